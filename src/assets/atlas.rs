@@ -1,0 +1,135 @@
+//! Packs pictures onto a few large pages, so that a scene is a few draw calls.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use etagere::{AllocId, AtlasAllocator, size2};
+use glam::UVec2;
+
+use crate::world::{Filter, Page, Patch, Region};
+
+/// A small game fits on a small page, which is quicker to set up. 2048 is what every device can do.
+const FIRST_PAGE_SIDE: u32 = 1024;
+const PAGE_SIDE: u32 = 2048;
+/// The side of the block that `Instance::WHITE` points into.
+const WHITE_SIDE: u32 = 2;
+
+static NEXT_PAGE_ID: AtomicU64 = AtomicU64::new(0);
+
+#[derive(Default)]
+pub struct Atlas {
+    sheets: Vec<(AtlasAllocator, Arc<Page>)>,
+    last_serial: u64,
+}
+
+/// Premultiplied RGBA with a border of one pixel, which keeps filtering from reaching a neighbour.
+pub struct Bordered {
+    /// With the border.
+    pub size: UVec2,
+    pub pixels: Arc<[u8]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Spot {
+    /// Inside the border.
+    pub region: Region,
+    allocation: Option<AllocId>,
+    serial: u64,
+}
+
+impl Atlas {
+    pub fn pages(&self) -> impl Iterator<Item = &Arc<Page>> {
+        self.sheets.iter().map(|(_, page)| page)
+    }
+
+    pub fn insert(&mut self, picture: Bordered, filter: Filter) -> Spot {
+        let (index, corner, allocation) = self.find_room(picture.size, filter);
+        self.last_serial += 1;
+        let patch = Patch { serial: self.last_serial, corner, size: picture.size, pixels: picture.pixels };
+        let (low, high) = (corner + 1, corner + patch.size - 1);
+        Arc::make_mut(&mut self.sheets[index].1).patches.push(patch);
+        let region =
+            Region { page: index as u32, texels: [low.x, low.y, high.x, high.y].map(|side| side as u16) };
+        Spot { region, allocation, serial: self.last_serial }
+    }
+
+    pub fn remove(&mut self, mut spots: Vec<Spot>) {
+        spots.sort_unstable_by_key(|spot| (spot.region.page, spot.serial));
+        for spots in spots.chunk_by(|a, b| a.region.page == b.region.page) {
+            let (allocator, page) = &mut self.sheets[spots[0].region.page as usize];
+            spots.iter().filter_map(|spot| spot.allocation).for_each(|id| allocator.deallocate(id));
+            let stays =
+                |patch: &Patch| spots.binary_search_by_key(&patch.serial, |spot| spot.serial).is_err();
+            Arc::make_mut(page).patches.retain(stays);
+        }
+    }
+
+    fn find_room(&mut self, size: UVec2, filter: Filter) -> (usize, UVec2, Option<AllocId>) {
+        if size.max_element() > PAGE_SIDE * 3 / 4 && size.min_element() > 64
+            || size.max_element() > PAGE_SIDE - 64
+        {
+            // It gets a page of its own, below the white block.
+            let corner = UVec2::new(0, WHITE_SIDE);
+            self.add_page(size + corner, UVec2::splat(WHITE_SIDE), filter);
+            return (self.sheets.len() - 1, corner, None);
+        }
+        let mut first_untried = 0;
+        loop {
+            for (index, (allocator, page)) in self.sheets.iter_mut().enumerate().skip(first_untried) {
+                let wanted = size2(size.x as i32, size.y as i32);
+                if let Some(found) = (page.filter == filter).then(|| allocator.allocate(wanted)).flatten() {
+                    return (index, UVec2::from(found.rectangle.min.to_u32().to_array()), Some(found.id));
+                }
+            }
+            first_untried = self.sheets.len();
+            let is_first = self.pages().all(|page| page.filter != filter);
+            let small = is_first && size.max_element() <= FIRST_PAGE_SIDE / 2;
+            let side = UVec2::splat(if small { FIRST_PAGE_SIDE } else { PAGE_SIDE });
+            self.add_page(side, side, filter);
+        }
+    }
+
+    /// Only `shared`, from the top left, is open to later pictures.
+    fn add_page(&mut self, size: UVec2, shared: UVec2, filter: Filter) {
+        let mut allocator = AtlasAllocator::new(size2(shared.x as i32, shared.y as i32));
+        // The first allocation is always in the corner.
+        allocator.allocate(size2(WHITE_SIDE as i32, WHITE_SIDE as i32));
+        let pixels = Arc::from([255; (WHITE_SIDE * WHITE_SIDE * 4) as usize]);
+        let white = Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::splat(WHITE_SIDE), pixels };
+        let id = NEXT_PAGE_ID.fetch_add(1, Ordering::Relaxed);
+        self.sheets.push((allocator, Arc::new(Page { id, size, filter, patches: vec![white] })));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patches_stay_on_their_page_and_never_overlap() {
+        let mut random = fastrand::Rng::with_seed(7);
+        let (mut atlas, mut spots) = (Atlas::default(), Vec::new());
+        for round in 0..600 {
+            let mut side = || if random.u32(..12) == 0 { random.u32(1400..2200) } else { random.u32(3..200) };
+            let picture = Bordered { size: UVec2::new(side(), side()), pixels: Arc::from([]) };
+            spots.push(atlas.insert(picture, if round % 5 == 0 { Filter::Nearest } else { Filter::Linear }));
+            if round % 100 == 99 {
+                random.shuffle(&mut spots);
+                atlas.remove(spots.split_off(spots.len() / 2));
+            }
+        }
+        let mut patches = 0;
+        for page in atlas.pages() {
+            for (index, a) in page.patches.iter().enumerate() {
+                assert!((a.corner + a.size).cmple(page.size).all());
+                for b in &page.patches[..index] {
+                    assert!(
+                        a.corner.cmpge(b.corner + b.size).any() || b.corner.cmpge(a.corner + a.size).any()
+                    );
+                }
+            }
+            patches += page.patches.len() - 1;
+        }
+        assert_eq!(patches, spots.len());
+    }
+}

@@ -1,0 +1,149 @@
+//! The `moonstage` command.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::engine::Launch;
+use crate::files::{Backend, Layout};
+use crate::host::{self, RunOptions};
+use crate::report::{Fault, say};
+
+const FAILURE: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+
+/// Plays a folder of Lua scripts as a game, and reloads it as you save.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit codes: 0 for success, 1 for a failed script, asset or test, 2 for wrong usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: Run,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game (the default)
+    Run(Run),
+    /// Run a game's tests/*_test.lua, with no window
+    Test {
+        #[command(flatten)]
+        game: Game,
+        /// Run only the tests whose file or name contains this
+        #[arg(long, value_name = "TEXT")]
+        filter: Option<String>,
+    },
+    /// Time a game's ticks, and print one line of JSON
+    Bench {
+        #[command(flatten)]
+        game: Game,
+        /// How many ticks to time, after 30 to warm up
+        #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+        ticks: u32,
+        /// Time the whole frame, with its drawing
+        #[arg(long)]
+        draw: bool,
+    },
+}
+
+#[derive(Args)]
+struct Game {
+    /// The game's folder, its scripts/ or its main.lua
+    #[arg(value_name = "DIR", default_value = ".")]
+    path: PathBuf,
+    /// The seed of math.random [default: 0, or in a window a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The graphics API to draw with
+    #[arg(long, value_parser = backend_parser())]
+    backend: Option<Backend>,
+}
+
+#[derive(Args)]
+struct Run {
+    #[command(flatten)]
+    game: Game,
+    /// Run with no window: flat out, or in real time with --watch
+    #[arg(long)]
+    headless: bool,
+    /// Stop after this many ticks
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Save a picture after the last tick
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Print a digest of the game's state after the last tick
+    #[arg(long)]
+    hash: bool,
+    /// Apply files as they are saved [default in a window]
+    #[arg(long, overrides_with = "no_watch")]
+    watch: bool,
+    /// Do not watch files; an error ends the run
+    #[arg(long)]
+    no_watch: bool,
+    /// How a saved file is applied
+    #[arg(long, value_name = "HOW", default_value = "restart")]
+    reload: Reload,
+}
+
+#[derive(Clone, ValueEnum)]
+enum Reload {
+    /// Start the game afresh
+    Restart,
+}
+
+fn backend_parser() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(Backend::NAMED.map(|(name, _)| name)).try_map(|chosen| {
+        Backend::NAMED
+            .into_iter()
+            .find_map(|(name, backend)| (name == chosen).then_some(backend))
+            .ok_or("unknown backend")
+    })
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let command = cli.command.unwrap_or(Command::Run(cli.run));
+    let (Command::Run(Run { game, .. }) | Command::Test { game, .. } | Command::Bench { game, .. }) =
+        &command;
+    let layout = match Layout::find(&game.path) {
+        Ok(layout) => layout,
+        Err(problem) => {
+            say(format!("error: {problem}\nFor the commands and their options, run `moonstage --help`."));
+            return WRONG_USAGE.into();
+        }
+    };
+    let in_window = matches!(command, Command::Run(Run { headless: false, .. }));
+    let seed = game.seed.unwrap_or_else(|| if in_window { fastrand::u32(..).into() } else { 0 });
+    let launch = Launch { layout, seed, backend: game.backend, ledger: None };
+    let code = execute(command, launch).unwrap_or_else(|fault| {
+        say(format!("error: {fault}"));
+        FAILURE
+    });
+    code.into()
+}
+
+fn execute(command: Command, launch: Launch) -> Result<u8, Fault> {
+    match command {
+        Command::Run(Run {
+            headless,
+            ticks,
+            screenshot,
+            hash,
+            watch,
+            no_watch,
+            reload: Reload::Restart,
+            ..
+        }) => host::run(
+            launch,
+            RunOptions { headless, watch: watch || !(headless || no_watch), ticks, screenshot, hash },
+        ),
+        Command::Test { filter, .. } => Ok(if host::test(launch, filter)? { 0 } else { FAILURE }),
+        Command::Bench { ticks, draw, .. } => host::bench(launch, ticks, draw).map(|()| 0),
+    }
+}

@@ -1,0 +1,84 @@
+//! Where a game keeps its scripts, assets and tests.
+
+use std::path::{Path, PathBuf};
+
+use super::list;
+use crate::report::did_you_mean;
+
+/// Stops the search for tests in a folder that links to itself.
+const MAX_TEST_DEPTH: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub root: PathBuf,
+    /// A folder with just a main.lua, which serves both `require` and `load`.
+    flat: bool,
+}
+
+impl Layout {
+    /// Finds the game that `path` means: its folder, its scripts/ or its main.lua.
+    pub fn find(path: &Path) -> Result<Self, String> {
+        let shown = path.display();
+        let Ok(found) = path.canonicalize() else {
+            let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let hint = did_you_mean(&name, list(parent.unwrap_or(Path::new("."))));
+            return Err(format!("there is no folder {shown}{hint}"));
+        };
+        let folder = match found.parent() {
+            _ if found.is_dir() => &found,
+            Some(parent) if found.ends_with("main.lua") => parent,
+            _ => return Err(format!("{shown} is a file; give the game's folder or its main.lua")),
+        };
+        let root = match folder.parent() {
+            Some(parent) if folder.ends_with("scripts") && has_main(folder) => parent,
+            _ => folder,
+        };
+        Self::at(root).ok_or_else(|| {
+            let scripts = list(&root.join("scripts")).into_iter().chain(list(root));
+            let hint = scripts
+                .into_iter()
+                .find(|name| name.to_lowercase().starts_with("main.lua"))
+                .map_or_else(String::new, |name| format!(" (rename {name} to main.lua?)"));
+            format!("{shown} is not a game: it has neither scripts/main.lua nor main.lua{hint}")
+        })
+    }
+
+    fn at(root: &Path) -> Option<Self> {
+        let flat = !has_main(&root.join("scripts"));
+        (!flat || has_main(root)).then(|| Self { root: root.to_owned(), flat })
+    }
+
+    /// What goes before a script's name to make its path.
+    pub fn scripts_prefix(&self) -> &'static str {
+        if self.flat { "" } else { "scripts/" }
+    }
+
+    /// What goes before an asset's name to make its path.
+    pub fn assets_prefix(&self) -> &'static str {
+        if self.flat { "" } else { "assets/" }
+    }
+
+    /// Every `*_test.lua` under tests/, in order, except those of games kept in there.
+    pub fn test_files(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        self.collect_tests("tests", MAX_TEST_DEPTH, &mut found);
+        found
+    }
+
+    fn collect_tests(&self, folder: &str, depth_left: usize, found: &mut Vec<String>) {
+        for name in list(&self.root.join(folder)).into_iter().filter(|name| !name.starts_with('.')) {
+            let path = format!("{folder}/{name}");
+            let on_disk = self.root.join(&path);
+            if name.ends_with("_test.lua") {
+                found.push(path);
+            } else if depth_left > 0 && on_disk.is_dir() && Self::at(&on_disk).is_none() {
+                self.collect_tests(&path, depth_left - 1, found);
+            }
+        }
+    }
+}
+
+fn has_main(folder: &Path) -> bool {
+    list(folder).contains("main.lua")
+}

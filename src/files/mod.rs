@@ -1,0 +1,131 @@
+//! One read-only view of a game's folder, and its settings.
+
+mod encoding;
+mod layout;
+mod ledger;
+mod settings;
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+pub use layout::Layout;
+pub use ledger::Ledger;
+pub use settings::{Backend, Limits, Scaling, SettingValue, Settings};
+
+use crate::report::nearest;
+
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+#[derive(Debug)]
+pub enum ReadError {
+    /// There is no such file; `near` is one that may have been meant.
+    Missing {
+        near: Option<String>,
+    },
+    Refused(String),
+}
+
+impl ReadError {
+    pub fn explain(&self, path: &str) -> String {
+        match self {
+            Self::Missing { near: Some(near) } if near.to_lowercase() == path.to_lowercase() => {
+                format!("there is no file {path}; letter case must match exactly (did you mean {near}?)")
+            }
+            Self::Missing { near: Some(near) } => format!("there is no file {path} (did you mean {near}?)"),
+            Self::Missing { near: None } => format!("there is no file {path}"),
+            Self::Refused(reason) => format!("cannot read {path}: {reason}"),
+        }
+    }
+}
+
+/// Reads files by paths that use `/`, start at the game's root and match letter case on every system.
+pub struct GameFiles {
+    pub layout: Layout,
+    ledger: Option<Arc<Ledger>>,
+    listings: Mutex<HashMap<PathBuf, BTreeSet<String>>>,
+}
+
+impl GameFiles {
+    /// With a ledger, every file that is asked for is noted there for the watcher.
+    pub fn new(layout: Layout, ledger: Option<Arc<Ledger>>) -> Arc<Self> {
+        Arc::new(Self { layout, ledger, listings: Mutex::default() })
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        check_form(path)?;
+        let bytes = self.locate(path).and_then(|file| read_regular_file(&file));
+        if let Some(ledger) = &self.ledger {
+            ledger.note(path, bytes.as_deref().ok());
+        }
+        bytes
+    }
+
+    /// Like `read`, without a byte order mark and with UTF-16 turned into UTF-8.
+    pub fn read_text(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        encoding::to_utf8(self.read(path)?).map_err(ReadError::Refused)
+    }
+
+    /// Walks the folder listings, because opening the file would ignore case on some systems.
+    fn locate(&self, path: &str) -> Result<PathBuf, ReadError> {
+        let mut listings = self.listings.lock().expect("no panic while listing");
+        let mut found = self.layout.root.clone();
+        let mut parts: Vec<&str> = path.split('/').collect();
+        for index in 0..parts.len() {
+            let part = parts[index];
+            let names = listings.entry(found.clone()).or_default();
+            if !names.contains(part) {
+                *names = list(&found);
+            }
+            if !names.contains(part) {
+                let same_stem = || names.iter().find(|name| stem(name) == stem(part)).cloned();
+                let Some(near) = same_stem().or_else(|| nearest(part, names.iter())) else {
+                    return Err(ReadError::Missing { near: None });
+                };
+                parts[index] = &near;
+                return Err(ReadError::Missing { near: Some(parts.join("/")) });
+            }
+            found.push(part);
+        }
+        Ok(found)
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The names in a folder, sorted; none if it cannot be read.
+fn list(folder: &Path) -> BTreeSet<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+}
+
+fn check_form(path: &str) -> Result<(), ReadError> {
+    let problem = if path.contains('\\') {
+        "paths use / between folders on every system"
+    } else if path.split('/').any(|part| matches!(part, "" | "." | "..") || part.ends_with(':')) {
+        "a path must stay inside the game's folder, with no \"..\", \".\" or empty part, and no leading /"
+    } else {
+        return Ok(());
+    };
+    Err(ReadError::Refused(problem.to_owned()))
+}
+
+fn read_regular_file(file: &Path) -> Result<Vec<u8>, ReadError> {
+    let explain = |error: std::io::Error| match error.kind() {
+        std::io::ErrorKind::NotFound => ReadError::Missing { near: None },
+        _ => ReadError::Refused(error.to_string()),
+    };
+    let metadata = fs::metadata(file).map_err(explain)?;
+    // Opening a pipe or a device could block for ever.
+    if !metadata.is_file() {
+        return Err(ReadError::Refused("it is not an ordinary file".to_owned()));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        let (size, limit) = (metadata.len() >> 20, MAX_FILE_BYTES >> 20);
+        return Err(ReadError::Refused(format!("it is {size} MB, and the limit is {limit} MB")));
+    }
+    fs::read(file).map_err(explain)
+}

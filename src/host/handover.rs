@@ -1,0 +1,59 @@
+//! How frames get from the update thread to the window's.
+//!
+//! ```text
+//! update thread --publish--> [newest] --take--> window thread
+//!               <-----------  [spare] <--------
+//! ```
+//!
+//! A frame that is not taken in time is overwritten. The lock is held only to swap, so neither thread
+//! waits for the other's work, and the three frames' memory is used over and over.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use crate::world::Frame;
+
+pub struct TimedFrame {
+    pub frame: Frame,
+    pub published: Instant,
+    /// How long to take over the way from the tick before; zero for a still picture.
+    pub span: Duration,
+}
+
+impl Default for TimedFrame {
+    fn default() -> Self {
+        Self { frame: Frame::default(), published: Instant::now(), span: Duration::ZERO }
+    }
+}
+
+impl TimedFrame {
+    /// From 0 at the tick before to 1 at the frame's own.
+    pub fn progress(&self, now: Instant) -> f32 {
+        let age = now.saturating_duration_since(self.published);
+        if age >= self.span { 1.0 } else { age.div_duration_f32(self.span) }
+    }
+}
+
+#[derive(Default)]
+pub struct Handover {
+    /// The frame in the middle, and whether it is still to be taken.
+    slot: Mutex<(TimedFrame, bool)>,
+}
+
+impl Handover {
+    /// Leaves an old frame in `frame`, to be filled next.
+    pub fn publish(&self, frame: &mut TimedFrame) {
+        let (middle, is_new) = &mut *self.slot.lock().expect("no panic while locked");
+        std::mem::swap(middle, frame);
+        *is_new = true;
+    }
+
+    /// Replaces `frame` with the newest, if there is one.
+    pub fn take(&self, frame: &mut TimedFrame) -> bool {
+        let (middle, is_new) = &mut *self.slot.lock().expect("no panic while locked");
+        if *is_new {
+            std::mem::swap(middle, frame);
+        }
+        std::mem::take(is_new)
+    }
+}

@@ -1,0 +1,64 @@
+//! winit's keys and buttons under the names that scripts use.
+
+use winit::event::MouseButton;
+use winit::keyboard::KeyCode;
+
+use crate::script::key_names;
+
+pub fn key_name(code: KeyCode) -> Option<&'static str> {
+    // winit's names are those of the web's UI Events, which do not change: "KeyA", "ShiftLeft", "Numpad0".
+    let mut words: Vec<String> = Vec::new();
+    for letter in format!("{code:?}").chars() {
+        match words.last_mut() {
+            Some(word)
+                if letter.is_ascii_lowercase() || (letter.is_ascii_digit() && word.starts_with('f')) =>
+            {
+                word.push(letter)
+            }
+            _ => words.push(letter.to_ascii_lowercase().to_string()),
+        }
+    }
+    let name = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["key" | "digit" | "arrow" | "context", name] => name.to_owned(),
+        ["control", side] => format!("{side}_ctrl"),
+        [name, side @ ("left" | "right")] => format!("{side}_{name}"),
+        _ => words.join("_"),
+    };
+    key_names().find(|known| *known == name)
+}
+
+pub fn button_name(button: MouseButton) -> Option<&'static str> {
+    match button {
+        MouseButton::Left => Some("left"),
+        MouseButton::Right => Some("right"),
+        MouseButton::Middle => Some("middle"),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use KeyCode::*;
+
+    use super::*;
+
+    #[test]
+    fn every_shape_of_name_is_translated() {
+        let codes = [
+            KeyF,
+            Digit7,
+            ArrowLeft,
+            ControlRight,
+            BracketLeft,
+            SuperLeft,
+            F11,
+            Numpad0,
+            NumpadAdd,
+            PageUp,
+            ContextMenu,
+        ];
+        let names = "f 7 left right_ctrl left_bracket left_super f11 numpad_0 numpad_add page_up menu";
+        assert_eq!(codes.map(|code| key_name(code).unwrap_or("?")).join(" "), names);
+        assert_eq!(key_name(F13), None);
+    }
+}

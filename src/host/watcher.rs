@@ -1,0 +1,122 @@
+//! Reports when a file that the game has read is saved with other contents.
+//!
+//! The system's events only say when to look; the ledger decides what changed. Looking is also done on a
+//! timer, for network drives that send no events and for folders that were replaced.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::files::Ledger;
+
+/// Files saved together, and one file written in pieces, apply as one once events pause this long.
+const QUIET: Duration = Duration::from_millis(25);
+/// A log that is written without pause must not hold everything up.
+const LONGEST_DELAY: Duration = Duration::from_millis(300);
+const POLL: Duration = Duration::from_millis(250);
+/// A file that has gone or is empty is taken to be in the middle of a save for this long.
+const UNFINISHED_GRACE: Duration = Duration::from_secs(2);
+
+enum Signal {
+    Touched(Vec<PathBuf>),
+    Stop,
+}
+
+pub struct Watcher {
+    signals: Sender<Signal>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Watcher {
+    pub fn start(root: PathBuf, ledger: Arc<Ledger>, report: impl Fn(Vec<String>) + Send + 'static) -> Self {
+        let (signals, inbox) = channel();
+        let forward = signals.clone();
+        let on_event = move |event: notify::Result<notify::Event>| {
+            let _ = forward.send(Signal::Touched(event.map(|event| event.paths).unwrap_or_default()));
+        };
+        // Without events (the system has a limit on watchers), the timer still finds every change.
+        let events = RecommendedWatcher::new(
+            on_event,
+            notify::Config::default().with_event_kinds(EventKindMask::CORE),
+        )
+        .ok();
+        let mut folders = Folders { events, watched: BTreeSet::new(), files: 0 };
+        let watch = move || {
+            let mut unfinished_since = None;
+            while let Some(touched) = wait_for_saves(&inbox) {
+                folders.follow(&root, &ledger, &touched);
+                let changes = ledger.changes(&root, |file| touched.contains(file));
+                let unfinished = changes.iter().any(|change| change.is_unfinished());
+                unfinished_since = unfinished.then(|| unfinished_since.unwrap_or_else(Instant::now));
+                if !changes.is_empty()
+                    && unfinished_since.is_none_or(|since| since.elapsed() >= UNFINISHED_GRACE)
+                {
+                    unfinished_since = None;
+                    ledger.accept(&changes);
+                    report(changes.into_iter().map(|change| change.path).collect());
+                }
+            }
+        };
+        let thread =
+            thread::Builder::new().name("watcher".to_owned()).spawn(watch).expect("a thread can be started");
+        Self { signals, thread: Some(thread) }
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.signals.send(Signal::Stop);
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// The paths that events have named, once they pause or it is time to look anyway. `None` means stop.
+fn wait_for_saves(inbox: &Receiver<Signal>) -> Option<HashSet<PathBuf>> {
+    let (mut touched, mut first_event) = (HashSet::new(), None::<Instant>);
+    while first_event.is_none_or(|first| first.elapsed() < LONGEST_DELAY) {
+        match inbox.recv_timeout(if first_event.is_some() { QUIET } else { POLL }) {
+            Ok(Signal::Touched(paths)) => {
+                first_event.get_or_insert_with(Instant::now);
+                touched.extend(paths);
+            }
+            Err(RecvTimeoutError::Timeout) => break,
+            Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
+        }
+    }
+    Some(touched)
+}
+
+/// Watches the folders that hold the ledger's files. A watch on a file would be lost when an editor
+/// replaces it, and one on the whole tree would take in build folders.
+struct Folders {
+    events: Option<RecommendedWatcher>,
+    watched: BTreeSet<PathBuf>,
+    files: usize,
+}
+
+impl Folders {
+    fn follow(&mut self, root: &Path, ledger: &Ledger, touched: &HashSet<PathBuf>) {
+        let Some(events) = &mut self.events else { return };
+        let paths = ledger.paths();
+        if touched.is_empty() && std::mem::replace(&mut self.files, paths.len()) == paths.len() {
+            return;
+        }
+        // A folder that was named by an event may be another one now.
+        for folder in self.watched.extract_if(.., |folder| touched.contains(folder)) {
+            let _ = events.unwatch(&folder);
+        }
+        for file in paths.iter().map(|path| root.join(path)) {
+            for folder in file.ancestors().skip(1).take_while(|folder| folder.starts_with(root)) {
+                if !self.watched.contains(folder) && events.watch(folder, RecursiveMode::NonRecursive).is_ok()
+                {
+                    self.watched.insert(folder.to_owned());
+                }
+            }
+        }
+    }
+}

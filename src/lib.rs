@@ -1,0 +1,25 @@
+//! Moonstage plays a folder of Lua scripts as a 2D game.
+//!
+//! The modules are layers. Each may use only those listed after it, and a test holds them to that;
+//! `docs/architecture.md` describes them.
+
+#![deny(unsafe_code)]
+
+mod cli;
+
+mod host;
+
+mod engine;
+
+mod script;
+
+mod assets;
+mod render;
+
+mod world;
+
+mod files;
+
+mod report;
+
+pub use cli::main;

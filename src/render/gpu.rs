@@ -1,0 +1,114 @@
+//! Finding a graphics device.
+
+use std::sync::{Arc, Mutex};
+
+use wgpu::Backends;
+
+use crate::files::Backend;
+use crate::report::Fault;
+
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// wgpu would panic on these.
+    error: Arc<Mutex<Option<String>>>,
+}
+
+/// Tries `open` with each kind of backend that the choice allows, best first.
+///
+/// `auto` takes OpenGL over a Vulkan device that is only software: either OpenGL has hardware, or it is the
+/// same rasteriser by a quicker road.
+pub fn first_that_opens<T>(
+    backend: Backend,
+    mut open: impl FnMut(Backends, bool) -> Result<T, String>,
+) -> Result<T, Fault> {
+    let attempts: &[(Backends, bool)] = match backend {
+        Backend::Auto => &[(Backends::PRIMARY, false), (Backends::GL, true), (Backends::PRIMARY, true)],
+        Backend::Gl => &[(Backends::GL, true)],
+        Backend::Vulkan => &[(Backends::VULKAN, true)],
+        Backend::Metal => &[(Backends::METAL, true)],
+        Backend::Dx12 => &[(Backends::DX12, true)],
+    };
+    let mut problem = String::new();
+    for &(backends, allow_software) in attempts {
+        match open(backends, allow_software) {
+            Ok(opened) => return Ok(opened),
+            Err(error) => problem = error,
+        }
+    }
+    let name = Backend::NAMED[backend as usize].0;
+    let other = if backend == Backend::Auto { "" } else { ", or try --backend auto" };
+    Err(Fault::new(format!(
+        "no graphics adapter for backend \"{name}\": {problem}\nInstall a graphics driver{other}. On Debian, \
+         libegl1 and libgl1-mesa-dri give OpenGL and mesa-vulkan-drivers gives Vulkan, with or without a GPU."
+    )))
+}
+
+impl Gpu {
+    pub fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+        allow_software: bool,
+    ) -> Result<Self, String> {
+        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .ok()
+            .filter(|adapter| allow_software || adapter.get_info().device_type != wgpu::DeviceType::Cpu)
+            .ok_or("none was found")?;
+        let best = adapter.limits();
+        let required_limits = wgpu::Limits {
+            max_buffer_size: best.max_buffer_size,
+            ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(best)
+        };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| error.to_string())?;
+
+        let error = Arc::new(Mutex::new(None));
+        let first_error = Arc::clone(&error);
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            first_error.lock().expect("no panic while locked").get_or_insert(error.to_string());
+        }));
+        Ok(Self { adapter, device, queue, error })
+    }
+
+    /// Fails if the device has reported an error since the last check.
+    pub fn check(&self) -> Result<(), Fault> {
+        let error = self.error.lock().expect("no panic while locked").take();
+        error.map_or(Ok(()), |error| Err(Fault::new(format!("the graphics driver failed: {error}"))))
+    }
+
+    pub fn check_size(&self, what: &str, size: glam::UVec2) -> Result<(), Fault> {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        if size.max_element() > limit {
+            let size = format!("{}x{}", size.x, size.y);
+            return Err(Fault::new(format!(
+                "{what} needs {size} pixels, but this graphics adapter allows {limit} a side"
+            )));
+        }
+        Ok(())
+    }
+}
+
+pub fn extent(size: glam::UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+/// A plain RGBA texture.
+pub fn create_texture(gpu: &Gpu, size: glam::UVec2, usage: wgpu::TextureUsages) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: extent(size),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage,
+        view_formats: &[],
+    })
+}

@@ -1,0 +1,13 @@
+//! Draws frames with wgpu, in a window or off screen, within OpenGL's limits.
+//!
+//! Colours are blended as plain 8-bit sRGB values, as browsers and Tiled do, so `#19a0e0` reads back exactly.
+
+mod gpu;
+mod offscreen;
+mod pipelines;
+mod renderer;
+mod textures;
+mod window;
+
+pub use offscreen::{Offscreen, Picture};
+pub use window::WindowRenderer;

@@ -1,0 +1,111 @@
+//! Drawing without a window, and reading the pixels back.
+
+use std::path::Path;
+
+use glam::UVec2;
+use wgpu::TextureUsages;
+
+use super::gpu::{Gpu, create_texture, first_that_opens};
+use super::renderer::{Renderer, create_buffer};
+use crate::files::Backend;
+use crate::report::Fault;
+use crate::world::Frame;
+
+pub struct Offscreen {
+    renderer: Renderer,
+    target: Option<wgpu::Texture>,
+}
+
+impl Offscreen {
+    pub fn open(backend: Backend) -> Result<Self, Fault> {
+        let gpu = first_that_opens(backend, |backends, allow_software| {
+            let descriptor = wgpu::InstanceDescriptor {
+                backends,
+                ..wgpu::InstanceDescriptor::new_without_display_handle()
+            };
+            Gpu::open(&wgpu::Instance::new(descriptor), None, allow_software)
+        })?;
+        Ok(Self { renderer: Renderer::new(gpu), target: None })
+    }
+
+    /// Draws a frame and waits until the device has finished.
+    pub fn draw(&mut self, frame: &Frame) -> Result<(), Fault> {
+        render(&mut self.renderer, &mut self.target, frame, 1.0)?;
+        wait(&self.renderer.gpu)
+    }
+
+    /// The picture `progress` of the way from the tick before the frame's own.
+    pub fn capture(&mut self, frame: &Frame, progress: f32) -> Result<Picture, Fault> {
+        capture(&mut self.renderer, &mut self.target, frame, progress)
+    }
+}
+
+fn render(
+    renderer: &mut Renderer,
+    target: &mut Option<wgpu::Texture>,
+    frame: &Frame,
+    progress: f32,
+) -> Result<wgpu::Texture, Fault> {
+    renderer.gpu.check_size("the view", frame.size)?;
+    target.take_if(|target| UVec2::new(target.width(), target.height()) != frame.size);
+    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+    let target = target.get_or_insert_with(|| create_texture(&renderer.gpu, frame.size, usage));
+    renderer.upload(frame)?;
+    renderer.draw(frame, progress, target).map(|()| target.clone())
+}
+
+pub(super) fn capture(
+    renderer: &mut Renderer,
+    target: &mut Option<wgpu::Texture>,
+    frame: &Frame,
+    progress: f32,
+) -> Result<Picture, Fault> {
+    let target = render(renderer, target, frame, progress)?;
+    let gpu = &renderer.gpu;
+    let row = (frame.size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = create_buffer(gpu, u64::from(row) * u64::from(frame.size.y), wgpu::BufferUsages::MAP_READ);
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    encoder.copy_texture_to_buffer(
+        target.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        target.size(),
+    );
+    gpu.queue.submit([encoder.finish()]);
+    // A failure to map shows in `get_mapped_range`.
+    buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+    wait(gpu)?;
+
+    let padded = buffer
+        .get_mapped_range(..)
+        .map_err(|error| Fault::new(format!("cannot read the picture back: {error}")))?;
+    let rows = padded.chunks_exact(row as usize).map(|row| &row[..frame.size.x as usize * 4]);
+    Ok(Picture { size: frame.size, rgba: rows.collect::<Vec<_>>().concat() })
+}
+
+fn wait(gpu: &Gpu) -> Result<(), Fault> {
+    let polled = gpu.device.poll(wgpu::PollType::wait_indefinitely());
+    polled.map_err(|error| Fault::new(format!("the graphics driver failed: {error}")))?;
+    gpu.check()
+}
+
+pub struct Picture {
+    pub size: UVec2,
+    rgba: Vec<u8>,
+}
+
+impl Picture {
+    pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
+        (x < self.size.x && y < self.size.y).then(|| self.rgba.as_chunks().0[(y * self.size.x + x) as usize])
+    }
+
+    /// Saves a PNG, making its folder if need be.
+    pub fn save(&self, path: &Path) -> Result<(), Fault> {
+        let explain =
+            |error: &dyn std::fmt::Display| Fault::new(format!("cannot save {}: {error}", path.display()));
+        std::fs::create_dir_all(path.parent().unwrap_or(path)).map_err(|error| explain(&error))?;
+        let (color, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
+        image::save_buffer_with_format(path, &self.rgba, self.size.x, self.size.y, color, format)
+            .map_err(|error| explain(&error))
+    }
+}

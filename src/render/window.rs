@@ -1,0 +1,101 @@
+//! Drawing on a window's surface.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use super::Picture;
+use super::gpu::{Gpu, first_that_opens};
+use super::renderer::Renderer;
+use crate::files::Backend;
+use crate::report::Fault;
+use crate::world::Frame;
+
+pub struct WindowRenderer {
+    surface: wgpu::Surface<'static>,
+    renderer: Renderer,
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+    /// The size and vsync that the surface is set up for.
+    configured: Option<(UVec2, bool)>,
+}
+
+impl WindowRenderer {
+    pub fn open(window: Arc<Window>, display: OwnedDisplayHandle, backend: Backend) -> Result<Self, Fault> {
+        first_that_opens(backend, |backends, allow_software| {
+            let descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
+            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor });
+            let surface =
+                instance.create_surface(Arc::clone(&window)).map_err(|_| "none can draw on this window")?;
+            let renderer = Renderer::new(Gpu::open(&instance, Some(&surface), allow_software)?);
+            Ok(Self { surface, renderer, instance, window: Arc::clone(&window), configured: None })
+        })
+    }
+
+    pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {
+        self.renderer.upload(frame)
+    }
+
+    /// Shows the frame last uploaded. `false` means that the surface was not ready and it should be tried again.
+    pub fn present(&mut self, frame: &Frame, progress: f32, vsync: bool) -> Result<bool, Fault> {
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        if size.min_element() == 0 {
+            // Uploads wait in memory until something is submitted.
+            self.renderer.gpu.queue.submit([]);
+            return Ok(true);
+        }
+        if self.configured != Some((size, vsync)) {
+            self.configure(size, vsync)?;
+        }
+        let target = match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(target) => target,
+            CurrentSurfaceTexture::Suboptimal(target) => {
+                self.configured = None;
+                target
+            }
+            unready => {
+                if matches!(unready, CurrentSurfaceTexture::Lost) {
+                    let surface = self.instance.create_surface(Arc::clone(&self.window));
+                    self.surface = surface
+                        .map_err(|error| Fault::new(format!("the window's surface was lost: {error}")))?;
+                }
+                if matches!(unready, CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Outdated) {
+                    self.configured = None;
+                }
+                self.renderer.gpu.queue.submit([]);
+                return self.renderer.gpu.check().map(|()| false);
+            }
+        };
+        self.renderer.draw(frame, progress, &target.texture)?;
+        self.window.pre_present_notify();
+        self.renderer.gpu.queue.present(target);
+        Ok(true)
+    }
+
+    /// The frame at its own tick.
+    pub fn capture(&mut self, frame: &Frame) -> Result<Picture, Fault> {
+        super::offscreen::capture(&mut self.renderer, &mut None, frame, 1.0)
+    }
+
+    fn configure(&mut self, size: UVec2, vsync: bool) -> Result<(), Fault> {
+        let gpu = &self.renderer.gpu;
+        gpu.check_size("the window", size)?;
+        let unusable =
+            || Fault::new("the graphics adapter cannot draw on this window; try another --backend");
+        let mut config =
+            self.surface.get_default_config(&gpu.adapter, size.x, size.y).ok_or_else(unusable)?;
+        let formats = self.surface.get_capabilities(&gpu.adapter).formats;
+        let plain = formats
+            .into_iter()
+            .find(|format| matches!(format, TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm));
+        config.format = plain.unwrap_or(config.format);
+        config.present_mode =
+            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        self.surface.configure(&gpu.device, &config);
+        self.configured = Some((size, vsync));
+        gpu.check()
+    }
+}

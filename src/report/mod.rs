@@ -1,0 +1,21 @@
+//! How every layer tells the user what went wrong.
+
+mod fault;
+mod suggest;
+
+use std::fmt::Display;
+use std::io::Write;
+
+pub use fault::Fault;
+pub use suggest::{did_you_mean, nearest, one_of, slip_for};
+
+/// Writes one of the runtime's own messages to stderr. Unlike `eprintln!`, it survives a closed pipe.
+pub fn say(message: impl Display) {
+    let _ = std::io::stderr().lock().write_all(format!("{message}\n").as_bytes());
+}
+
+/// Writes one line of the game's or the command's output to stdout.
+pub fn print_line(line: &[u8]) {
+    let mut stdout = std::io::stdout().lock();
+    let _ = stdout.write_all(line).and_then(|()| stdout.write_all(b"\n")).and_then(|()| stdout.flush());
+}

@@ -1,0 +1,49 @@
+//! Finding the name that the user probably meant.
+
+/// Comparing costs the product of both lengths, and nothing this long is a slip of the hand.
+const LONGEST_NAME: usize = 200;
+
+/// The candidate closest to `name`, unless all are too far off to be what was meant.
+pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    let name = name.to_lowercase();
+    let tolerance = name.chars().count().div_ceil(3).max(1);
+    candidates
+        .into_iter()
+        .filter_map(|candidate| {
+            let folded = candidate.as_ref().to_lowercase();
+            let distance = strsim::osa_distance(&name, &folded);
+            // "size" is far from "font_size" by letters, but is one of its words.
+            let shares_word = folded.split('_').any(|word| word == name)
+                || (folded.len() > 1 && name.split('_').any(|word| word == folded));
+            (distance <= tolerance || shares_word).then(|| (distance, candidate.as_ref().to_owned()))
+        })
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// ` (did you mean "x"?)`, or nothing.
+pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> String {
+    nearest(name, candidates).map_or_else(String::new, |near| format!(" (did you mean \"{near}\"?)"))
+}
+
+/// `"a", "b" or "c"`.
+pub fn one_of<S: AsRef<str>>(choices: impl IntoIterator<Item = S>) -> String {
+    let mut quoted: Vec<String> =
+        choices.into_iter().map(|choice| format!("\"{}\"", choice.as_ref())).collect();
+    match quoted.pop() {
+        Some(last) if !quoted.is_empty() => format!("{} or {last}", quoted.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// The known name that `name` misspells by one slip, where `name` could also be meant as it is.
+/// A longer word ("updated" beside "update") is taken as meant.
+pub fn slip_for(name: &str, known: Vec<String>) -> Option<String> {
+    let folded = (name.len() <= LONGEST_NAME).then(|| name.to_lowercase())?;
+    known.into_iter().find(|known| {
+        known.len() > 5 && !name.starts_with(known) && strsim::osa_distance(&folded, known) <= 1
+    })
+}

@@ -1,0 +1,53 @@
+//! Reading scripts, and the data that tests keep beside them.
+
+use mlua::{IntoLua, Lua, LuaString, Value};
+
+use super::Host;
+use crate::files::ReadError;
+
+pub fn install(host: &Host) -> mlua::Result<()> {
+    host.table.set("scripts_prefix", host.shared.files.layout.scripts_prefix())?;
+    // The text; or nil, the problem, whether the file is missing, and a file that may have been meant.
+    host.bind("read_text", |lua, shared, path: LuaString| {
+        let path = path.to_string_lossy();
+        Ok(match shared.files.read_text(&path) {
+            Ok(text) => (Some(lua.create_string(text)?), None, false, None),
+            Err(error) => match (error.explain(&path), error) {
+                (problem, ReadError::Missing { near }) => (None, Some(problem), true, near),
+                (problem, ReadError::Refused(_)) => (None, Some(problem), false, None),
+            },
+        })
+    })?;
+    host.bind("read_fixture", |lua, shared, path: LuaString| {
+        let path = path.to_string_lossy();
+        Ok(match shared.files.read_text(&path) {
+            Err(error) => (Value::Nil, Some(error.explain(&path))),
+            Ok(text) if !path.ends_with(".json") => (Value::String(lua.create_string(text)?), None),
+            Ok(text) => match serde_json::from_slice(&text) {
+                Ok(json) => (from_json(lua, json)?, None),
+                Err(error) => (Value::Nil, Some(format!("{path} is not JSON: {error}"))),
+            },
+        })
+    })
+}
+
+/// serde_json has refused anything nested deeply enough to overflow the stack.
+fn from_json(lua: &Lua, json: serde_json::Value) -> mlua::Result<Value> {
+    use serde_json::Value as Json;
+    match json {
+        Json::Null => Ok(Value::Nil),
+        Json::Bool(flag) => flag.into_lua(lua),
+        Json::Number(number) => number.as_f64().into_lua(lua),
+        Json::String(text) => text.into_lua(lua),
+        Json::Array(items) => {
+            let table = lua.create_table_with_capacity(items.len(), 0)?;
+            (1..).zip(items).try_for_each(|(index, item)| table.raw_set(index, from_json(lua, item)?))?;
+            Ok(Value::Table(table))
+        }
+        Json::Object(members) => {
+            let table = lua.create_table_with_capacity(0, members.len())?;
+            members.into_iter().try_for_each(|(key, item)| table.raw_set(key, from_json(lua, item)?))?;
+            Ok(Value::Table(table))
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The prelude's `host` module: the calls that take or give more than numbers, and the engine's names.
+//!
+//! A binding reports bad input as a result, not as an error, so that the prelude can add the script's line.
+
+mod content;
+mod files;
+mod names;
+mod runtime;
+
+use std::rc::Rc;
+
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
+
+use super::Shared;
+
+pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
+    let host = Host { lua, shared, table: lua.create_table()? };
+    names::install(&host)?;
+    runtime::install(&host)?;
+    files::install(&host)?;
+    content::install(&host)?;
+    Ok(host.table)
+}
+
+struct Host<'a> {
+    lua: &'a Lua,
+    shared: &'a Rc<Shared>,
+    table: Table,
+}
+
+impl Host<'_> {
+    fn bind<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        function: impl Fn(&Lua, &Shared, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<()> {
+        let shared = Rc::clone(self.shared);
+        self.table
+            .set(name, self.lua.create_function(move |lua, arguments| function(lua, &shared, arguments))?)
+    }
+}

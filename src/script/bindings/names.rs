@@ -1,0 +1,36 @@
+//! The names that Rust defines, each with its number, so that the prelude repeats none of them.
+
+use super::Host;
+use crate::script::input::{BUTTONS, key_names};
+use crate::world::{Align, Blend, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag};
+
+pub fn install(host: &Host) -> mlua::Result<()> {
+    numbered(host, "fields", Field::ALL.map(|(_, name, _)| name))?;
+    numbered(host, "kinds", Kind::NAMED.map(|(name, _)| name))?;
+    numbered(host, "blends", Blend::NAMED.map(|(name, _)| name))?;
+    numbered(host, "fonts", Font::NAMED.map(|(name, _)| name))?;
+    numbered(host, "aligns", Align::NAMED.map(|(name, _)| name))?;
+    numbered(host, "queues", Queue::NAMED.map(|(name, _)| name))?;
+    numbered(host, "node_kinds", NODE_KINDS)?;
+    numbered(host, "eases", Ease::names())?;
+    numbered(host, "keys", key_names())?;
+    numbered(host, "buttons", BUTTONS)?;
+    let flags = [
+        ("alive", flag::ALIVE),
+        ("hidden", flag::HIDDEN),
+        ("children_hidden", flag::CHILDREN_HIDDEN),
+        ("paused", flag::PAUSED),
+        ("children_paused", flag::CHILDREN_PAUSED),
+        ("playing", flag::PLAYING),
+        ("part", flag::PART),
+        ("snapped", flag::SNAPPED),
+        ("active", flag::ACTIVE),
+    ];
+    host.table.set("flags", host.lua.create_table_from(flags)?)?;
+    host.table.set("run_limit", MAX_RUNS)?;
+    host.table.set("entity_limit", host.shared.limits.entities)
+}
+
+fn numbered(host: &Host, key: &str, names: impl IntoIterator<Item = impl mlua::IntoLua>) -> mlua::Result<()> {
+    host.table.set(key, host.lua.create_table_from(names.into_iter().zip(0u32..))?)
+}

@@ -1,0 +1,65 @@
+//! Turns Lua's errors into faults that speak only of the game's own files.
+
+use std::time::Duration;
+
+use super::prelude::CHUNK_PREFIX;
+use crate::report::Fault;
+
+const TRACEBACK: &str = "stack traceback:";
+const MAX_MESSAGE_CHARS: usize = 10_000;
+
+pub fn from_lua(error: &mlua::Error, memory_mb: u32) -> Fault {
+    let out_of_memory = || {
+        format!(
+            "not enough memory: scripts may use {memory_mb} MB. Look for a table or string that grows without \
+             end, or raise memory_mb under [limits] in runtime.toml"
+        )
+    };
+    match error {
+        mlua::Error::MemoryError(_) => Fault::new(out_of_memory()),
+        mlua::Error::CallbackError { cause, traceback } => {
+            with_frames(&from_lua(cause, memory_mb).message, traceback)
+        }
+        mlua::Error::RuntimeError(text) => match text.split_once(TRACEBACK).unwrap_or((text, "")) {
+            ("not enough memory\n", frames) => with_frames(&out_of_memory(), frames),
+            (message, frames) => with_frames(message.trim_end(), frames),
+        },
+        other => Fault::new(other.to_string()),
+    }
+}
+
+pub fn timeout(activity: &str, limit: Duration, traceback: &str) -> Fault {
+    let message = format!(
+        "{activity} ran for more than {} s and was stopped here. Is this an endless loop? If it needs that \
+         long, raise script_seconds under [limits] in runtime.toml",
+        limit.as_secs_f64()
+    );
+    with_frames(&message, traceback)
+}
+
+/// The frames as they would follow a message in Lua, so that a fault can be raised again inside a test.
+pub fn traceback_text(fault: &Fault) -> String {
+    fault.traceback.iter().fold(format!("\n{TRACEBACK}"), |text, frame| text + "\n\t" + frame)
+}
+
+fn with_frames(message: &str, traceback: &str) -> Fault {
+    let is_script =
+        |frame: &&str| Fault::new(*frame).location().is_some() && !frame.starts_with(CHUNK_PREFIX);
+    // A function that the engine called is known only by the name of the engine's variable.
+    let tidy = |frame: &str| frame.replace("in function 'callee'", "in a function that the engine called");
+    let mut frames: Vec<String> = traceback.lines().map(str::trim).filter(is_script).map(tidy).collect();
+    frames.dedup();
+
+    let mut message: String = message.chars().take(MAX_MESSAGE_CHARS).collect();
+    if let Some(inside_prelude) = message.strip_prefix(CHUNK_PREFIX) {
+        message = inside_prelude.split_once(": ").map_or(inside_prelude, |(_, problem)| problem).to_owned();
+    }
+    if message.ends_with("stack overflow") {
+        message += " (does a function call itself without end?)";
+    }
+    let mut fault = Fault::new(message);
+    if let (None, Some(innermost)) = (fault.location(), frames.first()) {
+        fault.message = format!("{}: {}", innermost.split(": ").next().unwrap_or(innermost), fault.message);
+    }
+    Fault { traceback: frames, ..fault }
+}

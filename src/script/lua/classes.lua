@@ -1,0 +1,231 @@
+-- Classes: the engine's kinds of entity, and what scripts make from them with `extend`.
+--
+-- A class is a plain table of its fields' defaults and its methods, which inherits through `__index`.
+
+local errors = require("errors")
+local entity = require("entity")
+local events = require("events")
+local host = require("host")
+local properties = require("properties")
+local runs = require("runs")
+local store = require("store")
+local update = require("update")
+
+local fail, show = errors.fail, errors.show
+local natures = store.natures
+
+local classes = {}
+
+-- In `extend`, these names give a property its default. The list never grows: a name that the engine gains
+-- later is a field of any class that declares it, so that older games keep their meaning.
+local DEFAULTS = {}
+for name in string.gmatch(
+  [[x y z rotation scale_x scale_y skew_x skew_y anchor_x anchor_y width height red green blue alpha
+    velocity_x velocity_y acceleration_x acceleration_y angular_velocity scale color name data blend visible
+    paused children_visible children_paused parent alive child_count image frame radius points thickness
+    text font font_size align background camera hud]],
+  "%S+"
+) do
+  DEFAULTS[name] = true
+end
+
+-- A table has no order, so these go first: what they imply gives way to anything named beside them.
+local EARLY = { "name", "image", "points", "radius", "scale", "color", "background" }
+-- Setting text lays it out, which is best done once.
+local LATE = "text"
+local ORDERED = { [LATE] = true }
+for _, key in ipairs(EARLY) do
+  ORDERED[key] = true
+end
+
+---@param value any
+---@return boolean
+local function is_plain_table(value)
+  return type(value) == "table" and debug.getmetatable(value) == nil
+end
+
+---@param value any
+---@param copies table
+---@return any
+local function deep_copy(value, copies)
+  if is_plain_table(value) and not copies[value] then
+    copies[value] = {}
+    for key, item in pairs(value) do
+      copies[value][key] = deep_copy(item, copies)
+    end
+  end
+  return copies[value] or value
+end
+
+---@param made table
+---@param values table
+local function assign(made, values)
+  for index = 1, #EARLY do
+    local value = values[EARLY[index]]
+    if value ~= nil then
+      made[EARLY[index]] = value
+    end
+  end
+  for key, value in pairs(values) do
+    if key == 0 then
+      store.fail_unknown(made, key)
+    elseif not ORDERED[key] then
+      made[key] = value
+    end
+  end
+  if values[LATE] ~= nil then
+    made[LATE] = values[LATE]
+  end
+end
+
+-- Copied for each class, so that each is compiled for its own method.
+local function call_update(self, dt)
+  local callee = self.update
+  if callee then
+    callee(self, dt)
+  end
+end
+
+---@type table|false An entity whose properties are being set. If it is still here later, one was refused.
+local unfinished = false
+
+function classes.discard_unfinished()
+  if unfinished then
+    local slot = store.handles[unfinished[0]] == unfinished and unfinished[0]
+    unfinished = false
+    if slot then
+      entity.destroy(slot)
+    end
+  end
+end
+
+---@param class table
+---@param values any
+---@return table
+local function construct(class, values)
+  local nature = natures[class]
+  if values ~= nil and (type(values) ~= "table" or natures[values] or store.is_entity(values)) then
+    fail("ms.%s takes one table of properties, as in ms.%s { x = 10 }, not %s", nature.name, nature.name, show(values))
+  end
+  classes.discard_unfinished()
+  local made, slot = store.spawn(class, nature.kind)
+  if nature.setup then
+    nature.setup(slot)
+  end
+  unfinished = made
+  if nature.initial_keys then
+    local initial = {}
+    for _, key in ipairs(nature.initial_keys) do
+      initial[key] = deep_copy(class[key], {})
+    end
+    assign(made, initial)
+  end
+  if values then
+    assign(made, values)
+  end
+  unfinished = false
+
+  if class.update ~= nil then
+    nature.call_update = nature.call_update or update.copy(call_update)
+    events.listen(slot, "update", nature.call_update)
+  end
+  local callee = made.init
+  if callee then
+    callee(made, values or {})
+  end
+  return made
+end
+
+---@param parent table?
+---@param nature table
+---@param members table
+---@return table
+local function make_class(parent, nature, members)
+  natures[members] = nature
+  return setmetatable(members, {
+    __index = parent,
+    __call = construct,
+    __metatable = "class",
+    __tostring = function()
+      return "the class ms." .. nature.name
+    end,
+  })
+end
+
+---@param from table
+---@param into table
+---@return table
+local function merge(from, into)
+  for key, value in pairs(from) do
+    into[key] = value
+  end
+  return into
+end
+
+local methods = merge(runs.methods, merge(entity.methods, {}))
+
+function methods.extend(parent, declared)
+  local base = natures[parent] or fail("call extend on a class, with a colon, as in ms.sprite:extend { hp = 3 }")
+  if declared ~= nil and not is_plain_table(declared) then
+    fail("extend takes a table of fields and their defaults, not %s", show(declared))
+  end
+  local nature = { name = base.name, kind = base.kind, setup = base.setup, properties = merge(base.properties, {}) }
+  local initial = {}
+  for _, key in ipairs(base.initial_keys or {}) do
+    initial[key] = true
+  end
+  for key, value in pairs(declared or {}) do
+    if type(key) ~= "string" then
+      fail("a field's name must be a string, not %s; write name = default", show(key))
+    elseif value ~= value then
+      fail("%s must be a number, not NaN", key)
+    elseif not DEFAULTS[key] then
+      nature.properties[key] = nil
+    elseif base.properties[key] and not base.properties[key].set then
+      fail("%s is read-only, so a class cannot declare it", key)
+    end
+    -- Each entity gets its own copy of a table, or `items = {}` would be one list for them all.
+    initial[key] = (nature.properties[key] or is_plain_table(value)) and true or nil
+  end
+  nature.initial_keys = next(initial) and errors.keys_of(initial)
+  return make_class(parent, nature, merge(declared or {}, {}))
+end
+
+function methods:is(class)
+  if not store.is_entity(self) then
+    fail("call is with a colon, as in entity:is(Enemy)")
+  elseif not natures[class] then
+    fail("is takes a class, not %s", show(class))
+  end
+  local own = store.identify(self)
+  while own and own ~= class do
+    own = debug.getmetatable(own).__index
+  end
+  return own == class
+end
+
+---@class KindSpec
+---@field properties? table<string, Property>
+---@field methods? table<string, function>
+---@field setup? fun(slot: integer)
+
+---@type table<string, table> The engine's classes, by name.
+classes.kinds = {}
+
+---Defines one of the engine's kinds of entity.
+---@param name string
+---@param spec KindSpec
+---@return table class
+function classes.define(name, spec)
+  for _, method in pairs(spec.methods or {}) do
+    store.engine_methods[method] = true
+  end
+  local all = merge(spec.properties or {}, merge(properties.common, {}))
+  local nature = { name = name, kind = host.kinds[name], setup = spec.setup, properties = all }
+  classes.kinds[name] = make_class(classes.kinds.entity, nature, spec.methods or {})
+  return classes.kinds[name]
+end
+
+classes.define("entity", { methods = methods })
+
+return classes

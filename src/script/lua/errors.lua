@@ -1,0 +1,121 @@
+-- Errors that name the script's own line, however deep in the engine they are found.
+
+local host = require("host")
+local jit_util = require("jit.util")
+
+local errors = {}
+
+---@param source string
+---@return boolean
+local function is_script(source)
+  return source ~= "=[C]" and string.sub(source, 1, 11) ~= "=moonstage:"
+end
+
+-- The opcodes of `return f(x)` and `return f(...)`, read from samples because they change between versions.
+local tail_calls = {}
+for _, sample in ipairs { "return f(x)", "return f(...)" } do
+  local compiled = assert(loadstring(sample))
+  tail_calls[bit.band(jit_util.funcbc(compiled, jit_util.funcinfo(compiled).bytecodes - 1), 0xff)] = true
+end
+
+---`return ms.scene { ... }` leaves no frame behind, so its line has to be found in the function's code.
+---@param fn function
+---@return integer
+local function line_of_tail_call(fn)
+  local info, lines = jit_util.funcinfo(fn), {}
+  for pc = 1, info.bytecodes - 1 do
+    if tail_calls[bit.band(jit_util.funcbc(fn, pc), 0xff)] then
+      lines[#lines + 1] = jit_util.funcinfo(fn, pc).currentline
+    end
+  end
+  return #lines == 1 and lines[1] or info.linedefined
+end
+
+---The script function that an engine frame is calling. By convention it is in a local named `callee`.
+---@param level integer
+---@return function?
+local function callee_at(level)
+  for index = 1, 250 do
+    local name, value = debug.getlocal(level + 1, index)
+    if name == "callee" and type(value) == "function" and is_script(debug.getinfo(value, "S").source) then
+      return value
+    elseif not name then
+      return nil
+    end
+  end
+end
+
+---Where `fn` is defined, as the start of a message.
+---@param fn function
+---@param line? integer
+---@return string
+function errors.at_function(fn, line)
+  local info = debug.getinfo(fn, "S")
+  return string.format("%s:%d: ", info.short_src, math.max(line or info.linedefined, 1))
+end
+
+---The script line that is running, as the start of a message.
+---@return string
+function errors.where()
+  for level = 2, 40 do
+    local info = debug.getinfo(level, "Sl")
+    if not info then
+      break
+    elseif is_script(info.source) then
+      return string.format("%s:%d: ", info.short_src, info.currentline)
+    end
+    local fn = callee_at(level)
+    if fn then
+      return errors.at_function(fn, line_of_tail_call(fn))
+    end
+  end
+  return ""
+end
+
+---@param format string
+---@param ... any
+function errors.fail(format, ...)
+  error(errors.where() .. string.format(format, ...), 0)
+end
+
+---A value as a message should show it.
+---@param value any
+---@return string
+function errors.show(value)
+  if type(value) == "string" then
+    local shown = #value > 60 and string.sub(value, 1, 57) .. "..." or value
+    return (string.gsub(string.format("%q", shown), "\\\n", "\\n"))
+  elseif value ~= value then
+    return "NaN"
+  elseif type(value) == "table" then
+    local meta = debug.getmetatable(value)
+    return meta and rawget(meta, "__metatable") and rawget(meta, "__tostring") and tostring(value) or "a table"
+  elseif type(value) == "function" or type(value) == "thread" then
+    return "a " .. type(value)
+  end
+  return tostring(value)
+end
+
+---The string keys of some tables, sorted.
+---@param ... table
+---@return string[]
+function errors.keys_of(...)
+  local names = {}
+  for _, set in ipairs { ... } do
+    for name in pairs(set) do
+      names[#names + 1] = type(name) == "string" and name or nil
+    end
+  end
+  table.sort(names)
+  return names
+end
+
+---` (did you mean "x"?)` for the key of the given tables that is nearest to `name`, or nothing.
+---@param name any
+---@param ... table
+---@return string
+function errors.hint(name, ...)
+  return type(name) == "string" and host.did_you_mean(name, errors.keys_of(...)) or ""
+end
+
+return errors

@@ -1,0 +1,180 @@
+-- Handlers: `on` and `emit`, for entities and for the game.
+
+local check = require("check")
+local errors = require("errors")
+local handle = require("handle")
+local host = require("host")
+local store = require("store")
+local update = require("update")
+
+local events = {}
+
+-- The game's own handlers are kept like those of an entity in the slot that none has.
+local GAME = 0
+events.GAME = GAME
+
+---@class Listener
+---@field slot integer
+---@field event string
+---@field fn function
+---@field state "new"|"on"|"paused"|"new and paused"|"done" A new update handler waits for the next tick.
+
+---@type table<integer, Listener[]|{ ended: integer? }|false> By slot, as registered.
+local listeners = {}
+
+---@type table<string, table<integer, integer>> For input events: how many handlers each slot has.
+local audiences = { key_down = {}, key_up = {}, pointer_down = {}, pointer_move = {}, pointer_up = {} }
+
+local BUILT_IN = { update = true, late_update = true, destroy = true, show = true, hide = true, resize = true, dispose = true }
+for event in pairs(audiences) do
+  BUILT_IN[event] = true
+end
+events.BUILT_IN = BUILT_IN
+
+---@param listener Listener
+---@param change integer
+local function count_in_audience(listener, change)
+  local audience = audiences[listener.event]
+  if audience and listener.slot ~= GAME then
+    local count = (audience[listener.slot] or 0) + change
+    audience[listener.slot] = count > 0 and count or nil
+  end
+end
+
+---The slots that listen for an input event, in no order.
+---@param event string
+---@return integer[]
+function events.audience(event)
+  local slots = {}
+  for slot in pairs(audiences[event]) do
+    slots[#slots + 1] = slot
+  end
+  return slots
+end
+
+---Calls the handlers that there are now, as registered, until one returns true.
+---@param slot integer
+---@param event string
+---@param ... any
+---@return boolean consumed
+function events.emit(slot, event, ...)
+  local list, entity = listeners[slot], store.handles[slot] or store.graves[slot]
+  for index = 1, list and #list or 0 do
+    local listener = list[index]
+    if listener.event == event and listener.state == "on" then
+      local callee, result = listener.fn, nil
+      if slot == GAME then
+        result = callee(...)
+      else
+        result = callee(entity, ...)
+      end
+      if result == true and not update.phases[event] and event ~= "destroy" then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param listener Listener
+local function cancel(listener)
+  if listener.state == "done" then
+    return
+  end
+  listener.state = "done"
+  count_in_audience(listener, -1)
+  update.changed(listener)
+  local list = listeners[listener.slot] --[[@as table]]
+  list.ended = (list.ended or 0) + 1
+  if list.ended * 2 > #list then
+    -- A new list, since an `emit` may be walking the old one.
+    local remaining = {}
+    for _, other in ipairs(list) do
+      remaining[#remaining + 1] = other.state ~= "done" and other or nil
+    end
+    listeners[listener.slot] = remaining
+  end
+end
+
+---@param changes table<string, string>
+---@return fun(listener: Listener)
+local function transition(changes)
+  return function(listener)
+    listener.state = changes[listener.state] or listener.state
+    update.changed(listener)
+  end
+end
+
+handle.listeners = {
+  cancel = cancel,
+  pause = transition { on = "paused", new = "new and paused" },
+  resume = transition { paused = "on", ["new and paused"] = "new" },
+  is_done = function(listener)
+    return listener.state == "done"
+  end,
+}
+
+local vetted = {}
+
+---Any name may be the game's own event, so a likely slip is a warning and not an error.
+---@param event string
+local function warn_of_slip(event)
+  vetted[event] = true
+  local near = host.slip_for(event, errors.keys_of(BUILT_IN))
+  if near then
+    host.warn(string.format('%sthe engine sends no event %q (did you mean "%s"?)', errors.where(), event, near))
+  end
+end
+
+---@param slot integer
+---@param event string
+---@param fn function
+---@return Listener
+function events.listen(slot, event, fn)
+  local listener = { slot = slot, event = event, fn = fn, state = "on" }
+  local list = listeners[slot]
+  if list then
+    list[#list + 1] = listener
+  else
+    listeners[slot] = { listener }
+  end
+  count_in_audience(listener, 1)
+  if update.phases[event] then
+    listener.state = "new"
+    update.enlist(listener)
+  end
+  return listener
+end
+
+---@param slot integer
+---@param event any
+---@param fn any
+---@return table handle
+function events.on(slot, event, fn)
+  check.string(event, "the event's name")
+  check.func(fn, "the handler")
+  if not BUILT_IN[event] and not vetted[event] then
+    warn_of_slip(event)
+  end
+  return handle.new(events.listen(slot, event, fn))
+end
+
+---Ends the handlers of a destroyed entity.
+---@param slot integer
+function events.forget(slot)
+  local list = listeners[slot]
+  if list then
+    listeners[slot] = false
+    for _, listener in ipairs(list) do
+      if listener.state ~= "done" then
+        listener.state = "done"
+        count_in_audience(listener, -1)
+      end
+    end
+    update.forget(slot)
+  end
+end
+
+update.emit = events.emit
+
+return events

@@ -1,0 +1,206 @@
+-- Starts modifiers, timers and tasks, and answers Rust when they call back.
+
+local check = require("check")
+local errors = require("errors")
+local ffi = require("ffi")
+local handle = require("handle")
+local host = require("host")
+local modifiers = require("modifiers")
+local native = require("native")
+local store = require("store")
+
+local fail = errors.fail
+local handles, QUEUE = store.handles, host.queues
+
+local runs = {}
+
+---@type table<number, table> By run id: its functions and field names, or its task.
+local held = {}
+
+local capacity, length = 256, 0
+local buffer = ffi.new("double[?]", capacity)
+
+---Appends a node to the buffer. Returns the list of what Rust knows only by number, if there is any.
+---@param node Node
+---@param references table?
+---@param entity table
+---@return table?
+local function flatten(node, references, entity)
+  for index = 1, #node do
+    local item = node[index]
+    if type(item) == "table" then
+      references = flatten(item, references, entity)
+    else
+      if type(item) == "string" and type(entity[item]) ~= "number" then
+        if entity[item] == nil then
+          store.fail_unknown(entity, item)
+        end
+        fail("a modifier drives numbers, and %s is %s", item, errors.show(entity[item]))
+      elseif type(item) == "string" then
+        -- What cannot be written should fail here, at the script's line.
+        entity[item] = entity[item]
+      end
+      if type(item) ~= "number" then
+        references = references or {}
+        references[#references + 1] = item
+        item = -#references
+      end
+      if length >= capacity then
+        local larger = ffi.new("double[?]", capacity * 2)
+        ffi.copy(larger, buffer, capacity * 8)
+        buffer, capacity = larger, capacity * 2
+      end
+      buffer[length] = item
+      length = length + 1
+    end
+  end
+  return references
+end
+
+---@param id number
+---@param references table?
+---@return table handle
+local function hold(id, references)
+  if id == 0 then
+    fail("the limit of %d modifiers, timers and tasks at once is reached", host.run_limit)
+  end
+  held[id] = references
+  return handle.new(id)
+end
+
+---@param slot integer
+---@param queue integer
+---@param node Node
+---@return table handle
+function runs.start(slot, queue, node)
+  length = 0
+  local references = flatten(node, nil, handles[slot] --[[@as table]])
+  return hold(native.start_modifier(slot, queue, buffer, length, references ~= nil), references)
+end
+
+---Forgets the functions of runs that are over.
+function runs.release()
+  local id = native.pop_released_run()
+  while id ~= 0 do
+    held[id] = nil
+    id = native.pop_released_run()
+  end
+end
+
+local methods = {}
+runs.methods = methods
+
+function methods:run(modifier)
+  local slot = store.slot_of(self, "run")
+  return runs.start(slot, QUEUE.modifiers, modifiers.node_of(modifier) or check.refuse("run's argument", "a modifier, such as ms.to { ... }", modifier))
+end
+
+function methods:after(seconds, fn)
+  local slot = store.slot_of(self, "after")
+  return runs.start(slot, QUEUE.timers, modifiers.wait(check.seconds(seconds, "after's delay"), check.func(fn, "after's callback")))
+end
+
+function methods:every(seconds, fn)
+  local slot = store.slot_of(self, "every")
+  if check.seconds(seconds, "every's interval") < 1e-6 then
+    fail('every(%s) would never stop firing; for every tick use on("update", ...)', seconds)
+  end
+  return runs.start(slot, QUEUE.timers, modifiers.loop({ on_loop = check.func(fn, "every's callback") }, modifiers.wait(seconds)))
+end
+
+function methods:task(fn)
+  local slot = store.slot_of(self, "task")
+  local thread = coroutine.create(function(entity)
+    local callee = fn
+    callee(entity)
+  end)
+  check.func(fn, "task's argument")
+  return hold(native.start_task(slot), { thread })
+end
+
+function methods:cancel_all(kind)
+  local slot = store.slot_of(self, "cancel_all")
+  for _, queue in pairs(kind == nil and QUEUE or { check.choice(kind, "cancel_all's argument", QUEUE) }) do
+    native.cancel_queue(slot, queue)
+  end
+end
+
+-- Tells `ms.wait` from a plain `coroutine.yield`.
+local WAITS = {}
+---@type thread?
+local running_task
+
+---@param what? number|table|function
+function runs.wait(what)
+  if running_task == nil or running_task ~= coroutine.running() then
+    fail("ms.wait works only inside a task, as in entity:task(function(self) ms.wait(1) end)")
+  end
+  local inside = handle.inside(what)
+  if what == nil or what == 0 then
+    coroutine.yield()
+  elseif type(what) == "number" then
+    coroutine.yield(WAITS, check.seconds(what, "ms.wait's argument"))
+  elseif type(what) == "function" then
+    while not what() do
+      coroutine.yield()
+    end
+  elseif inside then
+    while not what.done do
+      coroutine.yield(WAITS, nil, type(inside) == "number" and inside or nil)
+    end
+  else
+    local hint = modifiers.node_of(what) and " (wait for self:run(modifier))" or ""
+    check.refuse("ms.wait's argument", "seconds, a handle or a function", what, hint)
+  end
+end
+
+-- What world::Callbacks asks for.
+local callbacks = {}
+runs.callbacks = callbacks
+
+function callbacks.call(id, slot, index, argument)
+  local callee = held[id][index]
+  callee(handles[slot], argument)
+end
+
+function callbacks.ease(id, index, t)
+  local callee = held[id][index]
+  local progress = callee(t)
+  if type(progress) ~= "number" or progress - progress ~= 0 then
+    error(string.format("%san ease must return a finite number, not %s", errors.at_function(callee), errors.show(progress)), 0)
+  end
+  return progress
+end
+
+function callbacks.read(id, slot, index)
+  local name = held[id][index]
+  return check.number(handles[slot][name], name)
+end
+
+function callbacks.write(id, slot, index, value)
+  local entity, name = handles[slot], held[id][index]
+  local property = store.natures[store.classes[slot]].properties[name]
+  entity[name] = property and property.nearest and property.nearest(slot, value) or value
+end
+
+---@return boolean ended, number? seconds, number? run_id
+function callbacks.resume(id, slot)
+  local thread = held[id][1]
+  running_task = thread
+  local ok, result, seconds, awaited = coroutine.resume(thread, handles[slot])
+  running_task = nil
+  if not ok then
+    error(debug.traceback(thread, tostring(result)), 0)
+  elseif result == WAITS then
+    return false, seconds, awaited
+  end
+  return coroutine.status(thread) == "dead"
+end
+
+function callbacks.overrun(id, slot, limit)
+  local fn = held[id] and held[id][1]
+  local where = type(fn) == "function" and errors.at_function(fn) or ""
+  return string.format("%sa modifier, timer or task of %s took more than %d steps in one tick; is a duration too short?", where, tostring(handles[slot]), limit)
+end
+
+return runs

@@ -1,0 +1,208 @@
+-- The globals that scripts get. The engine's own Lua runs in the real ones, which no script can reach.
+
+local check = require("check")
+local errors = require("errors")
+local host = require("host")
+local jit_util = require("jit.util")
+local native = require("native")
+local ordered = require("ordered")
+
+local fail = errors.fail
+
+local env = {}
+env._G = env
+
+---@param library table
+---@param names string
+---@return table
+local function pick(library, names)
+  local picked = {}
+  for name in string.gmatch(names, "%S+") do
+    picked[name] = library[name]
+  end
+  return picked
+end
+
+for name, value in pairs(pick(_G, [[_VERSION assert error getmetatable ipairs pcall rawequal rawget rawlen rawset select
+  setmetatable tonumber tostring type unpack]])) do
+  env[name] = value
+end
+env.string = pick(string, "byte char find format gmatch gsub len lower match rep reverse sub upper")
+env.table = pick(table, "concat getn insert maxn move pack remove sort unpack")
+env.math = pick(math, [[abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi
+  pow rad sin sinh sqrt tan tanh]])
+env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
+env.coroutine = pick(coroutine, "create isyieldable resume running status wrap yield")
+env.os = pick(os, "clock date difftime time")
+env.debug = pick(debug, "traceback")
+env.utf8 = require("utf8")
+env.pairs, env.next = ordered.pairs, ordered.next
+
+-- What a game adds to `string` works as a method. The engine's own Lua therefore never calls one.
+debug.setmetatable("", { __index = env.string })
+
+-- C functions that call Lua back use the thread's stack, and would overflow it without a word.
+local function refuse_deep_nesting()
+  if native.stack_is_deep() then
+    fail("stack overflow: calls through gsub, format, sort, load or coroutines are nested too deeply")
+  end
+end
+
+local format, gsub, sort, resume, wrap = string.format, string.gsub, table.sort, coroutine.resume, coroutine.wrap
+
+function env.string.format(...)
+  refuse_deep_nesting()
+  return format(...)
+end
+
+function env.string.gsub(...)
+  refuse_deep_nesting()
+  return gsub(...)
+end
+
+function env.table.sort(...)
+  refuse_deep_nesting()
+  return sort(...)
+end
+
+function env.coroutine.resume(...)
+  refuse_deep_nesting()
+  return resume(...)
+end
+
+local function rethrow(ok, ...)
+  if not ok then
+    error((...), 0)
+  end
+  return ...
+end
+
+function env.coroutine.wrap(fn)
+  if type(fn) ~= "function" then
+    return wrap(fn)
+  end
+  local thread = coroutine.create(fn)
+  return function(...)
+    refuse_deep_nesting()
+    return rethrow(resume(thread, ...))
+  end
+end
+
+function env.os.time(...)
+  refuse_deep_nesting()
+  return os.time(...)
+end
+
+function env.xpcall(fn, handler, ...)
+  check.func(handler, "xpcall's handler")
+  refuse_deep_nesting()
+  return xpcall(fn, function(problem)
+    -- The handler of the watchdog's error runs where no hook can stop it.
+    if native.timed_out() or native.stack_is_deep() then
+      return problem
+    end
+    return handler(problem)
+  end, ...)
+end
+
+function env.print(...)
+  local pieces = { ... }
+  for index = 1, select("#", ...) do
+    pieces[index] = tostring(pieces[index])
+  end
+  host.print(table.concat(pieces, "\t"))
+end
+
+local sandbox = { env = env }
+
+---A literal such as `1LL` is an FFI value, which scripts must not have.
+---@param code any A function or a prototype.
+---@return integer? line Of the function that holds one.
+local function line_of_cdata(code)
+  local info = jit_util.funcinfo(code)
+  for index = 1, info.gcconsts do
+    local constant = jit_util.funck(code, -index)
+    local line = type(constant) == "cdata" and info.linedefined or type(constant) == "proto" and line_of_cdata(constant)
+    if line then
+      return line
+    end
+  end
+end
+
+---Compiles text, never bytecode.
+---@param source string
+---@param name? string
+---@param globals? table
+---@return function?, string?
+function sandbox.compile(source, name, globals)
+  local chunk, problem = load(source, name, "t", globals or env)
+  local line = chunk and line_of_cdata(chunk)
+  if line then
+    return nil, errors.at_function(chunk --[[@as function]], line) .. "numbers that end in LL or i are not supported"
+  end
+  return chunk, problem
+end
+
+function env.load(source, name, _, globals)
+  refuse_deep_nesting()
+  if type(source) == "function" then
+    local pieces = {}
+    repeat
+      local piece = source()
+      pieces[#pieces + 1] = piece
+    until piece == nil or piece == ""
+    source, name = table.concat(pieces), name or "=(load)"
+  end
+  check.string(source, "load's argument")
+  return sandbox.compile(source, name ~= nil and check.string(name, "the name") or nil, globals ~= nil and check.table(globals, "the environment") or nil)
+end
+
+function env.loadstring(source, name)
+  return env.load(source, name)
+end
+
+---The function that a script means by a function or a stack level, if it is one of the script's own.
+---@param target any
+---@return function?
+local function script_function(target)
+  if type(target) ~= "function" then
+    local info = debug.getinfo(check.whole(target or 1, "the level", 0, 2 ^ 20) + 2, "f")
+    target = target ~= 0 and (info or fail("there is no function at level %d", target or 1)).func or nil
+  end
+  return target and debug.getinfo(target, "S").what ~= "C" and getfenv(target) ~= _G and target or nil
+end
+
+function env.getfenv(target)
+  local fn = script_function(target)
+  return fn and getfenv(fn) or env
+end
+
+function env.setfenv(target, globals)
+  local fn = script_function(target) or fail("setfenv can change only a script's own functions")
+  return setfenv(fn, check.table(globals, "the environment"))
+end
+
+function env.collectgarbage(option, size)
+  local allowed = { collect = true, count = true, step = true }
+  -- The collector's pace is the engine's, since the memory limit depends on it.
+  return allowed[option or "collect"] and collectgarbage(option or "collect", size) or 0
+end
+
+function env.math.random(low, high)
+  if low == nil then
+    return native.random()
+  elseif high == nil then
+    low, high = 1, low
+  end
+  low, high = math.floor(check.number(low, "math.random's bound")), math.floor(check.number(high, "math.random's bound"))
+  if low > high then
+    fail("math.random's interval is empty: from %d to %d", low, high)
+  end
+  return low + math.floor(native.random() * (high - low + 1))
+end
+
+function env.math.randomseed(seed)
+  native.seed_random(check.number(seed, "the seed"))
+end
+
+return sandbox

@@ -1,0 +1,121 @@
+-- `ms.sprite`, and its frame animation.
+
+local check = require("check")
+local classes = require("classes")
+local errors = require("errors")
+local host = require("host")
+local images = require("images")
+local modifiers = require("modifiers")
+local native = require("native")
+local runs = require("runs")
+local store = require("store")
+
+local sprite = {}
+
+---@param slot integer
+---@return integer
+local function frame_count(slot)
+  local image = images.inside(images.by_id[native.image(slot)])
+  return image and image.frames or 1
+end
+
+---@type table<string, Property>
+local properties = {}
+
+properties.image = {
+  get = function(slot)
+    return images.by_id[native.image(slot)]
+  end,
+  set = function(slot, value, key)
+    local image = images.inside(value)
+    if not image and value ~= nil then
+      check.refuse(key, "an image from load.image or load.sheet", value, type(value) == "string" and " (load it in resources)" or "")
+    end
+    local id = image and image.id or 0
+    if id ~= native.image(slot) then
+      -- Its frames are numbers in the old image.
+      native.cancel_queue(slot, host.queues.animations)
+      native.set_image(slot, id)
+    end
+  end,
+}
+
+properties.frame = {
+  get = function(slot)
+    return store.get(slot, "frame") + 1
+  end,
+  set = function(slot, value, key)
+    store.set(slot, "frame", check.whole(value, key, 1, frame_count(slot)) - 1)
+  end,
+  nearest = function(slot, value)
+    return math.min(math.max(math.floor(value + 0.5), 1), frame_count(slot))
+  end,
+}
+
+sprite.ANIMATE_KEYS = {}
+for key in string.gmatch("frames first last fps durations count delay on_start on_loop on_finish", "%S+") do
+  sprite.ANIMATE_KEYS[key] = true
+end
+
+---@param options table
+---@param count integer
+---@return integer[]
+local function frames_of(options, count)
+  local frames = {}
+  if options.frames == nil then
+    local first, last = check.whole(options.first or 1, "first", 1, count), check.whole(options.last or count, "last", 1, count)
+    for frame = first, last, first <= last and 1 or -1 do
+      frames[#frames + 1] = frame
+    end
+  elseif options.first ~= nil or options.last ~= nil then
+    errors.fail("give either frames, or first and last, not both")
+  else
+    for index = 1, math.max(#check.table(options.frames, "frames"), 1) do
+      frames[index] = check.whole(options.frames[index], "frames[" .. index .. "]", 1, count)
+    end
+  end
+  return frames
+end
+
+local methods = {}
+
+function methods:animate(options)
+  local slot = store.slot_of(self, "animate")
+  options = check.options(options, "animate", sprite.ANIMATE_KEYS)
+  local frames, durations, steps = frames_of(options, frame_count(slot)), options.durations, {}
+  if durations ~= nil and options.fps ~= nil then
+    errors.fail("give either fps or durations, not both")
+  elseif durations ~= nil and #check.table(durations, "durations") ~= #frames then
+    errors.fail("there are %d frames but %d durations", #frames, #durations)
+  end
+  local period = 1 / check.between(options.fps or 10, "fps", 0.001, 1000)
+  for index, frame in ipairs(frames) do
+    local seconds = durations and check.seconds(durations[index], "durations[" .. index .. "]") or period
+    steps[index * 2 - 1], steps[index * 2] = modifiers.frame(frame, seconds)
+  end
+
+  local count, on_loop = options.count, options.on_loop ~= nil and check.func(options.on_loop, "on_loop")
+  local node = modifiers.loop({
+    count = count,
+    delay = options.delay,
+    on_start = options.on_start,
+    on_finish = options.on_finish,
+    -- An animation loops when it starts over, which it does not after its last round.
+    on_loop = on_loop and function(entity, round)
+      if round ~= count then
+        local callee = on_loop
+        callee(entity, round)
+      end
+    end or nil,
+  }, modifiers.group("sequence", {}, steps))
+
+  native.cancel_queue(slot, host.queues.animations)
+  if (options.delay or 0) == 0 then
+    store.set(slot, "frame", frames[1] - 1)
+  end
+  return runs.start(slot, host.queues.animations, node)
+end
+
+classes.define("sprite", { properties = properties, methods = methods })
+
+return sprite

@@ -1,0 +1,243 @@
+-- `describe`, `it` and the `t` that a test is given.
+--
+-- A test runs as a coroutine inside the game's own VM. Whatever it needs from the engine above (a tick, a
+-- pixel) it asks for by yielding.
+
+local check = require("check")
+local errors = require("errors")
+local expect = require("expect")
+local host = require("host")
+local input = require("input")
+local modules = require("modules")
+local sandbox = require("sandbox")
+local scene = require("scene")
+local store = require("store")
+
+local fail = errors.fail
+
+local testing = {}
+
+---@class Suite
+---@field name string
+---@field parent Suite?
+---@field before function[]
+---@field after function[]
+
+---@type Suite?
+local suite = { name = "", before = {}, after = {} }
+---@type { name: string, suite: Suite, options: table, fn: function }[]
+local cases = {}
+
+testing.OPTIONS = { seed = true, scene = true, params = true, timeout = true }
+
+---@param call string
+---@return Suite
+local function open_suite(call)
+  return suite or fail("%s cannot be called while a test runs", call)
+end
+
+local function call(callee, ...)
+  callee(...)
+end
+
+local globals = { expect = expect.expect }
+testing.globals = globals
+
+function globals.describe(name, fn)
+  local outer = open_suite("describe")
+  suite = { name = outer.name .. check.string(name, "the name") .. " ", parent = outer, before = {}, after = {} }
+  call(check.func(fn, "describe's body"))
+  suite = outer
+end
+
+function globals.it(name, options, fn)
+  if fn == nil then
+    options, fn = nil, options
+  end
+  options = check.options(options, "it", testing.OPTIONS)
+  check.whole(options.seed or 0, "seed", 0)
+  check.string(options.scene or "", "scene")
+  check.table(options.params or {}, "params")
+  check.between(options.timeout or 1, "timeout", 0.01, 86400)
+  local current = open_suite("it")
+  cases[#cases + 1] = { name = current.name .. check.string(name, "the name"), suite = current, options = options, fn = check.func(fn, "the test") }
+end
+
+function globals.before_each(fn)
+  table.insert(open_suite("before_each").before, check.func(fn, "before_each's argument"))
+end
+
+function globals.after_each(fn)
+  table.insert(open_suite("after_each").after, check.func(fn, "after_each's argument"))
+end
+
+function globals.fixture(path)
+  local value, problem = host.read_fixture("tests/" .. check.string(path, "the path"))
+  if problem then
+    fail("%s", problem)
+  end
+  return value
+end
+
+---Runs a test file, and returns its tests' names and options.
+---@param path string
+---@return table[]
+function testing.load(path)
+  local source, problem = host.read_text(path)
+  table.insert(modules.folders, "tests/")
+  for name, value in pairs(globals) do
+    -- The game's own globals come first: the test file has these in any case.
+    if rawget(sandbox.env, name) == nil then
+      rawset(sandbox.env, name, value)
+    end
+  end
+  local own = setmetatable({}, { __index = sandbox.env, __newindex = sandbox.env })
+  for name, value in pairs(globals) do
+    rawset(own, name, value)
+  end
+  call(modules.compile(path, source or error(problem, 0), own))
+  suite = nil
+  return cases
+end
+
+---@type thread?
+local body
+
+---@param ... any
+---@return any ...
+local function ask(...)
+  if coroutine.running() ~= body then
+    fail("t can be used only by the test itself, not from a handler, task or coroutine")
+  end
+  local problem, traceback, red, green, blue, alpha = coroutine.yield(testing, ...)
+  if problem then
+    error((traceback and "" or errors.where()) .. problem .. (traceback or ""), 0)
+  end
+  return red, green, blue, alpha
+end
+
+local methods = {}
+testing.methods = methods
+
+function methods.step(ticks, dt)
+  ask("step", check.whole(ticks or 1, "the number of ticks", 0), dt ~= nil and check.seconds(dt, "dt") or nil)
+end
+
+function methods.step_until(condition, limit)
+  check.func(condition, "the condition")
+  for ticks = 0, check.whole(limit or 3600, "the limit", 0) do
+    if ticks > 0 then
+      ask("step", 1)
+    end
+    if condition() then
+      return ticks
+    end
+  end
+  fail("the condition was still not met after %d ticks", limit or 3600)
+end
+
+function methods.key_down(key)
+  ask("key", nil, nil, input.check_key(key, host.keys), true)
+end
+
+function methods.key_up(key)
+  ask("key", nil, nil, input.check_key(key, host.keys), false)
+end
+
+function methods.press(key)
+  methods.key_down(key)
+  methods.key_up(key)
+end
+
+function methods.pointer_move(x, y)
+  ask("pointer", check.number(x, "x"), check.number(y, "y"))
+end
+
+for name, is_down in pairs { pointer_down = true, pointer_up = false } do
+  methods[name] = function(x, y, button)
+    check.choice(button or "left", "the button", host.buttons)
+    ask("pointer", check.number(x, "x"), check.number(y, "y"), button or "left", is_down)
+  end
+end
+
+function methods.click(x, y, button)
+  methods.pointer_down(x, y, button)
+  methods.pointer_up(x, y, button)
+end
+
+function methods.pixel(x, y)
+  return ask("pixel", check.number(x, "x"), check.number(y, "y"))
+end
+
+function methods.screenshot(path)
+  ask("screenshot", nil, nil, check.string(path, "the path"))
+end
+
+local t = {}
+for name, method in pairs(methods) do
+  t[name] = function(self, ...)
+    if self ~= t then
+      fail("call %s with a colon, as in t:%s(...)", name, name)
+    end
+    return method(...)
+  end
+end
+setmetatable(t, {
+  __index = function(_, key)
+    return key == "scene" and store.handles[scene.playing] or nil
+  end,
+})
+
+---Runs `fn` between a suite's hooks, and those of the suites around it. `after_each` runs after a failure too.
+---@param current Suite?
+---@param fn function
+local function within(current, fn)
+  if not current then
+    return fn()
+  end
+  within(current.parent, function()
+    local ok, problem = xpcall(function()
+      for _, hook in ipairs(current.before) do
+        call(hook, t)
+      end
+      fn()
+    end, function(raised)
+      return debug.traceback(tostring(raised), 2)
+    end)
+    for _, hook in ipairs(current.after) do
+      call(hook, t)
+    end
+    if not ok then
+      error(problem, 0)
+    end
+  end)
+end
+
+---@param index integer
+function testing.start(index)
+  local case = cases[index]
+  body = coroutine.create(function()
+    within(case.suite, function()
+      call(case.fn, t)
+      if expect.open > 0 then
+        error(expect.dangling .. "expect was given no matcher, so it checks nothing; call one, as in expect(x).to_be_true()", 0)
+      end
+    end)
+  end)
+end
+
+---Runs the test until its next request, which it returns, or to its end.
+---@param ... any The answer to the last request.
+---@return string? request, any ...
+function testing.resume(...)
+  local thread = body --[[@as thread]]
+  local ok, result, request, x, y, name, is_down = coroutine.resume(thread, ...)
+  if not ok then
+    error(debug.traceback(thread, tostring(result)), 0)
+  elseif result ~= testing and coroutine.status(thread) ~= "dead" then
+    error(debug.traceback(thread, "a test cannot yield; use t:step to let time pass"), 0)
+  end
+  return request, x, y, name, is_down
+end
+
+return testing

@@ -1,0 +1,146 @@
+-- Calls `update` and `late_update` handlers in the order that Rust keeps.
+--
+-- LuaJIT compiles a loop for the function that it finds there. So a long stretch of entities with the same
+-- code gets a copy of the loop to itself, and mixed stretches use a loop that is never compiled, from which
+-- each handler is compiled on its own. One shared loop would be 3 to 20 times slower.
+
+local host = require("host")
+local jit_util = require("jit.util")
+local native = require("native")
+local store = require("store")
+
+local update = {}
+
+---@type fun(slot: integer, event: string, ...): boolean Set by events.lua.
+update.emit = nil
+
+-- Stands in `sole` for an entity with more than one handler.
+local SEVERAL = {}
+
+---@class Phase
+---@field index integer
+---@field callees table<integer, function|false> By slot: what to call.
+---@field sole table<integer, Listener|table|false> By slot: its one handler, which is called directly.
+---@field call_all function
+
+---@type table<string, Phase>
+local phases = {}
+update.phases = phases
+for index, event in ipairs { "update", "late_update" } do
+  phases[event] = {
+    index = index - 1,
+    callees = {},
+    sole = {},
+    call_all = function(entity, dt)
+      update.emit(entity[0], event, dt)
+    end,
+  }
+end
+
+-- It is copied through its bytecode, so it may have no upvalues.
+local function stretch_loop(slots, first, last, callees, entities, active, dt)
+  local handles, band = entities.handles, bit.band
+  for index = first, last do
+    local slot = slots[index]
+    local callee = callees[slot]
+    if callee and band(entities.flags[slot], active) == active then
+      callee(handles[slot], dt)
+    end
+  end
+end
+
+---A function with the same code as `fn`, which the compiler takes for another.
+---@param fn function
+---@return function
+function update.copy(fn)
+  return (assert(loadstring(string.dump(fn))))
+end
+
+---@type table<integer, function> By group; group 0 is the mixed one.
+local loops = { [0] = update.copy(stretch_loop) }
+jit.off(loops[0])
+
+---@type table<any, integer> By function, and by the code that closures share.
+local groups = setmetatable({}, { __mode = "k" })
+local group_count = 0
+
+---@param fn function
+---@return integer
+local function group_of(fn)
+  if not groups[fn] then
+    local code = jit_util.funcinfo(fn).proto or fn
+    if not groups[code] then
+      group_count = group_count + 1
+      groups[code] = group_count
+    end
+    groups[fn] = groups[code]
+  end
+  return groups[fn]
+end
+
+---@type Listener[]
+local newcomers = {}
+
+---@param listener Listener
+function update.enlist(listener)
+  newcomers[#newcomers + 1] = listener
+end
+
+---Follows a listener that was paused, resumed or cancelled.
+---@param listener Listener
+function update.changed(listener)
+  local phase, slot = phases[listener.event], listener.slot
+  if phase and phase.sole[slot] == listener then
+    phase.callees[slot] = listener.state == "on" and listener.fn
+    if listener.state == "done" then
+      phase.sole[slot] = false
+      native.set_update_group(slot, phase.index, 0)
+    end
+  end
+end
+
+---@param slot integer
+function update.forget(slot)
+  local early, late = phases.update, phases.late_update
+  if early.sole[slot] then
+    early.sole[slot], early.callees[slot] = false, false
+  end
+  if late.sole[slot] then
+    late.sole[slot], late.callees[slot] = false, false
+  end
+end
+
+---Lets the handlers added since the last tick began take part.
+function update.admit_newcomers()
+  for index = 1, #newcomers do
+    local listener = newcomers[index]
+    local phase, slot = phases[listener.event], listener.slot
+    newcomers[index] = nil
+    if listener.state ~= "done" then
+      listener.state = listener.state == "new" and "on" or "paused"
+      if slot ~= 0 then
+        native.set_update_group(slot, phase.index, group_of(listener.fn))
+        phase.sole[slot] = phase.sole[slot] and SEVERAL or listener
+        phase.callees[slot] = phase.call_all
+        update.changed(listener)
+      end
+    end
+  end
+end
+
+---@param event "update"|"late_update"
+---@param dt number
+function update.run(event, dt)
+  local phase = phases[event]
+  update.emit(0, event, dt)
+  local slots, stretches, first = native.update_slots(phase.index), native.update_stretches(phase.index), 0
+  for index = 0, native.update_stretch_count(phase.index) - 1 do
+    local stop, group = stretches[index * 2], stretches[index * 2 + 1]
+    loops[group] = loops[group] or update.copy(stretch_loop)
+    loops[group](slots, first, stop - 1, phase.callees, store, host.flags.active, dt)
+    first = stop
+  end
+end
+jit.off(update.run)
+
+return update

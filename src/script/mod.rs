@@ -1,0 +1,194 @@
+//! The Lua VM: its sandbox, its bindings and the prelude. No other layer uses mlua.
+
+mod bindings;
+mod callbacks;
+mod faults;
+mod input;
+mod prelude;
+mod raw;
+mod testing;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table, Value};
+
+pub use input::{InputEvent, key_names};
+pub use testing::{Params, TestCase, TestReply, TestRequest};
+
+use crate::assets::{Assets, PendingImage};
+use crate::files::{GameFiles, Limits, SettingValue, Settings};
+use crate::report::Fault;
+use crate::world::{UpdatePhase, World};
+
+/// What any thread that runs scripts must have.
+pub const STACK_BYTES: usize = 32 << 20;
+
+/// What both Lua and the engine work on. No borrow is held while Lua runs.
+pub struct Shared {
+    pub world: RefCell<World>,
+    pub assets: RefCell<Assets>,
+    /// Set by `ms.quit`.
+    pub exit_code: Cell<Option<u8>>,
+    files: Arc<GameFiles>,
+    limits: Limits,
+    image_requests: RefCell<Vec<Option<PendingImage>>>,
+    result_y: Cell<f64>,
+    stack_base: usize,
+}
+
+pub struct Script {
+    pub shared: Rc<Shared>,
+    hooks: Table,
+    callbacks: callbacks::RunHooks,
+    watchdog: raw::Watchdog,
+    lua: Lua,
+}
+
+impl Script {
+    pub fn new(files: Arc<GameFiles>, world: World, limits: Limits) -> Result<Self, Fault> {
+        let shared = Rc::new(Shared {
+            world: RefCell::new(world),
+            assets: RefCell::default(),
+            exit_code: Cell::new(None),
+            files,
+            limits,
+            image_requests: RefCell::default(),
+            result_y: Cell::new(0.0),
+            stack_base: raw::stack_position(),
+        });
+        Self::open(shared).map_err(|error| Fault::new(format!("the engine's own Lua failed: {error}")))
+    }
+
+    fn open(shared: Rc<Shared>) -> mlua::Result<Self> {
+        let lua = raw::new_vm();
+        let hooks =
+            prelude::load(&lua, bindings::host_module(&lua, &shared)?, raw::native_module(&lua, &shared)?)?;
+        lua.set_memory_limit((shared.limits.memory_mb as usize) << 20)?;
+        // LuaJIT has no emergency collection, so garbage must not be left to double the heap.
+        lua.load("collectgarbage('setpause', 150) collectgarbage('setstepmul', 400)").exec()?;
+        let callbacks = callbacks::RunHooks::new(&hooks.get("runs")?)?;
+        Ok(Self { shared, hooks, callbacks, watchdog: raw::Watchdog::new(&lua), lua })
+    }
+
+    /// Runs `work` under the time limit. Every call into scripts must be inside one of these.
+    pub fn guarded<T>(
+        &self,
+        activity: &'static str,
+        work: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let limit = self.shared.limits.script_time;
+        match self.watchdog.guard(limit, activity, work) {
+            (_, Some(traceback)) => Err(faults::timeout(activity, limit, &traceback)),
+            (result, None) => result,
+        }
+    }
+
+    fn fault(&self, error: mlua::Error) -> Fault {
+        if matches!(error, mlua::Error::MemoryError(_)) {
+            let _ = self.lua.gc_collect();
+        }
+        faults::from_lua(&error, self.shared.limits.memory_mb)
+    }
+
+    fn call<R: FromLuaMulti>(&self, hook: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
+        self.hooks
+            .raw_get::<Function>(hook)
+            .and_then(|hook| hook.call(arguments))
+            .map_err(|error| self.fault(error))
+    }
+
+    /// Runs main.lua.
+    pub fn load_main(&self) -> Result<(), Fault> {
+        self.call("load_main", ())
+    }
+
+    /// Applies what `engine_options()` returns.
+    pub fn engine_options(&self, settings: &mut Settings) -> Result<(), Fault> {
+        let (table, place): (Table, LuaString) = self.call("engine_options", ())?;
+        let describe = |key: Value| key.to_string().unwrap_or_else(|_| key.type_name().to_owned());
+        let mut options: Vec<(String, Value)> =
+            table.pairs().flatten().map(|(key, value)| (describe(key), value)).collect();
+        options.sort_by(|a, b| a.0.cmp(&b.0));
+        for (name, value) in options {
+            let value = match value {
+                Value::Boolean(flag) => SettingValue::Flag(flag),
+                Value::Integer(number) => SettingValue::Number(number as f64),
+                Value::Number(number) => SettingValue::Number(number),
+                Value::String(text) => SettingValue::Text(text.to_string_lossy()),
+                other => SettingValue::Other(format!("a {}", other.type_name())),
+            };
+            settings
+                .set_from_script(&name, &value)
+                .map_err(|problem| Fault::new(format!("{}{problem}", place.display())))?;
+        }
+        Ok(())
+    }
+
+    /// Calls a scene module's `resources`, and waits for all that it loads.
+    pub fn resources(&self, module: &str, dt: f64) -> Result<(), Fault> {
+        self.call::<()>("set_dt", dt)?;
+        self.call("resources", module)
+    }
+
+    pub fn scene(&self, params: Option<&Params>) -> Result<(), Fault> {
+        self.call("scene", params)
+    }
+
+    pub fn populate(&self) -> Result<(), Fault> {
+        self.call("populate", ())
+    }
+
+    pub fn created(&self) -> Result<(), Fault> {
+        self.call("created", ())
+    }
+
+    pub fn show(&self) -> Result<(), Fault> {
+        self.call("show", ())
+    }
+
+    pub fn resize(&self) -> Result<(), Fault> {
+        self.call("resize", ())
+    }
+
+    pub fn shut_down(&self) -> Result<(), Fault> {
+        self.call("shut_down", ())
+    }
+
+    pub fn begin_tick(&self, dt: f64) -> Result<(), Fault> {
+        self.call("begin_tick", dt)
+    }
+
+    pub fn deliver(&self, event: InputEvent) -> Result<(), Fault> {
+        match event {
+            InputEvent::Key { name, down } => self.call("key", (name, down)),
+            InputEvent::PointerMove { position } => {
+                self.call("pointer", ("pointer_move", position.x, position.y))
+            }
+            InputEvent::PointerButton { position, button, down } => self.call(
+                "pointer",
+                (if down { "pointer_down" } else { "pointer_up" }, position.x, position.y, button),
+            ),
+            InputEvent::ReleaseAll => self.call("release_all", ()),
+        }
+    }
+
+    pub fn update(&self, phase: UpdatePhase, dt: f64) -> Result<(), Fault> {
+        let event = match phase {
+            UpdatePhase::Update => "update",
+            UpdatePhase::LateUpdate => "late_update",
+        };
+        self.call("update", (event, dt))
+    }
+
+    /// After this, no handle points to the slot of a destroyed entity.
+    pub fn end_tick(&self) -> Result<(), Fault> {
+        self.call("end_tick", ())
+    }
+
+    /// The state that entities keep in Lua, as bytes to hash.
+    pub fn digest(&self) -> Result<Vec<u8>, Fault> {
+        self.call("digest", ()).map(|bytes: LuaString| bytes.as_bytes().to_vec())
+    }
+}

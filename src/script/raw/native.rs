@@ -1,0 +1,158 @@
+//! The calls that Lua makes through the FFI. Unlike mlua's functions they compile into traces, and cost a
+//! few nanoseconds there. They take and give only numbers, and cannot call back or raise an error, so the
+//! prelude checks every argument first.
+
+use std::ffi::c_void;
+use std::rc::Rc;
+
+use glam::{DVec2, dvec2};
+use mlua::{LightUserData, Lua, Table};
+
+use crate::script::Shared;
+use crate::world::{Blend, Ease, Kind, NO_SLOT, Queue, Slot, UpdatePhase};
+
+/// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.
+const STACK_BUDGET: usize = 1 << 20;
+
+/// A type's name in a C declaration.
+trait CType {
+    const NAME: &str;
+}
+
+macro_rules! c_types {
+    ($($rust:ty = $name:literal),*) => { $(impl CType for $rust { const NAME: &str = $name; })* };
+}
+// No slot, count or index reaches 2^31, and LuaJIT keeps signed integers in registers.
+c_types!(
+    () = "void", bool = "bool", u32 = "int32_t", f64 = "double",
+    *mut f64 = "double *", *const u16 = "const uint16_t *", *const u32 = "const int32_t *"
+);
+
+/// Turns each `fn name(arguments) -> result { body }` into a C function and an entry in the module.
+macro_rules! natives {
+    ($shared:ident, $world:ident; $($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {
+        $(
+            $(#[$doc])*
+            extern "C" fn $name($shared: &Shared, $($argument: $type),*) -> $result {
+                #[allow(unused_variables, reason = "a few calls have no use for the world")]
+                let $world = &mut *$shared.world.borrow_mut();
+                $body
+            }
+        )*
+
+        /// Each function's name, arguments, C type and address.
+        fn declarations() -> Vec<(&'static str, &'static [&'static str], String, *const c_void)> {
+            vec![$((
+                stringify!($name),
+                &[$(stringify!($argument)),*],
+                format!("{} (*)({})", <$result>::NAME, ["void *" $(, <$type>::NAME)*].join(", ")),
+                $name as *const c_void,
+            )),*]
+        }
+    };
+}
+
+natives! { shared, world;
+    fn capacity() -> u32 { world.numbers.capacity() as u32 }
+    fn numbers() -> *mut f64 { world.numbers.as_mut_ptr() }
+    fn flags() -> *const u16 { world.tree.flags_ptr() }
+    fn grow() -> bool { world.grow() }
+    fn spawn(kind: u32) -> Slot { world.spawn(Kind::NAMED[kind as usize].1).unwrap_or(NO_SLOT) }
+
+    fn kind(slot: Slot) -> u32 { world.kind(slot) as u32 }
+    fn set_flag(slot: Slot, bits: u32, on: bool) -> () { world.tree.set_flag(slot, bits as u16, on) }
+    fn blend(slot: Slot) -> u32 { world.blend(slot) as u32 }
+    fn set_blend(slot: Slot, blend: u32) -> () { world.set_blend(slot, Blend::NAMED[blend as usize].1) }
+    fn image(slot: Slot) -> u32 { world.image(slot) }
+    fn set_image(slot: Slot, image: u32) -> () { world.set_image(slot, image) }
+
+    fn add(parent: Slot, child: Slot) -> bool { world.tree.add(parent, child).is_ok() }
+    fn detach(slot: Slot) -> () { world.tree.detach(slot) }
+    fn destroy(slot: Slot) -> () { world.tree.destroy(slot) }
+    fn destroyed_count() -> u32 { world.tree.destroyed().len() as u32 }
+    fn destroyed(index: u32) -> Slot { world.tree.destroyed()[index as usize] }
+    fn parent(slot: Slot) -> Slot { world.tree.parent(slot) }
+    fn first_child(slot: Slot) -> Slot { world.tree.first_child(slot) }
+    fn next_sibling(slot: Slot) -> Slot { world.tree.next_sibling(slot) }
+    fn child_count(slot: Slot) -> u32 { world.tree.child_count(slot) }
+    fn after(slot: Slot, root: Slot) -> Slot { world.tree.after(slot, root, true) }
+
+    fn init_layer(layer: Slot, camera: Slot) -> () { world.init_layer(layer, camera) }
+    fn attach_part(whole: Slot, part: Slot) -> () { world.attach_part(whole, part) }
+    fn play(scene: Slot) -> () { world.play(scene) }
+
+    /// The second half of the point that the last call returned the first half of.
+    fn result_y() -> f64 { shared.result_y.get() }
+    fn to_scene(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_scene(slot, dvec2(x, y))) }
+    fn to_local(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_local(slot, dvec2(x, y))) }
+    fn surface_to_layer(slot: Slot, x: f64, y: f64) -> f64 {
+        let pixel = dvec2(x, y);
+        give_point(shared, world.layer_of(slot).map_or(pixel, |layer| world.surface_to_layer(layer, pixel)))
+    }
+    fn contains(slot: Slot, x: f64, y: f64) -> bool { world.contains(slot, dvec2(x, y)) }
+    fn collides(a: Slot, b: Slot) -> bool { world.collides(a, b) }
+
+    fn set_update_group(slot: Slot, phase: u32, group: u32) -> () {
+        world.set_update_group(slot, update_phase(phase), group)
+    }
+    fn update_slots(phase: u32) -> *const u32 { world.update_order(update_phase(phase)).0.as_ptr() }
+    fn update_stretches(phase: u32) -> *const u32 { world.update_order(update_phase(phase)).1.as_ptr().cast() }
+    fn update_stretch_count(phase: u32) -> u32 { world.update_order(update_phase(phase)).1.len() as u32 }
+
+    fn start_modifier(slot: Slot, queue: u32, buffer: *mut f64, length: u32, has_callbacks: bool) -> f64 {
+        // SAFETY: runs.lua passes its own buffer, of which it has just filled `length` numbers.
+        let numbers = unsafe { std::slice::from_raw_parts(buffer, length as usize) };
+        world.start_modifier(slot, Queue::NAMED[queue as usize].1, numbers, has_callbacks).unwrap_or(0) as f64
+    }
+    fn start_task(slot: Slot) -> f64 { world.start_task(slot).unwrap_or(0) as f64 }
+    fn is_run_over(id: f64) -> bool { world.is_run_over(id as u64) }
+    fn cancel_run(id: f64) -> () { world.cancel_run(id as u64) }
+    fn pause_run(id: f64, paused: bool) -> () { world.pause_run(id as u64, paused) }
+    fn cancel_queue(slot: Slot, queue: u32) -> () { world.cancel_queue(slot, Queue::NAMED[queue as usize].1) }
+    fn pop_released_run() -> f64 { world.pop_released_run().unwrap_or(0) as f64 }
+    fn ease(index: u32, t: f64) -> f64 { Ease::from_index(index as usize).map_or(t, |ease| ease.at(t)) }
+
+    fn random() -> f64 { world.random.f64() }
+    fn seed_random(seed: f64) -> () { world.random.seed(if seed.fract() == 0.0 { seed as i64 as u64 } else { seed.to_bits() }) }
+
+    fn timed_out() -> bool { super::watchdog::has_struck() }
+    fn stack_is_deep() -> bool { shared.stack_base.saturating_sub(stack_position()) > STACK_BUDGET }
+}
+
+fn give_point(shared: &Shared, point: DVec2) -> f64 {
+    shared.result_y.set(point.y);
+    point.x
+}
+
+fn update_phase(index: u32) -> UpdatePhase {
+    [UpdatePhase::Update, UpdatePhase::LateUpdate][index as usize]
+}
+
+#[inline(always)]
+pub fn stack_position() -> usize {
+    let marker = 0u8;
+    std::hint::black_box(&raw const marker).addr()
+}
+
+/// The prelude's `native` module. Each function is wrapped in a Lua one that passes `shared`.
+pub fn native_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
+    // The pointer stays good for as long as Lua can use it, because the VM itself holds a count.
+    lua.set_app_data(Rc::clone(shared));
+    let addresses = lua.create_table()?;
+    let mut source = "local ffi, native, shared, addresses = require('ffi'), {}, ...\n\
+                      shared = ffi.cast('void *', shared)\n"
+        .to_owned();
+    for (name, arguments, c_type, address) in declarations() {
+        addresses.raw_set(name, LightUserData(address.cast_mut()))?;
+        let (taken, passed) = (arguments.join(", "), [&["shared"], arguments].concat().join(", "));
+        // Not a tail call, which the compiler could not follow out of a function that it starts a trace in.
+        source += &format!(
+            "do local call = ffi.cast('{c_type}', addresses.{name}) \
+             function native.{name}({taken}) return (call({passed})) end end\n"
+        );
+    }
+    source += "return native";
+    lua.load(source)
+        .set_name("=moonstage:native")
+        .call((LightUserData(Rc::as_ptr(shared).cast_mut().cast()), addresses))
+}

@@ -1,0 +1,126 @@
+//! Stops a script that runs for too long.
+//!
+//! A thread sets a hook on the VM when the time is up; until then scripts pay nothing. The hook raises an
+//! error at every instruction, so `pcall` cannot keep the script alive.
+
+use std::cell::RefCell;
+use std::ffi::CStr;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use mlua::{Lua, ffi};
+
+use crate::report::say;
+
+/// How often the thread looks at the deadline, and sets the hook again: LuaJIT loses about 1 in 4,000.
+const PATROL: Duration = Duration::from_millis(20);
+/// No hook stops a C function, such as a runaway pattern. After this much longer the process ends.
+const LAST_RESORT: Duration = Duration::from_secs(3);
+
+thread_local! {
+    /// The traceback of the place where the hook first struck on this thread.
+    static STRUCK_AT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+pub(super) fn has_struck() -> bool {
+    STRUCK_AT.with_borrow(Option::is_some)
+}
+
+pub struct Watchdog {
+    post: Arc<(Mutex<Post>, Condvar)>,
+    thread: Option<JoinHandle<()>>,
+    /// Keeps the state that `Post` points to open until the thread has been joined.
+    _lua: Lua,
+}
+
+struct Post {
+    state: State,
+    /// When the time is up, and what is being run.
+    watch: Option<(Instant, String)>,
+    hooked: bool,
+    dismissed: bool,
+}
+
+struct State(*mut ffi::lua_State);
+
+// SAFETY: the other thread only passes it to `lua_sethook`, which LuaJIT allows from any thread.
+unsafe impl Send for State {}
+
+impl Watchdog {
+    pub fn new(lua: &Lua) -> Self {
+        let post = Post { state: State(lua.state()), watch: None, hooked: false, dismissed: false };
+        let post = Arc::new((Mutex::new(post), Condvar::new()));
+        let shared = Arc::clone(&post);
+        let thread = thread::Builder::new().name("watchdog".to_owned()).spawn(move || patrol(&shared));
+        Self { post, thread: Some(thread.expect("a thread can be started")), _lua: lua.clone() }
+    }
+
+    /// Runs `work`. If scripts had to be stopped, the second result is the traceback of where they were.
+    pub fn guard<T>(&self, limit: Duration, activity: &str, work: impl FnOnce() -> T) -> (T, Option<String>) {
+        self.post().watch = Some((Instant::now() + limit, activity.to_owned()));
+        let result = work();
+        let mut post = self.post();
+        post.watch = None;
+        if std::mem::take(&mut post.hooked) {
+            // SAFETY: the state is open, and the lock keeps the other thread from setting the hook again.
+            unsafe { ffi::lua_sethook(post.state.0, None, 0, 0) };
+        }
+        (result, STRUCK_AT.take())
+    }
+
+    fn post(&self) -> MutexGuard<'_, Post> {
+        self.post.0.lock().expect("no panic while locked")
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        self.post().dismissed = true;
+        self.post.1.notify_one();
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn patrol((post, dismissal): &(Mutex<Post>, Condvar)) {
+    let mut post = post.lock().expect("no panic while locked");
+    let (mut last_round, mut overdue) = (Instant::now(), Duration::ZERO);
+    while !post.dismissed {
+        // Time during which the whole process stood still (Ctrl-Z, a debugger) is not the script's.
+        let slept = std::mem::replace(&mut last_round, Instant::now()).elapsed();
+        let frozen = if slept > PATROL * 25 { slept } else { Duration::ZERO };
+        let Post { state, watch, hooked, .. } = &mut *post;
+        match watch {
+            Some((deadline, _)) if !frozen.is_zero() => *deadline += frozen,
+            Some((deadline, activity)) if *deadline <= Instant::now() => {
+                overdue = if *hooked { overdue + slept } else { Duration::ZERO };
+                if overdue > LAST_RESORT {
+                    say(format!(
+                        "error: {activity} is stuck inside one library call, which cannot be interrupted. \
+                         Look for a string pattern with many * or -, or a huge string."
+                    ));
+                    std::process::exit(1);
+                }
+                *hooked = true;
+                // SAFETY: `Watchdog` keeps the state open until this thread has ended.
+                unsafe { ffi::lua_sethook(state.0, Some(strike), ffi::LUA_MASKCOUNT, 1) };
+            }
+            _ => {}
+        }
+        post = dismissal.wait_timeout(post, PATROL).expect("no panic while locked").0;
+    }
+}
+
+unsafe extern "C-unwind" fn strike(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+    // SAFETY: LuaJIT calls hooks with a valid state, room for a few values, and leave to raise an error.
+    // Nothing that needs dropping is alive across the calls that can raise one.
+    unsafe {
+        if !has_struck() {
+            STRUCK_AT.set(Some(String::new()));
+            ffi::luaL_traceback(state, state, std::ptr::null(), 0);
+            STRUCK_AT.set(Some(CStr::from_ptr(ffi::lua_tostring(state, -1)).to_string_lossy().into_owned()));
+        }
+        ffi::lua_pushstring(state, c"the script ran for too long".as_ptr());
+        ffi::lua_error(state);
+    }
+}

@@ -1,0 +1,158 @@
+//! Tests as the runner sees them. The other side is in testing.lua.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glam::{DVec2, dvec2};
+use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaString, Table, Value};
+
+use super::input::{BUTTONS, key_names};
+use super::{InputEvent, Script, faults};
+use crate::report::Fault;
+
+pub struct TestCase {
+    /// With the names of the `describe` blocks around it.
+    pub name: String,
+    pub seed: Option<u64>,
+    pub scene: Option<String>,
+    pub params: Option<Params>,
+    pub timeout: Option<Duration>,
+}
+
+/// What a test wants from the engine before it goes on.
+pub enum TestRequest {
+    Step { ticks: u64, dt: Option<f64> },
+    Input(InputEvent),
+    Pixel(DVec2),
+    Screenshot(PathBuf),
+}
+
+pub enum TestReply {
+    Done,
+    Pixel([u8; 4]),
+    /// Raised in the test, at the line that asked.
+    Refused(Fault),
+    /// The game failed, at a line of its own.
+    GameFailed(Fault),
+}
+
+impl Script {
+    /// Runs a test file, which defines its tests.
+    pub fn load_tests(&self, path: &str) -> Result<Vec<TestCase>, Fault> {
+        let cases: Vec<Table> = self.guarded("the test file", || self.call_testing("load", path))?;
+        let read = |case: Table| {
+            let options: Table = case.raw_get("options")?;
+            Ok(TestCase {
+                name: case.raw_get::<LuaString>("name")?.to_string_lossy(),
+                seed: options.raw_get("seed")?,
+                scene: options.raw_get::<Option<LuaString>>("scene")?.map(|name| name.to_string_lossy()),
+                params: options.raw_get("params")?,
+                timeout: options.raw_get::<Option<f64>>("timeout")?.map(Duration::from_secs_f64),
+            })
+        };
+        cases
+            .into_iter()
+            .map(read)
+            .collect::<mlua::Result<_>>()
+            .map_err(|error| Fault::new(format!("{path}: {}", self.fault(error))))
+    }
+
+    /// Chooses the test that `resume_test` runs, by its place in the file.
+    pub fn start_test(&self, index: usize) -> Result<(), Fault> {
+        self.call_testing("start", index + 1)
+    }
+
+    /// Answers the test's last request and runs it to its next, or to its end.
+    pub fn resume_test(&self, reply: TestReply) -> Result<Option<TestRequest>, Fault> {
+        type Yielded = (Option<String>, Option<f64>, Option<f64>, Option<LuaString>, bool);
+        let (request, x, y, name, down): Yielded = self.guarded("the test", || match reply {
+            TestReply::Done => self.call_testing("resume", ()),
+            TestReply::Pixel([r, g, b, a]) => self.call_testing("resume", (mlua::Nil, mlua::Nil, r, g, b, a)),
+            TestReply::Refused(fault) => self.call_testing("resume", fault.message),
+            TestReply::GameFailed(fault) => {
+                self.call_testing("resume", (fault.message.as_str(), faults::traceback_text(&fault)))
+            }
+        })?;
+        let (position, name) =
+            (dvec2(x.unwrap_or(0.0), y.unwrap_or(0.0)), name.map(|name| name.to_string_lossy()));
+        let is_named = |known: &&str| name.as_deref() == Some(known);
+        Ok(request.map(|request| match request.as_str() {
+            "step" => TestRequest::Step { ticks: position.x as u64, dt: y },
+            "key" => TestRequest::Input(InputEvent::Key {
+                name: key_names().find(is_named).unwrap_or_default(),
+                down,
+            }),
+            "pointer" => TestRequest::Input(match BUTTONS.into_iter().find(is_named) {
+                Some(button) => InputEvent::PointerButton { position, button, down },
+                None => InputEvent::PointerMove { position },
+            }),
+            "pixel" => TestRequest::Pixel(position),
+            _ => TestRequest::Screenshot(name.clone().unwrap_or_default().into()),
+        }))
+    }
+
+    fn call_testing<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
+        let testing: Table = self.call("testing", ())?;
+        testing
+            .raw_get::<Function>(name)
+            .and_then(|function| function.call(arguments))
+            .map_err(|error| self.fault(error))
+    }
+}
+
+/// A test's `params`. They are read in one VM and used in another, so they must be plain data.
+#[derive(Clone)]
+pub enum Params {
+    Flag(bool),
+    Number(f64),
+    Text(Vec<u8>),
+    Table(Vec<(Params, Params)>),
+}
+
+impl Params {
+    const MAX_VALUES: usize = 100_000;
+    const MAX_DEPTH: usize = 32;
+
+    fn copy(value: Value, depth: usize, values: &mut usize) -> mlua::Result<Self> {
+        *values += 1;
+        Ok(match value {
+            _ if depth > Self::MAX_DEPTH || *values > Self::MAX_VALUES => {
+                return Err(mlua::Error::runtime("a test's params are too large, or contain themselves"));
+            }
+            Value::Boolean(flag) => Self::Flag(flag),
+            Value::Integer(number) => Self::Number(number as f64),
+            Value::Number(number) => Self::Number(number),
+            Value::String(text) => Self::Text(text.as_bytes().to_vec()),
+            Value::Table(table) if table.metatable().is_none() => {
+                let mut copy = |value| Self::copy(value, depth + 1, values);
+                let pairs =
+                    table.pairs().map(|pair| pair.and_then(|(key, value)| Ok((copy(key)?, copy(value)?))));
+                Self::Table(pairs.collect::<mlua::Result<_>>()?)
+            }
+            _ => {
+                return Err(mlua::Error::runtime(
+                    "a test's params may hold only numbers, strings, booleans and plain tables",
+                ));
+            }
+        })
+    }
+}
+
+impl FromLua for Params {
+    fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
+        Self::copy(value, 0, &mut 0)
+    }
+}
+
+impl IntoLua for &Params {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
+        match self {
+            Params::Flag(flag) => flag.into_lua(lua),
+            Params::Number(number) => number.into_lua(lua),
+            Params::Text(bytes) => lua.create_string(bytes).map(Value::String),
+            Params::Table(pairs) => {
+                lua.create_table_from(pairs.iter().map(|(key, value)| (key, value))).map(Value::Table)
+            }
+        }
+    }
+}

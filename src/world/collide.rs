@@ -1,0 +1,153 @@
+//! Whether an entity covers a point, and whether two entities overlap. Touching counts.
+
+use std::f64::consts::TAU;
+
+use glam::{DAffine2, DMat2, DVec2, dvec2};
+
+use super::outline::bounds;
+use super::{Kind, Slot, World};
+
+/// Corners that stand in for an ellipse against another ellipse; the error is 0.03% of its radius.
+const ELLIPSE_CORNERS: usize = 128;
+
+/// An entity's shape in scene coordinates.
+enum Shape {
+    Box([DVec2; 4]),
+    Polygon(Vec<DVec2>),
+    /// Without thickness.
+    Line(Vec<DVec2>),
+    /// The image of the unit circle.
+    Ellipse(DAffine2),
+}
+
+impl World {
+    pub fn contains(&self, slot: Slot, point: DVec2) -> bool {
+        match self.shape(slot) {
+            None => false,
+            Some(Shape::Ellipse(ellipse)) => {
+                ellipse.inverse().transform_point2(point).length_squared() <= 1.0
+            }
+            Some(Shape::Line(_)) => {
+                let (line, local) = (&self.outlines[&slot], self.to_local(slot, point));
+                edges(&line.points, false).any(|(a, b)| distance_to_edge(local, a, b) <= line.thickness / 2.0)
+            }
+            Some(area) => {
+                area.encloses(point) || area.edges().any(|(a, b)| edges_meet((a, b), (point, point)))
+            }
+        }
+    }
+
+    pub fn collides(&self, a: Slot, b: Slot) -> bool {
+        let (Some(a), Some(b)) = (self.shape(a), self.shape(b)) else { return false };
+        let ((a_low, a_high), (b_low, b_high)) = (a.bounds(), b.bounds());
+        if a_low.cmpgt(b_high).any() || b_low.cmpgt(a_high).any() {
+            return false;
+        }
+        match (&a, &b) {
+            (Shape::Ellipse(a), Shape::Ellipse(b)) => ellipses_meet(a, b),
+            (Shape::Ellipse(ellipse), other) | (other, Shape::Ellipse(ellipse)) => {
+                ellipse_meets(ellipse, other)
+            }
+            _ => {
+                a.encloses(b.corners()[0])
+                    || b.encloses(a.corners()[0])
+                    || a.edges().any(|edge| b.edges().any(|other| edges_meet(edge, other)))
+            }
+        }
+    }
+
+    /// `None` for an entity that takes up no room.
+    fn shape(&self, slot: Slot) -> Option<Shape> {
+        let transform = self.scene_transform(slot);
+        let place = |point: DVec2| transform.transform_point2(point);
+        let (corner, size) = self.local_box(slot);
+        match self.kind(slot) {
+            _ if transform.matrix2.determinant() == 0.0 => None,
+            kind @ (Kind::Line | Kind::Polygon) => {
+                let outline = self.outlines.get(&slot).filter(|outline| !outline.points.is_empty())?;
+                let points = outline.points.iter().copied().map(place).collect();
+                Some(if kind == Kind::Line { Shape::Line(points) } else { Shape::Polygon(points) })
+            }
+            _ if size.x == 0.0 || size.y == 0.0 => None,
+            Kind::Circle => {
+                let matrix = transform.matrix2 * DMat2::from_diagonal(size / 2.0);
+                Some(Shape::Ellipse(DAffine2::from_mat2_translation(matrix, place(corner + size / 2.0))))
+            }
+            _ => Some(Shape::Box(
+                [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| place(corner + size * at)),
+            )),
+        }
+    }
+}
+
+impl Shape {
+    fn corners(&self) -> &[DVec2] {
+        match self {
+            Self::Box(corners) => corners,
+            Self::Polygon(corners) | Self::Line(corners) => corners,
+            Self::Ellipse(_) => &[],
+        }
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
+        edges(self.corners(), !matches!(self, Self::Line(_)))
+    }
+
+    fn bounds(&self) -> (DVec2, DVec2) {
+        let Self::Ellipse(ellipse) = self else { return bounds(self.corners()) };
+        let reach = dvec2(ellipse.matrix2.row(0).length(), ellipse.matrix2.row(1).length());
+        (ellipse.translation - reach, ellipse.translation + reach)
+    }
+
+    /// By the even-odd rule, as polygons are filled.
+    fn encloses(&self, point: DVec2) -> bool {
+        let crosses = |&(a, b): &(DVec2, DVec2)| {
+            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+        };
+        !matches!(self, Self::Line(_)) && self.edges().filter(crosses).count() % 2 == 1
+    }
+}
+
+fn edges(corners: &[DVec2], closed: bool) -> impl Iterator<Item = (DVec2, DVec2)> {
+    let closing = corners.last().zip(corners.first()).filter(|_| closed).map(|(a, b)| (*a, *b));
+    corners.windows(2).map(|pair| (pair[0], pair[1])).chain(closing)
+}
+
+fn edges_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> bool {
+    let straddles = |from: DVec2, to: DVec2, p: DVec2, q: DVec2| {
+        (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) <= 0.0
+    };
+    // The boxes tell apart edges that lie on one line.
+    let boxes_meet = a.min(b).cmple(c.max(d)).all() && c.min(d).cmple(a.max(b)).all();
+    boxes_meet && straddles(a, b, c, d) && straddles(c, d, a, b)
+}
+
+fn distance_to_edge(point: DVec2, a: DVec2, b: DVec2) -> f64 {
+    let along = if a == b { 0.0 } else { (point - a).dot(b - a) / a.distance_squared(b) };
+    point.distance(a.lerp(b, along.clamp(0.0, 1.0)))
+}
+
+fn ellipse_meets(ellipse: &DAffine2, other: &Shape) -> bool {
+    let to_unit = ellipse.inverse();
+    let reaches = |(a, b): (DVec2, DVec2)| {
+        distance_to_edge(DVec2::ZERO, to_unit.transform_point2(a), to_unit.transform_point2(b)) <= 1.0
+    };
+    other.encloses(ellipse.translation) || other.edges().any(reaches)
+}
+
+fn ellipses_meet(a: &DAffine2, b: &DAffine2) -> bool {
+    let radius = |ellipse: &DAffine2| {
+        let DMat2 { x_axis, y_axis } = ellipse.matrix2;
+        let error = (x_axis.length_squared() - y_axis.length_squared()).abs() + x_axis.dot(y_axis).abs();
+        (error <= x_axis.length_squared() * 1e-9).then(|| x_axis.length())
+    };
+    if let (Some(a_radius), Some(b_radius)) = (radius(a), radius(b)) {
+        return a.translation.distance(b.translation) <= a_radius + b_radius;
+    }
+    let polygon = |ellipse: &DAffine2| {
+        let corner = |index| DVec2::from_angle(index as f64 * TAU / ELLIPSE_CORNERS as f64);
+        Shape::Polygon((0..ELLIPSE_CORNERS).map(|index| ellipse.transform_point2(corner(index))).collect())
+    };
+    // Both ways round, so that the answer does not depend on who asks.
+    ellipse_meets(a, &polygon(b)) || ellipse_meets(b, &polygon(a))
+}

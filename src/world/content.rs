@@ -1,0 +1,146 @@
+//! What an entity shows, and the images that sprites show.
+
+use glam::DVec2;
+
+use super::{Field, Slot, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Group,
+    Sprite,
+    Rect,
+    Circle,
+    Line,
+    Polygon,
+    Text,
+    /// Also the scene's first layer, so that what `scene:add` takes has the scene as its parent.
+    Scene,
+    Layer,
+    Camera,
+}
+
+impl Kind {
+    /// In the order of the variants.
+    pub const NAMED: [(&str, Self); 10] = [
+        ("entity", Self::Group),
+        ("sprite", Self::Sprite),
+        ("rect", Self::Rect),
+        ("circle", Self::Circle),
+        ("line", Self::Line),
+        ("polygon", Self::Polygon),
+        ("text", Self::Text),
+        ("scene", Self::Scene),
+        ("layer", Self::Layer),
+        ("camera", Self::Camera),
+    ];
+
+    pub(super) fn is_layer(self) -> bool {
+        matches!(self, Self::Scene | Self::Layer)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blend {
+    Alpha,
+    Add,
+    Multiply,
+    Screen,
+    Replace,
+}
+
+impl Blend {
+    /// In the order of the variants.
+    pub const NAMED: [(&str, Self); 5] = [
+        ("alpha", Self::Alpha),
+        ("add", Self::Add),
+        ("multiply", Self::Multiply),
+        ("screen", Self::Screen),
+        ("replace", Self::Replace),
+    ];
+}
+
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Look {
+    pub kind: Kind,
+    pub blend: Blend,
+    pub image: u32,
+}
+
+impl Look {
+    pub fn new(kind: Kind) -> Self {
+        Self { kind, blend: Blend::Alpha, image: NO_IMAGE }
+    }
+}
+
+/// A rectangle on a page of the atlas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    pub page: u32,
+    /// Left, top, right and bottom.
+    pub texels: [u16; 4],
+}
+
+pub(super) const NO_IMAGE: u32 = 0;
+
+pub(super) struct Images {
+    /// Every image's frames, one image after another.
+    pub regions: Vec<Region>,
+    pub entries: Vec<Image>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Image {
+    pub first_region: u32,
+    pub last_frame: u32,
+    frame_size: DVec2,
+}
+
+impl Default for Images {
+    fn default() -> Self {
+        Self { regions: Vec::new(), entries: vec![Image::default()] }
+    }
+}
+
+impl World {
+    #[inline]
+    pub fn kind(&self, slot: Slot) -> Kind {
+        self.looks[slot as usize].kind
+    }
+
+    pub fn blend(&self, slot: Slot) -> Blend {
+        self.looks[slot as usize].blend
+    }
+
+    pub fn set_blend(&mut self, slot: Slot, blend: Blend) {
+        self.looks[slot as usize].blend = blend;
+    }
+
+    /// Registers an image of one or more frames, all of one size, and returns its number.
+    pub fn add_image(&mut self, frames: &[Region], frame_size: DVec2) -> u32 {
+        let first_region = self.images.regions.len() as u32;
+        self.images.regions.extend(frames);
+        self.images.entries.push(Image { first_region, last_frame: frames.len() as u32 - 1, frame_size });
+        self.images.entries.len() as u32 - 1
+    }
+
+    pub fn image(&self, slot: Slot) -> u32 {
+        self.looks[slot as usize].image
+    }
+
+    /// Shows the first frame of `image`. A side that the script has not resized takes the new image's size.
+    pub fn set_image(&mut self, slot: Slot, image: u32) {
+        let old = std::mem::replace(&mut self.looks[slot as usize].image, image);
+        if old == image {
+            return;
+        }
+        let [old, new] = [old, image].map(|image| self.images.entries[image as usize].frame_size);
+        for (field, old, new) in [(Field::Width, old.x, new.x), (Field::Height, old.y, new.y)] {
+            if self.numbers.get(slot, field) == old {
+                self.numbers.set(slot, field, new);
+            }
+        }
+        if self.numbers.get(slot, Field::Frame) != 0.0 {
+            self.numbers.set(slot, Field::Frame, 0.0);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A finished draw list: all that the renderer needs, and nothing of the tree.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
+
+use super::Blend;
+
+/// One quad, ellipse or triangle, as the shader reads it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    /// Takes the unit square to the surface's pixels: the x axis, the y axis and the origin.
+    pub now: [f32; 6],
+    /// The same at the tick before. Frames between ticks mix the two.
+    pub before: [f32; 6],
+    pub texels: [u16; 4],
+    /// Not premultiplied.
+    pub color: [u8; 4],
+    pub style: u32,
+}
+
+impl Instance {
+    pub const ELLIPSE: u32 = 1;
+    /// The half of the square at the origin.
+    pub const TRIANGLE: u32 = 2;
+    /// With premultiplied alpha, adding is blending with an alpha of zero, so it needs no batch of its own.
+    pub const ADDITIVE: u32 = 4;
+    /// Every page has a white block in its corner, so that shapes fit into any batch.
+    pub const WHITE: [u16; 4] = [1; 4];
+}
+
+/// Instances that one draw call covers.
+#[derive(Hash)]
+pub struct Batch {
+    pub instances: Range<u32>,
+    /// An index into the frame's pages; `None` if any page will do.
+    pub page: Option<u32>,
+    pub blend: Blend,
+    /// Left, top, right and bottom, in pixels.
+    pub clip: [u32; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    Linear,
+    Nearest,
+}
+
+/// One texture of the atlas, as the list of pictures on it.
+///
+/// Frames carry their pages rather than changes to them, so a skipped frame loses no upload and a new
+/// device can be filled from any frame.
+#[derive(Clone)]
+pub struct Page {
+    /// Unique in the process.
+    pub id: u64,
+    pub size: UVec2,
+    pub filter: Filter,
+    /// By rising serial number.
+    pub patches: Vec<Patch>,
+}
+
+#[derive(Clone)]
+pub struct Patch {
+    pub serial: u64,
+    pub corner: UVec2,
+    pub size: UVec2,
+    /// RGBA with premultiplied alpha.
+    pub pixels: Arc<[u8]>,
+}
+
+#[derive(Default)]
+pub struct Frame {
+    /// The size of the surface that it was made for.
+    pub size: UVec2,
+    pub clear: [u8; 3],
+    pub instances: Vec<Instance>,
+    pub batches: Vec<Batch>,
+    pub pages: Vec<Arc<Page>>,
+}
+
+impl Frame {
+    /// Empties the frame and keeps its memory.
+    pub fn reset(&mut self, size: UVec2) {
+        (self.size, self.clear) = (size, [0; 3]);
+        self.instances.clear();
+        self.batches.clear();
+        self.pages.clear();
+    }
+
+    /// Equal for frames that give the same picture at their own tick.
+    pub fn still_digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.size, self.clear, &self.batches).hash(&mut hasher);
+        for instance in &self.instances {
+            hasher.write(bytemuck::bytes_of(&Instance { before: instance.now, ..*instance }));
+        }
+        self.pages
+            .iter()
+            .for_each(|page| (page.id, page.patches.last().map(|patch| patch.serial)).hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// Appends an instance, to the last batch if it can join it.
+    #[inline]
+    pub(super) fn push(&mut self, instance: Instance, page: Option<u32>, blend: Blend, clip: [u32; 4]) {
+        self.instances.push(instance);
+        let end = self.instances.len() as u32;
+        match self.batches.last_mut() {
+            Some(last)
+                if last.blend == blend
+                    && last.clip == clip
+                    && (last.page == page || page.is_none() || last.page.is_none()) =>
+            {
+                last.page = last.page.or(page);
+                last.instances.end = end;
+            }
+            _ => self.batches.push(Batch { instances: end - 1..end, page, blend, clip }),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The game's state: entities, their tree, modifiers and layers, and the draw list made from them.
+//!
+//! Nothing here knows Lua, the GPU or the window. Units are pixels, seconds and degrees; y points down.
+
+mod collide;
+mod content;
+mod digest;
+mod ease;
+mod frame;
+mod layers;
+mod modifier;
+mod motion;
+mod numbers;
+mod order;
+mod outline;
+mod paint;
+mod pick;
+mod schedule;
+mod space;
+mod text;
+mod tree;
+
+use std::collections::HashMap;
+
+pub use content::{Blend, Kind, Region};
+pub use ease::Ease;
+pub use frame::{Filter, Frame, Instance, Page, Patch};
+pub use layers::{Surface, View};
+pub use modifier::{CallbackId, NODE_KINDS};
+pub use numbers::Field;
+pub use order::UpdatePhase;
+pub use paint::{Art, GlyphImage};
+pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
+pub use text::{Align, Font, Glyph, TextLayout, TextStyle, Typesetter};
+pub use tree::{NO_SLOT, Slot, flag};
+
+pub struct World {
+    pub numbers: numbers::Numbers,
+    pub tree: tree::Tree,
+    pub random: fastrand::Rng,
+    /// The scene that is updated and drawn.
+    pub scene: Slot,
+    pub view: View,
+    /// Off for a world that is painted over another.
+    pub shows_background: bool,
+    surface: Surface,
+    entity_limit: u32,
+    looks: Vec<content::Look>,
+    images: content::Images,
+    texts: HashMap<Slot, text::Text>,
+    outlines: HashMap<Slot, outline::Outline>,
+    layers: HashMap<Slot, layers::Layer>,
+    schedule: schedule::Schedule,
+    updates: order::UpdateOrder,
+    draws: order::DrawOrder,
+    painter: paint::Painter,
+}
+
+impl World {
+    pub fn new(view: View, entity_limit: u32, seed: u64) -> Self {
+        let numbers = numbers::Numbers::new();
+        Self {
+            tree: tree::Tree::new(numbers.capacity()),
+            numbers,
+            random: fastrand::Rng::with_seed(seed),
+            scene: NO_SLOT,
+            surface: Surface::showing(view),
+            view,
+            shows_background: true,
+            entity_limit,
+            looks: vec![content::Look::new(Kind::Group)],
+            images: content::Images::default(),
+            texts: HashMap::new(),
+            outlines: HashMap::new(),
+            layers: HashMap::new(),
+            schedule: schedule::Schedule::default(),
+            updates: order::UpdateOrder::default(),
+            draws: order::DrawOrder::default(),
+            painter: paint::Painter::default(),
+        }
+    }
+
+    /// Makes an unattached entity. `None` means that `grow` must come first: it is a step of its own
+    /// because it moves the arrays that scripts point into.
+    pub fn spawn(&mut self, kind: Kind) -> Option<Slot> {
+        let slot = self.tree.allocate(self.numbers.capacity().min(self.entity_limit as usize + 1))?;
+        self.numbers.reset(slot);
+        if slot as usize == self.looks.len() {
+            self.looks.push(content::Look::new(kind));
+        } else {
+            self.looks[slot as usize] = content::Look::new(kind);
+        }
+        self.updates.forget(slot);
+        Some(slot)
+    }
+
+    /// Makes room for more entities, unless the limit has been reached.
+    pub fn grow(&mut self) -> bool {
+        let allowed = self.numbers.capacity() <= self.entity_limit as usize;
+        if allowed {
+            self.numbers.grow();
+            self.tree.grow(self.numbers.capacity());
+        }
+        allowed
+    }
+
+    /// Fixes who takes part in this tick, and in what order.
+    pub fn begin_tick(&mut self) {
+        self.tree.admit_newcomers();
+        self.updates.refresh(&self.tree, self.scene);
+    }
+
+    /// Lets go of what ended during the tick. Until now no slot of a destroyed entity was given out again.
+    pub fn end_tick(&mut self, typesetter: &mut dyn Typesetter) {
+        self.schedule.sweep(&mut self.tree);
+        for &slot in self.tree.destroyed() {
+            match self.looks[slot as usize].kind {
+                Kind::Text => drop(self.texts.remove(&slot)),
+                Kind::Line | Kind::Polygon => drop(self.outlines.remove(&slot)),
+                Kind::Scene | Kind::Layer => drop(self.layers.remove(&slot)),
+                _ => {}
+            }
+        }
+        self.tree.free_destroyed();
+        self.rewrap_resized_texts(typesetter);
+    }
+}

@@ -1,0 +1,233 @@
+//! Everything that entities have under way: modifiers, animations, timers and tasks.
+//!
+//! All four are runs. They share one clock, one kind of handle and one rule for left-over time, and differ
+//! only in the queue that they wait in.
+
+mod player;
+
+use std::collections::{HashMap, VecDeque};
+use std::hash::{Hash, Hasher};
+
+pub use player::{Callbacks, advance};
+pub(super) use player::{Interrupted, Player};
+
+use super::modifier::{self, CallbackId, Glide, Node};
+use super::tree::Tree;
+use super::{Slot, World, flag};
+
+/// An end this close to the end of a tick belongs to that tick.
+const TOLERANCE: f64 = 1e-6;
+pub const MAX_RUNS: usize = 4_000_000;
+
+/// Rises with every run and is never used again, so an old handle cannot reach a newer run.
+pub type RunId = u64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Queue {
+    Modifiers,
+    Animations,
+    Timers,
+    Tasks,
+}
+
+impl Queue {
+    /// In the order that a tick serves them.
+    pub const NAMED: [(&str, Self); 4] = [
+        ("modifiers", Self::Modifiers),
+        ("animations", Self::Animations),
+        ("timers", Self::Timers),
+        ("tasks", Self::Tasks),
+    ];
+}
+
+/// Whose callback is meant.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub id: RunId,
+    pub slot: Slot,
+}
+
+/// What a task waits for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    Seconds(f64),
+    NextTick,
+    Run(RunId),
+}
+
+/// What every tick reads. The rest of a run is in its `Work`.
+struct Entry {
+    id: RunId,
+    slot: Slot,
+    paused: bool,
+    ended: bool,
+    /// The script holds functions for it, and must be told when to let go.
+    has_callbacks: bool,
+    glide: Option<Glide>,
+    /// Taken out while it plays, so that its callbacks are free to change the schedule.
+    work: Option<Box<Work>>,
+}
+
+struct Work {
+    job: Job,
+    /// Time that it has been given and has not used. Once it has ended, what it left of its last tick.
+    spare: f64,
+    has_aged: bool,
+}
+
+enum Job {
+    Modifier { root: Node, on_finish: Option<CallbackId> },
+    Task(Wait),
+}
+
+#[derive(Default)]
+struct Line {
+    /// By rising id, which is the order started.
+    entries: Vec<Entry>,
+    /// For entities flagged `CANCELLED`: the runs below this id are over.
+    cancelled_below: HashMap<Slot, RunId>,
+}
+
+#[derive(Default)]
+pub(super) struct Schedule {
+    lines: [Line; 4],
+    last_id: RunId,
+    /// The instant of the callback that is running, if one is.
+    instant: Option<Instant>,
+    /// Runs that callbacks started during this tick, with the time that was left of it.
+    started_late: VecDeque<(Queue, usize, f64)>,
+    needs_sweep: bool,
+    released: Vec<RunId>,
+}
+
+#[derive(Clone, Copy)]
+struct Instant {
+    time_left: f64,
+    caller_has_aged: bool,
+}
+
+impl Line {
+    fn is_over(&self, entry: &Entry, tree: &Tree) -> bool {
+        is_over(entry, &self.cancelled_below, tree)
+    }
+}
+
+#[inline]
+fn is_over(entry: &Entry, cancelled_below: &HashMap<Slot, RunId>, tree: &Tree) -> bool {
+    entry.ended
+        || !tree.has(entry.slot, flag::ALIVE)
+        || (tree.has(entry.slot, flag::CANCELLED)
+            && cancelled_below.get(&entry.slot).is_some_and(|&id| entry.id < id))
+}
+
+impl Schedule {
+    fn locate(&self, id: RunId) -> Option<(usize, usize)> {
+        let search = |line: &Line| line.entries.binary_search_by_key(&id, |entry| entry.id).ok();
+        self.lines.iter().enumerate().find_map(|(queue, line)| Some((queue, search(line)?)))
+    }
+
+    /// Drops the runs that are over. It must come before the slots of destroyed entities are used again.
+    pub fn sweep(&mut self, tree: &mut Tree) {
+        let lost_an_owner = tree.destroyed().iter().any(|&slot| tree.has(slot, flag::SCHEDULED));
+        if !std::mem::take(&mut self.needs_sweep) && !lost_an_owner {
+            return;
+        }
+        for Line { entries, cancelled_below } in &mut self.lines {
+            entries.retain(|entry| {
+                let over = is_over(entry, cancelled_below, tree);
+                self.released.extend((over && entry.has_callbacks).then_some(entry.id));
+                !over
+            });
+        }
+        for (slot, _) in self.lines.iter_mut().flat_map(|line| line.cancelled_below.drain()) {
+            tree.set_flag(slot, flag::CANCELLED, false);
+        }
+    }
+
+    pub fn digest(&self, tree: &Tree, hasher: &mut impl Hasher) {
+        for line in &self.lines {
+            for entry in line.entries.iter().filter(|entry| !line.is_over(entry, tree)) {
+                (entry.slot, entry.paused, entry.glide.map(|glide| glide.elapsed.to_bits())).hash(hasher);
+                match entry.work.as_ref().map(|work| &work.job) {
+                    Some(Job::Modifier { root, .. }) => root.digest(hasher),
+                    Some(Job::Task(Wait::Seconds(seconds))) => seconds.to_bits().hash(hasher),
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+impl World {
+    /// Starts the modifier that `numbers` describe. `None` if they do not, or past `MAX_RUNS`.
+    pub fn start_modifier(
+        &mut self,
+        slot: Slot,
+        queue: Queue,
+        numbers: &[f64],
+        has_callbacks: bool,
+    ) -> Option<RunId> {
+        let mut root = modifier::decode(numbers)?;
+        // The run calls this itself, after its handle reads as done.
+        let on_finish = root.on_finish.take();
+        self.start(slot, queue, Job::Modifier { root, on_finish }, has_callbacks)
+    }
+
+    pub fn start_task(&mut self, slot: Slot) -> Option<RunId> {
+        self.start(slot, Queue::Tasks, Job::Task(Wait::Seconds(0.0)), true)
+    }
+
+    fn start(&mut self, slot: Slot, queue: Queue, job: Job, has_callbacks: bool) -> Option<RunId> {
+        let schedule = &mut self.schedule;
+        if schedule.lines.iter().map(|line| line.entries.len()).sum::<usize>() >= MAX_RUNS {
+            return None;
+        }
+        let entries = &mut schedule.lines[queue as usize].entries;
+        // A run started by another's callback takes over the rest of the tick. But two in a row that take
+        // no time could go on for ever (`after(0)` that sets itself again), so then it waits for the next.
+        if let Some(Instant { time_left, caller_has_aged }) = schedule.instant
+            && (caller_has_aged || matches!(&job, Job::Modifier { root, .. } if root.takes_time()))
+        {
+            schedule.started_late.push_back((queue, entries.len(), time_left));
+        }
+        schedule.last_id += 1;
+        let (id, work) = (schedule.last_id, Some(Box::new(Work { job, spare: 0.0, has_aged: false })));
+        entries.push(Entry { id, slot, paused: false, ended: false, has_callbacks, glide: None, work });
+        self.tree.set_flag(slot, flag::SCHEDULED, true);
+        Some(id)
+    }
+
+    pub fn is_run_over(&self, id: RunId) -> bool {
+        self.schedule.locate(id).is_none_or(|(queue, index)| {
+            let line = &self.schedule.lines[queue];
+            line.is_over(&line.entries[index], &self.tree)
+        })
+    }
+
+    pub fn cancel_run(&mut self, id: RunId) {
+        if let Some((queue, index)) = self.schedule.locate(id) {
+            self.schedule.lines[queue].entries[index].ended = true;
+            self.schedule.needs_sweep = true;
+        }
+    }
+
+    pub fn pause_run(&mut self, id: RunId, paused: bool) {
+        if let Some((queue, index)) = self.schedule.locate(id) {
+            self.schedule.lines[queue].entries[index].paused = paused;
+        }
+    }
+
+    /// Cancels all that an entity has in one queue, in constant time.
+    pub fn cancel_queue(&mut self, slot: Slot, queue: Queue) {
+        if self.tree.has(slot, flag::SCHEDULED) {
+            self.schedule.lines[queue as usize].cancelled_below.insert(slot, self.schedule.last_id + 1);
+            self.schedule.needs_sweep = true;
+            self.tree.set_flag(slot, flag::CANCELLED, true);
+        }
+    }
+
+    /// A run whose callbacks the script may now forget.
+    pub fn pop_released_run(&mut self) -> Option<RunId> {
+        self.schedule.released.pop()
+    }
+}
