@@ -34,7 +34,9 @@ end
 function game.scene(res)
   local scene = ms.scene {}
   for _ = 1, COUNT do
-    scene:add(Ball { image = res.disc, x = random() * W, y = random() * H, vx = random() * 200, vy = random() * 200 })
+    scene:add(
+      Ball { image = res.disc, x = random() * W, y = random() * H, vx = random() * 200, vy = random() * 200 }
+    )
   end
   return scene
 end

@@ -105,7 +105,9 @@ function check.choice(value, name, choices)
   local chosen = choices[value]
   if chosen == nil then
     local names = errors.keys_of(choices)
-    local listed = '"' .. table.concat(names, '", "', 1, math.min(#names, 8)) .. (#names > 8 and '", ...' or '"')
+    local listed = '"'
+      .. table.concat(names, '", "', 1, math.min(#names, 8))
+      .. (#names > 8 and '", ...' or '"')
     refuse(name, "one of " .. listed, value, errors.hint(value, choices))
   end
   return chosen
@@ -148,7 +150,10 @@ function check.color(value, name)
     refuse(name, 'like "#19a0e0", "white" or { 0.1, 0.6, 0.9 }', value, errors.hint(value, COLOR_NAMES))
   end
   local rgb, alpha = tonumber(string.sub(digits, 1, 6), 16), tonumber(string.sub(digits, 7), 16)
-  return bit.rshift(rgb, 16) / 255, bit.band(bit.rshift(rgb, 8), 255) / 255, bit.band(rgb, 255) / 255, alpha and alpha / 255
+  return bit.rshift(rgb, 16) / 255,
+    bit.band(bit.rshift(rgb, 8), 255) / 255,
+    bit.band(rgb, 255) / 255,
+    alpha and alpha / 255
 end
 
 ---Turns `{ { x, y }, ... }` into `{ x, y, ... }`.
@@ -169,8 +174,17 @@ function check.points(value, name, fewest, most)
     local point = value[index]
     for axis = 1, 2 do
       local coordinate = type(point) == "table" and point[axis] or nil
-      if type(coordinate) ~= "number" or coordinate ~= coordinate or math.abs(coordinate) > MAX_COORDINATE then
-        check.between(coordinate, string.format("%s[%d][%d]", name, index, axis), -MAX_COORDINATE, MAX_COORDINATE)
+      if
+        type(coordinate) ~= "number"
+        or coordinate ~= coordinate
+        or math.abs(coordinate) > MAX_COORDINATE
+      then
+        check.between(
+          coordinate,
+          string.format("%s[%d][%d]", name, index, axis),
+          -MAX_COORDINATE,
+          MAX_COORDINATE
+        )
       end
       flat[#flat + 1] = coordinate
     end

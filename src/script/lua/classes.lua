@@ -19,13 +19,15 @@ local classes = {}
 -- In `extend`, these names give a property its default. The list never grows: a name that the engine gains
 -- later is a field of any class that declares it, so that older games keep their meaning.
 local DEFAULTS = {}
-for name in string.gmatch(
-  [[x y z rotation scale_x scale_y skew_x skew_y anchor_x anchor_y width height red green blue alpha
+for name in
+  string.gmatch(
+    [[x y z rotation scale_x scale_y skew_x skew_y anchor_x anchor_y width height red green blue alpha
     velocity_x velocity_y acceleration_x acceleration_y angular_velocity scale color name data blend visible
     paused children_visible children_paused parent alive child_count image frame radius points thickness
     text font font_size align background camera hud]],
-  "%S+"
-) do
+    "%S+"
+  )
+do
   DEFAULTS[name] = true
 end
 
@@ -105,7 +107,12 @@ end
 local function construct(class, values)
   local nature = natures[class]
   if values ~= nil and (type(values) ~= "table" or natures[values] or store.is_entity(values)) then
-    fail("ms.%s takes one table of properties, as in ms.%s { x = 10 }, not %s", nature.name, nature.name, show(values))
+    fail(
+      "ms.%s takes one table of properties, as in ms.%s { x = 10 }, not %s",
+      nature.name,
+      nature.name,
+      show(values)
+    )
   end
   classes.discard_unfinished()
   local made, slot = store.spawn(class, nature.kind)
@@ -165,11 +172,13 @@ end
 local methods = merge(runs.methods, merge(entity.methods, {}))
 
 function methods.extend(parent, declared)
-  local base = natures[parent] or fail("call extend on a class, with a colon, as in ms.sprite:extend { hp = 3 }")
+  local base = natures[parent]
+    or fail("call extend on a class, with a colon, as in ms.sprite:extend { hp = 3 }")
   if declared ~= nil and not is_plain_table(declared) then
     fail("extend takes a table of fields and their defaults, not %s", show(declared))
   end
-  local nature = { name = base.name, kind = base.kind, setup = base.setup, properties = merge(base.properties, {}) }
+  local nature =
+    { name = base.name, kind = base.kind, setup = base.setup, properties = merge(base.properties, {}) }
   local initial = {}
   for _, key in ipairs(base.initial_keys or {}) do
     initial[key] = true

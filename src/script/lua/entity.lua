@@ -125,7 +125,10 @@ function methods:contains(x, y)
 end
 
 function methods:collides_with(other)
-  return native.collides(slot_of(self, "collides_with"), store.slot_of_argument(other, "collides_with's argument"))
+  return native.collides(
+    slot_of(self, "collides_with"),
+    store.slot_of_argument(other, "collides_with's argument")
+  )
 end
 
 function methods:on(event, fn)

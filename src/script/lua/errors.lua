@@ -89,7 +89,8 @@ function errors.show(value)
     return "NaN"
   elseif type(value) == "table" then
     local meta = debug.getmetatable(value)
-    return meta and rawget(meta, "__metatable") and rawget(meta, "__tostring") and tostring(value) or "a table"
+    return meta and rawget(meta, "__metatable") and rawget(meta, "__tostring") and tostring(value)
+      or "a table"
   elseif type(value) == "function" or type(value) == "thread" then
     return "a " .. type(value)
   end

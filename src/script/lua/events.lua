@@ -25,7 +25,15 @@ local listeners = {}
 ---@type table<string, table<integer, integer>> For input events: how many handlers each slot has.
 local audiences = { key_down = {}, key_up = {}, pointer_down = {}, pointer_move = {}, pointer_up = {} }
 
-local BUILT_IN = { update = true, late_update = true, destroy = true, show = true, hide = true, resize = true, dispose = true }
+local BUILT_IN = {
+  update = true,
+  late_update = true,
+  destroy = true,
+  show = true,
+  hide = true,
+  resize = true,
+  dispose = true,
+}
 for event in pairs(audiences) do
   BUILT_IN[event] = true
 end
@@ -122,7 +130,9 @@ local function warn_of_slip(event)
   vetted[event] = true
   local near = host.slip_for(event, errors.keys_of(BUILT_IN))
   if near then
-    host.warn(string.format('%sthe engine sends no event %q (did you mean "%s"?)', errors.where(), event, near))
+    host.warn(
+      string.format('%sthe engine sends no event %q (did you mean "%s"?)', errors.where(), event, near)
+    )
   end
 end
 

@@ -39,7 +39,9 @@ local function render(value, depth)
       items[#items + 1] = "..."
       break
     end
-    local label = key == #items + 1 and "" or is_name(key) and key .. " = " or "[" .. render(key, depth + 1) .. "] = "
+    local label = key == #items + 1 and ""
+      or is_name(key) and key .. " = "
+      or "[" .. render(key, depth + 1) .. "] = "
     items[#items + 1] = label .. render(item, depth + 1)
   end
   return #items == 0 and "{}" or "{ " .. table.concat(items, ", ") .. " }"
@@ -62,7 +64,8 @@ local function difference(got, wanted, path, compared)
   for _, side in ipairs { wanted, got } do
     for key in ordered.next, side do
       local step = is_name(key) and "." .. key or "[" .. errors.show(key) .. "]"
-      local found = (side == wanted or rawget(wanted, key) == nil) and difference(rawget(got, key), rawget(wanted, key), path .. step, compared)
+      local found = (side == wanted or rawget(wanted, key) == nil)
+        and difference(rawget(got, key), rawget(wanted, key), path .. step, compared)
       if found then
         return found
       end
@@ -76,7 +79,9 @@ local matchers = {}
 
 function matchers.to_be(got, wanted)
   local alike = is_data(got) and is_data(wanted) and got ~= wanted and not difference(got, wanted, "", {})
-  return got == wanted, render(wanted), alike and "another table with the same contents (to_equal compares those)" or nil
+  return got == wanted,
+    render(wanted),
+    alike and "another table with the same contents (to_equal compares those)" or nil
 end
 
 function matchers.to_equal(got, wanted)
@@ -115,7 +120,9 @@ for name, signs in pairs {
   at_most = { [0] = true, [-1] = true },
 } do
   matchers["to_be_" .. name] = function(got, bound)
-    local sign = check.number(got, "the value") > check.number(bound, "the bound") and 1 or got < bound and -1 or 0
+    local sign = check.number(got, "the value") > check.number(bound, "the bound") and 1
+      or got < bound and -1
+      or 0
     return signs[sign] == true, string.gsub(name, "_", " ") .. " " .. render(bound)
   end
 end
@@ -133,7 +140,8 @@ end
 
 function matchers.to_contain(got, part)
   if type(got) == "string" then
-    return string.find(got, check.string(part, "the part"), 1, true) ~= nil, "text that contains " .. render(part)
+    return string.find(got, check.string(part, "the part"), 1, true) ~= nil,
+      "text that contains " .. render(part)
   end
   local found = false
   for _, item in ordered.next, check.table(got, "the value") do
@@ -155,7 +163,9 @@ function matchers.to_fail(fn, part)
   local ok, problem = pcall(call, check.func(fn, "the value"))
   local message = string.gsub(tostring(problem), "\nstack traceback:.*", "")
   local matches = part == nil or string.find(message, check.string(part, "the message"), 1, true) ~= nil
-  return not ok and matches, part and "an error that contains " .. render(part) or "an error", ok and "no error" or "the error " .. render(message)
+  return not ok and matches,
+    part and "an error that contains " .. render(part) or "an error",
+    ok and "no error" or "the error " .. render(message)
 end
 
 local expect = { matchers = matchers }
@@ -173,7 +183,8 @@ local function expectation(got, negated)
       if name == "never" then
         return expectation(got, not negated)
       end
-      local matcher = matchers[name] or errors.fail("there is no matcher %s%s", errors.show(name), errors.hint(name, matchers))
+      local matcher = matchers[name]
+        or errors.fail("there is no matcher %s%s", errors.show(name), errors.hint(name, matchers))
       return function(...)
         expect.open = expect.open - 1
         if rawequal((...), self) then
@@ -182,7 +193,13 @@ local function expectation(got, negated)
         local passes, wanted, shown = matcher(got, ...)
         if passes == negated then
           local label = (negated and "never." or "") .. name
-          errors.fail("%s failed\n  expected  %s%s\n  got       %s", label, negated and "not " or "", wanted, shown or render(got))
+          errors.fail(
+            "%s failed\n  expected  %s%s\n  got       %s",
+            label,
+            negated and "not " or "",
+            wanted,
+            shown or render(got)
+          )
         end
       end
     end,

@@ -42,17 +42,35 @@ local function require_scene_module(name)
   local where = (modules.paths[name] or name) .. ":1: "
   if type(module) ~= "table" then
     local got = module == true and "nothing" or show(module)
-    error(where .. "this file must return a table with a scene function, but it returns " .. got .. " (end it with `return game`)", 0)
+    error(
+      where
+        .. "this file must return a table with a scene function, but it returns "
+        .. got
+        .. " (end it with `return game`)",
+      0
+    )
   end
   for key, value in pairs(module) do
-    local near = type(key) == "string" and type(value) == "function" and host.slip_for(key, errors.keys_of(STAGES))
+    local near = type(key) == "string"
+      and type(value) == "function"
+      and host.slip_for(key, errors.keys_of(STAGES))
     if near and module[near] == nil then
-      host.warn(string.format('%sthe engine calls no %q (did you mean "%s"?)', errors.at_function(value), key, near))
+      host.warn(
+        string.format('%sthe engine calls no %q (did you mean "%s"?)', errors.at_function(value), key, near)
+      )
     end
   end
   for _, stage in ipairs(errors.keys_of(STAGES)) do
     if type(module[stage]) ~= "function" and (module[stage] ~= nil or stage == "scene") then
-      error(string.format("%sthe table that this file returns must have a function as %s, not %s", where, stage, show(module[stage])), 0)
+      error(
+        string.format(
+          "%sthe table that this file returns must have a function as %s, not %s",
+          where,
+          stage,
+          show(module[stage])
+        ),
+        0
+      )
     end
   end
   return module
@@ -70,7 +88,10 @@ end
 ---@param wanted string
 ---@param got any
 local function refuse_result(stage, wanted, got)
-  error(string.format("%s%s must return %s, not %s", errors.at_function(game[stage]), stage, wanted, show(got)), 0)
+  error(
+    string.format("%s%s must return %s, not %s", errors.at_function(game[stage]), stage, wanted, show(got)),
+    0
+  )
 end
 
 function hooks.load_main()
@@ -96,7 +117,13 @@ end
 ---@param params table?
 function hooks.scene(params)
   local built = call("scene", resources, params or {})
-  if not (store.is_entity(built) and store.handles[built[0]] == built and native.kind(built[0]) == host.kinds.scene) then
+  if
+    not (
+      store.is_entity(built)
+      and store.handles[built[0]] == built
+      and native.kind(built[0]) == host.kinds.scene
+    )
+  then
     refuse_result("scene", "the scene that ms.scene { ... } made", built)
   end
   scene.playing = built[0]

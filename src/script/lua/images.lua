@@ -50,7 +50,11 @@ local function once_loaded(key)
   end
 end
 
-local Image = opaque.type("image", { width = once_loaded("width"), height = once_loaded("height"), frames = once_loaded("frames") }, {})
+local Image = opaque.type(
+  "image",
+  { width = once_loaded("width"), height = once_loaded("height"), frames = once_loaded("frames") },
+  {}
+)
 images.members = Image.members
 
 ---@param value any
@@ -95,7 +99,12 @@ end
 ---@return table
 local function request(kind, path, options)
   if type(path) ~= "string" then
-    check.refuse("the path", "a string", path, type(path) == "table" and " (write load." .. kind .. ", with a dot)" or "")
+    check.refuse(
+      "the path",
+      "a string",
+      path,
+      type(path) == "table" and " (write load." .. kind .. ", with a dot)" or ""
+    )
   end
   options = check.options(options, "load." .. kind, images.KEYS[kind])
   local nearest = check.choice(options.filter or "linear", "filter", images.FILTERS)

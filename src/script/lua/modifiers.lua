@@ -79,7 +79,13 @@ local function leaf(kind, options)
     fail("ms.%s needs a duration, in seconds", kind)
   end
   local duration, ease = check.seconds(options.duration, "duration"), options.ease or "linear"
-  return begin(kind, options, duration, duration, type(ease) == "function" and ease or check.choice(ease, "ease", host.eases))
+  return begin(
+    kind,
+    options,
+    duration,
+    duration,
+    type(ease) == "function" and ease or check.choice(ease, "ease", host.eases)
+  )
 end
 
 ---@param node Node
@@ -121,7 +127,13 @@ local function spell_out(values, call, reserved)
   for key, value in pairs(values) do
     if not reserved[key] and key ~= "scale" and key ~= "color" then
       if not columns[key] and (type(key) ~= "string" or type(value) ~= "number") then
-        fail("%s drives numbers, and has no option %s (given %s)%s", call, show(key), show(value), errors.hint(key, reserved, columns))
+        fail(
+          "%s drives numbers, and has no option %s (given %s)%s",
+          call,
+          show(key),
+          show(value),
+          errors.hint(key, reserved, columns)
+        )
       end
       targets[key] = check.number(value, key)
     end
@@ -144,7 +156,10 @@ local function tween(kind, options)
       end
     end
   end
-  local starts = kind == "to" and options.from ~= nil and spell_out(check.table(options.from, "from"), "from", NOTHING) or NOTHING
+  local starts = kind == "to"
+      and options.from ~= nil
+      and spell_out(check.table(options.from, "from"), "from", NOTHING)
+    or NOTHING
   for key in pairs(starts) do
     if not targets[key] then
       fail("from has %s, but %s gives it no value to end on%s", key, call, errors.hint(key, targets))
@@ -222,7 +237,8 @@ end
 ---@param seconds number
 ---@return Node show, Node hold
 function modifiers.frame(frame, seconds)
-  return { [0] = 0, host.node_kinds.to, 0, 0, 0, 0, 0, 1, host.fields.frame, ABSENT, frame - 1 }, modifiers.wait(seconds)
+  return { [0] = 0, host.node_kinds.to, 0, 0, 0, 0, 0, 1, host.fields.frame, ABSENT, frame - 1 },
+    modifiers.wait(seconds)
 end
 
 function constructors.delay(seconds)
@@ -295,7 +311,12 @@ local function children_of(kind, options)
   for index = 1, highest do
     local child = options[index]
     children[index] = Modifier.inside(child)
-      or check.refuse("step " .. index .. " of ms." .. kind, "a modifier", child, type(child) == "function" and " (wrap it in ms.call)" or "")
+      or check.refuse(
+        "step " .. index .. " of ms." .. kind,
+        "a modifier",
+        child,
+        type(child) == "function" and " (wrap it in ms.call)" or ""
+      )
   end
   return children
 end
@@ -310,7 +331,9 @@ end
 
 function constructors.loop(options)
   local children = children_of("loop", options)
-  return Modifier.new(modifiers.loop(options, #children == 1 and children[1] or modifiers.group("sequence", NOTHING, children)))
+  return Modifier.new(
+    modifiers.loop(options, #children == 1 and children[1] or modifiers.group("sequence", NOTHING, children))
+  )
 end
 
 modifiers.ease = {}

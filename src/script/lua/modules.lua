@@ -56,15 +56,31 @@ local function find(name)
     end
   end
   local first = host.scripts_prefix .. stem
-  local hint = string.match(name, "%.lua$") and " (leave out .lua)" or near and " (did you mean " .. near .. "?)" or errors.hint(name, loaded)
-  error(string.format("%sno module %s: there is neither %s.lua nor %s/init.lua%s", errors.where(), errors.show(name), first, first, hint), 0)
+  local hint = string.match(name, "%.lua$") and " (leave out .lua)"
+    or near and " (did you mean " .. near .. "?)"
+    or errors.hint(name, loaded)
+  error(
+    string.format(
+      "%sno module %s: there is neither %s.lua nor %s/init.lua%s",
+      errors.where(),
+      errors.show(name),
+      first,
+      first,
+      hint
+    ),
+    0
+  )
 end
 
 ---@param path string
 local function refuse_cycle(path)
   for index, outer in ipairs(loading) do
     if outer == path then
-      fail("these files require each other: %s -> %s; require one of them inside a function", table.concat(loading, " -> ", index), path)
+      fail(
+        "these files require each other: %s -> %s; require one of them inside a function",
+        table.concat(loading, " -> ", index),
+        path
+      )
     end
   end
 end
@@ -74,7 +90,10 @@ local function run(callee, name)
 end
 
 local function with_traceback(problem)
-  return type(problem) == "string" and not string.find(problem, "\nstack traceback:", 1, true) and debug.traceback(problem, 2) or problem
+  return type(problem) == "string"
+      and not string.find(problem, "\nstack traceback:", 1, true)
+      and debug.traceback(problem, 2)
+    or problem
 end
 
 ---@param name any

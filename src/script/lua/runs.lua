@@ -92,12 +92,21 @@ runs.methods = methods
 
 function methods:run(modifier)
   local slot = store.slot_of(self, "run")
-  return runs.start(slot, QUEUE.modifiers, modifiers.node_of(modifier) or check.refuse("run's argument", "a modifier, such as ms.to { ... }", modifier))
+  return runs.start(
+    slot,
+    QUEUE.modifiers,
+    modifiers.node_of(modifier)
+      or check.refuse("run's argument", "a modifier, such as ms.to { ... }", modifier)
+  )
 end
 
 function methods:after(seconds, fn)
   local slot = store.slot_of(self, "after")
-  return runs.start(slot, QUEUE.timers, modifiers.wait(check.seconds(seconds, "after's delay"), check.func(fn, "after's callback")))
+  return runs.start(
+    slot,
+    QUEUE.timers,
+    modifiers.wait(check.seconds(seconds, "after's delay"), check.func(fn, "after's callback"))
+  )
 end
 
 function methods:every(seconds, fn)
@@ -105,7 +114,11 @@ function methods:every(seconds, fn)
   if check.seconds(seconds, "every's interval") < 1e-6 then
     fail('every(%s) would never stop firing; for every tick use on("update", ...)', seconds)
   end
-  return runs.start(slot, QUEUE.timers, modifiers.loop({ on_loop = check.func(fn, "every's callback") }, modifiers.wait(seconds)))
+  return runs.start(
+    slot,
+    QUEUE.timers,
+    modifiers.loop({ on_loop = check.func(fn, "every's callback") }, modifiers.wait(seconds))
+  )
 end
 
 function methods:task(fn)
@@ -167,7 +180,14 @@ function callbacks.ease(id, index, t)
   local callee = held[id][index]
   local progress = callee(t)
   if type(progress) ~= "number" or progress - progress ~= 0 then
-    error(string.format("%san ease must return a finite number, not %s", errors.at_function(callee), errors.show(progress)), 0)
+    error(
+      string.format(
+        "%san ease must return a finite number, not %s",
+        errors.at_function(callee),
+        errors.show(progress)
+      ),
+      0
+    )
   end
   return progress
 end
@@ -200,7 +220,12 @@ end
 function callbacks.overrun(id, slot, limit)
   local fn = held[id] and held[id][1]
   local where = type(fn) == "function" and errors.at_function(fn) or ""
-  return string.format("%sa modifier, timer or task of %s took more than %d steps in one tick; is a duration too short?", where, tostring(handles[slot]), limit)
+  return string.format(
+    "%sa modifier, timer or task of %s took more than %d steps in one tick; is a duration too short?",
+    where,
+    tostring(handles[slot]),
+    limit
+  )
 end
 
 return runs

@@ -23,14 +23,22 @@ local function pick(library, names)
   return picked
 end
 
-for name, value in pairs(pick(_G, [[_VERSION assert error getmetatable ipairs pcall rawequal rawget rawlen rawset select
-  setmetatable tonumber tostring type unpack]])) do
+for name, value in
+  pairs(pick(
+    _G,
+    [[_VERSION assert error getmetatable ipairs pcall rawequal rawget rawlen rawset select
+  setmetatable tonumber tostring type unpack]]
+  ))
+do
   env[name] = value
 end
 env.string = pick(string, "byte char find format gmatch gsub len lower match rep reverse sub upper")
 env.table = pick(table, "concat getn insert maxn move pack remove sort unpack")
-env.math = pick(math, [[abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi
-  pow rad sin sinh sqrt tan tanh]])
+env.math = pick(
+  math,
+  [[abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi
+  pow rad sin sinh sqrt tan tanh]]
+)
 env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
 env.coroutine = pick(coroutine, "create isyieldable resume running status wrap yield")
 env.os = pick(os, "clock date difftime time")
@@ -48,7 +56,8 @@ local function refuse_deep_nesting()
   end
 end
 
-local format, gsub, sort, resume, wrap = string.format, string.gsub, table.sort, coroutine.resume, coroutine.wrap
+local format, gsub, sort, resume, wrap =
+  string.format, string.gsub, table.sort, coroutine.resume, coroutine.wrap
 
 function env.string.format(...)
   refuse_deep_nesting()
@@ -122,7 +131,8 @@ local function line_of_cdata(code)
   local info = jit_util.funcinfo(code)
   for index = 1, info.gcconsts do
     local constant = jit_util.funck(code, -index)
-    local line = type(constant) == "cdata" and info.linedefined or type(constant) == "proto" and line_of_cdata(constant)
+    local line = type(constant) == "cdata" and info.linedefined
+      or type(constant) == "proto" and line_of_cdata(constant)
     if line then
       return line
     end
@@ -138,7 +148,8 @@ function sandbox.compile(source, name, globals)
   local chunk, problem = load(source, name, "t", globals or env)
   local line = chunk and line_of_cdata(chunk)
   if line then
-    return nil, errors.at_function(chunk --[[@as function]], line) .. "numbers that end in LL or i are not supported"
+    return nil,
+      errors.at_function(chunk --[[@as function]], line) .. "numbers that end in LL or i are not supported"
   end
   return chunk, problem
 end
@@ -154,7 +165,11 @@ function env.load(source, name, _, globals)
     source, name = table.concat(pieces), name or "=(load)"
   end
   check.string(source, "load's argument")
-  return sandbox.compile(source, name ~= nil and check.string(name, "the name") or nil, globals ~= nil and check.table(globals, "the environment") or nil)
+  return sandbox.compile(
+    source,
+    name ~= nil and check.string(name, "the name") or nil,
+    globals ~= nil and check.table(globals, "the environment") or nil
+  )
 end
 
 function env.loadstring(source, name)
@@ -194,7 +209,9 @@ function env.math.random(low, high)
   elseif high == nil then
     low, high = 1, low
   end
-  low, high = math.floor(check.number(low, "math.random's bound")), math.floor(check.number(high, "math.random's bound"))
+  low, high =
+    math.floor(check.number(low, "math.random's bound")),
+    math.floor(check.number(high, "math.random's bound"))
   if low > high then
     fail("math.random's interval is empty: from %d to %d", low, high)
   end

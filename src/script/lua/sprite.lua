@@ -29,7 +29,12 @@ properties.image = {
   set = function(slot, value, key)
     local image = images.inside(value)
     if not image and value ~= nil then
-      check.refuse(key, "an image from load.image or load.sheet", value, type(value) == "string" and " (load it in resources)" or "")
+      check.refuse(
+        key,
+        "an image from load.image or load.sheet",
+        value,
+        type(value) == "string" and " (load it in resources)" or ""
+      )
     end
     local id = image and image.id or 0
     if id ~= native.image(slot) then
@@ -63,7 +68,8 @@ end
 local function frames_of(options, count)
   local frames = {}
   if options.frames == nil then
-    local first, last = check.whole(options.first or 1, "first", 1, count), check.whole(options.last or count, "last", 1, count)
+    local first, last =
+      check.whole(options.first or 1, "first", 1, count), check.whole(options.last or count, "last", 1, count)
     for frame = first, last, first <= last and 1 or -1 do
       frames[#frames + 1] = frame
     end

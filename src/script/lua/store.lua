@@ -100,7 +100,8 @@ end
 function store.identify(entity)
   local slot = rawget(entity, 0)
   if handles[slot] == entity or graves[slot] == entity then
-    return classes[slot] --[[@as table]], fields[slot]
+    return classes[slot], --[[@as table]]
+      fields[slot]
   end
   return rawget(entity, CLASS) or fail("this entity has been tampered with"), rawget(entity, FIELDS)
 end
@@ -139,7 +140,12 @@ end
 ---@return integer
 function store.slot_of_argument(entity, name)
   if not store.is_entity(entity) then
-    check.refuse(name, "an entity", entity, natures[entity] and " (that is a class; call it to make one)" or "")
+    check.refuse(
+      name,
+      "an entity",
+      entity,
+      natures[entity] and " (that is a class; call it to make one)" or ""
+    )
   elseif handles[rawget(entity, 0)] ~= entity then
     fail_destroyed(entity, "use it as " .. name)
   end
@@ -276,7 +282,10 @@ function store.spawn(class, kind)
     slot = native.spawn(kind)
   end
   if slot == 0 then
-    fail("the limit of %d entities is reached; destroy those that are done with, or raise entities under [limits] in runtime.toml", host.entity_limit)
+    fail(
+      "the limit of %d entities is reached; destroy those that are done with, or raise entities under [limits] in runtime.toml",
+      host.entity_limit
+    )
   end
   local entity = setmetatable({ [0] = slot }, meta)
   made = made + 1

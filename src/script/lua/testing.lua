@@ -45,7 +45,8 @@ testing.globals = globals
 
 function globals.describe(name, fn)
   local outer = open_suite("describe")
-  suite = { name = outer.name .. check.string(name, "the name") .. " ", parent = outer, before = {}, after = {} }
+  suite =
+    { name = outer.name .. check.string(name, "the name") .. " ", parent = outer, before = {}, after = {} }
   call(check.func(fn, "describe's body"))
   suite = outer
 end
@@ -60,7 +61,12 @@ function globals.it(name, options, fn)
   check.table(options.params or {}, "params")
   check.between(options.timeout or 1, "timeout", 0.01, 86400)
   local current = open_suite("it")
-  cases[#cases + 1] = { name = current.name .. check.string(name, "the name"), suite = current, options = options, fn = check.func(fn, "the test") }
+  cases[#cases + 1] = {
+    name = current.name .. check.string(name, "the name"),
+    suite = current,
+    options = options,
+    fn = check.func(fn, "the test"),
+  }
 end
 
 function globals.before_each(fn)
@@ -220,7 +226,11 @@ function testing.start(index)
     within(case.suite, function()
       call(case.fn, t)
       if expect.open > 0 then
-        error(expect.dangling .. "expect was given no matcher, so it checks nothing; call one, as in expect(x).to_be_true()", 0)
+        error(
+          expect.dangling
+            .. "expect was given no matcher, so it checks nothing; call one, as in expect(x).to_be_true()",
+          0
+        )
       end
     end)
   end)

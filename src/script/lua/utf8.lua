@@ -64,7 +64,8 @@ local function decode_or_fail(text, index)
   if not code then
     errors.fail("invalid UTF-8 code at byte %d", index)
   end
-  return code --[[@as integer]], after --[[@as integer]]
+  return code, --[[@as integer]]
+    after --[[@as integer]]
 end
 
 function utf8.char(...)
@@ -97,7 +98,9 @@ function utf8.len(text, first, last)
     if not code then
       return nil, index
     end
-    index, count = after --[[@as integer]], count + 1
+    index, count =
+      after, --[[@as integer]]
+      count + 1
   end
   return count
 end
