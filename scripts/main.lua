@@ -83,6 +83,7 @@ function game.scene(res)
       ms.wait(function()
         return stars.child_count == 0
       end)
+      ms.wait(0.5)
     end
   end)
 

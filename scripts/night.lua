@@ -18,7 +18,8 @@ end
 ---@return ms.Entity
 return function(res, moon_size)
   local night = ms.entity { name = "night" }
-  night:add(ms.sprite { image = res.sky, x = 480, y = 270, width = 960, height = 540 })
+  -- Each layer stops where the next one covers it, which spares a software renderer.
+  night:add(ms.sprite { image = res.sky, x = 480, y = 207, width = 960, height = 414 })
 
   for _ = 1, 130 do
     local x, y, scale = math.random(960), math.random(60, 340), 0.14 + 0.4 * math.random() ^ 5
@@ -36,8 +37,8 @@ return function(res, moon_size)
     cloud:run(sway("x", 90, math.random(14, 22)))
   end
 
-  night:add(ms.sprite { image = res.mountains, x = 480, y = 395 })
-  night:add(ms.sprite { image = res.forest, x = 480, y = 450 })
+  night:add(ms.sprite { image = res.mountains, x = 480, y = 384 })
+  night:add(ms.sprite { image = res.forest, x = 480, y = 440 })
   for _, place in ipairs { { 28, 1.15 }, { 104, 0.7 }, { 868, 0.55 }, { 936, 0.95 } } do
     local pine =
       night:add(ms.sprite { image = res.pine, x = place[1], y = 512, anchor_y = 1, scale = place[2] })

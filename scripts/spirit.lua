@@ -42,6 +42,7 @@ function Spirit:update()
   if left ~= right then
     self:steer(self.x + (left and -1 or 1) * self.speed / 10)
   elseif not self.steered then
+    -- Chase the oldest star that is still above.
     for index = #stars, 1, -1 do
       if stars[index].y < self.y then
         self.target_x = stars[index].x
@@ -60,6 +61,7 @@ function Spirit:update()
   end
 end
 
+---Counts a star, smiles, and tells whoever is listening.
 ---@param star showcase.Star
 function Spirit:catch(star)
   star:burst(14, 90)

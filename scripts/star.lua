@@ -29,6 +29,7 @@ end
 ---@param sparks integer
 ---@param radius number
 function Star:burst(sparks, radius)
+  -- It goes beside the group of stars, where the spirit cannot catch it.
   local burst = self.parent.parent:add(ms.entity { name = "burst", x = self.x, y = self.y })
   burst:run(ms.to { alpha = 0, duration = 0.9, ease = "quad_in", on_finish = burst.destroy })
 
