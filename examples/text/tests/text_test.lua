@@ -1,0 +1,29 @@
+describe("text", function()
+  it("measures the title for its underline", function(t)
+    expect(t.scene:find("rule").width).to_be_near(360, 40)
+  end)
+
+  it("wraps at its width, and takes fewer lines when widened", function(t)
+    local story = t.scene:find("left")
+    local height = story.height
+    expect(story.width).to_be(200)
+    expect(height).to_be_greater_than(3 * story.font_size)
+    story.width = 2000
+    expect(story.height).to_be_less_than(height / 3)
+  end)
+
+  it("puts a short line at the side that it is aligned to", function(t)
+    local function has_ink(story, from_x)
+      for x = from_x, from_x + 15 do
+        if t:pixel(story:to_scene(x, 10)) > 128 then
+          return true
+        end
+      end
+      return false
+    end
+    local left, right = t.scene:find("left"), t.scene:find("right")
+    left.text, right.text = "MM", "MM"
+    expect({ has_ink(left, 0), has_ink(left, 184) }).to_equal { true, false }
+    expect({ has_ink(right, 0), has_ink(right, 184) }).to_equal { false, true }
+  end)
+end)
