@@ -1,6 +1,6 @@
 -- A blank stage for the engine's own tests, which reach its images through `require("main").images`.
 
-local ms = require("moonstage")
+local ms = require "moonstage"
 
 ---@class TestImages
 ---@field quadrants ms.Image 2x2 pixels: red and green above, blue and white below. Nearest filter.
@@ -16,27 +16,27 @@ local game = {}
 
 ---@return ms.Options
 function game.engine_options()
-	return { title = "Engine tests", width = 200, height = 150 }
+  return { title = "Engine tests", width = 200, height = 150 }
 end
 
 ---@param load ms.Load
 ---@return TestImages
 function game.resources(load)
-	return {
-		quadrants = load.image("quadrants.png", { filter = "nearest" }),
-		smooth_quadrants = load.image("quadrants.png"),
-		island = load.sheet("island.png", { columns = 3, rows = 3 }),
-		sharp_island = load.sheet("island.png", { frame_width = 8, frame_height = 8, filter = "nearest" }),
-		twelve_frames = load.sheet("twelve_frames.png", { columns = 4, rows = 3 }),
-		fading = load.image("fading.png", { filter = "nearest" }),
-	}
+  return {
+    quadrants = load.image("quadrants.png", { filter = "nearest" }),
+    smooth_quadrants = load.image("quadrants.png"),
+    island = load.sheet("island.png", { columns = 3, rows = 3 }),
+    sharp_island = load.sheet("island.png", { frame_width = 8, frame_height = 8, filter = "nearest" }),
+    twelve_frames = load.sheet("twelve_frames.png", { columns = 4, rows = 3 }),
+    fading = load.image("fading.png", { filter = "nearest" }),
+  }
 end
 
 ---@param images TestImages
 ---@return ms.Scene
 function game.scene(images)
-	game.images = images
-	return ms.scene({})
+  game.images = images
+  return ms.scene {}
 end
 
 return game
