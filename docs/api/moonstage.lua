@@ -2,6 +2,10 @@
 -- The API as editors see it. docs/reference.md is made from this file by `make reference`, and a test
 -- compares it with the running engine in both directions. A line that starts with `-- #` begins a section.
 
+-- LuaJIT has no such library, so editors do not know the one that scripts get.
+---@type table<string, any>
+utf8 = {}
+
 -- # The game
 
 ---What `scripts/main.lua` returns. Only `scene` is required; they are called in this order.

@@ -24,6 +24,7 @@ pub fn first_that_opens<T>(
     mut open: impl FnMut(Backends, bool) -> Result<T, String>,
 ) -> Result<T, Fault> {
     let attempts: &[(Backends, bool)] = match backend {
+        Backend::Auto if surely_no_gpu() => &[(Backends::GL, true), (Backends::PRIMARY, true)],
         Backend::Auto => &[(Backends::PRIMARY, false), (Backends::GL, true), (Backends::PRIMARY, true)],
         Backend::Gl => &[(Backends::GL, true)],
         Backend::Vulkan => &[(Backends::VULKAN, true)],
@@ -43,6 +44,12 @@ pub fn first_that_opens<T>(
         "no graphics adapter for backend \"{name}\": {problem}\nInstall a graphics driver{other}. On Debian, \
          libegl1 and libgl1-mesa-dri give OpenGL and mesa-vulkan-drivers gives Vulkan, with or without a GPU."
     )))
+}
+
+/// Asking Vulkan takes time, and in a container makes Mesa complain on stderr.
+fn surely_no_gpu() -> bool {
+    let devices = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
+    cfg!(target_os = "linux") && !devices.iter().any(|device| std::path::Path::new(device).exists())
 }
 
 impl Gpu {

@@ -36,7 +36,7 @@ impl Pipelines {
                 array_stride: size_of::<Instance>() as u64,
                 step_mode: wgpu::VertexStepMode::Instance,
                 attributes: &wgpu::vertex_attr_array![
-                    0 => Float32x4, 1 => Float32x2, 2 => Float32x4, 3 => Float32x2,
+                    0 => Float32x4, 1 => Float32x4, 2 => Float32x2, 3 => Float32x2,
                     4 => Uint16x4, 5 => Unorm8x4, 6 => Uint32,
                 ],
             };

@@ -22,8 +22,8 @@ override DECODE_SRGB = false;
 
 struct Instance {
     @location(0) axes: vec4f,
-    @location(1) origin: vec2f,
-    @location(2) axes_before: vec4f,
+    @location(1) axes_before: vec4f,
+    @location(2) origin: vec2f,
     @location(3) origin_before: vec2f,
     @location(4) texels: vec4u,
     @location(5) color: vec4f,
@@ -41,9 +41,11 @@ struct Corner {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
-    // Written this way round, the mix is exact at the tick itself.
-    let axes = instance.axes + (instance.axes_before - instance.axes) * (1.0 - frame.progress);
-    let origin = instance.origin + (instance.origin_before - instance.origin) * (1.0 - frame.progress);
+    // Mixing across a flip or a half turn would squash it flat on the way, so those happen at once.
+    let heading = instance.axes * instance.axes_before;
+    let rewind = select(0.0, 1.0 - frame.progress, all(heading.xz + heading.yw >= vec2f(0.0)));
+    let axes = instance.axes + (instance.axes_before - instance.axes) * rewind;
+    let origin = instance.origin + (instance.origin_before - instance.origin) * rewind;
 
     var out: Corner;
     var unit = vec2f(f32(index & 1u), f32(index >> 1u));

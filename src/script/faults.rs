@@ -46,7 +46,11 @@ fn with_frames(message: &str, traceback: &str) -> Fault {
     let is_script =
         |frame: &&str| Fault::new(*frame).location().is_some() && !frame.starts_with(CHUNK_PREFIX);
     // A function that the engine called is known only by the name of the engine's variable.
-    let tidy = |frame: &str| frame.replace("in function 'callee'", "in a function that the engine called");
+    let tidy = |frame: &str| match frame.strip_suffix("'callee'").and_then(|frame| frame.rsplit_once(" in "))
+    {
+        Some((place, _)) => format!("{place} in a callback"),
+        None => frame.to_owned(),
+    };
     let mut frames: Vec<String> = traceback.lines().map(str::trim).filter(is_script).map(tidy).collect();
     frames.dedup();
 

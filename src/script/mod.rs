@@ -1,5 +1,8 @@
 //! The Lua VM: its sandbox, its bindings and the prelude. No other layer uses mlua.
 
+#[cfg(test)]
+#[path = "../../tests/api/mod.rs"]
+mod api_tests;
 mod bindings;
 mod callbacks;
 mod faults;
@@ -66,8 +69,6 @@ impl Script {
         let hooks =
             prelude::load(&lua, bindings::host_module(&lua, &shared)?, raw::native_module(&lua, &shared)?)?;
         lua.set_memory_limit((shared.limits.memory_mb as usize) << 20)?;
-        // LuaJIT has no emergency collection, so garbage must not be left to double the heap.
-        lua.load("collectgarbage('setpause', 150) collectgarbage('setstepmul', 400)").exec()?;
         let callbacks = callbacks::RunHooks::new(&hooks.get("runs")?)?;
         Ok(Self { shared, hooks, callbacks, watchdog: raw::Watchdog::new(&lua), lua })
     }

@@ -13,13 +13,15 @@ use super::Blend;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
-    /// Takes the unit square to the surface's pixels: the x axis, the y axis and the origin.
-    pub now: [f32; 6],
+    /// With `origin`, takes the unit square to the surface's pixels: the x axis, then the y axis.
+    pub axes: [f32; 4],
     /// The same at the tick before. Frames between ticks mix the two.
-    pub before: [f32; 6],
+    pub axes_before: [f32; 4],
+    pub origin: [f32; 2],
+    pub origin_before: [f32; 2],
     pub texels: [u16; 4],
-    /// Not premultiplied.
-    pub color: [u8; 4],
+    /// Red in the lowest byte, and not premultiplied.
+    pub color: u32,
     pub style: u32,
 }
 
@@ -97,29 +99,15 @@ impl Frame {
         let mut hasher = DefaultHasher::new();
         (self.size, self.clear, &self.batches).hash(&mut hasher);
         for instance in &self.instances {
-            hasher.write(bytemuck::bytes_of(&Instance { before: instance.now, ..*instance }));
+            hasher.write(bytemuck::bytes_of(&Instance {
+                axes_before: [0.0; 4],
+                origin_before: [0.0; 2],
+                ..*instance
+            }));
         }
         self.pages
             .iter()
             .for_each(|page| (page.id, page.patches.last().map(|patch| patch.serial)).hash(&mut hasher));
         hasher.finish()
-    }
-
-    /// Appends an instance, to the last batch if it can join it.
-    #[inline]
-    pub(super) fn push(&mut self, instance: Instance, page: Option<u32>, blend: Blend, clip: [u32; 4]) {
-        self.instances.push(instance);
-        let end = self.instances.len() as u32;
-        match self.batches.last_mut() {
-            Some(last)
-                if last.blend == blend
-                    && last.clip == clip
-                    && (last.page == page || page.is_none() || last.page.is_none()) =>
-            {
-                last.page = last.page.or(page);
-                last.instances.end = end;
-            }
-            _ => self.batches.push(Batch { instances: end - 1..end, page, blend, clip }),
-        }
     }
 }

@@ -24,10 +24,10 @@ use std::collections::HashMap;
 
 pub use content::{Blend, Kind, Region};
 pub use ease::Ease;
-pub use frame::{Filter, Frame, Instance, Page, Patch};
+pub use frame::{Batch, Filter, Frame, Instance, Page, Patch};
 pub use layers::{Surface, View};
 pub use modifier::{CallbackId, NODE_KINDS};
-pub use numbers::Field;
+pub use numbers::{COLUMNS, Field};
 pub use order::UpdatePhase;
 pub use paint::{Art, GlyphImage};
 pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};

@@ -32,11 +32,13 @@ pub enum Field {
     Frame,
 }
 
-const COLUMNS: usize = Field::Frame as usize + 1;
+const FIELDS: usize = Field::Frame as usize + 1;
+/// The fields, then columns that scripts share out among their classes' numbers.
+pub const COLUMNS: usize = FIELDS + 16;
 
 impl Field {
     /// Each field with its name in scripts and its first value, in the order of the columns.
-    pub const ALL: [(Self, &str, f64); COLUMNS] = [
+    pub const ALL: [(Self, &str, f64); FIELDS] = [
         (Self::X, "x", 0.0),
         (Self::Y, "y", 0.0),
         (Self::Z, "z", 0.0),
@@ -62,8 +64,9 @@ impl Field {
     ];
 }
 
-/// One cache line more than a power of two, so that an entity's cells do not compete for one cache set.
-const STAGGER: usize = 8;
+/// A column's length is one block more than a power of two. So it is whole blocks, and an entity's cells do
+/// not compete for one cache set.
+pub(super) const BLOCK: usize = 32;
 
 pub struct Numbers {
     cells: Vec<f64>,
@@ -72,7 +75,7 @@ pub struct Numbers {
 
 impl Numbers {
     pub(super) fn new() -> Self {
-        let capacity = 256 + STAGGER;
+        let capacity = 256 + BLOCK;
         Self { cells: vec![0.0; capacity * COLUMNS], capacity }
     }
 
@@ -98,9 +101,10 @@ impl Numbers {
         self.cells[column] = 1.0;
     }
 
+    /// `start` is a multiple of `BLOCK`.
     #[inline]
-    pub(super) fn column(&self, field: Field, slots: usize) -> &[f64] {
-        &self.cells[field as usize * self.capacity..][..slots]
+    pub(super) fn block(&self, field: Field, start: usize) -> &[f64; BLOCK] {
+        self.cells[field as usize * self.capacity + start..].first_chunk().expect("columns are whole blocks")
     }
 
     /// One column to change and another to read, neither with slot 0.
@@ -112,13 +116,21 @@ impl Numbers {
         (target, source)
     }
 
+    /// If not, every entity has the column's first value.
+    #[inline]
     pub(super) fn was_written(&self, field: Field) -> bool {
         self.cells[field as usize * self.capacity] != 0.0
     }
 
     /// Whether a column was written since this was last asked. Each column has one asker.
     pub(super) fn take_written(&mut self, field: Field) -> bool {
-        std::mem::take(&mut self.cells[field as usize * self.capacity]) != 0.0
+        let mark = &mut self.cells[field as usize * self.capacity];
+        let written = *mark == 1.0;
+        if written {
+            // Still not zero, for `was_written`.
+            *mark = 2.0;
+        }
+        written
     }
 
     pub(super) fn reset(&mut self, slot: Slot) {
@@ -132,7 +144,7 @@ impl Numbers {
     }
 
     pub(super) fn grow(&mut self) {
-        let capacity = (self.capacity - STAGGER) * 2 + STAGGER;
+        let capacity = (self.capacity - BLOCK) * 2 + BLOCK;
         let mut cells = vec![0.0; capacity * COLUMNS];
         for (new, old) in cells.chunks_exact_mut(capacity).zip(self.cells.chunks_exact(self.capacity)) {
             if old.iter().any(|cell| cell.to_bits() != 0) {

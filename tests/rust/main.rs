@@ -1,1 +1,12 @@
+//! Tests of the built program. What can be said in Lua is in tests/engine instead.
 
+mod command;
+mod docs;
+mod failures;
+mod games;
+mod layering;
+mod support;
+mod test_runner;
+mod watching;
+#[cfg(target_os = "linux")]
+mod window;

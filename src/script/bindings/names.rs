@@ -2,7 +2,7 @@
 
 use super::Host;
 use crate::script::input::{BUTTONS, key_names};
-use crate::world::{Align, Blend, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag};
+use crate::world::{Align, Blend, COLUMNS, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag};
 
 pub fn install(host: &Host) -> mlua::Result<()> {
     numbered(host, "fields", Field::ALL.map(|(_, name, _)| name))?;
@@ -27,6 +27,8 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         ("active", flag::ACTIVE),
     ];
     host.table.set("flags", host.lua.create_table_from(flags)?)?;
+    host.table.set("memory_limit_kb", host.shared.limits.memory_mb * 1024)?;
+    host.table.set("column_count", COLUMNS)?;
     host.table.set("run_limit", MAX_RUNS)?;
     host.table.set("entity_limit", host.shared.limits.entities)
 }

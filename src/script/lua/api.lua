@@ -26,10 +26,13 @@ for key in pairs(api.clock) do
   end
 end
 
+local Clock = opaque.type("clock", readers, {})
+api.clock_members = Clock.members
+
 local ms = {
   ease = modifiers.ease,
   input = input.api,
-  time = opaque.type("clock", readers, {}).new(api.clock),
+  time = Clock.new(api.clock),
   wait = runs.wait,
 }
 api.ms = ms

@@ -6,11 +6,12 @@ local fail, show = errors.fail, errors.show
 
 local check = {}
 
+local MAX_WHOLE = 2 ^ 53
 local MAX_POINTS = 10000
 -- Beyond this, the 32-bit numbers that shapes are drawn with are coarser than a pixel.
 local MAX_COORDINATE = 1e7
 
-local COLOR_NAMES = {
+check.COLOR_NAMES = {
   black = "#000000",
   white = "#ffffff",
   gray = "#808080",
@@ -22,6 +23,7 @@ local COLOR_NAMES = {
   magenta = "#ff00ff",
   orange = "#ffa500",
 }
+local COLOR_NAMES = check.COLOR_NAMES
 
 ---@param name string
 ---@param wanted string
@@ -62,7 +64,7 @@ end
 ---@param high? integer
 ---@return integer
 function check.whole(value, name, low, high)
-  if type(value) ~= "number" or value % 1 ~= 0 or value < low or value > (high or 2 ^ 53) then
+  if type(value) ~= "number" or value % 1 ~= 0 or value < low or value > (high or MAX_WHOLE) then
     refuse(name, "a whole number from " .. low .. (high and " to " .. high or " up"), value)
   end
   return value
@@ -147,7 +149,14 @@ function check.color(value, name)
   if #digits == 3 or #digits == 4 then
     digits = string.gsub(digits, ".", "%0%0")
   elseif #digits ~= 6 and #digits ~= 8 then
-    refuse(name, 'like "#19a0e0", "white" or { 0.1, 0.6, 0.9 }', value, errors.hint(value, COLOR_NAMES))
+    local names = type(value) == "string"
+      and "; the names are " .. table.concat(errors.keys_of(COLOR_NAMES), ", ")
+    refuse(
+      name,
+      'like "#19a0e0", "white" or { 0.1, 0.6, 0.9 }',
+      value,
+      errors.hint(value, COLOR_NAMES) .. (names or "")
+    )
   end
   local rgb, alpha = tonumber(string.sub(digits, 1, 6), 16), tonumber(string.sub(digits, 7), 16)
   return bit.rshift(rgb, 16) / 255,

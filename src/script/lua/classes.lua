@@ -80,11 +80,16 @@ local function assign(made, values)
   end
 end
 
--- Copied for each class, so that each is compiled for its own method.
-local function call_update(self, dt)
-  local callee = self.update
-  if callee then
-    callee(self, dt)
+---Copied for each class, so that each is compiled for its own method.
+---@param class table
+---@param nature Nature
+---@return fun(self: table, dt: number)
+local function make_updater(class, nature)
+  return function(self, dt)
+    local callee = (nature.has_own_updates and self or class).update
+    if callee then
+      callee(self, dt)
+    end
   end
 end
 
@@ -115,7 +120,7 @@ local function construct(class, values)
     )
   end
   classes.discard_unfinished()
-  local made, slot = store.spawn(class, nature.kind)
+  local made, slot = store.spawn(class)
   if nature.setup then
     nature.setup(slot)
   end
@@ -133,7 +138,7 @@ local function construct(class, values)
   unfinished = false
 
   if class.update ~= nil then
-    nature.call_update = nature.call_update or update.copy(call_update)
+    nature.call_update = nature.call_update or update.copy(make_updater)(class, nature)
     events.listen(slot, "update", nature.call_update)
   end
   local callee = made.init
@@ -148,7 +153,7 @@ end
 ---@param members table
 ---@return table
 local function make_class(parent, nature, members)
-  natures[members] = nature
+  natures[members], nature.layout, nature.numbers = nature, {}, {}
   return setmetatable(members, {
     __index = parent,
     __call = construct,
@@ -170,6 +175,25 @@ local function merge(from, into)
 end
 
 local methods = merge(runs.methods, merge(entity.methods, {}))
+
+---Gives a class's numbers the columns that Rust leaves free, where they are as quick as `x` and `y`.
+---@param nature Nature
+---@param class table
+---@param names string[]
+local function share_out_columns(nature, class, names)
+  local column = #errors.keys_of(host.fields)
+  for _, name in ipairs(names) do
+    if
+      type(class[name]) == "number"
+      and not nature.properties[name]
+      and not nature.layout[name]
+      and column < host.column_count
+    then
+      nature.layout[name], column = column, column + 1
+      table.insert(nature.numbers, name)
+    end
+  end
+end
 
 function methods.extend(parent, declared)
   local base = natures[parent]
@@ -197,7 +221,9 @@ function methods.extend(parent, declared)
     initial[key] = (nature.properties[key] or is_plain_table(value)) and true or nil
   end
   nature.initial_keys = next(initial) and errors.keys_of(initial)
-  return make_class(parent, nature, merge(declared or {}, {}))
+  local class, names = make_class(parent, nature, merge(declared or {}, {})), errors.keys_of(declared or {})
+  share_out_columns(nature, class, table.move(base.numbers, 1, #base.numbers, #names + 1, names))
+  return class
 end
 
 function methods:is(class)

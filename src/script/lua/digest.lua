@@ -30,7 +30,11 @@ return function()
 
   for slot, entity in ipairs(store.handles) do
     local own = entity and store.fields[slot]
-    for key, value in ordered.pairs(own or {}) do
+    local copy = {}
+    for key, value in pairs(own or {}) do
+      copy[key] = value
+    end
+    for key, value in ordered.pairs(entity and store.copy_numbers(slot, copy) or copy) do
       -- Reading `data` makes an empty one, which is no change to the game.
       if key ~= "data" or next(value) ~= nil then
         write(slot)

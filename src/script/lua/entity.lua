@@ -8,7 +8,7 @@ local native = require("native")
 local store = require("store")
 
 local fail = errors.fail
-local handles, graves, slot_of = store.handles, store.graves, store.slot_of
+local handles, slot_of = store.handles, store.slot_of
 local FLAG = host.flags
 
 local entity = {}
@@ -53,8 +53,7 @@ function entity.destroy(slot)
   native.destroy(slot)
   local last = native.destroyed_count() - 1
   for index = first, last do
-    local ended = native.destroyed(index)
-    graves[ended], handles[ended] = handles[ended], false
+    store.kill(native.destroyed(index))
   end
   for index = first, last do
     local ended = native.destroyed(index)

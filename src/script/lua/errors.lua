@@ -11,11 +11,18 @@ local function is_script(source)
   return source ~= "=[C]" and string.sub(source, 1, 11) ~= "=moonstage:"
 end
 
+---@param fn function
+---@param pc integer
+---@return integer
+local function opcode(fn, pc)
+  return bit.band(jit_util.funcbc(fn, pc) or 0, 0xff)
+end
+
 -- The opcodes of `return f(x)` and `return f(...)`, read from samples because they change between versions.
 local tail_calls = {}
 for _, sample in ipairs { "return f(x)", "return f(...)" } do
   local compiled = assert(loadstring(sample))
-  tail_calls[bit.band(jit_util.funcbc(compiled, jit_util.funcinfo(compiled).bytecodes - 1), 0xff)] = true
+  tail_calls[opcode(compiled, jit_util.funcinfo(compiled).bytecodes - 1)] = true
 end
 
 ---`return ms.scene { ... }` leaves no frame behind, so its line has to be found in the function's code.
@@ -24,7 +31,7 @@ end
 local function line_of_tail_call(fn)
   local info, lines = jit_util.funcinfo(fn), {}
   for pc = 1, info.bytecodes - 1 do
-    if tail_calls[bit.band(jit_util.funcbc(fn, pc), 0xff)] then
+    if tail_calls[opcode(fn, pc)] then
       lines[#lines + 1] = jit_util.funcinfo(fn, pc).currentline
     end
   end

@@ -22,7 +22,7 @@ events.GAME = GAME
 ---@type table<integer, Listener[]|{ ended: integer? }|false> By slot, as registered.
 local listeners = {}
 
----@type table<string, table<integer, integer>> For input events: how many handlers each slot has.
+---@type table<string, table<integer, integer>> For input events: how many handlers each slot has on.
 local audiences = { key_down = {}, key_up = {}, pointer_down = {}, pointer_move = {}, pointer_up = {} }
 
 local BUILT_IN = {
@@ -40,13 +40,15 @@ end
 events.BUILT_IN = BUILT_IN
 
 ---@param listener Listener
----@param change integer
-local function count_in_audience(listener, change)
-  local audience = audiences[listener.event]
-  if audience and listener.slot ~= GAME then
-    local count = (audience[listener.slot] or 0) + change
-    audience[listener.slot] = count > 0 and count or nil
+---@param state string
+local function set_state(listener, state)
+  local audience, slot = audiences[listener.event], listener.slot
+  if audience and slot ~= GAME then
+    local count = (audience[slot] or 0) + (state == "on" and 1 or 0) - (listener.state == "on" and 1 or 0)
+    audience[slot] = count > 0 and count or nil
   end
+  listener.state = state
+  update.changed(listener)
 end
 
 ---The slots that listen for an input event, in no order.
@@ -67,10 +69,14 @@ end
 ---@return boolean consumed
 function events.emit(slot, event, ...)
   local list, entity = listeners[slot], store.handles[slot] or store.graves[slot]
-  for index = 1, list and #list or 0 do
+  if not list then
+    return false
+  end
+  for index = 1, #list do
     local listener = list[index]
     if listener.event == event and listener.state == "on" then
-      local callee, result = listener.fn, nil
+      local callee = listener.fn
+      local result
       if slot == GAME then
         result = callee(...)
       else
@@ -89,9 +95,7 @@ local function cancel(listener)
   if listener.state == "done" then
     return
   end
-  listener.state = "done"
-  count_in_audience(listener, -1)
-  update.changed(listener)
+  set_state(listener, "done")
   local list = listeners[listener.slot] --[[@as table]]
   list.ended = (list.ended or 0) + 1
   if list.ended * 2 > #list then
@@ -108,8 +112,7 @@ end
 ---@return fun(listener: Listener)
 local function transition(changes)
   return function(listener)
-    listener.state = changes[listener.state] or listener.state
-    update.changed(listener)
+    set_state(listener, changes[listener.state] or listener.state)
   end
 end
 
@@ -141,17 +144,17 @@ end
 ---@param fn function
 ---@return Listener
 function events.listen(slot, event, fn)
-  local listener = { slot = slot, event = event, fn = fn, state = "on" }
+  local listener = { slot = slot, event = event, fn = fn, state = "new" }
   local list = listeners[slot]
   if list then
     list[#list + 1] = listener
   else
     listeners[slot] = { listener }
   end
-  count_in_audience(listener, 1)
   if update.phases[event] then
-    listener.state = "new"
     update.enlist(listener)
+  else
+    set_state(listener, "on")
   end
   return listener
 end
@@ -176,10 +179,7 @@ function events.forget(slot)
   if list then
     listeners[slot] = false
     for _, listener in ipairs(list) do
-      if listener.state ~= "done" then
-        listener.state = "done"
-        count_in_audience(listener, -1)
-      end
+      set_state(listener, "done")
     end
     update.forget(slot)
   end

@@ -19,6 +19,16 @@ local update = require("update")
 -- The defaults give out long before a game with hundreds of handlers is compiled.
 jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxrecord=8000", "maxside=200")
 
+-- LuaJIT has no emergency collection, so the nearer the heap is to the limit, the less garbage may pile up.
+-- A finalizer that makes its own successor runs once in every collection.
+local function pace_collector()
+  local headroom = 0.75 * host.memory_limit_kb / collectgarbage("count")
+  collectgarbage("setpause", math.min(math.max(100 * headroom, 110), 200))
+  collectgarbage("setstepmul", headroom < 2 and 400 or 200)
+  getmetatable(newproxy(true)).__gc = pace_collector
+end
+pace_collector()
+
 modules.loaded.moonstage = api.ms
 
 local show = errors.show
@@ -32,6 +42,8 @@ local hooks = {
 }
 
 local STAGES = { engine_options = true, resources = true, scene = true, populate = true, created = true }
+
+hooks.STAGES = STAGES
 
 local game, resources
 

@@ -1,6 +1,5 @@
 -- Keys and the pointer: delivering their events, and `ms.input`.
 
-local check = require("check")
 local errors = require("errors")
 local events = require("events")
 local host = require("host")

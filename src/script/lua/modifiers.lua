@@ -8,6 +8,8 @@ local errors = require("errors")
 local host = require("host")
 local native = require("native")
 local opaque = require("opaque")
+local table_clear = require("table.clear")
+local table_new = require("table.new")
 
 local fail, show = errors.fail, errors.show
 
@@ -20,6 +22,8 @@ local MAX_STEPS = 100000
 -- What Rust takes for no time at all.
 local INSTANT = 1e-6
 local ABSENT = 0 / 0
+-- Enough for most nodes, which then need no second allocation as they are filled.
+local ROOM = 13
 
 ---@class Node: any[]
 ---@field [0] number How long it takes.
@@ -68,7 +72,10 @@ end
 local function begin(kind, options, length, first, second)
   local delay = options.delay ~= nil and check.seconds(options.delay, "delay") or 0
   local on_start, on_finish = callback(options, "on_start"), callback(options, "on_finish")
-  return { [0] = delay + length, host.node_kinds[kind], delay, on_start, on_finish, first, second }
+  local node = table_new(ROOM, 0)
+  node[0], node[1], node[2], node[3] = delay + length, host.node_kinds[kind], delay, on_start
+  node[4], node[5], node[6] = on_finish, first, second
+  return node
 end
 
 ---@param kind string
@@ -104,13 +111,13 @@ for name, column in pairs(host.fields) do
   columns[name] = name ~= "frame" and column or nil
 end
 
----The numbers that a table names, with shorthands spelled out; a number given by its own name wins.
+---Fills `targets` with the numbers that a table names, with shorthands spelled out. A number that is given
+---by its own name wins.
+---@param targets table<string, number?>
 ---@param values table
 ---@param call string
 ---@param reserved table<string, true>
----@return table<string, number>
-local function spell_out(values, call, reserved)
-  local targets = {}
+local function spell_out(targets, values, call, reserved)
   if values.scale ~= nil then
     targets.scale_x = check.number(values.scale, "scale")
     targets.scale_y = values.scale
@@ -138,47 +145,57 @@ local function spell_out(values, call, reserved)
       targets[key] = check.number(value, key)
     end
   end
-  return targets
 end
 
 local NOTHING = {}
 
+-- Games make tweens by the thousand, so these are used again and again.
+local ends, starts, names = {}, {}, {}
+
 ---@param kind "to"|"by"
+---@param call string
 ---@param options any
 ---@return table
-local function tween(kind, options)
-  local call = "ms." .. kind
-  local targets = spell_out(check.table(options, call .. "'s argument"), call, KEYS[kind])
-  if options.duration == nil then
-    for key in pairs(targets) do
-      if errors.hint(key, { duration = true }) ~= "" or key == "time" then
-        fail('%s has no option "%s" (did you mean "duration"?)', call, key)
+local function tween(kind, call, options)
+  if type(options) ~= "table" then
+    fail("%s takes a table, as in %s { x = 100, duration = 1 }, not %s", call, call, show(options))
+  end
+  table_clear(ends)
+  table_clear(starts)
+  table_clear(names)
+  spell_out(ends, options, call, KEYS[kind])
+  if kind == "to" and options.from ~= nil then
+    spell_out(starts, check.table(options.from, "from"), "from", NOTHING)
+    for key in pairs(starts) do
+      if not ends[key] then
+        fail("from has %s, but %s gives it no value to end on%s", key, call, errors.hint(key, ends))
       end
     end
   end
-  local starts = kind == "to"
-      and options.from ~= nil
-      and spell_out(check.table(options.from, "from"), "from", NOTHING)
-    or NOTHING
-  for key in pairs(starts) do
-    if not targets[key] then
-      fail("from has %s, but %s gives it no value to end on%s", key, call, errors.hint(key, targets))
+  for key in pairs(ends) do
+    if options.duration == nil and (key == "time" or errors.hint(key, { duration = true }) ~= "") then
+      fail('%s has no option "%s" (did you mean "duration"?)', call, key)
     end
+    names[#names + 1] = key
   end
-  local names = errors.keys_of(targets)
-  local node = append(leaf(kind, options), #names)
-  for _, name in ipairs(names) do
-    append(node, columns[name] or name, starts[name] or ABSENT, targets[name])
+  if #names > 1 then
+    table.sort(names)
+  end
+  local node = leaf(kind, options)
+  node[7] = #names
+  for index, name in ipairs(names) do
+    local at = 5 + index * 3
+    node[at], node[at + 1], node[at + 2] = columns[name] or name, starts[name] or ABSENT, ends[name]
   end
   return Modifier.new(node)
 end
 
 function constructors.to(options)
-  return tween("to", options)
+  return tween("to", "ms.to", options)
 end
 
 function constructors.by(options)
-  return tween("by", options)
+  return tween("by", "ms.by", options)
 end
 
 ---@param value any

@@ -149,7 +149,7 @@ function ordered.pairs(subject)
   return step, order_of(subject), nil
 end
 
----@type table<table, { keys: any[], cursor: integer }> The walks by `next` that are under way.
+---@type table<table, { keys: any[], cursor: integer, subject: table? }> The walks by `next` that are under way.
 local walks = setmetatable({}, { __mode = "k" })
 
 function ordered.next(subject, previous)

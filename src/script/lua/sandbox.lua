@@ -194,7 +194,7 @@ end
 
 function env.setfenv(target, globals)
   local fn = script_function(target) or fail("setfenv can change only a script's own functions")
-  return setfenv(fn, check.table(globals, "the environment"))
+  return setfenv(fn --[[@as function]], check.table(globals, "the environment"))
 end
 
 function env.collectgarbage(option, size)

@@ -1,7 +1,6 @@
 -- `ms.scene`, with its camera and its layer for what is fixed to the screen.
 
 local classes = require("classes")
-local host = require("host")
 local native = require("native")
 local properties = require("properties")
 local store = require("store")
@@ -26,7 +25,7 @@ local Layer = classes.define("layer", { properties = { camera = part("camera") }
 
 ---@param slot integer
 local function give_camera(slot)
-  local camera, camera_slot = store.spawn(Camera, host.kinds.camera)
+  local camera, camera_slot = store.spawn(Camera)
   native.init_layer(slot, camera_slot)
   store.fields_of(slot).camera = camera
 end
@@ -36,7 +35,7 @@ scene.class = classes.define("scene", {
   setup = function(slot)
     properties.common.color.set(slot, "black", "background")
     give_camera(slot)
-    local hud, hud_slot = store.spawn(Layer, host.kinds.layer)
+    local hud, hud_slot = store.spawn(Layer)
     give_camera(hud_slot)
     native.attach_part(slot, hud_slot)
     store.fields_of(slot).hud = hud

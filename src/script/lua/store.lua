@@ -8,6 +8,7 @@ local errors = require("errors")
 local host = require("host")
 local native = require("native")
 local opaque = require("opaque")
+local table_clear = require("table.clear")
 
 local fail, show = errors.fail, errors.show
 local type, rawget = type, rawget
@@ -19,6 +20,18 @@ local store = {}
 ---@field set? fun(slot: integer, value: any, key: string)
 ---@field nearest? fun(slot: integer, value: number): number The allowed value for one that a modifier reached.
 
+---What the entities of a class are.
+---@class Nature
+---@field name string
+---@field kind integer
+---@field properties table<string, Property>
+---@field layout Layout
+---@field numbers string[] The class's own fields that have a column.
+---@field setup? fun(slot: integer)
+---@field initial_keys? string[] What each new entity is given from its class.
+---@field call_update? function
+---@field has_own_updates? boolean Some entity was given an `update` of its own.
+
 ---@type table<integer, table|false> By slot: the living entity.
 local handles = {}
 ---@type table<integer, table|false> By slot: an entity destroyed during this tick.
@@ -29,7 +42,7 @@ local classes = {}
 local fields = {}
 ---@type table<integer, integer> By slot: how many entities were made before it.
 local ages = {}
----@type table<table, { name: string, properties: table<string, Property> }> By class: what its entities are.
+---@type table<table, Nature> By class.
 local natures = setmetatable({}, { __mode = "k" })
 ---@type table<function, true> The engine's methods, which cannot be assigned over like a class's fields.
 local engine_methods = {}
@@ -42,39 +55,55 @@ local CLASS, FIELDS = {}, {}
 -- Stands for a class field that was set to nil.
 local NIL = {}
 
-local numbers
----@type table<string, integer> Where each number's column starts.
-local offsets = {}
----@type table<string, integer> Those that need no more than a store.
-local write_offsets = {}
-local frame_offset = 0
+-- In a class's column, this means that the entity has the class's default.
+local UNSET = 0 / 0
+local COLUMN = host.fields
+
+---@alias Layout table<string, integer> The column of each of a class's numbers.
+
+---@type table<integer, Layout> By slot.
+local layouts = {}
 local made = 0
 
-local function map_arrays()
-  local capacity = native.capacity()
-  for name, column in pairs(host.fields) do
-    offsets[name], write_offsets[name] = column * capacity, column * capacity
+-- Pointers to Rust's columns: all by index, and by name those that need no more than a load or a store.
+local columns, readable, writable = {}, {}, {}
+
+local function map_columns()
+  local numbers, capacity = native.numbers(), native.capacity()
+  for index = 0, host.column_count - 1 do
+    columns[index] = numbers + index * capacity
   end
-  frame_offset, offsets.frame = offsets.frame, nil
-  write_offsets.frame, write_offsets.width = nil, nil
+  for name, index in pairs(COLUMN) do
+    readable[name], writable[name] = columns[index], columns[index]
+  end
+  readable.frame, writable.frame, writable.width = nil, nil, nil
   store.flags = native.flags()
-  numbers = native.numbers()
 end
-map_arrays()
+map_columns()
+
+---Growing moves the columns. Should an error come half way, no stale pointer may be left.
+local function grow()
+  table_clear(readable)
+  table_clear(writable)
+  table_clear(columns)
+  store.flags = nil
+  native.grow()
+  map_columns()
+end
 
 ---@param slot integer
 ---@param name string
 ---@return number
 function store.get(slot, name)
-  return numbers[(offsets[name] or frame_offset) + slot]
+  return columns[COLUMN[name]][slot]
 end
 
 ---@param slot integer
 ---@param name string
 ---@param value number
 function store.set(slot, name, value)
-  local offset = offsets[name] or frame_offset
-  numbers[offset + slot], numbers[offset] = value, 1
+  local column = columns[COLUMN[name]]
+  column[slot], column[0] = value, 1
 end
 
 ---@param slot integer
@@ -100,8 +129,8 @@ end
 function store.identify(entity)
   local slot = rawget(entity, 0)
   if handles[slot] == entity or graves[slot] == entity then
-    return classes[slot], --[[@as table]]
-      fields[slot]
+    local class = classes[slot] --[[@as table]]
+    return class, fields[slot]
   end
   return rawget(entity, CLASS) or fail("this entity has been tampered with"), rawget(entity, FIELDS)
 end
@@ -180,7 +209,7 @@ local function read_destroyed(self, key)
   local property = natures[class].properties[key]
   if not property then
     return class_member(class, own, key)
-  elseif graves[self[0]] == self and (offsets[key] or key == "scale") then
+  elseif graves[self[0]] == self and (COLUMN[key] or key == "scale" or key == "radius") then
     return property.get(self[0])
   end
   fail_destroyed(self, "read " .. key)
@@ -204,14 +233,16 @@ end
 ---@param key any
 function store.fail_unknown(entity, key)
   local class, known = store.identify(entity), {}
-  local properties = natures[class].properties
+  for name, property in pairs(natures[class].properties) do
+    known[name] = property.set
+  end
   while class do
     for name, value in pairs(class) do
       known[name] = not engine_methods[value] or nil
     end
     class = debug.getmetatable(class).__index
   end
-  local hint = errors.hint(key, properties, known)
+  local hint = errors.hint(key, known)
   if hint == "" and type(key) == "string" then
     hint = "; keep your own values in .data, or declare them with :extend"
   end
@@ -231,37 +262,55 @@ local function write_other(self, key, value)
     end
     return property.set(slot, value, key)
   end
-  local default = class[key]
+  local default, column = class[key], layouts[slot][key]
   if default == nil then
     store.fail_unknown(self, key)
   elseif engine_methods[default] then
     fail("%s is a method, so it cannot be set to %s; a class may override it", key, show(value))
-  elseif type(default) == "number" and (type(value) ~= "number" or value ~= value) then
+  elseif (column or type(default) == "number") and (type(value) ~= "number" or value ~= value) then
     check.refuse(key, "a number", value)
+  elseif column then
+    columns[column][slot] = value
+  else
+    store.fields_of(slot)[key] = value == nil and NIL or value
+    if key == "update" then
+      natures[class].has_own_updates = true
+    end
   end
-  store.fields_of(slot)[key] = value == nil and NIL or value
 end
 
 function meta.__index(self, key)
-  local offset = offsets[key]
-  if offset then
-    local slot = self[0]
-    if handles[slot] == self then
-      return numbers[offset + slot]
+  local slot = self[0]
+  if handles[slot] == self then
+    local column = readable[key]
+    if column then
+      return column[slot]
+    end
+    local index = layouts[slot][key]
+    local value = index and columns[index][slot]
+    if value and value == value then
+      return value
     end
   end
   return read_other(self, key)
 end
 
 function meta.__newindex(self, key, value)
-  local offset, slot = write_offsets[key], self[0]
+  local slot = self[0]
   -- Only a finite number less itself is zero.
-  if offset and handles[slot] == self and type(value) == "number" and value - value == 0 then
-    numbers[offset + slot] = value
-    numbers[offset] = 1
-  else
-    write_other(self, key, value)
+  if handles[slot] == self and type(value) == "number" and value - value == 0 then
+    local column = writable[key]
+    if column then
+      column[slot], column[0] = value, 1
+      return
+    end
+    local index = layouts[slot][key]
+    if index then
+      columns[index][slot] = value
+      return
+    end
   end
+  write_other(self, key, value)
 end
 
 function meta.__tostring(self)
@@ -269,17 +318,32 @@ function meta.__tostring(self)
   return natures[class].name .. (own and own.name and " " .. show(own.name) or "")
 end
 
+local blanks, blanks_left = {}, 0
+
+---Handles are made many at a time so that they lie side by side, where the processor fetches them ahead of
+---an update loop. One by one they would be strewn among the garbage of building a scene.
+---@return table
+local function take_blank()
+  if blanks_left == 0 then
+    local count = math.min(made + 16, 4096)
+    for index = count, 1, -1 do
+      blanks[index] = setmetatable({ [0] = 0 }, meta)
+    end
+    blanks_left = count
+  end
+  local blank = blanks[blanks_left]
+  blanks[blanks_left], blanks_left = false, blanks_left - 1
+  return blank
+end
+
 ---@param class table
----@param kind integer
 ---@return table entity, integer slot
-function store.spawn(class, kind)
-  local slot = native.spawn(kind)
+function store.spawn(class)
+  local nature = natures[class]
+  local slot = native.spawn(nature.kind)
   if slot == 0 then
-    -- Growing moves the arrays. Should an error come in between, no stale pointer may be left.
-    numbers, store.flags = nil, nil
-    native.grow()
-    map_arrays()
-    slot = native.spawn(kind)
+    grow()
+    slot = native.spawn(nature.kind)
   end
   if slot == 0 then
     fail(
@@ -287,10 +351,37 @@ function store.spawn(class, kind)
       host.entity_limit
     )
   end
-  local entity = setmetatable({ [0] = slot }, meta)
+  local entity = take_blank()
+  rawset(entity, 0, slot)
   made = made + 1
   handles[slot], graves[slot], classes[slot], fields[slot], ages[slot] = entity, false, class, false, made
+  layouts[slot] = nature.layout
+  for index = 1, #nature.numbers do
+    columns[nature.layout[nature.numbers[index]]][slot] = UNSET
+  end
   return entity, slot
+end
+
+---Copies the class's numbers that were set on an entity into a table, which is made if need be.
+---@param slot integer
+---@param into table|false
+---@return table|false
+function store.copy_numbers(slot, into)
+  for _, key in ipairs(natures[classes[slot]].numbers) do
+    local value = columns[layouts[slot][key]][slot]
+    if value == value then
+      into = into or {}
+      into[key] = value
+    end
+  end
+  return into
+end
+
+---Makes an entity's handle a dead one, whose numbers can be read until it is buried.
+---@param slot integer
+function store.kill(slot)
+  graves[slot], handles[slot] = handles[slot], false
+  fields[slot] = store.copy_numbers(slot, fields[slot])
 end
 
 ---Parts a destroyed entity from its slot, which is about to be given out again.

@@ -33,7 +33,10 @@ testing.OPTIONS = { seed = true, scene = true, params = true, timeout = true }
 ---@param call string
 ---@return Suite
 local function open_suite(call)
-  return suite or fail("%s cannot be called while a test runs", call)
+  if not suite then
+    fail("%s cannot be called while a test runs", call)
+  end
+  return suite --[[@as Suite]]
 end
 
 local function call(callee, ...)

@@ -21,7 +21,7 @@ end
 
 ---@param text string
 ---@param index integer
----@return integer? code, integer? next_index
+---@return integer? code, integer next_index
 local function decode(text, index)
   local code = byte(text, index)
   if code < 0x80 then
@@ -31,12 +31,12 @@ local function decode(text, index)
   code = code - MARKERS[extra]
   for following = index + 1, index + extra do
     if not continues(text, following) then
-      return nil
+      return nil, index
     end
     code = code * 64 + byte(text, following) - 0x80
   end
   if code < LOWEST[extra] or code > 0x10FFFF or (code >= 0xD800 and code < 0xE000) then
-    return nil
+    return nil, index
   end
   return code, index + extra + 1
 end
@@ -64,8 +64,7 @@ local function decode_or_fail(text, index)
   if not code then
     errors.fail("invalid UTF-8 code at byte %d", index)
   end
-  return code, --[[@as integer]]
-    after --[[@as integer]]
+  return code or 0, after
 end
 
 function utf8.char(...)
@@ -98,9 +97,7 @@ function utf8.len(text, first, last)
     if not code then
       return nil, index
     end
-    index, count =
-      after, --[[@as integer]]
-      count + 1
+    index, count = after, count + 1
   end
   return count
 end

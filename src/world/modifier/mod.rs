@@ -183,7 +183,13 @@ impl Step {
                 Ok(true)
             }
             Self::Parallel(steps) => {
-                steps.iter_mut().try_for_each(|step| step.settle(player))?;
+                // Ends come before timed starts, as they would if this instant were the end of a tick.
+                let mut settle_all =
+                    |player: &mut Player| steps.iter_mut().try_for_each(|step| step.settle(player));
+                if player.has_time() {
+                    player.with_no_time(&mut settle_all)?;
+                }
+                settle_all(player)?;
                 Ok(steps.iter().all(Node::is_done))
             }
             Self::Loop { body, count, rounds, on_loop } => {

@@ -92,7 +92,8 @@ impl Tween {
     }
 
     pub(super) fn elapse(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
-        let ends = seconds >= self.remaining();
+        // Branches that end together, but for rounding, end at one boundary.
+        let ends = seconds >= self.remaining() - 1e-9;
         self.elapsed = if ends { self.duration } else { self.elapsed + seconds };
         let t = if ends { 1.0 } else { self.elapsed / self.duration };
         let progress = match self.easing {

@@ -1,11 +1,12 @@
 //! The last pass of painting: placed entities become instances, in drawing order.
 
-use glam::{Affine2, Mat2, Vec2, vec2};
+use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::{Art, Painter, Placed, to_bytes};
+use super::place::to_byte;
+use super::{Art, Painter, Placed};
 use crate::world::outline::Outline;
 use crate::world::text::Text;
-use crate::world::{Blend, Field, Frame, Instance, Kind, NO_SLOT, Region, World};
+use crate::world::{Batch, Blend, Field, Frame, Instance, Kind, NO_SLOT, Region, Slot, World};
 
 /// Up to this many pixels to the em, upright text is drawn texel for pixel.
 const LARGEST_EXACT_TEXT: f32 = 96.0;
@@ -18,14 +19,25 @@ pub(super) struct Emitter<'a> {
     art: &'a mut dyn Art,
     /// Where this world's pages start among the frame's.
     first_page: u32,
-    clip: [u32; 4],
     clip_centre: Vec2,
     clip_reach: Vec2,
+    /// The batch that is being filled.
+    open: Batch,
+}
+
+/// The x and y axes, and the origin.
+#[derive(Clone, Copy)]
+struct Quad(Vec4, Vec2);
+
+impl From<Affine2> for Quad {
+    fn from(transform: Affine2) -> Self {
+        Self(transform.matrix2.to_cols_array().into(), transform.translation)
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Ink {
-    color: [u8; 4],
+    color: u32,
     blend: Blend,
 }
 
@@ -34,9 +46,15 @@ impl<'a> Emitter<'a> {
         let placement = world.placement();
         let low = placement.corner.as_uvec2().min(frame.size);
         let high = (placement.corner + placement.size * placement.scale).round().as_uvec2().min(frame.size);
+        let start = frame.instances.len() as u32;
         Self {
             first_page: frame.pages.len() as u32,
-            clip: [low.x, low.y, high.x, high.y],
+            open: Batch {
+                instances: start..start,
+                page: None,
+                blend: Blend::Alpha,
+                clip: [low.x, low.y, high.x, high.y],
+            },
             clip_centre: (low + high).as_vec2() / 2.0,
             // One pixel more, for the soft edge of a circle.
             clip_reach: (high - low).as_vec2() / 2.0 + 1.0,
@@ -50,28 +68,38 @@ impl<'a> Emitter<'a> {
         let world = self.world;
         self.background();
         for &slot in &world.draws.slots {
-            let now = &painter.now[slot as usize];
-            if now.color[3] == 0 {
+            let Placed { axes, origin, color, region } = painter.now[slot as usize];
+            if color == 0 {
                 continue;
             }
-            let (look, before) =
-                (world.looks[slot as usize], interpolation_start(now, &painter.before[slot as usize]));
-            let ink = Ink { color: now.color, blend: look.blend };
-            match look.kind {
-                Kind::Sprite => {
-                    self.push(now.transform, before, ink, Some(world.images.regions[now.region as usize]), 0);
-                }
-                Kind::Rect => self.push(now.transform, before, ink, None, 0),
-                Kind::Circle => self.push(now.transform, before, ink, None, Instance::ELLIPSE),
-                _ => {
-                    let ends = [now.transform, before].map(|numbers| Affine2::from_cols_array(&numbers));
-                    if let Some(text) = world.texts.get(&slot) {
-                        self.text(text, ends, ink);
-                    } else if let Some(outline) = world.outlines.get(&slot) {
-                        self.outline(outline, ends, ink);
-                    }
-                }
+            let (look, before) = (world.looks[slot as usize], &painter.before[slot as usize]);
+            let (now, before) = (Quad(axes, origin), Quad(before.axes, before.origin));
+            let ink = Ink { color, blend: look.blend };
+            if look.kind == Kind::Sprite {
+                self.push(now, before, ink, Some(world.images.regions[region as usize]), 0);
+            } else {
+                self.shape(slot, look.kind, [now, before], ink);
             }
+        }
+        self.close_batch();
+    }
+
+    #[inline(never)]
+    fn shape(&mut self, slot: Slot, kind: Kind, [now, before]: [Quad; 2], ink: Ink) {
+        let ends =
+            || [now, before].map(|Quad(axes, origin)| Affine2::from_cols(axes.xy(), axes.zw(), origin));
+        match kind {
+            Kind::Rect => self.push(now, before, ink, None, 0),
+            Kind::Circle => self.push(now, before, ink, None, Instance::ELLIPSE),
+            Kind::Text => {
+                self.world.texts.get(&slot).into_iter().for_each(|text| self.text(text, ends(), ink))
+            }
+            _ => self
+                .world
+                .outlines
+                .get(&slot)
+                .into_iter()
+                .for_each(|outline| self.outline(outline, ends(), ink)),
         }
     }
 
@@ -80,21 +108,21 @@ impl<'a> Emitter<'a> {
         if scene == NO_SLOT || !world.shows_background {
             return;
         }
-        let [red, green, blue] =
-            [Field::Red, Field::Green, Field::Blue].map(|field| world.numbers.get(scene, field));
-        let color = to_bytes([red, green, blue, 1.0]);
-        let [left, top, right, bottom] = self.clip.map(|side| side as f32);
-        if self.clip == [0, 0, self.frame.size.x, self.frame.size.y] {
-            self.frame.clear = [color[0], color[1], color[2]];
+        let channel = |field| to_byte(world.numbers.get(scene, field) as f32) as u8;
+        let [red, green, blue] = [Field::Red, Field::Green, Field::Blue].map(channel);
+        let [left, top, right, bottom] = self.open.clip.map(|side| side as f32);
+        if self.open.clip == [0, 0, self.frame.size.x, self.frame.size.y] {
+            self.frame.clear = [red, green, blue];
         } else {
-            let area = [right - left, 0.0, 0.0, bottom - top, left, top];
+            let area = Quad(Vec4::new(right - left, 0.0, 0.0, bottom - top), vec2(left, top));
+            let color = u32::from_le_bytes([red, green, blue, 255]);
             self.push(area, area, Ink { color, blend: Blend::Alpha }, None, 0);
         }
     }
 
     fn outline(&mut self, outline: &Outline, ends: [Affine2; 2], ink: Ink) {
         for &[a, b, c] in &outline.triangles {
-            let [now, before] = ends.map(|end| (end * Affine2::from_cols(b - a, c - a, a)).to_cols_array());
+            let [now, before] = ends.map(|end| Quad::from(end * Affine2::from_cols(b - a, c - a, a)));
             self.push(now, before, ink, None, Instance::TRIANGLE);
         }
     }
@@ -138,38 +166,56 @@ impl<'a> Emitter<'a> {
             let corner = origin + texel * image.offset.as_vec2();
             let quad =
                 Affine2::from_cols(texel.x_axis * (right - left), texel.y_axis * (bottom - top), corner);
-            self.push(quad.to_cols_array(), (rewind * quad).to_cols_array(), ink, Some(image.region), 0);
+            self.push(quad.into(), (rewind * quad).into(), ink, Some(image.region), 0);
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, now: [f32; 6], before: [f32; 6], ink: Ink, region: Option<Region>, shape: u32) {
-        if !self.in_view(&now) && !self.in_view(&before) {
+    fn push(&mut self, now: Quad, before: Quad, ink: Ink, region: Option<Region>, shape: u32) {
+        if !self.in_view(now) && !self.in_view(before) {
             return;
         }
         let (blend, style) = match ink.blend {
             Blend::Add => (Blend::Alpha, shape | Instance::ADDITIVE),
             blend => (blend, shape),
         };
-        let texels = region.map_or(Instance::WHITE, |region| region.texels);
         let page = region.map(|region| self.first_page + region.page);
-        self.frame.push(Instance { now, before, texels, color: ink.color, style }, page, blend, self.clip);
+        if blend != self.open.blend || (page.is_some() && page != self.open.page) {
+            self.switch_batch(blend, page);
+        }
+        self.frame.instances.push(Instance {
+            axes: now.0.into(),
+            axes_before: before.0.into(),
+            origin: now.1.into(),
+            origin_before: before.1.into(),
+            texels: region.map_or(Instance::WHITE, |region| region.texels),
+            color: ink.color,
+            style,
+        });
     }
 
-    /// False too where a number is not finite.
+    #[cold]
+    fn switch_batch(&mut self, blend: Blend, page: Option<u32>) {
+        // A batch of shapes alone can still take any page.
+        if blend != self.open.blend || self.open.page.is_some() {
+            self.close_batch();
+        }
+        (self.open.blend, self.open.page) = (blend, page);
+    }
+
+    fn close_batch(&mut self) {
+        let end = self.frame.instances.len() as u32;
+        let instances = std::mem::replace(&mut self.open.instances, end..end).start..end;
+        self.frame.batches.extend((!instances.is_empty()).then_some(Batch { instances, ..self.open }));
+    }
+
     #[inline(always)]
-    fn in_view(&self, &[ax, ay, bx, by, x, y]: &[f32; 6]) -> bool {
-        let gap_x = (x + (ax + bx) * 0.5 - self.clip_centre.x).abs() - (ax.abs() + bx.abs()) * 0.5;
-        let gap_y = (y + (ay + by) * 0.5 - self.clip_centre.y).abs() - (ay.abs() + by.abs()) * 0.5;
-        gap_x <= self.clip_reach.x && gap_y <= self.clip_reach.y
+    fn in_view(&self, Quad(axes, origin): Quad) -> bool {
+        let from_centre = origin - self.clip_centre;
+        if from_centre.x.abs() <= self.clip_reach.x && from_centre.y.abs() <= self.clip_reach.y {
+            return true;
+        }
+        let (half, reach) = (axes * 0.5, axes.abs() * 0.5);
+        ((from_centre + half.xy() + half.zw()).abs() - reach.xy() - reach.zw()).cmple(self.clip_reach).all()
     }
-}
-
-/// Where an entity comes from in the frames before this tick's. Mixing across a flip or a half turn would
-/// squash it flat on the way, so those happen at once.
-#[inline(always)]
-fn interpolation_start(now: &Placed, before: &Placed) -> [f32; 6] {
-    let (a, b) = (&now.transform, &before.transform);
-    let keeps_heading = a[0] * b[0] + a[1] * b[1] >= 0.0 && a[2] * b[2] + a[3] * b[3] >= 0.0;
-    if keeps_heading { *b } else { *a }
 }

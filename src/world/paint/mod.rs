@@ -3,14 +3,13 @@
 //! gather in drawing order, which culls and batches.
 
 mod emit;
+mod place;
 
 use std::sync::Arc;
 
-use glam::{DAffine2, DMat2, DVec2, IVec2, dvec2};
+use glam::{DAffine2, IVec2, Vec2, Vec4};
 
-use super::content::NO_IMAGE;
-use super::space::compose;
-use super::{Field, Frame, Glyph, Kind, NO_SLOT, Page, Region, Slot, World, flag};
+use super::{Field, Frame, Glyph, NO_SLOT, Page, Region, Slot, World, flag};
 
 /// The pictures that painting needs from the atlas.
 pub trait Art {
@@ -40,8 +39,10 @@ pub(super) struct Painter {
 #[derive(Clone, Copy, Default)]
 struct Space {
     transform: DAffine2,
+    /// The transform's two axes again, ready for vector instructions.
+    axes: Vec4,
     /// 0 if they are hidden.
-    alpha: f64,
+    alpha: f32,
     snapped: bool,
 }
 
@@ -49,9 +50,10 @@ struct Space {
 struct Placed {
     /// To the surface: from the unit square for boxes, from the top left of the box for text, and from the
     /// entity's own space for outlines.
-    transform: [f32; 6],
-    /// An alpha of 0 means that there is nothing to draw.
-    color: [u8; 4],
+    axes: Vec4,
+    origin: Vec2,
+    /// Red in the lowest byte. 0 means that there is nothing to draw.
+    color: u32,
     region: u32,
 }
 
@@ -78,6 +80,7 @@ impl World {
                     transform: self.layer_transform(slot),
                     alpha: if scene == NO_SLOT { 1.0 } else { self.opacity(scene) },
                     snapped: self.tree.has(self.layers[&slot].camera, flag::SNAPPED),
+                    ..Space::default()
                 }
             } else {
                 let outer = spaces[self.draws.space_of[slot as usize] as usize];
@@ -85,75 +88,16 @@ impl World {
             };
             space.alpha *= if self.tree.has(slot, flag::CHILDREN_HIDDEN) { 0.0 } else { self.opacity(slot) };
             space.snapped |= self.tree.has(slot, flag::SNAPPED);
+            space.axes = space.transform.matrix2.as_mat2().to_cols_array().into();
             spaces.push(space);
         }
     }
 
-    fn opacity(&self, slot: Slot) -> f64 {
+    fn opacity(&self, slot: Slot) -> f32 {
         if self.tree.has(slot, flag::HIDDEN) {
             0.0
         } else {
-            self.numbers.get(slot, Field::Alpha).clamp(0.0, 1.0)
+            self.numbers.get(slot, Field::Alpha).clamp(0.0, 1.0) as f32
         }
     }
-
-    fn place_entities(&self, painter: &mut Painter) {
-        let count = self.draws.space_of.len();
-        std::mem::swap(&mut painter.now, &mut painter.before);
-        painter.now.resize(count, Placed::default());
-        painter.before.resize(count, Placed::default());
-
-        // Slices of one known length let the compiler drop the bounds checks in the loop.
-        let (now, before) = (&mut painter.now[..count], &mut painter.before[..count]);
-        let (flags, looks) = (&self.tree.flags()[..count], &self.looks[..count]);
-        let column = |field| self.numbers.column(field, count);
-        let (x, y, rotation) = (column(Field::X), column(Field::Y), column(Field::Rotation));
-        let (scale_x, scale_y) = (column(Field::ScaleX), column(Field::ScaleY));
-        let (skew_x, skew_y) = (column(Field::SkewX), column(Field::SkewY));
-        let (anchor_x, anchor_y) = (column(Field::AnchorX), column(Field::AnchorY));
-        let (width, height, frame) = (column(Field::Width), column(Field::Height), column(Field::Frame));
-        let (red, green, blue) = (column(Field::Red), column(Field::Green), column(Field::Blue));
-        let alpha = column(Field::Alpha);
-
-        for (i, &space) in self.draws.space_of.iter().enumerate() {
-            let (space, look) = (&painter.spaces[space as usize], looks[i]);
-            let blank = look.kind == Kind::Group || (look.kind == Kind::Sprite && look.image == NO_IMAGE);
-            if blank || space.alpha == 0.0 || flags[i] & flag::HIDDEN != 0 {
-                now[i].color[3] = 0;
-                continue;
-            }
-            let (scale, skew) = (dvec2(scale_x[i], scale_y[i]), dvec2(skew_x[i], skew_y[i]));
-            let mut transform = space.transform * compose(dvec2(x[i], y[i]), rotation[i], scale, skew);
-            if !matches!(look.kind, Kind::Line | Kind::Polygon) {
-                let size = dvec2(width[i], height[i]);
-                transform.translation -= transform.matrix2 * (size * dvec2(anchor_x[i], anchor_y[i]));
-                if look.kind != Kind::Text {
-                    transform.matrix2 = stretch(transform.matrix2, size);
-                }
-            }
-            let image = &self.images.entries[look.image as usize];
-            now[i] = Placed {
-                transform: transform.to_cols_array().map(|number| number as f32),
-                color: to_bytes([red[i], green[i], blue[i], alpha[i].min(1.0) * space.alpha]),
-                region: image.first_region + (frame[i] as u32).min(image.last_frame),
-            };
-            if space.snapped || flags[i] & flag::SNAPPED != 0 || before[i].color[3] == 0 {
-                before[i] = now[i];
-            }
-        }
-    }
-}
-
-#[inline]
-fn stretch(matrix: DMat2, size: DVec2) -> DMat2 {
-    DMat2::from_cols(matrix.x_axis * size.x, matrix.y_axis * size.y)
-}
-
-#[inline]
-fn to_bytes(color: [f64; 4]) -> [u8; 4] {
-    /// Adding this rounds to a whole number and leaves it in the lowest bits, four channels at a time.
-    const ROUNDER: f32 = (1u32 << 23) as f32;
-    let channels = glam::Vec4::from(color.map(|channel| channel as f32));
-    let rounded = channels.clamp(glam::Vec4::ZERO, glam::Vec4::ONE) * 255.0 + ROUNDER;
-    rounded.to_array().map(|channel| channel.to_bits() as u8)
 }

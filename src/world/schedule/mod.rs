@@ -96,6 +96,10 @@ pub(super) struct Schedule {
     instant: Option<Instant>,
     /// Runs that callbacks started during this tick, with the time that was left of it.
     started_late: VecDeque<(Queue, usize, f64)>,
+    /// By run: the tasks that have had their turn in this tick, and wait for that run to have its own.
+    waiters: HashMap<RunId, Vec<usize>>,
+    /// The last run that was started before this tick's phase.
+    last_early_id: RunId,
     needs_sweep: bool,
     released: Vec<RunId>,
 }

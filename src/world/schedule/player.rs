@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use super::{Instant, Job, Queue, Run, TOLERANCE, Wait, Work, is_over};
+use super::{Instant, Job, Queue, Run, RunId, TOLERANCE, Wait, Work, is_over};
 use crate::report::Fault;
 use crate::world::modifier::{CallbackId, Glide, Node};
 use crate::world::{Field, World, flag};
@@ -39,7 +39,12 @@ impl From<Fault> for Interrupted {
 /// The tick's phase for modifiers, animations, timers and tasks.
 pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Result<(), Fault> {
     let lengths = world.borrow().schedule.lines.each_ref().map(|line| line.entries.len());
-    world.borrow_mut().schedule.started_late.clear();
+    {
+        let schedule = &mut world.borrow_mut().schedule;
+        schedule.started_late.clear();
+        schedule.waiters.clear();
+        schedule.last_early_id = schedule.last_id;
+    }
     for ((_, queue), length) in Queue::NAMED.into_iter().zip(lengths) {
         let mut next = 0;
         while let Some(index) = { world.borrow_mut().glide(queue, next..length, dt) } {
@@ -107,6 +112,7 @@ fn play(
         index,
         time_left: *spare + time,
         has_aged: *has_aged,
+        withholds_time: false,
         steps: 0,
     };
     let outcome = match job {
@@ -136,6 +142,7 @@ pub struct Player<'a> {
     /// Slightly negative after an end that was taken early.
     time_left: f64,
     has_aged: bool,
+    withholds_time: bool,
     steps: u32,
 }
 
@@ -186,18 +193,7 @@ impl Player<'_> {
                 Wait::Seconds(seconds) => _ = self.spend(seconds),
                 Wait::NextTick => _ = self.spend(self.time_left),
                 Wait::Run(id) => {
-                    let world = self.world.borrow();
-                    let over = world.is_run_over(id);
-                    let awaited = world
-                        .schedule
-                        .locate(id)
-                        .map(|(queue, index)| &world.schedule.lines[queue].entries[index]);
-                    let left_over = awaited
-                        .and_then(|entry| entry.work.as_ref())
-                        .filter(|_| over)
-                        .map_or(0.0, |work| work.spare);
-                    self.spend((self.time_left - left_over).max(0.0));
-                    if !over {
+                    if !self.wait_for_run(id) {
                         return Ok(None);
                     }
                 }
@@ -217,6 +213,22 @@ impl Player<'_> {
         }
     }
 
+    /// Moves to the instant at which a run ended, or to the end of the tick if it has not.
+    fn wait_for_run(&mut self, id: RunId) -> bool {
+        let world = &mut *self.world.borrow_mut();
+        let (over, place) = (world.is_run_over(id), world.schedule.locate(id));
+        let awaited =
+            place.and_then(|(queue, index)| world.schedule.lines[queue].entries[index].work.as_ref());
+        let left_over = awaited.filter(|_| over).map_or(0.0, |work| work.spare);
+        self.spend((self.time_left - left_over).max(0.0));
+        let may_end_yet = id > world.schedule.last_early_id
+            || place.is_some_and(|(queue, _)| queue == Queue::Tasks as usize);
+        if !over && may_end_yet {
+            world.schedule.waiters.entry(id).or_default().push(self.index);
+        }
+        over
+    }
+
     fn spend(&mut self, seconds: f64) -> f64 {
         self.time_left -= seconds;
         self.has_aged |= seconds > 0.0;
@@ -232,6 +244,12 @@ impl Player<'_> {
         let schedule = &mut self.world.borrow_mut().schedule;
         schedule.lines[self.queue as usize].entries[self.index].ended = true;
         schedule.needs_sweep = true;
+        if !schedule.waiters.is_empty() {
+            let waiters = schedule.waiters.remove(&self.run.id).unwrap_or_default();
+            schedule
+                .started_late
+                .extend(waiters.into_iter().map(|index| (Queue::Tasks, index, self.time_left)));
+        }
     }
 
     fn at_this_instant<T>(
@@ -250,7 +268,15 @@ impl Player<'_> {
     }
 
     pub fn has_time(&self) -> bool {
-        self.time_left > TOLERANCE
+        self.time_left > TOLERANCE && !self.withholds_time
+    }
+
+    /// Runs `work` as if the tick ended at this instant.
+    pub fn with_no_time<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.withholds_time = true;
+        let result = work(self);
+        self.withholds_time = false;
+        result
     }
 
     pub fn count_step(&mut self) -> Result<(), Interrupted> {

@@ -1,0 +1,46 @@
+# One optimised build serves playing, tests and benchmarks, so the dependencies are compiled once.
+CARGO_FLAGS := --release --locked
+MOONSTAGE := $(or $(CARGO_TARGET_DIR),target)/release/moonstage
+GAME ?= .
+LUA_SOURCES := src scripts examples tests benches docs
+
+.PHONY: run test bench build lint format reference
+
+build:
+	@.ci/install build
+	cargo build $(CARGO_FLAGS)
+
+# Plays the showcase, or GAME=folder.
+run: build
+	@.ci/install run
+	@if [ "$$(uname)" != Linux ] || [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then \
+		$(MOONSTAGE) run "$(GAME)"; \
+	else \
+		picture="$(abspath $(dir $(MOONSTAGE))..)/showcase.png"; \
+		$(MOONSTAGE) run "$(GAME)" --headless --ticks 180 --screenshot "$$picture" && \
+		echo "There is no display, so the game was played headless for 3 seconds. Its picture is $$picture"; \
+	fi
+
+# The Rust tests also run every game's Lua tests and the docs' samples.
+test:
+	@.ci/install build run test
+	cargo test $(CARGO_FLAGS)
+
+bench: build
+	@.ci/install run bench
+	@benches/compare $(MOONSTAGE)
+
+lint:
+	@.ci/install build lint
+	cargo fmt --check
+	cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
+	@.ci/lint-lua $(LUA_SOURCES)
+
+format:
+	@.ci/install lint
+	cargo fmt
+	PATH="$$PATH:target/tools/bin" stylua $(LUA_SOURCES)
+
+# Writes docs/reference.md from docs/api/moonstage.lua.
+reference:
+	UPDATE_REFERENCE=1 cargo test $(CARGO_FLAGS) --lib reference_is_made_from

@@ -1,0 +1,162 @@
+//! Finding a game, its settings and lifecycle, and what the flags give.
+
+use crate::support::{Game, Process, main_with, png};
+
+const PRINT_SIZE: &str = "print(scene.width, scene.height, 1 / ms.time.dt)";
+
+#[test]
+fn lifecycle_runs_in_order() {
+    let game = Game::empty().with("assets/a.png", png(6, 4, [0; 3])).with(
+        "scripts/main.lua",
+        "local ms = require 'moonstage'
+        return {
+          created = function() print('created', ms.time.tick) end,
+          populate = function(scene, res) print('populate', scene.name, res.a.frames) end,
+          scene = function(res)
+            print('scene', res.a.width)
+            local scene = ms.scene { name = 'first' }
+            for _, event in ipairs { 'show', 'resize', 'update', 'hide', 'dispose' } do
+              scene:on(event, function() print(event, ms.time.tick) end)
+            end
+            return scene
+          end,
+          resources = function(load) print('resources') return { a = load.sheet('a.png', { columns = 2 }) } end,
+          engine_options = function() print('options') return {} end,
+        }",
+    );
+    let expected =
+        "options|resources|scene 3|populate first 2|created 0|show 0|resize 0|update 1|hide 1|dispose 1|";
+    assert_eq!(game.run("--headless --ticks 1").succeeds().replace('\n', "|").replace('\t', " "), expected);
+}
+
+#[test]
+fn a_game_is_found_by_its_folder_its_scripts_or_its_main() {
+    let game = Game::with_scene("print(require 'a.b', require 'c')")
+        .with("scripts/a/b.lua", "return 'b'")
+        .with("scripts/c/init.lua", "return 'c'");
+    for path in ["", "run", "run .", "scripts", "run scripts/", "scripts/main.lua"] {
+        assert_eq!(game.run(&format!("{path} --headless --ticks 0")).succeeds(), "b\tc\n");
+    }
+}
+
+#[test]
+fn a_lone_folder_serves_both_require_and_load() {
+    let main = main_with("print(require 'näme', res.a.height)").replace(
+        "return game",
+        "function game.resources(load) return { a = load.image('мой файл.png') } end return game",
+    );
+    let game = Game::empty()
+        .with("main.lua", main)
+        .with("näme.lua", "return 7")
+        .with("мой файл.png", png(2, 5, [0; 3]));
+    assert_eq!(game.run_headless().succeeds(), "7\t5\n");
+}
+
+#[test]
+fn the_file_wins_over_the_script_and_the_script_over_the_defaults() {
+    let options = "function game.engine_options() return { width = 100, tick_rate = 20 } end return game";
+    let game = Game::empty().with("main.lua", main_with(PRINT_SIZE).replace("return game", options));
+    assert_eq!(game.run_headless().succeeds(), "100\t600\t20\n");
+    game.write(
+        "runtime.toml",
+        "[window]\nwidth = 320\nbackend = 'metal'\n[engine]\napi = 1\nid = 'my-game'\n[mods]\n",
+    );
+    assert_eq!(
+        game.run("--headless --ticks 0 --backend gl --screenshot out/a.png").succeeds(),
+        "320\t600\t20\n"
+    );
+    assert_eq!(image::image_dimensions(game.path("out/a.png")).unwrap(), (320, 600));
+}
+
+#[test]
+fn files_are_read_as_editors_save_them() {
+    let utf16 =
+        |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+    let forms: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+        &|text| format!("\u{feff}{text}").into(),
+        &|text| text.replace('\n', "\r\n").into(),
+        &|text| text.replace('\n', "\r").into(),
+        &|text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+        &|text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+        &|text| utf16(text, u16::to_le_bytes),
+    ];
+    for form in forms {
+        let game = Game::empty()
+            .with("main.lua", form(&main_with("print('é', scene.width)\nscene.x = nil")))
+            .with("runtime.toml", form("# ü\n[window]\nwidth = 320\n"));
+        let outcome = game.run_headless();
+        outcome.fails(1, &["main.lua:6: x must be a number"]);
+        assert_eq!(outcome.stdout, "é\t320\n");
+    }
+}
+
+#[test]
+fn quit_ends_the_run_after_its_tick_with_its_code() {
+    let outcome = Game::with_scene(
+        "scene:after(0.05, function() ms.quit(7) end) scene:on('update', function() print(ms.time.tick) end)",
+    )
+    .run("--headless");
+    assert_eq!((outcome.code, &*outcome.stdout, &*outcome.stderr), (Some(7), "1\n2\n3\n", ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_the_run_cleanly() {
+    let game = Game::with_scene(
+        "scene:after(0, function() print 'running' end) scene:on('dispose', function() print 'disposed' end)",
+    );
+    for (signal, arguments) in [("INT", "--headless"), ("TERM", "--headless --watch")] {
+        let mut process = Process::start(&mut game.command(arguments));
+        process.expect("running");
+        process.signal(signal);
+        assert_eq!(process.finish().succeeds(), "running\ndisposed\n");
+    }
+}
+
+#[test]
+fn the_hash_follows_the_state_and_not_the_drawing() {
+    let body = "local Box = ms.rect:extend { hp = 1, tag = 'a' }
+        local box = scene:add(Box { x = math.random(500), hp = 2, data = { list = { 1, 2 } } })
+        scene:add(ms.text { text = 'one' })
+        box:run(ms.to { y = 100, duration = 1 })
+        box:after(5, print)";
+    let hash = |body: &str, flags: &str| {
+        Game::with_scene(body).run(&format!("--headless --ticks 9 --hash {flags}")).succeeds()
+    };
+    let original = hash(body, "");
+    assert_eq!(original.trim().len(), 16);
+    assert_eq!(hash(body, "--seed 0 --screenshot a.png"), original);
+    assert_eq!(hash(&format!("-- a comment\n{body} local _ = scene.data"), ""), original);
+    assert_ne!(hash(body, "--seed 1"), original);
+    for (old, new) in [
+        ("hp = 2", "hp = 3"),
+        ("hp = 2", "hp = 2, tag = 'b'"),
+        ("1, 2", "1, 3"),
+        ("'one'", "'eno'"),
+        ("after(5", "after(6"),
+    ] {
+        assert_ne!(hash(&body.replace(old, new), ""), original, "{new}");
+    }
+}
+
+#[test]
+fn bench_counts_entities_and_draw_calls() {
+    let bench = |body: &str| {
+        let line = Game::with_scene(body).run("bench --ticks 2 --draw").succeeds();
+        let figures: serde_json::Value = serde_json::from_str(&line).unwrap();
+        assert!(figures["median_ms"].as_f64().unwrap() <= figures["p99_ms"].as_f64().unwrap());
+        (figures["entities"].as_u64().unwrap() - 4, figures["draw_calls"].as_u64().unwrap())
+    };
+    let mixed = "for i = 1, 50 do
+        scene:add(ms.rect { width = 9, height = 9 }) scene:add(ms.text { text = i })
+        scene:add(ms.circle { radius = 9, blend = 'add' }) scene:add(ms.line { points = { { 0, 0 }, { 9, 9 } } })
+    end";
+    assert_eq!(bench(mixed), (200, 1));
+    let between = |x| {
+        format!(
+            "for _, blend in ipairs {{ 'alpha', 'multiply', 'alpha' }} do scene:add(ms.rect {{ width = 9, height = 9, blend = blend, x = blend == 'alpha' and 0 or {x} }}) end"
+        )
+    };
+    assert_eq!(bench(&between(0)), (3, 3));
+    assert_eq!(bench(&between(-50)), (3, 1), "what is off screen is culled");
+}

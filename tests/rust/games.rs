@@ -1,0 +1,56 @@
+//! Runs the Lua tests of every game in the repository.
+
+use std::path::Path;
+
+use crate::support::{Process, moonstage, repository};
+
+fn passes(game: &Path, arguments: &[&str]) {
+    let outcome = Process::start(moonstage().arg("test").arg(game).args(arguments)).finish();
+    assert!(!outcome.stderr.contains("warning:"), "{}:\n{}", game.display(), outcome.stderr);
+    outcome.succeeds();
+}
+
+#[test]
+fn engine_suite_passes_on_opengl() {
+    passes(&repository().join("tests/engine"), &["--backend", "gl"]);
+}
+
+#[test]
+fn pixel_tests_pass_on_vulkan() {
+    passes(&repository().join("tests/engine"), &["--backend", "vulkan", "--filter", "pixels_test"]);
+}
+
+#[test]
+fn showcase_passes() {
+    passes(repository(), &[]);
+}
+
+#[test]
+fn every_example_passes_and_is_listed() {
+    let examples = repository().join("examples");
+    let index = std::fs::read_to_string(examples.join("README.md")).unwrap();
+    let folders =
+        examples.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let mut count = 0;
+    for folder in folders {
+        assert!(
+            index.contains(&format!("[{}]", folder.file_name().unwrap().display())),
+            "{} is not listed",
+            folder.display()
+        );
+        passes(&folder, &[]);
+        count += 1;
+    }
+    assert!(count > 1);
+}
+
+#[test]
+fn benchmark_games_draw_their_sprites_in_one_call() {
+    for (workload, groups) in [("script", 0), ("modifiers", 0), ("tree", 1000)] {
+        let game = repository().join("benches").join(workload);
+        let line = Process::start(moonstage().args(["bench", "--ticks", "1"]).arg(game)).finish().succeeds();
+        let figures: serde_json::Value = serde_json::from_str(&line).unwrap();
+        // A scene is four entities: itself, its hud, and their cameras.
+        assert_eq!((&figures["entities"], &figures["draw_calls"]), (&(100_004 + groups).into(), &1.into()));
+    }
+}

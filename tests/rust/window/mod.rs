@@ -1,0 +1,117 @@
+//! Real windows, with real keys and clicks.
+
+mod desktop;
+
+use std::collections::BTreeSet;
+
+use desktop::Desktop;
+
+use crate::support::{Game, main_with, png};
+
+const SKY: [u8; 3] = [0x19, 0xa0, 0xe0];
+const ORANGE: [u8; 3] = [255, 153, 51];
+const ALARM: [u8; 3] = [255, 92, 92];
+const SMALL_VIEW: &str = "[window]\nwidth = 400\nheight = 300\n";
+
+fn plays_with_keys_and_clicks(backend: &str) {
+    let body = "scene.background = '#19a0e0'
+        local box = scene:add(ms.sprite { image = res.box, x = 50, y = 50 })
+        scene:on('key_down', function(_, e) if e.key == 'right' then box.x = 150 elseif e.key == 'escape' then ms.quit() end end)
+        box:on('pointer_down', function(_, e) print('clicked', e.x, e.y, e.button) end)";
+    let resources = "function game.resources(load) return { box = load.image 'box.png' } end return game";
+    let game = Game::empty()
+        .with("main.lua", main_with(body).replace("return game", resources))
+        .with("box.png", png(20, 20, ORANGE))
+        .with(
+            "runtime.toml",
+            format!("{SMALL_VIEW}window_width = 1000\nwindow_height = 600\ntitle = 'Ящик'"),
+        );
+    let desktop = Desktop::new();
+    let (mut process, window) = desktop.play(&game, &format!("--backend {backend} --screenshot last.png"));
+    assert_eq!(desktop.xdotool(&format!("getwindowname {window}")), "Ящик\n");
+
+    // The view is doubled, between bars of 100.
+    desktop.wait_for_pixel(200, 100, ORANGE);
+    desktop.xdotool("key Right");
+    desktop.wait_until("the box at rest", |screen| {
+        screen[(419, 119)].0 == ORANGE && screen[(379, 100)].0 == SKY
+    });
+    let screen = desktop.screen();
+    assert_eq!([99, 100, 200, 899, 900].map(|x| screen[(x, 100)].0), [[0; 3], SKY, SKY, SKY, [0; 3]]);
+
+    desktop.xdotool("mousemove 410 90 click 3");
+    process.expect("clicked\t155\t45\tright");
+    desktop.xdotool("key Escape");
+    process.finish().succeeds();
+    let picture = image::open(game.path("last.png")).unwrap().into_rgb8();
+    assert_eq!((picture.dimensions(), picture[(400, 100)].0), ((1000, 600), ORANGE));
+}
+
+#[test]
+fn plays_on_opengl() {
+    plays_with_keys_and_clicks("gl");
+}
+
+#[test]
+fn plays_on_vulkan() {
+    plays_with_keys_and_clicks("vulkan");
+}
+
+#[test]
+fn errors_are_drawn_over_the_game_until_they_are_mended() {
+    let body = "scene.background = '#19a0e0'
+        scene:on('key_down', function(_, e) scene.background = e.key == 'a' and '#ff9933' or nil end)";
+    let game = Game::with_scene(body).with("runtime.toml", SMALL_VIEW);
+    let desktop = Desktop::new();
+    let has_overlay = |screen: &image::RgbImage| (0..300).any(|y| screen[(2, y)].0 == ALARM);
+    let (mut process, _) = desktop.play(&game, "");
+    desktop.wait_for_pixel(2, 2, SKY);
+
+    game.write("scripts/main.lua", main_with("oops("));
+    desktop.wait_until("the error", has_overlay);
+    desktop.xdotool("key a");
+    desktop.wait_for_pixel(2, 298, ORANGE);
+    game.write("scripts/main.lua", main_with(body));
+    desktop.wait_for_pixel(2, 2, SKY);
+
+    desktop.xdotool("key b");
+    process.expect("scripts/main.lua:6: background must be");
+    desktop.wait_until("the error", has_overlay);
+    desktop.xdotool("key F5");
+    desktop.wait_for_pixel(2, 2, SKY);
+}
+
+#[test]
+fn frames_between_ticks_are_interpolated_except_across_a_snap() {
+    // At one tick a second, each box is only ever at 50 or 350 on a tick.
+    let body = "local boxes = {}
+        for i = 1, 2 do boxes[i] = scene:add(ms.rect { x = 50, y = 100 * i, width = 4, height = 4, color = '#ff9933' }) end
+        scene:on('update', function() boxes[1].x, boxes[2].x = 400 - boxes[1].x, 400 - boxes[2].x boxes[2]:snap() end)";
+    let game = Game::with_scene(body).with("runtime.toml", format!("{SMALL_VIEW}[engine]\ntick_rate = 1"));
+    let desktop = Desktop::new();
+    let _playing = desktop.play(&game, "");
+    let seen = std::cell::RefCell::new([BTreeSet::new(), BTreeSet::new()]);
+    desktop.wait_until("a box in ten places", |screen| {
+        let mut seen = seen.borrow_mut();
+        for (places, y) in seen.iter_mut().zip([100, 200]) {
+            places.extend((0..400).find(|&x| screen[(x, y)].0 == ORANGE));
+        }
+        seen[0].len() >= 10 && seen[1].len() >= 2
+    });
+    assert_eq!(seen.borrow()[1], BTreeSet::from([48, 348]));
+}
+
+#[test]
+fn without_watching_an_error_ends_the_run() {
+    let game = Game::with_scene("scene:after(0.1, function() error 'boom' end)");
+    Desktop::new().start(&mut game.command("--no-watch")).finish().fails(1, &["scripts/main.lua:5: boom"]);
+}
+
+#[test]
+fn a_window_with_no_adapter_says_so() {
+    let game = Game::with_scene("");
+    Desktop::new()
+        .start(&mut game.command("--backend metal"))
+        .finish()
+        .fails(1, &["no graphics adapter for backend \"metal\""]);
+}
