@@ -29,7 +29,7 @@ utf8 = {}
 ---@field vsync? boolean Default true.
 ---@field backend? ms.Backend The graphics API. Default `"auto"`.
 ---@field tick_rate? number Ticks a second, from 1 to 1000. Default 60.
----@field id? string The game's name for the system, usable as a folder name.
+---@field id? string The name of the folder that is kept for the game's saves. It is only checked, as nothing is saved yet.
 ---@field api? integer The version of this API that the game was written for. Absent means 1.
 
 ---@alias ms.Scaling

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::{GameFiles, ReadError};
-use crate::report::{Fault, did_you_mean, one_of};
+use crate::report::{Fault, did_you_mean, lookalike_note, one_of};
 
 const SETTINGS_FILE: &str = "runtime.toml";
 
@@ -212,7 +212,7 @@ impl Settings {
             let offset = error.span().map_or(0, |span| span.start);
             let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
             let line: String = text[start..].lines().next().unwrap_or_default().chars().take(100).collect();
-            (offset, format!("{}, in `{}`", error.message(), line.trim()))
+            (offset, format!("{}, in `{}`{}", error.message(), line.trim(), lookalike_note(&line)))
         })?;
         for (section, table) in document.get_ref() {
             let (offset, section) = (section.span().start, section.get_ref().as_ref());

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 pub use fault::Fault;
-pub use suggest::{did_you_mean, nearest, one_of, slip_for};
+pub use suggest::{did_you_mean, lookalike_note, nearest, one_of, slip_for};
 
 /// Writes one of the runtime's own messages to stderr. Unlike `eprintln!`, it survives a closed pipe.
 pub fn say(message: impl Display) {

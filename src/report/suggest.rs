@@ -47,3 +47,14 @@ pub fn slip_for(name: &str, known: Vec<String>) -> Option<String> {
         known.len() > 5 && !name.starts_with(known) && strsim::osa_distance(&folded, known) <= 1
     })
 }
+
+/// A note for a message that quotes a character which text pasted from a web page brings in unseen.
+pub fn lookalike_note(message: &str) -> &'static str {
+    if message.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}', '\u{feff}']) {
+        " (there is a no-break or other special space here; type a plain one)"
+    } else if message.contains(['“', '”', '‘', '’']) {
+        " (there is a curly quote here; type a straight one)"
+    } else {
+        ""
+    }
+}

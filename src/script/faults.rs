@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::prelude::CHUNK_PREFIX;
-use crate::report::Fault;
+use crate::report::{Fault, lookalike_note};
 
 const TRACEBACK: &str = "stack traceback:";
 const MAX_MESSAGE_CHARS: usize = 10_000;
@@ -51,6 +51,13 @@ fn with_frames(message: &str, traceback: &str) -> Fault {
         Some((place, _)) => format!("{place} in a callback"),
         None => frame.to_owned(),
     };
+    // LuaJIT forgets the line of the frame that ended a coroutine, but the message has it.
+    let traceback = match Fault::new(message).location() {
+        Some((file, line)) => {
+            traceback.replacen(&format!("\t{file}: in "), &format!("\t{file}:{line}: in "), 1)
+        }
+        None => traceback.to_owned(),
+    };
     let mut frames: Vec<String> = traceback.lines().map(str::trim).filter(is_script).map(tidy).collect();
     frames.dedup();
 
@@ -61,6 +68,8 @@ fn with_frames(message: &str, traceback: &str) -> Fault {
     if message.ends_with("stack overflow") {
         message += " (does a function call itself without end?)";
     }
+    // Lua quotes a token or a name last, in single quotes.
+    message += message.split_once('\'').map_or("", |(_, quoted)| lookalike_note(quoted));
     let mut fault = Fault::new(message);
     if let (None, Some(innermost)) = (fault.location(), frames.first()) {
         fault.message = format!("{}: {}", innermost.split(": ").next().unwrap_or(innermost), fault.message);

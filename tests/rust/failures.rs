@@ -33,6 +33,9 @@ fn a_main_that_is_no_game() {
         ("local a = 1\nlocal b = = 2", "main.lua:2: unexpected symbol"),
         ("\x1bLJ\x02", "this is compiled Lua"),
         ("error { code = 1 }", "main.lua:1: table"),
+        ("local\u{a0}a = 1 local b =\u{a0}2 print(b.c)", "no-break"),
+        ("print(“a b”)", "curly quote"),
+        ("require '../x'", "cannot require \"../x\": a name starts in the game's folder"),
         ("require 'main'", "require each other: main.lua -> main.lua"),
     ] {
         Game::empty().with("main.lua", source).run_headless().fails(1, &[message]);
@@ -72,6 +75,7 @@ fn a_bad_image() {
 fn bad_settings() {
     for (toml, message) in [
         ("[window]\n\ntitle = hello", "runtime.toml:3: "),
+        ("[window]\ntitle =\u{a0}'a'", "no-break"),
         ("[window\n", "runtime.toml:1: "),
         ("[window]\nwidht = 3", "runtime.toml:2: [window] has no key \"widht\" (did you mean \"width\"?)"),
         (

@@ -22,9 +22,9 @@ jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxrecord=80
 -- LuaJIT has no emergency collection, so the nearer the heap is to the limit, the less garbage may pile up.
 -- A finalizer that makes its own successor runs once in every collection.
 local function pace_collector()
-  local headroom = 0.75 * host.memory_limit_kb / collectgarbage("count")
+  local headroom = 0.6 * host.memory_limit_kb / collectgarbage("count")
   collectgarbage("setpause", math.min(math.max(100 * headroom, 110), 200))
-  collectgarbage("setstepmul", headroom < 2 and 400 or 200)
+  collectgarbage("setstepmul", headroom < 2 and 1000 or 200)
   getmetatable(newproxy(true)).__gc = pace_collector
 end
 pace_collector()

@@ -34,7 +34,7 @@ local loading = {}
 ---@return function
 function modules.compile(path, source, globals)
   local chunk, problem = sandbox.compile(source, "@" .. path, globals)
-  if string.byte(source) == 27 then
+  if string.find(source, "^\27L") then
     error(path .. ":1: this is compiled Lua, and only text is loaded", 0)
   end
   return chunk or error(problem, 0)
@@ -43,6 +43,13 @@ end
 ---@param name string
 ---@return string path, string source
 local function find(name)
+  if string.find("." .. name .. ".", "[./][./]") then
+    fail(
+      "cannot require %s: a name starts in %s, with single dots between folders",
+      errors.show(name),
+      host.scripts_prefix == "" and "the game's folder" or host.scripts_prefix
+    )
+  end
   local stem, near = string.gsub(name, "%.", "/"), nil
   for _, folder in ipairs(modules.folders) do
     for _, path in ipairs { folder .. stem .. ".lua", folder .. stem .. "/init.lua" } do
@@ -90,10 +97,8 @@ local function run(callee, name)
 end
 
 local function with_traceback(problem)
-  return type(problem) == "string"
-      and not string.find(problem, "\nstack traceback:", 1, true)
-      and debug.traceback(problem, 2)
-    or problem
+  local message = tostring(problem)
+  return string.find(message, "\nstack traceback:", 1, true) and message or debug.traceback(message, 2)
 end
 
 ---@param name any

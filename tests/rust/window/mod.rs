@@ -63,7 +63,7 @@ fn errors_are_drawn_over_the_game_until_they_are_mended() {
         scene:on('key_down', function(_, e) scene.background = e.key == 'a' and '#ff9933' or nil end)";
     let game = Game::with_scene(body).with("runtime.toml", SMALL_VIEW);
     let desktop = Desktop::new();
-    let has_overlay = |screen: &image::RgbImage| (0..300).any(|y| screen[(2, y)].0 == ALARM);
+    let has_overlay = |screen: &image::RgbImage| screen.pixels().any(|pixel| pixel.0 == ALARM);
     let (mut process, _) = desktop.play(&game, "");
     desktop.wait_for_pixel(2, 2, SKY);
 
