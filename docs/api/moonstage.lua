@@ -8,11 +8,12 @@ utf8 = {}
 
 -- # The game
 
----What `scripts/main.lua` returns. Only `scene` is required; they are called in this order.
+---What `scripts/main.lua` returns. Only `scene` is required; they are called in this order. Any module with
+---`scene`, and perhaps `resources` and `populate`, is a scene for `ms.director`.
 ---@class ms.Game
 ---@field engine_options? fun(): ms.Options Settings, under the same names as in runtime.toml, which wins over them.
 ---@field resources? fun(load: ms.Load): table Asks for assets. What it returns is `res`.
----@field scene fun(res: any, params: table): ms.Scene Builds the scene, once every asset has loaded.
+---@field scene fun(res: any, params: any): ms.Scene Builds the scene, once every asset has loaded.
 ---@field populate? fun(scene: ms.Scene, res: any) Adds to the finished scene.
 ---@field created? fun() The last step before the first tick.
 
@@ -28,6 +29,16 @@ utf8 = {}
 ---@field resizable? boolean Default true.
 ---@field vsync? boolean Default true.
 ---@field backend? ms.Backend The graphics API. Default `"auto"`.
+---@field orientation? ms.Orientation Which side of the window is the longer. Default `"any"`.
+---@field icon? string An image in `assets/`.
+---@field cursor? ms.Cursor Default `"default"`.
+---@field max_fps? integer A cap on frames a second. Default 0, for none.
+---@field multisampling? integer Samples a pixel, up to 16, to smooth the edges of shapes. Default 1, for none.
+---@field dithering? boolean Breaks up the bands in faint gradients. Default false.
+---@field pause_when_minimized? boolean Whether minimising suspends the game. Default true.
+---@field dead_zone? number How far a stick moves before it counts. Default 0.2.
+---@field sound? boolean Whether the game needs sound effects. It is only checked, as nothing is played yet.
+---@field music? boolean Whether the game needs music. It is only checked, as nothing is played yet.
 ---@field tick_rate? number Ticks a second, from 1 to 1000. Default 60.
 ---@field id? string The name of the folder that is kept for the game's saves. It is only checked, as nothing is saved yet.
 ---@field api? integer The version of this API that the game was written for. Absent means 1.
@@ -39,6 +50,10 @@ utf8 = {}
 ---| "expand" # As `fit`, but shows more of the scene in place of bars.
 ---| "integer" # As `fit`, by a whole factor of physical pixels.
 ---| "none" # One unit is one pixel of the desktop, and the window decides how much shows.
+
+---@alias ms.Orientation "any"|"landscape"|"portrait"
+
+---@alias ms.Cursor "default"|"hidden"|"pointer"|"text"|"crosshair"|"move"|"grab"|"grabbing"|"wait"|"not_allowed"
 
 ---@alias ms.Backend "auto"|"gl"|"vulkan"|"metal"|"dx12"
 
@@ -52,7 +67,11 @@ utf8 = {}
 ---@field polygon ms.PolygonClass A filled polygon.
 ---@field text ms.TextClass Plain text.
 ---@field scene ms.SceneClass The root that `scene` returns.
----@field input ms.Input The state of keys and the pointer.
+---@field layer ms.LayerClass A further layer, to add to a scene.
+---@field director ms.Director The stack of scenes.
+---@field load ms.Load Loads during play, for the scene whose code is running.
+---@field window ms.Window The window.
+---@field input ms.Input The state of keys, pointers and pads.
 ---@field time ms.Time The game's clock.
 ---@field ease table<ms.Ease, fun(t: number): number> The curves, as functions from 0..1.
 local ms = {}
@@ -74,15 +93,108 @@ function ms.emit(event, ...) end
 ---@param what? number|ms.Handle|fun(): any
 function ms.wait(what) end
 
+---Shows a short message over the game. With no window it goes to stderr.
+---@param text string|number
+---@param seconds? number Default 3.
+function ms.toast(text, seconds) end
+
 ---Ends the run after this tick.
 ---@param code? integer The exit code, from 0 (the default) to 255.
 function ms.quit(code) end
 
----`ms.time`. It is read-only.
+---`ms.time`. Only `scale` can be set.
 ---@class ms.Time
 ---@field tick integer Counts ticks from 1, and is 0 before the first.
 ---@field seconds number Game time at the end of this tick.
----@field dt number The length of a tick.
+---@field dt number The length of this tick in game time.
+---@field scale number Multiplies `dt` from the next tick, from 0 to 100. Input and transitions keep real time.
+
+---`ms.window`. Changes reach the real window after the tick.
+---@class ms.Window
+---@field title string As the option.
+---@field cursor ms.Cursor As the option.
+---@field fullscreen boolean As the option.
+---@field vsync boolean As the option.
+---@field max_fps integer As the option.
+---@field multisampling integer As the option.
+---@field width integer Read-only. In physical pixels.
+---@field height integer Read-only. In physical pixels.
+---@field density number Read-only. Physical pixels to one of the desktop's.
+---@field focused boolean Read-only.
+
+-- # Scenes
+
+---`ms.director`. Changes land at the end of the tick, in the order asked for.
+---@class ms.Director
+local Director = {}
+
+---Builds a scene and puts it on top. The one below is hidden and frozen, unless the options say otherwise.
+---@param module string
+---@param params? any Passed to the module's `scene`.
+---@param options? ms.ChangeOptions
+function Director.push(module, params, options) end
+
+---Builds a scene and puts it in place of the top one, which is disposed of.
+---@param module string
+---@param params? any Passed to the module's `scene`.
+---@param options? ms.ChangeOptions
+function Director.replace(module, params, options) end
+
+---Disposes of the top scene. Popping the last is an error.
+---@param result? any Passed to the `show` handlers of the scene below.
+---@param options? ms.TransitionOptions
+function Director.pop(result, options) end
+
+---Loads a scene's resources while the game goes on; the next `push` or `replace` of that scene uses them.
+---Given a function like `resources`, it loads for the scene that asks.
+---@param what string|fun(load: ms.Load): any
+---@param options? ms.PreloadOptions
+---@return ms.Preload
+function Director.preload(what, options) end
+
+---The top scene.
+---@return ms.Scene
+function Director.scene() end
+
+---The scenes' module names, from the bottom up.
+---@return string[]
+function Director.stack() end
+
+---Whether a transition is showing.
+---@return boolean
+function Director.in_transition() end
+
+---@class ms.TransitionOptions
+---@field transition? ms.Transition Default: none.
+---@field duration? number Default 0.4.
+---@field ease? ms.Ease|fun(t: number): number Default `"linear"`.
+---@field direction? ms.Direction The way that a slide moves. Default `"left"`, and for `pop` `"right"`.
+---@field color? ms.Color What a fade goes through. Default black.
+
+---@class ms.ChangeOptions: ms.TransitionOptions
+---@field draw_below? boolean The scene below still shows. `replace` keeps the old scene's choice by default.
+---@field update_below? boolean The scene below still runs, but gets no input.
+---@field on_error? fun(message: string) Called, in place of an error, if the scene fails to load or build.
+
+---@alias ms.Transition "fade"|"cross_fade"|"slide"
+
+---@alias ms.Direction "left"|"right"|"up"|"down"
+
+---@class ms.PreloadOptions
+---@field on_progress? fun(progress: number) Whenever it rises.
+---@field on_finish? fun(res: any) With what `resources` returned.
+---@field on_error? fun(message: string) Without this, a failure is an error.
+---@field on_cancel? fun() When `cancel` stops it before it is done.
+
+---What `preload` returns. It ends with the scene that asked.
+---@class ms.Preload
+---@field progress number From 0 to 1.
+---@field done boolean It has finished, failed or been cancelled.
+---@field error string? Why it failed.
+local Preload = {}
+
+---Stops loading, and frees what was loaded for a scene that has not been built.
+function Preload:cancel() end
 
 -- # Assets
 
@@ -102,6 +214,10 @@ function Load.image(path, options) end
 ---@return ms.Image
 function Load.sheet(path, options) end
 
+---Ends this scene's use of an image. It is freed if no other scene uses it and no sprite shows it.
+---@param image ms.Image
+function Load.unload(image) end
+
 ---@class ms.ImageOptions
 ---@field filter? ms.Filter Default `"linear"`; `"nearest"` keeps pixel art sharp.
 
@@ -114,11 +230,12 @@ function Load.sheet(path, options) end
 
 ---@alias ms.Filter "linear"|"nearest"
 
----A loaded image or sheet. Reading a field waits for it to load.
+---An image or sheet. Using it, or reading its size, waits for it to load, again if it has been freed.
 ---@class ms.Image
 ---@field width integer Of one frame.
 ---@field height integer Of one frame.
 ---@field frames integer How many it has.
+---@field loaded boolean Whether it is in memory now.
 
 -- # Entities
 
@@ -182,7 +299,7 @@ function Entity:destroy() end
 ---@return any[]
 function Entity:children() end
 
----The first descendant with that name, depth first, or nil. A scene also searches its `hud`.
+---The first descendant with that name, depth first, or nil. A scene searches all its layers.
 ---@param name string
 ---@return any
 function Entity:find(name) end
@@ -262,15 +379,38 @@ function Entity:cancel_all(kind) end
 ---| "update" # `(self, dt)`, before motion.
 ---| "late_update" # `(self, dt)`, after motion.
 ---| "destroy" # `(self)`. It is already dead, but its numbers can be read.
----| "key_down" # `(self, e)` with an `ms.KeyEvent`. A held key does not repeat.
+---| "key_down" # `(self, e)` with an `ms.KeyEvent`, once for each press.
 ---| "key_up" # `(self, e)` with an `ms.KeyEvent`.
----| "pointer_down" # `(self, e)` with an `ms.PointerEvent`.
+---| "key_repeat" # `(self, e)` with an `ms.KeyEvent`, while a key is held.
+---| "text_input" # `(self, e)` with an `ms.TextEvent`: text was typed or committed.
+---| "text_edit" # `(self, e)` with an `ms.TextEvent`: an input method's text so far, or `""` when it ends.
+---| "action_down" # `(self, e)` with an `ms.ActionEvent`.
+---| "action_up" # `(self, e)` with an `ms.ActionEvent`.
+---| "pad_down" # `(self, e)` with an `ms.PadButtonEvent`.
+---| "pad_up" # `(self, e)` with an `ms.PadButtonEvent`.
+---| "pad_connected" # `(self, e)` with an `ms.PadEvent`.
+---| "pad_disconnected" # `(self, e)` with an `ms.PadEvent`, after its buttons have been released.
+---| "pointer_down" # `(self, e)` with an `ms.PointerEvent`. The entity that hears it captures the pointer.
 ---| "pointer_move" # `(self, e)` with an `ms.PointerEvent`.
----| "pointer_up" # `(self, e)` with an `ms.PointerEvent`.
----| "show" # `(scene)`, before its first tick.
+---| "pointer_up" # `(self, e)` with an `ms.ReleaseEvent`.
+---| "pointer_enter" # `(self, e)` with an `ms.PointerEvent`. It is not passed up.
+---| "pointer_leave" # `(self, e)` with an `ms.PointerEvent`. It is not passed up.
+---| "wheel" # `(self, e)` with an `ms.WheelEvent`.
+---| "tap" # `(self, e)` with an `ms.PointerEvent`: a press and release within 8 pixels.
+---| "long_press" # `(self, e)` with an `ms.PointerEvent`, after half a second. No tap follows.
+---| "drag_start" # `(self, e)` with an `ms.PointerEvent` for where the press was.
+---| "drag" # `(self, e)` with an `ms.DragEvent`.
+---| "drag_end" # `(self, e)` with an `ms.ReleaseEvent`.
+---| "pinch" # `(self, e)` with an `ms.PinchEvent`.
+---| "show" # `(scene, result)`, whenever it becomes the top scene. `result` is that of `pop`.
 ---| "resize" # `(scene, width, height)`, after `show` and whenever the window changes size.
----| "hide" # `(scene)`, when the run ends.
----| "dispose" # `(scene)`, after `hide`.
+---| "hide" # `(scene)`, whenever it stops being the top scene, and when the run ends.
+---| "dispose" # `(scene)`, once, when it has left the stack and the picture.
+---| "focus" # `(self)`.
+---| "blur" # `(self)`, after all that was held has been released.
+---| "pause" # `(self)`. The game is suspended, and there are no ticks until `resume`.
+---| "resume" # `(self)`.
+---| "quit" # `(self, e)` with an `ms.QuitEvent`, before the run ends.
 
 ---What `run`, `animate`, `on`, `after`, `every` and `task` return.
 ---@class ms.Handle
@@ -333,18 +473,99 @@ function Sprite:animate(options) end
 
 ---@alias ms.Align "left"|"center"|"right"
 
----A layer has its origin at the top left, and its `width` and `height` are what the window shows of it.
----@class ms.Layer: ms.Entity
+---What scenes and layers share. The origin is at the top left, and `width` and `height` are what shows.
+---Setting a field to nil gives it its default.
+---@class ms.LayerBase: ms.Entity
 ---@field camera ms.Camera Read-only.
+---@field background ms.Color Behind its entities. Default: black for the lowest scene drawn, and otherwise none.
+---@field viewport number[]? `{ x, y, width, height }` as fractions: the part of the picture that it has.
+---@field scaling ms.Scaling? With this or a view size, it is placed in the window by itself, and not in the game's view.
+---@field view_width number? Default: the game's, times the viewport's.
+---@field view_height number? Default: the game's, times the viewport's.
+---@field repeat_x number Draws its entities again every so many pixels. Default 0, for once.
+---@field repeat_y number Default 0.
 
----A scene is the layer for the world, and holds another for what is fixed to the screen.
----@class ms.Scene: ms.Layer
----@field background ms.Color The scene's `color`, by another name. Default black.
----@field hud ms.Layer Read-only. It is drawn over the world, and is not among the scene's `children`.
+---A scene is the layer for the world, and holds its other layers. They are not among its `children`.
+---@class ms.Scene: ms.LayerBase
+---@field hud ms.Layer Read-only. A layer that is fixed to the screen, with a `z` of 1000.
+
+---A layer that is added to a scene. Layers draw by `z`, then as added; the scene's own is 0.
+---@class ms.Layer: ms.LayerBase
+---@field parallax number Sets `parallax_x` and `parallax_y`, and reads `parallax_x`.
+---@field parallax_x number Its share of the scene camera's movement. Default 0, fixed to the screen; 1 moves with the world.
+---@field parallax_y number Default 0.
+---@field source ms.LayerBase? The scene or another of its layers, which it shows too: a split screen or a minimap.
 
 ---`x` and `y` are the point at the middle of the view. Modifiers and velocity drive it like any entity.
 ---@class ms.Camera: ms.Entity
 ---@field zoom number Its `scale`, by another name. 2 shows things twice as large.
+---@field bounds number[]? `{ x, y, width, height }`, which the view stays inside, or is centred on if it is larger.
+---@field smoothing number For `follow` and `aim`: the seconds in which it covers 63% of the way. Default 0.
+---@field max_speed_x number? For `follow` and `aim`, in pixels a second.
+---@field max_speed_y number? For `follow` and `aim`, in pixels a second.
+---@field max_zoom_speed number? For `aim`, in zoom a second.
+---@field dead_zone_width number The box around the middle in which what it follows may move freely.
+---@field dead_zone_height number Default 0.
+---@field offset_x number Added to the place of what it follows.
+---@field offset_y number Added to the place of what it follows.
+local Camera = {}
+
+---Keeps the middle of an entity in the middle of the view, until that is destroyed or nil is given.
+---@param target ms.Entity?
+---@param options? ms.FollowOptions
+function Camera:follow(target, options) end
+
+---Sets the camera's properties of the same names.
+---@class ms.FollowOptions
+---@field smoothing? number
+---@field max_speed_x? number
+---@field max_speed_y? number
+---@field dead_zone_width? number
+---@field dead_zone_height? number
+---@field offset_x? number
+---@field offset_y? number
+
+---Heads for a place or a zoom, as its smoothing and speeds allow. A place ends following.
+---@param goal ms.AimOptions
+function Camera:aim(goal) end
+
+---@class ms.AimOptions
+---@field x? number
+---@field y? number
+---@field zoom? number
+
+---Shakes the picture, dying away. It changes neither `x` and `y` nor where the pointer is.
+---@param amount number In pixels.
+---@param seconds? number Default 0.3.
+function Camera:shake(amount, seconds) end
+
+---The x, y, width and height of what shows, leaving rotation aside.
+---@return number, number, number, number
+function Camera:visible_area() end
+
+---From the window's physical pixels to its layer's coordinates.
+---@param x number
+---@param y number
+---@return number, number
+function Camera:window_to_scene(x, y) end
+
+---From its layer's coordinates to the window's physical pixels.
+---@param x number
+---@param y number
+---@return number, number
+function Camera:scene_to_window(x, y) end
+
+---From the view, which has the layer's size and no camera, to its layer's coordinates.
+---@param x number
+---@param y number
+---@return number, number
+function Camera:view_to_scene(x, y) end
+
+---From its layer's coordinates to the view: where to put a marker in the `hud`.
+---@param x number
+---@param y number
+---@return number, number
+function Camera:scene_to_view(x, y) end
 
 -- # Classes
 
@@ -378,6 +599,9 @@ function Class:extend(fields) end
 
 ---@class ms.TextClass: ms.Class
 ---@overload fun(properties?: ms.Text|{}): ms.Text
+
+---@class ms.LayerClass: ms.Class
+---@overload fun(properties?: ms.Layer|{}): ms.Layer
 
 ---@class ms.SceneClass: ms.Class
 ---@overload fun(properties?: ms.Scene|{}): ms.Scene
@@ -490,46 +714,132 @@ function ms.loop(steps) end
 
 -- # Input
 
----`ms.input`. Each function takes a key's name, or `"mouse_left"`, `"mouse_right"` or `"mouse_middle"`.
+---`ms.input`. A name is an action's, an `ms.Control`, or `"label:"` and what is printed on a key.
 ---@class ms.Input
 local Input = {}
 
 ---Whether it is held now.
----@param name ms.Key|ms.ButtonKey
+---@param name ms.Control|string
+---@param pad? integer Only this pad, or with 0 only the keyboard and mouse.
 ---@return boolean
-function Input.down(name) end
+function Input.down(name, pad) end
 
 ---Whether it went down in this tick, even if it has come up again.
----@param name ms.Key|ms.ButtonKey
+---@param name ms.Control|string
+---@param pad? integer Only this pad, or with 0 only the keyboard and mouse.
 ---@return boolean
-function Input.pressed(name) end
+function Input.pressed(name, pad) end
 
 ---Whether it came up in this tick.
----@param name ms.Key|ms.ButtonKey
+---@param name ms.Control|string
+---@param pad? integer Only this pad, or with 0 only the keyboard and mouse.
 ---@return boolean
-function Input.released(name) end
+function Input.released(name, pad) end
 
----Where the pointer is, in scene coordinates.
+---A named axis, or a pad's stick or trigger, from -1 to 1.
+---@param name ms.PadAxis|string
+---@param pad? integer Only this pad, or with 0 only the keyboard and mouse.
+---@return number
+function Input.axis(name, pad) end
+
+---Makes an action, or gives it other keys. An action hides a key of the same name from polling.
+---@param action string
+---@param controls string|string[]
+function Input.bind(action, controls) end
+
+---Makes an axis, or gives it other keys.
+---@param axis string
+---@param controls ms.AxisBinding
+function Input.bind_axis(axis, controls) end
+
+---@class ms.AxisBinding
+---@field negative? string|string[] Any of these gives -1.
+---@field positive? string|string[] Any of these gives 1.
+---@field analog? ms.PadAxis|ms.PadAxis[] Added to that.
+
+---A copy of what an action or axis is bound to.
+---@param name string
+---@return any
+function Input.bindings(name) end
+
+---Where the mouse or finger that moved last is, in scene coordinates.
 ---@return number, number
 function Input.pointer() end
 
----Goes to the game, then the scene, then its listening entities depth first, until one returns true.
----@class ms.KeyEvent
----@field key ms.Key The key.
+---The fingers that are down, in scene coordinates.
+---@return { id: integer, x: number, y: number }[]
+function Input.touches() end
 
----Goes to the game, then the topmost listening entity under the pointer, then up to the scene, until one
----returns true. A group without a size is wherever its descendants are.
+---The pads that are plugged in.
+---@return ms.PadEvent[]
+function Input.pads() end
+
+---Turns the system's input method on. Plain typing is heard without it.
+---@param area? number[] `{ x, y, width, height }` of the text in the window's pixels, for its list of candidates.
+function Input.start_text(area) end
+
+---Turns the input method off, so that it takes no keys.
+function Input.stop_text() end
+
+---@class ms.KeyEvent
+---@field key ms.Key By its place.
+---@field label string What is printed on it, in lower case; for a key with no character, its name.
+
+---@class ms.TextEvent
+---@field text string UTF-8.
+
+---@class ms.ActionEvent
+---@field action string Its name.
+---@field pad integer? Absent for the keyboard and mouse.
+
+---@class ms.PadEvent
+---@field pad integer From 1. A new pad takes the lowest free number.
+---@field name string As the system gives it.
+
+---@class ms.PadButtonEvent
+---@field pad integer From 1.
+---@field button ms.Control A button, a trigger, or a direction of the left stick.
+
 ---@class ms.PointerEvent
 ---@field x number In the coordinates of the listener's layer.
 ---@field y number In the coordinates of the listener's layer.
----@field button ms.Button? Absent in `pointer_move`.
+---@field id integer 0 for the mouse, and from 1 for fingers.
+---@field button ms.Button? `"left"` for a finger. Absent for moves, entering and leaving.
+
+---@class ms.ReleaseEvent: ms.PointerEvent
+---@field cancelled boolean The player did not let go: the focus, the touch or the scene went away.
+
+---@class ms.DragEvent: ms.PointerEvent
+---@field dx number Since the last event, or the press.
+---@field dy number Since the last event, or the press.
+
+---@class ms.WheelEvent
+---@field x number Where the mouse is.
+---@field y number Where the mouse is.
+---@field dx number In notches.
+---@field dy number In notches; positive is scrolling down.
+
+---@class ms.PinchEvent
+---@field x number Between the two fingers.
+---@field y number Between the two fingers.
+---@field scale number A factor, since the last event.
+---@field rotation number Degrees, since the last event.
+
+---@class ms.QuitEvent
+---@field reason "close"|"signal"|"script"|"ticks" Returning true keeps the game open, but only for `"close"`.
 
 ---Keys are named by their place on a US keyboard, so WASD is a cluster on every layout.
 ---@alias ms.Key "a"|"b"|"c"|"d"|"e"|"f"|"g"|"h"|"i"|"j"|"k"|"l"|"m"|"n"|"o"|"p"|"q"|"r"|"s"|"t"|"u"|"v"|"w"|"x"|"y"|"z"|"0"|"1"|"2"|"3"|"4"|"5"|"6"|"7"|"8"|"9"|"left"|"right"|"up"|"down"|"space"|"enter"|"escape"|"tab"|"backspace"|"delete"|"insert"|"home"|"end"|"page_up"|"page_down"|"left_shift"|"right_shift"|"left_ctrl"|"right_ctrl"|"left_alt"|"right_alt"|"left_super"|"right_super"|"caps_lock"|"num_lock"|"scroll_lock"|"print_screen"|"pause"|"menu"|"minus"|"equal"|"left_bracket"|"right_bracket"|"backslash"|"semicolon"|"quote"|"backquote"|"comma"|"period"|"slash"|"f1"|"f2"|"f3"|"f4"|"f5"|"f6"|"f7"|"f8"|"f9"|"f10"|"f11"|"f12"|"numpad_0"|"numpad_1"|"numpad_2"|"numpad_3"|"numpad_4"|"numpad_5"|"numpad_6"|"numpad_7"|"numpad_8"|"numpad_9"|"numpad_add"|"numpad_subtract"|"numpad_multiply"|"numpad_divide"|"numpad_decimal"|"numpad_enter"
 
 ---@alias ms.Button "left"|"right"|"middle"
 
----@alias ms.ButtonKey "mouse_left"|"mouse_right"|"mouse_middle"
+---Named by place, so `"pad_south"` is A on one make and the cross on another.
+---@alias ms.PadButton "pad_south"|"pad_east"|"pad_west"|"pad_north"|"pad_up"|"pad_down"|"pad_left"|"pad_right"|"pad_left_shoulder"|"pad_right_shoulder"|"pad_left_stick"|"pad_right_stick"|"pad_select"|"pad_start"|"pad_home"
+
+---@alias ms.PadAxis "pad_left_x"|"pad_left_y"|"pad_right_x"|"pad_right_y"|"pad_left_trigger"|"pad_right_trigger"
+
+---Anything that can be held. Triggers and the left stick count as held from half way.
+---@alias ms.Control "mouse_left"|"mouse_right"|"mouse_middle"|"pad_left_trigger"|"pad_right_trigger"|"pad_stick_left"|"pad_stick_right"|"pad_stick_up"|"pad_stick_down"|ms.Key|ms.PadButton
 
 -- # Tests
 
@@ -569,9 +879,10 @@ function fixture(path) end
 ---@field params? table Plain data for that function.
 ---@field timeout? number In real seconds. Default 30.
 
----The `t` that a test is given. Input is heard at the next step, and coordinates are the view's pixels.
+---The `t` that a test is given. Input is heard at the next step, and the system's events (`resize`, `suspend`,
+---`resume`, `close`) at once. Coordinates are the window's pixels, which are the view's until `resize`.
 ---@class ms.Test
----@field scene ms.Scene The scene that is playing.
+---@field scene ms.Scene The top scene.
 local Test = {}
 
 ---Runs ticks.
@@ -587,7 +898,12 @@ function Test:step_until(condition, limit) end
 
 ---Holds a key down.
 ---@param key ms.Key
-function Test:key_down(key) end
+---@param label? string What is printed on it. Default: its name.
+function Test:key_down(key, label) end
+
+---Repeats a key that is held, as the system does.
+---@param key ms.Key
+function Test:key_repeat(key) end
 
 ---Lets a key go.
 ---@param key ms.Key
@@ -595,7 +911,16 @@ function Test:key_up(key) end
 
 ---Presses and releases a key within one tick.
 ---@param key ms.Key
-function Test:press(key) end
+---@param label? string
+function Test:press(key, label) end
+
+---Types text, or commits an input method's.
+---@param text string
+function Test:type(text) end
+
+---Sets an input method's unfinished text.
+---@param text string
+function Test:compose(text) end
 
 ---Holds a button down.
 ---@param x number
@@ -619,6 +944,92 @@ function Test:pointer_up(x, y, button) end
 ---@param y number
 ---@param button? ms.Button Default `"left"`.
 function Test:click(x, y, button) end
+
+---Takes the mouse out of the window.
+function Test:pointer_leave() end
+
+---Turns the wheel where the mouse is, by notches.
+---@param dx number
+---@param dy number
+function Test:wheel(dx, dy) end
+
+---Puts a finger down.
+---@param finger integer
+---@param x number
+---@param y number
+function Test:touch_down(finger, x, y) end
+
+---Moves a finger.
+---@param finger integer
+---@param x number
+---@param y number
+function Test:touch_move(finger, x, y) end
+
+---Lifts a finger.
+---@param finger integer
+---@param x number
+---@param y number
+function Test:touch_up(finger, x, y) end
+
+---Has the system take a touch away.
+---@param finger integer
+function Test:touch_cancel(finger) end
+
+---Plugs a pad in. Using a pad does so too. The game numbers pads in the order that they come.
+---@param pad? integer Default 1.
+---@param name? string
+function Test:pad_connect(pad, name) end
+
+---Unplugs a pad.
+---@param pad? integer Default 1.
+function Test:pad_disconnect(pad) end
+
+---Holds a pad's button down.
+---@param button ms.PadButton
+---@param pad? integer Default 1.
+function Test:pad_down(button, pad) end
+
+---Lets a pad's button go.
+---@param button ms.PadButton
+---@param pad? integer Default 1.
+function Test:pad_up(button, pad) end
+
+---Moves a stick or trigger, from -1 to 1 and before the dead zone.
+---@param axis ms.PadAxis
+---@param value number
+---@param pad? integer Default 1.
+function Test:pad_axis(axis, value, pad) end
+
+---Gives the window the focus, or takes it away.
+---@param focused boolean
+function Test:focus(focused) end
+
+---Resizes the window.
+---@param width integer In physical pixels.
+---@param height integer
+---@param density? number The desktop's scale. Default 1.
+function Test:resize(width, height, density) end
+
+---Suspends the game, as minimising does. Steps do nothing until `resume`.
+function Test:suspend() end
+
+---Ends a suspension.
+function Test:resume() end
+
+---Asks to close the window, and says whether the game let it. If so, steps do nothing any more.
+---@return boolean
+function Test:close() end
+
+---Destroys the real graphics device, as a driver's reset does.
+function Test:lose_device() end
+
+---Draws the game, and counts what that takes. `textures` are the atlas pages on the device.
+---@return { entities: integer, images: integer, textures: integer, draw_calls: integer }
+function Test:stats() end
+
+---The toasts raised since this was last asked.
+---@return string[]
+function Test:toasts() end
 
 ---Red, green, blue and alpha from 0 to 255, from the real renderer.
 ---@param x number

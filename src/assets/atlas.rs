@@ -18,7 +18,8 @@ static NEXT_PAGE_ID: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Default)]
 pub struct Atlas {
-    sheets: Vec<(AtlasAllocator, Arc<Page>)>,
+    /// Regions know their page by its index, so a page that is freed leaves a gap for the next.
+    sheets: Vec<Option<(AtlasAllocator, Arc<Page>)>>,
     last_serial: u64,
 }
 
@@ -38,8 +39,8 @@ pub struct Spot {
 }
 
 impl Atlas {
-    pub fn pages(&self) -> impl Iterator<Item = &Arc<Page>> {
-        self.sheets.iter().map(|(_, page)| page)
+    pub fn pages(&self) -> impl Iterator<Item = Option<&Arc<Page>>> {
+        self.sheets.iter().map(|sheet| sheet.as_ref().map(|(_, page)| page))
     }
 
     pub fn insert(&mut self, picture: Bordered, filter: Filter) -> Spot {
@@ -47,7 +48,8 @@ impl Atlas {
         self.last_serial += 1;
         let patch = Patch { serial: self.last_serial, corner, size: picture.size, pixels: picture.pixels };
         let (low, high) = (corner + 1, corner + patch.size - 1);
-        Arc::make_mut(&mut self.sheets[index].1).patches.push(patch);
+        let (_, page) = self.sheets[index].as_mut().expect("room was found on it");
+        Arc::make_mut(page).patches.push(patch);
         let region =
             Region { page: index as u32, texels: [low.x, low.y, high.x, high.y].map(|side| side as u16) };
         Spot { region, allocation, serial: self.last_serial }
@@ -56,11 +58,14 @@ impl Atlas {
     pub fn remove(&mut self, mut spots: Vec<Spot>) {
         spots.sort_unstable_by_key(|spot| (spot.region.page, spot.serial));
         for spots in spots.chunk_by(|a, b| a.region.page == b.region.page) {
-            let (allocator, page) = &mut self.sheets[spots[0].region.page as usize];
+            let sheet = &mut self.sheets[spots[0].region.page as usize];
+            let (allocator, page) = sheet.as_mut().expect("a page stays while it has a spot");
             spots.iter().filter_map(|spot| spot.allocation).for_each(|id| allocator.deallocate(id));
             let stays =
                 |patch: &Patch| spots.binary_search_by_key(&patch.serial, |spot| spot.serial).is_err();
             Arc::make_mut(page).patches.retain(stays);
+            // Only the white block is left.
+            sheet.take_if(|(_, page)| page.patches.len() == 1);
         }
     }
 
@@ -70,34 +75,34 @@ impl Atlas {
         {
             // It gets a page of its own, below the white block.
             let corner = UVec2::new(0, WHITE_SIDE);
-            self.add_page(size + corner, UVec2::splat(WHITE_SIDE), filter);
-            return (self.sheets.len() - 1, corner, None);
+            return (self.add_page(size + corner, UVec2::splat(WHITE_SIDE), filter), corner, None);
         }
-        let mut first_untried = 0;
-        loop {
-            for (index, (allocator, page)) in self.sheets.iter_mut().enumerate().skip(first_untried) {
-                let wanted = size2(size.x as i32, size.y as i32);
-                if let Some(found) = (page.filter == filter).then(|| allocator.allocate(wanted)).flatten() {
-                    return (index, UVec2::from(found.rectangle.min.to_u32().to_array()), Some(found.id));
-                }
-            }
-            first_untried = self.sheets.len();
-            let is_first = self.pages().all(|page| page.filter != filter);
+        let allocate = |sheets: &mut [Option<(AtlasAllocator, Arc<Page>)>], index: usize| {
+            let (allocator, _) = sheets[index].as_mut().filter(|(_, page)| page.filter == filter)?;
+            let found = allocator.allocate(size2(size.x as i32, size.y as i32))?;
+            Some((index, UVec2::from(found.rectangle.min.to_u32().to_array()), Some(found.id)))
+        };
+        (0..self.sheets.len()).find_map(|index| allocate(&mut self.sheets, index)).unwrap_or_else(|| {
+            let is_first = self.pages().flatten().all(|page| page.filter != filter);
             let small = is_first && size.max_element() <= FIRST_PAGE_SIDE / 2;
             let side = UVec2::splat(if small { FIRST_PAGE_SIDE } else { PAGE_SIDE });
-            self.add_page(side, side, filter);
-        }
+            let index = self.add_page(side, side, filter);
+            allocate(&mut self.sheets, index).expect("it fits on an empty page")
+        })
     }
 
-    /// Only `shared`, from the top left, is open to later pictures.
-    fn add_page(&mut self, size: UVec2, shared: UVec2, filter: Filter) {
+    /// Returns its index. Only `shared`, from the top left, is open to later pictures.
+    fn add_page(&mut self, size: UVec2, shared: UVec2, filter: Filter) -> usize {
         let mut allocator = AtlasAllocator::new(size2(shared.x as i32, shared.y as i32));
         // The first allocation is always in the corner.
         allocator.allocate(size2(WHITE_SIDE as i32, WHITE_SIDE as i32));
         let pixels = Arc::from([255; (WHITE_SIDE * WHITE_SIDE * 4) as usize]);
         let white = Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::splat(WHITE_SIDE), pixels };
         let id = NEXT_PAGE_ID.fetch_add(1, Ordering::Relaxed);
-        self.sheets.push((allocator, Arc::new(Page { id, size, filter, patches: vec![white] })));
+        let index = self.sheets.iter().position(Option::is_none).unwrap_or(self.sheets.len());
+        self.sheets.resize_with(self.sheets.len().max(index + 1), || None);
+        self.sheets[index] = Some((allocator, Arc::new(Page { id, size, filter, patches: vec![white] })));
+        index
     }
 }
 
@@ -119,7 +124,7 @@ mod tests {
             }
         }
         let mut patches = 0;
-        for page in atlas.pages() {
+        for page in atlas.pages().flatten() {
             for (index, a) in page.patches.iter().enumerate() {
                 assert!((a.corner + a.size).cmple(page.size).all());
                 for b in &page.patches[..index] {

@@ -2,12 +2,13 @@
 
 use std::io::Cursor;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
 
-use super::atlas::{Atlas, Bordered};
+use super::atlas::{Atlas, Bordered, Spot};
 use super::workers::Workers;
 use crate::files::GameFiles;
 use crate::world::{Filter, Region};
@@ -34,32 +35,73 @@ pub struct PendingImage {
     path: String,
     filter: Filter,
     frames: Receiver<Result<Vec<Bordered>, String>>,
+    /// The worker holds it weakly, and so knows when nobody is waiting any more.
+    is_ready: Arc<AtomicBool>,
 }
 
 pub struct LoadedImage {
-    pub frames: Vec<Region>,
+    pub(super) spots: Vec<Spot>,
     pub frame_size: UVec2,
+}
+
+impl LoadedImage {
+    pub fn frames(&self) -> Vec<Region> {
+        self.spots.iter().map(|spot| spot.region).collect()
+    }
 }
 
 impl PendingImage {
     pub(super) fn start(workers: &mut Workers, files: Arc<GameFiles>, request: ImageRequest) -> Self {
         let (path, filter) = (request.path.clone(), request.filter);
+        let is_ready = Arc::<AtomicBool>::default();
+        let ready = SetOnDrop(Arc::downgrade(&is_ready));
         let frames = workers.run(move || {
-            let path = &request.path;
-            let bytes = files.read(path).map_err(|error| error.explain(path))?;
-            let frames = decode(&bytes).and_then(|image| cut(&image, request.slicing));
-            frames.map_err(|problem| format!("cannot load {path}: {problem}"))
+            let ready = ready;
+            ready.0.upgrade().ok_or("it was cancelled")?;
+            read(&files, &request.path, |image| cut(&image, request.slicing))
         });
-        Self { path, filter, frames }
+        Self { path, filter, frames, is_ready }
+    }
+
+    /// Whether `finish` would not have to wait.
+    pub fn is_ready(&self) -> bool {
+        self.is_ready.load(Ordering::Relaxed)
     }
 
     pub(super) fn finish(self, atlas: &mut Atlas) -> Result<LoadedImage, String> {
         let frames =
             self.frames.recv().map_err(|_| format!("cannot load {}: the file is damaged", self.path))??;
         let frame_size = frames[0].size - 2;
-        let frames = frames.into_iter().map(|frame| atlas.insert(frame, self.filter).region).collect();
-        Ok(LoadedImage { frames, frame_size })
+        let spots = frames.into_iter().map(|frame| atlas.insert(frame, self.filter)).collect();
+        Ok(LoadedImage { spots, frame_size })
     }
+}
+
+/// Marks an image as ready however its decoding ends, by a panic too.
+struct SetOnDrop(std::sync::Weak<AtomicBool>);
+
+impl Drop for SetOnDrop {
+    fn drop(&mut self) {
+        self.0.upgrade().inspect(|is_ready| is_ready.store(true, Ordering::Relaxed));
+    }
+}
+
+/// A window's icon, made small enough for every system.
+pub fn load_icon(files: &GameFiles, path: &str) -> Result<RgbaImage, String> {
+    const LARGEST: u32 = 256;
+    read(files, path, |image| match image.width().max(image.height()) > LARGEST {
+        true => Ok(DynamicImage::from(image).thumbnail(LARGEST, LARGEST).into_rgba8()),
+        false => Ok(image),
+    })
+}
+
+fn read<T>(
+    files: &GameFiles,
+    path: &str,
+    convert: impl FnOnce(RgbaImage) -> Result<T, String>,
+) -> Result<T, String> {
+    let bytes = files.read(path).map_err(|error| error.explain(path))?;
+    decode(&bytes).and_then(convert).map_err(|problem| format!("cannot load {path}: {problem}"))
 }
 
 fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {

@@ -7,7 +7,7 @@ mod workers;
 
 use std::sync::Arc;
 
-pub use images::{ImageRequest, LoadedImage, PendingImage, Slicing};
+pub use images::{ImageRequest, LoadedImage, PendingImage, Slicing, load_icon};
 
 use crate::files::GameFiles;
 use crate::world::{Art, Glyph, GlyphImage, Page, TextLayout, TextStyle, Typesetter};
@@ -30,6 +30,10 @@ impl Assets {
     pub fn finish_image(&mut self, pending: PendingImage) -> Result<LoadedImage, String> {
         pending.finish(&mut self.atlas)
     }
+
+    pub fn free_images(&mut self, images: impl Iterator<Item = LoadedImage>) {
+        self.atlas.remove(images.flat_map(|image| image.spots).collect());
+    }
 }
 
 impl Typesetter for Assets {
@@ -43,8 +47,8 @@ impl Art for Assets {
         self.fonts.as_mut()?.glyph(&mut self.atlas, glyph, pixels, quarters)
     }
 
-    fn finish(&mut self, pages: &mut Vec<Arc<Page>>) {
-        pages.extend(self.atlas.pages().cloned());
+    fn finish(&mut self, pages: &mut Vec<Option<Arc<Page>>>) {
+        pages.extend(self.atlas.pages().map(Option::<&_>::cloned));
         if let Some(fonts) = &mut self.fonts {
             fonts.trim(&mut self.atlas);
         }

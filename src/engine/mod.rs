@@ -3,12 +3,15 @@
 
 mod clock;
 
+use std::cell::Ref;
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 pub use clock::Clock;
+use image::RgbaImage;
 
+use crate::assets::load_icon;
 use crate::files::{Backend, GameFiles, Layout, Ledger, Settings};
 use crate::report::Fault;
 use crate::script::{InputEvent, Params, Script};
@@ -27,12 +30,32 @@ pub struct Launch {
 
 /// A game whose settings are known and whose scene is not yet built. The window is made in between.
 pub struct Configured {
-    pub settings: Settings,
+    pub window: WindowWishes,
     script: Script,
 }
 
-pub struct Engine {
+/// What a game wants of its window.
+#[derive(Clone, Default)]
+pub struct WindowWishes {
     pub settings: Settings,
+    pub icon: Option<Arc<RgbaImage>>,
+    /// Where text is being typed, if it is: left, top, width and height in pixels.
+    pub text_input: Option<[f64; 4]>,
+}
+
+/// Why a run ends.
+#[derive(Clone, Copy, PartialEq)]
+pub enum QuitReason {
+    /// The player closed the window. Only this can the game refuse.
+    Close,
+    Signal,
+    Script,
+    Ticks,
+}
+
+pub struct Engine {
+    icon: Option<Arc<RgbaImage>>,
+    suspended: bool,
     pub script: Script,
     input: VecDeque<InputEvent>,
     ticks: u64,
@@ -46,12 +69,22 @@ impl Launch {
         let mut settings = Settings::default();
         settings.apply_file(&files)?;
         let world = World::new(View::from(&settings), settings.limits.entities, self.seed);
-        let script = Script::new(Arc::clone(&files), world, settings.limits)?;
+        let script = Script::new(Arc::clone(&files), world, settings)?;
         script.guarded("main.lua", || script.load_main())?;
-        stage(&script, "engine_options()", || script.engine_options(&mut settings))?;
+        stage(&script, "engine_options()", || script.engine_options())?;
+        let mut settings = script.shared.settings.borrow_mut();
         settings.apply_file(&files)?;
         settings.backend = self.backend.unwrap_or(settings.backend);
-        Ok(Configured { settings, script })
+        let read_icon = |name: &String| load_icon(&files, &format!("{}{name}", files.layout.assets_prefix()));
+        let icon = settings
+            .icon
+            .as_ref()
+            .map(read_icon)
+            .transpose()
+            .map_err(|problem| Fault::new(format!("the icon setting: {problem}")))?;
+        let window = WindowWishes { settings: settings.clone(), icon: icon.map(Arc::new), text_input: None };
+        drop(settings);
+        Ok(Configured { window, script })
     }
 
     /// The whole lifecycle, with no window.
@@ -76,7 +109,8 @@ impl Configured {
         module: &str,
         params: Option<&Params>,
     ) -> Result<Engine, Fault> {
-        let Self { settings, script } = self;
+        let Self { window: WindowWishes { settings, icon, .. }, script } = self;
+        script.shared.has_window.set(surface.is_some());
         let view = View::from(&settings);
         script.shared.world.borrow_mut().view = view;
         script.shared.world.borrow_mut().set_surface(surface.unwrap_or(Surface::showing(view)));
@@ -86,17 +120,30 @@ impl Configured {
         stage(&script, "populate()", || script.populate())?;
         stage(&script, "created()", || script.created())?;
         stage(&script, "the scene's show and resize handlers", || script.show())?;
-        Ok(Engine { settings, script, input: VecDeque::new(), ticks: 0 })
+        Ok(Engine { icon, suspended: false, script, input: VecDeque::new(), ticks: 0 })
     }
 }
 
 impl Engine {
+    pub fn settings(&self) -> Ref<'_, Settings> {
+        self.script.shared.settings.borrow()
+    }
+
+    pub fn window_wishes(&self) -> WindowWishes {
+        let text_input = self.script.shared.text_input.get();
+        WindowWishes { settings: self.settings().clone(), icon: self.icon.clone(), text_input }
+    }
+
     pub fn dt(&self) -> f64 {
-        1.0 / self.settings.tick_rate
+        1.0 / self.settings().tick_rate
     }
 
     /// The event is heard at the start of the next tick.
     pub fn queue_input(&mut self, event: InputEvent) {
+        // Of a stick that is moved during a long pause, only where it ends up matters.
+        if let (InputEvent::PadChanged { device, control, .. }, true) = (&event, self.suspended) {
+            self.input.retain(|old| !matches!(old, InputEvent::PadChanged { device: d, control: c, .. } if (d, c) == (device, control)));
+        }
         self.input.push_back(event);
     }
 
@@ -106,15 +153,18 @@ impl Engine {
         let world = &script.shared.world;
         *ticks += 1;
         script.guarded("one tick", || {
-            script.begin_tick(dt)?;
+            let dt = script.begin_tick(dt)?;
             world.borrow_mut().begin_tick();
             while let Some(event) = input.pop_front() {
-                script.deliver(event)?;
+                script.deliver(&event)?;
             }
+            script.finish_input()?;
             world::advance(world, script, dt)?;
             script.update(UpdatePhase::Update, dt)?;
             world.borrow_mut().integrate(dt);
             script.update(UpdatePhase::LateUpdate, dt)?;
+            script.move_cameras(dt)?;
+            script.change_scenes()?;
             script.end_tick()?;
             world.borrow_mut().end_tick(&mut *script.shared.assets.borrow_mut());
             Ok(())
@@ -125,6 +175,7 @@ impl Engine {
     pub fn paint(&self, frame: &mut Frame) {
         let mut world = self.script.shared.world.borrow_mut();
         frame.reset(world.surface().size);
+        (frame.multisampling, frame.dithering) = (self.settings().multisampling, self.settings().dithering);
         world.paint(frame, &mut *self.script.shared.assets.borrow_mut());
     }
 
@@ -137,7 +188,26 @@ impl Engine {
         self.script.guarded("a resize handler", || self.script.resize())
     }
 
-    /// Tells the scene that the run is over.
+    pub fn is_suspended(&self) -> bool {
+        self.suspended
+    }
+
+    /// The game hears of it at once, since there are no ticks while it is suspended.
+    pub fn set_suspended(&mut self, suspended: bool) -> Result<(), Fault> {
+        if std::mem::replace(&mut self.suspended, suspended) == suspended {
+            return Ok(());
+        }
+        self.script.guarded("a pause or resume handler", || self.script.set_suspended(suspended))
+    }
+
+    /// Lets the game hear that the run is to end, and says whether it does.
+    pub fn ask_to_quit(&mut self, reason: QuitReason) -> Result<bool, Fault> {
+        let name = ["close", "signal", "script", "ticks"][reason as usize];
+        let refused = self.script.guarded("a quit handler", || self.script.announce_quit(name))?;
+        Ok(!refused || reason != QuitReason::Close)
+    }
+
+    /// Tells the scenes that the run is over.
     pub fn shut_down(&mut self) -> Result<(), Fault> {
         stage(&self.script, "the scene's hide and dispose handlers", || self.script.shut_down())
     }

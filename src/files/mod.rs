@@ -3,6 +3,7 @@
 mod encoding;
 mod layout;
 mod ledger;
+mod setting_value;
 mod settings;
 
 use std::collections::{BTreeSet, HashMap};
@@ -12,7 +13,10 @@ use std::sync::{Arc, Mutex};
 
 pub use layout::Layout;
 pub use ledger::Ledger;
-pub use settings::{Backend, Limits, Scaling, SettingValue, Settings};
+pub use setting_value::SettingValue;
+pub use settings::{Backend, Limits, Scaling, Settings};
+#[cfg(test)]
+pub use settings::{CURSORS, Orientation};
 
 use crate::report::nearest;
 

@@ -1,21 +1,20 @@
 //! The settings that `engine_options()` and runtime.toml share, under the same names.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::{GameFiles, ReadError};
-use crate::report::{Fault, did_you_mean, lookalike_note, one_of};
+use super::{GameFiles, ReadError, SettingValue};
+use crate::report::{Fault, did_you_mean, lookalike_note};
 
 const SETTINGS_FILE: &str = "runtime.toml";
 
 /// The newest version of the Lua API.
 const API: u32 = 1;
 const SIDE: RangeInclusive<u32> = 1..=8192;
-const SECTIONS: [&str; 4] = ["window", "engine", "limits", "mods"];
+const SECTIONS: [&str; 6] = ["window", "engine", "limits", "mods", "actions", "axes"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -29,6 +28,20 @@ pub struct Settings {
     pub resizable: bool,
     pub vsync: bool,
     pub backend: Backend,
+    orientation: Orientation,
+    /// A path under assets/.
+    pub icon: Option<String>,
+    pub cursor: &'static str,
+    /// 0 for no cap.
+    pub max_fps: u32,
+    pub multisampling: u32,
+    pub dithering: bool,
+    pub pause_when_minimized: bool,
+    pub dead_zone: f64,
+    pub sound: bool,
+    pub music: bool,
+    /// From [actions] and [axes]. Scripts know the names in them, and check them.
+    pub bindings: Vec<Binding>,
     pub tick_rate: f64,
     pub id: Option<String>,
     pub api: u32,
@@ -84,6 +97,32 @@ impl Backend {
     ];
 }
 
+/// Which side of the window is the longer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Orientation {
+    Any,
+    Landscape,
+    Portrait,
+}
+
+impl Orientation {
+    pub const NAMED: [(&str, Self); 3] =
+        [("any", Self::Any), ("landscape", Self::Landscape), ("portrait", Self::Portrait)];
+}
+
+/// But for "hidden", these are the names that CSS has, with "_" for "-".
+pub const CURSORS: [&str; 10] =
+    ["default", "hidden", "pointer", "text", "crosshair", "move", "grab", "grabbing", "wait", "not_allowed"];
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Binding {
+    is_axis: bool,
+    name: String,
+    sources: toml::Value,
+    /// Its place, as the start of a message.
+    place: String,
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -97,6 +136,17 @@ impl Default for Settings {
             resizable: true,
             vsync: true,
             backend: Backend::Auto,
+            orientation: Orientation::Any,
+            icon: None,
+            cursor: CURSORS[0],
+            max_fps: 0,
+            multisampling: 1,
+            dithering: false,
+            pause_when_minimized: true,
+            dead_zone: 0.2,
+            sound: true,
+            music: true,
+            bindings: Vec::new(),
             tick_rate: 60.0,
             id: None,
             api: 1,
@@ -131,6 +181,16 @@ const KEYS: &[Key] = &[
     key("window", "resizable", |s, v| v.flag().map(|v| s.resizable = v)),
     key("window", "vsync", |s, v| v.flag().map(|v| s.vsync = v)),
     key("window", "backend", |s, v| v.choice(&Backend::NAMED).map(|v| s.backend = v)),
+    key("window", "orientation", |s, v| v.choice(&Orientation::NAMED).map(|v| s.orientation = v)),
+    key("window", "icon", |s, v| v.text().map(|v| s.icon = Some(v))),
+    key("window", "cursor", |s, v| v.choice(&CURSORS.map(|name| (name, name))).map(|v| s.cursor = v)),
+    key("window", "max_fps", |s, v| v.whole(0..=1000).map(|v| s.max_fps = v)),
+    key("window", "multisampling", |s, v| v.whole(0..=16).map(|v| s.multisampling = v)),
+    key("window", "dithering", |s, v| v.flag().map(|v| s.dithering = v)),
+    key("engine", "pause_when_minimized", |s, v| v.flag().map(|v| s.pause_when_minimized = v)),
+    key("engine", "dead_zone", |s, v| v.number(0.0..=0.9).map(|v| s.dead_zone = v)),
+    key("engine", "sound", |s, v| v.flag().map(|v| s.sound = v)),
+    key("engine", "music", |s, v| v.flag().map(|v| s.music = v)),
     key("engine", "tick_rate", |s, v| v.number(1.0..=1000.0).map(|v| s.tick_rate = v)),
     key("engine", "id", |s, v| v.folder_name().map(|v| s.id = Some(v))),
     key("engine", "api", |s, v| {
@@ -161,7 +221,13 @@ impl Settings {
     }
 
     pub fn window_size(&self) -> (u32, u32) {
-        (self.window_width.unwrap_or(self.width), self.window_height.unwrap_or(self.height))
+        let (width, height) =
+            (self.window_width.unwrap_or(self.width), self.window_height.unwrap_or(self.height));
+        match self.orientation {
+            Orientation::Any => (width, height),
+            Orientation::Landscape => (width.max(height), width.min(height)),
+            Orientation::Portrait => (width.min(height), width.max(height)),
+        }
     }
 
     /// The names that `engine_options()` may use.
@@ -178,6 +244,9 @@ impl Settings {
             }
             None if matches!(name, "window" | "engine") => {
                 Err(format!("options are not grouped here; move the keys of \"{name}\" up one level"))
+            }
+            None if matches!(name, "actions" | "axes") => {
+                Err(format!("scripts set {name} with ms.input.bind and bind_axis"))
             }
             _ => Err(format!("scripts cannot set \"{name}\"; it belongs in {SETTINGS_FILE}")),
         }
@@ -214,18 +283,36 @@ impl Settings {
             let line: String = text[start..].lines().next().unwrap_or_default().chars().take(100).collect();
             (offset, format!("{}, in `{}`{}", error.message(), line.trim(), lookalike_note(&line)))
         })?;
+        self.bindings.clear();
+        let line_starts: Vec<usize> =
+            std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         for (section, table) in document.get_ref() {
             let (offset, section) = (section.span().start, section.get_ref().as_ref());
             let table = match (table.get_ref(), Key::named(section)) {
                 (DeValue::Table(table), _) if SECTIONS.contains(&section) => table,
                 (_, Some(key)) => return Err((offset, format!("{section} belongs under [{}]", key.section))),
                 _ => {
-                    let sections = "the sections are [window], [engine], [limits] and [mods]";
+                    let sections =
+                        "the sections are [window], [engine], [actions], [axes], [limits] and [mods]";
                     let hint = did_you_mean(section, SECTIONS);
                     return Err((offset, format!("\"{section}\" is not a section{hint}; {sections}")));
                 }
             };
             for (name, value) in table {
+                if matches!(section, "actions" | "axes") {
+                    let start = name.span().start;
+                    let sources = toml::Value::deserialize(ValueDeserializer::from(value.clone()))
+                        .map_err(|error| (start, error.to_string()))?;
+                    let place =
+                        format!("{SETTINGS_FILE}:{}: ", line_starts.partition_point(|&line| line <= start));
+                    self.bindings.push(Binding {
+                        is_axis: section == "axes",
+                        name: name.get_ref().to_string(),
+                        sources,
+                        place,
+                    });
+                    continue;
+                }
                 let value = SettingValue::deserialize(ValueDeserializer::from(value.clone()))
                     .unwrap_or_else(|_| SettingValue::Other(text[value.span()].to_owned()));
                 self.set_from_file(section, name.get_ref(), &value)
@@ -243,74 +330,6 @@ impl Settings {
                 let hint = did_you_mean(name, KEYS.iter().map(|key| key.name));
                 Err(format!("[{section}] has no key \"{name}\"{hint}"))
             }
-        }
-    }
-}
-
-/// A value as Lua or TOML gave it.
-#[derive(Debug, Deserialize)]
-#[serde(untagged)]
-pub enum SettingValue {
-    Flag(bool),
-    Number(f64),
-    Text(String),
-    /// The description of something that no setting takes.
-    #[serde(skip)]
-    Other(String),
-}
-
-impl SettingValue {
-    fn flag(&self) -> Result<bool, String> {
-        match self {
-            Self::Flag(flag) => Ok(*flag),
-            _ => Err("true or false".to_owned()),
-        }
-    }
-
-    fn number(&self, range: RangeInclusive<f64>) -> Result<f64, String> {
-        match self {
-            Self::Number(number) if range.contains(number) => Ok(*number),
-            _ => Err(format!("a number from {} to {}", range.start(), range.end())),
-        }
-    }
-
-    fn whole(&self, range: RangeInclusive<u32>) -> Result<u32, String> {
-        match *self {
-            Self::Number(n) if f64::from(n as u32) == n && range.contains(&(n as u32)) => Ok(n as u32),
-            _ => Err(format!("a whole number from {} to {}", range.start(), range.end())),
-        }
-    }
-
-    fn text(&self) -> Result<String, String> {
-        match self {
-            Self::Text(text) if !text.contains('\0') && text.len() <= 1000 => Ok(text.clone()),
-            Self::Text(_) => Err("text of at most 1000 bytes, none of them zero".to_owned()),
-            _ => Err("text in quotes".to_owned()),
-        }
-    }
-
-    fn folder_name(&self) -> Result<String, String> {
-        let allowed = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.' | ' ');
-        let fits = |name: &String| name.starts_with(char::is_alphanumeric) && name.chars().all(allowed);
-        self.text().ok().filter(fits).ok_or_else(|| {
-            "a folder name: a letter or digit, then letters, digits, spaces, \"_\", \"-\" and \".\""
-                .to_owned()
-        })
-    }
-
-    fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, String> {
-        let chosen = choices.iter().find(|(name, _)| matches!(self, Self::Text(text) if text == name));
-        chosen.map(|(_, choice)| *choice).ok_or_else(|| one_of(choices.iter().map(|(name, _)| name)))
-    }
-}
-
-impl fmt::Display for SettingValue {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Flag(flag) => write!(f, "{flag}"),
-            Self::Number(number) => write!(f, "{number}"),
-            Self::Text(text) => write!(f, "{:?}", text.chars().take(60).collect::<String>()),
-            Self::Other(description) => write!(f, "{description:.60}"),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::stats::process_memory_mb;
 use super::{join, spawn_update_thread};
 use crate::engine::Launch;
 use crate::render::Offscreen;
@@ -14,7 +15,7 @@ const WARM_UP: u32 = 30;
 pub fn bench(launch: Launch, ticks: u32, draw: bool) -> Result<(), Fault> {
     join(spawn_update_thread(move || {
         let mut engine = launch.start_headless()?;
-        let mut renderer = draw.then(|| Offscreen::open(engine.settings.backend)).transpose()?;
+        let mut renderer = draw.then(|| Offscreen::open(engine.settings().backend)).transpose()?;
         let (mut frame, mut times) = (Frame::default(), Vec::new());
         for tick in 0..WARM_UP + ticks {
             let started = Instant::now();
@@ -27,24 +28,11 @@ pub fn bench(launch: Launch, ticks: u32, draw: bool) -> Result<(), Fault> {
         let percentile = |share: f64| times[(times.len() as f64 * share).ceil() as usize - 1];
         let (median, p99, entities, draw_calls) =
             (percentile(0.5), percentile(0.99), engine.entity_count(), frame.batches.len());
-        let memory = peak_memory_mb().map_or(String::new(), |peak| format!(r#","peak_mb":{peak}"#));
+        let memory = process_memory_mb("VmHWM").map_or(String::new(), |peak| format!(r#","peak_mb":{peak}"#));
         let line = format!(
             r#"{{"median_ms":{median:.4},"p99_ms":{p99:.4},"entities":{entities},"draw_calls":{draw_calls}{memory}}}"#
         );
         print_line(line.as_bytes());
         Ok(())
     }))
-}
-
-/// The most that the process has had resident, on systems with Linux's /proc.
-fn peak_memory_mb() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes: u64 = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()?;
-    Some((kilobytes * 1024).div_ceil(1_000_000))
 }

@@ -8,9 +8,10 @@
 //! A frame that is not taken in time is overwritten. The lock is held only to swap, so neither thread
 //! waits for the other's work, and the three frames' memory is used over and over.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use super::stats::Timings;
 use crate::world::Frame;
 
 pub struct TimedFrame {
@@ -38,9 +39,15 @@ impl TimedFrame {
 pub struct Handover {
     /// The frame in the middle, and whether it is still to be taken.
     slot: Mutex<(TimedFrame, bool)>,
+    frame_times: Mutex<Timings>,
 }
 
 impl Handover {
+    /// How long the window took over each frame, since somebody last took these.
+    pub fn frame_times(&self) -> MutexGuard<'_, Timings> {
+        self.frame_times.lock().expect("no panic while locked")
+    }
+
     /// Leaves an old frame in `frame`, to be filled next.
     pub fn publish(&self, frame: &mut TimedFrame) {
         let (middle, is_new) = &mut *self.slot.lock().expect("no panic while locked");

@@ -3,7 +3,7 @@
 use std::sync::mpsc::channel;
 
 use super::live::Live;
-use super::{Ending, RunOptions, join, signals, spawn_update_thread};
+use super::{Ending, RunOptions, join, say_toasts, signals, spawn_update_thread};
 use crate::engine::Launch;
 use crate::files::Backend;
 use crate::render::{Offscreen, Picture};
@@ -14,7 +14,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
         true => Live::run(launch, options, channel(), None),
         false => run_flat_out(&launch, &options),
     }))?;
-    let capture = |(frame, backend): &(_, Backend)| Offscreen::open(*backend)?.capture(frame, 1.0);
+    let capture = |(frame, backend): &(_, Backend)| Offscreen::open(*backend)?.capture(frame);
     let picture = ending.frame.as_ref().map(capture).transpose()?;
     Ok((ending, picture))
 }
@@ -26,6 +26,8 @@ fn run_flat_out(launch: &Launch, options: &RunOptions) -> Result<Ending, Fault> 
             break;
         }
         engine.tick(engine.dt())?;
+        say_toasts(&engine);
     }
-    Ending::of(&mut engine, options)
+    say_toasts(&engine);
+    Ending::of(&mut engine, options, false)
 }

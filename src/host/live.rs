@@ -1,14 +1,16 @@
 //! The update thread of a game that runs in real time, and starts afresh when its files are saved.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::handover::{Handover, TimedFrame};
 use super::overlay::{Notice, Overlay};
+use super::stats::Stats;
 use super::watcher::Watcher;
-use super::{Ending, RunOptions, signals};
-use crate::engine::{Clock, Engine, Launch};
+use super::{Ending, RunOptions, say_toasts, signals};
+use crate::engine::{Clock, Engine, Launch, QuitReason, WindowWishes};
 use crate::files::{Ledger, Settings};
 use crate::report::{Fault, say};
 use crate::script::InputEvent;
@@ -19,12 +21,20 @@ const IDLE: Duration = Duration::from_millis(50);
 /// A game that cannot keep up still shows a frame, and hears input, this often.
 const LONGEST_BURST: Duration = Duration::from_millis(50);
 
+const RESTART_TOAST: Duration = Duration::from_secs(2);
+
 /// What the update thread is told, in order.
 pub enum Message {
     Input(InputEvent),
     Resized(Surface),
+    Minimized(bool),
+    /// The system has taken the surface away, or given it back.
+    Suspended(bool),
     FilesChanged(Vec<String>),
     Restart,
+    ToggleStats,
+    CloseRequested,
+    /// The window has gone.
     Quit,
 }
 
@@ -32,7 +42,7 @@ pub enum Message {
 pub struct Screen {
     pub handover: Arc<Handover>,
     /// Opens the window or changes it. It answers with `Message::Resized` once it is open.
-    pub apply: Box<dyn Fn(Settings) + Send>,
+    pub apply: Box<dyn Fn(WindowWishes) + Send>,
     pub wake: Box<dyn Fn() + Send>,
 }
 
@@ -46,10 +56,17 @@ pub struct Live {
     engine: Option<Engine>,
     /// Missing while the game is stopped by an error.
     clock: Option<Clock>,
-    /// The error that is on show.
-    trouble: Option<Overlay>,
-    /// Files that were saved while the window was opening.
-    missed_changes: Vec<String>,
+    overlay: Overlay,
+    stats: Option<Stats>,
+    /// What came while the window was opening.
+    postponed: Vec<Message>,
+    /// The events that tell a new game which pads there are.
+    pads: BTreeMap<usize, InputEvent>,
+    is_minimized: bool,
+    is_suspended: bool,
+    /// The game has agreed to the closing of its window.
+    has_heard_quit: bool,
+    draw_calls: usize,
     frame: TimedFrame,
     ticks_run: u64,
     quitting: bool,
@@ -74,8 +91,14 @@ impl Live {
             surface: None,
             engine: None,
             clock: None,
-            trouble: None,
-            missed_changes: Vec::new(),
+            overlay: Overlay::default(),
+            stats: None,
+            postponed: Vec::new(),
+            pads: BTreeMap::new(),
+            is_minimized: false,
+            is_suspended: false,
+            has_heard_quit: false,
+            draw_calls: 0,
             frame: TimedFrame::default(),
             ticks_run: 0,
             quitting: false,
@@ -84,9 +107,10 @@ impl Live {
         while !live.is_over() {
             live.read_messages()?;
             live.run_due_ticks()?;
+            live.refresh_overlay();
         }
         match live.engine.filter(|_| live.clock.is_some()) {
-            Some(mut engine) => Ending::of(&mut engine, &live.options),
+            Some(mut engine) => Ending::of(&mut engine, &live.options, live.has_heard_quit),
             // The error that stopped it has been reported already.
             None => Ok(Ending { exit_code: 1, hash: None, frame: None }),
         }
@@ -101,99 +125,193 @@ impl Live {
             || self.engine.as_ref().is_some_and(|engine| engine.exit_code().is_some())
     }
 
+    /// The game, unless it is stopped by an error.
+    fn running(&mut self) -> Option<&mut Engine> {
+        self.engine.as_mut().filter(|_| self.clock.is_some())
+    }
+
+    /// The clock, unless there are to be no ticks.
+    fn ticking(&mut self) -> Option<&mut Clock> {
+        self.clock.as_mut().filter(|_| self.engine.as_ref().is_some_and(|engine| !engine.is_suspended()))
+    }
+
+    /// Lets a running game do something outside a tick.
+    fn with_game<T>(
+        &mut self,
+        work: impl FnOnce(&mut Engine) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        self.running().map(work).transpose().or_else(|fault| self.stop_on(fault).map(|()| None))
+    }
+
     /// Sleeps until a message comes or a tick is due, and then takes all that have come.
     fn read_messages(&mut self) -> Result<(), Fault> {
         let until_tick =
-            self.clock.as_ref().map(|clock| clock.next_tick().saturating_duration_since(Instant::now()));
-        let first = self.messages.recv_timeout(until_tick.unwrap_or(IDLE).min(IDLE)).ok();
-        let (mut changed, mut restart, mut resized) = (std::mem::take(&mut self.missed_changes), false, None);
-        for message in first.into_iter().chain(self.messages.try_iter()) {
-            match (message, self.engine.as_mut().filter(|_| self.clock.is_some())) {
-                (Message::Input(event), Some(engine)) => engine.queue_input(event),
-                (Message::Input(_), None) => {}
-                (Message::Resized(surface), _) => resized = Some(surface),
-                (Message::FilesChanged(paths), _) => changed.extend(paths),
-                (Message::Restart, _) => restart = true,
-                (Message::Quit, _) => self.quitting = true,
+            self.ticking().map(|clock| clock.next_tick().saturating_duration_since(Instant::now()));
+        let mut messages = std::mem::take(&mut self.postponed);
+        messages.extend(self.messages.recv_timeout(until_tick.unwrap_or(IDLE).min(IDLE)));
+        messages.extend(self.messages.try_iter());
+
+        let (mut causes, mut resized) = (Vec::new(), None);
+        for message in messages {
+            match message {
+                Message::Input(event) => self.queue_input(event),
+                Message::Resized(surface) => resized = Some(surface),
+                Message::Minimized(is_minimized) => self.is_minimized = is_minimized,
+                Message::Suspended(is_suspended) => self.is_suspended = is_suspended,
+                Message::FilesChanged(paths) => causes.extend(paths),
+                Message::Restart => causes.push("F5".to_owned()),
+                Message::ToggleStats => self.toggle_stats(),
+                Message::CloseRequested | Message::Quit if self.quitting => {}
+                Message::CloseRequested | Message::Quit => {
+                    let agrees = self.with_game(|engine| engine.ask_to_quit(QuitReason::Close))?;
+                    self.quitting = agrees != Some(false) || matches!(message, Message::Quit);
+                    self.has_heard_quit = self.quitting;
+                }
             }
         }
         if let Some(surface) = resized.filter(|surface| Some(*surface) != self.surface) {
-            self.resize(surface)?;
+            self.surface = Some(surface);
+            self.engine.iter_mut().for_each(|engine| engine.set_surface(surface));
+            self.with_game(Engine::announce_resize)?;
+            self.publish(Duration::ZERO);
         }
         let started = Instant::now();
-        if (restart || !changed.is_empty()) && self.restart()? {
-            let cause = if changed.is_empty() { "F5".to_owned() } else { changed.join(", ") };
-            say(format!("restarted in {} ms: {cause}", started.elapsed().as_millis()));
+        if !causes.is_empty() && self.restart()? {
+            let notice = format!("restarted in {} ms: {}", started.elapsed().as_millis(), causes.join(", "));
+            self.overlay.toast(&notice, RESTART_TOAST);
+            say(notice);
+        }
+        self.follow_suspension()
+    }
+
+    fn queue_input(&mut self, event: InputEvent) {
+        match event {
+            InputEvent::PadConnected { device, .. } => _ = self.pads.insert(device, event.clone()),
+            InputEvent::PadDisconnected { device } => _ = self.pads.remove(&device),
+            _ => {}
+        }
+        self.running().into_iter().for_each(|engine| engine.queue_input(event.clone()));
+    }
+
+    fn follow_suspension(&mut self) -> Result<(), Fault> {
+        let (is_minimized, is_suspended) = (self.is_minimized, self.is_suspended);
+        let Some(engine) = self.running() else { return Ok(()) };
+        let wanted = is_suspended || (is_minimized && engine.settings().pause_when_minimized);
+        if wanted != engine.is_suspended() {
+            self.reset_clock();
+            self.with_game(|engine| engine.set_suspended(wanted))?;
         }
         Ok(())
     }
 
+    /// Time that has gone by is not made up.
+    fn reset_clock(&mut self) {
+        self.clock =
+            self.engine.as_ref().map(|engine| Clock::new(engine.settings().tick_rate, Instant::now()));
+    }
+
     fn run_due_ticks(&mut self) -> Result<(), Fault> {
         let started = Instant::now();
-        let due = self.clock.as_mut().map_or(0, |clock| clock.take_due(started));
+        let due = self.ticking().map_or(0, |clock| clock.take_due(started));
         let mut game_time = 0.0;
         for _ in 0..due {
             let has_had_enough = self.is_over() || (game_time > 0.0 && started.elapsed() > LONGEST_BURST);
             let Some(engine) = self.engine.as_mut().filter(|_| !has_had_enough) else { break };
             self.ticks_run += 1;
             game_time += engine.dt();
+            let tick_started = Instant::now();
             if let Err(fault) = engine.tick(engine.dt()) {
                 return self.stop_on(fault);
             }
+            self.stats.iter_mut().for_each(|stats| stats.ticks.add(tick_started.elapsed()));
+            // The clock waits while a scene loads.
+            if engine.script.shared.scene_changed.take() {
+                self.reset_clock();
+                break;
+            }
         }
-        if game_time > 0.0 {
+        self.pass_on_wishes();
+        if game_time > 0.0 && !self.is_minimized {
             self.publish(Duration::from_secs_f64(game_time));
         }
         Ok(())
+    }
+
+    fn pass_on_wishes(&mut self) {
+        match (&self.engine, &self.screen) {
+            (Some(engine), Some(screen)) => {
+                let shared = &engine.script.shared;
+                shared.window_changed.take().then(|| (screen.apply)(engine.window_wishes()));
+                shared.toasts.take().into_iter().for_each(|(text, length)| self.overlay.toast(&text, length));
+            }
+            (Some(engine), None) => say_toasts(engine),
+            (None, _) => {}
+        }
+    }
+
+    fn toggle_stats(&mut self) {
+        self.stats = self.stats.is_none().then(Stats::new);
+        self.screen.iter().for_each(|screen| *screen.handover.frame_times() = Default::default());
+        self.show_stats();
+        self.publish(Duration::ZERO);
+    }
+
+    fn show_stats(&mut self) {
+        let report = |(stats, screen): (&mut Stats, &Screen)| {
+            stats.report(
+                std::mem::take(&mut screen.handover.frame_times()),
+                self.engine.as_ref(),
+                self.draw_calls,
+            )
+        };
+        self.overlay.show_stats(self.stats.as_mut().zip(self.screen.as_ref()).map(report).as_deref());
+    }
+
+    fn refresh_overlay(&mut self) {
+        let stats_are_due = self.stats.as_ref().is_some_and(Stats::is_due);
+        stats_are_due.then(|| self.show_stats());
+        // While the game ticks, its next frame shows the change.
+        if (self.overlay.drop_old_toasts() || stats_are_due) && self.ticking().is_none() {
+            self.publish(Duration::ZERO);
+        }
     }
 
     /// Builds the game on the side, and takes it only if all of that goes well.
     fn restart(&mut self) -> Result<bool, Fault> {
         let configured = self.launch.configure();
         if self.surface.is_none() && (configured.is_ok() || self.options.watch) {
-            let fallback = || Settings::with_backend(self.launch.backend);
-            self.open_window(configured.as_ref().map_or_else(|_| fallback(), |game| game.settings.clone()));
+            let fallback =
+                WindowWishes { settings: Settings::with_backend(self.launch.backend), ..Default::default() };
+            self.open_window(configured.as_ref().map_or(fallback, |game| game.window.clone()));
         }
-        let engine = match configured.and_then(|game| game.start(self.surface)) {
+        let mut engine = match configured.and_then(|game| game.start(self.surface)) {
             Ok(engine) => engine,
             Err(fault) => {
                 let notice = if self.clock.is_some() { Notice::OldGameRuns } else { Notice::Stopped };
                 return self.show(fault, notice).map(|()| false);
             }
         };
-        if let Some(screen) = &self.screen {
-            (screen.apply)(engine.settings.clone());
-        }
-        self.clock = Some(Clock::new(engine.settings.tick_rate, Instant::now()));
-        (self.engine, self.trouble) = (Some(engine), None);
+        self.pads.values().for_each(|event| engine.queue_input(event.clone()));
+        engine.script.shared.window_changed.set(true);
+        self.engine = Some(engine);
+        self.reset_clock();
+        self.overlay.clear_error();
+        self.pass_on_wishes();
         self.publish(Duration::ZERO);
         Ok(true)
     }
 
     /// The one time that this thread waits for the other: the scene is built for the window's real size.
-    fn open_window(&mut self, settings: Settings) {
+    fn open_window(&mut self, wishes: WindowWishes) {
         let Some(screen) = &self.screen else { return };
-        (screen.apply)(settings);
+        (screen.apply)(wishes);
         while self.surface.is_none() && !self.quitting {
             match self.messages.recv() {
                 Ok(Message::Resized(surface)) => self.surface = Some(surface),
                 Ok(Message::Quit) | Err(_) => self.quitting = true,
-                Ok(Message::FilesChanged(paths)) => self.missed_changes.extend(paths),
-                Ok(_) => {}
+                Ok(message) => self.postponed.push(message),
             }
         }
-    }
-
-    fn resize(&mut self, surface: Surface) -> Result<(), Fault> {
-        self.surface = Some(surface);
-        if let Some(engine) = &mut self.engine {
-            engine.set_surface(surface);
-            if let Some(Err(fault)) = self.clock.as_ref().map(|_| engine.announce_resize()) {
-                return self.stop_on(fault);
-            }
-        }
-        self.publish(Duration::ZERO);
-        Ok(())
     }
 
     fn stop_on(&mut self, fault: Fault) -> Result<(), Fault> {
@@ -207,7 +325,7 @@ impl Live {
             return Err(fault);
         }
         say(format!("error: {fault}\n{}", notice.advice()));
-        self.trouble = Some(Overlay::new(&fault, notice, &self.launch.layout));
+        self.overlay.show_error(&fault, notice, &self.launch.layout);
         self.publish(Duration::ZERO);
         Ok(())
     }
@@ -219,9 +337,8 @@ impl Live {
             Some(engine) => engine.paint(frame),
             None => frame.reset(surface.size),
         }
-        if let Some(overlay) = &mut self.trouble {
-            overlay.paint(frame, surface);
-        }
+        self.draw_calls = frame.batches.len();
+        self.overlay.paint(frame, surface);
         (self.frame.published, self.frame.span) = (Instant::now(), span);
         screen.handover.publish(&mut self.frame);
         (screen.wake)();

@@ -1,12 +1,13 @@
 //! The ways to drive an engine: in a window, headless, under test and under a stopwatch. Owns the threads.
 
 mod bench;
+mod gamepads;
 mod handover;
 mod headless;
-mod keys;
 mod live;
 mod overlay;
 mod signals;
+mod stats;
 mod test_runner;
 mod watcher;
 mod window;
@@ -17,10 +18,10 @@ use std::thread::{self, JoinHandle};
 pub use bench::bench;
 pub use test_runner::test;
 
-use crate::engine::{Engine, Launch};
+use crate::engine::{Engine, Launch, QuitReason};
 use crate::files::Backend;
 use crate::render::Picture;
-use crate::report::{Fault, print_line};
+use crate::report::{Fault, print_line, say};
 use crate::script::STACK_BYTES;
 use crate::world::Frame;
 
@@ -56,13 +57,26 @@ struct Ending {
 }
 
 impl Ending {
-    fn of(engine: &mut Engine, options: &RunOptions) -> Result<Self, Fault> {
+    /// `has_heard` says that the game has had its `quit` event already.
+    fn of(engine: &mut Engine, options: &RunOptions, has_heard: bool) -> Result<Self, Fault> {
         let hash = options.hash.then(|| engine.hash()).transpose()?;
-        let mut frame = options.screenshot.as_ref().map(|_| (Frame::default(), engine.settings.backend));
+        let mut frame = options.screenshot.as_ref().map(|_| (Frame::default(), engine.settings().backend));
         frame.iter_mut().for_each(|(frame, _)| engine.paint(frame));
+        if !has_heard {
+            engine.ask_to_quit(match engine.exit_code() {
+                Some(_) => QuitReason::Script,
+                None if signals::asked_to_quit() => QuitReason::Signal,
+                None => QuitReason::Ticks,
+            })?;
+        }
         engine.shut_down()?;
         Ok(Self { exit_code: engine.exit_code().unwrap_or(0), hash, frame })
     }
+}
+
+/// With no window to show them in, toasts are messages like any other.
+fn say_toasts(engine: &Engine) {
+    engine.script.shared.toasts.take().into_iter().for_each(|(text, _)| say(format!("toast: {text}")));
 }
 
 /// Starts the thread that owns Lua and the world.

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
 use super::{join, spawn_update_thread};
-use crate::engine::{Engine, Launch};
+use crate::engine::{Engine, Launch, QuitReason};
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
-use crate::script::{TestCase, TestReply, TestRequest};
-use crate::world::Frame;
+use crate::script::{TestCase, TestReply, TestRequest, TestStats};
+use crate::world::{Frame, Surface};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -93,6 +93,7 @@ impl Runner {
             renderer: &mut self.renderer,
             deadline: Instant::now() + timeout,
             frame: Frame::default(),
+            is_closed: false,
             last_picture: None,
         };
         let mut reply = TestReply::Done;
@@ -117,30 +118,71 @@ struct Session<'a> {
     renderer: &'a mut Option<Result<Offscreen, Fault>>,
     deadline: Instant,
     frame: Frame,
+    is_closed: bool,
     /// With the digest of the frame that it shows.
     last_picture: Option<(u64, Picture)>,
 }
 
 impl Session<'_> {
     fn serve(&mut self, request: TestRequest) -> TestReply {
-        match request {
-            TestRequest::Step { ticks, dt } => {
-                self.step(ticks, dt).map_or_else(TestReply::GameFailed, |()| TestReply::Done)
+        let done = |()| TestReply::Done;
+        let engine = &mut self.engine;
+        let played = match request {
+            TestRequest::Step { ticks, dt } => self.step(ticks as u64, dt).map(done),
+            TestRequest::Input { event } => {
+                engine.queue_input(event);
+                Ok(TestReply::Done)
             }
-            TestRequest::Input(event) => {
-                self.engine.queue_input(event);
-                TestReply::Done
+            TestRequest::Resize { width, height, density } => {
+                engine.set_surface(Surface { size: UVec2::new(width, height), density });
+                engine.announce_resize().map(done)
             }
-            TestRequest::Pixel(point) => self.pixel(point).map_or_else(TestReply::Refused, TestReply::Pixel),
-            TestRequest::Screenshot(path) => self
-                .picture()
-                .and_then(|picture| picture.save(&path))
-                .map_or_else(TestReply::Refused, |()| TestReply::Done),
+            TestRequest::Suspend { suspended } => engine.set_suspended(suspended).map(done),
+            TestRequest::Close => self.close().map(TestReply::Closed),
+            TestRequest::Toasts => Ok(TestReply::Toasts(
+                engine.script.shared.toasts.take().into_iter().map(|(text, _)| text).collect(),
+            )),
+            TestRequest::LoseDevice => return self.lose_device().map_or_else(TestReply::Refused, done),
+            TestRequest::Stats => return self.stats().map_or_else(TestReply::Refused, TestReply::Stats),
+            TestRequest::Pixel { x, y } => {
+                return self.pixel(DVec2::new(x, y)).map_or_else(TestReply::Refused, TestReply::Pixel);
+            }
+            TestRequest::Screenshot { path } => {
+                return self
+                    .picture()
+                    .and_then(|picture| picture.save(&path))
+                    .map_or_else(TestReply::Refused, done);
+            }
+        };
+        played.unwrap_or_else(TestReply::GameFailed)
+    }
+
+    fn close(&mut self) -> Result<bool, Fault> {
+        if !self.is_closed && self.engine.ask_to_quit(QuitReason::Close)? {
+            self.is_closed = true;
+            self.engine.shut_down()?;
         }
+        Ok(self.is_closed)
+    }
+
+    fn lose_device(&mut self) -> Result<(), Fault> {
+        self.last_picture = None;
+        open(self.renderer, &self.engine).map(|renderer| renderer.destroy_device())
+    }
+
+    fn stats(&mut self) -> Result<TestStats, Fault> {
+        self.picture()?;
+        Ok(TestStats {
+            entities: self.engine.entity_count(),
+            images: self.engine.script.image_count(),
+            textures: open(self.renderer, &self.engine)?.texture_count(),
+            draw_calls: self.frame.batches.len(),
+        })
     }
 
     fn step(&mut self, ticks: u64, dt: Option<f64>) -> Result<(), Fault> {
-        for _ in (0..ticks).take_while(|_| Instant::now() <= self.deadline) {
+        let plays = !self.engine.is_suspended() && !self.is_closed;
+        for _ in (0..ticks).take_while(|_| plays && Instant::now() <= self.deadline) {
             self.engine.tick(dt.unwrap_or(self.engine.dt()))?;
         }
         Ok(())
@@ -160,17 +202,22 @@ impl Session<'_> {
     }
 
     fn picture(&mut self) -> Result<&Picture, Fault> {
-        let backend = self.engine.settings.backend;
-        let renderer = self
-            .renderer
-            .get_or_insert_with(|| Offscreen::open(backend))
-            .as_mut()
-            .map_err(|fault| fault.clone())?;
+        let renderer = open(self.renderer, &self.engine)?;
         self.engine.paint(&mut self.frame);
         // Tests read many pixels of one picture.
         let key = self.frame.still_digest();
         let kept = self.last_picture.take().filter(|(last_key, _)| *last_key == key);
-        let picture = kept.map_or_else(|| renderer.capture(&self.frame, 1.0), |(_, picture)| Ok(picture))?;
+        let picture = kept.map_or_else(|| renderer.capture(&self.frame), |(_, picture)| Ok(picture))?;
         Ok(&self.last_picture.insert((key, picture)).1)
     }
+}
+
+fn open<'a>(
+    renderer: &'a mut Option<Result<Offscreen, Fault>>,
+    engine: &Engine,
+) -> Result<&'a mut Offscreen, Fault> {
+    renderer
+        .get_or_insert_with(|| Offscreen::open(engine.settings().backend))
+        .as_mut()
+        .map_err(|fault| fault.clone())
 }

@@ -1,5 +1,6 @@
 //! Finding a graphics device.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use wgpu::Backends;
@@ -13,6 +14,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// wgpu would panic on these.
     error: Arc<Mutex<Option<String>>>,
+    lost: Arc<AtomicBool>,
 }
 
 /// Tries `open` with each kind of backend that the choice allows, best first.
@@ -70,6 +72,8 @@ impl Gpu {
         };
         let descriptor = wgpu::DeviceDescriptor {
             required_limits,
+            // For sample counts other than 4.
+            required_features: adapter.features() & wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -81,7 +85,29 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             first_error.lock().expect("no panic while locked").get_or_insert(error.to_string());
         }));
-        Ok(Self { adapter, device, queue, error })
+        let lost = Arc::<AtomicBool>::default();
+        let now_lost = Arc::clone(&lost);
+        device.set_device_lost_callback(move |_, _| now_lost.store(true, Ordering::Relaxed));
+        Ok(Self { adapter, device, queue, error, lost })
+    }
+
+    /// If so, nothing more can be done with it, and a new one must be opened.
+    pub fn is_lost(&self) -> bool {
+        // The callback runs only during a poll.
+        let _ = self.device.poll(wgpu::PollType::Poll);
+        self.lost.load(Ordering::Relaxed)
+    }
+
+    /// The nearest to `wanted` that the device can do, which is 1 only if that or less is wanted.
+    pub fn sample_count(&self, format: wgpu::TextureFormat, wanted: u32) -> u32 {
+        let features =
+            match self.device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
+                true => self.adapter.get_texture_format_features(format),
+                false => format.guaranteed_format_features(self.device.features()),
+            };
+        let counts =
+            features.flags.supported_sample_counts().into_iter().filter(|&count| count > 1 && wanted > 1);
+        counts.min_by_key(|count| count.abs_diff(wanted)).unwrap_or(1)
     }
 
     /// Fails if the device has reported an error since the last check.
@@ -106,15 +132,29 @@ pub fn extent(size: glam::UVec2) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
 }
 
+pub fn size_of_texture(texture: &wgpu::Texture) -> glam::UVec2 {
+    glam::UVec2::new(texture.width(), texture.height())
+}
+
 /// A plain RGBA texture.
 pub fn create_texture(gpu: &Gpu, size: glam::UVec2, usage: wgpu::TextureUsages) -> wgpu::Texture {
+    create_texture_as(gpu, size, usage, wgpu::TextureFormat::Rgba8Unorm, 1)
+}
+
+pub fn create_texture_as(
+    gpu: &Gpu,
+    size: glam::UVec2,
+    usage: wgpu::TextureUsages,
+    format: wgpu::TextureFormat,
+    sample_count: u32,
+) -> wgpu::Texture {
     gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: extent(size),
         mip_level_count: 1,
-        sample_count: 1,
+        sample_count,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8Unorm,
+        format,
         usage,
         view_formats: &[],
     })

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use super::gpu::{Gpu, create_texture, first_that_opens};
+use super::gpu::{Gpu, create_texture, first_that_opens, size_of_texture};
 use super::renderer::{Renderer, create_buffer};
 use crate::files::Backend;
 use crate::report::Fault;
@@ -14,6 +14,7 @@ use crate::world::Frame;
 pub struct Offscreen {
     renderer: Renderer,
     target: Option<wgpu::Texture>,
+    backend: Backend,
 }
 
 impl Offscreen {
@@ -25,18 +26,37 @@ impl Offscreen {
             };
             Gpu::open(&wgpu::Instance::new(descriptor), None, allow_software)
         })?;
-        Ok(Self { renderer: Renderer::new(gpu), target: None })
+        Ok(Self { renderer: Renderer::new(gpu), target: None, backend })
+    }
+
+    /// How many atlas pages the device holds.
+    pub fn texture_count(&self) -> usize {
+        self.renderer.textures.count()
+    }
+
+    /// Does to the device what a driver's reset does.
+    pub fn destroy_device(&self) {
+        self.renderer.gpu.device.destroy();
+    }
+
+    fn replace_lost_device(&mut self) -> Result<(), Fault> {
+        if self.renderer.gpu.is_lost() {
+            *self = Self::open(self.backend)?;
+        }
+        Ok(())
     }
 
     /// Draws a frame and waits until the device has finished.
     pub fn draw(&mut self, frame: &Frame) -> Result<(), Fault> {
-        render(&mut self.renderer, &mut self.target, frame, 1.0)?;
+        self.replace_lost_device()?;
+        render(&mut self.renderer, &mut self.target, frame)?;
         wait(&self.renderer.gpu)
     }
 
-    /// The picture `progress` of the way from the tick before the frame's own.
-    pub fn capture(&mut self, frame: &Frame, progress: f32) -> Result<Picture, Fault> {
-        capture(&mut self.renderer, &mut self.target, frame, progress)
+    /// The frame at its own tick.
+    pub fn capture(&mut self, frame: &Frame) -> Result<Picture, Fault> {
+        self.replace_lost_device()?;
+        capture(&mut self.renderer, &mut self.target, frame)
     }
 }
 
@@ -44,23 +64,21 @@ fn render(
     renderer: &mut Renderer,
     target: &mut Option<wgpu::Texture>,
     frame: &Frame,
-    progress: f32,
 ) -> Result<wgpu::Texture, Fault> {
     renderer.gpu.check_size("the view", frame.size)?;
-    target.take_if(|target| UVec2::new(target.width(), target.height()) != frame.size);
+    target.take_if(|target| size_of_texture(target) != frame.size);
     let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
     let target = target.get_or_insert_with(|| create_texture(&renderer.gpu, frame.size, usage));
     renderer.upload(frame)?;
-    renderer.draw(frame, progress, target).map(|()| target.clone())
+    renderer.draw(frame, 1.0, target).map(|()| target.clone())
 }
 
 pub(super) fn capture(
     renderer: &mut Renderer,
     target: &mut Option<wgpu::Texture>,
     frame: &Frame,
-    progress: f32,
 ) -> Result<Picture, Fault> {
-    let target = render(renderer, target, frame, progress)?;
+    let target = render(renderer, target, frame)?;
     let gpu = &renderer.gpu;
     let row = (frame.size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let buffer = create_buffer(gpu, u64::from(row) * u64::from(frame.size.y), wgpu::BufferUsages::MAP_READ);

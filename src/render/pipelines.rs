@@ -1,4 +1,4 @@
-//! One pipeline for each blend mode and target format, made when first used.
+//! One pipeline for each blend mode and kind of target, made when first used.
 
 use std::collections::HashMap;
 
@@ -6,10 +6,17 @@ use wgpu::{BlendFactor, TextureFormat};
 
 use crate::world::{Blend, Instance};
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TargetKind {
+    pub format: TextureFormat,
+    pub samples: u32,
+    pub dithering: bool,
+}
+
 pub struct Pipelines {
     shader: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    made: HashMap<(TextureFormat, Blend), wgpu::RenderPipeline>,
+    made: HashMap<(TargetKind, Blend), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -25,13 +32,9 @@ impl Pipelines {
         }
     }
 
-    pub fn get(
-        &mut self,
-        device: &wgpu::Device,
-        format: TextureFormat,
-        blend: Blend,
-    ) -> &wgpu::RenderPipeline {
-        self.made.entry((format, blend)).or_insert_with(|| {
+    pub fn get(&mut self, device: &wgpu::Device, kind: TargetKind, blend: Blend) -> &wgpu::RenderPipeline {
+        let TargetKind { format, samples, dithering } = kind;
+        self.made.entry((kind, blend)).or_insert_with(|| {
             let instances = wgpu::VertexBufferLayout {
                 array_stride: size_of::<Instance>() as u64,
                 step_mode: wgpu::VertexStepMode::Instance,
@@ -58,7 +61,10 @@ impl Pipelines {
                     module: &self.shader,
                     entry_point: Some("fragment"),
                     compilation_options: wgpu::PipelineCompilationOptions {
-                        constants: &[("DECODE_SRGB", f64::from(format.is_srgb()))],
+                        constants: &[
+                            ("DECODE_SRGB", f64::from(format.is_srgb())),
+                            ("DITHER", f64::from(dithering)),
+                        ],
                         ..Default::default()
                     },
                     targets: &[Some(target)],
@@ -68,7 +74,7 @@ impl Pipelines {
                     ..Default::default()
                 },
                 depth_stencil: None,
-                multisample: Default::default(),
+                multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
                 multiview_mask: None,
                 cache: None,
             })

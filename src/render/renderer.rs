@@ -1,21 +1,23 @@
 //! Draws a frame on any target.
 
-use glam::UVec2;
+use glam::{UVec4, Vec4Swizzles};
 use wgpu::BufferUsages;
 
-use super::gpu::Gpu;
-use super::pipelines::Pipelines;
+use super::gpu::{Gpu, create_texture_as, size_of_texture};
+use super::pipelines::{Pipelines, TargetKind};
 use super::textures::Textures;
 use crate::report::Fault;
-use crate::world::Frame;
+use crate::world::{Batch, Frame};
 
 pub struct Renderer {
     pub gpu: Gpu,
     pipelines: Pipelines,
-    textures: Textures,
+    pub textures: Textures,
     uniforms: wgpu::Buffer,
     uniforms_binding: wgpu::BindGroup,
     instances: wgpu::Buffer,
+    /// What is drawn on before it is resolved into the target, with multisampling.
+    multisampled: Option<wgpu::Texture>,
 }
 
 impl Renderer {
@@ -42,7 +44,7 @@ impl Renderer {
         let textures = Textures::new(&gpu);
         let pipelines = Pipelines::new(&gpu.device, &layout, &textures.layout);
         let instances = create_buffer(&gpu, 1 << 14, BufferUsages::VERTEX);
-        Self { gpu, pipelines, textures, uniforms, uniforms_binding, instances }
+        Self { gpu, pipelines, textures, uniforms, uniforms_binding, instances, multisampled: None }
     }
 
     /// Sends a frame to the device. It can then be drawn any number of times.
@@ -59,17 +61,56 @@ impl Renderer {
 
     /// Draws the frame last uploaded, `progress` of the way from the tick before it.
     pub fn draw(&mut self, frame: &Frame, progress: f32, target: &wgpu::Texture) -> Result<(), Fault> {
-        let Gpu { device, queue, .. } = &self.gpu;
         let uniforms = [frame.size.x as f32, frame.size.y as f32, progress, 0.0];
-        queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let (before, inset, after) = (..frame.inset.start, frame.inset.clone(), frame.inset.end..);
+        if let Some(texture) = self.textures.inset_for(&self.gpu, frame) {
+            self.pass(&mut encoder, frame, progress, &texture, [0; 3], frame.batches[inset].iter());
+        }
+        self.pass(
+            &mut encoder,
+            frame,
+            progress,
+            target,
+            frame.clear,
+            frame.batches[before].iter().chain(&frame.batches[after]),
+        );
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
+    }
 
-        let [r, g, b] = frame.clear.map(|channel| clear_channel(channel, target.format()));
-        let mut encoder = device.create_command_encoder(&Default::default());
+    fn pass<'a>(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        progress: f32,
+        target: &wgpu::Texture,
+        clear: [u8; 3],
+        batches: impl Iterator<Item = &'a Batch>,
+    ) {
+        let (format, size) = (target.format(), size_of_texture(target));
+        let kind = TargetKind {
+            format,
+            samples: self.gpu.sample_count(format, frame.multisampling),
+            dithering: frame.dithering,
+        };
+        self.multisampled.take_if(|old| {
+            (size_of_texture(old), old.format(), old.sample_count()) != (size, format, kind.samples)
+        });
+        let make = || {
+            create_texture_as(&self.gpu, size, wgpu::TextureUsages::RENDER_ATTACHMENT, format, kind.samples)
+        };
+        let multisampled = (kind.samples > 1)
+            .then(|| self.multisampled.get_or_insert_with(make).create_view(&Default::default()));
+
+        let view = target.create_view(&Default::default());
+        let [r, g, b] = clear.map(|channel| clear_channel(channel, format));
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.create_view(&Default::default()),
+                view: multisampled.as_ref().unwrap_or(&view),
                 depth_slice: None,
-                resolve_target: None,
+                resolve_target: multisampled.as_ref().map(|_| &view),
                 ops: wgpu::Operations {
                     load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
                     store: wgpu::StoreOp::Store,
@@ -80,24 +121,18 @@ impl Renderer {
         pass.set_bind_group(0, &self.uniforms_binding, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
         // While a window is being resized, the newest frame may be for its last size.
-        let to_target = |x, y| {
-            UVec2::new(x, y) * UVec2::new(target.width(), target.height()) / frame.size.max(UVec2::ONE)
-        };
-        for batch in &frame.batches {
-            let (low, high) =
-                (to_target(batch.clip[0], batch.clip[1]), to_target(batch.clip[2], batch.clip[3]));
-            pass.set_scissor_rect(low.x, low.y, high.x - low.x, high.y - low.y);
-            pass.set_pipeline(self.pipelines.get(device, target.format(), batch.blend));
-            pass.set_bind_group(
-                1,
-                self.textures.binding(batch.page.map(|page| &*frame.pages[page as usize])),
-                &[],
-            );
+        let to_target = size.as_vec2() / frame.size.as_vec2();
+        for batch in batches {
+            let [now, before] = batch.clips.map(|clip| UVec4::from(clip).as_vec4());
+            let clip = now + (before - now) * (1.0 - progress);
+            let [low, high] =
+                [clip.xy(), clip.zw()].map(|corner| (corner * to_target).round().as_uvec2().min(size));
+            let extent = high.saturating_sub(low);
+            pass.set_scissor_rect(low.x, low.y, extent.x, extent.y);
+            pass.set_pipeline(self.pipelines.get(&self.gpu.device, kind, batch.blend));
+            pass.set_bind_group(1, self.textures.binding(frame, batch.source), &[]);
             pass.draw(0..4, batch.instances.clone());
         }
-        drop(pass);
-        queue.submit([encoder.finish()]);
-        self.gpu.check()
     }
 }
 

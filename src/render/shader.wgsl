@@ -19,6 +19,7 @@ const ADDITIVE = 4u;
 
 // Set for a target that converts to sRGB by itself, when the system offers no other.
 override DECODE_SRGB = false;
+override DITHER = false;
 
 struct Instance {
     @location(0) axes: vec4f,
@@ -73,7 +74,14 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     // The ellipse's equation over its gradient is close to the distance from its edge, in pixels.
     let gradient = in.radial * in.inverse_radii;
     let inside = (1.0 - dot(in.radial, in.radial)) * 0.5 * inverseSqrt(dot(gradient, gradient) + 1e-20);
-    let color = textureSample(page, page_sampler, in.uv) * in.color * saturate(inside + 0.5);
+    var color = textureSample(page, page_sampler, in.uv) * in.color * saturate(inside + 0.5);
+    if DITHER {
+        // A 4x4 Bayer pattern of less than half a step each way, so colours that can be exact still are.
+        let cell = vec2u(in.position.xy);
+        let mixed = cell.x ^ cell.y;
+        let rank = (mixed & 1u) * 8u + (cell.y & 1u) * 4u + (mixed & 2u) + (cell.y & 2u) / 2u;
+        color += vec4f(vec3f((f32(rank) - 7.5) / 17.0 / 255.0), 0.0);
+    }
     if DECODE_SRGB {
         let curved = pow((color.rgb + 0.055) / 1.055, vec3f(2.4));
         return vec4f(select(curved, color.rgb / 12.92, color.rgb <= vec3f(0.04045)), color.a);

@@ -6,15 +6,17 @@ use std::sync::Arc;
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use super::gpu::{Gpu, create_texture, extent};
+use super::gpu::{Gpu, create_texture, extent, size_of_texture};
 use crate::report::Fault;
-use crate::world::{Filter, Page, Patch};
+use crate::world::{Filter, Frame, Page, Patch, Source};
 
 pub struct Textures {
     pub layout: wgpu::BindGroupLayout,
     by_page: HashMap<u64, PageTexture>,
     /// For frames that have only shapes.
     white: PageTexture,
+    /// Kept only while frames have an inset.
+    inset: Option<PageTexture>,
 }
 
 struct PageTexture {
@@ -41,35 +43,61 @@ impl Textures {
                 entry(1, wgpu::ShaderStages::FRAGMENT, sampler),
             ],
         });
-        let mut white = PageTexture::new(gpu, &layout, UVec2::ONE, Filter::Nearest);
+        let mut white = PageTexture::new(gpu, &layout, UVec2::ONE, Filter::Nearest, TextureUsages::COPY_DST);
         white.upload(
             gpu,
             &[Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::ONE, pixels: Arc::from([255; 4]) }],
         );
-        Self { layout, by_page: HashMap::new(), white }
+        Self { layout, by_page: HashMap::new(), white, inset: None }
     }
 
     /// Uploads what is new, and frees the textures of pages that have gone.
-    pub fn sync(&mut self, gpu: &Gpu, pages: &[Arc<Page>]) -> Result<(), Fault> {
-        for page in pages {
+    pub fn sync(&mut self, gpu: &Gpu, pages: &[Option<Arc<Page>>]) -> Result<(), Fault> {
+        for page in pages.iter().flatten() {
             gpu.check_size("an image with its border", page.size)?;
-            let make = || PageTexture::new(gpu, &self.layout, page.size, page.filter);
+            let make =
+                || PageTexture::new(gpu, &self.layout, page.size, page.filter, TextureUsages::COPY_DST);
             self.by_page.entry(page.id).or_insert_with(make).upload(gpu, &page.patches);
         }
-        if self.by_page.len() > pages.len() {
-            self.by_page.retain(|id, _| pages.iter().any(|page| page.id == *id));
+        if self.by_page.len() > pages.iter().flatten().count() {
+            self.by_page.retain(|id, _| pages.iter().flatten().any(|page| page.id == *id));
         }
         Ok(())
     }
 
-    pub fn binding(&self, page: Option<&Page>) -> &wgpu::BindGroup {
-        &page.map_or(&self.white, |page| &self.by_page[&page.id]).binding
+    pub fn count(&self) -> usize {
+        self.by_page.len()
+    }
+
+    /// The texture to draw a frame's inset on, if it has one.
+    pub fn inset_for(&mut self, gpu: &Gpu, frame: &Frame) -> Option<wgpu::Texture> {
+        let is_needed = frame.batches.iter().any(|batch| batch.source == Source::Inset);
+        self.inset.take_if(|inset| !is_needed || size_of_texture(&inset.texture) != frame.size);
+        let make = || {
+            PageTexture::new(gpu, &self.layout, frame.size, Filter::Nearest, TextureUsages::RENDER_ATTACHMENT)
+        };
+        is_needed.then(|| self.inset.get_or_insert_with(make).texture.clone())
+    }
+
+    pub fn binding(&self, frame: &Frame, source: Source) -> &wgpu::BindGroup {
+        let texture = match source {
+            Source::White => None,
+            Source::Page(index) => frame.pages[index as usize].as_ref().map(|page| &self.by_page[&page.id]),
+            Source::Inset => self.inset.as_ref(),
+        };
+        &texture.unwrap_or(&self.white).binding
     }
 }
 
 impl PageTexture {
-    fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout, size: UVec2, filter: Filter) -> Self {
-        let texture = create_texture(gpu, size, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST);
+    fn new(
+        gpu: &Gpu,
+        layout: &wgpu::BindGroupLayout,
+        size: UVec2,
+        filter: Filter,
+        usage: TextureUsages,
+    ) -> Self {
+        let texture = create_texture(gpu, size, TextureUsages::TEXTURE_BINDING | usage);
         let filter = match filter {
             Filter::Linear => wgpu::FilterMode::Linear,
             Filter::Nearest => wgpu::FilterMode::Nearest,

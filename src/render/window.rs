@@ -35,6 +35,11 @@ impl WindowRenderer {
         })
     }
 
+    /// If so, this must be dropped and another opened. The next frame brings all its textures back.
+    pub fn is_lost(&self) -> bool {
+        self.renderer.gpu.is_lost()
+    }
+
     pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.renderer.upload(frame)
     }
@@ -77,7 +82,7 @@ impl WindowRenderer {
 
     /// The frame at its own tick.
     pub fn capture(&mut self, frame: &Frame) -> Result<Picture, Fault> {
-        super::offscreen::capture(&mut self.renderer, &mut None, frame, 1.0)
+        super::offscreen::capture(&mut self.renderer, &mut None, frame)
     }
 
     fn configure(&mut self, size: UVec2, vsync: bool) -> Result<(), Fault> {

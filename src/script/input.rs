@@ -1,6 +1,6 @@
 //! Input as the game hears it.
 
-use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 /// Keys are named by where they are on a US keyboard, so that WASD is a cluster on every layout.
 const KEYS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9 \
@@ -14,25 +14,86 @@ const KEYS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 
 
 pub const BUTTONS: [&str; 3] = ["left", "right", "middle"];
 
+/// Named by place, so "pad_south" is A on one make and the cross on another.
+pub const PAD_BUTTONS: [&str; 15] = [
+    "pad_south",
+    "pad_east",
+    "pad_west",
+    "pad_north",
+    "pad_up",
+    "pad_down",
+    "pad_left",
+    "pad_right",
+    "pad_left_shoulder",
+    "pad_right_shoulder",
+    "pad_left_stick",
+    "pad_right_stick",
+    "pad_select",
+    "pad_start",
+    "pad_home",
+];
+pub const PAD_AXES: [&str; 6] =
+    ["pad_left_x", "pad_left_y", "pad_right_x", "pad_right_y", "pad_left_trigger", "pad_right_trigger"];
+
 pub fn key_names() -> impl Iterator<Item = &'static str> {
     KEYS.split_ascii_whitespace()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Lua gets each as a table with its `kind`. Places are in the surface's pixels.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
 pub enum InputEvent {
+    /// `label` is what is printed on the key.
     Key {
-        name: &'static str,
+        key: String,
+        label: String,
         down: bool,
+        repeats: bool,
     },
-    /// `position` is in the surface's pixels.
-    PointerMove {
-        position: DVec2,
+    Text {
+        text: String,
     },
-    PointerButton {
-        position: DVec2,
-        button: &'static str,
-        down: bool,
+    /// What an input method has so far, and has not yet committed.
+    Composition {
+        text: String,
     },
-    /// Focus has gone, so nothing will be heard of what is held.
-    ReleaseAll,
+    /// `touch` is the system's number for a finger, or `None` for the mouse.
+    Pointer {
+        touch: Option<u32>,
+        phase: PointerPhase,
+        x: f64,
+        y: f64,
+        button: Option<String>,
+    },
+    /// In notches, with y down.
+    Wheel {
+        dx: f64,
+        dy: f64,
+    },
+    PadConnected {
+        device: usize,
+        name: String,
+    },
+    PadDisconnected {
+        device: usize,
+    },
+    /// A button is 0 or 1, and a stick's y points down.
+    PadChanged {
+        device: usize,
+        control: String,
+        value: f32,
+    },
+    Focus {
+        focused: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PointerPhase {
+    Down,
+    Move,
+    Up,
+    /// A touch that the system took over, or a mouse that left the window.
+    Gone,
 }

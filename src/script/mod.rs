@@ -14,14 +14,15 @@ mod testing;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table, Value};
 
-pub use input::{InputEvent, key_names};
-pub use testing::{Params, TestCase, TestReply, TestRequest};
+pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
+pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
 
-use crate::assets::{Assets, PendingImage};
-use crate::files::{GameFiles, Limits, SettingValue, Settings};
+use crate::assets::Assets;
+use crate::files::{GameFiles, Limits, Settings};
 use crate::report::Fault;
 use crate::world::{UpdatePhase, World};
 
@@ -34,9 +35,20 @@ pub struct Shared {
     pub assets: RefCell<Assets>,
     /// Set by `ms.quit`.
     pub exit_code: Cell<Option<u8>>,
+    /// `ms.window` changes some while the game runs.
+    pub settings: RefCell<Settings>,
+    /// Where text is being typed, if it is: left, top, width and height in the surface's pixels.
+    pub text_input: Cell<Option<[f64; 4]>>,
+    /// Whether either of those two has changed since the host last looked.
+    pub window_changed: Cell<bool>,
+    pub scene_changed: Cell<bool>,
+    pub has_window: Cell<bool>,
+    /// Raised by scripts and not yet shown, each with how long to show it.
+    pub toasts: RefCell<Vec<(String, Duration)>>,
     files: Arc<GameFiles>,
     limits: Limits,
-    image_requests: RefCell<Vec<Option<PendingImage>>>,
+    images: RefCell<bindings::Images>,
+    excuse: raw::Excuse,
     result_y: Cell<f64>,
     stack_base: usize,
 }
@@ -50,14 +62,21 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn new(files: Arc<GameFiles>, world: World, limits: Limits) -> Result<Self, Fault> {
+    pub fn new(files: Arc<GameFiles>, world: World, settings: Settings) -> Result<Self, Fault> {
         let shared = Rc::new(Shared {
             world: RefCell::new(world),
             assets: RefCell::default(),
             exit_code: Cell::new(None),
             files,
-            limits,
-            image_requests: RefCell::default(),
+            limits: settings.limits,
+            settings: RefCell::new(settings),
+            text_input: Cell::new(None),
+            window_changed: Cell::new(false),
+            scene_changed: Cell::new(false),
+            has_window: Cell::new(false),
+            toasts: RefCell::default(),
+            images: RefCell::default(),
+            excuse: raw::Excuse::default(),
             result_y: Cell::new(0.0),
             stack_base: raw::stack_position(),
         });
@@ -70,7 +89,7 @@ impl Script {
             prelude::load(&lua, bindings::host_module(&lua, &shared)?, raw::native_module(&lua, &shared)?)?;
         lua.set_memory_limit((shared.limits.memory_mb as usize) << 20)?;
         let callbacks = callbacks::RunHooks::new(&hooks.get("runs")?)?;
-        Ok(Self { shared, hooks, callbacks, watchdog: raw::Watchdog::new(&lua), lua })
+        Ok(Self { watchdog: raw::Watchdog::new(&lua, shared.excuse.clone()), shared, hooks, callbacks, lua })
     }
 
     /// Runs `work` under the time limit. Every call into scripts must be inside one of these.
@@ -106,30 +125,23 @@ impl Script {
     }
 
     /// Applies what `engine_options()` returns.
-    pub fn engine_options(&self, settings: &mut Settings) -> Result<(), Fault> {
+    pub fn engine_options(&self) -> Result<(), Fault> {
         let (table, place): (Table, LuaString) = self.call("engine_options", ())?;
         let describe = |key: Value| key.to_string().unwrap_or_else(|_| key.type_name().to_owned());
         let mut options: Vec<(String, Value)> =
             table.pairs().flatten().map(|(key, value)| (describe(key), value)).collect();
         options.sort_by(|a, b| a.0.cmp(&b.0));
         for (name, value) in options {
-            let value = match value {
-                Value::Boolean(flag) => SettingValue::Flag(flag),
-                Value::Integer(number) => SettingValue::Number(number as f64),
-                Value::Number(number) => SettingValue::Number(number),
-                Value::String(text) => SettingValue::Text(text.to_string_lossy()),
-                other => SettingValue::Other(format!("a {}", other.type_name())),
-            };
-            settings
-                .set_from_script(&name, &value)
-                .map_err(|problem| Fault::new(format!("{}{problem}", place.display())))?;
+            let applied =
+                self.shared.settings.borrow_mut().set_from_script(&name, &bindings::setting_value(value));
+            applied.map_err(|problem| Fault::new(format!("{}{problem}", place.display())))?;
         }
         Ok(())
     }
 
     /// Calls a scene module's `resources`, and waits for all that it loads.
     pub fn resources(&self, module: &str, dt: f64) -> Result<(), Fault> {
-        self.call::<()>("set_dt", dt)?;
+        self.call::<()>("apply_settings", dt)?;
         self.call("resources", module)
     }
 
@@ -153,26 +165,50 @@ impl Script {
         self.call("resize", ())
     }
 
+    /// Sends the game and its top scene `pause` or `resume`.
+    pub fn set_suspended(&self, suspended: bool) -> Result<(), Fault> {
+        self.call("set_suspended", suspended)
+    }
+
+    /// Sends `quit`, and says whether a handler consumed it.
+    pub fn announce_quit(&self, reason: &str) -> Result<bool, Fault> {
+        self.call("announce_quit", reason)
+    }
+
     pub fn shut_down(&self) -> Result<(), Fault> {
         self.call("shut_down", ())
     }
 
-    pub fn begin_tick(&self, dt: f64) -> Result<(), Fault> {
+    /// Returns the tick's length in game time, which `ms.time.scale` stretches.
+    pub fn begin_tick(&self, dt: f64) -> Result<f64, Fault> {
         self.call("begin_tick", dt)
     }
 
-    pub fn deliver(&self, event: InputEvent) -> Result<(), Fault> {
-        match event {
-            InputEvent::Key { name, down } => self.call("key", (name, down)),
-            InputEvent::PointerMove { position } => {
-                self.call("pointer", ("pointer_move", position.x, position.y))
-            }
-            InputEvent::PointerButton { position, button, down } => self.call(
-                "pointer",
-                (if down { "pointer_down" } else { "pointer_up" }, position.x, position.y, button),
-            ),
-            InputEvent::ReleaseAll => self.call("release_all", ()),
-        }
+    pub fn deliver(&self, event: &InputEvent) -> Result<(), Fault> {
+        let options = mlua::serde::SerializeOptions::new().serialize_none_to_null(false);
+        self.call("deliver", self.lua.to_value_with(event, options).map_err(|error| self.fault(error))?)
+    }
+
+    /// What follows a tick's input events: gestures that take time, and the progress of preloading.
+    pub fn finish_input(&self) -> Result<(), Fault> {
+        self.call("finish_input", ())
+    }
+
+    pub fn move_cameras(&self, dt: f64) -> Result<(), Fault> {
+        self.call("move_cameras", dt)
+    }
+
+    /// Moves the transition on, and lands the changes that were asked for.
+    pub fn change_scenes(&self) -> Result<(), Fault> {
+        self.call("change_scenes", ())
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.lua.used_memory()
+    }
+
+    pub fn image_count(&self) -> usize {
+        self.shared.images.borrow().loaded.len()
     }
 
     pub fn update(&self, phase: UpdatePhase, dt: f64) -> Result<(), Fault> {

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use glam::{DVec2, dvec2};
-use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaString, Table, Value};
+use mlua::{
+    FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table, Value,
+};
+use serde::{Deserialize, Serialize};
 
-use super::input::{BUTTONS, key_names};
 use super::{InputEvent, Script, faults};
 use crate::report::Fault;
 
@@ -20,16 +21,35 @@ pub struct TestCase {
 }
 
 /// What a test wants from the engine before it goes on.
+#[derive(Deserialize)]
+#[serde(tag = "request", rename_all = "snake_case")]
 pub enum TestRequest {
-    Step { ticks: u64, dt: Option<f64> },
-    Input(InputEvent),
-    Pixel(DVec2),
-    Screenshot(PathBuf),
+    Step { ticks: f64, dt: Option<f64> },
+    Input { event: InputEvent },
+    Resize { width: u32, height: u32, density: f64 },
+    Suspend { suspended: bool },
+    Close,
+    LoseDevice,
+    Pixel { x: f64, y: f64 },
+    Screenshot { path: PathBuf },
+    Stats,
+    Toasts,
+}
+
+#[derive(Serialize)]
+pub struct TestStats {
+    pub entities: usize,
+    pub images: usize,
+    pub textures: usize,
+    pub draw_calls: usize,
 }
 
 pub enum TestReply {
     Done,
+    Closed(bool),
     Pixel([u8; 4]),
+    Stats(TestStats),
+    Toasts(Vec<String>),
     /// Raised in the test, at the line that asked.
     Refused(Fault),
     /// The game failed, at a line of its own.
@@ -64,31 +84,21 @@ impl Script {
 
     /// Answers the test's last request and runs it to its next, or to its end.
     pub fn resume_test(&self, reply: TestReply) -> Result<Option<TestRequest>, Fault> {
-        type Yielded = (Option<String>, Option<f64>, Option<f64>, Option<LuaString>, bool);
-        let (request, x, y, name, down): Yielded = self.guarded("the test", || match reply {
-            TestReply::Done => self.call_testing("resume", ()),
-            TestReply::Pixel([r, g, b, a]) => self.call_testing("resume", (mlua::Nil, mlua::Nil, r, g, b, a)),
+        let answer = |value: mlua::Result<Value>| {
+            self.call_testing("resume", (mlua::Nil, mlua::Nil, value.map_err(|error| self.fault(error))?))
+        };
+        let request: Value = self.guarded("the test", || match reply {
+            TestReply::Done => answer(Ok(Value::Nil)),
+            TestReply::Closed(closed) => answer(Ok(Value::Boolean(closed))),
+            TestReply::Pixel(pixel) => answer(pixel.into_lua(&self.lua)),
+            TestReply::Stats(stats) => answer(self.lua.to_value(&stats)),
+            TestReply::Toasts(toasts) => answer(toasts.into_lua(&self.lua)),
             TestReply::Refused(fault) => self.call_testing("resume", fault.message),
             TestReply::GameFailed(fault) => {
                 self.call_testing("resume", (fault.message.as_str(), faults::traceback_text(&fault)))
             }
         })?;
-        let (position, name) =
-            (dvec2(x.unwrap_or(0.0), y.unwrap_or(0.0)), name.map(|name| name.to_string_lossy()));
-        let is_named = |known: &&str| name.as_deref() == Some(known);
-        Ok(request.map(|request| match request.as_str() {
-            "step" => TestRequest::Step { ticks: position.x as u64, dt: y },
-            "key" => TestRequest::Input(InputEvent::Key {
-                name: key_names().find(is_named).unwrap_or_default(),
-                down,
-            }),
-            "pointer" => TestRequest::Input(match BUTTONS.into_iter().find(is_named) {
-                Some(button) => InputEvent::PointerButton { position, button, down },
-                None => InputEvent::PointerMove { position },
-            }),
-            "pixel" => TestRequest::Pixel(position),
-            _ => TestRequest::Screenshot(name.clone().unwrap_or_default().into()),
-        }))
+        self.lua.from_value(request).map_err(|error| self.fault(error))
     }
 
     fn call_testing<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {

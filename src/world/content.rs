@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Field, Slot, World};
+use super::{Field, Slot, World, flag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -86,6 +86,7 @@ pub(super) struct Images {
     /// Every image's frames, one image after another.
     pub regions: Vec<Region>,
     pub entries: Vec<Image>,
+    free: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -97,7 +98,7 @@ pub(super) struct Image {
 
 impl Default for Images {
     fn default() -> Self {
-        Self { regions: Vec::new(), entries: vec![Image::default()] }
+        Self { regions: Vec::new(), entries: vec![Image::default()], free: Vec::new() }
     }
 }
 
@@ -119,8 +120,32 @@ impl World {
     pub fn add_image(&mut self, frames: &[Region], frame_size: DVec2) -> u32 {
         let first_region = self.images.regions.len() as u32;
         self.images.regions.extend(frames);
-        self.images.entries.push(Image { first_region, last_frame: frames.len() as u32 - 1, frame_size });
-        self.images.entries.len() as u32 - 1
+        let image = Image { first_region, last_frame: frames.len() as u32 - 1, frame_size };
+        let number = self.images.free.pop().unwrap_or_else(|| {
+            self.images.entries.push(image);
+            self.images.entries.len() as u32 - 1
+        });
+        self.images.entries[number as usize] = image;
+        number
+    }
+
+    /// Forgets those of `images` that no living sprite shows, and returns them.
+    pub fn remove_unused_images(&mut self, mut images: Vec<u32>) -> Vec<u32> {
+        let mut in_use = vec![false; self.images.entries.len()];
+        for (look, flags) in self.looks.iter().zip(self.tree.flags()) {
+            in_use[look.image as usize] |= flags & flag::ALIVE != 0;
+        }
+        images.retain(|&image| !in_use[image as usize]);
+        let Images { regions, entries, free } = &mut self.images;
+        images.iter().for_each(|&image| entries[image as usize] = Image::default());
+        free.extend(&images);
+
+        let old = std::mem::take(regions);
+        for entry in entries.iter_mut().filter(|entry| entry.frame_size != DVec2::ZERO) {
+            let first = std::mem::replace(&mut entry.first_region, regions.len() as u32);
+            regions.extend(&old[first as usize..][..=entry.last_frame as usize]);
+        }
+        images
     }
 
     pub fn image(&self, slot: Slot) -> u32 {

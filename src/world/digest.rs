@@ -8,7 +8,8 @@ const STATE_FLAGS: u16 = flag::HIDDEN | flag::CHILDREN_HIDDEN | flag::PAUSED | f
 
 impl World {
     pub fn digest(&self, hasher: &mut impl Hasher) {
-        self.random.get_seed().hash(hasher);
+        let transition = self.stage.transition.as_ref().map(|transition| transition.progress.to_bits());
+        (self.random.get_seed(), &self.stage.updated, &self.stage.shown, transition).hash(hasher);
         for slot in (1..self.tree.slots() as Slot).filter(|&slot| self.tree.has(slot, flag::ALIVE)) {
             let place = (slot, self.tree.parent(slot), self.tree.next_sibling(slot));
             (place, self.tree.flags()[slot as usize] & STATE_FLAGS, self.looks[slot as usize]).hash(hasher);

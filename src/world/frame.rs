@@ -39,11 +39,19 @@ impl Instance {
 #[derive(Hash)]
 pub struct Batch {
     pub instances: Range<u32>,
-    /// An index into the frame's pages; `None` if any page will do.
-    pub page: Option<u32>,
+    pub source: Source,
     pub blend: Blend,
-    /// Left, top, right and bottom, in pixels.
-    pub clip: [u32; 4],
+    /// Left, top, right and bottom, in pixels, at this tick and the one before.
+    pub clips: [[u32; 4]; 2],
+}
+
+/// The texture that a batch reads.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Source {
+    White,
+    /// An index into the frame's pages.
+    Page(u32),
+    Inset,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,13 +90,19 @@ pub struct Frame {
     pub clear: [u8; 3],
     pub instances: Vec<Instance>,
     pub batches: Vec<Batch>,
-    pub pages: Vec<Arc<Page>>,
+    /// The batches that are drawn first, on black, into the texture that `Source::Inset` means.
+    pub inset: Range<usize>,
+    /// A page that has been freed leaves a gap.
+    pub pages: Vec<Option<Arc<Page>>>,
+    /// Samples a pixel; 0 and 1 mean none.
+    pub multisampling: u32,
+    pub dithering: bool,
 }
 
 impl Frame {
     /// Empties the frame and keeps its memory.
     pub fn reset(&mut self, size: UVec2) {
-        (self.size, self.clear) = (size, [0; 3]);
+        (self.size, self.clear, self.inset) = (size, [0; 3], 0..0);
         self.instances.clear();
         self.batches.clear();
         self.pages.clear();
@@ -107,6 +121,7 @@ impl Frame {
         }
         self.pages
             .iter()
+            .flatten()
             .for_each(|page| (page.id, page.patches.last().map(|patch| patch.serial)).hash(&mut hasher));
         hasher.finish()
     }

@@ -1,91 +1,66 @@
-//! How a scene's layers reach the window: each through its camera, then the scaling rule.
+//! How a scene's layers reach the window: each through its camera, into its viewport.
 
-use glam::{DAffine2, DVec2, UVec2};
+use std::collections::HashMap;
 
+use glam::{DAffine2, DVec2};
+
+use super::placement::{Area, Placement};
 use super::space::{compose, undo};
-use super::{Field, Kind, NO_SLOT, Slot, World, flag};
-use crate::files::{Scaling, Settings};
+use super::{Field, Kind, NO_SLOT, Slot, Surface, View, World, flag};
+use crate::files::Scaling;
 
-/// The size that the game was written for, and what to do in a window of another size.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
-    pub size: DVec2,
-    pub scaling: Scaling,
-}
-
-impl From<&Settings> for View {
-    fn from(settings: &Settings) -> Self {
-        Self { size: UVec2::new(settings.width, settings.height).as_dvec2(), scaling: settings.scaling }
-    }
-}
-
-/// What is drawn on: a window's inside, or a picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Surface {
-    /// In physical pixels.
-    pub size: UVec2,
-    /// Physical pixels to one of the desktop's.
-    pub density: f64,
-}
-
-impl Surface {
-    pub fn showing(view: View) -> Self {
-        Self { size: view.size.as_uvec2(), density: 1.0 }
-    }
-}
-
-/// Where a view lies on a surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Placement {
-    /// In the game's units; it differs from the view's under `expand` and `none`.
-    pub size: DVec2,
-    pub scale: DVec2,
-    pub corner: DVec2,
-}
-
-impl View {
-    fn place(self, surface: Surface) -> Placement {
-        let room = surface.size.as_dvec2().max(DVec2::ONE);
-        let ratio = room / self.size;
-        let fit = ratio.min_element();
-        let scale = match self.scaling {
-            Scaling::Fit | Scaling::Expand => DVec2::splat(fit),
-            Scaling::Fill => DVec2::splat(ratio.max_element()),
-            Scaling::Stretch => ratio,
-            Scaling::Integer => DVec2::splat(if fit < 1.0 { fit } else { fit.floor() }),
-            Scaling::None => DVec2::splat(surface.density),
-        };
-        if matches!(self.scaling, Scaling::Expand | Scaling::None) {
-            return Placement { size: room / scale, scale, corner: DVec2::ZERO };
-        }
-        // Whole pixels, so that the edges of the view are sharp.
-        let covered = (self.size * scale).round().max(DVec2::ONE);
-        Placement { size: self.size, scale: covered / self.size, corner: ((room - covered) / 2.0).floor() }
-    }
+/// What a script can say about a layer's picture.
+#[derive(Clone, Copy, Default)]
+pub struct Framing {
+    /// A layer with a rule or a view size of its own is placed in the window, and any other in the game's view.
+    pub scaling: Option<Scaling>,
+    pub view_size: [Option<f64>; 2],
+    /// Left, top, width and height, as fractions.
+    pub viewport: Option<[f64; 4]>,
+    /// How much of the movement of the scene's camera it shares.
+    pub parallax: DVec2,
+    /// The distance at which its contents come again; 0 for never.
+    pub repeat: DVec2,
+    /// Another layer of the scene, whose entities this one shows too.
+    pub source: Slot,
+    /// The alpha of its background, if one was set.
+    pub backdrop: Option<f32>,
 }
 
 pub(super) struct Layer {
     pub camera: Slot,
+    pub framing: Framing,
+    /// Moves only the picture.
+    shake: DVec2,
+}
+
+pub(super) fn remove(layers: &mut HashMap<Slot, Layer>, slot: Slot) {
+    layers.remove(&slot);
+    layers
+        .values_mut()
+        .filter(|layer| layer.framing.source == slot)
+        .for_each(|layer| layer.framing.source = NO_SLOT);
 }
 
 impl World {
     /// Makes a scene or layer look through `camera`, which starts at the middle of the view.
     pub fn init_layer(&mut self, layer: Slot, camera: Slot) {
-        self.layers.insert(layer, Layer { camera });
-        self.attach_part(layer, camera);
+        self.layers.insert(layer, Layer { camera, framing: Framing::default(), shake: DVec2::ZERO });
+        self.tree.set_flag(camera, flag::PART, true);
+        self.tree.set_flag(layer, flag::PART, self.kind(layer) == Kind::Layer);
+        self.tree.add(layer, camera).expect("a new camera holds no older entity");
         self.numbers.set(layer, Field::AnchorX, 0.0);
         self.numbers.set(layer, Field::AnchorY, 0.0);
         self.resize_layer(layer);
     }
 
-    pub fn attach_part(&mut self, whole: Slot, part: Slot) {
-        self.tree.set_flag(part, flag::PART, true);
-        self.tree.add(whole, part).expect("a new part holds no older entity");
+    pub fn set_framing(&mut self, layer: Slot, framing: Framing) {
+        self.layers.entry(layer).and_modify(|layer| layer.framing = framing);
+        self.resize_layer(layer);
     }
 
-    pub fn play(&mut self, scene: Slot) {
-        self.scene = scene;
-        self.tree.set_flag(scene, flag::PLAYING, true);
+    pub fn set_shake(&mut self, layer: Slot, shake: DVec2) {
+        self.layers.entry(layer).and_modify(|layer| layer.shake = shake);
     }
 
     pub fn surface(&self) -> Surface {
@@ -101,7 +76,7 @@ impl World {
 
     /// Gives a layer the size that it shows, keeping its top left corner where it was.
     fn resize_layer(&mut self, layer: Slot) {
-        let (size, camera) = (self.placement().size, self.layers[&layer].camera);
+        let (size, camera) = (self.placement(layer).size, self.layers[&layer].camera);
         let growth = size - self.pair(layer, Field::Width, Field::Height);
         let centre = self.pair(camera, Field::X, Field::Y) + growth / 2.0;
         self.numbers.set(layer, Field::Width, size.x);
@@ -111,58 +86,88 @@ impl World {
         self.tree.set_flag(layer, flag::SNAPPED, true);
     }
 
-    pub(super) fn placement(&self) -> Placement {
-        self.view.place(self.surface)
+    pub(super) fn placement(&self, layer: Slot) -> Placement {
+        self.place(&self.layers[&layer].framing)
     }
 
-    /// A scene and its other layers, from the back to the front.
-    pub(super) fn layers_of(&self, scene: Slot) -> impl Iterator<Item = Slot> {
+    pub(super) fn place(&self, framing: &Framing) -> Placement {
+        let (window, density) = (Area::of(self.surface.size), self.surface.density);
+        let viewport = framing.viewport.unwrap_or([0.0, 0.0, 1.0, 1.0]);
+        if framing.scaling.is_some() || framing.view_size != [None; 2] {
+            let side =
+                |axis: usize| framing.view_size[axis].unwrap_or(self.view.size[axis] * viewport[2 + axis]);
+            let view = View {
+                size: DVec2::new(side(0), side(1)),
+                scaling: framing.scaling.unwrap_or(self.view.scaling),
+            };
+            return view.place(window.part(viewport), density);
+        }
+        let game = self.view.place(window, density);
+        framing.viewport.map_or(game, |viewport| Placement::filling(game.clip.part(viewport), game.scale))
+    }
+
+    /// A scene and its other layers, from the back to the front: by `z`, then as added.
+    pub(super) fn layers_of(&self, scene: Slot) -> Vec<Slot> {
         let others = self.tree.parts(scene).filter(|&part| self.kind(part) == Kind::Layer);
-        (scene != NO_SLOT).then_some(scene).into_iter().chain(others)
+        let mut layers: Vec<Slot> = std::iter::once(scene).chain(others).collect();
+        let z = |layer: &Slot| self.numbers.get(*layer, Field::Z) + 0.0;
+        layers.sort_by(|a, b| z(a).total_cmp(&z(b)));
+        layers
+    }
+
+    /// The layer whose entities `layer` shows behind its own.
+    pub(super) fn source_of(&self, layer: Slot) -> Option<Slot> {
+        let source = self.layers[&layer].framing.source;
+        let is_sibling = || self.scene_of(source) == self.scene_of(layer);
+        (source != NO_SLOT && source != layer && self.tree.has(source, flag::ALIVE) && is_sibling())
+            .then_some(source)
+    }
+
+    /// From a layer's own space to its view, where the camera's point is in the middle.
+    pub(super) fn view_transform(&self, slot: Slot, with_shake: bool) -> DAffine2 {
+        let look = |slot: Slot| {
+            let layer = &self.layers[&slot];
+            let shake = if with_shake { layer.shake } else { DVec2::ZERO };
+            let zoom = self.pair(layer.camera, Field::ScaleX, Field::ScaleY);
+            (
+                self.pair(layer.camera, Field::X, Field::Y) + shake,
+                zoom,
+                self.numbers.get(layer.camera, Field::Rotation),
+            )
+        };
+        let (mut centre, mut zoom, mut rotation) = look(slot);
+        let (scene, parallax) = (self.tree.parent(slot), self.layers[&slot].framing.parallax);
+        if scene != NO_SLOT && parallax != DVec2::ZERO {
+            let (scene_centre, scene_zoom, scene_rotation) = look(scene);
+            centre += (scene_centre - self.placement(scene).size / 2.0) * parallax;
+            zoom *= scene_zoom.abs().powf(parallax.max_element().clamp(0.0, 1.0));
+            rotation += scene_rotation;
+        }
+        compose(self.placement(slot).size / 2.0, -rotation, zoom, DVec2::ZERO)
+            * DAffine2::from_translation(-centre)
+            * self.local_transform(slot)
     }
 
     /// From a layer's own space to the surface's pixels.
-    pub(super) fn layer_transform(&self, layer: Slot) -> DAffine2 {
-        let (placement, camera) = (self.placement(), self.layers[&layer].camera);
-        let zoom = self.pair(camera, Field::ScaleX, Field::ScaleY);
-        let turn = -self.numbers.get(camera, Field::Rotation);
-        compose(placement.corner, 0.0, placement.scale, DVec2::ZERO)
-            * compose(placement.size / 2.0, turn, zoom, DVec2::ZERO)
-            * DAffine2::from_translation(-self.pair(camera, Field::X, Field::Y))
-            * self.local_transform(layer)
+    pub(super) fn layer_transform(&self, layer: Slot, with_shake: bool) -> DAffine2 {
+        let placement = self.placement(layer);
+        compose(placement.corner, 0.0, placement.scale, DVec2::ZERO) * self.view_transform(layer, with_shake)
     }
 
-    /// The point of a layer that a pixel of the surface shows.
-    pub fn surface_to_layer(&self, layer: Slot, pixel: DVec2) -> DVec2 {
-        undo(&self.layer_transform(layer), pixel)
+    /// Takes a point of a layer to the surface's pixels or to the layer's view, or with `back` from there.
+    pub fn convert(&self, layer: Slot, point: DVec2, to_surface: bool, back: bool) -> DVec2 {
+        let transform =
+            if to_surface { self.layer_transform(layer, false) } else { self.view_transform(layer, false) };
+        if back { undo(&transform, point) } else { transform.transform_point2(point) }
     }
 
     /// The scene or layer that holds an entity, if any does.
     pub fn layer_of(&self, slot: Slot) -> Option<Slot> {
         self.tree.lineage(slot).find(|&slot| self.kind(slot).is_layer())
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use glam::{dvec2, uvec2};
-
-    use super::*;
-
-    #[test]
-    fn each_rule_places_a_view_in_a_wider_window() {
-        let view = dvec2(100.0, 100.0);
-        let expected = [
-            (Scaling::Fit, view, dvec2(2.5, 2.5), dvec2(75.0, 0.0)),
-            (Scaling::Fill, view, dvec2(4.0, 4.0), dvec2(0.0, -75.0)),
-            (Scaling::Stretch, view, dvec2(4.0, 2.5), DVec2::ZERO),
-            (Scaling::Expand, dvec2(160.0, 100.0), dvec2(2.5, 2.5), DVec2::ZERO),
-            (Scaling::Integer, view, dvec2(2.0, 2.0), dvec2(100.0, 25.0)),
-            (Scaling::None, dvec2(320.0, 200.0), dvec2(1.25, 1.25), DVec2::ZERO),
-        ];
-        for (scaling, size, scale, corner) in expected {
-            let placed = View { size: view, scaling }.place(Surface { size: uvec2(400, 250), density: 1.25 });
-            assert_eq!(placed, Placement { size, scale, corner }, "{scaling:?}");
-        }
+    /// The top of the tree that an entity is in, which is its scene if it has one.
+    pub fn scene_of(&self, slot: Slot) -> Slot {
+        self.tree.lineage(slot).last().unwrap_or(NO_SLOT)
     }
 }

@@ -15,8 +15,10 @@ mod order;
 mod outline;
 mod paint;
 mod pick;
+mod placement;
 mod schedule;
 mod space;
+mod stage;
 mod text;
 mod tree;
 
@@ -24,13 +26,15 @@ use std::collections::HashMap;
 
 pub use content::{Blend, Kind, Region};
 pub use ease::Ease;
-pub use frame::{Batch, Filter, Frame, Instance, Page, Patch};
-pub use layers::{Surface, View};
+pub use frame::{Batch, Filter, Frame, Instance, Page, Patch, Source};
+pub use layers::Framing;
 pub use modifier::{CallbackId, NODE_KINDS};
 pub use numbers::{COLUMNS, Field};
 pub use order::UpdatePhase;
 pub use paint::{Art, GlyphImage};
+pub use placement::{Surface, View};
 pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
+pub use stage::{Effect, Transition};
 pub use text::{Align, Font, Glyph, TextLayout, TextStyle, Typesetter};
 pub use tree::{NO_SLOT, Slot, flag};
 
@@ -38,12 +42,9 @@ pub struct World {
     pub numbers: numbers::Numbers,
     pub tree: tree::Tree,
     pub random: fastrand::Rng,
-    /// The scene that is updated and drawn.
-    pub scene: Slot,
     pub view: View,
-    /// Off for a world that is painted over another.
-    pub shows_background: bool,
     surface: Surface,
+    stage: stage::Stage,
     entity_limit: u32,
     looks: Vec<content::Look>,
     images: content::Images,
@@ -63,10 +64,9 @@ impl World {
             tree: tree::Tree::new(numbers.capacity()),
             numbers,
             random: fastrand::Rng::with_seed(seed),
-            scene: NO_SLOT,
             surface: Surface::showing(view),
             view,
-            shows_background: true,
+            stage: stage::Stage::default(),
             entity_limit,
             looks: vec![content::Look::new(Kind::Group)],
             images: content::Images::default(),
@@ -107,7 +107,7 @@ impl World {
     /// Fixes who takes part in this tick, and in what order.
     pub fn begin_tick(&mut self) {
         self.tree.admit_newcomers();
-        self.updates.refresh(&self.tree, self.scene);
+        self.updates.refresh(&self.tree, &self.stage.updated);
     }
 
     /// Lets go of what ended during the tick. Until now no slot of a destroyed entity was given out again.
@@ -117,7 +117,7 @@ impl World {
             match self.looks[slot as usize].kind {
                 Kind::Text => drop(self.texts.remove(&slot)),
                 Kind::Line | Kind::Polygon => drop(self.outlines.remove(&slot)),
-                Kind::Scene | Kind::Layer => drop(self.layers.remove(&slot)),
+                Kind::Scene | Kind::Layer => layers::remove(&mut self.layers, slot),
                 _ => {}
             }
         }

@@ -1,5 +1,6 @@
 //! The order of updating and the order of drawing. Both are kept until the tree changes.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tree::Tree;
@@ -14,7 +15,7 @@ pub enum UpdatePhase {
 /// Fewer entities in a row than this do not earn a compiled loop of their own.
 const SHORTEST_STRETCH: u32 = 16;
 
-/// Neighbours in the update order that the script runs in one loop.
+/// Neighbours in the update order, all of one scene, that the script runs in one loop.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Stretch {
@@ -47,30 +48,35 @@ impl UpdateOrder {
         }
     }
 
-    pub fn refresh(&mut self, tree: &Tree, scene: Slot) {
+    pub fn refresh(&mut self, tree: &Tree, scenes: &[Slot]) {
         for phase in &mut self.phases {
             if !phase.groups.is_empty() && phase.built_for != Some(tree.version()) {
-                phase.rebuild(tree, scene);
+                phase.rebuild(tree, scenes);
             }
         }
     }
 }
 
 impl PhaseOrder {
-    fn rebuild(&mut self, tree: &Tree, scene: Slot) {
+    fn rebuild(&mut self, tree: &Tree, scenes: &[Slot]) {
         self.built_for = Some(tree.version());
         self.groups.resize(tree.slots(), 0);
         self.slots.clear();
-        self.slots.extend(tree.subtree(scene).filter(|&slot| self.groups[slot as usize] != 0));
-
         self.stretches.clear();
-        let mut end = 0;
-        for same in self.slots.chunk_by(|&a, &b| self.groups[a as usize] == self.groups[b as usize]) {
-            end += same.len() as u32;
-            let group = if same.len() as u32 >= SHORTEST_STRETCH { self.groups[same[0] as usize] } else { 0 };
-            match self.stretches.last_mut() {
-                Some(last) if last.group == group => last.end = end,
-                _ => self.stretches.push(Stretch { end, group }),
+        for &scene in scenes {
+            let (start, first_stretch) = (self.slots.len(), self.stretches.len());
+            self.slots.extend(tree.subtree(scene).filter(|&slot| self.groups[slot as usize] != 0));
+            let mut end = start as u32;
+            for same in
+                self.slots[start..].chunk_by(|&a, &b| self.groups[a as usize] == self.groups[b as usize])
+            {
+                end += same.len() as u32;
+                let group =
+                    if same.len() as u32 >= SHORTEST_STRETCH { self.groups[same[0] as usize] } else { 0 };
+                match self.stretches[first_stretch..].last_mut() {
+                    Some(last) if last.group == group => last.end = end,
+                    _ => self.stretches.push(Stretch { end, group }),
+                }
             }
         }
     }
@@ -98,11 +104,11 @@ impl World {
 pub(super) struct DrawOrder {
     /// Everything that may show, from the back to the front.
     pub slots: Vec<Slot>,
-    /// Each layer, and its share of `slots`.
-    pub layers: Vec<(Slot, Range<usize>)>,
+    /// Each layer's share of `slots`.
+    pub layers: HashMap<Slot, Range<usize>>,
     /// The entities that have children, each after its parent.
     pub parents: Vec<Slot>,
-    /// By slot: one more than its parent's index in `parents`, or 0 if it is not in the scene.
+    /// By slot: one more than its parent's index in `parents`, or 0 if it is in no scene that is drawn.
     pub space_of: Vec<u32>,
     built_for: u64,
     pending: Vec<Visit>,
@@ -128,7 +134,7 @@ impl World {
         order.parents.clear();
         order.space_of.clear();
         order.space_of.resize(self.tree.slots(), 0);
-        for layer in self.layers_of(self.scene) {
+        for layer in self.stage.drawn().flat_map(|scene| self.layers_of(scene)) {
             let start = order.slots.len();
             self.unfold(layer, &mut order);
             while let Some(visit) = order.pending.pop() {
@@ -139,7 +145,7 @@ impl World {
                     Visit::Family(slot) | Visit::Alone(slot) => order.slots.push(slot),
                 }
             }
-            order.layers.push((layer, start..order.slots.len()));
+            order.layers.insert(layer, start..order.slots.len());
         }
         self.draws = order;
     }

@@ -7,15 +7,23 @@ use glam::DVec2;
 use super::{Field, Kind, Slot, World, flag};
 
 impl World {
-    /// Which of `listeners` is drawn topmost at a pixel of the surface. A group without a size is
-    /// wherever its descendants are.
-    pub fn pick(&mut self, listeners: &[Slot], pixel: DVec2) -> Option<Slot> {
+    /// Which of `listeners` the top scene draws topmost at a pixel of the surface, and the layer that it is
+    /// seen through. A group without a size is wherever its descendants are.
+    pub fn pick(&mut self, listeners: &[Slot], pixel: DVec2) -> Option<(Slot, Slot)> {
+        self.layers_under(pixel).into_iter().find_map(|layer| {
+            let point = self.convert(layer, pixel, true, true);
+            let mut contents = [Some(layer), self.source_of(layer)].into_iter().flatten();
+            Some((contents.find_map(|content| self.pick_in(content, listeners, point))?, layer))
+        })
+    }
+
+    fn pick_in(&mut self, layer: Slot, listeners: &[Slot], point: DVec2) -> Option<Slot> {
         // Each entity under the pointer, with the listener that it counts for.
         let mut hits: HashMap<Slot, Slot> = HashMap::new();
-        for &listener in listeners {
-            let eligible = self.tree.has(listener, flag::ACTIVE) && !self.kind(listener).is_layer();
-            let Some(layer) = self.layer_of(listener).filter(|_| eligible) else { continue };
-            let point = self.surface_to_layer(layer, pixel);
+        let is_eligible = |&&slot: &&Slot| {
+            slot != layer && self.tree.has(slot, flag::ACTIVE) && self.layer_of(slot) == Some(layer)
+        };
+        for &listener in listeners.iter().filter(is_eligible) {
             let is_hollow =
                 self.kind(listener) == Kind::Group && self.numbers.get(listener, Field::Width) == 0.0;
             let area = self.tree.subtree(listener).take(if is_hollow { usize::MAX } else { 1 });
@@ -33,6 +41,12 @@ impl World {
         self.draws.slots.iter().rev().find_map(|slot| hits.get(slot).copied())
     }
 
+    /// The top scene's layers whose viewports hold a pixel, from the front to the back.
+    pub fn layers_under(&self, pixel: DVec2) -> Vec<Slot> {
+        let layers = self.layers_of(self.top_scene()).into_iter().rev();
+        layers.filter(|&layer| self.placement(layer).clip.holds(pixel) && self.is_shown(layer)).collect()
+    }
+
     fn is_shown(&self, slot: Slot) -> bool {
         self.tree.lineage(slot).all(|slot| {
             let hidden_by_parent = self.tree.has(self.tree.parent(slot), flag::CHILDREN_HIDDEN);
@@ -40,11 +54,12 @@ impl World {
         })
     }
 
-    /// Those of `listeners` that are in the playing scene, depth first.
+    /// Those of `listeners` that are in the top scene, depth first.
     pub fn in_tree_order(&self, mut listeners: Vec<Slot>) -> Vec<Slot> {
-        listeners.retain(|&slot| self.tree.lineage(slot).last() == Some(self.scene));
+        listeners.retain(|&slot| self.scene_of(slot) == self.top_scene());
         listeners.sort_unstable();
-        let listening = self.tree.subtree(self.scene).filter(|slot| listeners.binary_search(slot).is_ok());
+        let listening =
+            self.tree.subtree(self.top_scene()).filter(|slot| listeners.binary_search(slot).is_ok());
         listening.take(listeners.len()).collect()
     }
 }

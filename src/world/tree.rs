@@ -17,7 +17,7 @@ pub mod flag {
     pub const RUNNING: u16 = 1 << 5;
     /// Was running when the tick began.
     pub const ADMITTED: u16 = 1 << 6;
-    /// A scene that the engine is playing.
+    /// A scene that is being updated.
     pub const PLAYING: u16 = 1 << 7;
     /// A scene's own layer or camera, which stays after its other children and is not counted with them.
     pub const PART: u16 = 1 << 8;
@@ -27,6 +27,8 @@ pub mod flag {
     pub const SCHEDULED: u16 = 1 << 10;
     /// Had all its work of some kind cancelled during this tick.
     pub const CANCELLED: u16 = 1 << 11;
+    /// A scene that the director holds, and that only the director may end.
+    pub const STAGED: u16 = 1 << 13;
     /// Is in the list of those whose `ADMITTED` may be out of date.
     pub(super) const UNSETTLED: u16 = 1 << 12;
 
@@ -103,6 +105,11 @@ impl Tree {
     /// Changes whenever the shape of the tree does.
     pub(super) fn version(&self) -> u64 {
         self.version
+    }
+
+    /// Has the orders made again, for a change that the tree itself does not see.
+    pub(super) fn touch(&mut self) {
+        self.version += 1;
     }
 
     /// Valid until the next `grow`.

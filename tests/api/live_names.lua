@@ -1,5 +1,6 @@
 -- Runs beside the prelude, and returns the names in the tables that the engine really works from.
 
+local actions = require("actions")
 local api = require("api")
 local classes = require("classes")
 local errors = require("errors")
@@ -10,6 +11,7 @@ local input = require("input")
 local modifiers = require("modifiers")
 local store = require("store")
 local testing = require("testing")
+local transition = require("transition")
 
 local keys = errors.keys_of
 
@@ -30,7 +32,7 @@ end
 local names = {
   ms = keys(api.ms),
   Globals = keys(testing.globals),
-  ["ms.Game"] = keys(require("hooks").STAGES),
+  ["ms.Game"] = keys(require("scenes").STAGES),
   ["ms.Time"] = keys(api.clock_members),
   ["ms.Load"] = keys(images.load),
   ["ms.ImageOptions"] = keys(images.KEYS.image),
@@ -52,9 +54,22 @@ local names = {
   ["ms.Input"] = keys(api.ms.input),
   ["ms.Key"] = keys(host.keys),
   ["ms.Button"] = keys(host.buttons),
-  ["ms.ButtonKey"] = only(input.HOLDABLE, function(name)
-    return not host.keys[name]
+  ["ms.Control"] = only(actions.HOLDABLE, function(name)
+    return not host.keys[name] and not host.pad_buttons[name]
   end),
+  ["ms.PadButton"] = keys(host.pad_buttons),
+  ["ms.PadAxis"] = keys(host.pad_axes),
+  ["ms.AxisBinding"] = keys(actions.AXIS_KEYS),
+  ["ms.Window"] = keys(require("window").members),
+  ["ms.Director"] = keys(api.ms.director),
+  ["ms.ChangeOptions"] = keys(require("director").KEYS),
+  ["ms.TransitionOptions"] = keys(transition.KEYS),
+  ["ms.Transition"] = keys(transition.KINDS),
+  ["ms.Direction"] = keys(transition.DIRECTIONS),
+  ["ms.PreloadOptions"] = keys(require("preload").KEYS),
+  ["ms.Preload"] = keys(require("preload").members),
+  ["ms.FollowOptions"] = keys(require("camera").FOLLOW_KEYS),
+  ["ms.AimOptions"] = keys(require("camera").AIM_KEYS),
   ["ms.TestOptions"] = keys(testing.OPTIONS),
   ["ms.Test"] = keys(testing.methods, { scene = true }),
   ["ms.Expectation"] = keys(require("expect").matchers, { never = true }),
@@ -78,16 +93,55 @@ for kind, class in pairs(classes.kinds) do
   names[capitalised(kind) .. "Class"] = api.ms[kind] and api.ms[kind].extend and { "extend" }
 end
 
+local in_scenes = {}
+for _, name in ipairs(names["ms.Scene"]) do
+  in_scenes[name] = true
+end
+names["ms.LayerBase"] = only(in_scenes, function(name)
+  return classes.kinds.layer[name] or store.natures[classes.kinds.layer].properties[name]
+end)
+
 -- The fields of events are read from real ones.
-local scene = api.ms.scene {}
-require("scene").playing = scene[0]
-require("native").play(scene[0])
-for event, class in pairs { key_down = "ms.KeyEvent", pointer_down = "ms.PointerEvent" } do
+local hooks = require("hooks")
+require("modules").loaded.blank = {
+  scene = function()
+    return api.ms.scene {}
+  end,
+}
+hooks.resources("blank")
+hooks.scene()
+local CLASSES = {
+  key_down = "Key",
+  text_input = "Text",
+  action_down = "Action",
+  pad_connected = "Pad",
+  pad_down = "PadButton",
+  pointer_down = "Pointer",
+  pointer_up = "Release",
+  drag = "Drag",
+  wheel = "Wheel",
+  pinch = "Pinch",
+  quit = "Quit",
+}
+for event, class in pairs(CLASSES) do
   api.ms.on(event, function(e)
-    names[class] = keys(e)
+    names["ms." .. class .. "Event"] = keys(e)
   end)
 end
-input.key("a", true)
-input.pointer("pointer_down", 0, 0, "left")
+api.ms.input.bind("jump", "pad_south")
+for _, event in ipairs {
+  { kind = "key", key = "a", label = "a", down = true },
+  { kind = "text", text = "a" },
+  { kind = "pad_changed", device = 1, control = "pad_south", value = 1 },
+  { kind = "wheel", dx = 0, dy = 1 },
+  { kind = "pointer", phase = "down", x = 0, y = 0 },
+  { kind = "pointer", phase = "up", x = 50, y = 0 },
+  { kind = "pointer", touch = 1, phase = "down", x = 0, y = 0 },
+  { kind = "pointer", touch = 2, phase = "down", x = 9, y = 0 },
+  { kind = "pointer", touch = 2, phase = "move", x = 50, y = 0 },
+} do
+  input.deliver(event)
+end
+hooks.announce_quit("close")
 
 return names

@@ -11,7 +11,7 @@ use std::path::Path;
 use definitions::Definitions;
 
 use super::Script;
-use crate::files::{Backend, GameFiles, Layout, Scaling, Settings};
+use crate::files::{Backend, CURSORS, GameFiles, Layout, Orientation, Scaling, Settings};
 use crate::world::{View, World};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -24,12 +24,14 @@ fn definitions() -> Definitions {
 fn live_names() -> BTreeMap<String, BTreeSet<String>> {
     let settings = Settings::default();
     let files = GameFiles::new(Layout::find(Path::new(ROOT)).unwrap(), None);
-    let script = Script::new(files, World::new(View::from(&settings), 100, 0), settings.limits).unwrap();
+    let script = Script::new(files, World::new(View::from(&settings), 100, 0), settings).unwrap();
     let mut names: BTreeMap<String, BTreeSet<String>> =
         script.lua.load(include_str!("live_names.lua")).eval().unwrap();
     names.insert("ms.Options".into(), Settings::script_keys().map(Into::into).collect());
     names.insert("ms.Scaling".into(), Scaling::NAMED.map(|(name, _)| name.into()).into());
     names.insert("ms.Backend".into(), Backend::NAMED.map(|(name, _)| name.into()).into());
+    names.insert("ms.Orientation".into(), Orientation::NAMED.map(|(name, _)| name.into()).into());
+    names.insert("ms.Cursor".into(), CURSORS.map(Into::into).into());
     names
 }
 

@@ -44,7 +44,7 @@ pub fn render(definitions: &Definitions) -> String {
                 let receiver = match owner.as_str() {
                     GLOBALS => String::new(),
                     "ms.Test" => "t:".to_owned(),
-                    "ms.Input" | "ms.Director" | "ms.Window" | "ms" => format!("{}.", owner.to_lowercase()),
+                    "ms.Input" | "ms.Director" | "ms" => format!("{}.", owner.to_lowercase()),
                     class => format!(
                         "{}{}",
                         class.trim_start_matches("ms.").to_lowercase(),

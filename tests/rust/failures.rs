@@ -33,7 +33,7 @@ fn a_main_that_is_no_game() {
         ("local a = 1\nlocal b = = 2", "main.lua:2: unexpected symbol"),
         ("\x1bLJ\x02", "this is compiled Lua"),
         ("error { code = 1 }", "main.lua:1: table"),
-        ("local\u{a0}a = 1 local b =\u{a0}2 print(b.c)", "no-break"),
+        ("local a =\u{a0}math.pi", "no-break"),
         ("print(“a b”)", "curly quote"),
         ("require '../x'", "cannot require \"../x\": a name starts in the game's folder"),
         ("require 'main'", "require each other: main.lua -> main.lua"),

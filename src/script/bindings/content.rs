@@ -1,13 +1,22 @@
 //! Images, text and outlines.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DVec2;
 use mlua::{IntoLuaMulti, LuaString};
 
 use super::Host;
-use crate::assets::{ImageRequest, Slicing};
+use crate::assets::{ImageRequest, LoadedImage, PendingImage, Slicing};
 use crate::world::{Align, Filter, Font, Slot, TextStyle};
+
+#[derive(Default)]
+pub struct Images {
+    last_request: u64,
+    pending: HashMap<u64, PendingImage>,
+    /// By the world's number.
+    pub loaded: HashMap<u32, LoadedImage>,
+}
 
 pub fn install(host: &Host) -> mlua::Result<()> {
     host.bind("request_image", |_, shared, (name, nearest, across, down): (LuaString, bool, i32, i32)| {
@@ -18,24 +27,48 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             filter: if nearest { Filter::Nearest } else { Filter::Linear },
             slicing: [across, down].map(slicing),
         };
-        let mut requests = shared.image_requests.borrow_mut();
-        requests.push(Some(shared.assets.borrow_mut().request_image(Arc::clone(&shared.files), request)));
-        Ok(requests.len() - 1)
+        let images = &mut *shared.images.borrow_mut();
+        images.last_request += 1;
+        images.pending.insert(
+            images.last_request,
+            shared.assets.borrow_mut().request_image(Arc::clone(&shared.files), request),
+        );
+        Ok(images.last_request)
+    })?;
+    host.bind("is_image_ready", |_, shared, request: u64| {
+        // With no window to keep alive, waiting makes every run the same.
+        Ok(!shared.has_window.get()
+            || shared.images.borrow().pending.get(&request).is_none_or(PendingImage::is_ready))
+    })?;
+    host.bind("cancel_image", |_, shared, request: u64| {
+        shared.images.borrow_mut().pending.remove(&request);
+        Ok(())
     })?;
     // The problem; or nil, the image's number, the size of a frame, and how many there are.
-    host.bind("finish_image", |lua, shared, request: usize| {
-        let pending = shared.image_requests.borrow_mut()[request]
-            .take()
+    host.bind("finish_image", |lua, shared, request: u64| {
+        let pending = shared
+            .images
+            .borrow_mut()
+            .pending
+            .remove(&request)
             .ok_or("its loading was interrupted".to_owned());
-        let loaded = pending.and_then(|pending| shared.assets.borrow_mut().finish_image(pending));
-        match loaded {
+        let finish = |pending| shared.excuse.during(|| shared.assets.borrow_mut().finish_image(pending));
+        match pending.and_then(finish) {
             Ok(image) => {
-                let id = shared.world.borrow_mut().add_image(&image.frames, image.frame_size.as_dvec2());
-                (mlua::Nil, id, image.frame_size.x, image.frame_size.y, image.frames.len())
-                    .into_lua_multi(lua)
+                let (frames, size) = (image.frames(), image.frame_size);
+                let id = shared.world.borrow_mut().add_image(&frames, size.as_dvec2());
+                shared.images.borrow_mut().loaded.insert(id, image);
+                (mlua::Nil, id, size.x, size.y, frames.len()).into_lua_multi(lua)
             }
             Err(problem) => problem.into_lua_multi(lua),
         }
+    })?;
+    // Returns those that were freed; the others are still on some sprite.
+    host.bind("free_images", |_, shared, ids: Vec<u32>| {
+        let (freed, images) =
+            (shared.world.borrow_mut().remove_unused_images(ids), &mut *shared.images.borrow_mut());
+        shared.assets.borrow_mut().free_images(freed.iter().filter_map(|id| images.loaded.remove(id)));
+        Ok(freed)
     })?;
     host.bind(
         "set_text",

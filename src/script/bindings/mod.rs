@@ -6,10 +6,14 @@ mod content;
 mod files;
 mod names;
 mod runtime;
+mod stage;
 
 use std::rc::Rc;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
+
+pub use content::Images;
+pub use runtime::setting_value;
 
 use super::Shared;
 
@@ -19,6 +23,7 @@ pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     runtime::install(&host)?;
     files::install(&host)?;
     content::install(&host)?;
+    stage::install(&host)?;
     Ok(host.table)
 }
 

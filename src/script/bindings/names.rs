@@ -1,7 +1,8 @@
 //! The names that Rust defines, each with its number, so that the prelude repeats none of them.
 
 use super::Host;
-use crate::script::input::{BUTTONS, key_names};
+use crate::files::Scaling;
+use crate::script::input::{BUTTONS, PAD_AXES, PAD_BUTTONS, key_names};
 use crate::world::{Align, Blend, COLUMNS, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag};
 
 pub fn install(host: &Host) -> mlua::Result<()> {
@@ -15,13 +16,16 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     numbered(host, "eases", Ease::names())?;
     numbered(host, "keys", key_names())?;
     numbered(host, "buttons", BUTTONS)?;
+    numbered(host, "pad_buttons", PAD_BUTTONS)?;
+    numbered(host, "pad_axes", PAD_AXES)?;
+    numbered(host, "scalings", Scaling::NAMED.map(|(name, _)| name))?;
     let flags = [
         ("alive", flag::ALIVE),
         ("hidden", flag::HIDDEN),
         ("children_hidden", flag::CHILDREN_HIDDEN),
         ("paused", flag::PAUSED),
         ("children_paused", flag::CHILDREN_PAUSED),
-        ("playing", flag::PLAYING),
+        ("staged", flag::STAGED),
         ("part", flag::PART),
         ("snapped", flag::SNAPPED),
         ("active", flag::ACTIVE),

@@ -2,42 +2,47 @@
 
 local check = require("check")
 local classes = require("classes")
+local director = require("director")
 local errors = require("errors")
 local events = require("events")
 local host = require("host")
+local images = require("images")
 local input = require("input")
 local modifiers = require("modifiers")
 local opaque = require("opaque")
 local runs = require("runs")
+local window = require("window")
 
 require("sprite")
 require("shapes")
 require("text")
-require("scene")
+require("layers")
 
 local api = {}
 
-api.clock = { tick = 0, seconds = 0, dt = 0 }
+local MAX_TOAST_BYTES = 2000
 
-local readers = {}
-for key in pairs(api.clock) do
-  readers[key] = function(clock)
-    return clock[key]
-  end
-end
+api.clock = { tick = 0, seconds = 0, dt = 0, scale = 1 }
 
-local Clock = opaque.type("clock", readers, {})
+local Clock = opaque.type("clock", opaque.getters("tick", "seconds", "dt", "scale"), {}, {
+  scale = function(clock, value)
+    clock.scale = check.between(value, "scale", 0, 100)
+  end,
+})
 api.clock_members = Clock.members
 
 local ms = {
+  director = director.api,
   ease = modifiers.ease,
+  load = images.load,
+  window = window.object,
   input = input.api,
   time = Clock.new(api.clock),
   wait = runs.wait,
 }
 api.ms = ms
 
-for _, kind in ipairs { "entity", "sprite", "rect", "circle", "line", "polygon", "text", "scene" } do
+for _, kind in ipairs { "entity", "sprite", "rect", "circle", "line", "polygon", "text", "scene", "layer" } do
   ms[kind] = classes.kinds[kind]
 end
 for name, constructor in pairs(modifiers.constructors) do
@@ -53,6 +58,14 @@ end
 
 function ms.emit(event, ...)
   return events.emit(events.GAME, check.string(event, "the event's name"), ...)
+end
+
+function ms.toast(text, seconds)
+  text = type(text) == "number" and tostring(text) or check.string(text, "the toast")
+  host.toast(
+    string.sub(text, 1, MAX_TOAST_BYTES),
+    check.between(seconds or 3, "the toast's seconds", 0, 3600)
+  )
 end
 
 function ms.quit(code)

@@ -165,6 +165,20 @@ function check.color(value, name)
     alpha and alpha / 255
 end
 
+---@param value any
+---@param name string
+---@return number[] area A copy.
+function check.area(value, name)
+  if type(value) ~= "table" or #value ~= 4 then
+    refuse(name, "a list of four numbers, { x, y, width, height }", value)
+  end
+  local area = {}
+  for index, part in ipairs { "x", "y", "width", "height" } do
+    area[index] = check.between(value[index], name .. "'s " .. part, index > 2 and 0 or -1e12, 1e12)
+  end
+  return area
+end
+
 ---Turns `{ { x, y }, ... }` into `{ x, y, ... }`.
 ---@param value any
 ---@param name string

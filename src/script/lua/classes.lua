@@ -2,12 +2,13 @@
 --
 -- A class is a plain table of its fields' defaults and its methods, which inherits through `__index`.
 
-local errors = require("errors")
 local entity = require("entity")
+local errors = require("errors")
 local events = require("events")
 local host = require("host")
 local properties = require("properties")
 local runs = require("runs")
+local stack = require("stack")
 local store = require("store")
 local update = require("update")
 
@@ -24,7 +25,8 @@ for name in
     [[x y z rotation scale_x scale_y skew_x skew_y anchor_x anchor_y width height red green blue alpha
     velocity_x velocity_y acceleration_x acceleration_y angular_velocity scale color name data blend visible
     paused children_visible children_paused parent alive child_count image frame radius points thickness
-    text font font_size align background camera hud]],
+    text font font_size align background camera hud scaling viewport view_width view_height repeat_x
+    repeat_y parallax parallax_x parallax_y source]],
     "%S+"
   )
 do
@@ -32,7 +34,7 @@ do
 end
 
 -- A table has no order, so these go first: what they imply gives way to anything named beside them.
-local EARLY = { "name", "image", "points", "radius", "scale", "color", "background" }
+local EARLY = { "name", "image", "points", "radius", "scale", "color", "background", "parallax" }
 -- Setting text lays it out, which is best done once.
 local LATE = "text"
 local ORDERED = { [LATE] = true }
@@ -121,6 +123,7 @@ local function construct(class, values)
   end
   classes.discard_unfinished()
   local made, slot = store.spawn(class)
+  stack.owners[slot] = stack.current() or false
   if nature.setup then
     nature.setup(slot)
   end

@@ -5,6 +5,7 @@ local errors = require("errors")
 local events = require("events")
 local host = require("host")
 local native = require("native")
+local stack = require("stack")
 local store = require("store")
 
 local fail = errors.fail
@@ -18,11 +19,11 @@ entity.methods = methods
 ---@param slot integer
 ---@param verb string
 local function refuse_fixture(slot, verb)
-  local flags = store.flags[slot]
-  if bit.band(flags, FLAG.part) ~= 0 then
+  local kind, is_staged = native.kind(slot), bit.band(store.flags[slot], FLAG.staged) ~= 0
+  if kind == host.kinds.camera or (is_staged and kind == host.kinds.layer) then
     fail("a %s belongs to its scene, and cannot be %s", tostring(handles[slot]), verb)
-  elseif bit.band(flags, FLAG.playing) ~= 0 then
-    fail("the scene that is playing cannot be %s", verb)
+  elseif is_staged then
+    fail("the scene that is playing cannot be %s; leave it with ms.director", verb)
   end
 end
 
@@ -31,6 +32,8 @@ function methods:add(child)
   refuse_fixture(slot, "added to an entity")
   if native.kind(slot) == host.kinds.scene then
     fail("a scene cannot be added to an entity; use ms.entity {} for a group")
+  elseif native.kind(slot) == host.kinds.layer and native.kind(parent) ~= host.kinds.scene then
+    fail("a layer can be added only to a scene, not to %s", tostring(self))
   elseif native.kind(parent) == host.kinds.camera then
     fail("a camera holds no children; add to scene.hud what should stay on the screen")
   elseif not native.add(parent, slot) then
@@ -43,6 +46,7 @@ end
 function methods:detach()
   local slot = slot_of(self, "detach")
   refuse_fixture(slot, "detached")
+  stack.owners[slot] = stack.owners[native.scene_of(slot)] or false
   native.detach(slot)
 end
 
@@ -78,6 +82,7 @@ function entity.bury_destroyed()
     -- Done already, unless a `destroy` handler failed.
     events.forget(slot)
     store.bury(slot)
+    stack.owners[slot] = false
   end
 end
 

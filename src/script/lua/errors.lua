@@ -85,6 +85,20 @@ function errors.fail(format, ...)
   error(errors.where() .. string.format(format, ...), 0)
 end
 
+---An `xpcall` handler, for errors that are raised again later.
+---@param problem any
+---@return string
+function errors.with_traceback(problem)
+  local message = tostring(problem)
+  return string.find(message, "\nstack traceback:", 1, true) and message or debug.traceback(message, 2)
+end
+
+---@param problem any
+---@return string
+function errors.without_traceback(problem)
+  return (string.gsub(tostring(problem), "\nstack traceback:.*", ""))
+end
+
 ---A value as a message should show it.
 ---@param value any
 ---@return string

@@ -4,6 +4,7 @@ local check = require("check")
 local errors = require("errors")
 local handle = require("handle")
 local host = require("host")
+local stack = require("stack")
 local store = require("store")
 local update = require("update")
 
@@ -23,7 +24,17 @@ events.GAME = GAME
 local listeners = {}
 
 ---@type table<string, table<integer, integer>> For input events: how many handlers each slot has on.
-local audiences = { key_down = {}, key_up = {}, pointer_down = {}, pointer_move = {}, pointer_up = {} }
+local audiences = {}
+for event in
+  string.gmatch(
+    [[key_down key_up key_repeat text_input text_edit action_down action_up pad_down pad_up pad_connected
+    pad_disconnected pointer_down pointer_move pointer_up pointer_enter pointer_leave wheel tap long_press
+    drag_start drag drag_end pinch focus blur pause resume quit]],
+    "%S+"
+  )
+do
+  audiences[event] = {}
+end
 
 local BUILT_IN = {
   update = true,
@@ -62,6 +73,24 @@ function events.audience(event)
   return slots
 end
 
+---@param event string
+---@return boolean
+function events.has_audience(event)
+  return next(audiences[event]) ~= nil
+end
+
+---@param slot integer
+---@param event string
+---@return boolean
+function events.has_listener(slot, event)
+  for _, listener in ipairs(listeners[slot] or {}) do
+    if listener.event == event and listener.state == "on" then
+      return true
+    end
+  end
+  return false
+end
+
 ---Calls the handlers that there are now, as registered, until one returns true.
 ---@param slot integer
 ---@param event string
@@ -75,16 +104,38 @@ function events.emit(slot, event, ...)
   for index = 1, #list do
     local listener = list[index]
     if listener.event == event and listener.state == "on" then
-      local callee = listener.fn
+      local callee, outer = listener.fn, stack.acting
       local result
+      stack.acting = slot
       if slot == GAME then
         result = callee(...)
       else
         result = callee(entity, ...)
       end
+      stack.acting = outer
       if result == true and not update.phases[event] and event ~= "destroy" then
         return true
       end
+    end
+  end
+  return false
+end
+
+---Sends an event to the game, then the top scene, then its listening entities depth first.
+---@param event string
+---@param detail? table
+---@param game_only? boolean
+---@return boolean consumed
+function events.broadcast(event, detail, game_only)
+  if events.emit(GAME, event, detail) then
+    return true
+  end
+  for _, slot in ipairs(game_only and {} or host.in_tree_order(events.audience(event))) do
+    -- A paused scene still hears, or nothing could unpause it.
+    local hears = slot == stack.top_slot()
+      or bit.band(store.flags[slot], host.flags.active) == host.flags.active
+    if hears and events.emit(slot, event, detail) then
+      return true
     end
   end
   return false

@@ -161,7 +161,7 @@ end
 
 function matchers.to_fail(fn, part)
   local ok, problem = pcall(call, check.func(fn, "the value"))
-  local message = string.gsub(tostring(problem), "\nstack traceback:.*", "")
+  local message = errors.without_traceback(problem)
   local matches = part == nil or string.find(message, check.string(part, "the message"), 1, true) ~= nil
   return not ok and matches,
     part and "an error that contains " .. render(part) or "an error",

@@ -1,7 +1,9 @@
 -- What Rust calls: the steps of the lifecycle and the phases of a tick.
 
 local api = require("api")
+local camera = require("camera")
 local classes = require("classes")
+local director = require("director")
 local entity = require("entity")
 local errors = require("errors")
 local events = require("events")
@@ -9,11 +11,10 @@ local host = require("host")
 local images = require("images")
 local input = require("input")
 local modules = require("modules")
-local native = require("native")
+local preload = require("preload")
 local runs = require("runs")
-local sandbox = require("sandbox")
-local scene = require("scene")
-local store = require("store")
+local scenes = require("scenes")
+local stack = require("stack")
 local update = require("update")
 
 -- The defaults give out long before a game with hundreds of handlers is compiled.
@@ -31,154 +32,103 @@ pace_collector()
 
 modules.loaded.moonstage = api.ms
 
-local show = errors.show
-
 local hooks = {
-  key = input.key,
-  pointer = input.pointer,
-  release_all = input.release_all,
+  deliver = input.deliver,
   update = update.run,
   runs = runs.callbacks,
+  move_cameras = camera.move_all,
+  resize = director.announce_size,
+  shut_down = director.shut_down,
 }
 
-local STAGES = { engine_options = true, resources = true, scene = true, populate = true, created = true }
+local clock = api.clock
+-- The tick's length before `ms.time.scale`. Transitions and gestures keep to this.
+local real_dt = 0
 
-hooks.STAGES = STAGES
-
-local game, resources
-
----@param name string
----@return table
-local function require_scene_module(name)
-  local module = sandbox.env.require(name)
-  local where = (modules.paths[name] or name) .. ":1: "
-  if type(module) ~= "table" then
-    local got = module == true and "nothing" or show(module)
-    error(
-      where
-        .. "this file must return a table with a scene function, but it returns "
-        .. got
-        .. " (end it with `return game`)",
-      0
-    )
-  end
-  for key, value in pairs(module) do
-    local near = type(key) == "string"
-      and type(value) == "function"
-      and host.slip_for(key, errors.keys_of(STAGES))
-    if near and module[near] == nil then
-      host.warn(
-        string.format('%sthe engine calls no %q (did you mean "%s"?)', errors.at_function(value), key, near)
-      )
-    end
-  end
-  for _, stage in ipairs(errors.keys_of(STAGES)) do
-    if type(module[stage]) ~= "function" and (module[stage] ~= nil or stage == "scene") then
-      error(
-        string.format(
-          "%sthe table that this file returns must have a function as %s, not %s",
-          where,
-          stage,
-          show(module[stage])
-        ),
-        0
-      )
-    end
-  end
-  return module
-end
-
----@param stage string
----@param ... any
----@return any
-local function call(stage, ...)
-  local callee = game[stage]
-  return callee and (callee(...))
-end
-
----@param stage string
----@param wanted string
----@param got any
-local function refuse_result(stage, wanted, got)
-  error(
-    string.format("%s%s must return %s, not %s", errors.at_function(game[stage]), stage, wanted, show(got)),
-    0
-  )
-end
+-- main.lua's table. The first scene owns whatever is made or loaded before it.
+local game
+local first = stack.new_record("main")
+stack.building = first
 
 function hooks.load_main()
-  game = require_scene_module("main")
+  game = scenes.require("main")
 end
 
 ---@return table options, string where
 function hooks.engine_options()
-  local options = call("engine_options")
+  local options = scenes.call(game, "engine_options")
   if game.engine_options and type(options) ~= "table" then
-    refuse_result("engine_options", "a table", options)
+    scenes.refuse_result(game, "engine_options", "a table", options)
   end
   return options or {}, game.engine_options and errors.at_function(game.engine_options) or ""
 end
 
----@param module_name string
-function hooks.resources(module_name)
-  game = require_scene_module(module_name)
-  resources = call("resources", images.load) or {}
-  images.finish_all()
+---@param dt number
+function hooks.apply_settings(dt)
+  clock.dt = dt
+  input.apply_settings()
+end
+
+---@param name string
+function hooks.resources(name)
+  first.name, first.module = name, scenes.require(name)
+  scenes.request_resources(first)
+  images.finish(first.images)
 end
 
 ---@param params table?
 function hooks.scene(params)
-  local built = call("scene", resources, params or {})
-  if
-    not (
-      store.is_entity(built)
-      and store.handles[built[0]] == built
-      and native.kind(built[0]) == host.kinds.scene
-    )
-  then
-    refuse_result("scene", "the scene that ms.scene { ... } made", built)
-  end
-  scene.playing = built[0]
-  native.play(scene.playing)
+  scenes.construct(first, params)
+  director.open_with(first)
+  stack.building = nil
 end
 
 function hooks.populate()
-  call("populate", store.handles[scene.playing], resources)
+  scenes.populate(first)
 end
 
 function hooks.created()
-  game = sandbox.env.require("main")
-  call("created")
-  images.finish_all()
-end
-
-function hooks.resize()
-  events.emit(scene.playing, "resize", store.get(scene.playing, "width"), store.get(scene.playing, "height"))
+  scenes.call(game, "created")
+  images.finish_requested()
 end
 
 function hooks.show()
-  events.emit(scene.playing, "show")
-  hooks.resize()
+  director.show_top()
+  camera.settle(stack.top_slot())
 end
 
-function hooks.shut_down()
-  events.emit(scene.playing, "hide")
-  events.emit(scene.playing, "dispose")
+---@param suspended boolean
+function hooks.set_suspended(suspended)
+  events.broadcast(suspended and "pause" or "resume")
+end
+
+---@param reason string
+---@return boolean consumed
+function hooks.announce_quit(reason)
+  return events.broadcast("quit", { reason = reason })
 end
 
 ---@param dt number
-function hooks.set_dt(dt)
-  api.clock.dt = dt
-end
-
----@param dt number
+---@return number
 function hooks.begin_tick(dt)
-  local clock = api.clock
+  real_dt, dt = dt, dt * clock.scale
   clock.tick, clock.seconds, clock.dt = clock.tick + 1, clock.seconds + dt, dt
+  stack.building, stack.acting = nil, 0
   runs.release()
-  images.finish_all()
   input.begin_tick()
   update.admit_newcomers()
+  images.finish_requested()
+  return dt
+end
+
+function hooks.finish_input()
+  input.finish(real_dt)
+  preload.advance_all()
+end
+
+function hooks.change_scenes()
+  stack.acting = 0
+  director.finish_tick(real_dt)
 end
 
 function hooks.end_tick()
@@ -187,7 +137,7 @@ function hooks.end_tick()
 end
 
 function hooks.digest()
-  return require("digest")()
+  return clock.scale .. require("digest")()
 end
 
 function hooks.testing()

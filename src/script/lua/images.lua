@@ -1,60 +1,82 @@
--- The `load` that `resources` is given, and the images that it returns.
+-- The `load` that `resources` is given, and the images that it returns. An image belongs to the scenes that
+-- use it, and is freed with the last of them.
 
 local check = require("check")
 local errors = require("errors")
 local host = require("host")
 local opaque = require("opaque")
+local stack = require("stack")
 
 local images = {}
 
 ---@class Image
----@field request integer
----@field where string The line that asked for it.
----@field id? integer
+---@field arguments any[] For `host.request_image`.
+---@field where string The line that last asked for it.
+---@field object table What scripts hold.
+---@field users integer How many scenes use it.
+---@field request? integer While it is on its way.
+---@field id? integer While it is loaded.
+---@field problem? string
 ---@field width? integer
 ---@field height? integer
 ---@field frames? integer
----@field problem? string
 
----@type Image[] As asked for.
-local pending = {}
+---@type Image[] Asked for during play. The next tick waits for them.
+local requested = {}
 
 ---@type table<integer, table> The objects that scripts hold, by the world's number for them.
 images.by_id = {}
 
----@type table<string, table> The same file with the same options is loaded once.
-local cache = {}
+---@type table<string, Image> The same file with the same options is loaded once.
+local cache = setmetatable({}, { __mode = "v" })
 
----@type table<Image, table>
-local objects = {}
+---Makes a scene a user of an image, and asks for the image if it is neither here nor coming.
+---@param image Image
+---@param record Record?
+local function acquire(image, record)
+  if record and not record.uses[image] then
+    record.uses[image], record.images[#record.images + 1], image.users = true, image, image.users + 1
+  end
+  if not (image.id or image.request or image.problem) then
+    image.request = host.request_image(unpack(image.arguments))
+  end
+end
 
----Waits for an image, unless it is here already.
+---Waits for an image that is on its way.
+---@param image Image
+---@return string? problem
+local function arrive(image)
+  local request = image.request
+  if request then
+    image.request = nil
+    image.problem, image.id, image.width, image.height, image.frames = host.finish_image(request)
+    if image.id then
+      images.by_id[image.id] = image.object
+    end
+  end
+  return image.problem and image.where .. image.problem
+end
+
+---An image for use now. One that was freed is loaded again, so a kept reference never goes bad.
 ---@param image Image
 ---@return Image
 local function loaded(image)
-  if not image.id and not image.problem then
-    image.problem, image.id, image.width, image.height, image.frames = host.finish_image(image.request)
-  end
-  if image.problem then
-    error(image.where .. image.problem, 0)
-  end
-  images.by_id[image.id] = objects[image]
-  return image
+  acquire(image, stack.current())
+  local problem = arrive(image)
+  return problem and error(problem, 0) or image
 end
 
----@param key string
----@return fun(image: Image): integer
-local function once_loaded(key)
-  return function(image)
-    return loaded(image)[key]
+local getters = {}
+for _, key in ipairs { "width", "height", "frames" } do
+  getters[key] = function(image)
+    return image[key] or loaded(image)[key]
   end
 end
+function getters.loaded(image)
+  return image.id ~= nil
+end
 
-local Image = opaque.type(
-  "image",
-  { width = once_loaded("width"), height = once_loaded("height"), frames = once_loaded("frames") },
-  {}
-)
+local Image = opaque.type("image", getters, {})
 images.members = Image.members
 
 ---@param value any
@@ -64,13 +86,82 @@ function images.inside(value)
   return image and loaded(image)
 end
 
----Waits for all that has been asked for. The order is fixed, so the atlas is the same in every run.
-function images.finish_all()
-  local waiting = pending
-  pending = {}
-  for _, image in ipairs(waiting) do
-    loaded(image)
+---Waits for images. The order is fixed, so the atlas is the same in every run.
+---@param list Image[]
+function images.finish(list)
+  for _, image in ipairs(list) do
+    local problem = arrive(image)
+    if problem then
+      error(problem, 0)
+    end
   end
+end
+
+---Takes in images for as long as there is no need to wait.
+---@param list Image[]
+---@return integer finished, string? problem
+function images.finish_ready(list)
+  for index, image in ipairs(list) do
+    local is_ready = not image.request or host.is_image_ready(image.request)
+    local problem = is_ready and arrive(image) or nil
+    if problem or not is_ready then
+      return index - 1, problem
+    end
+  end
+  return #list
+end
+
+function images.finish_requested()
+  if #requested > 0 then
+    local waiting = {}
+    for _, image in ipairs(requested) do
+      -- Of the others, the script has seen the result already.
+      waiting[#waiting + 1] = image.request and image or nil
+    end
+    requested = {}
+    images.finish(waiting)
+  end
+end
+
+---Ends a scene's use of images, and frees those that no scene uses and no sprite shows.
+---@param record Record
+---@param list Image[]
+function images.release(record, list)
+  local unused, ids, kept = {}, {}, {}
+  for _, image in ipairs(list) do
+    if record.uses[image] then
+      record.uses[image], image.users = nil, image.users - 1
+      unused[#unused + 1] = image.users == 0 and image or nil
+    end
+  end
+  for _, image in ipairs(record.images) do
+    kept[#kept + 1] = record.uses[image] and image or nil
+  end
+  record.images = kept
+
+  for _, image in ipairs(unused) do
+    if image.request then
+      host.cancel_image(image.request)
+    end
+    image.request, image.problem, ids[#ids + 1] = nil, nil, image.id
+  end
+  for _, id in ipairs(#ids > 0 and host.free_images(ids) or ids) do
+    Image.inside(images.by_id[id]).id, images.by_id[id] = nil, nil
+  end
+  for _, image in ipairs(unused) do
+    if image.id then
+      acquire(image, stack.records[#stack.records])
+    end
+  end
+end
+
+---@param from Record
+---@param to Record?
+function images.hand_over(from, to)
+  for _, image in ipairs(from.images) do
+    acquire(image, to)
+  end
+  images.release(from, from.images)
 end
 
 images.KEYS = {
@@ -110,13 +201,16 @@ local function request(kind, path, options)
   local nearest = check.choice(options.filter or "linear", "filter", images.FILTERS)
   local across, down = slicing(options, "columns", "frame_width"), slicing(options, "rows", "frame_height")
   local key = string.format("%s %d %d %s", nearest, across, down, path)
-  if not cache[key] then
-    local image = { request = host.request_image(path, nearest, across, down), where = errors.where() }
-    pending[#pending + 1] = image
-    cache[key] = Image.new(image)
-    objects[image] = cache[key]
+  local image, record =
+    cache[key] or { arguments = { path, nearest, across, down }, users = 0 }, stack.current()
+  image.object, image.where, cache[key] = image.object or Image.new(image), errors.where(), image
+  -- The file may have been mended since it failed.
+  image.problem = nil
+  acquire(image, record)
+  if image.request and not (record and record.in_background) then
+    requested[#requested + 1] = image
   end
-  return cache[key]
+  return image.object
 end
 
 images.load = {}
@@ -130,6 +224,14 @@ function images.load.sheet(path, options)
     errors.fail("load.sheet needs to know the frames, as in load.sheet(path, { columns = 4, rows = 2 })")
   end
   return request("sheet", path, options)
+end
+
+function images.load.unload(value)
+  local image, record =
+    Image.inside(value) or check.refuse("unload's argument", "an image", value), stack.current()
+  if record then
+    images.release(record, { image })
+  end
 end
 
 return images

@@ -1,145 +1,157 @@
--- Keys and the pointer: delivering their events, and `ms.input`.
+-- Takes each input event to where it belongs, and is `ms.input`.
 
+local actions = require("actions")
+local check = require("check")
+local controls = require("controls")
 local errors = require("errors")
 local events = require("events")
 local host = require("host")
-local native = require("native")
-local scene = require("scene")
-local store = require("store")
+local pads = require("pads")
+local pointers = require("pointer")
 
-local ACTIVE = host.flags.active
+local input = { has_focus = true }
 
-local input = {}
+---@type table<string, string> For each key that is down: its label when it went down, since layouts can change.
+local labels = {}
 
----@type table<string, true>, table<string, true>, table<string, true>
-local down, pressed, released = {}, {}, {}
--- In the surface's pixels.
-local pointer_x, pointer_y = 0, 0
+local receivers = {
+  pointer = pointers.change,
+  wheel = pointers.wheel,
+  pad_connected = pads.connect,
+  pad_disconnected = pads.disconnect,
+}
 
----Everything that can be held: keys, and the pointer's buttons as "mouse_left" and so on.
-local holdable = {}
-for name in pairs(host.keys) do
-  holdable[name] = true
-end
-for name in pairs(host.buttons) do
-  holdable["mouse_" .. name] = true
-end
-input.HOLDABLE = holdable
-
----@param name any
----@param known table<string, any>
----@return string
-function input.check_key(name, known)
-  if not known[name] then
-    local hint = name == "return" and ' (did you mean "enter"?)' or errors.hint(name, known)
-    errors.fail("there is no key named %s%s", errors.show(name), hint)
-  end
-  return name
-end
-
----@param name string
----@param is_down boolean
----@return boolean changed
-local function hold(name, is_down)
-  if (down[name] or false) == is_down then
-    return false
-  end
-  down[name] = is_down or nil
-  local changes = is_down and pressed or released
-  changes[name] = true
-  return true
-end
-
-function input.begin_tick()
-  if next(pressed) or next(released) then
-    pressed, released = {}, {}
-  end
-end
-
----@param key string
----@param is_down boolean
-function input.key(key, is_down)
-  if not hold(key, is_down) then
+function receivers.key(event)
+  local key, is_down = event.key, event.down
+  local label = labels[key] or event.label
+  if event.repeats then
+    if controls.is("held", key, 0) then
+      events.broadcast("key_repeat", { key = key, label = label })
+    end
     return
   end
-  local name, event = is_down and "key_down" or "key_up", { key = key }
-  if events.emit(events.GAME, name, event) then
+  local changed, was_muted = controls.set(0, key, is_down)
+  if changed then
+    labels[key] = is_down and label or nil
+    controls.set(0, "label:" .. label, is_down)
+    local changes = actions.follow(0, is_down)
+    actions.announce(
+      0,
+      changes,
+      events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
+    )
+  end
+end
+
+function receivers.text(event)
+  events.broadcast("text_input", { text = event.text })
+end
+
+function receivers.composition(event)
+  events.broadcast("text_edit", { text = event.text })
+end
+
+-- The system sends these to every program, whichever has the focus.
+function receivers.pad_changed(event)
+  if input.has_focus then
+    pads.change(event)
+  end
+end
+
+function receivers.focus(event)
+  if event.focused == input.has_focus then
     return
   end
-  for _, slot in ipairs(host.in_tree_order(events.audience(name))) do
-    -- A paused scene still hears keys, or nothing could unpause it.
-    local hears = slot == scene.playing or bit.band(store.flags[slot], ACTIVE) == ACTIVE
-    if hears and events.emit(slot, name, event) then
-      return
+  input.has_focus = event.focused
+  if not event.focused then
+    -- Nothing more will be heard of what is held.
+    for _, key in ipairs(errors.keys_of(labels)) do
+      receivers.key { key = key, down = false }
+    end
+    pointers.release_all()
+    pads.release_all()
+  end
+  events.broadcast(event.focused and "focus" or "blur")
+end
+
+---@param event { kind: string }
+function input.deliver(event)
+  receivers[event.kind](event)
+end
+
+---@param dt number
+function input.finish(dt)
+  if actions.were_rebound then
+    actions.were_rebound = false
+    actions.announce(0, actions.follow(0, false), false)
+    for _, listed in ipairs(pads.list()) do
+      actions.announce(listed.pad, actions.follow(listed.pad, false), false)
     end
   end
+  pointers.finish_input(dt)
 end
 
----@param slot integer
----@return number x, number y
-local function pointer_in_layer_of(slot)
-  return native.surface_to_layer(slot, pointer_x, pointer_y), native.result_y()
+input.begin_tick, input.forget_presses, input.leave_scene =
+  controls.begin_tick, controls.mute_presses, pointers.leave_scene
+
+function input.apply_settings()
+  pads.dead_zone = host.setting("dead_zone")
+  actions.bind_from_settings()
 end
 
----@param name "pointer_down"|"pointer_move"|"pointer_up"
----@param x number
----@param y number
----@param button string?
-function input.pointer(name, x, y, button)
-  pointer_x, pointer_y = x, y
-  if button and not hold("mouse_" .. button, name == "pointer_down") then
-    return
+local api = {
+  bind = actions.bind,
+  bind_axis = actions.bind_axis,
+  bindings = actions.bindings,
+  pointer = pointers.position,
+  touches = pointers.touches,
+  pads = pads.list,
+}
+input.api = api
+
+---@param pad any
+---@return integer?
+local function device(pad)
+  return pad ~= nil and check.whole(pad, "the pad's number", 0) or nil
+end
+
+for name, state in pairs { down = "held", pressed = "pressed", released = "released" } do
+  api[name] = function(control, pad)
+    return controls.is(state, actions.resolve(control), device(pad))
   end
-  local function event_for(slot)
-    local layer_x, layer_y = pointer_in_layer_of(slot)
-    return { x = layer_x, y = layer_y, button = button }
-  end
-  if events.emit(events.GAME, name, event_for(scene.playing)) then
-    return
-  end
-  -- The way up is fixed first, since handlers may move or destroy what is on it.
-  local route = {}
-  local hud = store.slot_of(store.fields_of(scene.playing).hud, "pointer")
-  local slot = host.pick(events.audience(name), x, y) or hud
-  while slot ~= 0 do
-    route[#route + 1] = { slot = slot, event = event_for(slot) }
-    slot = native.parent(slot)
-  end
-  for _, stop in ipairs(route) do
-    if events.emit(stop.slot, name, stop.event) then
-      return
+end
+
+---@param sources string[]
+---@param pad integer?
+---@return integer
+local function any_held(sources, pad)
+  for _, source in ipairs(sources) do
+    if controls.is("held", source, pad) then
+      return 1
     end
   end
+  return 0
 end
 
----The window has lost the keyboard, and will not be told when these go up.
-function input.release_all()
-  for _, name in ipairs(errors.keys_of(down)) do
-    local button = string.match(name, "^mouse_(.+)")
-    if button then
-      input.pointer("pointer_up", pointer_x, pointer_y, button)
-    else
-      input.key(name, false)
-    end
+function api.axis(name, pad)
+  local axis = actions.axes[name]
+  pad = device(pad)
+  if not axis then
+    return pads.axis(actions.check_name(name, host.pad_axes, "axis", actions.axes), pad)
   end
+  local value = any_held(axis.positive, pad) - any_held(axis.negative, pad)
+  for _, control in ipairs(axis.analog) do
+    value = value + pads.axis(control, pad)
+  end
+  return math.min(math.max(value, -1), 1)
 end
 
-input.api = {}
-
-function input.api.down(name)
-  return down[input.check_key(name, holdable)] == true
+function api.start_text(area)
+  host.set_text_input(check.area(area or { 0, 0, 0, 0 }, "the text's area"))
 end
 
-function input.api.pressed(name)
-  return pressed[input.check_key(name, holdable)] == true
-end
-
-function input.api.released(name)
-  return released[input.check_key(name, holdable)] == true
-end
-
-function input.api.pointer()
-  return pointer_in_layer_of(scene.playing)
+function api.stop_text()
+  host.set_text_input(nil)
 end
 
 return input

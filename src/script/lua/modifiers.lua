@@ -353,6 +353,24 @@ function constructors.loop(options)
   )
 end
 
+---@param callee function
+---@param t number
+---@return number
+function modifiers.apply_ease(callee, t)
+  local progress = callee(t)
+  if type(progress) ~= "number" or progress - progress ~= 0 then
+    error(
+      string.format(
+        "%san ease must return a finite number, not %s",
+        errors.at_function(callee),
+        errors.show(progress)
+      ),
+      0
+    )
+  end
+  return progress
+end
+
 modifiers.ease = {}
 for name, index in pairs(host.eases) do
   modifiers.ease[name] = function(t)

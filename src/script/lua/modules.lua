@@ -96,11 +96,6 @@ local function run(callee, name)
   return (callee(name))
 end
 
-local function with_traceback(problem)
-  local message = tostring(problem)
-  return string.find(message, "\nstack traceback:", 1, true) and message or debug.traceback(message, 2)
-end
-
 ---@param name any
 ---@return any
 function env.require(name)
@@ -113,7 +108,7 @@ function env.require(name)
     refuse_cycle(path)
     local chunk, depth = modules.compile(path, source), #loading + 1
     loading[depth] = path
-    local ok, value = xpcall(run, with_traceback, chunk, name)
+    local ok, value = xpcall(run, errors.with_traceback, chunk, name)
     loading[depth] = nil
     if not ok then
       error(value, 0)

@@ -20,6 +20,19 @@ function opaque.is_concealed(value)
   return metatables[debug.getmetatable(value)] == true
 end
 
+---Getters that show some keys of the inside as they are.
+---@param ... string
+---@return table<string, fun(inside: table): any>
+function opaque.getters(...)
+  local getters = {}
+  for _, key in ipairs { ... } do
+    getters[key] = function(inside)
+      return inside[key]
+    end
+  end
+  return getters
+end
+
 ---@class OpaqueType
 ---@field new fun(inside: any): table
 ---@field inside fun(value: any): any What was given to `new`; nil for a value of another type.
@@ -28,8 +41,9 @@ end
 ---@param name string
 ---@param getters table<string, fun(inside: any): any>
 ---@param methods table<string, fun(inside: any, ...): any>
+---@param setters? table<string, fun(inside: any, value: any)>
 ---@return OpaqueType
-function opaque.type(name, getters, methods)
+function opaque.type(name, getters, methods, setters)
   local meta, bound, members = { __metatable = name }, {}, {}
 
   local function inside(value)
@@ -52,8 +66,16 @@ function opaque.type(name, getters, methods)
     end
     return bound[key]
   end
-  function meta.__newindex(_, key)
-    errors.fail("cannot set %s: this %s cannot be changed", errors.show(key), name)
+  function meta.__newindex(self, key, value)
+    if not setters then
+      errors.fail("cannot set %s: this %s cannot be changed", errors.show(key), name)
+    elseif setters[key] then
+      setters[key](self[INSIDE], value)
+    elseif members[key] then
+      errors.fail("the %s's %s is read-only", name, key)
+    else
+      errors.fail("the %s has no property %s%s", name, errors.show(key), errors.hint(key, setters))
+    end
   end
   function meta.__tostring()
     return name

@@ -67,6 +67,16 @@ end
 
 common.scale = properties.pair("scale_x", "scale_y", 1)
 
+---@param slot integer
+---@param red number
+---@param green number
+---@param blue number
+function properties.set_rgb(slot, red, green, blue)
+  store.set(slot, "red", red)
+  store.set(slot, "green", green)
+  store.set(slot, "blue", blue)
+end
+
 common.color = {
   get = function(slot)
     local function byte(channel)
@@ -76,9 +86,7 @@ common.color = {
   end,
   set = function(slot, value, key)
     local red, green, blue, alpha = check.color(value, key)
-    store.set(slot, "red", red)
-    store.set(slot, "green", green)
-    store.set(slot, "blue", blue)
+    properties.set_rgb(slot, red, green, blue)
     if alpha then
       store.set(slot, "alpha", alpha)
     end
@@ -148,6 +156,19 @@ function properties.kept(key, default, convert, apply)
       local own = store.fields_of(slot)
       own[key] = convert(value, key)
       apply(slot, own)
+    end,
+  }
+end
+
+---Makes a property that holds a list read as a copy, which a script may change without effect.
+---@param property Property
+---@return Property
+function properties.copied(property)
+  return {
+    set = property.set,
+    get = function(slot)
+      local list = property.get(slot)
+      return list and { unpack(list) }
     end,
   }
 end

@@ -7,6 +7,7 @@ local handle = require("handle")
 local host = require("host")
 local modifiers = require("modifiers")
 local native = require("native")
+local stack = require("stack")
 local store = require("store")
 
 local fail = errors.fail
@@ -173,23 +174,12 @@ runs.callbacks = callbacks
 
 function callbacks.call(id, slot, index, argument)
   local callee = held[id][index]
+  stack.acting = slot
   callee(handles[slot], argument)
 end
 
 function callbacks.ease(id, index, t)
-  local callee = held[id][index]
-  local progress = callee(t)
-  if type(progress) ~= "number" or progress - progress ~= 0 then
-    error(
-      string.format(
-        "%san ease must return a finite number, not %s",
-        errors.at_function(callee),
-        errors.show(progress)
-      ),
-      0
-    )
-  end
-  return progress
+  return modifiers.apply_ease(held[id][index], t)
 end
 
 function callbacks.read(id, slot, index)
@@ -206,7 +196,7 @@ end
 ---@return boolean ended, number? seconds, number? run_id
 function callbacks.resume(id, slot)
   local thread = held[id][1]
-  running_task = thread
+  running_task, stack.acting = thread, slot
   local ok, result, seconds, awaited = coroutine.resume(thread, handles[slot])
   running_task = nil
   if not ok then

@@ -7,10 +7,9 @@ local check = require("check")
 local errors = require("errors")
 local expect = require("expect")
 local host = require("host")
-local input = require("input")
 local modules = require("modules")
 local sandbox = require("sandbox")
-local scene = require("scene")
+local stack = require("stack")
 local store = require("store")
 
 local fail = errors.fail
@@ -112,31 +111,33 @@ end
 ---@type thread?
 local body
 
----@param ... any
----@return any ...
-local function ask(...)
+---@param request table A `TestRequest` of src/script/testing.rs.
+---@return any
+local function ask(request)
   if coroutine.running() ~= body then
     fail("t can be used only by the test itself, not from a handler, task or coroutine")
   end
-  local problem, traceback, red, green, blue, alpha = coroutine.yield(testing, ...)
+  local problem, traceback, answer = coroutine.yield(testing, request)
   if problem then
     error((traceback and "" or errors.where()) .. problem .. (traceback or ""), 0)
   end
-  return red, green, blue, alpha
+  stack.acting = 0
+  return answer
 end
 
 local methods = {}
 testing.methods = methods
 
 function methods.step(ticks, dt)
-  ask("step", check.whole(ticks or 1, "the number of ticks", 0), dt ~= nil and check.seconds(dt, "dt") or nil)
+  ticks = check.whole(ticks or 1, "the number of ticks", 0)
+  ask { request = "step", ticks = ticks, dt = dt ~= nil and check.seconds(dt, "dt") or nil }
 end
 
 function methods.step_until(condition, limit)
   check.func(condition, "the condition")
   for ticks = 0, check.whole(limit or 3600, "the limit", 0) do
     if ticks > 0 then
-      ask("step", 1)
+      methods.step(1)
     end
     if condition() then
       return ticks
@@ -145,42 +146,15 @@ function methods.step_until(condition, limit)
   fail("the condition was still not met after %d ticks", limit or 3600)
 end
 
-function methods.key_down(key)
-  ask("key", nil, nil, input.check_key(key, host.keys), true)
-end
-
-function methods.key_up(key)
-  ask("key", nil, nil, input.check_key(key, host.keys), false)
-end
-
-function methods.press(key)
-  methods.key_down(key)
-  methods.key_up(key)
-end
-
-function methods.pointer_move(x, y)
-  ask("pointer", check.number(x, "x"), check.number(y, "y"))
-end
-
-for name, is_down in pairs { pointer_down = true, pointer_up = false } do
-  methods[name] = function(x, y, button)
-    check.choice(button or "left", "the button", host.buttons)
-    ask("pointer", check.number(x, "x"), check.number(y, "y"), button or "left", is_down)
-  end
-end
-
-function methods.click(x, y, button)
-  methods.pointer_down(x, y, button)
-  methods.pointer_up(x, y, button)
-end
-
 function methods.pixel(x, y)
-  return ask("pixel", check.number(x, "x"), check.number(y, "y"))
+  return unpack(ask { request = "pixel", x = check.number(x, "x"), y = check.number(y, "y") })
 end
 
 function methods.screenshot(path)
-  ask("screenshot", nil, nil, check.string(path, "the path"))
+  ask { request = "screenshot", path = check.string(path, "the path") }
 end
+
+require("test_input")(methods, ask)
 
 local t = {}
 for name, method in pairs(methods) do
@@ -193,7 +167,7 @@ for name, method in pairs(methods) do
 end
 setmetatable(t, {
   __index = function(_, key)
-    return key == "scene" and store.handles[scene.playing] or nil
+    return key == "scene" and store.handles[stack.top_slot()] or nil
   end,
 })
 
@@ -241,16 +215,16 @@ end
 
 ---Runs the test until its next request, which it returns, or to its end.
 ---@param ... any The answer to the last request.
----@return string? request, any ...
+---@return table? request
 function testing.resume(...)
   local thread = body --[[@as thread]]
-  local ok, result, request, x, y, name, is_down = coroutine.resume(thread, ...)
+  local ok, result, request = coroutine.resume(thread, ...)
   if not ok then
     error(debug.traceback(thread, tostring(result)), 0)
   elseif result ~= testing and coroutine.status(thread) ~= "dead" then
     error(debug.traceback(thread, "a test cannot yield; use t:step to let time pass"), 0)
   end
-  return request, x, y, name, is_down
+  return request
 end
 
 return testing

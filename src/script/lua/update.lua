@@ -7,6 +7,7 @@
 local host = require("host")
 local jit_util = require("jit.util")
 local native = require("native")
+local stack = require("stack")
 local store = require("store")
 
 local update = {}
@@ -132,10 +133,12 @@ end
 ---@param dt number
 function update.run(event, dt)
   local phase = phases[event]
+  stack.acting = 0
   update.emit(0, event, dt)
   local slots, stretches, first = native.update_slots(phase.index), native.update_stretches(phase.index), 0
   for index = 0, native.update_stretch_count(phase.index) - 1 do
     local stop, group = stretches[index * 2], stretches[index * 2 + 1]
+    stack.acting = slots[first]
     loops[group] = loops[group] or update.copy(stretch_loop)
     loops[group](slots, first, stop - 1, phase.callees, store, host.flags.active, dt)
     first = stop

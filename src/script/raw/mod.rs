@@ -8,7 +8,7 @@ mod watchdog;
 use mlua::{Lua, LuaOptions, StdLib};
 
 pub use native::{native_module, stack_position};
-pub use watchdog::Watchdog;
+pub use watchdog::{Excuse, Watchdog};
 
 /// A VM with every library. Only the prelude sees them; scripts get the globals of sandbox.lua.
 pub fn new_vm() -> Lua {

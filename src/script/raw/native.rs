@@ -78,16 +78,17 @@ natives! { shared, world;
     fn after(slot: Slot, root: Slot) -> Slot { world.tree.after(slot, root, true) }
 
     fn init_layer(layer: Slot, camera: Slot) -> () { world.init_layer(layer, camera) }
-    fn attach_part(whole: Slot, part: Slot) -> () { world.attach_part(whole, part) }
-    fn play(scene: Slot) -> () { world.play(scene) }
+    fn set_shake(layer: Slot, x: f64, y: f64) -> () { world.set_shake(layer, dvec2(x, y)) }
+    fn set_transition_progress(progress: f64) -> () { world.set_transition_progress(progress) }
+    fn layer_of(slot: Slot) -> Slot { world.layer_of(slot).unwrap_or(NO_SLOT) }
+    fn scene_of(slot: Slot) -> Slot { world.scene_of(slot) }
 
     /// The second half of the point that the last call returned the first half of.
     fn result_y() -> f64 { shared.result_y.get() }
     fn to_scene(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_scene(slot, dvec2(x, y))) }
     fn to_local(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_local(slot, dvec2(x, y))) }
-    fn surface_to_layer(slot: Slot, x: f64, y: f64) -> f64 {
-        let pixel = dvec2(x, y);
-        give_point(shared, world.layer_of(slot).map_or(pixel, |layer| world.surface_to_layer(layer, pixel)))
+    fn convert(layer: Slot, x: f64, y: f64, to_surface: bool, back: bool) -> f64 {
+        give_point(shared, world.convert(layer, dvec2(x, y), to_surface, back))
     }
     fn contains(slot: Slot, x: f64, y: f64) -> bool { world.contains(slot, dvec2(x, y)) }
     fn collides(a: Slot, b: Slot) -> bool { world.collides(a, b) }

@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::ffi::CStr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -25,6 +26,19 @@ thread_local! {
 
 pub(super) fn has_struck() -> bool {
     STRUCK_AT.with_borrow(Option::is_some)
+}
+
+/// Stops the watchdog's clock while a script waits for the engine.
+#[derive(Clone, Default)]
+pub struct Excuse(Arc<AtomicBool>);
+
+impl Excuse {
+    pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.0.store(true, Ordering::Relaxed);
+        let result = wait();
+        self.0.store(false, Ordering::Relaxed);
+        result
+    }
 }
 
 pub struct Watchdog {
@@ -48,11 +62,12 @@ struct State(*mut ffi::lua_State);
 unsafe impl Send for State {}
 
 impl Watchdog {
-    pub fn new(lua: &Lua) -> Self {
+    pub fn new(lua: &Lua, excuse: Excuse) -> Self {
         let post = Post { state: State(lua.state()), watch: None, hooked: false, dismissed: false };
         let post = Arc::new((Mutex::new(post), Condvar::new()));
         let shared = Arc::clone(&post);
-        let thread = thread::Builder::new().name("watchdog".to_owned()).spawn(move || patrol(&shared));
+        let thread =
+            thread::Builder::new().name("watchdog".to_owned()).spawn(move || patrol(&shared, &excuse));
         Self { post, thread: Some(thread.expect("a thread can be started")), _lua: lua.clone() }
     }
 
@@ -82,13 +97,14 @@ impl Drop for Watchdog {
     }
 }
 
-fn patrol((post, dismissal): &(Mutex<Post>, Condvar)) {
+fn patrol((post, dismissal): &(Mutex<Post>, Condvar), excuse: &Excuse) {
     let mut post = post.lock().expect("no panic while locked");
     let (mut last_round, mut overdue) = (Instant::now(), Duration::ZERO);
     while !post.dismissed {
         // Time during which the whole process stood still (Ctrl-Z, a debugger) is not the script's.
         let slept = std::mem::replace(&mut last_round, Instant::now()).elapsed();
-        let frozen = if slept > PATROL * 25 { slept } else { Duration::ZERO };
+        let frozen =
+            if slept > PATROL * 25 || excuse.0.load(Ordering::Relaxed) { slept } else { Duration::ZERO };
         let Post { state, watch, hooked, .. } = &mut *post;
         match watch {
             Some((deadline, _)) if !frozen.is_zero() => *deadline += frozen,

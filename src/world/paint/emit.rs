@@ -5,8 +5,9 @@ use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
 use super::place::to_byte;
 use super::{Art, Painter, Placed};
 use crate::world::outline::Outline;
+use crate::world::placement::Area;
 use crate::world::text::Text;
-use crate::world::{Batch, Blend, Field, Frame, Instance, Kind, NO_SLOT, Region, Slot, World};
+use crate::world::{Batch, Blend, Frame, Instance, Kind, Region, Slot, Source, World};
 
 /// Up to this many pixels to the em, upright text is drawn texel for pixel.
 const LARGEST_EXACT_TEXT: f32 = 96.0;
@@ -23,6 +24,8 @@ pub(super) struct Emitter<'a> {
     clip_reach: Vec2,
     /// The batch that is being filled.
     open: Batch,
+    /// The first batch of the inset, while one is being drawn.
+    inset_start: Option<usize>,
 }
 
 /// The x and y axes, and the origin.
@@ -35,6 +38,17 @@ impl From<Affine2> for Quad {
     }
 }
 
+impl From<Quad> for Affine2 {
+    fn from(Quad(axes, origin): Quad) -> Self {
+        Self::from_cols(axes.xy(), axes.zw(), origin)
+    }
+}
+
+/// Red, green, blue and alpha as an instance's colour.
+pub(super) fn pack(color: [f32; 4]) -> u32 {
+    u32::from_le_bytes(color.map(|channel| to_byte(channel) as u8))
+}
+
 #[derive(Clone, Copy)]
 struct Ink {
     color: u32,
@@ -43,37 +57,84 @@ struct Ink {
 
 impl<'a> Emitter<'a> {
     pub fn new(world: &'a World, frame: &'a mut Frame, art: &'a mut dyn Art) -> Self {
-        let placement = world.placement();
-        let low = placement.corner.as_uvec2().min(frame.size);
-        let high = (placement.corner + placement.size * placement.scale).round().as_uvec2().min(frame.size);
         let start = frame.instances.len() as u32;
         Self {
             first_page: frame.pages.len() as u32,
             open: Batch {
                 instances: start..start,
-                page: None,
+                source: Source::White,
                 blend: Blend::Alpha,
-                clip: [low.x, low.y, high.x, high.y],
+                clips: [[0; 4]; 2],
             },
-            clip_centre: (low + high).as_vec2() / 2.0,
-            // One pixel more, for the soft edge of a circle.
-            clip_reach: (high - low).as_vec2() / 2.0 + 1.0,
+            inset_start: None,
+            clip_centre: Vec2::ZERO,
+            clip_reach: Vec2::ZERO,
             world,
             frame,
             art,
         }
     }
 
-    pub fn scene(mut self, painter: &Painter) {
+    /// Limits what follows to an area, given for this tick and the one before.
+    pub fn set_clip(&mut self, areas: [Area; 2]) {
+        let clips = areas.map(|area| area.within(Area::of(self.frame.size)));
+        let sides =
+            clips.map(|Area { low, high }| [low.x, low.y, high.x, high.y].map(|side| side.round() as u32));
+        if sides != self.open.clips {
+            self.close_batch();
+            self.open.clips = sides;
+        }
+        let both = clips[0].around(clips[1]);
+        self.clip_centre = ((both.low + both.high) / 2.0).as_vec2();
+        // One pixel more, for the soft edge of a circle.
+        self.clip_reach = (both.size() / 2.0).as_vec2() + 1.0;
+    }
+
+    pub fn fill(&mut self, areas: [Area; 2], color: u32) {
+        let [red, green, blue, alpha] = color.to_le_bytes();
+        let is_first = self.frame.instances.is_empty() && self.inset_start.is_none();
+        if alpha == 255 && is_first && areas == [Area::of(self.frame.size); 2] {
+            self.frame.clear = [red, green, blue];
+        } else if alpha > 0 {
+            self.set_clip(areas);
+            let quad = cover(areas[0].around(areas[1]));
+            self.push(quad, quad, Ink { color, blend: Blend::Alpha }, None, 0);
+        }
+    }
+
+    /// What follows is drawn as a picture of its own, so that it can be faded as one.
+    pub fn begin_inset(&mut self) {
+        self.close_batch();
+        self.inset_start = Some(self.frame.batches.len());
+    }
+
+    pub fn end_inset(&mut self, opacity: f32) {
+        self.close_batch();
+        self.frame.inset = self.inset_start.take().unwrap_or_default()..self.frame.batches.len();
+        let (whole, size) = (Area::of(self.frame.size), self.frame.size);
+        self.set_clip([whole; 2]);
+        (self.open.blend, self.open.source) = (Blend::Alpha, Source::Inset);
+        let ink = Ink { color: pack([1.0, 1.0, 1.0, opacity]), blend: Blend::Alpha };
+        self.append(cover(whole), cover(whole), ink.color, [0, 0, size.x as u16, size.y as u16], 0);
+        self.close_batch();
+        self.open.source = Source::White;
+    }
+
+    /// `remap` moves them all from where they were placed, for this tick and the one before.
+    #[inline(always)]
+    pub fn entities(&mut self, slots: &[Slot], painter: &Painter, remap: Option<[Affine2; 2]>) {
         let world = self.world;
-        self.background();
-        for &slot in &world.draws.slots {
+        for &slot in slots {
             let Placed { axes, origin, color, region } = painter.now[slot as usize];
             if color == 0 {
                 continue;
             }
             let (look, before) = (world.looks[slot as usize], &painter.before[slot as usize]);
-            let (now, before) = (Quad(axes, origin), Quad(before.axes, before.origin));
+            let (mut now, mut before) = (Quad(axes, origin), Quad(before.axes, before.origin));
+            if let Some([remap_now, remap_before]) = remap {
+                (now, before) =
+                    ((remap_now * Affine2::from(now)).into(), (remap_before * Affine2::from(before)).into());
+            }
             let ink = Ink { color, blend: look.blend };
             if look.kind == Kind::Sprite {
                 self.push(now, before, ink, Some(world.images.regions[region as usize]), 0);
@@ -81,13 +142,11 @@ impl<'a> Emitter<'a> {
                 self.shape(slot, look.kind, [now, before], ink);
             }
         }
-        self.close_batch();
     }
 
     #[inline(never)]
     fn shape(&mut self, slot: Slot, kind: Kind, [now, before]: [Quad; 2], ink: Ink) {
-        let ends =
-            || [now, before].map(|Quad(axes, origin)| Affine2::from_cols(axes.xy(), axes.zw(), origin));
+        let ends = || [now, before].map(Affine2::from);
         match kind {
             Kind::Rect => self.push(now, before, ink, None, 0),
             Kind::Circle => self.push(now, before, ink, None, Instance::ELLIPSE),
@@ -100,23 +159,6 @@ impl<'a> Emitter<'a> {
                 .get(&slot)
                 .into_iter()
                 .for_each(|outline| self.outline(outline, ends(), ink)),
-        }
-    }
-
-    fn background(&mut self) {
-        let (world, scene) = (self.world, self.world.scene);
-        if scene == NO_SLOT || !world.shows_background {
-            return;
-        }
-        let channel = |field| to_byte(world.numbers.get(scene, field) as f32) as u8;
-        let [red, green, blue] = [Field::Red, Field::Green, Field::Blue].map(channel);
-        let [left, top, right, bottom] = self.open.clip.map(|side| side as f32);
-        if self.open.clip == [0, 0, self.frame.size.x, self.frame.size.y] {
-            self.frame.clear = [red, green, blue];
-        } else {
-            let area = Quad(Vec4::new(right - left, 0.0, 0.0, bottom - top), vec2(left, top));
-            let color = u32::from_le_bytes([red, green, blue, 255]);
-            self.push(area, area, Ink { color, blend: Blend::Alpha }, None, 0);
         }
     }
 
@@ -179,31 +221,38 @@ impl<'a> Emitter<'a> {
             Blend::Add => (Blend::Alpha, shape | Instance::ADDITIVE),
             blend => (blend, shape),
         };
-        let page = region.map(|region| self.first_page + region.page);
-        if blend != self.open.blend || (page.is_some() && page != self.open.page) {
-            self.switch_batch(blend, page);
+        let source = region.map_or(self.open.source, |region| Source::Page(self.first_page + region.page));
+        if blend != self.open.blend || source != self.open.source {
+            self.switch_batch(blend, source);
         }
+        self.append(now, before, ink.color, region.map_or(Instance::WHITE, |region| region.texels), style);
+    }
+
+    #[inline(always)]
+    fn append(&mut self, now: Quad, before: Quad, color: u32, texels: [u16; 4], style: u32) {
+        let (axes, axes_before, origin, origin_before) =
+            (now.0.into(), before.0.into(), now.1.into(), before.1.into());
         self.frame.instances.push(Instance {
-            axes: now.0.into(),
-            axes_before: before.0.into(),
-            origin: now.1.into(),
-            origin_before: before.1.into(),
-            texels: region.map_or(Instance::WHITE, |region| region.texels),
-            color: ink.color,
+            axes,
+            axes_before,
+            origin,
+            origin_before,
+            texels,
+            color,
             style,
         });
     }
 
     #[cold]
-    fn switch_batch(&mut self, blend: Blend, page: Option<u32>) {
+    fn switch_batch(&mut self, blend: Blend, source: Source) {
         // A batch of shapes alone can still take any page.
-        if blend != self.open.blend || self.open.page.is_some() {
+        if blend != self.open.blend || self.open.source != Source::White {
             self.close_batch();
         }
-        (self.open.blend, self.open.page) = (blend, page);
+        (self.open.blend, self.open.source) = (blend, source);
     }
 
-    fn close_batch(&mut self) {
+    pub fn close_batch(&mut self) {
         let end = self.frame.instances.len() as u32;
         let instances = std::mem::replace(&mut self.open.instances, end..end).start..end;
         self.frame.batches.extend((!instances.is_empty()).then_some(Batch { instances, ..self.open }));
@@ -218,4 +267,9 @@ impl<'a> Emitter<'a> {
         let (half, reach) = (axes * 0.5, axes.abs() * 0.5);
         ((from_centre + half.xy() + half.zw()).abs() - reach.xy() - reach.zw()).cmple(self.clip_reach).all()
     }
+}
+
+fn cover(area: Area) -> Quad {
+    let size = area.size().as_vec2();
+    Quad(Vec4::new(size.x, 0.0, 0.0, size.y), area.low.as_vec2())
 }

@@ -2,9 +2,11 @@
 //! down; every entity's place, in slot order, which reads the number columns straight through; and a
 //! gather in drawing order, which culls and batches.
 
+mod compose;
 mod emit;
 mod place;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{DAffine2, IVec2, Vec2, Vec4};
@@ -17,7 +19,7 @@ pub trait Art {
     fn glyph(&mut self, glyph: Glyph, pixels: f32, quarters: u8) -> Option<GlyphImage>;
 
     /// Appends the pages that regions refer to by index. No region handed out so far may move before this.
-    fn finish(&mut self, pages: &mut Vec<Arc<Page>>);
+    fn finish(&mut self, pages: &mut Vec<Option<Arc<Page>>>);
 }
 
 #[derive(Clone, Copy)]
@@ -33,6 +35,10 @@ pub(super) struct Painter {
     /// By slot, for this frame and the last.
     now: Vec<Placed>,
     before: Vec<Placed>,
+    /// By layer: from its own space to the surface, for this frame and the last.
+    cameras: HashMap<Slot, [DAffine2; 2]>,
+    /// Of the transition, at the last frame.
+    pub last_progress: Option<f64>,
 }
 
 /// What an entity hands down to its children.
@@ -58,39 +64,61 @@ struct Placed {
 }
 
 impl World {
-    /// Appends the playing scene to `frame`, over whatever it holds.
+    /// Appends the scenes to `frame`, over whatever it holds.
     pub fn paint(&mut self, frame: &mut Frame, art: &mut dyn Art) {
         self.refresh_draw_order();
         let mut painter = std::mem::take(&mut self.painter);
-        self.compute_spaces(&mut painter.spaces);
+        self.compute_spaces(&mut painter);
         self.place_entities(&mut painter);
         self.tree.clear_everywhere(flag::SNAPPED);
-        emit::Emitter::new(self, frame, art).scene(&painter);
+        compose::Composer { world: self, painter: &painter, emitter: emit::Emitter::new(self, frame, art) }
+            .compose();
+        painter.last_progress = self.stage.transition.as_ref().map(|transition| transition.progress);
         art.finish(&mut frame.pages);
         self.painter = painter;
     }
 
-    fn compute_spaces(&self, spaces: &mut Vec<Space>) {
+    fn compute_spaces(&self, Painter { spaces, cameras, .. }: &mut Painter) {
         spaces.clear();
         spaces.push(Space::default());
+        cameras.retain(|layer, _| self.draws.layers.contains_key(layer));
         for &slot in &self.draws.parents {
             let mut space = if self.kind(slot).is_layer() {
-                let scene = self.tree.parent(slot);
-                Space {
-                    transform: self.layer_transform(slot),
-                    alpha: if scene == NO_SLOT { 1.0 } else { self.opacity(scene) },
-                    snapped: self.tree.has(self.layers[&slot].camera, flag::SNAPPED),
-                    ..Space::default()
-                }
+                let (transform, snapped) = (self.layer_transform(slot, true), self.is_layer_snapped(slot));
+                let before = cameras.get(&slot).filter(|_| !snapped).map_or(transform, |ends| ends[0]);
+                cameras.insert(slot, [transform, before]);
+                Space { transform, alpha: self.layer_opacity(slot), snapped, ..Space::default() }
             } else {
                 let outer = spaces[self.draws.space_of[slot as usize] as usize];
-                Space { transform: outer.transform * self.local_transform(slot), ..outer }
+                Space {
+                    transform: outer.transform * self.local_transform(slot),
+                    alpha: outer.alpha * self.opacity(slot),
+                    snapped: outer.snapped || self.tree.has(slot, flag::SNAPPED),
+                    ..outer
+                }
             };
-            space.alpha *= if self.tree.has(slot, flag::CHILDREN_HIDDEN) { 0.0 } else { self.opacity(slot) };
-            space.snapped |= self.tree.has(slot, flag::SNAPPED);
+            if self.tree.has(slot, flag::CHILDREN_HIDDEN) {
+                space.alpha = 0.0;
+            }
             space.axes = space.transform.matrix2.as_mat2().to_cols_array().into();
             spaces.push(space);
         }
+    }
+
+    /// A jump of the scene's camera also moves the layers that share its movement.
+    fn is_layer_snapped(&self, layer: Slot) -> bool {
+        let jumped = |layer: Slot| {
+            self.tree.has(layer, flag::SNAPPED) || self.tree.has(self.layers[&layer].camera, flag::SNAPPED)
+        };
+        let scene = self.tree.parent(layer);
+        jumped(layer)
+            || (scene != NO_SLOT
+                && self.layers[&layer].framing.parallax != glam::DVec2::ZERO
+                && jumped(scene))
+    }
+
+    fn layer_opacity(&self, layer: Slot) -> f32 {
+        self.tree.lineage(layer).map(|slot| self.opacity(slot)).product()
     }
 
     fn opacity(&self, slot: Slot) -> f32 {

@@ -1,0 +1,76 @@
+//! Checks on one setting's value. Each returns the value, or what it should have been.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::Deserialize;
+
+use crate::report::one_of;
+
+/// A value as Lua or TOML gave it.
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub enum SettingValue {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    /// The description of something that no setting takes.
+    #[serde(skip)]
+    Other(String),
+}
+
+impl SettingValue {
+    pub(super) fn flag(&self) -> Result<bool, String> {
+        match self {
+            Self::Flag(flag) => Ok(*flag),
+            _ => Err("true or false".to_owned()),
+        }
+    }
+
+    pub(super) fn number(&self, range: RangeInclusive<f64>) -> Result<f64, String> {
+        match self {
+            Self::Number(number) if range.contains(number) => Ok(*number),
+            _ => Err(format!("a number from {} to {}", range.start(), range.end())),
+        }
+    }
+
+    pub(super) fn whole(&self, range: RangeInclusive<u32>) -> Result<u32, String> {
+        match *self {
+            Self::Number(n) if f64::from(n as u32) == n && range.contains(&(n as u32)) => Ok(n as u32),
+            _ => Err(format!("a whole number from {} to {}", range.start(), range.end())),
+        }
+    }
+
+    pub(super) fn text(&self) -> Result<String, String> {
+        match self {
+            Self::Text(text) if !text.contains('\0') && text.len() <= 1000 => Ok(text.clone()),
+            Self::Text(_) => Err("text of at most 1000 bytes, none of them zero".to_owned()),
+            _ => Err("text in quotes".to_owned()),
+        }
+    }
+
+    pub(super) fn folder_name(&self) -> Result<String, String> {
+        let allowed = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.' | ' ');
+        let fits = |name: &String| name.starts_with(char::is_alphanumeric) && name.chars().all(allowed);
+        self.text().ok().filter(fits).ok_or_else(|| {
+            "a folder name: a letter or digit, then letters, digits, spaces, \"_\", \"-\" and \".\""
+                .to_owned()
+        })
+    }
+
+    pub(super) fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, String> {
+        let chosen = choices.iter().find(|(name, _)| matches!(self, Self::Text(text) if text == name));
+        chosen.map(|(_, choice)| *choice).ok_or_else(|| one_of(choices.iter().map(|(name, _)| name)))
+    }
+}
+
+impl fmt::Display for SettingValue {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => write!(f, "{flag}"),
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Text(text) => write!(f, "{:?}", text.chars().take(60).collect::<String>()),
+            Self::Other(description) => write!(f, "{description:.60}"),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Gamepads, read through gilrs on a thread of their own.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+use gilrs::{Axis, Button, EventType, GilrsBuilder};
+
+use crate::report::say;
+use crate::script::{InputEvent, PAD_BUTTONS};
+
+/// The longest that the thread takes to notice that it should end.
+const WAIT: Duration = Duration::from_millis(100);
+
+pub struct Gamepads {
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Gamepads {
+    pub fn start(send: impl Fn(InputEvent) + Send + 'static) -> Self {
+        let stop = Arc::<AtomicBool>::default();
+        let stopped = Arc::clone(&stop);
+        let read = move || {
+            // Dead zones are the game's setting, so gilrs's own filters are off.
+            let mut gilrs =
+                match GilrsBuilder::new().with_default_filters(false).with_force_feedback(false).build() {
+                    Ok(gilrs) => gilrs,
+                    Err(error) => return say(format!("note: gamepads cannot be used here: {error}")),
+                };
+            for (id, pad) in gilrs.gamepads() {
+                send(InputEvent::PadConnected { device: id.into(), name: pad.name().to_owned() });
+            }
+            while !stopped.load(Ordering::Relaxed) {
+                if let Some(event) =
+                    gilrs.next_event_blocking(Some(WAIT)).filter_ev(&axis_dpad_to_button, &mut gilrs)
+                {
+                    translate(event.id.into(), event.event, || gilrs.gamepad(event.id).name().to_owned())
+                        .map(&send);
+                }
+            }
+        };
+        let thread =
+            thread::Builder::new().name("gamepads".to_owned()).spawn(read).expect("a thread can be started");
+        Self { stop, thread: Some(thread) }
+    }
+}
+
+impl Drop for Gamepads {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn translate(device: usize, event: EventType, name: impl FnOnce() -> String) -> Option<InputEvent> {
+    let (control, value) = match event {
+        EventType::Connected => return Some(InputEvent::PadConnected { device, name: name() }),
+        EventType::Disconnected => return Some(InputEvent::PadDisconnected { device }),
+        EventType::ButtonPressed(button, _) => (button_name(button)?, 1.0),
+        EventType::ButtonReleased(button, _) => (button_name(button)?, 0.0),
+        EventType::ButtonChanged(Button::LeftTrigger2, value, _) => ("pad_left_trigger", value),
+        EventType::ButtonChanged(Button::RightTrigger2, value, _) => ("pad_right_trigger", value),
+        EventType::AxisChanged(axis, value, _) => stick(axis, value)?,
+        _ => return None,
+    };
+    Some(InputEvent::PadChanged { device, control: control.to_owned(), value })
+}
+
+/// gilrs has y pointing up.
+fn stick(axis: Axis, value: f32) -> Option<(&'static str, f32)> {
+    match axis {
+        Axis::LeftStickX => Some(("pad_left_x", value)),
+        Axis::LeftStickY => Some(("pad_left_y", -value)),
+        Axis::RightStickX => Some(("pad_right_x", value)),
+        Axis::RightStickY => Some(("pad_right_y", -value)),
+        _ => None,
+    }
+}
+
+fn button_name(button: Button) -> Option<&'static str> {
+    use Button::*;
+    // In the order of the names. gilrs calls the shoulder buttons triggers.
+    const BUTTONS: [Button; PAD_BUTTONS.len()] = [
+        South,
+        East,
+        West,
+        North,
+        DPadUp,
+        DPadDown,
+        DPadLeft,
+        DPadRight,
+        LeftTrigger,
+        RightTrigger,
+        LeftThumb,
+        RightThumb,
+        Select,
+        Start,
+        Mode,
+    ];
+    BUTTONS.iter().position(|known| *known == button).map(|index| PAD_BUTTONS[index])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_get_the_names_that_scripts_use() {
+        let code = Button::South.to_nec().expect("every system has a code for it");
+        let changed = |event| match translate(3, event, String::new) {
+            Some(InputEvent::PadChanged { device: 3, control, value }) => format!("{control} {value}"),
+            other => format!("{other:?}"),
+        };
+        assert_eq!(changed(EventType::ButtonPressed(Button::West, code)), "pad_west 1");
+        assert_eq!(changed(EventType::ButtonReleased(Button::RightTrigger, code)), "pad_right_shoulder 0");
+        assert_eq!(changed(EventType::ButtonPressed(Button::Mode, code)), "pad_home 1");
+        assert_eq!(
+            changed(EventType::ButtonChanged(Button::LeftTrigger2, 0.25, code)),
+            "pad_left_trigger 0.25"
+        );
+        assert_eq!(changed(EventType::AxisChanged(Axis::LeftStickY, 0.5, code)), "pad_left_y -0.5");
+        assert_eq!(changed(EventType::ButtonPressed(Button::LeftTrigger2, code)), "None");
+    }
+}

@@ -1,0 +1,49 @@
+//! What the overlay says about an error.
+
+use super::{ALARM, BRIGHT, DIM, Paragraph};
+use crate::files::{GameFiles, Layout};
+use crate::report::Fault;
+use crate::world::Font;
+
+const CULPRIT: [f64; 4] = [1.0, 0.82, 0.4, 1.0];
+
+#[derive(Clone, Copy)]
+pub enum Notice {
+    OldGameRuns,
+    Stopped,
+}
+
+impl Notice {
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::OldGameRuns => "The last good version is still running. Save a fix to go on.",
+            Self::Stopped => "The game is stopped. Save a fix to go on.",
+        }
+    }
+}
+
+pub(super) fn describe(fault: &Fault, notice: Notice, layout: &Layout) -> Vec<Paragraph> {
+    let title = fault.stage.map_or("Error".to_owned(), |stage| format!("Error in {stage}"));
+    let mut paragraphs = vec![
+        Paragraph::new(&title, Font::Bold, 18.0, ALARM, 0.0),
+        Paragraph::new(&fault.message, Font::Sans, 16.0, BRIGHT, 8.0),
+    ];
+    for (index, (line, is_culprit)) in excerpt(fault, layout).unwrap_or_default().into_iter().enumerate() {
+        let (color, space_above) =
+            (if is_culprit { CULPRIT } else { DIM }, if index == 0 { 12.0 } else { 0.0 });
+        paragraphs.push(Paragraph::new(&line, Font::Mono, 13.0, color, space_above));
+    }
+    paragraphs.push(Paragraph::new(&fault.traceback.join("\n"), Font::Mono, 13.0, DIM, 12.0));
+    paragraphs.push(Paragraph::new(notice.advice(), Font::Sans, 13.0, BRIGHT, 12.0));
+    paragraphs.retain(|paragraph| !paragraph.text.is_empty());
+    paragraphs
+}
+
+/// The lines around the one at fault, numbered, and whether each is that one.
+fn excerpt(fault: &Fault, layout: &Layout) -> Option<Vec<(String, bool)>> {
+    let (path, culprit) = fault.location()?;
+    let source = GameFiles::new(layout.clone(), None).read_text(path).ok()?;
+    let source = String::from_utf8_lossy(&source);
+    let nearby = (1..).zip(source.lines()).filter(|(number, _): &(usize, _)| number.abs_diff(culprit) <= 2);
+    Some(nearby.map(|(number, line)| (format!("{number:>4} | {line:.120}"), number == culprit)).collect())
+}

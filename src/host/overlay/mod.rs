@@ -1,0 +1,185 @@
+//! What the runtime draws over a game: an error, toasts and statistics. It is a small world of its own, so
+//! it works whatever state the game is in.
+
+mod error;
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+pub use error::Notice;
+use glam::{DVec2, dvec2};
+
+use crate::assets::Assets;
+use crate::files::{Layout, Scaling};
+use crate::report::Fault;
+use crate::world::{Align, Field, Font, Frame, Framing, Kind, Slot, Surface, TextStyle, View, World};
+
+const MARGIN: f64 = 20.0;
+const PADDING: DVec2 = dvec2(12.0, 8.0);
+const MAX_LINE_CHARS: usize = 400;
+const MAX_LINES: usize = 12;
+/// A newer one pushes the oldest out.
+const MAX_TOASTS: usize = 4;
+
+const PANEL: [f64; 4] = [0.08, 0.07, 0.11, 0.93];
+const ALARM: [f64; 4] = [1.0, 0.36, 0.36, 1.0];
+const BRIGHT: [f64; 4] = [1.0, 1.0, 1.0, 1.0];
+const DIM: [f64; 4] = [0.66, 0.66, 0.74, 1.0];
+
+struct Paragraph {
+    text: String,
+    style: TextStyle,
+    color: [f64; 4],
+    space_above: f64,
+}
+
+impl Paragraph {
+    fn new(text: &str, font: Font, size: f32, color: [f64; 4], space_above: f64) -> Self {
+        let lines: Vec<String> =
+            text.lines().take(MAX_LINES).map(|line| line.chars().take(MAX_LINE_CHARS).collect()).collect();
+        Self {
+            text: lines.join("\n"),
+            style: TextStyle { font, size, align: Align::Left },
+            color,
+            space_above,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Overlay {
+    error: Vec<Paragraph>,
+    /// Each with the time at which it goes.
+    toasts: VecDeque<(Paragraph, Instant)>,
+    stats: Option<Paragraph>,
+    assets: Assets,
+    /// Made again whenever what it shows changes.
+    world: Option<World>,
+}
+
+impl Overlay {
+    pub fn show_error(&mut self, fault: &Fault, notice: Notice, layout: &Layout) {
+        (self.error, self.world) = (error::describe(fault, notice, layout), None);
+    }
+
+    pub fn clear_error(&mut self) {
+        (self.error, self.world) = (Vec::new(), None);
+    }
+
+    pub fn show_stats(&mut self, text: Option<&str>) {
+        (self.stats, self.world) =
+            (text.map(|text| Paragraph::new(text, Font::Mono, 13.0, BRIGHT, 0.0)), None);
+    }
+
+    pub fn toast(&mut self, text: &str, length: Duration) {
+        self.toasts.push_back((Paragraph::new(text, Font::Sans, 15.0, BRIGHT, 0.0), Instant::now() + length));
+        self.toasts.drain(..self.toasts.len().saturating_sub(MAX_TOASTS));
+        self.world = None;
+    }
+
+    /// Says whether any went.
+    pub fn drop_old_toasts(&mut self) -> bool {
+        let (now, count) = (Instant::now(), self.toasts.len());
+        self.toasts.retain(|(_, end)| *end > now);
+        self.world.take_if(|_| self.toasts.len() < count);
+        self.toasts.len() < count
+    }
+
+    pub fn paint(&mut self, frame: &mut Frame, surface: Surface) {
+        if self.error.is_empty() && self.toasts.is_empty() && self.stats.is_none() {
+            return;
+        }
+        let kept = self.world.take().filter(|world| world.surface() == surface);
+        let world = kept.unwrap_or_else(|| self.lay_out(surface));
+        self.world.insert(world).paint(frame, &mut self.assets);
+    }
+
+    fn lay_out(&mut self, surface: Surface) -> World {
+        let mut sheet = Sheet::new(surface, &mut self.assets);
+        let (size, mut top) = (sheet.size, 0.0);
+        if !self.error.is_empty() {
+            top = MARGIN;
+            for paragraph in &self.error {
+                let (text, extent) = sheet.text(paragraph, size.x - 2.0 * MARGIN);
+                sheet.put(text, dvec2(MARGIN, top + paragraph.space_above));
+                top += paragraph.space_above + extent.y;
+            }
+            top = (top + MARGIN).round();
+            sheet.panel(DVec2::ZERO, dvec2(size.x, top), PANEL);
+            sheet.panel(dvec2(0.0, top), dvec2(size.x, 3.0), ALARM);
+        }
+        if let Some(stats) = &self.stats {
+            sheet.boxed(stats, |_| dvec2(0.0, top) + PADDING.y);
+        }
+        let mut bottom = size.y - MARGIN;
+        for (toast, _) in self.toasts.iter().rev() {
+            sheet.boxed(toast, |extent| {
+                bottom -= extent.y + PADDING.y;
+                dvec2((size.x - extent.x) / 2.0, bottom)
+            });
+        }
+        sheet.world
+    }
+}
+
+/// A world in the desktop's pixels, where entities are placed by their top left corners.
+struct Sheet<'a> {
+    world: World,
+    assets: &'a mut Assets,
+    size: DVec2,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(surface: Surface, assets: &'a mut Assets) -> Self {
+        let mut world = World::new(View { size: DVec2::ONE, scaling: Scaling::None }, u32::MAX - 1, 0);
+        world.set_surface(surface);
+        let [scene, camera] =
+            [Kind::Scene, Kind::Camera].map(|kind| world.spawn(kind).expect("a new world has room"));
+        world.init_layer(scene, camera);
+        world.set_framing(scene, Framing { backdrop: Some(0.0), ..Framing::default() });
+        world.set_stage(Vec::new(), vec![scene]);
+        Self { world, assets, size: surface.size.as_dvec2() / surface.density }
+    }
+
+    fn add(&mut self, kind: Kind, [red, green, blue, alpha]: [f64; 4]) -> Slot {
+        use Field::{Alpha, AnchorX, AnchorY, Blue, Green, Red};
+        let slot = self.world.spawn(kind).expect("a new world has room for an overlay");
+        self.set(slot, [AnchorX, AnchorY, Red, Green, Blue, Alpha], [0.0, 0.0, red, green, blue, alpha]);
+        self.world.tree.add(self.world.top_scene(), slot).expect("a new entity makes no cycle");
+        slot
+    }
+
+    fn set<const N: usize>(&mut self, slot: Slot, fields: [Field; N], values: [f64; N]) {
+        fields.into_iter().zip(values).for_each(|(field, value)| self.world.numbers.set(slot, field, value));
+    }
+
+    fn put(&mut self, slot: Slot, corner: DVec2) {
+        self.set(slot, [Field::X, Field::Y], corner.round().into());
+    }
+
+    fn panel(&mut self, corner: DVec2, size: DVec2, color: [f64; 4]) {
+        let slot = self.add(Kind::Rect, color);
+        self.set(slot, [Field::Width, Field::Height, Field::Z], [size.x, size.y, -1.0]);
+        self.put(slot, corner);
+    }
+
+    /// Returns the entity and its size.
+    fn text(&mut self, paragraph: &Paragraph, widest: f64) -> (Slot, DVec2) {
+        let slot = self.add(Kind::Text, paragraph.color);
+        self.world.set_text(slot, &paragraph.text, paragraph.style, self.assets);
+        if self.world.numbers.get(slot, Field::Width) > widest {
+            self.set(slot, [Field::Width], [widest]);
+            self.world.set_text(slot, &paragraph.text, paragraph.style, self.assets);
+        }
+        (slot, [Field::Width, Field::Height].map(|field| self.world.numbers.get(slot, field)).into())
+    }
+
+    /// Text on a panel, whose corner `place` chooses from its size.
+    fn boxed(&mut self, paragraph: &Paragraph, place: impl FnOnce(DVec2) -> DVec2) {
+        let (text, extent) = self.text(paragraph, self.size.x - 2.0 * (MARGIN + PADDING.x));
+        let size = (extent + 2.0 * PADDING).ceil();
+        let corner = place(size);
+        self.panel(corner, size, PANEL);
+        self.put(text, corner + PADDING);
+    }
+}

@@ -1,0 +1,68 @@
+//! The figures that F3 shows.
+
+use std::time::{Duration, Instant};
+
+use crate::engine::Engine;
+
+const REFRESH: Duration = Duration::from_millis(500);
+
+/// A number of times, as their count, sum and longest.
+#[derive(Clone, Copy, Default)]
+pub struct Timings {
+    count: u32,
+    total: Duration,
+    longest: Duration,
+}
+
+impl Timings {
+    pub fn add(&mut self, time: Duration) {
+        *self = Self {
+            count: self.count.wrapping_add(1),
+            total: self.total + time,
+            longest: self.longest.max(time),
+        };
+    }
+
+    fn line(self, name: &str, period: Duration) -> String {
+        let [mean, longest] =
+            [self.total / self.count.max(1), self.longest].map(|time| time.as_secs_f64() * 1000.0);
+        let rate = f64::from(self.count) / period.as_secs_f64().max(REFRESH.as_secs_f64());
+        format!("{name:<6}{mean:6.2} ms, worst {longest:6.2}, {rate:3.0}/s")
+    }
+}
+
+pub struct Stats {
+    pub ticks: Timings,
+    since: Instant,
+}
+
+impl Stats {
+    pub fn new() -> Self {
+        Self { ticks: Timings::default(), since: Instant::now() }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.since.elapsed() >= REFRESH
+    }
+
+    /// Describes the time since the last report.
+    pub fn report(&mut self, frames: Timings, engine: Option<&Engine>, draw_calls: usize) -> String {
+        let Self { ticks, since } = std::mem::replace(self, Self::new());
+        let (entities, lua_bytes) =
+            engine.map_or((0, 0), |engine| (engine.entity_count(), engine.script.memory_bytes()));
+        let process = process_memory_mb("VmRSS").map_or(String::new(), |size| format!(", process {size} MB"));
+        let (frames, ticks) = (frames.line("frame", since.elapsed()), ticks.line("tick", since.elapsed()));
+        format!(
+            "{frames}\n{ticks}\n{entities} entities, {draw_calls} draw calls\nLua {:.1} MB{process}",
+            lua_bytes as f64 / 1e6
+        )
+    }
+}
+
+/// A line of Linux's account of this process, such as "VmRSS". Other systems have none.
+pub fn process_memory_mb(line: &str) -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes: u64 =
+        status.lines().find_map(|text| text.strip_prefix(line))?.split_whitespace().nth(1)?.parse().ok()?;
+    Some((kilobytes * 1024).div_ceil(1_000_000))
+}

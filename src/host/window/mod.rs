@@ -1,0 +1,223 @@
+//! The main thread of a game in a window: it hears the system and draws. It never waits for a script.
+
+mod input;
+mod keys;
+mod open;
+
+use std::sync::Arc;
+use std::sync::mpsc::{Sender, channel};
+use std::time::{Duration, Instant};
+
+use open::OpenWindow;
+use winit::application::ApplicationHandler;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::WindowId;
+
+use super::gamepads::Gamepads;
+use super::handover::{Handover, TimedFrame};
+use super::live::{Live, Message, Screen};
+use super::{Ending, RunOptions, join, spawn_update_thread};
+use crate::engine::{Launch, WindowWishes};
+use crate::render::Picture;
+use crate::report::Fault;
+
+/// X11 sends no event for minimising, so a window without the focus asks this often.
+const MINIMIZED_POLL: Duration = Duration::from_millis(200);
+
+/// What the update thread tells this one.
+enum Signal {
+    Apply(Box<WindowWishes>),
+    FrameReady,
+    Ended,
+}
+
+/// Ends the event loop however the update thread ends, by a panic too.
+struct EndSignal(EventLoopProxy<Signal>);
+
+impl Drop for EndSignal {
+    fn drop(&mut self) {
+        let _ = self.0.send_event(Signal::Ended);
+    }
+}
+
+pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Picture>), Fault> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+        // The start of the text is a place in winit's source.
+        let error = error.to_string();
+        let reason = error
+            .split_once(".rs:")
+            .and_then(|(_, rest)| rest.split_once(": "))
+            .map_or(&*error, |(_, reason)| reason);
+        Fault::new(format!("cannot open a window: {reason}\nWithout a display, run with --headless."))
+    })?;
+    let (handover, (messages, inbox)) = (Arc::<Handover>::default(), channel());
+    let [apply, wake, ended] = [(); 3].map(|()| event_loop.create_proxy());
+    let screen = Screen {
+        handover: Arc::clone(&handover),
+        apply: Box::new(move |wishes| _ = apply.send_event(Signal::Apply(Box::new(wishes)))),
+        wake: Box::new(move || _ = wake.send_event(Signal::FrameReady)),
+    };
+    let mut app = App {
+        messages: messages.clone(),
+        handover,
+        restarts_on_f5: options.watch,
+        open: None,
+        frame: TimedFrame::default(),
+        is_stale: false,
+        next_draw: Instant::now(),
+        input: input::Translator::default(),
+        has_surface: true,
+        is_minimized: false,
+        next_poll: Instant::now(),
+        fault: None,
+    };
+    let pad_messages = messages.clone();
+    let _gamepads = Gamepads::start(move |event| _ = pad_messages.send(Message::Input(event)));
+    let update_thread = spawn_update_thread(move || {
+        let _ended = EndSignal(ended);
+        Live::run(launch, options, (messages, inbox), Some(screen))
+    });
+
+    let looped = event_loop.run_app(&mut app);
+    app.send(Message::Quit);
+    let ending = join(update_thread);
+    looped.map_err(|error| Fault::new(format!("the window was lost: {error}")))?;
+    let ending = app.fault.map_or(ending, Err)?;
+    let last_frame = app.open.as_mut().zip(ending.frame.as_ref());
+    let picture = last_frame.map(|(open, (frame, _))| open.renderer()?.0.capture(frame)).transpose()?;
+    Ok((ending, picture))
+}
+
+struct App {
+    messages: Sender<Message>,
+    handover: Arc<Handover>,
+    restarts_on_f5: bool,
+    open: Option<OpenWindow>,
+    frame: TimedFrame,
+    /// The window does not yet show the newest frame at its own tick. Otherwise there is nothing to draw.
+    is_stale: bool,
+    next_draw: Instant,
+    input: input::Translator,
+    /// False between the system's `suspended` and `resumed`.
+    has_surface: bool,
+    is_minimized: bool,
+    next_poll: Instant,
+    fault: Option<Fault>,
+}
+
+impl App {
+    fn send(&self, message: Message) {
+        // The update thread may have ended already.
+        let _ = self.messages.send(message);
+    }
+
+    fn fail(&mut self, fault: Fault) {
+        self.fault.get_or_insert(fault);
+        self.open = None;
+        self.send(Message::Quit);
+    }
+
+    fn report_state(&mut self) {
+        let Some(open) = &self.open else { return };
+        let (surface, is_minimized) = (open.surface(), open.is_minimized());
+        surface.inspect(|surface| self.send(Message::Resized(*surface)));
+        if std::mem::replace(&mut self.is_minimized, is_minimized) != is_minimized {
+            self.send(Message::Minimized(is_minimized));
+        }
+    }
+
+    fn draw(&mut self) -> Result<(), Fault> {
+        let Some(open) = self.open.as_mut().filter(|_| self.has_surface) else { return Ok(()) };
+        let is_new = self.handover.take(&mut self.frame);
+        let now = Instant::now();
+        let progress = self.frame.progress(now);
+        let shown = open.draw(&self.frame.frame, is_new, progress)?;
+        self.handover.frame_times().add(now.elapsed());
+        self.is_stale = !shown || progress < 1.0;
+        // Counted from the last deadline, so that late wake-ups do not lower the rate.
+        self.next_draw = (self.next_draw + open.pace(shown)).max(now + open.pace(shown) / 2);
+        Ok(())
+    }
+
+    /// The message for a key that is the runtime's own, and that the game does not hear.
+    fn shortcut(&self, event: &KeyEvent) -> Option<Message> {
+        match event.physical_key {
+            PhysicalKey::Code(KeyCode::F3) => Some(Message::ToggleStats),
+            PhysicalKey::Code(KeyCode::F5) if self.restarts_on_f5 => Some(Message::Restart),
+            _ => None,
+        }
+    }
+}
+
+impl ApplicationHandler<Signal> for App {
+    // The window is not made here, but when the game's settings are known.
+    fn resumed(&mut self, _: &ActiveEventLoop) {
+        if !std::mem::replace(&mut self.has_surface, true) {
+            self.is_stale = true;
+            self.send(Message::Suspended(false));
+        }
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.has_surface = false;
+        self.open.iter_mut().for_each(OpenWindow::drop_renderer);
+        self.send(Message::Suspended(true));
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+        match (signal, &mut self.open) {
+            (Signal::Apply(wishes), Some(open)) => open.apply(*wishes),
+            (Signal::Apply(_), None) if self.fault.is_some() => {}
+            (Signal::Apply(wishes), None) => match OpenWindow::new(event_loop, *wishes) {
+                Ok(open) => {
+                    self.open = Some(open);
+                    self.report_state();
+                }
+                Err(fault) => self.fail(fault),
+            },
+            (Signal::FrameReady, _) => self.is_stale = true,
+            (Signal::Ended, _) => event_loop.exit(),
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match &event {
+            WindowEvent::RedrawRequested => self.draw().unwrap_or_else(|fault| self.fail(fault)),
+            WindowEvent::CloseRequested => self.send(Message::CloseRequested),
+            WindowEvent::Destroyed => self.send(Message::Quit),
+            WindowEvent::Resized(_)
+            | WindowEvent::ScaleFactorChanged { .. }
+            | WindowEvent::Occluded(_)
+            | WindowEvent::Focused(_) => self.report_state(),
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                if let Some(message) = self.shortcut(event) {
+                    (event.state.is_pressed() && !event.repeat && !is_synthetic).then(|| self.send(message));
+                    return;
+                }
+            }
+            _ => {}
+        }
+        self.input.translate(event, |event| _ = self.messages.send(Message::Input(event)));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let now = Instant::now();
+        let polls = self.open.as_ref().is_some_and(|open| self.is_minimized || !open.window.has_focus());
+        if polls && self.next_poll <= now {
+            self.next_poll = now + MINIMIZED_POLL;
+            self.report_state();
+        }
+        let mut wake = polls.then_some(self.next_poll);
+        if let Some(open) =
+            self.open.as_ref().filter(|_| self.is_stale && self.has_surface && !self.is_minimized)
+        {
+            match self.next_draw <= now {
+                true => open.window.request_redraw(),
+                false => wake = Some(wake.map_or(self.next_draw, |poll| poll.min(self.next_draw))),
+            }
+        }
+        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+}

@@ -1,0 +1,134 @@
+//! The window itself, its renderer, and the pace of its frames.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::UVec2;
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
+use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
+use winit::window::{Fullscreen, Icon, Window};
+
+use crate::engine::WindowWishes;
+use crate::render::WindowRenderer;
+use crate::report::Fault;
+use crate::world::{Frame, Surface};
+
+pub struct OpenWindow {
+    /// Missing while the system has taken the surface away, and after the device was lost.
+    renderer: Option<WindowRenderer>,
+    pub window: Arc<Window>,
+    display: OwnedDisplayHandle,
+    wishes: WindowWishes,
+    /// Of the quickest monitor.
+    refresh_period: Duration,
+}
+
+impl OpenWindow {
+    pub fn new(event_loop: &ActiveEventLoop, wishes: WindowWishes) -> Result<Self, Fault> {
+        let attributes = Window::default_attributes()
+            .with_title(&wishes.settings.title)
+            .with_inner_size(LogicalSize::<u32>::from(wishes.settings.window_size()))
+            .with_resizable(wishes.settings.resizable)
+            .with_fullscreen(fullscreen(&wishes));
+        let window = event_loop
+            .create_window(attributes)
+            .map_err(|error| Fault::new(format!("cannot open a window: {error}")))?;
+        let millihertz =
+            window.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz()).max();
+        let mut open = Self {
+            renderer: None,
+            window: Arc::new(window),
+            display: event_loop.owned_display_handle(),
+            refresh_period: Duration::from_secs(1000) / millihertz.unwrap_or(0).max(60_000),
+            wishes: WindowWishes { icon: None, text_input: None, ..wishes.clone() },
+        };
+        open.apply(wishes);
+        open.renderer()?;
+        Ok(open)
+    }
+
+    /// Changes only what the game has changed, so that the player's own resizing stays.
+    pub fn apply(&mut self, wishes: WindowWishes) {
+        let old = std::mem::replace(&mut self.wishes, wishes);
+        let (window, new) = (&self.window, &self.wishes);
+        window.set_title(&new.settings.title);
+        window.set_cursor_visible(new.settings.cursor != "hidden");
+        window.set_cursor(
+            new.settings.cursor.replace('_', "-").parse::<winit::window::CursorIcon>().unwrap_or_default(),
+        );
+        if new.settings.resizable != old.settings.resizable {
+            window.set_resizable(new.settings.resizable);
+        }
+        if new.settings.fullscreen != old.settings.fullscreen {
+            window.set_fullscreen(fullscreen(new));
+        }
+        if new.settings.window_size() != old.settings.window_size() {
+            let _ = window.request_inner_size(LogicalSize::<u32>::from(new.settings.window_size()));
+        }
+        if new.icon != old.icon {
+            window.set_window_icon(
+                new.icon
+                    .as_ref()
+                    .and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
+            );
+        }
+        // No keys arrive while an input method composes, so it is on only while text is being typed.
+        if new.text_input != old.text_input {
+            window.set_ime_allowed(new.text_input.is_some());
+            if let Some([x, y, width, height]) = new.text_input {
+                window.set_ime_cursor_area(PhysicalPosition::new(x, y), PhysicalSize::new(width, height));
+            }
+        }
+        if new.settings.backend != old.settings.backend {
+            self.drop_renderer();
+        }
+    }
+
+    /// `None` while it has no size, as a minimised window on some systems.
+    pub fn surface(&self) -> Option<Surface> {
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        (size.min_element() > 0).then(|| Surface { size, density: self.window.scale_factor() })
+    }
+
+    pub fn is_minimized(&self) -> bool {
+        self.window.is_minimized() == Some(true) || self.surface().is_none()
+    }
+
+    pub fn drop_renderer(&mut self) {
+        self.renderer = None;
+    }
+
+    /// Opens a new one if the last has gone or lost its device, and says whether it did.
+    pub fn renderer(&mut self) -> Result<(&mut WindowRenderer, bool), Fault> {
+        // The old surface must go before a new one is made for the same window.
+        let kept = self.renderer.take().filter(|renderer| !renderer.is_lost());
+        let is_new = kept.is_none();
+        let open = || {
+            WindowRenderer::open(Arc::clone(&self.window), self.display.clone(), self.wishes.settings.backend)
+        };
+        let renderer = kept.map_or_else(open, Ok)?;
+        Ok((self.renderer.insert(renderer), is_new))
+    }
+
+    /// `false` means that nothing could be shown, and it should be tried again.
+    pub fn draw(&mut self, frame: &Frame, is_new_frame: bool, progress: f32) -> Result<bool, Fault> {
+        let vsync = self.wishes.settings.vsync;
+        let (renderer, is_new_renderer) = self.renderer()?;
+        let uploaded = if is_new_frame || is_new_renderer { renderer.upload(frame) } else { Ok(()) };
+        match uploaded.and_then(|()| renderer.present(frame, progress, vsync)) {
+            Err(_) if renderer.is_lost() => Ok(false),
+            shown => shown,
+        }
+    }
+
+    /// The least time between frames. Some drivers ignore vsync, so it is also kept here, a little loosely.
+    pub fn pace(&self, was_shown: bool) -> Duration {
+        let settings = &self.wishes.settings;
+        let cap = Duration::from_secs(1).checked_div(settings.max_fps).unwrap_or_default();
+        if settings.vsync || !was_shown { cap.max(self.refresh_period.mul_f32(0.9)) } else { cap }
+    }
+}
+
+fn fullscreen(wishes: &WindowWishes) -> Option<Fullscreen> {
+    wishes.settings.fullscreen.then_some(Fullscreen::Borderless(None))
+}

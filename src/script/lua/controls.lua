@@ -1,0 +1,67 @@
+-- What is held, on the keyboard and mouse (device 0) and on each pad. Actions are held like anything else.
+
+local controls = {}
+
+---@class Device
+---@field held table<string, true>
+---@field pressed table<string, true> In this tick.
+---@field released table<string, true> In this tick.
+---@field muted table<string, true> Held since the press that changed the scene, which the new one must not hear.
+
+---@type table<integer, Device>
+local devices = {}
+
+---@param number integer
+---@return Device
+function controls.device(number)
+  devices[number] = devices[number] or { held = {}, pressed = {}, released = {}, muted = {} }
+  return devices[number]
+end
+
+---@param number integer
+---@param name string
+---@param is_down boolean
+---@return boolean changed, boolean was_muted
+function controls.set(number, name, is_down)
+  local device = controls.device(number)
+  if (device.held[name] or false) == is_down then
+    return false, false
+  end
+  local was_muted, changes = device.muted[name] or false, is_down and device.pressed or device.released
+  device.held[name], device.muted[name] = is_down or nil, nil
+  changes[name] = not was_muted or nil
+  return true, was_muted
+end
+
+---@param state "held"|"pressed"|"released"
+---@param name string
+---@param only? integer One device, in place of any.
+---@return boolean
+function controls.is(state, name, only)
+  for number, device in pairs(devices) do
+    if device[state][name] and not device.muted[name] and (not only or number == only) then
+      return true
+    end
+  end
+  return false
+end
+
+function controls.begin_tick()
+  for _, device in pairs(devices) do
+    if next(device.pressed) or next(device.released) then
+      device.pressed, device.released = {}, {}
+    end
+  end
+end
+
+---Makes as if nothing had been pressed in this tick, for as long as it stays down.
+function controls.mute_presses()
+  for _, device in pairs(devices) do
+    for name in pairs(device.pressed) do
+      device.muted[name] = device.held[name]
+    end
+  end
+  controls.begin_tick()
+end
+
+return controls

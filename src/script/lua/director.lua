@@ -1,0 +1,255 @@
+-- `ms.director`: changes to the stack of scenes, which land at the end of the tick.
+
+local camera = require("camera")
+local check = require("check")
+local errors = require("errors")
+local events = require("events")
+local host = require("host")
+local input = require("input")
+local preload = require("preload")
+local scenes = require("scenes")
+local stack = require("stack")
+local store = require("store")
+local transition = require("transition")
+
+local records = stack.records
+
+local director = {}
+
+local MAX_DEPTH = 100
+-- More means scenes whose `show` replaces them without end.
+local MAX_CHANGES = 1000
+
+director.KEYS = { draw_below = true, update_below = true, on_error = true }
+for key in pairs(transition.KEYS) do
+  director.KEYS[key] = true
+end
+
+---@class Change
+---@field verb "push"|"replace"|"pop"
+---@field name? string
+---@field value any The params, or the result of `pop`.
+---@field transition? Transition
+---@field draw_below? boolean
+---@field update_below? boolean
+---@field on_error? function
+---@field where string
+
+---@type Change[]
+local pending = {}
+---@type Record[] Off the stack, and not yet disposed of.
+local leaving = {}
+
+local GROWTH = { push = 1, replace = 0, pop = -1 }
+
+---@param depth integer How many scenes there would be.
+---@param where string
+local function check_depth(depth, where)
+  if depth < 1 then
+    error(where .. "cannot pop the last scene; end the game with ms.quit(), or use ms.director.replace", 0)
+  elseif depth > MAX_DEPTH then
+    error(
+      string.format(
+        "%sthe stack may hold %d scenes at most; use replace for one that is not returned to",
+        where,
+        MAX_DEPTH
+      ),
+      0
+    )
+  end
+end
+
+---@param change Change
+local function request(change)
+  local depth = math.max(#records, 1) + GROWTH[change.verb]
+  for _, earlier in ipairs(pending) do
+    depth = depth + GROWTH[earlier.verb]
+  end
+  check_depth(depth, change.where)
+  if #pending >= MAX_CHANGES then
+    errors.fail("more than %d scene changes in one tick", MAX_CHANGES)
+  end
+  pending[#pending + 1] = change
+end
+
+director.api = { preload = preload.start }
+
+for _, verb in ipairs { "push", "replace" } do
+  director.api[verb] = function(name, params, options)
+    if type(name) ~= "string" then
+      check.refuse("the scene", "the name of its module, as in ms.director." .. verb .. '("level")', name)
+    end
+    options = check.options(options, verb, director.KEYS)
+    local change = { verb = verb, name = name, value = params, where = errors.where() }
+    change.transition = transition.read(options, "left")
+    change.on_error = options.on_error ~= nil and check.func(options.on_error, "on_error") or nil
+    for _, key in ipairs { "draw_below", "update_below" } do
+      if options[key] ~= nil then
+        change[key] = check.boolean(options[key], key)
+      end
+    end
+    -- Now, so that a wrong name fails at the script's line.
+    scenes.require(name)
+    request(change)
+  end
+end
+
+function director.api.pop(result, options)
+  local effect = transition.read(check.options(options, "pop", transition.KEYS), "right")
+  request { verb = "pop", value = result, transition = effect, where = errors.where() }
+end
+
+function director.api.stack()
+  local names = {}
+  for index, record in ipairs(records) do
+    names[index] = record.name
+  end
+  return names
+end
+
+function director.api.scene()
+  return store.handles[stack.top_slot()] or nil
+end
+
+director.api.in_transition = transition.is_running
+
+---Tells Rust what is updated and drawn now.
+local function set_stage()
+  host.set_stage(stack.reach("update_below"), stack.reach("draw_below"))
+end
+
+---Puts the first scene on the stack.
+---@param record Record
+function director.open_with(record)
+  records[1] = record
+  set_stage()
+end
+
+---@param result any
+function director.show_top(result)
+  local slot = stack.top_slot()
+  events.emit(slot, "show", result)
+  scenes.announce_size(slot)
+end
+
+---@param record Record
+local function dispose(record)
+  events.emit(record.slot, "dispose")
+  preload.drop_all_of(record)
+  scenes.discard(record)
+end
+
+local function dispose_of_those_out_of_sight()
+  for _, record in ipairs(#leaving > 0 and table.move(leaving, 1, #leaving, 1, {}) or leaving) do
+    if not transition.shows(record.slot) then
+      for index = #leaving, 1, -1 do
+        if leaving[index] == record then
+          table.remove(leaving, index)
+        end
+      end
+      dispose(record)
+    end
+  end
+end
+
+---@param record Record
+---@param params any
+local function build(record, params)
+  if not record.module then
+    record.module = scenes.require(record.name)
+    scenes.request_resources(record)
+  end
+  scenes.construct(record, params)
+  scenes.populate(record)
+end
+
+---The new scene, or nothing if it failed and the script has been told.
+---@param change Change
+---@return Record?
+local function prepare(change)
+  local record = preload.take(change.name) or stack.new_record(change.name)
+  local problem = scenes.attempt(record, build, change.value)
+  if not problem then
+    return record
+  end
+  preload.drop_all_of(record)
+  -- What was asked for after it counted on it.
+  pending = {}
+  local callee = change.on_error or error(problem, 0)
+  callee(errors.without_traceback(problem))
+end
+
+---@param change Change
+local function land(change)
+  check_depth(#records + GROWTH[change.verb], change.where)
+  input.forget_presses()
+  local old, from, new = records[#records], stack.reach("draw_below"), nil
+  if change.verb ~= "pop" then
+    new = prepare(change)
+    if not new then
+      return
+    end
+    for _, key in ipairs { "draw_below", "update_below" } do
+      -- An overlay that replaces an overlay is one too, unless it says otherwise.
+      new[key] = change[key] or (change[key] == nil and change.verb == "replace" and old[key])
+    end
+  end
+
+  -- The stack is whole before any handler runs, so an error in one cannot leave it half changed.
+  if change.verb ~= "push" then
+    leaving[#leaving + 1] = table.remove(records)
+  end
+  records[#records + 1] = new
+  set_stage()
+  transition.start(change.transition, from, stack.reach("draw_below"))
+  input.leave_scene()
+  events.emit(old.slot, "hide")
+  if change.verb == "pop" then
+    director.show_top(change.value)
+  else
+    director.show_top()
+    camera.settle(new --[[@as Record]].slot)
+  end
+  dispose_of_those_out_of_sight()
+end
+
+---@param dt number
+function director.finish_tick(dt)
+  transition.advance(dt)
+  dispose_of_those_out_of_sight()
+  for count = 1, math.huge do
+    local change = table.remove(pending, 1)
+    if not change then
+      break
+    elseif count > MAX_CHANGES then
+      pending = {}
+      error(
+        string.format(
+          "%smore than %d scene changes in one tick; does a scene change itself as it is shown?",
+          change.where,
+          MAX_CHANGES
+        ),
+        0
+      )
+    end
+    land(change)
+  end
+end
+
+function director.announce_size()
+  for _, slot in ipairs(stack.reach("draw_below")) do
+    scenes.announce_size(slot)
+  end
+end
+
+function director.shut_down()
+  events.emit(stack.top_slot(), "hide")
+  for _, record in ipairs(leaving) do
+    events.emit(record.slot, "dispose")
+  end
+  for index = #records, 1, -1 do
+    events.emit(records[index].slot, "dispose")
+  end
+end
+
+return director

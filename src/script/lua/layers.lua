@@ -1,0 +1,133 @@
+-- `ms.scene` and `ms.layer`.
+
+local camera = require("camera")
+local check = require("check")
+local classes = require("classes")
+local errors = require("errors")
+local host = require("host")
+local native = require("native")
+local properties = require("properties")
+local store = require("store")
+
+-- Above any layer that does not ask to be higher.
+local HUD_Z = 1000
+
+---@param slot integer
+---@param own table
+local function reframe(slot, own)
+  local source = own.source
+  host.set_framing(slot, own, source and store.handles[source[0]] == source and source[0] or 0)
+end
+
+---A property of the picture, which nil takes back to its default.
+---@param key string
+---@param default any
+---@param convert fun(value: any, key: string): any
+---@return Property
+local function framing(key, default, convert)
+  return properties.kept(key, default, function(value)
+    return value ~= nil and convert(value, key) or nil
+  end, reframe)
+end
+
+---@param low number
+---@param high number
+---@return fun(value: any, key: string): number
+local function between(low, high)
+  return function(value, key)
+    return check.between(value, key, low, high)
+  end
+end
+
+---@param key string
+---@return Property
+local function part(key)
+  return {
+    get = function(slot)
+      return store.fields_of(slot)[key]
+    end,
+  }
+end
+
+---@type table<string, Property>
+local shared = {
+  camera = part("camera"),
+  view_width = framing("view_width", nil, between(1, 1e6)),
+  view_height = framing("view_height", nil, between(1, 1e6)),
+  repeat_x = framing("repeat_x", 0, between(0, 1e7)),
+  repeat_y = framing("repeat_y", 0, between(0, 1e7)),
+  scaling = framing("scaling", nil, function(value, key)
+    return check.choice(value, key, host.scalings) and value
+  end),
+  viewport = properties.copied(framing("viewport", nil, function(value, key)
+    local area = check.area(value, key)
+    if
+      area[1] < 0
+      or area[2] < 0
+      or area[3] == 0
+      or area[4] == 0
+      or math.max(area[1] + area[3], area[2] + area[4]) > 1 + 1e-9
+    then
+      errors.fail(
+        "viewport is in fractions and must lie within { 0, 0, 1, 1 }, not { %s }",
+        table.concat(area, ", ")
+      )
+    end
+    return area
+  end)),
+  background = {
+    get = properties.common.color.get,
+    set = function(slot, value, key)
+      local own, red, green, blue, alpha = store.fields_of(slot), check.color(value, key)
+      properties.set_rgb(slot, red, green, blue)
+      own.background_alpha = alpha or 1
+      reframe(slot, own)
+    end,
+  },
+}
+
+---@param slot integer
+local function setup(slot)
+  local own_camera, camera_slot = store.spawn(camera.class)
+  native.init_layer(slot, camera_slot)
+  store.fields_of(slot).camera = own_camera
+  properties.set_rgb(slot, 0, 0, 0)
+end
+
+---@type table<string, Property>
+local of_layers = {
+  parallax_x = framing("parallax_x", 0, between(-1000, 1000)),
+  parallax_y = framing("parallax_y", 0, between(-1000, 1000)),
+  source = framing("source", nil, function(value, key)
+    local kind = native.kind(store.slot_of_argument(value, key))
+    return (kind == host.kinds.scene or kind == host.kinds.layer) and value
+      or check.refuse(key, "a scene or a layer", value)
+  end),
+}
+of_layers.parallax = {
+  get = of_layers.parallax_x.get,
+  set = function(slot, value, key)
+    of_layers.parallax_x.set(slot, check.number(value, key), key)
+    of_layers.parallax_y.set(slot, value, key)
+  end,
+}
+
+local of_scenes = { hud = part("hud") }
+for key, property in pairs(shared) do
+  of_layers[key], of_scenes[key] = property, property
+end
+
+local Layer = classes.define("layer", { properties = of_layers, setup = setup })
+
+classes.define("scene", {
+  properties = of_scenes,
+  setup = function(slot)
+    setup(slot)
+    local hud, hud_slot = store.spawn(Layer)
+    setup(hud_slot)
+    store.set(hud_slot, "z", HUD_Z)
+    native.set_flag(hud_slot, host.flags.staged, true)
+    native.add(slot, hud_slot)
+    store.fields_of(slot).hud = hud
+  end,
+})

@@ -1,0 +1,155 @@
+-- Loading that spans ticks: `ms.director.preload`.
+
+local check = require("check")
+local errors = require("errors")
+local images = require("images")
+local opaque = require("opaque")
+local scenes = require("scenes")
+local stack = require("stack")
+
+local preload = {}
+
+preload.KEYS = { on_progress = true, on_finish = true, on_error = true, on_cancel = true }
+
+---@class Preload
+---@field record Record What is being loaded.
+---@field owner Record? The scene that asked, with which it ends.
+---@field options table<string, function>
+---@field progress number
+---@field done boolean
+---@field error? string
+---@field problem? string An error in `resources`, which is reported in the next tick like any other.
+
+---@type Preload[] Those that are under way, or finished and not yet used.
+local held = {}
+
+---@param job Preload
+---@param name string
+---@param ... any
+local function notify(job, name, ...)
+  local callee = job.options[name]
+  if callee then
+    stack.acting = job.owner and job.owner.slot or 0
+    callee(...)
+  end
+end
+
+---@param job Preload
+---@return boolean was_held
+local function forget(job)
+  job.done = true
+  for index, other in ipairs(held) do
+    if other == job then
+      table.remove(held, index)
+      return true
+    end
+  end
+  return false
+end
+
+---@param job Preload
+local function cancel(job)
+  local was_done = job.done
+  if forget(job) then
+    scenes.discard(job.record)
+    if not was_done then
+      notify(job, "on_cancel")
+    end
+  end
+end
+
+local Handle = opaque.type("preload", opaque.getters("progress", "done", "error"), { cancel = cancel })
+preload.members = Handle.members
+
+---@param what any
+---@param options any
+---@return table handle
+function preload.start(what, options)
+  options = check.options(options, "preload", preload.KEYS)
+  local callbacks = {}
+  for key in pairs(preload.KEYS) do
+    callbacks[key] = options[key] ~= nil and check.func(options[key], key) or nil
+  end
+  local record = stack.new_record("")
+  if type(what) == "function" then
+    record.module = { resources = what }
+  else
+    record.name = check.string(what, "the scene's module name")
+    record.module = scenes.require(what)
+  end
+  record.in_background = true
+  local job = { record = record, owner = stack.current(), options = callbacks, progress = 0, done = false }
+  job.problem = scenes.attempt(record, scenes.request_resources)
+  held[#held + 1] = job
+  return Handle.new(job)
+end
+
+---@param job Preload
+---@param problem string
+local function report_failure(job, problem)
+  forget(job)
+  scenes.discard(job.record)
+  job.error = errors.without_traceback(problem)
+  if not job.options.on_error then
+    error(problem, 0)
+  end
+  notify(job, "on_error", job.error)
+end
+
+---@param job Preload
+local function advance(job)
+  local record = job.record
+  local finished, problem = images.finish_ready(record.images)
+  if job.problem or problem then
+    return report_failure(job, job.problem or problem --[[@as string]])
+  end
+  local progress = #record.images == 0 and 1 or finished / #record.images
+  if progress > job.progress then
+    job.progress = progress
+    notify(job, "on_progress", progress)
+  end
+  if progress == 1 and not job.done then
+    job.done = true
+    if record.name == "" then
+      -- No scene will come of it, so its images become those of the scene that asked.
+      forget(job)
+      images.hand_over(record, job.owner)
+    end
+    notify(job, "on_finish", record.res)
+  end
+end
+
+function preload.advance_all()
+  for _, job in ipairs(#held > 0 and table.move(held, 1, #held, 1, {}) or held) do
+    if not job.done then
+      advance(job)
+    end
+  end
+end
+
+---Takes what was preloaded for a scene, finished or not.
+---@param name string
+---@return Record?
+function preload.take(name)
+  for _, job in ipairs(held) do
+    if job.record.name == name and not job.problem then
+      forget(job)
+      job.progress, job.record.in_background = 1, false
+      return job.record
+    end
+  end
+end
+
+---Ends, with no callback, what a scene asked for and has not used.
+---@param owner Record
+function preload.drop_all_of(owner)
+  for index = #held, 1, -1 do
+    local job = held[index]
+    if job.owner == owner then
+      forget(job)
+      scenes.discard(job.record)
+    end
+  end
+end
+
+return preload

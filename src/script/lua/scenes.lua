@@ -1,0 +1,143 @@
+-- The life of one scene: its module, `resources`, `scene` and `populate`, and its end.
+
+local entity = require("entity")
+local errors = require("errors")
+local events = require("events")
+local host = require("host")
+local images = require("images")
+local modules = require("modules")
+local native = require("native")
+local sandbox = require("sandbox")
+local stack = require("stack")
+local store = require("store")
+
+local show = errors.show
+
+local scenes = {}
+
+local STAGES = { engine_options = true, resources = true, scene = true, populate = true, created = true }
+scenes.STAGES = STAGES
+
+---@type table<table, true>
+local vetted = setmetatable({}, { __mode = "k" })
+
+---@param module table
+local function warn_of_slips(module)
+  vetted[module] = true
+  for key, value in pairs(module) do
+    local near = type(key) == "string"
+      and type(value) == "function"
+      and host.slip_for(key, errors.keys_of(STAGES))
+    if near and module[near] == nil then
+      host.warn(
+        string.format('%sthe engine calls no %q (did you mean "%s"?)', errors.at_function(value), key, near)
+      )
+    end
+  end
+end
+
+---Requires a module, which must be a scene.
+---@param name string
+---@return table
+function scenes.require(name)
+  local module = sandbox.env.require(name)
+  local where = (modules.paths[name] or name) .. ":1: "
+  if type(module) ~= "table" then
+    local got = module == true and "nothing" or show(module)
+    local problem =
+      "this file must return a table with a scene function, but it returns %s (end it with `return game`)"
+    error(where .. string.format(problem, got), 0)
+  elseif not vetted[module] then
+    warn_of_slips(module)
+  end
+  for _, stage in ipairs(errors.keys_of(STAGES)) do
+    if type(module[stage]) ~= "function" and (module[stage] ~= nil or stage == "scene") then
+      local problem = "the table that this file returns must have a function as %s, not %s"
+      error(where .. string.format(problem, stage, show(module[stage])), 0)
+    end
+  end
+  return module
+end
+
+---Calls a module's function for a stage, if it has one.
+---@param module table
+---@param stage string
+---@param ... any
+---@return any
+function scenes.call(module, stage, ...)
+  local callee = module[stage]
+  return callee and (callee(...))
+end
+
+---@param module table
+---@param stage string
+---@param wanted string
+---@param got any
+function scenes.refuse_result(module, stage, wanted, got)
+  error(
+    string.format("%s%s must return %s, not %s", errors.at_function(module[stage]), stage, wanted, show(got)),
+    0
+  )
+end
+
+---Runs `work` on behalf of a scene that is not on the stack yet. If it fails, the scene is gone without trace.
+---@param record Record
+---@param work fun(record: Record, ...)
+---@param ... any
+---@return string? problem
+function scenes.attempt(record, work, ...)
+  local outer = stack.building
+  stack.building = record
+  local ok, problem = xpcall(work, errors.with_traceback, record, ...)
+  stack.building = outer
+  if not ok then
+    scenes.discard(record)
+    return problem
+  end
+end
+
+---@param record Record
+function scenes.request_resources(record)
+  record.res = scenes.call(record.module, "resources", images.load) or {}
+end
+
+---@param record Record
+---@param params any
+function scenes.construct(record, params)
+  images.finish(record.images)
+  local built = scenes.call(record.module, "scene", record.res, params == nil and {} or params)
+  local slot = store.is_entity(built) and store.handles[built[0]] == built and built[0]
+  if not slot or native.kind(slot) ~= host.kinds.scene then
+    scenes.refuse_result(record.module, "scene", "the scene that ms.scene { ... } made", built)
+  elseif bit.band(store.flags[slot], host.flags.staged) ~= 0 then
+    scenes.refuse_result(record.module, "scene", "a new scene, as one cannot be on the stack twice", built)
+  end
+  record.slot, stack.owners[slot] = built[0], record
+  native.set_flag(slot, host.flags.staged, true)
+end
+
+---@param record Record
+function scenes.populate(record)
+  scenes.call(record.module, "populate", store.handles[record.slot], record.res)
+end
+
+---@param slot integer
+function scenes.announce_size(slot)
+  events.emit(slot, "resize", store.get(slot, "width"), store.get(slot, "height"))
+end
+
+---Destroys all that a scene owns, and frees the images that no other uses.
+---@param record Record
+function scenes.discard(record)
+  for slot in ipairs(store.handles) do
+    if stack.owners[slot] == record then
+      stack.owners[slot] = false
+      if store.handles[slot] and native.parent(slot) == 0 then
+        entity.destroy(slot)
+      end
+    end
+  end
+  images.release(record, record.images)
+end
+
+return scenes

@@ -1,0 +1,29 @@
+-- `ms.window`. What is set here reaches the real window after the tick.
+
+local errors = require("errors")
+local host = require("host")
+local input = require("input")
+local opaque = require("opaque")
+
+local getters, setters = {}, {}
+
+for key in string.gmatch("title cursor fullscreen vsync max_fps multisampling width height density", "%S+") do
+  getters[key] = function()
+    return host.setting(key)
+  end
+  setters[key] = function(_, value)
+    local problem = host.set_setting(key, value)
+    if problem then
+      errors.fail("%s", problem)
+    end
+  end
+end
+setters.width, setters.height, setters.density = nil, nil, nil
+
+function getters.focused()
+  return input.has_focus
+end
+
+local Window = opaque.type("window", getters, {}, setters)
+
+return { object = Window.new(true), members = Window.members }

@@ -1,0 +1,160 @@
+//! Puts the picture together: scenes, their backgrounds and layers, and the transition between two stacks.
+
+use glam::{DAffine2, DVec2, IVec2, dvec2};
+
+use super::Painter;
+use super::emit::{Emitter, pack};
+use crate::world::placement::Area;
+use crate::world::space::undo;
+use crate::world::{Effect, Field, Framing, Slot, Transition, World};
+
+/// Along each axis. A layer that repeats more often than this within its view is cut short.
+const MAX_COPIES: i32 = 64;
+
+/// How far a scene is moved, now and at the tick before, and the area that it must stay in.
+#[derive(Clone, Copy)]
+struct Shift {
+    offsets: [DVec2; 2],
+    bounds: Area,
+}
+
+pub(super) struct Composer<'a> {
+    pub world: &'a World,
+    pub painter: &'a Painter,
+    pub emitter: Emitter<'a>,
+}
+
+impl Composer<'_> {
+    pub fn compose(mut self) {
+        let stage = &self.world.stage;
+        let still = Shift { offsets: [DVec2::ZERO; 2], bounds: Area::of(self.world.surface.size) };
+        match &stage.transition {
+            Some(transition) => self.transition(transition, still),
+            None => self.scenes(&stage.shown, true, still),
+        }
+        self.emitter.close_batch();
+    }
+
+    fn transition(&mut self, Transition { from, to, effect, progress }: &Transition, still: Shift) {
+        let share = progress.clamp(0.0, 1.0) as f32;
+        match *effect {
+            Effect::Fade([red, green, blue]) => {
+                self.scenes(if share < 0.5 { from } else { to }, true, still);
+                self.emitter.fill(
+                    [self.extent(from, to); 2],
+                    pack([red, green, blue, 1.0 - (2.0 * share - 1.0).abs()]),
+                );
+            }
+            Effect::CrossFade => {
+                self.scenes(from, true, still);
+                self.emitter.begin_inset();
+                self.scenes(to, true, still);
+                self.emitter.end_inset(share);
+            }
+            Effect::Slide(direction) => {
+                // Scenes that both pictures have, as under an overlay, stay where they are.
+                let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+                self.scenes(&from[..common], true, still);
+                let bounds = self.extent(from, to);
+                let ends = [*progress, self.painter.last_progress.unwrap_or(*progress)];
+                let travel = direction * bounds.size();
+                let offsets = ends.map(|progress| (travel * progress).round());
+                self.scenes(&from[common..], common == 0, Shift { offsets, bounds });
+                self.scenes(
+                    &to[common..],
+                    common == 0,
+                    Shift { offsets: offsets.map(|offset| offset - travel), bounds },
+                );
+            }
+        }
+    }
+
+    /// The part of the window that any of these scenes shows on.
+    fn extent(&self, from: &[Slot], to: &[Slot]) -> Area {
+        let layers = from.iter().chain(to).flat_map(|&scene| self.world.layers_of(scene));
+        layers
+            .map(|layer| self.world.placement(layer).clip)
+            .reduce(Area::around)
+            .unwrap_or(Area::of(self.world.surface.size))
+    }
+
+    fn scenes(&mut self, scenes: &[Slot], is_bottom: bool, shift: Shift) {
+        let world = self.world;
+        for (index, &scene) in scenes.iter().enumerate() {
+            // A scene's background is behind all its layers, whatever its own viewport.
+            let framing = Framing { viewport: None, ..world.layers[&scene].framing };
+            let default_alpha = if is_bottom && index == 0 { 1.0 } else { 0.0 };
+            self.background(
+                scene,
+                world.place(&framing).clip,
+                framing.backdrop.unwrap_or(default_alpha),
+                shift,
+            );
+            for layer in world.layers_of(scene).into_iter().filter(|&layer| world.layer_opacity(layer) > 0.0)
+            {
+                let clip = world.placement(layer).clip;
+                if let Some(alpha) = world.layers[&layer].framing.backdrop.filter(|_| layer != scene) {
+                    self.background(layer, clip, alpha * world.layer_opacity(layer), shift);
+                }
+                self.emitter.set_clip(shift.apply(clip));
+                for content in world.source_of(layer).into_iter().chain([layer]) {
+                    self.contents(layer, content, clip, shift);
+                }
+            }
+        }
+    }
+
+    fn background(&mut self, layer: Slot, area: Area, alpha: f32, shift: Shift) {
+        let [red, green, blue] =
+            [Field::Red, Field::Green, Field::Blue].map(|field| self.world.numbers.get(layer, field) as f32);
+        self.emitter.fill(shift.apply(area), pack([red, green, blue, alpha]));
+    }
+
+    /// Draws the entities of `content`, which were placed for its own camera, as `layer` sees them.
+    fn contents(&mut self, layer: Slot, content: Slot, clip: Area, shift: Shift) {
+        let (world, painter) = (self.world, self.painter);
+        let slots = &world.draws.slots[world.draws.layers[&content].clone()];
+        let period = world.layers[&content].framing.repeat;
+        if layer == content && period == DVec2::ZERO && shift.offsets == [DVec2::ZERO; 2] {
+            return self.emitter.entities(slots, painter, None);
+        }
+        let (seen, placed) = (painter.cameras[&layer], painter.cameras[&content]);
+        if placed.iter().any(|transform| transform.matrix2.determinant() == 0.0) {
+            return;
+        }
+        let (first, last) = copies_in_view(&seen[0], clip, period);
+        for copy in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
+            let remap = [0, 1].map(|end| {
+                let moved = DAffine2::from_translation(shift.offsets[end]) * seen[end];
+                let remap = match layer == content {
+                    // Exactly a translation, so that text stays upright and sharp.
+                    true => DAffine2::from_translation(
+                        shift.offsets[end] + seen[end].matrix2 * (copy.as_dvec2() * period),
+                    ),
+                    false => {
+                        moved * DAffine2::from_translation(copy.as_dvec2() * period) * placed[end].inverse()
+                    }
+                };
+                remap.as_affine2()
+            });
+            self.emitter.entities(slots, painter, Some(remap));
+        }
+    }
+}
+
+impl Shift {
+    fn apply(self, area: Area) -> [Area; 2] {
+        self.offsets.map(|offset| area.moved(offset).within(self.bounds))
+    }
+}
+
+/// The first and last copy that may show. There is one more on each side, for what sticks out of its tile.
+fn copies_in_view(transform: &DAffine2, clip: Area, period: DVec2) -> (IVec2, IVec2) {
+    let corners = [clip.low, dvec2(clip.low.x, clip.high.y), dvec2(clip.high.x, clip.low.y), clip.high];
+    let (low, high) = crate::world::outline::bounds(&corners.map(|corner| undo(transform, corner)));
+    let tile = |point: DVec2, margin: f64| {
+        DVec2::select(period.cmpgt(DVec2::ZERO), (point / period).floor() + margin, DVec2::ZERO).as_ivec2()
+    };
+    let first = tile(low, -1.0);
+    (first, tile(high, 1.0).min(first.saturating_add(IVec2::splat(MAX_COPIES))))
+}

@@ -1,0 +1,69 @@
+//! Which scenes are updated and drawn, and the transition between two pictures of them.
+
+use glam::DVec2;
+
+use super::{NO_SLOT, Slot, World, flag};
+
+#[derive(Default)]
+pub(super) struct Stage {
+    /// From the bottom up, as are all these lists.
+    pub updated: Vec<Slot>,
+    pub shown: Vec<Slot>,
+    pub transition: Option<Transition>,
+}
+
+/// While there is one, it is drawn in place of the shown scenes.
+pub struct Transition {
+    pub from: Vec<Slot>,
+    pub to: Vec<Slot>,
+    pub effect: Effect,
+    /// Eased, so it may pass 0 and 1.
+    pub progress: f64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Effect {
+    /// Out to this colour, then in from it.
+    Fade([f32; 3]),
+    CrossFade,
+    /// The way that both pictures move, as a unit vector.
+    Slide(DVec2),
+}
+
+impl Stage {
+    /// Every scene that may be drawn, once each.
+    pub fn drawn(&self) -> impl Iterator<Item = Slot> {
+        let (from, to) =
+            self.transition.as_ref().map_or((&[][..], &[][..]), |change| (&change.from, &change.to));
+        let mut scenes = [from, to, &self.shown].concat();
+        scenes.sort_unstable();
+        scenes.dedup();
+        scenes.into_iter()
+    }
+}
+
+impl World {
+    pub fn set_stage(&mut self, updated: Vec<Slot>, shown: Vec<Slot>) {
+        for scene in std::mem::take(&mut self.stage.updated) {
+            self.tree.set_flag(scene, flag::PLAYING, updated.contains(&scene));
+        }
+        updated.iter().for_each(|&scene| self.tree.set_flag(scene, flag::PLAYING, true));
+        (self.stage.updated, self.stage.shown) = (updated, shown);
+        self.tree.touch();
+    }
+
+    pub fn set_transition(&mut self, transition: Option<Transition>) {
+        self.stage.transition = transition;
+        self.painter.last_progress = None;
+        self.tree.touch();
+    }
+
+    pub fn set_transition_progress(&mut self, progress: f64) {
+        self.stage.transition.iter_mut().for_each(|transition| transition.progress = progress);
+    }
+
+    /// The scene that takes input.
+    pub fn top_scene(&self) -> Slot {
+        self.stage.shown.last().copied().unwrap_or(NO_SLOT)
+    }
+}
