@@ -6,6 +6,11 @@ local RESTING, TOUCHED = "#5560b8", "#ff7eb6"
 
 local game = {}
 
+---@return ms.Options
+function game.engine_options()
+  return { title = "Input", multisampling = 4 }
+end
+
 ---@param negative ms.Key
 ---@param positive ms.Key
 ---@return integer direction -1, 0 or 1.

@@ -47,7 +47,7 @@ local game = {}
 
 ---@return ms.Options
 function game.engine_options()
-  return { title = "Modifiers", width = 960, height = 640 }
+  return { title = "Modifiers", width = 960, height = 640, multisampling = 4 }
 end
 
 ---Plots an ease, with a dot that rides the curve.

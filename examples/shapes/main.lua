@@ -5,6 +5,11 @@ local GOLD, PINK, CYAN = "#ffd166", "#ff7eb6", "#62d6ff"
 
 local game = {}
 
+---@return ms.Options
+function game.engine_options()
+  return { title = "Shapes", multisampling = 4 }
+end
+
 ---Adds a captioned card to a grid of four by two, and returns it.
 ---@param scene ms.Scene
 ---@param caption string

@@ -3,6 +3,11 @@ local ms = require "moonstage"
 
 local game = {}
 
+---@return ms.Options
+function game.engine_options()
+  return { title = "Tree", multisampling = 4 }
+end
+
 ---Adds a body on a turning arm, and returns the body.
 ---@param parent ms.Entity
 ---@param distance number
