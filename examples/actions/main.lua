@@ -11,7 +11,7 @@ function game.scene()
   scene:add(ms.rect { x = 400, y = 540, width = 800, height = 120, color = "#1f2450" })
   local label = scene:add(ms.text { name = "label", font = "mono", font_size = 22, x = 400, y = 110 })
   local help = "Arrows, A and D or a stick walk  ·  Tab or Select rebinds jump"
-  scene:add(ms.text { text = help, font_size = 18, x = 400, y = 564, color = "#aab0e8" })
+  scene:add(ms.text { text = help, font_size = 18, x = 400, y = 200, color = "#aab0e8" })
 
   local hero = scene:add(ms.circle { name = "hero", x = 400, y = GROUND, radius = 28, color = "#ffd166" })
   hero:on("update", function(self, dt)

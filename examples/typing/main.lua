@@ -10,7 +10,7 @@ function game.scene()
   local scene = ms.scene { background = "#12142e" }
   scene:add(ms.text { text = "What is your name?", font = "bold", font_size = 36, x = 400, y = 190 })
   local help = "Backspace erases  ·  Enter greets"
-  scene:add(ms.text { text = help, font_size = 18, x = 400, y = 564, color = "#aab0e8" })
+  scene:add(ms.text { text = help, font_size = 18, x = 400, y = 370, color = "#aab0e8" })
 
   local box = scene:add(ms.rect { x = 400, y = 290, width = 540, height = 64, color = "#1f2450" })
   local typed = box:add(ms.text { name = "typed", font = "mono", font_size = 32, x = -250, anchor_x = 0 })

@@ -16,11 +16,11 @@ end
 function game.scene()
   local window, time = ms.window, ms.time
   local scene = ms.scene { background = "#12142e" }
-  scene:add(ms.text { text = HELP, font_size = 18, x = 400, y = 564, color = "#aab0e8" })
+  scene:add(ms.text { text = HELP, font_size = 18, x = 400, y = 480, color = "#aab0e8" })
   local planet =
-    scene:add(ms.circle { x = 400, y = 190, radius = 50, color = "#62d6ff", angular_velocity = 150 })
+    scene:add(ms.circle { x = 400, y = 170, radius = 50, color = "#62d6ff", angular_velocity = 150 })
   planet:add(ms.circle { x = 110, radius = 14, color = "#ffd166" })
-  local status = scene:add(ms.text { font = "mono", font_size = 22, x = 240, y = 420, anchor_x = 0 })
+  local status = scene:add(ms.text { font = "mono", font_size = 22, x = 240, y = 380, anchor_x = 0 })
   status:on("update", function(self)
     local width, height, density = window.width, window.height, window.density
     self.text = STATUS:format(width, height, density, window.focused, window.cursor, time.seconds, time.scale)
