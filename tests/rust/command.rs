@@ -104,13 +104,14 @@ fn quit_ends_the_run_after_its_tick_with_its_code() {
 #[test]
 fn a_signal_ends_the_run_cleanly() {
     let game = Game::with_scene(
-        "scene:after(0, function() print 'running' end) scene:on('dispose', function() print 'disposed' end)",
+        "scene:after(0, function() print 'running' end) scene:on('dispose', function() print 'disposed' end)
+        ms.on('quit', function(e) print(e.reason) return true end)",
     );
     for (signal, arguments) in [("INT", "--headless"), ("TERM", "--headless --watch")] {
         let mut process = Process::start(&mut game.command(arguments));
         process.expect("running");
         process.signal(signal);
-        assert_eq!(process.finish().succeeds(), "running\ndisposed\n");
+        assert_eq!(process.finish().succeeds(), "running\nsignal\ndisposed\n");
     }
 }
 
@@ -160,4 +161,38 @@ fn bench_counts_entities_and_draw_calls() {
     };
     assert_eq!(bench(&between(0)), (3, 3));
     assert_eq!(bench(&between(-50)), (3, 1), "what is off screen is culled");
+}
+
+#[test]
+fn the_file_binds_actions_over_those_of_the_script() {
+    let main =
+        main_with("print(unpack(ms.input.bindings 'jump')) print(ms.input.bindings('move').analog[1])");
+    let game = Game::empty().with("main.lua", main.replace("return game", "ms.input.bind('jump', 'x') return game")).with(
+        "runtime.toml",
+        "[actions]\njump = ['space', 'pad_south']\n[axes]\nmove = { negative = 'a', analog = 'pad_left_x' }\n\
+         [engine]\nsound = false\nmusic = false",
+    );
+    assert_eq!(game.run_headless().succeeds(), "space\tpad_south\npad_left_x\n");
+}
+
+#[test]
+fn a_toast_with_no_window_goes_to_stderr() {
+    let outcome = Game::with_scene("ms.toast 'Saved'").run_headless();
+    assert_eq!((&*outcome.stdout, &*outcome.stderr), ("", "toast: Saved\n"));
+}
+
+#[test]
+fn dithering_mixes_the_two_nearest_shades_and_keeps_exact_ones() {
+    // Half of 3 is between two steps of 255.
+    let body = "scene:add(ms.rect { x = 2, y = 2, width = 4, height = 4, color = '#030303', alpha = 0.5 })
+        scene:add(ms.rect { x = 6, y = 2, width = 4, height = 4, color = '#191919' })";
+    let shades = |dithering: bool| {
+        let game = Game::with_scene(body).with("runtime.toml", format!("[window]\ndithering = {dithering}"));
+        game.run("--headless --ticks 0 --screenshot a.png").succeeds();
+        let picture = image::open(game.path("a.png")).unwrap().into_rgb8();
+        let shades: std::collections::BTreeSet<u8> =
+            (0..32).map(|index| picture[(index % 8, index / 8)][0]).collect();
+        Vec::from_iter(shades)
+    };
+    assert_eq!((shades(false), shades(true)), (vec![2, 0x19], vec![1, 2, 0x19]));
 }

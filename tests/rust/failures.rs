@@ -86,6 +86,13 @@ fn bad_settings() {
         ("[window]\nscaling = 'zoom'", "scaling must be \"fit\", \"fill\""),
         ("[window]\ntick_rate = 30", "tick_rate belongs under [engine]"),
         ("title = 'a'", "runtime.toml:1: title belongs under [window]"),
+        (
+            "[actions]\n\njump = ['spcae']",
+            "runtime.toml:3: there is no key or button named \"spcae\" (did you mean \"space\"?)",
+        ),
+        ("[axes]\nmove = { negitive = 'a' }", "runtime.toml:2: an axis has no option \"negitive\""),
+        ("[window]\nicon = 'gone.png'", "the icon setting: there is no file assets/gone.png"),
+        ("[engine]\nsound = 1", "runtime.toml:2: sound must be true or false, not 1"),
         ("[windows]", "did you mean \"window\"?"),
         ("[engine]\ntick_rate = nan", "tick_rate must be a number from 1 to 1000, not NaN"),
         ("[engine]\napi = 2", "the newest API that this release has, not 2"),

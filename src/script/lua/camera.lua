@@ -118,17 +118,17 @@ end
 
 ---Two waves on each axis look random, and take no number from the game's random stream.
 ---@param slot integer
----@param own table
+---@param jolt { amount: number, seconds: number, age: number }
 ---@param dt number
-local function shake(slot, own, dt)
-  local jolt = own.jolt
+---@return boolean goes_on
+local function shake(slot, jolt, dt)
   jolt.age = jolt.age + dt
   local age = jolt.age
   local reach = age < jolt.seconds - 1e-6 and jolt.amount * (1 - age / jolt.seconds) or 0
   local x, y =
     0.6 * math.sin(97 * age) + 0.4 * math.sin(151 * age), 0.6 * math.cos(113 * age) + 0.4 * math.sin(71 * age)
   native.set_shake(native.parent(slot), x * reach, y * reach)
-  own.jolt = reach > 0 and jolt or nil
+  return reach > 0
 end
 
 ---The tick's phase for cameras.
@@ -141,8 +141,8 @@ function camera.move_all(dt)
     elseif bit.band(store.flags[slot], ACTIVE) == ACTIVE then
       local own = store.fields_of(slot)
       steer(slot, own, dt)
-      if own.jolt then
-        shake(slot, own, dt)
+      if own.jolt and not shake(slot, own.jolt, dt) then
+        own.jolt = nil
       end
     end
   end

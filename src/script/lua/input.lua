@@ -74,7 +74,7 @@ function receivers.focus(event)
   events.broadcast(event.focused and "focus" or "blur")
 end
 
----@param event { kind: string }
+---@param event table An `InputEvent` of src/script/input.rs.
 function input.deliver(event)
   receivers[event.kind](event)
 end

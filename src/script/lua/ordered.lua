@@ -34,6 +34,10 @@ end
 
 ---@return boolean
 local function precedes(a, b)
+  local kind = type(a)
+  if kind == type(b) and (kind == "string" or kind == "number") then
+    return a < b
+  end
   local a_rank, a_value = sort_key(a)
   local b_rank, b_value = sort_key(b)
   if a_rank ~= b_rank then

@@ -112,7 +112,7 @@ function scenes.construct(record, params)
   elseif bit.band(store.flags[slot], host.flags.staged) ~= 0 then
     scenes.refuse_result(record.module, "scene", "a new scene, as one cannot be on the stack twice", built)
   end
-  record.slot, stack.owners[slot] = built[0], record
+  record.slot, stack.owners[built[0]] = built[0], record
   native.set_flag(slot, host.flags.staged, true)
 end
 

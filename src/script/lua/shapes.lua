@@ -8,6 +8,8 @@ local properties = require("properties")
 local store = require("store")
 
 local MAX_THICKNESS = 10000
+-- Filling costs the square of this when the edges cross at random.
+local MAX_CORNERS = 1000
 
 classes.define("rect", {})
 classes.define("circle", { properties = { radius = properties.pair("width", "height", 2) } })
@@ -22,10 +24,11 @@ local function reshape(slot, own)
 end
 
 ---@param fewest integer
+---@param most? integer
 ---@return Property
-local function points(fewest)
+local function points(fewest, most)
   local property = properties.kept("points", nil, function(value, key)
-    return check.points(value, key, fewest)
+    return check.points(value, key, fewest, most)
   end, reshape)
   function property.get(slot)
     local flat, copy = store.fields_of(slot).points or {}, {}
@@ -45,4 +48,4 @@ function thickness.nearest(_, value)
 end
 
 classes.define("line", { properties = { points = points(2), thickness = thickness } })
-classes.define("polygon", { properties = { points = points(3) } })
+classes.define("polygon", { properties = { points = points(3, MAX_CORNERS) } })

@@ -44,9 +44,9 @@ end
 ---The scene on whose behalf a script is running.
 ---@return Record?
 function stack.current()
-  return stack.building
-    or stack.acting ~= 0 and stack.owners[native.scene_of(stack.acting)]
-    or stack.records[#stack.records]
+  local records = stack.records
+  local acting = #records > 1 and stack.acting ~= 0 and stack.owners[native.scene_of(stack.acting)]
+  return stack.building or acting or records[#records]
 end
 
 ---The slots of the top scene, and of those below it that it lets through.

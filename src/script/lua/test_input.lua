@@ -17,15 +17,12 @@ return function(methods, ask)
   for name, state in pairs { key_down = "down", key_up = "up", key_repeat = "repeats" } do
     methods[name] = function(key, label)
       actions.check_name(key, host.keys)
-      inject(
-        "key",
-        {
-          key = key,
-          label = check.string(label or key, "the label"),
-          down = state ~= "up",
-          repeats = state == "repeats",
-        }
-      )
+      inject("key", {
+        key = key,
+        label = check.string(label or key, "the label"),
+        down = state ~= "up",
+        repeats = state == "repeats",
+      })
     end
   end
 
@@ -94,14 +91,11 @@ return function(methods, ask)
 
   for name, value in pairs { pad_down = 1, pad_up = 0 } do
     methods[name] = function(button, device)
-      inject(
-        "pad_changed",
-        {
-          device = pad(device),
-          control = actions.check_name(button, host.pad_buttons, "pad button"),
-          value = value,
-        }
-      )
+      inject("pad_changed", {
+        device = pad(device),
+        control = actions.check_name(button, host.pad_buttons, "pad button"),
+        value = value,
+      })
     end
   end
 

@@ -10,6 +10,8 @@ use crate::world::{Effect, Field, Framing, Slot, Transition, World};
 
 /// Along each axis. A layer that repeats more often than this within its view is cut short.
 const MAX_COPIES: i32 = 64;
+/// No further copy is begun in a frame that has this many, or repeating could fill the memory.
+const MAX_INSTANCES: usize = 2_000_000;
 
 /// How far a scene is moved, now and at the tick before, and the area that it must stay in.
 #[derive(Clone, Copy)]
@@ -138,6 +140,9 @@ impl Composer<'_> {
                 remap.as_affine2()
             });
             self.emitter.entities(slots, painter, Some(remap));
+            if self.emitter.instance_count() > MAX_INSTANCES {
+                break;
+            }
         }
     }
 }

@@ -75,6 +75,10 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    pub fn instance_count(&self) -> usize {
+        self.frame.instances.len()
+    }
+
     /// Limits what follows to an area, given for this tick and the one before.
     pub fn set_clip(&mut self, areas: [Area; 2]) {
         let clips = areas.map(|area| area.within(Area::of(self.frame.size)));

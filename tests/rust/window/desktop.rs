@@ -27,6 +27,27 @@ impl Desktop {
         Self { display: format!(":{}", server.so_far.stdout.trim()), server, folder }
     }
 
+    /// Starts a window manager, which puts windows at the top left with no frame, and closes them on F12.
+    pub fn manage(&self) -> Process {
+        let config = self.folder.path().join("openbox.xml");
+        let rules = r#"<openbox_config xmlns="http://openbox.org/3.4/rc">
+            <theme><keepBorder>no</keepBorder></theme>
+            <keyboard><keybind key="F12"><action name="Close"/></keybind></keyboard>
+            <applications><application class="*">
+              <decor>no</decor><position force="yes"><x>0</x><y>0</y></position>
+            </application></applications>
+          </openbox_config>"#;
+        std::fs::write(&config, rules).unwrap();
+        let mut openbox = Command::new("openbox");
+        openbox
+            .env("XDG_CACHE_HOME", self.folder.path())
+            .args(["--startup", "echo managing", "--config-file"])
+            .arg(config);
+        let mut manager = self.start(&mut openbox);
+        manager.expect("managing");
+        manager
+    }
+
     pub fn start(&self, command: &mut Command) -> Process {
         Process::start(command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.folder.path()))
     }

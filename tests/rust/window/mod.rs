@@ -1,5 +1,6 @@
 //! Real windows, with real keys and clicks.
 
+mod application;
 mod desktop;
 
 use std::collections::BTreeSet;
