@@ -473,7 +473,7 @@ function Sprite:animate(options) end
 
 ---@alias ms.Align "left"|"center"|"right"
 
----What scenes and layers share. The origin is at the top left, and `width` and `height` are what shows.
+---What scenes and layers share. The origin is at the top left, and `width` and `height` are the view's.
 ---Setting a field to nil gives it its default.
 ---@class ms.LayerBase: ms.Entity
 ---@field camera ms.Camera Read-only.

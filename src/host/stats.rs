@@ -52,8 +52,9 @@ impl Stats {
             engine.map_or((0, 0), |engine| (engine.entity_count(), engine.script.memory_bytes()));
         let process = process_memory_mb("VmRSS").map_or(String::new(), |size| format!(", process {size} MB"));
         let (frames, ticks) = (frames.line("frame", since.elapsed()), ticks.line("tick", since.elapsed()));
+        let plural = if draw_calls == 1 { "" } else { "s" };
         format!(
-            "{frames}\n{ticks}\n{entities} entities, {draw_calls} draw calls\nLua {:.1} MB{process}",
+            "{frames}\n{ticks}\n{entities} entities, {draw_calls} draw call{plural}\nLua {:.1} MB{process}",
             lua_bytes as f64 / 1e6
         )
     }

@@ -111,7 +111,8 @@ impl Frame {
     /// Equal for frames that give the same picture at their own tick.
     pub fn still_digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (self.size, self.clear, &self.batches).hash(&mut hasher);
+        (self.size, self.clear, &self.batches, &self.inset, self.multisampling, self.dithering)
+            .hash(&mut hasher);
         for instance in &self.instances {
             hasher.write(bytemuck::bytes_of(&Instance {
                 axes_before: [0.0; 4],

@@ -55,13 +55,22 @@ function controls.begin_tick()
 end
 
 ---Makes as if nothing had been pressed in this tick, for as long as it stays down.
+---@return function undo
 function controls.mute_presses()
+  local before = {}
   for _, device in pairs(devices) do
-    for name in pairs(device.pressed) do
-      device.muted[name] = device.held[name]
+    local muted = {}
+    for name in pairs(device.held) do
+      muted[name] = device.muted[name] or device.pressed[name]
+    end
+    before[device] = { device.pressed, device.released, device.muted }
+    device.pressed, device.released, device.muted = {}, {}, muted
+  end
+  return function()
+    for device, sets in pairs(before) do
+      device.pressed, device.released, device.muted = unpack(sets)
     end
   end
-  controls.begin_tick()
 end
 
 return controls

@@ -165,14 +165,16 @@ end
 
 ---The new scene, or nothing if it failed and the script has been told.
 ---@param change Change
+---@param restore_presses function
 ---@return Record?
-local function prepare(change)
+local function prepare(change, restore_presses)
   local record = preload.take(change.name) or stack.new_record(change.name)
   local problem = scenes.attempt(record, build, change.value)
   if not problem then
     return record
   end
   preload.drop_all_of(record)
+  restore_presses()
   -- What was asked for after it counted on it.
   pending = {}
   local callee = change.on_error or error(problem, 0)
@@ -182,10 +184,10 @@ end
 ---@param change Change
 local function land(change)
   check_depth(#records + GROWTH[change.verb], change.where)
-  input.forget_presses()
+  local restore_presses = input.forget_presses()
   local old, from, new = records[#records], stack.reach("draw_below"), nil
   if change.verb ~= "pop" then
-    new = prepare(change)
+    new = prepare(change, restore_presses)
     if not new then
       return
     end

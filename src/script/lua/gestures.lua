@@ -73,7 +73,9 @@ end
 ---@param second Pointer
 function gestures.begin_pinch(first, second)
   local span, angle, x, y = measure(first, second)
-  local stops = route.at(x, y, "pinch")
+  local stops = (first.consumer and first.heard_by)
+    or (second.consumer and second.heard_by)
+    or route.at(x, y, "pinch")
   if not pinch and route.has_listener(stops, "pinch") then
     gestures.finish(first, true)
     gestures.finish(second, true)

@@ -21,6 +21,18 @@ local receivers = {
   pad_disconnected = pads.disconnect,
 }
 
+---Two keys may have one label, as the digits do.
+---@param label string
+---@return boolean
+local function is_label_held(label)
+  for _, held in pairs(labels) do
+    if held == label then
+      return true
+    end
+  end
+  return false
+end
+
 function receivers.key(event)
   local key, is_down = event.key, event.down
   local label = labels[key] or event.label
@@ -33,7 +45,7 @@ function receivers.key(event)
   local changed, was_muted = controls.set(0, key, is_down)
   if changed then
     labels[key] = is_down and label or nil
-    controls.set(0, "label:" .. label, is_down)
+    controls.set(0, "label:" .. label, is_label_held(label))
     local changes = actions.follow(0, is_down)
     actions.announce(
       0,

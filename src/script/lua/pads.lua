@@ -104,7 +104,9 @@ function pads.change(event)
     return set_button(number, control, value > 0)
   end
   pad.axes[control] = value
-  for side, button in ipairs(AS_BUTTONS[control] or {}) do
+  -- The side that the stick has left comes first, so opposite buttons are never down together.
+  for _, side in ipairs(value < 0 and { 2, 1 } or { 1, 2 }) do
+    local button = AS_BUTTONS[control] and AS_BUTTONS[control][side]
     if button then
       local threshold = controls.device(number).held[button] and RELEASE or PRESS
       set_button(number, button, (side == 1 and -value or value) >= threshold)

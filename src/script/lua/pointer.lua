@@ -17,6 +17,8 @@ local pointers = {}
 ---@field buttons table<string, true>
 ---@field is_here boolean
 ---@field capture? Stop[] Who heard the press, and hears the rest until the release. Empty after a scene change.
+---@field heard_by? Stop[] Where the press went, whether or not an entity captured it.
+---@field consumer? "game"|"entity" Of the press.
 ---@field hover? Stop
 ---@field gesture? Gesture
 
@@ -99,12 +101,15 @@ local function press(pointer, button)
   local is_first, changes = next(pointer.buttons) == nil, hold(pointer, button, true)
   local stops, found = route.at(pointer.x, pointer.y, "pointer_down")
   if is_first then
-    pointer.capture = found and stops or nil
+    pointer.capture, pointer.heard_by = found and stops or nil, stops
   end
   local consumer = route.send(pointer.capture or stops, "pointer_down", event_of(pointer, button))
+  if is_first then
+    pointer.consumer = consumer
+  end
   if is_first and consumer ~= "game" then
     gestures.begin(pointer, button, consumer and stops)
-    if pointer ~= mouse and #all == 3 then
+    if pointer ~= mouse and #all == 3 and all[2].consumer ~= "game" then
       gestures.begin_pinch(all[2], all[3])
     end
   end
@@ -200,7 +205,7 @@ end
 ---The scene that had the pointers sees them cancelled, and the next hears nothing of presses that it missed.
 function pointers.leave_scene()
   for _, pointer in ipairs(all) do
-    local capture, hover = pointer.capture, pointer.hover
+    local capture, hover = pointer.capture or pointer.heard_by, pointer.hover
     pointer.capture, pointer.hover = next(pointer.buttons) and {} or nil, nil
     for _, button in ipairs(errors.keys_of(pointer.buttons)) do
       local event = event_of(pointer, button)

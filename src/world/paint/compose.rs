@@ -8,8 +8,8 @@ use crate::world::placement::Area;
 use crate::world::space::undo;
 use crate::world::{Effect, Field, Framing, Slot, Transition, World};
 
-/// Along each axis. A layer that repeats more often than this within its view is cut short.
-const MAX_COPIES: i32 = 64;
+/// Counted over all copies of a layer that repeats. With more than this in its view it is cut short.
+const MAX_REPEATED_ENTITIES: usize = 1_000_000;
 /// No further copy is begun in a frame that has this many, or repeating could fill the memory.
 const MAX_INSTANCES: usize = 2_000_000;
 
@@ -125,7 +125,8 @@ impl Composer<'_> {
             return;
         }
         let (first, last) = copies_in_view(&seen[0], clip, period);
-        for copy in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
+        let copies = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
+        for copy in copies.take(MAX_REPEATED_ENTITIES.div_ceil(slots.len().max(1))) {
             let remap = [0, 1].map(|end| {
                 let moved = DAffine2::from_translation(shift.offsets[end]) * seen[end];
                 let remap = match layer == content {
@@ -160,6 +161,5 @@ fn copies_in_view(transform: &DAffine2, clip: Area, period: DVec2) -> (IVec2, IV
     let tile = |point: DVec2, margin: f64| {
         DVec2::select(period.cmpgt(DVec2::ZERO), (point / period).floor() + margin, DVec2::ZERO).as_ivec2()
     };
-    let first = tile(low, -1.0);
-    (first, tile(high, 1.0).min(first.saturating_add(IVec2::splat(MAX_COPIES))))
+    (tile(low, -1.0), tile(high, 1.0))
 }
