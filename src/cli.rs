@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 
-use crate::engine::Launch;
+use crate::engine::{Launch, RecordTo, Recording};
 use crate::files::{Backend, Layout};
-use crate::host::{self, RunOptions};
+use crate::host::{self, Reload, RunOptions, Shard, TestOptions};
 use crate::report::{Fault, say};
 
 const FAILURE: u8 = 1;
@@ -36,6 +37,21 @@ enum Command {
         /// Run only the tests whose file or name contains this
         #[arg(long, value_name = "TEXT")]
         filter: Option<String>,
+        /// Store the pictures that t:snapshot finds missing or different
+        #[arg(long)]
+        update_snapshots: bool,
+        /// Also write the results as JUnit XML
+        #[arg(long, value_name = "FILE")]
+        junit: Option<PathBuf>,
+        /// Run only share I of N, from 1/N to N/N
+        #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
+        shard: Shard,
+        /// Run again whenever a file is saved
+        #[arg(long)]
+        watch: bool,
+        /// How many tests to run at once [default: one for each core]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+        jobs: Option<u16>,
     },
     /// Time a game's ticks, and print one line of JSON
     Bench {
@@ -86,14 +102,23 @@ struct Run {
     #[arg(long)]
     no_watch: bool,
     /// How a saved file is applied
-    #[arg(long, value_name = "HOW", default_value = "restart")]
+    #[arg(long, value_name = "HOW", default_value = "merge")]
     reload: Reload,
+    /// Write the seed and the input to a file as the game runs
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Play a recording, and check that the game does what it did
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
 }
 
-#[derive(Clone, ValueEnum)]
-enum Reload {
-    /// Start the game afresh
-    Restart,
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+    let shard = numbers.map(|(number, count)| Shard { number, count });
+    shard
+        .filter(|shard| (1..=shard.count).contains(&shard.number))
+        .ok_or("write it like 2/4, counting from 1")
 }
 
 fn backend_parser() -> impl TypedValueParser<Value = Backend> {
@@ -120,7 +145,7 @@ pub fn main() -> ExitCode {
     };
     let in_window = matches!(command, Command::Run(Run { headless: false, .. }));
     let seed = game.seed.unwrap_or_else(|| if in_window { fastrand::u32(..).into() } else { 0 });
-    let launch = Launch { layout, seed, backend: game.backend, ledger: None };
+    let launch = Launch::new(layout, seed, game.backend);
     let code = execute(command, launch).unwrap_or_else(|fault| {
         say(format!("error: {fault}"));
         FAILURE
@@ -128,7 +153,7 @@ pub fn main() -> ExitCode {
     code.into()
 }
 
-fn execute(command: Command, launch: Launch) -> Result<u8, Fault> {
+fn execute(command: Command, mut launch: Launch) -> Result<u8, Fault> {
     match command {
         Command::Run(Run {
             headless,
@@ -137,13 +162,22 @@ fn execute(command: Command, launch: Launch) -> Result<u8, Fault> {
             hash,
             watch,
             no_watch,
-            reload: Reload::Restart,
+            reload,
+            record,
+            replay,
             ..
-        }) => host::run(
-            launch,
-            RunOptions { headless, watch: watch || !(headless || no_watch), ticks, screenshot, hash },
-        ),
-        Command::Test { filter, .. } => Ok(if host::test(launch, filter)? { 0 } else { FAILURE }),
+        }) => {
+            launch.record = record.map(RecordTo::File);
+            launch.replay = replay.map(|path| Recording::read(&path)).transpose()?.map(Arc::new);
+            let watch = watch || !(headless || no_watch);
+            host::run(launch, RunOptions { headless, watch, reload, ticks, screenshot, hash })
+        }
+        Command::Test { filter, update_snapshots, junit, shard, watch, jobs, .. } => {
+            let jobs =
+                jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+            let options = TestOptions { filter, update_snapshots, junit, shard, watch, jobs };
+            Ok(if host::test(launch, options)? { 0 } else { FAILURE })
+        }
         Command::Bench { ticks, draw, .. } => host::bench(launch, ticks, draw).map(|()| 0),
     }
 }

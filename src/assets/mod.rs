@@ -31,8 +31,8 @@ impl Assets {
         pending.finish(&mut self.atlas)
     }
 
-    pub fn free_images(&mut self, images: impl Iterator<Item = LoadedImage>) {
-        self.atlas.remove(images.flat_map(|image| image.spots).collect());
+    pub fn free_images(&mut self, images: impl IntoIterator<Item = LoadedImage>) {
+        self.atlas.remove(images.into_iter().flat_map(|image| image.spots).collect());
     }
 }
 

@@ -2,37 +2,25 @@
 //! all drive this in the same way.
 
 mod clock;
+mod launch;
+mod recording;
 
 use std::cell::Ref;
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use clock::Clock;
 use image::RgbaImage;
+pub use launch::Launch;
+use recording::{Action, Playback, Recorder};
+pub use recording::{RecordTo, Recording};
 
-use crate::assets::load_icon;
-use crate::files::{Backend, GameFiles, Layout, Ledger, Settings};
+use crate::files::Settings;
 use crate::report::Fault;
-use crate::script::{InputEvent, Params, Script};
-use crate::world::{self, Frame, Surface, UpdatePhase, View, World};
-
-/// All that decides a run, apart from its input.
-#[derive(Clone)]
-pub struct Launch {
-    pub layout: Layout,
-    pub seed: u64,
-    /// From the command line, over the game's own setting.
-    pub backend: Option<Backend>,
-    /// Where to note the files that are read, when they are watched.
-    pub ledger: Option<Arc<Ledger>>,
-}
-
-/// A game whose settings are known and whose scene is not yet built. The window is made in between.
-pub struct Configured {
-    pub window: WindowWishes,
-    script: Script,
-}
+use crate::script::{InputEvent, Script};
+use crate::world::{self, Frame, Surface, UpdatePhase};
 
 /// What a game wants of its window.
 #[derive(Clone, Default)]
@@ -53,78 +41,50 @@ pub enum QuitReason {
     Ticks,
 }
 
+impl QuitReason {
+    /// In the order of the variants.
+    const NAMED: [(&str, Self); 4] =
+        [("close", Self::Close), ("signal", Self::Signal), ("script", Self::Script), ("ticks", Self::Ticks)];
+
+    fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
 pub struct Engine {
+    pub script: Script,
     icon: Option<Arc<RgbaImage>>,
     suspended: bool,
-    pub script: Script,
-    input: VecDeque<InputEvent>,
+    has_agreed_to_quit: bool,
+    input: Vec<InputEvent>,
     ticks: u64,
-}
-
-impl Launch {
-    /// Runs main.lua and `engine_options`.
-    pub fn configure(&self) -> Result<Configured, Fault> {
-        let files = GameFiles::new(self.layout.clone(), self.ledger.clone());
-        // The file is read first for its limits, and applied again to win over the script.
-        let mut settings = Settings::default();
-        settings.apply_file(&files)?;
-        let world = World::new(View::from(&settings), settings.limits.entities, self.seed);
-        let script = Script::new(Arc::clone(&files), world, settings)?;
-        script.guarded("main.lua", || script.load_main())?;
-        stage(&script, "engine_options()", || script.engine_options())?;
-        let mut settings = script.shared.settings.borrow_mut();
-        settings.apply_file(&files)?;
-        settings.backend = self.backend.unwrap_or(settings.backend);
-        let read_icon = |name: &String| load_icon(&files, &format!("{}{name}", files.layout.assets_prefix()));
-        let icon = settings
-            .icon
-            .as_ref()
-            .map(read_icon)
-            .transpose()
-            .map_err(|problem| Fault::new(format!("the icon setting: {problem}")))?;
-        let window = WindowWishes { settings: settings.clone(), icon: icon.map(Arc::new), text_input: None };
-        drop(settings);
-        Ok(Configured { window, script })
-    }
-
-    /// The whole lifecycle, with no window.
-    pub fn start_headless(&self) -> Result<Engine, Fault> {
-        self.configure()?.start(None)
-    }
-}
-
-fn stage(script: &Script, name: &'static str, work: impl FnOnce() -> Result<(), Fault>) -> Result<(), Fault> {
-    script.guarded(name, work).map_err(|fault| fault.during(name))
-}
-
-impl Configured {
-    /// Builds the main scene, for a window's surface or for one of the view's size.
-    pub fn start(self, surface: Option<Surface>) -> Result<Engine, Fault> {
-        self.start_scene(surface, "main", None)
-    }
-
-    pub fn start_scene(
-        self,
-        surface: Option<Surface>,
-        module: &str,
-        params: Option<&Params>,
-    ) -> Result<Engine, Fault> {
-        let Self { window: WindowWishes { settings, icon, .. }, script } = self;
-        script.shared.has_window.set(surface.is_some());
-        let view = View::from(&settings);
-        script.shared.world.borrow_mut().view = view;
-        script.shared.world.borrow_mut().set_surface(surface.unwrap_or(Surface::showing(view)));
-
-        stage(&script, "resources()", || script.resources(module, 1.0 / settings.tick_rate))?;
-        stage(&script, "scene()", || script.scene(params))?;
-        stage(&script, "populate()", || script.populate())?;
-        stage(&script, "created()", || script.created())?;
-        stage(&script, "the scene's show and resize handlers", || script.show())?;
-        Ok(Engine { icon, suspended: false, script, input: VecDeque::new(), ticks: 0 })
-    }
+    /// Saved, and not merged yet because some edit has failed.
+    unmerged: BTreeSet<String>,
+    recorder: Option<Recorder>,
+    playback: Option<Playback>,
 }
 
 impl Engine {
+    fn new(
+        script: Script,
+        icon: Option<Arc<RgbaImage>>,
+        recorder: Option<Recorder>,
+        playback: Option<Playback>,
+    ) -> Self {
+        let (input, unmerged) = Default::default();
+        Self {
+            script,
+            icon,
+            suspended: false,
+            has_agreed_to_quit: false,
+            input,
+            ticks: 0,
+            unmerged,
+            recorder,
+            playback,
+        }
+    }
+
     pub fn settings(&self) -> Ref<'_, Settings> {
         self.script.shared.settings.borrow()
     }
@@ -138,26 +98,100 @@ impl Engine {
         1.0 / self.settings().tick_rate
     }
 
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
     /// The event is heard at the start of the next tick.
     pub fn queue_input(&mut self, event: InputEvent) {
         // Of a stick that is moved during a long pause, only where it ends up matters.
         if let (InputEvent::PadChanged { device, control, .. }, true) = (&event, self.suspended) {
             self.input.retain(|old| !matches!(old, InputEvent::PadChanged { device: d, control: c, .. } if (d, c) == (device, control)));
         }
-        self.input.push_back(event);
+        self.input.push(event);
     }
 
-    /// Each phase ends for all entities before the next begins. After an error the rest is left out.
+    /// While a recording plays, the tick has its input, and is followed by whatever came before the next.
     pub fn tick(&mut self, dt: f64) -> Result<(), Fault> {
-        let Self { script, input, ticks, .. } = self;
+        let input = std::mem::take(&mut self.input);
+        let recorded = self.playback.as_ref().and_then(Playback::next_in_play);
+        self.perform_with(recorded.unwrap_or(Action::Tick(input)), dt)?;
+        self.play_up_to_tick()
+    }
+
+    fn play_up_to_tick(&mut self) -> Result<(), Fault> {
+        let is_between_ticks = |action: &Action| !matches!(action, Action::Tick(_));
+        while let Some(action) =
+            self.playback.as_ref().and_then(Playback::next_in_play).filter(is_between_ticks)
+        {
+            self.perform(action)?;
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, action: Action) -> Result<(), Fault> {
+        self.perform_with(action, self.dt())
+    }
+
+    /// All that happens to a game goes through here, where it is recorded or checked against a recording.
+    fn perform_with(&mut self, action: Action, dt: f64) -> Result<(), Fault> {
+        let step = self.playback.as_mut().and_then(Playback::take_step);
+        let checksum = step.as_ref().and_then(|step| step.checksum);
+        if !matches!(action, Action::Start(_)) {
+            self.script.shared.outside.borrow_mut().recorded =
+                step.map(|step| step.values).unwrap_or_default().into();
+        }
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&action))?;
+        let result = self.carry_out(action, dt);
+
+        let (script, ticks) = (&self.script, self.ticks);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_intake(
+                script.shared.outside.borrow_mut().given.replace(Vec::new()).unwrap_or_default(),
+            );
+            if result.is_ok() {
+                recorder
+                    .checkpoint(script.shared.world.borrow().tree.entity_count(), || hash(script, ticks))?;
+            }
+        }
+        result?;
+        match (&mut self.playback, checksum) {
+            (Some(playback), Some(checksum)) => playback.check(ticks, checksum, || hash(script, ticks)),
+            _ => Ok(()),
+        }
+    }
+
+    fn carry_out(&mut self, action: Action, dt: f64) -> Result<(), Fault> {
+        let script = &self.script;
+        match action {
+            Action::Start(_) | Action::Edit => Ok(()),
+            Action::Tick(input) => self.run_phases(input, dt),
+            Action::Resize(surface) => {
+                script.shared.world.borrow_mut().set_surface(surface);
+                script.guarded("a resize handler", || script.resize())
+            }
+            Action::Suspend(suspended) => {
+                self.suspended = suspended;
+                script.guarded("a pause or resume handler", || script.set_suspended(suspended))
+            }
+            Action::Quit(reason) => {
+                let refused = script.guarded("a quit handler", || script.announce_quit(reason.name()))?;
+                self.has_agreed_to_quit = !refused || reason != QuitReason::Close;
+                Ok(())
+            }
+        }
+    }
+
+    /// Each phase ends for all entities before the next begins. After an error the rest is left out, and
+    /// the input that was not heard waits for the next tick.
+    fn run_phases(&mut self, input: Vec<InputEvent>, dt: f64) -> Result<(), Fault> {
+        let (script, mut input) = (&self.script, input.into_iter());
         let world = &script.shared.world;
-        *ticks += 1;
-        script.guarded("one tick", || {
+        self.ticks += 1;
+        let result = script.guarded("one tick", || {
             let dt = script.begin_tick(dt)?;
             world.borrow_mut().begin_tick();
-            while let Some(event) = input.pop_front() {
-                script.deliver(&event)?;
-            }
+            input.try_for_each(|event| script.deliver(&event))?;
             script.finish_input()?;
             world::advance(world, script, dt)?;
             script.update(UpdatePhase::Update, dt)?;
@@ -168,7 +202,24 @@ impl Engine {
             script.end_tick()?;
             world.borrow_mut().end_tick(&mut *script.shared.assets.borrow_mut());
             Ok(())
-        })
+        });
+        self.input.extend(input);
+        result
+    }
+
+    /// Applies saved files to the running game, or changes nothing. Returns a line for each thing that goes
+    /// on with old code.
+    pub fn merge(&mut self, paths: &[String]) -> Result<Vec<String>, Fault> {
+        self.unmerged.extend(paths.iter().cloned());
+        let notes = self.script.merge(&Vec::from_iter(self.unmerged.iter().cloned()))?;
+        self.unmerged.clear();
+        let icon = self.script.shared.icon.take();
+        if icon != self.icon {
+            self.icon = icon;
+            self.script.shared.window_changed.set(true);
+        }
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
+        Ok(notes)
     }
 
     /// Fills `frame` with the game as it stands. Drawing never changes the game.
@@ -179,13 +230,12 @@ impl Engine {
         world.paint(frame, &mut *self.script.shared.assets.borrow_mut());
     }
 
-    /// Fits the picture to another surface, without running any script.
-    pub fn set_surface(&mut self, surface: Surface) {
-        self.script.shared.world.borrow_mut().set_surface(surface);
+    pub fn surface(&self) -> Surface {
+        self.script.shared.world.borrow().surface()
     }
 
-    pub fn announce_resize(&mut self) -> Result<(), Fault> {
-        self.script.guarded("a resize handler", || self.script.resize())
+    pub fn resize(&mut self, surface: Surface) -> Result<(), Fault> {
+        self.perform_unless_replaying(Action::Resize(surface))
     }
 
     pub fn is_suspended(&self) -> bool {
@@ -194,22 +244,31 @@ impl Engine {
 
     /// The game hears of it at once, since there are no ticks while it is suspended.
     pub fn set_suspended(&mut self, suspended: bool) -> Result<(), Fault> {
-        if std::mem::replace(&mut self.suspended, suspended) == suspended {
-            return Ok(());
+        if self.suspended == suspended {
+            Ok(())
+        } else {
+            self.perform_unless_replaying(Action::Suspend(suspended))
         }
-        self.script.guarded("a pause or resume handler", || self.script.set_suspended(suspended))
     }
 
-    /// Lets the game hear that the run is to end, and says whether it does.
-    pub fn ask_to_quit(&mut self, reason: QuitReason) -> Result<bool, Fault> {
-        let name = ["close", "signal", "script", "ticks"][reason as usize];
-        let refused = self.script.guarded("a quit handler", || self.script.announce_quit(name))?;
-        Ok(!refused || reason != QuitReason::Close)
+    fn perform_unless_replaying(&mut self, action: Action) -> Result<(), Fault> {
+        if self.is_replaying() { Ok(()) } else { self.perform(action) }
     }
 
-    /// Tells the scenes that the run is over.
-    pub fn shut_down(&mut self) -> Result<(), Fault> {
-        stage(&self.script, "the scene's hide and dispose handlers", || self.script.shut_down())
+    /// Lets the game hear that the player wants to close it, and says whether the run is to end.
+    pub fn ask_to_close(&mut self) -> Result<bool, Fault> {
+        self.perform_unless_replaying(Action::Quit(QuitReason::Close))?;
+        Ok(self.has_agreed_to_quit || self.is_replaying())
+    }
+
+    /// Tells the game and its scenes that the run is over.
+    pub fn shut_down(&mut self, reason: QuitReason) -> Result<(), Fault> {
+        let recorded = self.playback.as_mut().and_then(Playback::skip_to_ending);
+        if !self.has_agreed_to_quit {
+            self.perform(recorded.unwrap_or(Action::Quit(reason)))?;
+        }
+        self.recorder.as_mut().map_or(Ok(()), Recorder::finish)?;
+        launch::stage(&self.script, "the scene's hide and dispose handlers", || self.script.shut_down())
     }
 
     /// What the game has asked to quit with, if it has.
@@ -223,9 +282,32 @@ impl Engine {
 
     /// A digest of the state. It repeats within one release and platform.
     pub fn hash(&self) -> Result<u64, Fault> {
-        let mut hasher = DefaultHasher::new();
-        (self.ticks, self.script.digest()?).hash(&mut hasher);
-        self.script.shared.world.borrow().digest(&mut hasher);
-        Ok(hasher.finish())
+        hash(&self.script, self.ticks)
     }
+
+    pub fn is_replaying(&self) -> bool {
+        self.playback.as_ref().is_some_and(|playback| playback.next_in_play().is_some())
+    }
+
+    /// Where the run first differed from the recording that it plays, if it has.
+    pub fn divergence(&self) -> Option<&str> {
+        self.playback.as_ref()?.divergence()
+    }
+
+    /// The input so far, if it is being recorded.
+    pub fn recording(&self) -> Option<Recording> {
+        self.recorder.as_ref().map(Recorder::so_far)
+    }
+
+    /// Makes sure that the recording is in a file, and returns which.
+    pub fn keep_recording(&mut self) -> Option<Result<PathBuf, Fault>> {
+        self.recorder.as_mut().map(Recorder::keep)
+    }
+}
+
+fn hash(script: &Script, ticks: u64) -> Result<u64, Fault> {
+    let (mut hasher, (scripted, by_age)) = (DefaultHasher::new(), script.digest()?);
+    (ticks, scripted).hash(&mut hasher);
+    script.shared.world.borrow().digest(&by_age, &mut hasher);
+    Ok(hasher.finish())
 }

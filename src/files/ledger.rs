@@ -4,12 +4,11 @@
 //! for all of them, and ignores swap files and saves that changed nothing.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
-use super::read_regular_file;
+use super::{digest_of, lock, read_regular_file};
 
 /// The coarsest clock among file systems (FAT's). A file touched more recently than this may be
 /// written again without its time changing.
@@ -39,11 +38,7 @@ impl Content {
         match bytes {
             None => Self::Absent,
             Some([]) => Self::Empty,
-            Some(bytes) => {
-                let mut hasher = DefaultHasher::new();
-                hasher.write(bytes);
-                Self::Digest(hasher.finish())
-            }
+            Some(bytes) => Self::Digest(digest_of(bytes)),
         }
     }
 }
@@ -101,6 +96,6 @@ impl Ledger {
     }
 
     fn entries(&self) -> MutexGuard<'_, BTreeMap<String, Entry>> {
-        self.entries.lock().expect("no panic while the ledger is locked")
+        lock(&self.entries)
     }
 }

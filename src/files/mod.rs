@@ -8,13 +8,14 @@ mod settings;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use layout::Layout;
 pub use ledger::Ledger;
 pub use setting_value::SettingValue;
-pub use settings::{Backend, Limits, Scaling, Settings};
+pub use settings::{Backend, Scaling, Settings};
 #[cfg(test)]
 pub use settings::{CURSORS, Orientation};
 
@@ -49,17 +50,43 @@ pub struct GameFiles {
     pub layout: Layout,
     ledger: Option<Arc<Ledger>>,
     listings: Mutex<HashMap<PathBuf, BTreeSet<String>>>,
+    /// What a test has put in place of the disk's files; `None` for one that it deleted.
+    edits: Mutex<HashMap<String, Option<Vec<u8>>>>,
+    /// For a recording: the files read since it last asked, with their digests.
+    reads: Mutex<Option<Vec<(String, u64)>>>,
 }
 
 impl GameFiles {
     /// With a ledger, every file that is asked for is noted there for the watcher.
     pub fn new(layout: Layout, ledger: Option<Arc<Ledger>>) -> Arc<Self> {
-        Arc::new(Self { layout, ledger, listings: Mutex::default() })
+        Arc::new(Self {
+            layout,
+            ledger,
+            listings: Mutex::default(),
+            edits: Mutex::default(),
+            reads: Mutex::default(),
+        })
+    }
+
+    /// Changes or deletes a file, in memory only.
+    pub fn edit(&self, path: &str, contents: Option<Vec<u8>>) -> Result<(), ReadError> {
+        check_form(path).map(|()| _ = lock(&self.edits).insert(path.to_owned(), contents))
+    }
+
+    /// The files that were read since the last call. None are noted before the first.
+    pub fn take_reads(&self) -> Vec<(String, u64)> {
+        lock(&self.reads).replace(Vec::new()).unwrap_or_default()
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         check_form(path)?;
+        if let Some(edited) = lock(&self.edits).get(path) {
+            return edited.clone().ok_or(ReadError::Missing { near: None });
+        }
         let bytes = self.locate(path).and_then(|file| read_regular_file(&file));
+        if let (Some(reads), Ok(bytes)) = (&mut *lock(&self.reads), &bytes) {
+            reads.push((path.to_owned(), digest_of(bytes)));
+        }
         if let Some(ledger) = &self.ledger {
             ledger.note(path, bytes.as_deref().ok());
         }
@@ -73,7 +100,7 @@ impl GameFiles {
 
     /// Walks the folder listings, because opening the file would ignore case on some systems.
     fn locate(&self, path: &str) -> Result<PathBuf, ReadError> {
-        let mut listings = self.listings.lock().expect("no panic while listing");
+        let mut listings = lock(&self.listings);
         let mut found = self.layout.root.clone();
         let mut parts: Vec<&str> = path.split('/').collect();
         for index in 0..parts.len() {
@@ -94,6 +121,16 @@ impl GameFiles {
         }
         Ok(found)
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no panic while locked")
+}
+
+pub fn digest_of(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 fn stem(name: &str) -> &str {

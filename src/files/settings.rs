@@ -1,6 +1,7 @@
 //! The settings that `engine_options()` and runtime.toml share, under the same names.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -46,6 +47,8 @@ pub struct Settings {
     pub id: Option<String>,
     pub api: u32,
     pub limits: Limits,
+    /// runtime.toml as it was read.
+    pub source: Arc<[u8]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -151,6 +154,7 @@ impl Default for Settings {
             id: None,
             api: 1,
             limits: Limits { script_time: Duration::from_secs(5), memory_mb: 1024, entities: 2_000_000 },
+            source: Arc::default(),
         }
     }
 }
@@ -220,6 +224,45 @@ impl Settings {
         Self { backend: backend.unwrap_or(Backend::Auto), ..Self::default() }
     }
 
+    /// Takes the values in which `new` differs from `old`.
+    pub fn merge(&mut self, old: &Self, new: &Self) {
+        macro_rules! merge {
+            ($($field:ident),*) => {
+                // So that a new field cannot be left out.
+                let Self { $($field),* } = new.clone();
+                $(if $field != old.$field { self.$field = $field })*
+            };
+        }
+        merge!(
+            title,
+            width,
+            height,
+            window_width,
+            window_height,
+            scaling,
+            fullscreen,
+            resizable,
+            vsync,
+            backend,
+            orientation,
+            icon,
+            cursor,
+            max_fps,
+            multisampling,
+            dithering,
+            pause_when_minimized,
+            dead_zone,
+            sound,
+            music,
+            bindings,
+            tick_rate,
+            id,
+            api,
+            limits,
+            source
+        );
+    }
+
     pub fn window_size(&self) -> (u32, u32) {
         let (width, height) =
             (self.window_width.unwrap_or(self.width), self.window_height.unwrap_or(self.height));
@@ -252,16 +295,26 @@ impl Settings {
         }
     }
 
-    /// Applies runtime.toml, if the game has one.
-    pub fn apply_file(&mut self, files: &GameFiles) -> Result<(), Fault> {
-        let bytes = match files.read_text(SETTINGS_FILE) {
-            Ok(bytes) => bytes,
+    /// The defaults, and over them runtime.toml if the game has one.
+    pub fn read(files: &GameFiles) -> Result<Self, Fault> {
+        Self::from_source(match files.read_text(SETTINGS_FILE) {
+            Ok(bytes) => bytes.into(),
             Err(ReadError::Missing { near: Some(near) }) if near.eq_ignore_ascii_case(SETTINGS_FILE) => {
                 return Err(Fault::new(format!("rename {near} to {SETTINGS_FILE}: letter case matters")));
             }
-            Err(ReadError::Missing { .. }) => return Ok(()),
+            Err(ReadError::Missing { .. }) => Arc::default(),
             Err(error) => return Err(Fault::new(error.explain(SETTINGS_FILE))),
-        };
+        })
+    }
+
+    pub fn from_source(source: Arc<[u8]>) -> Result<Self, Fault> {
+        let mut settings = Self { source, ..Self::default() };
+        settings.apply_source().map(|()| settings)
+    }
+
+    /// Applies runtime.toml over whatever has been set.
+    pub fn apply_source(&mut self) -> Result<(), Fault> {
+        let bytes = Arc::clone(&self.source);
         let applied = match str::from_utf8(&bytes) {
             // TOML knows no line that ends in a lone CR.
             Ok(text) if !text.contains('\n') => self.apply_toml(&text.replace('\r', "\n")),

@@ -3,7 +3,7 @@
 use std::sync::mpsc::channel;
 
 use super::live::Live;
-use super::{Ending, RunOptions, join, say_toasts, signals, spawn_update_thread};
+use super::{Ending, RunOptions, join, keep_evidence, say_toasts, signals, spawn_update_thread};
 use crate::engine::Launch;
 use crate::files::Backend;
 use crate::render::{Offscreen, Picture};
@@ -21,13 +21,13 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
 
 fn run_flat_out(launch: &Launch, options: &RunOptions) -> Result<Ending, Fault> {
     let mut engine = launch.start_headless()?;
-    for _ in 0..options.ticks.unwrap_or(u64::MAX) {
-        if engine.exit_code().is_some() || signals::asked_to_quit() {
-            break;
-        }
-        engine.tick(engine.dt())?;
+    while engine.exit_code().is_none()
+        && !signals::asked_to_quit()
+        && !options.is_played_out(launch, &engine, engine.ticks())
+    {
+        engine.tick(engine.dt()).inspect_err(|_| keep_evidence(&mut engine))?;
         say_toasts(&engine);
     }
     say_toasts(&engine);
-    Ending::of(&mut engine, options, false)
+    Ending::of(&mut engine, options)
 }

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
 pub use bench::bench;
-pub use test_runner::test;
+pub use test_runner::{Shard, TestOptions, test};
 
 use crate::engine::{Engine, Launch, QuitReason};
 use crate::files::Backend;
@@ -29,14 +29,35 @@ use crate::world::Frame;
 pub struct RunOptions {
     pub headless: bool,
     pub watch: bool,
+    pub reload: Reload,
     pub ticks: Option<u64>,
     pub screenshot: Option<PathBuf>,
     pub hash: bool,
 }
 
+/// How a saved file is applied.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Reload {
+    /// Take what was edited, and keep what play has changed
+    Merge,
+    /// Start the game afresh
+    Restart,
+    /// Start afresh, and play the input so far
+    Replay,
+}
+
+impl RunOptions {
+    /// Whether a run that has had this many ticks is over.
+    fn is_played_out(&self, launch: &Launch, engine: &Engine, ticks: u64) -> bool {
+        self.ticks.map_or(launch.replay.is_some() && !engine.is_replaying(), |wanted| ticks >= wanted)
+    }
+}
+
 /// Plays a game, and returns the code to exit with.
 pub fn run(launch: Launch, options: RunOptions) -> Result<u8, Fault> {
     signals::listen();
+    let warnings = launch.replay.iter().flat_map(|recording| recording.warnings(&launch.layout));
+    warnings.for_each(|warning| say(format!("warning: {warning}")));
     let (ending, picture) = match options.headless {
         true => headless::run(launch, options.clone())?,
         false => window::run(launch, options.clone())?,
@@ -57,20 +78,27 @@ struct Ending {
 }
 
 impl Ending {
-    /// `has_heard` says that the game has had its `quit` event already.
-    fn of(engine: &mut Engine, options: &RunOptions, has_heard: bool) -> Result<Self, Fault> {
+    fn of(engine: &mut Engine, options: &RunOptions) -> Result<Self, Fault> {
         let hash = options.hash.then(|| engine.hash()).transpose()?;
         let mut frame = options.screenshot.as_ref().map(|_| (Frame::default(), engine.settings().backend));
         frame.iter_mut().for_each(|(frame, _)| engine.paint(frame));
-        if !has_heard {
-            engine.ask_to_quit(match engine.exit_code() {
-                Some(_) => QuitReason::Script,
-                None if signals::asked_to_quit() => QuitReason::Signal,
-                None => QuitReason::Ticks,
-            })?;
-        }
-        engine.shut_down()?;
-        Ok(Self { exit_code: engine.exit_code().unwrap_or(0), hash, frame })
+        engine.shut_down(match engine.exit_code() {
+            Some(_) => QuitReason::Script,
+            None if signals::asked_to_quit() => QuitReason::Signal,
+            None => QuitReason::Ticks,
+        })?;
+        let diverged = engine.divergence().inspect(|divergence| say(format!("error: {divergence}")));
+        Ok(Self { exit_code: diverged.map(|_| 1).or(engine.exit_code()).unwrap_or(0), hash, frame })
+    }
+}
+
+/// After an error: says how the run can be seen again.
+fn keep_evidence(engine: &mut Engine) {
+    engine.divergence().inspect(|divergence| say(format!("warning: {divergence}")));
+    match engine.keep_recording() {
+        Some(Ok(path)) => say(format!("The run is recorded; see it again with --replay {}", path.display())),
+        Some(Err(fault)) => say(format!("warning: {fault}")),
+        None => {}
     }
 }
 
@@ -79,10 +107,13 @@ fn say_toasts(engine: &Engine) {
     engine.script.shared.toasts.take().into_iter().for_each(|(text, _)| say(format!("toast: {text}")));
 }
 
-/// Starts the thread that owns Lua and the world.
+/// A thread that can own Lua and a world.
+fn update_thread() -> thread::Builder {
+    thread::Builder::new().name("update".to_owned()).stack_size(STACK_BYTES)
+}
+
 fn spawn_update_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
-    let builder = thread::Builder::new().name("update".to_owned()).stack_size(STACK_BYTES);
-    builder.spawn(work).expect("a thread can be started")
+    update_thread().spawn(work).expect("a thread can be started")
 }
 
 fn join<T>(thread: JoinHandle<T>) -> T {

@@ -109,10 +109,15 @@ fn wait(gpu: &Gpu) -> Result<(), Fault> {
 
 pub struct Picture {
     pub size: UVec2,
-    rgba: Vec<u8>,
+    pub rgba: Vec<u8>,
 }
 
 impl Picture {
+    pub fn load(path: &Path) -> Result<Self, image::ImageError> {
+        let image = image::open(path)?.into_rgba8();
+        Ok(Self { size: image.dimensions().into(), rgba: image.into_raw() })
+    }
+
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
         (x < self.size.x && y < self.size.y).then(|| self.rgba.as_chunks().0[(y * self.size.x + x) as usize])
     }

@@ -88,6 +88,31 @@ pub enum InputEvent {
     },
 }
 
+impl InputEvent {
+    /// Whether it may end something that is held.
+    pub fn is_release(&self) -> bool {
+        match self {
+            Self::Key { down, .. } => !down,
+            Self::Pointer { phase, .. } => matches!(phase, PointerPhase::Up | PointerPhase::Gone),
+            Self::PadChanged { value, .. } => value.abs() < 0.2,
+            Self::PadConnected { .. } | Self::PadDisconnected { .. } | Self::Focus { .. } => true,
+            Self::Text { .. } | Self::Composition { .. } | Self::Wheel { .. } => false,
+        }
+    }
+
+    /// Whether it could have come from a device. A recording may hold anything.
+    pub fn is_valid(&self) -> bool {
+        match self {
+            Self::Key { key, .. } => key_names().any(|name| name == key),
+            Self::Pointer { button, .. } => button.as_deref().is_none_or(|button| BUTTONS.contains(&button)),
+            Self::PadChanged { control, value, .. } => {
+                PAD_BUTTONS.iter().chain(&PAD_AXES).any(|name| name == control) && value.abs() <= 1.0
+            }
+            _ => true,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PointerPhase {

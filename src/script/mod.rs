@@ -9,49 +9,23 @@ mod faults;
 mod input;
 mod prelude;
 mod raw;
+mod shared;
+mod source;
 mod testing;
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
-use std::time::Duration;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table};
 
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
+pub use shared::{Output, Setup, Shared};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
 
-use crate::assets::Assets;
-use crate::files::{GameFiles, Limits, Settings};
 use crate::report::Fault;
-use crate::world::{UpdatePhase, World};
+use crate::world::{Slot, UpdatePhase};
 
 /// What any thread that runs scripts must have.
 pub const STACK_BYTES: usize = 32 << 20;
-
-/// What both Lua and the engine work on. No borrow is held while Lua runs.
-pub struct Shared {
-    pub world: RefCell<World>,
-    pub assets: RefCell<Assets>,
-    /// Set by `ms.quit`.
-    pub exit_code: Cell<Option<u8>>,
-    /// `ms.window` changes some while the game runs.
-    pub settings: RefCell<Settings>,
-    /// Where text is being typed, if it is: left, top, width and height in the surface's pixels.
-    pub text_input: Cell<Option<[f64; 4]>>,
-    /// Whether either of those two has changed since the host last looked.
-    pub window_changed: Cell<bool>,
-    pub scene_changed: Cell<bool>,
-    pub has_window: Cell<bool>,
-    /// Raised by scripts and not yet shown, each with how long to show it.
-    pub toasts: RefCell<Vec<(String, Duration)>>,
-    files: Arc<GameFiles>,
-    limits: Limits,
-    images: RefCell<bindings::Images>,
-    excuse: raw::Excuse,
-    result_y: Cell<f64>,
-    stack_base: usize,
-}
 
 pub struct Script {
     pub shared: Rc<Shared>,
@@ -62,24 +36,8 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn new(files: Arc<GameFiles>, world: World, settings: Settings) -> Result<Self, Fault> {
-        let shared = Rc::new(Shared {
-            world: RefCell::new(world),
-            assets: RefCell::default(),
-            exit_code: Cell::new(None),
-            files,
-            limits: settings.limits,
-            settings: RefCell::new(settings),
-            text_input: Cell::new(None),
-            window_changed: Cell::new(false),
-            scene_changed: Cell::new(false),
-            has_window: Cell::new(false),
-            toasts: RefCell::default(),
-            images: RefCell::default(),
-            excuse: raw::Excuse::default(),
-            result_y: Cell::new(0.0),
-            stack_base: raw::stack_position(),
-        });
+    pub fn new(setup: Setup) -> Result<Self, Fault> {
+        let shared = Rc::new(Shared::new(setup)?);
         Self::open(shared).map_err(|error| Fault::new(format!("the engine's own Lua failed: {error}")))
     }
 
@@ -87,7 +45,7 @@ impl Script {
         let lua = raw::new_vm();
         let hooks =
             prelude::load(&lua, bindings::host_module(&lua, &shared)?, raw::native_module(&lua, &shared)?)?;
-        lua.set_memory_limit((shared.limits.memory_mb as usize) << 20)?;
+        shared.limit_memory(&lua)?;
         let callbacks = callbacks::RunHooks::new(&hooks.get("runs")?)?;
         Ok(Self { watchdog: raw::Watchdog::new(&lua, shared.excuse.clone()), shared, hooks, callbacks, lua })
     }
@@ -98,7 +56,7 @@ impl Script {
         activity: &'static str,
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let limit = self.shared.limits.script_time;
+        let limit = self.shared.settings.borrow().limits.script_time;
         match self.watchdog.guard(limit, activity, work) {
             (_, Some(traceback)) => Err(faults::timeout(activity, limit, &traceback)),
             (result, None) => result,
@@ -109,7 +67,7 @@ impl Script {
         if matches!(error, mlua::Error::MemoryError(_)) {
             let _ = self.lua.gc_collect();
         }
-        faults::from_lua(&error, self.shared.limits.memory_mb)
+        faults::from_lua(&error, self.shared.settings.borrow().limits.memory_mb)
     }
 
     fn call<R: FromLuaMulti>(&self, hook: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
@@ -126,27 +84,16 @@ impl Script {
 
     /// Applies what `engine_options()` returns.
     pub fn engine_options(&self) -> Result<(), Fault> {
-        let (table, place): (Table, LuaString) = self.call("engine_options", ())?;
-        let describe = |key: Value| key.to_string().unwrap_or_else(|_| key.type_name().to_owned());
-        let mut options: Vec<(String, Value)> =
-            table.pairs().flatten().map(|(key, value)| (describe(key), value)).collect();
-        options.sort_by(|a, b| a.0.cmp(&b.0));
-        for (name, value) in options {
-            let applied =
-                self.shared.settings.borrow_mut().set_from_script(&name, &bindings::setting_value(value));
-            applied.map_err(|problem| Fault::new(format!("{}{problem}", place.display())))?;
-        }
-        Ok(())
+        self.call("engine_options", ())
     }
 
-    /// Calls a scene module's `resources`, and waits for all that it loads.
-    pub fn resources(&self, module: &str, dt: f64) -> Result<(), Fault> {
-        self.call::<()>("apply_settings", dt)?;
-        self.call("resources", module)
+    /// Calls the `resources` of the module that makes the first scene, and waits for all that it loads.
+    pub fn resources(&self, module: &str, params: Option<&Params>) -> Result<(), Fault> {
+        self.call("resources", (module, params))
     }
 
-    pub fn scene(&self, params: Option<&Params>) -> Result<(), Fault> {
-        self.call("scene", params)
+    pub fn scene(&self) -> Result<(), Fault> {
+        self.call("scene", ())
     }
 
     pub fn populate(&self) -> Result<(), Fault> {
@@ -224,8 +171,17 @@ impl Script {
         self.call("end_tick", ())
     }
 
-    /// The state that entities keep in Lua, as bytes to hash.
-    pub fn digest(&self) -> Result<Vec<u8>, Fault> {
-        self.call("digest", ()).map(|bytes: LuaString| bytes.as_bytes().to_vec())
+    /// The state that entities keep in Lua, as bytes to hash, and their slots from the oldest on.
+    pub fn digest(&self) -> Result<(Vec<u8>, Vec<Slot>), Fault> {
+        self.call("digest", ()).map(|(bytes, slots): (LuaString, _)| (bytes.as_bytes().to_vec(), slots))
+    }
+
+    /// Merges the files as they are now into the game, or changes nothing. Returns a line for each thing
+    /// that goes on with old code.
+    pub fn merge(&self, changed: &[String]) -> Result<Vec<String>, Fault> {
+        let merged = self.guarded("the edited game's build", || self.call("merge", changed));
+        // Outside the guard, since a script that it stopped can run no more of its own code.
+        self.call::<()>("end_merge", ())?;
+        merged.map(|notes: Vec<LuaString>| notes.iter().map(LuaString::to_string_lossy).collect())
     }
 }

@@ -1,6 +1,8 @@
 //! The part of the engine that is written in Lua, built into the binary.
 
-use mlua::{Lua, Table};
+use std::sync::OnceLock;
+
+use mlua::{Function, Lua, Table};
 
 /// What the names of its chunks start with. Tracebacks leave such frames out.
 pub const CHUNK_PREFIX: &str = "moonstage:";
@@ -12,6 +14,7 @@ macro_rules! modules {
 const MODULES: &[(&str, &str)] = &modules![
     "actions",
     "api",
+    "boot",
     "camera",
     "check",
     "classes",
@@ -27,6 +30,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "hooks",
     "images",
     "input",
+    "journal",
     "layers",
     "modifiers",
     "modules",
@@ -36,6 +40,19 @@ const MODULES: &[(&str, &str)] = &modules![
     "pointer",
     "preload",
     "properties",
+    "reload/activities",
+    "reload/assets",
+    "reload/code",
+    "reload/entities",
+    "reload/history",
+    "reload/match",
+    "reload/merge",
+    "reload/moment",
+    "reload/objects",
+    "reload/patch",
+    "reload/sequence",
+    "reload/survey",
+    "reload/upgrade",
     "route",
     "runs",
     "sandbox",
@@ -61,16 +78,27 @@ pub fn load(lua: &Lua, host: Table, native: Table) -> mlua::Result<Table> {
     loaded.set("native", native)?;
 
     let find = lua.create_function(|lua, wanted: String| {
-        let found = MODULES.iter().find(|(name, _)| *name == wanted);
-        found
-            .map(|(name, source)| {
-                lua.load(*source).set_name(format!("={CHUNK_PREFIX}{name}")).into_function()
-            })
-            .transpose()
+        MODULES.iter().position(|(name, _)| *name == wanted).map(|index| compile(lua, index)).transpose()
     })?;
     // After LuaJIT's own modules, and in place of the loaders that search the disk.
     let loaders: Table = package.get("loaders")?;
     loaders.set(2, find)?;
     loaders.set(3, mlua::Nil)?;
-    lua.globals().get::<mlua::Function>("require")?.call("hooks")
+    lua.gc_stop();
+    let hooks = lua.globals().get::<Function>("require")?.call("hooks");
+    lua.gc_restart();
+    hooks
+}
+
+/// Every test has a VM of its own, and parsing would be half of what a small one costs.
+fn compile(lua: &Lua, index: usize) -> mlua::Result<Function> {
+    static BYTECODE: [OnceLock<Vec<u8>>; MODULES.len()] = [const { OnceLock::new() }; MODULES.len()];
+    let (name, source) = &MODULES[index];
+    let name_in_lua = format!("={CHUNK_PREFIX}{name}");
+    if let Some(bytecode) = BYTECODE[index].get() {
+        return lua.load(bytecode).set_name(name_in_lua).into_function();
+    }
+    let function = lua.load(*source).set_name(name_in_lua).into_function()?;
+    BYTECODE[index].get_or_init(|| function.dump(false));
+    Ok(function)
 }

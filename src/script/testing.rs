@@ -32,8 +32,12 @@ pub enum TestRequest {
     LoseDevice,
     Pixel { x: f64, y: f64 },
     Screenshot { path: PathBuf },
+    Snapshot { name: String, tolerance: u8, pixels: u32 },
     Stats,
     Toasts,
+    Hash,
+    Merge { paths: Vec<String> },
+    Replay { path: PathBuf, checks: bool },
 }
 
 #[derive(Serialize)]
@@ -49,7 +53,8 @@ pub enum TestReply {
     Closed(bool),
     Pixel([u8; 4]),
     Stats(TestStats),
-    Toasts(Vec<String>),
+    Text(String),
+    Texts(Vec<String>),
     /// Raised in the test, at the line that asked.
     Refused(Fault),
     /// The game failed, at a line of its own.
@@ -92,7 +97,8 @@ impl Script {
             TestReply::Closed(closed) => answer(Ok(Value::Boolean(closed))),
             TestReply::Pixel(pixel) => answer(pixel.into_lua(&self.lua)),
             TestReply::Stats(stats) => answer(self.lua.to_value(&stats)),
-            TestReply::Toasts(toasts) => answer(toasts.into_lua(&self.lua)),
+            TestReply::Text(text) => answer(text.into_lua(&self.lua)),
+            TestReply::Texts(texts) => answer(texts.into_lua(&self.lua)),
             TestReply::Refused(fault) => self.call_testing("resume", fault.message),
             TestReply::GameFailed(fault) => {
                 self.call_testing("resume", (fault.message.as_str(), faults::traceback_text(&fault)))

@@ -59,7 +59,7 @@ impl Blend {
     ];
 }
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub(super) struct Look {
     pub kind: Kind,
     pub blend: Blend,
@@ -82,6 +82,7 @@ pub struct Region {
 
 pub(super) const NO_IMAGE: u32 = 0;
 
+#[derive(Clone)]
 pub(super) struct Images {
     /// Every image's frames, one image after another.
     pub regions: Vec<Region>,
@@ -99,6 +100,17 @@ pub(super) struct Image {
 impl Default for Images {
     fn default() -> Self {
         Self { regions: Vec::new(), entries: vec![Image::default()], free: Vec::new() }
+    }
+}
+
+impl Images {
+    /// Drops the regions that no image has.
+    fn compact(&mut self) {
+        let old = std::mem::take(&mut self.regions);
+        for entry in self.entries.iter_mut().filter(|entry| entry.frame_size != DVec2::ZERO) {
+            let first = std::mem::replace(&mut entry.first_region, self.regions.len() as u32);
+            self.regions.extend(&old[first as usize..][..=entry.last_frame as usize]);
+        }
     }
 }
 
@@ -136,16 +148,42 @@ impl World {
             in_use[look.image as usize] |= flags & flag::ALIVE != 0;
         }
         images.retain(|&image| !in_use[image as usize]);
-        let Images { regions, entries, free } = &mut self.images;
+        let Images { entries, free, .. } = &mut self.images;
         images.iter().for_each(|&image| entries[image as usize] = Image::default());
         free.extend(&images);
-
-        let old = std::mem::take(regions);
-        for entry in entries.iter_mut().filter(|entry| entry.frame_size != DVec2::ZERO) {
-            let first = std::mem::replace(&mut entry.first_region, regions.len() as u32);
-            regions.extend(&old[first as usize..][..=entry.last_frame as usize]);
-        }
+        self.images.compact();
         images
+    }
+
+    /// Gives an image other pixels. Sprites of its old size take the new one.
+    pub fn replace_image(&mut self, image: u32, frames: &[Region], frame_size: DVec2) {
+        let (old, last_frame) = (self.image_size(image), frames.len() as u32 - 1);
+        let first_region = self.images.regions.len() as u32;
+        self.images.regions.extend(frames);
+        self.images.entries[image as usize] = Image { first_region, last_frame, frame_size };
+        self.images.compact();
+        for slot in 1..self.looks.len() as Slot {
+            if self.image(slot) == image {
+                self.follow_size(slot, old, frame_size);
+                self.numbers.set(
+                    slot,
+                    Field::Frame,
+                    self.numbers.get(slot, Field::Frame).min(last_frame.into()),
+                );
+            }
+        }
+    }
+
+    pub(super) fn image_size(&self, image: u32) -> DVec2 {
+        self.images.entries[image as usize].frame_size
+    }
+
+    fn follow_size(&mut self, slot: Slot, old: DVec2, new: DVec2) {
+        for (field, old, new) in [(Field::Width, old.x, new.x), (Field::Height, old.y, new.y)] {
+            if self.numbers.get(slot, field) == old {
+                self.numbers.set(slot, field, new);
+            }
+        }
     }
 
     pub fn image(&self, slot: Slot) -> u32 {
@@ -158,12 +196,7 @@ impl World {
         if old == image {
             return;
         }
-        let [old, new] = [old, image].map(|image| self.images.entries[image as usize].frame_size);
-        for (field, old, new) in [(Field::Width, old.x, new.x), (Field::Height, old.y, new.y)] {
-            if self.numbers.get(slot, field) == old {
-                self.numbers.set(slot, field, new);
-            }
-        }
+        self.follow_size(slot, self.image_size(old), self.image_size(image));
         if self.numbers.get(slot, Field::Frame) != 0.0 {
             self.numbers.set(slot, Field::Frame, 0.0);
         }

@@ -27,6 +27,7 @@ pub struct Framing {
     pub backdrop: Option<f32>,
 }
 
+#[derive(Clone)]
 pub(super) struct Layer {
     pub camera: Slot,
     pub framing: Framing,

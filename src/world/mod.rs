@@ -17,6 +17,7 @@ mod paint;
 mod pick;
 mod placement;
 mod schedule;
+mod sizing;
 mod space;
 mod stage;
 mod text;
@@ -38,6 +39,7 @@ pub use stage::{Effect, Transition};
 pub use text::{Align, Font, Glyph, TextLayout, TextStyle, Typesetter};
 pub use tree::{NO_SLOT, Slot, flag};
 
+#[derive(Clone)]
 pub struct World {
     pub numbers: numbers::Numbers,
     pub tree: tree::Tree,
@@ -45,7 +47,7 @@ pub struct World {
     pub view: View,
     surface: Surface,
     stage: stage::Stage,
-    entity_limit: u32,
+    pub entity_limit: u32,
     looks: Vec<content::Look>,
     images: content::Images,
     texts: HashMap<Slot, text::Text>,
@@ -112,8 +114,14 @@ impl World {
 
     /// Lets go of what ended during the tick. Until now no slot of a destroyed entity was given out again.
     pub fn end_tick(&mut self, typesetter: &mut dyn Typesetter) {
+        self.release_destroyed(0);
+        self.rewrap_resized_texts(typesetter);
+    }
+
+    /// Frees the slots of destroyed entities, but for the first `spared`.
+    pub fn release_destroyed(&mut self, spared: usize) {
         self.schedule.sweep(&mut self.tree);
-        for &slot in self.tree.destroyed() {
+        for &slot in &self.tree.destroyed()[spared..] {
             match self.looks[slot as usize].kind {
                 Kind::Text => drop(self.texts.remove(&slot)),
                 Kind::Line | Kind::Polygon => drop(self.outlines.remove(&slot)),
@@ -121,7 +129,6 @@ impl World {
                 _ => {}
             }
         }
-        self.tree.free_destroyed();
-        self.rewrap_resized_texts(typesetter);
+        self.tree.free_destroyed(spared);
     }
 }

@@ -68,6 +68,7 @@ impl Field {
 /// not compete for one cache set.
 pub(super) const BLOCK: usize = 32;
 
+#[derive(Clone)]
 pub struct Numbers {
     cells: Vec<f64>,
     capacity: usize,

@@ -24,12 +24,12 @@ pub struct Stretch {
     pub group: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct UpdateOrder {
     phases: [PhaseOrder; 2],
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct PhaseOrder {
     /// By slot: a number for the code of the entity's handler, or 0 if it has none.
     groups: Vec<u32>,
@@ -100,7 +100,7 @@ impl World {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct DrawOrder {
     /// Everything that may show, from the back to the front.
     pub slots: Vec<Slot>,

@@ -10,6 +10,7 @@ use lyon_tessellation::{
 
 use super::{Field, Kind, Slot, World};
 
+#[derive(Clone)]
 pub(super) struct Outline {
     pub points: Vec<DVec2>,
     pub thickness: f64,

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{NO_SLOT, Slot, World, flag};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Stage {
     /// From the bottom up, as are all these lists.
     pub updated: Vec<Slot>,
@@ -13,6 +13,7 @@ pub(super) struct Stage {
 }
 
 /// While there is one, it is drawn in place of the shown scenes.
+#[derive(Clone)]
 pub struct Transition {
     pub from: Vec<Slot>,
     pub to: Vec<Slot>,

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
+use super::numbers::Numbers;
 use super::{Field, Slot, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,7 +43,7 @@ pub struct Glyph {
     pub position: Vec2,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TextLayout {
     pub glyphs: Vec<Glyph>,
     pub size: DVec2,
@@ -53,14 +54,14 @@ pub trait Typesetter {
     fn typeset(&mut self, text: &str, style: TextStyle, width: Option<f32>, layout: &mut TextLayout);
 }
 
+#[derive(Clone)]
 pub(super) struct Text {
     pub string: String,
     pub style: TextStyle,
     pub layout: TextLayout,
     /// The entity's size after the last layout. A side that differs has been set by the script.
     size: DVec2,
-    fixed_width: bool,
-    fixed_height: bool,
+    is_fixed: [bool; 2],
 }
 
 impl World {
@@ -74,8 +75,7 @@ impl World {
                 style,
                 layout: TextLayout::default(),
                 size: DVec2::ZERO,
-                fixed_width: false,
-                fixed_height: false,
+                is_fixed: [false; 2],
             }),
         };
         string.clone_into(&mut text.string);
@@ -96,19 +96,29 @@ impl World {
 }
 
 impl Text {
-    fn lay_out(
+    pub fn has_own_size(&self, axis: usize, side: f64) -> bool {
+        self.is_fixed[axis] || side != self.size[axis]
+    }
+
+    pub fn drop_own_size(
         &mut self,
         slot: Slot,
-        numbers: &mut super::numbers::Numbers,
+        axis: usize,
+        numbers: &mut Numbers,
         typesetter: &mut dyn Typesetter,
     ) {
+        self.is_fixed[axis] = false;
+        numbers.set(slot, [Field::Width, Field::Height][axis], self.size[axis]);
+        self.lay_out(slot, numbers, typesetter);
+    }
+
+    fn lay_out(&mut self, slot: Slot, numbers: &mut Numbers, typesetter: &mut dyn Typesetter) {
         let (width, height) = (numbers.get(slot, Field::Width), numbers.get(slot, Field::Height));
-        self.fixed_width |= width != self.size.x;
-        self.fixed_height |= height != self.size.y;
-        let wrap = self.fixed_width.then_some(width.clamp(0.0, 1e6) as f32);
+        self.is_fixed = [self.has_own_size(0, width), self.has_own_size(1, height)];
+        let wrap = self.is_fixed[0].then_some(width.clamp(0.0, 1e6) as f32);
         typesetter.typeset(&self.string, self.style, wrap, &mut self.layout);
-        self.size.x = if self.fixed_width { width } else { self.layout.size.x };
-        self.size.y = if self.fixed_height { height } else { self.layout.size.y };
+        self.size.x = if self.is_fixed[0] { width } else { self.layout.size.x };
+        self.size.y = if self.is_fixed[1] { height } else { self.layout.size.y };
         numbers.set(slot, Field::Width, self.size.x);
         numbers.set(slot, Field::Height, self.size.y);
     }

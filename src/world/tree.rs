@@ -52,6 +52,7 @@ pub enum TreeError {
     Cycle,
 }
 
+#[derive(Clone)]
 pub struct Tree {
     links: Vec<Links>,
     /// As long as the number columns, so that it moves only when they do.
@@ -238,8 +239,8 @@ impl Tree {
         &self.destroyed
     }
 
-    pub(super) fn free_destroyed(&mut self) {
-        self.free.extend(self.destroyed.drain(..));
+    pub(super) fn free_destroyed(&mut self, spared: usize) {
+        self.free.extend(self.destroyed.drain(spared..));
     }
 
     pub(super) fn admit_newcomers(&mut self) {

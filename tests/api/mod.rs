@@ -7,12 +7,12 @@ mod reference;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use definitions::Definitions;
 
-use super::Script;
+use super::{Script, Setup};
 use crate::files::{Backend, CURSORS, GameFiles, Layout, Orientation, Scaling, Settings};
-use crate::world::{View, World};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -22,9 +22,9 @@ fn definitions() -> Definitions {
 
 /// The names that the engine has, by the class or alias that should list them.
 fn live_names() -> BTreeMap<String, BTreeSet<String>> {
-    let settings = Settings::default();
     let files = GameFiles::new(Layout::find(Path::new(ROOT)).unwrap(), None);
-    let script = Script::new(files, World::new(View::from(&settings), 100, 0), settings).unwrap();
+    let setup = Setup { files, seed: 0, backend: None, is_editable: false, output: Arc::new(|_| {}) };
+    let script = Script::new(setup).unwrap();
     let mut names: BTreeMap<String, BTreeSet<String>> =
         script.lua.load(include_str!("live_names.lua")).eval().unwrap();
     names.insert("ms.Options".into(), Settings::script_keys().map(Into::into).collect());

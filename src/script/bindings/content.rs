@@ -3,17 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, dvec2};
 use mlua::{IntoLuaMulti, LuaString};
 
 use super::Host;
 use crate::assets::{ImageRequest, LoadedImage, PendingImage, Slicing};
-use crate::world::{Align, Filter, Font, Slot, TextStyle};
+use crate::script::Shared;
+use crate::world::{Align, Filter, Font, Region, Slot, TextStyle};
 
 #[derive(Default)]
 pub struct Images {
     last_request: u64,
     pending: HashMap<u64, PendingImage>,
+    /// Decoded for a merge that has yet to be applied, by request.
+    held: HashMap<u64, LoadedImage>,
     /// By the world's number.
     pub loaded: HashMap<u32, LoadedImage>,
 }
@@ -23,7 +26,7 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         let slicing =
             |n: i32| if n > 0 { Slicing::Count(n.unsigned_abs()) } else { Slicing::Pixels(n.unsigned_abs()) };
         let request = ImageRequest {
-            path: shared.files.layout.assets_prefix().to_owned() + &name.to_string_lossy(),
+            path: shared.setup.files.layout.assets_prefix().to_owned() + &name.to_string_lossy(),
             filter: if nearest { Filter::Nearest } else { Filter::Linear },
             slicing: [across, down].map(slicing),
         };
@@ -31,37 +34,52 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         images.last_request += 1;
         images.pending.insert(
             images.last_request,
-            shared.assets.borrow_mut().request_image(Arc::clone(&shared.files), request),
+            shared.assets.borrow_mut().request_image(Arc::clone(&shared.setup.files), request),
         );
         Ok(images.last_request)
     })?;
     host.bind("is_image_ready", |_, shared, request: u64| {
         // With no window to keep alive, waiting makes every run the same.
-        Ok(!shared.has_window.get()
-            || shared.images.borrow().pending.get(&request).is_none_or(PendingImage::is_ready))
+        let is_ready = shared.first_surface.get().is_none()
+            || shared.images.borrow().pending.get(&request).is_none_or(PendingImage::is_ready);
+        Ok(shared.outside.borrow_mut().pass(is_ready.into()) != 0.0)
     })?;
     host.bind("cancel_image", |_, shared, request: u64| {
-        shared.images.borrow_mut().pending.remove(&request);
+        let images = &mut *shared.images.borrow_mut();
+        images.pending.remove(&request);
+        images
+            .held
+            .remove(&request)
+            .into_iter()
+            .for_each(|image| shared.assets.borrow_mut().free_images([image]));
         Ok(())
     })?;
-    // The problem; or nil, the image's number, the size of a frame, and how many there are.
-    host.bind("finish_image", |lua, shared, request: u64| {
-        let pending = shared
-            .images
-            .borrow_mut()
-            .pending
-            .remove(&request)
-            .ok_or("its loading was interrupted".to_owned());
-        let finish = |pending| shared.excuse.during(|| shared.assets.borrow_mut().finish_image(pending));
-        match pending.and_then(finish) {
-            Ok(image) => {
-                let (frames, size) = (image.frames(), image.frame_size);
-                let id = shared.world.borrow_mut().add_image(&frames, size.as_dvec2());
-                shared.images.borrow_mut().loaded.insert(id, image);
-                (mlua::Nil, id, size.x, size.y, frames.len()).into_lua_multi(lua)
-            }
-            Err(problem) => problem.into_lua_multi(lua),
+    // The problem; or nil, the size of a frame, and how many there are. `place_image` comes next.
+    host.bind("finish_image", |lua, shared, request: u64| match finish(shared, request) {
+        Ok(image) => {
+            let facts = (mlua::Nil, image.frame_size.x, image.frame_size.y, image.frames().len());
+            shared.images.borrow_mut().held.insert(request, image);
+            facts.into_lua_multi(lua)
         }
+        Err(problem) => problem.into_lua_multi(lua),
+    })?;
+    // Gives a finished image to the world, in place of another if there is one. Returns its number.
+    host.bind("place_image", |_, shared, (request, replaced): (u64, Option<u32>)| {
+        let (images, world) = (&mut *shared.images.borrow_mut(), &mut *shared.world.borrow_mut());
+        let Some(image) = images.held.remove(&request) else { return Ok(replaced) };
+        let (frames, size) = (image.frames(), image.frame_size.as_dvec2());
+        let id = replaced.inspect(|&id| world.replace_image(id, &frames, size));
+        let id = id.unwrap_or_else(|| world.add_image(&frames, size));
+        images
+            .loaded
+            .insert(id, image)
+            .into_iter()
+            .for_each(|old| shared.assets.borrow_mut().free_images([old]));
+        Ok(Some(id))
+    })?;
+    // An image with a size and no pixels, for a world that is never drawn.
+    host.bind("sketch_image", |_, shared, (width, height): (f64, f64)| {
+        Ok(shared.world.borrow_mut().add_image(&[Region { page: 0, texels: [0; 4] }], dvec2(width, height)))
     })?;
     // Returns those that were freed; the others are still on some sprite.
     host.bind("free_images", |_, shared, ids: Vec<u32>| {
@@ -88,4 +106,9 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         let points = coordinates.as_chunks().0.iter().copied().map(DVec2::from_array).collect();
         Ok(shared.world.borrow_mut().set_outline(slot, points, thickness).err())
     })
+}
+
+fn finish(shared: &Shared, request: u64) -> Result<LoadedImage, String> {
+    let pending = shared.images.borrow_mut().pending.remove(&request).ok_or("its loading was interrupted")?;
+    shared.excuse.during(|| shared.assets.borrow_mut().finish_image(pending))
 }

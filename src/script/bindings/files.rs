@@ -6,11 +6,12 @@ use super::Host;
 use crate::files::ReadError;
 
 pub fn install(host: &Host) -> mlua::Result<()> {
-    host.table.set("scripts_prefix", host.shared.files.layout.scripts_prefix())?;
+    host.table.set("scripts_prefix", host.shared.setup.files.layout.scripts_prefix())?;
+    host.table.set("assets_prefix", host.shared.setup.files.layout.assets_prefix())?;
     // The text; or nil, the problem, whether the file is missing, and a file that may have been meant.
     host.bind("read_text", |lua, shared, path: LuaString| {
         let path = path.to_string_lossy();
-        Ok(match shared.files.read_text(&path) {
+        Ok(match shared.setup.files.read_text(&path) {
             Ok(text) => (Some(lua.create_string(text)?), None, false, None),
             Err(error) => match (error.explain(&path), error) {
                 (problem, ReadError::Missing { near }) => (None, Some(problem), true, near),
@@ -18,9 +19,20 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             },
         })
     })?;
+    host.bind("read_bytes", |lua, shared, path: LuaString| {
+        let path = path.to_string_lossy();
+        Ok(match shared.setup.files.read(&path) {
+            Ok(bytes) => (Some(lua.create_string(bytes)?), None),
+            Err(error) => (None, Some(error.explain(&path))),
+        })
+    })?;
+    host.bind("edit_file", |_, shared, (path, contents): (LuaString, Option<LuaString>)| {
+        let (path, contents) = (path.to_string_lossy(), contents.map(|text| text.as_bytes().to_vec()));
+        Ok(shared.setup.files.edit(&path, contents).err().map(|error| error.explain(&path)))
+    })?;
     host.bind("read_fixture", |lua, shared, path: LuaString| {
         let path = path.to_string_lossy();
-        Ok(match shared.files.read_text(&path) {
+        Ok(match shared.setup.files.read_text(&path) {
             Err(error) => (Value::Nil, Some(error.explain(&path))),
             Ok(text) if !path.ends_with(".json") => (Value::String(lua.create_string(text)?), None),
             Ok(text) => match serde_json::from_slice(&text) {

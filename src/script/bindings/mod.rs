@@ -5,7 +5,9 @@
 mod content;
 mod files;
 mod names;
+mod reload;
 mod runtime;
+mod settings;
 mod stage;
 
 use std::rc::Rc;
@@ -13,7 +15,6 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 
 pub use content::Images;
-pub use runtime::setting_value;
 
 use super::Shared;
 
@@ -21,6 +22,8 @@ pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     let host = Host { lua, shared, table: lua.create_table()? };
     names::install(&host)?;
     runtime::install(&host)?;
+    settings::install(&host)?;
+    reload::install(&host)?;
     files::install(&host)?;
     content::install(&host)?;
     stage::install(&host)?;

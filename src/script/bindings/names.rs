@@ -31,10 +31,11 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         ("active", flag::ACTIVE),
     ];
     host.table.set("flags", host.lua.create_table_from(flags)?)?;
-    host.table.set("memory_limit_kb", host.shared.limits.memory_mb * 1024)?;
+    host.table.set("memory_limit_kb", host.shared.settings.borrow().limits.memory_mb * 1024)?;
     host.table.set("column_count", COLUMNS)?;
     host.table.set("run_limit", MAX_RUNS)?;
-    host.table.set("entity_limit", host.shared.limits.entities)
+    host.table
+        .set("field_defaults", host.lua.create_table_from((0..).zip(Field::ALL.map(|(.., first)| first)))?)
 }
 
 fn numbered(host: &Host, key: &str, names: impl IntoIterator<Item = impl mlua::IntoLua>) -> mlua::Result<()> {

@@ -28,6 +28,7 @@ actions.AXIS_KEYS = { negative = true, positive = true, analog = true }
 
 ---@type table<string, string[]>
 local bindings = {}
+actions.bound = bindings
 ---@type string[] The actions' names, sorted.
 local names = {}
 ---@type table<string, table<string, string[]>>
@@ -79,6 +80,10 @@ actions.were_rebound = false
 function actions.bind(name, sources)
   bindings[check.string(name, "the action's name")] =
     read_list(sources, "an action's keys", HOLDABLE, "key or button")
+  actions.follow_bindings()
+end
+
+function actions.follow_bindings()
   names, actions.were_rebound = errors.keys_of(bindings), true
 end
 

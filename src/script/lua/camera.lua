@@ -254,6 +254,17 @@ for _, space in ipairs { "window", "view" } do
   end
 end
 
-camera.class = classes.define("camera", { properties = own_properties, methods = methods })
+---@param slot integer
+---@param own table
+local function refresh(slot, own)
+  for _, other in ipairs(steered) do
+    if other == store.handles[slot] then
+      return
+    end
+  end
+  steered[#steered + 1] = own.is_steered and store.handles[slot] or nil
+end
+
+camera.class = classes.define("camera", { properties = own_properties, methods = methods, refresh = refresh })
 
 return camera

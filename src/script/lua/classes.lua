@@ -6,6 +6,7 @@ local entity = require("entity")
 local errors = require("errors")
 local events = require("events")
 local host = require("host")
+local journal = require("journal")
 local properties = require("properties")
 local runs = require("runs")
 local stack = require("stack")
@@ -61,6 +62,8 @@ local function deep_copy(value, copies)
   return copies[value] or value
 end
 
+classes.deep_copy = deep_copy
+
 ---@param made table
 ---@param values table
 local function assign(made, values)
@@ -93,6 +96,18 @@ local function make_updater(class, nature)
       callee(self, dt)
     end
   end
+end
+
+---The handler that calls a class's `update`.
+---@param class table
+---@return function
+function classes.updater(class)
+  local nature = natures[class]
+  if not nature.call_update then
+    nature.call_update = update.copy(make_updater)(class, nature)
+    events.updaters[nature.call_update] = true
+  end
+  return nature.call_update
 end
 
 ---@type table|false An entity whose properties are being set. If it is still here later, one was refused.
@@ -141,8 +156,10 @@ local function construct(class, values)
   unfinished = false
 
   if class.update ~= nil then
-    nature.call_update = nature.call_update or update.copy(make_updater)(class, nature)
-    events.listen(slot, "update", nature.call_update)
+    local listener = events.listen(slot, "update", classes.updater(class))
+    if journal.log then
+      events.handle_of(listener)
+    end
   end
   local callee = made.init
   if callee then
@@ -204,8 +221,13 @@ function methods.extend(parent, declared)
   if declared ~= nil and not is_plain_table(declared) then
     fail("extend takes a table of fields and their defaults, not %s", show(declared))
   end
-  local nature =
-    { name = base.name, kind = base.kind, setup = base.setup, properties = merge(base.properties, {}) }
+  local nature = {
+    name = base.name,
+    kind = base.kind,
+    setup = base.setup,
+    refresh = base.refresh,
+    properties = merge(base.properties, {}),
+  }
   local initial = {}
   for _, key in ipairs(base.initial_keys or {}) do
     initial[key] = true
@@ -246,6 +268,7 @@ end
 ---@field properties? table<string, Property>
 ---@field methods? table<string, function>
 ---@field setup? fun(slot: integer)
+---@field refresh? fun(slot: integer, own: table)
 
 ---@type table<string, table> The engine's classes, by name.
 classes.kinds = {}
@@ -259,7 +282,8 @@ function classes.define(name, spec)
     store.engine_methods[method] = true
   end
   local all = merge(spec.properties or {}, merge(properties.common, {}))
-  local nature = { name = name, kind = host.kinds[name], setup = spec.setup, properties = all }
+  local nature =
+    { name = name, kind = host.kinds[name], setup = spec.setup, refresh = spec.refresh, properties = all }
   classes.kinds[name] = make_class(classes.kinds.entity, nature, spec.methods or {})
   return classes.kinds[name]
 end

@@ -1,11 +1,18 @@
--- Lua's share of `--hash`: every living entity's name, data and class fields.
+-- Lua's share of `--hash`: every living entity's name, image, data and other fields.
 
+local api = require("api")
+local images = require("images")
+local native = require("native")
 local ordered = require("ordered")
 local store = require("store")
 
----@return string
+---@return string digest, integer[] slots_by_age
 return function()
-  local pieces, numbers, queue = {}, {}, {}
+  local pieces, numbers, queue = { api.clock.scale }, {}, {}
+  local slots = store.slots_by_age()
+  for rank, slot in ipairs(slots) do
+    numbers[store.handles[slot]] = rank
+  end
 
   -- Tables are written by the order in which they are met, so cycles and depth need no care.
   local function write(value)
@@ -17,7 +24,7 @@ return function()
     elseif piece == "boolean" then
       piece = tostring(value)
     elseif store.is_entity(value) then
-      piece = "entity " .. store.age(value)
+      piece = "entity " .. (numbers[value] or "destroyed")
     elseif piece == "table" then
       if not numbers[value] then
         queue[#queue + 1] = value
@@ -28,16 +35,19 @@ return function()
     pieces[#pieces + 1] = piece
   end
 
-  for slot, entity in ipairs(store.handles) do
-    local own = entity and store.fields[slot]
-    local copy = {}
-    for key, value in pairs(own or {}) do
-      copy[key] = value
-    end
-    for key, value in ordered.pairs(entity and store.copy_numbers(slot, copy) or copy) do
+  for rank, slot in ipairs(slots) do
+    local copy = store.copy_numbers(slot, false)
+    for key, value in pairs(store.fields[slot] or {}) do
       -- Reading `data` makes an empty one, which is no change to the game.
       if key ~= "data" or next(value) ~= nil then
-        write(slot)
+        copy = copy or {}
+        copy[key] = value
+      end
+    end
+    pieces[#pieces + 1] = images.key_of(native.image(slot))
+    if copy then
+      pieces[#pieces + 1] = rank
+      for key, value in ordered.pairs(copy) do
         write(key)
         write(value)
       end
@@ -53,5 +63,5 @@ return function()
       end
     end
   end
-  return table.concat(pieces, ",")
+  return table.concat(pieces, ","), slots
 end

@@ -6,10 +6,12 @@ local errors = require("errors")
 local events = require("events")
 local host = require("host")
 local input = require("input")
+local journal = require("journal")
 local preload = require("preload")
 local scenes = require("scenes")
 local stack = require("stack")
 local store = require("store")
+local table_clear = require("table.clear")
 local transition = require("transition")
 
 local records = stack.records
@@ -37,6 +39,11 @@ end
 
 ---@type Change[]
 local pending = {}
+director.pending = pending
+
+---@type Change? The change that an error has just stopped. Saving a fix tries it again.
+director.failed = nil
+
 ---@type Record[] Off the stack, and not yet disposed of.
 local leaving = {}
 
@@ -155,7 +162,7 @@ end
 ---@param record Record
 ---@param params any
 local function build(record, params)
-  if not record.module then
+  if not record.module or record.is_stale or journal.is_aside then
     record.module = scenes.require(record.name)
     scenes.request_resources(record)
   end
@@ -163,32 +170,35 @@ local function build(record, params)
   scenes.populate(record)
 end
 
----The new scene, or nothing if it failed and the script has been told.
+---Says whether the scene was built. If not, the script has been told.
+---@param record Record
 ---@param change Change
 ---@param restore_presses function
----@return Record?
-local function prepare(change, restore_presses)
-  local record = preload.take(change.name) or stack.new_record(change.name)
+---@return boolean
+local function prepare(record, change, restore_presses)
   local problem = scenes.attempt(record, build, change.value)
   if not problem then
-    return record
+    return true
   end
   preload.drop_all_of(record)
   restore_presses()
   -- What was asked for after it counted on it.
-  pending = {}
-  local callee = change.on_error or error(problem, 0)
+  table_clear(pending)
+  if journal.is_aside or not change.on_error then
+    director.failed = change
+    error(problem, 0)
+  end
+  local callee = change.on_error --[[@as function]]
   callee(errors.without_traceback(problem))
+  return false
 end
 
+---@param new Record?
 ---@param change Change
-local function land(change)
-  check_depth(#records + GROWTH[change.verb], change.where)
-  local restore_presses = input.forget_presses()
-  local old, from, new = records[#records], stack.reach("draw_below"), nil
-  if change.verb ~= "pop" then
-    new = prepare(change, restore_presses)
-    if not new then
+local function turn_to(new, change)
+  local old, from, restore_presses = records[#records], stack.reach("draw_below"), input.forget_presses()
+  if new then
+    if not prepare(new, change, restore_presses) then
       return
     end
     for _, key in ipairs { "draw_below", "update_below" } do
@@ -206,11 +216,21 @@ local function land(change)
   transition.start(change.transition, from, stack.reach("draw_below"))
   input.leave_scene()
   events.emit(old.slot, "hide")
-  if change.verb == "pop" then
-    director.show_top(change.value)
-  else
+  if new then
     director.show_top()
-    camera.settle(new --[[@as Record]].slot)
+    camera.settle(new.slot)
+  else
+    director.show_top(change.value)
+  end
+end
+
+---@param change Change
+local function land(change)
+  check_depth(#records + GROWTH[change.verb], change.where)
+  if change.verb == "pop" then
+    turn_to(nil, change)
+  else
+    journal.build_scene(preload.take(change.name) or stack.new_record(change.name), turn_to, change)
   end
   dispose_of_those_out_of_sight()
 end
@@ -224,7 +244,7 @@ function director.finish_tick(dt)
     if not change then
       break
     elseif count > MAX_CHANGES then
-      pending = {}
+      table_clear(pending)
       error(
         string.format(
           "%smore than %d scene changes in one tick; does a scene change itself as it is shown?",

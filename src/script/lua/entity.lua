@@ -52,7 +52,8 @@ end
 
 ---Ends an entity and all below it. All of them are dead before the first hears of it.
 ---@param slot integer
-function entity.destroy(slot)
+---@param is_silent? boolean As if it had never been.
+function entity.destroy(slot, is_silent)
   local first = native.destroyed_count()
   native.destroy(slot)
   local last = native.destroyed_count() - 1
@@ -61,7 +62,9 @@ function entity.destroy(slot)
   end
   for index = first, last do
     local ended = native.destroyed(index)
-    events.emit(ended, "destroy")
+    if not is_silent then
+      events.emit(ended, "destroy")
+    end
     events.forget(ended)
   end
 end
@@ -76,8 +79,9 @@ function methods:destroy()
 end
 
 ---Lets go of the entities destroyed during this tick.
-function entity.bury_destroyed()
-  for index = 0, native.destroyed_count() - 1 do
+---@param spared? integer How many of the first to leave.
+function entity.bury_destroyed(spared)
+  for index = spared or 0, native.destroyed_count() - 1 do
     local slot = native.destroyed(index)
     -- Done already, unless a `destroy` handler failed.
     events.forget(slot)

@@ -4,6 +4,7 @@ local check = require("check")
 local errors = require("errors")
 local handle = require("handle")
 local host = require("host")
+local journal = require("journal")
 local stack = require("stack")
 local store = require("store")
 local update = require("update")
@@ -22,6 +23,10 @@ events.GAME = GAME
 
 ---@type table<integer, Listener[]|{ ended: integer? }|false> By slot, as registered.
 local listeners = {}
+events.listeners = listeners
+
+---@type table<function, true>
+events.updaters = journal.fix(setmetatable({}, { __mode = "k" }))
 
 ---@type table<string, table<integer, integer>> For input events: how many handlers each slot has on.
 local audiences = {}
@@ -210,6 +215,27 @@ function events.listen(slot, event, fn)
   return listener
 end
 
+---Whether it is the one that calls the `update` of its entity's class.
+---@param listener Listener
+---@return boolean
+function events.is_of_class(listener)
+  return events.updaters[listener.fn] == true
+end
+
+---@param listener Listener
+---@return table handle
+function events.handle_of(listener)
+  local made = handle.new(listener)
+  if journal.log then
+    local owner = store.handles[listener.slot] or false
+    journal.note_activity(
+      made,
+      { not events.is_of_class(listener) and listener.fn, owner = owner, event = listener.event }
+    )
+  end
+  return made
+end
+
 ---@param slot integer
 ---@param event any
 ---@param fn any
@@ -220,7 +246,7 @@ function events.on(slot, event, fn)
   if not BUILT_IN[event] and not vetted[event] then
     warn_of_slip(event)
   end
-  return handle.new(events.listen(slot, event, fn))
+  return events.handle_of(events.listen(slot, event, fn))
 end
 
 ---Ends the handlers of a destroyed entity.

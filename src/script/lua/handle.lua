@@ -40,6 +40,7 @@ local Handle = opaque.type(
   { cancel = control("cancel"), pause = control("pause"), resume = control("resume") }
 )
 
-handle.new, handle.inside, handle.members = Handle.new, Handle.inside, Handle.members
+handle.new, handle.inside, handle.rebind, handle.members =
+  Handle.new, Handle.inside, Handle.rebind, Handle.members
 
 return handle

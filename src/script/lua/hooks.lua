@@ -1,19 +1,19 @@
 -- What Rust calls: the steps of the lifecycle and the phases of a tick.
 
 local api = require("api")
+local boot = require("boot")
 local camera = require("camera")
 local classes = require("classes")
 local director = require("director")
 local entity = require("entity")
-local errors = require("errors")
 local events = require("events")
 local host = require("host")
 local images = require("images")
 local input = require("input")
+local journal = require("journal")
 local modules = require("modules")
 local preload = require("preload")
 local runs = require("runs")
-local scenes = require("scenes")
 local stack = require("stack")
 local update = require("update")
 
@@ -45,56 +45,8 @@ local clock = api.clock
 -- The tick's length before `ms.time.scale`. Transitions and gestures keep to this.
 local real_dt = 0
 
--- main.lua's table. The first scene owns whatever is made or loaded before it.
-local game
-local first = stack.new_record("main")
-stack.building = first
-
-function hooks.load_main()
-  game = scenes.require("main")
-end
-
----@return table options, string where
-function hooks.engine_options()
-  local options = scenes.call(game, "engine_options")
-  if game.engine_options and type(options) ~= "table" then
-    scenes.refuse_result(game, "engine_options", "a table", options)
-  end
-  return options or {}, game.engine_options and errors.at_function(game.engine_options) or ""
-end
-
----@param dt number
-function hooks.apply_settings(dt)
-  clock.dt = dt
-  input.apply_settings()
-end
-
----@param name string
-function hooks.resources(name)
-  first.name, first.module = name, scenes.require(name)
-  scenes.request_resources(first)
-  images.finish(first.images)
-end
-
----@param params table?
-function hooks.scene(params)
-  scenes.construct(first, params)
-  director.open_with(first)
-  stack.building = nil
-end
-
-function hooks.populate()
-  scenes.populate(first)
-end
-
-function hooks.created()
-  scenes.call(game, "created")
-  images.finish_requested()
-end
-
-function hooks.show()
-  director.show_top()
-  camera.settle(stack.top_slot())
+for name, stage in pairs(boot) do
+  hooks[name] = type(stage) == "function" and stage or nil
 end
 
 ---@param suspended boolean
@@ -113,7 +65,7 @@ end
 function hooks.begin_tick(dt)
   real_dt, dt = dt, dt * clock.scale
   clock.tick, clock.seconds, clock.dt = clock.tick + 1, clock.seconds + dt, dt
-  stack.building, stack.acting = nil, 0
+  stack.building, stack.acting, journal.log, runs.failed, director.failed = nil, 0, false, nil, nil
   runs.release()
   input.begin_tick()
   update.admit_newcomers()
@@ -137,11 +89,15 @@ function hooks.end_tick()
 end
 
 function hooks.digest()
-  return clock.scale .. require("digest")()
+  return require("digest")()
 end
 
 function hooks.testing()
   return require("testing")
+end
+
+if journal.is_kept then
+  require("reload/merge").install(hooks)
 end
 
 return hooks

@@ -4,12 +4,14 @@
 local check = require("check")
 local errors = require("errors")
 local host = require("host")
+local journal = require("journal")
 local opaque = require("opaque")
 local stack = require("stack")
 
 local images = {}
 
 ---@class Image
+---@field key string The file, and how it is cut.
 ---@field arguments any[] For `host.request_image`.
 ---@field where string The line that last asked for it.
 ---@field object table What scripts hold.
@@ -28,16 +30,21 @@ local requested = {}
 images.by_id = {}
 
 ---@type table<string, Image> The same file with the same options is loaded once.
-local cache = setmetatable({}, { __mode = "v" })
+local cache = journal.fix(setmetatable({}, { __mode = "v" }))
+images.cache = cache
+
+---@type fun(image: Image): Image Stands in for an image in a build on the side. Set by reload/assets.lua.
+images.sketch = nil
 
 ---Makes a scene a user of an image, and asks for the image if it is neither here nor coming.
 ---@param image Image
 ---@param record Record?
 local function acquire(image, record)
   if record and not record.uses[image] then
-    record.uses[image], record.images[#record.images + 1], image.users = true, image, image.users + 1
+    record.uses[image], record.images[#record.images + 1] = true, image
+    image.users = image.users + (journal.is_aside and 0 or 1)
   end
-  if not (image.id or image.request or image.problem) then
+  if not (image.id or image.request or image.problem or journal.is_aside) then
     image.request = host.request_image(unpack(image.arguments))
   end
 end
@@ -47,10 +54,13 @@ end
 ---@return string? problem
 local function arrive(image)
   local request = image.request
-  if request then
+  if journal.is_aside then
+    return nil
+  elseif request then
     image.request = nil
-    image.problem, image.id, image.width, image.height, image.frames = host.finish_image(request)
-    if image.id then
+    image.problem, image.width, image.height, image.frames = host.finish_image(request)
+    if not image.problem then
+      image.id = host.place_image(request)
       images.by_id[image.id] = image.object
     end
   end
@@ -62,6 +72,9 @@ end
 ---@return Image
 local function loaded(image)
   acquire(image, stack.current())
+  if journal.is_aside then
+    return images.sketch(image)
+  end
   local problem = arrive(image)
   return problem and error(problem, 0) or image
 end
@@ -69,15 +82,21 @@ end
 local getters = {}
 for _, key in ipairs { "width", "height", "frames" } do
   getters[key] = function(image)
-    return image[key] or loaded(image)[key]
+    return not journal.is_aside and image[key] or loaded(image)[key]
   end
 end
 function getters.loaded(image)
-  return image.id ~= nil
+  return image.id ~= nil or journal.is_aside
 end
 
 local Image = opaque.type("image", getters, {})
-images.members = Image.members
+images.members, images.acquire = Image.members, acquire
+
+---@param id integer
+---@return string
+function images.key_of(id)
+  return id ~= 0 and Image.inside(images.by_id[id]).key or ""
+end
 
 ---@param value any
 ---@return Image?
@@ -130,8 +149,8 @@ function images.release(record, list)
   local unused, ids, kept = {}, {}, {}
   for _, image in ipairs(list) do
     if record.uses[image] then
-      record.uses[image], image.users = nil, image.users - 1
-      unused[#unused + 1] = image.users == 0 and image or nil
+      record.uses[image], image.users = nil, image.users - (journal.is_aside and 0 or 1)
+      unused[#unused + 1] = image.users == 0 and not journal.is_aside and image or nil
     end
   end
   for _, image in ipairs(record.images) do
@@ -202,12 +221,17 @@ local function request(kind, path, options)
   local across, down = slicing(options, "columns", "frame_width"), slicing(options, "rows", "frame_height")
   local key = string.format("%s %d %d %s", nearest, across, down, path)
   local image, record =
-    cache[key] or { arguments = { path, nearest, across, down }, users = 0 }, stack.current()
-  image.object, image.where, cache[key] = image.object or Image.new(image), errors.where(), image
+    cache[key] or journal.fix { key = key, arguments = { path, nearest, across, down }, users = 0 },
+    stack.current()
+  image.object, image.where, cache[key] = image.object or journal.fix(Image.new(image)), errors.where(), image
   -- The file may have been mended since it failed.
-  image.problem = nil
+  image.problem = journal.is_aside and image.problem or nil
   acquire(image, record)
-  if image.request and not (record and record.in_background) then
+  if record and record.in_background then
+    return image.object
+  elseif journal.is_aside then
+    images.sketch(image)
+  elseif image.request then
     requested[#requested + 1] = image
   end
   return image.object

@@ -117,10 +117,11 @@ for key, property in pairs(shared) do
   of_layers[key], of_scenes[key] = property, property
 end
 
-local Layer = classes.define("layer", { properties = of_layers, setup = setup })
+local Layer = classes.define("layer", { properties = of_layers, setup = setup, refresh = reframe })
 
 classes.define("scene", {
   properties = of_scenes,
+  refresh = reframe,
   setup = function(slot)
     setup(slot)
     local hud, hud_slot = store.spawn(Layer)

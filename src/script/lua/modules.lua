@@ -3,6 +3,7 @@
 local check = require("check")
 local errors = require("errors")
 local host = require("host")
+local journal = require("journal")
 local sandbox = require("sandbox")
 
 local fail = errors.fail
@@ -25,6 +26,7 @@ modules.paths = {}
 
 ---@type table<string, any> By file, since "a.b", "a/b" and "a.b.init" may all name one.
 local values = {}
+modules.values = values
 ---@type string[] The files that are being loaded, outermost first.
 local loading = {}
 
@@ -53,7 +55,7 @@ local function find(name)
   local stem, near = string.gsub(name, "%.", "/"), nil
   for _, folder in ipairs(modules.folders) do
     for _, path in ipairs { folder .. stem .. ".lua", folder .. stem .. "/init.lua" } do
-      local source, problem, is_missing, suggestion = host.read_text(path)
+      local source, problem, is_missing, suggestion = journal.read_script(path)
       if source then
         return path, source
       elseif not is_missing then
@@ -96,6 +98,23 @@ local function run(callee, name)
   return (callee(name))
 end
 
+---@param name string
+---@param path string
+---@param source string
+local function load_file(name, path, source)
+  local chunk, depth = (journal.compile_script or modules.compile)(path, source), #loading + 1
+  loading[depth] = path
+  local ok, value = xpcall(run, errors.with_traceback, chunk, name)
+  loading[depth] = nil
+  if not ok then
+    error(value, 0)
+  elseif value == nil then
+    value = loaded[name]
+  end
+  values[path] = value == nil or value
+  loaded[name], modules.paths[name] = values[path], path
+end
+
 ---@param name any
 ---@return any
 function env.require(name)
@@ -106,16 +125,7 @@ function env.require(name)
   -- A script that clears package.loaded wants the file run again.
   if values[path] == nil or modules.paths[name] then
     refuse_cycle(path)
-    local chunk, depth = modules.compile(path, source), #loading + 1
-    loading[depth] = path
-    local ok, value = xpcall(run, errors.with_traceback, chunk, name)
-    loading[depth] = nil
-    if not ok then
-      error(value, 0)
-    elseif value == nil then
-      value = loaded[name]
-    end
-    values[path] = value == nil or value
+    journal.load_module(load_file, name, path, source)
   end
   loaded[name], modules.paths[name] = values[path], path
   return values[path]

@@ -36,6 +36,7 @@ end
 ---@class OpaqueType
 ---@field new fun(inside: any): table
 ---@field inside fun(value: any): any What was given to `new`; nil for a value of another type.
+---@field rebind fun(value: table, inside: any)
 ---@field members table<string, true> The names that scripts can read.
 
 ---@param name string
@@ -85,6 +86,9 @@ function opaque.type(name, getters, methods, setters)
   return {
     inside = inside,
     members = members,
+    rebind = function(value, contents)
+      rawset(value, INSIDE, contents)
+    end,
     new = function(contents)
       return setmetatable({ [INSIDE] = contents }, meta)
     end,

@@ -4,6 +4,7 @@
 -- the walk, so a table's order is kept, and checked against its keys before each use.
 
 local errors = require("errors")
+local journal = require("journal")
 local opaque = require("opaque")
 local store = require("store")
 
@@ -53,7 +54,7 @@ end
 ---@field cursor integer The index of the key last returned.
 
 ---@type table<table, Order> Emptied by every collection.
-local orders = setmetatable({}, { __mode = "kv" })
+local orders = journal.fix(setmetatable({}, { __mode = "kv" }))
 
 ---@param subject table
 ---@param seen any[]

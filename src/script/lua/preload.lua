@@ -22,6 +22,7 @@ preload.KEYS = { on_progress = true, on_finish = true, on_error = true, on_cance
 
 ---@type Preload[] Those that are under way, or finished and not yet used.
 local held = {}
+preload.held = held
 
 ---@param job Preload
 ---@param name string

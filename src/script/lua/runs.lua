@@ -5,6 +5,7 @@ local errors = require("errors")
 local ffi = require("ffi")
 local handle = require("handle")
 local host = require("host")
+local journal = require("journal")
 local modifiers = require("modifiers")
 local native = require("native")
 local stack = require("stack")
@@ -17,9 +18,19 @@ local runs = {}
 
 ---@type table<number, table> By run id: its functions and field names, or its task.
 local held = {}
+runs.held = held
+
+---@type { entity: table, task: table }? The task that an error has just ended. Saving a fix starts it again.
+runs.failed = nil
 
 local capacity, length = 256, 0
 local buffer = ffi.new("double[?]", capacity)
+
+local function grow_buffer()
+  local larger = ffi.new("double[?]", capacity * 2)
+  ffi.copy(larger, buffer, capacity * 8)
+  buffer, capacity = larger, capacity * 2
+end
 
 ---Appends a node to the buffer. Returns the list of what Rust knows only by number, if there is any.
 ---@param node Node
@@ -47,9 +58,7 @@ local function flatten(node, references, entity)
         item = -#references
       end
       if length >= capacity then
-        local larger = ffi.new("double[?]", capacity * 2)
-        ffi.copy(larger, buffer, capacity * 8)
-        buffer, capacity = larger, capacity * 2
+        grow_buffer()
       end
       buffer[length] = item
       length = length + 1
@@ -60,13 +69,67 @@ end
 
 ---@param id number
 ---@param references table?
----@return table handle
+---@return number id
 local function hold(id, references)
   if id == 0 then
     fail("the limit of %d modifiers, timers and tasks at once is reached", host.run_limit)
   end
   held[id] = references
-  return handle.new(id)
+  return id
+end
+
+---What a reload needs to start a run again: its references, and these.
+---@class RunView: any[]
+---@field owner table
+---@field queue integer
+---@field numbers? string A modifier's buffer.
+---@field restart? boolean
+
+---@param id number
+---@param slot integer
+---@param queue integer
+---@return table handle
+local function handle_of(id, slot, queue)
+  local made = handle.new(id)
+  if journal.log then
+    local references = held[id] or {}
+    local view = table.move(references, 1, #references, 1, { owner = handles[slot], queue = queue })
+    view.numbers, view.restart =
+      queue ~= QUEUE.tasks and ffi.string(buffer, length * 8) or nil, references.restart
+    journal.note_activity(made, view)
+  end
+  return made
+end
+
+---Starts a run from its view, or with an `id` gives that one what the view says.
+---@param view RunView
+---@param id? number
+---@return number id
+function runs.start_from(view, id)
+  local slot, references = view.owner[0], table.move(view, 1, #view, 1, { restart = view.restart })
+  if not view.numbers then
+    references.thread = id and held[id].thread
+    return hold(id or native.start_task(slot), references)
+  end
+  length = #view.numbers / 8
+  while capacity < length do
+    grow_buffer()
+  end
+  ffi.copy(buffer, view.numbers, length * 8)
+  if id then
+    native.revise_run(id, buffer, length, #view > 0)
+  end
+  return hold(
+    id or native.start_modifier(slot, view.queue, buffer, length, #view > 0),
+    #view > 0 and references or nil
+  )
+end
+
+---Makes a task begin again in the next tick.
+---@param id number
+function runs.restart_task(id)
+  held[id].thread = nil
+  native.restart_task(id)
 end
 
 ---@param slot integer
@@ -76,7 +139,11 @@ end
 function runs.start(slot, queue, node)
   length = 0
   local references = flatten(node, nil, handles[slot] --[[@as table]])
-  return hold(native.start_modifier(slot, queue, buffer, length, references ~= nil), references)
+  return handle_of(
+    hold(native.start_modifier(slot, queue, buffer, length, references ~= nil), references),
+    slot,
+    queue
+  )
 end
 
 ---Forgets the functions of runs that are over.
@@ -122,14 +189,14 @@ function methods:every(seconds, fn)
   )
 end
 
-function methods:task(fn)
-  local slot = store.slot_of(self, "task")
-  local thread = coroutine.create(function(entity)
-    local callee = fn
-    callee(entity)
-  end)
-  check.func(fn, "task's argument")
-  return hold(native.start_task(slot), { thread })
+runs.TASK_KEYS = { restart = true }
+
+function methods:task(fn, options)
+  local slot, task = store.slot_of(self, "task"), { check.func(fn, "task's argument") }
+  if options ~= nil then
+    task.restart = check.boolean(check.options(options, "task", runs.TASK_KEYS).restart or false, "restart")
+  end
+  return handle_of(hold(native.start_task(slot), task), slot, QUEUE.tasks)
 end
 
 function methods:cancel_all(kind)
@@ -193,13 +260,20 @@ function callbacks.write(id, slot, index, value)
   entity[name] = property and property.nearest and property.nearest(slot, value) or value
 end
 
+local function run_task(entity, callee)
+  callee(entity)
+end
+
 ---@return boolean ended, number? seconds, number? run_id
 function callbacks.resume(id, slot)
-  local thread = held[id][1]
+  local task = held[id]
+  local is_new, thread = not task.thread, task.thread or coroutine.create(run_task)
+  task.thread = thread
   running_task, stack.acting = thread, slot
-  local ok, result, seconds, awaited = coroutine.resume(thread, handles[slot])
+  local ok, result, seconds, awaited = coroutine.resume(thread, handles[slot], is_new and task[1] or nil)
   running_task = nil
   if not ok then
+    runs.failed = { entity = handles[slot], task = task }
     error(debug.traceback(thread, tostring(result)), 0)
   elseif result == WAITS then
     return false, seconds, awaited

@@ -4,6 +4,7 @@ local check = require("check")
 local errors = require("errors")
 local host = require("host")
 local jit_util = require("jit.util")
+local journal = require("journal")
 local native = require("native")
 local ordered = require("ordered")
 
@@ -40,8 +41,8 @@ env.math = pick(
   pow rad sin sinh sqrt tan tanh]]
 )
 env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
-env.coroutine = pick(coroutine, "create isyieldable resume running status wrap yield")
-env.os = pick(os, "clock date difftime time")
+env.coroutine = pick(coroutine, "isyieldable resume running status wrap yield")
+env.os = pick(os, "difftime")
 env.debug = pick(debug, "traceback")
 env.utf8 = require("utf8")
 env.pairs, env.next = ordered.pairs, ordered.next
@@ -86,20 +87,44 @@ local function rethrow(ok, ...)
   return ...
 end
 
+---@param fn any
+---@return thread
+function env.coroutine.create(fn)
+  if not journal.is_kept or type(fn) ~= "function" then
+    return coroutine.create(fn)
+  end
+  -- Until it begins, a coroutine's function is where no reload could reach it.
+  local box = { body = fn }
+  local thread = coroutine.create(function(...)
+    journal.unstarted[coroutine.running()] = nil
+    return box.body(...)
+  end)
+  journal.unstarted[thread] = box
+  return thread
+end
+
 function env.coroutine.wrap(fn)
   if type(fn) ~= "function" then
     return wrap(fn)
   end
-  local thread = coroutine.create(fn)
-  return function(...)
+  local thread = env.coroutine.create(fn)
+  return journal.wrapper(function(...)
     refuse_deep_nesting()
     return rethrow(resume(thread, ...))
-  end
+  end)
 end
 
-function env.os.time(...)
+function env.os.time(date)
   refuse_deep_nesting()
-  return os.time(...)
+  return date == nil and journal.from_outside("time", os.time()) or os.time(date)
+end
+
+function env.os.clock()
+  return journal.from_outside("clock", os.clock())
+end
+
+function env.os.date(form, time)
+  return os.date(form or "%c", time or env.os.time())
 end
 
 function env.xpcall(fn, handler, ...)
@@ -119,7 +144,9 @@ function env.print(...)
   for index = 1, select("#", ...) do
     pieces[index] = tostring(pieces[index])
   end
-  host.print(table.concat(pieces, "\t"))
+  if not journal.is_aside then
+    host.print(table.concat(pieces, "\t"))
+  end
 end
 
 local sandbox = { env = env }
@@ -198,7 +225,10 @@ function env.setfenv(target, globals)
 end
 
 function env.collectgarbage(option, size)
-  local allowed = { collect = true, count = true, step = true }
+  if option == "count" then
+    return journal.from_outside("memory", collectgarbage("count"))
+  end
+  local allowed = { collect = true, step = true }
   -- The collector's pace is the engine's, since the memory limit depends on it.
   return allowed[option or "collect"] and collectgarbage(option or "collect", size) or 0
 end

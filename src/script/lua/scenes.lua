@@ -5,6 +5,7 @@ local errors = require("errors")
 local events = require("events")
 local host = require("host")
 local images = require("images")
+local journal = require("journal")
 local modules = require("modules")
 local native = require("native")
 local sandbox = require("sandbox")
@@ -129,15 +130,25 @@ end
 ---Destroys all that a scene owns, and frees the images that no other uses.
 ---@param record Record
 function scenes.discard(record)
-  for slot in ipairs(store.handles) do
+  local roots = {}
+  for slot, handle in ipairs(store.handles) do
     if stack.owners[slot] == record then
       stack.owners[slot] = false
-      if store.handles[slot] and native.parent(slot) == 0 then
-        entity.destroy(slot)
-      end
+      roots[#roots + 1] = handle or nil
+    end
+  end
+  -- Slots depend on what was reloaded, and the order of `destroy` events must not.
+  table.sort(roots, function(a, b)
+    return store.age(a) < store.age(b)
+  end)
+  for _, root in ipairs(roots) do
+    if store.handles[root[0]] == root and native.parent(root[0]) == 0 then
+      entity.destroy(root[0])
     end
   end
   images.release(record, record.images)
+  record.is_over = true
+  journal.forget_scene(record)
 end
 
 return scenes

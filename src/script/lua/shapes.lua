@@ -47,5 +47,5 @@ function thickness.nearest(_, value)
   return math.min(math.max(value, 0), MAX_THICKNESS)
 end
 
-classes.define("line", { properties = { points = points(2), thickness = thickness } })
-classes.define("polygon", { properties = { points = points(3, MAX_CORNERS) } })
+classes.define("line", { properties = { points = points(2), thickness = thickness }, refresh = reshape })
+classes.define("polygon", { properties = { points = points(3, MAX_CORNERS) }, refresh = reshape })

@@ -5,6 +5,7 @@ local classes = require("classes")
 local errors = require("errors")
 local host = require("host")
 local images = require("images")
+local journal = require("journal")
 local modifiers = require("modifiers")
 local native = require("native")
 local runs = require("runs")
@@ -107,12 +108,12 @@ function methods:animate(options)
     on_start = options.on_start,
     on_finish = options.on_finish,
     -- An animation loops when it starts over, which it does not after its last round.
-    on_loop = on_loop and function(entity, round)
+    on_loop = on_loop and journal.wrapper(function(entity, round)
       if round ~= count then
         local callee = on_loop
         callee(entity, round)
       end
-    end or nil,
+    end) or nil,
   }, modifiers.group("sequence", {}, steps))
 
   native.cancel_queue(slot, host.queues.animations)

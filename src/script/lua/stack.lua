@@ -14,6 +14,8 @@ local stack = {}
 ---@field slot? integer Once it is built.
 ---@field draw_below? boolean
 ---@field update_below? boolean
+---@field is_over? boolean
+---@field is_stale? boolean Its `resources` ran before a reload.
 ---@field in_background? boolean No tick waits for its images.
 
 ---@type Record[] From the bottom up.
@@ -28,10 +30,13 @@ stack.building = nil
 ---@type integer The entity whose callback is running, or 0.
 stack.acting = 0
 
+-- Tells a record from other tables.
+stack.RECORD = {}
+
 ---@param name string
 ---@return Record
 function stack.new_record(name)
-  return { name = name, images = {}, uses = {} }
+  return setmetatable({ name = name, images = {}, uses = {} }, stack.RECORD)
 end
 
 ---The slot of the scene that takes input; 0 until the first is built.

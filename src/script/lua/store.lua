@@ -6,6 +6,7 @@
 local check = require("check")
 local errors = require("errors")
 local host = require("host")
+local journal = require("journal")
 local native = require("native")
 local opaque = require("opaque")
 local table_clear = require("table.clear")
@@ -28,6 +29,7 @@ local store = {}
 ---@field layout Layout
 ---@field numbers string[] The class's own fields that have a column.
 ---@field setup? fun(slot: integer)
+---@field refresh? fun(slot: integer, own: table) Tells Rust of fields that were changed behind its back.
 ---@field initial_keys? string[] What each new entity is given from its class.
 ---@field call_update? function
 ---@field has_own_updates? boolean Some entity was given an `update` of its own.
@@ -66,7 +68,8 @@ local layouts = {}
 local made = 0
 
 -- Pointers to Rust's columns: all by index, and by name those that need no more than a load or a store.
-local columns, readable, writable = {}, {}, {}
+local columns, readable, writable = journal.fix {}, journal.fix {}, journal.fix {}
+store.columns = columns
 
 local function map_columns()
   local numbers, capacity = native.numbers(), native.capacity()
@@ -81,13 +84,15 @@ local function map_columns()
 end
 map_columns()
 
----Growing moves the columns. Should an error come half way, no stale pointer may be left.
-local function grow()
+---Does something that moves the columns. Should an error come half way, no stale pointer may be left.
+---@param move function
+---@param ... any
+function store.move_columns(move, ...)
   table_clear(readable)
   table_clear(writable)
   table_clear(columns)
   store.flags = nil
-  native.grow()
+  move(...)
   map_columns()
 end
 
@@ -318,40 +323,42 @@ function meta.__tostring(self)
   return natures[class].name .. (own and own.name and " " .. show(own.name) or "")
 end
 
-local blanks, blanks_left = {}, 0
+local blanks = journal.fix { left = 0 }
 
 ---Handles are made many at a time so that they lie side by side, where the processor fetches them ahead of
 ---an update loop. One by one they would be strewn among the garbage of building a scene.
 ---@return table
 local function take_blank()
-  if blanks_left == 0 then
+  if blanks.left == 0 then
     local count = math.min(made + 16, 4096)
     for index = count, 1, -1 do
       blanks[index] = setmetatable({ [0] = 0 }, meta)
     end
-    blanks_left = count
+    blanks.left = count
   end
-  local blank = blanks[blanks_left]
-  blanks[blanks_left], blanks_left = false, blanks_left - 1
+  local left = blanks.left
+  local blank = blanks[left]
+  blanks[left], blanks.left = false, left - 1
   return blank
 end
 
 ---@param class table
+---@param handle? table One that a build on the side has handed out already.
 ---@return table entity, integer slot
-function store.spawn(class)
+function store.spawn(class, handle)
   local nature = natures[class]
   local slot = native.spawn(nature.kind)
   if slot == 0 then
-    grow()
+    store.move_columns(native.grow)
     slot = native.spawn(nature.kind)
   end
   if slot == 0 then
     fail(
       "the limit of %d entities is reached; destroy those that are done with, or raise entities under [limits] in runtime.toml",
-      host.entity_limit
+      host.setting("entities")
     )
   end
-  local entity = take_blank()
+  local entity = handle or take_blank()
   rawset(entity, 0, slot)
   made = made + 1
   handles[slot], graves[slot], classes[slot], fields[slot], ages[slot] = entity, false, class, false, made
@@ -359,7 +366,69 @@ function store.spawn(class)
   for index = 1, #nature.numbers do
     columns[nature.layout[nature.numbers[index]]][slot] = UNSET
   end
+  if journal.log then
+    journal.note_entity(entity)
+  end
   return entity, slot
+end
+
+---@return integer[]
+function store.slots_by_age()
+  local slots, is_sorted = {}, true
+  for slot, entity in ipairs(handles) do
+    if entity then
+      is_sorted = is_sorted and (#slots == 0 or ages[slots[#slots]] < ages[slot])
+      slots[#slots + 1] = slot
+    end
+  end
+  if not is_sorted then
+    table.sort(slots, function(a, b)
+      return ages[a] < ages[b]
+    end)
+  end
+  return slots
+end
+
+---Makes as if these entities, living or not, were all that were ever made, and in this order.
+---@param entities table[]
+function store.renumber(entities)
+  for age, entity in ipairs(entities) do
+    if entity[0] < 0 then
+      rawset(entity, 0, -age)
+    else
+      ages[entity[0]] = age
+    end
+  end
+  made = #entities
+end
+
+---Sets a name, data or class field with no check. Nil takes a class's field back to its default.
+---@param slot integer
+---@param key string
+---@param value any
+function store.put_field(slot, key, value)
+  local column = layouts[slot][key]
+  if column then
+    columns[column][slot] = tonumber(value) or UNSET
+  else
+    store.fields_of(slot)[key] = value
+  end
+end
+
+---Gives an entity another class, or its class's new layout. `numbers` are those that it had in columns.
+---@param slot integer
+---@param class table
+---@param numbers table|false
+function store.reclass(slot, class, numbers)
+  local own = store.fields_of(slot)
+  classes[slot], layouts[slot] = class, natures[class].layout
+  for key, value in pairs(numbers or {}) do
+    own[key] = value
+  end
+  for key in pairs(layouts[slot]) do
+    store.put_field(slot, key, own[key])
+    own[key] = nil
+  end
 end
 
 ---Copies the class's numbers that were set on an entity into a table, which is made if need be.

@@ -154,6 +154,55 @@ function methods.screenshot(path)
   ask { request = "screenshot", path = check.string(path, "the path") }
 end
 
+testing.SNAPSHOT_KEYS, testing.REPLAY_KEYS = { tolerance = true, pixels = true }, { check = true }
+
+function methods.snapshot(name, options)
+  options = check.options(options, "snapshot", testing.SNAPSHOT_KEYS)
+  ask {
+    request = "snapshot",
+    name = check.string(name, "the name"),
+    tolerance = check.whole(options.tolerance or 2, "tolerance", 0, 255),
+    pixels = check.whole(options.pixels or 0, "pixels", 0, 2 ^ 31),
+  }
+end
+
+function methods.hash()
+  return ask { request = "hash" }
+end
+
+function methods.replay(path, options)
+  local checks = check.options(options, "replay", testing.REPLAY_KEYS).check
+  checks = checks == nil or check.boolean(checks, "check")
+  ask { request = "replay", path = check.string(path, "the path"), checks = checks }
+end
+
+function methods.read(path)
+  local bytes, problem = host.read_bytes(check.string(path, "the path"))
+  return bytes or fail("%s", problem)
+end
+
+function methods.edit(path, text)
+  local files = type(path) == "table" and path or { [check.string(path, "the path")] = text or false }
+  local paths, contents = errors.keys_of(files), {}
+  if #paths == 0 then
+    fail("edit takes a path and a text, or a table of texts by path")
+  end
+  for index, name in ipairs(paths) do
+    local given = files[name]
+    if type(given) == "function" then
+      given = given(methods.read(name))
+    end
+    contents[index] = given ~= false and check.string(given, "the text of " .. name)
+  end
+  for index, name in ipairs(paths) do
+    local problem = host.edit_file(name, contents[index] or nil)
+    if problem then
+      fail("%s", problem)
+    end
+  end
+  return ask { request = "merge", paths = paths }
+end
+
 require("test_input")(methods, ask)
 
 local t = {}

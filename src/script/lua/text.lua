@@ -50,4 +50,4 @@ own_properties.width = {
   end,
 }
 
-classes.define("text", { properties = own_properties })
+classes.define("text", { properties = own_properties, refresh = lay_out })

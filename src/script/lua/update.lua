@@ -6,6 +6,7 @@
 
 local host = require("host")
 local jit_util = require("jit.util")
+local journal = require("journal")
 local native = require("native")
 local stack = require("stack")
 local store = require("store")
@@ -58,12 +59,11 @@ function update.copy(fn)
 end
 
 ---@type table<integer, function> By group; group 0 is the mixed one.
-local loops = { [0] = update.copy(stretch_loop) }
+local loops = journal.fix { [0] = update.copy(stretch_loop) }
 jit.off(loops[0])
 
 ---@type table<any, integer> By function, and by the code that closures share.
-local groups = setmetatable({}, { __mode = "k" })
-local group_count = 0
+local groups = journal.fix(setmetatable({ count = 0 }, { __mode = "k" }))
 
 ---@param fn function
 ---@return integer
@@ -71,12 +71,19 @@ local function group_of(fn)
   if not groups[fn] then
     local code = jit_util.funcinfo(fn).proto or fn
     if not groups[code] then
-      group_count = group_count + 1
-      groups[code] = group_count
+      groups.count = groups.count + 1
+      groups[code] = groups.count
     end
     groups[fn] = groups[code]
   end
   return groups[fn]
+end
+
+---Lets go of loops that were compiled for code that may have gone.
+function update.forget_loops()
+  for group in pairs(loops) do
+    loops[group] = group == 0 and loops[0] or nil
+  end
 end
 
 ---@type Listener[]

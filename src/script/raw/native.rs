@@ -65,12 +65,17 @@ natives! { shared, world;
     fn set_blend(slot: Slot, blend: u32) -> () { world.set_blend(slot, Blend::NAMED[blend as usize].1) }
     fn image(slot: Slot) -> u32 { world.image(slot) }
     fn set_image(slot: Slot, image: u32) -> () { world.set_image(slot, image) }
+    fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
+    fn drop_own_size(slot: Slot, axis: u32) -> () {
+        world.drop_own_size(slot, axis as usize, &mut *shared.assets.borrow_mut())
+    }
 
     fn add(parent: Slot, child: Slot) -> bool { world.tree.add(parent, child).is_ok() }
     fn detach(slot: Slot) -> () { world.tree.detach(slot) }
     fn destroy(slot: Slot) -> () { world.tree.destroy(slot) }
     fn destroyed_count() -> u32 { world.tree.destroyed().len() as u32 }
     fn destroyed(index: u32) -> Slot { world.tree.destroyed()[index as usize] }
+    fn release_destroyed(spared: u32) -> () { world.release_destroyed(spared as usize) }
     fn parent(slot: Slot) -> Slot { world.tree.parent(slot) }
     fn first_child(slot: Slot) -> Slot { world.tree.first_child(slot) }
     fn next_sibling(slot: Slot) -> Slot { world.tree.next_sibling(slot) }
@@ -105,6 +110,12 @@ natives! { shared, world;
         let numbers = unsafe { std::slice::from_raw_parts(buffer, length as usize) };
         world.start_modifier(slot, Queue::NAMED[queue as usize].1, numbers, has_callbacks).unwrap_or(0) as f64
     }
+    fn revise_run(id: f64, buffer: *mut f64, length: u32, has_callbacks: bool) -> () {
+        // SAFETY: as for `start_modifier`.
+        world.revise_run(id as u64, unsafe { std::slice::from_raw_parts(buffer, length as usize) }, has_callbacks);
+    }
+    fn restart_task(id: f64) -> () { world.restart_task(id as u64) }
+    fn is_run_paused(id: f64) -> bool { world.is_run_paused(id as u64) }
     fn start_task(slot: Slot) -> f64 { world.start_task(slot).unwrap_or(0) as f64 }
     fn is_run_over(id: f64) -> bool { world.is_run_over(id as u64) }
     fn cancel_run(id: f64) -> () { world.cancel_run(id as u64) }
@@ -113,6 +124,7 @@ natives! { shared, world;
     fn pop_released_run() -> f64 { world.pop_released_run().unwrap_or(0) as f64 }
     fn ease(index: u32, t: f64) -> f64 { Ease::from_index(index as usize).map_or(t, |ease| ease.at(t)) }
 
+    fn from_outside(value: f64) -> f64 { shared.outside.borrow_mut().pass(value) }
     fn random() -> f64 { world.random.f64() }
     fn seed_random(seed: f64) -> () { world.random.seed(if seed.fract() == 0.0 { seed as i64 as u64 } else { seed.to_bits() }) }
 

@@ -34,10 +34,14 @@ pub struct Excuse(Arc<AtomicBool>);
 
 impl Excuse {
     pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
-        self.0.store(true, Ordering::Relaxed);
+        let before = self.0.swap(true, Ordering::Relaxed);
         let result = wait();
-        self.0.store(false, Ordering::Relaxed);
+        self.set(before);
         result
+    }
+
+    pub fn set(&self, is_excused: bool) {
+        self.0.store(is_excused, Ordering::Relaxed);
     }
 }
 

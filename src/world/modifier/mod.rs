@@ -20,6 +20,7 @@ use super::schedule::{Interrupted, Player};
 /// The script's number for one of a modifier's functions, or for a field that only the script can reach.
 pub type CallbackId = NonZeroU32;
 
+#[derive(Clone)]
 pub(super) struct Node {
     step: Step,
     state: State,
@@ -37,6 +38,7 @@ enum State {
     Done,
 }
 
+#[derive(Clone)]
 enum Step {
     Tween(Tween),
     Waypoint { callback: CallbackId, index: u32 },
@@ -134,6 +136,35 @@ impl Node {
             Step::Tween(tween) if self.state == State::Playing => Some(tween),
             _ => None,
         }
+    }
+
+    /// Takes over the progress of an earlier version of itself. Where the two differ in shape, that part
+    /// starts over.
+    pub fn go_on_from(&mut self, old: &Node) {
+        if matches!(old.state, State::Waiting | State::Announced) {
+            self.state = old.state;
+            return;
+        }
+        let all = |new: &mut [Node], old: &[Node]| {
+            new.iter_mut().zip(old).for_each(|(new, old)| new.go_on_from(old));
+            new.len() == old.len()
+        };
+        let fits = match (&mut self.step, &old.step) {
+            (Step::Tween(new), Step::Tween(old)) => new.go_on_from(old),
+            (Step::Waypoint { .. }, Step::Waypoint { .. }) => true,
+            (Step::Sequence { steps, current }, Step::Sequence { steps: old, current: reached }) => {
+                *current = *reached;
+                all(steps, old)
+            }
+            (Step::Parallel(steps), Step::Parallel(old)) => all(steps, old),
+            (Step::Loop { body, rounds, .. }, Step::Loop { body: old, rounds: played, .. }) => {
+                *rounds = *played;
+                body.go_on_from(old);
+                true
+            }
+            _ => false,
+        };
+        self.state = if fits || old.is_done() { old.state } else { State::Announced };
     }
 
     pub fn digest(&self, hasher: &mut impl Hasher) {

@@ -9,6 +9,7 @@ use crate::world::numbers::Numbers;
 use crate::world::schedule::{Interrupted, Player};
 use crate::world::{Ease, Field, Slot};
 
+#[derive(Clone)]
 pub struct Tween {
     duration: f64,
     elapsed: f64,
@@ -24,6 +25,7 @@ pub(super) enum Easing {
     Script(CallbackId),
 }
 
+#[derive(Clone)]
 pub(super) enum Course {
     To(Box<[Channel]>),
     By(Box<[Channel]>),
@@ -42,12 +44,13 @@ pub(super) struct Channel {
     pub end: f64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Target {
     Field(Field),
     Script(CallbackId),
 }
 
+#[derive(Clone)]
 pub(super) struct Jump {
     /// Per axis; `None` is wherever the entity stands when the jump begins.
     pub from: [Option<f64>; 2],
@@ -57,6 +60,7 @@ pub(super) struct Jump {
     pub start: DVec2,
 }
 
+#[derive(Clone)]
 pub(super) struct Spline {
     pub points: Box<[DVec2]>,
     pub tension: f64,
@@ -146,8 +150,29 @@ impl Tween {
         }
     }
 
+    /// Takes over the time and the starting values of an earlier version, if it has all that it needs.
+    pub(super) fn go_on_from(&mut self, old: &Tween) -> bool {
+        // One that is overdue now still takes a last step, to land.
+        (self.elapsed, self.progress) = (old.elapsed.min(self.duration - 1e-7).max(0.0), old.progress);
+        let fits = match (&mut self.course, &old.course) {
+            (Course::To(new), Course::To(old)) => new.iter_mut().filter(|new| new.reads_start).all(|new| {
+                old.iter().find(|old| old.target == new.target).map(|old| new.start = old.start).is_some()
+            }),
+            (Course::Jump(new), Course::Jump(old)) => {
+                new.start = dvec2(new.from[0].unwrap_or(old.start.x), new.from[1].unwrap_or(old.start.y));
+                true
+            }
+            (new, old) => std::mem::discriminant(new) == std::mem::discriminant(old),
+        };
+        fits && self.duration > 0.0
+    }
+
     pub(super) fn digest(&self, hasher: &mut impl Hasher) {
-        (self.duration.to_bits(), self.elapsed.to_bits()).hash(hasher);
+        let curve = match self.easing {
+            Easing::Named(ease) => Some(ease.at(0.4).to_bits()),
+            Easing::Script(_) => None,
+        };
+        (self.duration.to_bits(), self.elapsed.to_bits(), curve).hash(hasher);
         if let Course::To(channels) | Course::By(channels) = &self.course {
             channels.iter().for_each(|channel| (channel.start.to_bits(), channel.end.to_bits()).hash(hasher));
         }

@@ -29,7 +29,7 @@ pub struct GlyphImage {
     pub offset: IVec2,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Painter {
     spaces: Vec<Space>,
     /// By slot, for this frame and the last.

@@ -4,6 +4,7 @@
 //! only in the queue that they wait in.
 
 mod player;
+mod revise;
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::{Hash, Hasher};
@@ -56,6 +57,7 @@ pub enum Wait {
 }
 
 /// What every tick reads. The rest of a run is in its `Work`.
+#[derive(Clone)]
 struct Entry {
     id: RunId,
     slot: Slot,
@@ -68,6 +70,7 @@ struct Entry {
     work: Option<Box<Work>>,
 }
 
+#[derive(Clone)]
 struct Work {
     job: Job,
     /// Time that it has been given and has not used. Once it has ended, what it left of its last tick.
@@ -75,20 +78,23 @@ struct Work {
     has_aged: bool,
 }
 
+#[derive(Clone)]
 enum Job {
     Modifier { root: Node, on_finish: Option<CallbackId> },
     Task(Wait),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Line {
-    /// By rising id, which is the order started.
+    /// In the order started, which but for the `shuffled` ones at the front is by rising id.
     entries: Vec<Entry>,
+    /// The places of the runs that a reload has put in another order.
+    shuffled: HashMap<RunId, usize>,
     /// For entities flagged `CANCELLED`: the runs below this id are over.
     cancelled_below: HashMap<Slot, RunId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Schedule {
     lines: [Line; 4],
     last_id: RunId,
@@ -126,7 +132,10 @@ fn is_over(entry: &Entry, cancelled_below: &HashMap<Slot, RunId>, tree: &Tree) -
 
 impl Schedule {
     fn locate(&self, id: RunId) -> Option<(usize, usize)> {
-        let search = |line: &Line| line.entries.binary_search_by_key(&id, |entry| entry.id).ok();
+        let search = |Line { entries, shuffled, .. }: &Line| {
+            let among_the_rest = entries[shuffled.len()..].binary_search_by_key(&id, |entry| entry.id);
+            among_the_rest.ok().map(|index| shuffled.len() + index).or_else(|| shuffled.get(&id).copied())
+        };
         self.lines.iter().enumerate().find_map(|(queue, line)| Some((queue, search(line)?)))
     }
 
@@ -136,22 +145,25 @@ impl Schedule {
         if !std::mem::take(&mut self.needs_sweep) && !lost_an_owner {
             return;
         }
-        for Line { entries, cancelled_below } in &mut self.lines {
+        for Line { entries, cancelled_below, shuffled } in &mut self.lines {
             entries.retain(|entry| {
                 let over = is_over(entry, cancelled_below, tree);
                 self.released.extend((over && entry.has_callbacks).then_some(entry.id));
                 !over
             });
+            let ids = entries.iter().map(|entry| entry.id);
+            *shuffled = ids.take_while(|id| shuffled.contains_key(id)).zip(0..).collect();
         }
         for (slot, _) in self.lines.iter_mut().flat_map(|line| line.cancelled_below.drain()) {
             tree.set_flag(slot, flag::CANCELLED, false);
         }
     }
 
-    pub fn digest(&self, tree: &Tree, hasher: &mut impl Hasher) {
+    pub fn digest(&self, tree: &Tree, rank: impl Fn(Slot) -> u32, hasher: &mut impl Hasher) {
         for line in &self.lines {
             for entry in line.entries.iter().filter(|entry| !line.is_over(entry, tree)) {
-                (entry.slot, entry.paused, entry.glide.map(|glide| glide.elapsed.to_bits())).hash(hasher);
+                (rank(entry.slot), entry.paused, entry.glide.map(|glide| glide.elapsed.to_bits()))
+                    .hash(hasher);
                 match entry.work.as_ref().map(|work| &work.job) {
                     Some(Job::Modifier { root, .. }) => root.digest(hasher),
                     Some(Job::Task(Wait::Seconds(seconds))) => seconds.to_bits().hash(hasher),

@@ -1,4 +1,6 @@
-//! The update thread of a game that runs in real time, and starts afresh when its files are saved.
+//! The update thread of a game that runs in real time.
+
+mod reload;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,9 +11,9 @@ use super::handover::{Handover, TimedFrame};
 use super::overlay::{Notice, Overlay};
 use super::stats::Stats;
 use super::watcher::Watcher;
-use super::{Ending, RunOptions, say_toasts, signals};
-use crate::engine::{Clock, Engine, Launch, QuitReason, WindowWishes};
-use crate::files::{Ledger, Settings};
+use super::{Ending, Reload, RunOptions, keep_evidence, say_toasts, signals};
+use crate::engine::{Clock, Engine, Launch, RecordTo, WindowWishes};
+use crate::files::Ledger;
 use crate::report::{Fault, say};
 use crate::script::InputEvent;
 use crate::world::Surface;
@@ -20,8 +22,6 @@ use crate::world::Surface;
 const IDLE: Duration = Duration::from_millis(50);
 /// A game that cannot keep up still shows a frame, and hears input, this often.
 const LONGEST_BURST: Duration = Duration::from_millis(50);
-
-const RESTART_TOAST: Duration = Duration::from_secs(2);
 
 /// What the update thread is told, in order.
 pub enum Message {
@@ -64,8 +64,6 @@ pub struct Live {
     pads: BTreeMap<usize, InputEvent>,
     is_minimized: bool,
     is_suspended: bool,
-    /// The game has agreed to the closing of its window.
-    has_heard_quit: bool,
     draw_calls: usize,
     frame: TimedFrame,
     ticks_run: u64,
@@ -80,6 +78,9 @@ impl Live {
         screen: Option<Screen>,
     ) -> Result<Ending, Fault> {
         launch.ledger = options.watch.then(Arc::<Ledger>::default);
+        launch.is_editable = options.watch && options.reload == Reload::Merge;
+        let needs_input = screen.is_some() || options.reload == Reload::Replay;
+        launch.record = launch.record.or(needs_input.then_some(RecordTo::Memory));
         let report = move |paths| _ = sender.send(Message::FilesChanged(paths));
         let _watcher =
             launch.ledger.clone().map(|ledger| Watcher::start(launch.layout.root.clone(), ledger, report));
@@ -97,28 +98,36 @@ impl Live {
             pads: BTreeMap::new(),
             is_minimized: false,
             is_suspended: false,
-            has_heard_quit: false,
             draw_calls: 0,
             frame: TimedFrame::default(),
             ticks_run: 0,
             quitting: false,
         };
-        live.restart()?;
-        while !live.is_over() {
-            live.read_messages()?;
-            live.run_due_ticks()?;
-            live.refresh_overlay();
-        }
-        match live.engine.filter(|_| live.clock.is_some()) {
-            Some(mut engine) => Ending::of(&mut engine, &live.options, live.has_heard_quit),
-            // The error that stopped it has been reported already.
-            None => Ok(Ending { exit_code: 1, hash: None, frame: None }),
+        let played = live.play();
+        let is_whole = played.is_ok() && live.clock.is_some();
+        match &mut live.engine {
+            Some(engine) if is_whole => Ending::of(engine, &live.options),
+            engine => {
+                engine.iter_mut().for_each(keep_evidence);
+                // While watching, the error that stopped it has been reported already.
+                played.map(|()| Ending { exit_code: 1, hash: None, frame: None })
+            }
         }
     }
 
+    fn play(&mut self) -> Result<(), Fault> {
+        self.restart(None)?;
+        while !self.is_over() {
+            self.read_messages()?;
+            self.run_due_ticks()?;
+            self.refresh_overlay();
+        }
+        Ok(())
+    }
+
     fn is_over(&self) -> bool {
-        let played_out =
-            self.clock.is_some() && self.options.ticks.is_some_and(|ticks| self.ticks_run >= ticks);
+        let is_played_out = |engine| self.options.is_played_out(&self.launch, engine, self.ticks_run);
+        let played_out = self.clock.is_some() && self.engine.as_ref().is_some_and(is_played_out);
         self.quitting
             || played_out
             || signals::asked_to_quit()
@@ -151,37 +160,37 @@ impl Live {
         messages.extend(self.messages.recv_timeout(until_tick.unwrap_or(IDLE).min(IDLE)));
         messages.extend(self.messages.try_iter());
 
-        let (mut causes, mut resized) = (Vec::new(), None);
+        let (mut saved, mut restarts, mut resized) = (Vec::new(), false, None);
         for message in messages {
             match message {
                 Message::Input(event) => self.queue_input(event),
                 Message::Resized(surface) => resized = Some(surface),
                 Message::Minimized(is_minimized) => self.is_minimized = is_minimized,
                 Message::Suspended(is_suspended) => self.is_suspended = is_suspended,
-                Message::FilesChanged(paths) => causes.extend(paths),
-                Message::Restart => causes.push("F5".to_owned()),
+                Message::FilesChanged(paths) => saved.extend(paths),
+                Message::Restart => restarts = true,
                 Message::ToggleStats => self.toggle_stats(),
                 Message::CloseRequested | Message::Quit if self.quitting => {}
                 Message::CloseRequested | Message::Quit => {
-                    let agrees = self.with_game(|engine| engine.ask_to_quit(QuitReason::Close))?;
+                    let agrees = self.with_game(Engine::ask_to_close)?;
                     self.quitting = agrees != Some(false) || matches!(message, Message::Quit);
-                    self.has_heard_quit = self.quitting;
                 }
             }
         }
         if let Some(surface) = resized.filter(|surface| Some(*surface) != self.surface) {
             self.surface = Some(surface);
-            self.engine.iter_mut().for_each(|engine| engine.set_surface(surface));
-            self.with_game(Engine::announce_resize)?;
+            self.follow_surface()?;
             self.publish(Duration::ZERO);
         }
-        let started = Instant::now();
-        if !causes.is_empty() && self.restart()? {
-            let notice = format!("restarted in {} ms: {}", started.elapsed().as_millis(), causes.join(", "));
-            self.overlay.toast(&notice, RESTART_TOAST);
-            say(notice);
-        }
+        self.reload(saved, restarts)?;
         self.follow_suspension()
+    }
+
+    fn follow_surface(&mut self) -> Result<(), Fault> {
+        let differs =
+            |surface: &Surface| self.engine.as_ref().is_some_and(|engine| engine.surface() != *surface);
+        let Some(surface) = self.surface.filter(differs) else { return Ok(()) };
+        self.with_game(|engine| engine.resize(surface)).map(drop)
     }
 
     fn queue_input(&mut self, event: InputEvent) {
@@ -190,14 +199,16 @@ impl Live {
             InputEvent::PadDisconnected { device } => _ = self.pads.remove(&device),
             _ => {}
         }
-        self.running().into_iter().for_each(|engine| engine.queue_input(event.clone()));
+        // A game that is stopped will go on, and must then know what was let go of meanwhile.
+        let is_heard = self.clock.is_some() || event.is_release();
+        self.engine.iter_mut().filter(|_| is_heard).for_each(|engine| engine.queue_input(event.clone()));
     }
 
     fn follow_suspension(&mut self) -> Result<(), Fault> {
         let (is_minimized, is_suspended) = (self.is_minimized, self.is_suspended);
         let Some(engine) = self.running() else { return Ok(()) };
         let wanted = is_suspended || (is_minimized && engine.settings().pause_when_minimized);
-        if wanted != engine.is_suspended() {
+        if wanted != engine.is_suspended() && !engine.is_replaying() {
             self.reset_clock();
             self.with_game(|engine| engine.set_suspended(wanted))?;
         }
@@ -274,31 +285,6 @@ impl Live {
         if (self.overlay.drop_old_toasts() || stats_are_due) && self.ticking().is_none() {
             self.publish(Duration::ZERO);
         }
-    }
-
-    /// Builds the game on the side, and takes it only if all of that goes well.
-    fn restart(&mut self) -> Result<bool, Fault> {
-        let configured = self.launch.configure();
-        if self.surface.is_none() && (configured.is_ok() || self.options.watch) {
-            let fallback =
-                WindowWishes { settings: Settings::with_backend(self.launch.backend), ..Default::default() };
-            self.open_window(configured.as_ref().map_or(fallback, |game| game.window.clone()));
-        }
-        let mut engine = match configured.and_then(|game| game.start(self.surface)) {
-            Ok(engine) => engine,
-            Err(fault) => {
-                let notice = if self.clock.is_some() { Notice::OldGameRuns } else { Notice::Stopped };
-                return self.show(fault, notice).map(|()| false);
-            }
-        };
-        self.pads.values().for_each(|event| engine.queue_input(event.clone()));
-        engine.script.shared.window_changed.set(true);
-        self.engine = Some(engine);
-        self.reset_clock();
-        self.overlay.clear_error();
-        self.pass_on_wishes();
-        self.publish(Duration::ZERO);
-        Ok(true)
     }
 
     /// The one time that this thread waits for the other: the scene is built for the window's real size.

@@ -1,0 +1,191 @@
+//! Recordings: all that comes into a run from outside, so that it can be played again exactly.
+//! docs/replay.md describes the format.
+
+mod playback;
+mod recorder;
+
+use std::path::Path;
+
+pub use playback::Playback;
+pub use recorder::{RecordTo, Recorder};
+use serde::{Deserialize, Serialize};
+
+use super::QuitReason;
+use crate::files::{GameFiles, Layout, MAX_FILE_BYTES, digest_of};
+use crate::report::Fault;
+use crate::script::InputEvent;
+use crate::world::Surface;
+
+const MAGIC: &str = "moonstage-recording";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Header {
+    seed: u64,
+    release: String,
+}
+
+fn this_release() -> String {
+    format!("{} on {}-{}", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, std::env::consts::OS)
+}
+
+/// Something that the engine was made to do.
+#[derive(Clone)]
+pub enum Action {
+    /// With the window that it had, if any.
+    Start(Option<Surface>),
+    Tick(Vec<InputEvent>),
+    Resize(Surface),
+    Suspend(bool),
+    Quit(QuitReason),
+    /// Saved files were merged, which a recording cannot repeat.
+    Edit,
+}
+
+#[derive(Clone)]
+pub struct Step {
+    pub action: Action,
+    /// What scripts learnt from outside meanwhile: the time, or that an image had loaded.
+    pub values: Vec<f64>,
+    /// Of the state afterwards.
+    pub checksum: Option<u16>,
+}
+
+#[derive(Clone)]
+pub struct Recording {
+    header: Header,
+    /// The first is the `Start`.
+    pub steps: Vec<Step>,
+    files: Vec<(u64, String)>,
+    is_whole: bool,
+}
+
+impl Recording {
+    pub fn read(path: &Path) -> Result<Self, Fault> {
+        let explain = |problem: String| Fault::new(format!("cannot replay {}: {problem}", path.display()));
+        let metadata = path.metadata().map_err(|error| explain(error.to_string()))?;
+        if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
+            return Err(explain(format!(
+                "it must be an ordinary file of at most {} MB",
+                MAX_FILE_BYTES >> 20
+            )));
+        }
+        let bytes = std::fs::read(path).map_err(|error| explain(error.to_string()))?;
+        Self::parse(&String::from_utf8_lossy(&bytes)).map_err(explain)
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        // A last line with no end was cut short, perhaps in the middle of a number.
+        let whole_lines = &text[..text.rfind('\n').map_or(0, |end| end + 1)];
+        let mut lines = (1..).zip(whole_lines.trim_start_matches('\u{feff}').lines());
+        let first = lines.next().and_then(|(_, line)| line.strip_prefix(MAGIC)?.trim().split_once(' '));
+        let (version, header) = first.ok_or("it is not a recording, or was cut short before its start")?;
+        if version != FORMAT_VERSION.to_string() {
+            return Err(format!(
+                "it has format {version}, and this release reads only {FORMAT_VERSION}; use a newer one"
+            ));
+        }
+        let header = serde_json::from_str(header).map_err(|error| format!("line 1 is damaged: {error}"))?;
+        let mut recording = Self { header, steps: Vec::new(), files: Vec::new(), is_whole: false };
+        let mut input = Vec::new();
+        for (number, line) in lines.filter(|(_, line): &(usize, &str)| !line.trim().is_empty()) {
+            recording
+                .add_line(line.trim_end(), &mut input)
+                .ok_or_else(|| format!("line {number} is damaged: {line:.80}"))?;
+        }
+        if recording.steps.is_empty() {
+            return Err("it was cut short before its start".to_owned());
+        }
+        Ok(recording)
+    }
+
+    fn add_line(&mut self, line: &str, input: &mut Vec<InputEvent>) -> Option<()> {
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let action = match word {
+            "t" => Action::Tick(std::mem::take(input)),
+            "start" if rest.is_empty() => Action::Start(None),
+            "start" => Action::Start(Some(parse_surface(rest)?)),
+            "edit" => Action::Edit,
+            "resize" => Action::Resize(parse_surface(rest)?),
+            "suspend" | "resume" => Action::Suspend(word == "suspend"),
+            "quit" => Action::Quit(QuitReason::NAMED.into_iter().find(|(name, _)| *name == rest)?.1),
+            _ => {
+                match word {
+                    "=" => self.steps.last_mut()?.checksum = Some(u16::from_str_radix(rest, 16).ok()?),
+                    "v" => self
+                        .steps
+                        .last_mut()?
+                        .values
+                        .push(rest.parse().ok().filter(|value: &f64| value.is_finite())?),
+                    "i" => input.push(serde_json::from_str(rest).ok().filter(InputEvent::is_valid)?),
+                    "file" => {
+                        let (digest, path) = rest.split_once(' ')?;
+                        self.files
+                            .push((u64::from_str_radix(digest, 16).ok()?, serde_json::from_str(path).ok()?));
+                    }
+                    "end" => self.is_whole = true,
+                    _ => return None,
+                }
+                return Some(());
+            }
+        };
+        let is_in_place = matches!(action, Action::Start(_)) == self.steps.is_empty();
+        is_in_place.then(|| self.steps.push(Step { action, values: Vec::new(), checksum: None }))
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.header.seed
+    }
+
+    /// Its input alone, for a game that is known to be another.
+    pub fn unchecked(mut self) -> Self {
+        self.steps.iter_mut().for_each(|step| step.checksum = None);
+        self
+    }
+
+    /// What the user should know before it is played on this game.
+    pub fn warnings(&self, layout: &Layout) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.header.release != this_release() {
+            warnings.push(format!(
+                "the recording is from Moonstage {}, and this is {}, so it may play differently",
+                self.header.release,
+                this_release()
+            ));
+        }
+        let files = GameFiles::new(layout.clone(), None);
+        let differs = |(digest, path): &&(u64, String)| {
+            files.read(path).ok().is_none_or(|bytes| digest_of(&bytes) != *digest)
+        };
+        let changed: Vec<&str> = self.files.iter().filter(differs).map(|(_, path)| path.as_str()).collect();
+        if !changed.is_empty() {
+            warnings.push(format!(
+                "the recording was made with other files, so it may play differently: {}",
+                changed.join(", ")
+            ));
+        }
+        if let Some(step) = self.steps.iter().position(|step| matches!(step.action, Action::Edit)) {
+            let tick = count_ticks(&self.steps[..step]);
+            warnings.push(format!(
+                "files were edited after tick {tick} of the recording, so it may play differently"
+            ));
+        }
+        warnings.extend(self.shortfall());
+        warnings
+    }
+
+    pub fn shortfall(&self) -> Option<String> {
+        let ticks = count_ticks(&self.steps);
+        (!self.is_whole).then(|| format!("the recording is truncated; playing the {ticks} ticks that it has"))
+    }
+}
+
+fn count_ticks(steps: &[Step]) -> usize {
+    steps.iter().filter(|step| matches!(step.action, Action::Tick(_))).count()
+}
+
+fn parse_surface(text: &str) -> Option<Surface> {
+    let (width, height, density): (u16, u16, f64) = serde_json::from_str(text).ok()?;
+    (width > 0 && height > 0 && (0.01..=100.0).contains(&density))
+        .then(|| Surface { size: glam::UVec2::new(width.into(), height.into()), density })
+}

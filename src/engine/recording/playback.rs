@@ -1,0 +1,83 @@
+//! A recording as it is played: what comes next, and whether the game still does what it did.
+
+use std::sync::Arc;
+
+use super::{Action, Recording, Step};
+use crate::engine::QuitReason;
+use crate::report::Fault;
+use crate::world::Surface;
+
+pub struct Playback {
+    recording: Arc<Recording>,
+    next: usize,
+    last_agreed: Option<u64>,
+    divergence: Option<String>,
+}
+
+impl Playback {
+    pub fn new(recording: Arc<Recording>) -> Self {
+        Self { recording, next: 0, last_agreed: None, divergence: None }
+    }
+
+    pub fn first_surface(&self) -> Option<Surface> {
+        match self.recording.steps[0].action {
+            Action::Start(surface) => surface,
+            _ => None,
+        }
+    }
+
+    fn is_ending(action: &Action) -> bool {
+        matches!(action, Action::Quit(reason) if *reason != QuitReason::Close)
+    }
+
+    /// The next action, unless it is the end of the run, which comes after the hash and the screenshot.
+    pub fn next_in_play(&self) -> Option<Action> {
+        self.recording
+            .steps
+            .get(self.next)
+            .map(|step| &step.action)
+            .filter(|action| !Self::is_ending(action))
+            .cloned()
+    }
+
+    /// The recorded end of the run if that is next. Otherwise the rest is left out.
+    pub fn skip_to_ending(&mut self) -> Option<Action> {
+        let ending =
+            self.recording.steps.get(self.next).map(|step| step.action.clone()).filter(Self::is_ending);
+        self.next = if ending.is_some() { self.next } else { usize::MAX };
+        ending
+    }
+
+    pub fn take_step(&mut self) -> Option<Step> {
+        let step = self.recording.steps.get(self.next)?.clone();
+        self.next += 1;
+        // A run that goes on past its recording does not end as that did.
+        Some(step).filter(|step| !Self::is_ending(&step.action))
+    }
+
+    pub fn check(
+        &mut self,
+        tick: u64,
+        recorded: u16,
+        hash: impl FnOnce() -> Result<u64, Fault>,
+    ) -> Result<(), Fault> {
+        if self.divergence.is_some() {
+            return Ok(());
+        }
+        if hash()? as u16 == recorded {
+            self.last_agreed = Some(tick);
+            return Ok(());
+        }
+        let when = match self.last_agreed.map_or(0, |agreed| agreed + 1) {
+            _ if tick == 0 => "at tick 0, as it is built".to_owned(),
+            first if first >= tick => format!("at tick {tick}"),
+            first => format!("at a tick from {first} to {tick}"),
+        };
+        self.divergence = Some(format!("the replay first differs from the recording {when}"));
+        Ok(())
+    }
+
+    pub fn divergence(&self) -> Option<&str> {
+        self.divergence.as_deref()
+    }
+}

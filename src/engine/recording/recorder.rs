@@ -1,0 +1,160 @@
+//! Writes a recording as the run goes.
+
+use std::collections::HashSet;
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::{Action, FORMAT_VERSION, Header, MAGIC, Recording, this_release};
+use crate::files::GameFiles;
+use crate::report::Fault;
+use crate::world::Surface;
+
+/// Past this, a recording that nobody asked for stops growing. It still plays as far as it goes.
+const MAX_BYTES_IN_MEMORY: usize = 64 << 20;
+/// The time that checksums may take for each tick, on average, in a file and in memory.
+const ALLOWANCES: [Duration; 2] = [Duration::from_millis(4), Duration::from_micros(20)];
+/// A recording that nobody asked for has no checksum that would hold a frame up.
+const MAX_ENTITIES_IN_MEMORY: usize = 1000;
+const MAX_COST_IN_MEMORY: Duration = Duration::from_millis(2);
+
+#[derive(Clone, PartialEq)]
+pub enum RecordTo {
+    /// In case the run fails or is to be played again.
+    Memory,
+    File(PathBuf),
+}
+
+pub struct Recorder {
+    target: RecordTo,
+    text: String,
+    /// With how much of `text` it has.
+    file: Option<(File, PathBuf, usize)>,
+    game_files: Arc<GameFiles>,
+    noted: HashSet<String>,
+    /// How much more time may go into checksums.
+    allowance: Duration,
+    last_checksum_cost: Duration,
+}
+
+impl Recorder {
+    pub fn new(target: RecordTo, seed: u64, game_files: Arc<GameFiles>) -> Self {
+        let header =
+            serde_json::to_string(&Header { seed, release: this_release() }).expect("a header is plain data");
+        game_files.take_reads();
+        Self {
+            target,
+            text: format!("{MAGIC} {FORMAT_VERSION} {header}\n"),
+            file: None,
+            game_files,
+            noted: HashSet::new(),
+            allowance: Duration::from_secs(1),
+            last_checksum_cost: Duration::ZERO,
+        }
+    }
+
+    pub fn open(&mut self) -> Result<(), Fault> {
+        let RecordTo::File(path) = &self.target else { return Ok(()) };
+        let created =
+            std::fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create(path));
+        self.file = Some((created.map_err(|error| cannot_write(path, &error))?, path.clone(), 0));
+        Ok(())
+    }
+
+    /// An action is written before it is done, so that a crash in it is recorded too.
+    pub fn begin(&mut self, action: &Action) -> Result<(), Fault> {
+        let surface = |Surface { size, density }: &Surface| format!(" [{},{},{density}]", size.x, size.y);
+        match action {
+            Action::Start(window) => {
+                self.line(format_args!("start{}", window.iter().map(surface).collect::<String>()))
+            }
+            Action::Resize(window) => self.line(format_args!("resize{}", surface(window))),
+            Action::Suspend(suspended) => {
+                self.line(format_args!("{}", if *suspended { "suspend" } else { "resume" }))
+            }
+            Action::Quit(reason) => self.line(format_args!("quit {}", reason.name())),
+            Action::Edit => self.line(format_args!("edit")),
+            Action::Tick(input) => {
+                for event in input {
+                    self.line(format_args!(
+                        "i {}",
+                        serde_json::to_string(event).expect("an event is plain data")
+                    ));
+                }
+                self.line(format_args!("t"));
+            }
+        }
+        self.flush()
+    }
+
+    /// What the last action took in: these values from outside, and files.
+    pub fn note_intake(&mut self, values: Vec<f64>) {
+        values.into_iter().for_each(|value| self.line(format_args!("v {value}")));
+        for (path, digest) in self.game_files.take_reads() {
+            if self.noted.insert(path.clone()) {
+                self.line(format_args!("file {digest:x} {}", serde_json::Value::String(path)));
+            }
+        }
+    }
+
+    /// Adds a checksum after every action, or in a large game after as many as its allowance covers.
+    pub fn checkpoint(
+        &mut self,
+        entities: usize,
+        hash: impl FnOnce() -> Result<u64, Fault>,
+    ) -> Result<(), Fault> {
+        let in_memory = self.target == RecordTo::Memory;
+        let too_dear = entities > MAX_ENTITIES_IN_MEMORY || self.last_checksum_cost > MAX_COST_IN_MEMORY;
+        let income = ALLOWANCES[usize::from(in_memory)];
+        self.allowance += income;
+        if self.allowance >= self.last_checksum_cost && !(in_memory && too_dear) {
+            let started = Instant::now();
+            self.line(format_args!("= {:x}", hash()? as u16));
+            self.last_checksum_cost = started.elapsed();
+            self.allowance = self.allowance.saturating_sub(self.last_checksum_cost).min(income * 250);
+        }
+        Ok(())
+    }
+
+    /// Marks the file as whole.
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        self.line(format_args!("end"));
+        self.flush()
+    }
+
+    pub fn so_far(&self) -> Recording {
+        Recording::parse(&self.text).expect("a recorder writes what can be read")
+    }
+
+    pub fn keep(&mut self) -> Result<PathBuf, Fault> {
+        let is_whole = self.file.is_some() || self.text.len() < MAX_BYTES_IN_MEMORY;
+        let path = match &self.file {
+            Some((_, path, _)) => path.clone(),
+            None => {
+                let path = std::env::temp_dir().join(format!("moonstage-{:08x}.replay", fastrand::u32(..)));
+                let file = File::create_new(&path).map_err(|error| cannot_write(&path, &error))?;
+                self.file.insert((file, path, 0)).1.clone()
+            }
+        };
+        if is_whole { self.finish() } else { self.flush() }.map(|()| path)
+    }
+
+    fn line(&mut self, line: std::fmt::Arguments) {
+        if self.target != RecordTo::Memory || self.text.len() < MAX_BYTES_IN_MEMORY || self.file.is_some() {
+            writeln!(self.text, "{line}").expect("a string takes any text");
+        }
+    }
+
+    fn flush(&mut self) -> Result<(), Fault> {
+        let Some((file, path, written)) = &mut self.file else { return Ok(()) };
+        let fresh = &self.text.as_bytes()[std::mem::replace(written, self.text.len())..];
+        file.write_all(fresh).map_err(|error| cannot_write(path, &error))
+    }
+}
+
+fn cannot_write(path: &Path, error: &std::io::Error) -> Fault {
+    Fault::new(format!("cannot write the recording {}: {error}", path.display()))
+}

@@ -1,0 +1,94 @@
+//! What a running game does when its files are saved.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Live;
+use crate::engine::{Engine, Launch, Recording, WindowWishes};
+use crate::files::Settings;
+use crate::host::overlay::Notice;
+use crate::host::{Reload, signals};
+use crate::report::{Fault, say};
+
+const TOAST: Duration = Duration::from_secs(2);
+/// For a notice that names old code.
+const LONG_TOAST: Duration = Duration::from_secs(8);
+const MAX_FILES_NAMED: usize = 6;
+
+impl Live {
+    pub(super) fn reload(&mut self, mut saved: Vec<String>, restarts: bool) -> Result<(), Fault> {
+        if saved.is_empty() && !restarts {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let (verb, notes) = match (self.options.reload, &mut self.engine) {
+            (Reload::Merge, Some(engine)) if !restarts => match engine.merge(&saved) {
+                Ok(notes) => {
+                    self.resume()?;
+                    ("reloaded", Some(notes))
+                }
+                Err(fault) => return self.refuse(fault),
+            },
+            (Reload::Replay, Some(engine)) if !restarts => {
+                let so_far = engine.recording().map(Recording::unchecked);
+                ("replayed", self.restart(so_far)?.then(Vec::new))
+            }
+            _ => ("restarted", self.restart(None)?.then(Vec::new)),
+        };
+        let Some(notes) = notes else { return Ok(()) };
+
+        saved.extend(restarts.then(|| "F5".to_owned()));
+        let unnamed = saved.len().saturating_sub(MAX_FILES_NAMED);
+        saved.truncate(MAX_FILES_NAMED);
+        saved.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
+        let headline = format!("{verb} in {} ms: {}", started.elapsed().as_millis(), saved.join(", "));
+        let notice = notes.iter().fold(headline, |notice, note| notice + "\n" + note);
+        self.overlay.toast(&notice, if notes.is_empty() { TOAST } else { LONG_TOAST });
+        self.publish(Duration::ZERO);
+        say(notice);
+        Ok(())
+    }
+
+    /// Builds the game on the side, plays `input` on it, and takes it only if all of that goes well.
+    pub(super) fn restart(&mut self, input: Option<Recording>) -> Result<bool, Fault> {
+        let catches_up = input.is_some();
+        let replay = input.map(Arc::new).or(self.launch.replay.clone());
+        let configured = Launch { replay, ..self.launch.clone() }.configure();
+        if self.surface.is_none() && (configured.is_ok() || self.options.watch) {
+            let fallback =
+                WindowWishes { settings: Settings::with_backend(self.launch.backend), ..Default::default() };
+            self.open_window(configured.as_ref().map_or(fallback, |game| game.window.clone()));
+        }
+        let started = configured.and_then(|game| game.start(self.surface));
+        let mut engine =
+            match started.and_then(|engine| if catches_up { catch_up(engine) } else { Ok(engine) }) {
+                Ok(engine) => engine,
+                Err(fault) => return self.refuse(fault).map(|()| false),
+            };
+        self.pads.values().for_each(|event| engine.queue_input(event.clone()));
+        engine.script.shared.window_changed.set(true);
+        self.engine = Some(engine);
+        self.resume()?;
+        self.publish(Duration::ZERO);
+        Ok(true)
+    }
+
+    fn resume(&mut self) -> Result<(), Fault> {
+        self.reset_clock();
+        self.overlay.clear_error();
+        self.pass_on_wishes();
+        self.follow_surface()
+    }
+
+    fn refuse(&mut self, fault: Fault) -> Result<(), Fault> {
+        self.show(fault, if self.clock.is_some() { Notice::OldGameRuns } else { Notice::Stopped })
+    }
+}
+
+fn catch_up(mut engine: Engine) -> Result<Engine, Fault> {
+    while engine.is_replaying() && engine.exit_code().is_none() && !signals::asked_to_quit() {
+        engine.tick(engine.dt())?;
+    }
+    engine.script.shared.toasts.take();
+    Ok(engine)
+}

@@ -1,0 +1,46 @@
+//! `--junit`: the results as the XML that CI systems read.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::Verdict;
+use crate::report::Fault;
+
+pub fn write(path: &Path, verdicts: &[Verdict]) -> Result<(), Fault> {
+    let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", totals(verdicts));
+    for suite in verdicts.chunk_by(|a, b| a.file == b.file) {
+        let file = escape(suite[0].file);
+        let _ = writeln!(xml, "  <testsuite name=\"{file}\" {}>", totals(suite));
+        for Verdict { name, failure, time, .. } in suite {
+            let (name, time) =
+                (if name.is_empty() { file.clone() } else { escape(name) }, time.as_secs_f64());
+            let _ = write!(xml, "    <testcase classname=\"{file}\" name=\"{name}\" time=\"{time:.3}\"");
+            let _ = match failure.as_ref().map(|fault| (escape(&fault.message), escape(&fault.to_string()))) {
+                Some((message, text)) => {
+                    writeln!(xml, "><failure message=\"{message}\">{text}</failure></testcase>")
+                }
+                None => writeln!(xml, "/>"),
+            };
+        }
+        xml += "  </testsuite>\n";
+    }
+    let written = std::fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| std::fs::write(path, xml + "</testsuites>\n"));
+    written.map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+}
+
+fn totals(verdicts: &[Verdict]) -> String {
+    let failures = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
+    let time: f64 = verdicts.iter().map(|verdict| verdict.time.as_secs_f64()).sum();
+    format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\" time=\"{:.3}\"", verdicts.len(), time.abs())
+}
+
+fn escape(text: &str) -> String {
+    let piece = |character: char| match character {
+        '&' | '<' | '>' | '"' | '\n' | '\r' | '\t' => format!("&#{};", u32::from(character)),
+        // XML has no way at all to write these.
+        '\0'..' ' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER.into(),
+        _ => character.into(),
+    };
+    text.chars().map(piece).collect()
+}

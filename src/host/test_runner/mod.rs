@@ -1,0 +1,185 @@
+//! `moonstage test`: runs every `it` of every test file in a fresh game, on all cores.
+
+mod junit;
+mod ordered_output;
+mod session;
+mod snapshot;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::channel;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use ordered_output::OrderedOutput;
+use session::Bench;
+
+use super::watcher::Watcher;
+use super::{signals, update_thread};
+use crate::engine::Launch;
+use crate::files::Ledger;
+use crate::report::{Fault, say};
+use crate::script::TestCase;
+
+/// How often a watching runner looks for new test files and for signals.
+const POLL: Duration = Duration::from_millis(200);
+
+pub struct TestOptions {
+    /// Part of a file's path or a test's name.
+    pub filter: Option<String>,
+    pub update_snapshots: bool,
+    pub junit: Option<PathBuf>,
+    pub shard: Shard,
+    pub watch: bool,
+    pub jobs: usize,
+}
+
+/// One of `count` equal shares of the tests, from 1.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+struct Job<'a> {
+    file: &'a str,
+    /// With its place in the file. An error is that of a file that does not load.
+    case: Result<(usize, TestCase), Fault>,
+}
+
+struct Verdict<'a> {
+    file: &'a str,
+    name: &'a str,
+    failure: Option<Fault>,
+    time: Duration,
+}
+
+/// Says whether there were tests and all passed.
+pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
+    let bench = Bench::new(options.update_snapshots);
+    if !options.watch {
+        return run_all(&launch, &options, &bench);
+    }
+    signals::listen();
+    let (ledger, (sender, saves)) = (Arc::<Ledger>::default(), channel());
+    let _watcher =
+        Watcher::start(launch.layout.root.clone(), Arc::clone(&ledger), move |paths| _ = sender.send(paths));
+    launch.ledger = Some(ledger);
+    loop {
+        let files = launch.layout.test_files();
+        let passed = run_all(&launch, &options, &bench).inspect_err(|fault| say(format!("error: {fault}")));
+        say("Watching for saved files. Ctrl-C ends it.");
+        while saves.recv_timeout(POLL).is_err() && launch.layout.test_files() == files {
+            if signals::asked_to_quit() {
+                return Ok(passed == Ok(true));
+            }
+        }
+        saves.try_iter().for_each(drop);
+    }
+}
+
+fn run_all(launch: &Launch, options: &TestOptions, bench: &Bench) -> Result<bool, Fault> {
+    let files = launch.layout.test_files();
+    let mut jobs = list(launch, &files, options)?;
+    if jobs.is_empty() {
+        let folder = launch.layout.root.join("tests");
+        return Err(Fault::new(match &options.filter {
+            _ if files.is_empty() => {
+                format!("no tests: {} has no file whose name ends in _test.lua", folder.display())
+            }
+            Some(filter) => format!("no tests: no file or name contains \"{filter}\""),
+            None => format!("no tests: no file in {} calls it(name, function)", folder.display()),
+        }));
+    }
+    jobs = jobs.into_iter().skip(options.shard.number - 1).step_by(options.shard.count).collect();
+
+    let output = OrderedOutput::new(jobs.len());
+    let mut verdicts: Vec<Verdict> = Vec::new();
+    let run = |index: usize| {
+        let (Job { file, case }, started) = (&jobs[index], Instant::now());
+        let launch = Launch { output: output.of(index), ..launch.clone() };
+        let result = case
+            .as_ref()
+            .map_err(Fault::clone)
+            .and_then(|(place, case)| bench.run(launch, file, *place, case));
+        output.finish(index);
+        let name = case.as_ref().map_or("", |(_, case)| &case.name);
+        Verdict { file, name, failure: result.err(), time: started.elapsed() }
+    };
+    in_parallel(jobs.len(), options.jobs, run, |verdict| {
+        verdicts.push(verdict);
+        report_file_if_done(&verdicts, jobs.get(verdicts.len()));
+    });
+
+    let failures: Vec<_> =
+        verdicts.iter().filter_map(|verdict| Some((verdict, verdict.failure.as_ref()?))).collect();
+    for (Verdict { file, name, .. }, fault) in &failures {
+        say(format!("\nFAILED {file}{}{name}\n{fault}", if name.is_empty() { "" } else { ": " }));
+    }
+    say(format!("\n{} passed, {} failed", verdicts.len() - failures.len(), failures.len()));
+    options.junit.as_ref().map_or(Ok(()), |path| junit::write(path, &verdicts))?;
+    Ok(failures.is_empty())
+}
+
+/// An error is that of a game that does not start, which would only fail every test alike.
+fn list<'a>(launch: &Launch, files: &'a [String], options: &TestOptions) -> Result<Vec<Job<'a>>, Fault> {
+    // Each test prints it all again.
+    let launch = Launch { output: Arc::new(|_| {}), ..launch.clone() };
+    let (filter, mut loaded) = (options.filter.as_deref().unwrap_or_default(), Vec::new());
+    let load = |index: usize| launch.start_headless().map(|engine| engine.script.load_tests(&files[index]));
+    in_parallel(files.len(), options.jobs, load, |cases| loaded.push(cases));
+    let mut jobs = Vec::new();
+    for (file, cases) in files.iter().zip(loaded) {
+        match cases? {
+            Err(fault) => jobs.push(Job { file, case: Err(fault) }),
+            Ok(cases) => {
+                let is_wanted =
+                    |(_, case): &(usize, TestCase)| file.contains(filter) || case.name.contains(filter);
+                jobs.extend(
+                    cases.into_iter().enumerate().filter(is_wanted).map(|case| Job { file, case: Ok(case) }),
+                );
+            }
+        }
+    }
+    Ok(jobs)
+}
+
+fn report_file_if_done(verdicts: &[Verdict], next: Option<&Job>) {
+    let Some(file) =
+        verdicts.last().map(|last| last.file).filter(|file| next.is_none_or(|job| job.file != *file))
+    else {
+        return;
+    };
+    let own = verdicts.iter().rev().take_while(|verdict| verdict.file == file);
+    match (own.clone().count(), own.filter(|verdict| verdict.failure.is_some()).count()) {
+        (all, 0) => say(format!("ok    {file} ({all})")),
+        (all, failed) => say(format!("FAIL  {file} ({failed} of {all})")),
+    }
+}
+
+/// Does `count` pieces of work on several threads, and hands the results to `take` in order.
+fn in_parallel<T: Send>(
+    count: usize,
+    threads: usize,
+    work: impl Fn(usize) -> T + Sync,
+    mut take: impl FnMut(T),
+) {
+    let (next, (sender, results)) = (AtomicUsize::new(0), channel());
+    thread::scope(|scope| {
+        for sender in vec![sender; threads.min(count)] {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let results = indices.take_while(|index| *index < count).map(|index| (index, work(index)));
+            let run = move || results.for_each(|result| _ = sender.send(result));
+            update_thread().spawn_scoped(scope, run).expect("a thread can be started");
+        }
+        let (mut early, mut taken) = (std::collections::HashMap::new(), 0);
+        for (index, result) in results {
+            early.insert(index, result);
+            while let Some(result) = early.remove(&taken) {
+                take(result);
+                taken += 1;
+            }
+        }
+    });
+}

@@ -1,0 +1,259 @@
+//! One test: its game, and the answers to what it asks of it.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use glam::{DVec2, UVec2};
+
+use super::snapshot::Snapshot;
+use crate::engine::{Engine, Launch, QuitReason, Recording};
+use crate::files::GameFiles;
+use crate::render::{Offscreen, Picture};
+use crate::report::{Fault, say};
+use crate::script::{TestCase, TestReply, TestRequest, TestStats};
+use crate::world::{Frame, Surface};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// What all tests share.
+pub struct Bench {
+    /// Opened when a test first asks for pixels.
+    renderer: Mutex<Option<Result<Offscreen, Fault>>>,
+    updates_snapshots: bool,
+}
+
+impl Bench {
+    pub fn new(updates_snapshots: bool) -> Self {
+        Self { renderer: Mutex::default(), updates_snapshots }
+    }
+
+    /// A test that turns out to need a game that was launched otherwise is begun again.
+    pub fn run(&self, mut launch: Launch, file: &str, place: usize, case: &TestCase) -> Result<(), Fault> {
+        // Being editable takes time, and a file that speaks of edits is likely to make some.
+        let source = GameFiles::new(launch.layout.clone(), None).read_text(file).unwrap_or_default();
+        launch.is_editable = source.windows(6).any(|word| word == b"t:edit");
+        launch.seed = case.seed.unwrap_or(launch.seed);
+        let (output, printed) = (Arc::clone(&launch.output), Arc::new(AtomicUsize::new(0)));
+        loop {
+            let (output, printed, count) = (Arc::clone(&output), Arc::clone(&printed), AtomicUsize::new(0));
+            launch.output = Arc::new(move |line| {
+                let number = count.fetch_add(1, Ordering::Relaxed) + 1;
+                (printed.fetch_max(number, Ordering::Relaxed) < number).then(|| output(line));
+            });
+            match self.attempt(&launch, file, place, case)? {
+                Some(needed) => launch = needed,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    fn attempt(
+        &self,
+        launch: &Launch,
+        file: &str,
+        place: usize,
+        case: &TestCase,
+    ) -> Result<Option<Launch>, Fault> {
+        let scene = case.scene.as_deref().unwrap_or("main");
+        let engine = launch.configure()?.start_scene(None, scene, case.params.as_ref())?;
+        if engine.script.load_tests(file)?.get(place).is_none_or(|again| again.name != case.name) {
+            return Err(Fault::new(format!("{file} must define the same tests every time that it is run")));
+        }
+        engine.script.start_test(place)?;
+
+        let timeout = case.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let mut session = Session {
+            bench: self,
+            launch,
+            engine,
+            deadline: Instant::now() + timeout,
+            frame: Frame::default(),
+            is_closed: false,
+            last_picture: None,
+            needed: None,
+        };
+        let mut reply = TestReply::Done;
+        while let Some(request) = session.engine.script.resume_test(reply)? {
+            reply = session.serve(request);
+            if session.needed.is_some() {
+                break;
+            } else if Instant::now() > session.deadline {
+                let seconds = timeout.as_secs_f64();
+                let fault = Fault::new(format!(
+                    "the test took more than {seconds} s; if it needs to, give it {{ timeout = seconds }}"
+                ));
+                // Raised in the test to learn its line. Catching it does not save the test.
+                return session.engine.script.resume_test(TestReply::Refused(fault.clone())).and(Err(fault));
+            }
+        }
+        Ok(session.needed)
+    }
+
+    fn with_renderer<T>(
+        &self,
+        engine: &Engine,
+        work: impl FnOnce(&mut Offscreen) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut renderer = self.renderer.lock().unwrap_or_else(PoisonError::into_inner);
+        let opened = renderer.get_or_insert_with(|| Offscreen::open(engine.settings().backend));
+        opened.as_mut().map_err(|fault| fault.clone()).and_then(work)
+    }
+}
+
+struct Session<'a> {
+    bench: &'a Bench,
+    launch: &'a Launch,
+    engine: Engine,
+    deadline: Instant,
+    frame: Frame,
+    is_closed: bool,
+    /// With the digest of the frame that it shows.
+    last_picture: Option<(u64, Picture)>,
+    needed: Option<Launch>,
+}
+
+impl Session<'_> {
+    fn serve(&mut self, request: TestRequest) -> TestReply {
+        let done = |()| TestReply::Done;
+        let engine = &mut self.engine;
+        let played = match request {
+            TestRequest::Step { ticks, dt } => self.step(ticks as u64, dt).map(done),
+            TestRequest::Input { event } => {
+                engine.queue_input(event);
+                Ok(TestReply::Done)
+            }
+            TestRequest::Resize { width, height, density } => {
+                engine.resize(Surface { size: UVec2::new(width, height), density }).map(done)
+            }
+            TestRequest::Suspend { suspended } => engine.set_suspended(suspended).map(done),
+            TestRequest::Close => self.close().map(TestReply::Closed),
+            TestRequest::Toasts => Ok(TestReply::Texts(
+                engine.script.shared.toasts.take().into_iter().map(|(text, _)| text).collect(),
+            )),
+            TestRequest::Hash => engine.hash().map(|hash| TestReply::Text(format!("{hash:016x}"))),
+            TestRequest::Merge { .. } if !self.launch.is_editable => {
+                self.needed = Some(Launch { is_editable: true, ..self.launch.clone() });
+                Ok(TestReply::Done)
+            }
+            TestRequest::Merge { paths } => engine.merge(&paths).map(TestReply::Texts),
+            TestRequest::Replay { path, checks } => self.replay(&path, checks),
+            TestRequest::LoseDevice => return self.lose_device().map_or_else(TestReply::Refused, done),
+            TestRequest::Stats => return self.stats().map_or_else(TestReply::Refused, TestReply::Stats),
+            TestRequest::Pixel { x, y } => {
+                return self.pixel(DVec2::new(x, y)).map_or_else(TestReply::Refused, TestReply::Pixel);
+            }
+            TestRequest::Screenshot { path } => {
+                return self
+                    .picture()
+                    .and_then(|picture| picture.save(&path))
+                    .map_or_else(TestReply::Refused, done);
+            }
+            TestRequest::Snapshot { name, tolerance, pixels } => {
+                let snapshot = Snapshot { root: &self.launch.layout.root, name: &name, tolerance, pixels };
+                let update = self.bench.updates_snapshots;
+                let checked = self.picture().and_then(|picture| snapshot.check(picture, update));
+                return checked.map_or_else(TestReply::Refused, done);
+            }
+        };
+        played.unwrap_or_else(TestReply::GameFailed)
+    }
+
+    fn replay(&mut self, path: &Path, checks: bool) -> Result<TestReply, Fault> {
+        let refuse = |problem: &str| Ok(TestReply::Refused(Fault::new(problem)));
+        if self.engine.ticks() > 0 {
+            return refuse("a recording starts with the game, so t:replay must come before the first tick");
+        } else if self.launch.replay.is_none() {
+            let root = &self.launch.layout.root;
+            let found =
+                [root.join("tests").join(path), root.join(path)].into_iter().find(|path| path.exists());
+            match Recording::read(found.as_deref().unwrap_or(path)) {
+                Ok(recording) => {
+                    let replay = Some(Arc::new(if checks { recording } else { recording.unchecked() }));
+                    self.needed = Some(Launch { replay, ..self.launch.clone() });
+                }
+                Err(fault) => return refuse(&fault.message),
+            }
+            return Ok(TestReply::Done);
+        }
+        while self.engine.is_replaying()
+            && self.engine.divergence().is_none()
+            && Instant::now() <= self.deadline
+        {
+            self.engine.tick(self.engine.dt())?;
+        }
+        let recording = self.launch.replay.as_ref().expect("the test was begun again with it");
+        match self.engine.divergence() {
+            Some(divergence) => refuse(
+                &[recording.warnings(&self.launch.layout), vec![divergence.into()]].concat().join("; "),
+            ),
+            None => {
+                recording
+                    .shortfall()
+                    .inspect(|shortfall| say(format!("warning: {}: {shortfall}", path.display())));
+                Ok(TestReply::Done)
+            }
+        }
+    }
+
+    fn close(&mut self) -> Result<bool, Fault> {
+        if !self.is_closed && self.engine.ask_to_close()? {
+            self.is_closed = true;
+            self.engine.shut_down(QuitReason::Close)?;
+        }
+        Ok(self.is_closed)
+    }
+
+    fn lose_device(&mut self) -> Result<(), Fault> {
+        self.last_picture = None;
+        self.bench.with_renderer(&self.engine, |renderer| {
+            renderer.destroy_device();
+            Ok(())
+        })
+    }
+
+    fn stats(&mut self) -> Result<TestStats, Fault> {
+        self.engine.paint(&mut self.frame);
+        let count_textures =
+            |renderer: &mut Offscreen| renderer.draw(&self.frame).map(|()| renderer.texture_count());
+        Ok(TestStats {
+            entities: self.engine.entity_count(),
+            images: self.engine.script.image_count(),
+            textures: self.bench.with_renderer(&self.engine, count_textures)?,
+            draw_calls: self.frame.batches.len(),
+        })
+    }
+
+    fn step(&mut self, ticks: u64, dt: Option<f64>) -> Result<(), Fault> {
+        let plays = !self.engine.is_suspended() && !self.is_closed;
+        for _ in (0..ticks).take_while(|_| plays && Instant::now() <= self.deadline) {
+            self.engine.tick(dt.unwrap_or(self.engine.dt()))?;
+        }
+        Ok(())
+    }
+
+    fn pixel(&mut self, point: DVec2) -> Result<[u8; 4], Fault> {
+        let picture = self.picture()?;
+        let found =
+            (point.min_element() >= 0.0).then(|| picture.pixel(point.x as u32, point.y as u32)).flatten();
+        let last = picture.size - 1;
+        found.ok_or_else(|| {
+            Fault::new(format!(
+                "{}, {} is outside the view, which goes from 0, 0 to {}, {}",
+                point.x, point.y, last.x, last.y
+            ))
+        })
+    }
+
+    fn picture(&mut self) -> Result<&Picture, Fault> {
+        self.engine.paint(&mut self.frame);
+        // Tests read many pixels of one picture.
+        let key = self.frame.still_digest();
+        let picture = match self.last_picture.take().filter(|(last_key, _)| *last_key == key) {
+            Some((_, picture)) => picture,
+            None => self.bench.with_renderer(&self.engine, |renderer| renderer.capture(&self.frame))?,
+        };
+        Ok(&self.last_picture.insert((key, picture)).1)
+    }
+}

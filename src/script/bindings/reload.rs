@@ -1,0 +1,164 @@
+//! What a merge needs: saving and restoring Rust's share of the game, and comparing sources.
+
+use std::time::Duration;
+
+use mlua::{AnyUserData, Lua, LuaString, Table, UserDataRef};
+
+use super::Host;
+use crate::files::Settings;
+use crate::script::Shared;
+use crate::script::source::{Outline, compare};
+use crate::world::{Surface, World};
+
+/// All of `Shared` that a script can change.
+#[derive(Clone)]
+struct State {
+    world: World,
+    settings: Settings,
+    exit_code: Option<u8>,
+    text_input: Option<[f64; 4]>,
+    toasts: Vec<(String, Duration)>,
+    changed: [bool; 2],
+}
+
+impl State {
+    fn save(shared: &Shared) -> Self {
+        Self {
+            world: shared.world.borrow().clone(),
+            settings: shared.settings.borrow().clone(),
+            exit_code: shared.exit_code.get(),
+            text_input: shared.text_input.get(),
+            toasts: shared.toasts.borrow().clone(),
+            changed: [shared.window_changed.get(), shared.scene_changed.get()],
+        }
+    }
+
+    fn restore(self, shared: &Shared) {
+        shared.world.replace(self.world);
+        shared.settings.replace(self.settings);
+        shared.exit_code.set(self.exit_code);
+        shared.text_input.set(self.text_input);
+        shared.toasts.replace(self.toasts);
+        shared.window_changed.set(self.changed[0]);
+        shared.scene_changed.set(self.changed[1]);
+    }
+}
+
+/// What a build leaves behind in Rust, apart from entities.
+struct Outcome {
+    settings: Settings,
+    random: u64,
+}
+
+pub fn install(host: &Host) -> mlua::Result<()> {
+    host.table.set("is_editable", host.shared.setup.is_editable)?;
+    host.bind("save_state", |lua, shared, ()| lua.create_any_userdata(State::save(shared)))?;
+    host.bind("restore_state", |_, shared, state: UserDataRef<State>| {
+        state.clone().restore(shared);
+        Ok(())
+    })?;
+    // Lua's collector does not know how large one is.
+    host.bind("drop_state", |_, _, state: AnyUserData| state.destroy())?;
+
+    host.bind("save_outcome", |lua, shared, ()| {
+        let (settings, random) = (shared.settings.borrow().clone(), shared.world.borrow().random.get_seed());
+        lua.create_any_userdata(Outcome { settings, random })
+    })?;
+    host.bind("merge_outcome", |_, shared, (old, new): (UserDataRef<Outcome>, UserDataRef<Outcome>)| {
+        merge_outcome(shared, &old, &new);
+        Ok(())
+    })?;
+    host.bind("restore_random", |_, shared, outcome: UserDataRef<Outcome>| {
+        shared.world.borrow_mut().random.seed(outcome.random);
+        Ok(())
+    })?;
+    // Goes back to runtime.toml alone: as it is now, or as an earlier build read it.
+    host.bind("reset_settings", |_, shared, earlier: Option<UserDataRef<Outcome>>| {
+        let read = match earlier {
+            Some(outcome) => Settings::from_source(outcome.settings.source.clone()),
+            None => Settings::read(&shared.setup.files),
+        };
+        let problem = read.map(|settings| shared.settings.replace(settings)).err();
+        shared.fit_world(None);
+        Ok(problem.map(|fault| fault.message))
+    })?;
+
+    // The engine's own bookkeeping counts against neither the time nor the memory of scripts.
+    host.bind("lift_limits", |lua, shared, ()| {
+        shared.excuse.set(true);
+        lua.set_memory_limit(0).map(drop)
+    })?;
+    host.bind("impose_limits", |lua, shared, kept_bytes: usize| {
+        shared.excuse.set(false);
+        shared.kept_bytes.set(kept_bytes);
+        shared.limit_memory(lua)
+    })?;
+
+    host.bind("script_frames", |lua, _, ()| Ok(script_frames(lua)))?;
+    host.bind("run_ids", |_, shared, ()| Ok(shared.world.borrow().run_ids()))?;
+    host.bind("order_runs", |_, shared, ids: Vec<u64>| {
+        shared.world.borrow_mut().order_runs(&ids);
+        Ok(())
+    })?;
+    host.bind("compare_sources", |lua, _, (old, new): (LuaString, LuaString)| {
+        compare_sources(lua, &old.as_bytes(), &new.as_bytes())
+    })
+}
+
+/// The innermost lines of scripts that are running, each as `path:line` and a line break.
+fn script_frames(lua: &Lua) -> String {
+    const LEVELS: std::ops::Range<usize> = 3..20;
+    const MOST: usize = 4;
+    let describe = |frame: &mlua::debug::Debug| {
+        Some(format!("{}:{}\n", frame.source().source?.strip_prefix('@')?, frame.current_line()?))
+    };
+    LEVELS.map_while(|level| lua.inspect_stack(level, describe)).flatten().take(MOST).collect()
+}
+
+fn merge_outcome(shared: &Shared, old: &Outcome, new: &Outcome) {
+    let surface = {
+        let world = &mut *shared.world.borrow_mut();
+        // Once play has drawn from the stream, it is play's.
+        if world.random.get_seed() == old.random {
+            world.random.seed(new.random);
+        }
+        let follows_view =
+            shared.first_surface.get().is_none() && world.surface() == Surface::showing(world.view);
+        (!follows_view).then(|| world.surface())
+    };
+    if old.settings != new.settings {
+        shared.settings.borrow_mut().merge(&old.settings, &new.settings);
+        shared.fit_world(surface);
+        shared.window_changed.set(true);
+    }
+}
+
+/// reload/code.lua describes the result.
+fn compare_sources(lua: &Lua, old: &[u8], new: &[u8]) -> mlua::Result<Table> {
+    let (old, new) = (Outline::of(old), Outline::of(new));
+    let comparison = compare(&old, &new);
+    // As much as a Lua number holds.
+    let shorten = |fingerprint: u64| fingerprint >> 11;
+    let functions = lua.create_table()?;
+    for (function, was) in new.functions.iter().zip(comparison.functions) {
+        let numbers = lua.create_table_from([
+            ("parent", function.parent as u64 + 1),
+            ("line", function.line.into()),
+            ("parameters_line", function.parameters_line.into()),
+            ("first", function.bytes.start as u64 + 1),
+            ("last", function.bytes.end as u64),
+            ("fingerprint", shorten(function.fingerprint)),
+        ])?;
+        numbers.raw_set("is_method", function.is_method)?;
+        numbers.raw_set("was", was.map(|index| index + 1))?;
+        functions.raw_push(numbers)?;
+    }
+    let old_fingerprints = old.functions.iter().map(|function| shorten(function.fingerprint));
+    let result = lua.create_table_from([
+        ("functions", functions),
+        ("old_fingerprints", lua.create_sequence_from(old_fingerprints)?),
+        ("lines", lua.create_table_from(comparison.lines)?),
+    ])?;
+    result.raw_set("likeness", comparison.likeness)?;
+    Ok(result)
+}

@@ -1,0 +1,133 @@
+-- Views of the handlers, modifiers, timers and tasks that a build starts, and how a patch changes them. Each
+-- is known by its handle.
+
+local classes = require("classes")
+local entities = require("reload/entities")
+local events = require("events")
+local handle = require("handle")
+local host = require("host")
+local journal = require("journal")
+local native = require("native")
+local runs = require("runs")
+local sequence = require("reload/sequence")
+local store = require("store")
+local update = require("update")
+
+local activities = journal.fix {}
+
+-- The id of a run that is over.
+local OVER = 0
+
+---@param subject table
+---@param note table? What it was made from, if this build made it.
+---@return table
+function activities.view(subject, note)
+  local inside = handle.inside(subject)
+  if note and type(inside) == "number" then
+    note.state = native.is_run_over(inside) and "done" or native.is_run_paused(inside) and "paused" or nil
+  elseif note then
+    note.state = inside.state == "done" and "done" or string.match(inside.state, "paused")
+  end
+  return note or {}
+end
+
+---@param view table
+---@return integer|false
+local function slot_of(view)
+  return not view.owner and events.GAME or entities.slot_of(view.owner)
+end
+
+---@param view table
+---@return function
+local function handler_of(view)
+  return view[1] or classes.updater(store.classes[view.owner[0]] --[[@as table]])
+end
+
+---@param subject table
+---@param view table
+local function start(subject, view)
+  local slot = view.state ~= "done" and slot_of(view)
+  if slot and view.queue == host.queues.animations then
+    native.cancel_queue(slot, view.queue)
+  end
+  handle.rebind(
+    subject,
+    slot and (view.event and events.listen(slot, view.event, handler_of(view)) or runs.start_from(view))
+      or OVER
+  )
+end
+
+---@param edit Edit
+local function write(edit)
+  local subject, view = edit.object, edit.new
+  if not edit.old or edit.old.state == "done" then
+    start(subject, view)
+  elseif subject.done then
+    return
+  elseif view.event then
+    local listener = handle.inside(subject)
+    listener.fn = handler_of(view)
+    update.changed(listener)
+  else
+    runs.start_from(view, handle.inside(subject))
+  end
+  if edit.keys.state then
+    subject[({ done = "cancel", paused = "pause" })[view.state] or "resume"](subject)
+  end
+end
+
+---What the handles of a product stand for, grouped by the list that the engine keeps them in.
+---@param product Product
+---@return table<integer, any[]> listeners_by_slot, table<integer, any[]> ids_by_queue
+local function lists_of(product)
+  local listeners, ids = {}, {}
+  for _, subject in ipairs(product.activities) do
+    local inside = handle.inside(subject)
+    local lists, key = ids, product.views[subject].queue
+    if type(inside) == "table" then
+      lists, key = listeners, inside.slot
+    end
+    if key then
+      lists[key] = lists[key] or {}
+      table.insert(lists[key], inside)
+    end
+  end
+  return listeners, ids
+end
+
+---@param patch Patch
+local function reorder(patch)
+  local base_listeners, base_ids = lists_of(patch.base)
+  local new_listeners, new_ids = lists_of(patch.product)
+  for slot, new in pairs(new_listeners) do
+    local live, base = events.listeners[slot], base_listeners[slot] or {}
+    if live and not sequence.equal(base, new) then
+      table.move(sequence.merge(live, base, new), 1, #live, 1, live)
+    end
+  end
+  local order = host.run_ids()
+  for queue, new in pairs(new_ids) do
+    order = sequence.merge(order, base_ids[queue] or {}, new)
+  end
+  host.order_runs(order)
+end
+
+---@param patch Patch
+function activities.apply(patch)
+  for _, subject in ipairs(patch.removed.activity) do
+    local inside = handle.inside(subject)
+    subject:cancel()
+    if type(inside) == "table" then
+      -- Or its code would be reported as still in use.
+      inside.fn = type
+    end
+  end
+  for _, edit in ipairs(patch.edits.activity) do
+    write(edit)
+  end
+  if not sequence.equal(patch.base.activities, patch.product.activities) then
+    reorder(patch)
+  end
+end
+
+return activities

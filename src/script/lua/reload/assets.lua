@@ -1,0 +1,93 @@
+-- Images during a merge. A build on the side learns their sizes and gets no pixels; a saved file is decoded
+-- first, and takes the old picture's place only if all goes well.
+
+local host = require("host")
+local images = require("images")
+local journal = require("journal")
+
+local assets = journal.fix {}
+
+---@class Decoded
+---@field request integer
+---@field problem? string
+---@field width integer
+---@field height integer
+---@field frames integer
+
+---@type table<Image, Decoded>
+local decoded = {}
+---@type table<Image, true> Their files were saved.
+local stale = {}
+---@type table<Image, Image> For the world that is being built on the side.
+local sketches = {}
+
+---@param image Image
+---@return Decoded
+local function decode(image)
+  if not decoded[image] then
+    local found = { request = host.request_image(unpack(image.arguments)) }
+    found.problem, found.width, found.height, found.frames = host.finish_image(found.request)
+    decoded[image] = found
+  end
+  return decoded[image]
+end
+
+---@param image Image
+---@return Image
+local function sketch(image)
+  if not sketches[image] then
+    local facts = (stale[image] or not image.width) and decode(image) or image
+    if facts ~= image and facts.problem then
+      error(image.where .. facts.problem, 0)
+    end
+    local id = host.sketch_image(facts.width, facts.height)
+    sketches[image] = { id = id, width = facts.width, height = facts.height, frames = facts.frames }
+    images.by_id[id] = image.object
+  end
+  return sketches[image]
+end
+images.sketch = journal.fix(sketch)
+
+---To be called whenever the game is taken to another moment.
+function assets.forget_sketches()
+  sketches = {}
+end
+
+---@param changed string[]
+function assets.note_changes(changed)
+  local is_changed = {}
+  for _, path in ipairs(changed) do
+    is_changed[path] = true
+  end
+  for _, image in pairs(images.cache) do
+    stale[image] = is_changed[host.assets_prefix .. image.arguments[1]]
+  end
+end
+
+---@param notes table<string, true>
+function assets.swap(notes)
+  for image in pairs(stale) do
+    local found = image.id and decode(image)
+    if found and found.problem then
+      notes[image.where .. found.problem .. "; the old picture stays"] = true
+    elseif found then
+      host.place_image(found.request, image.id)
+      image.width, image.height, image.frames = found.width, found.height, found.frames
+    else
+      image.width, image.height, image.frames, image.problem = nil, nil, nil, nil
+    end
+    if image.request then
+      host.cancel_image(image.request)
+      image.request = host.request_image(unpack(image.arguments))
+    end
+  end
+end
+
+function assets.forget_all()
+  for _, found in pairs(decoded) do
+    host.cancel_image(found.request)
+  end
+  decoded, stale, sketches = {}, {}, {}
+end
+
+return assets

@@ -1,0 +1,249 @@
+-- The versions of the game's files, and which function of one version is which of the next.
+
+local host = require("host")
+local jit_util = require("jit.util")
+local journal = require("journal")
+local modules = require("modules")
+local sandbox = require("sandbox")
+
+local code = journal.fix {}
+
+-- A new file with this much of one that has gone is that one, renamed.
+local RENAME_LIKENESS = 0.5
+
+---A function as it is written, through all edits.
+---@class Site
+---@field place Place|false Where it is now, unless it was deleted.
+
+---@class Place
+---@field file File
+---@field index integer
+
+---One function of `host.compare_sources`'s list. The file is the first, and the others follow as they begin.
+---@class Outlined
+---@field parent integer
+---@field line integer
+---@field parameters_line integer
+---@field first integer The byte where its parameters begin.
+---@field last integer
+---@field is_method boolean
+---@field fingerprint number The same whatever the comments and layout.
+---@field was? integer Its index in the old file.
+
+---@class File
+---@field path string
+---@field source string
+---@field chunk function
+---@field stamp table Stands for this version without keeping it alive.
+---@field sites? Site[] From its first edit on.
+---@field outline? Outlined[]
+---@field protos? any[]
+
+---@class Version
+---@field site Site
+---@field fingerprint number
+---@field stamp table
+
+---@type table<string, File>
+local files = {}
+---@type table<any, Version> By prototype.
+local versions = setmetatable({}, { __mode = "k" })
+
+---@class Draft
+---@field files table<string, File|false>
+---@field places table<Site, Place|false>
+---@field lines table<string, { path: string, lines: table<integer, integer> }> By old path.
+---@field gone string[] Scripts that no longer exist.
+
+---@type Draft What the merge that is under way would change.
+local draft
+
+function code.drop_draft()
+  draft = { files = {}, places = {}, lines = {}, gone = {} }
+end
+code.drop_draft()
+
+---@param changed string[]
+function code.note_deletions(changed)
+  for _, path in ipairs(changed) do
+    if files[path] and select(3, host.read_text(path)) then
+      table.insert(draft.gone, path)
+    end
+  end
+end
+
+function code.adopt_draft()
+  for path, file in pairs(draft.files) do
+    files[path] = file or nil
+  end
+  for site, place in pairs(draft.places) do
+    site.place = place
+  end
+  code.drop_draft()
+end
+
+---The text that the game is running.
+---@param path string
+---@return string?
+function code.source_of(path)
+  return files[path] and files[path].source
+end
+
+local protos = setmetatable({}, { __mode = "k" })
+
+---@param fn function
+---@return any
+function code.proto_of(fn)
+  protos[fn] = protos[fn] or jit_util.funcinfo(fn).proto
+  return protos[fn]
+end
+
+---A prototype and all inside it, as they begin.
+---@param proto any
+---@param list any[]
+---@return any[]
+function code.list_protos(proto, list)
+  list[#list + 1] = proto
+  for index = 1, jit_util.funcinfo(proto).gcconsts do
+    local constant = jit_util.funck(proto, -index)
+    if type(constant) == "proto" then
+      code.list_protos(constant, list)
+    end
+  end
+  return list
+end
+
+---@param proto any
+---@param file File
+---@param index integer
+---@param fingerprint? number
+function code.register(proto, file, index, fingerprint)
+  fingerprint = fingerprint or file.outline[index].fingerprint
+  versions[proto] = { site = file.sites[index], fingerprint = fingerprint, stamp = file.stamp }
+end
+
+---@param old File
+---@param new File
+---@param comparison table
+local function link(old, new, comparison)
+  if not old.sites then
+    old.sites = {}
+    for index, proto in ipairs(code.list_protos(code.proto_of(old.chunk), {})) do
+      old.sites[index] = { place = { file = old, index = index } }
+      code.register(proto, old, index, comparison.old_fingerprints[index])
+    end
+  end
+  for _, site in ipairs(old.sites) do
+    draft.places[site] = false
+  end
+  new.sites, new.outline, new.protos =
+    {}, comparison.functions, code.list_protos(code.proto_of(new.chunk), {})
+  for index, proto in ipairs(new.protos) do
+    local site = old.sites[new.outline[index].was] or { place = false }
+    new.sites[index], draft.places[site] = site, { file = new, index = index }
+    code.register(proto, new, index)
+  end
+  draft.lines[old.path] = { path = new.path, lines = comparison.lines }
+end
+
+---@param new File
+local function link_to_predecessor(new)
+  local old = files[new.path]
+  local best = old and host.compare_sources(old.source, new.source)
+  for _, path in ipairs(old and {} or draft.gone) do
+    local comparison = not draft.lines[path] and host.compare_sources(files[path].source, new.source)
+    if comparison and comparison.likeness >= (best and best.likeness or RENAME_LIKENESS) then
+      old, best = files[path], comparison
+    end
+  end
+  if old then
+    draft.files[old.path] = false
+    link(old, new, best)
+  end
+end
+
+---The same text gives the same chunk, whose functions then need no matching.
+---@param path string
+---@param source string
+---@return function
+function code.compile(path, source)
+  local file = draft.files[path] or files[path]
+  if not file or file.source ~= source then
+    file = { path = path, source = source, chunk = modules.compile(path, source), stamp = {} }
+    if journal.is_aside then
+      link_to_predecessor(file)
+    end
+    (journal.is_aside and draft.files or files)[path] = file
+  end
+  return setfenv(file.chunk, sandbox.env)
+end
+
+---@param path string?
+---@return boolean
+function code.is_edited(path)
+  return draft.lines[path or false] ~= nil
+end
+
+---@param path string
+---@return string
+function code.renamed(path)
+  return draft.lines[path] and draft.lines[path].path or path
+end
+
+---Where a line of the running version is in the edited one.
+---@param path string
+---@param line integer
+---@return string
+function code.moved_line(path, line)
+  local moves = draft.lines[path]
+  return moves and moves.path .. ":" .. (moves.lines[line] or "was " .. line) or path .. ":" .. line
+end
+
+---@param site Site
+---@return Place|false
+function code.place_of(site)
+  local place = draft.places[site]
+  if place == nil then
+    return site.place
+  end
+  return place
+end
+
+---@param fn function
+---@return Version?
+function code.version_of(fn)
+  return versions[code.proto_of(fn) or false]
+end
+
+---@return boolean
+function code.was_ever_edited()
+  return next(versions) ~= nil
+end
+
+local identities = setmetatable({}, { __mode = "k" })
+
+---The same for two closures that are one function of the source, before and after an edit.
+---@param fn function
+---@return any
+function code.identity_of(fn)
+  local proto = code.proto_of(fn)
+  if versions[proto] then
+    return versions[proto].site
+  elseif identities[proto] == nil then
+    -- What `load` compiles has no file to be compared.
+    local info = jit_util.funcinfo(proto)
+    identities[proto] = not files[string.sub(info.source, 2)] and info.source .. ":" .. info.linedefined
+  end
+  return identities[proto] or proto
+end
+
+---Whether the edited text of a function's file still has a name anywhere.
+---@param fn function
+---@param name string
+---@return boolean
+function code.mentions(fn, name)
+  local file = draft.files[string.sub(debug.getinfo(fn, "S").source, 2)]
+  return not file or string.find(file.source, "%f[%w_]" .. name .. "%f[^%w_]") ~= nil
+end
+
+return code

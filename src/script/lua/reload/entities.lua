@@ -1,0 +1,335 @@
+-- Views of entities, and how a patch changes the tree.
+
+local entity = require("entity")
+local host = require("host")
+local images = require("images")
+local journal = require("journal")
+local native = require("native")
+local sequence = require("reload/sequence")
+local stack = require("stack")
+local store = require("store")
+
+local handles, columns = store.handles, store.columns
+local FIELD, DEFAULTS, KIND, FLAG = host.fields, host.field_defaults, host.kinds, host.flags
+
+local entities = journal.fix {}
+
+-- A view has the columns that differ from their first values by index, the entity's own fields by name, and
+-- these. A size is there only if a script gave it, and a camera's place only if it is off centre.
+local CLASS, PARENT, OWNER, IMAGE, BLEND, IS_DEAD = 101, 102, 103, 104, 105, 106
+local FLAGS = {
+  [111] = FLAG.hidden,
+  [112] = FLAG.children_hidden,
+  [113] = FLAG.paused,
+  [114] = FLAG.children_paused,
+  [115] = FLAG.staged,
+}
+entities.CLASS, entities.PARENT, entities.IS_DEAD = CLASS, PARENT, IS_DEAD
+
+local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
+local CENTRED_BY = { [FIELD.x] = "width", [FIELD.y] = "height" }
+
+---@param handle any
+---@return integer|false
+local function slot_of(handle)
+  return handle and handles[handle[0]] == handle and handle[0]
+end
+entities.slot_of = slot_of
+
+---@param handle table
+---@return table
+function entities.view(handle)
+  local slot, class, own = slot_of(handle), store.identify(handle)
+  local view = { [CLASS] = class, [IS_DEAD] = not slot or nil }
+  for key, value in pairs(own or {}) do
+    view[key] = value
+  end
+  if not slot then
+    return view
+  end
+  store.copy_numbers(slot, view)
+  for column = 0, #DEFAULTS do
+    local value = columns[column][slot]
+    if value ~= DEFAULTS[column] or (value == 0 and 1 / value < 0) then
+      view[column] = value
+    end
+  end
+  for column, axis in pairs(SIZE_AXES) do
+    view[column] = native.has_own_size(slot, axis) and columns[column][slot] or nil
+  end
+  local parent, blend, flags = native.parent(slot), native.blend(slot), store.flags[slot]
+  for column, side in pairs(store.natures[class].kind == KIND.camera and CENTRED_BY or {}) do
+    view[column] = columns[column][slot] ~= store.get(parent, side) / 2 and columns[column][slot] or nil
+  end
+  for key, mask in pairs(FLAGS) do
+    view[key] = bit.band(flags, mask) ~= 0 or nil
+  end
+  view[PARENT], view[OWNER] = handles[parent] or nil, stack.owners[slot] or nil
+  view[IMAGE], view[BLEND] = images.by_id[native.image(slot)], blend ~= 0 and blend or nil
+  return view
+end
+
+---Whether an entity is a camera or a hud, which come and go with what they belong to.
+---@param product Product
+---@param handle table
+---@return boolean
+function entities.is_part(product, handle)
+  local parent = product.views[product.views[handle][PARENT] or false]
+  return parent ~= nil and (parent.camera == handle or parent.hud == handle)
+end
+
+---With a scene's layers and cameras.
+---@param slot integer
+---@return table[]
+local function children_of(slot)
+  local children, child = {}, native.first_child(slot)
+  while child ~= 0 do
+    children[#children + 1], child = handles[child], native.next_sibling(child)
+  end
+  return children
+end
+
+---The children of each parent of some entities.
+---@param made table[]
+---@return table<table, table[]>
+function entities.families(made)
+  local families = {}
+  for _, handle in ipairs(made) do
+    local parent = handles[native.parent(slot_of(handle) or 0)]
+    if parent then
+      families[parent] = families[parent] or children_of(parent[0])
+    end
+  end
+  return families
+end
+
+---@param slot integer
+---@param image table?
+local function write_image(slot, image)
+  local loaded, frame = images.inside(image), store.get(slot, "frame")
+  native.set_image(slot, loaded and loaded.id or 0)
+  store.set(slot, "frame", math.min(frame, loaded and loaded.frames - 1 or 0))
+end
+
+---A `data` that only play had gains the keys that the edit gives it.
+---@param edit Edit
+---@param patch Patch
+local function keep_play_data(edit, patch)
+  local own = store.fields_of(edit.object[0])
+  if edit.old and edit.old.data == nil and edit.keys.data and own.data and patch.adopted[edit.new.data] then
+    for key, value in next, own.data do
+      if rawget(edit.new.data, key) == nil then
+        rawset(edit.new.data, key, value)
+      end
+    end
+    patch.replaced[own.data] = edit.new.data
+  end
+end
+
+---@param edit Edit
+---@param patch Patch
+---@return boolean concerns_rust
+local function write_fields(edit, patch)
+  local slot, class, concerns_rust = edit.object[0], edit.new[CLASS], false
+  if edit.keys[CLASS] then
+    store.reclass(slot, class, store.copy_numbers(slot, false))
+  end
+  for key in pairs(edit.keys) do
+    if type(key) == "string" then
+      store.put_field(slot, key, edit.new[key])
+      concerns_rust = concerns_rust or entities.is_engine_field(patch.product, class, key)
+    end
+  end
+  if edit.keys.update then
+    store.natures[class].has_own_updates = true
+  end
+  return concerns_rust
+end
+
+---Whether one of an entity's own fields is the engine's, as its text or its points are.
+---@param product Product
+---@param class table
+---@param key any
+---@return boolean
+function entities.is_engine_field(product, class, key)
+  local nature = product.natures[class] or store.natures[class]
+  return type(key) == "string"
+    and key ~= "data"
+    and key ~= "name"
+    and (nature.properties[key] ~= nil or class[key] == nil)
+end
+
+---@param slot integer
+---@param column integer
+---@param value number?
+local function write_column(slot, column, value)
+  if not value and SIZE_AXES[column] then
+    return native.drop_own_size(slot, SIZE_AXES[column])
+  elseif not value and CENTRED_BY[column] and native.kind(slot) == KIND.camera then
+    value = store.get(native.parent(slot), CENTRED_BY[column]) / 2
+  end
+  columns[column][slot], columns[column][0] = value or DEFAULTS[column], 1
+  native.set_flag(slot, FLAG.snapped, true)
+end
+
+---@param edit Edit
+---@param patch Patch
+local function write(edit, patch)
+  local slot, keys, new = edit.object[0], edit.keys, edit.new
+  local refresh = store.natures[new[CLASS]].refresh
+  keep_play_data(edit, patch)
+  if write_fields(edit, patch) and refresh then
+    refresh(slot, store.fields_of(slot))
+  end
+  if keys[IMAGE] then
+    write_image(slot, new[IMAGE])
+  end
+  for column = 0, #DEFAULTS do
+    -- New points bring their own size.
+    if keys[column] or (keys.points and SIZE_AXES[column]) then
+      write_column(slot, column, new[column])
+    end
+  end
+  if refresh and (keys[FIELD.width] or keys[FIELD.height]) then
+    refresh(slot, store.fields_of(slot))
+  end
+  for key, mask in pairs(FLAGS) do
+    if keys[key] then
+      native.set_flag(slot, mask, new[key] or false)
+    end
+  end
+  if keys[BLEND] then
+    native.set_blend(slot, new[BLEND] or 0)
+  end
+  if keys[OWNER] then
+    stack.owners[slot] = new[OWNER] or false
+  end
+end
+
+---@param edits Edit[]
+local function adopt(edits)
+  for _, edit in ipairs(edits) do
+    if not edit.old then
+      store.spawn(edit.new[CLASS], edit.object)
+    end
+  end
+  for _, edit in ipairs(edits) do
+    local kind = store.natures[edit.new[CLASS]].kind
+    if not edit.old and (kind == KIND.scene or kind == KIND.layer) and slot_of(edit.new.camera) then
+      native.init_layer(edit.object[0], edit.new.camera[0])
+    end
+  end
+end
+
+---@param edits Edit[]
+---@return Edit[] doomed
+local function reparent(edits)
+  local moved, doomed = {}, {}
+  for _, edit in ipairs(edits) do
+    local slot, parent = slot_of(edit.object), edit.new[PARENT]
+    local is_orphan = parent and not slot_of(parent)
+    if slot and (edit.new[IS_DEAD] or (is_orphan and not edit.old)) then
+      doomed[#doomed + 1] = edit
+    elseif slot and edit.keys[PARENT] and not is_orphan then
+      -- All come off first, since two may be changing places.
+      native.detach(slot)
+      moved[#moved + 1] = parent and edit
+    end
+  end
+  for _, edit in ipairs(moved) do
+    native.add(edit.new[PARENT][0], edit.object[0])
+  end
+  return doomed
+end
+
+---@param patch Patch
+local function reorder(patch)
+  for parent, new in pairs(patch.product.children) do
+    local base = patch.base.children[parent] or {}
+    if slot_of(parent) and not sequence.equal(base, new) then
+      local live, has_moved = children_of(parent[0]), false
+      for index, child in ipairs(sequence.merge(live, base, new)) do
+        has_moved = has_moved or child ~= live[index]
+        if has_moved then
+          native.add(parent[0], child[0])
+        end
+      end
+    end
+  end
+end
+
+---A view of another size moves its camera along. One that a script has placed must stay.
+---@param patch Patch
+---@return fun() put_back
+function entities.pin_cameras(patch)
+  local pins = {}
+  for _, handle in ipairs(patch.cameras) do
+    local slot, view = slot_of(handle), patch.product.views[handle]
+    for column in pairs(slot and CENTRED_BY or {}) do
+      if view[column] and view[column] == patch.base.views[handle][column] then
+        pins[#pins + 1] = { slot, column, columns[column][slot] }
+      end
+    end
+  end
+  return function()
+    for _, pin in ipairs(pins) do
+      columns[pin[2]][pin[1]] = pin[3]
+    end
+  end
+end
+
+---@param patch Patch
+function entities.apply(patch)
+  local edits, spared = patch.edits.entity, native.destroyed_count()
+  adopt(edits)
+  local doomed = reparent(edits)
+  for _, edit in ipairs(doomed) do
+    if slot_of(edit.object) then
+      write_fields(edit, patch)
+      entity.destroy(edit.object[0], true)
+    end
+  end
+  for _, handle in ipairs(patch.removed.entity) do
+    if slot_of(handle) then
+      entity.destroy(handle[0], true)
+    end
+  end
+  entity.bury_destroyed(spared)
+  native.release_destroyed(spared)
+  for _, edit in ipairs(edits) do
+    if slot_of(edit.object) then
+      write(edit, patch)
+    end
+  end
+  reorder(patch)
+end
+
+---Gives the entities that builds have made the ages that a fresh start would.
+---@param listed Moment
+---@param patches Patch[]
+function entities.reorder_ages(listed, patches)
+  local all
+  for _, patch in ipairs(patches) do
+    if not sequence.equal(patch.base.entities, patch.product.entities) then
+      if not all then
+        all = {}
+        for _, subject in ipairs(listed.tables) do
+          local slot = store.is_entity(subject) and tonumber(rawget(subject, 0))
+          all[#all + 1] = slot
+              and (slot < 0 or handles[slot] == subject or store.graves[slot] == subject)
+              and subject
+            or nil
+        end
+        table.sort(all, function(a, b)
+          return store.age(a) < store.age(b)
+        end)
+      end
+      all = sequence.merge(all, patch.base.entities, patch.product.entities)
+    end
+  end
+  if all then
+    store.renumber(all)
+  end
+end
+
+return entities

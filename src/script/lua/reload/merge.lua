@@ -1,0 +1,279 @@
+-- A reload. Each build in the game's history is done again with the edited files, from the moment when it was
+-- first done, and what comes out differently is written into the running game.
+--
+-- docs/architecture.md has the whole plan.
+
+local assets = require("reload/assets")
+local boot = require("boot")
+local classes = require("classes")
+local code = require("reload/code")
+local director = require("director")
+local errors = require("errors")
+local history = require("reload/history")
+local host = require("host")
+local journal = require("journal")
+local match = require("reload/match")
+local modules = require("modules")
+local moment = require("reload/moment")
+local patch = require("reload/patch")
+local preload = require("preload")
+local runs = require("runs")
+local sandbox = require("sandbox")
+local store = require("store")
+local survey = require("reload/survey")
+local update = require("update")
+
+local merge = journal.fix {}
+
+---@type Moment? The running game, while it is away.
+local present
+---@type Moment[] To be dropped when the merge ends.
+local spent = {}
+---@type { name: string, params: table? } How the first scene was asked for.
+local first_scene
+
+---Runs scripts' code under their limits, with room for a second game beside the first.
+---@param work function
+---@param ... any
+---@return boolean ok, any problem
+local function attempt(work, ...)
+  host.impose_limits(collectgarbage("count") * 1024)
+  local ok, problem = xpcall(work, errors.with_traceback, ...)
+  host.lift_limits()
+  return ok, problem
+end
+
+---@param work function
+---@param ... any
+local function build(work, ...)
+  local ok, problem = attempt(work, ...)
+  if not ok then
+    error(problem, 0)
+  end
+end
+
+---@param earlier? userdata The outcome of the build whose runtime.toml is meant, if not today's.
+local function start_game(earlier)
+  local problem = host.reset_settings(earlier)
+  if problem then
+    error(problem, 0)
+  end
+  boot.load_main()
+  boot.engine_options()
+  boot.resources(first_scene.name, classes.deep_copy(first_scene.params, {}))
+  boot.scene()
+  boot.populate()
+  boot.created()
+  boot.show()
+end
+
+---Loads the modules that play has required. One that needs play's state to load, and so fails in the
+---rehearsal, only has its functions updated.
+---@param log Log
+---@param is_rehearsal boolean
+local function load_latecomers(log, is_rehearsal)
+  local tape, outcome = log.tape, host.save_outcome()
+  for _, latecomers in ipairs(history.latecomers) do
+    log.tape, log.earlier_tape = {}, latecomers.tape
+    host.restore_random(latecomers.outcome)
+    for _, module in ipairs(latecomers.modules) do
+      local source = journal.read_script(module.path)
+      if source then
+        build(code.compile, module.path, source)
+        local ok, problem = attempt(sandbox.env.require, module.name)
+        module.fails = not ok and (module.fails or is_rehearsal or error(problem, 0))
+      end
+    end
+  end
+  log.tape = tape
+  host.restore_random(outcome)
+end
+
+---@param episode Episode
+---@param from Moment The game is there now.
+---@param is_rehearsal boolean
+---@return Product product, Log log
+local function build_again(episode, from, is_rehearsal)
+  local log = survey.begin(from.seen, episode.record, episode.change, episode.tape)
+  if episode.work then
+    build(episode.work, episode.record, episode.change)
+  else
+    build(start_game, is_rehearsal and episode.product.outcome or nil)
+    load_latecomers(log, is_rehearsal)
+  end
+  return survey.finish(log), log
+end
+
+---Modules that the start now loads under another name, or that only a later scene loaded before.
+---@param episode Episode
+---@param new Product
+---@return table<any, any> known
+local function pair_modules(episode, new)
+  local known, new_values = {}, new.views[modules.values] or {}
+  for _, other in ipairs(history.episodes) do
+    local values = other.product.views[modules.values] or {}
+    for _, module in ipairs((other == episode or not episode.work) and other.modules or {}) do
+      local value = new_values[code.renamed(module.path)]
+      if new.views[value or false] and not new.before[value] and not known[value] then
+        known[value] = values[module.path]
+        if not episode.product.views[known[value] or false] and other ~= episode then
+          survey.absorb(episode.product, other.product)
+        end
+      end
+    end
+  end
+  return known
+end
+
+---@param to Moment
+local function travel(to)
+  moment.restore(to)
+  assets.forget_sketches()
+end
+
+---Does every build again with the old files, and takes that as what they built. Whatever differs on the side
+---then differs alike before and after the edit.
+local function rehearse()
+  function journal.read_script(path)
+    local source = code.source_of(path)
+    if source then
+      return source
+    end
+    return nil, nil, true
+  end
+  for _, episode in ipairs(history.episodes) do
+    travel(episode.moment)
+    local base, new = episode.product, build_again(episode, episode.moment, true)
+    patch.rebase(base, new, match.products(base, new, pair_modules(episode, new)))
+    history.weigh(new)
+    episode.product = new
+  end
+  history.needs_rehearsal = false
+end
+
+---A scene on the stack whose file has gone is built from the text that it had.
+---@param notes table<string, true>
+local function read_from_disk(notes)
+  local needed = {}
+  for index = 2, #history.episodes do
+    needed[modules.paths[history.episodes[index].record.name] or false] = true
+  end
+  return function(path)
+    local source, problem, is_missing, suggestion = host.read_text(path)
+    if is_missing and needed[path] and code.source_of(path) then
+      notes[path .. ":1: this file is gone, but its scene is on the stack and keeps its old code"] = true
+      return code.source_of(path)
+    end
+    return source, problem, is_missing, suggestion
+  end
+end
+
+---@return Patch[] patches, Episode[] episodes
+local function build_edited()
+  local patches, episodes, replaced = {}, {}, {}
+  for index, episode in ipairs(history.episodes) do
+    local from = episode.moment
+    travel(from)
+    if index > 1 then
+      patch.apply_all(patches, episode.change)
+      from = moment.capture(episode.change)
+      spent[#spent + 1] = from
+    end
+    local new, log = build_again(episode, from, false)
+    local to_base = match.products(episode.product, new, pair_modules(episode, new))
+    patches[index] = patch.between(episode.product, new, to_base, replaced)
+    history.weigh(new)
+    episodes[index] = {
+      record = episode.record,
+      work = episode.work,
+      change = episode.change,
+      moment = from,
+      product = new,
+      tape = log.tape,
+      modules = log.modules,
+    }
+  end
+  return patches, episodes
+end
+
+---What an error cut short is tried again, now that it may have been mended.
+local function retry_what_failed()
+  local failed = runs.failed
+  if failed and store.handles[failed.entity[0]] == failed.entity then
+    failed.entity:task(failed.task[1], { restart = failed.task.restart })
+  end
+  if director.failed then
+    table.insert(director.pending, 1, director.failed)
+  end
+  runs.failed, director.failed = nil, nil
+end
+
+---@param changed string[]
+---@return string[] notes
+local function run(changed)
+  host.lift_limits()
+  local notes = {}
+  local read_edited = read_from_disk(notes)
+  present, journal.is_aside = moment.capture(), true
+  if history.needs_rehearsal then
+    rehearse()
+  end
+  journal.read_script = read_edited
+  code.note_deletions(changed)
+  assets.note_changes(changed)
+  local patches, episodes = build_edited()
+
+  travel(present)
+  journal.is_aside = false
+  assets.swap(notes)
+  for _, job in ipairs(preload.held) do
+    job.record.is_stale = job.record.is_stale
+      or job.record.name ~= "" and code.is_edited(modules.paths[job.record.name])
+  end
+  local code_notes = patch.apply_all(patches)
+  retry_what_failed()
+  code.adopt_draft()
+  update.forget_loops()
+  spent = { present }
+  for index = 2, #history.episodes do
+    spent[index] = history.episodes[index].moment
+  end
+  history.episodes, present = episodes, nil
+  return errors.keys_of(notes, code_notes)
+end
+
+---Puts things back, however the merge ended.
+local function finish()
+  host.lift_limits()
+  if present then
+    travel(present)
+    spent[#spent + 1] = present
+  end
+  for _, captured in ipairs(spent) do
+    moment.drop(captured)
+  end
+  present, spent = nil, {}
+  journal.is_aside, journal.log, journal.read_script = false, false, host.read_text
+  code.drop_draft()
+  assets.forget_all()
+  history.impose_limits()
+end
+
+---@param hooks table
+function merge.install(hooks)
+  hooks.merge, hooks.end_merge = journal.fix(run), journal.fix(finish)
+  hooks.load_main = journal.fix(function()
+    history.open_start()
+    boot.load_main()
+  end)
+  hooks.resources = journal.fix(function(name, params)
+    first_scene = { name = name, params = classes.deep_copy(params, {}) }
+    boot.resources(name, params)
+  end)
+  hooks.show = journal.fix(function()
+    boot.show()
+    history.close_start()
+  end)
+end
+
+return merge

@@ -1,0 +1,262 @@
+-- The whole game at one instant, scripts and engine alike, and the way back to it.
+--
+-- Nothing is copied deeply: every table and variable that can be reached is listed with what it holds, and
+-- is given that again. So objects keep their identity through any number of trips. Only where a coroutine
+-- stands cannot be restored.
+
+local host = require("host")
+local journal = require("journal")
+local store = require("store")
+local table_clear = require("table.clear")
+
+local getupvalue, setupvalue, getmetatable = debug.getupvalue, debug.setupvalue, debug.getmetatable
+local type, next, rawget, rawset, rawequal = type, next, rawget, rawset, rawequal
+
+local moment = journal.fix {}
+
+for name in string.gmatch("_G bit coroutine debug ffi host io jit math native os package string table", "%S+") do
+  journal.fix(require(name))
+end
+
+local IS_OBJECT = { table = true, ["function"] = true, thread = true }
+moment.IS_OBJECT = IS_OBJECT
+
+---@class Moment
+---@field seen table<any, true|"weakly">
+---@field weak table<table, table> A copy of each weak table, which keeps no more alive than that does.
+---@field tables table[]
+---@field metatables (table|false)[]
+---@field ends integer[] For each table, where its keys and values end in `entries`.
+---@field entries any[]
+---@field functions function[]
+---@field function_ends integer[] For each function, where its variables end in `variables`.
+---@field variables any[]
+---@field threads thread[]
+---@field state? userdata Rust's share.
+---@field bytes integer Roughly what it takes up.
+
+---Calls `visit(value, level, index, name)` for each function and local in a coroutine that is waiting.
+---@param thread thread
+---@param visit fun(value: any, level: integer, index: integer?, name: string?)
+function moment.walk_thread(thread, visit)
+  for level = 0, coroutine.status(thread) == "suspended" and math.huge or -1 do
+    local info = debug.getinfo(thread, level, "f")
+    if not info then
+      return
+    end
+    visit(info.func, level)
+    for step = -1, 1, 2 do
+      for index = step, step * 250, step do
+        local name, value = debug.getlocal(thread, level, index)
+        if not name or name == "(*temporary)" then
+          break
+        end
+        visit(value, level, index, name)
+      end
+    end
+  end
+end
+
+---@param meta any
+---@return string? mode
+function moment.weakness(meta)
+  local mode = meta and rawget(meta, "__mode")
+  return type(mode) == "string" and mode or nil
+end
+
+---Lists Lua's share, from the engine's modules and from `root`.
+---@param root? table
+---@return Moment
+function moment.list(root)
+  local seen, weak, queue, queued, fixed = {}, {}, {}, 0, journal.fixed
+  local function visit(value)
+    if IS_OBJECT[type(value)] and seen[value] ~= true then
+      seen[value] = true
+      if not fixed[value] then
+        queued = queued + 1
+        queue[queued] = value
+      end
+    end
+  end
+  local function glimpse(value)
+    if IS_OBJECT[type(value)] then
+      seen[value] = seen[value] or "weakly"
+    end
+  end
+  local function copy_weak(subject, mode)
+    local copy = setmetatable({}, { __mode = mode })
+    local visit_key, visit_value =
+      string.find(mode, "k") and glimpse or visit, string.find(mode, "v") and glimpse or visit
+    for key, value in next, subject do
+      copy[key] = value
+      visit_key(key)
+      visit_value(value)
+    end
+    return copy
+  end
+  visit(package.loaded)
+  visit(root)
+
+  local tables, metatables, ends, entries, functions, function_ends, variables, threads =
+    {}, {}, {}, {}, {}, {}, {}, {}
+  local table_count, entry_count, function_count, variable_count = 0, 0, 0, 0
+  while queued > 0 do
+    local object = queue[queued]
+    queued = queued - 1
+    local meta = type(object) == "table" and (getmetatable(object) or false)
+    if meta and moment.weakness(meta) then
+      weak[object] = copy_weak(object, moment.weakness(meta))
+    elseif type(object) == "table" then
+      for key, value in next, object do
+        entries[entry_count + 1], entries[entry_count + 2], entry_count = key, value, entry_count + 2
+        visit(key)
+        visit(value)
+      end
+      table_count = table_count + 1
+      tables[table_count], metatables[table_count], ends[table_count] = object, meta, entry_count
+      visit(meta)
+    elseif type(object) == "function" then
+      for index = 1, 255 do
+        local name, value = getupvalue(object, index)
+        if not name or name == "" then
+          break
+        end
+        variable_count = variable_count + 1
+        variables[variable_count] = value
+        visit(value)
+      end
+      function_count = function_count + 1
+      functions[function_count], function_ends[function_count] = object, variable_count
+      visit(getfenv(object))
+    else
+      threads[#threads + 1] = object
+      visit(journal.unstarted[object])
+      moment.walk_thread(object, visit)
+    end
+  end
+  return {
+    seen = setmetatable(seen, { __mode = "k" }),
+    weak = weak,
+    tables = tables,
+    metatables = metatables,
+    ends = ends,
+    entries = entries,
+    functions = functions,
+    function_ends = function_ends,
+    variables = variables,
+    threads = threads,
+    bytes = 32 * (entry_count + variable_count) + 200 * (table_count + function_count),
+  }
+end
+
+---@param root? table
+---@return Moment
+function moment.capture(root)
+  local captured = moment.list(root)
+  captured.state = host.save_state()
+  return captured
+end
+
+---@param captured Moment
+function moment.drop(captured)
+  host.drop_state(captured.state)
+end
+
+---@param subject table
+---@param entries any[]
+---@param first integer
+---@param last integer
+---@return boolean
+local function still_holds(subject, entries, first, last)
+  for index = first, last, 2 do
+    if not rawequal(rawget(subject, entries[index]), entries[index + 1]) then
+      return false
+    end
+  end
+  for _ in next, subject do
+    first = first + 2
+  end
+  return first == last + 1
+end
+
+---@param captured Moment
+local function restore_all(captured)
+  host.restore_state(captured.state)
+  local entries, first = captured.entries, 1
+  for index, subject in ipairs(captured.tables) do
+    local last, meta = captured.ends[index], captured.metatables[index] or nil
+    if not still_holds(subject, entries, first, last) then
+      table_clear(subject)
+      for at = first, last, 2 do
+        rawset(subject, entries[at], entries[at + 1])
+      end
+    end
+    if not rawequal(getmetatable(subject), meta) then
+      debug.setmetatable(subject, meta)
+    end
+    first = last + 1
+  end
+  for subject, copy in pairs(captured.weak) do
+    table_clear(subject)
+    for key, value in next, copy do
+      rawset(subject, key, value)
+    end
+  end
+  local variables, before = captured.variables, 0
+  for index, fn in ipairs(captured.functions) do
+    for at = before + 1, captured.function_ends[index] do
+      setupvalue(fn, at - before, variables[at])
+    end
+    before = captured.function_ends[index]
+  end
+end
+
+---@param captured Moment
+function moment.restore(captured)
+  store.move_columns(restore_all, captured)
+  -- Compiled code takes a variable that is never assigned for a constant.
+  jit.flush()
+end
+
+---Puts other objects in place of some, wherever the game holds them. The list must be up to date.
+---@param listed Moment
+---@param replaced table<any, any>
+function moment.replace(listed, replaced)
+  local entries, first = listed.entries, 1
+  for index, subject in ipairs(listed.tables) do
+    for at = first, listed.ends[index], 2 do
+      local key, value = replaced[entries[at]], replaced[entries[at + 1]]
+      if key or value then
+        rawset(subject, entries[at], nil)
+        rawset(subject, key or entries[at], value or entries[at + 1])
+      end
+    end
+    first = listed.ends[index] + 1
+  end
+  for subject, copy in pairs(listed.weak) do
+    for key, value in next, copy do
+      if replaced[key] or replaced[value] then
+        rawset(subject, key, nil)
+        rawset(subject, replaced[key] or key, replaced[value] or value)
+      end
+    end
+  end
+  local variables, before = listed.variables, 0
+  for index, fn in ipairs(listed.functions) do
+    for at = before + 1, listed.function_ends[index] do
+      if replaced[variables[at]] then
+        setupvalue(fn, at - before, replaced[variables[at]])
+      end
+    end
+    before = listed.function_ends[index]
+  end
+  for _, thread in ipairs(listed.threads) do
+    moment.walk_thread(thread, function(value, level, index)
+      if index and replaced[value] then
+        debug.setlocal(thread, level, index, replaced[value])
+      end
+    end)
+  end
+end
+
+return moment

@@ -1,0 +1,307 @@
+-- Views of tables, variables, coroutines, classes and scenes' records, and how a change is written to each.
+
+local check = require("check")
+local classes = require("classes")
+local errors = require("errors")
+local events = require("events")
+local images = require("images")
+local journal = require("journal")
+local moment = require("reload/moment")
+local sequence = require("reload/sequence")
+local store = require("store")
+
+local objects = journal.fix {}
+
+-- Keys of a view that no script's table can have. META also holds a closure's globals and a class's parent.
+local META, SHAPE = journal.fix {}, journal.fix {}
+objects.META = META
+
+---@param a any
+---@param b any
+---@return boolean
+local function same(a, b)
+  if type(a) == "number" and type(b) == "number" then
+    return a == b and (a ~= 0 or 1 / a == 1 / b) or (a ~= a and b ~= b)
+  end
+  return rawequal(a, b)
+end
+objects.same = same
+
+---The keys at which two views differ, if any do.
+---@param old table
+---@param new table
+---@return table<any, true>?
+function objects.differences(old, new)
+  local keys
+  for key, value in next, new do
+    if not same(old[key], value) then
+      keys = keys or {}
+      keys[key] = true
+    end
+  end
+  for key in next, old do
+    if new[key] == nil then
+      keys = keys or {}
+      keys[key] = true
+    end
+  end
+  return keys
+end
+
+---@type table<Kind, fun(object: any): table>
+local view = {}
+objects.view = view
+
+function view.table(subject)
+  local copy = { [META] = debug.getmetatable(subject) }
+  for key, value in next, subject do
+    copy[key] = value
+  end
+  local mode = moment.weakness(copy[META])
+  return mode and setmetatable(copy, { __mode = mode }) or copy
+end
+
+function view.class(class)
+  local copy, nature = view.table(class), store.natures[class]
+  copy[META] = copy[META].__index
+  copy[SHAPE] = table.concat(nature.numbers, " ")
+    .. "|"
+    .. table.concat(nature.initial_keys or {}, " ")
+    .. "|"
+    .. table.concat(errors.keys_of(nature.properties), " ")
+  return copy
+end
+
+function view.thread(thread)
+  local copy = { body = journal.unstarted[thread] and journal.unstarted[thread].body }
+  moment.walk_thread(thread, function(value, level, _, name)
+    copy[level .. " " .. (name or "")] = value
+  end)
+  return copy
+end
+
+function view.record(record)
+  local copy = { module = record.module, res = record.res, scene = store.handles[record.slot or 0] or nil }
+  for _, image in ipairs(record.images) do
+    copy[image] = true
+  end
+  return copy
+end
+
+function view.foreign()
+  return {}
+end
+
+---One object's share of a patch. For an object that is new to the game there is no `old`.
+---@class Edit
+---@field object any
+---@field kind Kind
+---@field old? table
+---@field new table
+---@field keys table<any, true>
+---@field holder function For a cell: a closure that has it,
+---@field index integer and where.
+---@field nature Nature For a class.
+
+---@type table<Kind, fun(edit: Edit, patch: Patch)>
+local write = {}
+objects.write = write
+
+---@param list table
+---@return any[]? items If no two are alike.
+local function distinct_items(list)
+  local items, seen = {}, {}
+  for index, item in ipairs(list) do
+    if seen[item] or item ~= item then
+      return nil
+    end
+    items[index], seen[item] = item, true
+  end
+  return items
+end
+
+---Where play has changed a list and the edit adds to it, takes from it or moves its objects, an index no
+---longer says which item is meant. Returns how many indices that has dealt with.
+---@param edit Edit
+---@param patch Patch
+---@return integer
+local function merge_list(edit, patch)
+  local subject, live = edit.object, {}
+  local old, new = edit.old and distinct_items(edit.old), distinct_items(edit.new)
+  if
+    not old
+    or not new
+    or sequence.equal(old, new)
+    or (#old == #new and not moment.IS_OBJECT[type(new[1])])
+  then
+    return 0
+  end
+  for index = 1, math.huge do
+    local item = rawget(subject, index)
+    if item == nil or item ~= item then
+      break
+    end
+    live[index] = patch.replaced[item] or item
+  end
+  if sequence.equal(old, live) then
+    return 0
+  end
+  local in_old, in_new, in_live, kept =
+    sequence.indices(old), sequence.indices(new), sequence.indices(live), {}
+  for _, item in ipairs(live) do
+    if in_new[item] or not in_old[item] then
+      kept[#kept + 1] = item
+    end
+  end
+  for _, item in ipairs(new) do
+    if not in_old[item] and not in_live[item] then
+      kept[#kept + 1] = item
+    end
+  end
+  local merged = sequence.merge(kept, old, new)
+  for index = 1, math.max(#live, #merged) do
+    rawset(subject, index, merged[index])
+  end
+  return math.max(#old, #new)
+end
+
+---@param edit Edit
+---@param listed integer
+local function write_members(edit, listed)
+  for key in next, edit.old and {} or edit.object do
+    rawset(edit.object, key, nil)
+  end
+  for key in next, edit.keys do
+    local is_listed = type(key) == "number" and key >= 1 and key <= listed and key % 1 == 0
+    if not rawequal(key, META) and not rawequal(key, SHAPE) and not is_listed then
+      rawset(edit.object, key, edit.new[key])
+    end
+  end
+end
+
+function write.table(edit, patch)
+  write_members(edit, edit.old and merge_list(edit, patch) or 0)
+  if edit.keys[META] or not edit.old then
+    debug.setmetatable(edit.object, edit.new[META])
+  end
+end
+
+function write.cell(edit)
+  debug.setupvalue(edit.holder, edit.index, edit.new[1])
+end
+
+function write.closure(edit)
+  if edit.keys[META] then
+    setfenv(edit.object, edit.new[META])
+  end
+end
+
+function write.thread(edit)
+  local box = journal.unstarted[edit.object]
+  if box and edit.new.body then
+    box.body = edit.new.body
+  end
+  moment.walk_thread(edit.object, function(value, level, index, name)
+    local key = index and level .. " " .. name
+    if index and edit.keys[key] and (not edit.old or same(edit.old[key], value)) then
+      debug.setlocal(edit.object, level, index, edit.new[key])
+    end
+  end)
+end
+
+function write.foreign() end
+
+function write.class(edit)
+  local class, nature = edit.object, edit.nature
+  write_members(edit, 0)
+  debug.getmetatable(class).__index = edit.new[META]
+  if not edit.old then
+    store.natures[class] = nature
+  elseif edit.keys[SHAPE] then
+    local numbers, live = {}, store.natures[class]
+    for slot, own_class in ipairs(store.classes) do
+      if rawequal(own_class, class) and store.handles[slot] then
+        numbers[slot] = store.copy_numbers(slot, false)
+      end
+    end
+    live.properties, live.layout, live.numbers, live.initial_keys =
+      nature.properties, nature.layout, nature.numbers, nature.initial_keys
+    for slot, own_numbers in pairs(numbers) do
+      store.reclass(slot, class, own_numbers)
+    end
+  end
+end
+
+---@param slot integer
+---@return boolean
+local function has_class_update(slot)
+  for _, listener in ipairs(events.listeners[slot] or {}) do
+    if events.is_of_class(listener) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param entity table
+---@param key string
+---@param default any
+---@return boolean
+local function has_default(entity, key, default)
+  if key == "color" and default ~= nil then
+    local red, green, blue = check.color(default, key)
+    return entity.red == red and entity.green == green and entity.blue == blue
+  end
+  return default ~= nil and rawequal(entity[key], default)
+end
+
+---Brings the entities that play has made up to date with what they copied from an edited class.
+---@param edit Edit
+---@param patch Patch
+function objects.follow_class(edit, patch)
+  local class, copied = edit.object, {}
+  for _, key in ipairs(store.natures[class].initial_keys or {}) do
+    copied[#copied + 1] = edit.keys[key] and edit.new[key] ~= nil and key or nil
+  end
+  local may_gain_update = edit.keys[META] or (edit.keys.update and edit.old.update == nil)
+  for slot, entity in ipairs((may_gain_update or copied[1]) and store.handles or {}) do
+    local own_class = store.classes[slot] --[[@as table]]
+    if entity and classes.kinds.entity.is(entity, class) then
+      if may_gain_update and own_class.update ~= nil and not has_class_update(slot) then
+        events.listen(slot, "update", classes.updater(own_class))
+      end
+      for _, key in ipairs(patch.product.origins[entity] and {} or copied) do
+        local default, is_property = edit.new[key], store.natures[own_class].properties[key]
+        local follows = is_property and has_default(entity, key, edit.old[key])
+          or rawequal(entity[key], default)
+        if follows and rawequal(own_class[key], default) then
+          -- A value that this entity cannot take is an error of the next one that is made.
+          pcall(debug.getmetatable(entity).__newindex, entity, key, classes.deep_copy(default, {}))
+        end
+      end
+    end
+  end
+end
+
+function write.record(edit)
+  local record, added, dropped = edit.object, {}, {}
+  if not edit.old then
+    record.images, record.uses = {}, {}
+  end
+  record.module, record.res = edit.new.module, edit.new.res
+  for key in pairs(record.is_over and {} or edit.keys) do
+    if type(key) == "table" then
+      table.insert(edit.new[key] and added or dropped, key)
+    end
+  end
+  table.sort(added, function(a, b)
+    return a.key < b.key
+  end)
+  for _, image in ipairs(added) do
+    images.acquire(image, record)
+  end
+  images.finish(record.in_background and {} or added)
+  images.release(record, dropped)
+end
+
+return objects

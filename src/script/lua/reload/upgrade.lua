@@ -1,0 +1,219 @@
+-- Gives new code to the closures that play has made, and finds what has to go on with old code.
+
+local code = require("reload/code")
+local jit_util = require("jit.util")
+local journal = require("journal")
+local moment = require("reload/moment")
+local runs = require("runs")
+
+local upgrade = journal.fix {}
+
+---@param proto any
+---@return string[]
+local function variables_of(proto)
+  local names = {}
+  for index = 1, jit_util.funcinfo(proto).upvalues do
+    names[index] = jit_util.funcuvname(proto, index - 1)
+  end
+  return names
+end
+
+---@param fn function
+---@param name string
+---@return integer?
+local function index_of(fn, name)
+  for index = 1, 255 do
+    local found = debug.getupvalue(fn, index)
+    if found == name or not found then
+      return found and index
+    end
+  end
+end
+
+---A function that makes closures of one function's text. They share their code, which they would not if each
+---were loaded from bytecode, and the compiler needs them to.
+---@param place Place|{ factory: function? }
+---@return function
+local function factory_of(place)
+  if not place.factory then
+    local file, outlined = place.file, place.file.outline[place.index]
+    local names = table.concat(variables_of(file.protos[place.index]), ",")
+    local source = table.concat {
+      "return function() local moonstage_holder = {} ",
+      -- Assigned, or compiled code would take them for constants.
+      names ~= "" and "local " .. names .. " " .. names .. " = nil " or "",
+      string.rep("\n", outlined.line - 1),
+      outlined.is_method and "function moonstage_holder:made" or "function moonstage_holder.made",
+      string.rep("\n", outlined.parameters_line - outlined.line),
+      string.sub(file.source, outlined.first, outlined.last),
+      " return moonstage_holder.made end",
+    }
+    place.factory = assert(loadstring(source, "@" .. file.path))()
+    for offset, proto in ipairs(code.list_protos(code.proto_of(place.factory()), {})) do
+      code.register(proto, file, place.index + offset - 1)
+    end
+  end
+  return place.factory
+end
+
+---Finds a variable that a closure never held, in the functions around it. It is only taken where all their
+---closures agree on it, as they do for a file's locals.
+---@param listed Moment
+---@param replaced table
+---@return fun(place: Place, name: string): function?, integer?
+local function lender_finder(listed, replaced)
+  local closures, answers = nil, {}
+
+  local function agreed(site, name)
+    if not closures then
+      closures = {}
+      for _, fn in ipairs(listed.functions) do
+        local version = code.version_of(fn)
+        if version then
+          closures[version.site] = closures[version.site] or {}
+          table.insert(closures[version.site], fn)
+        end
+      end
+    end
+    local lender, at
+    for _, old in ipairs(closures[site] or {}) do
+      local fn = replaced[old] or old
+      local index = index_of(fn, name)
+      if index and lender and debug.upvalueid(fn, index) ~= debug.upvalueid(lender, at) then
+        return {}
+      elseif index then
+        lender, at = fn, index
+      end
+    end
+    return { lender, at }
+  end
+
+  return function(place, name)
+    local file, index = place.file, place.index
+    while index > 1 do
+      index = file.outline[index].parent
+      local site = file.sites[index]
+      if
+        not string.find(
+          " " .. table.concat(variables_of(file.protos[index]), " ") .. " ",
+          " " .. name .. " ",
+          1,
+          true
+        )
+      then
+        return nil
+      end
+      answers[site] = answers[site] or {}
+      answers[site][name] = answers[site][name] or agreed(site, name)
+      if answers[site][name][1] then
+        return unpack(answers[site][name])
+      end
+    end
+  end
+end
+
+---@param old function
+---@param place Place
+---@param find_lender function
+---@return function? new, string? missing
+local function remake(old, place, find_lender)
+  local new = setfenv(factory_of(place)(), getfenv(old))
+  for index = 1, 255 do
+    local name = debug.getupvalue(new, index)
+    if not name then
+      break
+    end
+    local lender, at = old, index_of(old, name)
+    if not at then
+      lender, at = find_lender(place, name)
+    end
+    if not at then
+      return nil, name
+    end
+    debug.upvaluejoin(new, index, lender, at)
+  end
+  return new
+end
+
+---The start of a note on a function, at its line in the edited file if it is still there.
+---@param fn function
+---@param place Place|false
+---@return string
+local function note_start(fn, place)
+  local info = debug.getinfo(fn, "S")
+  local path, line = string.sub(info.source, 2), info.linedefined
+  if place then
+    path, line = place.file.path, place.file.outline[place.index].line
+  end
+  return string.format("%s:%d: ", path, line)
+end
+
+---Adds to `replaced` a new closure for each one of edited code that is not there yet.
+---@param listed Moment
+---@param replaced table
+---@param notes table<string, true>
+function upgrade.closures(listed, replaced, notes)
+  local outdated, places = {}, {}
+  for _, fn in ipairs(code.was_ever_edited() and listed.functions or {}) do
+    local version = not replaced[fn] and code.version_of(fn)
+    local place = version and code.place_of(version.site)
+    if place == false and version then
+      notes[note_start(fn, false) .. "this function was deleted, but is still held and keeps its old code"] =
+        true
+    elseif place and version and place.file.stamp ~= version.stamp and place.index > 1 then
+      outdated[#outdated + 1], places[fn] = fn, place
+    end
+  end
+  -- Outer functions first, since they lend variables to those inside.
+  table.sort(outdated, function(a, b)
+    return places[a].index < places[b].index
+  end)
+  local find_lender = lender_finder(listed, replaced)
+  for _, fn in ipairs(outdated) do
+    local new, missing = remake(fn, places[fn], find_lender)
+    replaced[fn] = new
+    if not new then
+      local problem = "closures made earlier keep their old code, since they never held the variable "
+      notes[note_start(fn, places[fn]) .. problem .. missing] = true
+    end
+  end
+end
+
+---@param thread thread
+---@return string? start, integer? line
+local function edited_frame(thread)
+  local start, line
+  moment.walk_thread(thread, function(fn, level, index)
+    local version = not start and not index and code.version_of(fn)
+    local place = version and code.place_of(version.site)
+    local outlined = place and place.file.outline and place.file.outline[place.index]
+    if version and (not place or outlined and outlined.fingerprint ~= version.fingerprint) then
+      start, line = note_start(fn, place or false), debug.getinfo(thread, level, "l").currentline
+    end
+  end)
+  return start, line
+end
+
+---Restarts the tasks that wait inside an edited function and have asked for it, and names the others.
+---@param listed Moment
+---@param notes table<string, true>
+function upgrade.threads(listed, notes)
+  local tasks = {}
+  for id, held in pairs(runs.held) do
+    tasks[held.thread or false] = id
+  end
+  for _, thread in ipairs(code.was_ever_edited() and listed.threads or {}) do
+    local start, line = edited_frame(thread)
+    local id = tasks[thread]
+    if start and id and runs.held[id].restart then
+      runs.restart_task(id)
+    elseif start then
+      local text =
+        "%sa %s waits inside this function (at line %d of its version) and goes on with the old code%s"
+      local hint = id and "; to start it over on edits, write task(fn, { restart = true })" or ""
+      notes[string.format(text, start, id and "task" or "coroutine", line, hint)] = true
+    end
+  end
+end
+
+return upgrade

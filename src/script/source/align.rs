@@ -1,0 +1,84 @@
+//! Says which items of a new list are which of an old one.
+
+use std::collections::{BTreeMap, HashSet};
+
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+/// Edited items that share less of their tokens than this are taken for different ones.
+const LEAST_LIKENESS: f64 = 0.3;
+/// With more pairs than this to choose from, items are paired in order.
+const MOST_COMPARISONS: usize = 10_000;
+const MOST_TOKENS_COMPARED: usize = 400;
+
+pub struct Item<'a> {
+    pub id: usize,
+    /// Ways to recognise it, the surest first.
+    pub keys: Vec<u64>,
+    pub tokens: &'a [u64],
+}
+
+struct Pairing<'a> {
+    sides: [&'a [Item<'a>]; 2],
+    taken: [Vec<bool>; 2],
+    pairs: Vec<(usize, usize)>,
+}
+
+/// Pairs of ids. Items are known by a diff, then by their keys wherever they have moved, and last, if
+/// `by_place`, by standing where a similar one stood.
+pub fn align(old: &[Item], new: &[Item], by_place: bool) -> Vec<(usize, usize)> {
+    let sides = [old, new];
+    let mut pairing = Pairing { sides, taken: sides.map(|side| vec![false; side.len()]), pairs: Vec::new() };
+    let [old_keys, new_keys] = sides.map(|side| side.iter().map(|item| item.keys[0]).collect::<Vec<_>>());
+    let diff = capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys);
+    for same in diff.iter().filter(|op| matches!(op, DiffOp::Equal { .. })) {
+        same.old_range().zip(same.new_range()).for_each(|(a, b)| pairing.pair(a, b));
+    }
+    for key in 0..old.first().map_or(0, |item| item.keys.len()) {
+        let mut groups = BTreeMap::<u64, [Vec<usize>; 2]>::new();
+        for (side, items) in sides.iter().enumerate() {
+            for index in pairing.free(side, 0..items.len()) {
+                groups.entry(items[index].keys[key]).or_default()[side].push(index);
+            }
+        }
+        groups.into_values().for_each(|[a, b]| pairing.pair_by_likeness(&a, &b, 0.0));
+    }
+    for gap in diff.iter().filter(|_| by_place) {
+        let (a, b) = (pairing.free(0, gap.old_range()), pairing.free(1, gap.new_range()));
+        pairing.pair_by_likeness(&a, &b, LEAST_LIKENESS);
+    }
+    pairing.pairs
+}
+
+impl Pairing<'_> {
+    fn pair(&mut self, old: usize, new: usize) {
+        if !self.taken[0][old] && !self.taken[1][new] {
+            (self.taken[0][old], self.taken[1][new]) = (true, true);
+            self.pairs.push((self.sides[0][old].id, self.sides[1][new].id));
+        }
+    }
+
+    fn free(&self, side: usize, range: std::ops::Range<usize>) -> Vec<usize> {
+        range.filter(|&index| !self.taken[side][index]).collect()
+    }
+
+    fn pair_by_likeness(&mut self, old: &[usize], new: &[usize], least: f64) {
+        let vocabulary = |side: usize, indices: &[usize]| -> Vec<HashSet<u64>> {
+            let words = |&index: &usize| self.sides[side][index].tokens.iter().take(MOST_TOKENS_COMPARED);
+            indices.iter().map(|index| words(index).copied().collect()).collect()
+        };
+        let (a, b) = (vocabulary(0, old), vocabulary(1, new));
+        let choices: Vec<(usize, usize)> = match old.len() * new.len() > MOST_COMPARISONS {
+            true => (0..old.len()).zip(0..new.len()).collect(),
+            false => (0..old.len()).flat_map(|i| (0..new.len()).map(move |j| (i, j))).collect(),
+        };
+        let likeness = |(i, j): (usize, usize)| {
+            (2.0 * a[i].intersection(&b[j]).count() as f64 / (a[i].len() + b[j].len()) as f64, i, j)
+        };
+        // In a list that kept its length, edits in place are far likelier than a shuffle.
+        let bonus = |i: usize, j: usize| if i == j && old.len() == new.len() { 0.25 } else { 0.0 };
+        let mut scored: Vec<_> =
+            choices.into_iter().map(likeness).filter(|(score, ..)| *score >= least).collect();
+        scored.sort_by(|x, y| (y.0 + bonus(y.1, y.2)).total_cmp(&(x.0 + bonus(x.1, x.2))));
+        scored.into_iter().for_each(|(_, i, j)| self.pair(old[i], new[j]));
+    }
+}

@@ -1,0 +1,88 @@
+//! Compares two versions of a Lua file: which function and which line has become which.
+
+mod align;
+mod lexer;
+mod outline;
+
+use align::{Item, align};
+pub use outline::Outline;
+
+pub struct Comparison {
+    /// For each new function, the old one that it was.
+    pub functions: Vec<Option<usize>>,
+    /// Old and new line numbers.
+    pub lines: Vec<(usize, usize)>,
+    /// The share of lines that are paired, from 0 to 1.
+    pub likeness: f64,
+}
+
+pub fn compare(old: &Outline, new: &Outline) -> Comparison {
+    let (mut was, mut is_taken) = (vec![None; new.functions.len()], vec![false; old.functions.len()]);
+    let mut pending = vec![(0, 0)];
+    // The second round finds functions that have moved into or out of another.
+    for _ in 0..2 {
+        while let Some((a, b)) = pending.pop() {
+            if was[b].is_none() && !is_taken[a] {
+                (was[b], is_taken[a]) = (Some(a), true);
+                let (a, b) =
+                    (old.functions[a].children.iter().copied(), new.functions[b].children.iter().copied());
+                pending.extend(align(&items(old, a), &items(new, b), true));
+            }
+        }
+        let (a, b) =
+            ((0..is_taken.len()).filter(|&a| !is_taken[a]), (0..was.len()).filter(|&b| was[b].is_none()));
+        pending = align(&items(old, a), &items(new, b), false);
+    }
+    let (old_lines, new_lines) = (old.line_items(), new.line_items());
+    let lines = align(&old_lines, &new_lines, true);
+    let likeness = lines.len() as f64 / old_lines.len().max(new_lines.len()).max(1) as f64;
+    Comparison { functions: was, lines, likeness }
+}
+
+fn items(outline: &Outline, functions: impl Iterator<Item = usize>) -> Vec<Item<'_>> {
+    functions.map(|index| outline.function_item(index)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn origins(old: &str, new: &str) -> Vec<Option<usize>> {
+        compare(&Outline::of(old.as_bytes()), &Outline::of(new.as_bytes())).functions[1..].to_vec()
+    }
+
+    #[test]
+    fn keywords_in_strings_and_comments_open_nothing() {
+        let source = "#!function\r\nlocal a = 'function\\'' --[=[ function ]] \r\n]=] .. [[end]]\n\r\
+                      function t:m\n(x) if x then repeat until x end while x do end end -- function";
+        let outline = Outline::of(source.as_bytes());
+        let [_, method] = &outline.functions[..] else { panic!("{} functions", outline.functions.len()) };
+        assert_eq!((method.line, method.parameters_line, method.is_method), (4, 5, true));
+        assert_eq!(&source[method.bytes.clone()], "(x) if x then repeat until x end while x do end end");
+    }
+
+    #[test]
+    fn functions_are_known_by_name_before_body() {
+        let swapped = origins(
+            "function a() return 1 end function b() return 2 end",
+            "function b() return 1 end function c() end function a() return 2 end",
+        );
+        assert_eq!(swapped, [Some(2), None, Some(1)]);
+    }
+
+    #[test]
+    fn a_callback_is_known_when_edited_or_moved_out() {
+        let old =
+            "function f()\n e:on('a', function() x = x + 1 end)\n e:every(1, function() y = y + 1 end)\nend";
+        let new = "function g() e:on('a', function() x = x + 1 end) end\n\
+                   function f()\n e:after(9, function() end)\n e:every(2, function() y = y + 2 end)\nend";
+        assert_eq!(origins(old, new), [None, Some(2), Some(1), None, Some(3)]);
+    }
+
+    #[test]
+    fn a_block_inserted_before_its_like_is_the_new_one() {
+        let block = |text: &str| format!("add(ms.text {{\n text = '{text}',\n}})\n");
+        let [old, new] = [block("b"), block("a") + &block("b")].map(|source| Outline::of(source.as_bytes()));
+        assert!(compare(&old, &new).lines.contains(&(1, 4)));
+    }
+}

@@ -1,0 +1,135 @@
+//! The functions and lines of one file.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use super::align::Item;
+use super::lexer::{Token, tokens};
+
+/// How many tokens before a nameless function say what it is for, as in `ball:on("update", function`.
+const LABEL_TOKENS: usize = 12;
+/// Bounds the work for a line that opens a huge table.
+const LONGEST_STATEMENT: usize = 200;
+
+/// The file itself is the first, and the others follow as they begin.
+pub struct Function {
+    pub parent: usize,
+    pub children: Vec<usize>,
+    pub line: u32,
+    /// From its parameters to its `end`.
+    pub bytes: Range<usize>,
+    /// Where `bytes` begin.
+    pub parameters_line: u32,
+    pub is_method: bool,
+    /// The same whatever the comments and layout.
+    pub fingerprint: u64,
+    label: u64,
+    tokens: Range<usize>,
+}
+
+pub struct Outline {
+    pub functions: Vec<Function>,
+    /// Each line that has code, with the statement that it begins.
+    lines: Vec<(u32, Range<usize>)>,
+    hashes: Vec<u64>,
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Outline {
+    pub fn of(source: &[u8]) -> Self {
+        let tokens = tokens(source);
+        let hashes: Vec<u64> = tokens.iter().map(|token| hash(token.text)).collect();
+        let starts = (0..tokens.len()).filter(|&at| at == 0 || tokens[at - 1].line != tokens[at].line);
+        let lines = starts.map(|at| (tokens[at].line, at..statement_end(&tokens, at))).collect();
+        Self { functions: functions(&tokens, &hashes), lines, hashes }
+    }
+
+    pub fn function_item(&self, index: usize) -> Item<'_> {
+        let Function { label, fingerprint, tokens, .. } = &self.functions[index];
+        let keys = vec![hash((label, fingerprint)), *label, *fingerprint];
+        Item { id: index, keys, tokens: &self.hashes[tokens.clone()] }
+    }
+
+    pub fn line_items(&self) -> Vec<Item<'_>> {
+        let item = |(line, range): &(u32, Range<usize>)| {
+            let tokens = &self.hashes[range.clone()];
+            Item { id: *line as usize, keys: vec![hash(tokens)], tokens }
+        };
+        self.lines.iter().map(item).collect()
+    }
+}
+
+/// The end of a line, or of the brackets that it opens, so that `ms.text {` is told from others like it.
+fn statement_end(tokens: &[Token], start: usize) -> usize {
+    let mut open = 0;
+    let belongs = |token: &&Token| {
+        let goes_on = token.line == tokens[start].line || (open > 0 && token.text != b"function");
+        match token.text {
+            b"(" | b"{" => open += 1,
+            b")" | b"}" => open -= 1,
+            b"function" => open = i32::MIN / 2,
+            _ => {}
+        }
+        goes_on
+    };
+    start + tokens[start..].iter().take(LONGEST_STATEMENT).take_while(belongs).count()
+}
+
+fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {
+    let file = Function {
+        parent: 0,
+        children: Vec::new(),
+        line: 1,
+        bytes: 0..0,
+        parameters_line: 1,
+        is_method: false,
+        fingerprint: hash(hashes),
+        label: 0,
+        tokens: 0..tokens.len(),
+    };
+    // For each block that is open: whether it is a function.
+    let (mut functions, mut blocks, mut current) = (vec![file], Vec::new(), 0);
+    for (at, token) in tokens.iter().enumerate() {
+        match token.text {
+            b"do" | b"if" => blocks.push(false),
+            b"function" => {
+                let Some(name) = tokens[at..].iter().position(|token| token.text == b"(") else { break };
+                let open = at + name;
+                let on_its_line = |before: &&Token| before.line == token.line && before.text != b"end";
+                let label = match name {
+                    1 => {
+                        at - tokens[..at].iter().rev().take(LABEL_TOKENS).take_while(on_its_line).count()..at
+                    }
+                    _ => at..open,
+                };
+                let index = functions.len();
+                functions[current].children.push(index);
+                functions.push(Function {
+                    parent: std::mem::replace(&mut current, index),
+                    children: Vec::new(),
+                    line: token.line,
+                    bytes: tokens[open].start..0,
+                    parameters_line: tokens[open].line,
+                    is_method: tokens[at..open].iter().any(|token| token.text == b":"),
+                    fingerprint: 0,
+                    label: hash(&hashes[label]),
+                    tokens: open..open,
+                });
+                blocks.push(true);
+            }
+            b"end" if blocks.pop() == Some(true) => {
+                let function = &mut functions[current];
+                (function.bytes.end, function.tokens.end) = (token.start + token.text.len(), at + 1);
+                function.fingerprint = hash((function.is_method, &hashes[function.tokens.clone()]));
+                current = function.parent;
+            }
+            _ => {}
+        }
+    }
+    functions
+}

@@ -1,0 +1,60 @@
+//! What a reload does to runs that are under way.
+
+use std::collections::HashMap;
+
+use super::{Job, RunId, Wait, Work};
+use crate::world::{World, modifier};
+
+impl World {
+    /// Gives a run another description. It goes on from where it is if that has the same steps, and
+    /// otherwise starts over.
+    pub fn revise_run(&mut self, id: RunId, numbers: &[f64], has_callbacks: bool) -> Option<()> {
+        let (queue, index) = self.schedule.locate(id)?;
+        let entry = &mut self.schedule.lines[queue].entries[index];
+        let (Job::Modifier { root, on_finish }, mut new) =
+            (&mut entry.work.as_mut()?.job, modifier::decode(numbers)?)
+        else {
+            return None;
+        };
+        entry
+            .glide
+            .take()
+            .zip(root.only_tween())
+            .into_iter()
+            .for_each(|(glide, tween)| tween.resume_from(&glide));
+        new.go_on_from(root);
+        (*on_finish, entry.has_callbacks) = (new.on_finish.take(), entry.has_callbacks || has_callbacks);
+        *root = new;
+        Some(())
+    }
+
+    /// Ends a task's wait, since the script is to begin it again.
+    pub fn restart_task(&mut self, id: RunId) {
+        if let Some((queue, index)) = self.schedule.locate(id) {
+            let entry = &mut self.schedule.lines[queue].entries[index];
+            let work = Work { job: Job::Task(Wait::Seconds(0.0)), spare: 0.0, has_aged: false };
+            (entry.glide, entry.work) = (None, Some(Box::new(work)));
+        }
+    }
+
+    /// Every run, in the order that a tick serves them.
+    pub fn run_ids(&self) -> Vec<RunId> {
+        self.schedule.lines.iter().flat_map(|line| &line.entries).map(|entry| entry.id).collect()
+    }
+
+    pub fn order_runs(&mut self, ids: &[RunId]) {
+        let places: HashMap<RunId, usize> = ids.iter().copied().zip(0..).collect();
+        for line in &mut self.schedule.lines {
+            line.entries.sort_by_key(|entry| places.get(&entry.id));
+            let last_descent = line.entries.windows(2).rposition(|pair| pair[0].id > pair[1].id);
+            let front = &line.entries[..last_descent.map_or(0, |index| index + 1)];
+            line.shuffled = front.iter().map(|entry| entry.id).zip(0..).collect();
+        }
+    }
+
+    pub fn is_run_paused(&self, id: RunId) -> bool {
+        self.schedule
+            .locate(id)
+            .is_some_and(|(queue, index)| self.schedule.lines[queue].entries[index].paused)
+    }
+}

@@ -1,0 +1,25 @@
+//! Sizes that follow from what an entity shows, as against those that a script has given it.
+
+use super::{Field, Kind, Slot, Typesetter, World};
+
+const SIDES: [Field; 2] = [Field::Width, Field::Height];
+
+impl World {
+    /// `axis` is 0 for the width and 1 for the height.
+    pub fn has_own_size(&self, slot: Slot, axis: usize) -> bool {
+        let side = self.numbers.get(slot, SIDES[axis]);
+        match self.kind(slot) {
+            Kind::Scene | Kind::Layer => false,
+            Kind::Text if self.texts.contains_key(&slot) => self.texts[&slot].has_own_size(axis, side),
+            _ => side != self.image_size(self.image(slot))[axis],
+        }
+    }
+
+    /// Takes back a size that a script gave.
+    pub fn drop_own_size(&mut self, slot: Slot, axis: usize, typesetter: &mut dyn Typesetter) {
+        match self.texts.get_mut(&slot) {
+            Some(text) => text.drop_own_size(slot, axis, &mut self.numbers, typesetter),
+            None => self.numbers.set(slot, SIDES[axis], self.image_size(self.image(slot))[axis]),
+        }
+    }
+}
