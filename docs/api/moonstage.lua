@@ -366,12 +366,16 @@ function Entity:every(seconds, fn) end
 
 ---Runs `fn` as a coroutine that may call `ms.wait`. It starts in the next phase for tasks.
 ---@param fn fun(self: any)
+---@param options? ms.TaskOptions
 ---@return ms.Handle
-function Entity:task(fn) end
+function Entity:task(fn, options) end
 
 ---Cancels its modifiers, animation, timers and tasks, or those of one kind. Handlers stay.
 ---@param kind? ms.RunKind
 function Entity:cancel_all(kind) end
+
+---@class ms.TaskOptions
+---@field restart? boolean Start over when a function that the task waits inside is edited. Default false.
 
 ---@alias ms.RunKind "modifiers"|"animations"|"timers"|"tasks"
 
@@ -1040,6 +1044,39 @@ function Test:pixel(x, y) end
 ---Saves the view as a PNG. A relative path starts where the command was run.
 ---@param path string
 function Test:screenshot(path) end
+
+---Fails unless the view looks like `tests/snapshots/NAME.png`, which `--update-snapshots` stores.
+---@param name string
+---@param options? ms.SnapshotOptions
+function Test:snapshot(name, options) end
+
+---The digest of the game's state, as `--hash` prints it.
+---@return string
+function Test:hash() end
+
+---Plays a recording to its end, with its seed. It must come before the first tick.
+---@param path string From `tests/`, or else from the game's folder.
+---@param options? ms.ReplayOptions
+function Test:replay(path, options) end
+
+---The bytes of a file, with this test's edits.
+---@param path string From the game's folder.
+---@return string
+function Test:read(path) end
+
+---Merges an edit into the game, as saving does, and returns the notes on what keeps its old code. The disk is
+---not touched. An edit that fails to compile or build is an error.
+---@param path string|table<string, string|false|fun(old: string): string> From the game's folder, or several texts by path.
+---@param text? string|false|fun(old: string): string The new text, or a function of the old. Without it the file is deleted.
+---@return string[]
+function Test:edit(path, text) end
+
+---@class ms.SnapshotOptions
+---@field tolerance? integer How far a channel may differ without counting, from 0 to 255. Default 2.
+---@field pixels? integer How many pixels may differ by more. Default 0.
+
+---@class ms.ReplayOptions
+---@field check? boolean Fail where the game differs from the recording's checksums. Default true.
 
 ---Matchers are called with a dot.
 ---@class ms.Expectation
