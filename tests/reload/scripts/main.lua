@@ -7,7 +7,7 @@ local game = {}
 
 ---@return ms.Scene
 function game.scene()
-	return ms.scene({})
+  return ms.scene({})
 end
 
 return game
