@@ -29,6 +29,7 @@ test:
 bench: build
 	@.ci/install run bench
 	@benches/compare $(MOONSTAGE)
+	@benches/reload $(MOONSTAGE)
 
 lint:
 	@.ci/install build lint

@@ -17,6 +17,11 @@ impl Clock {
         Self { period, next_tick: now + period }
     }
 
+    /// With a tick that is due now.
+    pub fn starting(tick_rate: f64, now: Instant) -> Self {
+        Self { next_tick: now, ..Self::new(tick_rate, now) }
+    }
+
     pub fn next_tick(&self) -> Instant {
         self.next_tick
     }

@@ -150,8 +150,8 @@ impl Engine {
                 script.shared.outside.borrow_mut().given.replace(Vec::new()).unwrap_or_default(),
             );
             if result.is_ok() {
-                recorder
-                    .checkpoint(script.shared.world.borrow().tree.entity_count(), || hash(script, ticks))?;
+                let entities = script.shared.world.borrow().tree.entity_count();
+                recorder.checkpoint(entities, || hash(script, ticks))?;
             }
         }
         result?;

@@ -15,7 +15,7 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use crate::files::Ledger;
 
 /// Files saved together, and one file written in pieces, apply as one once events pause this long.
-const QUIET: Duration = Duration::from_millis(25);
+const QUIET: Duration = Duration::from_millis(12);
 /// A log that is written without pause must not hold everything up.
 const LONGEST_DELAY: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(250);

@@ -14,6 +14,7 @@ mod source;
 mod testing;
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table};
 
@@ -21,6 +22,7 @@ pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
 pub use shared::{Output, Setup, Shared};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
 
+use crate::files::Settings;
 use crate::report::Fault;
 use crate::world::{Slot, UpdatePhase};
 
@@ -57,6 +59,15 @@ impl Script {
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let limit = self.shared.settings.borrow().limits.script_time;
+        self.guarded_for(limit, activity, work)
+    }
+
+    fn guarded_for<T>(
+        &self,
+        limit: Duration,
+        activity: &str,
+        work: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         match self.watchdog.guard(limit, activity, work) {
             (_, Some(traceback)) => Err(faults::timeout(activity, limit, &traceback)),
             (result, None) => result,
@@ -179,7 +190,8 @@ impl Script {
     /// Merges the files as they are now into the game, or changes nothing. Returns a line for each thing
     /// that goes on with old code.
     pub fn merge(&self, changed: &[String]) -> Result<Vec<String>, Fault> {
-        let merged = self.guarded("the edited game's build", || self.call("merge", changed));
+        let limit = Settings::read(&self.shared.setup.files)?.limits.script_time;
+        let merged = self.guarded_for(limit, "the edited game's build", || self.call("merge", changed));
         // Outside the guard, since a script that it stopped can run no more of its own code.
         self.call::<()>("end_merge", ())?;
         merged.map(|notes: Vec<LuaString>| notes.iter().map(LuaString::to_string_lossy).collect())

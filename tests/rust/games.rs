@@ -21,6 +21,11 @@ fn pixel_tests_pass_on_vulkan() {
 }
 
 #[test]
+fn reload_suite_passes() {
+    passes(&repository().join("tests/reload"), &[]);
+}
+
+#[test]
 fn showcase_passes() {
     passes(repository(), &[]);
 }

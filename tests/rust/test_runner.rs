@@ -179,3 +179,89 @@ fn a_test_saves_a_screenshot() {
     game.run("test").succeeds();
     assert_eq!(image::open(game.path("shots/a.png")).unwrap().into_rgb8()[(799, 599)].0, [0x19, 0xa0, 0xe0]);
 }
+
+#[test]
+fn shards_share_out_every_test_once_and_output_keeps_its_order() {
+    let game = with_test(
+        "for i = 1, 11 do it('t' .. i, function(t) print(i) t:step(3000 / i - 3000 / i % 1) print(i) end) end",
+    );
+    let twice =
+        |numbers: &[u32]| numbers.iter().map(|number| format!("{number}\n{number}\n")).collect::<String>();
+    assert_eq!(game.run("test --jobs 4").succeeds(), twice(&Vec::from_iter(1..=11)));
+    for (shard, expected) in
+        [("1/3", &[1, 4, 7, 10][..]), ("2/3", &[2, 5, 8, 11]), ("3/3", &[3, 6, 9]), ("12/12", &[])]
+    {
+        assert_eq!(game.run(&format!("test --shard {shard}")).succeeds(), twice(expected));
+    }
+    for shard in ["0/3", "4/3", "1/0", "1", "a/b"] {
+        game.run(&format!("test --shard {shard}")).fails(2, &["like 2/4"]);
+    }
+}
+
+#[test]
+fn junit_keeps_names_and_messages_as_text() {
+    let game =
+        with_test("it('a <b> & \"c\"', function() end) it('d', function() error('</failure>\\0\\n]]>') end)");
+    game.run("test --junit out/report.xml").fails(1, &["1 passed, 1 failed"]);
+    let xml = std::fs::read_to_string(game.path("out/report.xml")).unwrap();
+    for part in [
+        "<testsuite name=\"tests/a_test.lua\" tests=\"2\" failures=\"1\"",
+        "name=\"a &#60;b&#62; &#38; &#34;c&#34;\"",
+        "<failure message=\"tests/a_test.lua:1: &#60;/failure&#62;",
+    ] {
+        assert!(xml.contains(part), "no {part} in {xml}");
+    }
+    assert_eq!((xml.matches("</failure>").count(), xml.contains('\0')), (1, false));
+}
+
+#[test]
+fn snapshots_are_stored_on_request_and_compared_within_a_tolerance() {
+    let game = |color: &str| {
+        main_with(&format!("scene:add(ms.rect {{ x = 5, y = 5, width = 2, height = 2, color = '{color}' }})"))
+    };
+    let (game, scene) = (with_test("it('looks', function(t) t:snapshot('menu/first') end)"), game);
+    game.write("scripts/main.lua", scene("#808080"));
+    game.run("test").fails(
+        1,
+        &["tests/a_test.lua:1: there is no tests/snapshots/menu/first.png yet", "--update-snapshots"],
+    );
+    game.run("test --update-snapshots").succeeds();
+    game.write("scripts/main.lua", scene("#828080"));
+    game.run("test").succeeds();
+
+    game.write("scripts/main.lua", scene("#838080"));
+    game.run("test").fails(1, &["4 pixels differ", "by up to 3", "first.diff.png"]);
+    let diff = image::open(game.path("tests/snapshots/menu/first.diff.png")).unwrap().into_rgb8();
+    assert_eq!([diff[(5, 5)].0, diff[(9, 9)].0], [[255, 0, 255], [0; 3]]);
+    game.write("tests/a_test.lua", "it('looks', function(t) t:snapshot('menu/first', { pixels = 4 }) end)");
+    game.run("test").succeeds();
+    assert!(!game.path("tests/snapshots/menu/first.diff.png").exists());
+
+    game.write("tests/a_test.lua", "it('looks', function(t) t:snapshot('../../out') end)");
+    game.run("test --update-snapshots").fails(1, &["inside tests/snapshots"]);
+}
+
+#[test]
+fn a_watching_runner_runs_again_for_saved_and_new_files() {
+    let game = with_test("it('finds', function(t) assert(t.scene:find('box')) end)");
+    let mut process = Process::start(&mut game.command("test --watch"));
+    process.expect("1 passed, 0 failed");
+    game.write("scripts/main.lua", main_with(""));
+    process.expect("0 passed, 1 failed");
+    game.write("tests/b_test.lua", "it('passes', function() end)");
+    process.expect("1 passed, 1 failed");
+    process.signal("INT");
+    process.finish().fails(1, &[]);
+}
+
+#[test]
+fn a_helper_may_edit_though_the_test_file_does_not_speak_of_it() {
+    let game = with_test(
+        "it('a', function(t) print('once') require('help')(t) assert(t.scene:find('new')) end)",
+    )
+    .with(
+        "tests/help.lua",
+        "return function(t) t:edit('scripts/main.lua', function(s) return (s:gsub('box', 'new')) end) end",
+    );
+    assert_eq!(game.run("test").succeeds(), "once\n");
+}

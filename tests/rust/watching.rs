@@ -17,6 +17,11 @@ fn watch(game: &Game) -> Process {
     Process::start(&mut game.command("--headless --watch"))
 }
 
+/// A restart prints what the build prints, which a merge does not.
+fn watch_restarting(game: &Game) -> Process {
+    Process::start(&mut game.command("--headless --watch --reload restart"))
+}
+
 fn pause() {
     sleep(Duration::from_millis(400));
 }
@@ -47,12 +52,16 @@ fn every_way_of_saving_applies_and_no_half_of_one_does() {
         },
     ];
     let game = Game::with_scene(BODY).with("scripts/version.lua", "return 'v10'");
-    let mut process = watch(&game);
+    let (mut process, mut merging) = (watch_restarting(&game), watch(&game));
     process.expect("running v10");
+    merging.expect("running v10");
     for (version, save) in (11..).zip(ways.iter().flat_map(|way| [way, way])) {
         save(&game.path("scripts/version.lua"), &format!("return 'v{version}'"));
         process.expect(&format!("running v{version}"));
+        merging.expect(&format!("running v{version}"));
     }
+    assert_eq!(merging.so_far.stdout.matches("built").count(), 1);
+    assert!(!merging.so_far.stdout.contains("running true"), "an emptied file was merged");
     let built: Vec<&str> =
         process.so_far.stdout.lines().filter_map(|line| line.strip_prefix("built v")).collect();
     assert_eq!(built, (10..=20).map(|version| version.to_string()).collect::<Vec<_>>());
@@ -102,8 +111,11 @@ fn a_run_time_error_waits_for_the_next_save() {
     let mut process = watch(&game);
     process.expect("error: scripts/main.lua:5: too late");
     pause();
-    game.write("scripts/main.lua", main_with("print 'mended' ms.quit(0)"));
-    assert_eq!(process.finish().succeeds(), "tick 1\ntick 2\ntick 3\nmended\n");
+    game.write(
+        "scripts/main.lua",
+        main_with("scene:on('update', function() print('mended ' .. ms.time.tick) ms.quit() end)"),
+    );
+    assert_eq!(process.finish().succeeds(), "tick 1\ntick 2\ntick 3\nmended 4\n");
 }
 
 #[test]
@@ -118,7 +130,8 @@ fn a_game_that_is_broken_from_the_start_waits_too() {
 #[test]
 fn images_settings_and_replaced_folders_apply() {
     let resources = "function game.resources(load) return { a = load.image 'art/a.png' } end return game";
-    let main = main_with("print('sizes', res.a.width, scene.width)").replace("return game", resources);
+    let main = main_with("scene:every(0.05, function() print('sizes', res.a.width, scene.width) end)")
+        .replace("return game", resources);
     let game = Game::empty().with("scripts/main.lua", main).with("assets/art/a.png", png(1, 1, [0; 3]));
     let mut process = watch(&game);
     process.expect("sizes\t1\t800");
@@ -138,7 +151,7 @@ fn images_settings_and_replaced_folders_apply() {
 #[test]
 fn other_files_and_unchanged_saves_restart_nothing() {
     let game = Game::with_scene(BODY).with("scripts/version.lua", "return 1");
-    let mut process = watch(&game);
+    let mut process = watch_restarting(&game);
     process.expect("running 1");
     game.write("scripts/version.lua", "return 1");
     game.write("scripts/.version.lua.swp", "swap");
@@ -147,4 +160,15 @@ fn other_files_and_unchanged_saves_restart_nothing() {
     game.write("scripts/version.lua", "return 2");
     process.expect("running 2");
     assert_eq!(process.so_far.stdout.matches("built").count(), 2);
+}
+
+#[test]
+fn the_notice_names_the_files_the_time_and_old_code() {
+    let body = "scene:task(function()\n while true do print 'old' ms.wait(0.05) end\n end)";
+    let game = Game::with_scene(body);
+    let mut process = watch(&game);
+    process.expect("old");
+    game.write("scripts/main.lua", main_with(&body.replace("old", "new")));
+    assert!(process.expect("reloaded in ").ends_with(" ms: scripts/main.lua"));
+    process.expect("scripts/main.lua:5: a task waits inside this function (at line 6");
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Live;
-use crate::engine::{Engine, Launch, Recording, WindowWishes};
+use crate::engine::{Clock, Engine, Launch, Recording, WindowWishes};
 use crate::files::Settings;
 use crate::host::overlay::Notice;
 use crate::host::{Reload, signals};
@@ -74,7 +74,9 @@ impl Live {
     }
 
     fn resume(&mut self) -> Result<(), Fault> {
-        self.reset_clock();
+        // The first tick of the new code comes at once.
+        self.clock =
+            self.engine.as_ref().map(|engine| Clock::starting(engine.settings().tick_rate, Instant::now()));
         self.overlay.clear_error();
         self.pass_on_wishes();
         self.follow_surface()

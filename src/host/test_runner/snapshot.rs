@@ -33,6 +33,7 @@ impl Snapshot<'_> {
         [&seen, &diff].into_iter().for_each(|stale| _ = std::fs::remove_file(self.root.join(stale)));
 
         let problem = match Picture::load(&self.root.join(&stored)) {
+            Err(_) if !self.root.join(&stored).exists() => format!("there is no {stored} yet"),
             Err(problem) => format!("cannot read {stored}: {problem}"),
             Ok(old) if old.size != actual.size => {
                 format!(

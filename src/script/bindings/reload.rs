@@ -6,8 +6,8 @@ use mlua::{AnyUserData, Lua, LuaString, Table, UserDataRef};
 
 use super::Host;
 use crate::files::Settings;
-use crate::script::Shared;
 use crate::script::source::{Outline, compare};
+use crate::script::{Shared, raw};
 use crate::world::{Surface, World};
 
 /// All of `Shared` that a script can change.
@@ -94,7 +94,7 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         shared.limit_memory(lua)
     })?;
 
-    host.bind("script_frames", |lua, _, ()| Ok(script_frames(lua)))?;
+    host.table.set("script_frames", raw::script_frames(host.lua)?)?;
     host.bind("run_ids", |_, shared, ()| Ok(shared.world.borrow().run_ids()))?;
     host.bind("order_runs", |_, shared, ids: Vec<u64>| {
         shared.world.borrow_mut().order_runs(&ids);
@@ -103,16 +103,6 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     host.bind("compare_sources", |lua, _, (old, new): (LuaString, LuaString)| {
         compare_sources(lua, &old.as_bytes(), &new.as_bytes())
     })
-}
-
-/// The innermost lines of scripts that are running, each as `path:line` and a line break.
-fn script_frames(lua: &Lua) -> String {
-    const LEVELS: std::ops::Range<usize> = 3..20;
-    const MOST: usize = 4;
-    let describe = |frame: &mlua::debug::Debug| {
-        Some(format!("{}:{}\n", frame.source().source?.strip_prefix('@')?, frame.current_line()?))
-    };
-    LEVELS.map_while(|level| lua.inspect_stack(level, describe)).flatten().take(MOST).collect()
 }
 
 fn merge_outcome(shared: &Shared, old: &Outcome, new: &Outcome) {

@@ -162,9 +162,16 @@ end
 ---@param record Record
 ---@param params any
 local function build(record, params)
-  if not record.module or record.is_stale or journal.is_aside then
+  if not record.module then
     record.module = scenes.require(record.name)
     scenes.request_resources(record)
+  elseif record.is_stale or journal.is_aside then
+    -- It was preloaded, and has had its random numbers.
+    local now = host.save_outcome()
+    host.restore_random(record.outcome)
+    record.module = scenes.require(record.name)
+    scenes.request_resources(record)
+    host.restore_random(now)
   end
   scenes.construct(record, params)
   scenes.populate(record)

@@ -93,6 +93,12 @@ local Image = opaque.type("image", getters, {})
 images.members, images.acquire = Image.members, acquire
 
 ---@param id integer
+---@return number
+function images.frames_of(id)
+  return id ~= 0 and not journal.is_aside and Image.inside(images.by_id[id]).frames or math.huge
+end
+
+---@param id integer
 ---@return string
 function images.key_of(id)
   return id ~= 0 and Image.inside(images.by_id[id]).key or ""

@@ -17,6 +17,8 @@ local journal = {}
 ---@field tape table<string, number[]> What it learnt from outside, by kind.
 ---@field earlier_tape table<string, number[]> On the side: what the real build learnt.
 ---@field before Product
+---@field roots any[] What else may lead to things that it changes.
+---@field expected_size? integer
 ---@field seen table<any, true> What existed when it began.
 
 journal.is_kept = host.is_editable

@@ -2,6 +2,7 @@
 
 local check = require("check")
 local errors = require("errors")
+local host = require("host")
 local images = require("images")
 local opaque = require("opaque")
 local scenes = require("scenes")
@@ -78,7 +79,7 @@ function preload.start(what, options)
     record.name = check.string(what, "the scene's module name")
     record.module = scenes.require(what)
   end
-  record.in_background = true
+  record.in_background, record.outcome = true, host.save_outcome()
   local job = { record = record, owner = stack.current(), options = callbacks, progress = 0, done = false }
   job.problem = scenes.attempt(record, scenes.request_resources)
   held[#held + 1] = job

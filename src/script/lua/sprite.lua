@@ -48,7 +48,8 @@ properties.image = {
 
 properties.frame = {
   get = function(slot)
-    return store.get(slot, "frame") + 1
+    -- An animation may be older than a sheet that was saved with fewer frames.
+    return math.min(store.get(slot, "frame") + 1, images.frames_of(native.image(slot)))
   end,
   set = function(slot, value, key)
     store.set(slot, "frame", check.whole(value, key, 1, frame_count(slot)) - 1)

@@ -15,6 +15,7 @@ local stack = {}
 ---@field draw_below? boolean
 ---@field update_below? boolean
 ---@field is_over? boolean
+---@field outcome? userdata The random stream before it was preloaded.
 ---@field is_stale? boolean Its `resources` ran before a reload.
 ---@field in_background? boolean No tick waits for its images.
 

@@ -2,11 +2,13 @@
 
 #![allow(unsafe_code, reason = "the FFI and the watchdog's hook have no safe form")]
 
+mod frames;
 mod native;
 mod watchdog;
 
 use mlua::{Lua, LuaOptions, StdLib};
 
+pub use frames::script_frames;
 pub use native::{native_module, stack_position};
 pub use watchdog::{Excuse, Watchdog};
 

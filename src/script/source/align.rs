@@ -1,6 +1,7 @@
 //! Says which items of a new list are which of an old one.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -34,13 +35,8 @@ pub fn align(old: &[Item], new: &[Item], by_place: bool) -> Vec<(usize, usize)> 
         same.old_range().zip(same.new_range()).for_each(|(a, b)| pairing.pair(a, b));
     }
     for key in 0..old.first().map_or(0, |item| item.keys.len()) {
-        let mut groups = BTreeMap::<u64, [Vec<usize>; 2]>::new();
-        for (side, items) in sides.iter().enumerate() {
-            for index in pairing.free(side, 0..items.len()) {
-                groups.entry(items[index].keys[key]).or_default()[side].push(index);
-            }
-        }
-        groups.into_values().for_each(|[a, b]| pairing.pair_by_likeness(&a, &b, 0.0));
+        diff.iter().for_each(|gap| pairing.pair_by_key(key, [gap.old_range(), gap.new_range()]));
+        pairing.pair_by_key(key, sides.map(|side| 0..side.len()));
     }
     for gap in diff.iter().filter(|_| by_place) {
         let (a, b) = (pairing.free(0, gap.old_range()), pairing.free(1, gap.new_range()));
@@ -57,8 +53,18 @@ impl Pairing<'_> {
         }
     }
 
-    fn free(&self, side: usize, range: std::ops::Range<usize>) -> Vec<usize> {
+    fn free(&self, side: usize, range: Range<usize>) -> Vec<usize> {
         range.filter(|&index| !self.taken[side][index]).collect()
+    }
+
+    fn pair_by_key(&mut self, key: usize, ranges: [Range<usize>; 2]) {
+        let mut groups = BTreeMap::<u64, [Vec<usize>; 2]>::new();
+        for (side, range) in ranges.into_iter().enumerate() {
+            for index in self.free(side, range) {
+                groups.entry(self.sides[side][index].keys[key]).or_default()[side].push(index);
+            }
+        }
+        groups.into_values().for_each(|[a, b]| self.pair_by_likeness(&a, &b, 0.0));
     }
 
     fn pair_by_likeness(&mut self, old: &[usize], new: &[usize], least: f64) {

@@ -4,6 +4,8 @@ mod align;
 mod lexer;
 mod outline;
 
+use std::collections::BTreeMap;
+
 use align::{Item, align};
 pub use outline::Outline;
 
@@ -18,25 +20,44 @@ pub struct Comparison {
 
 pub fn compare(old: &Outline, new: &Outline) -> Comparison {
     let (mut was, mut is_taken) = (vec![None; new.functions.len()], vec![false; old.functions.len()]);
-    let mut pending = vec![(0, 0)];
-    // The second round finds functions that have moved into or out of another.
+    let mut found = [(0, 0)].into_iter().chain(unique_twins(old, new)).collect::<Vec<_>>();
+    // The second round finds edited functions that have moved into or out of another.
     for _ in 0..2 {
-        while let Some((a, b)) = pending.pop() {
-            if was[b].is_none() && !is_taken[a] {
-                (was[b], is_taken[a]) = (Some(a), true);
-                let (a, b) =
-                    (old.functions[a].children.iter().copied(), new.functions[b].children.iter().copied());
-                pending.extend(align(&items(old, a), &items(new, b), true));
+        let mut pending = Vec::new();
+        loop {
+            for (a, b) in found {
+                if was[b].is_none() && !is_taken[a] {
+                    (was[b], is_taken[a]) = (Some(a), true);
+                    pending.push((a, b));
+                }
             }
+            let Some((a, b)) = pending.pop() else { break };
+            let a = old.functions[a].children.iter().copied().filter(|&a| !is_taken[a]);
+            let b = new.functions[b].children.iter().copied().filter(|&b| was[b].is_none());
+            found = align(&items(old, a), &items(new, b), true);
         }
         let (a, b) =
             ((0..is_taken.len()).filter(|&a| !is_taken[a]), (0..was.len()).filter(|&b| was[b].is_none()));
-        pending = align(&items(old, a), &items(new, b), false);
+        found = align(&items(old, a), &items(new, b), false);
     }
     let (old_lines, new_lines) = (old.line_items(), new.line_items());
     let lines = align(&old_lines, &new_lines, true);
     let likeness = lines.len() as f64 / old_lines.len().max(new_lines.len()).max(1) as f64;
     Comparison { functions: was, lines, likeness }
+}
+
+/// Functions that are unchanged and like no other, and have left the function that they were in.
+fn unique_twins(old: &Outline, new: &Outline) -> impl Iterator<Item = (usize, usize)> {
+    let mut by_key = BTreeMap::<u64, [Vec<usize>; 2]>::new();
+    for (side, outline) in [old, new].into_iter().enumerate() {
+        for item in items(outline, 1..outline.functions.len()) {
+            by_key.entry(item.keys[0]).or_default()[side].push(item.id);
+        }
+    }
+    let label_above =
+        |outline: &Outline, index: usize| outline.function_item(outline.functions[index].parent).keys[1];
+    let twins = by_key.into_values().filter(|[a, b]| a.len() == 1 && b.len() == 1).map(|[a, b]| (a[0], b[0]));
+    twins.filter(move |&(a, b)| label_above(old, a) != label_above(new, b))
 }
 
 fn items(outline: &Outline, functions: impl Iterator<Item = usize>) -> Vec<Item<'_>> {

@@ -31,5 +31,6 @@ it("stays flat over 300 reloads", function(t)
     return collectgarbage("count")
   end
   local before = kilobytes_after(100)
-  expect(kilobytes_after(200) - before).to_be_less_than(100)
+  -- The VM's own memory rises and falls by some 300 KB, and one build that was kept would be 20 KB.
+  expect(kilobytes_after(200) - before).to_be_less_than(500)
 end)

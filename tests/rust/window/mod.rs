@@ -73,7 +73,8 @@ fn errors_are_drawn_over_the_game_until_they_are_mended() {
     desktop.xdotool("key a");
     desktop.wait_for_pixel(2, 298, ORANGE);
     game.write("scripts/main.lua", main_with(body));
-    desktop.wait_for_pixel(2, 2, SKY);
+    // The background that play set stays.
+    desktop.wait_for_pixel(2, 2, ORANGE);
 
     desktop.xdotool("key b");
     process.expect("scripts/main.lua:6: background must be");
@@ -103,9 +104,50 @@ fn frames_between_ticks_are_interpolated_except_across_a_snap() {
 }
 
 #[test]
-fn without_watching_an_error_ends_the_run() {
-    let game = Game::with_scene("scene:after(0.1, function() error 'boom' end)");
-    Desktop::new().start(&mut game.command("--no-watch")).finish().fails(1, &["scripts/main.lua:5: boom"]);
+fn without_watching_an_error_ends_the_run_and_its_recording_is_kept() {
+    let game = Game::with_scene(
+        "scene:on('key_down', function() error('boom ' .. ms.time.tick .. ' ' .. math.random()) end)",
+    );
+    let desktop = Desktop::new();
+    let (process, _) = desktop.play(&game, "--no-watch");
+    desktop.xdotool("key a");
+    let outcome = process.finish();
+    outcome.fails(1, &["scripts/main.lua:5: boom"]);
+    let path = outcome.stderr.split_once("--replay ").unwrap().1.lines().next().unwrap();
+    let error = outcome.stderr.lines().find(|line| line.contains("boom")).unwrap();
+    game.run(&format!("--headless --replay {path}")).fails(1, &[error]);
+    std::fs::remove_file(path).unwrap();
+}
+
+#[test]
+fn a_played_window_replays_headless_to_the_same_hash_20_times_out_of_20() {
+    let body = "scene.background = '#19a0e0'
+        local box = scene:add(ms.rect { width = 99, height = 99, data = { heard = 0 } })
+        local job = ms.director.preload(function(load) return load.image 'big.png' end)
+        for _, name in ipairs { 'pointer_move', 'pointer_down', 'key_down', 'key_up', 'wheel', 'drag', 'resize' } do
+          scene:on(name, function(_, e)
+            box.data.heard, box.y = box.data.heard + ms.time.tick * math.random(), type(e) == 'table' and e.x or os.clock()
+          end)
+        end
+        box:on('update', function() box.velocity_x, box.rotation = ms.input.down 'd' and 99 or 0, box.rotation + job.progress end)
+        scene:on('key_up', function(_, e) if e.key == 'q' then ms.quit() end end)";
+    let game = Game::with_scene(body)
+        .with("runtime.toml", format!("{SMALL_VIEW}scaling = 'expand'"))
+        .with("assets/big.png", png(1024, 1024, ORANGE));
+    let (desktop, mut hashes) = (Desktop::new(), BTreeSet::new());
+    for round in 0..20 {
+        let (process, window) = desktop.play(&game, "--record run --hash");
+        desktop.wait_for_pixel(399, 299, SKY);
+        desktop.xdotool(&format!(
+            "keydown d mousemove {round} 77 mousedown 1 sleep 0.05 mousemove 203 {round} windowsize {window} 517 333 \
+             sleep 0.05 mouseup 1 click 4 keyup d key q"
+        ));
+        let hash = process.finish().succeeds();
+        let replay = game.run("--headless --replay run --hash");
+        assert_eq!((replay.stderr.as_str(), &replay.stdout), ("", &hash));
+        hashes.insert(hash);
+    }
+    assert_eq!(hashes.len(), 20);
 }
 
 #[test]

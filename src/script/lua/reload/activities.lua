@@ -23,10 +23,14 @@ local OVER = 0
 ---@return table
 function activities.view(subject, note)
   local inside = handle.inside(subject)
-  if note and type(inside) == "number" then
-    note.state = native.is_run_over(inside) and "done" or native.is_run_paused(inside) and "paused" or nil
-  elseif note then
-    note.state = inside.state == "done" and "done" or string.match(inside.state, "paused")
+  local state
+  if type(inside) == "number" then
+    state = native.is_run_over(inside) and "done" or native.is_run_paused(inside) and "paused"
+  elseif inside.state ~= "on" and inside.state ~= "new" then
+    state = inside.state == "done" and "done" or "paused"
+  end
+  if note and state then
+    note.state = state
   end
   return note or {}
 end

@@ -53,13 +53,14 @@ local versions = setmetatable({}, { __mode = "k" })
 ---@field files table<string, File|false>
 ---@field places table<Site, Place|false>
 ---@field lines table<string, { path: string, lines: table<integer, integer> }> By old path.
+---@field has_new_code boolean
 ---@field gone string[] Scripts that no longer exist.
 
 ---@type Draft What the merge that is under way would change.
 local draft
 
 function code.drop_draft()
-  draft = { files = {}, places = {}, lines = {}, gone = {} }
+  draft = { files = {}, places = {}, lines = {}, gone = {}, has_new_code = false }
 end
 code.drop_draft()
 
@@ -143,6 +144,7 @@ local function link(old, new, comparison)
     new.sites[index], draft.places[site] = site, { file = new, index = index }
     code.register(proto, new, index)
   end
+  draft.has_new_code = draft.has_new_code or comparison.old_fingerprints[1] ~= new.outline[1].fingerprint
   draft.lines[old.path] = { path = new.path, lines = comparison.lines }
 end
 
@@ -178,10 +180,10 @@ function code.compile(path, source)
   return setfenv(file.chunk, sandbox.env)
 end
 
----@param path string?
+---Whether more than comments and layout has changed.
 ---@return boolean
-function code.is_edited(path)
-  return draft.lines[path or false] ~= nil
+function code.is_edited()
+  return draft.has_new_code
 end
 
 ---@param path string

@@ -8,6 +8,7 @@ local native = require("native")
 local sequence = require("reload/sequence")
 local stack = require("stack")
 local store = require("store")
+local table_new = require("table.new")
 
 local handles, columns = store.handles, store.columns
 local FIELD, DEFAULTS, KIND, FLAG = host.fields, host.field_defaults, host.kinds, host.flags
@@ -24,8 +25,10 @@ local FLAGS = {
   [114] = FLAG.children_paused,
   [115] = FLAG.staged,
 }
+local ALL_FLAGS = FLAG.hidden + FLAG.children_hidden + FLAG.paused + FLAG.children_paused + FLAG.staged
 entities.CLASS, entities.PARENT, entities.IS_DEAD = CLASS, PARENT, IS_DEAD
 
+local NOTHING = {}
 local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
 local CENTRED_BY = { [FIELD.x] = "width", [FIELD.y] = "height" }
 
@@ -36,44 +39,59 @@ local function slot_of(handle)
 end
 entities.slot_of = slot_of
 
+---Storing a nil would still take room.
+local function put(view, key, value)
+  if value then
+    view[key] = value
+  end
+end
+
 ---@param handle table
 ---@return table
 function entities.view(handle)
   local slot, class, own = slot_of(handle), store.identify(handle)
-  local view = { [CLASS] = class, [IS_DEAD] = not slot or nil }
-  for key, value in pairs(own or {}) do
+  local view = table_new(0, 8)
+  view[CLASS] = class
+  put(view, IS_DEAD, not slot)
+  for key, value in next, own or NOTHING do
     view[key] = value
   end
   if not slot then
     return view
   end
   store.copy_numbers(slot, view)
+  local parent, is_camera = native.parent(slot), store.natures[class].kind == KIND.camera
   for column = 0, #DEFAULTS do
-    local value = columns[column][slot]
-    if value ~= DEFAULTS[column] or (value == 0 and 1 / value < 0) then
+    local value, first = columns[column][slot], DEFAULTS[column]
+    if SIZE_AXES[column] then
+      first = not native.has_own_size(slot, SIZE_AXES[column]) and value
+    elseif is_camera and CENTRED_BY[column] then
+      first = store.get(parent, CENTRED_BY[column]) / 2
+    end
+    if value ~= first or (value == 0 and 1 / value < 0) then
       view[column] = value
     end
   end
-  for column, axis in pairs(SIZE_AXES) do
-    view[column] = native.has_own_size(slot, axis) and columns[column][slot] or nil
-  end
-  local parent, blend, flags = native.parent(slot), native.blend(slot), store.flags[slot]
-  for column, side in pairs(store.natures[class].kind == KIND.camera and CENTRED_BY or {}) do
-    view[column] = columns[column][slot] ~= store.get(parent, side) / 2 and columns[column][slot] or nil
-  end
-  for key, mask in pairs(FLAGS) do
+  local blend, flags = native.blend(slot), bit.band(store.flags[slot], ALL_FLAGS)
+  for key, mask in next, flags ~= 0 and FLAGS or NOTHING do
     view[key] = bit.band(flags, mask) ~= 0 or nil
   end
-  view[PARENT], view[OWNER] = handles[parent] or nil, stack.owners[slot] or nil
-  view[IMAGE], view[BLEND] = images.by_id[native.image(slot)], blend ~= 0 and blend or nil
+  put(view, PARENT, handles[parent])
+  put(view, OWNER, stack.owners[slot])
+  put(view, IMAGE, images.by_id[native.image(slot)])
+  put(view, BLEND, blend ~= 0 and blend)
   return view
 end
 
 ---Whether an entity is a camera or a hud, which come and go with what they belong to.
 ---@param product Product
 ---@param handle table
+---@param kind number
 ---@return boolean
-function entities.is_part(product, handle)
+function entities.is_part(product, handle, kind)
+  if kind ~= KIND.camera and kind ~= KIND.layer then
+    return false
+  end
   local parent = product.views[product.views[handle][PARENT] or false]
   return parent ~= nil and (parent.camera == handle or parent.hud == handle)
 end
@@ -224,7 +242,7 @@ end
 ---@param edits Edit[]
 ---@return Edit[] doomed
 local function reparent(edits)
-  local moved, doomed = {}, {}
+  local moved, former_parents, doomed = {}, {}, {}
   for _, edit in ipairs(edits) do
     local slot, parent = slot_of(edit.object), edit.new[PARENT]
     local is_orphan = parent and not slot_of(parent)
@@ -232,12 +250,25 @@ local function reparent(edits)
       doomed[#doomed + 1] = edit
     elseif slot and edit.keys[PARENT] and not is_orphan then
       -- All come off first, since two may be changing places.
+      former_parents[edit] = native.parent(slot)
       native.detach(slot)
       moved[#moved + 1] = parent and edit
     end
   end
   for _, edit in ipairs(moved) do
-    native.add(edit.new[PARENT][0], edit.object[0])
+    local parent, slot = edit.new[PARENT][0], edit.object[0]
+    if not native.add(parent, slot) then
+      -- Play has put the new parent inside it. That branch comes out, and takes its place.
+      local branch = parent
+      while native.parent(branch) ~= slot do
+        branch = native.parent(branch)
+      end
+      native.detach(branch)
+      native.add(parent, slot)
+      if former_parents[edit] ~= 0 then
+        native.add(former_parents[edit], branch)
+      end
+    end
   end
   return doomed
 end

@@ -34,12 +34,14 @@ history.latecomers = {}
 ---@type boolean Some build will not go on the side quite as it really went, even with the same files.
 history.needs_rehearsal = false
 
-local BYTES_PER_VIEW = 600
+local BYTES_PER_VIEW = 300
 
 function history.impose_limits()
   local bytes = 0
   for _, episode in ipairs(history.episodes) do
-    bytes = bytes + episode.moment.bytes + (episode.product and episode.product.bytes or 0)
+    bytes = bytes
+      + episode.moment.bytes
+      + (episode.product and episode.product.size * BYTES_PER_VIEW + episode.product.entries * 32 or 0)
   end
   if collectgarbage("count") > (host.memory_limit_kb + bytes / 1024) / 2 then
     collectgarbage()
@@ -47,19 +49,11 @@ function history.impose_limits()
   host.impose_limits(bytes)
 end
 
----@param product Product|{ bytes: integer }
-function history.weigh(product)
-  product.bytes = 0
-  for _, view in pairs(product.views) do
-    product.bytes = product.bytes + BYTES_PER_VIEW + 16 * #view
-  end
-end
-
 ---@param episode Episode|table
 ---@return Log
 local function open(episode)
   host.lift_limits()
-  episode.moment = moment.capture(episode.change)
+  episode.moment = moment.capture { episode.record, episode.change }
   local log = survey.begin(episode.moment.seen, episode.record, episode.change)
   table.insert(history.episodes, episode)
   history.impose_limits()
@@ -72,7 +66,6 @@ local function close(episode, log)
   host.lift_limits()
   episode.product, episode.tape, episode.modules = survey.finish(log), log.tape, log.modules
   survey.trim(episode.product)
-  history.weigh(episode.product)
   history.impose_limits()
 end
 
@@ -90,7 +83,7 @@ end
 local function add_to_start(product, latecomers, changes)
   local start = history.episodes[1].product
   survey.absorb(start, product, changes)
-  history.weigh(start)
+  start.entries = start.entries + product.entries
   table.insert(history.latecomers, latecomers)
   history.needs_rehearsal = true
 end

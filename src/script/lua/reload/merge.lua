@@ -25,12 +25,16 @@ local update = require("update")
 
 local merge = journal.fix {}
 
+local TICKS_TO_COLLECT = 20
+
 ---@type Moment? The running game, while it is away.
 local present
 ---@type Moment[] To be dropped when the merge ends.
 local spent = {}
 ---@type { name: string, params: table? } How the first scene was asked for.
 local first_scene
+-- A game that makes no garbage of its own would never collect that of a merge.
+local has_garbage = false
 
 ---Runs scripts' code under their limits, with room for a second game beside the first.
 ---@param work function
@@ -101,7 +105,7 @@ local function build_again(episode, from, is_rehearsal)
     build(start_game, is_rehearsal and episode.product.outcome or nil)
     load_latecomers(log, is_rehearsal)
   end
-  return survey.finish(log), log
+  return survey.finish(log, episode.product.size), log
 end
 
 ---Modules that the start now loads under another name, or that only a later scene loaded before.
@@ -143,9 +147,9 @@ local function rehearse()
   end
   for _, episode in ipairs(history.episodes) do
     travel(episode.moment)
+    jit.flush()
     local base, new = episode.product, build_again(episode, episode.moment, true)
     patch.rebase(base, new, match.products(base, new, pair_modules(episode, new)))
-    history.weigh(new)
     episode.product = new
   end
   history.needs_rehearsal = false
@@ -175,14 +179,13 @@ local function build_edited()
     local from = episode.moment
     travel(from)
     if index > 1 then
-      patch.apply_all(patches, episode.change)
-      from = moment.capture(episode.change)
+      patch.apply_all(patches, { episode.record, episode.change })
+      from = moment.capture { episode.record, episode.change }
       spent[#spent + 1] = from
     end
     local new, log = build_again(episode, from, false)
-    local to_base = match.products(episode.product, new, pair_modules(episode, new))
-    patches[index] = patch.between(episode.product, new, to_base, replaced)
-    history.weigh(new)
+    local matches = match.products(episode.product, new, pair_modules(episode, new))
+    patches[index] = patch.between(episode.product, new, matches, replaced)
     episodes[index] = {
       record = episode.record,
       work = episode.work,
@@ -208,10 +211,24 @@ local function retry_what_failed()
   runs.failed, director.failed = nil, nil
 end
 
+---Collecting in the middle would walk two games, and take a fifth of the time.
+local function postpone_collection()
+  if has_garbage then
+    collectgarbage()
+  end
+  local pause = collectgarbage("setpause", 100 + 50 * host.memory_limit_kb / collectgarbage("count"))
+  -- With -1, the collector waits until the heap has grown by the pause.
+  collectgarbage("restart", -1)
+  collectgarbage("setpause", pause)
+end
+
 ---@param changed string[]
 ---@return string[] notes
 local function run(changed)
   host.lift_limits()
+  postpone_collection()
+  -- Compiled code is thrown away at the end, so only what runs very often is worth compiling.
+  jit.opt.start("hotloop=400", "hotexit=100")
   local notes = {}
   local read_edited = read_from_disk(notes)
   present, journal.is_aside = moment.capture(), true
@@ -227,8 +244,7 @@ local function run(changed)
   journal.is_aside = false
   assets.swap(notes)
   for _, job in ipairs(preload.held) do
-    job.record.is_stale = job.record.is_stale
-      or job.record.name ~= "" and code.is_edited(modules.paths[job.record.name])
+    job.record.is_stale = job.record.is_stale or code.is_edited()
   end
   local code_notes = patch.apply_all(patches)
   retry_what_failed()
@@ -247,6 +263,7 @@ local function finish()
   host.lift_limits()
   if present then
     travel(present)
+    jit.flush()
     spent[#spent + 1] = present
   end
   for _, captured in ipairs(spent) do
@@ -254,14 +271,22 @@ local function finish()
   end
   present, spent = nil, {}
   journal.is_aside, journal.log, journal.read_script = false, false, host.read_text
+  jit.opt.start("hotloop=56", "hotexit=10")
   code.drop_draft()
   assets.forget_all()
+  has_garbage = true
+  collectgarbage("restart")
   history.impose_limits()
 end
 
 ---@param hooks table
 function merge.install(hooks)
   hooks.merge, hooks.end_merge = journal.fix(run), journal.fix(finish)
+  local end_tick = hooks.end_tick
+  hooks.end_tick = journal.fix(function()
+    end_tick()
+    has_garbage = has_garbage and not collectgarbage("step", collectgarbage("count") / TICKS_TO_COLLECT)
+  end)
   hooks.load_main = journal.fix(function()
     history.open_start()
     boot.load_main()

@@ -8,6 +8,7 @@ local host = require("host")
 local journal = require("journal")
 local store = require("store")
 local table_clear = require("table.clear")
+local table_new = require("table.new")
 
 local getupvalue, setupvalue, getmetatable = debug.getupvalue, debug.setupvalue, debug.getmetatable
 local type, next, rawget, rawset, rawequal = type, next, rawget, rawset, rawequal
@@ -64,11 +65,14 @@ function moment.weakness(meta)
   return type(mode) == "string" and mode or nil
 end
 
+-- How many objects the last list had. A table that is made large enough is never rehashed.
+local last_count = 0
+
 ---Lists Lua's share, from the engine's modules and from `root`.
 ---@param root? table
 ---@return Moment
 function moment.list(root)
-  local seen, weak, queue, queued, fixed = {}, {}, {}, 0, journal.fixed
+  local seen, weak, queue, queued, fixed = table_new(0, last_count), {}, {}, 0, journal.fixed
   local function visit(value)
     if IS_OBJECT[type(value)] and seen[value] ~= true then
       seen[value] = true
@@ -109,8 +113,12 @@ function moment.list(root)
     elseif type(object) == "table" then
       for key, value in next, object do
         entries[entry_count + 1], entries[entry_count + 2], entry_count = key, value, entry_count + 2
-        visit(key)
-        visit(value)
+        if IS_OBJECT[type(key)] then
+          visit(key)
+        end
+        if IS_OBJECT[type(value)] then
+          visit(value)
+        end
       end
       table_count = table_count + 1
       tables[table_count], metatables[table_count], ends[table_count] = object, meta, entry_count
@@ -134,6 +142,7 @@ function moment.list(root)
       moment.walk_thread(object, visit)
     end
   end
+  last_count = table_count + function_count
   return {
     seen = setmetatable(seen, { __mode = "k" }),
     weak = weak,
@@ -214,8 +223,6 @@ end
 ---@param captured Moment
 function moment.restore(captured)
   store.move_columns(restore_all, captured)
-  -- Compiled code takes a variable that is never assigned for a constant.
-  jit.flush()
 end
 
 ---Puts other objects in place of some, wherever the game holds them. The list must be up to date.

@@ -6,47 +6,14 @@ local errors = require("errors")
 local events = require("events")
 local images = require("images")
 local journal = require("journal")
+local lists = require("reload/lists")
 local moment = require("reload/moment")
-local sequence = require("reload/sequence")
 local store = require("store")
+local views = require("reload/view")
 
 local objects = journal.fix {}
 
--- Keys of a view that no script's table can have. META also holds a closure's globals and a class's parent.
-local META, SHAPE = journal.fix {}, journal.fix {}
-objects.META = META
-
----@param a any
----@param b any
----@return boolean
-local function same(a, b)
-  if type(a) == "number" and type(b) == "number" then
-    return a == b and (a ~= 0 or 1 / a == 1 / b) or (a ~= a and b ~= b)
-  end
-  return rawequal(a, b)
-end
-objects.same = same
-
----The keys at which two views differ, if any do.
----@param old table
----@param new table
----@return table<any, true>?
-function objects.differences(old, new)
-  local keys
-  for key, value in next, new do
-    if not same(old[key], value) then
-      keys = keys or {}
-      keys[key] = true
-    end
-  end
-  for key in next, old do
-    if new[key] == nil then
-      keys = keys or {}
-      keys[key] = true
-    end
-  end
-  return keys
-end
+local META, SHAPE, same = views.META, views.SHAPE, views.same
 
 ---@type table<Kind, fun(object: any): table>
 local view = {}
@@ -58,7 +25,7 @@ function view.table(subject)
     copy[key] = value
   end
   local mode = moment.weakness(copy[META])
-  return mode and setmetatable(copy, { __mode = mode }) or copy
+  return mode and setmetatable(copy, { __mode = mode, kind = "table" }) or copy
 end
 
 function view.class(class)
@@ -99,71 +66,11 @@ end
 ---@field old? table
 ---@field new table
 ---@field keys table<any, true>
----@field holder function For a cell: a closure that has it,
----@field index integer and where.
 ---@field nature Nature For a class.
 
 ---@type table<Kind, fun(edit: Edit, patch: Patch)>
 local write = {}
 objects.write = write
-
----@param list table
----@return any[]? items If no two are alike.
-local function distinct_items(list)
-  local items, seen = {}, {}
-  for index, item in ipairs(list) do
-    if seen[item] or item ~= item then
-      return nil
-    end
-    items[index], seen[item] = item, true
-  end
-  return items
-end
-
----Where play has changed a list and the edit adds to it, takes from it or moves its objects, an index no
----longer says which item is meant. Returns how many indices that has dealt with.
----@param edit Edit
----@param patch Patch
----@return integer
-local function merge_list(edit, patch)
-  local subject, live = edit.object, {}
-  local old, new = edit.old and distinct_items(edit.old), distinct_items(edit.new)
-  if
-    not old
-    or not new
-    or sequence.equal(old, new)
-    or (#old == #new and not moment.IS_OBJECT[type(new[1])])
-  then
-    return 0
-  end
-  for index = 1, math.huge do
-    local item = rawget(subject, index)
-    if item == nil or item ~= item then
-      break
-    end
-    live[index] = patch.replaced[item] or item
-  end
-  if sequence.equal(old, live) then
-    return 0
-  end
-  local in_old, in_new, in_live, kept =
-    sequence.indices(old), sequence.indices(new), sequence.indices(live), {}
-  for _, item in ipairs(live) do
-    if in_new[item] or not in_old[item] then
-      kept[#kept + 1] = item
-    end
-  end
-  for _, item in ipairs(new) do
-    if not in_old[item] and not in_live[item] then
-      kept[#kept + 1] = item
-    end
-  end
-  local merged = sequence.merge(kept, old, new)
-  for index = 1, math.max(#live, #merged) do
-    rawset(subject, index, merged[index])
-  end
-  return math.max(#old, #new)
-end
 
 ---@param edit Edit
 ---@param listed integer
@@ -180,14 +87,14 @@ local function write_members(edit, listed)
 end
 
 function write.table(edit, patch)
-  write_members(edit, edit.old and merge_list(edit, patch) or 0)
+  write_members(edit, edit.old and lists.merge(edit.object, edit.old, edit.new, patch.replaced) or 0)
   if edit.keys[META] or not edit.old then
     debug.setmetatable(edit.object, edit.new[META])
   end
 end
 
 function write.cell(edit)
-  debug.setupvalue(edit.holder, edit.index, edit.new[1])
+  debug.setupvalue(edit.new[2], edit.new[3], edit.new[1])
 end
 
 function write.closure(edit)

@@ -16,7 +16,9 @@ local pads = require("pads")
 local runs = require("runs")
 local stack = require("stack")
 local survey = require("reload/survey")
+local table_new = require("table.new")
 local upgrade = require("reload/upgrade")
+local view = require("reload/view")
 
 local patch = journal.fix {}
 
@@ -31,82 +33,74 @@ local patch = journal.fix {}
 
 local PLAIN_KINDS = { "table", "cell", "closure", "thread", "class" }
 
----@param view table
----@param map table
----@return table
-local function translated(view, map)
-  local moved
-  for key, value in next, view do
-    if map[value] then
-      view[key] = map[value]
-    end
-    if map[key] then
-      moved = moved or {}
-      moved[key] = view[key]
-    end
-  end
-  for key, value in next, moved or {} do
-    view[key], view[map[key]] = nil, value
-  end
-  return view
-end
-
----Joins a new closure to the variables that the game has, and says whether the old one can stay.
----@return boolean
-local function join(fn, view, base, to_base)
-  local old = to_base[fn]
-  local can_stay = old ~= nil and code.proto_of(old) == code.proto_of(fn)
+---Gives a new closure the variables that the game has.
+---@param fn function
+---@param base Product
+---@param to_base table
+local function join(fn, base, to_base)
   for index = 1, 255 do
-    local name = debug.getupvalue(fn, index)
-    if not name then
+    if not debug.getupvalue(fn, index) then
       break
     end
-    local cell = to_base[view[name]]
+    local cell = base.views[to_base[debug.upvalueid(fn, index)] or false]
     if cell then
-      debug.upvaluejoin(fn, index, base.holders[cell], base.holder_indices[cell])
+      debug.upvaluejoin(fn, index, cell[2], cell[3])
     end
-    can_stay = can_stay and base.views[old][name] == (cell or view[name])
   end
-  return can_stay
 end
 
----Makes a product speak of the game's objects.
----@param product Product
+---@param list any[]
 ---@param map table
-local function translate(product, map)
-  for _, name in ipairs { "views", "kinds", "holders", "holder_indices", "natures", "origins", "children" } do
-    local own = {}
-    for object, value in pairs(product[name]) do
-      if name == "views" or name == "children" then
-        value = translated(value, map)
+local function translate_list(list, map)
+  for index, item in ipairs(list) do
+    list[index] = map[item] or item
+  end
+end
+
+---Makes a product speak of the game's objects, and returns those whose views are not as they were.
+---@param base Product
+---@param new Product
+---@param to_base table
+---@return any[]
+local function translate(base, new, to_base)
+  local views, changed = table_new(0, new.size), {}
+  for object, own in pairs(new.views) do
+    local old = to_base[object]
+    local old_view = old and base.views[old]
+    if old_view and view.translates_to(old_view, own, to_base) then
+      views[old] = old_view
+    else
+      own = view.translated(own, to_base)
+      if old_view and view.kind(own) == "cell" then
+        own[2], own[3] = old_view[2], old_view[3]
       end
-      own[map[object] or object] = name == "holders" and map[value] or value
+      views[old or object], changed[#changed + 1] = own, old or object
     end
-    product[name] = own
   end
-  for _, name in ipairs { "closures", "entities", "activities" } do
-    translated(product[name], map)
+  new.views, new.natures, new.origins =
+    views, view.translated(new.natures, to_base), view.translated(new.origins, to_base)
+  new.children = view.translated(new.children, to_base)
+  for _, children in pairs(new.children) do
+    translate_list(children, to_base)
   end
+  for _, list in ipairs { new.closures, new.entities, new.activities } do
+    translate_list(list, to_base)
+  end
+  return changed
 end
 
 ---An entity's `data` that the edit no longer sets still has what play put there.
 ---@param base Product
 ---@param new Product
----@param to_base table
----@param is_matched table<any, true>
-local function keep_dropped_data(base, new, to_base, is_matched)
+---@param matches Matches
+local function keep_dropped_data(base, new, matches)
   for _, handle in ipairs(new.entities) do
-    local data = to_base[handle] and base.views[to_base[handle]].data
-    if
-      data
-      and base.views[data]
-      and not base.before[data]
-      and not is_matched[data]
-      and new.views[handle].data == nil
-    then
+    local old = new.views[handle].data == nil and matches.to_base[handle]
+    local data = old and base.views[old].data
+    if data and base.views[data] and not base.before[data] and not matches.taken[data] then
       local empty = {}
-      new.views[handle].data, new.views[empty], new.kinds[empty] = empty, {}, "table"
-      to_base[empty], is_matched[data] = data, true
+      new.views[handle].data, new.views[empty] = empty, setmetatable({}, view.OF_KIND.table)
+      matches.to_base[empty], matches.taken[data] = data, true
     end
   end
 end
@@ -114,64 +108,63 @@ end
 ---The old view of an object that both builds found in place. Each counts only for what it changed.
 ---@return table
 local function old_view_of_older(object, base, new)
-  local view = {}
-  for key, value in next, new.before[object] or new.untouched[object] do
-    view[key] = value
+  local old, written = view.translated(new.before[object] or new.untouched[object], {}), base.views[object]
+  for key in pairs(written and view.differences(base.before[object] or {}, written) or {}) do
+    old[key] = written[key]
   end
-  for key in
-    pairs(base.views[object] and objects.differences(base.before[object] or {}, base.views[object]) or {})
-  do
-    view[key] = base.views[object][key]
-  end
-  return view
+  return old
 end
 
 ---@param made Patch
----@param is_matched table<any, true>
-local function list_edits(made, is_matched)
-  local base, new, by_object = made.base, made.product, {}
-  local function compare(object, view)
-    local old = is_matched[object] and base.views[object] or nil
-    if new.before[object] or new.untouched[object] then
-      old = old_view_of_older(object, base, new)
-    end
-    local keys = objects.differences(old and translated(old, made.replaced) or {}, view)
-    made.adopted[object] = not old or nil
-    if keys or not old then
-      local edit = { object = object, kind = new.kinds[object], old = old, new = view, keys = keys or {} }
-      edit.holder, edit.index, edit.nature =
-        new.holders[object], new.holder_indices[object], new.natures[object]
-      by_object[object] = edit
-    end
-  end
-  for object, view in pairs(new.views) do
-    compare(object, view)
-  end
+---@param changed any[]
+---@param taken table<any, true>
+local function list_edits(made, changed, taken)
+  local base, new, by_object, has_table_edits = made.base, made.product, {}, false
   for object in pairs(base.before) do
-    if new.untouched[object] then
-      compare(object, new.untouched[object])
+    changed[#changed + 1] = new.untouched[object] and object or nil
+  end
+  for _, object in ipairs(changed) do
+    local own, is_older =
+      new.views[object] or new.untouched[object], new.before[object] or new.untouched[object]
+    local old = is_older and old_view_of_older(object, base, new)
+      or taken[object] and base.views[object]
+      or nil
+    old = old and view.translated(old, made.replaced)
+    local keys, kind = view.differences(old or {}, own), view.kind(own)
+    if keys or not old then
+      by_object[object] = {
+        object = object,
+        kind = kind,
+        old = old,
+        new = own,
+        keys = keys or {},
+        nature = new.natures[object],
+      }
+      made.adopted[object], has_table_edits = not old or nil, has_table_edits or (old and kind == "table")
     end
   end
 
   -- Rust has its own copy of an entity's points, viewport and the like.
-  for _, handle in ipairs(new.entities) do
-    local view = new.views[handle]
-    for key, value in pairs(view) do
+  for _, handle in ipairs(has_table_edits and new.entities or {}) do
+    local own = new.views[handle]
+    for key, value in pairs(own) do
       if
-        by_object[value]
-        and new.kinds[value] == "table"
-        and entities.is_engine_field(new, view[entities.CLASS], key)
+        type(value) == "table"
+        and by_object[value]
+        and entities.is_engine_field(new, own[entities.CLASS], key)
       then
         by_object[handle] = by_object[handle]
-          or { object = handle, kind = "entity", old = base.views[handle], new = view, keys = {} }
+          or { object = handle, kind = "entity", old = base.views[handle], new = own, keys = {} }
         by_object[handle].keys[key] = true
       end
     end
   end
-  for _, list in ipairs { new.entities, new.activities } do
+  for kind, list in pairs { entity = new.entities, activity = new.activities } do
+    local edits = made.edits[kind]
     for _, object in ipairs(list) do
-      local edits = made.edits[new.kinds[object]]
-      edits[#edits + 1], by_object[object] = by_object[object], nil
+      if by_object[object] then
+        edits[#edits + 1], by_object[object] = by_object[object], nil
+      end
     end
   end
   for _, edit in pairs(by_object) do
@@ -182,56 +175,53 @@ end
 ---Makes `new` the record of the game's objects in place of `base`, and changes none of them.
 ---@param base Product
 ---@param new Product
----@param to_base table
-function patch.rebase(base, new, to_base)
-  for _, fn in ipairs(new.closures) do
-    join(fn, new.views[fn] or new.untouched[fn], base, to_base)
-  end
-  translate(new, to_base)
-  for cell, holder in pairs(base.holders) do
-    if new.holders[cell] then
-      new.holders[cell], new.holder_indices[cell] = holder, base.holder_indices[cell]
-    end
-  end
+---@param matches Matches
+function patch.rebase(base, new, matches)
+  translate(base, new, matches.to_base)
   survey.trim(new)
 end
 
 ---@param base Product
 ---@param new Product
----@param to_base table
+---@param matches Matches
 ---@param replaced table
 ---@return Patch
-function patch.between(base, new, to_base, replaced)
+function patch.between(base, new, matches, replaced)
   local made = { base = base, product = new, replaced = replaced, adopted = {}, cameras = {}, edits = {} }
-  for _, kind in ipairs { "entity", "activity", "record", "foreign", unpack(PLAIN_KINDS) } do
+  for kind in pairs(view.OF_KIND) do
     made.edits[kind] = {}
   end
-  local is_matched = {}
-  for _, old in pairs(to_base) do
-    is_matched[old] = true
-  end
-  keep_dropped_data(base, new, to_base, is_matched)
-  local successors = {}
+  keep_dropped_data(base, new, matches)
+  local to_base, taken = matches.to_base, matches.taken
   for _, fn in ipairs(new.closures) do
-    if new.views[fn] and not join(fn, new.views[fn], base, to_base) and to_base[fn] then
-      successors[fn] = to_base[fn]
-    end
-  end
-  for fn, old in pairs(successors) do
-    replaced[old], to_base[fn] = fn, nil
-  end
-  translate(new, to_base)
-  list_edits(made, is_matched)
-
-  made.removed = { entity = {}, activity = {} }
-  for _, list in ipairs { base.entities, base.activities } do
-    for _, object in ipairs(list) do
-      if not is_matched[object] then
-        table.insert(made.removed[base.kinds[object]], object)
-      elseif new.views[object].camera and is_matched[new.views[object].camera] then
-        table.insert(made.cameras, new.views[object].camera)
+    local old, own = to_base[fn], new.views[fn]
+    if
+      own
+      and not (
+        old
+        and code.proto_of(old) == code.proto_of(fn)
+        and view.translates_to(base.views[old], own, to_base)
+      )
+    then
+      join(fn, base, to_base)
+      if old then
+        replaced[old], to_base[fn] = fn, nil
       end
     end
+  end
+  list_edits(made, translate(base, new, to_base), taken)
+
+  made.removed = { entity = {}, activity = {} }
+  for kind, list in pairs { entity = base.entities, activity = base.activities } do
+    for _, object in ipairs(list) do
+      if not taken[object] then
+        table.insert(made.removed[kind], object)
+      end
+    end
+  end
+  for parent in pairs(new.children) do
+    local camera = new.views[parent] and new.views[parent].camera
+    made.cameras[#made.cameras + 1] = camera and taken[camera] and camera or nil
   end
   survey.trim(new)
   return made
@@ -286,6 +276,7 @@ function patch.apply_all(patches, root)
   moment.replace(listed, replaced)
   upgrade.threads(listed, notes)
   entities.reorder_ages(listed, patches)
+  -- Compiled code takes a variable that is never assigned for a constant.
   jit.flush()
   return notes
 end

@@ -1,7 +1,7 @@
 -- What a build made and changed, as scripts see it.
 --
--- Each object has a view: a flat table of all that the merge compares. A closure's holds its variables, which
--- are objects of their own ("cells", known by `debug.upvalueid`), since closures share them.
+-- A closure's view holds its variables, which are objects of their own since closures share them: "cells",
+-- known by `debug.upvalueid`. A cell's view is its value, a closure that has it, and its index there.
 
 local actions = require("actions")
 local activities = require("reload/activities")
@@ -16,22 +16,20 @@ local moment = require("reload/moment")
 local objects = require("reload/objects")
 local preload = require("preload")
 local sandbox = require("sandbox")
-local sequence = require("reload/sequence")
 local stack = require("stack")
 local store = require("store")
+local table_new = require("table.new")
+local view = require("reload/view")
 
-local IS_OBJECT = moment.IS_OBJECT
+local IS_OBJECT, OF_KIND = moment.IS_OBJECT, view.OF_KIND
 
 local survey = journal.fix {}
 
----@alias Kind "table"|"class"|"record"|"entity"|"activity"|"closure"|"cell"|"thread"|"foreign"
-
 ---@class Product
 ---@field views table<any, table> Of the objects that the build made, and of older ones that it changed.
----@field kinds table<any, Kind>
+---@field size integer Roughly how many views there are,
+---@field entries integer and how many keys in them.
 ---@field before table<any, table> For the older ones: their views when it began.
----@field holders table<any, function> For each cell, a closure that has it,
----@field holder_indices table<any, integer> and where.
 ---@field natures table<table, Nature> By class.
 ---@field closures function[]
 ---@field entities table[] As made.
@@ -70,68 +68,81 @@ local function kind_of(value)
     or "table"
 end
 
----@param roots any[]
----@param log Log|{ notes: table }
+---@param log Log
 ---@param is_wanted fun(value: any, kind: Kind): boolean
 ---@return Product
-local function walk(roots, log, is_wanted)
-  local views, kinds, holders, holder_indices, natures, closures = {}, {}, {}, {}, {}, {}
-  local queue, fixed = {}, journal.fixed
+local function walk(log, is_wanted)
+  local views, natures, closures = table_new(0, log.before and log.expected_size or 0), {}, {}
+  local queue, queued, unwanted, cells, entries = {}, 0, {}, 0, 0
+  local function enqueue(value, kind)
+    queued = queued + 1
+    views[value], queue[queued] = OF_KIND[kind], value
+  end
   local function visit(value)
-    if IS_OBJECT[type(value)] and kinds[value] == nil then
+    if IS_OBJECT[type(value)] and not unwanted[value] and not views[value] then
       local kind = kind_of(value)
-      kinds[value] = not fixed[value] and is_wanted(value, kind) and kind
-      queue[#queue + 1] = kinds[value] and value or nil
+      if not journal.fixed[value] and is_wanted(value, kind) then
+        enqueue(value, kind)
+      else
+        unwanted[value] = true
+      end
     end
   end
-  for _, list in ipairs { ROOTS, roots, log.entities, log.activities } do
+  for kind, list in pairs { entity = log.entities, activity = log.activities } do
+    for _, made in ipairs(list) do
+      enqueue(made, kind)
+    end
+  end
+  for _, list in ipairs { ROOTS, log.roots } do
     for _, root in ipairs(list) do
       visit(root)
     end
   end
 
   local function view_closure(fn)
-    local view = { [objects.META] = getfenv(fn) }
+    local own = { [view.META] = getfenv(fn) }
     for index = 1, 255 do
       local name, value = debug.getupvalue(fn, index)
       if not name then
         break
       end
       local cell = debug.upvalueid(fn, index)
-      view[name] = cell
-      if not kinds[cell] then
-        kinds[cell], views[cell], holders[cell], holder_indices[cell] = "cell", { value }, fn, index
+      own[name] = cell
+      if not views[cell] then
+        views[cell], cells = setmetatable({ value, fn, index }, OF_KIND.cell), cells + 1
         visit(value)
       end
     end
     closures[#closures + 1] = fn
-    return view
+    return own
   end
 
   for _, object in ipairs(queue) do
-    local kind = kinds[object]
-    local view = kind == "closure" and view_closure(object)
+    local meta = views[object]
+    local kind = meta.kind
+    local own = kind == "closure" and view_closure(object)
       or kind == "entity" and entities.view(object)
       or kind == "activity" and activities.view(object, log.notes[object])
       or objects.view[kind](object)
-    views[object], natures[object] = view, store.natures[object]
+    local is_weak = getmetatable(own) ~= nil
+    views[object] = is_weak and own or setmetatable(own, meta)
+    if kind == "class" then
+      natures[object] = store.natures[object]
+    end
     -- What was there before and is only held weakly must be free to go.
-    for key, value in next, (log.before or not getmetatable(view)) and view or {} do
-      visit(key)
-      -- Or any one entity would lead to the whole tree.
-      if key ~= entities.PARENT or kind ~= "entity" then
-        visit(value)
+    if log.before or not is_weak then
+      -- Any one entity's parent would lead to the whole tree.
+      local skipped = kind == "entity" and entities.PARENT
+      for key, value in next, own do
+        entries = entries + 1
+        visit(key)
+        if key ~= skipped or not skipped then
+          visit(value)
+        end
       end
     end
   end
-  return {
-    views = views,
-    kinds = kinds,
-    holders = holders,
-    holder_indices = holder_indices,
-    natures = natures,
-    closures = closures,
-  }
+  return { views = views, natures = natures, closures = closures, size = queued + cells, entries = entries }
 end
 
 ---Opens a log.
@@ -144,7 +155,7 @@ function survey.begin(seen, record, change, earlier_tape)
   local log =
     { record = record, entities = {}, origins = {}, activities = {}, notes = {}, modules = {}, tape = {} }
   log.seen, log.earlier_tape, log.roots = seen, earlier_tape or {}, { change }
-  log.before = walk(log.roots, log, function(_, kind)
+  log.before = walk(log, function(_, kind)
     return kind ~= "record"
   end)
   journal.log = log
@@ -152,13 +163,14 @@ function survey.begin(seen, record, change, earlier_tape)
 end
 
 ---Closes a log.
----@param log Log|{ roots: any[] }
+---@param log Log
+---@param expected_size? integer
 ---@return Product
-function survey.finish(log)
-  journal.log = false
+function survey.finish(log, expected_size)
+  journal.log, log.expected_size = false, expected_size
   local earlier = log.before.views
   log.roots[#log.roots + 1] = log.record
-  local product = walk(log.roots, log, function(value, kind)
+  local product = walk(log, function(value, kind)
     if earlier[value] or rawequal(value, log.record) then
       return true
     elseif kind == "entity" or kind == "activity" then
@@ -168,11 +180,11 @@ function survey.finish(log)
   end)
   product.before, product.untouched = {}, {}
   for object, before in pairs(earlier) do
-    local view = product.views[object]
-    if view and objects.differences(before, view) then
+    local after = product.views[object]
+    if after and view.differences(before, after) then
       product.before[object] = before
-    elseif view then
-      product.views[object], product.untouched[object] = nil, view
+    elseif after then
+      product.views[object], product.untouched[object] = nil, after
     end
   end
   product.entities, product.origins, product.activities, product.record =
@@ -184,15 +196,14 @@ end
 ---Lets go of what only a comparison needs.
 ---@param product Product
 function survey.trim(product)
-  local views = product.views
-  for _, name in ipairs { "kinds", "holders", "holder_indices", "natures" } do
-    local kept = {}
-    for object, value in pairs(product[name]) do
-      kept[object] = views[object] and value or nil
-    end
-    product[name] = kept
+  local closures = {}
+  for _, fn in ipairs(product.closures) do
+    closures[#closures + 1] = not product.untouched[fn] and fn or nil
   end
-  product.untouched, product.closures = nil, sequence.within(product.closures, views)
+  for class in pairs(product.natures) do
+    product.natures[class] = product.views[class] and product.natures[class] or nil
+  end
+  product.untouched, product.closures = nil, closures
 end
 
 ---Adds what another build made to a product, where it serves only to recognise those objects again.
@@ -200,19 +211,17 @@ end
 ---@param other Product
 ---@param with_changes? "all"|"new keys" Also what the other did to older objects, and its entities.
 function survey.absorb(product, other, with_changes)
-  for object, view in pairs(other.views) do
-    local before, kind = other.before[object], other.kinds[object]
-    if
-      not product.views[object] and (with_changes or not before and kind ~= "entity" and kind ~= "activity")
-    then
-      for _, name in ipairs { "views", "before", "kinds", "holders", "holder_indices", "natures", "origins" } do
+  for object, after in pairs(other.views) do
+    local before, kind, own = other.before[object], view.kind(after), product.views[object]
+    if not own and (with_changes or not before and kind ~= "entity" and kind ~= "activity") then
+      for _, name in ipairs { "views", "before", "natures", "origins" } do
         product[name][object] = other[name][object]
       end
+      product.size = product.size + 1
     elseif before and with_changes then
-      local own = product.views[object]
-      for key in pairs(objects.differences(before, view) or {}) do
+      for key in pairs(view.differences(before, after) or {}) do
         if with_changes == "all" or own[key] == nil then
-          own[key] = view[key]
+          own[key] = after[key]
         end
       end
     end

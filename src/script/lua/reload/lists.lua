@@ -1,0 +1,99 @@
+-- Edits of a script's list that play has changed too. Once items have come, gone or moved, an index no longer
+-- says which is meant, so they are merged by what they are.
+
+local journal = require("journal")
+local moment = require("reload/moment")
+local sequence = require("reload/sequence")
+
+local lists = journal.fix {}
+
+---@param subject table
+---@param replaced table
+---@return any[]
+local function items_of(subject, replaced)
+  local items = {}
+  for index = 1, math.huge do
+    local item = rawget(subject, index)
+    if item == nil or item ~= item then
+      break
+    end
+    items[index] = replaced[item] or item
+  end
+  return items
+end
+
+---Lists with a token for each item, which is the same for the nth of its like in all of them.
+---@param ... any[]
+---@return { item: any }[] ...
+local function tokens_of(...)
+  local tokens, results = {}, {}
+  for place, items in ipairs { ... } do
+    local counts = {}
+    results[place] = {}
+    for index, item in ipairs(items) do
+      counts[item], tokens[item] = (counts[item] or 0) + 1, tokens[item] or {}
+      tokens[item][counts[item]] = tokens[item][counts[item]] or { item = item }
+      results[place][index] = tokens[item][counts[item]]
+    end
+  end
+  return unpack(results)
+end
+
+---@param subject table
+---@param length integer
+---@param built_length integer
+---@return boolean
+local function has_holes(subject, length, built_length)
+  for index = length + 2, built_length do
+    if rawget(subject, index) ~= nil then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether play has moved items that are all different, as against writing over some.
+---@param old any[]
+---@param live any[]
+---@return boolean
+local function has_moved(old, live)
+  local in_old, in_live, moved = sequence.indices(old), sequence.indices(live), false
+  for index, item in ipairs(live) do
+    if in_live[item] ~= index or in_old[old[index]] ~= index then
+      return false
+    end
+    moved = moved or (in_old[item] or index) ~= index
+  end
+  return moved
+end
+
+---Returns how many indices it has dealt with: none where they can be written one by one.
+---@param subject table
+---@param old_view table
+---@param new_view table
+---@param replaced table
+---@return integer
+function lists.merge(subject, old_view, new_view, replaced)
+  local old, new, live =
+    items_of(old_view, replaced), items_of(new_view, replaced), items_of(subject, replaced)
+  local is_grid = #live == #old and not moment.IS_OBJECT[type(new[1])] and not has_moved(old, live)
+  if is_grid or sequence.equal(old, new) or sequence.equal(old, live) or has_holes(subject, #live, #old) then
+    return 0
+  end
+  old, new, live = tokens_of(old, new, live)
+  local in_old, in_new, in_live, kept =
+    sequence.indices(old), sequence.indices(new), sequence.indices(live), {}
+  for _, token in ipairs(live) do
+    kept[#kept + 1] = (in_new[token] or not in_old[token]) and token or nil
+  end
+  for _, token in ipairs(new) do
+    kept[#kept + 1] = not in_old[token] and not in_live[token] and token or nil
+  end
+  local merged = sequence.merge(kept, old, new)
+  for index = 1, math.max(#live, #merged) do
+    rawset(subject, index, merged[index] and merged[index].item)
+  end
+  return math.max(#old, #new)
+end
+
+return lists

@@ -1,0 +1,97 @@
+-- A view is a flat table of all that the merge compares of one object. Its metatable says what kind that is.
+
+local journal = require("journal")
+
+local view = journal.fix {}
+
+---@alias Kind "table"|"class"|"record"|"entity"|"activity"|"closure"|"cell"|"thread"|"foreign"
+
+---@type table<Kind, table>
+view.OF_KIND = {}
+for kind in string.gmatch("table class record entity activity closure cell thread foreign", "%S+") do
+  view.OF_KIND[kind] = { kind = kind }
+end
+
+-- Keys that no script's table can have. META also holds a closure's globals and a class's parent.
+view.META, view.SHAPE = journal.fix {}, journal.fix {}
+
+---@param subject table
+---@return Kind
+function view.kind(subject)
+  return getmetatable(subject).kind
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function same(a, b)
+  if type(a) == "number" and type(b) == "number" then
+    return a == b and (a ~= 0 or 1 / a == 1 / b) or (a ~= a and b ~= b)
+  end
+  return rawequal(a, b)
+end
+view.same = same
+
+---The keys at which two views differ, if any do.
+---@param old table
+---@param new table
+---@return table<any, true>?
+function view.differences(old, new)
+  if getmetatable(new) == view.OF_KIND.cell then
+    return not same(old[1], new[1]) and { true } or nil
+  end
+  local keys
+  for key, value in next, new do
+    if not same(old[key], value) then
+      keys = keys or {}
+      keys[key] = true
+    end
+  end
+  for key in next, old do
+    if new[key] == nil then
+      keys = keys or {}
+      keys[key] = true
+    end
+  end
+  return keys
+end
+
+---Whether `new` would be `old`, once translated by `map`.
+---@param old table
+---@param new table
+---@param map table
+---@return boolean
+function view.translates_to(old, new, map)
+  if getmetatable(new) == view.OF_KIND.cell then
+    return same(old[1], map[new[1]] or new[1])
+  end
+  local count = 0
+  for key, value in next, new do
+    local kind = type(value)
+    if kind ~= "number" and kind ~= "string" then
+      value = map[value] or value
+    end
+    if not same(old[type(key) == "table" and map[key] or key], value) then
+      return false
+    end
+    count = count + 1
+  end
+  for _ in next, old do
+    count = count - 1
+  end
+  return count == 0
+end
+
+---A copy with other objects in place of those that `map` has, as keys and as values.
+---@param subject table
+---@param map table
+---@return table
+function view.translated(subject, map)
+  local copy = {}
+  for key, value in next, subject do
+    copy[map[key] or key] = map[value] or value
+  end
+  return setmetatable(copy, getmetatable(subject))
+end
+
+return view

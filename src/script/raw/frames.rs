@@ -1,0 +1,42 @@
+//! Where scripts are running. It is asked for every entity that a build makes, and mlua's way to it, like
+//! Lua's own, costs several times as much as the entity.
+
+use std::ffi::{CStr, c_int};
+use std::io::Write;
+
+use mlua::{Function, Lua, ffi};
+
+const DEEPEST_LEVEL: c_int = 20;
+const MOST_FRAMES: usize = 3;
+const ROOM: usize = 1024;
+
+/// A function that returns the innermost lines of scripts, each as `path:line` and a line break.
+pub fn script_frames(lua: &Lua) -> mlua::Result<Function> {
+    // SAFETY: `describe` keeps the rules for a C function.
+    unsafe { lua.create_c_function(describe) }
+}
+
+unsafe extern "C-unwind" fn describe(state: *mut ffi::lua_State) -> c_int {
+    // On the stack, since pushing the result can raise an error, which drops nothing.
+    let mut text = [0; ROOM];
+    let (mut free, mut found) = (&mut text[..], 0);
+    // SAFETY: the state is the caller's. `lua_Debug` is plain data, and its `source` is a C string that lives
+    // as long as the frame does.
+    unsafe {
+        let mut frame: ffi::lua_Debug = std::mem::zeroed();
+        for level in 1..DEEPEST_LEVEL {
+            if found == MOST_FRAMES || ffi::lua_getstack(state, level, &mut frame) == 0 {
+                break;
+            }
+            ffi::lua_getinfo(state, c"S".as_ptr(), &mut frame);
+            if let Some(path) = CStr::from_ptr(frame.source).to_bytes().strip_prefix(b"@") {
+                ffi::lua_getinfo(state, c"l".as_ptr(), &mut frame);
+                let _ = free.write_all(path).and_then(|()| writeln!(free, ":{}", frame.currentline));
+                found += 1;
+            }
+        }
+        let length = ROOM - free.len();
+        ffi::lua_pushlstring(state, text.as_ptr().cast(), length);
+    }
+    1
+}
