@@ -53,6 +53,11 @@ enum Command {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
         jobs: Option<u16>,
     },
+    /// List the mods in the order of loading, with what each changes or why it is left out
+    Mods {
+        #[command(flatten)]
+        game: Game,
+    },
     /// Time a game's ticks, and print one line of JSON
     Bench {
         #[command(flatten)]
@@ -77,6 +82,15 @@ struct Game {
     /// The graphics API to draw with
     #[arg(long, value_parser = backend_parser())]
     backend: Option<Backend>,
+    /// Also load the mods in this folder, or this one mod; may be given several times
+    #[arg(long, value_name = "DIR", value_parser = existing_path)]
+    mods: Vec<PathBuf>,
+    /// Load no mods
+    #[arg(long)]
+    no_mods: bool,
+    /// Keep saves here, in place of the system's folder for the game
+    #[arg(long, value_name = "DIR")]
+    save_dir: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -112,6 +126,10 @@ struct Run {
     replay: Option<PathBuf>,
 }
 
+fn existing_path(text: &str) -> std::io::Result<PathBuf> {
+    std::fs::canonicalize(text)
+}
+
 fn parse_shard(text: &str) -> Result<Shard, &'static str> {
     let numbers =
         text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
@@ -134,10 +152,13 @@ fn backend_parser() -> impl TypedValueParser<Value = Backend> {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let command = cli.command.unwrap_or(Command::Run(cli.run));
-    let (Command::Run(Run { game, .. }) | Command::Test { game, .. } | Command::Bench { game, .. }) =
-        &command;
-    let layout = match Layout::find(&game.path) {
-        Ok(layout) => layout,
+    let (Command::Run(Run { game, .. })
+    | Command::Test { game, .. }
+    | Command::Bench { game, .. }
+    | Command::Mods { game }) = &command;
+    let in_game = || Layout::find(&game.path).map(|layout| (layout, String::new()));
+    let (layout, mod_prefix) = match Layout::around_mod(&game.path).map_or_else(in_game, Ok) {
+        Ok(found) => found,
         Err(problem) => {
             say(format!("error: {problem}\nFor the commands and their options, run `moonstage --help`."));
             return WRONG_USAGE.into();
@@ -145,15 +166,17 @@ pub fn main() -> ExitCode {
     };
     let in_window = matches!(command, Command::Run(Run { headless: false, .. }));
     let seed = game.seed.unwrap_or_else(|| if in_window { fastrand::u32(..).into() } else { 0 });
-    let launch = Launch::new(layout, seed, game.backend);
-    let code = execute(command, launch).unwrap_or_else(|fault| {
+    let mut launch = Launch::new(layout, seed, game.backend);
+    (launch.mods.places, launch.mods.are_ignored) = (game.mods.clone(), game.no_mods);
+    launch.saves.folder.clone_from(&game.save_dir);
+    let code = execute(command, launch, mod_prefix).unwrap_or_else(|fault| {
         say(format!("error: {fault}"));
         FAILURE
     });
     code.into()
 }
 
-fn execute(command: Command, mut launch: Launch) -> Result<u8, Fault> {
+fn execute(command: Command, mut launch: Launch, mod_prefix: String) -> Result<u8, Fault> {
     match command {
         Command::Run(Run {
             headless,
@@ -175,9 +198,11 @@ fn execute(command: Command, mut launch: Launch) -> Result<u8, Fault> {
         Command::Test { filter, update_snapshots, junit, shard, watch, jobs, .. } => {
             let jobs =
                 jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-            let options = TestOptions { filter, update_snapshots, junit, shard, watch, jobs };
+            let options =
+                TestOptions { filter, prefix: mod_prefix, update_snapshots, junit, shard, watch, jobs };
             Ok(if host::test(launch, options)? { 0 } else { FAILURE })
         }
+        Command::Mods { .. } => host::list_mods(launch).map(|()| 0),
         Command::Bench { ticks, draw, .. } => host::bench(launch, ticks, draw).map(|()| 0),
     }
 }

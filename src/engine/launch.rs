@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::recording::{Action, Playback, RecordTo, Recorder, Recording};
-use super::{Engine, WindowWishes};
+use super::{Engine, Reprint, WindowWishes};
 use crate::files::{Backend, GameFiles, Layout, Ledger};
-use crate::report::{Fault, print_line};
-use crate::script::{Output, Params, Script, Setup};
+use crate::report::{Fault, print_line, say};
+use crate::script::{LastResort, ModOptions, Output, Params, SaveOptions, Script, Setup};
 use crate::world::Surface;
 
 /// All that decides a run, apart from its input.
@@ -24,11 +24,16 @@ pub struct Launch {
     /// Gives the seed and the input.
     pub replay: Option<Arc<Recording>>,
     pub output: Output,
+    pub last_resort: LastResort,
+    pub mods: ModOptions,
+    pub saves: SaveOptions,
 }
 
 /// A game whose settings are known and whose scene is not yet built. The window is made in between.
 pub struct Configured {
     pub window: WindowWishes,
+    launch: Launch,
+    reprint: Reprint,
     script: Script,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
@@ -36,29 +41,66 @@ pub struct Configured {
 
 impl Launch {
     pub fn new(layout: Layout, seed: u64, backend: Option<Backend>) -> Self {
+        let last_resort = Arc::new(|message| {
+            say(format!("error: {message}"));
+            std::process::exit(1)
+        });
+        let (ledger, record, replay, mods, saves) = Default::default();
         let output = Arc::new(print_line);
-        Self { layout, seed, backend, ledger: None, is_editable: false, record: None, replay: None, output }
+        Self {
+            layout,
+            seed,
+            backend,
+            ledger,
+            is_editable: false,
+            record,
+            replay,
+            output,
+            last_resort,
+            mods,
+            saves,
+        }
     }
 
-    /// Runs main.lua and `engine_options`.
+    /// Runs main.lua and `engine_options`, and looks for mods.
     pub fn configure(&self) -> Result<Configured, Fault> {
+        let has_mods = !self.mods.are_ignored
+            && (!self.mods.places.is_empty() || self.layout.root.join("mods").exists());
+        Self { is_editable: self.is_editable || has_mods, ..self.clone() }
+            .try_to_configure(Reprint::new(Arc::clone(&self.output)))
+    }
+
+    fn try_to_configure(mut self, reprint: Reprint) -> Result<Configured, Fault> {
         let files = GameFiles::new(self.layout.clone(), self.ledger.clone());
         let seed = self.replay.as_ref().map_or(self.seed, |recording| recording.seed());
         let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
-        let (backend, is_editable, output) = (self.backend, self.is_editable, Arc::clone(&self.output));
-        let script = Script::new(Setup { files, seed, backend, is_editable, output })?;
+        let Self { backend, is_editable, last_resort, mods, saves, .. } = self.clone();
+        let output = reprint.next_try();
+        let script =
+            Script::new(Setup { files, seed, backend, is_editable, output, last_resort, mods, saves })?;
         let playback = self.replay.clone().map(Playback::new);
         {
             let mut outside = script.shared.outside.borrow_mut();
             outside.given = recorder.as_ref().map(|_| Vec::new());
-            outside.recorded.extend(self.replay.iter().flat_map(|recording| &recording.steps[0].values));
+            outside
+                .recorded
+                .extend(self.replay.iter().flat_map(|recording| recording.steps[0].values.clone()));
+            script.shared.is_replaying.set(playback.is_some());
         }
         script.guarded("main.lua", || script.load_main())?;
         stage(&script, "engine_options()", || script.engine_options())?;
+        if script.shared.game_id() != script.shared.id_in_settings() && self.saves.game_id.is_none() {
+            self.saves.game_id = Some(script.shared.id_in_settings());
+            return self.try_to_configure(reprint);
+        }
+        // Switching a mod is a merge. Which folder has the player's is known only now.
+        if script.find_mods()? && !is_editable {
+            return Self { is_editable: true, ..self }.try_to_configure(reprint);
+        }
         let icon = script.shared.icon.take();
         let window =
             WindowWishes { settings: script.shared.settings.borrow().clone(), icon, text_input: None };
-        Ok(Configured { window, script, recorder, playback })
+        Ok(Configured { window, launch: self, reprint, script, recorder, playback })
     }
 
     /// The whole lifecycle, with no window.
@@ -81,20 +123,24 @@ impl Configured {
         self.start_scene(surface, "main", None)
     }
 
+    /// If a mod fails, all begins again without it, which leaves nothing of what it did.
     pub fn start_scene(
-        self,
+        mut self,
         surface: Option<Surface>,
         module: &str,
         params: Option<&Params>,
     ) -> Result<Engine, Fault> {
-        let Self { window, script, mut recorder, playback } = self;
-        let surface = playback.as_ref().map_or(surface, Playback::first_surface);
-        script.shared.first_surface.set(surface);
-        stage(&script, "resources()", || script.resources(module, params))?;
-        stage(&script, "scene()", || script.scene())?;
-        stage(&script, "populate()", || script.populate())?;
-        stage(&script, "created()", || script.created())?;
-        stage(&script, "the scene's show and resize handlers", || script.show())?;
+        let surface = self.playback.as_ref().map_or(surface, Playback::first_surface);
+        while let Err(fault) = self.build(surface, module, params) {
+            let (id, problem) = self.script.blame_mod(&fault, false)?.ok_or(fault)?;
+            let Self { mut launch, reprint, script, .. } = self;
+            drop(script);
+            launch.mods.failed.insert(id, problem);
+            self = launch.try_to_configure(reprint)?;
+        }
+        let Self { window, script, mut recorder, playback, reprint, .. } = self;
+        reprint.catch_up();
+        script.settle_mods()?;
 
         // Only now, so that a restart that fails leaves the file to the game that runs on.
         recorder.as_mut().map_or(Ok(()), Recorder::open)?;
@@ -102,5 +148,20 @@ impl Configured {
         engine.perform(Action::Start(surface))?;
         engine.play_up_to_tick()?;
         Ok(engine)
+    }
+
+    fn build(&self, surface: Option<Surface>, module: &str, params: Option<&Params>) -> Result<(), Fault> {
+        let script = &self.script;
+        script.shared.first_surface.set(surface);
+        for index in 1.. {
+            if !script.guarded("a mod's main.lua", || script.load_mod(index))? {
+                break;
+            }
+        }
+        stage(script, "resources()", || script.resources(module, params))?;
+        stage(script, "scene()", || script.scene())?;
+        stage(script, "populate()", || script.populate())?;
+        stage(script, "created()", || script.created())?;
+        stage(script, "the scene's show and resize handlers", || script.show())
     }
 }

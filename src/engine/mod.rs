@@ -4,6 +4,8 @@
 mod clock;
 mod launch;
 mod recording;
+mod reload;
+mod reprint;
 
 use std::cell::Ref;
 use std::collections::BTreeSet;
@@ -16,9 +18,10 @@ use image::RgbaImage;
 pub use launch::Launch;
 use recording::{Action, Playback, Recorder};
 pub use recording::{RecordTo, Recording};
+pub use reprint::Reprint;
 
 use crate::files::Settings;
-use crate::report::Fault;
+use crate::report::{Fault, say};
 use crate::script::{InputEvent, Script};
 use crate::world::{self, Frame, Surface, UpdatePhase};
 
@@ -56,6 +59,8 @@ pub struct Engine {
     icon: Option<Arc<RgbaImage>>,
     suspended: bool,
     has_agreed_to_quit: bool,
+    /// A run that began with a recording has that one's saves, and must not write them over the player's.
+    stays_off_disk: bool,
     input: Vec<InputEvent>,
     ticks: u64,
     /// Saved, and not merged yet because some edit has failed.
@@ -77,6 +82,7 @@ impl Engine {
             icon,
             suspended: false,
             has_agreed_to_quit: false,
+            stays_off_disk: playback.is_some(),
             input,
             ticks: 0,
             unmerged,
@@ -113,6 +119,10 @@ impl Engine {
 
     /// While a recording plays, the tick has its input, and is followed by whatever came before the next.
     pub fn tick(&mut self, dt: f64) -> Result<(), Fault> {
+        for message in self.script.shared.setup.saves.store.take_failures() {
+            say(format!("warning: {message}"));
+            self.input.push(InputEvent::SaveError { message });
+        }
         let input = std::mem::take(&mut self.input);
         let recorded = self.playback.as_ref().and_then(Playback::next_in_play);
         self.perform_with(recorded.unwrap_or(Action::Tick(input)), dt)?;
@@ -136,13 +146,16 @@ impl Engine {
     /// All that happens to a game goes through here, where it is recorded or checked against a recording.
     fn perform_with(&mut self, action: Action, dt: f64) -> Result<(), Fault> {
         let step = self.playback.as_mut().and_then(Playback::take_step);
+        let was_recorded = step.is_some();
         let checksum = step.as_ref().and_then(|step| step.checksum);
         if !matches!(action, Action::Start(_)) {
             self.script.shared.outside.borrow_mut().recorded =
                 step.map(|step| step.values).unwrap_or_default().into();
         }
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&action))?;
+        self.script.shared.is_replaying.set(was_recorded || self.stays_off_disk);
         let result = self.carry_out(action, dt);
+        let result = self.contain(result);
 
         let (script, ticks) = (&self.script, self.ticks);
         if let Some(recorder) = &mut self.recorder {
@@ -172,7 +185,8 @@ impl Engine {
             }
             Action::Suspend(suspended) => {
                 self.suspended = suspended;
-                script.guarded("a pause or resume handler", || script.set_suspended(suspended))
+                script.guarded("a pause or resume handler", || script.set_suspended(suspended))?;
+                script.hand_over_saves()
             }
             Action::Quit(reason) => {
                 let refused = script.guarded("a quit handler", || script.announce_quit(reason.name()))?;
@@ -205,21 +219,6 @@ impl Engine {
         });
         self.input.extend(input);
         result
-    }
-
-    /// Applies saved files to the running game, or changes nothing. Returns a line for each thing that goes
-    /// on with old code.
-    pub fn merge(&mut self, paths: &[String]) -> Result<Vec<String>, Fault> {
-        self.unmerged.extend(paths.iter().cloned());
-        let notes = self.script.merge(&Vec::from_iter(self.unmerged.iter().cloned()))?;
-        self.unmerged.clear();
-        let icon = self.script.shared.icon.take();
-        if icon != self.icon {
-            self.icon = icon;
-            self.script.shared.window_changed.set(true);
-        }
-        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
-        Ok(notes)
     }
 
     /// Fills `frame` with the game as it stands. Drawing never changes the game.
@@ -268,7 +267,21 @@ impl Engine {
             self.perform(recorded.unwrap_or(Action::Quit(reason)))?;
         }
         self.recorder.as_mut().map_or(Ok(()), Recorder::finish)?;
-        launch::stage(&self.script, "the scene's hide and dispose handlers", || self.script.shut_down())
+        let ended =
+            launch::stage(&self.script, "the scene's hide and dispose handlers", || self.script.shut_down());
+        let ended = ended.or_else(|fault| self.script.blame_mod(&fault, false)?.map(drop).ok_or(fault));
+        self.flush_saves().and(ended)
+    }
+
+    /// Waits until all that scripts have saved is on the disk.
+    pub fn flush_saves(&self) -> Result<(), Fault> {
+        self.script.hand_over_saves()?;
+        self.script.shared.setup.saves.store.flush().map_err(Fault::new)
+    }
+
+    /// Lets a game that has caught up with its input save again.
+    pub fn return_to_disk(&mut self) {
+        self.stays_off_disk = false;
     }
 
     /// What the game has asked to quit with, if it has.

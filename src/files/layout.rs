@@ -44,6 +44,19 @@ impl Layout {
         })
     }
 
+    /// The game whose mods/ holds the mod at `path`, and what the paths of that mod's files start with.
+    pub fn around_mod(path: &Path) -> Option<(Self, String)> {
+        let folder = std::path::absolute(path).ok().filter(|folder| folder.join("mod.toml").exists())?;
+        let folder = folder
+            .parent()?
+            .canonicalize()
+            .ok()
+            .zip(folder.file_name())
+            .map_or(folder.canonicalize().ok()?, |(up, name)| up.join(name));
+        let game = folder.parent().filter(|mods| mods.ends_with("mods"))?.parent()?;
+        Some((Self::at(game)?, format!("mods/{}/", folder.file_name()?.to_str()?)))
+    }
+
     fn at(root: &Path) -> Option<Self> {
         let flat = !has_main(&root.join("scripts"));
         (!flat || has_main(root)).then(|| Self { root: root.to_owned(), flat })

@@ -3,12 +3,12 @@
 //! Editors save by overwriting, renaming, deleting and truncating. Comparing contents gives one answer
 //! for all of them, and ignores swap files and saves that changed nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
-use super::{digest_of, lock, read_regular_file};
+use super::{digest_of, is_clutter, list, lock, read_regular_file};
 
 /// The coarsest clock among file systems (FAT's). A file touched more recently than this may be
 /// written again without its time changing.
@@ -31,9 +31,16 @@ enum Content {
     Absent,
     Empty,
     Digest(u64),
+    /// Of the names in it. One that is missing has none.
+    Folder(u64),
 }
 
 impl Content {
+    fn of_folder(names: &BTreeSet<String>) -> Self {
+        let listed: Vec<&str> = names.iter().map(String::as_str).filter(|name| !is_clutter(name)).collect();
+        Self::Folder(digest_of(listed.join("/").as_bytes()))
+    }
+
     fn of(bytes: Option<&[u8]>) -> Self {
         match bytes {
             None => Self::Absent,
@@ -52,13 +59,17 @@ pub struct Change {
 impl Change {
     /// Whether this looks like the first half of a save: the file has gone or was emptied.
     pub fn is_unfinished(&self) -> bool {
-        !matches!(self.content, Content::Digest(_))
+        matches!(self.content, Content::Absent | Content::Empty)
     }
 }
 
 impl Ledger {
     pub(super) fn note(&self, path: &str, bytes: Option<&[u8]>) {
         self.entries().insert(path.to_owned(), Entry { content: Content::of(bytes), stamp: None });
+    }
+
+    pub(super) fn note_folder(&self, path: &str, names: &BTreeSet<String>) {
+        self.entries().insert(path.to_owned(), Entry { content: Content::of_folder(names), stamp: None });
     }
 
     pub fn paths(&self) -> Vec<String> {
@@ -75,7 +86,10 @@ impl Ledger {
             if stamp.is_some() && stamp == entry.stamp && !suspects(&file) {
                 continue;
             }
-            let content = Content::of(read_regular_file(&file).as_deref().ok());
+            let content = match entry.content {
+                Content::Folder(_) => Content::of_folder(&list(&file)),
+                _ => Content::of(read_regular_file(&file).as_deref().ok()),
+            };
             let settled = |(time, _): &(SystemTime, u64)| !time.elapsed().is_ok_and(|age| age < CLOCK_GRAIN);
             if let Some(current) = self.entries().get_mut(&path).filter(|current| **current == entry) {
                 current.stamp = stamp.filter(|stamp| content == entry.content && settled(stamp));

@@ -1,8 +1,12 @@
-//! One read-only view of a game's folder, and its settings.
+//! One read-only view of a game's folder and its mods; its settings; its saves.
 
+mod archive;
 mod encoding;
 mod layout;
 mod ledger;
+mod mods;
+mod mount;
+mod saves;
 mod setting_value;
 mod settings;
 
@@ -14,6 +18,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use layout::Layout;
 pub use ledger::Ledger;
+pub use mods::Catalogue;
+pub use saves::{Saves, user_folder};
 pub use setting_value::SettingValue;
 pub use settings::{Backend, Scaling, Settings};
 #[cfg(test)]
@@ -50,6 +56,8 @@ pub struct GameFiles {
     pub layout: Layout,
     ledger: Option<Arc<Ledger>>,
     listings: Mutex<HashMap<PathBuf, BTreeSet<String>>>,
+    /// By the name after `mods/`.
+    mounts: Mutex<HashMap<String, mount::Mount>>,
     /// What a test has put in place of the disk's files; `None` for one that it deleted.
     edits: Mutex<HashMap<String, Option<Vec<u8>>>>,
     /// For a recording: the files read since it last asked, with their digests.
@@ -63,6 +71,7 @@ impl GameFiles {
             layout,
             ledger,
             listings: Mutex::default(),
+            mounts: Mutex::default(),
             edits: Mutex::default(),
             reads: Mutex::default(),
         })
@@ -83,8 +92,17 @@ impl GameFiles {
         if let Some(edited) = lock(&self.edits).get(path) {
             return edited.clone().ok_or(ReadError::Missing { near: None });
         }
-        let bytes = self.locate(path).and_then(|file| read_regular_file(&file));
-        if let (Some(reads), Ok(bytes)) = (&mut *lock(&self.reads), &bytes) {
+        match self.mount_of(path) {
+            Some((mount, rest)) => self.read_mounted(&mount, path, rest),
+            None => self
+                .noted(path, self.locate(&self.layout.root, path).and_then(|file| read_regular_file(&file))),
+        }
+    }
+
+    fn noted(&self, path: &str, bytes: Result<Vec<u8>, ReadError>) -> Result<Vec<u8>, ReadError> {
+        if let (Some(reads), Ok(bytes), true) =
+            (&mut *lock(&self.reads), &bytes, Path::new(path).is_relative())
+        {
             reads.push((path.to_owned(), digest_of(bytes)));
         }
         if let Some(ledger) = &self.ledger {
@@ -99,9 +117,9 @@ impl GameFiles {
     }
 
     /// Walks the folder listings, because opening the file would ignore case on some systems.
-    fn locate(&self, path: &str) -> Result<PathBuf, ReadError> {
+    fn locate(&self, root: &Path, path: &str) -> Result<PathBuf, ReadError> {
         let mut listings = lock(&self.listings);
-        let mut found = self.layout.root.clone();
+        let mut found = root.to_owned();
         let mut parts: Vec<&str> = path.split('/').collect();
         for index in 0..parts.len() {
             let part = parts[index];
@@ -141,6 +159,11 @@ fn stem(name: &str) -> &str {
 fn list(folder: &Path) -> BTreeSet<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+}
+
+/// What editors and systems leave lying about.
+fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || name.ends_with('~') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
 fn check_form(path: &str) -> Result<(), ReadError> {

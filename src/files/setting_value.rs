@@ -14,12 +14,20 @@ pub enum SettingValue {
     Flag(bool),
     Number(f64),
     Text(String),
+    Texts(Vec<String>),
     /// The description of something that no setting takes.
     #[serde(skip)]
     Other(String),
 }
 
 impl SettingValue {
+    pub(super) fn texts(&self) -> Result<Vec<String>, String> {
+        match self {
+            Self::Texts(texts) => Ok(texts.clone()),
+            _ => Err("a list of strings".to_owned()),
+        }
+    }
+
     pub(super) fn flag(&self) -> Result<bool, String> {
         match self {
             Self::Flag(flag) => Ok(*flag),
@@ -70,6 +78,7 @@ impl fmt::Display for SettingValue {
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Number(number) => write!(f, "{number}"),
             Self::Text(text) => write!(f, "{:?}", text.chars().take(60).collect::<String>()),
+            Self::Texts(texts) => write!(f, "{texts:?}"),
             Self::Other(description) => write!(f, "{description:.60}"),
         }
     }

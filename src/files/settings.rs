@@ -13,7 +13,7 @@ use crate::report::{Fault, did_you_mean, lookalike_note};
 const SETTINGS_FILE: &str = "runtime.toml";
 
 /// The newest version of the Lua API.
-const API: u32 = 1;
+pub(super) const API: u32 = 1;
 const SIDE: RangeInclusive<u32> = 1..=8192;
 const SECTIONS: [&str; 6] = ["window", "engine", "limits", "mods", "actions", "axes"];
 
@@ -47,6 +47,9 @@ pub struct Settings {
     pub id: Option<String>,
     pub api: u32,
     pub limits: Limits,
+    pub mods_enabled: bool,
+    /// The mods that are off until the player says otherwise.
+    pub mods_disabled: Vec<String>,
     /// runtime.toml as it was read.
     pub source: Arc<[u8]>,
 }
@@ -57,6 +60,7 @@ pub struct Limits {
     pub script_time: Duration,
     pub memory_mb: u32,
     pub entities: u32,
+    pub mod_entities: u32,
 }
 
 /// How the view is placed in a window of another size.
@@ -153,7 +157,14 @@ impl Default for Settings {
             tick_rate: 60.0,
             id: None,
             api: 1,
-            limits: Limits { script_time: Duration::from_secs(5), memory_mb: 1024, entities: 2_000_000 },
+            limits: Limits {
+                script_time: Duration::from_secs(5),
+                memory_mb: 1024,
+                entities: 2_000_000,
+                mod_entities: 100_000,
+            },
+            mods_enabled: true,
+            mods_disabled: Vec::new(),
             source: Arc::default(),
         }
     }
@@ -206,9 +217,16 @@ const KEYS: &[Key] = &[
     }),
     key("limits", "memory_mb", |s, v| v.whole(16..=65_536).map(|v| s.limits.memory_mb = v)),
     key("limits", "entities", |s, v| v.whole(16..=16_000_000).map(|v| s.limits.entities = v)),
+    key("limits", "mod_entities", |s, v| v.whole(1..=16_000_000).map(|v| s.limits.mod_entities = v)),
+    key("mods", "enabled", |s, v| v.flag().map(|v| s.mods_enabled = v)),
+    key("mods", "disabled", |s, v| v.texts().map(|v| s.mods_disabled = v)),
 ];
 
 impl Key {
+    fn is_for_scripts(&self) -> bool {
+        matches!(self.section, "window" | "engine")
+    }
+
     fn named(name: &str) -> Option<&'static Key> {
         KEYS.iter().find(|key| key.name == name)
     }
@@ -259,6 +277,8 @@ impl Settings {
             id,
             api,
             limits,
+            mods_enabled,
+            mods_disabled,
             source
         );
     }
@@ -275,13 +295,13 @@ impl Settings {
 
     /// The names that `engine_options()` may use.
     pub fn script_keys() -> impl Iterator<Item = &'static str> {
-        KEYS.iter().filter(|key| key.section != "limits").map(|key| key.name)
+        KEYS.iter().filter(|key| key.is_for_scripts()).map(|key| key.name)
     }
 
     /// Applies one key from `engine_options()`.
     pub fn set_from_script(&mut self, name: &str, value: &SettingValue) -> Result<(), String> {
         match Key::named(name) {
-            Some(key) if key.section != "limits" => key.apply(self, value),
+            Some(key) if key.is_for_scripts() => key.apply(self, value),
             None if !SECTIONS.contains(&name) => {
                 Err(format!("there is no option \"{name}\"{}", did_you_mean(name, Self::script_keys())))
             }

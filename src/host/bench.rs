@@ -12,7 +12,8 @@ use crate::world::Frame;
 /// Ticks that are run first and not timed, while scripts are compiled and buffers grow.
 const WARM_UP: u32 = 30;
 
-pub fn bench(launch: Launch, ticks: u32, draw: bool) -> Result<(), Fault> {
+pub fn bench(mut launch: Launch, ticks: u32, draw: bool) -> Result<(), Fault> {
+    launch.saves.is_in_memory = true;
     join(spawn_update_thread(move || {
         let mut engine = launch.start_headless()?;
         let mut renderer = draw.then(|| Offscreen::open(engine.settings().backend)).transpose()?;

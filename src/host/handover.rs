@@ -8,6 +8,7 @@
 //! A frame that is not taken in time is overwritten. The lock is held only to swap, so neither thread
 //! waits for the other's work, and the three frames' memory is used over and over.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -40,6 +41,8 @@ pub struct Handover {
     /// The frame in the middle, and whether it is still to be taken.
     slot: Mutex<(TimedFrame, bool)>,
     frame_times: Mutex<Timings>,
+    /// The update thread is in a call that cannot be stopped, so nothing may wait for it.
+    pub is_stuck: AtomicBool,
 }
 
 impl Handover {

@@ -13,6 +13,7 @@ mod watcher;
 mod window;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 pub use bench::bench;
@@ -69,6 +70,14 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<u8, Fault> {
     Ok(ending.exit_code)
 }
 
+/// `moonstage mods`: starts the game, and prints what became of each mod.
+pub fn list_mods(mut launch: Launch) -> Result<(), Fault> {
+    (launch.output, launch.mods.is_quiet) = (Arc::new(|_: &[u8]| {}), true);
+    let report = join(spawn_update_thread(move || launch.start_headless()?.script.report_mods()))?;
+    print_line(report.as_bytes());
+    Ok(())
+}
+
 /// What is left of a game after its last tick.
 struct Ending {
     exit_code: u8,
@@ -92,8 +101,9 @@ impl Ending {
     }
 }
 
-/// After an error: says how the run can be seen again.
+/// After an error: writes what was saved, and says how the run can be seen again.
 fn keep_evidence(engine: &mut Engine) {
+    _ = engine.flush_saves().inspect_err(|fault| say(format!("warning: {fault}")));
     engine.divergence().inspect(|divergence| say(format!("warning: {divergence}")));
     match engine.keep_recording() {
         Some(Ok(path)) => say(format!("The run is recorded; see it again with --replay {}", path.display())),

@@ -111,7 +111,9 @@ impl Folders {
             let _ = events.unwatch(&folder);
         }
         for file in paths.iter().map(|path| root.join(path)) {
-            for folder in file.ancestors().skip(1).take_while(|folder| folder.starts_with(root)) {
+            // Outside the game, only the folder that holds it.
+            let folders = file.ancestors().skip(usize::from(!file.is_dir())).enumerate();
+            for (_, folder) in folders.take_while(|(index, folder)| *index == 0 || folder.starts_with(root)) {
                 if !self.watched.contains(folder) && events.watch(folder, RecursiveMode::NonRecursive).is_ok()
                 {
                     self.watched.insert(folder.to_owned());

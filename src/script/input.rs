@@ -86,6 +86,10 @@ pub enum InputEvent {
     Focus {
         focused: bool,
     },
+    /// A save could not be written.
+    SaveError {
+        message: String,
+    },
 }
 
 impl InputEvent {
@@ -95,7 +99,10 @@ impl InputEvent {
             Self::Key { down, .. } => !down,
             Self::Pointer { phase, .. } => matches!(phase, PointerPhase::Up | PointerPhase::Gone),
             Self::PadChanged { value, .. } => value.abs() < 0.2,
-            Self::PadConnected { .. } | Self::PadDisconnected { .. } | Self::Focus { .. } => true,
+            Self::PadConnected { .. }
+            | Self::PadDisconnected { .. }
+            | Self::Focus { .. }
+            | Self::SaveError { .. } => true,
             Self::Text { .. } | Self::Composition { .. } | Self::Wheel { .. } => false,
         }
     }

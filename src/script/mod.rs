@@ -7,6 +7,7 @@ mod bindings;
 mod callbacks;
 mod faults;
 mod input;
+mod pattern;
 mod prelude;
 mod raw;
 mod shared;
@@ -19,7 +20,8 @@ use std::time::Duration;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table};
 
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
-pub use shared::{Output, Setup, Shared};
+pub use raw::LastResort;
+pub use shared::{Learnt, ModOptions, Output, SaveOptions, Setup, Shared};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
 
 use crate::files::Settings;
@@ -49,7 +51,13 @@ impl Script {
             prelude::load(&lua, bindings::host_module(&lua, &shared)?, raw::native_module(&lua, &shared)?)?;
         shared.limit_memory(&lua)?;
         let callbacks = callbacks::RunHooks::new(&hooks.get("runs")?)?;
-        Ok(Self { watchdog: raw::Watchdog::new(&lua, shared.excuse.clone()), shared, hooks, callbacks, lua })
+        Ok(Self {
+            watchdog: raw::Watchdog::new(&lua, shared.excuse.clone(), shared.setup.last_resort.clone()),
+            shared,
+            hooks,
+            callbacks,
+            lua,
+        })
     }
 
     /// Runs `work` under the time limit. Every call into scripts must be inside one of these.
@@ -187,10 +195,46 @@ impl Script {
         self.call("digest", ()).map(|(bytes, slots): (LuaString, _)| (bytes.as_bytes().to_vec(), slots))
     }
 
+    /// Looks for mods, and says whether there are any.
+    pub fn find_mods(&self) -> Result<bool, Fault> {
+        self.call("find_mods", ())
+    }
+
+    pub fn load_mod(&self, index: usize) -> Result<bool, Fault> {
+        self.call("load_mod", index)
+    }
+
+    /// Switches off the mod that a fault is due to, if there is one, and returns its id and the reason. During a
+    /// merge, only one that was not running yet.
+    pub fn blame_mod(&self, fault: &Fault, in_merge: bool) -> Result<Option<(String, String)>, Fault> {
+        let (id, problem): (Option<String>, Option<LuaString>) =
+            self.call("blame_mod", (fault.to_string(), in_merge))?;
+        Ok(id.zip(problem.map(|problem| problem.to_string_lossy())))
+    }
+
+    /// Says what has become of mods, after the start or a merge.
+    pub fn settle_mods(&self) -> Result<(), Fault> {
+        self.guarded("a mods_changed handler", || self.call("settle_mods", ()))
+    }
+
+    pub fn report_mods(&self) -> Result<String, Fault> {
+        self.call("report_mods", ()).map(|text: LuaString| text.to_string_lossy())
+    }
+
+    /// Hands what scripts have saved to the writer.
+    pub fn hand_over_saves(&self) -> Result<(), Fault> {
+        self.call("hand_over_saves", ())
+    }
+
     /// Merges the files as they are now into the game, or changes nothing. Returns a line for each thing
     /// that goes on with old code.
-    pub fn merge(&self, changed: &[String]) -> Result<Vec<String>, Fault> {
-        let limit = Settings::read(&self.shared.setup.files)?.limits.script_time;
+    ///
+    /// With no `changed`, the files stay as the game has them, and only the choice of mods is new.
+    pub fn merge(&self, changed: Option<&[String]>) -> Result<Vec<String>, Fault> {
+        let limit = match changed {
+            Some(_) => Settings::read(&self.shared.setup.files)?.limits.script_time,
+            None => self.shared.settings.borrow().limits.script_time,
+        };
         let merged = self.guarded_for(limit, "the edited game's build", || self.call("merge", changed));
         // Outside the guard, since a script that it stopped can run no more of its own code.
         self.call::<()>("end_merge", ())?;

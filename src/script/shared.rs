@@ -1,16 +1,18 @@
 //! What both Lua and the engine work on. No borrow is held while Lua runs.
 
-use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use image::RgbaImage;
 use mlua::Lua;
+use serde::{Deserialize, Serialize};
 
-use super::{bindings, raw};
+use super::{Params, bindings, raw};
 use crate::assets::Assets;
-use crate::files::{Backend, GameFiles, Settings};
+use crate::files::{Backend, GameFiles, Saves, Settings};
 use crate::report::Fault;
 use crate::world::{Surface, View, World};
 
@@ -25,6 +27,38 @@ pub struct Setup {
     /// Whether to keep what a merge needs.
     pub is_editable: bool,
     pub output: Output,
+    pub last_resort: raw::LastResort,
+    pub mods: ModOptions,
+    pub saves: SaveOptions,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct ModOptions {
+    /// Folders of mods, or mods, from the command line.
+    #[serde(skip)]
+    pub places: Vec<PathBuf>,
+    pub are_ignored: bool,
+    /// If given, only these are on, with what they depend on. Each is an id, or the start of a mod's paths.
+    pub only: Option<Vec<String>>,
+    /// By id: why each has failed, in earlier tries at starting.
+    pub failed: BTreeMap<String, String>,
+    /// A mod's failure is the run's.
+    pub is_strict: bool,
+    /// What is wrong with the installed mods has been said already.
+    pub is_quiet: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct SaveOptions {
+    pub store: Saves,
+    /// In place of the system's.
+    pub folder: Option<PathBuf>,
+    /// From an earlier try, for a game that reads a save before `engine_options` has named it.
+    pub game_id: Option<String>,
+    /// Under test, nothing of the player's is read or written, mods included.
+    pub is_in_memory: bool,
+    /// What a test wants in the save to begin with.
+    pub preset: Option<Params>,
 }
 
 pub struct Shared {
@@ -42,6 +76,10 @@ pub struct Shared {
     /// Whether either of those two has changed since the host last looked.
     pub window_changed: Cell<bool>,
     pub scene_changed: Cell<bool>,
+    /// A mod was switched or has failed, and a merge has to follow.
+    pub mods_changed: Cell<bool>,
+    /// Saves stay in memory meanwhile.
+    pub is_replaying: Cell<bool>,
     /// The window that the first scene is built for, if there is one.
     pub first_surface: Cell<Option<Surface>>,
     /// Raised by scripts and not yet shown, each with how long to show it.
@@ -51,23 +89,44 @@ pub struct Shared {
     pub(super) excuse: raw::Excuse,
     /// What is kept for merging, which does not count against the scripts' memory.
     pub(super) kept_bytes: Cell<usize>,
+    first_id: OnceCell<String>,
     pub(super) result_y: Cell<f64>,
     pub(super) stack_base: usize,
 }
 
-/// What scripts learn that is neither a file nor an event: the time, or that an image has loaded.
+/// Something that scripts learn and that is neither a file nor an event: the time, or what a save held.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Learnt {
+    Number(f64),
+    Text(String),
+}
+
 #[derive(Default)]
 pub struct Outside {
     /// Given in place of the real values, while a recording plays.
-    pub recorded: VecDeque<f64>,
+    pub recorded: VecDeque<Learnt>,
     /// What they were given, while a recording is made.
-    pub given: Option<Vec<f64>>,
+    pub given: Option<Vec<Learnt>>,
 }
 
 impl Outside {
-    pub(super) fn pass(&mut self, real: f64) -> f64 {
-        let value = self.recorded.pop_front().unwrap_or(real);
-        self.given.iter_mut().for_each(|given| given.push(value));
+    pub(super) fn number(&mut self, real: f64) -> f64 {
+        let value = match self.recorded.pop_front_if(|next| matches!(next, Learnt::Number(_))) {
+            Some(Learnt::Number(number)) => number,
+            _ => real,
+        };
+        self.given.iter_mut().for_each(|given| given.push(Learnt::Number(value)));
+        value
+    }
+
+    pub(super) fn text(&mut self, real: impl FnOnce() -> String) -> String {
+        let place = self.recorded.iter().position(|next| matches!(next, Learnt::Text(_)));
+        let value = match place.and_then(|place| self.recorded.remove(place)) {
+            Some(Learnt::Text(text)) => text,
+            _ => real(),
+        };
+        self.given.iter_mut().for_each(|given| given.push(Learnt::Text(value.clone())));
         value
     }
 }
@@ -85,15 +144,31 @@ impl Shared {
             text_input: Cell::new(None),
             window_changed: Cell::new(false),
             scene_changed: Cell::new(false),
+            mods_changed: Cell::new(false),
+            is_replaying: Cell::new(false),
             first_surface: Cell::new(None),
             toasts: RefCell::default(),
             outside: RefCell::default(),
             images: RefCell::default(),
             excuse: raw::Excuse::default(),
             kept_bytes: Cell::new(0),
+            first_id: OnceCell::new(),
             result_y: Cell::new(0.0),
             stack_base: raw::stack_position(),
         })
+    }
+
+    /// What names the game's folder of saves and mods. It stays as it was when first asked for.
+    pub fn game_id(&self) -> String {
+        self.first_id
+            .get_or_init(|| self.setup.saves.game_id.clone().unwrap_or_else(|| self.id_in_settings()))
+            .clone()
+    }
+
+    pub fn id_in_settings(&self) -> String {
+        let folder =
+            || self.setup.files.layout.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.settings.borrow().id.clone().unwrap_or_else(folder)
     }
 
     pub(super) fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {

@@ -18,6 +18,9 @@ pub struct TestCase {
     pub scene: Option<String>,
     pub params: Option<Params>,
     pub timeout: Option<Duration>,
+    pub mods: Option<Vec<String>>,
+    pub allows_mod_failures: bool,
+    pub save: Option<Params>,
 }
 
 /// What a test wants from the engine before it goes on.
@@ -71,6 +74,9 @@ impl Script {
                 name: case.raw_get::<LuaString>("name")?.to_string_lossy(),
                 seed: options.raw_get("seed")?,
                 scene: options.raw_get::<Option<LuaString>>("scene")?.map(|name| name.to_string_lossy()),
+                mods: options.raw_get("mods")?,
+                allows_mod_failures: options.raw_get("allow_mod_failures")?,
+                save: options.raw_get("save")?,
                 params: options.raw_get("params")?,
                 timeout: options.raw_get::<Option<f64>>("timeout")?.map(Duration::from_secs_f64),
             })
@@ -133,7 +139,9 @@ impl Params {
         *values += 1;
         Ok(match value {
             _ if depth > Self::MAX_DEPTH || *values > Self::MAX_VALUES => {
-                return Err(mlua::Error::runtime("a test's params are too large, or contain themselves"));
+                return Err(mlua::Error::runtime(
+                    "a test's params or save are too large, or contain themselves",
+                ));
             }
             Value::Boolean(flag) => Self::Flag(flag),
             Value::Integer(number) => Self::Number(number as f64),
@@ -147,7 +155,7 @@ impl Params {
             }
             _ => {
                 return Err(mlua::Error::runtime(
-                    "a test's params may hold only numbers, strings, booleans and plain tables",
+                    "a test's params and save may hold only numbers, strings, booleans and plain tables",
                 ));
             }
         })

@@ -76,6 +76,9 @@ local names = {
   ["ms.TaskOptions"] = keys(require("runs").TASK_KEYS),
   ["ms.Test"] = keys(testing.methods, { scene = true }),
   ["ms.Expectation"] = keys(require("expect").matchers, { never = true }),
+  ["ms.Save"] = keys(api.ms.save),
+  ["ms.SaveSlot"] = keys(api.ms.save.slot("a")),
+  ["ms.Mods"] = keys(api.ms.mod),
   ["ms.Class"] = { "extend" },
 }
 
@@ -125,6 +128,7 @@ local CLASSES = {
   wheel = "Wheel",
   pinch = "Pinch",
   quit = "Quit",
+  save_error = "SaveError",
 }
 for event, class in pairs(CLASSES) do
   api.ms.on(event, function(e)
@@ -135,6 +139,7 @@ api.ms.input.bind("jump", "pad_south")
 for _, event in ipairs {
   { kind = "key", key = "a", label = "a", down = true },
   { kind = "text", text = "a" },
+  { kind = "save_error", message = "a" },
   { kind = "pad_changed", device = 1, control = "pad_south", value = 1 },
   { kind = "wheel", dx = 0, dy = 1 },
   { kind = "pointer", phase = "down", x = 0, y = 0 },
@@ -146,5 +151,10 @@ for _, event in ipairs {
   input.deliver(event)
 end
 hooks.announce_quit("close")
+
+local roster = require("mods/roster")
+local broken = { id = "a", version = "1.0.0", prefix = "mods/a/", problem = "broken", settings = {} }
+roster.use(roster.make_plan { mods = { broken } })
+names["ms.ModInfo"] = keys(api.ms.mod.list()[1])
 
 return names

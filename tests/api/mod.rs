@@ -23,7 +23,16 @@ fn definitions() -> Definitions {
 /// The names that the engine has, by the class or alias that should list them.
 fn live_names() -> BTreeMap<String, BTreeSet<String>> {
     let files = GameFiles::new(Layout::find(Path::new(ROOT)).unwrap(), None);
-    let setup = Setup { files, seed: 0, backend: None, is_editable: false, output: Arc::new(|_| {}) };
+    let setup = Setup {
+        files,
+        seed: 0,
+        backend: None,
+        is_editable: false,
+        output: Arc::new(|_| {}),
+        last_resort: Arc::new(drop),
+        mods: Default::default(),
+        saves: Default::default(),
+    };
     let script = Script::new(setup).unwrap();
     let mut names: BTreeMap<String, BTreeSet<String>> =
         script.lua.load(include_str!("live_names.lua")).eval().unwrap();

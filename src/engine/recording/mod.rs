@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::QuitReason;
 use crate::files::{GameFiles, Layout, MAX_FILE_BYTES, digest_of};
 use crate::report::Fault;
-use crate::script::InputEvent;
+use crate::script::{InputEvent, Learnt};
 use crate::world::Surface;
 
 const MAGIC: &str = "moonstage-recording";
@@ -45,8 +45,8 @@ pub enum Action {
 #[derive(Clone)]
 pub struct Step {
     pub action: Action,
-    /// What scripts learnt from outside meanwhile: the time, or that an image had loaded.
-    pub values: Vec<f64>,
+    /// What scripts learnt from outside meanwhile: the time, or what a save held.
+    pub values: Vec<Learnt>,
     /// Of the state afterwards.
     pub checksum: Option<u16>,
 }
@@ -112,11 +112,7 @@ impl Recording {
             _ => {
                 match word {
                     "=" => self.steps.last_mut()?.checksum = Some(u16::from_str_radix(rest, 16).ok()?),
-                    "v" => self
-                        .steps
-                        .last_mut()?
-                        .values
-                        .push(rest.parse().ok().filter(|value: &f64| value.is_finite())?),
+                    "v" => self.steps.last_mut()?.values.push(serde_json::from_str(rest).ok()?),
                     "i" => input.push(serde_json::from_str(rest).ok().filter(InputEvent::is_valid)?),
                     "file" => {
                         let (digest, path) = rest.split_once(' ')?;

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use super::{Action, FORMAT_VERSION, Header, MAGIC, Recording, this_release};
 use crate::files::GameFiles;
 use crate::report::Fault;
+use crate::script::Learnt;
 use crate::world::Surface;
 
 /// Past this, a recording that nobody asked for stops growing. It still plays as far as it goes.
@@ -91,8 +92,10 @@ impl Recorder {
     }
 
     /// What the last action took in: these values from outside, and files.
-    pub fn note_intake(&mut self, values: Vec<f64>) {
-        values.into_iter().for_each(|value| self.line(format_args!("v {value}")));
+    pub fn note_intake(&mut self, values: Vec<Learnt>) {
+        for value in values {
+            self.line(format_args!("v {}", serde_json::to_string(&value).expect("a value is plain data")));
+        }
         for (path, digest) in self.game_files.take_reads() {
             if self.noted.insert(path.clone()) {
                 self.line(format_args!("file {digest:x} {}", serde_json::Value::String(path)));

@@ -4,6 +4,7 @@ mod reload;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ use super::stats::Stats;
 use super::watcher::Watcher;
 use super::{Ending, Reload, RunOptions, keep_evidence, say_toasts, signals};
 use crate::engine::{Clock, Engine, Launch, RecordTo, WindowWishes};
-use crate::files::Ledger;
+use crate::files::{Layout, Ledger};
 use crate::report::{Fault, say};
 use crate::script::InputEvent;
 use crate::world::Surface;
@@ -43,7 +44,7 @@ pub struct Screen {
     pub handover: Arc<Handover>,
     /// Opens the window or changes it. It answers with `Message::Resized` once it is open.
     pub apply: Box<dyn Fn(WindowWishes) + Send>,
-    pub wake: Box<dyn Fn() + Send>,
+    pub wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 pub struct Live {
@@ -81,6 +82,14 @@ impl Live {
         launch.is_editable = options.watch && options.reload == Reload::Merge;
         let needs_input = screen.is_some() || options.reload == Reload::Replay;
         launch.record = launch.record.or(needs_input.then_some(RecordTo::Memory));
+        if let Some(screen) = &screen {
+            let (handover, wake, layout) =
+                (Arc::clone(&screen.handover), Arc::clone(&screen.wake), launch.layout.clone());
+            launch.last_resort = Arc::new(move |message| {
+                show_stuck(&Fault::new(message), &handover, &layout);
+                wake();
+            });
+        }
         let report = move |paths| _ = sender.send(Message::FilesChanged(paths));
         let _watcher =
             launch.ledger.clone().map(|ledger| Watcher::start(launch.layout.root.clone(), ledger, report));
@@ -302,6 +311,7 @@ impl Live {
 
     fn stop_on(&mut self, fault: Fault) -> Result<(), Fault> {
         self.clock = None;
+        self.engine.as_ref().map_or(Ok(()), |engine| engine.script.hand_over_saves())?;
         self.show(fault, Notice::Stopped)
     }
 
@@ -325,8 +335,21 @@ impl Live {
         }
         self.draw_calls = frame.batches.len();
         self.overlay.paint(frame, surface);
+        screen.handover.is_stuck.store(false, Ordering::Relaxed);
         (self.frame.published, self.frame.span) = (Instant::now(), span);
         screen.handover.publish(&mut self.frame);
         (screen.wake)();
     }
+}
+
+/// For the watchdog's thread, when the update thread cannot be got back.
+fn show_stuck(fault: &Fault, handover: &Handover, layout: &Layout) {
+    say(format!("error: {fault}"));
+    let (mut overlay, mut frame) = (Overlay::default(), TimedFrame::default());
+    let surface = Surface { size: glam::uvec2(800, 600), density: 1.0 };
+    frame.frame.reset(surface.size);
+    overlay.show_error(fault, Notice::Stuck, layout);
+    overlay.paint(&mut frame.frame, surface);
+    handover.publish(&mut frame);
+    handover.is_stuck.store(true, Ordering::Relaxed);
 }

@@ -52,6 +52,7 @@ impl Live {
     /// Builds the game on the side, plays `input` on it, and takes it only if all of that goes well.
     pub(super) fn restart(&mut self, input: Option<Recording>) -> Result<bool, Fault> {
         let catches_up = input.is_some();
+        self.engine.as_ref().map_or(Ok(()), |engine| engine.script.hand_over_saves())?;
         let replay = input.map(Arc::new).or(self.launch.replay.clone());
         let configured = Launch { replay, ..self.launch.clone() }.configure();
         if self.surface.is_none() && (configured.is_ok() || self.options.watch) {
@@ -92,5 +93,6 @@ fn catch_up(mut engine: Engine) -> Result<Engine, Fault> {
         engine.tick(engine.dt())?;
     }
     engine.script.shared.toasts.take();
+    engine.return_to_disk();
     Ok(engine)
 }

@@ -11,12 +11,14 @@ const CULPRIT: [f64; 4] = [1.0, 0.82, 0.4, 1.0];
 pub enum Notice {
     OldGameRuns,
     Stopped,
+    Stuck,
 }
 
 impl Notice {
     pub fn advice(self) -> &'static str {
         match self {
             Self::OldGameRuns => "The last good version is still running. Save a fix to go on.",
+            Self::Stuck => "The game goes on if the call ever returns. Closing the window ends it.",
             Self::Stopped => "The game is stopped. Save a fix to go on.",
         }
     }

@@ -18,7 +18,7 @@ use session::Bench;
 use super::watcher::Watcher;
 use super::{signals, update_thread};
 use crate::engine::Launch;
-use crate::files::Ledger;
+use crate::files::{Catalogue, GameFiles, Ledger};
 use crate::report::{Fault, say};
 use crate::script::TestCase;
 
@@ -28,6 +28,8 @@ const POLL: Duration = Duration::from_millis(200);
 pub struct TestOptions {
     /// Part of a file's path or a test's name.
     pub filter: Option<String>,
+    /// What the paths of the test files must start with.
+    pub prefix: String,
     pub update_snapshots: bool,
     pub junit: Option<PathBuf>,
     pub shard: Shard,
@@ -57,6 +59,7 @@ struct Verdict<'a> {
 
 /// Says whether there were tests and all passed.
 pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
+    launch.saves.is_in_memory = true;
     let bench = Bench::new(options.update_snapshots);
     if !options.watch {
         return run_all(&launch, &options, &bench);
@@ -67,10 +70,10 @@ pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
         Watcher::start(launch.layout.root.clone(), Arc::clone(&ledger), move |paths| _ = sender.send(paths));
     launch.ledger = Some(ledger);
     loop {
-        let files = launch.layout.test_files();
+        let files = test_files(&launch, &options);
         let passed = run_all(&launch, &options, &bench).inspect_err(|fault| say(format!("error: {fault}")));
         say("Watching for saved files. Ctrl-C ends it.");
-        while saves.recv_timeout(POLL).is_err() && launch.layout.test_files() == files {
+        while saves.recv_timeout(POLL).is_err() && test_files(&launch, &options) == files {
             if signals::asked_to_quit() {
                 return Ok(passed == Ok(true));
             }
@@ -79,8 +82,22 @@ pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
     }
 }
 
+/// The game's, and then each mod's.
+fn test_files(launch: &Launch, options: &TestOptions) -> Vec<String> {
+    let (mut found, files) = (launch.layout.test_files(), GameFiles::new(launch.layout.clone(), None));
+    for prefix in Catalogue::find(&files, &launch.mods.places).mods.into_iter().map(|found| found.prefix) {
+        let own = files.files_under(&format!("{prefix}tests")).unwrap_or_default().into_iter();
+        found.extend(
+            own.filter(|path| path.ends_with("_test.lua") && !launch.mods.are_ignored)
+                .map(|path| format!("{prefix}tests/{path}")),
+        );
+    }
+    found.retain(|path| path.starts_with(&options.prefix));
+    found
+}
+
 fn run_all(launch: &Launch, options: &TestOptions, bench: &Bench) -> Result<bool, Fault> {
-    let files = launch.layout.test_files();
+    let files = test_files(launch, options);
     let mut jobs = list(launch, &files, options)?;
     if jobs.is_empty() {
         let folder = launch.layout.root.join("tests");
@@ -127,7 +144,11 @@ fn list<'a>(launch: &Launch, files: &'a [String], options: &TestOptions) -> Resu
     // Each test prints it all again.
     let launch = Launch { output: Arc::new(|_| {}), ..launch.clone() };
     let (filter, mut loaded) = (options.filter.as_deref().unwrap_or_default(), Vec::new());
-    let load = |index: usize| launch.start_headless().map(|engine| engine.script.load_tests(&files[index]));
+    let load = |index: usize| {
+        let mut launch = launch.clone();
+        (launch.mods.is_quiet, launch.saves.store) = (index > 0, Default::default());
+        launch.start_headless().map(|engine| engine.script.load_tests(&files[index]))
+    };
     in_parallel(files.len(), options.jobs, load, |cases| loaded.push(cases));
     let mut jobs = Vec::new();
     for (file, cases) in files.iter().zip(loaded) {

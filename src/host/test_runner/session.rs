@@ -1,14 +1,13 @@
 //! One test: its game, and the answers to what it asks of it.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use glam::{DVec2, UVec2};
 
 use super::snapshot::Snapshot;
-use crate::engine::{Engine, Launch, QuitReason, Recording};
+use crate::engine::{Engine, Launch, QuitReason, Recording, Reprint};
 use crate::files::GameFiles;
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
@@ -35,13 +34,13 @@ impl Bench {
         let source = GameFiles::new(launch.layout.clone(), None).read_text(file).unwrap_or_default();
         launch.is_editable = source.windows(6).any(|word| word == b"t:edit");
         launch.seed = case.seed.unwrap_or(launch.seed);
-        let (output, printed) = (Arc::clone(&launch.output), Arc::new(AtomicUsize::new(0)));
+        let own_mod = file.strip_prefix("mods/").and_then(|rest| rest.split_once('/'));
+        launch.mods.only = case.mods.clone().or(own_mod.map(|(name, _)| vec![format!("mods/{name}/")]));
+        (launch.mods.is_strict, launch.mods.is_quiet) = (!case.allows_mod_failures, true);
+        launch.saves.preset.clone_from(&case.save);
+        let reprint = Reprint::new(Arc::clone(&launch.output));
         loop {
-            let (output, printed, count) = (Arc::clone(&output), Arc::clone(&printed), AtomicUsize::new(0));
-            launch.output = Arc::new(move |line| {
-                let number = count.fetch_add(1, Ordering::Relaxed) + 1;
-                (printed.fetch_max(number, Ordering::Relaxed) < number).then(|| output(line));
-            });
+            (launch.output, launch.saves.store) = (reprint.next_try(), Default::default());
             match self.attempt(&launch, file, place, case)? {
                 Some(needed) => launch = needed,
                 None => return Ok(()),

@@ -5,6 +5,7 @@ mod keys;
 mod open;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -57,7 +58,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
     let screen = Screen {
         handover: Arc::clone(&handover),
         apply: Box::new(move |wishes| _ = apply.send_event(Signal::Apply(Box::new(wishes)))),
-        wake: Box::new(move || _ = wake.send_event(Signal::FrameReady)),
+        wake: Arc::new(move || _ = wake.send_event(Signal::FrameReady)),
     };
     let mut app = App {
         messages: messages.clone(),
@@ -109,6 +110,11 @@ struct App {
 
 impl App {
     fn send(&self, message: Message) {
+        if matches!(message, Message::CloseRequested | Message::Quit)
+            && self.handover.is_stuck.load(Ordering::Relaxed)
+        {
+            std::process::exit(1);
+        }
         // The update thread may have ended already.
         let _ = self.messages.send(message);
     }

@@ -22,11 +22,11 @@ pub struct Images {
 }
 
 pub fn install(host: &Host) -> mlua::Result<()> {
-    host.bind("request_image", |_, shared, (name, nearest, across, down): (LuaString, bool, i32, i32)| {
+    host.bind("request_image", |_, shared, (path, nearest, across, down): (LuaString, bool, i32, i32)| {
         let slicing =
             |n: i32| if n > 0 { Slicing::Count(n.unsigned_abs()) } else { Slicing::Pixels(n.unsigned_abs()) };
         let request = ImageRequest {
-            path: shared.setup.files.layout.assets_prefix().to_owned() + &name.to_string_lossy(),
+            path: path.to_string_lossy(),
             filter: if nearest { Filter::Nearest } else { Filter::Linear },
             slicing: [across, down].map(slicing),
         };
@@ -42,7 +42,7 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         // With no window to keep alive, waiting makes every run the same.
         let is_ready = shared.first_surface.get().is_none()
             || shared.images.borrow().pending.get(&request).is_none_or(PendingImage::is_ready);
-        Ok(shared.outside.borrow_mut().pass(is_ready.into()) != 0.0)
+        Ok(shared.outside.borrow_mut().number(is_ready.into()) != 0.0)
     })?;
     host.bind("cancel_image", |_, shared, request: u64| {
         let images = &mut *shared.images.borrow_mut();

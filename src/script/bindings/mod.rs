@@ -4,9 +4,11 @@
 
 mod content;
 mod files;
+mod mods;
 mod names;
 mod reload;
 mod runtime;
+mod saves;
 mod settings;
 mod stage;
 
@@ -24,6 +26,8 @@ pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     runtime::install(&host)?;
     settings::install(&host)?;
     reload::install(&host)?;
+    mods::install(&host)?;
+    saves::install(&host)?;
     files::install(&host)?;
     content::install(&host)?;
     stage::install(&host)?;

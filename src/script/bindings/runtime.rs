@@ -6,6 +6,7 @@ use mlua::LuaString;
 
 use super::Host;
 use crate::report::{did_you_mean, say, slip_for};
+use crate::script::pattern::{Search, dry_run};
 
 pub fn install(host: &Host) -> mlua::Result<()> {
     host.bind("print", |_, shared, line: LuaString| {
@@ -16,6 +17,14 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         say(format!("warning: {}", message.display()));
         Ok(())
     })?;
+    host.bind(
+        "pattern_ends",
+        |_, shared, (text, pattern, start, search): (LuaString, LuaString, usize, usize)| {
+            let (search, is_overdue) =
+                ([Search::First, Search::All, Search::Plain][search], || shared.excuse.is_overdue());
+            Ok(dry_run(&text.as_bytes(), &pattern.as_bytes(), start, search, &is_overdue).is_some())
+        },
+    )?;
     host.bind("quit", |_, shared, code: u8| {
         shared.exit_code.set(Some(code));
         Ok(())
@@ -28,6 +37,13 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     })?;
     host.bind("toast", |_, shared, (text, seconds): (LuaString, f64)| {
         shared.toasts.borrow_mut().push((text.to_string_lossy(), Duration::from_secs_f64(seconds)));
+        Ok(())
+    })?;
+    // For a warning that is on stderr already, where a headless run's toasts would go.
+    host.bind("tell_player", |_, shared, text: LuaString| {
+        if shared.first_surface.get().is_some() || shared.setup.saves.is_in_memory {
+            shared.toasts.borrow_mut().push((text.to_string_lossy(), Duration::from_secs(8)));
+        }
         Ok(())
     })?;
     host.bind("set_text_input", |_, shared, area: Option<[f64; 4]>| {

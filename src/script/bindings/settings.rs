@@ -37,6 +37,8 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             "bindings" => lua.to_value(&settings.bindings),
             "tick_rate" => settings.tick_rate.into_lua(lua),
             "entities" => settings.limits.entities.into_lua(lua),
+            "mod_entities" => settings.limits.mod_entities.into_lua(lua),
+            "mods_disabled" => settings.mods_disabled.clone().into_lua(lua),
             "width" => surface.size.x.into_lua(lua),
             "height" => surface.size.y.into_lua(lua),
             "density" => surface.density.into_lua(lua),

@@ -11,6 +11,8 @@ local input = require("input")
 local modifiers = require("modifiers")
 local opaque = require("opaque")
 local runs = require("runs")
+local save = require("save")
+local switches = require("mods/switches")
 local window = require("window")
 
 require("sprite")
@@ -31,13 +33,20 @@ local Clock = opaque.type("clock", opaque.getters("tick", "seconds", "dt", "scal
 })
 api.clock_members = Clock.members
 
+---@return table
+function api.new_clock()
+  return Clock.new(api.clock)
+end
+
 local ms = {
   director = director.api,
   ease = modifiers.ease,
   load = images.load,
-  window = window.object,
+  window = window.new(),
   input = input.api,
-  time = Clock.new(api.clock),
+  time = api.new_clock(),
+  save = save.api_for("game"),
+  mod = switches.api_for(false, {}),
   wait = runs.wait,
 }
 api.ms = ms

@@ -7,6 +7,7 @@ local errors = require("errors")
 local events = require("events")
 local host = require("host")
 local journal = require("journal")
+local ownership = require("ownership")
 local properties = require("properties")
 local runs = require("runs")
 local stack = require("stack")
@@ -153,6 +154,9 @@ local function construct(class, values)
   if values then
     assign(made, values)
   end
+  if ownership.acting then
+    ownership.claim(ownership.caller(), "entities", made)
+  end
   unfinished = false
 
   if class.update ~= nil then
@@ -228,6 +232,7 @@ function methods.extend(parent, declared)
     refresh = base.refresh,
     properties = merge(base.properties, {}),
   }
+  nature.owner = ownership.acting and ownership.caller() or base.owner
   local initial = {}
   for _, key in ipairs(base.initial_keys or {}) do
     initial[key] = true
@@ -257,6 +262,7 @@ function methods:is(class)
   elseif not natures[class] then
     fail("is takes a class, not %s", show(class))
   end
+  class = natures[class].stands_for or class
   local own = store.identify(self)
   while own and own ~= class do
     own = debug.getmetatable(own).__index
@@ -286,6 +292,15 @@ function classes.define(name, spec)
     { name = name, kind = host.kinds[name], setup = spec.setup, refresh = spec.refresh, properties = all }
   classes.kinds[name] = make_class(classes.kinds.entity, nature, spec.methods or {})
   return classes.kinds[name]
+end
+
+---A class that is `kind` in all but what is set on it.
+---@param kind table
+---@return table
+function classes.alias(kind)
+  local nature = merge(natures[kind], { stands_for = kind })
+  nature.call_update = nil
+  return make_class(kind, nature, {})
 end
 
 classes.define("entity", { methods = methods })

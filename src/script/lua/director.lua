@@ -7,6 +7,7 @@ local events = require("events")
 local host = require("host")
 local input = require("input")
 local journal = require("journal")
+local modules = require("modules")
 local preload = require("preload")
 local scenes = require("scenes")
 local stack = require("stack")
@@ -86,7 +87,7 @@ for _, verb in ipairs { "push", "replace" } do
     if type(name) ~= "string" then
       check.refuse("the scene", "the name of its module, as in ms.director." .. verb .. '("level")', name)
     end
-    options = check.options(options, verb, director.KEYS)
+    name, options = modules.qualify(name), check.options(options, verb, director.KEYS)
     local change = { verb = verb, name = name, value = params, where = errors.where() }
     change.transition = transition.read(options, "left")
     change.on_error = options.on_error ~= nil and check.func(options.on_error, "on_error") or nil
@@ -263,6 +264,29 @@ function director.finish_tick(dt)
     end
     land(change)
   end
+end
+
+---Takes the scenes of a mod that is off from the stack. The main scene takes the place of the last.
+---@param prefix string What their names start with.
+function director.evict(prefix)
+  local function is_its(name)
+    return string.sub(name or "", 1, #prefix) == prefix
+  end
+  for index = #pending, 1, -1 do
+    if is_its(pending[index].name) then
+      table.remove(pending, index)
+    end
+  end
+  for index = #records - 1, 1, -1 do
+    if is_its(records[index].name) then
+      leaving[#leaving + 1] = table.remove(records, index)
+      set_stage()
+    end
+  end
+  if is_its(records[#records].name) then
+    land { verb = #records > 1 and "pop" or "replace", name = "main", where = "" }
+  end
+  dispose_of_those_out_of_sight()
 end
 
 function director.announce_size()

@@ -5,6 +5,7 @@ local errors = require("errors")
 local handle = require("handle")
 local host = require("host")
 local journal = require("journal")
+local ownership = require("ownership")
 local stack = require("stack")
 local store = require("store")
 local update = require("update")
@@ -19,6 +20,7 @@ events.GAME = GAME
 ---@field slot integer
 ---@field event string
 ---@field fn function
+---@field owner? string The mod whose it is.
 ---@field state "new"|"on"|"paused"|"new and paused"|"done" A new update handler waits for the next tick.
 
 ---@type table<integer, Listener[]|{ ended: integer? }|false> By slot, as registered.
@@ -34,7 +36,7 @@ for event in
   string.gmatch(
     [[key_down key_up key_repeat text_input text_edit action_down action_up pad_down pad_up pad_connected
     pad_disconnected pointer_down pointer_move pointer_up pointer_enter pointer_leave wheel tap long_press
-    drag_start drag drag_end pinch focus blur pause resume quit]],
+    drag_start drag drag_end pinch focus blur pause resume quit save_error mods_changed]],
     "%S+"
   )
 do
@@ -49,6 +51,7 @@ local BUILT_IN = {
   hide = true,
   resize = true,
   dispose = true,
+  scene_built = true,
 }
 for event in pairs(audiences) do
   BUILT_IN[event] = true
@@ -96,6 +99,17 @@ function events.has_listener(slot, event)
   return false
 end
 
+local function call_mod(owner, callee, entity, ...)
+  if entity then
+    return ownership.call(owner, callee, entity, ...)
+  end
+  return ownership.call(owner, callee, ...)
+end
+
+-- Every handler hears these, whatever an earlier one returns.
+local UNSTOPPABLE =
+  { update = true, late_update = true, destroy = true, scene_built = true, mods_changed = true }
+
 ---Calls the handlers that there are now, as registered, until one returns true.
 ---@param slot integer
 ---@param event string
@@ -112,13 +126,15 @@ function events.emit(slot, event, ...)
       local callee, outer = listener.fn, stack.acting
       local result
       stack.acting = slot
-      if slot == GAME then
+      if listener.owner then
+        result = call_mod(listener.owner, callee, entity, ...)
+      elseif slot == GAME then
         result = callee(...)
       else
         result = callee(entity, ...)
       end
       stack.acting = outer
-      if result == true and not update.phases[event] and event ~= "destroy" then
+      if result == true and not UNSTOPPABLE[event] then
         return true
       end
     end
@@ -196,11 +212,21 @@ local function warn_of_slip(event)
 end
 
 ---@param slot integer
+---@param fn function
+---@return string?
+function events.owner_of(slot, fn)
+  return events.updaters[fn] and store.natures[store.classes[slot]].owner or ownership.of(fn) or nil
+end
+
+---@param slot integer
 ---@param event string
 ---@param fn function
 ---@return Listener
 function events.listen(slot, event, fn)
   local listener = { slot = slot, event = event, fn = fn, state = "new" }
+  if ownership.has_mods then
+    listener.owner = events.owner_of(slot, fn)
+  end
   local list = listeners[slot]
   if list then
     list[#list + 1] = listener

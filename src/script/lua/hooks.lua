@@ -11,9 +11,12 @@ local host = require("host")
 local images = require("images")
 local input = require("input")
 local journal = require("journal")
+local loader = require("mods/loader")
 local modules = require("modules")
+local ownership = require("ownership")
 local preload = require("preload")
 local runs = require("runs")
+local save = require("save")
 local stack = require("stack")
 local update = require("update")
 
@@ -39,6 +42,7 @@ local hooks = {
   move_cameras = camera.move_all,
   resize = director.announce_size,
   shut_down = director.shut_down,
+  hand_over_saves = save.hand_over,
 }
 
 local clock = api.clock
@@ -66,6 +70,7 @@ function hooks.begin_tick(dt)
   real_dt, dt = dt, dt * clock.scale
   clock.tick, clock.seconds, clock.dt = clock.tick + 1, clock.seconds + dt, dt
   stack.building, stack.acting, journal.log, runs.failed, director.failed = nil, 0, false, nil, nil
+  ownership.acting, ownership.verdict_on = false, false
   runs.release()
   input.begin_tick()
   update.admit_newcomers()
@@ -86,6 +91,7 @@ end
 function hooks.end_tick()
   classes.discard_unfinished()
   entity.bury_destroyed()
+  save.end_tick()
 end
 
 function hooks.digest()
@@ -96,7 +102,15 @@ function hooks.testing()
   return require("testing")
 end
 
+hooks.find_mods, hooks.load_mod = journal.fix(loader.find), journal.fix(loader.load)
+hooks.blame_mod, hooks.settle_mods = journal.fix(loader.blame), journal.fix(loader.settle)
+
+function hooks.report_mods()
+  return require("mods/report")()
+end
+
 if journal.is_kept then
+  require("mods/globals")
   require("reload/merge").install(hooks)
 end
 

@@ -6,13 +6,16 @@ local errors = require("errors")
 local host = require("host")
 local journal = require("journal")
 local opaque = require("opaque")
+local roster = require("mods/roster")
 local stack = require("stack")
 
 local images = {}
 
 ---@class Image
 ---@field key string The file, and how it is cut.
----@field arguments any[] For `host.request_image`.
+---@field name string
+---@field path? string The file that it was last loaded from.
+---@field arguments any[] For `host.request_image`, after the path.
 ---@field where string The line that last asked for it.
 ---@field object table What scripts hold.
 ---@field users integer How many scenes use it.
@@ -36,6 +39,12 @@ images.cache = cache
 ---@type fun(image: Image): Image Stands in for an image in a build on the side. Set by reload/assets.lua.
 images.sketch = nil
 
+---@param image Image
+function images.start_loading(image)
+  image.path = roster.asset_path(image.name)
+  image.request = host.request_image(image.path, unpack(image.arguments))
+end
+
 ---Makes a scene a user of an image, and asks for the image if it is neither here nor coming.
 ---@param image Image
 ---@param record Record?
@@ -45,7 +54,7 @@ local function acquire(image, record)
     image.users = image.users + (journal.is_aside and 0 or 1)
   end
   if not (image.id or image.request or image.problem or journal.is_aside) then
-    image.request = host.request_image(unpack(image.arguments))
+    images.start_loading(image)
   end
 end
 
@@ -227,7 +236,7 @@ local function request(kind, path, options)
   local across, down = slicing(options, "columns", "frame_width"), slicing(options, "rows", "frame_height")
   local key = string.format("%s %d %d %s", nearest, across, down, path)
   local image, record =
-    cache[key] or journal.fix { key = key, arguments = { path, nearest, across, down }, users = 0 },
+    cache[key] or journal.fix { key = key, name = path, arguments = { nearest, across, down }, users = 0 },
     stack.current()
   image.object, image.where, cache[key] = image.object or journal.fix(Image.new(image)), errors.where(), image
   -- The file may have been mended since it failed.

@@ -55,6 +55,10 @@ function receivers.key(event)
   end
 end
 
+function receivers.save_error(event)
+  events.broadcast("save_error", { message = event.message })
+end
+
 function receivers.text(event)
   events.broadcast("text_input", { text = event.text })
 end

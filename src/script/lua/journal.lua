@@ -14,8 +14,8 @@ local journal = {}
 ---@field activities table[] The handles of handlers and runs, as made.
 ---@field notes table<table, table> For each of them, what it was made from.
 ---@field modules { name: string, path: string }[] As begun.
----@field tape table<string, number[]> What it learnt from outside, by kind.
----@field earlier_tape table<string, number[]> On the side: what the real build learnt.
+---@field tape table<string, any[]> What it learnt from outside, by kind.
+---@field earlier_tape table<string, any[]> On the side: what the real build learnt.
 ---@field before Product
 ---@field roots any[] What else may lead to things that it changes.
 ---@field expected_size? integer
@@ -84,6 +84,21 @@ function journal.from_outside(kind, real)
   return value
 end
 
+---Like `from_outside`, for a text that is only fetched if it is needed.
+---@param kind string
+---@param ask fun(is_recorded: boolean, ...): string
+---@param ... any
+---@return string
+function journal.ask_outside(kind, ask, ...)
+  local log = journal.log
+  local earlier = log and journal.is_aside and log.earlier_tape[kind]
+  local answer = earlier and earlier[1] or ask(not journal.is_aside, ...)
+  if log then
+    log.tape[kind] = log.tape[kind] or { answer }
+  end
+  return answer
+end
+
 -- reload/ puts its own in place of these.
 
 ---Builds and shows a scene.
@@ -103,7 +118,7 @@ end
 
 journal.read_script = host.read_text
 
----@type (fun(path: string, source: string): function)?
+---@type (fun(path: string, source: string, globals: table): function)?
 journal.compile_script = nil
 
 return journal

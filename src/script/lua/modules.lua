@@ -4,6 +4,7 @@ local check = require("check")
 local errors = require("errors")
 local host = require("host")
 local journal = require("journal")
+local ownership = require("ownership")
 local sandbox = require("sandbox")
 
 local fail = errors.fail
@@ -11,15 +12,53 @@ local env = sandbox.env
 
 local modules = {}
 
+modules.LIBRARIES = { "string", "table", "math", "bit", "coroutine", "utf8", "os", "debug" }
+modules.IS_BUILT_IN = { _G = true, moonstage = true }
+
+---A mod's modules are here too, with its id and a colon before their names.
 local loaded = { _G = env }
-for _, name in ipairs { "string", "table", "math", "bit", "coroutine", "utf8", "os", "debug" } do
-  loaded[name] = env[name]
+for _, name in ipairs(modules.LIBRARIES) do
+  loaded[name], modules.IS_BUILT_IN[name] = env[name], true
 end
 modules.loaded = loaded
 env.package = { loaded = loaded }
 
----Where modules are looked for. Tests add their own folder.
-modules.folders = { host.scripts_prefix }
+---@class Home Where somebody's modules are looked for, and the globals that they get.
+---@field env table
+---@field folder string
+---@field test_folder? string
+
+---@type Home
+modules.game = { env = env, folder = host.scripts_prefix }
+
+---@type table<string, Home> By id, for the mods that are on.
+modules.mods = {}
+
+---The name by which the game would require what `caller` calls `name`.
+---@param name string
+---@param caller? string A mod's id.
+---@return string
+function modules.qualify(name, caller)
+  local of_game = string.match(name, "^game:(.*)$")
+  return of_game or (caller and not string.find(name, ":", 1, true) and caller .. ":" .. name) or name
+end
+
+---@param qualified string
+---@return Home home, string name, string? id
+local function home_of(qualified)
+  local id, name = string.match(qualified, "^([^:/\\]+):(.*)$")
+  if id and not modules.mods[id] then
+    local advice = "; a mod is there once it has loaded, and should be under [depends] in a mod that needs it"
+    fail(
+      "cannot require %s: no mod %s is on%s%s",
+      errors.show(qualified),
+      id,
+      errors.hint(id, modules.mods),
+      advice
+    )
+  end
+  return modules.mods[id] or modules.game, name or qualified, id
+end
 
 ---@type table<string, string> The file that each module came from.
 modules.paths = {}
@@ -42,18 +81,19 @@ function modules.compile(path, source, globals)
   return chunk or error(problem, 0)
 end
 
----@param name string
+---@param qualified string
 ---@return string path, string source
-local function find(name)
+local function find(qualified)
+  local home, name, id = home_of(qualified)
   if string.find("." .. name .. ".", "[./][./]") then
     fail(
       "cannot require %s: a name starts in %s, with single dots between folders",
       errors.show(name),
-      host.scripts_prefix == "" and "the game's folder" or host.scripts_prefix
+      home.folder == "" and "the game's folder" or home.folder
     )
   end
   local stem, near = string.gsub(name, "%.", "/"), nil
-  for _, folder in ipairs(modules.folders) do
+  for _, folder in ipairs { home.folder, home.test_folder } do
     for _, path in ipairs { folder .. stem .. ".lua", folder .. stem .. "/init.lua" } do
       local source, problem, is_missing, suggestion = journal.read_script(path)
       if source then
@@ -64,9 +104,10 @@ local function find(name)
       near = near or suggestion
     end
   end
-  local first = host.scripts_prefix .. stem
+  local first = home.folder .. stem
   local hint = string.match(name, "%.lua$") and " (leave out .lua)"
     or near and " (did you mean " .. near .. "?)"
+    or id and string.format(' (for a module of the game, write "game:%s")', name)
     or errors.hint(name, loaded)
   error(
     string.format(
@@ -102,10 +143,12 @@ end
 ---@param path string
 ---@param source string
 local function load_file(name, path, source)
-  local chunk, depth = (journal.compile_script or modules.compile)(path, source), #loading + 1
-  loading[depth] = path
-  local ok, value = xpcall(run, errors.with_traceback, chunk, name)
-  loading[depth] = nil
+  local home, own_name, id = home_of(name)
+  local chunk, depth = (journal.compile_script or modules.compile)(path, source, home.env), #loading + 1
+  local outer = ownership.acting
+  loading[depth], ownership.acting = path, id or false
+  local ok, value = xpcall(run, errors.with_traceback, chunk, own_name)
+  loading[depth], ownership.acting = nil, outer
   if not ok then
     error(value, 0)
   elseif value == nil then
@@ -115,10 +158,10 @@ local function load_file(name, path, source)
   loaded[name], modules.paths[name] = values[path], path
 end
 
----@param name any
+---@param name string Qualified.
 ---@return any
-function env.require(name)
-  if loaded[check.string(name, "the module's name")] ~= nil then
+function modules.require(name)
+  if loaded[name] ~= nil then
     return loaded[name]
   end
   local path, source = find(name)
@@ -129,6 +172,10 @@ function env.require(name)
   end
   loaded[name], modules.paths[name] = values[path], path
   return values[path]
+end
+
+function env.require(name)
+  return (modules.require(modules.qualify(check.string(name, "the module's name"))))
 end
 
 return modules

@@ -4,6 +4,7 @@ local check = require("check")
 local errors = require("errors")
 local host = require("host")
 local images = require("images")
+local modules = require("modules")
 local opaque = require("opaque")
 local scenes = require("scenes")
 local stack = require("stack")
@@ -76,8 +77,8 @@ function preload.start(what, options)
   if type(what) == "function" then
     record.module = { resources = what }
   else
-    record.name = check.string(what, "the scene's module name")
-    record.module = scenes.require(what)
+    record.name = modules.qualify(check.string(what, "the scene's module name"))
+    record.module = scenes.require(record.name)
   end
   record.in_background, record.outcome = true, host.save_outcome()
   local job = { record = record, owner = stack.current(), options = callbacks, progress = 0, done = false }

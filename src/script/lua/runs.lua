@@ -8,6 +8,7 @@ local host = require("host")
 local journal = require("journal")
 local modifiers = require("modifiers")
 local native = require("native")
+local ownership = require("ownership")
 local stack = require("stack")
 local store = require("store")
 
@@ -91,6 +92,9 @@ end
 ---@return table handle
 local function handle_of(id, slot, queue)
   local made = handle.new(id)
+  if ownership.acting then
+    ownership.claim(ownership.caller(), "runs", made)
+  end
   if journal.log then
     local references = held[id] or {}
     local view = table.move(references, 1, #references, 1, { owner = handles[slot], queue = queue })
@@ -241,8 +245,13 @@ runs.callbacks = callbacks
 
 function callbacks.call(id, slot, index, argument)
   local callee = held[id][index]
+  local owner = ownership.of(callee)
   stack.acting = slot
-  callee(handles[slot], argument)
+  if owner then
+    ownership.call(owner, callee, handles[slot], argument)
+  else
+    callee(handles[slot], argument)
+  end
 end
 
 function callbacks.ease(id, index, t)
@@ -269,10 +278,19 @@ function callbacks.resume(id, slot)
   local task = held[id]
   local is_new, thread = not task.thread, task.thread or coroutine.create(run_task)
   task.thread = thread
-  running_task, stack.acting = thread, slot
+  local owner = ownership.of(task[1])
+  if owner and not ownership.running[owner] then
+    return true
+  end
+  running_task, stack.acting, ownership.acting = thread, slot, owner
   local ok, result, seconds, awaited = coroutine.resume(thread, handles[slot], is_new and task[1] or nil)
-  running_task = nil
-  if not ok then
+  running_task, ownership.acting = nil, false
+  if not ok and owner then
+    ownership.fail(
+      owner,
+      result == "not enough memory" and result or debug.traceback(thread, tostring(result))
+    )
+  elseif not ok then
     runs.failed = { entity = handles[slot], task = task }
     error(debug.traceback(thread, tostring(result)), 0)
   elseif result == WAITS then

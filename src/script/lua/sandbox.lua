@@ -7,6 +7,7 @@ local jit_util = require("jit.util")
 local journal = require("journal")
 local native = require("native")
 local ordered = require("ordered")
+local patterns = require("patterns")
 
 local fail = errors.fail
 
@@ -33,7 +34,8 @@ for name, value in
 do
   env[name] = value
 end
-env.string = pick(string, "byte char find format gmatch gsub len lower match rep reverse sub upper")
+env.string = pick(string, "byte char format gsub len lower rep reverse sub upper")
+env.string.find, env.string.match, env.string.gmatch = patterns.find, patterns.match, patterns.gmatch
 env.table = pick(table, "concat getn insert maxn move pack remove sort unpack")
 env.math = pick(
   math,
@@ -67,6 +69,7 @@ end
 
 function env.string.gsub(...)
   refuse_deep_nesting()
+  patterns.try_gsub(...)
   return gsub(...)
 end
 
@@ -213,6 +216,8 @@ local function script_function(target)
   end
   return target and debug.getinfo(target, "S").what ~= "C" and getfenv(target) ~= _G and target or nil
 end
+
+sandbox.script_function = script_function
 
 function env.getfenv(target)
   local fn = script_function(target)

@@ -8,7 +8,7 @@ local images = require("images")
 local journal = require("journal")
 local modules = require("modules")
 local native = require("native")
-local sandbox = require("sandbox")
+local ownership = require("ownership")
 local stack = require("stack")
 local store = require("store")
 
@@ -41,7 +41,7 @@ end
 ---@param name string
 ---@return table
 function scenes.require(name)
-  local module = sandbox.env.require(name)
+  local module = modules.require(name)
   local where = (modules.paths[name] or name) .. ":1: "
   if type(module) ~= "table" then
     local got = module == true and "nothing" or show(module)
@@ -99,7 +99,10 @@ end
 
 ---@param record Record
 function scenes.request_resources(record)
-  record.res = scenes.call(record.module, "resources", images.load) or {}
+  -- A copy, which a mod that wraps `resources` may change as it likes.
+  local load = ownership.has_mods
+    and { image = images.load.image, sheet = images.load.sheet, unload = images.load.unload }
+  record.res = scenes.call(record.module, "resources", load or images.load) or {}
 end
 
 ---@param record Record
@@ -120,6 +123,7 @@ end
 ---@param record Record
 function scenes.populate(record)
   scenes.call(record.module, "populate", store.handles[record.slot], record.res)
+  events.emit(events.GAME, "scene_built", store.handles[record.slot], record.name)
 end
 
 ---@param slot integer

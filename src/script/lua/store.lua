@@ -31,6 +31,9 @@ local store = {}
 ---@field setup? fun(slot: integer)
 ---@field refresh? fun(slot: integer, own: table) Tells Rust of fields that were changed behind its back.
 ---@field initial_keys? string[] What each new entity is given from its class.
+---@field owner? string The mod that declared the class.
+---@field stands_for? table The class that it is a mod's own name for.
+---@field shape? string For reload/objects.lua.
 ---@field call_update? function
 ---@field has_own_updates? boolean Some entity was given an `update` of its own.
 

@@ -8,7 +8,6 @@ local errors = require("errors")
 local expect = require("expect")
 local host = require("host")
 local modules = require("modules")
-local sandbox = require("sandbox")
 local stack = require("stack")
 local store = require("store")
 
@@ -26,8 +25,17 @@ local testing = {}
 local suite = { name = "", before = {}, after = {} }
 ---@type { name: string, suite: Suite, options: table, fn: function }[]
 local cases = {}
+local folder = "tests/"
 
-testing.OPTIONS = { seed = true, scene = true, params = true, timeout = true }
+testing.OPTIONS = {
+  seed = true,
+  scene = true,
+  params = true,
+  timeout = true,
+  mods = true,
+  save = true,
+  allow_mod_failures = true,
+}
 
 ---@param call string
 ---@return Suite
@@ -61,6 +69,11 @@ function globals.it(name, options, fn)
   check.whole(options.seed or 0, "seed", 0)
   check.string(options.scene or "", "scene")
   check.table(options.params or {}, "params")
+  check.table(options.save or {}, "save")
+  check.boolean(options.allow_mod_failures or false, "allow_mod_failures")
+  for _, id in pairs(check.table(options.mods or {}, "mods")) do
+    check.string(id, "a mod's id")
+  end
   check.between(options.timeout or 1, "timeout", 0.01, 86400)
   local current = open_suite("it")
   cases[#cases + 1] = {
@@ -80,7 +93,7 @@ function globals.after_each(fn)
 end
 
 function globals.fixture(path)
-  local value, problem = host.read_fixture("tests/" .. check.string(path, "the path"))
+  local value, problem = host.read_fixture(folder .. check.string(path, "the path"))
   if problem then
     fail("%s", problem)
   end
@@ -92,14 +105,20 @@ end
 ---@return table[]
 function testing.load(path)
   local source, problem = host.read_text(path)
-  table.insert(modules.folders, "tests/")
+  folder = string.match(path, "^mods/[^/]+/tests/") or folder
+  -- A mod's tests see what the mod sees.
+  local home = modules.game
+  for _, other in pairs(modules.mods) do
+    home = string.gsub(other.folder, "scripts/$", "tests/") == folder and other or home
+  end
+  home.test_folder = folder
   for name, value in pairs(globals) do
     -- The game's own globals come first: the test file has these in any case.
-    if rawget(sandbox.env, name) == nil then
-      rawset(sandbox.env, name, value)
+    if rawget(home.env, name) == nil then
+      rawset(home.env, name, value)
     end
   end
-  local own = setmetatable({}, { __index = sandbox.env, __newindex = sandbox.env })
+  local own = setmetatable({}, { __index = home.env, __newindex = home.env })
   for name, value in pairs(globals) do
     rawset(own, name, value)
   end

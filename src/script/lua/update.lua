@@ -99,7 +99,7 @@ end
 function update.changed(listener)
   local phase, slot = phases[listener.event], listener.slot
   if phase and phase.sole[slot] == listener then
-    phase.callees[slot] = listener.state == "on" and listener.fn
+    phase.callees[slot] = listener.state == "on" and (listener.owner and phase.call_all or listener.fn)
     if listener.state == "done" then
       phase.sole[slot] = false
       native.set_update_group(slot, phase.index, 0)

@@ -26,4 +26,8 @@ end
 
 local Window = opaque.type("window", getters, {}, setters)
 
-return { object = Window.new(true), members = Window.members }
+local function new()
+  return Window.new(true)
+end
+
+return { new = new, members = Window.members }

@@ -124,7 +124,7 @@ natives! { shared, world;
     fn pop_released_run() -> f64 { world.pop_released_run().unwrap_or(0) as f64 }
     fn ease(index: u32, t: f64) -> f64 { Ease::from_index(index as usize).map_or(t, |ease| ease.at(t)) }
 
-    fn from_outside(value: f64) -> f64 { shared.outside.borrow_mut().pass(value) }
+    fn from_outside(value: f64) -> f64 { shared.outside.borrow_mut().number(value) }
     fn random() -> f64 { world.random.f64() }
     fn seed_random(seed: f64) -> () { world.random.seed(if seed.fract() == 0.0 { seed as i64 as u64 } else { seed.to_bits() }) }
 

@@ -12,12 +12,13 @@ use std::time::{Duration, Instant};
 
 use mlua::{Lua, ffi};
 
-use crate::report::say;
-
 /// How often the thread looks at the deadline, and sets the hook again: LuaJIT loses about 1 in 4,000.
 const PATROL: Duration = Duration::from_millis(20);
-/// No hook stops a C function, such as a runaway pattern. After this much longer the process ends.
+/// No hook stops a C function. After this much longer the host is told.
 const LAST_RESORT: Duration = Duration::from_secs(3);
+
+/// Takes the message for a script that cannot be stopped, on the watchdog's thread.
+pub type LastResort = Arc<dyn Fn(String) + Send + Sync>;
 
 thread_local! {
     /// The traceback of the place where the hook first struck on this thread.
@@ -30,9 +31,14 @@ pub(super) fn has_struck() -> bool {
 
 /// Stops the watchdog's clock while a script waits for the engine.
 #[derive(Clone, Default)]
-pub struct Excuse(Arc<AtomicBool>);
+pub struct Excuse(Arc<AtomicBool>, Arc<AtomicBool>);
 
 impl Excuse {
+    /// For work that no hook can stop, and that has to stop itself.
+    pub fn is_overdue(&self) -> bool {
+        self.1.load(Ordering::Relaxed)
+    }
+
     pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
         let before = self.0.swap(true, Ordering::Relaxed);
         let result = wait();
@@ -58,6 +64,7 @@ struct Post {
     watch: Option<(Instant, String)>,
     hooked: bool,
     dismissed: bool,
+    excuse: Excuse,
 }
 
 struct State(*mut ffi::lua_State);
@@ -66,12 +73,19 @@ struct State(*mut ffi::lua_State);
 unsafe impl Send for State {}
 
 impl Watchdog {
-    pub fn new(lua: &Lua, excuse: Excuse) -> Self {
-        let post = Post { state: State(lua.state()), watch: None, hooked: false, dismissed: false };
+    pub fn new(lua: &Lua, excuse: Excuse, last_resort: LastResort) -> Self {
+        let post = Post {
+            state: State(lua.state()),
+            watch: None,
+            hooked: false,
+            dismissed: false,
+            excuse: excuse.clone(),
+        };
         let post = Arc::new((Mutex::new(post), Condvar::new()));
         let shared = Arc::clone(&post);
-        let thread =
-            thread::Builder::new().name("watchdog".to_owned()).spawn(move || patrol(&shared, &excuse));
+        let thread = thread::Builder::new()
+            .name("watchdog".to_owned())
+            .spawn(move || patrol(&shared, &excuse, &last_resort));
         Self { post, thread: Some(thread.expect("a thread can be started")), _lua: lua.clone() }
     }
 
@@ -81,6 +95,7 @@ impl Watchdog {
         let result = work();
         let mut post = self.post();
         post.watch = None;
+        post.excuse.1.store(false, Ordering::Relaxed);
         if std::mem::take(&mut post.hooked) {
             // SAFETY: the state is open, and the lock keeps the other thread from setting the hook again.
             unsafe { ffi::lua_sethook(post.state.0, None, 0, 0) };
@@ -101,7 +116,7 @@ impl Drop for Watchdog {
     }
 }
 
-fn patrol((post, dismissal): &(Mutex<Post>, Condvar), excuse: &Excuse) {
+fn patrol((post, dismissal): &(Mutex<Post>, Condvar), excuse: &Excuse, last_resort: &LastResort) {
     let mut post = post.lock().expect("no panic while locked");
     let (mut last_round, mut overdue) = (Instant::now(), Duration::ZERO);
     while !post.dismissed {
@@ -113,15 +128,16 @@ fn patrol((post, dismissal): &(Mutex<Post>, Condvar), excuse: &Excuse) {
         match watch {
             Some((deadline, _)) if !frozen.is_zero() => *deadline += frozen,
             Some((deadline, activity)) if *deadline <= Instant::now() => {
+                let before = overdue;
                 overdue = if *hooked { overdue + slept } else { Duration::ZERO };
-                if overdue > LAST_RESORT {
-                    say(format!(
-                        "error: {activity} is stuck inside one library call, which cannot be interrupted. \
-                         Look for a string pattern with many * or -, or a huge string."
+                if before <= LAST_RESORT && overdue > LAST_RESORT {
+                    last_resort(format!(
+                        "{activity} is stuck inside one library call, which cannot be interrupted. \
+                         Look for a huge string or table."
                     ));
-                    std::process::exit(1);
                 }
                 *hooked = true;
+                excuse.1.store(true, Ordering::Relaxed);
                 // SAFETY: `Watchdog` keeps the state open until this thread has ended.
                 unsafe { ffi::lua_sethook(state.0, Some(strike), ffi::LUA_MASKCOUNT, 1) };
             }

@@ -71,6 +71,7 @@ local function write(edit)
   elseif view.event then
     local listener = handle.inside(subject)
     listener.fn = handler_of(view)
+    listener.owner = events.owner_of(listener.slot, listener.fn)
     update.changed(listener)
   else
     runs.start_from(view, handle.inside(subject))

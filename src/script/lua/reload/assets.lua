@@ -4,6 +4,7 @@
 local host = require("host")
 local images = require("images")
 local journal = require("journal")
+local roster = require("mods/roster")
 
 local assets = journal.fix {}
 
@@ -16,16 +17,24 @@ local assets = journal.fix {}
 
 ---@type table<Image, Decoded>
 local decoded = {}
----@type table<Image, true> Their files were saved.
-local stale = {}
+---@type table<string, true> The files that were saved.
+local saved = {}
 ---@type table<Image, Image> For the world that is being built on the side.
 local sketches = {}
+
+---Whether its file was saved, or its name now means another mod's.
+---@param image Image
+---@return boolean
+local function is_stale(image)
+  local path = roster.asset_path(image.name)
+  return path ~= image.path or saved[path] or saved[host.source_of(path)] or false
+end
 
 ---@param image Image
 ---@return Decoded
 local function decode(image)
   if not decoded[image] then
-    local found = { request = host.request_image(unpack(image.arguments)) }
+    local found = { request = host.request_image(roster.asset_path(image.name), unpack(image.arguments)) }
     found.problem, found.width, found.height, found.frames = host.finish_image(found.request)
     decoded[image] = found
   end
@@ -36,7 +45,7 @@ end
 ---@return Image
 local function sketch(image)
   if not sketches[image] then
-    local facts = (stale[image] or not image.width) and decode(image) or image
+    local facts = (is_stale(image) or not image.width) and decode(image) or image
     if facts ~= image and facts.problem then
       error(image.where .. facts.problem, 0)
     end
@@ -55,30 +64,31 @@ end
 
 ---@param changed string[]
 function assets.note_changes(changed)
-  local is_changed = {}
   for _, path in ipairs(changed) do
-    is_changed[path] = true
-  end
-  for _, image in pairs(images.cache) do
-    stale[image] = is_changed[host.assets_prefix .. image.arguments[1]]
+    saved[path] = true
   end
 end
 
 ---@param notes table<string, true>
 function assets.swap(notes)
-  for image in pairs(stale) do
+  local stale = {}
+  for _, image in pairs(images.cache) do
+    stale[#stale + 1] = is_stale(image) and image or nil
+  end
+  for _, image in ipairs(stale) do
     local found = image.id and decode(image)
     if found and found.problem then
       notes[image.where .. found.problem .. "; the old picture stays"] = true
     elseif found then
       host.place_image(found.request, image.id)
+      image.path = roster.asset_path(image.name)
       image.width, image.height, image.frames = found.width, found.height, found.frames
     else
       image.width, image.height, image.frames, image.problem = nil, nil, nil, nil
     end
     if image.request then
       host.cancel_image(image.request)
-      image.request = host.request_image(unpack(image.arguments))
+      images.start_loading(image)
     end
   end
 end
@@ -87,7 +97,7 @@ function assets.forget_all()
   for _, found in pairs(decoded) do
     host.cancel_image(found.request)
   end
-  decoded, stale, sketches = {}, {}, {}
+  decoded, saved, sketches = {}, {}, {}
 end
 
 return assets

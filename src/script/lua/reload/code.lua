@@ -167,8 +167,9 @@ end
 ---The same text gives the same chunk, whose functions then need no matching.
 ---@param path string
 ---@param source string
+---@param globals? table
 ---@return function
-function code.compile(path, source)
+function code.compile(path, source, globals)
   local file = draft.files[path] or files[path]
   if not file or file.source ~= source then
     file = { path = path, source = source, chunk = modules.compile(path, source), stamp = {} }
@@ -177,7 +178,7 @@ function code.compile(path, source)
     end
     (journal.is_aside and draft.files or files)[path] = file
   end
-  return setfenv(file.chunk, sandbox.env)
+  return setfenv(file.chunk, globals or sandbox.env)
 end
 
 ---Whether more than comments and layout has changed.

@@ -133,7 +133,7 @@ end
 function journal.load_module(work, name, path, source)
   if journal.log then
     return load_in_log(work, name, path, source)
-  elseif string.find(path, "^tests/") then
+  elseif string.find(path, "^tests/") or string.find(path, "^mods/[^/]+/tests/") then
     return work(name, path, source)
   end
   host.lift_limits()

@@ -457,19 +457,16 @@ end
 ---@param known table<any, any> Pairs that are certain, by their new object.
 ---@return Matches
 function match.products(base, new, known)
-  local self = setmetatable(
-    {
-      base = base,
-      new = new,
-      to_base = table_new(0, new.size),
-      taken = table_new(0, new.size),
-      queue = {},
-      queued = 0,
-      doubtful = {},
-      keyed = {},
-    },
-    Matcher
-  )
+  local self = setmetatable({
+    base = base,
+    new = new,
+    to_base = table_new(0, new.size),
+    taken = table_new(0, new.size),
+    queue = {},
+    queued = 0,
+    doubtful = {},
+    keyed = {},
+  }, Matcher)
   self.entity_keys, self.lines_of = entity_keys(base)
   for object, old in pairs(known) do
     self:pair(old, object)

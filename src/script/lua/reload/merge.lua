@@ -12,13 +12,15 @@ local errors = require("errors")
 local history = require("reload/history")
 local host = require("host")
 local journal = require("journal")
+local loader = require("mods/loader")
 local match = require("reload/match")
 local modules = require("modules")
 local moment = require("reload/moment")
+local ownership = require("ownership")
 local patch = require("reload/patch")
 local preload = require("preload")
+local roster = require("mods/roster")
 local runs = require("runs")
-local sandbox = require("sandbox")
 local store = require("store")
 local survey = require("reload/survey")
 local update = require("update")
@@ -33,6 +35,10 @@ local present
 local spent = {}
 ---@type { name: string, params: table? } How the first scene was asked for.
 local first_scene
+---@type boolean Only the mods that are on have changed.
+local keeps_files = false
+---@type { plan: Plan, contains: boolean }? To go back to, unless the merge ends well.
+local former
 -- A game that makes no garbage of its own would never collect that of a merge.
 local has_garbage = false
 
@@ -64,11 +70,22 @@ local function start_game(earlier)
   end
   boot.load_main()
   boot.engine_options()
+  for index = 1, #roster.plan.active do
+    loader.load(index)
+  end
   boot.resources(first_scene.name, classes.deep_copy(first_scene.params, {}))
   boot.scene()
   boot.populate()
   boot.created()
   boot.show()
+end
+
+---Whether a module is the game's, or of a mod that is on.
+---@param name string
+---@return boolean
+local function is_on(name)
+  local id = string.match(name, "^([^:]+):")
+  return not id or roster.plan.ranks[id] ~= nil
 end
 
 ---Loads the modules that play has required. One that needs play's state to load, and so fails in the
@@ -81,10 +98,10 @@ local function load_latecomers(log, is_rehearsal)
     log.tape, log.earlier_tape = {}, latecomers.tape
     host.restore_random(latecomers.outcome)
     for _, module in ipairs(latecomers.modules) do
-      local source = journal.read_script(module.path)
+      local source = is_on(module.name) and journal.read_script(module.path)
       if source then
         build(code.compile, module.path, source)
-        local ok, problem = attempt(sandbox.env.require, module.name)
+        local ok, problem = attempt(modules.require, module.name)
         module.fails = not ok and (module.fails or is_rehearsal or error(problem, 0))
       end
     end
@@ -102,7 +119,7 @@ local function build_again(episode, from, is_rehearsal)
   if episode.work then
     build(episode.work, episode.record, episode.change)
   else
-    build(start_game, is_rehearsal and episode.product.outcome or nil)
+    build(start_game, (is_rehearsal or keeps_files) and episode.product.outcome or nil)
     load_latecomers(log, is_rehearsal)
   end
   return survey.finish(log, episode.product.size), log
@@ -163,6 +180,9 @@ local function read_from_disk(notes)
     needed[modules.paths[history.episodes[index].record.name] or false] = true
   end
   return function(path)
+    if keeps_files and code.source_of(path) then
+      return code.source_of(path)
+    end
     local source, problem, is_missing, suggestion = host.read_text(path)
     if is_missing and needed[path] and code.source_of(path) then
       notes[path .. ":1: this file is gone, but its scene is on the stack and keeps its old code"] = true
@@ -175,7 +195,11 @@ end
 ---@return Patch[] patches, Episode[] episodes
 local function build_edited()
   local patches, episodes, replaced = {}, {}, {}
-  for index, episode in ipairs(history.episodes) do
+  local kept = {}
+  for _, episode in ipairs(history.episodes) do
+    kept[#kept + 1] = (not episode.work or is_on(episode.record.name)) and episode or nil
+  end
+  for index, episode in ipairs(kept) do
     local from = episode.moment
     travel(from)
     if index > 1 then
@@ -222,7 +246,7 @@ local function postpone_collection()
   collectgarbage("setpause", pause)
 end
 
----@param changed string[]
+---@param changed string[]?
 ---@return string[] notes
 local function run(changed)
   host.lift_limits()
@@ -232,12 +256,17 @@ local function run(changed)
   local notes = {}
   local read_edited = read_from_disk(notes)
   present, journal.is_aside = moment.capture(), true
+  keeps_files, former = not changed, { plan = roster.plan, contains = ownership.contains }
   if history.needs_rehearsal then
+    ownership.contains = "silently"
+    roster.use(roster.plan, true)
     rehearse()
   end
+  ownership.contains = false
+  loader.plan_merge(changed)
   journal.read_script = read_edited
-  code.note_deletions(changed)
-  assets.note_changes(changed)
+  code.note_deletions(changed or {})
+  assets.note_changes(changed or {})
   local patches, episodes = build_edited()
 
   travel(present)
@@ -254,7 +283,7 @@ local function run(changed)
   for index = 2, #history.episodes do
     spent[index] = history.episodes[index].moment
   end
-  history.episodes, present = episodes, nil
+  history.episodes, present, former.plan = episodes, nil, roster.plan
   return errors.keys_of(notes, code_notes)
 end
 
@@ -269,7 +298,11 @@ local function finish()
   for _, captured in ipairs(spent) do
     moment.drop(captured)
   end
-  present, spent = nil, {}
+  if former then
+    ownership.contains = former.contains
+    roster.use(former.plan)
+  end
+  present, spent, former = nil, {}, nil
   journal.is_aside, journal.log, journal.read_script = false, false, host.read_text
   jit.opt.start("hotloop=56", "hotexit=10")
   code.drop_draft()
@@ -298,6 +331,16 @@ function merge.install(hooks)
   hooks.show = journal.fix(function()
     boot.show()
     history.close_start()
+  end)
+  local blame_mod = hooks.blame_mod
+  hooks.blame_mod = journal.fix(function(...)
+    -- A mod may have left no memory to think with.
+    host.lift_limits()
+    local id, problem = blame_mod(...)
+    if not id then
+      history.impose_limits()
+    end
+    return id, problem
   end)
 end
 

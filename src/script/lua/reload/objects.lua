@@ -31,11 +31,14 @@ end
 function view.class(class)
   local copy, nature = view.table(class), store.natures[class]
   copy[META] = copy[META].__index
-  copy[SHAPE] = table.concat(nature.numbers, " ")
-    .. "|"
-    .. table.concat(nature.initial_keys or {}, " ")
-    .. "|"
-    .. table.concat(errors.keys_of(nature.properties), " ")
+  nature = store.natures[nature.stands_for or class]
+  nature.shape = nature.shape
+    or table.concat(nature.numbers, " ")
+      .. "|"
+      .. table.concat(nature.initial_keys or {}, " ")
+      .. "|"
+      .. table.concat(errors.keys_of(nature.properties), " ")
+  copy[SHAPE] = nature.shape
   return copy
 end
 
@@ -133,6 +136,7 @@ function write.class(edit)
     end
     live.properties, live.layout, live.numbers, live.initial_keys =
       nature.properties, nature.layout, nature.numbers, nature.initial_keys
+    live.shape = nature.shape
     for slot, own_numbers in pairs(numbers) do
       store.reclass(slot, class, own_numbers)
     end

@@ -44,6 +44,7 @@ local ROOTS = {
   sandbox.env,
   modules.values,
   modules.paths,
+  modules.mods,
   api.ms,
   actions.bound,
   actions.axes,

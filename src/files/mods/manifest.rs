@@ -1,0 +1,148 @@
+//! mod.toml.
+
+use std::collections::BTreeMap;
+
+use semver::{Version, VersionReq};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::files::settings::API;
+use crate::report::{did_you_mean, lookalike_note};
+
+const MAX_BYTES: usize = 64 << 10;
+const KEYS: [&str; 13] = [
+    "id",
+    "version",
+    "api",
+    "name",
+    "description",
+    "author",
+    "authors",
+    "license",
+    "homepage",
+    "depends",
+    "optional",
+    "conflicts",
+    "settings",
+];
+
+pub type Ranges = BTreeMap<String, VersionReq>;
+
+pub struct Manifest {
+    pub id: String,
+    pub version: Version,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub depends: Ranges,
+    pub optional: Ranges,
+    pub conflicts: Ranges,
+    /// The defaults.
+    pub settings: BTreeMap<String, toml::Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Written {
+    id: Option<Spanned<String>>,
+    version: Option<Spanned<String>>,
+    api: Option<Spanned<i64>>,
+    name: Option<String>,
+    description: Option<String>,
+    depends: BTreeMap<String, Spanned<String>>,
+    optional: BTreeMap<String, Spanned<String>>,
+    conflicts: BTreeMap<String, Spanned<String>>,
+    settings: BTreeMap<String, Spanned<toml::Value>>,
+}
+
+/// The byte where it lies, and its description.
+type Problem = (usize, String);
+
+impl Manifest {
+    /// The manifest and warnings, or the problem. Each starts with a line number.
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Vec<String>), String> {
+        if bytes.len() > MAX_BYTES {
+            return Err(format!("1: a manifest may have {} KB at most", MAX_BYTES >> 10));
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
+        let placed = |(offset, problem): Problem| {
+            format!("{}: {problem}", 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count())
+        };
+        let explain = |error: toml::de::Error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+            let line: String = text[start..].lines().next().unwrap_or_default().chars().take(100).collect();
+            placed((offset, format!("{}, in `{}`{}", error.message(), line.trim(), lookalike_note(&line))))
+        };
+        let keys: BTreeMap<Spanned<String>, toml::Value> = toml::from_str(&text).map_err(explain)?;
+        // Not an error, since a later release may know it.
+        let unknown = keys.keys().filter(|key| !KEYS.contains(&key.get_ref().as_str()));
+        let describe = |key: &Spanned<String>| {
+            placed((
+                key.span().start,
+                format!("there is no key {:?}{}", key.get_ref(), did_you_mean(key.get_ref(), KEYS)),
+            ))
+        };
+        let warnings = unknown.map(describe).collect();
+        Ok((Self::check(toml::from_str(&text).map_err(explain)?).map_err(placed)?, warnings))
+    }
+
+    fn check(written: Written) -> Result<Self, Problem> {
+        let id = written.id.ok_or((0, "it needs an id, as in id = \"my_mod\"".to_owned()))?;
+        let is_allowed = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '-';
+        if !(1..=64).contains(&id.get_ref().len())
+            || !id.get_ref().chars().all(is_allowed)
+            || id.get_ref() == "game"
+        {
+            let rule = "id must be 1 to 64 letters, digits, _ and -, and not \"game\"";
+            return Err((id.span().start, format!("{rule}, not {:?}", id.get_ref())));
+        }
+        let version =
+            written.version.ok_or((0, "it needs a version, as in version = \"1.0.0\"".to_owned()))?;
+        let padded = ["", ".0", ".0.0"]
+            .iter()
+            .find_map(|zeros| Version::parse(&format!("{}{zeros}", version.get_ref())).ok());
+        let refusal =
+            || (version.span().start, format!("version must be like \"1.2.0\", not {:?}", version.get_ref()));
+        if let Some(api) = written.api.filter(|api| !(1..=API.into()).contains(api.get_ref())) {
+            return Err((
+                api.span().start,
+                format!("it needs api {}, and this release has api {API}", api.get_ref()),
+            ));
+        }
+        let is_plain =
+            |value: &toml::Value| value.is_bool() || value.is_str() || value.is_integer() || value.is_float();
+        if let Some((key, value)) = written.settings.iter().find(|(_, value)| !is_plain(value.get_ref())) {
+            return Err((
+                value.span().start,
+                format!("the setting {key:?} must be a number, a string, true or false"),
+            ));
+        }
+        Ok(Self {
+            id: id.into_inner(),
+            version: padded.ok_or_else(refusal)?,
+            name: written.name,
+            description: written.description,
+            depends: ranges(written.depends)?,
+            optional: ranges(written.optional)?,
+            conflicts: ranges(written.conflicts)?,
+            settings: written.settings.into_iter().map(|(key, value)| (key, value.into_inner())).collect(),
+        })
+    }
+}
+
+fn ranges(written: BTreeMap<String, Spanned<String>>) -> Result<Ranges, Problem> {
+    let parse = |(id, range): (String, Spanned<String>)| {
+        // npm's way, with no comma between two bounds.
+        let with_commas = || VersionReq::parse(&range.get_ref().replace(" <", ", <").replace(" >", ", >"));
+        let problem =
+            format!("{id:?} needs a range like \"1.2\", \">=1, <3\" or \"*\", not {:?}", range.get_ref());
+        Ok((
+            id,
+            VersionReq::parse(range.get_ref())
+                .or_else(|_| with_commas())
+                .or(Err((range.span().start, problem)))?,
+        ))
+    };
+    written.into_iter().map(parse).collect()
+}

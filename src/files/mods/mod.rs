@@ -1,0 +1,167 @@
+//! Finds the installed mods, and says in what order they load and which cannot.
+
+mod manifest;
+mod order;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use manifest::Manifest;
+use serde::Serialize;
+
+use super::mount::Mount;
+use super::{GameFiles, lock};
+
+const MANIFEST: &str = "mod.toml";
+const MAX_MODS: usize = 2000;
+
+#[derive(Default, Serialize)]
+pub struct Catalogue {
+    /// In the order of loading, and then those that cannot load.
+    pub mods: Vec<Found>,
+    warnings: Vec<String>,
+    searched: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Found {
+    /// For a mod that cannot be read or is there twice, its path.
+    pub id: String,
+    version: String,
+    name: Option<String>,
+    description: Option<String>,
+    /// What its files' paths start with.
+    pub prefix: String,
+    /// Where it is on the disk, if that is not in the game.
+    place: Option<String>,
+    problem: Option<String>,
+    depends: Vec<String>,
+    conflicts: Vec<String>,
+    assets: Vec<String>,
+    has_main: bool,
+    settings: BTreeMap<String, toml::Value>,
+}
+
+impl Catalogue {
+    /// `others` are folders of mods, or mods. Of two with one id, that in the earlier place is used, and the
+    /// game's own folder comes last.
+    pub fn find(files: &GameFiles, others: &[PathBuf]) -> Self {
+        let (mut catalogue, own) = (Self::default(), files.layout.root.join("mods"));
+        let (mut manifests, mut usable, mut refused) =
+            (BTreeMap::new(), BTreeMap::<String, Found>::new(), Vec::new());
+        let own_names = files.list_folder(&own);
+        lock(&files.mounts).clear();
+        let mut places: Vec<&PathBuf> = others.iter().filter(|place| **place != own).collect();
+        places.push(&own);
+        catalogue.searched = places.iter().map(|place| place.display().to_string()).collect();
+
+        for disk in places.into_iter().flat_map(|place| entries(files, place)) {
+            if usable.len() + refused.len() == MAX_MODS {
+                catalogue
+                    .warnings
+                    .push(format!("there are more than {MAX_MODS} mods; the rest are left out"));
+                break;
+            }
+            let (is_own, mut name) = (
+                disk.parent() == Some(&own),
+                disk.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            );
+            while !is_own && (own_names.contains(&name) || lock(&files.mounts).contains_key(&name)) {
+                name.push('+');
+            }
+            let place = (!is_own).then(|| disk.display().to_string());
+            let mut found = Found {
+                id: format!("mods/{name}"),
+                prefix: format!("mods/{name}/"),
+                place,
+                ..Found::default()
+            };
+            match found.read(files, name, disk, &mut catalogue.warnings) {
+                Ok(manifest) if !usable.contains_key(&manifest.id) => {
+                    found.id.clone_from(&manifest.id);
+                    usable.insert(manifest.id.clone(), found);
+                    manifests.insert(manifest.id.clone(), manifest);
+                }
+                Ok(Manifest { id, .. }) => {
+                    let first = usable[&id].place.clone().unwrap_or(usable[&id].prefix.clone());
+                    refused.push(Found {
+                        problem: Some(format!(
+                            "its id {id} is a duplicate of that of {first}, which is used"
+                        )),
+                        ..found
+                    });
+                }
+                Err(problem) => refused.push(Found { problem: Some(problem), ..found }),
+            }
+        }
+
+        let order = order::order(&manifests);
+        for (id, found) in &mut usable {
+            let applies = |(other, range): &(&String, &semver::VersionReq)| {
+                *other != id && manifests.get(*other).is_some_and(|it| order::fits(range, it))
+            };
+            found.conflicts =
+                manifests[id].conflicts.iter().filter(applies).map(|(other, _)| other.clone()).collect();
+            found.problem = order.problems.get(id).cloned();
+        }
+        catalogue.mods = order.ids.iter().filter_map(|id| usable.remove(id)).collect();
+        catalogue.mods.extend(usable.into_values().chain(refused));
+        catalogue.warnings.extend(order.warnings);
+        catalogue
+    }
+}
+
+fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) && !path.is_dir()
+}
+
+fn entries(files: &GameFiles, place: &Path) -> Vec<PathBuf> {
+    if is_zip(place) || (place.join(MANIFEST).exists() && place.parent() != Some(&files.layout.root)) {
+        return vec![place.to_owned()];
+    }
+    let inside = files.list_folder(place).into_iter().map(|name| place.join(name));
+    inside.filter(|path| is_zip(path) || !path.is_file()).collect()
+}
+
+/// A mod may be inside one more folder, as zipping and unzipping leave it.
+fn mount(files: &GameFiles, disk: PathBuf) -> Result<Mount, String> {
+    if is_zip(&disk) {
+        let mut archive = files.open_archive(&disk)?;
+        let manifests = archive.paths().filter_map(|path| path.strip_suffix(MANIFEST));
+        let tops: Vec<String> =
+            manifests.filter(|top| top.matches('/').count() <= 1).map(str::to_owned).collect();
+        if let Some(top) = tops.first().filter(|_| tops.len() == 1).and_then(|top| top.strip_suffix('/')) {
+            archive.enter(top);
+        }
+        return Ok(Mount { disk, archive: Some(archive) });
+    }
+    let names = files.list_folder(&disk);
+    let only =
+        names.first().map(|name| disk.join(name)).filter(|inner| names.len() == 1 && !inner.is_symlink());
+    Ok(Mount { disk: only.filter(|inner| inner.join(MANIFEST).exists()).unwrap_or(disk), archive: None })
+}
+
+impl Found {
+    fn read(
+        &mut self,
+        files: &GameFiles,
+        name: String,
+        disk: PathBuf,
+        warnings: &mut Vec<String>,
+    ) -> Result<Manifest, String> {
+        let mount = mount(files, disk)?;
+        lock(&files.mounts).insert(name, mount);
+        let path = format!("{}{MANIFEST}", self.prefix);
+        let text = files.read_text(&path).map_err(|error| error.explain(&path))?;
+        let (manifest, slips) = Manifest::parse(&text).map_err(|problem| format!("{path}:{problem}"))?;
+        warnings.extend(slips.into_iter().map(|slip| format!("{path}:{slip}")));
+        (self.version, self.name, self.description) =
+            (manifest.version.to_string(), manifest.name.clone(), manifest.description.clone());
+        (self.depends, self.settings) =
+            (manifest.depends.keys().cloned().collect(), manifest.settings.clone());
+        self.assets = files.files_under(&format!("{}assets", self.prefix))?;
+        self.has_main =
+            files.files_under(&format!("{}scripts", self.prefix))?.iter().any(|path| path == "main.lua");
+        Ok(manifest)
+    }
+}

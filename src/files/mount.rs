@@ -1,0 +1,124 @@
+//! Mods in the game's view. Wherever a mod is, its files have paths like `mods/NAME/scripts/main.lua`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::archive::Archive;
+use super::{GameFiles, ReadError, is_clutter, list, lock, read_regular_file};
+
+const MAX_FILES: usize = 20_000;
+/// Also ends a walk in a folder that links to itself.
+const MAX_DEPTH: usize = 16;
+
+#[derive(Clone)]
+pub(super) struct Mount {
+    pub disk: PathBuf,
+    pub archive: Option<Archive>,
+}
+
+impl GameFiles {
+    /// The mount that a path is in, and the path from there.
+    pub(super) fn mount_of<'a>(&self, path: &'a str) -> Option<(Mount, &'a str)> {
+        let (name, rest) = path.strip_prefix("mods/")?.split_once('/')?;
+        Some((lock(&self.mounts).get(name)?.clone(), rest))
+    }
+
+    /// What the watcher calls a file on the disk.
+    fn watched_name(&self, disk: &Path) -> String {
+        match disk.strip_prefix(&self.layout.root) {
+            Ok(inside) => inside.to_string_lossy().replace('\\', "/"),
+            Err(_) => disk.to_string_lossy().into_owned(),
+        }
+    }
+
+    /// The file whose saving changes what a path holds, as the watcher calls it.
+    pub fn source_of(&self, path: &str) -> String {
+        match self.mount_of(path) {
+            Some((Mount { disk, archive: Some(_) }, _)) => self.watched_name(&disk),
+            Some((Mount { disk, archive: None }, rest)) => self.watched_name(&disk.join(rest)),
+            None => path.to_owned(),
+        }
+    }
+
+    pub(super) fn read_mounted(&self, mount: &Mount, path: &str, rest: &str) -> Result<Vec<u8>, ReadError> {
+        let read = match &mount.archive {
+            Some(archive) => archive.read(rest),
+            None => {
+                let found = self
+                    .locate(&mount.disk, rest)
+                    .and_then(|file| confine(&file, &mount.disk).map(|()| file));
+                self.noted(&self.source_of(path), found.and_then(|file| read_regular_file(&file)))
+            }
+        };
+        read.map_err(|error| match error {
+            ReadError::Missing { near } => ReadError::Missing {
+                near: near.map(|near| format!("{}{near}", &path[..path.len() - rest.len()])),
+            },
+            refused => refused,
+        })
+    }
+
+    pub(super) fn open_archive(&self, disk: &Path) -> Result<Archive, String> {
+        let name = self.watched_name(disk);
+        let edited = lock(&self.edits).get(&name).cloned().flatten();
+        let bytes = edited.map_or_else(|| self.noted(&name, read_regular_file(disk)), Ok);
+        Archive::open(bytes.map_err(|error| error.explain(&name))?)
+    }
+
+    /// The names in a folder on the disk, with those that a test has added. The watcher will notice others.
+    pub(super) fn list_folder(&self, disk: &Path) -> BTreeSet<String> {
+        let (name, mut names) = (self.watched_name(disk), list(disk));
+        self.ledger.iter().for_each(|ledger| ledger.note_folder(&name, &names));
+        for (path, contents) in lock(&self.edits).iter() {
+            match path.strip_prefix(&name).and_then(|rest| rest.strip_prefix('/')) {
+                Some(rest) if contents.is_some() => {
+                    _ = names.insert(rest.split('/').next().unwrap_or(rest).to_owned())
+                }
+                Some(rest) => _ = names.remove(rest),
+                None => {}
+            }
+        }
+        names.retain(|name| !is_clutter(name));
+        names
+    }
+
+    /// Every file below a folder of a mod, by its path from there.
+    pub fn files_under(&self, folder: &str) -> Result<Vec<String>, String> {
+        let Some((mount, rest)) = self.mount_of(folder) else { return Ok(Vec::new()) };
+        if let Some(archive) = &mount.archive {
+            let inside = archive.paths().filter_map(|path| path.strip_prefix(rest)?.strip_prefix('/'));
+            return Ok(inside.filter(|path| !path.split('/').any(is_clutter)).map(str::to_owned).collect());
+        }
+        let (mut files, mut pending, mut visited) =
+            (Vec::new(), vec![(mount.disk.join(rest), String::new())], 0);
+        while let Some((disk, prefix)) = pending.pop() {
+            for name in self.list_folder(&disk) {
+                let (inside, path) = (disk.join(&name), format!("{prefix}{name}"));
+                visited += 1;
+                confine(&inside, &mount.disk).map_err(|error| error.explain(&format!("{folder}/{path}")))?;
+                if visited > MAX_FILES || path.matches('/').count() > MAX_DEPTH {
+                    return Err(format!(
+                        "{folder} may hold {MAX_FILES} files at most, {MAX_DEPTH} folders deep"
+                    ));
+                }
+                let is_edited_file = || lock(&self.edits).contains_key(&self.watched_name(&inside));
+                match inside.is_dir() || !(inside.exists() || is_edited_file() || inside.is_symlink()) {
+                    true => pending.push((inside, path + "/")),
+                    false => files.push(path),
+                }
+            }
+        }
+        files.sort();
+        Ok(files)
+    }
+}
+
+/// A mod's folder may be a link, but no link in it may lead out.
+fn confine(file: &Path, root: &Path) -> Result<(), ReadError> {
+    match file.canonicalize().ok().zip(root.canonicalize().ok()) {
+        Some((file, root)) if !file.starts_with(&root) => {
+            Err(ReadError::Refused("it is a link to a place outside the mod".to_owned()))
+        }
+        _ => Ok(()),
+    }
+}

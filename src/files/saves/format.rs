@@ -1,0 +1,122 @@
+//! A save on the disk, and how it is replaced so that a whole one is always there. docs/saves.md has the format.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+const MAGIC: &str = "moonstage-save ";
+const FORMAT_VERSION: &str = "1";
+const MAX_BYTES: u64 = 64 << 20;
+
+enum Unusable {
+    Missing,
+    Damaged,
+    /// It may be sound, so it must be left alone.
+    Unreadable(String),
+}
+
+fn seal(text: &str) -> String {
+    format!("crc32 {:08x}\n", crc32fast::hash(text.as_bytes()))
+}
+
+fn open(path: &Path) -> Result<String, Unusable> {
+    let unreadable = |error: io::Error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Unusable::Missing,
+        _ => Unusable::Unreadable(error.to_string()),
+    };
+    let metadata = path.metadata().map_err(unreadable)?;
+    if !metadata.is_file() || metadata.len() > MAX_BYTES {
+        return Err(Unusable::Unreadable(format!(
+            "it is not an ordinary file of at most {} MB",
+            MAX_BYTES >> 20
+        )));
+    }
+    let text = String::from_utf8(fs::read(path).map_err(unreadable)?).or(Err(Unusable::Damaged))?;
+    // Tools that copy text may add these, and a save has neither of its own.
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let (sealed, last_line) =
+        text.split_at_checked(text.len().saturating_sub(seal("").len())).ok_or(Unusable::Damaged)?;
+    let contents = sealed
+        .strip_prefix(MAGIC)
+        .and_then(|rest| rest.split_once('\n'))
+        .filter(|_| last_line == seal(sealed));
+    match contents.ok_or(Unusable::Damaged)? {
+        (FORMAT_VERSION, body) => Ok(body.to_owned()),
+        (version, _) => {
+            Err(Unusable::Unreadable(format!("it has format {version:.9}, from a newer release")))
+        }
+    }
+}
+
+/// Moves a damaged file to a name that nothing else has.
+fn set_aside(path: &Path) -> PathBuf {
+    let free = (1..)
+        .map(|number| path.with_added_extension(format!("damaged-{number}")))
+        .find(|name| !name.exists());
+    free.filter(|name| fs::rename(path, name).is_ok()).unwrap_or(path.to_owned())
+}
+
+/// The body, which is empty if nothing was ever saved, and perhaps a warning.
+pub fn read(path: &Path) -> Result<(String, Option<String>), String> {
+    let mut kept = Vec::new();
+    for copy in [path.to_owned(), path.with_added_extension("bak")] {
+        match open(&copy) {
+            Ok(body) => {
+                let warning = |kept: &String| {
+                    format!("a save was damaged, and is kept as {kept}; the last good copy is used")
+                };
+                return Ok((body, kept.first().map(warning)));
+            }
+            Err(Unusable::Missing) => {}
+            Err(Unusable::Damaged) => kept.push(set_aside(&copy).display().to_string()),
+            Err(Unusable::Unreadable(reason)) => {
+                return Err(format!("cannot read the save {}: {reason}", copy.display()));
+            }
+        }
+    }
+    match kept.is_empty() {
+        true => Ok(Default::default()),
+        false => {
+            Err(format!("the save is damaged and has no good copy; it is kept as {}", kept.join(" and ")))
+        }
+    }
+}
+
+/// At every instant either the file or its `.bak` is a whole save, the old one or the new.
+pub fn write(path: &Path, body: &str) -> io::Result<()> {
+    let (folder, fresh) = (path.parent().unwrap_or(path), path.with_added_extension("new"));
+    fs::create_dir_all(folder)?;
+    // Two copies of a game may be running. Some file systems have no locks.
+    let turn = File::create(folder.join("lock"))?;
+    let _ = turn.lock();
+
+    let text = format!("{MAGIC}{FORMAT_VERSION}\n{body}");
+    let written = File::create(&fresh).and_then(|mut file| {
+        file.write_all(text.as_bytes())?;
+        file.write_all(seal(&text).as_bytes())?;
+        file.sync_all()
+    });
+    let replaced = written.and_then(|()| match open(path) {
+        Ok(_) => fs::rename(path, path.with_added_extension("bak")),
+        Err(Unusable::Missing) => Ok(()),
+        Err(Unusable::Damaged) => {
+            set_aside(path);
+            Ok(())
+        }
+        Err(Unusable::Unreadable(reason)) => Err(io::Error::other(reason)),
+    });
+    replaced.and_then(|()| fs::rename(&fresh, path)).inspect_err(|_| _ = fs::remove_file(&fresh))?;
+    // Windows cannot open a folder, and needs no more.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+pub fn delete(path: &Path) -> io::Result<()> {
+    // The older copy first, or a kill in between would bring it back.
+    [path.with_added_extension("bak"), path.to_owned()].iter().try_for_each(|copy| {
+        match fs::remove_file(copy) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+            _ => Ok(()),
+        }
+    })
+}

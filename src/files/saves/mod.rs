@@ -1,0 +1,107 @@
+//! Saves by name, written on a thread of their own. What is in them is the scripts' business.
+
+mod format;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Condvar, Mutex};
+
+use super::{list, lock};
+
+#[derive(Clone, Default)]
+pub struct Saves(Arc<(Mutex<State>, Condvar)>);
+
+#[derive(Default)]
+struct State {
+    /// What was last given for each file; `None` for one that was deleted.
+    newest: BTreeMap<PathBuf, Option<Arc<str>>>,
+    unwritten: BTreeSet<PathBuf>,
+    /// Those whose newest contents could not be written.
+    failed: BTreeMap<PathBuf, String>,
+    unreported: Vec<String>,
+    has_writer: bool,
+}
+
+/// The folder where this system keeps a game's saves and the player's mods.
+pub fn user_folder(game_id: &str) -> Option<PathBuf> {
+    Some(directories::BaseDirs::new()?.data_dir().join("moonstage").join(game_id))
+}
+
+impl Saves {
+    /// The body, and perhaps a warning. Only with `on_disk` is anything but memory looked at.
+    pub fn read(&self, path: &Path, on_disk: bool) -> Result<(String, Option<String>), String> {
+        let newest = lock(&self.0.0).newest.get(path).cloned();
+        match newest {
+            None if on_disk => format::read(path),
+            newest => Ok((newest.flatten().as_deref().unwrap_or_default().to_owned(), None)),
+        }
+    }
+
+    /// Returns at once. Of several bodies that wait for one file, only the last is written.
+    pub fn write(&self, path: PathBuf, body: Option<String>, on_disk: bool) {
+        let mut state = lock(&self.0.0);
+        state.newest.insert(path.clone(), body.map(Into::into));
+        if on_disk {
+            state.unwritten.insert(path);
+            self.wake_writer(&mut state);
+        }
+    }
+
+    /// The names of the saves in a folder, without ".save".
+    pub fn list(&self, folder: &Path, on_disk: bool) -> BTreeSet<String> {
+        let stem =
+            |name: &str| name.strip_suffix(".bak").unwrap_or(name).strip_suffix(".save").map(str::to_owned);
+        let mut names: BTreeSet<String> =
+            list(folder).iter().filter(|_| on_disk).filter_map(|name| stem(name)).collect();
+        for (path, body) in lock(&self.0.0).newest.iter().filter(|(path, _)| path.parent() == Some(folder)) {
+            let name = stem(&path.file_name().unwrap_or_default().to_string_lossy()).unwrap_or_default();
+            _ = if body.is_some() { names.insert(name) } else { names.remove(&name) };
+        }
+        names
+    }
+
+    /// Tries again what has failed, and waits until all is on the disk.
+    pub fn flush(&self) -> Result<(), String> {
+        let mut state = lock(&self.0.0);
+        let again = std::mem::take(&mut state.failed).into_keys();
+        state.unwritten.extend(again);
+        self.wake_writer(&mut state);
+        state = self.0.1.wait_while(state, |state| state.has_writer).expect("no panic while locked");
+        state.unreported.clear();
+        state.failed.values().next().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Writes that have failed since this was last asked.
+    pub fn take_failures(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.0.0).unreported)
+    }
+
+    fn wake_writer(&self, state: &mut State) {
+        if !state.unwritten.is_empty() && !std::mem::replace(&mut state.has_writer, true) {
+            let saves = self.clone();
+            let writer = std::thread::Builder::new().name("saves".to_owned());
+            writer.spawn(move || saves.write_all()).expect("a thread can be started");
+        }
+    }
+
+    fn write_all(&self) {
+        let mut state = lock(&self.0.0);
+        while !state.unwritten.is_empty() {
+            for path in std::mem::take(&mut state.unwritten) {
+                let body = state.newest[&path].clone();
+                drop(state);
+                let written = body.map_or_else(|| format::delete(&path), |body| format::write(&path, &body));
+                state = lock(&self.0.0);
+                let earlier = state.failed.remove(&path);
+                if let Err(error) = written {
+                    let problem =
+                        format!("cannot write the save {}: {error}; the old one stays", path.display());
+                    state.unreported.extend(earlier.is_none().then(|| problem.clone()));
+                    state.failed.insert(path, problem);
+                }
+            }
+        }
+        state.has_writer = false;
+        self.0.1.notify_all();
+    }
+}

@@ -1,0 +1,65 @@
+//! Saves. What they held, and whether writing worked, count as input, and so are recorded.
+//!
+//! An answer is "+" and its text, or "-" and the problem.
+
+use std::path::PathBuf;
+
+use mlua::LuaString;
+
+use super::Host;
+use crate::files::user_folder;
+use crate::report::say;
+use crate::script::Shared;
+
+pub fn install(host: &Host) -> mlua::Result<()> {
+    host.table.set("preset_save", host.shared.setup.saves.preset.as_ref())?;
+    host.bind("read_save", |_, shared, (is_recorded, name): (bool, String)| {
+        Ok(answer(shared, is_recorded, |folder| {
+            let (body, warning) =
+                shared.setup.saves.store.read(&folder.join(name + ".save"), is_on_disk(shared))?;
+            warning.inspect(|warning| say(format!("warning: {warning}")));
+            Ok(body)
+        }))
+    })?;
+    host.bind("list_saves", |_, shared, is_recorded: bool| {
+        let list =
+            |folder: PathBuf| Vec::from_iter(shared.setup.saves.store.list(&folder, is_on_disk(shared)));
+        Ok(answer(shared, is_recorded, |folder| Ok(list(folder).join("\n"))))
+    })?;
+    host.bind("write_save", |_, shared, (name, body): (String, Option<LuaString>)| {
+        if let Ok(folder) = folder(shared) {
+            let body = body.map(|body| body.to_string_lossy());
+            shared.setup.saves.store.write(folder.join(name + ".save"), body, is_on_disk(shared));
+        }
+        Ok(())
+    })?;
+    host.bind("flush_saves", |_, shared, ()| {
+        Ok(answer(shared, true, |_| shared.setup.saves.store.flush().map(|()| String::new())))
+    })?;
+    host.bind("text_from_outside", |_, shared, real: String| Ok(shared.outside.borrow_mut().text(|| real)))
+}
+
+fn is_on_disk(shared: &Shared) -> bool {
+    !shared.setup.saves.is_in_memory && !shared.is_replaying.get()
+}
+
+fn folder(shared: &Shared) -> Result<PathBuf, String> {
+    let chosen =
+        shared.setup.saves.folder.clone().or_else(|| Some(user_folder(&shared.game_id())?.join("saves")));
+    let in_memory = || (!is_on_disk(shared)).then(|| "saves".into());
+    chosen
+        .or_else(in_memory)
+        .ok_or("this system has no home folder for saves; give one with --save-dir".to_owned())
+}
+
+fn answer(
+    shared: &Shared,
+    is_recorded: bool,
+    work: impl FnOnce(PathBuf) -> Result<String, String>,
+) -> String {
+    let real = || match shared.excuse.during(|| folder(shared).and_then(work)) {
+        Ok(text) => format!("+{text}"),
+        Err(problem) => format!("-{problem}"),
+    };
+    if is_recorded { shared.outside.borrow_mut().text(real) } else { real() }
+}

@@ -1,0 +1,178 @@
+-- A mod's own globals and its own `ms`. Whatever it does to them, the game and other mods see none of it.
+
+local api = require("api")
+local check = require("check")
+local classes = require("classes")
+local errors = require("errors")
+local host = require("host")
+local journal = require("journal")
+local modules = require("modules")
+local ownership = require("ownership")
+local sandbox = require("sandbox")
+local save = require("save")
+local store = require("store")
+local switches = require("mods/switches")
+local window = require("window")
+
+local globals = {}
+
+-- For each second of game time, at 60 ticks.
+local LOG_TICKS, MAX_LOG_LINES, MAX_LOG_BYTES = 60, 200, 4000
+
+---@param subject table
+---@param depth integer
+---@return table
+local function copy(subject, depth)
+  local own = {}
+  for key, value in pairs(subject) do
+    local is_library = depth > 0
+      and type(value) == "table"
+      and not debug.getmetatable(value)
+      and value ~= subject
+    own[key] = is_library and copy(value, depth - 1) or value
+  end
+  return own
+end
+
+-- As they are before the game has run.
+local PRISTINE, PRISTINE_MS = journal.fix(copy(sandbox.env, 1)), journal.fix(copy(api.ms, 1))
+PRISTINE.package = nil
+
+---@type table<string, { period: integer, lines: integer }>
+local logs = journal.fix {}
+
+---@param id string
+---@return boolean
+local function may_log(id)
+  local period = math.floor(api.clock.tick / LOG_TICKS)
+  if journal.is_aside then
+    return false
+  elseif not logs[id] or logs[id].period ~= period then
+    logs[id] = { period = period, lines = 0 }
+  end
+  logs[id].lines = logs[id].lines + 1
+  if logs[id].lines == MAX_LOG_LINES + 1 then
+    host.warn(
+      string.format(
+        "%smod %s has printed %d lines in %d ticks; the rest are dropped",
+        errors.where(),
+        id,
+        MAX_LOG_LINES,
+        LOG_TICKS
+      )
+    )
+  end
+  return logs[id].lines <= MAX_LOG_LINES
+end
+
+---@param mod Mod
+---@param settings table
+---@return table
+local function make_ms(mod, settings)
+  local id, ms = mod.id, copy(PRISTINE_MS, 1)
+  for key, value in pairs(ms) do
+    ms[key] = store.natures[value] and classes.alias(value) or value
+  end
+  ms.time, ms.window, ms.save, ms.mod =
+    api.new_clock(), window.new(), save.api_for(id), switches.api_for(id, settings)
+  function ms.toast(...)
+    if may_log(id) then
+      PRISTINE_MS.toast(...)
+    end
+  end
+  for _, verb in ipairs { "push", "replace", "preload" } do
+    ms.director[verb] = function(name, ...)
+      local result =
+        PRISTINE_MS.director[verb](type(name) == "string" and modules.qualify(name, id) or name, ...)
+      return result
+    end
+  end
+  return ms
+end
+
+---@param env table
+---@param mod Mod
+local function confine(env, mod)
+  local id, strings = mod.id, { __index = env.string }
+
+  function env.print(...)
+    if may_log(id) then
+      local pieces = { ... }
+      for index = 1, select("#", ...) do
+        pieces[index] = string.sub(tostring(pieces[index]), 1, MAX_LOG_BYTES)
+      end
+      host.print(string.sub(table.concat(pieces, "\t"), 1, MAX_LOG_BYTES))
+    end
+  end
+
+  function env.getmetatable(value)
+    return type(value) == "string" and strings or getmetatable(value)
+  end
+
+  ---Whatever runs with these globals is the mod's.
+  local function adopt(other)
+    if
+      rawequal(other, sandbox.env) or (ownership.envs[check.table(other, "the environment")] or id) ~= id
+    then
+      errors.fail("a mod's code cannot run with the globals of another")
+    end
+    ownership.envs[other] = id
+    return other
+  end
+
+  function env.load(source, _, _, other)
+    local chunk, problem = PRISTINE.load(source, "=" .. mod.prefix .. "(load)", "t", adopt(other or env))
+    return chunk, problem
+  end
+  env.loadstring = env.load
+
+  function env.getfenv(target)
+    local fn = sandbox.script_function(target)
+    return ownership.of(fn) == id and getfenv(fn) or env
+  end
+
+  function env.setfenv(target, other)
+    local fn = sandbox.script_function(target)
+    if ownership.of(fn) ~= id then
+      errors.fail("setfenv can change only a mod's own functions")
+    end
+    return setfenv(fn --[[@as function]], adopt(other))
+  end
+
+  -- The stream is the game's too.
+  function env.math.randomseed() end
+
+  ---LuaJIT would move every index from there on, in one call that cannot be stopped.
+  function env.table.insert(list, ...)
+    if select("#", ...) == 2 then
+      check.whole(..., "the position", 0, 2 ^ 31 - 1)
+    end
+    table.insert(list, ...)
+  end
+end
+
+---@param mod Mod
+---@param settings table
+---@return table
+function globals.make(mod, settings)
+  local env, id = copy(PRISTINE, 1), mod.id
+  local own = { _G = env, moonstage = make_ms(mod, settings) }
+  for _, name in ipairs(modules.LIBRARIES) do
+    own[name] = env[name]
+  end
+  env._G, env.package, ownership.envs[env] = env, { loaded = own }, id
+  confine(env, mod)
+
+  function env.require(name)
+    local qualified = modules.qualify(check.string(name, "the module's name"), id)
+    -- The game's libraries are not among its modules.
+    name = modules.IS_BUILT_IN[qualified] and qualified or name
+    if own[name] ~= nil or modules.IS_BUILT_IN[name] then
+      return own[name]
+    end
+    return (modules.require(qualified))
+  end
+  return env
+end
+
+return globals

@@ -1,0 +1,155 @@
+-- `ms.mod.wrap`. Wraps of one function are a chain of links, from the last mod's in to the game's own code.
+
+local check = require("check")
+local errors = require("errors")
+local journal = require("journal")
+local ownership = require("ownership")
+local roster = require("mods/roster")
+
+local wrap = {}
+
+local MAX_LINKS = 2500
+
+---@class Link
+---@field owner string|false
+---@field fn function|false False once its mod is off.
+---@field inner function
+---@field original function What `fn` is given, to call `inner` with.
+---@field call? Call
+
+---@class Call: any[] Its arguments.
+---@field n integer
+---@field outer string|false Who was acting.
+---@field is_inside? boolean `inner` is running, with just those arguments.
+---@field results? table
+
+---@param call Call
+---@return boolean
+local function are_its_arguments(call, ...)
+  for index = 1, math.max(call.n, select("#", ...)) do
+    if not rawequal(call[index], (select(index, ...))) then
+      return false
+    end
+  end
+  return true
+end
+
+local function come_back(call, acting, ...)
+  ownership.acting, call.is_inside, call.results = acting, false, table.pack(...)
+  return ...
+end
+
+---@param link Link
+local function call_inner(link, ...)
+  local call, acting = link.call or { n = 0, outer = false }, ownership.acting
+  ownership.acting, call.is_inside = call.outer, are_its_arguments(call, ...)
+  return come_back(call, acting, link.inner(...))
+end
+
+---If the wrap has failed, the caller gets what it would have got without it.
+---@param link Link
+---@param call Call
+---@param earlier Call?
+local function conclude(link, call, earlier, ok, ...)
+  link.call, ownership.acting = earlier, call.outer
+  if ok then
+    return ...
+  elseif call.is_inside or not link.owner then
+    ownership.pass_on((...), false)
+  end
+  ownership.fail(link.owner --[[@as string]], (...))
+  if call.results then
+    return unpack(call.results, 1, call.results.n)
+  end
+  return link.inner(unpack(call, 1, call.n))
+end
+
+---@param link Link
+local function dispatch(link, ...)
+  local callee = link.fn
+  if not callee or (link.owner and not ownership.running[link.owner]) then
+    return link.inner(...)
+  end
+  local call, earlier = { n = select("#", ...), outer = ownership.acting, ... }, link.call
+  link.call, ownership.acting = call, link.owner
+  return conclude(link, call, earlier, xpcall(callee, ownership.trace, link.original, ...))
+end
+
+---@param link Link
+---@return function
+local function entrance_of(link)
+  link.original = journal.wrapper(function(...)
+    return call_inner(link, ...)
+  end)
+  return journal.wrapper(function(...)
+    return dispatch(link, ...)
+  end)
+end
+
+---@param fn function
+---@return Link?
+local function link_of(fn)
+  local _, first = debug.getupvalue(fn, 1)
+  return getfenv(fn) == _G and first == dispatch and select(2, debug.getupvalue(fn, 2)) or nil
+end
+
+---@param owner string|false
+---@param subject any
+---@param key any
+---@param fn any
+function wrap.add(owner, subject, key, fn)
+  local inner, outer, depth = check.table(subject, "wrap's first argument")[key], nil, 0
+  if type(inner) ~= "function" then
+    errors.fail(
+      "cannot wrap %s, which is %s and no function%s",
+      errors.show(key),
+      errors.show(inner),
+      errors.hint(key, subject)
+    )
+  end
+  check.func(fn, "the wrap")
+  local link = link_of(inner)
+  while link and roster.rank_of(link.owner) > roster.rank_of(owner) do
+    outer, inner, link = link, link.inner, link_of(link.inner)
+  end
+  while link do
+    -- A handler that wraps each time that it runs means one wrap.
+    if link.owner == owner and link.fn == fn then
+      return
+    end
+    link, depth = link_of(link.inner), depth + 1
+  end
+  if depth >= MAX_LINKS then
+    errors.fail("a function may have %d wraps at most", MAX_LINKS)
+  end
+  link = { owner = owner, fn = fn, inner = inner }
+  if outer then
+    outer.inner = entrance_of(link)
+  else
+    subject[key] = entrance_of(link)
+  end
+  ownership.claim(owner, "wraps", { link = link, subject = subject, key = key })
+end
+
+---Takes a link out of its chain. Whoever holds the chain from before passes straight through it.
+---@param claim { link: Link, subject: table, key: any }
+function wrap.remove(claim)
+  -- A merge may have given the link to a mod that is still on.
+  if ownership.running[claim.link.owner] then
+    return
+  end
+  claim.link.fn = false
+  local fn = rawget(claim.subject, claim.key)
+  local link = type(fn) == "function" and link_of(fn) or nil
+  if link == claim.link then
+    rawset(claim.subject, claim.key, claim.link.inner)
+  end
+  while link and link_of(link.inner) ~= claim.link do
+    link = link_of(link.inner)
+  end
+  if link then
+    link.inner = claim.link.inner
+  end
+end
+
+return wrap

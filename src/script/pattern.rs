@@ -1,0 +1,247 @@
+//! A dry run of a Lua pattern, which unlike the real one can be stopped.
+//!
+//! No hook interrupts LuaJIT's matcher, and a few `.*` can keep it busy for years. A search that might is
+//! tried here first: it takes the same steps, so if this one ends in time, that one will.
+
+/// Bounds the stack. LuaJIT takes 200 levels, but counts them otherwise, so past this the search is given up.
+const MAX_DEPTH: u32 = 1000;
+const STEPS_BETWEEN_CHECKS: usize = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    First,
+    All,
+    Plain,
+}
+
+/// Why a dry run stops early.
+enum Stop {
+    Overdue,
+    /// The real search will raise the error at the same step.
+    Malformed,
+}
+
+struct Matcher<'a> {
+    text: &'a [u8],
+    pattern: &'a [u8],
+    /// Where each starts, and ends if it has.
+    captures: Vec<(usize, Option<usize>)>,
+    steps: usize,
+    is_overdue: &'a dyn Fn() -> bool,
+}
+
+/// How many matches there are, or nothing if `is_overdue` said to give up.
+pub fn dry_run(
+    text: &[u8],
+    pattern: &[u8],
+    start: usize,
+    search: Search,
+    is_overdue: &dyn Fn() -> bool,
+) -> Option<usize> {
+    let is_anchored = search != Search::Plain && pattern.starts_with(b"^");
+    let pattern = &pattern[usize::from(is_anchored)..];
+    let mut matcher = Matcher { text, pattern, captures: Vec::new(), steps: 0, is_overdue };
+    let (mut at, mut matches) = (start, 0);
+    while at <= text.len() {
+        matcher.captures.clear();
+        let found =
+            if search == Search::Plain { matcher.same_as(at, pattern) } else { matcher.attempt(at, 0, 0) };
+        match found {
+            Err(Stop::Overdue) => return None,
+            Err(Stop::Malformed) => break,
+            Ok(end) => (at, matches) = (end.unwrap_or(0).max(at + 1), matches + usize::from(end.is_some())),
+        }
+        if is_anchored || (matches > 0 && search != Search::All) {
+            break;
+        }
+    }
+    Some(matches)
+}
+
+type Outcome = Result<Option<usize>, Stop>;
+
+impl Matcher<'_> {
+    fn spend(&mut self, steps: usize) -> Result<(), Stop> {
+        self.steps += steps;
+        let is_due = self.steps >= STEPS_BETWEEN_CHECKS && std::mem::take(&mut self.steps) > 0;
+        if is_due && (self.is_overdue)() { Err(Stop::Overdue) } else { Ok(()) }
+    }
+
+    fn same_as(&mut self, at: usize, wanted: &[u8]) -> Outcome {
+        let same = self.text[at..].iter().zip(wanted).take_while(|(a, b)| a == b).count();
+        self.spend(1 + same).map(|()| (same == wanted.len()).then_some(at + same))
+    }
+
+    /// Where the single character or set that begins at `item` ends.
+    fn item_end(&self, item: usize) -> Result<usize, Stop> {
+        let byte = |at: usize| self.pattern.get(at).copied().ok_or(Stop::Malformed);
+        match byte(item)? {
+            b'%' => byte(item + 1).map(|_| item + 2),
+            b'[' => {
+                let mut at = item + 1 + usize::from(byte(item + 1)? == b'^');
+                loop {
+                    at += if byte(at)? == b'%' { 2 } else { 1 };
+                    if byte(at)? == b']' {
+                        return Ok(at + 1);
+                    }
+                }
+            }
+            _ => Ok(item + 1),
+        }
+    }
+
+    fn attempt(&mut self, mut at: usize, mut item: usize, depth: u32) -> Outcome {
+        let (text, pattern) = (self.text, self.pattern);
+        loop {
+            self.spend(1)?;
+            let next = match &pattern[item..] {
+                _ if depth >= MAX_DEPTH => return Err(Stop::Overdue),
+                [] => return Ok(Some(at)),
+                [b'$'] => return Ok((at == text.len()).then_some(at)),
+                [b'(' | b')', ..] => return self.capture(at, item, depth),
+                [b'%', b'b', open, close, ..] => self.balanced(at, *open, *close)?.map(|end| (end, item + 4)),
+                [b'%', b'f', b'[', ..] => {
+                    let end = self.item_end(item + 2)?;
+                    let is_in = |at: Option<usize>| {
+                        accepts(&pattern[item + 2..end], at.and_then(|at| text.get(at)).copied().unwrap_or(0))
+                    };
+                    (!is_in(at.checked_sub(1)) && is_in(Some(at))).then_some((at, end))
+                }
+                [b'%', b'b' | b'f', ..] => return Err(Stop::Malformed),
+                [b'%', digit @ b'0'..=b'9', ..] => {
+                    let capture = self.captures.get(usize::from(digit - b'0').wrapping_sub(1));
+                    let Some(&(start, Some(end))) = capture else { return Err(Stop::Malformed) };
+                    self.same_as(at, &text[start..end])?.map(|end| (end, item + 2))
+                }
+                _ => {
+                    let end = self.item_end(item)?;
+                    let fits =
+                        |at: usize| text.get(at).is_some_and(|&byte| accepts(&pattern[item..end], byte));
+                    let (least, most) = match pattern.get(end) {
+                        Some(b'?') => (0, 1),
+                        Some(b'*' | b'-') => (0, usize::MAX),
+                        Some(b'+') => (1, usize::MAX),
+                        _ if fits(at) => {
+                            (at, item) = (at + 1, end);
+                            continue;
+                        }
+                        _ => return Ok(None),
+                    };
+                    if pattern[end] == b'-' {
+                        let places = (at..).take_while(|&place| place == at || fits(place - 1));
+                        return self.first_that_goes_on(places, end + 1, depth);
+                    }
+                    let longest = (at..).take(most).take_while(|&place| fits(place)).count();
+                    self.spend(longest)?;
+                    return self.first_that_goes_on((at + least..=at + longest).rev(), end + 1, depth);
+                }
+            };
+            let Some(next) = next else { return Ok(None) };
+            (at, item) = next;
+        }
+    }
+
+    fn first_that_goes_on(
+        &mut self,
+        mut places: impl Iterator<Item = usize>,
+        item: usize,
+        depth: u32,
+    ) -> Outcome {
+        places.find_map(|at| self.attempt(at, item, depth + 1).transpose()).transpose()
+    }
+
+    fn capture(&mut self, at: usize, item: usize, depth: u32) -> Outcome {
+        let before = self.captures.clone();
+        match self.pattern[item] {
+            b'(' => self.captures.push((at, None)),
+            _ => {
+                self.captures.iter_mut().rfind(|(_, end)| end.is_none()).ok_or(Stop::Malformed)?.1 = Some(at)
+            }
+        }
+        let end = self.attempt(at, item + 1, depth + 1)?;
+        self.captures = before;
+        Ok(end)
+    }
+
+    fn balanced(&mut self, at: usize, open: u8, close: u8) -> Outcome {
+        let (rest, mut depth) = (self.text[at..].strip_prefix(&[open]), 1);
+        let closes = |&byte: &u8| {
+            depth += if byte == close { -1 } else { i64::from(byte == open) };
+            depth == 0
+        };
+        let Some(rest) = rest else { return Ok(None) };
+        let length = rest.iter().position(closes);
+        self.spend(length.unwrap_or(rest.len())).map(|()| length.map(|length| at + length + 2))
+    }
+}
+
+fn accepts(item: &[u8], byte: u8) -> bool {
+    match item {
+        [b'.'] => true,
+        [b'%', class] => is_of_class(byte, *class),
+        [b'[', b'^', set @ .., b']'] => !is_in_set(set, byte),
+        [b'[', set @ .., b']'] => is_in_set(set, byte),
+        _ => item == [byte],
+    }
+}
+
+fn is_in_set(mut set: &[u8], byte: u8) -> bool {
+    loop {
+        let (is_in, rest) = match set {
+            [b'%', class, rest @ ..] => (is_of_class(byte, *class), rest),
+            [low, b'-', high, rest @ ..] => ((*low..=*high).contains(&byte), rest),
+            [single, rest @ ..] => (*single == byte, rest),
+            [] => return false,
+        };
+        if is_in {
+            return true;
+        }
+        set = rest;
+    }
+}
+
+fn is_of_class(byte: u8, class: u8) -> bool {
+    let is_in = match class.to_ascii_lowercase() {
+        b'a' => byte.is_ascii_alphabetic(),
+        b'c' => byte.is_ascii_control(),
+        b'd' => byte.is_ascii_digit(),
+        b'g' => byte.is_ascii_graphic(),
+        b'l' => byte.is_ascii_lowercase(),
+        b'p' => byte.is_ascii_punctuation(),
+        b's' => byte.is_ascii_whitespace() || byte == 0x0b,
+        b'u' => byte.is_ascii_uppercase(),
+        b'w' => byte.is_ascii_alphanumeric(),
+        b'x' => byte.is_ascii_hexdigit(),
+        b'z' => byte == 0,
+        _ => return byte == class,
+    };
+    is_in != class.is_ascii_uppercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_as_many_matches_as_luajit_does() {
+        const PIECES: [&str; 22] = [
+            "a", "b", ".", "%d", "%A", "[ab]", "[^a-b1]", "[]%]]", "*", "+", "-", "?", "(", ")", "%1",
+            "%bab", "%f[%a]", "$", "^", "%", "[", "(a*)",
+        ];
+        let (lua, mut random) = (mlua::Lua::new(), fastrand::Rng::with_seed(5));
+        let count: mlua::Function =
+            lua.load("local s, p = ... return select(2, s:gsub(p, ''))").into_function().unwrap();
+        let mut matched = 0;
+        for _ in 0..20_000 {
+            let pattern: String = (0..random.usize(..7)).map(|_| random.choice(PIECES).unwrap()).collect();
+            let text: String =
+                (0..random.usize(..9)).map(|_| random.choice(['a', 'a', 'b', '1', ']']).unwrap()).collect();
+            let ours = dry_run(text.as_bytes(), pattern.as_bytes(), 0, Search::All, &|| false);
+            if let Ok(theirs) = count.call::<usize>((text.as_str(), pattern.as_str())) {
+                assert_eq!(ours, Some(theirs), "{pattern:?} in {text:?}");
+                matched += theirs;
+            }
+        }
+        assert!(matched > 10_000);
+    }
+}
