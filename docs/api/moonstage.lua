@@ -40,7 +40,7 @@ utf8 = {}
 ---@field sound? boolean Whether the game needs sound effects. It is only checked, as nothing is played yet.
 ---@field music? boolean Whether the game needs music. It is only checked, as nothing is played yet.
 ---@field tick_rate? number Ticks a second, from 1 to 1000. Default 60.
----@field id? string The name of the folder that is kept for the game's saves. It is only checked, as nothing is saved yet.
+---@field id? string Names the folder of the game's saves and the player's mods. Default: the name of the game's folder.
 ---@field api? integer The version of this API that the game was written for. Absent means 1.
 
 ---@alias ms.Scaling
@@ -73,6 +73,8 @@ utf8 = {}
 ---@field window ms.Window The window.
 ---@field input ms.Input The state of keys, pointers and pads.
 ---@field time ms.Time The game's clock.
+---@field save ms.Save Data that outlives the run.
+---@field mod ms.Mods The installed mods.
 ---@field ease table<ms.Ease, fun(t: number): number> The curves, as functions from 0..1.
 local ms = {}
 
@@ -415,6 +417,9 @@ function Entity:cancel_all(kind) end
 ---| "pause" # `(self)`. The game is suspended, and there are no ticks until `resume`.
 ---| "resume" # `(self)`.
 ---| "quit" # `(self, e)` with an `ms.QuitEvent`, before the run ends.
+---| "scene_built" # `(scene, name)`, for `ms.on` only: a scene is built and populated. `name` is its module's.
+---| "mods_changed" # `(self)`, after a mod was switched, configured, added or removed, or has failed.
+---| "save_error" # `(self, e)` with an `ms.SaveErrorEvent`: a save could not be written.
 
 ---What `run`, `animate`, `on`, `after`, `every` and `task` return.
 ---@class ms.Handle
@@ -845,6 +850,106 @@ function Input.stop_text() end
 ---Anything that can be held. Triggers and the left stick count as held from half way.
 ---@alias ms.Control "mouse_left"|"mouse_right"|"mouse_middle"|"pad_left_trigger"|"pad_right_trigger"|"pad_stick_left"|"pad_stick_right"|"pad_stick_up"|"pad_stick_down"|ms.Key|ms.PadButton
 
+-- # Saves
+
+---One file of saved values. The game and each mod see only their own part of it. Call these with a dot.
+---@class ms.SaveSlot
+local SaveSlot = {}
+
+---A copy of a saved value. A save that cannot be read is an error.
+---@param key string
+---@param default? any Returned if the key has no value.
+---@return any
+function SaveSlot.get(key, default) end
+
+---Saves a copy of a number, string, boolean or table of them. The file is written soon after.
+---@param key string
+---@param value any Nil removes the key.
+function SaveSlot.set(key, value) end
+
+---The keys that have a value, sorted.
+---@return string[]
+function SaveSlot.keys() end
+
+---Removes all of the caller's keys.
+function SaveSlot.clear() end
+
+---`ms.save`, which is also the slot named `"default"`.
+---@class ms.Save: ms.SaveSlot
+local Save = {}
+
+---A slot by name. Its file is made when something is saved in it.
+---@param name string From 1 to 64 bytes of any kind.
+---@return ms.SaveSlot
+function Save.slot(name) end
+
+---The names of the slots that exist, sorted.
+---@return string[]
+function Save.slots() end
+
+---Deletes a slot, with the mods' parts of it. Only the game may.
+---@param name string
+function Save.delete(name) end
+
+---Waits until all is on the disk. A failed write is an error.
+function Save.flush() end
+
+---Sets how the caller's older data is brought up to date. Call it before the first `get` or `set`.
+---@param steps (fun(data: table): table?)[] The first takes version 1 to 2, and so on. Each changes `data` or returns a new table.
+function Save.migrate(steps) end
+
+---@class ms.SaveErrorEvent
+---@field message string The file and the cause.
+
+-- # Mods
+
+---`ms.mod`. A switch or a new setting lands when the tick has ended, and is remembered. A mod may switch and
+---configure only itself.
+---@class ms.Mods
+---@field id string The calling mod's id, or `"game"`.
+---@field settings table<string, any> The calling mod's `[settings]`, with the player's choices. Empty for the game.
+local Mods = {}
+
+---Every installed mod, in the order of loading, and then those that cannot load.
+---@return ms.ModInfo[]
+function Mods.list() end
+
+---Whether a mod is running. False for one that is not installed.
+---@param id string
+---@return boolean
+function Mods.is_active(id) end
+
+---Switches a mod on. One that has failed gets another try.
+---@param id string
+function Mods.enable(id) end
+
+---Switches a mod off, and with it those that depend on it.
+---@param id string
+function Mods.disable(id) end
+
+---Changes one of a mod's settings.
+---@param id string
+---@param key string A key of its `[settings]`.
+---@param value? number|string|boolean Of the default's type. Nil restores the default.
+function Mods.configure(id, key, value) end
+
+---Puts `fn` around the function `subject[key]`, for as long as the mod is on. A later mod's wrap goes outside.
+---@param subject table
+---@param key any
+---@param fn fun(original: function, ...: any): any Gets the wrapped function, and then the call's arguments.
+function Mods.wrap(subject, key, fn) end
+
+---A copy of what is known about a mod.
+---@class ms.ModInfo
+---@field id string For a mod whose manifest cannot be read, or a duplicate, its path.
+---@field name string Default: the id.
+---@field version string As in `"1.2.0"`.
+---@field description string Default `""`.
+---@field enabled boolean Whether it is switched on.
+---@field active boolean Whether it is running.
+---@field problem string? Why it is left out.
+---@field settings table<string, any> Their present values.
+
 -- # Tests
 
 ---Groups tests under a name.
@@ -882,6 +987,9 @@ function fixture(path) end
 ---@field scene? string A module with a `scene` function, to build in place of main's.
 ---@field params? table Plain data for that function.
 ---@field timeout? number In real seconds. Default 30.
+---@field mods? string[] Only these mods are on, with those that they depend on. Default: the game's, or in a mod's tests that mod.
+---@field save? table<string, any> What the game's default slot holds at the start.
+---@field allow_mod_failures? boolean A mod that fails is switched off, as in play. By default it fails the test.
 
 ---The `t` that a test is given. Input is heard at the next step, and the system's events (`resize`, `suspend`,
 ---`resume`, `close`) at once. Coordinates are the window's pixels, which are the view's until `resize`.
