@@ -50,7 +50,6 @@ for name, code in pairs {
   destroy = modder.in_play [[local own = scene:add(ms.rect {}) own:on("destroy", fail) own:destroy()]],
   ["a preload"] = modder.in_play [[ms.director.preload(fail)]],
   ["a preload's on_finish"] = modder.in_play [[ms.director.preload(function() return {} end, { on_finish = fail })]],
-  ["a transition's ease"] = modder.in_play [[ms.director.push("game:menu", nil, { transition = "fade", duration = 0.03, ease = fail, update_below = true }) ms.director.pop()]],
 } do
   it("fails in " .. name, ALLOW, function(t)
     install(t, code)

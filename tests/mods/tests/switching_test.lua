@@ -195,3 +195,15 @@ it("keeps the game's entity that a mod's entity held", function(t)
   t:step()
   expect({ t.scene:find("hero").parent == t.scene, game.updates }).to_equal { true, ms.time.tick }
 end)
+
+it("hashes as if it had never been there, once disabled before the first tick", function(t)
+  local before = t:hash()
+  modder.install(
+    t,
+    { a = COUNT .. modder.FIVEFOLD .. "rules.lives = math.random() " .. modder.in_build(ACTIVITIES.class) }
+  )
+  ms.mod.disable("a")
+  -- An edit lands the switch without a tick.
+  modder.replace(t, "scripts/rules.lua", "-- What", "-- All that")
+  expect({ modder.active(), t:hash() }).to_equal { "", before }
+end)
