@@ -30,6 +30,7 @@ bench: build
 	@.ci/install run bench
 	@benches/compare $(MOONSTAGE)
 	@benches/reload $(MOONSTAGE)
+	@benches/mods $(MOONSTAGE)
 
 lint:
 	@.ci/install build lint

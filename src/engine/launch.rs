@@ -87,12 +87,14 @@ impl Launch {
                 .extend(self.replay.iter().flat_map(|recording| recording.steps[0].values.clone()));
             script.shared.is_replaying.set(playback.is_some());
         }
-        script.guarded("main.lua", || script.load_main())?;
-        stage(&script, "engine_options()", || script.engine_options())?;
-        if script.shared.game_id() != script.shared.id_in_settings() && self.saves.game_id.is_none() {
-            self.saves.game_id = Some(script.shared.id_in_settings());
+        let loaded = script.guarded("main.lua", || script.load_main());
+        let loaded = loaded.and_then(|()| stage(&script, "engine_options()", || script.engine_options()));
+        if let Some(id) = script.shared.corrected_id().filter(|_| loaded.is_ok()) {
+            self.saves.game_id = Some(id);
             return self.try_to_configure(reprint);
         }
+        script.shared.release_output();
+        loaded?;
         // Switching a mod is a merge. Which folder has the player's is known only now.
         if script.find_mods()? && !is_editable {
             return Self { is_editable: true, ..self }.try_to_configure(reprint);

@@ -20,6 +20,10 @@ pub fn from_lua(error: &mlua::Error, memory_mb: u32) -> Fault {
         mlua::Error::CallbackError { cause, traceback } => {
             with_frames(&from_lua(cause, memory_mb).message, traceback)
         }
+        // What is left when there is no memory even for a traceback.
+        mlua::Error::RuntimeError(text) if text.starts_with("error in error handling") => {
+            Fault::new(out_of_memory())
+        }
         mlua::Error::RuntimeError(text) => match text.split_once(TRACEBACK).unwrap_or((text, "")) {
             ("not enough memory\n", frames) => with_frames(&out_of_memory(), frames),
             (message, frames) => with_frames(message.trim_end(), frames),

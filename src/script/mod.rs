@@ -204,11 +204,16 @@ impl Script {
         self.call("load_mod", index)
     }
 
-    /// Switches off the mod that a fault is due to, if there is one, and returns its id and the reason. During a
-    /// merge, only one that was not running yet.
-    pub fn blame_mod(&self, fault: &Fault, in_merge: bool) -> Result<Option<(String, String)>, Fault> {
+    /// Switches off the mod that a fault is due to, if there is one, and returns its id and the reason. After an
+    /// edit, only one that was not running yet.
+    pub fn blame_mod(&self, fault: &Fault, is_edit: bool) -> Result<Option<(String, String)>, Fault> {
+        // A mod may have left no memory to think with. The merge that takes it out sets the limit again.
+        self.lua.set_memory_limit(0).map_err(|error| self.fault(error))?;
         let (id, problem): (Option<String>, Option<LuaString>) =
-            self.call("blame_mod", (fault.to_string(), in_merge))?;
+            self.call("blame_mod", (fault.to_string(), is_edit))?;
+        if id.is_none() {
+            self.shared.limit_memory(&self.lua).map_err(|error| self.fault(error))?;
+        }
         Ok(id.zip(problem.map(|problem| problem.to_string_lossy())))
     }
 

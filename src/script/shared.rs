@@ -16,6 +16,8 @@ use crate::files::{Backend, GameFiles, Saves, Settings};
 use crate::report::Fault;
 use crate::world::{Surface, View, World};
 
+const MAX_DOUBTFUL_LINES: usize = 10_000;
+
 /// Takes the lines that scripts print.
 pub type Output = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
@@ -90,6 +92,8 @@ pub struct Shared {
     /// What is kept for merging, which does not count against the scripts' memory.
     pub(super) kept_bytes: Cell<usize>,
     first_id: OnceCell<String>,
+    /// What was printed since a save was read under an id that `engine_options` may yet change.
+    doubtful_lines: RefCell<Option<Vec<Vec<u8>>>>,
     pub(super) result_y: Cell<f64>,
     pub(super) stack_base: usize,
 }
@@ -153,19 +157,39 @@ impl Shared {
             excuse: raw::Excuse::default(),
             kept_bytes: Cell::new(0),
             first_id: OnceCell::new(),
+            doubtful_lines: RefCell::default(),
             result_y: Cell::new(0.0),
             stack_base: raw::stack_position(),
         })
     }
 
     /// What names the game's folder of saves and mods. It stays as it was when first asked for.
-    pub fn game_id(&self) -> String {
-        self.first_id
-            .get_or_init(|| self.setup.saves.game_id.clone().unwrap_or_else(|| self.id_in_settings()))
-            .clone()
+    pub(super) fn game_id(&self) -> String {
+        let guess = || {
+            self.doubtful_lines.replace(Some(Vec::new()));
+            self.id_in_settings()
+        };
+        self.first_id.get_or_init(|| self.setup.saves.game_id.clone().unwrap_or_else(guess)).clone()
     }
 
-    pub fn id_in_settings(&self) -> String {
+    /// The id that the game should have had, if it has used another.
+    pub fn corrected_id(&self) -> Option<String> {
+        let is_wrong = self.setup.saves.game_id.is_none() && self.game_id() != self.id_in_settings();
+        is_wrong.then(|| self.id_in_settings())
+    }
+
+    pub(super) fn print(&self, line: &[u8]) {
+        match &mut *self.doubtful_lines.borrow_mut() {
+            Some(lines) if lines.len() < MAX_DOUBTFUL_LINES => lines.push(line.to_vec()),
+            _ => (self.setup.output)(line),
+        }
+    }
+
+    pub fn release_output(&self) {
+        self.doubtful_lines.take().into_iter().flatten().for_each(|line| (self.setup.output)(&line));
+    }
+
+    fn id_in_settings(&self) -> String {
         let folder =
             || self.setup.files.layout.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         self.settings.borrow().id.clone().unwrap_or_else(folder)

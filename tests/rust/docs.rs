@@ -40,7 +40,7 @@ fn every_sample_runs() {
             match comment.filter(|path| !path.contains(' ') && path.ends_with(language)) {
                 Some(path) => {
                     game.write(path, block);
-                    check(&game, if path.starts_with("tests/") { "test" } else { PLAY }, &page, block);
+                    check(&game, if path.contains("tests/") { "test" } else { PLAY }, &page, block);
                 }
                 None => check(&Game::with_scene(block), PLAY, &page, block),
             }

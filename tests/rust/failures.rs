@@ -1,6 +1,6 @@
 //! Each way to go wrong gives its message and its exit code.
 
-use crate::support::{Game, Process, main_with, png};
+use crate::support::{Game, Process, STUCK, main_with, png};
 
 fn loading(call: &str) -> Game {
     let resources =
@@ -185,6 +185,13 @@ fn endless_loops() {
 fn a_runaway_pattern() {
     let body = "string.find(string.rep('a', 60), string.rep('a*', 20) .. 'b')";
     limited(body, "script_seconds = 0.1")
+        .run_headless()
+        .fails(1, &["scripts/main.lua:5:", "ran for more than 0.1 s"]);
+}
+
+#[test]
+fn a_library_call_that_cannot_be_stopped() {
+    limited(STUCK, "script_seconds = 0.1")
         .run_headless()
         .fails(1, &["scene() is stuck inside one library call"]);
 }

@@ -26,6 +26,11 @@ fn reload_suite_passes() {
 }
 
 #[test]
+fn mods_suite_passes() {
+    Process::start(moonstage().arg("test").arg(repository().join("tests/mods"))).finish().succeeds();
+}
+
+#[test]
 fn showcase_passes() {
     passes(repository(), &[]);
 }

@@ -6,7 +6,10 @@ mod failures;
 mod games;
 mod laws;
 mod layering;
+mod mods;
 mod replay;
+#[cfg(target_os = "linux")]
+mod saves;
 mod support;
 mod test_runner;
 mod watching;

@@ -12,6 +12,9 @@ use tempfile::TempDir;
 /// Only a hang takes this long, however busy the machine is.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Each comparison reads 30 MB, and all of them are in one call.
+pub const STUCK: &str = "local s, t = ('a'):rep(3e7), {} for i = 1, 1e5 do t[i] = s end table.sort(t)";
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -19,7 +22,10 @@ pub fn repository() -> &'static Path {
 /// The program, with no display to find.
 pub fn moonstage() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_moonstage"));
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 
@@ -79,7 +85,10 @@ impl Game {
     /// The program in this game's folder, with arguments that spaces separate.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = moonstage();
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+            .current_dir(self.0.path())
+            .env("XDG_DATA_HOME", self.path(".data"))
+            .args(arguments.split_whitespace());
         command
     }
 

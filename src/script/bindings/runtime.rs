@@ -6,11 +6,12 @@ use mlua::LuaString;
 
 use super::Host;
 use crate::report::{did_you_mean, say, slip_for};
+use crate::script::faults;
 use crate::script::pattern::{Search, dry_run};
 
 pub fn install(host: &Host) -> mlua::Result<()> {
     host.bind("print", |_, shared, line: LuaString| {
-        (shared.setup.output)(&line.as_bytes());
+        shared.print(&line.as_bytes());
         Ok(())
     })?;
     host.bind("warn", |_, _, message: LuaString| {
@@ -25,6 +26,11 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             Ok(dry_run(&text.as_bytes(), &pattern.as_bytes(), start, search, &is_overdue).is_some())
         },
     )?;
+    // An error as the user would have seen it, had it ended the run.
+    host.bind("tidy_error", |_, shared, text: LuaString| {
+        let error = mlua::Error::runtime(text.to_string_lossy());
+        Ok(faults::from_lua(&error, shared.settings.borrow().limits.memory_mb).to_string())
+    })?;
     host.bind("quit", |_, shared, code: u8| {
         shared.exit_code.set(Some(code));
         Ok(())

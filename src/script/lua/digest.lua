@@ -8,6 +8,7 @@ local store = require("store")
 
 ---@return string digest, integer[] slots_by_age
 return function()
+  ---@type any[], table<table, integer>, table[]
   local pieces, numbers, queue = { api.clock.scale }, {}, {}
   local slots = store.slots_by_age()
   for rank, slot in ipairs(slots) do
@@ -16,7 +17,7 @@ return function()
 
   -- Tables are written by the order in which they are met, so cycles and depth need no care.
   local function write(value)
-    local piece = type(value)
+    local piece = type(value) --[[@as string]]
     if piece == "number" then
       piece = string.format("%a", value)
     elseif piece == "string" then

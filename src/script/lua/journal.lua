@@ -19,7 +19,7 @@ local journal = {}
 ---@field before Product
 ---@field roots any[] What else may lead to things that it changes.
 ---@field expected_size? integer
----@field seen table<any, true> What existed when it began.
+---@field seen table What existed when it began.
 
 journal.is_kept = host.is_editable
 

@@ -76,7 +76,7 @@ function ownership.fail(id, problem)
   ownership.running[id] = nil
   if ownership.contains ~= "silently" then
     ownership.failed[id] = ownership.failed[id]
-      or (type(problem) == "string" and problem or errors.show(problem))
+      or host.tidy_error(type(problem) == "string" and problem or errors.show(problem))
     host.ask_for_merge()
   end
 end

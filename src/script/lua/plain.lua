@@ -135,7 +135,7 @@ function plain.decode(text)
     end
     local item = {}
     while string.byte(text, at) ~= 125 do
-      local key = read(depth + 1)
+      local key = read(depth + 1) --[[@as string]]
       if key ~= key then
         refuse()
       end

@@ -35,7 +35,10 @@ local warned = journal.fix {}
 ---@param answer string
 ---@return string
 local function text_of(answer)
-  return string.sub(answer, 1, 1) == "+" and string.sub(answer, 2) or errors.fail("%s", string.sub(answer, 2))
+  if string.sub(answer, 1, 1) ~= "+" then
+    errors.fail("%s", string.sub(answer, 2))
+  end
+  return string.sub(answer, 2)
 end
 
 ---Names differ in letter case where file systems do not, and may hold anything.

@@ -170,3 +170,16 @@ fn a_preload_spans_ticks_in_a_window() {
     assert_eq!(Desktop::new().start(&mut game.command("--no-watch")).finish().succeeds(), "1\ttrue\n");
     assert_eq!(Process::start(&mut game.command("--headless")).finish().succeeds(), "1\tfalse\n");
 }
+
+#[test]
+fn a_call_that_cannot_be_stopped_is_shown_in_a_window_that_still_closes() {
+    let body = format!("scene:on('key_down', function() {} end)", crate::support::STUCK);
+    let game = Game::with_scene(&body).with("runtime.toml", "[limits]\nscript_seconds = 0.2");
+    let desktop = Desktop::new();
+    let _manager = desktop.manage();
+    let (process, _) = desktop.play(&game, "");
+    desktop.xdotool("key a");
+    desktop.wait_until("the message", |screen| screen.pixels().any(|pixel| pixel.0 == super::ALARM));
+    desktop.xdotool("key F12");
+    process.finish().fails(1, &["one tick is stuck inside one library call"]);
+}

@@ -114,6 +114,7 @@ local function culprit_of(text)
   if type(problem) == "string" and string.find(text, string.match(problem, "[^\n]*"), 1, true) then
     return ownership.verdict
   end
+  ---@type string|false, number
   local culprit, earliest = false, math.huge
   for _, mod in ipairs(loader.tried or roster.plan.active) do
     local at = string.find(text, mod.prefix, 1, true) or math.huge

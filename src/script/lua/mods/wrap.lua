@@ -14,7 +14,7 @@ local MAX_LINKS = 2500
 ---@field owner string|false
 ---@field fn function|false False once its mod is off.
 ---@field inner function
----@field original function What `fn` is given, to call `inner` with.
+---@field original? function What `fn` is given, to call `inner` with.
 ---@field call? Call
 
 ---@class Call: any[] Its arguments.

@@ -19,7 +19,7 @@ local assets = journal.fix {}
 local decoded = {}
 ---@type table<string, true> The files that were saved.
 local saved = {}
----@type table<Image, Image> For the world that is being built on the side.
+---@type table<Image, table> For the world that is being built on the side.
 local sketches = {}
 
 ---Whether its file was saved, or its name now means another mod's.

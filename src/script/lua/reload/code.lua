@@ -199,7 +199,7 @@ end
 ---@return string
 function code.moved_line(path, line)
   local moves = draft.lines[path]
-  return moves and moves.path .. ":" .. (moves.lines[line] or "was " .. line) or path .. ":" .. line
+  return moves and moves.path .. ":" .. (moves.lines[line] or ("was " .. line)) or path .. ":" .. line
 end
 
 ---@param site Site

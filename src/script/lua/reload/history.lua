@@ -49,7 +49,7 @@ function history.impose_limits()
   host.impose_limits(bytes)
 end
 
----@param episode Episode|table
+---@param episode table
 ---@return Log
 local function open(episode)
   host.lift_limits()
@@ -88,7 +88,8 @@ local function add_to_start(product, latecomers, changes)
   history.needs_rehearsal = true
 end
 
-function journal.forget_scene(record)
+---@param record Record
+local function forget_scene(record)
   for index = journal.is_aside and 0 or #history.episodes, 2, -1 do
     local episode = history.episodes[index]
     if episode.record == record and episode.product then
@@ -104,7 +105,10 @@ function journal.forget_scene(record)
   end
 end
 
-function journal.build_scene(record, work, change)
+---@param record Record
+---@param work function
+---@param change Change
+local function build_scene(record, work, change)
   -- A preloaded scene's `resources` ran at another time.
   history.needs_rehearsal = history.needs_rehearsal or record.module ~= nil
   local episode = { record = record, work = work, change = change }
@@ -112,7 +116,7 @@ function journal.build_scene(record, work, change)
   local ok, problem = xpcall(work, errors.with_traceback, record, change)
   close(episode, log)
   if record.is_over then
-    journal.forget_scene(record)
+    forget_scene(record)
   end
   if not ok then
     error(problem, 0)
@@ -130,7 +134,7 @@ local function load_in_log(work, name, path, source)
   table.insert(loaded, index, entry)
 end
 
-function journal.load_module(work, name, path, source)
+local function load_module(work, name, path, source)
   if journal.log then
     return load_in_log(work, name, path, source)
   elseif string.find(path, "^tests/") or string.find(path, "^mods/[^/]+/tests/") then
@@ -152,6 +156,7 @@ function journal.load_module(work, name, path, source)
   end
 end
 
-journal.compile_script = code.compile
+journal.build_scene, journal.forget_scene = build_scene, forget_scene
+journal.load_module, journal.compile_script = load_module, code.compile
 
 return history

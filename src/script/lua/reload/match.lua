@@ -25,7 +25,7 @@ local match = journal.fix {}
 ---@field new Product
 ---@field queue any[] For each pair whose contents are yet to be matched: both views, and the new object.
 ---@field queued integer
----@field doubtful { old: any, new: any, likeness: number }[] In the same place, but not alike.
+---@field doubtful { old: any, new: any, likeness: number, order: integer }[] In the same place, but not alike.
 ---@field entity_keys function[]
 ---@field lines_of fun(product: Product, entity: table): string
 ---@field keyed any[] New tables that have other new objects as keys.

@@ -37,7 +37,7 @@ local spent = {}
 local first_scene
 ---@type boolean Only the mods that are on have changed.
 local keeps_files = false
----@type { plan: Plan, contains: boolean }? To go back to, unless the merge ends well.
+---@type { plan: Plan, contains: boolean|"silently" }? To go back to, unless the merge ends well.
 local former
 -- A game that makes no garbage of its own would never collect that of a merge.
 local has_garbage = false
@@ -331,16 +331,6 @@ function merge.install(hooks)
   hooks.show = journal.fix(function()
     boot.show()
     history.close_start()
-  end)
-  local blame_mod = hooks.blame_mod
-  hooks.blame_mod = journal.fix(function(...)
-    -- A mod may have left no memory to think with.
-    host.lift_limits()
-    local id, problem = blame_mod(...)
-    if not id then
-      history.impose_limits()
-    end
-    return id, problem
   end)
 end
 

@@ -229,9 +229,7 @@ end
 
 ---@param made Patch
 local function apply(made)
-  local record, outer =
-    made.product.record, --[[@as Record]]
-    stack.building
+  local record, outer = assert(made.product.record), stack.building
   stack.building = not record.is_over and record or nil
   local put_cameras_back = entities.pin_cameras(made)
   host.merge_outcome(made.base.outcome, made.product.outcome)

@@ -147,7 +147,7 @@ local function walk(log, is_wanted)
 end
 
 ---Opens a log.
----@param seen table<any, true> What exists, as far as that is known.
+---@param seen table What exists, as far as that is known.
 ---@param record? Record
 ---@param change? Change
 ---@param earlier_tape? table

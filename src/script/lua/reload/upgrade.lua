@@ -106,7 +106,7 @@ local function lender_finder(listed, replaced)
       answers[site] = answers[site] or {}
       answers[site][name] = answers[site][name] or agreed(site, name)
       if answers[site][name][1] then
-        return unpack(answers[site][name])
+        return answers[site][name][1], answers[site][name][2]
       end
     end
   end
