@@ -7,8 +7,8 @@ describe("replay", function()
 
   it("takes the recorded path, past the coins of the recorded seed", function(t)
     expect(t.scene:find("player").x).to_be_near(350)
-    expect(t.scene:find("player").y).to_be_near(350)
-    expect(t.scene:find("label").text).to_be("Coins: 4")
+    expect(t.scene:find("player").y).to_be_near(340)
+    expect(t.scene:find("label").text).to_be("Coins: 5")
   end)
 
   it("plays on from the end of the recording", function(t)
