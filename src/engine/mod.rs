@@ -202,18 +202,22 @@ impl Engine {
         let (script, mut input) = (&self.script, input.into_iter());
         let world = &script.shared.world;
         self.ticks += 1;
-        let result = script.guarded("one tick", || {
+        // A phase that a mod has cut short does not end the tick.
+        let phase = |result: Result<(), Fault>| {
+            result.or_else(|fault| script.blame_mod(&fault, false).ok().flatten().map(drop).ok_or(fault))
+        };
+        let result = script.guarded_tick(|| {
             let dt = script.begin_tick(dt)?;
             world.borrow_mut().begin_tick();
-            input.try_for_each(|event| script.deliver(&event))?;
-            script.finish_input()?;
-            world::advance(world, script, dt)?;
-            script.update(UpdatePhase::Update, dt)?;
+            input.try_for_each(|event| phase(script.deliver(&event)))?;
+            phase(script.finish_input())?;
+            phase(world::advance(world, script, dt))?;
+            phase(script.update(UpdatePhase::Update, dt))?;
             world.borrow_mut().integrate(dt);
-            script.update(UpdatePhase::LateUpdate, dt)?;
+            phase(script.update(UpdatePhase::LateUpdate, dt))?;
             script.move_cameras(dt)?;
-            script.change_scenes()?;
-            script.end_tick()?;
+            phase(script.change_scenes())?;
+            phase(script.end_tick())?;
             world.borrow_mut().end_tick(&mut *script.shared.assets.borrow_mut());
             Ok(())
         });

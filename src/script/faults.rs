@@ -25,7 +25,7 @@ pub fn from_lua(error: &mlua::Error, memory_mb: u32) -> Fault {
             Fault::new(out_of_memory())
         }
         mlua::Error::RuntimeError(text) => match text.split_once(TRACEBACK).unwrap_or((text, "")) {
-            ("not enough memory\n", frames) => with_frames(&out_of_memory(), frames),
+            ("not enough memory\n" | "not enough memory", frames) => with_frames(&out_of_memory(), frames),
             (message, frames) => with_frames(message.trim_end(), frames),
         },
         other => Fault::new(other.to_string()),

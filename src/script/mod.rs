@@ -70,6 +70,17 @@ impl Script {
         self.guarded_for(limit, activity, work)
     }
 
+    /// Like `guarded`, but a mod that takes all the time costs the others none.
+    pub fn guarded_tick(&self, work: impl FnOnce() -> Result<(), Fault>) -> Result<(), Fault> {
+        let limit = self.shared.settings.borrow().limits.script_time;
+        self.guarded("one tick", || {
+            match self.shared.setup.mods.is_strict || !self.shared.setup.is_editable {
+                true => work(),
+                false => self.watchdog.with_clemency(limit, work),
+            }
+        })
+    }
+
     fn guarded_for<T>(
         &self,
         limit: Duration,
@@ -209,11 +220,12 @@ impl Script {
     pub fn blame_mod(&self, fault: &Fault, is_edit: bool) -> Result<Option<(String, String)>, Fault> {
         // A mod may have left no memory to think with. The merge that takes it out sets the limit again.
         self.lua.set_memory_limit(0).map_err(|error| self.fault(error))?;
-        let (id, problem): (Option<String>, Option<LuaString>) =
-            self.call("blame_mod", (fault.to_string(), is_edit))?;
-        if id.is_none() {
+        let blamed: Result<(Option<String>, Option<LuaString>), _> =
+            self.call("blame_mod", (fault.to_string(), is_edit));
+        if !matches!(blamed, Ok((Some(_), _))) {
             self.shared.limit_memory(&self.lua).map_err(|error| self.fault(error))?;
         }
+        let (id, problem) = blamed?;
         Ok(id.zip(problem.map(|problem| problem.to_string_lossy())))
     }
 

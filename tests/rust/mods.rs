@@ -278,3 +278,15 @@ fn a_mods_tests_run_with_it_alone_and_its_failure_fails_them() {
     game.run("test").fails(1, &["mods/b/scripts/main.lua:1: late", "1 passed, 1 failed"]);
     game.run("test mods/a").fails(0, &["1 passed, 0 failed"]);
 }
+
+#[test]
+fn a_mod_cannot_flood_the_log() {
+    let outcome = game()
+        .with_mod("loud", "", "for i = 1, 1e3 do print(('x'):rep(1e4)) end")
+        .run("--headless --ticks 1");
+    outcome.fails(0, &["mods/loud/scripts/main.lua:1: mod loud has printed 200 lines"]);
+    assert_eq!(
+        outcome.stdout,
+        format!("{}10 points, 1 wide\n", format!("{}\n", "x".repeat(4000)).repeat(200))
+    );
+}

@@ -4,6 +4,7 @@ use mlua::{LuaSerdeExt, LuaString};
 
 use super::Host;
 use crate::files::{Catalogue, user_folder};
+use crate::script::{faults, raw};
 
 pub fn install(host: &Host) -> mlua::Result<()> {
     let without_nulls =
@@ -24,6 +25,11 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     })?;
     host.bind("source_of", |_, shared, path: LuaString| {
         Ok(shared.setup.files.source_of(&path.to_string_lossy()))
+    })?;
+    host.bind("lift_memory_limit", |lua, _, ()| lua.set_memory_limit(0).map(drop))?;
+    host.bind("take_pardon", |_, shared, ()| {
+        let limit = shared.settings.borrow().limits.script_time;
+        Ok(raw::take_pardon().map(|traceback| faults::timeout("one tick", limit, &traceback).to_string()))
     })?;
     host.bind("ask_for_merge", |_, shared, ()| {
         shared.mods_changed.set(true);

@@ -8,6 +8,7 @@ local host = require("host")
 local input = require("input")
 local journal = require("journal")
 local modules = require("modules")
+local ownership = require("ownership")
 local preload = require("preload")
 local scenes = require("scenes")
 local stack = require("stack")
@@ -196,8 +197,7 @@ local function prepare(record, change, restore_presses)
     director.failed = change
     error(problem, 0)
   end
-  local callee = change.on_error --[[@as function]]
-  callee(errors.without_traceback(problem))
+  ownership.call_any(change.on_error, errors.without_traceback(problem))
   return false
 end
 

@@ -18,6 +18,7 @@ local journal = {}
 ---@field earlier_tape table<string, any[]> On the side: what the real build learnt.
 ---@field before Product
 ---@field roots any[] What else may lead to things that it changes.
+---@field claims table On the side: what mods have made.
 ---@field expected_size? integer
 ---@field seen table What existed when it began.
 

@@ -8,6 +8,7 @@ local errors = require("errors")
 local host = require("host")
 local native = require("native")
 local opaque = require("opaque")
+local ownership = require("ownership")
 local table_clear = require("table.clear")
 local table_new = require("table.new")
 
@@ -356,7 +357,7 @@ end
 ---@param callee function
 ---@param t number
 ---@return number
-function modifiers.apply_ease(callee, t)
+local function apply_ease(callee, t)
   local progress = callee(t)
   if type(progress) ~= "number" or progress - progress ~= 0 then
     error(
@@ -369,6 +370,17 @@ function modifiers.apply_ease(callee, t)
     )
   end
   return progress
+end
+
+---@param ease function
+---@param t number
+---@return number
+function modifiers.apply_ease(ease, t)
+  local owner = ownership.of(ease)
+  if owner then
+    return ownership.call(owner, apply_ease, ease, t) or t
+  end
+  return apply_ease(ease, t)
 end
 
 modifiers.ease = {}

@@ -66,27 +66,53 @@ end
 
 ---@param id string
 ---@param problem any
-function ownership.fail(id, problem)
-  -- Without memory, nothing more can be done here. The second is what is left when a traceback finds none.
-  if problem == "not enough memory" or problem == "error in error handling" then
-    ownership.pass_on("not enough memory", id)
-  elseif not ownership.contains then
-    ownership.pass_on(type(problem) == "string" and problem or errors.show(problem), id)
+---@param fn? function The mod's that was called. An error for lack of memory has no line of its own.
+function ownership.fail(id, problem, fn)
+  -- The second is what is left when a traceback finds no memory.
+  local lacks_memory = problem == "not enough memory" or problem == "error in error handling"
+  if not ownership.contains then
+    ownership.pass_on(
+      lacks_memory and "not enough memory" or type(problem) == "string" and problem or errors.show(problem),
+      id
+    )
   end
   ownership.running[id] = nil
-  if ownership.contains ~= "silently" then
-    ownership.failed[id] = ownership.failed[id]
+  if ownership.contains == "silently" or ownership.failed[id] then
+    return
+  elseif lacks_memory then
+    -- The merge that takes the mod out sets the limit again.
+    host.lift_memory_limit()
+    ownership.empty_out(id)
+    ownership.failed[id] = (fn and errors.at_function(fn) or "") .. host.tidy_error("not enough memory")
+  else
+    ownership.failed[id] = host.take_pardon()
       or host.tidy_error(type(problem) == "string" and problem or errors.show(problem))
-    host.ask_for_merge()
   end
+  host.ask_for_merge()
 end
 
-local function conclude(id, outer, ok, ...)
+---@type fun(id: string) Makes a mod let go of its memory. Set by mods/loader.lua.
+ownership.empty_out = nil
+
+---The watchdog lets a tick go on once it has driven a script back into this file.
+local function conclude(id, outer, fn, ok, ...)
   ownership.acting = outer
   if ok then
     return ...
   end
-  ownership.fail(id, (...))
+  ownership.fail(id, (...), fn)
+end
+
+---Calls a function that may be the game's or a mod's.
+---@param callee function
+---@param ... any
+function ownership.call_any(callee, ...)
+  local id = ownership.of(callee)
+  if id then
+    ownership.call(id, callee, ...)
+  else
+    callee(...)
+  end
 end
 
 ---Calls a mod's function, unless the mod is off. If it fails, the mod is switched off.
@@ -98,7 +124,7 @@ function ownership.call(id, callee, ...)
   if ownership.running[id] then
     local outer = ownership.acting
     ownership.acting = id
-    return conclude(id, outer, xpcall(callee, ownership.trace, ...))
+    return conclude(id, outer, callee, xpcall(callee, ownership.trace, ...))
   end
 end
 
@@ -125,12 +151,14 @@ local IS_OVER = {
 ---@param kind "entities"|"runs"|"wraps"
 ---@param made table
 function ownership.claim(id, kind, made)
-  if not id or journal.is_aside then
+  if not id then
     return
   end
-  ownership.claims[id] = ownership.claims[id] or {}
-  local claims = ownership.claims[id][kind] or { next_sweep = 0 }
-  ownership.claims[id][kind], claims[#claims + 1] = claims, made
+  -- What a build on the side makes is only counted.
+  local all = journal.is_aside and journal.log and journal.log.claims or ownership.claims
+  all[id] = all[id] or {}
+  local claims = all[id][kind] or { next_sweep = 0 }
+  all[id][kind], claims[#claims + 1] = claims, made
   if #claims > claims.next_sweep then
     local limit, kept = host.setting("mod_entities"), {}
     for _, claimed in ipairs(claims) do
@@ -138,7 +166,7 @@ function ownership.claim(id, kind, made)
     end
     -- At the limit if that is near, but never so soon that sweeping is most of the work.
     kept.next_sweep = math.min(2 * #kept + 64, math.max(limit, 1.1 * #kept))
-    ownership.claims[id][kind] = kept
+    all[id][kind] = kept
     if #kept > limit then
       errors.fail(
         "a mod may have %d %s at once; mod_entities under [limits] in runtime.toml sets that",

@@ -90,9 +90,10 @@ function plain.encode(value, name)
     end
     local keys = {}
     for key in next, item do
-      keys[#keys + 1] = RANKS[type(key)] and key
-        or refuse("it has " .. errors.show(key) .. " as a key")
-        or key
+      if not RANKS[type(key)] then
+        refuse("it has " .. errors.show(key) .. " as a key")
+      end
+      keys[#keys + 1] = key
     end
     table.sort(keys, precedes)
     open[item] = true

@@ -6,6 +6,7 @@ local host = require("host")
 local images = require("images")
 local modules = require("modules")
 local opaque = require("opaque")
+local ownership = require("ownership")
 local scenes = require("scenes")
 local stack = require("stack")
 
@@ -17,6 +18,7 @@ preload.KEYS = { on_progress = true, on_finish = true, on_error = true, on_cance
 ---@field record Record What is being loaded.
 ---@field owner Record? The scene that asked, with which it ends.
 ---@field options table<string, function>
+---@field mod? string|false The mod that asked.
 ---@field progress number
 ---@field done boolean
 ---@field error? string
@@ -33,7 +35,7 @@ local function notify(job, name, ...)
   local callee = job.options[name]
   if callee then
     stack.acting = job.owner and job.owner.slot or 0
-    callee(...)
+    ownership.call_any(callee, ...)
   end
 end
 
@@ -82,6 +84,7 @@ function preload.start(what, options)
   end
   record.in_background, record.outcome = true, host.save_outcome()
   local job = { record = record, owner = stack.current(), options = callbacks, progress = 0, done = false }
+  job.mod = ownership.acting and ownership.caller()
   job.problem = scenes.attempt(record, scenes.request_resources)
   held[#held + 1] = job
   return Handle.new(job)
@@ -93,7 +96,9 @@ local function report_failure(job, problem)
   forget(job)
   scenes.discard(job.record)
   job.error = errors.without_traceback(problem)
-  if not job.options.on_error then
+  if not job.options.on_error and job.mod then
+    ownership.fail(job.mod, problem)
+  elseif not job.options.on_error then
     error(problem, 0)
   end
   notify(job, "on_error", job.error)

@@ -244,14 +244,8 @@ local callbacks = {}
 runs.callbacks = callbacks
 
 function callbacks.call(id, slot, index, argument)
-  local callee = held[id][index]
-  local owner = ownership.of(callee)
   stack.acting = slot
-  if owner then
-    ownership.call(owner, callee, handles[slot], argument)
-  else
-    callee(handles[slot], argument)
-  end
+  ownership.call_any(held[id][index], handles[slot], argument)
 end
 
 function callbacks.ease(id, index, t)
@@ -288,7 +282,8 @@ function callbacks.resume(id, slot)
   if not ok and owner then
     ownership.fail(
       owner,
-      result == "not enough memory" and result or debug.traceback(thread, tostring(result))
+      result == "not enough memory" and result or debug.traceback(thread, tostring(result)),
+      task[1]
     )
   elseif not ok then
     runs.failed = { entity = handles[slot], task = task }

@@ -29,6 +29,7 @@ local TICKS_BETWEEN_WRITES = 10
 local slots = {}
 ---@type table<string, function[]> By owner.
 local migrations = {}
+save.migrations = migrations
 local has_dirty, ticks_to_wait, knows_mods = false, 0, false
 local warned = journal.fix {}
 

@@ -10,7 +10,7 @@ use mlua::{Lua, LuaOptions, StdLib};
 
 pub use frames::script_frames;
 pub use native::{native_module, stack_position};
-pub use watchdog::{Excuse, LastResort, Watchdog};
+pub use watchdog::{Excuse, LastResort, Watchdog, take_pardon};
 
 /// A VM with every library. Only the prelude sees them; scripts get the globals of sandbox.lua.
 pub fn new_vm() -> Lua {

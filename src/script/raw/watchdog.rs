@@ -23,6 +23,20 @@ pub type LastResort = Arc<dyn Fn(String) + Send + Sync>;
 thread_local! {
     /// The traceback of the place where the hook first struck on this thread.
     static STRUCK_AT: RefCell<Option<String>> = const { RefCell::new(None) };
+    /// While a mod that overruns may be dropped and the rest go on: the post, and the time to grant again.
+    static CLEMENCY: RefCell<Option<(SharedPost, Duration)>> = const { RefCell::new(None) };
+    /// Where that mod was struck.
+    static PARDONED_AT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+type SharedPost = Arc<(Mutex<Post>, Condvar)>;
+
+/// The prelude's file that calls mods. A script that was struck gets there only by leaving a mod's code.
+const MOD_GUARD: &CStr = c"=moonstage:ownership";
+
+/// The traceback of a mod that was stopped since this was last asked.
+pub fn take_pardon() -> Option<String> {
+    PARDONED_AT.take()
 }
 
 pub(super) fn has_struck() -> bool {
@@ -52,7 +66,7 @@ impl Excuse {
 }
 
 pub struct Watchdog {
-    post: Arc<(Mutex<Post>, Condvar)>,
+    post: SharedPost,
     thread: Option<JoinHandle<()>>,
     /// Keeps the state that `Post` points to open until the thread has been joined.
     _lua: Lua,
@@ -87,6 +101,15 @@ impl Watchdog {
             .name("watchdog".to_owned())
             .spawn(move || patrol(&shared, &excuse, &last_resort));
         Self { post, thread: Some(thread.expect("a thread can be started")), _lua: lua.clone() }
+    }
+
+    /// Within `work`, a mod's handler that overruns is stopped alone, and the time starts again.
+    pub fn with_clemency<T>(&self, limit: Duration, work: impl FnOnce() -> T) -> T {
+        CLEMENCY.set(Some((Arc::clone(&self.post), limit)));
+        let result = work();
+        CLEMENCY.set(None);
+        PARDONED_AT.set(None);
+        result
     }
 
     /// Runs `work`. If scripts had to be stopped, the second result is the traceback of where they were.
@@ -147,10 +170,29 @@ fn patrol((post, dismissal): &(Mutex<Post>, Condvar), excuse: &Excuse, last_reso
     }
 }
 
-unsafe extern "C-unwind" fn strike(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+/// Says whether the watch was begun again.
+fn pardon() -> bool {
+    CLEMENCY.with_borrow(|clemency| {
+        let Some((post, limit)) = clemency else { return false };
+        let mut post = post.0.lock().expect("no panic while locked");
+        post.watch.iter_mut().for_each(|(deadline, _)| *deadline = Instant::now() + *limit);
+        post.hooked = false;
+        post.excuse.1.store(false, Ordering::Relaxed);
+        // SAFETY: the state is running this hook, and the lock keeps the other thread from setting it again.
+        unsafe { ffi::lua_sethook(post.state.0, None, 0, 0) };
+        PARDONED_AT.set(STRUCK_AT.take());
+        true
+    })
+}
+
+unsafe extern "C-unwind" fn strike(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) {
     // SAFETY: LuaJIT calls hooks with a valid state, room for a few values, and leave to raise an error.
     // Nothing that needs dropping is alive across the calls that can raise one.
     unsafe {
+        ffi::lua_getinfo(state, c"S".as_ptr(), frame);
+        if has_struck() && CStr::from_ptr((*frame).source) == MOD_GUARD && pardon() {
+            return;
+        }
         if !has_struck() {
             STRUCK_AT.set(Some(String::new()));
             ffi::luaL_traceback(state, state, std::ptr::null(), 0);

@@ -107,6 +107,8 @@ local function empty_out(id)
   collectgarbage()
 end
 
+ownership.empty_out = empty_out
+
 ---@param text string A fault, with its traceback.
 ---@return string|false
 local function culprit_of(text)
@@ -130,11 +132,12 @@ end
 ---@return string? id, string? problem
 function loader.blame(text, is_edit)
   local id = ownership.has_mods and not OPTIONS.is_strict and culprit_of(text)
-  ownership.acting, ownership.verdict_on, loader.tried = false, false, nil
+  loader.tried = nil
   if not id or ownership.failed[id] or (is_edit and ownership.running[id]) then
     just_failed = {}
     return nil
   end
+  ownership.acting, ownership.verdict_on = false, false
   if string.find(text, "not enough memory", 1, true) then
     empty_out(id)
   end
@@ -210,7 +213,9 @@ end
 local function say_once(message, is_news)
   if not said[message] then
     said[message] = true
-    host.warn(message)
+    if not OPTIONS.is_quiet then
+      host.warn(message)
+    end
     if is_news then
       host.tell_player(string.sub(string.match(message, "[^\n]*"), 1, 300))
     end
@@ -219,11 +224,10 @@ end
 
 ---@param plan Plan
 local function announce(plan)
-  local is_quiet = OPTIONS.is_quiet
-  for _, warning in ipairs(is_quiet and {} or plan.catalogue.warnings) do
+  for _, warning in ipairs(plan.catalogue.warnings) do
     say_once(warning, false)
   end
-  for _, mod in ipairs(is_quiet and {} or plan.catalogue.mods) do
+  for _, mod in ipairs(plan.catalogue.mods) do
     local problem, was_on = plan.problems[mod.id], settled and settled.ranks[mod.id]
     if problem then
       local places = string.find(problem, "which is missing$")

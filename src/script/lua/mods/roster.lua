@@ -62,7 +62,7 @@ end
 
 ---@param plan Plan
 ---@param mod Mod
----@param is_later table<string, true> The mods that have yet to be decided.
+---@param is_later table<string, true> The mods that have yet to be decided, and that nothing but a conflict can stop.
 ---@return string?
 local function problem_of(plan, mod, is_later)
   if mod.problem or ownership.failed[mod.id] then
@@ -76,7 +76,7 @@ local function problem_of(plan, mod, is_later)
   for _, id in ipairs(mod.conflicts) do
     local other = plan.by_id[id]
     -- Of two that object to each other, the first stays.
-    local will_load = is_later[id] and plan.wanted[id] and not other.problem and not ownership.failed[id]
+    local will_load = is_later[id]
     for _, objected_to in ipairs(other.conflicts) do
       will_load = will_load and objected_to ~= mod.id
     end
@@ -101,7 +101,11 @@ function roster.make_plan(catalogue)
   local is_later = {}
   plan.wanted = wanted_of(catalogue)
   for _, mod in ipairs(catalogue.mods) do
-    plan.by_id[mod.id], is_later[mod.id], plan.settings[mod.id] = mod, true, {}
+    local may_load = plan.wanted[mod.id] and not mod.problem and not ownership.failed[mod.id]
+    for _, id in ipairs(mod.depends) do
+      may_load = may_load and is_later[id]
+    end
+    plan.by_id[mod.id], is_later[mod.id], plan.settings[mod.id] = mod, may_load or nil, {}
     local chosen = roster.choices.settings[mod.id] or {}
     for key, default in pairs(mod.settings) do
       plan.settings[mod.id][key] = default

@@ -57,7 +57,7 @@ local function conclude(link, call, earlier, ok, ...)
   elseif call.is_inside or not link.owner then
     ownership.pass_on((...), false)
   end
-  ownership.fail(link.owner --[[@as string]], (...))
+  ownership.fail(link.owner --[[@as string]], (...), link.fn or nil)
   if call.results then
     return unpack(call.results, 1, call.results.n)
   end
@@ -93,12 +93,71 @@ local function link_of(fn)
   return getfenv(fn) == _G and first == dispatch and select(2, debug.getupvalue(fn, 2)) or nil
 end
 
+---@class WrapClaim
+---@field link Link
+---@field entrance function
+---@field subject table
+---@field key any
+---@field serial? integer For one made in play: how many were before it.
+
+local made_in_play = journal.fix { count = 0 }
+
+---Puts a link into its chain, inside those of later mods.
+---@param claim WrapClaim
+function wrap.attach(claim)
+  local inner, outer = claim.subject[claim.key], nil
+  local link = type(inner) == "function" and link_of(inner) or nil
+  while link and roster.rank_of(link.owner) > roster.rank_of(claim.link.owner) do
+    outer, inner, link = link, link.inner, link_of(link.inner)
+  end
+  claim.link.inner = inner
+  if outer then
+    outer.inner = claim.entrance
+  elseif type(inner) == "function" then
+    claim.subject[claim.key] = claim.entrance
+  end
+end
+
+---Takes a link out of its chain, and says whether it was there.
+---@param claim WrapClaim
+---@return boolean
+function wrap.detach(claim)
+  local fn = rawget(claim.subject, claim.key)
+  local link = type(fn) == "function" and link_of(fn) or nil
+  if link == claim.link then
+    rawset(claim.subject, claim.key, claim.link.inner)
+    return true
+  end
+  while link and link_of(link.inner) ~= claim.link do
+    link = link_of(link.inner)
+  end
+  if link then
+    link.inner = claim.link.inner
+  end
+  return link ~= nil
+end
+
+---A merge knows only the chains that builds made, so play's links stay out while it is applied.
+---@return WrapClaim[] As they were made.
+function wrap.detach_those_of_play()
+  local detached = {}
+  for _, claims in pairs(ownership.claims) do
+    for _, claim in ipairs(claims.wraps or {}) do
+      detached[#detached + 1] = claim.serial and wrap.detach(claim) and claim or nil
+    end
+  end
+  table.sort(detached, function(a, b)
+    return a.serial < b.serial
+  end)
+  return detached
+end
+
 ---@param owner string|false
 ---@param subject any
 ---@param key any
 ---@param fn any
 function wrap.add(owner, subject, key, fn)
-  local inner, outer, depth = check.table(subject, "wrap's first argument")[key], nil, 0
+  local inner, depth = check.table(subject, "wrap's first argument")[key], 0
   if type(inner) ~= "function" then
     errors.fail(
       "cannot wrap %s, which is %s and no function%s",
@@ -109,9 +168,6 @@ function wrap.add(owner, subject, key, fn)
   end
   check.func(fn, "the wrap")
   local link = link_of(inner)
-  while link and roster.rank_of(link.owner) > roster.rank_of(owner) do
-    outer, inner, link = link, link.inner, link_of(link.inner)
-  end
   while link do
     -- A handler that wraps each time that it runs means one wrap.
     if link.owner == owner and link.fn == fn then
@@ -122,33 +178,20 @@ function wrap.add(owner, subject, key, fn)
   if depth >= MAX_LINKS then
     errors.fail("a function may have %d wraps at most", MAX_LINKS)
   end
-  link = { owner = owner, fn = fn, inner = inner }
-  if outer then
-    outer.inner = entrance_of(link)
-  else
-    subject[key] = entrance_of(link)
-  end
-  ownership.claim(owner, "wraps", { link = link, subject = subject, key = key })
+  link, made_in_play.count = { owner = owner, fn = fn, inner = inner }, made_in_play.count + 1
+  local claim = { link = link, entrance = entrance_of(link), subject = subject, key = key }
+  claim.serial = not journal.log and made_in_play.count or nil
+  wrap.attach(claim)
+  ownership.claim(owner, "wraps", claim)
 end
 
----Takes a link out of its chain. Whoever holds the chain from before passes straight through it.
----@param claim { link: Link, subject: table, key: any }
+---Ends a wrap whose mod is off. Whoever holds the chain from before passes straight through it.
+---@param claim WrapClaim
 function wrap.remove(claim)
   -- A merge may have given the link to a mod that is still on.
-  if ownership.running[claim.link.owner] then
-    return
-  end
-  claim.link.fn = false
-  local fn = rawget(claim.subject, claim.key)
-  local link = type(fn) == "function" and link_of(fn) or nil
-  if link == claim.link then
-    rawset(claim.subject, claim.key, claim.link.inner)
-  end
-  while link and link_of(link.inner) ~= claim.link do
-    link = link_of(link.inner)
-  end
-  if link then
-    link.inner = claim.link.inner
+  if not ownership.running[claim.link.owner] then
+    claim.link.fn = false
+    wrap.detach(claim)
   end
 end
 

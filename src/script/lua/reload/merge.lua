@@ -24,6 +24,7 @@ local runs = require("runs")
 local store = require("store")
 local survey = require("reload/survey")
 local update = require("update")
+local wrap = require("mods/wrap")
 
 local merge = journal.fix {}
 
@@ -275,7 +276,11 @@ local function run(changed)
   for _, job in ipairs(preload.held) do
     job.record.is_stale = job.record.is_stale or code.is_edited()
   end
-  local code_notes = patch.apply_all(patches)
+  local wraps = wrap.detach_those_of_play()
+  local code_notes = patch.apply_all(patches, wraps)
+  for _, claim in ipairs(wraps) do
+    wrap.attach(claim)
+  end
   retry_what_failed()
   code.adopt_draft()
   update.forget_loops()

@@ -16,6 +16,7 @@ local moment = require("reload/moment")
 local objects = require("reload/objects")
 local preload = require("preload")
 local sandbox = require("sandbox")
+local save = require("save")
 local stack = require("stack")
 local store = require("store")
 local table_new = require("table.new")
@@ -50,6 +51,7 @@ local ROOTS = {
   actions.axes,
   director.pending,
   preload.held,
+  save.migrations,
 }
 
 ---@param value any
@@ -156,6 +158,7 @@ function survey.begin(seen, record, change, earlier_tape)
   local log =
     { record = record, entities = {}, origins = {}, activities = {}, notes = {}, modules = {}, tape = {} }
   log.seen, log.earlier_tape, log.roots = seen, earlier_tape or {}, { change }
+  log.claims = {}
   log.before = walk(log, function(_, kind)
     return kind ~= "record"
   end)
