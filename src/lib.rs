@@ -14,6 +14,7 @@ mod engine;
 mod script;
 
 mod assets;
+mod audio;
 mod render;
 
 mod world;

@@ -1,16 +1,21 @@
-//! Pictures and text: decoding, layout and the atlas that holds both.
+//! Pictures, maps and text: decoding, layout and the atlas that holds them.
 
 mod atlas;
 mod images;
+mod loading;
+mod reader;
 mod text;
+mod tiled;
 mod workers;
 
 use std::sync::Arc;
 
-pub use images::{ImageRequest, LoadedImage, PendingImage, Slicing, load_icon};
+pub use images::{ImageOptions, decode_image, load_icon};
+pub use loading::{Decoded, Loaded, Pending};
+pub use reader::{Overrides, Reader};
+pub use tiled::decode_map;
 
-use crate::files::GameFiles;
-use crate::world::{Art, Glyph, GlyphImage, Page, TextLayout, TextStyle, Typesetter};
+use crate::world::{Art, Filter, Glyph, GlyphImage, Page, TextLayout, TextStyle, Typesetter};
 
 #[derive(Default)]
 pub struct Assets {
@@ -22,16 +27,20 @@ pub struct Assets {
 
 impl Assets {
     /// Starts reading and decoding on a worker.
-    pub fn request_image(&mut self, files: Arc<GameFiles>, request: ImageRequest) -> PendingImage {
-        PendingImage::start(&mut self.workers, files, request)
+    pub fn request(
+        &mut self,
+        request: (Reader, String, Filter),
+        decode: impl FnOnce(&mut Reader, &str) -> Result<Decoded, String> + Send + 'static,
+    ) -> Pending {
+        Pending::start(&mut self.workers, request, decode)
     }
 
-    /// Waits for an image and packs it into the atlas.
-    pub fn finish_image(&mut self, pending: PendingImage) -> Result<LoadedImage, String> {
+    /// Waits for an asset and packs its pictures into the atlas.
+    pub fn finish(&mut self, pending: Pending) -> Result<Loaded, String> {
         pending.finish(&mut self.atlas)
     }
 
-    pub fn free_images(&mut self, images: impl IntoIterator<Item = LoadedImage>) {
+    pub fn free(&mut self, images: impl IntoIterator<Item = Loaded>) {
         self.atlas.remove(images.into_iter().flat_map(|image| image.spots).collect());
     }
 }

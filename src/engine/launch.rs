@@ -20,6 +20,7 @@ pub struct Launch {
     pub ledger: Option<Arc<Ledger>>,
     /// Whether edits can be merged into the run.
     pub is_editable: bool,
+    pub has_speaker: bool,
     pub record: Option<RecordTo>,
     /// Gives the seed and the input.
     pub replay: Option<Arc<Recording>>,
@@ -53,6 +54,7 @@ impl Launch {
             backend,
             ledger,
             is_editable: false,
+            has_speaker: false,
             record,
             replay,
             output,
@@ -74,10 +76,19 @@ impl Launch {
         let files = GameFiles::new(self.layout.clone(), self.ledger.clone());
         let seed = self.replay.as_ref().map_or(self.seed, |recording| recording.seed());
         let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
-        let Self { backend, is_editable, last_resort, mods, saves, .. } = self.clone();
+        let Self { backend, is_editable, has_speaker, last_resort, mods, saves, .. } = self.clone();
         let output = reprint.next_try();
-        let script =
-            Script::new(Setup { files, seed, backend, is_editable, output, last_resort, mods, saves })?;
+        let script = Script::new(Setup {
+            files,
+            seed,
+            backend,
+            is_editable,
+            has_speaker,
+            output,
+            last_resort,
+            mods,
+            saves,
+        })?;
         let playback = self.replay.clone().map(Playback::new);
         {
             let mut outside = script.shared.outside.borrow_mut();

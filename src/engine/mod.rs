@@ -217,6 +217,7 @@ impl Engine {
             phase(script.update(UpdatePhase::LateUpdate, dt))?;
             script.move_cameras(dt)?;
             phase(script.change_scenes())?;
+            world.borrow_mut().advance_effects(dt);
             phase(script.end_tick())?;
             world.borrow_mut().end_tick(&mut *script.shared.assets.borrow_mut());
             Ok(())

@@ -16,6 +16,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+pub use encoding::to_utf8;
 pub use layout::Layout;
 pub use ledger::Ledger;
 pub use mods::Catalogue;

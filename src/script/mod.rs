@@ -14,10 +14,11 @@ mod shared;
 mod source;
 mod testing;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString};
 
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
 pub use raw::LastResort;
@@ -33,7 +34,7 @@ pub const STACK_BYTES: usize = 32 << 20;
 
 pub struct Script {
     pub shared: Rc<Shared>,
-    hooks: Table,
+    hooks: HashMap<String, Function>,
     callbacks: callbacks::RunHooks,
     watchdog: raw::Watchdog,
     lua: Lua,
@@ -51,6 +52,8 @@ impl Script {
             prelude::load(&lua, bindings::host_module(&lua, &shared)?, raw::native_module(&lua, &shared)?)?;
         shared.limit_memory(&lua)?;
         let callbacks = callbacks::RunHooks::new(&hooks.get("runs")?)?;
+        hooks.raw_remove("runs")?;
+        let hooks = hooks.pairs().collect::<mlua::Result<_>>()?;
         Ok(Self {
             watchdog: raw::Watchdog::new(&lua, shared.excuse.clone(), shared.setup.last_resort.clone()),
             shared,
@@ -101,10 +104,7 @@ impl Script {
     }
 
     fn call<R: FromLuaMulti>(&self, hook: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
-        self.hooks
-            .raw_get::<Function>(hook)
-            .and_then(|hook| hook.call(arguments))
-            .map_err(|error| self.fault(error))
+        self.hooks[hook].call(arguments).map_err(|error| self.fault(error))
     }
 
     /// Runs main.lua.
@@ -185,7 +185,7 @@ impl Script {
     }
 
     pub fn image_count(&self) -> usize {
-        self.shared.images.borrow().loaded.len()
+        self.shared.library.borrow().loaded.len()
     }
 
     pub fn update(&self, phase: UpdatePhase, dt: f64) -> Result<(), Fault> {
@@ -236,6 +236,11 @@ impl Script {
 
     pub fn report_mods(&self) -> Result<String, Fault> {
         self.call("report_mods", ()).map(|text: LuaString| text.to_string_lossy())
+    }
+
+    /// Makes what is heard follow the game. While it is stopped, nothing is.
+    pub fn sync_sound(&self, is_audible: bool) -> Result<(), Fault> {
+        self.call("sync_sound", is_audible)
     }
 
     /// Hands what scripts have saved to the writer.

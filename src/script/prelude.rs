@@ -14,6 +14,8 @@ macro_rules! modules {
 const MODULES: &[(&str, &str)] = &modules![
     "actions",
     "api",
+    "assets",
+    "audio",
     "boot",
     "camera",
     "check",
@@ -44,6 +46,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "ordered",
     "ownership",
     "pads",
+    "particles",
     "patterns",
     "plain",
     "pointer",
@@ -77,9 +80,11 @@ const MODULES: &[(&str, &str)] = &modules![
     "test_input",
     "testing",
     "text",
+    "tilemap",
     "transition",
     "update",
     "utf8",
+    "voices",
     "window"
 ];
 
@@ -97,10 +102,9 @@ pub fn load(lua: &Lua, host: Table, native: Table) -> mlua::Result<Table> {
     let loaders: Table = package.get("loaders")?;
     loaders.set(2, find)?;
     loaders.set(3, mlua::Nil)?;
+    // hooks.lua starts the collector again, at its own pace.
     lua.gc_stop();
-    let hooks = lua.globals().get::<Function>("require")?.call("hooks");
-    lua.gc_restart();
-    hooks
+    lua.globals().get::<Function>("require")?.call("hooks")
 }
 
 /// Every test has a VM of its own, and parsing would be half of what a small one costs.

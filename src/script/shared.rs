@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Params, bindings, raw};
 use crate::assets::Assets;
+use crate::audio::Speaker;
 use crate::files::{Backend, GameFiles, Saves, Settings};
 use crate::report::Fault;
 use crate::world::{Surface, View, World};
@@ -28,6 +29,7 @@ pub struct Setup {
     pub backend: Option<Backend>,
     /// Whether to keep what a merge needs.
     pub is_editable: bool,
+    pub has_speaker: bool,
     pub output: Output,
     pub last_resort: raw::LastResort,
     pub mods: ModOptions,
@@ -87,7 +89,8 @@ pub struct Shared {
     /// Raised by scripts and not yet shown, each with how long to show it.
     pub toasts: RefCell<Vec<(String, Duration)>>,
     pub outside: RefCell<Outside>,
-    pub(super) images: RefCell<bindings::Images>,
+    pub(super) library: RefCell<bindings::Library>,
+    pub(super) speaker: RefCell<Speaker>,
     pub(super) excuse: raw::Excuse,
     /// What is kept for merging, which does not count against the scripts' memory.
     pub(super) kept_bytes: Cell<usize>,
@@ -153,7 +156,8 @@ impl Shared {
             first_surface: Cell::new(None),
             toasts: RefCell::default(),
             outside: RefCell::default(),
-            images: RefCell::default(),
+            library: RefCell::default(),
+            speaker: RefCell::default(),
             excuse: raw::Excuse::default(),
             kept_bytes: Cell::new(0),
             first_id: OnceCell::new(),

@@ -17,11 +17,13 @@ pub enum Kind {
     Scene,
     Layer,
     Camera,
+    Tilemap,
+    Particles,
 }
 
 impl Kind {
     /// In the order of the variants.
-    pub const NAMED: [(&str, Self); 10] = [
+    pub const NAMED: [(&str, Self); 12] = [
         ("entity", Self::Group),
         ("sprite", Self::Sprite),
         ("rect", Self::Rect),
@@ -32,6 +34,8 @@ impl Kind {
         ("scene", Self::Scene),
         ("layer", Self::Layer),
         ("camera", Self::Camera),
+        ("tilemap", Self::Tilemap),
+        ("particles", Self::Particles),
     ];
 
     pub(super) fn is_layer(self) -> bool {
@@ -78,6 +82,11 @@ pub struct Region {
     pub page: u32,
     /// Left, top, right and bottom.
     pub texels: [u16; 4],
+}
+
+impl Region {
+    /// For what is never drawn.
+    pub const BLANK: Self = Self { page: 0, texels: [0; 4] };
 }
 
 pub(super) const NO_IMAGE: u32 = 0;
@@ -151,6 +160,7 @@ impl World {
         let Images { entries, free, .. } = &mut self.images;
         images.iter().for_each(|&image| entries[image as usize] = Image::default());
         free.extend(&images);
+        images.iter().for_each(|image| drop(self.maps.remove(image)));
         self.images.compact();
         images
     }

@@ -14,6 +14,7 @@ mod numbers;
 mod order;
 mod outline;
 mod paint;
+mod particles;
 mod pick;
 mod placement;
 mod schedule;
@@ -21,9 +22,11 @@ mod sizing;
 mod space;
 mod stage;
 mod text;
+mod tilemap;
 mod tree;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 pub use content::{Blend, Kind, Region};
 pub use ease::Ease;
@@ -37,6 +40,7 @@ pub use placement::{Surface, View};
 pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
 pub use stage::{Effect, Transition};
 pub use text::{Align, Font, Glyph, TextLayout, TextStyle, Typesetter};
+pub use tilemap::{Cells, Grid, LayerContent, MapLayer, Orientation, TILE_ID, Tile, TileMap, TileObject};
 pub use tree::{NO_SLOT, Slot, flag};
 
 #[derive(Clone)]
@@ -53,6 +57,11 @@ pub struct World {
     texts: HashMap<Slot, text::Text>,
     outlines: HashMap<Slot, outline::Outline>,
     layers: HashMap<Slot, layers::Layer>,
+    /// By the number that each has among the images.
+    maps: HashMap<u32, Arc<TileMap>>,
+    map_views: HashMap<Slot, tilemap::MapView>,
+    sources: BTreeMap<Slot, particles::Source>,
+    effects_random: fastrand::Rng,
     schedule: schedule::Schedule,
     updates: order::UpdateOrder,
     draws: order::DrawOrder,
@@ -75,6 +84,10 @@ impl World {
             texts: HashMap::new(),
             outlines: HashMap::new(),
             layers: HashMap::new(),
+            maps: HashMap::new(),
+            map_views: HashMap::new(),
+            sources: BTreeMap::new(),
+            effects_random: fastrand::Rng::with_seed(!seed),
             schedule: schedule::Schedule::default(),
             updates: order::UpdateOrder::default(),
             draws: order::DrawOrder::default(),
@@ -126,6 +139,8 @@ impl World {
                 Kind::Text => drop(self.texts.remove(&slot)),
                 Kind::Line | Kind::Polygon => drop(self.outlines.remove(&slot)),
                 Kind::Scene | Kind::Layer => layers::remove(&mut self.layers, slot),
+                Kind::Tilemap => drop(self.map_views.remove(&slot)),
+                Kind::Particles => drop(self.sources.remove(&slot)),
                 _ => {}
             }
         }

@@ -28,6 +28,7 @@ fn live_names() -> BTreeMap<String, BTreeSet<String>> {
         seed: 0,
         backend: None,
         is_editable: false,
+        has_speaker: false,
         output: Arc::new(|_| {}),
         last_resort: Arc::new(drop),
         mods: Default::default(),

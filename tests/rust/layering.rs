@@ -8,7 +8,7 @@ const LAYERS: &[&[&str]] = &[
     &["host"],
     &["engine"],
     &["script"],
-    &["render", "assets"],
+    &["render", "assets", "audio"],
     &["world"],
     &["files"],
     &["report"],
@@ -17,6 +17,7 @@ const LAYERS: &[&[&str]] = &[
 /// Each word, and the only paths that may have it.
 const CONFINED: &[(&str, &[&str])] = &[
     ("mlua", &["script"]),
+    ("kira::", &["audio"]),
     ("wgpu::", &["render"]),
     ("winit::", &["host", "render/window.rs"]),
     ("unsafe {", &["script/raw"]),

@@ -80,6 +80,7 @@ impl Live {
     ) -> Result<Ending, Fault> {
         launch.ledger = options.watch.then(Arc::<Ledger>::default);
         launch.is_editable = options.watch && options.reload == Reload::Merge;
+        launch.has_speaker = screen.is_some();
         let needs_input = screen.is_some() || options.reload == Reload::Replay;
         launch.record = launch.record.or(needs_input.then_some(RecordTo::Memory));
         if let Some(screen) = &screen {
@@ -129,6 +130,8 @@ impl Live {
         while !self.is_over() {
             self.read_messages()?;
             self.run_due_ticks()?;
+            let is_audible = self.ticking().is_some();
+            self.engine.as_ref().map_or(Ok(()), |engine| engine.script.sync_sound(is_audible))?;
             self.refresh_overlay();
         }
         Ok(())

@@ -44,7 +44,7 @@ pub fn install(host: &Host) -> mlua::Result<()> {
 }
 
 /// serde_json has refused anything nested deeply enough to overflow the stack.
-fn from_json(lua: &Lua, json: serde_json::Value) -> mlua::Result<Value> {
+pub fn from_json(lua: &Lua, json: serde_json::Value) -> mlua::Result<Value> {
     use serde_json::Value as Json;
     match json {
         Json::Null => Ok(Value::Nil),

@@ -2,6 +2,8 @@
 //!
 //! A binding reports bad input as a result, not as an error, so that the prelude can add the script's line.
 
+mod assets;
+mod audio;
 mod content;
 mod files;
 mod mods;
@@ -16,7 +18,7 @@ use std::rc::Rc;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 
-pub use content::Images;
+pub use assets::Library;
 
 use super::Shared;
 
@@ -29,6 +31,8 @@ pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     mods::install(&host)?;
     saves::install(&host)?;
     files::install(&host)?;
+    assets::install(&host)?;
+    audio::install(&host)?;
     content::install(&host)?;
     stage::install(&host)?;
     Ok(host.table)

@@ -39,6 +39,8 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             "entities" => settings.limits.entities.into_lua(lua),
             "mod_entities" => settings.limits.mod_entities.into_lua(lua),
             "mods_disabled" => settings.mods_disabled.clone().into_lua(lua),
+            "sound" => settings.sound.into_lua(lua),
+            "music" => settings.music.into_lua(lua),
             "width" => surface.size.x.into_lua(lua),
             "height" => surface.size.y.into_lua(lua),
             "density" => surface.density.into_lua(lua),
@@ -63,7 +65,7 @@ fn apply_options(shared: &Shared, table: Table, place: &str) -> Result<(), Strin
     let mut options: Vec<(String, Value)> =
         table.pairs().flatten().map(|(key, value)| (describe(key), value)).collect();
     options.sort_by(|a, b| a.0.cmp(&b.0));
-    let (settings, files) = (&mut *shared.settings.borrow_mut(), &shared.setup.files);
+    let settings = &mut *shared.settings.borrow_mut();
     for (name, value) in options {
         settings
             .set_from_script(&name, &setting_value(value))
@@ -72,7 +74,8 @@ fn apply_options(shared: &Shared, table: Table, place: &str) -> Result<(), Strin
     // It was read first for its limits, and is applied again to win over the script.
     settings.apply_source().map_err(|fault| fault.message)?;
     settings.backend = shared.setup.backend.unwrap_or(settings.backend);
-    let read_icon = |name: &String| load_icon(files, &format!("{}{name}", files.layout.assets_prefix()));
+    let read_icon =
+        |name: &String| load_icon(&mut shared.library.borrow().reader(shared), &format!("game:{name}"));
     let icon = settings.icon.as_ref().map(read_icon).transpose();
     shared.icon.set(icon.map_err(|problem| format!("the icon setting: {problem}"))?.map(Arc::new));
     Ok(())

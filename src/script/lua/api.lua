@@ -1,12 +1,13 @@
 -- The module that scripts get from `require "moonstage"`.
 
+local audio = require("audio")
 local check = require("check")
 local classes = require("classes")
 local director = require("director")
 local errors = require("errors")
 local events = require("events")
 local host = require("host")
-local images = require("images")
+local assets = require("assets")
 local input = require("input")
 local modifiers = require("modifiers")
 local opaque = require("opaque")
@@ -15,7 +16,10 @@ local save = require("save")
 local switches = require("mods/switches")
 local window = require("window")
 
+require("images")
 require("sprite")
+require("particles")
+require("tilemap")
 require("shapes")
 require("text")
 require("layers")
@@ -39,9 +43,10 @@ function api.new_clock()
 end
 
 local ms = {
+  audio = audio.api,
   director = director.api,
   ease = modifiers.ease,
-  load = images.load,
+  load = assets.load,
   window = window.new(),
   input = input.api,
   time = api.new_clock(),
@@ -51,7 +56,19 @@ local ms = {
 }
 api.ms = ms
 
-for _, kind in ipairs { "entity", "sprite", "rect", "circle", "line", "polygon", "text", "scene", "layer" } do
+for _, kind in ipairs {
+  "entity",
+  "sprite",
+  "rect",
+  "circle",
+  "line",
+  "polygon",
+  "text",
+  "scene",
+  "layer",
+  "particles",
+  "tilemap",
+} do
   ms[kind] = classes.kinds[kind]
 end
 for name, constructor in pairs(modifiers.constructors) do

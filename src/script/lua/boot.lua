@@ -5,7 +5,7 @@ local camera = require("camera")
 local director = require("director")
 local errors = require("errors")
 local host = require("host")
-local images = require("images")
+local assets = require("assets")
 local input = require("input")
 local scenes = require("scenes")
 local stack = require("stack")
@@ -43,7 +43,7 @@ function boot.resources(name, params)
   input.apply_settings()
   first.name, first.module, first_params = name, scenes.require(name), params
   scenes.request_resources(first)
-  images.finish(first.images)
+  assets.finish(first.assets)
 end
 
 function boot.scene()
@@ -58,7 +58,7 @@ end
 
 function boot.created()
   scenes.call(game, "created")
-  images.finish_requested()
+  assets.finish_requested()
 end
 
 function boot.show()

@@ -1,10 +1,11 @@
 -- Lua's share of `--hash`: every living entity's name, image, data and other fields.
 
 local api = require("api")
-local images = require("images")
+local assets = require("assets")
 local native = require("native")
 local ordered = require("ordered")
 local store = require("store")
+local voices = require("voices")
 
 ---@return string digest, integer[] slots_by_age
 return function()
@@ -45,7 +46,7 @@ return function()
         copy[key] = value
       end
     end
-    pieces[#pieces + 1] = images.key_of(native.image(slot))
+    pieces[#pieces + 1] = native.image(slot) ~= 0 and assets.numbered(native.image(slot)).key or ""
     if copy then
       pieces[#pieces + 1] = rank
       for key, value in ordered.pairs(copy) do
@@ -54,6 +55,7 @@ return function()
       end
     end
   end
+  pieces[#pieces + 1] = voices.digest()
   for _, subject in ipairs(queue) do
     pieces[#pieces + 1] = "{"
     for key, value in ordered.next, subject do

@@ -8,17 +8,19 @@ local director = require("director")
 local entity = require("entity")
 local events = require("events")
 local host = require("host")
-local images = require("images")
+local assets = require("assets")
 local input = require("input")
 local journal = require("journal")
 local loader = require("mods/loader")
 local modules = require("modules")
 local ownership = require("ownership")
+local particles = require("particles")
 local preload = require("preload")
 local runs = require("runs")
 local save = require("save")
 local stack = require("stack")
 local update = require("update")
+local voices = require("voices")
 
 -- The defaults give out long before a game with hundreds of handlers is compiled.
 jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxrecord=8000", "maxside=200")
@@ -42,6 +44,7 @@ local hooks = {
   move_cameras = camera.move_all,
   resize = director.announce_size,
   shut_down = director.shut_down,
+  sync_sound = voices.sync,
   hand_over_saves = save.hand_over,
 }
 
@@ -74,18 +77,20 @@ function hooks.begin_tick(dt)
   runs.release()
   input.begin_tick()
   update.admit_newcomers()
-  images.finish_requested()
+  assets.finish_requested()
   return dt
 end
 
 function hooks.finish_input()
   input.finish(real_dt)
   preload.advance_all()
+  voices.advance(real_dt)
 end
 
 function hooks.change_scenes()
   stack.acting = 0
   director.finish_tick(real_dt)
+  particles.send_changes()
 end
 
 function hooks.end_tick()
@@ -113,5 +118,8 @@ if journal.is_kept then
   require("mods/globals")
   require("reload/merge").install(hooks)
 end
+
+-- With -1, the first collection waits until the heap has grown: so far there is next to no garbage.
+collectgarbage("restart", -1)
 
 return hooks

@@ -253,9 +253,10 @@ end
 ---A node that shows a sprite's frame, counted from 1, for some time.
 ---@param frame integer
 ---@param seconds number
+---@param on_shown? function
 ---@return Node show, Node hold
-function modifiers.frame(frame, seconds)
-  return { [0] = 0, host.node_kinds.to, 0, 0, 0, 0, 0, 1, host.fields.frame, ABSENT, frame - 1 },
+function modifiers.frame(frame, seconds, on_shown)
+  return { [0] = 0, host.node_kinds.to, 0, 0, on_shown or 0, 0, 0, 1, host.fields.frame, ABSENT, frame - 1 },
     modifiers.wait(seconds)
 end
 

@@ -3,7 +3,7 @@
 local check = require("check")
 local errors = require("errors")
 local host = require("host")
-local images = require("images")
+local assets = require("assets")
 local modules = require("modules")
 local opaque = require("opaque")
 local ownership = require("ownership")
@@ -107,11 +107,11 @@ end
 ---@param job Preload
 local function advance(job)
   local record = job.record
-  local finished, problem = images.finish_ready(record.images)
+  local finished, problem = assets.finish_ready(record.assets)
   if job.problem or problem then
     return report_failure(job, job.problem or problem --[[@as string]])
   end
-  local progress = #record.images == 0 and 1 or finished / #record.images
+  local progress = #record.assets == 0 and 1 or finished / #record.assets
   if progress > job.progress then
     job.progress = progress
     notify(job, "on_progress", progress)
@@ -121,7 +121,7 @@ local function advance(job)
     if record.name == "" then
       -- No scene will come of it, so its images become those of the scene that asked.
       forget(job)
-      images.hand_over(record, job.owner)
+      assets.hand_over(record, job.owner)
     end
     notify(job, "on_finish", record.res)
   end

@@ -1,16 +1,18 @@
 -- The life of one scene: its module, `resources`, `scene` and `populate`, and its end.
 
+local classes = require("classes")
 local entity = require("entity")
 local errors = require("errors")
 local events = require("events")
 local host = require("host")
-local images = require("images")
+local assets = require("assets")
 local journal = require("journal")
 local modules = require("modules")
 local native = require("native")
 local ownership = require("ownership")
 local stack = require("stack")
 local store = require("store")
+local voices = require("voices")
 
 local show = errors.show
 
@@ -100,15 +102,14 @@ end
 ---@param record Record
 function scenes.request_resources(record)
   -- A copy, which a mod that wraps `resources` may change as it likes.
-  local load = ownership.has_mods
-    and { image = images.load.image, sheet = images.load.sheet, unload = images.load.unload }
-  record.res = scenes.call(record.module, "resources", load or images.load) or {}
+  local load = ownership.has_mods and classes.deep_copy(assets.load, {}) or assets.load
+  record.res = scenes.call(record.module, "resources", load) or {}
 end
 
 ---@param record Record
 ---@param params any
 function scenes.construct(record, params)
-  images.finish(record.images)
+  assets.finish(record.assets)
   local built = scenes.call(record.module, "scene", record.res, params == nil and {} or params)
   local slot = store.is_entity(built) and store.handles[built[0]] == built and built[0]
   if not slot or native.kind(slot) ~= host.kinds.scene then
@@ -150,7 +151,8 @@ function scenes.discard(record)
       entity.destroy(root[0])
     end
   end
-  images.release(record, record.images)
+  voices.stop_those_of(record)
+  assets.release(record, record.assets)
   record.is_over = true
   journal.forget_scene(record)
 end

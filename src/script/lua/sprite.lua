@@ -4,20 +4,29 @@ local check = require("check")
 local classes = require("classes")
 local errors = require("errors")
 local host = require("host")
-local images = require("images")
+local assets = require("assets")
 local journal = require("journal")
 local modifiers = require("modifiers")
 local native = require("native")
+local ownership = require("ownership")
 local runs = require("runs")
 local store = require("store")
 
 local sprite = {}
 
+local NO_FACTS = { frames = 1, tags = {} }
+
+---@param slot integer
+---@return table
+local function facts_of(slot)
+  local image = assets.numbered(native.image(slot))
+  return image and assets.facts(image) or NO_FACTS
+end
+
 ---@param slot integer
 ---@return integer
 local function frame_count(slot)
-  local image = images.inside(images.by_id[native.image(slot)])
-  return image and image.frames or 1
+  return facts_of(slot).frames
 end
 
 ---@type table<string, Property>
@@ -25,10 +34,10 @@ local properties = {}
 
 properties.image = {
   get = function(slot)
-    return images.by_id[native.image(slot)]
+    return assets.by_id[native.image(slot)]
   end,
   set = function(slot, value, key)
-    local image = images.inside(value)
+    local image = assets.inside(value, "image")
     if not image and value ~= nil then
       check.refuse(
         key,
@@ -46,10 +55,12 @@ properties.image = {
   end,
 }
 
+sprite.image = properties.image
+
 properties.frame = {
   get = function(slot)
     -- An animation may be older than a sheet that was saved with fewer frames.
-    return math.min(store.get(slot, "frame") + 1, images.frames_of(native.image(slot)))
+    return math.min(store.get(slot, "frame") + 1, frame_count(slot))
   end,
   set = function(slot, value, key)
     store.set(slot, "frame", check.whole(value, key, 1, frame_count(slot)) - 1)
@@ -60,16 +71,27 @@ properties.frame = {
 }
 
 sprite.ANIMATE_KEYS = {}
-for key in string.gmatch("frames first last fps durations count delay on_start on_loop on_finish", "%S+") do
+for key in
+  string.gmatch("tag frames first last fps durations count delay on_start on_frame on_loop on_finish", "%S+")
+do
   sprite.ANIMATE_KEYS[key] = true
 end
 
 ---@param options table
----@param count integer
+---@param facts table
 ---@return integer[]
-local function frames_of(options, count)
-  local frames = {}
-  if options.frames == nil then
+local function frames_of(options, facts)
+  local frames, count = {}, facts.frames
+  if options.tag ~= nil then
+    if options.frames ~= nil or options.first ~= nil or options.last ~= nil then
+      errors.fail("give either a tag or frames, not both")
+    elseif not next(facts.tags) then
+      errors.fail("there is no tag %s: this image has none", errors.show(options.tag))
+    end
+    for index, frame in ipairs(check.choice(options.tag, "tag", facts.tags)) do
+      frames[index] = frame + 1
+    end
+  elseif options.frames == nil then
     local first, last =
       check.whole(options.first or 1, "first", 1, count), check.whole(options.last or count, "last", 1, count)
     for frame = first, last, first <= last and 1 or -1 do
@@ -90,16 +112,24 @@ local methods = {}
 function methods:animate(options)
   local slot = store.slot_of(self, "animate")
   options = check.options(options, "animate", sprite.ANIMATE_KEYS)
-  local frames, durations, steps = frames_of(options, frame_count(slot)), options.durations, {}
+  local frames, durations, steps = frames_of(options, facts_of(slot)), options.durations, {}
   if durations ~= nil and options.fps ~= nil then
     errors.fail("give either fps or durations, not both")
   elseif durations ~= nil and #check.table(durations, "durations") ~= #frames then
     errors.fail("there are %d frames but %d durations", #frames, #durations)
   end
   local period = 1 / check.between(options.fps or 10, "fps", 0.001, 1000)
+  local own_durations = options.fps == nil and facts_of(slot).durations or {}
+  local on_frame = options.on_frame ~= nil and check.func(options.on_frame, "on_frame")
+  local announce = on_frame
+    and journal.wrapper(function(entity)
+      ownership.call_any(on_frame, entity, entity.frame)
+    end)
   for index, frame in ipairs(frames) do
-    local seconds = durations and check.seconds(durations[index], "durations[" .. index .. "]") or period
-    steps[index * 2 - 1], steps[index * 2] = modifiers.frame(frame, seconds)
+    local seconds = durations and check.seconds(durations[index], "durations[" .. index .. "]")
+      or own_durations[frame]
+      or period
+    steps[index * 2 - 1], steps[index * 2] = modifiers.frame(frame, seconds, announce or nil)
   end
 
   local count, on_loop = options.count, options.on_loop ~= nil and check.func(options.on_loop, "on_loop")

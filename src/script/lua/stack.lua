@@ -7,8 +7,8 @@ local stack = {}
 ---A scene from the moment that its resources are asked for.
 ---@class Record
 ---@field name string Its module.
----@field images Image[] What it has loaded or shown, in that order.
----@field uses table<Image, true>
+---@field assets Asset[] What it has loaded or shown, in that order.
+---@field uses table<Asset, true>
 ---@field module? table
 ---@field res? any
 ---@field slot? integer Once it is built.
@@ -37,7 +37,7 @@ stack.RECORD = {}
 ---@param name string
 ---@return Record
 function stack.new_record(name)
-  return setmetatable({ name = name, images = {}, uses = {} }, stack.RECORD)
+  return setmetatable({ name = name, assets = {}, uses = {} }, stack.RECORD)
 end
 
 ---The slot of the scene that takes input; 0 until the first is built.

@@ -10,6 +10,7 @@ local host = require("host")
 local modules = require("modules")
 local stack = require("stack")
 local store = require("store")
+local voices = require("voices")
 
 local fail = errors.fail
 
@@ -185,6 +186,16 @@ function methods.snapshot(name, options)
   }
 end
 
+function methods.sounds()
+  local played = voices.log
+  voices.log = {}
+  return played
+end
+
+function methods.mix(seconds)
+  return voices.mix(check.between(seconds, "the seconds to mix", 0, 60))
+end
+
 function methods.hash()
   return ask { request = "hash" }
 end
@@ -267,6 +278,10 @@ end
 ---@param index integer
 function testing.start(index)
   local case = cases[index]
+  voices.log = {}
+  for place, voice in ipairs(voices.playing) do
+    voices.log[place] = voice.sound.name
+  end
   body = coroutine.create(function()
     within(case.suite, function()
       call(case.fn, t)

@@ -124,6 +124,13 @@ natives! { shared, world;
     fn pop_released_run() -> f64 { world.pop_released_run().unwrap_or(0) as f64 }
     fn ease(index: u32, t: f64) -> f64 { Ease::from_index(index as usize).map_or(t, |ease| ease.at(t)) }
 
+    fn cell(slot: Slot, layer: u32, x: f64, y: f64) -> f64 {
+        world.cell(slot, layer as usize, dvec2(x, y).as_ivec2()).into()
+    }
+    fn burst(slot: Slot, count: u32) -> () { world.burst(slot, count as usize) }
+    fn clear_particles(slot: Slot) -> () { world.clear_particles(slot) }
+    fn particle_count(slot: Slot) -> u32 { world.particle_count(slot) as u32 }
+
     fn from_outside(value: f64) -> f64 { shared.outside.borrow_mut().number(value) }
     fn random() -> f64 { world.random.f64() }
     fn seed_random(seed: f64) -> () { world.random.seed(if seed.fract() == 0.0 { seed as i64 as u64 } else { seed.to_bits() }) }

@@ -1,6 +1,6 @@
 //! The last pass of painting: placed entities become instances, in drawing order.
 
-use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
+use glam::{Affine2, DVec2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
 
 use super::place::to_byte;
 use super::{Art, Painter, Placed};
@@ -15,7 +15,7 @@ const LARGEST_EXACT_TEXT: f32 = 96.0;
 const LARGEST_GLYPH: f32 = 256.0;
 
 pub(super) struct Emitter<'a> {
-    world: &'a World,
+    pub world: &'a World,
     frame: &'a mut Frame,
     art: &'a mut dyn Art,
     /// Where this world's pages start among the frame's.
@@ -30,7 +30,7 @@ pub(super) struct Emitter<'a> {
 
 /// The x and y axes, and the origin.
 #[derive(Clone, Copy)]
-struct Quad(Vec4, Vec2);
+pub(super) struct Quad(Vec4, Vec2);
 
 impl From<Affine2> for Quad {
     fn from(transform: Affine2) -> Self {
@@ -49,10 +49,14 @@ pub(super) fn pack(color: [f32; 4]) -> u32 {
     u32::from_le_bytes(color.map(|channel| to_byte(channel) as u8))
 }
 
+pub(super) fn unpack(color: u32) -> [f32; 4] {
+    color.to_le_bytes().map(|byte| f32::from(byte) / 255.0)
+}
+
 #[derive(Clone, Copy)]
-struct Ink {
-    color: u32,
-    blend: Blend,
+pub(super) struct Ink {
+    pub color: u32,
+    pub blend: Blend,
 }
 
 impl<'a> Emitter<'a> {
@@ -73,6 +77,11 @@ impl<'a> Emitter<'a> {
             frame,
             art,
         }
+    }
+
+    /// The middle of what can be drawn on, and how far that reaches.
+    pub fn clip(&self) -> (DVec2, DVec2) {
+        (self.clip_centre.as_dvec2(), self.clip_reach.as_dvec2())
     }
 
     pub fn instance_count(&self) -> usize {
@@ -154,6 +163,8 @@ impl<'a> Emitter<'a> {
         match kind {
             Kind::Rect => self.push(now, before, ink, None, 0),
             Kind::Circle => self.push(now, before, ink, None, Instance::ELLIPSE),
+            Kind::Tilemap => self.tilemap(slot, ends(), ink),
+            Kind::Particles => self.particles(slot, ends(), ink),
             Kind::Text => {
                 self.world.texts.get(&slot).into_iter().for_each(|text| self.text(text, ends(), ink))
             }
@@ -217,7 +228,7 @@ impl<'a> Emitter<'a> {
     }
 
     #[inline(always)]
-    fn push(&mut self, now: Quad, before: Quad, ink: Ink, region: Option<Region>, shape: u32) {
+    pub fn push(&mut self, now: Quad, before: Quad, ink: Ink, region: Option<Region>, shape: u32) {
         if !self.in_view(now) && !self.in_view(before) {
             return;
         }

@@ -5,6 +5,8 @@
 mod compose;
 mod emit;
 mod place;
+mod sparks;
+mod tiles;
 
 use std::collections::HashMap;
 use std::sync::Arc;

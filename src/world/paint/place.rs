@@ -63,8 +63,8 @@ impl World {
             let anchor: Vec2 = space.transform.transform_point2(dvec2(x[i], y[i])).as_vec2();
             let corner = anchor - vec2(to_anchor.x + to_anchor.z, to_anchor.y + to_anchor.w);
             let (axes, origin) = match look.kind {
-                _ if is_picture => (sized, corner),
-                Kind::Line | Kind::Polygon => (own, anchor),
+                Kind::Sprite => (sized, corner),
+                Kind::Line | Kind::Polygon | Kind::Particles => (own, anchor),
                 Kind::Text => (own, corner),
                 _ => (sized, corner),
             };

@@ -34,7 +34,6 @@ for name, code in pairs {
   ["a wrap"] = [[ms.mod.wrap(rules, "points", fail)]],
   ["a wrap of scene"] = [[ms.mod.wrap(require "game:main", "scene", fail)]],
   ["a wrap of resources"] = [[ms.mod.wrap(require "game:main", "resources", fail)]],
-  ["a replaced function"] = [[rules.points = fail]],
   update = on_hero [[hero:on("update", fail)]],
   late_update = on_hero [[hero:on("late_update", fail)]],
   key_down = on_hero [[hero:on("key_down", fail)]],
@@ -59,6 +58,13 @@ for name, code in pairs {
     expect_contained(t, "mods/bad/scripts/main.lua:1: oops")
   end)
 end
+
+it("fails in a replaced function, and costs only the handler that called it", ALLOW, function(t)
+  install(t, "rules.points = fail")
+  t:step(8)
+  expect(modder.problem("bad")).to_contain("mods/bad/scripts/main.lua:1: oops")
+  expect({ modder.active(), game.updates, game.late_updates, game.timers }).to_equal { "good", 7, 8, 8 }
+end)
 
 for name, case in pairs {
   ["a table as an error"] = { "error({})", "table" },

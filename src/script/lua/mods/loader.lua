@@ -19,6 +19,7 @@ local runs = require("runs")
 local save = require("save")
 local store = require("store")
 local table_clear = require("table.clear")
+local voices = require("voices")
 local wrap = require("mods/wrap")
 
 local loader = journal.fix {}
@@ -118,7 +119,7 @@ local function culprit_of(text)
   end
   ---@type string|false, number
   local culprit, earliest = false, math.huge
-  for _, mod in ipairs(loader.tried or roster.plan.active) do
+  for _, mod in ipairs((loader.tried or roster.plan).active) do
     local at = string.find(text, mod.prefix, 1, true) or math.huge
     if at < earliest then
       culprit, earliest = mod.id, at
@@ -132,6 +133,7 @@ end
 ---@return string? id, string? problem
 function loader.blame(text, is_edit)
   local id = ownership.has_mods and not OPTIONS.is_strict and culprit_of(text)
+  local tried = loader.tried or roster.plan
   loader.tried = nil
   if not id or ownership.failed[id] or (is_edit and ownership.running[id]) then
     just_failed = {}
@@ -140,6 +142,11 @@ function loader.blame(text, is_edit)
   ownership.acting, ownership.verdict_on = false, false
   if string.find(text, "not enough memory", 1, true) then
     empty_out(id)
+  end
+  local mod = tried.by_id[id]
+  -- A stack overflow or a lack of memory may have left no line to name.
+  if mod and not string.find(text, mod.prefix, 1, true) then
+    text = "in " .. mod.prefix .. ": " .. text
   end
   ownership.failed[id], ownership.running[id], just_failed[id] = text, nil, true
   host.ask_for_merge()
@@ -169,7 +176,7 @@ function loader.plan_merge(changed)
   else
     roster.use(roster.make_plan(roster.plan.catalogue))
   end
-  loader.tried = roster.plan.active
+  loader.tried = roster.plan
 end
 
 ---@param id string
@@ -196,6 +203,9 @@ local function clear_up_after(id)
   for _, claim in ipairs(claims.wraps or {}) do
     wrap.remove(claim)
   end
+  voices.stop_all(function(voice)
+    return voice.mod == id
+  end)
   director.evict(id .. ":")
   local doomed = claims.entities or {}
   for _, slot in ipairs(store.slots_by_age()) do

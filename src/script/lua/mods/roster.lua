@@ -133,6 +133,14 @@ end
 function roster.use(plan, with_failed)
   roster.plan, ownership.running = plan, {}
   ownership.has_mods = ownership.has_mods or plan.active[1] ~= nil
+  local files, folders = {}, { game = host.assets_prefix }
+  for name, providers in pairs(plan.providers) do
+    files[name] = providers[#providers].prefix .. "assets/" .. name
+  end
+  for id, mod in pairs(plan.by_id) do
+    folders[id] = mod.prefix .. "assets/"
+  end
+  host.set_overrides(files, folders)
   for id in pairs(plan.ranks) do
     ownership.running[id] = (with_failed or not ownership.failed[id]) or nil
   end
@@ -140,24 +148,12 @@ end
 
 ---@type Plan
 roster.plan = roster.make_plan { mods = {}, warnings = {}, searched = {} }
+roster.use(roster.plan)
 
 ---@param id string|false
 ---@return integer
 function roster.rank_of(id)
   return roster.plan.ranks[id] or 0
-end
-
----The file that an asset's name means: the last mod's that has it, or with "game:" or an id before it, that one's.
----@param name string
----@return string
-function roster.asset_path(name)
-  local owner, rest = string.match(name, "^([^:/]+):(.*)$")
-  local providers = roster.plan.providers[name]
-  local mod = providers and providers[#providers] or roster.plan.by_id[owner]
-  if mod then
-    return mod.prefix .. "assets/" .. (providers and name or rest)
-  end
-  return host.assets_prefix .. (owner == "game" and rest or name)
 end
 
 return roster

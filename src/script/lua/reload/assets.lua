@@ -1,103 +1,99 @@
--- Images during a merge. A build on the side learns their sizes and gets no pixels; a saved file is decoded
--- first, and takes the old picture's place only if all goes well.
+-- Assets during a merge. A build on the side learns their facts and gets no pixels; a saved file is decoded
+-- first, and takes the old one's place only if all goes well.
 
+local assets = require("assets")
 local host = require("host")
-local images = require("images")
 local journal = require("journal")
-local roster = require("mods/roster")
 
-local assets = journal.fix {}
+local swaps = journal.fix {}
 
----@class Decoded
----@field request integer
----@field problem? string
----@field width integer
----@field height integer
----@field frames integer
-
----@type table<Image, Decoded>
+---@type table<Asset, { request: integer, problem: string?, facts: Facts }>
 local decoded = {}
 ---@type table<string, true> The files that were saved.
 local saved = {}
----@type table<Image, table> For the world that is being built on the side.
+---@type table<Asset, table> For the world that is being built on the side.
 local sketches = {}
 
----Whether its file was saved, or its name now means another mod's.
----@param image Image
+---Whether one of its files was saved, or a name now means another mod's.
+---@param asset Asset
 ---@return boolean
-local function is_stale(image)
-  local path = roster.asset_path(image.name)
-  return path ~= image.path or saved[path] or saved[host.source_of(path)] or false
-end
-
----@param image Image
----@return Decoded
-local function decode(image)
-  if not decoded[image] then
-    local found = { request = host.request_image(roster.asset_path(image.name), unpack(image.arguments)) }
-    found.problem, found.width, found.height, found.frames = host.finish_image(found.request)
-    decoded[image] = found
-  end
-  return decoded[image]
-end
-
----@param image Image
----@return Image
-local function sketch(image)
-  if not sketches[image] then
-    local facts = (is_stale(image) or not image.width) and decode(image) or image
-    if facts ~= image and facts.problem then
-      error(image.where .. facts.problem, 0)
+local function is_stale(asset)
+  for name, path in pairs(asset.facts and asset.facts.sources or {}) do
+    if host.asset_path(name) ~= path or saved[path] or saved[host.source_of(path)] then
+      return true
     end
-    local id = host.sketch_image(facts.width, facts.height)
-    sketches[image] = { id = id, width = facts.width, height = facts.height, frames = facts.frames }
-    images.by_id[id] = image.object
   end
-  return sketches[image]
+  return not asset.facts
 end
-images.sketch = journal.fix(sketch)
+
+---@param asset Asset
+---@return table
+local function decode(asset)
+  if not decoded[asset] then
+    local found = { request = host.request_asset(asset.name, asset.decoder, asset.options) }
+    found.problem, found.facts = host.finish_asset(found.request)
+    decoded[asset] = found
+  end
+  return decoded[asset]
+end
+
+---@param asset Asset
+---@return Asset
+local function sketch(asset)
+  if not sketches[asset] then
+    -- Scripts can read a map's cells, so its facts are not enough.
+    local found = (is_stale(asset) or asset.decoder == "tilemap" and not asset.id) and decode(asset)
+      or { facts = asset.facts }
+    if found.problem then
+      error(asset.where .. found.problem, 0)
+    end
+    local id = host.sketch_asset(found.facts.width, found.facts.height, found.request, asset.id)
+    sketches[asset], assets.by_id[id] = { id = id, facts = found.facts }, asset.object
+  end
+  return sketches[asset]
+end
+assets.sketch = journal.fix(sketch)
 
 ---To be called whenever the game is taken to another moment.
-function assets.forget_sketches()
+function swaps.forget_sketches()
   sketches = {}
 end
 
 ---@param changed string[]
-function assets.note_changes(changed)
+function swaps.note_changes(changed)
   for _, path in ipairs(changed) do
     saved[path] = true
   end
 end
 
 ---@param notes table<string, true>
-function assets.swap(notes)
+function swaps.swap(notes)
   local stale = {}
-  for _, image in pairs(images.cache) do
-    stale[#stale + 1] = is_stale(image) and image or nil
+  for _, asset in pairs(assets.cache) do
+    stale[#stale + 1] = is_stale(asset) and asset or nil
   end
-  for _, image in ipairs(stale) do
-    local found = image.id and decode(image)
+  for _, asset in ipairs(stale) do
+    local found = asset.id and decode(asset)
     if found and found.problem then
-      notes[image.where .. found.problem .. "; the old picture stays"] = true
+      notes[asset.where .. found.problem .. "; the old one stays"] = true
     elseif found then
-      host.place_image(found.request, image.id)
-      image.path = roster.asset_path(image.name)
-      image.width, image.height, image.frames = found.width, found.height, found.frames
+      host.place_asset(found.request, asset.id)
+      asset.facts = found.facts
     else
-      image.width, image.height, image.frames, image.problem = nil, nil, nil, nil
+      asset.facts, asset.problem = nil, nil
     end
-    if image.request then
-      host.cancel_image(image.request)
-      images.start_loading(image)
+    if asset.request then
+      host.cancel_asset(asset.request)
+      assets.start_loading(asset)
     end
   end
 end
 
-function assets.forget_all()
+function swaps.forget_all()
   for _, found in pairs(decoded) do
-    host.cancel_image(found.request)
+    host.cancel_asset(found.request)
   end
   decoded, saved, sketches = {}, {}, {}
 end
 
-return assets
+return swaps

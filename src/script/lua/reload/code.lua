@@ -35,6 +35,7 @@ local RENAME_LIKENESS = 0.5
 ---@field source string
 ---@field chunk function
 ---@field stamp table Stands for this version without keeping it alive.
+---@field is_idle? boolean The last merge had no use for it, so the disk may have another text by now.
 ---@field sites? Site[] From its first edit on.
 ---@field outline? Outlined[]
 ---@field protos? any[]
@@ -54,13 +55,14 @@ local versions = setmetatable({}, { __mode = "k" })
 ---@field places table<Site, Place|false>
 ---@field lines table<string, { path: string, lines: table<integer, integer> }> By old path.
 ---@field has_new_code boolean
+---@field used table<string, true>
 ---@field gone string[] Scripts that no longer exist.
 
 ---@type Draft What the merge that is under way would change.
 local draft
 
 function code.drop_draft()
-  draft = { files = {}, places = {}, lines = {}, gone = {}, has_new_code = false }
+  draft = { files = {}, places = {}, lines = {}, used = {}, gone = {}, has_new_code = false }
 end
 code.drop_draft()
 
@@ -77,6 +79,9 @@ function code.adopt_draft()
   for path, file in pairs(draft.files) do
     files[path] = file or nil
   end
+  for path, file in pairs(files) do
+    file.is_idle = not draft.used[path]
+  end
   for site, place in pairs(draft.places) do
     site.place = place
   end
@@ -87,7 +92,7 @@ end
 ---@param path string
 ---@return string?
 function code.source_of(path)
-  return files[path] and files[path].source
+  return files[path] and not files[path].is_idle and files[path].source or nil
 end
 
 local protos = setmetatable({}, { __mode = "k" })
@@ -178,7 +183,15 @@ function code.compile(path, source, globals)
     end
     (journal.is_aside and draft.files or files)[path] = file
   end
+  draft.used[path], file.is_idle = journal.is_aside or nil, journal.is_aside and file.is_idle
   return setfenv(file.chunk, globals or sandbox.env)
+end
+
+---Whether a closure is of a file that this merge replaces, with all its closures.
+---@param fn function
+---@return boolean
+function code.is_being_replaced(fn)
+  return draft.lines[string.sub(debug.getinfo(fn, "S").source, 2)] ~= nil
 end
 
 ---Whether more than comments and layout has changed.

@@ -2,7 +2,7 @@
 
 local entity = require("entity")
 local host = require("host")
-local images = require("images")
+local assets = require("assets")
 local journal = require("journal")
 local native = require("native")
 local sequence = require("reload/sequence")
@@ -26,9 +26,11 @@ local FLAGS = {
   [115] = FLAG.staged,
 }
 local ALL_FLAGS = FLAG.hidden + FLAG.children_hidden + FLAG.paused + FLAG.children_paused + FLAG.staged
-entities.CLASS, entities.PARENT, entities.IS_DEAD = CLASS, PARENT, IS_DEAD
+entities.CLASS, entities.PARENT, entities.IMAGE, entities.IS_DEAD = CLASS, PARENT, IMAGE, IS_DEAD
 
 local NOTHING = {}
+-- These have something in Rust even with no property set.
+local REFRESHED_ALWAYS = { [KIND.particles] = true, [KIND.tilemap] = true }
 local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
 local CENTRED_BY = { [FIELD.x] = "width", [FIELD.y] = "height" }
 
@@ -78,7 +80,7 @@ function entities.view(handle)
   end
   put(view, PARENT, handles[parent])
   put(view, OWNER, stack.owners[slot])
-  put(view, IMAGE, images.by_id[native.image(slot)])
+  put(view, IMAGE, assets.by_id[native.image(slot)])
   put(view, BLEND, blend ~= 0 and blend)
   return view
 end
@@ -124,9 +126,9 @@ end
 ---@param slot integer
 ---@param image table?
 local function write_image(slot, image)
-  local loaded, frame = images.inside(image), store.get(slot, "frame")
+  local loaded, frame = assets.inside(image), store.get(slot, "frame")
   native.set_image(slot, loaded and loaded.id or 0)
-  store.set(slot, "frame", math.min(frame, loaded and loaded.frames - 1 or 0))
+  store.set(slot, "frame", math.min(frame, loaded and (loaded.facts.frames or 1) - 1 or 0))
 end
 
 ---A `data` that only play had gains the keys that the edit gives it.
@@ -196,7 +198,7 @@ local function write(edit, patch)
   local slot, keys, new = edit.object[0], edit.keys, edit.new
   local refresh = store.natures[new[CLASS]].refresh
   keep_play_data(edit, patch)
-  if write_fields(edit, patch) and refresh then
+  if (write_fields(edit, patch) or (not edit.old and REFRESHED_ALWAYS[native.kind(slot)])) and refresh then
     refresh(slot, store.fields_of(slot))
   end
   if keys[IMAGE] then

@@ -3,7 +3,7 @@
 --
 -- docs/architecture.md has the whole plan.
 
-local assets = require("reload/assets")
+local swaps = require("reload/assets")
 local boot = require("boot")
 local classes = require("classes")
 local code = require("reload/code")
@@ -29,6 +29,9 @@ local wrap = require("mods/wrap")
 local merge = journal.fix {}
 
 local TICKS_TO_COLLECT = 20
+-- Compiled code for closures that are gone does no harm until it piles up.
+local MERGES_BETWEEN_FLUSHES = 10
+local merges_since_flush = 0
 
 ---@type Moment? The running game, while it is away.
 local present
@@ -150,7 +153,7 @@ end
 ---@param to Moment
 local function travel(to)
   moment.restore(to)
-  assets.forget_sketches()
+  swaps.forget_sketches()
 end
 
 ---Does every build again with the old files, and takes that as what they built. Whatever differs on the side
@@ -205,6 +208,7 @@ local function build_edited()
     travel(from)
     if index > 1 then
       patch.apply_all(patches, { episode.record, episode.change })
+      jit.flush()
       from = moment.capture { episode.record, episode.change }
       spent[#spent + 1] = from
     end
@@ -252,11 +256,13 @@ end
 local function run(changed)
   host.lift_limits()
   postpone_collection()
-  -- Compiled code is thrown away at the end, so only what runs very often is worth compiling.
+  -- Compiled code is often thrown away at the end, so only what runs very often is worth compiling.
   jit.opt.start("hotloop=400", "hotexit=100")
   local notes = {}
   local read_edited = read_from_disk(notes)
-  present, journal.is_aside = moment.capture(), true
+  -- The start, done again, can reach only what was there before it. Other builds can reach anything.
+  local is_simple = #history.episodes == 1 and not history.needs_rehearsal
+  present, journal.is_aside = moment.capture(nil, is_simple and history.episodes[1].moment or nil), true
   keeps_files, former = not changed, { plan = roster.plan, contains = ownership.contains }
   if history.needs_rehearsal then
     ownership.contains = "silently"
@@ -267,24 +273,33 @@ local function run(changed)
   loader.plan_merge(changed)
   journal.read_script = read_edited
   code.note_deletions(changed or {})
-  assets.note_changes(changed or {})
+  swaps.note_changes(changed or {})
   local patches, episodes = build_edited()
 
   travel(present)
   journal.is_aside = false
-  assets.swap(notes)
+  if is_simple and patch.may_fail(patches[1]) then
+    spent[#spent + 1], present = present, moment.capture()
+  end
+  swaps.swap(notes)
   for _, job in ipairs(preload.held) do
     job.record.is_stale = job.record.is_stale or code.is_edited()
   end
   local wraps = wrap.detach_those_of_play()
-  local code_notes = patch.apply_all(patches, wraps)
+  local code_notes, needs_flush = patch.apply_all(patches, wraps)
+  merges_since_flush = merges_since_flush + 1
+  if needs_flush or not is_simple or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
+    merges_since_flush = 0
+    jit.flush()
+  end
   for _, claim in ipairs(wraps) do
     wrap.attach(claim)
   end
   retry_what_failed()
   code.adopt_draft()
   update.forget_loops()
-  spent = { present }
+  -- The moments that were captured on the side are kept, in place of these.
+  spent = { present, is_simple and spent[1] or nil }
   for index = 2, #history.episodes do
     spent[index] = history.episodes[index].moment
   end
@@ -311,7 +326,7 @@ local function finish()
   journal.is_aside, journal.log, journal.read_script = false, false, host.read_text
   jit.opt.start("hotloop=56", "hotexit=10")
   code.drop_draft()
-  assets.forget_all()
+  swaps.forget_all()
   has_garbage = true
   collectgarbage("restart")
   history.impose_limits()

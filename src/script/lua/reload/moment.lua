@@ -70,13 +70,14 @@ local last_count = 0
 
 ---Lists Lua's share, from the engine's modules and from `root`.
 ---@param root? table
+---@param only? Moment Only the objects of this one are wanted.
 ---@return Moment
-function moment.list(root)
-  local seen, weak, queue, queued, fixed = table_new(0, last_count), {}, {}, 0, journal.fixed
+function moment.list(root, only)
+  local seen, weak, queue, queued, fixed = table_new(0, only and 0 or last_count), {}, {}, 0, journal.fixed
   local function visit(value)
     if IS_OBJECT[type(value)] and seen[value] ~= true then
       seen[value] = true
-      if not fixed[value] then
+      if not fixed[value] and (not only or only.seen[value]) then
         queued = queued + 1
         queue[queued] = value
       end
@@ -100,6 +101,9 @@ function moment.list(root)
   end
   visit(package.loaded)
   visit(root)
+  for object in pairs(only and only.seen or {}) do
+    visit(object)
+  end
 
   local tables, metatables, ends, entries, functions, function_ends, variables, threads =
     {}, {}, {}, {}, {}, {}, {}, {}
@@ -142,7 +146,7 @@ function moment.list(root)
       moment.walk_thread(object, visit)
     end
   end
-  last_count = table_count + function_count
+  last_count = only and last_count or table_count + function_count
   return {
     seen = setmetatable(seen, { __mode = "k" }),
     weak = weak,
@@ -159,9 +163,10 @@ function moment.list(root)
 end
 
 ---@param root? table
+---@param only? Moment
 ---@return Moment
-function moment.capture(root)
-  local captured = moment.list(root)
+function moment.capture(root, only)
+  local captured = moment.list(root, only)
   captured.state = host.save_state()
   return captured
 end
@@ -228,11 +233,13 @@ end
 ---Puts other objects in place of some, wherever the game holds them. The list must be up to date.
 ---@param listed Moment
 ---@param replaced table<any, any>
+---@return function[] touched The closures whose variables it changed.
 function moment.replace(listed, replaced)
-  local entries, first = listed.entries, 1
+  local entries, first, touched = listed.entries, 1, {}
   for index, subject in ipairs(listed.tables) do
     for at = first, listed.ends[index], 2 do
-      local key, value = replaced[entries[at]], replaced[entries[at + 1]]
+      local key, value = entries[at], entries[at + 1]
+      key, value = IS_OBJECT[type(key)] and replaced[key], IS_OBJECT[type(value)] and replaced[value]
       if key or value then
         rawset(subject, entries[at], nil)
         rawset(subject, key or entries[at], value or entries[at + 1])
@@ -253,6 +260,7 @@ function moment.replace(listed, replaced)
     for at = before + 1, listed.function_ends[index] do
       if replaced[variables[at]] then
         setupvalue(fn, at - before, replaced[variables[at]])
+        touched[#touched + 1] = fn
       end
     end
     before = listed.function_ends[index]
@@ -264,6 +272,7 @@ function moment.replace(listed, replaced)
       end
     end)
   end
+  return touched
 end
 
 return moment

@@ -4,7 +4,7 @@ local check = require("check")
 local classes = require("classes")
 local errors = require("errors")
 local events = require("events")
-local images = require("images")
+local assets = require("assets")
 local journal = require("journal")
 local lists = require("reload/lists")
 local moment = require("reload/moment")
@@ -52,7 +52,7 @@ end
 
 function view.record(record)
   local copy = { module = record.module, res = record.res, scene = store.handles[record.slot or 0] or nil }
-  for _, image in ipairs(record.images) do
+  for _, image in ipairs(record.assets) do
     copy[image] = true
   end
   return copy
@@ -197,7 +197,7 @@ end
 function write.record(edit)
   local record, added, dropped = edit.object, {}, {}
   if not edit.old then
-    record.images, record.uses = {}, {}
+    record.assets, record.uses = {}, {}
   end
   record.module, record.res = edit.new.module, edit.new.res
   for key in pairs(record.is_over and {} or edit.keys) do
@@ -209,10 +209,10 @@ function write.record(edit)
     return a.key < b.key
   end)
   for _, image in ipairs(added) do
-    images.acquire(image, record)
+    assets.acquire(image, record)
   end
-  images.finish(record.in_background and {} or added)
-  images.release(record, dropped)
+  assets.finish(record.in_background and {} or added)
+  assets.release(record, dropped)
 end
 
 return objects

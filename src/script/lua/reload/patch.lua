@@ -250,10 +250,26 @@ local function apply(made)
   stack.building = outer
 end
 
+---Whether applying it could meet a limit or a missing file half way.
+---@param made Patch
+---@return boolean
+function patch.may_fail(made)
+  for _, kind in ipairs { "entity", "activity" } do
+    for _, edit in ipairs(made.edits[kind]) do
+      if not edit.old or edit.keys.state or edit.keys[entities.IMAGE] then
+        return true
+      end
+    end
+  end
+  return made.edits.record[1] ~= nil
+end
+
 ---Applies patches to the game as it stands, and gives all its closures the new code.
 ---@param patches Patch[]
 ---@param root? table What else to look through.
 ---@return table<string, true> notes On what keeps its old code.
+---@return boolean needs_flush Compiled code takes a variable that is never assigned for a constant, and one has
+---changed under a closure that may run again.
 function patch.apply_all(patches, root)
   for _, made in ipairs(patches) do
     apply(made)
@@ -271,12 +287,18 @@ function patch.apply_all(patches, root)
 
   local listed, replaced, notes = moment.list(root), patches[1].replaced, {}
   upgrade.closures(listed, replaced, notes)
-  moment.replace(listed, replaced)
-  upgrade.threads(listed, notes)
+  local touched = moment.replace(listed, replaced)
+  local runs_old_code = upgrade.threads(listed, notes) or next(notes) ~= nil
   entities.reorder_ages(listed, patches)
-  -- Compiled code takes a variable that is never assigned for a constant.
-  jit.flush()
-  return notes
+  for _, made in ipairs(patches) do
+    for _, edit in ipairs(made.edits.cell) do
+      touched[#touched + 1] = edit.old and edit.new[2]
+    end
+  end
+  for _, fn in ipairs(touched) do
+    runs_old_code = runs_old_code or not code.is_being_replaced(fn)
+  end
+  return notes, runs_old_code
 end
 
 return patch

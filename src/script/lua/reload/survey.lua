@@ -21,6 +21,7 @@ local stack = require("stack")
 local store = require("store")
 local table_new = require("table.new")
 local view = require("reload/view")
+local voices = require("voices")
 
 local IS_OBJECT, OF_KIND = moment.IS_OBJECT, view.OF_KIND
 
@@ -52,6 +53,8 @@ local ROOTS = {
   director.pending,
   preload.held,
   save.migrations,
+  voices.playing,
+  voices.bus_volumes,
 }
 
 ---@param value any

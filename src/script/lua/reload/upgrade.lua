@@ -180,30 +180,34 @@ function upgrade.closures(listed, replaced, notes)
 end
 
 ---@param thread thread
----@return string? start, integer? line
+---@return string? start, integer? line, boolean is_in_edited_file
 local function edited_frame(thread)
   local start, line
+  local is_in_edited_file = false
   moment.walk_thread(thread, function(fn, level, index)
     local version = not start and not index and code.version_of(fn)
+    is_in_edited_file = is_in_edited_file or (not index and code.is_being_replaced(fn))
     local place = version and code.place_of(version.site)
     local outlined = place and place.file.outline and place.file.outline[place.index]
     if version and (not place or outlined and outlined.fingerprint ~= version.fingerprint) then
       start, line = note_start(fn, place or false), debug.getinfo(thread, level, "l").currentline
     end
   end)
-  return start, line
+  return start, line, is_in_edited_file
 end
 
 ---Restarts the tasks that wait inside an edited function and have asked for it, and names the others.
 ---@param listed Moment
 ---@param notes table<string, true>
+---@return boolean any_in_edited_file
 function upgrade.threads(listed, notes)
-  local tasks = {}
+  local tasks, any_in_edited_file = {}, false
   for id, held in pairs(runs.held) do
     tasks[held.thread or false] = id
   end
   for _, thread in ipairs(code.was_ever_edited() and listed.threads or {}) do
-    local start, line = edited_frame(thread)
+    local start, line, is_in_edited_file = edited_frame(thread)
+    any_in_edited_file = any_in_edited_file or is_in_edited_file
     local id = tasks[thread]
     if start and id and runs.held[id].restart then
       runs.restart_task(id)
@@ -214,6 +218,7 @@ function upgrade.threads(listed, notes)
       notes[string.format(text, start, id and "task" or "coroutine", line, hint)] = true
     end
   end
+  return any_in_edited_file
 end
 
 return upgrade

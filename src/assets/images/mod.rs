@@ -1,0 +1,169 @@
+//! Images and sheets, from any format to a list of frames of one size.
+
+mod aseprite;
+mod formats;
+mod packed;
+
+use std::collections::BTreeMap;
+
+use glam::UVec2;
+use image::{DynamicImage, RgbaImage};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::atlas::Bordered;
+use super::loading::Decoded;
+use super::reader::Reader;
+
+const MAX_SIDE: u32 = 8192;
+const MAX_FRAMES: u32 = 65_536;
+/// In all frames together.
+const MAX_PIXELS: u64 = 1 << 27;
+
+#[derive(Default, Deserialize)]
+pub struct ImageOptions {
+    /// Across and down.
+    slicing: Option<[Slicing; 2]>,
+    /// Of a picture or an animation in an atlas.
+    name: Option<String>,
+    /// At which to draw an SVG.
+    width: Option<u32>,
+    height: Option<u32>,
+    color_key: Option<[u8; 3]>,
+}
+
+/// How a sheet is cut along one axis.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Slicing {
+    Count(u32),
+    Pixels(u32),
+}
+
+#[derive(Default)]
+struct Frames {
+    pictures: Vec<RgbaImage>,
+    /// In seconds, if the file has them.
+    durations: Vec<f64>,
+    /// Named animations: their frames, from 0.
+    tags: BTreeMap<String, Vec<usize>>,
+}
+
+impl Frames {
+    fn push(&mut self, picture: RgbaImage) -> Result<(), String> {
+        check_size(picture.dimensions().into(), self.pictures.len() + 1).map(|()| self.pictures.push(picture))
+    }
+
+    fn add_tag(
+        &mut self,
+        name: &str,
+        [first, last]: [usize; 2],
+        is_reversed: bool,
+        goes_back: bool,
+    ) -> Result<(), String> {
+        if first > last || last >= self.pictures.len() {
+            return Err(format!("its tag {name:?} has frames that the file has not"));
+        }
+        let mut order: Vec<usize> =
+            if is_reversed { (first..=last).rev().collect() } else { (first..=last).collect() };
+        let way_back: Vec<usize> =
+            order.iter().skip(1).rev().skip(1).copied().filter(|_| goes_back).collect();
+        order.extend(way_back);
+        self.tags.insert(name.to_owned(), order);
+        Ok(())
+    }
+}
+
+fn check_size(size: UVec2, frames: usize) -> Result<(), String> {
+    if size.max_element() > MAX_SIDE || size.min_element() == 0 {
+        return Err(format!("it is {}x{}, and each side must be from 1 to {MAX_SIDE}", size.x, size.y));
+    } else if frames > MAX_FRAMES as usize || u64::from(size.element_product()) * frames as u64 > MAX_PIXELS {
+        return Err(format!(
+            "that makes {frames} frames, and the limit is {MAX_FRAMES}, with {MAX_PIXELS} pixels in all"
+        ));
+    }
+    Ok(())
+}
+
+pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> Result<Decoded, String> {
+    reader.load(name, |reader, bytes| {
+        let mut frames = match packed::read(reader, name, bytes, options.name.as_deref())? {
+            Some(frames) => frames,
+            None if options.name.is_some() => {
+                return Err("it is no atlas, so it has no pictures by name".to_owned());
+            }
+            None => formats::read(bytes, [options.width, options.height])?,
+        };
+        options
+            .color_key
+            .inspect(|key| frames.pictures.iter_mut().for_each(|picture| clear_color(picture, *key)));
+        let pictures = match (&frames.pictures[..], options.slicing) {
+            ([whole], Some(slicing)) => cut(whole, slicing)?,
+            (_, Some(_)) => return Err("it has frames of its own; leave out columns and rows".to_owned()),
+            (all, None) => {
+                all.iter().map(|picture| extrude(picture, UVec2::ZERO, picture.dimensions().into())).collect()
+            }
+        };
+        let size = pictures[0].size - 2;
+        let durations = Some(frames.durations)
+            .filter(|durations| durations.len() == pictures.len() && durations.len() > 1);
+        let facts = json!({ "frames": pictures.len(), "durations": durations, "tags": frames.tags });
+        Ok(Decoded { pictures, size, facts, content: None })
+    })
+}
+
+/// One picture, as a tileset or an atlas refers to.
+pub(super) fn load_picture(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
+    reader.load(name, |_, bytes| Ok(formats::read(bytes, [None; 2])?.pictures.swap_remove(0)))
+}
+
+/// A window's icon, made small enough for every system.
+pub fn load_icon(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
+    const LARGEST: u32 = 256;
+    load_picture(reader, name).map(|image| match image.width().max(image.height()) > LARGEST {
+        true => DynamicImage::from(image).thumbnail(LARGEST, LARGEST).into_rgba8(),
+        false => image,
+    })
+}
+
+pub(super) fn clear_color(picture: &mut RgbaImage, key: [u8; 3]) {
+    picture.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
+}
+
+fn cut(image: &RgbaImage, [across, down]: [Slicing; 2]) -> Result<Vec<Bordered>, String> {
+    let frame =
+        UVec2::new(across.frame_side(image.width(), "wide")?, down.frame_side(image.height(), "high")?);
+    let grid = UVec2::from(image.dimensions()) / frame;
+    if grid.element_product() > MAX_FRAMES {
+        return Err(format!("that makes {} frames, and the limit is {MAX_FRAMES}", grid.element_product()));
+    }
+    let cells = (0..grid.y).flat_map(|row| (0..grid.x).map(move |column| UVec2::new(column, row)));
+    Ok(cells.map(|cell| extrude(image, cell * frame, frame)).collect())
+}
+
+impl Slicing {
+    fn frame_side(self, side: u32, direction: &str) -> Result<u32, String> {
+        let uneven =
+            |parts| Err(format!("it is {side} pixels {direction}, which does not divide into {parts}"));
+        match self {
+            Self::Count(count) if side.is_multiple_of(count) => Ok(side / count),
+            Self::Pixels(pixels) if side.is_multiple_of(pixels) => Ok(pixels),
+            Self::Count(count) => uneven(format!("{count} equal frames")),
+            Self::Pixels(pixels) => uneven(format!("frames of {pixels}")),
+        }
+    }
+}
+
+/// Copies a frame with premultiplied alpha, repeating its outermost pixels as the border.
+pub(super) fn extrude(image: &RgbaImage, corner: UVec2, size: UVec2) -> Bordered {
+    let mut pixels = Vec::with_capacity((size + 2).element_product() as usize * 4);
+    for y in 0..size.y + 2 {
+        let start = (corner.y + y.clamp(1, size.y) - 1) as usize * image.width() as usize + corner.x as usize;
+        let row = &image.as_raw().as_chunks::<4>().0[start..][..size.x as usize];
+        for &[red, green, blue, alpha] in row[..1].iter().chain(row).chain(&row[row.len() - 1..]) {
+            let weigh = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
+            pixels.extend([weigh(red), weigh(green), weigh(blue), alpha]);
+        }
+    }
+    Bordered { size: size + 2, pixels: pixels.into() }
+}

@@ -1,0 +1,90 @@
+//! Reads an asset and the files that it refers to, each from the last mod that has it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::files::GameFiles;
+
+/// Which file each asset's name means.
+#[derive(Default)]
+pub struct Overrides {
+    /// By name: the path of a mod's file.
+    pub files: HashMap<String, String>,
+    /// By a mod's id, or "game": what the paths of its own assets start with.
+    pub folders: HashMap<String, String>,
+}
+
+impl Overrides {
+    pub fn path_of(&self, name: &str) -> String {
+        let folder = |owner: &str| self.folders.get(owner).map(String::as_str);
+        let qualified =
+            || name.split_once(':').and_then(|(owner, rest)| Some(format!("{}{rest}", folder(owner)?)));
+        let of_game = || format!("{}{name}", folder("game").unwrap_or_default());
+        self.files.get(name).cloned().or_else(qualified).unwrap_or_else(of_game)
+    }
+}
+
+pub struct Reader {
+    files: Arc<GameFiles>,
+    overrides: Arc<Overrides>,
+    /// The name and the path of all that was read.
+    pub sources: Vec<(String, String)>,
+}
+
+impl Reader {
+    pub fn new(files: Arc<GameFiles>, overrides: Arc<Overrides>) -> Self {
+        Self { files, overrides, sources: Vec::new() }
+    }
+
+    /// Reads a file and makes something of it. A problem names the file.
+    pub fn load<T>(
+        &mut self,
+        name: &str,
+        make: impl FnOnce(&mut Self, &[u8]) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let path = self.overrides.path_of(name);
+        self.sources.push((name.to_owned(), path.clone()));
+        let bytes = self.files.read(&path).map_err(|error| error.explain(&path))?;
+        make(self, &bytes).map_err(|problem| format!("cannot load {path}: {problem}"))
+    }
+}
+
+/// The name of a file that the asset `name` refers to.
+pub fn beside(name: &str, relative: &str) -> Result<String, String> {
+    let (owner, name) = name.split_at(name.find(':').map_or(0, |colon| colon + 1));
+    let outside = || {
+        format!("it refers to {relative:?}, which is outside the assets; move that file in, and save again")
+    };
+    let mut parts: Vec<&str> = name.split('/').collect();
+    parts.pop();
+    for (index, part) in relative.split(['/', '\\']).enumerate() {
+        match part {
+            ".." => _ = parts.pop().ok_or_else(outside)?,
+            _ if part.contains(':') || (part.is_empty() && index == 0) => return Err(outside()),
+            "" | "." => {}
+            _ => parts.push(part),
+        }
+    }
+    Ok(format!("{owner}{}", parts.join("/")))
+}
+
+/// A text file's contents, however it was saved.
+pub fn text_of(bytes: &[u8]) -> Result<String, String> {
+    crate::files::to_utf8(bytes.to_vec()).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// XML parsers recurse, so a file that nests without end is refused first.
+pub fn check_nesting(xml: &str) -> Result<(), String> {
+    const DEEPEST: usize = 100;
+    let mut depth = 0usize;
+    for tag in xml.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!'])) {
+        let is_empty = tag
+            .split_once('>')
+            .is_some_and(|(inside, _)| inside.ends_with('/') && inside.matches('"').count() % 2 == 0);
+        depth = if tag.starts_with('/') { depth.saturating_sub(1) } else { depth + usize::from(!is_empty) };
+        if depth > DEEPEST {
+            return Err(format!("its elements are nested more than {DEEPEST} deep"));
+        }
+    }
+    Ok(())
+}

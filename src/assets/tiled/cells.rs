@@ -1,0 +1,47 @@
+//! A tile layer's numbers, in each of Tiled's encodings.
+
+use std::io::Read;
+
+use base64::Engine;
+use serde_json::Value;
+
+use super::document::Members;
+
+/// `holder` is a layer, or one of its chunks.
+pub fn decode(layer: &Value, holder: &Value, count: usize) -> Result<Vec<u32>, String> {
+    let cells: Option<Vec<u32>> = match (&holder["data"], layer.text("encoding")) {
+        (Value::Array(numbers), _) => numbers.iter().map(|number| number.as_u64()?.try_into().ok()).collect(),
+        (Value::String(text), "csv") => {
+            text.trim().trim_end_matches(',').split(',').map(|number| number.trim().parse().ok()).collect()
+        }
+        (Value::String(text), "base64") => {
+            let bytes = unpack(text, layer.text("compression"), count as u64 * 4)?;
+            Some(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+        }
+        (Value::Null, _) => Some(Vec::new()),
+        (_, encoding) => return Err(format!("the encoding {encoding:?} is not supported")),
+    };
+    match cells.ok_or("its tiles are not all numbers")? {
+        cells if cells.len() == count => Ok(cells),
+        cells => Err(format!("it has {} tiles, where its size makes {count}", cells.len())),
+    }
+}
+
+fn unpack(text: &str, compression: &str, length: u64) -> Result<Vec<u8>, String> {
+    let damaged = |error: &dyn std::fmt::Display| format!("its tiles are damaged ({error})");
+    let digits: String = text.split_whitespace().collect();
+    let packed = base64::engine::general_purpose::STANDARD.decode(digits).map_err(|error| damaged(&error))?;
+    let stream: Box<dyn Read> = match compression {
+        "" => Box::new(&packed[..]),
+        "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
+        "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
+        "zstd" => {
+            Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(|error| damaged(&error))?)
+        }
+        _ => return Err(format!("the compression {compression:?} is not supported")),
+    };
+    let mut bytes = Vec::new();
+    // One more shows that there are too many.
+    stream.take(length + 4).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
+    Ok(bytes)
+}

@@ -1,0 +1,151 @@
+//! Tiled's files as one kind of tree. XML is read into the shape that the JSON has, with its numbers left as text.
+
+use roxmltree::{Document, Node, ParsingOptions};
+use serde_json::{Map, Value, json};
+
+use crate::assets::reader::{check_nesting, text_of};
+
+pub fn parse(bytes: &[u8]) -> Result<Value, String> {
+    let text = text_of(bytes)?;
+    match text.trim_start().bytes().next() {
+        Some(b'{') => {
+            serde_json::from_str(&text).map_err(|error| format!("it is damaged or cut short ({error})"))
+        }
+        Some(b'<') => {
+            check_nesting(&text)?;
+            let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+            let document = Document::parse_with_options(text.trim_start(), options);
+            convert(document.map_err(|error| format!("it is damaged or cut short ({error})"))?.root_element())
+        }
+        _ => Err("it is not a file of Tiled's, in XML or JSON".to_owned()),
+    }
+}
+
+fn convert(element: Node) -> Result<Value, String> {
+    let mut own: Map<String, Value> =
+        element.attributes().map(|pair| (pair.name().to_owned(), pair.value().into())).collect();
+    let text = element.text().unwrap_or_default();
+    match element.tag_name().name() {
+        "data" | "chunk" if !text.trim().is_empty() => _ = own.insert("data".into(), text.into()),
+        "property" if !element.children().any(|child| child.is_element()) => {
+            _ = own.entry("value").or_insert(text.into())
+        }
+        "text" => _ = own.insert("text".into(), text.into()),
+        _ => {}
+    }
+    for child in element.children().filter(Node::is_element) {
+        let (tag, mut value) = (child.tag_name().name(), convert(child)?);
+        let list = match (element.tag_name().name(), tag) {
+            ("image", "data") => {
+                return Err(
+                    "an image inside the file is not supported; save it as a file of its own".to_owned()
+                );
+            }
+            ("data" | "chunk", "tile") => {
+                value = json!(value.number("gid", 0.0) as u32);
+                "data"
+            }
+            ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
+                value["type"] = if tag == "layer" { "tilelayer" } else { tag }.into();
+                "layers"
+            }
+            ("map", "tileset") => "tilesets",
+            ("objectgroup", "object") => "objects",
+            (_, "tile") => "tiles",
+            (_, "chunk") => "chunks",
+            (_, "property") => "properties",
+            (_, "frame") => "animation",
+            _ => {
+                absorb(&mut own, tag, value);
+                continue;
+            }
+        };
+        own.entry(list)
+            .or_insert(json!([]))
+            .as_array_mut()
+            .into_iter()
+            .for_each(|items| items.push(value.take()));
+    }
+    Ok(own.into())
+}
+
+fn absorb(own: &mut Map<String, Value>, tag: &str, mut value: Value) {
+    let point = |pair: &str| pair.split_once(',').map(|(x, y)| json!({ "x": x, "y": y }));
+    match (tag, &mut value) {
+        ("data" | "properties" | "animation", Value::Object(members)) => own.append(members),
+        ("image", _) => own.extend([
+            ("image".into(), value["source"].take()),
+            ("transparentcolor".into(), value["trans"].take()),
+        ]),
+        ("polygon" | "polyline", _) => {
+            _ = own.insert(tag.into(), value.text("points").split_whitespace().filter_map(point).collect())
+        }
+        ("ellipse" | "point" | "capsule", _) => _ = own.insert(tag.into(), true.into()),
+        _ => _ = own.insert(tag.into(), value),
+    }
+}
+
+/// Reads members alike from both formats.
+pub trait Members {
+    fn number(&self, key: &str, default: f64) -> f64;
+    fn flag(&self, key: &str, default: bool) -> bool;
+    fn text(&self, key: &str) -> &str;
+    fn list(&self, key: &str) -> &[Value];
+    /// With the types that the author gave them.
+    fn properties(&self) -> Map<String, Value>;
+    /// Tiled 1.9 wrote "class" where the others write "type".
+    fn class(&self) -> &str;
+}
+
+impl Members for Value {
+    fn number(&self, key: &str, default: f64) -> f64 {
+        self[key]
+            .as_f64()
+            .or_else(|| self.text(key).trim().parse().ok())
+            .filter(|number| number.is_finite())
+            .unwrap_or(default)
+    }
+
+    fn flag(&self, key: &str, default: bool) -> bool {
+        self[key]
+            .as_bool()
+            .or(self[key].as_str().map(|text| text == "1" || text == "true"))
+            .unwrap_or(default)
+    }
+
+    fn text(&self, key: &str) -> &str {
+        self[key].as_str().unwrap_or_default()
+    }
+
+    fn list(&self, key: &str) -> &[Value] {
+        self[key].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    fn properties(&self) -> Map<String, Value> {
+        let typed = |property: &Value| match property.text("type") {
+            "int" | "float" | "object" => property.number("value", 0.0).into(),
+            "bool" => property.flag("value", false).into(),
+            "class" if !property["value"].is_object() => property.properties().into(),
+            // Tiled puts the alpha first, and colours here have it last.
+            "color" if property.text("value").len() == 9 && property.text("value").is_ascii() => {
+                format!("#{}{}", &property.text("value")[3..], &property.text("value")[1..3]).into()
+            }
+            _ => property["value"].clone(),
+        };
+        self.list("properties")
+            .iter()
+            .map(|property| (property.text("name").to_owned(), typed(property)))
+            .collect()
+    }
+
+    fn class(&self) -> &str {
+        self["class"].as_str().unwrap_or(self.text("type"))
+    }
+}
+
+/// Red, green, blue and alpha from "#rrggbb" or "#aarrggbb", with or without the "#".
+pub fn color(text: &str) -> Option<[u8; 4]> {
+    let digits = text.trim_start_matches('#');
+    let [alpha, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some([red, green, blue, if digits.len() > 6 { alpha } else { 255 }])
+}

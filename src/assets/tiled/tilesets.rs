@@ -1,0 +1,149 @@
+//! A map's tiles: their pictures, animations and properties.
+
+use std::collections::HashMap;
+
+use glam::{DVec2, UVec2, dvec2, uvec2};
+use image::RgbaImage;
+use serde_json::{Map, Value, json};
+
+use super::document::{Members, color, parse};
+use crate::assets::atlas::Bordered;
+use crate::assets::images::{clear_color, extrude, load_picture};
+use crate::assets::reader::{Reader, beside};
+use crate::world::Tile;
+
+const MAX_ID: u32 = 1 << 20;
+const MAX_TILES: usize = 1 << 18;
+const MAX_BYTES: usize = 1 << 30;
+
+#[derive(Default)]
+pub struct Tiles {
+    /// By global id.
+    pub tiles: Vec<Option<Tile>>,
+    pub pictures: Vec<Bordered>,
+    /// By global id, for those that have a type or properties.
+    pub facts: Map<String, Value>,
+    /// The first id of each tileset that has a file, by its name.
+    first_ids: HashMap<String, u32>,
+    bytes: usize,
+}
+
+impl Tiles {
+    /// Adds a tileset that the file `owner` has or refers to, and returns its first id. One that a template
+    /// brings is put after the map's own, unless it is among them.
+    pub fn add(
+        &mut self,
+        reader: &mut Reader,
+        owner: &str,
+        entry: &Value,
+        is_of_template: bool,
+    ) -> Result<u32, String> {
+        let first = if is_of_template { self.next_id() } else { entry.number("firstgid", 1.0) as u32 };
+        let Some(source) = entry["source"].as_str() else {
+            return self.add_set(reader, owner, entry, first).map(|()| first);
+        };
+        let name = beside(owner, source)?;
+        if let Some(known) = self.first_ids.get(&name).filter(|_| is_of_template) {
+            return Ok(*known);
+        }
+        reader.load(&name, |reader, bytes| self.add_set(reader, &name, &parse(bytes)?, first))?;
+        self.first_ids.insert(name, first);
+        Ok(first)
+    }
+
+    /// Adds an image layer's picture as one more tile, and returns its id.
+    pub fn add_picture(&mut self, reader: &mut Reader, owner: &str, holder: &Value) -> Result<u32, String> {
+        let (picture, id) = (picture_of(reader, owner, holder)?, self.next_id());
+        self.put(id, &picture, [UVec2::ZERO, picture.dimensions().into()], Tile::default()).map(|()| id)
+    }
+
+    fn next_id(&self) -> u32 {
+        self.tiles.len().max(1) as u32
+    }
+
+    fn add_set(&mut self, reader: &mut Reader, owner: &str, set: &Value, first: u32) -> Result<(), String> {
+        if set.text("tilerendersize") == "grid" {
+            return Err(format!(
+                "the tileset {:?} has Tile Render Size set to the grid's, which is not supported",
+                set.text("name")
+            ));
+        }
+        let offset = dvec2(set["tileoffset"].number("x", 0.0), set["tileoffset"].number("y", 0.0));
+        let model = Tile { offset, alignment: alignment(set.text("objectalignment")), ..Tile::default() };
+        let whole =
+            |value: &Value, key: &str, default: u32| value.number(key, default.into()).min(65_536.0) as u32;
+        if !set.text("image").is_empty() {
+            let sheet = picture_of(reader, owner, set)?;
+            let size = uvec2(whole(set, "tilewidth", 1), whole(set, "tileheight", 1)).max(UVec2::ONE);
+            let (margin, spacing) = (whole(set, "margin", 0), whole(set, "spacing", 0));
+            let grid = (UVec2::from(sheet.dimensions()) + spacing).saturating_sub(UVec2::splat(margin))
+                / (size + spacing);
+            for index in 0..grid.element_product() {
+                let corner = uvec2(index % grid.x, index / grid.x) * (size + spacing) + margin;
+                self.put(first.saturating_add(index), &sheet, [corner, size], model.clone())?;
+            }
+        }
+        for tile in set.list("tiles") {
+            let id_of = |value: &Value, key: &str| first.saturating_add(value.number(key, 0.0) as u32);
+            let id = id_of(tile, "id");
+            if !tile.text("image").is_empty() {
+                let picture = picture_of(reader, owner, tile)?;
+                let corner = uvec2(whole(tile, "x", 0), whole(tile, "y", 0));
+                let size =
+                    uvec2(whole(tile, "width", picture.width()), whole(tile, "height", picture.height()));
+                self.put(id, &picture, [corner, size], model.clone())?;
+            }
+            if let Some(Some(own)) = self.tiles.get_mut(id as usize) {
+                let step = |frame: &Value| {
+                    (id_of(frame, "tileid"), frame.number("duration", 100.0).max(0.0) / 1000.0)
+                };
+                own.animation = tile.list("animation").iter().map(step).collect();
+            }
+            self.facts
+                .insert(id.to_string(), json!({ "type": tile.class(), "properties": tile.properties() }));
+        }
+        Ok(())
+    }
+
+    fn put(
+        &mut self,
+        id: u32,
+        picture: &RgbaImage,
+        [corner, size]: [UVec2; 2],
+        model: Tile,
+    ) -> Result<(), String> {
+        if id > MAX_ID || self.pictures.len() >= MAX_TILES || self.bytes > MAX_BYTES {
+            return Err(format!(
+                "a map may have {MAX_TILES} different tiles, of 1 GB in all, with ids up to {MAX_ID}"
+            ));
+        } else if size.min_element() == 0 || (corner + size).cmpgt(picture.dimensions().into()).any() {
+            return Err(format!("its tile {id} lies outside its image"));
+        }
+        self.tiles.resize(self.tiles.len().max(id as usize + 1), None);
+        self.tiles[id as usize] =
+            Some(Tile { picture: self.pictures.len() as u32, size: size.as_dvec2(), ..model });
+        self.bytes += size.element_product() as usize * 4;
+        self.pictures.push(extrude(picture, corner, size));
+        Ok(())
+    }
+}
+
+fn picture_of(reader: &mut Reader, owner: &str, holder: &Value) -> Result<RgbaImage, String> {
+    let mut picture = load_picture(reader, &beside(owner, holder.text("image"))?)?;
+    color(holder.text("transparentcolor"))
+        .inspect(|[red, green, blue, _]| clear_color(&mut picture, [*red, *green, *blue]));
+    Ok(picture)
+}
+
+fn alignment(name: &str) -> Option<DVec2> {
+    let share = |low: &str, high: &str| {
+        if name.contains(low) {
+            0.0
+        } else if name.contains(high) {
+            1.0
+        } else {
+            0.5
+        }
+    };
+    (!matches!(name, "" | "unspecified")).then(|| dvec2(share("left", "right"), share("top", "bottom")))
+}

@@ -1,0 +1,41 @@
+//! Sound. Only a game in a window has a speaker.
+
+use mlua::{LuaSerdeExt, Table, Value};
+
+use super::{Host, Library};
+use crate::audio::{Clip, MAX_VOICES, Voice, mix};
+
+fn clip(library: &Library, id: u32) -> Option<&Clip> {
+    library.loaded.get(&id)?.decoded.content.as_ref()?.downcast_ref()
+}
+
+pub fn install(host: &Host) -> mlua::Result<()> {
+    host.table.set("voice_limit", MAX_VOICES)?;
+    host.table.set("has_speaker", host.shared.setup.has_speaker)?;
+    host.bind("start_voice", |lua, shared, (id, sound, voice): (u64, u32, Value)| {
+        let (voice, library) = (lua.from_value(voice)?, shared.library.borrow());
+        shared.excuse.during(|| {
+            clip(&library, sound).inspect(|clip| shared.speaker.borrow_mut().start(id, clip, voice))
+        });
+        Ok(())
+    })?;
+    host.bind("adjust_voice", |lua, shared, (id, voice): (u64, Value)| {
+        lua.from_value(voice).map(|voice| shared.speaker.borrow_mut().adjust(id, voice))
+    })?;
+    host.bind("end_voice", |_, shared, (id, is_cut_short): (u64, bool)| {
+        shared.speaker.borrow_mut().end(id, is_cut_short);
+        Ok(())
+    })?;
+    host.bind("mix", |lua, shared, (voices, seconds): (Vec<Table>, f64)| {
+        let read = |voice: Table| {
+            mlua::Result::<(u32, Voice)>::Ok((voice.raw_get("sound")?, lua.from_value(Value::Table(voice))?))
+        };
+        let (voices, library) =
+            (voices.into_iter().map(read).collect::<mlua::Result<Vec<_>>>()?, shared.library.borrow());
+        let samples = shared.excuse.during(|| {
+            mix(voices.iter().filter_map(|(id, voice)| Some((clip(&library, *id)?, *voice))), seconds)
+        });
+        let channel = |first: usize| Vec::from_iter(samples.iter().skip(first).step_by(2).copied());
+        Ok((channel(0), channel(1)))
+    })
+}

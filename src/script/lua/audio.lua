@@ -1,0 +1,128 @@
+-- `load.sound`, `load.music` and `ms.audio`.
+
+local assets = require("assets")
+local check = require("check")
+local errors = require("errors")
+local opaque = require("opaque")
+local ownership = require("ownership")
+local stack = require("stack")
+local voices = require("voices")
+
+local audio = {}
+
+local BOUNDS = { volume = { 0, 1, 1 }, pitch = { 0.05, 8, 1 }, pan = { -1, 1, 0 } }
+local INSTANT = 1e9
+
+audio.PLAY_KEYS =
+  { volume = true, pitch = true, pan = true, loop = true, bus = true, fade = true, on_finish = true }
+
+---@param seconds any
+---@return number
+local function rate_of(seconds)
+  return math.min(1 / check.seconds(seconds or 0, "fade"), INSTANT)
+end
+
+---@param voice Voice
+---@param fade any
+local function stop(voice, fade)
+  voice.fade_rate, voice.on_finish = -rate_of(fade), nil
+  voice.done = voice.done or voice.paused or voice.fade_rate == -INSTANT
+end
+
+local setters = {}
+for key, bounds in pairs(BOUNDS) do
+  setters[key] = function(voice, value)
+    voice[key] = check.between(value, key, bounds[1], bounds[2])
+  end
+end
+
+local Voice = opaque.type("voice", opaque.getters("volume", "pitch", "pan", "position", "paused", "done"), {
+  stop = stop,
+  pause = function(voice)
+    voice.paused = true
+  end,
+  resume = function(voice)
+    voice.paused = false
+  end,
+}, setters)
+audio.voice_members = Voice.members
+
+---@param sound Asset
+---@param options table
+---@param is_music boolean
+---@return Voice
+local function make_voice(sound, options, is_music)
+  local rate, duration = rate_of(options.fade), assets.loaded(sound).facts.duration
+  local voice = { sound = sound, position = 0, duration = duration, paused = false, done = false }
+  for key, bounds in pairs(BOUNDS) do
+    setters[key](voice, options[key] == nil and bounds[3] or options[key])
+  end
+  voice.loop = check.boolean(options.loop == nil and is_music or options.loop or false, "loop")
+  voice.bus =
+    check.string(options.bus or ((is_music or sound.decoder == "music") and "music" or "sound"), "bus")
+  voice.on_finish = options.on_finish ~= nil and check.func(options.on_finish, "on_finish") or nil
+  voice.fade, voice.fade_rate, voice.is_music = rate == INSTANT and 1 or 0, rate, is_music
+  voice.scene, voice.mod = not is_music and stack.current() or nil, ownership.acting and ownership.caller()
+  return voice
+end
+
+local Sound = assets.define("sound", { "duration" }, {
+  play = function(sound, options)
+    local voice = make_voice(sound, check.options(options, "play", audio.PLAY_KEYS), false)
+    voices.start(voice)
+    return Voice.new(voice)
+  end,
+})
+audio.sound_members = Sound.members
+
+for _, decoder in ipairs { "sound", "music" } do
+  assets.load[decoder] = function(path)
+    assets.check_path(decoder, path)
+    return assets.request("sound", decoder, path, {})
+  end
+end
+
+local api = {}
+audio.api = api
+
+-- Music outlives scenes, so it is a user of its file as they are.
+local jukebox = stack.new_record("music")
+
+function api.stop_music(fade)
+  rate_of(fade)
+  for _, voice in ipairs(voices.playing) do
+    if voice.is_music and voice.fade_rate >= 0 then
+      stop(voice, fade)
+    end
+  end
+end
+
+function api.play_music(value, options)
+  local sound = Sound.inside(value) or check.refuse("play_music's argument", "music from load.music", value)
+  options = check.options(options, "play_music", audio.PLAY_KEYS)
+  local new = make_voice(sound, options, true)
+  for _, voice in ipairs(voices.playing) do
+    if voice.is_music and voice.sound == sound and voice.fade_rate >= 0 and not voice.done then
+      voice.volume, voice.pitch, voice.pan = new.volume, new.pitch, new.pan
+      return Voice.new(voice)
+    end
+  end
+  api.stop_music(options.fade)
+  assets.release(jukebox, jukebox.assets)
+  assets.acquire(sound, jukebox)
+  voices.start(new)
+  return Voice.new(new)
+end
+
+function api.set_volume(bus, volume)
+  if rawequal(bus, api) then
+    errors.fail("write ms.audio.set_volume, with a dot")
+  end
+  voices.bus_volumes[check.string(bus, "the bus")] = check.between(volume, "the volume", 0, 1)
+end
+
+function api.volume(bus)
+  return voices.bus_volumes[check.string(bus, "the bus")] or 1
+end
+
+return audio

@@ -1,0 +1,191 @@
+-- `ms.particles`. Its properties are checked here, and its particles live in Rust.
+
+local check = require("check")
+local classes = require("classes")
+local errors = require("errors")
+local host = require("host")
+local native = require("native")
+local sprite = require("sprite")
+local store = require("store")
+
+local particles = {}
+
+local FAR, MAX_STOPS, MAX_PARTICLES = 1e6, 32, 1000000
+
+particles.SHAPES = { point = true, circle = true, ring = true, box = true }
+
+---@param low number
+---@param high number
+---@return fun(value: any, key: string): number
+local function number(low, high)
+  return function(value, key)
+    return check.between(value, key, low, high)
+  end
+end
+
+---One value, or a list of them.
+---@param convert fun(value: any, key: string): any
+---@param most integer
+---@return fun(value: any, key: string): any
+local function one_or_more(convert, most)
+  return function(value, key)
+    if type(value) ~= "table" then
+      return convert(value, key)
+    elseif #value < (most == 2 and 2 or 1) or #value > most then
+      errors.fail(
+        "%s must be one value or a list of %s, not of %d",
+        key,
+        most == 2 and "the least and the most" or "up to " .. most,
+        #value
+      )
+    end
+    local list = {}
+    for index = 1, #value do
+      list[index] = convert(value[index], key .. "[" .. index .. "]")
+    end
+    return list
+  end
+end
+
+local function color(value, key)
+  return check.color(value, key) and classes.deep_copy(value, {})
+end
+
+---@type table<string, { default: any, convert: function, bounds: number[]? }>
+local SETTINGS = {}
+
+for key, spec in pairs {
+  rate = { 50, 0, FAR },
+  direction = { -90, -FAR, FAR },
+  spread = { 360, 0, 360 },
+  area_width = { 0, 0, FAR },
+  area_height = { 0, 0, FAR },
+  gravity_x = { 0, -FAR, FAR },
+  gravity_y = { 0, -FAR, FAR },
+  radial_acceleration = { 0, -FAR, FAR },
+  drag = { 0, 0, 1000 },
+  size_variation = { 0, 0, 1 },
+  limit = { 10000, 0, MAX_PARTICLES },
+} do
+  SETTINGS[key] = { default = spec[1], convert = number(spec[2], spec[3]), bounds = { spec[2], spec[3] } }
+end
+
+local RANGES = {
+  lifetime = { 1, 0.001, 3600 },
+  speed = { 100, -FAR, FAR },
+  spin = { 0, -FAR, FAR },
+  start_rotation = { 0, -FAR, FAR },
+}
+for key, spec in pairs(RANGES) do
+  SETTINGS[key] = { default = spec[1], convert = one_or_more(number(spec[2], spec[3]), 2) }
+end
+SETTINGS.sizes = { default = 1, convert = one_or_more(number(0, FAR), MAX_STOPS) }
+SETTINGS.colors = { default = { "#ffffff", "#ffffff00" }, convert = one_or_more(color, MAX_STOPS) }
+SETTINGS.emitting = { default = true, convert = check.boolean }
+SETTINGS.attached = { default = false, convert = check.boolean }
+SETTINGS.shape = {
+  default = "point",
+  convert = function(value, key)
+    return check.choice(value, key, particles.SHAPES) and value
+  end,
+}
+
+---@param own table
+---@param key string
+---@return any
+local function setting(own, key)
+  if own[key] == nil then
+    return SETTINGS[key].default
+  end
+  return own[key]
+end
+
+---@param value any
+---@return any[]
+local function listed(value)
+  return type(value) == "table" and value or { value, value }
+end
+
+---@type table<table, true> Emitters that Rust has yet to hear of, so that many changes cost one.
+local changed = {}
+
+---@param slot integer
+local function note_change(slot)
+  changed[store.handles[slot]] = true
+end
+
+---@param slot integer
+local function send(slot)
+  local own, recipe = store.fields_of(slot), {}
+  for key in pairs(SETTINGS) do
+    recipe[key] = setting(own, key)
+  end
+  for key in pairs(RANGES) do
+    recipe[key] = listed(recipe[key])
+  end
+  local colors = {}
+  for index, value in ipairs(listed(recipe.colors)) do
+    local red, green, blue, alpha = check.color(value, "colors")
+    colors[index] = { red, green, blue, alpha or 1 }
+  end
+  recipe.colors, recipe.sizes, recipe.limit = colors, listed(recipe.sizes), math.floor(recipe.limit)
+  recipe.area, recipe.gravity =
+    { recipe.area_width, recipe.area_height }, { recipe.gravity_x, recipe.gravity_y }
+  changed[store.handles[slot]] = nil
+  host.set_recipe(slot, recipe)
+end
+
+---Tells Rust of this tick's changes, before particles move.
+function particles.send_changes()
+  local slots = {}
+  for emitter in pairs(changed) do
+    slots[#slots + 1] = store.handles[emitter[0]] == emitter and emitter[0] or nil
+    changed[emitter] = nil
+  end
+  table.sort(slots, function(a, b)
+    return store.age(store.handles[a]) < store.age(store.handles[b])
+  end)
+  for _, slot in ipairs(slots) do
+    send(slot)
+  end
+end
+
+---@type table<string, Property>
+local properties = { image = sprite.image, count = { get = native.particle_count } }
+
+for key, spec in pairs(SETTINGS) do
+  properties[key] = {
+    get = function(slot)
+      return classes.deep_copy(setting(store.fields_of(slot), key), {})
+    end,
+    set = function(slot, value)
+      store.fields_of(slot)[key] = spec.convert(value, key)
+      note_change(slot)
+    end,
+    nearest = spec.bounds and function(_, value)
+      return math.min(math.max(value, spec.bounds[1]), spec.bounds[2])
+    end,
+  }
+end
+
+local methods = {}
+
+function methods:burst(count)
+  local slot = store.slot_of(self, "burst")
+  check.whole(count, "the number of particles", 0, MAX_PARTICLES)
+  if native.kind(slot) == host.kinds.particles and changed[self] then
+    send(slot)
+  end
+  native.burst(slot, count)
+end
+
+function methods:clear()
+  native.clear_particles(store.slot_of(self, "clear"))
+end
+
+classes.define(
+  "particles",
+  { properties = properties, methods = methods, setup = note_change, refresh = note_change }
+)
+
+return particles

@@ -1,0 +1,238 @@
+-- `load.tilemap` and `ms.tilemap`. Columns and rows count from 0, as Tiled shows them.
+
+local assets = require("assets")
+local check = require("check")
+local classes = require("classes")
+local errors = require("errors")
+local host = require("host")
+local native = require("native")
+local store = require("store")
+
+local tilemap = {}
+
+local FARTHEST, TILE_IDS = 2000000, 2 ^ 28
+local FLIPS = { flip_x = 2 ^ 31, flip_y = 2 ^ 30, flip_diagonal = 2 ^ 29 }
+tilemap.FLIP_KEYS, tilemap.KEYS = FLIPS, { filter = true }
+
+---@param facts Facts
+---@param name any
+---@param kind? string
+---@return integer index From 0.
+local function find_layer(facts, name, kind)
+  local known = {}
+  for index, layer in ipairs(facts.layers) do
+    if layer.name == name and (layer.kind == kind or not kind) then
+      return index - 1
+    end
+    known[layer.name] = layer.kind == kind or not kind or nil
+  end
+  local what = kind == "tiles" and "tile layer" or kind == "objects" and "object layer" or "layer"
+  return errors.fail("the map has no %s named %s%s", what, errors.show(name), errors.hint(name, known)) or 0
+end
+
+---@param facts Facts
+---@param layer any
+---@return table[] objects, integer[] indices
+local function objects_of(facts, layer)
+  local objects, indices = {}, {}
+  if layer ~= nil then
+    find_layer(facts, layer, "objects")
+  end
+  for index, object in ipairs(facts.objects) do
+    if layer == nil or object.layer == layer then
+      objects[#objects + 1], indices[#indices + 1] = classes.deep_copy(object, {}), index
+    end
+  end
+  return objects, indices
+end
+
+local FACTS =
+  { "width", "height", "columns", "rows", "tile_width", "tile_height", "background", "properties" }
+tilemap.members = assets.define("tilemap", FACTS, {
+  layers = function(map)
+    return classes.deep_copy(assets.facts(map).layers, {})
+  end,
+  objects = function(map, layer)
+    return (objects_of(assets.facts(map), layer))
+  end,
+  tile = function(map, id)
+    local facts = assets.facts(map).tiles[string.format("%d", check.whole(id, "the tile's id", 0))]
+    return classes.deep_copy(facts, {}) or { type = "", properties = {} }
+  end,
+}).members
+
+function assets.load.tilemap(path, options)
+  assets.check_path("tilemap", path)
+  local filter = check.options(options, "load.tilemap", tilemap.KEYS).filter or "linear"
+  return assets.request(
+    "tilemap",
+    "tilemap",
+    path,
+    { is_nearest = check.choice(filter, "filter", assets.FILTERS) }
+  )
+end
+
+---What scripts have changed is among the entity's own fields, where a reload and the hash find it.
+---@param slot integer
+---@param own table
+local function refresh(slot, own)
+  local spawned = {}
+  for index in pairs(own.spawned_objects) do
+    spawned[#spawned + 1] = index
+  end
+  host.reset_map_view(slot, own.layer, spawned)
+  for key, cell in pairs(own.changed_cells) do
+    local column, row, layer = string.match(key, "^(%S+) (%S+) (.*)$")
+    host.change_cell(slot, layer, tonumber(column), tonumber(row), cell)
+  end
+end
+
+---@param slot integer
+local function setup(slot)
+  local own = store.fields_of(slot)
+  own.changed_cells, own.spawned_objects = {}, {}
+  refresh(slot, own)
+end
+
+---@param slot integer
+local function check_layer(slot)
+  local map, layer = assets.numbered(native.image(slot)), store.fields_of(slot).layer
+  if map and layer then
+    find_layer(assets.facts(map), layer)
+  end
+end
+
+---@type table<string, Property>
+local properties = {}
+
+properties.map = {
+  get = function(slot)
+    return assets.by_id[native.image(slot)]
+  end,
+  set = function(slot, value, key)
+    local map = assets.inside(value, "tilemap")
+    if not map and value ~= nil then
+      check.refuse(
+        key,
+        "a map from load.tilemap",
+        value,
+        type(value) == "string" and " (load it in resources)" or ""
+      )
+    elseif native.image(slot) ~= (map and map.id or 0) then
+      native.set_image(slot, map and map.id or 0)
+      setup(slot)
+      check_layer(slot)
+    end
+  end,
+}
+
+properties.layer = {
+  get = function(slot)
+    return store.fields_of(slot).layer
+  end,
+  set = function(slot, value, key)
+    local own, map = store.fields_of(slot), assets.numbered(native.image(slot))
+    if value ~= nil and check.string(value, key) and map then
+      find_layer(assets.facts(map), value)
+    end
+    own.layer = value
+    refresh(slot, own)
+  end,
+}
+
+---@param self any
+---@param method string
+---@return integer slot, Facts facts
+local function open(self, method)
+  local slot = store.slot_of(self, method)
+  local map = native.kind(slot) == host.kinds.tilemap and assets.numbered(native.image(slot))
+  if not map then
+    errors.fail("%s needs a tilemap that has a map", method)
+  end
+  return slot, assets.facts(map --[[@as Asset]])
+end
+
+---How a point in the map's pixels becomes one in the entity's own space: times the first, plus the second.
+---@param slot integer
+---@param facts Facts
+---@param side "width"|"height"
+---@return number scale, number shift
+local function fit(slot, facts, side)
+  local size = store.get(slot, side)
+  return size / facts[side], -size * store.get(slot, side == "width" and "anchor_x" or "anchor_y")
+end
+
+local function check_place(column, row)
+  return check.whole(column, "the column", -FARTHEST, FARTHEST),
+    check.whole(row, "the row", -FARTHEST, FARTHEST)
+end
+
+local methods = {}
+
+function methods:get_tile(layer, column, row)
+  local slot, facts = open(self, "get_tile")
+  local cell = native.cell(slot, find_layer(facts, layer, "tiles"), check_place(column, row))
+  return cell % TILE_IDS,
+    cell >= FLIPS.flip_x,
+    cell % FLIPS.flip_x >= FLIPS.flip_y,
+    cell % FLIPS.flip_y >= FLIPS.flip_diagonal
+end
+
+function methods:set_tile(layer, column, row, id, flips)
+  local slot, facts = open(self, "set_tile")
+  find_layer(facts, layer, "tiles")
+  column, row = check_place(column, row)
+  local cell = check.whole(id, "the tile's id", 0, facts.last_tile)
+  for key, value in pairs(check.options(flips, "set_tile", FLIPS)) do
+    cell = cell + (check.boolean(value, key) and FLIPS[key] or 0)
+  end
+  store.fields_of(slot).changed_cells[string.format("%d %d %s", column, row, layer)] = cell
+  host.change_cell(slot, layer, column, row, cell)
+end
+
+function methods:to_cell(x, y)
+  local slot, facts = open(self, "to_cell")
+  local scale_x, shift_x = fit(slot, facts, "width")
+  local scale_y, shift_y = fit(slot, facts, "height")
+  x, y = native.to_local(slot, check.number(x, "x"), check.number(y, "y")), native.result_y()
+  return host.cell_at(slot, (x - shift_x) / scale_x, (y - shift_y) / scale_y)
+end
+
+function methods:from_cell(column, row)
+  local slot, facts = open(self, "from_cell")
+  local scale_x, shift_x = fit(slot, facts, "width")
+  local scale_y, shift_y = fit(slot, facts, "height")
+  local x, y = host.cell_centre(slot, check_place(column, row))
+  return native.to_scene(slot, x * scale_x + shift_x, y * scale_y + shift_y), native.result_y()
+end
+
+function methods:spawn(makers, layer)
+  local slot, facts = open(self, "spawn")
+  local scale_x, shift_x = fit(slot, facts, "width")
+  local scale_y, shift_y = fit(slot, facts, "height")
+  local own, made, objects, indices = store.fields_of(slot), {}, objects_of(facts, layer)
+  check.table(makers, "spawn's argument")
+  for place, object in ipairs(objects) do
+    local callee = makers[object.type]
+    if callee and self.alive then
+      local centre_x, centre_y =
+        (0.5 - object.anchor_x) * object.width, (0.5 - object.anchor_y) * object.height
+      local cos, sin = math.cos(math.rad(object.rotation)), math.sin(math.rad(object.rotation))
+      object.x = (object.x + centre_x * cos - centre_y * sin) * scale_x + shift_x
+      object.y = (object.y + centre_x * sin + centre_y * cos) * scale_y + shift_y
+      object.anchor_x, object.anchor_y, own.spawned_objects[indices[place]] = 0.5, 0.5, true
+      local entity = store.natures[callee]
+          and callee { x = object.x, y = object.y, name = object.name ~= "" and object.name or nil }
+        or check.func(callee, "the maker of " .. object.type)(object)
+      made[#made + 1] = entity and self:add(entity) or nil
+    end
+  end
+  if self.alive then
+    refresh(slot, own)
+  end
+  return made
+end
+
+classes.define("tilemap", { properties = properties, methods = methods, setup = setup, refresh = refresh })
+
+return tilemap

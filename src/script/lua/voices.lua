@@ -1,0 +1,165 @@
+-- The sounds that are playing, in game time. The speaker follows this list, and nothing here depends on it.
+
+local host = require("host")
+local journal = require("journal")
+local ownership = require("ownership")
+
+local voices = {}
+
+---@class Voice
+---@field sound Asset
+---@field bus string
+---@field volume number
+---@field pitch number
+---@field pan number
+---@field loop boolean
+---@field position number
+---@field duration number
+---@field fade number From 0 to 1, on top of the volume,
+---@field fade_rate number and how much that gains in a second. At 0 the voice ends.
+---@field paused boolean
+---@field done boolean
+---@field is_music? boolean
+---@field scene? Record With which it ends.
+---@field mod? string|false
+---@field on_finish? function
+
+---@type Voice[]
+local playing = {}
+---@type table<string, number>
+local bus_volumes = {}
+voices.playing, voices.bus_volumes = playing, bus_volumes
+
+---@type string[]? The names of the sounds that have started, while a test wants them.
+voices.log = nil
+
+---@param voice Voice
+function voices.start(voice)
+  if #playing >= host.voice_limit then
+    -- The oldest effect gives way.
+    local oldest = 1
+    while oldest < #playing and playing[oldest].loop do
+      oldest = oldest + 1
+    end
+    table.remove(playing, oldest).done = true
+  end
+  playing[#playing + 1] = voice
+  if voices.log and #voices.log < 100000 then
+    table.insert(voices.log, voice.sound.name)
+  end
+end
+
+---@param is_doomed fun(voice: Voice): boolean
+function voices.stop_all(is_doomed)
+  for _, voice in ipairs(playing) do
+    voice.done = voice.done or is_doomed(voice)
+  end
+end
+
+---A short effect may ring on into the next scene. What loops ends with its own.
+---@param record Record
+function voices.stop_those_of(record)
+  for _, voice in ipairs(playing) do
+    if voice.scene == record then
+      voice.scene, voice.on_finish, voice.done = nil, nil, voice.done or voice.loop or voice.paused
+    end
+  end
+end
+
+---@param dt number
+function voices.advance(dt)
+  local kept, finished = 0, nil
+  for index = 1, #playing do
+    local voice = playing[index]
+    if not voice.done and not voice.paused then
+      voice.duration = voice.sound.facts and voice.sound.facts.duration or voice.duration
+      voice.position, voice.fade =
+        voice.position + dt * voice.pitch, math.min(voice.fade + voice.fade_rate * dt, 1)
+      if voice.fade_rate < 0 and voice.fade <= 1e-6 then
+        voice.done = true
+      elseif voice.loop then
+        voice.position = voice.position % voice.duration
+      elseif voice.position >= voice.duration - 1e-6 then
+        finished = finished or {}
+        voice.done, voice.position, finished[#finished + 1] = true, voice.duration, voice.on_finish
+      end
+    end
+    playing[index] = nil
+    if not voice.done then
+      kept = kept + 1
+      playing[kept] = voice
+    end
+  end
+  for _, on_finish in ipairs(finished or {}) do
+    ownership.call_any(on_finish)
+  end
+end
+
+---@param voice Voice
+---@return table
+local function mixer_voice(voice)
+  local is_on = host.setting(voice.bus == "music" and "music" or "sound")
+  local volume = voice.volume * voice.fade * (bus_volumes[voice.bus] or 1) * (bus_volumes.master or 1)
+  return {
+    sound = voice.sound.id,
+    position = voice.position,
+    volume = is_on and volume or 0,
+    pitch = voice.pitch,
+    pan = voice.pan,
+    loops = voice.loop,
+  }
+end
+
+---@param seconds number
+---@return number[] left, number[] right
+function voices.mix(seconds)
+  local heard = {}
+  for _, voice in ipairs(playing) do
+    heard[#heard + 1] = not voice.done and not voice.paused and voice.sound.id and mixer_voice(voice) or nil
+  end
+  return host.mix(heard, seconds)
+end
+
+---@type { count: integer, voices: table<Voice, table> } What the speaker has been told.
+local speaker = journal.fix { count = 0, voices = {} }
+
+---@param is_audible boolean
+function voices.sync(is_audible)
+  if not host.has_speaker then
+    return
+  end
+  local before, after = speaker.voices, {}
+  for _, voice in ipairs(is_audible and playing or {}) do
+    if not voice.done and not voice.paused then
+      local old, new, facts = before[voice], mixer_voice(voice), voice.sound.facts
+      if old and (old.facts == facts or not new.sound) and old.loops == new.loops then
+        new.id, new.facts, before[voice] = old.id, old.facts, nil
+        if new.volume ~= old.volume or new.pitch ~= old.pitch or new.pan ~= old.pan then
+          host.adjust_voice(new.id, mixer_voice(voice))
+        end
+      elseif new.sound then
+        speaker.count = speaker.count + 1
+        -- Ticks may have run since it was started, and its attack must not be lost.
+        new.position = not old and new.position < 0.15 and 0 or new.position
+        host.start_voice(speaker.count, new.sound, new)
+        new.id, new.facts = speaker.count, facts
+      end
+      after[voice] = new.id and new
+    end
+  end
+  for voice, old in pairs(before) do
+    host.end_voice(old.id, voice.loop or voice.position < voice.duration)
+  end
+  speaker.voices = after
+end
+
+---@return string
+function voices.digest()
+  local pieces = {}
+  for _, voice in ipairs(playing) do
+    pieces[#pieces + 1] = not voice.done and string.format("%s %a", voice.sound.key, voice.position) or nil
+  end
+  return table.concat(pieces, ",")
+end
+
+return voices

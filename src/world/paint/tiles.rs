@@ -1,0 +1,175 @@
+//! Draws a tile map. Only the cells in view are looked at, so the map's size costs nothing.
+
+use glam::{Affine2, DAffine2, DVec2, IVec2, Vec4, dvec2};
+
+use super::emit::{Emitter, Ink, pack, unpack};
+use crate::world::outline::bounds;
+use crate::world::space::compose;
+use crate::world::tilemap::{Cells, LayerContent, MapLayer, MapView, Orientation, Tile, TileMap};
+use crate::world::{Region, Slot};
+
+/// In one layer. Past this, a map that is zoomed far out is cut short.
+const MAX_CELLS_IN_VIEW: usize = 2_000_000;
+/// Corners are put on a grid of this many steps a pixel, where neighbours' edges meet exactly.
+const SUBPIXELS: f64 = 16.0;
+
+const FLIP_X: u32 = 1 << 31;
+const FLIP_Y: u32 = 1 << 30;
+/// On a hexagonal map, a turn of 60 degrees.
+const FLIP_DIAGONAL: u32 = 1 << 29;
+const TURN_120: u32 = 1 << 28;
+
+/// One layer as it is being drawn.
+struct Brush<'a> {
+    map: &'a TileMap,
+    regions: &'a [Region],
+    age: f64,
+    /// From the layer's pixels to the surface's, now and at the tick before.
+    ends: [DAffine2; 2],
+    /// The box around what is in view, in the layer's pixels.
+    seen: (DVec2, DVec2),
+    ink: Ink,
+}
+
+impl Emitter<'_> {
+    /// `ends` take the unit square to the entity's box.
+    pub(super) fn tilemap(&mut self, slot: Slot, ends: [Affine2; 2], ink: Ink) {
+        let (world, blank) = (self.world, MapView::default());
+        let Some(map) =
+            world.map_of(slot).filter(|_| ends.iter().all(|end| end.matrix2.determinant().is_normal()))
+        else {
+            return;
+        };
+        let (view, size) =
+            (world.map_views.get(&slot).unwrap_or(&blank), world.image_size(world.image(slot)));
+        let ends = ends.map(|end| {
+            let exact = end.as_daffine2();
+            DAffine2::from_cols(exact.x_axis / size.x, exact.y_axis / size.y, exact.translation)
+        });
+        let regions =
+            &world.images.regions[world.images.entries[world.image(slot) as usize].first_region as usize..];
+        let (centre, reach) = self.clip();
+        // A layer that is asked for by name shows even if it is hidden in the map.
+        let is_shown = |layer: &&MapLayer| {
+            view.layer.as_ref().map_or(layer.is_visible, |name| {
+                layer.names.last() == Some(name) || (layer.is_visible && layer.names.contains(name))
+            })
+        };
+        for layer in map.layers.iter().filter(is_shown) {
+            let ends = ends.map(|end| {
+                let looked_at = end.inverse().transform_point2(centre) - map.parallax_origin;
+                end * DAffine2::from_translation(layer.offset + (DVec2::ONE - layer.parallax) * looked_at)
+            });
+            let corners = [dvec2(-1.0, -1.0), dvec2(1.0, -1.0), dvec2(-1.0, 1.0), DVec2::ONE]
+                .map(|side| centre + side * reach);
+            let seen = bounds(
+                ends.map(|end| corners.map(|corner| end.inverse().transform_point2(corner))).as_flattened(),
+            );
+            let color = pack((Vec4::from(unpack(ink.color)) * layer.tint).into());
+            let brush = Brush { map, regions, age: view.age, ends, seen, ink: Ink { color, ..ink } };
+            match &layer.content {
+                LayerContent::Cells(cells) => {
+                    self.cells(&brush, cells, layer.names.last().and_then(|name| view.changes.get(name)))
+                }
+                LayerContent::Objects(objects) => {
+                    for object in objects.iter().filter(|object| !view.hidden_objects.contains(&object.index))
+                    {
+                        let Some(tile) = map.tile(object.cell, view.age) else { continue };
+                        let middle =
+                            (0.5 - object.anchor) * object.size + tile.offset * object.size / tile.size;
+                        let place = compose(object.position, object.rotation, DVec2::ONE, DVec2::ZERO);
+                        self.tile(
+                            &brush,
+                            tile,
+                            place * DAffine2::from_translation(middle) * flipped(object.cell, object.size),
+                        );
+                    }
+                }
+                LayerContent::Image { tile, repeats } => {
+                    map.tile(*tile, 0.0).into_iter().for_each(|tile| self.image_layer(&brush, tile, *repeats))
+                }
+                LayerContent::Group => {}
+            }
+        }
+    }
+
+    fn cells(&mut self, brush: &Brush, cells: &Cells, changes: Option<&Cells>) {
+        let (grid, margin) = (&brush.map.grid, brush.map.overhang);
+        let (low, high) = (brush.seen.0 - margin, brush.seen.1 + margin);
+        let places =
+            [low, high, dvec2(low.x, high.y), dvec2(high.x, low.y)].map(|corner| grid.place_at(corner));
+        let filled = cells.bounds.into_iter().chain(changes.and_then(|changes| changes.bounds));
+        let Some([first, last]) = filled.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
+        let first = first.max(places.into_iter().fold(IVec2::MAX, IVec2::min) - 1);
+        let last = last.min(places.into_iter().fold(IVec2::MIN, IVec2::max) + 1);
+
+        let is_hexagonal = matches!(grid.orientation, Orientation::Staggered { side, .. } if side > 0.0);
+        let (mut built, mut changed, mut budget) =
+            (cells.cursor(), changes.map(Cells::cursor), MAX_CELLS_IN_VIEW);
+        grid.walk(first, last.max(first - 1), |place| {
+            let cell = Some(changed.as_mut().map_or(0, |changed| changed(place))).filter(|cell| *cell != 0);
+            let cell = cell.unwrap_or_else(|| built(place));
+            if let Some(tile) = brush.map.tile(cell, brush.age) {
+                let (turned, size) = match is_hexagonal {
+                    true => {
+                        let degrees = 60.0
+                            * f64::from(
+                                u8::from(cell & FLIP_DIAGONAL != 0) + 2 * u8::from(cell & TURN_120 != 0),
+                            );
+                        (
+                            compose(DVec2::ZERO, degrees, DVec2::ONE, DVec2::ZERO)
+                                * flipped(cell & !FLIP_DIAGONAL, tile.size),
+                            tile.size,
+                        )
+                    }
+                    false => (
+                        flipped(cell, tile.size),
+                        if cell & FLIP_DIAGONAL == 0 { tile.size } else { dvec2(tile.size.y, tile.size.x) },
+                    ),
+                };
+                // A tile stands on the bottom left of its cell.
+                let middle =
+                    grid.corner(place) + dvec2(size.x / 2.0, grid.cell.y - size.y / 2.0) + tile.offset;
+                self.tile(brush, tile, DAffine2 { translation: turned.translation + middle, ..turned });
+            }
+            budget -= 1;
+            budget > 0
+        });
+    }
+
+    fn image_layer(&mut self, brush: &Brush, tile: &Tile, repeats: [bool; 2]) {
+        let copy =
+            |point: DVec2| DVec2::select(repeats.into(), (point / tile.size).floor(), DVec2::ZERO).as_ivec2();
+        let (first, last) = (copy(brush.seen.0), copy(brush.seen.1));
+        let copies = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
+        for copy in copies.take(MAX_CELLS_IN_VIEW) {
+            self.tile(
+                brush,
+                tile,
+                DAffine2::from_scale_angle_translation(tile.size, 0.0, copy.as_dvec2() * tile.size),
+            );
+        }
+    }
+
+    /// `place` takes the unit square to the layer's pixels.
+    #[inline]
+    fn tile(&mut self, brush: &Brush, tile: &Tile, place: DAffine2) {
+        let corners = [place.translation, place.translation + place.x_axis, place.translation + place.y_axis];
+        let [now, before] = brush.ends.map(|end| {
+            let [origin, across, down] = corners
+                .map(|corner| ((end.transform_point2(corner) * SUBPIXELS).round() / SUBPIXELS).as_vec2());
+            Affine2::from_cols(across - origin, down - origin, origin).into()
+        });
+        self.push(now, before, brush.ink, brush.regions.get(tile.picture as usize).copied(), 0);
+    }
+}
+
+/// From the unit square to a tile of some size around the origin, flipped as its cell says.
+#[inline]
+fn flipped(cell: u32, size: DVec2) -> DAffine2 {
+    let mirror =
+        dvec2(if cell & FLIP_X == 0 { 1.0 } else { -1.0 }, if cell & FLIP_Y == 0 { 1.0 } else { -1.0 });
+    let (across, down) = if cell & FLIP_DIAGONAL == 0 { (DVec2::X, DVec2::Y) } else { (DVec2::Y, DVec2::X) };
+    let (across, down) = (across * size.x * mirror, down * size.y * mirror);
+    DAffine2::from_cols(across, down, -(across + down) / 2.0)
+}

@@ -1,0 +1,159 @@
+//! Where a map's cells are, in each of Tiled's orientations.
+
+use glam::{DVec2, IVec2, dvec2, ivec2};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Orientation {
+    /// With the direction of drawing along each axis.
+    Orthogonal {
+        backwards: [bool; 2],
+    },
+    Isometric,
+    /// Hexagons, or with a `side` of 0 diamonds. Along `axis`, lines of this `parity` are shifted by half a cell.
+    Staggered {
+        axis: usize,
+        parity: i32,
+        side: f64,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub orientation: Orientation,
+    pub count: IVec2,
+    /// The size of the box around a cell.
+    pub cell: DVec2,
+}
+
+impl Grid {
+    /// From one cell to the next along each axis.
+    fn pitch(&self) -> DVec2 {
+        let Orientation::Staggered { axis, side, .. } = self.orientation else { return self.cell };
+        // Tiled rounds these cells to even sizes.
+        let mut pitch = ((self.cell / 2.0).floor() * 2.0).max(DVec2::splat(2.0));
+        pitch[axis] = (((pitch[axis] - side) / 2.0).trunc() + side).max(1.0);
+        pitch
+    }
+
+    pub fn size(&self) -> DVec2 {
+        let (count, pitch) = (self.count.as_dvec2(), self.pitch());
+        match self.orientation {
+            Orientation::Orthogonal { .. } => count * self.cell,
+            Orientation::Isometric => count.element_sum() * self.cell / 2.0,
+            Orientation::Staggered { axis, side, .. } => {
+                let mut size = count * pitch;
+                size[axis] += (pitch[axis] - side).max(0.0);
+                size[1 - axis] += if count[axis] > 1.0 { pitch[1 - axis] / 2.0 } else { 0.0 };
+                size
+            }
+        }
+    }
+
+    /// The top left of the box around a cell.
+    #[inline]
+    pub fn corner(&self, place: IVec2) -> DVec2 {
+        let at = place.as_dvec2();
+        match self.orientation {
+            Orientation::Orthogonal { .. } => at * self.cell,
+            Orientation::Isometric => {
+                dvec2(at.x - at.y + f64::from(self.count.y - 1), at.x + at.y) * self.cell / 2.0
+            }
+            Orientation::Staggered { axis, parity, .. } => {
+                let mut shift = DVec2::ZERO;
+                shift[1 - axis] = if place[axis] & 1 == parity { 0.5 } else { 0.0 };
+                (at + shift) * self.pitch()
+            }
+        }
+    }
+
+    pub fn centre(&self, place: IVec2) -> DVec2 {
+        self.corner(place) + self.cell / 2.0
+    }
+
+    /// The cell that holds a point.
+    pub fn place_at(&self, point: DVec2) -> IVec2 {
+        let rough = |point: DVec2| point.floor().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_ivec2();
+        match self.orientation {
+            Orientation::Orthogonal { .. } => rough(point / self.cell),
+            Orientation::Isometric => {
+                let steps = point / self.cell - dvec2(f64::from(self.count.y) / 2.0, 0.0);
+                rough(dvec2(steps.y + steps.x, steps.y - steps.x))
+            }
+            Orientation::Staggered { side, .. } => {
+                let distance = |place: &IVec2| match side == 0.0 {
+                    true => ((self.centre(*place) - point) / self.cell).abs().element_sum(),
+                    false => self.centre(*place).distance(point),
+                };
+                let near = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+                    .map(|back| rough(point / self.pitch()) - back);
+                near.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default()
+            }
+        }
+    }
+
+    /// An isometric map keeps its objects' places along its own axes, in units of a cell's height.
+    pub fn object_position(&self, written: DVec2) -> DVec2 {
+        let steps = written / self.cell.y;
+        match self.orientation {
+            Orientation::Isometric => {
+                dvec2(steps.x - steps.y + f64::from(self.count.y), steps.x + steps.y) * self.cell / 2.0
+            }
+            _ => written,
+        }
+    }
+
+    /// Visits the cells from `first` to `last` from the back to the front, for as long as `visit` says to.
+    pub fn walk(&self, first: IVec2, last: IVec2, mut visit: impl FnMut(IVec2) -> bool) {
+        let (columns, mut rows) = (first.x..=last.x, first.y..=last.y);
+        match self.orientation {
+            Orientation::Orthogonal { backwards } => {
+                let turn =
+                    |axis: usize, at: i32| if backwards[axis] { first[axis] + last[axis] - at } else { at };
+                rows.all(|y| columns.clone().all(|x| visit(ivec2(turn(0, x), turn(1, y)))))
+            }
+            Orientation::Isometric => (first.element_sum()..=last.element_sum()).all(|sum| {
+                (first.x.max(sum - last.y)..=last.x.min(sum - first.y)).all(|x| visit(ivec2(x, sum - x)))
+            }),
+            Orientation::Staggered { axis: 0, parity, .. } => rows.all(|y| {
+                [1 - parity, parity]
+                    .iter()
+                    .all(|own| columns.clone().filter(|x| x & 1 == *own).all(|x| visit(ivec2(x, y))))
+            }),
+            Orientation::Staggered { .. } => rows.all(|y| columns.clone().all(|x| visit(ivec2(x, y)))),
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_holds_what_is_near_its_centre() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..2000 {
+            let staggered = Orientation::Staggered {
+                axis: random.usize(..2),
+                parity: random.i32(0..2),
+                side: random.choice([0.0, 8.0]).unwrap(),
+            };
+            let orientation = random
+                .choice([
+                    Orientation::Orthogonal { backwards: [false; 2] },
+                    Orientation::Isometric,
+                    staggered,
+                ])
+                .unwrap();
+            let grid = Grid {
+                orientation,
+                count: ivec2(9, random.i32(1..9)),
+                cell: dvec2(32.0, random.choice([16.0, 32.0]).unwrap()),
+            };
+            let place = ivec2(random.i32(-50..50), random.i32(-50..50));
+            assert_eq!(
+                grid.place_at(grid.centre(place) + (dvec2(random.f64(), random.f64()) - 0.5) * 6.0),
+                place
+            );
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Tile maps. A map as it was loaded never changes; each entity that shows it keeps what scripts have changed.
+
+mod grid;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2, Vec4};
+pub use grid::{Grid, Orientation};
+
+use super::{Slot, World};
+
+/// A cell's other bits say how its tile is flipped and turned.
+pub const TILE_ID: u32 = 0x0fff_ffff;
+const CHUNK_BITS: i32 = 5;
+const CHUNK_CELLS: usize = 1 << (2 * CHUNK_BITS);
+
+pub struct TileMap {
+    pub grid: Grid,
+    /// By global id.
+    pub tiles: Vec<Option<Tile>>,
+    /// Groups too, each before its own.
+    pub layers: Vec<MapLayer>,
+    pub parallax_origin: DVec2,
+    /// How far any tile sticks out of its cell.
+    pub(super) overhang: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct Tile {
+    /// Among the map's pictures.
+    pub picture: u32,
+    pub size: DVec2,
+    pub offset: DVec2,
+    /// As an object: where its place is on it.
+    pub alignment: Option<DVec2>,
+    /// Tiles' ids, with seconds.
+    pub animation: Vec<(u32, f64)>,
+}
+
+/// With all that its groups add.
+#[derive(Clone)]
+pub struct MapLayer {
+    /// Its groups', and last its own.
+    pub names: Vec<String>,
+    pub is_visible: bool,
+    pub tint: Vec4,
+    pub offset: DVec2,
+    pub parallax: DVec2,
+    pub content: LayerContent,
+}
+
+impl Default for MapLayer {
+    fn default() -> Self {
+        let (tint, offset, parallax) = (Vec4::ONE, DVec2::ZERO, DVec2::ONE);
+        Self { names: Vec::new(), is_visible: true, tint, offset, parallax, content: LayerContent::Group }
+    }
+}
+
+#[derive(Clone)]
+pub enum LayerContent {
+    Cells(Cells),
+    Objects(Vec<TileObject>),
+    Image { tile: u32, repeats: [bool; 2] },
+    Group,
+}
+
+#[derive(Clone)]
+pub struct TileObject {
+    /// Among all the map's objects, from 1.
+    pub index: u32,
+    pub cell: u32,
+    pub position: DVec2,
+    pub size: DVec2,
+    pub anchor: DVec2,
+    pub rotation: f64,
+}
+
+/// Only the chunks that hold something take room.
+#[derive(Clone, Default)]
+pub struct Cells {
+    chunks: HashMap<IVec2, Box<[u32; CHUNK_CELLS]>>,
+    /// The first and last cell of the box around all that was set.
+    pub(super) bounds: Option<[IVec2; 2]>,
+}
+
+impl Cells {
+    fn locate(place: IVec2) -> (IVec2, usize) {
+        let inside = place & ((1 << CHUNK_BITS) - 1);
+        (place >> CHUNK_BITS, (inside.y << CHUNK_BITS | inside.x) as usize)
+    }
+
+    pub fn set(&mut self, place: IVec2, cell: u32) {
+        if cell != 0 {
+            let (chunk, index) = Self::locate(place);
+            self.chunks.entry(chunk).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] = cell;
+            self.bounds =
+                Some(self.bounds.map_or([place; 2], |[first, last]| [first.min(place), last.max(place)]));
+        }
+    }
+
+    /// Looks a chunk up only when the place has left the last one.
+    pub(super) fn cursor(&self) -> impl FnMut(IVec2) -> u32 {
+        let mut last = (IVec2::MAX, None);
+        move |place| {
+            let (chunk, index) = Self::locate(place);
+            if chunk != last.0 {
+                last = (chunk, self.chunks.get(&chunk));
+            }
+            last.1.map_or(0, |cells| cells[index])
+        }
+    }
+}
+
+impl TileMap {
+    pub fn new(grid: Grid, tiles: Vec<Option<Tile>>, layers: Vec<MapLayer>, parallax_origin: DVec2) -> Self {
+        let reach =
+            |tile: &Tile| tile.size.max_element() - grid.cell.min_element() + tile.offset.abs().max_element();
+        let in_cells = |id: &usize| {
+            !layers.iter().any(
+                |layer| matches!(layer.content, LayerContent::Image { tile, .. } if tile as usize == *id),
+            )
+        };
+        let overhang = (0..tiles.len())
+            .filter(in_cells)
+            .filter_map(|id| tiles[id].as_ref())
+            .map(reach)
+            .fold(0.0, f64::max);
+        Self { grid, tiles, layers, parallax_origin, overhang }
+    }
+
+    /// The tile that a cell shows after some time.
+    pub(super) fn tile(&self, cell: u32, age: f64) -> Option<&Tile> {
+        let tile = self.tiles.get((cell & TILE_ID) as usize)?.as_ref()?;
+        if tile.animation.is_empty() {
+            return Some(tile);
+        }
+        let mut left = (age + 1e-6) % tile.animation.iter().map(|(_, seconds)| seconds).sum::<f64>();
+        let is_now = |(_, seconds): &&(u32, f64)| {
+            left -= seconds;
+            left < 0.0
+        };
+        tile.animation
+            .iter()
+            .find(is_now)
+            .map_or(Some(tile), |(id, _)| self.tiles.get(*id as usize)?.as_ref())
+    }
+}
+
+/// What one entity has made of its map.
+#[derive(Clone, Default)]
+pub struct MapView {
+    /// The one layer or group that it shows, if not all.
+    pub layer: Option<String>,
+    /// The objects that have become entities.
+    pub hidden_objects: HashSet<u32>,
+    /// By a layer's name. An emptied cell is `EMPTIED`, since 0 means unchanged.
+    pub(super) changes: HashMap<String, Cells>,
+    pub(super) age: f64,
+}
+
+pub(super) const EMPTIED: u32 = !TILE_ID;
+
+impl MapView {
+    pub fn change(&mut self, layer: &str, place: IVec2, cell: u32) {
+        self.changes
+            .entry(layer.to_owned())
+            .or_default()
+            .set(place, if cell & TILE_ID == 0 { EMPTIED } else { cell });
+    }
+
+    pub fn forget_changes(&mut self) {
+        self.changes.clear();
+    }
+}
+
+impl World {
+    pub fn set_map(&mut self, image: u32, map: Option<Arc<TileMap>>) {
+        _ = match map {
+            Some(map) => self.maps.insert(image, map),
+            None => self.maps.remove(&image),
+        };
+    }
+
+    pub fn map_of(&self, slot: Slot) -> Option<&TileMap> {
+        self.maps.get(&self.image(slot)).map(Arc::as_ref)
+    }
+
+    pub fn map_view(&mut self, slot: Slot) -> &mut MapView {
+        self.map_views.entry(slot).or_default()
+    }
+
+    /// With its flips. `layer` is an index.
+    pub fn cell(&self, slot: Slot, layer: usize, place: IVec2) -> u32 {
+        let Some(MapLayer { names, content: LayerContent::Cells(cells), .. }) =
+            self.map_of(slot).and_then(|map| map.layers.get(layer))
+        else {
+            return 0;
+        };
+        let changes = self.map_views.get(&slot).and_then(|view| view.changes.get(names.last()?));
+        match changes.map_or(0, |changes| changes.cursor()(place)) {
+            0 => cells.cursor()(place),
+            EMPTIED => 0,
+            changed => changed,
+        }
+    }
+}
