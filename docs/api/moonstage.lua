@@ -37,8 +37,8 @@ utf8 = {}
 ---@field dithering? boolean Breaks up the bands in faint gradients. Default false.
 ---@field pause_when_minimized? boolean Whether minimising suspends the game. Default true.
 ---@field dead_zone? number How far a stick moves before it counts. Default 0.2.
----@field sound? boolean Whether the game needs sound effects. It is only checked, as nothing is played yet.
----@field music? boolean Whether the game needs music. It is only checked, as nothing is played yet.
+---@field sound? boolean False silences every bus but `"music"`. Default true.
+---@field music? boolean False silences the bus `"music"`. Default true.
 ---@field tick_rate? number Ticks a second, from 1 to 1000. Default 60.
 ---@field id? string Names the folder of the game's saves and the player's mods. Default: the name of the game's folder.
 ---@field api? integer The version of this API that the game was written for. Absent means 1.
@@ -66,12 +66,15 @@ utf8 = {}
 ---@field line ms.LineClass A line through points.
 ---@field polygon ms.PolygonClass A filled polygon.
 ---@field text ms.TextClass Plain text.
+---@field tilemap ms.TilemapClass A map from Tiled.
+---@field particles ms.ParticlesClass An emitter of particles.
 ---@field scene ms.SceneClass The root that `scene` returns.
 ---@field layer ms.LayerClass A further layer, to add to a scene.
 ---@field director ms.Director The stack of scenes.
 ---@field load ms.Load Loads during play, for the scene whose code is running.
 ---@field window ms.Window The window.
 ---@field input ms.Input The state of keys, pointers and pads.
+---@field audio ms.Audio Music, and the volumes of buses.
 ---@field time ms.Time The game's clock.
 ---@field save ms.Save Data that outlives the run.
 ---@field mod ms.Mods The installed mods.
@@ -204,24 +207,45 @@ function Preload:cancel() end
 ---@class ms.Load
 local Load = {}
 
----Loads a PNG or JPEG file.
+---Loads a PNG, JPEG, WebP, BMP, GIF, SVG or Aseprite file, or a picture of an atlas.
 ---@param path string
 ---@param options? ms.ImageOptions
 ---@return ms.Image
 function Load.image(path, options) end
 
----Loads an image as a grid of equal frames, numbered from 1 along the rows.
+---Loads an image as a grid of equal frames, numbered from 1 along the rows. An atlas, a GIF and an Aseprite
+---file have frames of their own, and need no options.
 ---@param path string
----@param options ms.SheetOptions
+---@param options? ms.SheetOptions
 ---@return ms.Image
 function Load.sheet(path, options) end
 
----Ends this scene's use of an image. It is freed if no other scene uses it and no sprite shows it.
----@param image ms.Image
-function Load.unload(image) end
+---Loads a map from Tiled, as TMX or JSON, with its tilesets, templates and images.
+---@param path string
+---@param options? ms.MapOptions
+---@return ms.Map
+function Load.tilemap(path, options) end
+
+---Loads a WAV, Ogg Vorbis, MP3 or FLAC file of up to 10 minutes, and decodes it whole.
+---@param path string
+---@return ms.Sound
+function Load.sound(path) end
+
+---Loads a file of the same formats, to be decoded as it plays.
+---@param path string
+---@return ms.Sound
+function Load.music(path) end
+
+---Ends this scene's use of an asset. It is freed if no other scene uses it and no entity shows it.
+---@param asset ms.Image|ms.Map|ms.Sound
+function Load.unload(asset) end
 
 ---@class ms.ImageOptions
 ---@field filter? ms.Filter Default `"linear"`; `"nearest"` keeps pixel art sharp.
+---@field name? string In an atlas: a picture, or the numbered pictures that start with this.
+---@field width? integer For an SVG: the pixels to draw it at. With one side, the other keeps the proportions.
+---@field height? integer For an SVG.
+---@field color_key? ms.Color Pixels of exactly this colour become transparent.
 
 ---Give a count or a size for each axis. An axis with neither has one frame.
 ---@class ms.SheetOptions: ms.ImageOptions
@@ -238,6 +262,11 @@ function Load.unload(image) end
 ---@field height integer Of one frame.
 ---@field frames integer How many it has.
 ---@field loaded boolean Whether it is in memory now.
+local Image = {}
+
+---The names of its Aseprite tags, for `animate`.
+---@return string[]
+function Image:tags() end
 
 -- # Entities
 
@@ -441,18 +470,21 @@ function Handle:resume() end
 ---@field frame integer From 1.
 local Sprite = {}
 
----Plays frames of its sheet, in place of the animation before. By default all, at 10 a second, for ever.
+---Plays frames of its sheet, in place of the animation before. By default all, for ever, at the file's own
+---pace or else 10 a second.
 ---@param options? ms.AnimateOptions
 ---@return ms.Handle
 function Sprite:animate(options) end
 
 ---@class ms.AnimateOptions: ms.ModifierOptions
+---@field tag? string An Aseprite tag, in place of `frames`.
 ---@field frames? integer[] The frames to show, in any order.
 ---@field first? integer With `last`, in place of `frames`. Default 1.
 ---@field last? integer Default: the sheet's last. Below `first`, it plays backwards.
----@field fps? number Frames a second.
+---@field fps? number Frames a second, in place of the file's own durations.
 ---@field durations? number[] Seconds for each frame, in place of `fps`.
 ---@field count? integer How many times to play. It then stays on the last frame.
+---@field on_frame? fun(self: any, frame: integer) As each frame is shown.
 ---@field on_loop? fun(self: any, rounds: integer) Each time that it starts over.
 
 ---A rectangle of `width` by `height`.
@@ -576,6 +608,192 @@ function Camera:view_to_scene(x, y) end
 ---@return number, number
 function Camera:scene_to_view(x, y) end
 
+-- # Maps
+
+---@class ms.MapOptions
+---@field filter? ms.Filter Default `"linear"`.
+
+---What `load.tilemap` returns: the file as it was saved. The tables that it gives are copies.
+---@class ms.Map
+---@field width integer In pixels.
+---@field height integer In pixels.
+---@field columns integer Cells across.
+---@field rows integer Cells down.
+---@field tile_width integer Of a cell.
+---@field tile_height integer Of a cell.
+---@field background string? As `"#rrggbbaa"`. It is not drawn.
+---@field properties table<string, any> The map's custom properties.
+---@field loaded boolean Whether it is in memory now.
+local Map = {}
+
+---Its layers from the bottom up, each group before its members.
+---@return ms.MapLayer[]
+function Map:layers() end
+
+---The objects of one layer, or of all.
+---@param layer? string
+---@return ms.MapObject[]
+function Map:objects(layer) end
+
+---A tile's class and custom properties.
+---@param id integer As `get_tile` gives it.
+---@return { type: string, properties: table<string, any> }
+function Map:tile(id) end
+
+---`kind` is `"tiles"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled.
+---@alias ms.MapLayer { name: string, kind: string, type: string, visible: boolean, properties: table<string, any> }
+
+---`type` is its class in Tiled. `x` and `y` are where its anchor is, in the map's pixels.
+---@alias ms.MapObject { id: integer, name: string, type: string, layer: string, shape: string, x: number, y: number, width: number, height: number, anchor_x: number, anchor_y: number, rotation: number, visible: boolean, points: number[][]?, text: string?, tile: integer?, properties: table<string, any> }
+
+---Draws a map, and takes its size. Its anchor is 0.5, as any entity's. Columns and rows count from 0.
+---@class ms.Tilemap: ms.Entity
+---@field map ms.Map? Setting another forgets the changed cells.
+---@field layer string? Draws only this layer or group. Default: all.
+local Tilemap = {}
+
+---A cell's tile, or 0 for none, and whether it is flipped in x, in y and diagonally.
+---@param layer string
+---@param column integer
+---@param row integer
+---@return integer, boolean, boolean, boolean
+function Tilemap:get_tile(layer, column, row) end
+
+---Changes a cell, for this entity only.
+---@param layer string
+---@param column integer
+---@param row integer
+---@param id integer 0 empties it.
+---@param flips? ms.TileFlips
+function Tilemap:set_tile(layer, column, row, id, flips) end
+
+---@class ms.TileFlips
+---@field flip_x? boolean
+---@field flip_y? boolean
+---@field flip_diagonal? boolean
+
+---The column and row at a point in scene coordinates.
+---@param x number
+---@param y number
+---@return integer, integer
+function Tilemap:to_cell(x, y) end
+
+---The middle of a cell, in scene coordinates.
+---@param column integer
+---@param row integer
+---@return number, number
+function Tilemap:from_cell(column, row) end
+
+---Makes a child for each object whose `type` has a maker, and returns them. The map stops drawing those objects.
+---@param makers table<string, any> By type: a class, or a function of the object, whose `x` and `y` are then its middle in the tilemap's space.
+---@param layer? string Default: every object layer.
+---@return any[]
+function Tilemap:spawn(makers, layer) end
+
+-- # Particles
+
+---An emitter. A range is one number, or `{ least, most }`. `width` and `height` are a particle's.
+---@class ms.Particles: ms.Entity
+---@field image ms.Image? A sheet plays once over a life. Default: a dot of 8 pixels.
+---@field count integer Read-only. How many are alive.
+---@field emitting boolean False stops the steady flow, but not bursts. Default true.
+---@field rate number Particles a second. Default 50.
+---@field limit number The most that are alive at once. Default 10,000.
+---@field shape ms.EmitterShape Where they are born. Default `"point"`.
+---@field area_width number Of the shape. Default 0.
+---@field area_height number Of the shape. Default 0.
+---@field lifetime number|number[] A range, in seconds. Default 1.
+---@field speed number|number[] A range, in pixels a second. Default 100.
+---@field direction number Degrees clockwise from the right. Default -90, which is up.
+---@field spread number The whole angle around `direction`. Default 360.
+---@field gravity_x number Pixels a second, per second.
+---@field gravity_y number Pixels a second, per second.
+---@field radial_acceleration number Away from where the emitter was at the birth.
+---@field drag number Slows them: at 1, by about 63% in a second. Default 0.
+---@field start_rotation number|number[] A range, in degrees. Default 0.
+---@field spin number|number[] A range, in degrees a second. Default 0.
+---@field sizes number|number[] Up to 32 scales, spread evenly over a life. Default 1.
+---@field size_variation number From 0 to 1: each is smaller by up to this share. Default 0.
+---@field colors string|ms.Color[] Up to 32, spread evenly over a life. Default: white, fading out.
+---@field attached boolean They move with the emitter. By default they are left behind.
+local Particles = {}
+
+---Emits some at once, when particles next move.
+---@param count integer
+function Particles:burst(count) end
+
+---Removes all of its particles.
+function Particles:clear() end
+
+---@alias ms.EmitterShape "point"|"circle"|"ring"|"box"
+
+-- # Sound
+
+---What `load.sound` and `load.music` return.
+---@class ms.Sound
+---@field duration number In seconds.
+---@field loaded boolean Whether it is in memory now.
+local Sound = {}
+
+---Starts a voice. One that loops ends with its scene.
+---@param options? ms.PlayOptions
+---@return ms.Voice
+function Sound:play(options) end
+
+---@class ms.PlayOptions
+---@field volume? number From 0 to 1, the default.
+---@field pitch? number The speed, from 0.05 to 8. Default 1.
+---@field pan? number From -1 for left to 1 for right. Default 0.
+---@field loop? boolean Default false, and true for `play_music`.
+---@field bus? string Any name. Default `"sound"`, and `"music"` for music.
+---@field fade? number Seconds to fade in over. Default 0.
+---@field on_finish? fun() When it has played to its end. Not called when it is stopped.
+
+---One playing of a sound.
+---@class ms.Voice
+---@field volume number From 0 to 1.
+---@field pitch number From 0.05 to 8.
+---@field pan number From -1 to 1.
+---@field position number Read-only. Seconds into the sound, counted in ticks.
+---@field paused boolean Read-only.
+---@field done boolean Read-only. It has finished or was stopped.
+local Voice = {}
+
+---Ends it, without `on_finish`.
+---@param fade? number Seconds to fade out over. Default 0.
+function Voice:stop(fade) end
+
+---Holds it until `resume`.
+function Voice:pause() end
+
+---Lets it go on.
+function Voice:resume() end
+
+---`ms.audio`. Call these with a dot.
+---@class ms.Audio
+local Audio = {}
+
+---Plays music in place of the music before, which fades out over `fade`. It loops and outlives scenes. Music that
+---is already playing goes on, with the new volume, pitch and pan.
+---@param music ms.Sound
+---@param options? ms.PlayOptions
+---@return ms.Voice
+function Audio.play_music(music, options) end
+
+---Ends what `play_music` started.
+---@param fade? number Seconds to fade out over. Default 0.
+function Audio.stop_music(fade) end
+
+---Sets a bus's volume. `"master"` multiplies all the others.
+---@param bus string
+---@param volume number From 0 to 1.
+function Audio.set_volume(bus, volume) end
+
+---A bus's volume, which is 1 until it is set.
+---@param bus string
+---@return number
+function Audio.volume(bus) end
+
 -- # Classes
 
 ---A kind of entity, or a class made from one. Calling it with a table of properties makes an entity.
@@ -608,6 +826,12 @@ function Class:extend(fields) end
 
 ---@class ms.TextClass: ms.Class
 ---@overload fun(properties?: ms.Text|{}): ms.Text
+
+---@class ms.TilemapClass: ms.Class
+---@overload fun(properties?: ms.Tilemap|{}): ms.Tilemap
+
+---@class ms.ParticlesClass: ms.Class
+---@overload fun(properties?: ms.Particles|{}): ms.Particles
 
 ---@class ms.LayerClass: ms.Class
 ---@overload fun(properties?: ms.Layer|{}): ms.Layer
@@ -1142,6 +1366,15 @@ function Test:stats() end
 ---The toasts raised since this was last asked.
 ---@return string[]
 function Test:toasts() end
+
+---The paths of the sounds that have started since this was last asked.
+---@return string[]
+function Test:sounds() end
+
+---The left and right samples that the present voices would give from now, at 48 kHz, from the real mixer.
+---@param seconds number Up to 60.
+---@return number[], number[]
+function Test:mix(seconds) end
 
 ---Red, green, blue and alpha from 0 to 255, from the real renderer.
 ---@param x number
