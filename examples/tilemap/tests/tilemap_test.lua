@@ -1,0 +1,23 @@
+describe("tilemap", function()
+  it("spawns the walker where the map has it", function(t)
+    local walker = t.scene:find("walker")
+    expect({ t.scene:find("level"):to_cell(walker.x, walker.y) }).to_equal { 14, 14 }
+  end)
+
+  it("stops the walker at a rock", function(t)
+    t:key_down("up")
+    t:step(60)
+    expect(t.scene:find("walker").y).to_be_near(14 * 16 + 5, 1.5)
+  end)
+
+  it("lets the walker onto the river only over planks", function(t)
+    local level, walker = t.scene:find("level"), t.scene:find("walker")
+    t:key_down("right")
+    t:step(60)
+    expect((level:to_cell(walker.x, walker.y))).to_be(16)
+    t:press("space")
+    t:step(60)
+    expect((level:get_tile("ground", 17, 14))).to_be(10)
+    expect((level:to_cell(walker.x, walker.y))).to_be(17)
+  end)
+end)
