@@ -90,14 +90,12 @@ function game.scene(res)
   for _, tilt in ipairs { -12, 12 } do
     scene:add(ms.rect { x = 230, y = 504, width = 120, height = 18, rotation = tilt, color = "#6b4430" })
   end
-  scene:add(
-    ms.polygon {
-      x = 570,
-      y = 490,
-      points = { { -140, 0 }, { 140, 0 }, { 115, 30 }, { -115, 30 } },
-      color = "#5560b8",
-    }
-  )
+  scene:add(ms.polygon {
+    x = 570,
+    y = 490,
+    points = { { -140, 0 }, { 140, 0 }, { 115, 30 }, { -115, 30 } },
+    color = "#5560b8",
+  })
   local ground = scene:add(ms.rect { x = 400, y = 560, width = 800, height = 80, color = "#1f2450" })
   ground:add(ms.text { text = "Click for a burst", font_size = 18, color = "#aab0e8" })
   return scene
