@@ -1,0 +1,92 @@
+local media = require("media")
+local ms = require("moonstage")
+
+it("keeps music's place in a new file", function(t)
+  local music = ms.audio.play_music(ms.load.music("sounds/long.flac"))
+  t:step(2)
+  t:edit("assets/sounds/long.flac", t:read("assets/sounds/left.wav"))
+  t:step()
+  local left, right = t:mix(0.05)
+  expect(music.done).to_be_false()
+  expect(media.peak(left)).to_be_near(0.5, 0.02)
+  expect(media.peak(right)).to_be(0)
+end)
+
+it("reloads a sound", function(t)
+  local sound = ms.load.sound("sounds/sine.wav")
+  t:step()
+  t:edit("assets/sounds/sine.wav", t:read("assets/sounds/long.flac"))
+  expect(sound.duration).to_be_near(0.5)
+end)
+
+it("reloads a template", function(t)
+  t:edit("assets/maps/a.tx", '<template><object type="old"/></template>')
+  local map = media.map(t, '<objectgroup name="things"><object template="a.tx"/></objectgroup>')
+  expect(map:objects()[1].type).to_be("old")
+  t:edit("assets/maps/a.tx", '<template><object type="new"/></template>')
+  expect(map:objects()[1].type).to_be("new")
+end)
+
+describe("a game with every kind of asset", function()
+  before_each(function(t)
+    t:edit(
+      "scripts/other.lua",
+      [[
+      local ms = require "moonstage"
+      local other = {}
+      function other.resources(load)
+        return { map = load.tilemap("maps/level.tmx"), hero = load.sheet("images/hero.aseprite"), tune = load.music("sounds/long.flac"), hum = load.sound("sounds/sine.wav") }
+      end
+      function other.scene(res)
+        local scene = ms.scene {}
+        scene:add(ms.tilemap { name = "level", map = res.map }):set_tile("ground", 1, 1, 3)
+        scene:add(ms.sprite { image = res.hero }):animate { tag = "walk" }
+        scene:add(ms.particles { name = "smoke", rate = 60, lifetime = 9 })
+        ms.audio.play_music(res.tune, { volume = 0.5 })
+        res.hum:play { loop = true, volume = 0.25 }
+        return scene
+      end
+      return other]]
+    )
+    ms.director.replace("other")
+    t:step(10)
+    t.scene:find("level"):set_tile("ground", 0, 0, 2)
+    t:sounds()
+  end)
+
+  for _, path in ipairs {
+    "scripts/other.lua",
+    "assets/maps/level.tmx",
+    "assets/tilesets/tiles.tsx",
+    "assets/sounds/long.flac",
+    "assets/images/hero.aseprite",
+  } do
+    it("is not changed by saving " .. path, function(t)
+      local function state()
+        local level = t.scene:find("level")
+        return {
+          t:hash(),
+          t.scene:find("smoke").count,
+          level:get_tile("ground", 0, 0),
+          media.peak((t:mix(0.02))),
+          (level:get_tile("ground", 1, 1)),
+        }
+      end
+      local before = state()
+      t:edit(path, t:read(path) .. "\n")
+      expect(state()).to_equal(before)
+      expect(t:sounds()).to_equal {}
+    end)
+  end
+
+  it("takes new settings and tiles from its script", function(t)
+    local count = t.scene:find("smoke").count
+    t:edit("scripts/other.lua", function(text)
+      return (text:gsub("rate = 60", "rate = 600"):gsub("1, 1, 3", "1, 1, 4"))
+    end)
+    t:step(6)
+    expect(t.scene:find("smoke").count).to_be_near(count + 60, 1)
+    expect((t.scene:find("level"):get_tile("ground", 1, 1))).to_be(4)
+    expect((t.scene:find("level"):get_tile("ground", 0, 0))).to_be(2)
+  end)
+end)
