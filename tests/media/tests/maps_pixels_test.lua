@@ -1,5 +1,4 @@
 local media = require("media")
-local ms = require("moonstage")
 
 local function show(t, body, attributes, options)
   return media.tilemap(t, media.map(t, body, attributes, options))

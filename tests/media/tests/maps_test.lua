@@ -167,15 +167,13 @@ for name, attributes in pairs {
   hexagonal = { orientation = "hexagonal", hexsidelength = 4, staggeraxis = "x", staggerindex = "even" },
 } do
   it("finds the cells of a moved, turned and scaled map that is " .. name, function(t)
-    local level = t.scene:add(
-      ms.tilemap {
-        map = media.map(t, media.layer("1,1,1,1"), attributes),
-        x = 9,
-        y = 20,
-        rotation = 30,
-        scale = 2,
-      }
-    )
+    local level = t.scene:add(ms.tilemap {
+      map = media.map(t, media.layer("1,1,1,1"), attributes),
+      x = 9,
+      y = 20,
+      rotation = 30,
+      scale = 2,
+    })
     for column = -3, 3 do
       for row = -3, 3 do
         local x, y = level:from_cell(column, row)

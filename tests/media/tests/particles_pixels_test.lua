@@ -2,22 +2,21 @@ local media = require("media")
 local ms = require("moonstage")
 
 local function burst(t, count, settings)
-  local sparks = t.scene:add(
-    ms.particles {
-      image = ms.load.image("images/yellow.png"),
-      x = 32,
-      y = 32,
-      emitting = false,
-      speed = 0,
-      colors = "#ffffff",
-      lifetime = 2,
-    }
-  )
+  local sparks = t.scene:add(ms.particles {
+    image = ms.load.image("images/yellow.png"),
+    x = 32,
+    y = 32,
+    emitting = false,
+    speed = 0,
+    colors = "#ffffff",
+    lifetime = 2,
+  })
   for key, value in pairs(settings) do
     sparks[key] = value
   end
   sparks:snap()
   sparks:burst(count)
+  t:step()
   return sparks
 end
 
@@ -52,3 +51,13 @@ for attached, picture in pairs { no = "Y.", yes = ".Y" } do
     expect(media.at(t, 32, 32) .. media.at(t, 10, 32)).to_be(picture)
   end)
 end
+
+it("bursts in two places in one tick", function(t)
+  local sparks = burst(t, 0, {})
+  for _, x in ipairs { 10, 50 } do
+    sparks.x = x
+    sparks:burst(1)
+  end
+  t:step(2)
+  expect(media.at(t, 10, 32) .. media.at(t, 50, 32)).to_be("YY")
+end)

@@ -73,7 +73,13 @@ describe("a game with every kind of asset", function()
         }
       end
       local before = state()
-      t:edit(path, t:read(path) .. "\n")
+      -- The bytes change and the meaning does not: a layer's name, the encoder's name, or a blank line.
+      local old = t:read(path)
+      local new = path:find("aseprite") and old:gsub("body", "skin")
+        or path:find("flac") and old:gsub("reference", "Reference")
+        or old .. "\n"
+      expect(new == old).to_be_false()
+      t:edit(path, new)
       expect(state()).to_equal(before)
       expect(t:sounds()).to_equal {}
     end)

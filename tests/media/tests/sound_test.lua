@@ -92,13 +92,13 @@ it("fades in and out", function(t)
   expect(voice.done).to_be_true()
 end)
 
-it("does not cut a fade short when stopped during its fade in", function(t)
+it("takes the whole fade out when stopped during its fade in", function(t)
   local voice = sine():play { loop = true, fade = 1 }
   t:step(30)
   voice:stop(1)
-  t:step(15)
+  t:step(45)
   expect(voice.done).to_be_false()
-  expect(level(t)).to_be_near(0.15, 0.05)
+  expect(level(t)).to_be_near(0.0625, 0.01)
 end)
 
 it("pauses and resumes", function(t)
@@ -157,10 +157,18 @@ it("lets a finish callback play the next sound", function(t)
   expect(rounds).to_be(6)
 end)
 
-it("keeps music through a flood of effects and loops", function()
+it("keeps music through a flood of effects", function()
   local music = ms.audio.play_music(ms.load.music("sounds/long.flac"), { loop = false })
   for _ = 1, 1000 do
     sine():play()
   end
   expect(music.done).to_be_false()
 end)
+
+for _, call in ipairs { "sound", "music" } do
+  it("plays a FLAC with an ID3v1 tag as " .. call, function(t)
+    t:edit("assets/tagged.flac", t:read("assets/sounds/long.flac") .. "TAG" .. string.rep("\0", 125))
+    ms.load[call]("tagged.flac"):play()
+    expect(level(t)).to_be_near(0.5, 0.01)
+  end)
+end
