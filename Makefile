@@ -31,6 +31,7 @@ bench: build
 	@benches/compare $(MOONSTAGE)
 	@benches/reload $(MOONSTAGE)
 	@benches/mods $(MOONSTAGE)
+	@benches/maps $(MOONSTAGE)
 
 lint:
 	@.ci/install build lint

@@ -26,6 +26,12 @@ fn reload_suite_passes() {
 }
 
 #[test]
+fn media_suite_passes() {
+    passes(&repository().join("tests/media"), &["--backend", "gl"]);
+    passes(&repository().join("tests/media"), &["--backend", "vulkan", "--filter", "pixels_test"]);
+}
+
+#[test]
 fn mods_suite_passes() {
     Process::start(moonstage().arg("test").arg(repository().join("tests/mods"))).finish().succeeds();
 }

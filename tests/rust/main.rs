@@ -9,6 +9,8 @@ mod layering;
 mod mods;
 mod replay;
 #[cfg(target_os = "linux")]
+mod samples;
+#[cfg(target_os = "linux")]
 mod saves;
 mod support;
 mod test_runner;

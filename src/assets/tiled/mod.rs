@@ -85,7 +85,10 @@ impl Loader<'_> {
     fn add_layers(&mut self, parent: &Value, outer: &MapLayer) -> Result<(), String> {
         for layer in parent.list("layers") {
             let name = layer.text("name");
-            let tint = color(layer.text("tintcolor"))
+            let tint = Some(layer.text("tintcolor"))
+                // Tiled itself takes no tint without it.
+                .filter(|text| text.starts_with('#'))
+                .and_then(color)
                 .map_or(Vec4::ONE, |bytes| Vec4::from(bytes.map(f32::from)) / 255.0);
             let own = MapLayer {
                 names: [&outer.names[..], &[name.to_owned()]].concat(),

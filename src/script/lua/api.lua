@@ -1,5 +1,6 @@
 -- The module that scripts get from `require "moonstage"`.
 
+local assets = require("assets")
 local audio = require("audio")
 local check = require("check")
 local classes = require("classes")
@@ -7,7 +8,6 @@ local director = require("director")
 local errors = require("errors")
 local events = require("events")
 local host = require("host")
-local assets = require("assets")
 local input = require("input")
 local modifiers = require("modifiers")
 local opaque = require("opaque")

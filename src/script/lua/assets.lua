@@ -39,7 +39,7 @@ assets.by_id = {}
 local cache = journal.fix(setmetatable({}, { __mode = "v" }))
 assets.cache = cache
 
----@type fun(asset: Asset): Asset Stands in for an asset in a build on the side. Set by reload/assets.lua.
+---@type fun(asset: Asset): Asset Stands in for an asset in a build on the side. Set by reload/swaps.lua.
 assets.sketch = nil
 
 ---@param asset Asset

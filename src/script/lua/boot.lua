@@ -1,11 +1,11 @@
 -- The stages from main.lua to the first scene. Rust calls them one by one, and a reload all at once.
 
 local api = require("api")
+local assets = require("assets")
 local camera = require("camera")
 local director = require("director")
 local errors = require("errors")
 local host = require("host")
-local assets = require("assets")
 local input = require("input")
 local scenes = require("scenes")
 local stack = require("stack")

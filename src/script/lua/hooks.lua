@@ -1,6 +1,7 @@
 -- What Rust calls: the steps of the lifecycle and the phases of a tick.
 
 local api = require("api")
+local assets = require("assets")
 local boot = require("boot")
 local camera = require("camera")
 local classes = require("classes")
@@ -8,7 +9,6 @@ local director = require("director")
 local entity = require("entity")
 local events = require("events")
 local host = require("host")
-local assets = require("assets")
 local input = require("input")
 local journal = require("journal")
 local loader = require("mods/loader")
@@ -120,6 +120,7 @@ if journal.is_kept then
 end
 
 -- With -1, the first collection waits until the heap has grown: so far there is next to no garbage.
+collectgarbage("setpause", 400)
 collectgarbage("restart", -1)
 
 return hooks

@@ -1,9 +1,9 @@
 -- Loading that spans ticks: `ms.director.preload`.
 
+local assets = require("assets")
 local check = require("check")
 local errors = require("errors")
 local host = require("host")
-local assets = require("assets")
 local modules = require("modules")
 local opaque = require("opaque")
 local ownership = require("ownership")

@@ -1,11 +1,11 @@
 -- The life of one scene: its module, `resources`, `scene` and `populate`, and its end.
 
+local assets = require("assets")
 local classes = require("classes")
 local entity = require("entity")
 local errors = require("errors")
 local events = require("events")
 local host = require("host")
-local assets = require("assets")
 local journal = require("journal")
 local modules = require("modules")
 local native = require("native")

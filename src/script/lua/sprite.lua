@@ -1,10 +1,10 @@
 -- `ms.sprite`, and its frame animation.
 
+local assets = require("assets")
 local check = require("check")
 local classes = require("classes")
 local errors = require("errors")
 local host = require("host")
-local assets = require("assets")
 local journal = require("journal")
 local modifiers = require("modifiers")
 local native = require("native")

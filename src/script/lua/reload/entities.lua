@@ -1,8 +1,8 @@
 -- Views of entities, and how a patch changes the tree.
 
+local assets = require("assets")
 local entity = require("entity")
 local host = require("host")
-local assets = require("assets")
 local journal = require("journal")
 local native = require("native")
 local sequence = require("reload/sequence")

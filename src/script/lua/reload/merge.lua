@@ -3,7 +3,6 @@
 --
 -- docs/architecture.md has the whole plan.
 
-local swaps = require("reload/assets")
 local boot = require("boot")
 local classes = require("classes")
 local code = require("reload/code")
@@ -23,6 +22,7 @@ local roster = require("mods/roster")
 local runs = require("runs")
 local store = require("store")
 local survey = require("reload/survey")
+local swaps = require("reload/swaps")
 local update = require("update")
 local wrap = require("mods/wrap")
 

@@ -1,10 +1,10 @@
 -- Views of tables, variables, coroutines, classes and scenes' records, and how a change is written to each.
 
+local assets = require("assets")
 local check = require("check")
 local classes = require("classes")
 local errors = require("errors")
 local events = require("events")
-local assets = require("assets")
 local journal = require("journal")
 local lists = require("reload/lists")
 local moment = require("reload/moment")

@@ -1,0 +1,188 @@
+-- The pairs found so far between two builds, and the ways of adding to them that serve every kind of object.
+
+local code = require("reload/code")
+local entities = require("reload/entities")
+local journal = require("journal")
+local moment = require("reload/moment")
+local store = require("store")
+local twins = require("reload/twins")
+local views = require("reload/view")
+
+local IS_OBJECT = moment.IS_OBJECT
+
+---@class Matches
+---@field to_base table<any, any>
+---@field taken table<any, true> The old objects that have a match.
+
+---@class Matcher: Matches
+---@field base Product
+---@field new Product
+---@field queue any[] For each pair whose contents are yet to be matched: both views, and the new object.
+---@field queued integer
+---@field doubtful { old: any, new: any, likeness: number, order: integer }[] In the same place, but not alike.
+---@field entity_keys function[]
+---@field lines_of fun(product: Product, entity: table): string
+---@field keyed any[] New tables that have other new objects as keys.
+local Matcher = journal.fix {}
+Matcher.__index = Matcher
+
+---The kind of an object that a build made; nothing for anything else.
+---@param product Product
+---@param value any
+---@return Kind?
+local function made_kind(product, value)
+  local view = product.views[value]
+  return view and not product.before[value] and getmetatable(view).kind or nil
+end
+
+---What two objects must share to be one.
+---@param product Product
+---@param object any
+---@param kind Kind
+---@return any
+local function nature_of(product, object, kind)
+  if kind == "closure" then
+    return code.identity_of(object)
+  elseif kind == "class" then
+    return product.natures[object].kind
+  elseif kind == "entity" then
+    local view = product.views[object]
+    local class = view[entities.CLASS]
+    return (product.natures[class] or store.natures[class]).kind + (view[entities.IS_DEAD] and 0.5 or 0)
+  end
+end
+
+---@return Kind?
+function Matcher:may_pair(old, new)
+  local kind = old ~= nil
+    and new ~= nil
+    and not self.taken[old]
+    and not self.to_base[new]
+    and made_kind(self.new, new)
+  if
+    kind
+    and kind == made_kind(self.base, old)
+    and nature_of(self.base, old, kind) == nature_of(self.new, new, kind)
+  then
+    return kind
+  end
+end
+
+function Matcher:pair(old, new)
+  self:take(old, new, self:may_pair(old, new))
+end
+
+---@param kind Kind?
+function Matcher:take(old, new, kind)
+  if kind then
+    local queue, length = self.queue, self.queued
+    self.to_base[new], self.taken[old], self.queued = old, true, length + 3
+    -- The views are at hand now, and looking them up later would miss the cache.
+    queue[length + 1], queue[length + 2], queue[length + 3] = self.base.views[old], self.new.views[new], new
+  end
+  if kind == "entity" and self.new.views[new].camera then
+    self:pair(self.base.views[old].camera, self.new.views[new].camera)
+    self:pair(self.base.views[old].hud, self.new.views[new].hud)
+  end
+end
+
+---The share of their plain values that two objects have in common, from 0 to 1.
+---@return number
+function Matcher:likeness(old, new)
+  local old_view, new_view, alike, all = self.base.views[old], self.new.views[new], 1, 1
+  for key, value in next, new_view do
+    if not IS_OBJECT[type(key)] then
+      local other = old_view[key]
+      local is_alike = views.same(other, value) or (IS_OBJECT[type(value)] and type(other) == type(value))
+      all, alike = all + 1, alike + (is_alike and 1 or 0)
+    end
+  end
+  for key in next, old_view do
+    all = all + (new_view[key] == nil and not IS_OBJECT[type(key)] and 1 or 0)
+  end
+  return alike / all
+end
+
+---@param product Product
+---@param list any[]
+---@return table[]
+local function views_of(product, list)
+  local found = {}
+  for index, object in ipairs(list) do
+    found[index] = product.views[object]
+  end
+  return found
+end
+
+---Pairs objects that came about in the same way: by their values if some came, went or changed places, and
+---otherwise in order.
+---@param olds any[]
+---@param news any[]
+---@param only_twins? boolean
+function Matcher:pair_lists(olds, news, only_twins)
+  local in_order = #olds == #news
+  for index = 1, in_order and #news > 1 and #news or 0 do
+    in_order = in_order and self:likeness(olds[index], news[index]) == 1
+  end
+  if not in_order and olds[1] then
+    for index, twin in pairs(twins.find(views_of(self.base, olds), views_of(self.new, news))) do
+      self:pair(olds[twin], news[index])
+    end
+  end
+  local next_old = 1
+  for _, new in ipairs(only_twins and {} or news) do
+    while self.taken[olds[next_old] or false] do
+      next_old = next_old + 1
+    end
+    self:pair(olds[next_old], new)
+  end
+end
+
+---Groups what is still free by a key, and pairs within each group.
+---@param olds any[]
+---@param news any[]
+---@param key_of fun(product: Product, object: any): any
+---@param only_single? boolean
+function Matcher:pair_groups(olds, news, key_of, only_single)
+  local groups, order = {}, {}
+  for _, new in ipairs(news) do
+    local key = not self.to_base[new] and made_kind(self.new, new) and key_of(self.new, new)
+    if key and not groups[key] then
+      groups[key] = { olds = {} }
+      order[#order + 1] = groups[key]
+    end
+    if key then
+      table.insert(groups[key], new)
+    end
+  end
+  for _, old in ipairs(order[1] and olds or {}) do
+    local group = not self.taken[old]
+      and made_kind(self.base, old)
+      and groups[key_of(self.base, old) or false]
+    if group then
+      table.insert(group.olds, old)
+    end
+  end
+  for _, group in ipairs(order) do
+    if not only_single or (#group == 1 and #group.olds == 1) then
+      self:pair_lists(group.olds, group)
+    end
+  end
+end
+
+---@param list any[]
+---@param paired table
+---@return any[]
+local function free(list, paired)
+  local found = {}
+  for _, object in ipairs(list) do
+    if not paired[object] then
+      found[#found + 1] = object
+    end
+  end
+  return found
+end
+
+Matcher.made_kind, Matcher.nature_of, Matcher.free = made_kind, nature_of, free
+
+return Matcher
