@@ -8,6 +8,10 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::sound::streaming::StreamingSoundData;
 use kira::sound::{FromFileError, Region};
 use kira::{AudioManager, Panning};
+use symphonia::core::codecs::CodecParameters;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::{TrackType, probe::Hint};
+use symphonia::core::io::MediaSourceStream;
 
 use super::{Handle, Voice};
 
@@ -33,11 +37,14 @@ impl Clip {
             }
             error => format!("it is not a whole WAV, Ogg Vorbis, MP3 or FLAC file ({error})"),
         };
-        let packed: Arc<[u8]> = bytes.into();
+        let packed: Arc<[u8]> = without_trailing_tag(bytes).into();
         let stated = StreamingSoundData::from_cursor(Cursor::new(Arc::clone(&packed)))
             .map(|data| data.duration().as_secs_f64());
         let clip = match stated {
-            Ok(seconds) if is_streamed && seconds > 0.0 => Self { seconds, data: Data::Packed(packed) },
+            Ok(seconds) if is_streamed && seconds > 0.0 => {
+                check_stream(Arc::clone(&packed)).map_err(explain)?;
+                Self { seconds, data: Data::Packed(packed) }
+            }
             Ok(seconds) if seconds > LONGEST_WHOLE_SECONDS => {
                 return Err(format!(
                     "it is {seconds:.0} s long, and a sound may be {LONGEST_WHOLE_SECONDS}; use load.music"
@@ -78,5 +85,39 @@ impl Clip {
             Data::Packed(bytes) => StaticSoundData::from_cursor(Cursor::new(Arc::clone(bytes))).ok()?,
         };
         manager.play(set_up!(whole)).ok().map(Handle::Whole)
+    }
+}
+
+/// Taggers append ID3v1 to FLAC files too, where it would spoil the last frame.
+fn without_trailing_tag(bytes: &[u8]) -> &[u8] {
+    match bytes.split_last_chunk::<128>() {
+        Some((sound, tag)) if tag.starts_with(b"TAG") && !bytes.starts_with(b"RIFF") => sound,
+        _ => bytes,
+    }
+}
+
+/// Finds, without decoding, what would otherwise be silence in the middle of play.
+fn check_stream(bytes: Arc<[u8]>) -> Result<(), FromFileError> {
+    let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let mut format = symphonia::default::get_probe().probe(
+        &Hint::default(),
+        source,
+        Default::default(),
+        Default::default(),
+    )?;
+    let track = format.default_track(TrackType::Audio).ok_or(FromFileError::NoDefaultTrack)?.clone();
+    if let Some(CodecParameters::Audio(audio)) = &track.codec_params
+        && audio.channels.as_ref().is_some_and(|channels| channels.count() > 2)
+    {
+        return Err(FromFileError::UnsupportedChannelConfiguration);
+    }
+    let mut frames = 0;
+    while let Some(packet) = format.next_packet()? {
+        frames += if packet.track_id == track.id { packet.dur.get() } else { 0 };
+    }
+    // An MP3's length may be an estimate.
+    match frames < track.num_frames.unwrap_or(0) / 10 * 9 {
+        true => Err(Error::DecodeError("it is cut short").into()),
+        false => Ok(()),
     }
 }

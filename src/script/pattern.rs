@@ -24,7 +24,7 @@ enum Stop {
 struct Matcher<'a> {
     text: &'a [u8],
     pattern: &'a [u8],
-    /// Where each starts, and ends if it has.
+    /// Where each starts, and ends if it has. One of a position, `()`, ends before it starts.
     captures: Vec<(usize, Option<usize>)>,
     steps: usize,
     is_overdue: &'a dyn Fn() -> bool,
@@ -111,7 +111,8 @@ impl Matcher<'_> {
                 [b'%', digit @ b'0'..=b'9', ..] => {
                     let capture = self.captures.get(usize::from(digit - b'0').wrapping_sub(1));
                     let Some(&(start, Some(end))) = capture else { return Err(Stop::Malformed) };
-                    self.same_as(at, &text[start..end])?.map(|end| (end, item + 2))
+                    let Some(captured) = text.get(start..end) else { return Ok(None) };
+                    self.same_as(at, captured)?.map(|end| (end, item + 2))
                 }
                 _ => {
                     let end = self.item_end(item)?;
@@ -152,13 +153,15 @@ impl Matcher<'_> {
 
     fn capture(&mut self, at: usize, item: usize, depth: u32) -> Outcome {
         let before = self.captures.clone();
+        let is_position = self.pattern[item..].starts_with(b"()");
         match self.pattern[item] {
+            _ if is_position => self.captures.push((at + 1, Some(at))),
             b'(' => self.captures.push((at, None)),
             _ => {
                 self.captures.iter_mut().rfind(|(_, end)| end.is_none()).ok_or(Stop::Malformed)?.1 = Some(at)
             }
         }
-        let end = self.attempt(at, item + 1, depth + 1)?;
+        let end = self.attempt(at, item + 1 + usize::from(is_position), depth + 1)?;
         self.captures = before;
         Ok(end)
     }

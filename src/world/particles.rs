@@ -71,7 +71,8 @@ pub(super) struct Source {
     pub spaces: Option<[DAffine2; 2]>,
     /// The share of a particle that the rate has left over.
     owed: f32,
-    bursts: usize,
+    /// Each with the space that the emitter had when it was asked for.
+    bursts: Vec<(usize, DAffine2)>,
     random: fastrand::Rng,
 }
 
@@ -126,20 +127,18 @@ impl Source {
             particle.life < 1.0
         });
         self.owed += if recipe.emitting { recipe.rate * dt } else { 0.0 };
-        let (steady, bursts) = ((self.owed + 1e-4) as usize, std::mem::take(&mut self.bursts));
+        let steady = (self.owed + 1e-4) as usize;
         self.owed -= steady as f32;
-        let count =
-            bursts.saturating_add(steady).min(recipe.limit.saturating_sub(self.particles.len())).min(*room);
-        *room -= count;
-        for index in 0..count {
-            // Spread over the tick, so that a fast emitter leaves an even trail.
-            let age = index.checked_sub(bursts).map_or(0.0, |place| 1.0 - (place + 1) as f32 / steady as f32);
-            let translation = space.translation.lerp(before.translation, age.into());
-            let mut particle = self.make(if self.recipe.attached {
-                DAffine2::IDENTITY
-            } else {
-                DAffine2 { translation, ..space }
-            });
+        let bursts = std::mem::take(&mut self.bursts);
+        let sudden = bursts.iter().flat_map(|&(count, space)| std::iter::repeat_n((space, 0.0), count));
+        // Spread over the tick, so that a fast emitter leaves an even trail.
+        let steady = (1..=steady).map(|place| 1.0 - place as f32 / steady as f32).map(|age| {
+            (DAffine2 { translation: space.translation.lerp(before.translation, age.into()), ..space }, age)
+        });
+        let allowed = recipe.limit.saturating_sub(self.particles.len()).min(*room);
+        for (space, age) in sudden.chain(steady).take(allowed) {
+            *room -= 1;
+            let mut particle = self.make(if self.recipe.attached { DAffine2::IDENTITY } else { space });
             particle.advance(&self.recipe, age * dt);
             self.particles.extend((particle.life < 1.0).then_some(particle));
         }
@@ -155,7 +154,7 @@ impl World {
                 particles: Vec::new(),
                 spaces: None,
                 owed: 0.0,
-                bursts: 0,
+                bursts: Vec::new(),
                 random,
             }
         };
@@ -164,7 +163,11 @@ impl World {
 
     /// They are born when particles next move.
     pub fn burst(&mut self, slot: Slot, count: usize) {
-        self.sources.entry(slot).and_modify(|source| source.bursts = source.bursts.saturating_add(count));
+        let space = self.scene_transform(slot);
+        let has_room = |source: &&mut Source| count > 0 && source.bursts.len() < source.recipe.limit;
+        if let Some(source) = self.sources.get_mut(&slot).filter(has_room) {
+            source.bursts.push((count, space));
+        }
     }
 
     pub fn clear_particles(&mut self, slot: Slot) {
@@ -172,9 +175,10 @@ impl World {
     }
 
     pub fn particle_count(&self, slot: Slot) -> usize {
-        self.sources
-            .get(&slot)
-            .map_or(0, |source| (source.particles.len() + source.bursts).min(source.recipe.limit))
+        self.sources.get(&slot).map_or(0, |source| {
+            let coming: usize = source.bursts.iter().map(|(count, _)| count).sum();
+            (source.particles.len() + coming).min(source.recipe.limit)
+        })
     }
 
     /// Moves particles and animated tiles on.

@@ -162,6 +162,7 @@ hooks.announce_quit("close")
 
 local roster = require("mods/roster")
 local broken = { id = "a", version = "1.0.0", prefix = "mods/a/", problem = "broken", settings = {} }
+broken.depends, broken.optional, broken.conflicts = {}, {}, {}
 roster.use(roster.make_plan { mods = { broken } })
 names["ms.ModInfo"] = keys(api.ms.mod.list()[1])
 

@@ -58,7 +58,7 @@ fn a_bad_image() {
         ("image '../scripts/main.lua'", &good, "must stay inside the game's folder"),
         ("image 'a\\\\hero.png'", &good, "paths use /"),
         ("image 'hero.png'", b"", "the file is empty"),
-        ("image 'hero.png'", b"not a picture", "not a PNG or JPEG"),
+        ("image 'hero.png'", b"not a picture", "not a PNG, JPEG"),
         ("image 'hero.png'", &good[..good.len() / 2], "damaged or cut short"),
         ("image 'hero.png'", &png(9000, 1, [0; 3]), "9000x1, and each side must be from 1 to 8192"),
         ("sheet('hero.png', { columns = 4 })", &good, "30 pixels wide, which does not divide into 4"),

@@ -100,16 +100,19 @@ fn maps_look_as_they_do_in_tiled() {
         };
         let (width, height) = reference.dimensions();
         // Tiled's picture begins at the first chunk, and is as seen from the origin of parallax.
-        let corner = if name.contains("parallax") { [width, height] } else { [0, 0] };
-        let (x, y) = (corner[0] + if name.contains("/infinite/") { 1024 } else { 0 }, corner[1]);
+        // That is 120, -40.5 in this map, and must be in the middle of the window.
+        let (corner, window) = match name.contains("parallax") {
+            true => ([width, height + 81], [2 * width + 240, 2 * height + 81]),
+            false => ([0, 0], [width, height]),
+        };
+        let (x, y) = (corner[0] + if name.contains("/infinite/") { 512 } else { 0 }, corner[1]);
         let body = format!(
             "t:resize({}, {}) local map = ms.load.tilemap(name)
             for _, layer in ipairs(map:layers()) do
               if {layers} then t.scene:add(ms.tilemap {{ map = map, layer = layer.name, x = {x}, y = {y}, anchor_x = 0, anchor_y = 0 }}) end
             end
             t:screenshot('out/' .. name .. '.png')",
-            width + corner[0],
-            height + corner[1]
+window[0], window[1]
         );
         bodies.push((name.clone(), body));
         checks.push((name, corner, reference));

@@ -34,7 +34,7 @@ pub fn read(bytes: &[u8]) -> Result<Frames, String> {
             .map_err(|_| damaged())?;
     }
 
-    // The crate heeds neither a hidden group nor a cel's own opacity.
+    // The crate heeds neither a hidden group nor a cel's own opacity and z-index.
     let mut ancestors: Vec<bool> = Vec::new();
     let shown = layers.iter().zip(&file.layers).map(|(raw, layer)| {
         ancestors.truncate(raw.child_level.into());
@@ -48,6 +48,11 @@ pub fn read(bytes: &[u8]) -> Result<Frames, String> {
             let opacity = u16::from(layers.get(place).ok_or_else(damaged)?.opacity) * u16::from(cel.opacity);
             file.layers[place].opacity = ((opacity + 127) / 255) as u8;
         }
+        let raw = &file.file.frames[index].cels;
+        file.frames[index].cels.sort_by_key(|cel| {
+            let z = raw.get(cel.layer_index).and_then(Option::as_ref).map_or(0, |cel| cel.z_index);
+            (cel.layer_index as isize + isize::from(z), z)
+        });
         let mut picture = RgbaImage::new(size.x, size.y);
         file.render_frame(index, &mut picture, &shown).map_err(|_| damaged())?;
         frames.durations.push(f64::from(file.frames[index].duration) / 1000.0);

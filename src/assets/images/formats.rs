@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use glam::{UVec2, Vec2, vec2};
-use image::codecs::gif::GifDecoder;
-use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
+use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 use resvg::{tiny_skia, usvg};
 
 use super::{Frames, aseprite, check_size};
@@ -36,10 +36,9 @@ pub fn read(bytes: &[u8], size: [Option<u32>; 2]) -> Result<Frames, String> {
         );
     } else if aseprite::is_one(bytes) {
         return aseprite::read(bytes);
-    } else if bytes.starts_with(b"GIF8") {
-        let decoder = GifDecoder::new(Cursor::new(bytes)).map_err(explain)?;
-        check_size(decoder.dimensions().into(), 1)?;
-        for frame in decoder.into_frames() {
+    } else if let Some((size, animation)) = animation(bytes, reader.format()).map_err(explain)? {
+        check_size(size.into(), 1)?;
+        for frame in animation {
             let frame = frame.map_err(explain)?;
             let seconds = std::time::Duration::from(frame.delay()).as_secs_f64();
             frames.durations.push(if seconds < SHORTEST_GIF_DELAY { 0.1 } else { seconds });
@@ -54,6 +53,28 @@ pub fn read(bytes: &[u8], size: [Option<u32>; 2]) -> Result<Frames, String> {
         frames.push(image.into_rgba8())?;
     }
     if frames.pictures.is_empty() { Err("it has no frame".to_owned()) } else { Ok(frames) }
+}
+
+/// The size and the frames, of a file that may have several.
+fn animation(
+    bytes: &[u8],
+    format: Option<ImageFormat>,
+) -> Result<Option<((u32, u32), image::Frames<'_>)>, ImageError> {
+    let source = Cursor::new(bytes);
+    Ok(match format {
+        Some(ImageFormat::Gif) => {
+            GifDecoder::new(source).map(|gif| Some((gif.dimensions(), gif.into_frames())))?
+        }
+        Some(ImageFormat::WebP) => {
+            let webp = WebPDecoder::new(source)?;
+            webp.has_animation().then(|| (webp.dimensions(), webp.into_frames()))
+        }
+        Some(ImageFormat::Png) => match PngDecoder::new(source)? {
+            png if png.is_apng()? => Some((png.dimensions(), png.apng()?.into_frames())),
+            _ => None,
+        },
+        _ => None,
+    })
 }
 
 fn draw_svg(text: &str, [width, height]: [Option<u32>; 2]) -> Result<RgbaImage, String> {

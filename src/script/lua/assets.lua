@@ -11,7 +11,8 @@ local stack = require("stack")
 
 local assets = {}
 
----@class Facts: table<string, any>
+---@class Facts
+---@field [string] any What each kind of asset adds.
 ---@field width integer
 ---@field height integer
 ---@field sources table<string, string> The path of each file that it was made from, by name.

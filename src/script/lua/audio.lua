@@ -25,8 +25,9 @@ end
 ---@param voice Voice
 ---@param fade any
 local function stop(voice, fade)
-  voice.fade_rate, voice.on_finish = -rate_of(fade), nil
-  voice.done = voice.done or voice.paused or voice.fade_rate == -INSTANT
+  local rate = rate_of(fade)
+  voice.fade_rate, voice.on_finish = -rate * voice.fade, nil
+  voice.done = voice.done or voice.paused or rate == INSTANT or voice.fade == 0
 end
 
 local setters = {}

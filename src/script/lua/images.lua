@@ -67,7 +67,8 @@ function assets.load.image(path, options)
   return request("image", path, options)
 end
 
-local HAVE_FRAMES = { json = true, atlas = true, gif = true, ase = true, aseprite = true }
+local HAVE_FRAMES =
+  { json = true, atlas = true, gif = true, webp = true, apng = true, ase = true, aseprite = true }
 
 function assets.load.sheet(path, options)
   if

@@ -1,8 +1,10 @@
 -- The sounds that are playing, in game time. The speaker follows this list, and nothing here depends on it.
 
+local assets = require("assets")
 local host = require("host")
 local journal = require("journal")
 local ownership = require("ownership")
+local stack = require("stack")
 
 local voices = {}
 
@@ -38,7 +40,7 @@ function voices.start(voice)
   if #playing >= host.voice_limit then
     -- The oldest effect gives way.
     local oldest = 1
-    while oldest < #playing and playing[oldest].loop do
+    while oldest < #playing and (playing[oldest].loop or playing[oldest].is_music) do
       oldest = oldest + 1
     end
     table.remove(playing, oldest).done = true
@@ -56,6 +58,9 @@ function voices.stop_all(is_doomed)
   end
 end
 
+-- Uses the sounds that play on without a scene, so that they are not freed under the speaker.
+local echoes = stack.new_record("echoes")
+
 ---A short effect may ring on into the next scene. What loops ends with its own.
 ---@param record Record
 function voices.stop_those_of(record)
@@ -63,6 +68,22 @@ function voices.stop_those_of(record)
     if voice.scene == record then
       voice.scene, voice.on_finish, voice.done = nil, nil, voice.done or voice.loop or voice.paused
     end
+    if not voice.done and voice.sound.id and record.uses[voice.sound] then
+      assets.acquire(voice.sound, echoes)
+    end
+  end
+end
+
+local function release_echoes()
+  local is_heard, silent = {}, {}
+  for _, voice in ipairs(playing) do
+    is_heard[voice.sound] = true
+  end
+  for _, sound in ipairs(echoes.assets) do
+    silent[#silent + 1] = not is_heard[sound] and sound or nil
+  end
+  if silent[1] then
+    assets.release(echoes, silent)
   end
 end
 
@@ -89,6 +110,9 @@ function voices.advance(dt)
       kept = kept + 1
       playing[kept] = voice
     end
+  end
+  if echoes.assets[1] then
+    release_echoes()
   end
   for _, on_finish in ipairs(finished or {}) do
     ownership.call_any(on_finish)

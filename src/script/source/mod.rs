@@ -95,7 +95,7 @@ mod tests {
     fn a_callback_is_known_when_edited_or_moved_out() {
         let old =
             "function f()\n e:on('a', function() x = x + 1 end)\n e:every(1, function() y = y + 1 end)\nend";
-        let new = "function g() e:on('a', function() x = x + 1 end) end\n\
+        let new = "function g()\n e:on('a', function() x = x + 1 end)\nend\n\
                    function f()\n e:after(9, function() end)\n e:every(2, function() y = y + 2 end)\nend";
         assert_eq!(origins(old, new), [None, Some(2), Some(1), None, Some(3)]);
     }
