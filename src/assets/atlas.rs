@@ -35,7 +35,11 @@ pub struct Spot {
     /// Inside the border.
     pub region: Region,
     allocation: Option<AllocId>,
-    serial: u64,
+}
+
+/// Of the patch that holds a region.
+fn corner_of(region: Region) -> [u32; 2] {
+    [region.texels[0], region.texels[1]].map(|side| u32::from(side) - 1)
 }
 
 impl Atlas {
@@ -52,17 +56,27 @@ impl Atlas {
         Arc::make_mut(page).patches.push(patch);
         let region =
             Region { page: index as u32, texels: [low.x, low.y, high.x, high.y].map(|side| side as u16) };
-        Spot { region, allocation, serial: self.last_serial }
+        Spot { region, allocation }
+    }
+
+    /// `picture` has the size of the one that it replaces.
+    pub fn repaint(&mut self, region: Region, Bordered { size, pixels }: Bordered) {
+        let (_, page) = self.sheets[region.page as usize].as_mut().expect("a page stays while it has a spot");
+        let (patches, corner) = (&mut Arc::make_mut(page).patches, corner_of(region).into());
+        self.last_serial += 1;
+        patches.retain(|patch| patch.corner != corner);
+        patches.push(Patch { serial: self.last_serial, corner, size, pixels });
     }
 
     pub fn remove(&mut self, mut spots: Vec<Spot>) {
-        spots.sort_unstable_by_key(|spot| (spot.region.page, spot.serial));
+        spots.sort_unstable_by_key(|spot| (spot.region.page, corner_of(spot.region)));
         for spots in spots.chunk_by(|a, b| a.region.page == b.region.page) {
             let sheet = &mut self.sheets[spots[0].region.page as usize];
             let (allocator, page) = sheet.as_mut().expect("a page stays while it has a spot");
             spots.iter().filter_map(|spot| spot.allocation).for_each(|id| allocator.deallocate(id));
-            let stays =
-                |patch: &Patch| spots.binary_search_by_key(&patch.serial, |spot| spot.serial).is_err();
+            let stays = |patch: &Patch| {
+                spots.binary_search_by_key(&patch.corner.into(), |spot| corner_of(spot.region)).is_err()
+            };
             Arc::make_mut(page).patches.retain(stays);
             // Only the white block is left.
             sheet.take_if(|(_, page)| page.patches.len() == 1);

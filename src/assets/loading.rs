@@ -10,7 +10,7 @@ use glam::UVec2;
 use super::atlas::{Atlas, Bordered, Spot};
 use super::reader::Reader;
 use super::workers::Workers;
-use crate::world::{Filter, Region};
+use crate::world::{Content, Filter, Fit, ImageForm, Region};
 
 /// What a worker makes of a file.
 #[derive(Default)]
@@ -20,13 +20,15 @@ pub struct Decoded {
     pub size: UVec2,
     /// What scripts are told.
     pub facts: serde_json::Value,
-    /// What is no picture: a map, or a sound.
-    pub content: Option<Arc<dyn Any + Send + Sync>>,
+    /// What is no picture: a map, a font, a shader or a sound.
+    pub content: Option<Content>,
+    pub(super) fit: Fit,
+    pub(super) halvings: u32,
 }
 
 impl Decoded {
     pub fn without_pictures(content: impl Any + Send + Sync, facts: serde_json::Value) -> Self {
-        Self { pictures: Vec::new(), size: UVec2::ONE, facts, content: Some(Arc::new(content)) }
+        Self { size: UVec2::ONE, facts, content: Some(Arc::new(content)), ..Self::default() }
     }
 }
 
@@ -49,6 +51,14 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    pub fn form(&self) -> ImageForm {
+        ImageForm {
+            size: self.decoded.size.as_dvec2(),
+            fit: self.decoded.fit,
+            halvings: self.decoded.halvings,
+        }
+    }
+
     /// At least one, as the world needs.
     pub fn regions(&self) -> Vec<Region> {
         let blank = self.spots.is_empty().then_some(Region::BLANK);

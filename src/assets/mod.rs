@@ -1,27 +1,32 @@
-//! Pictures, maps and text: decoding, layout and the atlas that holds them.
+//! Pictures, maps, fonts and effects: decoding, layout and the atlas that holds them.
 
 mod atlas;
+mod effects;
+mod fonts;
 mod images;
 mod loading;
 mod reader;
-mod text;
 mod tiled;
 mod workers;
 
 use std::sync::Arc;
 
-pub use images::{ImageOptions, decode_image, load_icon};
+pub use effects::decode_effect;
+pub use fonts::decode_font;
+pub use images::{decode_blank, decode_image, load_icon};
 pub use loading::{Decoded, Loaded, Pending};
 pub use reader::{Overrides, Reader};
 pub use tiled::decode_map;
 
-use crate::world::{Art, Filter, Glyph, GlyphImage, Page, TextLayout, TextStyle, Typesetter};
+use crate::world::{
+    Art, Content, Filter, Fit, Glyph, GlyphImage, GlyphLook, Page, Region, TextLayout, TextStyle, Typesetter,
+};
 
 #[derive(Default)]
 pub struct Assets {
     atlas: atlas::Atlas,
-    /// Made when the first text is, since many tests have none.
-    fonts: Option<text::Fonts>,
+    fonts: fonts::BuiltInFonts,
+    glyphs: fonts::GlyphCache,
     workers: workers::Workers,
 }
 
@@ -46,20 +51,32 @@ impl Assets {
 }
 
 impl Typesetter for Assets {
-    fn typeset(&mut self, text: &str, style: TextStyle, width: Option<f32>, layout: &mut TextLayout) {
-        self.fonts.get_or_insert_with(text::Fonts::new).typeset(text, style, width, layout);
+    fn typeset(
+        &mut self,
+        text: &str,
+        style: TextStyle,
+        font: Option<&Content>,
+        width: Option<f32>,
+        layout: &mut TextLayout,
+    ) {
+        self.fonts.typeset(text, style, font, width, layout);
     }
 }
 
 impl Art for Assets {
-    fn glyph(&mut self, glyph: Glyph, pixels: f32, quarters: u8) -> Option<GlyphImage> {
-        self.fonts.as_mut()?.glyph(&mut self.atlas, glyph, pixels, quarters)
+    fn glyph(&mut self, font: &Content, glyph: Glyph, look: GlyphLook) -> Option<GlyphImage> {
+        self.glyphs.get(&mut self.atlas, font, glyph, look)
+    }
+
+    fn repaint(&mut self, region: Region, pixels: &[u8], fit: Fit) {
+        let [left, top, right, bottom] = region.texels.map(u32::from);
+        let size = glam::uvec2(right - left, bottom - top);
+        let row = |y: u32| &pixels.as_chunks().0[(y * size.x) as usize..][..size.x as usize];
+        self.atlas.repaint(region, images::with_border(size, fit, row, |pixel| pixel));
     }
 
     fn finish(&mut self, pages: &mut Vec<Option<Arc<Page>>>) {
         pages.extend(self.atlas.pages().map(Option::<&_>::cloned));
-        if let Some(fonts) = &mut self.fonts {
-            fonts.trim(&mut self.atlas);
-        }
+        self.glyphs.trim(&mut self.atlas);
     }
 }

@@ -199,6 +199,9 @@ impl Engine {
     /// Each phase ends for all entities before the next begins. After an error the rest is left out, and
     /// the input that was not heard waits for the next tick.
     fn run_phases(&mut self, input: Vec<InputEvent>, dt: f64) -> Result<(), Fault> {
+        if self.script.shared.world.borrow().must_be_painted() {
+            self.paint(&mut Frame::default());
+        }
         let (script, mut input) = (&self.script, input.into_iter());
         let world = &script.shared.world;
         self.ticks += 1;
@@ -217,6 +220,7 @@ impl Engine {
             phase(script.update(UpdatePhase::LateUpdate, dt))?;
             script.move_cameras(dt)?;
             phase(script.change_scenes())?;
+            phase(script.draw())?;
             world.borrow_mut().advance_effects(dt);
             phase(script.end_tick())?;
             world.borrow_mut().end_tick(&mut *script.shared.assets.borrow_mut());

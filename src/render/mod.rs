@@ -7,6 +7,7 @@ mod offscreen;
 mod pipelines;
 mod renderer;
 mod textures;
+mod uniforms;
 mod window;
 
 pub use offscreen::{Offscreen, Picture};

@@ -1,89 +1,163 @@
-//! One pipeline for each blend mode and kind of target, made when first used.
+//! One pipeline for each shader, blend mode and kind of target, made when first used.
 
 use std::collections::HashMap;
 
 use wgpu::{BlendFactor, TextureFormat};
 
-use crate::world::{Blend, Instance};
+use crate::report::say;
+use crate::world::{Batch, Blend, COMMON_WGSL, Frame, Instance, Shader, TRIANGLES_WGSL, Vertex};
+
+/// Past this many, those of effects that are not in the frame are dropped.
+const PIPELINES_KEPT: usize = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TargetKind {
     pub format: TextureFormat,
     pub samples: u32,
     pub dithering: bool,
+    pub is_opaque: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Program {
+    Instances,
+    Triangles,
+    Effect(u64),
 }
 
 pub struct Pipelines {
-    shader: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    made: HashMap<(TargetKind, Blend), wgpu::RenderPipeline>,
+    modules: HashMap<Program, wgpu::ShaderModule>,
+    made: HashMap<(TargetKind, Blend, Program), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, frame: &wgpu::BindGroupLayout, page: &wgpu::BindGroupLayout) -> Self {
-        Self {
-            shader: device.create_shader_module(wgpu::include_wgsl!("shader.wgsl")),
-            layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label: None,
-                bind_group_layouts: &[Some(frame), Some(page)],
-                immediate_size: 0,
-            }),
-            made: HashMap::new(),
+    pub fn new(
+        device: &wgpu::Device,
+        uniforms: &wgpu::BindGroupLayout,
+        page: &wgpu::BindGroupLayout,
+    ) -> Self {
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &[Some(uniforms), Some(page)],
+            immediate_size: 0,
+        });
+        Self { layout, modules: HashMap::new(), made: HashMap::new() }
+    }
+
+    pub fn trim(&mut self, frame: &Frame) {
+        let stays = |program: &Program| match program {
+            Program::Effect(id) => frame.shadings.iter().any(|shading| shading.shader.id == *id),
+            _ => true,
+        };
+        if self.made.len() > PIPELINES_KEPT {
+            self.made.retain(|(.., program), _| stays(program));
+            self.modules.retain(|program, _| stays(program));
         }
     }
 
-    pub fn get(&mut self, device: &wgpu::Device, kind: TargetKind, blend: Blend) -> &wgpu::RenderPipeline {
-        let TargetKind { format, samples, dithering } = kind;
-        self.made.entry((kind, blend)).or_insert_with(|| {
-            let instances = wgpu::VertexBufferLayout {
-                array_stride: size_of::<Instance>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![
-                    0 => Float32x4, 1 => Float32x4, 2 => Float32x2, 3 => Float32x2,
-                    4 => Uint16x4, 5 => Unorm8x4, 6 => Uint32,
-                ],
+    pub fn get(
+        &mut self,
+        device: &wgpu::Device,
+        kind: TargetKind,
+        batch: &Batch,
+        shader: Option<&Shader>,
+    ) -> wgpu::RenderPipeline {
+        let plain = if batch.has_triangles { Program::Triangles } else { Program::Instances };
+        let key = (kind, batch.blend, shader.map_or(plain, |shader| Program::Effect(shader.id)));
+        if let Some(pipeline) = self.made.get(&key) {
+            return pipeline.clone();
+        }
+        // An effect has passed validation, but a driver may still refuse it.
+        let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
+        let scopes = shader.map(|shader| (shader, filters.map(|filter| device.push_error_scope(filter))));
+        let mut pipeline = self.make(device, key, shader);
+        if let Some((shader, [outer, inner])) = scopes
+            && let Some(error) = pollster::block_on(inner.pop()).or(pollster::block_on(outer.pop()))
+        {
+            say(format!(
+                "warning: the graphics driver cannot run {}, so it is left out: {error}",
+                shader.name
+            ));
+            pipeline = self.get(device, kind, batch, None);
+        }
+        self.made.entry(key).or_insert(pipeline).clone()
+    }
+
+    fn make(
+        &mut self,
+        device: &wgpu::Device,
+        (kind, blend, program): (TargetKind, Blend, Program),
+        shader: Option<&Shader>,
+    ) -> wgpu::RenderPipeline {
+        let module = self.modules.entry(program).or_insert_with(|| {
+            let wgsl = match shader {
+                Some(shader) => shader.wgsl.clone(),
+                None if program == Program::Instances => {
+                    [COMMON_WGSL, include_str!("instances.wgsl")].concat()
+                }
+                None => [COMMON_WGSL, TRIANGLES_WGSL, "fn effect(pixel: Pixel) -> vec4f { return vec4f(); }"]
+                    .concat(),
             };
-            let target = wgpu::ColorTargetState {
-                format,
-                blend: Some(blend_state(blend)),
-                write_mask: wgpu::ColorWrites::ALL,
-            };
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: None,
-                layout: Some(&self.layout),
-                vertex: wgpu::VertexState {
-                    module: &self.shader,
-                    entry_point: Some("vertex"),
-                    compilation_options: Default::default(),
-                    buffers: &[Some(instances)],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &self.shader,
-                    entry_point: Some("fragment"),
-                    compilation_options: wgpu::PipelineCompilationOptions {
-                        constants: &[
-                            ("DECODE_SRGB", f64::from(format.is_srgb())),
-                            ("DITHER", f64::from(dithering)),
-                        ],
-                        ..Default::default()
-                    },
-                    targets: &[Some(target)],
-                }),
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
-                depth_stencil: None,
-                multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-                multiview_mask: None,
-                cache: None,
+                source: wgpu::ShaderSource::Wgsl(wgsl.into()),
             })
+        });
+        let instances = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Instance>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![
+                0 => Float32x4, 1 => Float32x4, 2 => Float32x2, 3 => Float32x2,
+                4 => Uint16x4, 5 => Unorm8x4, 6 => Uint32,
+            ],
+        };
+        let vertices = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![
+                0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x4, 4 => Unorm8x4, 5 => Uint32,
+            ],
+        };
+        let finishes =
+            [("DECODE_SRGB", f64::from(kind.format.is_srgb())), ("DITHER", f64::from(kind.dithering))];
+        let (list, strip) = (wgpu::PrimitiveTopology::TriangleList, wgpu::PrimitiveTopology::TriangleStrip);
+        let (buffer, topology, entries, constants) = match program {
+            Program::Instances => (instances, strip, ["vertex", "fragment"], &finishes[..]),
+            Program::Triangles => (vertices, list, ["ms_vertex", "ms_plain"], &[][..]),
+            Program::Effect(_) => (vertices, list, ["ms_vertex", "ms_shaded"], &[][..]),
+        };
+        let blend = Some(blend_state(blend, kind.is_opaque));
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(entries[0]),
+                compilation_options: Default::default(),
+                buffers: &[Some(buffer)],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entries[1]),
+                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+                targets: &[Some(wgpu::ColorTargetState {
+                    format: kind.format,
+                    blend,
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
+            }),
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+            depth_stencil: None,
+            multisample: wgpu::MultisampleState { count: kind.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
         })
     }
 }
 
-/// For premultiplied colour. The target stays opaque, or a desktop could show through the window.
-fn blend_state(blend: Blend) -> wgpu::BlendState {
+/// For premultiplied colour. An opaque target stays so, or a desktop could show through the window.
+fn blend_state(blend: Blend, is_opaque: bool) -> wgpu::BlendState {
     let sum = |src_factor, dst_factor| wgpu::BlendComponent {
         src_factor,
         dst_factor,
@@ -94,6 +168,11 @@ fn blend_state(blend: Blend) -> wgpu::BlendState {
         Blend::Multiply => sum(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha),
         Blend::Screen => sum(BlendFactor::One, BlendFactor::OneMinusSrc),
         Blend::Replace => sum(BlendFactor::One, BlendFactor::Zero),
+        Blend::Erase => sum(BlendFactor::Zero, BlendFactor::OneMinusSrcAlpha),
     };
-    wgpu::BlendState { color, alpha: sum(BlendFactor::Zero, BlendFactor::One) }
+    let keeps_alpha = is_opaque || blend == Blend::Multiply;
+    wgpu::BlendState {
+        color,
+        alpha: if keeps_alpha { sum(BlendFactor::Zero, BlendFactor::One) } else { color },
+    }
 }

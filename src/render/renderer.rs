@@ -1,11 +1,12 @@
 //! Draws a frame on any target.
 
-use glam::{UVec4, Vec4Swizzles};
+use glam::{IVec4, UVec2, Vec2, Vec4Swizzles};
 use wgpu::BufferUsages;
 
 use super::gpu::{Gpu, create_texture_as, size_of_texture};
 use super::pipelines::{Pipelines, TargetKind};
 use super::textures::Textures;
+use super::uniforms::Uniforms;
 use crate::report::Fault;
 use crate::world::{Batch, Frame};
 
@@ -13,125 +14,179 @@ pub struct Renderer {
     pub gpu: Gpu,
     pipelines: Pipelines,
     pub textures: Textures,
-    uniforms: wgpu::Buffer,
-    uniforms_binding: wgpu::BindGroup,
-    instances: wgpu::Buffer,
-    /// What is drawn on before it is resolved into the target, with multisampling.
-    multisampled: Option<wgpu::Texture>,
+    uniforms: Uniforms,
+    instances: GrowingBuffer,
+    vertices: GrowingBuffer,
+    /// What is drawn on before it is resolved, with multisampling: for the surface, then for each pass.
+    multisampled: Vec<Option<wgpu::Texture>>,
+}
+
+/// The surface, or one of the frame's passes.
+struct Target<'a> {
+    pass: Option<u32>,
+    texture: wgpu::Texture,
+    origin: Vec2,
+    /// Of the texture, as the frame's batches have it.
+    size: UVec2,
+    clear: [u8; 4],
+    batches: &'a [Batch],
 }
 
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
-        let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::VERTEX,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-                count: None,
-            }],
-        });
-        let uniforms = create_buffer(&gpu, size_of::<[f32; 4]>() as u64, BufferUsages::UNIFORM);
-        let uniforms_binding = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &layout,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: uniforms.as_entire_binding() }],
-        });
-        let textures = Textures::new(&gpu);
-        let pipelines = Pipelines::new(&gpu.device, &layout, &textures.layout);
-        let instances = create_buffer(&gpu, 1 << 14, BufferUsages::VERTEX);
-        Self { gpu, pipelines, textures, uniforms, uniforms_binding, instances, multisampled: None }
+        let (textures, uniforms) = (Textures::new(&gpu), Uniforms::new(&gpu));
+        let pipelines = Pipelines::new(&gpu.device, &uniforms.layout, &textures.layout);
+        let [instances, vertices] = [(); 2].map(|()| GrowingBuffer::new(&gpu, BufferUsages::VERTEX));
+        Self { gpu, pipelines, textures, uniforms, instances, vertices, multisampled: Vec::new() }
     }
 
     /// Sends a frame to the device. It can then be drawn any number of times.
     pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {
-        self.textures.sync(&self.gpu, &frame.pages)?;
-        let bytes: &[u8] = bytemuck::cast_slice(&frame.instances);
-        if bytes.len() as u64 > self.instances.size() {
-            self.instances =
-                create_buffer(&self.gpu, (bytes.len() as u64).next_power_of_two(), BufferUsages::VERTEX);
-        }
-        self.gpu.queue.write_buffer(&self.instances, 0, bytes);
+        self.textures.sync(&self.gpu, frame)?;
+        self.instances.write(&self.gpu, bytemuck::cast_slice(&frame.instances));
+        self.vertices.write(&self.gpu, bytemuck::cast_slice(&frame.vertices));
+        self.pipelines.trim(frame);
         self.gpu.check()
     }
 
     /// Draws the frame last uploaded, `progress` of the way from the tick before it.
-    pub fn draw(&mut self, frame: &Frame, progress: f32, target: &wgpu::Texture) -> Result<(), Fault> {
-        let uniforms = [frame.size.x as f32, frame.size.y as f32, progress, 0.0];
-        self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+    pub fn draw(&mut self, frame: &Frame, progress: f32, surface: &wgpu::Texture) -> Result<(), Fault> {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let (before, inset, after) = (..frame.inset.start, frame.inset.clone(), frame.inset.end..);
-        if let Some(texture) = self.textures.inset_for(&self.gpu, frame) {
-            self.pass(&mut encoder, frame, progress, &texture, [0; 3], frame.batches[inset].iter());
+        let shaded = frame.batches.iter().filter(|batch| batch.shading.is_some()).count();
+        self.uniforms.begin(&self.gpu, 1 + frame.passes.len() + 2 * shaded);
+        self.multisampled.resize(1 + frame.passes.len(), None);
+        for (index, pass) in frame.passes.iter().enumerate().rev() {
+            let texture = self.textures.of_pass(index).clone();
+            let target = Target {
+                pass: Some(index as u32),
+                origin: pass.origin.as_vec2(),
+                size: size_of_texture(&texture),
+                clear: pass.clear.to_le_bytes(),
+                batches: &frame.batches[pass.batches.clone()],
+                texture,
+            };
+            self.draw_on(&target, &mut encoder, frame, progress);
         }
-        self.pass(
-            &mut encoder,
-            frame,
-            progress,
-            target,
-            frame.clear,
-            frame.batches[before].iter().chain(&frame.batches[after]),
-        );
+        let [red, green, blue] = frame.clear;
+        let target = Target {
+            pass: None,
+            texture: surface.clone(),
+            origin: Vec2::ZERO,
+            size: frame.size,
+            clear: [red, green, blue, 255],
+            batches: &frame.batches,
+        };
+        self.draw_on(&target, &mut encoder, frame, progress);
+        self.uniforms.send(&self.gpu);
         self.gpu.queue.submit([encoder.finish()]);
         self.gpu.check()
     }
 
-    fn pass<'a>(
+    fn begin<'a>(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
-        progress: f32,
-        target: &wgpu::Texture,
-        clear: [u8; 3],
-        batches: impl Iterator<Item = &'a Batch>,
-    ) {
-        let (format, size) = (target.format(), size_of_texture(target));
-        let kind = TargetKind {
-            format,
-            samples: self.gpu.sample_count(format, frame.multisampling),
-            dithering: frame.dithering,
-        };
-        self.multisampled.take_if(|old| {
-            (size_of_texture(old), old.format(), old.sample_count()) != (size, format, kind.samples)
+        target: &Target,
+        samples: u32,
+        encoder: &'a mut wgpu::CommandEncoder,
+    ) -> wgpu::RenderPass<'a> {
+        let (format, size) = (target.texture.format(), size_of_texture(&target.texture));
+        let kept = &mut self.multisampled[target.pass.map_or(0, |pass| pass as usize + 1)];
+        kept.take_if(|old| {
+            (size_of_texture(old), old.format(), old.sample_count()) != (size, format, samples)
         });
-        let make = || {
-            create_texture_as(&self.gpu, size, wgpu::TextureUsages::RENDER_ATTACHMENT, format, kind.samples)
-        };
-        let multisampled = (kind.samples > 1)
-            .then(|| self.multisampled.get_or_insert_with(make).create_view(&Default::default()));
+        let make =
+            || create_texture_as(&self.gpu, size, wgpu::TextureUsages::RENDER_ATTACHMENT, format, samples);
+        let multisampled =
+            (samples > 1).then(|| kept.get_or_insert_with(make).create_view(&Default::default()));
 
-        let view = target.create_view(&Default::default());
-        let [r, g, b] = clear.map(|channel| clear_channel(channel, format));
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let view = target.texture.create_view(&Default::default());
+        let a = f64::from(target.clear[3]) / 255.0;
+        let [r, g, b, _] = target.clear.map(|channel| clear_channel(channel, format) * a);
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: multisampled.as_ref().unwrap_or(&view),
                 depth_slice: None,
                 resolve_target: multisampled.as_ref().map(|_| &view),
                 ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
                     store: wgpu::StoreOp::Store,
                 },
             })],
             ..Default::default()
-        });
-        pass.set_bind_group(0, &self.uniforms_binding, &[]);
-        pass.set_vertex_buffer(0, self.instances.slice(..));
+        })
+    }
+
+    fn draw_on(&mut self, target: &Target, encoder: &mut wgpu::CommandEncoder, frame: &Frame, progress: f32) {
+        let (format, size) = (target.texture.format(), size_of_texture(&target.texture));
+        let kind = TargetKind {
+            format,
+            samples: self.gpu.sample_count(format, frame.multisampling),
+            dithering: frame.dithering,
+            is_opaque: target.pass.is_none(),
+        };
+        let mut pass = self.begin(target, kind.samples, encoder);
+        let time = frame.times[0] + (frame.times[1] - frame.times[0]) * (1.0 - progress);
+        // As `MsView` has them.
+        let view = |picture: Vec2| {
+            let finishes = [f32::from(kind.dithering), f32::from(format.is_srgb())];
+            [target.origin.into(), target.size.as_vec2().into(), picture.into(), [progress, time], finishes]
+        };
+        let plain = [self.uniforms.push(view(Vec2::ZERO).as_flattened()); 2];
         // While a window is being resized, the newest frame may be for its last size.
-        let to_target = size.as_vec2() / frame.size.as_vec2();
-        for batch in batches {
-            let [now, before] = batch.clips.map(|clip| UVec4::from(clip).as_vec4());
+        let to_target = size.as_vec2() / target.size.as_vec2();
+        for batch in target.batches.iter().filter(|batch| batch.target == target.pass) {
+            let Some(source) = self.textures.binding(frame, batch.source) else { continue };
+            let [now, before] = batch.clips.map(|clip| IVec4::from(clip).as_vec4());
             let clip = now + (before - now) * (1.0 - progress);
-            let [low, high] =
-                [clip.xy(), clip.zw()].map(|corner| (corner * to_target).round().as_uvec2().min(size));
+            let [low, high] = [clip.xy(), clip.zw()]
+                .map(|corner| ((corner - target.origin) * to_target).round().as_uvec2().min(size));
             let extent = high.saturating_sub(low);
             pass.set_scissor_rect(low.x, low.y, extent.x, extent.y);
-            pass.set_pipeline(self.pipelines.get(&self.gpu.device, kind, batch.blend));
-            pass.set_bind_group(1, self.textures.binding(frame, batch.source), &[]);
-            pass.draw(0..4, batch.instances.clone());
+
+            let shading = batch.shading.map(|index| &frame.shadings[index as usize]);
+            let blocks = shading.map_or(plain, |shading| {
+                [self.uniforms.push(view(shading.size).as_flattened()), self.uniforms.push(&shading.numbers)]
+            });
+            pass.set_pipeline(&self.pipelines.get(
+                &self.gpu.device,
+                kind,
+                batch,
+                shading.map(|shading| &*shading.shader),
+            ));
+            pass.set_bind_group(0, &self.uniforms.binding, &blocks);
+            pass.set_bind_group(1, source, &[]);
+            if batch.has_triangles {
+                pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
+                pass.draw(batch.range.clone(), 0..1);
+            } else {
+                pass.set_vertex_buffer(0, self.instances.buffer.slice(..));
+                pass.draw(0..4, batch.range.clone());
+            }
+        }
+    }
+}
+
+pub struct GrowingBuffer {
+    pub buffer: wgpu::Buffer,
+}
+
+impl GrowingBuffer {
+    pub fn new(gpu: &Gpu, usage: BufferUsages) -> Self {
+        Self { buffer: create_buffer(gpu, 1 << 14, usage) }
+    }
+
+    /// Says whether that took a new buffer.
+    pub fn reserve(&mut self, gpu: &Gpu, bytes: usize) -> bool {
+        let is_short = bytes as u64 > self.buffer.size();
+        if is_short {
+            self.buffer = create_buffer(gpu, (bytes as u64).next_power_of_two(), self.buffer.usage());
+        }
+        is_short
+    }
+
+    pub fn write(&mut self, gpu: &Gpu, bytes: &[u8]) {
+        self.reserve(gpu, bytes.len());
+        if !bytes.is_empty() {
+            gpu.queue.write_buffer(&self.buffer, 0, bytes);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps the device's textures equal to a frame's atlas pages.
+//! Keeps the device's textures equal to a frame's atlas pages and passes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,20 +8,23 @@ use wgpu::TextureUsages;
 
 use super::gpu::{Gpu, create_texture, extent, size_of_texture};
 use crate::report::Fault;
-use crate::world::{Filter, Frame, Page, Patch, Source};
+use crate::world::{Filter, Frame, Patch, Source};
+
+/// A pass gets a texture whose sides are multiples of this, which serves it while its size wavers.
+const PASS_STEP: u32 = 64;
 
 pub struct Textures {
     pub layout: wgpu::BindGroupLayout,
     by_page: HashMap<u64, PageTexture>,
     /// For frames that have only shapes.
     white: PageTexture,
-    /// Kept only while frames have an inset.
-    inset: Option<PageTexture>,
+    of_passes: Vec<PageTexture>,
 }
 
 struct PageTexture {
     texture: wgpu::Texture,
     binding: wgpu::BindGroup,
+    filter: Filter,
     /// Patches below this serial number have been uploaded.
     next_serial: u64,
 }
@@ -48,11 +51,13 @@ impl Textures {
             gpu,
             &[Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::ONE, pixels: Arc::from([255; 4]) }],
         );
-        Self { layout, by_page: HashMap::new(), white, inset: None }
+        Self { layout, by_page: HashMap::new(), white, of_passes: Vec::new() }
     }
 
     /// Uploads what is new, and frees the textures of pages that have gone.
-    pub fn sync(&mut self, gpu: &Gpu, pages: &[Option<Arc<Page>>]) -> Result<(), Fault> {
+    pub fn sync(&mut self, gpu: &Gpu, frame: &Frame) -> Result<(), Fault> {
+        self.sync_passes(gpu, frame)?;
+        let pages = &frame.pages;
         for page in pages.iter().flatten() {
             gpu.check_size("an image with its border", page.size)?;
             let make =
@@ -69,23 +74,38 @@ impl Textures {
         self.by_page.len()
     }
 
-    /// The texture to draw a frame's inset on, if it has one.
-    pub fn inset_for(&mut self, gpu: &Gpu, frame: &Frame) -> Option<wgpu::Texture> {
-        let is_needed = frame.batches.iter().any(|batch| batch.source == Source::Inset);
-        self.inset.take_if(|inset| !is_needed || size_of_texture(&inset.texture) != frame.size);
-        let make = || {
-            PageTexture::new(gpu, &self.layout, frame.size, Filter::Nearest, TextureUsages::RENDER_ATTACHMENT)
-        };
-        is_needed.then(|| self.inset.get_or_insert_with(make).texture.clone())
+    fn sync_passes(&mut self, gpu: &Gpu, frame: &Frame) -> Result<(), Fault> {
+        self.of_passes.truncate(frame.passes.len());
+        for (index, pass) in frame.passes.iter().enumerate() {
+            let size = pass.size.map(|side| side.max(1).next_multiple_of(PASS_STEP));
+            gpu.check_size("a canvas or an effect", size)?;
+            let make =
+                || PageTexture::new(gpu, &self.layout, size, pass.filter, TextureUsages::RENDER_ATTACHMENT);
+            let serves = |old: &PageTexture| {
+                let has = size_of_texture(&old.texture);
+                old.filter == pass.filter && has.cmpge(size).all() && has.cmple(size * 2).all()
+            };
+            match self.of_passes.get_mut(index) {
+                Some(old) if serves(old) => {}
+                Some(old) => *old = make(),
+                None => self.of_passes.push(make()),
+            }
+        }
+        Ok(())
     }
 
-    pub fn binding(&self, frame: &Frame, source: Source) -> &wgpu::BindGroup {
+    pub fn of_pass(&self, index: usize) -> &wgpu::Texture {
+        &self.of_passes[index].texture
+    }
+
+    /// Nothing for a page that has been freed, as a trail may still refer to.
+    pub fn binding(&self, frame: &Frame, source: Source) -> Option<&wgpu::BindGroup> {
         let texture = match source {
-            Source::White => None,
-            Source::Page(index) => frame.pages[index as usize].as_ref().map(|page| &self.by_page[&page.id]),
-            Source::Inset => self.inset.as_ref(),
+            Source::White => &self.white,
+            Source::Page(index) => &self.by_page[&frame.pages.get(index as usize)?.as_ref()?.id],
+            Source::Pass(index) => &self.of_passes[index as usize],
         };
-        &texture.unwrap_or(&self.white).binding
+        Some(&texture.binding)
     }
 }
 
@@ -98,13 +118,13 @@ impl PageTexture {
         usage: TextureUsages,
     ) -> Self {
         let texture = create_texture(gpu, size, TextureUsages::TEXTURE_BINDING | usage);
-        let filter = match filter {
+        let mode = match filter {
             Filter::Linear => wgpu::FilterMode::Linear,
             Filter::Nearest => wgpu::FilterMode::Nearest,
         };
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: filter,
-            min_filter: filter,
+            mag_filter: mode,
+            min_filter: mode,
             ..Default::default()
         });
         let view = texture.create_view(&Default::default());
@@ -116,7 +136,7 @@ impl PageTexture {
                 wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
             ],
         });
-        Self { texture, binding, next_serial: 0 }
+        Self { texture, binding, filter, next_serial: 0 }
     }
 
     fn upload(&mut self, gpu: &Gpu, patches: &[Patch]) {

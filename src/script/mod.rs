@@ -180,6 +180,11 @@ impl Script {
         self.call("change_scenes", ())
     }
 
+    /// Runs the draw handlers.
+    pub fn draw(&self) -> Result<(), Fault> {
+        self.call("draw", ())
+    }
+
     pub fn memory_bytes(&self) -> usize {
         self.lua.used_memory()
     }

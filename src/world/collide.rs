@@ -29,7 +29,8 @@ impl World {
             }
             Some(Shape::Line(_)) => {
                 let (line, local) = (&self.outlines[&slot], self.to_local(slot, point));
-                edges(&line.points, false).any(|(a, b)| distance_to_edge(local, a, b) <= line.thickness / 2.0)
+                edges(&line.points, line.style.closed)
+                    .any(|(a, b)| distance_to_edge(local, a, b) <= f64::from(line.style.thickness) / 2.0)
             }
             Some(area) => {
                 area.encloses(point) || area.edges().any(|(a, b)| edges_meet((a, b), (point, point)))
@@ -65,7 +66,8 @@ impl World {
             _ if transform.matrix2.determinant() == 0.0 => None,
             kind @ (Kind::Line | Kind::Polygon) => {
                 let outline = self.outlines.get(&slot).filter(|outline| !outline.points.is_empty())?;
-                let points = outline.points.iter().copied().map(place).collect();
+                let way_back = outline.points.first().filter(|_| kind == Kind::Line && outline.style.closed);
+                let points = outline.points.iter().chain(way_back).copied().map(place).collect();
                 Some(if kind == Kind::Line { Shape::Line(points) } else { Shape::Polygon(points) })
             }
             _ if size.x == 0.0 || size.y == 0.0 => None,

@@ -1,8 +1,7 @@
-//! What an entity shows, and the images that sprites show.
+//! What an entity shows.
 
-use glam::DVec2;
-
-use super::{Field, Slot, World, flag};
+use super::images::NO_IMAGE;
+use super::{Slot, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -19,11 +18,13 @@ pub enum Kind {
     Camera,
     Tilemap,
     Particles,
+    Mesh,
+    Canvas,
 }
 
 impl Kind {
     /// In the order of the variants.
-    pub const NAMED: [(&str, Self); 12] = [
+    pub const NAMED: [(&str, Self); 14] = [
         ("entity", Self::Group),
         ("sprite", Self::Sprite),
         ("rect", Self::Rect),
@@ -36,6 +37,8 @@ impl Kind {
         ("camera", Self::Camera),
         ("tilemap", Self::Tilemap),
         ("particles", Self::Particles),
+        ("mesh", Self::Mesh),
+        ("canvas", Self::Canvas),
     ];
 
     pub(super) fn is_layer(self) -> bool {
@@ -50,76 +53,56 @@ pub enum Blend {
     Multiply,
     Screen,
     Replace,
+    Erase,
 }
 
 impl Blend {
     /// In the order of the variants.
-    pub const NAMED: [(&str, Self); 5] = [
+    pub const NAMED: [(&str, Self); 6] = [
         ("alpha", Self::Alpha),
         ("add", Self::Add),
         ("multiply", Self::Multiply),
         ("screen", Self::Screen),
         ("replace", Self::Replace),
+        ("erase", Self::Erase),
     ];
+}
+
+/// What few entities have, and takes them off the quickest way of drawing.
+pub mod traits {
+    pub const FLIP_X: u16 = 1;
+    pub const FLIP_Y: u16 = 1 << 1;
+    /// Nothing of it or its children shows outside its box.
+    pub const CLIP: u16 = 1 << 2;
+    /// Its children of equal `z` draw by their `y`.
+    pub const SORT_Y: u16 = 1 << 3;
+    pub const EFFECT: u16 = 1 << 4;
+    /// Has a draw handler.
+    pub const DRAWS: u16 = 1 << 5;
+    /// Its image repeats, is cut in nine or has mipmaps.
+    pub const FITTED: u16 = 1 << 6;
+    pub const CANVAS: u16 = 1 << 7;
+    /// Has an entry among the world's extras.
+    pub const EXTRA: u16 = 1 << 8;
+    /// A rect or a circle with a stroke or round corners.
+    pub const STYLED: u16 = 1 << 9;
+
+    /// Those that the order of drawing has to know of.
+    pub const ORDERED: u16 = CLIP | SORT_Y | EFFECT | DRAWS | CANVAS;
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Look {
     pub kind: Kind,
     pub blend: Blend,
+    pub traits: u16,
     pub image: u32,
 }
 
 impl Look {
     pub fn new(kind: Kind) -> Self {
-        Self { kind, blend: Blend::Alpha, image: NO_IMAGE }
-    }
-}
-
-/// A rectangle on a page of the atlas.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Region {
-    pub page: u32,
-    /// Left, top, right and bottom.
-    pub texels: [u16; 4],
-}
-
-impl Region {
-    /// For what is never drawn.
-    pub const BLANK: Self = Self { page: 0, texels: [0; 4] };
-}
-
-pub(super) const NO_IMAGE: u32 = 0;
-
-#[derive(Clone)]
-pub(super) struct Images {
-    /// Every image's frames, one image after another.
-    pub regions: Vec<Region>,
-    pub entries: Vec<Image>,
-    free: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Image {
-    pub first_region: u32,
-    pub last_frame: u32,
-    frame_size: DVec2,
-}
-
-impl Default for Images {
-    fn default() -> Self {
-        Self { regions: Vec::new(), entries: vec![Image::default()], free: Vec::new() }
-    }
-}
-
-impl Images {
-    /// Drops the regions that no image has.
-    fn compact(&mut self) {
-        let old = std::mem::take(&mut self.regions);
-        for entry in self.entries.iter_mut().filter(|entry| entry.frame_size != DVec2::ZERO) {
-            let first = std::mem::replace(&mut entry.first_region, self.regions.len() as u32);
-            self.regions.extend(&old[first as usize..][..=entry.last_frame as usize]);
-        }
+        let traits = if kind == Kind::Canvas { traits::CANVAS } else { 0 };
+        Self { kind, blend: Blend::Alpha, traits, image: NO_IMAGE }
     }
 }
 
@@ -137,78 +120,18 @@ impl World {
         self.looks[slot as usize].blend = blend;
     }
 
-    /// Registers an image of one or more frames, all of one size, and returns its number.
-    pub fn add_image(&mut self, frames: &[Region], frame_size: DVec2) -> u32 {
-        let first_region = self.images.regions.len() as u32;
-        self.images.regions.extend(frames);
-        let image = Image { first_region, last_frame: frames.len() as u32 - 1, frame_size };
-        let number = self.images.free.pop().unwrap_or_else(|| {
-            self.images.entries.push(image);
-            self.images.entries.len() as u32 - 1
-        });
-        self.images.entries[number as usize] = image;
-        number
+    #[inline]
+    pub fn has_trait(&self, slot: Slot, any_of: u16) -> bool {
+        self.looks[slot as usize].traits & any_of != 0
     }
 
-    /// Forgets those of `images` that no living sprite shows, and returns them.
-    pub fn remove_unused_images(&mut self, mut images: Vec<u32>) -> Vec<u32> {
-        let mut in_use = vec![false; self.images.entries.len()];
-        for (look, flags) in self.looks.iter().zip(self.tree.flags()) {
-            in_use[look.image as usize] |= flags & flag::ALIVE != 0;
-        }
-        images.retain(|&image| !in_use[image as usize]);
-        let Images { entries, free, .. } = &mut self.images;
-        images.iter().for_each(|&image| entries[image as usize] = Image::default());
-        free.extend(&images);
-        images.iter().for_each(|image| drop(self.maps.remove(image)));
-        self.images.compact();
-        images
-    }
-
-    /// Gives an image other pixels. Sprites of its old size take the new one.
-    pub fn replace_image(&mut self, image: u32, frames: &[Region], frame_size: DVec2) {
-        let (old, last_frame) = (self.image_size(image), frames.len() as u32 - 1);
-        let first_region = self.images.regions.len() as u32;
-        self.images.regions.extend(frames);
-        self.images.entries[image as usize] = Image { first_region, last_frame, frame_size };
-        self.images.compact();
-        for slot in 1..self.looks.len() as Slot {
-            if self.image(slot) == image {
-                self.follow_size(slot, old, frame_size);
-                self.numbers.set(
-                    slot,
-                    Field::Frame,
-                    self.numbers.get(slot, Field::Frame).min(last_frame.into()),
-                );
-            }
-        }
-    }
-
-    pub(super) fn image_size(&self, image: u32) -> DVec2 {
-        self.images.entries[image as usize].frame_size
-    }
-
-    fn follow_size(&mut self, slot: Slot, old: DVec2, new: DVec2) {
-        for (field, old, new) in [(Field::Width, old.x, new.x), (Field::Height, old.y, new.y)] {
-            if self.numbers.get(slot, field) == old {
-                self.numbers.set(slot, field, new);
-            }
-        }
-    }
-
-    pub fn image(&self, slot: Slot) -> u32 {
-        self.looks[slot as usize].image
-    }
-
-    /// Shows the first frame of `image`. A side that the script has not resized takes the new image's size.
-    pub fn set_image(&mut self, slot: Slot, image: u32) {
-        let old = std::mem::replace(&mut self.looks[slot as usize].image, image);
-        if old == image {
-            return;
-        }
-        self.follow_size(slot, self.image_size(old), self.image_size(image));
-        if self.numbers.get(slot, Field::Frame) != 0.0 {
-            self.numbers.set(slot, Field::Frame, 0.0);
+    pub fn set_trait(&mut self, slot: Slot, bits: u16, on: bool) {
+        let own = &mut self.looks[slot as usize].traits;
+        let old = std::mem::replace(own, if on { *own | bits } else { *own & !bits });
+        if (old ^ *own) & traits::ORDERED != 0
+            || (old ^ *own) & traits::FITTED != 0 && old & traits::EFFECT != 0
+        {
+            self.draws.invalidate();
         }
     }
 }

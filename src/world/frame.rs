@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::UVec2;
+use glam::{IVec2, UVec2, Vec2};
 
 use super::Blend;
 
-/// One quad, ellipse or triangle, as the shader reads it.
+/// One quad or ellipse, as the shader reads it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
@@ -27,22 +27,92 @@ pub struct Instance {
 
 impl Instance {
     pub const ELLIPSE: u32 = 1;
-    /// The half of the square at the origin.
-    pub const TRIANGLE: u32 = 2;
     /// With premultiplied alpha, adding is blending with an alpha of zero, so it needs no batch of its own.
     pub const ADDITIVE: u32 = 4;
     /// Every page has a white block in its corner, so that shapes fit into any batch.
     pub const WHITE: [u16; 4] = [1; 4];
 }
 
-/// Instances that one draw call covers.
+/// A corner of a triangle, for all that an instance cannot be. `shaders/triangles.wgsl` reads it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: [f32; 2],
+    pub position_before: [f32; 2],
+    /// From 0 to 1 across the picture. For a figure, the way from its centre.
+    pub uv: [f32; 2],
+    /// The picture's texels. For a figure: half its size, its corners' radius and its line's width.
+    pub shape: [f32; 4],
+    pub color: u32,
+    pub style: u32,
+}
+
+impl Vertex {
+    pub const REPEATS: u32 = 1;
+    /// A rounded box, or with a negative radius an ellipse. With a line of no width it is filled.
+    pub const FIGURE: u32 = 2;
+}
+
+/// What both shaders begin with.
+pub const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
+/// Needs a function `effect`.
+pub const TRIANGLES_WGSL: &str = include_str!("shaders/triangles.wgsl");
+/// How many numbers an effect's `Uniforms` may hold.
+pub const UNIFORM_NUMBERS: usize = 64;
+
+/// An effect's code, known to be valid.
+pub struct Shader {
+    /// Unique in the process.
+    pub id: u64,
+    pub name: String,
+    pub wgsl: String,
+    /// Each with its place among the numbers.
+    pub uniforms: Vec<(String, Range<usize>)>,
+    /// How far outside its picture it draws.
+    pub margin: f32,
+}
+
+/// An effect as some batch has it.
+pub struct Shading {
+    pub shader: Arc<Shader>,
+    pub numbers: [f32; UNIFORM_NUMBERS],
+    /// Of the picture, in the entity's units.
+    pub size: Vec2,
+}
+
+/// A picture that is drawn off screen, before any pass with a lower index and before the surface.
 #[derive(Hash)]
+pub struct Pass {
+    /// What its top left corner is called by the batches that draw on it.
+    pub origin: IVec2,
+    pub size: UVec2,
+    pub filter: Filter,
+    /// As an instance's colour.
+    pub clear: u32,
+    /// Those of passes inside it are among them.
+    pub batches: Range<usize>,
+}
+
+impl Pass {
+    pub fn texels(&self) -> u64 {
+        u64::from(self.size.x) * u64::from(self.size.y)
+    }
+}
+
+/// What one draw call covers.
+#[derive(Clone, Hash)]
 pub struct Batch {
-    pub instances: Range<u32>,
+    /// Among the frame's vertices if it has triangles, or else among its instances.
+    pub range: Range<u32>,
+    pub has_triangles: bool,
+    /// The pass that it draws on, if not on the surface.
+    pub target: Option<u32>,
+    /// An index into the frame's shadings.
+    pub shading: Option<u32>,
     pub source: Source,
     pub blend: Blend,
     /// Left, top, right and bottom, in pixels, at this tick and the one before.
-    pub clips: [[u32; 4]; 2],
+    pub clips: [[i32; 4]; 2],
 }
 
 /// The texture that a batch reads.
@@ -51,7 +121,7 @@ pub enum Source {
     White,
     /// An index into the frame's pages.
     Page(u32),
-    Inset,
+    Pass(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,8 +160,11 @@ pub struct Frame {
     pub clear: [u8; 3],
     pub instances: Vec<Instance>,
     pub batches: Vec<Batch>,
-    /// The batches that are drawn first, on black, into the texture that `Source::Inset` means.
-    pub inset: Range<usize>,
+    pub vertices: Vec<Vertex>,
+    pub passes: Vec<Pass>,
+    pub shadings: Vec<Shading>,
+    /// The game's time in seconds, at this tick and the one before.
+    pub times: [f32; 2],
     /// A page that has been freed leaves a gap.
     pub pages: Vec<Option<Arc<Page>>>,
     /// Samples a pixel; 0 and 1 mean none.
@@ -102,7 +175,10 @@ pub struct Frame {
 impl Frame {
     /// Empties the frame and keeps its memory.
     pub fn reset(&mut self, size: UVec2) {
-        (self.size, self.clear, self.inset) = (size, [0; 3], 0..0);
+        (self.size, self.clear) = (size, [0; 3]);
+        self.vertices.clear();
+        self.passes.clear();
+        self.shadings.clear();
         self.instances.clear();
         self.batches.clear();
         self.pages.clear();
@@ -111,7 +187,7 @@ impl Frame {
     /// Equal for frames that give the same picture at their own tick.
     pub fn still_digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (self.size, self.clear, &self.batches, &self.inset, self.multisampling, self.dithering)
+        (self.size, self.clear, &self.batches, &self.passes, self.multisampling, self.dithering)
             .hash(&mut hasher);
         for instance in &self.instances {
             hasher.write(bytemuck::bytes_of(&Instance {
@@ -119,6 +195,13 @@ impl Frame {
                 origin_before: [0.0; 2],
                 ..*instance
             }));
+        }
+        for vertex in &self.vertices {
+            hasher.write(bytemuck::bytes_of(&Vertex { position_before: [0.0; 2], ..*vertex }));
+        }
+        for Shading { shader, numbers, size } in &self.shadings {
+            (shader.id, numbers.map(f32::to_bits), [size.x, size.y, self.times[0]].map(f32::to_bits))
+                .hash(&mut hasher);
         }
         self.pages
             .iter()

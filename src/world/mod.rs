@@ -6,14 +6,18 @@ mod collide;
 mod content;
 mod digest;
 mod ease;
+mod extras;
 mod frame;
+mod images;
 mod layers;
+mod marks;
 mod modifier;
 mod motion;
 mod numbers;
 mod order;
 mod outline;
 mod paint;
+mod painting;
 mod particles;
 mod pick;
 mod placement;
@@ -26,20 +30,26 @@ mod tilemap;
 mod tree;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 
-pub use content::{Blend, Kind, Region};
+pub use content::{Blend, Kind, traits};
 pub use ease::Ease;
-pub use frame::{Batch, Filter, Frame, Instance, Page, Patch, Source};
+pub use extras::MeshCorner;
+pub use frame::{
+    Batch, COMMON_WGSL, Filter, Frame, Instance, Page, Pass, Patch, Shader, Shading, Source, TRIANGLES_WGSL,
+    UNIFORM_NUMBERS, Vertex,
+};
+pub use images::{Content, Fit, ImageForm, Region};
 pub use layers::Framing;
+pub use marks::{Figure, Mark};
 pub use modifier::{CallbackId, NODE_KINDS};
 pub use numbers::{COLUMNS, Field};
 pub use order::UpdatePhase;
-pub use paint::{Art, GlyphImage};
+pub use outline::ShapeStyle;
+pub use paint::{Art, GlyphImage, GlyphLook};
 pub use placement::{Surface, View};
 pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
 pub use stage::{Effect, Transition};
-pub use text::{Align, Font, Glyph, TextLayout, TextStyle, Typesetter};
+pub use text::{Align, Dress, Font, Glyph, Lettering, TextLayout, TextStyle, Typesetter};
 pub use tilemap::{Cells, Grid, LayerContent, MapLayer, Orientation, TILE_ID, Tile, TileMap, TileObject};
 pub use tree::{NO_SLOT, Slot, flag};
 
@@ -53,12 +63,15 @@ pub struct World {
     stage: stage::Stage,
     pub entity_limit: u32,
     looks: Vec<content::Look>,
-    images: content::Images,
+    images: images::Images,
+    extras: HashMap<Slot, extras::Extra>,
     texts: HashMap<Slot, text::Text>,
     outlines: HashMap<Slot, outline::Outline>,
     layers: HashMap<Slot, layers::Layer>,
     /// By the number that each has among the images.
-    maps: HashMap<u32, Arc<TileMap>>,
+    paintings: HashMap<u32, painting::Painting>,
+    /// In seconds, at this tick and the one before.
+    times: [f64; 2],
     map_views: HashMap<Slot, tilemap::MapView>,
     sources: BTreeMap<Slot, particles::Source>,
     effects_random: fastrand::Rng,
@@ -80,11 +93,13 @@ impl World {
             stage: stage::Stage::default(),
             entity_limit,
             looks: vec![content::Look::new(Kind::Group)],
-            images: content::Images::default(),
+            images: images::Images::default(),
+            extras: HashMap::new(),
+            times: [0.0; 2],
             texts: HashMap::new(),
             outlines: HashMap::new(),
             layers: HashMap::new(),
-            maps: HashMap::new(),
+            paintings: HashMap::new(),
             map_views: HashMap::new(),
             sources: BTreeMap::new(),
             effects_random: fastrand::Rng::with_seed(!seed),
@@ -135,9 +150,12 @@ impl World {
     pub fn release_destroyed(&mut self, spared: usize) {
         self.schedule.sweep(&mut self.tree);
         for &slot in &self.tree.destroyed()[spared..] {
+            if self.has_trait(slot, traits::EXTRA) {
+                self.extras.remove(&slot);
+                self.outlines.remove(&slot);
+            }
             match self.looks[slot as usize].kind {
                 Kind::Text => drop(self.texts.remove(&slot)),
-                Kind::Line | Kind::Polygon => drop(self.outlines.remove(&slot)),
                 Kind::Scene | Kind::Layer => layers::remove(&mut self.layers, slot),
                 Kind::Tilemap => drop(self.map_views.remove(&slot)),
                 Kind::Particles => drop(self.sources.remove(&slot)),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tree::Tree;
-use super::{Field, Kind, NO_SLOT, Slot, World, flag};
+use super::{Field, NO_SLOT, Slot, World, flag, traits};
 
 #[derive(Clone, Copy)]
 pub enum UpdatePhase {
@@ -102,7 +102,7 @@ impl World {
 
 #[derive(Clone, Default)]
 pub(super) struct DrawOrder {
-    /// Everything that may show, from the back to the front.
+    /// Everything that may show, from the back to the front. Some have a `marker` added.
     pub slots: Vec<Slot>,
     /// Each layer's share of `slots`.
     pub layers: HashMap<Slot, Range<usize>>,
@@ -110,9 +110,25 @@ pub(super) struct DrawOrder {
     pub parents: Vec<Slot>,
     /// By slot: one more than its parent's index in `parents`, or 0 if it is in no scene that is drawn.
     pub space_of: Vec<u32>,
-    built_for: u64,
+    built_for: Option<u64>,
+    sorts_by_y: bool,
     pending: Vec<Visit>,
-    siblings: Vec<(f64, Slot)>,
+    siblings: Vec<(f64, f64, Slot)>,
+}
+
+/// Added to a slot in the order of drawing, which is then beyond every real one.
+pub(super) mod marker {
+    /// What lies between these two is clipped, or drawn off screen.
+    pub const BEGIN: u32 = 1 << 30;
+    pub const END: u32 = 2 << 30;
+    /// What its draw handler drew.
+    pub const DRAWING: u32 = 3 << 30;
+}
+
+impl DrawOrder {
+    pub fn invalidate(&mut self) {
+        self.built_for = None;
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -124,11 +140,15 @@ enum Visit {
 
 impl World {
     pub(super) fn refresh_draw_order(&mut self) {
-        if !self.numbers.take_written(Field::Z) && self.draws.built_for == self.tree.version() {
+        let has_moved = self.numbers.take_written(Field::Y) && self.draws.sorts_by_y;
+        if !self.numbers.take_written(Field::Z)
+            && !has_moved
+            && self.draws.built_for == Some(self.tree.version())
+        {
             return;
         }
         let mut order = std::mem::take(&mut self.draws);
-        order.built_for = self.tree.version();
+        (order.built_for, order.sorts_by_y) = (Some(self.tree.version()), false);
         order.slots.clear();
         order.layers.clear();
         order.parents.clear();
@@ -139,7 +159,10 @@ impl World {
             self.unfold(layer, &mut order);
             while let Some(visit) = order.pending.pop() {
                 match visit {
-                    Visit::Family(slot) if self.tree.first_child(slot) != NO_SLOT => {
+                    Visit::Family(slot)
+                        if self.tree.first_child(slot) != NO_SLOT
+                            || self.has_trait(slot, traits::ORDERED) =>
+                    {
                         self.unfold(slot, &mut order)
                     }
                     Visit::Family(slot) | Visit::Alone(slot) => order.slots.push(slot),
@@ -150,23 +173,30 @@ impl World {
         self.draws = order;
     }
 
-    /// Queues `parent` among its children: by `z`, then as added, with negative `z` behind it.
+    /// Queues `parent` among its children: by `z`, then by `y` if it asks, then as added, with negative `z` behind it.
     fn unfold(&self, parent: Slot, order: &mut DrawOrder) {
         order.parents.push(parent);
         order.siblings.clear();
+        let by_y = self.has_trait(parent, traits::SORT_Y);
+        order.sorts_by_y |= by_y;
         for child in self.tree.children(parent).take_while(|&child| !self.tree.has(child, flag::PART)) {
             order.space_of[child as usize] = order.parents.len() as u32;
             // Adding zero makes -0 sort with 0.
-            order.siblings.push((self.numbers.get(child, Field::Z) + 0.0, child));
+            let y = if by_y { self.numbers.get(child, Field::Y) } else { 0.0 };
+            order.siblings.push((self.numbers.get(child, Field::Z) + 0.0, y + 0.0, child));
         }
-        if !order.siblings.is_sorted_by(|a, b| a.0 <= b.0) {
-            order.siblings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if !order.siblings.is_sorted_by(|a, b| (a.0, a.1) <= (b.0, b.1)) {
+            order.siblings.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         }
-        let (behind, in_front) = order.siblings.split_at(order.siblings.partition_point(|(z, _)| *z < 0.0));
-        order.pending.extend(in_front.iter().rev().map(|&(_, child)| Visit::Family(child)));
-        if !matches!(self.kind(parent), Kind::Scene | Kind::Layer) {
-            order.pending.push(Visit::Alone(parent));
-        }
-        order.pending.extend(behind.iter().rev().map(|&(_, child)| Visit::Family(child)));
+        let (behind, in_front) = order.siblings.split_at(order.siblings.partition_point(|(z, ..)| *z < 0.0));
+        let is_layer = self.kind(parent).is_layer();
+        let is_wrapped = !is_layer && self.has_trait(parent, traits::CLIP | traits::CANVAS | traits::EFFECT);
+        let own = |is_there: bool, marker: u32| is_there.then_some(Visit::Alone(parent | marker));
+        order.pending.extend(own(is_wrapped, marker::END));
+        order.pending.extend(in_front.iter().rev().map(|&(.., child)| Visit::Family(child)));
+        order.pending.extend(own(self.has_trait(parent, traits::DRAWS), marker::DRAWING));
+        order.pending.extend(own(!is_layer, 0));
+        order.pending.extend(behind.iter().rev().map(|&(.., child)| Visit::Family(child)));
+        order.pending.extend(own(is_wrapped, marker::BEGIN));
     }
 }

@@ -181,8 +181,10 @@ impl World {
         })
     }
 
-    /// Moves particles and animated tiles on.
+    /// Moves particles, animated tiles and the time of effects on.
     pub fn advance_effects(&mut self, dt: f64) {
+        self.times = [self.times[0] + dt, self.times[0]];
+        self.painter.tick += 1;
         let mut sources = std::mem::take(&mut self.sources);
         let mut room =
             MAX_PARTICLES.saturating_sub(sources.values().map(|source| source.particles.len()).sum());

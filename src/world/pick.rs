@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::{Field, Kind, Slot, World, flag};
+use super::{Field, Kind, Slot, World, flag, traits};
 
 impl World {
     /// Which of `listeners` the top scene draws topmost at a pixel of the surface, and the layer that it is
@@ -27,7 +27,9 @@ impl World {
             let is_hollow =
                 self.kind(listener) == Kind::Group && self.numbers.get(listener, Field::Width) == 0.0;
             let area = self.tree.subtree(listener).take(if is_hollow { usize::MAX } else { 1 });
-            for hit in area.filter(|&slot| self.contains(slot, point) && self.is_shown(slot)) {
+            for hit in area.filter(|&slot| {
+                self.contains(slot, point) && self.is_shown(slot) && !self.is_clipped_off(slot, point)
+            }) {
                 let owner = hits.entry(hit).or_insert(listener);
                 if self.tree.lineage(listener).any(|ancestor| ancestor == *owner) {
                     *owner = listener;
@@ -45,6 +47,15 @@ impl World {
     pub fn layers_under(&self, pixel: DVec2) -> Vec<Slot> {
         let layers = self.layers_of(self.top_scene()).into_iter().rev();
         layers.filter(|&layer| self.placement(layer).clip.holds(pixel) && self.is_shown(layer)).collect()
+    }
+
+    fn is_clipped_off(&self, slot: Slot, point: DVec2) -> bool {
+        let clips =
+            |&slot: &Slot| self.has_trait(slot, traits::CLIP | traits::CANVAS) && !self.kind(slot).is_layer();
+        self.tree.lineage(slot).filter(clips).any(|slot| {
+            let (corner, size) = self.local_box(slot);
+            !((self.to_local(slot, point) - corner) / size - 0.5).abs().cmple(DVec2::splat(0.5)).all()
+        })
     }
 
     fn is_shown(&self, slot: Slot) -> bool {

@@ -17,9 +17,9 @@ impl World {
 
     /// Takes back a size that a script gave.
     pub fn drop_own_size(&mut self, slot: Slot, axis: usize, typesetter: &mut dyn Typesetter) {
-        match self.texts.get_mut(&slot) {
-            Some(text) => text.drop_own_size(slot, axis, &mut self.numbers, typesetter),
-            None => self.numbers.set(slot, SIDES[axis], self.image_size(self.image(slot))[axis]),
-        }
+        let natural = self.image_size(self.image(slot))[axis];
+        let side = self.texts.get_mut(&slot).map_or(natural, |text| text.release_side(axis));
+        self.numbers.set(slot, SIDES[axis], side);
+        self.lay_out_text(slot, typesetter);
     }
 }

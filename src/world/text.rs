@@ -2,8 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
-use super::numbers::Numbers;
-use super::{Field, Slot, World};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Content, Field, Kind, Slot, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Font {
@@ -21,43 +22,99 @@ pub enum Align {
     Left,
     Center,
     Right,
+    Justify,
+    /// Left, or right for a paragraph that is written from the right.
+    Start,
 }
 
 impl Align {
-    pub const NAMED: [(&str, Self); 3] =
-        [("left", Self::Left), ("center", Self::Center), ("right", Self::Right)];
+    pub const NAMED: [(&str, Self); 5] = [
+        ("left", Self::Left),
+        ("center", Self::Center),
+        ("right", Self::Right),
+        ("justify", Self::Justify),
+        ("start", Self::Start),
+    ];
 }
 
+/// What decides where glyphs go.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TextStyle {
+    /// Unless a loaded one is given.
     pub font: Font,
     pub size: f32,
     pub align: Align,
+    /// In multiples of the size; without it, as the font has it.
+    pub line_height: Option<f32>,
+    pub letter_spacing: f32,
+}
+
+impl TextStyle {
+    pub fn plain(font: Font, size: f32) -> Self {
+        Self { font, size, align: Align::Left, line_height: None, letter_spacing: 0.0 }
+    }
+}
+
+/// What changes the look of glyphs, and moves none.
+#[derive(Clone, Default)]
+pub struct Dress {
+    /// Where each piece of the string ends, and its colour if it has one.
+    pub spans: Vec<(u32, Option<u32>)>,
+    /// A width and a colour.
+    pub outline: (f32, u32),
+    pub shadow: (Vec2, u32),
+    /// How many graphemes show, if not all.
+    pub reveal: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Glyph {
-    pub font: Font,
+    /// Among the font's fallbacks.
+    pub face: u8,
     pub id: u16,
-    /// On the baseline, from the top left of the text's box.
+    /// Where its cluster begins in the string.
+    pub start: u32,
+    /// From the top left of the text's box to the baseline, or in a bitmap font to the glyph's top left.
     pub position: Vec2,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Lettering {
+    /// Drawn anew for each size on the screen.
+    #[default]
+    Smooth,
+    /// Drawn at the text's own size, and magnified.
+    Pixelated,
+    /// The glyphs are the frames of the font's image, at this scale.
+    Bitmap(f32),
 }
 
 #[derive(Clone, Default)]
 pub struct TextLayout {
     pub glyphs: Vec<Glyph>,
     pub size: DVec2,
+    pub lettering: Lettering,
+    /// What `Art` needs to draw the glyphs.
+    pub font: Option<Content>,
 }
 
 pub trait Typesetter {
     /// With a `width`, lines wrap at it and align within it.
-    fn typeset(&mut self, text: &str, style: TextStyle, width: Option<f32>, layout: &mut TextLayout);
+    fn typeset(
+        &mut self,
+        text: &str,
+        style: TextStyle,
+        font: Option<&Content>,
+        width: Option<f32>,
+        layout: &mut TextLayout,
+    );
 }
 
 #[derive(Clone)]
 pub(super) struct Text {
-    pub string: String,
+    string: String,
     pub style: TextStyle,
+    pub dress: Dress,
     pub layout: TextLayout,
     /// The entity's size after the last layout. A side that differs has been set by the script.
     size: DVec2,
@@ -65,61 +122,83 @@ pub(super) struct Text {
 }
 
 impl World {
+    fn text_mut(&mut self, slot: Slot) -> &mut Text {
+        self.texts.entry(slot).or_insert_with(|| Text::new(TextStyle::plain(Font::Sans, 0.0)))
+    }
+
     pub fn set_text(&mut self, slot: Slot, string: &str, style: TextStyle, typesetter: &mut dyn Typesetter) {
         let size = self.pair(slot, Field::Width, Field::Height);
-        let text = match self.texts.get_mut(&slot) {
-            Some(text) if text.string == string && text.style == style && text.size == size => return,
-            Some(text) => text,
-            None => self.texts.entry(slot).or_insert(Text {
-                string: String::new(),
-                style,
-                layout: TextLayout::default(),
-                size: DVec2::ZERO,
-                is_fixed: [false; 2],
-            }),
-        };
-        string.clone_into(&mut text.string);
-        text.style = style;
-        text.lay_out(slot, &mut self.numbers, typesetter);
+        let text = self.text_mut(slot);
+        if text.string != string || text.style != style || text.size != size {
+            string.clone_into(&mut text.string);
+            text.style = style;
+            self.lay_out_text(slot, typesetter);
+        }
+    }
+
+    pub fn set_dress(&mut self, slot: Slot, dress: Dress) {
+        self.text_mut(slot).dress = dress;
+    }
+
+    /// How many characters a reader would count.
+    pub fn text_length(&self, slot: Slot) -> usize {
+        self.texts.get(&slot).map_or(0, |text| text.string.graphemes(true).count())
+    }
+
+    pub fn measure_text(
+        &self,
+        (string, style, font): (&str, TextStyle, u32),
+        width: Option<f32>,
+        typesetter: &mut dyn Typesetter,
+    ) -> DVec2 {
+        let mut layout = TextLayout::default();
+        typesetter.typeset(string, style, self.images.content(font), width, &mut layout);
+        layout.size
     }
 
     /// Modifiers change a width without telling anyone.
     pub(super) fn rewrap_resized_texts(&mut self, typesetter: &mut dyn Typesetter) {
         if self.numbers.take_written(Field::Width) {
-            for (&slot, text) in &mut self.texts {
-                if text.size.x != self.numbers.get(slot, Field::Width) {
-                    text.lay_out(slot, &mut self.numbers, typesetter);
-                }
-            }
+            let is_resized =
+                |(slot, text): &(&Slot, &Text)| text.size.x != self.numbers.get(**slot, Field::Width);
+            let resized: Vec<Slot> = self.texts.iter().filter(is_resized).map(|(slot, _)| *slot).collect();
+            resized.into_iter().for_each(|slot| self.lay_out_text(slot, typesetter));
         }
+    }
+
+    /// Does nothing for another kind of entity.
+    pub(super) fn lay_out_text(&mut self, slot: Slot, typesetter: &mut dyn Typesetter) {
+        let is_text = self.kind(slot) == Kind::Text;
+        let (given, image) = (self.pair(slot, Field::Width, Field::Height), self.image(slot));
+        let Some(text) = is_text.then(|| self.texts.get_mut(&slot)).flatten() else { return };
+        text.is_fixed = [0, 1].map(|axis| text.has_own_size(axis, given[axis]));
+        let wrap = text.is_fixed[0].then_some(given.x.clamp(0.0, 1e6) as f32);
+        typesetter.typeset(&text.string, text.style, self.images.content(image), wrap, &mut text.layout);
+        text.size = DVec2::select(text.is_fixed.into(), given, text.layout.size);
+        self.numbers.set(slot, Field::Width, text.size.x);
+        self.numbers.set(slot, Field::Height, text.size.y);
     }
 }
 
 impl Text {
+    pub fn new(style: TextStyle) -> Self {
+        let (string, dress, layout) = Default::default();
+        Self { string, style, dress, layout, size: DVec2::ZERO, is_fixed: [false; 2] }
+    }
+
     pub fn has_own_size(&self, axis: usize, side: f64) -> bool {
         self.is_fixed[axis] || side != self.size[axis]
     }
 
-    pub fn drop_own_size(
-        &mut self,
-        slot: Slot,
-        axis: usize,
-        numbers: &mut Numbers,
-        typesetter: &mut dyn Typesetter,
-    ) {
+    /// Returns the side that the entity must have for it to follow the text again.
+    pub fn release_side(&mut self, axis: usize) -> f64 {
         self.is_fixed[axis] = false;
-        numbers.set(slot, [Field::Width, Field::Height][axis], self.size[axis]);
-        self.lay_out(slot, numbers, typesetter);
+        self.size[axis]
     }
 
-    fn lay_out(&mut self, slot: Slot, numbers: &mut Numbers, typesetter: &mut dyn Typesetter) {
-        let (width, height) = (numbers.get(slot, Field::Width), numbers.get(slot, Field::Height));
-        self.is_fixed = [self.has_own_size(0, width), self.has_own_size(1, height)];
-        let wrap = self.is_fixed[0].then_some(width.clamp(0.0, 1e6) as f32);
-        typesetter.typeset(&self.string, self.style, wrap, &mut self.layout);
-        self.size.x = if self.is_fixed[0] { width } else { self.layout.size.x };
-        self.size.y = if self.is_fixed[1] { height } else { self.layout.size.y };
-        numbers.set(slot, Field::Width, self.size.x);
-        numbers.set(slot, Field::Height, self.size.y);
+    /// Where in the string the part that does not show yet begins.
+    pub fn hidden_from(&self) -> u32 {
+        let first_hidden = self.dress.reveal.and_then(|count| self.string.grapheme_indices(true).nth(count));
+        first_hidden.map_or(u32::MAX, |(start, _)| start as u32)
     }
 }

@@ -4,7 +4,7 @@ use aseprite_loader::binary::chunks::layer::LayerType;
 use aseprite_loader::binary::chunks::tags::AnimationDirection::{PingPong, PingPongReverse, Reverse};
 use aseprite_loader::binary::file::parse_file;
 use aseprite_loader::loader::{AsepriteFile, LayerSelection};
-use glam::uvec2;
+use glam::{dvec2, uvec2};
 use image::RgbaImage;
 
 use super::{Frames, check_size};
@@ -57,6 +57,17 @@ pub fn read(bytes: &[u8]) -> Result<Frames, String> {
         file.render_frame(index, &mut picture, &shown).map_err(|_| damaged())?;
         frames.durations.push(f64::from(file.frames[index].duration) / 1000.0);
         frames.push(picture)?;
+    }
+    // A slice can speak for the image only if it is all of it.
+    let keys = file.file.slices.iter().filter_map(|slice| slice.slice_keys.first());
+    for key in keys.filter(|key| (key.x, key.y, key.width, key.height) == (0, 0, size.x, size.y)) {
+        frames.pivot =
+            key.pivot.map(|pivot| (dvec2(pivot.x.into(), pivot.y.into()) / size.as_dvec2()).into());
+        frames.borders = key.nine_patch.map(|middle| {
+            let (low, extent) = (dvec2(middle.x.into(), middle.y.into()), uvec2(middle.width, middle.height));
+            let high = size.as_dvec2() - low - extent.as_dvec2();
+            [low.x, low.y, high.x, high.y].map(|border| border as u16)
+        });
     }
     for tag in &file.tags {
         let range = [*tag.range.start(), *tag.range.end()].map(usize::from);

@@ -55,11 +55,11 @@ pub fn read(bytes: &[u8], size: [Option<u32>; 2]) -> Result<Frames, String> {
     if frames.pictures.is_empty() { Err("it has no frame".to_owned()) } else { Ok(frames) }
 }
 
-/// The size and the frames, of a file that may have several.
-fn animation(
-    bytes: &[u8],
-    format: Option<ImageFormat>,
-) -> Result<Option<((u32, u32), image::Frames<'_>)>, ImageError> {
+/// A size, and frames of it.
+type Animation<'a> = ((u32, u32), image::Frames<'a>);
+
+/// Nothing for a still picture.
+fn animation(bytes: &[u8], format: Option<ImageFormat>) -> Result<Option<Animation<'_>>, ImageError> {
     let source = Cursor::new(bytes);
     Ok(match format {
         Some(ImageFormat::Gif) => {

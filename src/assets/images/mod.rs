@@ -6,21 +6,23 @@ mod packed;
 
 use std::collections::BTreeMap;
 
-use glam::UVec2;
-use image::{DynamicImage, RgbaImage};
+use glam::{UVec2, uvec2};
+use image::{DynamicImage, RgbaImage, imageops};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::atlas::Bordered;
 use super::loading::Decoded;
 use super::reader::Reader;
+use crate::world::Fit;
 
 const MAX_SIDE: u32 = 8192;
-const MAX_FRAMES: u32 = 65_536;
+pub(super) const MAX_FRAMES: u32 = 65_536;
 /// In all frames together.
-const MAX_PIXELS: u64 = 1 << 27;
+pub(super) const MAX_PIXELS: u64 = 1 << 27;
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct ImageOptions {
     /// Across and down.
     slicing: Option<[Slicing; 2]>,
@@ -30,6 +32,9 @@ pub struct ImageOptions {
     width: Option<u32>,
     height: Option<u32>,
     color_key: Option<[u8; 3]>,
+    repeats: bool,
+    mipmaps: bool,
+    borders: Option<[u16; 4]>,
 }
 
 /// How a sheet is cut along one axis.
@@ -47,6 +52,10 @@ struct Frames {
     durations: Vec<f64>,
     /// Named animations: their frames, from 0.
     tags: BTreeMap<String, Vec<usize>>,
+    /// In fractions of the size.
+    pivot: Option<[f64; 2]>,
+    /// For a nine-slice: left, top, right and bottom.
+    borders: Option<[u16; 4]>,
 }
 
 impl Frames {
@@ -97,19 +106,64 @@ pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> 
         options
             .color_key
             .inspect(|key| frames.pictures.iter_mut().for_each(|picture| clear_color(picture, *key)));
-        let pictures = match (&frames.pictures[..], options.slicing) {
+        let cells = match (&frames.pictures[..], options.slicing) {
             ([whole], Some(slicing)) => cut(whole, slicing)?,
             (_, Some(_)) => return Err("it has frames of its own; leave out columns and rows".to_owned()),
-            (all, None) => {
-                all.iter().map(|picture| extrude(picture, UVec2::ZERO, picture.dimensions().into())).collect()
-            }
+            _ => std::mem::take(&mut frames.pictures),
         };
-        let size = pictures[0].size - 2;
-        let durations = Some(frames.durations)
-            .filter(|durations| durations.len() == pictures.len() && durations.len() > 1);
-        let facts = json!({ "frames": pictures.len(), "durations": durations, "tags": frames.tags });
-        Ok(Decoded { pictures, size, facts, content: None })
+        pack(cells, frames, options)
     })
+}
+
+/// An image for a script to paint on.
+pub fn decode_blank(name: &str, options: &ImageOptions) -> Result<Decoded, String> {
+    let picture = RgbaImage::new(options.width.unwrap_or(1), options.height.unwrap_or(1));
+    pack(vec![picture], Frames::default(), options)
+        .map_err(|problem| format!("cannot make {name}: {problem}"))
+}
+
+fn pack(cells: Vec<RgbaImage>, frames: Frames, options: &ImageOptions) -> Result<Decoded, String> {
+    let size = UVec2::from(cells[0].dimensions());
+    let fit = match options.borders.or(frames.borders) {
+        _ if options.repeats => Fit::Repeat,
+        Some(borders) => {
+            let [left, top, right, bottom] = borders.map(u32::from);
+            if uvec2(left + right, top + bottom).cmpge(size).any() {
+                return Err(format!(
+                    "its borders {borders:?} leave no middle in {}x{} pixels",
+                    size.x, size.y
+                ));
+            }
+            Fit::Slices(borders)
+        }
+        None => Fit::Stretch,
+    };
+    // Borders are in texels, which a smaller copy would not have.
+    let halvings =
+        if options.mipmaps && !matches!(fit, Fit::Slices(_)) { size.max_element().ilog2() } else { 0 };
+    let mut pictures: Vec<Bordered> =
+        cells.iter().map(|cell| extrude(cell, UVec2::ZERO, size, fit)).collect();
+    for larger in 0..cells.len() * halvings as usize {
+        pictures.push(halve(&pictures[larger], fit));
+    }
+    let durations =
+        Some(frames.durations).filter(|durations| durations.len() == cells.len() && durations.len() > 1);
+    let facts =
+        json!({ "frames": cells.len(), "durations": durations, "tags": frames.tags, "pivot": frames.pivot });
+    Ok(Decoded { pictures, size, facts, content: None, fit, halvings })
+}
+
+fn halve(picture: &Bordered, fit: Fit) -> Bordered {
+    let whole = RgbaImage::from_raw(picture.size.x, picture.size.y, picture.pixels.to_vec())
+        .expect("it has that many pixels");
+    let (size, half) = (picture.size - 2, ((picture.size - 2) / 2).max(UVec2::ONE));
+    let small = imageops::thumbnail(&*imageops::crop_imm(&whole, 1, 1, size.x, size.y), half.x, half.y);
+    with_border(
+        half,
+        fit,
+        |y| &small.as_raw().as_chunks().0[(y * half.x) as usize..][..half.x as usize],
+        |pixel| pixel,
+    )
 }
 
 /// One picture, as a tileset or an atlas refers to.
@@ -130,7 +184,7 @@ pub(super) fn clear_color(picture: &mut RgbaImage, key: [u8; 3]) {
     picture.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
 }
 
-fn cut(image: &RgbaImage, [across, down]: [Slicing; 2]) -> Result<Vec<Bordered>, String> {
+fn cut(image: &RgbaImage, [across, down]: [Slicing; 2]) -> Result<Vec<RgbaImage>, String> {
     let frame =
         UVec2::new(across.frame_side(image.width(), "wide")?, down.frame_side(image.height(), "high")?);
     let grid = UVec2::from(image.dimensions()) / frame;
@@ -138,7 +192,11 @@ fn cut(image: &RgbaImage, [across, down]: [Slicing; 2]) -> Result<Vec<Bordered>,
         return Err(format!("that makes {} frames, and the limit is {MAX_FRAMES}", grid.element_product()));
     }
     let cells = (0..grid.y).flat_map(|row| (0..grid.x).map(move |column| UVec2::new(column, row)));
-    Ok(cells.map(|cell| extrude(image, cell * frame, frame)).collect())
+    Ok(cells
+        .map(|cell| {
+            imageops::crop_imm(image, cell.x * frame.x, cell.y * frame.y, frame.x, frame.y).to_image()
+        })
+        .collect())
 }
 
 impl Slicing {
@@ -154,16 +212,30 @@ impl Slicing {
     }
 }
 
-/// Copies a frame with premultiplied alpha, repeating its outermost pixels as the border.
-pub(super) fn extrude(image: &RgbaImage, corner: UVec2, size: UVec2) -> Bordered {
-    let mut pixels = Vec::with_capacity((size + 2).element_product() as usize * 4);
-    for y in 0..size.y + 2 {
-        let start = (corner.y + y.clamp(1, size.y) - 1) as usize * image.width() as usize + corner.x as usize;
-        let row = &image.as_raw().as_chunks::<4>().0[start..][..size.x as usize];
-        for &[red, green, blue, alpha] in row[..1].iter().chain(row).chain(&row[row.len() - 1..]) {
-            let weigh = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
-            pixels.extend([weigh(red), weigh(green), weigh(blue), alpha]);
-        }
+/// Copies a part of an image for the atlas.
+pub(super) fn extrude(image: &RgbaImage, corner: UVec2, size: UVec2, fit: Fit) -> Bordered {
+    let start = |y: u32| (corner.y + y) as usize * image.width() as usize + corner.x as usize;
+    with_border(size, fit, |y| &image.as_raw().as_chunks().0[start(y)..][..size.x as usize], premultiplied)
+}
+
+pub(super) fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+    let weigh = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
+    [weigh(red), weigh(green), weigh(blue), alpha]
+}
+
+/// The border is the outermost pixels again, or for an image that repeats those of the other side.
+pub(super) fn with_border<'a>(
+    size: UVec2,
+    fit: Fit,
+    row: impl Fn(u32) -> &'a [[u8; 4]],
+    convert: impl Fn([u8; 4]) -> [u8; 4],
+) -> Bordered {
+    let (before, after) = if fit == Fit::Repeat { (size - 1, UVec2::ZERO) } else { (UVec2::ZERO, size - 1) };
+    let mut pixels = Vec::with_capacity((size + 2).element_product() as usize);
+    for row in [before.y].into_iter().chain(0..size.y).chain([after.y]).map(row) {
+        pixels.push(convert(row[before.x as usize]));
+        pixels.extend(row.iter().copied().map(&convert));
+        pixels.push(convert(row[after.x as usize]));
     }
-    Bordered { size: size + 2, pixels: pixels.into() }
+    Bordered { size: size + 2, pixels: pixels.as_flattened().into() }
 }

@@ -27,6 +27,8 @@ struct Packed {
     offset: IVec2,
     original: UVec2,
     seconds: Option<f64>,
+    pivot: Option<[f64; 2]>,
+    borders: Option<[u16; 4]>,
 }
 
 #[derive(Default)]
@@ -53,6 +55,12 @@ pub fn read(
     check_size(size, chosen.len())?;
 
     let (mut frames, mut pages) = (Frames::default(), HashMap::new());
+    // Frames share one size, one pivot and one set of borders, so those of unlike pictures mean nothing.
+    if chosen.iter().all(|frame| frame.original == size) {
+        frames.pivot = chosen[0].pivot;
+        frames.borders =
+            chosen[0].borders.filter(|_| chosen.iter().all(|frame| frame.borders == chosen[0].borders));
+    }
     for frame in chosen {
         if !pages.contains_key(&frame.page) {
             pages.insert(frame.page.clone(), load_picture(reader, &frame.page)?);
@@ -135,6 +143,11 @@ struct JsonFrame {
     sprite_source_size: Option<Area>,
     source_size: Option<Area>,
     duration: Option<f64>,
+    pivot: Option<Area>,
+    /// The pivot's name in the formats for PixiJS and Phaser.
+    anchor: Option<Area>,
+    /// The middle of a nine-slice.
+    scale9_borders: Option<Area>,
 }
 
 /// A list, or a table by name whose order matters.
@@ -225,6 +238,11 @@ fn read_json(reader: &mut Reader, name: &str, text: &str, with_related: bool) ->
                 offset: ivec2(trim.x as i32, trim.y as i32),
                 original: extent(frame.source_size.unwrap_or(frame.frame)),
                 seconds: frame.duration.map(|milliseconds| milliseconds.max(0.0) / 1000.0),
+                pivot: frame.pivot.or(frame.anchor).map(|pivot| [pivot.x, pivot.y]),
+                borders: frame.scale9_borders.map(|Area { x, y, w, h }| {
+                    let whole = frame.source_size.unwrap_or(frame.frame);
+                    [x, y, whole.w - x - w, whole.h - y - h].map(|border| border as u16)
+                }),
                 name: frame.filename,
             }
         }));
@@ -287,6 +305,10 @@ impl Packed {
             "orig" => self.original = extent(0)?,
             "offset" => self.offset = pair(0)?,
             "offsets" => (self.offset, self.original) = (pair(0)?, extent(2)?),
+            "split" => {
+                let (across, down) = (extent(0)?, extent(2)?);
+                self.borders = Some([across.x, down.x, across.y, down.y].map(|border| border as u16));
+            }
             "index" => self.index = text.parse().ok(),
             "rotate" => {
                 self.turns =

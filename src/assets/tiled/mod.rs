@@ -52,7 +52,7 @@ pub fn decode_map(reader: &mut Reader, name: &str) -> Result<Decoded, String> {
         });
         let parallax_origin = dvec2(map.number("parallaxoriginx", 0.0), map.number("parallaxoriginy", 0.0));
         let map = TileMap::new(grid, tiles.tiles, layers, parallax_origin);
-        Ok(Decoded { pictures: tiles.pictures, size: grid.size().ceil().as_uvec2(), facts, content: Some(Arc::new(map)) })
+        Ok(Decoded { pictures: tiles.pictures, size: grid.size().ceil().as_uvec2(), facts, content: Some(Arc::new(map)), ..Decoded::default() })
     })
 }
 

@@ -10,7 +10,7 @@ use super::document::{Members, color, parse};
 use crate::assets::atlas::Bordered;
 use crate::assets::images::{clear_color, extrude, load_picture};
 use crate::assets::reader::{Reader, beside};
-use crate::world::Tile;
+use crate::world::{Fit, Tile};
 
 const MAX_ID: u32 = 1 << 20;
 const MAX_TILES: usize = 1 << 18;
@@ -123,7 +123,7 @@ impl Tiles {
         self.tiles[id as usize] =
             Some(Tile { picture: self.pictures.len() as u32, size: size.as_dvec2(), ..model });
         self.bytes += size.element_product() as usize * 4;
-        self.pictures.push(extrude(picture, corner, size));
+        self.pictures.push(extrude(picture, corner, size, Fit::Stretch));
         Ok(())
     }
 }

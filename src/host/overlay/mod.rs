@@ -12,7 +12,7 @@ use glam::{DVec2, dvec2};
 use crate::assets::Assets;
 use crate::files::{Layout, Scaling};
 use crate::report::Fault;
-use crate::world::{Align, Field, Font, Frame, Framing, Kind, Slot, Surface, TextStyle, View, World};
+use crate::world::{Field, Font, Frame, Framing, Kind, Slot, Surface, TextStyle, View, World};
 
 const MARGIN: f64 = 20.0;
 const PADDING: DVec2 = dvec2(12.0, 8.0);
@@ -37,12 +37,7 @@ impl Paragraph {
     fn new(text: &str, font: Font, size: f32, color: [f64; 4], space_above: f64) -> Self {
         let lines: Vec<String> =
             text.lines().take(MAX_LINES).map(|line| line.chars().take(MAX_LINE_CHARS).collect()).collect();
-        Self {
-            text: lines.join("\n"),
-            style: TextStyle { font, size, align: Align::Left },
-            color,
-            space_above,
-        }
+        Self { text: lines.join("\n"), style: TextStyle::plain(font, size), color, space_above }
     }
 }
 

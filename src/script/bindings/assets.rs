@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use mlua::{IntoLuaMulti, LuaSerdeExt, LuaString, Table, Value};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::Host;
 use super::files::from_json;
-use crate::assets::{Decoded, ImageOptions, Loaded, Overrides, Pending, Reader, decode_image, decode_map};
+use crate::assets::{self, Decoded, Loaded, Overrides, Pending, Reader};
 use crate::audio::Clip;
 use crate::script::Shared;
-use crate::world::{Filter, Region};
+use crate::world::{Filter, ImageForm, Region};
 
 #[derive(Default)]
 pub struct Library {
@@ -30,10 +31,21 @@ impl Library {
     }
 }
 
-fn decode(reader: &mut Reader, name: &str, kind: &str, options: &ImageOptions) -> Result<Decoded, String> {
+fn decode(
+    reader: &mut Reader,
+    name: &str,
+    kind: &str,
+    options: &serde_json::Value,
+) -> Result<Decoded, String> {
+    fn read<T: DeserializeOwned>(options: &serde_json::Value) -> Result<T, String> {
+        T::deserialize(options).map_err(|error| error.to_string())
+    }
     match kind {
-        "image" => decode_image(reader, name, options),
-        "tilemap" => decode_map(reader, name),
+        "image" => assets::decode_image(reader, name, &read(options)?),
+        "blank" => assets::decode_blank(name, &read(options)?),
+        "font" => assets::decode_font(reader, name, &read(options)?),
+        "effect" => assets::decode_effect(reader, name, &read(options)?),
+        "tilemap" => assets::decode_map(reader, name),
         _ => reader.load(name, |_, bytes| Clip::decode(bytes, kind == "music")).map(|clip| {
             let facts = json!({ "duration": clip.seconds });
             Decoded::without_pictures(clip, facts)
@@ -51,7 +63,7 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     })?;
     host.bind("request_asset", |lua, shared, (name, kind, options): (LuaString, String, Table)| {
         let filter = if options.raw_get("is_nearest")? { Filter::Nearest } else { Filter::Linear };
-        let (options, library): (ImageOptions, _) =
+        let (options, library): (serde_json::Value, _) =
             (lua.from_value(Value::Table(options))?, &mut *shared.library.borrow_mut());
         let request = (library.reader(shared), name.to_string_lossy(), filter);
         let pending = shared
@@ -89,14 +101,15 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     host.bind("place_asset", |_, shared, (request, replaced): (u64, Option<u32>)| {
         let (library, world) = (&mut *shared.library.borrow_mut(), &mut *shared.world.borrow_mut());
         let Some(asset) = library.held.remove(&request) else { return Ok(replaced) };
-        let (regions, size) = (asset.regions(), asset.decoded.size.as_dvec2());
-        let id = replaced.inspect(|&id| world.replace_image(id, &regions, size));
-        let id = id.unwrap_or_else(|| world.add_image(&regions, size));
-        world.set_map(id, asset.decoded.content.clone().and_then(|content| content.downcast().ok()));
+        let (regions, form, content) = (asset.regions(), asset.form(), asset.decoded.content.clone());
+        let id = replaced.unwrap_or_else(|| world.add_image(&regions, form, content.clone()));
+        if replaced.is_some() {
+            world.replace_image(id, (&regions, form, content), &mut *shared.assets.borrow_mut());
+        }
         shared.assets.borrow_mut().free(library.loaded.insert(id, asset));
         Ok(Some(id))
     })?;
-    // For a world that is never drawn: an asset with its size and no pixels. A map is that of a request or a number.
+    // For a world that is never drawn: an asset with its size and no pixels. Its content is that of a request or a number.
     host.bind(
         "sketch_asset",
         |_, shared, (width, height, request, id): (f64, f64, Option<u64>, Option<u32>)| {
@@ -104,8 +117,13 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             let asset = request
                 .and_then(|request| library.held.get(&request))
                 .or(id.and_then(|id| library.loaded.get(&id)));
-            let sketch = world.add_image(&[Region::BLANK], glam::dvec2(width, height));
-            world.set_map(sketch, asset.and_then(|asset| asset.decoded.content.clone()?.downcast().ok()));
+            let form = ImageForm { size: glam::dvec2(width, height), ..ImageForm::default() };
+            let sketch = world.add_image(
+                &[Region::BLANK],
+                form,
+                asset.and_then(|asset| asset.decoded.content.clone()),
+            );
+            id.inspect(|&id| world.copy_painting(id, sketch));
             Ok(sketch)
         },
     )?;

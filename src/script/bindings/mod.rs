@@ -4,6 +4,7 @@
 
 mod assets;
 mod audio;
+mod brush;
 mod content;
 mod files;
 mod mods;
@@ -13,6 +14,7 @@ mod runtime;
 mod saves;
 mod settings;
 mod stage;
+mod text;
 
 use std::rc::Rc;
 
@@ -34,6 +36,8 @@ pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     assets::install(&host)?;
     audio::install(&host)?;
     content::install(&host)?;
+    text::install(&host)?;
+    brush::install(&host)?;
     stage::install(&host)?;
     Ok(host.table)
 }

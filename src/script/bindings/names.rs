@@ -3,7 +3,9 @@
 use super::Host;
 use crate::files::Scaling;
 use crate::script::input::{BUTTONS, PAD_AXES, PAD_BUTTONS, key_names};
-use crate::world::{Align, Blend, COLUMNS, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag};
+use crate::world::{
+    Align, Blend, COLUMNS, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag, traits,
+};
 
 pub fn install(host: &Host) -> mlua::Result<()> {
     numbered(host, "fields", Field::ALL.map(|(_, name, _)| name))?;
@@ -29,8 +31,19 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         ("part", flag::PART),
         ("snapped", flag::SNAPPED),
         ("active", flag::ACTIVE),
+        ("running", flag::RUNNING),
     ];
     host.table.set("flags", host.lua.create_table_from(flags)?)?;
+    let traits = [
+        ("flip_x", traits::FLIP_X),
+        ("flip_y", traits::FLIP_Y),
+        ("clip", traits::CLIP),
+        ("sort", traits::SORT_Y),
+        ("draws", traits::DRAWS),
+        ("effect", traits::EFFECT),
+        ("extra", traits::EXTRA),
+    ];
+    host.table.set("traits", host.lua.create_table_from(traits)?)?;
     host.table.set("memory_limit_kb", host.shared.settings.borrow().limits.memory_mb * 1024)?;
     host.table.set("column_count", COLUMNS)?;
     host.table.set("run_limit", MAX_RUNS)?;

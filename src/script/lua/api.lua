@@ -7,6 +7,7 @@ local classes = require("classes")
 local director = require("director")
 local errors = require("errors")
 local events = require("events")
+local fonts = require("fonts")
 local host = require("host")
 local input = require("input")
 local modifiers = require("modifiers")
@@ -23,6 +24,8 @@ require("tilemap")
 require("shapes")
 require("text")
 require("layers")
+require("mesh")
+require("canvas")
 
 local api = {}
 
@@ -53,6 +56,7 @@ local ms = {
   save = save.api_for("game"),
   mod = switches.api_for(false, {}),
   wait = runs.wait,
+  measure_text = fonts.measure,
 }
 api.ms = ms
 
@@ -68,6 +72,8 @@ for _, kind in ipairs {
   "layer",
   "particles",
   "tilemap",
+  "mesh",
+  "canvas",
 } do
   ms[kind] = classes.kinds[kind]
 end

@@ -1,7 +1,7 @@
 -- What `load` returns. An asset belongs to the scenes that use it, and is freed with the last of them.
 
 local check = require("check")
-local classes = require("classes")
+local copy = require("copy")
 local errors = require("errors")
 local host = require("host")
 local journal = require("journal")
@@ -120,7 +120,7 @@ function assets.define(kind, facts, methods)
   local getters = {}
   for _, key in ipairs(facts) do
     getters[key] = function(asset)
-      return classes.deep_copy(assets.facts(asset)[key], {})
+      return copy.deep(assets.facts(asset)[key])
     end
   end
   function getters.loaded(asset)
@@ -270,7 +270,7 @@ end
 
 function assets.load.unload(value)
   local asset, record =
-    asset_of(value) or check.refuse("unload's argument", "an image, a map or a sound", value), stack.current()
+    asset_of(value) or check.refuse("unload's argument", "an asset that load gave", value), stack.current()
   if record then
     assets.release(record, { asset })
   end

@@ -165,6 +165,43 @@ function check.color(value, name)
     alpha and alpha / 255
 end
 
+---A colour as Rust keeps it, with red in the lowest byte.
+---@param value any
+---@param name string
+---@return number
+function check.packed_color(value, name)
+  return check.pack(check.color(value, name))
+end
+
+---@param red number
+---@param green number
+---@param blue number
+---@param alpha? number
+---@return number
+function check.pack(red, green, blue, alpha)
+  local floor = math.floor
+  return floor(red * 255 + 0.5)
+    + floor(green * 255 + 0.5) * 2 ^ 8
+    + floor(blue * 255 + 0.5) * 2 ^ 16
+    + floor((alpha or 1) * 255 + 0.5) * 2 ^ 24
+end
+
+---A colour in any form as one that can be kept and compared: "#rrggbb", or "#rrggbbaa" if it is not opaque.
+---@param value any
+---@param name string
+---@return string
+function check.color_text(value, name)
+  local text = "#" .. bit.tohex(bit.bswap(check.packed_color(value, name)))
+  return string.sub(text, 8) == "ff" and string.sub(text, 1, 7) or text
+end
+
+---@param value any
+---@param name string
+---@return number
+function check.coordinate(value, name)
+  return check.between(value, name, -MAX_COORDINATE, MAX_COORDINATE)
+end
+
 ---@param value any
 ---@param name string
 ---@return number[] area A copy.

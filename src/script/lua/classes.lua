@@ -2,6 +2,7 @@
 --
 -- A class is a plain table of its fields' defaults and its methods, which inherits through `__index`.
 
+local copy = require("copy")
 local entity = require("entity")
 local errors = require("errors")
 local events = require("events")
@@ -15,7 +16,11 @@ local store = require("store")
 local update = require("update")
 
 local fail, show = errors.fail, errors.show
-local natures = store.natures
+local natures, deep_copy, is_plain_table = store.natures, copy.deep, copy.is_plain_table
+
+-- These add to the properties that every kind has.
+require("grouping")
+require("effects")
 
 local classes = {}
 
@@ -28,7 +33,11 @@ for name in
     velocity_x velocity_y acceleration_x acceleration_y angular_velocity scale color name data blend visible
     paused children_visible children_paused parent alive child_count image frame radius points thickness
     text font font_size align background camera hud scaling viewport view_width view_height repeat_x
-    repeat_y parallax parallax_x parallax_y source]],
+    repeat_y parallax parallax_x parallax_y source flip_x flip_y scroll_x scroll_y clip sort effect filled
+    stroke corner_radius cap join closed spans line_height letter_spacing outline outline_color shadow_x
+    shadow_y shadow_color reveal length vertices triangles resolution filter trail map layer count rate
+    direction spread area_width area_height gravity_x gravity_y radial_acceleration drag size_variation limit
+    lifetime speed spin start_rotation sizes colors emitting attached shape]],
     "%S+"
   )
 do
@@ -36,34 +45,14 @@ do
 end
 
 -- A table has no order, so these go first: what they imply gives way to anything named beside them.
-local EARLY = { "name", "image", "points", "radius", "scale", "color", "background", "parallax" }
+local EARLY =
+  { "name", "image", "points", "radius", "scale", "color", "background", "parallax", "effect", "vertices" }
 -- Setting text lays it out, which is best done once.
 local LATE = "text"
 local ORDERED = { [LATE] = true }
 for _, key in ipairs(EARLY) do
   ORDERED[key] = true
 end
-
----@param value any
----@return boolean
-local function is_plain_table(value)
-  return type(value) == "table" and debug.getmetatable(value) == nil
-end
-
----@param value any
----@param copies table
----@return any
-local function deep_copy(value, copies)
-  if is_plain_table(value) and not copies[value] then
-    copies[value] = {}
-    for key, item in pairs(value) do
-      copies[value][key] = deep_copy(item, copies)
-    end
-  end
-  return copies[value] or value
-end
-
-classes.deep_copy = deep_copy
 
 ---@param made table
 ---@param values table
@@ -147,7 +136,7 @@ local function construct(class, values)
   if nature.initial_keys then
     local initial = {}
     for _, key in ipairs(nature.initial_keys) do
-      initial[key] = deep_copy(class[key], {})
+      initial[key] = deep_copy(class[key])
     end
     assign(made, initial)
   end
@@ -288,8 +277,15 @@ function classes.define(name, spec)
     store.engine_methods[method] = true
   end
   local all = merge(spec.properties or {}, merge(properties.common, {}))
-  local nature =
-    { name = name, kind = host.kinds[name], setup = spec.setup, refresh = spec.refresh, properties = all }
+  local nature = { name = name, kind = host.kinds[name], setup = spec.setup, properties = all }
+  function nature.refresh(slot, own)
+    if spec.refresh then
+      spec.refresh(slot, own)
+    end
+    for _, refresh in ipairs(properties.refreshers) do
+      refresh(slot, own)
+    end
+  end
   classes.kinds[name] = make_class(classes.kinds.entity, nature, spec.methods or {})
   return classes.kinds[name]
 end

@@ -2,6 +2,8 @@
 
 local api = require("api")
 local assets = require("assets")
+local errors = require("errors")
+local host = require("host")
 local native = require("native")
 local ordered = require("ordered")
 local store = require("store")
@@ -56,6 +58,12 @@ return function()
     end
   end
   pieces[#pieces + 1] = voices.digest()
+  for _, key in ipairs(errors.keys_of(assets.cache)) do
+    local asset = assets.cache[key]
+    if asset and asset.id and asset.decoder == "blank" then
+      pieces[#pieces + 1] = key .. host.painting_checksum(asset.id)
+    end
+  end
   for _, subject in ipairs(queue) do
     pieces[#pieces + 1] = "{"
     for key, value in ordered.next, subject do

@@ -30,13 +30,13 @@ events.listeners = listeners
 ---@type table<function, true>
 events.updaters = journal.fix(setmetatable({}, { __mode = "k" }))
 
----@type table<string, table<integer, integer>> For input events: how many handlers each slot has on.
+---@type table<string, table<integer, integer>> For input events and `draw`: how many handlers each slot has on.
 local audiences = {}
 for event in
   string.gmatch(
     [[key_down key_up key_repeat text_input text_edit action_down action_up pad_down pad_up pad_connected
     pad_disconnected pointer_down pointer_move pointer_up pointer_enter pointer_leave wheel tap long_press
-    drag_start drag drag_end pinch focus blur pause resume quit save_error mods_changed]],
+    drag_start drag drag_end pinch focus blur pause resume quit save_error mods_changed draw]],
     "%S+"
   )
 do
@@ -108,7 +108,7 @@ end
 
 -- Every handler hears these, whatever an earlier one returns.
 local UNSTOPPABLE =
-  { update = true, late_update = true, destroy = true, scene_built = true, mods_changed = true }
+  { update = true, late_update = true, draw = true, destroy = true, scene_built = true, mods_changed = true }
 
 ---Calls the handlers that there are now, as registered, until one returns true.
 ---@param slot integer

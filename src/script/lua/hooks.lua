@@ -3,6 +3,7 @@
 local api = require("api")
 local assets = require("assets")
 local boot = require("boot")
+local brush = require("brush")
 local camera = require("camera")
 local classes = require("classes")
 local director = require("director")
@@ -12,6 +13,7 @@ local host = require("host")
 local input = require("input")
 local journal = require("journal")
 local loader = require("mods/loader")
+local mesh = require("mesh")
 local modules = require("modules")
 local ownership = require("ownership")
 local particles = require("particles")
@@ -91,6 +93,11 @@ function hooks.change_scenes()
   stack.acting = 0
   director.finish_tick(real_dt)
   particles.send_changes()
+end
+
+function hooks.draw()
+  brush.run_handlers()
+  mesh.send_changes()
 end
 
 function hooks.end_tick()

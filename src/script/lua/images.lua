@@ -1,22 +1,78 @@
--- `load.image` and `load.sheet`.
+-- `load.image`, `load.sheet`, and `load.blank` for images that a script paints.
 
 local assets = require("assets")
+local brush = require("brush")
 local check = require("check")
 local errors = require("errors")
+local native = require("native")
 
 local images = {}
 
 local MAX_SIDE = 8192
 
+---@param image Asset
+---@param method string
+---@return integer id
+local function paintable(image, method)
+  if image.decoder ~= "blank" then
+    errors.fail("%s works only on an image from load.blank, and %s is from a file", method, image.name)
+  end
+  return assets.loaded(image).id
+end
+
 images.members = assets.define("image", { "width", "height", "frames" }, {
   tags = function(image)
     return errors.keys_of(assets.facts(image).tags)
   end,
+  pixel = function(image, x, y)
+    local color = native.pixel(paintable(image, "pixel"), check.number(x, "x"), check.number(y, "y"))
+    local band, rshift = bit.band, bit.rshift
+    return band(color, 255) / 255,
+      band(rshift(color, 8), 255) / 255,
+      band(rshift(color, 16), 255) / 255,
+      rshift(color, 24) / 255
+  end,
+  set_pixel = function(image, x, y, red, green, blue, alpha)
+    local between = check.between
+    local color = type(red) ~= "number" and check.packed_color(red, "the colour")
+      or check.pack(
+        between(red, "red", 0, 1),
+        between(green, "green", 0, 1),
+        between(blue, "blue", 0, 1),
+        between(alpha or 1, "alpha", 0, 1)
+      )
+    native.set_pixel(paintable(image, "set_pixel"), check.number(x, "x"), check.number(y, "y"), color)
+  end,
+  clear = function(image, color)
+    native.clear_painting(paintable(image, "clear"), check.packed_color(color or "#0000", "the colour"))
+  end,
+  brush = function(image)
+    paintable(image, "brush")
+    return brush.for_image(image)
+  end,
 }).members
 
-images.KEYS = { image = {}, sheet = { columns = true, rows = true, frame_width = true, frame_height = true } }
-for _, key in ipairs { "filter", "name", "width", "height", "color_key" } do
+images.WRAPS = { clamp = false, ["repeat"] = true }
+images.KEYS = {
+  image = {},
+  sheet = { columns = true, rows = true, frame_width = true, frame_height = true },
+  blank = { width = true, height = true, filter = true, wrap = true, borders = true },
+}
+for _, key in ipairs { "filter", "wrap", "borders", "mipmaps", "name", "width", "height", "color_key" } do
   images.KEYS.image[key], images.KEYS.sheet[key] = true, true
+end
+
+---@param borders any
+---@return integer[]
+local function borders_of(borders)
+  if type(borders) ~= "number" and (type(borders) ~= "table" or #borders ~= 4) then
+    check.refuse("borders", "a number or { left, top, right, bottom }", borders)
+  end
+  local list = {}
+  for index = 1, 4 do
+    list[index] = check.whole(type(borders) == "number" and borders or borders[index], "borders", 0, MAX_SIDE)
+  end
+  return list
 end
 
 ---@param options table
@@ -32,7 +88,7 @@ local function slicing(options, count, size)
   return { pixels = check.whole(options[size], size, 1, MAX_SIDE) }
 end
 
----@param call "image"|"sheet"
+---@param call "image"|"sheet"|"blank"
 ---@param path any
 ---@param options any
 ---@return table
@@ -60,11 +116,23 @@ local function request(call, path, options)
       read.color_key[index] = math.floor(channels[index] * 255 + 0.5)
     end
   end
-  return assets.request("image", "image", path, read)
+  read.repeats = check.choice(options.wrap or "clamp", "wrap", images.WRAPS) or nil
+  read.mipmaps = options.mipmaps ~= nil and check.boolean(options.mipmaps, "mipmaps") or nil
+  read.borders = options.borders ~= nil and borders_of(options.borders) or nil
+  if read.borders and (read.repeats or read.mipmaps) then
+    errors.fail("an image with borders can neither repeat nor have mipmaps")
+  elseif call == "blank" and not (read.width and read.height) then
+    errors.fail('load.blank needs a size, as in load.blank("map", { width = 64, height = 64 })')
+  end
+  return assets.request("image", call == "blank" and call or "image", path, read)
 end
 
 function assets.load.image(path, options)
   return request("image", path, options)
+end
+
+function assets.load.blank(name, options)
+  return request("blank", name, options)
 end
 
 local HAVE_FRAMES =

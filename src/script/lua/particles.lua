@@ -2,6 +2,7 @@
 
 local check = require("check")
 local classes = require("classes")
+local copy = require("copy")
 local errors = require("errors")
 local host = require("host")
 local native = require("native")
@@ -48,7 +49,7 @@ local function one_or_more(convert, most)
 end
 
 local function color(value, key)
-  return check.color(value, key) and classes.deep_copy(value, {})
+  return check.color(value, key) and copy.deep(value)
 end
 
 ---@type table<string, { default: any, convert: function, bounds: number[]? }>
@@ -156,7 +157,7 @@ local properties = { image = sprite.image, count = { get = native.particle_count
 for key, spec in pairs(SETTINGS) do
   properties[key] = {
     get = function(slot)
-      return classes.deep_copy(setting(store.fields_of(slot), key), {})
+      return copy.deep(setting(store.fields_of(slot), key))
     end,
     set = function(slot, value)
       store.fields_of(slot)[key] = spec.convert(value, key)

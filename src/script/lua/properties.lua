@@ -150,7 +150,10 @@ function properties.kept(key, default, convert, apply)
   return {
     get = function(slot)
       local own = store.fields[slot]
-      return own and own[key] or default
+      if own and own[key] ~= nil then
+        return own[key]
+      end
+      return default
     end,
     set = function(slot, value)
       local own = store.fields_of(slot)
@@ -159,6 +162,50 @@ function properties.kept(key, default, convert, apply)
     end,
   }
 end
+
+---A kept number, which a modifier that overshoots holds within its range.
+---@param key string
+---@param default number?
+---@param low number
+---@param high number
+---@param apply fun(slot: integer, own: table)
+---@return Property
+function properties.ranged(key, default, low, high, apply)
+  local property = properties.kept(key, default, function(value)
+    return (value ~= nil or default ~= nil) and check.between(value, key, low, high) or nil
+  end, apply)
+  function property.nearest(_, value)
+    return math.min(math.max(value, low), high)
+  end
+  return property
+end
+
+---A kept name, out of the keys of `choices`.
+---@param key string
+---@param default string
+---@param choices table<string, any>
+---@param apply fun(slot: integer, own: table)
+---@return Property
+function properties.choice(key, default, choices, apply)
+  return properties.kept(key, default, function(value)
+    check.choice(value, key, choices)
+    return value
+  end, apply)
+end
+
+---A kept colour, which nil takes back to its default.
+---@param key string
+---@param default string?
+---@param apply fun(slot: integer, own: table)
+---@return Property
+function properties.color(key, default, apply)
+  return properties.kept(key, default, function(value)
+    return value ~= nil and check.color_text(value, key) or nil
+  end, apply)
+end
+
+---@type fun(slot: integer, own: table)[] What tells Rust of the kept properties that every kind has.
+properties.refreshers = {}
 
 ---Makes a property that holds a list read as a copy, which a script may change without effect.
 ---@param property Property

@@ -1,7 +1,7 @@
 -- The life of one scene: its module, `resources`, `scene` and `populate`, and its end.
 
 local assets = require("assets")
-local classes = require("classes")
+local copy = require("copy")
 local entity = require("entity")
 local errors = require("errors")
 local events = require("events")
@@ -102,7 +102,7 @@ end
 ---@param record Record
 function scenes.request_resources(record)
   -- A copy, which a mod that wraps `resources` may change as it likes.
-  local load = ownership.has_mods and classes.deep_copy(assets.load, {}) or assets.load
+  local load = ownership.has_mods and copy.deep(assets.load) or assets.load
   record.res = scenes.call(record.module, "resources", load) or {}
 end
 

@@ -4,20 +4,38 @@ local check = require("check")
 local classes = require("classes")
 local errors = require("errors")
 local host = require("host")
+local native = require("native")
 local properties = require("properties")
 local store = require("store")
 
-local MAX_THICKNESS = 10000
--- Filling costs the square of this when the edges cross at random.
-local MAX_CORNERS = 1000
+local shapes = {}
 
-classes.define("rect", {})
-classes.define("circle", { properties = { radius = properties.pair("width", "height", 2) } })
+shapes.MAX_THICKNESS = 10000
+-- Filling costs the square of this when the edges cross at random.
+shapes.MAX_CORNERS = 1000
+shapes.CAPS = { butt = true, round = true, square = true }
+shapes.JOINS = { miter = true, round = true, bevel = true }
+
+local STYLE_KEYS = { "points", "thickness", "filled", "closed", "stroke", "corner_radius", "cap", "join" }
 
 ---@param slot integer
 ---@param own table
 local function reshape(slot, own)
-  local problem = host.set_outline(slot, own.points or {}, own.thickness or 1)
+  local is_line = native.kind(slot) == host.kinds.line
+  local is_styled = native.has_trait(slot, host.traits.extra)
+  for _, key in ipairs(STYLE_KEYS) do
+    is_styled = is_styled or own[key] ~= nil
+  end
+  local problem = is_styled
+    and host.set_outline(slot, own.points or {}, {
+      filled = not is_line and own.filled ~= false,
+      closed = not is_line or own.closed == true,
+      stroke = own.stroke and check.packed_color(own.stroke, "stroke"),
+      thickness = own.thickness or 1,
+      corner_radius = own.corner_radius or 0,
+      cap = own.cap or "butt",
+      join = own.join or "miter",
+    })
   if problem then
     errors.fail("%s", problem)
   end
@@ -40,12 +58,29 @@ local function points(fewest, most)
   return property
 end
 
-local thickness = properties.kept("thickness", 1, function(value, key)
-  return check.between(value, key, 0, MAX_THICKNESS)
-end, reshape)
-function thickness.nearest(_, value)
-  return math.min(math.max(value, 0), MAX_THICKNESS)
+local STYLE = {
+  thickness = properties.ranged("thickness", 1, 0, shapes.MAX_THICKNESS, reshape),
+  corner_radius = properties.ranged("corner_radius", 0, 0, 1e7, reshape),
+  filled = properties.kept("filled", true, check.boolean, reshape),
+  closed = properties.kept("closed", false, check.boolean, reshape),
+  stroke = properties.color("stroke", nil, reshape),
+  cap = properties.choice("cap", "butt", shapes.CAPS, reshape),
+  join = properties.choice("join", "miter", shapes.JOINS, reshape),
+}
+
+---@param kind string
+---@param styles string
+---@param own table<string, Property>
+local function define(kind, styles, own)
+  for key in string.gmatch(styles, "%S+") do
+    own[key] = STYLE[key]
+  end
+  classes.define(kind, { properties = own, refresh = reshape })
 end
 
-classes.define("line", { properties = { points = points(2), thickness = thickness }, refresh = reshape })
-classes.define("polygon", { properties = { points = points(3, MAX_CORNERS) }, refresh = reshape })
+define("rect", "filled stroke thickness corner_radius", {})
+define("circle", "filled stroke thickness", { radius = properties.pair("width", "height", 2) })
+define("line", "thickness corner_radius closed cap join", { points = points(2) })
+define("polygon", "filled stroke thickness corner_radius join", { points = points(3, shapes.MAX_CORNERS) })
+
+return shapes

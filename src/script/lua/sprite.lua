@@ -12,9 +12,12 @@ local ownership = require("ownership")
 local runs = require("runs")
 local store = require("store")
 
+local kept = require("properties").kept
+
 local sprite = {}
 
 local NO_FACTS = { frames = 1, tags = {} }
+local CENTRE = { 0.5, 0.5 }
 
 ---@param slot integer
 ---@return table
@@ -50,7 +53,12 @@ properties.image = {
     if id ~= native.image(slot) then
       -- Its frames are numbers in the old image.
       native.cancel_queue(slot, host.queues.animations)
+      local old, new = facts_of(slot).pivot or CENTRE, image and image.facts.pivot or CENTRE
       native.set_image(slot, id)
+      if old ~= new and store.get(slot, "anchor_x") == old[1] and store.get(slot, "anchor_y") == old[2] then
+        store.set(slot, "anchor_x", new[1])
+        store.set(slot, "anchor_y", new[2])
+      end
     end
   end,
 }
@@ -69,6 +77,23 @@ properties.frame = {
     return math.min(math.max(math.floor(value + 0.5), 1), frame_count(slot))
   end,
 }
+
+sprite.frame = properties.frame
+
+---@param slot integer
+---@param own table
+local function refresh(slot, own)
+  native.set_trait(slot, host.traits.flip_x, own.flip_x == true)
+  native.set_trait(slot, host.traits.flip_y, own.flip_y == true)
+  if own.scroll_x or own.scroll_y or native.has_trait(slot, host.traits.extra) then
+    native.set_scroll(slot, own.scroll_x or 0, own.scroll_y or 0)
+  end
+end
+
+for _, axis in ipairs { "x", "y" } do
+  properties["flip_" .. axis] = kept("flip_" .. axis, false, check.boolean, refresh)
+  properties["scroll_" .. axis] = kept("scroll_" .. axis, 0, check.number, refresh)
+end
 
 sprite.ANIMATE_KEYS = {}
 for key in
@@ -154,6 +179,6 @@ function methods:animate(options)
   return runs.start(slot, host.queues.animations, node)
 end
 
-classes.define("sprite", { properties = properties, methods = methods })
+classes.define("sprite", { properties = properties, methods = methods, refresh = refresh })
 
 return sprite

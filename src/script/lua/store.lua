@@ -29,7 +29,7 @@ local store = {}
 ---@field layout Layout
 ---@field numbers string[] The class's own fields that have a column.
 ---@field setup? fun(slot: integer)
----@field refresh? fun(slot: integer, own: table) Tells Rust of fields that were changed behind its back.
+---@field refresh fun(slot: integer, own: table) Tells Rust of fields that were changed behind its back.
 ---@field initial_keys? string[] What each new entity is given from its class.
 ---@field owner? string The mod that declared the class.
 ---@field stands_for? table The class that it is a mod's own name for.
@@ -223,6 +223,10 @@ local function read_destroyed(self, key)
   fail_destroyed(self, "read " .. key)
 end
 
+---@type fun(own: table|false|nil): table<string, Property>? Those that an entity has by its effect. Set by effects.lua.
+store.further_properties = nil
+local NO_PROPERTIES = {}
+
 local function read_other(self, key)
   local slot = rawget(self, 0)
   if handles[slot] ~= self then
@@ -233,14 +237,24 @@ local function read_other(self, key)
   if property then
     return property.get(slot)
   end
-  return class_member(class, fields[slot], key)
+  local own = fields[slot]
+  local value = class_member(class, own, key)
+  if value == nil and own and own.effect ~= nil then
+    property = (store.further_properties(own) or NO_PROPERTIES)[key]
+    return property and property.get(slot)
+  end
+  return value
 end
 
 ---The error for a key that an entity does not have, with the nearest one that it has.
 ---@param entity table
 ---@param key any
 function store.fail_unknown(entity, key)
-  local class, known = store.identify(entity), {}
+  local class, own = store.identify(entity)
+  local known = {}
+  for name in pairs(store.further_properties(own) or NO_PROPERTIES) do
+    known[name] = true
+  end
   for name, property in pairs(natures[class].properties) do
     known[name] = property.set
   end
@@ -272,7 +286,8 @@ local function write_other(self, key, value)
   end
   local default, column = class[key], layouts[slot][key]
   if default == nil then
-    store.fail_unknown(self, key)
+    property = (store.further_properties(fields[slot]) or NO_PROPERTIES)[key] or store.fail_unknown(self, key)
+    property.set(slot, value, key)
   elseif engine_methods[default] then
     fail("%s is a method, so it cannot be set to %s; a class may override it", key, show(value))
   elseif (column or type(default) == "number") and (type(value) ~= "number" or value ~= value) then

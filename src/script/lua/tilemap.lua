@@ -3,6 +3,7 @@
 local assets = require("assets")
 local check = require("check")
 local classes = require("classes")
+local copy = require("copy")
 local errors = require("errors")
 local host = require("host")
 local native = require("native")
@@ -40,7 +41,7 @@ local function objects_of(facts, layer)
   end
   for index, object in ipairs(facts.objects) do
     if layer == nil or object.layer == layer then
-      objects[#objects + 1], indices[#indices + 1] = classes.deep_copy(object, {}), index
+      objects[#objects + 1], indices[#indices + 1] = copy.deep(object), index
     end
   end
   return objects, indices
@@ -50,14 +51,14 @@ local FACTS =
   { "width", "height", "columns", "rows", "tile_width", "tile_height", "background", "properties" }
 tilemap.members = assets.define("tilemap", FACTS, {
   layers = function(map)
-    return classes.deep_copy(assets.facts(map).layers, {})
+    return copy.deep(assets.facts(map).layers)
   end,
   objects = function(map, layer)
     return (objects_of(assets.facts(map), layer))
   end,
   tile = function(map, id)
     local facts = assets.facts(map).tiles[string.format("%d", check.whole(id, "the tile's id", 0))]
-    return classes.deep_copy(facts, {}) or { type = "", properties = {} }
+    return copy.deep(facts) or { type = "", properties = {} }
   end,
 }).members
 

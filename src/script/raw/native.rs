@@ -5,11 +5,11 @@
 use std::ffi::c_void;
 use std::rc::Rc;
 
-use glam::{DVec2, dvec2};
+use glam::{DAffine2, DVec2, dvec2, vec2};
 use mlua::{LightUserData, Lua, Table};
 
 use crate::script::Shared;
-use crate::world::{Blend, Ease, Kind, NO_SLOT, Queue, Slot, UpdatePhase};
+use crate::world::{Blend, Ease, Figure, Kind, Mark, NO_SLOT, Queue, Slot, UpdatePhase};
 
 /// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.
 const STACK_BUDGET: usize = 1 << 20;
@@ -64,7 +64,11 @@ natives! { shared, world;
     fn blend(slot: Slot) -> u32 { world.blend(slot) as u32 }
     fn set_blend(slot: Slot, blend: u32) -> () { world.set_blend(slot, Blend::NAMED[blend as usize].1) }
     fn image(slot: Slot) -> u32 { world.image(slot) }
-    fn set_image(slot: Slot, image: u32) -> () { world.set_image(slot, image) }
+    fn set_image(slot: Slot, image: u32) -> () { world.set_image(slot, image, &mut *shared.assets.borrow_mut()) }
+    fn has_trait(slot: Slot, bits: u32) -> bool { world.has_trait(slot, bits as u16) }
+    fn set_trait(slot: Slot, bits: u32, on: bool) -> () { world.set_trait(slot, bits as u16, on) }
+    fn set_scroll(slot: Slot, x: f64, y: f64) -> () { world.extra(slot).scroll = dvec2(x, y) }
+    fn text_length(slot: Slot) -> u32 { world.text_length(slot) as u32 }
     fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
     fn drop_own_size(slot: Slot, axis: u32) -> () {
         world.drop_own_size(slot, axis as usize, &mut *shared.assets.borrow_mut())
@@ -131,6 +135,23 @@ natives! { shared, world;
     fn clear_particles(slot: Slot) -> () { world.clear_particles(slot) }
     fn particle_count(slot: Slot) -> u32 { world.particle_count(slot) as u32 }
 
+    fn clear_drawing(slot: Slot) -> () { world.clear_drawing(slot) }
+    fn draw_figure(slot: Slot, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64) -> () {
+        world.draw(slot, Mark::figure(figure([x, y, width, height, radius, line]), color as u32))
+    }
+    fn draw_picture(slot: Slot, image: u32, frame: u32, x: f64, y: f64, width: f64, height: f64, color: f64) -> () {
+        let place = DAffine2::from_cols(dvec2(width, 0.0), dvec2(0.0, height), dvec2(x, y)).as_affine2();
+        world.draw(slot, Mark::picture(image, frame, place, color as u32))
+    }
+    fn paint_figure(image: u32, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64, erases: bool) -> () {
+        world.painting(image).figure(figure([x, y, width, height, radius, line]), color as u32, erases)
+    }
+    fn pixel(image: u32, x: f64, y: f64) -> f64 { world.painting(image).pixel(dvec2(x, y).floor().as_ivec2()).into() }
+    fn set_pixel(image: u32, x: f64, y: f64, color: f64) -> () {
+        world.painting(image).set_pixel(dvec2(x, y).floor().as_ivec2(), color as u32)
+    }
+    fn clear_painting(image: u32, color: f64) -> () { world.painting(image).clear(color as u32) }
+
     fn from_outside(value: f64) -> f64 { shared.outside.borrow_mut().number(value) }
     fn random() -> f64 { world.random.f64() }
     fn seed_random(seed: f64) -> () { world.random.seed(if seed.fract() == 0.0 { seed as i64 as u64 } else { seed.to_bits() }) }
@@ -142,6 +163,13 @@ natives! { shared, world;
 fn give_point(shared: &Shared, point: DVec2) -> f64 {
     shared.result_y.set(point.y);
     point.x
+}
+
+/// From a box's corner and size, its radius and its line.
+fn figure(numbers: [f64; 6]) -> Figure {
+    let [x, y, width, height, radius, line] = numbers.map(|number| number as f32);
+    let half = vec2(width, height) / 2.0;
+    Figure { centre: vec2(x, y) + half, half: half.abs(), radius, line }
 }
 
 fn update_phase(index: u32) -> UpdatePhase {

@@ -3,15 +3,13 @@
 use glam::{DAffine2, DVec2, IVec2, dvec2};
 
 use super::Painter;
-use super::emit::{Emitter, pack};
+use super::emit::{Emitter, MAX_INSTANCES, pack};
 use crate::world::placement::Area;
 use crate::world::space::undo;
-use crate::world::{Effect, Field, Framing, Slot, Transition, World};
+use crate::world::{Effect, Field, Framing, Slot, Transition, World, traits};
 
 /// Counted over all copies of a layer that repeats. With more than this in its view it is cut short.
 const MAX_REPEATED_ENTITIES: usize = 1_000_000;
-/// No further copy is begun in a frame that has this many, or repeating could fill the memory.
-const MAX_INSTANCES: usize = 2_000_000;
 
 /// How far a scene is moved, now and at the tick before, and the area that it must stay in.
 #[derive(Clone, Copy)]
@@ -49,9 +47,10 @@ impl Composer<'_> {
             }
             Effect::CrossFade => {
                 self.scenes(from, true, still);
-                self.emitter.begin_inset();
+                self.emitter.set_clip([still.bounds; 2]);
+                self.emitter.begin_pass(pack([0.0, 0.0, 0.0, 1.0]));
                 self.scenes(to, true, still);
-                self.emitter.end_inset(share);
+                self.emitter.end_pass_faded(share);
             }
             Effect::Slide(direction) => {
                 // Scenes that both pictures have, as under an overlay, stay where they are.
@@ -86,15 +85,15 @@ impl Composer<'_> {
             // A scene's background is behind all its layers, whatever its own viewport.
             let framing = Framing { viewport: None, ..world.layers[&scene].framing };
             let default_alpha = if is_bottom && index == 0 { 1.0 } else { 0.0 };
-            self.background(
-                scene,
-                world.place(&framing).clip,
-                framing.backdrop.unwrap_or(default_alpha),
-                shift,
-            );
+            let area = world.place(&framing).clip;
+            self.begin_effect(scene, area, shift);
+            self.background(scene, area, framing.backdrop.unwrap_or(default_alpha), shift);
             for layer in world.layers_of(scene).into_iter().filter(|&layer| world.layer_opacity(layer) > 0.0)
             {
                 let clip = world.placement(layer).clip;
+                if layer != scene {
+                    self.begin_effect(layer, clip, shift);
+                }
                 if let Some(alpha) = world.layers[&layer].framing.backdrop.filter(|_| layer != scene) {
                     self.background(layer, clip, alpha * world.layer_opacity(layer), shift);
                 }
@@ -102,7 +101,24 @@ impl Composer<'_> {
                 for content in world.source_of(layer).into_iter().chain([layer]) {
                     self.contents(layer, content, clip, shift);
                 }
+                if layer != scene {
+                    self.end_effect(layer);
+                }
             }
+            self.end_effect(scene);
+        }
+    }
+
+    fn begin_effect(&mut self, layer: Slot, area: Area, shift: Shift) {
+        if self.world.has_trait(layer, traits::EFFECT) {
+            self.emitter.set_clip(shift.apply(area));
+            self.emitter.begin_pass(0);
+        }
+    }
+
+    fn end_effect(&mut self, layer: Slot) {
+        if self.world.has_trait(layer, traits::EFFECT) {
+            self.emitter.end_effect(layer, self.world.placement(layer).scale.as_vec2(), false);
         }
     }
 
@@ -118,7 +134,7 @@ impl Composer<'_> {
         let slots = &world.draws.slots[world.draws.layers[&content].clone()];
         let period = world.layers[&content].framing.repeat;
         if layer == content && period == DVec2::ZERO && shift.offsets == [DVec2::ZERO; 2] {
-            return self.emitter.entities(slots, painter, None);
+            return self.emitter.entities(slots, None);
         }
         let (seen, placed) = (painter.cameras[&layer], painter.cameras[&content]);
         if placed.iter().any(|transform| transform.matrix2.determinant() == 0.0) {
@@ -140,7 +156,7 @@ impl Composer<'_> {
                 };
                 remap.as_affine2()
             });
-            self.emitter.entities(slots, painter, Some(remap));
+            self.emitter.entities(slots, Some(remap));
             if self.emitter.instance_count() > MAX_INSTANCES {
                 break;
             }

@@ -1,31 +1,54 @@
 //! The last pass of painting: placed entities become instances, in drawing order.
 
-use glam::{Affine2, DVec2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
+use std::collections::HashMap;
 
+use glam::{Affine2, DVec2, Vec2, Vec4, Vec4Swizzles};
+
+use super::groups::Outer;
 use super::place::to_byte;
+use super::trails::Trail;
 use super::{Art, Painter, Placed};
-use crate::world::outline::Outline;
 use crate::world::placement::Area;
-use crate::world::text::Text;
-use crate::world::{Batch, Blend, Frame, Instance, Kind, Region, Slot, Source, World};
+use crate::world::{Batch, Blend, Frame, Instance, Kind, Region, Slot, Source, Vertex, World, traits};
 
-/// Up to this many pixels to the em, upright text is drawn texel for pixel.
-const LARGEST_EXACT_TEXT: f32 = 96.0;
-/// Larger text is magnified from this size.
-const LARGEST_GLYPH: f32 = 256.0;
+/// Nothing that repeats begins another copy in a frame that has this many, or it could fill the memory.
+pub(super) const MAX_INSTANCES: usize = 2_000_000;
+/// Past this many, no more triangles are drawn.
+const MAX_VERTICES: usize = 4_000_000;
 
 pub(super) struct Emitter<'a> {
     pub world: &'a World,
-    frame: &'a mut Frame,
-    art: &'a mut dyn Art,
+    pub painter: &'a Painter,
+    pub frame: &'a mut Frame,
+    pub art: &'a mut dyn Art,
+    pub trails: &'a mut HashMap<Slot, Trail>,
     /// Where this world's pages start among the frame's.
     first_page: u32,
-    clip_centre: Vec2,
-    clip_reach: Vec2,
+    /// At this tick and the one before.
+    pub clip_areas: [Area; 2],
+    pub clip_centre: Vec2,
+    pub clip_reach: Vec2,
     /// The batch that is being filled.
-    open: Batch,
-    /// The first batch of the inset, while one is being drawn.
-    inset_start: Option<usize>,
+    pub open: Batch,
+    /// What each group that has begun has interrupted.
+    pub outer: Vec<Outer>,
+    pub canvas_depth: u32,
+    /// Of all passes so far.
+    pub texels: u64,
+}
+
+/// The corners of a square, as two triangles.
+pub(super) const SQUARE: [Vec2; 6] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::X, Vec2::ONE, Vec2::Y];
+
+/// All that triangles have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Material {
+    /// Any page will do for those with no picture.
+    pub source: Option<Source>,
+    pub shape: [f32; 4],
+    pub style: u32,
+    pub blend: Blend,
+    pub shading: Option<u32>,
 }
 
 /// The x and y axes, and the origin.
@@ -60,22 +83,36 @@ pub(super) struct Ink {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(world: &'a World, frame: &'a mut Frame, art: &'a mut dyn Art) -> Self {
+    pub fn new(
+        world: &'a World,
+        painter: &'a Painter,
+        frame: &'a mut Frame,
+        art: &'a mut dyn Art,
+        trails: &'a mut HashMap<Slot, Trail>,
+    ) -> Self {
         let start = frame.instances.len() as u32;
         Self {
             first_page: frame.pages.len() as u32,
             open: Batch {
-                instances: start..start,
+                range: start..start,
+                has_triangles: false,
+                target: None,
+                shading: None,
                 source: Source::White,
                 blend: Blend::Alpha,
                 clips: [[0; 4]; 2],
             },
-            inset_start: None,
+            clip_areas: [Area::of(frame.size); 2],
             clip_centre: Vec2::ZERO,
             clip_reach: Vec2::ZERO,
+            outer: Vec::new(),
+            canvas_depth: 0,
+            texels: 0,
             world,
+            painter,
             frame,
             art,
+            trails,
         }
     }
 
@@ -85,14 +122,14 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn instance_count(&self) -> usize {
-        self.frame.instances.len()
+        self.frame.instances.len() + self.frame.vertices.len()
     }
 
     /// Limits what follows to an area, given for this tick and the one before.
-    pub fn set_clip(&mut self, areas: [Area; 2]) {
-        let clips = areas.map(|area| area.within(Area::of(self.frame.size)));
+    pub fn set_clip(&mut self, clips: [Area; 2]) {
+        self.clip_areas = clips;
         let sides =
-            clips.map(|Area { low, high }| [low.x, low.y, high.x, high.y].map(|side| side.round() as u32));
+            clips.map(|Area { low, high }| [low.x, low.y, high.x, high.y].map(|side| side.round() as i32));
         if sides != self.open.clips {
             self.close_batch();
             self.open.clips = sides;
@@ -101,11 +138,14 @@ impl<'a> Emitter<'a> {
         self.clip_centre = ((both.low + both.high) / 2.0).as_vec2();
         // One pixel more, for the soft edge of a circle.
         self.clip_reach = (both.size() / 2.0).as_vec2() + 1.0;
+        if both.size().min_element() <= 0.0 {
+            self.clip_reach = Vec2::NEG_INFINITY;
+        }
     }
 
     pub fn fill(&mut self, areas: [Area; 2], color: u32) {
         let [red, green, blue, alpha] = color.to_le_bytes();
-        let is_first = self.frame.instances.is_empty() && self.inset_start.is_none();
+        let is_first = self.instance_count() == 0 && self.outer.is_empty();
         if alpha == 255 && is_first && areas == [Area::of(self.frame.size); 2] {
             self.frame.clear = [red, green, blue];
         } else if alpha > 0 {
@@ -115,115 +155,54 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// What follows is drawn as a picture of its own, so that it can be faded as one.
-    pub fn begin_inset(&mut self) {
-        self.close_batch();
-        self.inset_start = Some(self.frame.batches.len());
-    }
-
-    pub fn end_inset(&mut self, opacity: f32) {
-        self.close_batch();
-        self.frame.inset = self.inset_start.take().unwrap_or_default()..self.frame.batches.len();
-        let (whole, size) = (Area::of(self.frame.size), self.frame.size);
-        self.set_clip([whole; 2]);
-        (self.open.blend, self.open.source) = (Blend::Alpha, Source::Inset);
-        let ink = Ink { color: pack([1.0, 1.0, 1.0, opacity]), blend: Blend::Alpha };
-        self.append(cover(whole), cover(whole), ink.color, [0, 0, size.x as u16, size.y as u16], 0);
-        self.close_batch();
-        self.open.source = Source::White;
-    }
-
     /// `remap` moves them all from where they were placed, for this tick and the one before.
     #[inline(always)]
-    pub fn entities(&mut self, slots: &[Slot], painter: &Painter, remap: Option<[Affine2; 2]>) {
-        let world = self.world;
+    pub fn entities(&mut self, slots: &[Slot], remap: Option<[Affine2; 2]>) {
+        let (world, painter) = (self.world, self.painter);
         for &slot in slots {
-            let Placed { axes, origin, color, region } = painter.now[slot as usize];
+            let Some(&Placed { axes, origin, color, region }) = painter.now.get(slot as usize) else {
+                self.follow_marker(slot, remap);
+                continue;
+            };
             if color == 0 {
                 continue;
             }
             let (look, before) = (world.looks[slot as usize], &painter.before[slot as usize]);
             let (mut now, mut before) = (Quad(axes, origin), Quad(before.axes, before.origin));
-            if let Some([remap_now, remap_before]) = remap {
+            if let Some([remap_now, remap_before]) = remap.filter(|_| self.canvas_depth == 0) {
                 (now, before) =
                     ((remap_now * Affine2::from(now)).into(), (remap_before * Affine2::from(before)).into());
             }
             let ink = Ink { color, blend: look.blend };
-            if look.kind == Kind::Sprite {
+            if look.kind == Kind::Sprite && look.traits == 0 {
                 self.push(now, before, ink, Some(world.images.regions[region as usize]), 0);
             } else {
-                self.shape(slot, look.kind, [now, before], ink);
+                self.other(slot, [now, before], ink, region);
             }
         }
     }
 
     #[inline(never)]
-    fn shape(&mut self, slot: Slot, kind: Kind, [now, before]: [Quad; 2], ink: Ink) {
-        let ends = || [now, before].map(Affine2::from);
-        match kind {
+    fn other(&mut self, slot: Slot, [now, before]: [Quad; 2], ink: Ink, region: u32) {
+        let (world, ends) = (self.world, || [now, before].map(Affine2::from));
+        let ink = Ink { blend: world.inner_blend(slot), ..ink };
+        match world.kind(slot) {
+            Kind::Rect | Kind::Circle if world.has_trait(slot, traits::STYLED) => {
+                self.styled_box(slot, ends(), ink)
+            }
             Kind::Rect => self.push(now, before, ink, None, 0),
             Kind::Circle => self.push(now, before, ink, None, Instance::ELLIPSE),
+            Kind::Sprite => self.sprite(slot, ends(), ink, region),
             Kind::Tilemap => self.tilemap(slot, ends(), ink),
             Kind::Particles => self.particles(slot, ends(), ink),
-            Kind::Text => {
-                self.world.texts.get(&slot).into_iter().for_each(|text| self.text(text, ends(), ink))
-            }
-            _ => self
-                .world
-                .outlines
+            Kind::Mesh => self.mesh(slot, ends(), ink, region),
+            Kind::Line | Kind::Polygon => self.outline(slot, ends(), ink),
+            Kind::Text => world
+                .texts
                 .get(&slot)
                 .into_iter()
-                .for_each(|outline| self.outline(outline, ends(), ink)),
-        }
-    }
-
-    fn outline(&mut self, outline: &Outline, ends: [Affine2; 2], ink: Ink) {
-        for &[a, b, c] in &outline.triangles {
-            let [now, before] = ends.map(|end| Quad::from(end * Affine2::from_cols(b - a, c - a, a)));
-            self.push(now, before, ink, None, Instance::TRIANGLE);
-        }
-    }
-
-    fn text(&mut self, text: &Text, [now, before]: [Affine2; 2], ink: Ink) {
-        let (x_axis, y_axis) = (now.matrix2.x_axis, now.matrix2.y_axis);
-        let wanted = text.style.size * x_axis.length().max(y_axis.length());
-        let upright =
-            x_axis.y == 0.0 && y_axis.x == 0.0 && x_axis.x > 0.0 && (y_axis.y / x_axis.x - 1.0).abs() < 0.01;
-        let exact = upright && wanted <= LARGEST_EXACT_TEXT;
-        // Sizes come in steps, so that text that grows or turns does not fill the atlas.
-        let pixels = match exact {
-            true => (wanted * 4.0).round() / 4.0,
-            false => ((wanted.log2() * 4.0).ceil() / 4.0).exp2().min(LARGEST_GLYPH),
-        };
-        if pixels.is_nan() || pixels < 1.0 {
-            return;
-        }
-        let texel = if exact { Mat2::IDENTITY } else { now.matrix2 * (text.style.size / pixels) };
-        // What turns a glyph as it is now into the glyph as it was.
-        let rewind = if now == before || now.matrix2.determinant() == 0.0 {
-            Affine2::IDENTITY
-        } else {
-            before * now.inverse()
-        };
-
-        for &glyph in &text.layout.glyphs {
-            let mut origin = now.transform_point2(glyph.position);
-            let travel = origin.distance(before.transform_point2(glyph.position));
-            if (origin - self.clip_centre).abs().cmpgt(self.clip_reach + 3.0 * wanted + travel).any() {
-                continue;
-            }
-            let mut quarters = 0;
-            if exact {
-                let x = (origin.x * 4.0).round();
-                quarters = x.rem_euclid(4.0) as u8;
-                origin = vec2((x / 4.0).floor(), origin.y.round());
-            }
-            let Some(image) = self.art.glyph(glyph, pixels, quarters) else { continue };
-            let [left, top, right, bottom] = image.region.texels.map(f32::from);
-            let corner = origin + texel * image.offset.as_vec2();
-            let quad =
-                Affine2::from_cols(texel.x_axis * (right - left), texel.y_axis * (bottom - top), corner);
-            self.push(quad.into(), (rewind * quad).into(), ink, Some(image.region), 0);
+                .for_each(|text| self.text(text, world.image(slot), ends(), ink)),
+            Kind::Group | Kind::Scene | Kind::Layer | Kind::Camera | Kind::Canvas => {}
         }
     }
 
@@ -232,15 +211,49 @@ impl<'a> Emitter<'a> {
         if !self.in_view(now) && !self.in_view(before) {
             return;
         }
-        let (blend, style) = match ink.blend {
-            Blend::Add => (Blend::Alpha, shape | Instance::ADDITIVE),
-            blend => (blend, shape),
-        };
+        let (blend, style) = fold_adding(ink.blend, shape);
         let source = region.map_or(self.open.source, |region| Source::Page(self.first_page + region.page));
-        if blend != self.open.blend || source != self.open.source {
-            self.switch_batch(blend, source);
+        if blend != self.open.blend || source != self.open.source || self.open.has_triangles {
+            self.switch_batch(blend, region.map(|_| source), false, None);
         }
         self.append(now, before, ink.color, region.map_or(Instance::WHITE, |region| region.texels), style);
+    }
+
+    /// With no region, for plain colour.
+    pub fn material(&self, region: Option<Region>, blend: Blend) -> Material {
+        let source = region.map(|region| Source::Page(self.first_page + region.page));
+        // The white block is two texels wide.
+        let shape = region.map_or([0, 0, 2, 2], |region| region.texels).map(f32::from);
+        Material { source, shape, style: 0, blend, shading: None }
+    }
+
+    /// Each corner has its place at this tick and the one before, its `uv` and its colour.
+    pub fn triangles(&mut self, material: Material, corners: impl Iterator<Item = ([Vec2; 2], Vec2, u32)>) {
+        let (blend, style) = fold_adding(material.blend, material.style);
+        if self.frame.vertices.len() < MAX_VERTICES {
+            self.switch_batch(blend, material.source, true, material.shading);
+            self.frame.vertices.extend(corners.map(|([now, before], uv, color)| Vertex {
+                position: now.into(),
+                position_before: before.into(),
+                uv: uv.into(),
+                shape: material.shape,
+                color,
+                style,
+            }));
+        }
+    }
+
+    /// The unit square under `ends`, whose `uv` is the same square under another transform.
+    pub fn square(&mut self, material: Material, ends: [Affine2; 2], uv: Affine2, color: u32) {
+        if self.sees(ends) {
+            let corner =
+                |unit| (ends.map(|end| end.transform_point2(unit)), uv.transform_point2(unit), color);
+            self.triangles(material, SQUARE.into_iter().map(corner));
+        }
+    }
+
+    pub fn sees(&self, ends: [Affine2; 2]) -> bool {
+        ends.into_iter().any(|end| self.in_view(end.into()))
     }
 
     #[inline(always)]
@@ -258,19 +271,41 @@ impl<'a> Emitter<'a> {
         });
     }
 
+    /// Makes the open batch one of this sort.
     #[cold]
-    fn switch_batch(&mut self, blend: Blend, source: Source) {
+    pub fn switch_batch(
+        &mut self,
+        blend: Blend,
+        source: Option<Source>,
+        has_triangles: bool,
+        shading: Option<u32>,
+    ) {
+        // A pass has no white block.
+        let any_page =
+            if matches!(self.open.source, Source::Pass(_)) { Source::White } else { self.open.source };
+        let source = source.unwrap_or(any_page);
         // A batch of shapes alone can still take any page.
-        if blend != self.open.blend || self.open.source != Source::White {
+        let takes_source = source == self.open.source
+            || (self.open.source == Source::White && matches!(source, Source::Page(_)));
+        if !takes_source
+            || (blend, has_triangles, shading)
+                != (self.open.blend, self.open.has_triangles, self.open.shading)
+        {
             self.close_batch();
+            self.open.has_triangles = has_triangles;
+            self.open.range = self.end()..self.end();
         }
-        (self.open.blend, self.open.source) = (blend, source);
+        (self.open.blend, self.open.source, self.open.shading) = (blend, source, shading);
+    }
+
+    fn end(&self) -> u32 {
+        (if self.open.has_triangles { self.frame.vertices.len() } else { self.frame.instances.len() }) as u32
     }
 
     pub fn close_batch(&mut self) {
-        let end = self.frame.instances.len() as u32;
-        let instances = std::mem::replace(&mut self.open.instances, end..end).start..end;
-        self.frame.batches.extend((!instances.is_empty()).then_some(Batch { instances, ..self.open }));
+        let end = self.end();
+        let range = std::mem::replace(&mut self.open.range, end..end).start..end;
+        self.frame.batches.extend((!range.is_empty()).then_some(Batch { range, ..self.open }));
     }
 
     #[inline(always)]
@@ -282,6 +317,29 @@ impl<'a> Emitter<'a> {
         let (half, reach) = (axes * 0.5, axes.abs() * 0.5);
         ((from_centre + half.xy() + half.zw()).abs() - reach.xy() - reach.zw()).cmple(self.clip_reach).all()
     }
+}
+
+#[inline(always)]
+fn fold_adding(blend: Blend, style: u32) -> (Blend, u32) {
+    match blend {
+        Blend::Add => (Blend::Alpha, style | Instance::ADDITIVE),
+        blend => (blend, style),
+    }
+}
+
+/// Multiplies two colours.
+pub(super) fn tint(a: u32, b: u32) -> u32 {
+    pack((Vec4::from(unpack(a)) * Vec4::from(unpack(b))).into())
+}
+
+/// `color`, made as much clearer as `other` is.
+pub(super) fn faded_like(color: u32, other: u32) -> u32 {
+    tint(color, other | 0xff_ffff)
+}
+
+/// The transform from the unit square to a box.
+pub(super) fn span(corner: Vec2, size: Vec2) -> Affine2 {
+    Affine2::from_cols(Vec2::X * size.x, Vec2::Y * size.y, corner)
 }
 
 fn cover(area: Area) -> Quad {

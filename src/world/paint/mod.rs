@@ -4,28 +4,52 @@
 
 mod compose;
 mod emit;
+mod figures;
+mod glyphs;
+mod groups;
 mod place;
 mod sparks;
+mod sprites;
 mod tiles;
+mod trails;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DAffine2, IVec2, Vec2, Vec4};
+use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2, Vec2, Vec4};
 
-use super::{Field, Frame, Glyph, NO_SLOT, Page, Region, Slot, World, flag};
+use super::{Content, Field, Fit, Frame, Glyph, NO_SLOT, Page, Region, Slot, World, flag, traits};
+
+/// Every device that can open a window takes a texture of this side.
+const LARGEST_CANVAS: f64 = 4096.0;
 
 /// The pictures that painting needs from the atlas.
 pub trait Art {
-    /// A glyph of `pixels` to the em, drawn `quarters` of a pixel to the right; `None` if it is blank.
-    fn glyph(&mut self, glyph: Glyph, pixels: f32, quarters: u8) -> Option<GlyphImage>;
+    /// `None` if it is blank.
+    fn glyph(&mut self, font: &Content, glyph: Glyph, look: GlyphLook) -> Option<GlyphImage>;
+
+    /// Gives a region other pixels, which have premultiplied alpha.
+    fn repaint(&mut self, region: Region, pixels: &[u8], fit: Fit);
 
     /// Appends the pages that regions refer to by index. No region handed out so far may move before this.
     fn finish(&mut self, pages: &mut Vec<Option<Arc<Page>>>);
 }
 
+/// Lengths are in quarters of a pixel.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct GlyphLook {
+    pub em: u16,
+    /// How far to the right it is drawn.
+    pub shift: u8,
+    /// If not 0, the glyph is wanted as a silhouette that is this much fatter.
+    pub outline: u16,
+    pub is_pixelated: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct GlyphImage {
+    /// It has colours of its own, as an emoji does.
+    pub is_colored: bool,
     pub region: Region,
     /// From the glyph's origin to the region's top left.
     pub offset: IVec2,
@@ -41,6 +65,22 @@ pub(super) struct Painter {
     cameras: HashMap<Slot, [DAffine2; 2]>,
     /// Of the transition, at the last frame.
     pub last_progress: Option<f64>,
+    /// For the entities that clip, draw, or are drawn off screen.
+    groups: HashMap<Slot, Group>,
+    pub trails: HashMap<Slot, trails::Trail>,
+    pub has_had_trails: bool,
+    pub tick: u64,
+    painted_tick: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Group {
+    /// From its own space to what it is drawn on, for this frame and the last.
+    ends: [Affine2; 2],
+    alpha: f32,
+    /// For a canvas: its size in texels, and the way from its own space to those.
+    texels: UVec2,
+    inner: Affine2,
 }
 
 /// What an entity hands down to its children.
@@ -69,18 +109,33 @@ impl World {
     /// Appends the scenes to `frame`, over whatever it holds.
     pub fn paint(&mut self, frame: &mut Frame, art: &mut dyn Art) {
         self.refresh_draw_order();
+        self.send_paintings(art);
+        if frame.batches.is_empty() {
+            frame.times = self.times.map(|time| time as f32);
+        }
         let mut painter = std::mem::take(&mut self.painter);
         self.compute_spaces(&mut painter);
         self.place_entities(&mut painter);
         self.tree.clear_everywhere(flag::SNAPPED);
-        compose::Composer { world: self, painter: &painter, emitter: emit::Emitter::new(self, frame, art) }
-            .compose();
+        let mut trails = std::mem::take(&mut painter.trails);
+        trails.retain(|slot, _| painter.groups.contains_key(slot));
+        let emitter = emit::Emitter::new(self, &painter, frame, art, &mut trails);
+        compose::Composer { world: self, painter: &painter, emitter }.compose();
+        (painter.trails, painter.painted_tick) = (trails, painter.tick);
         painter.last_progress = self.stage.transition.as_ref().map(|transition| transition.progress);
         art.finish(&mut frame.pages);
         self.painter = painter;
     }
 
-    fn compute_spaces(&self, Painter { spaces, cameras, .. }: &mut Painter) {
+    /// A trail is made of every tick's picture, so each must be painted even if it is not shown.
+    pub fn must_be_painted(&self) -> bool {
+        self.painter.has_had_trails
+            && self.painter.painted_tick != self.painter.tick
+            && self.extras.values().any(|extra| extra.canvas.trail > 0.0)
+    }
+
+    fn compute_spaces(&self, Painter { spaces, cameras, groups, .. }: &mut Painter) {
+        let earlier = std::mem::take(groups);
         spaces.clear();
         spaces.push(Space::default());
         cameras.retain(|layer, _| self.draws.layers.contains_key(layer));
@@ -99,12 +154,37 @@ impl World {
                     ..outer
                 }
             };
+            if self.has_trait(slot, traits::ORDERED) {
+                groups.insert(slot, self.enter_group(slot, &mut space, earlier.get(&slot)));
+            }
             if self.tree.has(slot, flag::CHILDREN_HIDDEN) {
                 space.alpha = 0.0;
             }
             space.axes = space.transform.matrix2.as_mat2().to_cols_array().into();
             spaces.push(space);
         }
+    }
+
+    /// The children of a canvas are placed on its texels.
+    fn enter_group(&self, slot: Slot, space: &mut Space, earlier: Option<&Group>) -> Group {
+        let now = space.transform.as_affine2();
+        let before = earlier
+            .filter(|earlier| !space.snapped && earlier.alpha > 0.0)
+            .map_or(now, |earlier| earlier.ends[0]);
+        let mut group = Group { ends: [now, before], alpha: space.alpha, texels: UVec2::ZERO, inner: now };
+        if self.has_trait(slot, traits::CANVAS) {
+            let (corner, size) = self.local_box(slot);
+            let of_window =
+                || self.layer_of(slot).map_or(1.0, |layer| self.placement(layer).scale.max_element());
+            let resolution =
+                self.extras.get(&slot).and_then(|extra| extra.canvas.resolution).unwrap_or_else(of_window);
+            let texels = (size * resolution).round().clamp(DVec2::ONE, DVec2::splat(LARGEST_CANVAS));
+            space.transform = DAffine2::from_scale(texels / size) * DAffine2::from_translation(-corner);
+            space.alpha = f32::from(space.alpha > 0.0 && size.min_element() > 0.0);
+            (group.texels, group.inner) = (texels.as_uvec2(), space.transform.as_affine2());
+            space.snapped |= earlier.is_none_or(|earlier| earlier.inner != group.inner);
+        }
+        group
     }
 
     /// A jump of the scene's camera also moves the layers that share its movement.

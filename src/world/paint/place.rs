@@ -7,7 +7,7 @@
 use glam::{DVec2, Vec2, Vec4Swizzles, dvec2, vec2, vec4};
 
 use super::{Painter, Placed, Space};
-use crate::world::content::NO_IMAGE;
+use crate::world::images::NO_IMAGE;
 use crate::world::numbers::{BLOCK, Numbers};
 use crate::world::space::compose;
 use crate::world::{Field, Kind, World, flag};
@@ -64,7 +64,7 @@ impl World {
             let corner = anchor - vec2(to_anchor.x + to_anchor.z, to_anchor.y + to_anchor.w);
             let (axes, origin) = match look.kind {
                 Kind::Sprite => (sized, corner),
-                Kind::Line | Kind::Polygon | Kind::Particles => (own, anchor),
+                Kind::Line | Kind::Polygon | Kind::Particles | Kind::Mesh => (own, anchor),
                 Kind::Text => (own, corner),
                 _ => (sized, corner),
             };

@@ -3,7 +3,6 @@
 mod grid;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec4};
 pub use grid::{Grid, Orientation};
@@ -175,15 +174,8 @@ impl MapView {
 }
 
 impl World {
-    pub fn set_map(&mut self, image: u32, map: Option<Arc<TileMap>>) {
-        _ = match map {
-            Some(map) => self.maps.insert(image, map),
-            None => self.maps.remove(&image),
-        };
-    }
-
     pub fn map_of(&self, slot: Slot) -> Option<&TileMap> {
-        self.maps.get(&self.image(slot)).map(Arc::as_ref)
+        self.images.content(self.image(slot))?.downcast_ref()
     }
 
     pub fn map_view(&mut self, slot: Slot) -> &mut MapView {

@@ -198,11 +198,13 @@ local function write(edit, patch)
   local slot, keys, new = edit.object[0], edit.keys, edit.new
   local refresh = store.natures[new[CLASS]].refresh
   keep_play_data(edit, patch)
-  if (write_fields(edit, patch) or (not edit.old and REFRESHED_ALWAYS[native.kind(slot)])) and refresh then
-    refresh(slot, store.fields_of(slot))
-  end
+  -- A text's font is its image.
+  local concerns_rust = write_fields(edit, patch) or (keys[IMAGE] and native.kind(slot) == KIND.text)
   if keys[IMAGE] then
     write_image(slot, new[IMAGE])
+  end
+  if concerns_rust or (not edit.old and REFRESHED_ALWAYS[native.kind(slot)]) then
+    refresh(slot, store.fields_of(slot))
   end
   for column = 0, #DEFAULTS do
     -- New points bring their own size.
@@ -210,7 +212,7 @@ local function write(edit, patch)
       write_column(slot, column, new[column])
     end
   end
-  if refresh and (keys[FIELD.width] or keys[FIELD.height]) then
+  if native.kind(slot) == KIND.text and (keys[FIELD.width] or keys[FIELD.height]) then
     refresh(slot, store.fields_of(slot))
   end
   for key, mask in pairs(FLAGS) do

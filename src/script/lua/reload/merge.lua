@@ -4,7 +4,7 @@
 -- docs/architecture.md has the whole plan.
 
 local boot = require("boot")
-local classes = require("classes")
+local copy = require("copy")
 local code = require("reload/code")
 local director = require("director")
 local errors = require("errors")
@@ -77,7 +77,7 @@ local function start_game(earlier)
   for index = 1, #roster.plan.active do
     loader.load(index)
   end
-  boot.resources(first_scene.name, classes.deep_copy(first_scene.params, {}))
+  boot.resources(first_scene.name, copy.deep(first_scene.params))
   boot.scene()
   boot.populate()
   boot.created()
@@ -345,7 +345,7 @@ function merge.install(hooks)
     boot.load_main()
   end)
   hooks.resources = journal.fix(function(name, params)
-    first_scene = { name = name, params = classes.deep_copy(params, {}) }
+    first_scene = { name = name, params = copy.deep(params) }
     boot.resources(name, params)
   end)
   hooks.show = journal.fix(function()

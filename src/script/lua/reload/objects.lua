@@ -3,8 +3,10 @@
 local assets = require("assets")
 local check = require("check")
 local classes = require("classes")
+local copy = require("copy")
 local errors = require("errors")
 local events = require("events")
+local host = require("host")
 local journal = require("journal")
 local lists = require("reload/lists")
 local moment = require("reload/moment")
@@ -20,17 +22,17 @@ local view = {}
 objects.view = view
 
 function view.table(subject)
-  local copy = { [META] = debug.getmetatable(subject) }
+  local own = { [META] = debug.getmetatable(subject) }
   for key, value in next, subject do
-    copy[key] = value
+    own[key] = value
   end
-  local mode = moment.weakness(copy[META])
-  return mode and setmetatable(copy, { __mode = mode, kind = "table" }) or copy
+  local mode = moment.weakness(own[META])
+  return mode and setmetatable(own, { __mode = mode, kind = "table" }) or own
 end
 
 function view.class(class)
-  local copy, nature = view.table(class), store.natures[class]
-  copy[META] = copy[META].__index
+  local own, nature = view.table(class), store.natures[class]
+  own[META] = own[META].__index
   nature = store.natures[nature.stands_for or class]
   nature.shape = nature.shape
     or table.concat(nature.numbers, " ")
@@ -38,24 +40,27 @@ function view.class(class)
       .. table.concat(nature.initial_keys or {}, " ")
       .. "|"
       .. table.concat(errors.keys_of(nature.properties), " ")
-  copy[SHAPE] = nature.shape
-  return copy
+  own[SHAPE] = nature.shape
+  return own
 end
 
 function view.thread(thread)
-  local copy = { body = journal.unstarted[thread] and journal.unstarted[thread].body }
+  local own = { body = journal.unstarted[thread] and journal.unstarted[thread].body }
   moment.walk_thread(thread, function(value, level, _, name)
-    copy[level .. " " .. (name or "")] = value
+    own[level .. " " .. (name or "")] = value
   end)
-  return copy
+  return own
 end
 
 function view.record(record)
-  local copy = { module = record.module, res = record.res, scene = store.handles[record.slot or 0] or nil }
+  local own = { module = record.module, res = record.res, scene = store.handles[record.slot or 0] or nil }
   for _, image in ipairs(record.assets) do
-    copy[image] = true
+    own[image] = true
+    if image.decoder == "blank" and (image.id or journal.is_aside) then
+      own[image.key] = host.painting_bytes(assets.loaded(image).id)
+    end
   end
-  return copy
+  return own
 end
 
 function view.foreign()
@@ -187,7 +192,7 @@ function objects.follow_class(edit, patch)
           or rawequal(entity[key], default)
         if follows and rawequal(own_class[key], default) then
           -- A value that this entity cannot take is an error of the next one that is made.
-          pcall(debug.getmetatable(entity).__newindex, entity, key, classes.deep_copy(default, {}))
+          pcall(debug.getmetatable(entity).__newindex, entity, key, copy.deep(default))
         end
       end
     end
@@ -213,6 +218,15 @@ function write.record(edit)
   end
   assets.finish(record.in_background and {} or added)
   assets.release(record, dropped)
+  for _, image in ipairs(record.assets) do
+    if edit.keys[image.key] and edit.new[image.key] then
+      host.merge_painting(
+        assets.loaded(image).id,
+        edit.old and edit.old[image.key] or "",
+        edit.new[image.key]
+      )
+    end
+  end
 end
 
 return objects

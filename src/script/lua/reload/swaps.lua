@@ -2,10 +2,14 @@
 -- first, and takes the old one's place only if all goes well.
 
 local assets = require("assets")
+local effects = require("effects")
 local host = require("host")
 local journal = require("journal")
 
 local swaps = journal.fix {}
+
+-- Scripts can read a map's cells and a text's size, so the facts of these are not enough.
+local NEEDS_CONTENT = { tilemap = true, font = true }
 
 ---@type table<Asset, { request: integer, problem: string?, facts: Facts }>
 local decoded = {}
@@ -41,8 +45,7 @@ end
 ---@return Asset
 local function sketch(asset)
   if not sketches[asset] then
-    -- Scripts can read a map's cells, so its facts are not enough.
-    local found = (is_stale(asset) or asset.decoder == "tilemap" and not asset.id) and decode(asset)
+    local found = (is_stale(asset) or NEEDS_CONTENT[asset.decoder] and not asset.id) and decode(asset)
       or { facts = asset.facts }
     if found.problem then
       error(asset.where .. found.problem, 0)
@@ -86,6 +89,9 @@ function swaps.swap(notes)
       host.cancel_asset(asset.request)
       assets.start_loading(asset)
     end
+  end
+  if stale[1] then
+    effects.refresh_all()
   end
 end
 

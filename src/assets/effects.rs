@@ -1,0 +1,122 @@
+//! Effects: a game's WGSL, checked when it is loaded so that the device never sees a bad one.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use naga::back::glsl;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{Module, Scalar, SourceLocation, TypeInner};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::loading::Decoded;
+use super::reader::{Reader, text_of};
+use crate::world::{COMMON_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_NUMBERS};
+
+const MAX_BYTES: usize = 64 << 10;
+/// Compilers recurse with each operator and bracket of a statement, here and in the graphics driver.
+const MAX_SYMBOLS_IN_A_STATEMENT: usize = 1000;
+const COMPILER_STACK: usize = 64 << 20;
+const SIGNATURE: &str = "fn effect(pixel: Pixel) -> vec4f";
+
+static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct EffectOptions {
+    margin: f32,
+}
+
+pub fn decode_effect(reader: &mut Reader, name: &str, options: &EffectOptions) -> Result<Decoded, String> {
+    reader.load(name, |_, bytes| {
+        let own = text_of(bytes)?;
+        let symbols = |statement: &str| statement.bytes().filter(u8::is_ascii_punctuation).count();
+        if own.len() > MAX_BYTES || own.split(';').any(|statement| symbols(statement) > MAX_SYMBOLS_IN_A_STATEMENT) {
+            return Err(format!("an effect may have {MAX_BYTES} bytes, and {MAX_SYMBOLS_IN_A_STATEMENT} symbols in a statement"));
+        }
+        let compiler = std::thread::Builder::new().stack_size(COMPILER_STACK).spawn(move || compile(&own));
+        let outcome = compiler.map_err(|error| error.to_string())?.join();
+        let shader = outcome.map_err(|_| "the shader compiler failed on it")??;
+        let uniforms: serde_json::Map<_, _> =
+            shader.uniforms.iter().map(|(name, places)| (name.clone(), places.len().into())).collect();
+        let shader = Shader { name: name.to_owned(), margin: options.margin, ..shader };
+        Ok(Decoded::without_pictures(shader, json!({ "uniforms": uniforms })))
+    })
+}
+
+fn compile(own: &str) -> Result<Shader, String> {
+    let words: Vec<&str> = own
+        .lines()
+        .flat_map(|line| line.split("//").next().unwrap_or(line).split([' ', '\t', '{']))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let has_uniforms = words.array_windows().any(|pair| pair == &["struct", "Uniforms"]);
+    let binding = if has_uniforms { "@group(0) @binding(1) var<uniform> uniforms: Uniforms;" } else { "" };
+    // The game's part comes first, so that its lines keep their numbers.
+    let wgsl = [own, "\n", COMMON_WGSL, TRIANGLES_WGSL, binding].concat();
+    let explain = |place: Option<SourceLocation>, problem: String| match place
+        .and_then(|place| Some((place.line_number, own.lines().nth(place.line_number as usize - 1)?)))
+    {
+        Some((number, line)) => format!("line {number}: {problem}\n    {:.200}", line.trim()),
+        None => format!("{problem}; it must be whole, and have `{SIGNATURE}`"),
+    };
+    let module = naga::front::wgsl::parse_str(&wgsl)
+        .map_err(|error| explain(error.location(&wgsl), error.message().to_owned()))?;
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
+            let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| {
+                cause.source()
+            });
+            let place = error
+                .spans()
+                .map(|(span, _)| span.location(&wgsl))
+                .filter(|place| (place.offset as usize) < own.len())
+                .last();
+            explain(place, causes.last().map(ToString::to_string).unwrap_or_default())
+        })?;
+    let bound = module.global_variables.iter().filter(|(_, variable)| variable.binding.is_some()).count();
+    if bound != 3 + usize::from(has_uniforms)
+        || module.entry_points.len() != 3
+        || !module.overrides.is_empty()
+    {
+        return Err(
+            "it may declare no bindings, overrides or entry points; put its numbers in `struct Uniforms`"
+                .to_owned(),
+        );
+    }
+    check_on_opengl(&module, &info).map_err(|error| format!("OpenGL cannot run it ({error})"))?;
+    let (id, uniforms) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), uniforms_of(&module)?);
+    Ok(Shader { id, name: String::new(), wgsl, uniforms, margin: 0.0 })
+}
+
+/// So that what works on its author's machine works on every player's.
+fn check_on_opengl(module: &Module, info: &naga::valid::ModuleInfo) -> Result<(), glsl::Error> {
+    let options = glsl::Options { version: glsl::Version::new_gles(300), ..glsl::Options::default() };
+    let stage = glsl::PipelineOptions {
+        shader_stage: naga::ShaderStage::Fragment,
+        entry_point: "ms_shaded".to_owned(),
+        multiview: None,
+    };
+    glsl::Writer::new(String::new(), module, info, &options, &stage, Default::default())?.write().map(drop)
+}
+
+fn uniforms_of(module: &Module) -> Result<Vec<(String, std::ops::Range<usize>)>, String> {
+    let found = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("Uniforms"));
+    let Some(TypeInner::Struct { members, .. }) = found.map(|(_, kind)| &kind.inner) else {
+        return Ok(Vec::new());
+    };
+    let place = |member: &naga::StructMember| {
+        let (name, first) = (member.name.clone().unwrap_or_default(), member.offset as usize / 4);
+        let count = match module.types[member.ty].inner {
+            TypeInner::Scalar(Scalar::F32) => 1,
+            TypeInner::Vector { size, scalar: Scalar::F32 } => size as usize,
+            _ => return Err(format!("its uniform {name} must be an f32, vec2f, vec3f or vec4f")),
+        };
+        match first + count <= UNIFORM_NUMBERS {
+            true => Ok((name, first..first + count)),
+            false => {
+                Err(format!("its uniforms may take {} bytes, and {name} is beyond that", UNIFORM_NUMBERS * 4))
+            }
+        }
+    };
+    members.iter().map(place).collect()
+}

@@ -1,0 +1,185 @@
+//! Fonts whose glyphs are pictures: no shaping, but kerning and Unicode's rules for breaking lines.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, dvec2, vec2};
+use serde_json::json;
+use unicode_linebreak::{BreakOpportunity, linebreaks};
+
+use super::bmfont::Description;
+use super::share_before;
+use crate::assets::images::{MAX_FRAMES, MAX_PIXELS, extrude, load_picture};
+use crate::assets::loading::Decoded;
+use crate::assets::reader::{Reader, beside};
+use crate::world::{Align, Fit, Glyph, Lettering, TextLayout, TextStyle};
+
+/// What is shown for a character that the font lacks: the first of these that it has.
+const STAND_INS: [u32; 4] = [u32::MAX, 0xfffd, '?' as u32, ' ' as u32];
+
+pub struct BitmapFont {
+    size: f32,
+    line_height: f32,
+    letters: HashMap<u32, Letter>,
+    kerning: HashMap<(u32, u32), f32>,
+}
+
+#[derive(Clone, Copy)]
+struct Letter {
+    /// Among the asset's frames, unless it is blank.
+    picture: Option<u16>,
+    offset: Vec2,
+    advance: f32,
+}
+
+/// A character of a text, on a line that never ends.
+struct Set {
+    start: usize,
+    letter: Option<Letter>,
+    span: Range<f32>,
+    is_space: bool,
+}
+
+impl BitmapFont {
+    pub fn load(
+        reader: &mut Reader,
+        name: &str,
+        description: Description,
+        size: Option<f32>,
+    ) -> Result<Decoded, String> {
+        let (mut pages, mut pictures, mut letters, mut pixels) =
+            (HashMap::new(), Vec::new(), HashMap::new(), 0);
+        for letter in &description.letters {
+            let file = description.pages.get(&letter.page);
+            let file = file.ok_or_else(|| {
+                format!("character {} is on page {}, which it does not name", letter.code, letter.page)
+            })?;
+            let page = match pages.entry(file) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => {
+                    unknown.insert(load_page(reader, &beside(name, file)?, description.lacks_alpha)?)
+                }
+            };
+            pixels += u64::from(letter.size.x) * u64::from(letter.size.y);
+            if (letter.corner + letter.size).cmpgt(page.dimensions().into()).any() {
+                return Err(format!("character {} lies outside {file}; export both again", letter.code));
+            } else if pictures.len() >= MAX_FRAMES as usize || pixels > MAX_PIXELS {
+                return Err(format!(
+                    "a font may have {MAX_FRAMES} characters, with {MAX_PIXELS} pixels in all"
+                ));
+            }
+            let picture = (letter.size.min_element() > 0).then_some(pictures.len() as u16);
+            pictures.extend(picture.map(|_| extrude(page, letter.corner, letter.size, Fit::Stretch)));
+            letters.insert(
+                letter.code,
+                Letter { picture, offset: letter.offset.as_vec2(), advance: letter.advance },
+            );
+        }
+        let font = Self {
+            size: description.size,
+            line_height: description.line_height,
+            letters,
+            kerning: description.kerning,
+        };
+        let facts = json!({ "size": size.unwrap_or(font.size) });
+        Ok(Decoded { pictures, size: UVec2::ONE, facts, content: Some(Arc::new(font)), ..Decoded::default() })
+    }
+
+    fn set(&self, text: &str, scale: f32, spacing: f32) -> Vec<Set> {
+        let stand_in = STAND_INS.iter().find_map(|code| self.letters.get(code));
+        let (mut x, mut last) = (0.0, 0);
+        let set = |(start, character): (usize, char)| {
+            let code = if character == '\t' { ' ' } else { character } as u32;
+            let letter = self
+                .letters
+                .get(&code)
+                .or(stand_in)
+                .copied()
+                .filter(|_| code == 32 || !character.is_control());
+            x += self
+                .kerning
+                .get(&(std::mem::replace(&mut last, code), code))
+                .map_or(0.0, |amount| amount * scale);
+            let left = x;
+            x += letter.map_or(0.0, |letter| letter.advance * scale + spacing);
+            let is_space = character.is_whitespace();
+            Set { start, letter: letter.filter(|_| !is_space), span: left..x, is_space }
+        };
+        text.char_indices().map(set).collect()
+    }
+
+    pub fn typeset(&self, text: &str, style: TextStyle, width: Option<f32>, layout: &mut TextLayout) {
+        let scale = style.size / self.size;
+        let line_height = style.line_height.map_or(self.line_height * scale, |factor| factor * style.size);
+        let all = self.set(text, scale, style.letter_spacing);
+        let lines = break_lines(text, &all, width.unwrap_or(f32::INFINITY));
+        let widest = lines.iter().map(|(line, _)| extent(line)).fold(0.0, f32::max);
+        for (row, (line, is_wrapped)) in lines.iter().enumerate() {
+            let (spare, gaps) =
+                (width.unwrap_or(widest) - extent(line), line.iter().filter(|set| set.is_space).count());
+            let stretch =
+                if style.align == Align::Justify && *is_wrapped { spare / gaps.max(1) as f32 } else { 0.0 };
+            let mut left =
+                spare * share_before(style.align, false) - line.first().map_or(0.0, |set| set.span.start);
+            for set in *line {
+                left += if set.is_space { stretch } else { 0.0 };
+                if let Some(Letter { picture: Some(id), offset, .. }) = set.letter {
+                    // On the font's own pixels, so that all its letters are equally sharp.
+                    let place = (vec2(left + set.span.start, row as f32 * line_height) / scale).round();
+                    layout.glyphs.push(Glyph {
+                        face: 0,
+                        id,
+                        start: set.start as u32,
+                        position: (place + offset) * scale,
+                    });
+                }
+            }
+        }
+        layout.size = dvec2(widest.into(), (lines.len().max(1) as f32 * line_height).into());
+        layout.lettering = Lettering::Bitmap(scale);
+    }
+}
+
+fn load_page(reader: &mut Reader, name: &str, lacks_alpha: bool) -> Result<image::RgbaImage, String> {
+    let mut page = load_picture(reader, name)?;
+    // An 8-bit page has the glyphs as grey on black.
+    if lacks_alpha
+        || page.pixels().all(|pixel| pixel[3] == 255 && pixel[0] == pixel[1] && pixel[1] == pixel[2])
+    {
+        page.pixels_mut().for_each(|pixel| pixel.0 = [255, 255, 255, pixel[0]]);
+    }
+    Ok(page)
+}
+
+fn extent(line: &[Set]) -> f32 {
+    line.first().zip(line.last()).map_or(0.0, |(first, last)| last.span.end - first.span.start)
+}
+
+/// Each line, and whether it ends for lack of room. A word longer than a line is broken anywhere.
+fn break_lines<'a>(text: &str, all: &'a [Set], width: f32) -> Vec<(&'a [Set], bool)> {
+    let trimmed =
+        |line: &'a [Set]| &line[..line.iter().rposition(|set| !set.is_space).map_or(0, |last| last + 1)];
+    let (mut lines, mut first, mut chance, mut breaks) = (Vec::new(), 0, 0, linebreaks(text).peekable());
+    for (index, set) in all.iter().enumerate() {
+        match breaks.next_if(|(at, _)| *at <= set.start) {
+            Some((_, BreakOpportunity::Mandatory)) => {
+                lines.push((trimmed(&all[std::mem::replace(&mut first, index)..index]), false))
+            }
+            Some(_) => chance = index,
+            None => {}
+        }
+        while !set.is_space && index > first && extent(&all[first..=index]) > width {
+            let end = if chance > first { chance } else { index };
+            lines.push((trimmed(&all[std::mem::replace(&mut first, end)..end]), true));
+        }
+    }
+    let last = &all[first..];
+    lines.extend(if text.ends_with('\n') {
+        vec![(trimmed(last), false), (&[], false)]
+    } else {
+        vec![(last, false)]
+    });
+    lines
+}

@@ -1,0 +1,121 @@
+//! Rasterises the glyphs of scalable fonts, and keeps them in the atlas.
+
+use std::collections::HashMap;
+
+use glam::{IVec2, UVec2, ivec2, uvec2};
+use swash::scale::image::{Content, Image};
+use swash::scale::{Render, ScaleContext, Source, StrikeWith};
+use swash::zeno::{Join, Stroke, Vector};
+
+use super::scalable::{Face, Family};
+use crate::assets::atlas::{Atlas, Bordered, Spot};
+use crate::assets::images::premultiplied;
+use crate::world::{self, Filter, Glyph, GlyphImage, GlyphLook};
+
+/// Past this many texels of glyphs, all are dropped, and those still in use are drawn again.
+const GLYPH_BUDGET: u32 = 12 << 20;
+/// A font may claim any size for a glyph.
+const LARGEST_SIDE: u32 = 4096;
+/// The atlas's border, and a clear pixel that softens the edges of turned text.
+const MARGIN: i32 = 2;
+
+/// A family, a face in it, and a glyph of that.
+type Key = (u64, u8, u16, GlyphLook);
+
+#[derive(Default)]
+pub struct GlyphCache {
+    context: Option<ScaleContext>,
+    glyphs: HashMap<Key, Option<(Spot, GlyphImage)>>,
+    texels: u32,
+}
+
+impl GlyphCache {
+    pub fn get(
+        &mut self,
+        atlas: &mut Atlas,
+        font: &world::Content,
+        glyph: Glyph,
+        look: GlyphLook,
+    ) -> Option<GlyphImage> {
+        let family = font.downcast_ref::<Family>()?;
+        let cached = self.glyphs.entry((family.id, glyph.face, glyph.id, look)).or_insert_with(|| {
+            self.texels = self.texels.saturating_add(1);
+            let (context, face) =
+                (self.context.get_or_insert_default(), family.faces.get(usize::from(glyph.face))?);
+            let layers = rasterise(context, face, glyph.id, look);
+            let (picture, corner) = combine(&layers, look)?;
+            self.texels = self.texels.saturating_add(picture.size.element_product());
+            let spot =
+                atlas.insert(picture, if look.is_pixelated { Filter::Nearest } else { Filter::Linear });
+            let is_colored = layers[0].content == Content::Color && look.outline == 0;
+            Some((spot, GlyphImage { region: spot.region, offset: corner + 1, is_colored }))
+        });
+        cached.map(|(_, image)| image)
+    }
+
+    /// Keeps text that is drawn at ever new sizes from filling the memory.
+    pub fn trim(&mut self, atlas: &mut Atlas) {
+        if self.texels > GLYPH_BUDGET {
+            atlas.remove(self.glyphs.drain().filter_map(|(_, glyph)| Some(glyph?.0)).collect());
+            self.texels = 0;
+        }
+    }
+}
+
+/// The glyph, and the line around it if that is wanted.
+fn rasterise(context: &mut ScaleContext, face: &Face, id: u16, look: GlyphLook) -> Vec<Image> {
+    let builder = context.builder(face.font()).size(f32::from(look.em) / 4.0).variations([("wght", 400.0)]);
+    let mut scaler = builder.hint(!look.is_pixelated).build();
+    let fits = |outline: swash::scale::outline::Outline| {
+        outline.bounds().width().max(outline.bounds().height()) < LARGEST_SIDE as f32
+    };
+    if !scaler.scale_outline(id).is_none_or(fits) || !scaler.scale_color_outline(id).is_none_or(fits) {
+        return Vec::new();
+    }
+    let offset = Vector::new(f32::from(look.shift) / 4.0, 0.0);
+    let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
+    let body = Render::new(&sources).offset(offset).render(&mut scaler, id);
+    let stroke = *Stroke::new(f32::from(look.outline) / 2.0).join(Join::Round);
+    let line = (look.outline > 0)
+        .then(|| Render::new(&[Source::Outline]).offset(offset).style(stroke).render(&mut scaler, id));
+    let is_usable =
+        |image: &Image| size_of(image).min_element() > 0 && size_of(image).max_element() < 2 * LARGEST_SIDE;
+    body.into_iter().chain(line.flatten()).filter(is_usable).collect()
+}
+
+fn size_of(image: &Image) -> UVec2 {
+    uvec2(image.placement.width, image.placement.height)
+}
+
+/// One picture of them all, and the way to its corner from the glyph's origin.
+fn combine(layers: &[Image], look: GlyphLook) -> Option<(Bordered, IVec2)> {
+    let corner_of = |image: &Image| ivec2(image.placement.left, -image.placement.top);
+    let low = layers.iter().map(corner_of).reduce(IVec2::min)? - MARGIN;
+    let high =
+        layers.iter().map(|image| corner_of(image) + size_of(image).as_ivec2()).reduce(IVec2::max)? + MARGIN;
+    let size = (high - low).as_uvec2();
+    let mut pixels = vec![[0; 4]; size.element_product() as usize];
+    for image in layers {
+        let (start, width) = ((corner_of(image) - low).as_uvec2(), size_of(image).x as usize);
+        let depth = if image.content == Content::Mask { 1 } else { 4 };
+        for (row, sources) in pixels
+            .chunks_exact_mut(size.x as usize)
+            .skip(start.y as usize)
+            .zip(image.data.chunks_exact(width * depth))
+        {
+            for (pixel, source) in row[start.x as usize..].iter_mut().zip(sources.chunks_exact(depth)) {
+                let new = match *source {
+                    [red, green, blue, alpha] if look.outline == 0 => match image.source {
+                        Source::ColorOutline(_) => [red, green, blue, alpha],
+                        _ => premultiplied([red, green, blue, alpha]),
+                    },
+                    [.., alpha] if look.is_pixelated => [alpha / 128 * 255; 4],
+                    [.., alpha] => [alpha.saturating_add(pixel[3]); 4],
+                    [] => *pixel,
+                };
+                *pixel = new;
+            }
+        }
+    }
+    Some((Bordered { size, pixels: pixels.as_flattened().into() }, low))
+}

@@ -1,0 +1,83 @@
+//! Fonts: the built-in ones and a game's own. System fonts are never used, so text is the same everywhere.
+
+mod bitmap;
+mod bmfont;
+mod glyphs;
+mod scalable;
+
+use std::sync::Arc;
+
+pub use glyphs::GlyphCache;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::loading::Decoded;
+use super::reader::Reader;
+use crate::world::{Align, Content, Font, TextLayout, TextStyle};
+use bitmap::BitmapFont;
+use scalable::{Face, Family};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct FontOptions {
+    /// Files or built-in names, tried in this order for what the font lacks.
+    fallback: Vec<String>,
+    size: Option<f32>,
+    is_nearest: bool,
+}
+
+pub fn decode_font(reader: &mut Reader, name: &str, options: &FontOptions) -> Result<Decoded, String> {
+    let built_in =
+        |name: &str| Font::NAMED.iter().find(|(own, _)| *own == name).map(|(_, font)| Face::built_in(*font));
+    let mut faces = Vec::from_iter(built_in(name));
+    if faces.is_empty() {
+        let read = |reader: &mut Reader, bytes: &[u8]| match bmfont::read(bytes)? {
+            Some(_) if !options.fallback.is_empty() => Err("a bitmap font can have no fallback".to_owned()),
+            Some(description) => BitmapFont::load(reader, name, description, options.size).map(Some),
+            None => Face::read(bytes).map(|face| faces.push(face)).map(|()| None),
+        };
+        if let Some(decoded) = reader.load(name, read)? {
+            return Ok(decoded);
+        }
+    }
+    for name in &options.fallback {
+        faces.push(built_in(name).map_or_else(|| reader.load(name, |_, bytes| Face::read(bytes)), Ok)?);
+    }
+    let family = Family::new(faces, options.is_nearest);
+    Ok(Decoded::without_pictures(family, json!({ "size": options.size })))
+}
+
+/// Each is made when it is first used, since many tests have no text.
+#[derive(Default)]
+pub struct BuiltInFonts([Option<Content>; 3]);
+
+impl BuiltInFonts {
+    pub fn typeset(
+        &mut self,
+        text: &str,
+        style: TextStyle,
+        font: Option<&Content>,
+        width: Option<f32>,
+        layout: &mut TextLayout,
+    ) {
+        layout.glyphs.clear();
+        let make = || Arc::new(Family::new(vec![Face::built_in(style.font)], false)) as Content;
+        let font = font.unwrap_or_else(|| self.0[style.font as usize].get_or_insert_with(make));
+        if let Some(family) = font.downcast_ref::<Family>() {
+            family.typeset(text, style, width, layout);
+        } else if let Some(bitmap) = font.downcast_ref::<BitmapFont>() {
+            bitmap.typeset(text, style, width, layout);
+        }
+        layout.font = Some(Arc::clone(font));
+    }
+}
+
+/// How much of a line's spare room goes before it.
+fn share_before(align: Align, is_from_right: bool) -> f32 {
+    match align {
+        Align::Left => 0.0,
+        Align::Center => 0.5,
+        Align::Right => 1.0,
+        Align::Start | Align::Justify => f32::from(is_from_right),
+    }
+}

@@ -1,0 +1,153 @@
+//! TrueType and OpenType fonts, shaped and wrapped by cosmic-text.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cosmic_text::fontdb::{self, Database, FaceInfo, ID, Language, Source};
+use cosmic_text::{Attrs, Buffer, Fallback, FontSystem, Metrics, Shaping};
+use glam::{dvec2, vec2};
+use swash::{CacheKey, FontRef};
+
+use super::share_before;
+use crate::world::{Align, Font, Glyph, Lettering, TextLayout, TextStyle};
+
+const LINE_HEIGHT: f32 = 1.25;
+/// Faces go by their place in the family, so that neither their names nor their weights decide which is used.
+const PLACES: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+
+static NEXT_FAMILY_ID: AtomicU64 = AtomicU64::new(0);
+
+pub struct Face {
+    data: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    offset: u32,
+    key: CacheKey,
+}
+
+impl Face {
+    pub fn built_in(font: Font) -> Self {
+        let data = [dejavu::sans::regular, dejavu::sans::bold, dejavu::sans_mono::regular][font as usize]();
+        Self { data: Arc::new(data), offset: 0, key: CacheKey::new() }
+    }
+
+    /// Of a collection, the first.
+    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+        let font = FontRef::from_index(bytes, 0).ok_or(match bytes {
+            [] => "the file is empty",
+            [b'w', b'O', b'F', ..] => "WOFF is not supported; convert it to TTF or OTF",
+            _ => "it is not a TTF, OTF or BMFont file",
+        })?;
+        // Each record of the directory ends with its table's offset and length.
+        let number =
+            |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_be_bytes(*word) as usize);
+        let (start, mut probe) = (font.offset as usize, Database::new());
+        let ends_within = |table: usize| {
+            Some(number(start + 20 + table * 16)? + number(start + 24 + table * 16)? <= bytes.len())
+        };
+        probe.load_font_data(bytes.to_vec());
+        let is_whole =
+            (0..number(start + 4).unwrap_or(0) >> 16).all(|table| ends_within(table) == Some(true));
+        if !is_whole || probe.is_empty() || font.metrics(&[]).units_per_em == 0 {
+            return Err("the font is damaged or cut short".to_owned());
+        }
+        if let Some([0, 1, 0, 0, ..]) = font.table(swash::tag_from_bytes(b"COLR")) {
+            return Err(
+                "COLRv1 colours are not supported; use the font's CBDT, sbix or COLRv0 build".to_owned()
+            );
+        }
+        Ok(Self { data: Arc::new(bytes.to_vec()), offset: font.offset, key: font.key })
+    }
+
+    pub fn font(&self) -> FontRef<'_> {
+        FontRef { data: (*self.data).as_ref(), offset: self.offset, key: self.key }
+    }
+}
+
+/// A face and those that it falls back on, the last of which is the built-in one.
+pub struct Family {
+    /// Unique in the process.
+    pub id: u64,
+    pub faces: Vec<Face>,
+    ids: Vec<ID>,
+    is_pixelated: bool,
+    shaper: Mutex<(FontSystem, Buffer)>,
+}
+
+struct InOrder;
+
+impl Fallback for InOrder {
+    fn common_fallback(&self) -> &[&'static str] {
+        &PLACES[1..]
+    }
+
+    fn forbidden_fallback(&self) -> &[&'static str] {
+        &PLACES
+    }
+
+    fn script_fallback(&self, _: unicode_script::Script, _: &str) -> &[&'static str] {
+        &[]
+    }
+}
+
+impl Family {
+    pub fn new(mut faces: Vec<Face>, is_pixelated: bool) -> Self {
+        faces.push(Face::built_in(Font::Sans));
+        let mut database = Database::new();
+        let describe = |(face, place): (&Face, &str)| FaceInfo {
+            id: ID::dummy(),
+            source: Source::Binary(Arc::clone(&face.data)),
+            index: 0,
+            families: vec![(place.to_owned(), Language::English_UnitedStates)],
+            post_script_name: place.to_owned(),
+            style: fontdb::Style::Normal,
+            weight: fontdb::Weight::NORMAL,
+            stretch: fontdb::Stretch::Normal,
+            monospaced: false,
+        };
+        let ids = faces.iter().zip(PLACES).map(|face| database.push_face_info(describe(face))).collect();
+        let system = FontSystem::new_with_locale_and_db_and_fallback("en-US".to_owned(), database, InOrder);
+        let shaper = Mutex::new((system, Buffer::new_empty(Metrics::new(1.0, 1.0))));
+        Self { id: NEXT_FAMILY_ID.fetch_add(1, Ordering::Relaxed), faces, ids, is_pixelated, shaper }
+    }
+
+    pub fn typeset(&self, text: &str, style: TextStyle, width: Option<f32>, layout: &mut TextLayout) {
+        let line_height = style.size * style.line_height.unwrap_or(LINE_HEIGHT);
+        layout.lettering = if self.is_pixelated { Lettering::Pixelated } else { Lettering::Smooth };
+        layout.size = dvec2(0.0, line_height.into());
+        if text.is_empty() || line_height <= 0.0 {
+            return;
+        }
+        let (system, buffer) = &mut *self.shaper.lock().unwrap_or_else(PoisonError::into_inner);
+        let attributes = Attrs::new()
+            .family(cosmic_text::Family::Name(PLACES[0]))
+            .letter_spacing(style.letter_spacing / style.size);
+        let align = if style.align == Align::Justify {
+            cosmic_text::Align::Justified
+        } else {
+            cosmic_text::Align::Left
+        };
+        buffer.set_metrics_and_size(Metrics::new(style.size, line_height), width, None);
+        buffer.set_text(text, &attributes, Shaping::Advanced, Some(align));
+        buffer.shape_until_scroll(system, false);
+
+        let widest = buffer.layout_runs().map(|line| line.line_w).fold(0.0, f32::max);
+        let (mut paragraph, mut paragraph_start) = (0, 0);
+        for line in buffer.layout_runs() {
+            for passed in &buffer.lines[std::mem::replace(&mut paragraph, line.line_i)..line.line_i] {
+                paragraph_start += passed.text().len() + passed.ending().as_str().len();
+            }
+            let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
+            let indent = (width.unwrap_or(widest) - line.line_w) * share_before(style.align, line.rtl) - left;
+            layout.glyphs.extend(line.glyphs.iter().map(|glyph| {
+                let position = vec2(indent + glyph.x, line.line_y + glyph.y)
+                    + vec2(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
+                Glyph {
+                    face: self.ids.iter().position(|id| *id == glyph.font_id).unwrap_or(0) as u8,
+                    id: glyph.glyph_id,
+                    start: (paragraph_start + glyph.start) as u32,
+                    position: if self.is_pixelated { position.round() } else { position },
+                }
+            }));
+            layout.size = dvec2(widest.into(), (line.line_top + line.line_height).into());
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! What a brush needs beyond plain numbers. Its target is an entity's slot, or a painted image's number.
+
+use glam::Vec2;
+use mlua::{LuaString, Table};
+
+use super::Host;
+use crate::world::{Mark, ShapeStyle};
+
+pub fn install(host: &Host) -> mlua::Result<()> {
+    host.bind("draw_path", |_, shared, (pen, coordinates, closed): (Table, Vec<f32>, bool)| {
+        let points: Vec<Vec2> = coordinates.as_chunks().0.iter().copied().map(Vec2::from_array).collect();
+        let (filled, thickness) = (closed && pen.raw_get("filled")?, pen.raw_get("thickness")?);
+        let (style, color) =
+            (ShapeStyle { filled, closed, thickness, ..ShapeStyle::default() }, pen.raw_get("ink")?);
+        let (world, target) = (&mut *shared.world.borrow_mut(), pen.raw_get("target")?);
+        if pen.raw_get("paints")? {
+            world.painting(target).path(&points, &style, color, pen.raw_get("erases")?);
+            return Ok(None);
+        }
+        Ok(Mark::path(&points, &style, color).map(|mark| world.draw(target, mark)).err())
+    })?;
+    host.bind("painting_bytes", |lua, shared, image: u32| {
+        let bytes = shared.world.borrow_mut().painting(image).bytes().to_vec();
+        lua.create_string(bytes)
+    })?;
+    host.bind("painting_checksum", |_, shared, image: u32| {
+        Ok(crc32fast::hash(shared.world.borrow_mut().painting(image).bytes()))
+    })?;
+    host.bind("merge_painting", |_, shared, (image, old, new): (u32, LuaString, LuaString)| {
+        shared.world.borrow_mut().painting(image).merge(&old.as_bytes(), &new.as_bytes());
+        Ok(())
+    })
+}

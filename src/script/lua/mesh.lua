@@ -1,0 +1,94 @@
+-- `ms.mesh`: triangles with a colour and a place in the image at each corner.
+
+local check = require("check")
+local classes = require("classes")
+local errors = require("errors")
+local host = require("host")
+local properties = require("properties")
+local sprite = require("sprite")
+local store = require("store")
+
+local mesh = {}
+
+-- `vertices` is kept flat: x, y, u, v and a packed colour for each.
+local STRIDE, MAX_VERTICES, MAX_INDICES = 5, 65536, 3 * 131072
+
+mesh.VERTEX_KEYS = { true, true, true, true, color = true }
+
+---@type table<table, true> Meshes that Rust has yet to hear of, so that many changes cost one.
+local changed = {}
+
+---@param slot integer
+---@param own table
+local function send(slot, own)
+  changed[store.handles[slot]] = nil
+  host.set_mesh(slot, own.vertices or {}, own.triangles)
+end
+
+function mesh.send_changes()
+  for entity in pairs(changed) do
+    changed[entity] = nil
+    if store.handles[entity[0]] == entity then
+      send(entity[0], store.fields_of(entity[0]))
+    end
+  end
+end
+
+local own_properties = { image = sprite.image, frame = sprite.frame }
+
+own_properties.vertices = properties.kept("vertices", nil, function(value, key)
+  local flat = {}
+  for index = 1, check.whole(#check.table(value, key), "the number of vertices", 0, MAX_VERTICES) do
+    local name = key .. "[" .. index .. "]"
+    local vertex = check.options(check.table(value[index], name), name, mesh.VERTEX_KEYS)
+    for part = 1, 4 do
+      flat[#flat + 1] = check.coordinate(vertex[part] or part > 2 and 0 or nil, name .. "[" .. part .. "]")
+    end
+    flat[#flat + 1] = check.packed_color(vertex.color or "#ffffff", name .. ".color")
+  end
+  return flat
+end, send)
+
+function own_properties.vertices.get(slot)
+  local flat, list = store.fields_of(slot).vertices or {}, {}
+  for at = 1, #flat, STRIDE do
+    local color = check.color_text("#" .. bit.tohex(bit.bswap(flat[at + 4])), "color")
+    list[#list + 1] = { flat[at], flat[at + 1], flat[at + 2], flat[at + 3], color = color }
+  end
+  return list
+end
+
+own_properties.triangles = {
+  get = function(slot)
+    local list = store.fields_of(slot).triangles
+    return list and table.move(list, 1, #list, 1, {})
+  end,
+  set = function(slot, value, key)
+    local own, list = store.fields_of(slot), value ~= nil and {} or nil
+    if list and (#check.table(value, key) % 3 ~= 0 or #value > MAX_INDICES) then
+      errors.fail(
+        "%s must hold three vertices' numbers for each triangle, up to %d, and it holds %d",
+        key,
+        MAX_INDICES,
+        #value
+      )
+    end
+    for index = 1, list and #value or 0 do
+      list[index] = check.whole(value[index], key .. "[" .. index .. "]", 1, #(own.vertices or {}) / STRIDE)
+    end
+    own.triangles = list
+    send(slot, own)
+  end,
+}
+
+local methods = {}
+
+function methods:move_vertex(index, x, y)
+  local flat = store.fields_of(store.slot_of(self, "move_vertex")).vertices or {}
+  local at = (check.whole(index, "the vertex's number", 1, #flat / STRIDE) - 1) * STRIDE
+  flat[at + 1], flat[at + 2], changed[self] = check.coordinate(x, "x"), check.coordinate(y, "y"), true
+end
+
+classes.define("mesh", { properties = own_properties, methods = methods, refresh = send })
+
+return mesh

@@ -1,0 +1,275 @@
+//! Draws an entity and its children as one: clipped, through an effect, or on a canvas.
+
+use std::sync::Arc;
+
+use glam::{Affine2, DVec2, IVec2, UVec2, Vec2, vec2};
+
+use super::Group;
+use super::emit::{Emitter, Material, SQUARE, pack, span};
+use crate::world::order::marker;
+use crate::world::placement::Area;
+use crate::world::{
+    Blend, Field, Filter, Instance, Kind, NO_SLOT, Pass, Shader, Shading, Slot, Source, UNIFORM_NUMBERS,
+    World, traits,
+};
+
+/// In one frame. What would need more is not drawn.
+const MAX_PASSES: usize = 512;
+const MAX_PASS_TEXELS: u64 = 1 << 27;
+
+const NOWHERE: Area = Area { low: DVec2::ZERO, high: DVec2::ZERO };
+
+/// How things were before a clip or a pass began.
+pub(super) struct Outer {
+    clips: [Area; 2],
+    target: Option<u32>,
+    /// The one that began, unless there was no room for it.
+    pass: Option<u32>,
+}
+
+impl World {
+    /// Whether its effect can read its picture where that is, with no pass.
+    pub(super) fn has_direct_effect(&self, slot: Slot) -> bool {
+        let is_bare = || {
+            self.tree.first_child(slot) == NO_SLOT && !self.has_trait(slot, traits::FITTED | traits::DRAWS)
+        };
+        self.has_trait(slot, traits::EFFECT)
+            && (self.kind(slot) == Kind::Canvas || self.kind(slot) == Kind::Sprite && is_bare())
+    }
+
+    /// What is drawn off screen is blended only when that picture is put in place.
+    pub(super) fn inner_blend(&self, slot: Slot) -> Blend {
+        if self.has_trait(slot, traits::CANVAS | traits::EFFECT) { Blend::Alpha } else { self.blend(slot) }
+    }
+
+    fn shader_of(&self, slot: Slot) -> Option<Arc<Shader>> {
+        let effect = self.extras.get(&slot).filter(|_| self.has_trait(slot, traits::EFFECT))?.effect.0;
+        Arc::clone(self.images.content(effect)?).downcast().ok()
+    }
+}
+
+impl Emitter<'_> {
+    #[cold]
+    pub(super) fn follow_marker(&mut self, marked: u32, remap: Option<[Affine2; 2]>) {
+        let (world, slot, marker) = (self.world, marked % marker::BEGIN, marked & marker::DRAWING);
+        let (mut group, is_canvas) = (self.painter.groups[&slot], world.has_trait(slot, traits::CANVAS));
+        self.canvas_depth -= u32::from(is_canvas && marker == marker::END);
+        if let Some(remap) = remap.filter(|_| self.canvas_depth == 0) {
+            group.ends = [0, 1].map(|end| remap[end] * group.ends[end]);
+        }
+        let (corner, size) = world.local_box(slot);
+        let boxes = group.ends.map(|end| end * span(corner.as_vec2(), size.as_vec2()));
+        let needs_pass = world.has_trait(slot, traits::EFFECT) && !world.has_direct_effect(slot);
+        match marker {
+            marker::DRAWING if group.alpha == 0.0 => {}
+            marker::DRAWING if is_canvas => self.drawing(slot, [group.inner; 2], 1.0),
+            marker::DRAWING => self.drawing(slot, group.ends, group.alpha),
+            marker::BEGIN if is_canvas => self.begin_canvas(slot, &group, boxes),
+            marker::END if is_canvas => self.end_canvas(slot, &group, boxes),
+            marker::BEGIN => {
+                if needs_pass {
+                    self.begin_pass(0);
+                }
+                if world.has_trait(slot, traits::CLIP) {
+                    self.begin_clip(boxes);
+                }
+            }
+            _ => {
+                if world.has_trait(slot, traits::CLIP) {
+                    self.end_clip(boxes);
+                }
+                if needs_pass {
+                    let axes = group.ends[0].matrix2;
+                    self.end_effect(slot, vec2(axes.x_axis.length(), axes.y_axis.length()), true);
+                }
+            }
+        }
+    }
+
+    /// What follows is drawn off screen, on a picture of what can be drawn on now.
+    pub(super) fn begin_pass(&mut self, clear: u32) {
+        let area = self.clip_areas[0].around(self.clip_areas[1]);
+        let (low, high) = (area.low.round().as_ivec2(), area.high.round().as_ivec2());
+        let size = (high - low).max(IVec2::ZERO).as_uvec2();
+        self.open_pass(
+            Pass { origin: low, size, filter: Filter::Linear, clear, batches: 0..0 },
+            self.clip_areas,
+        );
+    }
+
+    fn open_pass(&mut self, mut pass: Pass, clips: [Area; 2]) {
+        self.close_batch();
+        let (index, texels) = (self.frame.passes.len(), pass.texels());
+        let has_room = texels > 0 && index < MAX_PASSES && self.texels + texels <= MAX_PASS_TEXELS;
+        self.outer.push(Outer {
+            clips: self.clip_areas,
+            target: self.open.target,
+            pass: has_room.then_some(index as u32),
+        });
+        self.set_clip(if has_room { clips } else { [NOWHERE; 2] });
+        if has_room {
+            pass.batches.start = self.frame.batches.len();
+            self.frame.passes.push(pass);
+            (self.open.target, self.texels) = (Some(index as u32), self.texels + texels);
+        }
+    }
+
+    /// Goes back to how things were, and returns the pass that has ended if there is anything on it.
+    fn close_group(&mut self) -> Option<u32> {
+        self.close_batch();
+        let Outer { clips, target, pass } = self.outer.pop()?;
+        self.open.target = target;
+        self.set_clip(clips);
+        let ended = &mut self.frame.passes[pass? as usize];
+        ended.batches.end = self.frame.batches.len();
+        if ended.batches.is_empty() && ended.clear == 0 {
+            self.texels -= ended.texels();
+            self.frame.passes.truncate(pass? as usize);
+            return None;
+        }
+        pass
+    }
+
+    /// Its picture, and the transform from the unit square to where it was made.
+    fn result_of(&self, index: u32, blend: Blend) -> (Material, Affine2) {
+        let Pass { origin, size, .. } = self.frame.passes[index as usize];
+        let shape = [0.0, 0.0, size.x as f32, size.y as f32];
+        let material = Material { source: Some(Source::Pass(index)), shape, style: 0, blend, shading: None };
+        (material, span(origin.as_vec2(), size.as_vec2()))
+    }
+
+    pub(super) fn end_pass_faded(&mut self, opacity: f32) {
+        if let Some(index) = self.close_group() {
+            let (material, place) = self.result_of(index, Blend::Alpha);
+            self.square(material, [place; 2], Affine2::IDENTITY, pack([1.0, 1.0, 1.0, opacity]));
+        }
+    }
+
+    /// `scale` is from the entity's units to pixels. With `shrinks`, the picture is only what was drawn on.
+    pub(super) fn end_effect(&mut self, slot: Slot, scale: Vec2, shrinks: bool) {
+        let Some(index) = self.close_group() else { return };
+        if shrinks {
+            let (low, high) = self.drawn_on(index);
+            let pass = &mut self.frame.passes[index as usize];
+            let (first, last) = (pass.origin.as_vec2(), pass.origin.as_vec2() + pass.size.as_vec2());
+            let (low, high) = (low.floor().max(first).min(last - 1.0), high.ceil().min(last));
+            self.texels -= pass.texels();
+            (pass.origin, pass.size) = (low.as_ivec2(), (high - low).as_uvec2().max(UVec2::ONE));
+            self.texels += pass.texels();
+        }
+        let (material, place) = self.result_of(index, self.world.blend(slot));
+        let size = self.frame.passes[index as usize].size.as_vec2() / scale;
+        self.shaded_square(slot, material, [place; 2], size, u32::MAX);
+    }
+
+    fn drawn_on(&self, index: u32) -> (Vec2, Vec2) {
+        let (frame, mut bounds) = (&*self.frame, (Vec2::MAX, Vec2::MIN));
+        let mut include = |point: Vec2| bounds = (bounds.0.min(point), bounds.1.max(point));
+        let batches = &frame.batches[frame.passes[index as usize].batches.clone()];
+        for batch in batches.iter().filter(|batch| batch.target == Some(index)) {
+            for at in batch.range.clone().map(|at| at as usize) {
+                if batch.has_triangles {
+                    include(frame.vertices[at].position.into());
+                    include(frame.vertices[at].position_before.into());
+                    continue;
+                }
+                let Instance { axes, axes_before, origin, origin_before, .. } = frame.instances[at];
+                for ([a, b, c, d], [x, y]) in [(axes, origin), (axes_before, origin_before)] {
+                    let quad = Affine2::from_cols_array(&[a, b, c, d, x, y]);
+                    SQUARE.into_iter().for_each(|unit| include(quad.transform_point2(unit)));
+                }
+            }
+        }
+        bounds
+    }
+
+    /// A picture of `size` through the entity's effect, if it has one.
+    pub(super) fn shaded_square(
+        &mut self,
+        slot: Slot,
+        material: Material,
+        ends: [Affine2; 2],
+        size: Vec2,
+        color: u32,
+    ) {
+        let Some(shader) = self.world.shader_of(slot) else {
+            return self.square(material, ends, Affine2::IDENTITY, color);
+        };
+        let margin = shader.margin / size.max(Vec2::splat(1e-3));
+        let wider = span(-margin, 1.0 + 2.0 * margin);
+        let (ends, mut numbers) = (ends.map(|end| end * wider), [0.0; UNIFORM_NUMBERS]);
+        if !self.sees(ends) {
+            return;
+        }
+        for (name, places) in &shader.uniforms {
+            let values = self.world.extras[&slot].effect.1.get(name).copied().unwrap_or_default();
+            numbers[places.clone()].copy_from_slice(&values[..places.len()]);
+        }
+        // Neighbours with equal numbers share a batch.
+        let shadings = &mut self.frame.shadings;
+        if shadings
+            .last()
+            .is_none_or(|last| (last.shader.id, last.numbers, last.size) != (shader.id, numbers, size))
+        {
+            shadings.push(Shading { shader, numbers, size });
+        }
+        let shading = Some(shadings.len() as u32 - 1);
+        self.square(Material { shading, ..material }, ends, wider, color);
+    }
+
+    /// An upright box is a scissor. Any other needs a pass.
+    fn begin_clip(&mut self, boxes: [Affine2; 2]) {
+        let clips = [0, 1].map(|end| {
+            let (low, high) = crate::world::outline::bounds(
+                &SQUARE.map(|unit| boxes[end].transform_point2(unit).as_dvec2()),
+            );
+            Area { low, high }.within(self.clip_areas[end])
+        });
+        self.outer.push(Outer { clips: self.clip_areas, target: self.open.target, pass: None });
+        self.set_clip(clips);
+        if !is_upright(boxes[0]) {
+            self.begin_pass(0);
+        }
+    }
+
+    fn end_clip(&mut self, boxes: [Affine2; 2]) {
+        if let Some(index) = (!is_upright(boxes[0])).then(|| self.close_group()).flatten() {
+            let (material, place) = self.result_of(index, Blend::Alpha);
+            self.square(material, [boxes[0]; 2], place.inverse() * boxes[0], u32::MAX);
+        }
+        self.close_group();
+    }
+
+    fn begin_canvas(&mut self, slot: Slot, group: &Group, boxes: [Affine2; 2]) {
+        let style = self.world.extras.get(&slot).map(|extra| extra.canvas).unwrap_or_default();
+        let size = if group.alpha > 0.0 && self.sees(boxes) { group.texels } else { UVec2::ZERO };
+        let filter = if style.is_nearest { Filter::Nearest } else { Filter::Linear };
+        self.open_pass(
+            Pass { origin: IVec2::ZERO, size, filter, clear: style.background, batches: 0..0 },
+            [Area::of(size); 2],
+        );
+        self.canvas_depth += 1;
+        if self.outer.last().is_some_and(|outer| outer.pass.is_some()) {
+            self.replay_trail(slot, style.trail, group.inner);
+        }
+    }
+
+    fn end_canvas(&mut self, slot: Slot, group: &Group, boxes: [Affine2; 2]) {
+        if self.outer.last().is_some_and(|outer| outer.pass.is_some()) {
+            self.extend_trail(slot);
+        }
+        if let Some(index) = self.close_group() {
+            let world = self.world;
+            let [red, green, blue] =
+                [Field::Red, Field::Green, Field::Blue].map(|field| world.numbers.get(slot, field) as f32);
+            let (material, size) =
+                (self.result_of(index, world.blend(slot)).0, world.local_box(slot).1.as_vec2());
+            self.shaded_square(slot, material, boxes, size, pack([red, green, blue, group.alpha]));
+        }
+    }
+}
+
+fn is_upright(transform: Affine2) -> bool {
+    let [a, b, c, d] = transform.matrix2.to_cols_array().map(|entry| entry.abs() < 0.01);
+    (b && c) || (a && d)
+}

@@ -1,0 +1,130 @@
+//! Images whose pixels a script sets. They are part of the game's state, and reach the atlas when it is drawn.
+
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2, Vec2};
+use resvg::tiny_skia::{self as skia, ColorU8, Pixmap};
+
+use super::{Art, Figure, ShapeStyle, World};
+
+#[derive(Clone)]
+pub struct Painting {
+    pixels: Arc<Pixmap>,
+    is_in_atlas: bool,
+}
+
+impl Painting {
+    fn edit(&mut self) -> &mut Pixmap {
+        self.is_in_atlas = false;
+        Arc::make_mut(&mut self.pixels)
+    }
+
+    /// RGBA with premultiplied alpha.
+    pub fn bytes(&self) -> &[u8] {
+        self.pixels.data()
+    }
+
+    fn index(&self, at: IVec2) -> Option<usize> {
+        let (at, size) = (UVec2::try_from(at).ok()?, UVec2::new(self.pixels.width(), self.pixels.height()));
+        at.cmplt(size).all().then(|| (at.y * size.x + at.x) as usize)
+    }
+
+    /// Outside the image it is clear.
+    pub fn pixel(&self, at: IVec2) -> u32 {
+        let color = self.index(at).map(|index| self.pixels.pixels()[index].demultiply());
+        color.map_or(0, |color| u32::from_le_bytes([color.red(), color.green(), color.blue(), color.alpha()]))
+    }
+
+    pub fn set_pixel(&mut self, at: IVec2, color: u32) {
+        let [red, green, blue, alpha] = color.to_le_bytes();
+        if let Some(index) = self.index(at) {
+            self.edit().pixels_mut()[index] = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
+        }
+    }
+
+    pub fn clear(&mut self, color: u32) {
+        let [red, green, blue, alpha] = color.to_le_bytes();
+        self.edit().fill(skia::Color::from_rgba8(red, green, blue, alpha));
+    }
+
+    /// Takes the pixels at which two results of `bytes` differ from the second.
+    pub fn merge(&mut self, old: &[u8], new: &[u8]) {
+        let own = self.edit().data_mut().as_chunks_mut::<4>().0;
+        for (index, (own, new)) in own.iter_mut().zip(new.as_chunks().0).enumerate() {
+            if old.as_chunks().0.get(index) != Some(new) {
+                *own = *new;
+            }
+        }
+    }
+
+    pub fn figure(&mut self, Figure { centre, half, radius, line }: Figure, color: u32, erases: bool) {
+        let (low, high) = (centre - half, centre + half);
+        let path = match skia::Rect::from_ltrb(low.x, low.y, high.x, high.y) {
+            Some(bounds) if radius < 0.0 => skia::PathBuilder::from_oval(bounds),
+            _ => {
+                let corners = [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)];
+                path_of(
+                    &corners,
+                    &ShapeStyle { closed: true, corner_radius: radius, ..ShapeStyle::default() },
+                )
+            }
+        };
+        self.trace(path, line, color, erases);
+    }
+
+    pub fn path(&mut self, points: &[Vec2], style: &ShapeStyle, color: u32, erases: bool) {
+        self.trace(path_of(points, style), if style.filled { 0.0 } else { style.thickness }, color, erases);
+    }
+
+    fn trace(&mut self, path: Option<skia::Path>, line: f32, color: u32, erases: bool) {
+        let (Some(path), [red, green, blue, alpha]) = (path, color.to_le_bytes()) else { return };
+        let blend_mode = if erases { skia::BlendMode::DestinationOut } else { skia::BlendMode::SourceOver };
+        let mut paint = skia::Paint { blend_mode, ..skia::Paint::default() };
+        paint.set_color_rgba8(red, green, blue, alpha);
+        let (stroke, as_is) =
+            (skia::Stroke { width: line, ..skia::Stroke::default() }, skia::Transform::identity());
+        match line > 0.0 {
+            true => self.edit().stroke_path(&path, &paint, &stroke, as_is, None),
+            false => self.edit().fill_path(&path, &paint, skia::FillRule::EvenOdd, as_is, None),
+        }
+    }
+}
+
+fn path_of(points: &[Vec2], style: &ShapeStyle) -> Option<skia::Path> {
+    let (mut path, points) = (skia::PathBuilder::new(), style.rounded(points));
+    path.move_to(points.first()?.x, points.first()?.y);
+    points[1..].iter().for_each(|point| path.line_to(point.x, point.y));
+    if style.closed {
+        path.close();
+    }
+    path.finish()
+}
+
+impl World {
+    pub fn painting(&mut self, image: u32) -> &mut Painting {
+        let size = self.image_size(image).as_uvec2().max(UVec2::ONE);
+        self.paintings.entry(image).or_insert_with(|| {
+            let pixels = Arc::new(Pixmap::new(size.x, size.y).expect("an image's size is within limits"));
+            Painting { pixels, is_in_atlas: true }
+        })
+    }
+
+    /// Gives an image the pixels that another of its size has.
+    pub fn copy_painting(&mut self, from: u32, to: u32) {
+        let copy =
+            self.paintings.get(&from).filter(|_| self.image_size(from) == self.image_size(to)).cloned();
+        self.paintings.extend(copy.map(|copy| (to, copy)));
+    }
+
+    pub(super) fn send_paintings(&mut self, art: &mut dyn Art) {
+        for (&image, painting) in self.paintings.iter_mut().filter(|(_, painting)| !painting.is_in_atlas) {
+            let entry = self.images.entries[image as usize];
+            art.repaint(
+                self.images.regions[entry.first_region as usize],
+                painting.pixels.data(),
+                entry.form.fit,
+            );
+            painting.is_in_atlas = true;
+        }
+    }
+}

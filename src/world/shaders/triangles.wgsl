@@ -1,0 +1,86 @@
+// Draws world::Vertex: meshes, smooth shapes, repeating pictures, and whatever has an effect.
+
+struct MsVertex {
+    @location(0) position: vec2f,
+    @location(1) position_before: vec2f,
+    @location(2) uv: vec2f,
+    @location(3) shape: vec4f,
+    @location(4) color: vec4f,
+    @location(5) style: u32,
+}
+
+struct MsCorner {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) color: vec4f,
+    @location(2) @interpolate(flat, either) shape: vec4f,
+    @location(3) @interpolate(flat, either) style: u32,
+}
+
+// What an effect is told.
+struct Pixel {
+    uv: vec2f,
+    size: vec2f,
+    position: vec2f,
+    time: f32,
+}
+
+const MS_REPEATS = 1u;
+const MS_FIGURE = 2u;
+
+var<private> ms_texels: vec4f;
+
+@vertex
+fn ms_vertex(in: MsVertex) -> MsCorner {
+    let position = ms_clip_position(in.position + (in.position_before - in.position) * (1.0 - ms_view.progress));
+    return MsCorner(position, in.uv, ms_tint(in.color, in.style), in.shape, in.style);
+}
+
+// `margin` keeps filtering from reaching outside the picture.
+fn ms_read(texels: vec4f, uv: vec2f, margin: f32) -> vec4f {
+    let low = min(texels.xy, texels.zw) + margin;
+    let high = max(max(texels.xy, texels.zw) - margin, low);
+    let texel = clamp(mix(texels.xy, texels.zw, uv), low, high);
+    return textureSampleLevel(ms_page, ms_sampler, texel / vec2f(textureDimensions(ms_page)), 0.0);
+}
+
+// The picture's colour, not premultiplied. Outside it is clear.
+fn sample(uv: vec2f) -> vec4f {
+    let color = ms_read(ms_texels, uv, 0.5);
+    // Added light has no alpha of its own.
+    let alpha = max(max(color.r, color.g), max(color.b, color.a));
+    return select(vec4f(0.0), vec4f(color.rgb / max(alpha, 1e-6), alpha), all(abs(uv - 0.5) <= vec2f(0.5)));
+}
+
+// From a figure's edge, and negative inside.
+fn ms_distance(point: vec2f, half: vec2f, radius: f32) -> f32 {
+    if radius < 0.0 {
+        let unit = max(length(point / half), 1e-4);
+        return unit * (unit - 1.0) / max(length(point / (half * half)), 1e-4 / max(half.x, half.y));
+    }
+    let beyond = abs(point) - half + radius;
+    return length(max(beyond, vec2f(0.0))) + min(max(beyond.x, beyond.y), 0.0) - radius;
+}
+
+fn ms_output(color: vec4f, in: MsCorner) -> vec4f {
+    return ms_finish(color * in.color, in.position.xy, ms_view.finishes.x != 0.0, ms_view.finishes.y != 0.0);
+}
+
+@fragment
+fn ms_plain(in: MsCorner) -> @location(0) vec4f {
+    let pixel = max(length(vec4f(dpdx(in.uv), dpdy(in.uv))) * sqrt(0.5), 1e-9);
+    if (in.style & MS_FIGURE) != 0u {
+        let distance = ms_distance(in.uv, in.shape.xy, in.shape.z);
+        let hole = select(0.0, saturate(0.5 - (distance + in.shape.w) / pixel), in.shape.w > 0.0);
+        return ms_output(vec4f(saturate(0.5 - distance / pixel) - hole), in);
+    }
+    let repeats = (in.style & MS_REPEATS) != 0u;
+    return ms_output(ms_read(in.shape, select(in.uv, fract(in.uv), repeats), select(0.5, 0.0, repeats)), in);
+}
+
+@fragment
+fn ms_shaded(in: MsCorner) -> @location(0) vec4f {
+    ms_texels = in.shape;
+    let color = saturate(effect(Pixel(in.uv, ms_view.picture, in.position.xy + ms_view.origin, ms_view.time)));
+    return ms_output(vec4f(color.rgb * color.a, color.a), in);
+}
