@@ -61,11 +61,13 @@ utf8 = {}
 ---@class ms
 ---@field entity ms.EntityClass A group, which draws nothing itself.
 ---@field sprite ms.SpriteClass An image, or one frame of a sheet.
----@field rect ms.RectClass A filled rectangle.
----@field circle ms.CircleClass A filled circle or ellipse.
+---@field rect ms.RectClass A rectangle.
+---@field circle ms.CircleClass A circle or ellipse.
 ---@field line ms.LineClass A line through points.
----@field polygon ms.PolygonClass A filled polygon.
----@field text ms.TextClass Plain text.
+---@field polygon ms.PolygonClass A polygon.
+---@field mesh ms.MeshClass Triangles, with a colour and a place in an image at each corner.
+---@field canvas ms.CanvasClass Draws its children off screen, and the result like a sprite.
+---@field text ms.TextClass Text.
 ---@field tilemap ms.TilemapClass A map from Tiled.
 ---@field particles ms.ParticlesClass An emitter of particles.
 ---@field scene ms.SceneClass The root that `scene` returns.
@@ -102,6 +104,12 @@ function ms.wait(what) end
 ---@param text string|number
 ---@param seconds? number Default 3.
 function ms.toast(text, seconds) end
+
+---The width and height that an `ms.text` would take. With a `width`, it gives that of the widest line.
+---@param text string|number
+---@param options? ms.MeasureOptions
+---@return number, number
+function ms.measure_text(text, options) end
 
 ---Ends the run after this tick.
 ---@param code? integer The exit code, from 0 (the default) to 255.
@@ -213,12 +221,30 @@ local Load = {}
 ---@return ms.Image
 function Load.image(path, options) end
 
----Loads an image as a grid of equal frames, numbered from 1 along the rows. An atlas, a GIF and an Aseprite
----file have frames of their own, and need no options.
+---Loads an image as a grid of equal frames, numbered from 1 along the rows. An atlas, an Aseprite file and an
+---animated GIF, WebP or APNG have frames of their own, and need no options.
 ---@param path string
 ---@param options? ms.SheetOptions
 ---@return ms.Image
 function Load.sheet(path, options) end
+
+---Makes a clear image for a script to paint. The same name and options give the same image.
+---@param name string
+---@param options ms.BlankOptions
+---@return ms.Image
+function Load.blank(name, options) end
+
+---Loads a TTF, an OTF, the first font of a TTC, or a BMFont file as text, XML or binary.
+---@param path string Or the name of a built-in font.
+---@param options? ms.FontOptions
+---@return ms.LoadedFont
+function Load.font(path, options) end
+
+---Loads and checks a WGSL file that has `fn effect(pixel: Pixel) -> vec4f`.
+---@param path string
+---@param options? ms.EffectOptions
+---@return ms.Effect
+function Load.effect(path, options) end
 
 ---Loads a map from Tiled, as TMX or JSON, with its tilesets, templates and images.
 ---@param path string
@@ -237,7 +263,7 @@ function Load.sound(path) end
 function Load.music(path) end
 
 ---Ends this scene's use of an asset. It is freed if no other scene uses it and no entity shows it.
----@param asset ms.Image|ms.Map|ms.Sound
+---@param asset ms.Image|ms.LoadedFont|ms.Effect|ms.Map|ms.Sound
 function Load.unload(asset) end
 
 ---@class ms.ImageOptions
@@ -246,6 +272,9 @@ function Load.unload(asset) end
 ---@field width? integer For an SVG: the pixels to draw it at. With one side, the other keeps the proportions.
 ---@field height? integer For an SVG.
 ---@field color_key? ms.Color Pixels of exactly this colour become transparent.
+---@field wrap? ms.Wrap Default `"clamp"`, which stretches it over a sprite; `"repeat"` tiles it.
+---@field borders? integer|integer[] For a nine-slice: pixels, or `{ left, top, right, bottom }`. Not with repeating or `mipmaps`.
+---@field mipmaps? boolean Keeps smaller copies, for sprites and brushes that draw it small. Default false.
 
 ---Give a count or a size for each axis. An axis with neither has one frame.
 ---@class ms.SheetOptions: ms.ImageOptions
@@ -254,7 +283,16 @@ function Load.unload(asset) end
 ---@field frame_width? integer In pixels, in place of `columns`.
 ---@field frame_height? integer In pixels, in place of `rows`.
 
+---@class ms.BlankOptions
+---@field width integer In pixels, up to 8192.
+---@field height integer In pixels, up to 8192.
+---@field filter? ms.Filter Default `"linear"`.
+---@field wrap? ms.Wrap Default `"clamp"`.
+---@field borders? integer|integer[] As for `load.image`.
+
 ---@alias ms.Filter "linear"|"nearest"
+
+---@alias ms.Wrap "clamp"|"repeat"
 
 ---An image or sheet. Using it, or reading its size, waits for it to load, again if it has been freed.
 ---@class ms.Image
@@ -267,6 +305,50 @@ local Image = {}
 ---The names of its Aseprite tags, for `animate`.
 ---@return string[]
 function Image:tags() end
+
+---Red, green, blue and alpha from 0 to 1, of an image from `load.blank`. Outside the image all are 0.
+---@param x number From 0.
+---@param y number From 0.
+---@return number, number, number, number
+function Image:pixel(x, y) end
+
+---Replaces a pixel of an image from `load.blank`. Outside the image it does nothing.
+---@param x number From 0.
+---@param y number From 0.
+---@param red number|ms.Color From 0 to 1, or the whole colour.
+---@param green? number
+---@param blue? number
+---@param alpha? number Default 1.
+function Image:set_pixel(x, y, red, green, blue, alpha) end
+
+---Replaces every pixel of an image from `load.blank`.
+---@param color? ms.Color Default: clear.
+function Image:clear(color) end
+
+---A new brush that paints shapes on an image from `load.blank`.
+---@return ms.Brush
+function Image:brush() end
+
+---@class ms.FontOptions
+---@field size? number The `font_size` of text that sets none. Default 16, or a bitmap font's own.
+---@field filter? ms.Filter `"nearest"` draws hard pixels at `font_size`, and magnifies them. Default `"linear"`.
+---@field fallback? string|string[] Up to 8 files or built-in names, for the characters that it lacks. Not for a bitmap font.
+
+---What `load.font` returns.
+---@class ms.LoadedFont
+---@field loaded boolean Whether it is in memory now.
+
+---@class ms.EffectOptions
+---@field margin? number How far outside the picture it may draw, from 0 (the default) to 1000.
+
+---What `load.effect` returns.
+---@class ms.Effect
+---@field loaded boolean Whether it is in memory now.
+local Effect = {}
+
+---The names in its `struct Uniforms`, sorted.
+---@return string[]
+function Effect:uniforms() end
 
 -- # Entities
 
@@ -298,6 +380,9 @@ function Image:tags() end
 ---@field name string? For `find` and for messages.
 ---@field data table A plain table for the game's own use.
 ---@field blend ms.Blend Default `"alpha"`.
+---@field clip boolean True cuts it and its children off at its box, for the pointer too.
+---@field sort ms.Sort How its children are ordered. Default `"z"`.
+---@field effect ms.Effect? A shader for it and its children. Each uniform is then a property `effect_NAME`, and a vector's parts are `effect_NAME_x` and so on.
 ---@field visible boolean False hides it and its children, from the pointer too. They still update.
 ---@field children_visible boolean False hides only its children.
 ---@field paused boolean True freezes it and its children.
@@ -312,7 +397,11 @@ local Entity = {}
 
 ---@alias ms.ColorName "black"|"white"|"gray"|"red"|"green"|"blue"|"yellow"|"cyan"|"magenta"|"orange"
 
----@alias ms.Blend "alpha"|"add"|"multiply"|"screen"|"replace"
+---@alias ms.Blend "alpha"|"add"|"multiply"|"screen"|"replace"|"erase"
+
+---@alias ms.Sort
+---| "z" # By `z`, then in the order added.
+---| "y" # By `z`, then by `y`, so that what is lower on the screen is in front.
 
 ---Makes `child` the last child, taking it from its old parent, and returns it.
 ---@generic T: ms.Entity
@@ -413,6 +502,7 @@ function Entity:cancel_all(kind) end
 ---@alias ms.Event
 ---| "update" # `(self, dt)`, before motion.
 ---| "late_update" # `(self, dt)`, after motion.
+---| "draw" # `(self, brush)` with an `ms.Brush`, once a tick, after scene changes.
 ---| "destroy" # `(self)`. It is already dead, but its numbers can be read.
 ---| "key_down" # `(self, e)` with an `ms.KeyEvent`, once for each press.
 ---| "key_up" # `(self, e)` with an `ms.KeyEvent`.
@@ -468,6 +558,10 @@ function Handle:resume() end
 ---@class ms.Sprite: ms.Entity
 ---@field image ms.Image? Setting another ends the animation and shows frame 1.
 ---@field frame integer From 1.
+---@field flip_x boolean Mirrors the picture within its box. Children stay as they are.
+---@field flip_y boolean Mirrors it from top to bottom.
+---@field scroll_x number For an image that repeats: the pixel of it that is at the left edge.
+---@field scroll_y number The pixel that is at the top edge.
 local Sprite = {}
 
 ---Plays frames of its sheet, in place of the animation before. By default all, for ever, at the file's own
@@ -489,30 +583,74 @@ function Sprite:animate(options) end
 
 ---A rectangle of `width` by `height`.
 ---@class ms.Rect: ms.Entity
+---@field filled boolean False draws only the outline. Default true.
+---@field stroke ms.Color? The outline's colour. Default: none, or `color` if it is not filled.
+---@field thickness number Of the outline. Default 1.
+---@field corner_radius number Rounds its corners. Default 0.
 
 ---A circle, or with unequal `width` and `height` an ellipse.
 ---@class ms.Circle: ms.Entity
 ---@field radius number Sets `width` and `height` to twice this.
+---@field filled boolean False draws only the outline. Default true.
+---@field stroke ms.Color? The outline's colour. Default: none, or `color` if it is not filled.
+---@field thickness number Of the outline. Default 1.
 
 ---A line. Its anchor does not move it, and its size is that of its points' bounds.
 ---@class ms.Line: ms.Entity
 ---@field points number[][] Two or more `{ x, y }` in its own space. Reads as a copy.
 ---@field thickness number Default 1.
+---@field corner_radius number Rounds its corners. Default 0.
+---@field closed boolean Joins the last point to the first. Default false.
+---@field cap ms.Cap The shape of its ends. Default `"butt"`.
+---@field join ms.Join Its shape at a corner. Default `"miter"`.
 
 ---A polygon, which may be concave. Its anchor does not move it, and its size is that of its points' bounds.
 ---@class ms.Polygon: ms.Entity
----@field points number[][] Three or more `{ x, y }` in its own space. Reads as a copy.
+---@field points number[][] From 3 to 1000 `{ x, y }` in its own space. Reads as a copy.
+---@field filled boolean False draws only the outline. Default true.
+---@field stroke ms.Color? The outline's colour. Default: none, or `color` if it is not filled.
+---@field thickness number Of the outline. Default 1.
+---@field corner_radius number Rounds its corners. Default 0.
+---@field join ms.Join The shape of the outline at a corner. Default `"miter"`.
+
+---@alias ms.Cap "butt"|"round"|"square"
+
+---@alias ms.Join "miter"|"round"|"bevel"
 
 ---Text measures itself into `width` and `height`. Once you set `width`, it stays, and lines wrap at it.
 ---@class ms.Text: ms.Entity
 ---@field text string|number UTF-8, with `\n` between lines. Reads as a string.
----@field font ms.Font Default `"sans"`.
----@field font_size number In pixels. Default 16.
+---@field spans (string|number|ms.Span)[] The text as pieces, each perhaps with a colour. Setting `text` drops them. Reads as a copy.
+---@field font ms.Font|ms.LoadedFont Default `"sans"`.
+---@field font_size number In pixels. Default: the font's `size`, or 16.
+---@field line_height number? In multiples of `font_size`. Default 1.25, or a bitmap font's own.
+---@field letter_spacing number Pixels added after each letter. Default 0.
+---@field outline number The width of a line around the letters, up to 100. Default 0.
+---@field outline_color ms.Color Default black.
+---@field shadow_x number The shadow's offset. There is none while both are 0.
+---@field shadow_y number Default 0.
+---@field shadow_color ms.Color Default `"#00000099"`.
+---@field reveal number? How many characters show. Nil, the default, shows all and reads as `length`.
+---@field length integer Read-only. Its characters, as a reader would count them.
 ---@field align ms.Align Of lines within the width. Default `"left"`.
+
+---A piece of text: `{ "gold", color = "yellow" }`.
+---@class ms.Span
+---@field [1] string|number
+---@field color? ms.Color In place of the entity's.
+
+---As the properties of `ms.Text`.
+---@class ms.MeasureOptions
+---@field font? ms.Font|ms.LoadedFont
+---@field font_size? number
+---@field line_height? number
+---@field letter_spacing? number
+---@field width? number Lines wrap at it.
 
 ---@alias ms.Font "sans"|"bold"|"mono"
 
----@alias ms.Align "left"|"center"|"right"
+---`"start"` is left, or right for a paragraph that is written from the right.
+---@alias ms.Align "left"|"center"|"right"|"justify"|"start"
 
 ---What scenes and layers share. The origin is at the top left, and `width` and `height` are the view's.
 ---Setting a field to nil gives it its default.
@@ -607,6 +745,92 @@ function Camera:view_to_scene(x, y) end
 ---@param y number
 ---@return number, number
 function Camera:scene_to_view(x, y) end
+
+-- # Drawing
+
+---What a `draw` handler is given, and what `image:brush()` returns. A handler's starts each call with the
+---defaults, draws in the entity's own space, and works only during that call.
+---@class ms.Brush
+---@field color ms.Color Default white.
+---@field filled boolean False draws outlines. Default true.
+---@field thickness number Of lines and outlines. Default 1.
+---@field erases boolean Only on an image: shapes take paint away. Default false.
+---@field font ms.Font|ms.LoadedFont Default `"sans"`.
+---@field font_size number? Default: the font's `size`, or 16.
+local Brush = {}
+
+---Draws a rectangle from its top left corner.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param radius? number Of its corners. Default 0.
+function Brush:rect(x, y, width, height, radius) end
+
+---Draws a circle about a point.
+---@param x number
+---@param y number
+---@param radius number
+function Brush:circle(x, y, radius) end
+
+---Draws an ellipse about a point.
+---@param x number
+---@param y number
+---@param radius_x number
+---@param radius_y number
+function Brush:ellipse(x, y, radius_x, radius_y) end
+
+---Draws a line through 2 to 10,000 points.
+---@param points number[][]|number A list of `{ x, y }`, or the first of their coordinates.
+---@param ... number The other coordinates.
+function Brush:line(points, ...) end
+
+---Draws a polygon of 3 to 1000 points.
+---@param points number[][]|number A list of `{ x, y }`, or the first of their coordinates.
+---@param ... number The other coordinates.
+function Brush:polygon(points, ...) end
+
+---Draws an image from its top left corner, tinted by `color`. Only in a `draw` handler.
+---@param image ms.Image
+---@param x number
+---@param y number
+---@param width? number Default: the image's.
+---@param height? number Default: the image's.
+---@param frame? integer Default 1.
+function Brush:image(image, x, y, width, height, frame) end
+
+---Draws text from its top left corner. Only in a `draw` handler.
+---@param text string|number
+---@param x number
+---@param y number
+function Brush:text(text, x, y) end
+
+---Triangles in its own space. Its `color` multiplies those of the vertices.
+---@class ms.Mesh: ms.Entity
+---@field vertices ms.Vertex[] Up to 65,536. Reads as a copy.
+---@field triangles integer[]? Three vertices' numbers for each, from 1. Default: each three vertices in turn. Reads as a copy.
+---@field image ms.Image? Without one it is only coloured.
+---@field frame integer From 1.
+local Mesh = {}
+
+---Moves one vertex. Many moves in a tick reach the picture together.
+---@param index integer From 1.
+---@param x number
+---@param y number
+function Mesh:move_vertex(index, x, y) end
+
+---`{ x, y, u, v }`. `u` and `v` run from 0 to 1 over the image's frame, and default to 0.
+---@class ms.Vertex
+---@field [integer] number
+---@field color? ms.Color Default white.
+
+---Draws its children on a picture of `width` by `height`, and that like a sprite: its `color`, `alpha`, `blend`
+---and `effect` act on the whole.
+---@class ms.Canvas: ms.Entity
+---@field background ms.Color What the picture starts each frame with. Default: clear.
+---@field resolution number? Texels to one of its units, from 0.001 to 16. Default: the window's pixels to a unit of the view.
+---@field filter ms.Filter How the picture is scaled. Default `"linear"`.
+---@field trail number Seconds for which what it held lingers, fading. From 0, the default, to 5.
 
 -- # Maps
 
@@ -823,6 +1047,12 @@ function Class:extend(fields) end
 
 ---@class ms.PolygonClass: ms.Class
 ---@overload fun(properties?: ms.Polygon|{}): ms.Polygon
+
+---@class ms.MeshClass: ms.Class
+---@overload fun(properties?: ms.Mesh|{}): ms.Mesh
+
+---@class ms.CanvasClass: ms.Class
+---@overload fun(properties?: ms.Canvas|{}): ms.Canvas
 
 ---@class ms.TextClass: ms.Class
 ---@overload fun(properties?: ms.Text|{}): ms.Text
