@@ -36,6 +36,72 @@ function media.sprite(t, image)
   return t.scene:add(ms.sprite { image = image, anchor_x = 0, anchor_y = 0 })
 end
 
+---The letters of `count` pixels, `step` apart.
+function media.row(t, x, y, count, step)
+  local seen = {}
+  for index = 1, count do
+    seen[index] = media.at(t, x + (index - 1) * (step or 1), y)
+  end
+  return table.concat(seen)
+end
+
+---The letters at each x and y that follow.
+function media.points(t, x, y, ...)
+  return x and media.at(t, x, y) .. media.points(t, ...) or ""
+end
+
+---A sample of the whole view, to compare with another.
+function media.picture(t)
+  local rows = {}
+  for y = 0, 31 do
+    rows[y + 1] = media.row(t, y % 4, y * 2, 16, 4)
+  end
+  return table.concat(rows, "\n")
+end
+
+---Adds an entity of a kind, anchored at its top left.
+function media.add(parent, kind, properties)
+  properties.anchor_x, properties.anchor_y = 0, 0
+  return parent:add(ms[kind](properties))
+end
+
+function media.box(parent, color, x, y, width, height)
+  return media.add(parent, "rect", { color = color, x = x, y = y, width = width, height = height or width })
+end
+
+---One of the fonts that make_fonts.py describes, at 8 pixels to the em.
+function media.font(file, ...)
+  local fallback = {}
+  for index, name in ipairs { ... } do
+    fallback[index] = "fonts/" .. name
+  end
+  return ms.load.font("fonts/" .. file, { size = 8, fallback = fallback })
+end
+
+function media.text(parent, properties)
+  properties.font, properties.line_height =
+    properties.font or media.font("latin.ttf"), properties.line_height or 1
+  return media.add(parent, "text", properties)
+end
+
+---How tall the glyph is in each of the first cells of 8 pixels.
+function media.heights(t, count)
+  local seen = {}
+  for cell = 1, count do
+    seen[cell] = 0
+    for y = 0, 7 do
+      seen[cell] = seen[cell] + (media.at(t, cell * 8 - 7, y) == "." and 0 or 1)
+    end
+  end
+  return table.concat(seen)
+end
+
+function media.replace(old, new)
+  return function(text)
+    return (text:gsub(old, new))
+  end
+end
+
 function media.tilemap(t, map, layer)
   return t.scene:add(ms.tilemap { map = map, layer = layer, anchor_x = 0, anchor_y = 0 })
 end

@@ -1,11 +1,7 @@
 local media = require("media")
 local ms = require("moonstage")
 
-local function replace(old, new)
-  return function(text)
-    return (text:gsub(old, new))
-  end
-end
+local replace = media.replace
 
 for _, file in ipairs { "quarters.webp", "quarters.bmp", "lights.gif", "hero.aseprite" } do
   it("reloads " .. file .. " while it animates", function(t)

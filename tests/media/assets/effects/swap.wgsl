@@ -1,0 +1,4 @@
+// Swaps red and blue.
+fn effect(pixel: Pixel) -> vec4f {
+    return sample(pixel.uv).bgra;
+}
