@@ -1,5 +1,5 @@
 -- A chart from a draw handler, a flag from a mesh, a list that is clipped, and a crowd that is sorted by y.
-local ms = require("moonstage")
+local ms = require "moonstage"
 
 local COLORS = { "#ffd166", "#ff7eb6", "#62d6ff", "#8cf0b4" }
 local MOONS = { "Io", "Europa", "Ganymede", "Callisto", "Titan", "Rhea", "Miranda", "Triton" }
@@ -26,8 +26,8 @@ end
 local function add_card(scene, caption)
   local x, y = 210 + scene.child_count % 2 * 380, 145 + math.floor(scene.child_count / 2) * 285
   local card =
-    scene:add(ms.rect({ x = x, y = y, width = 356, height = 236, corner_radius = 14, color = "#1f2450" }))
-  card:add(ms.text({ text = caption, y = 136, font = "mono", color = "#aab0e8" }))
+    scene:add(ms.rect { x = x, y = y, width = 356, height = 236, corner_radius = 14, color = "#1f2450" })
+  card:add(ms.text { text = caption, y = 136, font = "mono", color = "#aab0e8" })
   return card
 end
 
@@ -61,7 +61,7 @@ local function add_flag(card, image)
     end
   end
   local flag = card:add(
-    ms.mesh({ name = "flag", x = -118, y = -84, image = image, vertices = vertices, triangles = triangles })
+    ms.mesh { name = "flag", x = -118, y = -84, image = image, vertices = vertices, triangles = triangles }
   )
   flag:on("update", function(self)
     for strip = 0, FLAG_STRIPS do
@@ -70,36 +70,36 @@ local function add_flag(card, image)
       self:move_vertex(strip * 2 + 2, strip * 10, 150 + lift)
     end
   end)
-  card:add(ms.rect({ x = -120, y = 4, width = 7, height = 200, corner_radius = 4, color = "#e8eaff" }))
+  card:add(ms.rect { x = -120, y = 4, width = 7, height = 200, corner_radius = 4, color = "#e8eaff" })
 end
 
 ---@param card ms.Entity
 local function add_list(card)
   local window =
-    card:add(ms.rect({ name = "window", width = 300, height = 190, color = "#12142e", clip = true }))
-  local list = window:add(ms.entity({}))
+    card:add(ms.rect { name = "window", width = 300, height = 190, color = "#12142e", clip = true })
+  local list = window:add(ms.entity {})
   for index, name in ipairs(MOONS) do
     local row = list:add(
-      ms.rect({ y = index * 48 - 115, width = 280, height = 40, corner_radius = 8, color = "#323a7c" })
+      ms.rect { y = index * 48 - 115, width = 280, height = 40, corner_radius = 8, color = "#323a7c" }
     )
-    row:add(ms.circle({ x = -116, radius = 12, color = COLORS[index % 4 + 1] }))
-    row:add(ms.text({ text = name, x = -92, anchor_x = 0, font_size = 20 }))
+    row:add(ms.circle { x = -116, radius = 12, color = COLORS[index % 4 + 1] })
+    row:add(ms.text { text = name, x = -92, anchor_x = 0, font_size = 20 })
   end
-  list:run(ms.loop({
-    ms.to({ y = -202, duration = 4, ease = "sine_in_out" }),
-    ms.to({ y = 0, duration = 4, ease = "sine_in_out" }),
-  }))
+  list:run(ms.loop {
+    ms.to { y = -202, duration = 4, ease = "sine_in_out" },
+    ms.to { y = 0, duration = 4, ease = "sine_in_out" },
+  })
 end
 
 ---@param card ms.Entity
 local function add_crowd(card)
-  local crowd = card:add(ms.entity({ y = 50, sort = "y" }))
+  local crowd = card:add(ms.entity { y = 50, sort = "y" })
   -- Each stands on its origin, so that its y is that of its feet.
   crowd:add(
-    ms.polygon({ points = { { -52, 0 }, { 0, -150 }, { 52, 0 } }, corner_radius = 8, color = "#2f8f76" })
+    ms.polygon { points = { { -52, 0 }, { 0, -150 }, { 52, 0 } }, corner_radius = 8, color = "#2f8f76" }
   )
   for index = 1, 12 do
-    local walker = crowd:add(ms.rect({
+    local walker = crowd:add(ms.rect {
       width = 40,
       height = 62,
       anchor_y = 1,
@@ -107,9 +107,9 @@ local function add_crowd(card)
       color = COLORS[index % 4 + 1],
       stroke = "#1f2450",
       thickness = 3,
-    }))
-    walker:add(ms.circle({ x = -7, y = -42, radius = 3, color = "#12142e" }))
-    walker:add(ms.circle({ x = 7, y = -42, radius = 3, color = "#12142e" }))
+    })
+    walker:add(ms.circle { x = -7, y = -42, radius = 3, color = "#12142e" })
+    walker:add(ms.circle { x = 7, y = -42, radius = 3, color = "#12142e" })
     walker:on("update", function(self)
       local angle = ms.time.seconds * 0.6 + index * math.pi / 6
       self.x, self.y = 120 * math.cos(angle), 44 * math.sin(angle)
@@ -120,7 +120,7 @@ end
 ---@param res table
 ---@return ms.Scene
 function game.scene(res)
-  local scene = ms.scene({ background = "#12142e" })
+  local scene = ms.scene { background = "#12142e" }
   add_card(scene, "draw"):on("draw", draw_chart)
   add_flag(add_card(scene, "mesh"), res.flag)
   add_list(add_card(scene, "clip"))

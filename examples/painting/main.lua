@@ -1,5 +1,5 @@
 -- Ground that can be dug: one image is both the picture and what the balls land on. Click or drag to dig.
-local ms = require("moonstage")
+local ms = require "moonstage"
 
 local COLUMNS, ROWS, SCALE = 200, 150, 4
 local SOILS = { "#8a5a44", "#74493c", "#5f3b38", "#4b3036" }
@@ -34,12 +34,10 @@ end
 ---@param res table
 ---@return ms.Scene
 function game.scene(res)
-  local scene, ground = ms.scene({ background = "#1b2050" }), res.ground
-  scene:add(ms.circle({ x = 660, y = 130, radius = 48, color = "#fff0c4" }))
-  scene:add(ms.sprite({ name = "ground", image = ground, anchor_x = 0, anchor_y = 0, scale = SCALE }))
-  scene.hud:add(
-    ms.text({ text = "Click or drag to dig", x = 400, y = 40, font_size = 24, color = "#aab0e8" })
-  )
+  local scene, ground = ms.scene { background = "#1b2050" }, res.ground
+  scene:add(ms.circle { x = 660, y = 130, radius = 48, color = "#fff0c4" })
+  scene:add(ms.sprite { name = "ground", image = ground, anchor_x = 0, anchor_y = 0, scale = SCALE })
+  scene.hud:add(ms.text { text = "Click or drag to dig", x = 400, y = 40, font_size = 24, color = "#aab0e8" })
 
   paint_hills(ground)
   local spade = ground:brush()
@@ -56,9 +54,8 @@ function game.scene(res)
   scene:on("drag", dig)
 
   for index = 1, 7 do
-    local ball = scene:add(
-      ms.circle({ name = "ball" .. index, x = index * 100, y = 90, radius = 11, color = "#ff7eb6" })
-    )
+    local ball =
+      scene:add(ms.circle { name = "ball" .. index, x = index * 100, y = 90, radius = 11, color = "#ff7eb6" })
     ball:on("update", function(self)
       -- It falls a pixel at a time, so that it cannot pass through thin ground.
       for _ = 1, 5 do

@@ -1,11 +1,11 @@
 -- Text in built-in and loaded fonts: outlined, coloured in spans, typed out, aligned and wrapped.
-local ms = require("moonstage")
+local ms = require "moonstage"
 
 local GOLD, PINK, CYAN = "#ffd166", "#ff7eb6", "#62d6ff"
 local STORY = "The moon climbed over the hills, and one by one the lanterns of the village woke."
 
 -- A class can be just a set of defaults.
-local Label = ms.text:extend({ anchor_x = 0, anchor_y = 0, color = "#e8eaff" })
+local Label = ms.text:extend { anchor_x = 0, anchor_y = 0, color = "#e8eaff" }
 
 local game = {}
 
@@ -22,9 +22,9 @@ end
 ---@param res table
 ---@return ms.Scene
 function game.scene(res)
-  local scene = ms.scene({ background = "#12142e" })
+  local scene = ms.scene { background = "#12142e" }
 
-  local title = scene:add(Label({
+  local title = scene:add(Label {
     text = "Moonlight",
     font = "bold",
     font_size = 64,
@@ -35,35 +35,33 @@ function game.scene(res)
     outline_color = "#7a2f6b",
     shadow_y = 6,
     shadow_color = "#000000",
-  }))
+  })
   -- Text knows its size as soon as it is made.
   scene:add(
-    ms.rect({ name = "rule", x = 40, y = 112, anchor_x = 0, width = title.width, height = 3, color = PINK })
+    ms.rect { name = "rule", x = 40, y = 112, anchor_x = 0, width = title.width, height = 3, color = PINK }
   )
 
   local score =
-    scene:add(Label({ name = "score", text = "000000", font = res.digits, x = 548, y = 34, color = "white" }))
+    scene:add(Label { name = "score", text = "000000", font = res.digits, x = 548, y = 34, color = "white" })
   score:every(0.05, function(self, count)
     self.text = string.format("%06d", count * 35 % 1000000)
   end)
-  scene:add(
-    Label({
-      text = "HIGH SCORE",
-      font = res.pixels,
-      letter_spacing = 2,
-      scale = 2,
-      x = 566,
-      y = 88,
-      color = CYAN,
-    })
-  )
+  scene:add(Label {
+    text = "HIGH SCORE",
+    font = res.pixels,
+    letter_spacing = 2,
+    scale = 2,
+    x = 566,
+    y = 88,
+    color = CYAN,
+  })
 
-  for row, font in ipairs({ "sans", "bold", "mono" }) do
+  for row, font in ipairs { "sans", "bold", "mono" } do
     local text = font .. ": moon, księżyc, луна, σελήνη, ירח, قمر"
-    scene:add(Label({ text = text, font = font, font_size = 24, x = 40, y = 100 + row * 38 }))
+    scene:add(Label { text = text, font = font, font_size = 24, x = 40, y = 100 + row * 38 })
   end
 
-  local box = scene:add(ms.rect({
+  local box = scene:add(ms.rect {
     x = 400,
     y = 322,
     width = 720,
@@ -72,8 +70,8 @@ function game.scene(res)
     color = "#1f2450",
     stroke = CYAN,
     thickness = 2,
-  }))
-  local speech = box:add(Label({
+  })
+  local speech = box:add(Label {
     name = "speech",
     x = -340,
     y = -32,
@@ -89,25 +87,23 @@ function game.scene(res)
       { "do not look back", color = PINK },
       ".",
     },
-  }))
+  })
   -- The lines are laid out whole, so no word jumps to the next as it appears.
-  speech:run(
-    ms.loop({ ms.to({ from = { reveal = 0 }, reveal = speech.length, duration = 2.5 }), ms.delay(3) })
-  )
+  speech:run(ms.loop { ms.to { from = { reveal = 0 }, reveal = speech.length, duration = 2.5 }, ms.delay(3) })
 
-  for column, align in ipairs({ "left", "center", "right", "justify" }) do
-    local card = scene:add(ms.rect({
+  for column, align in ipairs { "left", "center", "right", "justify" } do
+    local card = scene:add(ms.rect {
       x = column * 184 - 60,
       y = 482,
       width = 168,
       height = 172,
       corner_radius = 14,
       color = "#1f2450",
-    }))
+    })
     card:add(
-      Label({ text = align, align = align, font = "mono", x = -70, y = -72, width = 140, color = PINK })
+      Label { text = align, align = align, font = "mono", x = -70, y = -72, width = 140, color = PINK }
     )
-    card:add(Label({ name = align, text = STORY, align = align, x = -70, y = -42, width = 140 }))
+    card:add(Label { name = align, text = STORY, align = align, x = -70, y = -42, width = 140 })
   end
 
   return scene

@@ -1,7 +1,7 @@
 describe("drawing", function()
   it("draws the chart's bars", function(t)
     t:step()
-    expect({ t:pixel(67, 235) }).to_equal({ 0x3d, 0x47, 0xb0, 255 })
+    expect({ t:pixel(67, 235) }).to_equal { 0x3d, 0x47, 0xb0, 255 }
   end)
 
   it("waves the flag's free end, and not the one at the pole", function(t)
@@ -19,7 +19,7 @@ describe("drawing", function()
 
   it("hides those who walk behind the tree", function(t)
     t:step()
-    expect({ t:pixel(590, 410) }).to_equal({ 0x2f, 0x8f, 0x76, 255 })
+    expect({ t:pixel(590, 410) }).to_equal { 0x2f, 0x8f, 0x76, 255 }
     expect(t:pixel(590, 470)).never.to_be(0x2f)
   end)
 end)

@@ -10,7 +10,7 @@ describe("effects", function()
   it("draws the outline outside the sprite's box", function(t)
     local fish = t.scene:find("outlined")
     t:step(90)
-    expect({ t:pixel(fish:to_scene(72, 4)) }).to_equal({ 255, 255, 255, 255 })
+    expect({ t:pixel(fish:to_scene(72, 4)) }).to_equal { 255, 255, 255, 255 }
   end)
 
   it("takes an edited shader at once", function(t)
@@ -18,6 +18,6 @@ describe("effects", function()
       "water.wgsl",
       "struct Uniforms { sway: f32 }\nfn effect(pixel: Pixel) -> vec4f { return vec4f(1, 0, 0, 1); }"
     )
-    expect({ t:pixel(10, 10) }).to_equal({ 255, 0, 0, 255 })
+    expect({ t:pixel(10, 10) }).to_equal { 255, 0, 0, 255 }
   end)
 end)

@@ -18,7 +18,7 @@ describe("lighting", function()
   end)
 
   it("erases the minimap's corners", function(t)
-    expect({ t:pixel(700, 35) }).to_equal({ 0x1f, 0x24, 0x50, 255 })
+    expect({ t:pixel(700, 35) }).to_equal { 0x1f, 0x24, 0x50, 255 }
     expect(t:pixel(775, 25)).to_be_less_than(0x1a)
   end)
 end)

@@ -3,7 +3,7 @@ describe("painting", function()
     t:click(700, 500)
     t:step()
     expect(select(4, t.scene:find("ground").image:pixel(175, 125))).to_be(0)
-    expect({ t:pixel(700, 500) }).to_equal({ 0x1b, 0x20, 0x50, 255 })
+    expect({ t:pixel(700, 500) }).to_equal { 0x1b, 0x20, 0x50, 255 }
   end)
 
   it("drops a ball when the ground under it goes", function(t)

@@ -3,7 +3,7 @@ describe("panels", function()
     local panel = t.scene:find("borders")
     for _ = 1, 2 do
       local x, y = panel:to_scene(11 - panel.width / 2, 11 - panel.height / 2)
-      expect({ t:pixel(x, y) }).to_equal({ 0xff, 0x7e, 0xb6, 255 })
+      expect({ t:pixel(x, y) }).to_equal { 0xff, 0x7e, 0xb6, 255 }
       t:step(120)
     end
   end)
@@ -15,7 +15,7 @@ describe("panels", function()
   end)
 
   it("puts a flipped fish's tail on the other side", function(t)
-    expect({ t:pixel(t.scene:find("as drawn"):to_scene(-32, 2)) }).to_equal({ 0xff, 0x7e, 0xb6, 255 })
-    expect({ t:pixel(t.scene:find("flip_x"):to_scene(32, 2)) }).to_equal({ 0xff, 0x7e, 0xb6, 255 })
+    expect({ t:pixel(t.scene:find("as drawn"):to_scene(-32, 2)) }).to_equal { 0xff, 0x7e, 0xb6, 255 }
+    expect({ t:pixel(t.scene:find("flip_x"):to_scene(32, 2)) }).to_equal { 0xff, 0x7e, 0xb6, 255 }
   end)
 end)

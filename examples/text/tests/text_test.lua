@@ -35,7 +35,7 @@ describe("text", function()
     end
     local left, right = t.scene:find("left"), t.scene:find("right")
     left.text, right.text = "MM", "MM"
-    expect({ has_ink(left, 0), has_ink(left, 124) }).to_equal({ true, false })
-    expect({ has_ink(right, 0), has_ink(right, 124) }).to_equal({ false, true })
+    expect({ has_ink(left, 0), has_ink(left, 124) }).to_equal { true, false }
+    expect({ has_ink(right, 0), has_ink(right, 124) }).to_equal { false, true }
   end)
 end)
