@@ -23,4 +23,7 @@ mod files;
 
 mod report;
 
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use assets::fuzzing;
 pub use cli::main;

@@ -57,7 +57,7 @@ fn compile(own: &str) -> Result<Shader, String> {
         .and_then(|place| Some((place.line_number, own.lines().nth(place.line_number as usize - 1)?)))
     {
         Some((number, line)) => format!("line {number}: {problem}\n    {:.200}", line.trim()),
-        None => format!("{problem}; it must be whole, and have `{SIGNATURE}`"),
+        None => format!("it must be whole, and have `{SIGNATURE}`; at its end the compiler says: {problem}"),
     };
     let module = naga::front::wgsl::parse_str(&wgsl)
         .map_err(|error| explain(error.location(&wgsl), error.message().to_owned()))?;

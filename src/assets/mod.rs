@@ -3,6 +3,8 @@
 mod atlas;
 mod effects;
 mod fonts;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod images;
 mod loading;
 mod reader;

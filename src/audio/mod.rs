@@ -3,8 +3,7 @@
 
 mod clip;
 mod offline;
-
-use std::collections::HashMap;
+mod speaker;
 
 pub use clip::Clip;
 use kira::backend::Backend;
@@ -12,9 +11,10 @@ use kira::sound::FromFileError;
 use kira::sound::static_sound::StaticSoundHandle;
 use kira::sound::streaming::StreamingSoundHandle;
 use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Panning, Tween};
+use kira::{AudioManager, AudioManagerSettings, Decibels};
 pub use offline::mix;
 use serde::Deserialize;
+pub use speaker::Speaker;
 
 pub const MAX_VOICES: usize = 256;
 
@@ -40,49 +40,8 @@ enum Handle {
     Streamed(StreamingSoundHandle<FromFileError>),
 }
 
-macro_rules! with_handle {
-    ($handle:expr, $name:ident => $work:expr) => {
-        match $handle {
-            Handle::Whole($name) => $work,
-            Handle::Streamed($name) => $work,
-        }
-    };
-}
-
 fn open<B: Backend<Settings: Default>>() -> Option<AudioManager<B>> {
     // With room for those that are still fading out.
     let main_track_builder = MainTrackBuilder::new().sound_capacity(2 * MAX_VOICES);
     AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() }).ok()
-}
-
-/// The system's output. kira follows it when it is unplugged or changed.
-#[derive(Default)]
-pub struct Speaker {
-    /// Opened by the first sound.
-    manager: Option<Option<AudioManager<DefaultBackend>>>,
-    handles: HashMap<u64, Handle>,
-}
-
-impl Speaker {
-    pub fn start(&mut self, id: u64, clip: &Clip, voice: Voice) {
-        let manager = self.manager.get_or_insert_with(open).as_mut();
-        self.handles
-            .extend(manager.and_then(|manager| clip.play(manager, voice, true)).map(|handle| (id, handle)));
-    }
-
-    pub fn adjust(&mut self, id: u64, voice: Voice) {
-        let Some(handle) = self.handles.get_mut(&id) else { return };
-        with_handle!(handle, handle => {
-            handle.set_volume(voice.decibels(), Tween::default());
-            handle.set_playback_rate(voice.pitch, Tween::default());
-            handle.set_panning(Panning(voice.pan), Tween::default());
-        });
-    }
-
-    /// One that has had its time is left to play out, since the device is a little behind the game.
-    pub fn end(&mut self, id: u64, is_cut_short: bool) {
-        if let Some(mut handle) = self.handles.remove(&id).filter(|_| is_cut_short) {
-            with_handle!(&mut handle, handle => handle.stop(Tween::default()));
-        }
-    }
 }

@@ -217,6 +217,7 @@ impl Engine {
             phase(world::advance(world, script, dt))?;
             phase(script.update(UpdatePhase::Update, dt))?;
             world.borrow_mut().integrate(dt);
+            phase(script.collide(dt))?;
             phase(script.update(UpdatePhase::LateUpdate, dt))?;
             script.move_cameras(dt)?;
             phase(script.change_scenes())?;

@@ -180,6 +180,11 @@ impl Script {
         self.call("change_scenes", ())
     }
 
+    /// Steps physics, and runs the handlers of contacts and overlaps.
+    pub fn collide(&self, dt: f64) -> Result<(), Fault> {
+        self.call("collide", dt)
+    }
+
     /// Runs the draw handlers.
     pub fn draw(&self) -> Result<(), Fault> {
         self.call("draw", ())

@@ -4,14 +4,15 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine2, DMat2, DVec2, dvec2};
 
+use super::forms::{Form, Part, box_corners};
 use super::outline::bounds;
-use super::{Kind, Slot, World};
+use super::{Kind, Slot, World, traits};
 
 /// Corners that stand in for an ellipse against another ellipse; the error is 0.03% of its radius.
 const ELLIPSE_CORNERS: usize = 128;
 
 /// An entity's shape in scene coordinates.
-enum Shape {
+pub(super) enum Shape {
     Box([DVec2; 4]),
     Polygon(Vec<DVec2>),
     /// Without thickness.
@@ -24,10 +25,17 @@ impl World {
     pub fn contains(&self, slot: Slot, point: DVec2) -> bool {
         match self.shape(slot) {
             None => false,
+            Some(_) if self.kind(slot) == Kind::Mesh && self.hit_box(slot).is_none() => {
+                let (local, corners) = (self.to_local(slot, point), &self.extras[&slot].mesh);
+                let triangles = corners
+                    .chunks_exact(3)
+                    .map(|three| three.iter().map(|corner| corner.position.as_dvec2()).collect());
+                triangles.map(Shape::Polygon).any(|triangle| triangle.encloses(local))
+            }
             Some(Shape::Ellipse(ellipse)) => {
                 ellipse.inverse().transform_point2(point).length_squared() <= 1.0
             }
-            Some(Shape::Line(_)) => {
+            Some(Shape::Line(_)) if self.hit_box(slot).is_none() => {
                 let (line, local) = (&self.outlines[&slot], self.to_local(slot, point));
                 edges(&line.points, line.style.closed)
                     .any(|(a, b)| distance_to_edge(local, a, b) <= f64::from(line.style.thickness) / 2.0)
@@ -39,29 +47,21 @@ impl World {
     }
 
     pub fn collides(&self, a: Slot, b: Slot) -> bool {
-        let (Some(a), Some(b)) = (self.shape(a), self.shape(b)) else { return false };
-        let ((a_low, a_high), (b_low, b_high)) = (a.bounds(), b.bounds());
-        if a_low.cmpgt(b_high).any() || b_low.cmpgt(a_high).any() {
-            return false;
-        }
-        match (&a, &b) {
-            (Shape::Ellipse(a), Shape::Ellipse(b)) => ellipses_meet(a, b),
-            (Shape::Ellipse(ellipse), other) | (other, Shape::Ellipse(ellipse)) => {
-                ellipse_meets(ellipse, other)
-            }
-            _ => {
-                a.encloses(b.corners()[0])
-                    || b.encloses(a.corners()[0])
-                    || a.edges().any(|edge| b.edges().any(|other| edges_meet(edge, other)))
-            }
-        }
+        self.shape(a).zip(self.shape(b)).is_some_and(|(a, b)| a.meets(&b))
+    }
+
+    pub(super) fn hit_box(&self, slot: Slot) -> Option<&Form> {
+        self.has_trait(slot, traits::EXTRA).then(|| self.extras.get(&slot)?.hit_box.as_ref()).flatten()
     }
 
     /// `None` for an entity that takes up no room.
-    fn shape(&self, slot: Slot) -> Option<Shape> {
+    pub(super) fn shape(&self, slot: Slot) -> Option<Shape> {
         let transform = self.scene_transform(slot);
         let place = |point: DVec2| transform.transform_point2(point);
-        let (corner, size) = self.local_box(slot);
+        if let Some(form) = self.hit_box(slot).filter(|_| transform.matrix2.determinant() != 0.0) {
+            return self.part(slot, form).map(|part| Shape::of(&part, transform));
+        }
+        let (corner, size) = self.drawn_box(slot);
         match self.kind(slot) {
             _ if transform.matrix2.determinant() == 0.0 => None,
             kind @ (Kind::Line | Kind::Polygon) => {
@@ -83,7 +83,60 @@ impl World {
 }
 
 impl Shape {
-    fn corners(&self) -> &[DVec2] {
+    fn of(part: &Part, transform: DAffine2) -> Self {
+        let place = |point: DVec2| transform.transform_point2(point);
+        match part {
+            Part::Box { centre, half } => Self::Box(box_corners(*centre, *half).map(place)),
+            Part::Circle { centre, radius } => {
+                Self::Ellipse(DAffine2::from_mat2_translation(transform.matrix2 * *radius, place(*centre)))
+            }
+            Part::Chain(points) => Self::Line(points.iter().copied().map(place).collect()),
+            _ => Self::Polygon(part.corners().into_iter().map(place).collect()),
+        }
+    }
+
+    /// How far along the way from one point to another it is first met, from 0 to 1.
+    pub fn entry(&self, from: DVec2, to: DVec2) -> Option<f64> {
+        let Self::Ellipse(ellipse) = self else {
+            let crossing = |(a, b): (DVec2, DVec2)| match (to - from).perp_dot(b - a) {
+                0.0 => [a, b]
+                    .map(|end| (end - from).dot(to - from) / from.distance_squared(to))
+                    .into_iter()
+                    .fold(1.0, f64::min),
+                turn => (a - from).perp_dot(b - a) / turn,
+            };
+            let crossings = self.edges().filter(|edge| edges_meet(*edge, (from, to))).map(crossing);
+            return crossings
+                .chain(self.encloses(from).then_some(0.0))
+                .reduce(f64::min)
+                .map(|share| share.clamp(0.0, 1.0));
+        };
+        let [from, to] = [from, to].map(|point| ellipse.inverse().transform_point2(point));
+        let (a, b, c) = (from.distance_squared(to), from.dot(to - from), from.length_squared() - 1.0);
+        Some(if c <= 0.0 { 0.0 } else { (-b - (b * b - a * c).sqrt()) / a })
+            .filter(|share| (0.0..=1.0).contains(share))
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        let (a, b) = (self, other);
+        let ((a_low, a_high), (b_low, b_high)) = (a.bounds(), b.bounds());
+        if a_low.cmpgt(b_high).any() || b_low.cmpgt(a_high).any() {
+            return false;
+        }
+        match (a, b) {
+            (Shape::Ellipse(a), Shape::Ellipse(b)) => ellipses_meet(a, b),
+            (Shape::Ellipse(ellipse), other) | (other, Shape::Ellipse(ellipse)) => {
+                ellipse_meets(ellipse, other)
+            }
+            _ => {
+                a.encloses(b.corners()[0])
+                    || b.encloses(a.corners()[0])
+                    || a.edges().any(|edge| b.edges().any(|other| edges_meet(edge, other)))
+            }
+        }
+    }
+
+    pub fn corners(&self) -> &[DVec2] {
         match self {
             Self::Box(corners) => corners,
             Self::Polygon(corners) | Self::Line(corners) => corners,
@@ -95,7 +148,7 @@ impl Shape {
         edges(self.corners(), !matches!(self, Self::Line(_)))
     }
 
-    fn bounds(&self) -> (DVec2, DVec2) {
+    pub fn bounds(&self) -> (DVec2, DVec2) {
         let Self::Ellipse(ellipse) = self else { return bounds(self.corners()) };
         let reach = dvec2(ellipse.matrix2.row(0).length(), ellipse.matrix2.row(1).length());
         (ellipse.translation - reach, ellipse.translation + reach)

@@ -20,11 +20,12 @@ pub enum Kind {
     Particles,
     Mesh,
     Canvas,
+    Joint,
 }
 
 impl Kind {
     /// In the order of the variants.
-    pub const NAMED: [(&str, Self); 14] = [
+    pub const NAMED: [(&str, Self); 15] = [
         ("entity", Self::Group),
         ("sprite", Self::Sprite),
         ("rect", Self::Rect),
@@ -39,6 +40,7 @@ impl Kind {
         ("particles", Self::Particles),
         ("mesh", Self::Mesh),
         ("canvas", Self::Canvas),
+        ("joint", Self::Joint),
     ];
 
     pub(super) fn is_layer(self) -> bool {

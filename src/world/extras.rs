@@ -1,4 +1,4 @@
-//! What few entities have, kept beside the columns: an effect, a drawing, a mesh, a canvas's settings.
+//! What few entities have, kept beside the columns: an effect, a hit box, a drawing, a mesh, a canvas's settings.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2};
 use serde::Deserialize;
 
-use super::{Mark, Slot, World, traits};
+use super::{Form, Mark, Slot, World, traits};
 
 #[derive(Clone, Default)]
 pub struct Extra {
@@ -16,6 +16,7 @@ pub struct Extra {
     pub effect: (u32, HashMap<String, [f32; 4]>),
     pub canvas: CanvasStyle,
     pub drawing: Vec<Mark>,
+    pub hit_box: Option<Form>,
     /// Three for each triangle.
     pub mesh: Arc<[MeshCorner]>,
 }

@@ -118,13 +118,13 @@ impl World {
         }
         images.retain(|&image| !in_use[image as usize]);
         for image in &images {
+            self.end_trails_of(*image);
             self.images.entries[*image as usize] = Image::default();
             self.images.contents.remove(image);
             self.paintings.remove(image);
         }
         self.images.free.extend(&images);
         self.images.compact();
-        self.painter.trails.clear();
         images
     }
 
@@ -136,9 +136,9 @@ impl World {
         typesetter: &mut dyn Typesetter,
     ) {
         let old = self.image_size(image);
+        self.end_trails_of(image);
         self.images.fill(image, regions, form, content);
         self.images.compact();
-        self.painter.trails.clear();
         let last_frame = self.images.entries[image as usize].last_frame.into();
         for slot in 1..self.looks.len() as Slot {
             if self.image(slot) == image {
@@ -147,6 +147,13 @@ impl World {
                 self.lay_out_text(slot, typesetter);
             }
         }
+    }
+
+    /// Its place in the atlas is about to be given to another.
+    fn end_trails_of(&mut self, image: u32) {
+        let Image { first_region, region_count, .. } = self.images.entries[image as usize];
+        let regions = &self.images.regions[first_region as usize..][..region_count as usize];
+        self.painter.trails.retain(|_, trail| !trail.shows_any(regions));
     }
 
     pub(super) fn image_size(&self, image: u32) -> DVec2 {

@@ -7,6 +7,7 @@ mod content;
 mod digest;
 mod ease;
 mod extras;
+mod forms;
 mod frame;
 mod images;
 mod layers;
@@ -16,9 +17,11 @@ mod motion;
 mod numbers;
 mod order;
 mod outline;
+mod overlap;
 mod paint;
 mod painting;
 mod particles;
+mod physics;
 mod pick;
 mod placement;
 mod schedule;
@@ -34,6 +37,7 @@ use std::collections::{BTreeMap, HashMap};
 pub use content::{Blend, Kind, traits};
 pub use ease::Ease;
 pub use extras::MeshCorner;
+pub use forms::Form;
 pub use frame::{
     Batch, COMMON_WGSL, Filter, Frame, Instance, Page, Pass, Patch, Shader, Shading, Source, TRIANGLES_WGSL,
     UNIFORM_NUMBERS, Vertex,
@@ -45,12 +49,16 @@ pub use modifier::{CallbackId, NODE_KINDS};
 pub use numbers::{COLUMNS, Field};
 pub use order::UpdatePhase;
 pub use outline::ShapeStyle;
+pub use overlap::MAX_PAIRS;
 pub use paint::{Art, GlyphImage, GlyphLook};
+pub use physics::{Hit, Probe};
 pub use placement::{Surface, View};
 pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
 pub use stage::{Effect, Transition};
 pub use text::{Align, Dress, Font, Glyph, Lettering, TextLayout, TextStyle, Typesetter};
-pub use tilemap::{Cells, Grid, LayerContent, MapLayer, Orientation, TILE_ID, Tile, TileMap, TileObject};
+pub use tilemap::{
+    Cells, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, Tile, TileMap, TileObject,
+};
 pub use tree::{NO_SLOT, Slot, flag};
 
 #[derive(Clone)]
@@ -75,6 +83,7 @@ pub struct World {
     map_views: HashMap<Slot, tilemap::MapView>,
     sources: BTreeMap<Slot, particles::Source>,
     effects_random: fastrand::Rng,
+    physics: physics::Physics,
     schedule: schedule::Schedule,
     updates: order::UpdateOrder,
     draws: order::DrawOrder,
@@ -102,6 +111,7 @@ impl World {
             paintings: HashMap::new(),
             map_views: HashMap::new(),
             sources: BTreeMap::new(),
+            physics: physics::Physics::default(),
             effects_random: fastrand::Rng::with_seed(!seed),
             schedule: schedule::Schedule::default(),
             updates: order::UpdateOrder::default(),
@@ -153,6 +163,7 @@ impl World {
             if self.has_trait(slot, traits::EXTRA) {
                 self.extras.remove(&slot);
                 self.outlines.remove(&slot);
+                self.physics.forget(slot);
             }
             match self.looks[slot as usize].kind {
                 Kind::Text => drop(self.texts.remove(&slot)),

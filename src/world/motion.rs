@@ -18,9 +18,11 @@ impl World {
             if !self.numbers.was_written(rate) {
                 continue;
             }
+            let exempt =
+                if matches!(value, Field::X | Field::Y | Field::Rotation) { flag::SIMULATED } else { 0 };
             let (values, rates) = self.numbers.column_pair(value, rate, flags.len());
             for ((value, rate), flags) in values.iter_mut().zip(rates).zip(&flags[1..]) {
-                let moves = flags & flag::ACTIVE == flag::ACTIVE && *rate != 0.0;
+                let moves = flags & (flag::ACTIVE | exempt) == flag::ACTIVE && *rate != 0.0;
                 *value = if moves { *value + rate * dt } else { *value };
             }
         }

@@ -52,6 +52,8 @@ pub enum Join {
 #[derive(Clone)]
 pub(super) struct Outline {
     pub points: Vec<DVec2>,
+    /// Rises whenever the points change.
+    pub revision: u64,
     pub style: ShapeStyle,
     /// The inside, and the line.
     pub triangles: Arc<[Triangles; 2]>,
@@ -84,7 +86,9 @@ impl World {
             self.numbers.set(slot, Field::Height, (high.y - low.y).max(0.0));
         }
         self.set_trait(slot, traits::EXTRA, true);
-        self.outlines.insert(slot, Outline { points, style, triangles: Arc::new(triangles) });
+        let revision =
+            self.outlines.get(&slot).map_or(1, |old| old.revision + u64::from(old.points != points));
+        self.outlines.insert(slot, Outline { points, revision, style, triangles: Arc::new(triangles) });
         Ok(())
     }
 }
@@ -159,6 +163,19 @@ impl Triangles {
 
     /// The edge of the whole is made of the sides that only one triangle has.
     fn of(VertexBuffers { vertices, indices }: VertexBuffers<Vec2, u32>, thickness: Option<f32>) -> Self {
+        // A joint has corners of its own, at the same places as its neighbours'.
+        let mut first_at = BTreeMap::new();
+        let key = |index: u32| (vertices[index as usize] * 1024.0).round().to_array().map(|part| part as i64);
+        let mut indices: Vec<u32> =
+            indices.into_iter().map(|index| *first_at.entry(key(index)).or_insert(index)).collect();
+        indices = indices
+            .as_chunks()
+            .0
+            .iter()
+            .filter(|[a, b, c]| a != b && b != c && c != a)
+            .flatten()
+            .copied()
+            .collect();
         let (at, mut sides) = (|index: u32| vertices[index as usize], BTreeMap::new());
         for &[a, b, c] in indices.as_chunks().0 {
             for (from, to, opposite) in [(a, b, c), (b, c, a), (c, a, b)] {

@@ -11,6 +11,8 @@ use super::{Art, Figure, ShapeStyle, World};
 pub struct Painting {
     pixels: Arc<Pixmap>,
     is_in_atlas: bool,
+    /// Shapes get soft edges.
+    pub is_smooth: bool,
 }
 
 impl Painting {
@@ -79,7 +81,7 @@ impl Painting {
     fn trace(&mut self, path: Option<skia::Path>, line: f32, color: u32, erases: bool) {
         let (Some(path), [red, green, blue, alpha]) = (path, color.to_le_bytes()) else { return };
         let blend_mode = if erases { skia::BlendMode::DestinationOut } else { skia::BlendMode::SourceOver };
-        let mut paint = skia::Paint { blend_mode, ..skia::Paint::default() };
+        let mut paint = skia::Paint { blend_mode, anti_alias: self.is_smooth, ..skia::Paint::default() };
         paint.set_color_rgba8(red, green, blue, alpha);
         let (stroke, as_is) =
             (skia::Stroke { width: line, ..skia::Stroke::default() }, skia::Transform::identity());
@@ -105,7 +107,7 @@ impl World {
         let size = self.image_size(image).as_uvec2().max(UVec2::ONE);
         self.paintings.entry(image).or_insert_with(|| {
             let pixels = Arc::new(Pixmap::new(size.x, size.y).expect("an image's size is within limits"));
-            Painting { pixels, is_in_atlas: true }
+            Painting { pixels, is_in_atlas: true, is_smooth: true }
         })
     }
 

@@ -53,7 +53,7 @@ impl World {
         let clips =
             |&slot: &Slot| self.has_trait(slot, traits::CLIP | traits::CANVAS) && !self.kind(slot).is_layer();
         self.tree.lineage(slot).filter(clips).any(|slot| {
-            let (corner, size) = self.local_box(slot);
+            let (corner, size) = self.drawn_box(slot);
             !((self.to_local(slot, point) - corner) / size - 0.5).abs().cmple(DVec2::splat(0.5)).all()
         })
     }

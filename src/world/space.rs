@@ -2,7 +2,8 @@
 
 use glam::{DAffine2, DMat2, DVec2, dvec2};
 
-use super::{Field, Slot, World};
+use super::outline::bounds;
+use super::{Field, Kind, Slot, World};
 
 impl World {
     #[inline]
@@ -35,6 +36,21 @@ impl World {
     pub(super) fn local_box(&self, slot: Slot) -> (DVec2, DVec2) {
         let size = self.pair(slot, Field::Width, Field::Height);
         (-size * self.pair(slot, Field::AnchorX, Field::AnchorY), size)
+    }
+
+    /// Its box, or for what is made of points the box around those.
+    pub(super) fn drawn_box(&self, slot: Slot) -> (DVec2, DVec2) {
+        let (low, high) = match self.kind(slot) {
+            Kind::Line | Kind::Polygon => {
+                bounds(self.outlines.get(&slot).map_or(&[], |outline| &outline.points))
+            }
+            Kind::Mesh => {
+                let corners = self.extras.get(&slot).into_iter().flat_map(|extra| extra.mesh.iter());
+                bounds(&Vec::from_iter(corners.map(|corner| corner.position.as_dvec2())))
+            }
+            _ => return self.local_box(slot),
+        };
+        if low.x <= high.x { (low, high - low) } else { Default::default() }
     }
 
     pub fn to_scene(&self, slot: Slot, point: DVec2) -> DVec2 {

@@ -29,6 +29,8 @@ pub mod flag {
     pub const CANCELLED: u16 = 1 << 11;
     /// A scene that the director holds, and that only the director may end.
     pub const STAGED: u16 = 1 << 13;
+    /// Physics moves it, so its velocity alone does not.
+    pub const SIMULATED: u16 = 1 << 14;
     /// Is in the list of those whose `ADMITTED` may be out of date.
     pub(super) const UNSETTLED: u16 = 1 << 12;
 

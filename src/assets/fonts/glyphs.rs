@@ -10,6 +10,7 @@ use swash::zeno::{Join, Stroke, Vector};
 use super::scalable::{Face, Family};
 use crate::assets::atlas::{Atlas, Bordered, Spot};
 use crate::assets::images::premultiplied;
+use crate::assets::workers::unless_it_panics;
 use crate::world::{self, Filter, Glyph, GlyphImage, GlyphLook};
 
 /// Past this many texels of glyphs, all are dropped, and those still in use are drawn again.
@@ -42,7 +43,10 @@ impl GlyphCache {
             self.texels = self.texels.saturating_add(1);
             let (context, face) =
                 (self.context.get_or_insert_default(), family.faces.get(usize::from(glyph.face))?);
-            let layers = rasterise(context, face, glyph.id, look);
+            let layers = unless_it_panics(|| rasterise(context, face, glyph.id, look)).unwrap_or_else(|| {
+                family.report_damage();
+                Vec::new()
+            });
             let (picture, corner) = combine(&layers, look)?;
             self.texels = self.texels.saturating_add(picture.size.element_product());
             let spot =

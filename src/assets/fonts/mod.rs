@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::loading::Decoded;
 use super::reader::Reader;
+use super::workers::unless_it_panics;
 use crate::world::{Align, Content, Font, TextLayout, TextStyle};
 use bitmap::BitmapFont;
 use scalable::{Face, Family};
@@ -40,10 +41,14 @@ pub fn decode_font(reader: &mut Reader, name: &str, options: &FontOptions) -> Re
             return Ok(decoded);
         }
     }
+    let read = |_: &mut Reader, bytes: &[u8]| match bmfont::read(bytes) {
+        Ok(None) => Face::read(bytes),
+        _ => Err("a bitmap font cannot be a fallback".to_owned()),
+    };
     for name in &options.fallback {
-        faces.push(built_in(name).map_or_else(|| reader.load(name, |_, bytes| Face::read(bytes)), Ok)?);
+        faces.push(built_in(name).map_or_else(|| reader.load(name, read), Ok)?);
     }
-    let family = Family::new(faces, options.is_nearest);
+    let family = Family::new(name, faces, options.is_nearest);
     Ok(Decoded::without_pictures(family, json!({ "size": options.size })))
 }
 
@@ -61,10 +66,12 @@ impl BuiltInFonts {
         layout: &mut TextLayout,
     ) {
         layout.glyphs.clear();
-        let make = || Arc::new(Family::new(vec![Face::built_in(style.font)], false)) as Content;
+        let make = || Arc::new(Family::new("", vec![Face::built_in(style.font)], false)) as Content;
         let font = font.unwrap_or_else(|| self.0[style.font as usize].get_or_insert_with(make));
         if let Some(family) = font.downcast_ref::<Family>() {
-            family.typeset(text, style, width, layout);
+            if unless_it_panics(|| family.typeset(text, style, width, layout)).is_none() {
+                family.report_damage();
+            }
         } else if let Some(bitmap) = font.downcast_ref::<BitmapFont>() {
             bitmap.typeset(text, style, width, layout);
         }

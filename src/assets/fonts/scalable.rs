@@ -1,7 +1,7 @@
 //! TrueType and OpenType fonts, shaped and wrapped by cosmic-text.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use cosmic_text::fontdb::{self, Database, FaceInfo, ID, Language, Source};
 use cosmic_text::{Attrs, Buffer, Fallback, FontSystem, Metrics, Shaping};
@@ -9,6 +9,7 @@ use glam::{dvec2, vec2};
 use swash::{CacheKey, FontRef};
 
 use super::share_before;
+use crate::report::say;
 use crate::world::{Align, Font, Glyph, Lettering, TextLayout, TextStyle};
 
 const LINE_HEIGHT: f32 = 1.25;
@@ -66,6 +67,8 @@ impl Face {
 pub struct Family {
     /// Unique in the process.
     pub id: u64,
+    name: String,
+    complaint: Once,
     pub faces: Vec<Face>,
     ids: Vec<ID>,
     is_pixelated: bool,
@@ -89,7 +92,7 @@ impl Fallback for InOrder {
 }
 
 impl Family {
-    pub fn new(mut faces: Vec<Face>, is_pixelated: bool) -> Self {
+    pub fn new(name: &str, mut faces: Vec<Face>, is_pixelated: bool) -> Self {
         faces.push(Face::built_in(Font::Sans));
         let mut database = Database::new();
         let describe = |(face, place): (&Face, &str)| FaceInfo {
@@ -106,7 +109,22 @@ impl Family {
         let ids = faces.iter().zip(PLACES).map(|face| database.push_face_info(describe(face))).collect();
         let system = FontSystem::new_with_locale_and_db_and_fallback("en-US".to_owned(), database, InOrder);
         let shaper = Mutex::new((system, Buffer::new_empty(Metrics::new(1.0, 1.0))));
-        Self { id: NEXT_FAMILY_ID.fetch_add(1, Ordering::Relaxed), faces, ids, is_pixelated, shaper }
+        Self {
+            id: NEXT_FAMILY_ID.fetch_add(1, Ordering::Relaxed),
+            name: name.to_owned(),
+            complaint: Once::new(),
+            faces,
+            ids,
+            is_pixelated,
+            shaper,
+        }
+    }
+
+    /// Some damage shows only in the glyph that has it.
+    pub fn report_damage(&self) {
+        self.complaint.call_once(|| {
+            say(format!("note: the font {} or a fallback is damaged, so some text is missing", self.name))
+        });
     }
 
     pub fn typeset(&self, text: &str, style: TextStyle, width: Option<f32>, layout: &mut TextLayout) {

@@ -45,7 +45,7 @@ fn convert(element: Node) -> Result<Value, String> {
                 value = json!(value.number("gid", 0.0) as u32);
                 "data"
             }
-            ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
+            ("map" | "group" | "tile", "layer" | "objectgroup" | "imagelayer" | "group") => {
                 value["type"] = if tag == "layer" { "tilelayer" } else { tag }.into();
                 "layers"
             }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod document;
+mod solids;
 mod tilesets;
 
 use std::collections::HashMap;
@@ -14,7 +15,7 @@ use tilesets::Tiles;
 
 use super::loading::Decoded;
 use super::reader::{Reader, beside};
-use crate::world::{Cells, Grid, LayerContent, MapLayer, Orientation, TILE_ID, TileMap, TileObject};
+use crate::world::{Cells, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, TileMap, TileObject};
 
 /// In all layers together.
 const MAX_CELLS: usize = 1 << 26;
@@ -28,6 +29,8 @@ struct Loader<'a> {
     layers: Vec<MapLayer>,
     layer_facts: Vec<Value>,
     objects: Vec<Value>,
+    /// Of the layer that is being read.
+    solids: Vec<(u32, Solid)>,
     /// Each template's object, with its tile's id in this map.
     templates: HashMap<String, Value>,
     cell_count: usize,
@@ -37,7 +40,7 @@ pub fn decode_map(reader: &mut Reader, name: &str) -> Result<Decoded, String> {
     reader.load(name, |reader, bytes| {
         let map = parse(bytes)?;
         let (tiles, layers, layer_facts, objects, templates) = Default::default();
-        let mut loader = Loader { reader, name, grid: grid_of(&map)?, tiles, layers, layer_facts, objects, templates, cell_count: 0 };
+        let mut loader = Loader { reader, name, grid: grid_of(&map)?, tiles, layers, layer_facts, objects, templates, solids: Vec::new(), cell_count: 0 };
         for entry in map.list("tilesets") {
             loader.tiles.add(loader.reader, name, entry, false)?;
         }
@@ -47,7 +50,7 @@ pub fn decode_map(reader: &mut Reader, name: &str) -> Result<Decoded, String> {
         let background = color(map.text("backgroundcolor")).map(|[r, g, b, a]| format!("#{r:02x}{g:02x}{b:02x}{a:02x}"));
         let facts = json!({
             "columns": grid.count.x, "rows": grid.count.y, "tile_width": grid.cell.x, "tile_height": grid.cell.y,
-            "background": background, "properties": map.properties(), "layers": layer_facts, "objects": objects,
+            "orientation": map.text("orientation"), "background": background, "properties": map.properties(), "layers": layer_facts, "objects": objects,
             "tiles": tiles.facts, "last_tile": tiles.tiles.len().saturating_sub(1),
         });
         let parallax_origin = dvec2(map.number("parallaxoriginx", 0.0), map.number("parallaxoriginy", 0.0));
@@ -126,7 +129,7 @@ impl Loader<'_> {
                 if layer.text("draworder") != "index" {
                     shown.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
                 }
-                ("objects", LayerContent::Objects(shown))
+                ("objects", LayerContent::Objects(shown, std::mem::take(&mut self.solids)))
             }
             "imagelayer" if layer.text("image").is_empty() => ("image", LayerContent::Group),
             "imagelayer" => {
@@ -242,6 +245,11 @@ impl Loader<'_> {
             "text": object["text"]["text"], "tile": tile.map(|_| cell & TILE_ID), "properties": properties,
         }));
         let index = self.objects.len() as u32;
+        let is_one_way = self.objects.last().is_some_and(|facts| facts["properties"]["one_way"] == true);
+        if let Some(mut solid) = solids::solid_of(&object, anchor, size, is_one_way) {
+            solid.points.iter_mut().for_each(|point| *point = self.grid.object_position(*point));
+            self.solids.push((index, solid));
+        }
         Ok((tile.is_some() && is_visible).then_some(TileObject {
             index,
             cell,

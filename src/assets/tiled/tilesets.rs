@@ -7,6 +7,7 @@ use image::RgbaImage;
 use serde_json::{Map, Value, json};
 
 use super::document::{Members, color, parse};
+use super::solids::{is_one_way, solid_of};
 use crate::assets::atlas::Bordered;
 use crate::assets::images::{clear_color, extrude, load_picture};
 use crate::assets::reader::{Reader, beside};
@@ -98,6 +99,14 @@ impl Tiles {
                     (id_of(frame, "tileid"), frame.number("duration", 100.0).max(0.0) / 1000.0)
                 };
                 own.animation = tile.list("animation").iter().map(step).collect();
+                own.is_one_way = is_one_way(tile);
+                let solid = |object: &Value| {
+                    let size = dvec2(object.number("width", 0.0), object.number("height", 0.0));
+                    solid_of(object, DVec2::ZERO, size, own.is_one_way || is_one_way(object))
+                };
+                // TMX has the group among the tile's layers.
+                let groups = tile.list("layers").iter().chain([&tile["objectgroup"]]);
+                own.solids = groups.flat_map(|group| group.list("objects")).filter_map(solid).collect();
             }
             self.facts
                 .insert(id.to_string(), json!({ "type": tile.class(), "properties": tile.properties() }));

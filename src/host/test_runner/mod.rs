@@ -188,11 +188,12 @@ fn in_parallel<T: Send>(
 ) {
     let (next, (sender, results)) = (AtomicUsize::new(0), channel());
     thread::scope(|scope| {
+        let mut workers = Vec::new();
         for sender in vec![sender; threads.min(count)] {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let results = indices.take_while(|index| *index < count).map(|index| (index, work(index)));
             let run = move || results.for_each(|result| _ = sender.send(result));
-            update_thread().spawn_scoped(scope, run).expect("a thread can be started");
+            workers.push(update_thread().spawn_scoped(scope, run).expect("a thread can be started"));
         }
         let (mut early, mut taken) = (std::collections::HashMap::new(), 0);
         for (index, result) in results {
@@ -201,6 +202,10 @@ fn in_parallel<T: Send>(
                 take(result);
                 taken += 1;
             }
+        }
+        // A scope does not wait for a thread's destructors, and a graphics driver's must not race with the exit.
+        for worker in workers {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
     });
 }

@@ -19,6 +19,9 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         });
         Ok(())
     })?;
+    host.bind("has_new_speaker", |_, shared, ()| {
+        Ok(shared.excuse.during(|| shared.speaker.borrow_mut().check(std::time::Instant::now())))
+    })?;
     host.bind("adjust_voice", |lua, shared, (id, voice): (u64, Value)| {
         lua.from_value(voice).map(|voice| shared.speaker.borrow_mut().adjust(id, voice))
     })?;

@@ -9,6 +9,7 @@ mod content;
 mod files;
 mod mods;
 mod names;
+mod physics;
 mod reload;
 mod runtime;
 mod saves;
@@ -38,6 +39,7 @@ pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     content::install(&host)?;
     text::install(&host)?;
     brush::install(&host)?;
+    physics::install(&host)?;
     stage::install(&host)?;
     Ok(host.table)
 }

@@ -2,6 +2,7 @@
 
 use glam::vec2;
 use mlua::{FromLua, Lua, LuaString, Table, Value};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::Host;
 use crate::world::{Align, Dress, Font, Slot, TextStyle};
@@ -45,13 +46,21 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         world.draw(slot, world.text_mark((&text.to_string_lossy(), style, font), vec2(x, y), color, assets));
         Ok(())
     })?;
+    host.bind("valid_text", |_, _, text: LuaString| Ok(text.to_string_lossy()))?;
+    // Where each character that a reader would count ends.
+    host.bind("grapheme_ends", |_, _, text: LuaString| {
+        Ok(Vec::from_iter(
+            text.to_string_lossy().grapheme_indices(true).map(|(start, grapheme)| start + grapheme.len()),
+        ))
+    })?;
     host.bind("set_dress", |_, shared, (slot, dress): (Slot, Table)| {
-        let (mut spans, mut end) = (Vec::new(), 0);
+        let (mut spans, mut whole) = (Vec::new(), Vec::new());
         for span in dress.raw_get::<Table>("spans")?.sequence_values::<Table>() {
             let span = span?;
-            end += span.raw_get::<LuaString>(1)?.to_string_lossy().len() as u32;
-            spans.push((end, span.raw_get(2)?));
+            whole.extend_from_slice(&span.raw_get::<LuaString>(1)?.as_bytes());
+            spans.push((whole.len() as u32, span.raw_get(2)?));
         }
+        move_past_replacements(&mut spans, &whole);
         let outline = (dress.raw_get("outline")?, dress.raw_get("outline_color")?);
         let shadow =
             (vec2(dress.raw_get("shadow_x")?, dress.raw_get("shadow_y")?), dress.raw_get("shadow_color")?);
@@ -61,4 +70,16 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             .set_dress(slot, Dress { spans, outline, shadow, reveal: dress.raw_get("reveal")? });
         Ok(())
     })
+}
+
+/// A replacement mark is longer than the bytes that it stands for, and so moves the ends of later spans.
+fn move_past_replacements(spans: &mut [(u32, Option<u32>)], text: &[u8]) {
+    let (mut chunks, mut read, mut gained) = (text.utf8_chunks().peekable(), 0, 0);
+    for (end, _) in spans {
+        while let Some(chunk) = chunks.next_if(|chunk| read + chunk.valid().len() < *end as usize) {
+            read += chunk.valid().len() + chunk.invalid().len();
+            gained += char::REPLACEMENT_CHARACTER.len_utf8() - chunk.invalid().len();
+        }
+        *end += gained as u32;
+    }
 }

@@ -2,6 +2,7 @@
 
 local assets = require("assets")
 local audio = require("audio")
+local body = require("physics/body")
 local check = require("check")
 local classes = require("classes")
 local director = require("director")
@@ -15,6 +16,7 @@ local opaque = require("opaque")
 local runs = require("runs")
 local save = require("save")
 local switches = require("mods/switches")
+local theme = require("ui/theme")
 local window = require("window")
 
 require("images")
@@ -26,12 +28,18 @@ require("text")
 require("layers")
 require("mesh")
 require("canvas")
+require("physics/joint")
+require("ui/controls")
+require("ui/containers")
+require("ui/text_field")
+require("ui/touch")
 
 local api = {}
 
 local MAX_TOAST_BYTES = 2000
 
 api.clock = { tick = 0, seconds = 0, dt = 0, scale = 1 }
+body.clock = api.clock
 
 local Clock = opaque.type("clock", opaque.getters("tick", "seconds", "dt", "scale"), {}, {
   scale = function(clock, value)
@@ -55,6 +63,7 @@ local ms = {
   time = api.new_clock(),
   save = save.api_for("game"),
   mod = switches.api_for(false, {}),
+  theme = theme.values,
   wait = runs.wait,
   measure_text = fonts.measure,
 }
@@ -74,6 +83,17 @@ for _, kind in ipairs {
   "tilemap",
   "mesh",
   "canvas",
+  "joint",
+  "button",
+  "toggle",
+  "slider",
+  "text_field",
+  "progress_bar",
+  "row",
+  "column",
+  "list",
+  "stick",
+  "touch_button",
 } do
   ms[kind] = classes.kinds[kind]
 end
@@ -84,6 +104,8 @@ end
 function ms.on(event, fn)
   if event == ms then
     errors.fail("write ms.on, with a dot")
+  elseif event == "draw" then
+    errors.fail('only an entity draws; use scene:on("draw", ...) or scene.hud:on("draw", ...)')
   end
   return events.on(events.GAME, event, fn)
 end

@@ -48,6 +48,7 @@ end
 local function prepare(pen, marks)
   if pen.image then
     pen.target = assets.loaded(pen.image).id
+    native.set_smooth(pen.target, not pen.image.options.is_nearest)
   elseif store.handles[pen.target] ~= pen.entity or not pen.entity then
     errors.fail("this brush works only during a draw handler, while its entity lives")
   elseif pen.marks + marks > MAX_MARKS then
@@ -143,7 +144,10 @@ end
 
 function methods.image(pen, value, x, y, width, height, frame)
   refuse_painting(pen, "an image")
-  local image = assets.inside(value, "image") or check.refuse("the image", "one from load.image", value)
+  local image = assets.inside(value, "image")
+  if not image then
+    return check.refuse("the image", "one from load.image", value)
+  end
   width, height =
     coordinate(width or image.facts.width, "width"), coordinate(height or image.facts.height, "height")
   frame = check.whole(frame or 1, "frame", 1, image.facts.frames) - 1
@@ -228,13 +232,7 @@ function brush.run_handlers()
       native.set_trait(entity[0], host.traits.draws, false)
     end
   end
-  drawers = {}
-  for _, slot in ipairs(events.audience("draw")) do
-    drawers[#drawers + 1] = store.handles[slot] or nil
-  end
-  table.sort(drawers, function(a, b)
-    return store.age(a) < store.age(b)
-  end)
+  drawers = events.by_age("draw")
   for _, entity in ipairs(drawers) do
     local slot = entity[0]
     -- One that is paused or frozen keeps what it drew last.

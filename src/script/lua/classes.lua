@@ -21,6 +21,9 @@ local natures, deep_copy, is_plain_table = store.natures, copy.deep, copy.is_pla
 -- These add to the properties that every kind has.
 require("grouping")
 require("effects")
+require("physics/body")
+require("physics/overlaps")
+require("ui/pin")
 
 local classes = {}
 
@@ -37,7 +40,10 @@ for name in
     stroke corner_radius cap join closed spans line_height letter_spacing outline outline_color shadow_x
     shadow_y shadow_color reveal length vertices triangles resolution filter trail map layer count rate
     direction spread area_width area_height gravity_x gravity_y radial_acceleration drag size_variation limit
-    lifetime speed spin start_rotation sizes colors emitting attached shape]],
+    lifetime speed spin start_rotation sizes colors emitting attached shape body hit_box gravity_x gravity_y
+    show_shapes type a b a_x a_y b_x b_y lower upper motor_speed motor_force frequency damping collide pin margin
+    value min max step placeholder max_length enabled focusable focused gap padding panel scroll control side
+    theme]],
     "%S+"
   )
 do
@@ -49,14 +55,17 @@ local EARLY =
   { "name", "image", "points", "radius", "scale", "color", "background", "parallax", "effect", "vertices" }
 -- Setting text lays it out, which is best done once.
 local LATE = "text"
-local ORDERED = { [LATE] = true }
+-- These take their shape from the rest.
+local LAST = { "body", "hit_box" }
+local ORDERED = { [LATE] = true, body = true, hit_box = true }
 for _, key in ipairs(EARLY) do
   ORDERED[key] = true
 end
 
 ---@param made table
 ---@param values table
-local function assign(made, values)
+---@param takes_children? boolean
+local function assign(made, values, takes_children)
   for index = 1, #EARLY do
     local value = values[EARLY[index]]
     if value ~= nil then
@@ -66,7 +75,7 @@ local function assign(made, values)
   for key, value in pairs(values) do
     if key == 0 then
       store.fail_unknown(made, key)
-    elseif not ORDERED[key] then
+    elseif not ORDERED[key] and not (type(key) == "number" and takes_children) then
       made[key] = value
     end
   end
@@ -133,15 +142,27 @@ local function construct(class, values)
     nature.setup(slot)
   end
   unfinished = made
-  if nature.initial_keys then
-    local initial = {}
+  local initial = nature.initial_keys and {}
+  if initial then
     for _, key in ipairs(nature.initial_keys) do
       initial[key] = deep_copy(class[key])
     end
     assign(made, initial)
   end
   if values then
-    assign(made, values)
+    assign(made, values, nature.takes_children)
+  end
+  for index = 1, (values or initial) and #LAST or 0 do
+    local value = values and values[LAST[index]]
+    if value == nil then
+      value = initial and initial[LAST[index]]
+    end
+    if value ~= nil then
+      made[LAST[index]] = value
+    end
+  end
+  if nature.finish then
+    nature.finish(slot, values or {})
   end
   if ownership.acting then
     ownership.claim(ownership.caller(), "entities", made)
@@ -189,6 +210,13 @@ end
 
 local methods = merge(runs.methods, merge(entity.methods, {}))
 
+---@param class table
+---@param key string
+---@return boolean
+local function is_uniform(class, key)
+  return class.effect ~= nil and string.sub(key, 1, 7) == "effect_"
+end
+
 ---Gives a class's numbers the columns that Rust leaves free, where they are as quick as `x` and `y`.
 ---@param nature Nature
 ---@param class table
@@ -199,6 +227,7 @@ local function share_out_columns(nature, class, names)
     if
       type(class[name]) == "number"
       and not nature.properties[name]
+      and not is_uniform(class, name)
       and not nature.layout[name]
       and column < host.column_count
     then
@@ -218,6 +247,8 @@ function methods.extend(parent, declared)
     name = base.name,
     kind = base.kind,
     setup = base.setup,
+    finish = base.finish,
+    takes_children = base.takes_children,
     refresh = base.refresh,
     properties = merge(base.properties, {}),
   }
@@ -237,7 +268,14 @@ function methods.extend(parent, declared)
       fail("%s is read-only, so a class cannot declare it", key)
     end
     -- Each entity gets its own copy of a table, or `items = {}` would be one list for them all.
-    initial[key] = (nature.properties[key] or is_plain_table(value)) and true or nil
+    initial[key] = (
+      nature.properties[key]
+      or is_plain_table(value)
+      or is_uniform(declared, key)
+      or is_uniform(parent, key)
+    )
+        and true
+      or nil
   end
   nature.initial_keys = next(initial) and errors.keys_of(initial)
   local class, names = make_class(parent, nature, merge(declared or {}, {})), errors.keys_of(declared or {})
@@ -263,6 +301,8 @@ end
 ---@field properties? table<string, Property>
 ---@field methods? table<string, function>
 ---@field setup? fun(slot: integer)
+---@field finish? fun(slot: integer, values: table)
+---@field takes_children? boolean
 ---@field refresh? fun(slot: integer, own: table)
 
 ---@type table<string, table> The engine's classes, by name.
@@ -277,7 +317,9 @@ function classes.define(name, spec)
     store.engine_methods[method] = true
   end
   local all = merge(spec.properties or {}, merge(properties.common, {}))
-  local nature = { name = name, kind = host.kinds[name], setup = spec.setup, properties = all }
+  local nature =
+    { name = name, kind = host.kinds[name] or host.kinds.entity, setup = spec.setup, properties = all }
+  nature.finish, nature.takes_children = spec.finish, spec.takes_children
   function nature.refresh(slot, own)
     if spec.refresh then
       spec.refresh(slot, own)

@@ -30,13 +30,13 @@ events.listeners = listeners
 ---@type table<function, true>
 events.updaters = journal.fix(setmetatable({}, { __mode = "k" }))
 
----@type table<string, table<integer, integer>> For input events and `draw`: how many handlers each slot has on.
+---@type table<string, table<integer, integer>> For the events that the engine has to find listeners for: how many handlers each slot has on.
 local audiences = {}
 for event in
   string.gmatch(
     [[key_down key_up key_repeat text_input text_edit action_down action_up pad_down pad_up pad_connected
     pad_disconnected pointer_down pointer_move pointer_up pointer_enter pointer_leave wheel tap long_press
-    drag_start drag drag_end pinch focus blur pause resume quit save_error mods_changed draw]],
+    drag_start drag drag_end pinch focus blur pause resume quit save_error mods_changed draw contact contact_end]],
     "%S+"
   )
 do
@@ -52,11 +52,20 @@ local BUILT_IN = {
   resize = true,
   dispose = true,
   scene_built = true,
+  click = true,
+  change = true,
+  submit = true,
+  focused = true,
+  widget = true,
 }
 for event in pairs(audiences) do
   BUILT_IN[event] = true
 end
 events.BUILT_IN = BUILT_IN
+
+-- What `on_overlap` listens for.
+events.OVERLAPS = "on_overlap"
+audiences[events.OVERLAPS] = {}
 
 ---@param listener Listener
 ---@param state string
@@ -79,6 +88,17 @@ function events.audience(event)
     slots[#slots + 1] = slot
   end
   return slots
+end
+
+---The entities that listen for an event, from the oldest on.
+---@param event string
+---@return table[]
+function events.by_age(event)
+  local list = {}
+  for slot in pairs(audiences[event]) do
+    list[#list + 1] = store.handles[slot] or nil
+  end
+  return store.sort_by_age(list)
 end
 
 ---@param event string

@@ -9,18 +9,23 @@ local classes = require("classes")
 local director = require("director")
 local entity = require("entity")
 local events = require("events")
+local focus = require("ui/focus")
 local host = require("host")
 local input = require("input")
 local journal = require("journal")
+local layout = require("ui/layout")
 local loader = require("mods/loader")
 local mesh = require("mesh")
 local modules = require("modules")
+local overlaps = require("physics/overlaps")
 local ownership = require("ownership")
 local particles = require("particles")
 local preload = require("preload")
 local runs = require("runs")
 local save = require("save")
+local space = require("physics/space")
 local stack = require("stack")
+local touch = require("ui/touch")
 local update = require("update")
 local voices = require("voices")
 
@@ -85,8 +90,16 @@ end
 
 function hooks.finish_input()
   input.finish(real_dt)
+  focus.repeat_held(real_dt)
+  touch.sync()
   preload.advance_all()
   voices.advance(real_dt)
+end
+
+---@param dt number
+function hooks.collide(dt)
+  space.step(dt)
+  overlaps.run_handlers()
 end
 
 function hooks.change_scenes()
@@ -96,6 +109,7 @@ function hooks.change_scenes()
 end
 
 function hooks.draw()
+  layout.arrange()
   brush.run_handlers()
   mesh.send_changes()
 end

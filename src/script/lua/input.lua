@@ -5,6 +5,7 @@ local check = require("check")
 local controls = require("controls")
 local errors = require("errors")
 local events = require("events")
+local focus = require("ui/focus")
 local host = require("host")
 local pads = require("pads")
 local pointers = require("pointer")
@@ -37,7 +38,7 @@ function receivers.key(event)
   local key, is_down = event.key, event.down
   local label = labels[key] or event.label
   if event.repeats then
-    if controls.is("held", key, 0) then
+    if controls.is("held", key, 0) and not focus.hear(key, 0, true) then
       events.broadcast("key_repeat", { key = key, label = label })
     end
     return
@@ -50,7 +51,8 @@ function receivers.key(event)
     actions.announce(
       0,
       changes,
-      events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
+      is_down and focus.hear(key, 0)
+        or events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
     )
   end
 end

@@ -7,6 +7,7 @@ local errors = require("errors")
 local host = require("host")
 local native = require("native")
 local properties = require("properties")
+local space = require("physics/space")
 local store = require("store")
 
 -- Above any layer that does not ask to be higher.
@@ -117,11 +118,19 @@ for key, property in pairs(shared) do
   of_layers[key], of_scenes[key] = property, property
 end
 
+for key, property in pairs(space.properties) do
+  of_scenes[key] = property
+end
+
 local Layer = classes.define("layer", { properties = of_layers, setup = setup, refresh = reframe })
 
 classes.define("scene", {
   properties = of_scenes,
-  refresh = reframe,
+  methods = space.methods,
+  refresh = function(slot, own)
+    reframe(slot, own)
+    space.refresh(slot, own)
+  end,
   setup = function(slot)
     setup(slot)
     local hud, hud_slot = store.spawn(Layer)

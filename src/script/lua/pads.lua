@@ -4,6 +4,7 @@ local actions = require("actions")
 local controls = require("controls")
 local errors = require("errors")
 local events = require("events")
+local focus = require("ui/focus")
 local host = require("host")
 
 local pads = {}
@@ -48,7 +49,21 @@ local function set_button(number, button, is_down)
   if changed then
     local changes = actions.follow(number, is_down)
     local event = { button = button, pad = number }
-    actions.announce(number, changes, events.broadcast(is_down and "pad_down" or "pad_up", event, was_muted))
+    local was_consumed = is_down and focus.hear(button, number)
+      or events.broadcast(is_down and "pad_down" or "pad_up", event, was_muted)
+    actions.announce(number, changes, was_consumed)
+  end
+end
+
+---@type table<string, number> The axes of sticks on the screen.
+pads.on_screen = {}
+
+---Holds a key or a button for something on the screen, which counts as part of the keyboard.
+---@param control string
+---@param is_down boolean
+function pads.hold_on_screen(control, is_down)
+  if controls.set(0, control, is_down) then
+    actions.announce(0, actions.follow(0, is_down), false)
   end
 end
 
@@ -119,7 +134,7 @@ end
 ---@param only? integer One pad, in place of whichever is pushed furthest.
 ---@return number
 function pads.axis(control, only)
-  local furthest = 0
+  local furthest = (only or 0) == 0 and pads.on_screen[control] or 0
   for number, pad in ipairs(connected) do
     if pad and (not only or number == only) then
       local along, across = pad.axes[control] or 0, pad.axes[PARTNERS[control] or ""] or 0

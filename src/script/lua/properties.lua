@@ -182,7 +182,7 @@ end
 
 ---A kept name, out of the keys of `choices`.
 ---@param key string
----@param default string
+---@param default string?
 ---@param choices table<string, any>
 ---@param apply fun(slot: integer, own: table)
 ---@return Property

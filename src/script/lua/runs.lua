@@ -252,15 +252,24 @@ function callbacks.ease(id, index, t)
   return modifiers.apply_ease(held[id][index], t)
 end
 
+---A uniform goes with its effect, or with an edit of that, while a modifier may still drive it.
+local function is_gone(entity, name)
+  return string.sub(name, 1, 7) == "effect_"
+    and store.classes[entity[0]][name] == nil
+    and not (store.further_properties(store.fields[entity[0]]) or {})[name]
+end
+
 function callbacks.read(id, slot, index)
   local name = held[id][index]
-  return check.number(handles[slot][name], name)
+  return is_gone(handles[slot], name) and 0 or check.number(handles[slot][name], name)
 end
 
 function callbacks.write(id, slot, index, value)
   local entity, name = handles[slot], held[id][index]
   local property = store.natures[store.classes[slot]].properties[name]
-  entity[name] = property and property.nearest and property.nearest(slot, value) or value
+  if property or not is_gone(entity, name) then
+    entity[name] = property and property.nearest and property.nearest(slot, value) or value
+  end
 end
 
 local function run_task(entity, callee)

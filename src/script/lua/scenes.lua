@@ -7,6 +7,7 @@ local errors = require("errors")
 local events = require("events")
 local host = require("host")
 local journal = require("journal")
+local layout = require("ui/layout")
 local modules = require("modules")
 local native = require("native")
 local ownership = require("ownership")
@@ -125,6 +126,7 @@ end
 function scenes.populate(record)
   scenes.call(record.module, "populate", store.handles[record.slot], record.res)
   events.emit(events.GAME, "scene_built", store.handles[record.slot], record.name)
+  layout.arrange()
 end
 
 ---@param slot integer
@@ -142,11 +144,7 @@ function scenes.discard(record)
       roots[#roots + 1] = handle or nil
     end
   end
-  -- Slots depend on what was reloaded, and the order of `destroy` events must not.
-  table.sort(roots, function(a, b)
-    return store.age(a) < store.age(b)
-  end)
-  for _, root in ipairs(roots) do
+  for _, root in ipairs(store.sort_by_age(roots)) do
     if store.handles[root[0]] == root and native.parent(root[0]) == 0 then
       entity.destroy(root[0])
     end

@@ -32,6 +32,18 @@ local function frame_count(slot)
   return facts_of(slot).frames
 end
 
+---An anchor that no script has set is the image's pivot.
+---@param slot integer
+---@param old_facts table
+---@param new_facts table
+function sprite.follow_pivot(slot, old_facts, new_facts)
+  local old, new = old_facts.pivot or CENTRE, new_facts.pivot or CENTRE
+  if old ~= new and store.get(slot, "anchor_x") == old[1] and store.get(slot, "anchor_y") == old[2] then
+    store.set(slot, "anchor_x", new[1])
+    store.set(slot, "anchor_y", new[2])
+  end
+end
+
 ---@type table<string, Property>
 local properties = {}
 
@@ -53,12 +65,9 @@ properties.image = {
     if id ~= native.image(slot) then
       -- Its frames are numbers in the old image.
       native.cancel_queue(slot, host.queues.animations)
-      local old, new = facts_of(slot).pivot or CENTRE, image and image.facts.pivot or CENTRE
+      local old = facts_of(slot)
       native.set_image(slot, id)
-      if old ~= new and store.get(slot, "anchor_x") == old[1] and store.get(slot, "anchor_y") == old[2] then
-        store.set(slot, "anchor_x", new[1])
-        store.set(slot, "anchor_y", new[2])
-      end
+      sprite.follow_pivot(slot, old, image and image.facts or NO_FACTS)
     end
   end,
 }

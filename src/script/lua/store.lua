@@ -29,6 +29,8 @@ local store = {}
 ---@field layout Layout
 ---@field numbers string[] The class's own fields that have a column.
 ---@field setup? fun(slot: integer)
+---@field finish? fun(slot: integer, values: table) Called once a new entity has its properties.
+---@field takes_children? boolean In the list part of its properties.
 ---@field refresh fun(slot: integer, own: table) Tells Rust of fields that were changed behind its back.
 ---@field initial_keys? string[] What each new entity is given from its class.
 ---@field owner? string The mod that declared the class.
@@ -148,6 +150,24 @@ end
 function store.age(entity)
   local slot = tonumber(rawget(entity, 0)) or 0
   return ages[slot] or -slot
+end
+
+---Slots depend on what was reloaded, and ages do not.
+---@param entities table[]
+---@return table[] entities
+function store.sort_by_age(entities)
+  table.sort(entities, function(a, b)
+    return store.age(a) < store.age(b)
+  end)
+  return entities
+end
+
+---Whether an entity lives, and takes part in this tick.
+---@param entity table
+---@return boolean
+function store.is_active(entity)
+  return handles[entity[0]] == entity
+    and bit.band(store.flags[entity[0]], host.flags.active) == host.flags.active
 end
 
 ---@param entity table
@@ -285,9 +305,12 @@ local function write_other(self, key, value)
     return property.set(slot, value, key)
   end
   local default, column = class[key], layouts[slot][key]
-  if default == nil then
-    property = (store.further_properties(fields[slot]) or NO_PROPERTIES)[key] or store.fail_unknown(self, key)
-    property.set(slot, value, key)
+  local own = fields[slot]
+  local uniform = own and own.effect ~= nil and (store.further_properties(own) or NO_PROPERTIES)[key]
+  if uniform then
+    uniform.set(slot, value, key)
+  elseif default == nil then
+    store.fail_unknown(self, key)
   elseif engine_methods[default] then
     fail("%s is a method, so it cannot be set to %s; a class may override it", key, show(value))
   elseif (column or type(default) == "number") and (type(value) ~= "number" or value ~= value) then

@@ -152,7 +152,7 @@ function voices.sync(is_audible)
   if not host.has_speaker then
     return
   end
-  local before, after = speaker.voices, {}
+  local before, after = host.has_new_speaker() and {} or speaker.voices, {}
   for _, voice in ipairs(is_audible and playing or {}) do
     if not voice.done and not voice.paused then
       local old, new, facts = before[voice], mixer_voice(voice), voice.sound.facts

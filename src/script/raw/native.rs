@@ -135,6 +135,16 @@ natives! { shared, world;
     fn clear_particles(slot: Slot) -> () { world.clear_particles(slot) }
     fn particle_count(slot: Slot) -> u32 { world.particle_count(slot) as u32 }
 
+    fn set_space(scene: Slot, x: f64, y: f64, is_shown: bool) -> () { world.set_space(scene, dvec2(x, y), is_shown) }
+    fn apply_impulse(slot: Slot, x: f64, y: f64, has_point: bool, at_x: f64, at_y: f64, spin: f64) -> () {
+        world.apply_impulse(slot, dvec2(x, y), has_point.then_some(dvec2(at_x, at_y)), spin)
+    }
+    fn mass(slot: Slot) -> f64 { world.mass(slot) }
+    fn floor(slot: Slot) -> Slot { world.footing(slot).0 }
+    fn wall(slot: Slot) -> f64 { world.footing(slot).1 }
+    fn ceiling(slot: Slot) -> bool { world.footing(slot).2 }
+    fn drop_through(slot: Slot) -> () { world.drop_through(slot) }
+
     fn clear_drawing(slot: Slot) -> () { world.clear_drawing(slot) }
     fn draw_figure(slot: Slot, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64) -> () {
         world.draw(slot, Mark::figure(figure([x, y, width, height, radius, line]), color as u32))
@@ -150,6 +160,7 @@ natives! { shared, world;
     fn set_pixel(image: u32, x: f64, y: f64, color: f64) -> () {
         world.painting(image).set_pixel(dvec2(x, y).floor().as_ivec2(), color as u32)
     }
+    fn set_smooth(image: u32, on: bool) -> () { world.painting(image).is_smooth = on }
     fn clear_painting(image: u32, color: f64) -> () { world.painting(image).clear(color as u32) }
 
     fn from_outside(value: f64) -> f64 { shared.outside.borrow_mut().number(value) }

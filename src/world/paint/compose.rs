@@ -100,6 +100,9 @@ impl Composer<'_> {
                 self.emitter.set_clip(shift.apply(clip));
                 for content in world.source_of(layer).into_iter().chain([layer]) {
                     self.contents(layer, content, clip, shift);
+                    if content == scene {
+                        self.emitter.traces(scene, self.painter.cameras[&layer]);
+                    }
                 }
                 if layer != scene {
                     self.end_effect(layer);

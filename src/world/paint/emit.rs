@@ -202,7 +202,7 @@ impl<'a> Emitter<'a> {
                 .get(&slot)
                 .into_iter()
                 .for_each(|text| self.text(text, world.image(slot), ends(), ink)),
-            Kind::Group | Kind::Scene | Kind::Layer | Kind::Camera | Kind::Canvas => {}
+            Kind::Group | Kind::Scene | Kind::Layer | Kind::Camera | Kind::Canvas | Kind::Joint => {}
         }
     }
 

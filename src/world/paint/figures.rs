@@ -1,11 +1,11 @@
 //! Draws shapes with soft edges, and what draw handlers have drawn.
 
-use glam::{Affine2, Vec2, vec2};
+use glam::{Affine2, DAffine2, Vec2, vec2};
 
 use super::emit::{Emitter, Ink, Material, faded_like, pack, span};
 use crate::world::marks::Subject;
 use crate::world::outline::Triangles;
-use crate::world::{Field, Figure, Kind, Slot, Vertex};
+use crate::world::{Blend, Field, Figure, Kind, Slot, Vertex};
 
 impl Emitter<'_> {
     /// `ends` take the unit square to the box.
@@ -70,6 +70,18 @@ impl Emitter<'_> {
             .flat_map(|&[a, b]| [(a, false), (b, false), (a, true), (b, false), (b, true), (a, true)]);
         let body = triangles.indices.iter().map(|&index| (index, false));
         self.triangles(self.material(None, ink.blend), body.chain(fringe).map(corner));
+    }
+
+    /// Lines one pixel wide, around a scene's bodies and hit boxes.
+    pub(super) fn traces(&mut self, scene: Slot, cameras: [DAffine2; 2]) {
+        self.world.trace_shapes(scene, |ends, color| {
+            let [now, before] = cameras.map(|camera| {
+                let [a, b] = ends.map(|end| camera.transform_point2(end).as_vec2());
+                let across = (b - a).normalize_or_zero().perp();
+                Affine2::from_cols(b - a, across, a - across / 2.0).into()
+            });
+            self.push(now, before, Ink { color, blend: Blend::Alpha }, None, 0);
+        });
     }
 
     pub(super) fn drawing(&mut self, slot: Slot, ends: [Affine2; 2], opacity: f32) {

@@ -127,7 +127,14 @@ impl Emitter<'_> {
                 let outline = (coat.outline / text.style.size).min(1.0) * pixels;
                 let (em, outline) = ((pixels * 4.0) as u16, (outline * 4.0).ceil() as u16);
                 let look = GlyphLook { em, shift, outline, is_pixelated: lettering == Lettering::Pixelated };
-                let image = self.art.glyph(text.layout.font.as_ref()?, glyph, look)?;
+                let mut image = self.art.glyph(text.layout.font.as_ref()?, glyph, look)?;
+                if image.is_colored && coat.color.is_some() {
+                    image = self.art.glyph(
+                        text.layout.font.as_ref()?,
+                        glyph,
+                        GlyphLook { outline: 1, ..look },
+                    )?;
+                }
                 (image.region, image.offset.as_vec2(), image.is_colored)
             }
         };

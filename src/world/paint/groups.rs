@@ -57,7 +57,7 @@ impl Emitter<'_> {
         if let Some(remap) = remap.filter(|_| self.canvas_depth == 0) {
             group.ends = [0, 1].map(|end| remap[end] * group.ends[end]);
         }
-        let (corner, size) = world.local_box(slot);
+        let (corner, size) = world.drawn_box(slot);
         let boxes = group.ends.map(|end| end * span(corner.as_vec2(), size.as_vec2()));
         let needs_pass = world.has_trait(slot, traits::EFFECT) && !world.has_direct_effect(slot);
         match marker {

@@ -5,7 +5,9 @@ use glam::{Affine2, DAffine2, DVec2, IVec2, Vec4, dvec2};
 use super::emit::{Emitter, Ink, pack, unpack};
 use crate::world::outline::bounds;
 use crate::world::space::compose;
-use crate::world::tilemap::{Cells, LayerContent, MapLayer, MapView, Orientation, Tile, TileMap};
+use crate::world::tilemap::{
+    Cells, FLIP_DIAGONAL, FLIP_X, FLIP_Y, LayerContent, MapLayer, MapView, Orientation, Tile, TileMap,
+};
 use crate::world::{Region, Slot};
 
 /// In one layer. Past this, a map that is zoomed far out is cut short.
@@ -13,10 +15,6 @@ const MAX_CELLS_IN_VIEW: usize = 2_000_000;
 /// Corners are put on a grid of this many steps a pixel, where neighbours' edges meet exactly.
 const SUBPIXELS: f64 = 16.0;
 
-const FLIP_X: u32 = 1 << 31;
-const FLIP_Y: u32 = 1 << 30;
-/// On a hexagonal map, a turn of 60 degrees.
-const FLIP_DIAGONAL: u32 = 1 << 29;
 const TURN_120: u32 = 1 << 28;
 
 /// One layer as it is being drawn.
@@ -71,7 +69,7 @@ impl Emitter<'_> {
                 LayerContent::Cells(cells) => {
                     self.cells(&brush, cells, layer.names.last().and_then(|name| view.changes.get(name)))
                 }
-                LayerContent::Objects(objects) => {
+                LayerContent::Objects(objects, _) => {
                     for object in objects.iter().filter(|object| !view.hidden_objects.contains(&object.index))
                     {
                         let Some(tile) = map.tile(object.cell, view.age) else { continue };

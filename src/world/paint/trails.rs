@@ -3,12 +3,12 @@
 //! Feeding a texture back into itself would be cheaper, but would depend on the frame rate, differ in a test, and
 //! be lost with the device.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use glam::Affine2;
 
 use super::emit::{Emitter, MAX_INSTANCES, faded_like, pack};
-use crate::world::{Batch, Instance, Slot, Source, Vertex};
+use crate::world::{Batch, Instance, Region, Slot, Source, Vertex};
 
 /// A trail that would hold more instances and vertices than this gets shorter.
 const MAX_KEPT: usize = 500_000;
@@ -28,6 +28,24 @@ struct Step {
     tick: u64,
     time: f64,
     pieces: Vec<(Batch, Vec<Instance>, Vec<Vertex>)>,
+}
+
+impl Trail {
+    pub fn shows_any(&self, regions: &[Region]) -> bool {
+        let corners: HashSet<[u16; 2]> =
+            regions.iter().map(|region| [region.texels[0], region.texels[1]]).collect();
+        self.steps.iter().flat_map(|step| &step.pieces).any(|(_, instances, vertices)| {
+            let of_vertices = vertices
+                .iter()
+                .filter(|vertex| vertex.shape[0] > 0.0)
+                .map(|vertex| [vertex.shape[0] as u16, vertex.shape[1] as u16]);
+            instances
+                .iter()
+                .map(|instance| [instance.texels[0], instance.texels[1]])
+                .chain(of_vertices)
+                .any(|corner| corners.contains(&corner))
+        })
+    }
 }
 
 impl Emitter<'_> {

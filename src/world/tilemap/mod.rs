@@ -11,7 +11,12 @@ use super::{Slot, World};
 
 /// A cell's other bits say how its tile is flipped and turned.
 pub const TILE_ID: u32 = 0x0fff_ffff;
+pub(super) const FLIP_X: u32 = 1 << 31;
+pub(super) const FLIP_Y: u32 = 1 << 30;
+/// On a hexagonal map, a turn of 60 degrees.
+pub(super) const FLIP_DIAGONAL: u32 = 1 << 29;
 const CHUNK_BITS: i32 = 5;
+pub(super) const CHUNK_SIDE: i32 = 1 << CHUNK_BITS;
 const CHUNK_CELLS: usize = 1 << (2 * CHUNK_BITS);
 
 pub struct TileMap {
@@ -35,6 +40,18 @@ pub struct Tile {
     pub alignment: Option<DVec2>,
     /// Tiles' ids, with seconds.
     pub animation: Vec<(u32, f64)>,
+    /// From Tiled's collision editor, and from its top left. Without any, all of it is solid.
+    pub solids: Vec<Solid>,
+    pub is_one_way: bool,
+}
+
+/// What a body collides with.
+#[derive(Clone)]
+pub struct Solid {
+    pub points: Vec<DVec2>,
+    /// Or else it is a line.
+    pub is_closed: bool,
+    pub is_one_way: bool,
 }
 
 /// With all that its groups add.
@@ -59,8 +76,12 @@ impl Default for MapLayer {
 #[derive(Clone)]
 pub enum LayerContent {
     Cells(Cells),
-    Objects(Vec<TileObject>),
-    Image { tile: u32, repeats: [bool; 2] },
+    /// Those that show, and the outlines of all by their index.
+    Objects(Vec<TileObject>, Vec<(u32, Solid)>),
+    Image {
+        tile: u32,
+        repeats: [bool; 2],
+    },
     Group,
 }
 
@@ -96,6 +117,11 @@ impl Cells {
             self.bounds =
                 Some(self.bounds.map_or([place; 2], |[first, last]| [first.min(place), last.max(place)]));
         }
+    }
+
+    /// The corners of the chunks that hold something, each of `CHUNK_SIDE` cells a side.
+    pub(super) fn chunk_corners(&self) -> impl Iterator<Item = IVec2> {
+        self.chunks.keys().map(|chunk| chunk * CHUNK_SIDE)
     }
 
     /// Looks a chunk up only when the place has left the last one.
@@ -156,12 +182,15 @@ pub struct MapView {
     /// By a layer's name. An emptied cell is `EMPTIED`, since 0 means unchanged.
     pub(super) changes: HashMap<String, Cells>,
     pub(super) age: f64,
+    /// Rises with every change.
+    pub(super) revision: u64,
 }
 
 pub(super) const EMPTIED: u32 = !TILE_ID;
 
 impl MapView {
     pub fn change(&mut self, layer: &str, place: IVec2, cell: u32) {
+        self.revision += 1;
         self.changes
             .entry(layer.to_owned())
             .or_default()
@@ -169,6 +198,7 @@ impl MapView {
     }
 
     pub fn forget_changes(&mut self) {
+        self.revision += 1;
         self.changes.clear();
     }
 }

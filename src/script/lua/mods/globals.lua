@@ -12,6 +12,7 @@ local sandbox = require("sandbox")
 local save = require("save")
 local store = require("store")
 local switches = require("mods/switches")
+local theme = require("ui/theme")
 local window = require("window")
 
 local globals = {}
@@ -75,6 +76,8 @@ local function make_ms(mod, settings)
   end
   ms.time, ms.window, ms.save, ms.mod =
     api.new_clock(), window.new(), save.api_for(id), switches.api_for(id, settings)
+  -- Like a table of the game's, it is there to be changed.
+  ms.theme = theme.values
   function ms.toast(...)
     if may_log(id) then
       PRISTINE_MS.toast(...)

@@ -5,6 +5,9 @@ local assets = require("assets")
 local effects = require("effects")
 local host = require("host")
 local journal = require("journal")
+local native = require("native")
+local sprite = require("sprite")
+local store = require("store")
 
 local swaps = journal.fix {}
 
@@ -81,6 +84,11 @@ function swaps.swap(notes)
       notes[asset.where .. found.problem .. "; the old one stays"] = true
     elseif found then
       host.place_asset(found.request, asset.id)
+      for slot, entity in ipairs((asset.facts.pivot or found.facts.pivot) and store.handles or {}) do
+        if entity and native.image(slot) == asset.id then
+          sprite.follow_pivot(slot, asset.facts, found.facts)
+        end
+      end
       asset.facts = found.facts
     else
       asset.facts, asset.problem = nil, nil

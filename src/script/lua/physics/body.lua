@@ -1,0 +1,250 @@
+-- The `body` property. Its settings are kept as a flat table, which a reload merges value by value.
+
+local assets = require("assets")
+local check = require("check")
+local errors = require("errors")
+local forms = require("physics/forms")
+local host = require("host")
+local native = require("native")
+local opaque = require("opaque")
+local properties = require("properties")
+local store = require("store")
+
+local body = {}
+
+local MAX_SHAPES, STRONGEST = 64, 1e15
+
+body.TYPES = { dynamic = true, kinematic = true, fixed = true, character = true }
+
+---@type { dt: number } Set by api.lua.
+body.clock = nil
+---@type boolean Until some entity has had one, there is no physics to step.
+body.are_used = false
+
+---@param low number
+---@param high number
+---@return fun(value: any, key: string): number
+local function between(low, high)
+  return function(value, key)
+    return check.between(value, key, low, high)
+  end
+end
+
+---@type table<string, { [1]: any, [2]: fun(value: any, key: string): any }> Defaults and checks.
+local SETTINGS = {
+  type = {
+    "dynamic",
+    function(value, key)
+      return check.choice(value, key, body.TYPES) and value
+    end,
+  },
+  density = { 1, between(1e-3, 1e6) },
+  mass = { nil, between(1e-3, 1e9) },
+  friction = { 0.5, between(0, 100) },
+  bounce = { 0, between(0, 1) },
+  sensor = { false, check.boolean },
+  one_way = { false, check.boolean },
+  layer = {
+    "default",
+    function(value, key)
+      return forms.names(check.string(value, key), key)
+    end,
+  },
+  mask = { nil, forms.names },
+  gravity_scale = { 1, between(-1000, 1000) },
+  damping = { 0, between(0, 1000) },
+  angular_damping = { 0, between(0, 1000) },
+  fixed_rotation = { false, check.boolean },
+  bullet = { false, check.boolean },
+  max_slope = { 50, between(0, 80) },
+  step_height = { 4, between(0, 1000) },
+}
+
+body.KEYS = { shapes = true, tiles = true }
+for _, key in ipairs(errors.keys_of(SETTINGS, forms.KEYS)) do
+  body.KEYS[key] = true
+end
+
+---@param slot integer
+---@param spec table?
+local function send(slot, spec)
+  if spec and spec.tiles and spec.type ~= "fixed" and spec.type ~= "kinematic" then
+    errors.fail('a body of tiles must be "fixed" or "kinematic", not "%s"', spec.type)
+  end
+  local problem = host.set_body(slot, spec)
+  if problem then
+    errors.fail("%s", problem)
+  end
+  body.are_used = true
+end
+
+---@param slot integer
+---@param value any
+---@return string
+local function read_tiles(slot, value)
+  local map, names, known =
+    native.kind(slot) == host.kinds.tilemap and assets.numbered(native.image(slot)),
+    forms.names(value, "tiles"),
+    {}
+  local facts =
+    assets.facts(map or errors.fail("only the body of a tilemap that has a map can be made of tiles"))
+  for _, layer in ipairs(facts.layers) do
+    known[layer.name] = layer.kind
+  end
+  for name in string.gmatch(names, "[^\n]+") do
+    if check.choice(name, "tiles", known) ~= "objects" and facts.orientation ~= "orthogonal" then
+      errors.fail("only an orthogonal map's tiles can be solid; draw the shapes on an object layer")
+    end
+  end
+  return names
+end
+
+---@param slot integer
+---@param given table
+---@return string json
+local function read_shapes(slot, given)
+  local pieces = {}
+  for _, key in ipairs((given.shapes ~= nil or given.tiles ~= nil) and errors.keys_of(forms.KEYS) or {}) do
+    if given[key] ~= nil then
+      errors.fail("a body with shapes or tiles has no %s of its own", key)
+    end
+  end
+  local list = given.shapes ~= nil and check.table(given.shapes, "shapes")
+    or given.tiles == nil and { given }
+    or {}
+  for index = 1, check.whole(#list, "the number of shapes", given.tiles and 0 or 1, MAX_SHAPES) do
+    local name = given.shapes and "shapes[" .. index .. "]" or "the body"
+    local form = given.shapes and check.options(check.table(list[index], name), name, forms.KEYS) or given
+    pieces[index] = forms.to_json(forms.read(form, name, slot))
+  end
+  return "[" .. table.concat(pieces, ",") .. "]"
+end
+
+---@param entity table
+---@return integer slot, table spec
+local function open(entity)
+  local slot = store.slot_of_argument(entity, "a body's entity")
+  return slot, store.fields_of(slot).body or errors.fail("%s no longer has a body", tostring(entity))
+end
+
+local getters, setters, methods = {}, {}, {}
+
+for key, setting in pairs(SETTINGS) do
+  getters[key] = function(entity)
+    return select(2, open(entity))[key]
+  end
+  setters[key] = function(entity, value)
+    local slot, spec = open(entity)
+    local changed = {}
+    for name, old in pairs(spec) do
+      changed[name] = old
+    end
+    if value == nil then
+      changed[key] = setting[1]
+    else
+      changed[key] = setting[2](value, key)
+    end
+    send(slot, changed)
+    spec[key] = changed[key]
+  end
+end
+
+function getters.mask(entity)
+  local mask, names = select(2, open(entity)).mask, {}
+  for name in string.gmatch(mask or "", "[^\n]+") do
+    names[#names + 1] = name
+  end
+  return mask and names
+end
+
+function getters.mass(entity)
+  return native.mass((open(entity)))
+end
+
+function getters.floor(entity)
+  return store.handles[native.floor((open(entity)))] or nil
+end
+
+function getters.on_floor(entity)
+  return native.floor((open(entity))) ~= 0
+end
+
+function getters.on_ceiling(entity)
+  return native.ceiling((open(entity)))
+end
+
+function getters.wall(entity)
+  local side = native.wall((open(entity)))
+  return side ~= 0 and side or nil
+end
+
+---@param value any
+---@param name string
+---@return number
+local function strength(value, name)
+  return check.between(value, name, -STRONGEST, STRONGEST)
+end
+
+-- A force is an impulse of one tick's length. So all of a body's state is in its entity's numbers.
+for name, is_lasting in pairs { impulse = false, force = true } do
+  methods["apply_" .. name] = function(entity, x, y, at_x, at_y)
+    local slot, time, has_point = open(entity), is_lasting and body.clock.dt or 1, at_x ~= nil or at_y ~= nil
+    x, y = strength(x, "the " .. name .. "'s x") * time, strength(y, "the " .. name .. "'s y") * time
+    at_x, at_y =
+      has_point and check.coordinate(at_x, "the point's x") or 0,
+      has_point and check.coordinate(at_y, "the point's y") or 0
+    native.apply_impulse(slot, x, y, has_point, at_x, at_y, 0)
+  end
+end
+
+function methods.apply_torque(entity, torque)
+  native.apply_impulse(open(entity), 0, 0, false, 0, 0, strength(torque, "the torque") * body.clock.dt)
+end
+
+function methods.drop_through(entity)
+  native.drop_through((open(entity)))
+end
+
+local Body = opaque.type("body", getters, methods, setters)
+body.members = Body.members
+
+properties.common.body = {
+  get = function(slot)
+    return store.fields[slot] and store.fields[slot].body and Body.new(store.handles[slot]) or nil
+  end,
+  set = function(slot, value, key)
+    local kind, spec = native.kind(slot), value ~= nil and {} or nil
+    if
+      kind == host.kinds.scene
+      or kind == host.kinds.layer
+      or kind == host.kinds.camera
+      or kind == host.kinds.joint
+    then
+      errors.fail("%s cannot have a body", tostring(store.handles[slot]))
+    elseif spec then
+      local given = type(value) == "string" and { type = value } or check.table(value, key)
+      if Body.inside(value) then
+        errors.fail("each entity has a body of its own; give it the table of settings")
+      end
+      check.options(given, "body", body.KEYS)
+      for name, setting in pairs(SETTINGS) do
+        spec[name] = setting[1]
+        if given[name] ~= nil then
+          spec[name] = setting[2](given[name], name)
+        end
+      end
+      spec.tiles = given.tiles ~= nil and read_tiles(slot, given.tiles) or nil
+      spec.type, spec.shapes = given.type or spec.tiles and "fixed" or spec.type, read_shapes(slot, given)
+    end
+    send(slot, spec)
+    store.fields_of(slot).body = spec
+  end,
+}
+
+table.insert(properties.refreshers, function(slot, own)
+  if own.body or body.are_used then
+    send(slot, own.body)
+  end
+end)
+
+return body

@@ -1,0 +1,131 @@
+-- `hit_box`, `on_overlap`, and finding a group's members by point, area and ray.
+
+local check = require("check")
+local entity = require("entity")
+local errors = require("errors")
+local events = require("events")
+local forms = require("physics/forms")
+local host = require("host")
+local journal = require("journal")
+local native = require("native")
+local ownership = require("ownership")
+local properties = require("properties")
+local store = require("store")
+
+local handles, methods, coordinate = store.handles, entity.methods, check.coordinate
+
+local overlaps = {}
+
+properties.common.hit_box = {
+  get = function(slot)
+    local json = store.fields[slot] and store.fields[slot].hit_box
+    return json and forms.from_json(json) or nil
+  end,
+  set = function(slot, value, key)
+    local form = value ~= nil
+      and forms.read(check.options(check.table(value, key), key, forms.KEYS), "the hit box", slot)
+    store.fields_of(slot).hit_box = form and forms.to_json(form) or nil
+    host.set_hit_box(slot, store.fields_of(slot).hit_box)
+  end,
+}
+
+table.insert(properties.refreshers, function(slot, own)
+  if own.hit_box or native.has_trait(slot, host.traits.extra) then
+    host.set_hit_box(slot, own.hit_box)
+  end
+end)
+
+---@param slots integer[]
+---@return table[]
+local function to_entities(slots)
+  local list = {}
+  for index = 1, #slots do
+    list[index] = handles[slots[index]]
+  end
+  return list
+end
+
+---@param first table
+---@param second table
+---@param callee function
+local function announce(first, second, callee)
+  local slots = handles[second[0]] == second
+    and (
+      host.overlaps(first[0], second[0])
+      or error(
+        string.format("%smore than %d pairs overlap in one tick", errors.at_function(callee), host.pair_limit),
+        0
+      )
+    )
+  local pairs_of = to_entities(slots or {})
+  for at = 1, #pairs_of, 2 do
+    local a, b = pairs_of[at], pairs_of[at + 1]
+    if handles[a[0]] == a and handles[b[0]] == b then
+      ownership.call_any(callee, a, b)
+    end
+  end
+end
+
+function methods:on_overlap(other, fn)
+  local slot = store.slot_of(self, "on_overlap")
+  store.slot_of_argument(other, "the other group")
+  check.func(fn, "the handler")
+  local listener = events.listen(
+    slot,
+    events.OVERLAPS,
+    journal.wrapper(function(own)
+      announce(own, other, fn)
+    end)
+  )
+  return events.handle_of(listener)
+end
+
+function methods:find_at(x, y)
+  return to_entities(
+    host.members_in(store.slot_of(self, "find_at"), coordinate(x, "x"), coordinate(y, "y"), 0, 0)
+  )
+end
+
+function methods:find_in(x, y, width, height)
+  local slot = store.slot_of(self, "find_in")
+  return to_entities(
+    host.members_in(
+      slot,
+      coordinate(x, "x"),
+      coordinate(y, "y"),
+      coordinate(width, "width"),
+      coordinate(height, "height")
+    )
+  )
+end
+
+function methods:find_along(x, y, to_x, to_y)
+  local slot, hits = store.slot_of(self, "find_along"), {}
+  local slots, shares = host.members_along(
+    slot,
+    coordinate(x, "x"),
+    coordinate(y, "y"),
+    coordinate(to_x, "the end's x"),
+    coordinate(to_y, "the end's y")
+  )
+  local dx, dy = to_x - x, to_y - y
+  for index, share in ipairs(shares) do
+    hits[index] = {
+      entity = handles[slots[index]],
+      x = x + dx * share,
+      y = y + dy * share,
+      distance = math.sqrt(dx * dx + dy * dy) * share,
+    }
+  end
+  return hits
+end
+
+function overlaps.run_handlers()
+  for _, group in ipairs(events.has_audience(events.OVERLAPS) and events.by_age(events.OVERLAPS) or {}) do
+    if store.is_active(group) then
+      events.emit(group[0], events.OVERLAPS)
+    end
+  end
+end
+
+return overlaps

@@ -1,0 +1,238 @@
+-- The widget that keys and pads work. Until a scene gives one the focus, they all go to the game.
+
+local check = require("check")
+local controls = require("controls")
+local host = require("host")
+local native = require("native")
+local stack = require("stack")
+local store = require("store")
+local widget = require("ui/widget")
+
+local handles, all = store.handles, widget.all
+
+local focus = {}
+
+local FIRST_REPEAT, NEXT_REPEAT = 0.4, 0.08
+local WAYS = { up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 } }
+local COMMANDS = { enter = "accept", numpad_enter = "accept", space = "accept", pad_south = "accept" }
+for name in pairs(WAYS) do
+  COMMANDS["pad_" .. name], COMMANDS["pad_stick_" .. name] = name, name
+end
+
+---@param slot integer
+---@return any
+local function home_of(slot)
+  return stack.owners[native.scene_of(slot)]
+end
+
+---@param slot integer
+---@return boolean
+local function can_take(slot)
+  local above = slot
+  while above ~= 0 and bit.band(store.flags[above], host.flags.hidden) == 0 do
+    above = native.parent(above)
+  end
+  return above == 0
+    and all[handles[slot]].command ~= nil
+    and widget.allows(slot, "enabled")
+    and widget.allows(slot, "focusable")
+end
+
+---The widgets of the top scene that can take the focus, in the tree's order.
+---@return integer[]
+local function candidates()
+  local slots = {}
+  for entity in pairs(all) do
+    slots[#slots + 1] = handles[entity[0]] == entity and can_take(entity[0]) and entity[0] or nil
+  end
+  return host.in_tree_order(slots)
+end
+
+---@type table<table, true>
+local holders = {}
+
+---@return integer?
+function focus.holder()
+  local found
+  for entity in pairs(holders) do
+    local slot = entity[0]
+    if handles[slot] == entity and native.scene_of(slot) == stack.top_slot() then
+      found = found and store.age(found) > store.age(entity) and found or entity
+    end
+  end
+  return found and found[0]
+end
+
+---@param slot integer
+local function give(slot)
+  for other in pairs(holders) do
+    if other.alive and home_of(other[0]) == home_of(slot) then
+      holders[other] = nil
+      widget.set(other[0], "focused", nil)
+    end
+  end
+  holders[handles[slot]] = true
+  widget.set(slot, "focused", true)
+  -- For the lists that it is in.
+  store.fields_of(slot).wants_showing = true
+end
+
+---@param slot integer
+local function move_to(slot)
+  if not store.fields_of(slot).focused then
+    give(slot)
+    widget.announce(slot, "focused")
+  end
+end
+
+---The pointer moves a focus that there is. Only a text field takes it otherwise.
+---@param slot integer
+---@param insists? boolean
+function focus.follow_pointer(slot, insists)
+  local holder = focus.holder()
+  local is_typing = holder and all[handles[holder]].is_typed_in
+  if can_take(slot) and (insists or holder and not is_typing) then
+    move_to(slot)
+    store.fields_of(slot).wants_showing = nil
+  end
+end
+
+widget.shared.focused = {
+  get = function(slot)
+    return store.fields_of(slot).focused or false
+  end,
+  set = function(slot, value, key)
+    if check.boolean(value, key) then
+      return give(slot)
+    end
+    holders[handles[slot]] = nil
+    widget.set(slot, "focused", nil)
+  end,
+}
+
+---Follows reloads, and passes on the focus of a widget that can no longer have it.
+function focus.validate()
+  for entity in pairs(all) do
+    holders[entity] = store.fields_of(entity[0]).focused
+  end
+  local holder = focus.holder()
+  local is_lost = holder and not can_take(holder)
+  for entity in pairs(holders) do
+    holders[entity] = entity.alive or nil
+    is_lost = is_lost or not entity.alive and not holder and focus.last_scene == handles[stack.top_slot()]
+  end
+  local heir = is_lost and candidates()[1]
+  if heir then
+    give(heir)
+  end
+  focus.last_scene = handles[stack.top_slot()]
+end
+
+---@type table? The top scene when that last ran.
+focus.last_scene = nil
+
+---The nearest in a direction. Past the last, it is the furthest the other way.
+---@param from integer
+---@param way number[]
+---@return integer?
+local function neighbour(from, way)
+  local function centre(slot)
+    local entity = handles[slot] --[[@as table]]
+    return native.to_scene(
+      slot,
+      entity.width * (0.5 - entity.anchor_x),
+      entity.height * (0.5 - entity.anchor_y)
+    ),
+      native.result_y()
+  end
+  local best, least, x, y = nil, math.huge, centre(from)
+  for _, slot in ipairs(candidates()) do
+    local other_x, other_y = centre(slot)
+    local along = (other_x - x) * way[1] + (other_y - y) * way[2]
+    local across = math.abs((other_x - x) * way[2] + (other_y - y) * way[1])
+    local is_level = across < (handles[slot].height + handles[from].height) / 2
+    local cost = along + across * (way[1] == 0 and 0.1 or 2) + (along < 0 and 1e9 or 0)
+    local is_beside = math.abs(along) < (handles[slot].height + handles[from].height) / 4
+    if
+      (way[1] == 0 and not is_beside or way[1] ~= 0 and is_level and math.abs(along) > 1) and cost < least
+    then
+      best, least = slot, cost
+    end
+  end
+  return best
+end
+
+---@param holder integer?
+---@return integer?
+local function next_in_order(holder)
+  local slots, is_back =
+    candidates(), controls.is("held", "left_shift", 0) or controls.is("held", "right_shift", 0)
+  for index, slot in ipairs(slots) do
+    if slot == holder then
+      return slots[(index - (is_back and 2 or 0)) % #slots + 1]
+    end
+  end
+  return slots[is_back and #slots or 1]
+end
+
+---@type { name: string, device: integer, wait: number }? Pads do not repeat by themselves.
+local held
+
+---@param name string A key or a pad's button, that went down or repeats.
+---@param device integer
+---@param is_repeat? boolean
+---@return boolean consumed
+function focus.hear(name, device, is_repeat)
+  local holder, command = focus.holder(), COMMANDS[name] or name
+  local target = name == "tab" and holder and next_in_order(holder)
+  if holder and not target and can_take(holder) then
+    local kind = all[handles[holder]]
+    held = device > 0
+        and WAYS[command]
+        and (is_repeat and held or { name = name, device = device, wait = FIRST_REPEAT })
+      or nil
+    if command == "accept" and is_repeat then
+      return true
+    elseif
+      kind.command(holder, store.fields_of(holder), kind.is_typed_in and name == "space" and name or command)
+    then
+      return true
+    elseif WAYS[command] then
+      target = neighbour(holder, WAYS[command]) or holder
+    end
+  end
+  if target then
+    move_to(target)
+  end
+  return target and true or false
+end
+
+---@param dt number
+function focus.repeat_held(dt)
+  held = held and controls.is("held", held.name, held.device) and held or nil
+  if held then
+    held.wait = held.wait - dt
+    if held.wait <= 0 then
+      held.wait = NEXT_REPEAT
+      focus.hear(held.name, held.device, true)
+    end
+  end
+end
+
+---@type string? Where the system has been told that a field is.
+local typing_area
+
+function focus.follow_text_input()
+  local holder, area = next(holders) and focus.holder(), nil
+  if holder and all[handles[holder]].is_typed_in then
+    local pen, layer = widget.pen(holder, {}), native.layer_of(holder)
+    local x, y = native.to_scene(holder, pen.left, pen.top), native.result_y()
+    area = { native.convert(layer, x, y, true, false), native.result_y(), pen.width, pen.height }
+  end
+  if (area and table.concat(area, " ")) ~= typing_area then
+    typing_area = area and table.concat(area, " ")
+    host.set_text_input(area)
+  end
+end
+
+return focus

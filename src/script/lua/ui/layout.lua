@@ -1,0 +1,123 @@
+-- Gives widgets their sizes and places, and draws those that have changed. It runs after a scene is built, and
+-- at the end of every tick.
+
+local focus = require("ui/focus")
+local host = require("host")
+local native = require("native")
+local pin = require("ui/pin")
+local store = require("store")
+local theme = require("ui/theme")
+local widget = require("ui/widget")
+
+local handles, all, drawn = store.handles, widget.all, widget.drawn
+
+local layout = {}
+
+local FITTED = { "fitted_width", "fitted_height" }
+
+---A side follows the content until a script sets it.
+---@param slot integer
+---@param axis integer
+---@return boolean
+local function is_free(slot, axis)
+  local side = store.get(slot, pin.AXES[axis][2])
+  return all[handles[slot]] ~= nil and (side == 0 or side == store.fields_of(slot)[FITTED[axis]])
+end
+
+---@param slot integer
+---@param axis integer
+---@param side number
+function layout.fit(slot, axis, side)
+  if is_free(slot, axis) then
+    store.set(slot, pin.AXES[axis][2], side)
+    store.fields_of(slot)[FITTED[axis]] = side
+  end
+end
+
+---@param slot integer
+---@return integer[]
+function layout.shown_children(slot)
+  local children, child = {}, native.first_child(slot)
+  while child ~= 0 do
+    local is_apart = bit.band(store.flags[child], host.flags.hidden) ~= 0
+      or store.fields[child] and store.fields[child].pin
+    children[#children + 1], child = not is_apart and child or nil, native.next_sibling(child)
+  end
+  return children
+end
+
+---From the inside out, each takes the size that it would like.
+---@param slot integer
+---@param base table
+local function measure(slot, base)
+  local entity = handles[slot]
+  local kind, look, last = all[entity], widget.look(slot, base), drawn[entity]
+  for _, child in ipairs(kind.arrange and layout.shown_children(slot) or {}) do
+    if all[handles[child]] then
+      measure(child, base)
+    end
+  end
+  if not last or last.look ~= look then
+    last = { look = look }
+    drawn[entity] = last
+  end
+  last.wanted = not kind.arrange and last.wanted or { kind.size(slot, store.fields_of(slot), look) }
+  layout.fit(slot, 1, math.ceil(last.wanted[1]))
+  layout.fit(slot, 2, math.ceil(last.wanted[2]))
+end
+
+---From the outside in, each is placed and drawn.
+---@param slot integer
+local function settle(slot)
+  local entity = handles[slot]
+  local kind, own, last = all[entity], store.fields_of(slot), drawn[entity]
+  if kind.arrange then
+    kind.arrange(slot, own, last.look)
+    for _, child in ipairs(layout.shown_children(slot)) do
+      if all[handles[child]] then
+        settle(child)
+      end
+    end
+  end
+  local pen = widget.pen(slot, last.look)
+  pen.is_enabled = widget.allows(slot, "enabled")
+  local old = last.pen
+  if
+    kind.arrange
+    or not old
+    or old.left ~= pen.left
+    or old.top ~= pen.top
+    or old.width ~= pen.width
+    or old.height ~= pen.height
+    or old.is_enabled ~= pen.is_enabled
+  then
+    last.pen = pen
+    native.clear_drawing(slot)
+    native.set_trait(slot, host.traits.draws, true)
+    kind.paint(own, last.look, pen)
+  end
+end
+
+function layout.arrange()
+  if next(all) then
+    local roots, base = {}, theme.current()
+    for entity in pairs(all) do
+      local slot = entity[0]
+      if handles[slot] ~= entity then
+        all[entity], drawn[entity] = nil, nil
+      else
+        local outer = all[handles[native.parent(slot)] or false]
+        roots[#roots + 1] = (not (outer and outer.arrange) or store.fields_of(slot).pin) and slot or nil
+      end
+    end
+    focus.validate()
+    for _, slot in ipairs(roots) do
+      measure(slot, base)
+      settle(slot)
+    end
+  end
+  focus.follow_text_input()
+  pin.apply_all()
+end
+
+return layout

@@ -1,0 +1,73 @@
+-- `pin` and `margin`: any entity can keep to an edge of its layer's view, or of its parent's box.
+
+local host = require("host")
+local native = require("native")
+local properties = require("properties")
+local store = require("store")
+
+local pin = {}
+
+-- In fractions of the width and the height.
+pin.PLACES = {
+  top_left = { 0, 0 },
+  top = { 0.5, 0 },
+  top_right = { 1, 0 },
+  left = { 0, 0.5 },
+  center = { 0.5, 0.5 },
+  right = { 1, 0.5 },
+  bottom_left = { 0, 1 },
+  bottom = { 0.5, 1 },
+  bottom_right = { 1, 1 },
+}
+
+local AXES = { { "x", "width", "anchor_x" }, { "y", "height", "anchor_y" } }
+pin.AXES = AXES
+
+---@type table<table, true>
+local pinned = {}
+
+---@param slot integer
+---@param own table
+local function refresh(slot, own)
+  pinned[store.handles[slot]] = own.pin and true or nil
+end
+
+local place = properties.choice("pin", nil, pin.PLACES, refresh)
+properties.common.pin = {
+  get = place.get,
+  set = function(slot, value, key)
+    if value ~= nil then
+      return place.set(slot, value, key)
+    end
+    store.fields_of(slot).pin = nil
+    refresh(slot, store.fields_of(slot))
+  end,
+}
+properties.common.margin = properties.ranged("margin", 0, -1e6, 1e6, refresh)
+table.insert(properties.refreshers, refresh)
+
+---@param slot integer
+---@param own table
+local function put(slot, own)
+  local parent = native.parent(slot)
+  local is_view = native.kind(parent) == host.kinds.scene or native.kind(parent) == host.kinds.layer
+  for axis, names in ipairs(AXES) do
+    local share, room, size =
+      pin.PLACES[own.pin][axis], store.get(parent, names[2]), store.get(slot, names[2])
+    local start = is_view and 0 or -room * store.get(parent, names[3])
+    local corner = start + (room - size) * share + (own.margin or 0) * (1 - 2 * share)
+    store.set(slot, names[1], corner + size * store.get(slot, names[3]))
+  end
+end
+
+function pin.apply_all()
+  for entity in pairs(pinned) do
+    if store.handles[entity[0]] ~= entity then
+      pinned[entity] = nil
+    elseif native.parent(entity[0]) ~= 0 then
+      put(entity[0], store.fields_of(entity[0]))
+    end
+  end
+end
+
+return pin

@@ -1,0 +1,91 @@
+-- `ms.theme`: the look of all widgets. It is a plain table, so that a reload merges it like the game's own.
+
+local check = require("check")
+local errors = require("errors")
+local fonts = require("fonts")
+
+local theme = {}
+
+---@param high number
+---@return fun(value: any, name: string): number
+local function up_to(high)
+  return function(value, name)
+    return check.between(value, name, 0, high)
+  end
+end
+
+local color = check.packed_color
+
+local SETTINGS = {
+  font = {
+    "sans",
+    function(value, name)
+      fonts.loaded(value, name)
+      return value
+    end,
+  },
+  font_size = {
+    18,
+    function(value, name)
+      return check.between(value, name, unpack(fonts.RANGES.font_size))
+    end,
+  },
+  text = { "#f2f4fa", color },
+  muted = { "#8f99b5", color },
+  panel = { "#151a2cee", color },
+  surface = { "#2b3452", color },
+  hover = { "#3a4670", color },
+  pressed = { "#1f263d", color },
+  track = { "#0d1120", color },
+  accent = { "#4fb3ff", color },
+  focus = { "#ffd866", color },
+  radius = { 8, up_to(1000) },
+  padding = { 12, up_to(1000) },
+  gap = { 10, up_to(1000) },
+}
+theme.KEYS = SETTINGS
+
+theme.values = {}
+for key, setting in pairs(SETTINGS) do
+  theme.values[key] = setting[1]
+end
+
+---Checked, and with its colours packed. Nil in either table means the default.
+---@param overrides? table
+---@param base? table
+---@return table
+function theme.resolve(overrides, base)
+  local given, look = overrides or theme.values, {}
+  for key in pairs(given) do
+    if not SETTINGS[key] then
+      errors.fail("the theme has no %s%s", errors.show(key), errors.hint(key, SETTINGS))
+    end
+  end
+  for key, setting in pairs(SETTINGS) do
+    look[key] = given[key] == nil and base and base[key]
+      or setting[2](given[key] or setting[1], "the theme's " .. key)
+  end
+  return look
+end
+
+local seen, current = {}, nil
+
+---The same table for as long as the theme stays as it is.
+---@return table
+function theme.current()
+  local is_same = current ~= nil
+  for _, pair in ipairs { { seen, theme.values }, { theme.values, seen } } do
+    for key, value in pairs(pair[1]) do
+      is_same = is_same and rawequal(pair[2][key], value)
+    end
+  end
+  if not is_same then
+    current, seen = theme.resolve(), {}
+    for key, value in pairs(theme.values) do
+      seen[key] = value
+    end
+  end
+  return current --[[@as table]]
+end
+
+return theme

@@ -1,0 +1,143 @@
+-- `ms.stick` and `ms.touch_button`. They stand in for a pad's stick and for any key or button, so a game's actions
+-- work with them as they are.
+
+local actions = require("actions")
+local errors = require("errors")
+local pads = require("pads")
+local properties = require("properties")
+local stack = require("stack")
+local native = require("native")
+local store = require("store")
+local widget = require("ui/widget")
+
+local touch = {}
+
+local CIRCLE, KNOB = -1, 0.45
+
+touch.SIDES = { left = true, right = true }
+
+---@type table<table, true> Those that a finger is on.
+local touched = {}
+---@type table<string, true>
+local held = {}
+
+---Also lets go of what a widget held when it was destroyed or its scene was left.
+function touch.sync()
+  if not next(touched) and not next(held) and not next(pads.on_screen) then
+    return
+  end
+  local wanted, axes = {}, {}
+  for entity in pairs(touched) do
+    local own = entity.alive and native.scene_of(entity[0]) == stack.top_slot() and store.fields_of(entity[0])
+    touched[entity] = own and own.finger and true or nil
+    if touched[entity] and own.tilt_x then
+      local prefix = "pad_" .. (own.side or "left")
+      axes[prefix .. "_x"], axes[prefix .. "_y"] = own.tilt_x, own.tilt_y
+    elseif touched[entity] then
+      wanted[own.control or "pad_south"] = true
+    end
+  end
+  for axis, names in pairs { pad_left_x = { "left", "right" }, pad_left_y = { "up", "down" } } do
+    local value = axes[axis] or 0
+    wanted["pad_stick_" .. names[value < 0 and 1 or 2]] = math.abs(value) >= 0.5 or nil
+  end
+  local before = held
+  pads.on_screen, held = axes, wanted
+  for _, control in ipairs(errors.keys_of(before, wanted)) do
+    if before[control] ~= wanted[control] then
+      pads.hold_on_screen(control, wanted[control] or false)
+    end
+  end
+end
+
+---@param follow fun(entity: table, event: table?)
+---@return table<string, function>
+local function finger_handlers(follow)
+  local handlers = {}
+  function handlers.pointer_move(entity, event)
+    if store.fields_of(entity[0]).finger == event.id then
+      follow(entity, event)
+      touch.sync()
+      return true
+    end
+  end
+  function handlers.pointer_down(entity, event)
+    if not store.fields_of(entity[0]).finger and widget.allows(entity[0], "enabled") then
+      widget.set(entity[0], "finger", event.id)
+      touched[entity] = true
+      handlers.pointer_move(entity, event)
+    end
+    return true
+  end
+  function handlers.pointer_up(entity, event)
+    if store.fields_of(entity[0]).finger == event.id then
+      widget.set(entity[0], "finger", nil)
+      follow(entity, nil)
+      touch.sync()
+      return true
+    end
+  end
+  return handlers
+end
+
+---@param entity table
+---@param event table?
+local function tilt(entity, event)
+  local x, y
+  if event then
+    x, y = widget.point(entity, event)
+    x, y = (x / entity.width - 0.5) * 2 / (1 - KNOB), (y / entity.height - 0.5) * 2 / (1 - KNOB)
+    local length = math.max(math.sqrt(x * x + y * y), 1)
+    x, y = x / length, y / length
+  end
+  widget.set(entity[0], "tilt_x", x)
+  widget.set(entity[0], "tilt_y", y)
+end
+
+---@param key string
+---@return Property
+local function reading(key)
+  return {
+    get = function(slot)
+      return store.fields_of(slot)[key] or 0
+    end,
+  }
+end
+
+widget.define("stick", {
+  properties = {
+    side = properties.choice("side", "left", touch.SIDES, widget.changed),
+    tilt_x = reading("tilt_x"),
+    tilt_y = reading("tilt_y"),
+  },
+  handlers = finger_handlers(tilt),
+  size = function()
+    return 128, 128
+  end,
+  paint = function(own, _, pen)
+    local width, height = pen.width, pen.height
+    local x, y = (1 + (own.tilt_x or 0)) * (1 - KNOB) / 2, (1 + (own.tilt_y or 0)) * (1 - KNOB) / 2
+    pen:box("panel", 0, 0, width, height, CIRCLE)
+    pen:box("surface", 1, 1, width - 2, height - 2, CIRCLE, 2)
+    pen:box(own.finger and "accent" or "hover", x * width, y * height, width * KNOB, height * KNOB, CIRCLE)
+  end,
+})
+
+widget.define("touch_button", {
+  properties = {
+    text = widget.text,
+    control = properties.kept("control", "pad_south", function(value)
+      return actions.check_name(value, actions.HOLDABLE, "key or button")
+    end, widget.changed),
+  },
+  handlers = finger_handlers(function() end),
+  size = function()
+    return 72, 72
+  end,
+  paint = function(own, _, pen)
+    pen:box(own.finger and "accent" or "hover", 0, 0, pen.width, pen.height, CIRCLE)
+    pen:text("text", own.text or "", pen.width / 2, 0.5)
+  end,
+})
+
+return touch

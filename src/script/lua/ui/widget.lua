@@ -1,0 +1,260 @@
+-- What all widgets share. Each is one entity that draws itself, and all its state is in its own fields.
+
+local check = require("check")
+local classes = require("classes")
+local copy = require("copy")
+local errors = require("errors")
+local events = require("events")
+local fonts = require("fonts")
+local host = require("host")
+local native = require("native")
+local ownership = require("ownership")
+local properties = require("properties")
+local store = require("store")
+local theme = require("ui/theme")
+
+local widget = {}
+
+---What one kind of widget does. Each function gets the slot and the own fields first.
+---@class WidgetKind
+---@field properties table<string, Property>
+---@field size fun(slot: integer, own: table, look: table): number, number The size that it would like.
+---@field paint fun(own: table, look: table, pen: WidgetPen)
+---@field arrange? fun(slot: integer, own: table, look: table) Places its children.
+---@field handlers? table<string, function> Of input events.
+---@field command? fun(slot: integer, own: table, name: string): boolean? Only what has one takes the focus.
+---@field events? string[] Each has a property `on_NAME`.
+---@field setup? fun(slot: integer)
+---@field is_typed_in? boolean
+
+---@type table<table, WidgetKind> By entity.
+widget.all = {}
+---@type table<table, { look: table, wanted: number[]?, pen: WidgetPen? }> What each was last drawn with.
+widget.drawn = {}
+
+---@param slot integer
+function widget.changed(slot)
+  widget.drawn[store.handles[slot]] = nil
+end
+
+---@param slot integer
+---@param key string
+---@param value any
+function widget.set(slot, key, value)
+  local own = store.fields_of(slot)
+  if own[key] ~= value then
+    own[key] = value
+    widget.changed(slot)
+  end
+end
+
+---Calls the `on_NAME` property and the handlers. They may destroy the widget.
+---@param slot integer
+---@param name string
+---@param ... any
+function widget.announce(slot, name, ...)
+  local entity, callee = store.handles[slot], store.fields_of(slot)["on_" .. name]
+  if callee then
+    ownership.call_any(callee, entity, ...)
+  end
+  if store.handles[slot] == entity then
+    events.emit(slot, name, ...)
+  end
+  events.emit(events.GAME, "widget", entity, name)
+end
+
+---It and all the widgets that it is in must say yes.
+---@param slot integer
+---@param key "enabled"|"focusable"
+---@return boolean
+function widget.allows(slot, key)
+  while slot ~= 0 do
+    if widget.all[store.handles[slot]] and store.fields_of(slot)[key] == false then
+      return false
+    end
+    slot = native.parent(slot)
+  end
+  return true
+end
+
+---@type table<table, table<table, table>> By the look around it, and then by its own theme.
+local looks = setmetatable({}, { __mode = "k" })
+
+---The theme, with what it and the widgets that it is in say otherwise.
+---@param slot integer
+---@param base table
+---@return table
+function widget.look(slot, base)
+  local look = native.parent(slot) ~= 0 and widget.look(native.parent(slot), base) or base
+  local own = widget.all[store.handles[slot]] and store.fields_of(slot).theme
+  if own then
+    looks[look] = looks[look] or setmetatable({}, { __mode = "k" })
+    looks[look][own] = looks[look][own] or theme.resolve(own, look)
+  end
+  return own and looks[look][own] or look
+end
+
+---@param text string
+---@param look table
+---@return number width, number height
+function widget.measure(text, look)
+  local font = fonts.loaded(look.font, "the theme's font")
+  return host.measure_text(text, fonts.style(look, font), font and font.id or 0)
+end
+
+---Draws from the widget's top left corner.
+---@class WidgetPen
+---@field slot integer
+---@field left number
+---@field top number
+---@field width number
+---@field height number
+---@field look table
+---@field is_enabled boolean
+local Pen = {}
+Pen.__index = Pen
+
+---@param slot integer
+---@param look table
+---@return WidgetPen
+function widget.pen(slot, look)
+  local width, height = store.get(slot, "width"), store.get(slot, "height")
+  local left, top = -width * store.get(slot, "anchor_x"), -height * store.get(slot, "anchor_y")
+  return setmetatable(
+    { slot = slot, left = left, top = top, width = width, height = height, look = look },
+    Pen
+  )
+end
+
+---@param name string
+---@return number
+function Pen:ink(name)
+  local color = self.look[name]
+  return self.is_enabled and color or color - math.floor(color / 2 ^ 24 * 0.55) * 2 ^ 24
+end
+
+---@param color string A name in the theme.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param radius number
+---@param line? number
+function Pen:box(color, x, y, width, height, radius, line)
+  if width > 0 and height > 0 then
+    native.draw_figure(
+      self.slot,
+      self.left + x,
+      self.top + y,
+      width,
+      height,
+      radius,
+      line or 0,
+      self:ink(color)
+    )
+  end
+end
+
+---@param color string
+---@param text string
+---@param x number
+---@param share? number How much of it is to the left of `x`.
+function Pen:text(color, text, x, share)
+  local font, width, height =
+    fonts.loaded(self.look.font, "the theme's font"), widget.measure(text, self.look)
+  x = self.left + x - width * (share or 0)
+  host.draw_text(
+    self.slot,
+    text,
+    fonts.style(self.look, font),
+    font and font.id or 0,
+    x,
+    self.top + (self.height - height) / 2,
+    self:ink(color)
+  )
+end
+
+---The background of a control, and the ring that shows the focus.
+---@param own table
+---@param color? string
+function Pen:plate(own, color)
+  local radius = self.look.radius
+  color = color or own.is_pressed and "pressed" or (own.is_hovered or own.focused) and "hover" or "surface"
+  self:box(color, 0, 0, self.width, self.height, radius)
+  if own.focused then
+    self:box("focus", 1, 1, self.width - 2, self.height - 2, math.max(radius - 1, 0), 2)
+  end
+end
+
+---From the widget's top left corner.
+---@param entity table
+---@param event { x: number, y: number }
+---@return number x, number y
+function widget.point(entity, event)
+  local x, y = native.to_local(entity[0], event.x, event.y), native.result_y()
+  return x + entity.width * entity.anchor_x, y + entity.height * entity.anchor_y
+end
+
+local themed = properties.kept("theme", nil, function(value, key)
+  theme.resolve(value ~= nil and check.table(value, key) or {})
+  return copy.deep(value)
+end, widget.changed)
+
+---@type table<string, Property>
+widget.shared = {
+  enabled = properties.kept("enabled", true, check.boolean, widget.changed),
+  focusable = properties.kept("focusable", true, check.boolean, widget.changed),
+  theme = {
+    set = themed.set,
+    get = function(slot)
+      return copy.deep(themed.get(slot))
+    end,
+  },
+}
+widget.text = properties.kept("text", "", fonts.text_of, widget.changed)
+
+---@param name string
+---@param kind WidgetKind
+function widget.define(name, kind)
+  for key, property in pairs(widget.shared) do
+    kind.properties[key] = property
+  end
+  for _, event in ipairs(kind.events or {}) do
+    kind.properties["on_" .. event] = properties.kept("on_" .. event, nil, function(value, key)
+      return value ~= nil and check.func(value, key) or nil
+    end, widget.changed)
+  end
+  local function refresh(slot)
+    local own = store.fields_of(slot)
+    widget.all[store.handles[slot]], own.is_widget = kind, true
+    widget.changed(slot)
+    -- A reload may have changed it in place.
+    for _, known in pairs(own.theme and looks or {}) do
+      known[own.theme] = nil
+    end
+  end
+  local order = errors.keys_of(kind.handlers or {})
+  classes.define(name, {
+    properties = kind.properties,
+    refresh = refresh,
+    takes_children = kind.arrange ~= nil,
+    setup = function(slot)
+      refresh(slot)
+      for _, event in ipairs(order) do
+        events.on(slot, event, kind.handlers[event])
+      end
+      if kind.setup then
+        kind.setup(slot)
+      end
+    end,
+    finish = function(slot, values)
+      for index = 1, kind.arrange and table.maxn(values) or 0 do
+        if values[index] then
+          store.handles[slot]:add(values[index])
+        end
+      end
+    end,
+  })
+end
+
+return widget

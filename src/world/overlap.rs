@@ -1,0 +1,91 @@
+//! Which members of groups overlap each other, a point, an area or a ray. No physics is involved.
+
+use glam::DVec2;
+use rapier2d::parry::bounding_volume::Aabb;
+use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::collide::Shape;
+use super::forms::box_corners;
+use super::{Field, Kind, NO_SLOT, Slot, World, flag};
+
+/// With no more than this many on one side, trying every pair is quicker than building a tree.
+const FEW: usize = 8;
+pub const MAX_PAIRS: usize = 1_000_000;
+
+impl World {
+    /// Whether it stands for its children, having no shape of its own.
+    fn is_hollow(&self, slot: Slot) -> bool {
+        match self.kind(slot) {
+            Kind::Group => self.numbers.get(slot, Field::Width) == 0.0 && self.hit_box(slot).is_none(),
+            kind => kind.is_layer() || kind == Kind::Tilemap,
+        }
+    }
+
+    /// An entity with a shape stands for itself. Only those with all of `flags` count.
+    fn members(&self, group: Slot, flags: u16) -> Vec<(Slot, Shape)> {
+        let (mut members, mut slot) = (Vec::new(), group);
+        while slot != NO_SLOT {
+            let is_apart = slot != group && (self.tree.has(slot, flag::PART) || self.kind(slot).is_layer());
+            let is_hollow = self.is_hollow(slot);
+            if !is_hollow && !is_apart && self.tree.has(slot, flags) {
+                members.extend(self.shape(slot).map(|shape| (slot, shape)));
+            }
+            slot = self.tree.after(slot, group, is_hollow && !is_apart);
+        }
+        members
+    }
+
+    /// In the tree's order, and two members of one group only once. Nothing if there are too many.
+    pub fn overlaps(&self, first: Slot, second: Slot) -> Option<Vec<[Slot; 2]>> {
+        let [ours, theirs] = [first, second].map(|group| self.members(group, flag::ACTIVE));
+        let boxes: Vec<Aabb> = theirs.iter().map(|(_, shape)| box_around(shape)).collect();
+        let tree =
+            (ours.len().min(theirs.len()) > FEW).then(|| Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes));
+        let (mut pairs, mut near) = (Vec::new(), Vec::new());
+        for (index, (slot, shape)) in ours.iter().enumerate() {
+            near.clear();
+            match &tree {
+                Some(tree) => near.extend(tree.intersect_aabb(&box_around(shape))),
+                None => near.extend(0..theirs.len() as u32),
+            }
+            near.sort_unstable();
+            let others = near
+                .iter()
+                .filter(|&&other| first != second || other as usize > index)
+                .map(|&other| &theirs[other as usize]);
+            pairs.extend(
+                others
+                    .filter(|(other, theirs)| other != slot && shape.meets(theirs))
+                    .map(|(other, _)| [*slot, *other]),
+            );
+            if pairs.len() > MAX_PAIRS {
+                return None;
+            }
+        }
+        Some(pairs)
+    }
+
+    pub fn members_in(&self, group: Slot, corner: DVec2, size: DVec2) -> Vec<Slot> {
+        let area = Shape::Box(box_corners(corner + size / 2.0, size / 2.0));
+        let is_in = |(slot, shape): &(Slot, Shape)| {
+            if size == DVec2::ZERO { self.contains(*slot, corner) } else { shape.meets(&area) }
+        };
+        self.members(group, flag::ALIVE).into_iter().filter(is_in).map(|(slot, _)| slot).collect()
+    }
+
+    /// The nearest first, each with its share of the way.
+    pub fn members_along(&self, group: Slot, from: DVec2, to: DVec2) -> Vec<(Slot, f64)> {
+        let members = self.members(group, flag::ALIVE).into_iter();
+        let mut met: Vec<_> =
+            members.filter_map(|(slot, shape)| Some((slot, shape.entry(from, to)?))).collect();
+        met.sort_by(|a, b| a.1.total_cmp(&b.1));
+        met
+    }
+}
+
+/// Rounded outwards, and kept finite.
+fn box_around(shape: &Shape) -> Aabb {
+    let (low, high) = shape.bounds();
+    let narrow = |corner: DVec2| corner.max(DVec2::splat(-1e15)).min(DVec2::splat(1e15)).as_vec2();
+    Aabb::new(narrow(low).map(f32::next_down), narrow(high).map(f32::next_up))
+}

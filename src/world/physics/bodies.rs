@@ -1,0 +1,244 @@
+//! Keeps an entity and its rapier body equal.
+
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+use glam::{DAffine2, DMat2, DVec2};
+use rapier2d::prelude::*;
+
+use super::{BodySpec, Born, Motion};
+use crate::world::space::{direction, undo};
+use crate::world::{Field, NO_SLOT, Slot, World, flag};
+
+/// 32 bits would make nonsense of more.
+pub const FARTHEST: f64 = 1e7;
+
+/// A kinematic body that moves further in one tick has jumped, and pushes nothing on the way.
+pub const LONGEST_GLIDE: f32 = 100.0;
+
+const STATE: [Field; 6] =
+    [Field::X, Field::Y, Field::Rotation, Field::VelocityX, Field::VelocityY, Field::AngularVelocity];
+
+/// An entity's transform in its scene, as a rigid motion and what is left.
+#[derive(Clone, Copy)]
+pub struct Stance {
+    pub place: DVec2,
+    pub degrees: f64,
+    /// Its scale and skew, which its colliders are built with.
+    pub stretch: DMat2,
+}
+
+impl Stance {
+    pub fn pose(&self) -> Pose {
+        Pose::new(narrow(self.place), (self.degrees % 360.0).to_radians() as f32)
+    }
+}
+
+pub fn narrow(vector: DVec2) -> Vector {
+    vector.max(DVec2::splat(-FARTHEST)).min(DVec2::splat(FARTHEST)).as_vec2()
+}
+
+/// All that its colliders depend on, but for its spec.
+#[derive(Clone, Copy, Default)]
+struct Mould {
+    local_box: (DVec2, DVec2),
+    stretch: DMat2,
+    /// Of its points or its tiles.
+    source: (usize, u64),
+}
+
+#[derive(Clone)]
+pub struct Link {
+    pub slot: Slot,
+    pub birth: u64,
+    pub handle: RigidBodyHandle,
+    pub spec: Arc<BodySpec>,
+    mould: Option<Mould>,
+    /// The columns as physics left them.
+    state: [f64; 6],
+    pose: Pose,
+    /// It is paused, or new in this tick, and so stays where it is.
+    is_held: bool,
+}
+
+impl World {
+    pub(super) fn stance(&self, slot: Slot) -> Stance {
+        let below_layer = self.tree.lineage(slot).take_while(|&slot| !self.kind(slot).is_layer());
+        let degrees: f64 = below_layer.map(|slot| self.numbers.get(slot, Field::Rotation)).sum();
+        let (DAffine2 { matrix2, translation }, back) = (self.scene_transform(slot), direction(-degrees));
+        Stance {
+            place: translation,
+            degrees,
+            stretch: DMat2::from_cols(back.rotate(matrix2.x_axis), back.rotate(matrix2.y_axis)),
+        }
+    }
+
+    fn state_of(&self, slot: Slot) -> [f64; 6] {
+        STATE.map(|field| self.numbers.get(slot, field))
+    }
+
+    pub(super) fn put_in_scene(&mut self, slot: Slot, place: DVec2) {
+        let parent = self.tree.parent(slot);
+        let is_top = parent == NO_SLOT || self.kind(parent).is_layer();
+        let local = if is_top { place } else { undo(&self.scene_transform(parent), place) };
+        self.numbers.set(slot, Field::X, local.x);
+        self.numbers.set(slot, Field::Y, local.y);
+    }
+
+    /// Changes the velocities at once. `point` is in the scene, and `spin` an angular impulse.
+    pub fn apply_impulse(&mut self, slot: Slot, impulse: DVec2, point: Option<DVec2>, spin: f64) {
+        let Some((_, spec)) = self.physics.bodies.get(&slot).filter(|_| self.tree.has(slot, flag::SIMULATED))
+        else {
+            return;
+        };
+        let (mass, turns) =
+            (self.mass_properties(slot), !spec.fixed_rotation && spec.motion == Motion::Dynamic);
+        let centre: DVec2 = self.stance(slot).pose().transform_point(mass.local_com).as_dvec2();
+        let spin = spin + point.map_or(0.0, |point| (point - centre).perp_dot(impulse));
+        let (push, turn) = (
+            impulse * f64::from(mass.inv_mass),
+            f64::from(turns) * spin * f64::from(mass.inv_principal_inertia),
+        );
+        for (field, change) in STATE[3..].iter().zip([push.x, push.y, turn.to_degrees()]) {
+            self.numbers.set(slot, *field, self.numbers.get(slot, *field) + change);
+        }
+    }
+
+    pub fn mass(&self, slot: Slot) -> f64 {
+        self.mass_properties(slot).mass().into()
+    }
+
+    fn mass_properties(&self, slot: Slot) -> MassProperties {
+        let colliders = self
+            .physics
+            .bodies
+            .get(&slot)
+            .map(|(_, spec)| self.colliders(slot, spec, self.stance(slot).stretch));
+        colliders
+            .iter()
+            .flatten()
+            .map(|collider| collider.mass_properties().transform_by(collider.position()))
+            .sum()
+    }
+}
+
+impl Link {
+    pub fn new(slot: Slot, (birth, spec): &Born<BodySpec>, rapier: &mut PhysicsWorld) -> Self {
+        let handle = rapier.insert_body(RigidBodyBuilder::fixed());
+        Self {
+            slot,
+            birth: *birth,
+            handle,
+            spec: Arc::clone(spec),
+            mould: None,
+            state: [f64::NAN; 6],
+            pose: Pose::IDENTITY,
+            is_held: true,
+        }
+    }
+
+    pub fn motion(&self) -> Motion {
+        if self.is_held { Motion::Fixed } else { self.spec.motion }
+    }
+
+    /// Says whether its colliders have changed or jumped.
+    pub fn follow(&mut self, world: &World, rapier: &mut PhysicsWorld) -> bool {
+        let (slot, stance) = (self.slot, world.stance(self.slot));
+        let (spec, is_held) = (&world.physics.bodies[&slot].1, !world.tree.has(slot, flag::ACTIVE));
+        let mould = Mould {
+            local_box: world.local_box(slot),
+            stretch: stance.stretch,
+            source: world.shape_source(slot),
+        };
+        let fits = |old: &Mould| {
+            (old.local_box, old.source) == (mould.local_box, mould.source)
+                && old.stretch.abs_diff_eq(mould.stretch, 1e-6)
+        };
+        let is_remade = !Arc::ptr_eq(spec, &self.spec) || !self.mould.as_ref().is_some_and(fits);
+        let is_retyped = is_remade || is_held != self.is_held;
+        (self.is_held, self.mould) = (is_held, self.mould.filter(|_| !is_remade).or(Some(mould)));
+        if is_remade {
+            self.spec = Arc::clone(spec);
+            for old in rapier.bodies[self.handle].colliders().to_vec() {
+                rapier.remove_collider(old);
+            }
+            for collider in world.colliders(slot, spec, stance.stretch) {
+                rapier.insert_collider(collider, Some(self.handle));
+            }
+        }
+        if is_retyped {
+            self.configure(&mut rapier.bodies[self.handle]);
+        }
+        let (state, pose) = (world.state_of(slot), self.pose_for(stance));
+        let old = std::mem::replace(&mut self.state, state);
+        // What physics moves does not go along with its parent.
+        let has_moved =
+            if world.tree.has(slot, flag::SIMULATED) { old[..3] != state[..3] } else { pose != self.pose };
+        let glides = self.motion() == Motion::Kinematic
+            && !is_retyped
+            && pose.translation.distance(self.pose.translation) <= LONGEST_GLIDE;
+        if has_moved && glides {
+            rapier.bodies[self.handle].set_next_kinematic_position(pose);
+        } else if has_moved {
+            rapier.bodies[self.handle].set_position(pose, true);
+        }
+        self.pose = if has_moved { pose } else { self.pose };
+        if self.motion() == Motion::Dynamic && (is_retyped || old[3..] != state[3..]) {
+            let body = &mut rapier.bodies[self.handle];
+            body.set_linvel(narrow(DVec2::new(state[3], state[4])), true);
+            body.set_angvel(state[5].clamp(-FARTHEST, FARTHEST).to_radians() as f32, true);
+        }
+        is_remade || (has_moved && !glides)
+    }
+
+    /// A character stays upright however its entity is turned.
+    fn pose_for(&self, stance: Stance) -> Pose {
+        Stance { degrees: if self.spec.motion == Motion::Character { 0.0 } else { stance.degrees }, ..stance }
+            .pose()
+    }
+
+    fn configure(&self, body: &mut RigidBody) {
+        let kind = match self.motion() {
+            Motion::Dynamic => RigidBodyType::Dynamic,
+            Motion::Kinematic | Motion::Character => RigidBodyType::KinematicPositionBased,
+            Motion::Fixed => RigidBodyType::Fixed,
+        };
+        body.set_body_type(kind, true);
+        body.set_gravity_scale(self.spec.gravity_scale, true);
+        body.set_linear_damping(self.spec.damping);
+        body.set_angular_damping(self.spec.angular_damping);
+        body.lock_rotations(self.spec.fixed_rotation, true);
+        body.enable_ccd(self.spec.bullet);
+    }
+
+    /// For a character, whose entity has been moved already.
+    pub fn glide(&mut self, world: &World, rapier: &mut PhysicsWorld) {
+        (self.state, self.pose) = (world.state_of(self.slot), self.pose_for(world.stance(self.slot)));
+        rapier.bodies[self.handle].set_next_kinematic_position(self.pose);
+    }
+
+    pub fn write_back(&mut self, world: &mut World, rapier: &PhysicsWorld) {
+        let (slot, body) = (self.slot, &rapier.bodies[self.handle]);
+        if self.motion() != Motion::Dynamic
+            || !body.position().translation.is_finite()
+            || !body.linvel().is_finite()
+        {
+            return;
+        }
+        let old = std::mem::replace(&mut self.pose, *body.position());
+        if old != self.pose {
+            world.put_in_scene(slot, self.pose.translation.as_dvec2());
+            // It counts on past a whole turn, as any entity's does.
+            let turned = (f64::from(self.pose.rotation.angle()) - f64::from(old.rotation.angle()) + PI)
+                .rem_euclid(TAU)
+                - PI;
+            world.numbers.set(slot, Field::Rotation, self.state[2] + turned.to_degrees());
+        }
+        for (field, value) in
+            STATE[3..].iter().zip([body.linvel().x, body.linvel().y, body.angvel().to_degrees()])
+        {
+            world.numbers.set(slot, *field, value.into());
+        }
+        self.state = world.state_of(slot);
+    }
+}

@@ -1,0 +1,112 @@
+//! A body's shapes as rapier's colliders.
+
+use std::sync::Arc;
+
+use glam::{DMat2, DVec2, Vec2};
+use rapier2d::parry::shape::{Polyline, PolylineFlags};
+use rapier2d::parry::transformation::hertel_mehlhorn;
+use rapier2d::prelude::*;
+
+use super::bodies::narrow;
+use super::space::ONE_WAY;
+use super::{BodySpec, Motion};
+use crate::world::forms::Part;
+use crate::world::outline::{Triangles, bounds};
+use crate::world::{Kind, ShapeStyle, Slot, World};
+
+/// At a density of 1, a square of 32 pixels has a mass of 1.
+const UNIT_AREA: f32 = 1024.0;
+/// A shape that has shrunk below this is left out.
+const SMALLEST: f64 = 0.01;
+
+impl World {
+    /// Changes whenever an entity's points or tiles do.
+    pub(super) fn shape_source(&self, slot: Slot) -> (usize, u64) {
+        match self.kind(slot) {
+            Kind::Line | Kind::Polygon => (0, self.outlines.get(&slot).map_or(0, |outline| outline.revision)),
+            Kind::Tilemap => (
+                self.images.content(self.image(slot)).map_or(0, |map| Arc::as_ptr(map).addr()),
+                self.map_views.get(&slot).map_or(0, |view| view.revision),
+            ),
+            _ => (0, 0),
+        }
+    }
+
+    pub(super) fn colliders(&self, slot: Slot, spec: &BodySpec, stretch: DMat2) -> Vec<Collider> {
+        let parts = spec.shapes.iter().filter_map(|form| self.part(slot, form));
+        let mut shapes: Vec<_> =
+            parts.flat_map(|part| shapes_of(&part, stretch)).map(|shape| (shape, spec.one_way)).collect();
+        for (segments, sides) in spec.tiles.iter().flat_map(|layers| self.terrain(slot, layers, stretch)) {
+            let flags = if sides.has_inside { PolylineFlags::ORIENTED } else { PolylineFlags::empty() };
+            let line = Polyline::with_flags(segments.corners, Some(segments.indices), flags);
+            shapes.push(((Pose::IDENTITY, SharedShape::new(line)), spec.one_way || sides.is_one_way));
+        }
+        let area: f32 = shapes.iter().map(|((_, shape), _)| shape.mass_properties(1.0).mass()).sum();
+        let density = spec.mass.filter(|_| area > 0.0).map_or(spec.density / UNIT_AREA, |mass| mass / area);
+        let [layer, mask] = [Some(&*spec.layer), spec.mask.as_deref()]
+            .map(|names| Group::from_bits_retain(self.physics.bits_of(names)));
+        let build = |((pose, shape), is_one_way): ((Pose, SharedShape), bool)| {
+            let hooks = if is_one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
+            let pairs = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
+            let builder = ColliderBuilder::new(shape).position(pose).density(density).sensor(spec.sensor);
+            // As in Box2D, one slippery or bouncy surface is enough.
+            builder
+                .friction(spec.friction.sqrt())
+                .friction_combine_rule(CoefficientCombineRule::Multiply)
+                .restitution(spec.bounce)
+                .restitution_combine_rule(CoefficientCombineRule::Max)
+                .collision_groups(InteractionGroups::new(layer, mask, InteractionTestMode::And))
+                .active_collision_types(if spec.motion == Motion::Dynamic {
+                    ActiveCollisionTypes::default()
+                } else {
+                    pairs
+                })
+                .active_hooks(hooks)
+                .user_data(u128::from(slot) | if is_one_way { ONE_WAY } else { 0 })
+                .build()
+        };
+        shapes.into_iter().map(build).collect()
+    }
+}
+
+/// Rapier's solid shapes are convex, so a concave polygon makes several.
+pub fn shapes_of(part: &Part, stretch: DMat2) -> Vec<(Pose, SharedShape)> {
+    let (place, scale) = (|point: DVec2| narrow(stretch * point), stretch.determinant().abs().sqrt());
+    let corners: Vec<DVec2> = part.corners().into_iter().map(|corner| place(corner).as_dvec2()).collect();
+    let (low, high) = bounds(&corners);
+    let extent =
+        if matches!(part, Part::Chain(_)) { (high - low).max_element() } else { (high - low).min_element() };
+    let round = |radius: f64| narrow(DVec2::splat((radius * scale).max(SMALLEST))).x;
+    let mut points: Vec<Vec2> = corners.iter().map(|corner| corner.as_vec2()).collect();
+    points.dedup();
+    match part {
+        _ if extent.is_nan() || extent < SMALLEST => Vec::new(),
+        Part::Box { centre, .. } if stretch.x_axis.y.abs() + stretch.y_axis.x.abs() < 1e-6 => {
+            let half = ((high - low) / 2.0).as_vec2();
+            vec![(Pose::from_translation(place(*centre)), SharedShape::cuboid(half.x, half.y))]
+        }
+        Part::Circle { centre, radius } => {
+            vec![(Pose::from_translation(place(*centre)), SharedShape::ball(round(*radius)))]
+        }
+        Part::Capsule { ends: [a, b], radius } => {
+            vec![(Pose::IDENTITY, SharedShape::capsule(place(*a), place(*b), round(*radius)))]
+        }
+        Part::Chain(_) => vec![(Pose::IDENTITY, SharedShape::polyline(points, None))],
+        Part::Box { .. } | Part::Polygon(_) => {
+            let pieces = convex_pieces(&points).into_iter().filter_map(SharedShape::convex_polyline);
+            pieces.map(|piece| (Pose::IDENTITY, piece)).collect()
+        }
+    }
+}
+
+fn convex_pieces(points: &[Vec2]) -> Vec<Vec<Vec2>> {
+    let triangles =
+        Triangles::fill(points, &ShapeStyle { closed: true, ..ShapeStyle::default() }).unwrap_or_default();
+    let corners: Vec<Vec2> = triangles.corners.iter().map(|(point, _)| *point).collect();
+    let at = |index: u32| corners[index as usize];
+    let wound = triangles.indices.as_chunks().0.iter().filter_map(|&[a, b, c]| {
+        let area = (at(b) - at(a)).perp_dot(at(c) - at(a));
+        (area.abs() > 1e-4).then_some(if area > 0.0 { [a, b, c] } else { [a, c, b] })
+    });
+    hertel_mehlhorn(&corners, &wound.collect::<Vec<_>>())
+}

@@ -1,0 +1,56 @@
+//! The lines that show a scene's colliders, joints and hit boxes.
+
+use glam::DVec2;
+
+use super::character::outlines;
+use crate::world::forms::Part;
+use crate::world::{Slot, World, traits};
+
+/// Dynamic, kinematic, fixed and character, with red in the lowest byte.
+const COLORS: [u32; 4] = [0xff50_a0ff, 0xffff_c060, 0xff70_ff70, 0xffff_70ff];
+const SENSOR: u32 = 0xff40_ffff;
+const JOINT: u32 = 0xffff_ffff;
+const HIT_BOX: u32 = 0xff50_50ff;
+
+impl World {
+    /// Calls `draw` with each line's ends in the scene and its colour, if the scene asks for them.
+    pub(in crate::world) fn trace_shapes(&self, scene: Slot, mut draw: impl FnMut([DVec2; 2], u32)) {
+        if !self.physics.settings.get(&scene).is_some_and(|(_, is_shown)| *is_shown) {
+            return;
+        }
+        let mut trace = |corners: &[DVec2], is_closed: bool, color: u32| {
+            let way_back = corners.last().zip(corners.first()).filter(|_| is_closed && corners.len() > 2);
+            corners
+                .array_windows()
+                .copied()
+                .chain(way_back.map(|(a, b)| [*a, *b]))
+                .for_each(|ends| draw(ends, color));
+        };
+        for slot in self.tree.subtree(scene).filter(|&slot| self.has_trait(slot, traits::EXTRA)) {
+            if let Some(part) = self.hit_box(slot).and_then(|form| self.part(slot, form)) {
+                let corners: Vec<DVec2> =
+                    part.corners().into_iter().map(|corner| self.to_scene(slot, corner)).collect();
+                trace(&corners, !matches!(part, Part::Chain(_)), HIT_BOX);
+            }
+        }
+        let Some(space) = self.physics.spaces.get(&scene) else { return };
+        for link in &space.links {
+            let color = if link.spec.sensor { SENSOR } else { COLORS[link.spec.motion as usize] };
+            for collider in space.rapier.0.bodies[link.handle]
+                .colliders()
+                .iter()
+                .map(|&own| &space.rapier.0.colliders[own])
+            {
+                outlines(collider.shape(), collider.position(), None)
+                    .iter()
+                    .for_each(|outline| trace(outline, true, color));
+            }
+        }
+        for [a, b] in space.joint_ends().map(|ends| ends.map(|end| end.as_dvec2())) {
+            trace(&[a, b], false, JOINT);
+            [a, b]
+                .into_iter()
+                .for_each(|centre| trace(&Part::Circle { centre, radius: 3.0 }.corners(), true, JOINT));
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Joints. Each is an entity, whose place says where it holds its bodies when it is made.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{DVec2, Vec2};
+use rapier2d::prelude::*;
+use serde::Deserialize;
+
+use super::bodies::narrow;
+use super::space::Space;
+use crate::world::{Field, NO_SLOT, Slot, World};
+
+/// A distance joint is a spring of this frequency, since rapier can limit only the longest length.
+const ROD_HERTZ: f32 = 200.0;
+/// How hard a motor holds to its speed.
+const MOTOR_GRIP: f32 = 1e4;
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum JointKind {
+    Revolute,
+    Prismatic,
+    Weld,
+    Distance,
+    Rope,
+    Spring,
+    Mouse,
+}
+
+#[derive(Deserialize, PartialEq)]
+pub struct JointSpec {
+    #[serde(rename = "type")]
+    kind: JointKind,
+    /// The second may be no slot, for the scene itself.
+    bodies: [Slot; 2],
+    /// For a length: where it ends on each, in that one's own space.
+    ends: [[f64; 2]; 2],
+    length: Option<f32>,
+    lower: Option<f32>,
+    upper: Option<f32>,
+    motor_speed: Option<f32>,
+    motor_force: Option<f32>,
+    frequency: f32,
+    damping: f32,
+    collide: bool,
+}
+
+#[derive(Clone)]
+pub struct JointLink {
+    pub slot: Slot,
+    pub birth: u64,
+    made: Option<Made>,
+}
+
+#[derive(Clone)]
+struct Made {
+    handle: ImpulseJointHandle,
+    bodies: [Option<RigidBodyHandle>; 2],
+    /// What stands for the scene.
+    ground: Option<RigidBodyHandle>,
+    spec: Arc<JointSpec>,
+    /// The joint's own place and rotation.
+    state: (DVec2, f64),
+    /// On the second body, then on the first.
+    frames: [Pose; 2],
+    first_length: f32,
+}
+
+impl Space {
+    pub fn follow_joints(&mut self, world: &World) {
+        if self.joints.is_empty() {
+            return;
+        }
+        let handles: HashMap<Slot, RigidBodyHandle> =
+            self.links.iter().map(|link| (link.slot, link.handle)).collect();
+        for link in &mut self.joints {
+            let spec = &world.physics.joints[&link.slot].1;
+            link.follow(world, &mut self.rapier.0, spec, spec.bodies.map(|slot| handles.get(&slot).copied()));
+        }
+    }
+}
+
+impl JointLink {
+    pub fn new(slot: Slot, birth: u64) -> Self {
+        Self { slot, birth, made: None }
+    }
+
+    pub fn undo(&mut self, rapier: &mut PhysicsWorld) {
+        if let Some(made) = self.made.take() {
+            rapier.remove_impulse_joint(made.handle);
+            made.ground.and_then(|ground| rapier.remove_body(ground));
+        }
+    }
+
+    fn follow(
+        &mut self,
+        world: &World,
+        rapier: &mut PhysicsWorld,
+        spec: &Arc<JointSpec>,
+        bodies: [Option<RigidBodyHandle>; 2],
+    ) {
+        let state =
+            (world.pair(self.slot, Field::X, Field::Y), world.numbers.get(self.slot, Field::Rotation));
+        // Moving a joint that holds to the scene moves that end. Moving any other makes it anew.
+        let holds = |made: &Made| {
+            (made.bodies, made.spec.kind, made.spec.ends) == (bodies, spec.kind, spec.ends)
+                && (made.state == state || made.ground.is_some())
+        };
+        if !self.made.as_ref().is_some_and(holds) {
+            self.undo(rapier);
+            self.made = self.make(world, rapier, spec, bodies, state);
+        }
+        let Some(made) =
+            self.made.as_mut().filter(|made| made.state != state || !Arc::ptr_eq(&made.spec, spec))
+        else {
+            return;
+        };
+        if made.ground.is_some() {
+            made.frames[0] = world.stance(self.slot).pose();
+        }
+        (made.spec, made.state) = (Arc::clone(spec), state);
+        if let Some(joint) = rapier.impulse_joints.get_mut(made.handle, true) {
+            joint.data = spec.build(made.frames, made.first_length);
+        }
+    }
+
+    fn make(
+        &self,
+        world: &World,
+        rapier: &mut PhysicsWorld,
+        spec: &Arc<JointSpec>,
+        bodies: [Option<RigidBodyHandle>; 2],
+        state: (DVec2, f64),
+    ) -> Option<Made> {
+        let first = bodies[0].filter(|_| bodies[1].is_some() || spec.bodies[1] == NO_SLOT)?;
+        let ground = bodies[1].is_none().then(|| rapier.insert_body(RigidBodyBuilder::fixed()));
+        let (handles, own) = ([first, bodies[1].or(ground)?], world.stance(self.slot).pose());
+        let holds = [1, 0].map(|end| match spec.has_length() && bodies[end].is_some() {
+            true => Pose::from_translation(narrow(world.to_scene(spec.bodies[end], spec.ends[end].into()))),
+            false => own,
+        });
+        let frames = [0, 1].map(|end| rapier.bodies[handles[1 - end]].position().inv_mul(&holds[end]));
+        let first_length = holds[0].translation.distance(holds[1].translation);
+        let handle = rapier.insert_impulse_joint(handles[1], first, spec.build(frames, first_length));
+        Some(Made { handle, bodies, ground, spec: Arc::clone(spec), state, frames, first_length })
+    }
+}
+
+impl JointSpec {
+    fn has_length(&self) -> bool {
+        matches!(self.kind, JointKind::Distance | JointKind::Rope | JointKind::Spring)
+    }
+
+    fn build(&self, [first, second]: [Pose; 2], first_length: f32) -> GenericJoint {
+        let locked = match self.kind {
+            JointKind::Revolute => JointAxesMask::LOCKED_REVOLUTE_AXES,
+            JointKind::Prismatic => JointAxesMask::LOCKED_PRISMATIC_AXES,
+            JointKind::Weld => JointAxesMask::LOCKED_FIXED_AXES,
+            _ => JointAxesMask::empty(),
+        };
+        let coupled = if self.has_length() { JointAxesMask::LIN_AXES } else { JointAxesMask::empty() };
+        let joint =
+            GenericJointBuilder::new(locked).coupled_axes(coupled).local_frame1(first).local_frame2(second);
+        let (mut joint, length) =
+            (joint.contacts_enabled(self.collide).build(), self.length.unwrap_or(first_length));
+        let spring = |joint: &mut GenericJoint, axis, rest: f32, hertz: f32, damping: f32| {
+            joint.set_motor_position(axis, rest, (TAU * hertz).powi(2), 2.0 * damping * TAU * hertz);
+            joint.set_motor_max_force(axis, self.motor_force.unwrap_or(f32::MAX));
+        };
+        match self.kind {
+            JointKind::Revolute => self.drive(&mut joint, JointAxis::AngX, 1f32.to_radians(), 180.0),
+            JointKind::Prismatic => self.drive(&mut joint, JointAxis::LinX, 1.0, f32::MAX),
+            JointKind::Weld => {}
+            JointKind::Distance => spring(
+                joint.set_limits(JointAxis::LinX, [0.0, length]),
+                JointAxis::LinX,
+                length,
+                ROD_HERTZ,
+                1.0,
+            ),
+            JointKind::Rope => _ = joint.set_limits(JointAxis::LinX, [0.0, length]),
+            JointKind::Spring => spring(&mut joint, JointAxis::LinX, length, self.frequency, self.damping),
+            JointKind::Mouse => {
+                [JointAxis::LinX, JointAxis::LinY]
+                    .into_iter()
+                    .for_each(|axis| spring(&mut joint, axis, 0.0, self.frequency, self.damping));
+            }
+        }
+        joint
+    }
+
+    /// `unit` takes the script's numbers to rapier's.
+    fn drive(&self, joint: &mut GenericJoint, axis: JointAxis, unit: f32, furthest: f32) {
+        if self.lower.or(self.upper).is_some() {
+            let [lower, upper] = [self.lower.unwrap_or(-furthest), self.upper.unwrap_or(furthest)]
+                .map(|end| end.clamp(-furthest, furthest));
+            joint.set_limits(axis, [lower.min(upper) * unit, upper.max(lower) * unit]);
+        }
+        if let Some(speed) = self.motor_speed {
+            joint
+                .set_motor_velocity(axis, speed * unit, MOTOR_GRIP)
+                .set_motor_max_force(axis, self.motor_force.unwrap_or(f32::MAX));
+        }
+    }
+}
+
+impl Space {
+    /// For each joint, where it holds its two bodies now.
+    pub fn joint_ends(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        let rapier = &self.rapier.0;
+        rapier.impulse_joints().map(|(_, joint)| {
+            let ends =
+                [(joint.body1(), joint.data.local_anchor1()), (joint.body2(), joint.data.local_anchor2())];
+            ends.map(|(body, anchor)| rapier.bodies[body].position() * anchor)
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! Rigid bodies, on rapier, in pixels with y down. Each scene has a space of its own.
+//!
+//! An entity's columns are the truth about its body: what a script wrote there is taken over before each step,
+//! and the result is written back. A space is built from the tree when it is needed, in the tree's order, so it
+//! comes out the same however the entities came to be there.
+
+mod bodies;
+mod character;
+mod colliders;
+mod debug;
+mod joints;
+mod queries;
+mod space;
+mod sweep;
+mod terrain;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::DVec2;
+pub use queries::{Hit, Probe};
+use serde::Deserialize;
+
+use super::{Form, Slot, World, flag, traits};
+use character::Footing;
+use joints::JointSpec;
+use space::Space;
+
+const MAX_LAYERS: usize = 32;
+const GRAVITY: DVec2 = DVec2::new(0.0, 980.0);
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum Motion {
+    Dynamic,
+    Kinematic,
+    Fixed,
+    Character,
+}
+
+#[derive(Deserialize, PartialEq)]
+pub struct BodySpec {
+    #[serde(rename = "type")]
+    motion: Motion,
+    #[serde(deserialize_with = "from_json")]
+    shapes: Vec<Form>,
+    /// A tile map's solid layers, a name on each line.
+    tiles: Option<String>,
+    density: f32,
+    mass: Option<f32>,
+    friction: f32,
+    bounce: f32,
+    sensor: bool,
+    one_way: bool,
+    layer: String,
+    /// A name on each line; without it, all.
+    mask: Option<String>,
+    gravity_scale: f32,
+    damping: f32,
+    angular_damping: f32,
+    fixed_rotation: bool,
+    bullet: bool,
+    max_slope: f64,
+    step_height: f64,
+}
+
+fn from_json<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Form>, D::Error> {
+    serde_json::from_str(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
+/// With a number that tells it from an earlier one in the same slot.
+type Born<T> = (u64, Arc<T>);
+
+#[derive(Clone, Default)]
+pub(super) struct Physics {
+    bodies: HashMap<Slot, Born<BodySpec>>,
+    joints: HashMap<Slot, Born<JointSpec>>,
+    /// By scene.
+    spaces: HashMap<Slot, Space>,
+    settings: HashMap<Slot, (DVec2, bool)>,
+    footings: HashMap<Slot, Footing>,
+    /// In the order of their bits.
+    layers: Vec<String>,
+    /// Rises whenever a body or a joint is set.
+    version: u64,
+}
+
+impl Physics {
+    pub fn forget(&mut self, slot: Slot) {
+        if self.version > 0 {
+            self.bodies.remove(&slot);
+            self.joints.remove(&slot);
+            self.spaces.remove(&slot);
+            self.settings.remove(&slot);
+            self.footings.remove(&slot);
+        }
+    }
+
+    fn bits_of(&self, names: Option<&str>) -> u32 {
+        let bit =
+            |name: &str| self.layers.iter().position(|known| known == name).map_or(0, |index| 1 << index);
+        names.map_or(u32::MAX, |names| names.lines().map(bit).fold(0, |all, bit| all | bit))
+    }
+
+    fn gravity(&self, scene: Slot) -> DVec2 {
+        self.settings.get(&scene).map_or(GRAVITY, |(gravity, _)| *gravity)
+    }
+}
+
+fn replace<T>(specs: &mut HashMap<Slot, Born<T>>, slot: Slot, spec: Option<T>, version: u64) {
+    let birth = specs.remove(&slot).map_or(version, |(birth, _)| birth);
+    specs.extend(spec.map(|spec| (slot, (birth, Arc::new(spec)))));
+}
+
+impl World {
+    fn touch_physics(&mut self, slot: Slot) {
+        self.set_trait(slot, traits::EXTRA, true);
+        self.physics.version += 1;
+    }
+
+    pub fn set_body(&mut self, slot: Slot, spec: Option<BodySpec>) -> Result<(), String> {
+        if self.physics.bodies.get(&slot).map(|(_, old)| &**old) == spec.as_ref() {
+            return Ok(());
+        }
+        let layers = &mut self.physics.layers;
+        for name in
+            spec.iter().flat_map(|spec| spec.mask.iter().flat_map(|mask| mask.lines()).chain([&*spec.layer]))
+        {
+            if !layers.iter().any(|known| known == name) {
+                if layers.len() == MAX_LAYERS {
+                    return Err(format!(
+                        "a game may have {MAX_LAYERS} layers of bodies, and {name:?} would be one more"
+                    ));
+                }
+                layers.push(name.to_owned());
+            }
+        }
+        let is_simulated =
+            spec.as_ref().is_some_and(|spec| matches!(spec.motion, Motion::Dynamic | Motion::Character));
+        self.tree.set_flag(slot, flag::SIMULATED, is_simulated);
+        self.touch_physics(slot);
+        replace(&mut self.physics.bodies, slot, spec, self.physics.version);
+        Ok(())
+    }
+
+    pub fn set_joint(&mut self, slot: Slot, spec: Option<JointSpec>) {
+        if self.physics.joints.get(&slot).map(|(_, old)| &**old) != spec.as_ref() {
+            self.touch_physics(slot);
+            replace(&mut self.physics.joints, slot, spec, self.physics.version);
+        }
+    }
+
+    /// Its gravity, and whether its shapes are drawn.
+    pub fn set_space(&mut self, scene: Slot, gravity: DVec2, is_shown: bool) {
+        if (gravity, is_shown) != self.physics.settings.get(&scene).copied().unwrap_or((GRAVITY, false)) {
+            self.touch_physics(scene);
+            self.physics.settings.insert(scene, (gravity, is_shown));
+        }
+    }
+
+    /// Lends a scene's space, which is up to date with its entities.
+    fn with_space<T>(&mut self, scene: Slot, work: impl FnOnce(&mut Self, &mut Space) -> T) -> T {
+        let mut space = self.physics.spaces.remove(&scene).unwrap_or_default();
+        space.follow(self, scene);
+        let result = work(self, &mut space);
+        self.set_trait(scene, traits::EXTRA, true);
+        self.physics.spaces.insert(scene, space);
+        result
+    }
+
+    /// Moves the bodies of the scenes that are playing, and returns all that `listeners` then touch.
+    pub fn step_physics(&mut self, dt: f64, mut listeners: Vec<Slot>) -> Vec<(Slot, Hit)> {
+        let mut touches = Vec::new();
+        listeners.sort_unstable();
+        for scene in if self.physics.bodies.is_empty() { Vec::new() } else { self.stage.updated.clone() } {
+            if self.tree.has(scene, flag::RUNNING) {
+                self.with_space(scene, |world, space| {
+                    if dt > 0.0 {
+                        space.step(world, scene, dt);
+                    }
+                    space.list_touches(&listeners, &mut touches);
+                });
+            }
+        }
+        touches
+    }
+}

@@ -1,0 +1,84 @@
+//! Asking a space what is at a point, or in the way of a ray or a shape.
+
+use glam::{DMat2, DVec2, Vec2};
+use rapier2d::parry::query::ShapeCastOptions;
+use rapier2d::prelude::*;
+use serde::Deserialize;
+
+use super::bodies::narrow;
+use super::colliders::shapes_of;
+use super::space::slot_of;
+use crate::world::{Form, NO_SLOT, Slot, World};
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub slot: Slot,
+    pub point: Vec2,
+    /// Out of what was hit.
+    pub normal: Vec2,
+    /// For a cast, the distance. For a contact, the impulse.
+    pub amount: f32,
+}
+
+#[derive(Deserialize)]
+pub struct Probe {
+    from: [f64; 2],
+    to: [f64; 2],
+    /// Without one it is a ray.
+    form: Option<Form>,
+    mask: Option<String>,
+    ignored: Slot,
+    sensors: bool,
+}
+
+impl World {
+    fn ask<T>(&mut self, scene: Slot, probe: &Probe, question: impl FnOnce(&World, QueryPipeline) -> T) -> T {
+        self.with_space(scene, |world, space| {
+            space.settle();
+            let mask = world.physics.bits_of(probe.mask.as_deref());
+            let counts = |_, collider: &Collider| {
+                collider.collision_groups().memberships.bits() & mask != 0
+                    && slot_of(collider) != probe.ignored
+                    && (probe.sensors || !collider.is_sensor())
+            };
+            question(world, space.rapier.0.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))
+        })
+    }
+
+    /// The first body on the way.
+    pub fn cast(&mut self, scene: Slot, probe: &Probe) -> Option<Hit> {
+        let [from, to] = [probe.from, probe.to].map(|point| narrow(DVec2::from(point)));
+        let (way, length) = ((to - from).try_normalize().unwrap_or(Vec2::X), from.distance(to));
+        self.ask(scene, probe, |world, bodies| {
+            let slot = |handle: ColliderHandle| slot_of(&bodies.colliders[handle]);
+            let Some(form) = &probe.form else {
+                let (handle, hit) = bodies.cast_ray_and_get_normal(&Ray::new(from, way), length, true)?;
+                return Some(Hit {
+                    slot: slot(handle),
+                    point: from + way * hit.time_of_impact,
+                    normal: hit.normal,
+                    amount: hit.time_of_impact,
+                });
+            };
+            let shapes = shapes_of(&world.part(NO_SLOT, form)?, DMat2::IDENTITY);
+            let hits = shapes.iter().filter_map(|(pose, shape)| {
+                let pose = Pose::from_translation(from) * pose;
+                bodies.cast_shape(&pose, way, &**shape, ShapeCastOptions::with_max_time_of_impact(length))
+            });
+            let (handle, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
+            Some(Hit {
+                slot: slot(handle),
+                point: hit.witness1,
+                normal: hit.normal1,
+                amount: hit.time_of_impact,
+            })
+        })
+    }
+
+    pub fn bodies_at(&mut self, scene: Slot, probe: &Probe) -> Vec<Slot> {
+        let point = narrow(probe.from.into());
+        self.ask(scene, probe, |_, bodies| {
+            bodies.intersect_point(point).map(|(_, collider)| slot_of(collider)).collect()
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! An upright box against a convex outline, by separating axes. It is exact, where an iterative cast would give
+//! normals that flicker at corners.
+
+use glam::DVec2;
+
+/// What a box may be into an outline and still be outside it.
+const TOLERANCE: f64 = 1e-3;
+
+/// For each axis: the range of the box's centre along it in which the two overlap.
+fn ranges(half: DVec2, outline: &[DVec2]) -> impl Iterator<Item = (DVec2, f64, f64)> {
+    let sides = outline
+        .iter()
+        .zip(outline.iter().cycle().skip(1))
+        .filter_map(|(a, b)| (b - a).perp().try_normalize());
+    [DVec2::Y, DVec2::X].into_iter().chain(sides).map(move |axis| {
+        let along = outline.iter().map(|point| point.dot(axis));
+        let (low, high) = along.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        (axis, low - axis.abs().dot(half), high + axis.abs().dot(half))
+    })
+}
+
+/// The share of `way` that the box can go, and the normal of what stops it. What it is inside does not.
+pub fn sweep(centre: DVec2, half: DVec2, way: DVec2, outline: &[DVec2]) -> Option<(f64, DVec2)> {
+    let (mut entry, mut exit, mut normal) = (f64::MIN, f64::MAX, DVec2::ZERO);
+    for (axis, low, high) in ranges(half, outline) {
+        let (at, speed) = (centre.dot(axis), way.dot(axis));
+        if speed.abs() < 1e-9 {
+            if at <= low + TOLERANCE || at >= high - TOLERANCE {
+                return None;
+            }
+            continue;
+        }
+        let (near, far) = if speed > 0.0 { (low, high) } else { (high, low) };
+        if (near - at) / speed > entry + 1e-9 {
+            (entry, normal) = ((near - at) / speed, -axis * speed.signum());
+        }
+        exit = exit.min((far - at) / speed);
+    }
+    (entry < exit && entry <= 1.0 && entry * way.dot(-normal) >= -TOLERANCE && normal != DVec2::ZERO)
+        .then_some((entry.max(0.0), normal))
+}
+
+/// The shortest way out, if the box is inside.
+pub fn escape(centre: DVec2, half: DVec2, outline: &[DVec2]) -> Option<DVec2> {
+    let ways = ranges(half, outline)
+        .flat_map(|(axis, low, high)| [(-axis, centre.dot(axis) - low), (axis, high - centre.dot(axis))]);
+    ways.min_by(|a, b| a.1.total_cmp(&b.1))
+        .filter(|(_, depth)| *depth > TOLERANCE)
+        .map(|(way, depth)| way * depth)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_stops_where_it_would_first_be_inside() {
+        let (mut random, mut stopped) = (fastrand::Rng::with_seed(4), 0);
+        let mut point = |reach: f64| (DVec2::new(random.f64(), random.f64()) - 0.5) * reach;
+        for _ in 0..5000 {
+            let (centre, half, way, outline) = (
+                point(100.0),
+                point(20.0).abs() + 1.0,
+                point(200.0),
+                [point(60.0), point(60.0), point(60.0)],
+            );
+            if escape(centre, half, &outline).is_none() {
+                let hit = sweep(centre, half, way, &outline);
+                let free = hit.map_or(1.0, |(share, _)| share);
+                assert!((0..=20).all(|step| {
+                    escape(centre + way * free * f64::from(step) / 20.0, half, &outline).is_none()
+                }));
+                assert!(hit.is_none_or(|_| escape(centre + way * free, half + 0.01, &outline).is_some()));
+                stopped += usize::from(hit.is_some());
+            }
+        }
+        assert!(stopped > 200);
+    }
+}

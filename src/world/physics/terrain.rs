@@ -1,0 +1,200 @@
+//! A tile map's solid layers as outlines. Where two solids touch, both their edges go, and edges in one line become
+//! one, so nothing catches on a seam.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DMat2, DVec2, IVec2, Vec2, dvec2, ivec2};
+
+use super::bodies::{FARTHEST, narrow};
+use crate::world::tilemap::{CHUNK_SIDE, FLIP_DIAGONAL, FLIP_X, FLIP_Y};
+use crate::world::{Cells, LayerContent, Slot, Solid, TILE_ID, TileMap, World};
+
+/// Corners are put on a grid of this many steps a pixel, where equal ones are exactly equal.
+const STEPS: f64 = 4.0;
+
+type Point = [i64; 2];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sides {
+    pub has_inside: bool,
+    pub is_one_way: bool,
+}
+
+#[derive(Default)]
+pub struct Segments {
+    pub corners: Vec<Vec2>,
+    pub indices: Vec<[u32; 2]>,
+}
+
+/// By each line's direction and offset, then by the place on it: how many more edges go forwards from there.
+#[derive(Default)]
+struct Edges(BTreeMap<(Point, i64), BTreeMap<Point, i32>>);
+
+impl Edges {
+    fn add(&mut self, from: Point, to: Point, has_inside: bool) {
+        let (low, high) = (from.min(to), from.max(to));
+        let way = [high[0] - low[0], high[1] - low[1]];
+        let (mut divisor, mut rest) = (way[0], way[1].abs());
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        if divisor != 0 {
+            let (way, weight) =
+                (way.map(|part| part / divisor), if from < to || !has_inside { 1 } else { -1 });
+            let line = self.0.entry((way, way[0] * low[1] - way[1] * low[0])).or_default();
+            for (end, change) in [(low, weight), (high, -weight)] {
+                *line.entry(end).or_default() += change;
+                if line[&end] == 0 {
+                    line.remove(&end);
+                }
+            }
+        }
+    }
+
+    /// What is left of them, with the inside on the same hand of each.
+    fn merged(&self) -> Vec<[Point; 2]> {
+        let mut merged = Vec::new();
+        for line in self.0.values() {
+            let (mut start, mut count) = ([0; 2], 0i32);
+            for (&point, change) in line {
+                let old = count.signum();
+                count += change;
+                if old != count.signum() {
+                    merged.extend((old != 0).then_some(if old > 0 {
+                        [start, point]
+                    } else {
+                        [point, start]
+                    }));
+                    start = point;
+                }
+            }
+        }
+        merged
+    }
+}
+
+#[derive(Default)]
+struct Terrain(BTreeMap<Sides, Edges>);
+
+impl Terrain {
+    fn add(&mut self, solid: &Solid, place: impl Fn(DVec2) -> DVec2) {
+        let snap = |point: &DVec2| {
+            place(*point).to_array().map(|part| (part.clamp(-FARTHEST, FARTHEST) * STEPS).round() as i64)
+        };
+        let mut points: Vec<Point> = solid.points.iter().map(snap).collect();
+        points.extend(points.first().copied().filter(|_| solid.is_closed));
+        let area: f64 = points.array_windows().map(|[a, b]| (a[0] * b[1] - a[1] * b[0]) as f64).sum();
+        let edges =
+            self.0.entry(Sides { has_inside: solid.is_closed, is_one_way: solid.is_one_way }).or_default();
+        for &[a, b] in points.array_windows() {
+            let (from, to) = if area < 0.0 { (b, a) } else { (a, b) };
+            edges.add(from, to, solid.is_closed);
+        }
+    }
+
+    fn add_cell(&mut self, map: &TileMap, cell: u32, corner: DVec2) {
+        let Some(Some(tile)) = map.tiles.get((cell & TILE_ID) as usize) else { return };
+        let size = if cell & FLIP_DIAGONAL != 0 { dvec2(tile.size.y, tile.size.x) } else { tile.size };
+        let place = |point: DVec2| {
+            let turned = if cell & FLIP_DIAGONAL != 0 { dvec2(point.y, point.x) } else { point };
+            let flipped =
+                DVec2::select([cell & FLIP_X != 0, cell & FLIP_Y != 0].into(), size - turned, turned);
+            corner + tile.offset + dvec2(0.0, map.grid.cell.y - size.y) + flipped
+        };
+        tile.solids.iter().for_each(|solid| self.add(solid, place));
+        if tile.solids.is_empty() {
+            let points = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|unit| unit * tile.size).into();
+            self.add(&Solid { points, is_closed: true, is_one_way: tile.is_one_way }, place);
+        }
+    }
+}
+
+impl World {
+    /// `layers` has a name on each line. The result is in the entity's own space, under `stretch`.
+    pub(super) fn terrain(&self, slot: Slot, layers: &str, stretch: DMat2) -> Vec<(Segments, Sides)> {
+        let (Some(map), Some(view)) = (self.map_of(slot), self.map_views.get(&slot)) else {
+            return Vec::new();
+        };
+        let mut terrain = Terrain::default();
+        let is_wanted =
+            |names: &[String]| layers.lines().any(|wanted| names.iter().any(|name| name == wanted));
+        for (index, layer) in map.layers.iter().enumerate().filter(|(_, layer)| is_wanted(&layer.names)) {
+            match &layer.content {
+                LayerContent::Objects(_, solids) => {
+                    let unspawned = solids.iter().filter(|(index, _)| !view.hidden_objects.contains(index));
+                    unspawned.for_each(|(_, solid)| terrain.add(solid, |point| point + layer.offset));
+                }
+                LayerContent::Cells(cells) => {
+                    let changes = layer.names.last().and_then(|name| view.changes.get(name));
+                    let chunks: BTreeSet<[i32; 2]> = changes
+                        .into_iter()
+                        .chain([cells])
+                        .flat_map(Cells::chunk_corners)
+                        .map(Into::into)
+                        .collect();
+                    let inside = |at: i32| ivec2(at % CHUNK_SIDE, at / CHUNK_SIDE);
+                    for place in chunks.into_iter().flat_map(|chunk| {
+                        (0..CHUNK_SIDE * CHUNK_SIDE).map(move |at| IVec2::from(chunk) + inside(at))
+                    }) {
+                        terrain.add_cell(
+                            map,
+                            self.cell(slot, index, place),
+                            map.grid.corner(place) + layer.offset,
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+        let (corner, size) = self.local_box(slot);
+        let scale = size / self.image_size(self.image(slot));
+        let place = |[x, y]: Point| narrow(stretch * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
+        let is_mirrored = stretch.determinant() * scale.element_product() < 0.0;
+        let outlines =
+            terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides));
+        outlines.filter(|(segments, _)| !segments.indices.is_empty()).collect()
+    }
+}
+
+fn weld(edges: Vec<[Point; 2]>, place: impl Fn(Point) -> Vec2, is_mirrored: bool) -> Segments {
+    let (mut segments, mut known) = (Segments::default(), BTreeMap::new());
+    for [a, b] in edges.into_iter().filter(|[a, b]| place(*a).distance_squared(place(*b)) > 1e-6) {
+        segments.indices.push(if is_mirrored { [b, a] } else { [a, b] }.map(|point| {
+            *known.entry(point).or_insert_with(|| {
+                segments.corners.push(place(point));
+                segments.corners.len() as u32 - 1
+            })
+        }));
+    }
+    segments
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn outlines_keep_the_area_of_their_cells_and_have_no_seam() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..200 {
+            let cells: BTreeSet<[i32; 2]> =
+                (0..random.usize(1..60)).map(|_| [random.i32(-4..4), random.i32(-4..4)]).collect();
+            let square = Solid {
+                points: vec![DVec2::ZERO, DVec2::Y, DVec2::ONE, DVec2::X],
+                is_closed: true,
+                is_one_way: false,
+            };
+            let mut terrain = Terrain::default();
+            cells.iter().for_each(|cell| terrain.add(&square, |point| point + IVec2::from(*cell).as_dvec2()));
+            let edges = terrain.0.values().next().unwrap().merged();
+            let area: i64 = edges.iter().map(|[a, b]| a[0] * b[1] - a[1] * b[0]).sum();
+            assert_eq!(area as f64, 2.0 * STEPS * STEPS * cells.len() as f64);
+            let heading = |[a, b]: &[Point; 2]| [(b[0] - a[0]).signum(), (b[1] - a[1]).signum()];
+            assert!(
+                edges.iter().all(|edge| edges
+                    .iter()
+                    .all(|next| edge[1] != next[0] || heading(edge) != heading(next)))
+            );
+        }
+    }
+}
