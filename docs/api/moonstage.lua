@@ -70,6 +70,17 @@ utf8 = {}
 ---@field text ms.TextClass Text.
 ---@field tilemap ms.TilemapClass A map from Tiled.
 ---@field particles ms.ParticlesClass An emitter of particles.
+---@field joint ms.JointClass Holds two bodies together.
+---@field button ms.ButtonClass A button.
+---@field toggle ms.ToggleClass A switch.
+---@field slider ms.SliderClass A number to drag.
+---@field text_field ms.TextFieldClass One line of text to edit.
+---@field progress_bar ms.ProgressBarClass A bar that shows a number.
+---@field row ms.RowClass Places its children from left to right.
+---@field column ms.ColumnClass Places its children from top to bottom.
+---@field list ms.ListClass A column that scrolls.
+---@field stick ms.StickClass A pad's stick on the screen.
+---@field touch_button ms.TouchButtonClass A key or a pad's button on the screen.
 ---@field scene ms.SceneClass The root that `scene` returns.
 ---@field layer ms.LayerClass A further layer, to add to a scene.
 ---@field director ms.Director The stack of scenes.
@@ -80,6 +91,7 @@ utf8 = {}
 ---@field time ms.Time The game's clock.
 ---@field save ms.Save Data that outlives the run.
 ---@field mod ms.Mods The installed mods.
+---@field theme ms.Theme The look of all widgets. Set its fields.
 ---@field ease table<ms.Ease, fun(t: number): number> The curves, as functions from 0..1.
 local ms = {}
 
@@ -257,7 +269,7 @@ function Load.tilemap(path, options) end
 ---@return ms.Sound
 function Load.sound(path) end
 
----Loads a file of the same formats, to be decoded as it plays.
+---Loads a file of the same formats, or a MOD, XM, S3M or IT tracker module, to be decoded as it plays.
 ---@param path string
 ---@return ms.Sound
 function Load.music(path) end
@@ -272,6 +284,7 @@ function Load.unload(asset) end
 ---@field width? integer For an SVG: the pixels to draw it at. With one side, the other keeps the proportions.
 ---@field height? integer For an SVG.
 ---@field color_key? ms.Color Pixels of exactly this colour become transparent.
+---@field colors? table<string, ms.Color> Colours to replace, as in `{ ["#ff0000"] = "#3060ff" }`.
 ---@field wrap? ms.Wrap Default `"clamp"`, which stretches it over a sprite; `"repeat"` tiles it.
 ---@field borders? integer|integer[] For a nine-slice: pixels, or `{ left, top, right, bottom }`. Not with repeating or `mipmaps`.
 ---@field mipmaps? boolean Keeps smaller copies, for sprites and brushes that draw it small. Default false.
@@ -383,6 +396,10 @@ function Effect:uniforms() end
 ---@field clip boolean True cuts it and its children off at its box, for the pointer too.
 ---@field sort ms.Sort How its children are ordered. Default `"z"`.
 ---@field effect ms.Effect? A shader for it and its children. Each uniform is then a property `effect_NAME`, and a vector's parts are `effect_NAME_x` and so on.
+---@field hit_box ms.Shape? Its shape for overlaps, `contains` and the pointer, in place of what it draws. Reads as a copy.
+---@field body ms.Body|ms.BodyOptions|ms.BodyType Set options or a type to give it a body, and nil to take that away. Reads as an `ms.Body`, or nil.
+---@field pin ms.Pin? Keeps it at a place in its layer's view, or in its parent's box.
+---@field margin number Between it and the edges that it is pinned to. Default 0.
 ---@field visible boolean False hides it and its children, from the pointer too. They still update.
 ---@field children_visible boolean False hides only its children.
 ---@field paused boolean True freezes it and its children.
@@ -452,6 +469,38 @@ function Entity:contains(x, y) end
 ---@return boolean
 function Entity:collides_with(other) end
 
+---Calls `fn` in every tick, for each member of this entity that overlaps a member of `other`. A group with no
+---size, a layer and a tilemap stand for their descendants; any other entity is its own only member.
+---@param other ms.Entity It may be the same group.
+---@param fn fun(member: any, other_member: any)
+---@return ms.Handle
+function Entity:on_overlap(other, fn) end
+
+---Its members that cover a point in scene coordinates, in the tree's order.
+---@param x number
+---@param y number
+---@return any[]
+function Entity:find_at(x, y) end
+
+---Its members that overlap a box in scene coordinates, in the tree's order.
+---@param x number Of the left edge.
+---@param y number Of the top edge.
+---@param width number
+---@param height number
+---@return any[]
+function Entity:find_in(x, y, width, height) end
+
+---Its members that a line in scene coordinates meets, the nearest first.
+---@param x number
+---@param y number
+---@param to_x number
+---@param to_y number
+---@return ms.Crossing[]
+function Entity:find_along(x, y, to_x, to_y) end
+
+---Where a line enters an entity, and how far along the line that is.
+---@alias ms.Crossing { entity: any, x: number, y: number, distance: number }
+
 ---Shows this tick's move at once, with no frames in between. Use it after a teleport.
 function Entity:snap() end
 
@@ -502,7 +551,7 @@ function Entity:cancel_all(kind) end
 ---@alias ms.Event
 ---| "update" # `(self, dt)`, before motion.
 ---| "late_update" # `(self, dt)`, after motion.
----| "draw" # `(self, brush)` with an `ms.Brush`, once a tick, after scene changes.
+---| "draw" # `(self, brush)` with an `ms.Brush`, once a tick, after scene changes. Not for `ms.on`.
 ---| "destroy" # `(self)`. It is already dead, but its numbers can be read.
 ---| "key_down" # `(self, e)` with an `ms.KeyEvent`, once for each press.
 ---| "key_up" # `(self, e)` with an `ms.KeyEvent`.
@@ -527,6 +576,13 @@ function Entity:cancel_all(kind) end
 ---| "drag" # `(self, e)` with an `ms.DragEvent`.
 ---| "drag_end" # `(self, e)` with an `ms.ReleaseEvent`.
 ---| "pinch" # `(self, e)` with an `ms.PinchEvent`.
+---| "contact" # `(self, other, contact)` with an `ms.Contact`: its body has begun to touch another.
+---| "contact_end" # `(self, other)`: they no longer touch. `other` may be destroyed.
+---| "click" # `(self)`, of a button.
+---| "change" # `(self, value)`: the player changed a toggle, a slider or a text field.
+---| "submit" # `(self, value)`: Enter was pressed in a text field.
+---| "focused" # `(self)`: the player moved the focus to this widget.
+---| "widget" # `(widget, event)`, for `ms.on` only: any widget's `click`, `change`, `submit` or `focused`.
 ---| "show" # `(scene, result)`, whenever it becomes the top scene. `result` is that of `pop`.
 ---| "resize" # `(scene, width, height)`, after `show` and whenever the window changes size.
 ---| "hide" # `(scene)`, whenever it stops being the top scene, and when the run ends.
@@ -540,7 +596,7 @@ function Entity:cancel_all(kind) end
 ---| "mods_changed" # `(self)`, after a mod was switched, configured, added or removed, or has failed.
 ---| "save_error" # `(self, e)` with an `ms.SaveErrorEvent`: a save could not be written.
 
----What `run`, `animate`, `on`, `after`, `every` and `task` return.
+---What `run`, `animate`, `on`, `on_overlap`, `after`, `every` and `task` return.
 ---@class ms.Handle
 ---@field done boolean Read-only. It has finished or was cancelled, or its entity was destroyed.
 local Handle = {}
@@ -667,6 +723,36 @@ function Sprite:animate(options) end
 ---A scene is the layer for the world, and holds its other layers. They are not among its `children`.
 ---@class ms.Scene: ms.LayerBase
 ---@field hud ms.Layer Read-only. A layer that is fixed to the screen, with a `z` of 1000.
+---@field gravity_x number For its bodies, in pixels a second, per second. Default 0.
+---@field gravity_y number Default 980.
+---@field show_shapes boolean Draws the outlines of its bodies, joints and hit boxes. Default false.
+local Scene = {}
+
+---The first body on a line, or nil.
+---@param x number
+---@param y number
+---@param to_x number
+---@param to_y number
+---@param options? ms.CastOptions
+---@return ms.Hit?
+function Scene:cast_ray(x, y, to_x, to_y, options) end
+
+---The first body that a shape would meet if it moved along a line, or nil.
+---@param shape ms.Shape With its size or points.
+---@param x number
+---@param y number
+---@param to_x number
+---@param to_y number
+---@param options? ms.CastOptions
+---@return ms.Hit?
+function Scene:cast_shape(shape, x, y, to_x, to_y, options) end
+
+---The entities whose bodies cover a point, the oldest first.
+---@param x number
+---@param y number
+---@param options? ms.CastOptions
+---@return any[]
+function Scene:bodies_at(x, y, options) end
 
 ---A layer that is added to a scene. Layers draw by `z`, then as added; the scene's own is 0.
 ---@class ms.Layer: ms.LayerBase
@@ -831,6 +917,227 @@ function Mesh:move_vertex(index, x, y) end
 ---@field resolution number? Texels to one of its units, from 0.001 to 16. Default: the window's pixels to a unit of the view.
 ---@field filter ms.Filter How the picture is scaled. Default `"linear"`.
 ---@field trail number Seconds for which what it held lingers, fading. From 0, the default, to 5.
+
+-- # Physics
+
+---A shape in an entity's own space. What it leaves out follows the entity.
+---@class ms.Shape
+---@field shape? ms.ShapeKind Default: a polygon with `points`, a circle with `radius`, a box with a side, or else what the entity is.
+---@field x? number An offset, from the middle of the entity's box, or for points from where they are.
+---@field y? number Default 0.
+---@field width? number
+---@field height? number
+---@field radius? number Gives a `width` and `height` of twice this.
+---@field points? number[][] From 3 to 256 `{ x, y }` for a polygon, and from 2 to 10,000 for a chain.
+
+---@alias ms.ShapeKind
+---| "box" # A rectangle.
+---| "circle" # As wide as the shorter side.
+---| "capsule" # A box whose shorter sides are half circles.
+---| "polygon" # It may be concave, but may not cross itself.
+---| "chain" # A line through points, with no inside.
+
+---@alias ms.BodyType
+---| "dynamic" # Gravity, contacts and joints move it.
+---| "kinematic" # It follows its entity, and pushes what is in the way.
+---| "fixed" # It stays where it is put.
+---| "character" # An upright box that goes by its velocity and gravity, as far as the level lets it.
+
+---What `body` is set to.
+---@class ms.BodyOptions: ms.Shape
+---@field shapes? ms.Shape[] Up to 64, in place of one shape.
+---@field tiles? string|string[] For a tilemap: the layers that are solid. The type is then `"fixed"` by default.
+---@field type? ms.BodyType Default `"dynamic"`.
+---@field density? number Default 1, at which a square of 32 pixels has a mass of 1.
+---@field mass? number In place of `density`.
+---@field friction? number From 0 to 100. Default 0.5.
+---@field bounce? number From 0, the default, to 1.
+---@field sensor? boolean It reports contacts, and stops nothing. Default false.
+---@field one_way? boolean It is solid only from above. Default false.
+---@field layer? string Any name; a game may use 32. Default `"default"`.
+---@field mask? string|string[] The layers that it meets. Default: all.
+---@field gravity_scale? number Default 1.
+---@field damping? number Slows its movement. Default 0.
+---@field angular_damping? number Slows its turning. Default 0.
+---@field fixed_rotation? boolean Contacts and impulses do not turn it. Default false.
+---@field bullet? boolean Checks its whole path in each tick, for what is small and fast. Default false.
+---@field max_slope? number The steepest floor of a character, from 0 to 80 degrees. Default 50.
+---@field step_height? number The highest step that a character walks up. Default 4.
+
+---What `body` reads as. Its place and velocities are its entity's. Setting a field to nil gives it its default.
+---@class ms.Body
+---@field type ms.BodyType As the option.
+---@field density number As the option.
+---@field mass number As the option. Reads as the mass that it has.
+---@field friction number As the option.
+---@field bounce number As the option.
+---@field sensor boolean As the option.
+---@field one_way boolean As the option.
+---@field layer string As the option.
+---@field mask string|string[]|nil As the option. Reads as a new list.
+---@field gravity_scale number As the option.
+---@field damping number As the option.
+---@field angular_damping number As the option.
+---@field fixed_rotation boolean As the option.
+---@field bullet boolean As the option.
+---@field max_slope number As the option.
+---@field step_height number As the option.
+---@field on_floor boolean Read-only. Whether a character stood on something after the last step.
+---@field floor ms.Entity? Read-only. What it stood on.
+---@field wall integer? Read-only. -1 if a wall stopped it on its left, and 1 on its right.
+---@field on_ceiling boolean Read-only. Whether something stopped it from above.
+local Body = {}
+
+---Changes its velocity at once, by the impulse divided by its mass.
+---@param x number
+---@param y number
+---@param at_x? number Where it acts, in scene coordinates. Default: the centre of mass.
+---@param at_y? number
+function Body:apply_impulse(x, y, at_x, at_y) end
+
+---Pushes for the length of this tick. Call it in every tick that the force lasts.
+---@param x number
+---@param y number
+---@param at_x? number Where it acts, in scene coordinates. Default: the centre of mass.
+---@param at_y? number
+function Body:apply_force(x, y, at_x, at_y) end
+
+---Turns it clockwise for the length of this tick.
+---@param torque number A force times a distance in pixels.
+function Body:apply_torque(torque) end
+
+---Lets a character fall through the one-way surface that it stands on.
+function Body:drop_through() end
+
+---@class ms.CastOptions
+---@field mask? string|string[] The layers that count. Default: all.
+---@field ignore? ms.Entity One whose body does not count.
+---@field sensors? boolean Whether sensors count. Default false.
+
+---Where a cast met a body, in scene coordinates. The normal points out of that body.
+---@alias ms.Hit { entity: any, x: number, y: number, normal_x: number, normal_y: number, distance: number }
+
+---The normal points from the other body to the listener. With a sensor, it and the impulse are 0.
+---@alias ms.Contact { x: number, y: number, normal_x: number, normal_y: number, impulse: number }
+
+---A joint acts while it is in the scene, and is destroyed with either body. Its `x` and `y` are where it holds
+---them, and a prismatic joint slides along its `rotation`.
+---@class ms.Joint: ms.Entity
+---@field type ms.JointType Default `"revolute"`.
+---@field a ms.Entity An entity with a body. Required.
+---@field b ms.Entity? Another. Without it, `a` is held to the scene, and moving the joint moves that end.
+---@field a_x number For a distance, rope or spring: where it ends, in the own space of `a`. Default 0.
+---@field a_y number Default 0.
+---@field b_x number The same for `b`.
+---@field b_y number Default 0.
+---@field length number? Of a distance, rope or spring. Default: how far apart its ends are at first.
+---@field lower number? A limit: degrees from -180 to 180 for a revolute joint, and pixels for a prismatic one.
+---@field upper number? The other limit.
+---@field motor_speed number? Degrees or pixels a second, of `a` against `b`. Nil, the default, is no motor.
+---@field motor_force number? The most force or torque of a motor, a spring, or a distance or mouse joint. Default: no limit.
+---@field frequency number Of a spring or mouse joint, in swings a second. Default 4.
+---@field damping number Of the same: 0 swings for ever, and 1 does not overshoot. Default 0.5.
+---@field collide boolean Whether its two bodies still collide with each other. Default false.
+
+---@alias ms.JointType
+---| "revolute" # A hinge.
+---| "prismatic" # A slide along one axis.
+---| "weld" # No movement at all.
+---| "distance" # A rod.
+---| "rope" # At most so long.
+---| "spring" # Pulls and pushes towards its length.
+---| "mouse" # Pulls a point of `a` towards the joint.
+
+-- # Widgets
+
+---What every widget has. Each side follows its content until a script sets it.
+---@class ms.Widget: ms.Entity
+---@field enabled boolean False dims it and the widgets in it, and they ignore the player. Default true.
+---@field focusable boolean False keeps the focus from it and the widgets in it. Default true.
+---@field focused boolean Whether keys and pads work it. One widget of a scene has the focus, or none.
+---@field theme ms.Theme? What differs from `ms.theme`, for it and the widgets in it. Reads as a copy.
+
+---@class ms.Theme
+---@field font? ms.Font|ms.LoadedFont Default `"sans"`.
+---@field font_size? number Default 18.
+---@field text? ms.Color Labels and knobs.
+---@field muted? ms.Color Placeholders, scroll bars and the knob of a toggle that is off.
+---@field panel? ms.Color Behind a container with `panel`, and a stick.
+---@field surface? ms.Color A control at rest.
+---@field hover? ms.Color A control under the pointer, or with the focus.
+---@field pressed? ms.Color A control that is held.
+---@field track? ms.Color The empty part of a slider, bar or toggle, and a text field.
+---@field accent? ms.Color The full part, and the caret.
+---@field focus? ms.Color The ring that shows the focus.
+---@field radius? number Of corners. Default 8.
+---@field padding? number Around a label. Default 12.
+---@field gap? number Between a container's children. Default 10.
+
+---A button.
+---@class ms.Button: ms.Widget
+---@field text string|number Its label.
+---@field on_click fun(self: any)? As the event `click`.
+
+---A switch.
+---@class ms.Toggle: ms.Widget
+---@field text string|number Its label.
+---@field value boolean Default false.
+---@field on_change fun(self: any, value: boolean)? As the event `change`.
+
+---A bar that shows a number.
+---@class ms.ProgressBar: ms.Widget
+---@field text string|number Its label.
+---@field value number Reads as within `min` and `max`. Default: `min`.
+---@field min number Default 0.
+---@field max number Default 1.
+
+---A number that the player sets.
+---@class ms.Slider: ms.ProgressBar
+---@field step number? The player's values are whole steps from `min`. Without it, a key moves a twentieth of the way.
+---@field on_change fun(self: any, value: number)? As the event `change`.
+
+---One line of text to edit.
+---@class ms.TextField: ms.Widget
+---@field value string Default `""`.
+---@field placeholder string Shown while it is empty.
+---@field max_length number The characters that the player may type, up to 1000. Default 200.
+---@field on_change fun(self: any, value: string)? As the event `change`.
+---@field on_submit fun(self: any, value: string)? As the event `submit`.
+
+---What rows, columns and lists share. The list part of the table that makes one becomes its children.
+---@class ms.Container: ms.Widget
+---@field gap number? Between its children. Default: the theme's.
+---@field padding number? Around them. Default 0, or with `panel` one and a half times the theme's.
+---@field align ms.CrossAlign Across its direction. Default: `"center"` in a row, and otherwise `"stretch"`.
+---@field panel boolean Draws a background. Default false.
+
+---`"stretch"` sizes the widgets whose side no script has set, and centres the rest.
+---@alias ms.CrossAlign "start"|"center"|"end"|"stretch"
+
+---Places its children from left to right.
+---@class ms.Row: ms.Container
+
+---Places its children from top to bottom.
+---@class ms.Column: ms.Container
+
+---A column that scrolls with the wheel, a drag and the focus.
+---@class ms.List: ms.Container
+---@field scroll number Pixels from the top.
+
+---Acts as a pad's stick while a finger or the mouse holds it.
+---@class ms.Stick: ms.Widget
+---@field side ms.Side Which stick. Default `"left"`.
+---@field tilt_x number Read-only. From -1 to 1.
+---@field tilt_y number Read-only. From -1 to 1.
+
+---@alias ms.Side "left"|"right"
+
+---Holds a key or a button while a finger or the mouse holds it.
+---@class ms.TouchButton: ms.Widget
+---@field text string|number Its label.
+---@field control ms.Control Default `"pad_south"`.
+
+---@alias ms.Pin "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"
 
 -- # Maps
 
@@ -1063,6 +1370,39 @@ function Class:extend(fields) end
 ---@class ms.ParticlesClass: ms.Class
 ---@overload fun(properties?: ms.Particles|{}): ms.Particles
 
+---@class ms.JointClass: ms.Class
+---@overload fun(properties?: ms.Joint|{}): ms.Joint
+
+---@class ms.ButtonClass: ms.Class
+---@overload fun(properties?: ms.Button|{}): ms.Button
+
+---@class ms.ToggleClass: ms.Class
+---@overload fun(properties?: ms.Toggle|{}): ms.Toggle
+
+---@class ms.SliderClass: ms.Class
+---@overload fun(properties?: ms.Slider|{}): ms.Slider
+
+---@class ms.TextFieldClass: ms.Class
+---@overload fun(properties?: ms.TextField|{}): ms.TextField
+
+---@class ms.ProgressBarClass: ms.Class
+---@overload fun(properties?: ms.ProgressBar|{}): ms.ProgressBar
+
+---@class ms.RowClass: ms.Class
+---@overload fun(properties?: ms.Row|{}): ms.Row
+
+---@class ms.ColumnClass: ms.Class
+---@overload fun(properties?: ms.Column|{}): ms.Column
+
+---@class ms.ListClass: ms.Class
+---@overload fun(properties?: ms.List|{}): ms.List
+
+---@class ms.StickClass: ms.Class
+---@overload fun(properties?: ms.Stick|{}): ms.Stick
+
+---@class ms.TouchButtonClass: ms.Class
+---@overload fun(properties?: ms.TouchButton|{}): ms.TouchButton
+
 ---@class ms.LayerClass: ms.Class
 ---@overload fun(properties?: ms.Layer|{}): ms.Layer
 
@@ -1267,7 +1607,7 @@ function Input.stop_text() end
 ---@field x number In the coordinates of the listener's layer.
 ---@field y number In the coordinates of the listener's layer.
 ---@field id integer 0 for the mouse, and from 1 for fingers.
----@field button ms.Button? `"left"` for a finger. Absent for moves, entering and leaving.
+---@field button ms.MouseButton? `"left"` for a finger. Absent for moves, entering and leaving.
 
 ---@class ms.ReleaseEvent: ms.PointerEvent
 ---@field cancelled boolean The player did not let go: the focus, the touch or the scene went away.
@@ -1294,7 +1634,7 @@ function Input.stop_text() end
 ---Keys are named by their place on a US keyboard, so WASD is a cluster on every layout.
 ---@alias ms.Key "a"|"b"|"c"|"d"|"e"|"f"|"g"|"h"|"i"|"j"|"k"|"l"|"m"|"n"|"o"|"p"|"q"|"r"|"s"|"t"|"u"|"v"|"w"|"x"|"y"|"z"|"0"|"1"|"2"|"3"|"4"|"5"|"6"|"7"|"8"|"9"|"left"|"right"|"up"|"down"|"space"|"enter"|"escape"|"tab"|"backspace"|"delete"|"insert"|"home"|"end"|"page_up"|"page_down"|"left_shift"|"right_shift"|"left_ctrl"|"right_ctrl"|"left_alt"|"right_alt"|"left_super"|"right_super"|"caps_lock"|"num_lock"|"scroll_lock"|"print_screen"|"pause"|"menu"|"minus"|"equal"|"left_bracket"|"right_bracket"|"backslash"|"semicolon"|"quote"|"backquote"|"comma"|"period"|"slash"|"f1"|"f2"|"f3"|"f4"|"f5"|"f6"|"f7"|"f8"|"f9"|"f10"|"f11"|"f12"|"numpad_0"|"numpad_1"|"numpad_2"|"numpad_3"|"numpad_4"|"numpad_5"|"numpad_6"|"numpad_7"|"numpad_8"|"numpad_9"|"numpad_add"|"numpad_subtract"|"numpad_multiply"|"numpad_divide"|"numpad_decimal"|"numpad_enter"
 
----@alias ms.Button "left"|"right"|"middle"
+---@alias ms.MouseButton "left"|"right"|"middle"
 
 ---Named by place, so `"pad_south"` is A on one make and the cross on another.
 ---@alias ms.PadButton "pad_south"|"pad_east"|"pad_west"|"pad_north"|"pad_up"|"pad_down"|"pad_left"|"pad_right"|"pad_left_shoulder"|"pad_right_shoulder"|"pad_left_stick"|"pad_right_stick"|"pad_select"|"pad_start"|"pad_home"
@@ -1491,7 +1831,7 @@ function Test:compose(text) end
 ---Holds a button down.
 ---@param x number
 ---@param y number
----@param button? ms.Button Default `"left"`.
+---@param button? ms.MouseButton Default `"left"`.
 function Test:pointer_down(x, y, button) end
 
 ---Moves the pointer.
@@ -1502,13 +1842,13 @@ function Test:pointer_move(x, y) end
 ---Lets a button go.
 ---@param x number
 ---@param y number
----@param button? ms.Button Default `"left"`.
+---@param button? ms.MouseButton Default `"left"`.
 function Test:pointer_up(x, y, button) end
 
 ---Presses and releases a button within one tick.
 ---@param x number
 ---@param y number
----@param button? ms.Button Default `"left"`.
+---@param button? ms.MouseButton Default `"left"`.
 function Test:click(x, y, button) end
 
 ---Takes the mouse out of the window.

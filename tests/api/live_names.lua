@@ -2,10 +2,12 @@
 
 local actions = require("actions")
 local api = require("api")
+local body = require("physics/body")
 local classes = require("classes")
 local errors = require("errors")
 local events = require("events")
 local fonts = require("fonts")
+local forms = require("physics/forms")
 local host = require("host")
 local images = require("images")
 local input = require("input")
@@ -68,7 +70,7 @@ local names = {
   ["ms.GroupOptions"] = keys(modifiers.KEYS.sequence, modifiers.KEYS.parallel),
   ["ms.Input"] = keys(api.ms.input),
   ["ms.Key"] = keys(host.keys),
-  ["ms.Button"] = keys(host.buttons),
+  ["ms.MouseButton"] = keys(host.buttons),
   ["ms.Control"] = only(actions.HOLDABLE, function(name)
     return not host.keys[name] and not host.pad_buttons[name]
   end),
@@ -102,11 +104,22 @@ local names = {
   ["ms.MapOptions"] = keys(require("tilemap").KEYS),
   ["ms.TileFlips"] = keys(require("tilemap").FLIP_KEYS),
   ["ms.EmitterShape"] = keys(require("particles").SHAPES),
+  ["ms.Shape"] = keys(forms.KEYS),
+  ["ms.ShapeKind"] = keys(forms.SHAPES),
+  ["ms.BodyType"] = keys(body.TYPES),
+  ["ms.BodyOptions"] = keys(body.KEYS),
+  ["ms.Body"] = keys(body.members),
+  ["ms.CastOptions"] = keys(require("physics/space").CAST_KEYS),
+  ["ms.JointType"] = keys(require("physics/joint").TYPES),
+  ["ms.Theme"] = keys(require("ui/theme").KEYS),
+  ["ms.CrossAlign"] = keys(require("ui/containers").ALIGNS),
+  ["ms.Side"] = keys(require("ui/touch").SIDES),
+  ["ms.Pin"] = keys(require("ui/pin").PLACES),
   ["ms.Class"] = { "extend" },
 }
 
 local function capitalised(name)
-  return "ms." .. string.gsub(name, "^.", string.upper)
+  return "ms." .. string.gsub("_" .. name, "_(.)", string.upper)
 end
 
 for _, kind in ipairs { "to", "by", "jump", "path", "bezier", "spline", "loop" } do
@@ -121,6 +134,10 @@ for kind, class in pairs(classes.kinds) do
   names[capitalised(kind)] = keys(members)
   names[capitalised(kind) .. "Class"] = api.ms[kind] and api.ms[kind].extend and { "extend" }
 end
+
+names["ms.Widget"] = keys(require("ui/widget").shared)
+table.move(names["ms.Entity"], 1, #names["ms.Entity"], #names["ms.Widget"] + 1, names["ms.Widget"])
+names["ms.Container"] = names["ms.Row"]
 
 local in_scenes = {}
 for _, name in ipairs(names["ms.Scene"]) do
