@@ -9,4 +9,4 @@ files["**/tests/**/*.lua"] = {
   read_globals = { "describe", "it", "before_each", "after_each", "expect", "fixture" },
 }
 files["docs/api"] = { unused = false, allow_defined_top = true, ignore = { "131" } }
-files["benches/love"] = { globals = { "love" } }
+files["benches/**/love"] = { globals = { "love" } }

@@ -32,10 +32,12 @@ bench: build
 	@benches/reload $(MOONSTAGE)
 	@benches/mods $(MOONSTAGE)
 	@benches/maps $(MOONSTAGE)
+	@benches/collisions $(MOONSTAGE)
 
 lint:
 	@.ci/install build lint
 	cargo fmt --check
+	rustfmt --check --edition 2024 fuzz/*.rs
 	cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
 	@.ci/lint-lua $(LUA_SOURCES)
 

@@ -13,7 +13,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::{TrackType, probe::Hint};
 use symphonia::core::io::MediaSourceStream;
 
-use super::{Handle, Voice};
+use super::{Handle, Voice, tracker};
 
 /// Decoded, ten minutes take 230 MB.
 const LONGEST_WHOLE_SECONDS: f64 = 600.0;
@@ -41,6 +41,9 @@ impl Clip {
         let stated = StreamingSoundData::from_cursor(Cursor::new(Arc::clone(&packed)))
             .map(|data| data.duration().as_secs_f64());
         let clip = match stated {
+            _ if let Some(whole) = tracker::render(bytes, LONGEST_WHOLE_SECONDS)? => {
+                Self { seconds: whole.duration().as_secs_f64(), data: Data::Whole(Box::new(whole)) }
+            }
             Ok(seconds) if is_streamed && seconds > 0.0 => {
                 check_stream(Arc::clone(&packed)).map_err(explain)?;
                 Self { seconds, data: Data::Packed(packed) }

@@ -4,6 +4,7 @@
 mod clip;
 mod offline;
 mod speaker;
+mod tracker;
 
 pub use clip::Clip;
 use kira::backend::Backend;

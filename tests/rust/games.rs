@@ -32,6 +32,11 @@ fn media_suite_passes() {
 }
 
 #[test]
+fn play_suite_passes() {
+    passes(&repository().join("tests/play"), &[]);
+}
+
+#[test]
 fn mods_suite_passes() {
     Process::start(moonstage().arg("test").arg(repository().join("tests/mods"))).finish().succeeds();
 }

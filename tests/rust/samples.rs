@@ -51,13 +51,14 @@ fn difference(picture: &Path, corner: [u32; 2], reference: &RgbaImage) -> f64 {
 }
 
 #[test]
-fn every_picture_sheet_map_and_sound_loads() {
+fn every_picture_sheet_font_map_and_sound_loads() {
     let Some((game, samples)) = sample_game() else { return };
     let kinds = [
         (
             &["png", "jpg", "gif", "json", "atlas", "ase", "aseprite"][..],
             "assert(ms.load.image(name).width > 0)",
         ),
+        (&["fnt", "ttf"], "assert(ms.measure_text('ABCD', { font = ms.load.font(name) }) > 20)"),
         (&["tmx", "tmj"], "assert(ms.load.tilemap(name).columns > 0)"),
         (
             &["wav", "ogg", "mp3", "flac"],

@@ -13,8 +13,8 @@ use crate::assets::reader::{check_nesting, text_of};
 /// Browsers take a shorter delay for none, and show the frame for a tenth of a second.
 const SHORTEST_GIF_DELAY: f64 = 0.02;
 
-/// `size` is for an SVG. With one side, the other keeps the proportions.
-pub fn read(bytes: &[u8], size: [Option<u32>; 2]) -> Result<Frames, String> {
+/// `size` and `colors` are for an SVG. With one side, the other keeps the proportions.
+pub fn read(bytes: &[u8], size: [Option<u32>; 2], colors: &[[[u8; 3]; 2]]) -> Result<Frames, String> {
     let explain = |error: ImageError| match error {
         _ if bytes.is_empty() => "the file is empty".to_owned(),
         ImageError::Unsupported(_) => {
@@ -29,7 +29,8 @@ pub fn read(bytes: &[u8], size: [Option<u32>; 2]) -> Result<Frames, String> {
         reader.format().is_none().then(|| text_of(bytes).ok()).flatten().filter(|text| text.contains("<svg"));
     let mut frames = Frames::default();
     if let Some(text) = svg {
-        frames.push(draw_svg(&text, size)?)?;
+        frames.push(draw_svg(&recolor_svg(&text, colors), size)?)?;
+        frames.is_recolored = true;
     } else if size != [None; 2] {
         return Err(
             "only an SVG is loaded at a size; give the sprite that width and height instead".to_owned()
@@ -75,6 +76,27 @@ fn animation(bytes: &[u8], format: Option<ImageFormat>) -> Result<Option<Animati
         },
         _ => None,
     })
+}
+
+/// Changes the colours that are written as #rgb or #rrggbb, so that gradients and soft edges follow.
+fn recolor_svg(text: &str, colors: &[[[u8; 3]; 2]]) -> String {
+    let mut pieces = text.split('#');
+    let mut changed = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (word, rest) =
+            piece.split_at(piece.find(|letter: char| !letter.is_ascii_alphanumeric()).unwrap_or(piece.len()));
+        let digits: String = word
+            .chars()
+            .flat_map(|digit| std::iter::repeat_n(digit, if word.len() == 3 { 2 } else { 1 }))
+            .collect();
+        let written = |[red, green, blue]: &[u8; 3]| format!("{red:02x}{green:02x}{blue:02x}");
+        let new = colors
+            .iter()
+            .find(|[old, _]| written(old).eq_ignore_ascii_case(&digits))
+            .map(|[_, new]| written(new));
+        changed.extend(["#", new.as_deref().unwrap_or(word), rest]);
+    }
+    changed
 }
 
 fn draw_svg(text: &str, [width, height]: [Option<u32>; 2]) -> Result<RgbaImage, String> {

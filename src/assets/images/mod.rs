@@ -32,6 +32,8 @@ pub struct ImageOptions {
     width: Option<u32>,
     height: Option<u32>,
     color_key: Option<[u8; 3]>,
+    /// Each colour, and the one that takes its place.
+    colors: Vec<[[u8; 3]; 2]>,
     repeats: bool,
     mipmaps: bool,
     borders: Option<[u16; 4]>,
@@ -52,6 +54,7 @@ struct Frames {
     durations: Vec<f64>,
     /// Named animations: their frames, from 0.
     tags: BTreeMap<String, Vec<usize>>,
+    is_recolored: bool,
     /// In fractions of the size.
     pivot: Option<[f64; 2]>,
     /// For a nine-slice: left, top, right and bottom.
@@ -101,11 +104,21 @@ pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> 
             None if options.name.is_some() => {
                 return Err("it is no atlas, so it has no pictures by name".to_owned());
             }
-            None => formats::read(bytes, [options.width, options.height])?,
+            None => formats::read(bytes, [options.width, options.height], &options.colors)?,
         };
         options
             .color_key
             .inspect(|key| frames.pictures.iter_mut().for_each(|picture| clear_color(picture, *key)));
+        let pixels = frames.pictures.iter_mut().flat_map(|picture| picture.pixels_mut());
+        for pixel in
+            pixels.take(if options.colors.is_empty() || frames.is_recolored { 0 } else { usize::MAX })
+        {
+            options
+                .colors
+                .iter()
+                .find(|[old, _]| pixel.0[..3] == *old)
+                .inspect(|[_, new]| pixel.0[..3].copy_from_slice(new));
+        }
         let cells = match (&frames.pictures[..], options.slicing) {
             ([whole], Some(slicing)) => cut(whole, slicing)?,
             (_, Some(_)) => return Err("it has frames of its own; leave out columns and rows".to_owned()),
@@ -168,7 +181,7 @@ fn halve(picture: &Bordered, fit: Fit) -> Bordered {
 
 /// One picture, as a tileset or an atlas refers to.
 pub(super) fn load_picture(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
-    reader.load(name, |_, bytes| Ok(formats::read(bytes, [None; 2])?.pictures.swap_remove(0)))
+    reader.load(name, |_, bytes| Ok(formats::read(bytes, [None; 2], &[])?.pictures.swap_remove(0)))
 }
 
 /// A window's icon, made small enough for every system.

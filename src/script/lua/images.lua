@@ -8,7 +8,7 @@ local native = require("native")
 
 local images = {}
 
-local MAX_SIDE = 8192
+local MAX_SIDE, MAX_COLORS = 8192, 256
 
 ---@param image Asset
 ---@param method string
@@ -58,8 +58,26 @@ images.KEYS = {
   sheet = { columns = true, rows = true, frame_width = true, frame_height = true },
   blank = { width = true, height = true, filter = true, wrap = true, borders = true },
 }
-for _, key in ipairs { "filter", "wrap", "borders", "mipmaps", "name", "width", "height", "color_key" } do
+for _, key in ipairs {
+  "filter",
+  "wrap",
+  "borders",
+  "mipmaps",
+  "name",
+  "width",
+  "height",
+  "color_key",
+  "colors",
+} do
   images.KEYS.image[key], images.KEYS.sheet[key] = true, true
+end
+
+---@param color any
+---@param name string
+---@return integer[]
+local function bytes_of(color, name)
+  local packed = check.packed_color(color, name)
+  return { packed % 256, math.floor(packed / 2 ^ 8) % 256, math.floor(packed / 2 ^ 16) % 256 }
 end
 
 ---@param borders any
@@ -109,12 +127,12 @@ local function request(call, path, options)
   for _, side in ipairs { "width", "height" } do
     read[side] = options[side] ~= nil and check.whole(options[side], side, 1, MAX_SIDE) or nil
   end
-  if options.color_key ~= nil then
-    local channels = { check.color(options.color_key, "color_key") }
-    read.color_key = {}
-    for index = 1, 3 do
-      read.color_key[index] = math.floor(channels[index] * 255 + 0.5)
-    end
+  read.color_key = options.color_key ~= nil and bytes_of(options.color_key, "color_key") or nil
+  for index, old in ipairs(errors.keys_of(check.table(options.colors or {}, "colors"))) do
+    read.colors = read.colors or {}
+    check.whole(index, "the number of colors", 1, MAX_COLORS)
+    read.colors[index] =
+      { bytes_of(old, "a key of colors"), bytes_of(options.colors[old], "a value of colors") }
   end
   read.repeats = check.choice(options.wrap or "clamp", "wrap", images.WRAPS) or nil
   read.mipmaps = options.mipmaps ~= nil and check.boolean(options.mipmaps, "mipmaps") or nil
