@@ -151,7 +151,7 @@ widget.define("list", {
   end,
   handlers = {
     wheel = function(entity, event)
-      return scroll_by(entity, -event.dy * LINES_A_NOTCH * widget.look(entity[0], theme.current()).font_size)
+      return scroll_by(entity, event.dy * LINES_A_NOTCH * widget.look(entity[0], theme.current()).font_size)
     end,
     drag = function(entity, event)
       local is_taken = (store.fields_of(entity[0]).overflow or 0) == 0

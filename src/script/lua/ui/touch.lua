@@ -3,10 +3,10 @@
 
 local actions = require("actions")
 local errors = require("errors")
+local native = require("native")
 local pads = require("pads")
 local properties = require("properties")
 local stack = require("stack")
-local native = require("native")
 local store = require("store")
 local widget = require("ui/widget")
 
@@ -28,8 +28,9 @@ function touch.sync()
   end
   local wanted, axes = {}, {}
   for entity in pairs(touched) do
-    local own = entity.alive and native.scene_of(entity[0]) == stack.top_slot() and store.fields_of(entity[0])
-    touched[entity] = own and own.finger and true or nil
+    local is_in_play = entity.alive and native.scene_of(entity[0]) == stack.top_slot()
+    local own = is_in_play and store.fields_of(entity[0]) or {}
+    touched[entity] = own.finger and true or nil
     if touched[entity] and own.tilt_x then
       local prefix = "pad_" .. (own.side or "left")
       axes[prefix .. "_x"], axes[prefix .. "_y"] = own.tilt_x, own.tilt_y
