@@ -3,8 +3,19 @@ local ms = require "moonstage"
 
 local GOLD, PINK, CYAN = "#ffd166", "#ff7eb6", "#62d6ff"
 local POINTS = { { -50, 24 }, { -24, -26 }, { 24, 26 }, { 50, -24 } }
-local FAMILIES =
-  { "sine", "quad", "cubic", "quart", "quint", "circular", "exponential", "back", "elastic", "bounce" }
+local FAMILIES = {
+  "sine",
+  "quad",
+  "cubic",
+  "quart",
+  "quint",
+  "strong",
+  "circular",
+  "exponential",
+  "back",
+  "elastic",
+  "bounce",
+}
 
 local DEMOS = {
   {
@@ -15,7 +26,7 @@ local DEMOS = {
   { "jump", ms.jump { x = 50, y = 24, from = { x = -50, y = 24 }, height = 48, jumps = 3, duration = 2 } },
   { "path", ms.path { points = POINTS, duration = 2 } },
   { "bezier", ms.bezier { points = POINTS, duration = 2 } },
-  { "spline", ms.spline { points = POINTS, duration = 2 } },
+  { "spline", ms.spline { points = POINTS, tension = 0.2, duration = 2 } },
   {
     "sequence",
     ms.sequence {
@@ -85,7 +96,7 @@ function game.scene()
   for row, kind in ipairs { { "in", CYAN }, { "out", PINK }, { "in_out", GOLD } } do
     for column, family in ipairs(FAMILIES) do
       local chart = scene:add(
-        ms.rect { x = column * 90 - 15, y = 260 + row * 104, width = 82, height = 80, color = "#1f2450" }
+        ms.rect { x = column * 82 - 12, y = 260 + row * 104, width = 76, height = 80, color = "#1f2450" }
       )
       if row == 1 then
         chart:add(ms.text { text = family, font_size = 13, y = -54, color = "#e8eaff" })

@@ -1,4 +1,4 @@
--- One chime becomes a keyboard by its pitch and pan, over music that loops and fades.
+-- One chime becomes a keyboard by its pitch and pan, over music that loops, pauses and fades.
 local ms = require "moonstage"
 
 local KEYS = { "a", "s", "d", "f", "g", "h", "j", "k" }
@@ -11,7 +11,11 @@ local game = {}
 ---@param load ms.Load
 ---@return table<string, ms.Sound>
 function game.resources(load)
-  return { chime = load.sound("chime.wav"), theme = load.music("theme.wav") }
+  return {
+    chime = load.sound("chime.wav"),
+    theme = load.music("theme.wav"),
+    tracker = load.music("steps.mod"),
+  }
 end
 
 ---@param res table<string, ms.Sound>
@@ -25,11 +29,15 @@ function game.scene(res)
       ms.rect { x = 400 + pan * 330, y = 230, width = 68, height = 320 - 20 * index, color = COLORS[index] }
     )
     bar:add(ms.text { text = key:upper(), font_size = 28, color = "#12142e" })
-    bar:on("key_down", function(self, e)
+    local function strike()
+      res.chime:play { pitch = pitch, pan = pan }
+      bar.scale = 1.15
+      bar:run(ms.to { scale = 1, duration = 0.4, ease = "cubic_out" })
+    end
+    bar:on("pointer_down", strike)
+    bar:on("key_down", function(_, e)
       if e.key == key then
-        res.chime:play { pitch = pitch, pan = pan }
-        self.scale = 1.15
-        self:run(ms.to { scale = 1, duration = 0.4, ease = "cubic_out" })
+        strike()
       end
     end)
   end
@@ -46,8 +54,8 @@ function game.scene(res)
   end
   set_volume(0.7)
 
-  local is_playing = true
-  ms.audio.play_music(res.theme, MUSIC)
+  local is_playing, piece = true, res.theme
+  local voice = ms.audio.play_music(piece, MUSIC)
   scene:on("key_down", function(_, e)
     if e.key == "left" or e.key == "right" then
       set_volume(ms.audio.volume("music") + (e.key == "left" and -0.1 or 0.1))
@@ -55,14 +63,22 @@ function game.scene(res)
       is_playing = not is_playing
       label.text = is_playing and "Music is on" or "Music is off"
       if is_playing then
-        ms.audio.play_music(res.theme, MUSIC)
+        voice = ms.audio.play_music(piece, MUSIC)
       else
         ms.audio.stop_music(MUSIC.fade)
       end
+    elseif e.key == "p" and voice.paused then
+      voice:resume()
+    elseif e.key == "p" then
+      voice:pause()
+    elseif e.key == "t" and is_playing then
+      piece = piece == res.theme and res.tracker or res.theme
+      voice = ms.audio.play_music(piece, MUSIC)
     end
   end)
 
-  local help = "Strike the bars with their keys  ·  M fades the music  ·  ← → set its volume"
+  local help =
+    "Strike the bars  ·  M fades  ·  P pauses  ·  T swaps in a tracker module  ·  ← → volume"
   scene.hud:add(ms.text { text = help, font_size = 18, x = 400, y = 564, color = "#aab0e8" })
   return scene
 end

@@ -14,7 +14,8 @@ local game = {}
 function game.resources(load)
   return {
     digits = load.font("digits.fnt", { size = 48, filter = "nearest" }),
-    -- A built-in name stands for a file, such as "fonts/title.ttf".
+    dots = load.font("dots.ttf", { size = 28 }),
+    -- A built-in name can stand for a file.
     pixels = load.font("mono", { size = 12, filter = "nearest" }),
   }
 end
@@ -58,8 +59,14 @@ function game.scene(res)
 
   for row, font in ipairs { "sans", "bold", "mono" } do
     local text = font .. ": moon, księżyc, луна, σελήνη, ירח, قمر"
-    scene:add(Label { text = text, font = font, font_size = 24, x = 40, y = 100 + row * 38 })
+    scene:add(Label { text = text, font = font, font_size = 19, x = 40, y = 100 + row * 38 })
   end
+
+  scene:add(Label { name = "dots", text = "TRUE TYPE", font = res.dots, x = 552, y = 140, color = PINK })
+  -- On a canvas, the same letters erase the inside of their outline.
+  local hollow = scene:add(ms.canvas { name = "hollow", x = 658, y = 214, width = 200, height = 60 })
+  hollow:add(ms.text { text = "Hollow", font = "bold", font_size = 46, outline = 2, outline_color = CYAN })
+  hollow:add(ms.text { text = "Hollow", font = "bold", font_size = 46, blend = "erase" })
 
   local box = scene:add(ms.rect {
     x = 400,

@@ -20,6 +20,15 @@ describe("gestures", function()
     expect({ card.x, card.y }).to_equal { 420, 400 }
   end)
 
+  it("drags two cards with a finger each", function(t)
+    t:touch_down(1, 200, 280)
+    t:touch_down(2, 400, 280)
+    t:touch_move(1, 200, 200)
+    t:touch_move(2, 400, 400)
+    t:step()
+    expect({ t.scene:find("card1").y, card.y }).to_equal { 200, 400 }
+  end)
+
   it("grows with a pinch", function(t)
     t:touch_down(1, 380, 280)
     t:touch_down(2, 420, 280)

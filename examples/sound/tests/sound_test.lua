@@ -25,6 +25,24 @@ describe("sound", function()
     expect(peak(t:mix(0.2))).to_be(0)
   end)
 
+  it("strikes a bar with the pointer, and swaps in the tracker module", function(t)
+    t:click(360, 230)
+    t:press("t")
+    t:step(180)
+    expect(t:sounds()).to_equal { "theme.wav", "chime.wav", "steps.mod" }
+    expect(peak(t:mix(0.2))).to_be_greater_than(0.01)
+  end)
+
+  it("pauses the music, and lets it go on", function(t)
+    t:step(120)
+    t:press("p")
+    t:step()
+    expect(peak(t:mix(0.2))).to_be(0)
+    t:press("p")
+    t:step()
+    expect(peak(t:mix(0.2))).to_be_greater_than(0.01)
+  end)
+
   it("empties the bar and silences the music", function(t)
     t:step(120)
     for _ = 1, 8 do

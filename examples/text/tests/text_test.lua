@@ -15,6 +15,10 @@ describe("text", function()
     expect(t.scene:find("score").width).to_be(6 * 36)
   end)
 
+  it("takes the widths of a TrueType font from its file", function(t)
+    expect(t.scene:find("dots").width).to_be_near(9 * 28 * 0.84, 1)
+  end)
+
   it("wraps at its width, and takes fewer lines when widened", function(t)
     local story = t.scene:find("left")
     local height = story.height
