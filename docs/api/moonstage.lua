@@ -264,12 +264,13 @@ function Load.effect(path, options) end
 ---@return ms.Map
 function Load.tilemap(path, options) end
 
----Loads a WAV, Ogg Vorbis, MP3 or FLAC file of up to 10 minutes, and decodes it whole.
+---Loads a WAV, Ogg Vorbis, MP3 or FLAC file, or a MOD, XM, S3M or IT tracker module, of up to 10 minutes, and
+---decodes it whole.
 ---@param path string
 ---@return ms.Sound
 function Load.sound(path) end
 
----Loads a file of the same formats, or a MOD, XM, S3M or IT tracker module, to be decoded as it plays.
+---Loads a file of the same formats, to be decoded as it plays. A tracker module is rendered whole as it loads.
 ---@param path string
 ---@return ms.Sound
 function Load.music(path) end
@@ -284,7 +285,7 @@ function Load.unload(asset) end
 ---@field width? integer For an SVG: the pixels to draw it at. With one side, the other keeps the proportions.
 ---@field height? integer For an SVG.
 ---@field color_key? ms.Color Pixels of exactly this colour become transparent.
----@field colors? table<string, ms.Color> Colours to replace, as in `{ ["#ff0000"] = "#3060ff" }`.
+---@field colors? table<string, ms.Color> Up to 256 colours to replace, as in `{ ["#ff0000"] = "#3060ff" }`.
 ---@field wrap? ms.Wrap Default `"clamp"`, which stretches it over a sprite; `"repeat"` tiles it.
 ---@field borders? integer|integer[] For a nine-slice: pixels, or `{ left, top, right, bottom }`. Not with repeating or `mipmaps`.
 ---@field mipmaps? boolean Keeps smaller copies, for sprites and brushes that draw it small. Default false.
@@ -338,7 +339,7 @@ function Image:set_pixel(x, y, red, green, blue, alpha) end
 ---@param color? ms.Color Default: clear.
 function Image:clear(color) end
 
----A new brush that paints shapes on an image from `load.blank`.
+---A new brush that paints shapes on an image from `load.blank`. With the filter `"nearest"` their edges are hard.
 ---@return ms.Brush
 function Image:brush() end
 
@@ -393,9 +394,9 @@ function Effect:uniforms() end
 ---@field name string? For `find` and for messages.
 ---@field data table A plain table for the game's own use.
 ---@field blend ms.Blend Default `"alpha"`.
----@field clip boolean True cuts it and its children off at its box, for the pointer too.
+---@field clip boolean True cuts it and its children off at its box, or that around its points, for the pointer too.
 ---@field sort ms.Sort How its children are ordered. Default `"z"`.
----@field effect ms.Effect? A shader for it and its children. Each uniform is then a property `effect_NAME`, and a vector's parts are `effect_NAME_x` and so on.
+---@field effect ms.Effect? A shader for it and its children. Each uniform is then a property `effect_NAME`, for `extend` too, and a vector's parts are `effect_NAME_x` and so on.
 ---@field hit_box ms.Shape? Its shape for overlaps, `contains` and the pointer, in place of what it draws. Reads as a copy.
 ---@field body ms.Body|ms.BodyOptions|ms.BodyType Set options or a type to give it a body, and nil to take that away. Reads as an `ms.Body`, or nil.
 ---@field pin ms.Pin? Keeps it at a place in its layer's view, or in its parent's box.
@@ -550,8 +551,8 @@ function Entity:cancel_all(kind) end
 
 ---@alias ms.Event
 ---| "update" # `(self, dt)`, before motion.
----| "late_update" # `(self, dt)`, after motion.
----| "draw" # `(self, brush)` with an `ms.Brush`, once a tick, after scene changes. Not for `ms.on`.
+---| "late_update" # `(self, dt)`, after motion, physics and overlaps.
+---| "draw" # `(self, brush)` with an `ms.Brush`, once a tick, after scene changes. With `ms.on` it is an error.
 ---| "destroy" # `(self)`. It is already dead, but its numbers can be read.
 ---| "key_down" # `(self, e)` with an `ms.KeyEvent`, once for each press.
 ---| "key_up" # `(self, e)` with an `ms.KeyEvent`.
@@ -891,7 +892,8 @@ function Brush:image(image, x, y, width, height, frame) end
 ---@param y number
 function Brush:text(text, x, y) end
 
----Triangles in its own space. Its `color` multiplies those of the vertices.
+---Triangles in its own space. Its `color` multiplies those of the vertices. The pointer and collisions go by
+---the triangles.
 ---@class ms.Mesh: ms.Entity
 ---@field vertices ms.Vertex[] Up to 65,536. Reads as a copy.
 ---@field triangles integer[]? Three vertices' numbers for each, from 1. Default: each three vertices in turn. Reads as a copy.
