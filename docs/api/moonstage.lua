@@ -398,7 +398,7 @@ function Effect:uniforms() end
 ---@field sort ms.Sort How its children are ordered. Default `"z"`.
 ---@field effect ms.Effect? A shader for it and its children. Each uniform is then a property `effect_NAME`, for `extend` too, and a vector's parts are `effect_NAME_x` and so on.
 ---@field hit_box ms.Shape? Its shape for overlaps, `contains` and the pointer, in place of what it draws. Reads as a copy.
----@field body ms.Body|ms.BodyOptions|ms.BodyType Set options or a type to give it a body, and nil to take that away. Reads as an `ms.Body`, or nil.
+---@field body ms.Body|ms.BodyOptions|ms.BodyType|any Set options or a type to give it a body, and nil to take that away. Reads as an `ms.Body`, or nil.
 ---@field pin ms.Pin? Keeps it at a place in its layer's view, or in its parent's box.
 ---@field margin number Between it and the edges that it is pinned to. Default 0.
 ---@field visible boolean False hides it and its children, from the pointer too. They still update.
