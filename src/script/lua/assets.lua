@@ -229,6 +229,7 @@ end
 assets.FILTERS = { linear = false, nearest = true }
 
 ---`load` itself. Each kind of asset adds its own functions.
+---@type table<string, function>
 assets.load = {}
 
 ---@param call string The function of `load` that was called.

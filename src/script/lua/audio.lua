@@ -100,6 +100,7 @@ end
 
 function api.play_music(value, options)
   local sound = Sound.inside(value) or check.refuse("play_music's argument", "music from load.music", value)
+  ---@cast sound Asset
   options = check.options(options, "play_music", audio.PLAY_KEYS)
   local new = make_voice(sound, options, true)
   for _, voice in ipairs(voices.playing) do

@@ -124,7 +124,11 @@ end
 ---@return integer slot, table spec
 local function open(entity)
   local slot = store.slot_of_argument(entity, "a body's entity")
-  return slot, store.fields_of(slot).body or errors.fail("%s no longer has a body", tostring(entity))
+  local spec = store.fields_of(slot).body
+  if not spec then
+    errors.fail("%s no longer has a body", tostring(entity))
+  end
+  return slot, spec
 end
 
 local getters, setters, methods = {}, {}, {}

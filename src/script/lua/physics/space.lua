@@ -111,6 +111,8 @@ function space.step(dt)
   touches, touching = {}, {}
   for at = 1, #numbers, STRIDE do
     local entity, other = handles[numbers[at]], handles[numbers[at + 1]]
+    ---@cast entity table
+    ---@cast other table
     local is_new = not (was_touching[entity] and was_touching[entity][other])
     if store.is_active(entity) then
       note(entity, other)

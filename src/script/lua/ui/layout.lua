@@ -50,7 +50,7 @@ end
 ---@param slot integer
 ---@param base table
 local function measure(slot, base)
-  local entity = handles[slot]
+  local entity = handles[slot] --[[@as table]]
   local kind, look, last = all[entity], widget.look(slot, base), drawn[entity]
   for _, child in ipairs(kind.arrange and layout.shown_children(slot) or {}) do
     if all[handles[child]] then
