@@ -1,0 +1,52 @@
+local Nautilus = require("nautilus")
+local ms = require("moonstage")
+local waves = require("game:waves")
+
+local ITS_WAVE = { scene = "scenes.play", params = { wave = 3 } }
+
+local function wait_for(t, name)
+  t:step_until(function()
+    return t.scene:find(name)
+  end)
+  return t.scene:find(name)
+end
+
+it("adds a wave, with as many as its setting says", ITS_WAVE, function(t)
+  ms.mod.configure("nautilus", "count", 2)
+  t:step(360)
+  expect(waves).to_have_length(5)
+  local enemies = t.scene:find("enemies"):children()
+  expect(enemies).to_have_length(2)
+  expect(enemies[1]:is(Nautilus)).to_be_true()
+end)
+
+it("shrugs off a flare while it is shut, and not when it has opened", ITS_WAVE, function(t)
+  local nautilus = wait_for(t, "nautilus")
+  t:press("x")
+  t:step()
+  expect(nautilus.health).to_be(18)
+  t:step(90)
+  t:press("x")
+  t:step()
+  expect(nautilus.health).to_be(3)
+end)
+
+it("fires, and can be shot for points", { scene = "scenes.play" }, function(t)
+  local dive = t.scene:find("dive")
+  local nautilus = dive:spawn(Nautilus { x = 600, y = dive.submarine.y })
+  t:key_down("z")
+  t:step(120)
+  expect(dive.bullets.child_count).to_be_greater_than(5)
+  t:step_until(function()
+    return not nautilus.alive
+  end, 300)
+  expect(dive.score).to_be_at_least(500)
+end)
+
+it("takes its enemies along when it is switched off, and the dive goes on", ITS_WAVE, function(t)
+  local nautilus = wait_for(t, "nautilus")
+  ms.mod.disable("nautilus")
+  t:step()
+  expect(nautilus.alive).to_be_false()
+  expect(wait_for(t, "squid").alive).to_be_true()
+end)
