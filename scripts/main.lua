@@ -1,93 +1,79 @@
--- Starfall: a lantern spirit catches falling stars. Change a value below and save while it runs.
-local FALL_SPEED = 170
-local STARS_PER_WAVE = 14
-local STAR_COLORS = { "#ffd95e", "#7fe3ff", "#ff9ad5" }
+-- The menu of a tour of Moonstage. Change these two lines and save while it runs.
 local MOON_SIZE = 1
-local SPIRIT_SPEED = 620
+local TITLE = "Moonstage"
 
 local ms = require "moonstage"
+local guide = require "guide"
 local night = require "night"
 local Spirit = require "spirit"
 local Star = require "star"
+local tour = require "tour"
 
-local game = {}
+local STAR_COLORS = { "#ffd95e", "#7fe3ff", "#ff9ad5" }
 
----@param load ms.Load
----@return table<string, ms.Image>
-function game.resources(load)
-  return {
-    sky = load.image("sky.png"),
-    moon = load.image("moon.png"),
-    cloud = load.image("cloud.png"),
-    mountains = load.image("mountains.png"),
-    forest = load.image("forest.png"),
-    meadow = load.image("meadow.png"),
-    pine = load.image("pine.png"),
-    glow = load.image("glow.png"),
-    ring = load.image("ring.png"),
-    sparkle = load.image("sparkle.png"),
-    star = load.image("star.png"),
-    trail = load.image("trail.png"),
-    spirit = load.sheet("spirit.png", { columns = 8, rows = 2 }),
-  }
-end
+local menu = { resources = require "resources" }
 
----@param res table<string, ms.Image>
+---@param res table
+---@param params { from: string? } The stop that the visitor comes back from.
 ---@return ms.Scene
-function game.scene(res)
+function menu.scene(res, params)
   local scene = ms.scene {}
   scene:add(night(res, MOON_SIZE))
   local stars = scene:add(ms.entity { name = "stars" })
-  local spirit =
-    scene:add(Spirit { name = "spirit", res = res, stars = stars, speed = SPIRIT_SPEED, x = 400, y = 440 })
+  scene:add(Spirit { name = "spirit", res = res, stars = stars, x = 600, y = 440 })
+  scene:every(0.45, function(_, count)
+    local tint = STAR_COLORS[count % #STAR_COLORS + 1]
+    stars:add(
+      Star { res = res, tint = tint, x = math.random(540, 920), y = -20, velocity_x = -40, velocity_y = 220 }
+    )
+  end)
 
-  local hud = scene.hud
-  hud:add(ms.sprite { image = res.star, x = 42, y = 40, color = "#ffd95e" })
-  local score =
-    hud:add(ms.text { name = "score", text = 0, font = "bold", font_size = 34, x = 70, y = 40, anchor_x = 0 })
-  local banner = hud:add(ms.text { name = "banner", font_size = 20, x = 480, y = 38, color = "#ffeec2" })
-  hud:add(ms.text {
-    text = "Steer with the arrow keys or the pointer  ·  Edit scripts/main.lua and save to change the night",
-    x = 480,
-    y = 522,
-    font_size = 14,
-    color = "#aab0e8",
+  scene:add(ms.text {
+    name = "title",
+    text = TITLE,
+    x = 56,
+    y = 66,
+    anchor_x = 0,
+    font = "bold",
+    font_size = 60,
+    color = "#ffeec2",
+    shadow_y = 4,
+    shadow_color = "#6a45b8",
   })
+  scene:add(
+    ms.text { text = "Edit a running game, and lose nothing.", x = 60, y = 122, anchor_x = 0, font_size = 19 }
+  )
 
-  spirit:on("catch", function()
-    score.text = spirit.caught
-    score:run(ms.to { scale = 1, from = { scale = 1.5 }, duration = 0.4, ease = "back_out" })
-  end)
-  scene:on("pointer_move", function(_, e)
-    spirit:steer(e.x)
-  end)
-  scene:on("pointer_down", function(_, e)
-    spirit:steer(e.x)
-  end)
+  local stops = scene:add(ms.column {
+    x = 60,
+    y = 156,
+    anchor_x = 0,
+    anchor_y = 0,
+    width = 270,
+    gap = 6,
+    padding = 12,
+    panel = true,
+  })
+  for index = 2, #tour do
+    local stop = tour[index]
+    stops:add(ms.button {
+      name = stop.module,
+      text = stop.title,
+      height = 38,
+      focused = index == 2 or stop.module == params.from,
+      on_click = function()
+        guide.visit(stop)
+      end,
+    })
+  end
 
-  scene:task(function()
-    for wave = 1, math.huge do
-      banner.text = "Starfall  ·  wave " .. wave
-      banner:run(ms.to { y = 38, alpha = 1, from = { y = 10, alpha = 0 }, duration = 1, ease = "cubic_out" })
-      for _ = 1, STARS_PER_WAVE do
-        stars:add(Star {
-          res = res,
-          tint = STAR_COLORS[math.random(#STAR_COLORS)],
-          x = math.random(160, 920),
-          y = -20,
-          velocity_x = math.random(-50, -25),
-          velocity_y = FALL_SPEED * (1 + wave / 10),
-        })
-        ms.wait(0.2 + 0.25 / wave)
-      end
-      ms.wait(function()
-        return stars.child_count == 0
-      end)
-      ms.wait(0.5)
-    end
-  end)
-
+  guide.add(scene, "main", { MOON_SIZE = MOON_SIZE, TITLE = TITLE })
   return scene
 end
 
-return game
+---Gives every widget the colours of the night.
+function menu.created()
+  ms.theme.panel, ms.theme.surface, ms.theme.hover = "#0d0c2cd8", "#2a2762", "#453d94"
+end
+
+return menu

@@ -14,7 +14,7 @@ local function sway(key, amount, duration)
 end
 
 ---@param res table<string, ms.Image>
----@param moon_size number
+---@param moon_size? number Without it there is no moon.
 ---@return ms.Entity
 return function(res, moon_size)
   local night = ms.entity { name = "night" }
@@ -28,9 +28,12 @@ return function(res, moon_size)
     twinkle:run(sway("alpha", -0.8, 0.6 + 2 * math.random()))
   end
 
-  local moon = night:add(ms.sprite { name = "moon", image = res.moon, x = 740, y = 150, scale = moon_size })
-  local halo = moon:add(ms.sprite { image = res.glow, z = -1, scale = 3.8, color = "#8f9be0", blend = "add" })
-  halo:run(sway("alpha", -0.25, 4))
+  if moon_size then
+    local moon = night:add(ms.sprite { name = "moon", image = res.moon, x = 740, y = 150, scale = moon_size })
+    local halo =
+      moon:add(ms.sprite { image = res.glow, z = -1, scale = 3.8, color = "#8f9be0", blend = "add" })
+    halo:run(sway("alpha", -0.25, 4))
+  end
 
   for _, place in ipairs { { 790, 214 }, { 170, 250 }, { 500, 290 } } do
     local cloud = night:add(ms.sprite { image = res.cloud, x = place[1], y = place[2], color = "#b9a8ee70" })

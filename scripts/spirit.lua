@@ -11,14 +11,14 @@ local SQUASH =
 
 ---@class showcase.Spirit: ms.Sprite
 ---@field res table<string, ms.Image>
----@field stars ms.Entity The group that it catches from.
+---@field stars ms.Entity|false The group that it catches from, if any.
 ---@field speed number
 ---@field target_x number
 ---@field steered boolean
 ---@field caught integer
 ---@overload fun(properties?: table): showcase.Spirit
 local Spirit =
-  ms.sprite:extend { res = false, stars = false, speed = 600, target_x = 480, steered = false, caught = 0 }
+  ms.sprite:extend { res = false, stars = false, speed = 620, target_x = 480, steered = false, caught = 0 }
 
 ---Lights it.
 function Spirit:init()
@@ -34,14 +34,26 @@ function Spirit:steer(x)
   self.target_x, self.steered = x, true
 end
 
+---Lets the keys, a pad and the pointer steer it.
+---@param scene ms.Scene
+function Spirit:obey(scene)
+  local function follow(_, e)
+    self:steer(e.x)
+  end
+  scene:on("pointer_move", follow)
+  scene:on("pointer_down", follow)
+  scene:on("update", function()
+    local push = ms.input.axis("steer")
+    if push ~= 0 then
+      self:steer(self.x + push * self.speed / 10)
+    end
+  end)
+end
+
 ---Flies towards its target, and catches what it touches.
 function Spirit:update()
-  local stars = self.stars:children()
-  local left = ms.input.down("left") or ms.input.down("a")
-  local right = ms.input.down("right") or ms.input.down("d")
-  if left ~= right then
-    self:steer(self.x + (left and -1 or 1) * self.speed / 10)
-  elseif not self.steered then
+  local stars = self.stars and self.stars:children() or {}
+  if not self.steered then
     -- Chase the oldest star that is still above.
     for index = #stars, 1, -1 do
       if stars[index].y < self.y then

@@ -1,92 +1,125 @@
 local ms = require "moonstage"
+local tour = require "tour"
 
----Drops a star straight down from just above the spirit's height.
-local function drop_star(t, x, tint)
-  local Star = require "star"
-  local res = t.scene:find("spirit").res
-  return t.scene:find("stars"):add(Star { res = res, tint = tint, x = x, y = 340, velocity_y = 300 })
+local function press(t, key)
+  t:press(key)
+  t:step()
 end
 
-describe("showcase", function()
-  it("plays by itself until it is steered", function(t)
+local function click(t, name)
+  t:click(t.scene:find(name):to_scene(0, 0))
+  t:step()
+end
+
+describe("the menu", function()
+  it("has a spirit that plays behind it", function(t)
     t:step(180)
-    local spirit = t.scene:find("spirit")
-    expect(spirit.steered).to_be_false()
-    expect(spirit.caught).to_be_greater_than(0)
-    expect(t.scene:find("score").text).to_be(tostring(spirit.caught))
+    expect(t.scene:find("spirit").caught).to_be_greater_than(0)
   end)
 
-  for key, direction in pairs { left = -1, a = -1, right = 1, d = 1 } do
-    it("steers with the " .. key .. " key, and stops when it is let go", function(t)
-      local spirit = t.scene:find("spirit")
-      local start = spirit.x
-      t:key_down(key)
-      t:step(20)
-      t:key_up(key)
-      t:step(60)
-      expect((spirit.x - start) * direction).to_be_greater_than(150)
-      expect(spirit.velocity_x).to_be_near(0, 1)
-    end)
-  end
-
-  it("stays in view", function(t)
-    t:key_down("left")
-    t:step(120)
-    expect(t.scene:find("spirit").x).to_be_near(40, 0.5)
+  it("opens each stop from the keys, and comes back to its button", function(t)
+    for index = 2, #tour do
+      press(t, "enter")
+      expect(ms.director.stack()).to_equal { tour[index].module }
+      press(t, "escape")
+      press(t, "down")
+    end
   end)
 
-  it("follows the pointer and a tap", function(t)
-    local spirit = t.scene:find("spirit")
-    t:pointer_move(700, 100)
-    t:step(80)
-    expect(spirit.x).to_be_near(700, 1)
-    t:click(300, 300)
-    t:step(90)
-    expect(spirit.x).to_be_near(300, 1)
+  it("is worked by the pointer, whose Next leads through every stop and home", function(t)
+    click(t, tour[2].module)
+    for index = 2, #tour do
+      expect(ms.director.stack()).to_equal { tour[index].module }
+      click(t, "next")
+    end
+    expect(ms.director.stack()).to_equal { "main" }
   end)
 
-  it("scores a caught star, smiles, and clears the burst away", function(t)
-    local spirit = t.scene:find("spirit")
-    t:pointer_move(spirit.x, 400)
-    local star = drop_star(t, spirit.x, "white")
-    t:step_until(function()
-      return not star.alive
-    end, 20)
-    expect(t.scene:find("score").text).to_be("1")
-    local burst = t.scene:find("burst")
+  it("is worked by a pad", function(t)
+    for _, step in ipairs { { "pad_south", 2 }, { "pad_right_shoulder", 3 }, { "pad_east", 1 } } do
+      t:pad_down(step[1])
+      t:step()
+      expect(ms.director.stack()).to_equal { tour[step[2]].module }
+    end
+  end)
+end)
+
+describe("physics", function()
+  it("swings the moon into the pile", { scene = "stops.physics" }, function(t)
+    local crates = t.scene:find("crates"):children()
+    local top = crates[#crates]
+    t:step(25)
+    expect(top.y).to_be_near(284, 3)
+    t:step(200)
+    expect(top.y).to_be_greater_than(340)
+  end)
+
+  it("lets the pointer lift a crate and drop it", { scene = "stops.physics" }, function(t)
+    local crates = t.scene:find("crates"):children()
+    local top = crates[#crates]
     t:step()
-    expect(spirit.frame).to_be_greater_than(8)
-    t:step(55)
-    expect(spirit.frame).to_be_at_most(8)
-    expect(burst.alive).to_be_false()
+    t:pointer_down(top.x, top.y)
+    t:step()
+    t:pointer_move(880, 100)
+    t:step(90)
+    expect(top.y).to_be_near(100, 15)
+    t:pointer_up(880, 100)
+    t:step(60)
+    expect(top.y).to_be_greater_than(300)
   end)
 
-  it("scores nothing for a star that reaches the ground", function(t)
-    t:pointer_move(100, 400)
-    local star = drop_star(t, 800, "white")
-    t:step(40)
-    expect(star.alive).to_be_false()
-    expect(t.scene:find("score").text).to_be("0")
+  it("adds a crate for Space, up to a limit", { scene = "stops.physics" }, function(t)
+    for _ = 1, 70 do
+      press(t, "space")
+    end
+    expect(t.scene:find("crates").child_count).to_be(80)
   end)
+end)
 
-  it("starts the next wave once the sky is clear", function(t)
-    local banner, stars = t.scene:find("banner"), t.scene:find("stars")
-    t:step_until(function()
-      return banner.text:find("wave 2")
-    end)
-    expect(ms.time.seconds).to_be_greater_than(2)
-    expect(stars.child_count).to_be(1)
-  end)
+it("sets off a firework at the pointer", { scene = "stops.particles" }, function(t)
+  t:click(200, 150)
+  t:step()
+  local emitter = t.scene:find("fireworks"):children()[2]
+  expect({ emitter.x, emitter.y, emitter.count }).to_equal { 200, 150, 200 }
+end)
 
-  it("draws a bright moon in a dark sky, and stars in their tint", function(t)
-    local moon = t.scene:find("moon")
-    drop_star(t, 150, "#00ff00")
-    local moon_red = t:pixel(moon.x, moon.y)
-    local sky_red, _, sky_blue = t:pixel(300, 10)
-    local star_red, star_green = t:pixel(150, 340)
-    expect(moon_red).to_be_greater_than(200)
-    expect(sky_blue).to_be_less_than(90)
-    expect(sky_red).to_be_less_than(sky_blue)
-    expect(star_green - star_red).to_be_greater_than(200)
-  end)
+it("carries light with the lantern, and mirrors it in the lake", { scene = "stops.lighting" }, function(t)
+  t:step()
+  local land, water = t:pixel(200, 250), t:pixel(200, 397)
+  t:pointer_move(200, 300)
+  t:step(60)
+  expect((t:pixel(200, 250))).to_be_greater_than(land + 30)
+  expect((t:pixel(200, 397))).to_be_greater_than(water + 60)
+end)
+
+it("types each page from its start", { scene = "stops.text" }, function(t)
+  local speech = t.scene:find("speech")
+  t:step(180)
+  expect(speech.reveal).to_be(speech.length)
+  press(t, "space")
+  expect(speech.text).to_contain("travelled")
+  expect(speech.reveal).to_be_less_than(2)
+end)
+
+it("jumps, and lands where it stood", { scene = "stops.modifiers" }, function(t)
+  local jumper = t.scene:find("jumper")
+  press(t, "space")
+  t:step(20)
+  expect(jumper.y).to_be_less_than(340)
+  press(t, "space")
+  t:step(60)
+  expect(jumper.y).to_be_near(440)
+end)
+
+it("works the sky from the widgets", { scene = "stops.widgets" }, function(t)
+  for _, key in ipairs { "right", "down", "enter", "down" } do
+    press(t, key)
+  end
+  t:type("Luna")
+  press(t, "down")
+  press(t, "enter")
+  expect(t.scene:find("moon").scale).to_be_greater_than(1)
+  expect(t.scene:find("snow").emitting).to_be_true()
+  expect(t.scene:find("caption").text).to_be("Luna")
+  expect({ t.scene:find("wishes").value, t.scene:find("stars").child_count }).to_equal { 1, 1 }
 end)
