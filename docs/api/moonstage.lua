@@ -968,26 +968,26 @@ function Mesh:move_vertex(index, x, y) end
 
 ---What `body` reads as. Its place and velocities are its entity's. Setting a field to nil gives it its default.
 ---@class ms.Body
----@field type ms.BodyType As the option.
----@field density number As the option.
----@field mass number As the option. Reads as the mass that it has.
----@field friction number As the option.
----@field bounce number As the option.
----@field sensor boolean As the option.
----@field one_way boolean As the option.
----@field layer string As the option.
+---@field type ms.BodyType? As the option.
+---@field density number? As the option.
+---@field mass number? As the option. Reads as the mass that it has.
+---@field friction number? As the option.
+---@field bounce number? As the option.
+---@field sensor boolean? As the option.
+---@field one_way boolean? As the option.
+---@field layer string? As the option.
 ---@field mask string|string[]|nil As the option. Reads as a new list.
----@field gravity_scale number As the option.
----@field damping number As the option.
----@field angular_damping number As the option.
----@field fixed_rotation boolean As the option.
----@field bullet boolean As the option.
----@field max_slope number As the option.
----@field step_height number As the option.
----@field on_floor boolean Read-only. Whether a character stood on something after the last step.
+---@field gravity_scale number? As the option.
+---@field damping number? As the option.
+---@field angular_damping number? As the option.
+---@field fixed_rotation boolean? As the option.
+---@field bullet boolean? As the option.
+---@field max_slope number? As the option.
+---@field step_height number? As the option.
+---@field on_floor boolean? Read-only. Whether a character stood on something after the last step.
 ---@field floor ms.Entity? Read-only. What it stood on.
 ---@field wall integer? Read-only. -1 if a wall stopped it on its left, and 1 on its right.
----@field on_ceiling boolean Read-only. Whether something stopped it from above.
+---@field on_ceiling boolean? Read-only. Whether something stopped it from above.
 local Body = {}
 
 ---Changes its velocity at once, by the impulse divided by its mass.
