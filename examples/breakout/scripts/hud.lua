@@ -16,18 +16,16 @@ return function(scene, run)
   local prompt =
     hud:add(ms.text { text = "Press Space, press A on a pad, or tap to serve", x = 400, y = 315 })
   hud:add(Label { name = "level", text = "LEVEL " .. run.level, x = 400, letter_spacing = 4 })
-  hud:add(
-    ms.button {
-      name = "pause",
-      text = "II",
-      x = 738,
-      y = 31,
-      width = 44,
-      height = 36,
-      focusable = false,
-      on_click = pause,
-    }
-  )
+  hud:add(ms.button {
+    name = "pause",
+    text = "II",
+    x = 738,
+    y = 31,
+    width = 44,
+    height = 36,
+    focusable = false,
+    on_click = pause,
+  })
 
   local function refresh()
     score.text, lives.text, prompt.visible = run.score, ("♥"):rep(run.lives), not run.served

@@ -229,7 +229,8 @@ end
 assets.FILTERS = { linear = false, nearest = true }
 
 ---`load` itself. Each kind of asset adds its own functions.
----@type table<string, function>
+---@class Loaders
+---@field [string] function
 assets.load = {}
 
 ---@param call string The function of `load` that was called.

@@ -136,9 +136,10 @@ natives! { shared, world;
     fn particle_count(slot: Slot) -> u32 { world.particle_count(slot) as u32 }
 
     fn set_space(scene: Slot, x: f64, y: f64, is_shown: bool) -> () { world.set_space(scene, dvec2(x, y), is_shown) }
-    fn apply_impulse(slot: Slot, x: f64, y: f64, has_point: bool, at_x: f64, at_y: f64, spin: f64) -> () {
-        world.apply_impulse(slot, dvec2(x, y), has_point.then_some(dvec2(at_x, at_y)), spin)
+    fn apply_impulse(slot: Slot, x: f64, y: f64, has_point: bool, at_x: f64, at_y: f64, spin: f64, lasts: bool) -> () {
+        world.apply_impulse(slot, dvec2(x, y), has_point.then_some(dvec2(at_x, at_y)), spin, lasts)
     }
+    fn first_length(joint: Slot) -> f64 { world.first_length(joint).map_or(-1.0, f64::from) }
     fn mass(slot: Slot) -> f64 { world.mass(slot) }
     fn floor(slot: Slot) -> Slot { world.footing(slot).0 }
     fn wall(slot: Slot) -> f64 { world.footing(slot).1 }

@@ -47,6 +47,13 @@ struct Mould {
     source: (usize, u64),
 }
 
+/// What forces have added to a body's velocities. The step spreads it over its substeps, as it does gravity.
+#[derive(Clone, Copy, Default)]
+pub struct Push {
+    velocity: DVec2,
+    radians: f64,
+}
+
 #[derive(Clone)]
 pub struct Link {
     pub slot: Slot,
@@ -86,7 +93,15 @@ impl World {
     }
 
     /// Changes the velocities at once. `point` is in the scene, and `spin` an angular impulse.
-    pub fn apply_impulse(&mut self, slot: Slot, impulse: DVec2, point: Option<DVec2>, spin: f64) {
+    /// One that `lasts` stands for a force through the next step.
+    pub fn apply_impulse(
+        &mut self,
+        slot: Slot,
+        impulse: DVec2,
+        point: Option<DVec2>,
+        spin: f64,
+        lasts: bool,
+    ) {
         let Some((_, spec)) = self.physics.bodies.get(&slot).filter(|_| self.tree.has(slot, flag::SIMULATED))
         else {
             return;
@@ -101,6 +116,10 @@ impl World {
         );
         for (field, change) in STATE[3..].iter().zip([push.x, push.y, turn.to_degrees()]) {
             self.numbers.set(slot, *field, self.numbers.get(slot, *field) + change);
+        }
+        if lasts {
+            let sum = self.physics.pushes.entry(slot).or_default();
+            *sum = Push { velocity: sum.velocity + push, radians: sum.radians + turn };
         }
     }
 
@@ -215,6 +234,36 @@ impl Link {
     pub fn glide(&mut self, world: &World, rapier: &mut PhysicsWorld) {
         (self.state, self.pose) = (world.state_of(self.slot), self.pose_for(world.stance(self.slot)));
         rapier.bodies[self.handle].set_next_kinematic_position(self.pose);
+    }
+
+    /// Turns what forces have added to its velocities back into forces.
+    pub fn spread(&self, world: &World, rapier: &mut PhysicsWorld, Push { velocity, radians }: Push) {
+        let (body, dt) = (&mut rapier.bodies[self.handle], rapier.integration_parameters.dt);
+        // What was cut down to the limit stays an impulse.
+        if body.is_dynamic() && velocity.abs().max_element().max(radians.abs().to_degrees()) < FARTHEST {
+            let (mass, velocity, radians) =
+                (world.mass_properties(self.slot), velocity.as_vec2(), radians as f32);
+            body.set_linvel(body.linvel() - velocity, true);
+            body.set_angvel(body.angvel() - radians, true);
+            body.add_force(velocity * mass.mass() / dt, true);
+            body.add_torque(radians * mass.principal_inertia() / dt, true);
+        }
+    }
+
+    /// Rapier would put any slow body to sleep, and so stop one that drifts.
+    pub fn keep_drifting(&self, rapier: &mut PhysicsWorld) {
+        let body = &rapier.bodies[self.handle];
+        let is_touched = |&own: &ColliderHandle| {
+            rapier.narrow_phase.contact_pairs_with(own).any(|pair| pair.has_any_active_contact())
+        };
+        if body.is_dynamic()
+            && !body.is_sleeping()
+            && body.activation().time_since_can_sleep > body.activation().time_until_sleep / 2.0
+            && body.is_moving()
+            && !body.colliders().iter().any(is_touched)
+        {
+            rapier.bodies[self.handle].wake_up(true);
+        }
     }
 
     pub fn write_back(&mut self, world: &mut World, rapier: &PhysicsWorld) {

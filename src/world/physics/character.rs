@@ -31,6 +31,8 @@ struct Obstacle {
     body: RigidBodyHandle,
     is_one_way: bool,
     is_loose: bool,
+    /// How far it has come in this tick.
+    shift: DVec2,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +83,16 @@ impl<'a> Walker<'a> {
                 break;
             };
             self.centre += way + way.normalize() * SKIN;
+        }
+    }
+
+    /// A one-way platform that rises through its feet takes it along, unless it is itself rising faster.
+    fn get_picked_up(&mut self, fall: f64) {
+        for lift in self.obstacles.iter().filter(|lift| lift.is_one_way && lift.shift.y < fall.min(0.0)) {
+            let hit = sweep(self.centre + lift.shift, self.half, -lift.shift, &lift.outline);
+            if let Some((share, _)) = hit.filter(|(_, normal)| self.is_floor(*normal)) {
+                self.centre.y += lift.shift.y * (1.0 - share) - SKIN;
+            }
         }
     }
 
@@ -172,6 +184,7 @@ impl Link {
             walker.centre.y += carried.y;
             walker.stride(carried.x, 0.0);
         }
+        walker.get_picked_up(velocity.y * dt);
         walker.break_free();
 
         let is_walking = old.floor.is_some() && velocity.y >= 0.0 && pull.y > 0.0;
@@ -227,6 +240,8 @@ impl Link {
                     body: parent,
                     is_one_way: collider.user_data & ONE_WAY != 0,
                     is_loose: body.is_dynamic(),
+                    shift: (pose.translation - (body.position() * offset_of(collider)).translation)
+                        .as_dvec2(),
                 }
             }));
         }

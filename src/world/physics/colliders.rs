@@ -36,10 +36,25 @@ impl World {
         let parts = spec.shapes.iter().filter_map(|form| self.part(slot, form));
         let mut shapes: Vec<_> =
             parts.flat_map(|part| shapes_of(&part, stretch)).map(|shape| (shape, spec.one_way)).collect();
-        for (segments, sides) in spec.tiles.iter().flat_map(|layers| self.terrain(slot, layers, stretch)) {
-            let flags = if sides.has_inside { PolylineFlags::ORIENTED } else { PolylineFlags::empty() };
+        for (mut segments, sides) in spec.tiles.iter().flat_map(|layers| self.terrain(slot, layers, stretch))
+        {
+            let is_one_way = spec.one_way || sides.is_one_way;
+            if is_one_way && sides.has_inside {
+                // Only the tops, which run to the right, hold anything up.
+                segments
+                    .indices
+                    .retain(|&[a, b]| segments.corners[a as usize].x < segments.corners[b as usize].x);
+            }
+            if segments.indices.is_empty() {
+                continue;
+            }
+            let flags = if sides.has_inside && !is_one_way {
+                PolylineFlags::ORIENTED
+            } else {
+                PolylineFlags::empty()
+            };
             let line = Polyline::with_flags(segments.corners, Some(segments.indices), flags);
-            shapes.push(((Pose::IDENTITY, SharedShape::new(line)), spec.one_way || sides.is_one_way));
+            shapes.push(((Pose::IDENTITY, SharedShape::new(line)), is_one_way));
         }
         let area: f32 = shapes.iter().map(|((_, shape), _)| shape.mass_properties(1.0).mass()).sum();
         let density = spec.mass.filter(|_| area > 0.0).map_or(spec.density / UNIT_AREA, |mass| mass / area);

@@ -15,7 +15,7 @@ use crate::world::{Field, NO_SLOT, Slot, World};
 /// A distance joint is a spring of this frequency, since rapier can limit only the longest length.
 const ROD_HERTZ: f32 = 200.0;
 /// How hard a motor holds to its speed.
-const MOTOR_GRIP: f32 = 1e4;
+const MOTOR_GRIP: f32 = 1e9;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +37,8 @@ pub struct JointSpec {
     bodies: [Slot; 2],
     /// For a length: where it ends on each, in that one's own space.
     ends: [[f64; 2]; 2],
+    /// The `x` and `y` that it was made with.
+    first_place: Option<[f64; 2]>,
     length: Option<f32>,
     lower: Option<f32>,
     upper: Option<f32>,
@@ -52,6 +54,7 @@ pub struct JointLink {
     pub slot: Slot,
     pub birth: u64,
     made: Option<Made>,
+    is_new: bool,
 }
 
 #[derive(Clone)]
@@ -84,12 +87,25 @@ impl Space {
 
 impl JointLink {
     pub fn new(slot: Slot, birth: u64) -> Self {
-        Self { slot, birth, made: None }
+        Self { slot, birth, made: None, is_new: true }
+    }
+
+    pub fn first_length(&self) -> Option<f32> {
+        self.made.as_ref().filter(|made| made.spec.has_length()).map(|made| made.first_length)
+    }
+
+    /// However slow a motor is, its bodies must not fall asleep.
+    pub fn keep_driving(&self, rapier: &mut PhysicsWorld) {
+        let driven = self.made.iter().filter(|made| made.spec.motor_speed.is_some_and(|speed| speed != 0.0));
+        for body in driven.flat_map(|made| made.bodies).flatten() {
+            rapier.bodies[body].wake_up(true);
+        }
     }
 
     pub fn undo(&mut self, rapier: &mut PhysicsWorld) {
         if let Some(made) = self.made.take() {
             rapier.remove_impulse_joint(made.handle);
+            made.renew_contacts(rapier);
             made.ground.and_then(|ground| rapier.remove_body(ground));
         }
     }
@@ -110,7 +126,11 @@ impl JointLink {
         };
         if !self.made.as_ref().is_some_and(holds) {
             self.undo(rapier);
-            self.made = self.make(world, rapier, spec, bodies, state);
+            // A mouse joint takes hold where it was made, though the pointer has moved on in the same tick.
+            let grip = spec.first_place.filter(|_| self.is_new && spec.kind == JointKind::Mouse);
+            self.made = self.make(world, rapier, spec, bodies, (grip.map_or(state.0, DVec2::from), state.1));
+            self.made.iter().for_each(|made| made.renew_contacts(rapier));
+            self.is_new = false;
         }
         let Some(made) =
             self.made.as_mut().filter(|made| made.state != state || !Arc::ptr_eq(&made.spec, spec))
@@ -119,6 +139,9 @@ impl JointLink {
         };
         if made.ground.is_some() {
             made.frames[0] = world.stance(self.slot).pose();
+        }
+        if made.spec.collide != spec.collide {
+            made.renew_contacts(rapier);
         }
         (made.spec, made.state) = (Arc::clone(spec), state);
         if let Some(joint) = rapier.impulse_joints.get_mut(made.handle, true) {
@@ -136,7 +159,10 @@ impl JointLink {
     ) -> Option<Made> {
         let first = bodies[0].filter(|_| bodies[1].is_some() || spec.bodies[1] == NO_SLOT)?;
         let ground = bodies[1].is_none().then(|| rapier.insert_body(RigidBodyBuilder::fixed()));
-        let (handles, own) = ([first, bodies[1].or(ground)?], world.stance(self.slot).pose());
+        let (handles, mut own) = ([first, bodies[1].or(ground)?], world.stance(self.slot).pose());
+        if state.0 != world.pair(self.slot, Field::X, Field::Y) {
+            own.translation = narrow(world.to_scene(world.tree.parent(self.slot), state.0));
+        }
         let holds = [1, 0].map(|end| match spec.has_length() && bodies[end].is_some() {
             true => Pose::from_translation(narrow(world.to_scene(spec.bodies[end], spec.ends[end].into()))),
             false => own,
@@ -145,6 +171,17 @@ impl JointLink {
         let first_length = holds[0].translation.distance(holds[1].translation);
         let handle = rapier.insert_impulse_joint(handles[1], first, spec.build(frames, first_length));
         Some(Made { handle, bodies, ground, spec: Arc::clone(spec), state, frames, first_length })
+    }
+}
+
+impl Made {
+    /// Rapier asks whether joined bodies collide only when a contact is worked out afresh.
+    fn renew_contacts(&self, rapier: &mut PhysicsWorld) {
+        let [Some(first), Some(_)] = self.bodies else { return };
+        for &handle in rapier.bodies.get(first).map_or(&[][..], RigidBody::colliders) {
+            let collider = &mut rapier.colliders[handle];
+            collider.set_shape(collider.shared_shape().clone());
+        }
     }
 }
 

@@ -21,7 +21,8 @@ use glam::DVec2;
 pub use queries::{Hit, Probe};
 use serde::Deserialize;
 
-use super::{Form, Slot, World, flag, traits};
+use super::{Form, NO_SLOT, Slot, World, flag, traits};
+use bodies::Push;
 use character::Footing;
 use joints::JointSpec;
 use space::Space;
@@ -79,6 +80,8 @@ pub(super) struct Physics {
     spaces: HashMap<Slot, Space>,
     settings: HashMap<Slot, (DVec2, bool)>,
     footings: HashMap<Slot, Footing>,
+    /// The forces since the last step.
+    pushes: HashMap<Slot, Push>,
     /// In the order of their bits.
     layers: Vec<String>,
     /// Rises whenever a body or a joint is set.
@@ -93,6 +96,7 @@ impl Physics {
             self.spaces.remove(&slot);
             self.settings.remove(&slot);
             self.footings.remove(&slot);
+            self.pushes.remove(&slot);
         }
     }
 
@@ -168,6 +172,12 @@ impl World {
         result
     }
 
+    /// How far apart the ends of a joint with a length were at first.
+    pub fn first_length(&mut self, joint: Slot) -> Option<f32> {
+        let scene = Some(self.scene_of(joint)).filter(|scene| *scene != NO_SLOT)?;
+        self.with_space(scene, |_, space| space.joints.iter().find(|link| link.slot == joint)?.first_length())
+    }
+
     /// Moves the bodies of the scenes that are playing, and returns all that `listeners` then touch.
     pub fn step_physics(&mut self, dt: f64, mut listeners: Vec<Slot>) -> Vec<(Slot, Hit)> {
         let mut touches = Vec::new();
@@ -182,6 +192,7 @@ impl World {
                 });
             }
         }
+        self.physics.pushes.clear();
         touches
     }
 }

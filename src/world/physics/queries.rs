@@ -34,14 +34,14 @@ pub struct Probe {
 impl World {
     fn ask<T>(&mut self, scene: Slot, probe: &Probe, question: impl FnOnce(&World, QueryPipeline) -> T) -> T {
         self.with_space(scene, |world, space| {
-            space.settle();
             let mask = world.physics.bits_of(probe.mask.as_deref());
             let counts = |_, collider: &Collider| {
                 collider.collision_groups().memberships.bits() & mask != 0
                     && slot_of(collider) != probe.ignored
                     && (probe.sensors || !collider.is_sensor())
             };
-            question(world, space.rapier.0.query_pipeline_with_filter(QueryFilter::new().predicate(&counts)))
+            let filter = QueryFilter::new().predicate(&counts);
+            space.as_scripts_see_it(|rapier| question(world, rapier.query_pipeline_with_filter(filter)))
         })
     }
 

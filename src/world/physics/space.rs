@@ -114,19 +114,35 @@ impl Space {
         }
     }
 
-    /// Makes queries see where everything is.
-    pub fn settle(&mut self) {
+    fn place_colliders(&mut self, body: RigidBodyHandle, pose_of: fn(&RigidBody) -> &Pose) {
         // `detect_collisions` would use up the changes that the next step has to see.
         let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } = &mut self.rapier.0;
-        for body in self.unsettled.drain(..).filter_map(|handle| bodies.get(handle)) {
-            for &handle in body.colliders() {
-                let collider = &mut colliders[handle];
-                collider.set_position(
-                    body.position() * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY),
-                );
-                broad_phase.set_aabb(integration_parameters, handle, collider.compute_aabb());
-            }
+        let Some(body) = bodies.get(body) else { return };
+        for &handle in body.colliders() {
+            let collider = &mut colliders[handle];
+            collider.set_position(pose_of(body) * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY));
+            broad_phase.set_aabb(integration_parameters, handle, collider.compute_aabb());
         }
+    }
+
+    fn settle(&mut self) {
+        for body in std::mem::take(&mut self.unsettled) {
+            self.place_colliders(body, RigidBody::position);
+        }
+    }
+
+    /// Shows `question` everything where its entity is, which for a kinematic body is where it is going.
+    pub fn as_scripts_see_it<T>(&mut self, question: impl FnOnce(&PhysicsWorld) -> T) -> T {
+        self.settle();
+        let kinematic =
+            self.links.iter().filter(|link| link.motion() == Motion::Kinematic).map(|link| link.handle);
+        let bodies = &self.rapier.0.bodies;
+        let gliding: Vec<_> =
+            kinematic.filter(|&body| bodies[body].next_position() != bodies[body].position()).collect();
+        gliding.iter().for_each(|&body| self.place_colliders(body, RigidBody::next_position));
+        let answer = question(&self.rapier.0);
+        gliding.iter().for_each(|&body| self.place_colliders(body, RigidBody::position));
+        answer
     }
 
     pub fn step(&mut self, world: &mut World, scene: Slot, dt: f64) {
@@ -146,9 +162,23 @@ impl Space {
                 self.links[index].walk(world, &mut self.rapier.0, gravity, dt);
             }
         }
-        self.rapier.0.step_with_events(&OneWay, &());
+        let rapier = &mut self.rapier.0;
+        self.joints.iter().for_each(|joint| joint.keep_driving(rapier));
+        for link in &self.links {
+            if let Some(push) = world.physics.pushes.get(&link.slot) {
+                link.spread(world, rapier, *push);
+            }
+        }
+        rapier.step_with_events(&OneWay, &());
         self.unsettled.clear();
-        self.links.iter_mut().for_each(|link| link.write_back(world, &self.rapier.0));
+        for link in &mut self.links {
+            if world.physics.pushes.contains_key(&link.slot) {
+                rapier.bodies[link.handle].reset_forces(false);
+                rapier.bodies[link.handle].reset_torques(false);
+            }
+            link.keep_drifting(rapier);
+            link.write_back(world, rapier);
+        }
     }
 
     /// Once for each other entity, however many shapes are involved.

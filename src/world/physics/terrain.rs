@@ -150,9 +150,7 @@ impl World {
         let scale = size / self.image_size(self.image(slot));
         let place = |[x, y]: Point| narrow(stretch * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
         let is_mirrored = stretch.determinant() * scale.element_product() < 0.0;
-        let outlines =
-            terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides));
-        outlines.filter(|(segments, _)| !segments.indices.is_empty()).collect()
+        terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides)).collect()
     }
 }
 

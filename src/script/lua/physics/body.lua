@@ -86,8 +86,10 @@ local function read_tiles(slot, value)
     native.kind(slot) == host.kinds.tilemap and assets.numbered(native.image(slot)),
     forms.names(value, "tiles"),
     {}
-  local facts =
-    assets.facts(map or errors.fail("only the body of a tilemap that has a map can be made of tiles"))
+  if not map then
+    errors.fail("only the body of a tilemap that has a map can be made of tiles")
+  end
+  local facts = assets.facts(map --[[@as Asset]])
   for _, layer in ipairs(facts.layers) do
     known[layer.name] = layer.kind
   end
@@ -189,7 +191,7 @@ local function strength(value, name)
   return check.between(value, name, -STRONGEST, STRONGEST)
 end
 
--- A force is an impulse of one tick's length. So all of a body's state is in its entity's numbers.
+-- A force adds a tick's worth to the velocities at once, so that hashes and reloads see it.
 for name, is_lasting in pairs { impulse = false, force = true } do
   methods["apply_" .. name] = function(entity, x, y, at_x, at_y)
     local slot, time, has_point = open(entity), is_lasting and body.clock.dt or 1, at_x ~= nil or at_y ~= nil
@@ -197,12 +199,12 @@ for name, is_lasting in pairs { impulse = false, force = true } do
     at_x, at_y =
       has_point and check.coordinate(at_x, "the point's x") or 0,
       has_point and check.coordinate(at_y, "the point's y") or 0
-    native.apply_impulse(slot, x, y, has_point, at_x, at_y, 0)
+    native.apply_impulse(slot, x, y, has_point, at_x, at_y, 0, is_lasting)
   end
 end
 
 function methods.apply_torque(entity, torque)
-  native.apply_impulse(open(entity), 0, 0, false, 0, 0, strength(torque, "the torque") * body.clock.dt)
+  native.apply_impulse(open(entity), 0, 0, false, 0, 0, strength(torque, "the torque") * body.clock.dt, true)
 end
 
 function methods.drop_through(entity)

@@ -5,6 +5,7 @@ local classes = require("classes")
 local entity = require("entity")
 local errors = require("errors")
 local host = require("host")
+local native = require("native")
 local properties = require("properties")
 local store = require("store")
 
@@ -45,6 +46,7 @@ local function refresh(slot, own)
     type = own.type or "revolute",
     bodies = { slot_of(own.a), slot_of(own.b) },
     ends = { { own.a_x or 0, own.a_y or 0 }, { own.b_x or 0, own.b_y or 0 } },
+    first_place = own.first_x and { own.first_x, own.first_y },
     length = own.length,
     lower = own.lower,
     upper = own.upper,
@@ -77,6 +79,10 @@ local own_properties = {
   frequency = properties.ranged("frequency", 4, 0, 1000, refresh),
   damping = properties.ranged("damping", 0.5, 0, 100, refresh),
 }
+function own_properties.length.get(slot)
+  local length = store.fields_of(slot).length or native.first_length(slot)
+  return length >= 0 and length or nil
+end
 for _, key in ipairs { "lower", "upper", "motor_speed" } do
   own_properties[key] = properties.ranged(key, nil, -FAR, FAR, refresh)
 end
@@ -109,8 +115,12 @@ classes.define("joint", {
   properties = own_properties,
   refresh = refresh,
   finish = function(slot)
-    if not store.fields_of(slot).a then
+    local own = store.fields_of(slot)
+    if not own.a then
       errors.fail("a joint needs a body to hold, as in ms.joint { a = wheel, b = car, x = 10, y = 20 }")
+    elseif own.type == "mouse" then
+      own.first_x, own.first_y = store.get(slot, "x"), store.get(slot, "y")
+      refresh(slot, own)
     end
   end,
 })

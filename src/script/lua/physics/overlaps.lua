@@ -48,7 +48,8 @@ end
 ---@param first table
 ---@param second table
 ---@param callee function
-local function announce(first, second, callee)
+---@param listener Listener
+local function announce(first, second, callee, listener)
   local slots = handles[second[0]] == second
     and (
       host.overlaps(first[0], second[0])
@@ -60,7 +61,7 @@ local function announce(first, second, callee)
   local pairs_of = to_entities(slots or {})
   for at = 1, #pairs_of, 2 do
     local a, b = pairs_of[at], pairs_of[at + 1]
-    if handles[a[0]] == a and handles[b[0]] == b then
+    if listener.state == "on" and handles[a[0]] == a and handles[b[0]] == b then
       ownership.call_any(callee, a, b)
     end
   end
@@ -70,11 +71,12 @@ function methods:on_overlap(other, fn)
   local slot = store.slot_of(self, "on_overlap")
   store.slot_of_argument(other, "the other group")
   check.func(fn, "the handler")
-  local listener = events.listen(
+  local listener
+  listener = events.listen(
     slot,
     events.OVERLAPS,
     journal.wrapper(function(own)
-      announce(own, other, fn)
+      announce(own, other, fn, listener)
     end)
   )
   return events.handle_of(listener)

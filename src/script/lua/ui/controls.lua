@@ -26,14 +26,17 @@ local function pointer_handlers(on_move, on_release)
   local handlers = {}
   function handlers.pointer_enter(entity)
     widget.set(entity[0], "is_hovered", true)
-    focus.follow_pointer(entity[0])
   end
   function handlers.pointer_leave(entity)
     widget.set(entity[0], "is_hovered", nil)
   end
   function handlers.pointer_move(entity, event)
-    if on_move and store.fields_of(entity[0]).is_pressed then
+    local own = store.fields_of(entity[0])
+    if on_move and own.is_pressed then
       on_move(entity, event)
+    elseif own.is_hovered then
+      -- Not on entering, which also happens when a menu opens under a pointer that keeps still.
+      focus.follow_pointer(entity[0])
     end
   end
   function handlers.pointer_down(entity, event)

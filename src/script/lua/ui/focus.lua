@@ -48,8 +48,14 @@ local function candidates()
   return host.in_tree_order(slots)
 end
 
----@type table<table, true>
+---@type table<table, table|true> Each with its scene, if it is in one.
 local holders = {}
+
+---@param slot integer
+---@return table|true
+local function scene_of(slot)
+  return handles[native.scene_of(slot)] or true
+end
 
 ---@return integer?
 function focus.holder()
@@ -71,7 +77,7 @@ local function give(slot)
       widget.set(other[0], "focused", nil)
     end
   end
-  holders[handles[slot]] = true
+  holders[handles[slot]] = scene_of(slot)
   widget.set(slot, "focused", true)
   -- For the lists that it is in.
   store.fields_of(slot).wants_showing = true
@@ -113,23 +119,19 @@ widget.shared.focused = {
 ---Follows reloads, and passes on the focus of a widget that can no longer have it.
 function focus.validate()
   for entity in pairs(all) do
-    holders[entity] = store.fields_of(entity[0]).focused
+    holders[entity] = store.fields_of(entity[0]).focused and scene_of(entity[0])
   end
   local holder = focus.holder()
   local is_lost = holder and not can_take(holder)
-  for entity in pairs(holders) do
-    holders[entity] = entity.alive or nil
-    is_lost = is_lost or not entity.alive and not holder and focus.last_scene == handles[stack.top_slot()]
+  for entity, scene in pairs(holders) do
+    holders[entity] = entity.alive and scene or nil
+    is_lost = is_lost or not entity.alive and not holder and scene == handles[stack.top_slot()]
   end
   local heir = is_lost and candidates()[1]
   if heir then
     give(heir)
   end
-  focus.last_scene = handles[stack.top_slot()]
 end
-
----@type table? The top scene when that last ran.
-focus.last_scene = nil
 
 ---The nearest in a direction. Past the last, it is the furthest the other way.
 ---@param from integer
