@@ -49,7 +49,7 @@ local EFFECTS = {
     return last_child(t, "crates").y < 330
   end,
   ROPE_LENGTH = function(t)
-    t:step(60)
+    t:step(90)
     local moon = t.scene:find("moon")
     return math.sqrt((moon.x - 480) ^ 2 + (moon.y - 58) ^ 2) < 225
   end,

@@ -25,6 +25,7 @@ end)
 
 it("takes a new wave further down", support.PLAY, function(t)
   t:step(120)
+  t.scene:find("submarine").hull = 50
   change(t, "scripts/waves.lua", "Urchin { y = 140 }", "Urchin { y = 77 }")
   t:key_down("z")
   t:step_until(function()

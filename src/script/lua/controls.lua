@@ -4,6 +4,7 @@ local controls = {}
 
 ---@class Device
 ---@field held table<string, true>
+---@field holders table<string, integer> For what is held, a bit for the real thing and one for the screen's.
 ---@field pressed table<string, true> In this tick.
 ---@field released table<string, true> In this tick.
 ---@field muted table<string, true> Held since the press that changed the scene, which the new one must not hear.
@@ -14,16 +15,19 @@ local devices = {}
 ---@param number integer
 ---@return Device
 function controls.device(number)
-  devices[number] = devices[number] or { held = {}, pressed = {}, released = {}, muted = {} }
+  devices[number] = devices[number] or { held = {}, holders = {}, pressed = {}, released = {}, muted = {} }
   return devices[number]
 end
 
 ---@param number integer
 ---@param name string
 ---@param is_down boolean
+---@param is_on_screen? boolean
 ---@return boolean changed, boolean was_muted
-function controls.set(number, name, is_down)
-  local device = controls.device(number)
+function controls.set(number, name, is_down, is_on_screen)
+  local device, own = controls.device(number), is_on_screen and 2 or 1
+  local holders = bit.band(device.holders[name] or 0, 3 - own) + (is_down and own or 0)
+  device.holders[name], is_down = holders > 0 and holders or nil, holders > 0
   if (device.held[name] or false) == is_down then
     return false, false
   end

@@ -9,6 +9,7 @@ local input = require("input")
 local journal = require("journal")
 local modules = require("modules")
 local ownership = require("ownership")
+local pin = require("ui/pin")
 local preload = require("preload")
 local scenes = require("scenes")
 local stack = require("stack")
@@ -293,6 +294,7 @@ function director.announce_size()
   for _, slot in ipairs(stack.reach("draw_below")) do
     scenes.announce_size(slot)
   end
+  pin.apply_all()
 end
 
 function director.shut_down()

@@ -62,7 +62,7 @@ pads.on_screen = {}
 ---@param control string
 ---@param is_down boolean
 function pads.hold_on_screen(control, is_down)
-  if controls.set(0, control, is_down) then
+  if controls.set(0, control, is_down, true) then
     actions.announce(0, actions.follow(0, is_down), false)
   end
 end

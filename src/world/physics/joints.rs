@@ -146,6 +146,11 @@ impl JointLink {
         (made.spec, made.state) = (Arc::clone(spec), state);
         if let Some(joint) = rapier.impulse_joints.get_mut(made.handle, true) {
             joint.data = spec.build(made.frames, made.first_length);
+            if spec.is_braked() {
+                let [first, second] =
+                    [joint.body1(), joint.body2()].map(|body| rapier.bodies[body].position());
+                joint.data.local_frame1 = first.inv_mul(&(second * made.frames[1]));
+            }
         }
     }
 
@@ -190,8 +195,15 @@ impl JointSpec {
         matches!(self.kind, JointKind::Distance | JointKind::Rope | JointKind::Spring)
     }
 
+    /// A motor creeps under a load, so one that is at rest and has no limit is a weld, where its bodies are.
+    fn is_braked(&self) -> bool {
+        matches!(self.kind, JointKind::Revolute | JointKind::Prismatic)
+            && (self.motor_speed, self.motor_force) == (Some(0.0), None)
+    }
+
     fn build(&self, [first, second]: [Pose; 2], first_length: f32) -> GenericJoint {
         let locked = match self.kind {
+            _ if self.is_braked() => JointAxesMask::LOCKED_FIXED_AXES,
             JointKind::Revolute => JointAxesMask::LOCKED_REVOLUTE_AXES,
             JointKind::Prismatic => JointAxesMask::LOCKED_PRISMATIC_AXES,
             JointKind::Weld => JointAxesMask::LOCKED_FIXED_AXES,

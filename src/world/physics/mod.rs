@@ -21,7 +21,7 @@ use glam::DVec2;
 pub use queries::{Hit, Probe};
 use serde::Deserialize;
 
-use super::{Form, NO_SLOT, Slot, World, flag, traits};
+use super::{Form, Slot, World, flag, traits};
 use bodies::Push;
 use character::Footing;
 use joints::JointSpec;
@@ -174,8 +174,9 @@ impl World {
 
     /// How far apart the ends of a joint with a length were at first.
     pub fn first_length(&mut self, joint: Slot) -> Option<f32> {
-        let scene = Some(self.scene_of(joint)).filter(|scene| *scene != NO_SLOT)?;
-        self.with_space(scene, |_, space| space.joints.iter().find(|link| link.slot == joint)?.first_length())
+        self.with_space(self.scene_of(joint), |_, space| {
+            space.joints.iter().find(|link| link.slot == joint)?.first_length()
+        })
     }
 
     /// Moves the bodies of the scenes that are playing, and returns all that `listeners` then touch.

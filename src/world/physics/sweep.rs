@@ -31,8 +31,10 @@ pub fn sweep(centre: DVec2, half: DVec2, way: DVec2, outline: &[DVec2]) -> Optio
             continue;
         }
         let (near, far) = if speed > 0.0 { (low, high) } else { (high, low) };
-        if (near - at) / speed > entry + 1e-9 {
-            (entry, normal) = ((near - at) / speed, -axis * speed.signum());
+        // Of two that are met at once, as at the foot of a ramp, the one more like a floor counts.
+        let (time, facing) = ((near - at) / speed, -axis * speed.signum());
+        if time > entry + if facing.y < normal.y { -1e-9 } else { 1e-9 } {
+            (entry, normal) = (time, facing);
         }
         exit = exit.min((far - at) / speed);
     }

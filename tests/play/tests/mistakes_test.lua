@@ -173,7 +173,7 @@ describe("what is extreme but allowed leaves the other bodies alone:", function(
         t:step(2)
         abuse(crate, other, t)
         t:step(20)
-        expect(math.abs(crate.x + crate.y + other.x + other.y)).to_be_less_than(math.huge)
+        expect(math.abs(crate.x + crate.y + other.x + other.y)).to_be_less_than(1e300)
         crate:destroy()
         other:destroy()
       end

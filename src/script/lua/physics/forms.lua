@@ -30,13 +30,23 @@ local function check_polygon(flat, name)
     local x, y = corner(other)
     return (bx - ax) * (y - ay) - (by - ay) * (x - ax)
   end
+  -- Whether the outline goes through a side exactly at another of its corners.
+  local function passes_through(from, other)
+    local ax, ay = corner(from)
+    local bx, by = corner(from + 1)
+    local x, y = corner(other)
+    return side(from, other) == 0
+      and side(from, other - 1) * side(from, other + 1) < 0
+      and (x - ax) * (x - bx) + (y - ay) * (y - by) < 0
+  end
   if count > MAX_CORNERS then
     errors.fail("%s may have %d corners, not %d", name, MAX_CORNERS, count)
   end
   for a = 0, count - 1 do
     area = area + side(a, 0)
     for b = a + 2, count - 1 do
-      if side(a, b) * side(a, b + 1) < 0 and side(b, a) * side(b, a + 1) < 0 then
+      local crosses = side(a, b) * side(a, b + 1) < 0 and side(b, a) * side(b, a + 1) < 0
+      if crosses or passes_through(a, b) or passes_through(b, a) then
         errors.fail(
           "%s crosses itself: the sides after points %d and %d meet; list the corners in order around it",
           name,
@@ -49,6 +59,17 @@ local function check_polygon(flat, name)
   if math.abs(area) < SMALLEST then
     errors.fail("%s has no area: its points lie on one line", name)
   end
+end
+
+---@param flat number[]
+---@param name string
+local function check_chain(flat, name)
+  for at = 3, #flat do
+    if math.abs(flat[at] - flat[2 - at % 2]) >= SMALLEST then
+      return
+    end
+  end
+  errors.fail("%s has no length: its points are all in one place", name)
 end
 
 ---A form with only numbers and its shape's name. What it leaves out, the entity must have.
@@ -73,6 +94,8 @@ function forms.read(given, name, slot)
       or check.points(given.points, "points", shape == "chain" and 2 or 3, MAX_CHAIN)
     if shape == "polygon" then
       check_polygon(flat, name)
+    else
+      check_chain(flat, name)
     end
     for at = 1, given.points and #flat or 0, 2 do
       form.points = form.points or {}

@@ -139,6 +139,9 @@ of_lists.scroll = properties.ranged("scroll", 0, 0, 1e9, widget.changed)
 ---@param distance number
 ---@return boolean consumed
 local function scroll_by(entity, distance)
+  if not widget.allows(entity[0], "enabled") then
+    return false
+  end
   local own = store.fields_of(entity[0])
   own.scroll = math.max(math.min((own.scroll or 0) + distance, own.overflow or 0), 0)
   return (own.overflow or 0) > 0

@@ -32,7 +32,7 @@ local function pointer_handlers(on_move, on_release)
   end
   function handlers.pointer_move(entity, event)
     local own = store.fields_of(entity[0])
-    if on_move and own.is_pressed then
+    if on_move and own.is_pressed and widget.allows(entity[0], "enabled") then
       on_move(entity, event)
     elseif own.is_hovered then
       -- Not on entering, which also happens when a menu opens under a pointer that keeps still.

@@ -48,13 +48,13 @@ local function candidates()
   return host.in_tree_order(slots)
 end
 
----@type table<table, table|true> Each with its scene, if it is in one.
+---@type table<table, table> Each with the top of its tree, as that was last seen.
 local holders = {}
 
 ---@param slot integer
----@return table|true
+---@return table
 local function scene_of(slot)
-  return handles[native.scene_of(slot)] or true
+  return handles[native.scene_of(slot)] --[[@as table]]
 end
 
 ---@return integer?
@@ -118,15 +118,19 @@ widget.shared.focused = {
 
 ---Follows reloads, and passes on the focus of a widget that can no longer have it.
 function focus.validate()
+  local top, has_left = handles[stack.top_slot()], false
+  for entity, scene in pairs(holders) do
+    local is_gone = not entity.alive or scene == top and scene_of(entity[0]) ~= top
+    has_left, holders[entity] = has_left or is_gone and scene == top, nil
+    if is_gone and entity.alive then
+      widget.set(entity[0], "focused", nil)
+    end
+  end
   for entity in pairs(all) do
     holders[entity] = store.fields_of(entity[0]).focused and scene_of(entity[0])
   end
   local holder = focus.holder()
-  local is_lost = holder and not can_take(holder)
-  for entity, scene in pairs(holders) do
-    holders[entity] = entity.alive and scene or nil
-    is_lost = is_lost or not entity.alive and not holder and scene == handles[stack.top_slot()]
-  end
+  local is_lost = holder and not can_take(holder) or has_left and not holder
   local heir = is_lost and candidates()[1]
   if heir then
     give(heir)
@@ -187,7 +191,12 @@ local held
 function focus.hear(name, device, is_repeat)
   local holder, command = focus.holder(), COMMANDS[name] or name
   local target = name == "tab" and holder and next_in_order(holder)
-  if holder and not target and can_take(holder) then
+  if
+    holder
+    and not target
+    and can_take(holder)
+    and store.is_active(handles[holder] --[[@as table]])
+  then
     local kind = all[handles[holder]]
     held = device > 0
         and WAYS[command]

@@ -51,12 +51,14 @@ table.insert(properties.refreshers, refresh)
 local function put(slot, own)
   local parent = native.parent(slot)
   local is_view = native.kind(parent) == host.kinds.scene or native.kind(parent) == host.kinds.layer
+  local camera = is_view and store.handles[parent].camera
   for axis, names in ipairs(AXES) do
-    local share, room, size =
-      pin.PLACES[own.pin][axis], store.get(parent, names[2]), store.get(slot, names[2])
-    local start = is_view and 0 or -room * store.get(parent, names[3])
-    local corner = start + (room - size) * share + (own.margin or 0) * (1 - 2 * share)
-    store.set(slot, names[1], corner + size * store.get(slot, names[3]))
+    local share, room = pin.PLACES[own.pin][axis], store.get(parent, names[2]) / (camera and camera.zoom or 1)
+    local size, anchor =
+      store.get(slot, names[2]) * store.get(slot, "scale_" .. names[1]), store.get(slot, names[3])
+    local start = camera and camera[names[1]] - room / 2 or -room * store.get(parent, names[3])
+    local corner = start + (room - math.abs(size)) * share + (own.margin or 0) * (1 - 2 * share)
+    store.set(slot, names[1], corner + size * (size < 0 and anchor - 1 or anchor))
   end
 end
 

@@ -46,6 +46,10 @@ local function splice(slot, first, last, text)
     own.caret = #head + #text
     widget.set(slot, "value", head .. text .. tail)
     widget.announce(slot, "change", own.value)
+    -- A handler has corrected the text, and typing goes on as far from its end as before.
+    for _, place in ipairs(not own.caret and host.grapheme_ends(own.value) or {}) do
+      own.caret = place <= #own.value - #tail and place or own.caret or 0
+    end
   end
 end
 

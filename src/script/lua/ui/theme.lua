@@ -50,6 +50,20 @@ for key, setting in pairs(SETTINGS) do
   theme.values[key] = setting[1]
 end
 
+---@param key any
+local function check_key(key)
+  if not SETTINGS[key] then
+    errors.fail("the theme has no %s%s", errors.show(key), errors.hint(key, SETTINGS))
+  end
+end
+
+setmetatable(theme.values, {
+  __newindex = function(values, key, value)
+    check_key(key)
+    rawset(values, key, value)
+  end,
+})
+
 ---Checked, and with its colours packed. Nil in either table means the default.
 ---@param overrides? table
 ---@param base? table
@@ -57,9 +71,7 @@ end
 function theme.resolve(overrides, base)
   local given, look = overrides or theme.values, {}
   for key in pairs(given) do
-    if not SETTINGS[key] then
-      errors.fail("the theme has no %s%s", errors.show(key), errors.hint(key, SETTINGS))
-    end
+    check_key(key)
   end
   for key, setting in pairs(SETTINGS) do
     look[key] = given[key] == nil and base and base[key]

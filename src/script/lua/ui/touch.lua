@@ -28,7 +28,9 @@ function touch.sync()
   end
   local wanted, axes = {}, {}
   for entity in pairs(touched) do
-    local is_in_play = entity.alive and native.scene_of(entity[0]) == stack.top_slot()
+    local is_in_play = entity.alive
+      and native.scene_of(entity[0]) == stack.top_slot()
+      and widget.allows(entity[0], "enabled")
     local own = is_in_play and store.fields_of(entity[0]) or {}
     touched[entity] = own.finger and true or nil
     if touched[entity] and own.tilt_x then

@@ -48,12 +48,13 @@ function widget.set(slot, key, value)
   end
 end
 
----Calls the `on_NAME` property and the handlers. They may destroy the widget.
+---Calls the `on_NAME` property or method, and the handlers. They may destroy the widget.
 ---@param slot integer
 ---@param name string
 ---@param ... any
 function widget.announce(slot, name, ...)
-  local entity, callee = store.handles[slot], store.fields_of(slot)["on_" .. name]
+  local entity, key = store.handles[slot], "on_" .. name
+  local callee = store.fields_of(slot)[key] or store.classes[slot][key]
   if callee then
     ownership.call_any(callee, entity, ...)
   end
