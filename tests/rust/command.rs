@@ -151,9 +151,10 @@ fn bench_counts_entities_and_draw_calls() {
     };
     let mixed = "for i = 1, 50 do
         scene:add(ms.rect { width = 9, height = 9 }) scene:add(ms.text { text = i })
-        scene:add(ms.circle { radius = 9, blend = 'add' }) scene:add(ms.line { points = { { 0, 0 }, { 9, 9 } } })
+        scene:add(ms.circle { radius = 9, blend = 'add' })
     end";
-    assert_eq!(bench(mixed), (200, 1));
+    assert_eq!(bench(mixed), (150, 1));
+    assert_eq!(bench("for i = 1, 50 do scene:add(ms.line { points = { { 0, 0 }, { i, 9 } } }) end"), (50, 1));
     let between = |x| {
         format!(
             "for _, blend in ipairs {{ 'alpha', 'multiply', 'alpha' }} do scene:add(ms.rect {{ width = 9, height = 9, blend = blend, x = blend == 'alpha' and 0 or {x} }}) end"

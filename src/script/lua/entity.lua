@@ -50,6 +50,9 @@ function methods:detach()
   native.detach(slot)
 end
 
+---@type table<table, true> Those that were ended as if they had never been.
+entity.unmade = setmetatable({}, { __mode = "k" })
+
 ---Ends an entity and all below it. All of them are dead before the first hears of it.
 ---@param slot integer
 ---@param is_silent? boolean As if it had never been.
@@ -58,6 +61,9 @@ function entity.destroy(slot, is_silent)
   native.destroy(slot)
   local last = native.destroyed_count() - 1
   for index = first, last do
+    if is_silent then
+      entity.unmade[handles[native.destroyed(index)]] = true
+    end
     store.kill(native.destroyed(index))
   end
   for index = first, last do

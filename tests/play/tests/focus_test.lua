@@ -290,3 +290,13 @@ describe("a list", function()
     expect(list.scroll).to_be(0)
   end)
 end)
+
+it("does not pass on from a widget that an edit takes away, as a fresh start would not", function(t)
+  local source = 'local ms = require "moonstage" return { scene = function() local scene = ms.scene {}\n%s\n'
+    .. 'scene:add(ms.button { name = "kept" }) return scene end }'
+  t:edit("scripts/main.lua", source:format('scene:add(ms.button { name = "gone", focused = true })'))
+  t:step()
+  t:edit("scripts/main.lua", source:format(""))
+  t:step()
+  expect(t.scene:find("kept").focused).to_be_false()
+end)

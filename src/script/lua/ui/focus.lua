@@ -2,6 +2,7 @@
 
 local check = require("check")
 local controls = require("controls")
+local entities = require("entity")
 local host = require("host")
 local native = require("native")
 local stack = require("stack")
@@ -121,7 +122,7 @@ function focus.validate()
   local top, has_left = handles[stack.top_slot()], false
   for entity, scene in pairs(holders) do
     local is_gone = not entity.alive or scene == top and scene_of(entity[0]) ~= top
-    has_left, holders[entity] = has_left or is_gone and scene == top, nil
+    has_left, holders[entity] = has_left or is_gone and scene == top and not entities.unmade[entity], nil
     if is_gone and entity.alive then
       widget.set(entity[0], "focused", nil)
     end
