@@ -2,6 +2,7 @@
 CARGO_FLAGS := --release --locked
 MOONSTAGE := $(or $(CARGO_TARGET_DIR),target)/release/moonstage
 GAME ?= .
+ON_DISPLAY := xvfb-run -a -s '-screen 0 1280x800x24'
 LUA_SOURCES := src scripts examples tests benches docs
 
 .PHONY: run test bench build lint format reference
@@ -28,7 +29,9 @@ test:
 
 bench: build
 	@.ci/install run bench
-	@benches/compare $(MOONSTAGE)
+	@$(ON_DISPLAY) benches/compare $(MOONSTAGE)
+	@$(ON_DISPLAY) benches/startup $(MOONSTAGE)
+	@benches/scale $(MOONSTAGE)
 	@benches/reload $(MOONSTAGE)
 	@benches/mods $(MOONSTAGE)
 	@benches/maps $(MOONSTAGE)

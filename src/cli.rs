@@ -62,12 +62,18 @@ enum Command {
     Bench {
         #[command(flatten)]
         game: Game,
-        /// How many ticks to time, after 30 to warm up
+        /// How many ticks to time
         #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
         ticks: u32,
+        /// How many ticks to run first
+        #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(..=10_000_000))]
+        warm_up: u32,
         /// Time the whole frame, with its drawing
         #[arg(long)]
         draw: bool,
+        /// Also report time by phase, Lua function and mod, and where the JIT gave up
+        #[arg(long)]
+        profile: bool,
     },
 }
 
@@ -124,6 +130,9 @@ struct Run {
     /// Play a recording, and check that the game does what it did
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
+    /// At the end, report time by phase, Lua function and mod, and where the JIT gave up
+    #[arg(long)]
+    profile: bool,
 }
 
 fn existing_path(text: &str) -> std::io::Result<PathBuf> {
@@ -188,8 +197,10 @@ fn execute(command: Command, mut launch: Launch, mod_prefix: String) -> Result<u
             reload,
             record,
             replay,
+            profile,
             ..
         }) => {
+            launch.is_profiled = profile;
             launch.record = record.map(RecordTo::File);
             launch.replay = replay.map(|path| Recording::read(&path)).transpose()?.map(Arc::new);
             let watch = watch || !(headless || no_watch);
@@ -203,6 +214,8 @@ fn execute(command: Command, mut launch: Launch, mod_prefix: String) -> Result<u
             Ok(if host::test(launch, options)? { 0 } else { FAILURE })
         }
         Command::Mods { .. } => host::list_mods(launch).map(|()| 0),
-        Command::Bench { ticks, draw, .. } => host::bench(launch, ticks, draw).map(|()| 0),
+        Command::Bench { ticks, warm_up, draw, profile, .. } => {
+            host::bench(Launch { is_profiled: profile, ..launch }, warm_up, ticks, draw).map(|()| 0)
+        }
     }
 }

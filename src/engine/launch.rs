@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::recording::{Action, Playback, RecordTo, Recorder, Recording};
-use super::{Engine, Reprint, WindowWishes};
+use super::{Engine, Reprint, Stopwatch, WindowWishes};
 use crate::files::{Backend, GameFiles, Layout, Ledger};
 use crate::report::{Fault, print_line, say};
 use crate::script::{LastResort, ModOptions, Output, Params, SaveOptions, Script, Setup};
@@ -21,6 +21,7 @@ pub struct Launch {
     /// Whether edits can be merged into the run.
     pub is_editable: bool,
     pub has_speaker: bool,
+    pub is_profiled: bool,
     pub record: Option<RecordTo>,
     /// Gives the seed and the input.
     pub replay: Option<Arc<Recording>>,
@@ -55,6 +56,7 @@ impl Launch {
             ledger,
             is_editable: false,
             has_speaker: false,
+            is_profiled: false,
             record,
             replay,
             output,
@@ -151,13 +153,14 @@ impl Configured {
             launch.mods.failed.insert(id, problem);
             self = launch.try_to_configure(reprint)?;
         }
-        let Self { window, script, mut recorder, playback, reprint, .. } = self;
+        let Self { window, script, mut recorder, playback, reprint, launch } = self;
         reprint.catch_up();
         script.settle_mods()?;
 
         // Only now, so that a restart that fails leaves the file to the game that runs on.
         recorder.as_mut().map_or(Ok(()), Recorder::open)?;
         let mut engine = Engine::new(script, window.icon, recorder, playback);
+        engine.stopwatch = launch.is_profiled.then(Stopwatch::new);
         engine.perform(Action::Start(surface))?;
         engine.play_up_to_tick()?;
         Ok(engine)

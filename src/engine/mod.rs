@@ -3,6 +3,7 @@
 
 mod clock;
 mod launch;
+mod profile;
 mod recording;
 mod reload;
 mod reprint;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub use clock::Clock;
 use image::RgbaImage;
 pub use launch::Launch;
+use profile::{Phase, Stopwatch};
 use recording::{Action, Playback, Recorder};
 pub use recording::{RecordTo, Recording};
 pub use reprint::Reprint;
@@ -67,6 +69,7 @@ pub struct Engine {
     unmerged: BTreeSet<String>,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
+    stopwatch: Option<Stopwatch>,
 }
 
 impl Engine {
@@ -88,6 +91,7 @@ impl Engine {
             unmerged,
             recorder,
             playback,
+            stopwatch: None,
         }
     }
 
@@ -204,7 +208,13 @@ impl Engine {
         }
         let (script, mut input) = (&self.script, input.into_iter());
         let world = &script.shared.world;
+        if self.ticks == 0 && self.stopwatch.is_some() {
+            // Not before, since LuaJIT samples one VM at a time and a restart builds beside the old game.
+            script.start_sampling()?;
+        }
         self.ticks += 1;
+        self.stopwatch.iter().for_each(Stopwatch::start);
+        let lap = |phase| self.stopwatch.iter().for_each(|stopwatch| stopwatch.lap(phase));
         // A phase that a mod has cut short does not end the tick.
         let phase = |result: Result<(), Fault>| {
             result.or_else(|fault| script.blame_mod(&fault, false).ok().flatten().map(drop).ok_or(fault))
@@ -214,17 +224,27 @@ impl Engine {
             world.borrow_mut().begin_tick();
             input.try_for_each(|event| phase(script.deliver(&event)))?;
             phase(script.finish_input())?;
+            lap(Phase::Input);
             phase(world::advance(world, script, dt))?;
+            lap(Phase::Runs);
             phase(script.update(UpdatePhase::Update, dt))?;
+            lap(Phase::Update);
             world.borrow_mut().integrate(dt);
+            lap(Phase::Motion);
             phase(script.collide(dt))?;
+            lap(Phase::Physics);
             phase(script.update(UpdatePhase::LateUpdate, dt))?;
+            lap(Phase::LateUpdate);
             script.move_cameras(dt)?;
             phase(script.change_scenes())?;
+            lap(Phase::Scenes);
             phase(script.draw())?;
+            lap(Phase::Draw);
             world.borrow_mut().advance_effects(dt);
+            lap(Phase::Particles);
             phase(script.end_tick())?;
             world.borrow_mut().end_tick(&mut *script.shared.assets.borrow_mut());
+            lap(Phase::Tidying);
             Ok(())
         });
         self.input.extend(input);
@@ -234,9 +254,19 @@ impl Engine {
     /// Fills `frame` with the game as it stands. Drawing never changes the game.
     pub fn paint(&self, frame: &mut Frame) {
         let mut world = self.script.shared.world.borrow_mut();
+        self.stopwatch.iter().for_each(Stopwatch::start);
         frame.reset(world.surface().size);
         (frame.multisampling, frame.dithering) = (self.settings().multisampling, self.settings().dithering);
         world.paint(frame, &mut *self.script.shared.assets.borrow_mut());
+        self.stopwatch.iter().for_each(|stopwatch| stopwatch.lap(Phase::Paint));
+    }
+
+    /// Says where the time has gone, if that was asked for.
+    pub fn report_profile(&self) -> Result<(), Fault> {
+        if let Some(stopwatch) = &self.stopwatch {
+            say(format!("{}\n{}", stopwatch.report(self.ticks), self.script.report_samples()?));
+        }
+        Ok(())
     }
 
     pub fn surface(&self) -> Surface {

@@ -9,21 +9,19 @@ use crate::render::Offscreen;
 use crate::report::{Fault, print_line};
 use crate::world::Frame;
 
-/// Ticks that are run first and not timed, while scripts are compiled and buffers grow.
-const WARM_UP: u32 = 30;
-
-pub fn bench(mut launch: Launch, ticks: u32, draw: bool) -> Result<(), Fault> {
+/// The first `warm_up` ticks are not timed: scripts are compiled then, and buffers grow.
+pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result<(), Fault> {
     launch.saves.is_in_memory = true;
     join(spawn_update_thread(move || {
         let mut engine = launch.start_headless()?;
         let mut renderer = draw.then(|| Offscreen::open(engine.settings().backend)).transpose()?;
         let (mut frame, mut times) = (Frame::default(), Vec::new());
-        for tick in 0..WARM_UP + ticks {
+        for tick in 0..warm_up + ticks {
             let started = Instant::now();
             engine.tick(engine.dt())?;
             engine.paint(&mut frame);
             renderer.as_mut().map_or(Ok(()), |renderer| renderer.draw(&frame))?;
-            times.extend((tick >= WARM_UP).then(|| started.elapsed().as_secs_f64() * 1000.0));
+            times.extend((tick >= warm_up).then(|| started.elapsed().as_secs_f64() * 1000.0));
         }
         times.sort_by(f64::total_cmp);
         let percentile = |share: f64| times[(times.len() as f64 * share).ceil() as usize - 1];
@@ -34,6 +32,40 @@ pub fn bench(mut launch: Launch, ticks: u32, draw: bool) -> Result<(), Fault> {
             r#"{{"median_ms":{median:.4},"p99_ms":{p99:.4},"entities":{entities},"draw_calls":{draw_calls}{memory}}}"#
         );
         print_line(line.as_bytes());
-        Ok(())
+        engine.report_profile()
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::Layout;
+
+    /// Lua's heap is counted too, since it comes from the same allocator.
+    #[test]
+    fn a_steady_tick_allocates_nothing() {
+        let workloads = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/workloads");
+        for workload in ["script", "modifiers", "tree", "sorted", "waiting", "particles"] {
+            let counts = join(spawn_update_thread(move || {
+                let main = std::fs::read_to_string(format!("{workloads}/main.lua")).unwrap();
+                let game = tempfile::tempdir().unwrap();
+                for file in std::fs::read_dir(workloads).unwrap().flatten() {
+                    std::fs::copy(file.path(), game.path().join(file.file_name())).unwrap();
+                }
+                let chosen = main.replace(r#""script", 100000"#, &format!("{workload:?}, 20000"));
+                std::fs::write(game.path().join("main.lua"), chosen).unwrap();
+                let mut engine =
+                    Launch::new(Layout::find(game.path()).unwrap(), 0, None).start_headless().unwrap();
+                let mut frame = Frame::default();
+                let mut tick = || {
+                    engine.tick(engine.dt()).unwrap();
+                    engine.paint(&mut frame);
+                };
+                (0..400).for_each(|_| tick());
+                Vec::from_iter((0..100).map(|_| allocation_counter::measure(&mut tick).count_total))
+            }));
+            // The JIT compiler still takes memory now and then.
+            assert!(counts.iter().filter(|count| **count == 0).count() >= 90, "{workload}: {counts:?}");
+        }
+    }
 }

@@ -88,6 +88,7 @@ struct Ending {
 
 impl Ending {
     fn of(engine: &mut Engine, options: &RunOptions) -> Result<Self, Fault> {
+        engine.report_profile()?;
         let hash = options.hash.then(|| engine.hash()).transpose()?;
         let mut frame = options.screenshot.as_ref().map(|_| (Frame::default(), engine.settings().backend));
         frame.iter_mut().for_each(|(frame, _)| engine.paint(frame));

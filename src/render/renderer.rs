@@ -8,7 +8,7 @@ use super::pipelines::{Pipelines, TargetKind};
 use super::textures::Textures;
 use super::uniforms::Uniforms;
 use crate::report::Fault;
-use crate::world::{Batch, Frame};
+use crate::world::{Batch, Frame, Instance};
 
 pub struct Renderer {
     pub gpu: Gpu,
@@ -43,7 +43,12 @@ impl Renderer {
     /// Sends a frame to the device. It can then be drawn any number of times.
     pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.textures.sync(&self.gpu, frame)?;
-        self.instances.write(&self.gpu, bytemuck::cast_slice(&frame.instances));
+        self.instances.reserve(&self.gpu, frame.instances.count() * size_of::<Instance>());
+        let mut offset = 0;
+        for part in frame.instances.parts() {
+            self.gpu.queue.write_buffer(&self.instances.buffer, offset, bytemuck::cast_slice(part));
+            offset += size_of_val(part) as u64;
+        }
         self.vertices.write(&self.gpu, bytemuck::cast_slice(&frame.vertices));
         self.pipelines.trim(frame);
         self.gpu.check()

@@ -248,6 +248,14 @@ impl Script {
         self.call("report_mods", ()).map(|text: LuaString| text.to_string_lossy())
     }
 
+    pub fn start_sampling(&self) -> Result<(), Fault> {
+        self.call("start_sampling", ())
+    }
+
+    pub fn report_samples(&self) -> Result<String, Fault> {
+        self.call("report_samples", ()).map(|text: LuaString| text.to_string_lossy())
+    }
+
     /// Makes what is heard follow the game. While it is stopped, nothing is.
     pub fn sync_sound(&self, is_audible: bool) -> Result<(), Fault> {
         self.call("sync_sound", is_audible)

@@ -63,6 +63,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "plain",
     "pointer",
     "preload",
+    "profiler",
     "properties",
     "reload/activities",
     "reload/code",

@@ -89,11 +89,15 @@ pub mod traits {
     /// A rect or a circle with a stroke or round corners.
     pub const STYLED: u16 = 1 << 9;
 
+    pub const FLIPS: u16 = FLIP_X | FLIP_Y;
+    /// Those with which a box is still one instance.
+    pub const PLAIN: u16 = FLIPS | CLIP | SORT_Y | DRAWS | EXTRA;
     /// Those that the order of drawing has to know of.
     pub const ORDERED: u16 = CLIP | SORT_Y | EFFECT | DRAWS | CANVAS;
 }
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(super) struct Look {
     pub kind: Kind,
     pub blend: Blend,
@@ -105,6 +109,15 @@ impl Look {
     pub fn new(kind: Kind) -> Self {
         let traits = if kind == Kind::Canvas { traits::CANVAS } else { 0 };
         Self { kind, blend: Blend::Alpha, traits, image: NO_IMAGE }
+    }
+
+    /// All of it as one number, which is quicker to compare.
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.kind as u64
+            | (self.blend as u64) << 8
+            | u64::from(self.traits) << 16
+            | u64::from(self.image) << 32
     }
 }
 
@@ -130,6 +143,12 @@ impl World {
     pub fn set_trait(&mut self, slot: Slot, bits: u16, on: bool) {
         let own = &mut self.looks[slot as usize].traits;
         let old = std::mem::replace(own, if on { *own | bits } else { *own & !bits });
+        if old != *own && bits & !traits::FLIPS != 0 {
+            self.numbers.stir(slot);
+        }
+        if *own & traits::ORDERED != 0 {
+            self.tree.make_branch(slot);
+        }
         if (old ^ *own) & traits::ORDERED != 0
             || (old ^ *own) & traits::FITTED != 0 && old & traits::EFFECT != 0
         {

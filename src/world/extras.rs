@@ -1,6 +1,6 @@
 //! What few entities have, kept beside the columns: an effect, a hit box, a drawing, a mesh, a canvas's settings.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};

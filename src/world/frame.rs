@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2, Vec2};
 
-use super::Blend;
+use super::{Blend, Instances};
 
 /// One quad or ellipse, as the shader reads it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -158,7 +158,7 @@ pub struct Frame {
     /// The size of the surface that it was made for.
     pub size: UVec2,
     pub clear: [u8; 3],
-    pub instances: Vec<Instance>,
+    pub instances: Instances,
     pub batches: Vec<Batch>,
     pub vertices: Vec<Vertex>,
     pub passes: Vec<Pass>,
@@ -189,7 +189,7 @@ impl Frame {
         let mut hasher = DefaultHasher::new();
         (self.size, self.clear, &self.batches, &self.passes, self.multisampling, self.dithering)
             .hash(&mut hasher);
-        for instance in &self.instances {
+        for instance in self.instances.parts().flatten() {
             hasher.write(bytemuck::bytes_of(&Instance {
                 axes_before: [0.0; 4],
                 origin_before: [0.0; 2],

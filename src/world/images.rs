@@ -1,7 +1,7 @@
 //! The assets that the world knows. Each has a number, and is an image of one or more frames or has other content.
 
+use rustc_hash::FxHashMap as HashMap;
 use std::any::Any;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -66,7 +66,7 @@ impl Default for Images {
         Self {
             regions: Vec::new(),
             entries: vec![Image::default()],
-            contents: HashMap::new(),
+            contents: HashMap::default(),
             free: Vec::new(),
         }
     }
@@ -75,6 +75,13 @@ impl Default for Images {
 impl Images {
     pub fn content(&self, image: u32) -> Option<&Content> {
         self.contents.get(&image)
+    }
+
+    /// The index of a frame's region. An animation may be older than a sheet that was saved with fewer frames.
+    #[inline]
+    pub fn region_of(&self, image: u32, frame: f64) -> u32 {
+        let entry = &self.entries[image as usize];
+        entry.first_region + (frame as u32).min(entry.last_frame)
     }
 
     fn fill(&mut self, image: u32, regions: &[Region], form: ImageForm, content: Option<Content>) {
@@ -153,7 +160,7 @@ impl World {
     fn end_trails_of(&mut self, image: u32) {
         let Image { first_region, region_count, .. } = self.images.entries[image as usize];
         let regions = &self.images.regions[first_region as usize..][..region_count as usize];
-        self.painter.trails.retain(|_, trail| !trail.shows_any(regions));
+        self.painter.scratch.trails.retain(|_, trail| !trail.shows_any(regions));
     }
 
     pub(super) fn image_size(&self, image: u32) -> DVec2 {
@@ -180,6 +187,9 @@ impl World {
         let old = std::mem::replace(&mut self.looks[slot as usize].image, image);
         if old == image {
             return;
+        }
+        if old == NO_IMAGE && self.kind(slot) == Kind::Sprite {
+            self.tree.set_flag(slot, flag::SNAPPED, true);
         }
         self.follow_image(slot, self.image_size(old));
         self.lay_out_text(slot, typesetter);

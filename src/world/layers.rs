@@ -1,8 +1,9 @@
 //! How a scene's layers reach the window: each through its camera, into its viewport.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
 use glam::{DAffine2, DVec2};
+use smallvec::SmallVec;
 
 use super::placement::{Area, Placement};
 use super::space::{compose, undo};
@@ -108,9 +109,9 @@ impl World {
     }
 
     /// A scene and its other layers, from the back to the front: by `z`, then as added.
-    pub(super) fn layers_of(&self, scene: Slot) -> Vec<Slot> {
+    pub(super) fn layers_of(&self, scene: Slot) -> SmallVec<[Slot; 16]> {
         let others = self.tree.parts(scene).filter(|&part| self.kind(part) == Kind::Layer);
-        let mut layers: Vec<Slot> = std::iter::once(scene).chain(others).collect();
+        let mut layers: SmallVec<_> = std::iter::once(scene).chain(others).collect();
         let z = |layer: &Slot| self.numbers.get(*layer, Field::Z) + 0.0;
         layers.sort_by(|a, b| z(a).total_cmp(&z(b)));
         layers

@@ -10,6 +10,7 @@ mod extras;
 mod forms;
 mod frame;
 mod images;
+mod instances;
 mod layers;
 mod marks;
 mod modifier;
@@ -26,13 +27,17 @@ mod pick;
 mod placement;
 mod schedule;
 mod sizing;
+mod sorting;
 mod space;
 mod stage;
 mod text;
+mod threads;
 mod tilemap;
 mod tree;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap as HashMap;
 
 pub use content::{Blend, Kind, traits};
 pub use ease::Ease;
@@ -43,10 +48,11 @@ pub use frame::{
     UNIFORM_NUMBERS, Vertex,
 };
 pub use images::{Content, Fit, ImageForm, Region};
+pub use instances::Instances;
 pub use layers::Framing;
 pub use marks::{Figure, Mark};
 pub use modifier::{CallbackId, NODE_KINDS};
-pub use numbers::{COLUMNS, Field};
+pub use numbers::{CHUNK, COLUMNS, Field};
 pub use order::UpdatePhase;
 pub use outline::ShapeStyle;
 pub use overlap::MAX_PAIRS;
@@ -103,13 +109,13 @@ impl World {
             entity_limit,
             looks: vec![content::Look::new(Kind::Group)],
             images: images::Images::default(),
-            extras: HashMap::new(),
+            extras: HashMap::default(),
             times: [0.0; 2],
-            texts: HashMap::new(),
-            outlines: HashMap::new(),
-            layers: HashMap::new(),
-            paintings: HashMap::new(),
-            map_views: HashMap::new(),
+            texts: HashMap::default(),
+            outlines: HashMap::default(),
+            layers: HashMap::default(),
+            paintings: HashMap::default(),
+            map_views: HashMap::default(),
             sources: BTreeMap::new(),
             physics: physics::Physics::default(),
             effects_random: fastrand::Rng::with_seed(!seed),
@@ -124,8 +130,12 @@ impl World {
     /// because it moves the arrays that scripts point into.
     pub fn spawn(&mut self, kind: Kind) -> Option<Slot> {
         let slot = self.tree.allocate(self.numbers.capacity().min(self.entity_limit as usize + 1))?;
-        self.numbers.reset(slot);
-        if slot as usize == self.looks.len() {
+        let is_new = slot as usize == self.looks.len();
+        self.numbers.reset(slot, is_new);
+        if kind == Kind::Canvas {
+            self.tree.make_branch(slot);
+        }
+        if is_new {
             self.looks.push(content::Look::new(kind));
         } else {
             self.looks[slot as usize] = content::Look::new(kind);
@@ -147,6 +157,7 @@ impl World {
     /// Fixes who takes part in this tick, and in what order.
     pub fn begin_tick(&mut self) {
         self.tree.admit_newcomers();
+        self.follow_moves();
         self.updates.refresh(&self.tree, &self.stage.updated);
     }
 

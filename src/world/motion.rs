@@ -1,30 +1,49 @@
 //! Velocity from acceleration, then position from velocity (semi-implicit Euler).
 
-use super::{Field, World, flag};
+use multiversion::multiversion;
 
-/// What changes, and at what rate, in the order applied.
-const RATES: [(Field, Field); 5] = [
-    (Field::VelocityX, Field::AccelerationX),
-    (Field::VelocityY, Field::AccelerationY),
-    (Field::X, Field::VelocityX),
-    (Field::Y, Field::VelocityY),
-    (Field::Rotation, Field::AngularVelocity),
-];
+use super::numbers::{CHUNK, Column};
+use super::{Field, World, flag, threads};
+
+/// With fewer entities, waking another thread costs more than it saves.
+const FEWEST_TO_SHARE: usize = 50_000;
 
 impl World {
     pub fn integrate(&mut self, dt: f64) {
-        let flags = self.tree.flags();
-        for (value, rate) in RATES {
-            if !self.numbers.was_written(rate) {
-                continue;
-            }
-            let exempt =
-                if matches!(value, Field::X | Field::Y | Field::Rotation) { flag::SIMULATED } else { 0 };
-            let (values, rates) = self.numbers.column_pair(value, rate, flags.len());
-            for ((value, rate), flags) in values.iter_mut().zip(rates).zip(&flags[1..]) {
-                let moves = flags & (flag::ACTIVE | exempt) == flag::ACTIVE && *rate != 0.0;
-                *value = if moves { *value + rate * dt } else { *value };
-            }
+        use Field::{AccelerationX, AccelerationY, AngularVelocity, Rotation, VelocityX, VelocityY, X, Y};
+        let (flags, mut columns) = (self.tree.flag_chunks(), self.numbers.columns_mut());
+        let fields = [X, VelocityX, AccelerationX, Y, VelocityY, AccelerationY, Rotation, AngularVelocity];
+        let [x, velocity_x, acceleration_x, y, velocity_y, acceleration_y, rotation, spin] =
+            columns.get_disjoint_mut(fields.map(|field| field as usize)).expect("different fields");
+        let mut axes = [[x, velocity_x, acceleration_x], [y, velocity_y, acceleration_y]];
+        threads::for_each(&mut axes, flags.len() * CHUNK >= FEWEST_TO_SHARE, &|_,
+                                                                               [
+            place,
+            velocity,
+            acceleration,
+        ]| {
+            add_rate(velocity, acceleration, flags, 0, dt);
+            add_rate(place, velocity, flags, flag::SIMULATED, dt);
+        });
+        add_rate(rotation, spin, flags, flag::SIMULATED, dt);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn add_rate(values: &mut Column, rates: &Column, flags: &[[u16; CHUNK]], exempt: u16, dt: f64) {
+    for (chunk, flags) in flags.iter().enumerate() {
+        if !rates.is_used(chunk) {
+            continue;
+        }
+        let (cells, rates, mut any_moves) = (&mut values.chunks[chunk], &rates.chunks[chunk], false);
+        for lane in 0..CHUNK {
+            let moves = (flags[lane] & (flag::ACTIVE | exempt) == flag::ACTIVE) & (rates[lane] != 0.0);
+            // Adding minus zero changes no number, not even the sign of a zero.
+            cells[lane] += if moves { rates[lane] * dt } else { -0.0 };
+            any_moves |= moves;
+        }
+        if any_moves {
+            values.mark(chunk);
         }
     }
 }

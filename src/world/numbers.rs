@@ -1,7 +1,7 @@
 //! Every entity's numbers, as one flat array that Rust and Lua both index.
 //!
-//! A field is a column, so a pass over one field reads memory in order. Slot 0 is no entity: whoever
-//! writes a column also sets its first cell, which lets passes skip columns that nobody uses.
+//! A field is a column, so a pass over one field reads memory in order. Whoever writes a field also marks
+//! its chunk of the column, which lets passes skip what nobody uses and what has not changed.
 
 use super::Slot;
 
@@ -32,7 +32,7 @@ pub enum Field {
     Frame,
 }
 
-const FIELDS: usize = Field::Frame as usize + 1;
+pub(super) const FIELDS: usize = Field::Frame as usize + 1;
 /// The fields, then columns that scripts share out among their classes' numbers.
 pub const COLUMNS: usize = FIELDS + 16;
 
@@ -62,22 +62,62 @@ impl Field {
         (Self::AngularVelocity, "angular_velocity", 0.0),
         (Self::Frame, "frame", 0.0),
     ];
+
+    pub(super) const fn first_value(self) -> f64 {
+        Self::ALL[self as usize].2
+    }
+
+    /// Its bit in a set of fields.
+    pub(super) const fn bit(self) -> u32 {
+        1 << self as u32
+    }
 }
 
-/// A column's length is one block more than a power of two. So it is whole blocks, and an entity's cells do
-/// not compete for one cache set.
-pub(super) const BLOCK: usize = 32;
+/// How many slots share a mark. A column's length is one chunk more than a power of two, so that an entity's
+/// cells do not compete for one cache set.
+pub const CHUNK: usize = 64;
+
+/// Who wants to know of changes. Each has a bit in every mark: a writer sets them all, and each clears its own.
+#[derive(Clone, Copy)]
+pub(super) enum Watcher {
+    Painter = 1,
+    Order = 2,
+    Text = 4,
+}
+
+const WRITTEN: u8 = u8::MAX;
 
 #[derive(Clone)]
 pub struct Numbers {
     cells: Vec<f64>,
+    /// By field, then by chunk. With a mark of 0, the whole chunk has the field's first value.
+    marks: Vec<u8>,
     capacity: usize,
+}
+
+/// One field's cells and marks.
+pub(super) struct Column<'a> {
+    pub chunks: &'a mut [[f64; CHUNK]],
+    marks: &'a mut [u8],
+}
+
+impl Column<'_> {
+    pub fn is_used(&self, chunk: usize) -> bool {
+        self.marks[chunk] != 0
+    }
+
+    pub fn mark(&mut self, chunk: usize) {
+        self.marks[chunk] = WRITTEN;
+    }
 }
 
 impl Numbers {
     pub(super) fn new() -> Self {
-        let capacity = 256 + BLOCK;
-        Self { cells: vec![0.0; capacity * COLUMNS], capacity }
+        Self::with_capacity(256 + CHUNK)
+    }
+
+    fn with_capacity(capacity: usize) -> Self {
+        Self { cells: vec![0.0; capacity * COLUMNS], marks: vec![0; capacity / CHUNK * FIELDS], capacity }
     }
 
     /// The length of a column.
@@ -90,6 +130,11 @@ impl Numbers {
         self.cells.as_mut_ptr()
     }
 
+    /// Valid until the next `grow`.
+    pub fn marks_ptr(&mut self) -> *mut u8 {
+        self.marks.as_mut_ptr()
+    }
+
     #[inline]
     pub fn get(&self, slot: Slot, field: Field) -> f64 {
         self.cells[field as usize * self.capacity + slot as usize]
@@ -97,61 +142,87 @@ impl Numbers {
 
     #[inline]
     pub fn set(&mut self, slot: Slot, field: Field, value: f64) {
-        let column = field as usize * self.capacity;
-        self.cells[column + slot as usize] = value;
-        self.cells[column] = 1.0;
+        let cell = field as usize * self.capacity + slot as usize;
+        (self.cells[cell], self.marks[cell / CHUNK]) = (value, WRITTEN);
     }
 
-    /// `start` is a multiple of `BLOCK`.
+    /// Counts as a move, for a change of the entity's place that no number shows.
+    pub(super) fn stir(&mut self, slot: Slot) {
+        self.marks[slot as usize / CHUNK] = WRITTEN;
+    }
+
     #[inline]
-    pub(super) fn block(&self, field: Field, start: usize) -> &[f64; BLOCK] {
-        self.cells[field as usize * self.capacity + start..].first_chunk().expect("columns are whole blocks")
+    pub(super) fn column(&self, field: Field) -> &[f64] {
+        &self.cells[field as usize * self.capacity..][..self.capacity]
     }
 
-    /// One column to change and another to read, neither with slot 0.
-    pub(super) fn column_pair(&mut self, target: Field, source: Field, slots: usize) -> (&mut [f64], &[f64]) {
-        self.cells[target as usize * self.capacity] = 1.0;
-        let ranges =
-            [target, source].map(|field| field as usize * self.capacity).map(|at| at + 1..at + slots);
-        let [target, source] = self.cells.get_disjoint_mut(ranges).expect("two different columns");
-        (target, source)
+    pub(super) fn columns_mut(&mut self) -> [Column<'_>; FIELDS] {
+        let mut columns = self.cells.chunks_exact_mut(self.capacity);
+        let mut marks = self.marks.chunks_exact_mut(self.capacity / CHUNK);
+        std::array::from_fn(|_| Column {
+            chunks: columns.next().unwrap_or_default().as_chunks_mut().0,
+            marks: marks.next().unwrap_or_default(),
+        })
     }
 
-    /// If not, every entity has the column's first value.
-    #[inline]
-    pub(super) fn was_written(&self, field: Field) -> bool {
-        self.cells[field as usize * self.capacity] != 0.0
+    fn marks_of(&self, field: Field) -> std::ops::Range<usize> {
+        let chunks = self.capacity / CHUNK;
+        field as usize * chunks..(field as usize + 1) * chunks
     }
 
-    /// Whether a column was written since this was last asked. Each column has one asker.
-    pub(super) fn take_written(&mut self, field: Field) -> bool {
-        let mark = &mut self.cells[field as usize * self.capacity];
-        let written = *mark == 1.0;
-        if written {
-            // Still not zero, for `was_written`.
-            *mark = 2.0;
+    /// If not, every entity has the field's first value.
+    pub(super) fn is_used(&self, field: Field) -> bool {
+        self.marks[self.marks_of(field)].iter().fold(0, |all, mark| all | mark) != 0
+    }
+
+    /// Whether a field was written since the watcher last asked.
+    pub(super) fn take_written(&mut self, field: Field, watcher: Watcher) -> bool {
+        let range = self.marks_of(field);
+        let take = |all, mark: &mut u8| all | std::mem::replace(mark, *mark & !(watcher as u8));
+        self.marks[range].iter_mut().fold(0, take) & watcher as u8 != 0
+    }
+
+    /// For each chunk, adds the fields that were written since the watcher last asked.
+    pub(super) fn take_changes(&mut self, watcher: Watcher, changes: &mut [u32]) {
+        for (field, marks) in self.marks.chunks_exact_mut(self.capacity / CHUNK).enumerate() {
+            if marks.iter().fold(0, |all, mark| all | mark) & watcher as u8 != 0 {
+                for (fields, mark) in changes.iter_mut().zip(marks) {
+                    *fields |= u32::from(*mark & watcher as u8 != 0) << field;
+                    *mark &= !(watcher as u8);
+                }
+            }
         }
-        written
     }
 
-    pub(super) fn reset(&mut self, slot: Slot) {
-        for (column, (_, _, first)) in self.cells.chunks_exact_mut(self.capacity).zip(Field::ALL) {
+    /// `is_new` says that no entity has had the slot.
+    pub(super) fn reset(&mut self, slot: Slot, is_new: bool) {
+        for (field, _, first) in Field::ALL {
+            let cell = field as usize * self.capacity + slot as usize;
             // The system gives no memory to a column of zeros until something is stored in it.
-            let cell = &mut column[slot as usize];
-            if cell.to_bits() != first.to_bits() {
-                *cell = first;
+            if is_new && first != 0.0 {
+                self.cells[cell] = first;
+            } else if !is_new
+                && self.marks[cell / CHUNK] != 0
+                && self.cells[cell].to_bits() != first.to_bits()
+            {
+                self.set(slot, field, first);
             }
         }
     }
 
     pub(super) fn grow(&mut self) {
-        let capacity = (self.capacity - BLOCK) * 2 + BLOCK;
-        let mut cells = vec![0.0; capacity * COLUMNS];
-        for (new, old) in cells.chunks_exact_mut(capacity).zip(self.cells.chunks_exact(self.capacity)) {
+        let mut grown = Self::with_capacity((self.capacity - CHUNK) * 2 + CHUNK);
+        for (new, old) in
+            grown.cells.chunks_exact_mut(grown.capacity).zip(self.cells.chunks_exact(self.capacity))
+        {
             if old.iter().any(|cell| cell.to_bits() != 0) {
                 new[..old.len()].copy_from_slice(old);
             }
         }
-        *self = Self { cells, capacity };
+        let old_marks = self.marks.chunks_exact(self.capacity / CHUNK);
+        for (new, old) in grown.marks.chunks_exact_mut(grown.capacity / CHUNK).zip(old_marks) {
+            new[..old.len()].copy_from_slice(old);
+        }
+        *self = grown;
     }
 }

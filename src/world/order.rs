@@ -1,10 +1,12 @@
 //! The order of updating and the order of drawing. Both are kept until the tree changes.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 use std::ops::Range;
 
+use super::numbers::Watcher;
+use super::sorting::Sorter;
 use super::tree::Tree;
-use super::{Field, NO_SLOT, Slot, World, flag, traits};
+use super::{Field, Slot, World, traits};
 
 #[derive(Clone, Copy)]
 pub enum UpdatePhase {
@@ -35,8 +37,9 @@ struct PhaseOrder {
     groups: Vec<u32>,
     slots: Vec<Slot>,
     stretches: Vec<Stretch>,
-    /// The version of the tree that the order is right for.
+    /// The version of the stage that the order is right for.
     built_for: Option<u64>,
+    pending: Vec<Slot>,
 }
 
 impl UpdateOrder {
@@ -50,7 +53,7 @@ impl UpdateOrder {
 
     pub fn refresh(&mut self, tree: &Tree, scenes: &[Slot]) {
         for phase in &mut self.phases {
-            if !phase.groups.is_empty() && phase.built_for != Some(tree.version()) {
+            if !phase.groups.is_empty() && phase.built_for != Some(tree.stage_version()) {
                 phase.rebuild(tree, scenes);
             }
         }
@@ -59,13 +62,24 @@ impl UpdateOrder {
 
 impl PhaseOrder {
     fn rebuild(&mut self, tree: &Tree, scenes: &[Slot]) {
-        self.built_for = Some(tree.version());
+        self.built_for = Some(tree.stage_version());
         self.groups.resize(tree.slots(), 0);
         self.slots.clear();
         self.stretches.clear();
         for &scene in scenes {
             let (start, first_stretch) = (self.slots.len(), self.stretches.len());
-            self.slots.extend(tree.subtree(scene).filter(|&slot| self.groups[slot as usize] != 0));
+            self.pending.push(scene);
+            while let Some(slot) = self.pending.pop() {
+                if self.groups[slot as usize] != 0 {
+                    self.slots.push(slot);
+                }
+                if tree.is_branch(slot) {
+                    let first_child = self.pending.len();
+                    tree.list_children(slot, &mut self.pending);
+                    self.pending.extend(tree.parts(slot));
+                    self.pending[first_child..].reverse();
+                }
+            }
             let mut end = start as u32;
             for same in
                 self.slots[start..].chunk_by(|&a, &b| self.groups[a as usize] == self.groups[b as usize])
@@ -83,6 +97,21 @@ impl PhaseOrder {
 }
 
 impl World {
+    /// Tells all that follows the tree's shape of what has moved in it.
+    pub(super) fn follow_moves(&mut self) {
+        for &slot in self.tree.moved() {
+            self.numbers.stir(slot);
+            for phase in &mut self.updates.phases {
+                if self.tree.is_branch(slot)
+                    || phase.groups.get(slot as usize).is_some_and(|&group| group != 0)
+                {
+                    phase.built_for = None;
+                }
+            }
+        }
+        self.tree.update_rosters();
+    }
+
     /// From the next tick, the entity is in the order for `phase`, or with a group of 0 is not.
     pub fn set_update_group(&mut self, slot: Slot, phase: UpdatePhase, group: u32) {
         let phase = &mut self.updates.phases[phase as usize];
@@ -108,12 +137,15 @@ pub(super) struct DrawOrder {
     pub layers: HashMap<Slot, Range<usize>>,
     /// The entities that have children, each after its parent.
     pub parents: Vec<Slot>,
-    /// By slot: one more than its parent's index in `parents`, or 0 if it is in no scene that is drawn.
-    pub space_of: Vec<u32>,
+    /// By slot: its index in `parents`, if it is there.
+    pub parent_index: Vec<u32>,
+    /// Changes whenever `slots` may have.
+    pub version: u64,
     built_for: Option<u64>,
     sorts_by_y: bool,
-    pending: Vec<Visit>,
-    siblings: Vec<(f64, f64, Slot)>,
+    /// From the last to the next.
+    pending: Vec<Slot>,
+    sorter: Sorter,
 }
 
 /// Added to a slot in the order of drawing, which is then beyond every real one.
@@ -131,41 +163,36 @@ impl DrawOrder {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Visit {
-    /// The entity with all that is below it.
-    Family(Slot),
-    Alone(Slot),
-}
+/// Added to a pending parent whose children are pending already.
+const ALONE: u32 = 1 << 29;
 
 impl World {
     pub(super) fn refresh_draw_order(&mut self) {
-        let has_moved = self.numbers.take_written(Field::Y) && self.draws.sorts_by_y;
-        if !self.numbers.take_written(Field::Z)
+        self.follow_moves();
+        let has_moved = self.draws.sorts_by_y && self.numbers.take_written(Field::Y, Watcher::Order);
+        if !self.numbers.take_written(Field::Z, Watcher::Order)
             && !has_moved
             && self.draws.built_for == Some(self.tree.version())
         {
             return;
         }
-        let mut order = std::mem::take(&mut self.draws);
-        (order.built_for, order.sorts_by_y) = (Some(self.tree.version()), false);
+        let (mut order, has_z) = (std::mem::take(&mut self.draws), self.numbers.is_used(Field::Z));
+        (order.built_for, order.sorts_by_y, order.version) =
+            (Some(self.tree.version()), false, order.version + 1);
         order.slots.clear();
         order.layers.clear();
         order.parents.clear();
-        order.space_of.clear();
-        order.space_of.resize(self.tree.slots(), 0);
         for layer in self.stage.drawn().flat_map(|scene| self.layers_of(scene)) {
             let start = order.slots.len();
-            self.unfold(layer, &mut order);
-            while let Some(visit) = order.pending.pop() {
-                match visit {
-                    Visit::Family(slot)
-                        if self.tree.first_child(slot) != NO_SLOT
-                            || self.has_trait(slot, traits::ORDERED) =>
-                    {
-                        self.unfold(slot, &mut order)
-                    }
-                    Visit::Family(slot) | Visit::Alone(slot) => order.slots.push(slot),
+            self.unfold(layer, has_z, &mut order);
+            loop {
+                let next =
+                    order.pending.iter().rposition(|&entry| entry >= ALONE || self.tree.is_branch(entry));
+                order.slots.extend(order.pending.drain(next.map_or(0, |index| index + 1)..).rev());
+                match order.pending.pop() {
+                    Some(entry) if entry >= ALONE => order.slots.push(entry & !ALONE),
+                    Some(parent) => self.unfold(parent, has_z, &mut order),
+                    None => break,
                 }
             }
             order.layers.insert(layer, start..order.slots.len());
@@ -174,29 +201,32 @@ impl World {
     }
 
     /// Queues `parent` among its children: by `z`, then by `y` if it asks, then as added, with negative `z` behind it.
-    fn unfold(&self, parent: Slot, order: &mut DrawOrder) {
+    fn unfold(&self, parent: Slot, has_z: bool, order: &mut DrawOrder) {
+        if order.parent_index.len() <= parent as usize {
+            order.parent_index.resize(parent as usize + 1, 0);
+        }
+        order.parent_index[parent as usize] = order.parents.len() as u32;
         order.parents.push(parent);
-        order.siblings.clear();
-        let by_y = self.has_trait(parent, traits::SORT_Y);
-        order.sorts_by_y |= by_y;
-        for child in self.tree.children(parent).take_while(|&child| !self.tree.has(child, flag::PART)) {
-            order.space_of[child as usize] = order.parents.len() as u32;
-            // Adding zero makes -0 sort with 0.
-            let y = if by_y { self.numbers.get(child, Field::Y) } else { 0.0 };
-            order.siblings.push((self.numbers.get(child, Field::Z) + 0.0, y + 0.0, child));
-        }
-        if !order.siblings.is_sorted_by(|a, b| (a.0, a.1) <= (b.0, b.1)) {
-            order.siblings.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        }
-        let (behind, in_front) = order.siblings.split_at(order.siblings.partition_point(|(z, ..)| *z < 0.0));
         let is_layer = self.kind(parent).is_layer();
         let is_wrapped = !is_layer && self.has_trait(parent, traits::CLIP | traits::CANVAS | traits::EFFECT);
-        let own = |is_there: bool, marker: u32| is_there.then_some(Visit::Alone(parent | marker));
-        order.pending.extend(own(is_wrapped, marker::END));
-        order.pending.extend(in_front.iter().rev().map(|&(.., child)| Visit::Family(child)));
-        order.pending.extend(own(self.has_trait(parent, traits::DRAWS), marker::DRAWING));
-        order.pending.extend(own(!is_layer, 0));
-        order.pending.extend(behind.iter().rev().map(|&(.., child)| Visit::Family(child)));
-        order.pending.extend(own(is_wrapped, marker::BEGIN));
+        let own = |is_there: bool, marker: u32| is_there.then_some(parent | marker | ALONE);
+
+        let (pending, z) = (&mut order.pending, self.numbers.column(Field::Z));
+        pending.extend(own(is_wrapped, marker::END));
+        let first = pending.len();
+        self.tree.list_children(parent, pending);
+        let children = &mut pending[first..];
+        if self.has_trait(parent, traits::SORT_Y) {
+            order.sorts_by_y = true;
+            order.sorter.sort(children, self.numbers.column(Field::Y));
+        }
+        if has_z {
+            order.sorter.sort(children, z);
+        }
+        children.reverse();
+        let in_front = first + children.partition_point(|&child| !has_z || z[child as usize] >= 0.0);
+        let entries = [own(self.has_trait(parent, traits::DRAWS), marker::DRAWING), own(!is_layer, 0)];
+        entries.into_iter().flatten().rev().for_each(|entry| pending.insert(in_front, entry));
+        pending.extend(own(is_wrapped, marker::BEGIN));
     }
 }

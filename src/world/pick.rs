@@ -1,6 +1,6 @@
 //! Finding who hears an input event.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
 use glam::DVec2;
 
@@ -19,7 +19,7 @@ impl World {
 
     fn pick_in(&mut self, layer: Slot, listeners: &[Slot], point: DVec2) -> Option<Slot> {
         // Each entity under the pointer, with the listener that it counts for.
-        let mut hits: HashMap<Slot, Slot> = HashMap::new();
+        let mut hits: HashMap<Slot, Slot> = HashMap::default();
         let is_eligible = |&&slot: &&Slot| {
             slot != layer && self.tree.has(slot, flag::ACTIVE) && self.layer_of(slot) == Some(layer)
         };

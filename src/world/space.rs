@@ -14,12 +14,7 @@ impl World {
     /// From the entity's own space to its parent's.
     #[inline]
     pub(super) fn local_transform(&self, slot: Slot) -> DAffine2 {
-        compose(
-            self.pair(slot, Field::X, Field::Y),
-            self.numbers.get(slot, Field::Rotation),
-            self.pair(slot, Field::ScaleX, Field::ScaleY),
-            self.pair(slot, Field::SkewX, Field::SkewY),
-        )
+        transform_of(|field| self.numbers.get(slot, field))
     }
 
     /// From the entity's own space to that of the scene or layer that holds it.
@@ -60,6 +55,18 @@ impl World {
     pub fn to_local(&self, slot: Slot, point: DVec2) -> DVec2 {
         undo(&self.scene_transform(slot), point)
     }
+}
+
+/// From the own space of an entity with these numbers to its parent's.
+#[inline]
+pub(super) fn transform_of(number: impl Fn(Field) -> f64) -> DAffine2 {
+    let pair = |x, y| dvec2(number(x), number(y));
+    compose(
+        pair(Field::X, Field::Y),
+        number(Field::Rotation),
+        pair(Field::ScaleX, Field::ScaleY),
+        pair(Field::SkewX, Field::SkewY),
+    )
 }
 
 #[inline]

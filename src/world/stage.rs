@@ -1,6 +1,7 @@
 //! Which scenes are updated and drawn, and the transition between two pictures of them.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::{NO_SLOT, Slot, World, flag};
 
@@ -36,7 +37,7 @@ impl Stage {
     pub fn drawn(&self) -> impl Iterator<Item = Slot> {
         let (from, to) =
             self.transition.as_ref().map_or((&[][..], &[][..]), |change| (&change.from, &change.to));
-        let mut scenes = [from, to, &self.shown].concat();
+        let mut scenes: SmallVec<[Slot; 8]> = from.iter().chain(to).chain(&self.shown).copied().collect();
         scenes.sort_unstable();
         scenes.dedup();
         scenes.into_iter()

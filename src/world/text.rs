@@ -4,6 +4,7 @@ use glam::{DVec2, Vec2};
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::numbers::Watcher;
 use super::{Content, Field, Kind, Slot, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -136,6 +137,12 @@ impl World {
         }
     }
 
+    /// Keeps the style, and says whether it had one.
+    pub fn set_string(&mut self, slot: Slot, string: &str, typesetter: &mut dyn Typesetter) -> bool {
+        let style = self.texts.get(&slot).map(|text| text.style).filter(|style| style.size > 0.0);
+        style.map(|style| self.set_text(slot, string, style, typesetter)).is_some()
+    }
+
     pub fn set_dress(&mut self, slot: Slot, dress: Dress) {
         self.text_mut(slot).dress = dress;
     }
@@ -158,7 +165,7 @@ impl World {
 
     /// Modifiers change a width without telling anyone.
     pub(super) fn rewrap_resized_texts(&mut self, typesetter: &mut dyn Typesetter) {
-        if self.numbers.take_written(Field::Width) {
+        if self.numbers.take_written(Field::Width, Watcher::Text) {
             let is_resized =
                 |(slot, text): &(&Slot, &Text)| text.size.x != self.numbers.get(**slot, Field::Width);
             let resized: Vec<Slot> = self.texts.iter().filter(is_resized).map(|(slot, _)| *slot).collect();

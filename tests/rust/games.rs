@@ -1,6 +1,7 @@
 //! Runs the Lua tests of every game in the repository.
 
 use std::path::Path;
+use std::process::Command;
 
 use crate::support::{Process, moonstage, repository};
 
@@ -66,12 +67,16 @@ fn every_example_passes_and_is_listed() {
 }
 
 #[test]
-fn benchmark_games_draw_their_sprites_in_one_call() {
-    for (workload, groups) in [("script", 0), ("modifiers", 0), ("tree", 1000)] {
-        let game = repository().join("benches").join(workload);
-        let line = Process::start(moonstage().args(["bench", "--ticks", "1"]).arg(game)).finish().succeeds();
-        let figures: serde_json::Value = serde_json::from_str(&line).unwrap();
+fn every_workload_runs_and_draws_in_one_call() {
+    let sprites =
+        "script modifiers churn scatter drift sorted world mixed closures methods pairs fields text";
+    let others = [("tree", 2020), ("particles", 1)];
+    for (workload, entities) in sprites.split(' ').map(|name| (name, 2000)).chain(others) {
+        let mut command = Command::new(repository().join("benches/run"));
+        command.args([env!("CARGO_BIN_EXE_moonstage"), workload, "2000", "--ticks", "1"]);
+        let figures: serde_json::Value =
+            serde_json::from_str(&Process::start(&mut command).finish().succeeds()).unwrap();
         // A scene is four entities: itself, its hud, and their cameras.
-        assert_eq!((&figures["entities"], &figures["draw_calls"]), (&(100_004 + groups).into(), &1.into()));
+        assert_eq!((&figures["entities"], &figures["draw_calls"]), (&(entities + 4).into(), &1.into()));
     }
 }

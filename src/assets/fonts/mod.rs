@@ -3,6 +3,7 @@
 mod bitmap;
 mod bmfont;
 mod glyphs;
+mod pairs;
 mod scalable;
 
 use std::sync::Arc;
@@ -75,7 +76,9 @@ impl BuiltInFonts {
         } else if let Some(bitmap) = font.downcast_ref::<BitmapFont>() {
             bitmap.typeset(text, style, width, layout);
         }
-        layout.font = Some(Arc::clone(font));
+        if !layout.font.as_ref().is_some_and(|old| Arc::ptr_eq(old, font)) {
+            layout.font = Some(Arc::clone(font));
+        }
     }
 }
 

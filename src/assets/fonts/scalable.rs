@@ -8,6 +8,7 @@ use cosmic_text::{Attrs, Buffer, Fallback, FontSystem, Metrics, Shaping};
 use glam::{dvec2, vec2};
 use swash::{CacheKey, FontRef};
 
+use super::pairs::{PROBE_SIZE, Pairs};
 use super::share_before;
 use crate::report::say;
 use crate::world::{Align, Font, Glyph, Lettering, TextLayout, TextStyle};
@@ -72,7 +73,7 @@ pub struct Family {
     pub faces: Vec<Face>,
     ids: Vec<ID>,
     is_pixelated: bool,
-    shaper: Mutex<(FontSystem, Buffer)>,
+    shaper: Mutex<((FontSystem, Buffer), Option<Pairs>)>,
 }
 
 struct InOrder;
@@ -108,7 +109,8 @@ impl Family {
         };
         let ids = faces.iter().zip(PLACES).map(|face| database.push_face_info(describe(face))).collect();
         let system = FontSystem::new_with_locale_and_db_and_fallback("en-US".to_owned(), database, InOrder);
-        let shaper = Mutex::new((system, Buffer::new_empty(Metrics::new(1.0, 1.0))));
+        let shaper =
+            Mutex::new(((system, Buffer::new_empty(Metrics::new(1.0, 1.0))), Pairs::of(faces[0].font())));
         Self {
             id: NEXT_FAMILY_ID.fetch_add(1, Ordering::Relaxed),
             name: name.to_owned(),
@@ -134,7 +136,28 @@ impl Family {
         if text.is_empty() || line_height <= 0.0 {
             return;
         }
-        let (system, buffer) = &mut *self.shaper.lock().unwrap_or_else(PoisonError::into_inner);
+        let (shaper, pairs) = &mut *self.shaper.lock().unwrap_or_else(PoisonError::into_inner);
+        let probe = |pair: &str| {
+            let mut layout = TextLayout::default();
+            let style = TextStyle { line_height: Some(1.0), ..TextStyle::plain(style.font, PROBE_SIZE) };
+            self.shape(shaper, (pair, style, None), &mut layout);
+            layout
+        };
+        if !pairs.as_mut().is_some_and(|pairs| pairs.set_line((text, style, width), layout, probe)) {
+            self.shape(shaper, (text, style, width), layout);
+        }
+        if self.is_pixelated {
+            layout.glyphs.iter_mut().for_each(|glyph| glyph.position = glyph.position.round());
+        }
+    }
+
+    fn shape(
+        &self,
+        (system, buffer): &mut (FontSystem, Buffer),
+        (text, style, width): (&str, TextStyle, Option<f32>),
+        layout: &mut TextLayout,
+    ) {
+        let line_height = style.size * style.line_height.unwrap_or(LINE_HEIGHT);
         let attributes = Attrs::new()
             .family(cosmic_text::Family::Name(PLACES[0]))
             .letter_spacing(style.letter_spacing / style.size);
@@ -162,10 +185,50 @@ impl Family {
                     face: self.ids.iter().position(|id| *id == glyph.font_id).unwrap_or(0) as u8,
                     id: glyph.glyph_id,
                     start: (paragraph_start + glyph.start) as u32,
-                    position: if self.is_pixelated { position.round() } else { position },
+                    position,
                 }
             }));
             layout.size = dvec2(widest.into(), (line.line_top + line.line_height).into());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_set_from_pairs_are_as_the_shaper_sets_them() {
+        let (mut random, letters) = (fastrand::Rng::with_seed(6), b"AVTWYLPafilorty 0117 .,:;+-%!?$#()/");
+        for (_, font) in Font::NAMED {
+            let family = Family::new("", vec![Face::built_in(font)], false);
+            assert!(family.shaper.lock().unwrap().1.is_some(), "{font:?} does without the short cut");
+            for _ in 0..500 {
+                let text = String::from_iter(
+                    (0..random.usize(1..14)).map(|_| *random.choice(letters).unwrap() as char),
+                );
+                let style = TextStyle {
+                    align: random.choice(Align::NAMED).unwrap().1,
+                    letter_spacing: random.choice([0.0, 0.0, 1.5, -1.0]).unwrap(),
+                    line_height: random.choice([None, Some(2.0)]).unwrap(),
+                    ..TextStyle::plain(font, 8.0 + random.f32() * 30.0)
+                };
+                let (width, [mut quick, mut full]) =
+                    (random.bool().then(|| random.f32() * 300.0), <[TextLayout; 2]>::default());
+                family.typeset(&text, style, width, &mut quick);
+                family.shape(&mut family.shaper.lock().unwrap().0, (&text, style, width), &mut full);
+                assert!(
+                    quick.size.abs_diff_eq(full.size, 1e-3),
+                    "{text:?}: {} for {}",
+                    quick.size,
+                    full.size
+                );
+                assert_eq!(quick.glyphs.len(), full.glyphs.len(), "{text:?}");
+                for (quick, full) in quick.glyphs.iter().zip(&full.glyphs) {
+                    assert_eq!((quick.id, quick.start), (full.id, full.start), "{text:?}");
+                    assert!(quick.position.abs_diff_eq(full.position, 1e-3), "{text:?}");
+                }
+            }
         }
     }
 }

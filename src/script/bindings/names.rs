@@ -4,7 +4,7 @@ use super::Host;
 use crate::files::Scaling;
 use crate::script::input::{BUTTONS, PAD_AXES, PAD_BUTTONS, key_names};
 use crate::world::{
-    Align, Blend, COLUMNS, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag, traits,
+    Align, Blend, CHUNK, COLUMNS, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag, traits,
 };
 
 pub fn install(host: &Host) -> mlua::Result<()> {
@@ -46,6 +46,7 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     host.table.set("traits", host.lua.create_table_from(traits)?)?;
     host.table.set("memory_limit_kb", host.shared.settings.borrow().limits.memory_mb * 1024)?;
     host.table.set("column_count", COLUMNS)?;
+    host.table.set("chunk_bits", CHUNK.ilog2())?;
     host.table.set("run_limit", MAX_RUNS)?;
     host.table
         .set("field_defaults", host.lua.create_table_from((0..).zip(Field::ALL.map(|(.., first)| first)))?)

@@ -25,6 +25,8 @@ for _, sample in ipairs { "return f(x)", "return f(...)" } do
   tail_calls[opcode(compiled, jit_util.funcinfo(compiled).bytecodes - 1)] = true
 end
 
+errors.is_script, errors.opcode = is_script, opcode
+
 ---`return ms.scene { ... }` leaves no frame behind, so its line has to be found in the function's code.
 ---@param fn function
 ---@return integer

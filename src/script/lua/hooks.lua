@@ -128,6 +128,14 @@ function hooks.testing()
   return require("testing")
 end
 
+function hooks.start_sampling()
+  require("profiler").start()
+end
+
+function hooks.report_samples()
+  return require("profiler").report()
+end
+
 hooks.find_mods, hooks.load_mod = journal.fix(loader.find), journal.fix(loader.load)
 hooks.blame_mod, hooks.settle_mods = journal.fix(loader.blame), journal.fix(loader.settle)
 

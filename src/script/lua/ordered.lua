@@ -145,12 +145,65 @@ local function expect_table(name, subject)
   end
 end
 
+local MOST_KEYS, MOST_SHAPES = 24, 20000
+local STEP, FIRST = {}, {}
+
+-- Small tables with the same keys share an iterator, so walking one allocates nothing. A shape leads by each
+-- further key, in LuaJIT's order, to the next shape.
+local shapes = journal.fix { root = {}, count = 0 }
+
+---@param keys any[]
+---@return fun(subject: table, previous: any): any, any
+local function iterator_over(keys)
+  local following = {}
+  for index, key in ipairs(keys) do
+    following[keys[index - 1] or FIRST] = key
+  end
+  return journal.fix(function(subject, previous)
+    local key = following[previous or FIRST]
+    local value = key and rawget(subject, key)
+    while key and value == nil do
+      key = following[key]
+      value = key and rawget(subject, key)
+    end
+    return key, value
+  end)
+end
+
+---Only for a few keys that are strings or numbers.
+---@param subject table
+---@return function?
+local function shared_iterator(subject)
+  if shapes.count > MOST_SHAPES then
+    shapes.root, shapes.count = {}, 0
+  end
+  local shape, count = shapes.root, 0
+  for key in native_next, subject do
+    local longer = shape[key]
+    count = count + 1
+    if not longer then
+      if count > MOST_KEYS or type(key) ~= "string" and type(key) ~= "number" then
+        return nil
+      end
+      longer = {}
+      shape[key], shapes.count = longer, shapes.count + 1
+    end
+    shape = longer
+  end
+  shape[STEP] = shape[STEP] or iterator_over(order_of(subject).keys)
+  return shape[STEP]
+end
+
 function ordered.pairs(subject)
   local meta = debug.getmetatable(subject)
   if meta and rawget(meta, "__pairs") then
     return rawget(meta, "__pairs")(subject)
   end
   expect_table("pairs", subject)
+  local shared = not (meta and opaque.is_concealed(subject)) and shared_iterator(subject)
+  if shared then
+    return shared, subject, nil
+  end
   return step, order_of(subject), nil
 end
 

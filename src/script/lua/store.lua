@@ -75,6 +75,9 @@ local made = 0
 -- Pointers to Rust's columns: all by index, and by name those that need no more than a load or a store.
 local columns, readable, writable = journal.fix {}, journal.fix {}, journal.fix {}
 store.columns = columns
+-- Pointers to each field's marks, by name and by index. Whoever writes a field marks the chunk that it is in.
+local marks = journal.fix {}
+local CHUNK_BITS, WRITTEN, rshift = host.chunk_bits, 255, bit.rshift
 
 local function map_columns()
   local numbers, capacity = native.numbers(), native.capacity()
@@ -83,6 +86,8 @@ local function map_columns()
   end
   for name, index in pairs(COLUMN) do
     readable[name], writable[name] = columns[index], columns[index]
+    marks[name] = native.marks() + index * rshift(capacity, CHUNK_BITS)
+    marks[index] = marks[name]
   end
   readable.frame, writable.frame, writable.width = nil, nil, nil
   store.flags = native.flags()
@@ -96,6 +101,7 @@ function store.move_columns(move, ...)
   table_clear(readable)
   table_clear(writable)
   table_clear(columns)
+  table_clear(marks)
   store.flags = nil
   move(...)
   map_columns()
@@ -112,8 +118,14 @@ end
 ---@param name string
 ---@param value number
 function store.set(slot, name, value)
-  local column = columns[COLUMN[name]]
-  column[slot], column[0] = value, 1
+  store.set_column(slot, COLUMN[name], value)
+end
+
+---@param slot integer
+---@param index integer Of one of Rust's fields.
+---@param value number
+function store.set_column(slot, index, value)
+  columns[index][slot], marks[index][rshift(slot, CHUNK_BITS)] = value, WRITTEN
 end
 
 ---@param slot integer
@@ -347,7 +359,7 @@ function meta.__newindex(self, key, value)
   if handles[slot] == self and type(value) == "number" and value - value == 0 then
     local column = writable[key]
     if column then
-      column[slot], column[0] = value, 1
+      column[slot], marks[key][rshift(slot, CHUNK_BITS)] = value, WRITTEN
       return
     end
     local index = layouts[slot][key]

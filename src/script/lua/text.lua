@@ -79,7 +79,9 @@ function own_properties.reveal.get(slot)
 end
 
 own_properties.text = properties.kept("text", "", fonts.text_of, function(slot, own)
-  lay_out(slot, own)
+  if not native.set_string(slot, own.text, #own.text) then
+    lay_out(slot, own)
+  end
   if own.spans then
     own.spans = nil
     dress(slot, own)

@@ -1,5 +1,5 @@
 //! The calls that Lua makes through the FFI. Unlike mlua's functions they compile into traces, and cost a
-//! few nanoseconds there. They take and give only numbers, and cannot call back or raise an error, so the
+//! few nanoseconds there. They take and give only numbers and pointers, and cannot call back or raise an error, so the
 //! prelude checks every argument first.
 
 use std::ffi::c_void;
@@ -25,7 +25,7 @@ macro_rules! c_types {
 // No slot, count or index reaches 2^31, and LuaJIT keeps signed integers in registers.
 c_types!(
     () = "void", bool = "bool", u32 = "int32_t", f64 = "double",
-    *mut f64 = "double *", *const u16 = "const uint16_t *", *const u32 = "const int32_t *"
+    *mut f64 = "double *", *mut u8 = "uint8_t *", *const u8 = "const char *", *const u16 = "const uint16_t *", *const u32 = "const int32_t *"
 );
 
 /// Turns each `fn name(arguments) -> result { body }` into a C function and an entry in the module.
@@ -55,6 +55,7 @@ macro_rules! natives {
 natives! { shared, world;
     fn capacity() -> u32 { world.numbers.capacity() as u32 }
     fn numbers() -> *mut f64 { world.numbers.as_mut_ptr() }
+    fn marks() -> *mut u8 { world.numbers.marks_ptr() }
     fn flags() -> *const u16 { world.tree.flags_ptr() }
     fn grow() -> bool { world.grow() }
     fn spawn(kind: u32) -> Slot { world.spawn(Kind::NAMED[kind as usize].1).unwrap_or(NO_SLOT) }
@@ -68,6 +69,11 @@ natives! { shared, world;
     fn has_trait(slot: Slot, bits: u32) -> bool { world.has_trait(slot, bits as u16) }
     fn set_trait(slot: Slot, bits: u32, on: bool) -> () { world.set_trait(slot, bits as u16, on) }
     fn set_scroll(slot: Slot, x: f64, y: f64) -> () { world.extra(slot).scroll = dvec2(x, y) }
+    fn set_string(slot: Slot, bytes: *const u8, length: u32) -> bool {
+        // SAFETY: text.lua passes a string and its length.
+        let string = String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(bytes, length as usize) });
+        world.set_string(slot, &string, &mut *shared.assets.borrow_mut())
+    }
     fn text_length(slot: Slot) -> u32 { world.text_length(slot) as u32 }
     fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
     fn drop_own_size(slot: Slot, axis: u32) -> () {

@@ -99,6 +99,24 @@ impl Node {
         Ok(())
     }
 
+    /// Reads what lies `depth` pointers down on the way to the playing step and the next, to have it in the cache.
+    pub fn touch(&self, depth: u32) {
+        let Some(depth) = depth.checked_sub(1) else {
+            std::hint::black_box((self.state, matches!(self.step, Step::Tween(_))));
+            return;
+        };
+        match &self.step {
+            Step::Tween(tween) => tween.touch(),
+            Step::Sequence { steps, current } => {
+                let turns = [steps.get(*current), steps.get(current + 1).or(steps.first())];
+                turns.into_iter().flatten().for_each(|step| step.touch(depth));
+            }
+            Step::Parallel(steps) => steps.iter().take(4).for_each(|step| step.touch(depth)),
+            Step::Loop { body, .. } => body.touch(depth),
+            Step::Waypoint { .. } => {}
+        }
+    }
+
     /// The steps that have a turn now.
     fn current(&mut self) -> &mut [Node] {
         match &mut self.step {

@@ -125,6 +125,12 @@ impl Tween {
         Ok(())
     }
 
+    pub(super) fn touch(&self) {
+        if let Course::To(channels) | Course::By(channels) = &self.course {
+            std::hint::black_box(channels.last().map(|channel| channel.end));
+        }
+    }
+
     /// The tween as a `Glide`, if it is plain enough to be one.
     pub fn glide(&self) -> Option<Glide> {
         let (Easing::Named(ease), Course::To(channels) | Course::By(channels)) = (self.easing, &self.course)
@@ -138,6 +144,11 @@ impl Tween {
             *glide.fields.get_mut(index)? = Some(field);
             glide.starts[index] = if additive { self.progress } else { channel.start };
             glide.spans[index] = if additive { channel.end } else { channel.end - channel.start };
+        }
+        if !additive && channels.len() == 1 {
+            // Writing one field twice is quicker than a branch that cannot be predicted.
+            (glide.fields, glide.starts, glide.spans) =
+                ([glide.fields[0]; 2], [glide.starts[0]; 2], [glide.spans[0]; 2]);
         }
         Some(glide)
     }

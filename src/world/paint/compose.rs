@@ -134,10 +134,10 @@ impl Composer<'_> {
     /// Draws the entities of `content`, which were placed for its own camera, as `layer` sees them.
     fn contents(&mut self, layer: Slot, content: Slot, clip: Area, shift: Shift) {
         let (world, painter) = (self.world, self.painter);
-        let slots = &world.draws.slots[world.draws.layers[&content].clone()];
+        let count = world.draws.layers[&content].len();
         let period = world.layers[&content].framing.repeat;
         if layer == content && period == DVec2::ZERO && shift.offsets == [DVec2::ZERO; 2] {
-            return self.emitter.entities(slots, None);
+            return self.emitter.layer(content, None);
         }
         let (seen, placed) = (painter.cameras[&layer], painter.cameras[&content]);
         if placed.iter().any(|transform| transform.matrix2.determinant() == 0.0) {
@@ -145,10 +145,10 @@ impl Composer<'_> {
         }
         let (first, last) = copies_in_view(&seen[0], clip, period);
         let copies = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
-        for copy in copies.take(MAX_REPEATED_ENTITIES.div_ceil(slots.len().max(1))) {
+        for copy in copies.take(MAX_REPEATED_ENTITIES.div_ceil(count.max(1))) {
             let remap = [0, 1].map(|end| {
                 let moved = DAffine2::from_translation(shift.offsets[end]) * seen[end];
-                let remap = match layer == content {
+                match layer == content {
                     // Exactly a translation, so that text stays upright and sharp.
                     true => DAffine2::from_translation(
                         shift.offsets[end] + seen[end].matrix2 * (copy.as_dvec2() * period),
@@ -156,10 +156,9 @@ impl Composer<'_> {
                     false => {
                         moved * DAffine2::from_translation(copy.as_dvec2() * period) * placed[end].inverse()
                     }
-                };
-                remap.as_affine2()
+                }
             });
-            self.emitter.entities(slots, Some(remap));
+            self.emitter.layer(content, Some(remap));
             if self.emitter.instance_count() > MAX_INSTANCES {
                 break;
             }

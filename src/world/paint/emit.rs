@@ -1,15 +1,13 @@
-//! The last pass of painting: placed entities become instances, in drawing order.
-
-use std::collections::HashMap;
+//! Fills a frame with instances and triangles: it culls them, and cuts them into batches.
 
 use glam::{Affine2, DVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::groups::Outer;
-use super::place::to_byte;
-use super::trails::Trail;
-use super::{Art, Painter, Placed};
+use super::lanes::{Sight, to_byte};
+use super::{Art, Painter, Scratch};
+use crate::world::instances::Sort;
 use crate::world::placement::Area;
-use crate::world::{Batch, Blend, Frame, Instance, Kind, Region, Slot, Source, Vertex, World, traits};
+use crate::world::{Batch, Blend, Frame, Instance, Region, Source, Vertex, World};
 
 /// Nothing that repeats begins another copy in a frame that has this many, or it could fill the memory.
 pub(super) const MAX_INSTANCES: usize = 2_000_000;
@@ -21,13 +19,12 @@ pub(super) struct Emitter<'a> {
     pub painter: &'a Painter,
     pub frame: &'a mut Frame,
     pub art: &'a mut dyn Art,
-    pub trails: &'a mut HashMap<Slot, Trail>,
+    pub scratch: &'a mut Scratch,
     /// Where this world's pages start among the frame's.
     first_page: u32,
     /// At this tick and the one before.
     pub clip_areas: [Area; 2],
-    pub clip_centre: Vec2,
-    pub clip_reach: Vec2,
+    pub sight: Sight,
     /// The batch that is being filled.
     pub open: Batch,
     /// What each group that has begun has interrupted.
@@ -88,9 +85,9 @@ impl<'a> Emitter<'a> {
         painter: &'a Painter,
         frame: &'a mut Frame,
         art: &'a mut dyn Art,
-        trails: &'a mut HashMap<Slot, Trail>,
+        scratch: &'a mut Scratch,
     ) -> Self {
-        let start = frame.instances.len() as u32;
+        let start = frame.instances.count() as u32;
         Self {
             first_page: frame.pages.len() as u32,
             open: Batch {
@@ -103,8 +100,7 @@ impl<'a> Emitter<'a> {
                 clips: [[0; 4]; 2],
             },
             clip_areas: [Area::of(frame.size); 2],
-            clip_centre: Vec2::ZERO,
-            clip_reach: Vec2::ZERO,
+            sight: Sight::default(),
             outer: Vec::new(),
             canvas_depth: 0,
             texels: 0,
@@ -112,17 +108,17 @@ impl<'a> Emitter<'a> {
             painter,
             frame,
             art,
-            trails,
+            scratch,
         }
     }
 
     /// The middle of what can be drawn on, and how far that reaches.
     pub fn clip(&self) -> (DVec2, DVec2) {
-        (self.clip_centre.as_dvec2(), self.clip_reach.as_dvec2())
+        (self.sight.centre.as_dvec2(), self.sight.reach.as_dvec2())
     }
 
     pub fn instance_count(&self) -> usize {
-        self.frame.instances.len() + self.frame.vertices.len()
+        self.frame.instances.count() + self.frame.vertices.len()
     }
 
     /// Limits what follows to an area, given for this tick and the one before.
@@ -135,11 +131,11 @@ impl<'a> Emitter<'a> {
             self.open.clips = sides;
         }
         let both = clips[0].around(clips[1]);
-        self.clip_centre = ((both.low + both.high) / 2.0).as_vec2();
+        self.sight.centre = ((both.low + both.high) / 2.0).as_vec2();
         // One pixel more, for the soft edge of a circle.
-        self.clip_reach = (both.size() / 2.0).as_vec2() + 1.0;
+        self.sight.reach = (both.size() / 2.0).as_vec2() + 1.0;
         if both.size().min_element() <= 0.0 {
-            self.clip_reach = Vec2::NEG_INFINITY;
+            self.sight.reach = Vec2::NEG_INFINITY;
         }
     }
 
@@ -155,54 +151,12 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// `remap` moves them all from where they were placed, for this tick and the one before.
     #[inline(always)]
-    pub fn entities(&mut self, slots: &[Slot], remap: Option<[Affine2; 2]>) {
-        let (world, painter) = (self.world, self.painter);
-        for &slot in slots {
-            let Some(&Placed { axes, origin, color, region }) = painter.now.get(slot as usize) else {
-                self.follow_marker(slot, remap);
-                continue;
-            };
-            if color == 0 {
-                continue;
-            }
-            let (look, before) = (world.looks[slot as usize], &painter.before[slot as usize]);
-            let (mut now, mut before) = (Quad(axes, origin), Quad(before.axes, before.origin));
-            if let Some([remap_now, remap_before]) = remap.filter(|_| self.canvas_depth == 0) {
-                (now, before) =
-                    ((remap_now * Affine2::from(now)).into(), (remap_before * Affine2::from(before)).into());
-            }
-            let ink = Ink { color, blend: look.blend };
-            if look.kind == Kind::Sprite && look.traits == 0 {
-                self.push(now, before, ink, Some(world.images.regions[region as usize]), 0);
-            } else {
-                self.other(slot, [now, before], ink, region);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn other(&mut self, slot: Slot, [now, before]: [Quad; 2], ink: Ink, region: u32) {
-        let (world, ends) = (self.world, || [now, before].map(Affine2::from));
-        let ink = Ink { blend: world.inner_blend(slot), ..ink };
-        match world.kind(slot) {
-            Kind::Rect | Kind::Circle if world.has_trait(slot, traits::STYLED) => {
-                self.styled_box(slot, ends(), ink)
-            }
-            Kind::Rect => self.push(now, before, ink, None, 0),
-            Kind::Circle => self.push(now, before, ink, None, Instance::ELLIPSE),
-            Kind::Sprite => self.sprite(slot, ends(), ink, region),
-            Kind::Tilemap => self.tilemap(slot, ends(), ink),
-            Kind::Particles => self.particles(slot, ends(), ink),
-            Kind::Mesh => self.mesh(slot, ends(), ink, region),
-            Kind::Line | Kind::Polygon => self.outline(slot, ends(), ink),
-            Kind::Text => world
-                .texts
-                .get(&slot)
-                .into_iter()
-                .for_each(|text| self.text(text, world.image(slot), ends(), ink)),
-            Kind::Group | Kind::Scene | Kind::Layer | Kind::Camera | Kind::Canvas | Kind::Joint => {}
+    pub fn open_batch_for(&mut self, Sort { blend, page }: Sort) {
+        let source = page.map(|page| Source::Page(self.first_page + page));
+        let is_open = blend == self.open.blend && source.is_none_or(|source| source == self.open.source);
+        if !is_open || self.open.has_triangles {
+            self.switch_batch(blend, source, false, None);
         }
     }
 
@@ -212,10 +166,7 @@ impl<'a> Emitter<'a> {
             return;
         }
         let (blend, style) = fold_adding(ink.blend, shape);
-        let source = region.map_or(self.open.source, |region| Source::Page(self.first_page + region.page));
-        if blend != self.open.blend || source != self.open.source || self.open.has_triangles {
-            self.switch_batch(blend, region.map(|_| source), false, None);
-        }
+        self.open_batch_for(Sort { blend, page: region.map(|region| region.page) });
         self.append(now, before, ink.color, region.map_or(Instance::WHITE, |region| region.texels), style);
     }
 
@@ -260,7 +211,7 @@ impl<'a> Emitter<'a> {
     fn append(&mut self, now: Quad, before: Quad, color: u32, texels: [u16; 4], style: u32) {
         let (axes, axes_before, origin, origin_before) =
             (now.0.into(), before.0.into(), now.1.into(), before.1.into());
-        self.frame.instances.push(Instance {
+        self.frame.instances.loose.push(Instance {
             axes,
             axes_before,
             origin,
@@ -299,7 +250,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn end(&self) -> u32 {
-        (if self.open.has_triangles { self.frame.vertices.len() } else { self.frame.instances.len() }) as u32
+        (if self.open.has_triangles { self.frame.vertices.len() } else { self.frame.instances.count() })
+            as u32
     }
 
     pub fn close_batch(&mut self) {
@@ -310,17 +262,17 @@ impl<'a> Emitter<'a> {
 
     #[inline(always)]
     fn in_view(&self, Quad(axes, origin): Quad) -> bool {
-        let from_centre = origin - self.clip_centre;
-        if from_centre.x.abs() <= self.clip_reach.x && from_centre.y.abs() <= self.clip_reach.y {
+        let from_centre = origin - self.sight.centre;
+        if from_centre.x.abs() <= self.sight.reach.x && from_centre.y.abs() <= self.sight.reach.y {
             return true;
         }
         let (half, reach) = (axes * 0.5, axes.abs() * 0.5);
-        ((from_centre + half.xy() + half.zw()).abs() - reach.xy() - reach.zw()).cmple(self.clip_reach).all()
+        ((from_centre + half.xy() + half.zw()).abs() - reach.xy() - reach.zw()).cmple(self.sight.reach).all()
     }
 }
 
 #[inline(always)]
-fn fold_adding(blend: Blend, style: u32) -> (Blend, u32) {
+pub(super) fn fold_adding(blend: Blend, style: u32) -> (Blend, u32) {
     match blend {
         Blend::Add => (Blend::Alpha, style | Instance::ADDITIVE),
         blend => (blend, style),

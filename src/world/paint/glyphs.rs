@@ -1,18 +1,57 @@
 //! Draws text: its shadow, then its outline, then its letters.
 
 use std::f32::consts::FRAC_PI_4;
+use std::sync::Arc;
 
 use glam::{Affine2, Mat2, Vec2, vec2};
+use multiversion::multiversion;
 
-use super::GlyphLook;
 use super::emit::{Emitter, Ink, faded_like};
+use super::{Art, GlyphImage, GlyphLook};
 use crate::world::text::Text;
-use crate::world::{Glyph, Lettering, Region};
+use crate::world::{Content, Glyph, Lettering, Region};
 
 /// Up to this many pixels to the em, upright text is drawn texel for pixel.
 const LARGEST_EXACT_TEXT: f32 = 128.0;
 /// Larger text is magnified from this size.
 const LARGEST_GLYPH: f32 = 512.0;
+
+/// The glyphs that this frame has asked the atlas for, each in one place that its key picks.
+#[derive(Clone, Default)]
+pub(super) struct RecentGlyphs(Vec<(GlyphKey, Option<GlyphImage>)>);
+
+/// The font's address, and the glyph and its look as one number.
+type GlyphKey = (usize, u64);
+
+impl RecentGlyphs {
+    const BITS: u32 = 10;
+
+    /// Between frames the atlas may move them, and a font may be freed.
+    pub fn forget(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline(always)]
+    fn get(
+        &mut self,
+        art: &mut dyn Art,
+        font: &Content,
+        glyph: Glyph,
+        look: GlyphLook,
+    ) -> Option<GlyphImage> {
+        let parts = [glyph.id, look.em, look.outline, u16::from(glyph.face) << 8 | u16::from(look.shift)];
+        let key = (Arc::as_ptr(font).addr(), bytemuck::cast::<_, u64>(parts));
+        if self.0.is_empty() {
+            self.0.resize(1 << Self::BITS, ((0, 0), None));
+        }
+        let place = (key.0 as u64 ^ key.1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::BITS);
+        let (known, image) = &mut self.0[place as usize];
+        if *known != key {
+            (*known, *image) = (key, art.glyph(font, glyph, look));
+        }
+        *image
+    }
+}
 
 /// One of the times that a text is drawn over itself.
 #[derive(Clone, Copy)]
@@ -33,10 +72,14 @@ struct Projection {
     pixels: f32,
     texel: Mat2,
     is_exact: bool,
+    is_still: bool,
+    /// Its glyphs are put on whole pixels. On half a pixel, rounding would pick which texel each pixel shows.
+    is_blocky: bool,
 }
 
 impl Projection {
     fn new(text: &Text, [now, before]: [Affine2; 2]) -> Self {
+        let is_blocky = text.layout.lettering != Lettering::Smooth && now.matrix2.x_axis.y == 0.0;
         let (x_axis, y_axis, size) = (now.matrix2.x_axis, now.matrix2.y_axis, text.style.size);
         let wanted = size * x_axis.length().max(y_axis.length());
         let is_upright =
@@ -59,6 +102,8 @@ impl Projection {
             pixels,
             texel: if is_exact { Mat2::IDENTITY } else { now.matrix2 * (size / pixels) },
             is_exact,
+            is_still,
+            is_blocky,
         }
     }
 }
@@ -85,9 +130,7 @@ impl Emitter<'_> {
                 } else {
                     coat
                 };
-                for &glyph in text.layout.glyphs.iter().filter(|glyph| glyph.start < hidden_from) {
-                    self.glyph((text, font), glyph, &projection, coat, ink);
-                }
+                draw_coat(self, (text, font), hidden_from, &projection, (coat, ink));
             }
         }
     }
@@ -101,17 +144,20 @@ impl Emitter<'_> {
         coat: Coat,
         ink: Ink,
     ) -> Option<()> {
-        let Projection { now, rewind, pixels, texel, is_exact } = *projection;
+        let Projection { now, rewind, pixels, texel, is_exact, is_still, is_blocky } = *projection;
         let mut origin = now.transform_point2(glyph.position + coat.offset);
-        let travel = (origin - rewind.transform_point2(origin)).abs().max_element();
+        let travel =
+            if is_still { 0.0 } else { (origin - rewind.transform_point2(origin)).abs().max_element() };
         let em = pixels * (texel.x_axis.abs() + texel.y_axis.abs()).max_element();
-        if (origin - self.clip_centre).abs().cmpgt(self.clip_reach + 4.0 * em + travel).any() {
+        if (origin - self.sight.centre).abs().cmpgt(self.sight.reach + 4.0 * em + travel).any() {
             return None;
         }
         let mut shift = 0;
-        if is_exact {
+        if is_blocky {
+            origin = (origin + 0.25).floor();
+        } else if is_exact {
             let x = (origin.x * 4.0).round();
-            (shift, origin) = (x.rem_euclid(4.0) as u8, vec2((x / 4.0).floor(), origin.y.round()));
+            (shift, origin) = (x as i32 as u8 % 4, vec2((x / 4.0).floor(), origin.y.round()));
         }
         let (region, offset, is_colored): (Region, _, _) = match text.layout.lettering {
             Lettering::Bitmap(_) => {
@@ -127,13 +173,10 @@ impl Emitter<'_> {
                 let outline = (coat.outline / text.style.size).min(1.0) * pixels;
                 let (em, outline) = ((pixels * 4.0) as u16, (outline * 4.0).ceil() as u16);
                 let look = GlyphLook { em, shift, outline, is_pixelated: lettering == Lettering::Pixelated };
-                let mut image = self.art.glyph(text.layout.font.as_ref()?, glyph, look)?;
+                let (recent, font) = (&mut self.scratch.glyphs, text.layout.font.as_ref()?);
+                let mut image = recent.get(self.art, font, glyph, look)?;
                 if image.is_colored && coat.color.is_some() {
-                    image = self.art.glyph(
-                        text.layout.font.as_ref()?,
-                        glyph,
-                        GlyphLook { outline: 1, ..look },
-                    )?;
+                    image = recent.get(self.art, font, glyph, GlyphLook { outline: 1, ..look })?;
                 }
                 (image.region, image.offset.as_vec2(), image.is_colored)
             }
@@ -148,7 +191,23 @@ impl Emitter<'_> {
             texel.y_axis * (bottom - top),
             origin + texel * offset,
         );
-        self.push(quad.into(), (rewind * quad).into(), ink, Some(region), 0);
+        self.push(quad.into(), if is_still { quad } else { rewind * quad }.into(), ink, Some(region), 0);
         Some(())
+    }
+}
+
+/// Built for newer processors too, where rounding is one instruction and no call.
+#[multiversion(targets("x86_64+avx2"))]
+fn draw_coat(
+    emitter: &mut Emitter,
+    subject: (&Text, u32),
+    hidden_from: u32,
+    projection: &Projection,
+    paint: (Coat, Ink),
+) {
+    for &glyph in &subject.0.layout.glyphs {
+        if glyph.start < hidden_from {
+            emitter.glyph(subject, glyph, projection, paint.0, paint.1);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, DVec2, IVec2, UVec2, Vec2, vec2};
+use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2, Vec2, vec2};
 
 use super::Group;
 use super::emit::{Emitter, Material, SQUARE, pack, span};
@@ -50,12 +50,12 @@ impl World {
 
 impl Emitter<'_> {
     #[cold]
-    pub(super) fn follow_marker(&mut self, marked: u32, remap: Option<[Affine2; 2]>) {
+    pub(super) fn follow_marker(&mut self, marked: u32, remap: Option<[DAffine2; 2]>) {
         let (world, slot, marker) = (self.world, marked % marker::BEGIN, marked & marker::DRAWING);
         let (mut group, is_canvas) = (self.painter.groups[&slot], world.has_trait(slot, traits::CANVAS));
         self.canvas_depth -= u32::from(is_canvas && marker == marker::END);
         if let Some(remap) = remap.filter(|_| self.canvas_depth == 0) {
-            group.ends = [0, 1].map(|end| remap[end] * group.ends[end]);
+            group.ends = [0, 1].map(|end| remap[end].as_affine2() * group.ends[end]);
         }
         let (corner, size) = world.drawn_box(slot);
         let boxes = group.ends.map(|end| end * span(corner.as_vec2(), size.as_vec2()));
@@ -167,13 +167,16 @@ impl Emitter<'_> {
         let mut include = |point: Vec2| bounds = (bounds.0.min(point), bounds.1.max(point));
         let batches = &frame.batches[frame.passes[index as usize].batches.clone()];
         for batch in batches.iter().filter(|batch| batch.target == Some(index)) {
-            for at in batch.range.clone().map(|at| at as usize) {
-                if batch.has_triangles {
-                    include(frame.vertices[at].position.into());
-                    include(frame.vertices[at].position_before.into());
-                    continue;
+            if batch.has_triangles {
+                for vertex in &frame.vertices[batch.range.start as usize..batch.range.end as usize] {
+                    include(vertex.position.into());
+                    include(vertex.position_before.into());
                 }
-                let Instance { axes, axes_before, origin, origin_before, .. } = frame.instances[at];
+                continue;
+            }
+            for &Instance { axes, axes_before, origin, origin_before, .. } in
+                frame.instances.within(batch.range.clone())
+            {
                 for ([a, b, c, d], [x, y]) in [(axes, origin), (axes_before, origin_before)] {
                     let quad = Affine2::from_cols_array(&[a, b, c, d, x, y]);
                     SQUARE.into_iter().for_each(|unit| include(quad.transform_point2(unit)));

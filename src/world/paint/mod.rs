@@ -1,24 +1,27 @@
-//! Turns the tree into a draw list, in three passes: the spaces of entities with children, from the top
-//! down; every entity's place, in slot order, which reads the number columns straight through; and a
-//! gather in drawing order, which culls and batches.
+//! Turns the tree into a draw list. First the spaces of entities with children are worked out, from the top down.
+//! Then one pass in drawing order places every entity that may be seen, culls it and batches it.
 
 mod compose;
 mod emit;
+mod entities;
 mod figures;
 mod glyphs;
 mod groups;
+pub(super) mod lanes;
+mod past;
 mod place;
+mod sleepers;
 mod sparks;
 mod sprites;
 mod tiles;
 mod trails;
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 use std::sync::Arc;
 
-use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2, Vec2, Vec4};
+use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2};
 
-use super::{Content, Field, Fit, Frame, Glyph, NO_SLOT, Page, Region, Slot, World, flag, traits};
+use super::{CHUNK, Content, Field, Fit, Frame, Glyph, NO_SLOT, Page, Region, Slot, World, flag, traits};
 
 /// Every device that can open a window takes a texture of this side.
 const LARGEST_CANVAS: f64 = 4096.0;
@@ -57,20 +60,29 @@ pub struct GlyphImage {
 
 #[derive(Clone, Default)]
 pub(super) struct Painter {
+    /// For each of the drawing order's parents.
     spaces: Vec<Space>,
-    /// By slot, for this frame and the last.
-    now: Vec<Placed>,
-    before: Vec<Placed>,
+    past: past::Past,
+    sleepers: sleepers::Sleepers,
     /// By layer: from its own space to the surface, for this frame and the last.
     cameras: HashMap<Slot, [DAffine2; 2]>,
     /// Of the transition, at the last frame.
     pub last_progress: Option<f64>,
     /// For the entities that clip, draw, or are drawn off screen.
     groups: HashMap<Slot, Group>,
-    pub trails: HashMap<Slot, trails::Trail>,
+    earlier_groups: HashMap<Slot, Group>,
+    pub scratch: Scratch,
     pub has_had_trails: bool,
     pub tick: u64,
     painted_tick: u64,
+}
+
+/// What the emitter writes to, beside the frame.
+#[derive(Clone, Default)]
+pub(super) struct Scratch {
+    pub trails: HashMap<Slot, trails::Trail>,
+    shortlist: sleepers::Shortlist,
+    glyphs: glyphs::RecentGlyphs,
 }
 
 #[derive(Clone, Copy)]
@@ -86,23 +98,30 @@ struct Group {
 /// What an entity hands down to its children.
 #[derive(Clone, Copy, Default)]
 struct Space {
-    transform: DAffine2,
-    /// The transform's two axes again, ready for vector instructions.
-    axes: Vec4,
+    /// To what they are drawn on, for this frame and the last.
+    ends: [DAffine2; 2],
     /// 0 if they are hidden.
     alpha: f32,
     snapped: bool,
+    /// In its layer, since the last frame.
+    has_moved: bool,
+    is_on_canvas: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Placed {
-    /// To the surface: from the unit square for boxes, from the top left of the box for text, and from the
-    /// entity's own space for outlines.
-    axes: Vec4,
-    origin: Vec2,
-    /// Red in the lowest byte. 0 means that there is nothing to draw.
-    color: u32,
-    region: u32,
+impl Space {
+    #[inline]
+    fn remapped(&self, remap: Option<[DAffine2; 2]>) -> [DAffine2; 2] {
+        remap
+            .filter(|_| !self.is_on_canvas)
+            .map_or(self.ends, |remap| [0, 1].map(|end| remap[end] * self.ends[end]))
+    }
+}
+
+impl Painter {
+    #[inline]
+    fn space_of(&self, world: &World, parent: Slot) -> &Space {
+        &self.spaces[world.draws.parent_index[parent as usize] as usize]
+    }
 }
 
 impl World {
@@ -114,14 +133,17 @@ impl World {
             frame.times = self.times.map(|time| time as f32);
         }
         let mut painter = std::mem::take(&mut self.painter);
+        painter.past.note_changes(&mut self.numbers, self.tree.slots());
         self.compute_spaces(&mut painter);
-        self.place_entities(&mut painter);
-        self.tree.clear_everywhere(flag::SNAPPED);
-        let mut trails = std::mem::take(&mut painter.trails);
-        trails.retain(|slot, _| painter.groups.contains_key(slot));
-        let emitter = emit::Emitter::new(self, &painter, frame, art, &mut trails);
+        painter.sleepers.follow(self, &painter.past.changed, &painter.spaces);
+        let mut scratch = std::mem::take(&mut painter.scratch);
+        scratch.trails.retain(|slot, _| painter.groups.contains_key(slot));
+        scratch.glyphs.forget();
+        let emitter = emit::Emitter::new(self, &painter, frame, art, &mut scratch);
         compose::Composer { world: self, painter: &painter, emitter }.compose();
-        (painter.trails, painter.painted_tick) = (trails, painter.tick);
+        (painter.scratch, painter.painted_tick) = (scratch, painter.tick);
+        painter.past.catch_up(&self.numbers);
+        self.tree.clear_snaps();
         painter.last_progress = self.stage.transition.as_ref().map(|transition| transition.progress);
         art.finish(&mut frame.pages);
         self.painter = painter;
@@ -134,43 +156,55 @@ impl World {
             && self.extras.values().any(|extra| extra.canvas.trail > 0.0)
     }
 
-    fn compute_spaces(&self, Painter { spaces, cameras, groups, .. }: &mut Painter) {
-        let earlier = std::mem::take(groups);
+    fn compute_spaces(&self, Painter { spaces, cameras, groups, earlier_groups, past, .. }: &mut Painter) {
+        std::mem::swap(groups, earlier_groups);
+        groups.clear();
         spaces.clear();
-        spaces.push(Space::default());
         cameras.retain(|layer, _| self.draws.layers.contains_key(layer));
         for &slot in &self.draws.parents {
+            let before = |field| past.get(&self.numbers, slot, field);
             let mut space = if self.kind(slot).is_layer() {
-                let (transform, snapped) = (self.layer_transform(slot, true), self.is_layer_snapped(slot));
-                let before = cameras.get(&slot).filter(|_| !snapped).map_or(transform, |ends| ends[0]);
-                cameras.insert(slot, [transform, before]);
-                Space { transform, alpha: self.layer_opacity(slot), snapped, ..Space::default() }
-            } else {
-                let outer = spaces[self.draws.space_of[slot as usize] as usize];
+                let (now, earlier) =
+                    (self.layer_transform(slot, true), cameras.get(&slot).map(|ends| ends[0]));
+                let snapped = earlier.is_none() || self.is_layer_snapped(slot) || before(Field::Alpha) <= 0.0;
+                let ends = [now, earlier.filter(|_| !snapped).unwrap_or(now)];
+                cameras.insert(slot, ends);
+                // While it was not drawn, nobody followed what moved in it.
                 Space {
-                    transform: outer.transform * self.local_transform(slot),
+                    ends,
+                    alpha: self.layer_opacity(slot),
+                    snapped,
+                    has_moved: earlier.is_none(),
+                    is_on_canvas: false,
+                }
+            } else {
+                let outer = spaces[self.draws.parent_index[self.tree.parent(slot) as usize] as usize];
+                let (now, jumped) = (self.local_transform(slot), self.tree.has(slot, flag::SNAPPED));
+                let has_changed = past.changed[slot as usize / CHUNK] & past::SHAPING != 0;
+                let earlier = if has_changed { super::space::transform_of(before) } else { now };
+                let snapped = outer.snapped || jumped || before(Field::Alpha) <= 0.0;
+                let end = outer.ends[0] * now;
+                Space {
+                    ends: [end, if snapped { end } else { outer.ends[1] * earlier }],
                     alpha: outer.alpha * self.opacity(slot),
-                    snapped: outer.snapped || self.tree.has(slot, flag::SNAPPED),
+                    snapped,
+                    has_moved: outer.has_moved || jumped || earlier != now,
                     ..outer
                 }
             };
             if self.has_trait(slot, traits::ORDERED) {
-                groups.insert(slot, self.enter_group(slot, &mut space, earlier.get(&slot)));
+                groups.insert(slot, self.enter_group(slot, &mut space, earlier_groups.get(&slot)));
             }
             if self.tree.has(slot, flag::CHILDREN_HIDDEN) {
                 space.alpha = 0.0;
             }
-            space.axes = space.transform.matrix2.as_mat2().to_cols_array().into();
             spaces.push(space);
         }
     }
 
     /// The children of a canvas are placed on its texels.
     fn enter_group(&self, slot: Slot, space: &mut Space, earlier: Option<&Group>) -> Group {
-        let now = space.transform.as_affine2();
-        let before = earlier
-            .filter(|earlier| !space.snapped && earlier.alpha > 0.0)
-            .map_or(now, |earlier| earlier.ends[0]);
+        let [now, before] = space.ends.map(|end| end.as_affine2());
         let mut group = Group { ends: [now, before], alpha: space.alpha, texels: UVec2::ZERO, inner: now };
         if self.has_trait(slot, traits::CANVAS) {
             let (corner, size) = self.local_box(slot);
@@ -179,9 +213,10 @@ impl World {
             let resolution =
                 self.extras.get(&slot).and_then(|extra| extra.canvas.resolution).unwrap_or_else(of_window);
             let texels = (size * resolution).round().clamp(DVec2::ONE, DVec2::splat(LARGEST_CANVAS));
-            space.transform = DAffine2::from_scale(texels / size) * DAffine2::from_translation(-corner);
+            space.ends = [DAffine2::from_scale(texels / size) * DAffine2::from_translation(-corner); 2];
+            space.is_on_canvas = true;
             space.alpha = f32::from(space.alpha > 0.0 && size.min_element() > 0.0);
-            (group.texels, group.inner) = (texels.as_uvec2(), space.transform.as_affine2());
+            (group.texels, group.inner) = (texels.as_uvec2(), space.ends[0].as_affine2());
             space.snapped |= earlier.is_none_or(|earlier| earlier.inner != group.inner);
         }
         group

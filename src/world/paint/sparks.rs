@@ -1,13 +1,30 @@
 //! Draws particles.
 
-use glam::{Affine2, Mat2, Vec2, Vec4};
+use glam::{Affine2, DAffine2, Vec2};
+use multiversion::multiversion;
 
-use super::emit::{Emitter, Ink, pack, unpack};
-use crate::world::particles::along;
-use crate::world::{Field, Instance, Slot};
+use super::emit::{Emitter, Ink, fold_adding, unpack};
+use super::entities::{FEWEST_PIECES, PIECE};
+use super::lanes::{LANES, Lanes, Quads, Sight, directions, each, share, to_byte};
+use crate::world::instances::Sort;
+use crate::world::particles::{Flock, Source};
+use crate::world::{Field, Instance, Region, Slot, threads};
 
 /// Of a particle with no image.
 const DOT: Vec2 = Vec2::splat(8.0);
+
+/// How one emitter's particles are drawn.
+struct Sparks<'a> {
+    source: &'a Source,
+    /// From the space that they move in to the surface, for this tick and the one before.
+    views: [DAffine2; 2],
+    size: Vec2,
+    tint: [f32; 4],
+    style: u32,
+    /// A sheet plays once over a life. Dots have none.
+    frames: &'a [Region],
+    sight: Sight,
+}
 
 impl Emitter<'_> {
     /// `ends` take the emitter's own space to the surface.
@@ -18,34 +35,138 @@ impl Emitter<'_> {
         else {
             return;
         };
-        let (recipe, image) = (&source.recipe, &world.images.entries[world.image(slot) as usize]);
-        let is_dot = world.image(slot) == 0;
+        let (image, is_dot) = (&world.images.entries[world.image(slot) as usize], world.image(slot) == 0);
         let given = world.pair(slot, Field::Width, Field::Height).as_vec2();
-        let size = if is_dot && given == Vec2::ZERO { DOT } else { given };
         let spaces = if ends[0] == ends[1] { [spaces[0]; 2] } else { spaces };
-        let views = [0, 1].map(|end| match recipe.attached {
+        let views = [0, 1].map(|end| match source.recipe.attached {
             true => ends[end].as_daffine2(),
             false => ends[end].as_daffine2() * spaces[end].inverse(),
         });
         if !views.iter().all(|view| view.is_finite()) {
             return;
         }
-        let (tint, sizes) =
-            (Vec4::from(unpack(ink.color)), Vec::from_iter(recipe.sizes.iter().copied().map(Vec4::splat)));
-        for particle in &source.particles {
-            let scale = size * particle.size * along(&sizes, particle.life).x;
-            let own = Mat2::from_scale_angle(scale, particle.rotation.to_radians());
-            let [now, before] = [0, 1].map(|end| {
-                let axes = views[end].matrix2.as_mat2() * own;
-                let centre =
-                    views[end].transform_point2(particle.home + particle.offsets[end].as_dvec2()).as_vec2();
-                Affine2::from_mat2_translation(axes, centre - axes * Vec2::splat(0.5)).into()
+        let (blend, style) = fold_adding(ink.blend, if is_dot { Instance::ELLIPSE } else { 0 });
+        let frames = if is_dot {
+            &[]
+        } else {
+            &world.images.regions[image.first_region as usize..][..=image.last_frame as usize]
+        };
+        let size = if is_dot && given == Vec2::ZERO { DOT } else { given };
+        let sparks =
+            Sparks { source, views, size, tint: unpack(ink.color), style, frames, sight: self.sight };
+
+        let (sort, flocks) =
+            (Sort { blend, page: frames.first().map(|frame| frame.page) }, source.flocks.len());
+        if frames.iter().any(|frame| Some(frame.page) != sort.page) {
+            self.particles_of_many_pages(&sparks, sort);
+        } else if flocks * LANES >= PIECE * FEWEST_PIECES {
+            let (each_takes, count) = (PIECE / LANES, flocks.div_ceil(PIECE / LANES));
+            let (first, pieces) = self.frame.instances.take_pieces(count);
+            threads::for_each(pieces, true, &|index, piece| {
+                draw_flocks(
+                    &sparks,
+                    index * each_takes..flocks.min((index + 1) * each_takes),
+                    &mut piece.instances,
+                );
+                piece.sort = Some(sort);
             });
-            let color = pack((tint * along(&recipe.colors, particle.life)).into());
-            // A sheet plays once over a life.
-            let frame = ((particle.life * (image.last_frame + 1) as f32) as u32).min(image.last_frame);
-            let region = (!is_dot).then(|| world.images.regions[(image.first_region + frame) as usize]);
-            self.push(now, before, Ink { color, ..ink }, region, if is_dot { Instance::ELLIPSE } else { 0 });
+            (first..first + count).for_each(|index| _ = self.append_piece(index));
+        } else if flocks > 0 {
+            self.open_batch_for(sort);
+            draw_flocks(&sparks, 0..flocks, &mut self.frame.instances.loose);
         }
+    }
+
+    fn particles_of_many_pages(&mut self, sparks: &Sparks, sort: Sort) {
+        let mut quads = sparks.blank_quads();
+        for flock in &sparks.source.flocks {
+            let shown = sparks.place(flock, &mut quads);
+            for lane in (0..LANES).filter(|lane| shown >> lane & 1 != 0) {
+                self.open_batch_for(Sort { page: Some(sparks.frame_at(flock.lives[lane]).page), ..sort });
+                quads.append(1 << lane, &mut self.frame.instances.loose);
+            }
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn draw_flocks(sparks: &Sparks, range: std::ops::Range<usize>, instances: &mut Vec<Instance>) {
+    let mut quads = sparks.blank_quads();
+    for flock in sparks.source.flocks.range(range).filter(|flock| flock.alive != 0) {
+        let shown = sparks.place(flock, &mut quads);
+        quads.append(shown, instances);
+    }
+}
+
+/// The values at these points in a life, between stops that are spread evenly over it.
+#[inline(always)]
+fn along(count: usize, stop: impl Fn(usize) -> f32, lives: &Lanes) -> Lanes {
+    let mut values = [if count > 0 { stop(0) } else { 1.0 }; LANES];
+    for index in 1..count {
+        let (rise, spans, start) = (stop(index) - stop(index - 1), (count - 1) as f32, (index - 1) as f32);
+        if rise != 0.0 {
+            values = each(|i| values[i] + rise * share(lives[i] * spans - start));
+        }
+    }
+    values
+}
+
+impl Sparks<'_> {
+    fn blank_quads(&self) -> Quads {
+        let texels = self.frames.first().map_or(Instance::WHITE, |frame| frame.texels);
+        Quads { styles: [self.style; LANES], texels: [texels; LANES], ..Quads::default() }
+    }
+
+    #[inline(always)]
+    fn frame_at(&self, life: f32) -> Region {
+        self.frames[((life * self.frames.len() as f32) as usize).min(self.frames.len() - 1)]
+    }
+
+    /// Returns the lanes that show.
+    #[inline(always)]
+    fn place(&self, flock: &Flock, quads: &mut Quads) -> u32 {
+        let (recipe, lives) = (&self.source.recipe, &flock.lives);
+        let sizes = along(recipe.sizes.len(), |index| recipe.sizes[index], lives);
+        let sizes = each(|i| sizes[i] * flock.sizes[i]);
+        let [cos, sin] = if flock.turns {
+            directions(&each(|i| flock.rotations[i].into()))
+        } else {
+            [[1.0; LANES], [0.0; LANES]]
+        };
+        let (cos, sin) = (each(|i| cos[i] * sizes[i]), each(|i| sin[i] * sizes[i]));
+
+        let [mut x, mut y] = flock.offsets;
+        if flock.is_strewn {
+            (x, y) = (each(|i| x[i] + flock.homes[0][i]), each(|i| y[i] + flock.homes[1][i]));
+        }
+        for (end, (quad, view)) in quads.ends.iter_mut().zip(&self.views).enumerate() {
+            if end == 1 {
+                // One that is younger than a tick comes from where it was born.
+                let (ages, step) = (each(|i| lives[i] / flock.paces[i]), self.source.last_step);
+                let steps = each(|i| if ages[i] < step { ages[i] } else { step });
+                x = each(|i| x[i] - flock.velocities[0][i] * steps[i]);
+                y = each(|i| y[i] - flock.velocities[1][i] * steps[i]);
+            }
+            let (matrix, origin) = (view.matrix2.as_mat2(), view.transform_point2(flock.origin).as_vec2());
+            for axis in 0..2 {
+                let (across, down) = (matrix.x_axis[axis], matrix.y_axis[axis]);
+                let first = each(|i| (across * cos[i] + down * sin[i]) * self.size.x);
+                let second = each(|i| (down * cos[i] - across * sin[i]) * self.size.y);
+                quad[axis + 4] =
+                    each(|i| origin[axis] + across * x[i] + down * y[i] - (first[i] + second[i]) * 0.5);
+                (quad[axis], quad[axis + 2]) = (first, second);
+            }
+        }
+
+        let mut colors = [0; LANES];
+        for (channel, tint) in self.tint.into_iter().enumerate() {
+            let values = along(recipe.colors.len(), |index| recipe.colors[index][channel], lives);
+            colors = each(|i| colors[i] | to_byte(values[i] * tint) << (8 * channel));
+        }
+        quads.colors = colors;
+        if self.frames.len() > 1 {
+            quads.texels = each(|i| self.frame_at(lives[i]).texels);
+        }
+        flock.alive & quads.in_sight(self.sight)
     }
 }

@@ -50,7 +50,7 @@ impl Trail {
 
 impl Emitter<'_> {
     pub(super) fn replay_trail(&mut self, slot: Slot, seconds: f64, space: Affine2) {
-        let old = self.trails.remove(&slot).filter(|trail| trail.space == space);
+        let old = self.scratch.trails.remove(&slot).filter(|trail| trail.space == space);
         if seconds == 0.0 {
             return;
         }
@@ -69,7 +69,7 @@ impl Emitter<'_> {
                     break;
                 }
                 self.switch_batch(batch.blend, Some(batch.source), batch.has_triangles, None);
-                self.frame.instances.extend(instances.iter().map(|&old| Instance {
+                self.frame.instances.loose.extend(instances.iter().map(|&old| Instance {
                     color: faded_like(old.color, fade),
                     axes_before: old.axes,
                     origin_before: old.origin,
@@ -84,13 +84,13 @@ impl Emitter<'_> {
             }
         }
         self.close_batch();
-        self.trails.insert(slot, Trail { steps, space, fresh: self.frame.batches.len() });
+        self.scratch.trails.insert(slot, Trail { steps, space, fresh: self.frame.batches.len() });
     }
 
     /// Effects and inner canvases leave no trail.
     pub(super) fn extend_trail(&mut self, slot: Slot) {
         self.close_batch();
-        let (Some(trail), frame) = (self.trails.get_mut(&slot), &*self.frame) else { return };
+        let (Some(trail), frame) = (self.scratch.trails.get_mut(&slot), &*self.frame) else { return };
         let lasts = |batch: &&Batch| {
             batch.target == self.open.target
                 && batch.shading.is_none()
@@ -100,7 +100,11 @@ impl Emitter<'_> {
             let range = batch.range.start as usize..batch.range.end as usize;
             match batch.has_triangles {
                 true => (batch.clone(), Vec::new(), frame.vertices[range].to_vec()),
-                false => (batch.clone(), frame.instances[range].to_vec(), Vec::new()),
+                false => (
+                    batch.clone(),
+                    frame.instances.within(batch.range.clone()).copied().collect(),
+                    Vec::new(),
+                ),
             }
         });
         trail.steps.push_back(Step {

@@ -6,7 +6,9 @@
 mod player;
 mod revise;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap as HashMap;
 use std::hash::{Hash, Hasher};
 
 pub use player::{Callbacks, advance};

@@ -12,6 +12,9 @@ use crate::world::{Field, World, flag};
 /// More steps than this for one run in one tick mean a duration too small to be meant.
 const MAX_STEPS: u32 = 1_000_000;
 
+/// How many runs are looked ahead at.
+const BLOCK: usize = 1024;
+
 /// What runs need from the script.
 pub trait Callbacks {
     fn call(&self, run: Run, function: CallbackId, argument: Option<f64>) -> Result<(), Fault>;
@@ -46,10 +49,15 @@ pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Re
         schedule.last_early_id = schedule.last_id;
     }
     for ((_, queue), length) in Queue::NAMED.into_iter().zip(lengths) {
-        let mut next = 0;
-        while let Some(index) = { world.borrow_mut().glide(queue, next..length, dt) } {
-            play(world, callbacks, queue, index, dt)?;
-            next = index + 1;
+        for start in (0..length).step_by(BLOCK) {
+            let (mut next, end) = (start, length.min(start + BLOCK));
+            if length > BLOCK {
+                world.borrow().warm_up(queue, start..end, dt);
+            }
+            while let Some(index) = { world.borrow_mut().glide(queue, next..end, dt) } {
+                play(world, callbacks, queue, index, dt)?;
+                next = index + 1;
+            }
         }
         while let Some((queue, index, time)) = { world.borrow_mut().schedule.started_late.pop_front() } {
             if world.borrow().may_play(queue, index) {
@@ -61,6 +69,26 @@ pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Re
 }
 
 impl World {
+    /// A run that reaches a boundary follows a chain of pointers, and would wait for memory at each. Reading the
+    /// chains of many runs side by side, a link at a time, lets those waits overlap.
+    fn warm_up(&self, queue: Queue, range: std::ops::Range<usize>, dt: f64) {
+        let (entries, mut due, mut count) =
+            (&self.schedule.lines[queue as usize].entries[range], [0u16; BLOCK], 0);
+        for (index, entry) in entries.iter().enumerate() {
+            due[count % BLOCK] = index as u16;
+            count += usize::from(entry.glide.is_none_or(|glide| glide.elapsed + dt >= glide.duration));
+        }
+        for depth in 0..4 {
+            for &index in &due[..count] {
+                if let Some(Work { job: Job::Modifier { root, .. }, .. }) =
+                    entries[usize::from(index)].work.as_deref()
+                {
+                    root.touch(depth);
+                }
+            }
+        }
+    }
+
     /// Advances the runs that only glide during this tick, up to the first that has more to do.
     fn glide(&mut self, queue: Queue, range: std::ops::Range<usize>, dt: f64) -> Option<usize> {
         let line = &mut self.schedule.lines[queue as usize];

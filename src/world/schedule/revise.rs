@@ -1,6 +1,6 @@
 //! What a reload does to runs that are under way.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
 use super::{Job, RunId, Wait, Work};
 use crate::world::{World, modifier};

@@ -188,7 +188,7 @@ local function write_column(slot, column, value)
   elseif not value and CENTRED_BY[column] and native.kind(slot) == KIND.camera then
     value = store.get(native.parent(slot), CENTRED_BY[column]) / 2
   end
-  columns[column][slot], columns[column][0] = value or DEFAULTS[column], 1
+  store.set_column(slot, column, value or DEFAULTS[column])
   native.set_flag(slot, FLAG.snapped, true)
 end
 
@@ -308,7 +308,7 @@ function entities.pin_cameras(patch)
   end
   return function()
     for _, pin in ipairs(pins) do
-      columns[pin[2]][pin[1]] = pin[3]
+      store.set_column(pin[1], pin[2], pin[3])
     end
   end
 end

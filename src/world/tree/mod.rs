@@ -1,6 +1,10 @@
 //! Which slots hold entities, and how they hang together. No walk recurses, so depth has no limit.
 
+mod rosters;
+
 use std::collections::VecDeque;
+
+use super::numbers::CHUNK;
 
 /// An entity's index in every per-entity array.
 pub type Slot = u32;
@@ -33,6 +37,8 @@ pub mod flag {
     pub const SIMULATED: u16 = 1 << 14;
     /// Is in the list of those whose `ADMITTED` may be out of date.
     pub(super) const UNSETTLED: u16 = 1 << 12;
+    /// Has left or joined a parent since the rosters were brought up to date.
+    pub(super) const MOVED: u16 = 1 << 15;
 
     /// Takes part in this tick.
     pub const ACTIVE: u16 = RUNNING | ADMITTED;
@@ -40,7 +46,6 @@ pub mod flag {
 
 #[derive(Clone, Copy, Default)]
 struct Links {
-    parent: Slot,
     first: Slot,
     last: Slot,
     previous: Slot,
@@ -57,6 +62,13 @@ pub enum TreeError {
 #[derive(Clone)]
 pub struct Tree {
     links: Vec<Links>,
+    /// Apart from the other links, since painting reads nothing else of them.
+    parents: Vec<Slot>,
+    /// By slot: whether it may be more than one entry in an order. A walk that asks this first stays in the cache.
+    branches: Vec<bool>,
+    /// By chunk: whether any of it is `SNAPPED`.
+    snapped: Vec<bool>,
+    rosters: rosters::Rosters,
     /// As long as the number columns, so that it moves only when they do.
     flags: Vec<u16>,
     /// Oldest first, which keeps slots in the order of drawing when entities come and go in turn.
@@ -64,22 +76,31 @@ pub struct Tree {
     destroyed: Vec<Slot>,
     unsettled: Vec<Slot>,
     version: u64,
+    stage_version: u64,
 }
 
 impl Tree {
     pub(super) fn new(capacity: usize) -> Self {
         Self {
             links: vec![Links::default()],
+            parents: vec![NO_SLOT; capacity],
+            branches: vec![false; capacity],
+            snapped: vec![false; capacity / CHUNK],
+            rosters: rosters::Rosters::default(),
             flags: vec![0; capacity],
             free: VecDeque::new(),
             destroyed: Vec::new(),
             unsettled: Vec::new(),
             version: 1,
+            stage_version: 1,
         }
     }
 
     pub(super) fn grow(&mut self, capacity: usize) {
         self.flags.resize(capacity, 0);
+        self.parents.resize(capacity, NO_SLOT);
+        self.branches.resize(capacity, false);
+        self.snapped.resize(capacity / CHUNK, false);
     }
 
     pub(super) fn allocate(&mut self, slot_limit: usize) -> Option<Slot> {
@@ -92,7 +113,9 @@ impl Tree {
             None => return None,
         };
         self.links[slot as usize] = Links::default();
-        self.flags[slot as usize] = flag::ALIVE | flag::SNAPPED;
+        (self.parents[slot as usize], self.branches[slot as usize]) = (NO_SLOT, false);
+        self.flags[slot as usize] = flag::ALIVE | self.flags[slot as usize] & flag::MOVED;
+        self.snap(slot);
         Some(slot)
     }
 
@@ -110,9 +133,13 @@ impl Tree {
         self.version
     }
 
-    /// Has the orders made again, for a change that the tree itself does not see.
+    pub(super) fn stage_version(&self) -> u64 {
+        self.stage_version
+    }
+
+    /// Has the orders made again when other scenes are played or shown, which the tree itself does not see.
     pub(super) fn touch(&mut self) {
-        self.version += 1;
+        (self.version, self.stage_version) = (self.version + 1, self.stage_version + 1);
     }
 
     /// Valid until the next `grow`.
@@ -124,20 +151,51 @@ impl Tree {
         &self.flags[..self.links.len()]
     }
 
+    pub(super) fn flag_chunks(&self) -> &[[u16; CHUNK]] {
+        &self.flags.as_chunks().0[..self.links.len().div_ceil(CHUNK)]
+    }
+
+    pub(super) fn parents(&self) -> &[Slot] {
+        &self.parents
+    }
+
+    #[inline]
+    pub(super) fn is_branch(&self, slot: Slot) -> bool {
+        self.branches[slot as usize]
+    }
+
+    pub(super) fn make_branch(&mut self, slot: Slot) {
+        self.branches[slot as usize] = true;
+    }
+
     #[inline]
     pub fn has(&self, slot: Slot, bits: u16) -> bool {
         self.flags[slot as usize] & bits == bits
     }
 
     pub fn set_flag(&mut self, slot: Slot, bits: u16, on: bool) {
+        // What was not seen has no place to be seen coming from.
+        let appears = !on && self.flags[slot as usize] & bits & (flag::HIDDEN | flag::CHILDREN_HIDDEN) != 0;
+        if appears || on && bits & flag::SNAPPED != 0 {
+            self.snap(slot);
+        }
         self.store_flag(slot, bits, on);
         if bits & (flag::PAUSED | flag::CHILDREN_PAUSED | flag::PLAYING) != 0 {
             self.spread_running(slot);
         }
     }
 
-    pub(super) fn clear_everywhere(&mut self, bits: u16) {
-        self.flags[..self.links.len()].iter_mut().for_each(|flags| *flags &= !bits);
+    fn snap(&mut self, slot: Slot) {
+        self.store_flag(slot, flag::SNAPPED, true);
+        self.snapped[slot as usize / CHUNK] = true;
+    }
+
+    pub(super) fn clear_snaps(&mut self) {
+        for (flags, has_any) in self.flags.chunks_exact_mut(CHUNK).zip(&mut self.snapped) {
+            if std::mem::take(has_any) {
+                flags.iter_mut().for_each(|flags| *flags &= !flag::SNAPPED);
+            }
+        }
     }
 
     #[inline]
@@ -148,7 +206,7 @@ impl Tree {
 
     #[inline]
     pub fn parent(&self, slot: Slot) -> Slot {
-        self.links[slot as usize].parent
+        self.parents[slot as usize]
     }
 
     #[inline]
@@ -211,11 +269,13 @@ impl Tree {
         while !is_part && self.has(previous, flag::PART) {
             (previous, next) = (self.links[previous as usize].previous, previous);
         }
-        self.links[child as usize].parent = parent;
+        self.parents[child as usize] = parent;
+        self.make_branch(parent);
+        self.note_move(child);
         self.join(parent, previous, child);
         self.join(parent, child, next);
         self.links[parent as usize].child_count += u32::from(!is_part);
-        self.store_flag(child, flag::SNAPPED, true);
+        self.snap(child);
         self.spread_running(child);
         Ok(())
     }
@@ -232,6 +292,9 @@ impl Tree {
         while slot != NO_SLOT {
             self.store_flag(slot, flag::ALIVE | flag::ACTIVE, false);
             self.destroyed.push(slot);
+            if self.is_branch(slot) {
+                self.rosters.forget(slot);
+            }
             slot = self.after(slot, root, true);
         }
     }
@@ -254,12 +317,13 @@ impl Tree {
 
     fn unlink(&mut self, slot: Slot) {
         self.version += 1;
-        let Links { parent, previous, next, .. } = self.links[slot as usize];
+        let (parent, Links { previous, next, .. }) = (self.parent(slot), self.links[slot as usize]);
         if parent != NO_SLOT {
+            self.note_move(slot);
             self.join(parent, previous, next);
             self.links[parent as usize].child_count -= u32::from(!self.has(slot, flag::PART));
             let links = &mut self.links[slot as usize];
-            (links.parent, links.previous, links.next) = (NO_SLOT, NO_SLOT, NO_SLOT);
+            (self.parents[slot as usize], links.previous, links.next) = (NO_SLOT, NO_SLOT, NO_SLOT);
         }
     }
 

@@ -1,0 +1,92 @@
+//! The numbers as they were at the last frame. With them, where an entity was is worked out like where it is, so
+//! painting keeps nothing for each entity, and what stands still costs nothing to remember.
+
+use multiversion::multiversion;
+
+use crate::world::numbers::{CHUNK, FIELDS, Numbers, Watcher};
+use crate::world::{Field, Slot};
+
+/// The fields that decide where a box is.
+pub(super) const SHAPING: u32 = (Field::Height.bit() * 2 - 1) & !Field::Z.bit();
+/// What had no alpha had no place either.
+const REMEMBERED: u32 = SHAPING | Field::Alpha.bit();
+
+#[derive(Clone, Default)]
+pub(super) struct Past {
+    /// By field. Each cell has the bits in which the number differs from the field's first value.
+    columns: [Vec<u64>; FIELDS],
+    /// By chunk: the fields that have ever been written, and those written since the last frame.
+    pub used: Vec<u32>,
+    pub changed: Vec<u32>,
+}
+
+impl Past {
+    pub fn note_changes(&mut self, numbers: &mut Numbers, slots: usize) {
+        self.changed.clear();
+        self.changed.resize(slots.div_ceil(CHUNK), 0);
+        self.used.resize(self.changed.len(), 0);
+        numbers.take_changes(Watcher::Painter, &mut self.changed);
+        let mut in_use = 0;
+        for (used, changed) in self.used.iter_mut().zip(&self.changed) {
+            *used |= changed;
+            in_use |= *used;
+        }
+        for (field, column) in self.columns.iter_mut().enumerate() {
+            if in_use & REMEMBERED & 1 << field != 0 {
+                column.resize(self.changed.len() * CHUNK, 0);
+            }
+        }
+    }
+
+    /// Only for a field that some chunk uses. `restore` makes numbers of its cells.
+    #[inline(always)]
+    pub fn column(&self, field: Field) -> &[u64] {
+        &self.columns[field as usize]
+    }
+
+    pub fn get(&self, numbers: &Numbers, slot: Slot, field: Field) -> f64 {
+        match self.changed[slot as usize / CHUNK] & field.bit() {
+            0 => numbers.get(slot, field),
+            _ => restore(self.column(field)[slot as usize], field),
+        }
+    }
+
+    /// Makes the present the past.
+    pub fn catch_up(&mut self, numbers: &Numbers) {
+        let (changed, mut count) = (&self.changed, 0);
+        let fields = changed.iter().fold(0, |all, fields| {
+            count += usize::from(fields & REMEMBERED != 0);
+            all | fields
+        });
+        // The first two, x and y, are most of the work, so they are kept for different threads.
+        let (x, rest) = self.columns.split_at_mut(1);
+        crate::world::threads::for_each(&mut [(0, x), (1, rest)], count * CHUNK >= 50_000, &|_,
+                                                                                             (
+            first,
+            columns,
+        )| {
+            for (column, (field, ..)) in columns.iter_mut().zip(&Field::ALL[*first..]) {
+                if fields & REMEMBERED & field.bit() != 0 {
+                    copy_changes(numbers.column(*field), *field, changed, column);
+                }
+            }
+        });
+    }
+}
+
+#[inline(always)]
+pub(super) fn restore(cell: u64, field: Field) -> f64 {
+    f64::from_bits(cell ^ field.first_value().to_bits())
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn copy_changes(numbers: &[f64], field: Field, changed: &[u32], column: &mut [u64]) {
+    let (chunks, first) = (numbers.as_chunks::<CHUNK>().0, field.first_value().to_bits());
+    for ((cells, numbers), fields) in column.as_chunks_mut::<CHUNK>().0.iter_mut().zip(chunks).zip(changed) {
+        if fields & field.bit() != 0 {
+            for lane in 0..CHUNK {
+                cells[lane] = numbers[lane].to_bits() ^ first;
+            }
+        }
+    }
+}
