@@ -27,7 +27,9 @@ pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result
         let percentile = |share: f64| times[(times.len() as f64 * share).ceil() as usize - 1];
         let (median, p99, entities, draw_calls) =
             (percentile(0.5), percentile(0.99), engine.entity_count(), frame.batches.len());
-        let memory = process_memory_mb("VmHWM").map_or(String::new(), |peak| format!(r#","peak_mb":{peak}"#));
+        let memory = process_memory_mb("VmRSS").zip(process_memory_mb("VmHWM"));
+        let memory =
+            memory.map_or(String::new(), |(now, peak)| format!(r#","resident_mb":{now},"peak_mb":{peak}"#));
         let line = format!(
             r#"{{"median_ms":{median:.4},"p99_ms":{p99:.4},"entities":{entities},"draw_calls":{draw_calls}{memory}}}"#
         );

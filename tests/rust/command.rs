@@ -197,3 +197,24 @@ fn dithering_mixes_the_two_nearest_shades_and_keeps_exact_ones() {
     };
     assert_eq!((shades(false), shades(true)), (vec![2, 0x19], vec![1, 2, 0x19]));
 }
+
+#[test]
+fn profile_names_phases_functions_mods_and_what_is_not_compiled() {
+    let slow = "scene:on('update', function()\nfor i = 1, 2e5 do local f = function() return i end end end)";
+    let game = Game::with_scene(slow).with("mods/hog/mod.toml", "id = 'hog'\nversion = '1.0.0'").with(
+        "mods/hog/scripts/main.lua",
+        "require('moonstage').on('update', function() local n = 0 for i = 1, 3e5 do n = n + math.sin(i) end end)",
+    );
+    let [plain, profiled] =
+        ["", "--profile"].map(|flag| game.run(&format!("--headless --ticks 40 --hash {flag}")));
+    for line in [
+        "update handlers",
+        "scripts/main.lua:5 ",
+        "mods/hog/scripts/main.lua:1 ",
+        "  hog ",
+        "main.lua:6: it makes a closure",
+    ] {
+        assert!(profiled.stderr.contains(line), "no {line:?} in:\n{}", profiled.stderr);
+    }
+    assert_eq!(plain.succeeds(), profiled.succeeds());
+}

@@ -138,6 +138,9 @@ end
 
 ---Tells Rust of this tick's changes, before particles move.
 function particles.send_changes()
+  if not next(changed) then
+    return
+  end
   local slots = {}
   for emitter in pairs(changed) do
     slots[#slots + 1] = store.handles[emitter[0]] == emitter and emitter[0] or nil

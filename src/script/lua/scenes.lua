@@ -22,6 +22,9 @@ local scenes = {}
 local STAGES = { engine_options = true, resources = true, scene = true, populate = true, created = true }
 scenes.STAGES = STAGES
 
+local LARGE_KB = 16 * 1024
+local kb_before = journal.fix { build = 0 }
+
 ---@type table<table, true>
 local vetted = setmetatable({}, { __mode = "k" })
 
@@ -111,6 +114,7 @@ end
 ---@param params any
 function scenes.construct(record, params)
   assets.finish(record.assets)
+  kb_before.build = collectgarbage("count")
   local built = scenes.call(record.module, "scene", record.res, params == nil and {} or params)
   local slot = store.is_entity(built) and store.handles[built[0]] == built and built[0]
   if not slot or native.kind(slot) ~= host.kinds.scene then
@@ -127,6 +131,11 @@ function scenes.populate(record)
   scenes.call(record.module, "populate", store.handles[record.slot], record.res)
   events.emit(events.GAME, "scene_built", store.handles[record.slot], record.name)
   layout.arrange()
+  -- The garbage of a large scene goes now, while the clock waits, and not in its first seconds of play.
+  if not journal.is_aside and collectgarbage("count") > kb_before.build + LARGE_KB then
+    collectgarbage()
+    native.release_memory()
+  end
 end
 
 ---@param slot integer

@@ -41,7 +41,7 @@ local store = {}
 
 ---@type table<integer, table|false> By slot: the living entity.
 local handles = {}
----@type table<integer, table|false> By slot: an entity destroyed during this tick.
+---@type table<integer, table?> By slot: an entity destroyed during this tick.
 local graves = {}
 ---@type table<integer, table|false> By slot.
 local classes = {}
@@ -414,7 +414,7 @@ function store.spawn(class, handle)
   local entity = handle or take_blank()
   rawset(entity, 0, slot)
   made = made + 1
-  handles[slot], graves[slot], classes[slot], fields[slot], ages[slot] = entity, false, class, false, made
+  handles[slot], graves[slot], classes[slot], fields[slot], ages[slot] = entity, nil, class, false, made
   layouts[slot] = nature.layout
   for index = 1, #nature.numbers do
     columns[nature.layout[nature.numbers[index]]][slot] = UNSET
@@ -502,7 +502,7 @@ end
 ---Makes an entity's handle a dead one, whose numbers can be read until it is buried.
 ---@param slot integer
 function store.kill(slot)
-  graves[slot], handles[slot] = handles[slot], false
+  graves[slot], handles[slot] = handles[slot] or nil, false
   fields[slot] = store.copy_numbers(slot, fields[slot])
 end
 
@@ -517,7 +517,7 @@ function store.bury(slot)
       rawset(entity, FIELDS, fields[slot])
     end
   end
-  handles[slot], graves[slot], classes[slot], fields[slot] = false, false, false, false
+  handles[slot], graves[slot], classes[slot], fields[slot] = false, nil, false, false
 end
 
 return store

@@ -39,14 +39,21 @@ for index, event in ipairs { "update", "late_update" } do
   }
 end
 
+local handles, band, ACTIVE = store.handles, bit.band, host.flags.active
+
+---A function of its own, which is compiled even where the loop is not: the interpreter reads Rust's arrays slowly.
+---@return function|false callee, table|false entity
+local function due_at(slots, index, callees)
+  local slot = slots[index]
+  return band(store.flags[slot], ACTIVE) == ACTIVE and callees[slot], handles[slot]
+end
+
 -- It is copied through its bytecode, so it may have no upvalues.
-local function stretch_loop(slots, first, last, callees, entities, active, dt)
-  local handles, band = entities.handles, bit.band
+local function stretch_loop(find_due, slots, first, last, callees, dt)
   for index = first, last do
-    local slot = slots[index]
-    local callee = callees[slot]
-    if callee and band(entities.flags[slot], active) == active then
-      callee(handles[slot], dt)
+    local callee, entity = find_due(slots, index, callees)
+    if callee then
+      callee(entity, dt)
     end
   end
 end
@@ -147,7 +154,7 @@ function update.run(event, dt)
     local stop, group = stretches[index * 2], stretches[index * 2 + 1]
     stack.acting = slots[first]
     loops[group] = loops[group] or update.copy(stretch_loop)
-    loops[group](slots, first, stop - 1, phase.callees, store, host.flags.active, dt)
+    loops[group](due_at, slots, first, stop - 1, phase.callees, dt)
     first = stop
   end
 end

@@ -57,6 +57,11 @@ natives! { shared, world;
     fn numbers() -> *mut f64 { world.numbers.as_mut_ptr() }
     fn marks() -> *mut u8 { world.numbers.marks_ptr() }
     fn flags() -> *const u16 { world.tree.flags_ptr() }
+    /// The allocator would keep what is free for as long as nothing else is asked of it.
+    fn release_memory() -> () {
+        // SAFETY: it may be called at any time, and has nothing to do where another allocator is in use.
+        unsafe { libmimalloc_sys::mi_collect(true) }
+    }
     fn grow() -> bool { world.grow() }
     fn spawn(kind: u32) -> Slot { world.spawn(Kind::NAMED[kind as usize].1).unwrap_or(NO_SLOT) }
 

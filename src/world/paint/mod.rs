@@ -133,7 +133,7 @@ impl World {
             frame.times = self.times.map(|time| time as f32);
         }
         let mut painter = std::mem::take(&mut self.painter);
-        painter.past.note_changes(&mut self.numbers, self.tree.slots());
+        painter.past.note_changes(&mut self.numbers, &self.tree);
         self.compute_spaces(&mut painter);
         painter.sleepers.follow(self, &painter.past.changed, &painter.spaces);
         let mut scratch = std::mem::take(&mut painter.scratch);

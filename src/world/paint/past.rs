@@ -4,10 +4,12 @@
 use multiversion::multiversion;
 
 use crate::world::numbers::{CHUNK, FIELDS, Numbers, Watcher};
+use crate::world::tree::Tree;
 use crate::world::{Field, Slot};
 
 /// The fields that decide where a box is.
 pub(super) const SHAPING: u32 = (Field::Height.bit() * 2 - 1) & !Field::Z.bit();
+const SIZES: u32 = Field::Width.bit() | Field::Height.bit();
 /// What had no alpha had no place either.
 const REMEMBERED: u32 = SHAPING | Field::Alpha.bit();
 
@@ -18,23 +20,42 @@ pub(super) struct Past {
     /// By chunk: the fields that have ever been written, and those written since the last frame.
     pub used: Vec<u32>,
     pub changed: Vec<u32>,
+    has_sizes: bool,
 }
 
 impl Past {
-    pub fn note_changes(&mut self, numbers: &mut Numbers, slots: usize) {
+    pub fn note_changes(&mut self, numbers: &mut Numbers, tree: &Tree) {
         self.changed.clear();
-        self.changed.resize(slots.div_ceil(CHUNK), 0);
+        self.changed.resize(tree.slots().div_ceil(CHUNK), 0);
         self.used.resize(self.changed.len(), 0);
         numbers.take_changes(Watcher::Painter, &mut self.changed);
-        let mut in_use = 0;
+        let mut in_use = Field::X.bit();
         for (used, changed) in self.used.iter_mut().zip(&self.changed) {
             *used |= changed;
             in_use |= *used;
+        }
+        if !self.has_sizes {
+            self.wait_for_sizes(numbers, tree);
+            in_use &= if self.has_sizes { u32::MAX } else { !SIZES };
         }
         for (field, column) in self.columns.iter_mut().enumerate() {
             if in_use & REMEMBERED & 1 << field != 0 {
                 column.resize(self.changed.len() * CHUNK, 0);
             }
+        }
+    }
+
+    /// In most games no entity changes its size, so sizes are remembered only from the first frame in which one does.
+    fn wait_for_sizes(&mut self, numbers: &Numbers, tree: &Tree) {
+        for (fields, has_newcomers) in self.changed.iter_mut().zip(tree.snapped_chunks()) {
+            if *fields & SIZES != 0 {
+                self.has_sizes |= !has_newcomers;
+                // Sleepers must still wake.
+                *fields = *fields & !SIZES | Field::X.bit();
+            }
+        }
+        for field in [Field::Width, Field::Height].into_iter().filter(|_| self.has_sizes) {
+            self.columns[field as usize] = numbers.column(field).iter().map(|size| size.to_bits()).collect();
         }
     }
 

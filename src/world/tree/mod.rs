@@ -9,6 +9,8 @@ use super::numbers::CHUNK;
 /// An entity's index in every per-entity array.
 pub type Slot = u32;
 pub const NO_SLOT: Slot = 0;
+/// A list of one tick's changes gives back the memory for more than this, as after a scene was built.
+const LONGEST_KEPT: usize = 1 << 16;
 
 /// The bits kept for each entity. Scripts read them directly.
 pub mod flag {
@@ -190,6 +192,11 @@ impl Tree {
         self.snapped[slot as usize / CHUNK] = true;
     }
 
+    /// By chunk.
+    pub(super) fn snapped_chunks(&self) -> &[bool] {
+        &self.snapped
+    }
+
     pub(super) fn clear_snaps(&mut self) {
         for (flags, has_any) in self.flags.chunks_exact_mut(CHUNK).zip(&mut self.snapped) {
             if std::mem::take(has_any) {
@@ -313,6 +320,7 @@ impl Tree {
             self.store_flag(slot, flag::ADMITTED, self.has(slot, flag::RUNNING));
             self.store_flag(slot, flag::UNSETTLED, false);
         }
+        self.unsettled.shrink_to(LONGEST_KEPT);
     }
 
     fn unlink(&mut self, slot: Slot) {

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap as HashMap;
 
-use super::{NO_SLOT, Slot, Tree, chain, flag};
+use super::{LONGEST_KEPT, NO_SLOT, Slot, Tree, chain, flag};
 
 const FEWEST_CHILDREN: u32 = 256;
 
@@ -61,6 +61,7 @@ impl Tree {
         while let Some(slot) = self.rosters.moved.pop() {
             self.store_flag(slot, flag::MOVED, false);
         }
+        self.rosters.moved.shrink_to(LONGEST_KEPT);
     }
 
     /// Appends the children as added, without parts. The rosters must be up to date.
