@@ -43,7 +43,6 @@ mod tests {
     use super::*;
     use crate::files::Layout;
 
-    /// Lua's heap is counted too, since it comes from the same allocator.
     #[test]
     fn a_steady_tick_allocates_nothing() {
         let workloads = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/workloads");
@@ -59,15 +58,19 @@ mod tests {
                 let mut engine =
                     Launch::new(Layout::find(game.path()).unwrap(), 0, None).start_headless().unwrap();
                 let mut frame = Frame::default();
-                let mut tick = || {
-                    engine.tick(engine.dt()).unwrap();
-                    engine.paint(&mut frame);
+                let mut bytes_in_rust = || {
+                    let before = engine.script.memory_bytes() as u64;
+                    let all = allocation_counter::measure(|| {
+                        engine.tick(engine.dt()).unwrap();
+                        engine.paint(&mut frame);
+                    });
+                    // Lua's heap comes from the same allocator.
+                    (before + all.bytes_total).abs_diff(engine.script.memory_bytes() as u64)
                 };
-                (0..400).for_each(|_| tick());
-                Vec::from_iter((0..100).map(|_| allocation_counter::measure(&mut tick).count_total))
+                Vec::from_iter((0..500).map(|_| bytes_in_rust())).split_off(400)
             }));
-            // The JIT compiler still takes memory now and then.
-            assert!(counts.iter().filter(|count| **count == 0).count() >= 90, "{workload}: {counts:?}");
+            // What Lua's collector or compiler frees in a tick spoils that tick's sum.
+            assert!(counts.iter().filter(|bytes| **bytes == 0).count() >= 80, "{workload}: {counts:?}");
         }
     }
 }

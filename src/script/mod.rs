@@ -87,7 +87,7 @@ impl Script {
     fn guarded_for<T>(
         &self,
         limit: Duration,
-        activity: &str,
+        activity: &'static str,
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         match self.watchdog.guard(limit, activity, work) {

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::{Blend, Instance};
 
+/// How many entities or particles a thread takes at a time.
+pub(super) const PIECE: usize = 4096;
+
 /// What instances must have in common to be drawn in one call.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Sort {
@@ -82,6 +85,8 @@ impl Instances {
         }
         for piece in &mut self.pieces[first..self.taken] {
             piece.instances.clear();
+            // Growing by doubling would leave half of it unused.
+            piece.instances.reserve_exact(PIECE);
             (piece.sort, piece.done) = (None, 0);
         }
         (first, &mut self.pieces[first..self.taken])

@@ -75,7 +75,7 @@ pub struct Watchdog {
 struct Post {
     state: State,
     /// When the time is up, and what is being run.
-    watch: Option<(Instant, String)>,
+    watch: Option<(Instant, &'static str)>,
     hooked: bool,
     dismissed: bool,
     excuse: Excuse,
@@ -113,8 +113,13 @@ impl Watchdog {
     }
 
     /// Runs `work`. If scripts had to be stopped, the second result is the traceback of where they were.
-    pub fn guard<T>(&self, limit: Duration, activity: &str, work: impl FnOnce() -> T) -> (T, Option<String>) {
-        self.post().watch = Some((Instant::now() + limit, activity.to_owned()));
+    pub fn guard<T>(
+        &self,
+        limit: Duration,
+        activity: &'static str,
+        work: impl FnOnce() -> T,
+    ) -> (T, Option<String>) {
+        self.post().watch = Some((Instant::now() + limit, activity));
         let result = work();
         let mut post = self.post();
         post.watch = None;

@@ -6,12 +6,10 @@ use multiversion::multiversion;
 use super::emit::{Emitter, Ink, pack};
 use super::lanes::{LANES, Sight};
 use super::place::Placer;
-use crate::world::instances::{Piece, Sort};
+use crate::world::instances::{PIECE, Piece, Sort};
 use crate::world::space::transform_of;
 use crate::world::{Field, Instance, Kind, Slot, flag, threads, traits};
 
-/// How many entities a thread takes at a time.
-pub(super) const PIECE: usize = 4096;
 /// With fewer pieces, waking another thread costs more than it saves.
 pub(super) const FEWEST_PIECES: usize = 4;
 

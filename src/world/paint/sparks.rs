@@ -4,9 +4,9 @@ use glam::{Affine2, DAffine2, Vec2};
 use multiversion::multiversion;
 
 use super::emit::{Emitter, Ink, fold_adding, unpack};
-use super::entities::{FEWEST_PIECES, PIECE};
+use super::entities::FEWEST_PIECES;
 use super::lanes::{LANES, Lanes, Quads, Sight, directions, each, share, to_byte};
-use crate::world::instances::Sort;
+use crate::world::instances::{PIECE, Sort};
 use crate::world::particles::{Flock, Source};
 use crate::world::{Field, Instance, Region, Slot, threads};
 
