@@ -3,9 +3,9 @@ CARGO_FLAGS := --release --locked
 MOONSTAGE := $(or $(CARGO_TARGET_DIR),target)/release/moonstage
 GAME ?= .
 ON_DISPLAY := xvfb-run -a -s '-screen 0 1280x800x24'
-LUA_SOURCES := src scripts examples tests benches docs
+LUA_SOURCES := src scripts examples tests benches docs templates
 
-.PHONY: run test bench build lint format reference
+.PHONY: run test bench build lint format reference notices windows test-windows
 
 build:
 	@.ci/install build
@@ -52,3 +52,15 @@ format:
 # Writes docs/reference.md from docs/api/moonstage.lua.
 reference:
 	UPDATE_REFERENCE=1 cargo test $(CARGO_FLAGS) --lib reference_is_made_from
+
+# Writes NOTICES.txt from the packages in Cargo.lock.
+notices:
+	.ci/notices
+
+windows:
+	@.ci/install build windows
+	@.ci/windows build
+
+test-windows: build windows
+	@.ci/install test wine
+	@.ci/windows test $(MOONSTAGE)

@@ -1,9 +1,12 @@
 //! Moonstage plays a folder of Lua scripts as a 2D game.
 //!
-//! The modules are layers. Each may use only those listed after it, and a test holds them to that;
+//! A program embeds the runtime by calling [`run`], and adds Lua modules of its own with [`Module`].
+//!
+//! The private modules are layers. Each may use only those listed after it, and a test holds them to that;
 //! `docs/architecture.md` describes them.
 
 #![deny(unsafe_code)]
+#![warn(missing_docs)]
 
 mod cli;
 
@@ -26,4 +29,5 @@ mod report;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use assets::fuzzing;
-pub use cli::main;
+pub use cli::{main, run};
+pub use script::Module;

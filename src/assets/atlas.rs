@@ -1,7 +1,6 @@
 //! Packs pictures onto a few large pages, so that a scene is a few draw calls.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
@@ -13,8 +12,6 @@ const FIRST_PAGE_SIDE: u32 = 1024;
 const PAGE_SIDE: u32 = 2048;
 /// The side of the block that `Instance::WHITE` points into.
 const WHITE_SIDE: u32 = 2;
-
-static NEXT_PAGE_ID: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Default)]
 pub struct Atlas {
@@ -112,10 +109,9 @@ impl Atlas {
         allocator.allocate(size2(WHITE_SIDE as i32, WHITE_SIDE as i32));
         let pixels = Arc::from([255; (WHITE_SIDE * WHITE_SIDE * 4) as usize]);
         let white = Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::splat(WHITE_SIDE), pixels };
-        let id = NEXT_PAGE_ID.fetch_add(1, Ordering::Relaxed);
         let index = self.sheets.iter().position(Option::is_none).unwrap_or(self.sheets.len());
         self.sheets.resize_with(self.sheets.len().max(index + 1), || None);
-        self.sheets[index] = Some((allocator, Arc::new(Page { id, size, filter, patches: vec![white] })));
+        self.sheets[index] = Some((allocator, Arc::new(Page::new(size, filter, vec![white]))));
         index
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::recording::{Action, Playback, RecordTo, Recorder, Recording};
 use super::{Engine, Reprint, Stopwatch, WindowWishes};
-use crate::files::{Backend, GameFiles, Layout, Ledger};
+use crate::files::{Backend, GameFiles, Layout, Ledger, SETTINGS_FILE};
 use crate::report::{Fault, print_line, say};
-use crate::script::{LastResort, ModOptions, Output, Params, SaveOptions, Script, Setup};
+use crate::script::{LastResort, ModOptions, Module, Output, Params, SaveOptions, Script, Setup};
 use crate::world::Surface;
 
 /// All that decides a run, apart from its input.
@@ -29,6 +29,9 @@ pub struct Launch {
     pub last_resort: LastResort,
     pub mods: ModOptions,
     pub saves: SaveOptions,
+    pub modules: Arc<[Module]>,
+    /// In place of runtime.toml.
+    pub settings_text: Option<Vec<u8>>,
 }
 
 /// A game whose settings are known and whose scene is not yet built. The window is made in between.
@@ -36,7 +39,7 @@ pub struct Configured {
     pub window: WindowWishes,
     launch: Launch,
     reprint: Reprint,
-    script: Script,
+    pub(super) script: Script,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
 }
@@ -63,24 +66,34 @@ impl Launch {
             last_resort,
             mods,
             saves,
+            modules: Arc::default(),
+            settings_text: None,
         }
     }
 
     /// Runs main.lua and `engine_options`, and looks for mods.
     pub fn configure(&self) -> Result<Configured, Fault> {
-        let has_mods = !self.mods.are_ignored
-            && (!self.mods.places.is_empty() || self.layout.root.join("mods").exists());
+        self.layout.pack.iter().try_for_each(|pack| pack.contents.as_ref().map(drop).map_err(Fault::new))?;
+        let has_mods =
+            !self.mods.are_ignored && (!self.mods.places.is_empty() || self.layout.has_mods_folder());
         Self { is_editable: self.is_editable || has_mods, ..self.clone() }
             .try_to_configure(Reprint::new(Arc::clone(&self.output)))
     }
 
-    fn try_to_configure(mut self, reprint: Reprint) -> Result<Configured, Fault> {
+    pub(super) fn files(&self) -> Arc<GameFiles> {
         let files = GameFiles::new(self.layout.clone(), self.ledger.clone());
-        let seed = self.replay.as_ref().map_or(self.seed, |recording| recording.seed());
-        let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
-        let Self { backend, is_editable, has_speaker, last_resort, mods, saves, .. } = self.clone();
-        let output = reprint.next_try();
-        let script = Script::new(Setup {
+        self.settings_text.iter().for_each(|text| _ = files.edit(SETTINGS_FILE, Some(text.clone())));
+        files
+    }
+
+    pub(super) fn new_script(
+        &self,
+        files: Arc<GameFiles>,
+        seed: u64,
+        output: Output,
+    ) -> Result<Script, Fault> {
+        let Self { backend, is_editable, has_speaker, last_resort, mods, saves, modules, .. } = self.clone();
+        Script::new(Setup {
             files,
             seed,
             backend,
@@ -90,7 +103,15 @@ impl Launch {
             last_resort,
             mods,
             saves,
-        })?;
+            modules,
+        })
+    }
+
+    fn try_to_configure(mut self, reprint: Reprint) -> Result<Configured, Fault> {
+        let files = self.files();
+        let seed = self.replay.as_ref().map_or(self.seed, |recording| recording.seed());
+        let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
+        let script = self.new_script(files, seed, reprint.next_try())?;
         let playback = self.replay.clone().map(Playback::new);
         {
             let mut outside = script.shared.outside.borrow_mut();
@@ -109,7 +130,7 @@ impl Launch {
         script.shared.release_output();
         loaded?;
         // Switching a mod is a merge. Which folder has the player's is known only now.
-        if script.find_mods()? && !is_editable {
+        if script.find_mods()? && !self.is_editable {
             return Self { is_editable: true, ..self }.try_to_configure(reprint);
         }
         let icon = script.shared.icon.take();
@@ -138,22 +159,34 @@ impl Configured {
         self.start_scene(surface, "main", None)
     }
 
-    /// If a mod fails, all begins again without it, which leaves nothing of what it did.
-    pub fn start_scene(
+    /// If a mod fails, all begins again without it, which leaves nothing of what it did. The inner result is
+    /// the game's own.
+    pub(super) fn build_past_mods(
         mut self,
-        surface: Option<Surface>,
-        module: &str,
-        params: Option<&Params>,
-    ) -> Result<Engine, Fault> {
-        let surface = self.playback.as_ref().map_or(surface, Playback::first_surface);
-        while let Err(fault) = self.build(surface, module, params) {
-            let (id, problem) = self.script.blame_mod(&fault, false)?.ok_or(fault)?;
+        build: impl Fn(&Self) -> Result<(), Fault>,
+    ) -> Result<(Self, Result<(), Fault>), Fault> {
+        while let Err(fault) = build(&self) {
+            let Some((id, problem)) = self.script.blame_mod(&fault, false)? else {
+                return Ok((self, Err(fault)));
+            };
             let Self { mut launch, reprint, script, .. } = self;
             drop(script);
             launch.mods.failed.insert(id, problem);
             self = launch.try_to_configure(reprint)?;
         }
-        let Self { window, script, mut recorder, playback, reprint, launch } = self;
+        Ok((self, Ok(())))
+    }
+
+    pub fn start_scene(
+        self,
+        surface: Option<Surface>,
+        module: &str,
+        params: Option<&Params>,
+    ) -> Result<Engine, Fault> {
+        let surface = self.playback.as_ref().map_or(surface, Playback::first_surface);
+        let (game, built) = self.build_past_mods(|game| game.build(surface, module, params))?;
+        built?;
+        let Self { window, script, mut recorder, playback, reprint, launch } = game;
         reprint.catch_up();
         script.settle_mods()?;
 
@@ -166,7 +199,12 @@ impl Configured {
         Ok(engine)
     }
 
-    fn build(&self, surface: Option<Surface>, module: &str, params: Option<&Params>) -> Result<(), Fault> {
+    pub(super) fn build(
+        &self,
+        surface: Option<Surface>,
+        module: &str,
+        params: Option<&Params>,
+    ) -> Result<(), Fault> {
         let script = &self.script;
         script.shared.first_surface.set(surface);
         for index in 1.. {

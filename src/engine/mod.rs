@@ -1,6 +1,7 @@
 //! One game from start to end: its lifecycle, and the order of a tick. A window, a headless run and a test
 //! all drive this in the same way.
 
+mod check;
 mod clock;
 mod launch;
 mod profile;
@@ -14,6 +15,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use check::Findings;
 pub use clock::Clock;
 use image::RgbaImage;
 pub use launch::Launch;
@@ -350,6 +352,11 @@ impl Engine {
     /// The input so far, if it is being recorded.
     pub fn recording(&self) -> Option<Recording> {
         self.recorder.as_ref().map(Recorder::so_far)
+    }
+
+    /// The same, as a whole file.
+    pub fn recording_text(&self) -> Option<String> {
+        self.recorder.as_ref().map(Recorder::as_file)
     }
 
     /// Makes sure that the recording is in a file, and returns which.

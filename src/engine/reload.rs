@@ -3,6 +3,7 @@
 use super::Engine;
 use super::recording::Action;
 use crate::report::Fault;
+use crate::script::Probe;
 
 /// More means a `mods_changed` handler that switches mods without end. The rest waits for the next tick.
 const MAX_SWITCHES: usize = 8;
@@ -21,6 +22,15 @@ impl Engine {
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
         let settled = self.script.settle_mods();
         self.contain(settled).map(|()| notes)
+    }
+
+    /// Lets the inspector act. A recording can repeat that no more than a merge.
+    pub fn probe(&mut self, probe: &Probe) -> Result<Vec<String>, Fault> {
+        if probe.changes_the_game() {
+            self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
+        }
+        let lines = self.script.probe(probe)?;
+        self.contain(Ok(())).map(|()| lines)
     }
 
     /// A mod that does not build is left out, unless it is running and has just been edited.

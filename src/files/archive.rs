@@ -9,8 +9,12 @@ use zip::ZipArchive;
 use super::{MAX_FILE_BYTES, ReadError};
 use crate::report::nearest;
 
-const MAX_ENTRIES: usize = 20_000;
-const MAX_UNPACKED_BYTES: u64 = 512 << 20;
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub entries: usize,
+    /// Unpacked.
+    pub bytes: u64,
+}
 
 #[derive(Clone)]
 pub struct Archive {
@@ -20,11 +24,11 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn open(bytes: Vec<u8>) -> Result<Self, String> {
+    pub fn open(bytes: Vec<u8>, Limits { entries, bytes: most_bytes }: Limits) -> Result<Self, String> {
         let damaged = |error| format!("it is not a zip file, or is damaged ({error})");
         let mut zip = ZipArchive::new(Cursor::new(Arc::from(bytes))).map_err(damaged)?;
-        if zip.len() > MAX_ENTRIES {
-            return Err(format!("it has {} entries, and the limit is {MAX_ENTRIES}", zip.len()));
+        if zip.len() > entries {
+            return Err(format!("it has {} entries, and the limit is {entries}", zip.len()));
         }
         let (mut files, mut total) = (BTreeMap::new(), 0u64);
         for index in 0..zip.len() {
@@ -41,8 +45,8 @@ impl Archive {
                 return Err(format!(
                     "its entry {name:?} leads outside it; zip the mod's own files, with no links"
                 ));
-            } else if entry.size() > MAX_FILE_BYTES || total > MAX_UNPACKED_BYTES {
-                let (file, all) = (MAX_FILE_BYTES >> 20, MAX_UNPACKED_BYTES >> 20);
+            } else if entry.size() > MAX_FILE_BYTES || total > most_bytes {
+                let (file, all) = (MAX_FILE_BYTES >> 20, most_bytes >> 20);
                 return Err(format!(
                     "it unpacks past the limit of {file} MB for a file and {all} MB in all, at {name:?}"
                 ));

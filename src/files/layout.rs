@@ -2,21 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use super::list;
+use super::mount::MAX_DEPTH;
+use super::pack::Pack;
+use super::{is_clutter, list};
 use crate::report::did_you_mean;
 
+const SCREENSHOTS: &str = "screenshots";
 /// Stops the search for tests in a folder that links to itself.
 const MAX_TEST_DEPTH: usize = 8;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Layout {
+    /// For a packed game, the folder that its file is in.
     pub root: PathBuf,
+    pub pack: Option<Pack>,
     /// A folder with just a main.lua, which serves both `require` and `load`.
     flat: bool,
 }
 
 impl Layout {
-    /// Finds the game that `path` means: its folder, its scripts/ or its main.lua.
+    /// Finds the game that `path` means: its folder, its scripts/, its main.lua or its pack.
     pub fn find(path: &Path) -> Result<Self, String> {
         let shown = path.display();
         let Ok(found) = path.canonicalize() else {
@@ -25,10 +30,13 @@ impl Layout {
             let hint = did_you_mean(&name, list(parent.unwrap_or(Path::new("."))));
             return Err(format!("there is no folder {shown}{hint}"));
         };
+        if Pack::is_at(&found) {
+            return Ok(Self::of_pack(&found));
+        }
         let folder = match found.parent() {
             _ if found.is_dir() => &found,
             Some(parent) if found.ends_with("main.lua") => parent,
-            _ => return Err(format!("{shown} is a file; give the game's folder or its main.lua")),
+            _ => return Err(format!("{shown} is a file; give the game's folder, its main.lua or its pack")),
         };
         let root = match folder.parent() {
             Some(parent) if folder.ends_with("scripts") && has_main(folder) => parent,
@@ -59,7 +67,62 @@ impl Layout {
 
     fn at(root: &Path) -> Option<Self> {
         let flat = !has_main(&root.join("scripts"));
-        (!flat || has_main(root)).then(|| Self { root: root.to_owned(), flat })
+        (!flat || has_main(root)).then(|| Self { root: root.to_owned(), pack: None, flat })
+    }
+
+    /// The game that is packed into this program, if one is.
+    pub fn of_this_program() -> Option<Self> {
+        Pack::own_file().map(|path| Self::of_pack(&path))
+    }
+
+    fn of_pack(path: &Path) -> Self {
+        let pack = Pack::open(path);
+        let flat = !pack.paths().any(|path| path == "scripts/main.lua");
+        Self { root: path.parent().unwrap_or(path).to_owned(), pack: Some(pack), flat }
+    }
+
+    /// Of the game's folder.
+    pub fn name(&self) -> String {
+        let of_folder = || self.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.pack.as_ref().map_or_else(of_folder, |pack| pack.name.clone())
+    }
+
+    pub fn has_mods_folder(&self) -> bool {
+        self.root.join("mods").exists()
+            || self.pack.iter().flat_map(Pack::paths).any(|path| path.starts_with("mods/"))
+    }
+
+    /// The paths of all that belongs to a game in a folder, tests included.
+    pub fn all_files(&self) -> Result<Vec<String>, String> {
+        let belongs = |name: &String| match self.flat {
+            true => !is_clutter(name) && name != SCREENSHOTS,
+            false => ["runtime.toml", "scripts", "assets", "mods", "tests"].contains(&name.as_str()),
+        };
+        let (mut files, mut pending) =
+            (Vec::new(), Vec::from_iter(list(&self.root).into_iter().filter(belongs)));
+        while let Some(path) = pending.pop() {
+            let on_disk = self.root.join(&path);
+            if !on_disk.is_dir() {
+                files.push(path);
+            } else if path.matches('/').count() >= MAX_DEPTH {
+                return Err(format!(
+                    "{path} is more than {MAX_DEPTH} folders deep; does a link lead back to its own folder?"
+                ));
+            } else if !path.starts_with("tests/") || Self::at(&on_disk).is_none() {
+                pending.extend(
+                    list(&on_disk)
+                        .iter()
+                        .filter(|name| !is_clutter(name))
+                        .map(|name| format!("{path}/{name}")),
+                );
+            }
+        }
+        files.sort();
+        Ok(files)
+    }
+
+    pub fn screenshots(&self) -> PathBuf {
+        self.root.join(SCREENSHOTS)
     }
 
     /// What goes before a script's name to make its path.

@@ -6,6 +6,7 @@ mod layout;
 mod ledger;
 mod mods;
 mod mount;
+mod pack;
 mod saves;
 mod setting_value;
 mod settings;
@@ -20,9 +21,10 @@ pub use encoding::to_utf8;
 pub use layout::Layout;
 pub use ledger::Ledger;
 pub use mods::Catalogue;
+pub use pack::{ARCHIVE_EXTENSION, NOTICES, Packer};
 pub use saves::{Saves, user_folder};
 pub use setting_value::SettingValue;
-pub use settings::{Backend, Scaling, Settings};
+pub use settings::{Backend, SETTINGS_FILE, Scaling, Settings};
 #[cfg(test)]
 pub use settings::{CURSORS, Orientation};
 
@@ -93,19 +95,22 @@ impl GameFiles {
         if let Some(edited) = lock(&self.edits).get(path) {
             return edited.clone().ok_or(ReadError::Missing { near: None });
         }
-        match self.mount_of(path) {
-            Some((mount, rest)) => self.read_mounted(&mount, path, rest),
-            None => self
+        match (self.mount_of(path), &self.layout.pack) {
+            (Some((mount, rest)), _) => self.read_mounted(&mount, path, rest),
+            (None, Some(pack)) => pack.read(path).inspect(|bytes| self.note_read(path, bytes)),
+            (None, None) => self
                 .noted(path, self.locate(&self.layout.root, path).and_then(|file| read_regular_file(&file))),
         }
     }
 
-    fn noted(&self, path: &str, bytes: Result<Vec<u8>, ReadError>) -> Result<Vec<u8>, ReadError> {
-        if let (Some(reads), Ok(bytes), true) =
-            (&mut *lock(&self.reads), &bytes, Path::new(path).is_relative())
-        {
+    fn note_read(&self, path: &str, bytes: &[u8]) {
+        if let Some(reads) = lock(&self.reads).as_mut().filter(|_| Path::new(path).is_relative()) {
             reads.push((path.to_owned(), digest_of(bytes)));
         }
+    }
+
+    fn noted(&self, path: &str, bytes: Result<Vec<u8>, ReadError>) -> Result<Vec<u8>, ReadError> {
+        bytes.iter().for_each(|bytes| self.note_read(path, bytes));
         if let Some(ledger) = &self.ledger {
             ledger.note(path, bytes.as_deref().ok());
         }

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::archive::Archive;
+use super::archive::{Archive, Limits};
+use super::pack::Pack;
 use super::{GameFiles, ReadError, is_clutter, list, lock, read_regular_file};
 
 const MAX_FILES: usize = 20_000;
+const ZIP_LIMITS: Limits = Limits { entries: MAX_FILES, bytes: 512 << 20 };
 /// Also ends a walk in a folder that links to itself.
-const MAX_DEPTH: usize = 16;
+pub(super) const MAX_DEPTH: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Mount {
@@ -61,14 +63,35 @@ impl GameFiles {
     pub(super) fn open_archive(&self, disk: &Path) -> Result<Archive, String> {
         let name = self.watched_name(disk);
         let edited = lock(&self.edits).get(&name).cloned().flatten();
-        let bytes = edited.map_or_else(|| self.noted(&name, read_regular_file(disk)), Ok);
-        Archive::open(bytes.map_err(|error| error.explain(&name))?)
+        let read = || match self.pack_with(disk) {
+            Some(pack) => pack.read(&name),
+            None => self.noted(&name, read_regular_file(disk)),
+        };
+        Archive::open(edited.map_or_else(read, Ok).map_err(|error| error.explain(&name))?, ZIP_LIMITS)
+    }
+
+    /// The pack, for a mod of the game's own that is not on the disk beside it.
+    fn pack_with(&self, disk: &Path) -> Option<&Archive> {
+        let is_own = disk.parent() == Some(&self.layout.root.join("mods")) && !disk.exists();
+        self.layout.pack.as_ref().filter(|_| is_own)?.contents.as_ref().ok()
+    }
+
+    pub(super) fn packed_folder(&self, disk: &Path) -> Option<Archive> {
+        let mut archive = self.pack_with(disk)?.clone();
+        archive.enter(&self.watched_name(disk));
+        Some(archive)
     }
 
     /// The names in a folder on the disk, with those that a test has added. The watcher will notice others.
     pub(super) fn list_folder(&self, disk: &Path) -> BTreeSet<String> {
         let (name, mut names) = (self.watched_name(disk), list(disk));
         self.ledger.iter().for_each(|ledger| ledger.note_folder(&name, &names));
+        if name == "mods" {
+            let packed =
+                self.layout.pack.iter().flat_map(Pack::paths).filter_map(|path| path.strip_prefix("mods/"));
+            let mods = packed.filter(|rest| rest.contains('/') || rest.to_lowercase().ends_with(".zip"));
+            names.extend(mods.filter_map(|rest| rest.split('/').next()).map(str::to_owned));
+        }
         for (path, contents) in lock(&self.edits).iter() {
             match path.strip_prefix(&name).and_then(|rest| rest.strip_prefix('/')) {
                 Some(rest) if contents.is_some() => {

@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 use super::{GameFiles, ReadError, SettingValue};
 use crate::report::{Fault, did_you_mean, lookalike_note};
 
-const SETTINGS_FILE: &str = "runtime.toml";
+pub const SETTINGS_FILE: &str = "runtime.toml";
 
 /// The newest version of the Lua API.
 pub(super) const API: u32 = 1;

@@ -1,9 +1,12 @@
 //! The ways to drive an engine: in a window, headless, under test and under a stopwatch. Owns the threads.
 
 mod bench;
+mod camera;
 mod gamepads;
 mod handover;
 mod headless;
+mod incident;
+mod inspector;
 mod live;
 mod overlay;
 mod signals;
@@ -19,7 +22,7 @@ use std::thread::{self, JoinHandle};
 pub use bench::bench;
 pub use test_runner::{Shard, TestOptions, test};
 
-use crate::engine::{Engine, Launch, QuitReason};
+use crate::engine::{Engine, Findings, Launch, QuitReason};
 use crate::files::Backend;
 use crate::render::Picture;
 use crate::report::{Fault, print_line, say};
@@ -33,7 +36,10 @@ pub struct RunOptions {
     pub reload: Reload,
     pub ticks: Option<u64>,
     pub screenshot: Option<PathBuf>,
+    pub animation: Option<PathBuf>,
     pub hash: bool,
+    /// Whether F3, F9 and F12 are the runtime's.
+    pub has_tools: bool,
 }
 
 /// How a saved file is applied.
@@ -78,6 +84,10 @@ pub fn list_mods(mut launch: Launch) -> Result<(), Fault> {
     Ok(())
 }
 
+pub fn check(launch: Launch) -> Result<Findings, Fault> {
+    join(spawn_update_thread(move || launch.check()))
+}
+
 /// What is left of a game after its last tick.
 struct Ending {
     exit_code: u8,
@@ -103,10 +113,11 @@ impl Ending {
 }
 
 /// After an error: writes what was saved, and says how the run can be seen again.
-fn keep_evidence(engine: &mut Engine) {
+fn keep_evidence(engine: &mut Engine, launch: &Launch) {
     _ = engine.flush_saves().inspect_err(|fault| say(format!("warning: {fault}")));
     engine.divergence().inspect(|divergence| say(format!("warning: {divergence}")));
-    match engine.keep_recording() {
+    // A packed game has kept its own.
+    match launch.layout.pack.is_none().then(|| engine.keep_recording()).flatten() {
         Some(Ok(path)) => say(format!("The run is recorded; see it again with --replay {}", path.display())),
         Some(Err(fault)) => say(format!("warning: {fault}")),
         None => {}

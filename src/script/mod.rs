@@ -7,6 +7,8 @@ mod bindings;
 mod callbacks;
 mod faults;
 mod input;
+mod inspection;
+mod module;
 mod pattern;
 mod prelude;
 mod raw;
@@ -21,6 +23,8 @@ use std::time::Duration;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString};
 
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
+pub use inspection::{Insight, Probe, Property, Setting};
+pub use module::Module;
 pub use raw::LastResort;
 pub use shared::{Learnt, ModOptions, Output, SaveOptions, Setup, Shared};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
@@ -246,14 +250,6 @@ impl Script {
 
     pub fn report_mods(&self) -> Result<String, Fault> {
         self.call("report_mods", ()).map(|text: LuaString| text.to_string_lossy())
-    }
-
-    pub fn start_sampling(&self) -> Result<(), Fault> {
-        self.call("start_sampling", ())
-    }
-
-    pub fn report_samples(&self) -> Result<String, Fault> {
-        self.call("report_samples", ()).map(|text: LuaString| text.to_string_lossy())
     }
 
     /// Makes what is heard follow the game. While it is stopped, nothing is.

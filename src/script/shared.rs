@@ -10,7 +10,7 @@ use image::RgbaImage;
 use mlua::Lua;
 use serde::{Deserialize, Serialize};
 
-use super::{Params, bindings, raw};
+use super::{Module, Params, bindings, raw};
 use crate::assets::Assets;
 use crate::audio::Speaker;
 use crate::files::{Backend, GameFiles, Saves, Settings};
@@ -34,6 +34,7 @@ pub struct Setup {
     pub last_resort: raw::LastResort,
     pub mods: ModOptions,
     pub saves: SaveOptions,
+    pub modules: Arc<[Module]>,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -168,7 +169,7 @@ impl Shared {
     }
 
     /// What names the game's folder of saves and mods. It stays as it was when first asked for.
-    pub(super) fn game_id(&self) -> String {
+    pub fn game_id(&self) -> String {
         let guess = || {
             self.doubtful_lines.replace(Some(Vec::new()));
             self.id_in_settings()
@@ -194,9 +195,7 @@ impl Shared {
     }
 
     fn id_in_settings(&self) -> String {
-        let folder =
-            || self.setup.files.layout.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.settings.borrow().id.clone().unwrap_or_else(folder)
+        self.settings.borrow().id.clone().unwrap_or_else(|| self.setup.files.layout.name())
     }
 
     pub(super) fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {

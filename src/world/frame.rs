@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2, Vec2};
@@ -73,6 +74,7 @@ pub struct Shader {
 }
 
 /// An effect as some batch has it.
+#[derive(Clone)]
 pub struct Shading {
     pub shader: Arc<Shader>,
     pub numbers: [f32; UNIFORM_NUMBERS],
@@ -81,7 +83,7 @@ pub struct Shading {
 }
 
 /// A picture that is drawn off screen, before any pass with a lower index and before the surface.
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct Pass {
     /// What its top left corner is called by the batches that draw on it.
     pub origin: IVec2,
@@ -144,6 +146,13 @@ pub struct Page {
     pub patches: Vec<Patch>,
 }
 
+impl Page {
+    pub fn new(size: UVec2, filter: Filter, patches: Vec<Patch>) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, filter, patches }
+    }
+}
+
 #[derive(Clone)]
 pub struct Patch {
     pub serial: u64,
@@ -153,7 +162,7 @@ pub struct Patch {
     pub pixels: Arc<[u8]>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Frame {
     /// The size of the surface that it was made for.
     pub size: UVec2,

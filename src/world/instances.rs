@@ -25,7 +25,7 @@ impl Sort {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Piece {
     pub instances: Vec<Instance>,
     pub sort: Option<Sort>,
@@ -33,7 +33,7 @@ pub(super) struct Piece {
     pub done: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Instances {
     /// Those that are in no piece.
     pub(super) loose: Vec<Instance>,

@@ -33,6 +33,7 @@ fn live_names() -> BTreeMap<String, BTreeSet<String>> {
         last_resort: Arc::new(drop),
         mods: Default::default(),
         saves: Default::default(),
+        modules: Default::default(),
     };
     let script = Script::new(setup).unwrap();
     let mut names: BTreeMap<String, BTreeSet<String>> =

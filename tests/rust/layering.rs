@@ -17,6 +17,7 @@ const LAYERS: &[&[&str]] = &[
 /// Each word, and the only paths that may have it.
 const CONFINED: &[(&str, &[&str])] = &[
     ("mlua", &["script"]),
+    ("egui", &["host/inspector"]),
     ("kira::", &["audio"]),
     ("wgpu::", &["render"]),
     ("winit::", &["host", "render/window.rs"]),

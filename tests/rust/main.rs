@@ -2,16 +2,19 @@
 
 mod command;
 mod docs;
+mod embedding;
 mod failures;
 mod games;
 mod laws;
 mod layering;
 mod mods;
+mod packing;
 mod replay;
 #[cfg(target_os = "linux")]
 mod samples;
 #[cfg(target_os = "linux")]
 mod saves;
+mod starting;
 mod support;
 mod test_runner;
 mod watching;

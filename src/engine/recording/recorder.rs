@@ -132,6 +132,10 @@ impl Recorder {
         Recording::parse(&self.text).expect("a recorder writes what can be read")
     }
 
+    pub fn as_file(&self) -> String {
+        self.text.clone() + if self.text.len() < MAX_BYTES_IN_MEMORY { "end\n" } else { "" }
+    }
+
     pub fn keep(&mut self) -> Result<PathBuf, Fault> {
         let is_whole = self.file.is_some() || self.text.len() < MAX_BYTES_IN_MEMORY;
         let path = match &self.file {

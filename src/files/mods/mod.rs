@@ -125,8 +125,8 @@ fn entries(files: &GameFiles, place: &Path) -> Vec<PathBuf> {
 
 /// A mod may be inside one more folder, as zipping and unzipping leave it.
 fn mount(files: &GameFiles, disk: PathBuf) -> Result<Mount, String> {
-    if is_zip(&disk) {
-        let mut archive = files.open_archive(&disk)?;
+    let archive = if is_zip(&disk) { Some(files.open_archive(&disk)?) } else { files.packed_folder(&disk) };
+    if let Some(mut archive) = archive {
         let manifests = archive.paths().filter_map(|path| path.strip_suffix(MANIFEST));
         let tops: Vec<String> =
             manifests.filter(|top| top.matches('/').count() <= 1).map(str::to_owned).collect();

@@ -63,8 +63,11 @@ impl Saves {
     /// Tries again what has failed, and waits until all is on the disk.
     pub fn flush(&self) -> Result<(), String> {
         let mut state = lock(&self.0.0);
-        let again = std::mem::take(&mut state.failed).into_keys();
-        state.unwritten.extend(again);
+        // A failure that nobody has heard of is news, whether it came just before this call or just after.
+        if state.unreported.is_empty() {
+            let again = std::mem::take(&mut state.failed).into_keys();
+            state.unwritten.extend(again);
+        }
         self.wake_writer(&mut state);
         state = self.0.1.wait_while(state, |state| state.has_writer).expect("no panic while locked");
         state.unreported.clear();

@@ -1,6 +1,7 @@
 //! The update thread of a game that runs in real time.
 
 mod reload;
+mod tools;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,16 +9,18 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use super::camera::Animation;
 use super::handover::{Handover, TimedFrame};
+use super::inspector::{Inspector, Pace};
 use super::overlay::{Notice, Overlay};
 use super::stats::Stats;
 use super::watcher::Watcher;
-use super::{Ending, Reload, RunOptions, keep_evidence, say_toasts, signals};
+use super::{Ending, Reload, RunOptions, incident, keep_evidence, say_toasts, signals};
 use crate::engine::{Clock, Engine, Launch, RecordTo, WindowWishes};
-use crate::files::{Layout, Ledger};
+use crate::files::{Backend, Layout, Ledger};
 use crate::report::{Fault, say};
 use crate::script::InputEvent;
-use crate::world::Surface;
+use crate::world::{Frame, Surface};
 
 /// The longest that the thread sleeps, and so the longest before it notices a signal.
 const IDLE: Duration = Duration::from_millis(50);
@@ -34,6 +37,9 @@ pub enum Message {
     FilesChanged(Vec<String>),
     Restart,
     ToggleStats,
+    ToggleInspector,
+    TakeScreenshot,
+    Announce(String),
     CloseRequested,
     /// The window has gone.
     Quit,
@@ -45,6 +51,8 @@ pub struct Screen {
     /// Opens the window or changes it. It answers with `Message::Resized` once it is open.
     pub apply: Box<dyn Fn(WindowWishes) + Send>,
     pub wake: Arc<dyn Fn() + Send + Sync>,
+    /// It answers with `Message::Announce`.
+    pub save_picture: Box<dyn Fn(Frame, std::path::PathBuf) + Send>,
 }
 
 pub struct Live {
@@ -59,6 +67,9 @@ pub struct Live {
     clock: Option<Clock>,
     overlay: Overlay,
     stats: Option<Stats>,
+    inspector: Option<Inspector>,
+    pace: Pace,
+    animation: Option<Animation>,
     /// What came while the window was opening.
     postponed: Vec<Message>,
     /// The events that tell a new game which pads there are.
@@ -104,6 +115,9 @@ impl Live {
             clock: None,
             overlay: Overlay::default(),
             stats: None,
+            inspector: None,
+            pace: Pace::default(),
+            animation: None,
             postponed: Vec::new(),
             pads: BTreeMap::new(),
             is_minimized: false,
@@ -114,11 +128,12 @@ impl Live {
             quitting: false,
         };
         let played = live.play();
+        let played = played.and(live.animation.take().map_or(Ok(()), Animation::finish));
         let is_whole = played.is_ok() && live.clock.is_some();
         match &mut live.engine {
             Some(engine) if is_whole => Ending::of(engine, &live.options),
             engine => {
-                engine.iter_mut().for_each(keep_evidence);
+                engine.iter_mut().for_each(|engine| keep_evidence(engine, &live.launch));
                 // While watching, the error that stopped it has been reported already.
                 played.map(|()| Ending { exit_code: 1, hash: None, frame: None })
             }
@@ -127,6 +142,9 @@ impl Live {
 
     fn play(&mut self) -> Result<(), Fault> {
         self.restart(None)?;
+        let backend = self.engine.as_ref().map_or(Backend::Auto, |engine| engine.settings().backend);
+        self.animation =
+            self.options.animation.as_ref().map(|path| Animation::start(path, backend)).transpose()?;
         while !self.is_over() {
             self.read_messages()?;
             self.run_due_ticks()?;
@@ -153,7 +171,8 @@ impl Live {
 
     /// The clock, unless there are to be no ticks.
     fn ticking(&mut self) -> Option<&mut Clock> {
-        self.clock.as_mut().filter(|_| self.engine.as_ref().is_some_and(|engine| !engine.is_suspended()))
+        let is_awake = self.engine.as_ref().is_some_and(|engine| !engine.is_suspended());
+        self.clock.as_mut().filter(|_| is_awake && !self.pace.is_paused)
     }
 
     /// Lets a running game do something outside a tick.
@@ -182,6 +201,9 @@ impl Live {
                 Message::FilesChanged(paths) => saved.extend(paths),
                 Message::Restart => restarts = true,
                 Message::ToggleStats => self.toggle_stats(),
+                Message::ToggleInspector => self.toggle_inspector(),
+                Message::TakeScreenshot => self.take_screenshot(),
+                Message::Announce(text) => self.announce(&text),
                 Message::CloseRequested | Message::Quit if self.quitting => {}
                 Message::CloseRequested | Message::Quit => {
                     let agrees = self.with_game(Engine::ask_to_close)?;
@@ -211,6 +233,14 @@ impl Live {
             InputEvent::PadDisconnected { device } => _ = self.pads.remove(&device),
             _ => {}
         }
+        if self
+            .inspector
+            .as_mut()
+            .zip(self.surface)
+            .is_some_and(|(inspector, surface)| inspector.hear(&event, surface))
+        {
+            return;
+        }
         // A game that is stopped will go on, and must then know what was let go of meanwhile.
         let is_heard = self.clock.is_some() || event.is_release();
         self.engine.iter_mut().filter(|_| is_heard).for_each(|engine| engine.queue_input(event.clone()));
@@ -229,13 +259,16 @@ impl Live {
 
     /// Time that has gone by is not made up.
     fn reset_clock(&mut self) {
-        self.clock =
-            self.engine.as_ref().map(|engine| Clock::new(engine.settings().tick_rate, Instant::now()));
+        self.clock = self
+            .engine
+            .as_ref()
+            .map(|engine| Clock::new(engine.settings().tick_rate * self.pace.speed, Instant::now()));
     }
 
     fn run_due_ticks(&mut self) -> Result<(), Fault> {
         let started = Instant::now();
-        let due = self.ticking().map_or(0, |clock| clock.take_due(started));
+        let steps = if self.clock.is_some() { std::mem::take(&mut self.pace.steps) } else { 0 };
+        let due = self.ticking().map_or(steps, |clock| clock.take_due(started));
         let mut game_time = 0.0;
         for _ in 0..due {
             let has_had_enough = self.is_over() || (game_time > 0.0 && started.elapsed() > LONGEST_BURST);
@@ -255,7 +288,8 @@ impl Live {
         }
         self.pass_on_wishes();
         if game_time > 0.0 && !self.is_minimized {
-            self.publish(Duration::from_secs_f64(game_time));
+            self.animation.iter_mut().for_each(|animation| animation.advance(game_time / self.pace.speed));
+            self.publish(Duration::from_secs_f64(game_time / self.pace.speed));
         }
         Ok(())
     }
@@ -269,33 +303,6 @@ impl Live {
             }
             (Some(engine), None) => say_toasts(engine),
             (None, _) => {}
-        }
-    }
-
-    fn toggle_stats(&mut self) {
-        self.stats = self.stats.is_none().then(Stats::new);
-        self.screen.iter().for_each(|screen| *screen.handover.frame_times() = Default::default());
-        self.show_stats();
-        self.publish(Duration::ZERO);
-    }
-
-    fn show_stats(&mut self) {
-        let report = |(stats, screen): (&mut Stats, &Screen)| {
-            stats.report(
-                std::mem::take(&mut screen.handover.frame_times()),
-                self.engine.as_ref(),
-                self.draw_calls,
-            )
-        };
-        self.overlay.show_stats(self.stats.as_mut().zip(self.screen.as_ref()).map(report).as_deref());
-    }
-
-    fn refresh_overlay(&mut self) {
-        let stats_are_due = self.stats.as_ref().is_some_and(Stats::is_due);
-        stats_are_due.then(|| self.show_stats());
-        // While the game ticks, its next frame shows the change.
-        if (self.overlay.drop_old_toasts() || stats_are_due) && self.ticking().is_none() {
-            self.publish(Duration::ZERO);
         }
     }
 
@@ -318,9 +325,16 @@ impl Live {
         self.show(fault, Notice::Stopped)
     }
 
-    /// While watching, an error is shown and waits for the next save. Otherwise it ends the run.
+    /// While watching, an error is shown and waits for the next save. A player is shown it until the window is closed.
+    /// Otherwise it ends the run.
     fn show(&mut self, fault: Fault, notice: Notice) -> Result<(), Fault> {
-        if !self.options.watch {
+        let is_for_player = self.launch.layout.pack.is_some() && !self.options.watch;
+        let notice = if is_for_player {
+            Notice::Over(incident::keep(&self.launch, self.engine.as_ref(), &fault))
+        } else {
+            notice
+        };
+        if !self.options.watch && !is_for_player {
             return Err(fault);
         }
         say(format!("error: {fault}\n{}", notice.advice()));
@@ -330,7 +344,10 @@ impl Live {
     }
 
     fn publish(&mut self, span: Duration) {
-        let (Some(screen), Some(surface)) = (&self.screen, self.surface) else { return };
+        self.update_inspector();
+        let is_filmed = self.animation.as_ref().is_some_and(Animation::is_due);
+        let of_game = || self.engine.as_ref().map(Engine::surface).filter(|_| is_filmed);
+        let Some(surface) = self.surface.or_else(of_game) else { return };
         let frame = &mut self.frame.frame;
         match &self.engine {
             Some(engine) => engine.paint(frame),
@@ -338,6 +355,9 @@ impl Live {
         }
         self.draw_calls = frame.batches.len();
         self.overlay.paint(frame, surface);
+        self.inspector.iter().for_each(|inspector| inspector.paint(frame));
+        self.animation.iter_mut().filter(|_| is_filmed).for_each(|animation| animation.add(frame));
+        let Some(screen) = &self.screen else { return };
         screen.handover.is_stuck.store(false, Ordering::Relaxed);
         (self.frame.published, self.frame.span) = (Instant::now(), span);
         screen.handover.publish(&mut self.frame);

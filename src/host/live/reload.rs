@@ -55,7 +55,9 @@ impl Live {
         self.engine.as_ref().map_or(Ok(()), |engine| engine.script.hand_over_saves())?;
         let replay = input.map(Arc::new).or(self.launch.replay.clone());
         let configured = Launch { replay, ..self.launch.clone() }.configure();
-        if self.surface.is_none() && (configured.is_ok() || self.options.watch) {
+        if self.surface.is_none()
+            && (configured.is_ok() || self.options.watch || self.launch.layout.pack.is_some())
+        {
             let fallback =
                 WindowWishes { settings: Settings::with_backend(self.launch.backend), ..Default::default() };
             self.open_window(configured.as_ref().map_or(fallback, |game| game.window.clone()));
@@ -76,8 +78,10 @@ impl Live {
 
     fn resume(&mut self) -> Result<(), Fault> {
         // The first tick of the new code comes at once.
-        self.clock =
-            self.engine.as_ref().map(|engine| Clock::starting(engine.settings().tick_rate, Instant::now()));
+        self.clock = self
+            .engine
+            .as_ref()
+            .map(|engine| Clock::starting(engine.settings().tick_rate * self.pace.speed, Instant::now()));
         self.overlay.clear_error();
         self.pass_on_wishes();
         self.follow_surface()

@@ -7,18 +7,20 @@ use crate::world::Font;
 
 const CULPRIT: [f64; 4] = [1.0, 0.82, 0.4, 1.0];
 
-#[derive(Clone, Copy)]
 pub enum Notice {
     OldGameRuns,
     Stopped,
     Stuck,
+    /// For a player, with what to do.
+    Over(String),
 }
 
 impl Notice {
-    pub fn advice(self) -> &'static str {
+    pub fn advice(&self) -> &str {
         match self {
             Self::OldGameRuns => "The last good version is still running. Save a fix to go on.",
             Self::Stuck => "The game goes on if the call ever returns. Closing the window ends it.",
+            Self::Over(advice) => advice,
             Self::Stopped => "The game is stopped. Save a fix to go on.",
         }
     }
@@ -30,7 +32,8 @@ pub(super) fn describe(fault: &Fault, notice: Notice, layout: &Layout) -> Vec<Pa
         Paragraph::new(&title, Font::Bold, 18.0, ALARM, 0.0),
         Paragraph::new(&fault.message, Font::Sans, 16.0, BRIGHT, 8.0),
     ];
-    for (index, (line, is_culprit)) in excerpt(fault, layout).unwrap_or_default().into_iter().enumerate() {
+    let excerpt = excerpt(fault, layout).filter(|_| !matches!(notice, Notice::Over(_)));
+    for (index, (line, is_culprit)) in excerpt.unwrap_or_default().into_iter().enumerate() {
         let (color, space_above) =
             (if is_culprit { CULPRIT } else { DIM }, if index == 0 { 12.0 } else { 0.0 });
         paragraphs.push(Paragraph::new(&line, Font::Mono, 13.0, color, space_above));

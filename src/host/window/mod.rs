@@ -4,6 +4,7 @@ mod input;
 mod keys;
 mod open;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Sender, channel};
@@ -19,10 +20,11 @@ use winit::window::WindowId;
 use super::gamepads::Gamepads;
 use super::handover::{Handover, TimedFrame};
 use super::live::{Live, Message, Screen};
-use super::{Ending, RunOptions, join, spawn_update_thread};
+use super::{Ending, RunOptions, incident, join, spawn_update_thread};
 use crate::engine::{Launch, WindowWishes};
 use crate::render::Picture;
-use crate::report::Fault;
+use crate::report::{Fault, say};
+use crate::world::Frame;
 
 /// X11 sends no event for minimising, so a window without the focus asks this often.
 const MINIMIZED_POLL: Duration = Duration::from_millis(200);
@@ -31,6 +33,7 @@ const MINIMIZED_POLL: Duration = Duration::from_millis(200);
 enum Signal {
     Apply(Box<WindowWishes>),
     FrameReady,
+    SavePicture(Box<Frame>, PathBuf),
     Ended,
 }
 
@@ -54,19 +57,24 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
         Fault::new(format!("cannot open a window: {reason}\nWithout a display, run with --headless."))
     })?;
     let (handover, (messages, inbox)) = (Arc::<Handover>::default(), channel());
-    let [apply, wake, ended] = [(); 3].map(|()| event_loop.create_proxy());
+    let [apply, wake, save, ended] = [(); 4].map(|()| event_loop.create_proxy());
     let screen = Screen {
         handover: Arc::clone(&handover),
         apply: Box::new(move |wishes| _ = apply.send_event(Signal::Apply(Box::new(wishes)))),
         wake: Arc::new(move || _ = wake.send_event(Signal::FrameReady)),
+        save_picture: Box::new(move |frame, path| {
+            _ = save.send_event(Signal::SavePicture(Box::new(frame), path))
+        }),
     };
     let mut app = App {
         messages: messages.clone(),
         handover,
         restarts_on_f5: options.watch,
+        has_tools: options.has_tools,
         open: None,
         frame: TimedFrame::default(),
         is_stale: false,
+        needs_upload: false,
         next_draw: Instant::now(),
         input: input::Translator::default(),
         has_surface: true,
@@ -74,6 +82,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
         next_poll: Instant::now(),
         fault: None,
     };
+    let packed = launch.layout.pack.as_ref().map(|_| launch.clone());
     let pad_messages = messages.clone();
     let _gamepads = Gamepads::start(move |event| _ = pad_messages.send(Message::Input(event)));
     let update_thread = spawn_update_thread(move || {
@@ -85,6 +94,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
     app.send(Message::Quit);
     let ending = join(update_thread);
     looped.map_err(|error| Fault::new(format!("the window was lost: {error}")))?;
+    packed.iter().zip(&app.fault).for_each(|(launch, fault)| say(incident::keep(launch, None, fault)));
     let ending = app.fault.map_or(ending, Err)?;
     let last_frame = app.open.as_mut().zip(ending.frame.as_ref());
     let picture = last_frame.map(|(open, (frame, _))| open.renderer()?.0.capture(frame)).transpose()?;
@@ -95,10 +105,13 @@ struct App {
     messages: Sender<Message>,
     handover: Arc<Handover>,
     restarts_on_f5: bool,
+    has_tools: bool,
     open: Option<OpenWindow>,
     frame: TimedFrame,
     /// The window does not yet show the newest frame at its own tick. Otherwise there is nothing to draw.
     is_stale: bool,
+    /// The device has another frame than the window's, as after a screenshot.
+    needs_upload: bool,
     next_draw: Instant,
     input: input::Translator,
     /// False between the system's `suspended` and `resumed`.
@@ -136,7 +149,7 @@ impl App {
 
     fn draw(&mut self) -> Result<(), Fault> {
         let Some(open) = self.open.as_mut().filter(|_| self.has_surface) else { return Ok(()) };
-        let is_new = self.handover.take(&mut self.frame);
+        let is_new = self.handover.take(&mut self.frame) | std::mem::take(&mut self.needs_upload);
         let now = Instant::now();
         let progress = self.frame.progress(now);
         let shown = open.draw(&self.frame.frame, is_new, progress)?;
@@ -150,7 +163,9 @@ impl App {
     /// The message for a key that is the runtime's own, and that the game does not hear.
     fn shortcut(&self, event: &KeyEvent) -> Option<Message> {
         match event.physical_key {
-            PhysicalKey::Code(KeyCode::F3) => Some(Message::ToggleStats),
+            PhysicalKey::Code(KeyCode::F3) if self.has_tools => Some(Message::ToggleStats),
+            PhysicalKey::Code(KeyCode::F9) if self.has_tools => Some(Message::TakeScreenshot),
+            PhysicalKey::Code(KeyCode::F12) if self.has_tools => Some(Message::ToggleInspector),
             PhysicalKey::Code(KeyCode::F5) if self.restarts_on_f5 => Some(Message::Restart),
             _ => None,
         }
@@ -184,6 +199,14 @@ impl ApplicationHandler<Signal> for App {
                 Err(fault) => self.fail(fault),
             },
             (Signal::FrameReady, _) => self.is_stale = true,
+            (Signal::SavePicture(frame, path), open) => {
+                let saved =
+                    open.iter_mut().try_for_each(|open| open.renderer()?.0.capture(&frame)?.save(&path));
+                self.send(Message::Announce(
+                    saved.map_or_else(|fault| fault.message, |()| format!("saved {}", path.display())),
+                ));
+                self.needs_upload = true;
+            }
             (Signal::Ended, _) => event_loop.exit(),
         }
     }

@@ -7,7 +7,9 @@ mod audio;
 mod brush;
 mod content;
 mod files;
+mod inspection;
 mod mods;
+mod modules;
 mod names;
 mod physics;
 mod reload;
@@ -32,6 +34,8 @@ pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     settings::install(&host)?;
     reload::install(&host)?;
     mods::install(&host)?;
+    modules::install(&host)?;
+    inspection::install(&host)?;
     saves::install(&host)?;
     files::install(&host)?;
     assets::install(&host)?;

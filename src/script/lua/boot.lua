@@ -16,6 +16,9 @@ local boot = {}
 local first = stack.new_record("main")
 boot.record, stack.building = first, first
 
+---@type table? Set by checker.lua.
+boot.default_params = nil
+
 -- main.lua's table, and what a test gives the first scene.
 local game, first_params
 
@@ -41,7 +44,7 @@ function boot.resources(name, params)
   host.open_surface()
   api.clock.dt = 1 / host.setting("tick_rate")
   input.apply_settings()
-  first.name, first.module, first_params = name, scenes.require(name), params
+  first.name, first.module, first_params = name, scenes.require(name), params or boot.default_params
   scenes.request_resources(first)
   assets.finish(first.assets)
 end

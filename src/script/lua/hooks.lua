@@ -43,6 +43,9 @@ end
 pace_collector()
 
 modules.loaded.moonstage = api.ms
+if next(host.module_functions) then
+  require("embedded")
+end
 
 local hooks = {
   deliver = input.deliver,
@@ -128,12 +131,13 @@ function hooks.testing()
   return require("testing")
 end
 
-function hooks.start_sampling()
-  require("profiler").start()
-end
-
-function hooks.report_samples()
-  return require("profiler").report()
+---Calls a function of one of the developer's tools, which most runs never load.
+---@param module "profiler"|"checker"|"inspector"
+---@param name string
+---@param ... any
+---@return any ...
+function hooks.tool(module, name, ...)
+  return require(module)[name](...)
 end
 
 hooks.find_mods, hooks.load_mod = journal.fix(loader.find), journal.fix(loader.load)

@@ -93,7 +93,7 @@ local function add_table(lines, title, tally, least)
   lines[#lines + 1] = #names == 0 and "  none" or nil
 end
 
----@return string
+---@return string[]
 function profiler.report()
   jit_profile.stop()
   local lines = {}
@@ -102,7 +102,7 @@ function profiler.report()
     add_table(lines, "The game and its mods", counts.owners)
   end
   add_table(lines, "Where the JIT gave up", counts.failures, FEWEST_FAILURES)
-  return table.concat(lines, "\n")
+  return lines
 end
 
 return profiler

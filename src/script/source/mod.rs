@@ -2,11 +2,13 @@
 
 mod align;
 mod lexer;
+mod mentions;
 mod outline;
 
 use std::collections::BTreeMap;
 
 use align::{Item, align};
+pub use mentions::mentions;
 pub use outline::Outline;
 
 pub struct Comparison {

@@ -185,6 +185,23 @@ impl Node {
         self.state = if fits || old.is_done() { old.state } else { State::Announced };
     }
 
+    /// The steps that are playing. A glide knows better how far its tween is.
+    pub fn describe(&self, elapsed: Option<f64>) -> String {
+        match &self.step {
+            Step::Tween(tween) => tween.describe(elapsed),
+            Step::Waypoint { .. } => "waypoint".to_owned(),
+            Step::Sequence { steps, current } => {
+                let step = steps.get(*current).map(|step| step.describe(elapsed)).unwrap_or_default();
+                format!("step {} of {}, {step}", current + 1, steps.len())
+            }
+            Step::Parallel(steps) => {
+                let playing = steps.iter().filter(|step| !step.is_done()).take(4);
+                Vec::from_iter(playing.map(|step| step.describe(elapsed))).join(" and ")
+            }
+            Step::Loop { body, rounds, .. } => format!("round {}, {}", rounds + 1.0, body.describe(elapsed)),
+        }
+    }
+
     pub fn digest(&self, hasher: &mut impl Hasher) {
         self.state.hash(hasher);
         match &self.step {

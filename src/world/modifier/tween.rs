@@ -178,6 +178,29 @@ impl Tween {
         fits && self.duration > 0.0
     }
 
+    pub(super) fn describe(&self, elapsed: Option<f64>) -> String {
+        let names = |verb: &str, channels: &[Channel]| {
+            let name = |channel: &Channel| match channel.target {
+                Target::Field(field) => {
+                    format!("{} {verb} {}", Field::ALL[field as usize].1, channel.end as f32)
+                }
+                Target::Script(_) => format!("a field {verb} {}", channel.end as f32),
+            };
+            if channels.is_empty() {
+                "delay".to_owned()
+            } else {
+                Vec::from_iter(channels.iter().map(name)).join(", ")
+            }
+        };
+        let course = match &self.course {
+            Course::To(channels) => names("to", channels),
+            Course::By(channels) => names("by", channels),
+            Course::Jump(_) => "jump".to_owned(),
+            Course::Bezier(_) | Course::Spline(_) => "curve".to_owned(),
+        };
+        format!("{course}, {:.2} of {:.2} s", elapsed.unwrap_or(self.elapsed), self.duration)
+    }
+
     pub(super) fn digest(&self, hasher: &mut impl Hasher) {
         let curve = match self.easing {
             Easing::Named(ease) => Some(ease.at(0.4).to_bits()),

@@ -1,9 +1,9 @@
-//! What a reload does to runs that are under way.
+//! What a reload does to runs that are under way, and what the inspector shows of them.
 
 use rustc_hash::FxHashMap as HashMap;
 
-use super::{Job, RunId, Wait, Work};
-use crate::world::{World, modifier};
+use super::{Job, Queue, RunId, Wait, Work};
+use crate::world::{Slot, World, modifier};
 
 impl World {
     /// Gives a run another description. It goes on from where it is if that has the same steps, and
@@ -50,6 +50,33 @@ impl World {
             let front = &line.entries[..last_descent.map_or(0, |index| index + 1)];
             line.shuffled = front.iter().map(|entry| entry.id).zip(0..).collect();
         }
+    }
+
+    /// A line for each of an entity's runs.
+    pub fn describe_runs(&self, slot: Slot) -> Vec<String> {
+        let mut lines = Vec::new();
+        for ((queue, _), line) in Queue::NAMED.iter().zip(&self.schedule.lines) {
+            for entry in line
+                .entries
+                .iter()
+                .filter(|entry| entry.slot == slot && !line.is_over(entry, &self.tree))
+                .take(50)
+            {
+                let doing = match (entry.work.as_ref().map(|work| &work.job), entry.glide) {
+                    (Some(Job::Modifier { root, .. }), glide) => {
+                        root.describe(glide.map(|glide| glide.elapsed))
+                    }
+                    (_, Some(glide)) => format!("waits {:.2} s more", glide.duration - glide.elapsed),
+                    _ => "waits".to_owned(),
+                };
+                lines.push(format!(
+                    "{}: {doing}{}",
+                    queue.trim_end_matches('s'),
+                    if entry.paused { " (paused)" } else { "" }
+                ));
+            }
+        }
+        lines
     }
 
     pub fn is_run_paused(&self, id: RunId) -> bool {

@@ -228,3 +228,18 @@ it("gives a coroutine that has not started its new body", function(t)
   expect(save()).to_equal({})
   expect({ coroutine.resume(game.co) }).to_equal({ true, 2 })
 end)
+
+it("gives the game's variables to a closure that was called very often in the build", function(t)
+  local game, save = author.start(t, {
+    scene = [[
+      local tally = { count = 0 }
+      game.tally = tally
+      function game.count() tally.count = tally.count + 1 end
+      for _ = 1, 5000 do game.count() end
+      scene.data.version = <<1|2>>
+    ]],
+  })
+  save()
+  game.count()
+  expect(game.tally.count).to_equal(5001)
+end)

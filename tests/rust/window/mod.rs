@@ -2,6 +2,7 @@
 
 mod application;
 mod desktop;
+mod tools;
 
 use std::collections::BTreeSet;
 

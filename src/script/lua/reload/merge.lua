@@ -120,12 +120,15 @@ end
 ---@return Product product, Log log
 local function build_again(episode, from, is_rehearsal)
   local log = survey.begin(from.seen, episode.record, episode.change, episode.tape)
+  -- Code compiled now would take the side's objects for constants, in closures that are yet to get the game's.
+  jit.off()
   if episode.work then
     build(episode.work, episode.record, episode.change)
   else
     build(start_game, (is_rehearsal or keeps_files) and episode.product.outcome or nil)
     load_latecomers(log, is_rehearsal)
   end
+  jit.on()
   return survey.finish(log, episode.product.size), log
 end
 
@@ -324,6 +327,7 @@ local function finish()
   end
   present, spent, former = nil, {}, nil
   journal.is_aside, journal.log, journal.read_script = false, false, host.read_text
+  jit.on()
   jit.opt.start("hotloop=56", "hotexit=10")
   code.drop_draft()
   swaps.forget_all()

@@ -1,35 +1,83 @@
-//! The `moonstage` command.
+//! The commands and their flags.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
-use crate::engine::{Launch, RecordTo, Recording};
-use crate::files::{Backend, Layout};
-use crate::host::{self, Reload, RunOptions, Shard, TestOptions};
-use crate::report::{Fault, say};
+use crate::files::Backend;
+use crate::host::{Reload, Shard};
 
-const FAILURE: u8 = 1;
-const WRONG_USAGE: u8 = 2;
+const EXAMPLES: &str = "\
+Examples:
+  moonstage new my_game                       Start a game
+  moonstage my_game                           Play it, and edit it as it runs; F12 inspects it
+  moonstage my_game --headless --ticks 60 --screenshot second.png
+  moonstage test my_game                      Run its tests
+  moonstage new --mod my_game/mods/my_mod     Start a mod
+  moonstage pack my_game --output dist/game   Make one file for players
+
+Exit codes: 0 for success, 1 for a failed script, asset, test or check, 2 for wrong usage.";
 
 /// Plays a folder of Lua scripts as a game, and reloads it as you save.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit codes: 0 for success, 1 for a failed script, asset or test, 2 for wrong usage.")]
-struct Cli {
+#[command(name = "moonstage", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = EXAMPLES)]
+pub struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    pub command: Option<Command>,
     #[command(flatten)]
-    run: Run,
+    pub run: Run,
+}
+
+/// Plays the game that is packed into this program.
+#[derive(Parser)]
+#[command(version, mut_arg("path", |path| path.hide(true).long("game").default_value(".")))]
+pub struct PackedCli {
+    #[command(flatten)]
+    pub run: Run,
 }
 
 #[derive(Subcommand)]
-enum Command {
+pub enum Command {
     /// Play a game (the default)
     Run(Run),
+    /// Start a small game, or a mod
+    #[command(after_help = "Examples:\n  moonstage new my_game\n  moonstage new --mod my_game/mods/my_mod")]
+    New {
+        /// The folder to make it in; no file there is overwritten
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Start a mod, in place of a game
+        #[arg(long = "mod")]
+        is_mod: bool,
+    },
+    /// List all that is wrong with a game's scripts, scenes, assets, settings and mods
+    Check {
+        #[command(flatten)]
+        game: Game,
+    },
+    /// Put a game into one file for players
+    #[command(
+        after_help = "Examples:\n  moonstage pack --output dist/game\n  moonstage pack --output dist/game.exe --runtime moonstage.exe\n  moonstage pack --output dist/game.moonstage"
+    )]
+    Pack {
+        /// The game's folder
+        #[arg(value_name = "DIR", default_value = ".")]
+        path: PathBuf,
+        /// The executable to write, or with the extension .moonstage an archive for any system's moonstage
+        #[arg(long, short, value_name = "FILE")]
+        output: PathBuf,
+        /// Another system's moonstage, to pack onto in place of this one
+        #[arg(long, value_name = "FILE", value_parser = existing_path)]
+        runtime: Option<PathBuf>,
+        /// Pack it even if `moonstage check` finds problems
+        #[arg(long)]
+        no_check: bool,
+    },
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(moonstage completions bash)")]
+    Completions { shell: clap_complete::Shell },
     /// Run a game's tests/*_test.lua, with no window
     Test {
         #[command(flatten)]
@@ -78,65 +126,81 @@ enum Command {
 }
 
 #[derive(Args)]
-struct Game {
-    /// The game's folder, its scripts/ or its main.lua
+pub struct Game {
+    /// The game's folder, its scripts/, its main.lua or its pack
     #[arg(value_name = "DIR", default_value = ".")]
-    path: PathBuf,
+    pub path: PathBuf,
     /// The seed of math.random [default: 0, or in a window a new one each time]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// The graphics API to draw with
     #[arg(long, value_parser = backend_parser())]
-    backend: Option<Backend>,
+    pub backend: Option<Backend>,
     /// Also load the mods in this folder, or this one mod; may be given several times
     #[arg(long, value_name = "DIR", value_parser = existing_path)]
-    mods: Vec<PathBuf>,
+    pub mods: Vec<PathBuf>,
     /// Load no mods
     #[arg(long)]
-    no_mods: bool,
+    pub no_mods: bool,
     /// Keep saves here, in place of the system's folder for the game
     #[arg(long, value_name = "DIR")]
-    save_dir: Option<PathBuf>,
+    pub save_dir: Option<PathBuf>,
 }
 
 #[derive(Args)]
-struct Run {
+pub struct Run {
     #[command(flatten)]
-    game: Game,
+    pub game: Game,
     /// Run with no window: flat out, or in real time with --watch
     #[arg(long)]
-    headless: bool,
+    pub headless: bool,
     /// Stop after this many ticks
     #[arg(long, value_name = "N")]
-    ticks: Option<u64>,
+    pub ticks: Option<u64>,
     /// Save a picture after the last tick
     #[arg(long, value_name = "FILE.png")]
-    screenshot: Option<PathBuf>,
+    pub screenshot: Option<PathBuf>,
+    /// Save the run as an animated picture
+    #[arg(long, value_name = "FILE.gif", value_parser = gif_path)]
+    pub animation: Option<PathBuf>,
     /// Print a digest of the game's state after the last tick
     #[arg(long)]
-    hash: bool,
-    /// Apply files as they are saved [default in a window]
+    pub hash: bool,
+    /// Apply files as they are saved [default for a folder in a window]
     #[arg(long, overrides_with = "no_watch")]
-    watch: bool,
+    pub watch: bool,
     /// Do not watch files; an error ends the run
     #[arg(long)]
-    no_watch: bool,
+    pub no_watch: bool,
     /// How a saved file is applied
     #[arg(long, value_name = "HOW", default_value = "merge")]
-    reload: Reload,
+    pub reload: Reload,
     /// Write the seed and the input to a file as the game runs
     #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    pub record: Option<PathBuf>,
     /// Play a recording, and check that the game does what it did
     #[arg(long, value_name = "FILE")]
-    replay: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
     /// At the end, report time by phase, Lua function and mod, and where the JIT gave up
     #[arg(long)]
-    profile: bool,
+    pub profile: bool,
+    /// In a packed game, let F3 show statistics, F9 save a screenshot and F12 open the inspector
+    #[arg(long)]
+    pub dev_tools: bool,
+    /// Print the licence notices, and play nothing
+    #[arg(long)]
+    pub licenses: bool,
 }
 
 fn existing_path(text: &str) -> std::io::Result<PathBuf> {
     std::fs::canonicalize(text)
+}
+
+fn gif_path(text: &str) -> Result<PathBuf, &'static str> {
+    text.to_lowercase()
+        .ends_with(".gif")
+        .then(|| text.into())
+        .ok_or("it is written as a GIF, so end its name with .gif")
 }
 
 fn parse_shard(text: &str) -> Result<Shard, &'static str> {
@@ -155,67 +219,4 @@ fn backend_parser() -> impl TypedValueParser<Value = Backend> {
             .find_map(|(name, backend)| (name == chosen).then_some(backend))
             .ok_or("unknown backend")
     })
-}
-
-/// Runs the command line of this process.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let command = cli.command.unwrap_or(Command::Run(cli.run));
-    let (Command::Run(Run { game, .. })
-    | Command::Test { game, .. }
-    | Command::Bench { game, .. }
-    | Command::Mods { game }) = &command;
-    let in_game = || Layout::find(&game.path).map(|layout| (layout, String::new()));
-    let (layout, mod_prefix) = match Layout::around_mod(&game.path).map_or_else(in_game, Ok) {
-        Ok(found) => found,
-        Err(problem) => {
-            say(format!("error: {problem}\nFor the commands and their options, run `moonstage --help`."));
-            return WRONG_USAGE.into();
-        }
-    };
-    let in_window = matches!(command, Command::Run(Run { headless: false, .. }));
-    let seed = game.seed.unwrap_or_else(|| if in_window { fastrand::u32(..).into() } else { 0 });
-    let mut launch = Launch::new(layout, seed, game.backend);
-    (launch.mods.places, launch.mods.are_ignored) = (game.mods.clone(), game.no_mods);
-    launch.saves.folder.clone_from(&game.save_dir);
-    let code = execute(command, launch, mod_prefix).unwrap_or_else(|fault| {
-        say(format!("error: {fault}"));
-        FAILURE
-    });
-    code.into()
-}
-
-fn execute(command: Command, mut launch: Launch, mod_prefix: String) -> Result<u8, Fault> {
-    match command {
-        Command::Run(Run {
-            headless,
-            ticks,
-            screenshot,
-            hash,
-            watch,
-            no_watch,
-            reload,
-            record,
-            replay,
-            profile,
-            ..
-        }) => {
-            launch.is_profiled = profile;
-            launch.record = record.map(RecordTo::File);
-            launch.replay = replay.map(|path| Recording::read(&path)).transpose()?.map(Arc::new);
-            let watch = watch || !(headless || no_watch);
-            host::run(launch, RunOptions { headless, watch, reload, ticks, screenshot, hash })
-        }
-        Command::Test { filter, update_snapshots, junit, shard, watch, jobs, .. } => {
-            let jobs =
-                jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-            let options =
-                TestOptions { filter, prefix: mod_prefix, update_snapshots, junit, shard, watch, jobs };
-            Ok(if host::test(launch, options)? { 0 } else { FAILURE })
-        }
-        Command::Mods { .. } => host::list_mods(launch).map(|()| 0),
-        Command::Bench { ticks, warm_up, draw, profile, .. } => {
-            host::bench(Launch { is_profiled: profile, ..launch }, warm_up, ticks, draw).map(|()| 0)
-        }
-    }
 }

@@ -1,0 +1,157 @@
+//! The `moonstage` command.
+
+mod arguments;
+mod new;
+mod shipping;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use arguments::{Cli, Command, Game, PackedCli, Run};
+use clap::{CommandFactory, Parser};
+
+use crate::engine::{Launch, RecordTo, Recording};
+use crate::files::{Layout, NOTICES};
+use crate::host::{self, RunOptions, TestOptions};
+use crate::report::{Fault, print_line, say};
+use crate::script::Module;
+
+const FAILURE: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+
+enum Refusal {
+    Usage(String),
+    Fault(Fault),
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    run(std::env::args_os(), [])
+}
+
+/// Does what the `moonstage` command would with these arguments, of which the first is the program's name.
+/// Scripts can `require` the modules too, and so can those of a game that is packed onto this program.
+///
+/// A window can be opened once in a process, and only from its main thread.
+pub fn run(
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    modules: impl IntoIterator<Item = Module>,
+) -> ExitCode {
+    let (arguments, own_game) =
+        (arguments.into_iter().map(Into::<OsString>::into), Layout::of_this_program());
+    let command = match own_game {
+        Some(_) => PackedCli::try_parse_from(arguments).map(|cli| Command::Run(cli.run)),
+        None => Cli::try_parse_from(arguments).map(|cli| cli.command.unwrap_or(Command::Run(cli.run))),
+    };
+    let program = Program { own_game, modules: modules.into_iter().collect() };
+    let code = match command.map(|command| program.execute(command)) {
+        Ok(Ok(code)) => code,
+        Ok(Err(Refusal::Fault(fault))) => {
+            say(format!("error: {fault}"));
+            FAILURE
+        }
+        Ok(Err(Refusal::Usage(problem))) => {
+            say(format!("error: {problem}\nFor the commands and their options, run `moonstage --help`."));
+            WRONG_USAGE
+        }
+        Err(help_or_error) => {
+            _ = help_or_error.print();
+            if help_or_error.use_stderr() { WRONG_USAGE } else { 0 }
+        }
+    };
+    code.into()
+}
+
+struct Program {
+    own_game: Option<Layout>,
+    modules: Arc<[Module]>,
+}
+
+impl Program {
+    fn execute(&self, command: Command) -> Result<u8, Refusal> {
+        match command {
+            Command::Run(run) => self.play(run),
+            Command::New { folder, is_mod } => new::create(&folder, is_mod).map(|()| 0).map_err(Into::into),
+            Command::Check { game } => {
+                Ok(if shipping::check(in_folder(self.launch(&game)?)?)? { 0 } else { FAILURE })
+            }
+            Command::Pack { path, output, runtime, no_check } => {
+                let launch = in_folder(self.launch_at(&path)?)?;
+                shipping::pack(launch, &output, runtime, no_check).map(|()| 0)
+            }
+            Command::Test { game, filter, update_snapshots, junit, shard, watch, jobs } => {
+                let jobs = jobs
+                    .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+                let prefix = Layout::around_mod(&game.path).map(|(_, prefix)| prefix).unwrap_or_default();
+                let options = TestOptions { filter, prefix, update_snapshots, junit, shard, watch, jobs };
+                Ok(if host::test(in_folder(self.launch(&game)?)?, options)? { 0 } else { FAILURE })
+            }
+            Command::Mods { game } => Ok(host::list_mods(self.launch(&game)?).map(|()| 0)?),
+            Command::Bench { game, ticks, warm_up, draw, profile } => {
+                let mut launch = self.launch(&game)?;
+                launch.is_profiled = profile;
+                Ok(host::bench(launch, warm_up, ticks, draw).map(|()| 0)?)
+            }
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "moonstage", &mut script);
+                print_line(&script);
+                Ok(0)
+            }
+        }
+    }
+
+    fn launch_at(&self, path: &Path) -> Result<Launch, Refusal> {
+        let known = self.own_game.clone().or_else(|| Layout::around_mod(path).map(|(layout, _)| layout));
+        let mut launch =
+            Launch::new(known.map_or_else(|| Layout::find(path), Ok).map_err(Refusal::Usage)?, 0, None);
+        launch.modules = Arc::clone(&self.modules);
+        Ok(launch)
+    }
+
+    fn launch(&self, game: &Game) -> Result<Launch, Refusal> {
+        let mut launch = self.launch_at(&game.path)?;
+        (launch.seed, launch.backend) = (game.seed.unwrap_or(0), game.backend);
+        (launch.mods.places, launch.mods.are_ignored) = (game.mods.clone(), game.no_mods);
+        launch.saves.folder.clone_from(&game.save_dir);
+        Ok(launch)
+    }
+
+    fn play(&self, run: Run) -> Result<u8, Refusal> {
+        let launch = self.launch(&run.game);
+        if run.licenses {
+            let of_pack = launch.ok().and_then(|launch| launch.layout.pack).map(|pack| pack.notices());
+            print_line(of_pack.transpose().map_err(Fault::new)?.as_deref().unwrap_or(NOTICES).as_bytes());
+            return Ok(0);
+        }
+        let mut launch = launch?;
+        let Run { headless, ticks, screenshot, animation, hash, reload, .. } = run;
+        if run.game.seed.is_none() && !headless {
+            launch.seed = fastrand::u32(..).into();
+        }
+        (launch.is_profiled, launch.record) = (run.profile, run.record.map(RecordTo::File));
+        launch.replay = run.replay.map(|path| Recording::read(&path)).transpose()?.map(Arc::new);
+        let is_packed = launch.layout.pack.is_some();
+        let (watch, has_tools) =
+            (run.watch || !(headless || run.no_watch || is_packed), run.dev_tools || !is_packed);
+        Ok(host::run(
+            launch,
+            RunOptions { headless, watch, reload, ticks, screenshot, animation, hash, has_tools },
+        )?)
+    }
+}
+
+fn in_folder(launch: Launch) -> Result<Launch, Refusal> {
+    match launch.layout.pack {
+        Some(_) => Err(Refusal::Usage("this command needs the game's folder, and that is a pack".to_owned())),
+        None => Ok(launch),
+    }
+}

@@ -1,0 +1,80 @@
+//! `moonstage new`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use crate::files::Layout;
+use crate::report::{Fault, say};
+
+macro_rules! templates {
+    ($($path:literal from $template:literal),* $(,)?) => { [$(($path, include_str!(concat!("../../", $template)))),*] };
+}
+
+const GAME: [(&str, &str); 5] = templates![
+    "runtime.toml" from "templates/game/runtime.toml",
+    "scripts/main.lua" from "templates/game/scripts/main.lua",
+    "scripts/rules.lua" from "templates/game/scripts/rules.lua",
+    "assets/coin.svg" from "templates/game/assets/coin.svg",
+    "tests/game_test.lua" from "templates/game/tests/game_test.lua",
+];
+const MOD: [(&str, &str); 3] = templates![
+    "mod.toml" from "templates/mod/mod.toml",
+    "scripts/main.lua" from "templates/mod/scripts/main.lua",
+    "tests/mod_test.lua" from "templates/mod/tests/mod_test.lua",
+];
+/// A folder may have these already, as a fresh clone does. Then they stay as they are.
+const TOOLING: [(&str, &str); 4] = templates![
+    ".gitignore" from "templates/gitignore",
+    ".luarc.json" from "templates/luarc.json",
+    ".vscode/extensions.json" from "templates/extensions.json",
+    ".moonstage/moonstage.lua" from "docs/api/moonstage.lua",
+];
+
+pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
+    let (shown, files) = (folder.display(), if is_mod { &MOD[..] } else { &GAME[..] });
+    let is_taken = |path: &str| folder.join(path).symlink_metadata().is_ok();
+    if let Some(taken) = files.iter().map(|(path, _)| *path).chain(["main.lua"]).find(|path| is_taken(path)) {
+        return Err(Fault::new(format!(
+            "{shown} has a {taken} already, so nothing was written; choose another folder"
+        )));
+    }
+    let whole = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+    let whole = whole.map_err(|error| Fault::new(format!("cannot make the folder {shown}: {error}")))?;
+    let name = whole.file_name().unwrap_or_default().to_string_lossy();
+    let title = toml::Value::from(&*name).to_string();
+    for (path, template) in files.iter().chain(TOOLING.iter().filter(|(path, _)| !is_taken(path))) {
+        let text = match path.ends_with(".toml") {
+            true => {
+                template.replace("\"ID\"", &format!("\"{}\"", id_for(&name))).replace("\"TITLE\"", &title)
+            }
+            false => (*template).to_owned(),
+        };
+        let file = folder.join(path);
+        let written =
+            fs::create_dir_all(file.parent().unwrap_or(folder)).and_then(|()| File::create_new(&file));
+        let written = written.and_then(|mut file| file.write_all(text.as_bytes()));
+        written.map_err(|error| Fault::new(format!("cannot write {}: {error}", file.display())))?;
+    }
+
+    let quoted = if shown.to_string().contains(' ') { format!("\"{shown}\"") } else { shown.to_string() };
+    say(match is_mod && Layout::around_mod(folder).is_none() {
+        true => format!(
+            "Made the mod {shown}. Move it into a game's mods folder, or try it with:\n  moonstage GAME --mods {quoted}"
+        ),
+        false => format!(
+            "Made {shown}. Play it, and edit its scripts/main.lua as it runs:\n  moonstage {quoted}\n  moonstage test {quoted}"
+        ),
+    });
+    Ok(())
+}
+
+/// Valid as a mod's id, and as a folder's name on every system.
+fn id_for(name: &str) -> String {
+    let mut id = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+    id.truncate(id.floor_char_boundary(56));
+    let is_device = |start: &&str| id.strip_prefix(start).is_some_and(|rest| rest.len() <= 1);
+    let is_reserved =
+        id == "game" || id.is_empty() || ["con", "prn", "aux", "nul", "com", "lpt"].iter().any(is_device);
+    if is_reserved { format!("my_{id}") } else { id }
+}

@@ -1,0 +1,66 @@
+//! `moonstage check` and `moonstage pack`, as the terminal sees them.
+
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Refusal;
+use crate::engine::Launch;
+use crate::files::{ARCHIVE_EXTENSION, Packer};
+use crate::host;
+use crate::report::{Fault, print_line, say};
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Says whether all is well.
+pub fn check(launch: Launch) -> Result<bool, Fault> {
+    let findings = host::check(launch)?;
+    findings.lines().for_each(|line| print_line(line.as_bytes()));
+    if !findings.skipped.is_empty() {
+        say(format!("not built, as they need params: {}", findings.skipped.join(", ")));
+    }
+    let problems = findings.lines().len();
+    say(format!(
+        "{} in {} and {}",
+        counted(problems, "problem"),
+        counted(findings.scripts, "script"),
+        counted(findings.scenes, "scene")
+    ));
+    Ok(problems == 0)
+}
+
+pub fn pack(launch: Launch, output: &Path, runtime: Option<PathBuf>, no_check: bool) -> Result<(), Refusal> {
+    let is_archive = output.extension().is_some_and(|extension| extension == ARCHIVE_EXTENSION);
+    let runtime = match (is_archive, runtime) {
+        (true, Some(_)) => {
+            return Err(Refusal::Usage(format!(
+                "a .{ARCHIVE_EXTENSION} archive has no runtime; name the output as a program"
+            )));
+        }
+        (false, None) => Some(
+            std::env::current_exe()
+                .map_err(|error| Fault::new(format!("cannot find this program's file: {error}")))?,
+        ),
+        (_, runtime) => runtime,
+    };
+    let layout = launch.layout.clone();
+    if !no_check && !check(launch)? {
+        return Err(Fault::new("nothing was packed. Mend those problems, or add --no-check").into());
+    }
+    let packer = Packer::new(&layout).map_err(Fault::new)?;
+    let style = ProgressStyle::with_template("packing {wide_bar} {bytes}/{total_bytes}")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(packer.bytes).with_style(style);
+    let written = packer.write(output, runtime.as_deref(), |bytes| bar.inc(bytes));
+    bar.finish_and_clear();
+    written.map_err(Fault::new)?;
+    let megabytes = output.metadata().map_or(0, |file| file.len()) as f64 / 1e6;
+    say(format!(
+        "packed {} into {} ({megabytes:.1} MB)",
+        counted(packer.paths.len(), "file"),
+        output.display()
+    ));
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! `moonstage check`: finds all that it can in one go.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Launch;
+use crate::files::{SETTINGS_FILE, Settings};
+use crate::report::Fault;
+
+/// Past this many in runtime.toml, the rest of it is taken as empty.
+const MOST_BAD_SETTINGS: usize = 50;
+
+#[derive(Default)]
+pub struct Findings {
+    /// By file, line and message, each once.
+    problems: BTreeSet<(String, usize, String)>,
+    pub scripts: usize,
+    pub scenes: usize,
+    /// The scenes that could not be built without params.
+    pub skipped: Vec<String>,
+}
+
+impl Findings {
+    /// One `file:line: message` each.
+    pub fn lines(&self) -> impl ExactSizeIterator<Item = String> {
+        self.problems.iter().map(|(file, line, message)| format!("{file}:{line}: {message}"))
+    }
+
+    /// `file` is for a problem that names no place.
+    fn add(&mut self, text: &str, file: &str) {
+        let text = text
+            .split("\nstack traceback:")
+            .next()
+            .unwrap_or(text)
+            .split("\n  (while running")
+            .next()
+            .unwrap_or(text);
+        let fault = Fault::new(text.trim().replace(char::is_control, " "));
+        let (file, line, message) = match fault.location() {
+            Some((file, line)) => (file, line, fault.message.splitn(3, ':').last().unwrap_or_default()),
+            None => (file, 1, &*fault.message),
+        };
+        self.problems.insert((file.to_owned(), line, message.trim().to_owned()));
+    }
+}
+
+impl Launch {
+    pub fn check(mut self) -> Result<Findings, Fault> {
+        (self.output, self.saves.is_in_memory, self.mods.is_quiet) = (Arc::new(|_: &[u8]| {}), true, true);
+        let (mut findings, prefix) = (Findings::default(), self.layout.scripts_prefix());
+        self.check_settings(&mut findings);
+
+        let mut scripts = self.layout.all_files().map_err(Fault::new)?;
+        scripts.retain(|path| {
+            path.ends_with(".lua") && !path.starts_with("mods/") && !path.starts_with("assets/")
+        });
+        findings.scripts = scripts.len();
+        let reader = Self { is_editable: true, ..self.clone() }.new_script(
+            self.files(),
+            self.seed,
+            Arc::clone(&self.output),
+        )?;
+        reader.find_mods()?;
+        let (problems, scenes) = reader.check_sources(scripts)?;
+        problems.iter().for_each(|problem| findings.add(problem, "mods"));
+
+        for scene in scenes {
+            let file = format!("{prefix}{}.lua", scene.replace('.', "/"));
+            match self.check_scene(&scene, &mut findings) {
+                Ok(problems) => problems.iter().for_each(|problem| findings.add(problem, &file)),
+                Err(fault) => findings.add(&fault.message, &format!("{prefix}main.lua")),
+            }
+        }
+        Ok(findings)
+    }
+
+    /// Leaves out each bad line in turn, to see what else is wrong.
+    fn check_settings(&mut self, findings: &mut Findings) {
+        while let Err(fault) = Settings::read(&self.files()) {
+            findings.add(&fault.message, SETTINGS_FILE);
+            let text = self.files().read_text(SETTINGS_FILE).unwrap_or_default();
+            let mut lines = Vec::from_iter(text.split(|byte| *byte == b'\n'));
+            let culprit = fault.location().map_or(0, |(_, line)| line - 1);
+            match lines
+                .get(culprit)
+                .filter(|line| !line.is_empty() && findings.problems.len() < MOST_BAD_SETTINGS)
+            {
+                // The keys of a bad section would be taken for the last one's.
+                Some(line) if line.trim_ascii_start().starts_with(b"[") => {
+                    let rest = lines[culprit + 1..]
+                        .iter()
+                        .take_while(|line| !line.trim_ascii_start().starts_with(b"["));
+                    let end = culprit + 1 + rest.count();
+                    lines[culprit..end].fill(&[]);
+                }
+                Some(_) => lines[culprit] = &[],
+                None => lines.clear(),
+            }
+            self.settings_text = Some(lines.join(&b'\n'));
+        }
+    }
+
+    fn check_scene(&self, scene: &str, findings: &mut Findings) -> Result<Vec<String>, Fault> {
+        let (game, built) = self.configure()?.build_past_mods(|game| {
+            game.script.watch_params()?;
+            game.build(None, scene, None)
+        })?;
+        let mut problems = game.script.problems_so_far()?;
+        match built {
+            Err(_) if scene != "main" && game.script.has_missed_params()? => {
+                findings.skipped.push(scene.to_owned())
+            }
+            built => {
+                findings.scenes += 1;
+                problems.extend(built.err().map(|fault| fault.message));
+            }
+        }
+        Ok(problems)
+    }
+}

@@ -1,0 +1,118 @@
+//! A packed game: perhaps a runtime, then a zip, then a trailer. docs/shipping.md describes the format.
+
+mod runtime;
+mod write;
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+pub use write::{ARCHIVE_EXTENSION, NOTICES, Packer};
+
+use super::ReadError;
+use super::archive::{Archive, Limits};
+
+const MAGIC: &[u8; 16] = b"moonstage-pack\r\n";
+const FORMAT_VERSION: u32 = 1;
+const TRAILER_BYTES: u64 = 32;
+/// All of it is held in memory.
+const LIMITS: Limits = Limits { entries: 200_000, bytes: 2 << 30 };
+/// The entry with the name of the game's folder. No file of the game can clash, as dot-files are left out.
+const NAME_ENTRY: &str = ".name";
+
+struct Trailer {
+    zip_bytes: u64,
+    checksum: u32,
+    version: u32,
+}
+
+impl Trailer {
+    fn to_bytes(&self) -> Vec<u8> {
+        [&self.zip_bytes.to_le_bytes()[..], &self.checksum.to_le_bytes(), &self.version.to_le_bytes(), MAGIC]
+            .concat()
+    }
+
+    fn of(file: &mut (impl Read + Seek)) -> Option<Self> {
+        let mut bytes = [0; TRAILER_BYTES as usize];
+        file.seek(SeekFrom::End(-(TRAILER_BYTES as i64))).and_then(|_| file.read_exact(&mut bytes)).ok()?;
+        let number = |at: usize| bytes[at..].first_chunk().copied().map(u32::from_le_bytes);
+        let zip_bytes = u64::from_le_bytes(*bytes.first_chunk()?);
+        Some(Self { zip_bytes, checksum: number(8)?, version: number(12)? })
+            .filter(|_| bytes.ends_with(MAGIC))
+    }
+}
+
+fn has_trailer(path: &Path) -> bool {
+    path.is_file() && File::open(path).is_ok_and(|mut file| Trailer::of(&mut file).is_some())
+}
+
+#[derive(Clone)]
+pub struct Pack {
+    /// Of the folder that it was made from.
+    pub name: String,
+    /// Or why it cannot be played. That is found out early, and said where the player can see it.
+    pub contents: Result<Archive, String>,
+}
+
+impl Pack {
+    pub(super) fn is_at(path: &Path) -> bool {
+        has_trailer(path)
+            || path.is_file() && path.extension().is_some_and(|found| found == ARCHIVE_EXTENSION)
+    }
+
+    /// This program's file, if there is or should be a game in it.
+    pub(super) fn own_file() -> Option<std::path::PathBuf> {
+        std::env::current_exe().ok().filter(|path| runtime::should_hold_a_game() || has_trailer(path))
+    }
+
+    pub(super) fn open(path: &Path) -> Self {
+        let contents = read(path).map_err(|problem| format!("{} {problem}", path.display()));
+        let name =
+            contents.as_ref().ok().and_then(|archive| String::from_utf8(archive.read(NAME_ENTRY).ok()?).ok());
+        let name = name.filter(|name| !name.contains(['/', '\\', ':']) && !name.trim_matches('.').is_empty());
+        Self {
+            name: name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned()),
+            contents,
+        }
+    }
+
+    pub(super) fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.contents.as_ref().map_err(|problem| ReadError::Refused(problem.clone()))?.read(path)
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.contents.iter().flat_map(Archive::paths)
+    }
+
+    /// The game's own licence files, and then those of the runtime that packed it.
+    pub fn notices(&self) -> Result<String, String> {
+        let paths = self.paths().filter(|path| write::is_notice(path)).chain([write::NOTICES_ENTRY]);
+        let read = |path| self.read(path).map_err(|error| error.explain(path));
+        let texts = paths.map(|path| read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()));
+        texts.collect::<Result<Vec<_>, _>>().map(|texts| texts.join("\n\n"))
+    }
+}
+
+fn read(path: &Path) -> Result<Archive, String> {
+    let damaged = |how: &str| format!("is damaged: {how}. Download or copy it again");
+    let unreadable = |error| format!("cannot be read: {error}");
+    let mut file = File::open(path).map_err(unreadable)?;
+    let trailer = Trailer::of(&mut file).ok_or_else(|| damaged("its end is missing"))?;
+    if trailer.version != FORMAT_VERSION {
+        return Err(format!(
+            "has pack format {}, and this release reads only {FORMAT_VERSION}. It is damaged, or needs a newer Moonstage",
+            trailer.version
+        ));
+    }
+    if trailer.zip_bytes > LIMITS.bytes * 2
+        || file.seek(SeekFrom::End(-((trailer.zip_bytes + TRAILER_BYTES) as i64))).is_err()
+    {
+        return Err(damaged("a part of it is missing"));
+    }
+    let mut zip = vec![0; trailer.zip_bytes as usize];
+    file.read_exact(&mut zip).map_err(unreadable)?;
+    if crc32fast::hash(&zip) != trailer.checksum {
+        return Err(damaged("its checksum does not match"));
+    }
+    Archive::open(zip, LIMITS).map_err(|problem| damaged(&problem))
+}

@@ -1,0 +1,41 @@
+//! Readies a runtime's executable to have a game after it.
+
+use std::io::Cursor;
+
+use super::{TRAILER_BYTES, Trailer};
+
+/// Packing finds this in a runtime and changes its last letter, so that a file that has lost its end knows it.
+static MARK: [u8; 48] = *b"Moonstage runtime, pack format 1, holds game:  n";
+
+fn mark() -> &'static [u8; 48] {
+    // Or the compiler would answer from the source, and might keep a second copy.
+    std::hint::black_box(&MARK)
+}
+
+pub fn should_hold_a_game() -> bool {
+    mark()[47] == b'y'
+}
+
+pub fn prepare(mut runtime: Vec<u8>) -> Result<Vec<u8>, &'static str> {
+    if let Some(old) = Trailer::of(&mut Cursor::new(&runtime)) {
+        runtime.truncate(runtime.len().saturating_sub(old.zip_bytes.saturating_add(TRAILER_BYTES) as usize));
+    }
+    let place = runtime.windows(48).position(|window| window[0] == b'M' && window[..47] == mark()[..47]);
+    let place = place.ok_or("it is not a Moonstage runtime, or is one that reads another pack format")?;
+    // macOS checks a signature of each page.
+    const MACH_O: [u8; 4] = [0xcf, 0xfa, 0xed, 0xfe];
+    if !runtime.starts_with(&MACH_O) {
+        runtime[place + 47] = b'y';
+    }
+    // Windows then opens no console beside the game.
+    const WINDOWED: u8 = 2;
+    if let Some(subsystem) = place_of_subsystem(&runtime).and_then(|place| runtime.get_mut(place)) {
+        *subsystem = WINDOWED;
+    }
+    Ok(runtime)
+}
+
+fn place_of_subsystem(runtime: &[u8]) -> Option<usize> {
+    let header = u32::from_le_bytes(*runtime.strip_prefix(b"MZ")?.get(58..)?.first_chunk()?) as usize;
+    runtime.get(header..)?.starts_with(b"PE\0\0").then_some(header + 92)
+}

@@ -1,0 +1,122 @@
+//! `moonstage pack`. The same files give the same bytes: entries are sorted, and have no time or owner.
+
+use std::error::Error;
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, ZipWriter};
+
+use super::{FORMAT_VERSION, LIMITS, NAME_ENTRY, Pack, Trailer, runtime};
+use crate::files::{Layout, check_form, read_regular_file};
+
+pub const ARCHIVE_EXTENSION: &str = "moonstage";
+/// The licences of all that is in the runtime.
+pub const NOTICES: &str = include_str!("../../../NOTICES.txt");
+pub(super) const NOTICES_ENTRY: &str = ".notices.txt";
+
+const COMPRESSED_ALREADY: [&str; 9] = ["png", "jpg", "jpeg", "webp", "gif", "ogg", "mp3", "flac", "zip"];
+
+pub(super) fn is_notice(path: &str) -> bool {
+    let starts = ["LICENSE", "LICENCE", "COPYING", "CREDITS"];
+    !path.contains('/') && starts.iter().any(|start| path.to_uppercase().starts_with(start))
+}
+
+pub struct Packer<'a> {
+    layout: &'a Layout,
+    pub paths: Vec<String>,
+    pub bytes: u64,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(layout: &'a Layout) -> Result<Self, String> {
+        let mut paths = layout.all_files()?;
+        let is_of_tests = |path: &str| {
+            path.starts_with("tests/") || path.starts_with("mods/") && path.split('/').nth(2) == Some("tests")
+        };
+        // An earlier pack may lie in a flat game's folder.
+        paths.retain(|path| !is_of_tests(path) && !Pack::is_at(&layout.root.join(path)));
+        paths.extend(
+            crate::files::list(&layout.root)
+                .into_iter()
+                .filter(|name| is_notice(name) && layout.root.join(name).is_file()),
+        );
+        paths.sort();
+        paths.dedup();
+        let bytes = paths
+            .iter()
+            .filter_map(|path| layout.root.join(path).metadata().ok())
+            .map(|file| file.len())
+            .sum();
+        if paths.len() + 2 > LIMITS.entries || bytes + (1 << 20) > LIMITS.bytes {
+            let (size, limit) = (bytes >> 20, LIMITS.bytes >> 20);
+            return Err(format!(
+                "the game has {} files of {size} MB, and a pack holds {} of {limit} MB",
+                paths.len(),
+                LIMITS.entries
+            ));
+        }
+        Ok(Self { layout, paths, bytes })
+    }
+
+    /// With no runtime it writes an archive. `progress` hears of each file's size.
+    pub fn write(&self, output: &Path, runtime: Option<&Path>, progress: impl Fn(u64)) -> Result<(), String> {
+        if output.exists() && !Pack::is_at(output) {
+            return Err(format!(
+                "{} exists and is no pack, so it is left alone; choose another name",
+                output.display()
+            ));
+        }
+        let prepare = |path: &Path| {
+            let bytes =
+                read_regular_file(path).map_err(|error| error.explain(&path.display().to_string()))?;
+            runtime::prepare(bytes)
+                .map_err(|problem| format!("cannot pack onto {}: {problem}", path.display()))
+        };
+        let program = runtime.map(prepare).transpose()?.unwrap_or_default();
+        let zip = self.zip(progress).map_err(|error| error.to_string())?;
+        let trailer =
+            Trailer { zip_bytes: zip.len() as u64, checksum: crc32fast::hash(&zip), version: FORMAT_VERSION };
+        replace(output, [&program, &zip, &trailer.to_bytes()], runtime.is_some())
+            .map_err(|error| format!("cannot write {}: {error}", output.display()))
+    }
+
+    fn zip(&self, progress: impl Fn(u64)) -> Result<Vec<u8>, Box<dyn Error>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let mut add = |path: &str, bytes: &[u8]| {
+            let is_stored =
+                path.rsplit_once('.').is_some_and(|(_, extension)| COMPRESSED_ALREADY.contains(&extension));
+            let method = if is_stored { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+            let options = SimpleFileOptions::default()
+                .last_modified_time(DateTime::default())
+                .system(zip::System::Unix);
+            zip.start_file(path, options.compression_method(method).unix_permissions(0o644))?;
+            zip.write_all(bytes).map_err(zip::result::ZipError::from)
+        };
+        add(NAME_ENTRY, self.layout.name().as_bytes())?;
+        add(NOTICES_ENTRY, NOTICES.as_bytes())?;
+        for path in &self.paths {
+            let read = check_form(path).and_then(|()| read_regular_file(&self.layout.root.join(path)));
+            let bytes = read.map_err(|error| error.explain(path))?;
+            add(path, &bytes)?;
+            progress(bytes.len() as u64);
+        }
+        Ok(zip.finish()?.into_inner())
+    }
+}
+
+/// A failure leaves the old file as it was.
+fn replace(output: &Path, parts: [&[u8]; 3], is_program: bool) -> std::io::Result<()> {
+    fs::create_dir_all(output.parent().unwrap_or(output))?;
+    let mut name = std::ffi::OsString::from(".");
+    name.extend([output.file_name().unwrap_or_default(), format!(".{:08x}", fastrand::u32(..)).as_ref()]);
+    let (draft, mut options): (PathBuf, _) = (output.with_file_name(name), fs::File::options());
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_program { 0o777 } else { 0o666 });
+    #[cfg(not(unix))]
+    let _ = is_program;
+    let written = options.write(true).create_new(true).open(&draft);
+    let written = written.and_then(|mut file| parts.iter().try_for_each(|part| file.write_all(part)));
+    written.and_then(|()| fs::rename(&draft, output)).inspect_err(|_| _ = fs::remove_file(&draft))
+}

@@ -1,0 +1,108 @@
+//! The inspector on F12. It runs on the update thread, where the game is, and draws into the game's frame.
+
+mod canvas;
+mod input;
+mod panels;
+
+use std::time::Instant;
+
+use egui::{Context, FontData, FontDefinitions, FontFamily, RawInput, Rect, pos2};
+
+use crate::engine::Engine;
+use crate::script::{InputEvent, Insight};
+use crate::world::{Frame, Surface};
+
+/// How the game's clock runs.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pace {
+    pub is_paused: bool,
+    /// Ticks to run while paused.
+    pub steps: u32,
+    /// Ticks keep their length, and come this much less often. So the game goes exactly as it would have.
+    pub speed: f64,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { is_paused: false, steps: 0, speed: 1.0 }
+    }
+}
+
+pub struct Inspector {
+    context: Context,
+    input: input::Translator,
+    canvas: canvas::Canvas,
+    panels: panels::Panels,
+    opened: Instant,
+}
+
+impl Inspector {
+    pub fn new() -> Self {
+        let (context, mut fonts) = (Context::default(), FontDefinitions::empty());
+        let faces = [
+            (FontFamily::Proportional, dejavu::sans::regular()),
+            (FontFamily::Monospace, dejavu::sans_mono::regular()),
+        ];
+        for (family, bytes) in faces {
+            fonts.font_data.insert(family.to_string(), FontData::from_static(bytes).into());
+            fonts.families.insert(family.clone(), vec![family.to_string()]);
+        }
+        context.set_fonts(fonts);
+        context.set_theme(egui::Theme::Dark);
+        // While the game is paused, frames come only with input.
+        context.all_styles_mut(|style| {
+            (style.animation_time, style.scroll_animation) = (0.0, egui::style::ScrollAnimation::none())
+        });
+        let (input, canvas, panels) = Default::default();
+        Self { context, input, canvas, panels, opened: Instant::now() }
+    }
+
+    /// Says whether the game should be kept from hearing it.
+    pub fn hear(&mut self, event: &InputEvent, surface: Surface) -> bool {
+        self.input.add(event, surface.density as f32);
+        match event {
+            _ if event.is_release() => false,
+            InputEvent::Key { .. } | InputEvent::Text { .. } => self.context.egui_wants_keyboard_input(),
+            InputEvent::Pointer { .. } | InputEvent::Wheel { .. } => {
+                let is_over = self
+                    .context
+                    .layer_id_at(self.input.pointer)
+                    .is_some_and(|layer| layer.order != egui::Order::Background);
+                self.panels.is_picking || is_over || self.context.egui_is_using_pointer()
+            }
+            _ => false,
+        }
+    }
+
+    pub fn wants_a_frame(&self) -> bool {
+        !self.input.events.is_empty() || self.context.has_requested_repaint()
+    }
+
+    /// Takes the input so far, and does what it asks for.
+    pub fn update(&mut self, mut engine: Option<&mut Engine>, pace: &mut Pace, surface: Surface) {
+        let size = (surface.size.as_dvec2() / surface.density).as_vec2();
+        let mut input = RawInput {
+            screen_rect: Some(Rect::from_two_pos(pos2(0.0, 0.0), pos2(size.x, size.y))),
+            max_texture_side: Some(2048),
+            time: Some(self.opened.elapsed().as_secs_f64()),
+            events: std::mem::take(&mut self.input.events),
+            ..RawInput::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(surface.density as f32);
+        let insight = engine.as_ref().map_or(Ok(Insight::default()), |engine| engine.script.inspect());
+        let insight =
+            insight.unwrap_or_else(|fault| Insight { selected: Some(fault.message), ..Insight::default() });
+        let tick = engine.as_ref().map_or(0, |engine| engine.ticks());
+        let output = self.context.run_pass(input, |context| self.panels.show(context, &insight, pace, tick));
+        self.canvas.take(&self.context, output);
+        for probe in std::mem::take(&mut self.panels.probes) {
+            engine.iter_mut().for_each(|engine| self.panels.log(engine.probe(&probe)));
+            self.context.request_repaint();
+        }
+    }
+
+    pub fn paint(&self, frame: &mut Frame) {
+        self.canvas.paint(frame);
+    }
+}

@@ -1,0 +1,77 @@
+//! The developer's tools in a running game: statistics, the inspector and screenshots.
+
+use std::time::Duration;
+
+use super::{Live, Screen};
+use crate::host::camera::next_screenshot;
+use crate::host::inspector::{Inspector, Pace};
+use crate::host::stats::Stats;
+use crate::report::say;
+use crate::world::Frame;
+
+impl Live {
+    pub(super) fn toggle_inspector(&mut self) {
+        self.inspector = self.inspector.is_none().then(Inspector::new);
+        self.set_pace(Pace::default());
+        self.publish(Duration::ZERO);
+    }
+
+    fn set_pace(&mut self, pace: Pace) {
+        let old = std::mem::replace(&mut self.pace, pace);
+        if self.clock.is_some() && (old.is_paused, old.speed) != (pace.is_paused, pace.speed) {
+            self.reset_clock();
+        }
+    }
+
+    pub(super) fn update_inspector(&mut self) {
+        if let Some((inspector, surface)) = self.inspector.as_mut().zip(self.surface) {
+            let mut pace = self.pace;
+            inspector.update(self.engine.as_mut(), &mut pace, surface);
+            self.set_pace(pace);
+        }
+    }
+
+    /// Of the game alone.
+    pub(super) fn take_screenshot(&mut self) {
+        let Some((engine, screen)) = self.engine.as_ref().zip(self.screen.as_ref()) else { return };
+        let mut frame = Frame::default();
+        engine.paint(&mut frame);
+        (screen.save_picture)(frame, next_screenshot(&self.launch.layout.screenshots()));
+    }
+
+    pub(super) fn announce(&mut self, text: &str) {
+        say(text);
+        self.overlay.toast(text, Duration::from_secs(3));
+        self.publish(Duration::ZERO);
+    }
+
+    pub(super) fn toggle_stats(&mut self) {
+        self.stats = self.stats.is_none().then(Stats::new);
+        self.screen.iter().for_each(|screen| *screen.handover.frame_times() = Default::default());
+        self.show_stats();
+        self.publish(Duration::ZERO);
+    }
+
+    fn show_stats(&mut self) {
+        let report = |(stats, screen): (&mut Stats, &Screen)| {
+            stats.report(
+                std::mem::take(&mut screen.handover.frame_times()),
+                self.engine.as_ref(),
+                self.draw_calls,
+            )
+        };
+        self.overlay.show_stats(self.stats.as_mut().zip(self.screen.as_ref()).map(report).as_deref());
+    }
+
+    pub(super) fn refresh_overlay(&mut self) {
+        let stats_are_due = self.stats.as_ref().is_some_and(Stats::is_due);
+        stats_are_due.then(|| self.show_stats());
+        let has_changed = self.overlay.drop_old_toasts() || stats_are_due;
+        // While the game ticks at full speed, its next frame is soon enough.
+        if (has_changed || self.inspector.as_ref().is_some_and(Inspector::wants_a_frame))
+            && (self.ticking().is_none() || self.pace.speed < 1.0)
+        {
+            self.publish(Duration::ZERO);
+        }
+    }
+}

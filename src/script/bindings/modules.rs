@@ -1,0 +1,44 @@
+//! Calls to the modules of a program that embeds the runtime. They travel as JSON, which a recording can keep.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use mlua::{LuaSerdeExt, MultiValue};
+use serde_json::Value;
+
+use super::Host;
+use super::files::from_json;
+
+pub fn install(host: &Host) -> mlua::Result<()> {
+    let modules = host.shared.setup.modules.iter();
+    let names = modules
+        .map(|module| (module.name.as_str(), Vec::from_iter(module.functions.keys().map(String::as_str))));
+    host.table.set("module_functions", host.lua.create_table_from(names)?)?;
+    host.bind("encode_arguments", |lua, _, arguments: MultiValue| {
+        let values: mlua::Result<Vec<Value>> =
+            arguments.into_iter().map(|value| lua.from_value(value)).collect();
+        Ok(values.ok().map(|values| Value::Array(values).to_string()))
+    })?;
+    host.bind(
+        "call_module",
+        |_, shared, (is_recorded, module, name, json): (bool, String, String, String)| {
+            let call = || {
+                let found = shared.setup.modules.iter().rfind(|found| found.name == module);
+                let function =
+                    found.and_then(|found| found.functions.get(&name)).ok_or("there is no such function")?;
+                let arguments = serde_json::from_str(&json).map_err(|error| error.to_string())?;
+                catch_unwind(AssertUnwindSafe(|| function(arguments)))
+                    .unwrap_or_else(|_| Err("it panicked".to_owned()))
+            };
+            let real = || serde_json::to_string(&call()).expect("a result is plain data");
+            Ok(if is_recorded { shared.outside.borrow_mut().text(real) } else { real() })
+        },
+    )?;
+    host.bind("decode_result", |lua, _, json: String| {
+        let result = serde_json::from_str(&json)
+            .unwrap_or_else(|_| Err("the recording has no result for it".to_owned()));
+        match result {
+            Ok(value) => from_json(lua, value).map(|value| (value, None)),
+            Err(problem) => Ok((mlua::Nil, Some::<String>(problem))),
+        }
+    })
+}

@@ -1,0 +1,118 @@
+//! What the developer's tools ask of a game: the profiler, `moonstage check` and the inspector.
+
+use mlua::{FromLuaMulti, IntoLua, LuaSerdeExt, LuaString, Value};
+use serde::{Deserialize, Serialize};
+
+use super::Script;
+use crate::report::Fault;
+
+/// What the inspector does to a game.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Probe {
+    Select(u32),
+    /// Shows or hides an entity's children.
+    Fold(u32),
+    /// Shows more of them.
+    More(u32),
+    /// At a pixel of the surface.
+    Pick([f64; 2]),
+    Set(String, Setting),
+    SwitchMod(String, bool),
+    Evaluate(String),
+}
+
+impl Probe {
+    pub fn changes_the_game(&self) -> bool {
+        matches!(self, Self::Set(..) | Self::SwitchMod(..) | Self::Evaluate(_))
+    }
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(untagged)]
+pub enum Setting {
+    Switch(bool),
+    Number(f64),
+    Text(String),
+}
+
+#[derive(Deserialize)]
+pub struct Property {
+    pub key: String,
+    pub value: Setting,
+    pub is_editable: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Row {
+    pub slot: u32,
+    pub depth: u32,
+    pub label: String,
+    /// Missing without children.
+    pub is_open: Option<bool>,
+    pub is_selected: bool,
+    /// It stands for the entity's children that are not listed.
+    pub is_rest: bool,
+}
+
+/// What the inspector shows.
+#[derive(Default, Deserialize)]
+pub struct Insight {
+    pub rows: Vec<Row>,
+    pub selected: Option<String>,
+    pub properties: Vec<Property>,
+    pub runs: Vec<String>,
+    /// Around the selected entity, in the surface's pixels.
+    pub corners: Vec<[f32; 2]>,
+    pub assets: Vec<String>,
+    /// Each with its id, its description and whether it is wanted.
+    pub mods: Vec<(String, String, bool)>,
+}
+
+impl Script {
+    fn tool<R: FromLuaMulti>(&self, module: &str, name: &str, argument: impl IntoLua) -> Result<R, Fault> {
+        self.guarded("the console or an edit", || self.call("tool", (module, name, argument)))
+    }
+
+    fn texts(&self, module: &str, name: &str, argument: impl IntoLua) -> Result<Vec<String>, Fault> {
+        self.tool(module, name, argument)
+            .map(|texts: Vec<LuaString>| texts.iter().map(LuaString::to_string_lossy).collect())
+    }
+
+    pub fn start_sampling(&self) -> Result<(), Fault> {
+        self.call("tool", ("profiler", "start"))
+    }
+
+    pub fn report_samples(&self) -> Result<String, Fault> {
+        self.texts("profiler", "report", Value::Nil).map(|lines| lines.join("\n"))
+    }
+
+    /// What can be told from the text of these scripts and of the mods' own: the problems, and the scenes.
+    pub fn check_sources(&self, paths: Vec<String>) -> Result<(Vec<String>, Vec<String>), Fault> {
+        let problems = self.shared.excuse.during(|| self.texts("checker", "read_sources", paths))?;
+        Ok((problems, self.texts("checker", "scenes", Value::Nil)?))
+    }
+
+    /// Has the first scene get params that notice when they are read.
+    pub fn watch_params(&self) -> Result<(), Fault> {
+        self.tool("checker", "watch_params", Value::Nil)
+    }
+
+    pub fn has_missed_params(&self) -> Result<bool, Fault> {
+        self.tool("checker", "has_missed_params", Value::Nil)
+    }
+
+    /// Of all assets that were asked for, and of mods.
+    pub fn problems_so_far(&self) -> Result<Vec<String>, Fault> {
+        self.shared.excuse.during(|| self.texts("checker", "problems_so_far", Value::Nil))
+    }
+
+    pub fn inspect(&self) -> Result<Insight, Fault> {
+        self.lua.from_value(self.tool("inspector", "look", Value::Nil)?).map_err(|error| self.fault(error))
+    }
+
+    /// Returns lines for the console.
+    pub fn probe(&self, probe: &Probe) -> Result<Vec<String>, Fault> {
+        self.texts("inspector", "probe", self.lua.to_value(probe).map_err(|error| self.fault(error))?)
+    }
+}

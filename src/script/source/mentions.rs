@@ -1,0 +1,41 @@
+//! The assets and scenes that a script names outright, also in code that has never run.
+
+use serde::Serialize;
+
+use super::lexer::tokens;
+
+const LOADERS: [&str; 7] = ["image", "sheet", "font", "effect", "tilemap", "sound", "music"];
+const CHANGES: [&str; 3] = ["push", "replace", "preload"];
+
+#[derive(Default, Serialize)]
+pub struct Mentions {
+    /// Each with its line.
+    assets: Vec<(u32, String)>,
+    scenes: Vec<(u32, String)>,
+    /// It has `function NAME.scene(`, and ends with `return NAME`.
+    is_scene: bool,
+}
+
+pub fn mentions(source: &[u8]) -> Mentions {
+    let (tokens, mut found) = (tokens(source), Mentions::default());
+    let words = Vec::from_iter(tokens.iter().map(|token| str::from_utf8(token.text).unwrap_or_default()));
+    for (at, token) in tokens.iter().enumerate() {
+        let (list, argument) = match &words[at..] {
+            ["load", ".", loader, rest @ ..] if LOADERS.contains(loader) => (&mut found.assets, rest),
+            ["director", ".", change, rest @ ..] if CHANGES.contains(change) => (&mut found.scenes, rest),
+            ["function", name, ".", "scene", "(", ..] => {
+                found.is_scene |= words.ends_with(&["return", name]);
+                continue;
+            }
+            _ => continue,
+        };
+        if let ["(", text, "," | ")", ..] | [text, ..] = argument
+            && let Some(inside) =
+                text.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(['"', '\'']))
+            && !inside.contains('\\')
+        {
+            list.push((token.line, inside.to_owned()));
+        }
+    }
+    found
+}

@@ -1,0 +1,65 @@
+//! The inspector and screenshots, and what a packed game keeps from its players.
+
+use super::desktop::Desktop;
+use super::{ALARM, ORANGE, SKY};
+use crate::support::Game;
+
+const HIGHLIGHT: [u8; 3] = [255, 216, 102];
+const SCENE: &str = "scene.background = '#19a0e0'
+    scene:add(ms.rect { name = 'box', x = 480, y = 300, width = 40, height = 40, color = '#ff9933' })
+    scene:on('key_down', function(_, e) print('heard', e.key) assert(e.key ~= 'x', 'no x') end)
+    scene:on('pointer_down', function() print('clicked') end)";
+
+#[test]
+fn the_inspector_picks_pauses_steps_and_runs_lua() {
+    let (game, desktop) = (Game::with_scene(SCENE), Desktop::new());
+    let (mut process, _) = desktop.play(&game, "");
+    desktop.wait_for_pixel(480, 300, ORANGE);
+    desktop.xdotool("key F12");
+    desktop.wait_until("the panels", |screen| screen[(200, 20)].0 != SKY && screen[(200, 570)].0 != SKY);
+    desktop.xdotool("mousemove 480 300 click 1");
+    desktop.wait_for_pixel(459, 300, HIGHLIGHT);
+
+    let (pause, step, console) =
+        ("mousemove 35 52 click 1", "mousemove 85 52 click 1", "mousemove 200 576 click 1");
+    let mut evaluate = |button: &str, lua: &str| {
+        desktop.xdotool(&format!("{button} sleep 0.3 {console} sleep 0.3 type --delay 5 {lua}"));
+        desktop.xdotool("key Return");
+        process.expect("says ").split(' ').next_back().unwrap().parse::<f64>().unwrap()
+    };
+    let tick = "_G.print('says\\32'..ms.time.tick)";
+    let paused_at = evaluate(pause, tick);
+    assert_eq!(evaluate(step, tick), paused_at + 1.0);
+    assert_eq!(evaluate(console, "selected.y=450;_G.print('says\\32'..selected.x)"), 480.0);
+    desktop.wait_for_pixel(480, 450, ORANGE);
+
+    desktop.xdotool("key F9");
+    process.expect("saved ");
+    let picture = image::open(game.path("screenshots/001.png")).unwrap().into_rgb8();
+    assert_eq!([(200, 20), (480, 450)].map(|place| picture[place].0), [SKY, ORANGE]);
+    desktop.xdotool("key F12 q");
+    process.expect("heard\tq");
+    assert_eq!(process.so_far.stdout.lines().filter(|line| !line.starts_with("says")).count(), 1);
+}
+
+#[test]
+fn a_packed_game_has_no_tools_and_shows_its_error() {
+    let (game, desktop) = (Game::with_scene(SCENE), Desktop::new());
+    game.run("pack --output dist/game.moonstage").succeeds();
+    let (mut process, _) = desktop.play(&game, "dist/game.moonstage --save-dir kept");
+    desktop.wait_for_pixel(480, 300, ORANGE);
+    for key in ["F3", "F5", "F9", "F12"] {
+        desktop.xdotool(&format!("key {key}"));
+        process.expect(&format!("heard\t{}", key.to_lowercase()));
+    }
+    desktop.xdotool("key x");
+    desktop.wait_until("the error", |screen| screen.pixels().any(|pixel| pixel.0 == ALARM));
+    process.signal("TERM");
+    process.finish().fails(1, &["no x", "last-error.log"]);
+    game.run("--headless --replay kept/last-error.replay").fails(1, &["no x"]);
+
+    let (_process, _) = desktop.play(&game, "dist/game.moonstage --dev-tools");
+    desktop.wait_for_pixel(200, 20, SKY);
+    desktop.xdotool("key F12");
+    desktop.wait_until("the inspector", |screen| screen[(200, 20)].0 != SKY);
+}
