@@ -16,7 +16,8 @@ local scenes = { main = true }
 ---@return string? path
 local function file_of_module(name)
   local stem = host.scripts_prefix .. string.gsub(name, "%.", "/")
-  return host.read_text(stem .. ".lua") and stem .. ".lua" or host.read_text(stem .. "/init.lua") and stem .. "/init.lua"
+  return host.read_text(stem .. ".lua") and stem .. ".lua"
+    or host.read_text(stem .. "/init.lua") and stem .. "/init.lua"
 end
 
 ---@param path string
@@ -38,7 +39,8 @@ local function check_mentions(path, source, problems)
     end
   end
   if found.is_scene and is_games then
-    local name = string.gsub(string.gsub(string.sub(path, #host.scripts_prefix + 1, -5), "/init$", ""), "/", ".")
+    local name =
+      string.gsub(string.gsub(string.sub(path, #host.scripts_prefix + 1, -5), "/init$", ""), "/", ".")
     scenes[name] = file_of_module(name) == path or nil
   end
 end

@@ -12,7 +12,8 @@ local function bind(module, name)
   return function(...)
     local arguments = host.encode_arguments(...)
       or errors.fail("%s.%s takes only nil, booleans, numbers, strings and tables of those", module, name)
-    local answer = journal.ask_outside(module .. "." .. name .. arguments, host.call_module, module, name, arguments)
+    local answer =
+      journal.ask_outside(module .. "." .. name .. arguments, host.call_module, module, name, arguments)
     local result, problem = host.decode_result(answer)
     if problem then
       errors.fail("%s.%s: %s", module, name, problem)

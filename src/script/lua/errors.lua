@@ -8,7 +8,9 @@ local errors = {}
 ---@param source string
 ---@return boolean
 local function is_script(source)
-  return source ~= "=[C]" and string.sub(source, 1, 9) ~= "[builtin:" and string.sub(source, 1, 11) ~= "=moonstage:"
+  return source ~= "=[C]"
+    and string.sub(source, 1, 9) ~= "[builtin:"
+    and string.sub(source, 1, 11) ~= "=moonstage:"
 end
 
 ---@param fn function

@@ -16,7 +16,8 @@ local handles, label = store.handles, host.valid_label
 local inspector = journal.fix {}
 
 local PAGE, MOST_ROWS, MOST_ITEMS = 100, 3000, 20
-local FIRST = { "name", "x", "y", "z", "rotation", "scale_x", "scale_y", "width", "height", "color", "alpha", "visible" }
+local FIRST =
+  { "name", "x", "y", "z", "rotation", "scale_x", "scale_y", "width", "height", "color", "alpha", "visible" }
 
 ---@type table<table, integer|false> By entity: how many of its children are listed. Scenes start open.
 local listed = journal.fix(setmetatable({}, { __mode = "k" }))
@@ -38,7 +39,9 @@ end
 ---@param depth? integer How many tables deep it is shown.
 ---@return string
 local function describe(value, depth)
-  if type(value) ~= "table" or debug.getmetatable(value) and rawget(debug.getmetatable(value), "__metatable") then
+  if
+    type(value) ~= "table" or debug.getmetatable(value) and rawget(debug.getmetatable(value), "__metatable")
+  then
     return errors.show(value)
   elseif (depth or 0) == 0 then
     return "{...}"
@@ -49,7 +52,8 @@ local function describe(value, depth)
       items[#items + 1] = "..."
       break
     end
-    local name = key == #items + 1 and "" or (type(key) == "string" and key or "[" .. describe(key) .. "]") .. " = "
+    local name = key == #items + 1 and ""
+      or (type(key) == "string" and key or "[" .. describe(key) .. "]") .. " = "
     items[#items + 1] = name .. describe(item, depth - 1)
   end
   return "{" .. table.concat(items, ", ") .. "}"
@@ -60,9 +64,12 @@ end
 ---@param depth integer
 ---@param text string
 local function add_rows(rows, slot, depth, text)
-  local entity, child = handles[slot] --[[@as table]], native.first_child(slot)
+  local entity, child =
+    handles[slot], --[[@as table]]
+    native.first_child(slot)
   local row, room = { slot = slot, depth = depth, label = label(text), is_rest = false }, listed_of(entity)
-  row.is_selected, rows[#rows + 1] = entity == inspector.selected, row
+  rows[#rows + 1] = row
+  row.is_selected = entity == inspector.selected
   if child ~= 0 then
     row.is_open = room ~= false
   end
@@ -98,7 +105,11 @@ local function properties_of(entity)
       if is_read and value ~= nil and not seen[key] then
         local is_text = type(value) == "string" and label(value) == value
         local is_plain = is_text or type(value) == "number" or type(value) == "boolean"
-        local row = { key = label(key), value = value, is_editable = is_plain and (not known[key] or known[key].set ~= nil) }
+        local row = {
+          key = label(key),
+          value = value,
+          is_editable = is_plain and (not known[key] or known[key].set ~= nil),
+        }
         row.value = is_plain and row.value or not is_plain and label(describe(value, 2))
         list[#list + 1], seen[key] = row, true
       end
@@ -113,7 +124,8 @@ local function corners_of(entity)
   local slot, corners = entity[0], {}
   local layer = native.layer_of(slot)
   for index, unit in ipairs(layer ~= 0 and layer ~= slot and { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } } or {}) do
-    local x, y = entity:to_scene((unit[1] - entity.anchor_x) * entity.width, (unit[2] - entity.anchor_y) * entity.height)
+    local x, y =
+      entity:to_scene((unit[1] - entity.anchor_x) * entity.width, (unit[2] - entity.anchor_y) * entity.height)
     corners[index] = { native.convert(layer, x, y, true, false), native.result_y() }
   end
   return corners
@@ -121,7 +133,8 @@ end
 
 ---@return table
 function inspector.look()
-  local entity, insight = selected(), { rows = {}, properties = {}, runs = {}, corners = {}, assets = {}, mods = {} }
+  local entity, insight =
+    selected(), { rows = {}, properties = {}, runs = {}, corners = {}, assets = {}, mods = {} }
   for _, record in ipairs(stack.records) do
     add_rows(insight.rows, record.slot, 0, "scene " .. record.name)
   end
@@ -130,8 +143,11 @@ function inspector.look()
     insight.runs, insight.corners = host.describe_runs(entity[0]), corners_of(entity)
   end
   for _, asset in pairs(assets.cache) do
-    local size = asset.facts and (asset.facts.width or 0) > 0 and string.format(", %dx%d", asset.facts.width, asset.facts.height)
-    insight.assets[#insight.assets + 1] = asset.id and label(string.format("%s (%s%s)", asset.name, asset.decoder, size or ""))
+    local size = asset.facts
+      and (asset.facts.width or 0) > 0
+      and string.format(", %dx%d", asset.facts.width, asset.facts.height)
+    insight.assets[#insight.assets + 1] = asset.id
+      and label(string.format("%s (%s%s)", asset.name, asset.decoder, size or ""))
   end
   table.sort(insight.assets)
   for index, mod in ipairs(api.ms.mod.list()) do
@@ -156,7 +172,9 @@ end
 
 function probes.more(slot)
   if handles[slot] then
-    listed[handles[slot]] = (listed_of(handles[slot] --[[@as table]]) or 0) + PAGE
+    listed[handles[slot]] = (
+      listed_of(handles[slot] --[[@as table]]) or 0
+    ) + PAGE
   end
 end
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::lexer::tokens;
+use crate::world::Font;
 
 const LOADERS: [&str; 7] = ["image", "sheet", "font", "effect", "tilemap", "sound", "music"];
 const CHANGES: [&str; 3] = ["push", "replace", "preload"];
@@ -12,7 +13,7 @@ pub struct Mentions {
     /// Each with its line.
     assets: Vec<(u32, String)>,
     scenes: Vec<(u32, String)>,
-    /// It has `function NAME.scene(`, and ends with `return NAME`.
+    /// It has `function NAME.scene(res`, and ends with `return NAME`.
     is_scene: bool,
 }
 
@@ -23,7 +24,7 @@ pub fn mentions(source: &[u8]) -> Mentions {
         let (list, argument) = match &words[at..] {
             ["load", ".", loader, rest @ ..] if LOADERS.contains(loader) => (&mut found.assets, rest),
             ["director", ".", change, rest @ ..] if CHANGES.contains(change) => (&mut found.scenes, rest),
-            ["function", name, ".", "scene", "(", ..] => {
+            ["function", name, ".", "scene", "(", ")" | "res" | "resources" | "_", ..] => {
                 found.is_scene |= words.ends_with(&["return", name]);
                 continue;
             }
@@ -33,6 +34,7 @@ pub fn mentions(source: &[u8]) -> Mentions {
             && let Some(inside) =
                 text.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(['"', '\'']))
             && !inside.contains('\\')
+            && !Font::NAMED.iter().any(|(built_in, _)| *built_in == inside)
         {
             list.push((token.line, inside.to_owned()));
         }

@@ -230,16 +230,20 @@ it("gives a coroutine that has not started its new body", function(t)
 end)
 
 it("gives the game's variables to a closure that was called very often in the build", function(t)
-  local game, save = author.start(t, {
+  local _, save = author.start(t, {
     scene = [[
-      local tally = { count = 0 }
-      game.tally = tally
-      function game.count() tally.count = tally.count + 1 end
-      for _ = 1, 5000 do game.count() end
-      scene.data.version = <<1|2>>
+      local tally, STEP = { count = 0 }, 1
+      local function add() local step = STEP tally.count = tally.count + step end
+      -- A loop that makes a closure is not compiled, so `add` is, on its own.
+      for _ = 1, 5000 do add() local _ = function() end end
+      scene:on("key_down", function() add() scene.data.count = tally.count end)
+      scene:add(ms.rect { x = <<1|2>> })
     ]],
   })
+  t:press("a")
+  t:step()
   save()
-  game.count()
-  expect(game.tally.count).to_equal(5001)
+  t:press("a")
+  t:step()
+  expect(t.scene.data.count).to_equal(5002)
 end)

@@ -120,7 +120,7 @@ end
 ---@return Product product, Log log
 local function build_again(episode, from, is_rehearsal)
   local log = survey.begin(from.seen, episode.record, episode.change, episode.tape)
-  -- Code compiled now would take the side's objects for constants, in closures that are yet to get the game's.
+  -- Code compiled now would hold the addresses of the side's variables, in closures that are yet to get the game's.
   jit.off()
   if episode.work then
     build(episode.work, episode.record, episode.change)
