@@ -12,7 +12,6 @@ local workloads = {}
 ---@field vy number
 ---@field state string
 ---@field is_armed boolean
-local Ball = ms.sprite:extend { vx = 0, vy = 0, state = "out", is_armed = false }
 
 ---@param disc ms.Image
 ---@return table
@@ -23,7 +22,7 @@ end
 ---@param update fun(self: bench.Ball, dt: number)
 local function each_with(update)
   return function(scene, count, disc)
-    local Class = Ball:extend { update = update }
+    local Class = ms.sprite:extend { vx = 0, vy = 0, state = "out", is_armed = false, update = update }
     for _ = 1, count do
       scene:add(Class(anywhere(disc)))
     end
@@ -43,7 +42,7 @@ workloads.script = each_with(function(self, dt)
 end)
 
 function workloads.mixed(scene, count, disc)
-  local handlers = {}
+  local Ball, handlers = ms.sprite:extend { vx = 0, vy = 0 }, {}
   for index = 1, 300 do
     local source = "local b, dt = ... b.x = (b.x + b.vx * dt * %f) %% 800 b.y = (b.y + b.vy * dt) %% 600"
     handlers[index] = assert(load(source:format(1 + index / 300)))

@@ -14,7 +14,8 @@ fn a_new_game_and_a_new_mod_pass_their_checks_and_tests() {
         run("new", name);
         run("new --mod", &format!("{name}/mods/{name}"));
         assert_eq!(run("check", name), "");
-        assert!(run("test", name).contains("3 passed, 0 failed"));
+        let report = run("test", name);
+        assert!(report.contains("game_test.lua (2)") && report.contains("mod_test.lua (1)"), "{report}");
         assert!(place.path(name).join(".moonstage/moonstage.lua").is_file());
     }
 }

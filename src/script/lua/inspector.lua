@@ -64,9 +64,8 @@ end
 ---@param depth integer
 ---@param text string
 local function add_rows(rows, slot, depth, text)
-  local entity, child =
-    handles[slot], --[[@as table]]
-    native.first_child(slot)
+  local entity = handles[slot] --[[@as table]]
+  local child = native.first_child(slot)
   local row, room = { slot = slot, depth = depth, label = label(text), is_rest = false }, listed_of(entity)
   rows[#rows + 1] = row
   row.is_selected = entity == inspector.selected

@@ -8,6 +8,9 @@ local ownership = require("ownership")
 
 local profiler = journal.fix {}
 
+-- The language server does not know it.
+local attach = rawget(jit, "attach")
+
 local ROWS, DEEPEST = 12, 30
 -- LuaJIT often needs a few tries at code that it compiles in the end.
 local FEWEST_FAILURES = 8
@@ -66,8 +69,8 @@ end
 
 function profiler.start()
   jit.flush()
-  jit.attach(note_trace, "trace")
-  jit.attach(note_step, "record")
+  attach(note_trace, "trace")
+  attach(note_step, "record")
   jit_profile.start("fi1", note_sample)
 end
 
