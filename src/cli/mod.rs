@@ -92,7 +92,7 @@ impl Program {
                     .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
                 let prefix = Layout::around_mod(&game.path).map(|(_, prefix)| prefix).unwrap_or_default();
                 let options = TestOptions { filter, prefix, update_snapshots, junit, shard, watch, jobs };
-                Ok(if host::test(in_folder(self.launch(&game)?)?, options)? { 0 } else { FAILURE })
+                Ok(if host::test(self.launch(&game)?, options)? { 0 } else { FAILURE })
             }
             Command::Mods { game } => Ok(host::list_mods(self.launch(&game)?).map(|()| 0)?),
             Command::Bench { game, ticks, warm_up, draw, profile } => {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 use super::Refusal;
 use crate::engine::Launch;
@@ -18,15 +18,15 @@ fn counted(count: usize, noun: &str) -> String {
 pub fn check(launch: Launch) -> Result<bool, Fault> {
     let findings = host::check(launch)?;
     findings.lines().for_each(|line| print_line(line.as_bytes()));
-    if !findings.skipped.is_empty() {
-        say(format!("not built, as they need params: {}", findings.skipped.join(", ")));
+    for (scene, problem) in &findings.skipped {
+        say(format!("note: {scene} was not built, as it seems to need params ({problem})"));
     }
     let problems = findings.lines().len();
     say(format!(
         "{} in {} and {}",
         counted(problems, "problem"),
         counted(findings.scripts, "script"),
-        counted(findings.scenes, "scene")
+        counted(findings.scenes.len(), "scene")
     ));
     Ok(problems == 0)
 }
@@ -56,11 +56,7 @@ pub fn pack(launch: Launch, output: &Path, runtime: Option<PathBuf>, no_check: b
     let written = packer.write(output, runtime.as_deref(), |bytes| bar.inc(bytes));
     bar.finish_and_clear();
     written.map_err(Fault::new)?;
-    let megabytes = output.metadata().map_or(0, |file| file.len()) as f64 / 1e6;
-    say(format!(
-        "packed {} into {} ({megabytes:.1} MB)",
-        counted(packer.paths.len(), "file"),
-        output.display()
-    ));
+    let size = DecimalBytes(output.metadata().map_or(0, |file| file.len()));
+    say(format!("packed {} into {} ({size})", counted(packer.paths.len(), "file"), output.display()));
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! `moonstage check`: finds all that it can in one go.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Launch;
@@ -15,9 +15,9 @@ pub struct Findings {
     /// By file, line and message, each once.
     problems: BTreeSet<(String, usize, String)>,
     pub scripts: usize,
-    pub scenes: usize,
-    /// The scenes that could not be built without params.
-    pub skipped: Vec<String>,
+    pub scenes: BTreeSet<String>,
+    /// The scenes that could not be built without params, each with its error.
+    pub skipped: BTreeMap<String, String>,
 }
 
 impl Findings {
@@ -64,9 +64,16 @@ impl Launch {
         let (problems, scenes) = reader.check_sources(scripts)?;
         problems.iter().for_each(|problem| findings.add(problem, "mods"));
 
-        for scene in scenes {
+        // Players can switch mods off.
+        let mut bare = self.clone();
+        bare.mods.are_ignored = true;
+        let has_mods = self.layout.has_mods_folder() || !self.mods.places.is_empty();
+        let launches = if has_mods { vec![&self, &bare] } else { vec![&self] };
+        for (launch, scene) in
+            launches.iter().flat_map(|launch| scenes.iter().map(move |scene| (launch, scene)))
+        {
             let file = format!("{prefix}{}.lua", scene.replace('.', "/"));
-            match self.check_scene(&scene, &mut findings) {
+            match launch.check_scene(scene, &mut findings) {
                 Ok(problems) => problems.iter().for_each(|problem| findings.add(problem, &file)),
                 Err(fault) => findings.add(&fault.message, &format!("{prefix}main.lua")),
             }
@@ -107,14 +114,25 @@ impl Launch {
         })?;
         let mut problems = game.script.problems_so_far()?;
         match built {
-            Err(_) if scene != "main" && game.script.has_missed_params()? => {
-                findings.skipped.push(scene.to_owned())
+            Err(fault)
+                if scene != "main"
+                    && may_be_for_lack_of_a_value(&fault)
+                    && game.script.has_missed_params()? =>
+            {
+                findings.skipped.insert(scene.to_owned(), fault.message);
             }
             built => {
-                findings.scenes += 1;
+                findings.scenes.insert(scene.to_owned());
                 problems.extend(built.err().map(|fault| fault.message));
             }
         }
         Ok(problems)
     }
+}
+
+fn may_be_for_lack_of_a_value(fault: &Fault) -> bool {
+    fault
+        .message
+        .split(|letter: char| !letter.is_alphabetic())
+        .any(|word| ["nil", "assertion", "params"].contains(&word))
 }

@@ -42,6 +42,11 @@ impl Layout {
             Some(parent) if folder.ends_with("scripts") && has_main(folder) => parent,
             _ => folder,
         };
+        if root.join("mod.toml").exists() {
+            return Err(format!(
+                "{shown} is a mod. Put it in a game's mods folder, or name the game and add --mods {shown}"
+            ));
+        }
         Self::at(root).ok_or_else(|| {
             let scripts = list(&root.join("scripts")).into_iter().chain(list(root));
             let hint = scripts
@@ -62,7 +67,9 @@ impl Layout {
             .zip(folder.file_name())
             .map_or(folder.canonicalize().ok()?, |(up, name)| up.join(name));
         let game = folder.parent().filter(|mods| mods.ends_with("mods"))?.parent()?;
-        Some((Self::at(game)?, format!("mods/{}/", folder.file_name()?.to_str()?)))
+        let packed = || list(game).into_iter().map(|name| game.join(name)).find(|path| Pack::is_at(path));
+        let layout = Self::at(game).or_else(|| packed().map(|path| Self::of_pack(&path)))?;
+        Some((layout, format!("mods/{}/", folder.file_name()?.to_str()?)))
     }
 
     fn at(root: &Path) -> Option<Self> {
@@ -138,7 +145,9 @@ impl Layout {
     /// Every `*_test.lua` under tests/, in order, except those of games kept in there.
     pub fn test_files(&self) -> Vec<String> {
         let mut found = Vec::new();
-        self.collect_tests("tests", MAX_TEST_DEPTH, &mut found);
+        if self.pack.is_none() {
+            self.collect_tests("tests", MAX_TEST_DEPTH, &mut found);
+        }
         found
     }
 

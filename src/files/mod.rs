@@ -97,8 +97,10 @@ impl GameFiles {
         }
         match (self.mount_of(path), &self.layout.pack) {
             (Some((mount, rest)), _) => self.read_mounted(&mount, path, rest),
-            (None, Some(pack)) => pack.read(path).inspect(|bytes| self.note_read(path, bytes)),
-            (None, None) => self
+            (None, Some(pack)) if !(path.starts_with("mods/") && self.layout.root.join(path).exists()) => {
+                pack.read(path).inspect(|bytes| self.note_read(path, bytes))
+            }
+            (None, _) => self
                 .noted(path, self.locate(&self.layout.root, path).and_then(|file| read_regular_file(&file))),
         }
     }

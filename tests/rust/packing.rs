@@ -94,6 +94,18 @@ fn mods_beside_a_pack_load_with_those_inside_it() {
 }
 
 #[test]
+fn a_mod_beside_a_pack_can_be_tested_and_recorded() {
+    let game = Game::with_scene("");
+    game.run("pack --output dist/game.moonstage").succeeds();
+    game.run("new --mod dist/mods/side").succeeds();
+    assert!(game.run("test dist/mods/side").stderr.contains("1 passed, 0 failed"));
+    game.run("dist/game.moonstage --headless --ticks 3 --record r").succeeds();
+    assert_eq!(game.run("dist/game.moonstage --headless --replay r").stderr, "");
+    game.run("new --mod stray").succeeds();
+    game.run("test stray").fails(2, &["is a mod"]);
+}
+
+#[test]
 fn a_damaged_pack_says_so() {
     let game = Game::with_scene("");
     for output in ["dist/game", "dist/game.moonstage"] {
@@ -143,6 +155,7 @@ fn packing_refuses_what_would_do_harm() {
     game.run("pack --output thesis.txt").fails(1, &["is no pack"]);
     assert_eq!(fs::read_to_string(game.path("thesis.txt")).unwrap(), "mine");
     game.run("pack --output a --runtime thesis.txt").fails(1, &["not a Moonstage runtime"]);
+    game.run("pack --output a.exe").fails(1, &["--runtime moonstage.exe"]);
     game.write("scripts/bad.lua", "local");
     game.run("pack --output a").fails(1, &["--no-check"]);
     assert!(!game.path("a").exists());
@@ -150,7 +163,7 @@ fn packing_refuses_what_would_do_harm() {
     game.run("pack --output a --no-check").succeeds();
     game.run("pack --output b --no-check --runtime a").succeeds();
     assert!(fs::read(game.path("a")).unwrap() == fs::read(game.path("b")).unwrap());
-    game.run("test a").fails(2, &["needs the game's folder"]);
+    game.run("check a").fails(2, &["needs the game's folder"]);
 }
 
 #[test]

@@ -14,8 +14,8 @@ fn a_new_game_and_a_new_mod_pass_their_checks_and_tests() {
         run("new", name);
         run("new --mod", &format!("{name}/mods/{name}"));
         assert_eq!(run("check", name), "");
-        let report = run("test", name);
-        assert!(report.contains("game_test.lua (2)") && report.contains("mod_test.lua (1)"), "{report}");
+        let report = Process::start(place.command("test").arg(name)).finish().stderr;
+        assert!(report.contains("3 passed, 0 failed"), "{report}");
         assert!(place.path(name).join(".moonstage/moonstage.lua").is_file());
     }
 }
@@ -70,8 +70,25 @@ fn check_reports_all_problems_at_once() {
 fn check_passes_over_a_scene_that_needs_params() {
     let ending = main_with("scene.name = params.winner:upper()").replace("(res)", "(res, params)");
     let outcome = Game::with_scene("").with("scripts/ending.lua", ending).run("check");
-    assert!(outcome.stderr.contains("need params: ending"), "{}", outcome.stderr);
+    assert!(outcome.stderr.contains("ending was not built"), "{}", outcome.stderr);
     outcome.succeeds();
+}
+
+#[test]
+fn check_sees_past_params_and_past_mods() {
+    let pause = main_with("scene:add(ms.text { text = params.message, fontsize = 4 })")
+        .replace("(res)", "(res, params)");
+    let game = Game::with_scene("ms.load.image('a.png')")
+        .with("scripts/pause.lua", pause)
+        .with("assets/a.png", "junk")
+        .with("assets/b.png", "")
+        .with("mods/m/mod.toml", "id = 'm'\nversion = '1.0.0'")
+        .with("mods/m/assets/a.png", png(1, 1, [0; 3]))
+        .with("mods/m/assets/B.png", "");
+    let problems = game.run("check").stdout;
+    for part in ["fontsize", "cannot load assets/a.png", "mods/m/assets/B.png:1: it overrides nothing"] {
+        assert!(problems.contains(part), "no {part:?} in:\n{problems}");
+    }
 }
 
 #[test]

@@ -75,6 +75,19 @@ impl<'a> Packer<'a> {
                 .map_err(|problem| format!("cannot pack onto {}: {problem}", path.display()))
         };
         let program = runtime.map(prepare).transpose()?.unwrap_or_default();
+        let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
+        match (program.starts_with(b"MZ"), extension == "exe" || extension == "zip") {
+            (true, _) if extension != "exe" => {
+                return Err("a Windows program's name must end in .exe".to_owned());
+            }
+            (false, true) => {
+                return Err(format!(
+                    "{} would not be what its name says. For Windows, add --runtime moonstage.exe; for an archive, end the name in .{ARCHIVE_EXTENSION}",
+                    output.display()
+                ));
+            }
+            _ => {}
+        }
         let zip = self.zip(progress).map_err(|error| error.to_string())?;
         let trailer =
             Trailer { zip_bytes: zip.len() as u64, checksum: crc32fast::hash(&zip), version: FORMAT_VERSION };

@@ -56,6 +56,16 @@ function checker.read_sources(paths)
       end
     end
   end
+  for _, name in ipairs(errors.keys_of(roster.plan.providers)) do
+    local _, problem = host.read_bytes(host.assets_prefix .. name)
+    if problem and string.find(problem, "letter case", 1, true) then
+      problems[#problems + 1] = roster.plan.providers[name][1].prefix
+        .. "assets/"
+        .. name
+        .. ":1: it overrides nothing, as "
+        .. problem
+    end
+  end
   for _, path in ipairs(paths) do
     local source, unreadable = host.read_text(path)
     local compiles, problem = pcall(modules.compile, path, source or "")

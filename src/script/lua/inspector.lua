@@ -77,7 +77,7 @@ local function add_rows(rows, slot, depth, text)
     count = count + 1
     -- A scene's layers and camera come last, and are always listed.
     if count <= room or count > native.child_count(slot) or handles[child] == inspector.selected then
-      add_rows(rows, child, depth + 1, tostring(handles[child]))
+      add_rows(rows, child, depth + 1, handles[child] == entity.hud and "hud" or tostring(handles[child]))
     elseif count == room + 1 then
       local rest = string.format("%d more", native.child_count(slot) - room)
       rows[#rows + 1] = { slot = slot, depth = depth + 1, label = rest, is_rest = true, is_selected = false }

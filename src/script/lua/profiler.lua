@@ -100,7 +100,7 @@ end
 function profiler.report()
   jit_profile.stop()
   local lines = {}
-  add_table(lines, "Lua functions, by %d samples", counts.functions)
+  add_table(lines, "Lua functions (samples: %d)", counts.functions)
   if ownership.has_mods then
     add_table(lines, "The game and its mods", counts.owners)
   end
