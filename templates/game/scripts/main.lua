@@ -14,7 +14,7 @@ end
 ---@param res { coin: ms.Image }
 function game.scene(res)
   local scene, score, streak = ms.scene { background = "#141a33" }, 0, 0
-  local label = scene.hud:add(ms.text { name = "score", text = score, font_size = 48, pin = "top", margin = 24 })
+  local label = scene.hud:add(ms.text { name = "score", text = score, font_size = 48, x = 400, y = 50 })
   local coins = scene:add(ms.entity { name = "coins" })
   local paddle = scene:add(ms.rect { name = "paddle", x = 400, y = 560, width = PADDLE_WIDTH, height = 16 })
   paddle.color, paddle.corner_radius = "#4fb3ff", 8

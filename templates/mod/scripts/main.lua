@@ -2,7 +2,8 @@
 local ms = require "moonstage"
 
 ms.on("scene_built", function(scene)
-  scene.hud:add(ms.text { name = "greeting", text = ms.mod.settings.greeting, pin = "top_right", margin = 12 })
+  local text = ms.mod.settings.greeting
+  scene.hud:add(ms.text { name = "greeting", text = text, pin = "top_right", margin = 12 })
 end)
 
 -- To change one of the game's functions, wrap it. In the game that `moonstage new` makes, this doubles the points:
