@@ -12,8 +12,8 @@ use tempfile::TempDir;
 /// Only a hang takes this long, however busy the machine is.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Each comparison reads 30 MB, and all of them are in one call.
-pub const STUCK: &str = "local s, t = ('a'):rep(3e7), {} for i = 1, 1e5 do t[i] = s end table.sort(t)";
+/// Each comparison reads a megabyte, and all of them are in one call.
+pub const STUCK: &str = "local s, t = ('a'):rep(1e6), {} for i = 1, 1e5 do t[i] = s end table.sort(t)";
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
