@@ -4,6 +4,7 @@ mod canvas;
 mod input;
 mod panels;
 
+use std::cell::Cell;
 use std::time::Instant;
 
 use egui::{Context, FontData, FontDefinitions, FontFamily, RawInput, Rect, pos2};
@@ -34,6 +35,8 @@ pub struct Inspector {
     canvas: canvas::Canvas,
     panels: panels::Panels,
     opened: Instant,
+    /// It has heard something since it was last painted.
+    is_unshown: Cell<bool>,
 }
 
 impl Inspector {
@@ -54,12 +57,13 @@ impl Inspector {
             (style.animation_time, style.scroll_animation) = (0.0, egui::style::ScrollAnimation::none())
         });
         let (input, canvas, panels) = Default::default();
-        Self { context, input, canvas, panels, opened: Instant::now() }
+        Self { context, input, canvas, panels, opened: Instant::now(), is_unshown: Cell::new(true) }
     }
 
     /// Says whether the game should be kept from hearing it.
     pub fn hear(&mut self, event: &InputEvent, surface: Surface) -> bool {
         self.input.add(event, surface.density as f32);
+        self.is_unshown.set(true);
         match event {
             _ if event.is_release() => false,
             InputEvent::Key { .. } | InputEvent::Text { .. } => self.context.egui_wants_keyboard_input(),
@@ -75,7 +79,7 @@ impl Inspector {
     }
 
     pub fn wants_a_frame(&self) -> bool {
-        !self.input.events.is_empty() || self.context.has_requested_repaint()
+        self.is_unshown.get() || self.context.has_requested_repaint()
     }
 
     /// Takes the input so far, and does what it asks for.
@@ -103,6 +107,7 @@ impl Inspector {
     }
 
     pub fn paint(&self, frame: &mut Frame) {
+        self.is_unshown.set(false);
         self.canvas.paint(frame);
     }
 }

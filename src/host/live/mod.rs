@@ -233,12 +233,7 @@ impl Live {
             InputEvent::PadDisconnected { device } => _ = self.pads.remove(&device),
             _ => {}
         }
-        if self
-            .inspector
-            .as_mut()
-            .zip(self.surface)
-            .is_some_and(|(inspector, surface)| inspector.hear(&event, surface))
-        {
+        if self.offer_to_inspector(&event) {
             return;
         }
         // A game that is stopped will go on, and must then know what was let go of meanwhile.

@@ -7,6 +7,7 @@ use crate::host::camera::next_screenshot;
 use crate::host::inspector::{Inspector, Pace};
 use crate::host::stats::Stats;
 use crate::report::say;
+use crate::script::{InputEvent, PointerPhase};
 use crate::world::Frame;
 
 impl Live {
@@ -21,6 +22,17 @@ impl Live {
         if self.clock.is_some() && (old.is_paused, old.speed) != (pace.is_paused, pace.speed) {
             self.reset_clock();
         }
+    }
+
+    /// Says whether it keeps the event from the game.
+    pub(super) fn offer_to_inspector(&mut self, event: &InputEvent) -> bool {
+        let Some((inspector, surface)) = self.inspector.as_mut().zip(self.surface) else { return false };
+        let is_kept = inspector.hear(event, surface);
+        // A click decides who gets the keys after it, however far behind this thread is.
+        if matches!(event, InputEvent::Pointer { phase: PointerPhase::Down | PointerPhase::Up, .. }) {
+            self.update_inspector();
+        }
+        is_kept
     }
 
     pub(super) fn update_inspector(&mut self) {
