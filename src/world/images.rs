@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::{Field, Kind, Slot, Typesetter, World, flag, traits};
 
-/// A map, a font or a shader.
+/// A map, a font, a shader or a sound.
 pub type Content = Arc<dyn Any + Send + Sync>;
 
 /// A rectangle on a page of the atlas.

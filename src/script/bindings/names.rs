@@ -28,7 +28,6 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         ("paused", flag::PAUSED),
         ("children_paused", flag::CHILDREN_PAUSED),
         ("staged", flag::STAGED),
-        ("part", flag::PART),
         ("snapped", flag::SNAPPED),
         ("active", flag::ACTIVE),
         ("running", flag::RUNNING),

@@ -9,7 +9,6 @@ local properties = require("properties")
 local store = require("store")
 
 local get, set = store.get, store.set
-local ACTIVE = host.flags.active
 
 local camera = {}
 
@@ -138,7 +137,7 @@ function camera.move_all(dt)
     local slot = steered[index][0]
     if store.handles[slot] ~= steered[index] then
       table.remove(steered, index)
-    elseif bit.band(store.flags[slot], ACTIVE) == ACTIVE then
+    elseif store.is_active(steered[index]) then
       local own = store.fields_of(slot)
       steer(slot, own, dt)
       if own.jolt and not shake(slot, own.jolt, dt) then

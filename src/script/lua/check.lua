@@ -202,6 +202,15 @@ function check.coordinate(value, name)
   return check.between(value, name, -MAX_COORDINATE, MAX_COORDINATE)
 end
 
+---@param low number
+---@param high number
+---@return fun(value: any, key: string): number
+function check.ranged(low, high)
+  return function(value, key)
+    return check.between(value, key, low, high)
+  end
+end
+
 ---@param value any
 ---@param name string
 ---@return number[] area A copy.
@@ -239,12 +248,7 @@ function check.points(value, name, fewest, most)
         or coordinate ~= coordinate
         or math.abs(coordinate) > MAX_COORDINATE
       then
-        check.between(
-          coordinate,
-          string.format("%s[%d][%d]", name, index, axis),
-          -MAX_COORDINATE,
-          MAX_COORDINATE
-        )
+        check.coordinate(coordinate, string.format("%s[%d][%d]", name, index, axis))
       end
       flat[#flat + 1] = coordinate
     end

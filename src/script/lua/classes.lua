@@ -40,7 +40,7 @@ for name in
     stroke corner_radius cap join closed spans line_height letter_spacing outline outline_color shadow_x
     shadow_y shadow_color reveal length vertices triangles resolution filter trail map layer count rate
     direction spread area_width area_height gravity_x gravity_y radial_acceleration drag size_variation limit
-    lifetime speed spin start_rotation sizes colors emitting attached shape body hit_box gravity_x gravity_y
+    lifetime speed spin start_rotation sizes colors emitting attached shape body hit_box
     show_shapes type a b a_x a_y b_x b_y lower upper motor_speed motor_force frequency damping collide pin margin
     value min max step placeholder max_length enabled focusable focused gap padding panel scroll control side
     theme]],

@@ -79,7 +79,7 @@ local function set_state(listener, state)
   update.changed(listener)
 end
 
----The slots that listen for an input event, in no order.
+---The slots that listen for an event, in no order.
 ---@param event string
 ---@return integer[]
 function events.audience(event)

@@ -31,15 +31,6 @@ local function framing(key, default, convert)
   end, reframe)
 end
 
----@param low number
----@param high number
----@return fun(value: any, key: string): number
-local function between(low, high)
-  return function(value, key)
-    return check.between(value, key, low, high)
-  end
-end
-
 ---@param key string
 ---@return Property
 local function part(key)
@@ -53,10 +44,10 @@ end
 ---@type table<string, Property>
 local shared = {
   camera = part("camera"),
-  view_width = framing("view_width", nil, between(1, 1e6)),
-  view_height = framing("view_height", nil, between(1, 1e6)),
-  repeat_x = framing("repeat_x", 0, between(0, 1e7)),
-  repeat_y = framing("repeat_y", 0, between(0, 1e7)),
+  view_width = framing("view_width", nil, check.ranged(1, 1e6)),
+  view_height = framing("view_height", nil, check.ranged(1, 1e6)),
+  repeat_x = framing("repeat_x", 0, check.ranged(0, 1e7)),
+  repeat_y = framing("repeat_y", 0, check.ranged(0, 1e7)),
   scaling = framing("scaling", nil, function(value, key)
     return check.choice(value, key, host.scalings) and value
   end),
@@ -97,8 +88,8 @@ end
 
 ---@type table<string, Property>
 local of_layers = {
-  parallax_x = framing("parallax_x", 0, between(-1000, 1000)),
-  parallax_y = framing("parallax_y", 0, between(-1000, 1000)),
+  parallax_x = framing("parallax_x", 0, check.ranged(-1000, 1000)),
+  parallax_y = framing("parallax_y", 0, check.ranged(-1000, 1000)),
   source = framing("source", nil, function(value, key)
     local kind = native.kind(store.slot_of_argument(value, key))
     return (kind == host.kinds.scene or kind == host.kinds.layer) and value

@@ -15,15 +15,6 @@ local FAR, MAX_STOPS, MAX_PARTICLES = 1e6, 32, 1000000
 
 particles.SHAPES = { point = true, circle = true, ring = true, box = true }
 
----@param low number
----@param high number
----@return fun(value: any, key: string): number
-local function number(low, high)
-  return function(value, key)
-    return check.between(value, key, low, high)
-  end
-end
-
 ---One value, or a list of them.
 ---@param convert fun(value: any, key: string): any
 ---@param most integer
@@ -68,7 +59,8 @@ for key, spec in pairs {
   size_variation = { 0, 0, 1 },
   limit = { 10000, 0, MAX_PARTICLES },
 } do
-  SETTINGS[key] = { default = spec[1], convert = number(spec[2], spec[3]), bounds = { spec[2], spec[3] } }
+  SETTINGS[key] =
+    { default = spec[1], convert = check.ranged(spec[2], spec[3]), bounds = { spec[2], spec[3] } }
 end
 
 local RANGES = {
@@ -78,9 +70,9 @@ local RANGES = {
   start_rotation = { 0, -FAR, FAR },
 }
 for key, spec in pairs(RANGES) do
-  SETTINGS[key] = { default = spec[1], convert = one_or_more(number(spec[2], spec[3]), 2) }
+  SETTINGS[key] = { default = spec[1], convert = one_or_more(check.ranged(spec[2], spec[3]), 2) }
 end
-SETTINGS.sizes = { default = 1, convert = one_or_more(number(0, FAR), MAX_STOPS) }
+SETTINGS.sizes = { default = 1, convert = one_or_more(check.ranged(0, FAR), MAX_STOPS) }
 SETTINGS.colors = { default = { "#ffffff", "#ffffff00" }, convert = one_or_more(color, MAX_STOPS) }
 SETTINGS.emitting = { default = true, convert = check.boolean }
 SETTINGS.attached = { default = false, convert = check.boolean }
@@ -141,16 +133,13 @@ function particles.send_changes()
   if not next(changed) then
     return
   end
-  local slots = {}
+  local emitters = {}
   for emitter in pairs(changed) do
-    slots[#slots + 1] = store.handles[emitter[0]] == emitter and emitter[0] or nil
+    emitters[#emitters + 1] = store.handles[emitter[0]] == emitter and emitter or nil
     changed[emitter] = nil
   end
-  table.sort(slots, function(a, b)
-    return store.age(store.handles[a]) < store.age(store.handles[b])
-  end)
-  for _, slot in ipairs(slots) do
-    send(slot)
+  for _, emitter in ipairs(store.sort_by_age(emitters)) do
+    send(emitter[0])
   end
 end
 

@@ -21,15 +21,6 @@ body.clock = nil
 ---@type boolean Until some entity has had one, there is no physics to step.
 body.are_used = false
 
----@param low number
----@param high number
----@return fun(value: any, key: string): number
-local function between(low, high)
-  return function(value, key)
-    return check.between(value, key, low, high)
-  end
-end
-
 ---@type table<string, { [1]: any, [2]: fun(value: any, key: string): any }> Defaults and checks.
 local SETTINGS = {
   type = {
@@ -38,10 +29,10 @@ local SETTINGS = {
       return check.choice(value, key, body.TYPES) and value
     end,
   },
-  density = { 1, between(1e-3, 1e6) },
-  mass = { nil, between(1e-3, 1e9) },
-  friction = { 0.5, between(0, 100) },
-  bounce = { 0, between(0, 1) },
+  density = { 1, check.ranged(1e-3, 1e6) },
+  mass = { nil, check.ranged(1e-3, 1e9) },
+  friction = { 0.5, check.ranged(0, 100) },
+  bounce = { 0, check.ranged(0, 1) },
   sensor = { false, check.boolean },
   one_way = { false, check.boolean },
   layer = {
@@ -51,13 +42,13 @@ local SETTINGS = {
     end,
   },
   mask = { nil, forms.names },
-  gravity_scale = { 1, between(-1000, 1000) },
-  damping = { 0, between(0, 1000) },
-  angular_damping = { 0, between(0, 1000) },
+  gravity_scale = { 1, check.ranged(-1000, 1000) },
+  damping = { 0, check.ranged(0, 1000) },
+  angular_damping = { 0, check.ranged(0, 1000) },
   fixed_rotation = { false, check.boolean },
   bullet = { false, check.boolean },
-  max_slope = { 50, between(0, 80) },
-  step_height = { 4, between(0, 1000) },
+  max_slope = { 50, check.ranged(0, 80) },
+  step_height = { 4, check.ranged(0, 1000) },
 }
 
 body.KEYS = { shapes = true, tiles = true }
