@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::Duration;
 
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
@@ -14,9 +14,9 @@ use crate::script::{InputEvent, PAD_BUTTONS};
 /// The longest that the thread takes to notice that it should end.
 const WAIT: Duration = Duration::from_millis(100);
 
+/// Nobody waits for its thread to end, which would hold up the exit.
 pub struct Gamepads {
     stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<()>>,
 }
 
 impl Gamepads {
@@ -42,16 +42,14 @@ impl Gamepads {
                 }
             }
         };
-        let thread =
-            thread::Builder::new().name("gamepads".to_owned()).spawn(read).expect("a thread can be started");
-        Self { stop, thread: Some(thread) }
+        thread::Builder::new().name("gamepads".to_owned()).spawn(read).expect("a thread can be started");
+        Self { stop }
     }
 }
 
 impl Drop for Gamepads {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
-        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
