@@ -170,10 +170,7 @@ local function construct(class, values)
   unfinished = false
 
   if class.update ~= nil then
-    local listener = events.listen(slot, "update", classes.updater(class))
-    if journal.log then
-      events.handle_of(listener)
-    end
+    events.listen_for_class(slot, classes.updater(class))
   end
   local callee = made.init
   if callee then

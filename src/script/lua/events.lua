@@ -107,6 +107,25 @@ function events.has_audience(event)
   return next(audiences[event]) ~= nil
 end
 
+---@param listener Listener
+local function register(listener)
+  local list = listeners[listener.slot]
+  if list then
+    list[#list + 1] = listener
+  else
+    listeners[listener.slot] = { listener }
+  end
+end
+
+---Gives an implied `update` handler its listener, which must be done before those of `update` are looked at.
+---@param slot integer
+function events.spell_out(slot)
+  local listener = update.spell_out(slot)
+  if listener then
+    register(listener)
+  end
+end
+
 ---@param slot integer
 ---@param event string
 ---@return boolean
@@ -136,6 +155,9 @@ local UNSTOPPABLE =
 ---@param ... any
 ---@return boolean consumed
 function events.emit(slot, event, ...)
+  if event == "update" then
+    events.spell_out(slot)
+  end
   local list, entity = listeners[slot], store.handles[slot] or store.graves[slot]
   if not list then
     return false
@@ -247,12 +269,10 @@ function events.listen(slot, event, fn)
   if ownership.has_mods then
     listener.owner = events.owner_of(slot, fn)
   end
-  local list = listeners[slot]
-  if list then
-    list[#list + 1] = listener
-  else
-    listeners[slot] = { listener }
+  if event == "update" then
+    events.spell_out(slot)
   end
+  register(listener)
   if update.phases[event] then
     update.enlist(listener)
   else
@@ -282,6 +302,20 @@ function events.handle_of(listener)
   return made
 end
 
+---Has a new entity's class called for each tick.
+---@param slot integer
+---@param updater function
+function events.listen_for_class(slot, updater)
+  -- A reload and a mod's failure both find handlers by their listeners.
+  if journal.log then
+    events.handle_of(events.listen(slot, "update", updater))
+  elseif listeners[slot] or ownership.has_mods and events.owner_of(slot, updater) then
+    events.listen(slot, "update", updater)
+  else
+    update.imply(slot, updater)
+  end
+end
+
 ---@param slot integer
 ---@param event any
 ---@param fn any
@@ -304,8 +338,8 @@ function events.forget(slot)
     for _, listener in ipairs(list) do
       set_state(listener, "done")
     end
-    update.forget(slot)
   end
+  update.forget(slot)
 end
 
 update.emit = events.emit

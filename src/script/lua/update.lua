@@ -18,6 +18,9 @@ update.emit = nil
 
 -- Stands in `sole` for an entity with more than one handler.
 local SEVERAL = {}
+-- These stand there for a class's `update` that has no listener, before and after the next tick has begun. A listener and
+-- its list would treble the objects that the collector must visit for each entity.
+local IMPLIED_NEW, IMPLIED = {}, {}
 
 ---@class Phase
 ---@field index integer
@@ -101,6 +104,36 @@ function update.enlist(listener)
   newcomers[#newcomers + 1] = listener
 end
 
+local early, late = phases.update, phases.late_update
+
+---@type integer[]
+local implied_newcomers = {}
+
+---Gives a new entity its first `update` handler, which is never paused or cancelled.
+---@param slot integer
+---@param fn function
+function update.imply(slot, fn)
+  early.sole[slot], early.callees[slot] = IMPLIED_NEW, fn
+  implied_newcomers[#implied_newcomers + 1] = slot
+end
+
+---Makes the listener that an implied handler stands for.
+---@param slot integer
+---@return Listener?
+function update.spell_out(slot)
+  local sole = early.sole[slot]
+  if sole ~= IMPLIED and sole ~= IMPLIED_NEW then
+    return nil
+  end
+  local listener = { slot = slot, event = "update", fn = early.callees[slot], state = "on" }
+  early.sole[slot] = sole == IMPLIED and listener
+  if sole == IMPLIED_NEW then
+    listener.state = "new"
+    update.enlist(listener)
+  end
+  return listener
+end
+
 ---Follows a listener that was paused, resumed or cancelled.
 ---@param listener Listener
 function update.changed(listener)
@@ -116,7 +149,6 @@ end
 
 ---@param slot integer
 function update.forget(slot)
-  local early, late = phases.update, phases.late_update
   if early.sole[slot] then
     early.sole[slot], early.callees[slot] = false, false
   end
@@ -127,6 +159,14 @@ end
 
 ---Lets the handlers added since the last tick began take part.
 function update.admit_newcomers()
+  for index = 1, #implied_newcomers do
+    local slot = implied_newcomers[index]
+    implied_newcomers[index] = nil
+    if early.sole[slot] == IMPLIED_NEW then
+      early.sole[slot] = IMPLIED
+      native.set_update_group(slot, early.index, group_of(early.callees[slot] --[[@as function]]))
+    end
+  end
   for index = 1, #newcomers do
     local listener = newcomers[index]
     local phase, slot = phases[listener.event], listener.slot

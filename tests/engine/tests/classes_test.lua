@@ -34,6 +34,41 @@ describe("a class", function()
     expect(seen).to_equal { 0.5, 1 }
   end)
 
+  for ticks = 0, 1 do
+    it("has update as a handler like any other, after " .. ticks .. " ticks", function(t)
+      local journal = new_journal()
+      local Clock = ms.entity:extend { update = journal:note("class") }
+      local emitted, joined = t.scene:add(Clock {}), t.scene:add(Clock {})
+      t:step(ticks)
+      journal:take()
+      emitted:emit("update", 0)
+      expect(journal:take()).to_be(ticks == 0 and "" or "class")
+      local own = joined:on("update", journal:note("own"))
+      t:step()
+      expect(journal:take()).to_be("class class own")
+      own:cancel()
+      emitted:destroy()
+      t:step()
+      expect(journal:take()).to_be("class")
+    end)
+  end
+
+  it("leaves no update to the entities that come after its own", function(t)
+    local journal = new_journal()
+    local Clock = ms.entity:extend { update = journal:note("class") }
+    t.scene:after(0, function()
+      t.scene:add(Clock {}):destroy()
+    end)
+    t.scene:add(Clock {}):after(0, ms.entity.destroy)
+    t:step()
+    expect(journal:take()).to_be("class")
+    for _ = 1, 10 do
+      t.scene:add(ms.entity {}):on("update", function() end)
+    end
+    t:step(2)
+    expect(journal:take()).to_be("")
+  end)
+
   it("gives each entity its own copy of a table default", function()
     local Hero = ms.entity:extend { bag = { coins = { 1 } } }
     local rich, poor = Hero {}, Hero {}

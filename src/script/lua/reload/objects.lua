@@ -151,6 +151,7 @@ end
 ---@param slot integer
 ---@return boolean
 local function has_class_update(slot)
+  events.spell_out(slot)
   for _, listener in ipairs(events.listeners[slot] or {}) do
     if events.is_of_class(listener) then
       return true
