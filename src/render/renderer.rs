@@ -43,11 +43,17 @@ impl Renderer {
     /// Sends a frame to the device. It can then be drawn any number of times.
     pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.textures.sync(&self.gpu, frame)?;
-        self.instances.reserve(&self.gpu, frame.instances.count() * size_of::<Instance>());
-        let mut offset = 0;
-        for part in frame.instances.parts() {
-            self.gpu.queue.write_buffer(&self.instances.buffer, offset, bytemuck::cast_slice(part));
-            offset += size_of_val(part) as u64;
+        let bytes = frame.instances.count() * size_of::<Instance>();
+        self.instances.reserve(&self.gpu, bytes);
+        let size = wgpu::BufferSize::new(bytes as u64);
+        if let Some(mut staged) =
+            size.and_then(|size| self.gpu.queue.write_buffer_with(&self.instances.buffer, 0, size))
+        {
+            frame.instances.runs(0..u32::MAX).fold(0, |offset, run| {
+                let end = offset + size_of_val(run);
+                staged.slice(offset..end).copy_from_slice(bytemuck::cast_slice(run));
+                end
+            });
         }
         self.vertices.write(&self.gpu, bytemuck::cast_slice(&frame.vertices));
         self.pipelines.trim(frame);

@@ -1,9 +1,12 @@
 //! What an entity shows.
 
+use bytemuck::NoUninit;
+
 use super::images::NO_IMAGE;
 use super::{Slot, World};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, NoUninit)]
+#[repr(u8)]
 pub enum Kind {
     Group,
     Sprite,
@@ -48,7 +51,8 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, NoUninit)]
+#[repr(u8)]
 pub enum Blend {
     Alpha,
     Add,
@@ -96,8 +100,9 @@ pub mod traits {
     pub const ORDERED: u16 = CLIP | SORT_Y | EFFECT | DRAWS | CANVAS;
 }
 
-#[derive(Clone, Copy)]
-#[repr(C)]
+/// Painting compares these as whole words.
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C, align(8))]
 pub(super) struct Look {
     pub kind: Kind,
     pub blend: Blend,
@@ -109,15 +114,6 @@ impl Look {
     pub fn new(kind: Kind) -> Self {
         let traits = if kind == Kind::Canvas { traits::CANVAS } else { 0 };
         Self { kind, blend: Blend::Alpha, traits, image: NO_IMAGE }
-    }
-
-    /// All of it as one number, which is quicker to compare.
-    #[inline(always)]
-    pub fn bits(self) -> u64 {
-        self.kind as u64
-            | (self.blend as u64) << 8
-            | u64::from(self.traits) << 16
-            | u64::from(self.image) << 32
     }
 }
 

@@ -198,7 +198,7 @@ impl Frame {
         let mut hasher = DefaultHasher::new();
         (self.size, self.clear, &self.batches, &self.passes, self.multisampling, self.dithering)
             .hash(&mut hasher);
-        for instance in self.instances.parts().flatten() {
+        for instance in self.instances.within(0..u32::MAX) {
             hasher.write(bytemuck::bytes_of(&Instance {
                 axes_before: [0.0; 4],
                 origin_before: [0.0; 2],

@@ -11,17 +11,13 @@ const FEWEST_TO_SHARE: usize = 50_000;
 impl World {
     pub fn integrate(&mut self, dt: f64) {
         use Field::{AccelerationX, AccelerationY, AngularVelocity, Rotation, VelocityX, VelocityY, X, Y};
-        let (flags, mut columns) = (self.tree.flag_chunks(), self.numbers.columns_mut());
         let fields = [X, VelocityX, AccelerationX, Y, VelocityY, AccelerationY, Rotation, AngularVelocity];
+        let (flags, mut columns) = (self.tree.flag_chunks(), self.numbers.columns_mut(&fields));
         let [x, velocity_x, acceleration_x, y, velocity_y, acceleration_y, rotation, spin] =
             columns.get_disjoint_mut(fields.map(|field| field as usize)).expect("different fields");
         let mut axes = [[x, velocity_x, acceleration_x], [y, velocity_y, acceleration_y]];
-        threads::for_each(&mut axes, flags.len() * CHUNK >= FEWEST_TO_SHARE, &|_,
-                                                                               [
-            place,
-            velocity,
-            acceleration,
-        ]| {
+        let is_large = flags.len() * CHUNK >= FEWEST_TO_SHARE;
+        threads::for_each(&mut axes, is_large, &|_, [place, velocity, acceleration]| {
             add_rate(velocity, acceleration, flags, 0, dt);
             add_rate(place, velocity, flags, flag::SIMULATED, dt);
         });
@@ -29,7 +25,7 @@ impl World {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn add_rate(values: &mut Column, rates: &Column, flags: &[[u16; CHUNK]], exempt: u16, dt: f64) {
     for (chunk, flags) in flags.iter().enumerate() {
         if !rates.is_used(chunk) {

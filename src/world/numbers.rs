@@ -1,7 +1,8 @@
 //! Every entity's numbers, as one flat array that Rust and Lua both index.
 //!
 //! A field is a column, so a pass over one field reads memory in order. Whoever writes a field also marks
-//! its chunk of the column, which lets passes skip what nobody uses and what has not changed.
+//! its chunk of the column, which lets passes skip what nobody uses and what has not changed. A column is not even
+//! filled with its field's first value until it is woken, so the system gives no memory to one that a game never uses.
 
 use super::Slot;
 
@@ -63,7 +64,7 @@ impl Field {
         (Self::Frame, "frame", 0.0),
     ];
 
-    pub(super) const fn first_value(self) -> f64 {
+    const fn first(self) -> f64 {
         Self::ALL[self as usize].2
     }
 
@@ -93,6 +94,10 @@ pub struct Numbers {
     /// By field, then by chunk. With a mark of 0, the whole chunk has the field's first value.
     marks: Vec<u8>,
     capacity: usize,
+    /// One more than the highest slot that has been given out.
+    slots: usize,
+    /// The fields whose cells hold their values. The others' are all zero.
+    awake: u32,
 }
 
 /// One field's cells and marks.
@@ -111,13 +116,68 @@ impl Column<'_> {
     }
 }
 
+/// What a modifier needs of the numbers.
+pub(super) trait Cells {
+    fn get(&self, slot: Slot, field: Field) -> f64;
+    fn set(&mut self, slot: Slot, field: Field, value: f64);
+}
+
+impl Cells for Numbers {
+    #[inline]
+    fn get(&self, slot: Slot, field: Field) -> f64 {
+        self.get(slot, field)
+    }
+
+    #[inline]
+    fn set(&mut self, slot: Slot, field: Field, value: f64) {
+        self.set(slot, field, value);
+    }
+}
+
+/// The numbers of some neighbouring chunks, for one thread to work on.
+pub(super) struct Share<'a> {
+    columns: [Column<'a>; FIELDS],
+    first_chunk: usize,
+}
+
+impl<'a> Share<'a> {
+    pub fn of(numbers: &'a mut Numbers) -> Self {
+        Self { columns: numbers.columns_mut(&Field::ALL.map(|(field, ..)| field)), first_chunk: 0 }
+    }
+
+    /// Gives up this chunk and those after it.
+    pub fn split_off(&mut self, chunk: usize) -> Self {
+        let kept = chunk - self.first_chunk;
+        let columns = self.columns.each_mut().map(|column| Column {
+            chunks: column.chunks.split_off_mut(kept..).unwrap_or_default(),
+            marks: column.marks.split_off_mut(kept..).unwrap_or_default(),
+        });
+        Self { columns, first_chunk: chunk }
+    }
+}
+
+impl Cells for Share<'_> {
+    #[inline]
+    fn get(&self, slot: Slot, field: Field) -> f64 {
+        self.columns[field as usize].chunks[slot as usize / CHUNK - self.first_chunk][slot as usize % CHUNK]
+    }
+
+    #[inline]
+    fn set(&mut self, slot: Slot, field: Field, value: f64) {
+        let (column, chunk) = (&mut self.columns[field as usize], slot as usize / CHUNK - self.first_chunk);
+        column.chunks[chunk][slot as usize % CHUNK] = value;
+        column.mark(chunk);
+    }
+}
+
 impl Numbers {
     pub(super) fn new() -> Self {
         Self::with_capacity(256 + CHUNK)
     }
 
     fn with_capacity(capacity: usize) -> Self {
-        Self { cells: vec![0.0; capacity * COLUMNS], marks: vec![0; capacity / CHUNK * FIELDS], capacity }
+        let (cells, marks) = (vec![0.0; capacity * COLUMNS], vec![0; capacity / CHUNK * FIELDS]);
+        Self { cells, marks, capacity, slots: 1, awake: 0 }
     }
 
     /// The length of a column.
@@ -126,8 +186,26 @@ impl Numbers {
     }
 
     /// Valid until the next `grow`.
-    pub fn as_mut_ptr(&mut self) -> *mut f64 {
-        self.cells.as_mut_ptr()
+    pub fn column_ptr(&mut self, column: usize) -> *mut f64 {
+        if let Some(&(field, ..)) = Field::ALL.get(column) {
+            self.wake(field);
+        }
+        self.cells[column * self.capacity..][..self.capacity].as_mut_ptr()
+    }
+
+    #[inline]
+    fn wake(&mut self, field: Field) {
+        if self.awake & field.bit() == 0 {
+            self.fill(field);
+        }
+    }
+
+    #[cold]
+    fn fill(&mut self, field: Field) {
+        self.awake |= field.bit();
+        if field.first() != 0.0 {
+            self.cells[field as usize * self.capacity..][..self.slots].fill(field.first());
+        }
     }
 
     /// Valid until the next `grow`.
@@ -137,11 +215,15 @@ impl Numbers {
 
     #[inline]
     pub fn get(&self, slot: Slot, field: Field) -> f64 {
-        self.cells[field as usize * self.capacity + slot as usize]
+        match self.awake & field.bit() {
+            0 => field.first(),
+            _ => self.cells[field as usize * self.capacity + slot as usize],
+        }
     }
 
     #[inline]
     pub fn set(&mut self, slot: Slot, field: Field, value: f64) {
+        self.wake(field);
         let cell = field as usize * self.capacity + slot as usize;
         (self.cells[cell], self.marks[cell / CHUNK]) = (value, WRITTEN);
     }
@@ -151,12 +233,15 @@ impl Numbers {
         self.marks[slot as usize / CHUNK] = WRITTEN;
     }
 
+    /// Only for a field that has been written, or whose first value is 0.
     #[inline]
     pub(super) fn column(&self, field: Field) -> &[f64] {
         &self.cells[field as usize * self.capacity..][..self.capacity]
     }
 
-    pub(super) fn columns_mut(&mut self) -> [Column<'_>; FIELDS] {
+    /// Of which only those `wanted` may be used.
+    pub(super) fn columns_mut(&mut self, wanted: &[Field]) -> [Column<'_>; FIELDS] {
+        wanted.iter().for_each(|&field| self.wake(field));
         let mut columns = self.cells.chunks_exact_mut(self.capacity);
         let mut marks = self.marks.chunks_exact_mut(self.capacity / CHUNK);
         std::array::from_fn(|_| Column {
@@ -170,9 +255,11 @@ impl Numbers {
         field as usize * chunks..(field as usize + 1) * chunks
     }
 
-    /// If not, every entity has the field's first value.
-    pub(super) fn is_used(&self, field: Field) -> bool {
-        self.marks[self.marks_of(field)].iter().fold(0, |all, mark| all | mark) != 0
+    /// The slots that may have another value than the field's first, and their values.
+    pub(super) fn written(&self, field: Field) -> impl Iterator<Item = (Slot, f64)> {
+        let chunks = self.column(field).chunks(CHUNK).zip(&self.marks[self.marks_of(field)]).enumerate();
+        let used = chunks.filter(|(_, (_, mark))| **mark != 0);
+        used.flat_map(|(chunk, (cells, _))| ((chunk * CHUNK) as Slot..).zip(cells.iter().copied()))
     }
 
     /// Whether a field was written since the watcher last asked.
@@ -196,7 +283,10 @@ impl Numbers {
 
     /// `is_new` says that no entity has had the slot.
     pub(super) fn reset(&mut self, slot: Slot, is_new: bool) {
-        for (field, _, first) in Field::ALL {
+        self.slots = self.slots.max(slot as usize + 1);
+        let mut left = self.awake;
+        while let Some(&(field, _, first)) = Field::ALL.get(left.trailing_zeros() as usize) {
+            left &= left - 1;
             let cell = field as usize * self.capacity + slot as usize;
             // The system gives no memory to a column of zeros until something is stored in it.
             if is_new && first != 0.0 {
@@ -223,6 +313,36 @@ impl Numbers {
         for (new, old) in grown.marks.chunks_exact_mut(grown.capacity / CHUNK).zip(old_marks) {
             new[..old.len()].copy_from_slice(old);
         }
-        *self = grown;
+        *self = Self { slots: self.slots, awake: self.awake, ..grown };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_the_last_one_set_or_else_the_first() {
+        let (mut random, firsts) = (fastrand::Rng::with_seed(7), Field::ALL.map(|(.., first)| first));
+        let (mut numbers, mut expected) = (Numbers::new(), vec![firsts]);
+        for step in 0..3000 {
+            let slot = random.usize(1..expected.len() + 1 + expected.len() / 2).min(expected.len());
+            // Fields come into use one after another, between the times that the columns grow.
+            let field = Field::ALL[random.usize(..=step * FIELDS / 3000)].0;
+            if slot == expected.len() {
+                (slot == numbers.capacity()).then(|| numbers.grow());
+                numbers.reset(slot as Slot, true);
+                expected.push(firsts);
+            } else if random.bool() {
+                numbers.reset(slot as Slot, false);
+                expected[slot] = firsts;
+            } else {
+                expected[slot][field as usize] = random.f64();
+                numbers.set(slot as Slot, field, expected[slot][field as usize]);
+            }
+            let slot = random.usize(..expected.len());
+            assert_eq!(Field::ALL.map(|(field, ..)| numbers.get(slot as Slot, field)), expected[slot]);
+        }
+        assert!(numbers.capacity() > 1000);
     }
 }

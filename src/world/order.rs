@@ -143,6 +143,7 @@ pub(super) struct DrawOrder {
     pub version: u64,
     built_for: Option<u64>,
     sorts_by_y: bool,
+    has_z: bool,
     /// From the last to the next.
     pending: Vec<Slot>,
     sorter: Sorter,
@@ -170,13 +171,16 @@ impl World {
     pub(super) fn refresh_draw_order(&mut self) {
         self.follow_moves();
         let has_moved = self.draws.sorts_by_y && self.numbers.take_written(Field::Y, Watcher::Order);
-        if !self.numbers.take_written(Field::Z, Watcher::Order)
-            && !has_moved
-            && self.draws.built_for == Some(self.tree.version())
-        {
+        let is_restacked = self.numbers.take_written(Field::Z, Watcher::Order);
+        if !is_restacked && !has_moved && self.draws.built_for == Some(self.tree.version()) {
             return;
         }
-        let (mut order, has_z) = (std::mem::take(&mut self.draws), self.numbers.is_used(Field::Z));
+        let mut order = std::mem::take(&mut self.draws);
+        if is_restacked {
+            // Layers have an order of their own.
+            order.has_z =
+                self.numbers.written(Field::Z).any(|(slot, z)| z != 0.0 && !self.kind(slot).is_layer());
+        }
         (order.built_for, order.sorts_by_y, order.version) =
             (Some(self.tree.version()), false, order.version + 1);
         order.slots.clear();
@@ -184,14 +188,14 @@ impl World {
         order.parents.clear();
         for layer in self.stage.drawn().flat_map(|scene| self.layers_of(scene)) {
             let start = order.slots.len();
-            self.unfold(layer, has_z, &mut order);
+            self.unfold(layer, &mut order);
             loop {
                 let next =
                     order.pending.iter().rposition(|&entry| entry >= ALONE || self.tree.is_branch(entry));
                 order.slots.extend(order.pending.drain(next.map_or(0, |index| index + 1)..).rev());
                 match order.pending.pop() {
                     Some(entry) if entry >= ALONE => order.slots.push(entry & !ALONE),
-                    Some(parent) => self.unfold(parent, has_z, &mut order),
+                    Some(parent) => self.unfold(parent, &mut order),
                     None => break,
                 }
             }
@@ -201,7 +205,7 @@ impl World {
     }
 
     /// Queues `parent` among its children: by `z`, then by `y` if it asks, then as added, with negative `z` behind it.
-    fn unfold(&self, parent: Slot, has_z: bool, order: &mut DrawOrder) {
+    fn unfold(&self, parent: Slot, order: &mut DrawOrder) {
         if order.parent_index.len() <= parent as usize {
             order.parent_index.resize(parent as usize + 1, 0);
         }
@@ -211,7 +215,7 @@ impl World {
         let is_wrapped = !is_layer && self.has_trait(parent, traits::CLIP | traits::CANVAS | traits::EFFECT);
         let own = |is_there: bool, marker: u32| is_there.then_some(parent | marker | ALONE);
 
-        let (pending, z) = (&mut order.pending, self.numbers.column(Field::Z));
+        let (pending, z, has_z) = (&mut order.pending, self.numbers.column(Field::Z), order.has_z);
         pending.extend(own(is_wrapped, marker::END));
         let first = pending.len();
         self.tree.list_children(parent, pending);

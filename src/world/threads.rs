@@ -18,21 +18,46 @@ thread_local! {
 
 /// Calls `work` with each item and its index.
 pub fn for_each<T: Send>(items: &mut [T], is_large: bool, work: &(impl Fn(usize, &mut T) + Sync)) {
-    if is_large && POOL.with(Option::is_some) {
-        halve(items, 0, work);
+    if is_large {
+        for_each_pair(items, &mut vec![(); items.len()], &|index, item, ()| work(index, item));
     } else {
         items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
     }
 }
 
-fn halve<T: Send>(items: &mut [T], first: usize, work: &(impl Fn(usize, &mut T) + Sync)) {
-    match items {
-        [] => {}
-        [item] => work(first, item),
-        _ => {
-            let (left, right) = items.split_at_mut(items.len() / 2);
-            let middle = first + left.len();
-            rayon_core::join(|| halve(left, first, work), || halve(right, middle, work));
+/// For a large pass over two lists of one length.
+pub fn for_each_pair<A: Send, B: Send>(
+    a: &mut [A],
+    b: &mut [B],
+    work: &(impl Fn(usize, &mut A, &mut B) + Sync),
+) {
+    halve(a, b, 0, work);
+}
+
+/// Does two large jobs, side by side if there is a core for it.
+pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    // A helper has no pool of its own, and must not make one.
+    if rayon_core::current_thread_index().is_some() || POOL.with(Option::is_some) {
+        rayon_core::join(first, second);
+    } else {
+        first();
+        second();
+    }
+}
+
+fn halve<A: Send, B: Send>(
+    a: &mut [A],
+    b: &mut [B],
+    first: usize,
+    work: &(impl Fn(usize, &mut A, &mut B) + Sync),
+) {
+    match (a, b) {
+        ([], _) => {}
+        ([a], [b]) => work(first, a, b),
+        (a, b) => {
+            let half = a.len() / 2;
+            let ((a, later_a), (b, later_b)) = (a.split_at_mut(half), b.split_at_mut(half));
+            join(|| halve(a, b, first, work), || halve(later_a, later_b, first + half, work));
         }
     }
 }

@@ -10,6 +10,7 @@ local journal = require("journal")
 local native = require("native")
 local opaque = require("opaque")
 local table_clear = require("table.clear")
+local table_new = require("table.new")
 
 local fail, show = errors.fail, errors.show
 local type, rawget = type, rawget
@@ -72,39 +73,57 @@ local COLUMN = host.fields
 local layouts = {}
 local made = 0
 
--- Pointers to Rust's columns: all by index, and by name those that need no more than a load or a store.
-local columns, readable, writable = journal.fix {}, journal.fix {}, journal.fix {}
+-- Pointers to Rust's columns: all by index, and by name those that need no more than a load or a store. Asking for one
+-- has Rust fill it, so each is false until it is first used. The names stay put, since compiled code expects them to.
+local columns, readable, writable =
+  journal.fix(table_new(host.column_count, 0)), journal.fix {}, journal.fix {}
 store.columns = columns
 -- Pointers to each field's marks, by name and by index. Whoever writes a field marks the chunk that it is in.
 local marks = journal.fix {}
 local CHUNK_BITS, WRITTEN, rshift = host.chunk_bits, 255, bit.rshift
 
-local function map_columns()
-  local numbers, capacity = native.numbers(), native.capacity()
-  for index = 0, host.column_count - 1 do
-    columns[index] = numbers + index * capacity
-  end
+local FIELD_NAMES = {}
+for name, index in pairs(COLUMN) do
+  FIELD_NAMES[index] = name ~= "frame" and name or nil
+end
+
+setmetatable(columns, {
+  __index = function(_, index)
+    local column, name = native.column(index), FIELD_NAMES[index]
+    columns[index] = column
+    if name then
+      readable[name], writable[name] = column, name ~= "width" and column
+    end
+    return column
+  end,
+})
+
+local function forget_columns()
+  table_clear(columns)
   for name, index in pairs(COLUMN) do
-    readable[name], writable[name] = columns[index], columns[index]
-    marks[name] = native.marks() + index * rshift(capacity, CHUNK_BITS)
+    readable[name], writable[name], marks[name], marks[index] = false, false, false, false
+  end
+  store.flags = nil
+end
+
+local function map_marks_and_flags()
+  for name, index in pairs(COLUMN) do
+    marks[name] = native.marks() + index * rshift(native.capacity(), CHUNK_BITS)
     marks[index] = marks[name]
   end
-  readable.frame, writable.frame, writable.width = nil, nil, nil
   store.flags = native.flags()
 end
-map_columns()
+
+forget_columns()
+map_marks_and_flags()
 
 ---Does something that moves the columns. Should an error come half way, no stale pointer may be left.
----@param move function
+---@param move function It must not use the columns.
 ---@param ... any
 function store.move_columns(move, ...)
-  table_clear(readable)
-  table_clear(writable)
-  table_clear(columns)
-  table_clear(marks)
-  store.flags = nil
+  forget_columns()
   move(...)
-  map_columns()
+  map_marks_and_flags()
 end
 
 ---@param slot integer

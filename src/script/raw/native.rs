@@ -54,7 +54,7 @@ macro_rules! natives {
 
 natives! { shared, world;
     fn capacity() -> u32 { world.numbers.capacity() as u32 }
-    fn numbers() -> *mut f64 { world.numbers.as_mut_ptr() }
+    fn column(index: u32) -> *mut f64 { world.numbers.column_ptr(index as usize) }
     fn marks() -> *mut u8 { world.numbers.marks_ptr() }
     fn flags() -> *const u16 { world.tree.flags_ptr() }
     /// The allocator would keep what is free for as long as nothing else is asked of it.

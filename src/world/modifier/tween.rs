@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use glam::{DVec2, dvec2};
 
 use super::CallbackId;
-use crate::world::numbers::Numbers;
+use crate::world::numbers::Cells;
 use crate::world::schedule::{Interrupted, Player};
 use crate::world::{Ease, Field, Slot};
 
@@ -251,7 +251,7 @@ impl Glide {
     }
 
     #[inline]
-    pub fn elapse(&mut self, seconds: f64, slot: Slot, numbers: &mut Numbers) {
+    pub(in crate::world) fn elapse(&mut self, seconds: f64, slot: Slot, numbers: &mut impl Cells) {
         self.elapsed += seconds;
         if self.fields[0].is_none() {
             return;

@@ -1,11 +1,12 @@
 //! Turns a layer's entities into instances, in drawing order.
 
+use fearless_simd::{Level, dispatch};
 use glam::{Affine2, DAffine2, Vec2};
-use multiversion::multiversion;
 
 use super::emit::{Emitter, Ink, pack};
 use super::lanes::{LANES, Sight};
 use super::place::Placer;
+use super::stock;
 use crate::world::instances::{PIECE, Piece, Sort};
 use crate::world::space::transform_of;
 use crate::world::{Field, Instance, Kind, Slot, flag, threads, traits};
@@ -22,7 +23,10 @@ impl Emitter<'_> {
         let views = remap.map_or(cameras, |remap| [0, 1].map(|end| remap[end] * cameras[end]));
         let slots = painter.sleepers.entries_to_draw(world, layer, (views, self.sight), &mut shortlist);
         if slots.len() >= PIECE * FEWEST_PIECES {
-            self.entities_in_pieces(slots, remap);
+            match stock::shelves_for(slots, world.looks.len()) {
+                Some(shelves) => self.entities_from_stock(slots, shelves, remap),
+                None => self.entities_in_pieces(slots, remap),
+            }
         } else if !slots.is_empty() {
             emit_entities(self, slots, remap);
         }
@@ -57,7 +61,7 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn other(&mut self, entry: Slot, remap: Option<[DAffine2; 2]>) {
+    pub(super) fn other(&mut self, entry: Slot, remap: Option<[DAffine2; 2]>) {
         let (world, slot) = (self.world, entry);
         if entry as usize >= world.looks.len() {
             return self.follow_marker(entry, remap);
@@ -128,46 +132,48 @@ fn first_run(placer: &Placer, lanes: u32) -> (u32, Sort) {
     (lanes & !left, sort)
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn emit_entities(emitter: &mut Emitter, slots: &[Slot], remap: Option<[DAffine2; 2]>) {
-    let mut placer = Placer::new(emitter.world, emitter.painter, remap);
-    for entries in slots.chunks(LANES) {
-        placer.place(entries);
-        let (mut plain, mut others) = (placer.plain, placer.others);
-        while plain | others != 0 {
-            let before_next_other = others.wrapping_sub(1) & !others;
-            let mut shown = plain & before_next_other;
-            if shown != 0 {
-                shown &= placer.quads.in_sight(emitter.sight);
+pub(super) fn emit_entities(emitter: &mut Emitter, slots: &[Slot], remap: Option<[DAffine2; 2]>) {
+    dispatch!(Level::new(), simd => {
+        let mut placer = Placer::new(emitter.world, emitter.painter, remap);
+        for entries in slots.chunks(LANES) {
+            placer.place(entries);
+            let (mut plain, mut others) = (placer.plain, placer.others);
+            while plain | others != 0 {
+                let before_next_other = others.wrapping_sub(1) & !others;
+                let mut shown = plain & before_next_other;
+                if shown != 0 {
+                    shown &= placer.quads.in_sight(emitter.sight);
+                }
+                while shown != 0 {
+                    let (run, sort) = first_run(&placer, shown);
+                    emitter.open_batch_for(sort);
+                    placer.quads.append(simd, run, &mut emitter.frame.instances.loose);
+                    shown &= !run;
+                }
+                if others != 0 {
+                    emitter.other(entries[others.trailing_zeros() as usize], remap);
+                }
+                (plain, others) = (plain & !before_next_other, others & others.wrapping_sub(1));
             }
-            while shown != 0 {
-                let (run, sort) = first_run(&placer, shown);
-                emitter.open_batch_for(sort);
-                placer.quads.append(run, &mut emitter.frame.instances.loose);
-                shown &= !run;
-            }
-            if others != 0 {
-                emitter.other(entries[others.trailing_zeros() as usize], remap);
-            }
-            (plain, others) = (plain & !before_next_other, others & others.wrapping_sub(1));
         }
-    }
+    })
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn fill_piece(placer: &mut Placer, slots: &[Slot], sight: Sight, piece: &mut Piece) {
-    for entries in slots.chunks(LANES) {
-        placer.place(entries);
-        if placer.others != 0 {
-            return;
+    dispatch!(Level::new(), simd => {
+        for entries in slots.chunks(LANES) {
+            placer.place(entries);
+            if placer.others != 0 {
+                return;
+            }
+            let shown = placer.shown(sight);
+            if shown != 0 {
+                let (run, sort) = first_run(placer, shown);
+                let Some(both) = piece.sort.unwrap_or(sort).join(sort).filter(|_| run == shown) else { return };
+                piece.sort = Some(both);
+                placer.quads.append(simd, shown, &mut piece.instances);
+            }
+            piece.done += entries.len();
         }
-        let shown = if placer.plain == 0 { 0 } else { placer.plain & placer.quads.in_sight(sight) };
-        if shown != 0 {
-            let (run, sort) = first_run(placer, shown);
-            let Some(both) = piece.sort.unwrap_or(sort).join(sort).filter(|_| run == shown) else { return };
-            piece.sort = Some(both);
-            placer.quads.append(shown, &mut piece.instances);
-        }
-        piece.done += entries.len();
-    }
+    })
 }

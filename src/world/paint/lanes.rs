@@ -1,7 +1,9 @@
 //! Quads side by side, each quantity in an array of its own. Loops over such lanes have no branches, so the
 //! compiler turns them into vector instructions. All is inlined into callers that are built for each processor.
 
+use fearless_simd::{f32x16, prelude::*};
 use glam::Vec2;
+use wide::u8x16;
 
 use crate::world::Instance;
 
@@ -20,18 +22,19 @@ pub(in crate::world) fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> L
 /// A bit for each lane that passes.
 #[inline(always)]
 pub(in crate::world) fn which(passes: impl Fn(usize) -> bool) -> u32 {
-    const BITS: Lanes<u32> = {
-        let (mut bits, mut lane) = ([0; LANES], 0);
-        while lane < LANES {
-            (bits[lane], lane) = (1 << lane, lane + 1);
-        }
-        bits
-    };
-    let mut all = 0;
-    for (lane, bit) in BITS.iter().enumerate() {
-        all |= if passes(lane) { *bit } else { 0 };
-    }
-    all
+    // Left to itself, the compiler would gather the bits one by one.
+    let [low, high]: [u8x16; 2] = bytemuck::cast(each(|i| if passes(i) { u8::MAX } else { 0 }));
+    low.to_bitmask() | high.to_bitmask() << 16
+}
+
+/// The lanes whose bit is set.
+#[inline(always)]
+pub(super) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let lane = bits.trailing_zeros() as usize % LANES;
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
 }
 
 /// The middle of what can be drawn on, and how far that reaches.
@@ -42,16 +45,30 @@ pub(super) struct Sight {
 }
 
 #[derive(Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Quads {
     /// For this tick and the one before: the x axis, the y axis and the origin, as in an instance.
     pub ends: [[Lanes; 6]; 2],
     pub colors: Lanes<u32>,
-    pub styles: Lanes<u32>,
-    pub texels: Lanes<[u16; 4]>,
+    styles: Lanes<u32>,
+    /// Each holds two sides.
+    texels: [Lanes<u32>; 2],
 }
 
 impl Quads {
+    #[inline(always)]
+    pub fn dress(&mut self, lane: usize, texels: [u16; 4], style: u32) {
+        [self.texels[0][lane], self.texels[1][lane]] = bytemuck::cast(texels);
+        self.styles[lane] = style;
+    }
+
+    #[inline(always)]
+    pub fn dress_all_like(&mut self, lane: usize) {
+        for lanes in self.texels.iter_mut().chain([&mut self.styles]) {
+            *lanes = [lanes[lane]; LANES];
+        }
+    }
+
     #[inline(always)]
     pub fn in_sight(&self, Sight { centre, reach }: Sight) -> u32 {
         let mut seen = 0;
@@ -69,28 +86,50 @@ impl Quads {
         seen
     }
 
+    /// An instance is sixteen words, so sixteen of them are a square of lanes turned on its side.
     #[inline(always)]
-    fn instance(&self, i: usize) -> Instance {
-        let [now, before] = &self.ends;
-        Instance {
-            axes: [now[0][i], now[1][i], now[2][i], now[3][i]],
-            axes_before: [before[0][i], before[1][i], before[2][i], before[3][i]],
-            origin: [now[4][i], now[5][i]],
-            origin_before: [before[4][i], before[5][i]],
-            texels: self.texels[i],
-            color: self.colors[i],
-            style: self.styles[i],
+    fn instances<S: Simd>(&self, simd: S, half: usize) -> [f32x16<S>; 16] {
+        let ([now, before], words) = (&self.ends, bytemuck::cast_ref::<Lanes<u32>, Lanes>);
+        #[rustfmt::skip]
+        let lanes = [
+            &now[0], &now[1], &now[2], &now[3], &before[0], &before[1], &before[2], &before[3],
+            &now[4], &now[5], &before[4], &before[5],
+            words(&self.texels[0]), words(&self.texels[1]), words(&self.colors), words(&self.styles),
+        ];
+        let mut rows = [f32x16::splat(simd, 0.0); 16];
+        for row in 0..16 {
+            rows[row] = f32x16::from_slice(simd, &lanes[row][half * 16..][..16]);
         }
+        riffle(riffle(riffle(riffle(rows))))
     }
 
     #[inline(always)]
-    pub fn append(&self, mut lanes: u32, instances: &mut Vec<Instance>) {
-        instances.extend((0..lanes.count_ones()).map(|_| {
-            let lane = lanes.trailing_zeros() as usize % LANES;
-            lanes &= lanes.wrapping_sub(1);
-            self.instance(lane)
-        }));
+    pub fn append<S: Simd>(&self, simd: S, lanes: u32, instances: &mut Vec<Instance>) {
+        for half in 0..LANES / 16 {
+            let wanted = lanes >> (half * 16) & 0xffff;
+            if wanted == 0xffff {
+                // With the room made first, they are written straight from the registers.
+                instances.reserve(16);
+                let rows = self.instances(simd, half);
+                instances.extend_from_slice(&rows.map(|row| bytemuck::cast(row.to_array())));
+            } else if wanted != 0 {
+                let rows = self.instances(simd, half);
+                instances.extend(
+                    lanes_of(wanted).map(|lane| bytemuck::cast::<_, Instance>(rows[lane % 16].to_array())),
+                );
+            }
+        }
     }
+}
+
+/// A perfect shuffle of all the words.
+#[inline(always)]
+fn riffle<S: Simd>(rows: [f32x16<S>; 16]) -> [f32x16<S>; 16] {
+    let mut riffled = rows;
+    for row in 0..8 {
+        (riffled[2 * row], riffled[2 * row + 1]) = rows[row].interleave(rows[row + 8]);
+    }
+    riffled
 }
 
 /// `space::direction` in 32 bits and with no lookup, which would keep a loop from being vectorised.

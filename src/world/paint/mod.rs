@@ -9,10 +9,12 @@ mod glyphs;
 mod groups;
 pub(super) mod lanes;
 mod past;
+mod picks;
 mod place;
 mod sleepers;
 mod sparks;
 mod sprites;
+mod stock;
 mod tiles;
 mod trails;
 
@@ -82,6 +84,7 @@ pub(super) struct Painter {
 pub(super) struct Scratch {
     pub trails: HashMap<Slot, trails::Trail>,
     shortlist: sleepers::Shortlist,
+    shelves: Vec<stock::Shelf>,
     glyphs: glyphs::RecentGlyphs,
 }
 
@@ -118,9 +121,11 @@ impl Space {
 }
 
 impl Painter {
+    /// For a parent that is not in the drawing order, it is that of any.
     #[inline]
     fn space_of(&self, world: &World, parent: Slot) -> &Space {
-        &self.spaces[world.draws.parent_index[parent as usize] as usize]
+        let index = world.draws.parent_index.get(parent as usize);
+        index.and_then(|&index| self.spaces.get(index as usize)).unwrap_or(&self.spaces[0])
     }
 }
 

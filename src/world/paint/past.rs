@@ -5,7 +5,7 @@ use multiversion::multiversion;
 
 use crate::world::numbers::{CHUNK, FIELDS, Numbers, Watcher};
 use crate::world::tree::Tree;
-use crate::world::{Field, Slot};
+use crate::world::{Field, Slot, threads};
 
 /// The fields that decide where a box is.
 pub(super) const SHAPING: u32 = (Field::Height.bit() * 2 - 1) & !Field::Z.bit();
@@ -15,8 +15,8 @@ const REMEMBERED: u32 = SHAPING | Field::Alpha.bit();
 
 #[derive(Clone, Default)]
 pub(super) struct Past {
-    /// By field. Each cell has the bits in which the number differs from the field's first value.
-    columns: [Vec<u64>; FIELDS],
+    /// By field.
+    columns: [Vec<f64>; FIELDS],
     /// By chunk: the fields that have ever been written, and those written since the last frame.
     pub used: Vec<u32>,
     pub changed: Vec<u32>,
@@ -38,9 +38,9 @@ impl Past {
             self.wait_for_sizes(numbers, tree);
             in_use &= if self.has_sizes { u32::MAX } else { !SIZES };
         }
-        for (field, column) in self.columns.iter_mut().enumerate() {
-            if in_use & REMEMBERED & 1 << field != 0 {
-                column.resize(self.changed.len() * CHUNK, 0);
+        for (column, (field, _, first)) in self.columns.iter_mut().zip(Field::ALL) {
+            if in_use & REMEMBERED & field.bit() != 0 {
+                column.resize(self.changed.len() * CHUNK, first);
             }
         }
     }
@@ -55,20 +55,20 @@ impl Past {
             }
         }
         for field in [Field::Width, Field::Height].into_iter().filter(|_| self.has_sizes) {
-            self.columns[field as usize] = numbers.column(field).iter().map(|size| size.to_bits()).collect();
+            self.columns[field as usize] = numbers.column(field).to_vec();
         }
     }
 
-    /// Only for a field that some chunk uses. `restore` makes numbers of its cells.
+    /// Only for a field that some chunk uses.
     #[inline(always)]
-    pub fn column(&self, field: Field) -> &[u64] {
+    pub fn column(&self, field: Field) -> &[f64] {
         &self.columns[field as usize]
     }
 
     pub fn get(&self, numbers: &Numbers, slot: Slot, field: Field) -> f64 {
         match self.changed[slot as usize / CHUNK] & field.bit() {
             0 => numbers.get(slot, field),
-            _ => restore(self.column(field)[slot as usize], field),
+            _ => self.column(field)[slot as usize],
         }
     }
 
@@ -81,11 +81,8 @@ impl Past {
         });
         // The first two, x and y, are most of the work, so they are kept for different threads.
         let (x, rest) = self.columns.split_at_mut(1);
-        crate::world::threads::for_each(&mut [(0, x), (1, rest)], count * CHUNK >= 50_000, &|_,
-                                                                                             (
-            first,
-            columns,
-        )| {
+        let is_large = count * CHUNK >= 50_000;
+        threads::for_each(&mut [(0, x), (1, rest)], is_large, &|_, (first, columns)| {
             for (column, (field, ..)) in columns.iter_mut().zip(&Field::ALL[*first..]) {
                 if fields & REMEMBERED & field.bit() != 0 {
                     copy_changes(numbers.column(*field), *field, changed, column);
@@ -95,19 +92,12 @@ impl Past {
     }
 }
 
-#[inline(always)]
-pub(super) fn restore(cell: u64, field: Field) -> f64 {
-    f64::from_bits(cell ^ field.first_value().to_bits())
-}
-
 #[multiversion(targets("x86_64+avx2"))]
-fn copy_changes(numbers: &[f64], field: Field, changed: &[u32], column: &mut [u64]) {
-    let (chunks, first) = (numbers.as_chunks::<CHUNK>().0, field.first_value().to_bits());
-    for ((cells, numbers), fields) in column.as_chunks_mut::<CHUNK>().0.iter_mut().zip(chunks).zip(changed) {
+fn copy_changes(numbers: &[f64], field: Field, changed: &[u32], column: &mut [f64]) {
+    let chunks = numbers.as_chunks::<CHUNK>().0;
+    for ((cells, numbers), fields) in column.as_chunks_mut().0.iter_mut().zip(chunks).zip(changed) {
         if fields & field.bit() != 0 {
-            for lane in 0..CHUNK {
-                cells[lane] = numbers[lane].to_bits() ^ first;
-            }
+            *cells = *numbers;
         }
     }
 }

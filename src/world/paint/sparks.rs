@@ -1,7 +1,7 @@
 //! Draws particles.
 
+use fearless_simd::{Level, dispatch};
 use glam::{Affine2, DAffine2, Vec2};
-use multiversion::multiversion;
 
 use super::emit::{Emitter, Ink, fold_adding, unpack};
 use super::entities::FEWEST_PIECES;
@@ -83,19 +83,20 @@ impl Emitter<'_> {
             let shown = sparks.place(flock, &mut quads);
             for lane in (0..LANES).filter(|lane| shown >> lane & 1 != 0) {
                 self.open_batch_for(Sort { page: Some(sparks.frame_at(flock.lives[lane]).page), ..sort });
-                quads.append(1 << lane, &mut self.frame.instances.loose);
+                dispatch!(Level::new(), simd => quads.append(simd, 1 << lane, &mut self.frame.instances.loose));
             }
         }
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn draw_flocks(sparks: &Sparks, range: std::ops::Range<usize>, instances: &mut Vec<Instance>) {
-    let mut quads = sparks.blank_quads();
-    for flock in sparks.source.flocks.range(range).filter(|flock| flock.alive != 0) {
-        let shown = sparks.place(flock, &mut quads);
-        quads.append(shown, instances);
-    }
+    dispatch!(Level::new(), simd => {
+        let mut quads = sparks.blank_quads();
+        for flock in sparks.source.flocks.range(range).filter(|flock| flock.alive != 0) {
+            let shown = sparks.place(flock, &mut quads);
+            quads.append(simd, shown, instances);
+        }
+    })
 }
 
 /// The values at these points in a life, between stops that are spread evenly over it.
@@ -114,7 +115,10 @@ fn along(count: usize, stop: impl Fn(usize) -> f32, lives: &Lanes) -> Lanes {
 impl Sparks<'_> {
     fn blank_quads(&self) -> Quads {
         let texels = self.frames.first().map_or(Instance::WHITE, |frame| frame.texels);
-        Quads { styles: [self.style; LANES], texels: [texels; LANES], ..Quads::default() }
+        let mut quads = Quads::default();
+        quads.dress(0, texels, self.style);
+        quads.dress_all_like(0);
+        quads
     }
 
     #[inline(always)]
@@ -165,7 +169,7 @@ impl Sparks<'_> {
         }
         quads.colors = colors;
         if self.frames.len() > 1 {
-            quads.texels = each(|i| self.frame_at(lives[i]).texels);
+            (0..LANES).for_each(|i| quads.dress(i, self.frame_at(lives[i]).texels, self.style));
         }
         flock.alive & quads.in_sight(self.sight)
     }

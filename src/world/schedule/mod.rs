@@ -5,14 +5,17 @@
 
 mod player;
 mod revise;
+mod silent;
+mod turns;
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap as HashMap;
 use std::hash::{Hash, Hasher};
 
-pub use player::{Callbacks, advance};
+pub use player::Callbacks;
 pub(super) use player::{Interrupted, Player};
+pub use turns::advance;
 
 use super::modifier::{self, CallbackId, Glide, Node};
 use super::tree::Tree;
@@ -21,6 +24,8 @@ use super::{Slot, World, flag};
 /// An end this close to the end of a tick belongs to that tick.
 const TOLERANCE: f64 = 1e-6;
 pub const MAX_RUNS: usize = 4_000_000;
+/// How many runs are looked ahead at.
+const BLOCK: usize = 1024;
 
 /// Rises with every run and is never used again, so an old handle cannot reach a newer run.
 pub type RunId = u64;
@@ -94,6 +99,8 @@ struct Line {
     shuffled: HashMap<RunId, usize>,
     /// For entities flagged `CANCELLED`: the runs below this id are over.
     cancelled_below: HashMap<Slot, RunId>,
+    /// For the first few blocks. Whatever changes an entry's place or callbacks must clear it.
+    spans: Vec<Option<silent::Span>>,
 }
 
 #[derive(Clone, Default)]
@@ -132,6 +139,11 @@ fn is_over(entry: &Entry, cancelled_below: &HashMap<Slot, RunId>, tree: &Tree) -
             && cancelled_below.get(&entry.slot).is_some_and(|&id| entry.id < id))
 }
 
+#[inline]
+fn is_active(entry: &Entry, cancelled_below: &HashMap<Slot, RunId>, tree: &Tree) -> bool {
+    !entry.paused && tree.has(entry.slot, flag::ACTIVE) && !is_over(entry, cancelled_below, tree)
+}
+
 impl Schedule {
     fn locate(&self, id: RunId) -> Option<(usize, usize)> {
         let search = |Line { entries, shuffled, .. }: &Line| {
@@ -147,12 +159,16 @@ impl Schedule {
         if !std::mem::take(&mut self.needs_sweep) && !lost_an_owner {
             return;
         }
-        for Line { entries, cancelled_below, shuffled } in &mut self.lines {
+        for Line { entries, cancelled_below, shuffled, spans } in &mut self.lines {
+            let count = entries.len();
             entries.retain(|entry| {
                 let over = is_over(entry, cancelled_below, tree);
                 self.released.extend((over && entry.has_callbacks).then_some(entry.id));
                 !over
             });
+            if entries.len() < count {
+                spans.clear();
+            }
             let ids = entries.iter().map(|entry| entry.id);
             *shuffled = ids.take_while(|id| shuffled.contains_key(id)).zip(0..).collect();
         }

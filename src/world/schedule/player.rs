@@ -1,19 +1,15 @@
-//! Gives each run its share of a tick.
-//!
-//! Callbacks may change anything, so the world is borrowed only between them.
+//! One run's turn in a tick.
 
 use std::cell::RefCell;
 
-use super::{Instant, Job, Queue, Run, RunId, TOLERANCE, Wait, Work, is_over};
+use super::{Instant, Job, Queue, Run, RunId, TOLERANCE, Wait, Work};
 use crate::report::Fault;
 use crate::world::modifier::{CallbackId, Glide, Node};
-use crate::world::{Field, World, flag};
+use crate::world::numbers::{Cells, Share};
+use crate::world::{Field, World};
 
 /// More steps than this for one run in one tick mean a duration too small to be meant.
 const MAX_STEPS: u32 = 1_000_000;
-
-/// How many runs are looked ahead at.
-const BLOCK: usize = 1024;
 
 /// What runs need from the script.
 pub trait Callbacks {
@@ -30,7 +26,15 @@ pub trait Callbacks {
 pub enum Interrupted {
     /// A callback cancelled or paused the run, or its entity.
     Stopped,
+    /// It took more than `MAX_STEPS`, and has been ended.
+    Overran,
     Failed(Box<Fault>),
+}
+
+impl Run {
+    pub(super) fn overrun(self, callbacks: &dyn Callbacks) -> Fault {
+        callbacks.overrun(self, MAX_STEPS)
+    }
 }
 
 impl From<Fault> for Interrupted {
@@ -39,134 +43,46 @@ impl From<Fault> for Interrupted {
     }
 }
 
-/// The tick's phase for modifiers, animations, timers and tasks.
-pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Result<(), Fault> {
-    let lengths = world.borrow().schedule.lines.each_ref().map(|line| line.entries.len());
-    {
-        let schedule = &mut world.borrow_mut().schedule;
-        schedule.started_late.clear();
-        schedule.waiters.clear();
-        schedule.last_early_id = schedule.last_id;
-    }
-    for ((_, queue), length) in Queue::NAMED.into_iter().zip(lengths) {
-        for start in (0..length).step_by(BLOCK) {
-            let (mut next, end) = (start, length.min(start + BLOCK));
-            if length > BLOCK {
-                world.borrow().warm_up(queue, start..end, dt);
-            }
-            while let Some(index) = { world.borrow_mut().glide(queue, next..end, dt) } {
-                play(world, callbacks, queue, index, dt)?;
-                next = index + 1;
-            }
-        }
-        while let Some((queue, index, time)) = { world.borrow_mut().schedule.started_late.pop_front() } {
-            if world.borrow().may_play(queue, index) {
-                play(world, callbacks, queue, index, time)?;
-            }
-        }
-    }
-    Ok(())
+/// What a run can reach.
+pub(super) enum Venue<'a, 'b> {
+    Game(Seat<'a>),
+    /// For one with no callbacks, which any thread may play.
+    Apart {
+        share: &'a mut Share<'b>,
+        has_ended: &'a mut bool,
+    },
 }
 
-impl World {
-    /// A run that reaches a boundary follows a chain of pointers, and would wait for memory at each. Reading the
-    /// chains of many runs side by side, a link at a time, lets those waits overlap.
-    fn warm_up(&self, queue: Queue, range: std::ops::Range<usize>, dt: f64) {
-        let (entries, mut due, mut count) =
-            (&self.schedule.lines[queue as usize].entries[range], [0u16; BLOCK], 0);
-        for (index, entry) in entries.iter().enumerate() {
-            due[count % BLOCK] = index as u16;
-            count += usize::from(entry.glide.is_none_or(|glide| glide.elapsed + dt >= glide.duration));
-        }
-        for depth in 0..4 {
-            for &index in &due[..count] {
-                if let Some(Work { job: Job::Modifier { root, .. }, .. }) =
-                    entries[usize::from(index)].work.as_deref()
-                {
-                    root.touch(depth);
-                }
-            }
-        }
-    }
-
-    /// Advances the runs that only glide during this tick, up to the first that has more to do.
-    fn glide(&mut self, queue: Queue, range: std::ops::Range<usize>, dt: f64) -> Option<usize> {
-        let line = &mut self.schedule.lines[queue as usize];
-        for (entry, index) in line.entries[range.clone()].iter_mut().zip(range) {
-            if entry.paused
-                || !self.tree.has(entry.slot, flag::ACTIVE)
-                || is_over(entry, &line.cancelled_below, &self.tree)
-            {
-                continue;
-            }
-            match &mut entry.glide {
-                Some(glide) if glide.elapsed + dt + TOLERANCE < glide.duration => {
-                    glide.elapse(dt, entry.slot, &mut self.numbers);
-                }
-                _ => return Some(index),
-            }
-        }
-        None
-    }
-
-    fn may_play(&self, queue: Queue, index: usize) -> bool {
-        let line = &self.schedule.lines[queue as usize];
-        let entry = &line.entries[index];
-        !entry.paused && self.tree.has(entry.slot, flag::ACTIVE) && !line.is_over(entry, &self.tree)
-    }
+#[derive(Clone, Copy)]
+pub(super) struct Seat<'a> {
+    pub world: &'a RefCell<World>,
+    pub callbacks: &'a dyn Callbacks,
+    pub queue: Queue,
+    pub index: usize,
 }
 
-fn play(
-    world: &RefCell<World>,
-    callbacks: &dyn Callbacks,
-    queue: Queue,
-    index: usize,
+/// Returns the glide that the run goes on with, if it does.
+pub(super) fn take_turn(
+    venue: Venue,
+    run: Run,
+    Work { job, spare, has_aged }: &mut Work,
+    glide: Option<Glide>,
     time: f64,
-) -> Result<(), Fault> {
-    let (run, glide, mut work) = {
-        let entry = &mut world.borrow_mut().schedule.lines[queue as usize].entries[index];
-        (
-            Run { id: entry.id, slot: entry.slot },
-            entry.glide.take(),
-            entry.work.take().expect("a run plays once at a time"),
-        )
-    };
-    let Work { job, spare, has_aged } = &mut *work;
-    let mut player = Player {
-        world,
-        callbacks,
-        run,
-        queue,
-        index,
-        time_left: *spare + time,
-        has_aged: *has_aged,
-        withholds_time: false,
-        steps: 0,
-    };
+) -> Result<Option<Glide>, Interrupted> {
+    let mut player =
+        Player { venue, run, time_left: *spare + time, has_aged: *has_aged, withholds_time: false, steps: 0 };
     let outcome = match job {
         Job::Modifier { root, on_finish } => player.play_modifier(root, *on_finish, glide),
         Job::Task(wait) => player.play_task(wait, glide),
     };
     // Time that passes while a run is paused is not owed to it.
     (*spare, *has_aged) = (if outcome.is_ok() { player.time_left } else { 0.0 }, player.has_aged);
-
-    let entry = &mut world.borrow_mut().schedule.lines[queue as usize].entries[index];
-    entry.work = Some(work);
-    match outcome {
-        Ok(glide) => entry.glide = glide,
-        Err(Interrupted::Stopped) => {}
-        Err(Interrupted::Failed(fault)) => return Err(*fault),
-    }
-    Ok(())
+    outcome
 }
 
-/// One run's turn.
-pub struct Player<'a> {
-    world: &'a RefCell<World>,
-    callbacks: &'a dyn Callbacks,
+pub struct Player<'a, 'b> {
+    venue: Venue<'a, 'b>,
     run: Run,
-    queue: Queue,
-    index: usize,
     /// Slightly negative after an end that was taken early.
     time_left: f64,
     has_aged: bool,
@@ -174,7 +90,14 @@ pub struct Player<'a> {
     steps: u32,
 }
 
-impl Player<'_> {
+impl<'a> Player<'a, '_> {
+    fn seat(&self) -> Seat<'a> {
+        match self.venue {
+            Venue::Game(seat) => seat,
+            Venue::Apart { .. } => unreachable!("a run with callbacks plays in the game"),
+        }
+    }
+
     fn play_modifier(
         &mut self,
         root: &mut Node,
@@ -243,7 +166,8 @@ impl Player<'_> {
 
     /// Moves to the instant at which a run ended, or to the end of the tick if it has not.
     fn wait_for_run(&mut self, id: RunId) -> bool {
-        let world = &mut *self.world.borrow_mut();
+        let seat = self.seat();
+        let world = &mut *seat.world.borrow_mut();
         let (over, place) = (world.is_run_over(id), world.schedule.locate(id));
         let awaited =
             place.and_then(|(queue, index)| world.schedule.lines[queue].entries[index].work.as_ref());
@@ -252,7 +176,7 @@ impl Player<'_> {
         let may_end_yet = id > world.schedule.last_early_id
             || place.is_some_and(|(queue, _)| queue == Queue::Tasks as usize);
         if !over && may_end_yet {
-            world.schedule.waiters.entry(id).or_default().push(self.index);
+            world.schedule.waiters.entry(id).or_default().push(seat.index);
         }
         over
     }
@@ -268,9 +192,14 @@ impl Player<'_> {
         glide
     }
 
-    fn end(&self) {
-        let schedule = &mut self.world.borrow_mut().schedule;
-        schedule.lines[self.queue as usize].entries[self.index].ended = true;
+    fn end(&mut self) {
+        let Seat { world, queue, index, .. } = match &mut self.venue {
+            Venue::Game(seat) => *seat,
+            // No task has had its turn yet, so none waits for it.
+            Venue::Apart { has_ended, .. } => return **has_ended = true,
+        };
+        let schedule = &mut world.borrow_mut().schedule;
+        schedule.lines[queue as usize].entries[index].ended = true;
         schedule.needs_sweep = true;
         if !schedule.waiters.is_empty() {
             let waiters = schedule.waiters.remove(&self.run.id).unwrap_or_default();
@@ -285,14 +214,16 @@ impl Player<'_> {
         callback: impl FnOnce(&dyn Callbacks, Run) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let instant = Instant { time_left: self.time_left, caller_has_aged: self.has_aged };
-        self.world.borrow_mut().schedule.instant = Some(instant);
-        let result = callback(self.callbacks, self.run);
-        self.world.borrow_mut().schedule.instant = None;
+        let Seat { world, callbacks, .. } = self.seat();
+        world.borrow_mut().schedule.instant = Some(instant);
+        let result = callback(callbacks, self.run);
+        world.borrow_mut().schedule.instant = None;
         result
     }
 
     fn check_still_playing(&self) -> Result<(), Interrupted> {
-        if self.world.borrow().may_play(self.queue, self.index) { Ok(()) } else { Err(Interrupted::Stopped) }
+        let Seat { world, queue, index, .. } = self.seat();
+        if world.borrow().may_play(queue, index) { Ok(()) } else { Err(Interrupted::Stopped) }
     }
 
     pub fn has_time(&self) -> bool {
@@ -311,7 +242,7 @@ impl Player<'_> {
         self.steps += 1;
         if self.steps > MAX_STEPS {
             self.end();
-            return Err(self.callbacks.overrun(self.run, MAX_STEPS).into());
+            return Err(Interrupted::Overran);
         }
         Ok(())
     }
@@ -323,23 +254,29 @@ impl Player<'_> {
     }
 
     pub fn ease(&mut self, function: CallbackId, t: f64) -> Result<f64, Interrupted> {
-        let progress = self.callbacks.ease(self.run, function, t)?;
+        let progress = self.seat().callbacks.ease(self.run, function, t)?;
         self.check_still_playing().map(|()| progress)
     }
 
     pub fn read(&mut self, field: CallbackId) -> Result<f64, Interrupted> {
-        Ok(self.callbacks.read(self.run, field)?)
+        Ok(self.seat().callbacks.read(self.run, field)?)
     }
 
     pub fn write(&mut self, field: CallbackId, value: f64) -> Result<(), Interrupted> {
-        Ok(self.callbacks.write(self.run, field, value)?)
+        Ok(self.seat().callbacks.write(self.run, field, value)?)
     }
 
     pub fn get(&self, field: Field) -> f64 {
-        self.world.borrow().numbers.get(self.run.slot, field)
+        match &self.venue {
+            Venue::Game(seat) => seat.world.borrow().numbers.get(self.run.slot, field),
+            Venue::Apart { share, .. } => share.get(self.run.slot, field),
+        }
     }
 
     pub fn set(&mut self, field: Field, value: f64) {
-        self.world.borrow_mut().numbers.set(self.run.slot, field, value);
+        match &mut self.venue {
+            Venue::Game(seat) => seat.world.borrow_mut().numbers.set(self.run.slot, field, value),
+            Venue::Apart { share, .. } => share.set(self.run.slot, field, value),
+        }
     }
 }

@@ -10,6 +10,7 @@ impl World {
     /// otherwise starts over.
     pub fn revise_run(&mut self, id: RunId, numbers: &[f64], has_callbacks: bool) -> Option<()> {
         let (queue, index) = self.schedule.locate(id)?;
+        self.schedule.lines[queue].spans.clear();
         let entry = &mut self.schedule.lines[queue].entries[index];
         let (Job::Modifier { root, on_finish }, mut new) =
             (&mut entry.work.as_mut()?.job, modifier::decode(numbers)?)
@@ -45,6 +46,7 @@ impl World {
     pub fn order_runs(&mut self, ids: &[RunId]) {
         let places: HashMap<RunId, usize> = ids.iter().copied().zip(0..).collect();
         for line in &mut self.schedule.lines {
+            line.spans.clear();
             line.entries.sort_by_key(|entry| places.get(&entry.id));
             let last_descent = line.entries.windows(2).rposition(|pair| pair[0].id > pair[1].id);
             let front = &line.entries[..last_descent.map_or(0, |index| index + 1)];

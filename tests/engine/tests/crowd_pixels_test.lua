@@ -77,3 +77,59 @@ it("a crowd that has fallen asleep shows every change", function(t)
   cells[#cells - 1].scale = -200
   expect(in_the_middle()).to_equal { 198, 149 }
 end)
+
+it("a crowd that is sorted by y shows the lowest in front, whatever else is in it", function(t)
+  local SIDE, boxes = 6, {}
+  local function add_box(parent)
+    local index = #boxes + 1
+    boxes[index] = parent:add(ms.rect {
+      x = math.random(-10, COLUMNS),
+      y = math.random(-10, ROWS),
+      width = SIDE,
+      height = SIDE,
+      anchor_x = 0,
+      anchor_y = 0,
+      red = index % 256 / 255,
+      green = math.floor(index / 256) / 255,
+      blend = index % 50 == 0 and "replace" or "alpha",
+      visible = index % 7 ~= 0,
+    })
+  end
+  t.scene.sort = "y"
+  local window =
+    t.scene:add(ms.entity { y = 60, width = 100, height = 10, anchor_x = 0, anchor_y = 0, clip = true })
+  window:add(ms.rect { width = 1000, height = 1000, color = "#ffff00" })
+  for _ = 1, 20000 do
+    add_box(t.scene)
+  end
+
+  local function expected_at(x, y)
+    local front, color = -math.huge, nil
+    if x < 100 and y >= 60 and y < 70 then
+      front, color = 60, { 255, 255, 0, 255 }
+    end
+    for index, box in ipairs(boxes) do
+      local covers = box.alive and x >= box.x and x < box.x + SIDE and y >= box.y and y < box.y + SIDE
+      if covers and box.visible and box.y >= front then
+        front, color = box.y, { index % 256, math.floor(index / 256), 255, 255 }
+      end
+    end
+    return color
+  end
+
+  for _ = 1, 3 do
+    for _ = 1, 500 do
+      boxes[math.random(#boxes)]:destroy()
+    end
+    t:step()
+    for _ = 1, 500 do
+      add_box(t.scene)
+    end
+    t:step()
+    for _ = 1, 60 do
+      local x, y =
+        math.random(0, COLUMNS - 1), math.random() < 0.5 and math.random(58, 71) or math.random(ROWS - 1)
+      expect({ t:pixel(x, y) }).to_equal(expected_at(x, y))
+    end
+  end
+end)
