@@ -59,7 +59,7 @@ describe("a class", function()
     t.scene:after(0, function()
       t.scene:add(Clock {}):destroy()
     end)
-    t.scene:add(Clock {}):after(0, ms.entity.destroy)
+    t.scene:add(Clock {}):on("late_update", ms.entity.destroy)
     t:step()
     expect(journal:take()).to_be("class")
     for _ = 1, 10 do
