@@ -139,11 +139,6 @@ fn compile(lua: &Lua, index: usize) -> mlua::Result<Function> {
     static BYTECODE: [OnceLock<Vec<u8>>; MODULES.len()] = [const { OnceLock::new() }; MODULES.len()];
     let (name, source) = &MODULES[index];
     let name_in_lua = format!("={CHUNK_PREFIX}{name}");
-    if let Ok(d) = std::env::var("PRELUDE") {
-        return lua
-            .load(std::fs::read_to_string(format!("{d}/{name}.lua")).unwrap())
-            .set_name(name_in_lua)
-            .into_function();
     if let Some(bytecode) = BYTECODE[index].get() {
         return lua.load(bytecode).set_name(name_in_lua).into_function();
     }
