@@ -136,7 +136,8 @@ assets.acquire, assets.loaded = acquire, loaded
 ---@param id integer
 ---@return Asset?
 function assets.numbered(id)
-  return asset_of(assets.by_id[id])
+  local object = assets.by_id[id]
+  return object and asset_of(object)
 end
 
 ---An asset for use now, if `value` is one, and of the kind if that is given.

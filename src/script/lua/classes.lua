@@ -50,38 +50,53 @@ do
   DEFAULTS[name] = true
 end
 
--- A table has no order, so these go first: what they imply gives way to anything named beside them.
-local EARLY =
-  { "name", "image", "points", "radius", "scale", "color", "background", "parallax", "effect", "vertices" }
--- Setting text lays it out, which is best done once.
-local LATE = "text"
--- These take their shape from the rest.
-local LAST = { "body", "hit_box" }
-local ORDERED = { [LATE] = true, body = true, hit_box = true }
-for _, key in ipairs(EARLY) do
-  ORDERED[key] = true
+---A table has no order, so these go first: what they imply gives way to anything named beside them. They are no list,
+---since a loop over one would cut the compiled code of a spawn in pieces.
+---@param pass fun(to: table, from: any, key: string)
+local function pass_early(pass, to, from)
+  pass(to, from, "name")
+  pass(to, from, "image")
+  pass(to, from, "points")
+  pass(to, from, "radius")
+  pass(to, from, "scale")
+  pass(to, from, "color")
+  pass(to, from, "background")
+  pass(to, from, "parallax")
+  pass(to, from, "effect")
+  pass(to, from, "vertices")
+end
+
+-- Setting text lays it out, which is best done once. A body and a hit box take their shape from all the rest.
+local ORDERED = { text = true, body = true, hit_box = true }
+pass_early(function(set, _, key)
+  set[key] = true
+end, ORDERED)
+
+---@param made table
+---@param values table?
+---@param key string
+---@return boolean was_there
+local function give(made, values, key)
+  local value = values and values[key]
+  if value ~= nil then
+    made[key] = value
+  end
+  return value ~= nil
 end
 
 ---@param made table
 ---@param values table
 ---@param takes_children? boolean
 local function assign(made, values, takes_children)
-  for index = 1, #EARLY do
-    local value = values[EARLY[index]]
-    if value ~= nil then
-      made[EARLY[index]] = value
-    end
-  end
+  pass_early(give, made, values)
   for key, value in pairs(values) do
     if key == 0 then
       store.fail_unknown(made, key)
-    elseif not ORDERED[key] and not (type(key) == "number" and takes_children) then
+    elseif not ORDERED[key] and not (takes_children and type(key) == "number") then
       made[key] = value
     end
   end
-  if values[LATE] ~= nil then
-    made[LATE] = values[LATE]
-  end
+  give(made, values, "text")
 end
 
 ---Copied for each class, so that each is compiled for its own method.
@@ -142,7 +157,7 @@ local function construct(class, values)
     nature.setup(slot)
   end
   unfinished = made
-  local initial = nature.initial_keys and {}
+  local initial = nature.initial_keys and {} or nil
   if initial then
     for _, key in ipairs(nature.initial_keys) do
       initial[key] = deep_copy(class[key])
@@ -152,14 +167,11 @@ local function construct(class, values)
   if values then
     assign(made, values, nature.takes_children)
   end
-  for index = 1, (values or initial) and #LAST or 0 do
-    local value = values and values[LAST[index]]
-    if value == nil then
-      value = initial and initial[LAST[index]]
-    end
-    if value ~= nil then
-      made[LAST[index]] = value
-    end
+  if not give(made, values, "body") then
+    give(made, initial, "body")
+  end
+  if not give(made, values, "hit_box") then
+    give(made, initial, "hit_box")
   end
   if nature.finish then
     nature.finish(slot, values or {})

@@ -158,10 +158,11 @@ function events.emit(slot, event, ...)
   if event == "update" then
     events.spell_out(slot)
   end
-  local list, entity = listeners[slot], store.handles[slot] or store.graves[slot]
+  local list = listeners[slot]
   if not list then
     return false
   end
+  local entity = store.handles[slot] or store.graves[slot]
   for index = 1, #list do
     local listener = list[index]
     if listener.event == event and listener.state == "on" then

@@ -30,7 +30,8 @@ local update = require("update")
 local voices = require("voices")
 
 -- The defaults give out long before a game with hundreds of handlers is compiled.
-jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxrecord=8000", "maxside=200")
+jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxside=200")
+jit.opt.start("maxrecord=8000", "maxirconst=2000", "maxsnap=1000")
 
 -- LuaJIT has no emergency collection, so the nearer the heap is to the limit, the less garbage may pile up.
 -- A finalizer that makes its own successor runs once in every collection.

@@ -42,7 +42,7 @@ local store = {}
 
 ---@type table<integer, table|false> By slot: the living entity.
 local handles = {}
----@type table<integer, table?> By slot: an entity destroyed during this tick.
+---@type table<integer, table|false> By slot: an entity destroyed during this tick.
 local graves = {}
 ---@type table<integer, table|false> By slot.
 local classes = {}
@@ -433,7 +433,7 @@ function store.spawn(class, handle)
   local entity = handle or take_blank()
   rawset(entity, 0, slot)
   made = made + 1
-  handles[slot], graves[slot], classes[slot], fields[slot], ages[slot] = entity, nil, class, false, made
+  handles[slot], graves[slot], classes[slot], fields[slot], ages[slot] = entity, false, class, false, made
   layouts[slot] = nature.layout
   for index = 1, #nature.numbers do
     columns[nature.layout[nature.numbers[index]]][slot] = UNSET
@@ -521,7 +521,7 @@ end
 ---Makes an entity's handle a dead one, whose numbers can be read until it is buried.
 ---@param slot integer
 function store.kill(slot)
-  graves[slot], handles[slot] = handles[slot] or nil, false
+  graves[slot], handles[slot] = handles[slot], false
   fields[slot] = store.copy_numbers(slot, fields[slot])
 end
 
@@ -536,7 +536,7 @@ function store.bury(slot)
       rawset(entity, FIELDS, fields[slot])
     end
   end
-  handles[slot], graves[slot], classes[slot], fields[slot] = false, nil, false, false
+  handles[slot], graves[slot], classes[slot], fields[slot] = false, false, false, false
 end
 
 return store
