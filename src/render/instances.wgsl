@@ -5,6 +5,9 @@ const ELLIPSE = 1u;
 // Set for a target that converts to sRGB by itself, when the system offers no other.
 override DECODE_SRGB = false;
 override DITHER = false;
+// software.rs turns off what a batch has no use for.
+override ELLIPSES = true;
+override TINT = true;
 
 struct Instance {
     @location(0) axes: vec4f,
@@ -35,7 +38,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
 
     var out: Corner;
     var unit = vec2f(f32(index & 1u), f32(index >> 1u));
-    if (instance.style & ELLIPSE) != 0u {
+    if ELLIPSES && (instance.style & ELLIPSE) != 0u {
         out.inverse_radii = 2.0 / max(vec2f(length(axes.xy), length(axes.zw)), vec2f(1e-3));
         // One pixel more on each side holds the soft edge.
         out.radial = (unit * 2.0 - 1.0) * (1.0 + out.inverse_radii);
@@ -52,9 +55,15 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
 
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4f {
-    // The ellipse's equation over its gradient is close to the distance from its edge, in pixels.
-    let gradient = in.radial * in.inverse_radii;
-    let inside = (1.0 - dot(in.radial, in.radial)) * 0.5 * inverseSqrt(dot(gradient, gradient) + 1e-20);
-    let color = textureSample(ms_page, ms_sampler, in.uv) * in.color * saturate(inside + 0.5);
+    var color = textureSample(ms_page, ms_sampler, in.uv);
+    if TINT {
+        color *= in.color;
+    }
+    if ELLIPSES {
+        // The ellipse's equation over its gradient is close to the distance from its edge, in pixels.
+        let gradient = in.radial * in.inverse_radii;
+        let inside = (1.0 - dot(in.radial, in.radial)) * 0.5 * inverseSqrt(dot(gradient, gradient) + 1e-20);
+        color *= saturate(inside + 0.5);
+    }
     return ms_finish(color, in.position.xy, DITHER, DECODE_SRGB);
 }

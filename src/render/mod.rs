@@ -2,10 +2,12 @@
 //!
 //! Colours are blended as plain 8-bit sRGB values, as browsers and Tiled do, so `#19a0e0` reads back exactly.
 
+mod buffers;
 mod gpu;
 mod offscreen;
 mod pipelines;
 mod renderer;
+mod software;
 mod textures;
 mod uniforms;
 mod window;

@@ -5,8 +5,9 @@ use std::path::Path;
 use glam::UVec2;
 use wgpu::TextureUsages;
 
+use super::buffers::create_buffer;
 use super::gpu::{Gpu, create_texture, first_that_opens, size_of_texture};
-use super::renderer::{Renderer, create_buffer};
+use super::renderer::Renderer;
 use crate::files::Backend;
 use crate::report::Fault;
 use crate::world::Frame;

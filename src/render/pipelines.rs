@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::{BlendFactor, TextureFormat};
 
+use super::software::Steps;
 use crate::report::say;
 use crate::world::{Batch, Blend, COMMON_WGSL, Frame, Instance, Shader, TRIANGLES_WGSL, Vertex};
 
@@ -20,7 +21,7 @@ pub struct TargetKind {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Program {
-    Instances,
+    Instances(Steps),
     Triangles,
     Effect(u64),
 }
@@ -61,9 +62,10 @@ impl Pipelines {
         device: &wgpu::Device,
         kind: TargetKind,
         batch: &Batch,
+        steps: Steps,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
-        let plain = if batch.has_triangles { Program::Triangles } else { Program::Instances };
+        let plain = if batch.has_triangles { Program::Triangles } else { Program::Instances(steps) };
         let key = (kind, batch.blend, shader.map_or(plain, |shader| Program::Effect(shader.id)));
         if let Some(pipeline) = self.made.get(&key) {
             return pipeline.clone();
@@ -79,7 +81,7 @@ impl Pipelines {
                 "warning: the graphics driver cannot run {}, so it is left out: {error}",
                 shader.name
             ));
-            pipeline = self.get(device, kind, batch, None);
+            pipeline = self.get(device, kind, batch, steps, None);
         }
         self.made.entry(key).or_insert(pipeline).clone()
     }
@@ -93,7 +95,7 @@ impl Pipelines {
         let module = self.modules.entry(program).or_insert_with(|| {
             let wgsl = match shader {
                 Some(shader) => shader.wgsl.clone(),
-                None if program == Program::Instances => {
+                None if program != Program::Triangles => {
                     [COMMON_WGSL, include_str!("instances.wgsl")].concat()
                 }
                 None => [COMMON_WGSL, TRIANGLES_WGSL, "fn effect(pixel: Pixel) -> vec4f { return vec4f(); }"]
@@ -119,14 +121,18 @@ impl Pipelines {
                 0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x4, 4 => Unorm8x4, 5 => Uint32,
             ],
         };
-        let finishes =
-            [("DECODE_SRGB", f64::from(kind.format.is_srgb())), ("DITHER", f64::from(kind.dithering))];
+        let switches = |Steps { ellipses, tint }| {
+            let finishes = [("DECODE_SRGB", kind.format.is_srgb()), ("DITHER", kind.dithering)];
+            let all = finishes.into_iter().chain([("ELLIPSES", ellipses), ("TINT", tint)]);
+            Vec::from_iter(all.map(|(name, is_on)| (name, f64::from(is_on))))
+        };
         let (list, strip) = (wgpu::PrimitiveTopology::TriangleList, wgpu::PrimitiveTopology::TriangleStrip);
         let (buffer, topology, entries, constants) = match program {
-            Program::Instances => (instances, strip, ["vertex", "fragment"], &finishes[..]),
-            Program::Triangles => (vertices, list, ["ms_vertex", "ms_plain"], &[][..]),
-            Program::Effect(_) => (vertices, list, ["ms_vertex", "ms_shaded"], &[][..]),
+            Program::Instances(steps) => (instances, strip, ["vertex", "fragment"], switches(steps)),
+            Program::Triangles => (vertices, list, ["ms_vertex", "ms_plain"], Vec::new()),
+            Program::Effect(_) => (vertices, list, ["ms_vertex", "ms_shaded"], Vec::new()),
         };
+        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let blend = Some(blend_state(blend, kind.is_opaque));
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
@@ -134,13 +140,13 @@ impl Pipelines {
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(entries[0]),
-                compilation_options: Default::default(),
+                compilation_options: options.clone(),
                 buffers: &[Some(buffer)],
             },
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: Some(entries[1]),
-                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+                compilation_options: options,
                 targets: &[Some(wgpu::ColorTargetState {
                     format: kind.format,
                     blend,

@@ -1,10 +1,14 @@
 //! Draws a frame on any target.
 
+use std::ops::Range;
+
 use glam::{IVec4, UVec2, Vec2, Vec4Swizzles};
 use wgpu::BufferUsages;
 
+use super::buffers::GrowingBuffer;
 use super::gpu::{Gpu, create_texture_as, size_of_texture};
 use super::pipelines::{Pipelines, TargetKind};
+use super::software::{Needs, slice_length};
 use super::textures::Textures;
 use super::uniforms::Uniforms;
 use crate::report::Fault;
@@ -19,17 +23,21 @@ pub struct Renderer {
     vertices: GrowingBuffer,
     /// What is drawn on before it is resolved, with multisampling: for the surface, then for each pass.
     multisampled: Vec<Option<wgpu::Texture>>,
+    is_software: bool,
+    submits_slices: bool,
+    /// Of each batch that was last uploaded, on a software device.
+    needs: Vec<Needs>,
 }
 
 /// The surface, or one of the frame's passes.
-struct Target<'a> {
+struct Target {
     pass: Option<u32>,
     texture: wgpu::Texture,
     origin: Vec2,
     /// Of the texture, as the frame's batches have it.
     size: UVec2,
     clear: [u8; 4],
-    batches: &'a [Batch],
+    batches: Range<usize>,
 }
 
 impl Renderer {
@@ -37,7 +45,21 @@ impl Renderer {
         let (textures, uniforms) = (Textures::new(&gpu), Uniforms::new(&gpu));
         let pipelines = Pipelines::new(&gpu.device, &uniforms.layout, &textures.layout);
         let [instances, vertices] = [(); 2].map(|()| GrowingBuffer::new(&gpu, BufferUsages::VERTEX));
-        Self { gpu, pipelines, textures, uniforms, instances, vertices, multisampled: Vec::new() }
+        let info = gpu.adapter.get_info();
+        let is_software = info.device_type == wgpu::DeviceType::Cpu;
+        Self {
+            gpu,
+            pipelines,
+            textures,
+            uniforms,
+            instances,
+            vertices,
+            multisampled: Vec::new(),
+            is_software,
+            // Mesa's Vulkan finishes each submission before it begins the next.
+            submits_slices: is_software && info.backend == wgpu::Backend::Gl,
+            needs: Vec::new(),
+        }
     }
 
     /// Sends a frame to the device. It can then be drawn any number of times.
@@ -56,13 +78,17 @@ impl Renderer {
             });
         }
         self.vertices.write(&self.gpu, bytemuck::cast_slice(&frame.vertices));
+        if self.is_software {
+            self.needs.clear();
+            self.needs.extend(frame.batches.iter().map(|batch| Needs::of(frame, batch)));
+        }
         self.pipelines.trim(frame);
         self.gpu.check()
     }
 
     /// Draws the frame last uploaded, `progress` of the way from the tick before it.
     pub fn draw(&mut self, frame: &Frame, progress: f32, surface: &wgpu::Texture) -> Result<(), Fault> {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut encoders = vec![self.gpu.device.create_command_encoder(&Default::default())];
         let shaded = frame.batches.iter().filter(|batch| batch.shading.is_some()).count();
         self.uniforms.begin(&self.gpu, 1 + frame.passes.len() + 2 * shaded);
         self.multisampled.resize(1 + frame.passes.len(), None);
@@ -73,10 +99,10 @@ impl Renderer {
                 origin: pass.origin.as_vec2(),
                 size: size_of_texture(&texture),
                 clear: pass.clear.to_le_bytes(),
-                batches: &frame.batches[pass.batches.clone()],
+                batches: pass.batches.clone(),
                 texture,
             };
-            self.draw_on(&target, &mut encoder, frame, progress);
+            self.draw_on(&target, &mut encoders, frame, progress);
         }
         let [red, green, blue] = frame.clear;
         let target = Target {
@@ -85,20 +111,24 @@ impl Renderer {
             origin: Vec2::ZERO,
             size: frame.size,
             clear: [red, green, blue, 255],
-            batches: &frame.batches,
+            batches: 0..frame.batches.len(),
         };
-        self.draw_on(&target, &mut encoder, frame, progress);
+        self.draw_on(&target, &mut encoders, frame, progress);
         self.uniforms.send(&self.gpu);
-        self.gpu.queue.submit([encoder.finish()]);
+        for encoder in encoders {
+            self.gpu.queue.submit([encoder.finish()]);
+        }
         self.gpu.check()
     }
 
-    fn begin<'a>(
+    /// Clears the target in the last encoder, or with `goes_on` keeps it as it is, in a new one.
+    fn begin(
         &mut self,
         target: &Target,
         samples: u32,
-        encoder: &'a mut wgpu::CommandEncoder,
-    ) -> wgpu::RenderPass<'a> {
+        encoders: &mut Vec<wgpu::CommandEncoder>,
+        goes_on: bool,
+    ) -> wgpu::RenderPass<'static> {
         let (format, size) = (target.texture.format(), size_of_texture(&target.texture));
         let kept = &mut self.multisampled[target.pass.map_or(0, |pass| pass as usize + 1)];
         kept.take_if(|old| {
@@ -112,21 +142,28 @@ impl Renderer {
         let view = target.texture.create_view(&Default::default());
         let a = f64::from(target.clear[3]) / 255.0;
         let [r, g, b, _] = target.clear.map(|channel| clear_channel(channel, format) * a);
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let load = if goes_on { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
+        encoders.extend(goes_on.then(|| self.gpu.device.create_command_encoder(&Default::default())));
+        let encoder = encoders.last_mut().expect("a frame begins with one");
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: multisampled.as_ref().unwrap_or(&view),
                 depth_slice: None,
                 resolve_target: multisampled.as_ref().map(|_| &view),
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                    store: wgpu::StoreOp::Store,
-                },
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
             })],
             ..Default::default()
-        })
+        });
+        pass.forget_lifetime()
     }
 
-    fn draw_on(&mut self, target: &Target, encoder: &mut wgpu::CommandEncoder, frame: &Frame, progress: f32) {
+    fn draw_on(
+        &mut self,
+        target: &Target,
+        encoders: &mut Vec<wgpu::CommandEncoder>,
+        frame: &Frame,
+        progress: f32,
+    ) {
         let (format, size) = (target.texture.format(), size_of_texture(&target.texture));
         let kind = TargetKind {
             format,
@@ -134,7 +171,7 @@ impl Renderer {
             dithering: frame.dithering,
             is_opaque: target.pass.is_none(),
         };
-        let mut pass = self.begin(target, kind.samples, encoder);
+        let mut pass = self.begin(target, kind.samples, encoders, false);
         let time = frame.times[0] + (frame.times[1] - frame.times[0]) * (1.0 - progress);
         // As `MsView` has them.
         let view = |picture: Vec2| {
@@ -144,67 +181,51 @@ impl Renderer {
         let plain = [self.uniforms.push(view(Vec2::ZERO).as_flattened()); 2];
         // While a window is being resized, the newest frame may be for its last size.
         let to_target = size.as_vec2() / target.size.as_vec2();
-        for batch in target.batches.iter().filter(|batch| batch.target == target.pass) {
-            let Some(source) = self.textures.binding(frame, batch.source) else { continue };
+        let batches = || target.batches.clone().filter(|&index| frame.batches[index].target == target.pass);
+        let quads = |batch: &Batch| if batch.has_triangles { 0 } else { batch.range.len() as u32 };
+        let slice = match self.submits_slices && kind.samples == 1 {
+            true => slice_length(batches().map(|index| quads(&frame.batches[index])).sum()),
+            false => u32::MAX,
+        };
+        let mut room = slice;
+        for index in batches() {
+            let batch = &frame.batches[index];
+            let needs = self.needs.get(index).copied().unwrap_or(Needs::ALL);
+            let filters = needs.filtering || size != target.size;
+            let Some(source) = self.textures.binding(frame, batch.source, filters).cloned() else { continue };
             let [now, before] = batch.clips.map(|clip| IVec4::from(clip).as_vec4());
             let clip = now + (before - now) * (1.0 - progress);
             let [low, high] = [clip.xy(), clip.zw()]
                 .map(|corner| ((corner - target.origin) * to_target).round().as_uvec2().min(size));
             let extent = high.saturating_sub(low);
-            pass.set_scissor_rect(low.x, low.y, extent.x, extent.y);
 
             let shading = batch.shading.map(|index| &frame.shadings[index as usize]);
             let blocks = shading.map_or(plain, |shading| {
                 [self.uniforms.push(view(shading.size).as_flattened()), self.uniforms.push(&shading.numbers)]
             });
-            pass.set_pipeline(&self.pipelines.get(
-                &self.gpu.device,
-                kind,
-                batch,
-                shading.map(|shading| &*shading.shader),
-            ));
-            pass.set_bind_group(0, &self.uniforms.binding, &blocks);
-            pass.set_bind_group(1, source, &[]);
-            if batch.has_triangles {
-                pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
-                pass.draw(batch.range.clone(), 0..1);
-            } else {
-                pass.set_vertex_buffer(0, self.instances.buffer.slice(..));
-                pass.draw(0..4, batch.range.clone());
+            let shader = shading.map(|shading| &*shading.shader);
+            let pipeline = self.pipelines.get(&self.gpu.device, kind, batch, needs.steps, shader);
+            let mut rest = batch.range.clone();
+            while !rest.is_empty() {
+                if room == 0 {
+                    (pass, room) = (self.begin(target, kind.samples, encoders, true), slice);
+                }
+                pass.set_scissor_rect(low.x, low.y, extent.x, extent.y);
+                pass.set_pipeline(&pipeline);
+                pass.set_bind_group(0, &self.uniforms.binding, &blocks);
+                pass.set_bind_group(1, &source, &[]);
+                if batch.has_triangles {
+                    pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
+                    pass.draw(std::mem::take(&mut rest), 0..1);
+                } else {
+                    let count = room.min(rest.len() as u32);
+                    pass.set_vertex_buffer(0, self.instances.buffer.slice(..));
+                    pass.draw(0..4, rest.start..rest.start + count);
+                    (rest.start, room) = (rest.start + count, room - count);
+                }
             }
         }
     }
-}
-
-pub struct GrowingBuffer {
-    pub buffer: wgpu::Buffer,
-}
-
-impl GrowingBuffer {
-    pub fn new(gpu: &Gpu, usage: BufferUsages) -> Self {
-        Self { buffer: create_buffer(gpu, 1 << 14, usage) }
-    }
-
-    /// Says whether that took a new buffer.
-    pub fn reserve(&mut self, gpu: &Gpu, bytes: usize) -> bool {
-        let is_short = bytes as u64 > self.buffer.size();
-        if is_short {
-            self.buffer = create_buffer(gpu, (bytes as u64).next_power_of_two(), self.buffer.usage());
-        }
-        is_short
-    }
-
-    pub fn write(&mut self, gpu: &Gpu, bytes: &[u8]) {
-        self.reserve(gpu, bytes.len());
-        if !bytes.is_empty() {
-            gpu.queue.write_buffer(&self.buffer, 0, bytes);
-        }
-    }
-}
-
-pub fn create_buffer(gpu: &Gpu, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-    let usage = usage | BufferUsages::COPY_DST;
-    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
 }
 
 fn clear_channel(channel: u8, format: wgpu::TextureFormat) -> f64 {

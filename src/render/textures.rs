@@ -24,6 +24,7 @@ pub struct Textures {
 struct PageTexture {
     texture: wgpu::Texture,
     binding: wgpu::BindGroup,
+    unfiltered: wgpu::BindGroup,
     filter: Filter,
     /// Patches below this serial number have been uploaded.
     next_serial: u64,
@@ -99,13 +100,13 @@ impl Textures {
     }
 
     /// Nothing for a page that has been freed, as a trail may still refer to.
-    pub fn binding(&self, frame: &Frame, source: Source) -> Option<&wgpu::BindGroup> {
+    pub fn binding(&self, frame: &Frame, source: Source, filters: bool) -> Option<&wgpu::BindGroup> {
         let texture = match source {
             Source::White => &self.white,
             Source::Page(index) => &self.by_page[&frame.pages.get(index as usize)?.as_ref()?.id],
             Source::Pass(index) => &self.of_passes[index as usize],
         };
-        Some(&texture.binding)
+        Some(if filters { &texture.binding } else { &texture.unfiltered })
     }
 }
 
@@ -118,25 +119,27 @@ impl PageTexture {
         usage: TextureUsages,
     ) -> Self {
         let texture = create_texture(gpu, size, TextureUsages::TEXTURE_BINDING | usage);
-        let mode = match filter {
-            Filter::Linear => wgpu::FilterMode::Linear,
-            Filter::Nearest => wgpu::FilterMode::Nearest,
-        };
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: mode,
-            min_filter: mode,
-            ..Default::default()
-        });
         let view = texture.create_view(&Default::default());
-        let binding = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &[
-                wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
-                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
-            ],
+        let [binding, unfiltered] = [filter, Filter::Nearest].map(|filter| {
+            let mode = match filter {
+                Filter::Linear => wgpu::FilterMode::Linear,
+                Filter::Nearest => wgpu::FilterMode::Nearest,
+            };
+            let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: mode,
+                min_filter: mode,
+                ..Default::default()
+            });
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout,
+                entries: &[
+                    wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
+                    wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
+                ],
+            })
         });
-        Self { texture, binding, filter, next_serial: 0 }
+        Self { texture, binding, unfiltered, filter, next_serial: 0 }
     }
 
     fn upload(&mut self, gpu: &Gpu, patches: &[Patch]) {

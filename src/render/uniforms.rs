@@ -1,7 +1,7 @@
 //! The numbers that shaders read, in one buffer of equal blocks.
 
+use super::buffers::GrowingBuffer;
 use super::gpu::Gpu;
-use super::renderer::GrowingBuffer;
 use crate::world::UNIFORM_NUMBERS;
 
 type Block = [f32; UNIFORM_NUMBERS];

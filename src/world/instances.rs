@@ -97,7 +97,7 @@ impl Instances {
         })
     }
 
-    pub(super) fn within(&self, range: Range<u32>) -> impl Iterator<Item = &Instance> {
+    pub fn within(&self, range: Range<u32>) -> impl Iterator<Item = &Instance> {
         self.runs(range).flatten()
     }
 

@@ -1,0 +1,53 @@
+//! Shortcuts for a device that draws on the processor, where each step of a shader costs time. None changes a picture.
+
+use crate::world::{Batch, Frame, Instance};
+
+/// The most slices that a target's instances are cut into, and the fewest instances that are worth one.
+const SLICES: u32 = 8;
+const LEAST_SLICE: u32 = 1024;
+
+/// The steps of `instances.wgsl` that some instance of a batch cannot do without.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Steps {
+    pub ellipses: bool,
+    pub tint: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    pub steps: Steps,
+    /// Some pixel lies between texels.
+    pub filtering: bool,
+}
+
+impl Needs {
+    pub const ALL: Self = Self { steps: Steps { ellipses: true, tint: true }, filtering: true };
+
+    pub fn of(frame: &Frame, batch: &Batch) -> Self {
+        if batch.has_triangles {
+            return Self::ALL;
+        }
+        let mut needs = Self::default();
+        for instance in frame.instances.within(batch.range.clone()) {
+            needs.steps.ellipses |= instance.style & Instance::ELLIPSE != 0;
+            needs.steps.tint |= instance.color != u32::MAX || instance.style & Instance::ADDITIVE != 0;
+            needs.filtering = needs.filtering || !has_a_texel_for_each_pixel(instance);
+        }
+        needs
+    }
+}
+
+/// At this tick, and all the way from the last.
+fn has_a_texel_for_each_pixel(instance: &Instance) -> bool {
+    let [left, top, right, bottom] = instance.texels.map(f32::from);
+    instance.texels == Instance::WHITE
+        || instance.axes.map(f32::abs) == [(right - left).abs(), 0.0, 0.0, (bottom - top).abs()]
+            && instance.origin.iter().all(|place| *place == *place as i32 as f32)
+            && (instance.axes, instance.origin) == (instance.axes_before, instance.origin_before)
+}
+
+/// How many instances to submit at a time. Mesa sets triangles up on the thread that submits them, and its other
+/// threads fill only what has been submitted, so slices let both go on at once.
+pub fn slice_length(instances: u32) -> u32 {
+    instances.div_ceil(SLICES).max(LEAST_SLICE)
+}
