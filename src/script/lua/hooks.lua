@@ -1,5 +1,8 @@
 -- What Rust calls: the steps of the lifecycle and the phases of a tick.
 
+-- The prelude's loops run once as it loads, so compiling them would only delay the start.
+jit.off()
+
 local api = require("api")
 local assets = require("assets")
 local boot = require("boot")
@@ -156,5 +159,6 @@ end
 -- With -1, the first collection waits until the heap has grown: so far there is next to no garbage.
 collectgarbage("setpause", 400)
 collectgarbage("restart", -1)
+jit.on()
 
 return hooks
