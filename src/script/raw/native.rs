@@ -57,10 +57,16 @@ natives! { shared, world;
     fn column(index: u32) -> *mut f64 { world.numbers.column_ptr(index as usize) }
     fn marks() -> *mut u8 { world.numbers.marks_ptr() }
     fn flags() -> *const u16 { world.tree.flags_ptr() }
-    /// The allocator would keep what is free for as long as nothing else is asked of it.
+    /// The allocator would keep what is free for as long as nothing else is asked of it, and even then give back only
+    /// whole huge pages.
     fn release_memory() -> () {
-        // SAFETY: it may be called at any time, and has nothing to do where another allocator is in use.
-        unsafe { libmimalloc_sys::mi_collect(true) }
+        use libmimalloc_sys::{mi_collect, mi_option_arena_purge_min_size as LEAST_KB, mi_option_set};
+        // SAFETY: these may be called at any time, and have nothing to do where another allocator is in use.
+        unsafe {
+            mi_option_set(LEAST_KB, 64);
+            mi_collect(true);
+            mi_option_set(LEAST_KB, 0);
+        }
     }
     fn grow() -> bool { world.grow() }
     fn spawn(kind: u32) -> Slot { world.spawn(Kind::NAMED[kind as usize].1).unwrap_or(NO_SLOT) }
