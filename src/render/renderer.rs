@@ -8,7 +8,7 @@ use wgpu::BufferUsages;
 use super::buffers::GrowingBuffer;
 use super::gpu::{Gpu, create_texture_as, size_of_texture};
 use super::pipelines::{Pipelines, TargetKind};
-use super::software::{Needs, slice_length};
+use super::software::{Needs, SLICE_GROWTH, first_slice};
 use super::textures::Textures;
 use super::uniforms::Uniforms;
 use crate::report::Fault;
@@ -183,8 +183,8 @@ impl Renderer {
         let to_target = size.as_vec2() / target.size.as_vec2();
         let batches = || target.batches.clone().filter(|&index| frame.batches[index].target == target.pass);
         let quads = |batch: &Batch| if batch.has_triangles { 0 } else { batch.range.len() as u32 };
-        let slice = match self.submits_slices && kind.samples == 1 {
-            true => slice_length(batches().map(|index| quads(&frame.batches[index])).sum()),
+        let mut slice = match self.submits_slices && kind.samples == 1 {
+            true => first_slice(batches().map(|index| quads(&frame.batches[index])).sum()),
             false => u32::MAX,
         };
         let mut room = slice;
@@ -208,6 +208,7 @@ impl Renderer {
             let mut rest = batch.range.clone();
             while !rest.is_empty() {
                 if room == 0 {
+                    slice *= SLICE_GROWTH;
                     (pass, room) = (self.begin(target, kind.samples, encoders, true), slice);
                 }
                 pass.set_scissor_rect(low.x, low.y, extent.x, extent.y);

@@ -2,9 +2,9 @@
 
 use crate::world::{Batch, Frame, Instance};
 
-/// The most slices that a target's instances are cut into, and the fewest instances that are worth one.
-const SLICES: u32 = 8;
-const LEAST_SLICE: u32 = 1024;
+/// Setting up is about this much quicker than filling. More and equal slices would leave threads idle at each one's end.
+pub const SLICE_GROWTH: u32 = 4;
+const LEAST_SLICE: u32 = 512;
 
 /// The steps of `instances.wgsl` that some instance of a batch cannot do without.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -46,8 +46,8 @@ fn has_a_texel_for_each_pixel(instance: &Instance) -> bool {
             && (instance.axes, instance.origin) == (instance.axes_before, instance.origin_before)
 }
 
-/// How many instances to submit at a time. Mesa sets triangles up on the thread that submits them, and its other
-/// threads fill only what has been submitted, so slices let both go on at once.
-pub fn slice_length(instances: u32) -> u32 {
-    instances.div_ceil(SLICES).max(LEAST_SLICE)
+/// How many of a target's instances to submit first. Mesa sets triangles up on the thread that submits them, and its
+/// other threads fill only what has been submitted, so slices let both go on at once.
+pub fn first_slice(instances: u32) -> u32 {
+    instances.div_ceil(1 + SLICE_GROWTH + SLICE_GROWTH * SLICE_GROWTH).max(LEAST_SLICE)
 }
