@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::channel;
 
-use super::camera::Animation;
+use super::pictures::Animation;
 use super::live::Live;
 use super::{Ending, RunOptions, incident, join, keep_evidence, say_toasts, signals, spawn_update_thread};
 use crate::engine::{Engine, Launch, RecordTo};

@@ -1,7 +1,7 @@
 //! The ways to drive an engine: in a window, headless, under test and under a stopwatch. Owns the threads.
 
 mod bench;
-mod camera;
+mod pictures;
 mod gamepads;
 mod handover;
 mod headless;

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use super::camera::Animation;
+use super::pictures::Animation;
 use super::handover::{Handover, TimedFrame};
 use super::inspector::{Inspector, Pace};
 use super::overlay::{Notice, Overlay};

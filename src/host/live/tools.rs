@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Live, Screen};
-use crate::host::camera::next_screenshot;
+use crate::host::pictures::next_screenshot;
 use crate::host::inspector::{Inspector, Pace};
 use crate::host::stats::Stats;
 use crate::report::say;
