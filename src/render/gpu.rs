@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use wgpu::Backends;
+use winit::event_loop::OwnedDisplayHandle;
 
 use crate::files::Backend;
 use crate::report::Fault;
@@ -52,6 +53,19 @@ pub fn first_that_opens<T>(
 fn surely_no_gpu() -> bool {
     let devices = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
     cfg!(target_os = "linux") && !devices.iter().any(|device| std::path::Path::new(device).exists())
+}
+
+pub fn new_instance(backends: Backends, display: Option<OwnedDisplayHandle>) -> wgpu::Instance {
+    let descriptor = display.map_or_else(wgpu::InstanceDescriptor::new_without_display_handle, |display| {
+        wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display))
+    });
+    wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor })
+}
+
+/// Mesa's software OpenGL is slow to load, and to set up for a display. This does so early, and it lasts for as long as
+/// the result is kept. A GPU's driver is left alone until the game's settings have chosen it.
+pub fn load_software_driver(display: Option<OwnedDisplayHandle>) -> Option<impl Send> {
+    surely_no_gpu().then(|| new_instance(Backends::GL, display))
 }
 
 impl Gpu {

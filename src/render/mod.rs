@@ -12,5 +12,6 @@ mod textures;
 mod uniforms;
 mod window;
 
+pub use gpu::load_software_driver;
 pub use offscreen::{Offscreen, Picture};
 pub use window::WindowRenderer;

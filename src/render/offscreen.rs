@@ -6,7 +6,7 @@ use glam::UVec2;
 use wgpu::TextureUsages;
 
 use super::buffers::create_buffer;
-use super::gpu::{Gpu, create_texture, first_that_opens, size_of_texture};
+use super::gpu::{Gpu, create_texture, first_that_opens, new_instance, size_of_texture};
 use super::renderer::Renderer;
 use crate::files::Backend;
 use crate::report::Fault;
@@ -21,11 +21,7 @@ pub struct Offscreen {
 impl Offscreen {
     pub fn open(backend: Backend) -> Result<Self, Fault> {
         let gpu = first_that_opens(backend, |backends, allow_software| {
-            let descriptor = wgpu::InstanceDescriptor {
-                backends,
-                ..wgpu::InstanceDescriptor::new_without_display_handle()
-            };
-            Gpu::open(&wgpu::Instance::new(descriptor), None, allow_software)
+            Gpu::open(&new_instance(backends, None), None, allow_software)
         })?;
         Ok(Self { renderer: Renderer::new(gpu), target: None, backend })
     }

@@ -8,7 +8,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::Picture;
-use super::gpu::{Gpu, first_that_opens};
+use super::gpu::{Gpu, first_that_opens, new_instance};
 use super::renderer::Renderer;
 use crate::files::Backend;
 use crate::report::Fault;
@@ -26,8 +26,7 @@ pub struct WindowRenderer {
 impl WindowRenderer {
     pub fn open(window: Arc<Window>, display: OwnedDisplayHandle, backend: Backend) -> Result<Self, Fault> {
         first_that_opens(backend, |backends, allow_software| {
-            let descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor });
+            let instance = new_instance(backends, Some(display.clone()));
             let surface =
                 instance.create_surface(Arc::clone(&window)).map_err(|_| "none can draw on this window")?;
             let renderer = Renderer::new(Gpu::open(&instance, Some(&surface), allow_software)?);

@@ -22,7 +22,7 @@ use super::handover::{Handover, TimedFrame};
 use super::live::{Live, Message, Screen};
 use super::{Ending, RunOptions, incident, join, spawn_update_thread};
 use crate::engine::{Launch, WindowWishes};
-use crate::render::Picture;
+use crate::render::{Picture, load_software_driver};
 use crate::report::{Fault, say};
 use crate::world::Frame;
 
@@ -46,8 +46,8 @@ impl Drop for EndSignal {
     }
 }
 
-pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Picture>), Fault> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+fn open_event_loop() -> Result<EventLoop<Signal>, Fault> {
+    EventLoop::with_user_event().build().map_err(|error| {
         // The start of the text is a place in winit's source.
         let error = error.to_string();
         let reason = error
@@ -55,7 +55,15 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
             .and_then(|(_, rest)| rest.split_once(": "))
             .map_or(&*error, |(_, reason)| reason);
         Fault::new(format!("cannot open a window: {reason}\nWithout a display, run with --headless."))
-    })?;
+    })
+}
+
+pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Picture>), Fault> {
+    let (event_loop, _libraries) = std::thread::scope(|scope| {
+        let loading = scope.spawn(|| load_software_driver(None));
+        (open_event_loop(), loading.join())
+    });
+    let event_loop = event_loop?;
     let (handover, (messages, inbox)) = (Arc::<Handover>::default(), channel());
     let [apply, wake, save, ended] = [(); 4].map(|()| event_loop.create_proxy());
     let screen = Screen {
@@ -90,6 +98,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
         Live::run(launch, options, (messages, inbox), Some(screen))
     });
 
+    let _driver = load_software_driver(Some(event_loop.owned_display_handle()));
     let looped = event_loop.run_app(&mut app);
     app.send(Message::Quit);
     let ending = join(update_thread);
