@@ -25,6 +25,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString};
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
 pub use inspection::{Insight, Probe, Property, Setting};
 pub use module::Module;
+pub use prelude::parse_ahead;
 pub use raw::LastResort;
 pub use shared::{Learnt, ModOptions, Output, SaveOptions, Setup, Shared};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};

@@ -134,6 +134,14 @@ pub fn load(lua: &Lua, host: Table, native: Table) -> mlua::Result<Table> {
     lua.globals().get::<Function>("require")?.call("hooks")
 }
 
+/// Parses the whole prelude, so that a game that starts soon need not.
+pub fn parse_ahead() {
+    let lua = Lua::new();
+    lua.gc_stop();
+    // An error comes again when the module is loaded.
+    (0..MODULES.len()).for_each(|index| _ = compile(&lua, index));
+}
+
 /// Every test has a VM of its own, and parsing would be half of what a small one costs.
 fn compile(lua: &Lua, index: usize) -> mlua::Result<Function> {
     static BYTECODE: [OnceLock<Vec<u8>>; MODULES.len()] = [const { OnceLock::new() }; MODULES.len()];

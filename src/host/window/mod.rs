@@ -60,6 +60,7 @@ fn open_event_loop() -> Result<EventLoop<Signal>, Fault> {
 
 pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Picture>), Fault> {
     let (event_loop, _libraries) = std::thread::scope(|scope| {
+        scope.spawn(crate::script::parse_ahead);
         let loading = scope.spawn(|| load_software_driver(None));
         (open_event_loop(), loading.join())
     });
