@@ -2,8 +2,8 @@
 
 use std::sync::mpsc::channel;
 
-use super::pictures::Animation;
 use super::live::Live;
+use super::pictures::Animation;
 use super::{Ending, RunOptions, incident, join, keep_evidence, say_toasts, signals, spawn_update_thread};
 use crate::engine::{Engine, Launch, RecordTo};
 use crate::files::Backend;

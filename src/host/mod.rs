@@ -1,7 +1,6 @@
 //! The ways to drive an engine: in a window, headless, under test and under a stopwatch. Owns the threads.
 
 mod bench;
-mod pictures;
 mod gamepads;
 mod handover;
 mod headless;
@@ -9,6 +8,7 @@ mod incident;
 mod inspector;
 mod live;
 mod overlay;
+mod pictures;
 mod signals;
 mod stats;
 mod test_runner;

@@ -23,6 +23,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "check",
     "checker",
     "classes",
+    "collector",
     "controls",
     "copy",
     "digest",

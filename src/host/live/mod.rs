@@ -9,10 +9,10 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use super::pictures::Animation;
 use super::handover::{Handover, TimedFrame};
 use super::inspector::{Inspector, Pace};
 use super::overlay::{Notice, Overlay};
+use super::pictures::Animation;
 use super::stats::Stats;
 use super::watcher::Watcher;
 use super::{Ending, Reload, RunOptions, incident, keep_evidence, say_toasts, signals};

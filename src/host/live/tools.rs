@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Live, Screen};
-use crate::host::pictures::next_screenshot;
 use crate::host::inspector::{Inspector, Pace};
+use crate::host::pictures::next_screenshot;
 use crate::host::stats::Stats;
 use crate::report::say;
 use crate::script::{InputEvent, PointerPhase};

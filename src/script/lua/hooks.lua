@@ -9,6 +9,7 @@ local boot = require("boot")
 local brush = require("brush")
 local camera = require("camera")
 local classes = require("classes")
+local collector = require("collector")
 local director = require("director")
 local entity = require("entity")
 local events = require("events")
@@ -35,16 +36,6 @@ local voices = require("voices")
 -- The defaults give out long before a game with hundreds of handlers is compiled.
 jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxside=200")
 jit.opt.start("maxrecord=8000", "maxirconst=2000", "maxsnap=1000")
-
--- LuaJIT has no emergency collection, so the nearer the heap is to the limit, the less garbage may pile up.
--- A finalizer that makes its own successor runs once in every collection.
-local function pace_collector()
-  local headroom = 0.6 * host.memory_limit_kb / collectgarbage("count")
-  collectgarbage("setpause", math.min(math.max(100 * headroom, 110), 200))
-  collectgarbage("setstepmul", headroom < 2 and 1000 or 200)
-  getmetatable(newproxy(true)).__gc = pace_collector
-end
-pace_collector()
 
 modules.loaded.moonstage = api.ms
 if next(host.module_functions) then
@@ -125,6 +116,7 @@ function hooks.end_tick()
   classes.discard_unfinished()
   entity.bury_destroyed()
   save.end_tick()
+  collector.end_tick()
 end
 
 function hooks.digest()
@@ -156,9 +148,7 @@ if journal.is_kept then
   require("reload/merge").install(hooks)
 end
 
--- With -1, the first collection waits until the heap has grown: so far there is next to no garbage.
-collectgarbage("setpause", 400)
-collectgarbage("restart", -1)
+collector.start()
 jit.on()
 
 return hooks

@@ -402,7 +402,7 @@ local blanks = journal.fix { left = 0 }
 ---@return table
 local function take_blank()
   if blanks.left == 0 then
-    local count = math.min(made + 16, 4096)
+    local count = math.min(made + 16, 512)
     for index = count, 1, -1 do
       blanks[index] = setmetatable({ [0] = 0 }, meta)
     end

@@ -1,0 +1,74 @@
+-- Paces the garbage collector.
+--
+-- Left alone, LuaJIT frees a whole cycle's garbage in a tick or two. So in a game that makes garbage steadily, each tick
+-- ends with a share of the work. LuaJIT's own pace takes over whenever that falls behind, and within a tick.
+
+local host = require("host")
+local journal = require("journal")
+
+local collector = {}
+
+-- As multiples of the heap that the last cycle left: where the ticks begin the next, and where they give it up.
+local BEGIN_AT, GIVE_UP_AT = 1.8, 3
+-- A tick stops once it has freed this many times what it makes.
+local MOST_FREED = 3
+-- LuaJIT joins in during a tick that grows the heap by this share.
+local LEEWAY = 0.1
+
+local heap =
+  journal.fix { left_kb = 0, last_kb = 0, tick_kb = 0, is_collecting = false, is_near_limit = false }
+
+-- LuaJIT has no emergency collection, so the nearer the heap is to the limit, the less garbage may pile up.
+-- A finalizer that makes its own successor runs once in every collection.
+local function begin_cycle()
+  heap.left_kb, heap.is_collecting = collectgarbage("count"), false
+  local headroom = 0.6 * host.memory_limit_kb / heap.left_kb
+  collectgarbage("setpause", math.min(math.max(100 * headroom, 110), 200))
+  collectgarbage("setstepmul", headroom < 2 and 1000 or 200)
+  heap.is_near_limit = headroom < GIVE_UP_AT
+  getmetatable(newproxy(true)).__gc = begin_cycle
+end
+
+---Keeps LuaJIT from collecting until the heap has grown.
+---@param factor number
+local function hold_off(factor)
+  local pause = collectgarbage("setpause", 100 * factor)
+  collectgarbage("restart", -1)
+  collectgarbage("setpause", pause)
+end
+
+---Called once the prelude has loaded, when there is next to no garbage.
+function collector.start()
+  begin_cycle()
+  hold_off(4)
+end
+
+---@param now_kb number
+local function do_share(now_kb)
+  -- A step is what LuaJIT does for each KB that is made. The finalizer notes the end of the cycle.
+  for _ = 1, heap.tick_kb do
+    if collectgarbage("step", 0) then
+      return
+    elseif collectgarbage("count") < now_kb - MOST_FREED * heap.tick_kb then
+      break
+    end
+  end
+  heap.is_collecting = true
+  hold_off(1 + LEEWAY)
+end
+jit.off(do_share)
+
+function collector.end_tick()
+  local now_kb = collectgarbage("count")
+  local made_kb = math.max(now_kb - heap.last_kb, 0)
+  -- An average, since a table that doubles is no reason to hurry.
+  heap.tick_kb = heap.tick_kb + (math.min(made_kb, 2 * heap.tick_kb + 8) - heap.tick_kb) / 4
+  local is_due = heap.is_collecting or now_kb > BEGIN_AT * heap.left_kb
+  local keeps_up = now_kb < GIVE_UP_AT * heap.left_kb and heap.tick_kb < LEEWAY * now_kb
+  if is_due and keeps_up and heap.tick_kb >= 1 and not heap.is_near_limit then
+    do_share(now_kb)
+  end
+  heap.last_kb = collectgarbage("count")
+end
+
+return collector
