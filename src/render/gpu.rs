@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use wgpu::Backends;
-use winit::event_loop::OwnedDisplayHandle;
+use wgpu::wgt::WgpuHasDisplayHandle;
 
 use crate::files::Backend;
 use crate::report::Fault;
@@ -50,22 +50,14 @@ pub fn first_that_opens<T>(
 }
 
 /// Asking Vulkan takes time, and in a container makes Mesa complain on stderr.
-fn surely_no_gpu() -> bool {
+pub fn surely_no_gpu() -> bool {
     let devices = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
     cfg!(target_os = "linux") && !devices.iter().any(|device| std::path::Path::new(device).exists())
 }
 
-pub fn new_instance(backends: Backends, display: Option<OwnedDisplayHandle>) -> wgpu::Instance {
-    let descriptor = display.map_or_else(wgpu::InstanceDescriptor::new_without_display_handle, |display| {
-        wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display))
-    });
-    wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor })
-}
-
-/// Mesa's software OpenGL is slow to load, and to set up for a display. This does so early, and it lasts for as long as
-/// the result is kept. A GPU's driver is left alone until the game's settings have chosen it.
-pub fn load_software_driver(display: Option<OwnedDisplayHandle>) -> Option<impl Send> {
-    surely_no_gpu().then(|| new_instance(Backends::GL, display))
+pub fn new_instance(backends: Backends, display: Option<Box<dyn WgpuHasDisplayHandle>>) -> wgpu::Instance {
+    let plain = wgpu::InstanceDescriptor::new_without_display_handle();
+    wgpu::Instance::new(wgpu::InstanceDescriptor { backends, display, ..plain })
 }
 
 impl Gpu {

@@ -12,6 +12,5 @@ mod textures;
 mod uniforms;
 mod window;
 
-pub use gpu::load_software_driver;
 pub use offscreen::{Offscreen, Picture};
-pub use window::WindowRenderer;
+pub use window::{WindowRenderer, load_software_driver};

@@ -8,7 +8,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::Picture;
-use super::gpu::{Gpu, first_that_opens, new_instance};
+use super::gpu::{Gpu, first_that_opens, new_instance, surely_no_gpu};
 use super::renderer::Renderer;
 use crate::files::Backend;
 use crate::report::Fault;
@@ -23,10 +23,16 @@ pub struct WindowRenderer {
     configured: Option<(UVec2, bool)>,
 }
 
+/// Mesa's software OpenGL is slow to load, and to set up for a display. This does so early, and it lasts for as long as
+/// the result is kept. A GPU's driver is left alone until the game's settings have chosen it.
+pub fn load_software_driver(display: Option<OwnedDisplayHandle>) -> Option<impl Send> {
+    surely_no_gpu().then(|| new_instance(wgpu::Backends::GL, display.map(|display| Box::new(display) as _)))
+}
+
 impl WindowRenderer {
     pub fn open(window: Arc<Window>, display: OwnedDisplayHandle, backend: Backend) -> Result<Self, Fault> {
         first_that_opens(backend, |backends, allow_software| {
-            let instance = new_instance(backends, Some(display.clone()));
+            let instance = new_instance(backends, Some(Box::new(display.clone())));
             let surface =
                 instance.create_surface(Arc::clone(&window)).map_err(|_| "none can draw on this window")?;
             let renderer = Renderer::new(Gpu::open(&instance, Some(&surface), allow_software)?);
