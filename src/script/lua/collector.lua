@@ -9,7 +9,7 @@ local journal = require("journal")
 local collector = {}
 
 -- As multiples of the heap that the last cycle left: where the ticks begin the next, and where they give it up.
-local BEGIN_AT, GIVE_UP_AT = 1.8, 3
+local BEGIN_AT, GIVE_UP_AT = 1.5, 3
 -- A tick stops once it has freed this many times what it makes.
 local MOST_FREED = 3
 -- LuaJIT joins in during a tick that grows the heap by this share.
@@ -48,7 +48,7 @@ local function do_share(now_kb)
   -- A step is what LuaJIT does for each KB that is made. The finalizer notes the end of the cycle.
   for _ = 1, heap.tick_kb do
     if collectgarbage("step", 0) then
-      return
+      return hold_off(2)
     elseif collectgarbage("count") < now_kb - MOST_FREED * heap.tick_kb then
       break
     end
