@@ -266,3 +266,14 @@ it("survives an edit that reverses what play has parented", function(t)
   t:step()
   expect({ game.b.parent == game.a, game.a.parent == t.scene }).to_equal({ true, true })
 end)
+
+it("gives a new layer the colour and the anchor that any other entity starts with", function(t)
+  local _, save = author.start(t, {
+    scene = [[
+      <<|scene:add(ms.layer { name = "sheet", background = "white", anchor_x = 0.5 })|>>
+    ]],
+  })
+  save()
+  local sheet = t.scene:find("sheet")
+  expect({ sheet.background, sheet.anchor_x, sheet.anchor_y }).to_equal({ "#ffffff", 0.5, 0 })
+end)

@@ -32,6 +32,8 @@ local NOTHING = {}
 -- These have something in Rust even with no property set.
 local REFRESHED_ALWAYS = { [KIND.particles] = true, [KIND.tilemap] = true }
 local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
+-- A layer starts with other values for these, which its view would not undo.
+local SET_FOR_LAYERS = { FIELD.anchor_x, FIELD.anchor_y, FIELD.red, FIELD.green, FIELD.blue }
 local CENTRED_BY = { [FIELD.x] = "width", [FIELD.y] = "height" }
 
 ---@param handle any
@@ -239,6 +241,9 @@ local function adopt(edits)
     local kind = store.natures[edit.new[CLASS]].kind
     if not edit.old and (kind == KIND.scene or kind == KIND.layer) and slot_of(edit.new.camera) then
       native.init_layer(edit.object[0], edit.new.camera[0])
+      for _, column in ipairs(SET_FOR_LAYERS) do
+        store.set_column(edit.object[0], column, DEFAULTS[column])
+      end
     end
   end
 end
