@@ -51,9 +51,16 @@ impl World {
         self.tree.set_flag(camera, flag::PART, true);
         self.tree.set_flag(layer, flag::PART, self.kind(layer) == Kind::Layer);
         self.tree.add(layer, camera).expect("a new camera holds no older entity");
-        self.numbers.set(layer, Field::AnchorX, 0.0);
-        self.numbers.set(layer, Field::AnchorY, 0.0);
+        self.numbers.set_for_layer(layer, Field::AnchorX, 0.0);
+        self.numbers.set_for_layer(layer, Field::AnchorY, 0.0);
+        self.set_background(layer, [0.0; 3]);
         self.resize_layer(layer);
+    }
+
+    pub fn set_background(&mut self, layer: Slot, color: [f64; 3]) {
+        for (field, value) in [Field::Red, Field::Green, Field::Blue].into_iter().zip(color) {
+            self.numbers.set_for_layer(layer, field, value);
+        }
     }
 
     pub fn set_framing(&mut self, layer: Slot, framing: Framing) {

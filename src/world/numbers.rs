@@ -64,7 +64,7 @@ impl Field {
         (Self::Frame, "frame", 0.0),
     ];
 
-    const fn first(self) -> f64 {
+    pub(super) const fn first(self) -> f64 {
         Self::ALL[self as usize].2
     }
 
@@ -87,6 +87,8 @@ pub(super) enum Watcher {
 }
 
 const WRITTEN: u8 = u8::MAX;
+/// Every slot that is given out has its cell filled.
+const AWAKE: usize = usize::MAX;
 
 #[derive(Clone)]
 pub struct Numbers {
@@ -96,8 +98,12 @@ pub struct Numbers {
     capacity: usize,
     /// One more than the highest slot that has been given out.
     slots: usize,
-    /// The fields whose cells hold their values. The others' are all zero.
-    awake: u32,
+    /// By field: how many of the first cells hold its values, or `AWAKE`. The others are zero.
+    filled: [usize; FIELDS],
+    /// The fields with any filled cells.
+    touched: u32,
+    /// The columns after this many have never been handed out.
+    columns_in_use: usize,
 }
 
 /// One field's cells and marks.
@@ -177,7 +183,7 @@ impl Numbers {
 
     fn with_capacity(capacity: usize) -> Self {
         let (cells, marks) = (vec![0.0; capacity * COLUMNS], vec![0; capacity / CHUNK * FIELDS]);
-        Self { cells, marks, capacity, slots: 1, awake: 0 }
+        Self { cells, marks, capacity, slots: 1, filled: [0; FIELDS], touched: 0, columns_in_use: FIELDS }
     }
 
     /// The length of a column.
@@ -190,22 +196,25 @@ impl Numbers {
         if let Some(&(field, ..)) = Field::ALL.get(column) {
             self.wake(field);
         }
+        self.columns_in_use = self.columns_in_use.max(column + 1);
         self.cells[column * self.capacity..][..self.capacity].as_mut_ptr()
     }
 
     #[inline]
     fn wake(&mut self, field: Field) {
-        if self.awake & field.bit() == 0 {
-            self.fill(field);
+        if self.filled[field as usize] != AWAKE {
+            self.fill(field, self.slots);
+            self.filled[field as usize] = AWAKE;
         }
     }
 
     #[cold]
-    fn fill(&mut self, field: Field) {
-        self.awake |= field.bit();
-        if field.first() != 0.0 {
-            self.cells[field as usize * self.capacity..][..self.slots].fill(field.first());
+    fn fill(&mut self, field: Field, end: usize) {
+        let (start, filled) = (field as usize * self.capacity, &mut self.filled[field as usize]);
+        if end > *filled && field.first() != 0.0 {
+            self.cells[start + *filled..start + end].fill(field.first());
         }
+        (*filled, self.touched) = (end.max(*filled), self.touched | field.bit());
     }
 
     /// Valid until the next `grow`.
@@ -215,15 +224,26 @@ impl Numbers {
 
     #[inline]
     pub fn get(&self, slot: Slot, field: Field) -> f64 {
-        match self.awake & field.bit() {
-            0 => field.first(),
-            _ => self.cells[field as usize * self.capacity + slot as usize],
+        match (slot as usize) < self.filled[field as usize] {
+            true => self.cells[field as usize * self.capacity + slot as usize],
+            false => field.first(),
         }
     }
 
     #[inline]
     pub fn set(&mut self, slot: Slot, field: Field, value: f64) {
         self.wake(field);
+        self.store(slot, field, value);
+    }
+
+    /// Leaves the rest of the column asleep. Every game has a scene, whose colour and anchor are not the usual ones.
+    pub fn set_for_layer(&mut self, slot: Slot, field: Field, value: f64) {
+        self.fill(field, (slot as usize + 1).next_multiple_of(CHUNK));
+        self.store(slot, field, value);
+    }
+
+    #[inline]
+    fn store(&mut self, slot: Slot, field: Field, value: f64) {
         let cell = field as usize * self.capacity + slot as usize;
         (self.cells[cell], self.marks[cell / CHUNK]) = (value, WRITTEN);
     }
@@ -233,10 +253,11 @@ impl Numbers {
         self.marks[slot as usize / CHUNK] = WRITTEN;
     }
 
-    /// Only for a field that has been written, or whose first value is 0.
+    /// The slots beyond its end have the first value. If that is 0, there are none.
     #[inline]
     pub(super) fn column(&self, field: Field) -> &[f64] {
-        &self.cells[field as usize * self.capacity..][..self.capacity]
+        let known = if field.first() == 0.0 { AWAKE } else { self.filled[field as usize] };
+        &self.cells[field as usize * self.capacity..][..known.min(self.capacity)]
     }
 
     /// Of which only those `wanted` may be used.
@@ -284,28 +305,29 @@ impl Numbers {
     /// `is_new` says that no entity has had the slot.
     pub(super) fn reset(&mut self, slot: Slot, is_new: bool) {
         self.slots = self.slots.max(slot as usize + 1);
-        let mut left = self.awake;
+        let mut left = self.touched;
         while let Some(&(field, _, first)) = Field::ALL.get(left.trailing_zeros() as usize) {
             left &= left - 1;
             let cell = field as usize * self.capacity + slot as usize;
             // The system gives no memory to a column of zeros until something is stored in it.
-            if is_new && first != 0.0 {
+            if is_new && first != 0.0 && self.filled[field as usize] == AWAKE {
                 self.cells[cell] = first;
             } else if !is_new
                 && self.marks[cell / CHUNK] != 0
                 && self.cells[cell].to_bits() != first.to_bits()
             {
-                self.set(slot, field, first);
+                self.store(slot, field, first);
             }
         }
     }
 
     pub(super) fn grow(&mut self) {
         let mut grown = Self::with_capacity((self.capacity - CHUNK) * 2 + CHUNK);
-        for (new, old) in
-            grown.cells.chunks_exact_mut(grown.capacity).zip(self.cells.chunks_exact(self.capacity))
-        {
-            if old.iter().any(|cell| cell.to_bits() != 0) {
+        let columns = grown.cells.chunks_exact_mut(grown.capacity).zip(self.cells.chunks_exact(self.capacity));
+        for (index, (new, old)) in columns.take(self.columns_in_use).enumerate() {
+            // Even reading a column that nobody uses would have the system map it.
+            let is_asleep = self.filled.get(index) == Some(&0);
+            if !is_asleep && old.iter().any(|cell| cell.to_bits() != 0) {
                 new[..old.len()].copy_from_slice(old);
             }
         }
@@ -313,7 +335,7 @@ impl Numbers {
         for (new, old) in grown.marks.chunks_exact_mut(grown.capacity / CHUNK).zip(old_marks) {
             new[..old.len()].copy_from_slice(old);
         }
-        *self = Self { slots: self.slots, awake: self.awake, ..grown };
+        *self = Self { cells: grown.cells, marks: grown.marks, capacity: grown.capacity, ..*self };
     }
 }
 
@@ -338,10 +360,13 @@ mod tests {
                 expected[slot] = firsts;
             } else {
                 expected[slot][field as usize] = random.f64();
-                numbers.set(slot as Slot, field, expected[slot][field as usize]);
+                let set = if random.usize(..20) == 0 { Numbers::set } else { Numbers::set_for_layer };
+                set(&mut numbers, slot as Slot, field, expected[slot][field as usize]);
             }
             let slot = random.usize(..expected.len());
             assert_eq!(Field::ALL.map(|(field, ..)| numbers.get(slot as Slot, field)), expected[slot]);
+            let in_column = |(field, _, first)| numbers.column(field).get(slot).copied().unwrap_or(first);
+            assert_eq!(Field::ALL.map(in_column), expected[slot]);
         }
         assert!(numbers.capacity() > 1000);
     }

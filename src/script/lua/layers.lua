@@ -71,7 +71,7 @@ local shared = {
     get = properties.common.color.get,
     set = function(slot, value, key)
       local own, red, green, blue, alpha = store.fields_of(slot), check.color(value, key)
-      properties.set_rgb(slot, red, green, blue)
+      native.set_background(slot, red, green, blue)
       own.background_alpha = alpha or 1
       reframe(slot, own)
     end,
@@ -83,7 +83,6 @@ local function setup(slot)
   local own_camera, camera_slot = store.spawn(camera.class)
   native.init_layer(slot, camera_slot)
   store.fields_of(slot).camera = own_camera
-  properties.set_rgb(slot, 0, 0, 0)
 end
 
 ---@type table<string, Property>

@@ -67,16 +67,6 @@ end
 
 common.scale = properties.pair("scale_x", "scale_y", 1)
 
----@param slot integer
----@param red number
----@param green number
----@param blue number
-function properties.set_rgb(slot, red, green, blue)
-  store.set(slot, "red", red)
-  store.set(slot, "green", green)
-  store.set(slot, "blue", blue)
-end
-
 common.color = {
   get = function(slot)
     local function byte(channel)
@@ -86,7 +76,9 @@ common.color = {
   end,
   set = function(slot, value, key)
     local red, green, blue, alpha = check.color(value, key)
-    properties.set_rgb(slot, red, green, blue)
+    store.set(slot, "red", red)
+    store.set(slot, "green", green)
+    store.set(slot, "blue", blue)
     if alpha then
       store.set(slot, "alpha", alpha)
     end

@@ -106,7 +106,7 @@ end
 
 local early, late = phases.update, phases.late_update
 
----@type integer[]
+---@type integer[] The first and the last of each run of slots.
 local implied_newcomers = {}
 
 ---Gives a new entity its first `update` handler, which is never paused or cancelled.
@@ -114,7 +114,12 @@ local implied_newcomers = {}
 ---@param fn function
 function update.imply(slot, fn)
   early.sole[slot], early.callees[slot] = IMPLIED_NEW, fn
-  implied_newcomers[#implied_newcomers + 1] = slot
+  local last = #implied_newcomers
+  if implied_newcomers[last] == slot - 1 then
+    implied_newcomers[last] = slot
+  else
+    implied_newcomers[last + 1], implied_newcomers[last + 2] = slot, slot
+  end
 end
 
 ---Makes the listener that an implied handler stands for.
@@ -159,13 +164,14 @@ end
 
 ---Lets the handlers added since the last tick began take part.
 function update.admit_newcomers()
-  for index = 1, #implied_newcomers do
-    local slot = implied_newcomers[index]
-    implied_newcomers[index] = nil
-    if early.sole[slot] == IMPLIED_NEW then
-      early.sole[slot] = IMPLIED
-      native.set_update_group(slot, early.index, group_of(early.callees[slot] --[[@as function]]))
+  for index = 1, #implied_newcomers, 2 do
+    for slot = implied_newcomers[index], implied_newcomers[index + 1] do
+      if early.sole[slot] == IMPLIED_NEW then
+        early.sole[slot] = IMPLIED
+        native.set_update_group(slot, early.index, group_of(early.callees[slot] --[[@as function]]))
+      end
     end
+    implied_newcomers[index], implied_newcomers[index + 1] = nil, nil
   end
   for index = 1, #newcomers do
     local listener = newcomers[index]

@@ -104,6 +104,7 @@ natives! { shared, world;
     fn after(slot: Slot, root: Slot) -> Slot { world.tree.after(slot, root, true) }
 
     fn init_layer(layer: Slot, camera: Slot) -> () { world.init_layer(layer, camera) }
+    fn set_background(slot: Slot, red: f64, green: f64, blue: f64) -> () { world.set_background(slot, [red, green, blue]) }
     fn set_shake(layer: Slot, x: f64, y: f64) -> () { world.set_shake(layer, dvec2(x, y)) }
     fn set_transition_progress(progress: f64) -> () { world.set_transition_progress(progress) }
     fn layer_of(slot: Slot) -> Slot { world.layer_of(slot).unwrap_or(NO_SLOT) }

@@ -15,7 +15,7 @@ const REMEMBERED: u32 = SHAPING | Field::Alpha.bit();
 
 #[derive(Clone, Default)]
 pub(super) struct Past {
-    /// By field.
+    /// By field, as far as the last chunk that uses it.
     columns: [Vec<f64>; FIELDS],
     /// By chunk: the fields that have ever been written, and those written since the last frame.
     pub used: Vec<u32>,
@@ -29,19 +29,16 @@ impl Past {
         self.changed.resize(tree.slots().div_ceil(CHUNK), 0);
         self.used.resize(self.changed.len(), 0);
         numbers.take_changes(Watcher::Painter, &mut self.changed);
-        let mut in_use = Field::X.bit();
-        for (used, changed) in self.used.iter_mut().zip(&self.changed) {
-            *used |= changed;
-            in_use |= *used;
-        }
+        self.used.iter_mut().zip(&self.changed).for_each(|(used, changed)| *used |= changed);
         if !self.has_sizes {
             self.wait_for_sizes(numbers, tree);
-            in_use &= if self.has_sizes { u32::MAX } else { !SIZES };
         }
-        for (column, (field, _, first)) in self.columns.iter_mut().zip(Field::ALL) {
-            if in_use & REMEMBERED & field.bit() != 0 {
-                column.resize(self.changed.len() * CHUNK, first);
-            }
+        let mut left = self.changed.iter().fold(0, |all, fields| all | fields) & REMEMBERED;
+        while let Some(&(field, _, first)) = Field::ALL.get(left.trailing_zeros() as usize) {
+            left &= left - 1;
+            let last = self.changed.iter().rposition(|fields| fields & field.bit() != 0).unwrap_or(0);
+            let column = &mut self.columns[field as usize];
+            column.resize(column.len().max((last + 1) * CHUNK), first);
         }
     }
 
@@ -55,11 +52,11 @@ impl Past {
             }
         }
         for field in [Field::Width, Field::Height].into_iter().filter(|_| self.has_sizes) {
-            self.columns[field as usize] = numbers.column(field).to_vec();
+            self.columns[field as usize] = numbers.column(field)[..self.changed.len() * CHUNK].to_vec();
         }
     }
 
-    /// Only for a field that some chunk uses.
+    /// The slots beyond its end had the field's first value.
     #[inline(always)]
     pub fn column(&self, field: Field) -> &[f64] {
         &self.columns[field as usize]

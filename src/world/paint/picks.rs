@@ -43,10 +43,15 @@ impl<'a> Picks<'a> {
 
     /// `spare` takes the cells if they have to be gathered.
     #[inline(always)]
-    pub fn read<'b, T: Copy>(&self, column: &'b [T], spare: &'b mut Lanes<T>) -> &'b Lanes<T> {
-        match column[self.slots[0] as usize..].first_chunk() {
+    pub fn read<'b, T: Copy + Default>(&self, column: &'b [T], spare: &'b mut Lanes<T>) -> &'b Lanes<T> {
+        self.read_or(column, T::default(), spare)
+    }
+
+    #[inline(always)]
+    fn read_or<'b, T: Copy>(&self, column: &'b [T], beyond: T, spare: &'b mut Lanes<T>) -> &'b Lanes<T> {
+        match column.get(self.slots[0] as usize..).and_then(<[T]>::first_chunk) {
             Some(lanes) if self.are_consecutive => lanes,
-            _ => gather(column, &self.slots, spare),
+            _ => gather(column, beyond, &self.slots, spare),
         }
     }
 
@@ -63,7 +68,7 @@ impl<'a> Picks<'a> {
         }
         let is_remembered = is_past && self.changed & field.bit() != 0;
         let column = if is_remembered { self.past.column(field) } else { self.world.numbers.column(field) };
-        Some(self.read(column, spare))
+        Some(self.read_or(column, field.first(), spare))
     }
 
     /// For a field whose first value is 0.
@@ -79,9 +84,9 @@ fn padded(entries: &[Slot]) -> Lanes<Slot> {
 }
 
 #[inline(never)]
-fn gather<'a, T: Copy>(column: &[T], slots: &Lanes<Slot>, lanes: &'a mut Lanes<T>) -> &'a Lanes<T> {
+fn gather<'a, T: Copy>(column: &[T], beyond: T, slots: &Lanes<Slot>, lanes: &'a mut Lanes<T>) -> &'a Lanes<T> {
     for (lane, &slot) in lanes.iter_mut().zip(slots) {
-        *lane = column[slot as usize];
+        *lane = column.get(slot as usize).copied().unwrap_or(beyond);
     }
     lanes
 }

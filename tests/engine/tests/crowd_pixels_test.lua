@@ -133,3 +133,19 @@ it("a crowd that is sorted by y shows the lowest in front, whatever else is in i
     end
   end
 end)
+
+it("those that never had a colour or an anchor do not take the scene's, or none", function(t)
+  local boxes = {}
+  t.scene.background = "#102030"
+  for index = 1, COLUMNS do
+    boxes[index] = ms.rect { x = index - 0.5, y = 10, width = 1, height = 4 }
+  end
+  while #boxes > 0 do
+    t.scene:add(table.remove(boxes, math.random(#boxes)))
+  end
+  t:step()
+  for column = 0, COLUMNS - 1 do
+    expect({ t:pixel(column, 8) }).to_equal { 255, 255, 255, 255 }
+    expect({ t:pixel(column, 12) }).to_equal { 16, 32, 48, 255 }
+  end
+end)
