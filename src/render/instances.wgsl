@@ -37,7 +37,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
     let origin = instance.origin + (instance.origin_before - instance.origin) * rewind;
 
     var out: Corner;
-    var unit = vec2f(f32(index & 1u), f32(index >> 1u));
+    var unit = vec2f(f32(index & 1u), f32((index >> 1u) & 1u));
     if ELLIPSES && (instance.style & ELLIPSE) != 0u {
         out.inverse_radii = 2.0 / max(vec2f(length(axes.xy), length(axes.zw)), vec2f(1e-3));
         // One pixel more on each side holds the soft edge.

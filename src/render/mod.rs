@@ -6,6 +6,7 @@ mod buffers;
 mod gpu;
 mod offscreen;
 mod pipelines;
+mod quads;
 mod renderer;
 mod software;
 mod textures;

@@ -121,14 +121,21 @@ impl Pipelines {
                 0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x4, 4 => Unorm8x4, 5 => Uint32,
             ],
         };
-        let switches = |Steps { ellipses, tint }| {
+        let switches = |Steps { ellipses, tint, .. }| {
             let finishes = [("DECODE_SRGB", kind.format.is_srgb()), ("DITHER", kind.dithering)];
             let all = finishes.into_iter().chain([("ELLIPSES", ellipses), ("TINT", tint)]);
             Vec::from_iter(all.map(|(name, is_on)| (name, f64::from(is_on))))
         };
         let (list, strip) = (wgpu::PrimitiveTopology::TriangleList, wgpu::PrimitiveTopology::TriangleStrip);
         let (buffer, topology, entries, constants) = match program {
-            Program::Instances(steps) => (instances, strip, ["vertex", "fragment"], switches(steps)),
+            Program::Instances(steps) if steps.instancing => {
+                (instances, strip, ["vertex", "fragment"], switches(steps))
+            }
+            Program::Instances(steps) => {
+                let corners =
+                    wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..instances };
+                (corners, list, ["vertex", "fragment"], switches(steps))
+            }
             Program::Triangles => (vertices, list, ["ms_vertex", "ms_plain"], Vec::new()),
             Program::Effect(_) => (vertices, list, ["ms_vertex", "ms_shaded"], Vec::new()),
         };

@@ -8,18 +8,19 @@ use wgpu::BufferUsages;
 use super::buffers::GrowingBuffer;
 use super::gpu::{Gpu, create_texture_as, size_of_texture};
 use super::pipelines::{Pipelines, TargetKind};
-use super::software::{Needs, SLICE_GROWTH, first_slice};
+use super::quads::Quads;
+use super::software::{Needs, SLICE_GROWTH, first_slice, needs_instancing};
 use super::textures::Textures;
 use super::uniforms::Uniforms;
 use crate::report::Fault;
-use crate::world::{Batch, Frame, Instance};
+use crate::world::{Batch, Frame};
 
 pub struct Renderer {
     pub gpu: Gpu,
     pipelines: Pipelines,
     pub textures: Textures,
     uniforms: Uniforms,
-    instances: GrowingBuffer,
+    quads: Quads,
     vertices: GrowingBuffer,
     /// What is drawn on before it is resolved, with multisampling: for the surface, then for each pass.
     multisampled: Vec<Option<wgpu::Texture>>,
@@ -44,7 +45,7 @@ impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         let (textures, uniforms) = (Textures::new(&gpu), Uniforms::new(&gpu));
         let pipelines = Pipelines::new(&gpu.device, &uniforms.layout, &textures.layout);
-        let [instances, vertices] = [(); 2].map(|()| GrowingBuffer::new(&gpu, BufferUsages::VERTEX));
+        let (quads, vertices) = (Quads::new(&gpu), GrowingBuffer::new(&gpu, BufferUsages::VERTEX));
         let info = gpu.adapter.get_info();
         let is_software = info.device_type == wgpu::DeviceType::Cpu;
         Self {
@@ -52,7 +53,7 @@ impl Renderer {
             pipelines,
             textures,
             uniforms,
-            instances,
+            quads,
             vertices,
             multisampled: Vec::new(),
             is_software,
@@ -65,18 +66,7 @@ impl Renderer {
     /// Sends a frame to the device. It can then be drawn any number of times.
     pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.textures.sync(&self.gpu, frame)?;
-        let bytes = frame.instances.count() * size_of::<Instance>();
-        self.instances.reserve(&self.gpu, bytes);
-        let size = wgpu::BufferSize::new(bytes as u64);
-        if let Some(mut staged) =
-            size.and_then(|size| self.gpu.queue.write_buffer_with(&self.instances.buffer, 0, size))
-        {
-            frame.instances.runs(0..u32::MAX).fold(0, |offset, run| {
-                let end = offset + size_of_val(run);
-                staged.slice(offset..end).copy_from_slice(bytemuck::cast_slice(run));
-                end
-            });
-        }
+        self.quads.upload(&self.gpu, &frame.instances, !self.is_software || needs_instancing(frame));
         self.vertices.write(&self.gpu, bytemuck::cast_slice(&frame.vertices));
         if self.is_software {
             self.needs.clear();
@@ -220,8 +210,7 @@ impl Renderer {
                     pass.draw(std::mem::take(&mut rest), 0..1);
                 } else {
                     let count = room.min(rest.len() as u32);
-                    pass.set_vertex_buffer(0, self.instances.buffer.slice(..));
-                    pass.draw(0..4, rest.start..rest.start + count);
+                    self.quads.draw(&mut pass, rest.start..rest.start + count);
                     (rest.start, room) = (rest.start + count, room - count);
                 }
             }

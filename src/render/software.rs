@@ -11,6 +11,7 @@ const LEAST_SLICE: u32 = 512;
 pub struct Steps {
     pub ellipses: bool,
     pub tint: bool,
+    pub instancing: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -21,13 +22,15 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub const ALL: Self = Self { steps: Steps { ellipses: true, tint: true }, filtering: true };
+    pub const ALL: Self =
+        Self { steps: Steps { ellipses: true, tint: true, instancing: true }, filtering: true };
 
     pub fn of(frame: &Frame, batch: &Batch) -> Self {
         if batch.has_triangles {
             return Self::ALL;
         }
         let mut needs = Self::default();
+        needs.steps.instancing = needs_instancing(frame);
         for instance in frame.instances.within(batch.range.clone()) {
             needs.steps.ellipses |= instance.style & Instance::ELLIPSE != 0;
             needs.steps.tint |= instance.color != u32::MAX || instance.style & Instance::ADDITIVE != 0;
@@ -35,6 +38,11 @@ impl Needs {
         }
         needs
     }
+}
+
+/// Mesa starts its vertex stage afresh for each instance, which costs more than four copies of it, while those fit in 16 MB.
+pub fn needs_instancing(frame: &Frame) -> bool {
+    frame.instances.count() * size_of::<Instance>() * 4 > 16 << 20
 }
 
 /// At this tick, and all the way from the last.

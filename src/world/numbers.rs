@@ -323,7 +323,8 @@ impl Numbers {
 
     pub(super) fn grow(&mut self) {
         let mut grown = Self::with_capacity((self.capacity - CHUNK) * 2 + CHUNK);
-        let columns = grown.cells.chunks_exact_mut(grown.capacity).zip(self.cells.chunks_exact(self.capacity));
+        let columns =
+            grown.cells.chunks_exact_mut(grown.capacity).zip(self.cells.chunks_exact(self.capacity));
         for (index, (new, old)) in columns.take(self.columns_in_use).enumerate() {
             // Even reading a column that nobody uses would have the system map it.
             let is_asleep = self.filled.get(index) == Some(&0);

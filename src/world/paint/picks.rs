@@ -84,7 +84,12 @@ fn padded(entries: &[Slot]) -> Lanes<Slot> {
 }
 
 #[inline(never)]
-fn gather<'a, T: Copy>(column: &[T], beyond: T, slots: &Lanes<Slot>, lanes: &'a mut Lanes<T>) -> &'a Lanes<T> {
+fn gather<'a, T: Copy>(
+    column: &[T],
+    beyond: T,
+    slots: &Lanes<Slot>,
+    lanes: &'a mut Lanes<T>,
+) -> &'a Lanes<T> {
     for (lane, &slot) in lanes.iter_mut().zip(slots) {
         *lane = column.get(slot as usize).copied().unwrap_or(beyond);
     }

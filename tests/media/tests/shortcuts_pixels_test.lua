@@ -1,4 +1,4 @@
--- A software device leaves out the steps that a batch has no use for, and draws a long batch in slices.
+-- A software device leaves out the steps that a batch has no use for, and instancing, and draws a long batch in slices.
 local media = require("media")
 local ms = require("moonstage")
 
@@ -49,4 +49,16 @@ it("draws each of thousands of boxes once, in order and inside its clip", functi
   for y = 0, 47 do
     expect(media.row(t, 0, y, 64)).to_be((y < 32 and half_red or "."):rep(64))
   end
+end)
+
+it("draws the same among so many that it is instanced, as on a GPU", function(t)
+  local image = ms.load.image("images/quarters.png", { filter = "linear" })
+  t.scene:add(ms.sprite { image = image, x = 8, y = 8, rotation = 30, scale = 1.5, color = "#ff8000" })
+  t.scene:add(ms.circle { x = 16, y = 16, radius = 5, color = "#00ff0080" })
+  local alone = corner(t)
+  for _ = 1, 70000 do
+    media.box(t.scene, "red", 50, 50, 1)
+  end
+  expect(corner(t)).to_be(alone)
+  expect(media.points(t, 50, 50, 51, 50)).to_be("R.")
 end)
