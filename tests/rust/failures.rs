@@ -227,6 +227,18 @@ fn limits_on_memory_entities_and_steps() {
 }
 
 #[test]
+fn garbage_of_many_ticks_does_not_count_against_the_memory_limit() {
+    let body = "local kept, made = {}, 0
+        scene:on('update', function()
+          for _ = 1, #kept < 400000 and 1500 or 0 do kept[#kept + 1] = {} end
+          for _ = 1, 3000 do made = made + 1 kept[made % #kept + 1] = { made } end
+          if ms.time.tick == 1000 then print(#kept >= 400000) end
+        end)";
+    let game = limited(body, "memory_mb = 64");
+    assert_eq!(game.run("--headless --ticks 1001").succeeds(), "true\n");
+}
+
+#[test]
 fn garbage_does_not_count_against_the_memory_limit() {
     let body = "local kept = {} for i = 1, 400000 do kept[i] = { i } end
         for i = 1, 4000000 do kept[i % 400000 + 1] = { i } end print(collectgarbage('count') > 32 * 1024)";

@@ -8,20 +8,29 @@ local journal = require("journal")
 
 local collector = {}
 
--- As multiples of the heap that the last cycle left: where the ticks begin the next, and where they give it up.
-local BEGIN_AT, GIVE_UP_AT = 1.5, 3
+-- The ticks begin a cycle at this multiple of what lives, and give it up at that of what the last one left.
+local BEGIN_AT, GIVE_UP_AT = 1.8, 3
 -- A tick stops once it has freed this many times what it makes.
 local MOST_FREED = 3
 -- LuaJIT joins in during a tick that grows the heap by this share.
 local LEEWAY = 0.1
 
-local heap =
-  journal.fix { left_kb = 0, last_kb = 0, tick_kb = 0, is_collecting = false, is_near_limit = false }
+local heap = journal.fix {
+  left_kb = 0,
+  last_kb = 0,
+  tick_kb = 0,
+  live_kb = 0,
+  made_in_cycle_kb = 0,
+  is_near_limit = false,
+}
 
 -- LuaJIT has no emergency collection, so the nearer the heap is to the limit, the less garbage may pile up.
 -- A finalizer that makes its own successor runs once in every collection.
 local function begin_cycle()
-  heap.left_kb, heap.is_collecting = collectgarbage("count"), false
+  heap.left_kb = collectgarbage("count")
+  -- About half of the garbage that is made during a cycle outlasts it.
+  heap.live_kb, heap.made_in_cycle_kb =
+    math.max(heap.left_kb - heap.made_in_cycle_kb / 2, heap.left_kb / 2), 0
   local headroom = 0.6 * host.memory_limit_kb / heap.left_kb
   collectgarbage("setpause", math.min(math.max(100 * headroom, 110), 200))
   collectgarbage("setstepmul", headroom < 2 and 1000 or 200)
@@ -48,12 +57,13 @@ local function do_share(now_kb)
   -- A step is what LuaJIT does for each KB that is made. The finalizer notes the end of the cycle.
   for _ = 1, heap.tick_kb do
     if collectgarbage("step", 0) then
-      return hold_off(2)
+      -- Or LuaJIT would begin the next cycle before the ticks do.
+      return heap.is_near_limit or hold_off(2)
     elseif collectgarbage("count") < now_kb - MOST_FREED * heap.tick_kb then
       break
     end
   end
-  heap.is_collecting = true
+  heap.made_in_cycle_kb = heap.made_in_cycle_kb + heap.tick_kb
   hold_off(1 + LEEWAY)
 end
 jit.off(do_share)
@@ -63,7 +73,7 @@ function collector.end_tick()
   local made_kb = math.max(now_kb - heap.last_kb, 0)
   -- An average, since a table that doubles is no reason to hurry.
   heap.tick_kb = heap.tick_kb + (math.min(made_kb, 2 * heap.tick_kb + 8) - heap.tick_kb) / 4
-  local is_due = heap.is_collecting or now_kb > BEGIN_AT * heap.left_kb
+  local is_due = heap.made_in_cycle_kb > 0 or now_kb > BEGIN_AT * heap.live_kb
   local keeps_up = now_kb < GIVE_UP_AT * heap.left_kb and heap.tick_kb < LEEWAY * now_kb
   if is_due and keeps_up and heap.tick_kb >= 1 and not heap.is_near_limit then
     do_share(now_kb)
