@@ -204,7 +204,8 @@ impl World {
         self.draws = order;
     }
 
-    /// Queues `parent` among its children: by `z`, then by `y` if it asks, then as added, with negative `z` behind it.
+    /// Puts `parent` among its children: by `z`, then by `y` if it asks, then as added, with negative `z` behind it. If any
+    /// of them has to be unfolded in turn, they all become pending.
     fn unfold(&self, parent: Slot, order: &mut DrawOrder) {
         if order.parent_index.len() <= parent as usize {
             order.parent_index.resize(parent as usize + 1, 0);
@@ -213,13 +214,12 @@ impl World {
         order.parents.push(parent);
         let is_layer = self.kind(parent).is_layer();
         let is_wrapped = !is_layer && self.has_trait(parent, traits::CLIP | traits::CANVAS | traits::EFFECT);
-        let own = |is_there: bool, marker: u32| is_there.then_some(parent | marker | ALONE);
 
-        let (pending, z, has_z) = (&mut order.pending, self.numbers.column(Field::Z), order.has_z);
-        pending.extend(own(is_wrapped, marker::END));
-        let first = pending.len();
-        self.tree.list_children(parent, pending);
-        let children = &mut pending[first..];
+        let (slots, z, has_z) = (&mut order.slots, self.numbers.column(Field::Z), order.has_z);
+        let first = slots.len();
+        self.tree.list_children(parent, slots);
+        let children = &mut slots[first..];
+        let has_branches = children.iter().fold(false, |any, &child| any | self.tree.is_branch(child));
         if self.has_trait(parent, traits::SORT_Y) {
             order.sorts_by_y = true;
             order.sorter.sort(children, self.numbers.column(Field::Y));
@@ -227,10 +227,20 @@ impl World {
         if has_z {
             order.sorter.sort(children, z);
         }
-        children.reverse();
-        let in_front = first + children.partition_point(|&child| !has_z || z[child as usize] >= 0.0);
-        let entries = [own(self.has_trait(parent, traits::DRAWS), marker::DRAWING), own(!is_layer, 0)];
-        entries.into_iter().flatten().rev().for_each(|entry| pending.insert(in_front, entry));
-        pending.extend(own(is_wrapped, marker::BEGIN));
+        let behind = first + children.partition_point(|&child| has_z && z[child as usize] < 0.0);
+        let alone = if has_branches { ALONE } else { 0 };
+        for (is_there, place, marker) in [
+            (is_wrapped, slots.len(), marker::END),
+            (self.has_trait(parent, traits::DRAWS), behind, marker::DRAWING),
+            (!is_layer, behind, 0),
+            (is_wrapped, first, marker::BEGIN),
+        ] {
+            if is_there {
+                slots.insert(place, parent | marker | alone);
+            }
+        }
+        if has_branches {
+            order.pending.extend(slots.drain(first..).rev());
+        }
     }
 }
