@@ -10,6 +10,8 @@ local collector = {}
 
 -- The ticks begin a cycle at this multiple of what lives, and give it up at that of what the last one left.
 local BEGIN_AT, GIVE_UP_AT = 1.8, 3
+-- A small heap is collected sooner. Its count of strings would swing so far that LuaJIT resized their table in each cycle.
+local SMALL_KB, BEGIN_SMALL_AT = 8192, 1.5
 -- A tick stops once it has freed this many times what it makes.
 local MOST_FREED = 3
 -- LuaJIT joins in during a tick that grows the heap by this share.
@@ -73,7 +75,8 @@ function collector.end_tick()
   local made_kb = math.max(now_kb - heap.last_kb, 0)
   -- An average, since a table that doubles is no reason to hurry.
   heap.tick_kb = heap.tick_kb + (math.min(made_kb, 2 * heap.tick_kb + 8) - heap.tick_kb) / 4
-  local is_due = heap.made_in_cycle_kb > 0 or now_kb > BEGIN_AT * heap.live_kb
+  local due_kb = heap.live_kb * (heap.live_kb < SMALL_KB and BEGIN_SMALL_AT or BEGIN_AT)
+  local is_due = heap.made_in_cycle_kb > 0 or now_kb > due_kb
   local keeps_up = now_kb < GIVE_UP_AT * heap.left_kb and heap.tick_kb < LEEWAY * now_kb
   if is_due and keeps_up and heap.tick_kb >= 1 and not heap.is_near_limit then
     do_share(now_kb)
