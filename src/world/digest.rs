@@ -19,8 +19,9 @@ impl World {
         (self.random.get_seed(), scenes, transition).hash(hasher);
         for &slot in by_age {
             let place = (rank(self.tree.parent(slot)), rank(self.tree.next_sibling(slot)));
-            (place, self.tree.flags()[slot as usize] & STATE_FLAGS, self.kind(slot), self.blend(slot))
-                .hash(hasher);
+            // Recordings hold these checksums, so an enum counts as a whole word, whatever its size.
+            let look = (self.kind(slot) as isize, self.blend(slot) as isize);
+            (place, self.tree.flags()[slot as usize] & STATE_FLAGS, look).hash(hasher);
             Field::ALL.map(|(field, ..)| self.numbers.get(slot, field).to_bits()).hash(hasher);
         }
         self.schedule.digest(&self.tree, rank, hasher);

@@ -38,6 +38,11 @@ fn play_suite_passes() {
 }
 
 #[test]
+fn recordings_of_earlier_releases() {
+    passes(&repository().join("tests/released"), &[]);
+}
+
+#[test]
 fn mods_suite_passes() {
     Process::start(moonstage().arg("test").arg(repository().join("tests/mods"))).finish().succeeds();
 }
