@@ -42,8 +42,9 @@ end
 
 ---Keeps LuaJIT from collecting until the heap has grown.
 ---@param factor number
-local function hold_off(factor)
+function collector.hold_off(factor)
   local pause = collectgarbage("setpause", 100 * factor)
+  -- With -1, the collector waits until the heap has grown by the pause.
   collectgarbage("restart", -1)
   collectgarbage("setpause", pause)
 end
@@ -51,7 +52,7 @@ end
 ---Called once the prelude has loaded, when there is next to no garbage.
 function collector.start()
   begin_cycle()
-  hold_off(4)
+  collector.hold_off(4)
 end
 
 ---@param now_kb number
@@ -60,13 +61,13 @@ local function do_share(now_kb)
   for _ = 1, heap.tick_kb do
     if collectgarbage("step", 0) then
       -- Or LuaJIT would begin the next cycle before the ticks do.
-      return heap.is_near_limit or hold_off(2)
+      return heap.is_near_limit or collector.hold_off(2)
     elseif collectgarbage("count") < now_kb - MOST_FREED * heap.tick_kb then
       break
     end
   end
   heap.made_in_cycle_kb = heap.made_in_cycle_kb + heap.tick_kb
-  hold_off(1 + LEEWAY)
+  collector.hold_off(1 + LEEWAY)
 end
 jit.off(do_share)
 

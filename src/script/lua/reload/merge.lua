@@ -4,6 +4,7 @@
 -- docs/architecture.md has the whole plan.
 
 local boot = require("boot")
+local collector = require("collector")
 local copy = require("copy")
 local code = require("reload/code")
 local director = require("director")
@@ -248,10 +249,7 @@ local function postpone_collection()
   if has_garbage then
     collectgarbage()
   end
-  local pause = collectgarbage("setpause", 100 + 50 * host.memory_limit_kb / collectgarbage("count"))
-  -- With -1, the collector waits until the heap has grown by the pause.
-  collectgarbage("restart", -1)
-  collectgarbage("setpause", pause)
+  collector.hold_off(1 + 0.5 * host.memory_limit_kb / collectgarbage("count"))
 end
 
 ---@param changed string[]?
