@@ -92,7 +92,12 @@ impl Pipelines {
         (kind, blend, program): (TargetKind, Blend, Program),
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
-        let module = self.modules.entry(program).or_insert_with(|| {
+        // The steps are constants of the pipeline, so one module serves them all.
+        let source = match program {
+            Program::Instances(_) => Program::Instances(Steps::default()),
+            other => other,
+        };
+        let module = self.modules.entry(source).or_insert_with(|| {
             let wgsl = match shader {
                 Some(shader) => shader.wgsl.clone(),
                 None if program != Program::Triangles => {

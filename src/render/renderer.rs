@@ -66,11 +66,12 @@ impl Renderer {
     /// Sends a frame to the device. It can then be drawn any number of times.
     pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.textures.sync(&self.gpu, frame)?;
-        self.quads.upload(&self.gpu, &frame.instances, !self.is_software || needs_instancing(frame));
+        let is_instanced = !self.is_software || needs_instancing(frame);
+        self.quads.upload(&self.gpu, &frame.instances, is_instanced);
         self.vertices.write(&self.gpu, bytemuck::cast_slice(&frame.vertices));
         if self.is_software {
             self.needs.clear();
-            self.needs.extend(frame.batches.iter().map(|batch| Needs::of(frame, batch)));
+            self.needs.extend(frame.batches.iter().map(|batch| Needs::of(frame, batch, is_instanced)));
         }
         self.pipelines.trim(frame);
         self.gpu.check()

@@ -25,12 +25,12 @@ impl Needs {
     pub const ALL: Self =
         Self { steps: Steps { ellipses: true, tint: true, instancing: true }, filtering: true };
 
-    pub fn of(frame: &Frame, batch: &Batch) -> Self {
+    pub fn of(frame: &Frame, batch: &Batch, is_instanced: bool) -> Self {
         if batch.has_triangles {
             return Self::ALL;
         }
         let mut needs = Self::default();
-        needs.steps.instancing = needs_instancing(frame);
+        needs.steps.instancing = is_instanced;
         for instance in frame.instances.within(batch.range.clone()) {
             needs.steps.ellipses |= instance.style & Instance::ELLIPSE != 0;
             needs.steps.tint |= instance.color != u32::MAX || instance.style & Instance::ADDITIVE != 0;
