@@ -33,9 +33,8 @@ impl Past {
         if !self.has_sizes {
             self.wait_for_sizes(numbers, tree);
         }
-        let mut left = self.changed.iter().fold(0, |all, fields| all | fields) & REMEMBERED;
-        while let Some(&(field, _, first)) = Field::ALL.get(left.trailing_zeros() as usize) {
-            left &= left - 1;
+        let changed = self.changed.iter().fold(0, |all, fields| all | fields) & REMEMBERED;
+        for (field, _, first) in Field::ALL.into_iter().filter(|(field, ..)| changed & field.bit() != 0) {
             let last = self.changed.iter().rposition(|fields| fields & field.bit() != 0).unwrap_or(0);
             let column = &mut self.columns[field as usize];
             column.resize(column.len().max((last + 1) * CHUNK), first);
