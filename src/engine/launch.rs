@@ -129,6 +129,7 @@ impl Launch {
         }
         script.shared.release_output();
         loaded?;
+        script.shared.settle_claim();
         // Switching a mod is a merge. Which folder has the player's is known only now.
         if script.find_mods()? && !self.is_editable {
             return Self { is_editable: true, ..self }.try_to_configure(reprint);

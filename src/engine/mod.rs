@@ -11,8 +11,7 @@ mod reprint;
 
 use std::cell::Ref;
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use check::Findings;
@@ -24,7 +23,7 @@ use recording::{Action, Playback, Recorder};
 pub use recording::{RecordTo, Recording};
 pub use reprint::Reprint;
 
-use crate::files::Settings;
+use crate::files::{Checksum, Settings};
 use crate::report::{Fault, say};
 use crate::script::{InputEvent, Script};
 use crate::world::{self, Frame, Surface, UpdatePhase};
@@ -222,8 +221,8 @@ impl Engine {
             result.or_else(|fault| script.blame_mod(&fault, false).ok().flatten().map(drop).ok_or(fault))
         };
         let result = script.guarded_tick(|| {
-            let dt = script.begin_tick(dt)?;
-            world.borrow_mut().begin_tick();
+            let (dt, real_dt) = (script.begin_tick(dt)?, dt);
+            world.borrow_mut().begin_tick(dt, real_dt);
             input.try_for_each(|event| phase(script.deliver(&event)))?;
             phase(script.finish_input())?;
             lap(Phase::Input);
@@ -233,7 +232,7 @@ impl Engine {
             lap(Phase::Update);
             world.borrow_mut().integrate(dt);
             lap(Phase::Motion);
-            phase(script.collide(dt))?;
+            phase(script.collide())?;
             lap(Phase::Physics);
             phase(script.update(UpdatePhase::LateUpdate, dt))?;
             lap(Phase::LateUpdate);
@@ -359,15 +358,16 @@ impl Engine {
         self.recorder.as_ref().map(Recorder::as_file)
     }
 
-    /// Makes sure that the recording is in a file, and returns which.
-    pub fn keep_recording(&mut self) -> Option<Result<PathBuf, Fault>> {
-        self.recorder.as_mut().map(Recorder::keep)
+    /// Makes sure that the recording is in a file, and returns which. A new one goes into `folder`.
+    pub fn keep_recording(&mut self, folder: Option<&Path>) -> Option<Result<PathBuf, Fault>> {
+        self.recorder.as_mut().map(|recorder| recorder.keep(folder))
     }
 }
 
 fn hash(script: &Script, ticks: u64) -> Result<u64, Fault> {
-    let (mut hasher, (scripted, by_age)) = (DefaultHasher::new(), script.digest()?);
-    (ticks, scripted).hash(&mut hasher);
-    script.shared.world.borrow().digest(&by_age, &mut hasher);
-    Ok(hasher.finish())
+    let (mut checksum, (scripted, by_age)) = (Checksum::default(), script.digest()?);
+    checksum.integer(ticks);
+    checksum.text(scripted);
+    script.shared.world.borrow().digest(&by_age, &mut checksum);
+    Ok(checksum.finish())
 }

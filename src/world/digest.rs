@@ -1,29 +1,47 @@
 //! The world's share of `--hash`. It leaves out whatever depends on drawing, or on which slots were free.
+//!
+//! Kinds, flags and fields count by name, and a field only once it differs from its first value. So the checksums of
+//! existing games outlast a new kind or column.
 
-use std::hash::{Hash, Hasher};
+use super::{Blend, Field, Kind, Slot, World, flag};
+use crate::files::Checksum;
 
-use super::{Field, Slot, World, flag};
-
-const STATE_FLAGS: u16 = flag::HIDDEN | flag::CHILDREN_HIDDEN | flag::PAUSED | flag::CHILDREN_PAUSED;
+const STATE_FLAGS: [(&str, u16); 4] = [
+    ("hidden", flag::HIDDEN),
+    ("children_hidden", flag::CHILDREN_HIDDEN),
+    ("paused", flag::PAUSED),
+    ("children_paused", flag::CHILDREN_PAUSED),
+];
 
 impl World {
     /// An entity is known by its place in `by_age`, which lists all that are alive.
-    pub fn digest(&self, by_age: &[Slot], hasher: &mut impl Hasher) {
+    pub fn digest(&self, by_age: &[Slot], checksum: &mut Checksum) {
         let mut ranks = vec![0; self.tree.slots()];
         (1..).zip(by_age).for_each(|(rank, &slot)| ranks[slot as usize] = rank);
         let rank = |slot: Slot| -> u32 { ranks[slot as usize] };
 
-        let transition = self.stage.transition.as_ref().map(|transition| transition.progress.to_bits());
-        let scenes = [&self.stage.updated, &self.stage.shown]
-            .map(|scenes| scenes.iter().copied().map(rank).collect::<Vec<_>>());
-        (self.random.get_seed(), scenes, transition).hash(hasher);
-        for &slot in by_age {
-            let place = (rank(self.tree.parent(slot)), rank(self.tree.next_sibling(slot)));
-            // Recordings hold these checksums, so an enum counts as a whole word, whatever its size.
-            let look = (self.kind(slot) as isize, self.blend(slot) as isize);
-            (place, self.tree.flags()[slot as usize] & STATE_FLAGS, look).hash(hasher);
-            Field::ALL.map(|(field, ..)| self.numbers.get(slot, field).to_bits()).hash(hasher);
+        checksum.integer(self.random.get_seed());
+        for scenes in [&self.stage.updated, &self.stage.shown] {
+            checksum.integer(scenes.len() as u64);
+            scenes.iter().for_each(|&scene| checksum.integer(rank(scene)));
         }
-        self.schedule.digest(&self.tree, rank, hasher);
+        checksum.optional_number(self.stage.transition.as_ref().map(|transition| transition.progress));
+        for &slot in by_age {
+            checksum.text(Kind::NAMED[self.kind(slot) as usize].0);
+            checksum.text(Blend::NAMED[self.blend(slot) as usize].0);
+            checksum.integer(rank(self.tree.parent(slot)));
+            checksum.integer(rank(self.tree.next_sibling(slot)));
+            for (name, _) in STATE_FLAGS.iter().filter(|(_, flag)| self.tree.has(slot, *flag)) {
+                checksum.text(name);
+            }
+            for (field, name, first) in Field::ALL {
+                let value = self.numbers.get(slot, field);
+                if value.to_bits() != first.to_bits() {
+                    checksum.text(name);
+                    checksum.number(value);
+                }
+            }
+        }
+        self.schedule.digest(&self.tree, rank, checksum);
     }
 }

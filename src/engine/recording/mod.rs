@@ -11,7 +11,7 @@ pub use recorder::{RecordTo, Recorder};
 use serde::{Deserialize, Serialize};
 
 use super::QuitReason;
-use crate::files::{GameFiles, Layout, MAX_FILE_BYTES, digest_of};
+use crate::files::{CHECKSUM_VERSION, GameFiles, Layout, MAX_FILE_BYTES, digest_of};
 use crate::report::Fault;
 use crate::script::{InputEvent, Learnt};
 use crate::world::Surface;
@@ -23,6 +23,9 @@ const FORMAT_VERSION: u32 = 1;
 struct Header {
     seed: u64,
     release: String,
+    /// The version of its checksums and digests.
+    #[serde(default)]
+    checksums: u32,
 }
 
 fn this_release() -> String {
@@ -96,6 +99,10 @@ impl Recording {
         if recording.steps.is_empty() {
             return Err("it was cut short before its start".to_owned());
         }
+        if recording.uncompared().is_some() {
+            recording.files.clear();
+            return Ok(recording.unchecked());
+        }
         Ok(recording)
     }
 
@@ -166,8 +173,19 @@ impl Recording {
                 "files were edited after tick {tick} of the recording, so it may play differently"
             ));
         }
+        warnings.extend(self.uncompared());
         warnings.extend(self.shortfall());
         warnings
+    }
+
+    pub fn uncompared(&self) -> Option<String> {
+        let version = self.header.checksums;
+        (version != CHECKSUM_VERSION).then(|| {
+            format!(
+                "the recording's checksums were not compared, as they are of version {version} and this release \
+                 makes version {CHECKSUM_VERSION}; only its input is played"
+            )
+        })
     }
 
     pub fn shortfall(&self) -> Option<String> {

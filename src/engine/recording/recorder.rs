@@ -6,10 +6,10 @@ use std::fs::File;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::{Action, FORMAT_VERSION, Header, MAGIC, Recording, this_release};
-use crate::files::GameFiles;
+use crate::files::{CHECKSUM_VERSION, GameFiles, private};
 use crate::report::Fault;
 use crate::script::Learnt;
 use crate::world::Surface;
@@ -21,6 +21,7 @@ const ALLOWANCES: [Duration; 2] = [Duration::from_millis(4), Duration::from_micr
 /// A recording that nobody asked for has no checksum that would hold a frame up.
 const MAX_ENTITIES_IN_MEMORY: usize = 1000;
 const MAX_COST_IN_MEMORY: Duration = Duration::from_millis(2);
+const FAILED_RUNS_KEPT: usize = 5;
 
 #[derive(Clone, PartialEq)]
 pub enum RecordTo {
@@ -43,8 +44,8 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(target: RecordTo, seed: u64, game_files: Arc<GameFiles>) -> Self {
-        let header =
-            serde_json::to_string(&Header { seed, release: this_release() }).expect("a header is plain data");
+        let header = Header { seed, release: this_release(), checksums: CHECKSUM_VERSION };
+        let header = serde_json::to_string(&header).expect("a header is plain data");
         game_files.take_reads();
         Self {
             target,
@@ -60,7 +61,7 @@ impl Recorder {
     pub fn open(&mut self) -> Result<(), Fault> {
         let RecordTo::File(path) = &self.target else { return Ok(()) };
         let created =
-            std::fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create(path));
+            std::fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| private::create_file(path));
         self.file = Some((created.map_err(|error| cannot_write(path, &error))?, path.clone(), 0));
         Ok(())
     }
@@ -136,13 +137,25 @@ impl Recorder {
         self.text.clone() + if self.text.len() < MAX_BYTES_IN_MEMORY { "end\n" } else { "" }
     }
 
-    pub fn keep(&mut self) -> Result<PathBuf, Fault> {
+    pub fn keep(&mut self, folder: Option<&Path>) -> Result<PathBuf, Fault> {
         let is_whole = self.file.is_some() || self.text.len() < MAX_BYTES_IN_MEMORY;
         let path = match &self.file {
             Some((_, path, _)) => path.clone(),
             None => {
-                let path = std::env::temp_dir().join(format!("moonstage-{:08x}.replay", fastrand::u32(..)));
-                let file = File::create_new(&path).map_err(|error| cannot_write(&path, &error))?;
+                let folder = folder.ok_or_else(|| {
+                    Fault::new(
+                        "the run's recording is not kept, as this system has no home folder; use --record",
+                    )
+                })?;
+                let path = folder.join(format!(
+                    "{}.replay",
+                    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()
+                ));
+                let created = private::create_folder(folder).and_then(|()| {
+                    remove_oldest(folder, FAILED_RUNS_KEPT - 1)?;
+                    private::create_file(&path)
+                });
+                let file = created.map_err(|error| cannot_write(&path, &error))?;
                 self.file.insert((file, path, 0)).1.clone()
             }
         };
@@ -160,6 +173,20 @@ impl Recorder {
         let fresh = &self.text.as_bytes()[std::mem::replace(written, self.text.len())..];
         file.write_all(fresh).map_err(|error| cannot_write(path, &error))
     }
+}
+
+/// Of the recordings that are named by their time. One that the user has renamed stays.
+fn remove_oldest(folder: &Path, spared: usize) -> std::io::Result<()> {
+    let with_time = |path: PathBuf| {
+        let time: u128 = path.file_name()?.to_str()?.strip_suffix(".replay")?.parse().ok()?;
+        Some((time, path))
+    };
+    let mut recordings: Vec<_> =
+        folder.read_dir()?.flatten().filter_map(|entry| with_time(entry.path())).collect();
+    recordings.sort();
+    // Another copy of the game may be doing the same.
+    recordings.iter().rev().skip(spared).for_each(|(_, path)| _ = std::fs::remove_file(path));
+    Ok(())
 }
 
 fn cannot_write(path: &Path, error: &std::io::Error) -> Fault {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::files::settings::API;
+use crate::files::{NotText, decode_text};
 use crate::report::{did_you_mean, lookalike_note};
 
 const MAX_BYTES: usize = 64 << 10;
@@ -63,8 +64,9 @@ impl Manifest {
         if bytes.len() > MAX_BYTES {
             return Err(format!("1: a manifest may have {} KB at most", MAX_BYTES >> 10));
         }
-        let text = String::from_utf8_lossy(bytes);
-        let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
+        let text =
+            decode_text(bytes).map_err(|NotText { line, .. }| format!("{line}: {}", NotText::PROBLEM))?;
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         let placed = |(offset, problem): Problem| {
             format!("{}: {problem}", 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count())
         };

@@ -152,8 +152,8 @@ impl Found {
         let mount = mount(files, disk)?;
         lock(&files.mounts).insert(name, mount);
         let path = format!("{}{MANIFEST}", self.prefix);
-        let text = files.read_text(&path).map_err(|error| error.explain(&path))?;
-        let (manifest, slips) = Manifest::parse(&text).map_err(|problem| format!("{path}:{problem}"))?;
+        let bytes = files.read(&path).map_err(|error| error.explain(&path))?;
+        let (manifest, slips) = Manifest::parse(&bytes).map_err(|problem| format!("{path}:{problem}"))?;
         warnings.extend(slips.into_iter().map(|slip| format!("{path}:{slip}")));
         (self.version, self.name, self.description) =
             (manifest.version.to_string(), manifest.name.clone(), manifest.description.clone());

@@ -189,6 +189,10 @@ impl Session<'_> {
             ),
             None => {
                 recording
+                    .uncompared()
+                    .filter(|_| checks)
+                    .inspect(|note| say(format!("note: {}: {note}", path.display())));
+                recording
                     .shortfall()
                     .inspect(|shortfall| say(format!("warning: {}: {shortfall}", path.display())));
                 Ok(TestReply::Done)

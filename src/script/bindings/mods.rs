@@ -3,7 +3,7 @@
 use mlua::{LuaSerdeExt, LuaString};
 
 use super::Host;
-use crate::files::{Catalogue, user_folder};
+use crate::files::Catalogue;
 use crate::script::{faults, raw};
 
 pub fn install(host: &Host) -> mlua::Result<()> {
@@ -15,7 +15,7 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         let catalogue = match setup.mods.are_ignored || !shared.settings.borrow().mods_enabled {
             true => Catalogue::default(),
             false => {
-                let players = user_folder(&shared.game_id()).filter(|_| !setup.saves.is_in_memory);
+                let players = (!setup.saves.is_in_memory).then(|| shared.data_folder()).flatten();
                 let places: Vec<_> =
                     setup.mods.places.iter().cloned().chain(players.map(|own| own.join("mods"))).collect();
                 shared.excuse.during(|| Catalogue::find(&setup.files, &places))
