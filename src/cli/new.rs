@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::files::Layout;
-use crate::report::{Fault, say};
+use crate::report::{Fault, say, shell_word};
 
 macro_rules! templates {
     ($($path:literal from $template:literal),* $(,)?) => { [$(($path, include_str!(concat!("../../", $template)))),*] };
@@ -43,11 +43,12 @@ pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
     let whole = whole.map_err(|error| Fault::new(format!("cannot make the folder {shown}: {error}")))?;
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
     let title = toml::Value::from(&*name).to_string();
+    // A game's id names the folder of its saves on every player's machine.
+    let id =
+        if is_mod { id_for(&name) } else { format!("{}-{:012x}", id_for(&name), fastrand::u64(..1 << 48)) };
     for (path, template) in files.iter().chain(TOOLING.iter().filter(|(path, _)| !is_taken(path))) {
         let text = match path.ends_with(".toml") {
-            true => {
-                template.replace("\"ID\"", &format!("\"{}\"", id_for(&name))).replace("\"TITLE\"", &title)
-            }
+            true => template.replace("\"ID\"", &format!("\"{id}\"")).replace("\"TITLE\"", &title),
             false => (*template).to_owned(),
         };
         let file = folder.join(path);
@@ -57,7 +58,7 @@ pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
         written.map_err(|error| Fault::new(format!("cannot write {}: {error}", file.display())))?;
     }
 
-    let quoted = if shown.to_string().contains(' ') { format!("\"{shown}\"") } else { shown.to_string() };
+    let quoted = shell_word(folder);
     say(match is_mod && Layout::around_mod(folder).is_none() {
         true => format!(
             "Made the mod {shown}. Move it into a game's mods folder, or try it with:\n  moonstage GAME --mods {quoted}"

@@ -6,7 +6,7 @@ use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 use super::Refusal;
 use crate::engine::Launch;
-use crate::files::{ARCHIVE_EXTENSION, Packer};
+use crate::files::{ARCHIVE_EXTENSION, Layout, Packer, data_folder, is_folder_name};
 use crate::host;
 use crate::report::{Fault, print_line, say};
 
@@ -46,8 +46,11 @@ pub fn pack(launch: Launch, output: &Path, runtime: Option<PathBuf>, no_check: b
         (_, runtime) => runtime,
     };
     let layout = launch.layout.clone();
-    if !no_check && !check(launch)? {
+    if !no_check && !check(launch.clone())? {
         return Err(Fault::new("nothing was packed. Mend those problems, or add --no-check").into());
+    }
+    if host::game_id(launch)?.is_none() {
+        return Err(Fault::new(ask_for_id(&layout)).into());
     }
     let packer = Packer::new(&layout).map_err(Fault::new)?;
     let style = ProgressStyle::with_template("packing {wide_bar} {bytes}/{total_bytes}")
@@ -59,4 +62,21 @@ pub fn pack(launch: Launch, output: &Path, runtime: Option<PathBuf>, no_check: b
     let size = DecimalBytes(output.metadata().map_or(0, |file| file.len()));
     say(format!("packed {} into {} ({size})", counted(packer.paths.len(), "file"), output.display()));
     Ok(())
+}
+
+fn ask_for_id(layout: &Layout) -> String {
+    let folder = data_folder::find(layout, None).unwrap_or_else(|| layout.name().into());
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let (id, step) = match is_folder_name(&name) {
+        true => (name.into_owned(), String::new()),
+        false => {
+            let id = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
+            (id, format!(", once {} is renamed to match", folder.display()))
+        }
+    };
+    format!(
+        "nothing was packed, as the game has no id, which keeps its saves apart from those of a player's other games.\n\
+         Add one under [engine] in runtime.toml. This line keeps the saves that it has now{step}:\n\n  id = \"{id}\"\n\n\
+         If nobody has saves to keep, choose an id that no other game would have."
+    )
 }

@@ -1,29 +1,30 @@
 //! One read-only view of a game's folder and its mods; its settings; its saves.
 
 mod archive;
-mod encoding;
+mod checksum;
+pub mod data_folder;
 mod layout;
 mod ledger;
 mod mods;
 mod mount;
 mod pack;
+pub mod private;
 mod saves;
 mod setting_value;
 mod settings;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-pub use encoding::to_utf8;
+pub use checksum::{CHECKSUM_VERSION, Checksum, digest_of};
 pub use layout::Layout;
 pub use ledger::Ledger;
 pub use mods::Catalogue;
 pub use pack::{ARCHIVE_EXTENSION, NOTICES, Packer};
-pub use saves::{Saves, user_folder};
-pub use setting_value::SettingValue;
+pub use saves::Saves;
+pub use setting_value::{SettingValue, is_folder_name};
 pub use settings::{Backend, SETTINGS_FILE, Scaling, Settings};
 #[cfg(test)]
 pub use settings::{CURSORS, Orientation};
@@ -119,9 +120,9 @@ impl GameFiles {
         bytes
     }
 
-    /// Like `read`, without a byte order mark and with UTF-16 turned into UTF-8.
+    /// Like `read`, in UTF-8. What does not decode stays as it is, since Lua strings may hold any bytes.
     pub fn read_text(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        encoding::to_utf8(self.read(path)?).map_err(ReadError::Refused)
+        self.read(path).map(|bytes| decode_text(&bytes).map_or(bytes, String::into_bytes))
     }
 
     /// Walks the folder listings, because opening the file would ignore case on some systems.
@@ -153,10 +154,25 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no panic while locked")
 }
 
-pub fn digest_of(bytes: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish()
+/// Text that is neither UTF-8 nor marked as UTF-16.
+pub struct NotText {
+    pub line: usize,
+    /// With a mark for each character that was lost.
+    pub lossy: String,
+}
+
+impl NotText {
+    pub const PROBLEM: &str = "this is not UTF-8; save the file as UTF-8";
+}
+
+pub fn decode_text(bytes: &[u8]) -> Result<String, NotText> {
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    match text.find(|letter| letter == '\0' || (has_errors && letter == char::REPLACEMENT_CHARACTER)) {
+        Some(place) => {
+            Err(NotText { line: 1 + text[..place].matches('\n').count(), lossy: text.into_owned() })
+        }
+        None => Ok(text.into_owned()),
+    }
 }
 
 fn stem(name: &str) -> &str {

@@ -58,11 +58,8 @@ impl SettingValue {
     }
 
     pub(super) fn folder_name(&self) -> Result<String, String> {
-        let allowed = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.' | ' ');
-        let fits = |name: &String| name.starts_with(char::is_alphanumeric) && name.chars().all(allowed);
-        self.text().ok().filter(fits).ok_or_else(|| {
-            "a folder name: a letter or digit, then letters, digits, spaces, \"_\", \"-\" and \".\""
-                .to_owned()
+        self.text().ok().filter(|name| is_folder_name(name)).ok_or_else(|| {
+            "a folder name, with no dot or space at its start and none of / \\ : * ? \" < > |".to_owned()
         })
     }
 
@@ -82,4 +79,9 @@ impl fmt::Display for SettingValue {
             Self::Other(description) => write!(f, "{description:.60}"),
         }
     }
+}
+
+pub fn is_folder_name(name: &str) -> bool {
+    let is_refused = |letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter);
+    name.starts_with(|first| !matches!(first, '.' | ' ')) && !name.contains(is_refused)
 }

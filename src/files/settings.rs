@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::{GameFiles, ReadError, SettingValue};
+use super::{GameFiles, NotText, ReadError, SettingValue, decode_text};
 use crate::report::{Fault, did_you_mean, lookalike_note};
 
 pub const SETTINGS_FILE: &str = "runtime.toml";
@@ -51,7 +51,7 @@ pub struct Settings {
     /// The mods that are off until the player says otherwise.
     pub mods_disabled: Vec<String>,
     /// runtime.toml as it was read.
-    pub source: Arc<[u8]>,
+    pub source: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -317,8 +317,12 @@ impl Settings {
 
     /// The defaults, and over them runtime.toml if the game has one.
     pub fn read(files: &GameFiles) -> Result<Self, Fault> {
-        Self::from_source(match files.read_text(SETTINGS_FILE) {
-            Ok(bytes) => bytes.into(),
+        Self::from_source(match files.read(SETTINGS_FILE) {
+            Ok(bytes) => decode_text(&bytes)
+                .map_err(|NotText { line, .. }| {
+                    Fault::new(format!("{SETTINGS_FILE}:{line}: {}", NotText::PROBLEM))
+                })?
+                .into(),
             Err(ReadError::Missing { near: Some(near) }) if near.eq_ignore_ascii_case(SETTINGS_FILE) => {
                 return Err(Fault::new(format!("rename {near} to {SETTINGS_FILE}: letter case matters")));
             }
@@ -327,23 +331,21 @@ impl Settings {
         })
     }
 
-    pub fn from_source(source: Arc<[u8]>) -> Result<Self, Fault> {
+    pub fn from_source(source: Arc<str>) -> Result<Self, Fault> {
         let mut settings = Self { source, ..Self::default() };
         settings.apply_source().map(|()| settings)
     }
 
     /// Applies runtime.toml over whatever has been set.
     pub fn apply_source(&mut self) -> Result<(), Fault> {
-        let bytes = Arc::clone(&self.source);
-        let applied = match str::from_utf8(&bytes) {
-            // TOML knows no line that ends in a lone CR.
-            Ok(text) if !text.contains('\n') => self.apply_toml(&text.replace('\r', "\n")),
-            Ok(text) => self.apply_toml(text),
-            Err(error) => Err((error.valid_up_to(), "this is not UTF-8; save the file as UTF-8".to_owned())),
+        // TOML knows no line that ends in a lone CR.
+        let text = if self.source.contains('\n') {
+            self.source.to_string()
+        } else {
+            self.source.replace('\r', "\n")
         };
-        applied.map_err(|(offset, problem)| {
-            let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
-            let line = 1 + bytes.iter().take(offset).filter(|byte| **byte == line_end).count();
+        self.apply_toml(&text).map_err(|(offset, problem)| {
+            let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
             Fault::new(format!("{SETTINGS_FILE}:{line}: {problem}"))
         })
     }

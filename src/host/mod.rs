@@ -23,9 +23,9 @@ pub use bench::bench;
 pub use test_runner::{Shard, TestOptions, test};
 
 use crate::engine::{Engine, Findings, Launch, QuitReason};
-use crate::files::Backend;
+use crate::files::{Backend, GameFiles, Settings};
 use crate::render::Picture;
-use crate::report::{Fault, print_line, say};
+use crate::report::{Fault, print_line, say, shell_word};
 use crate::script::STACK_BYTES;
 use crate::world::Frame;
 
@@ -88,6 +88,16 @@ pub fn check(launch: Launch) -> Result<Findings, Fault> {
     join(spawn_update_thread(move || launch.check()))
 }
 
+/// From runtime.toml, or else from `engine_options`.
+pub fn game_id(mut launch: Launch) -> Result<Option<String>, Fault> {
+    if let id @ Some(_) = Settings::read(&GameFiles::new(launch.layout.clone(), None))?.id {
+        return Ok(id);
+    }
+    (launch.output, launch.saves.is_in_memory, launch.mods.are_ignored) =
+        (Arc::new(|_: &[u8]| {}), true, true);
+    join(spawn_update_thread(move || Ok(launch.configure()?.window.settings.id)))
+}
+
 /// What is left of a game after its last tick.
 struct Ending {
     exit_code: u8,
@@ -116,9 +126,12 @@ impl Ending {
 fn keep_evidence(engine: &mut Engine, launch: &Launch) {
     _ = engine.flush_saves().inspect_err(|fault| say(format!("warning: {fault}")));
     engine.divergence().inspect(|divergence| say(format!("warning: {divergence}")));
+    let folder = engine.script.shared.data_folder().map(|folder| folder.join("failed-runs"));
     // A packed game has kept its own.
-    match launch.layout.pack.is_none().then(|| engine.keep_recording()).flatten() {
-        Some(Ok(path)) => say(format!("The run is recorded; see it again with --replay {}", path.display())),
+    match launch.layout.pack.is_none().then(|| engine.keep_recording(folder.as_deref())).flatten() {
+        Some(Ok(path)) => {
+            say(format!("The run is recorded; see it again with --replay {}", shell_word(&path)))
+        }
         Some(Err(fault)) => say(format!("warning: {fault}")),
         None => {}
     }

@@ -1,11 +1,12 @@
-//! A packed game: perhaps a runtime, then a zip, then a trailer. docs/shipping.md describes the format.
+//! A packed game: perhaps a runtime, then a zip, then a trailer, then perhaps a signature.
+//! docs/shipping.md describes the format.
 
 mod runtime;
 mod write;
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use write::{ARCHIVE_EXTENSION, NOTICES, Packer};
 
@@ -15,6 +16,8 @@ use super::archive::{Archive, Limits};
 const MAGIC: &[u8; 16] = b"moonstage-pack\r\n";
 const FORMAT_VERSION: u32 = 1;
 const TRAILER_BYTES: u64 = 32;
+/// What begins the record that ends a zip, and that record's length.
+const ZIP_END: (&[u8], usize) = (b"PK\x05\x06", 22);
 /// All of it is held in memory.
 const LIMITS: Limits = Limits { entries: 200_000, bytes: 2 << 30 };
 /// The entry with the name of the game's folder. No file of the game can clash, as dot-files are left out.
@@ -32,24 +35,39 @@ impl Trailer {
             .concat()
     }
 
-    fn of(file: &mut (impl Read + Seek)) -> Option<Self> {
-        let mut bytes = [0; TRAILER_BYTES as usize];
-        file.seek(SeekFrom::End(-(TRAILER_BYTES as i64))).and_then(|_| file.read_exact(&mut bytes)).ok()?;
+    fn parse(bytes: &[u8]) -> Option<Self> {
         let number = |at: usize| bytes[at..].first_chunk().copied().map(u32::from_le_bytes);
         let zip_bytes = u64::from_le_bytes(*bytes.first_chunk()?);
         Some(Self { zip_bytes, checksum: number(8)?, version: number(12)? })
-            .filter(|_| bytes.ends_with(MAGIC))
+    }
+
+    /// With the place where it begins. Code signing appends to a file, so that need not be at its end.
+    fn find(file: &mut (impl Read + Seek)) -> Option<(Self, u64)> {
+        let length = file.seek(SeekFrom::End(0)).ok()?;
+        // A signature may have a digest of each page.
+        let (start, mut tail) = (length.saturating_sub((1 << 20) + length / 64), Vec::new());
+        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail)).ok()?;
+        let ends = memchr::memmem::rfind_iter(&tail, MAGIC).map(|place| place + MAGIC.len());
+        // Every runtime has the magic among its constants, but not after a zip.
+        let follows_zip = |place: usize| {
+            place.checked_sub(ZIP_END.1).is_some_and(|record| tail[record..].starts_with(ZIP_END.0))
+        };
+        let place = ends
+            .filter_map(|end| end.checked_sub(TRAILER_BYTES as usize))
+            .find(|&place| place + TRAILER_BYTES as usize == tail.len() || follows_zip(place))?;
+        Some((Self::parse(&tail[place..])?, start + place as u64))
     }
 }
 
 fn has_trailer(path: &Path) -> bool {
-    path.is_file() && File::open(path).is_ok_and(|mut file| Trailer::of(&mut file).is_some())
+    path.is_file() && File::open(path).is_ok_and(|mut file| Trailer::find(&mut file).is_some())
 }
 
 #[derive(Clone)]
 pub struct Pack {
     /// Of the folder that it was made from.
     pub name: String,
+    pub file: PathBuf,
     /// Or why it cannot be played. That is found out early, and said where the player can see it.
     pub contents: Result<Archive, String>,
 }
@@ -61,7 +79,7 @@ impl Pack {
     }
 
     /// This program's file, if there is or should be a game in it.
-    pub(super) fn own_file() -> Option<std::path::PathBuf> {
+    pub(super) fn own_file() -> Option<PathBuf> {
         std::env::current_exe().ok().filter(|path| runtime::should_hold_a_game() || has_trailer(path))
     }
 
@@ -72,6 +90,7 @@ impl Pack {
         let name = name.filter(|name| !name.contains(['/', '\\', ':']) && !name.trim_matches('.').is_empty());
         Self {
             name: name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned()),
+            file: path.to_owned(),
             contents,
         }
     }
@@ -97,7 +116,7 @@ fn read(path: &Path) -> Result<Archive, String> {
     let damaged = |how: &str| format!("is damaged: {how}. Download or copy it again");
     let unreadable = |error| format!("cannot be read: {error}");
     let mut file = File::open(path).map_err(unreadable)?;
-    let trailer = Trailer::of(&mut file).ok_or_else(|| damaged("its end is missing"))?;
+    let (trailer, zip_end) = Trailer::find(&mut file).ok_or_else(|| damaged("its end is missing"))?;
     if trailer.version != FORMAT_VERSION {
         return Err(format!(
             "has pack format {}, and this release reads only {FORMAT_VERSION}. It is damaged, or needs a newer Moonstage",
@@ -105,7 +124,9 @@ fn read(path: &Path) -> Result<Archive, String> {
         ));
     }
     if trailer.zip_bytes > LIMITS.bytes * 2
-        || file.seek(SeekFrom::End(-((trailer.zip_bytes + TRAILER_BYTES) as i64))).is_err()
+        || zip_end
+            .checked_sub(trailer.zip_bytes)
+            .is_none_or(|start| file.seek(SeekFrom::Start(start)).is_err())
     {
         return Err(damaged("a part of it is missing"));
     }

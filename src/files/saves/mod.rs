@@ -22,11 +22,6 @@ struct State {
     has_writer: bool,
 }
 
-/// The folder where this system keeps a game's saves and the player's mods.
-pub fn user_folder(game_id: &str) -> Option<PathBuf> {
-    Some(directories::BaseDirs::new()?.data_dir().join("moonstage").join(game_id))
-}
-
 impl Saves {
     /// The body, and perhaps a warning. Only with `on_disk` is anything but memory looked at.
     pub fn read(&self, path: &Path, on_disk: bool) -> Result<(String, Option<String>), String> {

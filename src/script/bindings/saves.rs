@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use mlua::LuaString;
 
 use super::Host;
-use crate::files::user_folder;
 use crate::report::say;
 use crate::script::Shared;
 
@@ -43,12 +42,17 @@ fn is_on_disk(shared: &Shared) -> bool {
     !shared.setup.saves.is_in_memory && !shared.is_replaying.get()
 }
 
+fn home(shared: &Shared) -> Option<PathBuf> {
+    if is_on_disk(shared) { shared.claim_data_folder() } else { shared.data_folder() }
+}
+
 fn folder(shared: &Shared) -> Result<PathBuf, String> {
-    let chosen =
-        shared.setup.saves.folder.clone().or_else(|| Some(user_folder(&shared.game_id())?.join("saves")));
-    let in_memory = || (!is_on_disk(shared)).then(|| "saves".into());
-    chosen
-        .or_else(in_memory)
+    // Saves in memory go by their names alone.
+    let own = || {
+        if shared.setup.saves.is_in_memory { Some("saves".into()) } else { Some(home(shared)?.join("saves")) }
+    };
+    let homeless = || (!is_on_disk(shared)).then(|| "saves".into());
+    (shared.setup.saves.folder.clone().or_else(own).or_else(homeless))
         .ok_or("this system has no home folder for saves; give one with --save-dir".to_owned())
 }
 
