@@ -1,14 +1,19 @@
-//! Sound. The only user of kira. It plays what it is told to; scripts keep the time, so a game runs alike with
+//! Sound. The only user of kira, cpal and symphonia. It plays what it is told to; scripts keep the time, so a game runs alike with
 //! and without a device.
 
 mod clip;
+mod decoder;
+mod device;
+mod forms;
 mod offline;
 mod speaker;
+mod stream;
 mod tracker;
+
+use std::convert::Infallible;
 
 pub use clip::Clip;
 use kira::backend::Backend;
-use kira::sound::FromFileError;
 use kira::sound::static_sound::StaticSoundHandle;
 use kira::sound::streaming::StreamingSoundHandle;
 use kira::track::MainTrackBuilder;
@@ -38,7 +43,7 @@ impl Voice {
 
 enum Handle {
     Whole(StaticSoundHandle),
-    Streamed(StreamingSoundHandle<FromFileError>),
+    Streamed(StreamingSoundHandle<Infallible>, stream::Progress),
 }
 
 fn open<B: Backend<Settings: Default>>() -> Option<AudioManager<B>> {

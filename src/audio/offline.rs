@@ -1,10 +1,15 @@
 //! The real mixer with no device, for tests.
 
+use std::sync::atomic::Ordering;
+
 use kira::backend::{Backend, Renderer};
 
-use super::{Clip, Voice, open};
+use super::{Clip, Handle, Voice, open};
 
 const SAMPLE_RATE: u32 = 48_000;
+/// In frames. At the highest pitch and sample rate, it takes half of what a stream can hold.
+const BLOCK: u32 = 128;
+const INTERPOLATED_FRAMES: f64 = 8.0;
 
 struct Offline(Option<Renderer>);
 
@@ -25,10 +30,25 @@ impl Backend for Offline {
 /// What would be heard for some time from now, left and right in turn.
 pub fn mix<'a>(voices: impl Iterator<Item = (&'a Clip, Voice)>, seconds: f64) -> Vec<f32> {
     let mut manager = open::<Offline>().expect("it needs no device");
-    voices.for_each(|(clip, voice)| drop(clip.play(&mut manager, voice, false)));
+    let mut streams = Vec::new();
+    for (clip, voice) in voices {
+        if let Some(Handle::Streamed(_, progress)) = clip.play(&mut manager, voice) {
+            streams.push((progress, f64::from(clip.sample_rate) / f64::from(SAMPLE_RATE) * voice.pitch));
+        }
+    }
     let mut samples = vec![0.0; (seconds * f64::from(SAMPLE_RATE)).round() as usize * 2];
     let renderer = manager.backend_mut().0.as_mut().expect("the manager has started it");
     renderer.on_start_processing();
-    renderer.process(&mut samples, 2);
+    for (count, block) in (1u32..).zip(samples.chunks_mut(BLOCK as usize * 2)) {
+        // Music is streamed as it is for a player. Waiting for its thread makes the result repeat.
+        for (progress, pace) in &streams {
+            while (progress.load(Ordering::Acquire) as f64)
+                < f64::from(count * BLOCK) * pace + INTERPOLATED_FRAMES
+            {
+                std::thread::yield_now();
+            }
+        }
+        renderer.process(block, 2);
+    }
     samples
 }

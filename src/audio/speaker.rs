@@ -1,85 +1,90 @@
 //! The system's output, which may be missing, go away and come back.
 
 use std::collections::HashMap;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
-use kira::backend::Backend;
 use kira::clock::{ClockHandle, ClockSpeed};
-use kira::{AudioManager, DefaultBackend, Panning, Tween};
+use kira::{AudioManager, Panning, Tween};
 
+use super::device::{Device, Output};
 use super::{Clip, Handle, Voice, open};
 
 /// A device that has asked for no samples for this long is given up, and one is looked for this often.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// How long the first sound waits for a device, so that its start is heard.
+const FIRST_WAIT: Duration = Duration::from_millis(500);
 
 macro_rules! with_handle {
     ($handle:expr, $name:ident => $work:expr) => {
         match $handle {
             Handle::Whole($name) => $work,
-            Handle::Streamed($name) => $work,
+            Handle::Streamed($name, _) => $work,
         }
     };
 }
 
-pub struct Speaker<B: Backend = DefaultBackend> {
-    /// With a clock that runs for as long as it takes samples.
-    device: Option<(AudioManager<B>, ClockHandle)>,
+/// With a clock that runs for as long as it takes samples.
+type Opened<B> = (AudioManager<B>, ClockHandle);
+
+pub struct Speaker<B: Output = Device> {
+    device: Option<Opened<B>>,
+    /// A sound server that hangs must not hold the game up, so devices are closed and opened on another thread.
+    search: Option<Receiver<Opened<B>>>,
     /// When it was last looked for or checked, and its clock then. Nothing until the first sound.
     last_check: Option<(Instant, u64)>,
     handles: HashMap<u64, Handle>,
-    is_worth_a_try: fn() -> bool,
 }
 
-impl Default for Speaker {
+impl<B: Output> Default for Speaker<B> {
     fn default() -> Self {
-        Self::new(has_sound_card)
+        Self { device: None, search: None, last_check: None, handles: HashMap::new() }
     }
 }
 
-/// Each try without one makes ALSA complain on stderr.
-fn has_sound_card() -> bool {
-    let is_output = |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with("pcm");
-    !cfg!(target_os = "linux")
-        || std::fs::read_dir("/dev/snd").is_ok_and(|entries| entries.flatten().any(is_output))
-}
-
-impl<B: Backend<Settings: Default>> Speaker<B> {
-    fn new(is_worth_a_try: fn() -> bool) -> Self {
-        Self { device: None, last_check: None, handles: HashMap::new(), is_worth_a_try }
-    }
-
-    fn open(&mut self, now: Instant) {
+impl<B: Output> Speaker<B> {
+    fn begin_search(&mut self, now: Instant) -> &Receiver<Opened<B>> {
+        let ((found, search), old) = (channel(), self.device.take());
         self.last_check = Some((now, 0));
-        self.device = open().and_then(|mut manager: AudioManager<B>| {
+        self.handles.clear();
+        let look = move || {
+            drop(old);
+            let mut manager: AudioManager<B> = open()?;
             let mut clock = manager.add_clock(ClockSpeed::TicksPerSecond(100.0)).ok()?;
             clock.start();
-            Some((manager, clock))
-        });
+            found.send((manager, clock)).ok()
+        };
+        std::thread::Builder::new().name("speaker".to_owned()).spawn(look).expect("a thread can be started");
+        self.search.insert(search)
     }
 
     /// Says whether there is a new device, on which every voice has to be started again.
     pub fn check(&mut self, now: Instant) -> bool {
-        let Some((_, old_ticks)) = self.last_check.filter(|(then, _)| now - *then >= PATIENCE) else {
-            return false;
-        };
+        match self.search.as_ref().map(Receiver::try_recv) {
+            Some(Ok(device)) => {
+                (self.device, self.search, self.last_check) = (Some(device), None, Some((now, 0)));
+                return true;
+            }
+            Some(Err(TryRecvError::Empty)) => return false,
+            _ => self.search = None,
+        }
+        let Some((then, old_ticks)) = self.last_check else { return false };
         let ticks = self.device.as_ref().map_or(old_ticks, |(_, clock)| clock.time().ticks);
-        self.last_check = Some((now, ticks));
-        if ticks != old_ticks {
-            return false;
+        let has_failed = self.device.as_mut().is_some_and(|(manager, _)| manager.backend_mut().has_failed());
+        if now - then >= if has_failed { PATIENCE / 8 } else { PATIENCE } {
+            self.last_check = Some((now, ticks));
+            if has_failed || ticks == old_ticks {
+                self.begin_search(now);
+            }
         }
-        let had_one = self.device.take().is_some();
-        self.handles.clear();
-        if had_one || (self.is_worth_a_try)() {
-            self.open(now);
-        }
-        self.device.is_some()
+        false
     }
 
     pub fn start(&mut self, id: u64, clip: &Clip, voice: Voice) {
         if self.last_check.is_none() {
-            self.open(Instant::now());
+            self.device = self.begin_search(Instant::now()).recv_timeout(FIRST_WAIT).ok();
         }
-        let handle = self.device.as_mut().and_then(|(manager, _)| clip.play(manager, voice, true));
+        let handle = self.device.as_mut().and_then(|(manager, _)| clip.play(manager, voice));
         self.handles.extend(handle.map(|handle| (id, handle)));
     }
 
@@ -102,16 +107,15 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
 
 #[cfg(test)]
 mod tests {
-    use std::cell::{Cell, RefCell};
+    use std::sync::Mutex;
+    use std::sync::atomic::{AtomicBool, Ordering};
 
-    use kira::backend::Renderer;
+    use kira::backend::{Backend, Renderer};
 
     use super::*;
 
-    thread_local! {
-        static IS_PLUGGED: Cell<bool> = const { Cell::new(false) };
-        static OUTPUT: RefCell<Option<Renderer>> = const { RefCell::new(None) };
-    }
+    static IS_PLUGGED: AtomicBool = AtomicBool::new(false);
+    static OUTPUT: Mutex<Option<Renderer>> = Mutex::new(None);
 
     struct Plug;
 
@@ -120,25 +124,29 @@ mod tests {
         type Error = ();
 
         fn setup((): (), _: usize) -> Result<(Self, u32), ()> {
-            if IS_PLUGGED.get() { Ok((Self, 8000)) } else { Err(()) }
+            if IS_PLUGGED.load(Ordering::Relaxed) { Ok((Self, 8000)) } else { Err(()) }
         }
 
         fn start(&mut self, renderer: Renderer) -> Result<(), ()> {
-            OUTPUT.set(Some(renderer));
+            *OUTPUT.lock().unwrap() = Some(renderer);
             Ok(())
+        }
+    }
+
+    impl Output for Plug {
+        fn has_failed(&self) -> bool {
+            false
         }
     }
 
     fn loudness() -> f32 {
         let mut samples = [0.0; 800];
-        OUTPUT.with_borrow_mut(|output| {
-            for renderer in output.iter_mut() {
-                for _ in 0..2 {
-                    renderer.on_start_processing();
-                    renderer.process(&mut samples, 2);
-                }
+        for renderer in OUTPUT.lock().unwrap().iter_mut() {
+            for _ in 0..2 {
+                renderer.on_start_processing();
+                renderer.process(&mut samples, 2);
             }
-        });
+        }
         samples.iter().fold(0.0, |loudest, sample| sample.abs().max(loudest))
     }
 
@@ -146,20 +154,28 @@ mod tests {
     fn sound_comes_back_with_the_device() {
         let clip = Clip::decode(include_bytes!("../../examples/sound/chime.wav"), false).unwrap();
         let voice = Voice { position: 0.0, volume: 1.0, pitch: 1.0, pan: 0.0, loops: true };
-        let mut speaker = Speaker::<Plug>::new(|| IS_PLUGGED.get());
+        let mut speaker = Speaker::<Plug>::default();
         speaker.start(1, &clip, voice);
         let mut times = (1..).map(|step| Instant::now() + PATIENCE * step);
+        let mut finds_one = |speaker: &mut Speaker<Plug>| {
+            let now = times.next().unwrap();
+            let mut is_new = speaker.check(now);
+            while speaker.search.is_some() {
+                is_new = speaker.check(now);
+            }
+            is_new
+        };
         for id in 2..4 {
-            assert!(!speaker.check(times.next().unwrap()) && loudness() == 0.0);
-            IS_PLUGGED.set(true);
-            assert!(speaker.check(times.next().unwrap()));
+            assert!(!finds_one(&mut speaker) && loudness() == 0.0);
+            IS_PLUGGED.store(true, Ordering::Relaxed);
+            assert!(finds_one(&mut speaker));
             speaker.start(id, &clip, voice);
             assert!(loudness() > 0.05);
-            assert!(!speaker.check(times.next().unwrap()) && loudness() > 0.0);
+            assert!(!finds_one(&mut speaker) && loudness() > 0.0);
 
-            IS_PLUGGED.set(false);
-            OUTPUT.set(None);
-            assert!(!speaker.check(times.next().unwrap()));
+            IS_PLUGGED.store(false, Ordering::Relaxed);
+            *OUTPUT.lock().unwrap() = None;
+            assert!(!finds_one(&mut speaker));
             speaker.adjust(id, voice);
         }
     }

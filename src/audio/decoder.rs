@@ -1,0 +1,129 @@
+//! Reads WAV, Ogg Vorbis, MP3 and FLAC, packet by packet.
+//!
+//! A place in a file is the sum of its packets' durations. Lengths in headers and a format's own seeking are not used,
+//! since the first may be missing or a guess, and the second is not exact to the sample.
+
+use std::io::{Cursor, ErrorKind};
+use std::sync::Arc;
+
+use kira::Frame;
+use symphonia::core::codecs::CodecParameters;
+use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::well_known::{FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3};
+use symphonia::core::formats::{FormatReader, TrackType, probe::Hint};
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+use symphonia::core::packet::Packet;
+
+use super::forms;
+
+/// How many frames before a place are decoded to reach it. A packet of Vorbis or MP3 needs those before it.
+const RUN_UP: usize = 1 << 15;
+
+pub struct Decoder {
+    format: Box<dyn FormatReader>,
+    codec: Box<dyn AudioDecoder>,
+    track: u32,
+    pub sample_rate: u32,
+    /// What the file says of its length.
+    stated_frames: Option<u64>,
+    /// Of the next packet.
+    position: usize,
+    samples: Vec<f32>,
+}
+
+fn codec_for(format: &dyn FormatReader) -> Result<(Box<dyn AudioDecoder>, u32), Error> {
+    let track = format.default_track(TrackType::Audio).ok_or(Error::Unsupported("it has no sound"))?;
+    let Some(CodecParameters::Audio(audio)) = &track.codec_params else {
+        return Err(Error::Unsupported("its codec is unknown"));
+    };
+    Ok((symphonia::default::get_codecs().make_audio_decoder(audio, &Default::default())?, track.id))
+}
+
+impl Decoder {
+    pub fn open(bytes: &Arc<[u8]>) -> Result<Self, String> {
+        let explain = |error| forms::explain_refusal(bytes, &error);
+        // Where it can seek, symphonia guesses the length of an MP3 that states none, and drops what comes after.
+        let source = Box::new(ReadOnlySource::new(Cursor::new(Arc::clone(bytes))));
+        let source = MediaSourceStream::new(source, Default::default());
+        let probe = symphonia::default::get_probe();
+        let format =
+            probe.probe(&Hint::default(), source, Default::default(), Default::default()).map_err(explain)?;
+        let (codec, track) = codec_for(&*format).map_err(explain)?;
+        let audio = codec.codec_params();
+        if audio.channels.as_ref().is_some_and(|channels| channels.count() > 2) {
+            return Err("it has more than two channels; export it as mono or stereo".to_owned());
+        }
+        let sample_rate = audio.sample_rate.filter(|rate| (1_000..=384_000).contains(rate));
+        let sample_rate = sample_rate.ok_or("its sample rate must be from 1,000 to 384,000")?;
+        let stated_frames = format.default_track(TrackType::Audio).and_then(|track| track.num_frames);
+        Ok(Self { format, codec, track, sample_rate, stated_frames, position: 0, samples: Vec::new() })
+    }
+
+    fn next_packet(&mut self) -> Result<Option<Packet>, Error> {
+        loop {
+            match self.format.next_packet() {
+                Ok(Some(packet)) if packet.track_id != self.track => {}
+                // Ogg files that were joined end to end.
+                Err(Error::ResetRequired) => (self.codec, self.track) = codec_for(&*self.format)?,
+                Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
+                Ok(Some(mut packet)) => {
+                    if [FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3]
+                        .contains(&self.format.format_info().format)
+                    {
+                        take_off_padding(&mut packet);
+                    }
+                    self.position += frames_in(&packet);
+                    return Ok(Some(packet));
+                }
+                end => return end,
+            }
+        }
+    }
+
+    /// Goes through the file without decoding, and so finds now what would be silence in the middle of play.
+    pub fn count_frames(mut self, bytes: &[u8]) -> Result<usize, String> {
+        while self.next_packet().map_err(|error| forms::explain_refusal(bytes, &error))?.is_some() {}
+        let stated = self.stated_frames.unwrap_or(0);
+        match (self.position as u64) < stated / 10 * 9 {
+            true => Err(forms::explain_refusal(bytes, &Error::DecodeError("it is cut short"))),
+            false => Ok(self.position),
+        }
+    }
+
+    /// Passes over packets until it is a little before `frame`, and returns where it is.
+    pub fn skip_towards(&mut self, frame: usize) -> usize {
+        while self.position + 2 * RUN_UP < frame && matches!(self.next_packet(), Ok(Some(_))) {}
+        self.position
+    }
+
+    /// The next packet, which has as many frames as its duration says. One that is damaged is silence.
+    pub fn decode(&mut self) -> Option<Vec<Frame>> {
+        let packet = self.next_packet().ok()??;
+        let mut frames = match self.codec.decode(&packet) {
+            Ok(buffer) => {
+                buffer.copy_to_vec_interleaved(&mut self.samples);
+                let channels = buffer.spec().channels().count().max(1);
+                self.samples.chunks_exact(channels).map(|own| Frame::new(own[0], own[1 % channels])).collect()
+            }
+            Err(_) => Vec::new(),
+        };
+        frames.resize(frames_in(&packet), Frame::ZERO);
+        Some(frames)
+    }
+}
+
+/// symphonia 0.6 counts the encoder's padding in the duration of MP3 packets alone.
+fn take_off_padding(packet: &mut Packet) {
+    const MOST_PADDING: u64 = 4095;
+    // Beyond that, it is the next of some files that were joined end to end.
+    if packet.trim_end.get() > MOST_PADDING {
+        packet.trim_end = Default::default();
+    }
+    packet.dur = packet.dur.saturating_sub(packet.trim_start).saturating_sub(packet.trim_end);
+}
+
+fn frames_in(packet: &Packet) -> usize {
+    // No format has more in one, though a damaged file may say so.
+    packet.dur.get().min(1 << 20) as usize
+}

@@ -1,0 +1,86 @@
+//! Music, decoded as it plays.
+//!
+//! kira's thread asks again and again after an error or an empty reply. So this gives neither: past the end of the
+//! file, and for what cannot be read, there is silence.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use kira::Frame;
+
+use super::decoder::Decoder;
+use crate::report::unless_it_panics;
+
+/// The most frames in one reply. It is well under the 16,384 that kira holds.
+const CHUNK: usize = 1024;
+
+/// How many frames kira has taken in, or `usize::MAX` once it wants no more.
+pub type Progress = Arc<AtomicUsize>;
+
+pub struct Stream {
+    bytes: Arc<[u8]>,
+    sample_rate: u32,
+    frames: usize,
+    /// Missing until the first reply after a seek, so that the thread which seeks has no work.
+    decoder: Option<Decoder>,
+    start: usize,
+    decoded: Vec<Frame>,
+    /// Where the next reply begins.
+    position: usize,
+    given: usize,
+    pub progress: Progress,
+}
+
+impl Stream {
+    pub fn new(bytes: Arc<[u8]>, sample_rate: u32, frames: usize) -> Self {
+        let (decoder, decoded, progress) = Default::default();
+        Self { bytes, sample_rate, frames, decoder, start: 0, decoded, position: 0, given: 0, progress }
+    }
+
+    fn refill(&mut self) -> Option<()> {
+        if self.decoder.is_none() {
+            self.start = self.decoder.insert(Decoder::open(&self.bytes).ok()?).skip_towards(self.position);
+        }
+        while self.start + self.decoded.len() <= self.position {
+            self.start += self.decoded.len();
+            self.decoded.clear();
+            self.decoded = self.decoder.as_mut()?.decode()?;
+        }
+        Some(())
+    }
+}
+
+impl kira::sound::streaming::Decoder for Stream {
+    type Error = Infallible;
+
+    fn sample_rate(&self) -> u32 {
+        self.sample_rate
+    }
+
+    fn num_frames(&self) -> usize {
+        self.frames
+    }
+
+    fn decode(&mut self) -> Result<Vec<Frame>, Infallible> {
+        self.progress.store(self.given, Ordering::Release);
+        let mut chunk = match unless_it_panics(|| self.refill()).flatten() {
+            Some(()) => self.decoded[self.position - self.start..].iter().take(CHUNK).copied().collect(),
+            None => vec![Frame::ZERO; CHUNK],
+        };
+        chunk.truncate(self.frames.saturating_sub(self.position).max(1));
+        (self.position, self.given) = (self.position + chunk.len(), self.given + chunk.len());
+        Ok(chunk)
+    }
+
+    fn seek(&mut self, frame: usize) -> Result<usize, Infallible> {
+        (self.decoder, self.decoded, self.position) = (None, Vec::new(), frame);
+        Ok(frame)
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        self.progress.store(usize::MAX, Ordering::Release);
+    }
+}
