@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{Axis, Button, EventType, GilrsBuilder};
 
 use crate::report::say;
@@ -34,11 +33,9 @@ impl Gamepads {
                 send(InputEvent::PadConnected { device: id.into(), name: pad.name().to_owned() });
             }
             while !stopped.load(Ordering::Relaxed) {
-                if let Some(event) =
-                    gilrs.next_event_blocking(Some(WAIT)).filter_ev(&axis_dpad_to_button, &mut gilrs)
-                {
-                    translate(event.id.into(), event.event, || gilrs.gamepad(event.id).name().to_owned())
-                        .map(&send);
+                if let Some(event) = gilrs.next_event_blocking(Some(WAIT)) {
+                    let name = || gilrs.gamepad(event.id).name().to_owned();
+                    translate(event.id.into(), event.event, name).into_iter().for_each(&send);
                 }
             }
         };
@@ -53,18 +50,31 @@ impl Drop for Gamepads {
     }
 }
 
-fn translate(device: usize, event: EventType, name: impl FnOnce() -> String) -> Option<InputEvent> {
-    let (control, value) = match event {
-        EventType::Connected => return Some(InputEvent::PadConnected { device, name: name() }),
-        EventType::Disconnected => return Some(InputEvent::PadDisconnected { device }),
-        EventType::ButtonPressed(button, _) => (button_name(button)?, 1.0),
-        EventType::ButtonReleased(button, _) => (button_name(button)?, 0.0),
-        EventType::ButtonChanged(Button::LeftTrigger2, value, _) => ("pad_left_trigger", value),
-        EventType::ButtonChanged(Button::RightTrigger2, value, _) => ("pad_right_trigger", value),
-        EventType::AxisChanged(axis, value, _) => stick(axis, value)?,
-        _ => return None,
+fn translate(device: usize, event: EventType, name: impl FnOnce() -> String) -> Vec<InputEvent> {
+    let changes: Vec<(&str, f32)> = match event {
+        EventType::Connected => return vec![InputEvent::PadConnected { device, name: name() }],
+        EventType::Disconnected => return vec![InputEvent::PadDisconnected { device }],
+        EventType::ButtonPressed(button, _) => Vec::from_iter(button_name(button).map(|name| (name, 1.0))),
+        EventType::ButtonReleased(button, _) => Vec::from_iter(button_name(button).map(|name| (name, 0.0))),
+        EventType::ButtonChanged(Button::LeftTrigger2, value, _) => vec![("pad_left_trigger", value)],
+        EventType::ButtonChanged(Button::RightTrigger2, value, _) => vec![("pad_right_trigger", value)],
+        EventType::AxisChanged(Axis::DPadX, value, _) => hat(["pad_left", "pad_right"], value),
+        EventType::AxisChanged(Axis::DPadY, value, _) => hat(["pad_down", "pad_up"], value),
+        EventType::AxisChanged(axis, value, _) => Vec::from_iter(stick(axis, value)),
+        _ => Vec::new(),
     };
-    Some(InputEvent::PadChanged { device, control: control.to_owned(), value })
+    changes
+        .into_iter()
+        .map(|(control, value)| InputEvent::PadChanged { device, control: control.to_owned(), value })
+        .collect()
+}
+
+/// One axis of a D-pad that reports as a hat. It sets both its buttons each time, the one that is up first.
+fn hat([negative, positive]: [&'static str; 2], value: f32) -> Vec<(&'static str, f32)> {
+    match value > 0.5 {
+        true => vec![(negative, 0.0), (positive, 1.0)],
+        false => vec![(positive, 0.0), (negative, f32::from(value < -0.5))],
+    }
 }
 
 /// gilrs has y pointing up.
@@ -108,10 +118,16 @@ mod tests {
     #[test]
     fn controls_get_the_names_that_scripts_use() {
         let code = Button::South.to_nec().expect("every system has a code for it");
-        let changed = |event| match translate(3, event, String::new) {
-            Some(InputEvent::PadChanged { device: 3, control, value }) => format!("{control} {value}"),
-            other => format!("{other:?}"),
+        let changed = |event| {
+            let describe = |event| match event {
+                InputEvent::PadChanged { device: 3, control, value } => format!("{control} {value}"),
+                other => format!("{other:?}"),
+            };
+            Vec::from_iter(translate(3, event, String::new).into_iter().map(describe)).join(", ")
         };
+        assert_eq!(changed(EventType::AxisChanged(Axis::DPadX, -1.0, code)), "pad_right 0, pad_left 1");
+        assert_eq!(changed(EventType::AxisChanged(Axis::DPadX, 0.0, code)), "pad_right 0, pad_left 0");
+        assert_eq!(changed(EventType::AxisChanged(Axis::DPadY, 1.0, code)), "pad_down 0, pad_up 1");
         assert_eq!(changed(EventType::ButtonPressed(Button::West, code)), "pad_west 1");
         assert_eq!(changed(EventType::ButtonReleased(Button::RightTrigger, code)), "pad_right_shoulder 0");
         assert_eq!(changed(EventType::ButtonPressed(Button::Mode, code)), "pad_home 1");
@@ -120,6 +136,6 @@ mod tests {
             "pad_left_trigger 0.25"
         );
         assert_eq!(changed(EventType::AxisChanged(Axis::LeftStickY, 0.5, code)), "pad_left_y -0.5");
-        assert_eq!(changed(EventType::ButtonPressed(Button::LeftTrigger2, code)), "None");
+        assert_eq!(changed(EventType::ButtonPressed(Button::LeftTrigger2, code)), "");
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use winit::event::{Ime, KeyEvent, MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::{Key, PhysicalKey};
+use winit::keyboard::{Key, ModifiersState, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use super::keys::{button_name, key_name};
@@ -15,6 +15,7 @@ const PIXELS_PER_NOTCH: f64 = 40.0;
 pub struct Translator {
     /// winit gives no place with a click.
     mouse: DVec2,
+    modifiers: ModifiersState,
 }
 
 impl Translator {
@@ -30,7 +31,10 @@ impl Translator {
             button: button.map(str::to_owned),
         };
         match event {
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => key(&event, send),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                key(&event, self.modifiers, send)
+            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Ime(Ime::Commit(text)) => send(InputEvent::Text { text }),
             WindowEvent::Ime(Ime::Preedit(text, _)) => send(InputEvent::Composition { text }),
             WindowEvent::Focused(focused) => send(InputEvent::Focus { focused }),
@@ -70,7 +74,7 @@ impl Translator {
     }
 }
 
-fn key(event: &KeyEvent, mut send: impl FnMut(InputEvent)) {
+fn key(event: &KeyEvent, modifiers: ModifiersState, mut send: impl FnMut(InputEvent)) {
     let down = event.state.is_pressed();
     if let PhysicalKey::Code(code) = event.physical_key
         && let Some(key) = key_name(code)
@@ -81,7 +85,48 @@ fn key(event: &KeyEvent, mut send: impl FnMut(InputEvent)) {
         };
         send(InputEvent::Key { key: key.to_owned(), label, down, repeats: event.repeat });
     }
-    // With Ctrl held this is a control character, so shortcuts type nothing.
-    let typed = event.text_with_all_modifiers().filter(|text| down && !text.contains(char::is_control));
+    let typed =
+        event.text_with_all_modifiers().filter(|text| down && types(text, modifiers, std::env::consts::OS));
     typed.inspect(|text| send(InputEvent::Text { text: (*text).to_owned() }));
+}
+
+/// Whether the text that the system gives for a key is meant as text, and not as a shortcut. AltGr is no modifier here.
+fn types(text: &str, modifiers: ModifiersState, system: &str) -> bool {
+    let is_shortcut = match (modifiers.control_key(), modifiers.alt_key()) {
+        _ if modifiers.super_key() => true,
+        // Option picks other letters, and on Windows Ctrl with Alt stands for AltGr.
+        (false, true) => system != "macos",
+        (true, true) => system != "windows",
+        (has_ctrl, false) => has_ctrl,
+    };
+    // macOS has characters for the arrows and the function keys.
+    !is_shortcut
+        && !text.contains(|letter: char| letter.is_control() || ('\u{f700}'..'\u{f8ff}').contains(&letter))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortcuts_and_function_keys_type_nothing() {
+        let [none, shift, ctrl, alt, command] = [
+            ModifiersState::empty(),
+            ModifiersState::SHIFT,
+            ModifiersState::CONTROL,
+            ModifiersState::ALT,
+            ModifiersState::SUPER,
+        ];
+        let on = |text, modifiers| {
+            Vec::from_iter(
+                ["linux", "windows", "macos"].into_iter().filter(|system| types(text, modifiers, system)),
+            )
+        };
+        assert_eq!([on("@", none).len(), on("Я", shift).len()], [3, 3]);
+        assert_eq!([on("å", alt), on("€", ctrl | alt)], [["macos"], ["windows"]]);
+        for (text, modifiers) in [("1", ctrl), ("м", ctrl), ("v", command), ("\u{f700}", none), ("\r", none)]
+        {
+            assert!(on(text, modifiers).is_empty(), "{text:?}");
+        }
+    }
 }

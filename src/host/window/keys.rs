@@ -56,8 +56,10 @@ mod tests {
             NumpadAdd,
             PageUp,
             ContextMenu,
+            IntlBackslash,
         ];
-        let names = "f 7 left right_ctrl left_bracket left_super f11 numpad_0 numpad_add page_up menu";
+        let names =
+            "f 7 left right_ctrl left_bracket left_super f11 numpad_0 numpad_add page_up menu intl_backslash";
         assert_eq!(codes.map(|code| key_name(code).unwrap_or("?")).join(" "), names);
         assert_eq!(key_name(F13), None);
     }

@@ -3,6 +3,7 @@
 mod input;
 mod keys;
 mod open;
+mod pacing;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 
 use open::OpenWindow;
+use pacing::Pacing;
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
@@ -26,7 +28,7 @@ use crate::render::{Picture, load_software_driver};
 use crate::report::{Fault, say};
 use crate::world::Frame;
 
-/// X11 sends no event for minimising, so a window without the focus asks this often.
+/// X11 and Wayland send no event for minimising, so a window without the focus asks this often.
 const MINIMIZED_POLL: Duration = Duration::from_millis(200);
 
 /// What the update thread tells this one.
@@ -84,7 +86,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
         frame: TimedFrame::default(),
         is_stale: false,
         needs_upload: false,
-        next_draw: Instant::now(),
+        pacing: Pacing::new(Instant::now()),
         input: input::Translator::default(),
         has_surface: true,
         is_minimized: false,
@@ -122,7 +124,7 @@ struct App {
     is_stale: bool,
     /// The device has another frame than the window's, as after a screenshot.
     needs_upload: bool,
-    next_draw: Instant,
+    pacing: Pacing,
     input: input::Translator,
     /// False between the system's `suspended` and `resumed`.
     has_surface: bool,
@@ -150,7 +152,10 @@ impl App {
 
     fn report_state(&mut self) {
         let Some(open) = &self.open else { return };
-        let (surface, is_minimized) = (open.surface(), open.is_minimized());
+        let is_unseen = open.window.is_minimized().is_none()
+            && !open.window.has_focus()
+            && self.pacing.is_starved(Instant::now());
+        let (surface, is_minimized) = (open.surface(), open.is_minimized() || is_unseen);
         surface.inspect(|surface| self.send(Message::Resized(*surface)));
         if std::mem::replace(&mut self.is_minimized, is_minimized) != is_minimized {
             self.send(Message::Minimized(is_minimized));
@@ -165,9 +170,16 @@ impl App {
         let shown = open.draw(&self.frame.frame, is_new, progress)?;
         self.handover.frame_times().add(now.elapsed());
         self.is_stale = !shown || progress < 1.0;
-        // Counted from the last deadline, so that late wake-ups do not lower the rate.
-        self.next_draw = (self.next_draw + open.pace(shown)).max(now + open.pace(shown) / 2);
+        self.pacing.note_draw(now, open.pace(shown));
         Ok(())
+    }
+
+    /// Returns the time at which to call again, if a redraw is wanted and is not yet due.
+    fn ask_for_redraw(&mut self) -> Option<Instant> {
+        let open = self.open.as_ref().filter(|_| self.is_stale && self.has_surface && !self.is_minimized)?;
+        let is_due = self.pacing.ask(Instant::now());
+        is_due.then(|| open.window.request_redraw());
+        (!is_due).then_some(self.pacing.next_draw)
     }
 
     /// The message for a key that is the runtime's own, and that the game does not hear.
@@ -199,7 +211,11 @@ impl ApplicationHandler<Signal> for App {
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
         match (signal, &mut self.open) {
-            (Signal::Apply(wishes), Some(open)) => open.apply(*wishes),
+            (Signal::Apply(wishes), Some(open)) => {
+                open.apply(*wishes);
+                // Wayland takes a new size at once, and sends no event.
+                self.report_state();
+            }
             (Signal::Apply(_), None) if self.fault.is_some() => {}
             (Signal::Apply(wishes), None) => match OpenWindow::new(event_loop, *wishes) {
                 Ok(open) => {
@@ -208,7 +224,11 @@ impl ApplicationHandler<Signal> for App {
                 }
                 Err(fault) => self.fail(fault),
             },
-            (Signal::FrameReady, _) => self.is_stale = true,
+            (Signal::FrameReady, _) => {
+                self.is_stale = true;
+                // While its title bar is held, Windows delivers this, and never comes to `about_to_wait`.
+                self.ask_for_redraw();
+            }
             (Signal::SavePicture(frame, path), open) => {
                 let saved =
                     open.iter_mut().try_for_each(|open| open.renderer()?.0.capture(&frame)?.save(&path));
@@ -248,15 +268,7 @@ impl ApplicationHandler<Signal> for App {
             self.next_poll = now + MINIMIZED_POLL;
             self.report_state();
         }
-        let mut wake = polls.then_some(self.next_poll);
-        if let Some(open) =
-            self.open.as_ref().filter(|_| self.is_stale && self.has_surface && !self.is_minimized)
-        {
-            match self.next_draw <= now {
-                true => open.window.request_redraw(),
-                false => wake = Some(wake.map_or(self.next_draw, |poll| poll.min(self.next_draw))),
-            }
-        }
+        let wake = self.ask_for_redraw().into_iter().chain(polls.then_some(self.next_poll)).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 }

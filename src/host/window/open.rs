@@ -21,6 +21,8 @@ pub struct OpenWindow {
     wishes: WindowWishes,
     /// Of the quickest monitor.
     refresh_period: Duration,
+    /// What the device can draw on.
+    largest_size: UVec2,
 }
 
 impl OpenWindow {
@@ -37,6 +39,7 @@ impl OpenWindow {
             window.available_monitors().filter_map(|monitor| monitor.refresh_rate_millihertz()).max();
         let mut open = Self {
             renderer: None,
+            largest_size: UVec2::MAX,
             window: Arc::new(window),
             display: event_loop.owned_display_handle(),
             refresh_period: Duration::from_secs(1000) / millihertz.unwrap_or(0).max(60_000),
@@ -86,7 +89,7 @@ impl OpenWindow {
 
     /// `None` while it has no size, as a minimised window on some systems.
     pub fn surface(&self) -> Option<Surface> {
-        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(self.largest_size);
         (size.min_element() > 0).then(|| Surface { size, density: self.window.scale_factor() })
     }
 
@@ -107,6 +110,9 @@ impl OpenWindow {
             WindowRenderer::open(Arc::clone(&self.window), self.display.clone(), self.wishes.settings.backend)
         };
         let renderer = kept.map_or_else(open, Ok)?;
+        if is_new {
+            self.largest_size = renderer.largest_size();
+        }
         Ok((self.renderer.insert(renderer), is_new))
     }
 

@@ -1,0 +1,57 @@
+//! When the window draws next, and whether it is being shown at all.
+
+use std::time::{Duration, Instant};
+
+/// Wayland does not say that a window is minimised. It only stops asking for its frames.
+const LONGEST_REDRAW_WAIT: Duration = Duration::from_millis(500);
+
+pub struct Pacing {
+    pub next_draw: Instant,
+    /// Of the oldest request for a redraw that the system has not granted.
+    asked_at: Option<Instant>,
+}
+
+impl Pacing {
+    pub fn new(now: Instant) -> Self {
+        Self { next_draw: now, asked_at: None }
+    }
+
+    /// Says whether a redraw is due.
+    pub fn ask(&mut self, now: Instant) -> bool {
+        (self.next_draw <= now).then(|| self.asked_at.get_or_insert(now)).is_some()
+    }
+
+    /// The next is counted from the last deadline, so that late wake-ups do not lower the rate. Redraws that the system
+    /// asks for come early, and must not push it on.
+    pub fn note_draw(&mut self, now: Instant, pace: Duration) {
+        (self.next_draw, self.asked_at) = ((self.next_draw + pace).clamp(now + pace / 2, now + pace), None);
+    }
+
+    pub fn is_starved(&self, now: Instant) -> bool {
+        self.asked_at.is_some_and(|then| now - then > LONGEST_REDRAW_WAIT)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_of_redraws_delays_the_next_by_one_frame_at_most() {
+        let (mut now, pace) = (Instant::now(), Duration::from_millis(15));
+        let mut pacing = Pacing::new(now);
+        for _ in 0..1000 {
+            now += Duration::from_millis(3);
+            pacing.note_draw(now, pace);
+        }
+        assert!(!pacing.ask(now) && pacing.ask(now + pace));
+    }
+
+    #[test]
+    fn late_wake_ups_do_not_lower_the_rate() {
+        let (start, pace) = (Instant::now(), Duration::from_millis(10));
+        let mut pacing = Pacing::new(start);
+        (0..100).for_each(|_| pacing.note_draw(pacing.next_draw + Duration::from_millis(2), pace));
+        assert_eq!(pacing.next_draw - start, pace * 100);
+    }
+}
