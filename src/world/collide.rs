@@ -95,6 +95,16 @@ impl Shape {
         }
     }
 
+    pub fn shifted(&self, by: DVec2) -> Self {
+        let shift = |points: &[DVec2]| points.iter().map(|point| point + by).collect();
+        match self {
+            Self::Box(corners) => Self::Box(corners.map(|corner| corner + by)),
+            Self::Polygon(points) => Self::Polygon(shift(points)),
+            Self::Line(points) => Self::Line(shift(points)),
+            Self::Ellipse(ellipse) => Self::Ellipse(DAffine2::from_translation(by) * *ellipse),
+        }
+    }
+
     /// How far along the way from one point to another it is first met, from 0 to 1.
     pub fn entry(&self, from: DVec2, to: DVec2) -> Option<f64> {
         let Self::Ellipse(ellipse) = self else {

@@ -16,10 +16,15 @@ impl World {
         let [x, velocity_x, acceleration_x, y, velocity_y, acceleration_y, rotation, spin] =
             columns.get_disjoint_mut(fields.map(|field| field as usize)).expect("different fields");
         let mut axes = [[x, velocity_x, acceleration_x], [y, velocity_y, acceleration_y]];
+        // At any time scale, what accelerates keeps to the arc that it has at 1.
+        let lead = dt * (self.real_dt - dt) / 2.0;
         let is_large = flags.len() * CHUNK >= FEWEST_TO_SHARE;
         threads::for_each(&mut axes, is_large, &|_, [place, velocity, acceleration]| {
             add_rate(velocity, acceleration, flags, 0, dt);
             add_rate(place, velocity, flags, flag::SIMULATED, dt);
+            if lead != 0.0 {
+                add_rate(place, acceleration, flags, flag::SIMULATED, lead);
+            }
         });
         add_rate(rotation, spin, flags, flag::SIMULATED, dt);
     }

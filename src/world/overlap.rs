@@ -10,6 +10,8 @@ use super::{Field, Kind, NO_SLOT, Slot, World, flag};
 
 /// With no more than this many on one side, trying every pair is quicker than building a tree.
 const FEW: usize = 8;
+/// How many places are tried along the stretch of a way on which two boxes overlap.
+const SAMPLES: u32 = 32;
 pub const MAX_PAIRS: usize = 1_000_000;
 
 impl World {
@@ -35,17 +37,31 @@ impl World {
         members
     }
 
+    /// How far its velocity has taken it in this tick. Bodies have contacts for what they pass.
+    fn way_of(&self, slot: Slot) -> DVec2 {
+        let velocity = self.pair(slot, Field::VelocityX, Field::VelocityY);
+        if velocity == DVec2::ZERO || self.tree.has(slot, flag::SIMULATED) {
+            return DVec2::ZERO;
+        }
+        let parent = self.tree.parent(slot);
+        let is_top = parent == NO_SLOT || self.kind(parent).is_layer();
+        self.dt * if is_top { velocity } else { self.scene_transform(parent).transform_vector2(velocity) }
+    }
+
     /// In the tree's order, and two members of one group only once. Nothing if there are too many.
     pub fn overlaps(&self, first: Slot, second: Slot) -> Option<Vec<[Slot; 2]>> {
-        let [ours, theirs] = [first, second].map(|group| self.members(group, flag::ACTIVE));
-        let boxes: Vec<Aabb> = theirs.iter().map(|(_, shape)| box_around(shape)).collect();
+        let [ours, theirs] = [first, second].map(|group| {
+            let members = self.members(group, flag::ACTIVE).into_iter();
+            Vec::from_iter(members.map(|(slot, shape)| (slot, Mover::new(shape, self.way_of(slot)))))
+        });
+        let boxes: Vec<Aabb> = theirs.iter().map(|(_, mover)| mover.swept_box()).collect();
         let tree =
             (ours.len().min(theirs.len()) > FEW).then(|| Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes));
         let (mut pairs, mut near) = (Vec::new(), Vec::new());
         for (index, (slot, shape)) in ours.iter().enumerate() {
             near.clear();
             match &tree {
-                Some(tree) => near.extend(tree.intersect_aabb(&box_around(shape))),
+                Some(tree) => near.extend(tree.intersect_aabb(&shape.swept_box())),
                 None => near.extend(0..theirs.len() as u32),
             }
             near.sort_unstable();
@@ -83,9 +99,46 @@ impl World {
     }
 }
 
-/// Rounded outwards, and kept finite.
-fn box_around(shape: &Shape) -> Aabb {
-    let (low, high) = shape.bounds();
-    let narrow = |corner: DVec2| corner.max(DVec2::splat(-1e15)).min(DVec2::splat(1e15)).as_vec2();
-    Aabb::new(narrow(low).map(f32::next_down), narrow(high).map(f32::next_up))
+/// A shape at the end of a tick, and its way there.
+struct Mover {
+    shape: Shape,
+    way: DVec2,
+    low: DVec2,
+    high: DVec2,
+}
+
+impl Mover {
+    fn new(shape: Shape, way: DVec2) -> Self {
+        let (low, high) = shape.bounds();
+        Self { shape, way, low, high }
+    }
+
+    /// Kept finite.
+    fn swept_box(&self) -> Aabb {
+        let bounded = |corner: DVec2| corner.max(DVec2::splat(-1e15)).min(DVec2::splat(1e15));
+        Aabb::new(bounded(self.low.min(self.low - self.way)), bounded(self.high.max(self.high - self.way)))
+    }
+
+    /// Now, or on the way here if one has passed right through the other.
+    fn meets(&self, other: &Self) -> bool {
+        // How far this one can be put back, along each axis, while their boxes overlap.
+        let (least, most, way) = (self.low - other.high, self.high - other.low, self.way - other.way);
+        if least.cmple(DVec2::ZERO).all() && most.cmpge(DVec2::ZERO).all() && self.shape.meets(&other.shape) {
+            return true;
+        }
+        let stride = (most - least).min_element() / 2.0;
+        if way.length_squared() <= stride * stride {
+            return false;
+        }
+        let (mut first, mut last) = (0.0f64, 1.0f64);
+        for axis in 0..2 {
+            let [a, b] = [least[axis] / way[axis], most[axis] / way[axis]];
+            (first, last) = (first.max(a.min(b)), last.min(a.max(b)));
+        }
+        let met_at = |share: f64| self.shape.shifted(-way * share).meets(&other.shape);
+        let mut shares = (0..SAMPLES)
+            .map(|sample| first + (last - first) * (f64::from(sample) + 0.5) / f64::from(SAMPLES));
+        // Two that overlapped as the tick began were reported in the last.
+        first <= last && shares.any(met_at) && !met_at(1.0)
+    }
 }

@@ -4,10 +4,11 @@ use glam::dvec2;
 use mlua::{LuaSerdeExt, Value};
 
 use super::Host;
-use crate::world::{Form, Hit, MAX_PAIRS, Probe, Slot};
+use crate::report::Fault;
+use crate::world::{Crowd, Form, Hit, MAX_PAIRS, Probe, Slot};
 
 fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
-    [slot.into(), point.x.into(), point.y.into(), normal.x.into(), normal.y.into(), amount.into()]
+    [slot.into(), point.x, point.y, normal.x, normal.y, amount]
 }
 
 pub fn install(host: &Host) -> mlua::Result<()> {
@@ -26,12 +27,32 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         shared.world.borrow_mut().extra(slot).hit_box = form;
         Ok(())
     })?;
-    // For each touch: the listener's slot, and then a hit.
-    host.bind("step_physics", |_, shared, (dt, listeners): (f64, Vec<Slot>)| {
-        let touches = shared.excuse.during(|| shared.world.borrow_mut().step_physics(dt, listeners));
-        Ok(Vec::from_iter(
-            touches.into_iter().flat_map(|(own, hit)| [own.into()].into_iter().chain(numbers(hit))),
-        ))
+    // For each touch: the listener's slot, and then a hit. Or else a body that is one of too many, and the problem.
+    host.bind("step_physics", |_, shared, listeners: Vec<Slot>| {
+        let world = &mut *shared.world.borrow_mut();
+        let stepped = world.step_physics(listeners, &|| shared.excuse.is_overdue());
+        if shared.excuse.is_overdue() {
+            shared.overrun.set(Some(Fault::new(format!(
+                "one tick ran for more than {} s, and was stopped in the physics of {} bodies. Use fewer bodies or a \
+                 lower ms.time.scale, or raise script_seconds under [limits] in runtime.toml",
+                shared.settings.borrow().limits.script_time.as_secs_f64(),
+                world.body_count()
+            ))));
+        }
+        Ok(match stepped {
+            Ok(touches) => {
+                let flat = touches.into_iter().flat_map(|(own, hit)| [own.into()].into_iter().chain(numbers(hit)));
+                (Some(Vec::from_iter(flat)), None, None)
+            }
+            Err(Crowd { slot, place, most_pairs }) => {
+                let problem = format!(
+                    "too many bodies lie on one another around {:.0}, {:.0}: this scene may have {most_pairs} pairs \
+                     that overlap. Spread them out, or give them a layer that their mask leaves out",
+                    place.x, place.y
+                );
+                (None, Some(slot), Some(problem))
+            }
+        })
     })?;
     host.bind("cast", |lua, shared, (scene, probe): (Slot, Value)| {
         lua.from_value(probe).map(|probe: Probe| shared.world.borrow_mut().cast(scene, &probe).map(numbers))

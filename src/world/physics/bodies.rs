@@ -10,11 +10,15 @@ use super::{BodySpec, Born, Motion};
 use crate::world::space::{direction, undo};
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
-/// 32 bits would make nonsense of more.
+/// As far as shapes can be drawn.
 pub const FARTHEST: f64 = 1e7;
 
-/// A kinematic body that moves further in one tick has jumped, and pushes nothing on the way.
-pub const LONGEST_GLIDE: f32 = 100.0;
+/// A kinematic body that moves this much further in a tick than its velocity takes it has jumped, and pushes nothing.
+pub const LONGEST_GLIDE: f64 = 100.0;
+
+/// Rapier turns a body by the arc tangent of each substep's angle, which up to this is within 1% of it.
+const LARGEST_TURN: f64 = 0.15;
+const MAX_EXTRA_SUBSTEPS: usize = 60;
 
 const STATE: [Field; 6] =
     [Field::X, Field::Y, Field::Rotation, Field::VelocityX, Field::VelocityY, Field::AngularVelocity];
@@ -30,12 +34,12 @@ pub struct Stance {
 
 impl Stance {
     pub fn pose(&self) -> Pose {
-        Pose::new(narrow(self.place), (self.degrees % 360.0).to_radians() as f32)
+        Pose::new(bounded(self.place), (self.degrees % 360.0).to_radians())
     }
 }
 
-pub fn narrow(vector: DVec2) -> Vector {
-    vector.max(DVec2::splat(-FARTHEST)).min(DVec2::splat(FARTHEST)).as_vec2()
+pub fn bounded(vector: DVec2) -> Vector {
+    vector.max(DVec2::splat(-FARTHEST)).min(DVec2::splat(FARTHEST))
 }
 
 /// All that its colliders depend on, but for its spec.
@@ -50,7 +54,7 @@ struct Mould {
 /// What forces have added to a body's velocities. The step spreads it over its substeps, as it does gravity.
 #[derive(Clone, Copy, Default)]
 pub struct Push {
-    velocity: DVec2,
+    pub velocity: DVec2,
     radians: f64,
 }
 
@@ -66,6 +70,8 @@ pub struct Link {
     pose: Pose,
     /// It is paused, or new in this tick, and so stays where it is.
     is_held: bool,
+    /// Where the last step began.
+    pub start: Pose,
 }
 
 impl World {
@@ -108,12 +114,9 @@ impl World {
         };
         let (mass, turns) =
             (self.mass_properties(slot), !spec.fixed_rotation && spec.motion == Motion::Dynamic);
-        let centre: DVec2 = self.stance(slot).pose().transform_point(mass.local_com).as_dvec2();
+        let centre: DVec2 = self.stance(slot).pose().transform_point(mass.local_com);
         let spin = spin + point.map_or(0.0, |point| (point - centre).perp_dot(impulse));
-        let (push, turn) = (
-            impulse * f64::from(mass.inv_mass),
-            f64::from(turns) * spin * f64::from(mass.inv_principal_inertia),
-        );
+        let (push, turn) = (impulse * mass.inv_mass, f64::from(turns) * spin * mass.inv_principal_inertia);
         for (field, change) in STATE[3..].iter().zip([push.x, push.y, turn.to_degrees()]) {
             self.numbers.set(slot, *field, self.numbers.get(slot, *field) + change);
         }
@@ -124,7 +127,7 @@ impl World {
     }
 
     pub fn mass(&self, slot: Slot) -> f64 {
-        self.mass_properties(slot).mass().into()
+        self.mass_properties(slot).mass()
     }
 
     fn mass_properties(&self, slot: Slot) -> MassProperties {
@@ -153,6 +156,7 @@ impl Link {
             state: [f64::NAN; 6],
             pose: Pose::IDENTITY,
             is_held: true,
+            start: Pose::IDENTITY,
         }
     }
 
@@ -193,9 +197,11 @@ impl Link {
         // What physics moves does not go along with its parent.
         let has_moved =
             if world.tree.has(slot, flag::SIMULATED) { old[..3] != state[..3] } else { pose != self.pose };
+        let reach =
+            LONGEST_GLIDE * world.time_scale().max(1.0) + DVec2::new(state[3], state[4]).length() * world.dt;
         let glides = self.motion() == Motion::Kinematic
             && !is_retyped
-            && pose.translation.distance(self.pose.translation) <= LONGEST_GLIDE;
+            && pose.translation.distance(self.pose.translation) <= reach;
         if has_moved && glides {
             rapier.bodies[self.handle].set_next_kinematic_position(pose);
         } else if has_moved {
@@ -204,8 +210,8 @@ impl Link {
         self.pose = if has_moved { pose } else { self.pose };
         if self.motion() == Motion::Dynamic && (is_retyped || old[3..] != state[3..]) {
             let body = &mut rapier.bodies[self.handle];
-            body.set_linvel(narrow(DVec2::new(state[3], state[4])), true);
-            body.set_angvel(state[5].clamp(-FARTHEST, FARTHEST).to_radians() as f32, true);
+            body.set_linvel(bounded(DVec2::new(state[3], state[4])), true);
+            body.set_angvel(state[5].clamp(-FARTHEST, FARTHEST).to_radians(), true);
         }
         is_remade || (has_moved && !glides)
     }
@@ -228,6 +234,8 @@ impl Link {
         body.set_angular_damping(self.spec.angular_damping);
         body.lock_rotations(self.spec.fixed_rotation, true);
         body.enable_ccd(self.spec.bullet);
+        // Or nothing could turn by more than 45 degrees in a step.
+        body.set_allow_fast_rotation(true);
     }
 
     /// For a character, whose entity has been moved already.
@@ -236,13 +244,43 @@ impl Link {
         rapier.bodies[self.handle].set_next_kinematic_position(self.pose);
     }
 
+    /// Sends a kinematic body a share of the way that it has left to go in this tick.
+    pub fn glide_part(&self, rapier: &mut PhysicsWorld, share: f64) {
+        let (now, end) = (*rapier.bodies[self.handle].position(), self.pose);
+        if now != end {
+            let turn = Rotation::new((now.rotation.inverse() * end.rotation).angle() * share);
+            let part = Pose::from_parts(now.translation.lerp(end.translation, share), now.rotation * turn);
+            rapier.bodies[self.handle].set_next_kinematic_position(if share == 1.0 { end } else { part });
+        }
+    }
+
+    pub fn add_velocity(&mut self, world: &mut World, rapier: &mut PhysicsWorld, change: DVec2) {
+        for (index, change) in [(3, change.x), (4, change.y)] {
+            self.state[index] = world.numbers.get(self.slot, STATE[index]) + change;
+            world.numbers.set(self.slot, STATE[index], self.state[index]);
+        }
+        if self.motion() == Motion::Dynamic {
+            let body = &mut rapier.bodies[self.handle];
+            body.set_linvel(bounded(body.linvel() + change), true);
+        }
+    }
+
+    /// Rapier gives a whole island of bodies the most substeps that any of them asks for.
+    pub fn ask_for_substeps(&self, rapier: &mut PhysicsWorld, for_joints: f64) {
+        let (body, parameters) = (&rapier.bodies[self.handle], &rapier.integration_parameters);
+        let wanted = for_joints.max(body.angvel().abs() * parameters.dt / LARGEST_TURN).ceil() as usize;
+        let extra = wanted.saturating_sub(parameters.num_solver_iterations).min(MAX_EXTRA_SUBSTEPS);
+        if body.additional_solver_iterations() != extra {
+            rapier.bodies[self.handle].set_additional_solver_iterations(extra);
+        }
+    }
+
     /// Turns what forces have added to its velocities back into forces.
     pub fn spread(&self, world: &World, rapier: &mut PhysicsWorld, Push { velocity, radians }: Push) {
-        let (body, dt) = (&mut rapier.bodies[self.handle], rapier.integration_parameters.dt);
+        let (body, dt) = (&mut rapier.bodies[self.handle], world.dt);
         // What was cut down to the limit stays an impulse.
         if body.is_dynamic() && velocity.abs().max_element().max(radians.abs().to_degrees()) < FARTHEST {
-            let (mass, velocity, radians) =
-                (world.mass_properties(self.slot), velocity.as_vec2(), radians as f32);
+            let mass = world.mass_properties(self.slot);
             body.set_linvel(body.linvel() - velocity, true);
             body.set_angvel(body.angvel() - radians, true);
             body.add_force(velocity * mass.mass() / dt, true);
@@ -276,17 +314,17 @@ impl Link {
         }
         let old = std::mem::replace(&mut self.pose, *body.position());
         if old != self.pose {
-            world.put_in_scene(slot, self.pose.translation.as_dvec2());
+            world.put_in_scene(slot, self.pose.translation);
             // It counts on past a whole turn, as any entity's does.
-            let turned = (f64::from(self.pose.rotation.angle()) - f64::from(old.rotation.angle()) + PI)
-                .rem_euclid(TAU)
-                - PI;
+            let spun = (self.state[5].to_radians() + body.angvel()) / 2.0 * rapier.integration_parameters.dt;
+            let turned =
+                spun + (self.pose.rotation.angle() - old.rotation.angle() - spun + PI).rem_euclid(TAU) - PI;
             world.numbers.set(slot, Field::Rotation, self.state[2] + turned.to_degrees());
         }
         for (field, value) in
             STATE[3..].iter().zip([body.linvel().x, body.linvel().y, body.angvel().to_degrees()])
         {
-            world.numbers.set(slot, *field, value.into());
+            world.numbers.set(slot, *field, value);
         }
         self.state = world.state_of(slot);
     }

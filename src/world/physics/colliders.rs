@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use glam::{DMat2, DVec2, Vec2};
+use glam::{DMat2, DVec2};
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::parry::transformation::hertel_mehlhorn;
 use rapier2d::prelude::*;
 
-use super::bodies::narrow;
-use super::space::ONE_WAY;
+use super::bodies::bounded;
+use super::space::{FIXED_PIECE, MOVING_PIECE, ONE_WAY};
 use super::{BodySpec, Motion};
 use crate::world::forms::Part;
 use crate::world::outline::{Triangles, bounds};
 use crate::world::{Kind, ShapeStyle, Slot, World};
 
 /// At a density of 1, a square of 32 pixels has a mass of 1.
-const UNIT_AREA: f32 = 1024.0;
+const UNIT_AREA: f64 = 1024.0;
 /// A shape that has shrunk below this is left out.
 const SMALLEST: f64 = 0.01;
 
@@ -56,12 +56,17 @@ impl World {
             let line = Polyline::with_flags(segments.corners, Some(segments.indices), flags);
             shapes.push(((Pose::IDENTITY, SharedShape::new(line)), is_one_way));
         }
-        let area: f32 = shapes.iter().map(|((_, shape), _)| shape.mass_properties(1.0).mass()).sum();
+        let area: f64 = shapes.iter().map(|((_, shape), _)| shape.mass_properties(1.0).mass()).sum();
         let density = spec.mass.filter(|_| area > 0.0).map_or(spec.density / UNIT_AREA, |mass| mass / area);
         let [layer, mask] = [Some(&*spec.layer), spec.mask.as_deref()]
             .map(|names| Group::from_bits_retain(self.physics.bits_of(names)));
         let build = |((pose, shape), is_one_way): ((Pose, SharedShape), bool)| {
-            let hooks = if is_one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
+            let marks = match spec.motion {
+                Motion::Fixed => FIXED_PIECE,
+                Motion::Kinematic => MOVING_PIECE,
+                _ => 0,
+            } | if is_one_way { ONE_WAY } else { 0 };
+            let hooks = if marks != 0 { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
             let pairs = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
             let builder = ColliderBuilder::new(shape).position(pose).density(density).sensor(spec.sensor);
             // As in Box2D, one slippery or bouncy surface is enough.
@@ -77,7 +82,7 @@ impl World {
                     pairs
                 })
                 .active_hooks(hooks)
-                .user_data(u128::from(slot) | if is_one_way { ONE_WAY } else { 0 })
+                .user_data(u128::from(slot) | marks)
                 .build()
         };
         shapes.into_iter().map(build).collect()
@@ -86,18 +91,18 @@ impl World {
 
 /// Rapier's solid shapes are convex, so a concave polygon makes several.
 pub fn shapes_of(part: &Part, stretch: DMat2) -> Vec<(Pose, SharedShape)> {
-    let (place, scale) = (|point: DVec2| narrow(stretch * point), stretch.determinant().abs().sqrt());
-    let corners: Vec<DVec2> = part.corners().into_iter().map(|corner| place(corner).as_dvec2()).collect();
+    let (place, scale) = (|point: DVec2| bounded(stretch * point), stretch.determinant().abs().sqrt());
+    let corners: Vec<DVec2> = part.corners().into_iter().map(place).collect();
     let (low, high) = bounds(&corners);
     let extent =
         if matches!(part, Part::Chain(_)) { (high - low).max_element() } else { (high - low).min_element() };
-    let round = |radius: f64| narrow(DVec2::splat((radius * scale).max(SMALLEST))).x;
-    let mut points: Vec<Vec2> = corners.iter().map(|corner| corner.as_vec2()).collect();
+    let round = |radius: f64| bounded(DVec2::splat((radius * scale).max(SMALLEST))).x;
+    let mut points = corners.clone();
     points.dedup();
     match part {
         _ if extent.is_nan() || extent < SMALLEST => Vec::new(),
         Part::Box { centre, .. } if stretch.x_axis.y.abs() + stretch.y_axis.x.abs() < 1e-6 => {
-            let half = ((high - low) / 2.0).as_vec2();
+            let half = (high - low) / 2.0;
             vec![(Pose::from_translation(place(*centre)), SharedShape::cuboid(half.x, half.y))]
         }
         Part::Circle { centre, radius } => {
@@ -114,10 +119,11 @@ pub fn shapes_of(part: &Part, stretch: DMat2) -> Vec<(Pose, SharedShape)> {
     }
 }
 
-fn convex_pieces(points: &[Vec2]) -> Vec<Vec<Vec2>> {
+fn convex_pieces(points: &[DVec2]) -> Vec<Vec<DVec2>> {
+    let narrow: Vec<_> = points.iter().map(|point| point.as_vec2()).collect();
     let triangles =
-        Triangles::fill(points, &ShapeStyle { closed: true, ..ShapeStyle::default() }).unwrap_or_default();
-    let corners: Vec<Vec2> = triangles.corners.iter().map(|(point, _)| *point).collect();
+        Triangles::fill(&narrow, &ShapeStyle { closed: true, ..ShapeStyle::default() }).unwrap_or_default();
+    let corners: Vec<DVec2> = triangles.corners.iter().map(|(point, _)| point.as_dvec2()).collect();
     let at = |index: u32| corners[index as usize];
     let wound = triangles.indices.as_chunks().0.iter().filter_map(|&[a, b, c]| {
         let area = (at(b) - at(a)).perp_dot(at(c) - at(a));

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::character::outlines;
+use super::sweep::outlines;
 use crate::world::forms::Part;
 use crate::world::{Slot, World, traits};
 
@@ -46,7 +46,7 @@ impl World {
                     .for_each(|outline| trace(outline, true, color));
             }
         }
-        for [a, b] in space.joint_ends().map(|ends| ends.map(|end| end.as_dvec2())) {
+        for [a, b] in space.joint_ends() {
             trace(&[a, b], false, JOINT);
             [a, b]
                 .into_iter()

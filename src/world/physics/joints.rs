@@ -1,21 +1,21 @@
 //! Joints. Each is an entity, whose place says where it holds its bodies when it is made.
 
-use std::collections::HashMap;
-use std::f32::consts::TAU;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use rapier2d::prelude::*;
 use serde::Deserialize;
 
-use super::bodies::narrow;
+use super::bodies::bounded;
 use super::space::Space;
 use crate::world::{Field, NO_SLOT, Slot, World};
 
 /// A distance joint is a spring of this frequency, since rapier can limit only the longest length.
-const ROD_HERTZ: f32 = 200.0;
+const ROD_HERTZ: f64 = 200.0;
 /// How hard a motor holds to its speed.
-const MOTOR_GRIP: f32 = 1e9;
+const MOTOR_GRIP: f64 = 1e9;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
@@ -39,13 +39,13 @@ pub struct JointSpec {
     ends: [[f64; 2]; 2],
     /// The `x` and `y` that it was made with.
     first_place: Option<[f64; 2]>,
-    length: Option<f32>,
-    lower: Option<f32>,
-    upper: Option<f32>,
-    motor_speed: Option<f32>,
-    motor_force: Option<f32>,
-    frequency: f32,
-    damping: f32,
+    length: Option<f64>,
+    lower: Option<f64>,
+    upper: Option<f64>,
+    motor_speed: Option<f64>,
+    motor_force: Option<f64>,
+    frequency: f64,
+    damping: f64,
     collide: bool,
 }
 
@@ -68,7 +68,7 @@ struct Made {
     state: (DVec2, f64),
     /// On the second body, then on the first.
     frames: [Pose; 2],
-    first_length: f32,
+    first_length: f64,
 }
 
 impl Space {
@@ -90,7 +90,7 @@ impl JointLink {
         Self { slot, birth, made: None, is_new: true }
     }
 
-    pub fn first_length(&self) -> Option<f32> {
+    pub fn first_length(&self) -> Option<f64> {
         self.made.as_ref().filter(|made| made.spec.has_length()).map(|made| made.first_length)
     }
 
@@ -166,10 +166,10 @@ impl JointLink {
         let ground = bodies[1].is_none().then(|| rapier.insert_body(RigidBodyBuilder::fixed()));
         let (handles, mut own) = ([first, bodies[1].or(ground)?], world.stance(self.slot).pose());
         if state.0 != world.pair(self.slot, Field::X, Field::Y) {
-            own.translation = narrow(world.to_scene(world.tree.parent(self.slot), state.0));
+            own.translation = bounded(world.to_scene(world.tree.parent(self.slot), state.0));
         }
         let holds = [1, 0].map(|end| match spec.has_length() && bodies[end].is_some() {
-            true => Pose::from_translation(narrow(world.to_scene(spec.bodies[end], spec.ends[end].into()))),
+            true => Pose::from_translation(bounded(world.to_scene(spec.bodies[end], spec.ends[end].into()))),
             false => own,
         });
         let frames = [0, 1].map(|end| rapier.bodies[handles[1 - end]].position().inv_mul(&holds[end]));
@@ -195,13 +195,17 @@ impl JointSpec {
         matches!(self.kind, JointKind::Distance | JointKind::Rope | JointKind::Spring)
     }
 
+    fn is_rigid(&self) -> bool {
+        !matches!(self.kind, JointKind::Spring | JointKind::Mouse)
+    }
+
     /// A motor creeps under a load, so one that is at rest and has no limit is a weld, where its bodies are.
     fn is_braked(&self) -> bool {
         matches!(self.kind, JointKind::Revolute | JointKind::Prismatic)
             && (self.motor_speed, self.motor_force) == (Some(0.0), None)
     }
 
-    fn build(&self, [first, second]: [Pose; 2], first_length: f32) -> GenericJoint {
+    fn build(&self, [first, second]: [Pose; 2], first_length: f64) -> GenericJoint {
         let locked = match self.kind {
             _ if self.is_braked() => JointAxesMask::LOCKED_FIXED_AXES,
             JointKind::Revolute => JointAxesMask::LOCKED_REVOLUTE_AXES,
@@ -214,13 +218,13 @@ impl JointSpec {
             GenericJointBuilder::new(locked).coupled_axes(coupled).local_frame1(first).local_frame2(second);
         let (mut joint, length) =
             (joint.contacts_enabled(self.collide).build(), self.length.unwrap_or(first_length));
-        let spring = |joint: &mut GenericJoint, axis, rest: f32, hertz: f32, damping: f32| {
+        let spring = |joint: &mut GenericJoint, axis, rest: f64, hertz: f64, damping: f64| {
             joint.set_motor_position(axis, rest, (TAU * hertz).powi(2), 2.0 * damping * TAU * hertz);
-            joint.set_motor_max_force(axis, self.motor_force.unwrap_or(f32::MAX));
+            joint.set_motor_max_force(axis, self.motor_force.unwrap_or(f64::MAX));
         };
         match self.kind {
-            JointKind::Revolute => self.drive(&mut joint, JointAxis::AngX, 1f32.to_radians(), 180.0),
-            JointKind::Prismatic => self.drive(&mut joint, JointAxis::LinX, 1.0, f32::MAX),
+            JointKind::Revolute => self.drive(&mut joint, JointAxis::AngX, 1f64.to_radians(), 180.0),
+            JointKind::Prismatic => self.drive(&mut joint, JointAxis::LinX, 1.0, f64::MAX),
             JointKind::Weld => {}
             JointKind::Distance => spring(
                 joint.set_limits(JointAxis::LinX, [0.0, length]),
@@ -241,7 +245,7 @@ impl JointSpec {
     }
 
     /// `unit` takes the script's numbers to rapier's.
-    fn drive(&self, joint: &mut GenericJoint, axis: JointAxis, unit: f32, furthest: f32) {
+    fn drive(&self, joint: &mut GenericJoint, axis: JointAxis, unit: f64, furthest: f64) {
         if self.lower.or(self.upper).is_some() {
             let [lower, upper] = [self.lower.unwrap_or(-furthest), self.upper.unwrap_or(furthest)]
                 .map(|end| end.clamp(-furthest, furthest));
@@ -250,14 +254,46 @@ impl JointSpec {
         if let Some(speed) = self.motor_speed {
             joint
                 .set_motor_velocity(axis, speed * unit, MOTOR_GRIP)
-                .set_motor_max_force(axis, self.motor_force.unwrap_or(f32::MAX));
+                .set_motor_max_force(axis, self.motor_force.unwrap_or(f64::MAX));
         }
     }
 }
 
 impl Space {
+    /// For each jointed body, the solver's substeps that keep its joints from stretching. A solver passes a load on
+    /// by one joint in each, and the less of it the lighter the link is.
+    pub fn substeps_for_joints(&self) -> HashMap<RigidBodyHandle, f64> {
+        let bodies = &self.rapier.0.bodies;
+        let mut neighbours: BTreeMap<_, Vec<RigidBodyHandle>> = BTreeMap::new();
+        for made in
+            self.joints.iter().filter_map(|link| link.made.as_ref()).filter(|made| made.spec.is_rigid())
+        {
+            if let [Some(a), Some(b)] = made.bodies.map(|body| body.filter(|&body| bodies[body].is_dynamic()))
+            {
+                neighbours.entry(a.into_raw_parts()).or_default().push(b);
+                neighbours.entry(b.into_raw_parts()).or_default().push(a);
+            }
+        }
+        let mut substeps = HashMap::new();
+        while let Some(&(index, generation)) = neighbours.keys().next() {
+            let mut pending = vec![RigidBodyHandle::from_raw_parts(index, generation)];
+            let (mut assembly, mut total, mut lightest) = (HashSet::new(), 0.0, f64::MAX);
+            while let Some(body) = pending.pop() {
+                pending.extend(neighbours.remove(&body.into_raw_parts()).unwrap_or_default());
+                if assembly.insert(body) {
+                    (total, lightest) = (total + bodies[body].mass(), lightest.min(bodies[body].mass()));
+                }
+            }
+            let wanted = (total / lightest.max(1e-9) * assembly.len() as f64).sqrt()
+                * self.rapier.0.integration_parameters.dt
+                * 60.0;
+            substeps.extend(assembly.into_iter().map(|body| (body, wanted)));
+        }
+        substeps
+    }
+
     /// For each joint, where it holds its two bodies now.
-    pub fn joint_ends(&self) -> impl Iterator<Item = [Vec2; 2]> {
+    pub fn joint_ends(&self) -> impl Iterator<Item = [DVec2; 2]> {
         let rapier = &self.rapier.0;
         rapier.impulse_joints().map(|(_, joint)| {
             let ends =

@@ -7,16 +7,22 @@
 mod bodies;
 mod character;
 mod colliders;
+mod crossings;
+mod crowding;
 mod debug;
 mod joints;
 mod queries;
+mod seams;
 mod space;
 mod sweep;
 mod terrain;
+mod touches;
+mod walker;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use crowding::Crowd;
 use glam::DVec2;
 pub use queries::{Hit, Probe};
 use serde::Deserialize;
@@ -26,6 +32,7 @@ use bodies::Push;
 use character::Footing;
 use joints::JointSpec;
 use space::Space;
+use touches::Touches;
 
 const MAX_LAYERS: usize = 32;
 const GRAVITY: DVec2 = DVec2::new(0.0, 980.0);
@@ -47,18 +54,18 @@ pub struct BodySpec {
     shapes: Vec<Form>,
     /// A tile map's solid layers, a name on each line.
     tiles: Option<String>,
-    density: f32,
-    mass: Option<f32>,
-    friction: f32,
-    bounce: f32,
+    density: f64,
+    mass: Option<f64>,
+    friction: f64,
+    bounce: f64,
     sensor: bool,
     one_way: bool,
     layer: String,
     /// A name on each line; without it, all.
     mask: Option<String>,
-    gravity_scale: f32,
-    damping: f32,
-    angular_damping: f32,
+    gravity_scale: f64,
+    damping: f64,
+    angular_damping: f64,
     fixed_rotation: bool,
     bullet: bool,
     max_slope: f64,
@@ -173,27 +180,31 @@ impl World {
     }
 
     /// How far apart the ends of a joint with a length were at first.
-    pub fn first_length(&mut self, joint: Slot) -> Option<f32> {
+    pub fn first_length(&mut self, joint: Slot) -> Option<f64> {
         self.with_space(self.scene_of(joint), |_, space| {
             space.joints.iter().find(|link| link.slot == joint)?.first_length()
         })
     }
 
-    /// Moves the bodies of the scenes that are playing, and returns all that `listeners` then touch.
-    pub fn step_physics(&mut self, dt: f64, mut listeners: Vec<Slot>) -> Vec<(Slot, Hit)> {
-        let mut touches = Vec::new();
+    /// Moves the bodies of the scenes that are playing, and returns all that `listeners` have touched meanwhile.
+    /// It takes no further step once `is_overdue`.
+    pub fn step_physics(
+        &mut self,
+        mut listeners: Vec<Slot>,
+        is_overdue: &dyn Fn() -> bool,
+    ) -> Result<Vec<(Slot, Hit)>, Crowd> {
         listeners.sort_unstable();
+        let mut touches = Touches::new(listeners);
         for scene in if self.physics.bodies.is_empty() { Vec::new() } else { self.stage.updated.clone() } {
             if self.tree.has(scene, flag::RUNNING) {
-                self.with_space(scene, |world, space| {
-                    if dt > 0.0 {
-                        space.step(world, scene, dt);
-                    }
-                    space.list_touches(&listeners, &mut touches);
-                });
+                self.with_space(scene, |world, space| space.advance(world, scene, &mut touches, is_overdue))?;
             }
         }
         self.physics.pushes.clear();
-        touches
+        Ok(touches.list)
+    }
+
+    pub fn body_count(&self) -> usize {
+        self.physics.bodies.len()
     }
 }

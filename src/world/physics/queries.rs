@@ -1,11 +1,11 @@
 //! Asking a space what is at a point, or in the way of a ray or a shape.
 
-use glam::{DMat2, DVec2, Vec2};
+use glam::{DMat2, DVec2};
 use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 use serde::Deserialize;
 
-use super::bodies::narrow;
+use super::bodies::bounded;
 use super::colliders::shapes_of;
 use super::space::slot_of;
 use crate::world::{Form, NO_SLOT, Slot, World};
@@ -13,11 +13,11 @@ use crate::world::{Form, NO_SLOT, Slot, World};
 #[derive(Clone, Copy)]
 pub struct Hit {
     pub slot: Slot,
-    pub point: Vec2,
+    pub point: DVec2,
     /// Out of what was hit.
-    pub normal: Vec2,
+    pub normal: DVec2,
     /// For a cast, the distance. For a contact, the impulse.
-    pub amount: f32,
+    pub amount: f64,
 }
 
 #[derive(Deserialize)]
@@ -47,8 +47,8 @@ impl World {
 
     /// The first body on the way.
     pub fn cast(&mut self, scene: Slot, probe: &Probe) -> Option<Hit> {
-        let [from, to] = [probe.from, probe.to].map(|point| narrow(DVec2::from(point)));
-        let (way, length) = ((to - from).try_normalize().unwrap_or(Vec2::X), from.distance(to));
+        let [from, to] = [probe.from, probe.to].map(|point| bounded(DVec2::from(point)));
+        let (way, length) = ((to - from).try_normalize().unwrap_or(DVec2::X), from.distance(to));
         self.ask(scene, probe, |world, bodies| {
             let slot = |handle: ColliderHandle| slot_of(&bodies.colliders[handle]);
             let Some(form) = &probe.form else {
@@ -76,7 +76,7 @@ impl World {
     }
 
     pub fn bodies_at(&mut self, scene: Slot, probe: &Probe) -> Vec<Slot> {
-        let point = narrow(probe.from.into());
+        let point = bounded(probe.from.into());
         self.ask(scene, probe, |_, bodies| {
             bodies.intersect_point(point).map(|(_, collider)| slot_of(collider)).collect()
         })

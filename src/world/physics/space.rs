@@ -2,21 +2,26 @@
 
 use std::collections::HashSet;
 
-use glam::Vec2;
+use glam::DVec2;
 use rapier2d::prelude::*;
 
 use super::bodies::Link;
 use super::joints::JointLink;
-use super::{Hit, Motion};
-use crate::world::{Slot, World, flag, traits};
+use super::seams::Level;
+use super::{Crowd, Motion, Touches};
+use crate::world::{Field, Slot, World, flag, traits};
 
+/// However low the tick rate is. Stacks fall over with longer steps.
+const LONGEST_STEP: f64 = 1.0 / 30.0;
 /// Pixels to a metre, for rapier's tolerances.
-const LENGTH_UNIT: f32 = 50.0;
+const LENGTH_UNIT: f64 = 50.0;
 /// A one-way surface holds up what meets it within this angle of its top.
-const ONE_WAY_DEGREES: f32 = 60.0;
+const ONE_WAY_DEGREES: f64 = 60.0;
 
-/// A collider's user data is its entity's slot, and perhaps this.
+/// A collider's user data is its entity's slot, and perhaps some of these.
 pub const ONE_WAY: u128 = 1 << 32;
+pub const FIXED_PIECE: u128 = 1 << 33;
+pub const MOVING_PIECE: u128 = 1 << 34;
 
 pub fn slot_of(collider: &Collider) -> Slot {
     collider.user_data as Slot
@@ -33,6 +38,9 @@ pub struct Space {
     has_stepped: bool,
     /// The bodies whose colliders have come or jumped since the last step.
     unsettled: Vec<RigidBodyHandle>,
+    /// The same, whether or not a query has placed them since.
+    pub arrivals: Vec<RigidBodyHandle>,
+    level: Level,
 }
 
 #[derive(Default)]
@@ -57,12 +65,15 @@ impl Clone for Rapier {
     }
 }
 
-struct OneWay;
+struct Contacts<'a>(&'a Level);
 
-impl PhysicsHooks for OneWay {
+impl PhysicsHooks for Contacts<'_> {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        let first = &context.colliders[context.collider1];
-        let out_of_first = if first.user_data & ONE_WAY != 0 { Vec2::NEG_Y } else { Vec2::Y };
+        let [first, second] = [context.collider1, context.collider2].map(|handle| &context.colliders[handle]);
+        if (first.user_data | second.user_data) & ONE_WAY == 0 {
+            return self.0.drop_contacts_at_seams(context);
+        }
+        let out_of_first = if first.user_data & ONE_WAY != 0 { DVec2::NEG_Y } else { DVec2::Y };
         let allowed = first.position().rotation.inverse() * out_of_first;
         context.update_as_oneway_platform(allowed, ONE_WAY_DEGREES.to_radians());
     }
@@ -77,7 +88,11 @@ impl Space {
             self.listed_for = versions;
         }
         for link in &mut self.links {
-            self.unsettled.extend(link.follow(world, &mut self.rapier.0).then_some(link.handle));
+            if link.follow(world, &mut self.rapier.0) {
+                self.unsettled.push(link.handle);
+                self.arrivals.push(link.handle);
+                self.level.note_change(link);
+            }
         }
         self.follow_joints(world);
     }
@@ -86,9 +101,13 @@ impl Space {
         let is_here = |slot: Slot| world.tree.has(slot, flag::ALIVE) && world.scene_of(slot) == scene;
         let rapier = &mut self.rapier.0;
         rapier.integration_parameters.length_unit = LENGTH_UNIT;
+        rapier.integration_parameters.warmstart_joints = true;
         self.links.retain(|link| {
             let stays = is_here(link.slot)
                 && world.physics.bodies.get(&link.slot).is_some_and(|(birth, _)| *birth == link.birth);
+            if !stays {
+                self.level.note_change(link);
+            }
             stays || rapier.remove_body(link.handle).is_none()
         });
         self.joints.retain_mut(|link| {
@@ -145,75 +164,95 @@ impl Space {
         answer
     }
 
-    pub fn step(&mut self, world: &mut World, scene: Slot, dt: f64) {
+    /// Moves on by the tick's game time. A time scale above 1 makes more steps and not longer ones, so it changes
+    /// nothing but the pace.
+    pub fn advance(
+        &mut self,
+        world: &mut World,
+        scene: Slot,
+        touches: &mut Touches,
+        is_overdue: &dyn Fn() -> bool,
+    ) -> Result<(), Crowd> {
+        if world.dt == 0.0 {
+            self.list_touches(touches);
+            return Ok(());
+        }
         // One that was made for a query may have seen other versions of the scene than a fresh start would.
         if !self.has_stepped {
             *self = Self { has_stepped: true, ..Self::default() };
             self.follow(world, scene);
         }
+        self.refuse_crowded_arrivals()?;
+        let steps = (world.dt / world.real_dt.min(LONGEST_STEP) - 1e-6).ceil().max(1.0);
         let (gravity, rapier) = (world.physics.gravity(scene), &mut self.rapier.0);
-        if std::mem::replace(&mut rapier.gravity, gravity.as_vec2()) != gravity.as_vec2() {
+        if std::mem::replace(&mut rapier.gravity, gravity) != gravity {
             rapier.wake_up_all(true);
         }
-        rapier.integration_parameters.dt = dt as f32;
+        rapier.integration_parameters.dt = world.dt / steps;
+        for link in &self.links {
+            world.physics.pushes.get(&link.slot).inspect(|push| link.spread(world, rapier, **push));
+        }
+        let gains = if steps > 1.0 { self.gains(world) } else { Vec::new() };
+        let stepped = (0..steps as u32).take_while(|step| *step == 0 || !is_overdue()).try_for_each(|step| {
+            // Each step gets its share of what was added for the whole tick.
+            let share = if step == 0 { 1.0 - steps } else { 1.0 } / steps;
+            for &(index, gain) in &gains {
+                self.links[index].add_velocity(world, &mut self.rapier.0, gain * share);
+            }
+            for link in self.links.iter().filter(|link| steps > 1.0 && link.motion() == Motion::Kinematic) {
+                link.glide_part(&mut self.rapier.0, 1.0 / (steps - f64::from(step)));
+            }
+            self.step(world, touches)
+        });
+        for link in self.links.iter().filter(|link| world.physics.pushes.contains_key(&link.slot)) {
+            self.rapier.0.bodies[link.handle].reset_forces(false);
+            self.rapier.0.bodies[link.handle].reset_torques(false);
+        }
+        stepped
+    }
+
+    /// By link: the velocity that this tick's acceleration, and forces that rapier does not apply, have given it.
+    fn gains(&self, world: &World) -> Vec<(usize, DVec2)> {
+        let gain = |link: &Link| {
+            let push = world.physics.pushes.get(&link.slot).filter(|_| link.motion() == Motion::Character);
+            world.pair(link.slot, Field::AccelerationX, Field::AccelerationY) * world.dt
+                + push.map_or(DVec2::ZERO, |push| push.velocity)
+        };
+        let simulated = self
+            .links
+            .iter()
+            .enumerate()
+            .filter(|(_, link)| matches!(link.motion(), Motion::Dynamic | Motion::Character));
+        simulated.map(|(index, link)| (index, gain(link))).filter(|(_, gain)| *gain != DVec2::ZERO).collect()
+    }
+
+    fn step(&mut self, world: &mut World, touches: &mut Touches) -> Result<(), Crowd> {
         for index in 0..self.links.len() {
             if self.links[index].motion() == Motion::Character {
                 self.settle();
-                self.links[index].walk(world, &mut self.rapier.0, gravity, dt);
+                self.links[index].walk(world, &mut self.rapier.0);
             }
         }
-        let rapier = &mut self.rapier.0;
+        let (substeps, rapier) = (self.substeps_for_joints(), &mut self.rapier.0);
         self.joints.iter().for_each(|joint| joint.keep_driving(rapier));
-        for link in &self.links {
-            if let Some(push) = world.physics.pushes.get(&link.slot) {
-                link.spread(world, rapier, *push);
-            }
-        }
-        rapier.step_with_events(&OneWay, &());
-        self.unsettled.clear();
         for link in &mut self.links {
-            if world.physics.pushes.contains_key(&link.slot) {
-                rapier.bodies[link.handle].reset_forces(false);
-                rapier.bodies[link.handle].reset_torques(false);
-            }
-            link.keep_drifting(rapier);
-            link.write_back(world, rapier);
-        }
-    }
-
-    /// Once for each other entity, however many shapes are involved.
-    pub fn list_touches(&self, listeners: &[Slot], touches: &mut Vec<(Slot, Hit)>) {
-        let rapier = &self.rapier.0;
-        for link in self.links.iter().filter(|link| listeners.binary_search(&link.slot).is_ok()) {
-            let (first, body) = (touches.len(), &rapier.bodies[link.handle]);
-            for &own in body.colliders() {
-                let other = |a, b| slot_of(&rapier.colliders[if a == own { b } else { a }]);
-                let pressed =
-                    rapier.narrow_phase.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact());
-                let pressed = pressed.filter_map(|pair| {
-                    let (manifold, contact) = pair.find_deepest_contact()?;
-                    let pose = rapier.colliders[pair.collider1].position();
-                    let normal =
-                        pose.rotation * manifold.local_n1 * if pair.collider1 == own { -1.0 } else { 1.0 };
-                    let amount = pair.total_impulse_magnitude();
-                    Some(Hit {
-                        slot: other(pair.collider1, pair.collider2),
-                        point: pose * contact.local_p1,
-                        normal,
-                        amount,
-                    })
-                });
-                let sensed =
-                    rapier.narrow_phase.intersection_pairs_with(own).filter(|(.., is_inside)| *is_inside);
-                let point = body.position().translation;
-                let sensed =
-                    sensed.map(|(a, b, _)| Hit { slot: other(a, b), point, normal: Vec2::ZERO, amount: 0.0 });
-                for hit in pressed.chain(sensed) {
-                    if touches[first..].iter().all(|(_, earlier)| earlier.slot != hit.slot) {
-                        touches.push((link.slot, hit));
-                    }
-                }
+            link.start = *rapier.bodies[link.handle].position();
+            if link.motion() == Motion::Dynamic {
+                link.ask_for_substeps(rapier, substeps.get(&link.handle).copied().unwrap_or(0.0));
             }
         }
+        self.level.forget_moving();
+        rapier.step_with_events(&Contacts(&self.level), &());
+        self.unsettled.clear();
+        self.list_touches(touches);
+        for (body, place) in self.find_crossings(touches) {
+            self.rapier.0.bodies[body].set_translation(place, true);
+            self.unsettled.push(body);
+        }
+        for link in &mut self.links {
+            link.keep_drifting(&mut self.rapier.0);
+            link.write_back(world, &self.rapier.0);
+        }
+        self.refuse_crowded_contacts()
     }
 }

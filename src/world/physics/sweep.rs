@@ -2,6 +2,9 @@
 //! normals that flicker at corners.
 
 use glam::DVec2;
+use rapier2d::prelude::*;
+
+use crate::world::forms::Part;
 
 /// What a box may be into an outline and still be outside it.
 const TOLERANCE: f64 = 1e-3;
@@ -49,6 +52,33 @@ pub fn escape(centre: DVec2, half: DVec2, outline: &[DVec2]) -> Option<DVec2> {
     ways.min_by(|a, b| a.1.total_cmp(&b.1))
         .filter(|(_, depth)| *depth > TOLERANCE)
         .map(|(way, depth)| way * depth)
+}
+
+/// A shape as convex outlines, in the scene. Of a line, only the segments that may be in `area`.
+pub fn outlines(shape: &dyn Shape, pose: &Pose, area: Option<Aabb>) -> Vec<Vec<DVec2>> {
+    let own = match shape.as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => {
+            vec![Part::Box { centre: DVec2::ZERO, half: cuboid.half_extents }.corners()]
+        }
+        TypedShape::Ball(ball) => {
+            vec![Part::Circle { centre: DVec2::ZERO, radius: ball.radius }.corners()]
+        }
+        TypedShape::Capsule(Capsule { segment, radius }) => {
+            vec![Part::Capsule { ends: [segment.a, segment.b], radius: *radius }.corners()]
+        }
+        TypedShape::ConvexPolygon(polygon) => vec![polygon.points().to_vec()],
+        TypedShape::Polyline(line) => {
+            let area = area.map_or(line.local_aabb(), |area| area.transform_by(&pose.inverse()));
+            line.bvh()
+                .intersect_aabb(&area)
+                .map(|index| line.segment(index))
+                .map(|segment| vec![segment.a, segment.b])
+                .collect()
+        }
+        _ => Vec::new(),
+    };
+    let place = |point: DVec2| pose * point;
+    own.into_iter().map(|outline| outline.into_iter().map(place).collect()).collect()
 }
 
 #[cfg(test)]

@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DMat2, DVec2, IVec2, Vec2, dvec2, ivec2};
+use glam::{DMat2, DVec2, IVec2, dvec2, ivec2};
 
-use super::bodies::{FARTHEST, narrow};
-use crate::world::tilemap::{CHUNK_SIDE, FLIP_DIAGONAL, FLIP_X, FLIP_Y};
-use crate::world::{Cells, LayerContent, Slot, Solid, TILE_ID, TileMap, World};
+use super::bodies::{FARTHEST, bounded};
+use crate::world::tilemap::CHUNK_SIDE;
+use crate::world::{Cells, LayerContent, Slot, Solid, TileMap, World};
 
 /// Corners are put on a grid of this many steps a pixel, where equal ones are exactly equal.
 const STEPS: f64 = 4.0;
@@ -22,7 +22,7 @@ pub struct Sides {
 
 #[derive(Default)]
 pub struct Segments {
-    pub corners: Vec<Vec2>,
+    pub corners: Vec<DVec2>,
     pub indices: Vec<[u32; 2]>,
 }
 
@@ -93,19 +93,9 @@ impl Terrain {
     }
 
     fn add_cell(&mut self, map: &TileMap, cell: u32, corner: DVec2) {
-        let Some(Some(tile)) = map.tiles.get((cell & TILE_ID) as usize) else { return };
-        let size = if cell & FLIP_DIAGONAL != 0 { dvec2(tile.size.y, tile.size.x) } else { tile.size };
-        let place = |point: DVec2| {
-            let turned = if cell & FLIP_DIAGONAL != 0 { dvec2(point.y, point.x) } else { point };
-            let flipped =
-                DVec2::select([cell & FLIP_X != 0, cell & FLIP_Y != 0].into(), size - turned, turned);
-            corner + tile.offset + dvec2(0.0, map.grid.cell.y - size.y) + flipped
-        };
-        tile.solids.iter().for_each(|solid| self.add(solid, place));
-        if tile.solids.is_empty() {
-            let points = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|unit| unit * tile.size).into();
-            self.add(&Solid { points, is_closed: true, is_one_way: tile.is_one_way }, place);
-        }
+        let Some(tile) = map.tile(cell) else { return };
+        let solids = tile.solids_under(tile.in_cell(cell, &map.grid, corner), false);
+        solids.iter().for_each(|solid| self.add(solid, |point| point));
     }
 }
 
@@ -125,7 +115,7 @@ impl World {
                     unspawned.for_each(|(_, solid)| terrain.add(solid, |point| point + layer.offset));
                 }
                 LayerContent::Cells(cells) => {
-                    let changes = layer.names.last().and_then(|name| view.changes.get(name));
+                    let changes = view.changes.get(&layer.key);
                     let chunks: BTreeSet<[i32; 2]> = changes
                         .into_iter()
                         .chain([cells])
@@ -148,13 +138,13 @@ impl World {
         }
         let (corner, size) = self.local_box(slot);
         let scale = size / self.image_size(self.image(slot));
-        let place = |[x, y]: Point| narrow(stretch * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
+        let place = |[x, y]: Point| bounded(stretch * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
         let is_mirrored = stretch.determinant() * scale.element_product() < 0.0;
         terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides)).collect()
     }
 }
 
-fn weld(edges: Vec<[Point; 2]>, place: impl Fn(Point) -> Vec2, is_mirrored: bool) -> Segments {
+fn weld(edges: Vec<[Point; 2]>, place: impl Fn(Point) -> DVec2, is_mirrored: bool) -> Segments {
     let (mut segments, mut known) = (Segments::default(), BTreeMap::new());
     for [a, b] in edges.into_iter().filter(|[a, b]| place(*a).distance_squared(place(*b)) > 1e-6) {
         segments.indices.push(if is_mirrored { [b, a] } else { [a, b] }.map(|point| {

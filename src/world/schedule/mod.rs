@@ -11,7 +11,6 @@ mod turns;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap as HashMap;
-use std::hash::{Hash, Hasher};
 
 pub use player::Callbacks;
 pub(super) use player::{Interrupted, Player};
@@ -20,6 +19,7 @@ pub use turns::advance;
 use super::modifier::{self, CallbackId, Glide, Node};
 use super::tree::Tree;
 use super::{Slot, World, flag};
+use crate::files::Checksum;
 
 /// An end this close to the end of a tick belongs to that tick.
 const TOLERANCE: f64 = 1e-6;
@@ -177,14 +177,15 @@ impl Schedule {
         }
     }
 
-    pub fn digest(&self, tree: &Tree, rank: impl Fn(Slot) -> u32, hasher: &mut impl Hasher) {
+    pub fn digest(&self, tree: &Tree, rank: impl Fn(Slot) -> u32, checksum: &mut Checksum) {
         for line in &self.lines {
             for entry in line.entries.iter().filter(|entry| !line.is_over(entry, tree)) {
-                (rank(entry.slot), entry.paused, entry.glide.map(|glide| glide.elapsed.to_bits()))
-                    .hash(hasher);
+                checksum.integer(rank(entry.slot));
+                checksum.integer(entry.paused);
+                checksum.optional_number(entry.glide.map(|glide| glide.elapsed));
                 match entry.work.as_ref().map(|work| &work.job) {
-                    Some(Job::Modifier { root, .. }) => root.digest(hasher),
-                    Some(Job::Task(Wait::Seconds(seconds))) => seconds.to_bits().hash(hasher),
+                    Some(Job::Modifier { root, .. }) => root.digest(checksum),
+                    Some(Job::Task(Wait::Seconds(seconds))) => checksum.number(*seconds),
                     _ => {}
                 }
             }

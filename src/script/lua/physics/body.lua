@@ -20,6 +20,8 @@ body.TYPES = { dynamic = true, kinematic = true, fixed = true, character = true 
 body.clock = nil
 ---@type boolean Until some entity has had one, there is no physics to step.
 body.are_used = false
+---@type table<integer, string> By slot: where its body was set, for errors that show only in a step.
+body.places = {}
 
 ---@type table<string, { [1]: any, [2]: fun(value: any, key: string): any }> Defaults and checks.
 local SETTINGS = {
@@ -82,7 +84,7 @@ local function read_tiles(slot, value)
   end
   local facts = assets.facts(map --[[@as Asset]])
   for _, layer in ipairs(facts.layers) do
-    known[layer.name] = layer.kind
+    known[layer.name], known[layer.path] = layer.kind, layer.kind
   end
   for name in string.gmatch(names, "[^\n]+") do
     if check.choice(name, "tiles", known) ~= "objects" and facts.orientation ~= "orthogonal" then
@@ -234,7 +236,7 @@ properties.common.body = {
       spec.type, spec.shapes = given.type or spec.tiles and "fixed" or spec.type, read_shapes(slot, given)
     end
     send(slot, spec)
-    store.fields_of(slot).body = spec
+    store.fields_of(slot).body, body.places[slot] = spec, errors.where()
   end,
 }
 

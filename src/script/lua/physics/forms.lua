@@ -160,6 +160,7 @@ function forms.names(value, name)
     if not string.find(check.string(list[index], name), "^[^\r\n]+$") then
       check.refuse(name, "a name on one line", list[index])
     end
+    check.text(list[index], name)
   end
   return table.concat(list, "\n")
 end

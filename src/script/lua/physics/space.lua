@@ -99,14 +99,17 @@ local function note(entity, other)
 end
 
 ---Handlers run when the step is over, so they may do anything.
----@param dt number
-function space.step(dt)
+function space.step()
   if not body.are_used then
     return
   end
   joint.destroy_broken()
   local listeners, enders = events.audience("contact"), events.audience("contact_end")
-  local numbers = host.step_physics(dt, table.move(enders, 1, #enders, #listeners + 1, listeners))
+  local numbers, crowded, problem =
+    host.step_physics(table.move(enders, 1, #enders, #listeners + 1, listeners))
+  if not numbers then
+    error((body.places[crowded] or "") .. problem, 0)
+  end
   local earlier, was_touching, news = touches, touching, {}
   touches, touching = {}, {}
   for at = 1, #numbers, STRIDE do

@@ -1,0 +1,109 @@
+//! Keeps bodies from catching where two pieces of the level meet.
+//!
+//! A body rests a little inside its floor, so it would meet the side or the corner of the next block. Such a contact
+//! has a normal that leans along a face that the body is outside of. If another piece carries that face on, there is no
+//! corner, and the contact is dropped.
+
+use std::sync::OnceLock;
+
+use glam::DVec2;
+use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use rapier2d::prelude::*;
+
+use super::Motion;
+use super::bodies::Link;
+use super::space::{FIXED_PIECE, MOVING_PIECE, ONE_WAY};
+use super::sweep::outlines;
+
+/// The sine of the angle from which a normal counts as leaning.
+const LEAST_LEAN: f64 = 0.01;
+/// How far past a face's end the next piece is looked for, which allows for a gap.
+const BEYOND: f64 = 0.5;
+/// How far under the face, for a contact with the corner. Any lower piece leaves a real corner.
+const UNDER_CORNER: f64 = BEYOND * LEAST_LEAN / 2.0;
+/// The same for a contact with the side, which a slope or a slightly lower piece covers too.
+const UNDER_SIDE: f64 = 0.75;
+
+type Pieces = OnceLock<(Bvh, Vec<ColliderHandle>)>;
+
+/// The solid pieces, indexed when a contact first asks for them.
+#[derive(Clone, Default)]
+pub struct Level {
+    fixed: Pieces,
+    moving: Pieces,
+}
+
+impl Level {
+    pub fn note_change(&mut self, link: &Link) {
+        if link.spec.motion == Motion::Fixed {
+            self.fixed.take();
+        }
+    }
+
+    pub fn forget_moving(&mut self) {
+        self.moving.take();
+    }
+
+    pub fn drop_contacts_at_seams(&self, context: &mut ContactModificationContext) {
+        let (bodies, colliders) = (context.bodies, context.colliders);
+        let is_loose = |body: Option<RigidBodyHandle>| body.is_some_and(|body| bodies[body].is_dynamic());
+        let (piece, loose, sign) = match [context.rigid_body1, context.rigid_body2].map(is_loose) {
+            [false, true] => (context.collider1, context.collider2, 1.0),
+            [true, false] => (context.collider2, context.collider1, -1.0),
+            _ => return,
+        };
+        let Some(contacts) = context.rigid_mut().filter(|contacts| !contacts.solver_contacts.is_empty())
+        else {
+            return;
+        };
+        let (normal, area) = (*contacts.normal * sign, colliders[loose].compute_aabb());
+        let is_covered = |point: DVec2| {
+            let near =
+                [(&self.fixed, true), (&self.moving, false)].into_iter().flat_map(|(pieces, is_fixed)| {
+                    let (tree, handles) = pieces.get_or_init(|| index(colliders, is_fixed));
+                    let found: Vec<_> = tree.intersect_aabb(&Aabb::new(point, point)).collect();
+                    found.into_iter().map(|index| handles[index as usize])
+                });
+            near.filter(|&other| other != piece).filter_map(|other| colliders.get(other)).any(|other| {
+                other.collision_groups().test(colliders[loose].collision_groups())
+                    && other.shape().project_point(other.position(), point, true).is_inside
+            })
+        };
+        let is_at_seam = faces(&colliders[piece], area).into_iter().any(|[from, to]| {
+            let along = (to - from).normalize_or_zero();
+            let (outwards, lean) = (-along.perp(), normal.dot(along));
+            let (end, along) = if lean > 0.0 { (to, along) } else { (from, -along) };
+            let depth = if lean.abs() > 0.7 { UNDER_SIDE } else { UNDER_CORNER };
+            lean.abs() > LEAST_LEAN
+                && (area.center() - end).dot(outwards) > 0.0
+                && is_covered(end + along * BEYOND - outwards * depth)
+        });
+        if is_at_seam {
+            contacts.solver_contacts.clear();
+        }
+    }
+}
+
+fn index(colliders: &ColliderSet, is_fixed: bool) -> (Bvh, Vec<ColliderHandle>) {
+    let mark = if is_fixed { FIXED_PIECE } else { MOVING_PIECE };
+    let pieces =
+        colliders.iter().filter(|(_, own)| own.user_data & (mark | ONE_WAY) == mark && !own.is_sensor());
+    let (handles, bounds): (Vec<_>, Vec<_>) =
+        pieces.map(|(handle, own)| (handle, own.compute_aabb())).unzip();
+    (Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), handles)
+}
+
+/// Those near `area`, each with its inside on the right hand. A round shape has none.
+fn faces(collider: &Collider, area: Aabb) -> Vec<[DVec2; 2]> {
+    let shape = collider.shape();
+    let outlines = || outlines(shape, collider.position(), Some(area)).into_iter();
+    match shape.shape_type() {
+        ShapeType::Polyline => outlines().map(|ends| [ends[0], ends[1]]).collect(),
+        ShapeType::Cuboid | ShapeType::ConvexPolygon => outlines()
+            .flat_map(|corners| {
+                (0..corners.len()).map(move |at| [corners[at], corners[(at + 1) % corners.len()]])
+            })
+            .collect(),
+        _ => Vec::new(),
+    }
+}
