@@ -1154,6 +1154,7 @@ function Body:drop_through() end
 ---@field rows integer Cells down.
 ---@field tile_width integer Of a cell.
 ---@field tile_height integer Of a cell.
+---@field type string Its class in Tiled.
 ---@field background string? As `"#rrggbbaa"`. It is not drawn.
 ---@field properties table<string, any> The map's custom properties.
 ---@field loaded boolean Whether it is in memory now.
@@ -1173,11 +1174,11 @@ function Map:objects(layer) end
 ---@return { type: string, properties: table<string, any> }
 function Map:tile(id) end
 
----`kind` is `"tiles"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled.
----@alias ms.MapLayer { name: string, kind: string, type: string, visible: boolean, properties: table<string, any> }
+---`kind` is `"tiles"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled. `path` has its groups' names too, as in `"cave/ground"`, and tells apart layers of one name.
+---@alias ms.MapLayer { name: string, path: string, kind: string, type: string, visible: boolean, properties: table<string, any> }
 
 ---`type` is its class in Tiled. `x` and `y` are where its anchor is, in the map's pixels.
----@alias ms.MapObject { id: integer, name: string, type: string, layer: string, shape: string, x: number, y: number, width: number, height: number, anchor_x: number, anchor_y: number, rotation: number, visible: boolean, points: number[][]?, text: string?, tile: integer?, properties: table<string, any> }
+---@alias ms.MapObject { id: integer, name: string, type: string, layer: string, shape: string, x: number, y: number, width: number, height: number, anchor_x: number, anchor_y: number, rotation: number, flip_x: boolean, flip_y: boolean, alpha: number, visible: boolean, points: number[][]?, text: string?, tile: integer?, properties: table<string, any> }
 
 ---Draws a map, and takes its size. Its anchor is 0.5, as any entity's. Columns and rows count from 0.
 ---@class ms.Tilemap: ms.Entity
@@ -1634,7 +1635,7 @@ function Input.stop_text() end
 ---@field reason "close"|"signal"|"script"|"ticks" Returning true keeps the game open, but only for `"close"`.
 
 ---Keys are named by their place on a US keyboard, so WASD is a cluster on every layout.
----@alias ms.Key "a"|"b"|"c"|"d"|"e"|"f"|"g"|"h"|"i"|"j"|"k"|"l"|"m"|"n"|"o"|"p"|"q"|"r"|"s"|"t"|"u"|"v"|"w"|"x"|"y"|"z"|"0"|"1"|"2"|"3"|"4"|"5"|"6"|"7"|"8"|"9"|"left"|"right"|"up"|"down"|"space"|"enter"|"escape"|"tab"|"backspace"|"delete"|"insert"|"home"|"end"|"page_up"|"page_down"|"left_shift"|"right_shift"|"left_ctrl"|"right_ctrl"|"left_alt"|"right_alt"|"left_super"|"right_super"|"caps_lock"|"num_lock"|"scroll_lock"|"print_screen"|"pause"|"menu"|"minus"|"equal"|"left_bracket"|"right_bracket"|"backslash"|"semicolon"|"quote"|"backquote"|"comma"|"period"|"slash"|"f1"|"f2"|"f3"|"f4"|"f5"|"f6"|"f7"|"f8"|"f9"|"f10"|"f11"|"f12"|"numpad_0"|"numpad_1"|"numpad_2"|"numpad_3"|"numpad_4"|"numpad_5"|"numpad_6"|"numpad_7"|"numpad_8"|"numpad_9"|"numpad_add"|"numpad_subtract"|"numpad_multiply"|"numpad_divide"|"numpad_decimal"|"numpad_enter"
+---@alias ms.Key "a"|"b"|"c"|"d"|"e"|"f"|"g"|"h"|"i"|"j"|"k"|"l"|"m"|"n"|"o"|"p"|"q"|"r"|"s"|"t"|"u"|"v"|"w"|"x"|"y"|"z"|"0"|"1"|"2"|"3"|"4"|"5"|"6"|"7"|"8"|"9"|"left"|"right"|"up"|"down"|"space"|"enter"|"escape"|"tab"|"backspace"|"delete"|"insert"|"home"|"end"|"page_up"|"page_down"|"left_shift"|"right_shift"|"left_ctrl"|"right_ctrl"|"left_alt"|"right_alt"|"left_super"|"right_super"|"caps_lock"|"num_lock"|"scroll_lock"|"print_screen"|"pause"|"menu"|"minus"|"equal"|"left_bracket"|"right_bracket"|"backslash"|"semicolon"|"quote"|"backquote"|"comma"|"period"|"slash"|"intl_backslash"|"intl_ro"|"intl_yen"|"f1"|"f2"|"f3"|"f4"|"f5"|"f6"|"f7"|"f8"|"f9"|"f10"|"f11"|"f12"|"numpad_0"|"numpad_1"|"numpad_2"|"numpad_3"|"numpad_4"|"numpad_5"|"numpad_6"|"numpad_7"|"numpad_8"|"numpad_9"|"numpad_add"|"numpad_subtract"|"numpad_multiply"|"numpad_divide"|"numpad_decimal"|"numpad_enter"|"numpad_equal"|"numpad_comma"
 
 ---@alias ms.MouseButton "left"|"right"|"middle"
 

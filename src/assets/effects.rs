@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::loading::Decoded;
-use super::reader::{Reader, text_of};
+use super::reader::{Reader, lossy_text_of};
 use crate::world::{COMMON_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_NUMBERS};
 
 const MAX_BYTES: usize = 64 << 10;
@@ -28,7 +28,7 @@ pub struct EffectOptions {
 
 pub fn decode_effect(reader: &mut Reader, name: &str, options: &EffectOptions) -> Result<Decoded, String> {
     reader.load(name, |_, bytes| {
-        let own = text_of(bytes)?;
+        let own = lossy_text_of(bytes);
         let symbols = |statement: &str| statement.bytes().filter(u8::is_ascii_punctuation).count();
         if own.len() > MAX_BYTES || own.split(';').any(|statement| symbols(statement) > MAX_SYMBOLS_IN_A_STATEMENT) {
             return Err(format!("an effect may have {MAX_BYTES} bytes, and {MAX_SYMBOLS_IN_A_STATEMENT} symbols in a statement"));

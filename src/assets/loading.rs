@@ -2,14 +2,12 @@
 
 use std::any::Any;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Receiver;
 
 use glam::UVec2;
 
 use super::atlas::{Atlas, Bordered, Spot};
 use super::reader::Reader;
-use super::workers::Workers;
+use super::workers::{Failure, Job, LONGEST_JOB, Workers};
 use crate::world::{Content, Filter, Fit, ImageForm, Region};
 
 /// What a worker makes of a file.
@@ -35,11 +33,9 @@ impl Decoded {
 type Outcome = (Result<Decoded, String>, Vec<(String, String)>);
 
 pub struct Pending {
-    name: String,
+    path: String,
     filter: Filter,
-    outcome: Receiver<Outcome>,
-    /// The worker holds it weakly, and so knows when nobody is waiting any more.
-    is_ready: Arc<AtomicBool>,
+    job: Job<Outcome>,
 }
 
 pub struct Loaded {
@@ -72,35 +68,26 @@ impl Pending {
         (mut reader, name, filter): (Reader, String, Filter),
         decode: impl FnOnce(&mut Reader, &str) -> Result<Decoded, String> + Send + 'static,
     ) -> Self {
-        let (is_ready, own_name) = (Arc::<AtomicBool>::default(), name.clone());
-        let ready = SetOnDrop(Arc::downgrade(&is_ready));
-        let outcome = workers.run(move || {
-            let ready = ready;
-            let is_wanted = ready.0.upgrade().map(drop).ok_or("it was cancelled".to_owned());
-            (is_wanted.and_then(|()| decode(&mut reader, &own_name)), reader.sources)
-        });
-        Self { name, filter, outcome, is_ready }
+        let path = reader.path_of(&name);
+        Self { path, filter, job: workers.run(move || (decode(&mut reader, &name), reader.sources)) }
     }
 
     /// Whether `finish` would not have to wait.
     pub fn is_ready(&self) -> bool {
-        self.is_ready.load(Ordering::Relaxed)
+        self.job.is_over()
     }
 
-    pub(super) fn finish(self, atlas: &mut Atlas) -> Result<Loaded, String> {
-        let damaged = |_| format!("cannot load {}: the file is damaged", self.name);
-        let (decoded, sources) = self.outcome.recv().map_err(damaged)?;
+    pub(super) fn finish(self, workers: &mut Workers, atlas: &mut Atlas) -> Result<Loaded, String> {
+        let (decoded, sources) = workers.wait(self.job).map_err(|failure| match failure {
+            Failure::Panicked => format!("cannot load {}: the file is damaged", self.path),
+            Failure::TookTooLong => format!(
+                "cannot load {}: decoding it took more than {} s; make it smaller or simpler",
+                self.path,
+                LONGEST_JOB.as_secs()
+            ),
+        })?;
         let mut decoded = decoded?;
         let spots = decoded.pictures.drain(..).map(|picture| atlas.insert(picture, self.filter)).collect();
         Ok(Loaded { spots, decoded, sources })
-    }
-}
-
-/// Marks an asset as ready however its decoding ends, by a panic too.
-struct SetOnDrop(std::sync::Weak<AtomicBool>);
-
-impl Drop for SetOnDrop {
-    fn drop(&mut self) {
-        self.0.upgrade().inspect(|is_ready| is_ready.store(true, Ordering::Relaxed));
     }
 }

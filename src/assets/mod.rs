@@ -44,7 +44,7 @@ impl Assets {
 
     /// Waits for an asset and packs its pictures into the atlas.
     pub fn finish(&mut self, pending: Pending) -> Result<Loaded, String> {
-        pending.finish(&mut self.atlas)
+        pending.finish(&mut self.workers, &mut self.atlas)
     }
 
     pub fn free(&mut self, images: impl IntoIterator<Item = Loaded>) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::files::GameFiles;
+use crate::files::{GameFiles, NotText, decode_text};
 
 /// Which file each asset's name means.
 #[derive(Default)]
@@ -36,13 +36,17 @@ impl Reader {
         Self { files, overrides, sources: Vec::new() }
     }
 
+    pub fn path_of(&self, name: &str) -> String {
+        self.overrides.path_of(name)
+    }
+
     /// Reads a file and makes something of it. A problem names the file.
     pub fn load<T>(
         &mut self,
         name: &str,
         make: impl FnOnce(&mut Self, &[u8]) -> Result<T, String>,
     ) -> Result<T, String> {
-        let path = self.overrides.path_of(name);
+        let path = self.path_of(name);
         self.sources.push((name.to_owned(), path.clone()));
         let bytes = self.files.read(&path).map_err(|error| error.explain(&path))?;
         make(self, &bytes).map_err(|problem| format!("cannot load {path}: {problem}"))
@@ -68,9 +72,13 @@ pub fn beside(name: &str, relative: &str) -> Result<String, String> {
     Ok(format!("{owner}{}", parts.join("/")))
 }
 
-/// A text file's contents, however it was saved.
 pub fn text_of(bytes: &[u8]) -> Result<String, String> {
-    crate::files::to_utf8(bytes.to_vec()).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    decode_text(bytes).map_err(|NotText { line, .. }| format!("at line {line}, {}", NotText::PROBLEM))
+}
+
+/// For a format in which no script or player ever sees a word that is not ASCII.
+pub fn lossy_text_of(bytes: &[u8]) -> String {
+    decode_text(bytes).unwrap_or_else(|failure| failure.lossy)
 }
 
 /// XML parsers recurse, so a file that nests without end is refused first.

@@ -1,17 +1,40 @@
-//! Threads for decoding, started as they are needed.
+//! Threads for decoding, started as they are needed. A job that panics or never ends costs only its own asset.
 
-use std::cell::Cell;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
 use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::report::{unless_it_panics, with_last_resort};
 
 const MAX_WORKERS: usize = 8;
+/// With those that take the place of stuck ones.
+const MAX_THREADS: usize = 64;
+/// Parsers recurse, and an overflow would abort the process.
+const STACK_BYTES: usize = 32 << 20;
+pub const LONGEST_JOB: Duration = Duration::from_secs(30);
 
-type Job = Box<dyn FnOnce() + Send>;
+type Work = Box<dyn FnOnce() + Send>;
+
+pub enum Failure {
+    Panicked,
+    TookTooLong,
+}
+
+enum Stage<T> {
+    Queued,
+    Begun(Instant),
+    Ended(Result<T, Failure>),
+}
+
+type Shared<T> = (Mutex<Stage<T>>, Condvar);
+
+/// Dropping one that has not begun cancels it.
+pub struct Job<T>(Arc<Shared<T>>);
 
 pub struct Workers {
-    jobs: Sender<Job>,
-    queue: Arc<Mutex<Receiver<Job>>>,
+    jobs: Sender<Work>,
+    queue: Arc<Mutex<Receiver<Work>>>,
     started: usize,
 }
 
@@ -22,41 +45,98 @@ impl Default for Workers {
     }
 }
 
-impl Workers {
-    /// The receiver fails if `job` panics, as a decoder may on a damaged file.
-    pub fn run<T: Send + 'static>(&mut self, job: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
-        if self.started < MAX_WORKERS && self.started < thread::available_parallelism().map_or(1, usize::from)
-        {
-            self.started += 1;
-            // Held weakly, so that queued jobs are dropped with the game that wanted them.
-            let queue = Arc::downgrade(&self.queue);
-            let work = move || {
-                while let Some(job) = queue.upgrade().and_then(|queue| queue.lock().ok()?.recv().ok()) {
-                    unless_it_panics(job);
-                }
-            };
-            thread::Builder::new().name("decoder".to_owned()).spawn(work).expect("a thread can be started");
+impl<T> Job<T> {
+    fn stage(&self) -> MutexGuard<'_, Stage<T>> {
+        self.0.0.lock().expect("no panic while locked")
+    }
+
+    /// Whether there is no need to wait for it.
+    pub fn is_over(&self) -> bool {
+        match &*self.stage() {
+            Stage::Queued => false,
+            Stage::Begun(then) => then.elapsed() > LONGEST_JOB,
+            Stage::Ended(_) => true,
         }
-        let (reply, result) = channel();
-        let _ = self.jobs.send(Box::new(move || _ = reply.send(job())));
-        result
     }
 }
 
-/// For a crate that panics on a damaged file. That is reported as such, so its backtrace would only alarm.
-pub fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
-    static HUSH: Once = Once::new();
-    thread_local!(static IS_HUSHED: Cell<bool> = const { Cell::new(false) });
-    HUSH.call_once(|| {
-        let usual = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            if !IS_HUSHED.get() {
-                usual(panic);
+/// Nothing if it is no longer wanted.
+fn enter<T>(job: &Weak<Shared<T>>, stage: Stage<T>) -> Option<()> {
+    let job = job.upgrade()?;
+    *job.0.lock().expect("no panic while locked") = stage;
+    job.1.notify_all();
+    Some(())
+}
+
+impl Workers {
+    pub fn run<T: Send + 'static>(&mut self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
+        if self.started < MAX_WORKERS.min(thread::available_parallelism().map_or(1, usize::from)) {
+            self.start_thread();
+        }
+        let job = Arc::new((Mutex::new(Stage::Queued), Condvar::new()));
+        let [own, if_stuck] = [(); 2].map(|()| Arc::downgrade(&job));
+        let give_up = move || _ = enter(&if_stuck, Stage::Ended(Err(Failure::Panicked)));
+        _ = self.jobs.send(Box::new(move || {
+            if enter(&own, Stage::Begun(Instant::now())).is_some() {
+                let result = with_last_resort(give_up, || unless_it_panics(work));
+                enter(&own, Stage::Ended(result.ok_or(Failure::Panicked)));
             }
         }));
-    });
-    let outer = IS_HUSHED.replace(true);
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok();
-    IS_HUSHED.set(outer);
-    result
+        Job(job)
+    }
+
+    fn start_thread(&mut self) {
+        self.started += 1;
+        // Held weakly, so that queued jobs are dropped with the game that wanted them.
+        let queue = Arc::downgrade(&self.queue);
+        let work = move || {
+            while let Some(job) = queue.upgrade().and_then(|queue| queue.lock().ok()?.recv().ok()) {
+                job();
+            }
+        };
+        let thread = thread::Builder::new().name("decoder".to_owned()).stack_size(STACK_BYTES);
+        thread.spawn(work).expect("a thread can be started");
+    }
+
+    pub fn wait<T>(&mut self, job: Job<T>) -> Result<T, Failure> {
+        loop {
+            let is_busy = |stage: &mut Stage<T>| !matches!(stage, Stage::Ended(_));
+            let waited = job.0.1.wait_timeout_while(job.stage(), Duration::from_secs(1), is_busy);
+            let mut stage = waited.expect("no panic while locked").0;
+            match std::mem::replace(&mut *stage, Stage::Queued) {
+                Stage::Ended(result) => return result,
+                Stage::Begun(then) if then.elapsed() <= LONGEST_JOB => *stage = Stage::Begun(then),
+                // Those ahead of it may be stuck.
+                Stage::Queued if self.started < MAX_THREADS => self.start_thread(),
+                _ => return Err(Failure::TookTooLong),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct PanicsAgain;
+
+    impl Drop for PanicsAgain {
+        fn drop(&mut self) {
+            panic!("while unwinding");
+        }
+    }
+
+    #[test]
+    fn a_job_that_panics_twice_fails_alone() {
+        let mut workers = Workers::default();
+        for _ in 0..3 {
+            let job = workers.run(|| {
+                let _guard = PanicsAgain;
+                panic!("at first")
+            });
+            assert!(matches!(workers.wait::<()>(job), Err(Failure::Panicked)));
+        }
+        let job = workers.run(|| 7);
+        assert!(matches!(workers.wait(job), Ok(7)));
+    }
 }

@@ -66,7 +66,11 @@ impl Gpu {
         surface: Option<&wgpu::Surface>,
         allow_software: bool,
     ) -> Result<Self, String> {
-        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: surface,
+            ..Default::default()
+        };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .ok()
             .filter(|adapter| allow_software || adapter.get_info().device_type != wgpu::DeviceType::Cpu)
@@ -122,8 +126,12 @@ impl Gpu {
         error.map_or(Ok(()), |error| Err(Fault::new(format!("the graphics driver failed: {error}"))))
     }
 
+    pub fn longest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
     pub fn check_size(&self, what: &str, size: glam::UVec2) -> Result<(), Fault> {
-        let limit = self.device.limits().max_texture_dimension_2d;
+        let limit = self.longest_side();
         if size.max_element() > limit {
             let size = format!("{}x{}", size.x, size.y);
             return Err(Fault::new(format!(

@@ -1,6 +1,7 @@
 // Draws world::Instance: sprites, glyphs, rectangles and ellipses, which so share their batches.
 
 const ELLIPSE = 1u;
+const INSET = vec2u(8u, 16u);
 
 // Set for a target that converts to sRGB by itself, when the system offers no other.
 override DECODE_SRGB = false;
@@ -46,8 +47,10 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
     }
 
     let pixel = origin + axes.xy * unit.x + axes.zw * unit.y;
-    out.position = ms_clip_position(pixel);
-    let texels = vec4f(instance.texels);
+    let is_upright = all(axes.yz == vec2f(0.0)) || all(axes.xw == vec2f(0.0));
+    out.position = ms_clip_position(ms_snap(pixel, is_upright && instance.texels.x != instance.texels.z));
+    let inset = select(vec2f(0.0), vec2f(0.5 - 0.5 * ms_view.finishes.z), (vec2u(instance.style) & INSET) != vec2u(0u));
+    let texels = vec4f(instance.texels) + vec4f(inset, -inset);
     out.uv = (texels.xy + (texels.zw - texels.xy) * unit) / vec2f(textureDimensions(ms_page));
     out.color = ms_tint(instance.color, instance.style);
     return out;

@@ -9,6 +9,7 @@ mod pipelines;
 mod quads;
 mod renderer;
 mod software;
+mod stand_in;
 mod textures;
 mod uniforms;
 mod window;

@@ -22,12 +22,17 @@ pub struct TargetKind {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Program {
     Instances(Steps),
+    /// Instances that read what is underneath.
+    Backdrop {
+        instancing: bool,
+    },
     Triangles,
     Effect(u64),
 }
 
 pub struct Pipelines {
-    layout: wgpu::PipelineLayout,
+    /// Without a backdrop, and with one.
+    layouts: [wgpu::PipelineLayout; 2],
     modules: HashMap<Program, wgpu::ShaderModule>,
     made: HashMap<(TargetKind, Blend, Program), wgpu::RenderPipeline>,
 }
@@ -38,12 +43,14 @@ impl Pipelines {
         uniforms: &wgpu::BindGroupLayout,
         page: &wgpu::BindGroupLayout,
     ) -> Self {
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &[Some(uniforms), Some(page)],
-            immediate_size: 0,
+        let layouts = [2, 3].map(|groups| {
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: None,
+                bind_group_layouts: &[Some(uniforms), Some(page), Some(page)][..groups],
+                immediate_size: 0,
+            })
         });
-        Self { layout, modules: HashMap::new(), made: HashMap::new() }
+        Self { layouts, modules: HashMap::new(), made: HashMap::new() }
     }
 
     pub fn trim(&mut self, frame: &Frame) {
@@ -65,7 +72,11 @@ impl Pipelines {
         steps: Steps,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
-        let plain = if batch.has_triangles { Program::Triangles } else { Program::Instances(steps) };
+        let plain = match batch.blend.backdrop_index() {
+            _ if batch.has_triangles => Program::Triangles,
+            Some(_) => Program::Backdrop { instancing: steps.instancing },
+            None => Program::Instances(steps),
+        };
         let key = (kind, batch.blend, shader.map_or(plain, |shader| Program::Effect(shader.id)));
         if let Some(pipeline) = self.made.get(&key) {
             return pipeline.clone();
@@ -100,6 +111,9 @@ impl Pipelines {
         let module = self.modules.entry(source).or_insert_with(|| {
             let wgsl = match shader {
                 Some(shader) => shader.wgsl.clone(),
+                None if matches!(program, Program::Backdrop { .. }) => {
+                    [COMMON_WGSL, include_str!("instances.wgsl"), include_str!("backdrop.wgsl")].concat()
+                }
                 None if program != Program::Triangles => {
                     [COMMON_WGSL, include_str!("instances.wgsl")].concat()
                 }
@@ -132,14 +146,20 @@ impl Pipelines {
             Vec::from_iter(all.map(|(name, is_on)| (name, f64::from(is_on))))
         };
         let (list, strip) = (wgpu::PrimitiveTopology::TriangleList, wgpu::PrimitiveTopology::TriangleStrip);
-        let (buffer, topology, entries, constants) = match program {
-            Program::Instances(steps) if steps.instancing => {
-                (instances, strip, ["vertex", "fragment"], switches(steps))
-            }
-            Program::Instances(steps) => {
+        let quads = |instancing: bool, fragment, constants| match instancing {
+            true => (instances.clone(), strip, ["vertex", fragment], constants),
+            false => {
                 let corners =
-                    wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..instances };
-                (corners, list, ["vertex", "fragment"], switches(steps))
+                    wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..instances.clone() };
+                (corners, list, ["vertex", fragment], constants)
+            }
+        };
+        let (buffer, topology, entries, constants) = match program {
+            Program::Instances(steps) => quads(steps.instancing, "fragment", switches(steps)),
+            Program::Backdrop { instancing } => {
+                let mut constants = switches(Steps::default());
+                constants.push(("MIX", blend.backdrop_index().unwrap_or(0).into()));
+                quads(instancing, "mix_with_backdrop", constants)
             }
             Program::Triangles => (vertices, list, ["ms_vertex", "ms_plain"], Vec::new()),
             Program::Effect(_) => (vertices, list, ["ms_vertex", "ms_shaded"], Vec::new()),
@@ -148,7 +168,7 @@ impl Pipelines {
         let blend = Some(blend_state(blend, kind.is_opaque));
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: Some(&self.layout),
+            layout: Some(&self.layouts[usize::from(matches!(program, Program::Backdrop { .. }))]),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(entries[0]),
@@ -182,11 +202,11 @@ fn blend_state(blend: Blend, is_opaque: bool) -> wgpu::BlendState {
         operation: wgpu::BlendOperation::Add,
     };
     let color = match blend {
-        Blend::Alpha | Blend::Add => sum(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
         Blend::Multiply => sum(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha),
         Blend::Screen => sum(BlendFactor::One, BlendFactor::OneMinusSrc),
         Blend::Replace => sum(BlendFactor::One, BlendFactor::Zero),
         Blend::Erase => sum(BlendFactor::Zero, BlendFactor::OneMinusSrcAlpha),
+        _ => sum(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
     };
     let keeps_alpha = is_opaque || blend == Blend::Multiply;
     wgpu::BlendState {

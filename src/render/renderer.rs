@@ -10,6 +10,7 @@ use super::gpu::{Gpu, create_texture_as, size_of_texture};
 use super::pipelines::{Pipelines, TargetKind};
 use super::quads::Quads;
 use super::software::{Needs, SLICE_GROWTH, first_slice, needs_instancing};
+use super::stand_in::StandIn;
 use super::textures::Textures;
 use super::uniforms::Uniforms;
 use crate::report::Fault;
@@ -24,6 +25,7 @@ pub struct Renderer {
     vertices: GrowingBuffer,
     /// What is drawn on before it is resolved, with multisampling: for the surface, then for each pass.
     multisampled: Vec<Option<wgpu::Texture>>,
+    stand_in: Option<StandIn>,
     is_software: bool,
     submits_slices: bool,
     /// Of each batch that was last uploaded, on a software device.
@@ -47,7 +49,9 @@ impl Renderer {
         let pipelines = Pipelines::new(&gpu.device, &uniforms.layout, &textures.layout);
         let (quads, vertices) = (Quads::new(&gpu), GrowingBuffer::new(&gpu, BufferUsages::VERTEX));
         let info = gpu.adapter.get_info();
-        let is_software = info.device_type == wgpu::DeviceType::Cpu;
+        // The variable lets tests take the path that a GPU does.
+        let is_software =
+            info.device_type == wgpu::DeviceType::Cpu && std::env::var_os("MOONSTAGE_AS_GPU").is_none();
         Self {
             gpu,
             pipelines,
@@ -56,6 +60,7 @@ impl Renderer {
             quads,
             vertices,
             multisampled: Vec::new(),
+            stand_in: None,
             is_software,
             // Mesa's Vulkan finishes each submission before it begins the next.
             submits_slices: is_software && info.backend == wgpu::Backend::Gl,
@@ -81,7 +86,7 @@ impl Renderer {
     pub fn draw(&mut self, frame: &Frame, progress: f32, surface: &wgpu::Texture) -> Result<(), Fault> {
         let mut encoders = vec![self.gpu.device.create_command_encoder(&Default::default())];
         let shaded = frame.batches.iter().filter(|batch| batch.shading.is_some()).count();
-        self.uniforms.begin(&self.gpu, 1 + frame.passes.len() + 2 * shaded);
+        self.uniforms.begin(&self.gpu, 2 * (1 + frame.passes.len() + shaded));
         self.multisampled.resize(1 + frame.passes.len(), None);
         for (index, pass) in frame.passes.iter().enumerate().rev() {
             let texture = self.textures.of_pass(index).clone();
@@ -96,15 +101,26 @@ impl Renderer {
             self.draw_on(&target, &mut encoders, frame, progress);
         }
         let [red, green, blue] = frame.clear;
+        let needs_copies = frame
+            .batches
+            .iter()
+            .any(|batch| batch.target.is_none() && batch.blend.backdrop_index().is_some());
+        let stand_in = self.stand_in.take().filter(|_| needs_copies);
+        self.stand_in = (needs_copies && !surface.usage().contains(wgpu::TextureUsages::COPY_SRC))
+            .then(|| StandIn::of(&self.gpu, surface, stand_in));
         let target = Target {
             pass: None,
-            texture: surface.clone(),
+            texture: self.stand_in.as_ref().map_or(surface, |stand_in| &stand_in.texture).clone(),
             origin: Vec2::ZERO,
             size: frame.size,
             clear: [red, green, blue, 255],
             batches: 0..frame.batches.len(),
         };
         self.draw_on(&target, &mut encoders, frame, progress);
+        self.stand_in
+            .iter()
+            .zip(encoders.last_mut())
+            .for_each(|(own, encoder)| own.show(&self.gpu, encoder, surface));
         self.uniforms.send(&self.gpu);
         for encoder in encoders {
             self.gpu.queue.submit([encoder.finish()]);
@@ -165,11 +181,20 @@ impl Renderer {
         let mut pass = self.begin(target, kind.samples, encoders, false);
         let time = frame.times[0] + (frame.times[1] - frame.times[0]) * (1.0 - progress);
         // As `MsView` has them.
-        let view = |picture: Vec2| {
-            let finishes = [f32::from(kind.dithering), f32::from(format.is_srgb())];
-            [target.origin.into(), target.size.as_vec2().into(), picture.into(), [progress, time], finishes]
+        let view = |picture: Vec2, is_hard: bool| {
+            let (finishes, page) =
+                ([f32::from(kind.dithering), f32::from(format.is_srgb())], [is_hard.into(), 0.0]);
+            [
+                target.origin.into(),
+                target.size.as_vec2().into(),
+                picture.into(),
+                [progress, time],
+                finishes,
+                page,
+            ]
         };
-        let plain = [self.uniforms.push(view(Vec2::ZERO).as_flattened()); 2];
+        let plain =
+            [false, true].map(|is_hard| [self.uniforms.push(view(Vec2::ZERO, is_hard).as_flattened()); 2]);
         // While a window is being resized, the newest frame may be for its last size.
         let to_target = size.as_vec2() / target.size.as_vec2();
         let batches = || target.batches.clone().filter(|&index| frame.batches[index].target == target.pass);
@@ -191,11 +216,22 @@ impl Renderer {
             let extent = high.saturating_sub(low);
 
             let shading = batch.shading.map(|index| &frame.shadings[index as usize]);
-            let blocks = shading.map_or(plain, |shading| {
-                [self.uniforms.push(view(shading.size).as_flattened()), self.uniforms.push(&shading.numbers)]
+            let is_hard = Textures::has_hard_pixels(frame, batch.source);
+            let blocks = shading.map_or(plain[usize::from(is_hard)], |shading| {
+                [
+                    self.uniforms.push(view(shading.size, is_hard).as_flattened()),
+                    self.uniforms.push(&shading.numbers),
+                ]
             });
             let shader = shading.map(|shading| &*shading.shader);
             let pipeline = self.pipelines.get(&self.gpu.device, kind, batch, needs.steps, shader);
+            let mut backdrop = None;
+            if batch.blend.backdrop_index().is_some() {
+                drop(pass);
+                let encoder = encoders.last_mut().expect("a frame begins with one");
+                backdrop = Some(self.textures.backdrop(&self.gpu, encoder, &target.texture));
+                pass = self.begin(target, kind.samples, encoders, true);
+            }
             let mut rest = batch.range.clone();
             while !rest.is_empty() {
                 if room == 0 {
@@ -206,6 +242,7 @@ impl Renderer {
                 pass.set_pipeline(&pipeline);
                 pass.set_bind_group(0, &self.uniforms.binding, &blocks);
                 pass.set_bind_group(1, &source, &[]);
+                backdrop.iter().for_each(|backdrop| pass.set_bind_group(2, backdrop, &[]));
                 if batch.has_triangles {
                     pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
                     pass.draw(std::mem::take(&mut rest), 0..1);

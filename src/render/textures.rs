@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use super::gpu::{Gpu, create_texture, extent, size_of_texture};
+use super::gpu::{Gpu, create_texture, create_texture_as, extent, size_of_texture};
 use crate::report::Fault;
 use crate::world::{Filter, Frame, Patch, Source};
 
@@ -19,6 +19,7 @@ pub struct Textures {
     /// For frames that have only shapes.
     white: PageTexture,
     of_passes: Vec<PageTexture>,
+    backdrops: HashMap<wgpu::TextureFormat, PageTexture>,
 }
 
 struct PageTexture {
@@ -52,7 +53,7 @@ impl Textures {
             gpu,
             &[Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::ONE, pixels: Arc::from([255; 4]) }],
         );
-        Self { layout, by_page: HashMap::new(), white, of_passes: Vec::new() }
+        Self { layout, by_page: HashMap::new(), white, of_passes: Vec::new(), backdrops: HashMap::new() }
     }
 
     /// Uploads what is new, and frees the textures of pages that have gone.
@@ -80,8 +81,15 @@ impl Textures {
         for (index, pass) in frame.passes.iter().enumerate() {
             let size = pass.size.map(|side| side.max(1).next_multiple_of(PASS_STEP));
             gpu.check_size("a canvas or an effect", size)?;
-            let make =
-                || PageTexture::new(gpu, &self.layout, size, pass.filter, TextureUsages::RENDER_ATTACHMENT);
+            let make = || {
+                PageTexture::new(
+                    gpu,
+                    &self.layout,
+                    size,
+                    pass.filter,
+                    TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+                )
+            };
             let serves = |old: &PageTexture| {
                 let has = size_of_texture(&old.texture);
                 old.filter == pass.filter && has.cmpge(size).all() && has.cmple(size * 2).all()
@@ -97,6 +105,36 @@ impl Textures {
 
     pub fn of_pass(&self, index: usize) -> &wgpu::Texture {
         &self.of_passes[index].texture
+    }
+
+    pub fn has_hard_pixels(frame: &Frame, source: Source) -> bool {
+        let filter = match source {
+            Source::White => None,
+            Source::Page(index) => {
+                frame.pages.get(index as usize).and_then(|page| Some(page.as_ref()?.filter))
+            }
+            Source::Pass(index) => Some(frame.passes[index as usize].filter),
+        };
+        filter == Some(Filter::Nearest)
+    }
+
+    /// Copies what has been drawn on `target` so far, for a blend mode to read.
+    pub fn backdrop(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Texture,
+    ) -> wgpu::BindGroup {
+        let size = size_of_texture(target);
+        let old = self.backdrops.remove(&target.format());
+        let needed = old.as_ref().map_or(size, |old| size.max(size_of_texture(&old.texture)));
+        let copy = old.filter(|old| size_of_texture(&old.texture) == needed).unwrap_or_else(|| {
+            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+            let texture = create_texture_as(gpu, needed, usage, target.format(), 1);
+            PageTexture::of(gpu, &self.layout, texture, Filter::Nearest)
+        });
+        encoder.copy_texture_to_texture(target.as_image_copy(), copy.texture.as_image_copy(), extent(size));
+        self.backdrops.entry(target.format()).or_insert(copy).binding.clone()
     }
 
     /// Nothing for a page that has been freed, as a trail may still refer to.
@@ -118,7 +156,10 @@ impl PageTexture {
         filter: Filter,
         usage: TextureUsages,
     ) -> Self {
-        let texture = create_texture(gpu, size, TextureUsages::TEXTURE_BINDING | usage);
+        Self::of(gpu, layout, create_texture(gpu, size, TextureUsages::TEXTURE_BINDING | usage), filter)
+    }
+
+    fn of(gpu: &Gpu, layout: &wgpu::BindGroupLayout, texture: wgpu::Texture, filter: Filter) -> Self {
         let view = texture.create_view(&Default::default());
         let [binding, unfiltered] = [filter, Filter::Nearest].map(|filter| {
             let mode = match filter {

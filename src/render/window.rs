@@ -45,13 +45,18 @@ impl WindowRenderer {
         self.renderer.gpu.is_lost()
     }
 
+    /// Of a larger window, only this much is drawn on.
+    pub fn largest_size(&self) -> UVec2 {
+        UVec2::splat(self.renderer.gpu.longest_side())
+    }
+
     pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.renderer.upload(frame)
     }
 
     /// Shows the frame last uploaded. `false` means that the surface was not ready and it should be tried again.
     pub fn present(&mut self, frame: &Frame, progress: f32, vsync: bool) -> Result<bool, Fault> {
-        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(self.largest_size());
         if size.min_element() == 0 {
             // Uploads wait in memory until something is submitted.
             self.renderer.gpu.queue.submit([]);
@@ -92,7 +97,6 @@ impl WindowRenderer {
 
     fn configure(&mut self, size: UVec2, vsync: bool) -> Result<(), Fault> {
         let gpu = &self.renderer.gpu;
-        gpu.check_size("the window", size)?;
         let unusable =
             || Fault::new("the graphics adapter cannot draw on this window; try another --backend");
         let mut config =

@@ -10,7 +10,7 @@ use serde_json::json;
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
 use super::bmfont::Description;
-use super::share_before;
+use super::{share_before, with_slack};
 use crate::assets::images::{MAX_FRAMES, MAX_PIXELS, extrude, load_picture};
 use crate::assets::loading::Decoded;
 use crate::assets::reader::{Reader, beside};
@@ -40,6 +40,8 @@ struct Set {
     letter: Option<Letter>,
     span: Range<f32>,
     is_space: bool,
+    /// For a soft hyphen: what it becomes at the end of a line, and how wide that is.
+    hyphen: Option<(Letter, f32)>,
 }
 
 impl BitmapFont {
@@ -92,6 +94,11 @@ impl BitmapFont {
         let (mut x, mut last) = (0.0, 0);
         let set = |(start, character): (usize, char)| {
             let code = if character == '\t' { ' ' } else { character } as u32;
+            if is_invisible(character) {
+                let hyphen = self.letters.get(&u32::from('-')).filter(|_| character == '\u{ad}');
+                let hyphen = hyphen.map(|hyphen| (*hyphen, hyphen.advance * scale + spacing));
+                return Set { start, letter: None, span: x..x, is_space: false, hyphen };
+            }
             let letter = self
                 .letters
                 .get(&code)
@@ -105,7 +112,7 @@ impl BitmapFont {
             let left = x;
             x += letter.map_or(0.0, |letter| letter.advance * scale + spacing);
             let is_space = character.is_whitespace();
-            Set { start, letter: letter.filter(|_| !is_space), span: left..x, is_space }
+            Set { start, letter: letter.filter(|_| !is_space), span: left..x, is_space, hyphen: None }
         };
         text.char_indices().map(set).collect()
     }
@@ -114,18 +121,23 @@ impl BitmapFont {
         let scale = style.size / self.size;
         let line_height = style.line_height.map_or(self.line_height * scale, |factor| factor * style.size);
         let all = self.set(text, scale, style.letter_spacing);
-        let lines = break_lines(text, &all, width.unwrap_or(f32::INFINITY));
-        let widest = lines.iter().map(|(line, _)| extent(line)).fold(0.0, f32::max);
+        let lines = break_lines(text, &all, width.map_or(f32::INFINITY, with_slack));
+        let widest = lines.iter().map(|(line, is_wrapped)| extent(line, *is_wrapped)).fold(0.0, f32::max);
         for (row, (line, is_wrapped)) in lines.iter().enumerate() {
-            let (spare, gaps) =
-                (width.unwrap_or(widest) - extent(line), line.iter().filter(|set| set.is_space).count());
+            let (spare, gaps) = (
+                width.unwrap_or(widest) - extent(line, *is_wrapped),
+                line.iter().filter(|set| set.is_space).count(),
+            );
             let stretch =
                 if style.align == Align::Justify && *is_wrapped { spare / gaps.max(1) as f32 } else { 0.0 };
             let mut left =
                 spare * share_before(style.align, false) - line.first().map_or(0.0, |set| set.span.start);
-            for set in *line {
+            for (index, set) in line.iter().enumerate() {
+                let hyphen = set.hyphen.filter(|_| *is_wrapped && index + 1 == line.len());
                 left += if set.is_space { stretch } else { 0.0 };
-                if let Some(Letter { picture: Some(id), offset, .. }) = set.letter {
+                if let Some(Letter { picture: Some(id), offset, .. }) =
+                    set.letter.or(hyphen.map(|(letter, _)| letter))
+                {
                     // On the font's own pixels, so that all its letters are equally sharp.
                     let place = (vec2(left + set.span.start, row as f32 * line_height) / scale).round();
                     layout.glyphs.push(Glyph {
@@ -153,8 +165,14 @@ fn load_page(reader: &mut Reader, name: &str, lacks_alpha: bool) -> Result<image
     Ok(page)
 }
 
-fn extent(line: &[Set]) -> f32 {
-    line.first().zip(line.last()).map_or(0.0, |(first, last)| last.span.end - first.span.start)
+/// Soft hyphens, joiners, marks of direction, variation selectors and the byte order mark.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}
+
+fn extent(line: &[Set], is_wrapped: bool) -> f32 {
+    let hyphen = |last: &Set| last.hyphen.filter(|_| is_wrapped).map_or(0.0, |(_, width)| width);
+    line.first().zip(line.last()).map_or(0.0, |(first, last)| last.span.end + hyphen(last) - first.span.start)
 }
 
 /// Each line, and whether it ends for lack of room. A word longer than a line is broken anywhere.
@@ -167,10 +185,12 @@ fn break_lines<'a>(text: &str, all: &'a [Set], width: f32) -> Vec<(&'a [Set], bo
             Some((_, BreakOpportunity::Mandatory)) => {
                 lines.push((trimmed(&all[std::mem::replace(&mut first, index)..index]), false))
             }
-            Some(_) => chance = index,
-            None => {}
+            Some(_) if all[index - 1].hyphen.is_none() || extent(&all[first..index], true) <= width => {
+                chance = index
+            }
+            _ => {}
         }
-        while !set.is_space && index > first && extent(&all[first..=index]) > width {
+        while !set.is_space && index > first && extent(&all[first..=index], false) > width {
             let end = if chance > first { chance } else { index };
             lines.push((trimmed(&all[std::mem::replace(&mut first, end)..end]), true));
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{IVec2, UVec2, ivec2};
 
-use crate::assets::reader::{check_nesting, text_of};
+use crate::assets::reader::{check_nesting, lossy_text_of};
 
 #[derive(Default)]
 pub struct Description {
@@ -37,7 +37,7 @@ struct Record {
 
 /// Nothing if the file is of another format.
 pub fn read(bytes: &[u8]) -> Result<Option<Description>, String> {
-    let text = text_of(bytes).unwrap_or_default();
+    let text = lossy_text_of(bytes);
     let records = match (bytes, text.trim_start()) {
         ([b'B', b'M', b'F', 3, blocks @ ..], _) => {
             from_binary(blocks).ok_or("the file is damaged or cut short")?

@@ -10,7 +10,7 @@ use swash::zeno::{Join, Stroke, Vector};
 use super::scalable::{Face, Family};
 use crate::assets::atlas::{Atlas, Bordered, Spot};
 use crate::assets::images::premultiplied;
-use crate::assets::workers::unless_it_panics;
+use crate::report::unless_it_panics;
 use crate::world::{self, Filter, Glyph, GlyphImage, GlyphLook};
 
 /// Past this many texels of glyphs, all are dropped, and those still in use are drawn again.

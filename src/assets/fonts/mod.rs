@@ -3,6 +3,7 @@
 mod bitmap;
 mod bmfont;
 mod glyphs;
+mod hyphens;
 mod pairs;
 mod scalable;
 
@@ -14,7 +15,7 @@ use serde_json::json;
 
 use super::loading::Decoded;
 use super::reader::Reader;
-use super::workers::unless_it_panics;
+use crate::report::unless_it_panics;
 use crate::world::{Align, Content, Font, TextLayout, TextStyle};
 use bitmap::BitmapFont;
 use scalable::{Face, Family};
@@ -80,6 +81,11 @@ impl BuiltInFonts {
             layout.font = Some(Arc::clone(font));
         }
     }
+}
+
+/// The room that a line has. Sums of 32 bits differ with their order, and a text must fit the width that it measured.
+fn with_slack(width: f32) -> f32 {
+    width * (1.0 + 1e-5) + 1e-3
 }
 
 /// How much of a line's spare room goes before it.

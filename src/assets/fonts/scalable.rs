@@ -1,15 +1,17 @@
 //! TrueType and OpenType fonts, shaped and wrapped by cosmic-text.
 
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use cosmic_text::fontdb::{self, Database, FaceInfo, ID, Language, Source};
-use cosmic_text::{Attrs, Buffer, Fallback, FontSystem, Metrics, Shaping};
+use cosmic_text::{Attrs, Buffer, Fallback, FontSystem, LayoutGlyph, LayoutRun, Metrics, Shaping};
 use glam::{dvec2, vec2};
 use swash::{CacheKey, FontRef};
 
+use super::hyphens::{self, SOFT_HYPHEN};
 use super::pairs::{PROBE_SIZE, Pairs};
-use super::share_before;
+use super::{share_before, with_slack};
 use crate::report::say;
 use crate::world::{Align, Font, Glyph, Lettering, TextLayout, TextStyle};
 
@@ -161,33 +163,63 @@ impl Family {
         let attributes = Attrs::new()
             .family(cosmic_text::Family::Name(PLACES[0]))
             .letter_spacing(style.letter_spacing / style.size);
-        let align = if style.align == Align::Justify {
-            cosmic_text::Align::Justified
-        } else {
-            cosmic_text::Align::Left
+        let mut wrap = |buffer: &mut Buffer, text: &str, width: Option<f32>, align| {
+            buffer.set_metrics_and_size(Metrics::new(style.size, line_height), width.map(with_slack), None);
+            buffer.set_text(text, &attributes, Shaping::Advanced, Some(align));
+            buffer.shape_until_scroll(system, false);
         };
-        buffer.set_metrics_and_size(Metrics::new(style.size, line_height), width, None);
-        buffer.set_text(text, &attributes, Shaping::Advanced, Some(align));
-        buffer.shape_until_scroll(system, false);
+        let (mut text, mut hyphen, left) = (Cow::from(text), None, cosmic_text::Align::Left);
+        if let Some(room) = width.filter(|_| text.contains(SOFT_HYPHEN)) {
+            wrap(buffer, "-", None, left);
+            hyphen = buffer.layout_runs().next().and_then(|line| line.glyphs.first().cloned());
+            let room = with_slack(room) - hyphen.as_ref().map_or(0.0, |hyphen| hyphen.w);
+            text =
+                hyphens::that_fit(&text, room, buffer, |buffer, text| wrap(buffer, text, width, left)).into();
+        }
+        wrap(
+            buffer,
+            &text,
+            width,
+            if style.align == Align::Justify { cosmic_text::Align::Justified } else { left },
+        );
 
-        let widest = buffer.layout_runs().map(|line| line.line_w).fold(0.0, f32::max);
-        let (mut paragraph, mut paragraph_start) = (0, 0);
-        for line in buffer.layout_runs() {
-            for passed in &buffer.lines[std::mem::replace(&mut paragraph, line.line_i)..line.line_i] {
-                paragraph_start += passed.text().len() + passed.ending().as_str().len();
-            }
+        let hyphen_at = |place: Option<usize>| hyphen.as_ref().zip(place);
+        let extent = |line: &LayoutRun, place| {
+            let whole = line.line_w + hyphen_at(place).map_or(0.0, |(hyphen, _)| hyphen.w);
+            // A justified line has no room left, so its spaces give some back.
+            width
+                .filter(|_| style.align == Align::Justify && line.text.contains(' '))
+                .map_or(whole, |width| whole.min(width))
+        };
+        let widest = hyphens::lines(buffer).map(|(line, _, place)| extent(&line, place)).fold(0.0, f32::max);
+        for (line, paragraph_start, place) in hyphens::lines(buffer) {
+            let (extent, hyphen) = (extent(&line, place), hyphen_at(place));
+            let hyphen_width = hyphen.map_or(0.0, |(hyphen, _)| hyphen.w);
+            let indent = (width.unwrap_or(widest) - extent) * share_before(style.align, line.rtl);
             let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
-            let indent = (width.unwrap_or(widest) - line.line_w) * share_before(style.align, line.rtl) - left;
+            let spaces = line
+                .glyphs
+                .iter()
+                .filter(|glyph| hyphen.is_some() && line.text[glyph.start..].starts_with(' '));
+            let spaces: Vec<f32> = spaces.map(|space| space.x).collect();
+            let squeeze = (line.line_w + hyphen_width - extent) / spaces.len().max(1) as f32;
+            let set = |glyph: &LayoutGlyph, x: f32, start: usize| Glyph {
+                face: self.ids.iter().position(|id| *id == glyph.font_id).unwrap_or(0) as u8,
+                id: glyph.glyph_id,
+                start: start as u32,
+                position: vec2(indent + x, line.line_y + glyph.y)
+                    + vec2(glyph.x_offset, -glyph.y_offset) * glyph.font_size,
+            };
             layout.glyphs.extend(line.glyphs.iter().map(|glyph| {
-                let position = vec2(indent + glyph.x, line.line_y + glyph.y)
-                    + vec2(glyph.x_offset, -glyph.y_offset) * glyph.font_size;
-                Glyph {
-                    face: self.ids.iter().position(|id| *id == glyph.font_id).unwrap_or(0) as u8,
-                    id: glyph.glyph_id,
-                    start: (paragraph_start + glyph.start) as u32,
-                    position,
-                }
+                let given_back = squeeze * spaces.iter().filter(|space| **space < glyph.x).count() as f32;
+                let x = glyph.x - left - given_back + if line.rtl { hyphen_width } else { 0.0 };
+                set(glyph, x, paragraph_start + glyph.start)
             }));
+            layout.glyphs.extend(
+                hyphen.map(|(hyphen, start)| {
+                    set(hyphen, if line.rtl { 0.0 } else { extent - hyphen.w }, start)
+                }),
+            );
             layout.size = dvec2(widest.into(), (line.line_top + line.line_height).into());
         }
     }

@@ -2,13 +2,11 @@
 
 use std::io::Cursor;
 
-use glam::{UVec2, Vec2, vec2};
 use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
-use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
-use resvg::{tiny_skia, usvg};
+use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use super::{Frames, aseprite, check_size};
-use crate::assets::reader::{check_nesting, text_of};
+use super::{Frames, aseprite, check_size, svg};
+use crate::assets::reader::lossy_text_of;
 
 /// Browsers take a shorter delay for none, and show the frame for a tenth of a second.
 const SHORTEST_GIF_DELAY: f64 = 0.02;
@@ -25,11 +23,11 @@ pub fn read(bytes: &[u8], size: [Option<u32>; 2], colors: &[[[u8; 3]; 2]]) -> Re
     };
     let reader =
         ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
-    let svg =
-        reader.format().is_none().then(|| text_of(bytes).ok()).flatten().filter(|text| text.contains("<svg"));
+    let drawing =
+        reader.format().is_none().then(|| lossy_text_of(bytes)).filter(|text| text.contains("<svg"));
     let mut frames = Frames::default();
-    if let Some(text) = svg {
-        frames.push(draw_svg(&recolor_svg(&text, colors), size)?)?;
+    if let Some(text) = drawing {
+        frames.push(svg::draw(&svg::recolor(&text, colors), size)?)?;
         frames.is_recolored = true;
     } else if size != [None; 2] {
         return Err(
@@ -76,53 +74,4 @@ fn animation(bytes: &[u8], format: Option<ImageFormat>) -> Result<Option<Animati
         },
         _ => None,
     })
-}
-
-/// Changes the colours that are written as #rgb or #rrggbb, so that gradients and soft edges follow.
-fn recolor_svg(text: &str, colors: &[[[u8; 3]; 2]]) -> String {
-    let mut pieces = text.split('#');
-    let mut changed = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (word, rest) =
-            piece.split_at(piece.find(|letter: char| !letter.is_ascii_alphanumeric()).unwrap_or(piece.len()));
-        let digits: String = word
-            .chars()
-            .flat_map(|digit| std::iter::repeat_n(digit, if word.len() == 3 { 2 } else { 1 }))
-            .collect();
-        let written = |[red, green, blue]: &[u8; 3]| format!("{red:02x}{green:02x}{blue:02x}");
-        let new = colors
-            .iter()
-            .find(|[old, _]| written(old).eq_ignore_ascii_case(&digits))
-            .map(|[_, new]| written(new));
-        changed.extend(["#", new.as_deref().unwrap_or(word), rest]);
-    }
-    changed
-}
-
-fn draw_svg(text: &str, [width, height]: [Option<u32>; 2]) -> Result<RgbaImage, String> {
-    check_nesting(text)?;
-    for (element, advice) in
-        [("text", "turn its text into paths"), ("image", "load its bitmaps as images of their own")]
-    {
-        if [" ", ">", "\n", "\r", "\t"].iter().any(|after| text.contains(&format!("<{element}{after}"))) {
-            return Err(format!("<{element}> in an SVG is not supported; {advice}"));
-        }
-    }
-    let mut resolvers = usvg::Resolvers::default();
-    // It would otherwise open any file that the picture names.
-    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-    let tree = usvg::Tree::from_str(text.trim_start(), &usvg::Options::default(), &resolvers)
-        .map_err(|error| format!("the SVG is damaged ({error})"))?;
-    let natural = vec2(tree.size().width(), tree.size().height());
-    let scales = [width.map(|side| side as f32 / natural.x), height.map(|side| side as f32 / natural.y)];
-    let scale =
-        Vec2::from([scales[0].or(scales[1]), scales[1].or(scales[0])].map(|scale| scale.unwrap_or(1.0)));
-    let size = (natural * scale).round().as_uvec2().max(UVec2::ONE);
-    check_size(size, 1)?;
-    let mut pixmap = tiny_skia::Pixmap::new(size.x, size.y).expect("its size was checked");
-    resvg::render(&tree, tiny_skia::Transform::from_scale(scale.x, scale.y), &mut pixmap.as_mut());
-    let straight = pixmap.pixels().iter().map(|pixel| pixel.demultiply());
-    let bytes =
-        straight.flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect();
-    Ok(RgbaImage::from_raw(size.x, size.y, bytes).expect("it has that many pixels"))
 }

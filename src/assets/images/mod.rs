@@ -3,6 +3,7 @@
 mod aseprite;
 mod formats;
 mod packed;
+mod svg;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +19,8 @@ use crate::world::Fit;
 
 const MAX_SIDE: u32 = 8192;
 pub(super) const MAX_FRAMES: u32 = 65_536;
+/// Of a ping-pong with all its repeats.
+const MAX_TAG_FRAMES: usize = 10_000;
 /// In all frames together.
 pub(super) const MAX_PIXELS: u64 = 1 << 27;
 
@@ -36,6 +39,8 @@ pub struct ImageOptions {
     colors: Vec<[[u8; 3]; 2]>,
     repeats: bool,
     mipmaps: bool,
+    /// The script has asked for a sheet, and given no grid.
+    needs_frames: bool,
     borders: Option<[u16; 4]>,
 }
 
@@ -54,6 +59,8 @@ struct Frames {
     durations: Vec<f64>,
     /// Named animations: their frames, from 0.
     tags: BTreeMap<String, Vec<usize>>,
+    /// For the tags that end: the frames of one round, and how many rounds there are.
+    limited_tags: BTreeMap<String, (Vec<usize>, usize)>,
     is_recolored: bool,
     /// In fractions of the size.
     pivot: Option<[f64; 2]>,
@@ -61,27 +68,41 @@ struct Frames {
     borders: Option<[u16; 4]>,
 }
 
+struct Tag {
+    name: String,
+    /// Its first frame and its last.
+    range: [usize; 2],
+    is_reversed: bool,
+    goes_back: bool,
+    /// 0 for no end. Each way of a ping-pong counts as one.
+    repeats: usize,
+}
+
 impl Frames {
     fn push(&mut self, picture: RgbaImage) -> Result<(), String> {
         check_size(picture.dimensions().into(), self.pictures.len() + 1).map(|()| self.pictures.push(picture))
     }
 
-    fn add_tag(
-        &mut self,
-        name: &str,
-        [first, last]: [usize; 2],
-        is_reversed: bool,
-        goes_back: bool,
-    ) -> Result<(), String> {
+    /// Of two with one name, the first counts.
+    fn add_tag(&mut self, tag: &Tag) -> Result<(), String> {
+        let &Tag { ref name, range: [first, last], is_reversed, goes_back, repeats } = tag;
         if first > last || last >= self.pictures.len() {
             return Err(format!("its tag {name:?} has frames that the file has not"));
+        } else if self.tags.contains_key(name) {
+            return Ok(());
         }
         let mut order: Vec<usize> =
             if is_reversed { (first..=last).rev().collect() } else { (first..=last).collect() };
         let way_back: Vec<usize> =
             order.iter().skip(1).rev().skip(1).copied().filter(|_| goes_back).collect();
         order.extend(way_back);
-        self.tags.insert(name.to_owned(), order);
+        if repeats > 0 && goes_back && last > first {
+            let length = repeats.saturating_mul(last - first).saturating_add(1).min(MAX_TAG_FRAMES);
+            self.limited_tags.insert(name.clone(), (order.iter().copied().cycle().take(length).collect(), 1));
+        } else if repeats > 0 {
+            self.limited_tags.insert(name.clone(), (order.clone(), repeats));
+        }
+        self.tags.insert(name.clone(), order);
         Ok(())
     }
 }
@@ -122,6 +143,11 @@ pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> 
         let cells = match (&frames.pictures[..], options.slicing) {
             ([whole], Some(slicing)) => cut(whole, slicing)?,
             (_, Some(_)) => return Err("it has frames of its own; leave out columns and rows".to_owned()),
+            ([_], None) if options.needs_frames => {
+                let advice =
+                    "load.sheet needs to know the frames, as in load.sheet(path, { columns = 4, rows = 2 })";
+                return Err(format!("it is one picture, so {advice}"));
+            }
             _ => std::mem::take(&mut frames.pictures),
         };
         pack(cells, frames, options)
@@ -161,8 +187,7 @@ fn pack(cells: Vec<RgbaImage>, frames: Frames, options: &ImageOptions) -> Result
     }
     let durations =
         Some(frames.durations).filter(|durations| durations.len() == cells.len() && durations.len() > 1);
-    let facts =
-        json!({ "frames": cells.len(), "durations": durations, "tags": frames.tags, "pivot": frames.pivot });
+    let facts = json!({ "frames": cells.len(), "durations": durations, "tags": frames.tags, "limited_tags": frames.limited_tags, "pivot": frames.pivot });
     Ok(Decoded { pictures, size, facts, content: None, fit, halvings })
 }
 
@@ -181,7 +206,11 @@ fn halve(picture: &Bordered, fit: Fit) -> Bordered {
 
 /// One picture, as a tileset or an atlas refers to.
 pub(super) fn load_picture(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
-    reader.load(name, |_, bytes| Ok(formats::read(bytes, [None; 2], &[])?.pictures.swap_remove(0)))
+    reader.load(name, |_, bytes| decode_picture(bytes))
+}
+
+pub(super) fn decode_picture(bytes: &[u8]) -> Result<RgbaImage, String> {
+    Ok(formats::read(bytes, [None; 2], &[])?.pictures.swap_remove(0))
 }
 
 /// A window's icon, made small enough for every system.

@@ -1,5 +1,6 @@
 //! Tiled's files as one kind of tree. XML is read into the shape that the JSON has, with its numbers left as text.
 
+use glam::{DVec2, dvec2};
 use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Map, Value, json};
 
@@ -7,7 +8,7 @@ use crate::assets::reader::{check_nesting, text_of};
 
 pub fn parse(bytes: &[u8]) -> Result<Value, String> {
     let text = text_of(bytes)?;
-    match text.trim_start().bytes().next() {
+    let document = match text.trim_start().bytes().next() {
         Some(b'{') => {
             serde_json::from_str(&text).map_err(|error| format!("it is damaged or cut short ({error})"))
         }
@@ -18,6 +19,63 @@ pub fn parse(bytes: &[u8]) -> Result<Value, String> {
             convert(document.map_err(|error| format!("it is damaged or cut short ({error})"))?.root_element())
         }
         _ => Err("it is not a file of Tiled's, in XML or JSON".to_owned()),
+    }?;
+    check_numbers(&document).map(|()| document)
+}
+
+/// Wherever they are, except among custom properties.
+const NUMBERS: [&str; 29] = [
+    "x",
+    "y",
+    "width",
+    "height",
+    "tilewidth",
+    "tileheight",
+    "offsetx",
+    "offsety",
+    "parallaxx",
+    "parallaxy",
+    "parallaxoriginx",
+    "parallaxoriginy",
+    "skewx",
+    "skewy",
+    "hexsidelength",
+    "opacity",
+    "rotation",
+    "gid",
+    "firstgid",
+    "id",
+    "tileid",
+    "duration",
+    "margin",
+    "spacing",
+    "columns",
+    "tilecount",
+    "startx",
+    "starty",
+    "pixelsize",
+];
+
+/// A number that cannot be read would otherwise count as its default.
+fn check_numbers(value: &Value) -> Result<(), String> {
+    let check = |key: &str, what: &str| match &value[key] {
+        text @ Value::String(written) if !written.is_empty() && value.number(key, f64::NAN).is_nan() => {
+            Err(format!("{what} must be a number, not {text}"))
+        }
+        _ => Ok(()),
+    };
+    match value {
+        Value::Array(items) => items.iter().try_for_each(check_numbers),
+        Value::Object(members) => members.iter().try_for_each(|(key, member)| match key.as_str() {
+            "value" if matches!(value.text("type"), "int" | "float" | "object") => {
+                check(key, &format!("the property {:?}", value.text("name")))
+            }
+            "value" | "data" | "tileproperties" => Ok(()),
+            "properties" if member.is_object() => Ok(()),
+            key if NUMBERS.contains(&key) => check(key, key),
+            _ => check_numbers(member),
+        }),
+        _ => Ok(()),
     }
 }
 
@@ -27,7 +85,7 @@ fn convert(element: Node) -> Result<Value, String> {
     let text = element.text().unwrap_or_default();
     match element.tag_name().name() {
         "data" | "chunk" if !text.trim().is_empty() => _ = own.insert("data".into(), text.into()),
-        "property" if !element.children().any(|child| child.is_element()) => {
+        "property" | "item" if !element.children().any(|child| child.is_element()) => {
             _ = own.entry("value").or_insert(text.into())
         }
         "text" => _ = own.insert("text".into(), text.into()),
@@ -37,12 +95,11 @@ fn convert(element: Node) -> Result<Value, String> {
         let (tag, mut value) = (child.tag_name().name(), convert(child)?);
         let list = match (element.tag_name().name(), tag) {
             ("image", "data") => {
-                return Err(
-                    "an image inside the file is not supported; save it as a file of its own".to_owned()
-                );
+                own.insert("source".into(), format!("data:;base64,{}", value.text("data")).into());
+                continue;
             }
             ("data" | "chunk", "tile") => {
-                value = json!(value.number("gid", 0.0) as u32);
+                value = json!(check_numbers(&value).map(|()| value.number("gid", 0.0))?);
                 "data"
             }
             ("map" | "group" | "tile", "layer" | "objectgroup" | "imagelayer" | "group") => {
@@ -54,6 +111,7 @@ fn convert(element: Node) -> Result<Value, String> {
             (_, "tile") => "tiles",
             (_, "chunk") => "chunks",
             (_, "property") => "properties",
+            (_, "item") => "items",
             (_, "frame") => "animation",
             _ => {
                 absorb(&mut own, tag, value);
@@ -70,7 +128,10 @@ fn convert(element: Node) -> Result<Value, String> {
 }
 
 fn absorb(own: &mut Map<String, Value>, tag: &str, mut value: Value) {
-    let point = |pair: &str| pair.split_once(',').map(|(x, y)| json!({ "x": x, "y": y }));
+    let point = |pair: &str| {
+        let (x, y) = pair.split_once(',').unwrap_or((pair, "nothing"));
+        json!({ "x": x, "y": y })
+    };
     match (tag, &mut value) {
         ("data" | "properties" | "animation", Value::Object(members)) => own.append(members),
         ("image", _) => own.extend([
@@ -78,7 +139,7 @@ fn absorb(own: &mut Map<String, Value>, tag: &str, mut value: Value) {
             ("transparentcolor".into(), value["trans"].take()),
         ]),
         ("polygon" | "polyline", _) => {
-            _ = own.insert(tag.into(), value.text("points").split_whitespace().filter_map(point).collect())
+            _ = own.insert(tag.into(), value.text("points").split_whitespace().map(point).collect())
         }
         ("ellipse" | "point" | "capsule", _) => _ = own.insert(tag.into(), true.into()),
         _ => _ = own.insert(tag.into(), value),
@@ -91,8 +152,7 @@ pub trait Members {
     fn flag(&self, key: &str, default: bool) -> bool;
     fn text(&self, key: &str) -> &str;
     fn list(&self, key: &str) -> &[Value];
-    /// With the types that the author gave them.
-    fn properties(&self) -> Map<String, Value>;
+    fn pair(&self, x: &str, y: &str, default: f64) -> DVec2;
     /// Tiled 1.9 wrote "class" where the others write "type".
     fn class(&self) -> &str;
 }
@@ -107,10 +167,8 @@ impl Members for Value {
     }
 
     fn flag(&self, key: &str, default: bool) -> bool {
-        self[key]
-            .as_bool()
-            .or(self[key].as_str().map(|text| text == "1" || text == "true"))
-            .unwrap_or(default)
+        let word = self[key].as_bool().or(self.text(key).trim().to_lowercase().parse().ok());
+        word.unwrap_or_else(|| self.number(key, f64::from(default)) != 0.0)
     }
 
     fn text(&self, key: &str) -> &str {
@@ -121,21 +179,8 @@ impl Members for Value {
         self[key].as_array().map_or(&[], Vec::as_slice)
     }
 
-    fn properties(&self) -> Map<String, Value> {
-        let typed = |property: &Value| match property.text("type") {
-            "int" | "float" | "object" => property.number("value", 0.0).into(),
-            "bool" => property.flag("value", false).into(),
-            "class" if !property["value"].is_object() => property.properties().into(),
-            // Tiled puts the alpha first, and colours here have it last.
-            "color" if property.text("value").len() == 9 && property.text("value").is_ascii() => {
-                format!("#{}{}", &property.text("value")[3..], &property.text("value")[1..3]).into()
-            }
-            _ => property["value"].clone(),
-        };
-        self.list("properties")
-            .iter()
-            .map(|property| (property.text("name").to_owned(), typed(property)))
-            .collect()
+    fn pair(&self, x: &str, y: &str, default: f64) -> DVec2 {
+        dvec2(self.number(x, default), self.number(y, default))
     }
 
     fn class(&self) -> &str {

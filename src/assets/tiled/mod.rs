@@ -2,20 +2,25 @@
 
 mod cells;
 mod document;
+mod objects;
+mod properties;
 mod solids;
 mod tilesets;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use document::{Members, color, parse};
 use glam::{DVec2, IVec2, Vec4, dvec2, ivec2};
+use properties::Properties;
 use serde_json::{Value, json};
 use tilesets::Tiles;
 
 use super::loading::Decoded;
-use super::reader::{Reader, beside};
-use crate::world::{Cells, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, TileMap, TileObject};
+use super::reader::Reader;
+use crate::world::{
+    Blend, Cells, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, TileMap, TileObject,
+};
 
 /// In all layers together.
 const MAX_CELLS: usize = 1 << 26;
@@ -28,32 +33,39 @@ struct Loader<'a> {
     tiles: Tiles,
     layers: Vec<MapLayer>,
     layer_facts: Vec<Value>,
+    /// What the prelude needs of each layer, and scripts are not told.
+    layer_links: Vec<Value>,
     objects: Vec<Value>,
+    /// Of each object, as it is drawn.
+    middles: Vec<[f64; 2]>,
+    /// How many layers have had each path.
+    paths: HashMap<String, u32>,
+    tile_layer_names: HashSet<String>,
     /// Of the layer that is being read.
     solids: Vec<(u32, Solid)>,
-    /// Each template's object, with its tile's id in this map.
-    templates: HashMap<String, Value>,
+    templates: HashMap<String, (Value, Properties)>,
     cell_count: usize,
 }
 
 pub fn decode_map(reader: &mut Reader, name: &str) -> Result<Decoded, String> {
     reader.load(name, |reader, bytes| {
         let map = parse(bytes)?;
-        let (tiles, layers, layer_facts, objects, templates) = Default::default();
-        let mut loader = Loader { reader, name, grid: grid_of(&map)?, tiles, layers, layer_facts, objects, templates, solids: Vec::new(), cell_count: 0 };
+        let mut loader = Loader::new(reader, name, grid_of(&map)?);
         for entry in map.list("tilesets") {
             loader.tiles.add(loader.reader, name, entry, false)?;
         }
         loader.add_layers(&map, &MapLayer::default())?;
 
-        let Loader { grid, tiles, layers, layer_facts, objects, .. } = loader;
+        let Loader { grid, tiles, layers, layer_facts, layer_links, objects, middles, .. } = loader;
         let background = color(map.text("backgroundcolor")).map(|[r, g, b, a]| format!("#{r:02x}{g:02x}{b:02x}{a:02x}"));
         let facts = json!({
             "columns": grid.count.x, "rows": grid.count.y, "tile_width": grid.cell.x, "tile_height": grid.cell.y,
-            "orientation": map.text("orientation"), "background": background, "properties": map.properties(), "layers": layer_facts, "objects": objects,
+            "orientation": map.text("orientation"), "type": map.text("class"), "background": background,
+            "properties": properties::of(&map), "layers": layer_facts, "layer_links": layer_links,
+            "objects": objects, "middles": middles,
             "tiles": tiles.facts, "last_tile": tiles.tiles.len().saturating_sub(1),
         });
-        let parallax_origin = dvec2(map.number("parallaxoriginx", 0.0), map.number("parallaxoriginy", 0.0));
+        let parallax_origin = map.pair("parallaxoriginx", "parallaxoriginy", 0.0);
         let map = TileMap::new(grid, tiles.tiles, layers, parallax_origin);
         Ok(Decoded { pictures: tiles.pictures, size: grid.size().ceil().as_uvec2(), facts, content: Some(Arc::new(map)), ..Decoded::default() })
     })
@@ -70,10 +82,12 @@ fn grid_of(map: &Value) -> Result<Grid, String> {
         parity: i32::from(map.text("staggerindex") != "even"),
         side,
     };
+    let backwards = [map.text("renderorder").starts_with("left"), map.text("renderorder").ends_with("up")];
     let orientation = match map.text("orientation") {
-        "orthogonal" => Orientation::Orthogonal {
-            backwards: [map.text("renderorder").starts_with("left"), map.text("renderorder").ends_with("up")],
-        },
+        "orthogonal" => Orientation::Orthogonal { backwards },
+        "oblique" => {
+            Orientation::Oblique { backwards, skew: map.pair("skewx", "skewy", 0.0).clamp_length_max(8192.0) }
+        }
         "isometric" => Orientation::Isometric,
         "staggered" => staggered(0.0),
         "hexagonal" => staggered(map.number("hexsidelength", 0.0).clamp(0.0, 8192.0)),
@@ -81,10 +95,75 @@ fn grid_of(map: &Value) -> Result<Grid, String> {
         other => return Err(format!("the orientation {other:?} is not supported")),
     };
     let count = dvec2(side("width", MAX_SIDE)?, side("height", MAX_SIDE)?).as_ivec2();
-    Ok(Grid { orientation, count, cell: dvec2(side("tilewidth", 4000.0)?, side("tileheight", 4000.0)?) })
+    let grid =
+        Grid { orientation, count, cell: dvec2(side("tilewidth", 4000.0)?, side("tileheight", 4000.0)?) };
+    match grid.projection().matrix2.determinant() {
+        0.0 => Err("its skew leaves its cells no area".to_owned()),
+        _ => Ok(grid),
+    }
 }
 
-impl Loader<'_> {
+fn blend_of(mode: &str) -> Result<Option<Blend>, String> {
+    Ok(Some(match mode {
+        "" | "normal" => return Ok(None),
+        "add" => Blend::Add,
+        "multiply" => Blend::Multiply,
+        "screen" => Blend::Screen,
+        "overlay" => Blend::Overlay,
+        "darken" => Blend::Darken,
+        "lighten" => Blend::Lighten,
+        "color-dodge" => Blend::ColorDodge,
+        "color-burn" => Blend::ColorBurn,
+        "hard-light" => Blend::HardLight,
+        "soft-light" => Blend::SoftLight,
+        "difference" => Blend::Difference,
+        "exclusion" => Blend::Exclusion,
+        other => return Err(format!("the blend mode {other:?} is not supported")),
+    }))
+}
+
+impl<'a> Loader<'a> {
+    fn new(reader: &'a mut Reader, name: &'a str, grid: Grid) -> Self {
+        let (
+            layers,
+            layer_facts,
+            layer_links,
+            objects,
+            middles,
+            paths,
+            tile_layer_names,
+            solids,
+            templates,
+            cell_count,
+        ) = Default::default();
+        let tiles = Tiles::for_map(name);
+        Self {
+            reader,
+            name,
+            grid,
+            tiles,
+            layers,
+            layer_facts,
+            layer_links,
+            objects,
+            middles,
+            paths,
+            tile_layer_names,
+            solids,
+            templates,
+            cell_count,
+        }
+    }
+
+    /// Its groups' names and its own. Of layers that share even that, the second ends in "#2".
+    fn path_for(&mut self, name: &str, outer: &MapLayer) -> String {
+        let path = if outer.path.is_empty() { name.to_owned() } else { format!("{}/{name}", outer.path) };
+        match *self.paths.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => path,
+            count => format!("{path}#{count}"),
+        }
+    }
+
     fn add_layers(&mut self, parent: &Value, outer: &MapLayer) -> Result<(), String> {
         for layer in parent.list("layers") {
             let name = layer.text("name");
@@ -93,21 +172,34 @@ impl Loader<'_> {
                 .filter(|text| text.starts_with('#'))
                 .and_then(color)
                 .map_or(Vec4::ONE, |bytes| Vec4::from(bytes.map(f32::from)) / 255.0);
+            let in_layer = |problem| format!("in the layer {name:?}, {problem}");
+            let (path, kind) = (self.path_for(name, outer), layer.text("type"));
+            let is_first = kind == "tilelayer" && self.tile_layer_names.insert(name.to_owned());
+            // An image's place was its `x` and `y` before there were offsets.
+            let old_offset = if kind == "imagelayer" && layer["offsetx"].is_null() {
+                layer.pair("x", "y", 0.0)
+            } else {
+                DVec2::ZERO
+            };
             let own = MapLayer {
-                names: [&outer.names[..], &[name.to_owned()]].concat(),
+                name: name.to_owned(),
+                key: if is_first { name.to_owned() } else { format!("/{path}") },
+                names: [&outer.names[..], &[name.to_owned(), path.clone()]].concat(),
+                path,
+                blend: blend_of(layer.text("mode")).map_err(in_layer)?,
                 is_visible: outer.is_visible && layer.flag("visible", true),
                 tint: outer.tint * tint * Vec4::ONE.with_w(layer.number("opacity", 1.0) as f32),
-                offset: outer.offset + dvec2(layer.number("offsetx", 0.0), layer.number("offsety", 0.0)),
-                parallax: outer.parallax
-                    * dvec2(layer.number("parallaxx", 1.0), layer.number("parallaxy", 1.0)),
+                offset: outer.offset + old_offset + layer.pair("offsetx", "offsety", 0.0),
+                parallax: outer.parallax * layer.pair("parallaxx", "parallaxy", 1.0),
                 content: LayerContent::Group,
             };
-            let (kind, content) = self
-                .content_of(layer, &own)
-                .map_err(|problem| format!("in the layer {name:?}, {problem}"))?;
+            let first_object = self.objects.len();
+            let (kind, content) = self.content_of(layer, &own).map_err(in_layer)?;
             self.layer_facts.push(json!({
-                "name": name, "kind": kind, "type": layer.text("class"), "visible": own.is_visible, "properties": layer.properties(),
+                "name": name, "path": own.path, "kind": kind, "type": layer.text("class"), "visible": own.is_visible,
+                "properties": properties::of(layer),
             }));
+            self.layer_links.push(json!({ "key": own.key, "first_object": first_object + 1, "last_object": self.objects.len() }));
             self.layers.push(MapLayer { content, ..own.clone() });
             self.add_layers(layer, &own)?;
         }
@@ -115,9 +207,6 @@ impl Loader<'_> {
     }
 
     fn content_of(&mut self, layer: &Value, own: &MapLayer) -> Result<(&'static str, LayerContent), String> {
-        if !matches!(layer.text("mode"), "" | "normal") {
-            return Err(format!("the blend mode {:?} is not supported", layer.text("mode")));
-        }
         Ok(match layer.text("type") {
             "tilelayer" => ("tiles", LayerContent::Cells(self.cells_of(layer)?)),
             "objectgroup" => {
@@ -127,7 +216,7 @@ impl Loader<'_> {
                     .filter_map(|object| self.add_object(object, own).transpose());
                 let mut shown = objects.collect::<Result<Vec<TileObject>, String>>()?;
                 if layer.text("draworder") != "index" {
-                    shown.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+                    shown.sort_by(|a, b| a.depth.total_cmp(&b.depth));
                 }
                 ("objects", LayerContent::Objects(shown, std::mem::take(&mut self.solids)))
             }
@@ -159,13 +248,14 @@ impl Loader<'_> {
         let mut cells = Cells::default();
         let is_whole = layer["chunks"].is_null() && !layer["data"].is_null();
         for holder in if is_whole { std::slice::from_ref(layer) } else { layer.list("chunks") } {
-            let pair = |x: &str, y: &str| {
-                dvec2(holder.number(x, 0.0), holder.number(y, 0.0))
-                    .clamp_length_max(2.0 * MAX_SIDE)
-                    .as_ivec2()
-            };
+            let pair = |x: &str, y: &str| holder.pair(x, y, 0.0).clamp_length_max(2.0 * MAX_SIDE).as_ivec2();
             let (corner, size) = (
-                if is_whole { IVec2::ZERO } else { pair("x", "y") },
+                pair("x", "y")
+                    + if is_whole {
+                        IVec2::ZERO
+                    } else {
+                        layer.pair("x", "y", 0.0).clamp_length_max(MAX_SIDE).as_ivec2()
+                    },
                 pair("width", "height").max(IVec2::ZERO),
             );
             // A sliver takes whole chunks of memory.
@@ -179,84 +269,5 @@ impl Loader<'_> {
             }
         }
         Ok(cells)
-    }
-
-    fn template(&mut self, path: &str) -> Result<Value, String> {
-        let name = beside(self.name, path)?;
-        if !self.templates.contains_key(&name) {
-            let object = self.reader.load(&name, |reader, bytes| {
-                let template = parse(bytes)?;
-                let mut object = Some(template["object"].clone())
-                    .filter(Value::is_object)
-                    .ok_or("it is not a template")?;
-                if template["tileset"].is_object() {
-                    let (first, cell) = (
-                        self.tiles.add(reader, &name, &template["tileset"], true)?,
-                        object.number("gid", 0.0) as u32,
-                    );
-                    let index =
-                        (cell & TILE_ID).saturating_sub(template["tileset"].number("firstgid", 1.0) as u32);
-                    object["gid"] = ((cell & !TILE_ID) | first.saturating_add(index) & TILE_ID).into();
-                }
-                Ok(object)
-            })?;
-            self.templates.insert(name.clone(), object);
-        }
-        Ok(self.templates[&name].clone())
-    }
-
-    /// Returns it if it is a tile that shows.
-    fn add_object(&mut self, written: &Value, layer: &MapLayer) -> Result<Option<TileObject>, String> {
-        let mut object = written["template"].as_str().map_or(Ok(json!({})), |path| self.template(path))?;
-        let inherited = object.properties();
-        written.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
-        let cell = object.number("gid", 0.0) as u32;
-        self.check_tile(cell)?;
-        let (tile, of_tile) = (
-            self.tiles.tiles.get((cell & TILE_ID) as usize).and_then(Option::as_ref),
-            self.tiles.facts.get(&(cell & TILE_ID).to_string()),
-        );
-        let mut properties =
-            of_tile.and_then(|facts| facts["properties"].as_object().cloned()).unwrap_or_default();
-        properties.extend(inherited.into_iter().chain(written.properties()));
-
-        let place =
-            |point: &Value| self.grid.object_position(dvec2(point.number("x", 0.0), point.number("y", 0.0)));
-        let given = dvec2(object.number("width", 0.0), object.number("height", 0.0));
-        let size = tile.filter(|_| given == DVec2::ZERO).map_or(given, |tile| tile.size);
-        let feet = dvec2(if self.grid.orientation == Orientation::Isometric { 0.5 } else { 0.0 }, 1.0);
-        let anchor = tile.map_or(DVec2::ZERO, |tile| tile.alignment.unwrap_or(feet));
-        let (position, rotation, is_visible) =
-            (place(&object), object.number("rotation", 0.0), object.flag("visible", true));
-        let shapes = ["polygon", "polyline", "ellipse", "point", "capsule", "text"];
-        let shape = shapes.into_iter().find(|key| !matches!(object[key], Value::Null | Value::Bool(false)));
-        let points = shape.and_then(|shape| object[shape].as_array());
-        let points: Option<Vec<_>> = points.map(|points| {
-            points.iter().map(|point| (place(point) - place(&Value::Null)).to_array()).collect()
-        });
-        let class = Some(object.class())
-            .filter(|class| !class.is_empty())
-            .or(of_tile.map(|facts| facts.text("type")));
-        self.objects.push(json!({
-            "id": object.number("id", 0.0), "name": object.text("name"), "type": class.unwrap_or_default(),
-            "layer": layer.names.last(), "shape": shape.unwrap_or(if tile.is_some() { "tile" } else { "rectangle" }),
-            "x": position.x + layer.offset.x, "y": position.y + layer.offset.y, "width": size.x, "height": size.y,
-            "anchor_x": anchor.x, "anchor_y": anchor.y, "rotation": rotation, "visible": is_visible, "points": points,
-            "text": object["text"]["text"], "tile": tile.map(|_| cell & TILE_ID), "properties": properties,
-        }));
-        let index = self.objects.len() as u32;
-        let is_one_way = self.objects.last().is_some_and(|facts| facts["properties"]["one_way"] == true);
-        if let Some(mut solid) = solids::solid_of(&object, anchor, size, is_one_way) {
-            solid.points.iter_mut().for_each(|point| *point = self.grid.object_position(*point));
-            self.solids.push((index, solid));
-        }
-        Ok((tile.is_some() && is_visible).then_some(TileObject {
-            index,
-            cell,
-            position,
-            size,
-            anchor,
-            rotation,
-        }))
     }
 }

@@ -1,17 +1,19 @@
 //! A map's tiles: their pictures, animations and properties.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 
-use glam::{DVec2, UVec2, dvec2, uvec2};
+use glam::{DAffine2, DVec2, IVec2, UVec2, dvec2, uvec2};
 use image::RgbaImage;
 use serde_json::{Map, Value, json};
 
 use super::document::{Members, color, parse};
-use super::solids::{is_one_way, solid_of};
+use super::solids::{is_one_way, outline_of, placing};
+use super::{cells, properties};
 use crate::assets::atlas::Bordered;
-use crate::assets::images::{clear_color, extrude, load_picture};
+use crate::assets::images::{clear_color, decode_picture, extrude, load_picture};
 use crate::assets::reader::{Reader, beside};
-use crate::world::{Fit, Tile};
+use crate::world::{Fit, Grid, Orientation, Tile};
 
 const MAX_ID: u32 = 1 << 20;
 const MAX_TILES: usize = 1 << 18;
@@ -19,6 +21,8 @@ const MAX_BYTES: usize = 1 << 30;
 
 #[derive(Default)]
 pub struct Tiles {
+    /// The name of the map that they are for.
+    map: String,
     /// By global id.
     pub tiles: Vec<Option<Tile>>,
     pub pictures: Vec<Bordered>,
@@ -30,6 +34,10 @@ pub struct Tiles {
 }
 
 impl Tiles {
+    pub fn for_map(name: &str) -> Self {
+        Self { map: name.to_owned(), ..Self::default() }
+    }
+
     /// Adds a tileset that the file `owner` has or refers to, and returns its first id. One that a template
     /// brings is put after the map's own, unless it is among them.
     pub fn add(
@@ -63,14 +71,13 @@ impl Tiles {
     }
 
     fn add_set(&mut self, reader: &mut Reader, owner: &str, set: &Value, first: u32) -> Result<(), String> {
-        if set.text("tilerendersize") == "grid" {
-            return Err(format!(
-                "the tileset {:?} has Tile Render Size set to the grid's, which is not supported",
-                set.text("name")
-            ));
-        }
-        let offset = dvec2(set["tileoffset"].number("x", 0.0), set["tileoffset"].number("y", 0.0));
-        let model = Tile { offset, alignment: alignment(set.text("objectalignment")), ..Tile::default() };
+        let model = Tile {
+            offset: set["tileoffset"].pair("x", "y", 0.0),
+            alignment: alignment(set.text("objectalignment")),
+            fills_cell: set.text("tilerendersize") == "grid",
+            keeps_proportions: set.text("fillmode") == "preserve-aspect-fit",
+            ..Tile::default()
+        };
         let whole =
             |value: &Value, key: &str, default: u32| value.number(key, default.into()).min(65_536.0) as u32;
         if !set.text("image").is_empty() {
@@ -79,12 +86,16 @@ impl Tiles {
             let (margin, spacing) = (whole(set, "margin", 0), whole(set, "spacing", 0));
             let grid = (UVec2::from(sheet.dimensions()) + spacing).saturating_sub(UVec2::splat(margin))
                 / (size + spacing);
-            for index in 0..grid.element_product() {
-                let corner = uvec2(index % grid.x, index / grid.x) * (size + spacing) + margin;
-                self.put(first.saturating_add(index), &sheet, [corner, size], model.clone())?;
+            // Ids count by the columns that the image had when the tileset was saved.
+            let columns = Some(whole(set, "columns", 0)).filter(|columns| *columns > 0).unwrap_or(grid.x);
+            for place in
+                (0..grid.y).flat_map(|row| (0..grid.x.min(columns)).map(move |column| uvec2(column, row)))
+            {
+                let id = first.saturating_add(place.y * columns + place.x);
+                self.put(id, &sheet, [place * (size + spacing) + margin, size], model.clone())?;
             }
         }
-        for tile in set.list("tiles") {
+        for tile in tiles_of(set).iter() {
             let id_of = |value: &Value, key: &str| first.saturating_add(value.number(key, 0.0) as u32);
             let id = id_of(tile, "id");
             if !tile.text("image").is_empty() {
@@ -99,17 +110,19 @@ impl Tiles {
                     (id_of(frame, "tileid"), frame.number("duration", 100.0).max(0.0) / 1000.0)
                 };
                 own.animation = tile.list("animation").iter().map(step).collect();
-                own.is_one_way = is_one_way(tile);
+                own.is_one_way = is_one_way(&properties::of(tile));
+                let projection = collision_projection(set, own.size);
                 let solid = |object: &Value| {
-                    let size = dvec2(object.number("width", 0.0), object.number("height", 0.0));
-                    solid_of(object, DVec2::ZERO, size, own.is_one_way || is_one_way(object))
+                    let outline = outline_of(object, own.is_one_way || is_one_way(&properties::of(object)))?;
+                    let place = placing(object, projection.transform_point2(object.pair("x", "y", 0.0)));
+                    Some(outline.under(place * DAffine2::from_mat2(projection.matrix2)))
                 };
                 // TMX has the group among the tile's layers.
                 let groups = tile.list("layers").iter().chain([&tile["objectgroup"]]);
                 own.solids = groups.flat_map(|group| group.list("objects")).filter_map(solid).collect();
             }
-            self.facts
-                .insert(id.to_string(), json!({ "type": tile.class(), "properties": tile.properties() }));
+            let properties = properties::of_other_file(tile, owner, &self.map);
+            self.facts.insert(id.to_string(), json!({ "type": tile.class(), "properties": properties }));
         }
         Ok(())
     }
@@ -137,8 +150,35 @@ impl Tiles {
     }
 }
 
+/// Tiled's exporter for version 1.1 has them by their ids, with their properties apart.
+fn tiles_of(set: &Value) -> Cow<'_, [Value]> {
+    let by_id = |key| set[key].as_object().into_iter().flatten().filter(|(_, value)| value.is_object());
+    let mut tiles: BTreeMap<&String, Value> = by_id("tiles").map(|(id, tile)| (id, tile.clone())).collect();
+    by_id("tileproperties")
+        .for_each(|(id, properties)| tiles.entry(id).or_default()["properties"] = properties.clone());
+    tiles.iter_mut().for_each(|(id, tile)| tile["id"] = id.as_str().into());
+    if tiles.is_empty() { set.list("tiles").into() } else { tiles.into_values().collect() }
+}
+
+/// A tileset with an isometric grid has its collision shapes along that grid's axes, at the foot of each tile.
+fn collision_projection(set: &Value, size: DVec2) -> DAffine2 {
+    if set["grid"].text("orientation") != "isometric" {
+        return DAffine2::IDENTITY;
+    }
+    let cell = set["grid"].pair("width", "height", 1.0).max(DVec2::ONE);
+    let grid = Grid { orientation: Orientation::Isometric, count: IVec2::ONE, cell };
+    DAffine2::from_translation(dvec2(0.0, size.y - cell.y)) * grid.projection()
+}
+
 fn picture_of(reader: &mut Reader, owner: &str, holder: &Value) -> Result<RgbaImage, String> {
-    let mut picture = load_picture(reader, &beside(owner, holder.text("image"))?)?;
+    let mut picture =
+        match holder.text("image").strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
+            Some((_, digits)) => cells::from_base64(digits)
+                .map_err(|error| error.to_string())
+                .and_then(|bytes| decode_picture(&bytes))
+                .map_err(|problem| format!("in an image that it holds, {problem}"))?,
+            None => load_picture(reader, &beside(owner, holder.text("image"))?)?,
+        };
     color(holder.text("transparentcolor"))
         .inspect(|[red, green, blue, _]| clear_color(&mut picture, [*red, *green, *blue]));
     Ok(picture)

@@ -109,8 +109,9 @@ end
 ---@param call "image"|"sheet"|"blank"
 ---@param path any
 ---@param options any
+---@param needs_frames? true
 ---@return table
-local function request(call, path, options)
+local function request(call, path, options, needs_frames)
   assets.check_path(call, path)
   options = check.options(options, "load." .. call, images.KEYS[call])
   local read = { is_nearest = check.choice(options.filter or "linear", "filter", assets.FILTERS) }
@@ -123,6 +124,7 @@ local function request(call, path, options)
     local across, down = slicing(options, "columns", "frame_width"), slicing(options, "rows", "frame_height")
     read.slicing = (across.count ~= 1 or down.count ~= 1) and { across, down } or nil
   end
+  read.needs_frames = needs_frames
   read.name = options.name ~= nil and check.string(options.name, "name") or nil
   for _, side in ipairs { "width", "height" } do
     read[side] = options[side] ~= nil and check.whole(options[side], side, 1, MAX_SIDE) or nil
@@ -153,18 +155,15 @@ function assets.load.blank(name, options)
   return request("blank", name, options)
 end
 
-local HAVE_FRAMES =
-  { json = true, atlas = true, gif = true, webp = true, apng = true, ase = true, aseprite = true }
+-- These may well have one frame.
+local SHEET_FORMATS = {}
+for ending in string.gmatch("json atlas pack plist xml gif webp apng ase aseprite", "%S+") do
+  SHEET_FORMATS[ending] = true
+end
 
 function assets.load.sheet(path, options)
-  if
-    options == nil
-    and type(path) == "string"
-    and not HAVE_FRAMES[string.lower(string.match(path, "[^.]*$"))]
-  then
-    errors.fail("load.sheet needs to know the frames, as in load.sheet(path, { columns = 4, rows = 2 })")
-  end
-  return request("sheet", path, options)
+  local ending = type(path) == "string" and string.lower(string.match(path, "[^.]*$"))
+  return request("sheet", path, options, options == nil and not SHEET_FORMATS[ending] or nil)
 end
 
 return images

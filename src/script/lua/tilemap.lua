@@ -21,34 +21,38 @@ tilemap.FLIP_KEYS, tilemap.KEYS = FLIPS, { filter = true }
 ---@return integer index From 0.
 local function find_layer(facts, name, kind)
   local known = {}
-  for index, layer in ipairs(facts.layers) do
-    if layer.name == name and (layer.kind == kind or not kind) then
-      return index - 1
+  for _, field in ipairs { "name", "path" } do
+    for index, layer in ipairs(facts.layers) do
+      if layer[field] == name and (layer.kind == kind or not kind) then
+        return index - 1
+      end
+      known[layer[field]] = layer.kind == kind or not kind or nil
     end
-    known[layer.name] = layer.kind == kind or not kind or nil
   end
   local what = kind == "tiles" and "tile layer" or kind == "objects" and "object layer" or "layer"
   return errors.fail("the map has no %s named %s%s", what, errors.show(name), errors.hint(name, known)) or 0
 end
 
 ---@param facts Facts
----@param layer any
+---@param name any Of all the layers that have it, or one's path.
 ---@return table[] objects, integer[] indices
-local function objects_of(facts, layer)
+local function objects_of(facts, name)
   local objects, indices = {}, {}
-  if layer ~= nil then
-    find_layer(facts, layer, "objects")
+  if name ~= nil then
+    find_layer(facts, name, "objects")
   end
-  for index, object in ipairs(facts.objects) do
-    if layer == nil or object.layer == layer then
-      objects[#objects + 1], indices[#indices + 1] = copy.deep(object), index
+  for place, layer in ipairs(facts.layers) do
+    if name == nil or layer.name == name or layer.path == name then
+      for index = facts.layer_links[place].first_object, facts.layer_links[place].last_object do
+        objects[#objects + 1], indices[#indices + 1] = copy.deep(facts.objects[index]), index
+      end
     end
   end
   return objects, indices
 end
 
 local FACTS =
-  { "width", "height", "columns", "rows", "tile_width", "tile_height", "background", "properties" }
+  { "width", "height", "columns", "rows", "tile_width", "tile_height", "type", "background", "properties" }
 tilemap.members = assets.define("tilemap", FACTS, {
   layers = function(map)
     return copy.deep(assets.facts(map).layers)
@@ -133,7 +137,7 @@ properties.layer = {
   end,
   set = function(slot, value, key)
     local own, map = store.fields_of(slot), assets.numbered(native.image(slot))
-    if value ~= nil and check.string(value, key) and map then
+    if value ~= nil and check.text(value, key) and map then
       find_layer(assets.facts(map), value)
     end
     own.layer = value
@@ -181,14 +185,14 @@ end
 
 function methods:set_tile(layer, column, row, id, flips)
   local slot, facts = open(self, "set_tile")
-  find_layer(facts, layer, "tiles")
+  local key = facts.layer_links[find_layer(facts, layer, "tiles") + 1].key
   column, row = check_place(column, row)
   local cell = check.whole(id, "the tile's id", 0, facts.last_tile)
-  for key, value in pairs(check.options(flips, "set_tile", FLIPS)) do
-    cell = cell + (check.boolean(value, key) and FLIPS[key] or 0)
+  for flip, value in pairs(check.options(flips, "set_tile", FLIPS)) do
+    cell = cell + (check.boolean(value, flip) and FLIPS[flip] or 0)
   end
-  store.fields_of(slot).changed_cells[string.format("%d %d %s", column, row, layer)] = cell
-  host.change_cell(slot, layer, column, row, cell)
+  store.fields_of(slot).changed_cells[string.format("%d %d %s", column, row, key)] = cell
+  host.change_cell(slot, key, column, row, cell)
 end
 
 function methods:to_cell(x, y)
@@ -207,6 +211,25 @@ function methods:from_cell(column, row)
   return native.to_scene(slot, x * scale_x + shift_x, y * scale_y + shift_y), native.result_y()
 end
 
+---A sprite's picture is flipped, and anything else is mirrored.
+---@param class table
+---@param object table
+---@return table entity
+local function make_of_class(class, object)
+  local values = { x = object.x, y = object.y, name = object.name ~= "" and object.name or nil }
+  values.rotation = object.rotation ~= 0 and (class.rotation or 0) + object.rotation or nil
+  values.alpha = object.alpha ~= 1 and (class.alpha or 1) * object.alpha or nil
+  for _, axis in ipairs { "x", "y" } do
+    local flip, scale = "flip_" .. axis, "scale_" .. axis
+    if object[flip] and store.natures[class].properties[flip] then
+      values[flip] = not class[flip]
+    elseif object[flip] then
+      values[scale] = -(class[scale] or class.scale or 1)
+    end
+  end
+  return (class(values))
+end
+
 function methods:spawn(makers, layer)
   local slot, facts = open(self, "spawn")
   local scale_x, shift_x = fit(slot, facts, "width")
@@ -216,14 +239,10 @@ function methods:spawn(makers, layer)
   for place, object in ipairs(objects) do
     local callee = makers[object.type]
     if callee and self.alive then
-      local centre_x, centre_y =
-        (0.5 - object.anchor_x) * object.width, (0.5 - object.anchor_y) * object.height
-      local cos, sin = math.cos(math.rad(object.rotation)), math.sin(math.rad(object.rotation))
-      object.x = (object.x + centre_x * cos - centre_y * sin) * scale_x + shift_x
-      object.y = (object.y + centre_x * sin + centre_y * cos) * scale_y + shift_y
+      local middle = facts.middles[indices[place]]
+      object.x, object.y = middle[1] * scale_x + shift_x, middle[2] * scale_y + shift_y
       object.anchor_x, object.anchor_y, own.spawned_objects[indices[place]] = 0.5, 0.5, true
-      local entity = store.natures[callee]
-          and callee { x = object.x, y = object.y, name = object.name ~= "" and object.name or nil }
+      local entity = store.natures[callee] and make_of_class(callee, object)
         or check.func(callee, "the maker of " .. object.type)(object)
       made[#made + 1] = entity and self:add(entity) or nil
     end

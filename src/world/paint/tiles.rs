@@ -2,20 +2,15 @@
 
 use glam::{Affine2, DAffine2, DVec2, IVec2, Vec4, dvec2};
 
-use super::emit::{Emitter, Ink, pack, unpack};
+use super::emit::{Emitter, Ink, MAX_INSTANCES, faded_like, pack, unpack};
 use crate::world::outline::bounds;
-use crate::world::space::compose;
-use crate::world::tilemap::{
-    Cells, FLIP_DIAGONAL, FLIP_X, FLIP_Y, LayerContent, MapLayer, MapView, Orientation, Tile, TileMap,
-};
+use crate::world::tilemap::{Cells, LayerContent, MapLayer, MapView, Tile, TileMap};
 use crate::world::{Region, Slot};
 
 /// In one layer. Past this, a map that is zoomed far out is cut short.
 const MAX_CELLS_IN_VIEW: usize = 2_000_000;
 /// Corners are put on a grid of this many steps a pixel, where neighbours' edges meet exactly.
 const SUBPIXELS: f64 = 16.0;
-
-const TURN_120: u32 = 1 << 28;
 
 /// One layer as it is being drawn.
 struct Brush<'a> {
@@ -50,10 +45,13 @@ impl Emitter<'_> {
         // A layer that is asked for by name shows even if it is hidden in the map.
         let is_shown = |layer: &&MapLayer| {
             view.layer.as_ref().map_or(layer.is_visible, |name| {
-                layer.names.last() == Some(name) || (layer.is_visible && layer.names.contains(name))
+                layer.name == *name || layer.path == *name || (layer.is_visible && layer.names.contains(name))
             })
         };
         for layer in map.layers.iter().filter(is_shown) {
+            if self.instance_count() > 2 * MAX_INSTANCES {
+                break;
+            }
             let ends = ends.map(|end| {
                 let looked_at = end.inverse().transform_point2(centre) - map.parallax_origin;
                 end * DAffine2::from_translation(layer.offset + (DVec2::ONE - layer.parallax) * looked_at)
@@ -64,27 +62,20 @@ impl Emitter<'_> {
                 ends.map(|end| corners.map(|corner| end.inverse().transform_point2(corner))).as_flattened(),
             );
             let color = pack((Vec4::from(unpack(ink.color)) * layer.tint).into());
-            let brush = Brush { map, regions, age: view.age, ends, seen, ink: Ink { color, ..ink } };
+            let ink = Ink { color, blend: layer.blend.unwrap_or(ink.blend) };
+            let brush = Brush { map, regions, age: view.age, ends, seen, ink };
             match &layer.content {
-                LayerContent::Cells(cells) => {
-                    self.cells(&brush, cells, layer.names.last().and_then(|name| view.changes.get(name)))
-                }
+                LayerContent::Cells(cells) => self.cells(&brush, cells, view.changes.get(&layer.key)),
                 LayerContent::Objects(objects, _) => {
                     for object in objects.iter().filter(|object| !view.hidden_objects.contains(&object.index))
                     {
-                        let Some(tile) = map.tile(object.cell, view.age) else { continue };
-                        let middle =
-                            (0.5 - object.anchor) * object.size + tile.offset * object.size / tile.size;
-                        let place = compose(object.position, object.rotation, DVec2::ONE, DVec2::ZERO);
-                        self.tile(
-                            &brush,
-                            tile,
-                            place * DAffine2::from_translation(middle) * flipped(object.cell, object.size),
-                        );
+                        let ink = Ink { color: faded_like(color, pack([object.opacity; 4])), ..ink };
+                        map.tile(object.cell)
+                            .inspect(|tile| self.tile(&Brush { ink, ..brush }, tile, object.place));
                     }
                 }
                 LayerContent::Image { tile, repeats } => {
-                    map.tile(*tile, 0.0).into_iter().for_each(|tile| self.image_layer(&brush, tile, *repeats))
+                    map.tile(*tile).into_iter().for_each(|tile| self.image_layer(&brush, tile, *repeats))
                 }
                 LayerContent::Group => {}
             }
@@ -101,34 +92,13 @@ impl Emitter<'_> {
         let first = first.max(places.into_iter().fold(IVec2::MAX, IVec2::min) - 1);
         let last = last.min(places.into_iter().fold(IVec2::MIN, IVec2::max) + 1);
 
-        let is_hexagonal = matches!(grid.orientation, Orientation::Staggered { side, .. } if side > 0.0);
         let (mut built, mut changed, mut budget) =
             (cells.cursor(), changes.map(Cells::cursor), MAX_CELLS_IN_VIEW);
         grid.walk(first, last.max(first - 1), |place| {
             let cell = Some(changed.as_mut().map_or(0, |changed| changed(place))).filter(|cell| *cell != 0);
             let cell = cell.unwrap_or_else(|| built(place));
-            if let Some(tile) = brush.map.tile(cell, brush.age) {
-                let (turned, size) = match is_hexagonal {
-                    true => {
-                        let degrees = 60.0
-                            * f64::from(
-                                u8::from(cell & FLIP_DIAGONAL != 0) + 2 * u8::from(cell & TURN_120 != 0),
-                            );
-                        (
-                            compose(DVec2::ZERO, degrees, DVec2::ONE, DVec2::ZERO)
-                                * flipped(cell & !FLIP_DIAGONAL, tile.size),
-                            tile.size,
-                        )
-                    }
-                    false => (
-                        flipped(cell, tile.size),
-                        if cell & FLIP_DIAGONAL == 0 { tile.size } else { dvec2(tile.size.y, tile.size.x) },
-                    ),
-                };
-                // A tile stands on the bottom left of its cell.
-                let middle =
-                    grid.corner(place) + dvec2(size.x / 2.0, grid.cell.y - size.y / 2.0) + tile.offset;
-                self.tile(brush, tile, DAffine2 { translation: turned.translation + middle, ..turned });
+            if let Some(tile) = brush.map.tile(cell) {
+                self.tile(brush, tile, tile.in_cell(cell, grid, grid.corner(place)));
             }
             budget -= 1;
             budget > 0
@@ -141,33 +111,21 @@ impl Emitter<'_> {
         let (first, last) = (copy(brush.seen.0), copy(brush.seen.1));
         let copies = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
         for copy in copies.take(MAX_CELLS_IN_VIEW) {
-            self.tile(
-                brush,
-                tile,
-                DAffine2::from_scale_angle_translation(tile.size, 0.0, copy.as_dvec2() * tile.size),
-            );
+            self.tile(brush, tile, DAffine2::from_translation(copy.as_dvec2() * tile.size));
         }
     }
 
-    /// `place` takes the unit square to the layer's pixels.
+    /// `place` takes the tile's pixels to the layer's pixels.
     #[inline]
     fn tile(&mut self, brush: &Brush, tile: &Tile, place: DAffine2) {
-        let corners = [place.translation, place.translation + place.x_axis, place.translation + place.y_axis];
+        let Some(picture) = brush.map.picture(tile, brush.age) else { return };
+        let corners = [DVec2::ZERO, place.x_axis * tile.size.x, place.y_axis * tile.size.y]
+            .map(|way| place.translation + way);
         let [now, before] = brush.ends.map(|end| {
             let [origin, across, down] = corners
                 .map(|corner| ((end.transform_point2(corner) * SUBPIXELS).round() / SUBPIXELS).as_vec2());
             Affine2::from_cols(across - origin, down - origin, origin).into()
         });
-        self.push(now, before, brush.ink, brush.regions.get(tile.picture as usize).copied(), 0);
+        self.push(now, before, brush.ink, brush.regions.get(picture as usize).copied(), 0);
     }
-}
-
-/// From the unit square to a tile of some size around the origin, flipped as its cell says.
-#[inline]
-fn flipped(cell: u32, size: DVec2) -> DAffine2 {
-    let mirror =
-        dvec2(if cell & FLIP_X == 0 { 1.0 } else { -1.0 }, if cell & FLIP_Y == 0 { 1.0 } else { -1.0 });
-    let (across, down) = if cell & FLIP_DIAGONAL == 0 { (DVec2::X, DVec2::Y) } else { (DVec2::Y, DVec2::X) };
-    let (across, down) = (across * size.x * mirror, down * size.y * mirror);
-    DAffine2::from_cols(across, down, -(across + down) / 2.0)
 }

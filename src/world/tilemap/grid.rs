@@ -1,12 +1,17 @@
 //! Where a map's cells are, in each of Tiled's orientations.
 
-use glam::{DVec2, IVec2, dvec2, ivec2};
+use glam::{DAffine2, DMat2, DVec2, IVec2, Vec2Swizzles, dvec2, ivec2};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Orientation {
     /// With the direction of drawing along each axis.
     Orthogonal {
         backwards: [bool; 2],
+    },
+    /// Each row is `skew.x` to the right of the last, and each column `skew.y` lower.
+    Oblique {
+        backwards: [bool; 2],
+        skew: DVec2,
     },
     Isometric,
     /// Hexagons, or with a `side` of 0 diamonds. Along `axis`, lines of this `parity` are shifted by half a cell.
@@ -39,6 +44,7 @@ impl Grid {
         let (count, pitch) = (self.count.as_dvec2(), self.pitch());
         match self.orientation {
             Orientation::Orthogonal { .. } => count * self.cell,
+            Orientation::Oblique { skew, .. } => count * self.cell + skew.abs() * count.yx(),
             Orientation::Isometric => count.element_sum() * self.cell / 2.0,
             Orientation::Staggered { axis, side, .. } => {
                 let mut size = count * pitch;
@@ -55,6 +61,10 @@ impl Grid {
         let at = place.as_dvec2();
         match self.orientation {
             Orientation::Orthogonal { .. } => at * self.cell,
+            // A tile stands on the bottom left corner of its cell.
+            Orientation::Oblique { .. } => {
+                self.projection().transform_point2((at + DVec2::Y) * self.cell) - self.cell * DVec2::Y
+            }
             Orientation::Isometric => {
                 dvec2(at.x - at.y + f64::from(self.count.y - 1), at.x + at.y) * self.cell / 2.0
             }
@@ -67,7 +77,12 @@ impl Grid {
     }
 
     pub fn centre(&self, place: IVec2) -> DVec2 {
-        self.corner(place) + self.cell / 2.0
+        match self.orientation {
+            Orientation::Oblique { .. } => {
+                self.projection().transform_point2((place.as_dvec2() + 0.5) * self.cell)
+            }
+            _ => self.corner(place) + self.cell / 2.0,
+        }
     }
 
     /// The cell that holds a point.
@@ -75,6 +90,9 @@ impl Grid {
         let rough = |point: DVec2| point.floor().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_ivec2();
         match self.orientation {
             Orientation::Orthogonal { .. } => rough(point / self.cell),
+            Orientation::Oblique { .. } => {
+                rough(self.projection().inverse().transform_point2(point) / self.cell)
+            }
             Orientation::Isometric => {
                 let steps = point / self.cell - dvec2(f64::from(self.count.y) / 2.0, 0.0);
                 rough(dvec2(steps.y + steps.x, steps.y - steps.x))
@@ -91,14 +109,20 @@ impl Grid {
         }
     }
 
-    /// An isometric map keeps its objects' places along its own axes, in units of a cell's height.
-    pub fn object_position(&self, written: DVec2) -> DVec2 {
-        let steps = written / self.cell.y;
+    /// From the places that objects have in a file to the map's pixels. Those of an isometric map are along its own
+    /// axes, in units of a cell's height.
+    pub fn projection(&self) -> DAffine2 {
+        let (count, cell) = (self.count.as_dvec2(), self.cell);
         match self.orientation {
             Orientation::Isometric => {
-                dvec2(steps.x - steps.y + f64::from(self.count.y), steps.x + steps.y) * self.cell / 2.0
+                let across = cell / cell.y / 2.0;
+                DAffine2::from_cols(across, across * dvec2(-1.0, 1.0), dvec2(count.y * cell.x / 2.0, 0.0))
             }
-            _ => written,
+            Orientation::Oblique { skew, .. } => {
+                let shear = DMat2::from_cols(dvec2(1.0, skew.y / cell.x), dvec2(skew.x / cell.y, 1.0));
+                DAffine2::from_mat2_translation(shear, (-skew * count.yx()).max(DVec2::ZERO))
+            }
+            _ => DAffine2::IDENTITY,
         }
     }
 
@@ -106,7 +130,7 @@ impl Grid {
     pub fn walk(&self, first: IVec2, last: IVec2, mut visit: impl FnMut(IVec2) -> bool) {
         let (columns, mut rows) = (first.x..=last.x, first.y..=last.y);
         match self.orientation {
-            Orientation::Orthogonal { backwards } => {
+            Orientation::Orthogonal { backwards } | Orientation::Oblique { backwards, .. } => {
                 let turn =
                     |axis: usize, at: i32| if backwards[axis] { first[axis] + last[axis] - at } else { at };
                 rows.all(|y| columns.clone().all(|x| visit(ivec2(turn(0, x), turn(1, y)))))
@@ -141,6 +165,7 @@ mod tests {
                 .choice([
                     Orientation::Orthogonal { backwards: [false; 2] },
                     Orientation::Isometric,
+                    Orientation::Oblique { backwards: [false; 2], skew: dvec2(-8.0, 4.0) },
                     staggered,
                 ])
                 .unwrap();

@@ -1,20 +1,16 @@
 //! Tile maps. A map as it was loaded never changes; each entity that shows it keeps what scripts have changed.
 
 mod grid;
+mod tile;
 
 use std::collections::{HashMap, HashSet};
 
-use glam::{DVec2, IVec2, Vec4};
+use glam::{DAffine2, DVec2, IVec2, Vec4};
 pub use grid::{Grid, Orientation};
+pub use tile::{FLIP_X, FLIP_Y, Solid, TILE_ID, Tile};
 
-use super::{Slot, World};
+use super::{Blend, Slot, World};
 
-/// A cell's other bits say how its tile is flipped and turned.
-pub const TILE_ID: u32 = 0x0fff_ffff;
-pub(super) const FLIP_X: u32 = 1 << 31;
-pub(super) const FLIP_Y: u32 = 1 << 30;
-/// On a hexagonal map, a turn of 60 degrees.
-pub(super) const FLIP_DIAGONAL: u32 = 1 << 29;
 const CHUNK_BITS: i32 = 5;
 pub(super) const CHUNK_SIDE: i32 = 1 << CHUNK_BITS;
 const CHUNK_CELLS: usize = 1 << (2 * CHUNK_BITS);
@@ -30,35 +26,18 @@ pub struct TileMap {
     pub(super) overhang: f64,
 }
 
-#[derive(Clone, Default)]
-pub struct Tile {
-    /// Among the map's pictures.
-    pub picture: u32,
-    pub size: DVec2,
-    pub offset: DVec2,
-    /// As an object: where its place is on it.
-    pub alignment: Option<DVec2>,
-    /// Tiles' ids, with seconds.
-    pub animation: Vec<(u32, f64)>,
-    /// From Tiled's collision editor, and from its top left. Without any, all of it is solid.
-    pub solids: Vec<Solid>,
-    pub is_one_way: bool,
-}
-
-/// What a body collides with.
-#[derive(Clone)]
-pub struct Solid {
-    pub points: Vec<DVec2>,
-    /// Or else it is a line.
-    pub is_closed: bool,
-    pub is_one_way: bool,
-}
-
 /// With all that its groups add.
 #[derive(Clone)]
 pub struct MapLayer {
-    /// Its groups', and last its own.
+    pub name: String,
+    /// With its groups' names. No other layer has it.
+    pub path: String,
+    /// What its changed cells are kept under: its name, unless an earlier layer has that.
+    pub key: String,
+    /// The names and paths of its groups, and its own.
     pub names: Vec<String>,
+    /// Without one, it has the entity's.
+    pub blend: Option<Blend>,
     pub is_visible: bool,
     pub tint: Vec4,
     pub offset: DVec2,
@@ -69,7 +48,19 @@ pub struct MapLayer {
 impl Default for MapLayer {
     fn default() -> Self {
         let (tint, offset, parallax) = (Vec4::ONE, DVec2::ZERO, DVec2::ONE);
-        Self { names: Vec::new(), is_visible: true, tint, offset, parallax, content: LayerContent::Group }
+        let (name, path, key, names, blend) = Default::default();
+        Self {
+            name,
+            path,
+            key,
+            names,
+            blend,
+            is_visible: true,
+            tint,
+            offset,
+            parallax,
+            content: LayerContent::Group,
+        }
     }
 }
 
@@ -90,10 +81,11 @@ pub struct TileObject {
     /// Among all the map's objects, from 1.
     pub index: u32,
     pub cell: u32,
-    pub position: DVec2,
-    pub size: DVec2,
-    pub anchor: DVec2,
-    pub rotation: f64,
+    /// From its tile's pixels to the layer's.
+    pub place: DAffine2,
+    /// What it is sorted by.
+    pub depth: f64,
+    pub opacity: f32,
 }
 
 /// Only the chunks that hold something take room.
@@ -139,8 +131,11 @@ impl Cells {
 
 impl TileMap {
     pub fn new(grid: Grid, tiles: Vec<Option<Tile>>, layers: Vec<MapLayer>, parallax_origin: DVec2) -> Self {
-        let reach =
-            |tile: &Tile| tile.size.max_element() - grid.cell.min_element() + tile.offset.abs().max_element();
+        let reach = |tile: &Tile| {
+            let size = if tile.fills_cell { grid.cell } else { tile.size };
+            size.max_element() - grid.cell.min_element()
+                + (tile.offset * size / tile.size).abs().max_element()
+        };
         let in_cells = |id: &usize| {
             !layers.iter().any(
                 |layer| matches!(layer.content, LayerContent::Image { tile, .. } if tile as usize == *id),
@@ -150,15 +145,25 @@ impl TileMap {
             .filter(in_cells)
             .filter_map(|id| tiles[id].as_ref())
             .map(reach)
-            .fold(0.0, f64::max);
+            .fold(0.0, f64::max)
+            + if let Orientation::Oblique { skew, .. } = grid.orientation {
+                skew.abs().max_element()
+            } else {
+                0.0
+            };
         Self { grid, tiles, layers, parallax_origin, overhang }
     }
 
-    /// The tile that a cell shows after some time.
-    pub(super) fn tile(&self, cell: u32, age: f64) -> Option<&Tile> {
-        let tile = self.tiles.get((cell & TILE_ID) as usize)?.as_ref()?;
+    #[inline]
+    pub(super) fn tile(&self, cell: u32) -> Option<&Tile> {
+        self.tiles.get((cell & TILE_ID) as usize)?.as_ref()
+    }
+
+    /// The picture that a tile shows after some time. It has the tile's size, whatever its own.
+    #[inline]
+    pub(super) fn picture(&self, tile: &Tile, age: f64) -> Option<u32> {
         if tile.animation.is_empty() {
-            return Some(tile);
+            return Some(tile.picture);
         }
         let mut left = (age + 1e-6) % tile.animation.iter().map(|(_, seconds)| seconds).sum::<f64>();
         let is_now = |(_, seconds): &&(u32, f64)| {
@@ -168,7 +173,8 @@ impl TileMap {
         tile.animation
             .iter()
             .find(is_now)
-            .map_or(Some(tile), |(id, _)| self.tiles.get(*id as usize)?.as_ref())
+            .map_or(Some(tile), |(id, _)| self.tile(*id))
+            .map(|frame| frame.picture)
     }
 }
 
@@ -179,7 +185,7 @@ pub struct MapView {
     pub layer: Option<String>,
     /// The objects that have become entities.
     pub hidden_objects: HashSet<u32>,
-    /// By a layer's name. An emptied cell is `EMPTIED`, since 0 means unchanged.
+    /// By a layer's key. An emptied cell is `EMPTIED`, since 0 means unchanged.
     pub(super) changes: HashMap<String, Cells>,
     pub(super) age: f64,
     /// Rises with every change.
@@ -214,12 +220,12 @@ impl World {
 
     /// With its flips. `layer` is an index.
     pub fn cell(&self, slot: Slot, layer: usize, place: IVec2) -> u32 {
-        let Some(MapLayer { names, content: LayerContent::Cells(cells), .. }) =
+        let Some(MapLayer { key, content: LayerContent::Cells(cells), .. }) =
             self.map_of(slot).and_then(|map| map.layers.get(layer))
         else {
             return 0;
         };
-        let changes = self.map_views.get(&slot).and_then(|view| view.changes.get(names.last()?));
+        let changes = self.map_views.get(&slot).and_then(|view| view.changes.get(key));
         match changes.map_or(0, |changes| changes.cursor()(place)) {
             0 => cells.cursor()(place),
             EMPTIED => 0,

@@ -26,7 +26,6 @@ refuses("sound", "sounds/sien.wav", "sine.wav")
 refuses("tilemap", "maps/levle.tmx", "level.tmx")
 refuses("image", "empty.png", "empty", "")
 refuses("image", "images/quarters.tiff", "export it")
-refuses("image", "images/tilemap.aseprite", 'tilemap layer "ground"')
 refuses("image", "text.svg", "<text>", '<svg xmlns="http://www.w3.org/2000/svg"><text>a</text></svg>')
 refuses("image", "huge.svg", "8192", '<svg xmlns="http://www.w3.org/2000/svg" width="99999" height="9"/>')
 refuses("image", "atlases/gdx.atlas", "rotated", nil, { name = "rotaetd" })
@@ -36,12 +35,12 @@ refuses("tilemap", "tilesets/tiles.tsx", "not a map")
 refuses("tilemap", "maps/a.tmx", "gone.tsx", media.tmx('<tileset firstgid="9" source="gone.tsx"/>'))
 refuses("tilemap", "maps/a.tmx", "tile 9", media.tmx(media.layer("9,1,1,1")))
 refuses("tilemap", "maps/a.tmx", "3 tiles", media.tmx(media.layer("1,1,1")))
-refuses("tilemap", "maps/a.tmx", "oblique", media.tmx("", { orientation = "oblique" }))
-refuses("tilemap", "maps/a.tmx", "multiply", media.tmx(media.layer("1,1,1,1", 'mode="multiply"')))
+refuses("tilemap", "maps/a.tmx", "spiral", media.tmx("", { orientation = "spiral" }))
+refuses("tilemap", "maps/a.tmx", "dissolve", media.tmx(media.layer("1,1,1,1", 'mode="dissolve"')))
 refuses("sound", "images/quarters.png", "WAV")
 for _, call in ipairs { "sound", "music" } do
   refuses(call, "sounds/surround.wav", "channels")
-  refuses(call, "sounds/opus.ogg", "Vorbis")
+  refuses(call, "sounds/opus.ogg", "it is Opus")
 end
 
 for _, case in ipairs {

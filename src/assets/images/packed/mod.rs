@@ -1,0 +1,145 @@
+//! Atlases that a tool has packed.
+//!
+//! Each frame is put back as it was before it was trimmed and turned, so it draws and collides like a loose one.
+
+mod cocos;
+mod json;
+mod libgdx;
+mod starling;
+
+use std::collections::HashMap;
+
+use glam::{IVec2, UVec2, uvec2};
+use image::{RgbaImage, imageops};
+
+use super::{Frames, Tag, check_size, load_picture};
+use crate::assets::reader::{Reader, beside, text_of};
+use crate::report::did_you_mean;
+
+#[derive(Clone, Default)]
+struct Packed {
+    name: String,
+    /// Its place in an animation, for libGDX.
+    index: Option<u32>,
+    page: String,
+    corner: UVec2,
+    /// As it is upright.
+    size: UVec2,
+    /// How it lies on the page, in quarter turns clockwise.
+    turns: u8,
+    /// Within its original.
+    offset: IVec2,
+    original: UVec2,
+    seconds: Option<f64>,
+    pivot: Option<[f64; 2]>,
+    borders: Option<[u16; 4]>,
+    is_premultiplied: bool,
+}
+
+#[derive(Default)]
+struct Atlas {
+    frames: Vec<Packed>,
+    /// Further names of some.
+    aliases: Vec<Packed>,
+    tags: Vec<Tag>,
+}
+
+/// Nothing if the file is no atlas. `wanted` picks a picture, or the numbered ones that start with it.
+pub fn read(
+    reader: &mut Reader,
+    name: &str,
+    bytes: &[u8],
+    wanted: Option<&str>,
+) -> Result<Option<Frames>, String> {
+    let Atlas { frames: mut all, aliases, tags } =
+        match name.rsplit_once('.').map(|(_, end)| end.to_ascii_lowercase()).as_deref() {
+            Some("json") => json::read(reader, name, &text_of(bytes)?, true)?,
+            Some("atlas" | "pack") => libgdx::read(name, &text_of(bytes)?)?,
+            Some("plist") => cocos::read(name, bytes)?,
+            Some("xml") if memchr::memmem::find(bytes, b"<svg").is_none() => {
+                starling::read(name, &text_of(bytes)?)?
+            }
+            _ => return Ok(None),
+        };
+    all.extend(aliases.into_iter().filter(|_| wanted.is_some()));
+    let chosen = wanted.map_or(Ok(all.iter().collect()), |wanted| choose(&all, wanted))?;
+    let size = chosen.iter().map(|frame| frame.original).reduce(UVec2::max).ok_or("it has no frame")?;
+    check_size(size, chosen.len())?;
+
+    let (mut frames, mut pages) = (Frames::default(), HashMap::new());
+    // Frames share one size, one pivot and one set of borders, so those of unlike pictures mean nothing.
+    if chosen.iter().all(|frame| frame.original == size) {
+        frames.pivot = chosen[0].pivot;
+        frames.borders =
+            chosen[0].borders.filter(|_| chosen.iter().all(|frame| frame.borders == chosen[0].borders));
+    }
+    for frame in chosen {
+        if !pages.contains_key(&frame.page) {
+            pages.insert(frame.page.clone(), load_picture(reader, &frame.page)?);
+        }
+        frames.push(frame.restore(&pages[&frame.page], size)?)?;
+        frames.durations.extend(frame.seconds);
+    }
+    tags.iter().filter(|_| wanted.is_none()).try_for_each(|tag| frames.add_tag(tag))?;
+    Ok(Some(frames))
+}
+
+/// For an atlas that names none.
+fn page_named_like(name: &str) -> String {
+    let own = name.rsplit(['/', ':']).next().unwrap_or(name);
+    format!("{}.png", own.rsplit_once('.').map_or(own, |(stem, _)| stem))
+}
+
+/// Tools may write the path that the page had on its author's disk.
+fn page_beside(name: &str, page: &str) -> Result<String, String> {
+    beside(name, page).or_else(|_| beside(name, page.rsplit(['/', '\\']).next().unwrap_or_default()))
+}
+
+fn choose<'a>(all: &'a [Packed], wanted: &str) -> Result<Vec<&'a Packed>, String> {
+    let stem = |frame: &'a Packed| frame.name.rsplit_once('.').map_or(frame.name.as_str(), |(stem, _)| stem);
+    let number = |frame: &'a Packed| {
+        stem(frame).strip_prefix(wanted)?.trim_start_matches(['_', '-', ' ', '/']).parse().ok()
+    };
+    let is_named = |frame: &&'a Packed| frame.name == wanted || stem(frame) == wanted;
+    let mut found: Vec<(Option<u32>, &Packed)> =
+        all.iter().filter(is_named).map(|frame| (frame.index, frame)).collect();
+    if found.is_empty() {
+        found = all.iter().filter_map(|frame| Some((Some(number(frame)?), frame))).collect();
+    }
+    found.sort_by_key(|(place, _)| *place);
+    match found.is_empty() {
+        true => {
+            Err(format!("it has no picture named {wanted:?}{}", did_you_mean(wanted, all.iter().map(stem))))
+        }
+        false => Ok(found.into_iter().map(|(_, frame)| frame).collect()),
+    }
+}
+
+impl Packed {
+    /// In the middle of a frame of `size`, which is larger only where the originals differ.
+    fn restore(&self, page: &RgbaImage, size: UVec2) -> Result<RgbaImage, String> {
+        let lying = if self.turns % 2 == 1 { uvec2(self.size.y, self.size.x) } else { self.size };
+        if self.corner.saturating_add(lying).cmpgt(page.dimensions().into()).any() {
+            return Err(format!("its frame {:?} lies outside {}; export both again", self.name, self.page));
+        }
+        let piece = imageops::crop_imm(page, self.corner.x, self.corner.y, lying.x, lying.y).to_image();
+        let mut upright = match self.turns {
+            1 => imageops::rotate270(&piece),
+            2 => imageops::rotate180(&piece),
+            3 => imageops::rotate90(&piece),
+            _ => piece,
+        };
+        for image::Rgba([colors @ .., alpha]) in upright.pixels_mut().filter(|_| self.is_premultiplied) {
+            let alpha = u32::from(*alpha).max(1);
+            *colors = colors.map(|channel| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8);
+        }
+        let (mut whole, margin) = (RgbaImage::new(size.x, size.y), (size - self.original) / 2);
+        imageops::replace(
+            &mut whole,
+            &upright,
+            i64::from(self.offset.x) + i64::from(margin.x),
+            i64::from(self.offset.y) + i64::from(margin.y),
+        );
+        Ok(whole)
+    }
+}
