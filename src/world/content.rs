@@ -60,10 +60,20 @@ pub enum Blend {
     Screen,
     Replace,
     Erase,
+    // The rest are only for a map's layers. They read what is underneath, which costs a copy of it.
+    Overlay,
+    Darken,
+    Lighten,
+    ColorDodge,
+    ColorBurn,
+    HardLight,
+    SoftLight,
+    Difference,
+    Exclusion,
 }
 
 impl Blend {
-    /// In the order of the variants.
+    /// Those that an entity can have, in the order of the variants.
     pub const NAMED: [(&str, Self); 6] = [
         ("alpha", Self::Alpha),
         ("add", Self::Add),
@@ -72,6 +82,11 @@ impl Blend {
         ("replace", Self::Replace),
         ("erase", Self::Erase),
     ];
+
+    /// Its place among those that read what is underneath.
+    pub fn backdrop_index(self) -> Option<u8> {
+        (self as u8).checked_sub(Self::Overlay as u8)
+    }
 }
 
 /// What few entities have, and takes them off the quickest way of drawing.
@@ -92,10 +107,12 @@ pub mod traits {
     pub const EXTRA: u16 = 1 << 8;
     /// A rect or a circle with a stroke or round corners.
     pub const STYLED: u16 = 1 << 9;
+    /// By axis: a script has given the sprite that side.
+    pub const OWN_SIDES: [u16; 2] = [1 << 10, 1 << 11];
 
     pub const FLIPS: u16 = FLIP_X | FLIP_Y;
     /// Those with which a box is still one instance.
-    pub const PLAIN: u16 = FLIPS | CLIP | SORT_Y | DRAWS | EXTRA;
+    pub const PLAIN: u16 = FLIPS | CLIP | SORT_Y | DRAWS | EXTRA | OWN_SIDES[0] | OWN_SIDES[1];
     /// Those that the order of drawing has to know of.
     pub const ORDERED: u16 = CLIP | SORT_Y | EFFECT | DRAWS | CANVAS;
 }

@@ -28,6 +28,8 @@ pub struct Instance {
 
 impl Instance {
     pub const ELLIPSE: u32 = 1;
+    /// By axis: it is stretched, and filtering must not reach the texels beside its own.
+    pub const INSET: [u32; 2] = [8, 16];
     /// With premultiplied alpha, adding is blending with an alpha of zero, so it needs no batch of its own.
     pub const ADDITIVE: u32 = 4;
     /// Every page has a white block in its corner, so that shapes fit into any batch.
@@ -52,6 +54,8 @@ impl Vertex {
     pub const REPEATS: u32 = 1;
     /// A rounded box, or with a negative radius an ellipse. With a line of no width it is filled.
     pub const FIGURE: u32 = 2;
+    /// A corner of an upright picture.
+    pub const UPRIGHT: u32 = 8;
 }
 
 /// What both shaders begin with.

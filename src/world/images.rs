@@ -170,9 +170,11 @@ impl World {
     fn follow_image(&mut self, slot: Slot, old: DVec2) {
         let ImageForm { size, fit, halvings } = self.images.entries[self.image(slot) as usize].form;
         self.set_trait(slot, traits::FITTED, fit != Fit::Stretch || halvings > 0);
-        for (field, old, new) in [(Field::Width, old.x, size.x), (Field::Height, old.y, size.y)] {
-            if self.numbers.get(slot, field) == old && self.kind(slot) != Kind::Text {
-                self.numbers.set(slot, field, new);
+        for (axis, field) in [Field::Width, Field::Height].into_iter().enumerate() {
+            let is_own =
+                self.has_trait(slot, traits::OWN_SIDES[axis]) || self.numbers.get(slot, field) != old[axis];
+            if !is_own && self.kind(slot) != Kind::Text {
+                self.numbers.set(slot, field, size[axis]);
             }
         }
     }

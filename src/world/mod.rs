@@ -57,13 +57,14 @@ pub use order::UpdatePhase;
 pub use outline::ShapeStyle;
 pub use overlap::MAX_PAIRS;
 pub use paint::{Art, GlyphImage, GlyphLook};
-pub use physics::{Hit, Probe};
+pub use physics::{Crowd, Hit, Probe};
 pub use placement::{Surface, View};
 pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
 pub use stage::{Effect, Transition};
 pub use text::{Align, Dress, Font, Glyph, Lettering, TextLayout, TextStyle, Typesetter};
 pub use tilemap::{
-    Cells, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, Tile, TileMap, TileObject,
+    Cells, FLIP_X, FLIP_Y, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, Tile, TileMap,
+    TileObject,
 };
 pub use tree::{NO_SLOT, Slot, flag};
 
@@ -86,6 +87,9 @@ pub struct World {
     paintings: HashMap<u32, painting::Painting>,
     /// In seconds, at this tick and the one before.
     times: [f64; 2],
+    /// The length of this tick in game time, and before the time scale.
+    dt: f64,
+    real_dt: f64,
     map_views: HashMap<Slot, tilemap::MapView>,
     sources: BTreeMap<Slot, particles::Source>,
     effects_random: fastrand::Rng,
@@ -111,6 +115,8 @@ impl World {
             images: images::Images::default(),
             extras: HashMap::default(),
             times: [0.0; 2],
+            dt: 0.0,
+            real_dt: 1.0,
             texts: HashMap::default(),
             outlines: HashMap::default(),
             layers: HashMap::default(),
@@ -155,10 +161,15 @@ impl World {
     }
 
     /// Fixes who takes part in this tick, and in what order.
-    pub fn begin_tick(&mut self) {
+    pub fn begin_tick(&mut self, dt: f64, real_dt: f64) {
+        (self.dt, self.real_dt) = (dt, real_dt);
         self.tree.admit_newcomers();
         self.follow_moves();
         self.updates.refresh(&self.tree, &self.stage.updated);
+    }
+
+    fn time_scale(&self) -> f64 {
+        self.dt / self.real_dt
     }
 
     /// Lets go of what ended during the tick. Until now no slot of a destroyed entity was given out again.

@@ -88,6 +88,7 @@ pub(super) struct Source {
     pub spaces: Option<[DAffine2; 2]>,
     /// The share of a particle that the rate has left over.
     owed: f32,
+    is_emitting: bool,
     /// Each with the space that the emitter had when it was asked for.
     bursts: Vec<(usize, DAffine2)>,
     random: fastrand::Rng,
@@ -157,8 +158,12 @@ fn advance_flocks(flocks: &mut [Flock], recipe: &Recipe, steps: &Lanes) -> (usiz
 }
 
 impl Source {
-    fn advance(&mut self, space: DAffine2, dt: f32, room: &mut usize) {
+    fn advance(&mut self, space: DAffine2, has_jumped: bool, dt: f32, room: &mut usize) {
         let before = self.spaces.map_or(space, |[now, _]| now);
+        // One that was idle has come by no way that it should strew.
+        let was_emitting = std::mem::replace(&mut self.is_emitting, self.recipe.emitting && dt > 0.0);
+        let travel =
+            if has_jumped || !was_emitting { DVec2::ZERO } else { before.translation - space.translation };
         (self.spaces, self.last_step) = (Some([space, before]), dt);
         let Self { recipe, flocks, random, .. } = self;
         while flocks.pop_front_if(|flock| flock.alive == 0).is_some() {}
@@ -175,10 +180,9 @@ impl Source {
         let sudden =
             self.bursts.drain(..).flat_map(|(count, space)| std::iter::repeat_n((space, 0.0), count));
         // Spread over the tick, so that a fast emitter leaves an even trail.
-        let steady = (1..=steady).map(|place| 1.0 - place as f32 / steady as f32).map(|age| {
-            let travel = before.translation - space.translation;
-            (DAffine2 { translation: space.translation + travel * f64::from(age), ..space }, age)
-        });
+        let steady = (1..=steady)
+            .map(|place| 1.0 - place as f32 / steady as f32)
+            .map(|age| (DAffine2 { translation: space.translation + travel * f64::from(age), ..space }, age));
         let allowed = recipe.limit.saturating_sub(self.count).min(*room);
         let births = sudden.chain(steady).take(allowed);
         let mut births = births
@@ -210,6 +214,7 @@ impl World {
                 last_step: 0.0,
                 spaces: None,
                 owed: 0.0,
+                is_emitting: false,
                 bursts: Vec::new(),
                 random,
             }
@@ -245,11 +250,17 @@ impl World {
         self.painter.tick += 1;
         let mut sources = std::mem::take(&mut self.sources);
         let mut room = MAX_PARTICLES.saturating_sub(sources.values().map(|source| source.count).sum());
+        if !sources.is_empty() {
+            self.tree.jumped.sort_unstable();
+        }
         for (&slot, source) in &mut sources {
+            let has_jumped =
+                self.tree.lineage(slot).any(|slot| self.tree.jumped.binary_search(&slot).is_ok());
             let own_dt = if self.tree.has(slot, flag::RUNNING) { dt as f32 } else { 0.0 };
-            source.advance(self.scene_transform(slot), own_dt, &mut room);
+            source.advance(self.scene_transform(slot), has_jumped, own_dt, &mut room);
         }
         self.sources = sources;
+        self.tree.jumped.clear();
         for (_, view) in self.map_views.iter_mut().filter(|(slot, _)| self.tree.has(**slot, flag::RUNNING)) {
             view.age += dt;
         }

@@ -123,7 +123,7 @@ pub(super) struct Text {
 }
 
 impl World {
-    fn text_mut(&mut self, slot: Slot) -> &mut Text {
+    pub(super) fn text_mut(&mut self, slot: Slot) -> &mut Text {
         self.texts.entry(slot).or_insert_with(|| Text::new(TextStyle::plain(Font::Sans, 0.0)))
     }
 
@@ -195,6 +195,10 @@ impl Text {
 
     pub fn has_own_size(&self, axis: usize, side: f64) -> bool {
         self.is_fixed[axis] || side != self.size[axis]
+    }
+
+    pub fn keep_side(&mut self, axis: usize) {
+        self.is_fixed[axis] = true;
     }
 
     /// Returns the side that the entity must have for it to follow the text again.

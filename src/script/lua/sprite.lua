@@ -12,7 +12,7 @@ local ownership = require("ownership")
 local runs = require("runs")
 local store = require("store")
 
-local kept = require("properties").kept
+local kept, own_side = require("properties").kept, require("properties").own_side
 
 local sprite = {}
 
@@ -73,6 +73,8 @@ properties.image = {
 }
 
 sprite.image = properties.image
+
+properties.width, properties.height = own_side("width"), own_side("height")
 
 properties.frame = {
   get = function(slot)
@@ -147,6 +149,17 @@ function methods:animate(options)
   local slot = store.slot_of(self, "animate")
   options = check.options(options, "animate", sprite.ANIMATE_KEYS)
   local frames, durations, steps = frames_of(options, facts_of(slot)), options.durations, {}
+  local count = options.count
+  local limited = count == nil
+    and durations == nil
+    and options.tag
+    and facts_of(slot).limited_tags[options.tag]
+  if limited then
+    frames, count = {}, limited[2]
+    for index, frame in ipairs(limited[1]) do
+      frames[index] = frame + 1
+    end
+  end
   if durations ~= nil and options.fps ~= nil then
     errors.fail("give either fps or durations, not both")
   elseif durations ~= nil and #check.table(durations, "durations") ~= #frames then
@@ -166,7 +179,7 @@ function methods:animate(options)
     steps[index * 2 - 1], steps[index * 2] = modifiers.frame(frame, seconds, announce or nil)
   end
 
-  local count, on_loop = options.count, options.on_loop ~= nil and check.func(options.on_loop, "on_loop")
+  local on_loop = options.on_loop ~= nil and check.func(options.on_loop, "on_loop")
   local node = modifiers.loop({
     count = count,
     delay = options.delay,

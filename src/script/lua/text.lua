@@ -122,13 +122,16 @@ own_properties.font = {
   end,
 }
 
-own_properties.width = {
-  get = properties.common.width.get,
-  set = function(slot, value, key)
-    store.set(slot, "width", check.number(value, key))
-    lay_out(slot, store.fields_of(slot))
-  end,
-}
+for _, name in ipairs { "width", "height" } do
+  local side = properties.own_side(name)
+  own_properties[name] = {
+    get = side.get,
+    set = function(slot, value, key)
+      side.set(slot, value, key)
+      lay_out(slot, store.fields_of(slot))
+    end,
+  }
+end
 
 classes.define("text", { properties = own_properties, refresh = refresh })
 

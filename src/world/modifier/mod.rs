@@ -8,7 +8,6 @@
 mod decode;
 mod tween;
 
-use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 
 pub use decode::NODE_KINDS;
@@ -16,6 +15,7 @@ pub(super) use decode::decode;
 pub(super) use tween::{Glide, Tween};
 
 use super::schedule::{Interrupted, Player};
+use crate::files::Checksum;
 
 /// The script's number for one of a modifier's functions, or for a field that only the script can reach.
 pub type CallbackId = NonZeroU32;
@@ -30,7 +30,7 @@ pub(super) struct Node {
     pub on_finish: Option<CallbackId>,
 }
 
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 enum State {
     Waiting,
     Announced,
@@ -202,17 +202,23 @@ impl Node {
         }
     }
 
-    pub fn digest(&self, hasher: &mut impl Hasher) {
-        self.state.hash(hasher);
+    pub fn digest(&self, checksum: &mut Checksum) {
+        checksum.text(match self.state {
+            State::Waiting => "waiting",
+            State::Announced => "announced",
+            State::Playing => "playing",
+            State::Done => "done",
+        });
         match &self.step {
-            Step::Tween(tween) => tween.digest(hasher),
+            Step::Tween(tween) => tween.digest(checksum),
             Step::Waypoint { .. } => {}
             Step::Sequence { steps, .. } | Step::Parallel(steps) => {
-                steps.iter().for_each(|step| step.digest(hasher));
+                steps.iter().for_each(|step| step.digest(checksum));
             }
             Step::Loop { body, count, rounds, .. } => {
-                (count.to_bits(), rounds.to_bits()).hash(hasher);
-                body.digest(hasher);
+                checksum.number(*count);
+                checksum.number(*rounds);
+                body.digest(checksum);
             }
         }
     }

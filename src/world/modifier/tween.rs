@@ -1,10 +1,9 @@
 //! The leaves of a modifier: numbers that change over a duration.
 
-use std::hash::{Hash, Hasher};
-
 use glam::{DVec2, dvec2};
 
 use super::CallbackId;
+use crate::files::Checksum;
 use crate::world::numbers::Cells;
 use crate::world::schedule::{Interrupted, Player};
 use crate::world::{Ease, Field, Slot};
@@ -201,14 +200,19 @@ impl Tween {
         format!("{course}, {:.2} of {:.2} s", elapsed.unwrap_or(self.elapsed), self.duration)
     }
 
-    pub(super) fn digest(&self, hasher: &mut impl Hasher) {
+    pub(super) fn digest(&self, checksum: &mut Checksum) {
         let curve = match self.easing {
-            Easing::Named(ease) => Some(ease.at(0.4).to_bits()),
+            Easing::Named(ease) => Some(ease.at(0.4)),
             Easing::Script(_) => None,
         };
-        (self.duration.to_bits(), self.elapsed.to_bits(), curve).hash(hasher);
+        checksum.number(self.duration);
+        checksum.number(self.elapsed);
+        checksum.optional_number(curve);
         if let Course::To(channels) | Course::By(channels) = &self.course {
-            channels.iter().for_each(|channel| (channel.start.to_bits(), channel.end.to_bits()).hash(hasher));
+            channels
+                .iter()
+                .flat_map(|channel| [channel.start, channel.end])
+                .for_each(|end| checksum.number(end));
         }
     }
 }

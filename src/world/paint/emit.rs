@@ -199,6 +199,10 @@ impl<'a> Emitter<'a> {
         if self.sees(ends) {
             let corner =
                 |unit| (ends.map(|end| end.transform_point2(unit)), uv.transform_point2(unit), color);
+            let is_upright = |end: &Affine2| end.matrix2.x_axis.y == 0.0 && end.matrix2.y_axis.x == 0.0;
+            let is_picture = material.source.is_some() && ends.iter().all(is_upright);
+            let material =
+                Material { style: material.style | if is_picture { Vertex::UPRIGHT } else { 0 }, ..material };
             self.triangles(material, SQUARE.into_iter().map(corner));
         }
     }

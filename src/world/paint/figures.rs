@@ -5,7 +5,7 @@ use glam::{Affine2, DAffine2, Vec2, vec2};
 use super::emit::{Emitter, Ink, Material, faded_like, pack, span};
 use crate::world::marks::Subject;
 use crate::world::outline::Triangles;
-use crate::world::{Blend, Field, Figure, Kind, Slot, Vertex};
+use crate::world::{Blend, Field, Figure, Kind, ShapeStyle, Slot, Vertex};
 
 impl Emitter<'_> {
     /// `ends` take the unit square to the box.
@@ -16,12 +16,15 @@ impl Emitter<'_> {
         let radius = if self.world.kind(slot) == Kind::Circle { -1.0 } else { style.corner_radius };
         let inside = Figure { centre: size / 2.0, half: size / 2.0, radius, line: 0.0 };
         let ends = ends.map(|end| end * Affine2::from_scale(size.recip()));
-        if style.filled {
-            self.figure(inside, ends, ink);
-        }
-        if let Some(ink) = line_ink(style.stroke, style.filled, ink).filter(|_| style.thickness > 0.0) {
-            self.figure(Figure { line: style.thickness, ..inside }, ends, ink);
-        }
+        let draw = |emitter: &mut Self, ink: Ink| {
+            if style.filled {
+                emitter.figure(inside, ends, ink);
+            }
+            if let Some(ink) = line_ink(style.stroke, style.filled, ink).filter(|_| style.thickness > 0.0) {
+                emitter.figure(Figure { line: style.thickness, ..inside }, ends, ink);
+            }
+        };
+        if is_layered(&style) { self.fade_as_one(ink, draw) } else { draw(self, ink) }
     }
 
     fn figure(&mut self, Figure { centre, half, radius, line }: Figure, ends: [Affine2; 2], ink: Ink) {
@@ -38,12 +41,14 @@ impl Emitter<'_> {
     }
 
     pub(super) fn outline(&mut self, slot: Slot, ends: [Affine2; 2], ink: Ink) {
-        if let Some(outline) = self.world.outlines.get(&slot) {
-            self.path(&outline.triangles[0], ends, ink);
+        let Some(outline) = self.world.outlines.get(&slot) else { return };
+        let draw = |emitter: &mut Self, ink: Ink| {
+            emitter.path(&outline.triangles[0], ends, ink);
             if let Some(ink) = line_ink(outline.style.stroke, outline.style.filled, ink) {
-                self.path(&outline.triangles[1], ends, ink);
+                emitter.path(&outline.triangles[1], ends, ink);
             }
-        }
+        };
+        if is_layered(&outline.style) { self.fade_as_one(ink, draw) } else { draw(self, ink) }
     }
 
     /// The edge moves in by half a pixel, and fades from there over a whole one.
@@ -104,6 +109,11 @@ impl Emitter<'_> {
             }
         }
     }
+}
+
+/// Whether a stroke lies half over its fill.
+fn is_layered(style: &ShapeStyle) -> bool {
+    style.filled && style.stroke.is_some() && style.thickness > 0.0
 }
 
 /// A shape that is not filled and has no stroke colour is a line of its own colour.

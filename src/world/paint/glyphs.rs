@@ -110,6 +110,13 @@ impl Projection {
 
 impl Emitter<'_> {
     pub(super) fn text(&mut self, text: &Text, font: u32, ends: [Affine2; 2], ink: Ink) {
+        match text.dress.outline.0 > 0.0 || text.dress.shadow.0 != Vec2::ZERO {
+            true => self.fade_as_one(ink, |emitter, ink| emitter.coats(text, font, ends, ink)),
+            false => self.coats(text, font, ends, ink),
+        }
+    }
+
+    fn coats(&mut self, text: &Text, font: u32, ends: [Affine2; 2], ink: Ink) {
         let (projection, hidden_from) = (Projection::new(text, ends), text.hidden_from());
         if projection.pixels.is_nan() || projection.pixels < 1.0 {
             return;

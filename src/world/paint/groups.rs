@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2, Vec2, vec2};
 
 use super::Group;
-use super::emit::{Emitter, Material, SQUARE, pack, span};
+use super::emit::{Emitter, Ink, Material, SQUARE, pack, span};
 use crate::world::order::marker;
 use crate::world::placement::Area;
 use crate::world::{
@@ -149,17 +149,39 @@ impl Emitter<'_> {
     pub(super) fn end_effect(&mut self, slot: Slot, scale: Vec2, shrinks: bool) {
         let Some(index) = self.close_group() else { return };
         if shrinks {
-            let (low, high) = self.drawn_on(index);
-            let pass = &mut self.frame.passes[index as usize];
-            let (first, last) = (pass.origin.as_vec2(), pass.origin.as_vec2() + pass.size.as_vec2());
-            let (low, high) = (low.floor().max(first).min(last - 1.0), high.ceil().min(last));
-            self.texels -= pass.texels();
-            (pass.origin, pass.size) = (low.as_ivec2(), (high - low).as_uvec2().max(UVec2::ONE));
-            self.texels += pass.texels();
+            self.shrink(index);
         }
         let (material, place) = self.result_of(index, self.world.blend(slot));
         let size = self.frame.passes[index as usize].size.as_vec2() / scale;
         self.shaded_square(slot, material, [place; 2], size, u32::MAX);
+    }
+
+    /// For what is drawn over itself, as letters are over their outline. While it is faded, it is drawn opaque off
+    /// screen, or its lower layers would show through. A trail keeps no passes, and effects need them more.
+    pub(super) fn fade_as_one(&mut self, ink: Ink, draw: impl FnOnce(&mut Self, Ink)) {
+        let is_on_trail = self.canvas_depth > 0 && !self.scratch.trails.is_empty();
+        let has_room = self.frame.passes.len() < MAX_PASSES / 2 && self.texels < MAX_PASS_TEXELS / 4;
+        if ink.color >> 24 == 255 || is_on_trail || !has_room {
+            return draw(self, ink);
+        }
+        self.begin_pass(0);
+        draw(self, Ink { color: ink.color | 0xff00_0000, blend: Blend::Alpha });
+        if let Some(index) = self.close_group() {
+            self.shrink(index);
+            let (material, place) = self.result_of(index, ink.blend);
+            self.square(material, [place; 2], Affine2::IDENTITY, ink.color | 0xff_ffff);
+        }
+    }
+
+    /// Makes a pass's picture only what was drawn on.
+    fn shrink(&mut self, index: u32) {
+        let (low, high) = self.drawn_on(index);
+        let pass = &mut self.frame.passes[index as usize];
+        let (first, last) = (pass.origin.as_vec2(), pass.origin.as_vec2() + pass.size.as_vec2());
+        let (low, high) = (low.floor().max(first).min(last - 1.0), high.ceil().min(last));
+        self.texels -= pass.texels();
+        (pass.origin, pass.size) = (low.as_ivec2(), (high - low).as_uvec2().max(UVec2::ONE));
+        self.texels += pass.texels();
     }
 
     fn drawn_on(&self, index: u32) -> (Vec2, Vec2) {

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2, vec2};
 
 use super::emit::{Emitter, Ink, Material, span, tint};
-use crate::world::{Field, Fit, Region, Slot, Vertex, traits};
+use crate::world::{Field, Fit, Instance, Region, Slot, Vertex, traits};
 
 impl Emitter<'_> {
     pub(super) fn sprite(&mut self, slot: Slot, ends: [Affine2; 2], ink: Ink, region: u32) {
@@ -61,8 +61,17 @@ impl Emitter<'_> {
             for &[(left, first_column), (right, last_column)] in across.array_windows() {
                 let part = span(vec2(left, top), vec2(right - left, bottom - top));
                 let region = Region { texels: [first_column, first_row, last_column, last_row], ..region };
+                let texels = vec2((last_column - first_column).into(), (last_row - first_row).into());
+                let stretch = (vec2(right - left, bottom - top) * size - texels).abs();
+                let style = [0, 1].map(|axis| if stretch[axis] > 0.01 { Instance::INSET[axis] } else { 0 });
                 if right > left && bottom > top {
-                    self.push((ends[0] * part).into(), (ends[1] * part).into(), ink, Some(region), 0);
+                    self.push(
+                        (ends[0] * part).into(),
+                        (ends[1] * part).into(),
+                        ink,
+                        Some(region),
+                        style[0] | style[1],
+                    );
                 }
             }
         }

@@ -9,7 +9,7 @@ struct MsView {
     // From 0 at the last tick to 1 at this one.
     progress: f32,
     time: f32,
-    // Whether to dither, and whether the target converts to sRGB by itself.
+    // Whether to dither, whether the target converts to sRGB by itself, and whether the page is one of hard pixels.
     finishes: vec4f,
 }
 
@@ -19,6 +19,11 @@ struct MsView {
 
 fn ms_clip_position(pixel: vec2f) -> vec4f {
     return vec4f(((pixel - ms_view.origin) / ms_view.size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
+}
+
+// For a corner of an upright picture of hard pixels. On half a pixel, rounding would pick which texel each pixel shows.
+fn ms_snap(pixel: vec2f, is_upright: bool) -> vec2f {
+    return select(pixel, floor(pixel + 31.0 / 64.0), is_upright && ms_view.finishes.z != 0.0);
 }
 
 // Premultiplied. Bit 4 of a style asks for adding, which is blending with an alpha of zero.

@@ -27,12 +27,14 @@ struct Pixel {
 
 const MS_REPEATS = 1u;
 const MS_FIGURE = 2u;
+const MS_UPRIGHT = 8u;
 
 var<private> ms_texels: vec4f;
 
 @vertex
 fn ms_vertex(in: MsVertex) -> MsCorner {
-    let position = ms_clip_position(in.position + (in.position_before - in.position) * (1.0 - ms_view.progress));
+    let pixel = in.position + (in.position_before - in.position) * (1.0 - ms_view.progress);
+    let position = ms_clip_position(ms_snap(pixel, (in.style & MS_UPRIGHT) != 0u));
     return MsCorner(position, in.uv, ms_tint(in.color, in.style), in.shape, in.style);
 }
 

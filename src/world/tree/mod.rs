@@ -70,6 +70,8 @@ pub struct Tree {
     branches: Vec<bool>,
     /// By chunk: whether any of it is `SNAPPED`.
     snapped: Vec<bool>,
+    /// Those that were snapped, shown or given another parent in this tick. Painting does not clear it.
+    pub(super) jumped: Vec<Slot>,
     rosters: rosters::Rosters,
     /// As long as the number columns, so that it moves only when they do.
     flags: Vec<u16>,
@@ -88,6 +90,7 @@ impl Tree {
             parents: vec![NO_SLOT; capacity],
             branches: vec![false; capacity],
             snapped: vec![false; capacity / CHUNK],
+            jumped: Vec::new(),
             rosters: rosters::Rosters::default(),
             flags: vec![0; capacity],
             free: VecDeque::new(),
@@ -180,6 +183,7 @@ impl Tree {
         let appears = !on && self.flags[slot as usize] & bits & (flag::HIDDEN | flag::CHILDREN_HIDDEN) != 0;
         if appears || on && bits & flag::SNAPPED != 0 {
             self.snap(slot);
+            self.jumped.push(slot);
         }
         self.store_flag(slot, bits, on);
         if bits & (flag::PAUSED | flag::CHILDREN_PAUSED | flag::PLAYING) != 0 {
@@ -270,6 +274,7 @@ impl Tree {
         if may_be_ancestor && self.lineage(parent).any(|ancestor| ancestor == child) {
             return Err(TreeError::Cycle);
         }
+        self.jumped.extend((self.parent(child) != NO_SLOT).then_some(child));
         self.unlink(child);
         let is_part = self.has(child, flag::PART);
         let (mut previous, mut next) = (self.links[parent as usize].last, NO_SLOT);
@@ -288,6 +293,7 @@ impl Tree {
     }
 
     pub fn detach(&mut self, slot: Slot) {
+        self.jumped.push(slot);
         self.unlink(slot);
         self.spread_running(slot);
     }
