@@ -1,12 +1,14 @@
 //! How every layer tells the user what went wrong.
 
 mod fault;
+mod panics;
 mod suggest;
 
 use std::fmt::Display;
 use std::io::Write;
 
 pub use fault::Fault;
+pub use panics::{catch_engine_bug, unless_it_panics, with_last_resort};
 pub use suggest::{did_you_mean, lookalike_note, nearest, one_of, slip_for};
 
 /// Writes one of the runtime's own messages to stderr. Unlike `eprintln!`, it survives a closed pipe.
@@ -18,4 +20,10 @@ pub fn say(message: impl Display) {
 pub fn print_line(line: &[u8]) {
     let mut stdout = std::io::stdout().lock();
     let _ = stdout.write_all(line).and_then(|()| stdout.write_all(b"\n")).and_then(|()| stdout.flush());
+}
+
+/// A path, for a command that the user may paste.
+pub fn shell_word(path: &std::path::Path) -> String {
+    let shown = path.display().to_string();
+    if shown.contains(' ') { format!("\"{shown}\"") } else { shown }
 }

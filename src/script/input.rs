@@ -8,9 +8,10 @@ const KEYS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 
     left_shift right_shift left_ctrl right_ctrl left_alt right_alt left_super right_super \
     caps_lock num_lock scroll_lock print_screen pause menu \
     minus equal left_bracket right_bracket backslash semicolon quote backquote comma period slash \
+    intl_backslash intl_ro intl_yen \
     f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 \
     numpad_0 numpad_1 numpad_2 numpad_3 numpad_4 numpad_5 numpad_6 numpad_7 numpad_8 numpad_9 \
-    numpad_add numpad_subtract numpad_multiply numpad_divide numpad_decimal numpad_enter";
+    numpad_add numpad_subtract numpad_multiply numpad_divide numpad_decimal numpad_enter numpad_equal numpad_comma";
 
 pub const BUTTONS: [&str; 3] = ["left", "right", "middle"];
 

@@ -31,7 +31,7 @@ pub use shared::{Learnt, ModOptions, Output, SaveOptions, Setup, Shared};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
 
 use crate::files::Settings;
-use crate::report::Fault;
+use crate::report::{Fault, catch_engine_bug};
 use crate::world::{Slot, UpdatePhase};
 
 /// What any thread that runs scripts must have.
@@ -95,8 +95,13 @@ impl Script {
         activity: &'static str,
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
+        let work = || catch_engine_bug(work).unwrap_or_else(|problem| Err(Fault::new(problem)));
         match self.watchdog.guard(limit, activity, work) {
-            (_, Some(traceback)) => Err(faults::timeout(activity, limit, &traceback)),
+            (_, Some(traceback)) => Err(self
+                .shared
+                .overrun
+                .take()
+                .unwrap_or_else(|| faults::timeout(activity, limit, &traceback))),
             (result, None) => result,
         }
     }
@@ -186,8 +191,8 @@ impl Script {
     }
 
     /// Steps physics, and runs the handlers of contacts and overlaps.
-    pub fn collide(&self, dt: f64) -> Result<(), Fault> {
-        self.call("collide", dt)
+    pub fn collide(&self) -> Result<(), Fault> {
+        self.call("collide", ())
     }
 
     /// Runs the draw handlers.

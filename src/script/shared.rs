@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Module, Params, bindings, raw};
 use crate::assets::Assets;
 use crate::audio::Speaker;
-use crate::files::{Backend, GameFiles, Saves, Settings};
+use crate::files::{Backend, GameFiles, Saves, Settings, data_folder};
 use crate::report::Fault;
 use crate::world::{Surface, View, World};
 
@@ -93,13 +93,20 @@ pub struct Shared {
     pub(super) library: RefCell<bindings::Library>,
     pub(super) speaker: RefCell<Speaker>,
     pub(super) excuse: raw::Excuse,
+    /// Why the time ran out, if no script is to blame.
+    pub(super) overrun: Cell<Option<Fault>>,
     /// What is kept for merging, which does not count against the scripts' memory.
     pub(super) kept_bytes: Cell<usize>,
-    first_id: OnceCell<String>,
+    first_id: OnceCell<Option<String>>,
+    claimed_folder: OnceCell<Option<PathBuf>>,
+    /// A save was read while the id was in doubt, so its folder is yet to be claimed.
+    owes_claim: Cell<bool>,
     /// What was printed since a save was read under an id that `engine_options` may yet change.
     doubtful_lines: RefCell<Option<Vec<Vec<u8>>>>,
     pub(super) result_y: Cell<f64>,
     pub(super) stack_base: usize,
+    /// For calls through the FFI, which are not given it.
+    pub(super) state: Cell<*mut mlua::ffi::lua_State>,
 }
 
 /// Something that scripts learn and that is neither a file nor an event: the time, or what a save held.
@@ -160,27 +167,57 @@ impl Shared {
             library: RefCell::default(),
             speaker: RefCell::default(),
             excuse: raw::Excuse::default(),
+            overrun: Cell::new(None),
             kept_bytes: Cell::new(0),
             first_id: OnceCell::new(),
+            claimed_folder: OnceCell::new(),
+            owes_claim: Cell::new(false),
             doubtful_lines: RefCell::default(),
             result_y: Cell::new(0.0),
             stack_base: raw::stack_position(),
+            state: Cell::default(),
         })
     }
 
-    /// What names the game's folder of saves and mods. It stays as it was when first asked for.
-    pub fn game_id(&self) -> String {
+    /// It stays as it was when first asked for.
+    pub fn game_id(&self) -> Option<String> {
         let guess = || {
             self.doubtful_lines.replace(Some(Vec::new()));
-            self.id_in_settings()
+            self.settings.borrow().id.clone()
         };
-        self.first_id.get_or_init(|| self.setup.saves.game_id.clone().unwrap_or_else(guess)).clone()
+        self.first_id.get_or_init(|| self.setup.saves.game_id.clone().or_else(guess)).clone()
     }
 
     /// The id that the game should have had, if it has used another.
     pub fn corrected_id(&self) -> Option<String> {
-        let is_wrong = self.setup.saves.game_id.is_none() && self.game_id() != self.id_in_settings();
-        is_wrong.then(|| self.id_in_settings())
+        let used = self.game_id();
+        self.settings
+            .borrow()
+            .id
+            .clone()
+            .filter(|id| self.setup.saves.game_id.is_none() && used.as_ref() != Some(id))
+    }
+
+    pub fn data_folder(&self) -> Option<PathBuf> {
+        let find = || data_folder::find(&self.setup.files.layout, self.game_id().as_deref());
+        self.claimed_folder.get().cloned().unwrap_or_else(find)
+    }
+
+    /// The data folder, for saves on the disk.
+    pub(super) fn claim_data_folder(&self) -> Option<PathBuf> {
+        let id = self.game_id();
+        if self.doubtful_lines.borrow().is_some() {
+            self.owes_claim.set(true);
+            return self.data_folder();
+        }
+        self.claimed_folder
+            .get_or_init(|| data_folder::claim(&self.setup.files.layout, id.as_deref()))
+            .clone()
+    }
+
+    /// Once the id is certain.
+    pub fn settle_claim(&self) {
+        self.owes_claim.take().then(|| self.claim_data_folder());
     }
 
     pub(super) fn print(&self, line: &[u8]) {
@@ -192,10 +229,6 @@ impl Shared {
 
     pub fn release_output(&self) {
         self.doubtful_lines.take().into_iter().flatten().for_each(|line| (self.setup.output)(&line));
-    }
-
-    fn id_in_settings(&self) -> String {
-        self.settings.borrow().id.clone().unwrap_or_else(|| self.setup.files.layout.name())
     }
 
     pub(super) fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {

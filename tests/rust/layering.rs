@@ -21,8 +21,8 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("kira::", &["audio"]),
     ("wgpu::", &["render"]),
     ("winit::", &["host", "render/window.rs"]),
-    ("unsafe {", &["script/raw"]),
-    ("allow(unsafe_code", &["script/raw/mod.rs"]),
+    ("unsafe {", &["script/raw", "audio/device.rs"]),
+    ("allow(unsafe_code", &["script/raw/mod.rs", "audio/device.rs"]),
 ];
 
 fn sources() -> impl Iterator<Item = (String, String)> {

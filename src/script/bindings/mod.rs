@@ -26,6 +26,8 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 pub use assets::Library;
 
 use super::Shared;
+use super::raw::script_line;
+use crate::report::catch_engine_bug;
 
 pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     let host = Host { lua, shared, table: lua.create_table()? };
@@ -61,7 +63,10 @@ impl Host<'_> {
         function: impl Fn(&Lua, &Shared, A) -> mlua::Result<R> + 'static,
     ) -> mlua::Result<()> {
         let shared = Rc::clone(self.shared);
-        self.table
-            .set(name, self.lua.create_function(move |lua, arguments| function(lua, &shared, arguments))?)
+        let guarded = move |lua: &Lua, arguments| {
+            catch_engine_bug(|| function(lua, &shared, arguments))
+                .unwrap_or_else(|problem| Err(mlua::Error::runtime(script_line(lua) + &problem)))
+        };
+        self.table.set(name, self.lua.create_function(guarded)?)
     }
 }

@@ -63,7 +63,7 @@ local ms = {
   time = api.new_clock(),
   save = save.api_for("game"),
   mod = switches.api_for(false, {}),
-  theme = theme.values,
+  theme = theme.facade,
   wait = runs.wait,
   measure_text = fonts.measure,
 }

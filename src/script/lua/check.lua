@@ -1,6 +1,7 @@
 -- Checks for what scripts pass in. Each returns the value, or fails with what it should have been.
 
 local errors = require("errors")
+local host = require("host")
 
 local fail, show = errors.fail, errors.show
 
@@ -96,6 +97,17 @@ check.boolean = of_type("boolean", "true or false")
 check.string = of_type("string", "a string")
 check.table = of_type("table", "a table")
 check.func = of_type("function", "a function")
+
+---For a string that Rust takes as text.
+---@param value any
+---@param name string
+---@return string
+function check.text(value, name)
+  if host.valid_text(check.string(value, name)) ~= value then
+    refuse(name, "UTF-8", value, "; save the script as UTF-8")
+  end
+  return value
+end
 
 ---What `choices` holds under `value`.
 ---@generic T

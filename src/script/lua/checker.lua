@@ -69,7 +69,10 @@ function checker.read_sources(paths)
   for _, path in ipairs(paths) do
     local source, unreadable = host.read_text(path)
     local compiles, problem = pcall(modules.compile, path, source or "")
-    if unreadable or not compiles then
+    local undecodable = host.encoding_problem(source or "")
+    if undecodable then
+      problems[#problems + 1] = path .. ":" .. undecodable
+    elseif unreadable or not compiles then
       problems[#problems + 1] = unreadable and path .. ":1: " .. unreadable or host.tidy_error(problem)
     -- Tests may well ask for what is not there, and so may a mod that is off.
     elseif not string.find(path, "^tests/") and not string.find(path, "^mods/[^/]+/tests/") then

@@ -89,6 +89,18 @@ function errors.fail(format, ...)
   error(errors.where() .. string.format(format, ...), 0)
 end
 
+---An `xpcall` handler. What has failed inside the engine is told at the line of the script that called it.
+---@param problem any
+---@return any
+function errors.blame_script(problem)
+  if type(problem) == "userdata" then
+    local message = errors.without_traceback(problem)
+    return string.find(message, "^[^\n]-%.lua:%d+: ") and message or errors.where() .. message
+  end
+  local message = type(problem) == "string" and string.match(problem, "^moonstage:[%w_/]+:%d+: (.*)")
+  return message and errors.where() .. message or problem
+end
+
 ---An `xpcall` handler, for errors that are raised again later.
 ---@param problem any
 ---@return string

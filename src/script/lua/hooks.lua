@@ -94,9 +94,8 @@ function hooks.finish_input()
   voices.advance(real_dt)
 end
 
----@param dt number
-function hooks.collide(dt)
-  space.step(dt)
+function hooks.collide()
+  space.step()
   overlaps.run_handlers()
 end
 

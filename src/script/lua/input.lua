@@ -22,16 +22,23 @@ local receivers = {
   pad_disconnected = pads.disconnect,
 }
 
+---On a layout of another script, a letter key also answers to its Latin letter, as shortcuts do elsewhere.
+---@param key string
+---@param label string
+---@return string
+local function latin_label(key, label)
+  -- Greek is the first of them in Unicode, and this is the first byte of its letters.
+  return string.find(key, "^%a$") and (string.byte(label) or 0) >= 0xcd and key or label
+end
+
 ---Two keys may have one label, as the digits do.
 ---@param label string
----@return boolean
-local function is_label_held(label)
-  for _, held in pairs(labels) do
-    if held == label then
-      return true
-    end
+local function follow_label(label)
+  local is_held = false
+  for key, held in pairs(labels) do
+    is_held = is_held or held == label or latin_label(key, held) == label
   end
-  return false
+  controls.set(0, "label:" .. label, is_held)
 end
 
 function receivers.key(event)
@@ -46,7 +53,8 @@ function receivers.key(event)
   local changed, was_muted = controls.set(0, key, is_down)
   if changed then
     labels[key] = is_down and label or nil
-    controls.set(0, "label:" .. label, is_label_held(label))
+    follow_label(label)
+    follow_label(latin_label(key, label))
     local changes = actions.follow(0, is_down)
     actions.announce(
       0,

@@ -4,6 +4,7 @@ local check = require("check")
 local classes = require("classes")
 local errors = require("errors")
 local host = require("host")
+local ordered = require("ordered")
 local properties = require("properties")
 local sprite = require("sprite")
 local store = require("store")
@@ -25,7 +26,34 @@ local function send(slot, own)
   host.set_mesh(slot, own.vertices or {}, own.triangles)
 end
 
+---@type table<table, string> Meshes whose triangles name vertices that are yet to come, and where they were set.
+local awaiting = {}
+
+---@param entity table
+local function check_triangles(entity)
+  local own, where = store.handles[entity[0]] == entity and store.fields_of(entity[0]) or {}, awaiting[entity]
+  local count = #(own.vertices or {}) / STRIDE
+  awaiting[entity] = nil
+  for index, vertex in ipairs(own.triangles or {}) do
+    if vertex > count then
+      error(
+        string.format(
+          "%striangles[%d] must be a whole number from 1 to %d, not %d",
+          where,
+          index,
+          count,
+          vertex
+        ),
+        0
+      )
+    end
+  end
+end
+
 function mesh.send_changes()
+  for entity in ordered.pairs(awaiting) do
+    check_triangles(entity)
+  end
   for entity in pairs(changed) do
     changed[entity] = nil
     if store.handles[entity[0]] == entity then
@@ -64,7 +92,7 @@ own_properties.triangles = {
     return list and table.move(list, 1, #list, 1, {})
   end,
   set = function(slot, value, key)
-    local own, list = store.fields_of(slot), value ~= nil and {} or nil
+    local own, list, entity = store.fields_of(slot), value ~= nil and {} or nil, store.handles[slot]
     if list and (#check.table(value, key) % 3 ~= 0 or #value > MAX_INDICES) then
       errors.fail(
         "%s must hold three vertices' numbers for each triangle, up to %d, and it holds %d",
@@ -74,7 +102,11 @@ own_properties.triangles = {
       )
     end
     for index = 1, list and #value or 0 do
-      list[index] = check.whole(value[index], key .. "[" .. index .. "]", 1, #(own.vertices or {}) / STRIDE)
+      list[index] = check.whole(value[index], key .. "[" .. index .. "]", 1, MAX_VERTICES)
+      -- Lua makes several assignments from right to left, so the vertices may follow.
+      if list[index] > #(own.vertices or {}) / STRIDE then
+        awaiting[entity] = awaiting[entity] or errors.where()
+      end
     end
     own.triangles = list
     send(slot, own)
@@ -89,6 +121,13 @@ function methods:move_vertex(index, x, y)
   flat[at + 1], flat[at + 2], changed[self] = check.coordinate(x, "x"), check.coordinate(y, "y"), true
 end
 
-classes.define("mesh", { properties = own_properties, methods = methods, refresh = send })
+---@param slot integer
+local function finish(slot)
+  if awaiting[store.handles[slot]] then
+    check_triangles(store.handles[slot])
+  end
+end
+
+classes.define("mesh", { properties = own_properties, methods = methods, refresh = send, finish = finish })
 
 return mesh

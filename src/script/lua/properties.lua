@@ -65,6 +65,20 @@ function properties.pair(first, second, factor)
   }
 end
 
+---A width or a height that follows what an entity shows until it is set, even to the value that it has.
+---@param name "width"|"height"
+---@return Property
+function properties.own_side(name)
+  local axis = name == "width" and 0 or 1
+  return {
+    get = common[name].get,
+    set = function(slot, value, key)
+      store.set(slot, name, check.number(value, key))
+      native.keep_size(slot, axis)
+    end,
+  }
+end
+
 common.scale = properties.pair("scale_x", "scale_y", 1)
 
 common.color = {

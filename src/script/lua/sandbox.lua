@@ -28,7 +28,7 @@ end
 for name, value in
   pairs(pick(
     _G,
-    [[_VERSION assert error getmetatable ipairs pcall rawequal rawget rawlen rawset select
+    [[_VERSION assert error getmetatable ipairs rawequal rawget rawlen rawset select
   setmetatable tonumber tostring type unpack]]
   ))
 do
@@ -130,6 +130,10 @@ function env.os.date(form, time)
   return os.date(form or "%c", time or env.os.time())
 end
 
+function env.pcall(fn, ...)
+  return xpcall(fn, errors.blame_script, ...)
+end
+
 function env.xpcall(fn, handler, ...)
   check.func(handler, "xpcall's handler")
   refuse_deep_nesting()
@@ -138,7 +142,7 @@ function env.xpcall(fn, handler, ...)
     if native.timed_out() or native.stack_is_deep() then
       return problem
     end
-    return handler(problem)
+    return handler(errors.blame_script(problem))
   end, ...)
 end
 

@@ -92,7 +92,7 @@ setmetatable(columns, {
     local column, name = native.column(index), FIELD_NAMES[index]
     columns[index] = column
     if name then
-      readable[name], writable[name] = column, name ~= "width" and column
+      readable[name], writable[name] = column, name ~= "width" and name ~= "height" and column
     end
     return column
   end,

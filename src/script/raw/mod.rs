@@ -1,14 +1,15 @@
-//! All of the project's unsafe code: what Lua reaches through pointers, and what reaches into Lua.
+//! The unsafe code: what Lua reaches through pointers, and what reaches into Lua.
 
 #![allow(unsafe_code, reason = "the FFI and the watchdog's hook have no safe form")]
 
 mod frames;
+mod late_error;
 mod native;
 mod watchdog;
 
 use mlua::{Lua, LuaOptions, StdLib};
 
-pub use frames::script_frames;
+pub use frames::{script_frames, script_line};
 pub use native::{native_module, stack_position};
 pub use watchdog::{Excuse, LastResort, Watchdog, take_pardon};
 

@@ -1,6 +1,6 @@
 //! The calls that Lua makes through the FFI. Unlike mlua's functions they compile into traces, and cost a
 //! few nanoseconds there. They take and give only numbers and pointers, and cannot call back or raise an error, so the
-//! prelude checks every argument first.
+//! prelude checks every argument first. A panic becomes an error just after its call has returned.
 
 use std::ffi::c_void;
 use std::rc::Rc;
@@ -8,6 +8,8 @@ use std::rc::Rc;
 use glam::{DAffine2, DVec2, dvec2, vec2};
 use mlua::{LightUserData, Lua, Table};
 
+use super::late_error::raise_on_return;
+use crate::report::catch_engine_bug;
 use crate::script::Shared;
 use crate::world::{Blend, Ease, Figure, Kind, Mark, NO_SLOT, Queue, Slot, UpdatePhase};
 
@@ -34,9 +36,15 @@ macro_rules! natives {
         $(
             $(#[$doc])*
             extern "C" fn $name($shared: &Shared, $($argument: $type),*) -> $result {
-                #[allow(unused_variables, reason = "a few calls have no use for the world")]
-                let $world = &mut *$shared.world.borrow_mut();
-                $body
+                let result = catch_engine_bug(|| {
+                    #[allow(unused_variables, reason = "a few calls have no use for the world")]
+                    let $world = &mut *$shared.world.borrow_mut();
+                    $body
+                });
+                result.unwrap_or_else(|problem| {
+                    raise_on_return($shared.state.get(), problem);
+                    Default::default()
+                })
             }
         )*
 
@@ -87,6 +95,7 @@ natives! { shared, world;
     }
     fn text_length(slot: Slot) -> u32 { world.text_length(slot) as u32 }
     fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
+    fn keep_size(slot: Slot, axis: u32) -> () { world.keep_size(slot, axis as usize, &mut *shared.assets.borrow_mut()) }
     fn drop_own_size(slot: Slot, axis: u32) -> () {
         world.drop_own_size(slot, axis as usize, &mut *shared.assets.borrow_mut())
     }
@@ -157,7 +166,7 @@ natives! { shared, world;
     fn apply_impulse(slot: Slot, x: f64, y: f64, has_point: bool, at_x: f64, at_y: f64, spin: f64, lasts: bool) -> () {
         world.apply_impulse(slot, dvec2(x, y), has_point.then_some(dvec2(at_x, at_y)), spin, lasts)
     }
-    fn first_length(joint: Slot) -> f64 { world.first_length(joint).map_or(-1.0, f64::from) }
+    fn first_length(joint: Slot) -> f64 { world.first_length(joint).unwrap_or(-1.0) }
     fn mass(slot: Slot) -> f64 { world.mass(slot) }
     fn floor(slot: Slot) -> Slot { world.footing(slot).0 }
     fn wall(slot: Slot) -> f64 { world.footing(slot).1 }
@@ -216,6 +225,7 @@ pub fn stack_position() -> usize {
 pub fn native_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     // The pointer stays good for as long as Lua can use it, because the VM itself holds a count.
     lua.set_app_data(Rc::clone(shared));
+    shared.state.set(lua.state());
     let addresses = lua.create_table()?;
     let mut source = "local ffi, native, shared, addresses = require('ffi'), {}, ...\n\
                       shared = ffi.cast('void *', shared)\n"

@@ -77,7 +77,7 @@ local function make_ms(mod, settings)
   ms.time, ms.window, ms.save, ms.mod =
     api.new_clock(), window.new(), save.api_for(id), switches.api_for(id, settings)
   -- Like a table of the game's, it is there to be changed.
-  ms.theme = theme.values
+  ms.theme = theme.facade
   function ms.toast(...)
     if may_log(id) then
       PRISTINE_MS.toast(...)

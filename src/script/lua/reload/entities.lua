@@ -191,6 +191,9 @@ local function write_column(slot, column, value)
     value = store.get(native.parent(slot), CENTRED_BY[column]) / 2
   end
   store.set_column(slot, column, value or DEFAULTS[column])
+  if SIZE_AXES[column] then
+    native.keep_size(slot, SIZE_AXES[column])
+  end
   native.set_flag(slot, FLAG.snapped, true)
 end
 

@@ -1,8 +1,9 @@
--- `ms.theme`: the look of all widgets. It is a plain table, so that a reload merges it like the game's own.
+-- `ms.theme`: the look of all widgets. Its values are in a plain table, so that a reload merges it like the game's own.
 
 local check = require("check")
 local errors = require("errors")
 local fonts = require("fonts")
+local ordered = require("ordered")
 
 local theme = {}
 
@@ -57,10 +58,18 @@ local function check_key(key)
   end
 end
 
-setmetatable(theme.values, {
-  __newindex = function(values, key, value)
+---What scripts get. It is empty, so that every value is checked at the line that sets it.
+theme.facade = setmetatable({}, {
+  __index = theme.values,
+  __newindex = function(_, key, value)
     check_key(key)
-    rawset(values, key, value)
+    if value ~= nil then
+      SETTINGS[key][2](value, "the theme's " .. key)
+    end
+    theme.values[key] = value
+  end,
+  __pairs = function()
+    return ordered.pairs(theme.values)
   end,
 })
 

@@ -234,7 +234,15 @@ function widget.define(name, kind)
       known[own.theme] = nil
     end
   end
-  local order = errors.keys_of(kind.handlers or {})
+  local order, handlers = errors.keys_of(kind.handlers or {}), {}
+  for _, event in ipairs(order) do
+    local handler = kind.handlers[event]
+    -- A script may emit these itself.
+    handlers[event] = debug.getinfo(handler, "u").nparams < 2 and handler
+      or function(entity, details)
+        return handler(entity, check.table(details, "the event of a widget's " .. event))
+      end
+  end
   classes.define(name, {
     properties = kind.properties,
     refresh = refresh,
@@ -242,7 +250,7 @@ function widget.define(name, kind)
     setup = function(slot)
       refresh(slot)
       for _, event in ipairs(order) do
-        events.on(slot, event, kind.handlers[event])
+        events.on(slot, event, handlers[event])
       end
       if kind.setup then
         kind.setup(slot)
