@@ -22,10 +22,10 @@ run: build
 		echo "There is no display, so the game was played headless for 3 seconds. Its picture is $$picture"; \
 	fi
 
-# The Rust tests also run every game's Lua tests and the docs' samples.
+# The Rust tests also run every game's Lua tests and the docs' samples. Those that are ignored need MOONSTAGE_SAMPLES.
 test:
 	@.ci/install build run test
-	cargo test $(CARGO_FLAGS)
+	cargo test $(CARGO_FLAGS) $(if $(MOONSTAGE_SAMPLES),-- --include-ignored)
 
 bench: build
 	@.ci/install run bench
@@ -40,7 +40,7 @@ bench: build
 lint:
 	@.ci/install build lint
 	cargo fmt --check
-	rustfmt --check --edition 2024 fuzz/*.rs
+	rustfmt --check --edition 2024 .fuzz/*.rs
 	cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
 	@.ci/lint-lua $(LUA_SOURCES)
 

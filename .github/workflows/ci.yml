@@ -18,8 +18,9 @@ env:
 
 jobs:
   linux:
-    # The oldest glibc that a release is to run on.
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-latest
+    # Its glibc is the oldest that a release is to run on, whatever the runner has.
+    container: rust:1.95-bookworm
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2

@@ -1,4 +1,4 @@
-//! What the targets in fuzz/ call. Other files that an input names are those of tests/media.
+//! What the targets in .fuzz/ call. Other files that an input names are those of tests/media.
 
 use std::path::Path;
 use std::sync::Arc;
