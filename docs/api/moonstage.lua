@@ -40,7 +40,7 @@ utf8 = {}
 ---@field sound? boolean False silences every bus but `"music"`. Default true.
 ---@field music? boolean False silences the bus `"music"`. Default true.
 ---@field tick_rate? number Ticks a second, from 1 to 1000. Default 60.
----@field id? string Names the folder of the game's saves and the player's mods. Default: the name of the game's folder.
+---@field id? string Names the folder of the game's saves and the player's mods. Default: the name of the game's folder. A pack needs one.
 ---@field api? integer The version of this API that the game was written for. Absent means 1.
 
 ---@alias ms.Scaling
@@ -471,7 +471,8 @@ function Entity:contains(x, y) end
 function Entity:collides_with(other) end
 
 ---Calls `fn` in every tick, for each member of this entity that overlaps a member of `other`. A group with no
----size, a layer and a tilemap stand for their descendants; any other entity is its own only member.
+---size, a layer and a tilemap stand for their descendants; any other entity is its own only member. One that its
+---velocity carried right through another counts too.
 ---@param other ms.Entity It may be the same group.
 ---@param fn fun(member: any, other_member: any)
 ---@return ms.Handle
@@ -634,7 +635,7 @@ function Sprite:animate(options) end
 ---@field last? integer Default: the sheet's last. Below `first`, it plays backwards.
 ---@field fps? number Frames a second, in place of the file's own durations.
 ---@field durations? number[] Seconds for each frame, in place of `fps`.
----@field count? integer How many times to play. It then stays on the last frame.
+---@field count? integer How many times to play, or `math.huge`. It then stays on the last frame. Default: a tag's own count, or for ever.
 ---@field on_frame? fun(self: any, frame: integer) As each frame is shown.
 ---@field on_loop? fun(self: any, rounds: integer) Each time that it starts over.
 
