@@ -482,3 +482,57 @@ describe("forces", function()
     play.near(crate, { x = 134, rotation = 0 }, 0.5)
   end)
 end)
+
+describe("a small ball", function()
+  for _, radius in ipairs { 1, 3, 6 } do
+    it("with a radius of " .. radius .. " rolls on at speed", function(t)
+      play.floor(t)
+      local spin = math.deg(-2000 / radius)
+      local ball = play.ball(
+        t,
+        0,
+        FLOOR - radius,
+        {},
+        { radius = radius, velocity_x = -2000, angular_velocity = spin }
+      )
+      t:step(60)
+      expect(ball.velocity_x).to_be_near(-2000, 200)
+    end)
+  end
+
+  it("keeps a spin of fifty turns a second in the air", function(t)
+    local ball = play.ball(t, 0, 0, {}, { radius = 3, angular_velocity = 18000 })
+    t:step(60)
+    play.near(ball, { angular_velocity = 18000, rotation = 18000 }, 180)
+  end)
+end)
+
+for _, far in ipairs { -3e5, 9e6 } do
+  describe(("%d pixels from the origin"):format(far), function()
+    it("a slow body keeps its pace, while another is at the origin", function(t)
+      play.weightless(t)
+      local speeds = { velocity_x = 3, velocity_y = -1 }
+      local here, there = play.ball(t, 0, 0, {}, speeds), play.ball(t, far, far, {}, speeds)
+      t:step(60)
+      play.near(here, { x = 3, y = -1 }, 0.01)
+      play.near(there, { x = far + 3, y = far - 1 }, 0.01)
+    end)
+
+    it("a character creeps along its floor", function(t)
+      play.block(t, far - 100, far, 200, 20)
+      local hero = play.hero(t, far, far)
+      hero.data.speed = 4
+      t:step(60)
+      play.near(hero, { x = far + 4, y = far }, 0.05)
+      expect(hero.body.on_floor).to_be(true)
+    end)
+
+    it("a pendulum swings as it does at the origin", function(t)
+      local here, there = play.ball(t, 100, 0), play.ball(t, far + 100, far)
+      t.scene:add(ms.joint { type = "distance", a = here })
+      t.scene:add(ms.joint { type = "distance", a = there, x = far, y = far })
+      t:step(120)
+      play.near(there, { x = far + here.x, y = far + here.y }, 0.05)
+    end)
+  end)
+end

@@ -326,3 +326,36 @@ describe("any joint", function()
     expect(bob.y).to_be_near(100, 0.5)
   end)
 end)
+
+describe("a chain", function()
+  local function holds(type, links, mass)
+    it(("of %d %s joints swings a mass of %d without stretching"):format(links, type, mass), function(t)
+      local last
+      for index = 1, links do
+        local body = { mask = {}, mass = index == links and mass or nil }
+        local link = play.crate(t, index * 16 - 8, 0, body, { width = 16, height = 4 })
+        join(t, { type = type, a = link, b = last, x = index * 16 - 16 })
+        last = link
+      end
+      local _, longest = distances(t, 100, last, ORIGIN)
+      expect(longest / (links * 16 - 8)).to_be_near(1, 0.05)
+    end)
+  end
+  holds("revolute", 5, 10)
+  holds("revolute", 30, 10)
+  holds("revolute", 15, 100)
+  holds("distance", 15, 10)
+  holds("weld", 15, 10)
+
+  it("holds when its end is made heavy in play", function(t)
+    local last
+    for index = 1, 10 do
+      local link = play.crate(t, 0, index * 16 - 8, {}, { width = 4, height = 16 })
+      join(t, { a = link, b = last, y = index * 16 - 16 })
+      last = link
+    end
+    t:step(10)
+    last.body.mass = 20
+    play.near({ play.range_of(t, 60, last, "y") }, { 152, 152 }, 5)
+  end)
+end)

@@ -1,0 +1,125 @@
+local ms = require("moonstage")
+local play = require("play")
+
+local ICE = { type = "fixed", friction = 0 }
+
+local function row(group, width, body)
+  for index = -20, 20 do
+    group:add(ms.rect { x = index * 32, y = 16, width = width, height = 32, body = body })
+  end
+end
+
+-- Each lays a floor of many pieces in a group, with its top along the group's x axis.
+local FLOORS = {
+  ["fixed blocks"] = function(group)
+    row(group, 32, ICE)
+  end,
+  ["kinematic blocks"] = function(group)
+    row(group, 32, { type = "kinematic", friction = 0 })
+  end,
+  ["blocks that overlap"] = function(group)
+    row(group, 40, ICE)
+  end,
+  ["stretched blocks"] = function(group)
+    group.scale_x = 1.37
+    row(group, 32, ICE)
+  end,
+  ["turned blocks"] = function(group)
+    group.rotation = 20
+    row(group, 32, ICE)
+  end,
+  ["blocks far from the origin"] = function(group)
+    group.x = 2e6
+    row(group, 32, ICE)
+  end,
+  ["the shapes of one body"] = function(group)
+    local shapes = {}
+    for index = -20, 20 do
+      shapes[#shapes + 1] = { x = index * 32, y = 16, width = 32, height = 32 }
+    end
+    group:add(ms.entity { body = { type = "fixed", friction = 0, shapes = shapes } })
+  end,
+}
+
+for name, lay in pairs(FLOORS) do
+  for shape, speed in pairs { box = -400, circle = 700, capsule = 400 } do
+    it("a floor of " .. name .. " does not catch a " .. shape, function(t)
+      local group = t.scene:add(ms.entity {})
+      lay(group)
+      local cos, sin = math.cos(math.rad(group.rotation)), math.sin(math.rad(group.rotation))
+      t.scene.gravity_x, t.scene.gravity_y = -play.G * sin, play.G * cos
+      local x, y = group:to_scene(0, -16)
+      local slider = play.crate(t, x, y, { shape = shape }, { width = 48, rotation = group.rotation })
+      t:step(10)
+      slider.velocity_x, slider.velocity_y = speed * cos, speed * sin
+      local heights = {
+        play.range(t, 45, function()
+          return slider.y * cos - (slider.x - group.x) * sin
+        end),
+      }
+      play.near(heights, { -16, -16 }, 0.5)
+      play.near(slider, { velocity_x = speed * cos, velocity_y = speed * sin }, 2)
+    end)
+  end
+end
+
+it("a floor of random blocks does not catch a box at any speed", { seed = 6 }, function(t)
+  local left = -100
+  while left < 1500 do
+    local width = 4 + math.random() * 60
+    play.block(t, left, 0, width, math.random(8, 80), ICE)
+    left = left + width
+  end
+  for _ = 1, 10 do
+    local speed = math.random(30, 1400)
+    local crate = play.crate(t, 0, -16, { fixed_rotation = true }, { velocity_x = speed })
+    t:step(60)
+    play.near(crate, { y = -16, velocity_x = speed }, 1)
+    crate:destroy()
+  end
+end)
+
+it("a wall of blocks does not catch a box that is pressed against it as it falls", function(t)
+  for index = 0, 20 do
+    play.block(t, 16, index * 32, 32, 32, ICE)
+  end
+  t.scene.gravity_x = 2000
+  local crate = play.crate(t, 0, 20, { fixed_rotation = true })
+  t:step(60)
+  expect(crate.velocity_y).to_be_near(play.G, 1)
+end)
+
+it("a join does not turn a ball that rebounds from it", function(t)
+  play.weightless(t)
+  for index = -2, 60 do
+    play.block(t, index * 32, 100, 32, 32, ICE)
+  end
+  local balls = {}
+  for index = 1, 16 do
+    balls[index] = play.ball(t, index * 98, 50, { bounce = 1 }, { velocity_x = 750, velocity_y = 1500 })
+  end
+  t:step(10)
+  for _, ball in ipairs(balls) do
+    play.near(ball, { velocity_x = 750, velocity_y = -1500 }, 2)
+  end
+end)
+
+it("a block that stands above its neighbour still stops a box", function(t)
+  play.block(t, -100, 0, 200, 32, ICE)
+  play.block(t, 100, -4, 200, 36, ICE)
+  local crate = play.crate(t, 0, -16, { fixed_rotation = true }, { velocity_x = 200 })
+  t:step(60)
+  play.near(crate, { x = 84, y = -16 }, 0.5)
+end)
+
+it("a block has its side again when its neighbour is destroyed", function(t)
+  play.weightless(t)
+  local neighbour = play.block(t, 68, -16, 32, 32)
+  play.block(t, 100, -16, 32, 32)
+  local crate = play.crate(t, 0, 0)
+  t:step(2)
+  neighbour:destroy()
+  crate.velocity_x = 200
+  t:step(60)
+  expect(crate.x).to_be_near(84, 0.5)
+end)

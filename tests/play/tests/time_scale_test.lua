@@ -1,0 +1,95 @@
+local ms = require("moonstage")
+local play = require("play")
+
+local FLOOR = play.FLOOR
+
+-- Each builds something and returns the entity to watch.
+local TOYS = {
+  ["a tower of ten crates"] = function(t)
+    play.floor(t)
+    local top
+    for level = 1, 10 do
+      top = play.crate(t, 0, FLOOR + 16 - 32 * level)
+    end
+    return top
+  end,
+  ["a bouncing ball"] = function(t)
+    play.floor(t)
+    return play.ball(t, 0, 0, { bounce = 0.9 })
+  end,
+  ["a pendulum"] = function(t)
+    local bob = play.ball(t, 100, 0)
+    t.scene:add(ms.joint { type = "distance", a = bob })
+    return bob
+  end,
+  ["a weight on a spring"] = function(t)
+    local bob = play.ball(t, 0, 100)
+    t.scene:add(ms.joint { type = "spring", a = bob, frequency = 1, damping = 0 })
+    return bob
+  end,
+  ["a damped crate"] = function(t)
+    return play.crate(t, 0, 0, { damping = 2 }, { velocity_x = 500 })
+  end,
+  ["a crate with a thruster"] = function(t)
+    local crate = play.crate(t, 0, 0)
+    crate:on("update", function(self)
+      self.body:apply_force(50, -1000)
+    end)
+    return crate
+  end,
+  ["a character in flight"] = function(t)
+    local hero = play.hero(t, 0, 0)
+    hero.data.speed, hero.velocity_y = 100, -2000
+    return hero
+  end,
+}
+
+---Where the toy is after five seconds of the game's time.
+local function outcome(t, build, scale)
+  local stage = { scene = t.scene:add(ms.entity {}) }
+  local watched = build(stage)
+  ms.time.scale = scale
+  t:step(300 / scale)
+  local place = { x = watched.x, y = watched.y }
+  stage.scene:destroy()
+  return place
+end
+
+for name, build in pairs(TOYS) do
+  it(name .. " ends in the same place at any whole time scale", function(t)
+    local usual = outcome(t, build, 1)
+    for _, scale in ipairs { 4, 30, 100 } do
+      play.near(outcome(t, build, scale), usual, 0.5)
+    end
+  end)
+end
+
+for _, scale in ipairs { 0.1, 1.5, 3 } do
+  it("a character jumps to its usual height at a time scale of " .. scale, function(t)
+    play.floor(t)
+    local hero = play.hero(t, 0, FLOOR)
+    t:step(2)
+    ms.time.scale, hero.velocity_y = scale, -490
+    local highest = play.range_of(t, 36 / scale, hero, "y")
+    -- At a scale of 1, Euler's method falls short of the parabola by half a tick at the first speed.
+    expect(FLOOR - highest).to_be_near(490 ^ 2 / 2 / play.G - 490 / 120, 0.5)
+  end)
+end
+
+it("a tower stands while the time scale changes at random", { seed = 7 }, function(t)
+  local top = TOYS["a tower of ten crates"](t)
+  for _ = 1, 40 do
+    ms.time.scale = 10 ^ (math.random() * 2.5 - 1)
+    t:step()
+  end
+  play.near(top, { x = 0, y = FLOOR - 304 }, 4)
+end)
+
+it("a sensor at the top of an arc hears a ball whose whole flight is one tick", function(t)
+  play.ball(t, 0, 0, {}, { name = "ball", velocity_x = 200, velocity_y = -490 })
+  local above = play.log(play.block(t, 90, -130, 20, 20, { sensor = true }), "contact")
+  local below = play.log(play.block(t, 90, -10, 20, 20, { sensor = true }), "contact")
+  ms.time.scale = 60
+  t:step()
+  expect({ above, below }).to_equal { { "contact ball" }, {} }
+end)
