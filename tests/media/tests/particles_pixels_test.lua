@@ -61,3 +61,54 @@ it("bursts in two places in one tick", function(t)
   t:step(2)
   expect(media.at(t, 10, 32) .. media.at(t, 50, 32)).to_be("YY")
 end)
+
+describe("a trail", function()
+  local fleet, ship, smoke
+
+  before_each(function(t)
+    fleet = t.scene:add(ms.entity {})
+    ship = fleet:add(ms.entity { x = 8, y = 32 })
+    local image = ms.load.image("images/yellow.png")
+    smoke = ship:add(ms.particles { image = image, rate = 3000, speed = 0, colors = "#ffffff" })
+    t:step(2)
+  end)
+
+  local function trail(t)
+    t:step(3)
+    return media.row(t, 8, 32, 5, 12)
+  end
+
+  for _, who in ipairs { "emitter", "parent", "grandparent" } do
+    it("skips the jump when its " .. who .. " snaps", function(t)
+      local jumper = ({ emitter = smoke, parent = ship, grandparent = fleet })[who]
+      jumper.x = jumper.x + 48
+      jumper:snap()
+      expect(trail(t)).to_be("Y...Y")
+    end)
+  end
+
+  for _, event in ipairs { "update", "late_update", "draw" } do
+    it("skips a jump that is made in " .. event, function(t)
+      ship:on(event, function()
+        if ship.x == 8 then
+          ship.x = 56
+          ship:snap()
+        end
+      end)
+      expect(trail(t)).to_be("Y...Y")
+    end)
+  end
+
+  it("covers the next move after a snap", function(t)
+    ship:snap()
+    t:step(2)
+    ship.x = 56
+    expect(trail(t)).to_be("YYYYY")
+  end)
+
+  it("covers a move when only a sibling snaps", function(t)
+    ship.x = 56
+    ship:add(ms.entity {}):snap()
+    expect(trail(t)).to_be("YYYYY")
+  end)
+end)

@@ -1,3 +1,4 @@
+local expect_even_fade = require("fading")
 local media = require("media")
 local ms = require("moonstage")
 
@@ -229,3 +230,24 @@ it("sorts a scene's own children by y", function(t)
   t.scene.sort = "z"
   expect(media.at(t, 12, 16)).to_be("B")
 end)
+
+for _, case in ipairs {
+  { "rectangle", "rect", { width = 40, height = 20 } },
+  { "turned, rounded rectangle", "rect", { width = 40, height = 24, corner_radius = 8, rotation = 25 } },
+  { "circle", "circle", { radius = 18 } },
+  { "flat ellipse", "circle", { width = 48, height = 16 } },
+  {
+    "concave polygon",
+    "polygon",
+    { points = { { -22, -22 }, { 22, -22 }, { 4, 0 }, { 22, 22 }, { -22, 22 } } },
+  },
+} do
+  for _, fader in ipairs { "itself", "its parent" } do
+    it("hides the fill under the stroke of a " .. case[1] .. " faded by " .. fader, function(t)
+      local parent = t.scene:add(ms.entity { x = 32, y = 32 })
+      local shape = parent:add(ms[case[2]](case[3]))
+      shape.color, shape.stroke, shape.thickness = "#ff0000", "#0000ff", 6
+      expect_even_fade(t, fader == "itself" and shape or parent)
+    end)
+  end
+end

@@ -203,3 +203,114 @@ it("draws 500 files in under 5 calls", function(t)
   expect(stats.draw_calls).to_be_less_than(5)
   expect(media.quarters(t)).to_be("RGBW")
 end)
+
+describe("pixel art of odd size", function()
+  ---A picture of 5 by 3 in which no two pixels are alike.
+  local function art(options)
+    options = options or {}
+    options.width, options.height, options.filter = 5, 3, "nearest"
+    local image = ms.load.blank("art", options)
+    for index = 0, 14 do
+      image:set_pixel(index % 5, math.floor(index / 5), (index + 1) / 15, 0, 1)
+    end
+    return image
+  end
+
+  local function expect_each_pixel(t, times)
+    local counts, seen, wanted = {}, {}, {}
+    for y = 22, 41 do
+      for x = 22, 41 do
+        local red = t:pixel(x, y)
+        counts[red] = (counts[red] or 0) + 1
+      end
+    end
+    for index = 1, 15 do
+      seen[index], wanted[index] = counts[index * 17] or 0, times
+    end
+    expect(seen).to_equal(wanted)
+  end
+
+  for name, properties in pairs {
+    centred = {},
+    flipped = { flip_x = true, flip_y = true },
+    ["mirrored by its scale"] = { scale_x = -1 },
+    ["given a quarter turn"] = { rotation = 90 },
+    ["given a half turn"] = { rotation = 180 },
+    tripled = { scale = 3 },
+  } do
+    it("is whole when " .. name, function(t)
+      properties.image, properties.x, properties.y = art(), 32, 32
+      t.scene:add(ms.sprite(properties))
+      expect_each_pixel(t, (properties.scale or 1) ^ 2)
+    end)
+  end
+
+  it("is whole when it repeats", function(t)
+    t.scene:add(ms.sprite { image = art { wrap = "repeat" }, x = 32, y = 32, width = 15, height = 9 })
+    expect_each_pixel(t, 9)
+  end)
+
+  it("is whole under a camera that is between pixels, zoomed or turned", function(t)
+    media.add(t.scene, "sprite", { image = art(), x = 30, y = 30 })
+    local camera = t.scene.camera
+    camera.x, camera.y = 32.5, 31.5
+    expect_each_pixel(t, 1)
+    camera.zoom = 3
+    expect_each_pixel(t, 9)
+    camera.rotation = 270
+    expect_each_pixel(t, 9)
+  end)
+
+  it("is whole on a canvas", function(t)
+    t.scene:add(ms.canvas { x = 32, y = 32, width = 20, height = 20 }):add(ms.sprite { image = art() })
+    expect_each_pixel(t, 1)
+  end)
+
+  it("is whole from a brush", function(t)
+    local image = art()
+    t.scene:on("draw", function(_, brush)
+      brush:image(image, 29.5, 30.5)
+    end)
+    t:step()
+    expect_each_pixel(t, 1)
+  end)
+end)
+
+describe("a smooth nine-slice", function()
+  local CRISP = "..RRR" .. ("B"):rep(54) .. "RRR.."
+
+  local function panel(middle)
+    local image = ms.load.blank("panel", { width = middle + 6, height = middle + 6, borders = 3 })
+    image:clear("#ff0000")
+    for index = 0, middle * middle - 1 do
+      image:set_pixel(3 + index % middle, 3 + math.floor(index / middle), "#0000ff")
+    end
+    return image
+  end
+
+  for _, middle in ipairs { 1, 4 } do
+    it("keeps its border out of a middle of " .. middle .. ", flipped or turned", function(t)
+      local sprite = t.scene:add(ms.sprite { image = panel(middle), x = 32, y = 32, width = 60, height = 60 })
+      expect(media.row(t, 0, 8, 64)).to_be(CRISP)
+      sprite.flip_x, sprite.rotation = true, 90
+      expect(media.row(t, 0, 8, 64)).to_be(CRISP)
+    end)
+  end
+
+  it("keeps its border out of its middle from a brush", function(t)
+    local image = panel(2)
+    t.scene:on("draw", function(_, brush)
+      brush:image(image, 2, 2, 60, 60)
+    end)
+    t:step()
+    expect(media.row(t, 0, 8, 64)).to_be(CRISP)
+  end)
+
+  it("has no seam when it is translucent and between pixels", function(t)
+    t.scene:add(ms.sprite { image = panel(2), x = 32.3, y = 32.5, width = 51, height = 40, alpha = 0.4 })
+    for x = 8, 56 do
+      local red, _, blue = t:pixel(x, 32)
+      expect(red + blue).to_be_near(102, 2)
+    end
+  end)
+end)

@@ -1,3 +1,4 @@
+local expect_even_fade = require("fading")
 local media = require("media")
 local ms = require("moonstage")
 
@@ -193,4 +194,62 @@ describe("text stays sharp", function()
       text:destroy()
     end
   end)
+end)
+
+describe("fading text", function()
+  local function label(parent, properties)
+    properties.text, properties.x, properties.y = "AB", 32, 32
+    properties.font, properties.font_size = properties.font or "bold", 32
+    properties.outline_color, properties.shadow_color = "#ff0000", "#00ff00"
+    properties.color = properties.color or "#0000ff"
+    return parent:add(ms.text(properties))
+  end
+
+  for name, properties in pairs {
+    ["its outline"] = { outline = 3 },
+    ["its shadow"] = { shadow_x = 2, shadow_y = 2 },
+    ["both, turned and half revealed"] = { outline = 2, shadow_x = 3, rotation = 20, reveal = 1 },
+  } do
+    it("hides what it covers of " .. name, function(t)
+      expect_even_fade(t, label(t.scene, properties))
+    end)
+  end
+
+  it("hides its outline when a parent fades it", function(t)
+    local parent = t.scene:add(ms.entity {})
+    label(parent, { outline = 3 })
+    expect_even_fade(t, parent)
+  end)
+
+  it("hides the shifted copies of a pixel font", function(t)
+    expect_even_fade(t, label(t.scene, { outline = 1, font = ms.load.font("bold", { filter = "nearest" }) }))
+  end)
+
+  it("hides the shifted copies of a bitmap font", function(t)
+    expect_even_fade(t, label(t.scene, { outline = 1, font = media.font("text.fnt"), color = "#ffffff" }))
+  end)
+end)
+
+describe("a line that breaks at a soft hyphen", function()
+  local function looks(t, hyphen, align)
+    local text = media.text(t.scene, {
+      spans = { { "moon" .. hyphen, color = "#ff0000" }, "light" },
+      font = "mono",
+      font_size = 14,
+      width = 56,
+      align = align,
+    })
+    local rows = {}
+    for y = 4, 24 do
+      rows[#rows + 1] = media.row(t, 0, y, 56)
+    end
+    text:destroy()
+    return rows
+  end
+
+  for _, align in ipairs { "left", "center", "right" } do
+    it("looks as with a typed hyphen, in its span's colour, aligned " .. align, function(t)
+      expect(looks(t, "\u{ad}", align)).to_equal(looks(t, "-", align))
+    end)
+  end
 end)

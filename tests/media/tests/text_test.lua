@@ -49,3 +49,56 @@ it("wraps again as a modifier narrows it", function(t)
   t:step(10)
   expect({ text.width, text.height }).to_equal { 20, 16 }
 end)
+
+describe("a soft hyphen", function()
+  local function size(text, width, font)
+    return { ms.measure_text(text, { font = font or "mono", font_size = 20, width = width }) }
+  end
+
+  it("takes no room where the line does not break", function()
+    expect(size("star\u{ad}dust")).to_equal(size("stardust"))
+    expect(size("star\u{ad}dust\u{ad}", 500)).to_equal(size("stardust", 500))
+  end)
+
+  it("takes a hyphen's room where it does", function()
+    expect(size("comet\u{ad}tail", 90)).to_equal(size("comet-\ntail", 90))
+  end)
+
+  it("gives way to an earlier one if its hyphen would not fit", function()
+    -- Six letters fit, so "abcdef-" does not.
+    expect(size("abcd\u{ad}ef\u{ad}g", 75)).to_equal(size("abcd-\nefg", 75))
+  end)
+
+  it("shows a bitmap font's own hyphen", function(t)
+    local hyphen = "char id=45 x=0 y=0 width=3 height=1 xoffset=0 yoffset=4 xadvance=4 page=0 chnl=15\n"
+    t:edit("assets/fonts/dashed.fnt", t:read("assets/fonts/text.fnt") .. hyphen)
+    local font = media.font("dashed.fnt")
+    expect(size("AAA\u{ad}AA", 80, font)).to_equal(size("AAA-\nAA", 80, font))
+    expect(size("AAA\u{ad}AA", nil, font)).to_equal(size("AAAAA", nil, font))
+  end)
+end)
+
+for _, name in ipairs { "sans", "mono", "latin.ttf", "text.fnt" } do
+  it("does not wrap " .. name .. " at its own width, at any size and spacing", { seed = 3 }, function()
+    local font = name:find(".", 1, true) and media.font(name, name == "latin.ttf" and "cjk.ttf" or nil)
+      or name
+    for _, text in ipairs { "A BAB AB", "To AVA, office", "AB A\nB AB BA", "开始 A\u{ad}B B" } do
+      for _ = 1, 20 do
+        local options =
+          { font = font, font_size = 6 + math.random() * 50, letter_spacing = math.random() * 4 - 1 }
+        local width, height = ms.measure_text(text, options)
+        options.text, options.width = text, width
+        expect(ms.text(options).height).to_be(height)
+      end
+    end
+  end)
+end
+
+it("keeps a width that is set to the measured one, as the text and its size change", function(t)
+  local text = media.text(t.scene, { text = "ab cd" })
+  text.width = 40
+  text.text = "ab cd ef"
+  expect({ text.width, text.height }).to_equal { 40, 16 }
+  text.text, text.font_size = "a", 16
+  expect({ text.width, text.height }).to_equal { 40, 16 }
+end)
