@@ -128,6 +128,12 @@ mod tests {
 
     #[test]
     fn a_job_that_panics_twice_fails_alone() {
+        // The harness cannot end while a thread is parked in the panic hook, so this runs in a process of its own.
+        if std::env::var_os("PANICS_TWICE").is_none() {
+            let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+            let output = alone.arg("a_job_that_panics_twice").env("PANICS_TWICE", "1").output().unwrap();
+            return assert_eq!(output.status.code(), Some(7));
+        }
         let mut workers = Workers::default();
         for _ in 0..3 {
             let job = workers.run(|| {
@@ -137,6 +143,6 @@ mod tests {
             assert!(matches!(workers.wait::<()>(job), Err(Failure::Panicked)));
         }
         let job = workers.run(|| 7);
-        assert!(matches!(workers.wait(job), Ok(7)));
+        std::process::exit(workers.wait(job).unwrap_or(1));
     }
 }

@@ -20,8 +20,7 @@ fn definitions() -> Definitions {
     Definitions::parse(&std::fs::read_to_string(Path::new(ROOT).join("docs/api/moonstage.lua")).unwrap())
 }
 
-/// The names that the engine has, by the class or alias that should list them.
-fn live_names() -> BTreeMap<String, BTreeSet<String>> {
+pub(super) fn script() -> Script {
     let files = GameFiles::new(Layout::find(Path::new(ROOT)).unwrap(), None);
     let setup = Setup {
         files,
@@ -35,7 +34,12 @@ fn live_names() -> BTreeMap<String, BTreeSet<String>> {
         saves: Default::default(),
         modules: Default::default(),
     };
-    let script = Script::new(setup).unwrap();
+    Script::new(setup).unwrap()
+}
+
+/// The names that the engine has, by the class or alias that should list them.
+fn live_names() -> BTreeMap<String, BTreeSet<String>> {
+    let script = script();
     let mut names: BTreeMap<String, BTreeSet<String>> =
         script.lua.load(include_str!("live_names.lua")).eval().unwrap();
     names.insert("ms.Options".into(), Settings::script_keys().map(Into::into).collect());

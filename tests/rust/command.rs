@@ -73,13 +73,12 @@ fn files_are_read_as_editors_save_them() {
     let utf16 =
         |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
     type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let forms: [Form; 6] = [
+    let forms: [Form; 5] = [
         &|text| format!("\u{feff}{text}").into(),
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
         &|text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        &|text| utf16(text, u16::to_le_bytes),
     ];
     for form in forms {
         let game = Game::empty()
@@ -88,6 +87,24 @@ fn files_are_read_as_editors_save_them() {
         let outcome = game.run_headless();
         outcome.fails(1, &["main.lua:6: x must be a number"]);
         assert_eq!(outcome.stdout, "é\t320\n");
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_named_with_its_line() {
+    let game = Game::with_scene("").with("scripts/menu.lua", b"\nreturn 'caf\xe9'");
+    assert!(game.run("check").stdout.starts_with("scripts/menu.lua:2: this is not UTF-8"));
+    let game = Game::with_scene("").with("runtime.toml", b"[window]\ntitle = 'caf\xe9'");
+    game.run_headless().fails(1, &["runtime.toml:2: this is not UTF-8"]);
+    let game = Game::with_scene("").with("mods/m/mod.toml", b"id = 'm'\nversion = '1.0.0'\nname = 'caf\xe9'");
+    assert!(game.run("check").stdout.starts_with("mods/m/mod.toml:3: this is not UTF-8"));
+    for (call, name) in
+        [("tilemap", "a.tmx"), ("tilemap", "a.tmj"), ("sheet", "a.atlas"), ("sheet", "a.json")]
+    {
+        let game = Game::with_scene(&format!("print(ms.load.{call}('{name}').width)"));
+        game.with(&format!("assets/{name}"), b"\ncaf\xe9")
+            .run_headless()
+            .fails(1, &[name, "line 2", "not UTF-8"]);
     }
 }
 

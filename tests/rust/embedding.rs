@@ -17,7 +17,7 @@ fn a_module_is_called_from_a_folder_a_recording_and_a_pack() {
     const PRINTED: &str = "true\tfalse\tfirst_coin\n";
     let body =
         "local a = require 'achievements' print(a.unlock('first_coin'), a.unlock('first_coin'), a.list()[1])";
-    let game = Game::with_scene(body);
+    let game = Game::with_scene(body).with_id();
     assert_eq!(run(&game, "--headless --ticks 1 --record r").succeeds(), PRINTED);
     run(&game, "pack --output dist/game").succeeds();
     let mut packed = Command::new(game.path("dist/game"));

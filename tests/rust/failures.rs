@@ -244,3 +244,51 @@ fn garbage_does_not_count_against_the_memory_limit() {
         for i = 1, 4000000 do kept[i % 400000 + 1] = { i } end print(collectgarbage('count') > 32 * 1024)";
     assert_eq!(limited(body, "memory_mb = 64\nscript_seconds = 60").run_headless().succeeds(), "true\n");
 }
+
+#[test]
+fn thousands_of_bodies_on_one_point() {
+    Game::with_scene("for _ = 1, 3000 do scene:add(ms.circle { x = 40, y = 30, radius = 8, body = {} }) end")
+        .run_headless()
+        .fails(1, &["scripts/main.lua:5: ", "40, 30"]);
+}
+
+#[test]
+fn work_that_a_script_leaves_to_the_engine_has_limits() {
+    let crowd =
+        |body: &str| format!("for _ = 1, 20000 do scene:add(ms.circle {{ radius = 4, body = {body} }}) end");
+    let ball = "scene:add(ms.circle { radius = 4, body = {} })";
+    let cases = [
+        (crowd("'fixed'"), "even of those that ignore each other"),
+        (crowd("{ mask = 'walls' }"), "even of those that ignore each other"),
+        (
+            format!("local a = {ball} for _ = 1, 1001 do scene:add(ms.joint {{ a = a }}) end"),
+            "may have 1000 joints",
+        ),
+        (
+            "local p = {} for i = 1, 9999 do p[i] = { i % 2 * 300, i / 100 } end \
+             for _ = 1, 4 do scene:add(ms.line { points = p, body = {} }) end"
+                .to_owned(),
+            "lie on one another",
+        ),
+        (
+            "local p = {} for i = 1, 9999 do p[i] = { math.random(900), math.random(900) } end \
+             ms.load.blank('a', { width = 900, height = 900 }):brush():line(p)"
+                .to_owned(),
+            "paint it in parts",
+        ),
+    ];
+    for (body, message) in cases {
+        Game::with_scene(&body).run_headless().fails(1, &["scripts/main.lua:5: ", message]);
+    }
+}
+
+#[test]
+fn the_engines_own_loops_stop_when_the_time_is_up() {
+    let near_misses = "local all = scene:add(ms.entity {}) all:on_overlap(all, function() end)
+        scene:after(0, function() for i = 1, 60000 do all:add(ms.rect { width = 1e6, height = 0.1, rotation = 45, x = i }) end end)";
+    limited(near_misses, "script_seconds = 1")
+        .run_headless()
+        .fails(1, &["main.lua:5: ", "this handler's overlaps"]);
+    let tiny_loops = "for _ = 1, 50000 do scene:run(ms.loop { ms.by { x = 1, duration = 1e-6 } }) end";
+    limited(tiny_loops, "script_seconds = 1").run_headless().fails(1, &["in the engine's own work"]);
+}

@@ -6,7 +6,11 @@ use std::process::Command;
 use crate::support::{Process, moonstage, repository};
 
 fn passes(game: &Path, arguments: &[&str]) {
-    let outcome = Process::start(moonstage().arg("test").arg(game).args(arguments)).finish();
+    passes_with(moonstage(), game, arguments);
+}
+
+fn passes_with(mut command: Command, game: &Path, arguments: &[&str]) {
+    let outcome = Process::start(command.arg("test").arg(game).args(arguments)).finish();
     assert!(!outcome.stderr.contains("warning:"), "{}:\n{}", game.display(), outcome.stderr);
     outcome.succeeds();
 }
@@ -19,6 +23,21 @@ fn engine_suite_passes_on_opengl() {
 #[test]
 fn pixel_tests_pass_on_vulkan() {
     passes(&repository().join("tests/engine"), &["--backend", "vulkan", "--filter", "pixels_test"]);
+}
+
+#[test]
+fn pixel_tests_pass_on_the_paths_of_a_real_gpu() {
+    for suite in ["tests/engine", "tests/media", "tests/play"] {
+        for backend in ["gl", "vulkan"] {
+            let mut command = moonstage();
+            command.env("MOONSTAGE_AS_GPU", "1");
+            passes_with(
+                command,
+                &repository().join(suite),
+                &["--backend", backend, "--filter", "pixels_test"],
+            );
+        }
+    }
 }
 
 #[test]
@@ -35,11 +54,6 @@ fn media_suite_passes() {
 #[test]
 fn play_suite_passes() {
     passes(&repository().join("tests/play"), &[]);
-}
-
-#[test]
-fn recordings_of_earlier_releases() {
-    passes(&repository().join("tests/released"), &[]);
 }
 
 #[test]

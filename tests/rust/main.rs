@@ -1,6 +1,8 @@
 //! Tests of the built program. What can be said in Lua is in tests/engine instead.
 
 mod command;
+#[cfg(target_os = "linux")]
+mod data_folders;
 mod docs;
 mod embedding;
 mod failures;
@@ -9,6 +11,7 @@ mod laws;
 mod layering;
 mod mods;
 mod packing;
+mod released;
 mod replay;
 #[cfg(target_os = "linux")]
 mod samples;

@@ -1,10 +1,9 @@
 //! `moonstage pack`, and what it makes.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Game, Outcome, Process, moonstage, repository};
+use crate::support::{Game, Outcome, Process, copy_folder, moonstage, repository};
 
 const PLAY: &str = "--headless --ticks 300 --hash";
 
@@ -17,8 +16,12 @@ fn play_packed(place: &Game, arguments: &str) -> Outcome {
     .finish()
 }
 
-fn copy_folder(from: &Path, to: &Path) {
-    assert!(Command::new("cp").arg("-R").args([from, to]).status().unwrap().success());
+/// Through another program, as a file that this one has open for writing cannot be run.
+fn overwrite(place: &Game, path: &str, bytes: &[u8]) {
+    place.write("draft", bytes);
+    assert!(
+        Command::new("install").args([place.path("draft"), place.path(path)]).status().unwrap().success()
+    );
 }
 
 #[test]
@@ -52,6 +55,7 @@ fn a_pack_is_reproducible_and_has_only_the_game() {
         ] {
             game.write(&format!("g/{path}"), "");
         }
+        game.write("g/runtime.toml", "[engine]\nid = 'g'");
         game.write("g/LICENSE", "Yours to keep");
         game.write("g/mods/m/mod.toml", "id = 'm'\nversion = '1.0.0'");
         game.write("g/scripts/main.lua", crate::support::main_with(""));
@@ -70,13 +74,21 @@ fn a_pack_is_reproducible_and_has_only_the_game() {
     let names = Vec::from_iter(zip.file_names().map(|name| name.unwrap().into_owned()));
     assert_eq!(
         names,
-        [".name", ".notices.txt", "LICENSE", "assets/a.txt", "mods/m/mod.toml", "scripts/main.lua"]
+        [
+            ".name",
+            ".notices.txt",
+            "LICENSE",
+            "assets/a.txt",
+            "mods/m/mod.toml",
+            "runtime.toml",
+            "scripts/main.lua"
+        ]
     );
 }
 
 #[test]
 fn mods_beside_a_pack_load_with_those_inside_it() {
-    let game = Game::with_scene("");
+    let game = Game::with_scene("").with_id();
     for (folder, id) in [
         ("mods/inner", "inner"),
         ("mods/both", "both"),
@@ -95,7 +107,7 @@ fn mods_beside_a_pack_load_with_those_inside_it() {
 
 #[test]
 fn a_mod_beside_a_pack_can_be_tested_and_recorded() {
-    let game = Game::with_scene("");
+    let game = Game::with_scene("").with_id();
     game.run("pack --output dist/game.moonstage").succeeds();
     game.run("new --mod dist/mods/side").succeeds();
     assert!(game.run("test dist/mods/side").stderr.contains("1 passed, 0 failed"));
@@ -106,8 +118,21 @@ fn a_mod_beside_a_pack_can_be_tested_and_recorded() {
 }
 
 #[test]
+fn a_pack_plays_with_a_signature_after_it() {
+    let game = Game::with_scene("print 'played'").with_id();
+    game.run("pack --output dist/plain").succeeds();
+    let mut random = fastrand::Rng::with_seed(1);
+    for length in [1, 7, 9000, 300_000] {
+        let mut bytes = fs::read(game.path("dist/plain")).unwrap();
+        bytes.extend(std::iter::repeat_with(|| random.u8(..)).take(length));
+        overwrite(&game, "dist/game", &bytes);
+        assert_eq!(play_packed(&game, "--headless --ticks 1").succeeds(), "played\n");
+    }
+}
+
+#[test]
 fn a_damaged_pack_says_so() {
-    let game = Game::with_scene("");
+    let game = Game::with_scene("").with_id();
     for output in ["dist/game", "dist/game.moonstage"] {
         game.run(&format!("pack --output {output}")).succeeds();
         let whole = fs::read(game.path(output)).unwrap();
@@ -118,15 +143,7 @@ fn a_damaged_pack_says_so() {
         };
         let cut = |back: usize| whole[..whole.len() - back].to_vec();
         for bytes in [1, 18, 22, 25, 32, 40, 2000].map(flipped).into_iter().chain([1, 32, 5000].map(cut)) {
-            // Through another program, as a file that this one has open for writing cannot be run.
-            game.write("damaged", bytes);
-            assert!(
-                Command::new("cp")
-                    .args([game.path("damaged"), game.path(output)])
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            overwrite(&game, output, &bytes);
             let outcome = if output == "dist/game" {
                 play_packed(&game, PLAY)
             } else {
@@ -151,7 +168,7 @@ fn a_packed_game_that_fails_keeps_a_log_and_a_recording_that_fails_alike() {
 
 #[test]
 fn packing_refuses_what_would_do_harm() {
-    let game = Game::with_scene("").with("thesis.txt", "mine");
+    let game = Game::with_scene("").with_id().with("thesis.txt", "mine");
     game.run("pack --output thesis.txt").fails(1, &["is no pack"]);
     assert_eq!(fs::read_to_string(game.path("thesis.txt")).unwrap(), "mine");
     game.run("pack --output a --runtime thesis.txt").fails(1, &["not a Moonstage runtime"]);

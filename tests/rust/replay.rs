@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Game, Process, main_with};
+use crate::support::{Game, Process, main_with, moonstage, repository};
 
 /// Its state depends on the seed and on the time of day.
 const BODY: &str = "local box = scene:add(ms.rect { name = 'box', data = { born = os.time(), day = os.date() } })
@@ -55,6 +55,31 @@ fn another_release_is_named_and_a_newer_format_refused() {
     game.run("--headless --replay bad.replay").fails(1, &["bad.replay: line", "is damaged"]);
     game.run("--headless --replay scripts/main.lua").fails(1, &["it is not a recording"]);
     game.run("--headless --replay runs").fails(1, &["ordinary file"]);
+}
+
+#[test]
+fn checksums_of_another_version_are_not_compared() {
+    let (game, _) = recorded();
+    let text = fs::read_to_string(game.path("runs/a.replay")).unwrap();
+    game.write("later.replay", text.replacen("\"checksums\":1", "\"checksums\":2", 1));
+    game.write("scripts/main.lua", main_with(&BODY.replace("box.z = 1", "print 'late' box.z = 2")));
+    let outcome = game.run("--headless --replay later.replay");
+    outcome.fails(0, &["checksums were not compared", "version 2"]);
+    assert_eq!((outcome.stderr.lines().count(), outcome.stdout.lines().count()), (1, 31));
+}
+
+/// If this fails, the state is hashed in another way. Raise `CHECKSUM_VERSION`, and record lap.replay again.
+#[test]
+fn a_recording_with_this_version_of_checksums_matches_them() {
+    let game = repository().join("examples/replay");
+    let mut command = moonstage();
+    command.arg(&game).args(["--headless", "--replay"]).arg(game.join("tests/lap.replay"));
+    let outcome = Process::start(&mut command).finish();
+    assert!(
+        !outcome.stderr.contains("not compared") && !outcome.stderr.contains("other files"),
+        "{outcome:?}"
+    );
+    outcome.succeeds();
 }
 
 #[test]

@@ -10,16 +10,13 @@ use crate::support::{Game, files_in};
 const BACKDROP: [u8; 3] = [0x20, 0x40, 0x60];
 
 /// A game whose assets are the samples, and their folder.
-fn sample_game() -> Option<(Game, PathBuf)> {
-    let Some(samples) = std::env::var_os("MOONSTAGE_SAMPLES").map(PathBuf::from) else {
-        // Past the harness, which would hide it.
-        _ = std::io::Write::write_all(&mut std::io::stderr(), b"skipped: MOONSTAGE_SAMPLES is not set\n");
-        return None;
-    };
+fn sample_game() -> (Game, PathBuf) {
+    let samples =
+        PathBuf::from(std::env::var_os("MOONSTAGE_SAMPLES").expect("MOONSTAGE_SAMPLES names a folder"));
     let game =
         Game::with_scene("scene.background = '#204060'").with("runtime.toml", "[window]\nscaling = 'none'");
     std::os::unix::fs::symlink(samples.canonicalize().unwrap(), game.path("assets")).unwrap();
-    Some((game, samples))
+    (game, samples)
 }
 
 fn names(samples: &Path, extensions: &[&str]) -> Vec<String> {
@@ -51,8 +48,9 @@ fn difference(picture: &Path, corner: [u32; 2], reference: &RgbaImage) -> f64 {
 }
 
 #[test]
+#[ignore = "needs MOONSTAGE_SAMPLES"]
 fn every_picture_sheet_font_map_and_sound_loads() {
-    let Some((game, samples)) = sample_game() else { return };
+    let (game, samples) = sample_game();
     let kinds = [
         (
             &["png", "jpg", "gif", "json", "atlas", "ase", "aseprite"][..],
@@ -67,21 +65,16 @@ fn every_picture_sheet_font_map_and_sound_loads() {
     ];
     let mut bodies = Vec::new();
     for (extensions, body) in kinds {
-        for name in names(&samples, extensions) {
-            let refusal = format!("expect(function() {body} end).to_fail('tilemap layer')");
-            bodies.push((
-                name.clone(),
-                if name.ends_with("tilemap.aseprite") { refusal } else { body.to_owned() },
-            ));
-        }
+        bodies.extend(names(&samples, extensions).into_iter().map(|name| (name, body.to_owned())));
     }
     assert!(bodies.len() > 300);
     run_each(&game, &bodies, "gl");
 }
 
 #[test]
+#[ignore = "needs MOONSTAGE_SAMPLES"]
 fn maps_look_as_they_do_in_tiled() {
-    let Some((game, samples)) = sample_game() else { return };
+    let (game, samples) = sample_game();
     let (mut bodies, mut checks) = (Vec::new(), Vec::new());
     // These two have only a shape and a text, which Tiled draws and a game does not.
     for name in names(&samples, &["tmx", "tmj"])
@@ -131,11 +124,10 @@ window[0], window[1]
 }
 
 #[test]
+#[ignore = "needs MOONSTAGE_SAMPLES"]
 fn aseprite_files_look_as_they_do_in_aseprite() {
-    let Some((game, samples)) = sample_game() else { return };
-    let references = names(&samples, &["png"])
-        .into_iter()
-        .filter(|name| name.contains("/native/") && !name.contains("tilemap"));
+    let (game, samples) = sample_game();
+    let references = names(&samples, &["png"]).into_iter().filter(|name| name.contains("/native/"));
     let body = |name: &String| {
         let stem = name.trim_end_matches(".png");
         let (file, frame) = stem.rsplit_once("_0").unwrap_or((stem, "1"));

@@ -49,6 +49,19 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
         .collect()
 }
 
+#[track_caller]
+pub fn wait_until(what: &str, holds: impl Fn() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "there never was {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    assert!(Command::new("cp").arg("-R").args([from, to]).status().unwrap().success());
+}
+
 pub fn png(width: u32, height: u32, [red, green, blue]: [u8; 3]) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     let picture = image::RgbaImage::from_pixel(width, height, image::Rgba([red, green, blue, 255]));
@@ -66,6 +79,11 @@ impl Game {
 
     pub fn with_scene(body: &str) -> Self {
         Self::empty().with("scripts/main.lua", main_with(body))
+    }
+
+    /// As `pack` needs.
+    pub fn with_id(self) -> Self {
+        self.with("runtime.toml", "[engine]\nid = 'game'")
     }
 
     pub fn with(self, path: &str, contents: impl AsRef<[u8]>) -> Self {

@@ -28,3 +28,20 @@ unsafe extern "C-unwind" fn raise(state: *mut ffi::lua_State, _: *mut ffi::lua_D
         ffi::lua_error(state);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::script::{api_tests, raw::native_module};
+
+    #[test]
+    fn a_panic_in_a_native_is_an_error_at_the_scripts_line() {
+        let script = api_tests::script();
+        let native = native_module(&script.lua, &script.shared).unwrap();
+        let source = "local native = ...\nlocal _, problem = pcall(function() native.spawn(9999) end)\n\
+                      return problem, native.capacity()";
+        let (problem, capacity): (String, u32) =
+            script.lua.load(source).set_name("@main.lua").call(native).unwrap();
+        assert!(problem.starts_with("main.lua:2: the engine failed here (index out of bounds"), "{problem}");
+        assert!(capacity > 0);
+    }
+}

@@ -5,17 +5,8 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use super::desktop::Desktop;
-use super::{ORANGE, SKY, SMALL_VIEW};
+use super::{ORANGE, PRINT_EVENTS, SKY, SMALL_VIEW, tick_of};
 use crate::support::{Game, Process, main_with, png};
-
-const PRINT_EVENTS: &str = "scene.background = '#19a0e0'
-    for event in string.gmatch('resize pause resume focus blur hide dispose', '%a+') do
-      scene:on(event, function(_, ...) print(event, ms.time.tick, ...) end)
-    end";
-
-fn tick_of(line: &str) -> &str {
-    line.split('\t').nth(1).unwrap()
-}
 
 #[test]
 fn a_window_is_resized_minimised_restored_clicked_and_closed() {
@@ -55,6 +46,24 @@ fn a_window_is_resized_minimised_restored_clicked_and_closed() {
         .filter(|event| !matches!(*event, "blur" | "focus"))
         .collect();
     assert!(last.ends_with(&["quit", "quit", "hide", "dispose"]), "{printed}");
+}
+
+#[test]
+fn a_window_wider_than_the_largest_texture_plays_on() {
+    for backend in ["gl", "vulkan"] {
+        let body = format!("{PRINT_EVENTS} scene:on('key_down', function() ms.quit() end)");
+        let game = Game::with_scene(&body).with("runtime.toml", format!("{SMALL_VIEW}scaling = 'none'"));
+        let desktop = Desktop::new();
+        let (mut process, window) = desktop.play(&game, &format!("--backend {backend}"));
+        desktop.wait_for_pixel(2, 2, SKY);
+        desktop.xdotool(&format!("windowsize {window} 20000 320"));
+        process.expect("\t320");
+        desktop.wait_for_pixel(1000, 310, SKY);
+        desktop.xdotool(&format!("windowsize {window} 500 400"));
+        desktop.wait_for_pixel(499, 399, SKY);
+        desktop.xdotool("key q");
+        process.finish().succeeds();
+    }
 }
 
 #[test]

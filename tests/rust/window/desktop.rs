@@ -2,12 +2,12 @@
 
 use std::process::Command;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use image::RgbImage;
 use tempfile::TempDir;
 
-use crate::support::{Game, PATIENCE, Process};
+use crate::support::{Game, Process, wait_until};
 
 pub struct Desktop {
     display: String,
@@ -54,7 +54,11 @@ impl Desktop {
 
     /// Starts a game, and returns its process and the id of its window, which has the keyboard.
     pub fn play(&self, game: &Game, arguments: &str) -> (Process, String) {
-        let process = self.start(game.command(arguments).env("WINIT_X11_SCALE_FACTOR", "1"));
+        self.play_with(&mut game.command(arguments))
+    }
+
+    pub fn play_with(&self, command: &mut Command) -> (Process, String) {
+        let process = self.start(command.env("WINIT_X11_SCALE_FACTOR", "1"));
         let window =
             self.xdotool(&format!("search --sync --onlyvisible --pid {}", process.id())).trim().to_owned();
         self.xdotool(&format!("windowfocus --sync {window}"));
@@ -78,11 +82,7 @@ impl Desktop {
 
     #[track_caller]
     pub fn wait_until(&self, what: &str, holds: impl Fn(&RgbImage) -> bool) {
-        let deadline = Instant::now() + PATIENCE;
-        while !holds(&self.screen()) {
-            assert!(Instant::now() < deadline, "the screen never showed {what}");
-            sleep(Duration::from_millis(20));
-        }
+        wait_until(&format!("{what} on the screen"), || holds(&self.screen()));
     }
 
     #[track_caller]

@@ -2,18 +2,31 @@
 
 mod application;
 mod desktop;
+mod keyboard;
+mod sound;
 mod tools;
+mod wayland;
 
 use std::collections::BTreeSet;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 
 use desktop::Desktop;
 
-use crate::support::{Game, main_with, png};
+use crate::support::{Game, Process, files_in, main_with, png};
 
 const SKY: [u8; 3] = [0x19, 0xa0, 0xe0];
 const ORANGE: [u8; 3] = [255, 153, 51];
 const ALARM: [u8; 3] = [255, 92, 92];
+const PRINT_EVENTS: &str = "scene.background = '#19a0e0'
+    for event in string.gmatch('resize pause resume focus blur hide dispose', '%a+') do
+      scene:on(event, function(_, ...) print(event, ms.time.tick, ...) end)
+    end";
 const SMALL_VIEW: &str = "[window]\nwidth = 400\nheight = 300\n";
+
+fn tick_of(line: &str) -> &str {
+    line.split('\t').nth(1).unwrap()
+}
 
 fn plays_with_keys_and_clicks(backend: &str) {
     let body = "scene.background = '#19a0e0'
@@ -105,19 +118,28 @@ fn frames_between_ticks_are_interpolated_except_across_a_snap() {
 }
 
 #[test]
-fn without_watching_an_error_ends_the_run_and_its_recording_is_kept() {
-    let game = Game::with_scene(
-        "scene:on('key_down', function() error('boom ' .. ms.time.tick .. ' ' .. math.random()) end)",
-    );
+fn without_watching_an_error_ends_the_run_and_the_newest_recordings_are_kept_in_private() {
+    let body = "scene:on('key_down', function() error('boom ' .. ms.time.tick .. ' ' .. math.random()) end)";
+    let (game, folder) = (Game::with_scene(body).with_id(), ".data/moonstage/game/failed-runs");
+    for name in ["1", "2", "3", "4", "10", "mine"] {
+        game.write(&format!("{folder}/{name}.replay"), "");
+    }
     let desktop = Desktop::new();
     let (process, _) = desktop.play(&game, "--no-watch");
     desktop.xdotool("key a");
     let outcome = process.finish();
     outcome.fails(1, &["scripts/main.lua:5: boom"]);
     let path = outcome.stderr.split_once("--replay ").unwrap().1.lines().next().unwrap();
+    let path = Path::new(path.trim_matches(['"', '\'']));
     let error = outcome.stderr.lines().find(|line| line.contains("boom")).unwrap();
-    game.run(&format!("--headless --replay {path}")).fails(1, &[error]);
-    std::fs::remove_file(path).unwrap();
+    Process::start(game.command("--headless --replay").arg(path)).finish().fails(1, &[error]);
+
+    assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let kept = ["10", "2", "3", "4", "mine"].map(|name| game.path(&format!("{folder}/{name}.replay")));
+    assert_eq!(
+        BTreeSet::from_iter(files_in(&game.path(folder), "replay")),
+        BTreeSet::from_iter(kept.into_iter().chain([path.to_owned()]))
+    );
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn the_inspector_picks_pauses_steps_and_runs_lua() {
 
 #[test]
 fn a_packed_game_has_no_tools_and_shows_its_error() {
-    let (game, desktop) = (Game::with_scene(SCENE), Desktop::new());
+    let (game, desktop) = (Game::with_scene(SCENE).with_id(), Desktop::new());
     game.run("pack --output dist/game.moonstage").succeeds();
     let (mut process, _) = desktop.play(&game, "dist/game.moonstage --save-dir kept");
     desktop.wait_for_pixel(480, 300, ORANGE);
