@@ -33,12 +33,23 @@ pub fn from_lua(error: &mlua::Error, memory_mb: u32) -> Fault {
 }
 
 pub fn timeout(activity: &str, limit: Duration, traceback: &str) -> Fault {
-    let message = format!(
-        "{activity} ran for more than {} s and was stopped here. Is this an endless loop? If it needs that \
-         long, raise script_seconds under [limits] in runtime.toml",
+    let in_script = with_frames(&overrun(activity, limit, "here. Is this an endless loop?"), traceback);
+    match in_script.traceback.is_empty() {
+        true => Fault::new(overrun(
+            activity,
+            limit,
+            "in the engine's own work. Look for very many entities, or for modifiers and timers that are very short.",
+        )),
+        false => in_script,
+    }
+}
+
+pub fn overrun(activity: &str, limit: Duration, place_and_advice: &str) -> String {
+    format!(
+        "{activity} ran for more than {} s and was stopped {place_and_advice} If it needs that long, raise \
+         script_seconds under [limits] in runtime.toml",
         limit.as_secs_f64()
-    );
-    with_frames(&message, traceback)
+    )
 }
 
 /// The frames as they would follow a message in Lua, so that a fault can be raised again inside a test.

@@ -149,8 +149,10 @@ impl Outside {
 impl Shared {
     pub(super) fn new(setup: Setup) -> Result<Self, Fault> {
         let settings = Settings::read(&setup.files)?;
+        let world = World::new(View::from(&settings), settings.limits.entities, setup.seed);
         Ok(Self {
-            world: RefCell::new(World::new(View::from(&settings), settings.limits.entities, setup.seed)),
+            excuse: raw::Excuse::new(world.deadline.clone()),
+            world: RefCell::new(world),
             setup,
             assets: RefCell::default(),
             exit_code: Cell::new(None),
@@ -166,7 +168,6 @@ impl Shared {
             outside: RefCell::default(),
             library: RefCell::default(),
             speaker: RefCell::default(),
-            excuse: raw::Excuse::default(),
             overrun: Cell::new(None),
             kept_bytes: Cell::new(0),
             first_id: OnceCell::new(),

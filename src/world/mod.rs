@@ -4,6 +4,7 @@
 
 mod collide;
 mod content;
+mod deadline;
 mod digest;
 mod ease;
 mod extras;
@@ -40,6 +41,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap as HashMap;
 
 pub use content::{Blend, Kind, traits};
+pub use deadline::Deadline;
 pub use ease::Ease;
 pub use extras::MeshCorner;
 pub use forms::Form;
@@ -57,7 +59,7 @@ pub use order::UpdatePhase;
 pub use outline::ShapeStyle;
 pub use overlap::MAX_PAIRS;
 pub use paint::{Art, GlyphImage, GlyphLook};
-pub use physics::{Crowd, Hit, Probe};
+pub use physics::{Crowd, Excess, Hit, Probe};
 pub use placement::{Surface, View};
 pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
 pub use stage::{Effect, Transition};
@@ -77,6 +79,7 @@ pub struct World {
     surface: Surface,
     stage: stage::Stage,
     pub entity_limit: u32,
+    pub deadline: Deadline,
     looks: Vec<content::Look>,
     images: images::Images,
     extras: HashMap<Slot, extras::Extra>,
@@ -111,6 +114,7 @@ impl World {
             view,
             stage: stage::Stage::default(),
             entity_limit,
+            deadline: Deadline::default(),
             looks: vec![content::Look::new(Kind::Group)],
             images: images::Images::default(),
             extras: HashMap::default(),

@@ -10,6 +10,7 @@ const FEWEST_TO_SHARE: usize = 50_000;
 
 impl World {
     pub fn integrate(&mut self, dt: f64) {
+        self.admit_new_bodies();
         use Field::{AccelerationX, AccelerationY, AngularVelocity, Rotation, VelocityX, VelocityY, X, Y};
         let fields = [X, VelocityX, AccelerationX, Y, VelocityY, AccelerationY, Rotation, AngularVelocity];
         let (flags, mut columns) = (self.tree.flag_chunks(), self.numbers.columns_mut(&fields));

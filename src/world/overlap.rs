@@ -37,10 +37,12 @@ impl World {
         members
     }
 
-    /// How far its velocity has taken it in this tick. Bodies have contacts for what they pass.
+    /// How far its velocity has taken it in this tick.
     fn way_of(&self, slot: Slot) -> DVec2 {
         let velocity = self.pair(slot, Field::VelocityX, Field::VelocityY);
-        if velocity == DVec2::ZERO || self.tree.has(slot, flag::SIMULATED) {
+        if self.tree.has(slot, flag::SIMULATED) {
+            return self.way_of_body(slot);
+        } else if velocity == DVec2::ZERO {
             return DVec2::ZERO;
         }
         let parent = self.tree.parent(slot);
@@ -48,7 +50,8 @@ impl World {
         self.dt * if is_top { velocity } else { self.scene_transform(parent).transform_vector2(velocity) }
     }
 
-    /// In the tree's order, and two members of one group only once. Nothing if there are too many.
+    /// In the tree's order, but what one has passed comes first, in the order that it was met. Two members of one group
+    /// come only once. Nothing if there are too many.
     pub fn overlaps(&self, first: Slot, second: Slot) -> Option<Vec<[Slot; 2]>> {
         let [ours, theirs] = [first, second].map(|group| {
             let members = self.members(group, flag::ACTIVE).into_iter();
@@ -57,8 +60,8 @@ impl World {
         let boxes: Vec<Aabb> = theirs.iter().map(|(_, mover)| mover.swept_box()).collect();
         let tree =
             (ours.len().min(theirs.len()) > FEW).then(|| Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes));
-        let (mut pairs, mut near) = (Vec::new(), Vec::new());
-        for (index, (slot, shape)) in ours.iter().enumerate() {
+        let (mut pairs, mut near, mut met) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (slot, shape)) in ours.iter().enumerate().take_while(|_| !self.deadline.has_passed()) {
             near.clear();
             match &tree {
                 Some(tree) => near.extend(tree.intersect_aabb(&shape.swept_box())),
@@ -69,11 +72,11 @@ impl World {
                 .iter()
                 .filter(|&&other| first != second || other as usize > index)
                 .map(|&other| &theirs[other as usize]);
-            pairs.extend(
-                others
-                    .filter(|(other, theirs)| other != slot && shape.meets(theirs))
-                    .map(|(other, _)| [*slot, *other]),
-            );
+            let others =
+                others.take_while(|_| !self.deadline.has_passed()).filter(|(other, _)| other != slot);
+            met.extend(others.filter_map(|(other, theirs)| Some((shape.meeting(theirs)?, *other))));
+            met.sort_by(|a: &(f64, Slot), b| b.0.total_cmp(&a.0));
+            pairs.extend(met.drain(..).map(|(_, other)| [*slot, other]));
             if pairs.len() > MAX_PAIRS {
                 return None;
             }
@@ -119,16 +122,16 @@ impl Mover {
         Aabb::new(bounded(self.low.min(self.low - self.way)), bounded(self.high.max(self.high - self.way)))
     }
 
-    /// Now, or on the way here if one has passed right through the other.
-    fn meets(&self, other: &Self) -> bool {
+    /// 0 if they overlap now. If one has passed right through the other, how much of the tick ago that was.
+    fn meeting(&self, other: &Self) -> Option<f64> {
         // How far this one can be put back, along each axis, while their boxes overlap.
         let (least, most, way) = (self.low - other.high, self.high - other.low, self.way - other.way);
         if least.cmple(DVec2::ZERO).all() && most.cmpge(DVec2::ZERO).all() && self.shape.meets(&other.shape) {
-            return true;
+            return Some(0.0);
         }
         let stride = (most - least).min_element() / 2.0;
         if way.length_squared() <= stride * stride {
-            return false;
+            return None;
         }
         let (mut first, mut last) = (0.0f64, 1.0f64);
         for axis in 0..2 {
@@ -139,6 +142,6 @@ impl Mover {
         let mut shares = (0..SAMPLES)
             .map(|sample| first + (last - first) * (f64::from(sample) + 0.5) / f64::from(SAMPLES));
         // Two that overlapped as the tick began were reported in the last.
-        first <= last && shares.any(met_at) && !met_at(1.0)
+        (first <= last).then(|| shares.find(|&share| met_at(share)))?.filter(|_| !met_at(1.0))
     }
 }

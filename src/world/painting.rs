@@ -7,6 +7,9 @@ use resvg::tiny_skia::{self as skia, ColorU8, Pixmap};
 
 use super::{Art, Figure, ShapeStyle, World};
 
+/// The cost of a path grows with how often it crosses itself.
+const LONGEST_PATH: f32 = 500_000.0;
+
 #[derive(Clone)]
 pub struct Painting {
     pixels: Arc<Pixmap>,
@@ -74,8 +77,22 @@ impl Painting {
         self.trace(path, line, color, erases);
     }
 
-    pub fn path(&mut self, points: &[Vec2], style: &ShapeStyle, color: u32, erases: bool) {
+    pub fn path(
+        &mut self,
+        points: &[Vec2],
+        style: &ShapeStyle,
+        color: u32,
+        erases: bool,
+    ) -> Result<(), String> {
+        let longest = (self.pixels.width() + self.pixels.height()) as f32;
+        let length: f32 = points.array_windows().map(|[a, b]| a.distance(*b).min(longest)).sum();
+        if length > LONGEST_PATH {
+            return Err(format!(
+                "it is {length:.0} pixels long, and one that is painted may be {LONGEST_PATH}; paint it in parts"
+            ));
+        }
         self.trace(path_of(points, style), if style.filled { 0.0 } else { style.thickness }, color, erases);
+        Ok(())
     }
 
     fn trace(&mut self, path: Option<skia::Path>, line: f32, color: u32, erases: bool) {

@@ -14,8 +14,7 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             (ShapeStyle { filled, closed, thickness, ..ShapeStyle::default() }, pen.raw_get("ink")?);
         let (world, target) = (&mut *shared.world.borrow_mut(), pen.raw_get("target")?);
         if pen.raw_get("paints")? {
-            world.painting(target).path(&points, &style, color, pen.raw_get("erases")?);
-            return Ok(None);
+            return Ok(world.painting(target).path(&points, &style, color, pen.raw_get("erases")?).err());
         }
         Ok(Mark::path(&points, &style, color).map(|mark| world.draw(target, mark)).err())
     })?;

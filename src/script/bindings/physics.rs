@@ -1,14 +1,39 @@
 //! Bodies, joints, hit boxes and the questions that scripts ask about them.
 
 use glam::dvec2;
-use mlua::{LuaSerdeExt, Value};
+use mlua::function::FunctionInfo;
+use mlua::{Function, LuaSerdeExt, Value};
 
 use super::Host;
 use crate::report::Fault;
-use crate::world::{Crowd, Form, Hit, MAX_PAIRS, Probe, Slot};
+use crate::script::{Shared, faults::overrun};
+use crate::world::{Crowd, Excess, Form, Hit, MAX_PAIRS, Probe, Slot};
 
 fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
     [slot.into(), point.x, point.y, normal.x, normal.y, amount]
+}
+
+/// After work that stops itself when the time is up. `words` gives the start of the message and its end.
+fn explain_overrun(shared: &Shared, words: impl FnOnce() -> (String, String)) {
+    if shared.excuse.is_overdue() {
+        let ((line, advice), limit) = (words(), shared.settings.borrow().limits.script_time);
+        shared.overrun.set(Some(Fault::new(line + &overrun("one tick", limit, &advice))));
+    }
+}
+
+fn describe(Crowd { place, excess, most, .. }: &Crowd) -> String {
+    let too_many = format!("too many bodies lie on one another around {:.0}, {:.0}", place.x, place.y);
+    match excess {
+        Excess::Contacts => format!(
+            "{too_many}: this scene may have {most} pairs that overlap. Spread them out, or give them a layer that \
+             their mask leaves out"
+        ),
+        Excess::Neighbours => format!(
+            "{too_many}: this scene may have {most} pairs that overlap, even of those that ignore each other. Spread \
+             them out, or detach those that are not in use"
+        ),
+        Excess::Joints => format!("a body may have {most} joints, and this one has more"),
+    }
 }
 
 pub fn install(host: &Host) -> mlua::Result<()> {
@@ -30,28 +55,21 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     // For each touch: the listener's slot, and then a hit. Or else a body that is one of too many, and the problem.
     host.bind("step_physics", |_, shared, listeners: Vec<Slot>| {
         let world = &mut *shared.world.borrow_mut();
-        let stepped = world.step_physics(listeners, &|| shared.excuse.is_overdue());
-        if shared.excuse.is_overdue() {
-            shared.overrun.set(Some(Fault::new(format!(
-                "one tick ran for more than {} s, and was stopped in the physics of {} bodies. Use fewer bodies or a \
-                 lower ms.time.scale, or raise script_seconds under [limits] in runtime.toml",
-                shared.settings.borrow().limits.script_time.as_secs_f64(),
-                world.body_count()
-            ))));
-        }
+        let stepped = world.step_physics(listeners);
+        explain_overrun(shared, || {
+            let shapes = world.shape_count();
+            (
+                String::new(),
+                format!("in the physics of {shapes} shapes. Use fewer, or a lower ms.time.scale."),
+            )
+        });
         Ok(match stepped {
             Ok(touches) => {
-                let flat = touches.into_iter().flat_map(|(own, hit)| [own.into()].into_iter().chain(numbers(hit)));
+                let flat =
+                    touches.into_iter().flat_map(|(own, hit)| [own.into()].into_iter().chain(numbers(hit)));
                 (Some(Vec::from_iter(flat)), None, None)
             }
-            Err(Crowd { slot, place, most_pairs }) => {
-                let problem = format!(
-                    "too many bodies lie on one another around {:.0}, {:.0}: this scene may have {most_pairs} pairs \
-                     that overlap. Spread them out, or give them a layer that their mask leaves out",
-                    place.x, place.y
-                );
-                (None, Some(slot), Some(problem))
-            }
+            Err(crowd) => (None, Some(crowd.slot), Some(describe(&crowd))),
         })
     })?;
     host.bind("cast", |lua, shared, (scene, probe): (Slot, Value)| {
@@ -60,8 +78,17 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     host.bind("bodies_at", |lua, shared, (scene, probe): (Slot, Value)| {
         lua.from_value(probe).map(|probe: Probe| shared.world.borrow_mut().bodies_at(scene, &probe))
     })?;
-    host.bind("overlaps", |_, shared, (first, second): (Slot, Slot)| {
-        Ok(shared.world.borrow().overlaps(first, second).map(Vec::into_flattened))
+    host.bind("overlaps", |_, shared, (first, second, handler): (Slot, Slot, Function)| {
+        let pairs = shared.world.borrow().overlaps(first, second);
+        explain_overrun(shared, || {
+            let FunctionInfo { short_src, line_defined, source, .. } = handler.info();
+            let place =
+                short_src.zip(line_defined).filter(|_| source.is_some_and(|source| source.starts_with('@')));
+            let advice =
+                "in the search for this handler's overlaps. Use fewer members, or a simpler hit_box.";
+            (place.map_or_else(String::new, |(path, line)| format!("{path}:{line}: ")), advice.to_owned())
+        });
+        Ok(pairs.map(Vec::into_flattened))
     })?;
     host.bind("members_in", |_, shared, (group, x, y, width, height): (Slot, f64, f64, f64, f64)| {
         Ok(shared.world.borrow().members_in(group, dvec2(x, y), dvec2(width, height)))

@@ -96,7 +96,21 @@ end
 check.boolean = of_type("boolean", "true or false")
 check.string = of_type("string", "a string")
 check.table = of_type("table", "a table")
-check.func = of_type("function", "a function")
+
+---@param value any
+---@param name string
+---@return function
+function check.func(value, name)
+  if type(value) ~= "function" then
+    refuse(name, "a function", value)
+  elseif errors.engine_methods[value] and value ~= check.infallible then
+    errors.given_at[value] = errors.where()
+  end
+  return value
+end
+
+---@type function? `destroy`, which games give by the thousand. Set by classes.lua.
+check.infallible = nil
 
 ---For a string that Rust takes as text.
 ---@param value any

@@ -2,6 +2,7 @@
 --
 -- A class is a plain table of its fields' defaults and its methods, which inherits through `__index`.
 
+local check = require("check")
 local copy = require("copy")
 local entity = require("entity")
 local errors = require("errors")
@@ -181,6 +182,7 @@ local function construct(class, values)
   unfinished = false
 
   if class.update ~= nil then
+    check.func(class.update, "a class's update")
     events.listen_for_class(slot, classes.updater(class))
   end
   local callee = made.init
@@ -217,6 +219,7 @@ local function merge(from, into)
 end
 
 local methods = merge(runs.methods, merge(entity.methods, {}))
+check.infallible = methods.destroy
 
 ---@param class table
 ---@param key string

@@ -5,6 +5,11 @@ local jit_util = require("jit.util")
 
 local errors = {}
 
+---@type table<function, true> Those of the engine's classes.
+errors.engine_methods = {}
+---@type table<function, string> Where each was last given as a callback, since it has no line of its own.
+errors.given_at = {}
+
 ---@param source string
 ---@return boolean
 local function is_script(source)
@@ -48,7 +53,11 @@ end
 local function callee_at(level)
   for index = 1, 250 do
     local name, value = debug.getlocal(level + 1, index)
-    if name == "callee" and type(value) == "function" and is_script(debug.getinfo(value, "S").source) then
+    if
+      name == "callee"
+      and type(value) == "function"
+      and (errors.given_at[value] or is_script(debug.getinfo(value, "S").source))
+    then
       return value
     elseif not name then
       return nil
@@ -77,7 +86,7 @@ function errors.where()
     end
     local fn = callee_at(level)
     if fn then
-      return errors.at_function(fn, line_of_tail_call(fn))
+      return errors.given_at[fn] or errors.at_function(fn, line_of_tail_call(fn))
     end
   end
   return ""

@@ -24,6 +24,9 @@ runs.held = held
 ---@type { entity: table, task: table }? The task that an error has just ended. Saving a fix starts it again.
 runs.failed = nil
 
+---@type table<table, string> By a run's references: where it was started, if it drives a field that a script declared.
+local started_at = setmetatable({}, { __mode = "k" })
+
 local capacity, length = 256, 0
 local buffer = ffi.new("double[?]", capacity)
 
@@ -45,7 +48,9 @@ local function flatten(node, references, entity)
       references = flatten(item, references, entity)
     else
       if type(item) == "string" and type(entity[item]) ~= "number" then
-        if entity[item] == nil then
+        if entity[item] == nil and store.natures[store.classes[entity[0]]].properties[item] then
+          fail("%s is not set, so a modifier has no number to start from", item)
+        elseif entity[item] == nil then
           store.fail_unknown(entity, item)
         end
         fail("a modifier drives numbers, and %s is %s", item, errors.show(entity[item]))
@@ -56,6 +61,9 @@ local function flatten(node, references, entity)
       if type(item) ~= "number" then
         references = references or {}
         references[#references + 1] = item
+        if type(item) == "string" and store.natures[store.classes[entity[0]]].layout[item] then
+          started_at[references] = started_at[references] or errors.where()
+        end
         item = -#references
       end
       if length >= capacity then
@@ -261,7 +269,11 @@ end
 
 function callbacks.read(id, slot, index)
   local name = held[id][index]
-  return is_gone(handles[slot], name) and 0 or check.number(handles[slot][name], name)
+  local value = is_gone(handles[slot], name) and 0 or handles[slot][name]
+  if started_at[held[id]] and math.abs(value) == math.huge then
+    error(string.format("%sthis modifier cannot drive %s, which is %s", started_at[held[id]], name, value), 0)
+  end
+  return check.number(value, name)
 end
 
 function callbacks.write(id, slot, index, value)

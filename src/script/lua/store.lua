@@ -53,7 +53,7 @@ local ages = {}
 ---@type table<table, Nature> By class.
 local natures = setmetatable({}, { __mode = "k" })
 ---@type table<function, true> The engine's methods, which cannot be assigned over like a class's fields.
-local engine_methods = {}
+local engine_methods = errors.engine_methods
 
 store.handles, store.graves, store.classes, store.fields = handles, graves, classes, fields
 store.natures, store.engine_methods = natures, engine_methods
@@ -344,6 +344,8 @@ local function write_other(self, key, value)
     store.fail_unknown(self, key)
   elseif engine_methods[default] then
     fail("%s is a method, so it cannot be set to %s; a class may override it", key, show(value))
+  elseif key == "update" and value and type(value) ~= "function" then
+    check.refuse(key, "a function", value)
   elseif (column or type(default) == "number") and (type(value) ~= "number" or value ~= value) then
     check.refuse(key, "a number", value)
   elseif column then

@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 
 use mlua::{Lua, ffi};
 
+use crate::world::Deadline;
+
 /// How often the thread looks at the deadline, and sets the hook again: LuaJIT loses about 1 in 4,000.
 const PATROL: Duration = Duration::from_millis(20);
 /// No hook stops a C function. After this much longer the host is told.
@@ -44,13 +46,17 @@ pub(super) fn has_struck() -> bool {
 }
 
 /// Stops the watchdog's clock while a script waits for the engine.
-#[derive(Clone, Default)]
-pub struct Excuse(Arc<AtomicBool>, Arc<AtomicBool>);
+#[derive(Clone)]
+pub struct Excuse(Arc<AtomicBool>, Deadline);
 
 impl Excuse {
+    pub fn new(deadline: Deadline) -> Self {
+        Self(Arc::default(), deadline)
+    }
+
     /// For work that no hook can stop, and that has to stop itself.
     pub fn is_overdue(&self) -> bool {
-        self.1.load(Ordering::Relaxed)
+        self.1.has_passed()
     }
 
     pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
@@ -123,7 +129,7 @@ impl Watchdog {
         let result = work();
         let mut post = self.post();
         post.watch = None;
-        post.excuse.1.store(false, Ordering::Relaxed);
+        post.excuse.1.set_passed(false);
         if std::mem::take(&mut post.hooked) {
             // SAFETY: the state is open, and the lock keeps the other thread from setting the hook again.
             unsafe { ffi::lua_sethook(post.state.0, None, 0, 0) };
@@ -161,11 +167,11 @@ fn patrol((post, dismissal): &(Mutex<Post>, Condvar), excuse: &Excuse, last_reso
                 if before <= LAST_RESORT && overdue > LAST_RESORT {
                     last_resort(format!(
                         "{activity} is stuck inside one library call, which cannot be interrupted. \
-                         Look for a huge string or table."
+                         Look for a huge string or table, or for huge shapes that lie on one another."
                     ));
                 }
                 *hooked = true;
-                excuse.1.store(true, Ordering::Relaxed);
+                excuse.1.set_passed(true);
                 // SAFETY: `Watchdog` keeps the state open until this thread has ended.
                 unsafe { ffi::lua_sethook(state.0, Some(strike), ffi::LUA_MASKCOUNT, 1) };
             }
@@ -182,7 +188,7 @@ fn pardon() -> bool {
         let mut post = post.0.lock().expect("no panic while locked");
         post.watch.iter_mut().for_each(|(deadline, _)| *deadline = Instant::now() + *limit);
         post.hooked = false;
-        post.excuse.1.store(false, Ordering::Relaxed);
+        post.excuse.1.set_passed(false);
         // SAFETY: the state is running this hook, and the lock keeps the other thread from setting it again.
         unsafe { ffi::lua_sethook(post.state.0, None, 0, 0) };
         PARDONED_AT.set(STRUCK_AT.take());

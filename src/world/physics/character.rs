@@ -1,13 +1,15 @@
 //! Characters: upright boxes that go where their velocity says, as far as the level lets them.
 
-use glam::{DVec2, dvec2};
+use glam::{BVec2, DVec2, dvec2};
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::*;
 
+use super::Hit;
 use super::bodies::{LONGEST_GLIDE, Link, bounded};
-use super::space::{ONE_WAY, slot_of};
+use super::space::{CHARACTER, ONE_WAY, slot_of};
 use super::sweep::outlines;
 use super::walker::{Obstacle, Walker};
+use crate::world::outline::bounds;
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
 const FASTEST: f64 = 20_000.0;
@@ -23,6 +25,9 @@ pub struct Footing {
     drops: bool,
     /// The box that it had room for, as its centre and half its size.
     room: Option<(DVec2, DVec2)>,
+    /// The velocity that it has lost to walls in this tick. A script can give that back only once a tick, so the tick's
+    /// further steps use it still.
+    lost: DVec2,
 }
 
 impl World {
@@ -38,26 +43,34 @@ impl World {
 }
 
 impl Link {
-    pub fn walk(&mut self, world: &mut World, rapier: &mut PhysicsWorld) {
+    /// `glide` is the farthest that a platform goes in this step. Returns what it has met that rapier may not report.
+    pub fn walk(
+        &mut self,
+        world: &mut World,
+        rapier: &mut PhysicsWorld,
+        glide: f64,
+        is_first_step: bool,
+    ) -> Vec<Hit> {
         let dt = rapier.integration_parameters.dt;
         let (slot, spec, body) = (self.slot, &self.spec, &rapier.bodies[self.handle]);
         let boxes = body
             .colliders()
             .iter()
             .map(|&own| rapier.colliders[own].shape().compute_aabb(&offset_of(&rapier.colliders[own])));
-        let Some(own) = boxes.reduce(|a, b| a.merged(&b)) else { return };
+        let Some(own) = boxes.reduce(|a, b| a.merged(&b)) else { return Vec::new() };
         let (old, start) =
             (world.physics.footings.get(&slot).copied().unwrap_or_default(), world.stance(slot).place);
         let pull = rapier.gravity * spec.gravity_scale;
         let kept = (1.0 + spec.damping * world.real_dt).powf(-dt / world.real_dt);
-        let velocity = ((world.pair(slot, Field::VelocityX, Field::VelocityY) + pull * dt) * kept)
+        let lost = if is_first_step { DVec2::ZERO } else { old.lost };
+        let velocity = ((world.pair(slot, Field::VelocityX, Field::VelocityY) + lost + pull * dt) * kept)
             .clamp_length_max(FASTEST);
         // Short steps then follow the arc that whole ticks do, so a jump is as high in slow motion.
         let way = (velocity + pull * (world.real_dt - dt) / 2.0) * dt;
 
         let (centre, half) = (start + own.center(), own.half_extents());
         let depth = spec.step_height + way.x.abs() * spec.max_slope.to_radians().tan() + 1.0;
-        let reach = half * 3.0 + way.abs() + depth + LONGEST_GLIDE;
+        let reach = half * 3.0 + way.abs() + depth + LONGEST_GLIDE.max(2.0 * glide);
         let mut obstacles =
             self.obstacles(rapier, Aabb::new(bounded(centre - reach), bounded(centre + reach)));
         obstacles.retain(|obstacle| !(old.drops && obstacle.is_one_way));
@@ -92,6 +105,9 @@ impl Link {
         }
         walker.give_way(walker.centre - uncarried, way.y);
         walker.break_free();
+        if pull.y > 0.0 {
+            walker.rise_with_loose_floor();
+        }
 
         let is_walking = old.floor.is_some() && way.y >= 0.0 && pull.y > 0.0;
         let wall = walker.stride(way.x, if is_walking { spec.step_height } else { 0.0 });
@@ -114,17 +130,42 @@ impl Link {
                 loose.apply_impulse((velocity - loose.linvel()) * axis * loose.mass().min(mass), true);
             }
         }
+        let hits = [(wall, dvec2(-way.x.signum(), 0.0)), (met, dvec2(0.0, -way.y.signum()))];
+        let hits = Vec::from_iter(hits.into_iter().filter_map(|(obstacle, normal)| {
+            let obstacle = obstacle.filter(|obstacle| obstacle.is_loose || spec.sensor)?;
+            let (slot, point) =
+                (slot_of(&rapier.colliders[obstacle.collider]), walker.centre - normal * walker.half);
+            Some(Hit { slot, point, normal, amount: 0.0 })
+        }));
+        if let Some(floor) = met.filter(|floor| floor.is_loose && way.y > 0.0 && pull.y > 0.0) {
+            let (loose, (low, high)) = (&mut rapier.bodies[floor.body], bounds(&floor.outline));
+            let feet = dvec2(walker.centre.x.clamp(low.x, high.x), walker.centre.y + walker.half.y);
+            if old.floor.is_none_or(|(body, _)| body != floor.body) || way.x != 0.0 {
+                loose.wake_up(true);
+            }
+            // More would press a light one through its own floor.
+            if !loose.is_sleeping() {
+                loose.apply_impulse_at_point(pull * mass.min(4.0 * loose.mass()) * dt, feet, false);
+            }
+        }
+        let is_stopped = BVec2::new(wall.is_some(), met.is_some()) | lost.cmpne(DVec2::ZERO);
+        let stopped = DVec2::select(is_stopped, velocity, DVec2::ZERO);
         // With too little room, its feet stay on the floor.
         world.put_in_scene(slot, start + walker.centre - centre - dvec2(0.0, half.y - walker.half.y));
-        world.numbers.set(slot, Field::VelocityX, if wall.is_some() { 0.0 } else { velocity.x });
-        world.numbers.set(slot, Field::VelocityY, if met.is_some() { 0.0 } else { velocity.y });
+        world.numbers.set(slot, Field::VelocityX, velocity.x - stopped.x);
+        world.numbers.set(slot, Field::VelocityY, velocity.y - stopped.y);
         world.numbers.set(
             slot,
             Field::Rotation,
             world.numbers.get(slot, Field::Rotation) + world.numbers.get(slot, Field::AngularVelocity) * dt,
         );
-        world.physics.footings.insert(slot, Footing { room: Some((walker.centre, walker.half)), ..footing });
+        let lost = stopped.with_y(if pull.y == 0.0 { stopped.y } else { 0.0 });
+        world
+            .physics
+            .footings
+            .insert(slot, Footing { room: Some((walker.centre, walker.half)), lost, ..footing });
         self.glide(world, rapier);
+        hits
     }
 
     /// Each where it will be at the end of this tick.
@@ -137,15 +178,18 @@ impl Link {
             let body = &rapier.bodies[parent];
             let pose = if body.is_kinematic() { body.next_position() } else { body.position() }
                 * offset_of(collider);
-            obstacles.extend(outlines(collider.shape(), &pose, Some(area)).into_iter().map(|outline| {
-                Obstacle {
-                    outline,
-                    collider: handle,
-                    body: parent,
-                    is_one_way: collider.user_data & ONE_WAY != 0,
-                    is_loose: body.is_dynamic(),
-                    shift: pose.translation - (body.position() * offset_of(collider)).translation,
-                }
+            // Another character is its box, as this one is to that.
+            let outlines = match collider.user_data & CHARACTER {
+                0 => outlines(collider.shape(), &pose, Some(area)),
+                _ => vec![collider.shape().compute_aabb(&pose).vertices().into()],
+            };
+            obstacles.extend(outlines.into_iter().map(|outline| Obstacle {
+                outline,
+                collider: handle,
+                body: parent,
+                is_one_way: collider.user_data & ONE_WAY != 0,
+                is_loose: body.is_dynamic(),
+                shift: pose.translation - (body.position() * offset_of(collider)).translation,
             }));
         }
         obstacles

@@ -8,7 +8,7 @@ use rapier2d::parry::transformation::hertel_mehlhorn;
 use rapier2d::prelude::*;
 
 use super::bodies::bounded;
-use super::space::{FIXED_PIECE, MOVING_PIECE, ONE_WAY};
+use super::space::{CHARACTER, FIXED_PIECE, MOVING_PIECE, ONE_WAY};
 use super::{BodySpec, Motion};
 use crate::world::forms::Part;
 use crate::world::outline::{Triangles, bounds};
@@ -64,9 +64,14 @@ impl World {
             let marks = match spec.motion {
                 Motion::Fixed => FIXED_PIECE,
                 Motion::Kinematic => MOVING_PIECE,
-                _ => 0,
+                Motion::Character => CHARACTER,
+                Motion::Dynamic => 0,
             } | if is_one_way { ONE_WAY } else { 0 };
-            let hooks = if marks != 0 { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
+            let hooks = if marks != 0 {
+                ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS
+            } else {
+                ActiveHooks::empty()
+            };
             let pairs = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
             let builder = ColliderBuilder::new(shape).position(pose).density(density).sensor(spec.sensor);
             // As in Box2D, one slippery or bouncy surface is enough.

@@ -1,78 +1,63 @@
 //! What a fast body has passed within one step.
 //!
-//! Rapier looks at places only between steps. It stops a fast body at fixed ones, and a bullet at all but bullets.
-//! For the rest, each fast shape is cast along its way, relative to what it may have met.
+//! Rapier looks at places only between steps. It stops a fast body at fixed ones, and a bullet at most others. For the
+//! rest, each fast shape is followed along its way, relative to what it may have met.
 
 use glam::DVec2;
-use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use rapier2d::parry::query::{ShapeCastHit, ShapeCastOptions, cast_shapes};
 use rapier2d::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::bodies::Link;
 use super::crowding::can_meet;
+use super::passage::{Meeting, Passage};
 use super::space::{ONE_WAY, Space, slot_of};
 use super::{Hit, Motion, Touches};
 
-/// A collider's way in the last step.
-struct Passage<'a> {
-    handle: ColliderHandle,
-    collider: &'a Collider,
-    link: &'a Link,
-    way: DVec2,
+/// A body that has gone through something solid, and the place where it met that. The next step bounces it from there.
+type Stop = (RigidBodyHandle, DVec2);
+
+fn are_solid(a: &Passage, b: &Passage) -> bool {
+    !a.collider.is_sensor()
+        && !b.collider.is_sensor()
+        && (a.link.motion() == Motion::Dynamic || b.link.motion() == Motion::Dynamic)
 }
 
-impl Passage<'_> {
-    fn thickness(&self) -> f64 {
-        self.collider.shape().ccd_thickness() * 2.0
+/// From how deep rapier gets it out again, on the right side.
+fn allowed_depth(loose: &Passage, other: &Passage) -> f64 {
+    match other.link.motion() {
+        Motion::Dynamic => (loose.thickness() + other.thickness()) / 2.0,
+        _ => loose.thickness() / 4.0,
     }
+}
 
-    fn start(&self) -> Pose {
-        Pose::from_translation(-self.way) * self.collider.position()
-    }
-
-    fn bounds(&self) -> Aabb {
-        self.collider.compute_aabb().merged(&self.collider.shape().compute_aabb(&self.start()))
-    }
-
-    fn is_solid_to(&self, other: &Self) -> bool {
-        !self.collider.is_sensor()
-            && !other.collider.is_sensor()
-            && (self.link.motion() == Motion::Dynamic || other.link.motion() == Motion::Dynamic)
-    }
-
-    /// Nothing for two that touched from the start, which rapier knows of.
-    fn cast(&self, other: &Self) -> Option<ShapeCastHit> {
-        let (own, theirs) = (self.collider.shape(), other.collider.shape());
-        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        let hit =
-            cast_shapes(&self.start(), self.way, own, &other.start(), other.way, theirs, options).ok()??;
-        (hit.time_of_impact > 0.0).then_some(hit)
-    }
+/// `normal` points from the loose one to the other.
+fn stop_of(loose: &Passage, other: &Passage, time: f64, normal: DVec2) -> Option<Stop> {
+    let onwards = other.body_at(1.0) * other.body_at(time).inverse();
+    let (carried, normal) = (onwards * loose.body_at(time).translation, onwards.rotation * normal);
+    let depth = (loose.body_at(1.0).translation - carried).dot(normal);
+    let is_pushable = other.link.motion() == Motion::Dynamic;
+    let has_tunnelled = depth > allowed_depth(loose, other)
+        && (other.collider.user_data & ONE_WAY == 0 || normal.y > 0.5)
+        && !loose.only_grazes(other);
+    // Both of two fast bodies go back to the same instant. Otherwise only this one is moved.
+    let place = if is_pushable && other.is_fast() { loose.body_at(time).translation } else { carried };
+    has_tunnelled.then_some((loose.link.handle, place))
 }
 
 impl Space {
-    /// Adds to `touches` what stops nothing. Returns the bodies that have gone through something solid, each with the
-    /// place where it met that, from which the next step will bounce it.
-    pub fn find_crossings(&self, touches: &mut Touches) -> Vec<(RigidBodyHandle, DVec2)> {
-        let rapier = &self.rapier.0;
-        let passage = |link, handle| {
-            let (link, collider): (&Link, &Collider) = (link, &rapier.colliders[handle]);
-            Passage {
-                handle,
-                collider,
-                link,
-                way: rapier.bodies[link.handle].translation() - link.start.translation,
-            }
-        };
-        let moving = self.links.iter().filter(|link| link.motion() != Motion::Fixed);
-        let fast: Vec<Passage> = moving
-            .flat_map(|link| {
-                rapier.bodies[link.handle].colliders().iter().map(move |&own| passage(link, own))
+    fn fast_passages(&self) -> impl Iterator<Item = Passage<'_>> {
+        let (rapier, moving) =
+            (&self.rapier.0, self.links.iter().filter(|link| link.motion() != Motion::Fixed));
+        moving
+            .flat_map(move |link| {
+                rapier.bodies[link.handle].colliders().iter().map(move |&own| Passage::new(rapier, link, own))
             })
-            .filter(|own| own.way.length() > (own.thickness() / 2.0).max(1.0))
-            .collect();
+            .filter(Passage::is_fast)
+    }
+
+    /// Adds to `touches` what stops nothing.
+    pub fn find_crossings(&self, touches: &mut Touches) -> Vec<Stop> {
+        let (rapier, fast) = (&self.rapier.0, Vec::from_iter(self.fast_passages()));
         if fast.is_empty() {
             return Vec::new();
         }
@@ -89,39 +74,31 @@ impl Space {
                 .collect();
             near.sort_unstable_by_key(|handle| handle.into_raw_parts());
             near.dedup();
-            let others =
-                near.into_iter().map(|other| passage(links[&slot_of(&rapier.colliders[other])], other));
-            let mut hits: Vec<_> = others
-                .filter(|other| match own.is_solid_to(other) {
-                    true => self.may_have_tunnelled(own, other),
+            let others = near
+                .into_iter()
+                .map(|other| Passage::new(rapier, links[&slot_of(&rapier.colliders[other])], other));
+            let mut meetings: Vec<_> = others
+                .filter(|other| match are_solid(own, other) {
+                    true if own.link.motion() == Motion::Dynamic => self.may_have_tunnelled(own, other),
+                    // A fast one finds this for itself.
+                    true => !other.is_fast() && self.may_have_tunnelled(other, own),
                     false => touches.is_listener(own.link.slot) || touches.is_listener(other.link.slot),
                 })
-                .filter_map(|other| Some((own.cast(&other)?, other)))
+                .filter_map(|other| Some((own.meet(&other)?, other)))
                 .collect();
-            hits.sort_by(|a, b| a.0.time_of_impact.total_cmp(&b.0.time_of_impact));
-            for (hit, other) in hits {
-                let (way_left, normal) =
-                    ((own.way - other.way) * (1.0 - hit.time_of_impact), own.start().rotation * hit.normal1);
-                if !own.is_solid_to(&other) {
-                    let point = own.start() * hit.witness1 + own.way * hit.time_of_impact;
-                    let normal = if own.collider.is_sensor() || other.collider.is_sensor() {
-                        DVec2::ZERO
-                    } else {
-                        normal
-                    };
-                    touches.add(
+            meetings.sort_by(|a, b| a.0.time.total_cmp(&b.0.time));
+            for (Meeting { time, point, normal }, other) in meetings {
+                if !are_solid(own, &other) {
+                    let is_sensed = own.collider.is_sensor() || other.collider.is_sensor();
+                    let normal = if is_sensed { DVec2::ZERO } else { DVec2::ZERO - normal };
+                    touches.add_both_ways(
                         own.link.slot,
-                        Hit { slot: other.link.slot, point, normal: DVec2::ZERO - normal, amount: 0.0 },
+                        Hit { slot: other.link.slot, point, normal, amount: 0.0 },
                     );
-                    touches.add(other.link.slot, Hit { slot: own.link.slot, point, normal, amount: 0.0 });
-                } else if way_left.dot(normal) > (own.thickness() + other.thickness()) / 2.0
-                    && (other.collider.user_data & ONE_WAY == 0 || normal.y > 0.5)
-                {
-                    // Both of two fast bodies go back to the same instant. Otherwise only this one is moved.
-                    let is_mutual = other.link.motion() == Motion::Dynamic
-                        && other.way.length() > other.thickness() / 2.0;
-                    let back = if is_mutual { own.way * (1.0 - hit.time_of_impact) } else { way_left };
-                    stops.push((own.link.handle, rapier.bodies[own.link.handle].translation() - back));
+                } else if own.link.motion() != Motion::Dynamic {
+                    stops.extend(stop_of(&other, own, time, -normal));
+                } else if let Some(stop) = stop_of(own, &other, time, normal) {
+                    stops.push(stop);
                     break;
                 }
             }
@@ -129,12 +106,34 @@ impl Space {
         stops
     }
 
-    fn may_have_tunnelled(&self, own: &Passage, other: &Passage) -> bool {
-        let mut joints = self.rapier.0.impulse_joints.joints_between(own.link.handle, other.link.handle);
-        own.link.motion() == Motion::Dynamic
-            && other.link.motion() != Motion::Fixed
-            && own.collider.user_data & ONE_WAY == 0
-            && own.way.distance(other.way) > (own.thickness() + other.thickness()) / 2.0
+    fn may_have_tunnelled(&self, loose: &Passage, other: &Passage) -> bool {
+        let mut joints = self.rapier.0.impulse_joints.joints_between(loose.link.handle, other.link.handle);
+        other.link.motion() != Motion::Fixed
+            && loose.collider.user_data & ONE_WAY == 0
+            && loose.way.distance(other.way) + other.swing() > allowed_depth(loose, other)
             && joints.all(|(_, joint)| joint.data.contacts_enabled)
+    }
+
+    /// Whatever has happened to it, the middle of a shape may not enter a fixed one.
+    pub fn find_escapes(&self) -> Vec<Stop> {
+        let is_firm = |_, other: &Collider| other.user_data & ONE_WAY == 0;
+        let escape = |own: Passage| {
+            let middle = own.offset() * own.collider.mass_properties().local_com;
+            let (from, to) = (own.link.start * middle, own.body_at(1.0) * middle);
+            let (heading, length) = (to - from).normalize_and_length();
+            let filter = QueryFilter::only_fixed().exclude_sensors().groups(own.collider.collision_groups());
+            let (_, free) =
+                self.rapier.0.cast_ray(&Ray::new(from, heading), length, true, filter.predicate(&is_firm))?;
+            let back = length - (free - own.thickness() / 2.0).max(0.0);
+            let is_joined = self.rapier.0.impulse_joints.attached_joints(own.link.handle).next().is_some();
+            (free > 0.0 && !is_joined)
+                .then(|| (own.link.handle, own.body_at(1.0).translation - heading * back))
+        };
+        let is_loose = |own: &Passage| {
+            own.link.motion() == Motion::Dynamic
+                && !own.collider.is_sensor()
+                && own.collider.shape().is_convex()
+        };
+        self.fast_passages().filter(is_loose).filter_map(escape).collect()
     }
 }

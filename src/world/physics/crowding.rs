@@ -5,18 +5,29 @@ use glam::DVec2;
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::space::{Space, slot_of};
 use crate::world::Slot;
 
 const BASE_PAIRS: usize = 30_000;
 const PAIRS_FOR_EACH_SHAPE: usize = 20;
+/// Rapier lists two that ignore each other too, at a small part of the cost.
+const BASE_NEIGHBOURS: usize = 4_000_000;
+const JOINTS_OF_A_BODY: usize = 1000;
 
-/// One of too many bodies in one place.
+pub enum Excess {
+    Contacts,
+    Neighbours,
+    Joints,
+}
+
+/// One of too many bodies in one place, or one with too many joints.
 pub struct Crowd {
     pub slot: Slot,
     pub place: DVec2,
-    pub most_pairs: usize,
+    pub excess: Excess,
+    pub most: usize,
 }
 
 /// Whether rapier makes a pair of them when they are near.
@@ -33,7 +44,12 @@ impl Space {
     }
 
     fn crowd_at(&self, collider: &Collider) -> Crowd {
-        Crowd { slot: slot_of(collider), place: collider.translation(), most_pairs: self.most_pairs() }
+        Crowd {
+            slot: slot_of(collider),
+            place: collider.translation(),
+            excess: Excess::Contacts,
+            most: self.most_pairs(),
+        }
     }
 
     /// Before a step, which could take minutes.
@@ -42,34 +58,61 @@ impl Space {
         self.arrivals.dedup();
         let rapier = &self.rapier.0;
         let bodies = self.arrivals.iter().filter_map(|&body| rapier.bodies.get(body));
-        let shapes: Vec<(&Collider, Pose)> = bodies
-            .flat_map(|body| {
-                body.colliders().iter().map(move |&own| (&rapier.colliders[own], *body.position()))
-            })
-            .collect();
+        let mut shapes: Vec<(&Collider, Aabb)> = Vec::new();
+        for (body, &own) in bodies.flat_map(|body| body.colliders().iter().map(move |own| (body, own))) {
+            let collider = &rapier.colliders[own];
+            let pose = body.position() * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
+            match collider.shape().as_polyline().filter(|_| body.is_dynamic()) {
+                Some(line) => {
+                    shapes.extend(line.segments().map(|segment| (collider, segment.compute_aabb(&pose))))
+                }
+                None => shapes.push((collider, collider.shape().compute_aabb(&pose))),
+            }
+        }
         if shapes.len().pow(2) / 2 > self.most_pairs() {
-            let around = |(collider, body): &(&Collider, Pose)| {
-                collider
-                    .shape()
-                    .compute_aabb(&(body * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY)))
-            };
-            let bounds: Vec<Aabb> = shapes.iter().map(around).collect();
-            let (tree, mut ends) = (Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), 0);
+            let tree = Bvh::from_iter(
+                BvhBuildStrategy::Binned,
+                shapes.iter().map(|(_, bounds)| *bounds).enumerate(),
+            );
+            let (most_neighbours, mut contacts, mut neighbours) = (BASE_NEIGHBOURS + self.most_pairs(), 0, 0);
             let mut worst = (0, 0);
-            for (index, (own, _)) in shapes.iter().enumerate() {
-                let near = tree.intersect_aabb(&bounds[index]);
-                let count = near.filter(|&other| can_meet(rapier, own, shapes[other as usize].0)).count();
-                (ends, worst) = (ends + count, worst.max((count, index)));
-                if ends / 2 > self.most_pairs() {
-                    return Err(Crowd {
-                        place: bounds[worst.1].center(),
-                        ..self.crowd_at(shapes[worst.1].0)
-                    });
+            for (index, (own, bounds)) in shapes.iter().enumerate() {
+                let near = tree.intersect_aabb(bounds).map(|other| shapes[other as usize].0);
+                let before = neighbours;
+                for other in near.filter(|other| other.parent() != own.parent()) {
+                    (neighbours, contacts) =
+                        (neighbours + 1, contacts + usize::from(can_meet(rapier, own, other)));
+                }
+                worst = worst.max((neighbours - before, index));
+                let (collider, bounds) = shapes[worst.1];
+                let crowd = Crowd { place: bounds.center(), ..self.crowd_at(collider) };
+                // Each pair is counted from both its ends.
+                if contacts / 2 > self.most_pairs() {
+                    return Err(crowd);
+                } else if neighbours / 2 > most_neighbours {
+                    return Err(Crowd { excess: Excess::Neighbours, most: most_neighbours, ..crowd });
                 }
             }
         }
         self.arrivals.clear();
         Ok(())
+    }
+
+    pub fn refuse_crowded_joints(&self) -> Result<(), Crowd> {
+        let mut counts = FxHashMap::<_, usize>::default();
+        let joints = self.joints.iter().take_while(|_| self.joints.len() > JOINTS_OF_A_BODY);
+        let hub = joints.flat_map(|joint| joint.bodies()).find(|&body| {
+            *counts.entry(body).and_modify(|count| *count += 1).or_insert(1) > JOINTS_OF_A_BODY
+        });
+        match hub.and_then(|hub| self.links.iter().find(|link| link.handle == hub)) {
+            Some(link) => Err(Crowd {
+                slot: link.slot,
+                place: link.start.translation,
+                excess: Excess::Joints,
+                most: JOINTS_OF_A_BODY,
+            }),
+            None => Ok(()),
+        }
     }
 
     /// After one, for bodies that have gathered little by little.

@@ -16,6 +16,9 @@ use crate::world::{Field, NO_SLOT, Slot, World};
 const ROD_HERTZ: f64 = 200.0;
 /// How hard a motor holds to its speed.
 const MOTOR_GRIP: f64 = 1e9;
+/// In pixels, and in pixels a second.
+const ROPE_GIVE: f64 = 0.25;
+const SLOW: f64 = 20.0;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
@@ -94,8 +97,13 @@ impl JointLink {
         self.made.as_ref().filter(|made| made.spec.has_length()).map(|made| made.first_length)
     }
 
-    /// However slow a motor is, its bodies must not fall asleep.
-    pub fn keep_driving(&self, rapier: &mut PhysicsWorld) {
+    pub fn bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
+        self.made.iter().flat_map(|made| made.bodies).flatten()
+    }
+
+    pub fn prepare(&self, rapier: &mut PhysicsWorld) {
+        self.made.iter().filter(|made| made.spec.kind == JointKind::Rope).for_each(|rope| rope.brace(rapier));
+        // However slow a motor is, its bodies must not fall asleep.
         let driven = self.made.iter().filter(|made| made.spec.motor_speed.is_some_and(|speed| speed != 0.0));
         for body in driven.flat_map(|made| made.bodies).flatten() {
             rapier.bodies[body].wake_up(true);
@@ -180,6 +188,27 @@ impl JointLink {
 }
 
 impl Made {
+    /// A rope's limit creeps under a load, so one that is being stretched is a rod for this step.
+    fn brace(&self, rapier: &mut PhysicsWorld) {
+        let Some(joint) = rapier.impulse_joints.get(self.handle) else { return };
+        let [(from, from_speed), (to, to_speed)] =
+            [(joint.body1(), 0), (joint.body2(), 1)].map(|(body, end)| {
+                let point = rapier.bodies[body].position() * self.frames[end].translation;
+                (point, rapier.bodies[body].velocity_at_point(point))
+            });
+        let (along, span) = (to - from).normalize_and_length();
+        let is_braced = joint.data.motor(JointAxis::LinX).is_some();
+        let slack = self.spec.length.unwrap_or(self.first_length) - span;
+        let is_stretched =
+            slack < if is_braced { 0.0 } else { -ROPE_GIVE } && (to_speed - from_speed).dot(along) > -SLOW;
+        if is_stretched != is_braced
+            && let Some(joint) = rapier.impulse_joints.get_mut(self.handle, false)
+        {
+            let kind = if is_stretched { JointKind::Distance } else { JointKind::Rope };
+            joint.data = JointSpec { kind, ..*self.spec }.build(self.frames, self.first_length);
+        }
+    }
+
     /// Rapier asks whether joined bodies collide only when a contact is worked out afresh.
     fn renew_contacts(&self, rapier: &mut PhysicsWorld) {
         let [Some(first), Some(_)] = self.bodies else { return };

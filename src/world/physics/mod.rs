@@ -7,10 +7,12 @@
 mod bodies;
 mod character;
 mod colliders;
+mod contacts;
 mod crossings;
 mod crowding;
 mod debug;
 mod joints;
+mod passage;
 mod queries;
 mod seams;
 mod space;
@@ -22,9 +24,10 @@ mod walker;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use crowding::Crowd;
+pub use crowding::{Crowd, Excess};
 use glam::DVec2;
 pub use queries::{Hit, Probe};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{Form, Slot, World, flag, traits};
@@ -89,6 +92,8 @@ pub(super) struct Physics {
     footings: HashMap<Slot, Footing>,
     /// The forces since the last step.
     pushes: HashMap<Slot, Push>,
+    /// How far the fast bodies went in the last tick.
+    ways: FxHashMap<Slot, DVec2>,
     /// In the order of their bits.
     layers: Vec<String>,
     /// Rises whenever a body or a joint is set.
@@ -104,6 +109,7 @@ impl Physics {
             self.settings.remove(&slot);
             self.footings.remove(&slot);
             self.pushes.remove(&slot);
+            self.ways.remove(&slot);
         }
     }
 
@@ -186,25 +192,42 @@ impl World {
         })
     }
 
+    fn playing_scenes(&self) -> Vec<Slot> {
+        let has_bodies = !self.physics.bodies.is_empty();
+        self.stage
+            .updated
+            .iter()
+            .copied()
+            .filter(|&scene| has_bodies && self.tree.has(scene, flag::RUNNING))
+            .collect()
+    }
+
+    /// Before entities move. In a long tick, a new kinematic body would otherwise begin far from where it was put.
+    pub(super) fn admit_new_bodies(&mut self) {
+        for scene in if self.time_scale() > 1.0 { self.playing_scenes() } else { Vec::new() } {
+            self.with_space(scene, |world, space| space.begin(world, scene));
+        }
+    }
+
     /// Moves the bodies of the scenes that are playing, and returns all that `listeners` have touched meanwhile.
-    /// It takes no further step once `is_overdue`.
-    pub fn step_physics(
-        &mut self,
-        mut listeners: Vec<Slot>,
-        is_overdue: &dyn Fn() -> bool,
-    ) -> Result<Vec<(Slot, Hit)>, Crowd> {
+    pub fn step_physics(&mut self, mut listeners: Vec<Slot>) -> Result<Vec<(Slot, Hit)>, Crowd> {
         listeners.sort_unstable();
         let mut touches = Touches::new(listeners);
-        for scene in if self.physics.bodies.is_empty() { Vec::new() } else { self.stage.updated.clone() } {
-            if self.tree.has(scene, flag::RUNNING) {
-                self.with_space(scene, |world, space| space.advance(world, scene, &mut touches, is_overdue))?;
-            }
+        self.physics.ways.clear();
+        for scene in self.playing_scenes() {
+            self.with_space(scene, |world, space| space.advance(world, scene, &mut touches))?;
         }
         self.physics.pushes.clear();
         Ok(touches.list)
     }
 
-    pub fn body_count(&self) -> usize {
-        self.physics.bodies.len()
+    pub(super) fn way_of_body(&self, slot: Slot) -> DVec2 {
+        self.physics.ways.get(&slot).copied().unwrap_or_default()
+    }
+
+    /// Each segment of a line counts as one.
+    pub fn shape_count(&self) -> usize {
+        let colliders = self.physics.spaces.values().flat_map(|space| space.rapier.0.colliders.iter());
+        colliders.map(|(_, own)| own.shape().as_polyline().map_or(1, |line| line.num_segments())).sum()
     }
 }

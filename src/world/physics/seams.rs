@@ -7,6 +7,7 @@
 use std::sync::OnceLock;
 
 use glam::DVec2;
+use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::prelude::*;
 
@@ -57,26 +58,45 @@ impl Level {
             return;
         };
         let (normal, area) = (*contacts.normal * sign, colliders[loose].compute_aabb());
-        let is_covered = |point: DVec2| {
+        // A one-way piece is a floor only to what is on top of it.
+        let is_covered = |point: DVec2, top: Option<DVec2>| {
+            let around = Aabb::new(point, point).loosened(UNDER_SIDE);
             let near =
                 [(&self.fixed, true), (&self.moving, false)].into_iter().flat_map(|(pieces, is_fixed)| {
                     let (tree, handles) = pieces.get_or_init(|| index(colliders, is_fixed));
-                    let found: Vec<_> = tree.intersect_aabb(&Aabb::new(point, point)).collect();
+                    let found: Vec<_> = tree.intersect_aabb(&around).collect();
                     found.into_iter().map(|index| handles[index as usize])
                 });
             near.filter(|&other| other != piece).filter_map(|other| colliders.get(other)).any(|other| {
+                let project = |point| other.shape().project_point(other.position(), point, true);
                 other.collision_groups().test(colliders[loose].collision_groups())
-                    && other.shape().project_point(other.position(), point, true).is_inside
+                    && match other.user_data & ONE_WAY {
+                        0 => project(point).is_inside,
+                        _ => top.is_some_and(|top| project(top).point.distance(top) < BEYOND / 2.0),
+                    }
             })
         };
-        let is_at_seam = faces(&colliders[piece], area).into_iter().any(|[from, to]| {
+        let is_at_seam = faces(&colliders[piece], area.loosened(2.0)).into_iter().any(|[from, to]| {
             let along = (to - from).normalize_or_zero();
             let (outwards, lean) = (-along.perp(), normal.dot(along));
+            // How far the body reaches past a point, against a direction.
+            let reach = |point: DVec2, way: DVec2| {
+                area.half_extents().dot(way.abs()) - (area.center() - point).dot(way)
+            };
+            if lean.abs() <= LEAST_LEAN {
+                // The very end of a side that another piece lies against.
+                return normal.dot(outwards) > 0.0
+                    && [(from, -along), (to, along)].into_iter().any(|(end, along)| {
+                        reach(end, along) < UNDER_SIDE
+                            && is_covered(end - along * UNDER_SIDE + outwards * BEYOND, None)
+                    });
+            }
             let (end, along) = if lean > 0.0 { (to, along) } else { (from, -along) };
             let depth = if lean.abs() > 0.7 { UNDER_SIDE } else { UNDER_CORNER };
-            lean.abs() > LEAST_LEAN
-                && (area.center() - end).dot(outwards) > 0.0
-                && is_covered(end + along * BEYOND - outwards * depth)
+            let top =
+                (outwards.y < -0.5 && reach(end, outwards) < UNDER_SIDE).then_some(end + along * BEYOND);
+            (area.center() - end).dot(outwards) > 0.0
+                && is_covered(end + along * BEYOND - outwards * depth, top)
         });
         if is_at_seam {
             contacts.solver_contacts.clear();
@@ -86,8 +106,7 @@ impl Level {
 
 fn index(colliders: &ColliderSet, is_fixed: bool) -> (Bvh, Vec<ColliderHandle>) {
     let mark = if is_fixed { FIXED_PIECE } else { MOVING_PIECE };
-    let pieces =
-        colliders.iter().filter(|(_, own)| own.user_data & (mark | ONE_WAY) == mark && !own.is_sensor());
+    let pieces = colliders.iter().filter(|(_, own)| own.user_data & mark != 0 && !own.is_sensor());
     let (handles, bounds): (Vec<_>, Vec<_>) =
         pieces.map(|(handle, own)| (handle, own.compute_aabb())).unzip();
     (Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), handles)

@@ -6,22 +6,29 @@ use glam::DVec2;
 use rapier2d::prelude::*;
 
 use super::bodies::Link;
+use super::contacts::Contacts;
 use super::joints::JointLink;
 use super::seams::Level;
-use super::{Crowd, Motion, Touches};
+use super::{Crowd, Hit, Motion, Touches};
 use crate::world::{Field, Slot, World, flag, traits};
 
 /// However low the tick rate is. Stacks fall over with longer steps.
 const LONGEST_STEP: f64 = 1.0 / 30.0;
 /// Pixels to a metre, for rapier's tolerances.
 const LENGTH_UNIT: f64 = 50.0;
-/// A one-way surface holds up what meets it within this angle of its top.
-const ONE_WAY_DEGREES: f64 = 60.0;
+/// Overlaps look along a body's way only if it is longer.
+const SHORTEST_SWEPT_WAY: f64 = 2.0;
+/// In radians a step. Rapier turns a contact along with its body, so a ball that rolls faster sinks into its floor.
+const LARGEST_ROLL: f64 = 0.6;
+const MOST_STEPS_FOR_ROLLING: usize = 32;
+/// A larger scene gets fewer of those steps.
+const BODY_STEPS_FOR_ROLLING: usize = 1000;
 
 /// A collider's user data is its entity's slot, and perhaps some of these.
 pub const ONE_WAY: u128 = 1 << 32;
 pub const FIXED_PIECE: u128 = 1 << 33;
 pub const MOVING_PIECE: u128 = 1 << 34;
+pub const CHARACTER: u128 = 1 << 35;
 
 pub fn slot_of(collider: &Collider) -> Slot {
     collider.user_data as Slot
@@ -62,20 +69,6 @@ impl Clone for Rapier {
             ccd_solver: old.ccd_solver.clone(),
             ..PhysicsWorld::default()
         })
-    }
-}
-
-struct Contacts<'a>(&'a Level);
-
-impl PhysicsHooks for Contacts<'_> {
-    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        let [first, second] = [context.collider1, context.collider2].map(|handle| &context.colliders[handle]);
-        if (first.user_data | second.user_data) & ONE_WAY == 0 {
-            return self.0.drop_contacts_at_seams(context);
-        }
-        let out_of_first = if first.user_data & ONE_WAY != 0 { DVec2::NEG_Y } else { DVec2::Y };
-        let allowed = first.position().rotation.inverse() * out_of_first;
-        context.update_as_oneway_platform(allowed, ONE_WAY_DEGREES.to_radians());
     }
 }
 
@@ -164,26 +157,40 @@ impl Space {
         answer
     }
 
-    /// Moves on by the tick's game time. A time scale above 1 makes more steps and not longer ones, so it changes
-    /// nothing but the pace.
-    pub fn advance(
-        &mut self,
-        world: &mut World,
-        scene: Slot,
-        touches: &mut Touches,
-        is_overdue: &dyn Fn() -> bool,
-    ) -> Result<(), Crowd> {
-        if world.dt == 0.0 {
-            self.list_touches(touches);
-            return Ok(());
-        }
-        // One that was made for a query may have seen other versions of the scene than a fresh start would.
+    /// One that was made for a query may have seen other versions of the scene than a fresh start would.
+    pub fn begin(&mut self, world: &World, scene: Slot) {
         if !self.has_stepped {
             *self = Self { has_stepped: true, ..Self::default() };
             self.follow(world, scene);
         }
+    }
+
+    fn steps_for(&self, world: &World) -> f64 {
+        let (rapier, usual) = (&self.rapier.0, world.real_dt.min(LONGEST_STEP));
+        let rolls = |body: &&RigidBody| {
+            body.is_dynamic()
+                && body.angvel().abs() * usual > LARGEST_ROLL
+                && matches!(body.colliders(), &[own] if rapier.colliders[own].shape().as_ball().is_some()
+                    && rapier.narrow_phase.contact_pairs_with(own).any(|pair| pair.has_any_active_contact()))
+        };
+        let most = (BODY_STEPS_FOR_ROLLING / self.links.len().max(1)).clamp(1, MOST_STEPS_FOR_ROLLING);
+        let bodies = self.links.iter().take_while(|_| most > 1).map(|link| &rapier.bodies[link.handle]);
+        let fastest = bodies.filter(rolls).map(|body| body.angvel().abs()).fold(0.0, f64::max);
+        let parts = (fastest * usual / LARGEST_ROLL).ceil().clamp(1.0, most as f64);
+        (world.dt / usual * parts - 1e-6).ceil().max(1.0)
+    }
+
+    /// Moves on by the tick's game time. A time scale above 1 makes more steps and not longer ones, so it changes
+    /// nothing but the pace.
+    pub fn advance(&mut self, world: &mut World, scene: Slot, touches: &mut Touches) -> Result<(), Crowd> {
+        if world.dt == 0.0 {
+            self.list_touches(touches);
+            return Ok(());
+        }
+        self.begin(world, scene);
         self.refuse_crowded_arrivals()?;
-        let steps = (world.dt / world.real_dt.min(LONGEST_STEP) - 1e-6).ceil().max(1.0);
+        self.refuse_crowded_joints()?;
+        let (steps, deadline) = (self.steps_for(world), world.deadline.clone());
         let (gravity, rapier) = (world.physics.gravity(scene), &mut self.rapier.0);
         if std::mem::replace(&mut rapier.gravity, gravity) != gravity {
             rapier.wake_up_all(true);
@@ -193,17 +200,19 @@ impl Space {
             world.physics.pushes.get(&link.slot).inspect(|push| link.spread(world, rapier, **push));
         }
         let gains = if steps > 1.0 { self.gains(world) } else { Vec::new() };
-        let stepped = (0..steps as u32).take_while(|step| *step == 0 || !is_overdue()).try_for_each(|step| {
-            // Each step gets its share of what was added for the whole tick.
-            let share = if step == 0 { 1.0 - steps } else { 1.0 } / steps;
-            for &(index, gain) in &gains {
-                self.links[index].add_velocity(world, &mut self.rapier.0, gain * share);
-            }
-            for link in self.links.iter().filter(|link| steps > 1.0 && link.motion() == Motion::Kinematic) {
-                link.glide_part(&mut self.rapier.0, 1.0 / (steps - f64::from(step)));
-            }
-            self.step(world, touches)
-        });
+        let stepped =
+            (0..steps as u32).take_while(|step| *step == 0 || !deadline.has_passed()).try_for_each(|step| {
+                // Each step gets its share of what was added for the whole tick.
+                let share = if step == 0 { 1.0 - steps } else { 1.0 } / steps;
+                for &(index, gain) in &gains {
+                    self.links[index].add_velocity(world, &mut self.rapier.0, gain * share);
+                }
+                for link in self.links.iter().filter(|link| steps > 1.0 && link.motion() == Motion::Kinematic)
+                {
+                    link.glide_part(&mut self.rapier.0, 1.0 / (steps - f64::from(step)));
+                }
+                self.step(world, touches, step == 0)
+            });
         for link in self.links.iter().filter(|link| world.physics.pushes.contains_key(&link.slot)) {
             self.rapier.0.bodies[link.handle].reset_forces(false);
             self.rapier.0.bodies[link.handle].reset_torques(false);
@@ -226,15 +235,39 @@ impl Space {
         simulated.map(|(index, link)| (index, gain(link))).filter(|(_, gain)| *gain != DVec2::ZERO).collect()
     }
 
-    fn step(&mut self, world: &mut World, touches: &mut Touches) -> Result<(), Crowd> {
+    /// Returns what they have met that rapier may not report.
+    fn walk_characters(&mut self, world: &mut World, is_first: bool) -> Vec<(Slot, Hit)> {
+        let (mut met, mut longest_glide) = (Vec::new(), None);
         for index in 0..self.links.len() {
-            if self.links[index].motion() == Motion::Character {
+            if self.links[index].motion() == Motion::Character && !world.deadline.has_passed() {
                 self.settle();
-                self.links[index].walk(world, &mut self.rapier.0);
+                let glide = *longest_glide.get_or_insert_with(|| self.longest_glide());
+                let link = &mut self.links[index];
+                let hits = link.walk(world, &mut self.rapier.0, glide, is_first);
+                met.extend(hits.into_iter().map(|hit| (link.slot, hit)));
             }
         }
+        met
+    }
+
+    /// Of any kinematic body, in the coming step.
+    fn longest_glide(&self) -> f64 {
+        let kinematic = self.links.iter().filter(|link| link.motion() == Motion::Kinematic);
+        let bodies = kinematic.map(|link| &self.rapier.0.bodies[link.handle]);
+        bodies.map(|body| body.next_position().translation.distance(body.translation())).fold(0.0, f64::max)
+    }
+
+    fn put_back(&mut self, stops: Vec<(RigidBodyHandle, DVec2)>) {
+        for (body, place) in stops {
+            self.rapier.0.bodies[body].set_translation(place, true);
+            self.unsettled.push(body);
+        }
+    }
+
+    fn step(&mut self, world: &mut World, touches: &mut Touches, is_first: bool) -> Result<(), Crowd> {
+        let pushed = self.walk_characters(world, is_first);
         let (substeps, rapier) = (self.substeps_for_joints(), &mut self.rapier.0);
-        self.joints.iter().for_each(|joint| joint.keep_driving(rapier));
+        self.joints.iter().for_each(|joint| joint.prepare(rapier));
         for link in &mut self.links {
             link.start = *rapier.bodies[link.handle].position();
             if link.motion() == Motion::Dynamic {
@@ -242,16 +275,20 @@ impl Space {
             }
         }
         self.level.forget_moving();
-        rapier.step_with_events(&Contacts(&self.level), &());
+        rapier.step_with_events(&Contacts { level: &self.level, has_weight: rapier.gravity.y > 0.0 }, &());
         self.unsettled.clear();
         self.list_touches(touches);
-        for (body, place) in self.find_crossings(touches) {
-            self.rapier.0.bodies[body].set_translation(place, true);
-            self.unsettled.push(body);
-        }
+        pushed.into_iter().for_each(|(slot, hit)| touches.add_both_ways(slot, hit));
+        let stops = self.find_crossings(touches);
+        self.put_back(stops);
+        self.put_back(self.find_escapes());
         for link in &mut self.links {
             link.keep_drifting(&mut self.rapier.0);
             link.write_back(world, &self.rapier.0);
+            let way = self.rapier.0.bodies[link.handle].translation() - link.start.translation;
+            if way.length_squared() > SHORTEST_SWEPT_WAY.powi(2) {
+                *world.physics.ways.entry(link.slot).or_default() += way;
+            }
         }
         self.refuse_crowded_contacts()
     }

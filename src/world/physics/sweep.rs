@@ -40,18 +40,21 @@ pub fn sweep(centre: DVec2, half: DVec2, way: DVec2, outline: &[DVec2]) -> Optio
             (entry, normal) = (time, facing);
         }
         exit = exit.min((far - at) / speed);
+        if entry >= exit || entry > 1.0 {
+            return None;
+        }
     }
-    (entry < exit && entry <= 1.0 && entry * way.dot(-normal) >= -TOLERANCE && normal != DVec2::ZERO)
-        .then_some((entry.max(0.0), normal))
+    (entry * way.dot(-normal) >= -TOLERANCE && normal != DVec2::ZERO).then_some((entry.max(0.0), normal))
 }
 
 /// The shortest way out, if the box is inside.
 pub fn escape(centre: DVec2, half: DVec2, outline: &[DVec2]) -> Option<DVec2> {
-    let ways = ranges(half, outline)
+    let mut ways = ranges(half, outline)
         .flat_map(|(axis, low, high)| [(-axis, centre.dot(axis) - low), (axis, high - centre.dot(axis))]);
-    ways.min_by(|a, b| a.1.total_cmp(&b.1))
-        .filter(|(_, depth)| *depth > TOLERANCE)
-        .map(|(way, depth)| way * depth)
+    let shortest = ways.try_fold((DVec2::ZERO, f64::MAX), |shortest, way| {
+        (way.1 > TOLERANCE).then_some(if way.1 < shortest.1 { way } else { shortest })
+    });
+    shortest.map(|(way, depth)| way * depth)
 }
 
 /// A shape as convex outlines, in the scene. Of a line, only the segments that may be in `area`.

@@ -24,6 +24,12 @@ impl Touches {
         self.listeners.binary_search(&slot).is_ok()
     }
 
+    pub fn add_both_ways(&mut self, own: Slot, hit: Hit) {
+        let (other, normal) = (hit.slot, DVec2::ZERO - hit.normal);
+        self.add(other, Hit { slot: own, normal, ..hit });
+        self.add(own, hit);
+    }
+
     pub fn add(&mut self, own: Slot, hit: Hit) {
         if self.is_listener(own) && self.listed.insert([own, hit.slot]) {
             self.list.push((own, hit));

@@ -113,6 +113,17 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Gets back on top of the loose things that have come up around its feet.
+    pub fn rise_with_loose_floor(&mut self) {
+        let loose = self.obstacles.iter().filter(|obstacle| obstacle.is_loose && !obstacle.is_one_way);
+        let ways = loose.filter_map(|obstacle| escape(self.centre, self.half, &obstacle.outline));
+        let rises =
+            ways.filter(|way| self.is_floor(way.normalize())).map(|way| way.length_squared() / -way.y);
+        if let Some(rise) = rises.reduce(f64::max) {
+            self.advance_among(dvec2(0.0, -rise - SKIN), Obstacle::is_firm);
+        }
+    }
+
     /// Grows towards the box from `low` to `high`. What one side has no room for goes to the other, and where neither
     /// has, it stays smaller.
     pub fn grow_into(&mut self, [low, high]: [DVec2; 2]) {

@@ -12,7 +12,7 @@ use super::turns::warm_up;
 use super::{BLOCK, Entry, Queue, Run, RunId, is_active};
 use crate::world::numbers::{CHUNK, Share};
 use crate::world::tree::Tree;
-use crate::world::{Slot, World, threads};
+use crate::world::{Deadline, Slot, World, threads};
 
 /// With fewer blocks, waking another thread costs more than it saves.
 const FEWEST_TO_SHARE: usize = 8;
@@ -43,6 +43,7 @@ impl Entry {
 struct Tick<'a> {
     dt: f64,
     tree: &'a Tree,
+    deadline: &'a Deadline,
     cancelled_below: &'a HashMap<Slot, RunId>,
 }
 
@@ -69,7 +70,12 @@ impl World {
         let spans = &line.spans[blocks.clone()];
         let spans = &spans[..spans.iter().take_while(|span| span.is_some()).count()];
         if !spans.is_empty() {
-            let tick = Tick { dt, tree: &self.tree, cancelled_below: &line.cancelled_below };
+            let tick = Tick {
+                dt,
+                tree: &self.tree,
+                deadline: &self.deadline,
+                cancelled_below: &line.cancelled_below,
+            };
             let entries = &mut line.entries[blocks.start * BLOCK..][..spans.len() * BLOCK];
             let outcome = tick.share_out(entries, (spans, 0), Share::of(&mut self.numbers));
             self.schedule.needs_sweep |= outcome.has_ended_any;
@@ -105,7 +111,7 @@ impl Tick<'_> {
 
     fn play(&self, entries: &mut [Entry], share: &mut Share) -> Outcome {
         let mut has_ended_any = false;
-        for block in entries.chunks_mut(BLOCK) {
+        for block in entries.chunks_mut(BLOCK).take_while(|_| !self.deadline.has_passed()) {
             warm_up(block, self.dt);
             for entry in block {
                 if !is_active(entry, self.cancelled_below, self.tree) || entry.glide(self.dt, share) {

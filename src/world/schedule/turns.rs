@@ -30,6 +30,9 @@ pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Re
             while let Some(index) = { world.borrow_mut().glide(queue, next..end, dt) } {
                 play(world, callbacks, queue, index, dt)?;
                 next = index + 1;
+                if world.borrow().deadline.has_passed() {
+                    return Ok(());
+                }
             }
             next = end;
         }

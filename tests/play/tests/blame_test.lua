@@ -156,3 +156,47 @@ describe("a wrong value is taken, or refused at the script's line,", function()
     end)
   end
 end)
+
+describe("a mistake that shows later", function()
+  local function blames(text, t, mistake)
+    play.refuses(text, function()
+      mistake()
+      t:step(5)
+    end)
+  end
+
+  it("in a method that is given as a callback", function(t)
+    blames("add's argument must be an entity", t, function()
+      t.scene:after(0, t.scene.add)
+    end)
+  end)
+
+  it("in a class whose update is no function", function(t)
+    blames("update must be a function", t, function()
+      t.scene:add(ms.rect:extend { update = true } {})
+    end)
+  end)
+
+  it("in a modifier whose field has become infinite", function(t)
+    blames("cannot drive health", t, function()
+      local hero = t.scene:add(ms.rect:extend { health = 1 } {})
+      hero:run(ms.by { health = 5, duration = 1 })
+      hero.health = math.huge
+    end)
+  end)
+
+  it("in a modifier of a property that is not set", function(t)
+    blames("gap is not set", t, function()
+      t.scene:add(ms.column {}):run(ms.by { gap = 5, duration = 1 })
+    end)
+  end)
+end)
+
+it("the theme keeps a colour as it was given", function(t)
+  local color = { 1, 0, 0 }
+  ms.theme.accent = color
+  color[1] = "red"
+  t.scene:add(ms.slider {})
+  t:step()
+  expect(ms.theme.accent).to_equal { 1, 0, 0 }
+end)

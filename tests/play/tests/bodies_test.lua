@@ -536,3 +536,17 @@ for _, far in ipairs { -3e5, 9e6 } do
     end)
   end)
 end
+
+it("a small ball that rolls fast stays on top of its floor, with its rim at the ground's pace", function(t)
+  play.floor(t)
+  local ball = play.ball(
+    t,
+    -3900,
+    496,
+    {},
+    { radius = 4, velocity_x = 900, angular_velocity = math.deg(900 / 4) }
+  )
+  t:step(240)
+  play.near({ ball.velocity_x, math.rad(ball.angular_velocity) * 4 }, { 900, 900 }, 30)
+  expect(ball.y).to_be_near(496, 0.5)
+end)

@@ -158,3 +158,95 @@ describe("on_overlap", function()
     expect(hits(t, follower, leader)).to_be(0)
   end)
 end)
+
+describe("a bat", function()
+  for _, speed in ipairs { 500, 1000, 4000 } do
+    for _, bullet in ipairs { false, true } do
+      it(("at %d keeps a %s ahead of it"):format(speed, bullet and "bullet" or "ball"), function(t)
+        play.weightless(t)
+        for lane = 1, 8 do
+          local ball = play.ball(t, 100, lane * 200, { bullet = bullet }, { radius = 4 })
+          ball.data.bat = play.block(
+            t,
+            -lane * 1.3,
+            lane * 200 - 30,
+            8,
+            60,
+            { type = "kinematic" },
+            { velocity_x = speed }
+          )
+          ball:after(1, function()
+            expect(ball.x).to_be_greater_than(ball.data.bat.x)
+          end)
+        end
+        t:step(61)
+      end)
+    end
+  end
+
+  it("that swings hits a ball between two ticks", function(t)
+    play.weightless(t)
+    local ball = play.ball(t, 70, 70, {}, { radius = 5 })
+    t.scene:add(
+      ms.rect { width = 120, height = 6, anchor_x = 0, angular_velocity = 1800, body = "kinematic" }
+    )
+    t:step(4)
+    expect(ball.velocity_x).to_be_less_than(-1000)
+  end)
+
+  it("that is a sensor hears what it swings through", function(t)
+    play.weightless(t)
+    local log = play.log(play.ball(t, 70, 70, {}, { radius = 5 }), "contact")
+    local body = { type = "kinematic", sensor = true }
+    t.scene:add(
+      ms.rect { name = "sword", width = 120, height = 6, anchor_x = 0, angular_velocity = 1800, body = body }
+    )
+    t:step(4)
+    expect(log).to_equal { "contact sword" }
+  end)
+end)
+
+it("a spinning plank never leaves a closed room", function(t)
+  play.block(t, -16, -16, 352, 16)
+  play.block(t, -16, 160, 352, 16)
+  play.block(t, -16, 0, 16, 160)
+  play.block(t, 320, 0, 16, 160)
+  for degrees = 5, 355, 20 do
+    local x, y = 8000 * math.cos(math.rad(degrees)), 8000 * math.sin(math.rad(degrees))
+    local plank = play.crate(
+      t,
+      154,
+      84,
+      { bounce = 1, friction = 0 },
+      { width = 20, height = 6, velocity_x = x, velocity_y = y }
+    )
+    t:step(60)
+    expect(math.max(math.abs(plank.x - 160) / 160, math.abs(plank.y - 80) / 80)).to_be_less_than(1)
+    plank:destroy()
+  end
+end)
+
+for _, kind in ipairs { "dynamic", "character" } do
+  it("on_overlap hears what a " .. kind .. " body passes", function(t)
+    play.weightless(t)
+    local count = 0
+    local post = t.scene:add(ms.rect { x = 50, width = 4, height = 50 })
+    play.ball(t, 0, 0, { type = kind }, { radius = 2, velocity_x = 6000 }):on_overlap(post, function()
+      count = count + 1
+    end)
+    t:step(3)
+    expect(count).to_be(1)
+  end)
+end
+
+it("on_overlap gives what a shot passes in the order of its way", function(t)
+  local enemies, met = t.scene:add(ms.entity {}), {}
+  for _, x in ipairs { 100, 30, 60 } do
+    enemies:add(ms.rect { x = x, width = 10, height = 50 })
+  end
+  t.scene:add(ms.circle { radius = 2, velocity_x = 6000 }):on_overlap(enemies, function(_, enemy)
+    met[#met + 1] = enemy.x
+  end)
+  t:step()
+  expect(met).to_equal { 30, 60, 100 }
+end)

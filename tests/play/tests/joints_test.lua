@@ -359,3 +359,17 @@ describe("a chain", function()
     play.near({ play.range_of(t, 60, last, "y") }, { 152, 152 }, 5)
   end)
 end)
+
+it("light ropes in a row hold a heavy weight, and still go slack", function(t)
+  local last
+  for index = 1, 5 do
+    local link = play.ball(t, 0, index * 16, { mass = index == 5 and 10 or nil, mask = {} }, { radius = 4 })
+    t.scene:add(ms.joint { type = "rope", a = link, b = last })
+    last = link
+  end
+  t:step(200)
+  expect(last.y).to_be_near(80, 4)
+  last.velocity_y = -300
+  t:step(15)
+  expect(last.y).to_be_near(36, 5)
+end)

@@ -183,3 +183,12 @@ describe("the theme", function()
     expect(inherits.width).to_be(30)
   end)
 end)
+
+it("a width that is set to what the content gave stays", function(t)
+  local button = t.scene:add(ms.button { text = "Go" })
+  t:step()
+  local width = button.width
+  button.width, button.text = width, "A far longer label"
+  t:step()
+  expect(button.width).to_be(width)
+end)

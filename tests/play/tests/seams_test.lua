@@ -123,3 +123,59 @@ it("a block has its side again when its neighbour is destroyed", function(t)
   t:step(60)
   expect(crate.x).to_be_near(84, 0.5)
 end)
+
+describe("a sliding box loses no ground", function()
+  local function slides(t, speed)
+    local box = play.crate(t, 16, -12, { fixed_rotation = true }, { width = 24, height = 24 })
+    t:step(10)
+    box.velocity_x = speed
+    t:step(60)
+    play.near(box, { x = 16 + speed, y = -12, velocity_x = speed }, 1)
+  end
+
+  ---One row with its top at 0. Tile 1 is solid, and 3 is one-way.
+  local function tiles(t, left, cells)
+    local size = ('width="%d" height="1"'):format(#cells)
+    local map = '<map orientation="orthogonal" %s tilewidth="16" tileheight="16"><tileset firstgid="1" source="tiles.tsx"/>'
+      .. '<layer name="row" %s><data encoding="csv">%s</data></layer></map>'
+    t:edit("assets/row.tmx", map:format(size, size, cells:gsub(".", "%0,"):sub(1, -2)))
+    local body = { tiles = "row", friction = 0 }
+    t.scene:add(
+      ms.tilemap { map = ms.load.tilemap("row.tmx"), x = left, anchor_x = 0, anchor_y = 0, body = body }
+    )
+  end
+
+  for _, speed in ipairs { 150, 400, 700, 1400 } do
+    for _, one_way in ipairs { false, true } do
+      it(("at %d on %s blocks of random sizes"):format(speed, one_way and "one-way" or "solid"), function(t)
+        local left = -100
+        while left < 1500 do
+          local width = 4 + math.random() * 60
+          play.block(t, left, 0, width, math.random(8, 80), { friction = 0, one_way = one_way })
+          left = left + width
+        end
+        slides(t, speed)
+      end)
+    end
+  end
+
+  it("from solid tiles over one-way ones and on", function(t)
+    tiles(t, 0, "11113333" .. ("1"):rep(20))
+    slides(t, 200)
+  end)
+
+  it("from a block onto a map", function(t)
+    play.block(t, 0, 0, 128, 16, ICE)
+    tiles(t, 128, ("1"):rep(30))
+    slides(t, 200)
+  end)
+
+  it("on triangles that make a flat floor", function(t)
+    for index = 0, 19 do
+      for _, corner in ipairs { { 32, 0 }, { 0, 32 } } do
+        t.scene:add(ms.polygon { x = index * 32, points = { { 0, 0 }, corner, { 32, 32 } }, body = ICE })
+      end
+    end
+    slides(t, 200)
+  end)
+end)

@@ -175,3 +175,12 @@ describe("a character that grows", function()
     expect(t.scene:cast_ray(200, 0, 200, FLOOR).y).to_be_near(FLOOR - 40, 0.5)
   end)
 end)
+
+it("a lift that shoots away does not carry its rider through a wall", function(t)
+  play.block(t, 0, 0, 16, 160)
+  local lift, hero = play.block(t, 150, 120, 80, 40, { type = "kinematic" }), play.hero(t, 190, 120)
+  t:step(5)
+  lift.velocity_x = -30000
+  t:step()
+  expect(hero.x).to_be_near(26, 0.1)
+end)

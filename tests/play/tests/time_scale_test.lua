@@ -93,3 +93,29 @@ it("a sensor at the top of an arc hears a ball whose whole flight is one tick", 
   t:step()
   expect({ above, below }).to_equal { { "contact ball" }, {} }
 end)
+
+it("a character pushes a crate as far at a scale of 4", function(t)
+  play.floor(t)
+  local crate = play.crate(t, 60, 484)
+  play.hero(t, 0, 500).data.speed = 100
+  ms.time.scale = 4
+  t:step(75)
+  expect(crate.x).to_be_near(490, 35)
+end)
+
+it("a lift that is made on the move keeps its rider at a scale of 4", function(t)
+  local lift = play.block(t, -50, 500, 100, 10, { type = "kinematic" }, { velocity_y = -400 })
+  local hero = play.hero(t, 0, 500)
+  ms.time.scale = 4
+  t:step(2)
+  expect(hero.y - lift.y).to_be_near(-5, 1)
+end)
+
+it("a rod to a hook that is made on the move has its length at a scale of 30", function(t)
+  local hook = play.block(t, -5, -5, 10, 10, { type = "kinematic" }, { velocity_x = 200 })
+  local bob = play.ball(t, 0, 100, { damping = 1 })
+  t.scene:add(ms.joint { type = "distance", a = bob, b = hook })
+  ms.time.scale = 30
+  t:step(10)
+  expect(play.distance(hook, bob)).to_be_near(100, 2)
+end)

@@ -52,7 +52,7 @@ end
 local function announce(first, second, callee, listener)
   local slots = handles[second[0]] == second
     and (
-      host.overlaps(first[0], second[0])
+      host.overlaps(first[0], second[0], callee)
       or error(
         string.format("%smore than %d pairs overlap in one tick", errors.at_function(callee), host.pair_limit),
         0

@@ -1,6 +1,7 @@
 -- `ms.theme`: the look of all widgets. Its values are in a plain table, so that a reload merges it like the game's own.
 
 local check = require("check")
+local copy = require("copy")
 local errors = require("errors")
 local fonts = require("fonts")
 local ordered = require("ordered")
@@ -66,7 +67,7 @@ theme.facade = setmetatable({}, {
     if value ~= nil then
       SETTINGS[key][2](value, "the theme's " .. key)
     end
-    theme.values[key] = value
+    theme.values[key] = copy.deep(value)
   end,
   __pairs = function()
     return ordered.pairs(theme.values)

@@ -212,6 +212,17 @@ widget.shared = {
     end,
   },
 }
+-- A side that is set stays, even at the value that the content gave it.
+for _, name in ipairs { "width", "height" } do
+  widget.shared[name] = {
+    get = properties.common[name].get,
+    set = function(slot, value, key)
+      store.set(slot, name, check.number(value, key))
+      store.fields_of(slot)["fitted_" .. name] = nil
+    end,
+  }
+end
+
 widget.text = properties.kept("text", "", fonts.text_of, widget.changed)
 
 ---@param name string

@@ -1,0 +1,129 @@
+//! A collider's way through one step, and where that meets another's.
+
+use glam::DVec2;
+use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::parry::query::{ShapeCastHit, ShapeCastOptions, cast_shapes, contact};
+use rapier2d::prelude::*;
+
+use super::Motion;
+use super::bodies::Link;
+
+/// A body at rest lies less far than this inside its floor.
+pub const GRAZE: f64 = 0.75;
+const MOST_SAMPLES: f64 = 64.0;
+
+type Placed<'a> = (&'a dyn Shape, &'a Pose);
+
+fn cast((shape, pose): Placed, way: DVec2, (other, other_pose): Placed) -> Option<ShapeCastHit> {
+    cast_shapes(
+        pose,
+        way,
+        shape,
+        other_pose,
+        DVec2::ZERO,
+        other,
+        ShapeCastOptions::with_max_time_of_impact(1.0),
+    )
+    .ok()?
+}
+
+/// Whether it would miss the other if it were a little to one side, as it does the next block of its floor.
+pub fn only_grazes((shape, pose): Placed, way: DVec2, other: Placed) -> bool {
+    let aside = way.normalize_or_zero().perp() * GRAZE;
+    [aside, -aside]
+        .into_iter()
+        .any(|shift| cast((shape, &(Pose::from_translation(shift) * pose)), way, other).is_none())
+}
+
+pub struct Passage<'a> {
+    pub handle: ColliderHandle,
+    pub collider: &'a Collider,
+    pub link: &'a Link,
+    pub way: DVec2,
+    /// Of its body, at the end.
+    end: Pose,
+    /// In radians. Only a kinematic body's counts, as that of a bat or a sword.
+    turn: f64,
+}
+
+pub struct Meeting {
+    /// As a share of the step.
+    pub time: f64,
+    pub point: DVec2,
+    /// Towards the other.
+    pub normal: DVec2,
+}
+
+impl<'a> Passage<'a> {
+    pub fn new(rapier: &'a PhysicsWorld, link: &'a Link, handle: ColliderHandle) -> Self {
+        let end = *rapier.bodies[link.handle].position();
+        let turns = link.motion() == Motion::Kinematic && end.rotation != link.start.rotation;
+        let turn = if turns { (link.start.rotation.inverse() * end.rotation).angle() } else { 0.0 };
+        let way = end.translation - link.start.translation;
+        Self { handle, collider: &rapier.colliders[handle], link, way, end, turn }
+    }
+
+    pub fn thickness(&self) -> f64 {
+        self.collider.shape().ccd_thickness() * 2.0
+    }
+
+    pub fn offset(&self) -> Pose {
+        self.collider.position_wrt_parent().copied().unwrap_or(Pose::IDENTITY)
+    }
+
+    /// How far its turn has taken its farthest point.
+    pub fn swing(&self) -> f64 {
+        let reach = || {
+            let around = self.collider.shape().compute_bounding_sphere(&self.offset());
+            around.center.length() + around.radius
+        };
+        if self.turn == 0.0 { 0.0 } else { self.turn.abs() * reach() }
+    }
+
+    pub fn is_fast(&self) -> bool {
+        self.way.length() + self.swing() > (self.thickness() / 2.0).max(1.0)
+    }
+
+    pub fn body_at(&self, time: f64) -> Pose {
+        let rotation = self.end.rotation * Rotation::new(-self.turn * (1.0 - time));
+        Pose::from_parts(self.end.translation - self.way * (1.0 - time), rotation)
+    }
+
+    fn at(&self, time: f64) -> Pose {
+        self.body_at(time) * self.offset()
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        let [start, end] = [0.0, 1.0].map(|time| self.collider.shape().compute_aabb(&self.at(time)));
+        start.merged(&end).loosened(self.swing() / 2.0)
+    }
+
+    /// Nothing for two that touched from the start, which rapier knows of.
+    pub fn meet(&self, other: &Self) -> Option<Meeting> {
+        let (own, theirs, swing) =
+            (self.collider.shape(), other.collider.shape(), self.swing() + other.swing());
+        if swing < 1.0 {
+            let start = self.at(0.0);
+            let hit = cast((own, &start), self.way - other.way, (theirs, &other.at(0.0)))?;
+            let (time, normal) = (hit.time_of_impact, start.rotation * hit.normal1);
+            return (time > 0.0).then(|| Meeting {
+                time,
+                point: start * hit.witness1 + self.way * time,
+                normal,
+            });
+        }
+        let stride = ((self.thickness() + other.thickness()) / 4.0).max(1.0);
+        let count = ((self.way.distance(other.way) + swing) / stride).ceil().min(MOST_SAMPLES);
+        let first = (0..=count as u32).map(|sample| f64::from(sample) / count).find_map(|time| {
+            let found = contact(&self.at(time), own, &other.at(time), theirs, 0.0).ok()??;
+            Some(Meeting { time, point: found.point1, normal: found.normal1 })
+        });
+        first.filter(|meeting| meeting.time > 0.0)
+    }
+
+    pub fn only_grazes(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.collider.shape(), other.collider.shape());
+        self.swing() + other.swing() < 1.0
+            && only_grazes((own, &self.at(0.0)), self.way - other.way, (theirs, &other.at(0.0)))
+    }
+}
