@@ -1175,7 +1175,7 @@ function Map:objects(layer) end
 ---@return { type: string, properties: table<string, any> }
 function Map:tile(id) end
 
----`kind` is `"tiles"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled. `path` has its groups' names too, as in `"cave/ground"`, and tells apart layers of one name.
+---`kind` is `"tiles"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled. `path` has its groups' names too, as in `"/cave/ground"`, and tells apart layers of one name.
 ---@alias ms.MapLayer { name: string, path: string, kind: string, type: string, visible: boolean, properties: table<string, any> }
 
 ---`type` is its class in Tiled. `x` and `y` are where its anchor is, in the map's pixels.

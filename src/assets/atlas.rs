@@ -44,6 +44,10 @@ impl Atlas {
         self.sheets.iter().map(|sheet| sheet.as_ref().map(|(_, page)| page))
     }
 
+    pub fn texels(&self) -> u64 {
+        self.pages().flatten().map(|page| u64::from(page.size.element_product())).sum()
+    }
+
     pub fn insert(&mut self, picture: Bordered, filter: Filter) -> Spot {
         let (index, corner, allocation) = self.find_room(picture.size, filter);
         self.last_serial += 1;

@@ -10,6 +10,9 @@ use super::reader::Reader;
 use super::workers::{Failure, Job, LONGEST_JOB, Workers};
 use crate::world::{Content, Filter, Fit, ImageForm, Region};
 
+/// 2 GiB, and as much again on the graphics card.
+const MAX_TEXELS: u64 = 1 << 29;
+
 /// What a worker makes of a file.
 #[derive(Default)]
 pub struct Decoded {
@@ -87,6 +90,14 @@ impl Pending {
             ),
         })?;
         let mut decoded = decoded?;
+        let texels: u64 =
+            decoded.pictures.iter().map(|picture| u64::from(picture.size.element_product())).sum();
+        if texels > 0 && atlas.texels() + texels > MAX_TEXELS {
+            return Err(format!(
+                "cannot load {}: all the images in use may have {MAX_TEXELS} pixels; load fewer at once, or smaller ones",
+                self.path
+            ));
+        }
         let spots = decoded.pictures.drain(..).map(|picture| atlas.insert(picture, self.filter)).collect();
         Ok(Loaded { spots, decoded, sources })
     }

@@ -32,7 +32,7 @@ impl Clip {
     pub fn decode(bytes: &[u8], is_streamed: bool) -> Result<Self, String> {
         let clip = match tracker::render(bytes, LONGEST_WHOLE_SECONDS)? {
             Some(whole) => Self::whole(whole),
-            None => Self::recorded(forms::mend(bytes).into(), is_streamed)?,
+            None => Self::recorded(bytes, is_streamed)?,
         };
         if clip.seconds > 0.0 { Ok(clip) } else { Err("it has no samples".to_owned()) }
     }
@@ -42,9 +42,10 @@ impl Clip {
         Self { seconds, sample_rate: whole.sample_rate, data: Data::Whole(Box::new(whole)) }
     }
 
-    fn recorded(bytes: Arc<[u8]>, is_streamed: bool) -> Result<Self, String> {
+    fn recorded(file: &[u8], is_streamed: bool) -> Result<Self, String> {
+        let bytes: Arc<[u8]> = forms::mend(file).into();
         let (mut decoder, frames) = (Decoder::open(&bytes)?, Decoder::open(&bytes)?.count_frames(&bytes)?);
-        let sample_rate = decoder.sample_rate;
+        let (sample_rate, frames) = (decoder.sample_rate, forms::without_padding(file, frames));
         let seconds = frames as f64 / f64::from(sample_rate);
         if is_streamed && frames >= FEWEST_STREAMED_FRAMES {
             return Ok(Self { seconds, sample_rate, data: Data::Packed { bytes, frames } });
@@ -53,7 +54,7 @@ impl Clip {
                 "it is {seconds:.0} s long, and a sound may be {LONGEST_WHOLE_SECONDS}; use load.music"
             ));
         }
-        let frames = std::iter::from_fn(|| decoder.decode()).flatten().collect();
+        let frames = std::iter::from_fn(|| decoder.decode()).flatten().take(frames).collect();
         Ok(Self::whole(StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None }))
     }
 

@@ -65,7 +65,12 @@ impl Decoder {
             match self.format.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track => {}
                 // Ogg files that were joined end to end.
-                Err(Error::ResetRequired) => (self.codec, self.track) = codec_for(&*self.format)?,
+                Err(Error::ResetRequired) => {
+                    (self.codec, self.track) = codec_for(&*self.format)?;
+                    if self.codec.codec_params().sample_rate != Some(self.sample_rate) {
+                        return Err(Error::Unsupported("its parts have different sample rates"));
+                    }
+                }
                 Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
                 Ok(Some(mut packet)) => {
                     if [FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3]
@@ -85,7 +90,7 @@ impl Decoder {
     pub fn count_frames(mut self, bytes: &[u8]) -> Result<usize, String> {
         while self.next_packet().map_err(|error| forms::explain_refusal(bytes, &error))?.is_some() {}
         let stated = self.stated_frames.unwrap_or(0);
-        match (self.position as u64) < stated / 10 * 9 {
+        match (self.position as u64) < stated / 10 * 9 || forms::ends_inside_a_page(bytes) {
             true => Err(forms::explain_refusal(bytes, &Error::DecodeError("it is cut short"))),
             false => Ok(self.position),
         }

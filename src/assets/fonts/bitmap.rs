@@ -191,7 +191,9 @@ fn break_lines<'a>(text: &str, all: &'a [Set], width: f32) -> Vec<(&'a [Set], bo
             _ => {}
         }
         while !set.is_space && index > first && extent(&all[first..=index], false) > width {
-            let end = if chance > first { chance } else { index };
+            // A soft hyphen that is no chance has no room, and so goes to the next line.
+            let forced = index - usize::from(index > first + 1 && all[index - 1].hyphen.is_some());
+            let end = if chance > first { chance } else { forced };
             lines.push((trimmed(&all[std::mem::replace(&mut first, end)..end]), true));
         }
     }

@@ -15,6 +15,8 @@ use crate::world::{self, Filter, Glyph, GlyphImage, GlyphLook};
 
 /// Past this many texels of glyphs, all are dropped, and those still in use are drawn again.
 const GLYPH_BUDGET: u32 = 12 << 20;
+/// One frame gets no further glyphs past this many.
+const MOST_TEXELS: u32 = 64 << 20;
 /// A font may claim any size for a glyph.
 const LARGEST_SIDE: u32 = 4096;
 /// The atlas's border, and a clear pixel that softens the edges of turned text.
@@ -39,7 +41,11 @@ impl GlyphCache {
         look: GlyphLook,
     ) -> Option<GlyphImage> {
         let family = font.downcast_ref::<Family>()?;
-        let cached = self.glyphs.entry((family.id, glyph.face, glyph.id, look)).or_insert_with(|| {
+        let key = (family.id, glyph.face, glyph.id, look);
+        if self.texels > MOST_TEXELS {
+            return Some(self.glyphs.get(&key)?.as_ref()?.1);
+        }
+        let cached = self.glyphs.entry(key).or_insert_with(|| {
             self.texels = self.texels.saturating_add(1);
             let (context, face) =
                 (self.context.get_or_insert_default(), family.faces.get(usize::from(glyph.face))?);

@@ -16,8 +16,9 @@ pub fn lines(buffer: &Buffer) -> impl Iterator<Item = (LayoutRun<'_>, usize, Opt
             start += passed.text().len() + passed.ending().as_str().len();
         }
         let end = line.glyphs.iter().map(|glyph| glyph.end).max().unwrap_or(0);
-        let is_broken =
-            end < line.text.len() && line.text.get(..end).is_some_and(|head| head.ends_with(SOFT_HYPHEN));
+        let is_broken = line.text.split_at_checked(end).is_some_and(|(head, rest)| {
+            head.ends_with(SOFT_HYPHEN) && rest.starts_with(|next: char| !next.is_whitespace())
+        });
         (line, start, is_broken.then(|| start + end - SOFT_HYPHEN.len()))
     })
 }

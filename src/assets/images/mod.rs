@@ -4,6 +4,7 @@ mod aseprite;
 mod formats;
 mod packed;
 mod svg;
+mod svg_limits;
 
 use std::collections::BTreeMap;
 

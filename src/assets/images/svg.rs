@@ -4,11 +4,9 @@ use glam::{UVec2, Vec2, vec2};
 use image::RgbaImage;
 use resvg::{tiny_skia, usvg};
 
-use super::{MAX_PIXELS, check_size};
+use super::check_size;
+use super::svg_limits::{check_copies, check_extents};
 use crate::assets::reader::check_nesting;
-
-/// Past this, 32 bits are coarser than a pixel, and the rasteriser loses track of its edges.
-const FARTHEST: f32 = (1 << 24) as f32;
 
 /// Changes the colours that are written as #rgb or #rrggbb, so that gradients and soft edges follow.
 pub fn recolor(text: &str, colors: &[[[u8; 3]; 2]]) -> String {
@@ -40,6 +38,7 @@ pub fn draw(text: &str, [width, height]: [Option<u32>; 2]) -> Result<RgbaImage, 
             return Err(format!("<{element}> in an SVG is not supported; {advice}"));
         }
     }
+    check_copies(text)?;
     let mut resolvers = usvg::Resolvers::default();
     // It would otherwise open any file that the picture names.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
@@ -58,26 +57,4 @@ pub fn draw(text: &str, [width, height]: [Option<u32>; 2]) -> Result<RgbaImage, 
     let bytes =
         straight.flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect();
     Ok(RgbaImage::from_raw(size.x, size.y, bytes).expect("it has that many pixels"))
-}
-
-fn check_extents(tree: &usvg::Tree, scale: f32) -> Result<(), String> {
-    let sides = tree
-        .root()
-        .abs_stroke_bounding_box()
-        .map(|area| [area.left(), area.top(), area.right(), area.bottom()]);
-    let reach = sides.into_iter().flatten().map(f32::abs).fold(0.0, f32::max);
-    if reach * scale > FARTHEST {
-        return Err(format!(
-            "a shape in it reaches to {reach}, and the limit is {FARTHEST} pixels; remove the stray point"
-        ));
-    }
-    // Each is drawn whole, on a picture of its own.
-    let is_huge = |pattern: &&std::sync::Arc<usvg::Pattern>| {
-        let (x, y) = pattern.transform().get_scale();
-        pattern.rect().width() * x * pattern.rect().height() * y * scale * scale > MAX_PIXELS as f32
-    };
-    match tree.patterns().iter().find(is_huge) {
-        Some(pattern) => Err(format!("its pattern {:?} has more than {MAX_PIXELS} pixels", pattern.id())),
-        None => Ok(()),
-    }
 }

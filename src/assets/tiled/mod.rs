@@ -155,9 +155,9 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Its groups' names and its own. Of layers that share even that, the second ends in "#2".
+    /// Its groups' names and its own, each after a slash. Of layers that share even that, the second ends in "#2".
     fn path_for(&mut self, name: &str, outer: &MapLayer) -> String {
-        let path = if outer.path.is_empty() { name.to_owned() } else { format!("{}/{name}", outer.path) };
+        let path = format!("{}/{name}", outer.path);
         match *self.paths.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1) {
             1 => path,
             count => format!("{path}#{count}"),
@@ -183,7 +183,7 @@ impl<'a> Loader<'a> {
             };
             let own = MapLayer {
                 name: name.to_owned(),
-                key: if is_first { name.to_owned() } else { format!("/{path}") },
+                key: if is_first { name.to_owned() } else { path.clone() },
                 names: [&outer.names[..], &[name.to_owned(), path.clone()]].concat(),
                 path,
                 blend: blend_of(layer.text("mode")).map_err(in_layer)?,

@@ -48,7 +48,7 @@ impl Loader<'_> {
         }
         written.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
         object["class"] = class.unwrap_or_default().into();
-        properties::override_with(&mut properties, properties::of(written));
+        properties.extend(properties::of(written));
         Ok((object, properties))
     }
 
@@ -65,7 +65,7 @@ impl Loader<'_> {
         let of_tile = self.tiles.facts.get(&(cell & TILE_ID).to_string()).filter(|_| tile.is_some());
         let mut properties =
             of_tile.and_then(|facts| facts["properties"].as_object().cloned()).unwrap_or_default();
-        properties::override_with(&mut properties, own_properties);
+        properties.extend(own_properties);
 
         let given = object.pair("width", "height", 0.0);
         let size = tile.map_or(given, |tile| DVec2::select(given.cmpeq(DVec2::ZERO), tile.size, given));

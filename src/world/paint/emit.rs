@@ -124,8 +124,9 @@ impl<'a> Emitter<'a> {
     /// Limits what follows to an area, given for this tick and the one before.
     pub fn set_clip(&mut self, clips: [Area; 2]) {
         self.clip_areas = clips;
-        let sides =
-            clips.map(|Area { low, high }| [low.x, low.y, high.x, high.y].map(|side| side.round() as i32));
+        let sides = clips.map(|Area { low, high }| {
+            bytemuck::cast([to_pixels(low).to_array(), to_pixels(high).to_array()])
+        });
         if sides != self.open.clips {
             self.close_batch();
             self.open.clips = sides;
@@ -301,4 +302,9 @@ pub(super) fn span(corner: Vec2, size: Vec2) -> Affine2 {
 fn cover(area: Area) -> Quad {
     let size = area.size().as_vec2();
     Quad(Vec4::new(size.x, 0.0, 0.0, size.y), area.low.as_vec2())
+}
+
+/// An edge on half a pixel goes the way that a picture's does.
+pub(super) fn to_pixels(corner: DVec2) -> glam::IVec2 {
+    (corner + 31.0 / 64.0).floor().as_ivec2()
 }

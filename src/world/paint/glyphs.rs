@@ -127,7 +127,7 @@ impl Emitter<'_> {
             (outline > 0.0).then_some(Coat { offset: Vec2::ZERO, outline, color: Some(outline_color) }),
             Some(Coat { offset: Vec2::ZERO, outline: 0.0, color: None }),
         ];
-        for coat in coats.into_iter().flatten() {
+        let draw = |emitter: &mut Self, coat: Coat, ink: Ink| {
             // Glyphs that are pixels get fatter by being drawn all around.
             let is_stamped = coat.outline > 0.0 && text.layout.lettering != Lettering::Smooth;
             for way in 0..if is_stamped { 8 } else { 1 } {
@@ -137,7 +137,17 @@ impl Emitter<'_> {
                 } else {
                     coat
                 };
-                draw_coat(self, (text, font), hidden_from, &projection, (coat, ink));
+                draw_coat(emitter, (text, font), hidden_from, &projection, (coat, ink));
+            }
+        };
+        for coat in coats.into_iter().flatten() {
+            // Fat glyphs overlap, which would show in a colour that is not opaque.
+            match coat.color.filter(|color| coat.outline > 0.0 && color >> 24 < 255) {
+                Some(color) => self
+                    .fade_as_one(Ink { color: faded_like(color, ink.color), ..ink }, |emitter, ink| {
+                        draw(emitter, Coat { color: Some(color | 0xff00_0000), ..coat }, ink)
+                    }),
+                None => draw(self, coat, ink),
             }
         }
     }

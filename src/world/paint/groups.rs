@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2, Vec2, vec2};
 
 use super::Group;
-use super::emit::{Emitter, Ink, Material, SQUARE, pack, span};
+use super::emit::{Emitter, Ink, Material, SQUARE, pack, span, to_pixels};
 use crate::world::order::marker;
 use crate::world::placement::Area;
 use crate::world::{
@@ -89,7 +89,7 @@ impl Emitter<'_> {
     /// What follows is drawn off screen, on a picture of what can be drawn on now.
     pub(super) fn begin_pass(&mut self, clear: u32) {
         let area = self.clip_areas[0].around(self.clip_areas[1]);
-        let (low, high) = (area.low.round().as_ivec2(), area.high.round().as_ivec2());
+        let (low, high) = (to_pixels(area.low), to_pixels(area.high));
         let size = (high - low).max(IVec2::ZERO).as_uvec2();
         self.open_pass(
             Pass { origin: low, size, filter: Filter::Linear, clear, batches: 0..0 },
@@ -161,11 +161,11 @@ impl Emitter<'_> {
     pub(super) fn fade_as_one(&mut self, ink: Ink, draw: impl FnOnce(&mut Self, Ink)) {
         let is_on_trail = self.canvas_depth > 0 && !self.scratch.trails.is_empty();
         let has_room = self.frame.passes.len() < MAX_PASSES / 2 && self.texels < MAX_PASS_TEXELS / 4;
-        if ink.color >> 24 == 255 || is_on_trail || !has_room {
+        if ink.color >> 24 == 255 || ink.blend != Blend::Alpha || is_on_trail || !has_room {
             return draw(self, ink);
         }
         self.begin_pass(0);
-        draw(self, Ink { color: ink.color | 0xff00_0000, blend: Blend::Alpha });
+        draw(self, Ink { color: ink.color | 0xff00_0000, ..ink });
         if let Some(index) = self.close_group() {
             self.shrink(index);
             let (material, place) = self.result_of(index, ink.blend);

@@ -35,7 +35,10 @@ var<private> ms_texels: vec4f;
 fn ms_vertex(in: MsVertex) -> MsCorner {
     let pixel = in.position + (in.position_before - in.position) * (1.0 - ms_view.progress);
     let position = ms_clip_position(ms_snap(pixel, (in.style & MS_UPRIGHT) != 0u));
-    return MsCorner(position, in.uv, ms_tint(in.color, in.style), in.shape, in.style);
+    // Scrolled by half a texel, each pixel would be on the edge between two.
+    let is_nudged = (in.style & MS_REPEATS) != 0u && ms_view.finishes.z != 0.0;
+    let uv = in.uv + select(vec2f(0.0), 1.0 / 128.0 / max(in.shape.zw - in.shape.xy, vec2f(1.0)), is_nudged);
+    return MsCorner(position, uv, ms_tint(in.color, in.style), in.shape, in.style);
 }
 
 // `margin` keeps filtering from reaching outside the picture.

@@ -36,7 +36,7 @@ impl Grid {
         let Orientation::Staggered { axis, side, .. } = self.orientation else { return self.cell };
         // Tiled rounds these cells to even sizes.
         let mut pitch = ((self.cell / 2.0).floor() * 2.0).max(DVec2::splat(2.0));
-        pitch[axis] = (((pitch[axis] - side) / 2.0).trunc() + side).max(1.0);
+        pitch[axis] = (((self.cell[axis] - side) / 2.0).trunc() + side).max(1.0);
         pitch
     }
 

@@ -57,7 +57,12 @@ impl Tile {
     /// From its own pixels to a box, flipped as `cell` says.
     #[inline]
     pub fn in_box(&self, cell: u32, corner: DVec2, size: DVec2) -> DAffine2 {
-        self.about(cell & !FLIP_DIAGONAL, corner + size / 2.0, size, None)
+        let middle = corner + size / 2.0;
+        match cell & FLIP_DIAGONAL {
+            0 => self.about(cell, middle, size, None),
+            // It keeps its bottom left corner.
+            _ => self.about(cell, middle + (size.y - size.x) / 2.0 * dvec2(1.0, 1.0), size, None),
+        }
     }
 
     /// From its own pixels to the layer's. It stands on the bottom left of the cell whose top left is `corner`.

@@ -170,3 +170,20 @@ describe("a tag", function()
     end)
   end
 end)
+
+-- By the W3C's formulas for compositing, over #3399cc.
+for mode, case in pairs {
+  [12] = { "hue", { 235, 82, 82 } },
+  [13] = { "saturation", { 31, 159, 223 } },
+  [14] = { "color", { 255, 73, 73 } },
+  [15] = { "luminosity", { 13, 115, 166 } },
+} do
+  it("blends a layer by its " .. case[1], function(t)
+    local below, above = { colors = { a = "\51\153\204\255" } }, { colors = { a = "\224\32\32\255" } }
+    media.sprite(
+      t,
+      sheet(t, { width = 1, { layer {}, layer { mode = mode }, cel(0, "a", below), cel(1, "a", above) } })
+    )
+    expect_color(t, 0, case[2])
+  end)
+end

@@ -175,3 +175,25 @@ for file, text in pairs {
     expect(load).to_fail(file)
   end)
 end
+
+it("cuts a frame that is packed as a polygon out of its neighbours", function(t)
+  local json =
+    '{"frames":{"a":{"frame":{"x":0,"y":0,"w":3,"h":2},"verticesUV":[[0,0],[3.2,0],[0,2.2]],"triangles":[[0,1,2]]}}}'
+  expect(build.frames(t, sheet(t, "made.json", json))).to_be("RG./W..")
+  local frame = dict { "textureRect", "{{0,0},{3,2}}", "verticesUV", "0 0 3.2 0 0 2.2", "triangles", "0 1 2" }
+  local text = "<plist>" .. dict { "frames", dict { "a", frame } } .. "</plist>"
+  expect(build.frames(t, sheet(t, "made.plist", text))).to_be("RG./W..")
+end)
+
+it("flips a frame of Sparrow's", function(t)
+  local xml =
+    '<TextureAtlas><SubTexture name="a" x="0" y="0" width="3" height="2" flipX="true"/></TextureAtlas>'
+  expect(build.frames(t, sheet(t, "made.xml", xml))).to_be("BGR/YMW")
+end)
+
+it("takes the pivot of a slice from Aseprite's JSON", function(t)
+  local area = '{"x":0,"y":0,"w":2,"h":2}'
+  local json = '{"frames":[{"frame":%s}],"meta":{"slices":[{"keys":[{"bounds":%s,"pivot":{"x":0,"y":2}}]}]}}'
+  local sprite = ms.sprite { image = sheet(t, "made.json", json:format(area, area)) }
+  expect({ sprite.anchor_x, sprite.anchor_y }).to_equal { 0, 1 }
+end)

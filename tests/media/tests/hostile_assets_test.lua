@@ -18,6 +18,33 @@ describe("an SVG", function()
     )
   end
 
+  ---Each of six levels uses the one before it thirty times.
+  local function nested(element, uses)
+    local body = ('<%s id="n0"><rect width="4" height="4"/></%s>'):format(element, element)
+    for level = 1, 6 do
+      local inside = uses:gsub("@", "url(#n" .. level - 1 .. ")")
+      body = body .. ('<%s id="n%d" width="1" height="1">%s</%s>'):format(element, level, inside, element)
+    end
+    return body .. uses:gsub("@", "url(#n6)")
+  end
+
+  for name, case in pairs {
+    markers = { "elements", nested("marker", '<path marker-mid="@" d="M0 0' .. (" l1 1"):rep(30) .. '"/>') },
+    patterns = { "elements", nested("pattern", ('<rect width="8" height="8" fill="@"/>'):rep(30)) },
+    dashes = { "dashes", '<path d="M0 0L8 8" stroke="red" stroke-dasharray="0.00001"/>' },
+    clip = {
+      "stray point",
+      '<clipPath id="c"><path d="M2 2L6 4L4 -1e9z"/></clipPath><rect width="8" height="8" clip-path="url(#c)"/>',
+    },
+  } do
+    it("that asks too much by its " .. name .. " is refused", function(t)
+      svg(t, "greedy.svg", case[2])
+      refuses(case[1], function()
+        assert(ms.load.image("greedy.svg").width)
+      end)
+    end)
+  end
+
   local function patterned(attributes)
     return '<pattern id="weave" patternUnits="userSpaceOnUse" '
       .. attributes

@@ -150,6 +150,6 @@ it("draws all the layers of one name, or one by its path", function(t)
     show(t, media.layer("1,0,0,0") .. '<group name="sky">' .. media.layer("0,2,0,0") .. "</group>")
   level.layer = "ground"
   expect(media.points(t, 4, 4, 12, 4)).to_be("GM")
-  level.layer = "sky/ground"
+  level.layer = "/sky/ground"
   expect(media.points(t, 4, 4, 12, 4)).to_be(".M")
 end)

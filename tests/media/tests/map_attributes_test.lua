@@ -154,15 +154,15 @@ describe("layers that share a name", function()
       paths[index] = layer.path
     end
     expect(table.concat(paths, " ")).to_be(
-      "cave cave/ground cave/ground#2 cave/things sky sky/ground sky/things"
+      "/cave /cave/ground /cave/ground#2 /cave/things /sky /sky/ground /sky/things"
     )
   end)
 
   it("keep their own cells", function(t)
     local level = media.tilemap(t, media.map(t, BODY))
-    level:set_tile("cave/ground#2", 0, 0, 3)
+    level:set_tile("/cave/ground#2", 0, 0, 3)
     local seen = {}
-    for index, layer in ipairs { "ground", "cave/ground", "cave/ground#2", "sky/ground" } do
+    for index, layer in ipairs { "ground", "/cave/ground", "/cave/ground#2", "/sky/ground" } do
       seen[index] = level:get_tile(layer, 0, 0)
     end
     expect(seen).to_equal { 1, 1, 3, 4 }
@@ -171,9 +171,9 @@ describe("layers that share a name", function()
   it("give their objects together by name, and apart by path", function(t)
     local map = media.map(t, BODY)
     expect(map:objects("things")).to_have_length(2)
-    expect(map:objects("sky/things")).to_have_length(1)
-    expect(map:objects("sky/things")[1].id).to_be(2)
-    expect(media.tilemap(t, map):spawn({ bat = ms.entity }, "cave/things")).to_have_length(1)
+    expect(map:objects("/sky/things")).to_have_length(1)
+    expect(map:objects("/sky/things")[1].id).to_be(2)
+    expect(media.tilemap(t, map):spawn({ bat = ms.entity }, "/cave/things")).to_have_length(1)
   end)
 end)
 
@@ -209,3 +209,34 @@ for file, text in pairs {
     expect(load).to_fail(file)
   end)
 end
+
+it("tells a layer from one of its name in a group", function(t)
+  local map =
+    media.map(t, '<group name="cave">' .. media.layer("1,0,0,0") .. "</group>" .. media.layer("2,0,0,0"))
+  expect((media.tilemap(t, map):get_tile("/ground", 0, 0))).to_be(2)
+end)
+
+it("gives a file in a tileset's list or class from the map's folder, and every colour its alpha", function(t)
+  local file = 'type="file" value="step.ogg"/>'
+  t:edit(
+    "assets/tilesets/heard.tsx",
+    '<tileset tilewidth="8" tileheight="8"><image source="tiles.png"/><tile id="0"><properties>'
+      .. ('<property name="all" type="list"><item %s</property>'):format(file)
+      .. ('<property name="foot" type="class"><properties><property name="sound" %s</properties></property>'):format(
+        file
+      )
+      .. '<property name="dust" type="color" value="#102030"/></properties></tile></tileset>'
+  )
+  local path = "../tilesets/step.ogg"
+  expect(media.map(t, '<tileset firstgid="5" source="../tilesets/heard.tsx"/>'):tile(5).properties).to_equal {
+    all = { path },
+    foot = { sound = path },
+    dust = "#102030ff",
+  }
+end)
+
+it("spaces hexagons of an odd height as Tiled does", function(t)
+  local hexagons = { orientation = "hexagonal", tilewidth = 16, tileheight = 11, hexsidelength = 5 }
+  local level = media.tilemap(t, media.map(t, "", hexagons))
+  expect(select(2, level:from_cell(0, 10)) - select(2, level:from_cell(0, 0))).to_be(80)
+end)

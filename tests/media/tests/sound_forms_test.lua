@@ -121,3 +121,30 @@ for _, call in ipairs { "sound", "music" } do
     end
   end)
 end
+
+it("reads a WAV whose format has bytes to spare", function(t)
+  expect(load(t, "sound", file(wav.format(1, 8000, 16, "\2\0\0\0") .. data())).duration).to_be(0.75)
+end)
+
+it("ends ADPCM where the file says, and not with its last block", function(t)
+  for _, name in ipairs { "sweep_ima.wav", "sweep_ms.wav" } do
+    local bytes = t:read("assets/sounds/" .. name)
+    local rate = bytes:byte(25) + bytes:byte(26) * 256
+    local stated = bytes:gsub("fact\4%z%z%z....", function()
+      return chunk("fact", wav.bytes(rate - 3, 4))
+    end)
+    expect(load(t, "music", stated, name).duration).to_be_near(1 - 3 / rate, 1e-9)
+  end
+end)
+
+it("reads a FLAC that ends in an APE tag", function(t)
+  local footer = "APETAGEX" .. wav.bytes(2000, 4) .. wav.bytes(32, 4) .. ("\0"):rep(16)
+  expect(load(t, "music", t:read("assets/sounds/sweep.flac") .. footer, "tagged.flac").duration).to_be(1)
+end)
+
+it("refuses an Ogg that ends inside a page", function(t)
+  local whole = t:read("assets/sounds/sweep.ogg")
+  expect(function()
+    load(t, "music", whole .. whole:sub(1, -20), "cut.ogg")
+  end).to_fail("cut short")
+end)

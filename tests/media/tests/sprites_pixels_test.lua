@@ -314,3 +314,23 @@ describe("a smooth nine-slice", function()
     end
   end)
 end)
+
+describe("pixel art of odd size keeps every texel", function()
+  local function checkered(wrap)
+    local image = ms.load.blank("checkered", { width = 7, height = 7, filter = "nearest", wrap = wrap })
+    for at = 0, 48 do
+      image:set_pixel(at % 7, math.floor(at / 7), at % 2 == 0 and "#ff0000" or "#ffffff")
+    end
+    return image
+  end
+
+  it("under its own clip", function(t)
+    t.scene:add(ms.sprite { image = checkered(), x = 32, y = 32, clip = true })
+    expect(media.row(t, 27, 28, 9)).to_be(".RWRWRWR.")
+  end)
+
+  it("when it repeats and is scrolled by half a pixel", function(t)
+    media.add(t.scene, "sprite", { image = checkered("repeat"), width = 21, height = 7, scroll_x = 0.5 })
+    expect(media.row(t, 0, 0, 21)).to_be(("WRWRWRR"):rep(3))
+  end)
+end)

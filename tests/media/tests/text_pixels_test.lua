@@ -253,3 +253,20 @@ describe("a line that breaks at a soft hyphen", function()
     end)
   end
 end)
+
+it("the shadow of outlined letters is no darker where they overlap", function(t)
+  t.scene.background = "#ffffff"
+  t.scene:add(
+    ms.text { text = "HH", font = "bold", font_size = 20, x = 32, y = -20, outline = 4, shadow_y = 52 }
+  )
+  for x = 20, 44 do
+    expect((t:pixel(x, 32))).to_be_near(102, 3)
+  end
+end)
+
+it("outlined text that is added does not jump as it begins to fade", function(t)
+  local look = { text = "I", font = "bold", font_size = 60, x = 32, y = 32, outline = 3, blend = "add" }
+  look.color, look.outline_color, look.alpha = "#0000ff", "#ff0000", 0.99
+  t.scene:add(ms.text(look))
+  expect((t:pixel(32, 32))).to_be_near(252, 3)
+end)

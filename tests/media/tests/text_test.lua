@@ -102,3 +102,8 @@ it("keeps a width that is set to the measured one, as the text and its size chan
   text.text, text.font_size = "a", 16
   expect({ text.width, text.height }).to_equal { 40, 16 }
 end)
+
+it("shows no hyphen for a soft one before the space that a line breaks at", function()
+  local options = { font = "mono", width = 50 }
+  expect((ms.measure_text("AAAA\u{ad} AAA", options))).to_be((ms.measure_text("AAAA AAA", options)))
+end)

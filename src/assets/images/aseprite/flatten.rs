@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
-use aseprite_loader::binary::blend_mode::BlendMode;
 use aseprite_loader::binary::chunks::cel::{CelChunk, CelContent};
 use aseprite_loader::binary::chunks::layer::{LayerChunk, LayerType};
 use aseprite_loader::binary::color_depth::ColorDepth;
-use aseprite_loader::binary::file::File;
-use aseprite_loader::binary::header::Header;
 use aseprite_loader::binary::image::Image;
-use aseprite_loader::loader::{self, AsepriteFile, FrameCel, LayerSelection};
+use aseprite_loader::loader;
 use glam::{IVec2, UVec2, ivec2, uvec2};
 use image::RgbaImage;
 
 use super::DAMAGED;
+use super::blending::blend;
 use super::document::Document;
 use crate::assets::images::MAX_PIXELS;
 
@@ -82,7 +80,7 @@ impl Flattener<'_> {
             let has_opacity = header.flags & LAYERS_HAVE_OPACITY != 0 && !has(layer, BACKGROUND);
             let opacity = u16::from(if has_opacity { layer.opacity } else { 255 })
                 * cel.map_or(255, |cel| cel.opacity.into());
-            blend(header, &mut picture, (&top, origin), layer.blend_mode, ((opacity + 127) / 255) as u8)?;
+            blend(header, &mut picture, (top, origin), layer.blend_mode, ((opacity + 127) / 255) as u8)?;
         }
         Ok(picture)
     }
@@ -183,40 +181,4 @@ impl Flattener<'_> {
             color_at(uvec2(x, y).as_ivec2()).unwrap_or([0; 4].into())
         }))
     }
-}
-
-/// The crate has Aseprite's blend modes exactly, but offers them only by drawing a file. So this makes one of one cel.
-fn blend(
-    header: &Header,
-    picture: &mut RgbaImage,
-    (top, origin): (&RgbaImage, (i16, i16)),
-    blend_mode: BlendMode,
-    opacity: u8,
-) -> Result<(), String> {
-    if let BlendMode::Unknown(number) = blend_mode {
-        return Err(format!("its blend mode {number} is not supported"));
-    }
-    let (width, height) = (top.width() as u16, top.height() as u16);
-    let header = Header { color_depth: ColorDepth::Rgba, ..*header };
-    let cel = FrameCel { origin, size: (width, height), layer_index: 0, image_index: 0 };
-    let (palette, layers, frames, tags, slices) = Default::default();
-    let file = AsepriteFile {
-        file: File { header, palette, layers, frames, tags, slices },
-        layers: vec![loader::Layer {
-            name: String::new(),
-            opacity,
-            blend_mode,
-            visible: true,
-            layer_type: LayerType::Normal,
-        }],
-        frames: vec![loader::Frame { duration: 0, origin: (0, 0), cels: vec![cel] }],
-        tags: Vec::new(),
-        images: vec![Image {
-            width,
-            height,
-            data: &top.as_raw()[..top.pixels().len() * 4],
-            compressed: false,
-        }],
-    };
-    file.render_frame(0, picture, &LayerSelection::All).map_err(|_| DAMAGED.to_owned())
 }

@@ -1,5 +1,6 @@
 //! Aseprite's own files, as its editor shows them, with their visible layers flattened.
 
+mod blending;
 mod document;
 mod flatten;
 

@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2};
 use plist::{Dictionary, Value};
 
-use super::{Atlas, Packed, page_beside, page_named_like};
+use super::{Atlas, Packed, page_beside, page_named_like, triangles_of};
 use crate::assets::reader::{check_nesting, text_of};
 
 pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Atlas, String> {
@@ -25,9 +25,6 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Atlas, String> {
     let mut atlas = Atlas::default();
     for (name, frame) in section("frames").ok_or("it has no frames, so it is no atlas for cocos2d")? {
         let (frame, model) = (frame.as_dictionary(), Packed { name: name.clone(), ..model.clone() });
-        if frame.is_some_and(|frame| frame.contains_key("triangles")) {
-            return Err(format!("its frame {name:?} is a polygon; pack it again with rectangles"));
-        }
         let packed = frame.and_then(|frame| read_frame(frame, model));
         let packed = packed.ok_or_else(|| format!("its frame {name:?} is not as cocos2d has them"))?;
         let aliases = frame.and_then(|frame| frame.get("aliases")?.as_array()).into_iter().flatten();
@@ -46,6 +43,7 @@ fn read_frame(frame: &Dictionary, model: Packed) -> Option<Packed> {
     let ([corner, size], shift, original) = match either("frame", "textureRect") {
         Some(area) => {
             let [corner, size] = pairs(area)?;
+            let [size] = frame.get("spriteSize").map_or(Some([size]), pairs)?;
             let [shift] = either("offset", "spriteOffset").map_or(Some([DVec2::ZERO]), pairs)?;
             let [original] = either("sourceSize", "spriteSourceSize").map_or(Some([size]), pairs)?;
             ([corner, size], shift, original)
@@ -71,8 +69,22 @@ fn read_frame(frame: &Dictionary, model: Packed) -> Option<Packed> {
         offset: ((original - size) / 2.0 + dvec2(shift.x, -shift.y)).round().as_ivec2(),
         original: original.round().as_uvec2(),
         pivot: frame.get("anchor").and_then(pairs).map(|[anchor]| [anchor.x, 1.0 - anchor.y]),
+        triangles: triangles_of(
+            words_of(frame, "verticesUV").as_chunks().0,
+            words_of(frame, "triangles").as_chunks().0,
+        ),
         ..model
     })
+}
+
+fn words_of<T: std::str::FromStr>(frame: &Dictionary, key: &str) -> Vec<T> {
+    frame
+        .get(key)
+        .and_then(Value::as_string)
+        .unwrap_or_default()
+        .split_whitespace()
+        .flat_map(str::parse)
+        .collect()
 }
 
 fn number_of(value: &Value) -> Option<f64> {

@@ -4,7 +4,7 @@ use glam::{ivec2, uvec2};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Atlas, Packed, page_beside, page_named_like};
+use super::{Atlas, Packed, page_beside, page_named_like, triangles_of};
 use crate::assets::images::Tag;
 use crate::assets::reader::{Reader, beside, text_of};
 
@@ -33,6 +33,10 @@ struct JsonFrame {
     anchor: Option<Area>,
     /// The middle of a nine-slice.
     scale9_borders: Option<Area>,
+    #[serde(default, rename = "verticesUV")]
+    corners: Vec<[f32; 2]>,
+    #[serde(default)]
+    triangles: Vec<[usize; 3]>,
 }
 
 /// A list, or a table by name whose order matters.
@@ -92,6 +96,19 @@ struct Meta {
     #[serde(rename = "frameTags")]
     tags: Vec<JsonTag>,
     related_multi_packs: Vec<String>,
+    slices: Vec<Slice>,
+}
+
+#[derive(Deserialize)]
+struct Slice {
+    keys: Vec<SliceKey>,
+}
+
+#[derive(Deserialize)]
+struct SliceKey {
+    bounds: Area,
+    center: Option<Area>,
+    pivot: Option<Area>,
 }
 
 #[derive(Deserialize)]
@@ -124,22 +141,32 @@ pub(super) fn read(reader: &mut Reader, name: &str, text: &str, with_related: bo
                 |area: Area| uvec2(area.w as u32, area.h as u32),
                 frame.sprite_source_size.unwrap_or_default(),
             );
+            // As in Aseprite's own files, a slice can speak for the image only if it is all of it.
+            let whole = frame.source_size.unwrap_or(frame.frame);
+            let slice = meta.slices.iter().filter_map(|slice| slice.keys.first()).find(
+                |SliceKey { bounds, .. }| {
+                    (bounds.x, bounds.y, bounds.w, bounds.h) == (0.0, 0.0, whole.w, whole.h)
+                },
+            );
+            let slice_pivot =
+                slice.and_then(|slice| slice.pivot).map(|pivot| [pivot.x / whole.w, pivot.y / whole.h]);
             Packed {
-                index: None,
                 page: page.clone(),
                 corner: uvec2(frame.frame.x as u32, frame.frame.y as u32),
                 size: extent(frame.frame),
                 turns: frame.rotated.into(),
                 offset: ivec2(trim.x as i32, trim.y as i32),
-                original: extent(frame.source_size.unwrap_or(frame.frame)),
+                original: extent(whole),
                 seconds: frame.duration.map(|milliseconds| milliseconds.max(0.0) / 1000.0),
-                pivot: frame.pivot.or(frame.anchor).map(|pivot| [pivot.x, pivot.y]),
-                borders: frame.scale9_borders.map(|Area { x, y, w, h }| {
-                    let whole = frame.source_size.unwrap_or(frame.frame);
-                    [x, y, whole.w - x - w, whole.h - y - h].map(|border| border as u16)
-                }),
+                pivot: frame.pivot.or(frame.anchor).map(|pivot| [pivot.x, pivot.y]).or(slice_pivot),
+                borders: frame.scale9_borders.or(slice.and_then(|slice| slice.center)).map(
+                    |Area { x, y, w, h }| {
+                        [x, y, whole.w - x - w, whole.h - y - h].map(|border| border as u16)
+                    },
+                ),
+                triangles: triangles_of(&frame.corners, &frame.triangles),
                 name: frame.filename,
-                is_premultiplied: false,
+                ..Packed::default()
             }
         }));
     }

@@ -9,7 +9,7 @@ mod starling;
 
 use std::collections::HashMap;
 
-use glam::{IVec2, UVec2, uvec2};
+use glam::{IVec2, UVec2, Vec2, uvec2};
 use image::{RgbaImage, imageops};
 
 use super::{Frames, Tag, check_size, load_picture};
@@ -34,6 +34,9 @@ struct Packed {
     pivot: Option<[f64; 2]>,
     borders: Option<[u16; 4]>,
     is_premultiplied: bool,
+    flips: [bool; 2],
+    /// On the page, for a frame that is packed as a polygon. The rest of its box belongs to others.
+    triangles: Vec<[Vec2; 3]>,
 }
 
 #[derive(Default)]
@@ -115,6 +118,17 @@ fn choose<'a>(all: &'a [Packed], wanted: &str) -> Result<Vec<&'a Packed>, String
     }
 }
 
+fn covers([a, b, c]: [Vec2; 3], point: Vec2) -> bool {
+    let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
+    sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0)
+}
+
+/// Those that name only corners that exist.
+fn triangles_of(corners: &[[f32; 2]], indices: &[[usize; 3]]) -> Vec<[Vec2; 3]> {
+    let corner = |index: usize| corners.get(index).copied().map(Vec2::from);
+    indices.iter().filter_map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?])).collect()
+}
+
 impl Packed {
     /// In the middle of a frame of `size`, which is larger only where the originals differ.
     fn restore(&self, page: &RgbaImage, size: UVec2) -> Result<RgbaImage, String> {
@@ -122,7 +136,13 @@ impl Packed {
         if self.corner.saturating_add(lying).cmpgt(page.dimensions().into()).any() {
             return Err(format!("its frame {:?} lies outside {}; export both again", self.name, self.page));
         }
-        let piece = imageops::crop_imm(page, self.corner.x, self.corner.y, lying.x, lying.y).to_image();
+        let mut piece = imageops::crop_imm(page, self.corner.x, self.corner.y, lying.x, lying.y).to_image();
+        for (x, y, pixel) in piece.enumerate_pixels_mut().filter(|_| !self.triangles.is_empty()) {
+            let middle = (self.corner + uvec2(x, y)).as_vec2() + 0.5;
+            if !self.triangles.iter().any(|triangle| covers(*triangle, middle)) {
+                pixel.0 = [0; 4];
+            }
+        }
         let mut upright = match self.turns {
             1 => imageops::rotate270(&piece),
             2 => imageops::rotate180(&piece),
@@ -133,13 +153,12 @@ impl Packed {
             let alpha = u32::from(*alpha).max(1);
             *colors = colors.map(|channel| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8);
         }
+        let mut original = RgbaImage::new(self.original.x, self.original.y);
+        imageops::replace(&mut original, &upright, self.offset.x.into(), self.offset.y.into());
+        self.flips[0].then(|| imageops::flip_horizontal_in_place(&mut original));
+        self.flips[1].then(|| imageops::flip_vertical_in_place(&mut original));
         let (mut whole, margin) = (RgbaImage::new(size.x, size.y), (size - self.original) / 2);
-        imageops::replace(
-            &mut whole,
-            &upright,
-            i64::from(self.offset.x) + i64::from(margin.x),
-            i64::from(self.offset.y) + i64::from(margin.y),
-        );
+        imageops::replace(&mut whole, &original, margin.x.into(), margin.y.into());
         Ok(whole)
     }
 }

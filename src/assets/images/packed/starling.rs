@@ -38,8 +38,9 @@ fn read_frame(frame: Node, page: &str) -> Result<Packed, String> {
         let (x, y) = (number(x)?, number(y)?);
         Ok(x.or(y).map(|_| dvec2(x.unwrap_or(0.0), y.unwrap_or(0.0))))
     };
-    let is_turned =
-        frame.attribute("rotated").is_some_and(|text| text.eq_ignore_ascii_case("true") || text == "1");
+    let flag =
+        |key| frame.attribute(key).is_some_and(|text: &str| text.eq_ignore_ascii_case("true") || text == "1");
+    let is_turned = flag("rotated");
     // The size is as it lies on the page.
     let lying = pair("width", "height")?.ok_or("a SubTexture has no width and height")?;
     let size = if is_turned { dvec2(lying.y, lying.x) } else { lying };
@@ -50,6 +51,7 @@ fn read_frame(frame: Node, page: &str) -> Result<Packed, String> {
         corner: pair("x", "y")?.unwrap_or_default().round().as_uvec2(),
         size: size.round().as_uvec2(),
         turns: is_turned.into(),
+        flips: ["flipX", "flipY"].map(flag),
         offset: (-pair("frameX", "frameY")?.unwrap_or_default()).round().as_ivec2(),
         original: original.round().as_uvec2(),
         pivot: pair("pivotX", "pivotY")?.map(|pivot| (pivot / original).into()),
