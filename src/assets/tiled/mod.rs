@@ -124,34 +124,21 @@ fn blend_of(mode: &str) -> Result<Option<Blend>, String> {
 
 impl<'a> Loader<'a> {
     fn new(reader: &'a mut Reader, name: &'a str, grid: Grid) -> Self {
-        let (
-            layers,
-            layer_facts,
-            layer_links,
-            objects,
-            middles,
-            paths,
-            tile_layer_names,
-            solids,
-            templates,
-            cell_count,
-        ) = Default::default();
-        let tiles = Tiles::for_map(name);
         Self {
             reader,
             name,
             grid,
-            tiles,
-            layers,
-            layer_facts,
-            layer_links,
-            objects,
-            middles,
-            paths,
-            tile_layer_names,
-            solids,
-            templates,
-            cell_count,
+            tiles: Tiles::for_map(name),
+            layers: Vec::new(),
+            layer_facts: Vec::new(),
+            layer_links: Vec::new(),
+            objects: Vec::new(),
+            middles: Vec::new(),
+            paths: HashMap::new(),
+            tile_layer_names: HashSet::new(),
+            solids: Vec::new(),
+            templates: HashMap::new(),
+            cell_count: 0,
         }
     }
 

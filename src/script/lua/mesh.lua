@@ -102,9 +102,10 @@ own_properties.triangles = {
       )
     end
     for index = 1, list and #value or 0 do
-      list[index] = check.whole(value[index], key .. "[" .. index .. "]", 1, MAX_VERTICES)
+      local vertex = check.whole(value[index], key .. "[" .. index .. "]", 1, MAX_VERTICES)
+      list[index] = vertex
       -- Lua makes several assignments from right to left, so the vertices may follow.
-      if list[index] > #(own.vertices or {}) / STRIDE then
+      if entity and vertex > #(own.vertices or {}) / STRIDE then
         awaiting[entity] = awaiting[entity] or errors.where()
       end
     end

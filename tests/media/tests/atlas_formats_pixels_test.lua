@@ -197,3 +197,10 @@ it("takes the pivot of a slice from Aseprite's JSON", function(t)
   local sprite = ms.sprite { image = sheet(t, "made.json", json:format(area, area)) }
   expect({ sprite.anchor_x, sprite.anchor_y }).to_equal { 0, 1 }
 end)
+
+it("reads libGDX's atlas with any ending of lines", function(t)
+  for index, ending in ipairs { "\n", "\r\n", "\r" } do
+    local text = table.concat({ "made.png", "a", "bounds:0,0,3,2", "" }, ending)
+    expect(build.frames(t, sheet(t, index .. ".pack", text))).to_be(TIGHT)
+  end
+end)

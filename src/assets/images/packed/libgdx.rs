@@ -8,7 +8,9 @@ use crate::assets::reader::beside;
 pub(super) fn read(name: &str, text: &str) -> Result<Atlas, String> {
     let (mut frames, mut page, mut is_in_frame) = (Vec::<Packed>::new(), None, false);
     let mut is_premultiplied = false;
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+    for (number, line) in
+        (1..).zip(text.split_terminator(if text.contains('\n') { '\n' } else { '\r' }).map(str::trim))
+    {
         match (line.split_once(':'), frames.last_mut().filter(|_| is_in_frame)) {
             _ if line.is_empty() => (page, is_in_frame, is_premultiplied) = (None, false, false),
             (Some((key, values)), Some(frame)) => {
