@@ -503,7 +503,7 @@ function Entity:find_along(x, y, to_x, to_y) end
 ---Where a line enters an entity, and how far along the line that is.
 ---@alias ms.Crossing { entity: any, x: number, y: number, distance: number }
 
----Shows this tick's move at once, with no frames in between. Use it after a teleport.
+---Shows this tick's move at once, with no frames in between. Use it after a teleport, so that no particles are born on the way either.
 function Entity:snap() end
 
 ---Plays a modifier.
