@@ -81,6 +81,13 @@ pub fn lossy_text_of(bytes: &[u8]) -> String {
     decode_text(bytes).unwrap_or_else(|failure| failure.lossy)
 }
 
+pub fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, String> {
+    check_nesting(text)?;
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    roxmltree::Document::parse_with_options(text.trim_start(), options)
+        .map_err(|error| format!("it is damaged or cut short ({error})"))
+}
+
 /// XML parsers recurse, so a file that nests without end is refused first.
 pub fn check_nesting(xml: &str) -> Result<(), String> {
     const DEEPEST: usize = 100;

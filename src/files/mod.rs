@@ -165,6 +165,18 @@ impl NotText {
     pub const PROBLEM: &str = "this is not UTF-8; save the file as UTF-8";
 }
 
+/// As it follows a path and a colon.
+impl std::fmt::Display for NotText {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}: {}", self.line, Self::PROBLEM)
+    }
+}
+
+/// For parsers that know no line that ends in a lone CR.
+pub fn with_line_feeds(text: &str) -> String {
+    if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") }
+}
+
 pub fn decode_text(bytes: &[u8]) -> Result<String, NotText> {
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
     match text.find(|letter| letter == '\0' || (has_errors && letter == char::REPLACEMENT_CHARACTER)) {
@@ -175,7 +187,7 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, NotText> {
     }
 }
 
-fn stem(name: &str) -> &str {
+pub fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 

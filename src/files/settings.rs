@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::{GameFiles, NotText, ReadError, SettingValue, decode_text};
+use super::{GameFiles, ReadError, SettingValue, decode_text, with_line_feeds};
 use crate::report::{Fault, did_you_mean, lookalike_note};
 
 pub const SETTINGS_FILE: &str = "runtime.toml";
@@ -319,9 +319,7 @@ impl Settings {
     pub fn read(files: &GameFiles) -> Result<Self, Fault> {
         Self::from_source(match files.read(SETTINGS_FILE) {
             Ok(bytes) => decode_text(&bytes)
-                .map_err(|NotText { line, .. }| {
-                    Fault::new(format!("{SETTINGS_FILE}:{line}: {}", NotText::PROBLEM))
-                })?
+                .map_err(|not_text| Fault::new(format!("{SETTINGS_FILE}:{not_text}")))?
                 .into(),
             Err(ReadError::Missing { near: Some(near) }) if near.eq_ignore_ascii_case(SETTINGS_FILE) => {
                 return Err(Fault::new(format!("rename {near} to {SETTINGS_FILE}: letter case matters")));
@@ -338,12 +336,7 @@ impl Settings {
 
     /// Applies runtime.toml over whatever has been set.
     pub fn apply_source(&mut self) -> Result<(), Fault> {
-        // TOML knows no line that ends in a lone CR.
-        let text = if self.source.contains('\n') {
-            self.source.to_string()
-        } else {
-            self.source.replace('\r', "\n")
-        };
+        let text = with_line_feeds(&self.source);
         self.apply_toml(&text).map_err(|(offset, problem)| {
             let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
             Fault::new(format!("{SETTINGS_FILE}:{line}: {problem}"))

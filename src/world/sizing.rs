@@ -18,14 +18,11 @@ impl World {
         }
     }
 
-    /// Makes the side that it has now its own.
-    pub fn keep_size(&mut self, slot: Slot, axis: usize, typesetter: &mut dyn Typesetter) {
+    /// Makes the side that it has now its own. A text has to be laid out afterwards.
+    pub fn keep_size(&mut self, slot: Slot, axis: usize) {
         match self.kind(slot) {
             Kind::Sprite => self.set_trait(slot, traits::OWN_SIDES[axis], true),
-            Kind::Text => {
-                self.text_mut(slot).keep_side(axis);
-                self.lay_out_text(slot, typesetter);
-            }
+            Kind::Text => self.text_mut(slot).keep_side(axis),
             _ => {}
         }
     }

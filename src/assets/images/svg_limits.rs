@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use resvg::usvg;
 
 use super::MAX_PIXELS;
+use crate::assets::reader::parse_xml;
 
 /// Past this, 32 bits are coarser than a pixel, and the rasteriser loses track of its edges.
 const FARTHEST: f32 = (1 << 24) as f32;
@@ -15,10 +16,8 @@ const MAX_DASHES: f32 = 1e5;
 
 /// A few lines can stand for billions of shapes, which the parser would make.
 pub fn check_copies(text: &str) -> Result<(), String> {
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let Ok(document) = roxmltree::Document::parse_with_options(text.trim_start(), options) else {
-        return Ok(());
-    };
+    // The renderer has its own words for what does not parse.
+    let Ok(document) = parse_xml(text) else { return Ok(()) };
     let by_id = document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     match weigh(document.root_element(), &by_id, &mut HashMap::new(), 0) > MAX_ELEMENTS {
         true => Err(format!(

@@ -1,10 +1,10 @@
 //! Tiled's files as one kind of tree. XML is read into the shape that the JSON has, with its numbers left as text.
 
 use glam::{DVec2, dvec2};
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 use serde_json::{Map, Value, json};
 
-use crate::assets::reader::{check_nesting, text_of};
+use crate::assets::reader::{parse_xml, text_of};
 
 pub fn parse(bytes: &[u8]) -> Result<Value, String> {
     let text = text_of(bytes)?;
@@ -12,12 +12,7 @@ pub fn parse(bytes: &[u8]) -> Result<Value, String> {
         Some(b'{') => {
             serde_json::from_str(&text).map_err(|error| format!("it is damaged or cut short ({error})"))
         }
-        Some(b'<') => {
-            check_nesting(&text)?;
-            let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-            let document = Document::parse_with_options(text.trim_start(), options);
-            convert(document.map_err(|error| format!("it is damaged or cut short ({error})"))?.root_element())
-        }
+        Some(b'<') => convert(parse_xml(&text)?.root_element()),
         _ => Err("it is not a file of Tiled's, in XML or JSON".to_owned()),
     }?;
     check_numbers(&document).map(|()| document)

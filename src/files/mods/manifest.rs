@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::files::settings::API;
-use crate::files::{NotText, decode_text};
+use crate::files::{decode_text, with_line_feeds};
 use crate::report::{did_you_mean, lookalike_note};
 
 const MAX_BYTES: usize = 64 << 10;
@@ -64,9 +64,7 @@ impl Manifest {
         if bytes.len() > MAX_BYTES {
             return Err(format!("1: a manifest may have {} KB at most", MAX_BYTES >> 10));
         }
-        let text =
-            decode_text(bytes).map_err(|NotText { line, .. }| format!("{line}: {}", NotText::PROBLEM))?;
-        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
+        let text = with_line_feeds(&decode_text(bytes).map_err(|not_text| not_text.to_string())?);
         let placed = |(offset, problem): Problem| {
             format!("{}: {problem}", 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count())
         };

@@ -3,16 +3,14 @@
 use mlua::{LuaSerdeExt, LuaString};
 
 use super::Host;
-use crate::files::{NotText, decode_text};
+use crate::files::decode_text;
 use crate::script::source::mentions;
 use crate::world::Slot;
 
 pub fn install(host: &Host) -> mlua::Result<()> {
     host.bind("mentions", |lua, _, source: LuaString| lua.to_value(&mentions(&source.as_bytes())))?;
     host.bind("encoding_problem", |_, _, source: LuaString| {
-        Ok(decode_text(&source.as_bytes())
-            .err()
-            .map(|NotText { line, .. }| format!("{line}: {}", NotText::PROBLEM)))
+        Ok(decode_text(&source.as_bytes()).err().map(|not_text| not_text.to_string()))
     })?;
     host.bind("files_under", |_, shared, folder: String| {
         Ok(shared.setup.files.files_under(&folder).unwrap_or_default())

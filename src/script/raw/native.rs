@@ -95,7 +95,7 @@ natives! { shared, world;
     }
     fn text_length(slot: Slot) -> u32 { world.text_length(slot) as u32 }
     fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
-    fn keep_size(slot: Slot, axis: u32) -> () { world.keep_size(slot, axis as usize, &mut *shared.assets.borrow_mut()) }
+    fn keep_size(slot: Slot, axis: u32) -> () { world.keep_size(slot, axis as usize) }
     fn drop_own_size(slot: Slot, axis: u32) -> () {
         world.drop_own_size(slot, axis as usize, &mut *shared.assets.borrow_mut())
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DMat2, DVec2};
 use rapier2d::prelude::*;
 
+use super::space::is_touched;
 use super::{BodySpec, Born, Motion};
 use crate::world::space::{direction, undo};
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
@@ -291,14 +292,11 @@ impl Link {
     /// Rapier would put any slow body to sleep, and so stop one that drifts.
     pub fn keep_drifting(&self, rapier: &mut PhysicsWorld) {
         let body = &rapier.bodies[self.handle];
-        let is_touched = |&own: &ColliderHandle| {
-            rapier.narrow_phase.contact_pairs_with(own).any(|pair| pair.has_any_active_contact())
-        };
         if body.is_dynamic()
             && !body.is_sleeping()
             && body.activation().time_since_can_sleep > body.activation().time_until_sleep / 2.0
             && body.is_moving()
-            && !body.colliders().iter().any(is_touched)
+            && !body.colliders().iter().any(|&own| is_touched(rapier, own))
         {
             rapier.bodies[self.handle].wake_up(true);
         }

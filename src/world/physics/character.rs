@@ -6,7 +6,7 @@ use rapier2d::prelude::*;
 
 use super::Hit;
 use super::bodies::{LONGEST_GLIDE, Link, bounded};
-use super::space::{CHARACTER, ONE_WAY, slot_of};
+use super::space::{CHARACTER, ONE_WAY, offset_of, slot_of};
 use super::sweep::outlines;
 use super::walker::{Obstacle, Walker};
 use crate::world::outline::bounds;
@@ -194,8 +194,4 @@ impl Link {
         }
         obstacles
     }
-}
-
-fn offset_of(collider: &Collider) -> Pose {
-    collider.position_wrt_parent().copied().unwrap_or(Pose::IDENTITY)
 }

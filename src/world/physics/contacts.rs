@@ -46,13 +46,13 @@ impl PhysicsHooks for Contacts<'_> {
             [context.collider1, context.collider2].map(|handle| context.colliders[handle].user_data);
         // From the one that has the mark to the other.
         let sign = |mark: u128| if first & mark != 0 { 1.0 } else { -1.0 };
+        if (first | second) & (ONE_WAY | CHARACTER) == 0 {
+            return self.level.drop_contacts_at_seams(context);
+        }
         let is_loose = [context.rigid_body1, context.rigid_body2]
             .into_iter()
             .flatten()
             .any(|body| context.bodies[body].is_dynamic());
-        if (first | second) & (ONE_WAY | CHARACTER) == 0 {
-            return self.level.drop_contacts_at_seams(context);
-        }
         let Some(contact) = context.rigid_mut() else { return };
         let counts = if (first | second) & ONE_WAY != 0 {
             let is_on_top = -contact.normal.y * sign(ONE_WAY) >= ONE_WAY_SLOPE;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::crowding::can_meet;
 use super::passage::{Meeting, Passage};
-use super::space::{ONE_WAY, Space, slot_of};
+use super::space::{ONE_WAY, Space, offset_of, slot_of};
 use super::{Hit, Motion, Touches};
 
 /// A body that has gone through something solid, and the place where it met that. The next step bounces it from there.
@@ -118,7 +118,7 @@ impl Space {
     pub fn find_escapes(&self) -> Vec<Stop> {
         let is_firm = |_, other: &Collider| other.user_data & ONE_WAY == 0;
         let escape = |own: Passage| {
-            let middle = own.offset() * own.collider.mass_properties().local_com;
+            let middle = offset_of(own.collider) * own.collider.mass_properties().local_com;
             let (from, to) = (own.link.start * middle, own.body_at(1.0) * middle);
             let (heading, length) = (to - from).normalize_and_length();
             let filter = QueryFilter::only_fixed().exclude_sensors().groups(own.collider.collision_groups());

@@ -7,7 +7,7 @@ use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::space::{Space, slot_of};
+use super::space::{Space, offset_of, slot_of};
 use crate::world::Slot;
 
 const BASE_PAIRS: usize = 30_000;
@@ -61,7 +61,7 @@ impl Space {
         let mut shapes: Vec<(&Collider, Aabb)> = Vec::new();
         for (body, &own) in bodies.flat_map(|body| body.colliders().iter().map(move |own| (body, own))) {
             let collider = &rapier.colliders[own];
-            let pose = body.position() * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
+            let pose = body.position() * offset_of(collider);
             match collider.shape().as_polyline().filter(|_| body.is_dynamic()) {
                 Some(line) => {
                     shapes.extend(line.segments().map(|segment| (collider, segment.compute_aabb(&pose))))

@@ -7,6 +7,7 @@ use rapier2d::prelude::*;
 
 use super::Motion;
 use super::bodies::Link;
+use super::space::offset_of;
 
 /// A body at rest lies less far than this inside its floor.
 pub const GRAZE: f64 = 0.75;
@@ -67,14 +68,10 @@ impl<'a> Passage<'a> {
         self.collider.shape().ccd_thickness() * 2.0
     }
 
-    pub fn offset(&self) -> Pose {
-        self.collider.position_wrt_parent().copied().unwrap_or(Pose::IDENTITY)
-    }
-
     /// How far its turn has taken its farthest point.
     pub fn swing(&self) -> f64 {
         let reach = || {
-            let around = self.collider.shape().compute_bounding_sphere(&self.offset());
+            let around = self.collider.shape().compute_bounding_sphere(&offset_of(self.collider));
             around.center.length() + around.radius
         };
         if self.turn == 0.0 { 0.0 } else { self.turn.abs() * reach() }
@@ -90,7 +87,7 @@ impl<'a> Passage<'a> {
     }
 
     fn at(&self, time: f64) -> Pose {
-        self.body_at(time) * self.offset()
+        self.body_at(time) * offset_of(self.collider)
     }
 
     pub fn bounds(&self) -> Aabb {

@@ -34,6 +34,15 @@ pub fn slot_of(collider: &Collider) -> Slot {
     collider.user_data as Slot
 }
 
+/// On its body.
+pub fn offset_of(collider: &Collider) -> Pose {
+    collider.position_wrt_parent().copied().unwrap_or(Pose::IDENTITY)
+}
+
+pub fn is_touched(rapier: &PhysicsWorld, collider: ColliderHandle) -> bool {
+    rapier.narrow_phase.contact_pairs_with(collider).any(|pair| pair.has_any_active_contact())
+}
+
 #[derive(Clone, Default)]
 pub struct Space {
     pub rapier: Rapier,
@@ -132,7 +141,7 @@ impl Space {
         let Some(body) = bodies.get(body) else { return };
         for &handle in body.colliders() {
             let collider = &mut colliders[handle];
-            collider.set_position(pose_of(body) * collider.position_wrt_parent().unwrap_or(&Pose::IDENTITY));
+            collider.set_position(pose_of(body) * offset_of(collider));
             broad_phase.set_aabb(integration_parameters, handle, collider.compute_aabb());
         }
     }
@@ -171,7 +180,7 @@ impl Space {
             body.is_dynamic()
                 && body.angvel().abs() * usual > LARGEST_ROLL
                 && matches!(body.colliders(), &[own] if rapier.colliders[own].shape().as_ball().is_some()
-                    && rapier.narrow_phase.contact_pairs_with(own).any(|pair| pair.has_any_active_contact()))
+                    && is_touched(rapier, own))
         };
         let most = (BODY_STEPS_FOR_ROLLING / self.links.len().max(1)).clamp(1, MOST_STEPS_FOR_ROLLING);
         let bodies = self.links.iter().take_while(|_| most > 1).map(|link| &rapier.bodies[link.handle]);

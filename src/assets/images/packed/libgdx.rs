@@ -4,13 +4,12 @@ use glam::{IVec2, UVec2};
 
 use super::{Atlas, Packed};
 use crate::assets::reader::beside;
+use crate::files::with_line_feeds;
 
 pub(super) fn read(name: &str, text: &str) -> Result<Atlas, String> {
     let (mut frames, mut page, mut is_in_frame) = (Vec::<Packed>::new(), None, false);
     let mut is_premultiplied = false;
-    for (number, line) in
-        (1..).zip(text.split_terminator(if text.contains('\n') { '\n' } else { '\r' }).map(str::trim))
-    {
+    for (number, line) in (1..).zip(with_line_feeds(text).lines().map(str::trim)) {
         match (line.split_once(':'), frames.last_mut().filter(|_| is_in_frame)) {
             _ if line.is_empty() => (page, is_in_frame, is_premultiplied) = (None, false, false),
             (Some((key, values)), Some(frame)) => {

@@ -14,6 +14,7 @@ use image::{RgbaImage, imageops};
 
 use super::{Frames, Tag, check_size, load_picture};
 use crate::assets::reader::{Reader, beside, text_of};
+use crate::files::stem;
 use crate::report::did_you_mean;
 
 #[derive(Clone, Default)]
@@ -90,7 +91,7 @@ pub fn read(
 /// For an atlas that names none.
 fn page_named_like(name: &str) -> String {
     let own = name.rsplit(['/', ':']).next().unwrap_or(name);
-    format!("{}.png", own.rsplit_once('.').map_or(own, |(stem, _)| stem))
+    format!("{}.png", stem(own))
 }
 
 /// Tools may write the path that the page had on its author's disk.
@@ -99,7 +100,7 @@ fn page_beside(name: &str, page: &str) -> Result<String, String> {
 }
 
 fn choose<'a>(all: &'a [Packed], wanted: &str) -> Result<Vec<&'a Packed>, String> {
-    let stem = |frame: &'a Packed| frame.name.rsplit_once('.').map_or(frame.name.as_str(), |(stem, _)| stem);
+    let stem = |frame: &'a Packed| stem(&frame.name);
     let number = |frame: &'a Packed| {
         stem(frame).strip_prefix(wanted)?.trim_start_matches(['_', '-', ' ', '/']).parse().ok()
     };
@@ -157,6 +158,9 @@ impl Packed {
         imageops::replace(&mut original, &upright, self.offset.x.into(), self.offset.y.into());
         self.flips[0].then(|| imageops::flip_horizontal_in_place(&mut original));
         self.flips[1].then(|| imageops::flip_vertical_in_place(&mut original));
+        if size == self.original {
+            return Ok(original);
+        }
         let (mut whole, margin) = (RgbaImage::new(size.x, size.y), (size - self.original) / 2);
         imageops::replace(&mut whole, &original, margin.x.into(), margin.y.into());
         Ok(whole)

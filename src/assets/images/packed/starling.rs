@@ -1,16 +1,13 @@
 //! The XML of Starling and Sparrow.
 
 use glam::{DVec2, dvec2};
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
 use super::{Atlas, Packed, page_beside, page_named_like};
-use crate::assets::reader::check_nesting;
+use crate::assets::reader::parse_xml;
 
 pub(super) fn read(name: &str, text: &str) -> Result<Atlas, String> {
-    check_nesting(text)?;
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text.trim_start(), options)
-        .map_err(|error| format!("it is damaged or cut short ({error})"))?;
+    let document = parse_xml(text)?;
     let root = document.root_element();
     let page =
         page_beside(name, &root.attribute("imagePath").map_or_else(|| page_named_like(name), str::to_owned))?;
