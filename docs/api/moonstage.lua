@@ -8,48 +8,48 @@ utf8 = {}
 
 -- # The game
 
----What `scripts/main.lua` returns. Only `scene` is required; they are called in this order. Any module with
----`scene`, and perhaps `resources` and `populate`, is a scene for `ms.director`.
+---The table that `scripts/main.lua` returns. Only `scene` is required, and the functions are called in this order. Any
+---module with a `scene` function, and optionally `resources` and `populate`, is a scene for `ms.director`.
 ---@class ms.Game
----@field engine_options? fun(): ms.Options Settings, under the same names as in runtime.toml, which wins over them.
----@field resources? fun(load: ms.Load): table Asks for assets. What it returns is `res`.
+---@field engine_options? fun(): ms.Options Returns settings, under the same names as in runtime.toml, which overrides them.
+---@field resources? fun(load: ms.Load): table Requests assets. Its result is passed on as `res`.
 ---@field scene fun(res: any, params: any): ms.Scene Builds the scene, once every asset has loaded.
 ---@field populate? fun(scene: ms.Scene, res: any) Adds to the finished scene.
----@field created? fun() The last step before the first tick.
+---@field created? fun() Called last, before the first tick.
 
 ---What `engine_options()` returns.
 ---@class ms.Options
 ---@field title? string The window's title.
----@field width? integer The view's width, which the game is written for. Default 800.
+---@field width? integer The width of the view, which is the game's design resolution. Default 800.
 ---@field height? integer The view's height. Default 600.
 ---@field window_width? integer Default: the view's.
 ---@field window_height? integer Default: the view's.
----@field scaling? ms.Scaling How the view is placed in a window of another size. Default `"fit"`.
+---@field scaling? ms.Scaling How the view is scaled to a window of another size. Default `"fit"`.
 ---@field fullscreen? boolean Default false.
 ---@field resizable? boolean Default true.
 ---@field vsync? boolean Default true.
 ---@field backend? ms.Backend The graphics API. Default `"auto"`.
----@field orientation? ms.Orientation Which side of the window is the longer. Default `"any"`.
+---@field orientation? ms.Orientation Which side of the window is longer. Default `"any"`.
 ---@field icon? string An image in `assets/`.
 ---@field cursor? ms.Cursor Default `"default"`.
----@field max_fps? integer A cap on frames a second. Default 0, for none.
----@field multisampling? integer Samples a pixel, up to 16, to smooth the edges of shapes. Default 1, for none.
----@field dithering? boolean Breaks up the bands in faint gradients. Default false.
+---@field max_fps? integer The frame rate limit. Default 0, for none.
+---@field multisampling? integer MSAA samples per pixel, up to 16. Smooths the edges of sprites, meshes and plain rectangles. Default 1, for none.
+---@field dithering? boolean Reduces banding in subtle gradients. Default false.
 ---@field pause_when_minimized? boolean Whether minimising suspends the game. Default true.
----@field dead_zone? number How far a stick moves before it counts. Default 0.2.
----@field sound? boolean False silences every bus but `"music"`. Default true.
----@field music? boolean False silences the bus `"music"`. Default true.
----@field tick_rate? number Ticks a second, from 1 to 1000. Default 60.
----@field id? string Names the folder of the game's saves and the player's mods. Default: the name of the game's folder. A pack needs one.
----@field api? integer The version of this API that the game was written for. Absent means 1.
+---@field dead_zone? number How far a gamepad stick must move before it registers. Default 0.2.
+---@field sound? boolean False mutes every bus but `"music"`. Default true.
+---@field music? boolean False mutes the bus `"music"`. Default true.
+---@field tick_rate? number Ticks per second, from 1 to 1000. Default 60.
+---@field id? string Names the folder for the game's saves and the player's mods. Default: the name of the game's folder. Required to pack the game.
+---@field api? integer The version of this API that the game was written for. Default 1.
 
 ---@alias ms.Scaling
----| "fit" # As large as fits, with black bars.
+---| "fit" # As large as fits, with black bars (letterboxing).
 ---| "fill" # Covers the window, and crops the rest.
----| "stretch" # Covers the window, out of proportion.
+---| "stretch" # Covers the window, ignoring the aspect ratio.
 ---| "expand" # As `fit`, but shows more of the scene in place of bars.
----| "integer" # As `fit`, by a whole factor of physical pixels.
----| "none" # One unit is one pixel of the desktop, and the window decides how much shows.
+---| "integer" # As `fit`, but scaled by a whole number of physical pixels.
+---| "none" # One unit is one logical pixel of the desktop, and the window's size decides how much is visible.
 
 ---@alias ms.Orientation "any"|"landscape"|"portrait"
 
@@ -57,7 +57,7 @@ utf8 = {}
 
 ---@alias ms.Backend "auto"|"gl"|"vulkan"|"metal"|"dx12"
 
----The module that `require "moonstage"` returns. Each kind of entity is called with one table of properties.
+---The module that `require "moonstage"` returns. Each entity constructor takes one table of properties.
 ---@class ms
 ---@field entity ms.EntityClass A group, which draws nothing itself.
 ---@field sprite ms.SpriteClass An image, or one frame of a sheet.
@@ -65,59 +65,59 @@ utf8 = {}
 ---@field circle ms.CircleClass A circle or ellipse.
 ---@field line ms.LineClass A line through points.
 ---@field polygon ms.PolygonClass A polygon.
----@field mesh ms.MeshClass Triangles, with a colour and a place in an image at each corner.
----@field canvas ms.CanvasClass Draws its children off screen, and the result like a sprite.
+---@field mesh ms.MeshClass Triangles, with a colour and texture coordinates at each vertex.
+---@field canvas ms.CanvasClass A render target: draws its children into a texture, and that texture like a sprite.
 ---@field text ms.TextClass Text.
 ---@field tilemap ms.TilemapClass A map from Tiled.
----@field particles ms.ParticlesClass An emitter of particles.
----@field joint ms.JointClass Holds two bodies together.
+---@field particles ms.ParticlesClass A particle emitter.
+---@field joint ms.JointClass A physics joint, which connects two bodies.
 ---@field button ms.ButtonClass A button.
----@field toggle ms.ToggleClass A switch.
----@field slider ms.SliderClass A number to drag.
----@field text_field ms.TextFieldClass One line of text to edit.
+---@field toggle ms.ToggleClass An on/off switch.
+---@field slider ms.SliderClass A slider for a number.
+---@field text_field ms.TextFieldClass A single-line text input.
 ---@field progress_bar ms.ProgressBarClass A bar that shows a number.
----@field row ms.RowClass Places its children from left to right.
----@field column ms.ColumnClass Places its children from top to bottom.
+---@field row ms.RowClass Lays out its children from left to right.
+---@field column ms.ColumnClass Lays out its children from top to bottom.
 ---@field list ms.ListClass A column that scrolls.
----@field stick ms.StickClass A pad's stick on the screen.
----@field touch_button ms.TouchButtonClass A key or a pad's button on the screen.
----@field scene ms.SceneClass The root that `scene` returns.
----@field layer ms.LayerClass A further layer, to add to a scene.
+---@field stick ms.StickClass An on-screen gamepad stick.
+---@field touch_button ms.TouchButtonClass An on-screen key or gamepad button.
+---@field scene ms.SceneClass The root entity, which a `scene` function returns.
+---@field layer ms.LayerClass An extra layer, to add to a scene.
 ---@field director ms.Director The stack of scenes.
----@field load ms.Load Loads during play, for the scene whose code is running.
+---@field load ms.Load Loads assets during play, for the scene whose code is running.
 ---@field window ms.Window The window.
----@field input ms.Input The state of keys, pointers and pads.
+---@field input ms.Input Polls keys, pointers and gamepads.
 ---@field audio ms.Audio Music, and the volumes of buses.
 ---@field time ms.Time The game's clock.
----@field save ms.Save Data that outlives the run.
+---@field save ms.Save Saved data, which persists between runs.
 ---@field mod ms.Mods The installed mods.
----@field theme ms.Theme The look of all widgets. Set its fields.
----@field ease table<ms.Ease, fun(t: number): number> The curves, as functions from 0..1.
+---@field theme ms.Theme The style of all widgets. Set its fields.
+---@field ease table<ms.Ease, fun(t: number): number> The easing functions, which take `t` from 0 to 1.
 local ms = {}
 
----Listens on the game itself, before any entity. The handler gets no entity: `fn(dt)`, `fn(e)`.
+---Adds a game-wide event handler, which runs before any entity's. It has no entity argument: `fn(dt)`, `fn(e)`.
 ---@param event ms.Event|string
 ---@param fn fun(...: any): boolean?
 ---@return ms.Handle
 function ms.on(event, fn) end
 
----Calls the game's handlers for an event, and says whether one consumed it by returning true.
+---Calls the game-wide handlers for an event. Returns whether one consumed it by returning true.
 ---@param event string
 ---@param ... any
 ---@return boolean
 function ms.emit(event, ...) end
 
----Inside a task: waits for some seconds, until a handle is done, or until a function returns true. With
----nothing or 0, waits for the next tick.
+---Inside a task: waits for a number of seconds, until a handle is done, or until a function returns true. With no
+---argument or 0, waits for the next tick.
 ---@param what? number|ms.Handle|fun(): any
 function ms.wait(what) end
 
----Shows a short message over the game. With no window it goes to stderr.
+---Shows a short message over the game. With no window it is printed to stderr.
 ---@param text string|number
 ---@param seconds? number Default 3.
 function ms.toast(text, seconds) end
 
----The width and height that an `ms.text` would take. With a `width`, it gives that of the widest line.
+---The width and height that an `ms.text` would have. With the option `width`, it returns the widest line's width.
 ---@param text string|number
 ---@param options? ms.MeasureOptions
 ---@return number, number
@@ -132,34 +132,34 @@ function ms.quit(code) end
 ---@field tick integer Counts ticks from 1, and is 0 before the first.
 ---@field seconds number Game time at the end of this tick.
 ---@field dt number The length of this tick in game time.
----@field scale number Multiplies `dt` from the next tick, from 0 to 100. Input and transitions keep real time.
+---@field scale number Multiplies `dt` from the next tick, from 0 to 100. Input and transitions stay in real time.
 
----`ms.window`. Changes reach the real window after the tick.
+---`ms.window`. Changes are applied to the real window after the tick.
 ---@class ms.Window
----@field title string As the option.
----@field cursor ms.Cursor As the option.
----@field fullscreen boolean As the option.
----@field vsync boolean As the option.
----@field max_fps integer As the option.
----@field multisampling integer As the option.
+---@field title string See `ms.Options`.
+---@field cursor ms.Cursor See `ms.Options`.
+---@field fullscreen boolean See `ms.Options`.
+---@field vsync boolean See `ms.Options`.
+---@field max_fps integer See `ms.Options`.
+---@field multisampling integer See `ms.Options`.
 ---@field width integer Read-only. In physical pixels.
 ---@field height integer Read-only. In physical pixels.
----@field density number Read-only. Physical pixels to one of the desktop's.
+---@field density number Read-only. The DPI scale: physical pixels per logical pixel of the desktop.
 ---@field focused boolean Read-only.
 
 -- # Scenes
 
----`ms.director`. Changes land at the end of the tick, in the order asked for.
+---`ms.director`. Scene changes are applied at the end of the tick, in the order requested.
 ---@class ms.Director
 local Director = {}
 
----Builds a scene and puts it on top. The one below is hidden and frozen, unless the options say otherwise.
+---Builds a scene and pushes it on the stack. The one below is hidden and frozen, unless the options say otherwise.
 ---@param module string
 ---@param params? any Passed to the module's `scene`.
 ---@param options? ms.ChangeOptions
 function Director.push(module, params, options) end
 
----Builds a scene and puts it in place of the top one, which is disposed of.
+---Builds a scene and replaces the top one, which is disposed of.
 ---@param module string
 ---@param params? any Passed to the module's `scene`.
 ---@param options? ms.ChangeOptions
@@ -170,8 +170,8 @@ function Director.replace(module, params, options) end
 ---@param options? ms.TransitionOptions
 function Director.pop(result, options) end
 
----Loads a scene's resources while the game goes on; the next `push` or `replace` of that scene uses them.
----Given a function like `resources`, it loads for the scene that asks.
+---Loads a scene's resources in the background, for the next `push` or `replace` of that scene. Given a function like
+---`resources`, it loads assets for the calling scene.
 ---@param what string|fun(load: ms.Load): any
 ---@param options? ms.PreloadOptions
 ---@return ms.Preload
@@ -185,7 +185,7 @@ function Director.scene() end
 ---@return string[]
 function Director.stack() end
 
----Whether a transition is showing.
+---Whether a transition is in progress.
 ---@return boolean
 function Director.in_transition() end
 
@@ -193,25 +193,25 @@ function Director.in_transition() end
 ---@field transition? ms.Transition Default: none.
 ---@field duration? number Default 0.4.
 ---@field ease? ms.Ease|fun(t: number): number Default `"linear"`.
----@field direction? ms.Direction The way that a slide moves. Default `"left"`, and for `pop` `"right"`.
----@field color? ms.Color What a fade goes through. Default black.
+---@field direction? ms.Direction The direction in which a slide moves. Default `"left"`, and for `pop` `"right"`.
+---@field color? ms.Color The colour that a fade passes through. Default black.
 
 ---@class ms.ChangeOptions: ms.TransitionOptions
----@field draw_below? boolean The scene below still shows. `replace` keeps the old scene's choice by default.
----@field update_below? boolean The scene below still runs, but gets no input.
----@field on_error? fun(message: string) Called, in place of an error, if the scene fails to load or build.
+---@field draw_below? boolean The scene below is still drawn. By default, `replace` keeps the old scene's value.
+---@field update_below? boolean The scene below still updates, but receives no input.
+---@field on_error? fun(message: string) Called instead of raising an error if the scene fails to load or build.
 
 ---@alias ms.Transition "fade"|"cross_fade"|"slide"
 
 ---@alias ms.Direction "left"|"right"|"up"|"down"
 
 ---@class ms.PreloadOptions
----@field on_progress? fun(progress: number) Whenever it rises.
----@field on_finish? fun(res: any) With what `resources` returned.
----@field on_error? fun(message: string) Without this, a failure is an error.
----@field on_cancel? fun() When `cancel` stops it before it is done.
+---@field on_progress? fun(progress: number) Called whenever the progress increases.
+---@field on_finish? fun(res: any) Called with what `resources` returned.
+---@field on_error? fun(message: string) Called if loading fails. Without it, a failure raises an error.
+---@field on_cancel? fun() Called when `cancel` stops it before it is done.
 
----What `preload` returns. It ends with the scene that asked.
+---What `preload` returns. It ends with the scene that requested it.
 ---@class ms.Preload
 ---@field progress number From 0 to 1.
 ---@field done boolean It has finished, failed or been cancelled.
@@ -223,36 +223,37 @@ function Preload:cancel() end
 
 -- # Assets
 
----What `resources` is given. Calls return at once and decode on workers. Paths start in `assets/`.
+---The loader that `resources` receives. Calls return at once, and files are decoded on worker threads. Paths are
+---relative to `assets/`.
 ---@class ms.Load
 local Load = {}
 
----Loads a PNG, JPEG, WebP, BMP, GIF, SVG or Aseprite file, or a picture of an atlas.
+---Loads a PNG, JPEG, WebP, BMP, GIF, SVG or Aseprite file, or a region of an atlas.
 ---@param path string
 ---@param options? ms.ImageOptions
 ---@return ms.Image
 function Load.image(path, options) end
 
----Loads an image as a grid of equal frames, numbered from 1 along the rows. An atlas, an Aseprite file and an
----animated GIF, WebP or APNG have frames of their own, and need no options.
+---Loads a sprite sheet as a grid of equal frames, numbered from 1, row by row. An atlas, an Aseprite file and an
+---animated GIF, WebP or APNG define their own frames, and need no options.
 ---@param path string
 ---@param options? ms.SheetOptions
 ---@return ms.Image
 function Load.sheet(path, options) end
 
----Makes a clear image for a script to paint. The same name and options give the same image.
+---Creates a transparent image for a script to paint. The same name and options return the same image.
 ---@param name string
 ---@param options ms.BlankOptions
 ---@return ms.Image
 function Load.blank(name, options) end
 
 ---Loads a TTF, an OTF, the first font of a TTC, or a BMFont file as text, XML or binary.
----@param path string Or the name of a built-in font.
+---@param path string A file, or the name of a built-in font.
 ---@param options? ms.FontOptions
 ---@return ms.LoadedFont
 function Load.font(path, options) end
 
----Loads and checks a WGSL file that has `fn effect(pixel: Pixel) -> vec4f`.
+---Loads and validates a shader: a WGSL file that has `fn effect(pixel: Pixel) -> vec4f`.
 ---@param path string
 ---@param options? ms.EffectOptions
 ---@return ms.Effect
@@ -264,38 +265,38 @@ function Load.effect(path, options) end
 ---@return ms.Map
 function Load.tilemap(path, options) end
 
----Loads a WAV, Ogg Vorbis, MP3 or FLAC file, or a MOD, XM, S3M or IT tracker module, of up to 10 minutes, and
----decodes it whole.
+---Loads a WAV, Ogg Vorbis, MP3 or FLAC file, or a MOD, XM, S3M or IT tracker module, of up to 10 minutes, and decodes
+---all of it into memory.
 ---@param path string
 ---@return ms.Sound
 function Load.sound(path) end
 
----Loads a file of the same formats, to be decoded as it plays. A tracker module is rendered whole as it loads.
+---Loads a file in the same formats as `load.sound`, and streams it. A tracker module is rendered in full as it loads.
 ---@param path string
 ---@return ms.Sound
 function Load.music(path) end
 
----Ends this scene's use of an asset. It is freed if no other scene uses it and no entity shows it.
+---Releases this scene's use of an asset. It is freed if no other scene uses it and no entity displays it.
 ---@param asset ms.Image|ms.LoadedFont|ms.Effect|ms.Map|ms.Sound
 function Load.unload(asset) end
 
 ---@class ms.ImageOptions
 ---@field filter? ms.Filter Default `"linear"`; `"nearest"` keeps pixel art sharp.
----@field name? string In an atlas: a picture, or the numbered pictures that start with this.
----@field width? integer For an SVG: the pixels to draw it at. With one side, the other keeps the proportions.
----@field height? integer For an SVG.
+---@field name? string In an atlas: the region with this name, or the regions with this name plus a number.
+---@field width? integer For an SVG: the width in pixels to rasterise it at. If only one of `width` and `height` is given, the aspect ratio is kept.
+---@field height? integer For an SVG: the height in pixels to rasterise it at.
 ---@field color_key? ms.Color Pixels of exactly this colour become transparent.
 ---@field colors? table<string, ms.Color> Up to 256 colours to replace, as in `{ ["#ff0000"] = "#3060ff" }`.
 ---@field wrap? ms.Wrap Default `"clamp"`, which stretches it over a sprite; `"repeat"` tiles it.
----@field borders? integer|integer[] For a nine-slice: pixels, or `{ left, top, right, bottom }`. Not with repeating or `mipmaps`.
----@field mipmaps? boolean Keeps smaller copies, for sprites and brushes that draw it small. Default false.
+---@field borders? integer|integer[] Nine-slice borders in pixels: one number, or `{ left, top, right, bottom }`. Not allowed with `wrap = "repeat"` or `mipmaps`.
+---@field mipmaps? boolean Generates mipmaps, for sprites and brushes that draw it scaled down. Default false.
 
 ---Give a count or a size for each axis. An axis with neither has one frame.
 ---@class ms.SheetOptions: ms.ImageOptions
 ---@field columns? integer Frames across.
 ---@field rows? integer Frames down.
----@field frame_width? integer In pixels, in place of `columns`.
----@field frame_height? integer In pixels, in place of `rows`.
+---@field frame_width? integer In pixels, instead of `columns`.
+---@field frame_height? integer In pixels, instead of `rows`.
 
 ---@class ms.BlankOptions
 ---@field width integer In pixels, up to 8192.
@@ -308,11 +309,11 @@ function Load.unload(asset) end
 
 ---@alias ms.Wrap "clamp"|"repeat"
 
----An image or sheet. Using it, or reading its size, waits for it to load, again if it has been freed.
+---An image or sprite sheet. Using it or reading its size blocks until it has loaded, and reloads it if it was freed.
 ---@class ms.Image
----@field width integer Of one frame.
----@field height integer Of one frame.
----@field frames integer How many it has.
+---@field width integer The width of one frame.
+---@field height integer The height of one frame.
+---@field frames integer The number of frames.
 ---@field loaded boolean Whether it is in memory now.
 local Image = {}
 
@@ -320,7 +321,7 @@ local Image = {}
 ---@return string[]
 function Image:tags() end
 
----Red, green, blue and alpha from 0 to 1, of an image from `load.blank`. Outside the image all are 0.
+---Reads a pixel of an image from `load.blank`, as red, green, blue and alpha from 0 to 1. Outside the image all are 0.
 ---@param x number From 0.
 ---@param y number From 0.
 ---@return number, number, number, number
@@ -329,31 +330,31 @@ function Image:pixel(x, y) end
 ---Replaces a pixel of an image from `load.blank`. Outside the image it does nothing.
 ---@param x number From 0.
 ---@param y number From 0.
----@param red number|ms.Color From 0 to 1, or the whole colour.
+---@param red number|ms.Color From 0 to 1, or a colour instead of the four numbers.
 ---@param green? number
 ---@param blue? number
 ---@param alpha? number Default 1.
 function Image:set_pixel(x, y, red, green, blue, alpha) end
 
----Replaces every pixel of an image from `load.blank`.
----@param color? ms.Color Default: clear.
+---Fills an image from `load.blank` with one colour.
+---@param color? ms.Color Default: transparent.
 function Image:clear(color) end
 
----A new brush that paints shapes on an image from `load.blank`. With the filter `"nearest"` their edges are hard.
+---A new brush that paints shapes on an image from `load.blank`. With the `"nearest"` filter they are not anti-aliased.
 ---@return ms.Brush
 function Image:brush() end
 
 ---@class ms.FontOptions
----@field size? number The `font_size` of text that sets none. Default 16, or a bitmap font's own.
----@field filter? ms.Filter `"nearest"` draws hard pixels at `font_size`, and magnifies them. Default `"linear"`.
----@field fallback? string|string[] Up to 8 files or built-in names, for the characters that it lacks. Not for a bitmap font.
+---@field size? number The default `font_size` of text in this font. Default 16, or a bitmap font's own.
+---@field filter? ms.Filter `"nearest"` rasterises glyphs at `font_size` without anti-aliasing, and magnifies them. Default `"linear"`.
+---@field fallback? string|string[] Up to 8 files or built-in names, for characters that the font lacks. Not allowed for a bitmap font.
 
 ---What `load.font` returns.
 ---@class ms.LoadedFont
 ---@field loaded boolean Whether it is in memory now.
 
 ---@class ms.EffectOptions
----@field margin? number How far outside the picture it may draw, from 0 (the default) to 1000.
+---@field margin? number How far the effect may draw outside its input texture, from 0 (the default) to 1000.
 
 ---What `load.effect` returns.
 ---@class ms.Effect
@@ -368,10 +369,10 @@ function Effect:uniforms() end
 
 ---What every entity has. Units are pixels, seconds and degrees; y points down and rotation is clockwise.
 ---@class ms.Entity
----@field x number Where the anchor sits in the parent.
----@field y number Where the anchor sits in the parent.
----@field z number Siblings draw by this, then in the order added. Below 0 is behind the parent.
----@field rotation number About the anchor.
+---@field x number The position of its anchor, in the parent's space.
+---@field y number The position of its anchor, in the parent's space.
+---@field z number Z-order: siblings are drawn by `z`, then in the order added. Below 0 is behind the parent.
+---@field rotation number In degrees, about the anchor.
 ---@field scale number Sets `scale_x` and `scale_y`, and reads `scale_x`.
 ---@field scale_x number Default 1. A negative scale flips.
 ---@field scale_y number Default 1.
@@ -385,23 +386,23 @@ function Effect:uniforms() end
 ---@field red number From 0 to 1. The entity's own; children do not inherit it.
 ---@field green number From 0 to 1.
 ---@field blue number From 0 to 1.
----@field alpha number From 0 to 1. Multiplies down the tree.
----@field velocity_x number Pixels a second, in the parent's space.
----@field velocity_y number Pixels a second.
----@field acceleration_x number Pixels a second, per second.
----@field acceleration_y number Pixels a second, per second.
----@field angular_velocity number Degrees a second.
+---@field alpha number Opacity, from 0 to 1. It also multiplies that of its descendants.
+---@field velocity_x number Pixels per second, in the parent's space.
+---@field velocity_y number Pixels per second.
+---@field acceleration_x number Pixels per second squared.
+---@field acceleration_y number Pixels per second squared.
+---@field angular_velocity number Degrees per second.
 ---@field name string? For `find` and for messages.
 ---@field data table A plain table for the game's own use.
----@field blend ms.Blend Default `"alpha"`.
----@field clip boolean True cuts it and its children off at its box, or that around its points, for the pointer too.
----@field sort ms.Sort How its children are ordered. Default `"z"`.
----@field effect ms.Effect? A shader for it and its children. Each uniform is then a property `effect_NAME`, for `extend` too, and a vector's parts are `effect_NAME_x` and so on.
----@field hit_box ms.Shape? Its shape for overlaps, `contains` and the pointer, in place of what it draws. Reads as a copy.
----@field body ms.Body|ms.BodyOptions|ms.BodyType|any Set options or a type to give it a body, and nil to take that away. Reads as an `ms.Body`, or nil.
----@field pin ms.Pin? Keeps it at a place in its layer's view, or in its parent's box.
----@field margin number Between it and the edges that it is pinned to. Default 0.
----@field visible boolean False hides it and its children, from the pointer too. They still update.
+---@field blend ms.Blend The blend mode. Default `"alpha"`.
+---@field clip boolean True clips it and its children to its box, or to the bounding box of its points. Pointer hit tests are clipped too.
+---@field sort ms.Sort The drawing order of its children. Default `"z"`.
+---@field effect ms.Effect? A shader for it and its children. Each uniform becomes a property `effect_NAME`, which `extend` accepts too. A vector's components are `effect_NAME_x` and so on.
+---@field hit_box ms.Shape? The shape for overlaps, `contains` and pointer hit tests, instead of its drawn shape. Reading returns a copy.
+---@field body ms.Body|ms.BodyOptions|ms.BodyType|any Set options or a type to give it a physics body, and nil to remove the body. Reading returns an `ms.Body`, or nil.
+---@field pin ms.Pin? Attaches it to an edge, a corner or the centre of its layer's view, or of its parent's box.
+---@field margin number Its distance from the edges that it is pinned to. Default 0.
+---@field visible boolean False hides it and its children, and the pointer ignores them. They still update.
 ---@field children_visible boolean False hides only its children.
 ---@field paused boolean True freezes it and its children.
 ---@field children_paused boolean True freezes only its children.
@@ -421,16 +422,16 @@ local Entity = {}
 ---| "z" # By `z`, then in the order added.
 ---| "y" # By `z`, then by `y`, so that what is lower on the screen is in front.
 
----Makes `child` the last child, taking it from its old parent, and returns it.
+---Appends `child` to its children, removing it from its old parent, and returns it.
 ---@generic T: ms.Entity
 ---@param child T
 ---@return T
 function Entity:add(child) end
 
----Takes it from its parent. It is frozen until it is added again.
+---Removes it from its parent. It is frozen until it is added again.
 function Entity:detach() end
 
----Ends it and its children, with their handlers, modifiers, timers and tasks. Doing so twice is harmless.
+---Destroys it and its children, with their handlers, modifiers, timers and tasks. A second call does nothing.
 function Entity:destroy() end
 
 ---A copy of the list of children, in the order added.
@@ -442,57 +443,57 @@ function Entity:children() end
 ---@return any
 function Entity:find(name) end
 
----Whether it was made from that class, or from one that extends it.
+---Whether it is an instance of that class, or of a class that extends it.
 ---@param class table
 ---@return boolean
 function Entity:is(class) end
 
----Converts a point of its own space to scene coordinates.
+---Converts a point from its local space to scene coordinates.
 ---@param x number
 ---@param y number
 ---@return number, number
 function Entity:to_scene(x, y) end
 
----Converts scene coordinates to its own space. Along an axis with a scale of 0 the answer is 0.
+---Converts scene coordinates to its local space. On an axis with a scale of 0 the result is 0.
 ---@param x number
 ---@param y number
 ---@return number, number
 function Entity:to_local(x, y) end
 
----Whether its shape covers a point in scene coordinates.
+---Whether its shape contains a point in scene coordinates.
 ---@param x number
 ---@param y number
 ---@return boolean
 function Entity:contains(x, y) end
 
----Whether two shapes overlap or touch. Children are not counted, and a line has no thickness here.
+---Whether the two entities' shapes overlap or touch. Children are ignored, and so is a line's thickness.
 ---@param other ms.Entity
 ---@return boolean
 function Entity:collides_with(other) end
 
----Calls `fn` in every tick, for each member of this entity that overlaps a member of `other`. A group with no
----size, a layer and a tilemap stand for their descendants; any other entity is its own only member. One that its
----velocity carried right through another counts too.
+---Calls `fn` in every tick, for each member of this entity that overlaps a member of `other`. The members of a group
+---with no size, a layer or a tilemap are its descendants. Any other entity is its own only member. A member whose
+---velocity carried it right through another within the tick counts too.
 ---@param other ms.Entity It may be the same group.
 ---@param fn fun(member: any, other_member: any)
 ---@return ms.Handle
 function Entity:on_overlap(other, fn) end
 
----Its members that cover a point in scene coordinates, in the tree's order.
+---Its members (see `on_overlap`) that contain a point in scene coordinates, in tree order.
 ---@param x number
 ---@param y number
 ---@return any[]
 function Entity:find_at(x, y) end
 
----Its members that overlap a box in scene coordinates, in the tree's order.
----@param x number Of the left edge.
----@param y number Of the top edge.
+---Its members (see `on_overlap`) that overlap a box in scene coordinates, in tree order.
+---@param x number The left edge.
+---@param y number The top edge.
 ---@param width number
 ---@param height number
 ---@return any[]
 function Entity:find_in(x, y, width, height) end
 
----Its members that a line in scene coordinates meets, the nearest first.
+---Its members (see `on_overlap`) that a line segment in scene coordinates hits, nearest first.
 ---@param x number
 ---@param y number
 ---@param to_x number
@@ -500,10 +501,11 @@ function Entity:find_in(x, y, width, height) end
 ---@return ms.Crossing[]
 function Entity:find_along(x, y, to_x, to_y) end
 
----Where a line enters an entity, and how far along the line that is.
+---The point where a segment enters an entity, and its distance from the segment's start.
 ---@alias ms.Crossing { entity: any, x: number, y: number, distance: number }
 
----Shows this tick's move at once, with no frames in between. Use it after a teleport, so that no particles are born on the way either.
+---Skips interpolation for this tick's movement. Call it after a teleport. It also stops particles from being emitted
+---along the path.
 function Entity:snap() end
 
 ---Plays a modifier.
@@ -511,42 +513,42 @@ function Entity:snap() end
 ---@return ms.Handle
 function Entity:run(modifier) end
 
----Listens for one of the engine's events or the game's own. The handler gets the entity first.
+---Adds a handler for an engine event or a custom one. The handler's first argument is the entity.
 ---@param event ms.Event|string
 ---@param fn fun(self: any, ...: any): boolean?
 ---@return ms.Handle
 function Entity:on(event, fn) end
 
----Calls this entity's handlers for an event, and says whether one consumed it by returning true.
+---Calls this entity's handlers for an event. Returns whether one consumed it by returning true.
 ---@param event string
 ---@param ... any
 ---@return boolean
 function Entity:emit(event, ...) end
 
----Calls `fn` once.
+---Calls `fn` once, after a delay.
 ---@param seconds number
 ---@param fn fun(self: any)
 ---@return ms.Handle
 function Entity:after(seconds, fn) end
 
----Calls `fn` again and again, with how many times it has fired.
+---Calls `fn` at an interval, passing the number of times that it has fired.
 ---@param seconds number
 ---@param fn fun(self: any, count: integer)
 ---@return ms.Handle
 function Entity:every(seconds, fn) end
 
----Runs `fn` as a coroutine that may call `ms.wait`. It starts in the next phase for tasks.
+---Runs `fn` as a coroutine that may call `ms.wait`. It starts when a tick next runs its tasks.
 ---@param fn fun(self: any)
 ---@param options? ms.TaskOptions
 ---@return ms.Handle
 function Entity:task(fn, options) end
 
----Cancels its modifiers, animation, timers and tasks, or those of one kind. Handlers stay.
+---Cancels its modifiers, animation, timers and tasks, or those of one kind. Event handlers are kept.
 ---@param kind? ms.RunKind
 function Entity:cancel_all(kind) end
 
 ---@class ms.TaskOptions
----@field restart? boolean Start over when a function that the task waits inside is edited. Default false.
+---@field restart? boolean Restart the task when a function that it is waiting inside is edited. Default false.
 
 ---@alias ms.RunKind "modifiers"|"animations"|"timers"|"tasks"
 
@@ -554,48 +556,48 @@ function Entity:cancel_all(kind) end
 ---| "update" # `(self, dt)`, before motion.
 ---| "late_update" # `(self, dt)`, after motion, physics and overlaps.
 ---| "draw" # `(self, brush)` with an `ms.Brush`, once a tick, after scene changes. With `ms.on` it is an error.
----| "destroy" # `(self)`. It is already dead, but its numbers can be read.
+---| "destroy" # `(self)`. `alive` is already false, but its numeric properties can still be read.
 ---| "key_down" # `(self, e)` with an `ms.KeyEvent`, once for each press.
 ---| "key_up" # `(self, e)` with an `ms.KeyEvent`.
 ---| "key_repeat" # `(self, e)` with an `ms.KeyEvent`, while a key is held.
 ---| "text_input" # `(self, e)` with an `ms.TextEvent`: text was typed or committed.
----| "text_edit" # `(self, e)` with an `ms.TextEvent`: an input method's text so far, or `""` when it ends.
+---| "text_edit" # `(self, e)` with an `ms.TextEvent`: the input method's (IME) composition text, or `""` when composition ends.
 ---| "action_down" # `(self, e)` with an `ms.ActionEvent`.
 ---| "action_up" # `(self, e)` with an `ms.ActionEvent`.
 ---| "pad_down" # `(self, e)` with an `ms.PadButtonEvent`.
 ---| "pad_up" # `(self, e)` with an `ms.PadButtonEvent`.
 ---| "pad_connected" # `(self, e)` with an `ms.PadEvent`.
 ---| "pad_disconnected" # `(self, e)` with an `ms.PadEvent`, after its buttons have been released.
----| "pointer_down" # `(self, e)` with an `ms.PointerEvent`. The entity that hears it captures the pointer.
+---| "pointer_down" # `(self, e)` with an `ms.PointerEvent`. The entity that receives it captures the pointer.
 ---| "pointer_move" # `(self, e)` with an `ms.PointerEvent`.
 ---| "pointer_up" # `(self, e)` with an `ms.ReleaseEvent`.
----| "pointer_enter" # `(self, e)` with an `ms.PointerEvent`. It is not passed up.
----| "pointer_leave" # `(self, e)` with an `ms.PointerEvent`. It is not passed up.
+---| "pointer_enter" # `(self, e)` with an `ms.PointerEvent`. It does not bubble up to parents.
+---| "pointer_leave" # `(self, e)` with an `ms.PointerEvent`. It does not bubble up to parents.
 ---| "wheel" # `(self, e)` with an `ms.WheelEvent`.
 ---| "tap" # `(self, e)` with an `ms.PointerEvent`: a press and release within 8 pixels.
 ---| "long_press" # `(self, e)` with an `ms.PointerEvent`, after half a second. No tap follows.
----| "drag_start" # `(self, e)` with an `ms.PointerEvent` for where the press was.
+---| "drag_start" # `(self, e)` with an `ms.PointerEvent` at the position of the press.
 ---| "drag" # `(self, e)` with an `ms.DragEvent`.
 ---| "drag_end" # `(self, e)` with an `ms.ReleaseEvent`.
 ---| "pinch" # `(self, e)` with an `ms.PinchEvent`.
 ---| "contact" # `(self, other, contact)` with an `ms.Contact`: its body has begun to touch another.
----| "contact_end" # `(self, other)`: they no longer touch. `other` may be destroyed.
----| "click" # `(self)`, of a button.
+---| "contact_end" # `(self, other)`: the bodies no longer touch. `other` may already be destroyed.
+---| "click" # `(self)`: a button was clicked.
 ---| "change" # `(self, value)`: the player changed a toggle, a slider or a text field.
 ---| "submit" # `(self, value)`: Enter was pressed in a text field.
 ---| "focused" # `(self)`: the player moved the focus to this widget.
 ---| "widget" # `(widget, event)`, for `ms.on` only: any widget's `click`, `change`, `submit` or `focused`.
----| "show" # `(scene, result)`, whenever it becomes the top scene. `result` is that of `pop`.
+---| "show" # `(scene, result)`, whenever it becomes the top scene. `result` is the value passed to `pop`.
 ---| "resize" # `(scene, width, height)`, after `show` and whenever the window changes size.
 ---| "hide" # `(scene)`, whenever it stops being the top scene, and when the run ends.
----| "dispose" # `(scene)`, once, when it has left the stack and the picture.
----| "focus" # `(self)`.
----| "blur" # `(self)`, after all that was held has been released.
+---| "dispose" # `(scene)`, once, when it has left the stack and is no longer drawn.
+---| "focus" # `(self)`: the window gained the focus.
+---| "blur" # `(self)`: the window lost the focus. All held keys and buttons are released first.
 ---| "pause" # `(self)`. The game is suspended, and there are no ticks until `resume`.
----| "resume" # `(self)`.
+---| "resume" # `(self)`. The game is no longer suspended.
 ---| "quit" # `(self, e)` with an `ms.QuitEvent`, before the run ends.
----| "scene_built" # `(scene, name)`, for `ms.on` only: a scene is built and populated. `name` is its module's.
----| "mods_changed" # `(self)`, after a mod was switched, configured, added or removed, or has failed.
+---| "scene_built" # `(scene, name)`, for `ms.on` only: a scene has been built and populated. `name` is its module's name.
+---| "mods_changed" # `(self)`, after a mod was switched on or off, configured, added or removed, or has failed.
 ---| "save_error" # `(self, e)` with an `ms.SaveErrorEvent`: a save could not be written.
 
 ---What `run`, `animate`, `on`, `on_overlap`, `after`, `every` and `task` return.
@@ -603,47 +605,47 @@ function Entity:cancel_all(kind) end
 ---@field done boolean Read-only. It has finished or was cancelled, or its entity was destroyed.
 local Handle = {}
 
----Ends it where it is, without `on_finish`. Harmless when it is done.
+---Stops it where it is, without calling `on_finish`. Does nothing if it is done.
 function Handle:cancel() end
 
----Holds it until `resume`.
+---Pauses it until `resume`.
 function Handle:pause() end
 
----Lets it go on.
+---Continues it after `pause`.
 function Handle:resume() end
 
----A sprite takes the size of its image, until you set another.
+---A sprite has the size of its image, until you set `width` or `height`.
 ---@class ms.Sprite: ms.Entity
----@field image ms.Image? Setting another ends the animation and shows frame 1.
+---@field image ms.Image? Setting another image stops the animation and shows frame 1.
 ---@field frame integer From 1.
----@field flip_x boolean Mirrors the picture within its box. Children stay as they are.
----@field flip_y boolean Mirrors it from top to bottom.
----@field scroll_x number For an image that repeats: the pixel of it that is at the left edge.
----@field scroll_y number The pixel that is at the top edge.
+---@field flip_x boolean Mirrors the image horizontally within its box. Children are not affected.
+---@field flip_y boolean Mirrors the image vertically.
+---@field scroll_x number The texture offset of a repeating image: the image pixel at the sprite's left edge.
+---@field scroll_y number The image pixel at the sprite's top edge.
 local Sprite = {}
 
----Plays frames of its sheet, in place of the animation before. By default all, for ever, at the file's own
----pace or else 10 a second.
+---Plays frames of its sheet, replacing any current animation. By default it loops all frames for ever, with the file's
+---frame durations or else at 10 frames per second.
 ---@param options? ms.AnimateOptions
 ---@return ms.Handle
 function Sprite:animate(options) end
 
 ---@class ms.AnimateOptions: ms.ModifierOptions
----@field tag? string An Aseprite tag, in place of `frames`.
+---@field tag? string An Aseprite tag, instead of `frames`.
 ---@field frames? integer[] The frames to show, in any order.
----@field first? integer With `last`, in place of `frames`. Default 1.
----@field last? integer Default: the sheet's last. Below `first`, it plays backwards.
----@field fps? number Frames a second, in place of the file's own durations.
----@field durations? number[] Seconds for each frame, in place of `fps`.
+---@field first? integer With `last`, a range to use instead of `frames`. Default 1.
+---@field last? integer Default: the sheet's last frame. If it is below `first`, the animation plays backwards.
+---@field fps? number Frames per second, instead of the file's own durations.
+---@field durations? number[] Seconds for each frame, instead of `fps`.
 ---@field count? integer How many times to play, or `math.huge`. It then stays on the last frame. Default: a tag's own count, or for ever.
----@field on_frame? fun(self: any, frame: integer) As each frame is shown.
----@field on_loop? fun(self: any, rounds: integer) Each time that it starts over.
+---@field on_frame? fun(self: any, frame: integer) Called as each frame is shown.
+---@field on_loop? fun(self: any, rounds: integer) Called each time that it starts over.
 
 ---A rectangle of `width` by `height`.
 ---@class ms.Rect: ms.Entity
 ---@field filled boolean False draws only the outline. Default true.
 ---@field stroke ms.Color? The outline's colour. Default: none, or `color` if it is not filled.
----@field thickness number Of the outline. Default 1.
+---@field thickness number The outline's width. Default 1.
 ---@field corner_radius number Rounds its corners. Default 0.
 
 ---A circle, or with unequal `width` and `height` an ellipse.
@@ -651,53 +653,53 @@ function Sprite:animate(options) end
 ---@field radius number Sets `width` and `height` to twice this.
 ---@field filled boolean False draws only the outline. Default true.
 ---@field stroke ms.Color? The outline's colour. Default: none, or `color` if it is not filled.
----@field thickness number Of the outline. Default 1.
+---@field thickness number The outline's width. Default 1.
 
----A line. Its anchor does not move it, and its size is that of its points' bounds.
+---A line through points. Its anchor does not move it, and its size is that of its points' bounding box.
 ---@class ms.Line: ms.Entity
----@field points number[][] Two or more `{ x, y }` in its own space. Reads as a copy.
+---@field points number[][] Two or more `{ x, y }` in its local space. Reading returns a copy.
 ---@field thickness number Default 1.
 ---@field corner_radius number Rounds its corners. Default 0.
 ---@field closed boolean Joins the last point to the first. Default false.
----@field cap ms.Cap The shape of its ends. Default `"butt"`.
----@field join ms.Join Its shape at a corner. Default `"miter"`.
+---@field cap ms.Cap The style of its ends. Default `"butt"`.
+---@field join ms.Join The style of its corners. Default `"miter"`.
 
----A polygon, which may be concave. Its anchor does not move it, and its size is that of its points' bounds.
+---A polygon, which may be concave. Its anchor does not move it, and its size is that of its points' bounding box.
 ---@class ms.Polygon: ms.Entity
----@field points number[][] From 3 to 1000 `{ x, y }` in its own space. Reads as a copy.
+---@field points number[][] From 3 to 1000 `{ x, y }` in its local space. Reading returns a copy.
 ---@field filled boolean False draws only the outline. Default true.
 ---@field stroke ms.Color? The outline's colour. Default: none, or `color` if it is not filled.
----@field thickness number Of the outline. Default 1.
+---@field thickness number The outline's width. Default 1.
 ---@field corner_radius number Rounds its corners. Default 0.
----@field join ms.Join The shape of the outline at a corner. Default `"miter"`.
+---@field join ms.Join The style of the outline's corners. Default `"miter"`.
 
 ---@alias ms.Cap "butt"|"round"|"square"
 
 ---@alias ms.Join "miter"|"round"|"bevel"
 
----Text measures itself into `width` and `height`. Once you set `width`, it stays, and lines wrap at it.
+---Text. `width` and `height` are updated to fit it. Once you set `width`, it keeps that value and lines wrap at it.
 ---@class ms.Text: ms.Entity
----@field text string|number UTF-8, with `\n` between lines. Reads as a string.
----@field spans (string|number|ms.Span)[] The text as pieces, each perhaps with a colour. Setting `text` drops them. Reads as a copy.
+---@field text string|number UTF-8, with `\n` between lines. Reading returns a string.
+---@field spans (string|number|ms.Span)[] Rich text: a list of pieces, each with an optional colour. Setting `text` clears it. Reading returns a copy.
 ---@field font ms.Font|ms.LoadedFont Default `"sans"`.
 ---@field font_size number In pixels. Default: the font's `size`, or 16.
 ---@field line_height number? In multiples of `font_size`. Default 1.25, or a bitmap font's own.
----@field letter_spacing number Pixels added after each letter. Default 0.
----@field outline number The width of a line around the letters, up to 100. Default 0.
+---@field letter_spacing number Pixels added after each character. Default 0.
+---@field outline number The width of an outline around the glyphs, up to 100. Default 0.
 ---@field outline_color ms.Color Default black.
----@field shadow_x number The shadow's offset. There is none while both are 0.
+---@field shadow_x number The drop shadow's offset. There is no shadow while both offsets are 0.
 ---@field shadow_y number Default 0.
 ---@field shadow_color ms.Color Default `"#00000099"`.
----@field reveal number? How many characters show. Nil, the default, shows all and reads as `length`.
----@field length integer Read-only. Its characters, as a reader would count them.
----@field align ms.Align Of lines within the width. Default `"left"`.
+---@field reveal number? How many characters are visible. Nil, the default, shows all, and reading then returns `length`.
+---@field length integer Read-only. The number of characters (grapheme clusters).
+---@field align ms.Align The alignment of lines within the width. Default `"left"`.
 
 ---A piece of text: `{ "gold", color = "yellow" }`.
 ---@class ms.Span
 ---@field [1] string|number
----@field color? ms.Color In place of the entity's.
+---@field color? ms.Color Overrides the entity's colour.
 
----As the properties of `ms.Text`.
+---These mean the same as the properties of `ms.Text`.
 ---@class ms.MeasureOptions
 ---@field font? ms.Font|ms.LoadedFont
 ---@field font_size? number
@@ -707,30 +709,30 @@ function Sprite:animate(options) end
 
 ---@alias ms.Font "sans"|"bold"|"mono"
 
----`"start"` is left, or right for a paragraph that is written from the right.
+---`"start"` is left, or right in a right-to-left paragraph.
 ---@alias ms.Align "left"|"center"|"right"|"justify"|"start"
 
----What scenes and layers share. The origin is at the top left, and `width` and `height` are the view's.
----Setting a field to nil gives it its default.
+---What scenes and layers share. The origin is at the top left, and `width` and `height` are the view's. Setting a field
+---to nil restores its default.
 ---@class ms.LayerBase: ms.Entity
 ---@field camera ms.Camera Read-only.
----@field background ms.Color Behind its entities. Default: black for the lowest scene drawn, and otherwise none.
----@field viewport number[]? `{ x, y, width, height }` as fractions: the part of the picture that it has.
----@field scaling ms.Scaling? With this or a view size, it is placed in the window by itself, and not in the game's view.
----@field view_width number? Default: the game's, times the viewport's.
----@field view_height number? Default: the game's, times the viewport's.
----@field repeat_x number Draws its entities again every so many pixels. Default 0, for once.
+---@field background ms.Color The colour behind its entities. Default: black for the lowest scene drawn, and otherwise none.
+---@field viewport number[]? The part of the screen that it draws in, as `{ x, y, width, height }` in fractions.
+---@field scaling ms.Scaling? If this, `view_width` or `view_height` is set, it is scaled to the window independently of the game's view.
+---@field view_width number? Default: the game's view width, times the viewport's width.
+---@field view_height number? Default: the game's view height, times the viewport's height.
+---@field repeat_x number Repeats its entities at this interval, in pixels. Default 0, for no repetition.
 ---@field repeat_y number Default 0.
 
----A scene is the layer for the world, and holds its other layers. They are not among its `children`.
+---A scene is the layer for the game world, and holds the other layers. They are not among its `children`.
 ---@class ms.Scene: ms.LayerBase
 ---@field hud ms.Layer Read-only. A layer that is fixed to the screen, with a `z` of 1000.
----@field gravity_x number For its bodies, in pixels a second, per second. Default 0.
+---@field gravity_x number Gravity for its bodies, in pixels per second squared. Default 0.
 ---@field gravity_y number Default 980.
----@field show_shapes boolean Draws the outlines of its bodies, joints and hit boxes. Default false.
+---@field show_shapes boolean Debug drawing: shows the outlines of its bodies, joints and hit boxes. Default false.
 local Scene = {}
 
----The first body on a line, or nil.
+---A raycast: the first body that a line segment hits, or nil.
 ---@param x number
 ---@param y number
 ---@param to_x number
@@ -739,8 +741,8 @@ local Scene = {}
 ---@return ms.Hit?
 function Scene:cast_ray(x, y, to_x, to_y, options) end
 
----The first body that a shape would meet if it moved along a line, or nil.
----@param shape ms.Shape With its size or points.
+---A shape cast: the first body that a shape would hit if it moved along a line segment, or nil.
+---@param shape ms.Shape It must include its size or points.
 ---@param x number
 ---@param y number
 ---@param to_x number
@@ -749,35 +751,35 @@ function Scene:cast_ray(x, y, to_x, to_y, options) end
 ---@return ms.Hit?
 function Scene:cast_shape(shape, x, y, to_x, to_y, options) end
 
----The entities whose bodies cover a point, the oldest first.
+---The entities whose bodies contain a point, oldest first.
 ---@param x number
 ---@param y number
 ---@param options? ms.CastOptions
 ---@return any[]
 function Scene:bodies_at(x, y, options) end
 
----A layer that is added to a scene. Layers draw by `z`, then as added; the scene's own is 0.
+---A layer that is added to a scene. Layers are drawn by `z`, then in the order added. The scene's own layer is at 0.
 ---@class ms.Layer: ms.LayerBase
 ---@field parallax number Sets `parallax_x` and `parallax_y`, and reads `parallax_x`.
----@field parallax_x number Its share of the scene camera's movement. Default 0, fixed to the screen; 1 moves with the world.
+---@field parallax_x number The fraction of the scene camera's movement that it follows. Default 0, fixed to the screen; 1 moves with the world.
 ---@field parallax_y number Default 0.
----@field source ms.LayerBase? The scene or another of its layers, which it shows too: a split screen or a minimap.
+---@field source ms.LayerBase? The scene or another of its layers, whose entities this layer also draws, for a split screen or a minimap.
 
----`x` and `y` are the point at the middle of the view. Modifiers and velocity drive it like any entity.
+---`x` and `y` are the point at the centre of the view. Modifiers and velocity move it like any entity.
 ---@class ms.Camera: ms.Entity
----@field zoom number Its `scale`, by another name. 2 shows things twice as large.
----@field bounds number[]? `{ x, y, width, height }`, which the view stays inside, or is centred on if it is larger.
----@field smoothing number For `follow` and `aim`: the seconds in which it covers 63% of the way. Default 0.
----@field max_speed_x number? For `follow` and `aim`, in pixels a second.
----@field max_speed_y number? For `follow` and `aim`, in pixels a second.
----@field max_zoom_speed number? For `aim`, in zoom a second.
----@field dead_zone_width number The box around the middle in which what it follows may move freely.
+---@field zoom number An alias of `scale`. 2 shows things twice as large.
+---@field bounds number[]? `{ x, y, width, height }`. The view stays inside this area, or is centred on it if the view is larger.
+---@field smoothing number For `follow` and `aim`: the seconds in which it covers 63% of the distance. Default 0.
+---@field max_speed_x number? For `follow` and `aim`, in pixels per second.
+---@field max_speed_y number? For `follow` and `aim`, in pixels per second.
+---@field max_zoom_speed number? For `aim`: the maximum change of `zoom` per second.
+---@field dead_zone_width number The width of a box at the view's centre, in which the target can move without moving the camera.
 ---@field dead_zone_height number Default 0.
----@field offset_x number Added to the place of what it follows.
----@field offset_y number Added to the place of what it follows.
+---@field offset_x number Added to the target's position.
+---@field offset_y number Added to the target's position.
 local Camera = {}
 
----Keeps the middle of an entity in the middle of the view, until that is destroyed or nil is given.
+---Keeps an entity centred in the view, until the entity is destroyed or `follow` is called with nil.
 ---@param target ms.Entity?
 ---@param options? ms.FollowOptions
 function Camera:follow(target, options) end
@@ -792,7 +794,7 @@ function Camera:follow(target, options) end
 ---@field offset_x? number
 ---@field offset_y? number
 
----Heads for a place or a zoom, as its smoothing and speeds allow. A place ends following.
+---Moves towards a position or a zoom, subject to its smoothing and maximum speeds. Giving a position ends `follow`.
 ---@param goal ms.AimOptions
 function Camera:aim(goal) end
 
@@ -801,34 +803,34 @@ function Camera:aim(goal) end
 ---@field y? number
 ---@field zoom? number
 
----Shakes the picture, dying away. It changes neither `x` and `y` nor where the pointer is.
+---Shakes the view, with decaying strength. It affects neither `x` and `y` nor pointer coordinates.
 ---@param amount number In pixels.
 ---@param seconds? number Default 0.3.
 function Camera:shake(amount, seconds) end
 
----The x, y, width and height of what shows, leaving rotation aside.
+---The x, y, width and height of the visible area, ignoring rotation.
 ---@return number, number, number, number
 function Camera:visible_area() end
 
----From the window's physical pixels to its layer's coordinates.
+---Converts the window's physical pixels to its layer's coordinates.
 ---@param x number
 ---@param y number
 ---@return number, number
 function Camera:window_to_scene(x, y) end
 
----From its layer's coordinates to the window's physical pixels.
+---Converts its layer's coordinates to the window's physical pixels.
 ---@param x number
 ---@param y number
 ---@return number, number
 function Camera:scene_to_window(x, y) end
 
----From the view, which has the layer's size and no camera, to its layer's coordinates.
+---Converts view coordinates to its layer's coordinates. The view has the layer's size, and ignores the camera.
 ---@param x number
 ---@param y number
 ---@return number, number
 function Camera:view_to_scene(x, y) end
 
----From its layer's coordinates to the view: where to put a marker in the `hud`.
+---Converts its layer's coordinates to view coordinates, for example to position a marker in the `hud`.
 ---@param x number
 ---@param y number
 ---@return number, number
@@ -836,32 +838,32 @@ function Camera:scene_to_view(x, y) end
 
 -- # Drawing
 
----What a `draw` handler is given, and what `image:brush()` returns. A handler's starts each call with the
----defaults, draws in the entity's own space, and works only during that call.
+---Immediate-mode drawing methods. A `draw` handler receives a brush, and `image:brush()` returns one. A handler's brush
+---is reset for each call, draws in the entity's local space, and is valid only during that call.
 ---@class ms.Brush
 ---@field color ms.Color Default white.
 ---@field filled boolean False draws outlines. Default true.
----@field thickness number Of lines and outlines. Default 1.
----@field erases boolean Only on an image: shapes take paint away. Default false.
+---@field thickness number The width of lines and outlines. Default 1.
+---@field erases boolean Only on an image: shapes erase pixels. Default false.
 ---@field font ms.Font|ms.LoadedFont Default `"sans"`.
 ---@field font_size number? Default: the font's `size`, or 16.
 local Brush = {}
 
----Draws a rectangle from its top left corner.
+---Draws a rectangle with its top left at `x`, `y`.
 ---@param x number
 ---@param y number
 ---@param width number
 ---@param height number
----@param radius? number Of its corners. Default 0.
+---@param radius? number The corner radius. Default 0.
 function Brush:rect(x, y, width, height, radius) end
 
----Draws a circle about a point.
+---Draws a circle centred on `x`, `y`.
 ---@param x number
 ---@param y number
 ---@param radius number
 function Brush:circle(x, y, radius) end
 
----Draws an ellipse about a point.
+---Draws an ellipse centred on `x`, `y`.
 ---@param x number
 ---@param y number
 ---@param radius_x number
@@ -869,16 +871,16 @@ function Brush:circle(x, y, radius) end
 function Brush:ellipse(x, y, radius_x, radius_y) end
 
 ---Draws a line through 2 to 10,000 points.
----@param points number[][]|number A list of `{ x, y }`, or the first of their coordinates.
+---@param points number[][]|number A list of `{ x, y }`, or the first number of `x1, y1, x2, y2, ...`.
 ---@param ... number The other coordinates.
 function Brush:line(points, ...) end
 
 ---Draws a polygon of 3 to 1000 points.
----@param points number[][]|number A list of `{ x, y }`, or the first of their coordinates.
+---@param points number[][]|number A list of `{ x, y }`, or the first number of `x1, y1, x2, y2, ...`.
 ---@param ... number The other coordinates.
 function Brush:polygon(points, ...) end
 
----Draws an image from its top left corner, tinted by `color`. Only in a `draw` handler.
+---Draws an image with its top left at `x`, `y`, tinted by `color`. Only in a `draw` handler.
 ---@param image ms.Image
 ---@param x number
 ---@param y number
@@ -887,46 +889,46 @@ function Brush:polygon(points, ...) end
 ---@param frame? integer Default 1.
 function Brush:image(image, x, y, width, height, frame) end
 
----Draws text from its top left corner. Only in a `draw` handler.
+---Draws text with its top left at `x`, `y`. Only in a `draw` handler.
 ---@param text string|number
 ---@param x number
 ---@param y number
 function Brush:text(text, x, y) end
 
----Triangles in its own space. Its `color` multiplies those of the vertices. The pointer and collisions go by
----the triangles.
+---Triangles in its local space. Its `color` multiplies the vertex colours. Pointer hit tests and collisions use the
+---triangles.
 ---@class ms.Mesh: ms.Entity
----@field vertices ms.Vertex[] Up to 65,536. Reads as a copy.
----@field triangles integer[]? Three vertices' numbers for each, from 1. Default: each three vertices in turn. Reads as a copy.
----@field image ms.Image? Without one it is only coloured.
+---@field vertices ms.Vertex[] Up to 65,536. Reading returns a copy.
+---@field triangles integer[]? The index list: three vertex indices per triangle, counted from 1. Default: every three consecutive vertices. Reading returns a copy.
+---@field image ms.Image? The texture. Without one, only the colours are drawn.
 ---@field frame integer From 1.
 local Mesh = {}
 
----Moves one vertex. Many moves in a tick reach the picture together.
+---Moves one vertex. All the moves in a tick are applied in one update.
 ---@param index integer From 1.
 ---@param x number
 ---@param y number
 function Mesh:move_vertex(index, x, y) end
 
----`{ x, y, u, v }`. `u` and `v` run from 0 to 1 over the image's frame, and default to 0.
+---`{ x, y, u, v }`. The texture coordinates `u` and `v` run from 0 to 1 across the image's frame, and default to 0.
 ---@class ms.Vertex
 ---@field [integer] number
 ---@field color? ms.Color Default white.
 
----Draws its children on a picture of `width` by `height`, and that like a sprite: its `color`, `alpha`, `blend`
----and `effect` act on the whole.
+---A render target. It draws its children into a texture that covers `width` by `height`, and draws that like a sprite.
+---Its `color`, `alpha`, `blend` and `effect` apply to the combined result.
 ---@class ms.Canvas: ms.Entity
----@field background ms.Color What the picture starts each frame with. Default: clear.
----@field resolution number? Texels to one of its units, from 0.001 to 16. Default: the window's pixels to a unit of the view.
----@field filter ms.Filter How the picture is scaled. Default `"linear"`.
----@field trail number Seconds for which what it held lingers, fading. From 0, the default, to 5.
+---@field background ms.Color The colour that the texture is cleared to in each frame. Default: transparent.
+---@field resolution number? Texels per unit of the canvas, from 0.001 to 16. Default: window pixels per view unit.
+---@field filter ms.Filter The texture filter. Default `"linear"`.
+---@field trail number How many seconds earlier contents take to fade out. From 0, the default, to 5.
 
 -- # Physics
 
----A shape in an entity's own space. What it leaves out follows the entity.
+---A collision shape in an entity's local space. Omitted keys are taken from the entity.
 ---@class ms.Shape
----@field shape? ms.ShapeKind Default: a polygon with `points`, a circle with `radius`, a box with a side, or else what the entity is.
----@field x? number An offset, from the middle of the entity's box, or for points from where they are.
+---@field shape? ms.ShapeKind Default: a polygon given `points`, a circle given `radius`, a box given `width` or `height`, or else the entity's own shape.
+---@field x? number An offset from the centre of the entity's box. With `points`, it is added to each point.
 ---@field y? number Default 0.
 ---@field width? number
 ---@field height? number
@@ -935,58 +937,59 @@ function Mesh:move_vertex(index, x, y) end
 
 ---@alias ms.ShapeKind
 ---| "box" # A rectangle.
----| "circle" # As wide as the shorter side.
+---| "circle" # Its diameter is the shorter of the width and the height.
 ---| "capsule" # A box whose shorter sides are half circles.
----| "polygon" # It may be concave, but may not cross itself.
----| "chain" # A line through points, with no inside.
+---| "polygon" # It may be concave, but may not intersect itself.
+---| "chain" # A polyline, with no interior.
 
 ---@alias ms.BodyType
 ---| "dynamic" # Gravity, contacts and joints move it.
----| "kinematic" # It follows its entity, and pushes what is in the way.
----| "fixed" # It stays where it is put.
----| "character" # An upright box that goes by its velocity and gravity, as far as the level lets it.
+---| "kinematic" # It follows its entity, and pushes what is in its way.
+---| "fixed" # A static body, which the simulation does not move.
+---| "character" # A character controller: an axis-aligned box that moves by its velocity and gravity until it is blocked.
 
 ---What `body` is set to.
 ---@class ms.BodyOptions: ms.Shape
----@field shapes? ms.Shape[] Up to 64, in place of one shape.
----@field tiles? string|string[] For a tilemap: the layers that are solid. The type is then `"fixed"` by default.
+---@field shapes? ms.Shape[] Up to 64, instead of a single shape.
+---@field tiles? string|string[] For a tilemap: the map layers that are solid. The type is then `"fixed"` by default.
 ---@field type? ms.BodyType Default `"dynamic"`.
----@field density? number Default 1, at which a square of 32 pixels has a mass of 1.
----@field mass? number In place of `density`.
+---@field density? number Default 1, at which a square of 32 by 32 pixels has a mass of 1.
+---@field mass? number An alternative to `density`.
 ---@field friction? number From 0 to 100. Default 0.5.
----@field bounce? number From 0, the default, to 1.
----@field sensor? boolean It reports contacts, and stops nothing. Default false.
----@field one_way? boolean It is solid only from above. Default false.
----@field layer? string Any name; a game may use 32. Default `"default"`.
----@field mask? string|string[] The layers that it meets. Default: all.
+---@field bounce? number Restitution, from 0, the default, to 1.
+---@field sensor? boolean A trigger, which reports contacts but blocks nothing. Default false.
+---@field one_way? boolean A one-way platform, solid only from above. Default false.
+---@field layer? string Its collision layer. Any name; a game may use 32. Default `"default"`.
+---@field mask? string|string[] The collision layers that it interacts with. Default: all.
 ---@field gravity_scale? number Default 1.
 ---@field damping? number Slows its movement. Default 0.
----@field angular_damping? number Slows its turning. Default 0.
----@field fixed_rotation? boolean Contacts and impulses do not turn it. Default false.
----@field bullet? boolean Checks its whole path in each tick, for what is small and fast. Default false.
----@field max_slope? number The steepest floor of a character, from 0 to 80 degrees. Default 50.
+---@field angular_damping? number Slows its rotation. Default 0.
+---@field fixed_rotation? boolean Contacts and impulses do not rotate it. Default false.
+---@field bullet? boolean Continuous collision detection against dynamic bodies, for small, fast objects. Default false.
+---@field max_slope? number The steepest slope that a character treats as floor, from 0 to 80 degrees. Default 50.
 ---@field step_height? number The highest step that a character walks up. Default 4.
 
----What `body` reads as. Its place and velocities are its entity's. Setting a field to nil gives it its default.
+---What reading `body` returns. Its position and velocities are its entity's. Setting a field to nil restores its
+---default.
 ---@class ms.Body
----@field type ms.BodyType? As the option.
----@field density number? As the option.
----@field mass number? As the option. Reads as the mass that it has.
----@field friction number? As the option.
----@field bounce number? As the option.
----@field sensor boolean? As the option.
----@field one_way boolean? As the option.
----@field layer string? As the option.
----@field mask string|string[]|nil As the option. Reads as a new list.
----@field gravity_scale number? As the option.
----@field damping number? As the option.
----@field angular_damping number? As the option.
----@field fixed_rotation boolean? As the option.
----@field bullet boolean? As the option.
----@field max_slope number? As the option.
----@field step_height number? As the option.
----@field on_floor boolean? Read-only. Whether a character stood on something after the last step.
----@field floor ms.Entity? Read-only. What it stood on.
+---@field type ms.BodyType? See `ms.BodyOptions`.
+---@field density number? See `ms.BodyOptions`.
+---@field mass number? See `ms.BodyOptions`. Reading returns its actual mass.
+---@field friction number? See `ms.BodyOptions`.
+---@field bounce number? See `ms.BodyOptions`.
+---@field sensor boolean? See `ms.BodyOptions`.
+---@field one_way boolean? See `ms.BodyOptions`.
+---@field layer string? See `ms.BodyOptions`.
+---@field mask string|string[]|nil See `ms.BodyOptions`. Reading returns a new list.
+---@field gravity_scale number? See `ms.BodyOptions`.
+---@field damping number? See `ms.BodyOptions`.
+---@field angular_damping number? See `ms.BodyOptions`.
+---@field fixed_rotation boolean? See `ms.BodyOptions`.
+---@field bullet boolean? See `ms.BodyOptions`.
+---@field max_slope number? See `ms.BodyOptions`.
+---@field step_height number? See `ms.BodyOptions`.
+---@field on_floor boolean? Read-only. Whether a character stood on something after the last physics step.
+---@field floor ms.Entity? Read-only. The entity that it stood on.
 ---@field wall integer? Read-only. -1 if a wall stopped it on its left, and 1 on its right.
 ---@field on_ceiling boolean? Read-only. Whether something stopped it from above.
 local Body = {}
@@ -994,148 +997,149 @@ local Body = {}
 ---Changes its velocity at once, by the impulse divided by its mass.
 ---@param x number
 ---@param y number
----@param at_x? number Where it acts, in scene coordinates. Default: the centre of mass.
+---@param at_x? number The point of application, in scene coordinates. Default: the centre of mass.
 ---@param at_y? number
 function Body:apply_impulse(x, y, at_x, at_y) end
 
----Pushes for the length of this tick. Call it in every tick that the force lasts.
+---Applies a force for the duration of this tick. Call it in every tick while the force lasts.
 ---@param x number
 ---@param y number
----@param at_x? number Where it acts, in scene coordinates. Default: the centre of mass.
+---@param at_x? number The point of application, in scene coordinates. Default: the centre of mass.
 ---@param at_y? number
 function Body:apply_force(x, y, at_x, at_y) end
 
----Turns it clockwise for the length of this tick.
+---Applies a clockwise torque for the duration of this tick.
 ---@param torque number A force times a distance in pixels.
 function Body:apply_torque(torque) end
 
----Lets a character fall through the one-way surface that it stands on.
+---Lets a character fall through the one-way platform that it stands on.
 function Body:drop_through() end
 
 ---@class ms.CastOptions
----@field mask? string|string[] The layers that count. Default: all.
----@field ignore? ms.Entity One whose body does not count.
----@field sensors? boolean Whether sensors count. Default false.
+---@field mask? string|string[] The collision layers to test. Default: all.
+---@field ignore? ms.Entity An entity whose body is skipped.
+---@field sensors? boolean Whether to include sensors. Default false.
 
----Where a cast met a body, in scene coordinates. The normal points out of that body.
+---Where a cast hit a body, in scene coordinates. The normal points out of that body.
 ---@alias ms.Hit { entity: any, x: number, y: number, normal_x: number, normal_y: number, distance: number }
 
----The normal points from the other body to the listener. With a sensor, it and the impulse are 0.
+---The normal points from the other body towards the entity that receives the event. With a sensor, the normal and the
+---impulse are 0.
 ---@alias ms.Contact { x: number, y: number, normal_x: number, normal_y: number, impulse: number }
 
----A joint acts while it is in the scene, and is destroyed with either body. Its `x` and `y` are where it holds
----them, and a prismatic joint slides along its `rotation`.
+---A joint is active while it is in the scene, and is destroyed with either body. Its `x` and `y` are the point at which
+---it connects them, and a prismatic joint slides along its `rotation`.
 ---@class ms.Joint: ms.Entity
 ---@field type ms.JointType Default `"revolute"`.
 ---@field a ms.Entity An entity with a body. Required.
----@field b ms.Entity? Another. Without it, `a` is held to the scene, and moving the joint moves that end.
----@field a_x number For a distance, rope or spring: where it ends, in the own space of `a`. Default 0.
+---@field b ms.Entity? A second entity with a body. Without it, `a` is attached to a point in the scene, which you move by moving the joint.
+---@field a_x number For a distance, rope or spring joint: its anchor point on `a`, in the local space of `a`. Default 0.
 ---@field a_y number Default 0.
 ---@field b_x number The same for `b`.
 ---@field b_y number Default 0.
----@field length number? Of a distance, rope or spring. Default: how far apart its ends are at first.
----@field lower number? A limit: degrees from -180 to 180 for a revolute joint, and pixels for a prismatic one.
----@field upper number? The other limit.
----@field motor_speed number? Degrees or pixels a second, of `a` against `b`. Nil, the default, is no motor.
----@field motor_force number? The most force or torque of a motor, a spring, or a distance or mouse joint. Default: no limit.
----@field frequency number Of a spring or mouse joint, in swings a second. Default 4.
----@field damping number Of the same: 0 swings for ever, and 1 does not overshoot. Default 0.5.
+---@field length number? For a distance, rope or spring joint. Default: the initial distance between its anchor points.
+---@field lower number? The lower limit: degrees from -180 to 180 for a revolute joint, and pixels for a prismatic one.
+---@field upper number? The upper limit.
+---@field motor_speed number? The speed of `a` relative to `b`, in degrees or pixels per second. Nil, the default, means no motor.
+---@field motor_force number? The maximum force or torque of a motor, or of a spring, distance or mouse joint. Default: no limit.
+---@field frequency number For a spring or mouse joint: oscillations per second. Default 4.
+---@field damping number For a spring or mouse joint: the damping ratio. 0 oscillates for ever, and 1 does not overshoot. Default 0.5.
 ---@field collide boolean Whether its two bodies still collide with each other. Default false.
 
 ---@alias ms.JointType
 ---| "revolute" # A hinge.
----| "prismatic" # A slide along one axis.
----| "weld" # No movement at all.
----| "distance" # A rod.
----| "rope" # At most so long.
----| "spring" # Pulls and pushes towards its length.
+---| "prismatic" # A slider along one axis.
+---| "weld" # A rigid connection.
+---| "distance" # A rod of fixed length.
+---| "rope" # A maximum distance.
+---| "spring" # A spring with a rest length.
 ---| "mouse" # Pulls a point of `a` towards the joint.
 
 -- # Widgets
 
----What every widget has. Each side follows its content until a script sets it.
+---What every widget has. `width` and `height` each fit its content until a script sets them.
 ---@class ms.Widget: ms.Entity
----@field enabled boolean False dims it and the widgets in it, and they ignore the player. Default true.
----@field focusable boolean False keeps the focus from it and the widgets in it. Default true.
----@field focused boolean Whether keys and pads work it. One widget of a scene has the focus, or none.
----@field theme ms.Theme? What differs from `ms.theme`, for it and the widgets in it. Reads as a copy.
+---@field enabled boolean False dims it and the widgets inside it, and they ignore input. Default true.
+---@field focusable boolean False stops it and the widgets inside it from taking the focus. Default true.
+---@field focused boolean Whether it has the keyboard and gamepad focus. At most one widget in a scene has.
+---@field theme ms.Theme? Overrides fields of `ms.theme`, for it and the widgets inside it. Reading returns a copy.
 
 ---@class ms.Theme
 ---@field font? ms.Font|ms.LoadedFont Default `"sans"`.
 ---@field font_size? number Default 18.
 ---@field text? ms.Color Labels and knobs.
 ---@field muted? ms.Color Placeholders, scroll bars and the knob of a toggle that is off.
----@field panel? ms.Color Behind a container with `panel`, and a stick.
----@field surface? ms.Color A control at rest.
----@field hover? ms.Color A control under the pointer, or with the focus.
----@field pressed? ms.Color A control that is held.
----@field track? ms.Color The empty part of a slider, bar or toggle, and a text field.
----@field accent? ms.Color The full part, and the caret.
----@field focus? ms.Color The ring that shows the focus.
----@field radius? number Of corners. Default 8.
----@field padding? number Around a label. Default 12.
----@field gap? number Between a container's children. Default 10.
+---@field panel? ms.Color The background of a container with `panel`, and of a stick.
+---@field surface? ms.Color An idle control.
+---@field hover? ms.Color A hovered or focused control.
+---@field pressed? ms.Color A pressed control.
+---@field track? ms.Color The empty part of a slider, bar or toggle, and a text field's background.
+---@field accent? ms.Color The filled part of a slider, bar or toggle, and a text field's caret.
+---@field focus? ms.Color The focus ring.
+---@field radius? number The corner radius. Default 8.
+---@field padding? number The space around a label. Default 12.
+---@field gap? number The space between a container's children. Default 10.
 
 ---A button.
 ---@class ms.Button: ms.Widget
 ---@field text string|number Its label.
----@field on_click fun(self: any)? As the event `click`.
+---@field on_click fun(self: any)? A handler for the event `click`.
 
----A switch.
+---An on/off switch.
 ---@class ms.Toggle: ms.Widget
 ---@field text string|number Its label.
 ---@field value boolean Default false.
----@field on_change fun(self: any, value: boolean)? As the event `change`.
+---@field on_change fun(self: any, value: boolean)? A handler for the event `change`.
 
 ---A bar that shows a number.
 ---@class ms.ProgressBar: ms.Widget
 ---@field text string|number Its label.
----@field value number Reads as within `min` and `max`. Default: `min`.
+---@field value number Reading returns it clamped between `min` and `max`. Default: `min`.
 ---@field min number Default 0.
 ---@field max number Default 1.
 
----A number that the player sets.
+---A slider, with which the player sets a number.
 ---@class ms.Slider: ms.ProgressBar
----@field step number? The player's values are whole steps from `min`. Without it, a key moves a twentieth of the way.
----@field on_change fun(self: any, value: number)? As the event `change`.
+---@field step number? Values that the player sets snap to multiples of this from `min`. Without it, a key press moves a twentieth of the range.
+---@field on_change fun(self: any, value: number)? A handler for the event `change`.
 
----One line of text to edit.
+---A single-line text input.
 ---@class ms.TextField: ms.Widget
 ---@field value string Default `""`.
 ---@field placeholder string Shown while it is empty.
----@field max_length number The characters that the player may type, up to 1000. Default 200.
----@field on_change fun(self: any, value: string)? As the event `change`.
----@field on_submit fun(self: any, value: string)? As the event `submit`.
+---@field max_length number The maximum number of characters that the player may type, up to 1000. Default 200.
+---@field on_change fun(self: any, value: string)? A handler for the event `change`.
+---@field on_submit fun(self: any, value: string)? A handler for the event `submit`.
 
----What rows, columns and lists share. The list part of the table that makes one becomes its children.
+---What rows, columns and lists share. The array part of the constructor's table becomes the children.
 ---@class ms.Container: ms.Widget
----@field gap number? Between its children. Default: the theme's.
----@field padding number? Around them. Default 0, or with `panel` one and a half times the theme's.
----@field align ms.CrossAlign Across its direction. Default: `"center"` in a row, and otherwise `"stretch"`.
+---@field gap number? The space between its children. Default: the theme's.
+---@field padding number? The space around its children. Default 0, or with `panel` one and a half times the theme's.
+---@field align ms.CrossAlign Cross-axis alignment. Default: `"center"` in a row, and otherwise `"stretch"`.
 ---@field panel boolean Draws a background. Default false.
 
----`"stretch"` sizes the widgets whose side no script has set, and centres the rest.
+---`"stretch"` resizes the widgets whose size on the cross axis no script has set, and centres the other children.
 ---@alias ms.CrossAlign "start"|"center"|"end"|"stretch"
 
----Places its children from left to right.
+---Lays out its children from left to right.
 ---@class ms.Row: ms.Container
 
----Places its children from top to bottom.
+---Lays out its children from top to bottom.
 ---@class ms.Column: ms.Container
 
----A column that scrolls with the wheel, a drag and the focus.
+---A column that scrolls with the mouse wheel, by dragging, and to keep the focused widget in view.
 ---@class ms.List: ms.Container
----@field scroll number Pixels from the top.
+---@field scroll number The scroll offset, in pixels from the top.
 
----Acts as a pad's stick while a finger or the mouse holds it.
+---An on-screen stick, which acts as a gamepad's stick while a finger or the mouse holds it.
 ---@class ms.Stick: ms.Widget
----@field side ms.Side Which stick. Default `"left"`.
+---@field side ms.Side Which gamepad stick it acts as. Default `"left"`.
 ---@field tilt_x number Read-only. From -1 to 1.
 ---@field tilt_y number Read-only. From -1 to 1.
 
 ---@alias ms.Side "left"|"right"
 
----Holds a key or a button while a finger or the mouse holds it.
+---An on-screen button, which holds down a key or a gamepad button while a finger or the mouse presses it.
 ---@class ms.TouchButton: ms.Widget
 ---@field text string|number Its label.
 ---@field control ms.Control Default `"pad_south"`.
@@ -1147,14 +1151,14 @@ function Body:drop_through() end
 ---@class ms.MapOptions
 ---@field filter? ms.Filter Default `"linear"`.
 
----What `load.tilemap` returns: the file as it was saved. The tables that it gives are copies.
+---What `load.tilemap` returns: the map as it is in the file. The tables that it returns are copies.
 ---@class ms.Map
 ---@field width integer In pixels.
 ---@field height integer In pixels.
 ---@field columns integer Cells across.
 ---@field rows integer Cells down.
----@field tile_width integer Of a cell.
----@field tile_height integer Of a cell.
+---@field tile_width integer The width of a cell.
+---@field tile_height integer The height of a cell.
 ---@field type string Its class in Tiled.
 ---@field background string? As `"#rrggbbaa"`. It is not drawn.
 ---@field properties table<string, any> The map's custom properties.
@@ -1171,23 +1175,24 @@ function Map:layers() end
 function Map:objects(layer) end
 
 ---A tile's class and custom properties.
----@param id integer As `get_tile` gives it.
+---@param id integer A global tile id, as `get_tile` returns.
 ---@return { type: string, properties: table<string, any> }
 function Map:tile(id) end
 
----`kind` is `"tiles"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled. `path` has its groups' names too, as in `"/cave/ground"`, and tells apart layers of one name.
+---`kind` is `"tiles"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled. `path` includes the names
+---of its groups, as in `"/cave/ground"`, and distinguishes layers that share a name.
 ---@alias ms.MapLayer { name: string, path: string, kind: string, type: string, visible: boolean, properties: table<string, any> }
 
----`type` is its class in Tiled. `x` and `y` are where its anchor is, in the map's pixels.
+---`type` is its class in Tiled. `x` and `y` are the position of its anchor, in the map's pixels.
 ---@alias ms.MapObject { id: integer, name: string, type: string, layer: string, shape: string, x: number, y: number, width: number, height: number, anchor_x: number, anchor_y: number, rotation: number, flip_x: boolean, flip_y: boolean, alpha: number, visible: boolean, points: number[][]?, text: string?, tile: integer?, properties: table<string, any> }
 
----Draws a map, and takes its size. Its anchor is 0.5, as any entity's. Columns and rows count from 0.
+---Draws a map, and has the map's size. Its anchor defaults to 0.5, like any entity's. Columns and rows count from 0.
 ---@class ms.Tilemap: ms.Entity
----@field map ms.Map? Setting another forgets the changed cells.
+---@field map ms.Map? Setting another map discards the changes made by `set_tile`.
 ---@field layer string? Draws only this layer or group. Default: all.
 local Tilemap = {}
 
----A cell's tile, or 0 for none, and whether it is flipped in x, in y and diagonally.
+---A cell's tile id, or 0 for none, and whether the tile is flipped in x, in y and diagonally.
 ---@param layer string
 ---@param column integer
 ---@param row integer
@@ -1213,47 +1218,49 @@ function Tilemap:set_tile(layer, column, row, id, flips) end
 ---@return integer, integer
 function Tilemap:to_cell(x, y) end
 
----The middle of a cell, in scene coordinates.
+---The centre of a cell, in scene coordinates.
 ---@param column integer
 ---@param row integer
 ---@return number, number
 function Tilemap:from_cell(column, row) end
 
----Makes a child for each object whose `type` has a maker, and returns them. The map stops drawing those objects.
----@param makers table<string, any> By type: a class, or a function of the object, whose `x` and `y` are then its middle in the tilemap's space.
+---Creates a child for each object whose `type` is a key of `makers`, and returns them. The tilemap stops drawing those
+---objects.
+---@param makers table<string, any> A factory for each type: a class, or a function that receives the object. Its `x` and `y` are then its centre in the tilemap's local space.
 ---@param layer? string Default: every object layer.
 ---@return any[]
 function Tilemap:spawn(makers, layer) end
 
 -- # Particles
 
----An emitter. A range is one number, or `{ least, most }`. `width` and `height` are a particle's.
+---A particle emitter. A range is one number, or `{ min, max }` for a random value per particle. `width` and `height`
+---are the size of a particle.
 ---@class ms.Particles: ms.Entity
----@field image ms.Image? A sheet plays once over a life. Default: a dot of 8 pixels.
----@field count integer Read-only. How many are alive.
----@field emitting boolean False stops the steady flow, but not bursts. Default true.
----@field rate number Particles a second. Default 50.
----@field limit number The most that are alive at once. Default 10,000.
----@field shape ms.EmitterShape Where they are born. Default `"point"`.
----@field area_width number Of the shape. Default 0.
----@field area_height number Of the shape. Default 0.
+---@field image ms.Image? A sheet's frames play once over a particle's lifetime. Default: an 8-pixel dot.
+---@field count integer Read-only. The number of live particles.
+---@field emitting boolean False stops continuous emission, but not bursts. Default true.
+---@field rate number Particles per second. Default 50.
+---@field limit number The maximum number of live particles. Default 10,000.
+---@field shape ms.EmitterShape The emission area. Default `"point"`.
+---@field area_width number The width of the emission area. Default 0.
+---@field area_height number The height of the emission area. Default 0.
 ---@field lifetime number|number[] A range, in seconds. Default 1.
----@field speed number|number[] A range, in pixels a second. Default 100.
+---@field speed number|number[] A range, in pixels per second. Default 100.
 ---@field direction number Degrees clockwise from the right. Default -90, which is up.
----@field spread number The whole angle around `direction`. Default 360.
----@field gravity_x number Pixels a second, per second.
----@field gravity_y number Pixels a second, per second.
----@field radial_acceleration number Away from where the emitter was at the birth.
----@field drag number Slows them: at 1, by about 63% in a second. Default 0.
+---@field spread number The full angle of the cone around `direction`. Default 360.
+---@field gravity_x number Pixels per second squared.
+---@field gravity_y number Pixels per second squared.
+---@field radial_acceleration number Acceleration away from where the emitter was when it emitted the particle.
+---@field drag number Damping: at 1, a particle loses about 63% of its speed in a second. Default 0.
 ---@field start_rotation number|number[] A range, in degrees. Default 0.
----@field spin number|number[] A range, in degrees a second. Default 0.
----@field sizes number|number[] Up to 32 scales, spread evenly over a life. Default 1.
----@field size_variation number From 0 to 1: each is smaller by up to this share. Default 0.
----@field colors string|ms.Color[] Up to 32, spread evenly over a life. Default: white, fading out.
----@field attached boolean They move with the emitter. By default they are left behind.
+---@field spin number|number[] A range, in degrees per second. Default 0.
+---@field sizes number|number[] Up to 32 scale keyframes, evenly spaced over the lifetime. Default 1.
+---@field size_variation number From 0 to 1: each particle is randomly smaller by up to this fraction. Default 0.
+---@field colors string|ms.Color[] Up to 32 colour keyframes, evenly spaced over the lifetime. Default: white, fading out.
+---@field attached boolean True moves particles with the emitter (local space). By default they are left behind.
 local Particles = {}
 
----Emits some at once, when particles next move.
+---Emits `count` particles at once, when particles are next updated.
 ---@param count integer
 function Particles:burst(count) end
 
@@ -1270,53 +1277,53 @@ function Particles:clear() end
 ---@field loaded boolean Whether it is in memory now.
 local Sound = {}
 
----Starts a voice. One that loops ends with its scene.
+---Plays the sound, and returns its voice. A looping voice stops when its scene is disposed of.
 ---@param options? ms.PlayOptions
 ---@return ms.Voice
 function Sound:play(options) end
 
 ---@class ms.PlayOptions
 ---@field volume? number From 0 to 1, the default.
----@field pitch? number The speed, from 0.05 to 8. Default 1.
+---@field pitch? number The playback speed, from 0.05 to 8. Default 1.
 ---@field pan? number From -1 for left to 1 for right. Default 0.
 ---@field loop? boolean Default false, and true for `play_music`.
----@field bus? string Any name. Default `"sound"`, and `"music"` for music.
----@field fade? number Seconds to fade in over. Default 0.
----@field on_finish? fun() When it has played to its end. Not called when it is stopped.
+---@field bus? string The bus (volume group) that it plays on. Any name. Default `"sound"`, and `"music"` for music.
+---@field fade? number The fade-in time, in seconds. Default 0.
+---@field on_finish? fun() Called when it has played to its end, but not when it is stopped.
 
----One playing of a sound.
+---One playing instance of a sound.
 ---@class ms.Voice
 ---@field volume number From 0 to 1.
 ---@field pitch number From 0.05 to 8.
 ---@field pan number From -1 to 1.
----@field position number Read-only. Seconds into the sound, counted in ticks.
+---@field position number Read-only. The playback position in seconds, which advances tick by tick.
 ---@field paused boolean Read-only.
 ---@field done boolean Read-only. It has finished or was stopped.
 local Voice = {}
 
----Ends it, without `on_finish`.
----@param fade? number Seconds to fade out over. Default 0.
+---Stops it, without calling `on_finish`.
+---@param fade? number The fade-out time, in seconds. Default 0.
 function Voice:stop(fade) end
 
----Holds it until `resume`.
+---Pauses it until `resume`.
 function Voice:pause() end
 
----Lets it go on.
+---Continues it after `pause`.
 function Voice:resume() end
 
----`ms.audio`. Call these with a dot.
+---`ms.audio`. Call these with a dot, not a colon.
 ---@class ms.Audio
 local Audio = {}
 
----Plays music in place of the music before, which fades out over `fade`. It loops and outlives scenes. Music that
----is already playing goes on, with the new volume, pitch and pan.
+---Plays music, replacing the current track, which fades out over `fade`. It loops, and continues across scene changes.
+---If that track is already playing, it continues with the new volume, pitch and pan.
 ---@param music ms.Sound
 ---@param options? ms.PlayOptions
 ---@return ms.Voice
 function Audio.play_music(music, options) end
 
----Ends what `play_music` started.
----@param fade? number Seconds to fade out over. Default 0.
+---Stops the music that `play_music` started.
+---@param fade? number The fade-out time, in seconds. Default 0.
 function Audio.stop_music(fade) end
 
 ---Sets a bus's volume. `"master"` multiplies all the others.
@@ -1331,11 +1338,11 @@ function Audio.volume(bus) end
 
 -- # Classes
 
----A kind of entity, or a class made from one. Calling it with a table of properties makes an entity.
+---A built-in kind of entity, or a class that extends one. Calling it with a table of properties creates an entity.
 ---@class ms.Class
 local Class = {}
 
----Makes a class. Each key declares a field with its default, or gives a property a default. Set methods on
+---Creates a subclass. Each key declares a field with its default, or gives a property a new default. Define methods on
 ---the result; `init(self, properties)` and `update(self, dt)` are called if present.
 ---@param fields? table
 ---@return any
@@ -1415,32 +1422,32 @@ function Class:extend(fields) end
 
 -- # Modifiers
 
----An unchangeable description of a change over time. `run` plays it, on any number of entities.
+---An immutable description of a change over time, such as a tween. `run` plays it, on any number of entities.
 ---@class ms.Modifier
 
----What every modifier's table takes.
+---The options that every modifier's table accepts.
 ---@class ms.ModifierOptions
 ---@field delay? number Seconds to wait before it starts.
----@field on_start? fun(self: any) After the delay.
----@field on_finish? fun(self: any) Not called when it is cancelled.
+---@field on_start? fun(self: any) Called after the delay.
+---@field on_finish? fun(self: any) Called when it finishes, but not when it is cancelled.
 
----What every modifier with a duration takes.
+---The options that every modifier with a duration accepts.
 ---@class ms.LeafOptions: ms.ModifierOptions
----@field duration number In seconds. With 0 it lands at once.
+---@field duration number In seconds. With 0 it completes at once.
 ---@field ease? ms.Ease|fun(t: number): number Default `"linear"`.
 
 ---@alias ms.Ease "linear"|"quad_in"|"quad_out"|"quad_in_out"|"cubic_in"|"cubic_out"|"cubic_in_out"|"quart_in"|"quart_out"|"quart_in_out"|"quint_in"|"quint_out"|"quint_in_out"|"strong_in"|"strong_out"|"strong_in_out"|"sine_in"|"sine_out"|"sine_in_out"|"circular_in"|"circular_out"|"circular_in_out"|"exponential_in"|"exponential_out"|"exponential_in_out"|"back_in"|"back_out"|"back_in_out"|"elastic_in"|"elastic_out"|"elastic_in_out"|"bounce_in"|"bounce_out"|"bounce_in_out"
 
----Drives numbers to values: any of the entity's, `scale`, `color`, or a class's fields.
+---Tweens properties to target values: any numeric property of the entity, `scale`, `color`, or a class's fields.
 ---@param options ms.ToOptions
 ---@return ms.Modifier
 function ms.to(options) end
 
 ---@class ms.ToOptions: ms.LeafOptions
----@field from? table<string, any> Values to start from. The others are read each time that it begins.
+---@field from? table<string, any> Start values. Properties that are not listed start from their current value, each time that the modifier begins.
 ---@field [string] any
 
----Adds amounts to numbers bit by bit, so that two of them combine.
+---Tweens numeric properties by relative amounts. It adds increments, so two of them on one property combine.
 ---@param options ms.ByOptions
 ---@return ms.Modifier
 function ms.by(options) end
@@ -1456,18 +1463,18 @@ function ms.jump(options) end
 ---@class ms.JumpOptions: ms.LeafOptions
 ---@field x? number Where to land. Default: where it starts.
 ---@field y? number Where to land. Default: where it starts.
----@field height number Of each arc.
+---@field height number The height of each arc.
 ---@field jumps? integer Default 1.
 ---@field from? { x: number?, y: number? } Default: where the entity is.
 
----Moves along straight legs, which share the time by their length. The ease starts afresh on each.
+---Moves along straight segments, each of which takes time in proportion to its length. The easing restarts on each.
 ---@param options ms.PathOptions
 ---@return ms.Modifier
 function ms.path(options) end
 
 ---@class ms.PathOptions: ms.LeafOptions
 ---@field points number[][] Two or more `{ x, y }`.
----@field on_waypoint? fun(self: any, index: integer) At each point, the first too.
+---@field on_waypoint? fun(self: any, index: integer) Called at each point, including the first.
 
 ---Moves along a Bezier curve.
 ---@param options ms.BezierOptions
@@ -1477,7 +1484,7 @@ function ms.bezier(options) end
 ---@class ms.BezierOptions: ms.LeafOptions
 ---@field points number[][] Three or four `{ x, y }`.
 
----Moves along a smooth curve through points, with equal time between each two.
+---Moves along a smooth curve through points, taking equal time for each segment.
 ---@param options ms.SplineOptions
 ---@return ms.Modifier
 function ms.spline(options) end
@@ -1496,12 +1503,12 @@ function ms.delay(seconds) end
 ---@return ms.Modifier
 function ms.call(fn) end
 
----Plays modifiers one after another. Time that one leaves over goes to the next.
+---Plays modifiers one after another. Time left over from one carries into the next.
 ---@param steps ms.GroupOptions
 ---@return ms.Modifier
 function ms.sequence(steps) end
 
----Plays modifiers together, until the last has ended. Where two drive one number, the later in the list wins.
+---Plays modifiers together, until the last has ended. If two animate the same property, the later in the list wins.
 ---@param steps ms.GroupOptions
 ---@return ms.Modifier
 function ms.parallel(steps) end
@@ -1517,44 +1524,45 @@ function ms.loop(steps) end
 
 ---@class ms.LoopOptions: ms.GroupOptions
 ---@field count? integer How many times to play. Default: for ever.
----@field on_loop? fun(self: any, rounds: integer) After each round, the last too.
+---@field on_loop? fun(self: any, rounds: integer) Called after each iteration, including the last.
 
 -- # Input
 
----`ms.input`. A name is an action's, an `ms.Control`, or `"label:"` and what is printed on a key.
+---`ms.input`. A `name` argument is an action's name, an `ms.Control`, or `"label:"` followed by what is printed on a
+---key.
 ---@class ms.Input
 local Input = {}
 
 ---Whether it is held now.
 ---@param name ms.Control|string
----@param pad? integer Only this pad, or with 0 only the keyboard and mouse.
+---@param pad? integer Only this gamepad, or with 0 only the keyboard and mouse.
 ---@return boolean
 function Input.down(name, pad) end
 
----Whether it went down in this tick, even if it has come up again.
+---Whether it was pressed in this tick, even if it has been released again.
 ---@param name ms.Control|string
----@param pad? integer Only this pad, or with 0 only the keyboard and mouse.
+---@param pad? integer Only this gamepad, or with 0 only the keyboard and mouse.
 ---@return boolean
 function Input.pressed(name, pad) end
 
----Whether it came up in this tick.
+---Whether it was released in this tick.
 ---@param name ms.Control|string
----@param pad? integer Only this pad, or with 0 only the keyboard and mouse.
+---@param pad? integer Only this gamepad, or with 0 only the keyboard and mouse.
 ---@return boolean
 function Input.released(name, pad) end
 
----A named axis, or a pad's stick or trigger, from -1 to 1.
+---The value of a named axis, or of a gamepad's stick or trigger, from -1 to 1.
 ---@param name ms.PadAxis|string
----@param pad? integer Only this pad, or with 0 only the keyboard and mouse.
+---@param pad? integer Only this gamepad, or with 0 only the keyboard and mouse.
 ---@return number
 function Input.axis(name, pad) end
 
----Makes an action, or gives it other keys. An action hides a key of the same name from polling.
+---Defines or rebinds an action. When polling, an action shadows a key of the same name.
 ---@param action string
 ---@param controls string|string[]
 function Input.bind(action, controls) end
 
----Makes an axis, or gives it other keys.
+---Defines or rebinds an axis.
 ---@param axis string
 ---@param controls ms.AxisBinding
 function Input.bind_axis(axis, controls) end
@@ -1562,14 +1570,14 @@ function Input.bind_axis(axis, controls) end
 ---@class ms.AxisBinding
 ---@field negative? string|string[] Any of these gives -1.
 ---@field positive? string|string[] Any of these gives 1.
----@field analog? ms.PadAxis|ms.PadAxis[] Added to that.
+---@field analog? ms.PadAxis|ms.PadAxis[] Analogue axes, whose values are added to that of `negative` and `positive`.
 
 ---A copy of what an action or axis is bound to.
 ---@param name string
 ---@return any
 function Input.bindings(name) end
 
----Where the mouse or finger that moved last is, in scene coordinates.
+---The position of the mouse or finger that moved last, in scene coordinates.
 ---@return number, number
 function Input.pointer() end
 
@@ -1577,19 +1585,19 @@ function Input.pointer() end
 ---@return { id: integer, x: number, y: number }[]
 function Input.touches() end
 
----The pads that are plugged in.
+---The connected gamepads.
 ---@return ms.PadEvent[]
 function Input.pads() end
 
----Turns the system's input method on. Plain typing is heard without it.
----@param area? number[] `{ x, y, width, height }` of the text in the window's pixels, for its list of candidates.
+---Turns the system's input method (IME) on. Plain typing fires `text_input` without it.
+---@param area? number[] `{ x, y, width, height }` of the text in the window's pixels, to position the candidate list.
 function Input.start_text(area) end
 
----Turns the input method off, so that it takes no keys.
+---Turns the input method off, so that it does not intercept keys.
 function Input.stop_text() end
 
 ---@class ms.KeyEvent
----@field key ms.Key By its place.
+---@field key ms.Key The physical key (scancode), whatever the keyboard layout.
 ---@field label string What is printed on it, in lower case; for a key with no character, its name.
 
 ---@class ms.TextEvent
@@ -1600,57 +1608,57 @@ function Input.stop_text() end
 ---@field pad integer? Absent for the keyboard and mouse.
 
 ---@class ms.PadEvent
----@field pad integer From 1. A new pad takes the lowest free number.
----@field name string As the system gives it.
+---@field pad integer From 1. A newly connected gamepad takes the lowest free number.
+---@field name string As the system reports it.
 
 ---@class ms.PadButtonEvent
 ---@field pad integer From 1.
 ---@field button ms.Control A button, a trigger, or a direction of the left stick.
 
 ---@class ms.PointerEvent
----@field x number In the coordinates of the listener's layer.
----@field y number In the coordinates of the listener's layer.
+---@field x number In the coordinates of the receiving entity's layer.
+---@field y number In the coordinates of the receiving entity's layer.
 ---@field id integer 0 for the mouse, and from 1 for fingers.
 ---@field button ms.MouseButton? `"left"` for a finger. Absent for moves, entering and leaving.
 
 ---@class ms.ReleaseEvent: ms.PointerEvent
----@field cancelled boolean The player did not let go: the focus, the touch or the scene went away.
+---@field cancelled boolean True if the player did not release it: the window lost the focus, the touch was cancelled or the scene changed.
 
 ---@class ms.DragEvent: ms.PointerEvent
----@field dx number Since the last event, or the press.
----@field dy number Since the last event, or the press.
+---@field dx number The movement since the last event, or since the press.
+---@field dy number The movement since the last event, or since the press.
 
 ---@class ms.WheelEvent
----@field x number Where the mouse is.
----@field y number Where the mouse is.
+---@field x number The mouse position.
+---@field y number The mouse position.
 ---@field dx number In notches.
 ---@field dy number In notches; positive is scrolling down.
 
 ---@class ms.PinchEvent
----@field x number Between the two fingers.
----@field y number Between the two fingers.
----@field scale number A factor, since the last event.
----@field rotation number Degrees, since the last event.
+---@field x number The midpoint of the two fingers.
+---@field y number The midpoint of the two fingers.
+---@field scale number The scale factor since the last event.
+---@field rotation number The rotation since the last event, in degrees.
 
 ---@class ms.QuitEvent
----@field reason "close"|"signal"|"script"|"ticks" Returning true keeps the game open, but only for `"close"`.
+---@field reason "close"|"signal"|"script"|"ticks" Why the run is ending. A handler that returns true keeps the game open, but only for `"close"`.
 
----Keys are named by their place on a US keyboard, so WASD is a cluster on every layout.
+---Keys are named by their physical position on a US keyboard, so WASD is the same four keys on every layout.
 ---@alias ms.Key "a"|"b"|"c"|"d"|"e"|"f"|"g"|"h"|"i"|"j"|"k"|"l"|"m"|"n"|"o"|"p"|"q"|"r"|"s"|"t"|"u"|"v"|"w"|"x"|"y"|"z"|"0"|"1"|"2"|"3"|"4"|"5"|"6"|"7"|"8"|"9"|"left"|"right"|"up"|"down"|"space"|"enter"|"escape"|"tab"|"backspace"|"delete"|"insert"|"home"|"end"|"page_up"|"page_down"|"left_shift"|"right_shift"|"left_ctrl"|"right_ctrl"|"left_alt"|"right_alt"|"left_super"|"right_super"|"caps_lock"|"num_lock"|"scroll_lock"|"print_screen"|"pause"|"menu"|"minus"|"equal"|"left_bracket"|"right_bracket"|"backslash"|"semicolon"|"quote"|"backquote"|"comma"|"period"|"slash"|"intl_backslash"|"intl_ro"|"intl_yen"|"f1"|"f2"|"f3"|"f4"|"f5"|"f6"|"f7"|"f8"|"f9"|"f10"|"f11"|"f12"|"numpad_0"|"numpad_1"|"numpad_2"|"numpad_3"|"numpad_4"|"numpad_5"|"numpad_6"|"numpad_7"|"numpad_8"|"numpad_9"|"numpad_add"|"numpad_subtract"|"numpad_multiply"|"numpad_divide"|"numpad_decimal"|"numpad_enter"|"numpad_equal"|"numpad_comma"
 
 ---@alias ms.MouseButton "left"|"right"|"middle"
 
----Named by place, so `"pad_south"` is A on one make and the cross on another.
+---Named by position, so `"pad_south"` is A on one make of gamepad and the cross on another.
 ---@alias ms.PadButton "pad_south"|"pad_east"|"pad_west"|"pad_north"|"pad_up"|"pad_down"|"pad_left"|"pad_right"|"pad_left_shoulder"|"pad_right_shoulder"|"pad_left_stick"|"pad_right_stick"|"pad_select"|"pad_start"|"pad_home"
 
 ---@alias ms.PadAxis "pad_left_x"|"pad_left_y"|"pad_right_x"|"pad_right_y"|"pad_left_trigger"|"pad_right_trigger"
 
----Anything that can be held. Triggers and the left stick count as held from half way.
+---Any key or button. Triggers and the left stick's directions count as held from halfway.
 ---@alias ms.Control "mouse_left"|"mouse_right"|"mouse_middle"|"pad_left_trigger"|"pad_right_trigger"|"pad_stick_left"|"pad_stick_right"|"pad_stick_up"|"pad_stick_down"|ms.Key|ms.PadButton
 
 -- # Saves
 
----One file of saved values. The game and each mod see only their own part of it. Call these with a dot.
+---One file of saved values. The game and each mod see only their own part of it. Call these with a dot, not a colon.
 ---@class ms.SaveSlot
 local SaveSlot = {}
 
@@ -1676,8 +1684,8 @@ function SaveSlot.clear() end
 ---@class ms.Save: ms.SaveSlot
 local Save = {}
 
----A slot by name. Its file is made when something is saved in it.
----@param name string From 1 to 64 bytes of any kind.
+---The slot with this name. Its file is created when something is saved in it.
+---@param name string Any string of 1 to 64 bytes.
 ---@return ms.SaveSlot
 function Save.slot(name) end
 
@@ -1685,15 +1693,15 @@ function Save.slot(name) end
 ---@return string[]
 function Save.slots() end
 
----Deletes a slot, with the mods' parts of it. Only the game may.
+---Deletes a slot, including the mods' parts of it. Only the game may call this, not a mod.
 ---@param name string
 function Save.delete(name) end
 
----Waits until all is on the disk. A failed write is an error.
+---Blocks until all saves are written to disk. A failed write is an error.
 function Save.flush() end
 
----Sets how the caller's older data is brought up to date. Call it before the first `get` or `set`.
----@param steps (fun(data: table): table?)[] The first takes version 1 to 2, and so on. Each changes `data` or returns a new table.
+---Sets the migrations that upgrade the caller's older saved data. Call it before the first `get` or `set`.
+---@param steps (fun(data: table): table?)[] The first step upgrades version 1 to 2, and so on. Each changes `data` or returns a new table.
 function Save.migrate(steps) end
 
 ---@class ms.SaveErrorEvent
@@ -1701,14 +1709,14 @@ function Save.migrate(steps) end
 
 -- # Mods
 
----`ms.mod`. A switch or a new setting lands when the tick has ended, and is remembered. A mod may switch and
----configure only itself.
+---`ms.mod`. Enabling, disabling and configuring take effect when the tick has ended, and persist between runs. A mod
+---may enable, disable and configure only itself.
 ---@class ms.Mods
 ---@field id string The calling mod's id, or `"game"`.
----@field settings table<string, any> The calling mod's `[settings]`, with the player's choices. Empty for the game.
+---@field settings table<string, any> The calling mod's `[settings]`, with the player's choices applied. Empty for the game.
 local Mods = {}
 
----Every installed mod, in the order of loading, and then those that cannot load.
+---Every installed mod in load order, followed by those that cannot load.
 ---@return ms.ModInfo[]
 function Mods.list() end
 
@@ -1717,7 +1725,7 @@ function Mods.list() end
 ---@return boolean
 function Mods.is_active(id) end
 
----Switches a mod on. One that has failed gets another try.
+---Switches a mod on. A mod that has failed is tried again.
 ---@param id string
 function Mods.enable(id) end
 
@@ -1728,25 +1736,25 @@ function Mods.disable(id) end
 ---Changes one of a mod's settings.
 ---@param id string
 ---@param key string A key of its `[settings]`.
----@param value? number|string|boolean Of the default's type. Nil restores the default.
+---@param value? number|string|boolean It must have the default's type. Nil restores the default.
 function Mods.configure(id, key, value) end
 
----Puts `fn` around the function `subject[key]`, for as long as the mod is on. A later mod's wrap goes outside.
+---Wraps the function `subject[key]` with `fn`, for as long as the mod is on. A later mod's wrapper is the outer one.
 ---@param subject table
 ---@param key any
----@param fn fun(original: function, ...: any): any Gets the wrapped function, and then the call's arguments.
+---@param fn fun(original: function, ...: any): any Receives the wrapped function, and then the call's arguments.
 function Mods.wrap(subject, key, fn) end
 
----A copy of what is known about a mod.
+---Information about a mod, as a copy.
 ---@class ms.ModInfo
----@field id string For a mod whose manifest cannot be read, or a duplicate, its path.
+---@field id string Its id. For a duplicate, or a mod whose manifest cannot be read, this is its path.
 ---@field name string Default: the id.
 ---@field version string As in `"1.2.0"`.
 ---@field description string Default `""`.
 ---@field enabled boolean Whether it is switched on.
 ---@field active boolean Whether it is running.
----@field problem string? Why it is left out.
----@field settings table<string, any> Their present values.
+---@field problem string? Why it is not loaded.
+---@field settings table<string, any> The current values of its settings.
 
 -- # Tests
 
@@ -1770,7 +1778,7 @@ function before_each(fn) end
 ---@param fn fun(t: ms.Test)
 function after_each(fn) end
 
----Starts a check. One that is given no matcher fails the test.
+---Starts an assertion. The test fails if no matcher is called on it.
 ---@param value any
 ---@return ms.Expectation
 function expect(value) end
@@ -1782,15 +1790,15 @@ function fixture(path) end
 
 ---@class ms.TestOptions
 ---@field seed? integer For `math.random`. Default 0, or `--seed`.
----@field scene? string A module with a `scene` function, to build in place of main's.
----@field params? table Plain data for that function.
+---@field scene? string A module with a `scene` function, to build instead of the main scene.
+---@field params? table Plain data to pass to that function.
 ---@field timeout? number In real seconds. Default 30.
----@field mods? string[] Only these mods are on, with those that they depend on. Default: the game's, or in a mod's tests that mod.
+---@field mods? string[] Only these mods and their dependencies are on. Default: the game's mods, or in a mod's tests that mod.
 ---@field save? table<string, any> What the game's default slot holds at the start.
 ---@field allow_mod_failures? boolean A mod that fails is switched off, as in play. By default it fails the test.
 
----The `t` that a test is given. Input is heard at the next step, and the system's events (`resize`, `suspend`,
----`resume`, `close`) at once. Coordinates are the window's pixels, which are the view's until `resize`.
+---The `t` that a test receives. Simulated input is delivered at the next step, and system events (`resize`, `suspend`,
+---`resume`, `close`) at once. Coordinates are window pixels, which equal view units until `resize`.
 ---@class ms.Test
 ---@field scene ms.Scene The top scene.
 local Test = {}
@@ -1815,7 +1823,7 @@ function Test:key_down(key, label) end
 ---@param key ms.Key
 function Test:key_repeat(key) end
 
----Lets a key go.
+---Releases a key.
 ---@param key ms.Key
 function Test:key_up(key) end
 
@@ -1824,15 +1832,15 @@ function Test:key_up(key) end
 ---@param label? string
 function Test:press(key, label) end
 
----Types text, or commits an input method's.
+---Types text, or commits an input method's composition.
 ---@param text string
 function Test:type(text) end
 
----Sets an input method's unfinished text.
+---Sets an input method's composition text.
 ---@param text string
 function Test:compose(text) end
 
----Holds a button down.
+---Holds a mouse button down.
 ---@param x number
 ---@param y number
 ---@param button? ms.MouseButton Default `"left"`.
@@ -1843,22 +1851,22 @@ function Test:pointer_down(x, y, button) end
 ---@param y number
 function Test:pointer_move(x, y) end
 
----Lets a button go.
+---Releases a mouse button.
 ---@param x number
 ---@param y number
 ---@param button? ms.MouseButton Default `"left"`.
 function Test:pointer_up(x, y, button) end
 
----Presses and releases a button within one tick.
+---Presses and releases a mouse button within one tick.
 ---@param x number
 ---@param y number
 ---@param button? ms.MouseButton Default `"left"`.
 function Test:click(x, y, button) end
 
----Takes the mouse out of the window.
+---Moves the mouse out of the window.
 function Test:pointer_leave() end
 
----Turns the wheel where the mouse is, by notches.
+---Scrolls the wheel at the mouse's position, in notches.
 ---@param dx number
 ---@param dy number
 function Test:wheel(dx, dy) end
@@ -1881,30 +1889,30 @@ function Test:touch_move(finger, x, y) end
 ---@param y number
 function Test:touch_up(finger, x, y) end
 
----Has the system take a touch away.
+---Cancels a touch, as the system can.
 ---@param finger integer
 function Test:touch_cancel(finger) end
 
----Plugs a pad in. Using a pad does so too. The game numbers pads in the order that they come.
+---Connects a gamepad. Simulating a gamepad's input connects it too. The game numbers gamepads in order of connection.
 ---@param pad? integer Default 1.
 ---@param name? string
 function Test:pad_connect(pad, name) end
 
----Unplugs a pad.
+---Disconnects a gamepad.
 ---@param pad? integer Default 1.
 function Test:pad_disconnect(pad) end
 
----Holds a pad's button down.
+---Holds a gamepad button down.
 ---@param button ms.PadButton
 ---@param pad? integer Default 1.
 function Test:pad_down(button, pad) end
 
----Lets a pad's button go.
+---Releases a gamepad button.
 ---@param button ms.PadButton
 ---@param pad? integer Default 1.
 function Test:pad_up(button, pad) end
 
----Moves a stick or trigger, from -1 to 1 and before the dead zone.
+---Moves a stick or trigger. The value is from -1 to 1, before the dead zone is applied.
 ---@param axis ms.PadAxis
 ---@param value number
 ---@param pad? integer Default 1.
@@ -1917,87 +1925,87 @@ function Test:focus(focused) end
 ---Resizes the window.
 ---@param width integer In physical pixels.
 ---@param height integer
----@param density? number The desktop's scale. Default 1.
+---@param density? number The desktop's DPI scale. Default 1.
 function Test:resize(width, height, density) end
 
 ---Suspends the game, as minimising does. Steps do nothing until `resume`.
 function Test:suspend() end
 
----Ends a suspension.
+---Resumes a suspended game.
 function Test:resume() end
 
----Asks to close the window, and says whether the game let it. If so, steps do nothing any more.
+---Requests that the window close, and returns whether the game allowed it. If so, further steps do nothing.
 ---@return boolean
 function Test:close() end
 
----Destroys the real graphics device, as a driver's reset does.
+---Destroys the real graphics device, as a driver reset does.
 function Test:lose_device() end
 
----Draws the game, and counts what that takes. `textures` are the atlas pages on the device.
+---Renders a frame, and returns its statistics. `textures` counts the atlas pages on the GPU.
 ---@return { entities: integer, images: integer, textures: integer, draw_calls: integer }
 function Test:stats() end
 
----The toasts raised since this was last asked.
+---The toasts shown since the last call.
 ---@return string[]
 function Test:toasts() end
 
----The paths of the sounds that have started since this was last asked.
+---The paths of the sounds that have started since the last call.
 ---@return string[]
 function Test:sounds() end
 
----The left and right samples that the present voices would give from now, at 48 kHz, from the real mixer.
+---The left and right samples that the current voices would produce from now on, at 48 kHz, from the real mixer.
 ---@param seconds number Up to 60.
 ---@return number[], number[]
 function Test:mix(seconds) end
 
----Red, green, blue and alpha from 0 to 255, from the real renderer.
+---A pixel's red, green, blue and alpha from 0 to 255, from the real renderer.
 ---@param x number
 ---@param y number
 ---@return integer, integer, integer, integer
 function Test:pixel(x, y) end
 
----Saves the view as a PNG. A relative path starts where the command was run.
+---Saves the view as a PNG. A relative path is relative to the working directory.
 ---@param path string
 function Test:screenshot(path) end
 
----Fails unless the view looks like `tests/snapshots/NAME.png`, which `--update-snapshots` stores.
+---Fails unless the view matches `tests/snapshots/NAME.png`, which `--update-snapshots` writes.
 ---@param name string
 ---@param options? ms.SnapshotOptions
 function Test:snapshot(name, options) end
 
----The digest of the game's state, as `--hash` prints it.
+---The hash of the game's state, as `--hash` prints it.
 ---@return string
 function Test:hash() end
 
----Plays a recording to its end, with its seed. It must come before the first tick.
----@param path string From `tests/`, or else from the game's folder.
+---Plays a recording to its end, with its seed. Call it before the first tick.
+---@param path string Relative to `tests/`, or else to the game's folder.
 ---@param options? ms.ReplayOptions
 function Test:replay(path, options) end
 
----The bytes of a file, with this test's edits.
----@param path string From the game's folder.
+---The contents of a file, including this test's edits.
+---@param path string Relative to the game's folder.
 ---@return string
 function Test:read(path) end
 
----Merges an edit into the game, as saving does, and returns the notes on what keeps its old code. The disk is
----not touched. An edit that fails to compile or build is an error.
----@param path string|table<string, string|false|fun(old: string): string> From the game's folder, or several texts by path.
----@param text? string|false|fun(old: string): string The new text, or a function of the old. Without it the file is deleted.
+---Hot-reloads an edit, as saving the file would, without touching the disk. Returns the notes about what keeps running
+---its old code. An edit that fails to compile or build is an error.
+---@param path string|table<string, string|false|fun(old: string): string> A path relative to the game's folder, or a table of several texts by path.
+---@param text? string|false|fun(old: string): string The new text, or a function that returns it given the old text. Without it the file is deleted.
 ---@return string[]
 function Test:edit(path, text) end
 
 ---@class ms.SnapshotOptions
----@field tolerance? integer How far a channel may differ without counting, from 0 to 255. Default 2.
+---@field tolerance? integer How much a channel may differ and still match, from 0 to 255. Default 2.
 ---@field pixels? integer How many pixels may differ by more. Default 0.
 
 ---@class ms.ReplayOptions
----@field check? boolean Fail where the game differs from the recording's checksums. Default true.
+---@field check? boolean Fail at the first difference from the recording's checksums. Default true.
 
----Matchers are called with a dot.
+---Matchers are called with a dot, not a colon.
 ---@class ms.Expectation
----@field never ms.Expectation Turns the next matcher round.
+---@field never ms.Expectation Negates the next matcher.
 ---@field to_be fun(expected: any) The same value, by `==`.
----@field to_equal fun(expected: any) The same contents, at any depth.
+---@field to_equal fun(expected: any) The same contents, compared deeply.
 ---@field to_be_near fun(expected: number, tolerance?: number) The default tolerance is 1e-6.
 ---@field to_be_true fun() Exactly true.
 ---@field to_be_false fun() Exactly false.
@@ -2008,10 +2016,10 @@ function Test:edit(path, text) end
 ---@field to_be_less_than fun(bound: number) Below the bound.
 ---@field to_be_at_least fun(bound: number) The bound or above.
 ---@field to_be_at_most fun(bound: number) The bound or below.
----@field to_be_a fun(type: type) By `type(value)`.
----@field to_have_length fun(length: integer) Of a string or a list.
----@field to_contain fun(part: any) Plain text in a string, or an equal item in a table.
+---@field to_be_a fun(type: type) Compares with `type(value)`.
+---@field to_have_length fun(length: integer) The length of a string or a list.
+---@field to_contain fun(part: any) A plain substring of a string, or an equal item in a table.
 ---@field to_match fun(pattern: string) A Lua pattern.
----@field to_fail fun(message?: string) The value is a function that raises an error, with that text in it.
+---@field to_fail fun(message?: string) The value is a function that raises an error, whose message contains `message`.
 
 return ms
