@@ -20,6 +20,8 @@ mod assets;
 mod audio;
 mod render;
 
+mod draw;
+
 mod world;
 
 mod files;

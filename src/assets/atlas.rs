@@ -5,7 +5,8 @@ use std::sync::Arc;
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
 
-use crate::world::{Filter, Page, Patch, Region};
+use crate::draw::{Filter, Page, Patch};
+use crate::world::Region;
 
 /// A small game fits on a small page, which is quicker to set up. 2048 is what every device can do.
 const FIRST_PAGE_SIDE: u32 = 1024;

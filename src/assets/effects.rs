@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::loading::Decoded;
 use super::reader::{Reader, lossy_text_of};
-use crate::world::{COMMON_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_NUMBERS};
+use crate::draw::{COMMON_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_NUMBERS};
 
 const MAX_BYTES: usize = 64 << 10;
 /// Compilers recurse with each operator and bracket of a statement, here and in the graphics driver.

@@ -8,7 +8,8 @@ use glam::UVec2;
 use super::atlas::{Atlas, Bordered, Spot};
 use super::reader::Reader;
 use super::workers::{Failure, Job, LONGEST_JOB, Workers};
-use crate::world::{Content, Filter, Fit, ImageForm, Region};
+use crate::draw::Filter;
+use crate::world::{Content, Fit, ImageDesc, Region};
 
 /// 2 GiB, and as much again on the graphics card.
 const MAX_TEXELS: u64 = 1 << 29;
@@ -20,16 +21,16 @@ pub struct Decoded {
     /// Of an entity that shows it.
     pub size: UVec2,
     /// What scripts are told.
-    pub facts: serde_json::Value,
+    pub metadata: serde_json::Value,
     /// What is no picture: a map, a font, a shader or a sound.
     pub content: Option<Content>,
     pub(super) fit: Fit,
-    pub(super) halvings: u32,
+    pub(super) mip_levels: u32,
 }
 
 impl Decoded {
-    pub fn without_pictures(content: impl Any + Send + Sync, facts: serde_json::Value) -> Self {
-        Self { size: UVec2::ONE, facts, content: Some(Arc::new(content)), ..Self::default() }
+    pub fn without_pictures(content: impl Any + Send + Sync, metadata: serde_json::Value) -> Self {
+        Self { size: UVec2::ONE, metadata, content: Some(Arc::new(content)), ..Self::default() }
     }
 }
 
@@ -50,11 +51,11 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn form(&self) -> ImageForm {
-        ImageForm {
+    pub fn desc(&self) -> ImageDesc {
+        ImageDesc {
             size: self.decoded.size.as_dvec2(),
             fit: self.decoded.fit,
-            halvings: self.decoded.halvings,
+            mip_levels: self.decoded.mip_levels,
         }
     }
 

@@ -20,9 +20,8 @@ pub use loading::{Decoded, Loaded, Pending};
 pub use reader::{Overrides, Reader};
 pub use tiled::decode_map;
 
-use crate::world::{
-    Art, Content, Filter, Fit, Glyph, GlyphImage, GlyphLook, Page, Region, TextLayout, TextStyle, Typesetter,
-};
+use crate::draw::{AtlasAccess, Filter, GlyphImage, GlyphStyle, Page};
+use crate::world::{Content, Fit, Glyph, Region, TextLayout, TextShaper, TextStyle};
 
 #[derive(Default)]
 pub struct Assets {
@@ -52,7 +51,7 @@ impl Assets {
     }
 }
 
-impl Typesetter for Assets {
+impl TextShaper for Assets {
     fn typeset(
         &mut self,
         text: &str,
@@ -65,8 +64,8 @@ impl Typesetter for Assets {
     }
 }
 
-impl Art for Assets {
-    fn glyph(&mut self, font: &Content, glyph: Glyph, look: GlyphLook) -> Option<GlyphImage> {
+impl AtlasAccess for Assets {
+    fn glyph(&mut self, font: &Content, glyph: Glyph, look: GlyphStyle) -> Option<GlyphImage> {
         self.glyphs.get(&mut self.atlas, font, glyph, look)
     }
 

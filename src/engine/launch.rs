@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::recording::{Action, Playback, RecordTo, Recorder, Recording};
-use super::{Engine, Reprint, Stopwatch, WindowWishes};
-use crate::files::{Backend, GameFiles, Layout, Ledger, SETTINGS_FILE};
+use super::{Engine, Reprint, Stopwatch, WindowConfig};
+use crate::files::{Backend, GameFiles, Layout, ReadSet, SETTINGS_FILE};
 use crate::report::{Fault, print_line, say};
 use crate::script::{LastResort, ModOptions, Module, Output, Params, SaveOptions, Script, Setup};
 use crate::world::Surface;
@@ -17,7 +17,7 @@ pub struct Launch {
     /// From the command line, over the game's own setting.
     pub backend: Option<Backend>,
     /// Where to note the files that are read, when they are watched.
-    pub ledger: Option<Arc<Ledger>>,
+    pub read_set: Option<Arc<ReadSet>>,
     /// Whether edits can be merged into the run.
     pub is_editable: bool,
     pub has_speaker: bool,
@@ -36,7 +36,7 @@ pub struct Launch {
 
 /// A game whose settings are known and whose scene is not yet built. The window is made in between.
 pub struct Configured {
-    pub window: WindowWishes,
+    pub window: WindowConfig,
     launch: Launch,
     reprint: Reprint,
     pub(super) script: Script,
@@ -50,13 +50,13 @@ impl Launch {
             say(format!("error: {message}"));
             std::process::exit(1)
         });
-        let (ledger, record, replay, mods, saves) = Default::default();
+        let (read_set, record, replay, mods, saves) = Default::default();
         let output = Arc::new(print_line);
         Self {
             layout,
             seed,
             backend,
-            ledger,
+            read_set,
             is_editable: false,
             has_speaker: false,
             is_profiled: false,
@@ -81,7 +81,7 @@ impl Launch {
     }
 
     pub(super) fn files(&self) -> Arc<GameFiles> {
-        let files = GameFiles::new(self.layout.clone(), self.ledger.clone());
+        let files = GameFiles::new(self.layout.clone(), self.read_set.clone());
         self.settings_text.iter().for_each(|text| _ = files.edit(SETTINGS_FILE, Some(text.clone())));
         files
     }
@@ -113,30 +113,29 @@ impl Launch {
         let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
         let script = self.new_script(files, seed, reprint.next_try())?;
         let playback = self.replay.clone().map(Playback::new);
-        {
-            let mut outside = script.shared.outside.borrow_mut();
-            outside.given = recorder.as_ref().map(|_| Vec::new());
-            outside
-                .recorded
-                .extend(self.replay.iter().flat_map(|recording| recording.steps[0].values.clone()));
-            script.shared.is_replaying.set(playback.is_some());
+        if recorder.is_some() {
+            script.take_external_values();
         }
+        if let Some(recording) = &self.replay {
+            script.supply_external_values(recording.steps[0].values.clone());
+        }
+        script.set_replaying(playback.is_some());
+
         let loaded = script.guarded("main.lua", || script.load_main());
         let loaded = loaded.and_then(|()| stage(&script, "engine_options()", || script.engine_options()));
-        if let Some(id) = script.shared.corrected_id().filter(|_| loaded.is_ok()) {
+        if let Some(id) = script.corrected_id().filter(|_| loaded.is_ok()) {
             self.saves.game_id = Some(id);
             return self.try_to_configure(reprint);
         }
-        script.shared.release_output();
+        script.release_output();
         loaded?;
-        script.shared.settle_claim();
+        script.settle_claim();
         // Switching a mod is a merge. Which folder has the player's is known only now.
         if script.find_mods()? && !self.is_editable {
             return Self { is_editable: true, ..self }.try_to_configure(reprint);
         }
-        let icon = script.shared.icon.take();
-        let window =
-            WindowWishes { settings: script.shared.settings.borrow().clone(), icon, text_input: None };
+        let icon = script.take_icon();
+        let window = WindowConfig { settings: script.settings().clone(), icon, text_input: None };
         Ok(Configured { window, launch: self, reprint, script, recorder, playback })
     }
 
@@ -207,7 +206,7 @@ impl Configured {
         params: Option<&Params>,
     ) -> Result<(), Fault> {
         let script = &self.script;
-        script.shared.first_surface.set(surface);
+        script.set_first_surface(surface);
         for index in 1.. {
             if !script.guarded("a mod's main.lua", || script.load_mod(index))? {
                 break;

@@ -4,10 +4,12 @@
 mod check;
 mod clock;
 mod launch;
+mod outputs;
 mod profile;
 mod recording;
 mod reload;
 mod reprint;
+mod tools;
 
 use std::cell::Ref;
 use std::collections::BTreeSet;
@@ -17,25 +19,18 @@ use std::sync::Arc;
 pub use check::Findings;
 pub use clock::Clock;
 use image::RgbaImage;
-pub use launch::Launch;
+pub use launch::{Configured, Launch};
+pub use outputs::WindowConfig;
 use profile::{Phase, Stopwatch};
 use recording::{Action, Playback, Recorder};
 pub use recording::{RecordTo, Recording};
 pub use reprint::Reprint;
 
+use crate::draw::Frame;
 use crate::files::{Checksum, Settings};
 use crate::report::{Fault, say};
 use crate::script::{InputEvent, Script};
-use crate::world::{self, Frame, Surface, UpdatePhase};
-
-/// What a game wants of its window.
-#[derive(Clone, Default)]
-pub struct WindowWishes {
-    pub settings: Settings,
-    pub icon: Option<Arc<RgbaImage>>,
-    /// Where text is being typed, if it is: left, top, width and height in pixels.
-    pub text_input: Option<[f64; 4]>,
-}
+use crate::world::{self, Surface, UpdatePhase};
 
 /// Why a run ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,8 +53,10 @@ impl QuitReason {
 }
 
 pub struct Engine {
-    pub script: Script,
+    script: Script,
     icon: Option<Arc<RgbaImage>>,
+    /// The window has yet to get this game's settings or its new icon.
+    window_is_stale: bool,
     suspended: bool,
     has_agreed_to_quit: bool,
     /// A run that began with a recording has that one's saves, and must not write them over the player's.
@@ -84,6 +81,7 @@ impl Engine {
         Self {
             script,
             icon,
+            window_is_stale: true,
             suspended: false,
             has_agreed_to_quit: false,
             stays_off_disk: playback.is_some(),
@@ -97,12 +95,7 @@ impl Engine {
     }
 
     pub fn settings(&self) -> Ref<'_, Settings> {
-        self.script.shared.settings.borrow()
-    }
-
-    pub fn window_wishes(&self) -> WindowWishes {
-        let text_input = self.script.shared.text_input.get();
-        WindowWishes { settings: self.settings().clone(), icon: self.icon.clone(), text_input }
+        self.script.settings()
     }
 
     pub fn dt(&self) -> f64 {
@@ -124,7 +117,7 @@ impl Engine {
 
     /// While a recording plays, the tick has its input, and is followed by whatever came before the next.
     pub fn tick(&mut self, dt: f64) -> Result<(), Fault> {
-        for message in self.script.shared.setup.saves.store.take_failures() {
+        for message in self.script.take_save_failures() {
             say(format!("warning: {message}"));
             self.input.push(InputEvent::SaveError { message });
         }
@@ -154,21 +147,18 @@ impl Engine {
         let was_recorded = step.is_some();
         let checksum = step.as_ref().and_then(|step| step.checksum);
         if !matches!(action, Action::Start(_)) {
-            self.script.shared.outside.borrow_mut().recorded =
-                step.map(|step| step.values).unwrap_or_default().into();
+            self.script.supply_external_values(step.map(|step| step.values).unwrap_or_default());
         }
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&action))?;
-        self.script.shared.is_replaying.set(was_recorded || self.stays_off_disk);
+        self.script.set_replaying(was_recorded || self.stays_off_disk);
         let result = self.carry_out(action, dt);
         let result = self.contain(result);
 
         let (script, ticks) = (&self.script, self.ticks);
         if let Some(recorder) = &mut self.recorder {
-            recorder.note_intake(
-                script.shared.outside.borrow_mut().given.replace(Vec::new()).unwrap_or_default(),
-            );
+            recorder.note_intake(script.take_external_values());
             if result.is_ok() {
-                let entities = script.shared.world.borrow().tree.entity_count();
+                let entities = script.world().borrow().tree.entity_count();
                 recorder.checkpoint(entities, || hash(script, ticks))?;
             }
         }
@@ -185,7 +175,7 @@ impl Engine {
             Action::Start(_) | Action::Edit => Ok(()),
             Action::Tick(input) => self.run_phases(input, dt),
             Action::Resize(surface) => {
-                script.shared.world.borrow_mut().set_surface(surface);
+                script.world().borrow_mut().set_surface(surface);
                 script.guarded("a resize handler", || script.resize())
             }
             Action::Suspend(suspended) => {
@@ -204,11 +194,11 @@ impl Engine {
     /// Each phase ends for all entities before the next begins. After an error the rest is left out, and
     /// the input that was not heard waits for the next tick.
     fn run_phases(&mut self, input: Vec<InputEvent>, dt: f64) -> Result<(), Fault> {
-        if self.script.shared.world.borrow().must_be_painted() {
+        if self.script.must_paint() {
             self.paint(&mut Frame::default());
         }
         let (script, mut input) = (&self.script, input.into_iter());
-        let world = &script.shared.world;
+        let world = script.world();
         if self.ticks == 0 && self.stopwatch.is_some() {
             // Not before, since LuaJIT samples one VM at a time and a restart builds beside the old game.
             script.start_sampling()?;
@@ -244,7 +234,7 @@ impl Engine {
             world.borrow_mut().advance_effects(dt);
             lap(Phase::Particles);
             phase(script.end_tick())?;
-            world.borrow_mut().end_tick(&mut *script.shared.assets.borrow_mut());
+            script.end_world_tick();
             lap(Phase::Tidying);
             Ok(())
         });
@@ -252,26 +242,8 @@ impl Engine {
         result
     }
 
-    /// Fills `frame` with the game as it stands. Drawing never changes the game.
-    pub fn paint(&self, frame: &mut Frame) {
-        let mut world = self.script.shared.world.borrow_mut();
-        self.stopwatch.iter().for_each(Stopwatch::start);
-        frame.reset(world.surface().size);
-        (frame.multisampling, frame.dithering) = (self.settings().multisampling, self.settings().dithering);
-        world.paint(frame, &mut *self.script.shared.assets.borrow_mut());
-        self.stopwatch.iter().for_each(|stopwatch| stopwatch.lap(Phase::Paint));
-    }
-
-    /// Says where the time has gone, if that was asked for.
-    pub fn report_profile(&self) -> Result<(), Fault> {
-        if let Some(stopwatch) = &self.stopwatch {
-            say(format!("{}\n{}", stopwatch.report(self.ticks), self.script.report_samples()?));
-        }
-        Ok(())
-    }
-
     pub fn surface(&self) -> Surface {
-        self.script.shared.world.borrow().surface()
+        self.script.world().borrow().surface()
     }
 
     pub fn resize(&mut self, surface: Surface) -> Result<(), Fault> {
@@ -314,12 +286,6 @@ impl Engine {
         self.flush_saves().and(ended)
     }
 
-    /// Waits until all that scripts have saved is on the disk.
-    pub fn flush_saves(&self) -> Result<(), Fault> {
-        self.script.hand_over_saves()?;
-        self.script.shared.setup.saves.store.flush().map_err(Fault::new)
-    }
-
     /// Lets a game that has caught up with its input save again.
     pub fn return_to_disk(&mut self) {
         self.stays_off_disk = false;
@@ -327,11 +293,11 @@ impl Engine {
 
     /// What the game has asked to quit with, if it has.
     pub fn exit_code(&self) -> Option<u8> {
-        self.script.shared.exit_code.get()
+        self.script.exit_code()
     }
 
     pub fn entity_count(&self) -> usize {
-        self.script.shared.world.borrow().tree.entity_count()
+        self.script.world().borrow().tree.entity_count()
     }
 
     /// A digest of the state. It repeats within one release and platform.
@@ -368,6 +334,6 @@ fn hash(script: &Script, ticks: u64) -> Result<u64, Fault> {
     let (mut checksum, (scripted, by_age)) = (Checksum::default(), script.digest()?);
     checksum.integer(ticks);
     checksum.text(scripted);
-    script.shared.world.borrow().digest(&by_age, &mut checksum);
+    script.world().borrow().digest(&by_age, &mut checksum);
     Ok(checksum.finish())
 }

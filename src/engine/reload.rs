@@ -3,7 +3,7 @@
 use super::Engine;
 use super::recording::Action;
 use crate::report::Fault;
-use crate::script::Probe;
+use crate::script::InspectorCommand;
 
 /// More means a `mods_changed` handler that switches mods without end. The rest waits for the next tick.
 const MAX_SWITCHES: usize = 8;
@@ -14,10 +14,10 @@ impl Engine {
         self.unmerged.extend(paths.iter().cloned());
         let notes = self.merge_what_builds(Some(&Vec::from_iter(self.unmerged.iter().cloned())))?;
         self.unmerged.clear();
-        let icon = self.script.shared.icon.take();
+        let icon = self.script.take_icon();
         if icon != self.icon {
             self.icon = icon;
-            self.script.shared.window_changed.set(true);
+            self.window_is_stale = true;
         }
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
         let settled = self.script.settle_mods();
@@ -25,11 +25,11 @@ impl Engine {
     }
 
     /// Lets the inspector act. A recording can repeat that no more than a merge.
-    pub fn probe(&mut self, probe: &Probe) -> Result<Vec<String>, Fault> {
-        if probe.changes_the_game() {
+    pub fn run_inspector_command(&mut self, command: &InspectorCommand) -> Result<Vec<String>, Fault> {
+        if command.changes_the_game() {
             self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
         }
-        let lines = self.script.probe(probe)?;
+        let lines = self.script.run_inspector_command(command)?;
         self.contain(Ok(())).map(|()| lines)
     }
 
@@ -49,11 +49,11 @@ impl Engine {
             if let Err(fault) = result {
                 self.script.blame_mod(&fault, false)?.ok_or(fault)?;
             }
-            if !self.script.shared.mods_changed.take() {
+            if !self.script.take_mods_changed() {
                 return Ok(());
             }
             self.merge_what_builds(None)?;
-            self.script.shared.mods_changed.set(false);
+            self.script.take_mods_changed();
             result = self.script.settle_mods();
         }
         result

@@ -4,11 +4,11 @@ mod archive;
 mod checksum;
 pub mod data_folder;
 mod layout;
-mod ledger;
 mod mods;
 mod mount;
 mod pack;
 pub mod private;
+mod read_set;
 mod saves;
 mod setting_value;
 mod settings;
@@ -20,9 +20,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use checksum::{CHECKSUM_VERSION, Checksum, digest_of};
 pub use layout::Layout;
-pub use ledger::Ledger;
 pub use mods::Catalogue;
 pub use pack::{ARCHIVE_EXTENSION, NOTICES, Packer};
+pub use read_set::ReadSet;
 pub use saves::Saves;
 pub use setting_value::{SettingValue, is_folder_name};
 pub use settings::{Backend, SETTINGS_FILE, Scaling, Settings};
@@ -58,7 +58,7 @@ impl ReadError {
 /// Reads files by paths that use `/`, start at the game's root and match letter case on every system.
 pub struct GameFiles {
     pub layout: Layout,
-    ledger: Option<Arc<Ledger>>,
+    read_set: Option<Arc<ReadSet>>,
     listings: Mutex<HashMap<PathBuf, BTreeSet<String>>>,
     /// By the name after `mods/`.
     mounts: Mutex<HashMap<String, mount::Mount>>,
@@ -70,10 +70,10 @@ pub struct GameFiles {
 
 impl GameFiles {
     /// With a ledger, every file that is asked for is noted there for the watcher.
-    pub fn new(layout: Layout, ledger: Option<Arc<Ledger>>) -> Arc<Self> {
+    pub fn new(layout: Layout, read_set: Option<Arc<ReadSet>>) -> Arc<Self> {
         Arc::new(Self {
             layout,
-            ledger,
+            read_set,
             listings: Mutex::default(),
             mounts: Mutex::default(),
             edits: Mutex::default(),
@@ -114,8 +114,8 @@ impl GameFiles {
 
     fn noted(&self, path: &str, bytes: Result<Vec<u8>, ReadError>) -> Result<Vec<u8>, ReadError> {
         bytes.iter().for_each(|bytes| self.note_read(path, bytes));
-        if let Some(ledger) = &self.ledger {
-            ledger.note(path, bytes.as_deref().ok());
+        if let Some(read_set) = &self.read_set {
+            read_set.note(path, bytes.as_deref().ok());
         }
         bytes
     }

@@ -85,7 +85,7 @@ impl GameFiles {
     /// The names in a folder on the disk, with those that a test has added. The watcher will notice others.
     pub(super) fn list_folder(&self, disk: &Path) -> BTreeSet<String> {
         let (name, mut names) = (self.watched_name(disk), list(disk));
-        self.ledger.iter().for_each(|ledger| ledger.note_folder(&name, &names));
+        self.read_set.iter().for_each(|read_set| read_set.note_folder(&name, &names));
         if name == "mods" {
             let packed =
                 self.layout.pack.iter().flat_map(Pack::paths).filter_map(|path| path.strip_prefix("mods/"));

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use super::stats::process_memory_mb;
 use super::{join, spawn_update_thread};
+use crate::draw::Frame;
 use crate::engine::Launch;
 use crate::render::Offscreen;
 use crate::report::{Fault, print_line};
-use crate::world::Frame;
 
 /// The first `warm_up` ticks are not timed: scripts are compiled then, and buffers grow.
 pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result<(), Fault> {
@@ -59,13 +59,13 @@ mod tests {
                     Launch::new(Layout::find(game.path()).unwrap(), 0, None).start_headless().unwrap();
                 let mut frame = Frame::default();
                 let mut bytes_in_rust = || {
-                    let before = engine.script.memory_bytes() as u64;
+                    let before = engine.memory_bytes() as u64;
                     let all = allocation_counter::measure(|| {
                         engine.tick(engine.dt()).unwrap();
                         engine.paint(&mut frame);
                     });
                     // Lua's heap comes from the same allocator.
-                    (before + all.bytes_total).abs_diff(engine.script.memory_bytes() as u64)
+                    (before + all.bytes_total).abs_diff(engine.memory_bytes() as u64)
                 };
                 Vec::from_iter((0..500).map(|_| bytes_in_rust())).split_off(400)
             }));

@@ -13,7 +13,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::stats::Timings;
-use crate::world::Frame;
+use crate::draw::Frame;
 
 pub struct TimedFrame {
     pub frame: Frame,

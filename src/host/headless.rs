@@ -2,18 +2,18 @@
 
 use std::sync::mpsc::channel;
 
-use super::live::Live;
+use super::live;
 use super::pictures::Animation;
 use super::{Ending, RunOptions, incident, join, keep_evidence, say_toasts, signals, spawn_update_thread};
+use crate::draw::Frame;
 use crate::engine::{Engine, Launch, RecordTo};
 use crate::files::Backend;
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
-use crate::world::Frame;
 
 pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Picture>), Fault> {
     let ending = join(spawn_update_thread(move || match options.watch {
-        true => Live::run(launch, options, channel(), None),
+        true => live::thread::run(launch, options, channel(), None),
         false => run_flat_out(launch, &options),
     }))?;
     let capture = |(frame, backend): &(_, Backend)| Offscreen::open(*backend)?.capture(frame);

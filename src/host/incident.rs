@@ -13,7 +13,7 @@ const RECORDING: &str = "last-error.replay";
 /// Writes a log and the recording over the last ones, and says where they are.
 pub fn keep(launch: &Launch, engine: Option<&Engine>, fault: &Fault) -> String {
     let settings = || Settings::read(&GameFiles::new(launch.layout.clone(), None)).ok()?.id;
-    let id = engine.map_or_else(settings, |engine| engine.script.shared.game_id());
+    let id = engine.map_or_else(settings, |engine| engine.game_id());
     let Some(folder) =
         launch.saves.folder.clone().or_else(|| data_folder::find(&launch.layout, id.as_deref()))
     else {
@@ -22,7 +22,7 @@ pub fn keep(launch: &Launch, engine: Option<&Engine>, fault: &Fault) -> String {
     let id = id.unwrap_or_else(|| launch.layout.name());
     let (version, system, tick) =
         (env!("CARGO_PKG_VERSION"), std::env::consts::OS, engine.map_or(0, Engine::ticks));
-    let mods = engine.and_then(|engine| engine.script.report_mods().ok()).unwrap_or_default();
+    let mods = engine.and_then(|engine| engine.report_mods().ok()).unwrap_or_default();
     let log = format!("{id}, Moonstage {version} on {system}, tick {tick}\n\nerror: {fault}\n\n{mods}\n");
     let recording = engine.and_then(Engine::recording_text);
     let replace = |name: &str, text: Option<&String>| {

@@ -22,12 +22,12 @@ use std::thread::{self, JoinHandle};
 pub use bench::bench;
 pub use test_runner::{Shard, TestOptions, test};
 
+use crate::draw::Frame;
 use crate::engine::{Engine, Findings, Launch, QuitReason};
 use crate::files::{Backend, GameFiles, Settings};
 use crate::render::Picture;
 use crate::report::{Fault, print_line, say, shell_word};
 use crate::script::STACK_BYTES;
-use crate::world::Frame;
 
 #[derive(Clone)]
 pub struct RunOptions {
@@ -79,7 +79,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<u8, Fault> {
 /// `moonstage mods`: starts the game, and prints what became of each mod.
 pub fn list_mods(mut launch: Launch) -> Result<(), Fault> {
     (launch.output, launch.mods.is_quiet) = (Arc::new(|_: &[u8]| {}), true);
-    let report = join(spawn_update_thread(move || launch.start_headless()?.script.report_mods()))?;
+    let report = join(spawn_update_thread(move || launch.start_headless()?.report_mods()))?;
     print_line(report.as_bytes());
     Ok(())
 }
@@ -126,7 +126,7 @@ impl Ending {
 fn keep_evidence(engine: &mut Engine, launch: &Launch) {
     _ = engine.flush_saves().inspect_err(|fault| say(format!("warning: {fault}")));
     engine.divergence().inspect(|divergence| say(format!("warning: {divergence}")));
-    let folder = engine.script.shared.data_folder().map(|folder| folder.join("failed-runs"));
+    let folder = engine.data_folder().map(|folder| folder.join("failed-runs"));
     // A packed game has kept its own.
     match launch.layout.pack.is_none().then(|| engine.keep_recording(folder.as_deref())).flatten() {
         Some(Ok(path)) => {
@@ -139,7 +139,7 @@ fn keep_evidence(engine: &mut Engine, launch: &Launch) {
 
 /// With no window to show them in, toasts are messages like any other.
 fn say_toasts(engine: &Engine) {
-    engine.script.shared.toasts.take().into_iter().for_each(|(text, _)| say(format!("toast: {text}")));
+    engine.take_toasts().into_iter().for_each(|(text, _)| say(format!("toast: {text}")));
 }
 
 /// A thread that can own Lua and a world.

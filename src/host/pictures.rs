@@ -9,10 +9,10 @@ use std::thread::JoinHandle;
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 
+use crate::draw::Frame;
 use crate::files::Backend;
 use crate::render::{Offscreen, Picture};
 use crate::report::Fault;
-use crate::world::Frame;
 
 /// In hundredths of a second, which is how a GIF counts.
 const PERIOD: f64 = 5.0;

@@ -49,7 +49,7 @@ impl Stats {
     pub fn report(&mut self, frames: Timings, engine: Option<&Engine>, draw_calls: usize) -> String {
         let Self { ticks, since } = std::mem::replace(self, Self::new());
         let (entities, lua_bytes) =
-            engine.map_or((0, 0), |engine| (engine.entity_count(), engine.script.memory_bytes()));
+            engine.map_or((0, 0), |engine| (engine.entity_count(), engine.memory_bytes()));
         let process = process_memory_mb("VmRSS").map_or(String::new(), |size| format!(", process {size} MB"));
         let (frames, ticks) = (frames.line("frame", since.elapsed()), ticks.line("tick", since.elapsed()));
         let plural = if draw_calls == 1 { "" } else { "s" };

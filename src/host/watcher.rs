@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::files::Ledger;
+use crate::files::ReadSet;
 
 /// Files saved together, and one file written in pieces, apply as one once events pause this long.
 const QUIET: Duration = Duration::from_millis(12);
@@ -33,7 +33,11 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn start(root: PathBuf, ledger: Arc<Ledger>, report: impl Fn(Vec<String>) + Send + 'static) -> Self {
+    pub fn start(
+        root: PathBuf,
+        read_set: Arc<ReadSet>,
+        report: impl Fn(Vec<String>) + Send + 'static,
+    ) -> Self {
         let (signals, inbox) = channel();
         let forward = signals.clone();
         let on_event = move |event: notify::Result<notify::Event>| {
@@ -49,15 +53,15 @@ impl Watcher {
         let watch = move || {
             let mut unfinished_since = None;
             while let Some(touched) = wait_for_saves(&inbox) {
-                folders.follow(&root, &ledger, &touched);
-                let changes = ledger.changes(&root, |file| touched.contains(file));
+                folders.follow(&root, &read_set, &touched);
+                let changes = read_set.changes(&root, |file| touched.contains(file));
                 let unfinished = changes.iter().any(|change| change.is_unfinished());
                 unfinished_since = unfinished.then(|| unfinished_since.unwrap_or_else(Instant::now));
                 if !changes.is_empty()
                     && unfinished_since.is_none_or(|since| since.elapsed() >= UNFINISHED_GRACE)
                 {
                     unfinished_since = None;
-                    ledger.accept(&changes);
+                    read_set.accept(&changes);
                     report(changes.into_iter().map(|change| change.path).collect());
                 }
             }
@@ -100,9 +104,9 @@ struct Folders {
 }
 
 impl Folders {
-    fn follow(&mut self, root: &Path, ledger: &Ledger, touched: &HashSet<PathBuf>) {
+    fn follow(&mut self, root: &Path, read_set: &ReadSet, touched: &HashSet<PathBuf>) {
         let Some(events) = &mut self.events else { return };
-        let paths = ledger.paths();
+        let paths = read_set.paths();
         if touched.is_empty() && std::mem::replace(&mut self.files, paths.len()) == paths.len() {
             return;
         }

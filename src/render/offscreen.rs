@@ -8,9 +8,9 @@ use wgpu::TextureUsages;
 use super::buffers::create_buffer;
 use super::gpu::{Gpu, create_texture, first_that_opens, new_instance, size_of_texture};
 use super::renderer::Renderer;
+use crate::draw::Frame;
 use crate::files::Backend;
 use crate::report::Fault;
-use crate::world::Frame;
 
 pub struct Offscreen {
     renderer: Renderer,

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use wgpu::{BlendFactor, TextureFormat};
 
 use super::software::Steps;
+use crate::draw::Blend;
+use crate::draw::{Batch, COMMON_WGSL, Frame, Instance, Shader, TRIANGLES_WGSL, Vertex};
 use crate::report::say;
-use crate::world::{Batch, Blend, COMMON_WGSL, Frame, Instance, Shader, TRIANGLES_WGSL, Vertex};
 
 /// Past this many, those of effects that are not in the frame are dropped.
 const PIPELINES_KEPT: usize = 128;

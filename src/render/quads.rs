@@ -6,7 +6,7 @@ use wgpu::BufferUsages;
 
 use super::buffers::GrowingBuffer;
 use super::gpu::Gpu;
-use crate::world::{Instance, Instances};
+use crate::draw::{Instance, Instances};
 
 /// The two triangles of a strip of four corners.
 const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];

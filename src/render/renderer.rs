@@ -13,8 +13,8 @@ use super::software::{Needs, SLICE_GROWTH, first_slice, needs_instancing};
 use super::stand_in::StandIn;
 use super::textures::Textures;
 use super::uniforms::Uniforms;
+use crate::draw::{Batch, Frame};
 use crate::report::Fault;
-use crate::world::{Batch, Frame};
 
 pub struct Renderer {
     pub gpu: Gpu,

@@ -1,6 +1,6 @@
 //! Shortcuts for a device that draws on the processor, where each step of a shader costs time. None changes a picture.
 
-use crate::world::{Batch, Frame, Instance};
+use crate::draw::{Batch, Frame, Instance};
 
 /// Setting up is about this much quicker than filling. More and equal slices would leave threads idle at each one's end.
 pub const SLICE_GROWTH: u32 = 4;

@@ -7,8 +7,8 @@ use glam::UVec2;
 use wgpu::TextureUsages;
 
 use super::gpu::{Gpu, create_texture, create_texture_as, extent, size_of_texture};
+use crate::draw::{Filter, Frame, Patch, Texture};
 use crate::report::Fault;
-use crate::world::{Filter, Frame, Patch, Source};
 
 /// A pass gets a texture whose sides are multiples of this, which serves it while its size wavers.
 const PASS_STEP: u32 = 64;
@@ -107,13 +107,13 @@ impl Textures {
         &self.of_passes[index].texture
     }
 
-    pub fn has_hard_pixels(frame: &Frame, source: Source) -> bool {
+    pub fn has_hard_pixels(frame: &Frame, source: Texture) -> bool {
         let filter = match source {
-            Source::White => None,
-            Source::Page(index) => {
+            Texture::White => None,
+            Texture::Page(index) => {
                 frame.pages.get(index as usize).and_then(|page| Some(page.as_ref()?.filter))
             }
-            Source::Pass(index) => Some(frame.passes[index as usize].filter),
+            Texture::Pass(index) => Some(frame.passes[index as usize].filter),
         };
         filter == Some(Filter::Nearest)
     }
@@ -138,11 +138,11 @@ impl Textures {
     }
 
     /// Nothing for a page that has been freed, as a trail may still refer to.
-    pub fn binding(&self, frame: &Frame, source: Source, filters: bool) -> Option<&wgpu::BindGroup> {
+    pub fn binding(&self, frame: &Frame, source: Texture, filters: bool) -> Option<&wgpu::BindGroup> {
         let texture = match source {
-            Source::White => &self.white,
-            Source::Page(index) => &self.by_page[&frame.pages.get(index as usize)?.as_ref()?.id],
-            Source::Pass(index) => &self.of_passes[index as usize],
+            Texture::White => &self.white,
+            Texture::Page(index) => &self.by_page[&frame.pages.get(index as usize)?.as_ref()?.id],
+            Texture::Pass(index) => &self.of_passes[index as usize],
         };
         Some(if filters { &texture.binding } else { &texture.unfiltered })
     }

@@ -2,7 +2,7 @@
 
 use super::buffers::GrowingBuffer;
 use super::gpu::Gpu;
-use crate::world::UNIFORM_NUMBERS;
+use crate::draw::UNIFORM_NUMBERS;
 
 type Block = [f32; UNIFORM_NUMBERS];
 

@@ -10,9 +10,9 @@ use winit::window::Window;
 use super::Picture;
 use super::gpu::{Gpu, first_that_opens, new_instance, surely_no_gpu};
 use super::renderer::Renderer;
+use crate::draw::Frame;
 use crate::files::Backend;
 use crate::report::Fault;
-use crate::world::Frame;
 
 pub struct WindowRenderer {
     surface: wgpu::Surface<'static>,

@@ -9,7 +9,7 @@ use crate::report::Fault;
 /// What the inspector does to a game.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Probe {
+pub enum InspectorCommand {
     Select(u32),
     /// Shows or hides an entity's children.
     Fold(u32),
@@ -22,7 +22,7 @@ pub enum Probe {
     Evaluate(String),
 }
 
-impl Probe {
+impl InspectorCommand {
     pub fn changes_the_game(&self) -> bool {
         matches!(self, Self::Set(..) | Self::SwitchMod(..) | Self::Evaluate(_))
     }
@@ -57,7 +57,7 @@ pub struct Row {
 
 /// What the inspector shows.
 #[derive(Default, Deserialize)]
-pub struct Insight {
+pub struct InspectorView {
     pub rows: Vec<Row>,
     pub selected: Option<String>,
     pub properties: Vec<Property>,
@@ -89,7 +89,7 @@ impl Script {
 
     /// What can be told from the text of these scripts and of the mods' own: the problems, and the scenes.
     pub fn check_sources(&self, paths: Vec<String>) -> Result<(Vec<String>, Vec<String>), Fault> {
-        let problems = self.shared.excuse.during(|| self.texts("checker", "read_sources", paths))?;
+        let problems = self.shared.watchdog_pause.during(|| self.texts("checker", "read_sources", paths))?;
         Ok((problems, self.texts("checker", "scenes", Value::Nil)?))
     }
 
@@ -104,15 +104,15 @@ impl Script {
 
     /// Of all assets that were asked for, and of mods.
     pub fn problems_so_far(&self) -> Result<Vec<String>, Fault> {
-        self.shared.excuse.during(|| self.texts("checker", "problems_so_far", Value::Nil))
+        self.shared.watchdog_pause.during(|| self.texts("checker", "problems_so_far", Value::Nil))
     }
 
-    pub fn inspect(&self) -> Result<Insight, Fault> {
+    pub fn inspect(&self) -> Result<InspectorView, Fault> {
         self.lua.from_value(self.tool("inspector", "look", Value::Nil)?).map_err(|error| self.fault(error))
     }
 
     /// Returns lines for the console.
-    pub fn probe(&self, probe: &Probe) -> Result<Vec<String>, Fault> {
-        self.texts("inspector", "probe", self.lua.to_value(probe).map_err(|error| self.fault(error))?)
+    pub fn run_inspector_command(&self, command: &InspectorCommand) -> Result<Vec<String>, Fault> {
+        self.texts("inspector", "probe", self.lua.to_value(command).map_err(|error| self.fault(error))?)
     }
 }

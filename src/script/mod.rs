@@ -1,17 +1,19 @@
 //! The Lua VM: its sandbox, its bindings and the prelude. No other layer uses mlua.
 
+mod access;
 #[cfg(test)]
 #[path = "../../tests/api/mod.rs"]
 mod api_tests;
 mod bindings;
 mod callbacks;
+mod external;
 mod faults;
 mod input;
 mod inspection;
+mod luajit;
 mod module;
 mod pattern;
 mod prelude;
-mod raw;
 mod shared;
 mod source;
 mod testing;
@@ -22,13 +24,16 @@ use std::time::Duration;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString};
 
+pub use external::ExternalValue;
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
-pub use inspection::{Insight, Probe, Property, Setting};
+pub use inspection::{InspectorCommand, InspectorView, Property, Setting};
+pub use luajit::LastResort;
 pub use module::Module;
 pub use prelude::parse_ahead;
-pub use raw::LastResort;
-pub use shared::{Learnt, ModOptions, Output, SaveOptions, Setup, Shared};
+pub use shared::{ModOptions, Output, SaveOptions, Setup};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
+
+use shared::Shared;
 
 use crate::files::Settings;
 use crate::report::{Fault, catch_engine_bug};
@@ -38,10 +43,10 @@ use crate::world::{Slot, UpdatePhase};
 pub const STACK_BYTES: usize = 32 << 20;
 
 pub struct Script {
-    pub shared: Rc<Shared>,
+    shared: Rc<Shared>,
     hooks: HashMap<String, Function>,
     callbacks: callbacks::RunHooks,
-    watchdog: raw::Watchdog,
+    watchdog: luajit::Watchdog,
     lua: Lua,
 }
 
@@ -52,15 +57,22 @@ impl Script {
     }
 
     fn open(shared: Rc<Shared>) -> mlua::Result<Self> {
-        let lua = raw::new_vm();
-        let hooks =
-            prelude::load(&lua, bindings::host_module(&lua, &shared)?, raw::native_module(&lua, &shared)?)?;
+        let lua = luajit::new_vm();
+        let hooks = prelude::load(
+            &lua,
+            bindings::bindings_module(&lua, &shared)?,
+            luajit::native_module(&lua, &shared)?,
+        )?;
         shared.limit_memory(&lua)?;
         let callbacks = callbacks::RunHooks::new(&hooks.get("runs")?)?;
         hooks.raw_remove("runs")?;
         let hooks = hooks.pairs().collect::<mlua::Result<_>>()?;
         Ok(Self {
-            watchdog: raw::Watchdog::new(&lua, shared.excuse.clone(), shared.setup.last_resort.clone()),
+            watchdog: luajit::Watchdog::new(
+                &lua,
+                shared.watchdog_pause.clone(),
+                shared.setup.last_resort.clone(),
+            ),
             shared,
             hooks,
             callbacks,
@@ -84,7 +96,7 @@ impl Script {
         self.guarded("one tick", || {
             match self.shared.setup.mods.is_strict || !self.shared.setup.is_editable {
                 true => work(),
-                false => self.watchdog.with_clemency(limit, work),
+                false => self.watchdog.with_mod_timeouts(limit, work),
             }
         })
     }
@@ -198,14 +210,6 @@ impl Script {
     /// Runs the draw handlers.
     pub fn draw(&self) -> Result<(), Fault> {
         self.call("draw", ())
-    }
-
-    pub fn memory_bytes(&self) -> usize {
-        self.lua.used_memory()
-    }
-
-    pub fn image_count(&self) -> usize {
-        self.shared.library.borrow().loaded.len()
     }
 
     pub fn update(&self, phase: UpdatePhase, dt: f64) -> Result<(), Fault> {

@@ -117,10 +117,10 @@ const MODULES: &[(&str, &str)] = &modules![
 ];
 
 /// Loads the prelude over the two modules that Rust provides, and returns hooks.lua's table.
-pub fn load(lua: &Lua, host: Table, native: Table) -> mlua::Result<Table> {
+pub fn load(lua: &Lua, bindings: Table, native: Table) -> mlua::Result<Table> {
     let package: Table = lua.globals().get("package")?;
     let loaded: Table = package.get("loaded")?;
-    loaded.set("host", host)?;
+    loaded.set("host", bindings)?;
     loaded.set("native", native)?;
 
     let find = lua.create_function(|lua, wanted: String| {

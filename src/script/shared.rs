@@ -1,18 +1,20 @@
 //! What both Lua and the engine work on. No borrow is held while Lua runs.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use image::RgbaImage;
 use mlua::Lua;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Module, Params, bindings, raw};
+use super::external::ExternalInputs;
+use super::{Module, Params, bindings, luajit};
 use crate::assets::Assets;
 use crate::audio::Speaker;
+use crate::draw::Painter;
 use crate::files::{Backend, GameFiles, Saves, Settings, data_folder};
 use crate::report::Fault;
 use crate::world::{Surface, View, World};
@@ -31,7 +33,7 @@ pub struct Setup {
     pub is_editable: bool,
     pub has_speaker: bool,
     pub output: Output,
-    pub last_resort: raw::LastResort,
+    pub last_resort: luajit::LastResort,
     pub mods: ModOptions,
     pub saves: SaveOptions,
     pub modules: Arc<[Module]>,
@@ -69,6 +71,7 @@ pub struct SaveOptions {
 pub struct Shared {
     pub setup: Setup,
     pub world: RefCell<World>,
+    pub painter: RefCell<Painter>,
     pub assets: RefCell<Assets>,
     /// Set by `ms.quit`.
     pub exit_code: Cell<Option<u8>>,
@@ -89,71 +92,35 @@ pub struct Shared {
     pub first_surface: Cell<Option<Surface>>,
     /// Raised by scripts and not yet shown, each with how long to show it.
     pub toasts: RefCell<Vec<(String, Duration)>>,
-    pub outside: RefCell<Outside>,
-    pub(super) library: RefCell<bindings::Library>,
-    pub(super) speaker: RefCell<Speaker>,
-    pub(super) excuse: raw::Excuse,
+    pub external_inputs: RefCell<ExternalInputs>,
+    pub library: RefCell<bindings::AssetLibrary>,
+    pub speaker: RefCell<Speaker>,
+    pub watchdog_pause: luajit::WatchdogPause,
     /// Why the time ran out, if no script is to blame.
-    pub(super) overrun: Cell<Option<Fault>>,
+    pub overrun: Cell<Option<Fault>>,
     /// What is kept for merging, which does not count against the scripts' memory.
-    pub(super) kept_bytes: Cell<usize>,
+    pub kept_bytes: Cell<usize>,
     first_id: OnceCell<Option<String>>,
     claimed_folder: OnceCell<Option<PathBuf>>,
     /// A save was read while the id was in doubt, so its folder is yet to be claimed.
     owes_claim: Cell<bool>,
     /// What was printed since a save was read under an id that `engine_options` may yet change.
     doubtful_lines: RefCell<Option<Vec<Vec<u8>>>>,
-    pub(super) result_y: Cell<f64>,
-    pub(super) stack_base: usize,
+    pub result_y: Cell<f64>,
+    pub stack_base: usize,
     /// For calls through the FFI, which are not given it.
-    pub(super) state: Cell<*mut mlua::ffi::lua_State>,
-}
-
-/// Something that scripts learn and that is neither a file nor an event: the time, or what a save held.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Learnt {
-    Number(f64),
-    Text(String),
-}
-
-#[derive(Default)]
-pub struct Outside {
-    /// Given in place of the real values, while a recording plays.
-    pub recorded: VecDeque<Learnt>,
-    /// What they were given, while a recording is made.
-    pub given: Option<Vec<Learnt>>,
-}
-
-impl Outside {
-    pub(super) fn number(&mut self, real: f64) -> f64 {
-        let value = match self.recorded.pop_front_if(|next| matches!(next, Learnt::Number(_))) {
-            Some(Learnt::Number(number)) => number,
-            _ => real,
-        };
-        self.given.iter_mut().for_each(|given| given.push(Learnt::Number(value)));
-        value
-    }
-
-    pub(super) fn text(&mut self, real: impl FnOnce() -> String) -> String {
-        let place = self.recorded.iter().position(|next| matches!(next, Learnt::Text(_)));
-        let value = match place.and_then(|place| self.recorded.remove(place)) {
-            Some(Learnt::Text(text)) => text,
-            _ => real(),
-        };
-        self.given.iter_mut().for_each(|given| given.push(Learnt::Text(value.clone())));
-        value
-    }
+    pub state: Cell<*mut mlua::ffi::lua_State>,
 }
 
 impl Shared {
-    pub(super) fn new(setup: Setup) -> Result<Self, Fault> {
+    pub fn new(setup: Setup) -> Result<Self, Fault> {
         let settings = Settings::read(&setup.files)?;
         let world = World::new(View::from(&settings), settings.limits.entities, setup.seed);
         Ok(Self {
-            excuse: raw::Excuse::new(world.deadline.clone()),
+            watchdog_pause: luajit::WatchdogPause::new(world.deadline.clone()),
             world: RefCell::new(world),
             setup,
+            painter: RefCell::default(),
             assets: RefCell::default(),
             exit_code: Cell::new(None),
             settings: RefCell::new(settings),
@@ -165,7 +132,7 @@ impl Shared {
             is_replaying: Cell::new(false),
             first_surface: Cell::new(None),
             toasts: RefCell::default(),
-            outside: RefCell::default(),
+            external_inputs: RefCell::default(),
             library: RefCell::default(),
             speaker: RefCell::default(),
             overrun: Cell::new(None),
@@ -175,7 +142,7 @@ impl Shared {
             owes_claim: Cell::new(false),
             doubtful_lines: RefCell::default(),
             result_y: Cell::new(0.0),
-            stack_base: raw::stack_position(),
+            stack_base: luajit::stack_position(),
             state: Cell::default(),
         })
     }
@@ -205,7 +172,7 @@ impl Shared {
     }
 
     /// The data folder, for saves on the disk.
-    pub(super) fn claim_data_folder(&self) -> Option<PathBuf> {
+    pub fn claim_data_folder(&self) -> Option<PathBuf> {
         let id = self.game_id();
         if self.doubtful_lines.borrow().is_some() {
             self.owes_claim.set(true);
@@ -221,7 +188,7 @@ impl Shared {
         self.owes_claim.take().then(|| self.claim_data_folder());
     }
 
-    pub(super) fn print(&self, line: &[u8]) {
+    pub fn print(&self, line: &[u8]) {
         match &mut *self.doubtful_lines.borrow_mut() {
             Some(lines) if lines.len() < MAX_DOUBTFUL_LINES => lines.push(line.to_vec()),
             _ => (self.setup.output)(line),
@@ -232,13 +199,13 @@ impl Shared {
         self.doubtful_lines.take().into_iter().flatten().for_each(|line| (self.setup.output)(&line));
     }
 
-    pub(super) fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {
+    pub fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {
         let own = (self.settings.borrow().limits.memory_mb as usize) << 20;
         lua.set_memory_limit(own + self.kept_bytes.get()).map(drop)
     }
 
     /// Brings the world into line with the settings, on a surface or on one of the view's size.
-    pub(super) fn fit_world(&self, surface: Option<Surface>) {
+    pub fn fit_world(&self, surface: Option<Surface>) {
         let (settings, world) = (self.settings.borrow(), &mut *self.world.borrow_mut());
         (world.view, world.entity_limit) = (View::from(&*settings), settings.limits.entities);
         world.set_surface(surface.unwrap_or(Surface::showing(world.view)));

@@ -1,165 +1,144 @@
-//! The game's state: entities, their tree, modifiers and layers, and the draw list made from them.
+//! The game's state: entities, their tree, runs, layers and physics.
 //!
-//! Nothing here knows Lua, the GPU or the window. Units are pixels, seconds and degrees; y points down.
+//! Nothing here knows Lua, drawing, the GPU or the window. Units are pixels, seconds and degrees; y points down.
 
-mod collide;
-mod content;
-mod deadline;
-mod digest;
-mod ease;
-mod extras;
-mod forms;
-mod frame;
-mod images;
-mod instances;
-mod layers;
-mod marks;
-mod modifier;
-mod motion;
-mod numbers;
-mod order;
-mod outline;
-mod overlap;
-mod paint;
-mod painting;
-mod particles;
+pub mod assets;
+pub mod brush;
+mod checksum;
+mod collision;
+pub mod entity;
+pub mod kinds;
 mod physics;
-mod pick;
-mod placement;
-mod schedule;
-mod sizing;
-mod sorting;
-mod space;
-mod stage;
-mod text;
-mod threads;
-mod tilemap;
-mod tree;
-
-use std::collections::BTreeMap;
+mod runs;
+pub mod scene;
+pub mod util;
 
 use rustc_hash::FxHashMap as HashMap;
 
-pub use content::{Blend, Kind, traits};
-pub use deadline::Deadline;
-pub use ease::Ease;
-pub use extras::MeshCorner;
-pub use forms::Form;
-pub use frame::{
-    Batch, COMMON_WGSL, Filter, Frame, Instance, Page, Pass, Patch, Shader, Shading, Source, TRIANGLES_WGSL,
-    UNIFORM_NUMBERS, Vertex,
-};
-pub use images::{Content, Fit, ImageForm, Region};
-pub use instances::Instances;
-pub use layers::Framing;
-pub use marks::{Figure, Mark};
-pub use modifier::{CallbackId, NODE_KINDS};
-pub use numbers::{CHUNK, COLUMNS, Field};
-pub use order::UpdatePhase;
-pub use outline::ShapeStyle;
-pub use overlap::MAX_PAIRS;
-pub use paint::{Art, GlyphImage, GlyphLook};
-pub use physics::{Crowd, Excess, Hit, Probe};
-pub use placement::{Surface, View};
-pub use schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
-pub use stage::{Effect, Transition};
-pub use text::{Align, Dress, Font, Glyph, Lettering, TextLayout, TextStyle, Typesetter};
-pub use tilemap::{
+pub use assets::{Content, Fit, ImageDesc, Region};
+pub use brush::commands::{DrawCommand, Primitive};
+pub use collision::overlap::MAX_PAIRS;
+pub use collision::shapes::{ShapeDesc, ShapeKind};
+pub use entity::appearance::{Blend, render_flags};
+pub use entity::columns::{CHUNK, COLUMNS, Field};
+pub use entity::effect::Effect;
+pub use entity::tree::{NO_SLOT, Slot, flag};
+pub use entity::update_order::UpdatePhase;
+pub use kinds::mesh::MeshVertex;
+pub use kinds::shape::ShapeStyle;
+pub use kinds::text::{Align, Font, Glyph, GlyphMode, TextDecoration, TextLayout, TextShaper, TextStyle};
+pub use kinds::tilemap::{
     Cells, FLIP_X, FLIP_Y, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, Tile, TileMap,
     TileObject,
 };
-pub use tree::{NO_SLOT, Slot, flag};
+pub use kinds::{Container, Geometry, Kind, Sizing};
+pub use physics::{CastQuery, Crowd, Excess, Hit};
+pub use runs::ease::Ease;
+pub use runs::modifier::{CallbackId, NODE_KINDS};
+pub use runs::schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
+pub use scene::layers::LayerView;
+pub use scene::stack::{Transition, TransitionKind};
+pub use scene::viewport::{Surface, View};
+pub use util::deadline::Deadline;
 
+use assets::AssetTable;
+use entity::appearance::Appearance;
+use entity::columns::Columns;
+use entity::components::Components;
+use entity::draw_order::DrawOrder;
+use entity::tree::Tree;
+use entity::update_order::UpdateOrder;
+use physics::Physics;
+use runs::schedule::Schedule;
+use scene::layers::{self, Layer};
+use scene::stack::SceneStack;
+
+/// A reload takes a snapshot by cloning this, so it holds no caches of drawing.
 #[derive(Clone)]
 pub struct World {
-    pub numbers: numbers::Numbers,
-    pub tree: tree::Tree,
-    pub random: fastrand::Rng,
+    pub tree: Tree,
+    pub columns: Columns,
+    /// By slot.
+    pub appearances: Vec<Appearance>,
+    pub components: Components,
+    pub assets: AssetTable,
+    pub entity_limit: u32,
+
+    pub scenes: SceneStack,
+    pub layers: HashMap<Slot, Layer>,
     pub view: View,
     surface: Surface,
-    stage: stage::Stage,
-    pub entity_limit: u32,
+
+    pub draw_order: DrawOrder,
+    update_orders: UpdateOrder,
+    schedule: Schedule,
+    physics: Physics,
+
+    pub random: fastrand::Rng,
+    /// For what is purely visual, so that it takes no numbers from the game's own stream.
+    effects_random: fastrand::Rng,
     pub deadline: Deadline,
-    looks: Vec<content::Look>,
-    images: images::Images,
-    extras: HashMap<Slot, extras::Extra>,
-    texts: HashMap<Slot, text::Text>,
-    outlines: HashMap<Slot, outline::Outline>,
-    layers: HashMap<Slot, layers::Layer>,
-    /// By the number that each has among the images.
-    paintings: HashMap<u32, painting::Painting>,
-    /// In seconds, at this tick and the one before.
-    times: [f64; 2],
-    /// The length of this tick in game time, and before the time scale.
+    /// How many ticks have run.
+    pub tick: u64,
+    /// Game time in seconds, at this tick and the one before.
+    pub times: [f64; 2],
+    /// The length of this tick, with the time scale and without it.
     dt: f64,
     real_dt: f64,
-    map_views: HashMap<Slot, tilemap::MapView>,
-    sources: BTreeMap<Slot, particles::Source>,
-    effects_random: fastrand::Rng,
-    physics: physics::Physics,
-    schedule: schedule::Schedule,
-    updates: order::UpdateOrder,
-    draws: order::DrawOrder,
-    painter: paint::Painter,
 }
 
 impl World {
     pub fn new(view: View, entity_limit: u32, seed: u64) -> Self {
-        let numbers = numbers::Numbers::new();
+        let columns = Columns::new();
         Self {
-            tree: tree::Tree::new(numbers.capacity()),
-            numbers,
-            random: fastrand::Rng::with_seed(seed),
-            surface: Surface::showing(view),
-            view,
-            stage: stage::Stage::default(),
+            tree: Tree::new(columns.capacity()),
+            columns,
+            appearances: vec![Appearance::new(Kind::Group)],
+            components: Components::default(),
+            assets: AssetTable::default(),
             entity_limit,
+            scenes: SceneStack::default(),
+            layers: HashMap::default(),
+            view,
+            surface: Surface::showing(view),
+            draw_order: DrawOrder::default(),
+            update_orders: UpdateOrder::default(),
+            schedule: Schedule::default(),
+            physics: Physics::default(),
+            random: fastrand::Rng::with_seed(seed),
+            effects_random: fastrand::Rng::with_seed(!seed),
             deadline: Deadline::default(),
-            looks: vec![content::Look::new(Kind::Group)],
-            images: images::Images::default(),
-            extras: HashMap::default(),
+            tick: 0,
             times: [0.0; 2],
             dt: 0.0,
             real_dt: 1.0,
-            texts: HashMap::default(),
-            outlines: HashMap::default(),
-            layers: HashMap::default(),
-            paintings: HashMap::default(),
-            map_views: HashMap::default(),
-            sources: BTreeMap::new(),
-            physics: physics::Physics::default(),
-            effects_random: fastrand::Rng::with_seed(!seed),
-            schedule: schedule::Schedule::default(),
-            updates: order::UpdateOrder::default(),
-            draws: order::DrawOrder::default(),
-            painter: paint::Painter::default(),
         }
     }
 
     /// Makes an unattached entity. `None` means that `grow` must come first: it is a step of its own
     /// because it moves the arrays that scripts point into.
     pub fn spawn(&mut self, kind: Kind) -> Option<Slot> {
-        let slot = self.tree.allocate(self.numbers.capacity().min(self.entity_limit as usize + 1))?;
-        let is_new = slot as usize == self.looks.len();
-        self.numbers.reset(slot, is_new);
+        let slot = self.tree.allocate(self.columns.capacity().min(self.entity_limit as usize + 1))?;
+        let is_new = slot as usize == self.appearances.len();
+        self.columns.reset(slot, is_new);
         if kind == Kind::Canvas {
             self.tree.make_branch(slot);
         }
         if is_new {
-            self.looks.push(content::Look::new(kind));
+            self.appearances.push(Appearance::new(kind));
         } else {
-            self.looks[slot as usize] = content::Look::new(kind);
+            self.appearances[slot as usize] = Appearance::new(kind);
         }
-        self.updates.forget(slot);
+        self.update_orders.forget(slot);
         Some(slot)
     }
 
     /// Makes room for more entities, unless the limit has been reached.
     pub fn grow(&mut self) -> bool {
-        let allowed = self.numbers.capacity() <= self.entity_limit as usize;
+        let allowed = self.columns.capacity() <= self.entity_limit as usize;
         if allowed {
-            self.numbers.grow();
-            self.tree.grow(self.numbers.capacity());
+            self.columns.grow();
+            self.tree.grow(self.columns.capacity());
         }
         allowed
     }
@@ -169,34 +148,41 @@ impl World {
         (self.dt, self.real_dt) = (dt, real_dt);
         self.tree.admit_newcomers();
         self.follow_moves();
-        self.updates.refresh(&self.tree, &self.stage.updated);
+        self.update_orders.refresh(&self.tree, &self.scenes.updated);
     }
 
     fn time_scale(&self) -> f64 {
         self.dt / self.real_dt
     }
 
+    /// Advances what is purely visual: particles, animated tiles and the time that shaders see.
+    pub fn advance_effects(&mut self, dt: f64) {
+        (self.tick, self.times) = (self.tick + 1, [self.times[0] + dt, self.times[0]]);
+        self.advance_particles(dt);
+        for (_, view) in
+            self.components.map_views.iter_mut().filter(|(slot, _)| self.tree.has(**slot, flag::RUNNING))
+        {
+            view.age += dt;
+        }
+    }
+
     /// Lets go of what ended during the tick. Until now no slot of a destroyed entity was given out again.
-    pub fn end_tick(&mut self, typesetter: &mut dyn Typesetter) {
+    pub fn end_tick(&mut self, shaper: &mut dyn TextShaper) {
         self.release_destroyed(0);
-        self.rewrap_resized_texts(typesetter);
+        self.rewrap_resized_texts(shaper);
     }
 
     /// Frees the slots of destroyed entities, but for the first `spared`.
     pub fn release_destroyed(&mut self, spared: usize) {
         self.schedule.sweep(&mut self.tree);
-        for &slot in &self.tree.destroyed()[spared..] {
-            if self.has_trait(slot, traits::EXTRA) {
-                self.extras.remove(&slot);
-                self.outlines.remove(&slot);
+        let destroyed = &self.tree.destroyed()[spared..];
+        self.components.remove(destroyed);
+        for &slot in destroyed {
+            if self.has_render_flag(slot, render_flags::PHYSICS) {
                 self.physics.forget(slot);
             }
-            match self.looks[slot as usize].kind {
-                Kind::Text => drop(self.texts.remove(&slot)),
-                Kind::Scene | Kind::Layer => layers::remove(&mut self.layers, slot),
-                Kind::Tilemap => drop(self.map_views.remove(&slot)),
-                Kind::Particles => drop(self.sources.remove(&slot)),
-                _ => {}
+            if self.kind(slot).is_layer() {
+                layers::remove(&mut self.layers, slot);
             }
         }
         self.tree.free_destroyed(spared);

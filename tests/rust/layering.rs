@@ -9,6 +9,7 @@ const LAYERS: &[&[&str]] = &[
     &["engine"],
     &["script"],
     &["render", "assets", "audio"],
+    &["draw"],
     &["world"],
     &["files"],
     &["report"],
@@ -21,8 +22,8 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("kira::", &["audio"]),
     ("wgpu::", &["render"]),
     ("winit::", &["host", "render/window.rs"]),
-    ("unsafe {", &["script/raw", "audio/device.rs"]),
-    ("allow(unsafe_code", &["script/raw/mod.rs", "audio/device.rs"]),
+    ("unsafe {", &["script/luajit", "audio/device.rs"]),
+    ("allow(unsafe_code", &["script/luajit/mod.rs", "audio/device.rs"]),
 ];
 
 fn sources() -> impl Iterator<Item = (String, String)> {

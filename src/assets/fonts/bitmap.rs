@@ -14,7 +14,7 @@ use super::{share_before, with_slack};
 use crate::assets::images::{MAX_FRAMES, MAX_PIXELS, extrude, load_picture};
 use crate::assets::loading::Decoded;
 use crate::assets::reader::{Reader, beside};
-use crate::world::{Align, Fit, Glyph, Lettering, TextLayout, TextStyle};
+use crate::world::{Align, Fit, Glyph, GlyphMode, TextLayout, TextStyle};
 
 /// What is shown for a character that the font lacks: the first of these that it has.
 const STAND_INS: [u32; 4] = [u32::MAX, 0xfffd, '?' as u32, ' ' as u32];
@@ -85,8 +85,14 @@ impl BitmapFont {
             letters,
             kerning: description.kerning,
         };
-        let facts = json!({ "size": size.unwrap_or(font.size) });
-        Ok(Decoded { pictures, size: UVec2::ONE, facts, content: Some(Arc::new(font)), ..Decoded::default() })
+        let metadata = json!({ "size": size.unwrap_or(font.size) });
+        Ok(Decoded {
+            pictures,
+            size: UVec2::ONE,
+            metadata,
+            content: Some(Arc::new(font)),
+            ..Decoded::default()
+        })
     }
 
     fn set(&self, text: &str, scale: f32, spacing: f32) -> Vec<Set> {
@@ -150,7 +156,7 @@ impl BitmapFont {
             }
         }
         layout.size = dvec2(widest.into(), (lines.len().max(1) as f32 * line_height).into());
-        layout.lettering = Lettering::Bitmap(scale);
+        layout.glyph_mode = GlyphMode::Bitmap(scale);
     }
 }
 

@@ -10,8 +10,9 @@ use swash::zeno::{Join, Stroke, Vector};
 use super::scalable::{Face, Family};
 use crate::assets::atlas::{Atlas, Bordered, Spot};
 use crate::assets::images::premultiplied;
+use crate::draw::{Filter, GlyphImage, GlyphStyle};
 use crate::report::unless_it_panics;
-use crate::world::{self, Filter, Glyph, GlyphImage, GlyphLook};
+use crate::world::{self, Glyph};
 
 /// Past this many texels of glyphs, all are dropped, and those still in use are drawn again.
 const GLYPH_BUDGET: u32 = 12 << 20;
@@ -23,7 +24,7 @@ const LARGEST_SIDE: u32 = 4096;
 const MARGIN: i32 = 2;
 
 /// A family, a face in it, and a glyph of that.
-type Key = (u64, u8, u16, GlyphLook);
+type Key = (u64, u8, u16, GlyphStyle);
 
 #[derive(Default)]
 pub struct GlyphCache {
@@ -38,7 +39,7 @@ impl GlyphCache {
         atlas: &mut Atlas,
         font: &world::Content,
         glyph: Glyph,
-        look: GlyphLook,
+        look: GlyphStyle,
     ) -> Option<GlyphImage> {
         let family = font.downcast_ref::<Family>()?;
         let key = (family.id, glyph.face, glyph.id, look);
@@ -73,7 +74,7 @@ impl GlyphCache {
 }
 
 /// The glyph, and the line around it if that is wanted.
-fn rasterise(context: &mut ScaleContext, face: &Face, id: u16, look: GlyphLook) -> Vec<Image> {
+fn rasterise(context: &mut ScaleContext, face: &Face, id: u16, look: GlyphStyle) -> Vec<Image> {
     let builder = context.builder(face.font()).size(f32::from(look.em) / 4.0).variations([("wght", 400.0)]);
     let mut scaler = builder.hint(!look.is_pixelated).build();
     let fits = |outline: swash::scale::outline::Outline| {
@@ -98,7 +99,7 @@ fn size_of(image: &Image) -> UVec2 {
 }
 
 /// One picture of them all, and the way to its corner from the glyph's origin.
-fn combine(layers: &[Image], look: GlyphLook) -> Option<(Bordered, IVec2)> {
+fn combine(layers: &[Image], look: GlyphStyle) -> Option<(Bordered, IVec2)> {
     let corner_of = |image: &Image| ivec2(image.placement.left, -image.placement.top);
     let low = layers.iter().map(corner_of).reduce(IVec2::min)? - MARGIN;
     let high =

@@ -13,7 +13,7 @@ use super::hyphens::{self, SOFT_HYPHEN};
 use super::pairs::{PROBE_SIZE, Pairs};
 use super::{share_before, with_slack};
 use crate::report::say;
-use crate::world::{Align, Font, Glyph, Lettering, TextLayout, TextStyle};
+use crate::world::{Align, Font, Glyph, GlyphMode, TextLayout, TextStyle};
 
 const LINE_HEIGHT: f32 = 1.25;
 /// Faces go by their place in the family, so that neither their names nor their weights decide which is used.
@@ -133,7 +133,7 @@ impl Family {
 
     pub fn typeset(&self, text: &str, style: TextStyle, width: Option<f32>, layout: &mut TextLayout) {
         let line_height = style.size * style.line_height.unwrap_or(LINE_HEIGHT);
-        layout.lettering = if self.is_pixelated { Lettering::Pixelated } else { Lettering::Smooth };
+        layout.glyph_mode = if self.is_pixelated { GlyphMode::Pixelated } else { GlyphMode::Smooth };
         layout.size = dvec2(0.0, line_height.into());
         if text.is_empty() || line_height <= 0.0 {
             return;

@@ -179,17 +179,17 @@ fn pack(cells: Vec<RgbaImage>, frames: Frames, options: &ImageOptions) -> Result
         None => Fit::Stretch,
     };
     // Borders are in texels, which a smaller copy would not have.
-    let halvings =
+    let mip_levels =
         if options.mipmaps && !matches!(fit, Fit::Slices(_)) { size.max_element().ilog2() } else { 0 };
     let mut pictures: Vec<Bordered> =
         cells.iter().map(|cell| extrude(cell, UVec2::ZERO, size, fit)).collect();
-    for larger in 0..cells.len() * halvings as usize {
+    for larger in 0..cells.len() * mip_levels as usize {
         pictures.push(halve(&pictures[larger], fit));
     }
     let durations =
         Some(frames.durations).filter(|durations| durations.len() == cells.len() && durations.len() > 1);
-    let facts = json!({ "frames": cells.len(), "durations": durations, "tags": frames.tags, "limited_tags": frames.limited_tags, "pivot": frames.pivot });
-    Ok(Decoded { pictures, size, facts, content: None, fit, halvings })
+    let metadata = json!({ "frames": cells.len(), "durations": durations, "tags": frames.tags, "limited_tags": frames.limited_tags, "pivot": frames.pivot });
+    Ok(Decoded { pictures, size, metadata, content: None, fit, mip_levels })
 }
 
 fn halve(picture: &Bordered, fit: Fit) -> Bordered {

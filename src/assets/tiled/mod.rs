@@ -58,16 +58,16 @@ pub fn decode_map(reader: &mut Reader, name: &str) -> Result<Decoded, String> {
 
         let Loader { grid, tiles, layers, layer_facts, layer_links, objects, middles, .. } = loader;
         let background = color(map.text("backgroundcolor")).map(|[r, g, b, a]| format!("#{r:02x}{g:02x}{b:02x}{a:02x}"));
-        let facts = json!({
+        let metadata = json!({
             "columns": grid.count.x, "rows": grid.count.y, "tile_width": grid.cell.x, "tile_height": grid.cell.y,
             "orientation": map.text("orientation"), "type": map.text("class"), "background": background,
             "properties": properties::of(&map), "layers": layer_facts, "layer_links": layer_links,
             "objects": objects, "middles": middles,
-            "tiles": tiles.facts, "last_tile": tiles.tiles.len().saturating_sub(1),
+            "tiles": tiles.metadata, "last_tile": tiles.tiles.len().saturating_sub(1),
         });
         let parallax_origin = map.pair("parallaxoriginx", "parallaxoriginy", 0.0);
         let map = TileMap::new(grid, tiles.tiles, layers, parallax_origin);
-        Ok(Decoded { pictures: tiles.pictures, size: grid.size().ceil().as_uvec2(), facts, content: Some(Arc::new(map)), ..Decoded::default() })
+        Ok(Decoded { pictures: tiles.pictures, size: grid.size().ceil().as_uvec2(), metadata, content: Some(Arc::new(map)), ..Decoded::default() })
     })
 }
 

@@ -62,9 +62,9 @@ impl Loader<'_> {
         let cell = object.number("gid", 0.0) as u32;
         self.check_tile(cell)?;
         let tile = self.tiles.tiles.get((cell & TILE_ID) as usize).and_then(Option::as_ref);
-        let of_tile = self.tiles.facts.get(&(cell & TILE_ID).to_string()).filter(|_| tile.is_some());
+        let of_tile = self.tiles.metadata.get(&(cell & TILE_ID).to_string()).filter(|_| tile.is_some());
         let mut properties =
-            of_tile.and_then(|facts| facts["properties"].as_object().cloned()).unwrap_or_default();
+            of_tile.and_then(|metadata| metadata["properties"].as_object().cloned()).unwrap_or_default();
         properties.extend(own_properties);
 
         let given = object.pair("width", "height", 0.0);
@@ -101,7 +101,7 @@ impl Loader<'_> {
         });
         let class = Some(object.class())
             .filter(|class| !class.is_empty())
-            .or(of_tile.map(|facts| facts.text("type")));
+            .or(of_tile.map(|metadata| metadata.text("type")));
         let (is_visible, opacity) =
             (object.flag("visible", true), object.number("opacity", 1.0).clamp(0.0, 1.0));
         self.objects.push(json!({

@@ -27,7 +27,7 @@ pub struct Tiles {
     pub tiles: Vec<Option<Tile>>,
     pub pictures: Vec<Bordered>,
     /// By global id, for those that have a type or properties.
-    pub facts: Map<String, Value>,
+    pub metadata: Map<String, Value>,
     /// The first id of each tileset that has a file, by its name.
     first_ids: HashMap<String, u32>,
     bytes: usize,
@@ -122,7 +122,7 @@ impl Tiles {
                 own.solids = groups.flat_map(|group| group.list("objects")).filter_map(solid).collect();
             }
             let properties = properties::of_other_file(tile, owner, &self.map);
-            self.facts.insert(id.to_string(), json!({ "type": tile.class(), "properties": properties }));
+            self.metadata.insert(id.to_string(), json!({ "type": tile.class(), "properties": properties }));
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::QuitReason;
 use crate::files::{CHECKSUM_VERSION, GameFiles, Layout, MAX_FILE_BYTES, digest_of};
 use crate::report::Fault;
-use crate::script::{InputEvent, Learnt};
+use crate::script::{ExternalValue, InputEvent};
 use crate::world::Surface;
 
 const MAGIC: &str = "moonstage-recording";
@@ -49,7 +49,7 @@ pub enum Action {
 pub struct Step {
     pub action: Action,
     /// What scripts learnt from outside meanwhile: the time, or what a save held.
-    pub values: Vec<Learnt>,
+    pub values: Vec<ExternalValue>,
     /// Of the state afterwards.
     pub checksum: Option<u16>,
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::{Action, FORMAT_VERSION, Header, MAGIC, Recording, this_release};
 use crate::files::{CHECKSUM_VERSION, GameFiles, private};
 use crate::report::Fault;
-use crate::script::Learnt;
+use crate::script::ExternalValue;
 use crate::world::Surface;
 
 /// Past this, a recording that nobody asked for stops growing. It still plays as far as it goes.
@@ -93,7 +93,7 @@ impl Recorder {
     }
 
     /// What the last action took in: these values from outside, and files.
-    pub fn note_intake(&mut self, values: Vec<Learnt>) {
+    pub fn note_intake(&mut self, values: Vec<ExternalValue>) {
         for value in values {
             self.line(format_args!("v {}", serde_json::to_string(&value).expect("a value is plain data")));
         }

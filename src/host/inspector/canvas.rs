@@ -6,7 +6,8 @@ use egui::epaint::{ImageData, Primitive};
 use egui::{ClippedPrimitive, Context, FullOutput};
 use glam::UVec2;
 
-use crate::world::{Batch, Blend, Filter, Frame, Page, Patch, Source, Vertex};
+use crate::draw::{Batch, Filter, Frame, Page, Patch, Texture, Vertex};
+use crate::world::Blend;
 
 #[derive(Default)]
 pub struct Canvas {
@@ -43,7 +44,7 @@ impl Canvas {
     pub fn paint(&self, frame: &mut Frame) {
         let Some(font) = &self.font else { return };
         let (source, shape) =
-            (Source::Page(frame.pages.len() as u32), [0.0, 0.0, font.size.x as f32, font.size.y as f32]);
+            (Texture::Page(frame.pages.len() as u32), [0.0, 0.0, font.size.x as f32, font.size.y as f32]);
         frame.pages.push(Some(Arc::clone(font)));
         for ClippedPrimitive { clip_rect, primitive } in &self.meshes {
             let Primitive::Mesh(mesh) = primitive else { continue };

@@ -9,9 +9,10 @@ use std::time::Instant;
 
 use egui::{Context, FontData, FontDefinitions, FontFamily, RawInput, Rect, pos2};
 
+use crate::draw::Frame;
 use crate::engine::Engine;
-use crate::script::{InputEvent, Insight};
-use crate::world::{Frame, Surface};
+use crate::script::{InputEvent, InspectorView};
+use crate::world::Surface;
 
 /// How the game's clock runs.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,14 +95,16 @@ impl Inspector {
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(surface.density as f32);
-        let insight = engine.as_ref().map_or(Ok(Insight::default()), |engine| engine.script.inspect());
-        let insight =
-            insight.unwrap_or_else(|fault| Insight { selected: Some(fault.message), ..Insight::default() });
+        let view = engine.as_ref().map_or(Ok(InspectorView::default()), |engine| engine.inspect());
+        let view = view.unwrap_or_else(|fault| InspectorView {
+            selected: Some(fault.message),
+            ..InspectorView::default()
+        });
         let tick = engine.as_ref().map_or(0, |engine| engine.ticks());
-        let output = self.context.run_pass(input, |context| self.panels.show(context, &insight, pace, tick));
+        let output = self.context.run_pass(input, |context| self.panels.show(context, &view, pace, tick));
         self.canvas.take(&self.context, output);
-        for probe in std::mem::take(&mut self.panels.probes) {
-            engine.iter_mut().for_each(|engine| self.panels.log(engine.probe(&probe)));
+        for command in std::mem::take(&mut self.panels.probes) {
+            engine.iter_mut().for_each(|engine| self.panels.log(engine.run_inspector_command(&command)));
             self.context.request_repaint();
         }
     }

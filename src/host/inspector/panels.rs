@@ -7,7 +7,7 @@ use egui::{
 
 use super::Pace;
 use crate::report::Fault;
-use crate::script::{Insight, Probe, Property, Setting};
+use crate::script::{InspectorCommand, InspectorView, Property, Setting};
 
 const WIDTH: f32 = 290.0;
 const HIGHLIGHT: Color32 = Color32::from_rgb(255, 216, 102);
@@ -25,7 +25,7 @@ enum Tab {
 pub struct Panels {
     pub is_picking: bool,
     /// Asked for, and not yet done.
-    pub probes: Vec<Probe>,
+    pub probes: Vec<InspectorCommand>,
     tab: Tab,
     /// The text that is being typed for a property, with its key. It may be wrong until it is whole.
     draft: Option<(String, String)>,
@@ -57,7 +57,7 @@ impl Panels {
         self.console.drain(..self.console.len().saturating_sub(LINES_KEPT));
     }
 
-    pub fn show(&mut self, context: &Context, insight: &Insight, pace: &mut Pace, tick: u64) {
+    pub fn show(&mut self, context: &Context, view: &InspectorView, pace: &mut Pace, tick: u64) {
         let (screen, density) = (context.content_rect(), context.pixels_per_point());
         let list_height = (screen.height() * 0.4).max(60.0);
         Window::new("Inspector").default_pos([8.0, 8.0]).default_width(WIDTH).show(context, |ui| {
@@ -66,9 +66,9 @@ impl Panels {
             ScrollArea::vertical()
                 .auto_shrink([false, true])
                 .max_height(list_height)
-                .show(ui, |ui| self.list(ui, insight));
+                .show(ui, |ui| self.list(ui, view));
         });
-        if let Some(name) = &insight.selected {
+        if let Some(name) = &view.selected {
             let window = Window::new(name)
                 .id(egui::Id::unique("selected"))
                 .pivot(Align2::RIGHT_TOP)
@@ -76,13 +76,13 @@ impl Panels {
             window
                 .default_size([WIDTH * 0.8, screen.height() * 0.7])
                 .vscroll(true)
-                .show(context, |ui| self.selected(ui, insight));
+                .show(context, |ui| self.selected(ui, view));
         }
         let window =
             Window::new("Console").pivot(Align2::LEFT_BOTTOM).default_pos([8.0, screen.bottom() - 8.0]);
         window.default_width(WIDTH * 1.4).show(context, |ui| self.console(ui));
 
-        let corners = insight.corners.iter().map(|[x, y]| pos2(x / density, y / density)).collect();
+        let corners = view.corners.iter().map(|[x, y]| pos2(x / density, y / density)).collect();
         context
             .layer_painter(LayerId::background())
             .add(Shape::closed_line(corners, Stroke::new(2.0, HIGHLIGHT)));
@@ -92,7 +92,8 @@ impl Panels {
             context.layer_id_at(*place).is_none_or(|layer| layer == LayerId::background())
         };
         if let Some(place) = click.filter(|place| self.is_picking && is_on_game(place)) {
-            self.probes.push(Probe::Pick([place.x, place.y].map(|part| f64::from(part * density))));
+            self.probes
+                .push(InspectorCommand::Pick([place.x, place.y].map(|part| f64::from(part * density))));
             (self.tab, self.follows_pick) = (Tab::Tree, 2);
         }
     }
@@ -114,36 +115,36 @@ impl Panels {
         });
     }
 
-    fn list(&mut self, ui: &mut Ui, insight: &Insight) {
+    fn list(&mut self, ui: &mut Ui, view: &InspectorView) {
         match self.tab {
-            Tab::Tree => self.tree(ui, insight),
-            Tab::Assets if insight.assets.is_empty() => _ = ui.weak("No asset is loaded."),
-            Tab::Assets => insight.assets.iter().for_each(|asset| _ = ui.label(asset)),
-            Tab::Mods if insight.mods.is_empty() => _ = ui.weak("No mod is installed."),
+            Tab::Tree => self.tree(ui, view),
+            Tab::Assets if view.assets.is_empty() => _ = ui.weak("No asset is loaded."),
+            Tab::Assets => view.assets.iter().for_each(|asset| _ = ui.label(asset)),
+            Tab::Mods if view.mods.is_empty() => _ = ui.weak("No mod is installed."),
             Tab::Mods => {
-                for (id, description, is_on) in &insight.mods {
+                for (id, description, is_on) in &view.mods {
                     if ui.checkbox(&mut { *is_on }, description).changed() {
-                        self.probes.push(Probe::SwitchMod(id.clone(), !is_on));
+                        self.probes.push(InspectorCommand::SwitchMod(id.clone(), !is_on));
                     }
                 }
             }
         }
     }
 
-    fn tree(&mut self, ui: &mut Ui, insight: &Insight) {
-        for row in &insight.rows {
+    fn tree(&mut self, ui: &mut Ui, view: &InspectorView) {
+        for row in &view.rows {
             ui.horizontal(|ui| {
                 ui.add_space(row.depth.min(16) as f32 * 12.0);
                 let arrow = row.is_open.map_or(" ", |is_open| if is_open { "▾" } else { "▸" });
                 if ui.add(egui::Button::new(RichText::new(arrow).monospace()).frame(false)).clicked() {
-                    self.probes.extend(row.is_open.map(|_| Probe::Fold(row.slot)));
+                    self.probes.extend(row.is_open.map(|_| InspectorCommand::Fold(row.slot)));
                 }
                 let label = ui.selectable_label(row.is_selected, &row.label);
                 if label.clicked() {
                     self.probes.push(if row.is_rest {
-                        Probe::More(row.slot)
+                        InspectorCommand::More(row.slot)
                     } else {
-                        Probe::Select(row.slot)
+                        InspectorCommand::Select(row.slot)
                     });
                 }
                 if row.is_selected && self.follows_pick > 0 {
@@ -154,13 +155,13 @@ impl Panels {
         self.follows_pick = self.follows_pick.saturating_sub(1);
     }
 
-    fn selected(&mut self, ui: &mut Ui, insight: &Insight) {
-        insight.runs.iter().for_each(|run| _ = ui.label(RichText::new(run).color(HIGHLIGHT).small()));
+    fn selected(&mut self, ui: &mut Ui, view: &InspectorView) {
+        view.runs.iter().for_each(|run| _ = ui.label(RichText::new(run).color(HIGHLIGHT).small()));
         Grid::new("properties").striped(true).num_columns(2).show(ui, |ui| {
-            for property in &insight.properties {
+            for property in &view.properties {
                 ui.label(&property.key);
                 let edited = ui.push_id(&property.key, |ui| self.editor(ui, property)).inner;
-                self.probes.extend(edited.map(|value| Probe::Set(property.key.clone(), value)));
+                self.probes.extend(edited.map(|value| InspectorCommand::Set(property.key.clone(), value)));
                 ui.end_row();
             }
         });
@@ -212,7 +213,7 @@ impl Panels {
         if field.lost_focus() && enter && !self.command.trim().is_empty() {
             let command = std::mem::take(&mut self.command);
             self.console.push(RichText::new(format!("> {command}")).monospace().weak());
-            self.probes.push(Probe::Evaluate(command.clone()));
+            self.probes.push(InspectorCommand::Evaluate(command.clone()));
             self.history.push(command);
             self.recalled = 0;
             field.request_focus();

@@ -1,12 +1,13 @@
-//! The update thread of a game that runs in real time.
+//! A game that runs in real time. The host calls `Live::step` with the messages that have come, and is told how long it
+//! may sleep. Nothing here blocks or owns a thread; `thread.rs` is the loop for a desktop.
 
 mod reload;
+pub mod thread;
 mod tools;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::handover::{Handover, TimedFrame};
@@ -14,20 +15,20 @@ use super::inspector::{Inspector, Pace};
 use super::overlay::{Notice, Overlay};
 use super::pictures::Animation;
 use super::stats::Stats;
-use super::watcher::Watcher;
 use super::{Ending, Reload, RunOptions, incident, keep_evidence, say_toasts, signals};
-use crate::engine::{Clock, Engine, Launch, RecordTo, WindowWishes};
-use crate::files::{Backend, Layout, Ledger};
+use crate::draw::Frame;
+use crate::engine::{Clock, Configured, Engine, Launch, RecordTo, WindowConfig};
+use crate::files::Backend;
 use crate::report::{Fault, say};
 use crate::script::InputEvent;
-use crate::world::{Frame, Surface};
+use crate::world::Surface;
 
-/// The longest that the thread sleeps, and so the longest before it notices a signal.
+/// The longest wait between two steps, and so the longest before it notices a signal.
 const IDLE: Duration = Duration::from_millis(50);
 /// A game that cannot keep up still shows a frame, and hears input, this often.
 const LONGEST_BURST: Duration = Duration::from_millis(50);
 
-/// What the update thread is told, in order.
+/// What the host tells the game, in order.
 pub enum Message {
     Input(InputEvent),
     Resized(Surface),
@@ -45,11 +46,11 @@ pub enum Message {
     Quit,
 }
 
-/// The window, as the update thread sees it.
+/// The window, as the game sees it.
 pub struct Screen {
     pub handover: Arc<Handover>,
     /// Opens the window or changes it. It answers with `Message::Resized` once it is open.
-    pub apply: Box<dyn Fn(WindowWishes) + Send>,
+    pub apply: Box<dyn Fn(WindowConfig) + Send>,
     pub wake: Arc<dyn Fn() + Send + Sync>,
     /// It answers with `Message::Announce`.
     pub save_picture: Box<dyn Fn(Frame, std::path::PathBuf) + Send>,
@@ -58,11 +59,12 @@ pub struct Screen {
 pub struct Live {
     launch: Launch,
     options: RunOptions,
-    messages: Receiver<Message>,
     screen: Option<Screen>,
     surface: Option<Surface>,
     /// Missing only while no version of the files has ever built.
     engine: Option<Engine>,
+    /// The first game, while the window opens: its scene is built for the window's real size.
+    awaiting_window: Option<Result<Configured, Fault>>,
     /// Missing while the game is stopped by an error.
     clock: Option<Clock>,
     overlay: Overlay,
@@ -70,8 +72,8 @@ pub struct Live {
     inspector: Option<Inspector>,
     pace: Pace,
     animation: Option<Animation>,
-    /// What came while the window was opening.
-    postponed: Vec<Message>,
+    /// Messages wait here while the window opens.
+    inbox: Vec<Message>,
     /// The events that tell a new game which pads there are.
     pads: BTreeMap<usize, InputEvent>,
     is_minimized: bool,
@@ -83,42 +85,26 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn run(
-        mut launch: Launch,
-        options: RunOptions,
-        (sender, messages): (Sender<Message>, Receiver<Message>),
-        screen: Option<Screen>,
-    ) -> Result<Ending, Fault> {
-        launch.ledger = options.watch.then(Arc::<Ledger>::default);
+    /// `launch` must have a read set if the files are watched.
+    pub fn new(mut launch: Launch, options: RunOptions, screen: Option<Screen>) -> Self {
         launch.is_editable = options.watch && options.reload == Reload::Merge;
         launch.has_speaker = screen.is_some();
         let needs_input = screen.is_some() || options.reload == Reload::Replay;
         launch.record = launch.record.or(needs_input.then_some(RecordTo::Memory));
-        if let Some(screen) = &screen {
-            let (handover, wake, layout) =
-                (Arc::clone(&screen.handover), Arc::clone(&screen.wake), launch.layout.clone());
-            launch.last_resort = Arc::new(move |message| {
-                show_stuck(&Fault::new(message), &handover, &layout);
-                wake();
-            });
-        }
-        let report = move |paths| _ = sender.send(Message::FilesChanged(paths));
-        let _watcher =
-            launch.ledger.clone().map(|ledger| Watcher::start(launch.layout.root.clone(), ledger, report));
-        let mut live = Self {
+        Self {
             launch,
             options,
-            messages,
             screen,
             surface: None,
             engine: None,
+            awaiting_window: None,
             clock: None,
             overlay: Overlay::default(),
             stats: None,
             inspector: None,
             pace: Pace::default(),
             animation: None,
-            postponed: Vec::new(),
+            inbox: Vec::new(),
             pads: BTreeMap::new(),
             is_minimized: false,
             is_suspended: false,
@@ -126,32 +112,71 @@ impl Live {
             frame: TimedFrame::default(),
             ticks_run: 0,
             quitting: false,
-        };
-        let played = live.play();
-        let played = played.and(live.animation.take().map_or(Ok(()), Animation::finish));
-        let is_whole = played.is_ok() && live.clock.is_some();
-        match &mut live.engine {
-            Some(engine) if is_whole => Ending::of(engine, &live.options),
+        }
+    }
+
+    /// Loads the game. It comes once, before the first step.
+    pub fn start(&mut self) -> Result<(), Fault> {
+        self.restart(None)?;
+        if self.awaiting_window.is_none() { self.start_animation() } else { Ok(()) }
+    }
+
+    /// Handles `messages`, runs the ticks that are due, and publishes a frame if any ran.
+    pub fn step(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Fault> {
+        self.inbox.extend(messages);
+        if !self.follow_window_opening()? || self.is_over() {
+            return Ok(());
+        }
+        self.handle_messages()?;
+        self.run_due_ticks()?;
+        let is_audible = self.ticking().is_some();
+        self.engine.as_ref().map_or(Ok(()), |engine| engine.sync_sound(is_audible))?;
+        self.refresh_overlay();
+        Ok(())
+    }
+
+    /// How long the host may wait for a message before the next step. `None` when the run is over.
+    pub fn time_to_next_step(&mut self) -> Option<Duration> {
+        let until_tick =
+            self.ticking().map(|clock| clock.next_tick().saturating_duration_since(Instant::now()));
+        (!self.is_over()).then(|| until_tick.unwrap_or(IDLE).min(IDLE))
+    }
+
+    /// Shuts the game down. `played` is the result of the last step.
+    pub fn finish(mut self, played: Result<(), Fault>) -> Result<Ending, Fault> {
+        let played = played.and(self.animation.take().map_or(Ok(()), Animation::finish));
+        let is_whole = played.is_ok() && self.clock.is_some();
+        match &mut self.engine {
+            Some(engine) if is_whole => Ending::of(engine, &self.options),
             engine => {
-                engine.iter_mut().for_each(|engine| keep_evidence(engine, &live.launch));
+                engine.iter_mut().for_each(|engine| keep_evidence(engine, &self.launch));
                 // While watching, the error that stopped it has been reported already.
                 played.map(|()| Ending { exit_code: 1, hash: None, frame: None })
             }
         }
     }
 
-    fn play(&mut self) -> Result<(), Fault> {
-        self.restart(None)?;
+    /// Builds the first scene once the window has its size, or has gone. Returns false while it is still opening.
+    fn follow_window_opening(&mut self) -> Result<bool, Fault> {
+        if self.awaiting_window.is_some() {
+            self.surface = self.inbox.iter().find_map(|message| match message {
+                Message::Resized(surface) => Some(*surface),
+                _ => None,
+            });
+            self.quitting =
+                self.surface.is_none() && self.inbox.iter().any(|message| matches!(message, Message::Quit));
+        }
+        if let Some(configured) = self.awaiting_window.take_if(|_| self.surface.is_some() || self.quitting) {
+            self.build(configured, false)?;
+            self.start_animation()?;
+        }
+        Ok(self.awaiting_window.is_none())
+    }
+
+    fn start_animation(&mut self) -> Result<(), Fault> {
         let backend = self.engine.as_ref().map_or(Backend::Auto, |engine| engine.settings().backend);
         self.animation =
             self.options.animation.as_ref().map(|path| Animation::start(path, backend)).transpose()?;
-        while !self.is_over() {
-            self.read_messages()?;
-            self.run_due_ticks()?;
-            let is_audible = self.ticking().is_some();
-            self.engine.as_ref().map_or(Ok(()), |engine| engine.script.sync_sound(is_audible))?;
-            self.refresh_overlay();
-        }
         Ok(())
     }
 
@@ -160,7 +185,7 @@ impl Live {
         let played_out = self.clock.is_some() && self.engine.as_ref().is_some_and(is_played_out);
         self.quitting
             || played_out
-            || signals::asked_to_quit()
+            || signals::asked_to_quit() && self.awaiting_window.is_none()
             || self.engine.as_ref().is_some_and(|engine| engine.exit_code().is_some())
     }
 
@@ -183,16 +208,9 @@ impl Live {
         self.running().map(work).transpose().or_else(|fault| self.stop_on(fault).map(|()| None))
     }
 
-    /// Sleeps until a message comes or a tick is due, and then takes all that have come.
-    fn read_messages(&mut self) -> Result<(), Fault> {
-        let until_tick =
-            self.ticking().map(|clock| clock.next_tick().saturating_duration_since(Instant::now()));
-        let mut messages = std::mem::take(&mut self.postponed);
-        messages.extend(self.messages.recv_timeout(until_tick.unwrap_or(IDLE).min(IDLE)));
-        messages.extend(self.messages.try_iter());
-
+    fn handle_messages(&mut self) -> Result<(), Fault> {
         let (mut saved, mut restarts, mut resized) = (Vec::new(), false, None);
-        for message in messages {
+        for message in std::mem::take(&mut self.inbox) {
             match message {
                 Message::Input(event) => self.queue_input(event),
                 Message::Resized(surface) => resized = Some(surface),
@@ -276,12 +294,12 @@ impl Live {
             }
             self.stats.iter_mut().for_each(|stats| stats.ticks.add(tick_started.elapsed()));
             // The clock waits while a scene loads.
-            if engine.script.shared.scene_changed.take() {
+            if engine.take_scene_changed() {
                 self.reset_clock();
                 break;
             }
         }
-        self.pass_on_wishes();
+        self.update_window();
         if game_time > 0.0 && !self.is_minimized {
             self.animation.iter_mut().for_each(|animation| animation.advance(game_time / self.pace.speed));
             self.publish(Duration::from_secs_f64(game_time / self.pace.speed));
@@ -289,34 +307,20 @@ impl Live {
         Ok(())
     }
 
-    fn pass_on_wishes(&mut self) {
-        match (&self.engine, &self.screen) {
+    fn update_window(&mut self) {
+        match (&mut self.engine, &self.screen) {
             (Some(engine), Some(screen)) => {
-                let shared = &engine.script.shared;
-                shared.window_changed.take().then(|| (screen.apply)(engine.window_wishes()));
-                shared.toasts.take().into_iter().for_each(|(text, length)| self.overlay.toast(&text, length));
+                engine.take_window_config().into_iter().for_each(&screen.apply);
+                engine.take_toasts().into_iter().for_each(|(text, length)| self.overlay.toast(&text, length));
             }
             (Some(engine), None) => say_toasts(engine),
             (None, _) => {}
         }
     }
 
-    /// The one time that this thread waits for the other: the scene is built for the window's real size.
-    fn open_window(&mut self, wishes: WindowWishes) {
-        let Some(screen) = &self.screen else { return };
-        (screen.apply)(wishes);
-        while self.surface.is_none() && !self.quitting {
-            match self.messages.recv() {
-                Ok(Message::Resized(surface)) => self.surface = Some(surface),
-                Ok(Message::Quit) | Err(_) => self.quitting = true,
-                Ok(message) => self.postponed.push(message),
-            }
-        }
-    }
-
     fn stop_on(&mut self, fault: Fault) -> Result<(), Fault> {
         self.clock = None;
-        self.engine.as_ref().map_or(Ok(()), |engine| engine.script.hand_over_saves())?;
+        self.engine.as_ref().map_or(Ok(()), |engine| engine.hand_over_saves())?;
         self.show(fault, Notice::Stopped)
     }
 
@@ -358,16 +362,4 @@ impl Live {
         screen.handover.publish(&mut self.frame);
         (screen.wake)();
     }
-}
-
-/// For the watchdog's thread, when the update thread cannot be got back.
-fn show_stuck(fault: &Fault, handover: &Handover, layout: &Layout) {
-    say(format!("error: {fault}"));
-    let (mut overlay, mut frame) = (Overlay::default(), TimedFrame::default());
-    let surface = Surface { size: glam::uvec2(800, 600), density: 1.0 };
-    frame.frame.reset(surface.size);
-    overlay.show_error(fault, Notice::Stuck, layout);
-    overlay.paint(&mut frame.frame, surface);
-    handover.publish(&mut frame);
-    handover.is_stuck.store(true, Ordering::Relaxed);
 }

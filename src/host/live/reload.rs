@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Live;
-use crate::engine::{Clock, Engine, Launch, Recording, WindowWishes};
+use crate::engine::{Clock, Configured, Engine, Launch, Recording, WindowConfig};
 use crate::files::Settings;
 use crate::host::overlay::Notice;
 use crate::host::{Reload, signals};
@@ -52,16 +52,25 @@ impl Live {
     /// Builds the game on the side, plays `input` on it, and takes it only if all of that goes well.
     pub(super) fn restart(&mut self, input: Option<Recording>) -> Result<bool, Fault> {
         let catches_up = input.is_some();
-        self.engine.as_ref().map_or(Ok(()), |engine| engine.script.hand_over_saves())?;
+        self.engine.as_ref().map_or(Ok(()), |engine| engine.hand_over_saves())?;
         let replay = input.map(Arc::new).or(self.launch.replay.clone());
         let configured = Launch { replay, ..self.launch.clone() }.configure();
-        if self.surface.is_none()
-            && (configured.is_ok() || self.options.watch || self.launch.layout.pack.is_some())
-        {
+        let wants_window = configured.is_ok() || self.options.watch || self.launch.layout.pack.is_some();
+        if let Some(screen) = self.screen.as_ref().filter(|_| self.surface.is_none() && wants_window) {
             let fallback =
-                WindowWishes { settings: Settings::with_backend(self.launch.backend), ..Default::default() };
-            self.open_window(configured.as_ref().map_or(fallback, |game| game.window.clone()));
+                WindowConfig { settings: Settings::with_backend(self.launch.backend), ..Default::default() };
+            (screen.apply)(configured.as_ref().map_or(fallback, |game| game.window.clone()));
+            self.awaiting_window = Some(configured);
+            return Ok(false);
         }
+        self.build(configured, catches_up)
+    }
+
+    pub(super) fn build(
+        &mut self,
+        configured: Result<Configured, Fault>,
+        catches_up: bool,
+    ) -> Result<bool, Fault> {
         let started = configured.and_then(|game| game.start(self.surface));
         let mut engine =
             match started.and_then(|engine| if catches_up { catch_up(engine) } else { Ok(engine) }) {
@@ -69,7 +78,6 @@ impl Live {
                 Err(fault) => return self.refuse(fault).map(|()| false),
             };
         self.pads.values().for_each(|event| engine.queue_input(event.clone()));
-        engine.script.shared.window_changed.set(true);
         self.engine = Some(engine);
         self.resume()?;
         self.publish(Duration::ZERO);
@@ -83,7 +91,7 @@ impl Live {
             .as_ref()
             .map(|engine| Clock::starting(engine.settings().tick_rate * self.pace.speed, Instant::now()));
         self.overlay.clear_error();
-        self.pass_on_wishes();
+        self.update_window();
         self.follow_surface()
     }
 
@@ -96,7 +104,7 @@ fn catch_up(mut engine: Engine) -> Result<Engine, Fault> {
     while engine.is_replaying() && engine.exit_code().is_none() && !signals::asked_to_quit() {
         engine.tick(engine.dt())?;
     }
-    engine.script.shared.toasts.take();
+    engine.take_toasts();
     engine.return_to_disk();
     Ok(engine)
 }

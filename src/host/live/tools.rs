@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::{Live, Screen};
+use crate::draw::Frame;
 use crate::host::inspector::{Inspector, Pace};
 use crate::host::pictures::next_screenshot;
 use crate::host::stats::Stats;
 use crate::report::say;
 use crate::script::{InputEvent, PointerPhase};
-use crate::world::Frame;
 
 impl Live {
     pub(super) fn toggle_inspector(&mut self) {

@@ -10,9 +10,10 @@ pub use error::Notice;
 use glam::{DVec2, dvec2};
 
 use crate::assets::Assets;
+use crate::draw::{Frame, Painter};
 use crate::files::{Layout, Scaling};
 use crate::report::Fault;
-use crate::world::{Field, Font, Frame, Framing, Kind, Slot, Surface, TextStyle, View, World};
+use crate::world::{Field, Font, Kind, LayerView, Slot, Surface, TextStyle, View, World};
 
 const MARGIN: f64 = 20.0;
 const PADDING: DVec2 = dvec2(12.0, 8.0);
@@ -49,7 +50,7 @@ pub struct Overlay {
     stats: Option<Paragraph>,
     assets: Assets,
     /// Made again whenever what it shows changes.
-    world: Option<World>,
+    world: Option<(World, Painter)>,
 }
 
 impl Overlay {
@@ -84,9 +85,10 @@ impl Overlay {
         if self.error.is_empty() && self.toasts.is_empty() && self.stats.is_none() {
             return;
         }
-        let kept = self.world.take().filter(|world| world.surface() == surface);
-        let world = kept.unwrap_or_else(|| self.lay_out(surface));
-        self.world.insert(world).paint(frame, &mut self.assets);
+        let kept = self.world.take().filter(|(world, _)| world.surface() == surface);
+        let shown = kept.unwrap_or_else(|| (self.lay_out(surface), Painter::default()));
+        let (world, painter) = self.world.insert(shown);
+        painter.paint(world, frame, &mut self.assets);
     }
 
     fn lay_out(&mut self, surface: Surface) -> World {
@@ -131,8 +133,8 @@ impl<'a> Sheet<'a> {
         let [scene, camera] =
             [Kind::Scene, Kind::Camera].map(|kind| world.spawn(kind).expect("a new world has room"));
         world.init_layer(scene, camera);
-        world.set_framing(scene, Framing { backdrop: Some(0.0), ..Framing::default() });
-        world.set_stage(Vec::new(), vec![scene]);
+        world.set_layer_view(scene, LayerView { backdrop: Some(0.0), ..LayerView::default() });
+        world.set_scene_stack(Vec::new(), vec![scene]);
         Self { world, assets, size: surface.size.as_dvec2() / surface.density }
     }
 
@@ -145,7 +147,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn set<const N: usize>(&mut self, slot: Slot, fields: [Field; N], values: [f64; N]) {
-        fields.into_iter().zip(values).for_each(|(field, value)| self.world.numbers.set(slot, field, value));
+        fields.into_iter().zip(values).for_each(|(field, value)| self.world.columns.set(slot, field, value));
     }
 
     fn put(&mut self, slot: Slot, corner: DVec2) {
@@ -162,11 +164,11 @@ impl<'a> Sheet<'a> {
     fn text(&mut self, paragraph: &Paragraph, widest: f64) -> (Slot, DVec2) {
         let slot = self.add(Kind::Text, paragraph.color);
         self.world.set_text(slot, &paragraph.text, paragraph.style, self.assets);
-        if self.world.numbers.get(slot, Field::Width) > widest {
+        if self.world.columns.get(slot, Field::Width) > widest {
             self.set(slot, [Field::Width], [widest]);
             self.world.set_text(slot, &paragraph.text, paragraph.style, self.assets);
         }
-        (slot, [Field::Width, Field::Height].map(|field| self.world.numbers.get(slot, field)).into())
+        (slot, [Field::Width, Field::Height].map(|field| self.world.columns.get(slot, field)).into())
     }
 
     /// Text on a panel, whose corner `place` chooses from its size.

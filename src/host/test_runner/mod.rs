@@ -18,7 +18,7 @@ use session::Bench;
 use super::watcher::Watcher;
 use super::{signals, update_thread};
 use crate::engine::Launch;
-use crate::files::{Catalogue, GameFiles, Ledger};
+use crate::files::{Catalogue, GameFiles, ReadSet};
 use crate::report::{Fault, say};
 use crate::script::TestCase;
 
@@ -65,10 +65,11 @@ pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
         return run_all(&launch, &options, &bench);
     }
     signals::listen();
-    let (ledger, (sender, saves)) = (Arc::<Ledger>::default(), channel());
-    let _watcher =
-        Watcher::start(launch.layout.root.clone(), Arc::clone(&ledger), move |paths| _ = sender.send(paths));
-    launch.ledger = Some(ledger);
+    let (read_set, (sender, saves)) = (Arc::<ReadSet>::default(), channel());
+    let _watcher = Watcher::start(launch.layout.root.clone(), Arc::clone(&read_set), move |paths| {
+        _ = sender.send(paths)
+    });
+    launch.read_set = Some(read_set);
     loop {
         let files = test_files(&launch, &options);
         let passed = run_all(&launch, &options, &bench).inspect_err(|fault| say(format!("error: {fault}")));
@@ -147,7 +148,7 @@ fn list<'a>(launch: &Launch, files: &'a [String], options: &TestOptions) -> Resu
     let load = |index: usize| {
         let mut launch = launch.clone();
         (launch.mods.is_quiet, launch.saves.store) = (index > 0, Default::default());
-        launch.start_headless().map(|engine| engine.script.load_tests(&files[index]))
+        launch.start_headless().map(|engine| engine.load_tests(&files[index]))
     };
     in_parallel(files.len(), options.jobs, load, |cases| loaded.push(cases));
     let mut jobs = Vec::new();

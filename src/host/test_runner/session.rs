@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, UVec2};
 
 use super::snapshot::Snapshot;
+use crate::draw::Frame;
 use crate::engine::{Engine, Launch, QuitReason, Recording, Reprint};
 use crate::files::GameFiles;
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
 use crate::script::{TestCase, TestReply, TestRequest, TestStats};
-use crate::world::{Frame, Surface};
+use crate::world::Surface;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -57,10 +58,10 @@ impl Bench {
     ) -> Result<Option<Launch>, Fault> {
         let scene = case.scene.as_deref().unwrap_or("main");
         let engine = launch.configure()?.start_scene(None, scene, case.params.as_ref())?;
-        if engine.script.load_tests(file)?.get(place).is_none_or(|again| again.name != case.name) {
+        if engine.load_tests(file)?.get(place).is_none_or(|again| again.name != case.name) {
             return Err(Fault::new(format!("{file} must define the same tests every time that it is run")));
         }
-        engine.script.start_test(place)?;
+        engine.start_test(place)?;
 
         let timeout = case.timeout.unwrap_or(DEFAULT_TIMEOUT);
         let mut session = Session {
@@ -74,7 +75,7 @@ impl Bench {
             needed: None,
         };
         let mut reply = TestReply::Done;
-        while let Some(request) = session.engine.script.resume_test(reply)? {
+        while let Some(request) = session.engine.resume_test(reply)? {
             reply = session.serve(request);
             if session.needed.is_some() {
                 break;
@@ -84,7 +85,7 @@ impl Bench {
                     "the test took more than {seconds} s; if it needs to, give it {{ timeout = seconds }}"
                 ));
                 // Raised in the test to learn its line. Catching it does not save the test.
-                return session.engine.script.resume_test(TestReply::Refused(fault.clone())).and(Err(fault));
+                return session.engine.resume_test(TestReply::Refused(fault.clone())).and(Err(fault));
             }
         }
         Ok(session.needed)
@@ -128,9 +129,9 @@ impl Session<'_> {
             }
             TestRequest::Suspend { suspended } => engine.set_suspended(suspended).map(done),
             TestRequest::Close => self.close().map(TestReply::Closed),
-            TestRequest::Toasts => Ok(TestReply::Texts(
-                engine.script.shared.toasts.take().into_iter().map(|(text, _)| text).collect(),
-            )),
+            TestRequest::Toasts => {
+                Ok(TestReply::Texts(engine.take_toasts().into_iter().map(|(text, _)| text).collect()))
+            }
             TestRequest::Hash => engine.hash().map(|hash| TestReply::Text(format!("{hash:016x}"))),
             TestRequest::Merge { .. } if !self.launch.is_editable => {
                 self.needed = Some(Launch { is_editable: true, ..self.launch.clone() });
@@ -222,7 +223,7 @@ impl Session<'_> {
             |renderer: &mut Offscreen| renderer.draw(&self.frame).map(|()| renderer.texture_count());
         Ok(TestStats {
             entities: self.engine.entity_count(),
-            images: self.engine.script.image_count(),
+            images: self.engine.asset_count(),
             textures: self.bench.with_renderer(&self.engine, count_textures)?,
             draw_calls: self.frame.batches.len(),
         })
@@ -252,7 +253,7 @@ impl Session<'_> {
     fn picture(&mut self) -> Result<&Picture, Fault> {
         self.engine.paint(&mut self.frame);
         // Tests read many pixels of one picture.
-        let key = self.frame.still_digest();
+        let key = self.frame.picture_hash();
         let picture = match self.last_picture.take().filter(|(last_key, _)| *last_key == key) {
             Some((_, picture)) => picture,
             None => self.bench.with_renderer(&self.engine, |renderer| renderer.capture(&self.frame))?,

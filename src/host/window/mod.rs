@@ -21,19 +21,19 @@ use winit::window::WindowId;
 
 use super::gamepads::Gamepads;
 use super::handover::{Handover, TimedFrame};
-use super::live::{Live, Message, Screen};
+use super::live::{self, Message, Screen};
 use super::{Ending, RunOptions, incident, join, spawn_update_thread};
-use crate::engine::{Launch, WindowWishes};
+use crate::draw::Frame;
+use crate::engine::{Launch, WindowConfig};
 use crate::render::{Picture, load_software_driver};
 use crate::report::{Fault, say};
-use crate::world::Frame;
 
 /// X11 and Wayland send no event for minimising, so a window without the focus asks this often.
 const MINIMIZED_POLL: Duration = Duration::from_millis(200);
 
 /// What the update thread tells this one.
 enum Signal {
-    Apply(Box<WindowWishes>),
+    Apply(Box<WindowConfig>),
     FrameReady,
     SavePicture(Box<Frame>, PathBuf),
     Ended,
@@ -50,12 +50,15 @@ impl Drop for EndSignal {
 
 fn open_event_loop() -> Result<EventLoop<Signal>, Fault> {
     EventLoop::with_user_event().build().map_err(|error| {
-        // The start of the text is a place in winit's source.
-        let error = error.to_string();
-        let reason = error
-            .split_once(".rs:")
-            .and_then(|(_, rest)| rest.split_once(": "))
-            .map_or(&*error, |(_, reason)| reason);
+        let names_no_display = cfg!(all(unix, not(target_os = "macos")))
+            && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+                .iter()
+                .all(|name| std::env::var_os(name).is_none_or(|value| value.is_empty()));
+        let reason = if names_no_display {
+            "neither DISPLAY nor WAYLAND_DISPLAY is set".to_owned()
+        } else {
+            error.to_string()
+        };
         Fault::new(format!("cannot open a window: {reason}\nWithout a display, run with --headless."))
     })
 }
@@ -98,7 +101,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
     let _gamepads = Gamepads::start(move |event| _ = pad_messages.send(Message::Input(event)));
     let update_thread = spawn_update_thread(move || {
         let _ended = EndSignal(ended);
-        Live::run(launch, options, (messages, inbox), Some(screen))
+        live::thread::run(launch, options, (messages, inbox), Some(screen))
     });
 
     let _driver = load_software_driver(Some(event_loop.owned_display_handle()));

@@ -8,17 +8,18 @@ use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::{Fullscreen, Icon, Window};
 
-use crate::engine::WindowWishes;
+use crate::draw::Frame;
+use crate::engine::WindowConfig;
 use crate::render::WindowRenderer;
 use crate::report::Fault;
-use crate::world::{Frame, Surface};
+use crate::world::Surface;
 
 pub struct OpenWindow {
     /// Missing while the system has taken the surface away, and after the device was lost.
     renderer: Option<WindowRenderer>,
     pub window: Arc<Window>,
     display: OwnedDisplayHandle,
-    wishes: WindowWishes,
+    wishes: WindowConfig,
     /// Of the quickest monitor.
     refresh_period: Duration,
     /// What the device can draw on.
@@ -26,7 +27,7 @@ pub struct OpenWindow {
 }
 
 impl OpenWindow {
-    pub fn new(event_loop: &ActiveEventLoop, wishes: WindowWishes) -> Result<Self, Fault> {
+    pub fn new(event_loop: &ActiveEventLoop, wishes: WindowConfig) -> Result<Self, Fault> {
         let attributes = Window::default_attributes()
             .with_title(&wishes.settings.title)
             .with_inner_size(LogicalSize::<u32>::from(wishes.settings.window_size()))
@@ -43,7 +44,7 @@ impl OpenWindow {
             window: Arc::new(window),
             display: event_loop.owned_display_handle(),
             refresh_period: Duration::from_secs(1000) / millihertz.unwrap_or(0).max(60_000),
-            wishes: WindowWishes { icon: None, text_input: None, ..wishes.clone() },
+            wishes: WindowConfig { icon: None, text_input: None, ..wishes.clone() },
         };
         open.apply(wishes);
         open.renderer()?;
@@ -51,7 +52,7 @@ impl OpenWindow {
     }
 
     /// Changes only what the game has changed, so that the player's own resizing stays.
-    pub fn apply(&mut self, wishes: WindowWishes) {
+    pub fn apply(&mut self, wishes: WindowConfig) {
         let old = std::mem::replace(&mut self.wishes, wishes);
         let (window, new) = (&self.window, &self.wishes);
         window.set_title(&new.settings.title);
@@ -135,6 +136,6 @@ impl OpenWindow {
     }
 }
 
-fn fullscreen(wishes: &WindowWishes) -> Option<Fullscreen> {
+fn fullscreen(wishes: &WindowConfig) -> Option<Fullscreen> {
     wishes.settings.fullscreen.then_some(Fullscreen::Borderless(None))
 }

@@ -2,40 +2,40 @@
 
 use mlua::{LuaSerdeExt, Table, Value};
 
-use super::{Host, Library};
+use super::{AssetLibrary, Bindings};
 use crate::audio::{Clip, MAX_VOICES, Voice, mix};
 
-fn clip(library: &Library, id: u32) -> Option<&Clip> {
+fn clip(library: &AssetLibrary, id: u32) -> Option<&Clip> {
     library.loaded.get(&id)?.decoded.content.as_ref()?.downcast_ref()
 }
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.table.set("voice_limit", MAX_VOICES)?;
-    host.table.set("has_speaker", host.shared.setup.has_speaker)?;
-    host.bind("start_voice", |lua, shared, (id, sound, voice): (u64, u32, Value)| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.table.set("voice_limit", MAX_VOICES)?;
+    bindings.table.set("has_speaker", bindings.shared.setup.has_speaker)?;
+    bindings.bind("start_voice", |lua, shared, (id, sound, voice): (u64, u32, Value)| {
         let (voice, library) = (lua.from_value(voice)?, shared.library.borrow());
-        shared.excuse.during(|| {
+        shared.watchdog_pause.during(|| {
             clip(&library, sound).inspect(|clip| shared.speaker.borrow_mut().start(id, clip, voice))
         });
         Ok(())
     })?;
-    host.bind("has_new_speaker", |_, shared, ()| {
-        Ok(shared.excuse.during(|| shared.speaker.borrow_mut().check(std::time::Instant::now())))
+    bindings.bind("has_new_speaker", |_, shared, ()| {
+        Ok(shared.watchdog_pause.during(|| shared.speaker.borrow_mut().check(std::time::Instant::now())))
     })?;
-    host.bind("adjust_voice", |lua, shared, (id, voice): (u64, Value)| {
+    bindings.bind("adjust_voice", |lua, shared, (id, voice): (u64, Value)| {
         lua.from_value(voice).map(|voice| shared.speaker.borrow_mut().adjust(id, voice))
     })?;
-    host.bind("end_voice", |_, shared, (id, is_cut_short): (u64, bool)| {
+    bindings.bind("end_voice", |_, shared, (id, is_cut_short): (u64, bool)| {
         shared.speaker.borrow_mut().end(id, is_cut_short);
         Ok(())
     })?;
-    host.bind("mix", |lua, shared, (voices, seconds): (Vec<Table>, f64)| {
+    bindings.bind("mix", |lua, shared, (voices, seconds): (Vec<Table>, f64)| {
         let read = |voice: Table| {
             mlua::Result::<(u32, Voice)>::Ok((voice.raw_get("sound")?, lua.from_value(Value::Table(voice))?))
         };
         let (voices, library) =
             (voices.into_iter().map(read).collect::<mlua::Result<Vec<_>>>()?, shared.library.borrow());
-        let samples = shared.excuse.during(|| {
+        let samples = shared.watchdog_pause.during(|| {
             mix(voices.iter().filter_map(|(id, voice)| Some((clip(&library, *id)?, *voice))), seconds)
         });
         let channel = |first: usize| Vec::from_iter(samples.iter().skip(first).step_by(2).copied());

@@ -3,30 +3,34 @@
 use glam::Vec2;
 use mlua::{LuaString, Table};
 
-use super::Host;
-use crate::world::{Mark, ShapeStyle};
+use super::Bindings;
+use crate::world::{DrawCommand, ShapeStyle};
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.bind("draw_path", |_, shared, (pen, coordinates, closed): (Table, Vec<f32>, bool)| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.bind("draw_path", |_, shared, (pen, coordinates, closed): (Table, Vec<f32>, bool)| {
         let points: Vec<Vec2> = coordinates.as_chunks().0.iter().copied().map(Vec2::from_array).collect();
         let (filled, thickness) = (closed && pen.raw_get("filled")?, pen.raw_get("thickness")?);
         let (style, color) =
             (ShapeStyle { filled, closed, thickness, ..ShapeStyle::default() }, pen.raw_get("ink")?);
         let (world, target) = (&mut *shared.world.borrow_mut(), pen.raw_get("target")?);
         if pen.raw_get("paints")? {
-            return Ok(world.painting(target).path(&points, &style, color, pen.raw_get("erases")?).err());
+            return Ok(world
+                .assets
+                .painted(target)
+                .path(&points, &style, color, pen.raw_get("erases")?)
+                .err());
         }
-        Ok(Mark::path(&points, &style, color).map(|mark| world.draw(target, mark)).err())
+        Ok(DrawCommand::path(&points, &style, color).map(|mark| world.draw(target, mark)).err())
     })?;
-    host.bind("painting_bytes", |lua, shared, image: u32| {
-        let bytes = shared.world.borrow_mut().painting(image).bytes().to_vec();
+    bindings.bind("painting_bytes", |lua, shared, image: u32| {
+        let bytes = shared.world.borrow_mut().assets.painted(image).bytes().to_vec();
         lua.create_string(bytes)
     })?;
-    host.bind("painting_checksum", |_, shared, image: u32| {
-        Ok(crc32fast::hash(shared.world.borrow_mut().painting(image).bytes()))
+    bindings.bind("painting_checksum", |_, shared, image: u32| {
+        Ok(crc32fast::hash(shared.world.borrow_mut().assets.painted(image).bytes()))
     })?;
-    host.bind("merge_painting", |_, shared, (image, old, new): (u32, LuaString, LuaString)| {
-        shared.world.borrow_mut().painting(image).merge(&old.as_bytes(), &new.as_bytes());
+    bindings.bind("merge_painting", |_, shared, (image, old, new): (u32, LuaString, LuaString)| {
+        shared.world.borrow_mut().assets.painted(image).merge(&old.as_bytes(), &new.as_bytes());
         Ok(())
     })
 }

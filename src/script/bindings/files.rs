@@ -2,14 +2,14 @@
 
 use mlua::{IntoLua, Lua, LuaString, Value};
 
-use super::Host;
+use super::Bindings;
 use crate::files::ReadError;
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.table.set("scripts_prefix", host.shared.setup.files.layout.scripts_prefix())?;
-    host.table.set("assets_prefix", host.shared.setup.files.layout.assets_prefix())?;
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.table.set("scripts_prefix", bindings.shared.setup.files.layout.scripts_prefix())?;
+    bindings.table.set("assets_prefix", bindings.shared.setup.files.layout.assets_prefix())?;
     // The text; or nil, the problem, whether the file is missing, and a file that may have been meant.
-    host.bind("read_text", |lua, shared, path: LuaString| {
+    bindings.bind("read_text", |lua, shared, path: LuaString| {
         let path = path.to_string_lossy();
         Ok(match shared.setup.files.read_text(&path) {
             Ok(text) => (Some(lua.create_string(text)?), None, false, None),
@@ -19,18 +19,18 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             },
         })
     })?;
-    host.bind("read_bytes", |lua, shared, path: LuaString| {
+    bindings.bind("read_bytes", |lua, shared, path: LuaString| {
         let path = path.to_string_lossy();
         Ok(match shared.setup.files.read(&path) {
             Ok(bytes) => (Some(lua.create_string(bytes)?), None),
             Err(error) => (None, Some(error.explain(&path))),
         })
     })?;
-    host.bind("edit_file", |_, shared, (path, contents): (LuaString, Option<LuaString>)| {
+    bindings.bind("edit_file", |_, shared, (path, contents): (LuaString, Option<LuaString>)| {
         let (path, contents) = (path.to_string_lossy(), contents.map(|text| text.as_bytes().to_vec()));
         Ok(shared.setup.files.edit(&path, contents).err().map(|error| error.explain(&path)))
     })?;
-    host.bind("read_fixture", |lua, shared, path: LuaString| {
+    bindings.bind("read_fixture", |lua, shared, path: LuaString| {
         let path = path.to_string_lossy();
         Ok(match shared.setup.files.read_text(&path) {
             Err(error) => (Value::Nil, Some(error.explain(&path))),

@@ -2,22 +2,22 @@
 
 use mlua::{LuaSerdeExt, LuaString};
 
-use super::Host;
+use super::Bindings;
 use crate::files::decode_text;
 use crate::script::source::mentions;
 use crate::world::Slot;
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.bind("mentions", |lua, _, source: LuaString| lua.to_value(&mentions(&source.as_bytes())))?;
-    host.bind("encoding_problem", |_, _, source: LuaString| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.bind("mentions", |lua, _, source: LuaString| lua.to_value(&mentions(&source.as_bytes())))?;
+    bindings.bind("encoding_problem", |_, _, source: LuaString| {
         Ok(decode_text(&source.as_bytes()).err().map(|not_text| not_text.to_string()))
     })?;
-    host.bind("files_under", |_, shared, folder: String| {
+    bindings.bind("files_under", |_, shared, folder: String| {
         Ok(shared.setup.files.files_under(&folder).unwrap_or_default())
     })?;
-    host.bind("valid_label", |_, _, text: LuaString| {
+    bindings.bind("valid_label", |_, _, text: LuaString| {
         let tame = |letter: char| if letter.is_control() { ' ' } else { letter };
         Ok(text.to_string_lossy().chars().take(200).map(tame).collect::<String>())
     })?;
-    host.bind("describe_runs", |_, shared, slot: Slot| Ok(shared.world.borrow().describe_runs(slot)))
+    bindings.bind("describe_runs", |_, shared, slot: Slot| Ok(shared.world.borrow().describe_runs(slot)))
 }

@@ -1,62 +1,76 @@
-//! The prelude's `host` module: the calls that take or give more than numbers, and the engine's names.
+//! The prelude's `bindings` module: the calls that take or give more than numbers, and the engine's names.
 //!
 //! A binding reports bad input as a result, not as an error, so that the prelude can add the script's line.
 
 mod assets;
 mod audio;
 mod brush;
-mod content;
+mod canvas;
+mod decoders;
+mod effect;
 mod files;
 mod inspection;
+mod mesh;
 mod mods;
 mod modules;
 mod names;
+mod particles;
 mod physics;
 mod reload;
 mod runtime;
 mod saves;
+mod scene;
 mod settings;
-mod stage;
+mod shape;
 mod text;
+mod tilemap;
 
 use std::rc::Rc;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 
-pub use assets::Library;
+pub use assets::AssetLibrary;
 
 use super::Shared;
-use super::raw::script_line;
+use super::luajit::script_line;
 use crate::report::catch_engine_bug;
 
-pub fn host_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
-    let host = Host { lua, shared, table: lua.create_table()? };
-    names::install(&host)?;
-    runtime::install(&host)?;
-    settings::install(&host)?;
-    reload::install(&host)?;
-    mods::install(&host)?;
-    modules::install(&host)?;
-    inspection::install(&host)?;
-    saves::install(&host)?;
-    files::install(&host)?;
-    assets::install(&host)?;
-    audio::install(&host)?;
-    content::install(&host)?;
-    text::install(&host)?;
-    brush::install(&host)?;
-    physics::install(&host)?;
-    stage::install(&host)?;
-    Ok(host.table)
+pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
+    let bindings = Bindings { lua, shared, table: lua.create_table()? };
+    let installers = [
+        assets::install,
+        audio::install,
+        brush::install,
+        canvas::install,
+        effect::install,
+        files::install,
+        inspection::install,
+        mesh::install,
+        mods::install,
+        modules::install,
+        names::install,
+        particles::install,
+        physics::install,
+        reload::install,
+        runtime::install,
+        saves::install,
+        scene::install,
+        settings::install,
+        shape::install,
+        text::install,
+        tilemap::install,
+    ];
+    installers.into_iter().try_for_each(|install| install(&bindings))?;
+    Ok(bindings.table)
 }
 
-struct Host<'a> {
+struct Bindings<'a> {
     lua: &'a Lua,
     shared: &'a Rc<Shared>,
     table: Table,
 }
 
-impl Host<'_> {
+impl Bindings<'_> {
     fn bind<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
         name: &str,

@@ -2,15 +2,17 @@
 
 use mlua::{LuaSerdeExt, LuaString};
 
-use super::Host;
+use super::Bindings;
 use crate::files::Catalogue;
-use crate::script::{faults, raw};
+use crate::script::{faults, luajit};
 
-pub fn install(host: &Host) -> mlua::Result<()> {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     let without_nulls =
         mlua::serde::SerializeOptions::new().serialize_none_to_null(false).set_array_metatable(false);
-    host.table.set("mod_options", host.lua.to_value_with(&host.shared.setup.mods, without_nulls)?)?;
-    host.bind("find_mods", move |lua, shared, ()| {
+    bindings
+        .table
+        .set("mod_options", bindings.lua.to_value_with(&bindings.shared.setup.mods, without_nulls)?)?;
+    bindings.bind("find_mods", move |lua, shared, ()| {
         let setup = &shared.setup;
         let catalogue = match setup.mods.are_ignored || !shared.settings.borrow().mods_enabled {
             true => Catalogue::default(),
@@ -18,20 +20,20 @@ pub fn install(host: &Host) -> mlua::Result<()> {
                 let players = (!setup.saves.is_in_memory).then(|| shared.data_folder()).flatten();
                 let places: Vec<_> =
                     setup.mods.places.iter().cloned().chain(players.map(|own| own.join("mods"))).collect();
-                shared.excuse.during(|| Catalogue::find(&setup.files, &places))
+                shared.watchdog_pause.during(|| Catalogue::find(&setup.files, &places))
             }
         };
         lua.to_value_with(&catalogue, without_nulls)
     })?;
-    host.bind("source_of", |_, shared, path: LuaString| {
+    bindings.bind("source_of", |_, shared, path: LuaString| {
         Ok(shared.setup.files.source_of(&path.to_string_lossy()))
     })?;
-    host.bind("lift_memory_limit", |lua, _, ()| lua.set_memory_limit(0).map(drop))?;
-    host.bind("take_pardon", |_, shared, ()| {
+    bindings.bind("lift_memory_limit", |lua, _, ()| lua.set_memory_limit(0).map(drop))?;
+    bindings.bind("take_pardon", |_, shared, ()| {
         let limit = shared.settings.borrow().limits.script_time;
-        Ok(raw::take_pardon().map(|traceback| faults::timeout("one tick", limit, &traceback).to_string()))
+        Ok(luajit::take_pardon().map(|traceback| faults::timeout("one tick", limit, &traceback).to_string()))
     })?;
-    host.bind("ask_for_merge", |_, shared, ()| {
+    bindings.bind("ask_for_merge", |_, shared, ()| {
         shared.mods_changed.set(true);
         Ok(())
     })

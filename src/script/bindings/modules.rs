@@ -5,20 +5,20 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use mlua::{LuaSerdeExt, MultiValue};
 use serde_json::Value;
 
-use super::Host;
+use super::Bindings;
 use super::files::from_json;
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    let modules = host.shared.setup.modules.iter();
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    let modules = bindings.shared.setup.modules.iter();
     let names = modules
         .map(|module| (module.name.as_str(), Vec::from_iter(module.functions.keys().map(String::as_str))));
-    host.table.set("module_functions", host.lua.create_table_from(names)?)?;
-    host.bind("encode_arguments", |lua, _, arguments: MultiValue| {
+    bindings.table.set("module_functions", bindings.lua.create_table_from(names)?)?;
+    bindings.bind("encode_arguments", |lua, _, arguments: MultiValue| {
         let values: mlua::Result<Vec<Value>> =
             arguments.into_iter().map(|value| lua.from_value(value)).collect();
         Ok(values.ok().map(|values| Value::Array(values).to_string()))
     })?;
-    host.bind(
+    bindings.bind(
         "call_module",
         |_, shared, (is_recorded, module, name, json): (bool, String, String, String)| {
             let call = || {
@@ -30,10 +30,10 @@ pub fn install(host: &Host) -> mlua::Result<()> {
                     .unwrap_or_else(|_| Err("it panicked".to_owned()))
             };
             let real = || serde_json::to_string(&call()).expect("a result is plain data");
-            Ok(if is_recorded { shared.outside.borrow_mut().text(real) } else { real() })
+            Ok(if is_recorded { shared.external_inputs.borrow_mut().text(real) } else { real() })
         },
     )?;
-    host.bind("decode_result", |lua, _, json: String| {
+    bindings.bind("decode_result", |lua, _, json: String| {
         let result = serde_json::from_str(&json)
             .unwrap_or_else(|_| Err("the recording has no result for it".to_owned()));
         match result {

@@ -1,26 +1,31 @@
 //! The names that Rust defines, each with its number, so that the prelude repeats none of them.
 
-use super::Host;
+use std::collections::BTreeMap;
+
+use mlua::LuaSerdeExt;
+
+use super::Bindings;
 use crate::files::Scaling;
 use crate::script::input::{BUTTONS, PAD_AXES, PAD_BUTTONS, key_names};
 use crate::world::{
-    Align, Blend, CHUNK, COLUMNS, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, flag, traits,
+    Align, Blend, CHUNK, COLUMNS, Ease, Field, Font, Kind, MAX_RUNS, NODE_KINDS, Queue, ShapeKind, flag,
+    render_flags,
 };
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    numbered(host, "fields", Field::ALL.map(|(_, name, _)| name))?;
-    numbered(host, "kinds", Kind::NAMED.map(|(name, _)| name))?;
-    numbered(host, "blends", Blend::NAMED.map(|(name, _)| name))?;
-    numbered(host, "fonts", Font::NAMED.map(|(name, _)| name))?;
-    numbered(host, "aligns", Align::NAMED.map(|(name, _)| name))?;
-    numbered(host, "queues", Queue::NAMED.map(|(name, _)| name))?;
-    numbered(host, "node_kinds", NODE_KINDS)?;
-    numbered(host, "eases", Ease::names())?;
-    numbered(host, "keys", key_names())?;
-    numbered(host, "buttons", BUTTONS)?;
-    numbered(host, "pad_buttons", PAD_BUTTONS)?;
-    numbered(host, "pad_axes", PAD_AXES)?;
-    numbered(host, "scalings", Scaling::NAMED.map(|(name, _)| name))?;
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    numbered(bindings, "fields", Field::ALL.map(|(_, name, _)| name))?;
+    numbered(bindings, "kinds", Kind::ALL.iter().map(|kind| kind.spec().name))?;
+    numbered(bindings, "blends", Blend::NAMED.map(|(name, _)| name))?;
+    numbered(bindings, "fonts", Font::NAMED.map(|(name, _)| name))?;
+    numbered(bindings, "aligns", Align::NAMED.map(|(name, _)| name))?;
+    numbered(bindings, "queues", Queue::NAMED.map(|(name, _)| name))?;
+    numbered(bindings, "node_kinds", NODE_KINDS)?;
+    numbered(bindings, "eases", Ease::names())?;
+    numbered(bindings, "keys", key_names())?;
+    numbered(bindings, "buttons", BUTTONS)?;
+    numbered(bindings, "pad_buttons", PAD_BUTTONS)?;
+    numbered(bindings, "pad_axes", PAD_AXES)?;
+    numbered(bindings, "scalings", Scaling::NAMED.map(|(name, _)| name))?;
     let flags = [
         ("alive", flag::ALIVE),
         ("hidden", flag::HIDDEN),
@@ -32,25 +37,33 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         ("active", flag::ACTIVE),
         ("running", flag::RUNNING),
     ];
-    host.table.set("flags", host.lua.create_table_from(flags)?)?;
-    let traits = [
-        ("flip_x", traits::FLIP_X),
-        ("flip_y", traits::FLIP_Y),
-        ("clip", traits::CLIP),
-        ("sort", traits::SORT_Y),
-        ("draws", traits::DRAWS),
-        ("effect", traits::EFFECT),
-        ("extra", traits::EXTRA),
+    bindings.table.set("flags", bindings.lua.create_table_from(flags)?)?;
+    let render_flags = [
+        ("flip_x", render_flags::FLIP_X),
+        ("flip_y", render_flags::FLIP_Y),
+        ("clip", render_flags::CLIP),
+        ("sort", render_flags::SORT_Y),
+        ("draws", render_flags::DRAWS),
+        ("effect", render_flags::EFFECT),
+        ("hit_box", render_flags::HIT_BOX),
     ];
-    host.table.set("traits", host.lua.create_table_from(traits)?)?;
-    host.table.set("memory_limit_kb", host.shared.settings.borrow().limits.memory_mb * 1024)?;
-    host.table.set("column_count", COLUMNS)?;
-    host.table.set("chunk_bits", CHUNK.ilog2())?;
-    host.table.set("run_limit", MAX_RUNS)?;
-    host.table
-        .set("field_defaults", host.lua.create_table_from((0..).zip(Field::ALL.map(|(.., first)| first)))?)
+    bindings.table.set("traits", bindings.lua.create_table_from(render_flags)?)?;
+    bindings.table.set("memory_limit_kb", bindings.shared.settings.borrow().limits.memory_mb * 1024)?;
+    let default_shapes = Kind::ALL.iter().map(|&kind| (kind as u32, ShapeKind::default_for(kind)));
+    bindings.table.set("default_shapes", bindings.lua.to_value(&BTreeMap::from_iter(default_shapes))?)?;
+    bindings.table.set("column_count", COLUMNS)?;
+    bindings.table.set("chunk_bits", CHUNK.ilog2())?;
+    bindings.table.set("run_limit", MAX_RUNS)?;
+    bindings.table.set(
+        "field_defaults",
+        bindings.lua.create_table_from((0..).zip(Field::ALL.map(|(.., default)| default)))?,
+    )
 }
 
-fn numbered(host: &Host, key: &str, names: impl IntoIterator<Item = impl mlua::IntoLua>) -> mlua::Result<()> {
-    host.table.set(key, host.lua.create_table_from(names.into_iter().zip(0u32..))?)
+fn numbered(
+    bindings: &Bindings,
+    key: &str,
+    names: impl IntoIterator<Item = impl mlua::IntoLua>,
+) -> mlua::Result<()> {
+    bindings.table.set(key, bindings.lua.create_table_from(names.into_iter().zip(0u32..))?)
 }

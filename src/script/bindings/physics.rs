@@ -4,10 +4,10 @@ use glam::dvec2;
 use mlua::function::FunctionInfo;
 use mlua::{Function, LuaSerdeExt, Value};
 
-use super::Host;
+use super::Bindings;
 use crate::report::Fault;
 use crate::script::{Shared, faults::overrun};
-use crate::world::{Crowd, Excess, Form, Hit, MAX_PAIRS, Probe, Slot};
+use crate::world::{CastQuery, Crowd, Excess, Hit, MAX_PAIRS, ShapeDesc, Slot};
 
 fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
     [slot.into(), point.x, point.y, normal.x, normal.y, amount]
@@ -15,7 +15,7 @@ fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
 
 /// After work that stops itself when the time is up. `words` gives the start of the message and its end.
 fn explain_overrun(shared: &Shared, words: impl FnOnce() -> (String, String)) {
-    if shared.excuse.is_overdue() {
+    if shared.watchdog_pause.is_overdue() {
         let ((line, advice), limit) = (words(), shared.settings.borrow().limits.script_time);
         shared.overrun.set(Some(Fault::new(line + &overrun("one tick", limit, &advice))));
     }
@@ -36,24 +36,24 @@ fn describe(Crowd { place, excess, most, .. }: &Crowd) -> String {
     }
 }
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.table.set("pair_limit", MAX_PAIRS)?;
-    host.bind("set_body", |lua, shared, (slot, spec): (Slot, Value)| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.table.set("pair_limit", MAX_PAIRS)?;
+    bindings.bind("set_body", |lua, shared, (slot, spec): (Slot, Value)| {
         lua.from_value(spec).map(|spec| shared.world.borrow_mut().set_body(slot, spec).err())
     })?;
-    host.bind("set_joint", |lua, shared, (slot, spec): (Slot, Value)| {
+    bindings.bind("set_joint", |lua, shared, (slot, spec): (Slot, Value)| {
         lua.from_value(spec).map(|spec| shared.world.borrow_mut().set_joint(slot, spec))
     })?;
-    host.bind("set_hit_box", |_, shared, (slot, json): (Slot, Option<String>)| {
+    bindings.bind("set_hit_box", |_, shared, (slot, json): (Slot, Option<String>)| {
         let form = json
-            .map(|json| serde_json::from_str::<Form>(&json))
+            .map(|json| serde_json::from_str::<ShapeDesc>(&json))
             .transpose()
             .map_err(mlua::Error::external)?;
-        shared.world.borrow_mut().extra(slot).hit_box = form;
+        shared.world.borrow_mut().set_hit_box(slot, form);
         Ok(())
     })?;
     // For each touch: the listener's slot, and then a hit. Or else a body that is one of too many, and the problem.
-    host.bind("step_physics", |_, shared, listeners: Vec<Slot>| {
+    bindings.bind("step_physics", |_, shared, listeners: Vec<Slot>| {
         let world = &mut *shared.world.borrow_mut();
         let stepped = world.step_physics(listeners);
         explain_overrun(shared, || {
@@ -72,13 +72,14 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             Err(crowd) => (None, Some(crowd.slot), Some(describe(&crowd))),
         })
     })?;
-    host.bind("cast", |lua, shared, (scene, probe): (Slot, Value)| {
-        lua.from_value(probe).map(|probe: Probe| shared.world.borrow_mut().cast(scene, &probe).map(numbers))
+    bindings.bind("cast", |lua, shared, (scene, query): (Slot, Value)| {
+        lua.from_value(query)
+            .map(|query: CastQuery| shared.world.borrow_mut().cast(scene, &query).map(numbers))
     })?;
-    host.bind("bodies_at", |lua, shared, (scene, probe): (Slot, Value)| {
-        lua.from_value(probe).map(|probe: Probe| shared.world.borrow_mut().bodies_at(scene, &probe))
+    bindings.bind("bodies_at", |lua, shared, (scene, query): (Slot, Value)| {
+        lua.from_value(query).map(|query: CastQuery| shared.world.borrow_mut().bodies_at(scene, &query))
     })?;
-    host.bind("overlaps", |_, shared, (first, second, handler): (Slot, Slot, Function)| {
+    bindings.bind("overlaps", |_, shared, (first, second, handler): (Slot, Slot, Function)| {
         let pairs = shared.world.borrow().overlaps(first, second);
         explain_overrun(shared, || {
             let FunctionInfo { short_src, line_defined, source, .. } = handler.info();
@@ -90,10 +91,10 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         });
         Ok(pairs.map(Vec::into_flattened))
     })?;
-    host.bind("members_in", |_, shared, (group, x, y, width, height): (Slot, f64, f64, f64, f64)| {
+    bindings.bind("members_in", |_, shared, (group, x, y, width, height): (Slot, f64, f64, f64, f64)| {
         Ok(shared.world.borrow().members_in(group, dvec2(x, y), dvec2(width, height)))
     })?;
-    host.bind("members_along", |_, shared, (group, x, y, to_x, to_y): (Slot, f64, f64, f64, f64)| {
+    bindings.bind("members_along", |_, shared, (group, x, y, to_x, to_y): (Slot, f64, f64, f64, f64)| {
         let met: (Vec<Slot>, Vec<f64>) =
             shared.world.borrow().members_along(group, dvec2(x, y), dvec2(to_x, to_y)).into_iter().unzip();
         Ok(met)

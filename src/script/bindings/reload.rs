@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use mlua::{AnyUserData, Lua, LuaString, Table, UserDataRef};
 
-use super::Host;
+use super::Bindings;
 use crate::files::Settings;
 use crate::script::source::{Outline, compare};
-use crate::script::{Shared, raw};
+use crate::script::{Shared, luajit};
 use crate::world::{Surface, World};
 
 /// All of `Shared` that a script can change.
@@ -50,30 +50,33 @@ struct Outcome {
     random: u64,
 }
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.table.set("is_editable", host.shared.setup.is_editable)?;
-    host.bind("save_state", |lua, shared, ()| lua.create_any_userdata(State::save(shared)))?;
-    host.bind("restore_state", |_, shared, state: UserDataRef<State>| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.table.set("is_editable", bindings.shared.setup.is_editable)?;
+    bindings.bind("save_state", |lua, shared, ()| lua.create_any_userdata(State::save(shared)))?;
+    bindings.bind("restore_state", |_, shared, state: UserDataRef<State>| {
         state.clone().restore(shared);
         Ok(())
     })?;
     // Lua's collector does not know how large one is.
-    host.bind("drop_state", |_, _, state: AnyUserData| state.destroy())?;
+    bindings.bind("drop_state", |_, _, state: AnyUserData| state.destroy())?;
 
-    host.bind("save_outcome", |lua, shared, ()| {
+    bindings.bind("save_outcome", |lua, shared, ()| {
         let (settings, random) = (shared.settings.borrow().clone(), shared.world.borrow().random.get_seed());
         lua.create_any_userdata(Outcome { settings, random })
     })?;
-    host.bind("merge_outcome", |_, shared, (old, new): (UserDataRef<Outcome>, UserDataRef<Outcome>)| {
-        merge_outcome(shared, &old, &new);
-        Ok(())
-    })?;
-    host.bind("restore_random", |_, shared, outcome: UserDataRef<Outcome>| {
+    bindings.bind(
+        "merge_outcome",
+        |_, shared, (old, new): (UserDataRef<Outcome>, UserDataRef<Outcome>)| {
+            merge_outcome(shared, &old, &new);
+            Ok(())
+        },
+    )?;
+    bindings.bind("restore_random", |_, shared, outcome: UserDataRef<Outcome>| {
         shared.world.borrow_mut().random.seed(outcome.random);
         Ok(())
     })?;
     // Goes back to runtime.toml alone: as it is now, or as an earlier build read it.
-    host.bind("reset_settings", |_, shared, earlier: Option<UserDataRef<Outcome>>| {
+    bindings.bind("reset_settings", |_, shared, earlier: Option<UserDataRef<Outcome>>| {
         let read = match earlier {
             Some(outcome) => Settings::from_source(outcome.settings.source.clone()),
             None => Settings::read(&shared.setup.files),
@@ -84,23 +87,23 @@ pub fn install(host: &Host) -> mlua::Result<()> {
     })?;
 
     // The engine's own bookkeeping counts against neither the time nor the memory of scripts.
-    host.bind("lift_limits", |lua, shared, ()| {
-        shared.excuse.set(true);
+    bindings.bind("lift_limits", |lua, shared, ()| {
+        shared.watchdog_pause.set(true);
         lua.set_memory_limit(0).map(drop)
     })?;
-    host.bind("impose_limits", |lua, shared, kept_bytes: usize| {
-        shared.excuse.set(false);
+    bindings.bind("impose_limits", |lua, shared, kept_bytes: usize| {
+        shared.watchdog_pause.set(false);
         shared.kept_bytes.set(kept_bytes);
         shared.limit_memory(lua)
     })?;
 
-    host.table.set("script_frames", raw::script_frames(host.lua)?)?;
-    host.bind("run_ids", |_, shared, ()| Ok(shared.world.borrow().run_ids()))?;
-    host.bind("order_runs", |_, shared, ids: Vec<u64>| {
+    bindings.table.set("script_frames", luajit::script_frames(bindings.lua)?)?;
+    bindings.bind("run_ids", |_, shared, ()| Ok(shared.world.borrow().run_ids()))?;
+    bindings.bind("order_runs", |_, shared, ids: Vec<u64>| {
         shared.world.borrow_mut().order_runs(&ids);
         Ok(())
     })?;
-    host.bind("compare_sources", |lua, _, (old, new): (LuaString, LuaString)| {
+    bindings.bind("compare_sources", |lua, _, (old, new): (LuaString, LuaString)| {
         compare_sources(lua, &old.as_bytes(), &new.as_bytes())
     })
 }

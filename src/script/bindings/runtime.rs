@@ -4,55 +4,55 @@ use std::time::Duration;
 
 use mlua::LuaString;
 
-use super::Host;
+use super::Bindings;
 use crate::report::{did_you_mean, say, slip_for};
 use crate::script::faults;
 use crate::script::pattern::{Search, dry_run};
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.bind("print", |_, shared, line: LuaString| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.bind("print", |_, shared, line: LuaString| {
         shared.print(&line.as_bytes());
         Ok(())
     })?;
-    host.bind("warn", |_, _, message: LuaString| {
+    bindings.bind("warn", |_, _, message: LuaString| {
         say(format!("warning: {}", message.display()));
         Ok(())
     })?;
-    host.bind(
+    bindings.bind(
         "pattern_ends",
         |_, shared, (text, pattern, start, search): (LuaString, LuaString, usize, usize)| {
             let (search, is_overdue) =
-                ([Search::First, Search::All, Search::Plain][search], || shared.excuse.is_overdue());
+                ([Search::First, Search::All, Search::Plain][search], || shared.watchdog_pause.is_overdue());
             Ok(dry_run(&text.as_bytes(), &pattern.as_bytes(), start, search, &is_overdue).is_some())
         },
     )?;
     // An error as the user would have seen it, had it ended the run.
-    host.bind("tidy_error", |_, shared, text: LuaString| {
+    bindings.bind("tidy_error", |_, shared, text: LuaString| {
         let error = mlua::Error::runtime(text.to_string_lossy());
         Ok(faults::from_lua(&error, shared.settings.borrow().limits.memory_mb).to_string())
     })?;
-    host.bind("quit", |_, shared, code: u8| {
+    bindings.bind("quit", |_, shared, code: u8| {
         shared.exit_code.set(Some(code));
         Ok(())
     })?;
-    host.bind("did_you_mean", |_, _, (name, known): (LuaString, Vec<LuaString>)| {
+    bindings.bind("did_you_mean", |_, _, (name, known): (LuaString, Vec<LuaString>)| {
         Ok(did_you_mean(&name.to_string_lossy(), known.iter().map(LuaString::to_string_lossy)))
     })?;
-    host.bind("slip_for", |_, _, (name, known): (LuaString, Vec<String>)| {
+    bindings.bind("slip_for", |_, _, (name, known): (LuaString, Vec<String>)| {
         Ok(slip_for(&name.to_string_lossy(), known))
     })?;
-    host.bind("toast", |_, shared, (text, seconds): (LuaString, f64)| {
+    bindings.bind("toast", |_, shared, (text, seconds): (LuaString, f64)| {
         shared.toasts.borrow_mut().push((text.to_string_lossy(), Duration::from_secs_f64(seconds)));
         Ok(())
     })?;
     // For a warning that is on stderr already, where a headless run's toasts would go.
-    host.bind("tell_player", |_, shared, text: LuaString| {
+    bindings.bind("tell_player", |_, shared, text: LuaString| {
         if shared.first_surface.get().is_some() || shared.setup.saves.is_in_memory {
             shared.toasts.borrow_mut().push((text.to_string_lossy(), Duration::from_secs(8)));
         }
         Ok(())
     })?;
-    host.bind("set_text_input", |_, shared, area: Option<[f64; 4]>| {
+    bindings.bind("set_text_input", |_, shared, area: Option<[f64; 4]>| {
         shared.text_input.set(area);
         shared.window_changed.set(true);
         Ok(())

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 
 use mlua::LuaString;
 
-use super::Host;
+use super::Bindings;
 use crate::report::say;
 use crate::script::Shared;
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.table.set("preset_save", host.shared.setup.saves.preset.as_ref())?;
-    host.bind("read_save", |_, shared, (is_recorded, name): (bool, String)| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.table.set("preset_save", bindings.shared.setup.saves.preset.as_ref())?;
+    bindings.bind("read_save", |_, shared, (is_recorded, name): (bool, String)| {
         Ok(answer(shared, is_recorded, |folder| {
             let (body, warning) =
                 shared.setup.saves.store.read(&folder.join(name + ".save"), is_on_disk(shared))?;
@@ -20,22 +20,24 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             Ok(body)
         }))
     })?;
-    host.bind("list_saves", |_, shared, is_recorded: bool| {
+    bindings.bind("list_saves", |_, shared, is_recorded: bool| {
         let list =
             |folder: PathBuf| Vec::from_iter(shared.setup.saves.store.list(&folder, is_on_disk(shared)));
         Ok(answer(shared, is_recorded, |folder| Ok(list(folder).join("\n"))))
     })?;
-    host.bind("write_save", |_, shared, (name, body): (String, Option<LuaString>)| {
+    bindings.bind("write_save", |_, shared, (name, body): (String, Option<LuaString>)| {
         if let Ok(folder) = folder(shared) {
             let body = body.map(|body| body.to_string_lossy());
             shared.setup.saves.store.write(folder.join(name + ".save"), body, is_on_disk(shared));
         }
         Ok(())
     })?;
-    host.bind("flush_saves", |_, shared, ()| {
+    bindings.bind("flush_saves", |_, shared, ()| {
         Ok(answer(shared, true, |_| shared.setup.saves.store.flush().map(|()| String::new())))
     })?;
-    host.bind("text_from_outside", |_, shared, real: String| Ok(shared.outside.borrow_mut().text(|| real)))
+    bindings.bind("text_from_outside", |_, shared, real: String| {
+        Ok(shared.external_inputs.borrow_mut().text(|| real))
+    })
 }
 
 fn is_on_disk(shared: &Shared) -> bool {
@@ -61,9 +63,9 @@ fn answer(
     is_recorded: bool,
     work: impl FnOnce(PathBuf) -> Result<String, String>,
 ) -> String {
-    let real = || match shared.excuse.during(|| folder(shared).and_then(work)) {
+    let real = || match shared.watchdog_pause.during(|| folder(shared).and_then(work)) {
         Ok(text) => format!("+{text}"),
         Err(problem) => format!("-{problem}"),
     };
-    if is_recorded { shared.outside.borrow_mut().text(real) } else { real() }
+    if is_recorded { shared.external_inputs.borrow_mut().text(real) } else { real() }
 }

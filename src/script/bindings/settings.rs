@@ -4,27 +4,27 @@ use std::sync::Arc;
 
 use mlua::{IntoLua, LuaSerdeExt, LuaString, Table, Value};
 
-use super::Host;
+use super::Bindings;
 use crate::assets::load_icon;
 use crate::files::SettingValue;
 use crate::script::Shared;
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.bind("apply_options", |_, shared, (options, place): (Table, LuaString)| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.bind("apply_options", |_, shared, (options, place): (Table, LuaString)| {
         Ok(apply_options(shared, options, &place.to_string_lossy()).err())
     })?;
-    host.bind("open_surface", |_, shared, ()| {
+    bindings.bind("open_surface", |_, shared, ()| {
         shared.fit_world(shared.first_surface.get());
         Ok(())
     })?;
-    host.bind("set_setting", |_, shared, (name, value): (String, Value)| {
+    bindings.bind("set_setting", |_, shared, (name, value): (String, Value)| {
         let mut settings = shared.settings.borrow_mut();
         let before = settings.clone();
         let problem = settings.set_from_script(&name, &setting_value(value)).err();
         shared.window_changed.set(shared.window_changed.get() || *settings != before);
         Ok(problem)
     })?;
-    host.bind("setting", |lua, shared, name: String| {
+    bindings.bind("setting", |lua, shared, name: String| {
         let (settings, surface) = (shared.settings.borrow(), shared.world.borrow().surface());
         match name.as_str() {
             "title" => settings.title.as_str().into_lua(lua),

@@ -4,8 +4,8 @@ use glam::vec2;
 use mlua::{FromLua, Lua, LuaString, Table, Value};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Host;
-use crate::world::{Align, Dress, Font, Slot, TextStyle};
+use super::Bindings;
+use crate::world::{Align, Font, Slot, TextDecoration, TextStyle};
 
 /// A list of a built-in font's number, a size, an alignment's number, a line height or 0, and a letter spacing.
 pub struct Style(pub TextStyle);
@@ -24,13 +24,13 @@ impl FromLua for Style {
     }
 }
 
-pub fn install(host: &Host) -> mlua::Result<()> {
-    host.bind("set_text", |_, shared, (slot, text, Style(style)): (Slot, LuaString, Style)| {
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.bind("set_text", |_, shared, (slot, text, Style(style)): (Slot, LuaString, Style)| {
         let (bytes, assets) = (text.as_bytes(), &mut *shared.assets.borrow_mut());
         shared.world.borrow_mut().set_text(slot, &String::from_utf8_lossy(&bytes), style, assets);
         Ok(())
     })?;
-    host.bind(
+    bindings.bind(
         "measure_text",
         |_, shared, (text, Style(style), font, width): (LuaString, Style, u32, Option<f32>)| {
             let size = shared.world.borrow().measure_text(
@@ -41,19 +41,19 @@ pub fn install(host: &Host) -> mlua::Result<()> {
             Ok((size.x, size.y))
         },
     )?;
-    host.bind("draw_text", |_, shared, (slot, text, Style(style), font, x, y, color): (Slot, LuaString, Style, u32, f32, f32, u32)| {
+    bindings.bind("draw_text", |_, shared, (slot, text, Style(style), font, x, y, color): (Slot, LuaString, Style, u32, f32, f32, u32)| {
         let (world, assets) = (&mut *shared.world.borrow_mut(), &mut *shared.assets.borrow_mut());
-        world.draw(slot, world.text_mark((&text.to_string_lossy(), style, font), vec2(x, y), color, assets));
+        world.draw(slot, world.text_command((&text.to_string_lossy(), style, font), vec2(x, y), color, assets));
         Ok(())
     })?;
-    host.bind("valid_text", |_, _, text: LuaString| Ok(text.to_string_lossy()))?;
+    bindings.bind("valid_text", |_, _, text: LuaString| Ok(text.to_string_lossy()))?;
     // Where each character that a reader would count ends.
-    host.bind("grapheme_ends", |_, _, text: LuaString| {
+    bindings.bind("grapheme_ends", |_, _, text: LuaString| {
         Ok(Vec::from_iter(
             text.to_string_lossy().grapheme_indices(true).map(|(start, grapheme)| start + grapheme.len()),
         ))
     })?;
-    host.bind("set_dress", |_, shared, (slot, dress): (Slot, Table)| {
+    bindings.bind("set_dress", |_, shared, (slot, dress): (Slot, Table)| {
         let (mut spans, mut whole) = (Vec::new(), Vec::new());
         for span in dress.raw_get::<Table>("spans")?.sequence_values::<Table>() {
             let span = span?;
@@ -64,10 +64,10 @@ pub fn install(host: &Host) -> mlua::Result<()> {
         let outline = (dress.raw_get("outline")?, dress.raw_get("outline_color")?);
         let shadow =
             (vec2(dress.raw_get("shadow_x")?, dress.raw_get("shadow_y")?), dress.raw_get("shadow_color")?);
-        shared
-            .world
-            .borrow_mut()
-            .set_dress(slot, Dress { spans, outline, shadow, reveal: dress.raw_get("reveal")? });
+        shared.world.borrow_mut().set_text_decoration(
+            slot,
+            TextDecoration { spans, outline, shadow, reveal: dress.raw_get("reveal")? },
+        );
         Ok(())
     })
 }

@@ -229,7 +229,7 @@ function brush.run_handlers()
   for _, entity in ipairs(drawers) do
     if store.handles[entity[0]] == entity and not events.has_listener(entity[0], "draw") then
       native.clear_drawing(entity[0])
-      native.set_trait(entity[0], host.traits.draws, false)
+      native.set_render_flag(entity[0], host.traits.draws, false)
     end
   end
   drawers = events.by_age("draw")
@@ -238,7 +238,7 @@ function brush.run_handlers()
     -- One that is paused or frozen keeps what it drew last.
     if store.handles[slot] == entity and bit.band(store.flags[slot], host.flags.running) ~= 0 then
       native.clear_drawing(slot)
-      native.set_trait(slot, host.traits.draws, true)
+      native.set_render_flag(slot, host.traits.draws, true)
       reset(pen).target, pen.entity = slot, entity
       events.emit(slot, "draw", shared)
       pen.entity = false

@@ -45,7 +45,7 @@ local function refresh(slot, own)
       uniforms[name][index] = own[PREFIX .. name .. PARTS[index]] or 0
     end
   end
-  host.set_effect(slot, effect and effect.id or 0, uniforms)
+  host.set_effect(slot, effect and effect.id, uniforms)
 end
 
 ---@param name string
@@ -112,7 +112,7 @@ properties.common.effect = properties.kept("effect", nil, function(value, key)
 end, refresh)
 
 table.insert(properties.refreshers, function(slot, own)
-  if own.effect ~= nil or native.has_trait(slot, host.traits.effect) then
+  if own.effect ~= nil or native.has_render_flag(slot, host.traits.effect) then
     refresh(slot, own)
   end
 end)

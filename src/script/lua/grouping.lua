@@ -12,8 +12,8 @@ grouping.SORTS = { z = true, y = true }
 ---@param slot integer
 ---@param own table
 local function refresh(slot, own)
-  native.set_trait(slot, host.traits.clip, own.clip == true)
-  native.set_trait(slot, host.traits.sort, own.sort == "y")
+  native.set_render_flag(slot, host.traits.clip, own.clip == true)
+  native.set_render_flag(slot, host.traits.sort, own.sort == "y")
 end
 
 properties.common.clip = properties.kept("clip", false, check.boolean, refresh)

@@ -125,7 +125,7 @@ local function send(slot)
   recipe.area, recipe.gravity =
     { recipe.area_width, recipe.area_height }, { recipe.gravity_x, recipe.gravity_y }
   changed[store.handles[slot]] = nil
-  host.set_recipe(slot, recipe)
+  host.set_emitter_config(slot, recipe)
 end
 
 ---Tells Rust of this tick's changes, before particles move.

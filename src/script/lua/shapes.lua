@@ -16,18 +16,12 @@ shapes.MAX_CORNERS = 1000
 shapes.CAPS = { butt = true, round = true, square = true }
 shapes.JOINS = { miter = true, round = true, bevel = true }
 
-local STYLE_KEYS = { "points", "thickness", "filled", "closed", "stroke", "corner_radius", "cap", "join" }
 
 ---@param slot integer
 ---@param own table
 local function reshape(slot, own)
   local is_line = native.kind(slot) == host.kinds.line
-  local is_styled = native.has_trait(slot, host.traits.extra)
-  for _, key in ipairs(STYLE_KEYS) do
-    is_styled = is_styled or own[key] ~= nil
-  end
-  local problem = is_styled
-    and host.set_outline(slot, own.points or {}, {
+  local problem = host.set_shape(slot, own.points or {}, {
       filled = not is_line and own.filled ~= false,
       closed = not is_line or own.closed == true,
       stroke = own.stroke and check.packed_color(own.stroke, "stroke"),

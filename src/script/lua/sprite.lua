@@ -66,7 +66,7 @@ properties.image = {
       -- Its frames are numbers in the old image.
       native.cancel_queue(slot, host.queues.animations)
       local old = facts_of(slot)
-      native.set_image(slot, id)
+      native.set_asset(slot, id)
       sprite.follow_pivot(slot, old, image and image.facts or NO_FACTS)
     end
   end,
@@ -94,11 +94,9 @@ sprite.frame = properties.frame
 ---@param slot integer
 ---@param own table
 local function refresh(slot, own)
-  native.set_trait(slot, host.traits.flip_x, own.flip_x == true)
-  native.set_trait(slot, host.traits.flip_y, own.flip_y == true)
-  if own.scroll_x or own.scroll_y or native.has_trait(slot, host.traits.extra) then
-    native.set_scroll(slot, own.scroll_x or 0, own.scroll_y or 0)
-  end
+  native.set_render_flag(slot, host.traits.flip_x, own.flip_x == true)
+  native.set_render_flag(slot, host.traits.flip_y, own.flip_y == true)
+  native.set_scroll(slot, own.scroll_x or 0, own.scroll_y or 0)
 end
 
 for _, axis in ipairs { "x", "y" } do

@@ -117,7 +117,7 @@ own_properties.font = {
   set = function(slot, value, key)
     local own, font = store.fields_of(slot), fonts.loaded(value, key)
     own.font = not font and value or nil
-    native.set_image(slot, font and font.id or 0)
+    native.set_asset(slot, font and font.id or 0)
     lay_out(slot, own)
   end,
 }

@@ -124,7 +124,7 @@ properties.map = {
         type(value) == "string" and " (load it in resources)" or ""
       )
     elseif native.image(slot) ~= (map and map.id or 0) then
-      native.set_image(slot, map and map.id or 0)
+      native.set_asset(slot, map and map.id or 0)
       setup(slot)
       check_layer(slot)
     end

@@ -8,7 +8,7 @@ use rapier2d::prelude::*;
 
 use super::space::is_touched;
 use super::{BodySpec, Born, Motion};
-use crate::world::space::{direction, undo};
+use crate::world::entity::transform::{direction, undo};
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
 /// As far as shapes can be drawn.
@@ -78,7 +78,7 @@ pub struct Link {
 impl World {
     pub(super) fn stance(&self, slot: Slot) -> Stance {
         let below_layer = self.tree.lineage(slot).take_while(|&slot| !self.kind(slot).is_layer());
-        let degrees: f64 = below_layer.map(|slot| self.numbers.get(slot, Field::Rotation)).sum();
+        let degrees: f64 = below_layer.map(|slot| self.columns.get(slot, Field::Rotation)).sum();
         let (DAffine2 { matrix2, translation }, back) = (self.scene_transform(slot), direction(-degrees));
         Stance {
             place: translation,
@@ -88,15 +88,15 @@ impl World {
     }
 
     fn state_of(&self, slot: Slot) -> [f64; 6] {
-        STATE.map(|field| self.numbers.get(slot, field))
+        STATE.map(|field| self.columns.get(slot, field))
     }
 
     pub(super) fn put_in_scene(&mut self, slot: Slot, place: DVec2) {
         let parent = self.tree.parent(slot);
         let is_top = parent == NO_SLOT || self.kind(parent).is_layer();
         let local = if is_top { place } else { undo(&self.scene_transform(parent), place) };
-        self.numbers.set(slot, Field::X, local.x);
-        self.numbers.set(slot, Field::Y, local.y);
+        self.columns.set(slot, Field::X, local.x);
+        self.columns.set(slot, Field::Y, local.y);
     }
 
     /// Changes the velocities at once. `point` is in the scene, and `spin` an angular impulse.
@@ -119,7 +119,7 @@ impl World {
         let spin = spin + point.map_or(0.0, |point| (point - centre).perp_dot(impulse));
         let (push, turn) = (impulse * mass.inv_mass, f64::from(turns) * spin * mass.inv_principal_inertia);
         for (field, change) in STATE[3..].iter().zip([push.x, push.y, turn.to_degrees()]) {
-            self.numbers.set(slot, *field, self.numbers.get(slot, *field) + change);
+            self.columns.set(slot, *field, self.columns.get(slot, *field) + change);
         }
         if lasts {
             let sum = self.physics.pushes.entry(slot).or_default();
@@ -257,8 +257,8 @@ impl Link {
 
     pub fn add_velocity(&mut self, world: &mut World, rapier: &mut PhysicsWorld, change: DVec2) {
         for (index, change) in [(3, change.x), (4, change.y)] {
-            self.state[index] = world.numbers.get(self.slot, STATE[index]) + change;
-            world.numbers.set(self.slot, STATE[index], self.state[index]);
+            self.state[index] = world.columns.get(self.slot, STATE[index]) + change;
+            world.columns.set(self.slot, STATE[index], self.state[index]);
         }
         if self.motion() == Motion::Dynamic {
             let body = &mut rapier.bodies[self.handle];
@@ -317,12 +317,12 @@ impl Link {
             let spun = (self.state[5].to_radians() + body.angvel()) / 2.0 * rapier.integration_parameters.dt;
             let turned =
                 spun + (self.pose.rotation.angle() - old.rotation.angle() - spun + PI).rem_euclid(TAU) - PI;
-            world.numbers.set(slot, Field::Rotation, self.state[2] + turned.to_degrees());
+            world.columns.set(slot, Field::Rotation, self.state[2] + turned.to_degrees());
         }
         for (field, value) in
             STATE[3..].iter().zip([body.linvel().x, body.linvel().y, body.angvel().to_degrees()])
         {
-            world.numbers.set(slot, *field, value);
+            world.columns.set(slot, *field, value);
         }
         self.state = world.state_of(slot);
     }

@@ -9,7 +9,7 @@ use super::bodies::{LONGEST_GLIDE, Link, bounded};
 use super::space::{CHARACTER, ONE_WAY, offset_of, slot_of};
 use super::sweep::outlines;
 use super::walker::{Obstacle, Walker};
-use crate::world::outline::bounds;
+use crate::world::kinds::shape::bounds;
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
 const FASTEST: f64 = 20_000.0;
@@ -152,12 +152,12 @@ impl Link {
         let stopped = DVec2::select(is_stopped, velocity, DVec2::ZERO);
         // With too little room, its feet stay on the floor.
         world.put_in_scene(slot, start + walker.centre - centre - dvec2(0.0, half.y - walker.half.y));
-        world.numbers.set(slot, Field::VelocityX, velocity.x - stopped.x);
-        world.numbers.set(slot, Field::VelocityY, velocity.y - stopped.y);
-        world.numbers.set(
+        world.columns.set(slot, Field::VelocityX, velocity.x - stopped.x);
+        world.columns.set(slot, Field::VelocityY, velocity.y - stopped.y);
+        world.columns.set(
             slot,
             Field::Rotation,
-            world.numbers.get(slot, Field::Rotation) + world.numbers.get(slot, Field::AngularVelocity) * dt,
+            world.columns.get(slot, Field::Rotation) + world.columns.get(slot, Field::AngularVelocity) * dt,
         );
         let lost = stopped.with_y(if pull.y == 0.0 { stopped.y } else { 0.0 });
         world

@@ -10,9 +10,9 @@ use rapier2d::prelude::*;
 use super::bodies::bounded;
 use super::space::{CHARACTER, FIXED_PIECE, MOVING_PIECE, ONE_WAY};
 use super::{BodySpec, Motion};
-use crate::world::forms::Part;
-use crate::world::outline::{Triangles, bounds};
-use crate::world::{Kind, ShapeStyle, Slot, World};
+use crate::world::collision::shapes::LocalShape;
+use crate::world::kinds::shape::{Triangles, bounds};
+use crate::world::{Geometry, ShapeStyle, Slot, World};
 
 /// At a density of 1, a square of 32 pixels has a mass of 1.
 const UNIT_AREA: f64 = 1024.0;
@@ -22,18 +22,20 @@ const SMALLEST: f64 = 0.01;
 impl World {
     /// Changes whenever an entity's points or tiles do.
     pub(super) fn shape_source(&self, slot: Slot) -> (usize, u64) {
-        match self.kind(slot) {
-            Kind::Line | Kind::Polygon => (0, self.outlines.get(&slot).map_or(0, |outline| outline.revision)),
-            Kind::Tilemap => (
-                self.images.content(self.image(slot)).map_or(0, |map| Arc::as_ptr(map).addr()),
-                self.map_views.get(&slot).map_or(0, |view| view.revision),
+        match self.kind(slot).spec().geometry {
+            Geometry::Polyline | Geometry::Polygon => {
+                (0, self.components.shapes.get(&slot).map_or(0, |outline| outline.revision))
+            }
+            _ if self.map_of(slot).is_some() => (
+                self.assets.content(self.asset(slot)).map_or(0, |map| Arc::as_ptr(map).addr()),
+                self.components.map_views.get(&slot).map_or(0, |view| view.revision),
             ),
             _ => (0, 0),
         }
     }
 
     pub(super) fn colliders(&self, slot: Slot, spec: &BodySpec, stretch: DMat2) -> Vec<Collider> {
-        let parts = spec.shapes.iter().filter_map(|form| self.part(slot, form));
+        let parts = spec.shapes.iter().filter_map(|desc| self.local_shape(slot, desc));
         let mut shapes: Vec<_> =
             parts.flat_map(|part| shapes_of(&part, stretch)).map(|shape| (shape, spec.one_way)).collect();
         for (mut segments, sides) in spec.tiles.iter().flat_map(|layers| self.terrain(slot, layers, stretch))
@@ -95,29 +97,32 @@ impl World {
 }
 
 /// Rapier's solid shapes are convex, so a concave polygon makes several.
-pub fn shapes_of(part: &Part, stretch: DMat2) -> Vec<(Pose, SharedShape)> {
+pub fn shapes_of(part: &LocalShape, stretch: DMat2) -> Vec<(Pose, SharedShape)> {
     let (place, scale) = (|point: DVec2| bounded(stretch * point), stretch.determinant().abs().sqrt());
     let corners: Vec<DVec2> = part.corners().into_iter().map(place).collect();
     let (low, high) = bounds(&corners);
-    let extent =
-        if matches!(part, Part::Chain(_)) { (high - low).max_element() } else { (high - low).min_element() };
+    let extent = if matches!(part, LocalShape::Chain(_)) {
+        (high - low).max_element()
+    } else {
+        (high - low).min_element()
+    };
     let round = |radius: f64| bounded(DVec2::splat((radius * scale).max(SMALLEST))).x;
     let mut points = corners.clone();
     points.dedup();
     match part {
         _ if extent.is_nan() || extent < SMALLEST => Vec::new(),
-        Part::Box { centre, .. } if stretch.x_axis.y.abs() + stretch.y_axis.x.abs() < 1e-6 => {
+        LocalShape::Box { centre, .. } if stretch.x_axis.y.abs() + stretch.y_axis.x.abs() < 1e-6 => {
             let half = (high - low) / 2.0;
             vec![(Pose::from_translation(place(*centre)), SharedShape::cuboid(half.x, half.y))]
         }
-        Part::Circle { centre, radius } => {
+        LocalShape::Circle { centre, radius } => {
             vec![(Pose::from_translation(place(*centre)), SharedShape::ball(round(*radius)))]
         }
-        Part::Capsule { ends: [a, b], radius } => {
+        LocalShape::Capsule { ends: [a, b], radius } => {
             vec![(Pose::IDENTITY, SharedShape::capsule(place(*a), place(*b), round(*radius)))]
         }
-        Part::Chain(_) => vec![(Pose::IDENTITY, SharedShape::polyline(points, None))],
-        Part::Box { .. } | Part::Polygon(_) => {
+        LocalShape::Chain(_) => vec![(Pose::IDENTITY, SharedShape::polyline(points, None))],
+        LocalShape::Box { .. } | LocalShape::Polygon(_) => {
             let pieces = convex_pieces(&points).into_iter().filter_map(SharedShape::convex_polyline);
             pieces.map(|piece| (Pose::IDENTITY, piece)).collect()
         }

@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::sweep::outlines;
-use crate::world::forms::Part;
-use crate::world::{Slot, World, traits};
+use crate::world::collision::shapes::LocalShape;
+use crate::world::{Slot, World, render_flags};
 
 /// Dynamic, kinematic, fixed and character, with red in the lowest byte.
 const COLORS: [u32; 4] = [0xff50_a0ff, 0xffff_c060, 0xff70_ff70, 0xffff_70ff];
@@ -14,7 +14,7 @@ const HIT_BOX: u32 = 0xff50_50ff;
 
 impl World {
     /// Calls `draw` with each line's ends in the scene and its colour, if the scene asks for them.
-    pub(in crate::world) fn trace_shapes(&self, scene: Slot, mut draw: impl FnMut([DVec2; 2], u32)) {
+    pub fn trace_shapes(&self, scene: Slot, mut draw: impl FnMut([DVec2; 2], u32)) {
         if !self.physics.settings.get(&scene).is_some_and(|(_, is_shown)| *is_shown) {
             return;
         }
@@ -26,11 +26,12 @@ impl World {
                 .chain(way_back.map(|(a, b)| [*a, *b]))
                 .for_each(|ends| draw(ends, color));
         };
-        for slot in self.tree.subtree(scene).filter(|&slot| self.has_trait(slot, traits::EXTRA)) {
-            if let Some(part) = self.hit_box(slot).and_then(|form| self.part(slot, form)) {
+        for slot in self.tree.subtree(scene).filter(|&slot| self.has_render_flag(slot, render_flags::HIT_BOX))
+        {
+            if let Some(part) = self.hit_box(slot).and_then(|desc| self.local_shape(slot, desc)) {
                 let corners: Vec<DVec2> =
                     part.corners().into_iter().map(|corner| self.to_scene(slot, corner)).collect();
-                trace(&corners, !matches!(part, Part::Chain(_)), HIT_BOX);
+                trace(&corners, !matches!(part, LocalShape::Chain(_)), HIT_BOX);
             }
         }
         let Some(space) = self.physics.spaces.get(&scene) else { return };
@@ -50,7 +51,7 @@ impl World {
             trace(&[a, b], false, JOINT);
             [a, b]
                 .into_iter()
-                .for_each(|centre| trace(&Part::Circle { centre, radius: 3.0 }.corners(), true, JOINT));
+                .for_each(|centre| trace(&LocalShape::Circle { centre, radius: 3.0 }.corners(), true, JOINT));
         }
     }
 }

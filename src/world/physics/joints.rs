@@ -126,7 +126,7 @@ impl JointLink {
         bodies: [Option<RigidBodyHandle>; 2],
     ) {
         let state =
-            (world.pair(self.slot, Field::X, Field::Y), world.numbers.get(self.slot, Field::Rotation));
+            (world.pair(self.slot, Field::X, Field::Y), world.columns.get(self.slot, Field::Rotation));
         // Moving a joint that holds to the scene moves that end. Moving any other makes it anew.
         let holds = |made: &Made| {
             (made.bodies, made.spec.kind, made.spec.ends) == (bodies, spec.kind, spec.ends)

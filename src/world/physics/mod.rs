@@ -26,11 +26,11 @@ use std::sync::Arc;
 
 pub use crowding::{Crowd, Excess};
 use glam::DVec2;
-pub use queries::{Hit, Probe};
+pub use queries::{CastQuery, Hit};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::{Form, Slot, World, flag, traits};
+use super::{ShapeDesc, Slot, World, flag, render_flags};
 use bodies::Push;
 use character::Footing;
 use joints::JointSpec;
@@ -54,7 +54,7 @@ pub struct BodySpec {
     #[serde(rename = "type")]
     motion: Motion,
     #[serde(deserialize_with = "from_json")]
-    shapes: Vec<Form>,
+    shapes: Vec<ShapeDesc>,
     /// A tile map's solid layers, a name on each line.
     tiles: Option<String>,
     density: f64,
@@ -75,7 +75,7 @@ pub struct BodySpec {
     step_height: f64,
 }
 
-fn from_json<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Form>, D::Error> {
+fn from_json<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<ShapeDesc>, D::Error> {
     serde_json::from_str(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }
 
@@ -131,7 +131,7 @@ fn replace<T>(specs: &mut HashMap<Slot, Born<T>>, slot: Slot, spec: Option<T>, v
 
 impl World {
     fn touch_physics(&mut self, slot: Slot) {
-        self.set_trait(slot, traits::EXTRA, true);
+        self.set_render_flag(slot, render_flags::PHYSICS, true);
         self.physics.version += 1;
     }
 
@@ -180,7 +180,7 @@ impl World {
         let mut space = self.physics.spaces.remove(&scene).unwrap_or_default();
         space.follow(self, scene);
         let result = work(self, &mut space);
-        self.set_trait(scene, traits::EXTRA, true);
+        self.set_render_flag(scene, render_flags::PHYSICS, true);
         self.physics.spaces.insert(scene, space);
         result
     }
@@ -194,7 +194,7 @@ impl World {
 
     fn playing_scenes(&self) -> Vec<Slot> {
         let has_bodies = !self.physics.bodies.is_empty();
-        self.stage
+        self.scenes
             .updated
             .iter()
             .copied()

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::bodies::bounded;
 use super::colliders::shapes_of;
 use super::space::slot_of;
-use crate::world::{Form, NO_SLOT, Slot, World};
+use crate::world::{NO_SLOT, ShapeDesc, Slot, World};
 
 #[derive(Clone, Copy)]
 pub struct Hit {
@@ -21,24 +21,29 @@ pub struct Hit {
 }
 
 #[derive(Deserialize)]
-pub struct Probe {
+pub struct CastQuery {
     from: [f64; 2],
     to: [f64; 2],
     /// Without one it is a ray.
-    form: Option<Form>,
+    shape: Option<ShapeDesc>,
     mask: Option<String>,
     ignored: Slot,
     sensors: bool,
 }
 
 impl World {
-    fn ask<T>(&mut self, scene: Slot, probe: &Probe, question: impl FnOnce(&World, QueryPipeline) -> T) -> T {
+    fn ask<T>(
+        &mut self,
+        scene: Slot,
+        query: &CastQuery,
+        question: impl FnOnce(&World, QueryPipeline) -> T,
+    ) -> T {
         self.with_space(scene, |world, space| {
-            let mask = world.physics.bits_of(probe.mask.as_deref());
+            let mask = world.physics.bits_of(query.mask.as_deref());
             let counts = |_, collider: &Collider| {
                 collider.collision_groups().memberships.bits() & mask != 0
-                    && slot_of(collider) != probe.ignored
-                    && (probe.sensors || !collider.is_sensor())
+                    && slot_of(collider) != query.ignored
+                    && (query.sensors || !collider.is_sensor())
             };
             let filter = QueryFilter::new().predicate(&counts);
             space.as_scripts_see_it(|rapier| question(world, rapier.query_pipeline_with_filter(filter)))
@@ -46,12 +51,12 @@ impl World {
     }
 
     /// The first body on the way.
-    pub fn cast(&mut self, scene: Slot, probe: &Probe) -> Option<Hit> {
-        let [from, to] = [probe.from, probe.to].map(|point| bounded(DVec2::from(point)));
+    pub fn cast(&mut self, scene: Slot, query: &CastQuery) -> Option<Hit> {
+        let [from, to] = [query.from, query.to].map(|point| bounded(DVec2::from(point)));
         let (way, length) = ((to - from).try_normalize().unwrap_or(DVec2::X), from.distance(to));
-        self.ask(scene, probe, |world, bodies| {
+        self.ask(scene, query, |world, bodies| {
             let slot = |handle: ColliderHandle| slot_of(&bodies.colliders[handle]);
-            let Some(form) = &probe.form else {
+            let Some(desc) = &query.shape else {
                 let (handle, hit) = bodies.cast_ray_and_get_normal(&Ray::new(from, way), length, true)?;
                 return Some(Hit {
                     slot: slot(handle),
@@ -60,7 +65,7 @@ impl World {
                     amount: hit.time_of_impact,
                 });
             };
-            let shapes = shapes_of(&world.part(NO_SLOT, form)?, DMat2::IDENTITY);
+            let shapes = shapes_of(&world.local_shape(NO_SLOT, desc)?, DMat2::IDENTITY);
             let hits = shapes.iter().filter_map(|(pose, shape)| {
                 let pose = Pose::from_translation(from) * pose;
                 bodies.cast_shape(&pose, way, &**shape, ShapeCastOptions::with_max_time_of_impact(length))
@@ -75,9 +80,9 @@ impl World {
         })
     }
 
-    pub fn bodies_at(&mut self, scene: Slot, probe: &Probe) -> Vec<Slot> {
-        let point = bounded(probe.from.into());
-        self.ask(scene, probe, |_, bodies| {
+    pub fn bodies_at(&mut self, scene: Slot, query: &CastQuery) -> Vec<Slot> {
+        let point = bounded(query.from.into());
+        self.ask(scene, query, |_, bodies| {
             bodies.intersect_point(point).map(|(_, collider)| slot_of(collider)).collect()
         })
     }

@@ -10,7 +10,7 @@ use super::contacts::Contacts;
 use super::joints::JointLink;
 use super::seams::Level;
 use super::{Crowd, Hit, Motion, Touches};
-use crate::world::{Field, Slot, World, flag, traits};
+use crate::world::{Field, Slot, World, flag, render_flags};
 
 /// However low the tick rate is. Stacks fall over with longer steps.
 const LONGEST_STEP: f64 = 1.0 / 30.0;
@@ -125,7 +125,7 @@ impl Space {
         for slot in world
             .tree
             .subtree(scene)
-            .filter(|slot| world.has_trait(*slot, traits::EXTRA) && !known.contains(slot))
+            .filter(|slot| world.has_render_flag(*slot, render_flags::PHYSICS) && !known.contains(slot))
         {
             if let Some(born) = world.physics.bodies.get(&slot) {
                 self.links.push(Link::new(slot, born, rapier));

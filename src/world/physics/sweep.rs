@@ -4,7 +4,7 @@
 use glam::DVec2;
 use rapier2d::prelude::*;
 
-use crate::world::forms::Part;
+use crate::world::collision::shapes::LocalShape;
 
 /// What a box may be into an outline and still be outside it.
 const TOLERANCE: f64 = 1e-3;
@@ -61,13 +61,13 @@ pub fn escape(centre: DVec2, half: DVec2, outline: &[DVec2]) -> Option<DVec2> {
 pub fn outlines(shape: &dyn Shape, pose: &Pose, area: Option<Aabb>) -> Vec<Vec<DVec2>> {
     let own = match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => {
-            vec![Part::Box { centre: DVec2::ZERO, half: cuboid.half_extents }.corners()]
+            vec![LocalShape::Box { centre: DVec2::ZERO, half: cuboid.half_extents }.corners()]
         }
         TypedShape::Ball(ball) => {
-            vec![Part::Circle { centre: DVec2::ZERO, radius: ball.radius }.corners()]
+            vec![LocalShape::Circle { centre: DVec2::ZERO, radius: ball.radius }.corners()]
         }
         TypedShape::Capsule(Capsule { segment, radius }) => {
-            vec![Part::Capsule { ends: [segment.a, segment.b], radius: *radius }.corners()]
+            vec![LocalShape::Capsule { ends: [segment.a, segment.b], radius: *radius }.corners()]
         }
         TypedShape::ConvexPolygon(polygon) => vec![polygon.points().to_vec()],
         TypedShape::Polyline(line) => {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DMat2, DVec2, IVec2, dvec2, ivec2};
 
 use super::bodies::{FARTHEST, bounded};
-use crate::world::tilemap::CHUNK_SIDE;
+use crate::world::kinds::tilemap::CHUNK_SIDE;
 use crate::world::{Cells, LayerContent, Slot, Solid, TileMap, World};
 
 /// Corners are put on a grid of this many steps a pixel, where equal ones are exactly equal.
@@ -102,7 +102,7 @@ impl Terrain {
 impl World {
     /// `layers` has a name on each line. The result is in the entity's own space, under `stretch`.
     pub(super) fn terrain(&self, slot: Slot, layers: &str, stretch: DMat2) -> Vec<(Segments, Sides)> {
-        let (Some(map), Some(view)) = (self.map_of(slot), self.map_views.get(&slot)) else {
+        let (Some(map), Some(view)) = (self.map_of(slot), self.components.map_views.get(&slot)) else {
             return Vec::new();
         };
         let mut terrain = Terrain::default();
@@ -137,7 +137,7 @@ impl World {
             }
         }
         let (corner, size) = self.local_box(slot);
-        let scale = size / self.image_size(self.image(slot));
+        let scale = size / self.assets.size(self.asset(slot));
         let place = |[x, y]: Point| bounded(stretch * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
         let is_mirrored = stretch.determinant() * scale.element_product() < 0.0;
         terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides)).collect()

@@ -46,7 +46,7 @@ impl<'a> Walker<'a> {
         counts: impl Fn(&Obstacle) -> bool,
     ) -> Option<(&'a Obstacle, DVec2, DVec2)> {
         // It looks a little further, so that it never ends nearer than its skin.
-        let probe = way + way.normalize_or_zero() * SKIN;
+        let query = way + way.normalize_or_zero() * SKIN;
         let hits = self.obstacles.iter().filter(|obstacle| counts(obstacle)).filter_map(|obstacle| {
             // While it is squeezed into something, it can go no deeper.
             let deeper = || {
@@ -54,13 +54,13 @@ impl<'a> Walker<'a> {
                     .is_firm()
                     .then(|| escape(self.centre, self.half, &obstacle.outline))??
                     .normalize();
-                (probe.dot(out) < -1e-9).then_some((0.0, out))
+                (query.dot(out) < -1e-9).then_some((0.0, out))
             };
-            let (share, normal) = sweep(self.centre, self.half, probe, &obstacle.outline).or_else(deeper)?;
+            let (share, normal) = sweep(self.centre, self.half, query, &obstacle.outline).or_else(deeper)?;
             (!obstacle.is_one_way || self.is_floor(normal)).then_some((obstacle, share, normal))
         });
         let hit = hits.min_by(|a, b| (a.1 + a.2.y * 1e-6).total_cmp(&(b.1 + b.2.y * 1e-6)));
-        let gone = hit.map_or(way, |(_, share, normal)| probe * (share - SKIN / probe.dot(-normal)).max(0.0));
+        let gone = hit.map_or(way, |(_, share, normal)| query * (share - SKIN / query.dot(-normal)).max(0.0));
         self.centre += gone;
         hit.map(|(obstacle, _, normal)| (obstacle, normal, way - gone))
     }

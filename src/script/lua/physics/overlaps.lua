@@ -30,7 +30,7 @@ properties.common.hit_box = {
 }
 
 table.insert(properties.refreshers, function(slot, own)
-  if own.hit_box or native.has_trait(slot, host.traits.extra) then
+  if own.hit_box or native.has_render_flag(slot, host.traits.hit_box) then
     host.set_hit_box(slot, own.hit_box)
   end
 end)

@@ -71,7 +71,7 @@ end
 
 function methods:cast_shape(shape, x, y, to_x, to_y, options)
   local slot, cast = store.slot_of(self, "cast_shape"), probe("cast_shape", options, x, y, to_x, to_y)
-  cast.form = forms.read(check.options(check.table(shape, "the shape"), "the shape", forms.KEYS), "the shape")
+  cast.shape = forms.read(check.options(check.table(shape, "the shape"), "the shape", forms.KEYS), "the shape")
   return describe(host.cast(slot, cast))
 end
 

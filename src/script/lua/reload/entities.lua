@@ -129,7 +129,7 @@ end
 ---@param image table?
 local function write_image(slot, image)
   local loaded, frame = assets.inside(image), store.get(slot, "frame")
-  native.set_image(slot, loaded and loaded.id or 0)
+  native.set_asset(slot, loaded and loaded.id or 0)
   store.set(slot, "frame", math.min(frame, loaded and (loaded.facts.frames or 1) - 1 or 0))
 end
 

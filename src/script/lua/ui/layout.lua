@@ -93,7 +93,7 @@ local function settle(slot)
   then
     last.pen = pen
     native.clear_drawing(slot)
-    native.set_trait(slot, host.traits.draws, true)
+    native.set_render_flag(slot, host.traits.draws, true)
     kind.paint(own, last.look, pen)
   end
 end

@@ -1,0 +1,173 @@
+//! Turns a layer's entities into instances, in drawing order.
+
+use fearless_simd::{Level, dispatch};
+use glam::{Affine2, DAffine2, Vec2};
+
+use super::batcher::{Batcher, Tint, pack};
+use super::fast::place::Placer;
+use super::fast::quads::CullRect;
+use super::fast::slot_order;
+use super::frame::{BatchKey, SEGMENT, Segment};
+use super::groups::inner_blend;
+use super::kinds::{Coordinates, Drawing, drawing_of};
+use super::parents::opacity;
+use crate::world::entity::transform::transform_of;
+use crate::world::util::lanes::LANES;
+use crate::world::util::threads;
+use crate::world::{Field, Slot, flag};
+
+/// With fewer pieces, waking another thread costs more than it saves.
+pub(super) const MIN_PARALLEL_SEGMENTS: usize = 4;
+
+impl Batcher<'_> {
+    /// `remap` moves them all from where the layer's own camera has them, for this tick and the one before.
+    pub(super) fn layer(&mut self, layer: Slot, remap: Option<[DAffine2; 2]>) {
+        let (world, painter, mut culled_order) =
+            (self.world, self.painter, std::mem::take(&mut self.scratch.culled_order));
+        let cameras = painter.cameras[&layer];
+        let views = remap.map_or(cameras, |remap| [0, 1].map(|end| remap[end] * cameras[end]));
+        let slots =
+            painter.static_index.entries_to_draw(world, layer, (views, self.cull_rect), &mut culled_order);
+        if slots.len() >= SEGMENT * MIN_PARALLEL_SEGMENTS {
+            match slot_order::slot_range_for(slots, world.appearances.len()) {
+                Some(label_segments) => self.entities_in_slot_order(slots, label_segments, remap),
+                None => self.entities_in_segments(slots, remap),
+            }
+        } else if !slots.is_empty() {
+            batch_entities(self, slots, remap);
+        }
+        self.scratch.culled_order = culled_order;
+    }
+
+    /// Threads take each piece as far as it is plain boxes of one sort, and this one does the rest.
+    fn entities_in_segments(&mut self, slots: &[Slot], remap: Option<[DAffine2; 2]>) {
+        let (world, painter, cull_rect) = (self.world, self.painter, self.cull_rect);
+        let (first, segments) = self.frame.instances.take_segments(slots.len().div_ceil(SEGMENT));
+        threads::for_each(segments, true, &|index, segment| {
+            let share = slots.chunks(SEGMENT).nth(index).unwrap_or_default();
+            fill_segment(&mut Placer::new(world, painter, remap), share, cull_rect, segment);
+        });
+        for (index, share) in (first..).zip(slots.chunks(SEGMENT)) {
+            // Inside a clip or a canvas, the piece was culled by the wrong edges.
+            let done = if self.cull_rect == cull_rect { self.append_segment(index) } else { 0 };
+            if done < share.len() {
+                batch_entities(self, &share[done..], remap);
+            }
+        }
+    }
+
+    /// Returns how much of its share is in it.
+    pub(super) fn append_segment(&mut self, index: usize) -> usize {
+        let Segment { key, done, .. } = *self.frame.instances.segment(index);
+        if let Some(key) = key {
+            self.open_batch_for(key);
+            self.frame.instances.append_segment(index);
+        }
+        done
+    }
+
+    #[inline(never)]
+    pub(super) fn other(&mut self, entry: Slot, remap: Option<[DAffine2; 2]>) {
+        let (world, slot) = (self.world, entry);
+        if entry as usize >= world.appearances.len() {
+            return self.follow_marker(entry, remap);
+        }
+        let (coordinates, draw) = match drawing_of(world.kind(slot)) {
+            Drawing::Nothing => return,
+            Drawing::Quad(draw) => (Coordinates::UnitSquare, draw),
+            Drawing::Custom(coordinates, draw) => (coordinates, draw),
+        };
+        let space = self.painter.parent_state(world, world.tree.parent(slot));
+        let [red, green, blue] =
+            [Field::Red, Field::Green, Field::Blue].map(|field| world.columns.get(slot, field) as f32);
+        let color = pack([red, green, blue, space.alpha * opacity(world, slot)]);
+        if color >> 24 == 0 {
+            return;
+        }
+        let (outer, previous) = (space.remapped(remap), &self.painter.previous);
+        let now = place(outer[0], coordinates, |field| world.columns.get(slot, field));
+        let before = |field| previous.get(&world.columns, slot, field);
+        let is_snapped = space.snapped || world.tree.has(slot, flag::SNAPPED) || before(Field::Alpha) <= 0.0;
+        let ends = [now, if is_snapped { now } else { place(outer[1], coordinates, before) }];
+
+        let tint = Tint { color, blend: inner_blend(world, slot) };
+        draw(self, slot, ends, tint);
+    }
+}
+
+/// The transform from `coordinates` to the surface.
+#[inline]
+fn place(outer: DAffine2, coordinates: Coordinates, number: impl Fn(Field) -> f64) -> Affine2 {
+    let own = (outer * transform_of(&number)).as_affine2();
+    let pair = |x, y| Vec2::new(number(x) as f32, number(y) as f32);
+    let size = pair(Field::Width, Field::Height);
+    let corner = own.transform_point2(-size * pair(Field::AnchorX, Field::AnchorY));
+    match coordinates {
+        Coordinates::Local => own,
+        Coordinates::BoxCorner => Affine2 { translation: corner, ..own },
+        Coordinates::UnitSquare => {
+            Affine2::from_cols(own.matrix2.x_axis * size.x, own.matrix2.y_axis * size.y, corner)
+        }
+    }
+}
+
+/// The first of `lanes`, as far as they are of one sort.
+#[inline(always)]
+fn first_run(placer: &Placer, lanes: u32) -> (u32, BatchKey) {
+    let (mut key, mut left) = (placer.keys[lanes.trailing_zeros() as usize % LANES], lanes);
+    if placer.common_appearance.is_some() {
+        return (lanes, key);
+    }
+    while left != 0
+        && let Some(both) = key.join(placer.keys[left.trailing_zeros() as usize % LANES])
+    {
+        (key, left) = (both, left & (left - 1));
+    }
+    (lanes & !left, key)
+}
+
+pub(super) fn batch_entities(batcher: &mut Batcher, slots: &[Slot], remap: Option<[DAffine2; 2]>) {
+    dispatch!(Level::new(), simd => {
+        let mut placer = Placer::new(batcher.world, batcher.painter, remap);
+        for entries in slots.chunks(LANES) {
+            placer.place(entries);
+            let (mut plain, mut others) = (placer.plain, placer.others);
+            while plain | others != 0 {
+                let before_next_other = others.wrapping_sub(1) & !others;
+                let mut shown = plain & before_next_other;
+                if shown != 0 {
+                    shown &= placer.quads.visible_lanes(batcher.cull_rect);
+                }
+                while shown != 0 {
+                    let (run, key) = first_run(&placer, shown);
+                    batcher.open_batch_for(key);
+                    placer.quads.append(simd, run, &mut batcher.frame.instances.loose);
+                    shown &= !run;
+                }
+                if others != 0 {
+                    batcher.other(entries[others.trailing_zeros() as usize], remap);
+                }
+                (plain, others) = (plain & !before_next_other, others & others.wrapping_sub(1));
+            }
+        }
+    })
+}
+
+fn fill_segment(placer: &mut Placer, slots: &[Slot], cull_rect: CullRect, segment: &mut Segment) {
+    dispatch!(Level::new(), simd => {
+        for entries in slots.chunks(LANES) {
+            placer.place(entries);
+            if placer.others != 0 {
+                return;
+            }
+            let shown = placer.shown(cull_rect);
+            if shown != 0 {
+                let (run, key) = first_run(placer, shown);
+                let Some(both) = segment.key.unwrap_or(key).join(key).filter(|_| run == shown) else { return };
+                segment.key = Some(both);
+                placer.quads.append(simd, shown, &mut segment.instances);
+            }
+            segment.done += entries.len();
+        }
+    })
+}

@@ -1,0 +1,103 @@
+//! The entities that are in the lanes, and reading their share of a column.
+
+use super::previous_frame::PreviousFrame;
+use crate::world::entity::columns::CHUNK;
+use crate::world::util::lanes::{LANES, Lanes, each, which};
+use crate::world::{Field, NO_SLOT, Slot, World};
+
+pub struct Gather<'a> {
+    world: &'a World,
+    previous: &'a PreviousFrame,
+    /// With `NO_SLOT` for markers, and after the end.
+    pub slots: Lanes<Slot>,
+    pub markers: u32,
+    /// Then a column is read where it lies.
+    are_consecutive: bool,
+    /// The fields that any of them may have another value of than the first, and than at the last frame.
+    pub used: u32,
+    pub changed: u32,
+}
+
+impl<'a> Gather<'a> {
+    /// Takes as many entries of the order as there are lanes, or fewer.
+    #[inline(always)]
+    pub fn new(world: &'a World, previous: &'a PreviousFrame, entries: &[Slot]) -> Self {
+        let mut slots = match entries.first_chunk() {
+            Some(entries) => *entries,
+            None => padded(entries),
+        };
+        let (first, end) = (slots[0], world.appearances.len() as Slot);
+        let is_run = which(|i| slots[i] == first.wrapping_add(i as Slot)) == u32::MAX;
+        let (are_consecutive, mut markers) = (is_run && (first as usize) + LANES <= end as usize, 0);
+        if !are_consecutive {
+            markers = which(|i| slots[i] >= end);
+            slots = each(|i| if slots[i] < end { slots[i] } else { NO_SLOT });
+        }
+        let (ends, mut used, mut changed) = ([first, first.wrapping_add(LANES as Slot - 1)], 0, 0);
+        for &slot in if are_consecutive { &ends[..] } else { &slots[..] } {
+            used |= previous.used[slot as usize / CHUNK];
+            changed |= previous.changed[slot as usize / CHUNK];
+        }
+        Self { world, previous, slots, markers, are_consecutive, used, changed }
+    }
+
+    /// `spare` takes the cells if they have to be gathered.
+    #[inline(always)]
+    pub fn read<'b, T: Copy + Default>(&self, column: &'b [T], spare: &'b mut Lanes<T>) -> &'b Lanes<T> {
+        self.read_or(column, T::default(), spare)
+    }
+
+    #[inline(always)]
+    fn read_or<'b, T: Copy>(&self, column: &'b [T], beyond: T, spare: &'b mut Lanes<T>) -> &'b Lanes<T> {
+        match column.get(self.slots[0] as usize..).and_then(<[T]>::first_chunk) {
+            Some(lanes) if self.are_consecutive => lanes,
+            _ => gather(column, beyond, &self.slots, spare),
+        }
+    }
+
+    /// `None` if all have the field's first value.
+    #[inline(always)]
+    pub fn numbers<'b>(
+        &'b self,
+        field: Field,
+        is_previous: bool,
+        spare: &'b mut Lanes<f64>,
+    ) -> Option<&'b Lanes<f64>> {
+        if self.used & field.bit() == 0 {
+            return None;
+        }
+        let is_remembered = is_previous && self.changed & field.bit() != 0;
+        let column =
+            if is_remembered { self.previous.column(field) } else { self.world.columns.column(field) };
+        Some(self.read_or(column, field.default(), spare))
+    }
+
+    /// For a field whose first value is 0.
+    #[inline(always)]
+    pub fn amounts<'b>(
+        &'b self,
+        field: Field,
+        is_previous: bool,
+        spare: &'b mut Lanes<f64>,
+    ) -> &'b Lanes<f64> {
+        self.numbers(field, is_previous, spare).unwrap_or(&[0.0; LANES])
+    }
+}
+
+#[inline(never)]
+fn padded(entries: &[Slot]) -> Lanes<Slot> {
+    each(|i| entries.get(i).copied().unwrap_or(NO_SLOT))
+}
+
+#[inline(never)]
+fn gather<'a, T: Copy>(
+    column: &[T],
+    beyond: T,
+    slots: &Lanes<Slot>,
+    lanes: &'a mut Lanes<T>,
+) -> &'a Lanes<T> {
+    for (lane, &slot) in lanes.iter_mut().zip(slots) {
+        *lane = column.get(slot as usize).copied().unwrap_or(beyond);
+    }
+    lanes
+}

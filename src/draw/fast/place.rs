@@ -1,0 +1,340 @@
+//! Where the next few entities of the drawing order are on the surface, and were at the last frame.
+//!
+//! Plain boxes, which are nearly all of a large scene, are placed side by side in lanes. Positions stay 64-bit until
+//! they are on the surface, so far corners of a large world do not jitter; all else is 32-bit.
+
+use glam::{DAffine2, DVec2, dvec2};
+
+use super::gather::Gather;
+use super::previous_frame::TRANSFORM_FIELDS;
+use super::quads::{CullRect, Quads, directions, to_byte};
+use crate::draw::batcher::fold_additive;
+use crate::draw::frame::BatchKey;
+use crate::draw::kinds::{Drawing, drawing_of};
+use crate::draw::{Instance, Painter};
+use crate::world::assets::NO_ASSET;
+use crate::world::entity::appearance::Appearance;
+use crate::world::entity::transform::compose;
+use crate::world::util::lanes::{LANES, Lanes, each, lanes_of, which};
+use crate::world::{Blend, Field, Kind, Slot, World, flag, render_flags};
+
+/// How an entity is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DrawPath {
+    Blank,
+    /// As one instance.
+    Plain,
+    Other,
+}
+
+pub fn draw_path(appearance: Appearance) -> DrawPath {
+    match drawing_of(appearance.kind) {
+        Drawing::Nothing => DrawPath::Blank,
+        Drawing::Quad(_) if appearance.kind == Kind::Sprite && appearance.asset == NO_ASSET => {
+            DrawPath::Blank
+        }
+        Drawing::Quad(_) if appearance.flags & !render_flags::PLAIN == 0 => DrawPath::Plain,
+        Drawing::Quad(_) | Drawing::Custom(..) => DrawPath::Other,
+    }
+}
+
+/// What the entities' parents hand down.
+#[derive(Default)]
+#[repr(C, align(64))]
+struct ParentLanes {
+    /// For this tick and the one before.
+    transforms: [[Lanes<f64>; 6]; 2],
+    axes: [[Lanes; 4]; 2],
+    alphas: Lanes,
+    snapped: u32,
+    /// Whose they all are, if they are one parent's.
+    parent: Option<Slot>,
+    /// Whether any is turned or skewed, and whether any has other axes than at the tick before.
+    is_slanted: bool,
+    is_turning: bool,
+}
+
+/// An entity's box in its parent's space, but for the position.
+#[derive(Default)]
+#[repr(C, align(64))]
+struct Boxes {
+    axes: [Lanes; 4],
+    /// From the anchor to the top left corner, and the same on the surface.
+    corner: [Lanes; 2],
+    offset: [Lanes; 2],
+}
+
+pub struct Placer<'a> {
+    world: &'a World,
+    painter: &'a Painter,
+    remap: Option<[DAffine2; 2]>,
+    parent_states: ParentLanes,
+    boxes: Boxes,
+    spare: [Lanes<f64>; 2],
+    pub quads: Quads,
+    pub keys: Lanes<BatchKey>,
+    /// The look that all lanes have been given the texels, style and sort of, if there is one.
+    pub common_appearance: Option<u64>,
+    /// The lanes with a box that can be seen, and those that need more than a box.
+    pub plain: u32,
+    pub others: u32,
+}
+
+impl<'a> Placer<'a> {
+    /// `remap` moves all from where its layer's camera has it.
+    pub fn new(world: &'a World, painter: &'a Painter, remap: Option<[DAffine2; 2]>) -> Self {
+        let (parent_states, boxes, spare, quads, common_appearance, plain, others) = Default::default();
+        let keys = [BatchKey { blend: Blend::Alpha, page: None }; LANES];
+        Self {
+            world,
+            painter,
+            remap,
+            parent_states,
+            boxes,
+            spare,
+            quads,
+            keys,
+            common_appearance,
+            plain,
+            others,
+        }
+    }
+
+    /// Takes as many entries of the order as there are lanes, or fewer.
+    #[inline(always)]
+    pub fn place(&mut self, entries: &[Slot]) {
+        let (world, mut flags, mut parents) = (self.world, [0; LANES], [0; LANES]);
+        let gather = Gather::new(world, &self.painter.previous, entries);
+        let flags = gather.read(world.tree.flags(), &mut flags);
+        let (mut visible, mut snapped) = (u32::MAX, 0);
+        let notable = flag::ALIVE | flag::HIDDEN | flag::SNAPPED;
+        if flags.iter().fold(0, |odd, flags| odd | (flags ^ flag::ALIVE)) & notable != 0 {
+            visible = which(|i| flags[i] & (flag::ALIVE | flag::HIDDEN) == flag::ALIVE);
+            snapped = which(|i| flags[i] & flag::SNAPPED != 0);
+        }
+        self.load_materials(&gather, visible);
+        self.others |= gather.markers;
+        if self.plain == 0 {
+            return;
+        }
+        self.load_parents(gather.read(world.tree.parents(), &mut parents));
+        self.color(&gather);
+        snapped |= self.parent_states.snapped;
+        if gather.changed & Field::Alpha.bit() != 0 {
+            let alphas = gather.amounts(Field::Alpha, true, &mut self.spare[0]);
+            snapped |= which(|i| alphas[i] <= 0.0);
+        }
+        let is_reshaped = gather.changed & TRANSFORM_FIELDS & !(Field::X.bit() | Field::Y.bit()) != 0;
+        for end in 0..2 {
+            if end == 0 || is_reshaped {
+                self.shape(&gather, end == 1);
+            }
+            if end == 0 || is_reshaped || self.parent_states.is_turning {
+                self.orient(end);
+            } else {
+                let [now, before] = &mut self.quads.ends;
+                (0..4).for_each(|axis| before[axis] = now[axis]);
+            }
+            self.locate(&gather, end);
+        }
+        if snapped & self.plain != 0 {
+            let [now, before] = &mut self.quads.ends;
+            for (now, before) in now.iter().zip(before) {
+                *before = each(|i| if snapped & 1 << i != 0 { now[i] } else { before[i] });
+            }
+        }
+    }
+
+    /// The lanes with a box that is within sight.
+    #[inline(always)]
+    pub fn shown(&self, cull_rect: CullRect) -> u32 {
+        if self.plain == 0 { 0 } else { self.plain & self.quads.visible_lanes(cull_rect) }
+    }
+
+    /// Finds how each is drawn, and with what picture.
+    #[inline(always)]
+    fn load_materials(&mut self, gather: &Gather, visible: u32) {
+        let (world, has_frames, mut appearances) =
+            (self.world, gather.used & Field::Frame.bit() != 0, [0; LANES]);
+        let appearances = gather.read::<u64>(bytemuck::cast_slice(&world.appearances), &mut appearances);
+        let common = self.common_appearance.filter(|_| !has_frames);
+        (self.plain, self.others) = (0, 0);
+        if let Some(common) = common {
+            self.plain = which(|i| appearances[i] == common) & visible;
+        }
+        let (mut left, mut dressed) = (visible & !self.plain, None);
+        while left != 0 {
+            let lane = left.trailing_zeros() as usize % LANES;
+            let (slot, appearance) = (gather.slots[lane], world.appearances[gather.slots[lane] as usize]);
+            match draw_path(appearance) {
+                DrawPath::Blank => {}
+                DrawPath::Other => self.others |= 1 << lane,
+                DrawPath::Plain => {
+                    let frame = if has_frames { world.columns.get(slot, Field::Frame) } else { 0.0 };
+                    self.set_lane_material(lane, appearance, frame);
+                    (self.plain, self.common_appearance, dressed) =
+                        (self.plain | 1 << lane, None, Some(lane));
+                }
+            }
+            left &= left - 1;
+        }
+        if let Some(lane) = dressed.filter(|_| !has_frames)
+            && which(|i| appearances[i] == appearances[lane]) & self.plain == self.plain
+        {
+            (self.common_appearance, self.keys) = (Some(appearances[lane]), [self.keys[lane]; LANES]);
+            self.quads.copy_material(lane);
+        }
+    }
+
+    #[inline(always)]
+    fn set_lane_material(&mut self, lane: usize, appearance: Appearance, frame: f64) {
+        let (blend, style) = fold_additive(
+            appearance.blend,
+            if appearance.kind == Kind::Circle { Instance::ELLIPSE } else { 0 },
+        );
+        let (images, mut page, mut texels) = (&self.world.assets, None, Instance::WHITE);
+        if appearance.kind == Kind::Sprite {
+            let region = images.regions[images.region_of(appearance.asset, frame) as usize];
+            (page, texels) = (Some(region.page), region.texels);
+            for (axis, flip) in [render_flags::FLIP_X, render_flags::FLIP_Y].into_iter().enumerate() {
+                if appearance.flags & flip != 0 {
+                    texels.swap(axis, axis + 2);
+                }
+            }
+        }
+        self.keys[lane] = BatchKey { blend, page };
+        self.quads.set_material(lane, texels, style);
+    }
+
+    #[inline(always)]
+    fn load_parents(&mut self, parents: &Lanes<Slot>) {
+        let (parent_states, mut left) = (&mut self.parent_states, self.plain);
+        if let Some(parent) = parent_states.parent
+            && which(|i| parents[i] == parent) & left == left
+        {
+            return;
+        }
+        (parent_states.snapped, parent_states.is_slanted, parent_states.is_turning) = (0, false, false);
+        while left != 0 {
+            let parent = parents[left.trailing_zeros() as usize % LANES];
+            let (family, space) =
+                (which(|i| parents[i] == parent), self.painter.parent_state(self.world, parent));
+            let [now, before] = space.remapped(self.remap);
+            let ends = [now.to_cols_array(), before.to_cols_array()];
+            let (transforms, numbers) = (parent_states.transforms.as_flattened_mut(), ends.as_flattened());
+            // The first family takes every lane, which is quicker, and the others take theirs back.
+            parent_states.parent = (left == self.plain).then_some(parent);
+            if parent_states.parent.is_some() {
+                parent_states.alphas = [space.alpha; LANES];
+                transforms.iter_mut().zip(numbers).for_each(|(lanes, number)| *lanes = [*number; LANES]);
+            } else if family.count_ones() > 4 {
+                parent_states.alphas =
+                    each(|i| if family & 1 << i != 0 { space.alpha } else { parent_states.alphas[i] });
+                for (lanes, &number) in transforms.iter_mut().zip(numbers) {
+                    *lanes = each(|i| if parents[i] == parent { number } else { lanes[i] });
+                }
+            } else {
+                for lane in lanes_of(family) {
+                    parent_states.alphas[lane] = space.alpha;
+                    transforms.iter_mut().zip(numbers).for_each(|(lanes, number)| lanes[lane] = *number);
+                }
+            }
+            let own = if parent_states.parent.is_some() { u32::MAX } else { family };
+            parent_states.snapped =
+                if space.snapped { parent_states.snapped | own } else { parent_states.snapped & !own };
+            parent_states.is_slanted |= ends.iter().any(|end| end[1] != 0.0 || end[2] != 0.0);
+            parent_states.is_turning |= now.matrix2 != before.matrix2;
+            left &= !family;
+        }
+        for (axes, transform) in parent_states.axes.iter_mut().zip(&parent_states.transforms) {
+            for (axis, numbers) in axes.iter_mut().zip(transform) {
+                *axis = each(|i| numbers[i] as f32);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn color(&mut self, gather: &Gather) {
+        let (mut alphas, colors) = (self.parent_states.alphas, &mut self.quads.colors);
+        if let Some(own) = gather.numbers(Field::Alpha, false, &mut self.spare[0]) {
+            alphas = each(|i| if (own[i] as f32) < 1.0 { own[i] as f32 } else { 1.0 } * alphas[i]);
+        }
+        *colors = each(|i| to_byte(alphas[i]) << 24 | 0xff_ffff);
+        self.plain &= which(|i| colors[i] >> 24 != 0);
+        for (field, shift) in [(Field::Red, 0), (Field::Green, 8), (Field::Blue, 16)] {
+            if let Some(channel) = gather.numbers(field, false, &mut self.spare[0]) {
+                *colors = each(|i| colors[i] ^ (255 - to_byte(channel[i] as f32)) << shift);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn shape(&mut self, gather: &Gather, is_previous: bool) {
+        let (Boxes { axes: [a, b, c, d], corner: [left, top], .. }, [spare, other]) =
+            (&mut self.boxes, &mut self.spare);
+        for (side, size, scale) in [(&mut *a, Field::Width, Field::ScaleX), (d, Field::Height, Field::ScaleY)]
+        {
+            let sizes = gather.amounts(size, is_previous, spare);
+            *side = each(|i| sizes[i] as f32);
+            if let Some(scales) = gather.numbers(scale, is_previous, spare) {
+                *side = each(|i| side[i] * scales[i] as f32);
+            }
+        }
+        (*b, *c) = ([0.0; LANES], [0.0; LANES]);
+        if gather.used & (Field::SkewX.bit() | Field::SkewY.bit()) != 0 {
+            let (x, y) = (
+                gather.amounts(Field::SkewX, is_previous, spare),
+                gather.amounts(Field::SkewY, is_previous, other),
+            );
+            for i in lanes_of(which(|i| x[i] != 0.0 || y[i] != 0.0)) {
+                let skewed = compose(DVec2::ZERO, 0.0, DVec2::ONE, dvec2(x[i], y[i])).matrix2.as_mat2();
+                (b[i], c[i]) = (skewed.x_axis.y * a[i], skewed.y_axis.x * d[i]);
+            }
+        }
+        if let Some(degrees) = gather.numbers(Field::Rotation, is_previous, spare) {
+            let [cos, sin] = directions(degrees);
+            for i in 0..LANES {
+                (a[i], b[i]) = (a[i] * cos[i] - b[i] * sin[i], a[i] * sin[i] + b[i] * cos[i]);
+                (c[i], d[i]) = (c[i] * cos[i] - d[i] * sin[i], c[i] * sin[i] + d[i] * cos[i]);
+            }
+        }
+        (*left, *top) = ([0.5; LANES], [0.5; LANES]);
+        for (share, field) in [(&mut *left, Field::AnchorX), (top, Field::AnchorY)] {
+            if let Some(anchors) = gather.numbers(field, is_previous, spare) {
+                *share = each(|i| anchors[i] as f32);
+            }
+        }
+        for i in 0..LANES {
+            (left[i], top[i]) = (-(a[i] * left[i] + c[i] * top[i]), -(b[i] * left[i] + d[i] * top[i]));
+        }
+    }
+
+    /// Takes the boxes' axes and corners to the surface.
+    #[inline(always)]
+    fn orient(&mut self, end: usize) {
+        let Boxes { axes: [a, b, c, d], corner: [left, top], offset } = &mut self.boxes;
+        let (axes, quad) = (&self.parent_states.axes[end], &mut self.quads.ends[end]);
+        for axis in 0..2 {
+            let (across, down) = (&axes[axis], &axes[axis + 2]);
+            quad[axis] = each(|i| across[i] * a[i] + down[i] * b[i]);
+            quad[axis + 2] = each(|i| across[i] * c[i] + down[i] * d[i]);
+            offset[axis] = each(|i| across[i] * left[i] + down[i] * top[i]);
+        }
+    }
+
+    #[inline(always)]
+    fn locate(&mut self, gather: &Gather, end: usize) {
+        let ([spare, other], transform) = (&mut self.spare, &self.parent_states.transforms[end]);
+        let [x, y] = [gather.amounts(Field::X, end == 1, spare), gather.amounts(Field::Y, end == 1, other)];
+        for (axis, (own, crosswise)) in [(x, y), (y, x)].into_iter().enumerate() {
+            let (scale, slant, shift) = (&transform[axis * 3], &transform[2 - axis], &transform[axis + 4]);
+            let (origin, offset) = (&mut self.quads.ends[end][axis + 4], &self.boxes.offset[axis]);
+            if self.parent_states.is_slanted {
+                *origin =
+                    each(|i| (scale[i] * own[i] + slant[i] * crosswise[i] + shift[i]) as f32 + offset[i]);
+            } else {
+                *origin = each(|i| (scale[i] * own[i] + shift[i]) as f32 + offset[i]);
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The numbers as they were at the last frame. With them, where an entity was is worked out like where it is, so
+//! painting keeps nothing for each entity, and what stands still costs nothing to remember.
+
+use fearless_simd::{Level, dispatch};
+
+use crate::world::entity::columns::{CHUNK, Columns, FIELDS, Watcher};
+use crate::world::entity::tree::Tree;
+use crate::world::util::threads;
+use crate::world::{Field, Slot};
+
+/// The fields that decide where a box is.
+pub const TRANSFORM_FIELDS: u32 = (Field::Height.bit() * 2 - 1) & !Field::Z.bit();
+const SIZES: u32 = Field::Width.bit() | Field::Height.bit();
+/// What had no alpha had no place either.
+const INTERPOLATED_FIELDS: u32 = TRANSFORM_FIELDS | Field::Alpha.bit();
+
+#[derive(Clone, Default)]
+pub struct PreviousFrame {
+    /// By field, as far as the last chunk that uses it.
+    values: [Vec<f64>; FIELDS],
+    /// By chunk: the fields that have ever been written, and those written since the last frame.
+    pub used: Vec<u32>,
+    pub changed: Vec<u32>,
+    has_sizes: bool,
+}
+
+impl PreviousFrame {
+    pub fn note_changes(&mut self, columns: &mut Columns, tree: &Tree) {
+        self.changed.clear();
+        self.changed.resize(tree.slots().div_ceil(CHUNK), 0);
+        self.used.resize(self.changed.len(), 0);
+        columns.take_changes(Watcher::Painter, &mut self.changed);
+        self.used.iter_mut().zip(&self.changed).for_each(|(used, changed)| *used |= changed);
+        if !self.has_sizes {
+            self.wait_for_sizes(columns, tree);
+        }
+        let changed = self.changed.iter().fold(0, |all, fields| all | fields) & INTERPOLATED_FIELDS;
+        for (field, _, default) in Field::ALL.into_iter().filter(|(field, ..)| changed & field.bit() != 0) {
+            let last = self.changed.iter().rposition(|fields| fields & field.bit() != 0).unwrap_or(0);
+            let column = &mut self.values[field as usize];
+            column.resize(column.len().max((last + 1) * CHUNK), default);
+        }
+    }
+
+    /// In most games no entity changes its size, so sizes are remembered only from the first frame in which one does.
+    fn wait_for_sizes(&mut self, columns: &Columns, tree: &Tree) {
+        for (fields, has_newcomers) in self.changed.iter_mut().zip(tree.snapped_chunks()) {
+            if *fields & SIZES != 0 {
+                self.has_sizes |= !has_newcomers;
+                // Sleepers must still wake.
+                *fields = *fields & !SIZES | Field::X.bit();
+            }
+        }
+        for field in [Field::Width, Field::Height].into_iter().filter(|_| self.has_sizes) {
+            self.values[field as usize] = columns.column(field)[..self.changed.len() * CHUNK].to_vec();
+        }
+    }
+
+    /// The slots beyond its end had the field's first value.
+    #[inline(always)]
+    pub fn column(&self, field: Field) -> &[f64] {
+        &self.values[field as usize]
+    }
+
+    pub fn get(&self, columns: &Columns, slot: Slot, field: Field) -> f64 {
+        match self.changed[slot as usize / CHUNK] & field.bit() {
+            0 => columns.get(slot, field),
+            _ => self.column(field)[slot as usize],
+        }
+    }
+
+    /// Makes the present the past.
+    pub fn store(&mut self, columns: &Columns) {
+        let (changed, mut count) = (&self.changed, 0);
+        let fields = changed.iter().fold(0, |all, fields| {
+            count += usize::from(fields & INTERPOLATED_FIELDS != 0);
+            all | fields
+        });
+        // The first two, x and y, are most of the work, so they are kept for different threads.
+        let (x, rest) = self.values.split_at_mut(1);
+        let is_large = count * CHUNK >= 50_000;
+        threads::for_each(&mut [(0, x), (1, rest)], is_large, &|_, (first, values)| {
+            for (column, (field, ..)) in values.iter_mut().zip(&Field::ALL[*first..]) {
+                if fields & INTERPOLATED_FIELDS & field.bit() != 0 {
+                    copy_changes(columns.column(*field), *field, changed, column);
+                }
+            }
+        });
+    }
+}
+
+fn copy_changes(columns: &[f64], field: Field, changed: &[u32], column: &mut [f64]) {
+    dispatch!(Level::new(), _ => {
+        let chunks = columns.as_chunks::<CHUNK>().0;
+        for ((cells, columns), fields) in column.as_chunks_mut().0.iter_mut().zip(chunks).zip(changed) {
+            if fields & field.bit() != 0 {
+                *cells = *columns;
+            }
+        }
+    })
+}

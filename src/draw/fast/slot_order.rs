@@ -1,0 +1,170 @@
+//! Paints a large layer whose drawing order jumps about in memory, as after sorting or much coming and going.
+//!
+//! Reading each entity's numbers from wherever they lie would cost ten times as much as reading the columns straight
+//! through. So all are placed in the order of their slots, and the drawing order then only picks from that stock.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use glam::DAffine2;
+
+use super::place::Placer;
+use super::quads::CullRect;
+use crate::draw::batcher::Batcher;
+use crate::draw::entities::batch_entities;
+use crate::draw::frame::{BatchKey, SEGMENT, Segment};
+use crate::world::util::lanes::{LANES, each, lanes_of};
+use crate::world::util::threads;
+use crate::world::{Blend, Slot};
+
+/// With more slots than this for each entity that is drawn, too many are placed in vain.
+const MAX_SLOTS_PER_ENTITY: usize = 8;
+
+/// What has become of a slot: its sort as a number times `SEGMENT`, and its instance's place in the piece.
+type Label = u32;
+const CULLED: Label = 0;
+/// It needs more than a box.
+const OTHER: Label = u32::MAX;
+
+/// The labels of as many slots as a piece holds.
+pub type SegmentLabels = [Label; SEGMENT];
+
+impl BatchKey {
+    fn label(self) -> Label {
+        ((self.page.map_or(0, |page| page + 1) << 3) + self.blend as u32 + 1) * SEGMENT as u32
+    }
+
+    fn of_label(label: Label) -> Self {
+        let number = label / SEGMENT as u32 - 1;
+        Self { blend: Blend::NAMED[number as usize % 8].1, page: (number >> 3).checked_sub(1) }
+    }
+}
+
+/// The pieces' worth of slots to place, if that is the quicker way to draw these entries.
+pub fn slot_range_for(entries: &[Slot], slot_count: usize) -> Option<Range<usize>> {
+    let samples = entries.as_chunks::<LANES>().0.iter().step_by(16);
+    let is_scattered = |run: &&[Slot; LANES]| run[LANES - 1].wrapping_sub(run[0]) != LANES as u32 - 1;
+    if samples.clone().filter(is_scattered).count() * 4 < samples.count() {
+        return None;
+    }
+    if slot_count < entries.len() * 3 / 2 {
+        return Some(0..slot_count.div_ceil(SEGMENT));
+    }
+    let slots = entries.iter().map(|&entry| entry as usize).filter(|&slot| slot < slot_count);
+    let label_segments = slots.clone().min()? / SEGMENT..slots.max()? / SEGMENT + 1;
+    (label_segments.len() * SEGMENT <= entries.len() * MAX_SLOTS_PER_ENTITY).then_some(label_segments)
+}
+
+impl Batcher<'_> {
+    pub fn entities_in_slot_order(
+        &mut self,
+        mut entries: &[Slot],
+        wanted: Range<usize>,
+        remap: Option<[DAffine2; 2]>,
+    ) {
+        let (world, painter, cull_rect) = (self.world, self.painter, self.cull_rect);
+        let mut label_segments = std::mem::take(&mut self.scratch.label_segments);
+        label_segments.resize(label_segments.len().max(wanted.len()), [CULLED; SEGMENT]);
+        let (first_segment, segments) = self.frame.instances.take_segments(wanted.len());
+        threads::for_each_pair(
+            segments,
+            &mut label_segments[..wanted.len()],
+            &|index, segment, segment_labels| {
+                let first = (wanted.start + index) * SEGMENT;
+                let slots = first as Slot..(first + SEGMENT).min(world.appearances.len()) as Slot;
+                place_segment(
+                    &mut Placer::new(world, painter, remap),
+                    slots,
+                    cull_rect,
+                    segment,
+                    segment_labels,
+                );
+            },
+        );
+
+        let placed = PlacedSlots {
+            labels: label_segments[..wanted.len()].as_flattened(),
+            first_slot: wanted.start * SEGMENT,
+            first_index: first_segment * SEGMENT,
+        };
+        while let Some(&entry) = entries.first() {
+            let taken = match placed.label(entry) {
+                // Inside a clip or a canvas, the stock was culled by the wrong edges.
+                _ if self.cull_rect != cull_rect => {
+                    let inside = entries.iter().position(|&entry| entry as usize >= world.appearances.len());
+                    let count = inside.map_or(entries.len(), |marker| marker + 1);
+                    batch_entities(self, &entries[..count], remap);
+                    count
+                }
+                CULLED => 1,
+                OTHER => {
+                    self.other(entry, remap);
+                    1
+                }
+                label => {
+                    self.open_batch_for(BatchKey::of_label(label));
+                    self.append_run(&placed, entries, label)
+                }
+            };
+            entries = &entries[taken..];
+        }
+        self.scratch.label_segments = label_segments;
+    }
+
+    /// Takes some of the first entries, as far as they are unseen or of the label's sort, and returns how many.
+    fn append_run(&mut self, placed: &PlacedSlots, entries: &[Slot], like: Label) -> usize {
+        const MOST: usize = 256;
+        let (mut indices, mut count, mut taken) = ([0; MOST], 0, 0);
+        for &entry in entries.iter().take(MOST) {
+            let (label, index) = (placed.label(entry), (entry as usize).wrapping_sub(placed.first_slot));
+            let is_seen = label != CULLED;
+            if std::hint::select_unpredictable(is_seen, label ^ like, 0) >= SEGMENT as u32 {
+                break;
+            }
+            indices[count % MOST] =
+                (placed.first_index + index / SEGMENT * SEGMENT + label as usize % SEGMENT) as u32;
+            (count, taken) = (count + usize::from(is_seen), taken + 1);
+        }
+        self.frame.instances.append_indices(&indices[..count]);
+        taken
+    }
+}
+
+struct PlacedSlots<'a> {
+    labels: &'a [Label],
+    first_slot: usize,
+    first_index: usize,
+}
+
+impl PlacedSlots<'_> {
+    /// A marker is beyond every slot.
+    #[inline]
+    fn label(&self, entry: Slot) -> Label {
+        self.labels.get((entry as usize).wrapping_sub(self.first_slot)).copied().unwrap_or(OTHER)
+    }
+}
+
+fn place_segment(
+    placer: &mut Placer,
+    slots: Range<Slot>,
+    cull_rect: CullRect,
+    segment: &mut Segment,
+    segment_labels: &mut SegmentLabels,
+) {
+    dispatch!(Level::new(), simd => {
+        for (first, labels) in slots.clone().step_by(LANES).zip(segment_labels.as_chunks_mut::<LANES>().0) {
+            placer.place(&each(|i| first + i as Slot)[..LANES.min((slots.end - first) as usize)]);
+            let (shown, place) = (placer.shown(cull_rect), segment.instances.len() as u32);
+            if shown == u32::MAX && placer.common_appearance.is_some() {
+                let label = placer.keys[0].label() + place;
+                *labels = each(|i| label + i as u32);
+            } else {
+                *labels = each(|i| if placer.others & 1 << i != 0 { OTHER } else { CULLED });
+                for (lane, place) in lanes_of(shown).zip(place..) {
+                    labels[lane] = placer.keys[lane].label() + place;
+                }
+            }
+            placer.quads.append(simd, shown, &mut segment.instances);
+        }
+    })
+}

@@ -1,0 +1,183 @@
+//! A frame's instances: one sequence, of which other threads may have filled whole pieces. Parts of it may be lists of
+//! picks from such pieces, which are put in order only as they are copied to the device.
+
+use std::ops::Range;
+
+use crate::draw::Instance;
+use crate::world::Blend;
+
+/// How many entities or particles a thread takes at a time.
+pub const SEGMENT: usize = 4096;
+
+/// What instances must have in common to be drawn in one call.
+#[derive(Clone, Copy, PartialEq)]
+pub struct BatchKey {
+    pub blend: Blend,
+    /// Among the world's pages. Plain colour can be read from any.
+    pub page: Option<u32>,
+}
+
+impl BatchKey {
+    /// What fits them both, if anything does.
+    #[inline]
+    pub fn join(self, other: Self) -> Option<Self> {
+        let fits = self.blend == other.blend
+            && (self.page == other.page || self.page.is_none() || other.page.is_none());
+        fits.then_some(Self { page: self.page.or(other.page), ..self })
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Segment {
+    pub instances: Vec<Instance>,
+    pub key: Option<BatchKey>,
+    /// How much of its share of the work is in it.
+    pub done: usize,
+}
+
+/// Where a part of the sequence is kept.
+#[derive(Clone, Copy)]
+enum Storage {
+    Loose,
+    Segment(usize),
+    Indices,
+}
+
+#[derive(Clone)]
+struct Part {
+    /// In the sequence.
+    start: usize,
+    storage: Storage,
+    /// In its home.
+    range: Range<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Instances {
+    /// Those that are in no piece.
+    pub loose: Vec<Instance>,
+    /// With spare ones after the first `taken`.
+    segments: Vec<Segment>,
+    taken: usize,
+    /// Each is a piece's index times `SEGMENT`, and a place in that piece.
+    indices: Vec<u32>,
+    /// All of the sequence, but for the loose ones after the first `loose_in_parts`.
+    parts: Vec<Part>,
+    loose_in_parts: usize,
+    in_segments: usize,
+}
+
+impl Instances {
+    pub fn count(&self) -> usize {
+        self.loose.len() + self.in_segments
+    }
+
+    pub fn clear(&mut self) {
+        self.loose.clear();
+        self.indices.clear();
+        self.parts.clear();
+        (self.taken, self.loose_in_parts, self.in_segments) = (0, 0, 0);
+    }
+
+    /// Those in a range of the sequence, as runs of neighbours in memory.
+    pub fn runs(&self, Range { start, end }: Range<u32>) -> impl Iterator<Item = &[Instance]> {
+        let (start, end) = (start as usize, end as usize);
+        let first = self.parts.partition_point(|part| part.start + part.range.len() <= start);
+        let parts = self.parts[first..].iter().cloned().chain([self.loose_tail()]);
+        parts.take_while(move |part| part.start < end).flat_map(move |Part { start: own, storage, range }| {
+            let place = |index: usize| range.start + index.saturating_sub(own).min(range.len());
+            let (run, indices) = match storage {
+                Storage::Loose => (Some(&self.loose[place(start)..place(end)]), &[][..]),
+                Storage::Segment(index) => {
+                    (Some(&self.segments[index].instances[place(start)..place(end)]), &[][..])
+                }
+                Storage::Indices => (None, &self.indices[place(start)..place(end)]),
+            };
+            let indexed =
+                |&index: &u32| &self.segments[index as usize / SEGMENT].instances[index as usize % SEGMENT];
+            run.into_iter().chain(indices.iter().map(indexed).map(std::slice::from_ref))
+        })
+    }
+
+    pub fn within(&self, range: Range<u32>) -> impl Iterator<Item = &Instance> {
+        self.runs(range).flatten()
+    }
+
+    fn loose_tail(&self) -> Part {
+        let range = self.loose_in_parts..self.loose.len();
+        Part { start: self.count() - range.len(), storage: Storage::Loose, range }
+    }
+
+    /// Empty pieces to fill, and the index of the first. None is in the sequence until it is appended.
+    pub fn take_segments(&mut self, count: usize) -> (usize, &mut [Segment]) {
+        let first = self.taken;
+        self.taken += count;
+        if self.segments.len() < self.taken {
+            self.segments.resize_with(self.taken, Segment::default);
+        }
+        for segment in &mut self.segments[first..self.taken] {
+            segment.instances.clear();
+            // Growing by doubling would leave half of it unused.
+            segment.instances.reserve_exact(SEGMENT);
+            (segment.key, segment.done) = (None, 0);
+        }
+        (first, &mut self.segments[first..self.taken])
+    }
+
+    pub fn segment(&self, index: usize) -> &Segment {
+        &self.segments[index]
+    }
+
+    pub fn append_segment(&mut self, index: usize) {
+        self.append(Storage::Segment(index), 0..self.segments[index].instances.len());
+    }
+
+    pub fn append_indices(&mut self, indices: &[u32]) {
+        self.append(Storage::Indices, self.indices.len()..self.indices.len() + indices.len());
+        self.indices.extend_from_slice(indices);
+    }
+
+    fn append(&mut self, storage: Storage, range: Range<usize>) {
+        let (tail, count) = (self.loose_tail(), range.len());
+        self.parts.extend((!tail.range.is_empty()).then_some(tail));
+        self.parts.push(Part { start: self.count(), storage, range });
+        (self.loose_in_parts, self.in_segments) = (self.loose.len(), self.in_segments + count);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bytemuck::Zeroable;
+
+    #[test]
+    fn any_range_has_what_was_appended_there() {
+        let (mut random, mut instances) = (fastrand::Rng::with_seed(5), Instances::default());
+        let marked = |color| Instance { color, ..Instance::zeroed() };
+        for _ in 0..100 {
+            let mut expected = Vec::new();
+            instances.clear();
+            for _ in 0..random.usize(..12) {
+                let mut colors = Vec::from_iter((0..random.usize(..6)).map(|_| random.u32(..)));
+                let (index, segments) = instances.take_segments(1);
+                segments[0].instances.extend(colors.iter().copied().map(marked));
+                match random.u8(..3) {
+                    0 => instances.loose.extend(colors.iter().copied().map(marked)),
+                    1 => instances.append_segment(index),
+                    _ => {
+                        let places = (0..colors.len()).rev().map(|place| (index * SEGMENT + place) as u32);
+                        instances.append_indices(&Vec::from_iter(places));
+                        colors.reverse();
+                    }
+                }
+                expected.extend(colors);
+            }
+            assert_eq!(instances.count(), expected.len());
+            for (start, end) in (0..=expected.len()).flat_map(|end| (0..=end).map(move |start| (start, end)))
+            {
+                let found = instances.within(start as u32..end as u32).map(|instance| instance.color);
+                assert_eq!(Vec::from_iter(found), expected[start..end]);
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Draws an entity and its children as one: clipped, through an effect, or on a canvas.
+
+use std::sync::Arc;
+
+use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2, Vec2, vec2};
+
+use super::batcher::{Batcher, Material, SQUARE, Tint, pack, span, to_pixels};
+use super::{EffectUniforms, Filter, Instance, Pass, Shader, Texture, UNIFORM_NUMBERS};
+use crate::world::entity::draw_order::marker;
+use crate::world::kinds::shape::bounds;
+use crate::world::scene::viewport::Area;
+use crate::world::{Blend, Kind, NO_SLOT, Slot, World, render_flags};
+
+/// In one frame. What would need more is not drawn.
+const MAX_PASSES: usize = 512;
+const MAX_PASS_TEXELS: u64 = 1 << 27;
+
+const NOWHERE: Area = Area { low: DVec2::ZERO, high: DVec2::ZERO };
+
+/// How things were before a clip or a pass began.
+pub(super) struct SavedTarget {
+    clips: [Area; 2],
+    target: Option<u32>,
+    /// The one that began, unless there was no room for it.
+    pub pass: Option<u32>,
+}
+
+/// Whether its effect can read its picture where that is, with no pass.
+pub fn has_direct_effect(world: &World, slot: Slot) -> bool {
+    let is_bare = || {
+        world.tree.first_child(slot) == NO_SLOT
+            && !world.has_render_flag(slot, render_flags::FITTED | render_flags::DRAWS)
+    };
+    world.has_render_flag(slot, render_flags::EFFECT)
+        && (world.kind(slot) == Kind::Canvas || world.kind(slot) == Kind::Sprite && is_bare())
+}
+
+/// What is drawn off screen is blended only when that picture is put in place.
+pub fn inner_blend(world: &World, slot: Slot) -> Blend {
+    if world.has_render_flag(slot, render_flags::CANVAS | render_flags::EFFECT) {
+        Blend::Alpha
+    } else {
+        world.blend(slot)
+    }
+}
+
+fn shader_of(world: &World, slot: Slot) -> Option<Arc<Shader>> {
+    let effect = world.components.effects.get(&slot)?.shader;
+    Arc::clone(world.assets.content(effect)?).downcast().ok()
+}
+
+impl Batcher<'_> {
+    #[cold]
+    pub(super) fn follow_marker(&mut self, marked: u32, remap: Option<[DAffine2; 2]>) {
+        let (world, slot, marker) = (self.world, marked % marker::BEGIN, marked & marker::DRAWING);
+        let (mut group, is_canvas) =
+            (self.painter.groups[&slot], world.has_render_flag(slot, render_flags::CANVAS));
+        self.canvas_depth -= u32::from(is_canvas && marker == marker::END);
+        if let Some(remap) = remap.filter(|_| self.canvas_depth == 0) {
+            group.ends = [0, 1].map(|end| remap[end].as_affine2() * group.ends[end]);
+        }
+        let (corner, size) = world.drawn_box(slot);
+        let boxes = group.ends.map(|end| end * span(corner.as_vec2(), size.as_vec2()));
+        let needs_pass = world.has_render_flag(slot, render_flags::EFFECT) && !has_direct_effect(world, slot);
+        match marker {
+            marker::DRAWING if group.alpha == 0.0 => {}
+            marker::DRAWING if is_canvas => self.drawing(slot, [group.inner; 2], 1.0),
+            marker::DRAWING => self.drawing(slot, group.ends, group.alpha),
+            marker::BEGIN if is_canvas => self.begin_canvas(slot, &group, boxes),
+            marker::END if is_canvas => self.end_canvas(slot, &group, boxes),
+            marker::BEGIN => {
+                if needs_pass {
+                    self.begin_pass(0);
+                }
+                if world.has_render_flag(slot, render_flags::CLIP) {
+                    self.begin_clip(boxes);
+                }
+            }
+            _ => {
+                if world.has_render_flag(slot, render_flags::CLIP) {
+                    self.end_clip(boxes);
+                }
+                if needs_pass {
+                    let axes = group.ends[0].matrix2;
+                    self.end_effect(slot, vec2(axes.x_axis.length(), axes.y_axis.length()), true);
+                }
+            }
+        }
+    }
+
+    /// What follows is drawn off screen, on a picture of what can be drawn on now.
+    pub(super) fn begin_pass(&mut self, clear: u32) {
+        let area = self.clip_areas[0].around(self.clip_areas[1]);
+        let (low, high) = (to_pixels(area.low), to_pixels(area.high));
+        let size = (high - low).max(IVec2::ZERO).as_uvec2();
+        self.open_pass(
+            Pass { origin: low, size, filter: Filter::Linear, clear, batches: 0..0 },
+            self.clip_areas,
+        );
+    }
+
+    pub(super) fn open_pass(&mut self, mut pass: Pass, clips: [Area; 2]) {
+        self.close_batch();
+        let (index, texels) = (self.frame.passes.len(), pass.texels());
+        let has_room = texels > 0 && index < MAX_PASSES && self.texels + texels <= MAX_PASS_TEXELS;
+        self.outer.push(SavedTarget {
+            clips: self.clip_areas,
+            target: self.open.target,
+            pass: has_room.then_some(index as u32),
+        });
+        self.set_clip(if has_room { clips } else { [NOWHERE; 2] });
+        if has_room {
+            pass.batches.start = self.frame.batches.len();
+            self.frame.passes.push(pass);
+            (self.open.target, self.texels) = (Some(index as u32), self.texels + texels);
+        }
+    }
+
+    /// Goes back to how things were, and returns the pass that has ended if there is anything on it.
+    pub(super) fn close_group(&mut self) -> Option<u32> {
+        self.close_batch();
+        let SavedTarget { clips, target, pass } = self.outer.pop()?;
+        self.open.target = target;
+        self.set_clip(clips);
+        let ended = &mut self.frame.passes[pass? as usize];
+        ended.batches.end = self.frame.batches.len();
+        if ended.batches.is_empty() && ended.clear == 0 {
+            self.texels -= ended.texels();
+            self.frame.passes.truncate(pass? as usize);
+            return None;
+        }
+        pass
+    }
+
+    /// Its picture, and the transform from the unit square to where it was made.
+    pub(super) fn result_of(&self, index: u32, blend: Blend) -> (Material, Affine2) {
+        let Pass { origin, size, .. } = self.frame.passes[index as usize];
+        let shape = [0.0, 0.0, size.x as f32, size.y as f32];
+        let material = Material { source: Some(Texture::Pass(index)), shape, style: 0, blend, shading: None };
+        (material, span(origin.as_vec2(), size.as_vec2()))
+    }
+
+    pub(super) fn end_pass_faded(&mut self, opacity: f32) {
+        if let Some(index) = self.close_group() {
+            let (material, place) = self.result_of(index, Blend::Alpha);
+            self.square(material, [place; 2], Affine2::IDENTITY, pack([1.0, 1.0, 1.0, opacity]));
+        }
+    }
+
+    /// `scale` is from the entity's units to pixels. With `shrinks`, the picture is only what was drawn on.
+    pub(super) fn end_effect(&mut self, slot: Slot, scale: Vec2, shrinks: bool) {
+        let Some(index) = self.close_group() else { return };
+        if shrinks {
+            self.shrink(index);
+        }
+        let (material, place) = self.result_of(index, self.world.blend(slot));
+        let size = self.frame.passes[index as usize].size.as_vec2() / scale;
+        self.shaded_square(slot, material, [place; 2], size, u32::MAX);
+    }
+
+    /// For what is drawn over itself, as letters are over their outline. While it is faded, it is drawn opaque off
+    /// screen, or its lower layers would show through. A trail keeps no passes, and effects need them more.
+    pub(super) fn with_group_opacity(&mut self, tint: Tint, draw: impl FnOnce(&mut Self, Tint)) {
+        let is_on_trail = self.canvas_depth > 0 && !self.scratch.trails.is_empty();
+        let has_room = self.frame.passes.len() < MAX_PASSES / 2 && self.texels < MAX_PASS_TEXELS / 4;
+        if tint.color >> 24 == 255 || tint.blend != Blend::Alpha || is_on_trail || !has_room {
+            return draw(self, tint);
+        }
+        self.begin_pass(0);
+        draw(self, Tint { color: tint.color | 0xff00_0000, ..tint });
+        if let Some(index) = self.close_group() {
+            self.shrink(index);
+            let (material, place) = self.result_of(index, tint.blend);
+            self.square(material, [place; 2], Affine2::IDENTITY, tint.color | 0xff_ffff);
+        }
+    }
+
+    /// Makes a pass's picture only what was drawn on.
+    fn shrink(&mut self, index: u32) {
+        let (low, high) = self.drawn_on(index);
+        let pass = &mut self.frame.passes[index as usize];
+        let (first, last) = (pass.origin.as_vec2(), pass.origin.as_vec2() + pass.size.as_vec2());
+        let (low, high) = (low.floor().max(first).min(last - 1.0), high.ceil().min(last));
+        self.texels -= pass.texels();
+        (pass.origin, pass.size) = (low.as_ivec2(), (high - low).as_uvec2().max(UVec2::ONE));
+        self.texels += pass.texels();
+    }
+
+    fn drawn_on(&self, index: u32) -> (Vec2, Vec2) {
+        let (frame, mut bounds) = (&*self.frame, (Vec2::MAX, Vec2::MIN));
+        let mut include = |point: Vec2| bounds = (bounds.0.min(point), bounds.1.max(point));
+        let batches = &frame.batches[frame.passes[index as usize].batches.clone()];
+        for batch in batches.iter().filter(|batch| batch.target == Some(index)) {
+            if batch.has_triangles {
+                for vertex in &frame.vertices[batch.range.start as usize..batch.range.end as usize] {
+                    include(vertex.position.into());
+                    include(vertex.position_before.into());
+                }
+                continue;
+            }
+            for &Instance { axes, axes_before, origin, origin_before, .. } in
+                frame.instances.within(batch.range.clone())
+            {
+                for ([a, b, c, d], [x, y]) in [(axes, origin), (axes_before, origin_before)] {
+                    let quad = Affine2::from_cols_array(&[a, b, c, d, x, y]);
+                    SQUARE.into_iter().for_each(|unit| include(quad.transform_point2(unit)));
+                }
+            }
+        }
+        bounds
+    }
+
+    /// A picture of `size` through the entity's effect, if it has one.
+    pub(super) fn shaded_square(
+        &mut self,
+        slot: Slot,
+        material: Material,
+        ends: [Affine2; 2],
+        size: Vec2,
+        color: u32,
+    ) {
+        let Some(shader) = shader_of(self.world, slot) else {
+            return self.square(material, ends, Affine2::IDENTITY, color);
+        };
+        let margin = shader.margin / size.max(Vec2::splat(1e-3));
+        let wider = span(-margin, 1.0 + 2.0 * margin);
+        let (ends, mut numbers) = (ends.map(|end| end * wider), [0.0; UNIFORM_NUMBERS]);
+        if !self.sees(ends) {
+            return;
+        }
+        for (name, places) in &shader.uniforms {
+            let values = self.world.components.effects[&slot].uniforms.get(name).copied().unwrap_or_default();
+            numbers[places.clone()].copy_from_slice(&values[..places.len()]);
+        }
+        // Neighbours with equal numbers share a batch.
+        let shadings = &mut self.frame.shadings;
+        if shadings
+            .last()
+            .is_none_or(|last| (last.shader.id, last.numbers, last.size) != (shader.id, numbers, size))
+        {
+            shadings.push(EffectUniforms { shader, numbers, size });
+        }
+        let shading = Some(shadings.len() as u32 - 1);
+        self.square(Material { shading, ..material }, ends, wider, color);
+    }
+
+    /// An upright box is a scissor. Any other needs a pass.
+    fn begin_clip(&mut self, boxes: [Affine2; 2]) {
+        let clips = [0, 1].map(|end| {
+            let (low, high) = bounds(&SQUARE.map(|unit| boxes[end].transform_point2(unit).as_dvec2()));
+            Area { low, high }.within(self.clip_areas[end])
+        });
+        self.outer.push(SavedTarget { clips: self.clip_areas, target: self.open.target, pass: None });
+        self.set_clip(clips);
+        if !is_upright(boxes[0]) {
+            self.begin_pass(0);
+        }
+    }
+
+    fn end_clip(&mut self, boxes: [Affine2; 2]) {
+        if let Some(index) = (!is_upright(boxes[0])).then(|| self.close_group()).flatten() {
+            let (material, place) = self.result_of(index, Blend::Alpha);
+            self.square(material, [boxes[0]; 2], place.inverse() * boxes[0], u32::MAX);
+        }
+        self.close_group();
+    }
+}
+
+fn is_upright(transform: Affine2) -> bool {
+    let [a, b, c, d] = transform.matrix2.to_cols_array().map(|entry| entry.abs() < 0.01);
+    (b && c) || (a && d)
+}

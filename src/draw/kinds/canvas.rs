@@ -1,0 +1,151 @@
+//! Draws a canvas: its children go to a render target, which is then drawn like a sprite.
+//!
+//! A trail is the batches of earlier ticks, kept and drawn again with less alpha.
+//! Feeding a texture back into itself would be cheaper, but would depend on the frame rate, differ in a test, and
+//! be lost with the device.
+
+use std::collections::{HashSet, VecDeque};
+
+use glam::{Affine2, IVec2, UVec2};
+
+use crate::draw::parents::Group;
+use crate::draw::{Filter, Pass};
+use crate::world::Field;
+use crate::world::scene::viewport::Area;
+
+use crate::draw::batcher::{Batcher, MAX_INSTANCES, faded_like, pack};
+use crate::draw::{Batch, Instance, Texture, Vertex};
+use crate::world::{Region, Slot};
+
+/// A trail that would hold more instances and vertices than this gets shorter.
+const MAX_KEPT: usize = 500_000;
+
+#[derive(Clone, Default)]
+pub struct Trail {
+    /// The oldest first.
+    steps: VecDeque<Step>,
+    /// What the steps were placed with.
+    space: Affine2,
+    /// The frame's first batch that is not of the trail itself.
+    fresh: usize,
+}
+
+#[derive(Clone)]
+struct Step {
+    tick: u64,
+    time: f64,
+    pieces: Vec<(Batch, Vec<Instance>, Vec<Vertex>)>,
+}
+
+impl Trail {
+    pub fn shows_any(&self, regions: &[Region]) -> bool {
+        let corners: HashSet<[u16; 2]> =
+            regions.iter().map(|region| [region.texels[0], region.texels[1]]).collect();
+        self.steps.iter().flat_map(|step| &step.pieces).any(|(_, instances, vertices)| {
+            let of_vertices = vertices
+                .iter()
+                .filter(|vertex| vertex.shape[0] > 0.0)
+                .map(|vertex| [vertex.shape[0] as u16, vertex.shape[1] as u16]);
+            instances
+                .iter()
+                .map(|instance| [instance.texels[0], instance.texels[1]])
+                .chain(of_vertices)
+                .any(|corner| corners.contains(&corner))
+        })
+    }
+}
+
+impl Batcher<'_> {
+    pub fn begin_canvas(&mut self, slot: Slot, group: &Group, boxes: [Affine2; 2]) {
+        let style = self.world.components.canvases.get(&slot).copied().unwrap_or_default();
+        let size = if group.alpha > 0.0 && self.sees(boxes) { group.texels } else { UVec2::ZERO };
+        let filter = if style.is_nearest { Filter::Nearest } else { Filter::Linear };
+        self.open_pass(
+            Pass { origin: IVec2::ZERO, size, filter, clear: style.background, batches: 0..0 },
+            [Area::of(size); 2],
+        );
+        self.canvas_depth += 1;
+        if self.outer.last().is_some_and(|outer| outer.pass.is_some()) {
+            self.replay_trail(slot, style.trail, group.inner);
+        }
+    }
+
+    pub fn end_canvas(&mut self, slot: Slot, group: &Group, boxes: [Affine2; 2]) {
+        if self.outer.last().is_some_and(|outer| outer.pass.is_some()) {
+            self.extend_trail(slot);
+        }
+        if let Some(index) = self.close_group() {
+            let world = self.world;
+            let [red, green, blue] =
+                [Field::Red, Field::Green, Field::Blue].map(|field| world.columns.get(slot, field) as f32);
+            let (material, size) =
+                (self.result_of(index, world.blend(slot)).0, world.local_box(slot).1.as_vec2());
+            self.shaded_square(slot, material, boxes, size, pack([red, green, blue, group.alpha]));
+        }
+    }
+
+    fn replay_trail(&mut self, slot: Slot, seconds: f64, space: Affine2) {
+        let old = self.scratch.trails.remove(&slot).filter(|trail| trail.space == space);
+        if seconds == 0.0 {
+            return;
+        }
+        let (mut steps, now) = (old.unwrap_or_default().steps, self.world.times[0]);
+        // While time stands still, so does the trail.
+        steps.retain(|step| step.tick != self.world.tick && step.time < now && now - step.time < seconds);
+        while steps.iter().flat_map(|step| &step.pieces).map(|(batch, ..)| batch.range.len()).sum::<usize>()
+            > MAX_KEPT
+        {
+            steps.pop_front();
+        }
+        for step in &steps {
+            let fade = pack([(1.0 - (now - step.time) / seconds).powi(2) as f32; 4]);
+            for (batch, instances, vertices) in &step.pieces {
+                if self.instance_count() > MAX_INSTANCES {
+                    break;
+                }
+                self.switch_batch(batch.blend, Some(batch.source), batch.has_triangles, None);
+                self.frame.instances.loose.extend(instances.iter().map(|&old| Instance {
+                    color: faded_like(old.color, fade),
+                    axes_before: old.axes,
+                    origin_before: old.origin,
+                    ..old
+                }));
+                let faded = |&old: &Vertex| Vertex {
+                    color: faded_like(old.color, fade),
+                    position_before: old.position,
+                    ..old
+                };
+                self.frame.vertices.extend(vertices.iter().map(faded));
+            }
+        }
+        self.close_batch();
+        self.scratch.trails.insert(slot, Trail { steps, space, fresh: self.frame.batches.len() });
+    }
+
+    /// Effects and inner canvases leave no trail.
+    fn extend_trail(&mut self, slot: Slot) {
+        self.close_batch();
+        let (Some(trail), frame) = (self.scratch.trails.get_mut(&slot), &*self.frame) else { return };
+        let lasts = |batch: &&Batch| {
+            batch.target == self.open.target
+                && batch.shading.is_none()
+                && !matches!(batch.source, Texture::Pass(_))
+        };
+        let pieces = frame.batches[trail.fresh..].iter().filter(lasts).map(|batch| {
+            let range = batch.range.start as usize..batch.range.end as usize;
+            match batch.has_triangles {
+                true => (batch.clone(), Vec::new(), frame.vertices[range].to_vec()),
+                false => (
+                    batch.clone(),
+                    frame.instances.within(batch.range.clone()).copied().collect(),
+                    Vec::new(),
+                ),
+            }
+        });
+        trail.steps.push_back(Step {
+            tick: self.world.tick,
+            time: self.world.times[0],
+            pieces: pieces.collect(),
+        });
+    }
+}

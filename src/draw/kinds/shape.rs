@@ -1,0 +1,102 @@
+//! Draws shapes with soft edges.
+
+use glam::{Affine2, Vec2, vec2};
+
+use crate::draw::batcher::{Batcher, Material, Tint, faded_like, pack, span};
+use crate::draw::{Instance, Vertex};
+use crate::world::kinds::shape::Triangles;
+use crate::world::{Field, Geometry, Primitive, ShapeStyle, Slot, render_flags};
+
+impl Batcher<'_> {
+    /// `ends` take the unit square to the box.
+    pub fn rect_or_ellipse(&mut self, slot: Slot, ends: [Affine2; 2], tint: Tint) {
+        let is_ellipse = self.world.kind(slot).spec().geometry == Geometry::Ellipse;
+        if !self.world.has_render_flag(slot, render_flags::STYLED) {
+            let style = if is_ellipse { Instance::ELLIPSE } else { 0 };
+            return self.push(ends[0].into(), ends[1].into(), tint, None, style);
+        }
+        let (style, size) =
+            (self.world.components.shapes[&slot].style, self.world.pair(slot, Field::Width, Field::Height));
+        let size = size.as_vec2().abs();
+        let radius = if is_ellipse { -1.0 } else { style.corner_radius };
+        let inside = Primitive { centre: size / 2.0, half: size / 2.0, radius, line: 0.0 };
+        let ends = ends.map(|end| end * Affine2::from_scale(size.recip()));
+        let draw = |batcher: &mut Self, tint: Tint| {
+            if style.filled {
+                batcher.primitive(inside, ends, tint);
+            }
+            if let Some(tint) =
+                stroke_tint(style.stroke, style.filled, tint).filter(|_| style.thickness > 0.0)
+            {
+                batcher.primitive(Primitive { line: style.thickness, ..inside }, ends, tint);
+            }
+        };
+        if is_layered(&style) { self.with_group_opacity(tint, draw) } else { draw(self, tint) }
+    }
+
+    pub fn primitive(
+        &mut self,
+        Primitive { centre, half, radius, line }: Primitive,
+        ends: [Affine2; 2],
+        tint: Tint,
+    ) {
+        // The line lies half outside, and a sharp corner stays sharp.
+        let radius = if radius > 0.0 { radius.min(half.min_element()) + line / 2.0 } else { radius };
+        let (half, axes) = (half + line / 2.0, ends[0].matrix2);
+        let reach = half + vec2(axes.x_axis.length(), axes.y_axis.length()).recip();
+        if half.min_element() > 0.0 && reach.is_finite() {
+            let shape = [half.x, half.y, radius, line];
+            let material = Material { shape, style: Vertex::FIGURE, ..self.material(None, tint.blend) };
+            let ends = ends.map(|end| end * span(centre - reach, reach * 2.0));
+            self.square(material, ends, span(-reach, reach * 2.0), tint.color);
+        }
+    }
+
+    pub fn line_or_polygon(&mut self, slot: Slot, ends: [Affine2; 2], tint: Tint) {
+        let Some(shape) = self.world.components.shapes.get(&slot) else { return };
+        let draw = |batcher: &mut Self, tint: Tint| {
+            batcher.path(&shape.triangles[0], ends, tint);
+            if let Some(tint) = stroke_tint(shape.style.stroke, shape.style.filled, tint) {
+                batcher.path(&shape.triangles[1], ends, tint);
+            }
+        };
+        if is_layered(&shape.style) { self.with_group_opacity(tint, draw) } else { draw(self, tint) }
+    }
+
+    /// The edge moves in by half a pixel, and fades from there over a whole one.
+    pub fn path(&mut self, triangles: &Triangles, ends: [Affine2; 2], tint: Tint) {
+        let widen = |(low, high): (Vec2, Vec2), &(point, _): &(Vec2, Vec2)| (low.min(point), high.max(point));
+        let (low, high) = triangles.corners.iter().fold((Vec2::MAX, Vec2::MIN), widen);
+        if triangles.indices.is_empty() || !self.sees(ends.map(|end| end * span(low, high - low))) {
+            return;
+        }
+        // A line thinner than a pixel gets fainter instead.
+        let scale = ends[0].matrix2.determinant().abs().sqrt();
+        let width = triangles.thickness.map_or(1.0, |thickness| (thickness * scale).min(1.0));
+        let color = faded_like(tint.color, pack([width; 4]));
+        let corner = |(index, is_outer): (u32, bool)| {
+            let (point, way) = triangles.corners[index as usize];
+            let reach = if is_outer { 1.0 - width / 2.0 } else { -width / 2.0 } * way.length();
+            let places =
+                ends.map(|end| end.transform_point2(point) + (end.matrix2 * way).normalize_or_zero() * reach);
+            (places, Vec2::ZERO, if is_outer { color & 0xff_ffff } else { color })
+        };
+        let fringe = triangles
+            .edges
+            .iter()
+            .flat_map(|&[a, b]| [(a, false), (b, false), (a, true), (b, false), (b, true), (a, true)]);
+        let body = triangles.indices.iter().map(|&index| (index, false));
+        self.triangles(self.material(None, tint.blend), body.chain(fringe).map(corner));
+    }
+}
+
+/// Whether a stroke lies half over its fill.
+fn is_layered(style: &ShapeStyle) -> bool {
+    style.filled && style.stroke.is_some() && style.thickness > 0.0
+}
+
+/// A shape that is not filled and has no stroke colour is a line of its own colour.
+fn stroke_tint(stroke: Option<u32>, is_filled: bool, tint: Tint) -> Option<Tint> {
+    let color = stroke.map(|stroke| faded_like(stroke, tint.color)).or((!is_filled).then_some(tint.color))?;
+    Some(Tint { color, ..tint })
+}

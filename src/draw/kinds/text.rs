@@ -1,0 +1,249 @@
+//! Draws text: its shadow, then its outline, then its letters.
+
+use std::f32::consts::FRAC_PI_4;
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+use glam::{Affine2, Mat2, Vec2, vec2};
+
+use crate::draw::batcher::{Batcher, Tint, faded_like};
+use crate::draw::{AtlasAccess, GlyphImage, GlyphStyle};
+use crate::world::kinds::text::Text;
+use crate::world::{Content, Glyph, GlyphMode, Region, Slot};
+
+/// Up to this many pixels to the em, upright text is drawn texel for pixel.
+const LARGEST_EXACT_TEXT: f32 = 128.0;
+/// Larger text is magnified from this size.
+const LARGEST_GLYPH: f32 = 512.0;
+
+/// The glyphs that this frame has asked the atlas for, each in one place that its key picks.
+#[derive(Clone, Default)]
+pub struct RecentGlyphs(Vec<(GlyphKey, Option<GlyphImage>)>);
+
+/// The font's address, and the glyph and its look as one number.
+type GlyphKey = (usize, u64);
+
+impl RecentGlyphs {
+    const BITS: u32 = 10;
+
+    /// Between frames the atlas may move them, and a font may be freed.
+    pub fn forget(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline(always)]
+    fn get(
+        &mut self,
+        atlas: &mut dyn AtlasAccess,
+        font: &Content,
+        glyph: Glyph,
+        look: GlyphStyle,
+    ) -> Option<GlyphImage> {
+        let parts = [glyph.id, look.em, look.outline, u16::from(glyph.face) << 8 | u16::from(look.shift)];
+        let key = (Arc::as_ptr(font).addr(), bytemuck::cast::<_, u64>(parts));
+        if self.0.is_empty() {
+            self.0.resize(1 << Self::BITS, ((0, 0), None));
+        }
+        let place = (key.0 as u64 ^ key.1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::BITS);
+        let (known, image) = &mut self.0[place as usize];
+        if *known != key {
+            (*known, *image) = (key, atlas.glyph(font, glyph, look));
+        }
+        *image
+    }
+}
+
+/// One of the times that a text is drawn over itself.
+#[derive(Clone, Copy)]
+struct TextLayer {
+    offset: Vec2,
+    /// How much fatter the glyphs are.
+    outline: f32,
+    /// Without one, the colour is the text's or its span's.
+    color: Option<u32>,
+}
+
+/// How a text's glyphs get to the surface.
+struct Projection {
+    now: Affine2,
+    /// What turns a glyph as it is now into the glyph as it was.
+    rewind: Affine2,
+    /// To the em, in the atlas.
+    pixels: f32,
+    texel: Mat2,
+    is_exact: bool,
+    is_still: bool,
+    /// Its glyphs are put on whole pixels. On half a pixel, rounding would pick which texel each pixel shows.
+    is_blocky: bool,
+}
+
+impl Projection {
+    fn new(text: &Text, [now, before]: [Affine2; 2]) -> Self {
+        let is_blocky = text.layout.glyph_mode != GlyphMode::Smooth && now.matrix2.x_axis.y == 0.0;
+        let (x_axis, y_axis, size) = (now.matrix2.x_axis, now.matrix2.y_axis, text.style.size);
+        let wanted = size * x_axis.length().max(y_axis.length());
+        let is_upright =
+            x_axis.y == 0.0 && y_axis.x == 0.0 && x_axis.x > 0.0 && (y_axis.y / x_axis.x - 1.0).abs() < 0.01;
+        let is_exact =
+            is_upright && wanted <= LARGEST_EXACT_TEXT && text.layout.glyph_mode == GlyphMode::Smooth;
+        let quarters = |pixels: f32| (pixels.min(LARGEST_GLYPH) * 4.0).round() / 4.0;
+        // Sizes come in steps, so that text that grows or turns does not fill the atlas.
+        let pixels = match text.layout.glyph_mode {
+            GlyphMode::Bitmap(scale) => size / scale,
+            GlyphMode::Pixelated => quarters(size),
+            GlyphMode::Smooth if is_exact => quarters(wanted),
+            GlyphMode::Smooth => quarters(((wanted.log2() * 4.0).ceil() / 4.0).exp2()),
+        };
+        let is_still = now == before || now.matrix2.determinant() == 0.0;
+        let rewind = if is_still { Affine2::IDENTITY } else { before * now.inverse() };
+        Self {
+            now,
+            rewind,
+            pixels,
+            texel: if is_exact { Mat2::IDENTITY } else { now.matrix2 * (size / pixels) },
+            is_exact,
+            is_still,
+            is_blocky,
+        }
+    }
+}
+
+impl Batcher<'_> {
+    pub fn text_entity(&mut self, slot: Slot, ends: [Affine2; 2], tint: Tint) {
+        if let Some(text) = self.world.components.texts.get(&slot) {
+            self.text(text, self.world.asset(slot), ends, tint);
+        }
+    }
+
+    pub fn text(&mut self, text: &Text, font: u32, ends: [Affine2; 2], tint: Tint) {
+        match text.decoration.outline.0 > 0.0 || text.decoration.shadow.0 != Vec2::ZERO {
+            true => self.with_group_opacity(tint, |batcher, tint| batcher.layers(text, font, ends, tint)),
+            false => self.layers(text, font, ends, tint),
+        }
+    }
+
+    fn layers(&mut self, text: &Text, font: u32, ends: [Affine2; 2], tint: Tint) {
+        let (projection, hidden_from) = (Projection::new(text, ends), text.hidden_from());
+        if projection.pixels.is_nan() || projection.pixels < 1.0 {
+            return;
+        }
+        let ((outline, outline_color), (shadow, shadow_color)) =
+            (text.decoration.outline, text.decoration.shadow);
+        let layers = [
+            (shadow != Vec2::ZERO).then_some(TextLayer {
+                offset: shadow,
+                outline,
+                color: Some(shadow_color),
+            }),
+            (outline > 0.0).then_some(TextLayer { offset: Vec2::ZERO, outline, color: Some(outline_color) }),
+            Some(TextLayer { offset: Vec2::ZERO, outline: 0.0, color: None }),
+        ];
+        let draw = |batcher: &mut Self, layer: TextLayer, tint: Tint| {
+            // Glyphs that are pixels get fatter by being drawn all around.
+            let is_stamped = layer.outline > 0.0 && text.layout.glyph_mode != GlyphMode::Smooth;
+            for way in 0..if is_stamped { 8 } else { 1 } {
+                let around = Vec2::from_angle(way as f32 * FRAC_PI_4).round() * layer.outline;
+                let layer = if is_stamped {
+                    TextLayer { offset: layer.offset + around, outline: 0.0, ..layer }
+                } else {
+                    layer
+                };
+                draw_layer(batcher, (text, font), hidden_from, &projection, (layer, tint));
+            }
+        };
+        for layer in layers.into_iter().flatten() {
+            // Fat glyphs overlap, which would show in a colour that is not opaque.
+            match layer.color.filter(|color| layer.outline > 0.0 && color >> 24 < 255) {
+                Some(color) => self.with_group_opacity(
+                    Tint { color: faded_like(color, tint.color), ..tint },
+                    |batcher, tint| {
+                        draw(batcher, TextLayer { color: Some(color | 0xff00_0000), ..layer }, tint)
+                    },
+                ),
+                None => draw(self, layer, tint),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn glyph(
+        &mut self,
+        (text, font): (&Text, u32),
+        glyph: Glyph,
+        projection: &Projection,
+        layer: TextLayer,
+        tint: Tint,
+    ) -> Option<()> {
+        let Projection { now, rewind, pixels, texel, is_exact, is_still, is_blocky } = *projection;
+        let mut origin = now.transform_point2(glyph.position + layer.offset);
+        let travel =
+            if is_still { 0.0 } else { (origin - rewind.transform_point2(origin)).abs().max_element() };
+        let em = pixels * (texel.x_axis.abs() + texel.y_axis.abs()).max_element();
+        if (origin - self.cull_rect.centre).abs().cmpgt(self.cull_rect.reach + 4.0 * em + travel).any() {
+            return None;
+        }
+        let mut shift = 0;
+        if is_blocky {
+            origin = (origin + 0.25).floor();
+        } else if is_exact {
+            let x = (origin.x * 4.0).round();
+            (shift, origin) = (x as i32 as u8 % 4, vec2((x / 4.0).floor(), origin.y.round()));
+        }
+        let (region, offset, is_colored): (Region, _, _) = match text.layout.glyph_mode {
+            GlyphMode::Bitmap(_) => {
+                let entry = self.world.assets.entries[font as usize];
+                (
+                    self.world.assets.regions
+                        [(entry.first_region + entry.last_frame.min(glyph.id.into())) as usize],
+                    Vec2::ZERO,
+                    false,
+                )
+            }
+            glyph_mode => {
+                let outline = (layer.outline / text.style.size).min(1.0) * pixels;
+                let (em, outline) = ((pixels * 4.0) as u16, (outline * 4.0).ceil() as u16);
+                let look =
+                    GlyphStyle { em, shift, outline, is_pixelated: glyph_mode == GlyphMode::Pixelated };
+                let (recent, font) = (&mut self.scratch.glyphs, text.layout.font.as_ref()?);
+                let mut image = recent.get(self.atlas, font, glyph, look)?;
+                if image.is_colored && layer.color.is_some() {
+                    image = recent.get(self.atlas, font, glyph, GlyphStyle { outline: 1, ..look })?;
+                }
+                (image.region, image.offset.as_vec2(), image.is_colored)
+            }
+        };
+        let of_span = || {
+            text.decoration
+                .spans
+                .get(text.decoration.spans.partition_point(|(end, _)| *end <= glyph.start))?
+                .1
+        };
+        let own = layer.color.or(is_colored.then_some(u32::MAX)).or_else(of_span);
+        let tint = Tint { color: own.map_or(tint.color, |own| faded_like(own, tint.color)), ..tint };
+        let [left, top, right, bottom] = region.texels.map(f32::from);
+        let quad = Affine2::from_cols(
+            texel.x_axis * (right - left),
+            texel.y_axis * (bottom - top),
+            origin + texel * offset,
+        );
+        self.push(quad.into(), if is_still { quad } else { rewind * quad }.into(), tint, Some(region), 0);
+        Some(())
+    }
+}
+
+/// Built for newer processors too, where rounding is one instruction and no call.
+fn draw_layer(
+    batcher: &mut Batcher,
+    subject: (&Text, u32),
+    hidden_from: u32,
+    projection: &Projection,
+    paint: (TextLayer, Tint),
+) {
+    dispatch!(Level::new(), _ => {
+        for &glyph in &subject.0.layout.glyphs {
+            if glyph.start < hidden_from {
+                batcher.glyph(subject, glyph, projection, paint.0, paint.1);
+            }
+        }
+    })
+}

@@ -1,0 +1,75 @@
+//! What a host takes from a game between ticks: its frame, window settings, toasts, sound and saves.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use image::RgbaImage;
+
+use super::{Engine, Phase, Stopwatch};
+use crate::draw::Frame;
+use crate::files::Settings;
+use crate::report::Fault;
+
+/// What a game wants of its window.
+#[derive(Clone, Default)]
+pub struct WindowConfig {
+    pub settings: Settings,
+    pub icon: Option<Arc<RgbaImage>>,
+    /// Where text is being typed, if it is: left, top, width and height in pixels.
+    pub text_input: Option<[f64; 4]>,
+}
+
+impl Engine {
+    /// Fills `frame` with the game as it stands. Drawing never changes the game.
+    pub fn paint(&self, frame: &mut Frame) {
+        self.stopwatch.iter().for_each(Stopwatch::start);
+        frame.reset(self.surface().size);
+        (frame.multisampling, frame.dithering) = (self.settings().multisampling, self.settings().dithering);
+        self.script.paint(frame);
+        self.stopwatch.iter().for_each(|stopwatch| stopwatch.lap(Phase::Paint));
+    }
+
+    /// What the window should be like, if that has changed since the last call.
+    pub fn take_window_config(&mut self) -> Option<WindowConfig> {
+        let has_changed = std::mem::take(&mut self.window_is_stale) | self.script.take_window_changed();
+        has_changed.then(|| WindowConfig {
+            settings: self.settings().clone(),
+            icon: self.icon.clone(),
+            text_input: self.script.text_input_area(),
+        })
+    }
+
+    /// Each with how long to show it.
+    pub fn take_toasts(&self) -> Vec<(String, Duration)> {
+        self.script.take_toasts()
+    }
+
+    /// Whether the scene stack has changed since the last call.
+    pub fn take_scene_changed(&self) -> bool {
+        self.script.take_scene_changed()
+    }
+
+    /// Makes the speaker play the game's voices, or nothing if it is not `is_audible`.
+    pub fn sync_sound(&self, is_audible: bool) -> Result<(), Fault> {
+        self.script.sync_sound(is_audible)
+    }
+
+    /// Starts writing what scripts have saved.
+    pub fn hand_over_saves(&self) -> Result<(), Fault> {
+        self.script.hand_over_saves()
+    }
+
+    /// Waits until all that scripts have saved is on the disk.
+    pub fn flush_saves(&self) -> Result<(), Fault> {
+        self.script.flush_saves()
+    }
+
+    pub fn game_id(&self) -> Option<String> {
+        self.script.game_id()
+    }
+
+    pub fn data_folder(&self) -> Option<PathBuf> {
+        self.script.data_folder()
+    }
+}

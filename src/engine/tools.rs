@@ -1,0 +1,45 @@
+//! What the developer's tools ask of a game: the profiler, statistics, the inspector and the test runner.
+
+use super::Engine;
+use crate::report::{Fault, say};
+use crate::script::{InspectorView, TestCase, TestReply, TestRequest};
+
+impl Engine {
+    /// Says where the time has gone, if that was asked for.
+    pub fn report_profile(&self) -> Result<(), Fault> {
+        if let Some(stopwatch) = &self.stopwatch {
+            say(format!("{}\n{}", stopwatch.report(self.ticks), self.script.report_samples()?));
+        }
+        Ok(())
+    }
+
+    /// What `moonstage mods` prints.
+    pub fn report_mods(&self) -> Result<String, Fault> {
+        self.script.report_mods()
+    }
+
+    /// The size of Lua's heap.
+    pub fn memory_bytes(&self) -> usize {
+        self.script.memory_bytes()
+    }
+
+    pub fn asset_count(&self) -> usize {
+        self.script.asset_count()
+    }
+
+    pub fn inspect(&self) -> Result<InspectorView, Fault> {
+        self.script.inspect()
+    }
+
+    pub fn load_tests(&self, path: &str) -> Result<Vec<TestCase>, Fault> {
+        self.script.load_tests(path)
+    }
+
+    pub fn start_test(&self, index: usize) -> Result<(), Fault> {
+        self.script.start_test(index)
+    }
+
+    pub fn resume_test(&self, reply: TestReply) -> Result<Option<TestRequest>, Fault> {
+        self.script.resume_test(reply)
+    }
+}

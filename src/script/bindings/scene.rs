@@ -1,0 +1,59 @@
+//! Scenes, layers, and who is under the pointer.
+
+use glam::dvec2;
+use mlua::Table;
+
+use super::Bindings;
+use crate::files::Scaling;
+use crate::world::{LayerView, Slot, Transition, TransitionKind};
+
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.bind("set_stage", |_, shared, (updated, shown): (Vec<Slot>, Vec<Slot>)| {
+        shared.world.borrow_mut().set_scene_stack(updated, shown);
+        shared.scene_changed.set(true);
+        Ok(())
+    })?;
+    bindings.bind("set_transition", |_, shared, transition: Option<Table>| {
+        let transition = transition.map(read_transition).transpose()?;
+        shared.world.borrow_mut().set_transition(transition);
+        Ok(())
+    })?;
+    bindings.bind("set_framing", |_, shared, (layer, own, source): (Slot, Table, Slot)| {
+        let pair = |x, y| mlua::Result::Ok([own.raw_get::<Option<f64>>(x)?, own.raw_get(y)?]);
+        let or_zero = |pair: [Option<f64>; 2]| pair.map(Option::unwrap_or_default).into();
+        let scaling: Option<String> = own.raw_get("scaling")?;
+        let layer_view = LayerView {
+            scaling: Scaling::NAMED
+                .into_iter()
+                .find(|(name, _)| Some(*name) == scaling.as_deref())
+                .map(|(_, rule)| rule),
+            view_size: pair("view_width", "view_height")?,
+            viewport: own.raw_get("viewport")?,
+            parallax: or_zero(pair("parallax_x", "parallax_y")?),
+            repeat: or_zero(pair("repeat_x", "repeat_y")?),
+            backdrop: own.raw_get("background_alpha")?,
+            source,
+        };
+        shared.world.borrow_mut().set_layer_view(layer, layer_view);
+        Ok(())
+    })?;
+    bindings.bind("pick", |_, shared, (listeners, x, y): (Vec<Slot>, f64, f64)| {
+        Ok(shared.world.borrow_mut().pick(&listeners, dvec2(x, y)).unzip())
+    })?;
+    bindings.bind("layers_under", |_, shared, (x, y): (f64, f64)| {
+        Ok(shared.world.borrow().layers_under(dvec2(x, y)))
+    })?;
+    bindings.bind("in_tree_order", |_, shared, listeners: Vec<Slot>| {
+        Ok(shared.world.borrow().in_tree_order(listeners))
+    })
+}
+
+fn read_transition(table: Table) -> mlua::Result<Transition> {
+    let effect = match table.raw_get::<String>("kind")?.as_str() {
+        "fade" => TransitionKind::Fade(table.raw_get("color")?),
+        "slide" => TransitionKind::Slide(table.raw_get::<[f64; 2]>("direction")?.into()),
+        "cross_fade" => TransitionKind::CrossFade,
+        other => return Err(mlua::Error::runtime(format!("there is no transition {other:?}"))),
+    };
+    Ok(Transition { from: table.raw_get("from")?, to: table.raw_get("to")?, effect, progress: 0.0 })
+}

@@ -1,0 +1,17 @@
+//! Rects, circles, lines and polygons.
+
+use glam::DVec2;
+use mlua::{LuaSerdeExt, Value};
+
+use super::Bindings;
+use crate::world::Slot;
+
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.bind("set_shape", |lua, shared, (slot, coordinates, style): (Slot, Vec<f64>, Value)| {
+        let (points, style) = (
+            coordinates.as_chunks().0.iter().copied().map(DVec2::from_array).collect(),
+            lua.from_value(style)?,
+        );
+        Ok(shared.world.borrow_mut().set_shape(slot, points, style).err())
+    })
+}

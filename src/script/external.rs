@@ -1,0 +1,43 @@
+//! External inputs: values that scripts read and that neither the files nor the input events decide. A recording
+//! keeps them, and a replay supplies them again.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+/// Such as the time, or the contents of a save.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum ExternalValue {
+    Number(f64),
+    Text(String),
+}
+
+#[derive(Default)]
+pub struct ExternalInputs {
+    /// Given in place of the real values, while a recording plays.
+    pub recorded: VecDeque<ExternalValue>,
+    /// What they were given, while a recording is made.
+    pub given: Option<Vec<ExternalValue>>,
+}
+
+impl ExternalInputs {
+    pub(super) fn number(&mut self, real: f64) -> f64 {
+        let value = match self.recorded.pop_front_if(|next| matches!(next, ExternalValue::Number(_))) {
+            Some(ExternalValue::Number(number)) => number,
+            _ => real,
+        };
+        self.given.iter_mut().for_each(|given| given.push(ExternalValue::Number(value)));
+        value
+    }
+
+    pub(super) fn text(&mut self, real: impl FnOnce() -> String) -> String {
+        let place = self.recorded.iter().position(|next| matches!(next, ExternalValue::Text(_)));
+        let value = match place.and_then(|place| self.recorded.remove(place)) {
+            Some(ExternalValue::Text(text)) => text,
+            _ => real(),
+        };
+        self.given.iter_mut().for_each(|given| given.push(ExternalValue::Text(value.clone())));
+        value
+    }
+}

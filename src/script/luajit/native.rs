@@ -1,0 +1,246 @@
+//! The calls that Lua makes through the FFI. Unlike mlua's functions they compile into traces, and cost a
+//! few nanoseconds there. They take and give only numbers and pointers, and cannot call back or raise an error, so the
+//! prelude checks every argument first. A panic becomes an error just after its call has returned.
+
+use std::ffi::c_void;
+use std::rc::Rc;
+
+use glam::{DAffine2, DVec2, dvec2, vec2};
+use mlua::{LightUserData, Lua, Table};
+
+use super::late_error::raise_on_return;
+use crate::report::catch_engine_bug;
+use crate::script::Shared;
+use crate::world::{Blend, DrawCommand, Ease, Kind, NO_SLOT, Primitive, Queue, Slot, UpdatePhase};
+
+/// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.
+const STACK_BUDGET: usize = 1 << 20;
+
+/// A type's name in a C declaration.
+trait CType {
+    const NAME: &str;
+}
+
+macro_rules! c_types {
+    ($($rust:ty = $name:literal),*) => { $(impl CType for $rust { const NAME: &str = $name; })* };
+}
+// No slot, count or index reaches 2^31, and LuaJIT keeps signed integers in registers.
+c_types!(
+    () = "void", bool = "bool", u32 = "int32_t", f64 = "double",
+    *mut f64 = "double *", *mut u8 = "uint8_t *", *const u8 = "const char *", *const u16 = "const uint16_t *", *const u32 = "const int32_t *"
+);
+
+/// Turns each `fn name(arguments) -> result { body }` into a C function and an entry in the module.
+macro_rules! natives {
+    ($shared:ident, $world:ident; $($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {
+        $(
+            $(#[$doc])*
+            extern "C" fn $name($shared: &Shared, $($argument: $type),*) -> $result {
+                let result = catch_engine_bug(|| {
+                    #[allow(unused_variables, reason = "a few calls have no use for the world")]
+                    let $world = &mut *$shared.world.borrow_mut();
+                    $body
+                });
+                result.unwrap_or_else(|problem| {
+                    raise_on_return($shared.state.get(), problem);
+                    Default::default()
+                })
+            }
+        )*
+
+        /// Each function's name, arguments, C type and address.
+        fn declarations() -> Vec<(&'static str, &'static [&'static str], String, *const c_void)> {
+            vec![$((
+                stringify!($name),
+                &[$(stringify!($argument)),*],
+                format!("{} (*)({})", <$result>::NAME, ["void *" $(, <$type>::NAME)*].join(", ")),
+                $name as *const c_void,
+            )),*]
+        }
+    };
+}
+
+natives! { shared, world;
+    fn capacity() -> u32 { world.columns.capacity() as u32 }
+    fn column(index: u32) -> *mut f64 { world.columns.column_ptr(index as usize) }
+    fn marks() -> *mut u8 { world.columns.dirty_bits_ptr() }
+    fn flags() -> *const u16 { world.tree.flags_ptr() }
+    /// The allocator would keep what is free for as long as nothing else is asked of it, and even then give back only
+    /// whole huge pages.
+    fn release_memory() -> () {
+        use libmimalloc_sys::{mi_collect, mi_option_arena_purge_min_size as LEAST_KB, mi_option_set};
+        // SAFETY: these may be called at any time, and have nothing to do where another allocator is in use.
+        unsafe {
+            mi_option_set(LEAST_KB, 64);
+            mi_collect(true);
+            mi_option_set(LEAST_KB, 0);
+        }
+    }
+    fn grow() -> bool { world.grow() }
+    fn spawn(kind: u32) -> Slot { world.spawn(Kind::ALL[kind as usize]).unwrap_or(NO_SLOT) }
+
+    fn kind(slot: Slot) -> u32 { world.kind(slot) as u32 }
+    fn set_flag(slot: Slot, bits: u32, on: bool) -> () { world.tree.set_flag(slot, bits as u16, on) }
+    fn blend(slot: Slot) -> u32 { world.blend(slot) as u32 }
+    fn set_blend(slot: Slot, blend: u32) -> () { world.set_blend(slot, Blend::NAMED[blend as usize].1) }
+    fn image(slot: Slot) -> u32 { world.asset(slot) }
+    fn set_asset(slot: Slot, image: u32) -> () { world.set_asset(slot, image, &mut *shared.assets.borrow_mut()) }
+    fn has_render_flag(slot: Slot, bits: u32) -> bool { world.has_render_flag(slot, bits as u16) }
+    fn set_render_flag(slot: Slot, bits: u32, on: bool) -> () { world.set_render_flag(slot, bits as u16, on) }
+    fn set_scroll(slot: Slot, x: f64, y: f64) -> () { world.set_scroll(slot, dvec2(x, y)) }
+    fn set_string(slot: Slot, bytes: *const u8, length: u32) -> bool {
+        // SAFETY: text.lua passes a string and its length.
+        let string = String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(bytes, length as usize) });
+        world.set_string(slot, &string, &mut *shared.assets.borrow_mut())
+    }
+    fn text_length(slot: Slot) -> u32 { world.text_length(slot) as u32 }
+    fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
+    fn keep_size(slot: Slot, axis: u32) -> () { world.keep_size(slot, axis as usize) }
+    fn drop_own_size(slot: Slot, axis: u32) -> () {
+        world.drop_own_size(slot, axis as usize, &mut *shared.assets.borrow_mut())
+    }
+
+    fn add(parent: Slot, child: Slot) -> bool { world.tree.add(parent, child).is_ok() }
+    fn detach(slot: Slot) -> () { world.tree.detach(slot) }
+    fn destroy(slot: Slot) -> () { world.tree.destroy(slot) }
+    fn destroyed_count() -> u32 { world.tree.destroyed().len() as u32 }
+    fn destroyed(index: u32) -> Slot { world.tree.destroyed()[index as usize] }
+    fn release_destroyed(spared: u32) -> () { world.release_destroyed(spared as usize) }
+    fn parent(slot: Slot) -> Slot { world.tree.parent(slot) }
+    fn first_child(slot: Slot) -> Slot { world.tree.first_child(slot) }
+    fn next_sibling(slot: Slot) -> Slot { world.tree.next_sibling(slot) }
+    fn child_count(slot: Slot) -> u32 { world.tree.child_count(slot) }
+    fn after(slot: Slot, root: Slot) -> Slot { world.tree.after(slot, root, true) }
+
+    fn init_layer(layer: Slot, camera: Slot) -> () { world.init_layer(layer, camera) }
+    fn set_background(slot: Slot, red: f64, green: f64, blue: f64) -> () { world.set_background(slot, [red, green, blue]) }
+    fn set_shake(layer: Slot, x: f64, y: f64) -> () { world.set_shake(layer, dvec2(x, y)) }
+    fn set_transition_progress(progress: f64) -> () { world.set_transition_progress(progress) }
+    fn layer_of(slot: Slot) -> Slot { world.layer_of(slot).unwrap_or(NO_SLOT) }
+    fn scene_of(slot: Slot) -> Slot { world.scene_of(slot) }
+
+    /// The second half of the point that the last call returned the first half of.
+    fn result_y() -> f64 { shared.result_y.get() }
+    fn to_scene(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_scene(slot, dvec2(x, y))) }
+    fn to_local(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_local(slot, dvec2(x, y))) }
+    fn convert(layer: Slot, x: f64, y: f64, to_surface: bool, back: bool) -> f64 {
+        give_point(shared, world.convert(layer, dvec2(x, y), to_surface, back))
+    }
+    fn contains(slot: Slot, x: f64, y: f64) -> bool { world.contains(slot, dvec2(x, y)) }
+    fn collides(a: Slot, b: Slot) -> bool { world.collides(a, b) }
+
+    fn set_update_group(slot: Slot, phase: u32, group: u32) -> () {
+        world.set_update_group(slot, update_phase(phase), group)
+    }
+    fn update_slots(phase: u32) -> *const u32 { world.update_order(update_phase(phase)).0.as_ptr() }
+    fn update_stretches(phase: u32) -> *const u32 { world.update_order(update_phase(phase)).1.as_ptr().cast() }
+    fn update_stretch_count(phase: u32) -> u32 { world.update_order(update_phase(phase)).1.len() as u32 }
+
+    fn start_modifier(slot: Slot, queue: u32, buffer: *mut f64, length: u32, has_callbacks: bool) -> f64 {
+        // SAFETY: runs.lua passes its own buffer, of which it has just filled `length` numbers.
+        let numbers = unsafe { std::slice::from_raw_parts(buffer, length as usize) };
+        world.start_modifier(slot, Queue::NAMED[queue as usize].1, numbers, has_callbacks).unwrap_or(0) as f64
+    }
+    fn revise_run(id: f64, buffer: *mut f64, length: u32, has_callbacks: bool) -> () {
+        // SAFETY: as for `start_modifier`.
+        world.revise_run(id as u64, unsafe { std::slice::from_raw_parts(buffer, length as usize) }, has_callbacks);
+    }
+    fn restart_task(id: f64) -> () { world.restart_task(id as u64) }
+    fn is_run_paused(id: f64) -> bool { world.is_run_paused(id as u64) }
+    fn start_task(slot: Slot) -> f64 { world.start_task(slot).unwrap_or(0) as f64 }
+    fn is_run_over(id: f64) -> bool { world.is_run_over(id as u64) }
+    fn cancel_run(id: f64) -> () { world.cancel_run(id as u64) }
+    fn pause_run(id: f64, paused: bool) -> () { world.pause_run(id as u64, paused) }
+    fn cancel_queue(slot: Slot, queue: u32) -> () { world.cancel_queue(slot, Queue::NAMED[queue as usize].1) }
+    fn pop_released_run() -> f64 { world.pop_released_run().unwrap_or(0) as f64 }
+    fn ease(index: u32, t: f64) -> f64 { Ease::from_index(index as usize).map_or(t, |ease| ease.at(t)) }
+
+    fn cell(slot: Slot, layer: u32, x: f64, y: f64) -> f64 {
+        world.cell(slot, layer as usize, dvec2(x, y).as_ivec2()).into()
+    }
+    fn burst(slot: Slot, count: u32) -> () { world.burst(slot, count as usize) }
+    fn clear_particles(slot: Slot) -> () { world.clear_particles(slot) }
+    fn particle_count(slot: Slot) -> u32 { world.particle_count(slot) as u32 }
+
+    fn set_space(scene: Slot, x: f64, y: f64, is_shown: bool) -> () { world.set_space(scene, dvec2(x, y), is_shown) }
+    fn apply_impulse(slot: Slot, x: f64, y: f64, has_point: bool, at_x: f64, at_y: f64, spin: f64, lasts: bool) -> () {
+        world.apply_impulse(slot, dvec2(x, y), has_point.then_some(dvec2(at_x, at_y)), spin, lasts)
+    }
+    fn first_length(joint: Slot) -> f64 { world.first_length(joint).unwrap_or(-1.0) }
+    fn mass(slot: Slot) -> f64 { world.mass(slot) }
+    fn floor(slot: Slot) -> Slot { world.footing(slot).0 }
+    fn wall(slot: Slot) -> f64 { world.footing(slot).1 }
+    fn ceiling(slot: Slot) -> bool { world.footing(slot).2 }
+    fn drop_through(slot: Slot) -> () { world.drop_through(slot) }
+
+    fn clear_drawing(slot: Slot) -> () { world.clear_drawing(slot) }
+    fn draw_figure(slot: Slot, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64) -> () {
+        world.draw(slot, DrawCommand::primitive(figure([x, y, width, height, radius, line]), color as u32))
+    }
+    fn draw_picture(slot: Slot, image: u32, frame: u32, x: f64, y: f64, width: f64, height: f64, color: f64) -> () {
+        let place = DAffine2::from_cols(dvec2(width, 0.0), dvec2(0.0, height), dvec2(x, y)).as_affine2();
+        world.draw(slot, DrawCommand::image(image, frame, place, color as u32))
+    }
+    fn paint_figure(image: u32, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64, erases: bool) -> () {
+        world.assets.painted(image).primitive(figure([x, y, width, height, radius, line]), color as u32, erases)
+    }
+    fn pixel(image: u32, x: f64, y: f64) -> f64 { world.assets.painted(image).pixel(dvec2(x, y).floor().as_ivec2()).into() }
+    fn set_pixel(image: u32, x: f64, y: f64, color: f64) -> () {
+        world.assets.painted(image).set_pixel(dvec2(x, y).floor().as_ivec2(), color as u32)
+    }
+    fn set_smooth(image: u32, on: bool) -> () { world.assets.painted(image).is_smooth = on }
+    fn clear_painting(image: u32, color: f64) -> () { world.assets.painted(image).clear(color as u32) }
+
+    fn from_outside(value: f64) -> f64 { shared.external_inputs.borrow_mut().number(value) }
+    fn random() -> f64 { world.random.f64() }
+    fn seed_random(seed: f64) -> () { world.random.seed(if seed.fract() == 0.0 { seed as i64 as u64 } else { seed.to_bits() }) }
+
+    fn timed_out() -> bool { super::watchdog::has_struck() }
+    fn stack_is_deep() -> bool { shared.stack_base.saturating_sub(stack_position()) > STACK_BUDGET }
+}
+
+fn give_point(shared: &Shared, point: DVec2) -> f64 {
+    shared.result_y.set(point.y);
+    point.x
+}
+
+/// From a box's corner and size, its radius and its line.
+fn figure(numbers: [f64; 6]) -> Primitive {
+    let [x, y, width, height, radius, line] = numbers.map(|number| number as f32);
+    let half = vec2(width, height) / 2.0;
+    Primitive { centre: vec2(x, y) + half, half: half.abs(), radius, line }
+}
+
+fn update_phase(index: u32) -> UpdatePhase {
+    [UpdatePhase::Update, UpdatePhase::LateUpdate][index as usize]
+}
+
+#[inline(always)]
+pub fn stack_position() -> usize {
+    let marker = 0u8;
+    std::hint::black_box(&raw const marker).addr()
+}
+
+/// The prelude's `native` module. Each function is wrapped in a Lua one that passes `shared`.
+pub fn native_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
+    // The pointer stays good for as long as Lua can use it, because the VM itself holds a count.
+    lua.set_app_data(Rc::clone(shared));
+    shared.state.set(lua.state());
+    let addresses = lua.create_table()?;
+    let mut source = "local ffi, native, shared, addresses = require('ffi'), {}, ...\n\
+                      shared = ffi.cast('void *', shared)\n"
+        .to_owned();
+    for (name, arguments, c_type, address) in declarations() {
+        addresses.raw_set(name, LightUserData(address.cast_mut()))?;
+        let (taken, passed) = (arguments.join(", "), [&["shared"], arguments].concat().join(", "));
+        // Not a tail call, which the compiler could not follow out of a function that it starts a trace in.
+        source += &format!(
+            "do local call = ffi.cast('{c_type}', addresses.{name}) \
+             function native.{name}({taken}) return (call({passed})) end end\n"
+        );
+    }
+    source += "return native";
+    lua.load(source)
+        .set_name("=moonstage:native")
+        .call((LightUserData(Rc::as_ptr(shared).cast_mut().cast()), addresses))
+}

@@ -1,0 +1,202 @@
+//! The assets that the world knows. Each has a number, and is an image of one or more frames or has other content.
+
+use rustc_hash::FxHashMap as HashMap;
+use std::any::Any;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::brush::pixels::PaintedImage;
+use super::{Field, Kind, Slot, TextShaper, World, flag, render_flags};
+
+/// A map, a font, a shader or a sound.
+pub type Content = Arc<dyn Any + Send + Sync>;
+
+/// A rectangle on a page of the atlas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    pub page: u32,
+    /// Left, top, right and bottom.
+    pub texels: [u16; 4],
+}
+
+impl Region {
+    /// For what is never drawn.
+    pub const BLANK: Self = Self { page: 0, texels: [0; 4] };
+}
+
+/// How an image fills a sprite of another size.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Fit {
+    #[default]
+    Stretch,
+    Repeat,
+    /// The left, top, right and bottom borders, which keep their size.
+    Slices([u16; 4]),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ImageDesc {
+    pub size: DVec2,
+    pub fit: Fit,
+    /// How many times all its frames come again at half the size.
+    pub mip_levels: u32,
+}
+
+pub const NO_ASSET: u32 = 0;
+
+#[derive(Clone)]
+pub struct AssetTable {
+    /// Every image's frames, one image after another.
+    pub regions: Vec<Region>,
+    pub entries: Vec<AssetEntry>,
+    contents: HashMap<u32, Content>,
+    /// The pixels of the images that scripts paint on.
+    pub painted: HashMap<u32, PaintedImage>,
+    free: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct AssetEntry {
+    pub first_region: u32,
+    pub last_frame: u32,
+    region_count: u32,
+    pub desc: ImageDesc,
+}
+
+impl Default for AssetTable {
+    fn default() -> Self {
+        Self {
+            regions: Vec::new(),
+            entries: vec![AssetEntry::default()],
+            contents: HashMap::default(),
+            painted: HashMap::default(),
+            free: Vec::new(),
+        }
+    }
+}
+
+impl AssetTable {
+    /// Registers an asset, with at least one region, and returns its number.
+    pub fn add(&mut self, regions: &[Region], desc: ImageDesc, content: Option<Content>) -> u32 {
+        let number = self.free.pop().unwrap_or_else(|| {
+            self.entries.push(AssetEntry::default());
+            self.entries.len() as u32 - 1
+        });
+        self.fill(number, regions, desc, content);
+        number
+    }
+
+    pub fn size(&self, asset: u32) -> DVec2 {
+        self.entries[asset as usize].desc.size
+    }
+
+    pub fn content(&self, asset: u32) -> Option<&Content> {
+        self.contents.get(&asset)
+    }
+
+    /// The index of a frame's region. An animation may be older than a sheet that was saved with fewer frames.
+    #[inline]
+    pub fn region_of(&self, asset: u32, frame: f64) -> u32 {
+        let entry = &self.entries[asset as usize];
+        entry.first_region + (frame as u32).min(entry.last_frame)
+    }
+
+    fn fill(&mut self, asset: u32, regions: &[Region], desc: ImageDesc, content: Option<Content>) {
+        let (first_region, region_count) = (self.regions.len() as u32, regions.len() as u32);
+        let last_frame = region_count / (desc.mip_levels + 1) - 1;
+        self.entries[asset as usize] = AssetEntry { first_region, last_frame, region_count, desc };
+        self.regions.extend(regions);
+        self.contents.remove(&asset);
+        self.contents.extend(content.map(|content| (asset, content)));
+    }
+
+    /// Drops the regions that no image has.
+    fn compact(&mut self) {
+        let old = std::mem::take(&mut self.regions);
+        for entry in &mut self.entries {
+            let first = std::mem::replace(&mut entry.first_region, self.regions.len() as u32);
+            self.regions.extend(&old[first as usize..][..entry.region_count as usize]);
+        }
+    }
+}
+
+impl World {
+    /// Forgets those of `assets` that no living entity shows, and returns them.
+    pub fn remove_unused_assets(&mut self, mut assets: Vec<u32>) -> Vec<u32> {
+        let mut in_use = vec![false; self.assets.entries.len()];
+        for (look, flags) in self.appearances.iter().zip(self.tree.flags()) {
+            in_use[look.asset as usize] |= flags & flag::ALIVE != 0;
+        }
+        for (slot, asset) in self.components.assets() {
+            in_use[asset as usize] |= self.tree.has(slot, flag::ALIVE);
+        }
+        assets.retain(|&asset| !in_use[asset as usize]);
+        for asset in &assets {
+            self.assets.entries[*asset as usize] = AssetEntry::default();
+            self.assets.contents.remove(asset);
+            self.assets.painted.remove(asset);
+        }
+        self.assets.free.extend(&assets);
+        self.assets.compact();
+        assets
+    }
+
+    /// Gives an asset other pixels or content. Sprites of its old size take the new one.
+    pub fn replace_asset(
+        &mut self,
+        asset: u32,
+        (regions, desc, content): (&[Region], ImageDesc, Option<Content>),
+        shaper: &mut dyn TextShaper,
+    ) {
+        let old = self.assets.size(asset);
+        self.assets.fill(asset, regions, desc, content);
+        self.assets.compact();
+        let last_frame = self.assets.entries[asset as usize].last_frame.into();
+        for slot in 1..self.appearances.len() as Slot {
+            if self.asset(slot) == asset {
+                self.follow_asset_size(slot, old);
+                self.columns.set(slot, Field::Frame, self.columns.get(slot, Field::Frame).min(last_frame));
+                self.lay_out_text(slot, shaper);
+            }
+        }
+    }
+
+    fn follow_asset_size(&mut self, slot: Slot, old: DVec2) {
+        let ImageDesc { size, fit, mip_levels } = self.assets.entries[self.asset(slot) as usize].desc;
+        self.set_render_flag(slot, render_flags::FITTED, fit != Fit::Stretch || mip_levels > 0);
+        for (axis, field) in [Field::Width, Field::Height].into_iter().enumerate() {
+            let is_own = self.has_render_flag(slot, render_flags::OWN_SIZE[axis])
+                || self.columns.get(slot, field) != old[axis];
+            if !is_own && self.kind(slot) != Kind::Text {
+                self.columns.set(slot, field, size[axis]);
+            }
+        }
+    }
+
+    /// The index of the region that holds the entity's current frame.
+    pub fn frame_region(&self, slot: Slot) -> u32 {
+        self.assets.region_of(self.asset(slot), self.columns.get(slot, Field::Frame))
+    }
+
+    /// For a text it is the font, and for a tile map the map.
+    pub fn asset(&self, slot: Slot) -> u32 {
+        self.appearances[slot as usize].asset
+    }
+
+    /// Shows the first frame of `asset`. A side that the script has not resized takes the new image's size.
+    pub fn set_asset(&mut self, slot: Slot, asset: u32, shaper: &mut dyn TextShaper) {
+        let old = std::mem::replace(&mut self.appearances[slot as usize].asset, asset);
+        if old == asset {
+            return;
+        }
+        if old == NO_ASSET && self.kind(slot) == Kind::Sprite {
+            self.tree.set_flag(slot, flag::SNAPPED, true);
+        }
+        self.follow_asset_size(slot, self.assets.size(old));
+        self.lay_out_text(slot, shaper);
+        if self.columns.get(slot, Field::Frame) != 0.0 {
+            self.columns.set(slot, Field::Frame, 0.0);
+        }
+    }
+}

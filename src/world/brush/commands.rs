@@ -1,0 +1,85 @@
+//! What a brush leaves: the shapes, images and text of a draw handler, or of a painted image.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2};
+
+use crate::world::kinds::shape::{ShapeStyle, Triangles};
+use crate::world::kinds::text::Text;
+use crate::world::{Slot, TextShaper, TextStyle, World};
+
+/// A rounded box, or an ellipse.
+#[derive(Clone, Copy)]
+pub struct Primitive {
+    pub centre: Vec2,
+    pub half: Vec2,
+    /// Of its corners; negative for an ellipse.
+    pub radius: f32,
+    /// Of the line along its edge. With none it is filled.
+    pub line: f32,
+}
+
+#[derive(Clone)]
+pub struct DrawCommand {
+    pub kind: DrawKind,
+    pub color: u32,
+}
+
+#[derive(Clone)]
+pub enum DrawKind {
+    Primitive(Primitive),
+    Path(Arc<Triangles>),
+    /// With the transform from the unit square.
+    Image {
+        image: u32,
+        frame: u32,
+        place: Affine2,
+    },
+    /// With its font's number, and its top left corner.
+    Text(Arc<Text>, u32, Vec2),
+}
+
+impl DrawCommand {
+    pub fn primitive(primitive: Primitive, color: u32) -> Self {
+        Self { kind: DrawKind::Primitive(primitive), color }
+    }
+
+    pub fn path(points: &[Vec2], style: &ShapeStyle, color: u32) -> Result<Self, String> {
+        let triangles =
+            if style.filled { Triangles::fill(points, style) } else { Triangles::stroke(points, style) };
+        Ok(Self { kind: DrawKind::Path(Arc::new(triangles?)), color })
+    }
+
+    pub fn image(image: u32, frame: u32, place: Affine2, color: u32) -> Self {
+        Self { kind: DrawKind::Image { image, frame, place }, color }
+    }
+
+    pub fn asset(&self) -> u32 {
+        match self.kind {
+            DrawKind::Image { image, .. } | DrawKind::Text(_, image, _) => image,
+            _ => 0,
+        }
+    }
+}
+
+impl World {
+    pub fn draw(&mut self, slot: Slot, command: DrawCommand) {
+        self.components.drawings.entry(slot).or_default().push(command);
+    }
+
+    pub fn clear_drawing(&mut self, slot: Slot) {
+        self.components.drawings.entry(slot).and_modify(Vec::clear);
+    }
+
+    pub fn text_command(
+        &self,
+        (string, style, font): (&str, TextStyle, u32),
+        corner: Vec2,
+        color: u32,
+        shaper: &mut dyn TextShaper,
+    ) -> DrawCommand {
+        let mut text = Text::new(style);
+        shaper.typeset(string, style, self.assets.content(font), None, &mut text.layout);
+        DrawCommand { kind: DrawKind::Text(Arc::new(text), font, corner), color }
+    }
+}

@@ -1,0 +1,47 @@
+//! The world's share of `--hash`. It leaves out whatever depends on drawing, or on which slots were free.
+//!
+//! Kinds, flags and fields count by name, and a field only once it differs from its first value. So the checksums of
+//! existing games outlast a new kind or column.
+
+use super::{Blend, Field, Slot, World, flag};
+use crate::files::Checksum;
+
+const STATE_FLAGS: [(&str, u16); 4] = [
+    ("hidden", flag::HIDDEN),
+    ("children_hidden", flag::CHILDREN_HIDDEN),
+    ("paused", flag::PAUSED),
+    ("children_paused", flag::CHILDREN_PAUSED),
+];
+
+impl World {
+    /// An entity is known by its place in `by_age`, which lists all that are alive.
+    pub fn digest(&self, by_age: &[Slot], checksum: &mut Checksum) {
+        let mut ranks = vec![0; self.tree.slots()];
+        (1..).zip(by_age).for_each(|(rank, &slot)| ranks[slot as usize] = rank);
+        let rank = |slot: Slot| -> u32 { ranks[slot as usize] };
+
+        checksum.integer(self.random.get_seed());
+        for scenes in [&self.scenes.updated, &self.scenes.shown] {
+            checksum.integer(scenes.len() as u64);
+            scenes.iter().for_each(|&scene| checksum.integer(rank(scene)));
+        }
+        checksum.optional_number(self.scenes.transition.as_ref().map(|transition| transition.progress));
+        for &slot in by_age {
+            checksum.text(self.kind(slot).spec().name);
+            checksum.text(Blend::NAMED[self.blend(slot) as usize].0);
+            checksum.integer(rank(self.tree.parent(slot)));
+            checksum.integer(rank(self.tree.next_sibling(slot)));
+            for (name, _) in STATE_FLAGS.iter().filter(|(_, flag)| self.tree.has(slot, *flag)) {
+                checksum.text(name);
+            }
+            for (field, name, default) in Field::ALL {
+                let value = self.columns.get(slot, field);
+                if value.to_bits() != default.to_bits() {
+                    checksum.text(name);
+                    checksum.number(value);
+                }
+            }
+        }
+        self.schedule.digest(&self.tree, rank, checksum);
+    }
+}

@@ -1,0 +1,232 @@
+//! Whether an entity covers a point, and whether two entities overlap. Touching counts.
+
+use std::f64::consts::TAU;
+
+use glam::{DAffine2, DMat2, DVec2, dvec2};
+
+use super::shapes::{LocalShape, ShapeDesc, box_corners};
+use crate::world::kinds::shape::bounds;
+use crate::world::{Geometry, Slot, World, render_flags};
+
+/// Corners that stand in for an ellipse against another ellipse; the error is 0.03% of its radius.
+const ELLIPSE_CORNERS: usize = 128;
+
+/// An entity's shape in scene coordinates.
+pub enum HitShape {
+    Box([DVec2; 4]),
+    Polygon(Vec<DVec2>),
+    /// Without thickness.
+    Line(Vec<DVec2>),
+    /// The image of the unit circle.
+    Ellipse(DAffine2),
+}
+
+impl World {
+    pub fn contains(&self, slot: Slot, point: DVec2) -> bool {
+        match self.hit_shape(slot) {
+            None => false,
+            Some(_) if self.kind(slot).spec().geometry == Geometry::Mesh && self.hit_box(slot).is_none() => {
+                let (local, corners) = (self.to_local(slot, point), self.mesh(slot));
+                let triangles = corners
+                    .chunks_exact(3)
+                    .map(|three| three.iter().map(|corner| corner.position.as_dvec2()).collect());
+                triangles.map(HitShape::Polygon).any(|triangle| triangle.encloses(local))
+            }
+            Some(HitShape::Ellipse(ellipse)) => {
+                ellipse.inverse().transform_point2(point).length_squared() <= 1.0
+            }
+            Some(HitShape::Line(_)) if self.hit_box(slot).is_none() => {
+                let (line, local) = (&self.components.shapes[&slot], self.to_local(slot, point));
+                edges(&line.points, line.style.closed)
+                    .any(|(a, b)| distance_to_edge(local, a, b) <= f64::from(line.style.thickness) / 2.0)
+            }
+            Some(area) => {
+                area.encloses(point) || area.edges().any(|(a, b)| edges_meet((a, b), (point, point)))
+            }
+        }
+    }
+
+    pub fn collides(&self, a: Slot, b: Slot) -> bool {
+        self.hit_shape(a).zip(self.hit_shape(b)).is_some_and(|(a, b)| a.meets(&b))
+    }
+
+    pub fn set_hit_box(&mut self, slot: Slot, hit_box: Option<ShapeDesc>) {
+        self.set_render_flag(slot, render_flags::HIT_BOX, hit_box.is_some());
+        match hit_box {
+            Some(hit_box) => self.components.hit_boxes.insert(slot, hit_box),
+            None => self.components.hit_boxes.remove(&slot),
+        };
+    }
+
+    pub fn hit_box(&self, slot: Slot) -> Option<&ShapeDesc> {
+        self.has_render_flag(slot, render_flags::HIT_BOX).then(|| &self.components.hit_boxes[&slot])
+    }
+
+    /// `None` for an entity that takes up no room.
+    pub fn hit_shape(&self, slot: Slot) -> Option<HitShape> {
+        let transform = self.scene_transform(slot);
+        let place = |point: DVec2| transform.transform_point2(point);
+        if let Some(desc) = self.hit_box(slot).filter(|_| transform.matrix2.determinant() != 0.0) {
+            return self.local_shape(slot, desc).map(|part| HitShape::of(&part, transform));
+        }
+        let (corner, size) = self.drawn_box(slot);
+        match self.kind(slot).spec().geometry {
+            _ if transform.matrix2.determinant() == 0.0 => None,
+            geometry @ (Geometry::Polyline | Geometry::Polygon) => {
+                let outline =
+                    self.components.shapes.get(&slot).filter(|outline| !outline.points.is_empty())?;
+                let way_back =
+                    outline.points.first().filter(|_| geometry == Geometry::Polyline && outline.style.closed);
+                let points = outline.points.iter().chain(way_back).copied().map(place).collect();
+                Some(if geometry == Geometry::Polyline {
+                    HitShape::Line(points)
+                } else {
+                    HitShape::Polygon(points)
+                })
+            }
+            _ if size.x == 0.0 || size.y == 0.0 => None,
+            Geometry::Ellipse => {
+                let matrix = transform.matrix2 * DMat2::from_diagonal(size / 2.0);
+                Some(HitShape::Ellipse(DAffine2::from_mat2_translation(matrix, place(corner + size / 2.0))))
+            }
+            Geometry::Box | Geometry::Mesh => Some(HitShape::Box(
+                [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| place(corner + size * at)),
+            )),
+        }
+    }
+}
+
+impl HitShape {
+    fn of(part: &LocalShape, transform: DAffine2) -> Self {
+        let place = |point: DVec2| transform.transform_point2(point);
+        match part {
+            LocalShape::Box { centre, half } => Self::Box(box_corners(*centre, *half).map(place)),
+            LocalShape::Circle { centre, radius } => {
+                Self::Ellipse(DAffine2::from_mat2_translation(transform.matrix2 * *radius, place(*centre)))
+            }
+            LocalShape::Chain(points) => Self::Line(points.iter().copied().map(place).collect()),
+            _ => Self::Polygon(part.corners().into_iter().map(place).collect()),
+        }
+    }
+
+    pub fn shifted(&self, by: DVec2) -> Self {
+        let shift = |points: &[DVec2]| points.iter().map(|point| point + by).collect();
+        match self {
+            Self::Box(corners) => Self::Box(corners.map(|corner| corner + by)),
+            Self::Polygon(points) => Self::Polygon(shift(points)),
+            Self::Line(points) => Self::Line(shift(points)),
+            Self::Ellipse(ellipse) => Self::Ellipse(DAffine2::from_translation(by) * *ellipse),
+        }
+    }
+
+    /// How far along the way from one point to another it is first met, from 0 to 1.
+    pub fn entry(&self, from: DVec2, to: DVec2) -> Option<f64> {
+        let Self::Ellipse(ellipse) = self else {
+            let crossing = |(a, b): (DVec2, DVec2)| match (to - from).perp_dot(b - a) {
+                0.0 => [a, b]
+                    .map(|end| (end - from).dot(to - from) / from.distance_squared(to))
+                    .into_iter()
+                    .fold(1.0, f64::min),
+                turn => (a - from).perp_dot(b - a) / turn,
+            };
+            let crossings = self.edges().filter(|edge| edges_meet(*edge, (from, to))).map(crossing);
+            return crossings
+                .chain(self.encloses(from).then_some(0.0))
+                .reduce(f64::min)
+                .map(|share| share.clamp(0.0, 1.0));
+        };
+        let [from, to] = [from, to].map(|point| ellipse.inverse().transform_point2(point));
+        let (a, b, c) = (from.distance_squared(to), from.dot(to - from), from.length_squared() - 1.0);
+        Some(if c <= 0.0 { 0.0 } else { (-b - (b * b - a * c).sqrt()) / a })
+            .filter(|share| (0.0..=1.0).contains(share))
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        let (a, b) = (self, other);
+        let ((a_low, a_high), (b_low, b_high)) = (a.bounds(), b.bounds());
+        if a_low.cmpgt(b_high).any() || b_low.cmpgt(a_high).any() {
+            return false;
+        }
+        match (a, b) {
+            (HitShape::Ellipse(a), HitShape::Ellipse(b)) => ellipses_meet(a, b),
+            (HitShape::Ellipse(ellipse), other) | (other, HitShape::Ellipse(ellipse)) => {
+                ellipse_meets(ellipse, other)
+            }
+            _ => {
+                a.encloses(b.corners()[0])
+                    || b.encloses(a.corners()[0])
+                    || a.edges().any(|edge| b.edges().any(|other| edges_meet(edge, other)))
+            }
+        }
+    }
+
+    pub fn corners(&self) -> &[DVec2] {
+        match self {
+            Self::Box(corners) => corners,
+            Self::Polygon(corners) | Self::Line(corners) => corners,
+            Self::Ellipse(_) => &[],
+        }
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
+        edges(self.corners(), !matches!(self, Self::Line(_)))
+    }
+
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        let Self::Ellipse(ellipse) = self else { return bounds(self.corners()) };
+        let reach = dvec2(ellipse.matrix2.row(0).length(), ellipse.matrix2.row(1).length());
+        (ellipse.translation - reach, ellipse.translation + reach)
+    }
+
+    /// By the even-odd rule, as polygons are filled.
+    fn encloses(&self, point: DVec2) -> bool {
+        let crosses = |&(a, b): &(DVec2, DVec2)| {
+            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+        };
+        !matches!(self, Self::Line(_)) && self.edges().filter(crosses).count() % 2 == 1
+    }
+}
+
+fn edges(corners: &[DVec2], closed: bool) -> impl Iterator<Item = (DVec2, DVec2)> {
+    let closing = corners.last().zip(corners.first()).filter(|_| closed).map(|(a, b)| (*a, *b));
+    corners.windows(2).map(|pair| (pair[0], pair[1])).chain(closing)
+}
+
+fn edges_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> bool {
+    let straddles = |from: DVec2, to: DVec2, p: DVec2, q: DVec2| {
+        (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) <= 0.0
+    };
+    // The boxes tell apart edges that lie on one line.
+    let boxes_meet = a.min(b).cmple(c.max(d)).all() && c.min(d).cmple(a.max(b)).all();
+    boxes_meet && straddles(a, b, c, d) && straddles(c, d, a, b)
+}
+
+fn distance_to_edge(point: DVec2, a: DVec2, b: DVec2) -> f64 {
+    let along = if a == b { 0.0 } else { (point - a).dot(b - a) / a.distance_squared(b) };
+    point.distance(a.lerp(b, along.clamp(0.0, 1.0)))
+}
+
+fn ellipse_meets(ellipse: &DAffine2, other: &HitShape) -> bool {
+    let to_unit = ellipse.inverse();
+    let reaches = |(a, b): (DVec2, DVec2)| {
+        distance_to_edge(DVec2::ZERO, to_unit.transform_point2(a), to_unit.transform_point2(b)) <= 1.0
+    };
+    other.encloses(ellipse.translation) || other.edges().any(reaches)
+}
+
+fn ellipses_meet(a: &DAffine2, b: &DAffine2) -> bool {
+    let radius = |ellipse: &DAffine2| {
+        let DMat2 { x_axis, y_axis } = ellipse.matrix2;
+        let error = (x_axis.length_squared() - y_axis.length_squared()).abs() + x_axis.dot(y_axis).abs();
+        (error <= x_axis.length_squared() * 1e-9).then(|| x_axis.length())
+    };
+    if let (Some(a_radius), Some(b_radius)) = (radius(a), radius(b)) {
+        return a.translation.distance(b.translation) <= a_radius + b_radius;
+    }
+    let polygon = |ellipse: &DAffine2| {
+        let corner = |index| DVec2::from_angle(index as f64 * TAU / ELLIPSE_CORNERS as f64);
+        HitShape::Polygon((0..ELLIPSE_CORNERS).map(|index| ellipse.transform_point2(corner(index))).collect())
+    };
+    // Both ways round, so that the answer does not depend on who asks.
+    ellipse_meets(a, &polygon(b)) || ellipse_meets(b, &polygon(a))
+}

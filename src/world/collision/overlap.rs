@@ -1,0 +1,154 @@
+//! Which members of groups overlap each other, a point, an area or a ray. No physics is involved.
+
+use glam::DVec2;
+use rapier2d::parry::bounding_volume::Aabb;
+use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::hit_shape::HitShape;
+use super::shapes::box_corners;
+use crate::world::{Container, Field, NO_SLOT, Slot, World, flag};
+
+/// With no more than this many on one side, trying every pair is quicker than building a tree.
+const FEW: usize = 8;
+/// How many places are tried along the stretch of a way on which two boxes overlap.
+const SAMPLES: u32 = 32;
+pub const MAX_PAIRS: usize = 1_000_000;
+
+impl World {
+    /// Whether it stands for its children, having no shape of its own.
+    fn is_container(&self, slot: Slot) -> bool {
+        match self.kind(slot).spec().container {
+            Container::Never => false,
+            Container::WithoutSize => {
+                self.columns.get(slot, Field::Width) == 0.0 && self.hit_box(slot).is_none()
+            }
+            Container::Always => true,
+        }
+    }
+
+    /// An entity with a shape stands for itself. Only those with all of `flags` count.
+    fn members(&self, group: Slot, flags: u16) -> Vec<(Slot, HitShape)> {
+        let (mut members, mut slot) = (Vec::new(), group);
+        while slot != NO_SLOT {
+            let is_apart = slot != group && (self.tree.has(slot, flag::PART) || self.kind(slot).is_layer());
+            let is_container = self.is_container(slot);
+            if !is_container && !is_apart && self.tree.has(slot, flags) {
+                members.extend(self.hit_shape(slot).map(|shape| (slot, shape)));
+            }
+            slot = self.tree.after(slot, group, is_container && !is_apart);
+        }
+        members
+    }
+
+    /// How far its velocity has taken it in this tick.
+    fn displacement_of(&self, slot: Slot) -> DVec2 {
+        let velocity = self.pair(slot, Field::VelocityX, Field::VelocityY);
+        if self.tree.has(slot, flag::SIMULATED) {
+            return self.way_of_body(slot);
+        } else if velocity == DVec2::ZERO {
+            return DVec2::ZERO;
+        }
+        let parent = self.tree.parent(slot);
+        let is_top = parent == NO_SLOT || self.kind(parent).is_layer();
+        self.dt * if is_top { velocity } else { self.scene_transform(parent).transform_vector2(velocity) }
+    }
+
+    /// In the tree's order, but what one has passed comes first, in the order that it was met. Two members of one group
+    /// come only once. Nothing if there are too many.
+    pub fn overlaps(&self, first: Slot, second: Slot) -> Option<Vec<[Slot; 2]>> {
+        let [ours, theirs] = [first, second].map(|group| {
+            let members = self.members(group, flag::ACTIVE).into_iter();
+            Vec::from_iter(members.map(|(slot, shape)| (slot, Mover::new(shape, self.displacement_of(slot)))))
+        });
+        let boxes: Vec<Aabb> = theirs.iter().map(|(_, mover)| mover.swept_box()).collect();
+        let tree =
+            (ours.len().min(theirs.len()) > FEW).then(|| Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes));
+        let (mut pairs, mut near, mut met) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (slot, shape)) in ours.iter().enumerate().take_while(|_| !self.deadline.has_passed()) {
+            near.clear();
+            match &tree {
+                Some(tree) => near.extend(tree.intersect_aabb(&shape.swept_box())),
+                None => near.extend(0..theirs.len() as u32),
+            }
+            near.sort_unstable();
+            let others = near
+                .iter()
+                .filter(|&&other| first != second || other as usize > index)
+                .map(|&other| &theirs[other as usize]);
+            let others =
+                others.take_while(|_| !self.deadline.has_passed()).filter(|(other, _)| other != slot);
+            met.extend(others.filter_map(|(other, theirs)| Some((shape.meeting(theirs)?, *other))));
+            met.sort_by(|a: &(f64, Slot), b| b.0.total_cmp(&a.0));
+            pairs.extend(met.drain(..).map(|(_, other)| [*slot, other]));
+            if pairs.len() > MAX_PAIRS {
+                return None;
+            }
+        }
+        Some(pairs)
+    }
+
+    pub fn members_in(&self, group: Slot, corner: DVec2, size: DVec2) -> Vec<Slot> {
+        let area = HitShape::Box(box_corners(corner + size / 2.0, size / 2.0));
+        let is_in = |(slot, shape): &(Slot, HitShape)| {
+            if size == DVec2::ZERO { self.contains(*slot, corner) } else { shape.meets(&area) }
+        };
+        self.members(group, flag::ALIVE).into_iter().filter(is_in).map(|(slot, _)| slot).collect()
+    }
+
+    /// The nearest first, each with its share of the way.
+    pub fn members_along(&self, group: Slot, from: DVec2, to: DVec2) -> Vec<(Slot, f64)> {
+        let members = self.members(group, flag::ALIVE).into_iter();
+        let mut met: Vec<_> =
+            members.filter_map(|(slot, shape)| Some((slot, shape.entry(from, to)?))).collect();
+        met.sort_by(|a, b| a.1.total_cmp(&b.1));
+        met
+    }
+}
+
+/// A shape at the end of a tick, and its way there.
+struct Mover {
+    shape: HitShape,
+    displacement: DVec2,
+    low: DVec2,
+    high: DVec2,
+}
+
+impl Mover {
+    fn new(shape: HitShape, displacement: DVec2) -> Self {
+        let (low, high) = shape.bounds();
+        Self { shape, displacement, low, high }
+    }
+
+    /// Kept finite.
+    fn swept_box(&self) -> Aabb {
+        let bounded = |corner: DVec2| corner.max(DVec2::splat(-1e15)).min(DVec2::splat(1e15));
+        Aabb::new(
+            bounded(self.low.min(self.low - self.displacement)),
+            bounded(self.high.max(self.high - self.displacement)),
+        )
+    }
+
+    /// 0 if they overlap now. If one has passed right through the other, how much of the tick ago that was.
+    fn meeting(&self, other: &Self) -> Option<f64> {
+        // How far this one can be put back, along each axis, while their boxes overlap.
+        let (least, most, displacement) =
+            (self.low - other.high, self.high - other.low, self.displacement - other.displacement);
+        if least.cmple(DVec2::ZERO).all() && most.cmpge(DVec2::ZERO).all() && self.shape.meets(&other.shape) {
+            return Some(0.0);
+        }
+        let stride = (most - least).min_element() / 2.0;
+        if displacement.length_squared() <= stride * stride {
+            return None;
+        }
+        let (mut first, mut last) = (0.0f64, 1.0f64);
+        for axis in 0..2 {
+            let [a, b] = [least[axis] / displacement[axis], most[axis] / displacement[axis]];
+            (first, last) = (first.max(a.min(b)), last.min(a.max(b)));
+        }
+        let met_at = |share: f64| self.shape.shifted(-displacement * share).meets(&other.shape);
+        let mut shares = (0..SAMPLES)
+            .map(|sample| first + (last - first) * (f64::from(sample) + 0.5) / f64::from(SAMPLES));
+        // Two that overlapped as the tick began were reported in the last.
+        (first <= last).then(|| shares.find(|&share| met_at(share)))?.filter(|_| !met_at(1.0))
+    }
+}

@@ -1,0 +1,127 @@
+//! How an entity is drawn: its kind, blend mode, render flags and asset.
+
+use bytemuck::NoUninit;
+
+use crate::world::assets::NO_ASSET;
+use crate::world::{Kind, Slot, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, NoUninit)]
+#[repr(u8)]
+pub enum Blend {
+    Alpha,
+    Add,
+    Multiply,
+    Screen,
+    Replace,
+    Erase,
+    // The rest are only for a map's layers. They read what is underneath, which costs a copy of it.
+    Overlay,
+    Darken,
+    Lighten,
+    ColorDodge,
+    ColorBurn,
+    HardLight,
+    SoftLight,
+    Difference,
+    Exclusion,
+}
+
+impl Blend {
+    /// Those that an entity can have, in the order of the variants.
+    pub const NAMED: [(&str, Self); 6] = [
+        ("alpha", Self::Alpha),
+        ("add", Self::Add),
+        ("multiply", Self::Multiply),
+        ("screen", Self::Screen),
+        ("replace", Self::Replace),
+        ("erase", Self::Erase),
+    ];
+
+    /// Its place among those that read what is underneath.
+    pub fn backdrop_index(self) -> Option<u8> {
+        (self as u8).checked_sub(Self::Overlay as u8)
+    }
+}
+
+/// What few entities have, and takes them off the quickest way of drawing.
+pub mod render_flags {
+    pub const FLIP_X: u16 = 1;
+    pub const FLIP_Y: u16 = 1 << 1;
+    /// Nothing of it or its children shows outside its box.
+    pub const CLIP: u16 = 1 << 2;
+    /// Its children of equal `z` draw by their `y`.
+    pub const SORT_Y: u16 = 1 << 3;
+    pub const EFFECT: u16 = 1 << 4;
+    /// Has a draw handler.
+    pub const DRAWS: u16 = 1 << 5;
+    /// Its image repeats, is cut in nine or has mipmaps.
+    pub const FITTED: u16 = 1 << 6;
+    pub const CANVAS: u16 = 1 << 7;
+    /// It has, or has had, a body, a joint or a physics space.
+    pub const PHYSICS: u16 = 1 << 8;
+    /// A rect or a circle with a stroke or round corners.
+    pub const STYLED: u16 = 1 << 9;
+    /// By axis: a script has given the sprite that side.
+    pub const OWN_SIZE: [u16; 2] = [1 << 10, 1 << 11];
+    pub const HIT_BOX: u16 = 1 << 12;
+
+    pub const FLIPS: u16 = FLIP_X | FLIP_Y;
+    /// Those with which a box is still one instance.
+    pub const PLAIN: u16 = FLIPS | CLIP | SORT_Y | DRAWS | PHYSICS | HIT_BOX | OWN_SIZE[0] | OWN_SIZE[1];
+    /// Those that the order of drawing has to know of.
+    pub const ORDERED: u16 = CLIP | SORT_Y | EFFECT | DRAWS | CANVAS;
+}
+
+/// Painting compares these as whole words.
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C, align(8))]
+pub struct Appearance {
+    pub kind: Kind,
+    pub blend: Blend,
+    pub flags: u16,
+    /// Its image, or for a text its font, or for a tilemap its map.
+    pub asset: u32,
+}
+
+impl Appearance {
+    pub fn new(kind: Kind) -> Self {
+        let flags = if kind == Kind::Canvas { render_flags::CANVAS } else { 0 };
+        Self { kind, blend: Blend::Alpha, flags, asset: NO_ASSET }
+    }
+}
+
+impl World {
+    #[inline]
+    pub fn kind(&self, slot: Slot) -> Kind {
+        self.appearances[slot as usize].kind
+    }
+
+    pub fn blend(&self, slot: Slot) -> Blend {
+        self.appearances[slot as usize].blend
+    }
+
+    pub fn set_blend(&mut self, slot: Slot, blend: Blend) {
+        self.appearances[slot as usize].blend = blend;
+    }
+
+    #[inline]
+    pub fn has_render_flag(&self, slot: Slot, any_of: u16) -> bool {
+        self.appearances[slot as usize].flags & any_of != 0
+    }
+
+    pub fn set_render_flag(&mut self, slot: Slot, bits: u16, on: bool) {
+        let own = &mut self.appearances[slot as usize].flags;
+        let old = std::mem::replace(own, if on { *own | bits } else { *own & !bits });
+        if old != *own && bits & !render_flags::FLIPS != 0 {
+            self.columns.mark_moved(slot);
+        }
+        if *own & render_flags::ORDERED != 0 {
+            self.tree.make_branch(slot);
+        }
+        if (old ^ *own) & render_flags::ORDERED != 0
+            || (old ^ *own) & render_flags::FITTED != 0 && old & render_flags::EFFECT != 0
+        {
+            self.draw_order.invalidate();
+        }
+    }
+}

@@ -1,0 +1,374 @@
+//! Every entity's numbers, as one flat array that Rust and Lua both index.
+//!
+//! A field is a column, so a pass over one field reads memory in order. Whoever writes a field also marks
+//! its chunk of the column, which lets passes skip what nobody uses and what has not changed. A column is not even
+//! filled with its field's first value until it is woken, so the system gives no memory to one that a game never uses.
+
+use crate::world::Slot;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Field {
+    X,
+    Y,
+    Z,
+    Rotation,
+    ScaleX,
+    ScaleY,
+    SkewX,
+    SkewY,
+    AnchorX,
+    AnchorY,
+    Width,
+    Height,
+    Red,
+    Green,
+    Blue,
+    Alpha,
+    VelocityX,
+    VelocityY,
+    AccelerationX,
+    AccelerationY,
+    AngularVelocity,
+    /// A sprite's frame, counted from 0.
+    Frame,
+}
+
+pub const FIELDS: usize = Field::Frame as usize + 1;
+/// The fields, then columns that scripts share out among their classes' numbers.
+pub const COLUMNS: usize = FIELDS + 16;
+
+impl Field {
+    /// Each field with its name in scripts and its first value, in the order of the columns.
+    pub const ALL: [(Self, &str, f64); FIELDS] = [
+        (Self::X, "x", 0.0),
+        (Self::Y, "y", 0.0),
+        (Self::Z, "z", 0.0),
+        (Self::Rotation, "rotation", 0.0),
+        (Self::ScaleX, "scale_x", 1.0),
+        (Self::ScaleY, "scale_y", 1.0),
+        (Self::SkewX, "skew_x", 0.0),
+        (Self::SkewY, "skew_y", 0.0),
+        (Self::AnchorX, "anchor_x", 0.5),
+        (Self::AnchorY, "anchor_y", 0.5),
+        (Self::Width, "width", 0.0),
+        (Self::Height, "height", 0.0),
+        (Self::Red, "red", 1.0),
+        (Self::Green, "green", 1.0),
+        (Self::Blue, "blue", 1.0),
+        (Self::Alpha, "alpha", 1.0),
+        (Self::VelocityX, "velocity_x", 0.0),
+        (Self::VelocityY, "velocity_y", 0.0),
+        (Self::AccelerationX, "acceleration_x", 0.0),
+        (Self::AccelerationY, "acceleration_y", 0.0),
+        (Self::AngularVelocity, "angular_velocity", 0.0),
+        (Self::Frame, "frame", 0.0),
+    ];
+
+    pub const fn default(self) -> f64 {
+        Self::ALL[self as usize].2
+    }
+
+    /// Its bit in a set of fields.
+    pub const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+/// How many slots share a mark. A column's length is one chunk more than a power of two, so that an entity's
+/// cells do not compete for one cache set.
+pub const CHUNK: usize = 64;
+
+/// Who wants to know of changes. Each has a bit in every mark: a writer sets them all, and each clears its own.
+#[derive(Clone, Copy)]
+pub enum Watcher {
+    Painter = 1,
+    Order = 2,
+    Text = 4,
+}
+
+const ALL_DIRTY: u8 = u8::MAX;
+/// Every slot that is given out has its cell filled.
+const ALLOCATED: usize = usize::MAX;
+
+#[derive(Clone)]
+pub struct Columns {
+    cells: Vec<f64>,
+    /// By field, then by chunk. With a mark of 0, the whole chunk has the field's first value.
+    dirty: Vec<u8>,
+    capacity: usize,
+    /// One more than the highest slot that has been given out.
+    slots: usize,
+    /// By field: how many of the first cells hold its values, or `ALLOCATED`. The others are zero.
+    filled: [usize; FIELDS],
+    /// The fields with any filled cells.
+    touched: u32,
+    /// The columns after this many have never been handed out.
+    columns_in_use: usize,
+}
+
+/// One field's cells and marks.
+pub struct Column<'a> {
+    pub chunks: &'a mut [[f64; CHUNK]],
+    dirty: &'a mut [u8],
+}
+
+impl Column<'_> {
+    pub fn is_used(&self, chunk: usize) -> bool {
+        self.dirty[chunk] != 0
+    }
+
+    pub fn mark_dirty(&mut self, chunk: usize) {
+        self.dirty[chunk] = ALL_DIRTY;
+    }
+}
+
+/// What a modifier needs of the numbers.
+pub trait FieldAccess {
+    fn get(&self, slot: Slot, field: Field) -> f64;
+    fn set(&mut self, slot: Slot, field: Field, value: f64);
+}
+
+impl FieldAccess for Columns {
+    #[inline]
+    fn get(&self, slot: Slot, field: Field) -> f64 {
+        self.get(slot, field)
+    }
+
+    #[inline]
+    fn set(&mut self, slot: Slot, field: Field, value: f64) {
+        self.set(slot, field, value);
+    }
+}
+
+/// The numbers of some neighbouring chunks, for one thread to work on.
+pub struct ColumnSlice<'a> {
+    columns: [Column<'a>; FIELDS],
+    first_chunk: usize,
+}
+
+impl<'a> ColumnSlice<'a> {
+    pub fn of(columns: &'a mut Columns) -> Self {
+        Self { columns: columns.columns_mut(&Field::ALL.map(|(field, ..)| field)), first_chunk: 0 }
+    }
+
+    /// Gives up this chunk and those after it.
+    pub fn split_off(&mut self, chunk: usize) -> Self {
+        let kept = chunk - self.first_chunk;
+        let columns = self.columns.each_mut().map(|column| Column {
+            chunks: column.chunks.split_off_mut(kept..).unwrap_or_default(),
+            dirty: column.dirty.split_off_mut(kept..).unwrap_or_default(),
+        });
+        Self { columns, first_chunk: chunk }
+    }
+}
+
+impl FieldAccess for ColumnSlice<'_> {
+    #[inline]
+    fn get(&self, slot: Slot, field: Field) -> f64 {
+        self.columns[field as usize].chunks[slot as usize / CHUNK - self.first_chunk][slot as usize % CHUNK]
+    }
+
+    #[inline]
+    fn set(&mut self, slot: Slot, field: Field, value: f64) {
+        let (column, chunk) = (&mut self.columns[field as usize], slot as usize / CHUNK - self.first_chunk);
+        column.chunks[chunk][slot as usize % CHUNK] = value;
+        column.mark_dirty(chunk);
+    }
+}
+
+impl Columns {
+    pub fn new() -> Self {
+        Self::with_capacity(256 + CHUNK)
+    }
+
+    fn with_capacity(capacity: usize) -> Self {
+        let (cells, dirty) = (vec![0.0; capacity * COLUMNS], vec![0; capacity / CHUNK * FIELDS]);
+        Self { cells, dirty, capacity, slots: 1, filled: [0; FIELDS], touched: 0, columns_in_use: FIELDS }
+    }
+
+    /// The length of a column.
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Valid until the next `grow`.
+    pub fn column_ptr(&mut self, column: usize) -> *mut f64 {
+        if let Some(&(field, ..)) = Field::ALL.get(column) {
+            self.allocate(field);
+        }
+        self.columns_in_use = self.columns_in_use.max(column + 1);
+        self.cells[column * self.capacity..][..self.capacity].as_mut_ptr()
+    }
+
+    #[inline]
+    fn allocate(&mut self, field: Field) {
+        if self.filled[field as usize] != ALLOCATED {
+            self.fill(field, self.slots);
+            self.filled[field as usize] = ALLOCATED;
+        }
+    }
+
+    #[cold]
+    fn fill(&mut self, field: Field, end: usize) {
+        let (start, filled) = (field as usize * self.capacity, &mut self.filled[field as usize]);
+        if end > *filled && field.default() != 0.0 {
+            self.cells[start + *filled..start + end].fill(field.default());
+        }
+        (*filled, self.touched) = (end.max(*filled), self.touched | field.bit());
+    }
+
+    /// Valid until the next `grow`.
+    pub fn dirty_bits_ptr(&mut self) -> *mut u8 {
+        self.dirty.as_mut_ptr()
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot, field: Field) -> f64 {
+        match (slot as usize) < self.filled[field as usize] {
+            true => self.cells[field as usize * self.capacity + slot as usize],
+            false => field.default(),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: Slot, field: Field, value: f64) {
+        self.allocate(field);
+        self.store(slot, field, value);
+    }
+
+    /// Leaves the rest of the column asleep. Every game has a scene, whose colour and anchor are not the usual ones.
+    pub fn set_for_layer(&mut self, slot: Slot, field: Field, value: f64) {
+        self.fill(field, (slot as usize + 1).next_multiple_of(CHUNK));
+        self.store(slot, field, value);
+    }
+
+    #[inline]
+    fn store(&mut self, slot: Slot, field: Field, value: f64) {
+        let cell = field as usize * self.capacity + slot as usize;
+        (self.cells[cell], self.dirty[cell / CHUNK]) = (value, ALL_DIRTY);
+    }
+
+    /// Counts as a move, for a change of the entity's place that no number shows.
+    pub fn mark_moved(&mut self, slot: Slot) {
+        self.dirty[slot as usize / CHUNK] = ALL_DIRTY;
+    }
+
+    /// The slots beyond its end have the first value. If that is 0, there are none.
+    #[inline]
+    pub fn column(&self, field: Field) -> &[f64] {
+        let known = if field.default() == 0.0 { ALLOCATED } else { self.filled[field as usize] };
+        &self.cells[field as usize * self.capacity..][..known.min(self.capacity)]
+    }
+
+    /// Of which only those `wanted` may be used.
+    pub fn columns_mut(&mut self, wanted: &[Field]) -> [Column<'_>; FIELDS] {
+        wanted.iter().for_each(|&field| self.allocate(field));
+        let mut columns = self.cells.chunks_exact_mut(self.capacity);
+        let mut dirty = self.dirty.chunks_exact_mut(self.capacity / CHUNK);
+        std::array::from_fn(|_| Column {
+            chunks: columns.next().unwrap_or_default().as_chunks_mut().0,
+            dirty: dirty.next().unwrap_or_default(),
+        })
+    }
+
+    fn dirty_range(&self, field: Field) -> std::ops::Range<usize> {
+        let chunks = self.capacity / CHUNK;
+        field as usize * chunks..(field as usize + 1) * chunks
+    }
+
+    /// The slots that may have another value than the field's first, and their values.
+    pub fn written(&self, field: Field) -> impl Iterator<Item = (Slot, f64)> {
+        let chunks = self.column(field).chunks(CHUNK).zip(&self.dirty[self.dirty_range(field)]).enumerate();
+        let used = chunks.filter(|(_, (_, bits))| **bits != 0);
+        used.flat_map(|(chunk, (cells, _))| ((chunk * CHUNK) as Slot..).zip(cells.iter().copied()))
+    }
+
+    /// Whether a field was written since the watcher last asked.
+    pub fn take_written(&mut self, field: Field, watcher: Watcher) -> bool {
+        let range = self.dirty_range(field);
+        let take = |all, bits: &mut u8| all | std::mem::replace(bits, *bits & !(watcher as u8));
+        self.dirty[range].iter_mut().fold(0, take) & watcher as u8 != 0
+    }
+
+    /// For each chunk, adds the fields that were written since the watcher last asked.
+    pub fn take_changes(&mut self, watcher: Watcher, changes: &mut [u32]) {
+        for (field, dirty) in self.dirty.chunks_exact_mut(self.capacity / CHUNK).enumerate() {
+            if dirty.iter().fold(0, |all, bits| all | bits) & watcher as u8 != 0 {
+                for (fields, bits) in changes.iter_mut().zip(dirty) {
+                    *fields |= u32::from(*bits & watcher as u8 != 0) << field;
+                    *bits &= !(watcher as u8);
+                }
+            }
+        }
+    }
+
+    /// `is_new` says that no entity has had the slot.
+    pub fn reset(&mut self, slot: Slot, is_new: bool) {
+        self.slots = self.slots.max(slot as usize + 1);
+        let mut left = self.touched;
+        while let Some(&(field, _, default)) = Field::ALL.get(left.trailing_zeros() as usize) {
+            left &= left - 1;
+            let cell = field as usize * self.capacity + slot as usize;
+            // The system gives no memory to a column of zeros until something is stored in it.
+            if is_new && default != 0.0 && self.filled[field as usize] == ALLOCATED {
+                self.cells[cell] = default;
+            } else if !is_new
+                && self.dirty[cell / CHUNK] != 0
+                && self.cells[cell].to_bits() != default.to_bits()
+            {
+                self.store(slot, field, default);
+            }
+        }
+    }
+
+    pub fn grow(&mut self) {
+        let mut grown = Self::with_capacity((self.capacity - CHUNK) * 2 + CHUNK);
+        let columns =
+            grown.cells.chunks_exact_mut(grown.capacity).zip(self.cells.chunks_exact(self.capacity));
+        for (index, (new, old)) in columns.take(self.columns_in_use).enumerate() {
+            // Even reading a column that nobody uses would have the system map it.
+            let is_unused = self.filled.get(index) == Some(&0);
+            if !is_unused && old.iter().any(|cell| cell.to_bits() != 0) {
+                new[..old.len()].copy_from_slice(old);
+            }
+        }
+        let old_marks = self.dirty.chunks_exact(self.capacity / CHUNK);
+        for (new, old) in grown.dirty.chunks_exact_mut(grown.capacity / CHUNK).zip(old_marks) {
+            new[..old.len()].copy_from_slice(old);
+        }
+        *self = Self { cells: grown.cells, dirty: grown.dirty, capacity: grown.capacity, ..*self };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_the_last_one_set_or_else_the_first() {
+        let (mut random, defaults) = (fastrand::Rng::with_seed(7), Field::ALL.map(|(.., default)| default));
+        let (mut columns, mut expected) = (Columns::new(), vec![defaults]);
+        for step in 0..3000 {
+            let slot = random.usize(1..expected.len() + 1 + expected.len() / 2).min(expected.len());
+            // Fields come into use one after another, between the times that the columns grow.
+            let field = Field::ALL[random.usize(..=step * FIELDS / 3000)].0;
+            if slot == expected.len() {
+                (slot == columns.capacity()).then(|| columns.grow());
+                columns.reset(slot as Slot, true);
+                expected.push(defaults);
+            } else if random.bool() {
+                columns.reset(slot as Slot, false);
+                expected[slot] = defaults;
+            } else {
+                expected[slot][field as usize] = random.f64();
+                let set = if random.usize(..20) == 0 { Columns::set } else { Columns::set_for_layer };
+                set(&mut columns, slot as Slot, field, expected[slot][field as usize]);
+            }
+            let slot = random.usize(..expected.len());
+            assert_eq!(Field::ALL.map(|(field, ..)| columns.get(slot as Slot, field)), expected[slot]);
+            let in_column = |(field, _, default)| columns.column(field).get(slot).copied().unwrap_or(default);
+            assert_eq!(Field::ALL.map(in_column), expected[slot]);
+        }
+        assert!(columns.capacity() > 1000);
+    }
+}

@@ -1,0 +1,92 @@
+//! Data that only some entities have, in one sparse table for each type.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::DVec2;
+use rustc_hash::FxHashMap as HashMap;
+
+use super::effect::Effect;
+use crate::world::kinds::canvas::CanvasStyle;
+use crate::world::kinds::particles::Emitter;
+use crate::world::kinds::shape::Shape;
+use crate::world::kinds::text::Text;
+use crate::world::kinds::tilemap::MapView;
+use crate::world::{DrawCommand, MeshVertex, ShapeDesc, Slot};
+
+/// None of this is in the checksum, and a reload does not compare it. Both work from the properties in the prelude, so a
+/// component must follow from those, or be purely visual.
+#[derive(Clone, Default)]
+pub struct Components {
+    pub canvases: HashMap<Slot, CanvasStyle>,
+    /// What a draw handler or a widget last drew.
+    pub drawings: HashMap<Slot, Vec<DrawCommand>>,
+    pub effects: HashMap<Slot, Effect>,
+    /// Ordered, because emitters share one particle budget.
+    pub emitters: BTreeMap<Slot, Emitter>,
+    pub hit_boxes: HashMap<Slot, ShapeDesc>,
+    pub map_views: HashMap<Slot, MapView>,
+    /// Three vertices for each triangle.
+    pub meshes: HashMap<Slot, Arc<[MeshVertex]>>,
+    /// The offset of a sprite's repeating image.
+    pub scrolls: HashMap<Slot, DVec2>,
+    pub shapes: HashMap<Slot, Shape>,
+    pub texts: HashMap<Slot, Text>,
+}
+
+// Both methods name every field, so a new table does not compile until it is dealt with here.
+impl Components {
+    /// Removes all that destroyed entities had, before their slots are reused.
+    pub fn remove(&mut self, slots: &[Slot]) {
+        let Self {
+            canvases,
+            drawings,
+            effects,
+            emitters,
+            hit_boxes,
+            map_views,
+            meshes,
+            scrolls,
+            shapes,
+            texts,
+        } = self;
+        remove_from(canvases, slots);
+        remove_from(drawings, slots);
+        remove_from(effects, slots);
+        remove_from(hit_boxes, slots);
+        remove_from(map_views, slots);
+        remove_from(meshes, slots);
+        remove_from(scrolls, slots);
+        remove_from(shapes, slots);
+        remove_from(texts, slots);
+        if !emitters.is_empty() {
+            slots.iter().for_each(|slot| drop(emitters.remove(slot)));
+        }
+    }
+
+    /// The assets that components refer to, each with its entity. They stay loaded while that entity lives.
+    pub fn assets(&self) -> impl Iterator<Item = (Slot, u32)> {
+        let Self {
+            drawings,
+            effects,
+            canvases: _,
+            emitters: _,
+            hit_boxes: _,
+            map_views: _,
+            meshes: _,
+            scrolls: _,
+            shapes: _,
+            texts: _,
+        } = self;
+        let drawn = drawings
+            .iter()
+            .flat_map(|(&slot, commands)| commands.iter().map(move |command| (slot, command.asset())));
+        drawn.chain(effects.iter().map(|(&slot, effect)| (slot, effect.shader)))
+    }
+}
+
+fn remove_from<T>(table: &mut HashMap<Slot, T>, slots: &[Slot]) {
+    if !table.is_empty() {
+        slots.iter().for_each(|slot| drop(table.remove(slot)));
+    }
+}

@@ -1,0 +1,127 @@
+//! The order in which entities are drawn: the tree flattened depth first, with siblings sorted by `z`. It is cached
+//! until the tree or a sort key changes. It is part of the world because hit testing needs it too.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap as HashMap;
+
+use super::columns::Watcher;
+use crate::world::util::sorting::Sorter;
+use crate::world::{Field, Slot, World, render_flags};
+
+#[derive(Clone, Default)]
+pub struct DrawOrder {
+    /// Everything that may show, from the back to the front. Some have a `marker` added.
+    pub slots: Vec<Slot>,
+    /// Each layer's share of `slots`.
+    pub layers: HashMap<Slot, Range<usize>>,
+    /// The entities that have children, each after its parent.
+    pub parents: Vec<Slot>,
+    /// By slot: its index in `parents`, if it is there.
+    pub parent_index: Vec<u32>,
+    /// Changes whenever `slots` may have.
+    pub version: u64,
+    built_for: Option<u64>,
+    sorts_by_y: bool,
+    has_z: bool,
+    /// From the last to the next.
+    pending: Vec<Slot>,
+    sorter: Sorter,
+}
+
+/// Added to a slot in the order of drawing, which is then beyond every real one.
+pub mod marker {
+    /// What lies between these two is clipped, or drawn off screen.
+    pub const BEGIN: u32 = 1 << 30;
+    pub const END: u32 = 2 << 30;
+    /// What its draw handler drew.
+    pub const DRAWING: u32 = 3 << 30;
+}
+
+impl DrawOrder {
+    pub fn invalidate(&mut self) {
+        self.built_for = None;
+    }
+}
+
+/// Added to a pending parent whose children are pending already.
+const ALONE: u32 = 1 << 29;
+
+impl World {
+    pub fn refresh_draw_order(&mut self) {
+        self.follow_moves();
+        let has_moved = self.draw_order.sorts_by_y && self.columns.take_written(Field::Y, Watcher::Order);
+        let is_restacked = self.columns.take_written(Field::Z, Watcher::Order);
+        if !is_restacked && !has_moved && self.draw_order.built_for == Some(self.tree.version()) {
+            return;
+        }
+        let mut order = std::mem::take(&mut self.draw_order);
+        if is_restacked {
+            // Layers have an order of their own.
+            order.has_z =
+                self.columns.written(Field::Z).any(|(slot, z)| z != 0.0 && !self.kind(slot).is_layer());
+        }
+        (order.built_for, order.sorts_by_y, order.version) =
+            (Some(self.tree.version()), false, order.version + 1);
+        order.slots.clear();
+        order.layers.clear();
+        order.parents.clear();
+        for layer in self.scenes.drawn().flat_map(|scene| self.layers_of(scene)) {
+            let start = order.slots.len();
+            self.unfold(layer, &mut order);
+            loop {
+                let next =
+                    order.pending.iter().rposition(|&entry| entry >= ALONE || self.tree.is_branch(entry));
+                order.slots.extend(order.pending.drain(next.map_or(0, |index| index + 1)..).rev());
+                match order.pending.pop() {
+                    Some(entry) if entry >= ALONE => order.slots.push(entry & !ALONE),
+                    Some(parent) => self.unfold(parent, &mut order),
+                    None => break,
+                }
+            }
+            order.layers.insert(layer, start..order.slots.len());
+        }
+        self.draw_order = order;
+    }
+
+    /// Puts `parent` among its children: by `z`, then by `y` if it asks, then as added, with negative `z` behind it. If any
+    /// of them has to be unfolded in turn, they all become pending.
+    fn unfold(&self, parent: Slot, order: &mut DrawOrder) {
+        if order.parent_index.len() <= parent as usize {
+            order.parent_index.resize(parent as usize + 1, 0);
+        }
+        order.parent_index[parent as usize] = order.parents.len() as u32;
+        order.parents.push(parent);
+        let is_layer = self.kind(parent).is_layer();
+        let is_wrapped = !is_layer
+            && self.has_render_flag(parent, render_flags::CLIP | render_flags::CANVAS | render_flags::EFFECT);
+
+        let (slots, z, has_z) = (&mut order.slots, self.columns.column(Field::Z), order.has_z);
+        let first = slots.len();
+        self.tree.list_children(parent, slots);
+        let children = &mut slots[first..];
+        let has_branches = children.iter().fold(false, |any, &child| any | self.tree.is_branch(child));
+        if self.has_render_flag(parent, render_flags::SORT_Y) {
+            order.sorts_by_y = true;
+            order.sorter.sort(children, self.columns.column(Field::Y));
+        }
+        if has_z {
+            order.sorter.sort(children, z);
+        }
+        let behind = first + children.partition_point(|&child| has_z && z[child as usize] < 0.0);
+        let alone = if has_branches { ALONE } else { 0 };
+        for (is_there, place, marker) in [
+            (is_wrapped, slots.len(), marker::END),
+            (self.has_render_flag(parent, render_flags::DRAWS), behind, marker::DRAWING),
+            (!is_layer, behind, 0),
+            (is_wrapped, first, marker::BEGIN),
+        ] {
+            if is_there {
+                slots.insert(place, parent | marker | alone);
+            }
+        }
+        if has_branches {
+            order.pending.extend(slots.drain(first..).rev());
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! What every entity has, whatever its kind: a place in the tree, numbers, an appearance and optional components.
+
+pub mod appearance;
+pub mod columns;
+pub mod components;
+pub mod draw_order;
+pub mod effect;
+pub mod motion;
+pub mod size;
+pub mod transform;
+pub mod tree;
+pub mod update_order;

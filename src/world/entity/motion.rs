@@ -1,0 +1,53 @@
+//! Velocity from acceleration, then position from velocity (semi-implicit Euler).
+
+use fearless_simd::{Level, dispatch};
+
+use super::columns::{CHUNK, Column};
+use crate::world::util::threads;
+use crate::world::{Field, World, flag};
+
+/// With fewer entities, waking another thread costs more than it saves.
+const FEWEST_TO_SHARE: usize = 50_000;
+
+impl World {
+    pub fn integrate(&mut self, dt: f64) {
+        self.admit_new_bodies();
+        use Field::{AccelerationX, AccelerationY, AngularVelocity, Rotation, VelocityX, VelocityY, X, Y};
+        let fields = [X, VelocityX, AccelerationX, Y, VelocityY, AccelerationY, Rotation, AngularVelocity];
+        let (flags, mut columns) = (self.tree.flag_chunks(), self.columns.columns_mut(&fields));
+        let [x, velocity_x, acceleration_x, y, velocity_y, acceleration_y, rotation, spin] =
+            columns.get_disjoint_mut(fields.map(|field| field as usize)).expect("different fields");
+        let mut axes = [[x, velocity_x, acceleration_x], [y, velocity_y, acceleration_y]];
+        // At any time scale, what accelerates keeps to the arc that it has at 1.
+        let lead = dt * (self.real_dt - dt) / 2.0;
+        let is_large = flags.len() * CHUNK >= FEWEST_TO_SHARE;
+        threads::for_each(&mut axes, is_large, &|_, [place, velocity, acceleration]| {
+            add_rate(velocity, acceleration, flags, 0, dt);
+            add_rate(place, velocity, flags, flag::SIMULATED, dt);
+            if lead != 0.0 {
+                add_rate(place, acceleration, flags, flag::SIMULATED, lead);
+            }
+        });
+        add_rate(rotation, spin, flags, flag::SIMULATED, dt);
+    }
+}
+
+fn add_rate(values: &mut Column, rates: &Column, flags: &[[u16; CHUNK]], exempt: u16, dt: f64) {
+    dispatch!(Level::new(), _ => {
+        for (chunk, flags) in flags.iter().enumerate() {
+            if !rates.is_used(chunk) {
+                continue;
+            }
+            let (cells, rates, mut any_moves) = (&mut values.chunks[chunk], &rates.chunks[chunk], false);
+            for lane in 0..CHUNK {
+                let moves = (flags[lane] & (flag::ACTIVE | exempt) == flag::ACTIVE) & (rates[lane] != 0.0);
+                // Adding minus zero changes no number, not even the sign of a zero.
+                cells[lane] += if moves { rates[lane] * dt } else { -0.0 };
+                any_moves |= moves;
+            }
+            if any_moves {
+                values.mark_dirty(chunk);
+            }
+        }
+    })
+}

@@ -1,0 +1,381 @@
+//! Which slots hold entities, and how they hang together. No walk recurses, so depth has no limit.
+
+mod child_lists;
+
+use std::collections::VecDeque;
+
+use super::columns::CHUNK;
+
+/// An entity's index in every per-entity array.
+pub type Slot = u32;
+pub const NO_SLOT: Slot = 0;
+/// A list of one tick's changes gives back the memory for more than this, as after a scene was built.
+const LONGEST_KEPT: usize = 1 << 16;
+
+/// The bits kept for each entity. Scripts read them directly.
+pub mod flag {
+    pub const ALIVE: u16 = 1;
+    pub const HIDDEN: u16 = 1 << 1;
+    pub const CHILDREN_HIDDEN: u16 = 1 << 2;
+    pub const PAUSED: u16 = 1 << 3;
+    pub const CHILDREN_PAUSED: u16 = 1 << 4;
+    /// In a running scene, with nothing above it paused.
+    pub const RUNNING: u16 = 1 << 5;
+    /// Was running when the tick began.
+    pub const ADMITTED: u16 = 1 << 6;
+    /// A scene that is being updated.
+    pub const PLAYING: u16 = 1 << 7;
+    /// A scene's own layer or camera, which stays after its other children and is not counted with them.
+    pub const PART: u16 = 1 << 8;
+    /// The next frame is not interpolated from the last.
+    pub const SNAPPED: u16 = 1 << 9;
+    /// Has had a modifier, animation, timer or task.
+    pub const SCHEDULED: u16 = 1 << 10;
+    /// Had all its work of some kind cancelled during this tick.
+    pub const CANCELLED: u16 = 1 << 11;
+    /// A scene that the director holds, and that only the director may end.
+    pub const STAGED: u16 = 1 << 13;
+    /// Physics moves it, so its velocity alone does not.
+    pub const SIMULATED: u16 = 1 << 14;
+    /// Is in the list of those whose `ADMITTED` may be out of date.
+    pub const UNSETTLED: u16 = 1 << 12;
+    /// Has left or joined a parent since the rosters were brought up to date.
+    pub const MOVED: u16 = 1 << 15;
+
+    /// Takes part in this tick.
+    pub const ACTIVE: u16 = RUNNING | ADMITTED;
+}
+
+#[derive(Clone, Copy, Default)]
+struct Links {
+    first: Slot,
+    last: Slot,
+    previous: Slot,
+    next: Slot,
+    child_count: u32,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum TreeError {
+    /// The child is the parent, or one of its ancestors.
+    Cycle,
+}
+
+#[derive(Clone)]
+pub struct Tree {
+    links: Vec<Links>,
+    /// Apart from the other links, since painting reads nothing else of them.
+    parents: Vec<Slot>,
+    /// By slot: whether it may be more than one entry in an order. A walk that asks this first stays in the cache.
+    branches: Vec<bool>,
+    /// By chunk: whether any of it is `SNAPPED`.
+    snapped: Vec<bool>,
+    /// Those that were snapped, shown or given another parent in this tick. Painting does not clear it.
+    pub jumped: Vec<Slot>,
+    child_lists: child_lists::ChildLists,
+    /// As long as the number columns, so that it moves only when they do.
+    flags: Vec<u16>,
+    /// Oldest first, which keeps slots in the order of drawing when entities come and go in turn.
+    free: VecDeque<Slot>,
+    destroyed: Vec<Slot>,
+    unsettled: Vec<Slot>,
+    version: u64,
+    stage_version: u64,
+}
+
+impl Tree {
+    pub fn new(capacity: usize) -> Self {
+        Self {
+            links: vec![Links::default()],
+            parents: vec![NO_SLOT; capacity],
+            branches: vec![false; capacity],
+            snapped: vec![false; capacity / CHUNK],
+            jumped: Vec::new(),
+            child_lists: child_lists::ChildLists::default(),
+            flags: vec![0; capacity],
+            free: VecDeque::new(),
+            destroyed: Vec::new(),
+            unsettled: Vec::new(),
+            version: 1,
+            stage_version: 1,
+        }
+    }
+
+    pub fn grow(&mut self, capacity: usize) {
+        self.flags.resize(capacity, 0);
+        self.parents.resize(capacity, NO_SLOT);
+        self.branches.resize(capacity, false);
+        self.snapped.resize(capacity / CHUNK, false);
+    }
+
+    pub fn allocate(&mut self, slot_limit: usize) -> Option<Slot> {
+        let slot = match self.free.pop_front() {
+            Some(slot) => slot,
+            None if self.links.len() < slot_limit => {
+                self.links.push(Links::default());
+                self.links.len() as Slot - 1
+            }
+            None => return None,
+        };
+        self.links[slot as usize] = Links::default();
+        (self.parents[slot as usize], self.branches[slot as usize]) = (NO_SLOT, false);
+        self.flags[slot as usize] = flag::ALIVE | self.flags[slot as usize] & flag::MOVED;
+        self.snap(slot);
+        Some(slot)
+    }
+
+    /// One more than the highest slot ever used.
+    pub fn slots(&self) -> usize {
+        self.links.len()
+    }
+
+    pub fn entity_count(&self) -> usize {
+        self.slots() - 1 - self.free.len() - self.destroyed.len()
+    }
+
+    /// Changes whenever the shape of the tree does.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn stage_version(&self) -> u64 {
+        self.stage_version
+    }
+
+    /// Has the orders made again when other scenes are played or shown, which the tree itself does not see.
+    pub fn touch(&mut self) {
+        (self.version, self.stage_version) = (self.version + 1, self.stage_version + 1);
+    }
+
+    /// Valid until the next `grow`.
+    pub fn flags_ptr(&self) -> *const u16 {
+        self.flags.as_ptr()
+    }
+
+    pub fn flags(&self) -> &[u16] {
+        &self.flags[..self.links.len()]
+    }
+
+    pub fn flag_chunks(&self) -> &[[u16; CHUNK]] {
+        &self.flags.as_chunks().0[..self.links.len().div_ceil(CHUNK)]
+    }
+
+    pub fn parents(&self) -> &[Slot] {
+        &self.parents
+    }
+
+    #[inline]
+    pub fn is_branch(&self, slot: Slot) -> bool {
+        self.branches[slot as usize]
+    }
+
+    pub fn make_branch(&mut self, slot: Slot) {
+        self.branches[slot as usize] = true;
+    }
+
+    #[inline]
+    pub fn has(&self, slot: Slot, bits: u16) -> bool {
+        self.flags[slot as usize] & bits == bits
+    }
+
+    pub fn set_flag(&mut self, slot: Slot, bits: u16, on: bool) {
+        // What was not seen has no place to be seen coming from.
+        let appears = !on && self.flags[slot as usize] & bits & (flag::HIDDEN | flag::CHILDREN_HIDDEN) != 0;
+        if appears || on && bits & flag::SNAPPED != 0 {
+            self.snap(slot);
+            self.jumped.push(slot);
+        }
+        self.store_flag(slot, bits, on);
+        if bits & (flag::PAUSED | flag::CHILDREN_PAUSED | flag::PLAYING) != 0 {
+            self.spread_running(slot);
+        }
+    }
+
+    fn snap(&mut self, slot: Slot) {
+        self.store_flag(slot, flag::SNAPPED, true);
+        self.snapped[slot as usize / CHUNK] = true;
+    }
+
+    /// By chunk.
+    pub fn snapped_chunks(&self) -> &[bool] {
+        &self.snapped
+    }
+
+    pub fn clear_snaps(&mut self) {
+        for (flags, has_any) in self.flags.chunks_exact_mut(CHUNK).zip(&mut self.snapped) {
+            if std::mem::take(has_any) {
+                flags.iter_mut().for_each(|flags| *flags &= !flag::SNAPPED);
+            }
+        }
+    }
+
+    #[inline]
+    fn store_flag(&mut self, slot: Slot, bits: u16, on: bool) {
+        let flags = &mut self.flags[slot as usize];
+        *flags = if on { *flags | bits } else { *flags & !bits };
+    }
+
+    #[inline]
+    pub fn parent(&self, slot: Slot) -> Slot {
+        self.parents[slot as usize]
+    }
+
+    #[inline]
+    pub fn first_child(&self, slot: Slot) -> Slot {
+        self.links[slot as usize].first
+    }
+
+    #[inline]
+    pub fn next_sibling(&self, slot: Slot) -> Slot {
+        self.links[slot as usize].next
+    }
+
+    pub fn child_count(&self, slot: Slot) -> u32 {
+        self.links[slot as usize].child_count
+    }
+
+    /// In the order added, then a scene's parts.
+    pub fn children(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        chain(self.first_child(slot), |child| self.next_sibling(child))
+    }
+
+    /// A scene's parts, in the order added, without a walk over its other children.
+    pub fn parts(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        let backwards = chain(self.links[slot as usize].last, |child| self.links[child as usize].previous);
+        let first = backwards.take_while(|&child| self.has(child, flag::PART)).last();
+        chain(first.unwrap_or(NO_SLOT), |part| self.next_sibling(part))
+    }
+
+    /// `slot`, its parent, and so on up.
+    pub fn lineage(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        chain(slot, |slot| self.parent(slot))
+    }
+
+    /// `root` and all below it, depth first.
+    pub fn subtree(&self, root: Slot) -> impl Iterator<Item = Slot> {
+        chain(root, move |slot| self.after(slot, root, true))
+    }
+
+    /// The next entity in a depth-first walk of `root`, with or without the children of `slot`.
+    #[inline]
+    pub fn after(&self, mut slot: Slot, root: Slot, descend: bool) -> Slot {
+        if descend && self.first_child(slot) != NO_SLOT {
+            return self.first_child(slot);
+        }
+        while slot != root && self.next_sibling(slot) == NO_SLOT {
+            slot = self.parent(slot);
+        }
+        if slot == root { NO_SLOT } else { self.next_sibling(slot) }
+    }
+
+    /// Makes `child` the last child of `parent`, taking it from where it was.
+    pub fn add(&mut self, parent: Slot, child: Slot) -> Result<(), TreeError> {
+        let may_be_ancestor = child == parent || self.first_child(child) != NO_SLOT;
+        if may_be_ancestor && self.lineage(parent).any(|ancestor| ancestor == child) {
+            return Err(TreeError::Cycle);
+        }
+        self.jumped.extend((self.parent(child) != NO_SLOT).then_some(child));
+        self.unlink(child);
+        let is_part = self.has(child, flag::PART);
+        let (mut previous, mut next) = (self.links[parent as usize].last, NO_SLOT);
+        while !is_part && self.has(previous, flag::PART) {
+            (previous, next) = (self.links[previous as usize].previous, previous);
+        }
+        self.parents[child as usize] = parent;
+        self.make_branch(parent);
+        self.note_move(child);
+        self.join(parent, previous, child);
+        self.join(parent, child, next);
+        self.links[parent as usize].child_count += u32::from(!is_part);
+        self.snap(child);
+        self.spread_running(child);
+        Ok(())
+    }
+
+    pub fn detach(&mut self, slot: Slot) {
+        self.jumped.push(slot);
+        self.unlink(slot);
+        self.spread_running(slot);
+    }
+
+    /// Ends `root` and all below it, and appends them to `destroyed`, parents first.
+    pub fn destroy(&mut self, root: Slot) {
+        self.unlink(root);
+        let mut slot = root;
+        while slot != NO_SLOT {
+            self.store_flag(slot, flag::ALIVE | flag::ACTIVE, false);
+            self.destroyed.push(slot);
+            if self.is_branch(slot) {
+                self.child_lists.forget(slot);
+            }
+            slot = self.after(slot, root, true);
+        }
+    }
+
+    /// The entities destroyed since the last tick ended.
+    pub fn destroyed(&self) -> &[Slot] {
+        &self.destroyed
+    }
+
+    pub fn free_destroyed(&mut self, spared: usize) {
+        self.free.extend(self.destroyed.drain(spared..));
+    }
+
+    pub fn admit_newcomers(&mut self) {
+        while let Some(slot) = self.unsettled.pop() {
+            self.store_flag(slot, flag::ADMITTED, self.has(slot, flag::RUNNING));
+            self.store_flag(slot, flag::UNSETTLED, false);
+        }
+        self.unsettled.shrink_to(LONGEST_KEPT);
+    }
+
+    fn unlink(&mut self, slot: Slot) {
+        self.version += 1;
+        let (parent, Links { previous, next, .. }) = (self.parent(slot), self.links[slot as usize]);
+        if parent != NO_SLOT {
+            self.note_move(slot);
+            self.join(parent, previous, next);
+            self.links[parent as usize].child_count -= u32::from(!self.has(slot, flag::PART));
+            let links = &mut self.links[slot as usize];
+            (self.parents[slot as usize], links.previous, links.next) = (NO_SLOT, NO_SLOT, NO_SLOT);
+        }
+    }
+
+    /// Makes two children of `parent` neighbours; `NO_SLOT` stands for an end of the list.
+    fn join(&mut self, parent: Slot, left: Slot, right: Slot) {
+        match left {
+            NO_SLOT => self.links[parent as usize].first = right,
+            _ => self.links[left as usize].next = right,
+        }
+        match right {
+            NO_SLOT => self.links[parent as usize].last = left,
+            _ => self.links[right as usize].previous = left,
+        }
+    }
+
+    /// Brings `RUNNING` up to date from `root` down, going no deeper than it changes.
+    fn spread_running(&mut self, root: Slot) {
+        let mut slot = root;
+        while slot != NO_SLOT {
+            let parent = self.parent(slot);
+            let allowed = self.has(slot, flag::PLAYING)
+                || (self.has(parent, flag::RUNNING)
+                    && (!self.has(parent, flag::CHILDREN_PAUSED) || self.has(slot, flag::PART)));
+            let running = allowed && !self.has(slot, flag::PAUSED);
+            let changed = running != self.has(slot, flag::RUNNING);
+            if changed {
+                if !self.has(slot, flag::UNSETTLED) {
+                    self.unsettled.push(slot);
+                }
+                self.store_flag(slot, flag::UNSETTLED, true);
+                self.store_flag(slot, flag::RUNNING, running);
+            }
+            slot = self.after(slot, root, changed || slot == root);
+        }
+    }
+}
+
+fn chain(first: Slot, next: impl Fn(Slot) -> Slot) -> impl Iterator<Item = Slot> {
+    let some = |slot: Slot| (slot != NO_SLOT).then_some(slot);
+    std::iter::successors(some(first), move |&slot| some(next(slot)))
+}

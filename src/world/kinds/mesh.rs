@@ -1,0 +1,19 @@
+//! Meshes: triangles with a texture coordinate and a colour at each vertex.
+
+use glam::Vec2;
+
+use crate::world::{Slot, World};
+
+#[derive(Clone, Copy)]
+pub struct MeshVertex {
+    pub position: Vec2,
+    pub uv: Vec2,
+    pub color: u32,
+}
+
+impl World {
+    /// Three vertices for each triangle.
+    pub fn mesh(&self, slot: Slot) -> &[MeshVertex] {
+        self.components.meshes.get(&slot).map_or(&[], |vertices| vertices)
+    }
+}

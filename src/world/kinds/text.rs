@@ -1,0 +1,217 @@
+//! Text entities. The world keeps their glyphs, and is told where those go and how big the text is.
+
+use glam::{DVec2, Vec2};
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::world::entity::columns::Watcher;
+use crate::world::{Content, Field, Kind, Slot, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Font {
+    Sans,
+    Bold,
+    Mono,
+}
+
+impl Font {
+    pub const NAMED: [(&str, Self); 3] = [("sans", Self::Sans), ("bold", Self::Bold), ("mono", Self::Mono)];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Align {
+    Left,
+    Center,
+    Right,
+    Justify,
+    /// Left, or right for a paragraph that is written from the right.
+    Start,
+}
+
+impl Align {
+    pub const NAMED: [(&str, Self); 5] = [
+        ("left", Self::Left),
+        ("center", Self::Center),
+        ("right", Self::Right),
+        ("justify", Self::Justify),
+        ("start", Self::Start),
+    ];
+}
+
+/// What decides where glyphs go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextStyle {
+    /// Unless a loaded one is given.
+    pub font: Font,
+    pub size: f32,
+    pub align: Align,
+    /// In multiples of the size; without it, as the font has it.
+    pub line_height: Option<f32>,
+    pub letter_spacing: f32,
+}
+
+impl TextStyle {
+    pub fn plain(font: Font, size: f32) -> Self {
+        Self { font, size, align: Align::Left, line_height: None, letter_spacing: 0.0 }
+    }
+}
+
+/// What changes the look of glyphs, and moves none.
+#[derive(Clone, Default)]
+pub struct TextDecoration {
+    /// Where each piece of the string ends, and its colour if it has one.
+    pub spans: Vec<(u32, Option<u32>)>,
+    /// A width and a colour.
+    pub outline: (f32, u32),
+    pub shadow: (Vec2, u32),
+    /// How many graphemes show, if not all.
+    pub reveal: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Glyph {
+    /// Among the font's fallbacks.
+    pub face: u8,
+    pub id: u16,
+    /// Where its cluster begins in the string.
+    pub start: u32,
+    /// From the top left of the text's box to the baseline, or in a bitmap font to the glyph's top left.
+    pub position: Vec2,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum GlyphMode {
+    /// Drawn anew for each size on the screen.
+    #[default]
+    Smooth,
+    /// Drawn at the text's own size, and magnified.
+    Pixelated,
+    /// The glyphs are the frames of the font's image, at this scale.
+    Bitmap(f32),
+}
+
+#[derive(Clone, Default)]
+pub struct TextLayout {
+    pub glyphs: Vec<Glyph>,
+    pub size: DVec2,
+    pub glyph_mode: GlyphMode,
+    /// What `AtlasAccess` needs to draw the glyphs.
+    pub font: Option<Content>,
+}
+
+pub trait TextShaper {
+    /// With a `width`, lines wrap at it and align within it.
+    fn typeset(
+        &mut self,
+        text: &str,
+        style: TextStyle,
+        font: Option<&Content>,
+        width: Option<f32>,
+        layout: &mut TextLayout,
+    );
+}
+
+#[derive(Clone)]
+pub struct Text {
+    string: String,
+    pub style: TextStyle,
+    pub decoration: TextDecoration,
+    pub layout: TextLayout,
+    /// The entity's size after the last layout. A side that differs has been set by the script.
+    size: DVec2,
+    is_fixed: [bool; 2],
+}
+
+impl World {
+    pub fn text_mut(&mut self, slot: Slot) -> &mut Text {
+        self.components.texts.entry(slot).or_insert_with(|| Text::new(TextStyle::plain(Font::Sans, 0.0)))
+    }
+
+    pub fn set_text(&mut self, slot: Slot, string: &str, style: TextStyle, shaper: &mut dyn TextShaper) {
+        let size = self.pair(slot, Field::Width, Field::Height);
+        let text = self.text_mut(slot);
+        if text.string != string || text.style != style || text.size != size {
+            string.clone_into(&mut text.string);
+            text.style = style;
+            self.lay_out_text(slot, shaper);
+        }
+    }
+
+    /// Keeps the style, and says whether it had one.
+    pub fn set_string(&mut self, slot: Slot, string: &str, shaper: &mut dyn TextShaper) -> bool {
+        let style = self.components.texts.get(&slot).map(|text| text.style).filter(|style| style.size > 0.0);
+        style.map(|style| self.set_text(slot, string, style, shaper)).is_some()
+    }
+
+    pub fn set_text_decoration(&mut self, slot: Slot, decoration: TextDecoration) {
+        self.text_mut(slot).decoration = decoration;
+    }
+
+    /// How many characters a reader would count.
+    pub fn text_length(&self, slot: Slot) -> usize {
+        self.components.texts.get(&slot).map_or(0, |text| text.string.graphemes(true).count())
+    }
+
+    pub fn measure_text(
+        &self,
+        (string, style, font): (&str, TextStyle, u32),
+        width: Option<f32>,
+        shaper: &mut dyn TextShaper,
+    ) -> DVec2 {
+        let mut layout = TextLayout::default();
+        shaper.typeset(string, style, self.assets.content(font), width, &mut layout);
+        layout.size
+    }
+
+    /// Modifiers change a width without telling anyone.
+    pub fn rewrap_resized_texts(&mut self, shaper: &mut dyn TextShaper) {
+        if self.columns.take_written(Field::Width, Watcher::Text) {
+            let is_resized =
+                |(slot, text): &(&Slot, &Text)| text.size.x != self.columns.get(**slot, Field::Width);
+            let resized: Vec<Slot> =
+                self.components.texts.iter().filter(is_resized).map(|(slot, _)| *slot).collect();
+            resized.into_iter().for_each(|slot| self.lay_out_text(slot, shaper));
+        }
+    }
+
+    /// Does nothing for another kind of entity.
+    pub fn lay_out_text(&mut self, slot: Slot, shaper: &mut dyn TextShaper) {
+        let is_text = self.kind(slot) == Kind::Text;
+        let (given, image) = (self.pair(slot, Field::Width, Field::Height), self.asset(slot));
+        let Some(text) = is_text.then(|| self.components.texts.get_mut(&slot)).flatten() else { return };
+        text.is_fixed = [0, 1].map(|axis| text.has_own_size(axis, given[axis]));
+        let wrap = text.is_fixed[0].then_some(given.x.clamp(0.0, 1e6) as f32);
+        shaper.typeset(&text.string, text.style, self.assets.content(image), wrap, &mut text.layout);
+        text.size = DVec2::select(text.is_fixed.into(), given, text.layout.size);
+        self.columns.set(slot, Field::Width, text.size.x);
+        self.columns.set(slot, Field::Height, text.size.y);
+    }
+}
+
+impl Text {
+    pub fn new(style: TextStyle) -> Self {
+        let (string, decoration, layout) = Default::default();
+        Self { string, style, decoration, layout, size: DVec2::ZERO, is_fixed: [false; 2] }
+    }
+
+    pub fn has_own_size(&self, axis: usize, side: f64) -> bool {
+        self.is_fixed[axis] || side != self.size[axis]
+    }
+
+    pub fn keep_side(&mut self, axis: usize) {
+        self.is_fixed[axis] = true;
+    }
+
+    /// Returns the side that the entity must have for it to follow the text again.
+    pub fn release_side(&mut self, axis: usize) -> f64 {
+        self.is_fixed[axis] = false;
+        self.size[axis]
+    }
+
+    /// Where in the string the part that does not show yet begins.
+    pub fn hidden_from(&self) -> u32 {
+        let first_hidden =
+            self.decoration.reveal.and_then(|count| self.string.grapheme_indices(true).nth(count));
+        first_hidden.map_or(u32::MAX, |(start, _)| start as u32)
+    }
+}

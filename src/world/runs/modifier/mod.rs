@@ -1,0 +1,280 @@
+//! A playing modifier: a tree of steps that is handed its time.
+//!
+//! Time moves from one boundary (the end of some tween) to the next, across all branches together. At each
+//! boundary the tree settles: steps finish, start and call back. So a callback sees the whole modifier at
+//! that instant, and nothing is lost however long the tick. State changes before each callback, so a
+//! modifier that was interrupted by one goes on from there.
+
+mod decode;
+mod tween;
+
+use std::num::NonZeroU32;
+
+pub use decode::NODE_KINDS;
+pub use decode::decode;
+pub use tween::{Glide, Tween};
+
+use super::schedule::{Interrupted, Player};
+use crate::files::Checksum;
+
+/// The script's number for one of a modifier's functions, or for a field that only the script can reach.
+pub type CallbackId = NonZeroU32;
+
+#[derive(Clone)]
+pub struct Node {
+    step: Step,
+    state: State,
+    /// It begins with something that takes time, so at the very end of a tick it waits for the next.
+    leads_with_time: bool,
+    on_start: Option<CallbackId>,
+    pub on_finish: Option<CallbackId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Waiting,
+    Announced,
+    Playing,
+    Done,
+}
+
+#[derive(Clone)]
+enum Step {
+    Tween(Tween),
+    Waypoint { callback: CallbackId, index: u32 },
+    Sequence { steps: Box<[Node]>, current: usize },
+    Parallel(Box<[Node]>),
+    Loop { body: Box<Node>, count: f64, rounds: f64, on_loop: Option<CallbackId> },
+}
+
+impl Node {
+    fn new(step: Step) -> Self {
+        let leads_with_time = match &step {
+            Step::Tween(tween) => tween.remaining() > 0.0,
+            Step::Waypoint { .. } => false,
+            Step::Sequence { steps, .. } => steps.first().is_some_and(|first| first.leads_with_time),
+            Step::Parallel(steps) => !steps.is_empty() && steps.iter().all(|step| step.leads_with_time),
+            Step::Loop { body, count, .. } => *count > 0.0 && body.leads_with_time,
+        };
+        Self { step, state: State::Waiting, leads_with_time, on_start: None, on_finish: None }
+    }
+
+    fn sequence(steps: Vec<Node>) -> Self {
+        Self::new(Step::Sequence { steps: steps.into(), current: 0 })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.state == State::Done
+    }
+
+    pub fn takes_time(&self) -> bool {
+        match &self.step {
+            Step::Sequence { steps, .. } | Step::Parallel(steps) => steps.iter().any(Self::takes_time),
+            Step::Loop { body, count, .. } => *count > 0.0 && body.takes_time(),
+            _ => self.leads_with_time,
+        }
+    }
+
+    /// Does everything that happens at this instant.
+    pub fn settle(&mut self, player: &mut Player) -> Result<(), Interrupted> {
+        if self.state == State::Waiting {
+            if self.leads_with_time && !player.has_time() {
+                return Ok(());
+            }
+            player.count_step()?;
+            self.state = State::Announced;
+            player.call(self.on_start, None)?;
+        }
+        if self.state == State::Announced {
+            self.step.begin(player)?;
+            self.state = State::Playing;
+        }
+        if self.state == State::Playing && self.step.settle(player)? {
+            self.state = State::Done;
+            if let Step::Waypoint { callback, index } = self.step {
+                player.call(Some(callback), Some(index.into()))?;
+            }
+            player.call(self.on_finish, None)?;
+        }
+        Ok(())
+    }
+
+    /// Reads what lies `depth` pointers down on the way to the playing step and the next, to have it in the cache.
+    pub fn touch(&self, depth: u32) {
+        let Some(depth) = depth.checked_sub(1) else {
+            std::hint::black_box((self.state, matches!(self.step, Step::Tween(_))));
+            return;
+        };
+        match &self.step {
+            Step::Tween(tween) => tween.touch(),
+            Step::Sequence { steps, current } => {
+                let turns = [steps.get(*current), steps.get(current + 1).or(steps.first())];
+                turns.into_iter().flatten().for_each(|step| step.touch(depth));
+            }
+            Step::Parallel(steps) => steps.iter().take(4).for_each(|step| step.touch(depth)),
+            Step::Loop { body, .. } => body.touch(depth),
+            Step::Waypoint { .. } => {}
+        }
+    }
+
+    /// The steps that have a turn now.
+    fn current(&mut self) -> &mut [Node] {
+        match &mut self.step {
+            _ if self.state != State::Playing => &mut [],
+            Step::Tween(_) | Step::Waypoint { .. } => &mut [],
+            Step::Sequence { steps, current } => steps.get_mut(*current..=*current).unwrap_or_default(),
+            Step::Parallel(steps) => steps,
+            Step::Loop { body, .. } => std::slice::from_mut(body),
+        }
+    }
+
+    /// The time until the next tween ends; infinite if none is playing.
+    pub fn until_boundary(&mut self) -> f64 {
+        match &self.step {
+            Step::Tween(tween) if self.state == State::Playing => tween.remaining(),
+            _ => self.current().iter_mut().map(Self::until_boundary).fold(f64::INFINITY, f64::min),
+        }
+    }
+
+    /// Moves every playing tween on by no more than `until_boundary`.
+    pub fn elapse(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
+        match &mut self.step {
+            Step::Tween(tween) if self.state == State::Playing => tween.elapse(seconds, player),
+            _ => self.current().iter_mut().try_for_each(|step| step.elapse(seconds, player)),
+        }
+    }
+
+    /// The playing tween, if nothing else is under way or waiting to start beside it.
+    pub fn only_tween(&mut self) -> Option<&mut Tween> {
+        if !matches!(self.step, Step::Tween(_)) {
+            let mut unfinished = self.current().iter_mut().filter(|step| !step.is_done());
+            return unfinished.next().filter(|_| unfinished.next().is_none())?.only_tween();
+        }
+        match &mut self.step {
+            Step::Tween(tween) if self.state == State::Playing => Some(tween),
+            _ => None,
+        }
+    }
+
+    /// Takes over the progress of an earlier version of itself. Where the two differ in shape, that part
+    /// starts over.
+    pub fn go_on_from(&mut self, old: &Node) {
+        if matches!(old.state, State::Waiting | State::Announced) {
+            self.state = old.state;
+            return;
+        }
+        let all = |new: &mut [Node], old: &[Node]| {
+            new.iter_mut().zip(old).for_each(|(new, old)| new.go_on_from(old));
+            new.len() == old.len()
+        };
+        let fits = match (&mut self.step, &old.step) {
+            (Step::Tween(new), Step::Tween(old)) => new.go_on_from(old),
+            (Step::Waypoint { .. }, Step::Waypoint { .. }) => true,
+            (Step::Sequence { steps, current }, Step::Sequence { steps: old, current: reached }) => {
+                *current = *reached;
+                all(steps, old)
+            }
+            (Step::Parallel(steps), Step::Parallel(old)) => all(steps, old),
+            (Step::Loop { body, rounds, .. }, Step::Loop { body: old, rounds: played, .. }) => {
+                *rounds = *played;
+                body.go_on_from(old);
+                true
+            }
+            _ => false,
+        };
+        self.state = if fits || old.is_done() { old.state } else { State::Announced };
+    }
+
+    /// The steps that are playing. A glide knows better how far its tween is.
+    pub fn describe(&self, elapsed: Option<f64>) -> String {
+        match &self.step {
+            Step::Tween(tween) => tween.describe(elapsed),
+            Step::Waypoint { .. } => "waypoint".to_owned(),
+            Step::Sequence { steps, current } => {
+                let step = steps.get(*current).map(|step| step.describe(elapsed)).unwrap_or_default();
+                format!("step {} of {}, {step}", current + 1, steps.len())
+            }
+            Step::Parallel(steps) => {
+                let playing = steps.iter().filter(|step| !step.is_done()).take(4);
+                Vec::from_iter(playing.map(|step| step.describe(elapsed))).join(" and ")
+            }
+            Step::Loop { body, rounds, .. } => format!("round {}, {}", rounds + 1.0, body.describe(elapsed)),
+        }
+    }
+
+    pub fn digest(&self, checksum: &mut Checksum) {
+        checksum.text(match self.state {
+            State::Waiting => "waiting",
+            State::Announced => "announced",
+            State::Playing => "playing",
+            State::Done => "done",
+        });
+        match &self.step {
+            Step::Tween(tween) => tween.digest(checksum),
+            Step::Waypoint { .. } => {}
+            Step::Sequence { steps, .. } | Step::Parallel(steps) => {
+                steps.iter().for_each(|step| step.digest(checksum));
+            }
+            Step::Loop { body, count, rounds, .. } => {
+                checksum.number(*count);
+                checksum.number(*rounds);
+                body.digest(checksum);
+            }
+        }
+    }
+}
+
+impl Step {
+    fn begin(&mut self, player: &mut Player) -> Result<(), Interrupted> {
+        match self {
+            Self::Tween(tween) => tween.begin(player)?,
+            Self::Waypoint { .. } => {}
+            Self::Sequence { steps, current } => {
+                *current = 0;
+                steps.iter_mut().for_each(|step| step.state = State::Waiting);
+            }
+            Self::Parallel(steps) => steps.iter_mut().for_each(|step| step.state = State::Waiting),
+            Self::Loop { body, rounds, .. } => (body.state, *rounds) = (State::Waiting, 0.0),
+        }
+        Ok(())
+    }
+
+    /// Whether the step has ended.
+    fn settle(&mut self, player: &mut Player) -> Result<bool, Interrupted> {
+        match self {
+            Self::Tween(tween) => Ok(tween.remaining() <= 0.0),
+            Self::Waypoint { .. } => Ok(true),
+            Self::Sequence { steps, current } => {
+                while let Some(step) = steps.get_mut(*current) {
+                    step.settle(player)?;
+                    if !step.is_done() {
+                        return Ok(false);
+                    }
+                    *current += 1;
+                }
+                Ok(true)
+            }
+            Self::Parallel(steps) => {
+                // Ends come before timed starts, as they would if this instant were the end of a tick.
+                let mut settle_all =
+                    |player: &mut Player| steps.iter_mut().try_for_each(|step| step.settle(player));
+                if player.has_time() {
+                    player.with_no_time(&mut settle_all)?;
+                }
+                settle_all(player)?;
+                Ok(steps.iter().all(Node::is_done))
+            }
+            Self::Loop { body, count, rounds, on_loop } => {
+                while rounds < count {
+                    body.settle(player)?;
+                    if !body.is_done() {
+                        return Ok(false);
+                    }
+                    (body.state, *rounds) = (State::Waiting, *rounds + 1.0);
+                    player.call(*on_loop, Some(*rounds))?;
+                }
+                Ok(true)
+            }
+        }
+    }
+}

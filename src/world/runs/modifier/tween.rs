@@ -1,0 +1,321 @@
+//! The leaves of a modifier: numbers that change over a duration.
+
+use glam::{DVec2, dvec2};
+
+use super::CallbackId;
+use crate::files::Checksum;
+use crate::world::entity::columns::FieldAccess;
+use crate::world::runs::schedule::{Interrupted, Player};
+use crate::world::{Ease, Field, Slot};
+
+#[derive(Clone)]
+pub struct Tween {
+    duration: f64,
+    elapsed: f64,
+    /// The eased progress last applied.
+    progress: f64,
+    easing: Easing,
+    course: Course,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Easing {
+    Named(Ease),
+    Script(CallbackId),
+}
+
+#[derive(Clone)]
+pub(super) enum Course {
+    To(Box<[Channel]>),
+    By(Box<[Channel]>),
+    Jump(Box<Jump>),
+    Bezier(Box<[DVec2]>),
+    Spline(Box<Spline>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Channel {
+    pub target: Target,
+    /// Whether `start` is read from the entity each time the tween begins.
+    pub reads_start: bool,
+    pub start: f64,
+    /// The end value, or for `by` the amount.
+    pub end: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Target {
+    Field(Field),
+    Script(CallbackId),
+}
+
+#[derive(Clone)]
+pub(super) struct Jump {
+    /// Per axis; `None` is wherever the entity stands when the jump begins.
+    pub from: [Option<f64>; 2],
+    pub to: [Option<f64>; 2],
+    pub height: f64,
+    pub jumps: f64,
+    pub start: DVec2,
+}
+
+#[derive(Clone)]
+pub(super) struct Spline {
+    pub points: Box<[DVec2]>,
+    pub tension: f64,
+}
+
+impl Tween {
+    pub(super) fn new(duration: f64, easing: Easing, course: Course) -> Self {
+        Self { duration, elapsed: 0.0, progress: 0.0, easing, course }
+    }
+
+    pub fn remaining(&self) -> f64 {
+        self.duration - self.elapsed
+    }
+
+    pub(super) fn begin(&mut self, player: &mut Player) -> Result<(), Interrupted> {
+        (self.elapsed, self.progress) = (0.0, 0.0);
+        match &mut self.course {
+            Course::To(channels) => {
+                for channel in channels {
+                    match channel.reads_start {
+                        true => channel.start = channel.target.read(player)?,
+                        false => channel.target.write(channel.start, player)?,
+                    }
+                }
+            }
+            Course::Jump(jump) => {
+                let [x, y] = jump.from;
+                jump.start = dvec2(x.unwrap_or(player.get(Field::X)), y.unwrap_or(player.get(Field::Y)));
+            }
+            _ => {}
+        }
+        if self.duration == 0.0 { self.elapse(0.0, player) } else { Ok(()) }
+    }
+
+    pub(super) fn elapse(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
+        // Branches that end together, but for rounding, end at one boundary.
+        let ends = seconds >= self.remaining() - 1e-9;
+        self.elapsed = if ends { self.duration } else { self.elapsed + seconds };
+        let t = if ends { 1.0 } else { self.elapsed / self.duration };
+        let progress = match self.easing {
+            Easing::Named(ease) => ease.at(t),
+            Easing::Script(callback) => player.ease(callback, t)?,
+        };
+        let gain = progress - std::mem::replace(&mut self.progress, progress);
+        let position = match &self.course {
+            Course::To(channels) => {
+                return channels
+                    .iter()
+                    .try_for_each(|c| c.target.write(mix(c.start, c.end, progress), player));
+            }
+            Course::By(channels) => {
+                return channels
+                    .iter()
+                    .try_for_each(|c| c.target.write(c.target.read(player)? + c.end * gain, player));
+            }
+            Course::Jump(jump) => jump.at(progress),
+            Course::Bezier(points) => bezier(points, progress),
+            Course::Spline(spline) => spline.at(progress),
+        };
+        player.set(Field::X, position.x);
+        player.set(Field::Y, position.y);
+        Ok(())
+    }
+
+    pub(super) fn touch(&self) {
+        if let Course::To(channels) | Course::By(channels) = &self.course {
+            std::hint::black_box(channels.last().map(|channel| channel.end));
+        }
+    }
+
+    /// The tween as a `Glide`, if it is plain enough to be one.
+    pub fn glide(&self) -> Option<Glide> {
+        let (Easing::Named(ease), Course::To(channels) | Course::By(channels)) = (self.easing, &self.course)
+        else {
+            return None;
+        };
+        let additive = matches!(self.course, Course::By(_));
+        let mut glide = Glide { ease, additive, elapsed: self.elapsed, ..Glide::waiting(self.duration) };
+        for (index, channel) in channels.iter().enumerate() {
+            let Target::Field(field) = channel.target else { return None };
+            *glide.fields.get_mut(index)? = Some(field);
+            glide.starts[index] = if additive { self.progress } else { channel.start };
+            glide.spans[index] = if additive { channel.end } else { channel.end - channel.start };
+        }
+        if !additive && channels.len() == 1 {
+            // Writing one field twice is quicker than a branch that cannot be predicted.
+            (glide.fields, glide.starts, glide.spans) =
+                ([glide.fields[0]; 2], [glide.starts[0]; 2], [glide.spans[0]; 2]);
+        }
+        Some(glide)
+    }
+
+    /// Takes over again from the glide that it gave.
+    pub fn resume_from(&mut self, glide: &Glide) {
+        self.elapsed = glide.elapsed;
+        if glide.additive {
+            self.progress = glide.starts[0];
+        }
+    }
+
+    /// Takes over the time and the starting values of an earlier version, if it has all that it needs.
+    pub(super) fn go_on_from(&mut self, old: &Tween) -> bool {
+        // One that is overdue now still takes a last step, to land.
+        (self.elapsed, self.progress) = (old.elapsed.min(self.duration - 1e-7).max(0.0), old.progress);
+        let fits = match (&mut self.course, &old.course) {
+            (Course::To(new), Course::To(old)) => new.iter_mut().filter(|new| new.reads_start).all(|new| {
+                old.iter().find(|old| old.target == new.target).map(|old| new.start = old.start).is_some()
+            }),
+            (Course::Jump(new), Course::Jump(old)) => {
+                new.start = dvec2(new.from[0].unwrap_or(old.start.x), new.from[1].unwrap_or(old.start.y));
+                true
+            }
+            (new, old) => std::mem::discriminant(new) == std::mem::discriminant(old),
+        };
+        fits && self.duration > 0.0
+    }
+
+    pub(super) fn describe(&self, elapsed: Option<f64>) -> String {
+        let names = |verb: &str, channels: &[Channel]| {
+            let name = |channel: &Channel| match channel.target {
+                Target::Field(field) => {
+                    format!("{} {verb} {}", Field::ALL[field as usize].1, channel.end as f32)
+                }
+                Target::Script(_) => format!("a field {verb} {}", channel.end as f32),
+            };
+            if channels.is_empty() {
+                "delay".to_owned()
+            } else {
+                Vec::from_iter(channels.iter().map(name)).join(", ")
+            }
+        };
+        let course = match &self.course {
+            Course::To(channels) => names("to", channels),
+            Course::By(channels) => names("by", channels),
+            Course::Jump(_) => "jump".to_owned(),
+            Course::Bezier(_) | Course::Spline(_) => "curve".to_owned(),
+        };
+        format!("{course}, {:.2} of {:.2} s", elapsed.unwrap_or(self.elapsed), self.duration)
+    }
+
+    pub(super) fn digest(&self, checksum: &mut Checksum) {
+        let curve = match self.easing {
+            Easing::Named(ease) => Some(ease.at(0.4)),
+            Easing::Script(_) => None,
+        };
+        checksum.number(self.duration);
+        checksum.number(self.elapsed);
+        checksum.optional_number(curve);
+        if let Course::To(channels) | Course::By(channels) = &self.course {
+            channels
+                .iter()
+                .flat_map(|channel| [channel.start, channel.end])
+                .for_each(|end| checksum.number(end));
+        }
+    }
+}
+
+impl Target {
+    fn read(self, player: &mut Player) -> Result<f64, Interrupted> {
+        match self {
+            Self::Field(field) => Ok(player.get(field)),
+            Self::Script(name) => player.read(name),
+        }
+    }
+
+    fn write(self, value: f64, player: &mut Player) -> Result<(), Interrupted> {
+        match self {
+            Self::Field(field) => player.set(field, value),
+            Self::Script(name) => player.write(name, value)?,
+        }
+        Ok(())
+    }
+}
+
+/// A copy of the one tween that a modifier is in the middle of. Most ticks of most modifiers need only
+/// this, which lies in an array with the others, and never touch the tree of steps.
+#[derive(Clone, Copy)]
+pub struct Glide {
+    pub elapsed: f64,
+    pub duration: f64,
+    /// For an additive glide, the progress applied so far.
+    starts: [f64; 2],
+    spans: [f64; 2],
+    fields: [Option<Field>; 2],
+    ease: Ease,
+    additive: bool,
+}
+
+impl Glide {
+    pub fn waiting(duration: f64) -> Self {
+        let (starts, spans) = ([0.0; 2], [0.0; 2]);
+        Self { elapsed: 0.0, duration, starts, spans, fields: [None; 2], ease: Ease::LINEAR, additive: false }
+    }
+
+    #[inline]
+    pub fn elapse(&mut self, seconds: f64, slot: Slot, numbers: &mut impl FieldAccess) {
+        self.elapsed += seconds;
+        if self.fields[0].is_none() {
+            return;
+        }
+        let progress = self.ease.at(self.elapsed / self.duration);
+        for index in 0..2 {
+            let Some(field) = self.fields[index] else { break };
+            let value = match self.additive {
+                true => {
+                    let gain = progress - std::mem::replace(&mut self.starts[index], progress);
+                    numbers.get(slot, field) + self.spans[index] * gain
+                }
+                false => self.starts[index] + self.spans[index] * progress,
+            };
+            numbers.set(slot, field, value);
+        }
+    }
+}
+
+/// Lands on `end` exactly.
+fn mix(start: f64, end: f64, progress: f64) -> f64 {
+    if progress == 1.0 { end } else { start + (end - start) * progress }
+}
+
+impl Jump {
+    fn at(&self, progress: f64) -> DVec2 {
+        let [x, y] =
+            [0, 1].map(|axis| mix(self.start[axis], self.to[axis].unwrap_or(self.start[axis]), progress));
+        // An ease that overshoots slides along the ground; it does not start another arc.
+        let arc = (progress.clamp(0.0, 1.0) * self.jumps).fract();
+        dvec2(x, y - 4.0 * self.height * arc * (1.0 - arc))
+    }
+}
+
+fn bezier(points: &[DVec2], t: f64) -> DVec2 {
+    let mut level = [DVec2::ZERO; 4];
+    level[..points.len()].copy_from_slice(points);
+    for count in (1..points.len()).rev() {
+        for index in 0..count {
+            level[index] = level[index] * (1.0 - t) + level[index + 1] * t;
+        }
+    }
+    level[0]
+}
+
+impl Spline {
+    fn at(&self, progress: f64) -> DVec2 {
+        let last = self.points.len() - 1;
+        let along = progress * last as f64;
+        let span = (along as usize).min(last - 1);
+        let (t, from, to) = (along - span as f64, self.points[span], self.points[span + 1]);
+        if !(0.0..1.0).contains(&t) {
+            // An ease that overshoots goes on in a straight line.
+            return from * (1.0 - t) + to * t;
+        }
+        // A Hermite span is a Bezier curve with its handles a third of the way along the tangents.
+        let handle = |index: usize| {
+            (self.points[(index + 1).min(last)] - self.points[index.saturating_sub(1)]) * (1.0 - self.tension)
+                / 6.0
+        };
+        bezier(&[from, from + handle(span), to - handle(span + 1), to], t)
+    }
+}

@@ -1,0 +1,148 @@
+//! Sorts many slots by a number, several times as fast as comparing them would.
+
+use super::threads;
+use crate::world::Slot;
+
+const DIGIT_BITS: u32 = 11;
+const DIGITS: usize = 1 << DIGIT_BITS;
+/// Fewer than this are compared.
+const FEWEST_TO_COUNT: usize = 512;
+/// With fewer, waking another thread costs more than it saves.
+const FEWEST_TO_SHARE: usize = 16_384;
+const SAMPLES: usize = 255;
+
+/// Holds the memory that sorting needs.
+#[derive(Clone, Default)]
+pub struct Sorter {
+    /// For the keys below the median, and for the rest.
+    bands: [Band; 2],
+}
+
+#[derive(Clone, Default)]
+struct Band {
+    /// Each is a rough key and a slot. Only the first `count` are meant.
+    records: Vec<[u32; 2]>,
+    count: usize,
+    spare: Vec<[u32; 2]>,
+}
+
+impl Sorter {
+    /// By `keys[slot]`, none of which is NaN. Equal ones keep their order.
+    pub fn sort(&mut self, slots: &mut [Slot], keys: &[f64]) {
+        let key = |slot: Slot| keys[slot as usize];
+        if slots.is_sorted_by(|&a, &b| key(a) <= key(b)) {
+            return;
+        }
+        let [lower, upper] = &mut self.bands;
+        if slots.len() < FEWEST_TO_COUNT {
+            lower.records.clear();
+            lower.records.extend(slots.iter().map(|&slot| [0, slot]));
+            compare(&mut lower.records, keys);
+            (lower.count, upper.count) = (slots.len(), 0);
+        } else {
+            // Rough keys are spread over the range of a sample, so a few far ones do not crowd the rest together.
+            let mut sample: [f64; SAMPLES] = std::array::from_fn(|i| key(slots[i * slots.len() / SAMPLES]));
+            sample.sort_unstable_by(f64::total_cmp);
+            let [low, median, high] = [1, SAMPLES / 2, SAMPLES - 2].map(|i| sample[i].clamp(-1e300, 1e300));
+            let margin = if high > low { (high - low) / 8.0 } else { 1.0 };
+            let (low, high, slots) = (low - margin, high + margin, &*slots);
+            if slots.len() < FEWEST_TO_SHARE {
+                lower.sort(slots, keys, (low, high), |_| true);
+                upper.count = 0;
+            } else {
+                threads::join(
+                    || lower.sort(slots, keys, (low, median), |key| key < median),
+                    || upper.sort(slots, keys, (median, high), |key| key >= median),
+                );
+            }
+        }
+        let (front, back) = slots.split_at_mut(lower.count);
+        for (slots, band) in [(front, lower), (back, upper)] {
+            slots.iter_mut().zip(&band.records).for_each(|(slot, record)| *slot = record[1]);
+        }
+    }
+}
+
+impl Band {
+    fn sort(&mut self, slots: &[Slot], keys: &[f64], (low, high): (f64, f64), takes: impl Fn(f64) -> bool) {
+        /// Adding this rounds to a whole number and leaves it in the lowest bits.
+        const ROUNDER: f64 = (1u64 << 52) as f64;
+        let last = (DIGITS * DIGITS - 1) as f64;
+        let scale = (last / (high - low)).clamp(f64::MIN_POSITIVE, f64::MAX);
+        self.records.resize(self.records.len().max(slots.len()), [0; 2]);
+        self.spare.resize(self.records.len(), [0; 2]);
+        let (records, mut count) = (&mut self.records[..], 0);
+        for &slot in slots {
+            let key = keys[slot as usize];
+            let rough = (key - low) * scale;
+            let rough = if rough > 0.0 { rough } else { 0.0 };
+            let rough = if rough < last { rough } else { last };
+            records[count] = [(rough + ROUNDER).to_bits() as u32, slot];
+            count += usize::from(takes(key));
+        }
+        self.count = count;
+        let records = &mut records[..count];
+        count_out(records, &mut self.spare[..count]);
+        let mut start = 0;
+        while let Some(skipped) = records[start..].array_windows().position(|[a, b]| a[0] == b[0]) {
+            let rest = &mut records[start + skipped..];
+            let tied = rest.iter().take_while(|record| record[0] == rest[0][0]).count();
+            compare(&mut rest[..tied], keys);
+            start += skipped + tied;
+        }
+    }
+}
+
+/// A radix sort by the two digits of the rough keys.
+fn count_out(records: &mut [[u32; 2]], spare: &mut [[u32; 2]]) {
+    let digit = |record: &[u32; 2], pass: usize| (record[0] >> (pass as u32 * DIGIT_BITS)) as usize % DIGITS;
+    let mut starts = [[0u32; DIGITS]; 2];
+    for record in &*records {
+        starts[0][digit(record, 0)] += 1;
+        starts[1][digit(record, 1)] += 1;
+    }
+    let (mut from, mut to) = (records, spare);
+    for (pass, starts) in starts.iter_mut().enumerate() {
+        starts.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
+        for record in &*from {
+            let next = &mut starts[digit(record, pass)];
+            to[*next as usize] = *record;
+            *next += 1;
+        }
+        (from, to) = (to, from);
+    }
+}
+
+/// Sorts by the exact keys. The standard stable sort would allocate.
+fn compare(records: &mut [[u32; 2]], keys: &[f64]) {
+    records.iter_mut().zip(0..).for_each(|(record, place)| record[0] = place);
+    // Adding zero makes -0 sort with 0.
+    let exact = |record: &[u32; 2]| keys[record[1] as usize] + 0.0;
+    records.sort_unstable_by(|a, b| exact(a).total_cmp(&exact(b)).then(a[0].cmp(&b[0])));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_a_stable_sort() {
+        let (mut random, mut sorter) = (fastrand::Rng::with_seed(3), Sorter::default());
+        let odd = [0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, 1e300, -1e308, 1e308, 5e-324, 7.0];
+        for round in 0..200 {
+            let most = if round % 11 == 0 { 3 * FEWEST_TO_SHARE } else { 2000 };
+            let (count, oddness) = (random.usize(..most), random.usize(..=odd.len()));
+            let key = |_| match random.usize(..20) {
+                pick if pick < oddness => odd[pick],
+                _ => (random.f64() * 1000.0).floor() * [0.0, 1.0, 1e-9, 1e12][round % 4],
+            };
+            let keys = Vec::from_iter((0..count).map(key));
+            let mut slots = Vec::from_iter(0..count as Slot);
+            random.shuffle(&mut slots);
+            let mut expected = slots.clone();
+            expected.sort_by(|&a, &b| keys[a as usize].partial_cmp(&keys[b as usize]).unwrap());
+            sorter.sort(&mut slots, &keys);
+            assert_eq!(slots, expected, "round {round}");
+        }
+    }
+}
