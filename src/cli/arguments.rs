@@ -42,22 +42,22 @@ pub struct PackedCli {
 pub enum Command {
     /// Play a game (the default)
     Run(Run),
-    /// Start a small game, or a mod
+    /// Create a small game, or a mod
     #[command(after_help = "Examples:\n  moonstage new my_game\n  moonstage new --mod my_game/mods/my_mod")]
     New {
-        /// The folder to make it in; no file there is overwritten
+        /// The folder to create it in; no existing file is overwritten
         #[arg(value_name = "DIR")]
         folder: PathBuf,
-        /// Start a mod, in place of a game
+        /// Create a mod instead of a game
         #[arg(long = "mod")]
         is_mod: bool,
     },
-    /// List all that is wrong with a game's scripts, scenes, assets, settings and mods
+    /// List the problems in a game's scripts, scenes, assets, settings and mods
     Check {
         #[command(flatten)]
         game: Game,
     },
-    /// Put a game into one file for players
+    /// Pack a game into one file for players
     #[command(
         after_help = "Examples:\n  moonstage pack --output dist/game\n  moonstage pack --output dist/game.exe --runtime moonstage.exe\n  moonstage pack --output dist/game.moonstage"
     )]
@@ -65,17 +65,17 @@ pub enum Command {
         /// The game's folder
         #[arg(value_name = "DIR", default_value = ".")]
         path: PathBuf,
-        /// The executable to write, or with the extension .moonstage an archive for any system's moonstage
+        /// The executable to write; with the extension .moonstage, an archive that moonstage can run on any system
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
-        /// Another system's moonstage, to pack onto in place of this one
+        /// The moonstage executable to pack onto instead of this one, such as another system's
         #[arg(long, value_name = "FILE", value_parser = existing_path)]
         runtime: Option<PathBuf>,
         /// Pack it even if `moonstage check` finds problems
         #[arg(long)]
         no_check: bool,
     },
-    /// Print a script that completes these commands in a shell
+    /// Print a shell completion script
     #[command(after_help = "Example:\n  source <(moonstage completions bash)")]
     Completions { shell: clap_complete::Shell },
     /// Run a game's tests/*_test.lua, with no window
@@ -85,13 +85,13 @@ pub enum Command {
         /// Run only the tests whose file or name contains this
         #[arg(long, value_name = "TEXT")]
         filter: Option<String>,
-        /// Store the pictures that t:snapshot finds missing or different
+        /// Write the reference images that t:snapshot finds missing or different
         #[arg(long)]
         update_snapshots: bool,
         /// Also write the results as JUnit XML
         #[arg(long, value_name = "FILE")]
         junit: Option<PathBuf>,
-        /// Run only share I of N, from 1/N to N/N
+        /// Run only shard I of N, from 1/N to N/N
         #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
         shard: Shard,
         /// Run again whenever a file is saved
@@ -101,7 +101,7 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
         jobs: Option<u16>,
     },
-    /// List the mods in the order of loading, with what each changes or why it is left out
+    /// List the mods in load order, with what each changes or why it is not loaded
     Mods {
         #[command(flatten)]
         game: Game,
@@ -113,13 +113,13 @@ pub enum Command {
         /// How many ticks to time
         #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
         ticks: u32,
-        /// How many ticks to run first
+        /// How many ticks to run before timing
         #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(..=10_000_000))]
         warm_up: u32,
-        /// Time the whole frame, with its drawing
+        /// Time rendering too, not only the tick and the building of its draw list
         #[arg(long)]
         draw: bool,
-        /// Also report time by phase, Lua function and mod, and where the JIT gave up
+        /// Also print a profile: time by phase, Lua function and mod, and JIT trace aborts
         #[arg(long)]
         profile: bool,
     },
@@ -130,19 +130,19 @@ pub struct Game {
     /// The game's folder, its scripts/, its main.lua or its pack
     #[arg(value_name = "DIR", default_value = ".")]
     pub path: PathBuf,
-    /// The seed of math.random [default: 0, or in a window a new one each time]
+    /// The seed of math.random [default: 0, or in a window a new seed at each launch]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The graphics API to draw with
+    /// The graphics API to render with
     #[arg(long, value_parser = backend_parser())]
     pub backend: Option<Backend>,
-    /// Also load the mods in this folder, or this one mod; may be given several times
+    /// Also load the mods in this folder, or this one mod; may be repeated
     #[arg(long, value_name = "DIR", value_parser = existing_path)]
     pub mods: Vec<PathBuf>,
     /// Load no mods
     #[arg(long)]
     pub no_mods: bool,
-    /// Keep saves here, in place of the system's folder for the game
+    /// Store save files in this folder instead of the game's data folder
     #[arg(long, value_name = "DIR")]
     pub save_dir: Option<PathBuf>,
 }
@@ -151,43 +151,43 @@ pub struct Game {
 pub struct Run {
     #[command(flatten)]
     pub game: Game,
-    /// Run with no window: flat out, or in real time with --watch
+    /// Run with no window: as fast as possible, or in real time with --watch
     #[arg(long)]
     pub headless: bool,
     /// Stop after this many ticks
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
-    /// Save a picture after the last tick
+    /// Save a screenshot after the last tick
     #[arg(long, value_name = "FILE.png")]
     pub screenshot: Option<PathBuf>,
-    /// Save the run as an animated picture
+    /// Save the run as an animated GIF
     #[arg(long, value_name = "FILE.gif", value_parser = gif_path)]
     pub animation: Option<PathBuf>,
-    /// Print a digest of the game's state after the last tick
+    /// Print a hash of the game's state after the last tick
     #[arg(long)]
     pub hash: bool,
-    /// Apply files as they are saved [default for a folder in a window]
+    /// Watch files, and hot reload them when they are saved [default for a folder in a window]
     #[arg(long, overrides_with = "no_watch")]
     pub watch: bool,
     /// Do not watch files; an error ends the run
     #[arg(long)]
     pub no_watch: bool,
-    /// How a saved file is applied
+    /// The reload mode: how a saved file is applied
     #[arg(long, value_name = "HOW", default_value = "merge")]
     pub reload: Reload,
-    /// Write the seed and the input to a file as the game runs
+    /// Record the seed and the input to a file as the game runs
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Play a recording, and check that the game does what it did
+    /// Play a recording, and check that the game's state matches it
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
-    /// At the end, report time by phase, Lua function and mod, and where the JIT gave up
+    /// Print a profile on exit: time by phase, Lua function and mod, and JIT trace aborts
     #[arg(long)]
     pub profile: bool,
-    /// In a packed game, let F3 show statistics, F9 save a screenshot and F12 open the inspector
+    /// In a packed game, enable the debug keys: F3 for statistics, F9 for a screenshot and F12 for the inspector
     #[arg(long)]
     pub dev_tools: bool,
-    /// Print the licence notices, and play nothing
+    /// Print the licence notices and exit
     #[arg(long)]
     pub licenses: bool,
 }

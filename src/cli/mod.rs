@@ -37,10 +37,10 @@ pub fn main() -> ExitCode {
     run(std::env::args_os(), [])
 }
 
-/// Does what the `moonstage` command would with these arguments, of which the first is the program's name.
-/// Scripts can `require` the modules too, and so can those of a game that is packed onto this program.
+/// Runs the `moonstage` command with `arguments`, the first of which is the program's name.
+/// Scripts can `require` each of `modules`, also in a game that is packed onto this program.
 ///
-/// A window can be opened once in a process, and only from its main thread.
+/// A window can be opened only once in a process, and only from the main thread.
 pub fn run(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
     modules: impl IntoIterator<Item = Module>,

@@ -1,4 +1,4 @@
-//! `moonstage new`.
+//! `moonstage new`: creates a game or a mod from the embedded templates.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -23,7 +23,7 @@ const MOD: [(&str, &str); 3] = templates![
     "scripts/main.lua" from "templates/mod/scripts/main.lua",
     "tests/mod_test.lua" from "templates/mod/tests/mod_test.lua",
 ];
-/// A folder may have these already, as a fresh clone does. Then they stay as they are.
+/// Editor and git configuration. Any of these that already exist, as in a fresh clone, are left unchanged.
 const TOOLING: [(&str, &str); 4] = templates![
     ".gitignore" from "templates/gitignore",
     ".luarc.json" from "templates/luarc.json",
@@ -43,7 +43,7 @@ pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
     let whole = whole.map_err(|error| Fault::new(format!("cannot make the folder {shown}: {error}")))?;
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
     let title = toml::Value::from(&*name).to_string();
-    // A game's id names the folder of its saves on every player's machine.
+    // A game's id names its save folder on every player's machine, so a random suffix keeps it unique.
     let id =
         if is_mod { id_for(&name) } else { format!("{}-{:012x}", id_for(&name), fastrand::u64(..1 << 48)) };
     for (path, template) in files.iter().chain(TOOLING.iter().filter(|(path, _)| !is_taken(path))) {
@@ -70,7 +70,7 @@ pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Valid as a mod's id, and as a folder's name on every system.
+/// Derives an id that is valid for a mod, and as a folder name on every system (so not a Windows device name).
 fn id_for(name: &str) -> String {
     let mut id = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
     id.truncate(id.floor_char_boundary(56));

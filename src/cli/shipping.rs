@@ -1,4 +1,4 @@
-//! `moonstage check` and `moonstage pack`, as the terminal sees them.
+//! The command-line front ends of `moonstage check` and `moonstage pack`.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Says whether all is well.
+/// Prints the problems found, and returns true if there are none.
 pub fn check(launch: Launch) -> Result<bool, Fault> {
     let findings = host::check(launch)?;
     findings.lines().for_each(|line| print_line(line.as_bytes()));

@@ -1,4 +1,4 @@
-//! A zip, read in place. Nothing is ever unpacked to the disk.
+//! A zip archive, read from memory. Nothing is ever extracted to disk.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
@@ -12,7 +12,7 @@ use crate::report::nearest;
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub entries: usize,
-    /// Unpacked.
+    /// The total uncompressed size.
     pub bytes: u64,
 }
 
@@ -33,7 +33,7 @@ impl Archive {
         let (mut files, mut total) = (BTreeMap::new(), 0u64);
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).map_err(damaged)?;
-            // Some tools on Windows write backslashes, and some write UTF-8 without saying so.
+            // Some Windows tools write backslashes, and some write UTF-8 names without setting the UTF-8 flag.
             let name = str::from_utf8(entry.name_raw()).map(Into::into).or_else(|_| entry.name());
             let name = name.map_err(damaged)?.replace('\\', "/");
             let path = name.trim_start_matches("./");
@@ -61,7 +61,7 @@ impl Archive {
         self.files.keys().map(String::as_str)
     }
 
-    /// Makes one of its folders its root.
+    /// Makes `folder` the archive's root, and hides everything outside it.
     pub fn enter(&mut self, folder: &str) {
         let inside = |(path, index): (&String, &usize)| {
             Some((path.strip_prefix(folder)?.strip_prefix('/')?.to_owned(), *index))
@@ -79,7 +79,7 @@ impl Archive {
         let mut zip = self.zip.clone();
         let entry = zip.by_index(*index).map_err(|error| refuse(&error))?;
         let (size, mut bytes) = (entry.size(), Vec::new());
-        // The size in a zip's directory may be a lie.
+        // The declared size cannot be trusted (a zip bomb), so the read is bounded by it.
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| refuse(&error))?;
         if bytes.len() as u64 > size { Err(refuse(&"it is larger than the zip says")) } else { Ok(bytes) }
     }

@@ -1,13 +1,13 @@
-//! The checksum of a game's state, and the digest of a file. Both are XXH3 of 64 bits, with no seed.
+//! The checksum of a game's state, and the hash of a file. Both are unseeded 64-bit XXH3.
 //!
-//! Recordings hold them, so every value is written out here in a form that no compiler or platform can change.
+//! Recordings store them, so every value is hashed in a fixed encoding that does not depend on compiler or platform.
 
 use std::hash::Hasher;
 
 use twox_hash::XxHash3_64;
 
-/// A recording names it, and checksums of another version are not compared. Raise it with any change to this file,
-/// or to what is written into a `Checksum`.
+/// Stored in each recording; checksums of another version are not compared. Increment it with any change to the
+/// encoding in this file, or to what is written into a `Checksum`.
 pub const CHECKSUM_VERSION: u32 = 1;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ impl Checksum {
         self.0.write(&value.into().to_le_bytes());
     }
 
-    /// Processors differ in the bits of a NaN, so all count as one.
+    /// All NaNs hash alike, because their bit patterns differ between processors.
     pub fn number(&mut self, value: f64) {
         self.integer(if value.is_nan() { u64::MAX } else { value.to_bits() });
     }

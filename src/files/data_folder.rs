@@ -1,7 +1,12 @@
-//! The folder of a game's saves and of the player's mods.
+//! Chooses a game's data folder, which holds its saves and the player's mods.
 //!
-//! An `id` names it. A game with none has only the name of its own folder, which others may share. So the first game
-//! to use a data folder leaves a claim in it, and any other gets a folder whose name also says where that game is.
+//! The `id` setting names the folder. A game with no id falls back on the name of its own folder, which other games may
+//! share. So the first game to use a data folder writes a claim file there, and any other gets a folder whose name ends
+//! in a hash of that game's path.
+//!
+//! A claim holds the game's path and a bottom-k sketch (MinHash) of its scripts: the 64 lowest hashes of their lines.
+//! If the claimed path no longer exists and at least three quarters of the sketch matches, the game is taken to have
+//! been moved, and keeps its data folder. A pack with an identical sketch shares the folder of its source.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -18,10 +23,10 @@ const SAMPLED_LINES: usize = 64;
 
 #[derive(Serialize, Deserialize, PartialEq)]
 struct Claim {
-    /// The game's folder, or its pack.
+    /// The path of the game's folder or pack.
     place: String,
     has_id: bool,
-    /// The lowest digests of the lines of its scripts: a sample by which it is known after a move and some edits.
+    /// The lowest hashes of its scripts' lines, which identify the game after a move and some edits.
     lines: BTreeSet<u32>,
 }
 
@@ -57,12 +62,12 @@ fn place_of(layout: &Layout) -> String {
     layout.pack.as_ref().map_or(&layout.root, |pack| &pack.file).to_string_lossy().into_owned()
 }
 
-/// For a game that cannot have the folder of its name.
+/// The data folder's name for a game whose own name is claimed by another.
 fn distinct_name(name: &str, place: &str) -> String {
     format!("{name}-{:08x}", digest_of(place.as_bytes()) as u32)
 }
 
-/// Nothing on a system with no home folder. It writes nothing.
+/// Finds the data folder without writing anything. Returns `None` on a system with no home folder.
 pub fn find(layout: &Layout, id: Option<&str>) -> Option<PathBuf> {
     let all = directories::BaseDirs::new()?.data_dir().join("moonstage");
     if let Some(id) = id {
@@ -75,7 +80,7 @@ pub fn find(layout: &Layout, id: Option<&str>) -> Option<PathBuf> {
         .chain(namesakes)
         .filter_map(|folder| Claim::read(&all.join(&folder)).map(|claim| (folder, claim)))
         .collect();
-    // A pack is a copy of its game, so that game may well be where it was.
+    // A pack is a copy of its game, so it can match a claim whose path still exists, but only exactly.
     let has_moved = |claim: &Claim| match layout.pack.is_some() && !claim.is_abandoned() {
         true => claim.lines == *lines,
         false => claim.is_abandoned() && claim.has_scripts_like(&lines),
@@ -88,13 +93,13 @@ pub fn find(layout: &Layout, id: Option<&str>) -> Option<PathBuf> {
     }))
 }
 
-/// Like `find`, and the folder is the game's from now on. If it cannot be written, saving will say so.
+/// Like `find`, but also claims the folder. Write errors are ignored here, since saving will report them.
 pub fn claim(layout: &Layout, id: Option<&str>) -> Option<PathBuf> {
     let first = find(layout, id)?;
     if id.is_some() && Claim::read(&first).is_some_and(|claim| claim.has_id) {
         return Some(first);
     }
-    // Two games may start at once. Some file systems have no locks.
+    // Lock against another game that is starting. Errors are ignored, as some file systems have no locks.
     let all = first.parent()?;
     let turn = private::create_folder(all).and_then(|()| File::create(all.join(".lock")));
     _ = turn.as_ref().map(File::lock);
@@ -105,7 +110,7 @@ pub fn claim(layout: &Layout, id: Option<&str>) -> Option<PathBuf> {
         (Some(old), None) if old == own || (layout.pack.is_some() && !old.is_abandoned()) => {
             return Some(folder);
         }
-        // An id outranks a folder's name, and the other game will find its saves under its own.
+        // An id takes priority over a folder name. Move the other game's data to the name that `find` will give it.
         (Some(old), Some(id))
             if old.place != own.place && !old.is_abandoned() && !old.has_scripts_like(&own.lines) =>
         {

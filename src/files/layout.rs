@@ -8,7 +8,7 @@ use super::{is_clutter, list};
 use crate::report::did_you_mean;
 
 const SCREENSHOTS: &str = "screenshots";
-/// Stops the search for tests in a folder that links to itself.
+/// Bounds the search for tests, which also stops it at a symlink cycle.
 const MAX_TEST_DEPTH: usize = 8;
 
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub struct Layout {
     /// For a packed game, the folder that its file is in.
     pub root: PathBuf,
     pub pack: Option<Pack>,
-    /// A folder with just a main.lua, which serves both `require` and `load`.
+    /// The flat layout: main.lua is in the root, where both `require` and `load` look.
     flat: bool,
 }
 
@@ -57,7 +57,7 @@ impl Layout {
         })
     }
 
-    /// The game whose mods/ holds the mod at `path`, and what the paths of that mod's files start with.
+    /// The game whose mods/ contains the mod at `path`, and the path prefix of that mod's files.
     pub fn around_mod(path: &Path) -> Option<(Self, String)> {
         let folder = std::path::absolute(path).ok().filter(|folder| folder.join("mod.toml").exists())?;
         let folder = folder
@@ -88,7 +88,7 @@ impl Layout {
         Self { root: path.parent().unwrap_or(path).to_owned(), pack: Some(pack), flat }
     }
 
-    /// Of the game's folder.
+    /// The name of the game's folder, or of the folder that a pack was made from.
     pub fn name(&self) -> String {
         let of_folder = || self.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         self.pack.as_ref().map_or_else(of_folder, |pack| pack.name.clone())
@@ -99,7 +99,7 @@ impl Layout {
             || self.pack.iter().flat_map(Pack::paths).any(|path| path.starts_with("mods/"))
     }
 
-    /// The paths of all that belongs to a game in a folder, tests included.
+    /// The sorted paths of all files of an unpacked game, including its tests.
     pub fn all_files(&self) -> Result<Vec<String>, String> {
         let belongs = |name: &String| match self.flat {
             true => !is_clutter(name) && name != SCREENSHOTS,
@@ -132,17 +132,17 @@ impl Layout {
         self.root.join(SCREENSHOTS)
     }
 
-    /// What goes before a script's name to make its path.
+    /// The prefix that turns a script's name into its path.
     pub fn scripts_prefix(&self) -> &'static str {
         if self.flat { "" } else { "scripts/" }
     }
 
-    /// What goes before an asset's name to make its path.
+    /// The prefix that turns an asset's name into its path.
     pub fn assets_prefix(&self) -> &'static str {
         if self.flat { "" } else { "assets/" }
     }
 
-    /// Every `*_test.lua` under tests/, in order, except those of games kept in there.
+    /// Every `*_test.lua` under tests/, sorted. Subfolders that are games themselves are skipped.
     pub fn test_files(&self) -> Vec<String> {
         let mut found = Vec::new();
         if self.pack.is_none() {

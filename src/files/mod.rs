@@ -1,4 +1,4 @@
-//! One read-only view of a game's folder and its mods; its settings; its saves.
+//! A read-only virtual file system over a game's folder or pack and its mods. Also the game's settings and saves.
 
 mod archive;
 mod checksum;
@@ -35,7 +35,7 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 #[derive(Debug)]
 pub enum ReadError {
-    /// There is no such file; `near` is one that may have been meant.
+    /// There is no such file. `near` is a similar path to suggest.
     Missing {
         near: Option<String>,
     },
@@ -55,21 +55,21 @@ impl ReadError {
     }
 }
 
-/// Reads files by paths that use `/`, start at the game's root and match letter case on every system.
+/// The virtual file system. Paths use `/`, are relative to the game's root, and are case-sensitive on every system.
 pub struct GameFiles {
     pub layout: Layout,
     read_set: Option<Arc<ReadSet>>,
     listings: Mutex<HashMap<PathBuf, BTreeSet<String>>>,
-    /// By the name after `mods/`.
+    /// The mounted mods, keyed by the path component after `mods/`.
     mounts: Mutex<HashMap<String, mount::Mount>>,
-    /// What a test has put in place of the disk's files; `None` for one that it deleted.
+    /// In-memory overrides from a test's edits. `None` marks a deleted file.
     edits: Mutex<HashMap<String, Option<Vec<u8>>>>,
-    /// For a recording: the files read since it last asked, with their digests.
+    /// For the recorder: the files read since the last `take_reads`, with their hashes.
     reads: Mutex<Option<Vec<(String, u64)>>>,
 }
 
 impl GameFiles {
-    /// With a ledger, every file that is asked for is noted there for the watcher.
+    /// If `read_set` is given, every file requested from disk is recorded in it for the watcher, even a missing one.
     pub fn new(layout: Layout, read_set: Option<Arc<ReadSet>>) -> Arc<Self> {
         Arc::new(Self {
             layout,
@@ -86,7 +86,7 @@ impl GameFiles {
         check_form(path).map(|()| _ = lock(&self.edits).insert(path.to_owned(), contents))
     }
 
-    /// The files that were read since the last call. None are noted before the first.
+    /// Returns the files read since the last call. Tracking starts at the first call.
     pub fn take_reads(&self) -> Vec<(String, u64)> {
         lock(&self.reads).replace(Vec::new()).unwrap_or_default()
     }
@@ -120,12 +120,12 @@ impl GameFiles {
         bytes
     }
 
-    /// Like `read`, in UTF-8. What does not decode stays as it is, since Lua strings may hold any bytes.
+    /// Like `read`, but converts the text to UTF-8. Invalid text is returned unchanged, as Lua strings hold any bytes.
     pub fn read_text(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         self.read(path).map(|bytes| decode_text(&bytes).map_or(bytes, String::into_bytes))
     }
 
-    /// Walks the folder listings, because opening the file would ignore case on some systems.
+    /// Resolves a path through cached folder listings, because opening the file would ignore case on some systems.
     fn locate(&self, root: &Path, path: &str) -> Result<PathBuf, ReadError> {
         let mut listings = lock(&self.listings);
         let mut found = root.to_owned();
@@ -154,10 +154,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no panic while locked")
 }
 
-/// Text that is neither UTF-8 nor marked as UTF-16.
+/// The error for a file that is neither UTF-8 nor UTF-16 with a byte order mark.
 pub struct NotText {
     pub line: usize,
-    /// With a mark for each character that was lost.
+    /// The text with U+FFFD in place of each invalid sequence.
     pub lossy: String,
 }
 
@@ -165,14 +165,14 @@ impl NotText {
     pub const PROBLEM: &str = "this is not UTF-8; save the file as UTF-8";
 }
 
-/// As it follows a path and a colon.
+/// Formats as "LINE: PROBLEM", to be appended to "PATH:".
 impl std::fmt::Display for NotText {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "{}: {}", self.line, Self::PROBLEM)
     }
 }
 
-/// For parsers that know no line that ends in a lone CR.
+/// Converts CR line endings to LF if the text has no LF, for parsers that do not accept a lone CR.
 pub fn with_line_feeds(text: &str) -> String {
     if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") }
 }
@@ -197,7 +197,7 @@ fn list(folder: &Path) -> BTreeSet<String> {
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
-/// What editors and systems leave lying about.
+/// Whether a name is a hidden file, an editor's backup or an operating system's metadata file.
 fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || name.ends_with('~') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }

@@ -1,4 +1,4 @@
-//! Mods in the game's view. Wherever a mod is, its files have paths like `mods/NAME/scripts/main.lua`.
+//! Mounts mods in the virtual file system. Wherever a mod is stored, its paths look like `mods/NAME/scripts/main.lua`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use super::{GameFiles, ReadError, is_clutter, list, lock, read_regular_file};
 
 const MAX_FILES: usize = 20_000;
 const ZIP_LIMITS: Limits = Limits { entries: MAX_FILES, bytes: 512 << 20 };
-/// Also ends a walk in a folder that links to itself.
+/// The maximum folder depth. It also stops a traversal at a symlink cycle.
 pub(super) const MAX_DEPTH: usize = 16;
 
 #[derive(Clone)]
@@ -19,13 +19,13 @@ pub(super) struct Mount {
 }
 
 impl GameFiles {
-    /// The mount that a path is in, and the path from there.
+    /// The mount that contains `path`, and the path relative to that mount.
     pub(super) fn mount_of<'a>(&self, path: &'a str) -> Option<(Mount, &'a str)> {
         let (name, rest) = path.strip_prefix("mods/")?.split_once('/')?;
         Some((lock(&self.mounts).get(name)?.clone(), rest))
     }
 
-    /// What the watcher calls a file on the disk.
+    /// A disk path as the read set names it: relative to the game's root if it is inside, and otherwise unchanged.
     fn watched_name(&self, disk: &Path) -> String {
         match disk.strip_prefix(&self.layout.root) {
             Ok(inside) => inside.to_string_lossy().replace('\\', "/"),
@@ -33,7 +33,7 @@ impl GameFiles {
         }
     }
 
-    /// The file whose saving changes what a path holds, as the watcher calls it.
+    /// The read set's name for the disk file that backs a virtual path. For a zipped mod, that is the zip.
     pub fn source_of(&self, path: &str) -> String {
         match self.mount_of(path) {
             Some((Mount { disk, archive: Some(_) }, _)) => self.watched_name(&disk),
@@ -70,7 +70,7 @@ impl GameFiles {
         Archive::open(edited.map_or_else(read, Ok).map_err(|error| error.explain(&name))?, ZIP_LIMITS)
     }
 
-    /// The pack, for a mod of the game's own that is not on the disk beside it.
+    /// The pack's archive, if `disk` is directly under the game's mods/ and does not exist on disk.
     fn pack_with(&self, disk: &Path) -> Option<&Archive> {
         let is_own = disk.parent() == Some(&self.layout.root.join("mods")) && !disk.exists();
         self.layout.pack.as_ref().filter(|_| is_own)?.contents.as_ref().ok()
@@ -82,7 +82,8 @@ impl GameFiles {
         Some(archive)
     }
 
-    /// The names in a folder on the disk, with those that a test has added. The watcher will notice others.
+    /// Lists a disk folder, with a test's edits applied and, for mods/, the packed mods added. The disk listing goes
+    /// into the read set, so that the watcher notices added and removed files.
     pub(super) fn list_folder(&self, disk: &Path) -> BTreeSet<String> {
         let (name, mut names) = (self.watched_name(disk), list(disk));
         self.read_set.iter().for_each(|read_set| read_set.note_folder(&name, &names));
@@ -105,7 +106,7 @@ impl GameFiles {
         names
     }
 
-    /// Every file below a folder of a mod, by its path from there.
+    /// Lists a mod's folder recursively. The paths are relative to `folder`.
     pub fn files_under(&self, folder: &str) -> Result<Vec<String>, String> {
         let Some((mount, rest)) = self.mount_of(folder) else { return Ok(Vec::new()) };
         if let Some(archive) = &mount.archive {
@@ -136,7 +137,7 @@ impl GameFiles {
     }
 }
 
-/// A mod's folder may be a link, but no link in it may lead out.
+/// Rejects a file that resolves to outside `root`. The mod's folder itself may be a symlink.
 fn confine(file: &Path, root: &Path) -> Result<(), ReadError> {
     match file.canonicalize().ok().zip(root.canonicalize().ok()) {
         Some((file, root)) if !file.starts_with(&root) => {

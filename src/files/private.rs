@@ -1,10 +1,10 @@
-//! Files that only their owner may read. On Windows, the user's own folders are so already.
+//! Creates files and folders that only their owner can read. On Windows, the user's folders are private already.
 
 use std::fs::{DirBuilder, File};
 use std::io;
 use std::path::Path;
 
-/// With those above it that are missing.
+/// Also creates any missing parent folders.
 pub fn create_folder(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
@@ -12,7 +12,7 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
-/// Empties one that is there, and leaves its permissions as they are.
+/// An existing file is truncated, and keeps its permissions.
 pub fn create_file(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]

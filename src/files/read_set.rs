@@ -1,7 +1,8 @@
-//! The files that a game has asked for and what they held, so that a change is known by content.
+//! The read set: the files that a game has requested, with a hash of each, so that changes are detected by content.
 //!
-//! Editors save by overwriting, renaming, deleting and truncating. Comparing contents gives one answer
-//! for all of them, and ignores swap files and saves that changed nothing.
+//! Editors save by overwriting, renaming, deleting or truncating. Comparing contents handles all of these alike, and
+//! ignores swap files and saves that changed nothing. A file is not read again while its modification time and length
+//! are unchanged, but a time is trusted only once it is older than the coarsest timestamp resolution.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -10,8 +11,8 @@ use std::time::{Duration, SystemTime};
 
 use super::{digest_of, is_clutter, list, lock, read_regular_file};
 
-/// The coarsest clock among file systems (FAT's). A file touched more recently than this may be
-/// written again without its time changing.
+/// The coarsest timestamp resolution among file systems (FAT's). A file modified more recently than this may be
+/// written again without its modification time changing.
 const CLOCK_GRAIN: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub struct ReadSet {
 #[derive(Clone, Copy, PartialEq)]
 struct Entry {
     content: Content,
-    /// The time and length at which `content` was last seen to be right. It saves reading the file.
+    /// The modification time and length when `content` was last verified. While they match, the file is not read.
     stamp: Option<(SystemTime, u64)>,
 }
 
@@ -31,7 +32,7 @@ enum Content {
     Absent,
     Empty,
     Digest(u64),
-    /// Of the names in it. One that is missing has none.
+    /// A hash of the folder's entry names. A missing folder counts as empty.
     Folder(u64),
 }
 
@@ -57,7 +58,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// Whether this looks like the first half of a save: the file has gone or was emptied.
+    /// Whether this looks like a save in progress: the file was deleted or truncated.
     pub fn is_unfinished(&self) -> bool {
         matches!(self.content, Content::Absent | Content::Empty)
     }
@@ -76,7 +77,7 @@ impl ReadSet {
         self.entries().keys().cloned().collect()
     }
 
-    /// The files that now differ from what was noted. Those in `suspects` are read whatever their time.
+    /// The files that differ from their recorded contents. Those that `suspects` selects are read whatever their stamp.
     pub fn changes(&self, root: &Path, suspects: impl Fn(&Path) -> bool) -> Vec<Change> {
         let noted = self.entries().clone();
         let mut changes = Vec::new();
@@ -101,7 +102,7 @@ impl ReadSet {
         changes
     }
 
-    /// Marks changes as dealt with, so that they are reported once.
+    /// Records the changed contents, so that each change is reported once.
     pub fn accept(&self, changes: &[Change]) {
         let mut entries = self.entries();
         for change in changes {

@@ -1,4 +1,4 @@
-//! Checks on one setting's value. Each returns the value, or what it should have been.
+//! Validates a setting's value. Each check returns the typed value, or a description of what was expected.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -15,7 +15,7 @@ pub enum SettingValue {
     Number(f64),
     Text(String),
     Texts(Vec<String>),
-    /// The description of something that no setting takes.
+    /// A value of a type that no setting accepts, described for the error message.
     #[serde(skip)]
     Other(String),
 }

@@ -41,29 +41,29 @@ pub struct Settings {
     pub dead_zone: f64,
     pub sound: bool,
     pub music: bool,
-    /// From [actions] and [axes]. Scripts know the names in them, and check them.
+    /// The input bindings from [actions] and [axes]. The prelude validates the control names in them.
     pub bindings: Vec<Binding>,
     pub tick_rate: f64,
     pub id: Option<String>,
     pub api: u32,
     pub limits: Limits,
     pub mods_enabled: bool,
-    /// The mods that are off until the player says otherwise.
+    /// The mods that are off until the player switches them on.
     pub mods_disabled: Vec<String>,
-    /// runtime.toml as it was read.
+    /// The text of runtime.toml.
     pub source: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
-    /// How long one tick, or one step of the lifecycle, may keep a script running.
+    /// The time limit for scripts in one tick, or in one step of the lifecycle.
     pub script_time: Duration,
     pub memory_mb: u32,
     pub entities: u32,
     pub mod_entities: u32,
 }
 
-/// How the view is placed in a window of another size.
+/// How the view is scaled to a window of another size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scaling {
     Fit,
@@ -117,7 +117,7 @@ impl Orientation {
         [("any", Self::Any), ("landscape", Self::Landscape), ("portrait", Self::Portrait)];
 }
 
-/// But for "hidden", these are the names that CSS has, with "_" for "-".
+/// Except for "hidden", these are the CSS cursor names, with "_" in place of "-".
 pub const CURSORS: [&str; 10] =
     ["default", "hidden", "pointer", "text", "crosshair", "move", "grab", "grabbing", "wait", "not_allowed"];
 
@@ -126,7 +126,7 @@ pub struct Binding {
     is_axis: bool,
     name: String,
     sources: toml::Value,
-    /// Its place, as the start of a message.
+    /// Its file and line, formatted as the prefix of an error message.
     place: String,
 }
 
@@ -173,7 +173,7 @@ impl Default for Settings {
 struct Key {
     section: &'static str,
     name: &'static str,
-    /// Stores the value, or says what it must be.
+    /// Stores the value, or returns a description of what was expected.
     set: fn(&mut Settings, &SettingValue) -> Result<(), String>,
 }
 
@@ -242,11 +242,11 @@ impl Settings {
         Self { backend: backend.unwrap_or(Backend::Auto), ..Self::default() }
     }
 
-    /// Takes the values in which `new` differs from `old`.
+    /// A three-way merge: copies from `new` each field that differs from `old`, and keeps the rest.
     pub fn merge(&mut self, old: &Self, new: &Self) {
         macro_rules! merge {
             ($($field:ident),*) => {
-                // So that a new field cannot be left out.
+                // The destructuring is exhaustive, so a field that is missing from the list fails to compile.
                 let Self { $($field),* } = new.clone();
                 $(if $field != old.$field { self.$field = $field })*
             };
@@ -315,7 +315,7 @@ impl Settings {
         }
     }
 
-    /// The defaults, and over them runtime.toml if the game has one.
+    /// The defaults, overridden by runtime.toml if the game has one.
     pub fn read(files: &GameFiles) -> Result<Self, Fault> {
         Self::from_source(match files.read(SETTINGS_FILE) {
             Ok(bytes) => decode_text(&bytes)
@@ -343,7 +343,7 @@ impl Settings {
         })
     }
 
-    /// An error is the byte where the problem lies, and its description.
+    /// An error holds the byte offset of the problem, and its description.
     fn apply_toml(&mut self, text: &str) -> Result<(), (usize, String)> {
         let document = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);

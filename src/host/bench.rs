@@ -1,4 +1,4 @@
-//! `moonstage bench`: the time of one tick with its finished draw list, or of a whole frame.
+//! `moonstage bench`: times each tick and the building of its draw list, and with `--draw` the rendering too.
 
 use std::time::Instant;
 
@@ -9,7 +9,7 @@ use crate::engine::Launch;
 use crate::render::Offscreen;
 use crate::report::{Fault, print_line};
 
-/// The first `warm_up` ticks are not timed: scripts are compiled then, and buffers grow.
+/// The first `warm_up` ticks are not timed, because the JIT is still compiling and buffers are still growing.
 pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result<(), Fault> {
     launch.saves.is_in_memory = true;
     join(spawn_update_thread(move || {
@@ -69,7 +69,7 @@ mod tests {
                 };
                 Vec::from_iter((0..500).map(|_| bytes_in_rust())).split_off(400)
             }));
-            // What Lua's collector or compiler frees in a tick spoils that tick's sum.
+            // Memory that Lua's collector or JIT frees during a tick skews that tick's count, so some may be non-zero.
             assert!(counts.iter().filter(|bytes| **bytes == 0).count() >= 80, "{workload}: {counts:?}");
         }
     }

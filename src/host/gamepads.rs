@@ -10,10 +10,10 @@ use gilrs::{Axis, Button, EventType, GilrsBuilder};
 use crate::report::say;
 use crate::script::{InputEvent, PAD_BUTTONS};
 
-/// The longest that the thread takes to notice that it should end.
+/// The timeout of one blocking read, which bounds how long the thread takes to stop.
 const WAIT: Duration = Duration::from_millis(100);
 
-/// Nobody waits for its thread to end, which would hold up the exit.
+/// Dropping this stops the thread without joining it, since a join would delay the exit.
 pub struct Gamepads {
     stop: Arc<AtomicBool>,
 }
@@ -69,7 +69,7 @@ fn translate(device: usize, event: EventType, name: impl FnOnce() -> String) -> 
         .collect()
 }
 
-/// One axis of a D-pad that reports as a hat. It sets both its buttons each time, the one that is up first.
+/// Converts one axis of a D-pad that reports as a hat switch into both of its buttons, with the release first.
 fn hat([negative, positive]: [&'static str; 2], value: f32) -> Vec<(&'static str, f32)> {
     match value > 0.5 {
         true => vec![(negative, 0.0), (positive, 1.0)],
@@ -77,7 +77,7 @@ fn hat([negative, positive]: [&'static str; 2], value: f32) -> Vec<(&'static str
     }
 }
 
-/// gilrs has y pointing up.
+/// gilrs has y pointing up, and the game has it pointing down.
 fn stick(axis: Axis, value: f32) -> Option<(&'static str, f32)> {
     match axis {
         Axis::LeftStickX => Some(("pad_left_x", value)),
@@ -90,7 +90,7 @@ fn stick(axis: Axis, value: f32) -> Option<(&'static str, f32)> {
 
 fn button_name(button: Button) -> Option<&'static str> {
     use Button::*;
-    // In the order of the names. gilrs calls the shoulder buttons triggers.
+    // In the order of `PAD_BUTTONS`. gilrs calls the shoulder buttons triggers.
     const BUTTONS: [Button; PAD_BUTTONS.len()] = [
         South,
         East,

@@ -1,12 +1,12 @@
-//! How frames get from the update thread to the window's.
+//! A triple buffer that passes frames from the update thread to the window thread.
 //!
 //! ```text
 //! update thread --publish--> [newest] --take--> window thread
 //!               <-----------  [spare] <--------
 //! ```
 //!
-//! A frame that is not taken in time is overwritten. The lock is held only to swap, so neither thread
-//! waits for the other's work, and the three frames' memory is used over and over.
+//! Each thread owns one frame, and swaps it with a shared third. A frame that is not taken in time is overwritten. The
+//! lock is held only for the swap, so neither thread waits for the other's work, and the frames' memory is reused.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard};
@@ -18,7 +18,7 @@ use crate::draw::Frame;
 pub struct TimedFrame {
     pub frame: Frame,
     pub published: Instant,
-    /// How long to take over the way from the tick before; zero for a still picture.
+    /// The real time over which to interpolate from the previous frame. Zero turns interpolation off.
     pub span: Duration,
 }
 
@@ -29,7 +29,7 @@ impl Default for TimedFrame {
 }
 
 impl TimedFrame {
-    /// From 0 at the tick before to 1 at the frame's own.
+    /// The interpolation factor: 0 at the previous frame, and 1 at this one.
     pub fn progress(&self, now: Instant) -> f32 {
         let age = now.saturating_duration_since(self.published);
         if age >= self.span { 1.0 } else { age.div_duration_f32(self.span) }
@@ -38,27 +38,27 @@ impl TimedFrame {
 
 #[derive(Default)]
 pub struct Handover {
-    /// The frame in the middle, and whether it is still to be taken.
+    /// The shared frame, and whether it has been published but not yet taken.
     slot: Mutex<(TimedFrame, bool)>,
     frame_times: Mutex<Timings>,
-    /// The update thread is in a call that cannot be stopped, so nothing may wait for it.
+    /// Set while the update thread is in a call that cannot be interrupted, so that nothing tries to join it.
     pub is_stuck: AtomicBool,
 }
 
 impl Handover {
-    /// How long the window took over each frame, since somebody last took these.
+    /// The window thread's draw times since the statistics last reset them.
     pub fn frame_times(&self) -> MutexGuard<'_, Timings> {
         self.frame_times.lock().expect("no panic while locked")
     }
 
-    /// Leaves an old frame in `frame`, to be filled next.
+    /// Publishes `frame`, and swaps in an old one for the caller to fill next.
     pub fn publish(&self, frame: &mut TimedFrame) {
         let (middle, is_new) = &mut *self.slot.lock().expect("no panic while locked");
         std::mem::swap(middle, frame);
         *is_new = true;
     }
 
-    /// Replaces `frame` with the newest, if there is one.
+    /// Swaps `frame` for the newest one. Returns false, and leaves it unchanged, if nothing new was published.
     pub fn take(&self, frame: &mut TimedFrame) -> bool {
         let (middle, is_new) = &mut *self.slot.lock().expect("no panic while locked");
         if *is_new {

@@ -1,4 +1,4 @@
-//! Running without a window: flat out, or in real time while watching.
+//! Runs a game without a window: as fast as possible, or in real time with `--watch`.
 
 use std::sync::mpsc::channel;
 

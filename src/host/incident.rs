@@ -1,4 +1,4 @@
-//! What a packed game leaves behind after an error, for the player to send to its author.
+//! The error report that a packed game writes, for the player to send to its author.
 
 use std::fs;
 use std::io::Write;
@@ -10,7 +10,7 @@ use crate::report::Fault;
 const LOG: &str = "last-error.log";
 const RECORDING: &str = "last-error.replay";
 
-/// Writes a log and the recording over the last ones, and says where they are.
+/// Writes the log and the recording, replacing any earlier ones. Returns a message for the player with their location.
 pub fn keep(launch: &Launch, engine: Option<&Engine>, fault: &Fault) -> String {
     let settings = || Settings::read(&GameFiles::new(launch.layout.clone(), None)).ok()?.id;
     let id = engine.map_or_else(settings, |engine| engine.game_id());

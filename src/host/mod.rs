@@ -1,4 +1,4 @@
-//! The ways to drive an engine: in a window, headless, under test and under a stopwatch. Owns the threads.
+//! Drives an engine: in a window, headless, in the test runner or as a benchmark. Owns the threads.
 
 mod bench;
 mod gamepads;
@@ -38,23 +38,23 @@ pub struct RunOptions {
     pub screenshot: Option<PathBuf>,
     pub animation: Option<PathBuf>,
     pub hash: bool,
-    /// Whether F3, F9 and F12 are the runtime's.
+    /// Whether the runtime handles the debug keys F3, F9 and F12. Otherwise the game receives them.
     pub has_tools: bool,
 }
 
-/// How a saved file is applied.
+/// The reload mode: how a saved file is applied to the running game.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Reload {
-    /// Take what was edited, and keep what play has changed
+    /// Merge the edit into the running game, which keeps its state
     Merge,
-    /// Start the game afresh
+    /// Restart the game
     Restart,
-    /// Start afresh, and play the input so far
+    /// Restart the game, and replay the input so far
     Replay,
 }
 
 impl RunOptions {
-    /// Whether a run that has had this many ticks is over.
+    /// Whether the `--ticks` count is reached or, without that flag, the `--replay` recording has ended.
     fn is_played_out(&self, launch: &Launch, engine: &Engine, ticks: u64) -> bool {
         self.ticks.map_or(launch.replay.is_some() && !engine.is_replaying(), |wanted| ticks >= wanted)
     }
@@ -76,7 +76,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<u8, Fault> {
     Ok(ending.exit_code)
 }
 
-/// `moonstage mods`: starts the game, and prints what became of each mod.
+/// `moonstage mods`: starts the game, and prints each mod's status.
 pub fn list_mods(mut launch: Launch) -> Result<(), Fault> {
     (launch.output, launch.mods.is_quiet) = (Arc::new(|_: &[u8]| {}), true);
     let report = join(spawn_update_thread(move || launch.start_headless()?.report_mods()))?;
@@ -88,7 +88,7 @@ pub fn check(launch: Launch) -> Result<Findings, Fault> {
     join(spawn_update_thread(move || launch.check()))
 }
 
-/// From runtime.toml, or else from `engine_options`.
+/// The game's `id` setting. If runtime.toml has none, this runs the scripts as far as `engine_options`.
 pub fn game_id(mut launch: Launch) -> Result<Option<String>, Fault> {
     if let id @ Some(_) = Settings::read(&GameFiles::new(launch.layout.clone(), None))?.id {
         return Ok(id);
@@ -98,11 +98,11 @@ pub fn game_id(mut launch: Launch) -> Result<Option<String>, Fault> {
     join(spawn_update_thread(move || Ok(launch.configure()?.window.settings.id)))
 }
 
-/// What is left of a game after its last tick.
+/// The outcome of a run, collected after its last tick.
 struct Ending {
     exit_code: u8,
     hash: Option<u64>,
-    /// Only if a screenshot is wanted.
+    /// The last frame, if `--screenshot` was given.
     frame: Option<(Frame, Backend)>,
 }
 
@@ -122,12 +122,12 @@ impl Ending {
     }
 }
 
-/// After an error: writes what was saved, and says how the run can be seen again.
+/// After an error: flushes the saves, writes the recording to a file, and prints how to replay it.
 fn keep_evidence(engine: &mut Engine, launch: &Launch) {
     _ = engine.flush_saves().inspect_err(|fault| say(format!("warning: {fault}")));
     engine.divergence().inspect(|divergence| say(format!("warning: {divergence}")));
     let folder = engine.data_folder().map(|folder| folder.join("failed-runs"));
-    // A packed game has kept its own.
+    // A packed game has already written its recording, with the error log.
     match launch.layout.pack.is_none().then(|| engine.keep_recording(folder.as_deref())).flatten() {
         Some(Ok(path)) => {
             say(format!("The run is recorded; see it again with --replay {}", shell_word(&path)))
@@ -137,12 +137,12 @@ fn keep_evidence(engine: &mut Engine, launch: &Launch) {
     }
 }
 
-/// With no window to show them in, toasts are messages like any other.
+/// Prints pending toasts to stderr, for runs that have no window.
 fn say_toasts(engine: &Engine) {
     engine.take_toasts().into_iter().for_each(|(text, _)| say(format!("toast: {text}")));
 }
 
-/// A thread that can own Lua and a world.
+/// A builder for a thread with enough stack to run Lua and a world.
 fn update_thread() -> thread::Builder {
     thread::Builder::new().name("update".to_owned()).stack_size(STACK_BYTES)
 }

@@ -1,4 +1,4 @@
-//! Pictures of a run as it goes: screenshots, and the GIF of `--animation`, which a thread of its own draws.
+//! Screenshot file names, and the GIF recorder of `--animation`, which renders and encodes on its own thread.
 
 use std::fs::File;
 use std::io::BufWriter;
@@ -14,13 +14,13 @@ use crate::files::Backend;
 use crate::render::{Offscreen, Picture};
 use crate::report::Fault;
 
-/// In hundredths of a second, which is how a GIF counts.
+/// The minimum time between GIF frames, in hundredths of a second, which is the GIF format's unit.
 const PERIOD: f64 = 5.0;
-/// From 1 to 30, at the cost of colours.
+/// The speed of palette quantisation, from 1 to 30. Higher is faster, with less accurate colours.
 const QUANTISING_SPEED: i32 = 10;
 
 pub struct Animation {
-    /// Each frame with its time.
+    /// Frames for the writer thread, each with its timestamp.
     frames: SyncSender<(Frame, f64)>,
     writer: JoinHandle<Result<(), Fault>>,
     now: f64,
@@ -49,7 +49,7 @@ impl Animation {
 
     pub fn add(&mut self, frame: &Frame) {
         self.next_frame = self.now + PERIOD;
-        // If the writer has failed, `finish` says so.
+        // Sending fails only if the writer has failed, which `finish` reports.
         _ = self.frames.send((frame.clone(), self.now));
     }
 
@@ -75,7 +75,7 @@ fn write_gif(
             let picture = RgbaImage::from_raw(own.x, own.y, rgba).ok_or("a picture was cut short")?;
             rgba = resize(&picture, size.x, size.y, FilterType::Triangle).into_raw();
         }
-        // What has not changed is left clear, which costs next to nothing.
+        // Pixels unchanged since the last GIF frame become transparent, which compresses to almost nothing.
         let before = std::mem::replace(&mut shown, rgba.clone());
         for (pixel, old) in rgba.as_chunks_mut::<4>().0.iter_mut().zip(before.as_chunks().0) {
             *pixel = if pixel == old { [0; 4] } else { *pixel };

@@ -1,14 +1,14 @@
-//! Ctrl-C and SIGTERM end a run after its tick. A second one ends it at once.
+//! Ctrl-C and SIGTERM end a run after the current tick. A second signal exits immediately.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// What shells report for a process that Ctrl-C ended.
+/// The exit code that shells report for a process killed by Ctrl-C (128 + SIGINT).
 const INTERRUPTED: i32 = 130;
 
 static ASKED_TO_QUIT: AtomicBool = AtomicBool::new(false);
 
 pub fn listen() {
-    // If a program that embeds us has its own handler, that one stands.
+    // This fails if an embedding program has already set a handler, which then stays in place.
     let _ = ctrlc::set_handler(|| {
         if ASKED_TO_QUIT.swap(true, Ordering::Relaxed) {
             std::process::exit(INTERRUPTED);

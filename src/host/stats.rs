@@ -1,4 +1,4 @@
-//! The figures that F3 shows.
+//! The performance statistics that F3 shows.
 
 use std::time::{Duration, Instant};
 
@@ -6,7 +6,7 @@ use crate::engine::Engine;
 
 const REFRESH: Duration = Duration::from_millis(500);
 
-/// A number of times, as their count, sum and longest.
+/// The count, sum and maximum of a series of durations.
 #[derive(Clone, Copy, Default)]
 pub struct Timings {
     count: u32,
@@ -45,7 +45,7 @@ impl Stats {
         self.since.elapsed() >= REFRESH
     }
 
-    /// Describes the time since the last report.
+    /// Formats the statistics gathered since the last report, and resets them.
     pub fn report(&mut self, frames: Timings, engine: Option<&Engine>, draw_calls: usize) -> String {
         let Self { ticks, since } = std::mem::replace(self, Self::new());
         let (entities, lua_bytes) =
@@ -60,7 +60,7 @@ impl Stats {
     }
 }
 
-/// A line of Linux's account of this process, such as "VmRSS". Other systems have none.
+/// Reads a field of /proc/self/status, such as "VmRSS". Returns `None` on systems without that file.
 pub fn process_memory_mb(line: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kilobytes: u64 =

@@ -1,7 +1,8 @@
-//! Reports when a file that the game has read is saved with other contents.
+//! The file watcher: reports when the contents of a file that the game has read change.
 //!
-//! The system's events only say when to look; the ledger decides what changed. Looking is also done on a
-//! timer, for network drives that send no events and for folders that were replaced.
+//! File system events only trigger a scan; the read set decides what changed, by comparing contents. Events are
+//! debounced, so that files saved together are reported together. A timer also triggers scans, to cover network drives
+//! that send no events and folders that were replaced.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,12 +15,12 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::files::ReadSet;
 
-/// Files saved together, and one file written in pieces, apply as one once events pause this long.
+/// The debounce time: a scan waits until events have paused this long, so a multi-file or partial write is one change.
 const QUIET: Duration = Duration::from_millis(12);
-/// A log that is written without pause must not hold everything up.
+/// The upper bound on debouncing, so that a continuously written file such as a log cannot delay a scan for ever.
 const LONGEST_DELAY: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(250);
-/// A file that has gone or is empty is taken to be in the middle of a save for this long.
+/// A missing or empty file is assumed to be in the middle of a save for this long.
 const UNFINISHED_GRACE: Duration = Duration::from_secs(2);
 
 enum Signal {
@@ -43,7 +44,7 @@ impl Watcher {
         let on_event = move |event: notify::Result<notify::Event>| {
             let _ = forward.send(Signal::Touched(event.map(|event| event.paths).unwrap_or_default()));
         };
-        // Without events (the system has a limit on watchers), the timer still finds every change.
+        // Creation can fail, as the system limits the number of watchers. The timer then still finds every change.
         let events = RecommendedWatcher::new(
             on_event,
             notify::Config::default().with_event_kinds(EventKindMask::CORE),
@@ -79,7 +80,7 @@ impl Drop for Watcher {
     }
 }
 
-/// The paths that events have named, once they pause or it is time to look anyway. `None` means stop.
+/// Blocks until the next scan is due, and returns the paths that events named meanwhile. `None` means stop.
 fn wait_for_saves(inbox: &Receiver<Signal>) -> Option<HashSet<PathBuf>> {
     let (mut touched, mut first_event) = (HashSet::new(), None::<Instant>);
     while first_event.is_none_or(|first| first.elapsed() < LONGEST_DELAY) {
@@ -95,8 +96,8 @@ fn wait_for_saves(inbox: &Receiver<Signal>) -> Option<HashSet<PathBuf>> {
     Some(touched)
 }
 
-/// Watches the folders that hold the ledger's files. A watch on a file would be lost when an editor
-/// replaces it, and one on the whole tree would take in build folders.
+/// Watches the folders that contain the read set's files. A watch on a file would be lost when an editor replaces it,
+/// and a recursive watch on the root would include build folders.
 struct Folders {
     events: Option<RecommendedWatcher>,
     watched: BTreeSet<PathBuf>,
@@ -110,12 +111,12 @@ impl Folders {
         if touched.is_empty() && std::mem::replace(&mut self.files, paths.len()) == paths.len() {
             return;
         }
-        // A folder that was named by an event may be another one now.
+        // A folder that an event named may have been replaced, so its watch is renewed.
         for folder in self.watched.extract_if(.., |folder| touched.contains(folder)) {
             let _ = events.unwatch(&folder);
         }
         for file in paths.iter().map(|path| root.join(path)) {
-            // Outside the game, only the folder that holds it.
+            // Watch each ancestor up to the game's root. For a file outside the game, watch only its own folder.
             let folders = file.ancestors().skip(usize::from(!file.is_dir())).enumerate();
             for (_, folder) in folders.take_while(|(index, folder)| *index == 0 || folder.starts_with(root)) {
                 if !self.watched.contains(folder) && events.watch(folder, RecursiveMode::NonRecursive).is_ok()

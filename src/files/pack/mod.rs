@@ -1,4 +1,4 @@
-//! A packed game: perhaps a runtime, then a zip, then a trailer, then perhaps a signature.
+//! A packed game: an optional runtime executable, a zip, a trailer and an optional code signature, in that order.
 //! docs/shipping.md describes the format.
 
 mod runtime;
@@ -16,11 +16,11 @@ use super::archive::{Archive, Limits};
 const MAGIC: &[u8; 16] = b"moonstage-pack\r\n";
 const FORMAT_VERSION: u32 = 1;
 const TRAILER_BYTES: u64 = 32;
-/// What begins the record that ends a zip, and that record's length.
+/// The signature and the length of a zip's end-of-central-directory record.
 const ZIP_END: (&[u8], usize) = (b"PK\x05\x06", 22);
-/// All of it is held in memory.
+/// The whole pack is held in memory.
 const LIMITS: Limits = Limits { entries: 200_000, bytes: 2 << 30 };
-/// The entry with the name of the game's folder. No file of the game can clash, as dot-files are left out.
+/// The entry that holds the name of the game's folder. No game file can clash with it, as dot-files are not packed.
 const NAME_ENTRY: &str = ".name";
 
 struct Trailer {
@@ -41,14 +41,14 @@ impl Trailer {
         Some(Self { zip_bytes, checksum: number(8)?, version: number(12)? })
     }
 
-    /// With the place where it begins. Code signing appends to a file, so that need not be at its end.
+    /// Searches backwards for the trailer, and returns it with its offset. A code signature may follow it in the file.
     fn find(file: &mut (impl Read + Seek)) -> Option<(Self, u64)> {
         let length = file.seek(SeekFrom::End(0)).ok()?;
-        // A signature may have a digest of each page.
+        // A signature may hold a hash of each page, so the searched range grows with the file.
         let (start, mut tail) = (length.saturating_sub((1 << 20) + length / 64), Vec::new());
         file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail)).ok()?;
         let ends = memchr::memmem::rfind_iter(&tail, MAGIC).map(|place| place + MAGIC.len());
-        // Every runtime has the magic among its constants, but not after a zip.
+        // Every runtime also has the magic among its constants, but there it does not follow a zip.
         let follows_zip = |place: usize| {
             place.checked_sub(ZIP_END.1).is_some_and(|record| tail[record..].starts_with(ZIP_END.0))
         };
@@ -65,10 +65,10 @@ fn has_trailer(path: &Path) -> bool {
 
 #[derive(Clone)]
 pub struct Pack {
-    /// Of the folder that it was made from.
+    /// The name of the folder that was packed.
     pub name: String,
     pub file: PathBuf,
-    /// Or why it cannot be played. That is found out early, and said where the player can see it.
+    /// The archive, or why it is unusable. The error is deferred until a read, so that a window can show it.
     pub contents: Result<Archive, String>,
 }
 
@@ -78,7 +78,7 @@ impl Pack {
             || path.is_file() && path.extension().is_some_and(|found| found == ARCHIVE_EXTENSION)
     }
 
-    /// This program's file, if there is or should be a game in it.
+    /// The path of the running executable, if it contains a game or is marked as containing one.
     pub(super) fn own_file() -> Option<PathBuf> {
         std::env::current_exe().ok().filter(|path| runtime::should_hold_a_game() || has_trailer(path))
     }

@@ -1,18 +1,19 @@
-//! Readies a runtime's executable to have a game after it.
+//! Prepares a runtime executable to have a game appended to it.
 
 use std::io::Cursor;
 
 use super::Trailer;
 
-/// Packing finds this in a runtime and changes its last letter, so that a file that has lost its end knows it.
+/// Packing patches the last byte of this marker to 'y', so that a truncated pack can tell that its game is missing.
 static MARK: [u8; 48] = *b"Moonstage runtime, pack format 1, holds game:  n";
 
-/// Places in the header of a 64-bit Windows program. The second has its signature's offset and length.
+/// Offsets from the PE signature of a 64-bit Windows executable: the subsystem field, and the certificate table entry,
+/// which holds the code signature's offset and length.
 const SUBSYSTEM: usize = 92;
 const CERTIFICATES: usize = 168;
 
 fn mark() -> &'static [u8; 48] {
-    // Or the compiler would answer from the source, and might keep a second copy.
+    // Prevents constant folding, which would ignore the patched byte and might put a second copy in the binary.
     std::hint::black_box(&MARK)
 }
 
@@ -27,12 +28,12 @@ pub fn prepare(mut runtime: Vec<u8>) -> Result<Vec<u8>, &'static str> {
     remove_signature(&mut runtime);
     let place = runtime.windows(48).position(|window| window[0] == b'M' && window[..47] == mark()[..47]);
     let place = place.ok_or("it is not a Moonstage runtime, or is one that reads another pack format")?;
-    // macOS checks a signature of each page.
+    // A Mach-O file is not patched, because macOS verifies the code signature of each page.
     const MACH_O: [u8; 4] = [0xcf, 0xfa, 0xed, 0xfe];
     if !runtime.starts_with(&MACH_O) {
         runtime[place + 47] = b'y';
     }
-    // Windows then opens no console beside the game.
+    // The GUI subsystem, so that Windows opens no console window for the game.
     const WINDOWED: u8 = 2;
     if let Some(subsystem) = windows_header(&runtime).and_then(|header| runtime.get_mut(header + SUBSYSTEM)) {
         *subsystem = WINDOWED;
@@ -40,7 +41,7 @@ pub fn prepare(mut runtime: Vec<u8>) -> Result<Vec<u8>, &'static str> {
     Ok(runtime)
 }
 
-/// Packing breaks a Windows runtime's own signature, and tools refuse to sign a file with one in its middle.
+/// Packing invalidates a Windows runtime's signature, and signing tools reject a file that has one in the middle.
 fn remove_signature(runtime: &mut Vec<u8>) -> Option<()> {
     let place = windows_header(runtime)? + CERTIFICATES;
     let entry = runtime.get_mut(place..place + 8)?;

@@ -1,4 +1,4 @@
-//! `moonstage pack`. The same files give the same bytes: entries are sorted, and have no time or owner.
+//! `moonstage pack`. The output is reproducible: entries are sorted, and have a fixed timestamp and no owner.
 
 use std::error::Error;
 use std::fs;
@@ -12,7 +12,7 @@ use super::{FORMAT_VERSION, LIMITS, NAME_ENTRY, Pack, Trailer, runtime};
 use crate::files::{Layout, check_form, read_regular_file};
 
 pub const ARCHIVE_EXTENSION: &str = "moonstage";
-/// The licences of all that is in the runtime.
+/// The licence notices of everything that is linked into the runtime.
 pub const NOTICES: &str = include_str!("../../../NOTICES.txt");
 pub(super) const NOTICES_ENTRY: &str = ".notices.txt";
 
@@ -35,7 +35,7 @@ impl<'a> Packer<'a> {
         let is_of_tests = |path: &str| {
             path.starts_with("tests/") || path.starts_with("mods/") && path.split('/').nth(2) == Some("tests")
         };
-        // An earlier pack may lie in a flat game's folder.
+        // A flat game's folder may contain an earlier pack.
         paths.retain(|path| !is_of_tests(path) && !Pack::is_at(&layout.root.join(path)));
         paths.extend(
             crate::files::list(&layout.root)
@@ -60,7 +60,7 @@ impl<'a> Packer<'a> {
         Ok(Self { layout, paths, bytes })
     }
 
-    /// With no runtime it writes an archive. `progress` hears of each file's size.
+    /// Writes the pack, as a plain archive if `runtime` is `None`. `progress` is called with each file's size.
     pub fn write(&self, output: &Path, runtime: Option<&Path>, progress: impl Fn(u64)) -> Result<(), String> {
         if output.exists() && !Pack::is_at(output) {
             return Err(format!(
@@ -119,7 +119,7 @@ impl<'a> Packer<'a> {
     }
 }
 
-/// A failure leaves the old file as it was.
+/// Writes a temporary file and renames it over `output`, so that a failure leaves the old file intact.
 fn replace(output: &Path, parts: [&[u8]; 3], is_program: bool) -> std::io::Result<()> {
     fs::create_dir_all(output.parent().unwrap_or(output))?;
     let mut name = std::ffi::OsString::from(".");

@@ -1,4 +1,8 @@
-//! A save on the disk, and how it is replaced so that a whole one is always there. docs/saves.md has the format.
+//! The save file format, and crash-safe replacement of a save. docs/saves.md describes the format.
+//!
+//! A write goes to a `.new` file, which is synced. The current file is then renamed to `.bak`, and the new one takes
+//! its name. A read checks the CRC-32 on the last line, and falls back to `.bak` if the file is missing or damaged.
+//! A damaged file is renamed rather than overwritten.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -11,7 +15,7 @@ const MAX_BYTES: u64 = 64 << 20;
 enum Unusable {
     Missing,
     Damaged,
-    /// It may be sound, so it must be left alone.
+    /// The file may be valid, so it must not be moved or overwritten.
     Unreadable(String),
 }
 
@@ -32,7 +36,7 @@ fn open(path: &Path) -> Result<String, Unusable> {
         )));
     }
     let text = String::from_utf8(fs::read(path).map_err(unreadable)?).or(Err(Unusable::Damaged))?;
-    // Tools that copy text may add these, and a save has neither of its own.
+    // Tools that copy text may add a byte order mark or CR LF line endings. A save is written with neither.
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let (sealed, last_line) =
         text.split_at_checked(text.len().saturating_sub(seal("").len())).ok_or(Unusable::Damaged)?;
@@ -48,7 +52,7 @@ fn open(path: &Path) -> Result<String, Unusable> {
     }
 }
 
-/// Moves a damaged file to a name that nothing else has.
+/// Renames a damaged file to an unused `.damaged-N` name. Returns the new path, or the old one if that fails.
 fn set_aside(path: &Path) -> PathBuf {
     let free = (1..)
         .map(|number| path.with_added_extension(format!("damaged-{number}")))
@@ -56,7 +60,7 @@ fn set_aside(path: &Path) -> PathBuf {
     free.filter(|name| fs::rename(path, name).is_ok()).unwrap_or(path.to_owned())
 }
 
-/// The body, which is empty if nothing was ever saved, and perhaps a warning.
+/// Returns the body, which is empty if nothing was ever saved, and a warning if the backup replaced a damaged file.
 pub fn read(path: &Path) -> Result<(String, Option<String>), String> {
     let mut kept = Vec::new();
     for copy in [path.to_owned(), path.with_added_extension("bak")] {
@@ -82,11 +86,11 @@ pub fn read(path: &Path) -> Result<(String, Option<String>), String> {
     }
 }
 
-/// At every instant either the file or its `.bak` is a whole save, the old one or the new.
+/// Replaces the save. Wherever this is interrupted, the file or its `.bak` is a complete save, old or new.
 pub fn write(path: &Path, body: &str) -> io::Result<()> {
     let (folder, fresh) = (path.parent().unwrap_or(path), path.with_added_extension("new"));
     fs::create_dir_all(folder)?;
-    // Two copies of a game may be running. Some file systems have no locks.
+    // Lock against another running instance. Errors are ignored, as some file systems have no locks.
     let turn = File::create(folder.join("lock"))?;
     let _ = turn.lock();
 
@@ -106,13 +110,13 @@ pub fn write(path: &Path, body: &str) -> io::Result<()> {
         Err(Unusable::Unreadable(reason)) => Err(io::Error::other(reason)),
     });
     replaced.and_then(|()| fs::rename(&fresh, path)).inspect_err(|_| _ = fs::remove_file(&fresh))?;
-    // Windows cannot open a folder, and needs no more.
+    // Sync the folder to make the renames durable. Windows cannot open a folder, and does not need this.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
 
 pub fn delete(path: &Path) -> io::Result<()> {
-    // The older copy first, or a kill in between would bring it back.
+    // Delete the backup first, or a crash between the two would bring the older save back.
     [path.with_added_extension("bak"), path.to_owned()].iter().try_for_each(|copy| {
         match fs::remove_file(copy) {
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error),

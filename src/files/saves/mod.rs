@@ -1,4 +1,7 @@
-//! Saves by name, written on a thread of their own. What is in them is the scripts' business.
+//! A write-behind cache of save files. Their contents are opaque here: the prelude encodes them.
+//!
+//! A write updates memory and returns. A writer thread, which exists only while files are pending, stores the newest
+//! contents of each. A failed write is reported once, and is retried by `flush`.
 
 mod format;
 
@@ -13,17 +16,17 @@ pub struct Saves(Arc<(Mutex<State>, Condvar)>);
 
 #[derive(Default)]
 struct State {
-    /// What was last given for each file; `None` for one that was deleted.
+    /// The latest contents of each file. `None` marks a deleted file.
     newest: BTreeMap<PathBuf, Option<Arc<str>>>,
     unwritten: BTreeSet<PathBuf>,
-    /// Those whose newest contents could not be written.
+    /// The files whose last write failed, with the error message.
     failed: BTreeMap<PathBuf, String>,
     unreported: Vec<String>,
     has_writer: bool,
 }
 
 impl Saves {
-    /// The body, and perhaps a warning. Only with `on_disk` is anything but memory looked at.
+    /// Returns the body and an optional warning. The disk is read only if `on_disk` is set and the cache has no entry.
     pub fn read(&self, path: &Path, on_disk: bool) -> Result<(String, Option<String>), String> {
         let newest = lock(&self.0.0).newest.get(path).cloned();
         match newest {
@@ -32,7 +35,7 @@ impl Saves {
         }
     }
 
-    /// Returns at once. Of several bodies that wait for one file, only the last is written.
+    /// Queues a write, or a deletion if `body` is `None`. Pending writes to one file are coalesced into the last.
     pub fn write(&self, path: PathBuf, body: Option<String>, on_disk: bool) {
         let mut state = lock(&self.0.0);
         state.newest.insert(path.clone(), body.map(Into::into));
@@ -55,10 +58,11 @@ impl Saves {
         names
     }
 
-    /// Tries again what has failed, and waits until all is on the disk.
+    /// Retries failed writes, and blocks until no write is pending.
     pub fn flush(&self) -> Result<(), String> {
         let mut state = lock(&self.0.0);
-        // A failure that nobody has heard of is news, whether it came just before this call or just after.
+        // An unreported failure is returned rather than retried, so that the result is the same whether the write
+        // failed just before this call or during it.
         if state.unreported.is_empty() {
             let again = std::mem::take(&mut state.failed).into_keys();
             state.unwritten.extend(again);
@@ -69,7 +73,7 @@ impl Saves {
         state.failed.values().next().cloned().map_or(Ok(()), Err)
     }
 
-    /// Writes that have failed since this was last asked.
+    /// Returns the errors of writes that have failed since the last call.
     pub fn take_failures(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.0.0).unreported)
     }

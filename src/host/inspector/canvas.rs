@@ -1,4 +1,4 @@
-//! Turns egui's meshes into a frame's triangles, so the renderer needs to know nothing of it.
+//! Converts egui's meshes into a frame's triangles, so that the renderer does not depend on egui.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::world::Blend;
 
 #[derive(Default)]
 pub struct Canvas {
-    /// egui's one texture.
+    /// The font atlas, which is the only texture that egui uses here.
     font: Option<Arc<Page>>,
     meshes: Vec<ClippedPrimitive>,
     density: f32,

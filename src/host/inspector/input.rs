@@ -1,4 +1,4 @@
-//! Turns the game's input into egui's.
+//! Translates the game's input events into egui's.
 
 use egui::{
     Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2,

@@ -1,4 +1,4 @@
-//! The inspector on F12. It runs on the update thread, where the game is, and draws into the game's frame.
+//! The inspector that F12 opens. It runs on the update thread, which owns the game, and draws into the game's frame.
 
 mod canvas;
 mod input;
@@ -14,13 +14,13 @@ use crate::engine::Engine;
 use crate::script::{InputEvent, InspectorView};
 use crate::world::Surface;
 
-/// How the game's clock runs.
+/// The inspector's control over the game's clock: pause, single steps and slow motion.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pace {
     pub is_paused: bool,
     /// Ticks to run while paused.
     pub steps: u32,
-    /// Ticks keep their length, and come this much less often. So the game goes exactly as it would have.
+    /// Scales the tick rate but not `dt`, so slow motion does not change the simulation.
     pub speed: f64,
 }
 
@@ -36,7 +36,7 @@ pub struct Inspector {
     canvas: canvas::Canvas,
     panels: panels::Panels,
     opened: Instant,
-    /// It has heard something since it was last painted.
+    /// Whether input has arrived since the inspector was last drawn.
     is_unshown: Cell<bool>,
 }
 
@@ -53,7 +53,7 @@ impl Inspector {
         }
         context.set_fonts(fonts);
         context.set_theme(egui::Theme::Dark);
-        // While the game is paused, frames come only with input.
+        // Animations are off because, while the game is paused, frames are produced only on input.
         context.all_styles_mut(|style| {
             (style.animation_time, style.scroll_animation) = (0.0, egui::style::ScrollAnimation::none())
         });
@@ -61,7 +61,7 @@ impl Inspector {
         Self { context, input, canvas, panels, opened: Instant::now(), is_unshown: Cell::new(true) }
     }
 
-    /// Says whether the game should be kept from hearing it.
+    /// Passes an event to egui. Returns whether it was consumed, in which case the game must not receive it.
     pub fn hear(&mut self, event: &InputEvent, surface: Surface) -> bool {
         self.input.add(event, surface.density as f32);
         self.is_unshown.set(true);
@@ -83,7 +83,7 @@ impl Inspector {
         self.is_unshown.get() || self.context.has_requested_repaint()
     }
 
-    /// Takes the input so far, and does what it asks for.
+    /// Runs one egui pass on the queued input, and executes the resulting commands.
     pub fn update(&mut self, mut engine: Option<&mut Engine>, pace: &mut Pace, surface: Surface) {
         let size = (surface.size.as_dvec2() / surface.density).as_vec2();
         let mut input = RawInput {

@@ -1,4 +1,4 @@
-//! What the inspector looks like.
+//! The inspector's windows: the entity tree and other lists, the property editor and the console.
 
 use egui::{
     Align2, Color32, Context, DragValue, Grid, Key, LayerId, RichText, ScrollArea, Shape, Slider, Stroke,
@@ -24,16 +24,16 @@ enum Tab {
 
 pub struct Panels {
     pub is_picking: bool,
-    /// Asked for, and not yet done.
+    /// Commands that the UI has issued and the engine has not yet executed.
     pub probes: Vec<InspectorCommand>,
     tab: Tab,
-    /// The text that is being typed for a property, with its key. It may be wrong until it is whole.
+    /// The key and the unfinished text of the property being edited. The text is applied when the field loses focus.
     draft: Option<(String, String)>,
-    /// The tree has yet to scroll to what was picked.
+    /// The number of egui passes for which the tree still scrolls to the selected row, after a pick.
     follows_pick: u8,
     command: String,
     history: Vec<String>,
-    /// How far back in the history the command is from.
+    /// How many entries back in `history` the current command is, or 0 for a new command.
     recalled: usize,
     console: Vec<RichText>,
 }
@@ -167,7 +167,7 @@ impl Panels {
         });
     }
 
-    /// Returns the new value, if there is one.
+    /// Shows the editor for one property. Returns the new value if the user changed it.
     fn editor(&mut self, ui: &mut Ui, Property { key, value, is_editable }: &Property) -> Option<Setting> {
         if !is_editable {
             ui.disable();

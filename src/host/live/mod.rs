@@ -1,5 +1,5 @@
-//! A game that runs in real time. The host calls `Live::step` with the messages that have come, and is told how long it
-//! may sleep. Nothing here blocks or owns a thread; `thread.rs` is the loop for a desktop.
+//! A game that runs in real time. The host calls `Live::step` with the messages received, and then sleeps for up to
+//! `Live::time_to_next_step`. Nothing here blocks or owns a thread; `thread.rs` has the loop for desktop platforms.
 
 mod reload;
 pub mod thread;
@@ -23,12 +23,12 @@ use crate::report::{Fault, say};
 use crate::script::InputEvent;
 use crate::world::Surface;
 
-/// The longest wait between two steps, and so the longest before it notices a signal.
+/// The longest wait between two steps, which bounds the delay in noticing a signal.
 const IDLE: Duration = Duration::from_millis(50);
-/// A game that cannot keep up still shows a frame, and hears input, this often.
+/// The time limit on catch-up ticks in one step, so that a slow game still publishes frames and receives input.
 const LONGEST_BURST: Duration = Duration::from_millis(50);
 
-/// What the host tells the game, in order.
+/// Messages from the host to the game, delivered in order.
 pub enum Message {
     Input(InputEvent),
     Resized(Surface),
@@ -42,17 +42,17 @@ pub enum Message {
     TakeScreenshot,
     Announce(String),
     CloseRequested,
-    /// The window has gone.
+    /// The window was destroyed or has failed. Unlike with `CloseRequested`, the game cannot veto this.
     Quit,
 }
 
-/// The window, as the game sees it.
+/// The update thread's interface to the window.
 pub struct Screen {
     pub handover: Arc<Handover>,
-    /// Opens the window or changes it. It answers with `Message::Resized` once it is open.
+    /// Opens or reconfigures the window, which replies with `Message::Resized` once it is open.
     pub apply: Box<dyn Fn(WindowConfig) + Send>,
     pub wake: Arc<dyn Fn() + Send + Sync>,
-    /// It answers with `Message::Announce`.
+    /// Renders a frame to an image file. The window replies with `Message::Announce`.
     pub save_picture: Box<dyn Fn(Frame, std::path::PathBuf) + Send>,
 }
 
@@ -61,20 +61,20 @@ pub struct Live {
     options: RunOptions,
     screen: Option<Screen>,
     surface: Option<Surface>,
-    /// Missing only while no version of the files has ever built.
+    /// `None` until the game has been built successfully once.
     engine: Option<Engine>,
-    /// The first game, while the window opens: its scene is built for the window's real size.
+    /// The configured game, held while the window opens so that its first scene is built for the window's real size.
     awaiting_window: Option<Result<Configured, Fault>>,
-    /// Missing while the game is stopped by an error.
+    /// `None` while the game is stopped by an error.
     clock: Option<Clock>,
     overlay: Overlay,
     stats: Option<Stats>,
     inspector: Option<Inspector>,
     pace: Pace,
     animation: Option<Animation>,
-    /// Messages wait here while the window opens.
+    /// Unhandled messages. They accumulate here while the window opens.
     inbox: Vec<Message>,
-    /// The events that tell a new game which pads there are.
+    /// The connection event of each connected gamepad, to send again to a restarted game.
     pads: BTreeMap<usize, InputEvent>,
     is_minimized: bool,
     is_suspended: bool,
@@ -115,7 +115,7 @@ impl Live {
         }
     }
 
-    /// Loads the game. It comes once, before the first step.
+    /// Loads the game. Call it once, before the first step.
     pub fn start(&mut self) -> Result<(), Fault> {
         self.restart(None)?;
         if self.awaiting_window.is_none() { self.start_animation() } else { Ok(()) }
@@ -150,13 +150,13 @@ impl Live {
             Some(engine) if is_whole => Ending::of(engine, &self.options),
             engine => {
                 engine.iter_mut().for_each(|engine| keep_evidence(engine, &self.launch));
-                // While watching, the error that stopped it has been reported already.
+                // While watching, the error that stopped the game has already been reported.
                 played.map(|()| Ending { exit_code: 1, hash: None, frame: None })
             }
         }
     }
 
-    /// Builds the first scene once the window has its size, or has gone. Returns false while it is still opening.
+    /// Builds the first scene once the window reports its size or fails to open. Returns false while it is opening.
     fn follow_window_opening(&mut self) -> Result<bool, Fault> {
         if self.awaiting_window.is_some() {
             self.surface = self.inbox.iter().find_map(|message| match message {
@@ -194,13 +194,13 @@ impl Live {
         self.engine.as_mut().filter(|_| self.clock.is_some())
     }
 
-    /// The clock, unless there are to be no ticks.
+    /// The clock, unless the game is stopped, suspended or paused by the inspector.
     fn ticking(&mut self) -> Option<&mut Clock> {
         let is_awake = self.engine.as_ref().is_some_and(|engine| !engine.is_suspended());
         self.clock.as_mut().filter(|_| is_awake && !self.pace.is_paused)
     }
 
-    /// Lets a running game do something outside a tick.
+    /// Calls `work` on the game outside a tick, and stops the game if it fails. Returns `None` if the game is stopped.
     fn with_game<T>(
         &mut self,
         work: impl FnOnce(&mut Engine) -> Result<T, Fault>,
@@ -254,7 +254,7 @@ impl Live {
         if self.offer_to_inspector(&event) {
             return;
         }
-        // A game that is stopped will go on, and must then know what was let go of meanwhile.
+        // A stopped game still receives releases, so that no key or button is stuck down when it resumes.
         let is_heard = self.clock.is_some() || event.is_release();
         self.engine.iter_mut().filter(|_| is_heard).for_each(|engine| engine.queue_input(event.clone()));
     }
@@ -270,7 +270,7 @@ impl Live {
         Ok(())
     }
 
-    /// Time that has gone by is not made up.
+    /// Restarts the clock from now, so that the game does not catch up on elapsed time.
     fn reset_clock(&mut self) {
         self.clock = self
             .engine
@@ -293,7 +293,7 @@ impl Live {
                 return self.stop_on(fault);
             }
             self.stats.iter_mut().for_each(|stats| stats.ticks.add(tick_started.elapsed()));
-            // The clock waits while a scene loads.
+            // The time spent loading a scene is not caught up.
             if engine.take_scene_changed() {
                 self.reset_clock();
                 break;
@@ -324,8 +324,8 @@ impl Live {
         self.show(fault, Notice::Stopped)
     }
 
-    /// While watching, an error is shown and waits for the next save. A player is shown it until the window is closed.
-    /// Otherwise it ends the run.
+    /// Reports an error. While watching, the overlay shows it until the next save. In a packed game, it is shown until
+    /// the window is closed. Otherwise it is returned, which ends the run.
     fn show(&mut self, fault: Fault, notice: Notice) -> Result<(), Fault> {
         let is_for_player = self.launch.layout.pack.is_some() && !self.options.watch;
         let notice = if is_for_player {

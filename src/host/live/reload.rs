@@ -1,4 +1,4 @@
-//! What a running game does when its files are saved.
+//! Hot reload: applies saved files to a running game by merge, restart or replay.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ use crate::host::{Reload, signals};
 use crate::report::{Fault, say};
 
 const TOAST: Duration = Duration::from_secs(2);
-/// For a notice that names old code.
+/// For a reload that has notes to read, such as about old code that is still running.
 const LONG_TOAST: Duration = Duration::from_secs(8);
 const MAX_FILES_NAMED: usize = 6;
 
@@ -49,7 +49,8 @@ impl Live {
         Ok(())
     }
 
-    /// Builds the game on the side, plays `input` on it, and takes it only if all of that goes well.
+    /// Builds a new engine and replays `input` on it. It replaces the old engine only if both succeed. Returns whether
+    /// it did; if the window has yet to open, the build is deferred and the result is false.
     pub(super) fn restart(&mut self, input: Option<Recording>) -> Result<bool, Fault> {
         let catches_up = input.is_some();
         self.engine.as_ref().map_or(Ok(()), |engine| engine.hand_over_saves())?;
@@ -85,7 +86,7 @@ impl Live {
     }
 
     fn resume(&mut self) -> Result<(), Fault> {
-        // The first tick of the new code comes at once.
+        // The first tick of the new code is due immediately.
         self.clock = self
             .engine
             .as_ref()

@@ -1,4 +1,4 @@
-//! The update thread of a desktop: it watches the files, sleeps until there is something to do, and steps the game.
+//! The desktop update thread: starts the watcher, sleeps until a message or tick is due, and steps the game.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -48,7 +48,7 @@ pub fn run(
     live.finish(played)
 }
 
-/// For the watchdog's thread, when the update thread cannot be got back.
+/// Publishes an error frame from the watchdog thread, when the update thread cannot be interrupted.
 fn show_stuck(fault: &Fault, handover: &Handover, layout: &Layout) {
     say(format!("error: {fault}"));
     let (mut overlay, mut frame) = (Overlay::default(), TimedFrame::default());

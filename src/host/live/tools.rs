@@ -24,11 +24,11 @@ impl Live {
         }
     }
 
-    /// Says whether it keeps the event from the game.
+    /// Returns whether the inspector consumed the event.
     pub(super) fn offer_to_inspector(&mut self, event: &InputEvent) -> bool {
         let Some((inspector, surface)) = self.inspector.as_mut().zip(self.surface) else { return false };
         let is_kept = inspector.hear(event, surface);
-        // A click decides who gets the keys after it, however far behind this thread is.
+        // A click can move the keyboard focus, so process it before any key events that are queued behind it.
         if matches!(event, InputEvent::Pointer { phase: PointerPhase::Down | PointerPhase::Up, .. }) {
             self.update_inspector();
         }
@@ -43,7 +43,7 @@ impl Live {
         }
     }
 
-    /// Of the game alone.
+    /// Captures only the game, without the overlay or the inspector.
     pub(super) fn take_screenshot(&mut self) {
         let Some((engine, screen)) = self.engine.as_ref().zip(self.screen.as_ref()) else { return };
         let mut frame = Frame::default();
@@ -79,7 +79,7 @@ impl Live {
         let stats_are_due = self.stats.as_ref().is_some_and(Stats::is_due);
         stats_are_due.then(|| self.show_stats());
         let has_changed = self.overlay.drop_old_toasts() || stats_are_due;
-        // While the game ticks at full speed, its next frame is soon enough.
+        // At full speed the next tick publishes a frame soon enough, so no extra one is needed.
         if (has_changed || self.inspector.as_ref().is_some_and(Inspector::wants_a_frame))
             && (self.ticking().is_none() || self.pace.speed < 1.0)
         {

@@ -1,4 +1,4 @@
-//! What the overlay says about an error.
+//! The text of the error overlay: message, source excerpt, traceback and advice.
 
 use super::{ALARM, BRIGHT, DIM, Paragraph};
 use crate::files::{GameFiles, Layout};
@@ -11,7 +11,7 @@ pub enum Notice {
     OldGameRuns,
     Stopped,
     Stuck,
-    /// For a player, with what to do.
+    /// A packed game cannot continue. Holds the advice for the player.
     Over(String),
 }
 
@@ -44,7 +44,7 @@ pub(super) fn describe(fault: &Fault, notice: Notice, layout: &Layout) -> Vec<Pa
     paragraphs
 }
 
-/// The lines around the one at fault, numbered, and whether each is that one.
+/// The numbered source lines around the error, each with whether it is the failing line.
 fn excerpt(fault: &Fault, layout: &Layout) -> Option<Vec<(String, bool)>> {
     let (path, culprit) = fault.location()?;
     let source = GameFiles::new(layout.clone(), None).read_text(path).ok()?;

@@ -1,4 +1,4 @@
-//! What the runtime draws over a game: an error, toasts and statistics. It is a small world of its own, so
+//! The overlay that the runtime draws over a game: an error, toasts and statistics. It has its own small `World`, so
 //! it works whatever state the game is in.
 
 mod error;
@@ -19,7 +19,7 @@ const MARGIN: f64 = 20.0;
 const PADDING: DVec2 = dvec2(12.0, 8.0);
 const MAX_LINE_CHARS: usize = 400;
 const MAX_LINES: usize = 12;
-/// A newer one pushes the oldest out.
+/// Beyond this many, a new toast evicts the oldest.
 const MAX_TOASTS: usize = 4;
 
 const PANEL: [f64; 4] = [0.08, 0.07, 0.11, 0.93];
@@ -45,11 +45,11 @@ impl Paragraph {
 #[derive(Default)]
 pub struct Overlay {
     error: Vec<Paragraph>,
-    /// Each with the time at which it goes.
+    /// Each toast with its expiry time.
     toasts: VecDeque<(Paragraph, Instant)>,
     stats: Option<Paragraph>,
     assets: Assets,
-    /// Made again whenever what it shows changes.
+    /// The cached layout. It is rebuilt when the contents or the surface change.
     world: Option<(World, Painter)>,
 }
 
@@ -73,7 +73,7 @@ impl Overlay {
         self.world = None;
     }
 
-    /// Says whether any went.
+    /// Removes expired toasts, and returns whether there were any.
     pub fn drop_old_toasts(&mut self) -> bool {
         let (now, count) = (Instant::now(), self.toasts.len());
         self.toasts.retain(|(_, end)| *end > now);
@@ -119,7 +119,7 @@ impl Overlay {
     }
 }
 
-/// A world in the desktop's pixels, where entities are placed by their top left corners.
+/// Builds the overlay's world, in logical pixels. Entities are anchored at their top left corners.
 struct Sheet<'a> {
     world: World,
     assets: &'a mut Assets,
@@ -160,7 +160,7 @@ impl<'a> Sheet<'a> {
         self.put(slot, corner);
     }
 
-    /// Returns the entity and its size.
+    /// Adds text, wrapped if it is wider than `widest`. Returns the entity and its size.
     fn text(&mut self, paragraph: &Paragraph, widest: f64) -> (Slot, DVec2) {
         let slot = self.add(Kind::Text, paragraph.color);
         self.world.set_text(slot, &paragraph.text, paragraph.style, self.assets);
@@ -171,7 +171,7 @@ impl<'a> Sheet<'a> {
         (slot, [Field::Width, Field::Height].map(|field| self.world.columns.get(slot, field)).into())
     }
 
-    /// Text on a panel, whose corner `place` chooses from its size.
+    /// Adds text on a panel. `place` maps the panel's size to its top left corner.
     fn boxed(&mut self, paragraph: &Paragraph, place: impl FnOnce(DVec2) -> DVec2) {
         let (text, extent) = self.text(paragraph, self.size.x - 2.0 * (MARGIN + PADDING.x));
         let size = (extent + 2.0 * PADDING).ceil();

@@ -1,4 +1,4 @@
-//! `--junit`: the results as the XML that CI systems read.
+//! `--junit`: writes the results as JUnit XML, for CI systems.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -38,7 +38,7 @@ fn totals(verdicts: &[Verdict]) -> String {
 fn escape(text: &str) -> String {
     let piece = |character: char| match character {
         '&' | '<' | '>' | '"' | '\n' | '\r' | '\t' => format!("&#{};", u32::from(character)),
-        // XML has no way at all to write these.
+        // XML 1.0 forbids these characters, even as character references.
         '\0'..' ' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER.into(),
         _ => character.into(),
     };

@@ -22,13 +22,13 @@ use crate::files::{Catalogue, GameFiles, ReadSet};
 use crate::report::{Fault, say};
 use crate::script::TestCase;
 
-/// How often a watching runner looks for new test files and for signals.
+/// With `--watch`, how often the runner checks for new test files and for signals.
 const POLL: Duration = Duration::from_millis(200);
 
 pub struct TestOptions {
-    /// Part of a file's path or a test's name.
+    /// A substring that a test's file path or name must contain.
     pub filter: Option<String>,
-    /// What the paths of the test files must start with.
+    /// The required prefix of the test files' paths. It selects one mod's tests.
     pub prefix: String,
     pub update_snapshots: bool,
     pub junit: Option<PathBuf>,
@@ -37,7 +37,7 @@ pub struct TestOptions {
     pub jobs: usize,
 }
 
-/// One of `count` equal shares of the tests, from 1.
+/// One of `count` round-robin partitions of the tests. `number` counts from 1.
 #[derive(Clone, Copy)]
 pub struct Shard {
     pub number: usize,
@@ -46,7 +46,7 @@ pub struct Shard {
 
 struct Job<'a> {
     file: &'a str,
-    /// With its place in the file. An error is that of a file that does not load.
+    /// The test and its index in the file, or the error if the file failed to load.
     case: Result<(usize, TestCase), Fault>,
 }
 
@@ -57,7 +57,7 @@ struct Verdict<'a> {
     time: Duration,
 }
 
-/// Says whether there were tests and all passed.
+/// Runs the tests, and returns whether all passed. Finding no tests is an error.
 pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
     launch.saves.is_in_memory = true;
     let bench = Bench::new(options.update_snapshots);
@@ -83,7 +83,7 @@ pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
     }
 }
 
-/// The game's, and then each mod's.
+/// The paths of the game's test files, followed by each mod's.
 fn test_files(launch: &Launch, options: &TestOptions) -> Vec<String> {
     let (mut found, files) = (launch.layout.test_files(), GameFiles::new(launch.layout.clone(), None));
     for prefix in Catalogue::find(&files, &launch.mods.places).mods.into_iter().map(|found| found.prefix) {
@@ -140,9 +140,10 @@ fn run_all(launch: &Launch, options: &TestOptions, bench: &Bench) -> Result<bool
     Ok(failures.is_empty())
 }
 
-/// An error is that of a game that does not start, which would only fail every test alike.
+/// Loads the test files, and lists the tests that match the filter. Returns an error only if the game fails to start,
+/// since every test would then fail in the same way.
 fn list<'a>(launch: &Launch, files: &'a [String], options: &TestOptions) -> Result<Vec<Job<'a>>, Fault> {
-    // Each test prints it all again.
+    // Output is discarded here, because each test loads the game again and prints the same.
     let launch = Launch { output: Arc::new(|_| {}), ..launch.clone() };
     let (filter, mut loaded) = (options.filter.as_deref().unwrap_or_default(), Vec::new());
     let load = |index: usize| {
@@ -180,7 +181,7 @@ fn report_file_if_done(verdicts: &[Verdict], next: Option<&Job>) {
     }
 }
 
-/// Does `count` pieces of work on several threads, and hands the results to `take` in order.
+/// Runs `work` for each index below `count` on a pool of threads, and passes the results to `take` in index order.
 fn in_parallel<T: Send>(
     count: usize,
     threads: usize,
@@ -204,7 +205,8 @@ fn in_parallel<T: Send>(
                 taken += 1;
             }
         }
-        // A scope does not wait for a thread's destructors, and a graphics driver's must not race with the exit.
+        // Join explicitly: a scope does not wait for thread-local destructors, and a graphics driver's must finish
+        // before the process exits.
         for worker in workers {
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }

@@ -1,5 +1,5 @@
-//! What tests print, in the order of the tests however they are spread over threads. The earliest one that
-//! is still running prints at once, so a hang hides nothing.
+//! Prints the output of parallel tests in test order. The earliest unfinished test prints immediately and later ones
+//! are buffered, so a test that hangs still shows its output.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -11,7 +11,7 @@ pub struct OrderedOutput(Arc<Mutex<Queue>>);
 
 struct Queue {
     turn: usize,
-    /// For each test: the lines that wait, and whether it has finished.
+    /// For each test: its buffered lines, and whether it has finished. The last entry is a sentinel.
     tests: Vec<(Vec<Vec<u8>>, bool)>,
 }
 

@@ -1,4 +1,4 @@
-//! One test: its game, and the answers to what it asks of it.
+//! Runs one test: launches its game, and serves the requests that the test makes, such as to step or read pixels.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -17,7 +17,7 @@ use crate::world::Surface;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// What all tests share.
+/// The state that all tests share.
 pub struct Bench {
     /// Opened when a test first asks for pixels.
     renderer: Mutex<Option<Result<Offscreen, Fault>>>,
@@ -29,9 +29,9 @@ impl Bench {
         Self { renderer: Mutex::default(), updates_snapshots }
     }
 
-    /// A test that turns out to need a game that was launched otherwise is begun again.
+    /// Runs a test. If it turns out to need other launch options (hot reload, or a replay), it is restarted with them.
     pub fn run(&self, mut launch: Launch, file: &str, place: usize, case: &TestCase) -> Result<(), Fault> {
-        // Being editable takes time, and a file that speaks of edits is likely to make some.
+        // Hot reload support costs time, so it starts enabled only for a file that contains `t:edit`.
         let source = GameFiles::new(launch.layout.clone(), None).read_text(file).unwrap_or_default();
         launch.is_editable = source.windows(6).any(|word| word == b"t:edit");
         launch.seed = case.seed.unwrap_or(launch.seed);
@@ -84,7 +84,7 @@ impl Bench {
                 let fault = Fault::new(format!(
                     "the test took more than {seconds} s; if it needs to, give it {{ timeout = seconds }}"
                 ));
-                // Raised in the test to learn its line. Catching it does not save the test.
+                // The error is raised inside the test to get its line number. The test fails even if it catches it.
                 return session.engine.resume_test(TestReply::Refused(fault.clone())).and(Err(fault));
             }
         }
@@ -109,7 +109,7 @@ struct Session<'a> {
     deadline: Instant,
     frame: Frame,
     is_closed: bool,
-    /// With the digest of the frame that it shows.
+    /// The last rendered image, with the hash of its frame.
     last_picture: Option<(u64, Picture)>,
     needed: Option<Launch>,
 }
@@ -252,7 +252,7 @@ impl Session<'_> {
 
     fn picture(&mut self) -> Result<&Picture, Fault> {
         self.engine.paint(&mut self.frame);
-        // Tests read many pixels of one picture.
+        // The image is cached, because tests often read many pixels of the same frame.
         let key = self.frame.picture_hash();
         let picture = match self.last_picture.take().filter(|(last_key, _)| *last_key == key) {
             Some((_, picture)) => picture,

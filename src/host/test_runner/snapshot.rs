@@ -1,4 +1,4 @@
-//! `t:snapshot`: compares a picture with the one stored in tests/snapshots.
+//! `t:snapshot`: compares a rendered image with the reference image in tests/snapshots.
 
 use std::path::Path;
 
@@ -10,14 +10,14 @@ const DIFFERENT: [u8; 4] = [255, 0, 255, 255];
 pub struct Snapshot<'a> {
     pub root: &'a Path,
     pub name: &'a str,
-    /// By how much a channel may differ without counting.
+    /// The largest difference in a colour channel that still counts as equal.
     pub tolerance: u8,
-    /// How many pixels may differ by more.
+    /// How many pixels may exceed the tolerance.
     pub pixels: u32,
 }
 
 impl Snapshot<'_> {
-    /// With `update`, a picture that does not match is stored in place of the old one.
+    /// With `update`, a missing or different reference image is replaced, and the check passes.
     pub fn check(&self, actual: &Picture, update: bool) -> Result<(), Fault> {
         let name = self.name.strip_suffix(".png").unwrap_or(self.name);
         if name
@@ -56,7 +56,7 @@ impl Snapshot<'_> {
         if update { Ok(()) } else { Err(Fault::new(format!("{problem}. {advice}"))) }
     }
 
-    /// How many pixels differ, by how much at most, and a dim copy of the picture with those marked.
+    /// Returns the number of differing pixels, the largest channel difference, and a diff image that highlights them.
     fn compare(&self, old: &Picture, new: &Picture) -> (u32, u8, Picture) {
         let (mut count, mut worst, mut rgba) = (0, 0, Vec::with_capacity(new.rgba.len()));
         for (a, b) in old.rgba.as_chunks::<4>().0.iter().zip(new.rgba.as_chunks::<4>().0) {

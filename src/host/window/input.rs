@@ -1,4 +1,4 @@
-//! Turns winit's input into the game's.
+//! Translates winit's window events into the game's input events.
 
 use glam::DVec2;
 use winit::event::{Ime, KeyEvent, MouseScrollDelta, TouchPhase, WindowEvent};
@@ -8,12 +8,12 @@ use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use super::keys::{button_name, key_name};
 use crate::script::{InputEvent, PointerPhase};
 
-/// What a touchpad must scroll to count as one notch of a wheel.
+/// The touchpad scroll distance that counts as one notch of a mouse wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
 #[derive(Default)]
 pub struct Translator {
-    /// winit gives no place with a click.
+    /// The last cursor position, because winit's button events carry none.
     mouse: DVec2,
     modifiers: ModifiersState,
 }
@@ -47,7 +47,7 @@ impl Translator {
                 ));
             }
             WindowEvent::MouseWheel { delta, .. } => {
-                // winit gives the way that the content moves.
+                // winit reports the direction in which the content moves, which is the opposite of the game's.
                 let notches = match delta {
                     MouseScrollDelta::LineDelta(x, y) => DVec2::new(x.into(), y.into()),
                     MouseScrollDelta::PixelDelta(pixels) => DVec2::new(pixels.x, pixels.y) / PIXELS_PER_NOTCH,
@@ -90,16 +90,16 @@ fn key(event: &KeyEvent, modifiers: ModifiersState, mut send: impl FnMut(InputEv
     typed.inspect(|text| send(InputEvent::Text { text: (*text).to_owned() }));
 }
 
-/// Whether the text that the system gives for a key is meant as text, and not as a shortcut. AltGr is no modifier here.
+/// Whether a key event's text is typed text rather than part of a shortcut. AltGr does not count as a modifier.
 fn types(text: &str, modifiers: ModifiersState, system: &str) -> bool {
     let is_shortcut = match (modifiers.control_key(), modifiers.alt_key()) {
         _ if modifiers.super_key() => true,
-        // Option picks other letters, and on Windows Ctrl with Alt stands for AltGr.
+        // On macOS, Option types alternative characters. On Windows, Ctrl+Alt is equivalent to AltGr.
         (false, true) => system != "macos",
         (true, true) => system != "windows",
         (has_ctrl, false) => has_ctrl,
     };
-    // macOS has characters for the arrows and the function keys.
+    // macOS reports the arrow and function keys as private-use characters.
     !is_shortcut
         && !text.contains(|letter: char| letter.is_control() || ('\u{f700}'..'\u{f8ff}').contains(&letter))
 }

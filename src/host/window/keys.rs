@@ -1,4 +1,4 @@
-//! winit's keys and buttons under the names that scripts use.
+//! Maps winit's keys and mouse buttons to the names that scripts use.
 
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
@@ -6,7 +6,8 @@ use winit::keyboard::KeyCode;
 use crate::script::key_names;
 
 pub fn key_name(code: KeyCode) -> Option<&'static str> {
-    // winit's names are those of the web's UI Events, which do not change: "KeyA", "ShiftLeft", "Numpad0".
+    // The name is derived from the variant's. These follow the W3C UI Events codes, so they are stable: "KeyA",
+    // "ShiftLeft", "Numpad0".
     let mut words: Vec<String> = Vec::new();
     for letter in format!("{code:?}").chars() {
         match words.last_mut() {

@@ -1,4 +1,4 @@
-//! The main thread of a game in a window: it hears the system and draws. It never waits for a script.
+//! The main thread of a windowed game: it handles system events and renders. It never waits for a script.
 
 mod input;
 mod keys;
@@ -28,10 +28,10 @@ use crate::engine::{Launch, WindowConfig};
 use crate::render::{Picture, load_software_driver};
 use crate::report::{Fault, say};
 
-/// X11 and Wayland send no event for minimising, so a window without the focus asks this often.
+/// X11 and Wayland send no event on minimising, so an unfocused window polls its state at this interval.
 const MINIMIZED_POLL: Duration = Duration::from_millis(200);
 
-/// What the update thread tells this one.
+/// Events that the update thread sends to the window thread.
 enum Signal {
     Apply(Box<WindowConfig>),
     FrameReady,
@@ -39,7 +39,7 @@ enum Signal {
     Ended,
 }
 
-/// Ends the event loop however the update thread ends, by a panic too.
+/// A drop guard that ends the event loop when the update thread exits, even by a panic.
 struct EndSignal(EventLoopProxy<Signal>);
 
 impl Drop for EndSignal {
@@ -123,9 +123,9 @@ struct App {
     has_tools: bool,
     open: Option<OpenWindow>,
     frame: TimedFrame,
-    /// The window does not yet show the newest frame at its own tick. Otherwise there is nothing to draw.
+    /// A redraw is needed: the newest frame has not been shown, or its interpolation has not finished.
     is_stale: bool,
-    /// The device has another frame than the window's, as after a screenshot.
+    /// The GPU's buffers hold a frame other than `frame`, as they do after a screenshot.
     needs_upload: bool,
     pacing: Pacing,
     input: input::Translator,
@@ -185,7 +185,7 @@ impl App {
         (!is_due).then_some(self.pacing.next_draw)
     }
 
-    /// The message for a key that is the runtime's own, and that the game does not hear.
+    /// The message for a key that the runtime reserves. The game does not receive such a key.
     fn shortcut(&self, event: &KeyEvent) -> Option<Message> {
         match event.physical_key {
             PhysicalKey::Code(KeyCode::F3) if self.has_tools => Some(Message::ToggleStats),
@@ -198,7 +198,7 @@ impl App {
 }
 
 impl ApplicationHandler<Signal> for App {
-    // The window is not made here, but when the game's settings are known.
+    // The window is created later, once the game's settings are known.
     fn resumed(&mut self, _: &ActiveEventLoop) {
         if !std::mem::replace(&mut self.has_surface, true) {
             self.is_stale = true;
@@ -216,7 +216,7 @@ impl ApplicationHandler<Signal> for App {
         match (signal, &mut self.open) {
             (Signal::Apply(wishes), Some(open)) => {
                 open.apply(*wishes);
-                // Wayland takes a new size at once, and sends no event.
+                // Wayland applies a new size immediately, and sends no resize event.
                 self.report_state();
             }
             (Signal::Apply(_), None) if self.fault.is_some() => {}
@@ -229,7 +229,7 @@ impl ApplicationHandler<Signal> for App {
             },
             (Signal::FrameReady, _) => {
                 self.is_stale = true;
-                // While its title bar is held, Windows delivers this, and never comes to `about_to_wait`.
+                // While the title bar is held, Windows still delivers this event but never calls `about_to_wait`.
                 self.ask_for_redraw();
             }
             (Signal::SavePicture(frame, path), open) => {

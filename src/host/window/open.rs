@@ -1,4 +1,4 @@
-//! The window itself, its renderer, and the pace of its frames.
+//! The open window, its renderer and its frame rate limit.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,14 +15,14 @@ use crate::report::Fault;
 use crate::world::Surface;
 
 pub struct OpenWindow {
-    /// Missing while the system has taken the surface away, and after the device was lost.
+    /// `None` while the system has taken the surface away, and after the device was lost.
     renderer: Option<WindowRenderer>,
     pub window: Arc<Window>,
     display: OwnedDisplayHandle,
     wishes: WindowConfig,
-    /// Of the quickest monitor.
+    /// The refresh period of the fastest monitor, taken to be at least 60 Hz.
     refresh_period: Duration,
-    /// What the device can draw on.
+    /// The largest surface that the device can render to.
     largest_size: UVec2,
 }
 
@@ -51,7 +51,7 @@ impl OpenWindow {
         Ok(open)
     }
 
-    /// Changes only what the game has changed, so that the player's own resizing stays.
+    /// Applies the size and mode only where they differ from the last config, so that the player's resizing is kept.
     pub fn apply(&mut self, wishes: WindowConfig) {
         let old = std::mem::replace(&mut self.wishes, wishes);
         let (window, new) = (&self.window, &self.wishes);
@@ -76,7 +76,7 @@ impl OpenWindow {
                     .and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),
             );
         }
-        // No keys arrive while an input method composes, so it is on only while text is being typed.
+        // No key events arrive while the IME is composing, so it is enabled only during text input.
         if new.text_input != old.text_input {
             window.set_ime_allowed(new.text_input.is_some());
             if let Some([x, y, width, height]) = new.text_input {
@@ -88,7 +88,7 @@ impl OpenWindow {
         }
     }
 
-    /// `None` while it has no size, as a minimised window on some systems.
+    /// `None` while the window's size is zero, as it is when minimised on some systems.
     pub fn surface(&self) -> Option<Surface> {
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(self.largest_size);
         (size.min_element() > 0).then(|| Surface { size, density: self.window.scale_factor() })
@@ -102,9 +102,9 @@ impl OpenWindow {
         self.renderer = None;
     }
 
-    /// Opens a new one if the last has gone or lost its device, and says whether it did.
+    /// Returns the renderer, and whether it is new. One is created if the last was dropped or lost its device.
     pub fn renderer(&mut self) -> Result<(&mut WindowRenderer, bool), Fault> {
-        // The old surface must go before a new one is made for the same window.
+        // The old surface must be dropped before a new one is created for the same window.
         let kept = self.renderer.take().filter(|renderer| !renderer.is_lost());
         let is_new = kept.is_none();
         let open = || {
@@ -117,7 +117,7 @@ impl OpenWindow {
         Ok((self.renderer.insert(renderer), is_new))
     }
 
-    /// `false` means that nothing could be shown, and it should be tried again.
+    /// Returns false if the frame could not be presented, and the caller should try again.
     pub fn draw(&mut self, frame: &Frame, is_new_frame: bool, progress: f32) -> Result<bool, Fault> {
         let vsync = self.wishes.settings.vsync;
         let (renderer, is_new_renderer) = self.renderer()?;
@@ -128,7 +128,7 @@ impl OpenWindow {
         }
     }
 
-    /// The least time between frames. Some drivers ignore vsync, so it is also kept here, a little loosely.
+    /// The minimum time between frames. Some drivers ignore vsync, so it is also enforced here, at 90% of the period.
     pub fn pace(&self, was_shown: bool) -> Duration {
         let settings = &self.wishes.settings;
         let cap = Duration::from_secs(1).checked_div(settings.max_fps).unwrap_or_default();

@@ -1,13 +1,13 @@
-//! When the window draws next, and whether it is being shown at all.
+//! Frame pacing: schedules the next redraw, and detects when the compositor stops granting redraws.
 
 use std::time::{Duration, Instant};
 
-/// Wayland does not say that a window is minimised. It only stops asking for its frames.
+/// Wayland does not report minimising: it only stops granting redraws. After this long, the window counts as hidden.
 const LONGEST_REDRAW_WAIT: Duration = Duration::from_millis(500);
 
 pub struct Pacing {
     pub next_draw: Instant,
-    /// Of the oldest request for a redraw that the system has not granted.
+    /// The time of the oldest redraw request that the system has not yet granted.
     asked_at: Option<Instant>,
 }
 
@@ -16,13 +16,13 @@ impl Pacing {
         Self { next_draw: now, asked_at: None }
     }
 
-    /// Says whether a redraw is due.
+    /// Returns whether a redraw is due. If so, it records that one is being requested.
     pub fn ask(&mut self, now: Instant) -> bool {
         (self.next_draw <= now).then(|| self.asked_at.get_or_insert(now)).is_some()
     }
 
-    /// The next is counted from the last deadline, so that late wake-ups do not lower the rate. Redraws that the system
-    /// asks for come early, and must not push it on.
+    /// Schedules the next redraw from the last deadline, so that late wake-ups do not lower the frame rate. Redraws
+    /// that the system initiates come early, so the deadline is clamped to at most one interval from now.
     pub fn note_draw(&mut self, now: Instant, pace: Duration) {
         (self.next_draw, self.asked_at) = ((self.next_draw + pace).clamp(now + pace / 2, now + pace), None);
     }
