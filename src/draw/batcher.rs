@@ -1,4 +1,4 @@
-//! Fills a frame with instances and triangles: it culls them, and cuts them into batches.
+//! Fills a frame with instances and triangles, culling them and splitting them into batches. It never reorders them.
 
 use glam::{Affine2, DVec2, Vec2, Vec4, Vec4Swizzles};
 
@@ -9,7 +9,7 @@ use super::{AtlasAccess, Batch, Frame, Instance, Painter, Scratch, Texture, Vert
 use crate::world::scene::viewport::Area;
 use crate::world::{Blend, Region, World};
 
-/// Nothing that repeats begins another copy in a frame that has this many, or it could fill the memory.
+/// Once a frame has this many, repeating content starts no further copy, so that it cannot exhaust memory.
 pub(super) const MAX_INSTANCES: usize = 2_000_000;
 /// Past this many, no more triangles are drawn.
 const MAX_VERTICES: usize = 4_000_000;
@@ -22,25 +22,25 @@ pub(super) struct Batcher<'a> {
     pub scratch: &'a mut Scratch,
     /// Where this world's pages start among the frame's.
     first_page: u32,
-    /// At this tick and the one before.
+    /// The current clip rect, for both ends.
     pub clip_areas: [Area; 2],
     pub cull_rect: CullRect,
     /// The batch that is being filled.
     pub open: Batch,
-    /// What each group that has begun has interrupted.
+    /// A stack of the state to restore when each open clip or pass ends.
     pub outer: Vec<SavedTarget>,
     pub canvas_depth: u32,
-    /// Of all passes so far.
+    /// The total size of the frame's passes so far.
     pub texels: u64,
 }
 
 /// The corners of a square, as two triangles.
 pub(super) const SQUARE: [Vec2; 6] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::X, Vec2::ONE, Vec2::Y];
 
-/// All that triangles have in common.
+/// The state that all triangles of one `triangles` call share.
 #[derive(Clone, Copy)]
 pub(super) struct Material {
-    /// Any page will do for those with no picture.
+    /// `None` for solid colour, which can be drawn from any page.
     pub source: Option<Texture>,
     pub shape: [f32; 4],
     pub style: u32,
@@ -64,7 +64,7 @@ impl From<Quad> for Affine2 {
     }
 }
 
-/// Red, green, blue and alpha as an instance's colour.
+/// Packs red, green, blue and alpha into the format of `Instance::color`.
 pub(super) fn pack(color: [f32; 4]) -> u32 {
     u32::from_le_bytes(color.map(|channel| to_byte(channel) as u8))
 }
@@ -112,7 +112,7 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    /// The middle of what can be drawn on, and how far that reaches.
+    /// Returns the cull rect's centre and half extent.
     pub fn clip(&self) -> (DVec2, DVec2) {
         (self.cull_rect.centre.as_dvec2(), self.cull_rect.reach.as_dvec2())
     }
@@ -121,7 +121,7 @@ impl<'a> Batcher<'a> {
         self.frame.instances.count() + self.frame.vertices.len()
     }
 
-    /// Limits what follows to an area, given for this tick and the one before.
+    /// Clips what follows to an area, given for both ends. The cull rect becomes the bounds of the two.
     pub fn set_clip(&mut self, clips: [Area; 2]) {
         self.clip_areas = clips;
         let sides = clips.map(|Area { low, high }| {
@@ -133,13 +133,14 @@ impl<'a> Batcher<'a> {
         }
         let both = clips[0].around(clips[1]);
         self.cull_rect.centre = ((both.low + both.high) / 2.0).as_vec2();
-        // One pixel more, for the soft edge of a circle.
+        // One pixel of margin, for the anti-aliased edge of a circle.
         self.cull_rect.reach = (both.size() / 2.0).as_vec2() + 1.0;
         if both.size().min_element() <= 0.0 {
             self.cull_rect.reach = Vec2::NEG_INFINITY;
         }
     }
 
+    /// Fills an area. An opaque fill of the whole surface, with nothing beneath it, becomes the clear colour.
     pub fn fill(&mut self, areas: [Area; 2], color: u32) {
         let [red, green, blue, alpha] = color.to_le_bytes();
         let is_first = self.instance_count() == 0 && self.outer.is_empty();
@@ -171,7 +172,7 @@ impl<'a> Batcher<'a> {
         self.append(now, before, tint.color, region.map_or(Instance::WHITE, |region| region.texels), style);
     }
 
-    /// With no region, for plain colour.
+    /// Returns the material for an atlas region, or for solid colour if there is none.
     pub fn material(&self, region: Option<Region>, blend: Blend) -> Material {
         let source = region.map(|region| Texture::Page(self.first_page + region.page));
         // The white block is two texels wide.
@@ -179,7 +180,7 @@ impl<'a> Batcher<'a> {
         Material { source, shape, style: 0, blend, shading: None }
     }
 
-    /// Each corner has its place at this tick and the one before, its `uv` and its colour.
+    /// Each vertex is given as its position for both ends, its `uv` and its colour.
     pub fn triangles(&mut self, material: Material, corners: impl Iterator<Item = ([Vec2; 2], Vec2, u32)>) {
         let (blend, style) = fold_additive(material.blend, material.style);
         if self.frame.vertices.len() < MAX_VERTICES {
@@ -195,7 +196,7 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    /// The unit square under `ends`, whose `uv` is the same square under another transform.
+    /// Draws the unit square as two triangles. `ends` map it to the surface, and `uv` to texture coordinates.
     pub fn square(&mut self, material: Material, ends: [Affine2; 2], uv: Affine2, color: u32) {
         if self.sees(ends) {
             let corner =
@@ -227,7 +228,7 @@ impl<'a> Batcher<'a> {
         });
     }
 
-    /// Makes the open batch one of this sort.
+    /// Gives the open batch this state, first closing it if what it holds is incompatible.
     #[cold]
     pub fn switch_batch(
         &mut self,
@@ -236,11 +237,11 @@ impl<'a> Batcher<'a> {
         has_triangles: bool,
         shading: Option<u32>,
     ) {
-        // A pass has no white block.
+        // Solid colour can use the open batch's texture, unless that is a render target, which has no white block.
         let any_page =
             if matches!(self.open.source, Texture::Pass(_)) { Texture::White } else { self.open.source };
         let source = source.unwrap_or(any_page);
-        // A batch of shapes alone can still take any page.
+        // A batch that holds only solid colour can still adopt any page.
         let takes_source = source == self.open.source
             || (self.open.source == Texture::White && matches!(source, Texture::Page(_)));
         if !takes_source
@@ -291,7 +292,7 @@ pub(super) fn multiply_colors(a: u32, b: u32) -> u32 {
     pack((Vec4::from(unpack(a)) * Vec4::from(unpack(b))).into())
 }
 
-/// `color`, made as much clearer as `other` is.
+/// Returns `color` with its alpha multiplied by that of `other`.
 pub(super) fn faded_like(color: u32, other: u32) -> u32 {
     multiply_colors(color, other | 0xff_ffff)
 }
@@ -306,7 +307,7 @@ fn cover(area: Area) -> Quad {
     Quad(Vec4::new(size.x, 0.0, 0.0, size.y), area.low.as_vec2())
 }
 
-/// An edge on half a pixel goes the way that a picture's does.
+/// Rounds to whole pixels as the shader's `ms_snap` does, so that a clip edge on a half pixel agrees with an image's.
 pub(super) fn to_pixels(corner: DVec2) -> glam::IVec2 {
     (corner + 31.0 / 64.0).floor().as_ivec2()
 }

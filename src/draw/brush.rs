@@ -20,6 +20,7 @@ impl Batcher<'_> {
         });
     }
 
+    /// Replays the draw commands that the entity's draw handler recorded.
     pub fn drawing(&mut self, slot: Slot, ends: [Affine2; 2], opacity: f32) {
         let world = self.world;
         for command in world.components.drawings.get(&slot).into_iter().flatten() {

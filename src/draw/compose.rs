@@ -1,4 +1,4 @@
-//! Puts the picture together: scenes, their backgrounds and layers, and the transition between two stacks.
+//! Composes the frame: scenes, their backgrounds and layers, and the transition between two scene stacks.
 
 use glam::{DAffine2, DVec2, IVec2, dvec2};
 
@@ -10,10 +10,10 @@ use crate::world::kinds::shape::bounds;
 use crate::world::scene::viewport::Area;
 use crate::world::{Field, LayerView, Slot, Transition, TransitionKind, World, render_flags};
 
-/// Counted over all copies of a layer that repeats. With more than this in its view it is cut short.
+/// The entity budget for all copies of a repeating layer. Copies beyond it are not drawn.
 const MAX_REPEATED_ENTITIES: usize = 1_000_000;
 
-/// How far a scene is moved, now and at the tick before, and the area that it must stay in.
+/// A sliding scene's offset for both ends, and the area that it is clipped to.
 #[derive(Clone, Copy)]
 struct Shift {
     offsets: [DVec2; 2],
@@ -55,7 +55,7 @@ impl Composer<'_> {
                 self.batcher.end_pass_faded(share);
             }
             TransitionKind::Slide(direction) => {
-                // Scenes that both pictures have, as under an overlay, stay where they are.
+                // Scenes that both stacks share, such as those under an overlay, do not slide.
                 let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
                 self.scenes(&from[..common], true, still);
                 let bounds = self.extent(from, to);
@@ -76,7 +76,7 @@ impl Composer<'_> {
         }
     }
 
-    /// The part of the window that any of these scenes shows on.
+    /// The bounds of the window area that these scenes cover.
     fn extent(&self, from: &[Slot], to: &[Slot]) -> Area {
         let layers = from.iter().chain(to).flat_map(|&scene| self.world.layers_of(scene));
         layers
@@ -137,7 +137,8 @@ impl Composer<'_> {
         self.batcher.fill(shift.apply(area), pack([red, green, blue, alpha]));
     }
 
-    /// Draws the entities of `content`, which were placed for its own camera, as `layer` sees them.
+    /// Draws the entities of `content` through the camera of `layer`, once for each visible copy if `content` repeats.
+    /// Their parent states were computed for the camera of `content`, so they are remapped.
     fn contents(&mut self, layer: Slot, content: Slot, clip: Area, shift: Shift) {
         let (world, painter) = (self.world, self.painter);
         let count = world.draw_order.layers[&content].len();
@@ -155,7 +156,7 @@ impl Composer<'_> {
             let remap = [0, 1].map(|end| {
                 let moved = DAffine2::from_translation(shift.offsets[end]) * seen[end];
                 match layer == content {
-                    // Exactly a translation, so that text stays upright and sharp.
+                    // An exact translation, so that text stays axis-aligned and sharp.
                     true => DAffine2::from_translation(
                         shift.offsets[end] + seen[end].matrix2 * (copy.as_dvec2() * period),
                     ),
@@ -178,7 +179,7 @@ impl Shift {
     }
 }
 
-/// The first and last copy that may show. There is one more on each side, for what sticks out of its tile.
+/// Returns the first and last copy that may be visible, plus one on each side for content that overhangs its tile.
 fn copies_in_view(transform: &DAffine2, clip: Area, period: DVec2) -> (IVec2, IVec2) {
     let corners = [clip.low, dvec2(clip.low.x, clip.high.y), dvec2(clip.high.x, clip.low.y), clip.high];
     let (low, high) = bounds(&corners.map(|corner| undo(transform, corner)));

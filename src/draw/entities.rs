@@ -1,4 +1,12 @@
-//! Turns a layer's entities into instances, in drawing order.
+//! Turns a layer's entities into instances, in draw order.
+//!
+//! The static index first drops still entities that are far from the view. The remaining entries take one of three
+//! paths, which draw the same:
+//! - Few entries are batched on this thread, `LANES` at a time (`batch_entities`).
+//! - Many are split into segments, which threads fill in parallel (`entities_in_segments`).
+//! - Many whose slots are scattered in memory take the slot order path (`fast/slot_order.rs`).
+//!
+//! On each of them, markers and entities that are not plain quads go through the scalar slow path, `other`.
 
 use fearless_simd::{Level, dispatch};
 use glam::{Affine2, DAffine2, Vec2};
@@ -16,11 +24,11 @@ use crate::world::util::lanes::LANES;
 use crate::world::util::threads;
 use crate::world::{Field, Slot, flag};
 
-/// With fewer pieces, waking another thread costs more than it saves.
+/// With fewer segments than this, waking another thread costs more than it saves.
 pub(super) const MIN_PARALLEL_SEGMENTS: usize = 4;
 
 impl Batcher<'_> {
-    /// `remap` moves them all from where the layer's own camera has them, for this tick and the one before.
+    /// Draws a layer's entities. `remap` is an extra transform for both ends, applied after the layer's own camera.
     pub(super) fn layer(&mut self, layer: Slot, remap: Option<[DAffine2; 2]>) {
         let (world, painter, mut culled_order) =
             (self.world, self.painter, std::mem::take(&mut self.scratch.culled_order));
@@ -39,7 +47,8 @@ impl Batcher<'_> {
         self.scratch.culled_order = culled_order;
     }
 
-    /// Threads take each piece as far as it is plain boxes of one sort, and this one does the rest.
+    /// Threads fill each segment for as long as its entries are plain quads with compatible batch keys. This thread
+    /// then appends the segments in order, and draws the entries that each left over.
     fn entities_in_segments(&mut self, slots: &[Slot], remap: Option<[DAffine2; 2]>) {
         let (world, painter, cull_rect) = (self.world, self.painter, self.cull_rect);
         let (first, segments) = self.frame.instances.take_segments(slots.len().div_ceil(SEGMENT));
@@ -48,7 +57,7 @@ impl Batcher<'_> {
             fill_segment(&mut Placer::new(world, painter, remap), share, cull_rect, segment);
         });
         for (index, share) in (first..).zip(slots.chunks(SEGMENT)) {
-            // Inside a clip or a canvas, the piece was culled by the wrong edges.
+            // Inside a clip or a canvas the cull rect differs from the one that the segment used, so discard it.
             let done = if self.cull_rect == cull_rect { self.append_segment(index) } else { 0 };
             if done < share.len() {
                 batch_entities(self, &share[done..], remap);
@@ -56,7 +65,7 @@ impl Batcher<'_> {
         }
     }
 
-    /// Returns how much of its share is in it.
+    /// Appends a filled segment to the frame, and returns how many draw order entries it covers.
     pub(super) fn append_segment(&mut self, index: usize) -> usize {
         let Segment { key, done, .. } = *self.frame.instances.segment(index);
         if let Some(key) = key {
@@ -66,6 +75,7 @@ impl Batcher<'_> {
         done
     }
 
+    /// The slow path: handles one marker, or draws one entity that is not a plain quad.
     #[inline(never)]
     pub(super) fn other(&mut self, entry: Slot, remap: Option<[DAffine2; 2]>) {
         let (world, slot) = (self.world, entry);
@@ -111,7 +121,7 @@ fn place(outer: DAffine2, coordinates: Coordinates, number: impl Fn(Field) -> f6
     }
 }
 
-/// The first of `lanes`, as far as they are of one sort.
+/// Returns the longest prefix of the lane mask `lanes` that can share a batch, and its batch key.
 #[inline(always)]
 fn first_run(placer: &Placer, lanes: u32) -> (u32, BatchKey) {
     let (mut key, mut left) = (placer.keys[lanes.trailing_zeros() as usize % LANES], lanes);
@@ -133,6 +143,7 @@ pub(super) fn batch_entities(batcher: &mut Batcher, slots: &[Slot], remap: Optio
             placer.place(entries);
             let (mut plain, mut others) = (placer.plain, placer.others);
             while plain | others != 0 {
+                // To keep the draw order, append the plain lanes below the next slow lane, then draw that one.
                 let before_next_other = others.wrapping_sub(1) & !others;
                 let mut shown = plain & before_next_other;
                 if shown != 0 {

@@ -1,4 +1,13 @@
-//! Draws an entity and its children as one: clipped, through an effect, or on a canvas.
+//! Draws an entity and its children as one group: clipped, through an effect, or on a canvas.
+//!
+//! The draw order brackets such a subtree with `BEGIN` and `END` markers. `BEGIN` pushes the current clip rect and
+//! render target on a stack, and `END` restores them, so groups nest. An axis-aligned clip is only a scissor rect. A
+//! rotated clip, a canvas or an effect on a subtree opens a *pass*: the batches go to an off-screen render target,
+//! which `END` draws on the enclosing target as one textured quad.
+//!
+//! Except for a canvas, a pass covers the current clip rect and keeps the enclosing target's coordinates, so its
+//! contents need no other transform. An entity's effect pass is then cropped to what was drawn. A pass that would
+//! exceed the frame's budget gets an empty clip rect instead, which culls its contents.
 
 use std::sync::Arc;
 
@@ -11,21 +20,21 @@ use crate::world::kinds::shape::bounds;
 use crate::world::scene::viewport::Area;
 use crate::world::{Blend, Kind, NO_SLOT, Slot, World, render_flags};
 
-/// In one frame. What would need more is not drawn.
+/// The budget for one frame. The contents of a pass that exceeds either limit are not drawn.
 const MAX_PASSES: usize = 512;
 const MAX_PASS_TEXELS: u64 = 1 << 27;
 
 const NOWHERE: Area = Area { low: DVec2::ZERO, high: DVec2::ZERO };
 
-/// How things were before a clip or a pass began.
+/// The state to restore when a clip or a pass ends.
 pub(super) struct SavedTarget {
     clips: [Area; 2],
     target: Option<u32>,
-    /// The one that began, unless there was no room for it.
+    /// The pass that was opened. `None` for a scissor clip, or a pass that was empty or over budget.
     pub pass: Option<u32>,
 }
 
-/// Whether its effect can read its picture where that is, with no pass.
+/// Whether the entity's effect can sample its texture directly, with no extra pass.
 pub fn has_direct_effect(world: &World, slot: Slot) -> bool {
     let is_bare = || {
         world.tree.first_child(slot) == NO_SLOT
@@ -35,7 +44,7 @@ pub fn has_direct_effect(world: &World, slot: Slot) -> bool {
         && (world.kind(slot) == Kind::Canvas || world.kind(slot) == Kind::Sprite && is_bare())
 }
 
-/// What is drawn off screen is blended only when that picture is put in place.
+/// The blend mode to draw the entity with. A canvas or an effect applies its own mode only when it is composited.
 pub fn inner_blend(world: &World, slot: Slot) -> Blend {
     if world.has_render_flag(slot, render_flags::CANVAS | render_flags::EFFECT) {
         Blend::Alpha
@@ -88,7 +97,7 @@ impl Batcher<'_> {
         }
     }
 
-    /// What follows is drawn off screen, on a picture of what can be drawn on now.
+    /// Redirects what follows to an off-screen target that covers the current clip rect.
     pub(super) fn begin_pass(&mut self, clear: u32) {
         let area = self.clip_areas[0].around(self.clip_areas[1]);
         let (low, high) = (to_pixels(area.low), to_pixels(area.high));
@@ -116,7 +125,7 @@ impl Batcher<'_> {
         }
     }
 
-    /// Goes back to how things were, and returns the pass that has ended if there is anything on it.
+    /// Restores the enclosing clip and target. Returns the pass that has ended, unless it is blank.
     pub(super) fn close_group(&mut self) -> Option<u32> {
         self.close_batch();
         let SavedTarget { clips, target, pass } = self.outer.pop()?;
@@ -132,7 +141,7 @@ impl Batcher<'_> {
         pass
     }
 
-    /// Its picture, and the transform from the unit square to where it was made.
+    /// Returns a material that samples the pass's target, and the transform from the unit square to the area it covers.
     pub(super) fn result_of(&self, index: u32, blend: Blend) -> (Material, Affine2) {
         let Pass { origin, size, .. } = self.frame.passes[index as usize];
         let shape = [0.0, 0.0, size.x as f32, size.y as f32];
@@ -147,7 +156,8 @@ impl Batcher<'_> {
         }
     }
 
-    /// `scale` is from the entity's units to pixels. With `shrinks`, the picture is only what was drawn on.
+    /// Ends a pass and composites it through the entity's effect. `scale` is in pixels per unit of the entity. With
+    /// `shrinks`, the target is first cropped to what was drawn.
     pub(super) fn end_effect(&mut self, slot: Slot, scale: Vec2, shrinks: bool) {
         let Some(index) = self.close_group() else { return };
         if shrinks {
@@ -158,8 +168,11 @@ impl Batcher<'_> {
         self.shaded_square(slot, material, [place; 2], size, u32::MAX);
     }
 
-    /// For what is drawn over itself, as letters are over their outline. While it is faded, it is drawn opaque off
-    /// screen, or its lower layers would show through. A trail keeps no passes, and effects need them more.
+    /// Group opacity, for content that overlaps itself, such as glyphs on their outline. If it is translucent, it is
+    /// drawn opaque off screen and composited with its alpha, so that its lower layers do not show through.
+    ///
+    /// It is drawn directly if it may be on a trail, which records no passes, or if the budget is running low, since
+    /// effects need passes more.
     pub(super) fn with_group_opacity(&mut self, tint: Tint, draw: impl FnOnce(&mut Self, Tint)) {
         let is_on_trail = self.canvas_depth > 0 && !self.scratch.trails.is_empty();
         let has_room = self.frame.passes.len() < MAX_PASSES / 2 && self.texels < MAX_PASS_TEXELS / 4;
@@ -175,7 +188,7 @@ impl Batcher<'_> {
         }
     }
 
-    /// Makes a pass's picture only what was drawn on.
+    /// Crops a pass's target to the bounds of what was drawn on it.
     fn shrink(&mut self, index: u32) {
         let (low, high) = self.drawn_on(index);
         let pass = &mut self.frame.passes[index as usize];
@@ -210,7 +223,7 @@ impl Batcher<'_> {
         bounds
     }
 
-    /// A picture of `size` through the entity's effect, if it has one.
+    /// Draws a textured quad of `size` through the entity's effect, if it has one.
     pub(super) fn shaded_square(
         &mut self,
         slot: Slot,
@@ -232,7 +245,7 @@ impl Batcher<'_> {
             let values = self.world.components.effects[&slot].uniforms.get(name).copied().unwrap_or_default();
             numbers[places.clone()].copy_from_slice(&values[..places.len()]);
         }
-        // Neighbours with equal numbers share a batch.
+        // Consecutive draws with equal uniforms share an entry, and so can share a batch.
         let shadings = &mut self.frame.shadings;
         if shadings
             .last()
@@ -244,7 +257,7 @@ impl Batcher<'_> {
         self.square(Material { shading, ..material }, ends, wider, color);
     }
 
-    /// An upright box is a scissor. Any other needs a pass.
+    /// An axis-aligned box needs only a scissor rect. Any other also needs a pass, of which `end_clip` draws the box.
     fn begin_clip(&mut self, boxes: [Affine2; 2]) {
         let clips = [0, 1].map(|end| {
             let (low, high) = bounds(&SQUARE.map(|unit| boxes[end].transform_point2(unit).as_dvec2()));

@@ -1,11 +1,12 @@
 //! Turns the world into a `Frame`: a draw list of plain data, which `render` puts on the GPU.
 //!
-//! A frame is made in two passes. The first goes down the tree and works out what each parent hands to its children
-//! (`parents.rs`). The second goes through the draw order, and places, culls and batches each entity (`entities.rs`).
-//! Most entities are plain quads, which take the paths in `fast`; `kinds` draws the others one by one.
+//! A frame is made in two passes. The first walks down the tree and computes the transform and opacity that each
+//! parent's children inherit (`parents.rs`). The second follows the draw order, and *places* each entity (computes its
+//! transform to the surface), culls it and batches it (`entities.rs`). Most entities are plain quads, which take the
+//! paths in `fast`; `kinds` draws the others one by one.
 //!
-//! Every position is computed for two *ends*, this tick and the last frame, and the vertex shader interpolates between
-//! them. Drawing never changes the game.
+//! Every position is computed for two *ends*, this tick (index 0) and the previous frame (index 1), and the vertex
+//! shader interpolates between them. Drawing never changes the game.
 
 mod batcher;
 mod brush;
@@ -36,25 +37,25 @@ use fast::slot_order::SegmentLabels;
 use fast::static_index::{CulledOrder, StaticIndex};
 use parents::{Group, ParentState};
 
-/// The pictures that painting needs from the atlas.
+/// What drawing needs from the texture atlas.
 pub trait AtlasAccess {
-    /// `None` if it is blank.
+    /// Returns the glyph's atlas image, rasterising it if necessary, or `None` if the glyph is blank.
     fn glyph(&mut self, font: &Content, glyph: Glyph, look: GlyphStyle) -> Option<GlyphImage>;
 
-    /// Gives a region other pixels, which have premultiplied alpha.
+    /// Replaces a region's pixels. They have premultiplied alpha.
     fn repaint(&mut self, region: Region, pixels: &[u8], fit: Fit);
 
     /// Appends the pages that regions refer to by index. No region handed out so far may move before this.
     fn finish(&mut self, pages: &mut Vec<Option<Arc<Page>>>);
 }
 
-/// Lengths are in quarters of a pixel.
+/// How a glyph is rasterised. Lengths are in quarters of a pixel.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct GlyphStyle {
     pub em: u16,
-    /// How far to the right it is drawn.
+    /// The horizontal subpixel offset.
     pub shift: u8,
-    /// If not 0, the glyph is wanted as a silhouette that is this much fatter.
+    /// If not 0, the glyph is rasterised as a silhouette, dilated by this much.
     pub outline: u16,
     pub is_pixelated: bool,
 }
@@ -71,13 +72,13 @@ pub struct GlyphImage {
 /// What drawing keeps from one frame to the next. It belongs to one world.
 #[derive(Default)]
 pub struct Painter {
-    /// For each of the draw order's parents.
+    /// Parallel to the draw order's `parents`.
     parent_states: Vec<ParentState>,
     previous: PreviousFrame,
     static_index: StaticIndex,
     /// By layer: from its local space to the surface, for both ends.
     cameras: HashMap<Slot, [DAffine2; 2]>,
-    /// The world's count of transitions at the last frame, and how far the last of them had come.
+    /// The world's transition count at the previous frame, and the progress of the transition that was running.
     last_transition: Option<(u64, f64)>,
     /// For the entities that clip, have a draw handler, or are drawn to a render target.
     groups: HashMap<Slot, Group>,
@@ -86,7 +87,7 @@ pub struct Painter {
     painted_tick: u64,
 }
 
-/// The part of the painter that the batcher changes.
+/// The part of the painter that the batcher mutates. It is moved out while the batcher borrows the rest.
 #[derive(Default)]
 struct Scratch {
     trails: HashMap<Slot, kinds::canvas::Trail>,
@@ -127,7 +128,7 @@ impl Painter {
         self.painted_tick != world.tick && world.components.canvases.values().any(|canvas| canvas.trail > 0.0)
     }
 
-    /// Ends the trails that show regions of the atlas which are about to be reused.
+    /// Drops the trails that use atlas regions which are about to be reused.
     pub fn forget_regions(&mut self, regions: &[Region]) {
         self.scratch.trails.retain(|_, trail| !trail.shows_any(regions));
     }

@@ -1,4 +1,4 @@
-//! The first pass of a frame: the transform and opacity that each parent hands to its children, from the top down.
+//! The first pass of a frame: computes, from the top down, the transform and opacity that children inherit.
 
 use glam::{Affine2, DAffine2, DVec2, UVec2};
 
@@ -13,23 +13,24 @@ const LARGEST_CANVAS: f64 = 4096.0;
 /// An entity that clips, has a draw handler, or is drawn to a render target.
 #[derive(Clone, Copy)]
 pub struct Group {
-    /// From its own space to what it is drawn on, for this frame and the last.
+    /// From its local space to its render target, for both ends.
     pub ends: [Affine2; 2],
     pub alpha: f32,
-    /// For a canvas: its size in texels, and the way from its own space to those.
+    /// For a canvas: its size in texels, and (`inner`) the transform from its local space to those texels.
     pub texels: UVec2,
     pub inner: Affine2,
 }
 
-/// What an entity hands down to its children.
+/// What an entity's children inherit.
 #[derive(Clone, Copy, Default)]
 pub struct ParentState {
-    /// To what they are drawn on, for this frame and the last.
+    /// From the parent's local space to the children's render target, for both ends.
     pub ends: [DAffine2; 2],
     /// 0 if they are hidden.
     pub alpha: f32,
+    /// The children are not interpolated in this frame.
     pub snapped: bool,
-    /// In its layer, since the last frame.
+    /// Whether the parent has moved within its layer since the previous frame.
     pub has_moved: bool,
     pub is_on_canvas: bool,
 }
@@ -44,7 +45,7 @@ impl ParentState {
 }
 
 impl Painter {
-    /// For a parent that is not in the drawing order, it is that of any.
+    /// A parent outside the draw order gets an arbitrary state. The slot order path asks, but never draws the result.
     #[inline]
     pub(super) fn parent_state(&self, world: &World, parent: Slot) -> &ParentState {
         let index = world.draw_order.parent_index.get(parent as usize);
@@ -66,7 +67,7 @@ impl Painter {
                     earlier.is_none() || is_layer_snapped(world, slot) || before(Field::Alpha) <= 0.0;
                 let ends = [now, earlier.filter(|_| !snapped).unwrap_or(now)];
                 cameras.insert(slot, ends);
-                // While it was not drawn, nobody followed what moved in it.
+                // Movement is not tracked while a layer is not drawn, so one that reappears counts as moved.
                 ParentState {
                     ends,
                     alpha: layer_opacity(world, slot),
@@ -101,7 +102,7 @@ impl Painter {
     }
 }
 
-/// The children of a canvas are placed on its texels.
+/// Returns the entity's group. For a canvas, also changes `space` to map the children to the canvas's texels.
 fn enter_group(world: &World, slot: Slot, space: &mut ParentState, earlier: Option<&Group>) -> Group {
     let [now, before] = space.ends.map(|end| end.as_affine2());
     let mut group = Group { ends: [now, before], alpha: space.alpha, texels: UVec2::ZERO, inner: now };
@@ -125,7 +126,7 @@ fn enter_group(world: &World, slot: Slot, space: &mut ParentState, earlier: Opti
     group
 }
 
-/// A jump of the scene's camera also moves the layers that share its movement.
+/// A snap of the scene's camera also snaps the layers that follow it through parallax.
 fn is_layer_snapped(world: &World, layer: Slot) -> bool {
     let jumped = |layer: Slot| {
         world.tree.has(layer, flag::SNAPPED) || world.tree.has(world.layers[&layer].camera, flag::SNAPPED)

@@ -1,4 +1,7 @@
-//! The entities that are in the lanes, and reading their share of a column.
+//! Loads column values into lanes, for up to `LANES` entries of the draw order.
+//!
+//! If the slots are consecutive, a column is borrowed in place. Otherwise its values are gathered into a scratch array.
+//! A field that has never been written in the slots' chunks is not read at all.
 
 use super::previous_frame::PreviousFrame;
 use crate::world::entity::columns::CHUNK;
@@ -8,18 +11,20 @@ use crate::world::{Field, NO_SLOT, Slot, World};
 pub struct Gather<'a> {
     world: &'a World,
     previous: &'a PreviousFrame,
-    /// With `NO_SLOT` for markers, and after the end.
+    /// `NO_SLOT` for markers, and for lanes past the last entry.
     pub slots: Lanes<Slot>,
+    /// The mask of the lanes that hold markers.
     pub markers: u32,
-    /// Then a column is read where it lies.
+    /// If so, columns are borrowed in place.
     are_consecutive: bool,
-    /// The fields that any of them may have another value of than the first, and than at the last frame.
+    /// Field masks over all lanes: those that may differ from their default, and those that may have changed since the
+    /// previous frame.
     pub used: u32,
     pub changed: u32,
 }
 
 impl<'a> Gather<'a> {
-    /// Takes as many entries of the order as there are lanes, or fewer.
+    /// `entries` holds at most `LANES` entries of the draw order.
     #[inline(always)]
     pub fn new(world: &'a World, previous: &'a PreviousFrame, entries: &[Slot]) -> Self {
         let mut slots = match entries.first_chunk() {
@@ -41,7 +46,7 @@ impl<'a> Gather<'a> {
         Self { world, previous, slots, markers, are_consecutive, used, changed }
     }
 
-    /// `spare` takes the cells if they have to be gathered.
+    /// Returns the lanes' values of a column. `spare` holds them if they have to be gathered.
     #[inline(always)]
     pub fn read<'b, T: Copy + Default>(&self, column: &'b [T], spare: &'b mut Lanes<T>) -> &'b Lanes<T> {
         self.read_or(column, T::default(), spare)
@@ -55,7 +60,7 @@ impl<'a> Gather<'a> {
         }
     }
 
-    /// `None` if all have the field's first value.
+    /// Returns a field's values at either end, or `None` if all lanes are known to have its default value.
     #[inline(always)]
     pub fn numbers<'b>(
         &'b self,
@@ -72,7 +77,7 @@ impl<'a> Gather<'a> {
         Some(self.read_or(column, field.default(), spare))
     }
 
-    /// For a field whose first value is 0.
+    /// Like `numbers`, for a field whose default value is 0.
     #[inline(always)]
     pub fn amounts<'b>(
         &'b self,

@@ -1,7 +1,8 @@
 //! The fast paths for plain quads: sprites, rects and circles with no style or effect.
 //!
-//! `place` computes 32 of them at a time with SIMD. `static_index` skips still ones that are far from the view, and
-//! `slot_order` keeps memory reads sequential when the draw order is not.
+//! `place` computes 32 of them at a time with SIMD: `gather` loads their columns, `previous_frame` supplies the values
+//! to interpolate from, and `quads` culls the results and writes them as instances. `static_index` skips still ones
+//! that are far from the view, and `slot_order` keeps memory reads sequential when the draw order is not.
 
 mod gather;
 pub mod place;

@@ -1,7 +1,14 @@
-//! Where the next few entities of the drawing order are on the surface, and were at the last frame.
+//! Computes the surface quads of `LANES` draw order entries at a time, for both ends, with SIMD.
 //!
-//! Plain boxes, which are nearly all of a large scene, are placed side by side in lanes. Positions stay 64-bit until
-//! they are on the surface, so far corners of a large world do not jitter; all else is 32-bit.
+//! Plain quads are nearly all of a large scene. `Placer::place` classifies the lanes, then runs each stage over all of
+//! them: load the parents' states, pack the colours, build the boxes in parent space (`shape`), and transform their
+//! axes (`orient`) and origins (`locate`) to the surface. Lanes that are not plain are only flagged, for the caller.
+//!
+//! It skips what it can: fields that were never written are not read, the previous frame's axes are copied if only
+//! positions changed, and materials and parent states are kept between calls while the lanes share one.
+//!
+//! Positions stay 64-bit until they are on the surface, so distant parts of a large world do not jitter. The rest of
+//! the geometry is 32-bit.
 
 use glam::{DAffine2, DVec2, dvec2};
 
@@ -38,28 +45,28 @@ pub fn draw_path(appearance: Appearance) -> DrawPath {
     }
 }
 
-/// What the entities' parents hand down.
+/// The `ParentState` of each lane's parent, as a structure of arrays.
 #[derive(Default)]
 #[repr(C, align(64))]
 struct ParentLanes {
-    /// For this tick and the one before.
+    /// For both ends.
     transforms: [[Lanes<f64>; 6]; 2],
     axes: [[Lanes; 4]; 2],
     alphas: Lanes,
     snapped: u32,
-    /// Whose they all are, if they are one parent's.
+    /// The parent whose state fills every lane, if there is only one.
     parent: Option<Slot>,
-    /// Whether any is turned or skewed, and whether any has other axes than at the tick before.
+    /// Whether any parent is rotated or skewed, and whether any has different axes at the two ends.
     is_slanted: bool,
     is_turning: bool,
 }
 
-/// An entity's box in its parent's space, but for the position.
+/// Each entity's box in its parent's space, without the translation.
 #[derive(Default)]
 #[repr(C, align(64))]
 struct Boxes {
     axes: [Lanes; 4],
-    /// From the anchor to the top left corner, and the same on the surface.
+    /// The vector from the anchor to the top left corner: in the parent's space, and (`offset`) on the surface.
     corner: [Lanes; 2],
     offset: [Lanes; 2],
 }
@@ -73,15 +80,15 @@ pub struct Placer<'a> {
     spare: [Lanes<f64>; 2],
     pub quads: Quads,
     pub keys: Lanes<BatchKey>,
-    /// The look that all lanes have been given the texels, style and sort of, if there is one.
+    /// The appearance whose texels, style and batch key fill every lane, if there is one.
     pub common_appearance: Option<u64>,
-    /// The lanes with a box that can be seen, and those that need more than a box.
+    /// Lane masks: the plain quads that are not hidden or transparent, and the entries that need the slow path.
     pub plain: u32,
     pub others: u32,
 }
 
 impl<'a> Placer<'a> {
-    /// `remap` moves all from where its layer's camera has it.
+    /// `remap` is an extra transform for both ends, applied after the layer's own camera.
     pub fn new(world: &'a World, painter: &'a Painter, remap: Option<[DAffine2; 2]>) -> Self {
         let (parent_states, boxes, spare, quads, common_appearance, plain, others) = Default::default();
         let keys = [BatchKey { blend: Blend::Alpha, page: None }; LANES];
@@ -100,7 +107,7 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// Takes as many entries of the order as there are lanes, or fewer.
+    /// Fills the lanes from at most `LANES` entries of the draw order.
     #[inline(always)]
     pub fn place(&mut self, entries: &[Slot]) {
         let (world, mut flags, mut parents) = (self.world, [0; LANES], [0; LANES]);
@@ -145,13 +152,13 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// The lanes with a box that is within sight.
+    /// Returns the mask of the plain lanes that overlap the cull rect.
     #[inline(always)]
     pub fn shown(&self, cull_rect: CullRect) -> u32 {
         if self.plain == 0 { 0 } else { self.plain & self.quads.visible_lanes(cull_rect) }
     }
 
-    /// Finds how each is drawn, and with what picture.
+    /// Classifies the lanes by draw path, and loads the texels, style and batch key of the plain ones.
     #[inline(always)]
     fn load_materials(&mut self, gather: &Gather, visible: u32) {
         let (world, has_frames, mut appearances) =
@@ -222,7 +229,7 @@ impl<'a> Placer<'a> {
             let [now, before] = space.remapped(self.remap);
             let ends = [now.to_cols_array(), before.to_cols_array()];
             let (transforms, numbers) = (parent_states.transforms.as_flattened_mut(), ends.as_flattened());
-            // The first family takes every lane, which is quicker, and the others take theirs back.
+            // The first parent is broadcast to every lane, which is quicker. Later ones overwrite their own lanes.
             parent_states.parent = (left == self.plain).then_some(parent);
             if parent_states.parent.is_some() {
                 parent_states.alphas = [space.alpha; LANES];
@@ -309,7 +316,7 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// Takes the boxes' axes and corners to the surface.
+    /// Transforms the boxes' axes and corner offsets to the surface.
     #[inline(always)]
     fn orient(&mut self, end: usize) {
         let Boxes { axes: [a, b, c, d], corner: [left, top], offset } = &mut self.boxes;

@@ -1,5 +1,8 @@
-//! The numbers as they were at the last frame. With them, where an entity was is worked out like where it is, so
-//! painting keeps nothing for each entity, and what stands still costs nothing to remember.
+//! A copy of the interpolated columns as they were at the previous frame.
+//!
+//! An entity's previous transform is computed from it just as the current one is from the live columns, so drawing
+//! caches no transform for each entity. Dirty bits say which fields of each chunk were written since that frame. Only
+//! those are read from the copy, and only those are copied after drawing, so a still entity costs nothing.
 
 use fearless_simd::{Level, dispatch};
 
@@ -8,17 +11,17 @@ use crate::world::entity::tree::Tree;
 use crate::world::util::threads;
 use crate::world::{Field, Slot};
 
-/// The fields that decide where a box is.
+/// The fields that determine an entity's quad.
 pub const TRANSFORM_FIELDS: u32 = (Field::Height.bit() * 2 - 1) & !Field::Z.bit();
 const SIZES: u32 = Field::Width.bit() | Field::Height.bit();
-/// What had no alpha had no place either.
+/// Alpha is kept too, because an entity that was transparent has no position to be interpolated from.
 const INTERPOLATED_FIELDS: u32 = TRANSFORM_FIELDS | Field::Alpha.bit();
 
 #[derive(Clone, Default)]
 pub struct PreviousFrame {
-    /// By field, as far as the last chunk that uses it.
+    /// By field. Each column reaches as far as the last chunk in which it has been written.
     values: [Vec<f64>; FIELDS],
-    /// By chunk: the fields that have ever been written, and those written since the last frame.
+    /// Field masks by chunk: the fields that have ever been written, and those written since the previous frame.
     pub used: Vec<u32>,
     pub changed: Vec<u32>,
     has_sizes: bool,
@@ -42,12 +45,13 @@ impl PreviousFrame {
         }
     }
 
-    /// In most games no entity changes its size, so sizes are remembered only from the first frame in which one does.
+    /// In most games no entity is resized, so sizes are copied only from the first frame in which one is. A size
+    /// written in a chunk with a snapped entity is taken to be a new entity's initial size, and does not count.
     fn wait_for_sizes(&mut self, columns: &Columns, tree: &Tree) {
         for (fields, has_newcomers) in self.changed.iter_mut().zip(tree.snapped_chunks()) {
             if *fields & SIZES != 0 {
                 self.has_sizes |= !has_newcomers;
-                // Sleepers must still wake.
+                // Report it as a move, so that the static index still evicts the chunk.
                 *fields = *fields & !SIZES | Field::X.bit();
             }
         }
@@ -56,7 +60,7 @@ impl PreviousFrame {
         }
     }
 
-    /// The slots beyond its end had the field's first value.
+    /// Slots beyond the end of the slice had the field's default value.
     #[inline(always)]
     pub fn column(&self, field: Field) -> &[f64] {
         &self.values[field as usize]
@@ -69,14 +73,14 @@ impl PreviousFrame {
         }
     }
 
-    /// Makes the present the past.
+    /// Copies the changed chunks, for the next frame to interpolate from.
     pub fn store(&mut self, columns: &Columns) {
         let (changed, mut count) = (&self.changed, 0);
         let fields = changed.iter().fold(0, |all, fields| {
             count += usize::from(fields & INTERPOLATED_FIELDS != 0);
             all | fields
         });
-        // The first two, x and y, are most of the work, so they are kept for different threads.
+        // The x and y columns are most of the work, so they go to different threads.
         let (x, rest) = self.values.split_at_mut(1);
         let is_large = count * CHUNK >= 50_000;
         threads::for_each(&mut [(0, x), (1, rest)], is_large, &|_, (first, values)| {

@@ -1,5 +1,9 @@
-//! Quads side by side, each quantity in an array of its own. Loops over such lanes have no branches, so the
-//! compiler turns them into vector instructions. All is inlined into callers that are built for each processor.
+//! `LANES` quads as a structure of arrays, with SIMD culling and conversion to instances.
+//!
+//! Loops over the lanes have no branches, so the compiler vectorises them. Everything is inlined into callers that
+//! `dispatch!` builds for each CPU level. Culling tests each quad's bounding box against the cull rect, at both ends.
+//! An `Instance` is 16 words, so converting 16 quads to instances is a 16x16 matrix transpose, which takes four rounds
+//! of a perfect shuffle.
 
 use fearless_simd::{f32x16, prelude::*};
 use glam::Vec2;
@@ -7,7 +11,7 @@ use glam::Vec2;
 use crate::draw::Instance;
 use crate::world::util::lanes::{LANES, Lanes, each, lanes_of, which};
 
-/// The middle of what can be drawn on, and how far that reaches.
+/// The area that can be drawn on, as a centre and a half extent.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct CullRect {
     pub centre: Vec2,
@@ -17,11 +21,11 @@ pub struct CullRect {
 #[derive(Default)]
 #[repr(C, align(64))]
 pub struct Quads {
-    /// For this tick and the one before: the x axis, the y axis and the origin, as in an instance.
+    /// For both ends: the x axis, the y axis and the origin, as in an instance.
     pub ends: [[Lanes; 6]; 2],
     pub colors: Lanes<u32>,
     styles: Lanes<u32>,
-    /// Each holds two sides.
+    /// The texel rect, with two 16-bit edges in each word.
     texels: [Lanes<u32>; 2],
 }
 
@@ -56,7 +60,7 @@ impl Quads {
         seen
     }
 
-    /// An instance is sixteen words, so sixteen of them are a square of lanes turned on its side.
+    /// Transposes one half of the lanes into 16 instances. The rows must be listed in the order of `Instance`'s fields.
     #[inline(always)]
     fn instances<S: Simd>(&self, simd: S, half: usize) -> [f32x16<S>; 16] {
         let ([now, before], words) = (&self.ends, bytemuck::cast_ref::<Lanes<u32>, Lanes>);
@@ -78,7 +82,7 @@ impl Quads {
         for half in 0..LANES / 16 {
             let wanted = lanes >> (half * 16) & 0xffff;
             if wanted == 0xffff {
-                // With the room made first, they are written straight from the registers.
+                // Reserving first lets the compiler store them straight from the registers.
                 instances.reserve(16);
                 let rows = self.instances(simd, half);
                 instances.extend_from_slice(&rows.map(|row| bytemuck::cast(row.to_array())));
@@ -102,7 +106,8 @@ fn interleave_rows<S: Simd>(rows: [f32x16<S>; 16]) -> [f32x16<S>; 16] {
     interleaved
 }
 
-/// `space::direction` in 32 bits and with no lookup, which would keep a loop from being vectorised.
+/// The cosines and sines of angles: `transform::direction` in 32 bits, without its lookup, which would prevent
+/// vectorisation. It reduces each angle to within 45 degrees of a quarter turn, and evaluates Taylor polynomials.
 #[inline(always)]
 pub fn directions(degrees: &Lanes<f64>) -> [Lanes; 2] {
     const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
@@ -123,7 +128,7 @@ pub fn directions(degrees: &Lanes<f64>) -> [Lanes; 2] {
     [cosines, sines]
 }
 
-/// A channel from 0 to 1 as one from 0 to 255.
+/// Converts a colour channel from 0..=1 to 0..=255.
 #[inline(always)]
 pub fn to_byte(channel: f32) -> u32 {
     /// Adding this rounds to a whole number and leaves it in the lowest bits.
@@ -131,7 +136,7 @@ pub fn to_byte(channel: f32) -> u32 {
     (share(channel) * 255.0 + ROUNDER).to_bits() & 0xff
 }
 
-/// Clamped to between 0 and 1. Written as comparisons, that is two instructions.
+/// Clamps to 0..=1. Written as comparisons, it compiles to two instructions.
 #[inline(always)]
 pub fn share(value: f32) -> f32 {
     let value = if value > 0.0 { value } else { 0.0 };

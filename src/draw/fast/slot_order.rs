@@ -1,7 +1,11 @@
-//! Paints a large layer whose drawing order jumps about in memory, as after sorting or much coming and going.
+//! The slot order path, for a large layer whose draw order is scattered in memory, as after sorting or slot reuse.
 //!
-//! Reading each entity's numbers from wherever they lie would cost ten times as much as reading the columns straight
-//! through. So all are placed in the order of their slots, and the drawing order then only picks from that stock.
+//! Gathering each entity's fields by random access would cost ten times as much as reading the columns sequentially. So
+//! the work is done in two passes:
+//! 1. Threads place and cull a whole range of slots in slot order, one segment each, whether or not the slots are in
+//!    this layer. They record a `Label` for each slot.
+//! 2. This thread walks the draw order, looks up each entry's label, and appends the index of its instance to the
+//!    frame. The instances themselves are reordered only as they are uploaded.
 
 use std::ops::Range;
 
@@ -17,16 +21,17 @@ use crate::world::util::lanes::{LANES, each, lanes_of};
 use crate::world::util::threads;
 use crate::world::{Blend, Slot};
 
-/// With more slots than this for each entity that is drawn, too many are placed in vain.
+/// With more slots than this for each entity that is drawn, too much of the first pass is wasted.
 const MAX_SLOTS_PER_ENTITY: usize = 8;
 
-/// What has become of a slot: its sort as a number times `SEGMENT`, and its instance's place in the piece.
+/// The first pass's result for a slot: `CULLED`, `OTHER`, or its encoded batch key times `SEGMENT` plus its instance's
+/// offset in the segment. An encoded key is never 0.
 type Label = u32;
 const CULLED: Label = 0;
-/// It needs more than a box.
+/// The entry needs the slow path.
 const OTHER: Label = u32::MAX;
 
-/// The labels of as many slots as a piece holds.
+/// The labels of one segment's slots.
 pub type SegmentLabels = [Label; SEGMENT];
 
 impl BatchKey {
@@ -40,7 +45,8 @@ impl BatchKey {
     }
 }
 
-/// The pieces' worth of slots to place, if that is the quicker way to draw these entries.
+/// Returns the range of slots to place, in units of `SEGMENT`, or `None` if the slot order path would not pay off. It
+/// pays if at least a quarter of the sampled lane groups are scattered, and the range is dense enough.
 pub fn slot_range_for(entries: &[Slot], slot_count: usize) -> Option<Range<usize>> {
     let samples = entries.as_chunks::<LANES>().0.iter().step_by(16);
     let is_scattered = |run: &&[Slot; LANES]| run[LANES - 1].wrapping_sub(run[0]) != LANES as u32 - 1;
@@ -89,7 +95,7 @@ impl Batcher<'_> {
         };
         while let Some(&entry) = entries.first() {
             let taken = match placed.label(entry) {
-                // Inside a clip or a canvas, the stock was culled by the wrong edges.
+                // Inside a clip or a canvas the labels are for the wrong cull rect, so batch up to the next marker.
                 _ if self.cull_rect != cull_rect => {
                     let inside = entries.iter().position(|&entry| entry as usize >= world.appearances.len());
                     let count = inside.map_or(entries.len(), |marker| marker + 1);
@@ -111,7 +117,8 @@ impl Batcher<'_> {
         self.scratch.label_segments = label_segments;
     }
 
-    /// Takes some of the first entries, as far as they are unseen or of the label's sort, and returns how many.
+    /// Appends up to `MOST` leading entries, while they are culled or have the batch key of `like`. Returns how many it
+    /// consumed. Culling is unpredictable, so the loop does not branch on it.
     fn append_run(&mut self, placed: &PlacedSlots, entries: &[Slot], like: Label) -> usize {
         const MOST: usize = 256;
         let (mut indices, mut count, mut taken) = ([0; MOST], 0, 0);
@@ -137,7 +144,7 @@ struct PlacedSlots<'a> {
 }
 
 impl PlacedSlots<'_> {
-    /// A marker is beyond every slot.
+    /// A marker is greater than every slot, so it gets `OTHER`.
     #[inline]
     fn label(&self, entry: Slot) -> Label {
         self.labels.get((entry as usize).wrapping_sub(self.first_slot)).copied().unwrap_or(OTHER)

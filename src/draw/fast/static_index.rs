@@ -1,8 +1,13 @@
-//! An index of the boxes that stand still, by where they are. With it a frame looks only at those near the view, so
-//! a huge world costs what is seen of it.
+//! A spatial index of the plain quads that are not moving, so that a huge world costs only what is near the view.
 //!
-//! It is made again when enough entities have come to rest. One that changes is merely woken: it is looked at in
-//! every frame again, and its place in the index does no harm.
+//! Each layer has a two-level STR-packed (sort-tile-recursive) R-tree in layer space, so camera movement does not
+//! invalidate it. Stillness is tracked by chunk of slots, from the dirty bits. The trees are never updated in place,
+//! but rebuilt once enough unindexed chunks have settled.
+//!
+//! A bitset over the draw order flags the *dynamic* entries, which are visited in every frame: all that is not indexed.
+//! A query adds the bits of the leaves near the view and reads out the set bits, which keeps the draw order without a
+//! sort. When an entity or its parent moves, its chunk is evicted by setting its bits. Its stale tree entries are
+//! harmless, since they can only set those bits again.
 
 use rustc_hash::FxHashMap as HashMap;
 use std::ops::Range;
@@ -19,10 +24,12 @@ use crate::world::scene::viewport::Area;
 use crate::world::util::sorting::Sorter;
 use crate::world::{NO_SLOT, Slot, World};
 
-/// Fewer resting entities than this are as quickly looked at one by one.
+/// With fewer still entities than this, visiting them all is as fast.
 const MIN_ENTITIES: usize = 8192;
-/// How many frames a chunk must rest. That doubles whenever it is woken, so restless ones cause few rebuilds.
+/// How many frames a chunk must be still before it is indexed. Each eviction doubles the wait, within this range, so
+/// chunks that move often cause few rebuilds.
 const SETTLE_FRAMES: Range<u16> = 8..4096;
+/// Entities per leaf.
 const LEAF: usize = 32;
 
 #[derive(Clone, Copy)]
@@ -46,7 +53,7 @@ impl ChunkState {
     }
 }
 
-/// Strips of equal count from the top down, each cut into leaves from left to right.
+/// An STR-packed R-tree: horizontal strips with equal entity counts, each cut into leaves from left to right.
 #[derive(Clone, Default)]
 struct PackedTree {
     slots: Vec<Slot>,
@@ -58,15 +65,15 @@ struct PackedTree {
 pub struct StaticIndex {
     /// By chunk.
     chunks: Vec<ChunkState>,
-    /// By layer, in its own space.
+    /// By layer, in the layer's local space.
     trees: HashMap<Slot, PackedTree>,
-    /// By slot: the layer in whose index it sleeps, or `NO_SLOT`.
+    /// By slot: the layer whose tree indexes it, or `NO_SLOT` if it is dynamic.
     layer_of: Vec<Slot>,
-    /// By slot: whether children of it sleep.
+    /// By slot: whether any of its children is indexed.
     has_indexed_children: Vec<bool>,
-    /// By slot: its place in the drawing order, if it is in that.
+    /// By slot: its position in the draw order. Stale if it has left the order, which `position_of` checks.
     positions: Vec<u32>,
-    /// A bit for each place in the drawing order.
+    /// A bit for each position in the draw order, set if the entry is not indexed.
     dynamic: Vec<u64>,
     order_version: u64,
 }
@@ -78,6 +85,7 @@ pub struct CulledOrder {
 }
 
 impl StaticIndex {
+    /// Evicts the chunks that have moved, and rebuilds the trees if enough others have settled. Runs once a frame.
     pub fn follow(&mut self, world: &World, changed: &[u32], parent_states: &[ParentState]) {
         if world.draw_order.slots.len() < MIN_ENTITIES {
             *self = Self::default();
@@ -210,7 +218,8 @@ impl StaticIndex {
         self.follow_order(world);
     }
 
-    /// The layer's share of the drawing order, without sleepers that are far from what is seen through the views.
+    /// Returns the layer's part of the draw order, without the indexed entities that are far from the cull rect in both
+    /// `views`. If half of the index or more is near, filtering would not pay, and it returns the whole part.
     pub fn entries_to_draw<'a>(
         &self,
         world: &'a World,

@@ -1,5 +1,12 @@
-//! A frame's instances: one sequence, of which other threads may have filled whole pieces. Parts of it may be lists of
-//! picks from such pieces, which are put in order only as they are copied to the device.
+//! A frame's instance list: one logical sequence, stored in several buffers so that threads can fill it in parallel.
+//!
+//! The sequence is a piece table. Each `Part` is a range of one of three kinds of storage:
+//! - `loose`, which single-threaded code pushes to directly;
+//! - a *segment*, a buffer of up to `SEGMENT` instances that one thread has filled;
+//! - `indices`, which refer to single instances in segments, for when those were not filled in draw order.
+//!
+//! Appending a segment or indices copies no instances: they are first made contiguous by the upload to the GPU. Parts
+//! are sorted by `start` and leave no gaps. Loose instances pushed since the last part form an implicit final part.
 
 use std::ops::Range;
 
@@ -9,16 +16,16 @@ use crate::world::Blend;
 /// How many entities or particles a thread takes at a time.
 pub const SEGMENT: usize = 4096;
 
-/// What instances must have in common to be drawn in one call.
+/// What instances must have in common to share a draw call.
 #[derive(Clone, Copy, PartialEq)]
 pub struct BatchKey {
     pub blend: Blend,
-    /// Among the world's pages. Plain colour can be read from any.
+    /// An index into the world's atlas pages. `None` for solid colour, which can be drawn from any page.
     pub page: Option<u32>,
 }
 
 impl BatchKey {
-    /// What fits them both, if anything does.
+    /// Returns a key that serves both, or `None` if they cannot share a batch.
     #[inline]
     pub fn join(self, other: Self) -> Option<Self> {
         let fits = self.blend == other.blend
@@ -31,11 +38,11 @@ impl BatchKey {
 pub struct Segment {
     pub instances: Vec<Instance>,
     pub key: Option<BatchKey>,
-    /// How much of its share of the work is in it.
+    /// How many of its draw order entries the thread processed. The rest are left to the calling thread.
     pub done: usize,
 }
 
-/// Where a part of the sequence is kept.
+/// Where a part of the sequence is stored.
 #[derive(Clone, Copy)]
 enum Storage {
     Loose,
@@ -45,23 +52,23 @@ enum Storage {
 
 #[derive(Clone)]
 struct Part {
-    /// In the sequence.
+    /// Its offset in the sequence.
     start: usize,
     storage: Storage,
-    /// In its home.
+    /// Its range in its storage.
     range: Range<usize>,
 }
 
 #[derive(Clone, Default)]
 pub struct Instances {
-    /// Those that are in no piece.
+    /// The instances that are in no segment.
     pub loose: Vec<Instance>,
-    /// With spare ones after the first `taken`.
+    /// The first `taken` are in use. The rest are kept for their allocations.
     segments: Vec<Segment>,
     taken: usize,
-    /// Each is a piece's index times `SEGMENT`, and a place in that piece.
+    /// Each is a segment's index times `SEGMENT`, plus an offset in that segment.
     indices: Vec<u32>,
-    /// All of the sequence, but for the loose ones after the first `loose_in_parts`.
+    /// The whole sequence, except for the loose instances after the first `loose_in_parts`.
     parts: Vec<Part>,
     loose_in_parts: usize,
     in_segments: usize,
@@ -79,7 +86,7 @@ impl Instances {
         (self.taken, self.loose_in_parts, self.in_segments) = (0, 0, 0);
     }
 
-    /// Those in a range of the sequence, as runs of neighbours in memory.
+    /// Returns a range of the sequence as contiguous slices.
     pub fn runs(&self, Range { start, end }: Range<u32>) -> impl Iterator<Item = &[Instance]> {
         let (start, end) = (start as usize, end as usize);
         let first = self.parts.partition_point(|part| part.start + part.range.len() <= start);
@@ -108,7 +115,7 @@ impl Instances {
         Part { start: self.count() - range.len(), storage: Storage::Loose, range }
     }
 
-    /// Empty pieces to fill, and the index of the first. None is in the sequence until it is appended.
+    /// Returns the first new segment's index, and `count` empty segments. They join the sequence only when appended.
     pub fn take_segments(&mut self, count: usize) -> (usize, &mut [Segment]) {
         let first = self.taken;
         self.taken += count;

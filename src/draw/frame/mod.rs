@@ -18,9 +18,9 @@ use crate::world::Blend;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
-    /// With `origin`, takes the unit square to the surface's pixels: the x axis, then the y axis.
+    /// The x axis, then the y axis. With `origin`, they map the unit square to the surface's pixels.
     pub axes: [f32; 4],
-    /// The same at the tick before. Frames between ticks mix the two.
+    /// The axes at the previous frame. The vertex shader interpolates between the two.
     pub axes_before: [f32; 4],
     pub origin: [f32; 2],
     pub origin_before: [f32; 2],
@@ -32,23 +32,23 @@ pub struct Instance {
 
 impl Instance {
     pub const ELLIPSE: u32 = 1;
-    /// By axis: it is stretched, and filtering must not reach the texels beside its own.
+    /// By axis: inset the texel rect, so that filtering a stretched part does not bleed in the neighbouring texels.
     pub const INSET: [u32; 2] = [8, 16];
-    /// With premultiplied alpha, adding is blending with an alpha of zero, so it needs no batch of its own.
+    /// With premultiplied alpha, additive blending is alpha blending with zero alpha, so it needs no separate batch.
     pub const ADDITIVE: u32 = 4;
     /// Every page has a white block in its corner, so that shapes fit into any batch.
     pub const WHITE: [u16; 4] = [1; 4];
 }
 
-/// A corner of a triangle, for all that an instance cannot be. `shaders/triangles.wgsl` reads it.
+/// A triangle vertex, for whatever an instance cannot represent. `shaders/triangles.wgsl` reads it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
     pub position: [f32; 2],
     pub position_before: [f32; 2],
-    /// From 0 to 1 across the picture. For a figure, the way from its centre.
+    /// From 0 to 1 across the image. For a primitive, the offset from its centre.
     pub uv: [f32; 2],
-    /// The picture's texels. For a figure: half its size, its corners' radius and its line's width.
+    /// The image's texel rect. For a primitive: its half width and height, corner radius and stroke width.
     pub shape: [f32; 4],
     pub color: u32,
     pub style: u32,
@@ -56,17 +56,17 @@ pub struct Vertex {
 
 impl Vertex {
     pub const REPEATS: u32 = 1;
-    /// A rounded box, or with a negative radius an ellipse. With a line of no width it is filled.
+    /// A primitive: a rounded box, or an ellipse if the radius is negative. It is filled if the stroke width is 0.
     pub const FIGURE: u32 = 2;
-    /// A corner of an upright picture.
+    /// The vertex belongs to an axis-aligned image, so it may be snapped to a pixel.
     pub const UPRIGHT: u32 = 8;
 }
 
-/// What both shaders begin with.
+/// The source that the instance shader and the triangle shader share.
 pub const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
-/// Needs a function `effect`.
+/// The triangle shader. It must be joined to source that defines a function `effect`.
 pub const TRIANGLES_WGSL: &str = include_str!("shaders/triangles.wgsl");
-/// How many numbers an effect's `Uniforms` may hold.
+/// How many floats an effect's `Uniforms` may hold.
 pub const UNIFORM_NUMBERS: usize = 64;
 
 /// An effect's code, known to be valid.
@@ -75,31 +75,31 @@ pub struct Shader {
     pub id: u64,
     pub name: String,
     pub wgsl: String,
-    /// Each with its place among the numbers.
+    /// Each uniform's name, and its range in `EffectUniforms::numbers`.
     pub uniforms: Vec<(String, Range<usize>)>,
-    /// How far outside its picture it draws.
+    /// How far the effect draws outside its source image, in the entity's units.
     pub margin: f32,
 }
 
-/// An effect as some batch has it.
+/// An effect's shader, with the uniform values for one batch.
 #[derive(Clone)]
 pub struct EffectUniforms {
     pub shader: Arc<Shader>,
     pub numbers: [f32; UNIFORM_NUMBERS],
-    /// Of the picture, in the entity's units.
+    /// The size of the source image, in the entity's units.
     pub size: Vec2,
 }
 
-/// A picture that is drawn off screen, before any pass with a lower index and before the surface.
+/// An off-screen render target. It is rendered before any pass with a lower index, and before the surface.
 #[derive(Clone, Hash)]
 pub struct Pass {
-    /// What its top left corner is called by the batches that draw on it.
+    /// The position of its top left corner, in the coordinates of the batches that draw on it.
     pub origin: IVec2,
     pub size: UVec2,
     pub filter: Filter,
-    /// As an instance's colour.
+    /// The clear colour, packed like `Instance::color`.
     pub clear: u32,
-    /// Those of passes inside it are among them.
+    /// Its range of the frame's batches, which includes those of nested passes.
     pub batches: Range<usize>,
 }
 
@@ -112,16 +112,16 @@ impl Pass {
 /// What one draw call covers.
 #[derive(Clone, Hash)]
 pub struct Batch {
-    /// Among the frame's vertices if it has triangles, or else among its instances.
+    /// A range of the frame's vertices if `has_triangles`, or else of its instances.
     pub range: Range<u32>,
     pub has_triangles: bool,
     /// The pass that it draws on, if not on the surface.
     pub target: Option<u32>,
-    /// An index into the frame's shadings.
+    /// An index into the frame's `shadings`, if it is drawn with an effect.
     pub shading: Option<u32>,
     pub source: Texture,
     pub blend: Blend,
-    /// Left, top, right and bottom, in pixels, at this tick and the one before.
+    /// The scissor rect for both ends: left, top, right and bottom, in pixels.
     pub clips: [[i32; 4]; 2],
 }
 
@@ -140,10 +140,10 @@ pub enum Filter {
     Nearest,
 }
 
-/// One texture of the atlas, as the list of pictures on it.
+/// One texture of the atlas, as the list of patches to upload to it.
 ///
-/// Frames carry their pages rather than changes to them, so a skipped frame loses no upload and a new
-/// device can be filled from any frame.
+/// Frames carry their pages rather than changes to them, so a skipped frame loses no upload and a new device can be
+/// filled from any frame.
 #[derive(Clone)]
 pub struct Page {
     /// Unique in the process.
@@ -184,7 +184,7 @@ pub struct Frame {
     pub times: [f32; 2],
     /// A page that has been freed leaves a gap.
     pub pages: Vec<Option<Arc<Page>>>,
-    /// Samples a pixel; 0 and 1 mean none.
+    /// MSAA samples per pixel. Both 0 and 1 turn it off.
     pub multisampling: u32,
     pub dithering: bool,
 }
@@ -201,7 +201,7 @@ impl Frame {
         self.pages.clear();
     }
 
-    /// Equal for frames that give the same picture at their own tick.
+    /// A hash that is equal for frames that render the same image at their own tick, ignoring interpolation.
     pub fn picture_hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (self.size, self.clear, &self.batches, &self.passes, self.multisampling, self.dithering)

@@ -17,16 +17,16 @@ use crate::draw::batcher::{Batcher, MAX_INSTANCES, faded_like, pack};
 use crate::draw::{Batch, Instance, Texture, Vertex};
 use crate::world::{Region, Slot};
 
-/// A trail that would hold more instances and vertices than this gets shorter.
+/// A trail with more instances and vertices than this loses its oldest steps.
 const MAX_KEPT: usize = 500_000;
 
 #[derive(Clone, Default)]
 pub struct Trail {
     /// The oldest first.
     steps: VecDeque<Step>,
-    /// What the steps were placed with.
+    /// The transform to the canvas's texels that the steps were recorded with. If it changes, they are dropped.
     space: Affine2,
-    /// The frame's first batch that is not of the trail itself.
+    /// The frame's first batch after the replayed steps. The next step is recorded from there.
     fresh: usize,
 }
 
@@ -90,7 +90,7 @@ impl Batcher<'_> {
             return;
         }
         let (mut steps, now) = (old.unwrap_or_default().steps, self.world.times[0]);
-        // While time stands still, so does the trail.
+        // Drop expired steps, and any from this tick or time, so that the trail does not grow while time is stopped.
         steps.retain(|step| step.tick != self.world.tick && step.time < now && now - step.time < seconds);
         while steps.iter().flat_map(|step| &step.pieces).map(|(batch, ..)| batch.range.len()).sum::<usize>()
             > MAX_KEPT
@@ -122,7 +122,7 @@ impl Batcher<'_> {
         self.scratch.trails.insert(slot, Trail { steps, space, fresh: self.frame.batches.len() });
     }
 
-    /// Effects and inner canvases leave no trail.
+    /// Records this frame's batches as a step. Effects and nested passes, such as inner canvases, leave no trail.
     fn extend_trail(&mut self, slot: Slot) {
         self.close_batch();
         let (Some(trail), frame) = (self.scratch.trails.get_mut(&slot), &*self.frame) else { return };

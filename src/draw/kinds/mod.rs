@@ -17,7 +17,7 @@ use crate::world::{Kind, Slot};
 type Draw<'a> = fn(&mut Batcher<'a>, Slot, [Affine2; 2], Tint);
 
 pub enum Drawing<'a> {
-    /// It shows only its children.
+    /// The entity draws nothing itself, though its children may.
     Nothing,
     /// One quad, which `fast` draws unless the entity has unusual render flags. Then the function gets `UnitSquare`.
     Quad(Draw<'a>),

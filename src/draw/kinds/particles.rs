@@ -1,4 +1,4 @@
-//! Draws particles.
+//! Draws particles. A particle block is already a structure of arrays, so it maps directly to the lanes of `Quads`.
 
 use fearless_simd::{Level, dispatch};
 use glam::{Affine2, DAffine2, Vec2};
@@ -13,24 +13,24 @@ use crate::world::util::lanes::{LANES, Lanes, each};
 use crate::world::util::threads;
 use crate::world::{Field, Region, Slot};
 
-/// Of a particle with no image.
+/// The default size of a particle with no image.
 const DOT: Vec2 = Vec2::splat(8.0);
 
 /// How one emitter's particles are drawn.
 struct ParticleRenderer<'a> {
     emitter: &'a Emitter,
-    /// From the space that they move in to the surface, for this tick and the one before.
+    /// From the space that the particles move in to the surface, for both ends.
     views: [DAffine2; 2],
     size: Vec2,
     tint: [f32; 4],
     style: u32,
-    /// A sheet plays once over a life. Dots have none.
+    /// The image's frames, which play once over a particle's lifetime. Empty if there is no image.
     frames: &'a [Region],
     cull_rect: CullRect,
 }
 
 impl Batcher<'_> {
-    /// `ends` take the emitter's own space to the surface.
+    /// `ends` map the emitter's local space to the surface.
     pub fn particles(&mut self, slot: Slot, ends: [Affine2; 2], tint: Tint) {
         let world = self.world;
         let Some((emitter, spaces)) =
@@ -109,7 +109,7 @@ fn draw_blocks(renderer: &ParticleRenderer, range: std::ops::Range<usize>, insta
     })
 }
 
-/// The values at these points in a life, between stops that are spread evenly over it.
+/// Samples a piecewise linear curve at each of `ages`. Its `count` stops are spaced evenly from 0 to 1.
 #[inline(always)]
 fn along(count: usize, stop: impl Fn(usize) -> f32, ages: &Lanes) -> Lanes {
     let mut values = [if count > 0 { stop(0) } else { 1.0 }; LANES];
@@ -136,7 +136,7 @@ impl ParticleRenderer<'_> {
         self.frames[((life * self.frames.len() as f32) as usize).min(self.frames.len() - 1)]
     }
 
-    /// Returns the lanes that show.
+    /// Fills `quads` from a particle block, and returns the mask of the lanes that are alive and in view.
     #[inline(always)]
     fn place(&self, block: &ParticleBlock, quads: &mut Quads) -> u32 {
         let (config, ages) = (&self.emitter.config, &block.ages);
@@ -155,7 +155,7 @@ impl ParticleRenderer<'_> {
         }
         for (end, (quad, view)) in quads.ends.iter_mut().zip(&self.views).enumerate() {
             if end == 1 {
-                // One that is younger than a tick comes from where it was born.
+                // Step back along the velocity by one tick, or to the spawn point if the particle is younger.
                 let (seconds, step) = (each(|i| ages[i] / block.aging_rates[i]), self.emitter.last_step);
                 let steps = each(|i| if seconds[i] < step { seconds[i] } else { step });
                 x = each(|i| x[i] - block.velocities[0][i] * steps[i]);

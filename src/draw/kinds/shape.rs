@@ -1,4 +1,13 @@
-//! Draws shapes with soft edges.
+//! Draws anti-aliased shapes, without multisampling.
+//!
+//! A *primitive* (a rounded box or an ellipse) is one quad with a pixel of margin. The fragment shader turns the signed
+//! distance to its edge into coverage, and for a stroke subtracts the coverage of the inside.
+//!
+//! A *path* (a line or a polygon) arrives triangulated, with an outward vector at each vertex. Its edges are inset by
+//! half a pixel and given a fringe one pixel wide, whose alpha fades to 0. The offsets are applied in surface pixels,
+//! so one triangulation serves every scale.
+//!
+//! An unstyled rect or circle is a plain instance instead, and `render/instances.wgsl` anti-aliases the circle.
 
 use glam::{Affine2, Vec2, vec2};
 
@@ -8,7 +17,7 @@ use crate::world::kinds::shape::Triangles;
 use crate::world::{Field, Geometry, Primitive, ShapeStyle, Slot, render_flags};
 
 impl Batcher<'_> {
-    /// `ends` take the unit square to the box.
+    /// `ends` map the unit square to the entity's box on the surface.
     pub fn rect_or_ellipse(&mut self, slot: Slot, ends: [Affine2; 2], tint: Tint) {
         let is_ellipse = self.world.kind(slot).spec().geometry == Geometry::Ellipse;
         if !self.world.has_render_flag(slot, render_flags::STYLED) {
@@ -40,7 +49,7 @@ impl Batcher<'_> {
         ends: [Affine2; 2],
         tint: Tint,
     ) {
-        // The line lies half outside, and a sharp corner stays sharp.
+        // The stroke is centred on the edge, so the shape grows by half its width. Sharp corners stay sharp.
         let radius = if radius > 0.0 { radius.min(half.min_element()) + line / 2.0 } else { radius };
         let (half, axes) = (half + line / 2.0, ends[0].matrix2);
         let reach = half + vec2(axes.x_axis.length(), axes.y_axis.length()).recip();
@@ -63,14 +72,14 @@ impl Batcher<'_> {
         if is_layered(&shape.style) { self.with_group_opacity(tint, draw) } else { draw(self, tint) }
     }
 
-    /// The edge moves in by half a pixel, and fades from there over a whole one.
+    /// Draws a path's triangles and their anti-aliasing fringe.
     pub fn path(&mut self, triangles: &Triangles, ends: [Affine2; 2], tint: Tint) {
         let widen = |(low, high): (Vec2, Vec2), &(point, _): &(Vec2, Vec2)| (low.min(point), high.max(point));
         let (low, high) = triangles.corners.iter().fold((Vec2::MAX, Vec2::MIN), widen);
         if triangles.indices.is_empty() || !self.sees(ends.map(|end| end * span(low, high - low))) {
             return;
         }
-        // A line thinner than a pixel gets fainter instead.
+        // A line thinner than a pixel is drawn one pixel wide, with proportionally less alpha.
         let scale = ends[0].matrix2.determinant().abs().sqrt();
         let width = triangles.thickness.map_or(1.0, |thickness| (thickness * scale).min(1.0));
         let color = faded_like(tint.color, pack([width; 4]));
@@ -90,12 +99,12 @@ impl Batcher<'_> {
     }
 }
 
-/// Whether a stroke lies half over its fill.
+/// Whether a stroke overlaps a fill, so that the shape needs group opacity.
 fn is_layered(style: &ShapeStyle) -> bool {
     style.filled && style.stroke.is_some() && style.thickness > 0.0
 }
 
-/// A shape that is not filled and has no stroke colour is a line of its own colour.
+/// Returns the stroke's tint, if it has a stroke. An unfilled shape with no stroke colour is stroked in its own colour.
 fn stroke_tint(stroke: Option<u32>, is_filled: bool, tint: Tint) -> Option<Tint> {
     let color = stroke.map(|stroke| faded_like(stroke, tint.color)).or((!is_filled).then_some(tint.color))?;
     Some(Tint { color, ..tint })

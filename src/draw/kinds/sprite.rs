@@ -1,4 +1,4 @@
-//! Draws the sprites that are not just a stretched picture.
+//! Draws the sprites that the fast path cannot: repeating, nine-slice, mipmapped, or with an effect.
 
 use glam::{Affine2, Vec2, vec2};
 
@@ -29,7 +29,7 @@ impl Batcher<'_> {
         self.picture(image, region, ends, [size, scroll.unwrap_or_default()], tint);
     }
 
-    /// Fills a box of `size` as the image asks to.
+    /// Fills a box of `size` according to the image's `Fit`, using the mip level nearest to its size on screen.
     pub fn picture(
         &mut self,
         image: u32,
@@ -54,7 +54,7 @@ impl Batcher<'_> {
         }
     }
 
-    /// The corners keep their size for as long as there is room for them.
+    /// Draws a nine-slice image. The borders keep their size, and shrink only if the box is too small for them.
     fn slices(&mut self, region: Region, borders: [u16; 4], ends: [Affine2; 2], size: Vec2, tint: Tint) {
         let [across, down] = [0, 1].map(|axis| {
             let (first, last) = (borders[axis], borders[axis + 2]);

@@ -1,4 +1,13 @@
-//! Draws text: its shadow, then its outline, then its letters.
+//! Draws text as one quad per glyph, in up to three layers: the shadow, the outline, then the fill.
+//!
+//! Glyphs are rasterised into the atlas on demand, at a size that `Projection` picks:
+//! - Axis-aligned smooth text up to `LARGEST_EXACT_TEXT` is *exact*. It is rasterised at its size on screen and drawn
+//!   one texel to a pixel, with quarter-pixel horizontal positioning baked into the glyph.
+//! - Other smooth text is rasterised at the next of four sizes per octave, and scaled.
+//! - Pixelated and bitmap fonts keep their own size, and are snapped to whole pixels unless they are rotated.
+//!
+//! A smooth outline is a dilated glyph from the atlas. For the other fonts, the glyph is stamped at eight offsets. A
+//! glyph's quad at the previous frame is derived from its current one, so both ends use the same atlas image.
 
 use std::f32::consts::FRAC_PI_4;
 use std::sync::Arc;
@@ -11,22 +20,22 @@ use crate::draw::{AtlasAccess, GlyphImage, GlyphStyle};
 use crate::world::kinds::text::Text;
 use crate::world::{Content, Glyph, GlyphMode, Region, Slot};
 
-/// Up to this many pixels to the em, upright text is drawn texel for pixel.
+/// Up to this many pixels per em, axis-aligned text is drawn one texel to a pixel.
 const LARGEST_EXACT_TEXT: f32 = 128.0;
 /// Larger text is magnified from this size.
 const LARGEST_GLYPH: f32 = 512.0;
 
-/// The glyphs that this frame has asked the atlas for, each in one place that its key picks.
+/// A direct-mapped cache of this frame's atlas lookups, indexed by Fibonacci hashing.
 #[derive(Clone, Default)]
 pub struct RecentGlyphs(Vec<(GlyphKey, Option<GlyphImage>)>);
 
-/// The font's address, and the glyph and its look as one number.
+/// The font's address, and the glyph and its style packed into one number.
 type GlyphKey = (usize, u64);
 
 impl RecentGlyphs {
     const BITS: u32 = 10;
 
-    /// Between frames the atlas may move them, and a font may be freed.
+    /// Must be called for each frame, since the atlas may move glyphs and a font's address may be reused.
     pub fn forget(&mut self) {
         self.0.clear();
     }
@@ -53,27 +62,28 @@ impl RecentGlyphs {
     }
 }
 
-/// One of the times that a text is drawn over itself.
+/// One layer of a text: its shadow, outline or fill.
 #[derive(Clone, Copy)]
 struct TextLayer {
     offset: Vec2,
-    /// How much fatter the glyphs are.
+    /// How far the glyphs are dilated.
     outline: f32,
-    /// Without one, the colour is the text's or its span's.
+    /// If `None`, the colour is the span's or the text's.
     color: Option<u32>,
 }
 
-/// How a text's glyphs get to the surface.
+/// How a text's glyphs are rasterised and mapped to the surface.
 struct Projection {
     now: Affine2,
-    /// What turns a glyph as it is now into the glyph as it was.
+    /// From a glyph's current position on the surface to its position at the previous frame.
     rewind: Affine2,
-    /// To the em, in the atlas.
+    /// Pixels per em in the atlas.
     pixels: f32,
+    /// From atlas texels to surface pixels.
     texel: Mat2,
     is_exact: bool,
     is_still: bool,
-    /// Its glyphs are put on whole pixels. On half a pixel, rounding would pick which texel each pixel shows.
+    /// Glyphs snap to whole pixels. At a half-pixel offset, rounding error would decide which texel each pixel shows.
     is_blocky: bool,
 }
 
@@ -87,7 +97,7 @@ impl Projection {
         let is_exact =
             is_upright && wanted <= LARGEST_EXACT_TEXT && text.layout.glyph_mode == GlyphMode::Smooth;
         let quarters = |pixels: f32| (pixels.min(LARGEST_GLYPH) * 4.0).round() / 4.0;
-        // Sizes come in steps, so that text that grows or turns does not fill the atlas.
+        // Sizes are quantised, so that text that scales or rotates does not fill the atlas.
         let pixels = match text.layout.glyph_mode {
             GlyphMode::Bitmap(scale) => size / scale,
             GlyphMode::Pixelated => quarters(size),
@@ -139,7 +149,7 @@ impl Batcher<'_> {
             Some(TextLayer { offset: Vec2::ZERO, outline: 0.0, color: None }),
         ];
         let draw = |batcher: &mut Self, layer: TextLayer, tint: Tint| {
-            // Glyphs that are pixels get fatter by being drawn all around.
+            // Pixelated and bitmap glyphs are outlined by stamping them in eight directions.
             let is_stamped = layer.outline > 0.0 && text.layout.glyph_mode != GlyphMode::Smooth;
             for way in 0..if is_stamped { 8 } else { 1 } {
                 let around = Vec2::from_angle(way as f32 * FRAC_PI_4).round() * layer.outline;
@@ -152,7 +162,7 @@ impl Batcher<'_> {
             }
         };
         for layer in layers.into_iter().flatten() {
-            // Fat glyphs overlap, which would show in a colour that is not opaque.
+            // Dilated glyphs overlap, which would show in a translucent colour.
             match layer.color.filter(|color| layer.outline > 0.0 && color >> 24 < 255) {
                 Some(color) => self.with_group_opacity(
                     Tint { color: faded_like(color, tint.color), ..tint },
@@ -206,6 +216,7 @@ impl Batcher<'_> {
                     GlyphStyle { em, shift, outline, is_pixelated: glyph_mode == GlyphMode::Pixelated };
                 let (recent, font) = (&mut self.scratch.glyphs, text.layout.font.as_ref()?);
                 let mut image = recent.get(self.atlas, font, glyph, look)?;
+                // A colour glyph's shadow needs a silhouette, which the smallest outline gives.
                 if image.is_colored && layer.color.is_some() {
                     image = recent.get(self.atlas, font, glyph, GlyphStyle { outline: 1, ..look })?;
                 }
@@ -231,7 +242,7 @@ impl Batcher<'_> {
     }
 }
 
-/// Built for newer processors too, where rounding is one instruction and no call.
+/// Dispatched by CPU level, because on newer processors rounding is one instruction rather than a call.
 fn draw_layer(
     batcher: &mut Batcher,
     subject: (&Text, u32),

@@ -1,4 +1,4 @@
-//! Draws a tile map. Only the cells in view are looked at, so the map's size costs nothing.
+//! Draws a tile map. Only the cells in view are visited, so the cost does not depend on the map's size.
 
 use glam::{Affine2, DAffine2, DVec2, IVec2, Vec4, dvec2};
 
@@ -7,9 +7,9 @@ use crate::world::kinds::shape::bounds;
 use crate::world::kinds::tilemap::{Cells, LayerContent, MapLayer, MapView, Tile, TileMap};
 use crate::world::{Region, Slot};
 
-/// In one layer. Past this, a map that is zoomed far out is cut short.
+/// The limit for one layer. A map that is zoomed far out is truncated there.
 const MAX_CELLS_IN_VIEW: usize = 2_000_000;
-/// Corners are put on a grid of this many steps a pixel, where neighbours' edges meet exactly.
+/// Tile corners snap to this many steps per pixel, so that neighbouring edges meet exactly and leave no seams.
 const SUBPIXELS: f64 = 16.0;
 
 /// One layer as it is being drawn.
@@ -17,15 +17,15 @@ struct LayerContext<'a> {
     map: &'a TileMap,
     regions: &'a [Region],
     age: f64,
-    /// From the layer's pixels to the surface's, now and at the tick before.
+    /// From the layer's pixels to the surface's, for both ends.
     ends: [DAffine2; 2],
-    /// The box around what is in view, in the layer's pixels.
+    /// The bounds of the view, in the layer's pixels.
     seen: (DVec2, DVec2),
     tint: Tint,
 }
 
 impl Batcher<'_> {
-    /// `ends` take the unit square to the entity's box.
+    /// `ends` map the unit square to the entity's box on the surface.
     pub fn tilemap(&mut self, slot: Slot, ends: [Affine2; 2], tint: Tint) {
         let (world, blank) = (self.world, MapView::default());
         let Some(map) =
@@ -115,7 +115,7 @@ impl Batcher<'_> {
         }
     }
 
-    /// `place` takes the tile's pixels to the layer's pixels.
+    /// `place` maps the tile's pixels to the layer's pixels.
     #[inline]
     fn tile(&mut self, context: &LayerContext, tile: &Tile, place: DAffine2) {
         let Some(picture) = context.map.picture(tile, context.age) else { return };

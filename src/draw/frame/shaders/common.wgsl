@@ -1,15 +1,15 @@
 // Names start with `ms_`, or `Ms`, to stay clear of those in a game's effect.
 
 struct MsView {
-    // The place and the size of what is drawn on.
+    // The origin and size of the render target, in pixels.
     origin: vec2f,
     size: vec2f,
-    // Of an effect's picture.
+    // The size of an effect's source image.
     picture: vec2f,
-    // From 0 at the last tick to 1 at this one.
+    // The interpolation factor, from 0 at the previous frame to 1 at this tick.
     progress: f32,
     time: f32,
-    // Whether to dither, whether the target converts to sRGB by itself, and whether the page is one of hard pixels.
+    // x: dither. y: the target encodes to sRGB itself. z: the texture uses nearest filtering.
     finishes: vec4f,
 }
 
@@ -21,12 +21,13 @@ fn ms_clip_position(pixel: vec2f) -> vec4f {
     return vec4f(((pixel - ms_view.origin) / ms_view.size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
 }
 
-// For a corner of an upright picture of hard pixels. On half a pixel, rounding would pick which texel each pixel shows.
+// Snaps a corner of an axis-aligned, nearest-filtered image to a whole pixel. At a half-pixel offset, rounding error
+// would decide which texel each pixel shows.
 fn ms_snap(pixel: vec2f, is_upright: bool) -> vec2f {
     return select(pixel, floor(pixel + 31.0 / 64.0), is_upright && ms_view.finishes.z != 0.0);
 }
 
-// Premultiplied. Bit 4 of a style asks for adding, which is blending with an alpha of zero.
+// Premultiplies the colour. Style flag 4 is `Instance::ADDITIVE`: additive blending is alpha blending with zero alpha.
 fn ms_tint(color: vec4f, style: u32) -> vec4f {
     return vec4f(color.rgb * color.a, select(color.a, 0.0, (style & 4u) != 0u));
 }
@@ -34,7 +35,7 @@ fn ms_tint(color: vec4f, style: u32) -> vec4f {
 fn ms_finish(blended: vec4f, pixel: vec2f, dithers: bool, decodes_srgb: bool) -> vec4f {
     var color = blended;
     if dithers {
-        // A 4x4 Bayer pattern of less than half a step each way, so colours that can be exact still are.
+        // Ordered dithering with a 4x4 Bayer matrix. It stays within half an 8-bit step, so exact colours stay exact.
         let cell = vec2u(pixel);
         let mixed = cell.x ^ cell.y;
         let rank = (mixed & 1u) * 8u + (cell.y & 1u) * 4u + (mixed & 2u) + (cell.y & 2u) / 2u;

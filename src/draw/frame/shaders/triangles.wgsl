@@ -1,4 +1,4 @@
-// Draws world::Vertex: meshes, smooth shapes, repeating pictures, and whatever has an effect.
+// Draws `draw::Vertex` triangles: meshes, anti-aliased shapes, repeating images, and anything with an effect.
 
 struct MsVertex {
     @location(0) position: vec2f,
@@ -17,7 +17,7 @@ struct MsCorner {
     @location(3) @interpolate(flat, either) style: u32,
 }
 
-// What an effect is told.
+// The argument of a game's `effect` function.
 struct Pixel {
     uv: vec2f,
     size: vec2f,
@@ -35,13 +35,13 @@ var<private> ms_texels: vec4f;
 fn ms_vertex(in: MsVertex) -> MsCorner {
     let pixel = in.position + (in.position_before - in.position) * (1.0 - ms_view.progress);
     let position = ms_clip_position(ms_snap(pixel, (in.style & MS_UPRIGHT) != 0u));
-    // Scrolled by half a texel, each pixel would be on the edge between two.
+    // Nudge nearest-filtered repeating images: scrolled by half a texel, every sample would fall on a texel boundary.
     let is_nudged = (in.style & MS_REPEATS) != 0u && ms_view.finishes.z != 0.0;
     let uv = in.uv + select(vec2f(0.0), 1.0 / 128.0 / max(in.shape.zw - in.shape.xy, vec2f(1.0)), is_nudged);
     return MsCorner(position, uv, ms_tint(in.color, in.style), in.shape, in.style);
 }
 
-// `margin` keeps filtering from reaching outside the picture.
+// Samples within a texel rect. `margin` insets the rect, so that filtering does not bleed in its neighbours.
 fn ms_read(texels: vec4f, uv: vec2f, margin: f32) -> vec4f {
     let low = min(texels.xy, texels.zw) + margin;
     let high = max(max(texels.xy, texels.zw) - margin, low);
@@ -49,15 +49,16 @@ fn ms_read(texels: vec4f, uv: vec2f, margin: f32) -> vec4f {
     return textureSampleLevel(ms_page, ms_sampler, texel / vec2f(textureDimensions(ms_page)), 0.0);
 }
 
-// The picture's colour, not premultiplied. Outside it is clear.
+// For effects: the source image's colour, not premultiplied. It is transparent outside the image.
 fn sample(uv: vec2f) -> vec4f {
     let color = ms_read(ms_texels, uv, 0.5);
-    // Added light has no alpha of its own.
+    // Additively blended pixels have colour but no alpha, so derive one from the colour.
     let alpha = max(max(color.r, color.g), max(color.b, color.a));
     return select(vec4f(0.0), vec4f(color.rgb / max(alpha, 1e-6), alpha), all(abs(uv - 0.5) <= vec2f(0.5)));
 }
 
-// From a figure's edge, and negative inside.
+// The signed distance to a primitive's edge, negative inside. It is exact for a rounded box, and a first-order
+// approximation for an ellipse (a negative radius).
 fn ms_distance(point: vec2f, half: vec2f, radius: f32) -> f32 {
     if radius < 0.0 {
         let unit = max(length(point / half), 1e-4);
@@ -73,6 +74,7 @@ fn ms_output(color: vec4f, in: MsCorner) -> vec4f {
 
 @fragment
 fn ms_plain(in: MsCorner) -> @location(0) vec4f {
+    // The size of a screen pixel in `uv` units. A primitive's coverage ramps from 1 to 0 over that distance.
     let pixel = max(length(vec4f(dpdx(in.uv), dpdy(in.uv))) * sqrt(0.5), 1e-9);
     if (in.style & MS_FIGURE) != 0u {
         let distance = ms_distance(in.uv, in.shape.xy, in.shape.z);
