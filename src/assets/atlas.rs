@@ -1,4 +1,11 @@
-//! Packs pictures onto a few large pages, so that a scene is a few draw calls.
+//! The texture atlas: packs images onto a few large pages, so that a scene takes few draw calls.
+//!
+//! Space is allocated by shelf packing (etagere), on the first page that has room and the same filter. A very large
+//! image gets a page of its own. Every page has a white block in its top left corner, so untextured shapes can join any
+//! batch.
+//!
+//! A page is a list of patches in order of serial number, which lets the renderer upload only the new ones. Pages are
+//! shared with frames in flight, and are copied on write.
 
 use std::sync::Arc;
 
@@ -16,26 +23,27 @@ const WHITE_SIDE: u32 = 2;
 
 #[derive(Default)]
 pub struct Atlas {
-    /// Regions know their page by its index, so a page that is freed leaves a gap for the next.
+    /// Regions refer to their page by index, so a freed page leaves a gap, which the next new page fills.
     sheets: Vec<Option<(AtlasAllocator, Arc<Page>)>>,
     last_serial: u64,
 }
 
-/// Premultiplied RGBA with a border of one pixel, which keeps filtering from reaching a neighbour.
+/// Premultiplied RGBA with a one-pixel border, so that bilinear filtering does not bleed in from a neighbour.
 pub struct Bordered {
-    /// With the border.
+    /// Includes the border.
     pub size: UVec2,
     pub pixels: Arc<[u8]>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Spot {
-    /// Inside the border.
+    /// Excludes the border.
     pub region: Region,
+    /// `None` for an image that has a page of its own.
     allocation: Option<AllocId>,
 }
 
-/// Of the patch that holds a region.
+/// The top left corner of the patch that holds `region`, border included.
 fn corner_of(region: Region) -> [u32; 2] {
     [region.texels[0], region.texels[1]].map(|side| u32::from(side) - 1)
 }
@@ -61,7 +69,7 @@ impl Atlas {
         Spot { region, allocation }
     }
 
-    /// `picture` has the size of the one that it replaces.
+    /// Replaces a region's pixels. The new image must have the same size as the old one.
     pub fn repaint(&mut self, region: Region, Bordered { size, pixels }: Bordered) {
         let (_, page) = self.sheets[region.page as usize].as_mut().expect("a page stays while it has a spot");
         let (patches, corner) = (&mut Arc::make_mut(page).patches, corner_of(region).into());
@@ -80,7 +88,7 @@ impl Atlas {
                 spots.binary_search_by_key(&patch.corner.into(), |spot| corner_of(spot.region)).is_err()
             };
             Arc::make_mut(page).patches.retain(stays);
-            // Only the white block is left.
+            // Free the page if only the white block is left.
             sheet.take_if(|(_, page)| page.patches.len() == 1);
         }
     }
@@ -89,7 +97,7 @@ impl Atlas {
         if size.max_element() > PAGE_SIDE * 3 / 4 && size.min_element() > 64
             || size.max_element() > PAGE_SIDE - 64
         {
-            // It gets a page of its own, below the white block.
+            // A large image gets a page of its own, and sits below the white block.
             let corner = UVec2::new(0, WHITE_SIDE);
             return (self.add_page(size + corner, UVec2::splat(WHITE_SIDE), filter), corner, None);
         }
@@ -107,7 +115,7 @@ impl Atlas {
         })
     }
 
-    /// Returns its index. Only `shared`, from the top left, is open to later pictures.
+    /// Returns the new page's index. The allocator manages only the top left area of size `shared`.
     fn add_page(&mut self, size: UVec2, shared: UVec2, filter: Filter) -> usize {
         let mut allocator = AtlasAllocator::new(size2(shared.x as i32, shared.y as i32));
         // The first allocation is always in the corner.

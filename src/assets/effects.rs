@@ -1,4 +1,4 @@
-//! Effects: a game's WGSL, checked when it is loaded so that the device never sees a bad one.
+//! Effects: a game's WGSL, validated with naga at load time so that the device never sees an invalid shader.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -13,7 +13,7 @@ use super::reader::{Reader, lossy_text_of};
 use crate::draw::{COMMON_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_NUMBERS};
 
 const MAX_BYTES: usize = 64 << 10;
-/// Compilers recurse with each operator and bracket of a statement, here and in the graphics driver.
+/// Shader compilers, naga and the driver's alike, recurse on each operator and bracket of a statement.
 const MAX_SYMBOLS_IN_A_STATEMENT: usize = 1000;
 const COMPILER_STACK: usize = 64 << 20;
 const SIGNATURE: &str = "fn effect(pixel: Pixel) -> vec4f";
@@ -51,7 +51,7 @@ fn compile(own: &str) -> Result<Shader, String> {
         .collect();
     let has_uniforms = words.array_windows().any(|pair| pair == &["struct", "Uniforms"]);
     let binding = if has_uniforms { "@group(0) @binding(1) var<uniform> uniforms: Uniforms;" } else { "" };
-    // The game's part comes first, so that its lines keep their numbers.
+    // The game's source comes first, so that line numbers in errors match its file.
     let wgsl = [own, "\n", COMMON_WGSL, TRIANGLES_WGSL, binding].concat();
     let explain = |place: Option<SourceLocation>, problem: String| match place
         .and_then(|place| Some((place.line_number, own.lines().nth(place.line_number as usize - 1)?)))
@@ -88,7 +88,7 @@ fn compile(own: &str) -> Result<Shader, String> {
     Ok(Shader { id, name: String::new(), wgsl, uniforms, margin: 0.0 })
 }
 
-/// So that what works on its author's machine works on every player's.
+/// Translates the effect to GLSL ES 3.0, so that one which works on its author's backend also works on OpenGL.
 fn check_on_opengl(module: &Module, info: &naga::valid::ModuleInfo) -> Result<(), glsl::Error> {
     let options = glsl::Options { version: glsl::Version::new_gles(300), ..glsl::Options::default() };
     let stage = glsl::PipelineOptions {
@@ -99,6 +99,7 @@ fn check_on_opengl(module: &Module, info: &naga::valid::ModuleInfo) -> Result<()
     glsl::Writer::new(String::new(), module, info, &options, &stage, Default::default())?.write().map(drop)
 }
 
+/// Each member of `struct Uniforms`, with the range of floats that it occupies in the uniform block.
 fn uniforms_of(module: &Module) -> Result<Vec<(String, std::ops::Range<usize>)>, String> {
     let found = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("Uniforms"));
     let Some(TypeInner::Struct { members, .. }) = found.map(|(_, kind)| &kind.inner) else {

@@ -1,4 +1,4 @@
-//! What the targets in .fuzz/ call. Other files that an input names are those of tests/media.
+//! Entry points for the fuzz targets in .fuzz/. Files that an input refers to are read from tests/media.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,19 +16,19 @@ fn reader_with(name: &str, bytes: &[u8]) -> Reader {
     Reader::new(files, Arc::new(Overrides { folders, ..Overrides::default() }))
 }
 
-/// TMX or JSON.
+/// Decodes a Tiled map, as TMX or JSON.
 pub fn map(bytes: &[u8]) {
     let name = if bytes.starts_with(b"{") { "maps/input.tmj" } else { "maps/input.tmx" };
     _ = decode_map(&mut reader_with(name, bytes), name);
 }
 
-/// JSON or libGDX's.
+/// Decodes a packed atlas, in JSON or libGDX's format.
 pub fn atlas(bytes: &[u8]) {
     let name = if bytes.starts_with(b"{") { "atlases/input.json" } else { "atlases/input.atlas" };
     _ = decode_image(&mut reader_with(name, bytes), name, &Default::default());
 }
 
-/// Any form of BMFont, which is then used.
+/// Decodes a BMFont file in any of its formats, then lays out text with it.
 pub fn bitmap_font(bytes: &[u8]) {
     let name = "fonts/input.fnt";
     if let Ok(font) = decode_font(&mut reader_with(name, bytes), name, &Default::default()) {

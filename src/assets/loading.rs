@@ -1,4 +1,4 @@
-//! An asset on its way from a worker into the atlas.
+//! The stages of loading an asset: `Pending` on a worker, `Decoded` in memory, and `Loaded` into the atlas.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -11,18 +11,18 @@ use super::workers::{Failure, Job, LONGEST_JOB, Workers};
 use crate::draw::Filter;
 use crate::world::{Content, Fit, ImageDesc, Region};
 
-/// 2 GiB, and as much again on the graphics card.
+/// The limit on the whole atlas: 2 GiB of pixels in memory, and as much again on the GPU.
 const MAX_TEXELS: u64 = 1 << 29;
 
-/// What a worker makes of a file.
+/// A decoder's output.
 #[derive(Default)]
 pub struct Decoded {
     pub(super) pictures: Vec<Bordered>,
-    /// Of an entity that shows it.
+    /// The default size of an entity that shows the asset.
     pub size: UVec2,
-    /// What scripts are told.
+    /// Passed to the prelude as a Lua table.
     pub metadata: serde_json::Value,
-    /// What is no picture: a map, a font, a shader or a sound.
+    /// The data that does not go in the atlas: a map, a font, a shader or a sound.
     pub content: Option<Content>,
     pub(super) fit: Fit,
     pub(super) mip_levels: u32,
@@ -44,9 +44,9 @@ pub struct Pending {
 
 pub struct Loaded {
     pub(super) spots: Vec<Spot>,
-    /// With its pictures gone to the atlas.
+    /// Its `pictures` are empty, having been moved into the atlas.
     pub decoded: Decoded,
-    /// The name and the path of each file that it was made from.
+    /// The asset name and file path of each file that it was decoded from.
     pub sources: Vec<(String, String)>,
 }
 
@@ -59,7 +59,7 @@ impl Loaded {
         }
     }
 
-    /// At least one, as the world needs.
+    /// The asset's atlas regions. The world needs at least one, so an asset without images gets a blank one.
     pub fn regions(&self) -> Vec<Region> {
         let blank = self.spots.is_empty().then_some(Region::BLANK);
         self.spots.iter().map(|spot| spot.region).chain(blank).collect()

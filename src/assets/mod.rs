@@ -1,4 +1,4 @@
-//! Pictures, maps, fonts and effects: decoding, layout and the atlas that holds them.
+//! Images, maps, fonts and effects: decoding on worker threads, text layout, and the texture atlas.
 
 mod atlas;
 mod effects;
@@ -41,7 +41,7 @@ impl Assets {
         Pending::start(&mut self.workers, request, decode)
     }
 
-    /// Waits for an asset and packs its pictures into the atlas.
+    /// Blocks until the asset is decoded, then packs its images into the atlas.
     pub fn finish(&mut self, pending: Pending) -> Result<Loaded, String> {
         pending.finish(&mut self.workers, &mut self.atlas)
     }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use crate::files::{GameFiles, NotText, decode_text};
 
-/// Which file each asset's name means.
+/// Maps asset names to file paths, taking the mods' overrides into account.
 #[derive(Default)]
 pub struct Overrides {
-    /// By name: the path of a mod's file.
+    /// Asset name to the path of the mod's file that provides it.
     pub files: HashMap<String, String>,
-    /// By a mod's id, or "game": what the paths of its own assets start with.
+    /// Mod id, or "game", to the path prefix of its own assets.
     pub folders: HashMap<String, String>,
 }
 
@@ -27,7 +27,7 @@ impl Overrides {
 pub struct Reader {
     files: Arc<GameFiles>,
     overrides: Arc<Overrides>,
-    /// The name and the path of all that was read.
+    /// The asset name and file path of everything read so far, so that a change to any of them reloads the asset.
     pub sources: Vec<(String, String)>,
 }
 
@@ -40,7 +40,7 @@ impl Reader {
         self.overrides.path_of(name)
     }
 
-    /// Reads a file and makes something of it. A problem names the file.
+    /// Reads a file and decodes it with `make`. An error is prefixed with the file's path.
     pub fn load<T>(
         &mut self,
         name: &str,
@@ -53,7 +53,7 @@ impl Reader {
     }
 }
 
-/// The name of a file that the asset `name` refers to.
+/// Resolves a path relative to the asset `name` into an asset name. Rejects paths that leave the assets folder.
 pub fn beside(name: &str, relative: &str) -> Result<String, String> {
     let (owner, name) = name.split_at(name.find(':').map_or(0, |colon| colon + 1));
     let outside = || {
@@ -76,7 +76,7 @@ pub fn text_of(bytes: &[u8]) -> Result<String, String> {
     decode_text(bytes).map_err(|NotText { line, .. }| format!("at line {line}, {}", NotText::PROBLEM))
 }
 
-/// For a format in which no script or player ever sees a word that is not ASCII.
+/// Replaces invalid bytes instead of failing. For formats whose non-ASCII text never reaches a script or a player.
 pub fn lossy_text_of(bytes: &[u8]) -> String {
     decode_text(bytes).unwrap_or_else(|failure| failure.lossy)
 }
@@ -88,7 +88,7 @@ pub fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, String> {
         .map_err(|error| format!("it is damaged or cut short ({error})"))
 }
 
-/// XML parsers recurse, so a file that nests without end is refused first.
+/// Rejects deeply nested XML before it can overflow the stack of a recursive parser.
 pub fn check_nesting(xml: &str) -> Result<(), String> {
     const DEEPEST: usize = 100;
     let mut depth = 0usize;

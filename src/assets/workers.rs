@@ -1,4 +1,7 @@
-//! Threads for decoding, started as they are needed. A job that panics or never ends costs only its own asset.
+//! The decoder thread pool, whose threads start on demand. A job that panics or hangs fails only its own asset.
+//!
+//! A hung thread cannot be killed. Its job is reported as failed after `LONGEST_JOB`, and a caller that is waiting for
+//! a job which is still queued starts an extra thread each second.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
@@ -8,9 +11,9 @@ use std::time::{Duration, Instant};
 use crate::report::{unless_it_panics, with_last_resort};
 
 const MAX_WORKERS: usize = 8;
-/// With those that take the place of stuck ones.
+/// Includes the threads that are started to replace hung ones.
 const MAX_THREADS: usize = 64;
-/// Parsers recurse, and an overflow would abort the process.
+/// Parsers recurse, and a stack overflow would abort the process.
 const STACK_BYTES: usize = 32 << 20;
 pub const LONGEST_JOB: Duration = Duration::from_secs(30);
 
@@ -29,7 +32,7 @@ enum Stage<T> {
 
 type Shared<T> = (Mutex<Stage<T>>, Condvar);
 
-/// Dropping one that has not begun cancels it.
+/// A handle to a job's result. Dropping it before the job starts cancels the job.
 pub struct Job<T>(Arc<Shared<T>>);
 
 pub struct Workers {
@@ -50,7 +53,7 @@ impl<T> Job<T> {
         self.0.0.lock().expect("no panic while locked")
     }
 
-    /// Whether there is no need to wait for it.
+    /// Whether the job has finished or timed out.
     pub fn is_over(&self) -> bool {
         match &*self.stage() {
             Stage::Queued => false,
@@ -60,7 +63,7 @@ impl<T> Job<T> {
     }
 }
 
-/// Nothing if it is no longer wanted.
+/// Sets the job's stage and wakes its waiter. Returns `None` if the `Job` has been dropped.
 fn enter<T>(job: &Weak<Shared<T>>, stage: Stage<T>) -> Option<()> {
     let job = job.upgrade()?;
     *job.0.lock().expect("no panic while locked") = stage;
@@ -106,7 +109,7 @@ impl Workers {
             match std::mem::replace(&mut *stage, Stage::Queued) {
                 Stage::Ended(result) => return result,
                 Stage::Begun(then) if then.elapsed() <= LONGEST_JOB => *stage = Stage::Begun(then),
-                // Those ahead of it may be stuck.
+                // The jobs ahead of it in the queue may have hung.
                 Stage::Queued if self.started < MAX_THREADS => self.start_thread(),
                 _ => return Err(Failure::TookTooLong),
             }

@@ -14,7 +14,7 @@ use super::{Handle, Voice, forms, tracker};
 
 /// Decoded, ten minutes take 230 MB.
 const LONGEST_WHOLE_SECONDS: f64 = 600.0;
-/// Music of fewer frames is decoded whole, as a stream opens its file anew for each round of a loop.
+/// Shorter music is decoded whole, because a stream reopens its decoder each time it loops.
 const FEWEST_STREAMED_FRAMES: usize = 4096;
 
 pub struct Clip {

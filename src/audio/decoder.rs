@@ -1,7 +1,8 @@
-//! Reads WAV, Ogg Vorbis, MP3 and FLAC, packet by packet.
+//! Decodes WAV, Ogg Vorbis, MP3 and FLAC, packet by packet.
 //!
-//! A place in a file is the sum of its packets' durations. Lengths in headers and a format's own seeking are not used,
-//! since the first may be missing or a guess, and the second is not exact to the sample.
+//! A position in a file is the sum of the durations of the packets before it. The length in the header may be missing
+//! or an estimate, so it serves only to detect truncation. The format's own seeking is not sample-accurate, and is not
+//! used.
 
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use symphonia::core::packet::Packet;
 
 use super::forms;
 
-/// How many frames before a place are decoded to reach it. A packet of Vorbis or MP3 needs those before it.
+/// The pre-roll for a seek, in frames. A Vorbis or MP3 packet depends on those before it.
 const RUN_UP: usize = 1 << 15;
 
 pub struct Decoder {
@@ -25,9 +26,9 @@ pub struct Decoder {
     codec: Box<dyn AudioDecoder>,
     track: u32,
     pub sample_rate: u32,
-    /// What the file says of its length.
+    /// The length according to the header.
     stated_frames: Option<u64>,
-    /// Of the next packet.
+    /// The index of the next packet's first frame.
     position: usize,
     samples: Vec<f32>,
 }
@@ -43,7 +44,7 @@ fn codec_for(format: &dyn FormatReader) -> Result<(Box<dyn AudioDecoder>, u32), 
 impl Decoder {
     pub fn open(bytes: &Arc<[u8]>) -> Result<Self, String> {
         let explain = |error| forms::explain_refusal(bytes, &error);
-        // Where it can seek, symphonia guesses the length of an MP3 that states none, and drops what comes after.
+        // Given a seekable source, symphonia estimates the length of an MP3 that states none, and drops the rest.
         let source = Box::new(ReadOnlySource::new(Cursor::new(Arc::clone(bytes))));
         let source = MediaSourceStream::new(source, Default::default());
         let probe = symphonia::default::get_probe();
@@ -64,7 +65,7 @@ impl Decoder {
         loop {
             match self.format.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track => {}
-                // Ogg files that were joined end to end.
+                // A chained Ogg stream: several files concatenated.
                 Err(Error::ResetRequired) => {
                     (self.codec, self.track) = codec_for(&*self.format)?;
                     if self.codec.codec_params().sample_rate != Some(self.sample_rate) {
@@ -86,7 +87,8 @@ impl Decoder {
         }
     }
 
-    /// Goes through the file without decoding, and so finds now what would be silence in the middle of play.
+    /// Scans the packets without decoding them, so that truncation is an error at load time, not silence during
+    /// playback.
     pub fn count_frames(mut self, bytes: &[u8]) -> Result<usize, String> {
         while self.next_packet().map_err(|error| forms::explain_refusal(bytes, &error))?.is_some() {}
         let stated = self.stated_frames.unwrap_or(0);
@@ -96,13 +98,13 @@ impl Decoder {
         }
     }
 
-    /// Passes over packets until it is a little before `frame`, and returns where it is.
+    /// Skips packets until it is within pre-roll distance of `frame`, and returns the position reached.
     pub fn skip_towards(&mut self, frame: usize) -> usize {
         while self.position + 2 * RUN_UP < frame && matches!(self.next_packet(), Ok(Some(_))) {}
         self.position
     }
 
-    /// The next packet, which has as many frames as its duration says. One that is damaged is silence.
+    /// Decodes the next packet into exactly as many frames as its duration. A damaged packet gives silence.
     pub fn decode(&mut self) -> Option<Vec<Frame>> {
         let packet = self.next_packet().ok()??;
         let mut frames = match self.codec.decode(&packet) {
@@ -118,10 +120,10 @@ impl Decoder {
     }
 }
 
-/// symphonia 0.6 counts the encoder's padding in the duration of MP3 packets alone.
+/// Subtracts the encoder's padding, which symphonia 0.6 includes in the duration of MP3 packets but of no others.
 fn take_off_padding(packet: &mut Packet) {
     const MOST_PADDING: u64 = 4095;
-    // Beyond that, it is the next of some files that were joined end to end.
+    // A larger trim is not padding, but the next of several concatenated files.
     if packet.trim_end.get() > MOST_PADDING {
         packet.trim_end = Default::default();
     }
@@ -129,6 +131,6 @@ fn take_off_padding(packet: &mut Packet) {
 }
 
 fn frames_in(packet: &Packet) -> usize {
-    // No format has more in one, though a damaged file may say so.
+    // No valid packet is longer, though a damaged file may claim so.
     packet.dur.get().min(1 << 20) as usize
 }

@@ -1,5 +1,5 @@
-//! The system's default output, through cpal. kira's own backend panics when a device goes away at the wrong moment,
-//! and takes only devices that have floating-point samples.
+//! A kira backend for the system's default output, through cpal. kira's own backend panics if a device is unplugged at
+//! the wrong moment, and supports only devices with floating-point samples.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -74,7 +74,7 @@ impl Device {
     }
 }
 
-/// It would write several lines to stderr for each try without a device, and one for each underrun.
+/// ALSA would print several lines to stderr for each attempt to open a missing device, and one for each underrun.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "no crate wraps this call, whose handler is variadic")]
 fn silence_alsa() {

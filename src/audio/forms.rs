@@ -1,13 +1,13 @@
-//! The ways in which real sound files differ from what their formats ask for.
+//! Workarounds for sound files that bend their format's rules, and error messages for unsupported ones.
 
 use symphonia::core::errors::Error;
 
-/// The file, as the decoder can take it.
+/// Returns a copy of the file that symphonia can decode.
 pub fn mend(bytes: &[u8]) -> Vec<u8> {
     plain_wav(bytes).unwrap_or_else(|| without_last_tags(bytes).to_vec())
 }
 
-/// Taggers append ID3v1 and APE to FLAC files too, where they would spoil the last frame.
+/// Strips trailing ID3v1 and APE tags. Taggers append them even to FLAC files, where they corrupt the last frame.
 fn without_last_tags(bytes: &[u8]) -> &[u8] {
     let bytes = bytes
         .split_last_chunk::<128>()
@@ -23,7 +23,7 @@ fn word_at(bytes: &[u8], place: usize) -> Option<u32> {
     bytes.get(place..)?.first_chunk().copied().map(u32::from_le_bytes)
 }
 
-/// Where its contents begin.
+/// The offset of the named RIFF chunk's data.
 fn wav_chunk(bytes: &[u8], name: &[u8; 4]) -> Option<usize> {
     let mut place = (bytes.starts_with(b"RIFF") || bytes.starts_with(b"RF64")).then_some(12usize)?;
     while bytes.get(place..place + 8)?[..4] != *name {
@@ -37,12 +37,12 @@ fn wav_format(bytes: &[u8]) -> Option<&[u8]> {
     bytes.get(start..)?.get(..word_at(bytes, start - 4)? as usize).filter(|format| format.len() >= 16)
 }
 
-/// With only its format, in the shortest form, and its samples.
+/// Rewrites a WAV file with only a minimal "fmt " chunk and the "data" chunk. Returns `None` if either is missing.
 fn plain_wav(bytes: &[u8]) -> Option<Vec<u8>> {
     let (format, data) = (wav_format(bytes)?, wav_chunk(bytes, b"data")?);
     let format = match (&format[..2], format.get(24..26), format.get(40..)) {
         ([1 | 3, 0], ..) => format[..16].to_vec(),
-        // ADPCM in the extensible form.
+        // ADPCM wrapped in WAVE_FORMAT_EXTENSIBLE.
         ([0xfe, 0xff], Some(tag @ [2 | 0x11, 0]), Some(own)) => {
             [tag, &format[2..16], &(own.len() as u16).to_le_bytes(), own].concat()
         }
@@ -59,7 +59,7 @@ fn plain_wav(bytes: &[u8]) -> Option<Vec<u8>> {
     )
 }
 
-/// ADPCM comes in whole blocks, and the last is padded.
+/// The true frame count. ADPCM pads its last block, and the "fact" chunk has the length without the padding.
 pub fn without_padding(bytes: &[u8], frames: usize) -> usize {
     let block = wav_format(bytes).filter(|format| format[14] == 4).map(|format| usize::from(format[13]) << 9);
     let stated =
@@ -70,7 +70,7 @@ pub fn without_padding(bytes: &[u8], frames: usize) -> usize {
         .map_or(frames, |(stated, _)| stated)
 }
 
-/// Ogg states no length, but each of its pages does.
+/// Detects a truncated Ogg file. The format has no total length, but each page states its own.
 pub fn ends_inside_a_page(bytes: &[u8]) -> bool {
     let last = bytes.starts_with(b"OggS").then(|| memchr::memmem::rfind(bytes, b"OggS\0")).flatten();
     last.is_some_and(|start| {

@@ -1,5 +1,7 @@
-//! Sound. The only user of kira, cpal and symphonia. It plays what it is told to; scripts keep the time, so a game runs alike with
-//! and without a device.
+//! Sound: the only user of kira, cpal and symphonia.
+//!
+//! This module only plays what it is told to. The prelude tracks each voice's time, so a game runs the same with and
+//! without a device.
 
 mod clip;
 mod decoder;
@@ -24,10 +26,10 @@ pub use speaker::Speaker;
 
 pub const MAX_VOICES: usize = 256;
 
-/// How one sound is being played.
+/// The playback parameters of one playing sound.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 pub struct Voice {
-    /// In seconds. It counts only when the voice starts.
+    /// In seconds. It is read only when the voice starts.
     pub position: f64,
     pub volume: f32,
     pub pitch: f64,
@@ -47,7 +49,7 @@ enum Handle {
 }
 
 fn open<B: Backend<Settings: Default>>() -> Option<AudioManager<B>> {
-    // With room for those that are still fading out.
+    // Leave room for stopped voices that are still fading out.
     let main_track_builder = MainTrackBuilder::new().sound_capacity(2 * MAX_VOICES);
     AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() }).ok()
 }

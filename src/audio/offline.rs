@@ -7,7 +7,7 @@ use kira::backend::{Backend, Renderer};
 use super::{Clip, Handle, Voice, open};
 
 const SAMPLE_RATE: u32 = 48_000;
-/// In frames. At the highest pitch and sample rate, it takes half of what a stream can hold.
+/// In frames. At the highest pitch and sample rate, one block consumes half of a stream's buffer.
 const BLOCK: u32 = 128;
 const INTERPOLATED_FRAMES: f64 = 8.0;
 
@@ -27,7 +27,7 @@ impl Backend for Offline {
     }
 }
 
-/// What would be heard for some time from now, left and right in turn.
+/// Mixes the next `seconds` of the voices into interleaved stereo samples.
 pub fn mix<'a>(voices: impl Iterator<Item = (&'a Clip, Voice)>, seconds: f64) -> Vec<f32> {
     let mut manager = open::<Offline>().expect("it needs no device");
     let mut streams = Vec::new();
@@ -40,7 +40,7 @@ pub fn mix<'a>(voices: impl Iterator<Item = (&'a Clip, Voice)>, seconds: f64) ->
     let renderer = manager.backend_mut().0.as_mut().expect("the manager has started it");
     renderer.on_start_processing();
     for (count, block) in (1u32..).zip(samples.chunks_mut(BLOCK as usize * 2)) {
-        // Music is streamed as it is for a player. Waiting for its thread makes the result repeat.
+        // Music is streamed on kira's thread, as in a real game. Waiting for it makes the output deterministic.
         for (progress, pace) in &streams {
             while (progress.load(Ordering::Acquire) as f64)
                 < f64::from(count * BLOCK) * pace + INTERPOLATED_FRAMES

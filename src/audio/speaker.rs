@@ -1,4 +1,7 @@
-//! The system's output, which may be missing, go away and come back.
+//! Plays voices on the system's output device, which may be missing, unplugged or reconnected.
+//!
+//! A kira clock advances only while the device pulls samples, so it serves as a heartbeat. If it stalls or the device
+//! reports an error, the device is reopened on another thread, and the caller restarts every voice.
 
 use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -10,7 +13,7 @@ use kira::{AudioManager, Panning, Tween};
 use super::device::{Device, Output};
 use super::{Clip, Handle, Voice, open};
 
-/// A device that has asked for no samples for this long is given up, and one is looked for this often.
+/// A device that pulls no samples for this long is closed. It is also the interval between attempts to open one.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// How long the first sound waits for a device, so that its start is heard.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -24,14 +27,15 @@ macro_rules! with_handle {
     };
 }
 
-/// With a clock that runs for as long as it takes samples.
+/// An open device, and a clock that advances while the device pulls samples.
 type Opened<B> = (AudioManager<B>, ClockHandle);
 
 pub struct Speaker<B: Output = Device> {
     device: Option<Opened<B>>,
-    /// A sound server that hangs must not hold the game up, so devices are closed and opened on another thread.
+    /// The pending attempt to open a device. It runs on another thread, so that a hung sound server cannot block the
+    /// game.
     search: Option<Receiver<Opened<B>>>,
-    /// When it was last looked for or checked, and its clock then. Nothing until the first sound.
+    /// The time of the last check or attempt to open, and the device's clock then. `None` until the first sound.
     last_check: Option<(Instant, u64)>,
     handles: HashMap<u64, Handle>,
 }
@@ -58,7 +62,7 @@ impl<B: Output> Speaker<B> {
         self.search.insert(search)
     }
 
-    /// Says whether there is a new device, on which every voice has to be started again.
+    /// Polls the device's health. Returns `true` if a new device has opened, on which every voice must be restarted.
     pub fn check(&mut self, now: Instant) -> bool {
         match self.search.as_ref().map(Receiver::try_recv) {
             Some(Ok(device)) => {
@@ -97,7 +101,8 @@ impl<B: Output> Speaker<B> {
         });
     }
 
-    /// One that has had its time is left to play out, since the device is a little behind the game.
+    /// Only a voice that is cut short is stopped. One that ended naturally plays out, since the device lags behind the
+    /// game.
     pub fn end(&mut self, id: u64, is_cut_short: bool) {
         if let Some(mut handle) = self.handles.remove(&id).filter(|_| is_cut_short) {
             with_handle!(&mut handle, handle => handle.stop(Tween::default()));

@@ -1,7 +1,7 @@
-//! Music, decoded as it plays.
+//! Streamed music, decoded as it plays.
 //!
-//! kira's thread asks again and again after an error or an empty reply. So this gives neither: past the end of the
-//! file, and for what cannot be read, there is silence.
+//! kira's decoding thread retries for ever after an error or an empty chunk, so this decoder returns neither. It
+//! returns silence past the end of the file, and for data that cannot be read.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -12,21 +12,22 @@ use kira::Frame;
 use super::decoder::Decoder;
 use crate::report::unless_it_panics;
 
-/// The most frames in one reply. It is well under the 16,384 that kira holds.
+/// The most frames that one `decode` returns. It is well under the 16,384 that kira buffers.
 const CHUNK: usize = 1024;
 
-/// How many frames kira has taken in, or `usize::MAX` once it wants no more.
+/// How many frames kira has buffered in total, or `usize::MAX` once it has dropped the stream.
 pub type Progress = Arc<AtomicUsize>;
 
 pub struct Stream {
     bytes: Arc<[u8]>,
     sample_rate: u32,
     frames: usize,
-    /// Missing until the first reply after a seek, so that the thread which seeks has no work.
+    /// Opened lazily by the first `decode` after a seek, so that seeking costs the calling thread nothing.
     decoder: Option<Decoder>,
+    /// The index in the file of the first frame in `decoded`.
     start: usize,
     decoded: Vec<Frame>,
-    /// Where the next reply begins.
+    /// The index in the file of the next frame to return.
     position: usize,
     given: usize,
     pub progress: Progress,

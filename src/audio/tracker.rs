@@ -1,4 +1,4 @@
-//! Tracker modules: MOD, XM, S3M and IT. One is played through when it is loaded, and is then a sound like any other.
+//! Tracker modules: MOD, XM, S3M and IT. A module is rendered to samples at load time, and then plays like any sound.
 
 use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
@@ -7,7 +7,7 @@ use xmrsplayer::xmrsplayer::XmrsPlayer;
 
 const SAMPLE_RATE: u32 = 44_100;
 
-/// Nothing if the file is of another format.
+/// Returns `None` if the file is not a tracker module.
 pub fn render(bytes: &[u8], longest_seconds: f64) -> Result<Option<StaticSoundData>, String> {
     let has = |at: usize, mark: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
     let is_recorded = [&b"RIFF"[..], b"OggS", b"fLaC", b"ID3"].into_iter().any(|mark| has(0, mark));

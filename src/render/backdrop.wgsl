@@ -1,7 +1,7 @@
-// The blend modes that need the colour underneath, as the W3C's Compositing and Blending defines them. It follows
-// instances.wgsl. The result is blended like any colour, so only the mixing is done here.
+// The blend modes that read the backdrop, as the W3C's Compositing and Blending defines them. This file is appended to
+// instances.wgsl. It only mixes the colours: the result is then composited by ordinary alpha blending.
 
-// Blend::backdrop_index.
+// The blend mode, as numbered by `Blend::backdrop_index`.
 override MIX = 0u;
 
 @group(2) @binding(0) var backdrop: texture_2d<f32>;

@@ -1,4 +1,4 @@
-//! Buffers on the device.
+//! GPU buffers that grow on demand.
 
 use wgpu::BufferUsages;
 
@@ -13,7 +13,7 @@ impl GrowingBuffer {
         Self { buffer: create_buffer(gpu, 1 << 14, usage) }
     }
 
-    /// Says whether that took a new buffer.
+    /// Grows to at least `bytes`. Returns `true` if that replaced the buffer, which discards its contents.
     pub fn reserve(&mut self, gpu: &Gpu, bytes: usize) -> bool {
         let is_short = bytes as u64 > self.buffer.size();
         if is_short {

@@ -1,4 +1,4 @@
-//! Finding a graphics device.
+//! Selects and opens a graphics device, and tracks its errors.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -13,15 +13,15 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// wgpu would panic on these.
+    /// The first uncaptured error since the last check. By default wgpu would panic on it.
     error: Arc<Mutex<Option<String>>>,
     lost: Arc<AtomicBool>,
 }
 
-/// Tries `open` with each kind of backend that the choice allows, best first.
+/// Tries `open` with each set of backends that `backend` allows, best first.
 ///
-/// `auto` takes OpenGL over a Vulkan device that is only software: either OpenGL has hardware, or it is the
-/// same rasteriser by a quicker road.
+/// `auto` prefers OpenGL to a software Vulkan device: either OpenGL has hardware, or it is a faster path to the same
+/// software rasteriser.
 pub fn first_that_opens<T>(
     backend: Backend,
     mut open: impl FnMut(Backends, bool) -> Result<T, String>,
@@ -49,7 +49,7 @@ pub fn first_that_opens<T>(
     )))
 }
 
-/// Asking Vulkan takes time, and in a container makes Mesa complain on stderr.
+/// Detects the absence of a GPU from device files. Probing Vulkan is slow, and in a container Mesa warns on stderr.
 pub fn surely_no_gpu() -> bool {
     let devices = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
     cfg!(target_os = "linux") && !devices.iter().any(|device| std::path::Path::new(device).exists())
@@ -101,14 +101,14 @@ impl Gpu {
         Ok(Self { adapter, device, queue, error, lost })
     }
 
-    /// If so, nothing more can be done with it, and a new one must be opened.
+    /// A lost device is unusable, and a new one must be opened.
     pub fn is_lost(&self) -> bool {
         // The callback runs only during a poll.
         let _ = self.device.poll(wgpu::PollType::Poll);
         self.lost.load(Ordering::Relaxed)
     }
 
-    /// The nearest to `wanted` that the device can do, which is 1 only if that or less is wanted.
+    /// The supported sample count nearest to `wanted`. It is 1 only if multisampling is not wanted or not supported.
     pub fn sample_count(&self, format: wgpu::TextureFormat, wanted: u32) -> u32 {
         let features =
             match self.device.features().contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {

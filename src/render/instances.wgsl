@@ -1,12 +1,12 @@
-// Draws world::Instance: sprites, glyphs, rectangles and ellipses, which so share their batches.
+// Draws `draw::Instance`: sprites, glyphs, rectangles and ellipses. One shader for all lets them share batches.
 
 const ELLIPSE = 1u;
 const INSET = vec2u(8u, 16u);
 
-// Set for a target that converts to sRGB by itself, when the system offers no other.
+// Set for an sRGB target, which encodes on write. One is used only if the surface offers no plain format.
 override DECODE_SRGB = false;
 override DITHER = false;
-// software.rs turns off what a batch has no use for.
+// software.rs turns these off for batches that do not need them.
 override ELLIPSES = true;
 override TINT = true;
 
@@ -23,7 +23,7 @@ struct Instance {
 struct Corner {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
-    // On the unit circle at the edge of an ellipse, and 0 for all else.
+    // For an ellipse, a position that has length 1 at its edge. Zero for everything else.
     @location(1) radial: vec2f,
     @location(2) @interpolate(flat, either) inverse_radii: vec2f,
     @location(3) @interpolate(flat, either) color: vec4f,
@@ -31,7 +31,7 @@ struct Corner {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
-    // Mixing across a flip or a half turn would squash it flat on the way, so those happen at once.
+    // Interpolating across a flip or a half turn would collapse the quad midway, so those snap instead.
     let heading = instance.axes * instance.axes_before;
     let rewind = select(0.0, 1.0 - ms_view.progress, all(heading.xz + heading.yw >= vec2f(0.0)));
     let axes = instance.axes + (instance.axes_before - instance.axes) * rewind;
@@ -41,7 +41,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
     var unit = vec2f(f32(index & 1u), f32((index >> 1u) & 1u));
     if ELLIPSES && (instance.style & ELLIPSE) != 0u {
         out.inverse_radii = 2.0 / max(vec2f(length(axes.xy), length(axes.zw)), vec2f(1e-3));
-        // One pixel more on each side holds the soft edge.
+        // Grow the quad by a pixel on each side, to hold the anti-aliased edge.
         out.radial = (unit * 2.0 - 1.0) * (1.0 + out.inverse_radii);
         unit = out.radial * 0.5 + 0.5;
     }
@@ -63,7 +63,7 @@ fn fragment(in: Corner) -> @location(0) vec4f {
         color *= in.color;
     }
     if ELLIPSES {
-        // The ellipse's equation over its gradient is close to the distance from its edge, in pixels.
+        // The implicit function divided by its gradient's length approximates the distance to the edge, in pixels.
         let gradient = in.radial * in.inverse_radii;
         let inside = (1.0 - dot(in.radial, in.radial)) * 0.5 * inverseSqrt(dot(gradient, gradient) + 1e-20);
         color *= saturate(inside + 0.5);

@@ -31,7 +31,7 @@ impl Offscreen {
         self.renderer.textures.count()
     }
 
-    /// Does to the device what a driver's reset does.
+    /// Simulates a device loss, as after a driver reset.
     pub fn destroy_device(&self) {
         self.renderer.gpu.device.destroy();
     }
@@ -50,7 +50,7 @@ impl Offscreen {
         wait(&self.renderer.gpu)
     }
 
-    /// The frame at its own tick.
+    /// Renders the frame without interpolation, and reads it back.
     pub fn capture(&mut self, frame: &Frame) -> Result<Picture, Fault> {
         self.replace_lost_device()?;
         capture(&mut self.renderer, &mut self.target, frame)

@@ -1,4 +1,4 @@
-//! One pipeline for each shader, blend mode and kind of target, made when first used.
+//! The pipeline cache: one pipeline for each shader, blend mode and kind of target, created on first use.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use crate::draw::Blend;
 use crate::draw::{Batch, COMMON_WGSL, Frame, Instance, Shader, TRIANGLES_WGSL, Vertex};
 use crate::report::say;
 
-/// Past this many, those of effects that are not in the frame are dropped.
+/// Above this many pipelines, those of effects that the frame does not use are evicted.
 const PIPELINES_KEPT: usize = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,7 +23,7 @@ pub struct TargetKind {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Program {
     Instances(Steps),
-    /// Instances that read what is underneath.
+    /// Instances whose blend mode reads a copy of the target.
     Backdrop {
         instancing: bool,
     },
@@ -82,7 +82,7 @@ impl Pipelines {
         if let Some(pipeline) = self.made.get(&key) {
             return pipeline.clone();
         }
-        // An effect has passed validation, but a driver may still refuse it.
+        // An effect has passed naga's validation, but a driver may still reject it.
         let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
         let scopes = shader.map(|shader| (shader, filters.map(|filter| device.push_error_scope(filter))));
         let mut pipeline = self.make(device, key, shader);
@@ -104,7 +104,7 @@ impl Pipelines {
         (kind, blend, program): (TargetKind, Blend, Program),
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
-        // The steps are constants of the pipeline, so one module serves them all.
+        // Shader features are pipeline-overridable constants, so all variants share one module.
         let source = match program {
             Program::Instances(_) => Program::Instances(Steps::default()),
             other => other,
@@ -195,7 +195,7 @@ impl Pipelines {
     }
 }
 
-/// For premultiplied colour. An opaque target stays so, or a desktop could show through the window.
+/// For premultiplied colour. An opaque target keeps its alpha, or the desktop could show through the window.
 fn blend_state(blend: Blend, is_opaque: bool) -> wgpu::BlendState {
     let sum = |src_factor, dst_factor| wgpu::BlendComponent {
         src_factor,

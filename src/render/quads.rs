@@ -1,4 +1,4 @@
-//! A frame's instances on the device.
+//! A frame's quads on the GPU, drawn either instanced or as indexed triangles.
 
 use std::ops::Range;
 
@@ -8,13 +8,14 @@ use super::buffers::GrowingBuffer;
 use super::gpu::Gpu;
 use crate::draw::{Instance, Instances};
 
-/// The two triangles of a strip of four corners.
+/// The indices of a quad's two triangles, with the corners in triangle strip order.
 const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
 
 pub struct Quads {
     instances: GrowingBuffer,
-    /// For quads that are not instanced: each has a copy of its instance for each corner.
+    /// Used without instancing, when the vertex buffer repeats each instance for its four corners.
     indices: GrowingBuffer,
+    /// How many quads the index buffer covers.
     indexed: u32,
     is_instanced: bool,
 }

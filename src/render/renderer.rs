@@ -1,4 +1,8 @@
-//! Draws a frame on any target.
+//! Draws a frame on any target texture.
+//!
+//! Off-screen passes are drawn first, from the highest index down, and the surface last. A target's render pass is
+//! split in two cases: to copy the backdrop for a blend mode that reads it, and to submit in slices on a software
+//! device (software.rs).
 
 use std::ops::Range;
 
@@ -23,12 +27,12 @@ pub struct Renderer {
     uniforms: Uniforms,
     quads: Quads,
     vertices: GrowingBuffer,
-    /// What is drawn on before it is resolved, with multisampling: for the surface, then for each pass.
+    /// The multisampled attachments: the surface's, then one for each pass.
     multisampled: Vec<Option<wgpu::Texture>>,
     stand_in: Option<StandIn>,
     is_software: bool,
     submits_slices: bool,
-    /// Of each batch that was last uploaded, on a software device.
+    /// The shader features that each batch of the uploaded frame needs. Empty unless the device is a software one.
     needs: Vec<Needs>,
 }
 
@@ -37,7 +41,7 @@ struct Target {
     pass: Option<u32>,
     texture: wgpu::Texture,
     origin: Vec2,
-    /// Of the texture, as the frame's batches have it.
+    /// The size that the frame's batches assume. During a resize, the surface's real size may differ.
     size: UVec2,
     clear: [u8; 4],
     batches: Range<usize>,
@@ -49,7 +53,7 @@ impl Renderer {
         let pipelines = Pipelines::new(&gpu.device, &uniforms.layout, &textures.layout);
         let (quads, vertices) = (Quads::new(&gpu), GrowingBuffer::new(&gpu, BufferUsages::VERTEX));
         let info = gpu.adapter.get_info();
-        // The variable lets tests take the path that a GPU does.
+        // The environment variable lets tests run the hardware code paths on a software device.
         let is_software =
             info.device_type == wgpu::DeviceType::Cpu && std::env::var_os("MOONSTAGE_AS_GPU").is_none();
         Self {
@@ -62,7 +66,7 @@ impl Renderer {
             multisampled: Vec::new(),
             stand_in: None,
             is_software,
-            // Mesa's Vulkan finishes each submission before it begins the next.
+            // Slices do not help Mesa's Vulkan, which finishes each submission before it begins the next.
             submits_slices: is_software && info.backend == wgpu::Backend::Gl,
             needs: Vec::new(),
         }
@@ -82,7 +86,7 @@ impl Renderer {
         self.gpu.check()
     }
 
-    /// Draws the frame last uploaded, `progress` of the way from the tick before it.
+    /// Draws the frame last uploaded, interpolated from the previous frame (`progress` 0) to this tick (1).
     pub fn draw(&mut self, frame: &Frame, progress: f32, surface: &wgpu::Texture) -> Result<(), Fault> {
         let mut encoders = vec![self.gpu.device.create_command_encoder(&Default::default())];
         let shaded = frame.batches.iter().filter(|batch| batch.shading.is_some()).count();
@@ -128,7 +132,7 @@ impl Renderer {
         self.gpu.check()
     }
 
-    /// Clears the target in the last encoder, or with `goes_on` keeps it as it is, in a new one.
+    /// Begins a render pass that clears the target. With `goes_on`, it keeps the contents and starts a new encoder.
     fn begin(
         &mut self,
         target: &Target,
@@ -180,7 +184,7 @@ impl Renderer {
         };
         let mut pass = self.begin(target, kind.samples, encoders, false);
         let time = frame.times[0] + (frame.times[1] - frame.times[0]) * (1.0 - progress);
-        // As `MsView` has them.
+        // The layout must match `MsView` in common.wgsl.
         let view = |picture: Vec2, is_hard: bool| {
             let (finishes, page) =
                 ([f32::from(kind.dithering), f32::from(format.is_srgb())], [is_hard.into(), 0.0]);
@@ -195,7 +199,7 @@ impl Renderer {
         };
         let plain =
             [false, true].map(|is_hard| [self.uniforms.push(view(Vec2::ZERO, is_hard).as_flattened()); 2]);
-        // While a window is being resized, the newest frame may be for its last size.
+        // While a window is being resized, the newest frame may have been built for its previous size.
         let to_target = size.as_vec2() / target.size.as_vec2();
         let batches = || target.batches.clone().filter(|&index| frame.batches[index].target == target.pass);
         let quads = |batch: &Batch| if batch.has_triangles { 0 } else { batch.range.len() as u32 };
@@ -256,6 +260,7 @@ impl Renderer {
     }
 }
 
+/// An sRGB target takes its clear colour in linear values.
 fn clear_channel(channel: u8, format: wgpu::TextureFormat) -> f64 {
     match f64::from(channel) / 255.0 {
         value if !format.is_srgb() => value,

@@ -1,12 +1,17 @@
-//! Shortcuts for a device that draws on the processor, where each step of a shader costs time. None changes a picture.
+//! Fast paths for software rasterisers, where every shader instruction costs CPU time. None of them changes a pixel.
+//!
+//! Each batch is scanned for the shader features and the filtering that it needs, and runs without the rest. Quads are
+//! drawn without instancing unless there are very many. A large frame is submitted in up to three slices of growing
+//! size, so that triangle setup overlaps with rasterisation.
 
 use crate::draw::{Batch, Frame, Instance};
 
-/// Setting up is about this much quicker than filling. More and equal slices would leave threads idle at each one's end.
+/// Triangle setup is about this many times faster than rasterisation, so each slice is this much larger than the last.
+/// Many equal slices would leave threads idle at the end of each.
 pub const SLICE_GROWTH: u32 = 4;
 const LEAST_SLICE: u32 = 512;
 
-/// The steps of `instances.wgsl` that some instance of a batch cannot do without.
+/// The features of `instances.wgsl` that at least one instance in a batch needs.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Steps {
     pub ellipses: bool,
@@ -17,7 +22,7 @@ pub struct Steps {
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
     pub steps: Steps,
-    /// Some pixel lies between texels.
+    /// Some pixel samples between texels, so nearest filtering would change the result.
     pub filtering: bool,
 }
 
@@ -40,12 +45,13 @@ impl Needs {
     }
 }
 
-/// Mesa starts its vertex stage afresh for each instance, which costs more than four copies of it, while those fit in 16 MB.
+/// Mesa restarts its vertex stage for each instance. Copying the instance to its four corners is cheaper, as long as
+/// the copies fit in 16 MB.
 pub fn needs_instancing(frame: &Frame) -> bool {
     frame.instances.count() * size_of::<Instance>() * 4 > 16 << 20
 }
 
-/// At this tick, and all the way from the last.
+/// Whether the quad is untextured, or maps texels one to one onto pixels and has not moved since the previous frame.
 fn has_a_texel_for_each_pixel(instance: &Instance) -> bool {
     let [left, top, right, bottom] = instance.texels.map(f32::from);
     instance.texels == Instance::WHITE
@@ -54,8 +60,8 @@ fn has_a_texel_for_each_pixel(instance: &Instance) -> bool {
             && (instance.axes, instance.origin) == (instance.axes_before, instance.origin_before)
 }
 
-/// How many of a target's instances to submit first. Mesa sets triangles up on the thread that submits them, and its
-/// other threads fill only what has been submitted, so slices let both go on at once.
+/// The size of a target's first slice, in instances. Mesa sets triangles up on the submitting thread, and its worker
+/// threads rasterise only what has been submitted, so slicing lets the two overlap.
 pub fn first_slice(instances: u32) -> u32 {
     instances.div_ceil(1 + SLICE_GROWTH + SLICE_GROWTH * SLICE_GROWTH).max(LEAST_SLICE)
 }

@@ -1,4 +1,5 @@
-//! A texture that is drawn on in place of a window's own, which cannot be copied from.
+//! An intermediate render target, for when a blend mode needs a copy of the backdrop and the window's surface cannot be
+//! copied from. It is blitted to the surface at the end of the frame.
 
 use wgpu::TextureUsages;
 use wgpu::util::TextureBlitter;
@@ -11,7 +12,7 @@ pub struct StandIn {
 }
 
 impl StandIn {
-    /// `old`, if it still serves.
+    /// Reuses `old` if its size and format still match the surface.
     pub fn of(gpu: &Gpu, surface: &wgpu::Texture, old: Option<Self>) -> Self {
         let (size, format) = (size_of_texture(surface), surface.format());
         old.filter(|old| (size_of_texture(&old.texture), old.texture.format()) == (size, format))

@@ -1,4 +1,4 @@
-//! Keeps the device's textures equal to a frame's atlas pages and passes.
+//! Keeps the GPU's textures in sync with a frame's atlas pages and off-screen passes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use super::gpu::{Gpu, create_texture, create_texture_as, extent, size_of_texture
 use crate::draw::{Filter, Frame, Patch, Texture};
 use crate::report::Fault;
 
-/// A pass gets a texture whose sides are multiples of this, which serves it while its size wavers.
+/// A pass's texture size is rounded up to a multiple of this, so that small changes of size need no new texture.
 const PASS_STEP: u32 = 64;
 
 pub struct Textures {
@@ -56,7 +56,7 @@ impl Textures {
         Self { layout, by_page: HashMap::new(), white, of_passes: Vec::new(), backdrops: HashMap::new() }
     }
 
-    /// Uploads what is new, and frees the textures of pages that have gone.
+    /// Uploads new patches, and frees the textures of pages that the frame no longer has.
     pub fn sync(&mut self, gpu: &Gpu, frame: &Frame) -> Result<(), Fault> {
         self.sync_passes(gpu, frame)?;
         let pages = &frame.pages;
@@ -137,7 +137,7 @@ impl Textures {
         self.backdrops.entry(target.format()).or_insert(copy).binding.clone()
     }
 
-    /// Nothing for a page that has been freed, as a trail may still refer to.
+    /// Returns `None` for a freed page, which a trail may still refer to.
     pub fn binding(&self, frame: &Frame, source: Texture, filters: bool) -> Option<&wgpu::BindGroup> {
         let texture = match source {
             Texture::White => &self.white,

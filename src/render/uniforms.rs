@@ -1,4 +1,4 @@
-//! The numbers that shaders read, in one buffer of equal blocks.
+//! Shader uniforms, as equally sized blocks in one buffer, bound with dynamic offsets.
 
 use super::buffers::GrowingBuffer;
 use super::gpu::Gpu;
@@ -25,7 +25,7 @@ impl Uniforms {
             },
             count: None,
         };
-        // The view, and an effect's own.
+        // Binding 0 is the view, and binding 1 an effect's own uniforms.
         let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: None,
             entries: &[entry(0), entry(1)],
@@ -42,7 +42,7 @@ impl Uniforms {
         ((self.blocks.len() - 1) * size_of::<Block>()) as u32
     }
 
-    /// Makes room for a number of blocks. `binding` then stays as it is until they are sent.
+    /// Starts a frame with room for `most` blocks, so that `binding` stays valid until `send`.
     pub fn begin(&mut self, gpu: &Gpu, most: usize) {
         self.blocks.clear();
         if self.buffer.reserve(gpu, most * size_of::<Block>()) {

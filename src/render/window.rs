@@ -23,8 +23,8 @@ pub struct WindowRenderer {
     configured: Option<(UVec2, bool)>,
 }
 
-/// Mesa's software OpenGL is slow to load, and to set up for a display. This does so early, and it lasts for as long as
-/// the result is kept. A GPU's driver is left alone until the game's settings have chosen it.
+/// Preloads Mesa's software OpenGL, which is slow to load and to initialise for a display. It stays loaded while the
+/// result is kept. A hardware driver is not loaded until the game's settings have chosen a backend.
 pub fn load_software_driver(display: Option<OwnedDisplayHandle>) -> Option<impl Send> {
     surely_no_gpu().then(|| new_instance(wgpu::Backends::GL, display.map(|display| Box::new(display) as _)))
 }
@@ -40,12 +40,12 @@ impl WindowRenderer {
         })
     }
 
-    /// If so, this must be dropped and another opened. The next frame brings all its textures back.
+    /// After a device loss, drop this renderer and open another. The next frame restores all textures.
     pub fn is_lost(&self) -> bool {
         self.renderer.gpu.is_lost()
     }
 
-    /// Of a larger window, only this much is drawn on.
+    /// The device's texture size limit. In a larger window, only this much is drawn.
     pub fn largest_size(&self) -> UVec2 {
         UVec2::splat(self.renderer.gpu.longest_side())
     }
@@ -58,7 +58,7 @@ impl WindowRenderer {
     pub fn present(&mut self, frame: &Frame, progress: f32, vsync: bool) -> Result<bool, Fault> {
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(self.largest_size());
         if size.min_element() == 0 {
-            // Uploads wait in memory until something is submitted.
+            // Staged uploads pile up in memory until something is submitted.
             self.renderer.gpu.queue.submit([]);
             return Ok(true);
         }
@@ -90,7 +90,7 @@ impl WindowRenderer {
         Ok(true)
     }
 
-    /// The frame at its own tick.
+    /// Renders the frame off screen, without interpolation, and reads it back.
     pub fn capture(&mut self, frame: &Frame) -> Result<Picture, Fault> {
         super::offscreen::capture(&mut self.renderer, &mut None, frame)
     }

@@ -1,4 +1,4 @@
-//! Fonts whose glyphs are pictures: no shaping, but kerning and Unicode's rules for breaking lines.
+//! Bitmap fonts: no shaping, but kerning, and greedy wrapping at Unicode's line break opportunities.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -16,7 +16,7 @@ use crate::assets::loading::Decoded;
 use crate::assets::reader::{Reader, beside};
 use crate::world::{Align, Fit, Glyph, GlyphMode, TextLayout, TextStyle};
 
-/// What is shown for a character that the font lacks: the first of these that it has.
+/// Replacements for a missing character. The first one that the font has is used.
 const STAND_INS: [u32; 4] = [u32::MAX, 0xfffd, '?' as u32, ' ' as u32];
 
 pub struct BitmapFont {
@@ -28,19 +28,19 @@ pub struct BitmapFont {
 
 #[derive(Clone, Copy)]
 struct Letter {
-    /// Among the asset's frames, unless it is blank.
+    /// The index of the glyph's image among the asset's frames, or `None` for a blank glyph.
     picture: Option<u16>,
     offset: Vec2,
     advance: f32,
 }
 
-/// A character of a text, on a line that never ends.
+/// A character positioned on a single unbounded line, before wrapping.
 struct Set {
     start: usize,
     letter: Option<Letter>,
     span: Range<f32>,
     is_space: bool,
-    /// For a soft hyphen: what it becomes at the end of a line, and how wide that is.
+    /// For a soft hyphen: the glyph to show if the line breaks here, and its width.
     hyphen: Option<(Letter, f32)>,
 }
 
@@ -144,7 +144,7 @@ impl BitmapFont {
                 if let Some(Letter { picture: Some(id), offset, .. }) =
                     set.letter.or(hyphen.map(|(letter, _)| letter))
                 {
-                    // On the font's own pixels, so that all its letters are equally sharp.
+                    // Snap to the font's pixel grid, so that all glyphs are equally sharp.
                     let place = (vec2(left + set.span.start, row as f32 * line_height) / scale).round();
                     layout.glyphs.push(Glyph {
                         face: 0,
@@ -171,7 +171,7 @@ fn load_page(reader: &mut Reader, name: &str, lacks_alpha: bool) -> Result<image
     Ok(page)
 }
 
-/// Soft hyphens, joiners, marks of direction, variation selectors and the byte order mark.
+/// Soft hyphens, joiners, direction marks, variation selectors and the byte order mark.
 fn is_invisible(character: char) -> bool {
     matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
 }
@@ -181,7 +181,7 @@ fn extent(line: &[Set], is_wrapped: bool) -> f32 {
     line.first().zip(line.last()).map_or(0.0, |(first, last)| last.span.end + hyphen(last) - first.span.start)
 }
 
-/// Each line, and whether it ends for lack of room. A word longer than a line is broken anywhere.
+/// Returns each line, and whether it was wrapped for lack of room. A word wider than a line is broken anywhere.
 fn break_lines<'a>(text: &str, all: &'a [Set], width: f32) -> Vec<(&'a [Set], bool)> {
     let trimmed =
         |line: &'a [Set]| &line[..line.iter().rposition(|set| !set.is_space).map_or(0, |last| last + 1)];
@@ -197,7 +197,7 @@ fn break_lines<'a>(text: &str, all: &'a [Set], width: f32) -> Vec<(&'a [Set], bo
             _ => {}
         }
         while !set.is_space && index > first && extent(&all[first..=index], false) > width {
-            // A soft hyphen that is no chance has no room, and so goes to the next line.
+            // A soft hyphen that was rejected as a break has no room for its glyph, so it moves to the next line.
             let forced = index - usize::from(index > first + 1 && all[index - 1].hyphen.is_some());
             let end = if chance > first { chance } else { forced };
             lines.push((trimmed(&all[std::mem::replace(&mut first, end)..end]), true));

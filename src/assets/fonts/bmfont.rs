@@ -10,7 +10,7 @@ use crate::assets::reader::{check_nesting, lossy_text_of};
 pub struct Description {
     pub size: f32,
     pub line_height: f32,
-    /// File names, by number.
+    /// File names, by page id.
     pub pages: HashMap<i32, String>,
     pub letters: Vec<Letter>,
     pub kerning: HashMap<(u32, u32), f32>,
@@ -27,15 +27,15 @@ pub struct Letter {
     pub advance: f32,
 }
 
-/// One line of the text format, which the other two are turned into.
+/// One line of the text format. The XML and binary formats are converted to these too.
 struct Record {
-    /// What errors call it.
+    /// The record's location, for error messages.
     place: String,
     tag: String,
     values: HashMap<String, String>,
 }
 
-/// Nothing if the file is of another format.
+/// Returns `None` if the file is not a BMFont.
 pub fn read(bytes: &[u8]) -> Result<Option<Description>, String> {
     let text = lossy_text_of(bytes);
     let records = match (bytes, text.trim_start()) {
@@ -56,7 +56,7 @@ pub fn read(bytes: &[u8]) -> Result<Option<Description>, String> {
             _ => font.take(record)?,
         }
     }
-    // Some tools count one more than they write.
+    // Some exporters state a count that is one too high.
     if font.letters.is_empty()
         || font.line_height <= 0.0
         || (font.letters.len() as i64) < i64::from(promised) - 1
@@ -74,7 +74,7 @@ impl Description {
             UVec2::try_from(pair(x, y)?).map_err(|_| format!("{} has a negative {x} or {y}", record.place))
         };
         match record.tag.as_str() {
-            // It is negative where it means the height of the letters.
+            // A negative size means that the font was matched by character height.
             "info" => self.size = (record.number_or_zero("size")? as f32).abs(),
             "common" if record.number_or_zero("packed")? != 0 => {
                 return Err(
@@ -212,7 +212,7 @@ fn from_binary(mut blocks: &[u8]) -> Option<Vec<Record>> {
         for bytes in block.chunks(stride.max(1)) {
             records.push(record(tag, layout, bytes)?);
         }
-        // Writers differ on which end of the byte this flag is at.
+        // Exporters disagree on whether the "packed" flag is the lowest or the highest bit.
         if *kind == 2 && block.get(10)? & 0x81 != 0 {
             records.last_mut()?.values.insert("packed".to_owned(), "1".to_owned());
         }

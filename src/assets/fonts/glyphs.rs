@@ -1,4 +1,4 @@
-//! Rasterises the glyphs of scalable fonts, and keeps them in the atlas.
+//! Rasterises the glyphs of scalable fonts on demand, and caches them in the atlas.
 
 use std::collections::HashMap;
 
@@ -14,16 +14,16 @@ use crate::draw::{Filter, GlyphImage, GlyphStyle};
 use crate::report::unless_it_panics;
 use crate::world::{self, Glyph};
 
-/// Past this many texels of glyphs, all are dropped, and those still in use are drawn again.
+/// Above this many texels the whole cache is flushed, and the glyphs still in use are rasterised again.
 const GLYPH_BUDGET: u32 = 12 << 20;
-/// One frame gets no further glyphs past this many.
+/// The hard limit within one frame. Above it, glyphs that are not cached are left out.
 const MOST_TEXELS: u32 = 64 << 20;
 /// A font may claim any size for a glyph.
 const LARGEST_SIDE: u32 = 4096;
-/// The atlas's border, and a clear pixel that softens the edges of turned text.
+/// The atlas's border, plus one transparent pixel that anti-aliases the edges of rotated text.
 const MARGIN: i32 = 2;
 
-/// A family, a face in it, and a glyph of that.
+/// Family id, face index, glyph id and style.
 type Key = (u64, u8, u16, GlyphStyle);
 
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl GlyphCache {
         cached.map(|(_, image)| image)
     }
 
-    /// Keeps text that is drawn at ever new sizes from filling the memory.
+    /// Flushes the cache if it is over budget, so that text drawn at ever-changing sizes cannot fill the memory.
     pub fn trim(&mut self, atlas: &mut Atlas) {
         if self.texels > GLYPH_BUDGET {
             atlas.remove(self.glyphs.drain().filter_map(|(_, glyph)| Some(glyph?.0)).collect());
@@ -73,7 +73,7 @@ impl GlyphCache {
     }
 }
 
-/// The glyph, and the line around it if that is wanted.
+/// Renders the glyph, and its stroke if the style has an outline.
 fn rasterise(context: &mut ScaleContext, face: &Face, id: u16, look: GlyphStyle) -> Vec<Image> {
     let builder = context.builder(face.font()).size(f32::from(look.em) / 4.0).variations([("wght", 400.0)]);
     let mut scaler = builder.hint(!look.is_pixelated).build();
@@ -98,7 +98,7 @@ fn size_of(image: &Image) -> UVec2 {
     uvec2(image.placement.width, image.placement.height)
 }
 
-/// One picture of them all, and the way to its corner from the glyph's origin.
+/// Merges the layers into one image. Also returns the offset from the glyph's origin to the image's top left.
 fn combine(layers: &[Image], look: GlyphStyle) -> Option<(Bordered, IVec2)> {
     let corner_of = |image: &Image| ivec2(image.placement.left, -image.placement.top);
     let low = layers.iter().map(corner_of).reduce(IVec2::min)? - MARGIN;

@@ -1,14 +1,16 @@
 //! Soft hyphens. The shaper breaks lines at them, but neither shows a hyphen there nor leaves room for one.
+//!
+//! So the text is wrapped repeatedly. Each round disables the soft hyphens at which a visible hyphen would not fit.
 
 use cosmic_text::{Buffer, LayoutRun};
 
 pub const SOFT_HYPHEN: &str = "\u{ad}";
-/// As long and as invisible, but no place to break.
+/// Replaces a disabled soft hyphen: also invisible and two bytes long, but not a break opportunity.
 const JOINER: &str = "\u{34f}";
-/// How often a text is wrapped again. A hyphen may stick out after that.
+/// The limit on rounds of wrapping. After that, a hyphen may overflow the width.
 const MOST_TRIES: usize = 12;
 
-/// Each line, with where its paragraph begins in the text, and where the soft hyphen is that it was broken at.
+/// Each line, with the byte offsets in the text of its paragraph and of the soft hyphen that it broke at, if any.
 pub fn lines(buffer: &Buffer) -> impl Iterator<Item = (LayoutRun<'_>, usize, Option<usize>)> {
     let (mut paragraph, mut start) = (0, 0);
     buffer.layout_runs().map(move |line| {
@@ -23,7 +25,7 @@ pub fn lines(buffer: &Buffer) -> impl Iterator<Item = (LayoutRun<'_>, usize, Opt
     })
 }
 
-/// The text without those soft hyphens at which a line would be longer than `room`. `wrap` fills the buffer.
+/// Disables the soft hyphens that end a line wider than `room`, and returns the text. `wrap` lays it out in the buffer.
 pub fn that_fit(
     text: &str,
     room: f32,
@@ -33,7 +35,8 @@ pub fn that_fit(
     let mut text = text.to_owned();
     for _ in 0..MOST_TRIES {
         wrap(buffer, &text);
-        // A line that changes moves the rest of its paragraph, so only the first of each is sure not to fit.
+        // Changing a line reflows the rest of its paragraph, so only the first overflow in each is certain. If there
+        // are many, all are disabled at once, to stay within the limit on rounds.
         let mut misfits: Vec<_> = lines(buffer)
             .filter_map(|(line, start, hyphen)| Some((start, hyphen.filter(|_| line.line_w > room)?)))
             .collect();

@@ -23,7 +23,7 @@ use scalable::{Face, Family};
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct FontOptions {
-    /// Files or built-in names, tried in this order for what the font lacks.
+    /// File names or built-in names, tried in order for characters that the font lacks.
     fallback: Vec<String>,
     size: Option<f32>,
     is_nearest: bool,
@@ -54,7 +54,7 @@ pub fn decode_font(reader: &mut Reader, name: &str, options: &FontOptions) -> Re
     Ok(Decoded::without_pictures(family, json!({ "size": options.size })))
 }
 
-/// Each is made when it is first used, since many tests have no text.
+/// The built-in fonts, each created on first use because many tests have no text.
 #[derive(Default)]
 pub struct BuiltInFonts([Option<Content>; 3]);
 
@@ -83,12 +83,12 @@ impl BuiltInFonts {
     }
 }
 
-/// The room that a line has. Sums of 32 bits differ with their order, and a text must fit the width that it measured.
+/// Pads a wrap width against rounding. `f32` sums depend on their order, and a text must fit in its own measured width.
 fn with_slack(width: f32) -> f32 {
     width * (1.0 + 1e-5) + 1e-3
 }
 
-/// How much of a line's spare room goes before it.
+/// The fraction of a line's spare width that goes to its left.
 fn share_before(align: Align, is_from_right: bool) -> f32 {
     match align {
         Align::Left => 0.0,

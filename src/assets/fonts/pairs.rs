@@ -1,6 +1,8 @@
-//! A short cut for the labels that change at every tick: scores, times, names. In most fonts, where a plain letter
-//! goes depends only on its neighbour. So each pair is shaped once, and a line is then set by adding numbers up,
-//! which takes a fiftieth of the time.
+//! A fast path for labels that change every tick, such as scores, times and names.
+//!
+//! In most fonts, the advance of a plain ASCII character depends only on the next one (pair kerning). So each pair is
+//! shaped once and cached, and a line is laid out by summing advances, in a fiftieth of the time that shaping takes.
+//! Anything else, such as a ligature, wrapping or justification, is left to the full shaper.
 
 use glam::{dvec2, vec2};
 use swash::{FontRef, tag_from_bytes};
@@ -8,26 +10,26 @@ use swash::{FontRef, tag_from_bytes};
 use super::share_before;
 use crate::world::{Align, Glyph, TextLayout, TextStyle};
 
-/// A power of two, so that dividing by it rounds nothing.
+/// The font size at which pairs are shaped. It is a power of two, so dividing by it is exact.
 pub const PROBE_SIZE: f32 = 64.0;
 const FIRST: u8 = b' ';
 const COUNT: usize = 95;
 
-/// In multiples of the size.
+/// The metrics of one shaped pair, in multiples of the font size.
 #[derive(Clone, Copy)]
 struct Pair {
     ids: [u16; 2],
-    /// From the first to the second, and from that to the end.
+    /// From the first glyph to the second, and from the second to the end.
     advances: [f32; 2],
-    /// From the middle of the line.
+    /// Relative to the line's vertical centre.
     baseline: f32,
 }
 
-/// By the two letters. `Some(None)` is a pair that the font makes more of, such as a ligature.
+/// Indexed by the two characters. `None` is not shaped yet; `Some(None)` needs the full shaper, as a ligature does.
 pub struct Pairs(Vec<Option<Option<Pair>>>);
 
 impl Pairs {
-    /// `None` for a font that may look further than a neighbour.
+    /// Returns `None` for a font with contextual features, whose shaping may depend on more than a pair.
     pub fn of(font: FontRef) -> Option<Self> {
         let contextual = [b"calt", b"clig", b"rclt"].map(tag_from_bytes);
         let is_plain = font.table(tag_from_bytes(b"morx")).is_none()
@@ -35,7 +37,8 @@ impl Pairs {
         is_plain.then(|| Self(Vec::new()))
     }
 
-    /// Says whether it could. `probe` shapes a text at `PROBE_SIZE`, with lines as high as that.
+    /// Lays out one line, or returns `false` if it needs the full shaper. `probe` shapes a string with a font size and
+    /// a line height of `PROBE_SIZE`.
     pub fn set_line(
         &mut self,
         (text, style, width): (&str, TextStyle, Option<f32>),

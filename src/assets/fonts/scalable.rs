@@ -16,7 +16,8 @@ use crate::report::say;
 use crate::world::{Align, Font, Glyph, GlyphMode, TextLayout, TextStyle};
 
 const LINE_HEIGHT: f32 = 1.25;
-/// Faces go by their place in the family, so that neither their names nor their weights decide which is used.
+/// Faces are registered under their index as the family name, so that their real names and weights cannot affect the
+/// order of fallback.
 const PLACES: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
 static NEXT_FAMILY_ID: AtomicU64 = AtomicU64::new(0);
@@ -33,14 +34,14 @@ impl Face {
         Self { data: Arc::new(data), offset: 0, key: CacheKey::new() }
     }
 
-    /// Of a collection, the first.
+    /// Validates and loads a font file. A collection gives its first face.
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
         let font = FontRef::from_index(bytes, 0).ok_or(match bytes {
             [] => "the file is empty",
             [b'w', b'O', b'F', ..] => "WOFF is not supported; convert it to TTF or OTF",
             _ => "it is not a TTF, OTF or BMFont file",
         })?;
-        // Each record of the directory ends with its table's offset and length.
+        // Each record of the table directory ends with the table's offset and length.
         let number =
             |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_be_bytes(*word) as usize);
         let (start, mut probe) = (font.offset as usize, Database::new());
@@ -66,7 +67,7 @@ impl Face {
     }
 }
 
-/// A face and those that it falls back on, the last of which is the built-in one.
+/// A face and its fallback chain, which ends with the built-in sans-serif face.
 pub struct Family {
     /// Unique in the process.
     pub id: u64,
@@ -78,6 +79,7 @@ pub struct Family {
     shaper: Mutex<((FontSystem, Buffer), Option<Pairs>)>,
 }
 
+/// Makes cosmic-text try a family's faces strictly in order.
 struct InOrder;
 
 impl Fallback for InOrder {
@@ -124,7 +126,7 @@ impl Family {
         }
     }
 
-    /// Some damage shows only in the glyph that has it.
+    /// Warns once. Some damage is found only when the affected glyph is shaped or rasterised.
     pub fn report_damage(&self) {
         self.complaint.call_once(|| {
             say(format!("note: the font {} or a fallback is damaged, so some text is missing", self.name))
@@ -186,7 +188,7 @@ impl Family {
         let hyphen_at = |place: Option<usize>| hyphen.as_ref().zip(place);
         let extent = |line: &LayoutRun, place| {
             let whole = line.line_w + hyphen_at(place).map_or(0.0, |(hyphen, _)| hyphen.w);
-            // A justified line has no room left, so its spaces give some back.
+            // A justified line already fills the width, so its spaces shrink to make room for the hyphen.
             width
                 .filter(|_| style.align == Align::Justify && line.text.contains(' '))
                 .map_or(whole, |width| whole.min(width))

@@ -1,4 +1,4 @@
-//! Picture files, known by their contents since files are often misnamed.
+//! Image file formats, detected from the contents because extensions are often wrong.
 
 use std::io::Cursor;
 
@@ -8,10 +8,10 @@ use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageForma
 use super::{Frames, aseprite, check_size, svg};
 use crate::assets::reader::lossy_text_of;
 
-/// Browsers take a shorter delay for none, and show the frame for a tenth of a second.
+/// Browsers treat a shorter delay as unset, and show the frame for 0.1 s.
 const SHORTEST_GIF_DELAY: f64 = 0.02;
 
-/// `size` and `colors` are for an SVG. With one side, the other keeps the proportions.
+/// `size` and `colors` apply only to an SVG. If one side is given, the other follows from the aspect ratio.
 pub fn read(bytes: &[u8], size: [Option<u32>; 2], colors: &[[[u8; 3]; 2]]) -> Result<Frames, String> {
     let explain = |error: ImageError| match error {
         _ if bytes.is_empty() => "the file is empty".to_owned(),
@@ -54,10 +54,10 @@ pub fn read(bytes: &[u8], size: [Option<u32>; 2], colors: &[[[u8; 3]; 2]]) -> Re
     if frames.pictures.is_empty() { Err("it has no frame".to_owned()) } else { Ok(frames) }
 }
 
-/// A size, and frames of it.
+/// The canvas size, and an iterator over the frames.
 type Animation<'a> = ((u32, u32), image::Frames<'a>);
 
-/// Nothing for a still picture.
+/// Opens a GIF, an animated WebP or an APNG. Returns `None` for any other image.
 fn animation(bytes: &[u8], format: Option<ImageFormat>) -> Result<Option<Animation<'_>>, ImageError> {
     let source = Cursor::new(bytes);
     Ok(match format {

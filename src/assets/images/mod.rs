@@ -1,4 +1,4 @@
-//! Images and sheets, from any format to a list of frames of one size.
+//! Images and sprite sheets: decodes any supported format into a list of equally sized frames.
 
 mod aseprite;
 mod formats;
@@ -20,27 +20,27 @@ use crate::world::Fit;
 
 const MAX_SIDE: u32 = 8192;
 pub(super) const MAX_FRAMES: u32 = 65_536;
-/// Of a ping-pong with all its repeats.
+/// The limit on a ping-pong tag, once its repeats are unrolled.
 const MAX_TAG_FRAMES: usize = 10_000;
-/// In all frames together.
+/// The limit on all frames together.
 pub(super) const MAX_PIXELS: u64 = 1 << 27;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct ImageOptions {
-    /// Across and down.
+    /// Horizontal, then vertical.
     slicing: Option<[Slicing; 2]>,
-    /// Of a picture or an animation in an atlas.
+    /// The image or animation to pick from a packed atlas.
     name: Option<String>,
-    /// At which to draw an SVG.
+    /// The size at which to rasterise an SVG, or the size of a blank image.
     width: Option<u32>,
     height: Option<u32>,
     color_key: Option<[u8; 3]>,
-    /// Each colour, and the one that takes its place.
+    /// Palette swaps, as pairs of an old colour and its replacement.
     colors: Vec<[[u8; 3]; 2]>,
     repeats: bool,
     mipmaps: bool,
-    /// The script has asked for a sheet, and given no grid.
+    /// The script called `load.sheet` without a grid, so the file must define its own frames.
     needs_frames: bool,
     borders: Option<[u16; 4]>,
 }
@@ -58,12 +58,13 @@ struct Frames {
     pictures: Vec<RgbaImage>,
     /// In seconds, if the file has them.
     durations: Vec<f64>,
-    /// Named animations: their frames, from 0.
+    /// Named animations, as zero-based frame indices.
     tags: BTreeMap<String, Vec<usize>>,
-    /// For the tags that end: the frames of one round, and how many rounds there are.
+    /// For tags with a finite repeat count: the frames of one cycle, and the number of cycles.
     limited_tags: BTreeMap<String, (Vec<usize>, usize)>,
+    /// The decoder has already applied the palette swaps, as it does for an SVG.
     is_recolored: bool,
-    /// In fractions of the size.
+    /// As a fraction of the frame's size.
     pivot: Option<[f64; 2]>,
     /// For a nine-slice: left, top, right and bottom.
     borders: Option<[u16; 4]>,
@@ -71,11 +72,11 @@ struct Frames {
 
 struct Tag {
     name: String,
-    /// Its first frame and its last.
+    /// The first and last frame, inclusive.
     range: [usize; 2],
     is_reversed: bool,
     goes_back: bool,
-    /// 0 for no end. Each way of a ping-pong counts as one.
+    /// 0 loops for ever. Each direction of a ping-pong counts as one repeat.
     repeats: usize,
 }
 
@@ -84,7 +85,7 @@ impl Frames {
         check_size(picture.dimensions().into(), self.pictures.len() + 1).map(|()| self.pictures.push(picture))
     }
 
-    /// Of two with one name, the first counts.
+    /// Expands a tag into its frame order. If two tags share a name, the first wins.
     fn add_tag(&mut self, tag: &Tag) -> Result<(), String> {
         let &Tag { ref name, range: [first, last], is_reversed, goes_back, repeats } = tag;
         if first > last || last >= self.pictures.len() {
@@ -162,6 +163,7 @@ pub fn decode_blank(name: &str, options: &ImageOptions) -> Result<Decoded, Strin
         .map_err(|problem| format!("cannot make {name}: {problem}"))
 }
 
+/// Extrudes the frames and builds their mip levels. The result has every frame of level 0, then of level 1, and so on.
 fn pack(cells: Vec<RgbaImage>, frames: Frames, options: &ImageOptions) -> Result<Decoded, String> {
     let size = UVec2::from(cells[0].dimensions());
     let fit = match options.borders.or(frames.borders) {
@@ -178,7 +180,7 @@ fn pack(cells: Vec<RgbaImage>, frames: Frames, options: &ImageOptions) -> Result
         }
         None => Fit::Stretch,
     };
-    // Borders are in texels, which a smaller copy would not have.
+    // Nine-slice borders are measured in texels of the full-size image, so such an image gets no mip levels.
     let mip_levels =
         if options.mipmaps && !matches!(fit, Fit::Slices(_)) { size.max_element().ilog2() } else { 0 };
     let mut pictures: Vec<Bordered> =
@@ -192,6 +194,7 @@ fn pack(cells: Vec<RgbaImage>, frames: Frames, options: &ImageOptions) -> Result
     Ok(Decoded { pictures, size, metadata, content: None, fit, mip_levels })
 }
 
+/// Builds the next mip level.
 fn halve(picture: &Bordered, fit: Fit) -> Bordered {
     let whole = RgbaImage::from_raw(picture.size.x, picture.size.y, picture.pixels.to_vec())
         .expect("it has that many pixels");
@@ -205,7 +208,7 @@ fn halve(picture: &Bordered, fit: Fit) -> Bordered {
     )
 }
 
-/// One picture, as a tileset or an atlas refers to.
+/// Loads a single image, such as a tileset's sheet or an atlas page. An animated file gives its first frame.
 pub(super) fn load_picture(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
     reader.load(name, |_, bytes| decode_picture(bytes))
 }
@@ -255,7 +258,7 @@ impl Slicing {
     }
 }
 
-/// Copies a part of an image for the atlas.
+/// Copies a rectangle of an image for the atlas, premultiplying it and extruding its edges by one pixel.
 pub(super) fn extrude(image: &RgbaImage, corner: UVec2, size: UVec2, fit: Fit) -> Bordered {
     let start = |y: u32| (corner.y + y) as usize * image.width() as usize + corner.x as usize;
     with_border(size, fit, |y| &image.as_raw().as_chunks().0[start(y)..][..size.x as usize], premultiplied)
@@ -266,7 +269,7 @@ pub(super) fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     [weigh(red), weigh(green), weigh(blue), alpha]
 }
 
-/// The border is the outermost pixels again, or for an image that repeats those of the other side.
+/// Adds a one-pixel border: a copy of the edge pixels or, for a repeating image, of those on the opposite edge.
 pub(super) fn with_border<'a>(
     size: UVec2,
     fit: Fit,

@@ -1,4 +1,4 @@
-//! SVG, drawn once as it loads.
+//! SVG, rasterised once at load time.
 
 use glam::{UVec2, Vec2, vec2};
 use image::RgbaImage;
@@ -8,7 +8,8 @@ use super::check_size;
 use super::svg_limits::{check_copies, check_extents};
 use crate::assets::reader::check_nesting;
 
-/// Changes the colours that are written as #rgb or #rrggbb, so that gradients and soft edges follow.
+/// Swaps the colours written as #rgb or #rrggbb in the source text, so that gradients and anti-aliased edges change
+/// too.
 pub fn recolor(text: &str, colors: &[[[u8; 3]; 2]]) -> String {
     let mut pieces = text.split('#');
     let mut changed = pieces.next().unwrap_or_default().to_owned();
@@ -40,7 +41,7 @@ pub fn draw(text: &str, [width, height]: [Option<u32>; 2]) -> Result<RgbaImage, 
     }
     check_copies(text)?;
     let mut resolvers = usvg::Resolvers::default();
-    // It would otherwise open any file that the picture names.
+    // usvg would otherwise open any file that the SVG names.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
     let tree = usvg::Tree::from_str(text.trim_start(), &usvg::Options::default(), &resolvers)
         .map_err(|error| format!("the SVG is damaged ({error})"))?;

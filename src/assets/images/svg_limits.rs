@@ -1,4 +1,7 @@
-//! Refuses an SVG that would take the renderer minutes, or all the memory.
+//! Rejects an SVG that would take minutes, or all the memory, to rasterise.
+//!
+//! Before usvg parses the file, `check_copies` estimates how many elements its references expand to, by a memoised
+//! depth-first walk of the XML. After parsing, `check_extents` limits coordinates, dash counts and pattern sizes.
 
 use std::collections::HashMap;
 
@@ -7,16 +10,16 @@ use resvg::usvg;
 use super::MAX_PIXELS;
 use crate::assets::reader::parse_xml;
 
-/// Past this, 32 bits are coarser than a pixel, and the rasteriser loses track of its edges.
+/// Beyond this coordinate an `f32` is coarser than a pixel, and the rasteriser loses track of its edges.
 const FARTHEST: f32 = (1 << 24) as f32;
 
-/// With the copies that markers, patterns and the like make of each other.
+/// Counted after expanding markers, patterns and other references.
 const MAX_ELEMENTS: f64 = 1e6;
 const MAX_DASHES: f32 = 1e5;
 
-/// A few lines can stand for billions of shapes, which the parser would make.
+/// Guards against a "billion laughs" file, whose few nested references the parser would expand into billions of shapes.
 pub fn check_copies(text: &str) -> Result<(), String> {
-    // The renderer has its own words for what does not parse.
+    // Leave syntax errors for usvg to report.
     let Ok(document) = parse_xml(text) else { return Ok(()) };
     let by_id = document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     match weigh(document.root_element(), &by_id, &mut HashMap::new(), 0) > MAX_ELEMENTS {
@@ -29,6 +32,7 @@ pub fn check_copies(text: &str) -> Result<(), String> {
 
 type Element<'a> = roxmltree::Node<'a, 'a>;
 
+/// Estimates how many elements `element` expands to. `known` memoises the results.
 fn weigh(
     element: Element,
     by_id: &HashMap<&str, Element>,
@@ -38,7 +42,7 @@ fn weigh(
     if let Some(weight) = known.get(&element.id()).copied().or((depth > 1000).then_some(f64::INFINITY)) {
         return weight;
     }
-    // One that refers to itself is not drawn.
+    // Breaks cycles: an element that refers to itself is not drawn.
     known.insert(element.id(), 0.0);
     let children = element.children().filter(Element::is_element);
     let mut weight = 1.0 + children.map(|child| weigh(child, by_id, known, depth + 1)).sum::<f64>();
@@ -61,7 +65,7 @@ fn weigh(
     weight
 }
 
-/// Roughly.
+/// Estimates the number of vertices in a path or a polygon.
 fn count_points(element: Element) -> usize {
     let numbers = element.attribute("d").or(element.attribute("points")).unwrap_or_default();
     numbers
@@ -71,7 +75,7 @@ fn count_points(element: Element) -> usize {
         / 2
 }
 
-/// `scale` is from the picture's units to pixels.
+/// `scale` converts the SVG's units to pixels.
 fn check_paths(group: &usvg::Group, scale: f32) -> Result<(), String> {
     for node in group.children() {
         let mut inside = Ok(());
@@ -105,7 +109,7 @@ fn check_path(path: &usvg::Path, scale: f32) -> Result<(), String> {
 
 pub fn check_extents(tree: &usvg::Tree, scale: f32) -> Result<(), String> {
     check_paths(tree.root(), scale)?;
-    // Each is drawn whole, on a picture of its own.
+    // Each pattern tile is rasterised in full, to a pixmap of its own.
     let is_huge = |pattern: &&std::sync::Arc<usvg::Pattern>| {
         let (x, y) = pattern.transform().get_scale();
         pattern.rect().width() * x * pattern.rect().height() * y * scale * scale > MAX_PIXELS as f32

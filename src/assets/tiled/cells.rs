@@ -1,4 +1,4 @@
-//! A tile layer's numbers, in each of Tiled's encodings.
+//! Decodes a tile layer's global tile ids, from any of Tiled's encodings.
 
 use std::io::Read;
 
@@ -52,7 +52,7 @@ fn unpack(text: &str, compression: &str, length: u64) -> Result<Vec<u8>, String>
         _ => return Err(format!("the compression {compression:?} is not supported")),
     };
     let mut bytes = Vec::new();
-    // One more shows that there are too many.
+    // Read one cell more than expected: enough to detect excess data, without inflating all of it.
     stream.take(length + 4).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
     Ok(bytes)
 }

@@ -1,4 +1,4 @@
-//! Tiled's files as one kind of tree. XML is read into the shape that the JSON has, with its numbers left as text.
+//! Parses Tiled's XML and JSON into one tree. XML is converted to the JSON's structure, with numbers left as strings.
 
 use glam::{DVec2, dvec2};
 use roxmltree::Node;
@@ -18,7 +18,7 @@ pub fn parse(bytes: &[u8]) -> Result<Value, String> {
     check_numbers(&document).map(|()| document)
 }
 
-/// Wherever they are, except among custom properties.
+/// Keys whose values must be numbers, anywhere except in custom properties.
 const NUMBERS: [&str; 29] = [
     "x",
     "y",
@@ -51,7 +51,7 @@ const NUMBERS: [&str; 29] = [
     "pixelsize",
 ];
 
-/// A number that cannot be read would otherwise count as its default.
+/// Rejects malformed numbers, which would otherwise silently read as their defaults.
 fn check_numbers(value: &Value) -> Result<(), String> {
     let check = |key: &str, what: &str| match &value[key] {
         text @ Value::String(written) if !written.is_empty() && value.number(key, f64::NAN).is_nan() => {
@@ -122,6 +122,7 @@ fn convert(element: Node) -> Result<Value, String> {
     Ok(own.into())
 }
 
+/// Merges a child element that is not a list item into its parent, where the JSON format has it.
 fn absorb(own: &mut Map<String, Value>, tag: &str, mut value: Value) {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',').unwrap_or((pair, "nothing"));
@@ -141,14 +142,14 @@ fn absorb(own: &mut Map<String, Value>, tag: &str, mut value: Value) {
     }
 }
 
-/// Reads members alike from both formats.
+/// Typed accessors that accept both JSON's values and XML's strings.
 pub trait Members {
     fn number(&self, key: &str, default: f64) -> f64;
     fn flag(&self, key: &str, default: bool) -> bool;
     fn text(&self, key: &str) -> &str;
     fn list(&self, key: &str) -> &[Value];
     fn pair(&self, x: &str, y: &str, default: f64) -> DVec2;
-    /// Tiled 1.9 wrote "class" where the others write "type".
+    /// Tiled 1.9 wrote "class" where other versions write "type".
     fn class(&self) -> &str;
 }
 

@@ -22,7 +22,7 @@ use crate::world::{
     Blend, Cells, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, TileMap, TileObject,
 };
 
-/// In all layers together.
+/// The limit on all layers together.
 const MAX_CELLS: usize = 1 << 26;
 const MAX_SIDE: f64 = 1_000_000.0;
 
@@ -33,15 +33,15 @@ struct Loader<'a> {
     tiles: Tiles,
     layers: Vec<MapLayer>,
     layer_facts: Vec<Value>,
-    /// What the prelude needs of each layer, and scripts are not told.
+    /// Per-layer data for the prelude, which is hidden from scripts.
     layer_links: Vec<Value>,
     objects: Vec<Value>,
-    /// Of each object, as it is drawn.
+    /// The centre of each object as it is drawn.
     middles: Vec<[f64; 2]>,
-    /// How many layers have had each path.
+    /// How many layers so far have each path, for numbering duplicates.
     paths: HashMap<String, u32>,
     tile_layer_names: HashSet<String>,
-    /// Of the layer that is being read.
+    /// The collision outlines of the layer being read, each with its object's index.
     solids: Vec<(u32, Solid)>,
     templates: HashMap<String, (Value, Properties)>,
     cell_count: usize,
@@ -142,7 +142,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Its groups' names and its own, each after a slash. Of layers that share even that, the second ends in "#2".
+    /// A layer's unique path, such as "/group/name". Duplicates get the suffix "#2", "#3" and so on.
     fn path_for(&mut self, name: &str, outer: &MapLayer) -> String {
         let path = format!("{}/{name}", outer.path);
         match *self.paths.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1) {
@@ -155,14 +155,14 @@ impl<'a> Loader<'a> {
         for layer in parent.list("layers") {
             let name = layer.text("name");
             let tint = Some(layer.text("tintcolor"))
-                // Tiled itself takes no tint without it.
+                // Tiled itself ignores a tint without the "#".
                 .filter(|text| text.starts_with('#'))
                 .and_then(color)
                 .map_or(Vec4::ONE, |bytes| Vec4::from(bytes.map(f32::from)) / 255.0);
             let in_layer = |problem| format!("in the layer {name:?}, {problem}");
             let (path, kind) = (self.path_for(name, outer), layer.text("type"));
             let is_first = kind == "tilelayer" && self.tile_layer_names.insert(name.to_owned());
-            // An image's place was its `x` and `y` before there were offsets.
+            // Files from before Tiled had layer offsets store an image layer's position in `x` and `y`.
             let old_offset = if kind == "imagelayer" && layer["offsetx"].is_null() {
                 layer.pair("x", "y", 0.0)
             } else {
@@ -245,7 +245,7 @@ impl<'a> Loader<'a> {
                     },
                 pair("width", "height").max(IVec2::ZERO),
             );
-            // A sliver takes whole chunks of memory.
+            // Cells are stored in whole chunks, so a thin strip counts as at least one chunk wide.
             self.cell_count += size.x.max(32) as usize * size.y.max(32) as usize;
             if self.cell_count > MAX_CELLS {
                 return Err(format!("the map passes the limit of {MAX_CELLS} cells"));

@@ -1,4 +1,4 @@
-//! A map's objects: what scripts are told of each, its outline, and its tile if it shows one.
+//! A map's objects: the metadata for scripts, the collision outline, and the tile if the object shows one.
 
 use glam::{DAffine2, DVec2, dvec2};
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use crate::assets::reader::beside;
 use crate::world::{FLIP_X, FLIP_Y, MapLayer, Orientation, TILE_ID, TileObject};
 
 impl Loader<'_> {
-    /// Its object, with its tile's id in this map, and that object's properties.
+    /// Loads and caches a template. Returns its object, with the tile id remapped to this map, and its properties.
     fn template(&mut self, path: &str) -> Result<(Value, Properties), String> {
         let name = beside(self.name, path)?;
         if !self.templates.contains_key(&name) {
@@ -37,7 +37,7 @@ impl Loader<'_> {
         Ok(self.templates[&name].clone())
     }
 
-    /// With what its template gives it, and its properties.
+    /// Merges an object over its template, if it has one. Returns the merged object and properties.
     fn complete(&mut self, written: &Value) -> Result<(Value, Properties), String> {
         let template = written["template"].as_str().map(|path| self.template(path)).transpose()?;
         let (mut object, mut properties) = template.unwrap_or((json!({}), Properties::new()));
@@ -52,7 +52,7 @@ impl Loader<'_> {
         Ok((object, properties))
     }
 
-    /// Returns it if it is a tile that shows.
+    /// Records an object's metadata and outlines. Returns what to draw if it is a visible tile object.
     pub(super) fn add_object(
         &mut self,
         written: &Value,
@@ -73,7 +73,7 @@ impl Loader<'_> {
         let anchor = tile.map_or(DVec2::ZERO, |tile| tile.alignment.unwrap_or(feet));
         let (projection, shape) = (self.grid.projection(), shape_of(&object));
         let position = projection.transform_point2(object.pair("x", "y", 0.0));
-        // A shape lies along the map's axes, and is then turned. A tile and a text stand upright.
+        // A shape is projected onto the map's axes and then rotated. Tiles and text are not projected.
         let is_upright = tile.is_some() || shape == Some("text");
         let slant = if is_upright { DAffine2::IDENTITY } else { DAffine2::from_mat2(projection.matrix2) };
         let (place, index) = (placing(&object, position) * slant, self.objects.len() as u32 + 1);

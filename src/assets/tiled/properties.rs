@@ -1,4 +1,4 @@
-//! Custom properties, with the types that the author gave them, and alike from XML and JSON.
+//! Custom properties, converted to their declared types, with the same result from XML and JSON.
 
 use serde_json::{Map, Value};
 
@@ -11,7 +11,7 @@ pub fn of(holder: &Value) -> Properties {
     read(holder, &|_| None)
 }
 
-/// For a holder in the file `source`. Its paths are made to start where those of the map's own properties do.
+/// Reads the properties of an element in the file `source`, and makes their file paths relative to the map.
 pub fn of_other_file(holder: &Value, source: &str, map: &str) -> Properties {
     let name_of = |path: &str| beside(source, path).ok().filter(|_| source != map && !path.is_empty());
     read(holder, &|path| name_of(path).map(|name| seen_from(map, &name)))
@@ -21,7 +21,7 @@ type Rebase<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 fn read(holder: &Value, rebase: Rebase) -> Properties {
     match &holder["properties"] {
-        // As Tiled's exporter for version 1.1 writes them.
+        // Tiled's JSON exporter for version 1.1 writes an object of untyped values.
         Value::Object(members) => {
             members.iter().map(|(name, value)| (name.clone(), untyped(value, rebase))).collect()
         }
@@ -33,6 +33,7 @@ fn read(holder: &Value, rebase: Rebase) -> Properties {
     }
 }
 
+/// The path of the asset `name`, relative to the map's folder.
 fn seen_from(map: &str, name: &str) -> String {
     let [from, to] =
         [map, name].map(|name| Vec::from_iter(name.rsplit(':').next().unwrap_or(name).split('/')));
@@ -56,7 +57,7 @@ fn typed(property: &Value, rebase: Rebase) -> Value {
     }
 }
 
-/// JSON gives no types to the members of a class, so a colour is known by its form.
+/// JSON does not record the types of a class's members, so a colour is recognised by its syntax.
 fn untyped(value: &Value, rebase: Rebase) -> Value {
     let is_color = |digits: &&str| digits.len() == 8 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     match value {
@@ -70,7 +71,7 @@ fn untyped(value: &Value, rebase: Rebase) -> Value {
                 .map(|item| if is_typed(item) { typed(item, rebase) } else { untyped(item, rebase) })
                 .collect()
         }
-        // Tiled puts the alpha first, and colours here have it last.
+        // Convert Tiled's #aarrggbb to #rrggbbaa.
         Value::String(text) if let Some(digits) = text.strip_prefix('#').filter(is_color) => {
             format!("#{}{}", &digits[2..], &digits[..2]).into()
         }

@@ -1,4 +1,4 @@
-//! Objects as outlines that bodies collide with.
+//! Converts objects to collision outlines.
 
 use std::f64::consts::TAU;
 
@@ -13,7 +13,7 @@ const CORNERS_IN_AN_ELLIPSE: u32 = 24;
 
 pub const SHAPES: [&str; 6] = ["polygon", "polyline", "ellipse", "point", "capsule", "text"];
 
-/// Nothing for a rectangle or a tile.
+/// Returns `None` for a rectangle or a tile.
 pub fn shape_of(object: &Value) -> Option<&'static str> {
     SHAPES.into_iter().find(|key| !matches!(object[key], Value::Null | Value::Bool(false)))
 }
@@ -22,7 +22,7 @@ pub fn is_one_way(properties: &Properties) -> bool {
     properties.get("one_way") == Some(&Value::Bool(true))
 }
 
-/// From the object's own place, and before it is turned. Points and text have no outline.
+/// The outline in the object's local space, before rotation. Points and text have none.
 pub fn outline_of(object: &Value, is_one_way: bool) -> Option<Solid> {
     let (shape, size) = (shape_of(object), object.pair("width", "height", 0.0));
     let points = match shape {
@@ -43,7 +43,7 @@ pub fn outline_of(object: &Value, is_one_way: bool) -> Option<Solid> {
     Some(Solid { points, is_closed: shape != Some("polyline"), is_one_way })
 }
 
-/// What takes a point of the object, from its place, to the map or the tile that it is on.
+/// The transform from the object's local space to that of the map or tile that holds it.
 pub fn placing(object: &Value, position: DVec2) -> DAffine2 {
     DAffine2::from_angle_translation(object.number("rotation", 0.0).to_radians(), position)
 }

@@ -1,4 +1,4 @@
-//! A map's tiles: their pictures, animations and properties.
+//! A map's tiles: their images, animations, collision shapes and properties.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -21,14 +21,14 @@ const MAX_BYTES: usize = 1 << 30;
 
 #[derive(Default)]
 pub struct Tiles {
-    /// The name of the map that they are for.
+    /// The map's asset name.
     map: String,
     /// By global id.
     pub tiles: Vec<Option<Tile>>,
     pub pictures: Vec<Bordered>,
     /// By global id, for those that have a type or properties.
     pub metadata: Map<String, Value>,
-    /// The first id of each tileset that has a file, by its name.
+    /// The first global id of each external tileset, by asset name.
     first_ids: HashMap<String, u32>,
     bytes: usize,
 }
@@ -38,8 +38,8 @@ impl Tiles {
         Self { map: name.to_owned(), ..Self::default() }
     }
 
-    /// Adds a tileset that the file `owner` has or refers to, and returns its first id. One that a template
-    /// brings is put after the map's own, unless it is among them.
+    /// Adds a tileset that the file `owner` embeds or refers to, and returns its first global id. A template's tileset
+    /// is appended after the map's own, unless the map already has it.
     pub fn add(
         &mut self,
         reader: &mut Reader,
@@ -60,7 +60,7 @@ impl Tiles {
         Ok(first)
     }
 
-    /// Adds an image layer's picture as one more tile, and returns its id.
+    /// Adds an image layer's image as an extra tile, and returns its id.
     pub fn add_picture(&mut self, reader: &mut Reader, owner: &str, holder: &Value) -> Result<u32, String> {
         let (picture, id) = (picture_of(reader, owner, holder)?, self.next_id());
         self.put(id, &picture, [UVec2::ZERO, picture.dimensions().into()], Tile::default()).map(|()| id)
@@ -86,7 +86,7 @@ impl Tiles {
             let (margin, spacing) = (whole(set, "margin", 0), whole(set, "spacing", 0));
             let grid = (UVec2::from(sheet.dimensions()) + spacing).saturating_sub(UVec2::splat(margin))
                 / (size + spacing);
-            // Ids count by the columns that the image had when the tileset was saved.
+            // Ids follow the column count that the tileset was saved with, even if the image has been resized since.
             let columns = Some(whole(set, "columns", 0)).filter(|columns| *columns > 0).unwrap_or(grid.x);
             for place in
                 (0..grid.y).flat_map(|row| (0..grid.x.min(columns)).map(move |column| uvec2(column, row)))
@@ -117,7 +117,7 @@ impl Tiles {
                     let place = placing(object, projection.transform_point2(object.pair("x", "y", 0.0)));
                     Some(outline.under(place * DAffine2::from_mat2(projection.matrix2)))
                 };
-                // TMX has the group among the tile's layers.
+                // Parsing TMX puts the collision object group in the tile's "layers".
                 let groups = tile.list("layers").iter().chain([&tile["objectgroup"]]);
                 own.solids = groups.flat_map(|group| group.list("objects")).filter_map(solid).collect();
             }
@@ -150,7 +150,7 @@ impl Tiles {
     }
 }
 
-/// Tiled's exporter for version 1.1 has them by their ids, with their properties apart.
+/// A tileset's tile entries. Tiled's exporter for version 1.1 keys them by id, and stores their properties separately.
 fn tiles_of(set: &Value) -> Cow<'_, [Value]> {
     let by_id = |key| set[key].as_object().into_iter().flatten().filter(|(_, value)| value.is_object());
     let mut tiles: BTreeMap<&String, Value> = by_id("tiles").map(|(id, tile)| (id, tile.clone())).collect();
@@ -160,7 +160,7 @@ fn tiles_of(set: &Value) -> Cow<'_, [Value]> {
     if tiles.is_empty() { set.list("tiles").into() } else { tiles.into_values().collect() }
 }
 
-/// A tileset with an isometric grid has its collision shapes along that grid's axes, at the foot of each tile.
+/// In a tileset with an isometric grid, collision shapes use that grid's axes, at the bottom of each tile.
 fn collision_projection(set: &Value, size: DVec2) -> DAffine2 {
     if set["grid"].text("orientation") != "isometric" {
         return DAffine2::IDENTITY;

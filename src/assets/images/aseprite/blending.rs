@@ -1,4 +1,4 @@
-//! Puts one layer over those beneath it, in one of Aseprite's blend modes.
+//! Composites one layer over those beneath it, in one of Aseprite's blend modes.
 
 use aseprite_loader::binary::blend_mode::BlendMode;
 use aseprite_loader::binary::chunks::layer::LayerType;
@@ -29,7 +29,7 @@ pub fn blend(
         BlendMode::Luminosity => |below, own| lit_like(own, below),
         _ => return draw(header, picture, (&top, origin), mode, opacity),
     };
-    // The crate draws nothing in these four.
+    // aseprite-loader draws nothing in the four non-separable modes, so mix the colours here and composite as Normal.
     let color = |pixel: &Rgba<u8>| vec3(pixel[0].into(), pixel[1].into(), pixel[2].into()) / 255.0;
     for (x, y, pixel) in top.enumerate_pixels_mut() {
         let (x, y) = (x.wrapping_add_signed(origin.0.into()), y.wrapping_add_signed(origin.1.into()));
@@ -41,12 +41,14 @@ pub fn blend(
     draw(header, picture, (&top, origin), BlendMode::Normal, opacity)
 }
 
+/// `color` with the saturation of `model`: SetSat in the W3C's Compositing and Blending.
 fn saturated_like(model: Vec3, color: Vec3) -> Vec3 {
     let spread = |color: Vec3| color.max_element() - color.min_element();
     (color - color.min_element()) * spread(model) / spread(color).max(1e-6)
 }
 
-/// What would leave the range is drawn towards the grey that is as light.
+/// `color` with the luminosity of `model` (SetLum). An out-of-gamut result is pulled towards the grey of that
+/// luminosity.
 fn lit_like(model: Vec3, color: Vec3) -> Vec3 {
     const WEIGHTS: Vec3 = vec3(0.3, 0.59, 0.11);
     let (grey, tint) = (model.dot(WEIGHTS), color - color.dot(WEIGHTS));
@@ -54,7 +56,8 @@ fn lit_like(model: Vec3, color: Vec3) -> Vec3 {
     grey + tint * room.clamp(0.0, 1.0)
 }
 
-/// The crate has the other modes exactly, but offers them only by drawing a file. So this makes one of one cel.
+/// aseprite-loader implements the other modes exactly, but exposes them only by rendering a file. So this builds a file
+/// with a single cel, and renders it over the image.
 fn draw(
     header: &Header,
     picture: &mut RgbaImage,

@@ -1,4 +1,5 @@
-//! The chunks of an Aseprite file. The crate reads single chunks well, but not palettes, nor whole files with tilesets.
+//! Splits an Aseprite file into its chunks. aseprite-loader parses single chunks correctly, but not palettes, nor whole
+//! files that have tilesets.
 
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ const FRAME_HEADER_BYTES: usize = 16;
 const FRAME_MAGIC: u16 = 0xf1fa;
 const DEFAULT_DURATION_PLACE: usize = 18;
 
-/// A palette may have more colours, but no pixel can name them.
+/// A file's palette may be longer, but a pixel's index is one byte.
 pub type Palette = [[u8; 4]; 256];
 
 pub struct Document<'a> {
@@ -30,7 +31,7 @@ pub struct Document<'a> {
 
 pub struct Frame<'a> {
     pub milliseconds: u16,
-    /// By layer.
+    /// Sorted by layer index.
     pub cels: Vec<CelChunk<'a>>,
     pub palette: Rc<Palette>,
 }
@@ -43,7 +44,7 @@ fn double_word(bytes: &[u8], place: usize) -> Option<usize> {
     bytes.get(place..)?.first_chunk().map(|bytes| u32::from_le_bytes(*bytes) as usize)
 }
 
-/// Frames and chunks begin with their length.
+/// Splits the next frame or chunk off `rest`. Both begin with their length in bytes.
 fn take_block<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     rest.split_off(..double_word(rest, 0)?).filter(|block| block.len() >= 6)
 }
@@ -82,7 +83,8 @@ impl<'a> Document<'a> {
             let milliseconds =
                 word(frame, 8).filter(|own| *own > 0).or(word(bytes, DEFAULT_DURATION_PLACE))?;
             document.frames.push(Frame { milliseconds, cels, palette: Rc::clone(&palette) });
-            // Each frame's palette is in the shortest form that holds it.
+            // Each frame stores its palette in the smallest chunk type that can hold it, so the next may use an old
+            // one.
             has_new_palette = false;
         }
         Some(document)
@@ -108,7 +110,7 @@ fn read_palette(data: &[u8], palette: &mut Palette) -> Option<()> {
     Some(())
 }
 
-/// `brightest` is the most that a channel can be.
+/// `brightest` is the maximum value of a channel: 255 or 63, depending on the chunk type.
 fn read_old_palette(data: &[u8], brightest: u32, palette: &mut Palette) -> Option<()> {
     let (mut index, widen) = (0, |channel: u8| (u32::from(channel) * 255 / brightest).min(255) as u8);
     for packet in parse_old_palette_chunk(data).ok()?.1.packets {

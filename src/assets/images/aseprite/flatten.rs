@@ -1,4 +1,8 @@
-//! One frame of an Aseprite file as one picture.
+//! Flattens one frame of an Aseprite file into a single image.
+//!
+//! Layers are stored as a flat list in pre-order, each with its depth. The visible cels are composited from the bottom
+//! up, ordered by layer index plus z-index. If the file asks for it, a group is flattened first and blended as one
+//! layer.
 
 use std::ops::Range;
 
@@ -15,11 +19,11 @@ use super::blending::blend;
 use super::document::Document;
 use crate::assets::images::MAX_PIXELS;
 
-// Of a layer.
+// Layer flags.
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
 const REFERENCE: u16 = 64;
-// Of the file.
+// Header flags.
 const LAYERS_HAVE_OPACITY: u32 = 1;
 const GROUPS_ARE_COMPOSED: u32 = 2;
 const DEEPEST_GROUP: u16 = 100;
@@ -40,7 +44,7 @@ fn has(layer: &LayerChunk, flag: u16) -> bool {
     layer.flags.bits() & flag != 0
 }
 
-/// `count` items of `bytes` each.
+/// Decompresses `count` items of `bytes` bytes each.
 fn inflate(data: &[u8], count: u64, bytes: usize) -> Result<Vec<u8>, String> {
     if count > MAX_PIXELS {
         return Err(format!("a cel or a tileset in it has more than {MAX_PIXELS} pixels"));
@@ -97,7 +101,7 @@ impl Flattener<'_> {
                 let size = uvec2(width.into(), height.into());
                 Ok((self.pixels(data, compressed, size, layer)?, (cel.x, cel.y)))
             }
-            // The crate has the names of the two flips the wrong way round.
+            // aseprite-loader has the names of the two flip masks swapped.
             CelContent::CompressedTilemap {
                 width,
                 height,
@@ -146,7 +150,7 @@ impl Flattener<'_> {
             .ok_or(DAMAGED)?)
     }
 
-    /// The part that is on the canvas.
+    /// Renders the part of a tilemap cel that lies on the canvas.
     fn tilemap(
         &self,
         layer: &LayerChunk,

@@ -1,4 +1,4 @@
-//! Aseprite's own files, as its editor shows them, with their visible layers flattened.
+//! Native Aseprite files, with their visible layers flattened as the editor shows them.
 
 mod blending;
 mod document;
@@ -30,7 +30,7 @@ pub fn read(bytes: &[u8]) -> Result<Frames, String> {
             imageops::resize(&picture, shown.x, shown.y, FilterType::Nearest)
         })?;
     }
-    // A slice can speak for the image only if it is all of it.
+    // A slice supplies the pivot and nine-slice borders only if it covers the whole canvas.
     let keys = document.slices.iter().filter_map(|slice| slice.slice_keys.first());
     for key in keys.filter(|key| (key.x, key.y, key.width, key.height) == (0, 0, size.x, size.y)) {
         let pivot = key.pivot.map(|pivot| (dvec2(pivot.x.into(), pivot.y.into()) / size.as_dvec2()).into());
@@ -54,7 +54,7 @@ pub fn read(bytes: &[u8]) -> Result<Frames, String> {
     Ok(frames)
 }
 
-/// In square pixels.
+/// The file's pixel aspect ratio in lowest terms, which is the whole-number scale that makes its pixels square.
 fn pixel_shape(document: &Document) -> UVec2 {
     let shape = uvec2(document.header.pixel_width.into(), document.header.pixel_height.into());
     let divisor = (1..=shape.min_element()).rfind(|divisor| shape % *divisor == UVec2::ZERO);

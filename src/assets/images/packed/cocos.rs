@@ -1,4 +1,4 @@
-//! The property lists of cocos2d, in its formats 0 to 3. Their y points up, except on the page.
+//! cocos2d's property lists, formats 0 to 3. Their y axis points up, except in page coordinates.
 
 use glam::{DVec2, dvec2};
 use plist::{Dictionary, Value};
@@ -65,7 +65,7 @@ fn read_frame(frame: &Dictionary, model: Packed) -> Option<Packed> {
         corner: corner.round().as_uvec2(),
         size: size.round().as_uvec2(),
         turns: either("rotated", "textureRotated").and_then(Value::as_boolean).unwrap_or(false).into(),
-        // The shift is from the original's middle to that of what was kept.
+        // `shift` runs from the centre of the untrimmed image to the centre of the trimmed one.
         offset: ((original - size) / 2.0 + dvec2(shift.x, -shift.y)).round().as_ivec2(),
         original: original.round().as_uvec2(),
         pivot: frame.get("anchor").and_then(pairs).map(|[anchor]| [anchor.x, 1.0 - anchor.y]),
@@ -94,7 +94,7 @@ fn number_of(value: &Value) -> Option<f64> {
         .or_else(|| value.as_string()?.parse().ok())
 }
 
-/// From text such as `{{2, 4}, {30, 16}}`.
+/// Parses text such as `{{2, 4}, {30, 16}}`.
 fn pairs<const COUNT: usize>(value: &Value) -> Option<[DVec2; COUNT]> {
     let words = value.as_string()?.split(['{', '}', ',']).map(str::trim).filter(|word| !word.is_empty());
     let numbers: Vec<f64> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;

@@ -31,7 +31,7 @@ struct JsonFrame {
     pivot: Option<Area>,
     /// The pivot's name in the formats for PixiJS and Phaser.
     anchor: Option<Area>,
-    /// The middle of a nine-slice.
+    /// The centre rectangle of a nine-slice.
     scale9_borders: Option<Area>,
     #[serde(default, rename = "verticesUV")]
     corners: Vec<[f32; 2]>,
@@ -39,7 +39,7 @@ struct JsonFrame {
     triangles: Vec<[usize; 3]>,
 }
 
-/// A list, or a table by name whose order matters.
+/// The frames, from an array or from an object keyed by name. The order of the object's keys is kept.
 struct JsonFrames(Vec<JsonFrame>);
 
 impl<'de> Deserialize<'de> for JsonFrames {
@@ -72,7 +72,7 @@ struct JsonTag {
     to: f64,
     #[serde(default)]
     direction: String,
-    /// Aseprite writes it as text.
+    /// Aseprite writes this number as a string.
     #[serde(default)]
     repeat: Value,
 }
@@ -141,7 +141,7 @@ pub(super) fn read(reader: &mut Reader, name: &str, text: &str, with_related: bo
                 |area: Area| uvec2(area.w as u32, area.h as u32),
                 frame.sprite_source_size.unwrap_or_default(),
             );
-            // As in Aseprite's own files, a slice can speak for the image only if it is all of it.
+            // As in native Aseprite files, a slice applies only if it covers the whole frame.
             let whole = frame.source_size.unwrap_or(frame.frame);
             let slice = meta.slices.iter().filter_map(|slice| slice.keys.first()).find(
                 |SliceKey { bounds, .. }| {

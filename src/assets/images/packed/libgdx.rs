@@ -35,7 +35,7 @@ pub(super) fn read(name: &str, text: &str) -> Result<Atlas, String> {
     }
     for frame in &mut frames {
         frame.original = if frame.original == UVec2::ZERO { frame.size } else { frame.original };
-        // Its offsets are from the bottom.
+        // libGDX measures offsets from the bottom edge.
         frame.offset.y = frame.original.y as i32 - frame.size.y as i32 - frame.offset.y;
     }
     Ok(Atlas { frames, ..Atlas::default() })

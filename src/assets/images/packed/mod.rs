@@ -1,6 +1,6 @@
-//! Atlases that a tool has packed.
+//! Atlases made by a texture packer.
 //!
-//! Each frame is put back as it was before it was trimmed and turned, so it draws and collides like a loose one.
+//! The packer's trimming and rotation are undone, so each frame draws and collides like a separate image.
 
 mod cocos;
 mod json;
@@ -17,38 +17,41 @@ use crate::assets::reader::{Reader, beside, text_of};
 use crate::files::stem;
 use crate::report::did_you_mean;
 
+/// One frame, as the atlas file describes it.
 #[derive(Clone, Default)]
 struct Packed {
     name: String,
-    /// Its place in an animation, for libGDX.
+    /// The frame's index in an animation, in libGDX's format.
     index: Option<u32>,
     page: String,
     corner: UVec2,
-    /// As it is upright.
+    /// The trimmed size, before rotation.
     size: UVec2,
-    /// How it lies on the page, in quarter turns clockwise.
+    /// The rotation on the page, in quarter turns clockwise.
     turns: u8,
-    /// Within its original.
+    /// The position of the trimmed rectangle within the untrimmed image.
     offset: IVec2,
+    /// The untrimmed size.
     original: UVec2,
     seconds: Option<f64>,
     pivot: Option<[f64; 2]>,
     borders: Option<[u16; 4]>,
     is_premultiplied: bool,
     flips: [bool; 2],
-    /// On the page, for a frame that is packed as a polygon. The rest of its box belongs to others.
+    /// For a frame packed as a polygon: its mesh, in page pixels. The rest of its rectangle may hold other frames.
     triangles: Vec<[Vec2; 3]>,
 }
 
 #[derive(Default)]
 struct Atlas {
     frames: Vec<Packed>,
-    /// Further names of some.
+    /// Copies of frames under their alternative names.
     aliases: Vec<Packed>,
     tags: Vec<Tag>,
 }
 
-/// Nothing if the file is no atlas. `wanted` picks a picture, or the numbered ones that start with it.
+/// Returns `None` if the file is not an atlas. `wanted` selects the frame of that name or, failing that, the frames
+/// whose names are `wanted` followed by a number.
 pub fn read(
     reader: &mut Reader,
     name: &str,
@@ -71,7 +74,8 @@ pub fn read(
     check_size(size, chosen.len())?;
 
     let (mut frames, mut pages) = (Frames::default(), HashMap::new());
-    // Frames share one size, one pivot and one set of borders, so those of unlike pictures mean nothing.
+    // An image has one size, one pivot and one set of borders, so the last two are dropped if its frames differ in
+    // size.
     if chosen.iter().all(|frame| frame.original == size) {
         frames.pivot = chosen[0].pivot;
         frames.borders =
@@ -88,13 +92,13 @@ pub fn read(
     Ok(Some(frames))
 }
 
-/// For an atlas that names none.
+/// The default page for an atlas that names none: its own name, with the extension .png.
 fn page_named_like(name: &str) -> String {
     let own = name.rsplit(['/', ':']).next().unwrap_or(name);
     format!("{}.png", stem(own))
 }
 
-/// Tools may write the path that the page had on its author's disk.
+/// Resolves a page's path. Packers may write a path on the author's disk, so this falls back to the bare file name.
 fn page_beside(name: &str, page: &str) -> Result<String, String> {
     beside(name, page).or_else(|_| beside(name, page.rsplit(['/', '\\']).next().unwrap_or_default()))
 }
@@ -124,14 +128,15 @@ fn covers([a, b, c]: [Vec2; 3], point: Vec2) -> bool {
     sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0)
 }
 
-/// Those that name only corners that exist.
+/// Builds triangles from indices, skipping any with an index out of range.
 fn triangles_of(corners: &[[f32; 2]], indices: &[[usize; 3]]) -> Vec<[Vec2; 3]> {
     let corner = |index: usize| corners.get(index).copied().map(Vec2::from);
     indices.iter().filter_map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?])).collect()
 }
 
 impl Packed {
-    /// In the middle of a frame of `size`, which is larger only where the originals differ.
+    /// Cuts the frame out of its page, undoes rotation, premultiplication and trimming, and centres it in an image of
+    /// `size`. That is larger than the frame only if the selected frames differ in size.
     fn restore(&self, page: &RgbaImage, size: UVec2) -> Result<RgbaImage, String> {
         let lying = if self.turns % 2 == 1 { uvec2(self.size.y, self.size.x) } else { self.size };
         if self.corner.saturating_add(lying).cmpgt(page.dimensions().into()).any() {

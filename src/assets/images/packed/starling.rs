@@ -38,7 +38,7 @@ fn read_frame(frame: Node, page: &str) -> Result<Packed, String> {
     let flag =
         |key| frame.attribute(key).is_some_and(|text: &str| text.eq_ignore_ascii_case("true") || text == "1");
     let is_turned = flag("rotated");
-    // The size is as it lies on the page.
+    // The file gives the size on the page, after rotation.
     let lying = pair("width", "height")?.ok_or("a SubTexture has no width and height")?;
     let size = if is_turned { dvec2(lying.y, lying.x) } else { lying };
     let original = pair("frameWidth", "frameHeight")?.filter(|size| size.min_element() > 0.0).unwrap_or(size);
