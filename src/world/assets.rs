@@ -1,4 +1,4 @@
-//! The assets that the world knows. Each has a number, and is an image of one or more frames or has other content.
+//! The table of loaded assets, by asset id. An asset is an image of one or more frames, or has other content.
 
 use rustc_hash::FxHashMap as HashMap;
 use std::any::Any;
@@ -21,7 +21,7 @@ pub struct Region {
 }
 
 impl Region {
-    /// For what is never drawn.
+    /// An empty region, for assets that are never drawn.
     pub const BLANK: Self = Self { page: 0, texels: [0; 4] };
 }
 
@@ -31,7 +31,7 @@ pub enum Fit {
     #[default]
     Stretch,
     Repeat,
-    /// The left, top, right and bottom borders, which keep their size.
+    /// Nine-slice scaling: the left, top, right and bottom borders, which keep their size.
     Slices([u16; 4]),
 }
 
@@ -39,7 +39,7 @@ pub enum Fit {
 pub struct ImageDesc {
     pub size: DVec2,
     pub fit: Fit,
-    /// How many times all its frames come again at half the size.
+    /// The number of mip levels after the full size. Each repeats all the frames at half the size of the last.
     pub mip_levels: u32,
 }
 
@@ -47,7 +47,7 @@ pub const NO_ASSET: u32 = 0;
 
 #[derive(Clone)]
 pub struct AssetTable {
-    /// Every image's frames, one image after another.
+    /// The atlas regions of every image's frames, one image after another.
     pub regions: Vec<Region>,
     pub entries: Vec<AssetEntry>,
     contents: HashMap<u32, Content>,
@@ -77,7 +77,7 @@ impl Default for AssetTable {
 }
 
 impl AssetTable {
-    /// Registers an asset, with at least one region, and returns its number.
+    /// Registers an asset, which must have at least one region, and returns its id.
     pub fn add(&mut self, regions: &[Region], desc: ImageDesc, content: Option<Content>) -> u32 {
         let number = self.free.pop().unwrap_or_else(|| {
             self.entries.push(AssetEntry::default());
@@ -95,7 +95,8 @@ impl AssetTable {
         self.contents.get(&asset)
     }
 
-    /// The index of a frame's region. An animation may be older than a sheet that was saved with fewer frames.
+    /// The index of a frame's region. The frame is clamped, as a reloaded sheet may have fewer frames than a
+    /// running animation expects.
     #[inline]
     pub fn region_of(&self, asset: u32, frame: f64) -> u32 {
         let entry = &self.entries[asset as usize];
@@ -111,7 +112,7 @@ impl AssetTable {
         self.contents.extend(content.map(|content| (asset, content)));
     }
 
-    /// Drops the regions that no image has.
+    /// Drops the regions that no asset refers to any more.
     fn compact(&mut self) {
         let old = std::mem::take(&mut self.regions);
         for entry in &mut self.entries {
@@ -122,7 +123,7 @@ impl AssetTable {
 }
 
 impl World {
-    /// Forgets those of `assets` that no living entity shows, and returns them.
+    /// Removes those of `assets` that no living entity uses, and returns them.
     pub fn remove_unused_assets(&mut self, mut assets: Vec<u32>) -> Vec<u32> {
         let mut in_use = vec![false; self.assets.entries.len()];
         for (look, flags) in self.appearances.iter().zip(self.tree.flags()) {
@@ -142,7 +143,7 @@ impl World {
         assets
     }
 
-    /// Gives an asset other pixels or content. Sprites of its old size take the new one.
+    /// Replaces an asset's regions and content. Sprites that had its old size take the new one.
     pub fn replace_asset(
         &mut self,
         asset: u32,
@@ -179,7 +180,7 @@ impl World {
         self.assets.region_of(self.asset(slot), self.columns.get(slot, Field::Frame))
     }
 
-    /// For a text it is the font, and for a tile map the map.
+    /// The entity's asset id: its image, a text's font or a tilemap's map.
     pub fn asset(&self, slot: Slot) -> u32 {
         self.appearances[slot as usize].asset
     }

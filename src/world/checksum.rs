@@ -1,7 +1,7 @@
-//! The world's share of `--hash`. It leaves out whatever depends on drawing, or on which slots were free.
+//! The world's part of the `--hash` checksum. It omits whatever depends on drawing or on which slots entities got.
 //!
-//! Kinds, flags and fields count by name, and a field only once it differs from its first value. So the checksums of
-//! existing games outlast a new kind or column.
+//! Kinds, flags and fields are hashed by name, and a field only if it differs from its default value, so adding a
+//! kind or a column does not change the checksums of existing games.
 
 use super::{Blend, Field, Slot, World, flag};
 use crate::files::Checksum;
@@ -14,7 +14,7 @@ const STATE_FLAGS: [(&str, u16); 4] = [
 ];
 
 impl World {
-    /// An entity is known by its place in `by_age`, which lists all that are alive.
+    /// `by_age` lists every living entity. An entity is identified by its index there, not by its slot.
     pub fn digest(&self, by_age: &[Slot], checksum: &mut Checksum) {
         let mut ranks = vec![0; self.tree.slots()];
         (1..).zip(by_age).for_each(|(rank, &slot)| ranks[slot as usize] = rank);

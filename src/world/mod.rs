@@ -53,7 +53,7 @@ use runs::schedule::Schedule;
 use scene::layers::{self, Layer};
 use scene::stack::SceneStack;
 
-/// A reload takes a snapshot by cloning this, so it holds no caches of drawing.
+/// A reload takes a snapshot by cloning the world, so drawing's caches do not belong here.
 #[derive(Clone)]
 pub struct World {
     pub tree: Tree,
@@ -75,7 +75,7 @@ pub struct World {
     physics: Physics,
 
     pub random: fastrand::Rng,
-    /// For what is purely visual, so that it takes no numbers from the game's own stream.
+    /// The random stream for purely visual things, so that they do not disturb the game's own.
     effects_random: fastrand::Rng,
     pub deadline: Deadline,
     /// How many ticks have run.
@@ -115,8 +115,8 @@ impl World {
         }
     }
 
-    /// Makes an unattached entity. `None` means that `grow` must come first: it is a step of its own
-    /// because it moves the arrays that scripts point into.
+    /// Spawns an entity with no parent. `None` means that `grow` must be called first, which is a separate step
+    /// because it reallocates the arrays that Lua points into.
     pub fn spawn(&mut self, kind: Kind) -> Option<Slot> {
         let slot = self.tree.allocate(self.columns.capacity().min(self.entity_limit as usize + 1))?;
         let is_new = slot as usize == self.appearances.len();
@@ -133,7 +133,7 @@ impl World {
         Some(slot)
     }
 
-    /// Makes room for more entities, unless the limit has been reached.
+    /// Grows the per-entity arrays. Returns false if the entity limit has been reached.
     pub fn grow(&mut self) -> bool {
         let allowed = self.columns.capacity() <= self.entity_limit as usize;
         if allowed {
@@ -143,7 +143,7 @@ impl World {
         allowed
     }
 
-    /// Fixes who takes part in this tick, and in what order.
+    /// Fixes which entities are active in this tick, and their update order.
     pub fn begin_tick(&mut self, dt: f64, real_dt: f64) {
         (self.dt, self.real_dt) = (dt, real_dt);
         self.tree.admit_newcomers();
@@ -166,13 +166,13 @@ impl World {
         }
     }
 
-    /// Lets go of what ended during the tick. Until now no slot of a destroyed entity was given out again.
+    /// Frees what was destroyed during the tick. No slot of a destroyed entity is reused before this.
     pub fn end_tick(&mut self, shaper: &mut dyn TextShaper) {
         self.release_destroyed(0);
         self.rewrap_resized_texts(shaper);
     }
 
-    /// Frees the slots of destroyed entities, but for the first `spared`.
+    /// Frees the slots of destroyed entities, except the first `spared` in the list.
     pub fn release_destroyed(&mut self, spared: usize) {
         self.schedule.sweep(&mut self.tree);
         let destroyed = &self.tree.destroyed()[spared..];

@@ -1,4 +1,4 @@
-//! What a brush leaves: the shapes, images and text of a draw handler, or of a painted image.
+//! Draw commands: the shapes, images and text that a brush records for a draw handler or a painted image.
 
 use std::sync::Arc;
 
@@ -13,9 +13,9 @@ use crate::world::{Slot, TextShaper, TextStyle, World};
 pub struct Primitive {
     pub centre: Vec2,
     pub half: Vec2,
-    /// Of its corners; negative for an ellipse.
+    /// The corner radius; negative for an ellipse.
     pub radius: f32,
-    /// Of the line along its edge. With none it is filled.
+    /// The stroke's width; 0 for a filled shape.
     pub line: f32,
 }
 
@@ -29,13 +29,13 @@ pub struct DrawCommand {
 pub enum DrawKind {
     Primitive(Primitive),
     Path(Arc<Triangles>),
-    /// With the transform from the unit square.
+    /// `place` transforms the unit square to the image's quad.
     Image {
         image: u32,
         frame: u32,
         place: Affine2,
     },
-    /// With its font's number, and its top left corner.
+    /// The text, its font's asset id, and its top left corner.
     Text(Arc<Text>, u32, Vec2),
 }
 

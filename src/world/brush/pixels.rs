@@ -1,4 +1,4 @@
-//! Images whose pixels a script sets. They are part of the game's state, and reach the atlas when it is drawn.
+//! Images that scripts paint on. Their pixels are game state, and are uploaded to the atlas when a frame is drawn.
 
 use std::sync::Arc;
 
@@ -8,14 +8,14 @@ use resvg::tiny_skia::{self as skia, ColorU8, Pixmap};
 use crate::world::assets::AssetTable;
 use crate::world::{Fit, Primitive, Region, ShapeStyle};
 
-/// The cost of a path grows with how often it crosses itself.
+/// A limit in pixels, because the cost of rasterising a path grows with its self-intersections.
 const LONGEST_PATH: f32 = 500_000.0;
 
 #[derive(Clone)]
 pub struct PaintedImage {
     pixels: Arc<Pixmap>,
     is_in_atlas: bool,
-    /// Shapes get soft edges.
+    /// Whether shapes are anti-aliased.
     pub is_smooth: bool,
 }
 
@@ -35,7 +35,7 @@ impl PaintedImage {
         at.cmplt(size).all().then(|| (at.y * size.x + at.x) as usize)
     }
 
-    /// Outside the image it is clear.
+    /// Transparent outside the image.
     pub fn pixel(&self, at: IVec2) -> u32 {
         let color = self.index(at).map(|index| self.pixels.pixels()[index].demultiply());
         color.map_or(0, |color| u32::from_le_bytes([color.red(), color.green(), color.blue(), color.alpha()]))
@@ -53,7 +53,7 @@ impl PaintedImage {
         self.edit().fill(skia::Color::from_rgba8(red, green, blue, alpha));
     }
 
-    /// Takes the pixels at which two results of `bytes` differ from the second.
+    /// A three-way merge: copies from `new` each pixel in which it differs from `old`. Both are results of `bytes`.
     pub fn merge(&mut self, old: &[u8], new: &[u8]) {
         let own = self.edit().data_mut().as_chunks_mut::<4>().0;
         for (index, (own, new)) in own.iter_mut().zip(new.as_chunks().0).enumerate() {

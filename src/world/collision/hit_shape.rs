@@ -1,4 +1,8 @@
-//! Whether an entity covers a point, and whether two entities overlap. Touching counts.
+//! Point, segment and overlap tests on entities' hit shapes. Touching counts as a hit.
+//!
+//! Polygons may be concave: two overlap if any edges intersect, or if one contains a vertex of the other. An
+//! ellipse is tested by transforming the other shape into the space in which the ellipse is the unit circle.
+//! Between two ellipses that are not both circles, one is approximated by a polygon.
 
 use std::f64::consts::TAU;
 
@@ -8,16 +12,17 @@ use super::shapes::{LocalShape, ShapeDesc, box_corners};
 use crate::world::kinds::shape::bounds;
 use crate::world::{Geometry, Slot, World, render_flags};
 
-/// Corners that stand in for an ellipse against another ellipse; the error is 0.03% of its radius.
+/// The vertices of the polygon that approximates an ellipse in a test against another. The error is 0.03% of its
+/// radius.
 const ELLIPSE_CORNERS: usize = 128;
 
 /// An entity's shape in scene coordinates.
 pub enum HitShape {
     Box([DVec2; 4]),
     Polygon(Vec<DVec2>),
-    /// Without thickness.
+    /// A polyline, with no thickness.
     Line(Vec<DVec2>),
-    /// The image of the unit circle.
+    /// The unit circle under this transform.
     Ellipse(DAffine2),
 }
 
@@ -62,7 +67,7 @@ impl World {
         self.has_render_flag(slot, render_flags::HIT_BOX).then(|| &self.components.hit_boxes[&slot])
     }
 
-    /// `None` for an entity that takes up no room.
+    /// `None` for a degenerate entity, such as one with no size, no points or a zero scale.
     pub fn hit_shape(&self, slot: Slot) -> Option<HitShape> {
         let transform = self.scene_transform(slot);
         let place = |point: DVec2| transform.transform_point2(point);
@@ -119,7 +124,7 @@ impl HitShape {
         }
     }
 
-    /// How far along the way from one point to another it is first met, from 0 to 1.
+    /// Casts a segment at the shape, and returns the fraction along it of the first hit, from 0 to 1.
     pub fn entry(&self, from: DVec2, to: DVec2) -> Option<f64> {
         let Self::Ellipse(ellipse) = self else {
             let crossing = |(a, b): (DVec2, DVec2)| match (to - from).perp_dot(b - a) {
@@ -178,7 +183,7 @@ impl HitShape {
         (ellipse.translation - reach, ellipse.translation + reach)
     }
 
-    /// By the even-odd rule, as polygons are filled.
+    /// Point in polygon by the even-odd rule, which is also how polygons are filled.
     fn encloses(&self, point: DVec2) -> bool {
         let crosses = |&(a, b): &(DVec2, DVec2)| {
             (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
@@ -196,7 +201,7 @@ fn edges_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> bool {
     let straddles = |from: DVec2, to: DVec2, p: DVec2, q: DVec2| {
         (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) <= 0.0
     };
-    // The boxes tell apart edges that lie on one line.
+    // The bounding box test rejects collinear edges that do not overlap.
     let boxes_meet = a.min(b).cmple(c.max(d)).all() && c.min(d).cmple(a.max(b)).all();
     boxes_meet && straddles(a, b, c, d) && straddles(c, d, a, b)
 }
@@ -227,6 +232,6 @@ fn ellipses_meet(a: &DAffine2, b: &DAffine2) -> bool {
         let corner = |index| DVec2::from_angle(index as f64 * TAU / ELLIPSE_CORNERS as f64);
         HitShape::Polygon((0..ELLIPSE_CORNERS).map(|index| ellipse.transform_point2(corner(index))).collect())
     };
-    // Both ways round, so that the answer does not depend on who asks.
+    // Tested both ways, so that the result is symmetric.
     ellipse_meets(a, &polygon(b)) || ellipse_meets(b, &polygon(a))
 }

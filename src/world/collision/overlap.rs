@@ -1,4 +1,9 @@
-//! Which members of groups overlap each other, a point, an area or a ray. No physics is involved.
+//! Finds the members of groups that overlap each other, a point, an area or a ray. No physics is involved.
+//!
+//! Nothing is kept between queries. The broad phase builds a BVH over the second group's swept AABBs, unless either
+//! group is small. The narrow phase tests the shapes where they are at the end of the tick. To catch tunnelling, a
+//! pair with a large relative displacement is also traced backwards: a slab test gives the interval in which their
+//! AABBs overlapped, and the exact shapes are tested at evenly spaced times within it.
 
 use glam::DVec2;
 use rapier2d::parry::bounding_volume::Aabb;
@@ -8,14 +13,14 @@ use super::hit_shape::HitShape;
 use super::shapes::box_corners;
 use crate::world::{Container, Field, NO_SLOT, Slot, World, flag};
 
-/// With no more than this many on one side, trying every pair is quicker than building a tree.
+/// If either group is no larger than this, testing every pair is faster than building a BVH.
 const FEW: usize = 8;
-/// How many places are tried along the stretch of a way on which two boxes overlap.
+/// How many times are sampled in the interval during which two moving AABBs overlap.
 const SAMPLES: u32 = 32;
 pub const MAX_PAIRS: usize = 1_000_000;
 
 impl World {
-    /// Whether it stands for its children, having no shape of its own.
+    /// Whether queries test its children instead, because it has no shape of its own.
     fn is_container(&self, slot: Slot) -> bool {
         match self.kind(slot).spec().container {
             Container::Never => false,
@@ -26,7 +31,7 @@ impl World {
         }
     }
 
-    /// An entity with a shape stands for itself. Only those with all of `flags` count.
+    /// The members of `group` that have all of `flags`. An entity that is not a container is its own only member.
     fn members(&self, group: Slot, flags: u16) -> Vec<(Slot, HitShape)> {
         let (mut members, mut slot) = (Vec::new(), group);
         while slot != NO_SLOT {
@@ -40,7 +45,7 @@ impl World {
         members
     }
 
-    /// How far its velocity has taken it in this tick.
+    /// Its displacement in this tick, from its velocity or its physics body.
     fn displacement_of(&self, slot: Slot) -> DVec2 {
         let velocity = self.pair(slot, Field::VelocityX, Field::VelocityY);
         if self.tree.has(slot, flag::SIMULATED) {
@@ -53,8 +58,9 @@ impl World {
         self.dt * if is_top { velocity } else { self.scene_transform(parent).transform_vector2(velocity) }
     }
 
-    /// In the tree's order, but what one has passed comes first, in the order that it was met. Two members of one group
-    /// come only once. Nothing if there are too many.
+    /// The overlapping pairs, in tree order, except that for each member of `first` those that it passed through
+    /// come first, earliest first. Within one group, each pair is reported once. `None` if there are more than
+    /// `MAX_PAIRS`.
     pub fn overlaps(&self, first: Slot, second: Slot) -> Option<Vec<[Slot; 2]>> {
         let [ours, theirs] = [first, second].map(|group| {
             let members = self.members(group, flag::ACTIVE).into_iter();
@@ -95,7 +101,7 @@ impl World {
         self.members(group, flag::ALIVE).into_iter().filter(is_in).map(|(slot, _)| slot).collect()
     }
 
-    /// The nearest first, each with its share of the way.
+    /// The members that a segment hits, nearest first, each with the fraction along the segment.
     pub fn members_along(&self, group: Slot, from: DVec2, to: DVec2) -> Vec<(Slot, f64)> {
         let members = self.members(group, flag::ALIVE).into_iter();
         let mut met: Vec<_> =
@@ -105,7 +111,7 @@ impl World {
     }
 }
 
-/// A shape at the end of a tick, and its way there.
+/// A shape at the end of a tick, and its displacement during that tick.
 struct Mover {
     shape: HitShape,
     displacement: DVec2,
@@ -119,7 +125,7 @@ impl Mover {
         Self { shape, displacement, low, high }
     }
 
-    /// Kept finite.
+    /// The AABB of the whole movement, clamped to stay finite.
     fn swept_box(&self) -> Aabb {
         let bounded = |corner: DVec2| corner.max(DVec2::splat(-1e15)).min(DVec2::splat(1e15));
         Aabb::new(
@@ -128,9 +134,10 @@ impl Mover {
         )
     }
 
-    /// 0 if they overlap now. If one has passed right through the other, how much of the tick ago that was.
+    /// 0 if they overlap at the end of the tick. If one passed right through the other, the fraction of the tick
+    /// since then.
     fn meeting(&self, other: &Self) -> Option<f64> {
-        // How far this one can be put back, along each axis, while their boxes overlap.
+        // `least..most` is how far this one can be moved back, on each axis, with the AABBs overlapping.
         let (least, most, displacement) =
             (self.low - other.high, self.high - other.low, self.displacement - other.displacement);
         if least.cmple(DVec2::ZERO).all() && most.cmpge(DVec2::ZERO).all() && self.shape.meets(&other.shape) {
@@ -148,7 +155,7 @@ impl Mover {
         let met_at = |share: f64| self.shape.shifted(-displacement * share).meets(&other.shape);
         let mut shares = (0..SAMPLES)
             .map(|sample| first + (last - first) * (f64::from(sample) + 0.5) / f64::from(SAMPLES));
-        // Two that overlapped as the tick began were reported in the last.
+        // A pair that overlapped at the start of the tick was reported in the previous one.
         (first <= last).then(|| shares.find(|&share| met_at(share)))?.filter(|_| !met_at(1.0))
     }
 }

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::world::{Geometry, Kind, NO_SLOT, Slot, World};
 
-/// Where corners have to stand in for a curve.
+/// The vertices in a full circle, where a polygon has to approximate a curve.
 const CORNERS_IN_A_CIRCLE: usize = 24;
 
-/// What a script leaves out follows the entity.
+/// A shape description from a script. Whatever it omits is taken from the entity.
 #[derive(Clone, Default, Deserialize, PartialEq)]
 #[serde(default)]
 pub struct ShapeDesc {
@@ -44,7 +44,7 @@ impl ShapeKind {
     }
 }
 
-/// A form with nothing left out, in an entity's own space.
+/// A shape description with its defaults resolved, in the entity's local space.
 pub enum LocalShape {
     Box { centre: DVec2, half: DVec2 },
     Circle { centre: DVec2, radius: f64 },
@@ -54,7 +54,7 @@ pub enum LocalShape {
 }
 
 impl World {
-    /// Nothing for what takes up no room. With no slot, the form stands alone.
+    /// `None` for a degenerate shape. With `NO_SLOT`, there is no entity to take defaults from.
     pub fn local_shape(&self, slot: Slot, desc: &ShapeDesc) -> Option<LocalShape> {
         let (corner, size) = if slot == NO_SLOT { Default::default() } else { self.local_box(slot) };
         let half = dvec2(desc.width.unwrap_or(size.x), desc.height.unwrap_or(size.y)).abs() / 2.0;

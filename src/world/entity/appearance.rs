@@ -14,7 +14,7 @@ pub enum Blend {
     Screen,
     Replace,
     Erase,
-    // The rest are only for a map's layers. They read what is underneath, which costs a copy of it.
+    // The rest are only for tilemap layers. They read the backdrop, which costs a copy of it.
     Overlay,
     Darken,
     Lighten,
@@ -27,7 +27,7 @@ pub enum Blend {
 }
 
 impl Blend {
-    /// Those that an entity can have, in the order of the variants.
+    /// The modes that an entity can have, in the order of the variants.
     pub const NAMED: [(&str, Self); 6] = [
         ("alpha", Self::Alpha),
         ("add", Self::Add),
@@ -37,49 +37,49 @@ impl Blend {
         ("erase", Self::Erase),
     ];
 
-    /// Its place among those that read what is underneath.
+    /// Its index among the modes that read the backdrop.
     pub fn backdrop_index(self) -> Option<u8> {
         (self as u8).checked_sub(Self::Overlay as u8)
     }
 }
 
-/// What few entities have, and takes them off the quickest way of drawing.
+/// Flags for uncommon features. Those outside `PLAIN` take an entity off the fast drawing path.
 pub mod render_flags {
     pub const FLIP_X: u16 = 1;
     pub const FLIP_Y: u16 = 1 << 1;
-    /// Nothing of it or its children shows outside its box.
+    /// It and its children are clipped to its box.
     pub const CLIP: u16 = 1 << 2;
-    /// Its children of equal `z` draw by their `y`.
+    /// Its children of equal `z` are sorted by `y`.
     pub const SORT_Y: u16 = 1 << 3;
     pub const EFFECT: u16 = 1 << 4;
     /// Has a draw handler.
     pub const DRAWS: u16 = 1 << 5;
-    /// Its image repeats, is cut in nine or has mipmaps.
+    /// Its image repeats, is nine-sliced or has mip levels.
     pub const FITTED: u16 = 1 << 6;
     pub const CANVAS: u16 = 1 << 7;
     /// It has, or has had, a body, a joint or a physics space.
     pub const PHYSICS: u16 = 1 << 8;
     /// A rect or a circle with a stroke or round corners.
     pub const STYLED: u16 = 1 << 9;
-    /// By axis: a script has given the sprite that side.
+    /// By axis: a script has set the sprite's width or height explicitly.
     pub const OWN_SIZE: [u16; 2] = [1 << 10, 1 << 11];
     pub const HIT_BOX: u16 = 1 << 12;
 
     pub const FLIPS: u16 = FLIP_X | FLIP_Y;
-    /// Those with which a box is still one instance.
+    /// The flags with which an entity can still be drawn as one quad instance.
     pub const PLAIN: u16 = FLIPS | CLIP | SORT_Y | DRAWS | PHYSICS | HIT_BOX | OWN_SIZE[0] | OWN_SIZE[1];
-    /// Those that the order of drawing has to know of.
+    /// The flags that affect the draw order.
     pub const ORDERED: u16 = CLIP | SORT_Y | EFFECT | DRAWS | CANVAS;
 }
 
-/// Painting compares these as whole words.
+/// Packed into 8 bytes, so that drawing can compare two as single words.
 #[derive(Clone, Copy, NoUninit)]
 #[repr(C, align(8))]
 pub struct Appearance {
     pub kind: Kind,
     pub blend: Blend,
     pub flags: u16,
-    /// Its image, or for a text its font, or for a tilemap its map.
+    /// The asset id of its image, a text's font or a tilemap's map.
     pub asset: u32,
 }
 

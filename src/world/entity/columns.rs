@@ -1,8 +1,9 @@
-//! Every entity's numbers, as one flat array that Rust and Lua both index.
+//! The numeric fields of all entities, as a structure of arrays in one flat buffer that Rust and Lua both index.
 //!
-//! A field is a column, so a pass over one field reads memory in order. Whoever writes a field also marks
-//! its chunk of the column, which lets passes skip what nobody uses and what has not changed. A column is not even
-//! filled with its field's first value until it is woken, so the system gives no memory to one that a game never uses.
+//! Each field is a column, so a pass over one field reads memory sequentially. Every write also sets the dirty bits
+//! of its chunk of the column, which lets passes skip chunks that are unused or unchanged. Columns are initialised
+//! lazily: one stays zeroed until it is first needed, so the OS commits no memory to a field that a game never
+//! uses.
 
 use crate::world::Slot;
 
@@ -34,11 +35,11 @@ pub enum Field {
 }
 
 pub const FIELDS: usize = Field::Frame as usize + 1;
-/// The fields, then columns that scripts share out among their classes' numbers.
+/// The built-in fields, then 16 columns that the prelude assigns to the number fields of classes.
 pub const COLUMNS: usize = FIELDS + 16;
 
 impl Field {
-    /// Each field with its name in scripts and its first value, in the order of the columns.
+    /// Each field with its name in scripts and its default value, in column order.
     pub const ALL: [(Self, &str, f64); FIELDS] = [
         (Self::X, "x", 0.0),
         (Self::Y, "y", 0.0),
@@ -74,11 +75,11 @@ impl Field {
     }
 }
 
-/// How many slots share a mark. A column's length is one chunk more than a power of two, so that an entity's
-/// cells do not compete for one cache set.
+/// How many slots share one byte of dirty bits. A column's length is a power of two plus one chunk, so that an
+/// entity's cells do not all map to one cache set.
 pub const CHUNK: usize = 64;
 
-/// Who wants to know of changes. Each has a bit in every mark: a writer sets them all, and each clears its own.
+/// A consumer of changes. Each has its own dirty bit: a write sets all the bits, and each consumer clears only its own.
 #[derive(Clone, Copy)]
 pub enum Watcher {
     Painter = 1,
@@ -87,26 +88,26 @@ pub enum Watcher {
 }
 
 const ALL_DIRTY: u8 = u8::MAX;
-/// Every slot that is given out has its cell filled.
+/// In `filled`: the column is initialised for every slot in use, and `reset` keeps it so.
 const ALLOCATED: usize = usize::MAX;
 
 #[derive(Clone)]
 pub struct Columns {
     cells: Vec<f64>,
-    /// By field, then by chunk. With a mark of 0, the whole chunk has the field's first value.
+    /// The dirty bits by field, then by chunk. 0 means never written, so the whole chunk has the default value.
     dirty: Vec<u8>,
     capacity: usize,
-    /// One more than the highest slot that has been given out.
+    /// One more than the highest slot ever allocated.
     slots: usize,
-    /// By field: how many of the first cells hold its values, or `ALLOCATED`. The others are zero.
+    /// By field: how many leading cells are initialised, or `ALLOCATED`. The rest are zero, whatever the default.
     filled: [usize; FIELDS],
-    /// The fields with any filled cells.
+    /// A bit set of the fields that have any initialised cells.
     touched: u32,
-    /// The columns after this many have never been handed out.
+    /// Columns from this index on have never been handed to Lua.
     columns_in_use: usize,
 }
 
-/// One field's cells and marks.
+/// One field's cells and dirty bits.
 pub struct Column<'a> {
     pub chunks: &'a mut [[f64; CHUNK]],
     dirty: &'a mut [u8],
@@ -122,7 +123,7 @@ impl Column<'_> {
     }
 }
 
-/// What a modifier needs of the numbers.
+/// Field access for modifiers, through either all the columns or one thread's slice of them.
 pub trait FieldAccess {
     fn get(&self, slot: Slot, field: Field) -> f64;
     fn set(&mut self, slot: Slot, field: Field, value: f64);
@@ -140,7 +141,7 @@ impl FieldAccess for Columns {
     }
 }
 
-/// The numbers of some neighbouring chunks, for one thread to work on.
+/// A range of chunks of every field's column, for one thread to work on.
 pub struct ColumnSlice<'a> {
     columns: [Column<'a>; FIELDS],
     first_chunk: usize,
@@ -151,7 +152,7 @@ impl<'a> ColumnSlice<'a> {
         Self { columns: columns.columns_mut(&Field::ALL.map(|(field, ..)| field)), first_chunk: 0 }
     }
 
-    /// Gives up this chunk and those after it.
+    /// Splits off and returns the chunks from `chunk` on.
     pub fn split_off(&mut self, chunk: usize) -> Self {
         let kept = chunk - self.first_chunk;
         let columns = self.columns.each_mut().map(|column| Column {
@@ -236,7 +237,8 @@ impl Columns {
         self.store(slot, field, value);
     }
 
-    /// Leaves the rest of the column asleep. Every game has a scene, whose colour and anchor are not the usual ones.
+    /// Like `set`, but initialises the column only as far as this slot's chunk. Every game has a scene, whose
+    /// colour and anchor are not the defaults, and that alone should not commit those whole columns.
     pub fn set_for_layer(&mut self, slot: Slot, field: Field, value: f64) {
         self.fill(field, (slot as usize + 1).next_multiple_of(CHUNK));
         self.store(slot, field, value);
@@ -248,19 +250,19 @@ impl Columns {
         (self.cells[cell], self.dirty[cell / CHUNK]) = (value, ALL_DIRTY);
     }
 
-    /// Counts as a move, for a change of the entity's place that no number shows.
+    /// Marks `x` dirty, for a change in the entity's placement that no column shows, such as a new parent.
     pub fn mark_moved(&mut self, slot: Slot) {
         self.dirty[slot as usize / CHUNK] = ALL_DIRTY;
     }
 
-    /// The slots beyond its end have the first value. If that is 0, there are none.
+    /// A field's column. Slots past the end of the slice have the default value. If that is 0, the slice is complete.
     #[inline]
     pub fn column(&self, field: Field) -> &[f64] {
         let known = if field.default() == 0.0 { ALLOCATED } else { self.filled[field as usize] };
         &self.cells[field as usize * self.capacity..][..known.min(self.capacity)]
     }
 
-    /// Of which only those `wanted` may be used.
+    /// Every field's column. Only the `wanted` ones are initialised and may be used.
     pub fn columns_mut(&mut self, wanted: &[Field]) -> [Column<'_>; FIELDS] {
         wanted.iter().for_each(|&field| self.allocate(field));
         let mut columns = self.cells.chunks_exact_mut(self.capacity);
@@ -276,21 +278,21 @@ impl Columns {
         field as usize * chunks..(field as usize + 1) * chunks
     }
 
-    /// The slots that may have another value than the field's first, and their values.
+    /// The slots that may differ from the field's default value, with their values.
     pub fn written(&self, field: Field) -> impl Iterator<Item = (Slot, f64)> {
         let chunks = self.column(field).chunks(CHUNK).zip(&self.dirty[self.dirty_range(field)]).enumerate();
         let used = chunks.filter(|(_, (_, bits))| **bits != 0);
         used.flat_map(|(chunk, (cells, _))| ((chunk * CHUNK) as Slot..).zip(cells.iter().copied()))
     }
 
-    /// Whether a field was written since the watcher last asked.
+    /// Whether the field was written since this consumer last checked. Clears the consumer's dirty bits.
     pub fn take_written(&mut self, field: Field, watcher: Watcher) -> bool {
         let range = self.dirty_range(field);
         let take = |all, bits: &mut u8| all | std::mem::replace(bits, *bits & !(watcher as u8));
         self.dirty[range].iter_mut().fold(0, take) & watcher as u8 != 0
     }
 
-    /// For each chunk, adds the fields that were written since the watcher last asked.
+    /// Adds to each chunk's bit set the fields written since this consumer last checked, and clears its dirty bits.
     pub fn take_changes(&mut self, watcher: Watcher, changes: &mut [u32]) {
         for (field, dirty) in self.dirty.chunks_exact_mut(self.capacity / CHUNK).enumerate() {
             if dirty.iter().fold(0, |all, bits| all | bits) & watcher as u8 != 0 {
@@ -302,14 +304,14 @@ impl Columns {
         }
     }
 
-    /// `is_new` says that no entity has had the slot.
+    /// Resets a slot's fields to their default values. `is_new` means that the slot has never been used.
     pub fn reset(&mut self, slot: Slot, is_new: bool) {
         self.slots = self.slots.max(slot as usize + 1);
         let mut left = self.touched;
         while let Some(&(field, _, default)) = Field::ALL.get(left.trailing_zeros() as usize) {
             left &= left - 1;
             let cell = field as usize * self.capacity + slot as usize;
-            // The system gives no memory to a column of zeros until something is stored in it.
+            // Avoids needless stores, since the OS commits no memory to zeroed pages until they are written.
             if is_new && default != 0.0 && self.filled[field as usize] == ALLOCATED {
                 self.cells[cell] = default;
             } else if !is_new
@@ -326,7 +328,7 @@ impl Columns {
         let columns =
             grown.cells.chunks_exact_mut(grown.capacity).zip(self.cells.chunks_exact(self.capacity));
         for (index, (new, old)) in columns.take(self.columns_in_use).enumerate() {
-            // Even reading a column that nobody uses would have the system map it.
+            // Even reading an unused column would make the OS map its pages.
             let is_unused = self.filled.get(index) == Some(&0);
             if !is_unused && old.iter().any(|cell| cell.to_bits() != 0) {
                 new[..old.len()].copy_from_slice(old);
@@ -350,7 +352,7 @@ mod tests {
         let (mut columns, mut expected) = (Columns::new(), vec![defaults]);
         for step in 0..3000 {
             let slot = random.usize(1..expected.len() + 1 + expected.len() / 2).min(expected.len());
-            // Fields come into use one after another, between the times that the columns grow.
+            // Fields come into use one at a time, interleaved with the growth of the columns.
             let field = Field::ALL[random.usize(..=step * FIELDS / 3000)].0;
             if slot == expected.len() {
                 (slot == columns.capacity()).then(|| columns.grow());

@@ -14,8 +14,8 @@ use crate::world::kinds::text::Text;
 use crate::world::kinds::tilemap::MapView;
 use crate::world::{DrawCommand, MeshVertex, ShapeDesc, Slot};
 
-/// None of this is in the checksum, and a reload does not compare it. Both work from the properties in the prelude, so a
-/// component must follow from those, or be purely visual.
+/// Components are not in the checksum, and a reload does not compare them. Both work from the properties in the
+/// prelude, so a component must be derived from those, or be purely visual.
 #[derive(Clone, Default)]
 pub struct Components {
     pub canvases: HashMap<Slot, CanvasStyle>,
@@ -36,7 +36,7 @@ pub struct Components {
 
 // Both methods name every field, so a new table does not compile until it is dealt with here.
 impl Components {
-    /// Removes all that destroyed entities had, before their slots are reused.
+    /// Removes the components of destroyed entities, before their slots are reused.
     pub fn remove(&mut self, slots: &[Slot]) {
         let Self {
             canvases,

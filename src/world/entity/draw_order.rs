@@ -1,5 +1,8 @@
 //! The order in which entities are drawn: the tree flattened depth first, with siblings sorted by `z`. It is cached
 //! until the tree or a sort key changes. It is part of the world because hit testing needs it too.
+//!
+//! The traversal uses an explicit stack. Expanding a parent lists its sorted children, with the parent itself and
+//! its markers inserted among them. If all the children are leaves, that list is final and skips the stack.
 
 use std::ops::Range;
 
@@ -11,9 +14,9 @@ use crate::world::{Field, Slot, World, render_flags};
 
 #[derive(Clone, Default)]
 pub struct DrawOrder {
-    /// Everything that may show, from the back to the front. Some have a `marker` added.
+    /// Every entity that may be visible, from back to front. Some entries have a `marker` in their high bits.
     pub slots: Vec<Slot>,
-    /// Each layer's share of `slots`.
+    /// Each layer's range of `slots`.
     pub layers: HashMap<Slot, Range<usize>>,
     /// The entities that have children, each after its parent.
     pub parents: Vec<Slot>,
@@ -24,17 +27,17 @@ pub struct DrawOrder {
     built_for: Option<u64>,
     sorts_by_y: bool,
     has_z: bool,
-    /// From the last to the next.
+    /// The traversal's stack.
     pending: Vec<Slot>,
     sorter: Sorter,
 }
 
-/// Added to a slot in the order of drawing, which is then beyond every real one.
+/// Tags in the high bits of an entry. A tagged entry is greater than any real slot.
 pub mod marker {
-    /// What lies between these two is clipped, or drawn off screen.
+    /// The entries between `BEGIN` and `END` are clipped, or drawn to a render target.
     pub const BEGIN: u32 = 1 << 30;
     pub const END: u32 = 2 << 30;
-    /// What its draw handler drew.
+    /// The draw commands of the entity's draw handler.
     pub const DRAWING: u32 = 3 << 30;
 }
 
@@ -44,7 +47,7 @@ impl DrawOrder {
     }
 }
 
-/// Added to a pending parent whose children are pending already.
+/// Tags a parent on the stack that has been expanded already, and only has to be emitted.
 const ALONE: u32 = 1 << 29;
 
 impl World {
@@ -57,7 +60,7 @@ impl World {
         }
         let mut order = std::mem::take(&mut self.draw_order);
         if is_restacked {
-            // Layers have an order of their own.
+            // Layers are sorted separately, by `layers_of`.
             order.has_z =
                 self.columns.written(Field::Z).any(|(slot, z)| z != 0.0 && !self.kind(slot).is_layer());
         }
@@ -84,8 +87,8 @@ impl World {
         self.draw_order = order;
     }
 
-    /// Puts `parent` among its children: by `z`, then by `y` if it asks, then as added, with negative `z` behind it. If any
-    /// of them has to be unfolded in turn, they all become pending.
+    /// Lists the children of `parent` by `z`, then by `y` if it has `SORT_Y`, then in the order added. The parent
+    /// comes after those with negative `z`. If any child needs expanding too, the whole list moves to the stack.
     fn unfold(&self, parent: Slot, order: &mut DrawOrder) {
         if order.parent_index.len() <= parent as usize {
             order.parent_index.resize(parent as usize + 1, 0);

@@ -1,4 +1,4 @@
-//! What every entity has, whatever its kind: a place in the tree, numbers, an appearance and optional components.
+//! What every entity has, whatever its kind: a node in the tree, columns, an appearance and optional components.
 
 pub mod appearance;
 pub mod columns;

@@ -18,7 +18,8 @@ impl World {
         let [x, velocity_x, acceleration_x, y, velocity_y, acceleration_y, rotation, spin] =
             columns.get_disjoint_mut(fields.map(|field| field as usize)).expect("different fields");
         let mut axes = [[x, velocity_x, acceleration_x], [y, velocity_y, acceleration_y]];
-        // At any time scale, what accelerates keeps to the arc that it has at 1.
+        // The integration error depends on the step. This corrects for that, so a trajectory is the same at any
+        // time scale as at 1.
         let lead = dt * (self.real_dt - dt) / 2.0;
         let is_large = flags.len() * CHUNK >= FEWEST_TO_SHARE;
         threads::for_each(&mut axes, is_large, &|_, [place, velocity, acceleration]| {
@@ -32,6 +33,7 @@ impl World {
     }
 }
 
+/// Adds `rates * dt` to `values` for the active entities that have none of the `exempt` flags.
 fn add_rate(values: &mut Column, rates: &Column, flags: &[[u16; CHUNK]], exempt: u16, dt: f64) {
     dispatch!(Level::new(), _ => {
         for (chunk, flags) in flags.iter().enumerate() {
@@ -41,7 +43,7 @@ fn add_rate(values: &mut Column, rates: &Column, flags: &[[u16; CHUNK]], exempt:
             let (cells, rates, mut any_moves) = (&mut values.chunks[chunk], &rates.chunks[chunk], false);
             for lane in 0..CHUNK {
                 let moves = (flags[lane] & (flag::ACTIVE | exempt) == flag::ACTIVE) & (rates[lane] != 0.0);
-                // Adding minus zero changes no number, not even the sign of a zero.
+                // Branch-free: adding -0 changes no value, not even the sign of a zero.
                 cells[lane] += if moves { rates[lane] * dt } else { -0.0 };
                 any_moves |= moves;
             }

@@ -1,11 +1,11 @@
-//! Sizes that follow from what an entity shows, as against those that a script has given it.
+//! Natural sizes, which follow an entity's asset or text, and explicit sizes, which a script has set.
 
 use crate::world::{Field, Sizing, Slot, TextShaper, World, render_flags};
 
 const SIDES: [Field; 2] = [Field::Width, Field::Height];
 
 impl World {
-    /// `axis` is 0 for the width and 1 for the height.
+    /// Whether the size is explicit on an axis: 0 for the width, 1 for the height.
     pub fn has_own_size(&self, slot: Slot, axis: usize) -> bool {
         let side = self.columns.get(slot, SIDES[axis]);
         match self.kind(slot).spec().sizing {
@@ -20,7 +20,7 @@ impl World {
         }
     }
 
-    /// Makes the side that it has now its own. A text has to be laid out afterwards.
+    /// Makes the current size on this axis explicit. A text must be laid out again afterwards.
     pub fn keep_size(&mut self, slot: Slot, axis: usize) {
         match self.kind(slot).spec().sizing {
             Sizing::AssetUntilSet => self.set_render_flag(slot, render_flags::OWN_SIZE[axis], true),
@@ -29,7 +29,7 @@ impl World {
         }
     }
 
-    /// Takes back a size that a script gave.
+    /// Reverts to the natural size on this axis.
     pub fn drop_own_size(&mut self, slot: Slot, axis: usize, shaper: &mut dyn TextShaper) {
         let natural = self.assets.size(self.asset(slot))[axis];
         let side = self.components.texts.get_mut(&slot).map_or(natural, |text| text.release_side(axis));

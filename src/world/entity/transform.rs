@@ -11,13 +11,13 @@ impl World {
         dvec2(self.columns.get(slot, x), self.columns.get(slot, y))
     }
 
-    /// From the entity's own space to its parent's.
+    /// From the entity's local space to its parent's.
     #[inline]
     pub fn local_transform(&self, slot: Slot) -> DAffine2 {
         transform_of(|field| self.columns.get(slot, field))
     }
 
-    /// From the entity's own space to that of the scene or layer that holds it.
+    /// From the entity's local space to that of its scene or layer.
     pub fn scene_transform(&self, slot: Slot) -> DAffine2 {
         let below_layer = self.tree.lineage(slot).take_while(|&slot| !self.kind(slot).is_layer());
         below_layer
@@ -26,14 +26,14 @@ impl World {
             .unwrap_or_default()
     }
 
-    /// The top left corner and the size of the entity's box, in its own space.
+    /// The top left corner and the size of the entity's box, in local space.
     #[inline]
     pub fn local_box(&self, slot: Slot) -> (DVec2, DVec2) {
         let size = self.pair(slot, Field::Width, Field::Height);
         (-size * self.pair(slot, Field::AnchorX, Field::AnchorY), size)
     }
 
-    /// Its box, or for what is made of points the box around those.
+    /// Like `local_box`, but for a line, a polygon or a mesh it is the bounding box of the points.
     pub fn drawn_box(&self, slot: Slot) -> (DVec2, DVec2) {
         let (low, high) = match self.kind(slot).spec().geometry {
             Geometry::Box | Geometry::Ellipse => return self.local_box(slot),
@@ -56,7 +56,7 @@ impl World {
     }
 }
 
-/// From the own space of an entity with these numbers to its parent's.
+/// The local transform of an entity whose fields are read through `number`.
 #[inline]
 pub fn transform_of(number: impl Fn(Field) -> f64) -> DAffine2 {
     let pair = |x, y| dvec2(number(x), number(y));
@@ -82,8 +82,8 @@ pub fn compose(position: DVec2, rotation: f64, scale: DVec2, skew: DVec2) -> DAf
     DAffine2::from_mat2_translation(matrix, position)
 }
 
-/// The point that `transform` takes to `point`. Where a scale of zero has flattened the space, it is the
-/// nearest answer, with 0 along the lost axis.
+/// Applies the inverse of `transform` to `point`. If a zero scale has made it singular, this uses the
+/// pseudo-inverse: the least-squares answer, with 0 along the collapsed axis.
 pub fn undo(transform: &DAffine2, point: DVec2) -> DVec2 {
     let (matrix, offset) = (transform.matrix2, point - transform.translation);
     let magnitude = matrix.x_axis.length_squared() + matrix.y_axis.length_squared();
@@ -106,7 +106,7 @@ pub fn direction(degrees: f64) -> DVec2 {
     let rounded = degrees * (1.0 / 90.0) + ROUNDER;
     let x = (degrees - (rounded - ROUNDER) * 90.0).to_radians();
 
-    // Both Taylor series at once; within an eighth of a turn they are right to 4e-13.
+    // The Taylor series of cos(x) and sin(x) / x together, by Horner's rule. Within 45 degrees the error is 4e-13.
     const TERMS: [DVec2; 7] = [
         dvec2(1.0 / 479_001_600.0, 1.0 / 6_227_020_800.0),
         dvec2(-1.0 / 3_628_800.0, -1.0 / 39_916_800.0),

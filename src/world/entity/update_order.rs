@@ -9,15 +9,15 @@ pub enum UpdatePhase {
     LateUpdate,
 }
 
-/// Fewer entities in a row than this do not earn a compiled loop of their own.
+/// A shorter sequence of entities with the same handler code is not worth its own JIT-compiled loop.
 const MIN_BATCH: u32 = 16;
 
-/// Neighbours in the update order, all of one scene, that the script runs in one loop.
+/// Consecutive entities in the update order, all in one scene, that the prelude updates in one loop.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct UpdateBatch {
     pub end: u32,
-    /// The code that they share, or 0 if it is mixed.
+    /// The id of the handler code that they share, or 0 if it is mixed.
     pub group: u32,
 }
 
@@ -28,11 +28,11 @@ pub struct UpdateOrder {
 
 #[derive(Clone, Default)]
 struct PhaseOrder {
-    /// By slot: a number for the code of the entity's handler, or 0 if it has none.
+    /// By slot: the id of the code of the entity's handler, or 0 if it has none.
     groups: Vec<u32>,
     slots: Vec<Slot>,
     batches: Vec<UpdateBatch>,
-    /// The version of the stage that the order is right for.
+    /// The tree's `stage_version` when the order was built, or `None` if it has been invalidated.
     built_for: Option<u64>,
     pending: Vec<Slot>,
 }
@@ -91,7 +91,7 @@ impl PhaseOrder {
 }
 
 impl World {
-    /// Tells all that follows the tree's shape of what has moved in it.
+    /// Propagates changes of parent to the dirty bits, the update orders and the cached child lists.
     pub fn follow_moves(&mut self) {
         for &slot in self.tree.moved() {
             self.columns.mark_moved(slot);
@@ -106,7 +106,7 @@ impl World {
         self.tree.update_child_lists();
     }
 
-    /// From the next tick, the entity is in the order for `phase`, or with a group of 0 is not.
+    /// Adds the entity to the order for `phase` from the next tick on. A group of 0 removes it.
     pub fn set_update_group(&mut self, slot: Slot, phase: UpdatePhase, group: u32) {
         let phase = &mut self.update_orders.phases[phase as usize];
         if phase.groups.len() <= slot as usize {
@@ -116,7 +116,8 @@ impl World {
         phase.built_for = None;
     }
 
-    /// Depth first, as the tree stood when the tick began. It does not move until the next one begins.
+    /// Depth first, as the tree was when the tick began. The slices stay at the same address until the next tick
+    /// begins.
     pub fn update_order(&self, phase: UpdatePhase) -> (&[Slot], &[UpdateBatch]) {
         let phase = &self.update_orders.phases[phase as usize];
         (&phase.slots, &phase.batches)

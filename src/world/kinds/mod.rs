@@ -84,11 +84,11 @@ pub enum Geometry {
 pub enum Sizing {
     /// The size of its asset, or 0 with none. A side that differs from that counts as set.
     Asset,
-    /// Likewise, but a side also counts as set when a script assigns it the value that it has.
+    /// Like `Asset`, but a side also counts as set when a script assigns it its current value.
     AssetUntilSet,
     /// The size of its laid-out text.
     Text,
-    /// The size of the view that it shows. A script cannot keep another.
+    /// The size of the view that it shows. A script cannot fix another size.
     View,
 }
 

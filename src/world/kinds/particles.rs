@@ -1,4 +1,9 @@
-//! Particles. They are only to be looked at: they have a random stream of their own, and are no part of the hash.
+//! Particles. They are purely visual: they have their own random stream, and are not in the checksum.
+//!
+//! An emitter keeps a queue of particle blocks, each a structure of arrays that is advanced with SIMD. Particles
+//! are only ever appended to the newest block. One that dies just clears its bit in the block's mask, so none is
+//! moved and they stay in spawn order. Empty blocks are dropped from the front, or everywhere once they are the
+//! majority.
 
 use std::collections::VecDeque;
 
@@ -10,10 +15,10 @@ use crate::world::entity::transform::direction;
 use crate::world::util::lanes::{LANES, Lanes, each, which};
 use crate::world::{Slot, World, flag};
 
-/// In all emitters together. Past it, no more are born.
+/// The budget for all emitters together. At the limit, no more are spawned.
 const MAX_PARTICLES: usize = 2_000_000;
 
-/// The least and the most.
+/// The minimum and the maximum.
 type Range = [f32; 2];
 
 #[derive(Clone, Default, Deserialize)]
@@ -29,15 +34,15 @@ pub struct EmitterConfig {
     pub spread: f32,
     pub gravity: [f32; 2],
     pub drag: f32,
-    /// Away from where it was born.
+    /// Directed away from the emitter's position when the particle was spawned.
     pub radial_acceleration: f32,
     pub start_rotation: Range,
     pub spin: Range,
     pub size_variation: f32,
-    /// Spread evenly over a life.
+    /// Keyframes, evenly spaced over a particle's lifetime, as are `colors`.
     pub sizes: Vec<f32>,
     pub colors: Vec<[f32; 4]>,
-    /// They move with the emitter, and not only with its layer.
+    /// Particles are simulated in the emitter's local space instead of its layer's, and so move with it.
     pub attached: bool,
 }
 
@@ -51,23 +56,24 @@ pub enum SpawnShape {
     Box,
 }
 
-/// Particles that were born one after another, side by side. One that dies leaves its lane empty.
+/// Up to `LANES` consecutively spawned particles. A dead particle's lane is not reused.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 pub struct ParticleBlock {
-    /// Where the emitter was at the first birth. The rest is from there, so that 32 bits do in a large world.
+    /// The emitter's position at the first spawn. Other positions are relative to it, so `f32` suffices in a large
+    /// world.
     pub origin: DVec2,
-    /// A bit for each lane.
+    /// A bit mask of the lanes whose particle is alive.
     pub alive: u32,
     spawned: usize,
-    /// If not, `rotations` and `spins` are all 0, and are not even read.
+    /// If false, `rotations` and `spins` are all 0, and are not read.
     pub has_rotation: bool,
     /// Likewise for `spawn_offsets`.
     pub has_spawn_offsets: bool,
-    /// From where each was born.
+    /// Each particle's position, relative to the emitter's position when it was spawned.
     pub offsets: [Lanes; 2],
     pub velocities: [Lanes; 2],
-    /// From 0 to 1.
+    /// As fractions of the lifetime.
     pub ages: Lanes,
     pub aging_rates: Lanes,
     pub sizes: Lanes,
@@ -82,20 +88,20 @@ pub struct Emitter {
     /// The oldest first.
     pub blocks: VecDeque<ParticleBlock>,
     count: usize,
-    /// The time that they last moved by.
+    /// The length of the last step, in seconds.
     pub last_step: f32,
-    /// From the emitter's space to its layer's, now and at the tick before.
+    /// From the emitter's local space to its layer's, at this tick and the previous one.
     pub spaces: Option<[DAffine2; 2]>,
-    /// The share of a particle that the rate has left over.
+    /// The fraction of a particle that the emission rate carries over to the next tick.
     spawn_remainder: f32,
     is_emitting: bool,
-    /// Each with the space that the emitter had when it was asked for.
+    /// Pending bursts: a count, and the emitter's transform when the burst was requested.
     bursts: Vec<(usize, DAffine2)>,
     random: fastrand::Rng,
 }
 
 impl ParticleBlock {
-    /// Each by its own time.
+    /// Advances each lane by its own time step.
     #[inline(always)]
     fn advance(&mut self, config: &EmitterConfig, steps: &Lanes) {
         let mut pulls = config.gravity.map(|pull| [pull; LANES]);
@@ -144,7 +150,7 @@ impl ParticleBlock {
     }
 }
 
-/// Returns how many live, and how many flocks are empty.
+/// Returns the number of living particles and the number of empty blocks.
 fn advance_blocks(blocks: &mut [ParticleBlock], config: &EmitterConfig, steps: &Lanes) -> (usize, usize) {
     dispatch!(Level::new(), _ => {
         let (mut living, mut empty) = (0, 0);
@@ -161,7 +167,7 @@ fn advance_blocks(blocks: &mut [ParticleBlock], config: &EmitterConfig, steps: &
 impl Emitter {
     fn advance(&mut self, space: DAffine2, has_jumped: bool, dt: f32, room: &mut usize) {
         let before = self.spaces.map_or(space, |[now, _]| now);
-        // One that was idle has come by no way that it should strew.
+        // An emitter that was idle or has teleported must not spread particles along the path from its last position.
         let was_emitting = std::mem::replace(&mut self.is_emitting, self.config.emitting && dt > 0.0);
         let travel =
             if has_jumped || !was_emitting { DVec2::ZERO } else { before.translation - space.translation };
@@ -223,7 +229,7 @@ impl World {
         self.components.emitters.entry(slot).or_insert_with(fresh).config = config;
     }
 
-    /// They are born when particles next move.
+    /// Queues a burst, which is spawned when particles are next advanced.
     pub fn burst(&mut self, slot: Slot, count: usize) {
         let space = self.scene_transform(slot);
         let has_room = |emitter: &&mut Emitter| count > 0 && emitter.bursts.len() < emitter.config.limit;

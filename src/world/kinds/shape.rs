@@ -1,4 +1,8 @@
-//! Lines, polygons and the style of shapes: their points, and the triangles that draw them.
+//! Lines, polygons and shape styles, and their tessellation into triangles.
+//!
+//! lyon tessellates fills and strokes. For anti-aliasing, `Triangles` also records the mesh's boundary: coincident
+//! vertices are welded, an edge that belongs to only one triangle is a boundary edge, and each vertex on the
+//! boundary gets a mitred outward normal. Drawing adds a one-pixel fringe along those normals.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,7 +19,7 @@ use serde::Deserialize;
 
 use crate::world::{Field, Geometry, Slot, World, render_flags};
 
-/// How far a curve may be from the straight pieces that stand for it.
+/// The greatest distance between a curve and the segments that approximate it.
 const TOLERANCE: f32 = 0.05;
 const MAX_PIECES_IN_A_CORNER: f32 = 16.0;
 
@@ -52,21 +56,21 @@ pub enum Join {
 #[derive(Clone)]
 pub struct Shape {
     pub points: Vec<DVec2>,
-    /// Rises whenever the points change.
+    /// Incremented whenever the points change.
     pub revision: u64,
     pub style: ShapeStyle,
-    /// The inside, and the line.
+    /// The fill and the stroke.
     pub triangles: Arc<[Triangles; 2]>,
 }
 
-/// With what it takes to give them a soft edge of one pixel, at any scale.
+/// A triangle mesh, with the boundary data needed to anti-alias it at any scale.
 #[derive(Default)]
 pub struct Triangles {
-    /// Each with the way that it moves when the edge moves outwards by one.
+    /// Each vertex, with its displacement when the boundary moves outwards by one unit.
     pub corners: Vec<(Vec2, Vec2)>,
     pub indices: Vec<u32>,
     pub edges: Vec<[u32; 2]>,
-    /// Of a line.
+    /// The stroke's width, or `None` for a fill.
     pub thickness: Option<f32>,
 }
 
@@ -99,7 +103,7 @@ pub fn bounds(points: &[DVec2]) -> (DVec2, DVec2) {
 }
 
 impl ShapeStyle {
-    /// The points with an arc in place of each corner, as large as its two sides have room for.
+    /// The points with each corner replaced by an arc, whose radius shrinks if the adjacent sides are too short.
     pub fn rounded(&self, points: &[Vec2]) -> Vec<Vec2> {
         let (count, mut curved) = (points.len(), Vec::new());
         for (index, &corner) in points.iter().enumerate() {
@@ -124,7 +128,7 @@ impl ShapeStyle {
     }
 
     fn path(&self, points: &[Vec2]) -> Path {
-        // A line that ends where it began gets a joint there, as at its other corners.
+        // A line that ends where it began is closed, so that it gets a join there instead of two caps.
         let is_loop = points.len() > 3 && points.first() == points.last();
         let style = Self { closed: self.closed || is_loop, ..*self };
         let mut path = Path::builder();
@@ -162,9 +166,9 @@ impl Triangles {
         Ok(Self::of(mesh, Some(style.thickness)))
     }
 
-    /// The edge of the whole is made of the sides that only one triangle has.
+    /// Finds the mesh's boundary: the edges that belong to only one triangle.
     fn of(VertexBuffers { vertices, indices }: VertexBuffers<Vec2, u32>, thickness: Option<f32>) -> Self {
-        // A joint has corners of its own, at the same places as its neighbours'.
+        // Welds vertices first, since a join has its own at the same positions as the adjacent segments'.
         let mut first_at = BTreeMap::new();
         let key = |index: u32| (vertices[index as usize] * 1024.0).round().to_array().map(|part| part as i64);
         let mut indices: Vec<u32> =
@@ -191,7 +195,7 @@ impl Triangles {
         for (ends, normal) in &sides {
             ends.iter().for_each(|&end| corners[end as usize].1 += normal / 2.0);
         }
-        // The mean of two normals becomes a mitre, cut short at a sharp point.
+        // Scales the mean of two edge normals to a mitre, limited at sharp corners.
         corners.iter_mut().for_each(|(_, way)| *way /= way.length_squared().max(0.25));
         Self { corners, indices, edges: sides.into_keys().collect(), thickness }
     }

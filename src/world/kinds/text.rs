@@ -1,4 +1,4 @@
-//! Text entities. The world keeps their glyphs, and is told where those go and how big the text is.
+//! Text entities. The world stores their glyphs, and a `TextShaper` lays them out and measures them.
 
 use glam::{DVec2, Vec2};
 
@@ -24,7 +24,7 @@ pub enum Align {
     Center,
     Right,
     Justify,
-    /// Left, or right for a paragraph that is written from the right.
+    /// Left, or right for a right-to-left paragraph.
     Start,
 }
 
@@ -38,14 +38,14 @@ impl Align {
     ];
 }
 
-/// What decides where glyphs go.
+/// The properties that affect layout.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TextStyle {
-    /// Unless a loaded one is given.
+    /// The built-in font, used unless the entity has a font asset.
     pub font: Font,
     pub size: f32,
     pub align: Align,
-    /// In multiples of the size; without it, as the font has it.
+    /// In multiples of `size`. `None` uses the font's own line height.
     pub line_height: Option<f32>,
     pub letter_spacing: f32,
 }
@@ -56,24 +56,24 @@ impl TextStyle {
     }
 }
 
-/// What changes the look of glyphs, and moves none.
+/// The properties that change how glyphs are drawn without affecting layout.
 #[derive(Clone, Default)]
 pub struct TextDecoration {
-    /// Where each piece of the string ends, and its colour if it has one.
+    /// The byte offset at which each span of the string ends, and its colour if it has one.
     pub spans: Vec<(u32, Option<u32>)>,
     /// A width and a colour.
     pub outline: (f32, u32),
     pub shadow: (Vec2, u32),
-    /// How many graphemes show, if not all.
+    /// How many graphemes are visible. `None` shows them all.
     pub reveal: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Glyph {
-    /// Among the font's fallbacks.
+    /// The index of its face among the font and its fallbacks.
     pub face: u8,
     pub id: u16,
-    /// Where its cluster begins in the string.
+    /// The byte offset of its cluster in the string.
     pub start: u32,
     /// From the top left of the text's box to the baseline, or in a bitmap font to the glyph's top left.
     pub position: Vec2,
@@ -81,10 +81,10 @@ pub struct Glyph {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum GlyphMode {
-    /// Drawn anew for each size on the screen.
+    /// Rasterised again for each size on the screen.
     #[default]
     Smooth,
-    /// Drawn at the text's own size, and magnified.
+    /// Rasterised at the text's nominal size, and magnified.
     Pixelated,
     /// The glyphs are the frames of the font's image, at this scale.
     Bitmap(f32),
@@ -137,7 +137,7 @@ impl World {
         }
     }
 
-    /// Keeps the style, and says whether it had one.
+    /// Changes the string and keeps the style. Returns false, and does nothing, if no style has been set.
     pub fn set_string(&mut self, slot: Slot, string: &str, shaper: &mut dyn TextShaper) -> bool {
         let style = self.components.texts.get(&slot).map(|text| text.style).filter(|style| style.size > 0.0);
         style.map(|style| self.set_text(slot, string, style, shaper)).is_some()
@@ -147,7 +147,7 @@ impl World {
         self.text_mut(slot).decoration = decoration;
     }
 
-    /// How many characters a reader would count.
+    /// The length in grapheme clusters.
     pub fn text_length(&self, slot: Slot) -> usize {
         self.components.texts.get(&slot).map_or(0, |text| text.string.graphemes(true).count())
     }
@@ -163,7 +163,7 @@ impl World {
         layout.size
     }
 
-    /// Modifiers change a width without telling anyone.
+    /// Lays out again the texts whose width has changed, since modifiers write it straight to the column.
     pub fn rewrap_resized_texts(&mut self, shaper: &mut dyn TextShaper) {
         if self.columns.take_written(Field::Width, Watcher::Text) {
             let is_resized =
@@ -202,13 +202,13 @@ impl Text {
         self.is_fixed[axis] = true;
     }
 
-    /// Returns the side that the entity must have for it to follow the text again.
+    /// Makes the size on this axis follow the text again. The caller must write the returned value to the column.
     pub fn release_side(&mut self, axis: usize) -> f64 {
         self.is_fixed[axis] = false;
         self.size[axis]
     }
 
-    /// Where in the string the part that does not show yet begins.
+    /// The byte offset of the first grapheme that is not revealed, or `u32::MAX` if all are.
     pub fn hidden_from(&self) -> u32 {
         let first_hidden =
             self.decoration.reveal.and_then(|count| self.string.grapheme_indices(true).nth(count));

@@ -102,7 +102,7 @@ impl Family {
 
 /// The height of a ball dropped from 1 that keeps half its speed at each of three bounces.
 fn bounce_height(t: f64) -> f64 {
-    // In units of the first fall: when each arc peaks, and how long it takes to come down.
+    // For each arc: the time of its peak and the duration of its fall, in units of the first fall's duration.
     const ARCS: [(f64, f64); 4] = [(0.0, 1.0), (1.5, 0.5), (2.25, 0.25), (2.625, 0.125)];
     let time = t * 2.75;
     let (peak, fall) = ARCS.into_iter().find(|(peak, fall)| time < peak + fall).unwrap_or(ARCS[3]);

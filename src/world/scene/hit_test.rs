@@ -1,4 +1,4 @@
-//! Finding who hears an input event.
+//! Hit testing: finding the entity that receives an input event.
 
 use rustc_hash::FxHashMap as HashMap;
 
@@ -7,8 +7,8 @@ use glam::DVec2;
 use crate::world::{Container, Field, Slot, World, flag, render_flags};
 
 impl World {
-    /// Which of `listeners` the top scene draws topmost at a pixel of the surface, and the layer that it is
-    /// seen through. A group without a size is wherever its descendants are.
+    /// The frontmost of `listeners` in the top scene at a pixel of the surface, and the layer that it is seen
+    /// through. A group without a size is hit wherever one of its descendants is.
     pub fn pick(&mut self, listeners: &[Slot], pixel: DVec2) -> Option<(Slot, Slot)> {
         self.layers_under(pixel).into_iter().find_map(|layer| {
             let point = self.convert(layer, pixel, true, true);
@@ -18,7 +18,7 @@ impl World {
     }
 
     fn pick_in(&mut self, layer: Slot, listeners: &[Slot], point: DVec2) -> Option<Slot> {
-        // Each entity under the pointer, with the listener that it counts for.
+        // Each entity under the pointer, with the innermost listener that it counts as a hit for.
         let mut hits: HashMap<Slot, Slot> = HashMap::default();
         let is_eligible = |&&slot: &&Slot| {
             slot != layer && self.tree.has(slot, flag::ACTIVE) && self.layer_of(slot) == Some(layer)
@@ -43,7 +43,7 @@ impl World {
         self.draw_order.slots.iter().rev().find_map(|slot| hits.get(slot).copied())
     }
 
-    /// The top scene's layers whose viewports hold a pixel, from the front to the back.
+    /// The top scene's visible layers whose viewports contain a pixel, from front to back.
     pub fn layers_under(&self, pixel: DVec2) -> Vec<Slot> {
         let layers = self.layers_of(self.top_scene()).into_iter().rev();
         layers.filter(|&layer| self.placement(layer).clip.holds(pixel) && self.is_shown(layer)).collect()

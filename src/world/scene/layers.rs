@@ -10,17 +10,17 @@ use crate::files::Scaling;
 use crate::world::entity::transform::{compose, undo};
 use crate::world::{Field, Kind, NO_SLOT, Slot, Surface, View, World, flag};
 
-/// What a script can say about a layer's picture.
+/// The settings with which a script controls how a layer is shown.
 #[derive(Clone, Copy, Default)]
 pub struct LayerView {
-    /// A layer with a rule or a view size of its own is placed in the window, and any other in the game's view.
+    /// A layer with its own scaling rule or view size is placed in the window; any other, in the game's view.
     pub scaling: Option<Scaling>,
     pub view_size: [Option<f64>; 2],
     /// Left, top, width and height, as fractions.
     pub viewport: Option<[f64; 4]>,
-    /// How much of the movement of the scene's camera it shares.
+    /// The fraction of the scene camera's movement that it follows, by axis.
     pub parallax: DVec2,
-    /// The distance at which its contents come again; 0 for never.
+    /// The period at which its contents repeat, by axis; 0 for no repetition.
     pub repeat: DVec2,
     /// Another layer of the scene, whose entities this one shows too.
     pub source: Slot,
@@ -32,7 +32,7 @@ pub struct LayerView {
 pub struct Layer {
     pub camera: Slot,
     pub layer_view: LayerView,
-    /// Moves only the picture.
+    /// The camera shake's offset. It affects drawing, but not coordinate conversion or hit testing.
     shake: DVec2,
 }
 
@@ -83,7 +83,7 @@ impl World {
         }
     }
 
-    /// Gives a layer the size that it shows, keeping its top left corner where it was.
+    /// Sets a layer's size to that of its view, and moves its camera so that the top left corner stays put.
     fn resize_layer(&mut self, layer: Slot) {
         let (size, camera) = (self.placement(layer).size, self.layers[&layer].camera);
         let growth = size - self.pair(layer, Field::Width, Field::Height);
@@ -115,7 +115,7 @@ impl World {
         layer_view.viewport.map_or(game, |viewport| Placement::filling(game.clip.part(viewport), game.scale))
     }
 
-    /// A scene and its other layers, from the back to the front: by `z`, then as added.
+    /// A scene and its other layers, from back to front: by `z`, then in the order added.
     pub fn layers_of(&self, scene: Slot) -> SmallVec<[Slot; 16]> {
         let others = self.tree.parts(scene).filter(|&part| self.kind(part) == Kind::Layer);
         let mut layers: SmallVec<_> = std::iter::once(scene).chain(others).collect();
@@ -132,7 +132,7 @@ impl World {
             .then_some(source)
     }
 
-    /// From a layer's own space to its view, where the camera's point is in the middle.
+    /// From a layer's local space to its view, with the camera's position in the middle.
     pub fn view_transform(&self, slot: Slot, with_shake: bool) -> DAffine2 {
         let look = |slot: Slot| {
             let layer = &self.layers[&slot];
@@ -157,25 +157,26 @@ impl World {
             * self.local_transform(slot)
     }
 
-    /// From a layer's own space to the surface's pixels.
+    /// From a layer's local space to the surface's pixels.
     pub fn layer_transform(&self, layer: Slot, with_shake: bool) -> DAffine2 {
         let placement = self.placement(layer);
         compose(placement.corner, 0.0, placement.scale, DVec2::ZERO) * self.view_transform(layer, with_shake)
     }
 
-    /// Takes a point of a layer to the surface's pixels or to the layer's view, or with `back` from there.
+    /// Converts a point from a layer's local space to the surface's pixels or the layer's view. `back` inverts
+    /// this.
     pub fn convert(&self, layer: Slot, point: DVec2, to_surface: bool, back: bool) -> DVec2 {
         let transform =
             if to_surface { self.layer_transform(layer, false) } else { self.view_transform(layer, false) };
         if back { undo(&transform, point) } else { transform.transform_point2(point) }
     }
 
-    /// The scene or layer that holds an entity, if any does.
+    /// The nearest scene or layer among the entity and its ancestors.
     pub fn layer_of(&self, slot: Slot) -> Option<Slot> {
         self.tree.lineage(slot).find(|&slot| self.kind(slot).is_layer())
     }
 
-    /// The top of the tree that an entity is in, which is its scene if it has one.
+    /// The root of the entity's tree, which is its scene if it is in one.
     pub fn scene_of(&self, slot: Slot) -> Slot {
         self.tree.lineage(slot).last().unwrap_or(NO_SLOT)
     }

@@ -1,4 +1,4 @@
-//! Which scenes are updated and drawn, and the transition between two pictures of them.
+//! Which scenes are updated and drawn, and the transition in progress between two sets of them.
 
 use glam::DVec2;
 use smallvec::SmallVec;
@@ -7,30 +7,30 @@ use crate::world::{NO_SLOT, Slot, World, flag};
 
 #[derive(Clone, Default)]
 pub struct SceneStack {
-    /// From the bottom up, as are all these lists.
+    /// Bottom first, like every list of scenes here.
     pub updated: Vec<Slot>,
     pub shown: Vec<Slot>,
     pub transition: Option<Transition>,
-    /// Rises with each one, so that a frame is not interpolated from one transition to the next.
+    /// Incremented whenever `transition` is set, so that a frame is not interpolated between two transitions.
     pub transition_count: u64,
 }
 
-/// While there is one, it is drawn in place of the shown scenes.
+/// While a transition is in progress, it is drawn instead of the shown scenes.
 #[derive(Clone)]
 pub struct Transition {
     pub from: Vec<Slot>,
     pub to: Vec<Slot>,
     pub effect: TransitionKind,
-    /// Eased, so it may pass 0 and 1.
+    /// Eased, so it may overshoot 0 and 1.
     pub progress: f64,
 }
 
 #[derive(Clone, Copy)]
 pub enum TransitionKind {
-    /// Out to this colour, then in from it.
+    /// Fades out to this colour, then in from it.
     Fade([f32; 3]),
     CrossFade,
-    /// The way that both pictures move, as a unit vector.
+    /// The direction in which the old and the new scenes move, as a unit vector.
     Slide(DVec2),
 }
 
@@ -66,7 +66,7 @@ impl World {
         self.scenes.transition.iter_mut().for_each(|transition| transition.progress = progress);
     }
 
-    /// The scene that takes input.
+    /// The scene that receives input.
     pub fn top_scene(&self) -> Slot {
         self.scenes.shown.last().copied().unwrap_or(NO_SLOT)
     }

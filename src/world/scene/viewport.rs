@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2};
 
 use crate::files::{Scaling, Settings};
 
-/// The size that the game was written for, and what to do in a window of another size.
+/// The game's design resolution, and the rule for scaling it to a window of another size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     pub size: DVec2,
@@ -17,12 +17,12 @@ impl From<&Settings> for View {
     }
 }
 
-/// What is drawn on: a window's inside, or a picture.
+/// The target of drawing: a window's client area, or an off-screen image.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Surface {
     /// In physical pixels.
     pub size: UVec2,
-    /// Physical pixels to one of the desktop's.
+    /// The scale factor: physical pixels per logical pixel.
     pub density: f64,
 }
 
@@ -32,7 +32,7 @@ impl Surface {
     }
 }
 
-/// An upright rectangle, in the surface's pixels.
+/// An axis-aligned rectangle, in the surface's pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Area {
     pub low: DVec2,
@@ -48,11 +48,12 @@ impl Area {
         self.high - self.low
     }
 
-    /// Empty, but not inside out, where the two do not meet.
+    /// The intersection. If the two are disjoint it is empty, never inverted.
     pub fn within(self, other: Self) -> Self {
         Self { low: self.low.clamp(other.low, other.high), high: self.high.clamp(other.low, other.high) }
     }
 
+    /// The smallest rectangle that contains both.
     pub fn around(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
@@ -79,7 +80,7 @@ pub struct Placement {
     pub size: DVec2,
     pub scale: DVec2,
     pub corner: DVec2,
-    /// What shows of it.
+    /// Its visible part.
     pub clip: Area,
 }
 
@@ -107,7 +108,7 @@ impl View {
 }
 
 impl Placement {
-    /// As much of the game as fills `room` at that scale.
+    /// A placement whose size is whatever fills `room` at `scale`.
     pub fn filling(room: Area, scale: DVec2) -> Self {
         Self { size: room.size().max(DVec2::ONE) / scale, scale, corner: room.low, clip: room }
     }

@@ -1,9 +1,9 @@
-//! Tells long work that the tick's time is up. No hook can stop the engine's own loops, so they stop themselves.
+//! A flag that tells long loops that the tick has timed out. A Lua hook cannot interrupt Rust, so they poll it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Its clones are one and the same.
+/// Clones share one flag.
 #[derive(Clone, Default)]
 pub struct Deadline(Arc<AtomicBool>);
 

@@ -6,6 +6,7 @@ use fearless_simd::{Level, dispatch, mask8x16, prelude::*};
 pub const LANES: usize = 32;
 pub type Lanes<T = f32> = [T; LANES];
 
+/// Builds lanes from a function of the lane index.
 #[inline(always)]
 pub fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> Lanes<T> {
     let mut lanes = [T::default(); LANES];
@@ -15,7 +16,7 @@ pub fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> Lanes<T> {
     lanes
 }
 
-/// A bit for each lane that passes.
+/// A bit mask of the lanes for which `passes` is true.
 #[inline(always)]
 pub fn which(passes: impl Fn(usize) -> bool) -> u32 {
     // Left to itself, the compiler would gather the bits one by one.
@@ -27,7 +28,7 @@ pub fn which(passes: impl Fn(usize) -> bool) -> u32 {
     })
 }
 
-/// The lanes whose bit is set.
+/// The indices of the set bits, in ascending order.
 #[inline(always)]
 pub fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
     (0..bits.count_ones()).map(move |_| {

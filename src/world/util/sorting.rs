@@ -1,17 +1,21 @@
-//! Sorts many slots by a number, several times as fast as comparing them would.
+//! A stable sort of slots by `f64` keys, several times as fast as a comparison sort on large inputs.
+//!
+//! Keys are quantised to 22 bits over a range estimated from a sample, and sorted by a two-pass LSD radix sort.
+//! Quantising preserves order, so only records with equal quantised keys remain to be sorted by comparing exact
+//! keys. A large input is partitioned at the sample's median, and the two parts are sorted in parallel.
 
 use super::threads;
 use crate::world::Slot;
 
 const DIGIT_BITS: u32 = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
-/// Fewer than this are compared.
+/// Smaller inputs use the comparison sort alone.
 const FEWEST_TO_COUNT: usize = 512;
-/// With fewer, waking another thread costs more than it saves.
+/// With fewer slots, waking another thread costs more than it saves.
 const FEWEST_TO_SHARE: usize = 16_384;
 const SAMPLES: usize = 255;
 
-/// Holds the memory that sorting needs.
+/// Keeps its scratch buffers between sorts.
 #[derive(Clone, Default)]
 pub struct Sorter {
     /// For the keys below the median, and for the rest.
@@ -20,14 +24,14 @@ pub struct Sorter {
 
 #[derive(Clone, Default)]
 struct Band {
-    /// Each is a rough key and a slot. Only the first `count` are meant.
+    /// Each is a quantised key and a slot. Only the first `count` are valid.
     records: Vec<[u32; 2]>,
     count: usize,
     spare: Vec<[u32; 2]>,
 }
 
 impl Sorter {
-    /// By `keys[slot]`, none of which is NaN. Equal ones keep their order.
+    /// Sorts stably by `keys[slot]`. No key may be NaN.
     pub fn sort(&mut self, slots: &mut [Slot], keys: &[f64]) {
         let key = |slot: Slot| keys[slot as usize];
         if slots.is_sorted_by(|&a, &b| key(a) <= key(b)) {
@@ -40,7 +44,7 @@ impl Sorter {
             compare(&mut lower.records, keys);
             (lower.count, upper.count) = (slots.len(), 0);
         } else {
-            // Rough keys are spread over the range of a sample, so a few far ones do not crowd the rest together.
+            // The range comes from a sample, so that a few outliers do not squeeze all other keys into a few buckets.
             let mut sample: [f64; SAMPLES] = std::array::from_fn(|i| key(slots[i * slots.len() / SAMPLES]));
             sample.sort_unstable_by(f64::total_cmp);
             let [low, median, high] = [1, SAMPLES / 2, SAMPLES - 2].map(|i| sample[i].clamp(-1e300, 1e300));
@@ -93,7 +97,7 @@ impl Band {
     }
 }
 
-/// A radix sort by the two digits of the rough keys.
+/// An LSD radix sort on the two digits of the quantised keys. The result ends up in `records`.
 fn count_out(records: &mut [[u32; 2]], spare: &mut [[u32; 2]]) {
     let digit = |record: &[u32; 2], pass: usize| (record[0] >> (pass as u32 * DIGIT_BITS)) as usize % DIGITS;
     let mut starts = [[0u32; DIGITS]; 2];
@@ -113,7 +117,8 @@ fn count_out(records: &mut [[u32; 2]], spare: &mut [[u32; 2]]) {
     }
 }
 
-/// Sorts by the exact keys. The standard stable sort would allocate.
+/// Sorts by exact key, breaking ties by index, because the standard stable sort would allocate. It overwrites the
+/// quantised keys.
 fn compare(records: &mut [[u32; 2]], keys: &[f64]) {
     records.iter_mut().zip(0..).for_each(|(record, place)| record[0] = place);
     // Adding zero makes -0 sort with 0.

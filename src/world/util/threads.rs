@@ -1,14 +1,14 @@
-//! Spreads a large pass over the cores. The parts of a pass share nothing that they write, so the result is the
-//! same however it is spread.
+//! Fork-join parallelism for large passes, on rayon. The parts of a pass write to disjoint data, so the result does
+//! not depend on how it is split.
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-/// The passes wait for memory, and more threads than this would only wait together.
+/// The passes are memory-bound, so more threads than this would not help.
 const MOST_THREADS: usize = 4;
 
 thread_local! {
-    /// Made when first needed. The thread that owns the world is one of its workers, so sharing work allocates
-    /// nothing, and a pass never waits for a thread that has not woken yet.
+    /// Created on first use. The thread that owns the world is one of the workers, so forking allocates nothing,
+    /// and a pass never waits for a thread that has not woken yet.
     static POOL: Option<ThreadPool> = {
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
         let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("pass {index}"));
@@ -16,7 +16,7 @@ thread_local! {
     };
 }
 
-/// Calls `work` with each item and its index.
+/// Calls `work` with each item and its index, in parallel if `is_large`.
 pub fn for_each<T: Send>(items: &mut [T], is_large: bool, work: &(impl Fn(usize, &mut T) + Sync)) {
     if is_large {
         for_each_pair(items, &mut vec![(); items.len()], &|index, item, ()| work(index, item));
@@ -25,7 +25,7 @@ pub fn for_each<T: Send>(items: &mut [T], is_large: bool, work: &(impl Fn(usize,
     }
 }
 
-/// For a large pass over two lists of one length.
+/// Calls `work` in parallel with each index and the items that two slices of equal length have there.
 pub fn for_each_pair<A: Send, B: Send>(
     a: &mut [A],
     b: &mut [B],
@@ -34,9 +34,9 @@ pub fn for_each_pair<A: Send, B: Send>(
     halve(a, b, 0, work);
 }
 
-/// Does two large jobs, side by side if there is a core for it.
+/// Runs two jobs, in parallel if there is more than one core.
 pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-    // A helper has no pool of its own, and must not make one.
+    // Checked first, so that a worker thread does not initialise a thread-local pool of its own.
     if rayon_core::current_thread_index().is_some() || POOL.with(Option::is_some) {
         rayon_core::join(first, second);
     } else {

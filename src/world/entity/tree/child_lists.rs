@@ -1,5 +1,8 @@
-//! The children of large parents, as lists. Following the links instead would wait for memory at every step, once
-//! entities have come and gone for a while.
+//! Cached arrays of the children of large parents. Once entities have been spawned and destroyed for a while,
+//! following the sibling links misses the cache at every step.
+//!
+//! The arrays are updated incrementally. A child that leaves or joins a parent is flagged `MOVED`. An update drops
+//! the flagged children from the array, then appends the flagged ones at the tail of the linked list.
 
 use rustc_hash::FxHashMap as HashMap;
 
@@ -9,10 +12,10 @@ const FEWEST_CHILDREN: u32 = 256;
 
 #[derive(Clone, Default)]
 pub(super) struct ChildLists {
-    /// By parent, as added and without parts.
+    /// By parent: its children in the order added, without those flagged `PART`.
     lists: HashMap<Slot, Vec<Slot>>,
     moved: Vec<Slot>,
-    /// The parents with a list, or due for one, that have lost or gained a child.
+    /// The parents that have lost or gained a child, and have an array or are large enough to need one.
     outdated: Vec<Slot>,
 }
 
@@ -25,7 +28,7 @@ impl ChildLists {
 }
 
 impl Tree {
-    /// For a child that is about to leave its parent, or has just been given one.
+    /// Call this just before a child leaves its parent, and just after it gets one.
     pub(super) fn note_move(&mut self, child: Slot) {
         if !self.has(child, flag::MOVED) {
             self.store_flag(child, flag::MOVED, true);
@@ -37,7 +40,7 @@ impl Tree {
         }
     }
 
-    /// Those that have left or joined a parent since `update_child_lists`.
+    /// The entities that have left or joined a parent since `update_child_lists`.
     pub fn moved(&self) -> &[Slot] {
         &self.child_lists.moved
     }
@@ -64,7 +67,7 @@ impl Tree {
         self.child_lists.moved.shrink_to(LONGEST_KEPT);
     }
 
-    /// Appends the children as added, without parts. The rosters must be up to date.
+    /// Appends the children in the order added, without those flagged `PART`. Call `update_child_lists` first.
     pub fn list_children(&self, parent: Slot, list: &mut Vec<Slot>) {
         debug_assert!(parent != NO_SLOT && self.child_lists.moved.is_empty());
         match self.child_count(parent) >= FEWEST_CHILDREN {

@@ -1,4 +1,4 @@
-//! Which slots hold entities, and how they hang together. No walk recurses, so depth has no limit.
+//! The entity tree: slot allocation, parent and sibling links, and flags. No traversal recurses, so depth is unlimited.
 
 mod child_lists;
 
@@ -9,7 +9,7 @@ use super::columns::CHUNK;
 /// An entity's index in every per-entity array.
 pub type Slot = u32;
 pub const NO_SLOT: Slot = 0;
-/// A list of one tick's changes gives back the memory for more than this, as after a scene was built.
+/// The per-tick change lists shrink back to this capacity after a spike, such as building a scene.
 const LONGEST_KEPT: usize = 1 << 16;
 
 /// The bits kept for each entity. Scripts read them directly.
@@ -19,27 +19,27 @@ pub mod flag {
     pub const CHILDREN_HIDDEN: u16 = 1 << 2;
     pub const PAUSED: u16 = 1 << 3;
     pub const CHILDREN_PAUSED: u16 = 1 << 4;
-    /// In a running scene, with nothing above it paused.
+    /// In a scene that is being updated, and paused neither itself nor by an ancestor.
     pub const RUNNING: u16 = 1 << 5;
     /// Was running when the tick began.
     pub const ADMITTED: u16 = 1 << 6;
     /// A scene that is being updated.
     pub const PLAYING: u16 = 1 << 7;
-    /// A scene's own layer or camera, which stays after its other children and is not counted with them.
+    /// A scene's layer, or a camera. Such parts stay after the ordinary children, and are not in the child count.
     pub const PART: u16 = 1 << 8;
-    /// The next frame is not interpolated from the last.
+    /// The next frame is not interpolated from the previous one.
     pub const SNAPPED: u16 = 1 << 9;
     /// Has had a modifier, animation, timer or task.
     pub const SCHEDULED: u16 = 1 << 10;
-    /// Had all its work of some kind cancelled during this tick.
+    /// Had all its runs in some queue cancelled during this tick.
     pub const CANCELLED: u16 = 1 << 11;
-    /// A scene that the director holds, and that only the director may end.
+    /// A scene that the director owns, and that only the director may destroy.
     pub const STAGED: u16 = 1 << 13;
-    /// Physics moves it, so its velocity alone does not.
+    /// Moved by physics, so `integrate` does not apply its velocity.
     pub const SIMULATED: u16 = 1 << 14;
-    /// Is in the list of those whose `ADMITTED` may be out of date.
+    /// Is in `unsettled`, because its `ADMITTED` flag may be out of date.
     pub const UNSETTLED: u16 = 1 << 12;
-    /// Has left or joined a parent since the rosters were brought up to date.
+    /// Has left or joined a parent since the cached child lists were updated.
     pub const MOVED: u16 = 1 << 15;
 
     /// Takes part in this tick.
@@ -64,18 +64,20 @@ pub enum TreeError {
 #[derive(Clone)]
 pub struct Tree {
     links: Vec<Links>,
-    /// Apart from the other links, since painting reads nothing else of them.
+    /// Kept apart from `links`, because drawing reads only the parents.
     parents: Vec<Slot>,
-    /// By slot: whether it may be more than one entry in an order. A walk that asks this first stays in the cache.
+    /// By slot: whether it may expand to several entries of the draw or update order, through children or markers.
+    /// It is compact, so a traversal that checks it before `links` stays in the cache.
     branches: Vec<bool>,
-    /// By chunk: whether any of it is `SNAPPED`.
+    /// By chunk: whether any of its slots is `SNAPPED`.
     snapped: Vec<bool>,
-    /// Those that were snapped, shown or given another parent in this tick. Painting does not clear it.
+    /// The entities that were snapped, unhidden, reparented or detached in this tick. Unlike `SNAPPED`, drawing
+    /// does not clear it: `advance_particles` does.
     pub jumped: Vec<Slot>,
     child_lists: child_lists::ChildLists,
-    /// As long as the number columns, so that it moves only when they do.
+    /// Has the columns' capacity, so that it is reallocated only when they are. Lua points into both.
     flags: Vec<u16>,
-    /// Oldest first, which keeps slots in the order of drawing when entities come and go in turn.
+    /// A FIFO, which keeps slot order close to draw order when entities are destroyed in the order spawned.
     free: VecDeque<Slot>,
     destroyed: Vec<Slot>,
     unsettled: Vec<Slot>,
@@ -142,7 +144,7 @@ impl Tree {
         self.stage_version
     }
 
-    /// Has the orders made again when other scenes are played or shown, which the tree itself does not see.
+    /// Invalidates the draw and update orders after a change to the scene stack, which the tree cannot see.
     pub fn touch(&mut self) {
         (self.version, self.stage_version) = (self.version + 1, self.stage_version + 1);
     }
@@ -179,7 +181,7 @@ impl Tree {
     }
 
     pub fn set_flag(&mut self, slot: Slot, bits: u16, on: bool) {
-        // What was not seen has no place to be seen coming from.
+        // An entity that was hidden has no previous position to interpolate from.
         let appears = !on && self.flags[slot as usize] & bits & (flag::HIDDEN | flag::CHILDREN_HIDDEN) != 0;
         if appears || on && bits & flag::SNAPPED != 0 {
             self.snap(slot);
@@ -196,7 +198,7 @@ impl Tree {
         self.snapped[slot as usize / CHUNK] = true;
     }
 
-    /// By chunk.
+    /// By chunk: whether any slot in it is `SNAPPED`.
     pub fn snapped_chunks(&self) -> &[bool] {
         &self.snapped
     }
@@ -234,12 +236,12 @@ impl Tree {
         self.links[slot as usize].child_count
     }
 
-    /// In the order added, then a scene's parts.
+    /// The children in the order added, followed by those flagged `PART`.
     pub fn children(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         chain(self.first_child(slot), |child| self.next_sibling(child))
     }
 
-    /// A scene's parts, in the order added, without a walk over its other children.
+    /// The children flagged `PART`, in the order added, found without walking the others.
     pub fn parts(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         let backwards = chain(self.links[slot as usize].last, |child| self.links[child as usize].previous);
         let first = backwards.take_while(|&child| self.has(child, flag::PART)).last();
@@ -251,7 +253,7 @@ impl Tree {
         chain(slot, |slot| self.parent(slot))
     }
 
-    /// `root` and all below it, depth first.
+    /// `root` and its descendants, in depth-first pre-order.
     pub fn subtree(&self, root: Slot) -> impl Iterator<Item = Slot> {
         chain(root, move |slot| self.after(slot, root, true))
     }
@@ -268,7 +270,7 @@ impl Tree {
         if slot == root { NO_SLOT } else { self.next_sibling(slot) }
     }
 
-    /// Makes `child` the last child of `parent`, taking it from where it was.
+    /// Makes `child` the last child of `parent`, detaching it from any previous parent.
     pub fn add(&mut self, parent: Slot, child: Slot) -> Result<(), TreeError> {
         let may_be_ancestor = child == parent || self.first_child(child) != NO_SLOT;
         if may_be_ancestor && self.lineage(parent).any(|ancestor| ancestor == child) {
@@ -298,7 +300,7 @@ impl Tree {
         self.spread_running(slot);
     }
 
-    /// Ends `root` and all below it, and appends them to `destroyed`, parents first.
+    /// Destroys `root` and its descendants, and appends them to `destroyed`, parents first.
     pub fn destroy(&mut self, root: Slot) {
         self.unlink(root);
         let mut slot = root;
@@ -321,6 +323,7 @@ impl Tree {
         self.free.extend(self.destroyed.drain(spared..));
     }
 
+    /// Copies `RUNNING` to `ADMITTED` wherever it has changed. Called as a tick begins.
     pub fn admit_newcomers(&mut self) {
         while let Some(slot) = self.unsettled.pop() {
             self.store_flag(slot, flag::ADMITTED, self.has(slot, flag::RUNNING));
@@ -353,7 +356,7 @@ impl Tree {
         }
     }
 
-    /// Brings `RUNNING` up to date from `root` down, going no deeper than it changes.
+    /// Recomputes `RUNNING` from `root` down, skipping the subtrees in which it does not change.
     fn spread_running(&mut self, root: Slot) {
         let mut slot = root;
         while slot != NO_SLOT {

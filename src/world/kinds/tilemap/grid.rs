@@ -4,7 +4,7 @@ use glam::{DAffine2, DMat2, DVec2, IVec2, Vec2Swizzles, dvec2, ivec2};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Orientation {
-    /// With the direction of drawing along each axis.
+    /// `backwards` reverses the draw order along each axis.
     Orthogonal {
         backwards: [bool; 2],
     },
@@ -14,7 +14,8 @@ pub enum Orientation {
         skew: DVec2,
     },
     Isometric,
-    /// Hexagons, or with a `side` of 0 diamonds. Along `axis`, lines of this `parity` are shifted by half a cell.
+    /// Hexagons, or diamonds if `side` is 0. The rows or columns whose index on `axis` has this `parity` are
+    /// shifted by half a cell.
     Staggered {
         axis: usize,
         parity: i32,
@@ -26,12 +27,12 @@ pub enum Orientation {
 pub struct Grid {
     pub orientation: Orientation,
     pub count: IVec2,
-    /// The size of the box around a cell.
+    /// The size of a cell's bounding box.
     pub cell: DVec2,
 }
 
 impl Grid {
-    /// From one cell to the next along each axis.
+    /// The distance from one cell to the next along each axis.
     fn pitch(&self) -> DVec2 {
         let Orientation::Staggered { axis, side, .. } = self.orientation else { return self.cell };
         // Tiled rounds these cells to even sizes.
@@ -55,13 +56,13 @@ impl Grid {
         }
     }
 
-    /// The top left of the box around a cell.
+    /// The top left of a cell's bounding box.
     #[inline]
     pub fn corner(&self, place: IVec2) -> DVec2 {
         let at = place.as_dvec2();
         match self.orientation {
             Orientation::Orthogonal { .. } => at * self.cell,
-            // A tile stands on the bottom left corner of its cell.
+            // A tile is anchored at the bottom left corner of its cell.
             Orientation::Oblique { .. } => {
                 self.projection().transform_point2((at + DVec2::Y) * self.cell) - self.cell * DVec2::Y
             }
@@ -85,7 +86,7 @@ impl Grid {
         }
     }
 
-    /// The cell that holds a point.
+    /// The coordinates of the cell that contains a point.
     pub fn place_at(&self, point: DVec2) -> IVec2 {
         let rough = |point: DVec2| point.floor().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_ivec2();
         match self.orientation {
@@ -109,8 +110,8 @@ impl Grid {
         }
     }
 
-    /// From the places that objects have in a file to the map's pixels. Those of an isometric map are along its own
-    /// axes, in units of a cell's height.
+    /// From object positions in a Tiled file to the map's pixels. In an isometric map, those positions are along
+    /// the grid's axes, with a cell's height as the length of one cell.
     pub fn projection(&self) -> DAffine2 {
         let (count, cell) = (self.count.as_dvec2(), self.cell);
         match self.orientation {
@@ -126,7 +127,7 @@ impl Grid {
         }
     }
 
-    /// Visits the cells from `first` to `last` from the back to the front, for as long as `visit` says to.
+    /// Visits the cells from `first` to `last`, back to front, until `visit` returns false.
     pub fn walk(&self, first: IVec2, last: IVec2, mut visit: impl FnMut(IVec2) -> bool) {
         let (columns, mut rows) = (first.x..=last.x, first.y..=last.y);
         match self.orientation {

@@ -1,4 +1,4 @@
-//! Tile maps. A map as it was loaded never changes; each entity that shows it keeps what scripts have changed.
+//! Tile maps. A loaded map is immutable and shared. Each entity that shows it keeps scripts' changes in an overlay.
 
 mod grid;
 mod tile;
@@ -19,24 +19,24 @@ pub struct TileMap {
     pub grid: Grid,
     /// By global id.
     pub tiles: Vec<Option<Tile>>,
-    /// Groups too, each before its own.
+    /// Flattened, with each group before the layers in it.
     pub layers: Vec<MapLayer>,
     pub parallax_origin: DVec2,
-    /// How far any tile sticks out of its cell.
+    /// The furthest that any tile extends beyond its cell.
     pub overhang: f64,
 }
 
-/// With all that its groups add.
+/// A layer, with the properties that it inherits from its groups already applied.
 #[derive(Clone)]
 pub struct MapLayer {
     pub name: String,
-    /// With its groups' names. No other layer has it.
+    /// Its groups' names and its own, each after a slash. It is unique within the map.
     pub path: String,
-    /// What its changed cells are kept under: its name, unless an earlier layer has that.
+    /// Its key in `MapView::changes`: its name, unless an earlier layer has that name.
     pub key: String,
     /// The names and paths of its groups, and its own.
     pub names: Vec<String>,
-    /// Without one, it has the entity's.
+    /// `None` uses the entity's blend mode.
     pub blend: Option<Blend>,
     pub is_visible: bool,
     pub tint: Vec4,
@@ -67,7 +67,7 @@ impl Default for MapLayer {
 #[derive(Clone)]
 pub enum LayerContent {
     Cells(Cells),
-    /// Those that show, and the outlines of all by their index.
+    /// The visible tile objects, and the collision outlines of all objects, each with its object's index.
     Objects(Vec<TileObject>, Vec<(u32, Solid)>),
     Image {
         tile: u32,
@@ -78,21 +78,21 @@ pub enum LayerContent {
 
 #[derive(Clone)]
 pub struct TileObject {
-    /// Among all the map's objects, from 1.
+    /// Its index among all the map's objects, from 1.
     pub index: u32,
     pub cell: u32,
     /// From its tile's pixels to the layer's.
     pub place: DAffine2,
-    /// What it is sorted by.
+    /// Its sort key for drawing.
     pub depth: f64,
     pub opacity: f32,
 }
 
-/// Only the chunks that hold something take room.
+/// A sparse grid of cells, in square chunks that are allocated only where a cell is set.
 #[derive(Clone, Default)]
 pub struct Cells {
     chunks: HashMap<IVec2, Box<[u32; CHUNK_CELLS]>>,
-    /// The first and last cell of the box around all that was set.
+    /// The minimum and maximum coordinates of all cells that have been set.
     pub bounds: Option<[IVec2; 2]>,
 }
 
@@ -111,12 +111,12 @@ impl Cells {
         }
     }
 
-    /// The corners of the chunks that hold something, each of `CHUNK_SIDE` cells a side.
+    /// The first cell of each allocated chunk. A chunk is `CHUNK_SIDE` cells square.
     pub fn chunk_corners(&self) -> impl Iterator<Item = IVec2> {
         self.chunks.keys().map(|chunk| chunk * CHUNK_SIDE)
     }
 
-    /// Looks a chunk up only when the place has left the last one.
+    /// Returns a cell reader that caches the last chunk, so that neighbouring reads skip the hash lookup.
     pub fn cursor(&self) -> impl FnMut(IVec2) -> u32 {
         let mut last = (IVec2::MAX, None);
         move |place| {
@@ -159,7 +159,8 @@ impl TileMap {
         self.tiles.get((cell & TILE_ID) as usize)?.as_ref()
     }
 
-    /// The picture that a tile shows after some time. It has the tile's size, whatever its own.
+    /// The image index that a tile shows after `age` seconds. Every animation frame is drawn at the tile's own
+    /// size.
     #[inline]
     pub fn picture(&self, tile: &Tile, age: f64) -> Option<u32> {
         if tile.animation.is_empty() {
@@ -178,17 +179,17 @@ impl TileMap {
     }
 }
 
-/// What one entity has made of its map.
+/// One entity's state on top of its shared map.
 #[derive(Clone, Default)]
 pub struct MapView {
     /// The one layer or group that it shows, if not all.
     pub layer: Option<String>,
-    /// The objects that have become entities.
+    /// The objects that have become entities, which the map therefore does not draw.
     pub hidden_objects: HashSet<u32>,
-    /// By a layer's key. An emptied cell is `EMPTIED`, since 0 means unchanged.
+    /// The changed cells, by layer key. A cleared cell is `EMPTIED`, since 0 means unchanged.
     pub changes: HashMap<String, Cells>,
     pub age: f64,
-    /// Rises with every change.
+    /// Incremented by every change.
     pub revision: u64,
 }
 
@@ -218,7 +219,7 @@ impl World {
         self.components.map_views.entry(slot).or_default()
     }
 
-    /// With its flips. `layer` is an index.
+    /// A cell's tile id and flip bits, with the entity's changes applied. `layer` is an index.
     pub fn cell(&self, slot: Slot, layer: usize, place: IVec2) -> u32 {
         let Some(MapLayer { key, content: LayerContent::Cells(cells), .. }) =
             self.map_of(slot).and_then(|map| map.layers.get(layer))

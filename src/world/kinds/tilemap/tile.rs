@@ -1,42 +1,42 @@
-//! One kind of tile, and where its picture and its outlines go in a cell or an object.
+//! A tile's definition, and the transforms that place its image and collision outlines in a cell or an object.
 
 use glam::{DAffine2, DMat2, DVec2, Vec2Swizzles, dvec2};
 
 use super::{Grid, Orientation};
 use crate::world::entity::transform::compose;
 
-/// A cell's other bits say how its tile is flipped and turned.
+/// The mask of a cell's tile id. The other bits say how the tile is flipped and rotated.
 pub const TILE_ID: u32 = 0x0fff_ffff;
 pub const FLIP_X: u32 = 1 << 31;
 pub const FLIP_Y: u32 = 1 << 30;
-/// On a hexagonal map, a turn of 60 degrees.
+/// On a hexagonal map, this means a rotation of 60 degrees instead.
 const FLIP_DIAGONAL: u32 = 1 << 29;
 const TURN_120: u32 = 1 << 28;
 
 #[derive(Clone, Default)]
 pub struct Tile {
-    /// Among the map's pictures.
+    /// Its index among the map's images.
     pub picture: u32,
     pub size: DVec2,
     pub offset: DVec2,
-    /// As an object: where its place is on it.
+    /// Its anchor when it is used as an object.
     pub alignment: Option<DVec2>,
-    /// In a cell, it has the cell's size and not its own.
+    /// In a cell, it is drawn at the cell's size instead of its own.
     pub fills_cell: bool,
-    /// At another size than its own, it is not stretched.
+    /// It keeps its aspect ratio when drawn at another size.
     pub keeps_proportions: bool,
-    /// Tiles' ids, with seconds.
+    /// The frames: a tile id and a duration in seconds.
     pub animation: Vec<(u32, f64)>,
-    /// From Tiled's collision editor, and from its top left. Without any, all of it is solid.
+    /// The outlines from Tiled's collision editor, relative to the tile's top left. With none, the whole tile is solid.
     pub solids: Vec<Solid>,
     pub is_one_way: bool,
 }
 
-/// What a body collides with.
+/// A collision outline.
 #[derive(Clone)]
 pub struct Solid {
     pub points: Vec<DVec2>,
-    /// Or else it is a line.
+    /// A polygon if true, and otherwise a polyline.
     pub is_closed: bool,
     pub is_one_way: bool,
 }
@@ -54,18 +54,19 @@ impl Solid {
 }
 
 impl Tile {
-    /// From its own pixels to a box, flipped as `cell` says.
+    /// From the tile's pixels to a box, flipped as the bits of `cell` say.
     #[inline]
     pub fn in_box(&self, cell: u32, corner: DVec2, size: DVec2) -> DAffine2 {
         let middle = corner + size / 2.0;
         match cell & FLIP_DIAGONAL {
             0 => self.about(cell, middle, size, None),
-            // It keeps its bottom left corner.
+            // A diagonal flip swaps the width and the height, and keeps the bottom left corner in place.
             _ => self.about(cell, middle + (size.y - size.x) / 2.0 * dvec2(1.0, 1.0), size, None),
         }
     }
 
-    /// From its own pixels to the layer's. It stands on the bottom left of the cell whose top left is `corner`.
+    /// From the tile's pixels to the layer's. It is anchored at the bottom left of the cell whose top left is
+    /// `corner`.
     #[inline]
     pub fn in_cell(&self, cell: u32, grid: &Grid, corner: DVec2) -> DAffine2 {
         let size = if self.fills_cell { grid.cell } else { self.size };

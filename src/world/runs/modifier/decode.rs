@@ -1,4 +1,4 @@
-//! Reads a modifier from the flat list of numbers that the script writes.
+//! Decodes a modifier from the flat list of numbers that the prelude writes.
 //!
 //! ```text
 //! node     = kind delay on_start on_finish body
@@ -24,7 +24,7 @@ use crate::world::{Ease, Field};
 pub const NODE_KINDS: [&str; 9] =
     ["to", "by", "jump", "path", "bezier", "spline", "sequence", "parallel", "loop"];
 
-/// `None` if the numbers are not a modifier.
+/// `None` if the numbers are not a valid encoding.
 pub fn decode(numbers: &[f64]) -> Option<Node> {
     let mut reader = Reader(numbers.iter());
     reader.node().filter(|_| reader.0.len() == 0)
@@ -118,7 +118,7 @@ impl Reader<'_> {
     }
 }
 
-/// A sequence of straight legs that share the time by their length.
+/// A sequence of straight segments, which divide the duration in proportion to their lengths.
 fn path(duration: f64, easing: Easing, on_waypoint: Option<CallbackId>, points: &[DVec2]) -> Node {
     let length: f64 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
     let leg = |seconds: f64, easing: Easing, from: DVec2, to: DVec2| {
@@ -144,6 +144,6 @@ fn path(duration: f64, easing: Easing, on_waypoint: Option<CallbackId>, points: 
             on_waypoint.map(|callback| Node::new(Step::Waypoint { callback, index: index as u32 + 1 })),
         );
     }
-    // Stepping onto the first point is part of the path's start, which waits for time like any other.
+    // The zero-length move to the first point is part of the path's start, so it too waits for a tick with time left.
     Node { leads_with_time: duration > 0.0, ..Node::sequence(steps) }
 }

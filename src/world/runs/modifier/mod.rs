@@ -1,9 +1,10 @@
-//! A playing modifier: a tree of steps that is handed its time.
+//! A playing modifier: a tree of tweens, sequences, parallels and loops, advanced by the time that it is given.
 //!
-//! Time moves from one boundary (the end of some tween) to the next, across all branches together. At each
-//! boundary the tree settles: steps finish, start and call back. So a callback sees the whole modifier at
-//! that instant, and nothing is lost however long the tick. State changes before each callback, so a
-//! modifier that was interrupted by one goes on from there.
+//! It is a discrete-event simulation. Time advances in all branches together, from one boundary (the end of any
+//! tween) to the next. At each boundary `settle` finishes steps, starts their successors and calls callbacks. So a
+//! callback sees the whole modifier as it is at that instant, and no step is skipped however long the tick. A
+//! node's state changes before its callback is called, so a modifier that a callback interrupts resumes at the
+//! right point.
 
 mod decode;
 mod tween;
@@ -17,14 +18,14 @@ pub use tween::{Glide, Tween};
 use super::schedule::{Interrupted, Player};
 use crate::files::Checksum;
 
-/// The script's number for one of a modifier's functions, or for a field that only the script can reach.
+/// The prelude's id for one of a modifier's functions, or for a field that only Lua can access.
 pub type CallbackId = NonZeroU32;
 
 #[derive(Clone)]
 pub struct Node {
     step: Step,
     state: State,
-    /// It begins with something that takes time, so at the very end of a tick it waits for the next.
+    /// Its first step has a duration, so if no time is left in the tick, it starts in the next.
     leads_with_time: bool,
     on_start: Option<CallbackId>,
     pub on_finish: Option<CallbackId>,
@@ -33,6 +34,7 @@ pub struct Node {
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Waiting,
+    /// `on_start` has been called, but the step has not begun.
     Announced,
     Playing,
     Done,
@@ -75,7 +77,7 @@ impl Node {
         }
     }
 
-    /// Does everything that happens at this instant.
+    /// Processes all that is due at this instant: starts and finishes steps, and calls their callbacks.
     pub fn settle(&mut self, player: &mut Player) -> Result<(), Interrupted> {
         if self.state == State::Waiting {
             if self.leads_with_time && !player.has_time() {
@@ -99,7 +101,7 @@ impl Node {
         Ok(())
     }
 
-    /// Reads what lies `depth` pointers down on the way to the playing step and the next, to have it in the cache.
+    /// Prefetches the nodes `depth` pointers down the paths to the current step and the next, by reading them.
     pub fn touch(&self, depth: u32) {
         let Some(depth) = depth.checked_sub(1) else {
             std::hint::black_box((self.state, matches!(self.step, Step::Tween(_))));
@@ -117,7 +119,7 @@ impl Node {
         }
     }
 
-    /// The steps that have a turn now.
+    /// The child steps that are in progress.
     fn current(&mut self) -> &mut [Node] {
         match &mut self.step {
             _ if self.state != State::Playing => &mut [],
@@ -136,7 +138,7 @@ impl Node {
         }
     }
 
-    /// Moves every playing tween on by no more than `until_boundary`.
+    /// Advances every playing tween by `seconds`, which must not exceed `until_boundary`.
     pub fn elapse(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
         match &mut self.step {
             Step::Tween(tween) if self.state == State::Playing => tween.elapse(seconds, player),
@@ -144,7 +146,7 @@ impl Node {
         }
     }
 
-    /// The playing tween, if nothing else is under way or waiting to start beside it.
+    /// The playing tween, if no other step is playing or waiting to start in parallel with it.
     pub fn only_tween(&mut self) -> Option<&mut Tween> {
         if !matches!(self.step, Step::Tween(_)) {
             let mut unfinished = self.current().iter_mut().filter(|step| !step.is_done());
@@ -156,8 +158,7 @@ impl Node {
         }
     }
 
-    /// Takes over the progress of an earlier version of itself. Where the two differ in shape, that part
-    /// starts over.
+    /// Copies the progress of the version that a reload replaces. A subtree whose structure differs restarts.
     pub fn go_on_from(&mut self, old: &Node) {
         if matches!(old.state, State::Waiting | State::Announced) {
             self.state = old.state;
@@ -185,7 +186,8 @@ impl Node {
         self.state = if fits || old.is_done() { old.state } else { State::Announced };
     }
 
-    /// The steps that are playing. A glide knows better how far its tween is.
+    /// Describes the playing steps. `elapsed` comes from the run's `Glide`, if any, as the tween's own time is then
+    /// stale.
     pub fn describe(&self, elapsed: Option<f64>) -> String {
         match &self.step {
             Step::Tween(tween) => tween.describe(elapsed),
@@ -239,7 +241,7 @@ impl Step {
         Ok(())
     }
 
-    /// Whether the step has ended.
+    /// Processes what is due at this instant, and returns whether the step has ended.
     fn settle(&mut self, player: &mut Player) -> Result<bool, Interrupted> {
         match self {
             Self::Tween(tween) => Ok(tween.remaining() <= 0.0),
@@ -255,7 +257,8 @@ impl Step {
                 Ok(true)
             }
             Self::Parallel(steps) => {
-                // Ends come before timed starts, as they would if this instant were the end of a tick.
+                // Every branch finishes its steps before any starts a timed one, just as if the tick ended at this
+                // instant.
                 let mut settle_all =
                     |player: &mut Player| steps.iter_mut().try_for_each(|step| step.settle(player));
                 if player.has_time() {

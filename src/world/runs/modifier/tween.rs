@@ -1,4 +1,4 @@
-//! The leaves of a modifier: numbers that change over a duration.
+//! Tweens, the leaves of a modifier: values interpolated over a duration.
 
 use glam::{DVec2, dvec2};
 
@@ -51,7 +51,7 @@ pub(super) enum Target {
 
 #[derive(Clone)]
 pub(super) struct Jump {
-    /// Per axis; `None` is wherever the entity stands when the jump begins.
+    /// Per axis; `None` is the entity's position when the jump begins.
     pub from: [Option<f64>; 2],
     pub to: [Option<f64>; 2],
     pub height: f64,
@@ -95,7 +95,7 @@ impl Tween {
     }
 
     pub(super) fn elapse(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
-        // Branches that end together, but for rounding, end at one boundary.
+        // The tolerance makes branches whose ends differ only by rounding end at the same boundary.
         let ends = seconds >= self.remaining() - 1e-9;
         self.elapsed = if ends { self.duration } else { self.elapsed + seconds };
         let t = if ends { 1.0 } else { self.elapsed / self.duration };
@@ -130,7 +130,8 @@ impl Tween {
         }
     }
 
-    /// The tween as a `Glide`, if it is plain enough to be one.
+    /// The tween as a `Glide`, if it is a `to` or a `by` with a built-in ease and at most two fields, both built
+    /// in.
     pub fn glide(&self) -> Option<Glide> {
         let (Easing::Named(ease), Course::To(channels) | Course::By(channels)) = (self.easing, &self.course)
         else {
@@ -152,7 +153,7 @@ impl Tween {
         Some(glide)
     }
 
-    /// Takes over again from the glide that it gave.
+    /// Copies the progress back from the `Glide` that was made from this tween.
     pub fn resume_from(&mut self, glide: &Glide) {
         self.elapsed = glide.elapsed;
         if glide.additive {
@@ -160,9 +161,10 @@ impl Tween {
         }
     }
 
-    /// Takes over the time and the starting values of an earlier version, if it has all that it needs.
+    /// Copies the elapsed time and the start values from the version that a reload replaces. Returns false if the
+    /// two are incompatible.
     pub(super) fn go_on_from(&mut self, old: &Tween) -> bool {
-        // One that is overdue now still takes a last step, to land.
+        // If the new duration has passed already, a sliver of time is left so that the end value is still written.
         (self.elapsed, self.progress) = (old.elapsed.min(self.duration - 1e-7).max(0.0), old.progress);
         let fits = match (&mut self.course, &old.course) {
             (Course::To(new), Course::To(old)) => new.iter_mut().filter(|new| new.reads_start).all(|new| {
@@ -234,13 +236,14 @@ impl Target {
     }
 }
 
-/// A copy of the one tween that a modifier is in the middle of. Most ticks of most modifiers need only
-/// this, which lies in an array with the others, and never touch the tree of steps.
+/// The fast path: a compact copy of the only tween that a modifier is playing, stored inline in the schedule's
+/// array. Most ticks of most modifiers need only this, and never touch the tree of steps. With no fields, it is a
+/// plain wait.
 #[derive(Clone, Copy)]
 pub struct Glide {
     pub elapsed: f64,
     pub duration: f64,
-    /// For an additive glide, the progress applied so far.
+    /// The start values or, if `additive`, the progress applied so far.
     starts: [f64; 2],
     spans: [f64; 2],
     fields: [Option<Field>; 2],
@@ -275,7 +278,7 @@ impl Glide {
     }
 }
 
-/// Lands on `end` exactly.
+/// Linear interpolation that returns exactly `end` at a progress of 1.
 fn mix(start: f64, end: f64, progress: f64) -> f64 {
     if progress == 1.0 { end } else { start + (end - start) * progress }
 }
@@ -290,6 +293,7 @@ impl Jump {
     }
 }
 
+/// De Casteljau's algorithm, for up to four control points.
 fn bezier(points: &[DVec2], t: f64) -> DVec2 {
     let mut level = [DVec2::ZERO; 4];
     level[..points.len()].copy_from_slice(points);
@@ -302,13 +306,14 @@ fn bezier(points: &[DVec2], t: f64) -> DVec2 {
 }
 
 impl Spline {
+    /// A cardinal spline, in which each span takes an equal fraction of the progress.
     fn at(&self, progress: f64) -> DVec2 {
         let last = self.points.len() - 1;
         let along = progress * last as f64;
         let span = (along as usize).min(last - 1);
         let (t, from, to) = (along - span as f64, self.points[span], self.points[span + 1]);
         if !(0.0..1.0).contains(&t) {
-            // An ease that overshoots goes on in a straight line.
+            // An ease that overshoots extrapolates in a straight line.
             return from * (1.0 - t) + to * t;
         }
         // A Hermite span is a Bezier curve with its handles a third of the way along the tangents.

@@ -1,7 +1,11 @@
-//! Everything that entities have under way: modifiers, animations, timers and tasks.
+//! The scheduler of entities' modifiers, animations, timers and tasks.
 //!
-//! All four are runs. They share one clock, one kind of handle and one rule for left-over time, and differ
-//! only in the queue that they wait in.
+//! All four are runs. They share one clock and one kind of handle, and differ only in their queue. A tick advances
+//! the queues in a fixed order, and each queue's runs in the order started. Leftover time carries over: a run
+//! started by another's callback gets the rest of the tick, so chains do not drift.
+//!
+//! A queue is an array sorted by id, so a handle is found by binary search. Ending or cancelling a run only flags
+//! it, which keeps indices valid while callbacks run. `sweep` compacts the arrays afterwards.
 
 mod parallel;
 mod player;
@@ -21,13 +25,13 @@ use crate::files::Checksum;
 use crate::world::entity::tree::Tree;
 use crate::world::{Slot, World, flag};
 
-/// An end this close to the end of a tick belongs to that tick.
+/// A step that would end within this many seconds after the end of a tick ends in that tick.
 const TOLERANCE: f64 = 1e-6;
 pub const MAX_RUNS: usize = 4_000_000;
-/// How many runs are looked ahead at.
+/// The number of runs in a block, the unit of prefetching and of parallel work.
 const BLOCK: usize = 1024;
 
-/// Rises with every run and is never used again, so an old handle cannot reach a newer run.
+/// Increases with every run and is never reused, so a stale handle cannot refer to a newer run.
 pub type RunId = u64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +43,7 @@ pub enum Queue {
 }
 
 impl Queue {
-    /// In the order that a tick serves them.
+    /// In the order in which a tick advances them.
     pub const NAMED: [(&str, Self); 4] = [
         ("modifiers", Self::Modifiers),
         ("animations", Self::Animations),
@@ -48,7 +52,7 @@ impl Queue {
     ];
 }
 
-/// Whose callback is meant.
+/// Identifies a run and its entity to a callback.
 #[derive(Clone, Copy)]
 pub struct Run {
     pub id: RunId,
@@ -63,25 +67,26 @@ pub enum Wait {
     Run(RunId),
 }
 
-/// What every tick reads. The rest of a run is in its `Work`.
+/// A run's hot data, which every tick reads. The cold data is in its `Work`.
 #[derive(Clone)]
 struct Entry {
     id: RunId,
     slot: Slot,
     paused: bool,
     ended: bool,
-    /// The script holds functions for it, and must be told when to let go.
+    /// The prelude holds functions for it, and must be told when to release them.
     has_callbacks: bool,
     glide: Option<Glide>,
-    /// Taken out while it plays, so that its callbacks are free to change the schedule.
+    /// Taken out while the run plays, so that its callbacks can change the schedule.
     work: Option<Box<Work>>,
 }
 
 #[derive(Clone)]
 struct Work {
     job: Job,
-    /// Time that it has been given and has not used. Once it has ended, what it left of its last tick.
+    /// Time that it has been given but has not used. Once it has ended, the unused part of its last tick.
     spare: f64,
+    /// Whether it has ever consumed any time.
     has_aged: bool,
 }
 
@@ -93,13 +98,13 @@ enum Job {
 
 #[derive(Clone, Default)]
 struct Line {
-    /// In the order started, which but for the `shuffled` ones at the front is by rising id.
+    /// In the order started, and so by ascending id, except for the `shuffled` ones at the front.
     entries: Vec<Entry>,
-    /// The places of the runs that a reload has put in another order.
+    /// The indices of the runs that a reload has reordered, which binary search cannot find.
     shuffled: HashMap<RunId, usize>,
-    /// For entities flagged `CANCELLED`: the runs below this id are over.
+    /// For entities flagged `CANCELLED`: their runs with a lower id than this are cancelled.
     cancelled_below: HashMap<Slot, RunId>,
-    /// For the first few blocks. Whatever changes an entry's place or callbacks must clear it.
+    /// Cached for the leading blocks. It must be cleared whenever an entry's index or `has_callbacks` changes.
     spans: Vec<Option<parallel::Span>>,
 }
 
@@ -107,13 +112,13 @@ struct Line {
 pub struct Schedule {
     lines: [Line; 4],
     last_id: RunId,
-    /// The instant of the callback that is running, if one is.
+    /// The point within the tick at which the current callback runs, if there is one.
     instant: Option<Instant>,
-    /// Runs that callbacks started during this tick, with the time that was left of it.
+    /// Runs that were started or woken during this tick: the queue, the index and the time then left in the tick.
     started_late: VecDeque<(Queue, usize, f64)>,
-    /// By run: the tasks that have had their turn in this tick, and wait for that run to have its own.
+    /// By awaited run: the indices of the tasks that have played in this tick, and must play again if it ends.
     waiters: HashMap<RunId, Vec<usize>>,
-    /// The last run that was started before this tick's phase.
+    /// The id of the last run started before this tick's `advance`.
     last_early_id: RunId,
     needs_sweep: bool,
     released: Vec<RunId>,
@@ -153,7 +158,7 @@ impl Schedule {
         self.lines.iter().enumerate().find_map(|(queue, line)| Some((queue, search(line)?)))
     }
 
-    /// Drops the runs that are over. It must come before the slots of destroyed entities are used again.
+    /// Removes finished and cancelled runs. Call it before the slots of destroyed entities are reused.
     pub fn sweep(&mut self, tree: &mut Tree) {
         let lost_an_owner = tree.destroyed().iter().any(|&slot| tree.has(slot, flag::SCHEDULED));
         if !std::mem::take(&mut self.needs_sweep) && !lost_an_owner {
@@ -194,7 +199,8 @@ impl Schedule {
 }
 
 impl World {
-    /// Starts the modifier that `numbers` describe. `None` if they do not, or past `MAX_RUNS`.
+    /// Starts the modifier that `numbers` encode. `None` if they are invalid, or if there are `MAX_RUNS` runs
+    /// already.
     pub fn start_modifier(
         &mut self,
         slot: Slot,
@@ -203,7 +209,7 @@ impl World {
         has_callbacks: bool,
     ) -> Option<RunId> {
         let mut root = modifier::decode(numbers)?;
-        // The run calls this itself, after its handle reads as done.
+        // The player calls this after it has ended the run, so that the handle reads as done inside the callback.
         let on_finish = root.on_finish.take();
         self.start(slot, queue, Job::Modifier { root, on_finish }, has_callbacks)
     }
@@ -218,8 +224,8 @@ impl World {
             return None;
         }
         let entries = &mut schedule.lines[queue as usize].entries;
-        // A run started by another's callback takes over the rest of the tick. But two in a row that take
-        // no time could go on for ever (`after(0)` that sets itself again), so then it waits for the next.
+        // A run started by another's callback gets the rest of the tick. But if neither takes any time, the chain
+        // could be endless (an `after(0)` that sets itself again), so the new run waits for the next tick.
         if let Some(Instant { time_left, caller_has_aged }) = schedule.instant
             && (caller_has_aged || matches!(&job, Job::Modifier { root, .. } if root.takes_time()))
         {
@@ -252,7 +258,7 @@ impl World {
         }
     }
 
-    /// Cancels all that an entity has in one queue, in constant time.
+    /// Cancels all of an entity's runs in one queue, in constant time.
     pub fn cancel_queue(&mut self, slot: Slot, queue: Queue) {
         if self.tree.has(slot, flag::SCHEDULED) {
             self.schedule.lines[queue as usize].cancelled_below.insert(slot, self.schedule.last_id + 1);
@@ -261,7 +267,7 @@ impl World {
         }
     }
 
-    /// A run whose callbacks the script may now forget.
+    /// Pops a finished run whose callbacks the prelude can release.
     pub fn pop_released_run(&mut self) -> Option<RunId> {
         self.schedule.released.pop()
     }

@@ -1,7 +1,9 @@
-//! Plays long stretches of runs that call no script on several threads.
+//! Plays long ranges of runs that have no callbacks on several threads.
 //!
-//! Such a run touches only its own entity's numbers. So where all runs before some point are of lower slots than all
-//! after it, the two sides can play at once, and the result is that of playing them in order.
+//! Such a run touches only its own entity's columns. So if every run before some index belongs to a lower chunk of
+//! slots than every run after it, the runs and the columns can both be split there. The two halves play in
+//! parallel, with the same result as playing them in order. Splitting recurses until a half is small or has no such
+//! index in its middle block.
 
 use std::ops::Range;
 
@@ -18,7 +20,7 @@ use crate::world::{Deadline, Slot, World};
 /// With fewer blocks, waking another thread costs more than it saves.
 const FEWEST_TO_SHARE: usize = 8;
 
-/// The chunks of the entities whose runs these are.
+/// The lowest and the highest column chunk of the entities that own a block's runs.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     low: usize,
@@ -56,7 +58,8 @@ struct Outcome {
 }
 
 impl World {
-    /// Plays the first of these blocks, as far as they are silent, and returns how many that was.
+    /// Plays the leading blocks that have no callbacks, and returns their number. The error is a run that took too
+    /// many steps.
     pub(super) fn play_silent_blocks(
         &mut self,
         queue: Queue,
@@ -87,7 +90,7 @@ impl World {
 }
 
 impl Tick<'_> {
-    /// The entries begin `offset` into the first of the blocks that `spans` are of.
+    /// Splits recursively, and plays the parts. `entries` starts at `offset` within the first block of `spans`.
     fn share_out(
         &self,
         entries: &mut [Entry],
@@ -131,7 +134,7 @@ impl Tick<'_> {
     }
 }
 
-/// A place in the middle block, and a chunk: the runs before that place are all below it, and none of the others is.
+/// Finds an index in the middle block and a chunk, such that exactly the runs before the index are in lower chunks.
 fn find_cut(entries: &[Entry], spans: &[Option<Span>], offset: usize) -> Option<(usize, usize)> {
     if spans.len() < FEWEST_TO_SHARE {
         return None;

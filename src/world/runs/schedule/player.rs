@@ -1,4 +1,4 @@
-//! One run's turn in a tick.
+//! Advances one run through its time in a tick, calling its callbacks on the way.
 
 use std::cell::RefCell;
 
@@ -8,10 +8,10 @@ use crate::world::entity::columns::{ColumnSlice, FieldAccess};
 use crate::world::runs::modifier::{CallbackId, Glide, Node};
 use crate::world::{Field, World};
 
-/// More steps than this for one run in one tick mean a duration too small to be meant.
+/// A run that takes more steps than this in one tick is assumed to have a mistakenly tiny duration.
 const MAX_STEPS: u32 = 1_000_000;
 
-/// What runs need from the script.
+/// The calls that runs make into Lua.
 pub trait Callbacks {
     fn call(&self, run: Run, function: CallbackId, argument: Option<f64>) -> Result<(), Fault>;
     fn ease(&self, run: Run, function: CallbackId, t: f64) -> Result<f64, Fault>;
@@ -43,10 +43,10 @@ impl From<Fault> for Interrupted {
     }
 }
 
-/// What a run can reach.
+/// What a run has access to while it plays: the whole world, or only a slice of the columns.
 pub(super) enum Venue<'a, 'b> {
     Game(Seat<'a>),
-    /// For one with no callbacks, which any thread may play.
+    /// For a run with no callbacks, which any thread may play.
     Apart {
         share: &'a mut ColumnSlice<'b>,
         has_ended: &'a mut bool,
@@ -61,7 +61,7 @@ pub(super) struct Seat<'a> {
     pub index: usize,
 }
 
-/// Returns the glide that the run goes on with, if it does.
+/// Advances a run by `time`. Returns the `Glide` with which it can continue on the fast path, if any.
 pub(super) fn take_turn(
     venue: Venue,
     run: Run,
@@ -75,7 +75,7 @@ pub(super) fn take_turn(
         Job::Modifier { root, on_finish } => player.play_modifier(root, *on_finish, glide),
         Job::Task(wait) => player.play_task(wait, glide),
     };
-    // Time that passes while a run is paused is not owed to it.
+    // An interrupted run forfeits the rest of the tick, so that a paused one does not catch up later.
     (*spare, *has_aged) = (if outcome.is_ok() { player.time_left } else { 0.0 }, player.has_aged);
     outcome
 }
@@ -83,7 +83,7 @@ pub(super) fn take_turn(
 pub struct Player<'a, 'b> {
     venue: Venue<'a, 'b>,
     run: Run,
-    /// Slightly negative after an end that was taken early.
+    /// Slightly negative after a step has ended early, within `TOLERANCE`.
     time_left: f64,
     has_aged: bool,
     withholds_time: bool,
@@ -164,7 +164,7 @@ impl<'a> Player<'a, '_> {
         }
     }
 
-    /// Moves to the instant at which a run ended, or to the end of the tick if it has not.
+    /// Advances to the instant at which run `id` ended, or to the end of the tick. Returns whether it has ended.
     fn wait_for_run(&mut self, id: RunId) -> bool {
         let seat = self.seat();
         let world = &mut *seat.world.borrow_mut();
@@ -195,7 +195,7 @@ impl<'a> Player<'a, '_> {
     fn end(&mut self) {
         let Seat { world, queue, index, .. } = match &mut self.venue {
             Venue::Game(seat) => *seat,
-            // No task has had its turn yet, so none waits for it.
+            // Tasks are the last queue and have not played yet, so there are no waiters to wake.
             Venue::Apart { has_ended, .. } => return **has_ended = true,
         };
         let schedule = &mut world.borrow_mut().schedule;

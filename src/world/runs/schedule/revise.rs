@@ -1,4 +1,4 @@
-//! What a reload does to runs that are under way, and what the inspector shows of them.
+//! Editing runs in progress for a reload, and describing them for the inspector.
 
 use rustc_hash::FxHashMap as HashMap;
 
@@ -7,8 +7,7 @@ use crate::world::runs::modifier;
 use crate::world::{Slot, World};
 
 impl World {
-    /// Gives a run another description. It goes on from where it is if that has the same steps, and
-    /// otherwise starts over.
+    /// Replaces a run's modifier. It keeps its progress where the steps match, and restarts where they do not.
     pub fn revise_run(&mut self, id: RunId, numbers: &[f64], has_callbacks: bool) -> Option<()> {
         let (queue, index) = self.schedule.locate(id)?;
         self.schedule.lines[queue].spans.clear();
@@ -30,7 +29,7 @@ impl World {
         Some(())
     }
 
-    /// Ends a task's wait, since the script is to begin it again.
+    /// Cancels a task's wait, because the prelude is about to restart the task.
     pub fn restart_task(&mut self, id: RunId) {
         if let Some((queue, index)) = self.schedule.locate(id) {
             let entry = &mut self.schedule.lines[queue].entries[index];
@@ -39,7 +38,7 @@ impl World {
         }
     }
 
-    /// Every run, in the order that a tick serves them.
+    /// Every run, in the order in which a tick advances them.
     pub fn run_ids(&self) -> Vec<RunId> {
         self.schedule.lines.iter().flat_map(|line| &line.entries).map(|entry| entry.id).collect()
     }
@@ -55,7 +54,7 @@ impl World {
         }
     }
 
-    /// A line for each of an entity's runs.
+    /// A line of text for each of an entity's runs, up to 50 per queue.
     pub fn describe_runs(&self, slot: Slot) -> Vec<String> {
         let mut lines = Vec::new();
         for ((queue, _), line) in Queue::NAMED.iter().zip(&self.schedule.lines) {

@@ -1,4 +1,4 @@
-//! Gives each run its turn in a tick, in the order started.
+//! Advances every run by one tick: queue by queue, and within a queue in the order started.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -45,8 +45,8 @@ pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Re
     Ok(())
 }
 
-/// A run that reaches a boundary follows a chain of pointers, and would wait for memory at each. Reading the
-/// chains of a block's runs side by side, a link at a time, lets those waits overlap.
+/// Prefetches the step trees of the runs that reach a boundary in this tick. Each is a chain of pointers with a
+/// cache miss at every link. Reading all the chains one level at a time lets those misses overlap.
 pub(super) fn warm_up(entries: &[Entry], dt: f64) {
     let (mut due, mut count) = ([0u16; BLOCK], 0);
     for (index, entry) in entries.iter().enumerate() {
@@ -65,7 +65,7 @@ pub(super) fn warm_up(entries: &[Entry], dt: f64) {
 }
 
 impl Entry {
-    /// Advances a run that only glides during this tick, and says whether it does.
+    /// Advances the run on the fast path if it reaches no boundary in this tick. Returns whether it did.
     #[inline(always)]
     pub(super) fn glide(&mut self, dt: f64, cells: &mut impl FieldAccess) -> bool {
         let glide = self.glide.as_mut().filter(|glide| glide.elapsed + dt + TOLERANCE < glide.duration);
@@ -74,7 +74,7 @@ impl Entry {
 }
 
 impl World {
-    /// Advances runs up to the first that has more to do than glide.
+    /// Advances runs on the fast path, and returns the index of the first that needs the slow path.
     fn glide(&mut self, queue: Queue, range: Range<usize>, dt: f64) -> Option<usize> {
         let line = &mut self.schedule.lines[queue as usize];
         let has_more_to_do = |entry: &mut Entry| {
