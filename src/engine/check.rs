@@ -28,13 +28,6 @@ impl Findings {
 
     /// `file` is for a problem that names no place.
     fn add(&mut self, text: &str, file: &str) {
-        let text = text
-            .split("\nstack traceback:")
-            .next()
-            .unwrap_or(text)
-            .split("\n  (while running")
-            .next()
-            .unwrap_or(text);
         let fault = Fault::new(text.trim().replace(char::is_control, " "));
         let (file, line, message) = match fault.location() {
             Some((file, line)) => (file, line, fault.message.splitn(3, ':').last().unwrap_or_default()),

@@ -43,9 +43,14 @@ pub enum ReadError {
 }
 
 impl ReadError {
+    /// Whether the file is missing, and there is one whose name differs only in letter case.
+    pub fn differs_in_case(&self, path: &str) -> bool {
+        matches!(self, Self::Missing { near: Some(near) } if near.to_lowercase() == path.to_lowercase())
+    }
+
     pub fn explain(&self, path: &str) -> String {
         match self {
-            Self::Missing { near: Some(near) } if near.to_lowercase() == path.to_lowercase() => {
+            Self::Missing { near: Some(near) } if self.differs_in_case(path) => {
                 format!("there is no file {path}; letter case must match exactly (did you mean {near}?)")
             }
             Self::Missing { near: Some(near) } => format!("there is no file {path} (did you mean {near}?)"),

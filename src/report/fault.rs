@@ -1,18 +1,37 @@
-use std::fmt;
+use std::fmt::{self, Write};
+
+use serde::Serialize;
 
 /// A failure that the user can act on. The message starts with `file:line:` wherever there is one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
     pub message: String,
     /// The script's own stack frames, innermost first.
-    pub traceback: Vec<String>,
+    pub traceback: Vec<StackFrame>,
     /// The step of the lifecycle that failed, if it was one.
     pub stage: Option<&'static str>,
+    /// The id of the mod that is to blame, or "game", where that is known for certain.
+    pub owner: Option<String>,
+    pub is_out_of_memory: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StackFrame {
+    pub file: String,
+    pub line: usize,
+    /// Such as "in function 'jump'".
+    pub what: String,
 }
 
 impl Fault {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), traceback: Vec::new(), stage: None }
+        Self {
+            message: message.into(),
+            traceback: Vec::new(),
+            stage: None,
+            owner: None,
+            is_out_of_memory: false,
+        }
     }
 
     pub fn during(mut self, stage: &'static str) -> Self {
@@ -26,18 +45,27 @@ impl Fault {
         let line = rest.split_once(':')?.0.parse().ok()?;
         Some((file, line))
     }
+
+    /// The lines that follow the message in a log: the stage and the traceback.
+    pub fn details(&self) -> String {
+        let mut text = self.stage.map(|stage| format!("\n  (while running {stage})")).unwrap_or_default();
+        if !self.traceback.is_empty() {
+            text += "\nstack traceback:";
+        }
+        self.traceback.iter().for_each(|frame| _ = write!(text, "\n  {frame}"));
+        text
+    }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)?;
-        if let Some(stage) = self.stage {
-            write!(f, "\n  (while running {stage})")?;
-        }
-        if !self.traceback.is_empty() {
-            f.write_str("\nstack traceback:")?;
-        }
-        self.traceback.iter().try_for_each(|frame| write!(f, "\n  {frame}"))
+        write!(f, "{}{}", self.message, self.details())
+    }
+}
+
+impl fmt::Display for StackFrame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.what)
     }
 }
 

@@ -7,7 +7,7 @@ mod suggest;
 use std::fmt::Display;
 use std::io::Write;
 
-pub use fault::Fault;
+pub use fault::{Fault, StackFrame};
 pub use panics::{catch_engine_bug, unless_it_panics, with_last_resort};
 pub use suggest::{did_you_mean, lookalike_note, nearest, one_of, slip_for};
 

@@ -6,7 +6,7 @@ use super::Script;
 use crate::report::Fault;
 use crate::world::{CallbackId, Callbacks, Run, Wait};
 
-pub struct RunHooks {
+pub struct RunCallbacks {
     call: Function,
     ease: Function,
     read: Function,
@@ -15,15 +15,15 @@ pub struct RunHooks {
     overrun: Function,
 }
 
-impl RunHooks {
+impl RunCallbacks {
     pub fn new(table: &Table) -> mlua::Result<Self> {
         Ok(Self {
-            call: table.get("call")?,
-            ease: table.get("ease")?,
-            read: table.get("read")?,
-            write: table.get("write")?,
-            resume: table.get("resume")?,
-            overrun: table.get("overrun")?,
+            call: table.get("run_call")?,
+            ease: table.get("run_ease")?,
+            read: table.get("run_read")?,
+            write: table.get("run_write")?,
+            resume: table.get("run_resume")?,
+            overrun: table.get("run_overrun")?,
         })
     }
 }

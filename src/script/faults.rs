@@ -1,47 +1,70 @@
-//! Turns Lua's errors into faults that speak only of the game's own files.
+//! Turns the prelude's failures (core/failure.lua) and timeouts into faults.
 
 use std::time::Duration;
 
-use super::prelude::CHUNK_PREFIX;
-use crate::report::{Fault, lookalike_note};
+use mlua::{LuaString, Table};
 
-const TRACEBACK: &str = "stack traceback:";
+use crate::report::{Fault, StackFrame, lookalike_note};
+
 const MAX_MESSAGE_CHARS: usize = 10_000;
 
-pub fn from_lua(error: &mlua::Error, memory_mb: u32) -> Fault {
-    let out_of_memory = || {
-        format!(
-            "not enough memory: scripts may use {memory_mb} MB. Look for a table or string that grows without \
-             end, or raise memory_mb under [limits] in runtime.toml"
-        )
+/// A `StackFrame` of core/call_stack.lua, whose line may be lost.
+pub struct LuaFrame {
+    file: String,
+    line: Option<usize>,
+    what: String,
+}
+
+pub fn read_frames(frames: &Table) -> mlua::Result<Vec<LuaFrame>> {
+    let read = |frame: Table| {
+        let text = |key| frame.raw_get::<LuaString>(key).map(|text| text.to_string_lossy());
+        let line = usize::try_from(frame.raw_get::<i64>("line")?).ok();
+        Ok(LuaFrame { file: text("file")?, line, what: text("what")? })
     };
+    frames.sequence_values().map(|frame| read(frame?)).collect()
+}
+
+pub fn from_failure(failure: &Table, memory_mb: u32) -> mlua::Result<Fault> {
+    let is_out_of_memory = failure.raw_get("is_out_of_memory")?;
+    let message = match is_out_of_memory {
+        true => out_of_memory(memory_mb).message,
+        false => with_advice(&failure.raw_get::<LuaString>("message")?.to_string_lossy()),
+    };
+    let fault = with_frames(message, read_frames(&failure.raw_get("frames")?)?);
+    Ok(Fault { owner: failure.raw_get("owner")?, is_out_of_memory, ..fault })
+}
+
+/// For an error that the prelude had no chance to report.
+pub fn from_mlua(error: &mlua::Error, memory_mb: u32) -> Fault {
+    message_of(error).map_or_else(|| out_of_memory(memory_mb), Fault::new)
+}
+
+/// Without the traceback that mlua adds to a binding's error. `None` for a lack of memory.
+pub fn message_of(error: &mlua::Error) -> Option<String> {
     match error {
-        mlua::Error::MemoryError(_) => Fault::new(out_of_memory()),
-        mlua::Error::CallbackError { cause, traceback } => {
-            with_frames(&from_lua(cause, memory_mb).message, traceback)
-        }
-        // What is left when there is no memory even for a traceback.
-        mlua::Error::RuntimeError(text) if text.starts_with("error in error handling") => {
-            Fault::new(out_of_memory())
-        }
-        mlua::Error::RuntimeError(text) => match text.split_once(TRACEBACK).unwrap_or((text, "")) {
-            ("not enough memory\n" | "not enough memory", frames) => with_frames(&out_of_memory(), frames),
-            (message, frames) => with_frames(message.trim_end(), frames),
-        },
-        other => Fault::new(other.to_string()),
+        mlua::Error::MemoryError(_) => None,
+        mlua::Error::CallbackError { cause, .. } => message_of(cause),
+        mlua::Error::RuntimeError(message) => Some(message.clone()),
+        other => Some(other.to_string()),
     }
 }
 
-pub fn timeout(activity: &str, limit: Duration, traceback: &str) -> Fault {
-    let in_script = with_frames(&overrun(activity, limit, "here. Is this an endless loop?"), traceback);
-    match in_script.traceback.is_empty() {
-        true => Fault::new(overrun(
-            activity,
-            limit,
-            "in the engine's own work. Look for very many entities, or for modifiers and timers that are very short.",
-        )),
-        false => in_script,
-    }
+fn out_of_memory(memory_mb: u32) -> Fault {
+    let message = format!(
+        "not enough memory: scripts may use {memory_mb} MB. Look for a table or string that grows without end, or \
+         raise memory_mb under [limits] in runtime.toml"
+    );
+    Fault { is_out_of_memory: true, ..Fault::new(message) }
+}
+
+pub fn timeout(activity: &str, limit: Duration, frames: Vec<LuaFrame>) -> Fault {
+    let place_and_advice = match frames.iter().any(|frame| frame.line.is_some()) {
+        true => "here. Is this an endless loop?",
+        false => {
+            "in the engine's own work. Look for very many entities, or for modifiers and timers that are very short."
+        }
+    };
+    with_frames(overrun(activity, limit, place_and_advice), frames)
 }
 
 pub fn overrun(activity: &str, limit: Duration, place_and_advice: &str) -> String {
@@ -52,42 +75,29 @@ pub fn overrun(activity: &str, limit: Duration, place_and_advice: &str) -> Strin
     )
 }
 
-/// The frames as they would follow a message in Lua, so that a fault can be raised again inside a test.
-pub fn traceback_text(fault: &Fault) -> String {
-    fault.traceback.iter().fold(format!("\n{TRACEBACK}"), |text, frame| text + "\n\t" + frame)
+/// The whole message, and after it a hint for mistakes that Lua describes poorly.
+fn with_advice(message: &str) -> String {
+    let message: String = message.trim_end().chars().take(MAX_MESSAGE_CHARS).collect();
+    let advice = match message.ends_with("stack overflow") {
+        true => " (does a function call itself without end?)",
+        // Lua quotes the token or the name that it stumbled on.
+        false => message.find('\'').map_or("", |quote| lookalike_note(&message[quote..])),
+    };
+    message + advice
 }
 
-fn with_frames(message: &str, traceback: &str) -> Fault {
-    let is_script =
-        |frame: &&str| Fault::new(*frame).location().is_some() && !frame.starts_with(CHUNK_PREFIX);
-    // A function that the engine called is known only by the name of the engine's variable.
-    let tidy = |frame: &str| match frame.strip_suffix("'callee'").and_then(|frame| frame.rsplit_once(" in "))
-    {
-        Some((place, _)) => format!("{place} in a callback"),
-        None => frame.to_owned(),
-    };
-    // LuaJIT forgets the line of the frame that ended a coroutine, but the message has it.
-    let traceback = match Fault::new(message).location() {
-        Some((file, line)) => {
-            traceback.replacen(&format!("\t{file}: in "), &format!("\t{file}:{line}: in "), 1)
-        }
-        None => traceback.to_owned(),
-    };
-    let mut frames: Vec<String> = traceback.lines().map(str::trim).filter(is_script).map(tidy).collect();
-    frames.dedup();
-
-    let mut message: String = message.chars().take(MAX_MESSAGE_CHARS).collect();
-    if let Some(inside_prelude) = message.strip_prefix(CHUNK_PREFIX) {
-        message = inside_prelude.split_once(": ").map_or(inside_prelude, |(_, problem)| problem).to_owned();
-    }
-    if message.ends_with("stack overflow") {
-        message += " (does a function call itself without end?)";
-    }
-    // Lua quotes a token or a name last, in single quotes.
-    message += message.split_once('\'').map_or("", |(_, quoted)| lookalike_note(quoted));
+/// A message with no place of its own gets that of the innermost frame.
+fn with_frames(message: String, frames: Vec<LuaFrame>) -> Fault {
     let mut fault = Fault::new(message);
-    if let (None, Some(innermost)) = (fault.location(), frames.first()) {
-        fault.message = format!("{}: {}", innermost.split(": ").next().unwrap_or(innermost), fault.message);
+    // LuaJIT forgets the line of the frame that ended a coroutine, but the message has it.
+    let raised_in = |file: &str| fault.location().filter(|(own, _)| *own == file).map(|(_, line)| line);
+    let complete = |LuaFrame { file, line, what }| {
+        Some(StackFrame { line: line.or_else(|| raised_in(&file))?, file, what })
+    };
+    let mut traceback: Vec<StackFrame> = frames.into_iter().filter_map(complete).collect();
+    traceback.dedup();
+    if let (None, Some(StackFrame { file, line, .. })) = (fault.location(), traceback.first()) {
+        fault.message = format!("{file}:{line}: {}", fault.message);
     }
-    Fault { traceback: frames, ..fault }
+    Fault { traceback, ..fault }
 }

@@ -89,22 +89,23 @@ impl Script {
 
     /// What can be told from the text of these scripts and of the mods' own: the problems, and the scenes.
     pub fn check_sources(&self, paths: Vec<String>) -> Result<(Vec<String>, Vec<String>), Fault> {
-        let problems = self.shared.watchdog_pause.during(|| self.texts("checker", "read_sources", paths))?;
-        Ok((problems, self.texts("checker", "scenes", Value::Nil)?))
+        let problems =
+            self.shared.watchdog_pause.during(|| self.texts("check_command", "read_sources", paths))?;
+        Ok((problems, self.texts("check_command", "scenes", Value::Nil)?))
     }
 
     /// Has the first scene get params that notice when they are read.
     pub fn watch_params(&self) -> Result<(), Fault> {
-        self.tool("checker", "watch_params", Value::Nil)
+        self.tool("check_command", "watch_params", Value::Nil)
     }
 
     pub fn has_missed_params(&self) -> Result<bool, Fault> {
-        self.tool("checker", "has_missed_params", Value::Nil)
+        self.tool("check_command", "has_missed_params", Value::Nil)
     }
 
     /// Of all assets that were asked for, and of mods.
     pub fn problems_so_far(&self) -> Result<Vec<String>, Fault> {
-        self.shared.watchdog_pause.during(|| self.texts("checker", "problems_so_far", Value::Nil))
+        self.shared.watchdog_pause.during(|| self.texts("check_command", "problems_so_far", Value::Nil))
     }
 
     pub fn inspect(&self) -> Result<InspectorView, Fault> {

@@ -22,7 +22,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Value};
 
 pub use external::ExternalValue;
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
@@ -30,7 +30,7 @@ pub use inspection::{InspectorCommand, InspectorView, Property, Setting};
 pub use luajit::LastResort;
 pub use module::Module;
 pub use prelude::parse_ahead;
-pub use shared::{ModOptions, Output, SaveOptions, Setup};
+pub use shared::{ModFailure, ModOptions, Output, SaveOptions, Setup};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
 
 use shared::Shared;
@@ -44,40 +44,33 @@ pub const STACK_BYTES: usize = 32 << 20;
 
 pub struct Script {
     shared: Rc<Shared>,
-    hooks: HashMap<String, Function>,
-    callbacks: callbacks::RunHooks,
+    /// The functions of main/entry.lua.
+    entry: HashMap<String, Function>,
+    callbacks: callbacks::RunCallbacks,
     watchdog: luajit::Watchdog,
     lua: Lua,
 }
 
 impl Script {
     pub fn new(setup: Setup) -> Result<Self, Fault> {
-        let shared = Rc::new(Shared::new(setup)?);
-        Self::open(shared).map_err(|error| Fault::new(format!("the engine's own Lua failed: {error}")))
+        let failed = |error| Fault::new(format!("the engine's own Lua failed: {error}"));
+        let lua = luajit::new_vm();
+        let shared = Rc::new(Shared::new(setup, luajit::Hook::new(&lua).map_err(failed)?)?);
+        Self::open(lua, shared).map_err(failed)
     }
 
-    fn open(shared: Rc<Shared>) -> mlua::Result<Self> {
-        let lua = luajit::new_vm();
-        let hooks = prelude::load(
+    fn open(lua: Lua, shared: Rc<Shared>) -> mlua::Result<Self> {
+        let entry = prelude::load(
             &lua,
             bindings::bindings_module(&lua, &shared)?,
             luajit::native_module(&lua, &shared)?,
         )?;
         shared.limit_memory(&lua)?;
-        let callbacks = callbacks::RunHooks::new(&hooks.get("runs")?)?;
-        hooks.raw_remove("runs")?;
-        let hooks = hooks.pairs().collect::<mlua::Result<_>>()?;
-        Ok(Self {
-            watchdog: luajit::Watchdog::new(
-                &lua,
-                shared.watchdog_pause.clone(),
-                shared.setup.last_resort.clone(),
-            ),
-            shared,
-            hooks,
-            callbacks,
-            lua,
-        })
+        let (hook, pause, last_resort) =
+            (shared.hook.clone(), shared.watchdog_pause.clone(), shared.setup.last_resort.clone());
+        let watchdog = luajit::Watchdog::new(&lua, &entry, hook, pause, last_resort)?;
+        let callbacks = callbacks::RunCallbacks::new(&entry.get("functions")?)?;
+        Ok(Self { shared, entry: entry.get("functions")?, callbacks, watchdog, lua })
     }
 
     /// Runs `work` under the time limit. Every call into scripts must be inside one of these.
@@ -87,46 +80,43 @@ impl Script {
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let limit = self.shared.settings.borrow().limits.script_time;
-        self.guarded_for(limit, activity, work)
+        self.guarded_for(limit, activity, false, work)
     }
 
     /// Like `guarded`, but a mod that takes all the time costs the others none.
     pub fn guarded_tick(&self, work: impl FnOnce() -> Result<(), Fault>) -> Result<(), Fault> {
         let limit = self.shared.settings.borrow().limits.script_time;
-        self.guarded("one tick", || {
-            match self.shared.setup.mods.is_strict || !self.shared.setup.is_editable {
-                true => work(),
-                false => self.watchdog.with_mod_timeouts(limit, work),
-            }
-        })
+        let has_mod_timeouts = self.shared.setup.is_editable && !self.shared.setup.mods.is_strict;
+        self.guarded_for(limit, "one tick", has_mod_timeouts, work)
     }
 
     fn guarded_for<T>(
         &self,
         limit: Duration,
         activity: &'static str,
+        has_mod_timeouts: bool,
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let work = || catch_engine_bug(work).unwrap_or_else(|problem| Err(Fault::new(problem)));
-        match self.watchdog.guard(limit, activity, work) {
-            (_, Some(traceback)) => Err(self
-                .shared
-                .overrun
-                .take()
-                .unwrap_or_else(|| faults::timeout(activity, limit, &traceback))),
+        match self.watchdog.guard(limit, activity, has_mod_timeouts, work) {
+            (_, Some(frames)) => {
+                Err(self.shared.overrun.take().unwrap_or_else(|| faults::timeout(activity, limit, frames)))
+            }
             (result, None) => result,
         }
     }
 
     fn fault(&self, error: mlua::Error) -> Fault {
-        if matches!(error, mlua::Error::MemoryError(_)) {
+        let unreported = || faults::from_mlua(&error, self.settings().limits.memory_mb);
+        let fault = self.shared.failure.take().unwrap_or_else(unreported);
+        if fault.is_out_of_memory {
             let _ = self.lua.gc_collect();
         }
-        faults::from_lua(&error, self.shared.settings.borrow().limits.memory_mb)
+        fault
     }
 
-    fn call<R: FromLuaMulti>(&self, hook: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
-        self.hooks[hook].call(arguments).map_err(|error| self.fault(error))
+    fn call<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
+        self.entry[name].call(arguments).map_err(|error| self.fault(error))
     }
 
     /// Runs main.lua.
@@ -227,7 +217,7 @@ impl Script {
 
     /// The state that entities keep in Lua, as bytes to hash, and their slots from the oldest on.
     pub fn digest(&self) -> Result<(Vec<u8>, Vec<Slot>), Fault> {
-        self.call("digest", ()).map(|(bytes, slots): (LuaString, _)| (bytes.as_bytes().to_vec(), slots))
+        self.call("checksum", ()).map(|(bytes, slots): (LuaString, _)| (bytes.as_bytes().to_vec(), slots))
     }
 
     /// Looks for mods, and says whether there are any.
@@ -241,16 +231,24 @@ impl Script {
 
     /// Switches off the mod that a fault is due to, if there is one, and returns its id and the reason. After an
     /// edit, only one that was not running yet.
-    pub fn blame_mod(&self, fault: &Fault, is_edit: bool) -> Result<Option<(String, String)>, Fault> {
+    pub fn blame_mod(&self, fault: &Fault, is_edit: bool) -> Result<Option<(String, ModFailure)>, Fault> {
         // A mod may have left no memory to think with. The merge that takes it out sets the limit again.
         self.lua.set_memory_limit(0).map_err(|error| self.fault(error))?;
-        let blamed: Result<(Option<String>, Option<LuaString>), _> =
-            self.call("blame_mod", (fault.to_string(), is_edit));
+        let describe = || {
+            let table = self
+                .lua
+                .create_table_from([("message", fault.message.clone()), ("details", fault.details())])?;
+            table.raw_set("owner", fault.owner.as_deref())?;
+            table.raw_set("has_location", fault.location().is_some())?;
+            table.raw_set("is_out_of_memory", fault.is_out_of_memory).map(|()| table)
+        };
+        let described = describe().map_err(|error| self.fault(error))?;
+        let blamed: Result<(Option<String>, Value), _> = self.call("blame_mod", (described, is_edit));
         if !matches!(blamed, Ok((Some(_), _))) {
             self.shared.limit_memory(&self.lua).map_err(|error| self.fault(error))?;
         }
-        let (id, problem) = blamed?;
-        Ok(id.zip(problem.map(|problem| problem.to_string_lossy())))
+        let (id, failure) = blamed?;
+        Ok(id.zip(self.lua.from_value(failure).map_err(|error| self.fault(error))?))
     }
 
     /// Says what has become of mods, after the start or a merge.
@@ -281,7 +279,8 @@ impl Script {
             Some(_) => Settings::read(&self.shared.setup.files)?.limits.script_time,
             None => self.shared.settings.borrow().limits.script_time,
         };
-        let merged = self.guarded_for(limit, "the edited game's build", || self.call("merge", changed));
+        let merged =
+            self.guarded_for(limit, "the edited game's build", false, || self.call("merge", changed));
         // Outside the guard, since a script that it stopped can run no more of its own code.
         self.call::<()>("end_merge", ())?;
         merged.map(|notes: Vec<LuaString>| notes.iter().map(LuaString::to_string_lossy).collect())

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use image::RgbaImage;
 use mlua::Lua;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::external::ExternalInputs;
 use super::{Module, Params, bindings, luajit};
@@ -48,11 +48,24 @@ pub struct ModOptions {
     /// If given, only these are on, with what they depend on. Each is an id, or the start of a mod's paths.
     pub only: Option<Vec<String>>,
     /// By id: why each has failed, in earlier tries at starting.
-    pub failed: BTreeMap<String, String>,
+    pub failed: BTreeMap<String, ModFailure>,
     /// A mod's failure is the run's.
     pub is_strict: bool,
     /// What is wrong with the installed mods has been said already.
     pub is_quiet: bool,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct ModFailure {
+    pub message: String,
+    /// What follows the message in a log, such as the traceback.
+    pub details: String,
+}
+
+impl From<&Fault> for ModFailure {
+    fn from(fault: &Fault) -> Self {
+        Self { message: fault.message.clone(), details: fault.details() }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -108,12 +121,13 @@ pub struct Shared {
     doubtful_lines: RefCell<Option<Vec<Vec<u8>>>>,
     pub result_y: Cell<f64>,
     pub stack_base: usize,
-    /// For calls through the FFI, which are not given it.
-    pub state: Cell<*mut mlua::ffi::lua_State>,
+    pub hook: Arc<luajit::Hook>,
+    /// What the prelude has reported of the error that is on its way out of Lua.
+    pub failure: Cell<Option<Fault>>,
 }
 
 impl Shared {
-    pub fn new(setup: Setup) -> Result<Self, Fault> {
+    pub fn new(setup: Setup, hook: Arc<luajit::Hook>) -> Result<Self, Fault> {
         let settings = Settings::read(&setup.files)?;
         let world = World::new(View::from(&settings), settings.limits.entities, setup.seed);
         Ok(Self {
@@ -143,7 +157,8 @@ impl Shared {
             doubtful_lines: RefCell::default(),
             result_y: Cell::new(0.0),
             stack_base: luajit::stack_position(),
-            state: Cell::default(),
+            hook,
+            failure: Cell::new(None),
         })
     }
 

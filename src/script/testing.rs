@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mlua::{
-    FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table, Value,
-};
+use mlua::{FromLua, FromLuaMulti, IntoLua, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table, Value};
 use serde::{Deserialize, Serialize};
 
-use super::{InputEvent, Script, faults};
+use super::{InputEvent, Script};
 use crate::report::Fault;
 
 pub struct TestCase {
@@ -107,18 +105,15 @@ impl Script {
             TestReply::Texts(texts) => answer(texts.into_lua(&self.lua)),
             TestReply::Refused(fault) => self.call_testing("resume", fault.message),
             TestReply::GameFailed(fault) => {
-                self.call_testing("resume", (fault.message.as_str(), faults::traceback_text(&fault)))
+                let frames = self.lua.to_value(&fault.traceback).map_err(|error| self.fault(error))?;
+                self.call_testing("resume", (fault.message, frames))
             }
         })?;
         self.lua.from_value(request).map_err(|error| self.fault(error))
     }
 
     fn call_testing<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
-        let testing: Table = self.call("testing", ())?;
-        testing
-            .raw_get::<Function>(name)
-            .and_then(|function| function.call(arguments))
-            .map_err(|error| self.fault(error))
+        self.call("tool", ("testing", name, arguments))
     }
 }
 

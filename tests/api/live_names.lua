@@ -1,21 +1,21 @@
 -- Runs beside the prelude, and returns the names in the tables that the engine really works from.
 
-local actions = require("actions")
-local api = require("api")
+local actions = require("input/actions")
+local api = require("game/api")
+local bindings = require("bindings")
 local body = require("physics/body")
-local classes = require("classes")
-local errors = require("errors")
-local events = require("events")
-local fonts = require("fonts")
-local forms = require("physics/forms")
-local host = require("host")
-local images = require("images")
-local input = require("input")
-local modifiers = require("modifiers")
-local shapes = require("shapes")
-local store = require("store")
-local testing = require("testing")
-local transition = require("transition")
+local classes = require("entity/classes")
+local collision_shapes = require("physics/shapes")
+local errors = require("core/errors")
+local events = require("entity/events")
+local fonts = require("graphics/fonts")
+local images = require("graphics/images")
+local input = require("input/api")
+local modifiers = require("entity/modifiers")
+local shapes = require("graphics/shapes")
+local store = require("entity/store")
+local testing = require("tools/testing")
+local transition = require("scene/transition")
 
 local keys = errors.keys_of
 
@@ -36,76 +36,76 @@ end
 local names = {
   ms = keys(api.ms),
   Globals = keys(testing.globals),
-  ["ms.Game"] = keys(require("scenes").STAGES),
+  ["ms.Game"] = keys(require("scene/lifecycle").STAGES),
   ["ms.Time"] = keys(api.clock_members),
   ["ms.Load"] = keys(api.ms.load),
   ["ms.ImageOptions"] = keys(images.KEYS.image),
   ["ms.SheetOptions"] = keys(images.KEYS.sheet),
-  ["ms.Filter"] = keys(require("assets").FILTERS),
+  ["ms.Filter"] = keys(require("storage/assets").FILTERS),
   ["ms.Image"] = keys(images.members),
   ["ms.BlankOptions"] = keys(images.KEYS.blank),
   ["ms.Wrap"] = keys(images.WRAPS),
   ["ms.FontOptions"] = keys(fonts.KEYS),
   ["ms.LoadedFont"] = keys(fonts.members),
   ["ms.MeasureOptions"] = keys(fonts.MEASURE_KEYS),
-  ["ms.Span"] = keys(require("text").SPAN_KEYS),
-  ["ms.EffectOptions"] = keys(require("effects").KEYS),
-  ["ms.Effect"] = keys(require("effects").members),
-  ["ms.Brush"] = keys(require("brush").members),
-  ["ms.Vertex"] = keys(require("mesh").VERTEX_KEYS),
-  ["ms.Sort"] = keys(require("grouping").SORTS),
+  ["ms.Span"] = keys(require("graphics/text").SPAN_KEYS),
+  ["ms.EffectOptions"] = keys(require("graphics/effects").KEYS),
+  ["ms.Effect"] = keys(require("graphics/effects").members),
+  ["ms.Brush"] = keys(require("graphics/brush").members),
+  ["ms.Vertex"] = keys(require("graphics/mesh").VERTEX_KEYS),
+  ["ms.Sort"] = keys(require("entity/grouping").SORTS),
   ["ms.Cap"] = keys(shapes.CAPS),
   ["ms.Join"] = keys(shapes.JOINS),
-  ["ms.ColorName"] = keys(require("check").COLOR_NAMES),
-  ["ms.Blend"] = keys(host.blends),
-  ["ms.RunKind"] = keys(host.queues),
+  ["ms.ColorName"] = keys(require("core/check").COLOR_NAMES),
+  ["ms.Blend"] = keys(bindings.blends),
+  ["ms.RunKind"] = keys(bindings.queues),
   ["ms.Event"] = keys(events.BUILT_IN),
-  ["ms.Handle"] = keys(require("handle").members),
-  ["ms.AnimateOptions"] = keys(require("sprite").ANIMATE_KEYS),
-  ["ms.Font"] = keys(host.fonts),
-  ["ms.Align"] = keys(host.aligns),
+  ["ms.Handle"] = keys(require("entity/handle").members),
+  ["ms.AnimateOptions"] = keys(require("graphics/sprite").ANIMATE_KEYS),
+  ["ms.Font"] = keys(bindings.fonts),
+  ["ms.Align"] = keys(bindings.aligns),
   ["ms.Ease"] = keys(api.ms.ease),
   ["ms.ModifierOptions"] = shared_by(modifiers.KEYS.to, modifiers.KEYS.loop),
   ["ms.LeafOptions"] = shared_by(modifiers.KEYS.to, modifiers.KEYS.path),
   ["ms.GroupOptions"] = keys(modifiers.KEYS.sequence, modifiers.KEYS.parallel),
   ["ms.Input"] = keys(api.ms.input),
-  ["ms.Key"] = keys(host.keys),
-  ["ms.MouseButton"] = keys(host.buttons),
+  ["ms.Key"] = keys(bindings.keys),
+  ["ms.MouseButton"] = keys(bindings.buttons),
   ["ms.Control"] = only(actions.HOLDABLE, function(name)
-    return not host.keys[name] and not host.pad_buttons[name]
+    return not bindings.keys[name] and not bindings.pad_buttons[name]
   end),
-  ["ms.PadButton"] = keys(host.pad_buttons),
-  ["ms.PadAxis"] = keys(host.pad_axes),
+  ["ms.PadButton"] = keys(bindings.pad_buttons),
+  ["ms.PadAxis"] = keys(bindings.pad_axes),
   ["ms.AxisBinding"] = keys(actions.AXIS_KEYS),
-  ["ms.Window"] = keys(require("window").members),
+  ["ms.Window"] = keys(require("input/window").members),
   ["ms.Director"] = keys(api.ms.director),
-  ["ms.ChangeOptions"] = keys(require("director").KEYS),
+  ["ms.ChangeOptions"] = keys(require("scene/director").KEYS),
   ["ms.TransitionOptions"] = keys(transition.KEYS),
   ["ms.Transition"] = keys(transition.KINDS),
   ["ms.Direction"] = keys(transition.DIRECTIONS),
-  ["ms.PreloadOptions"] = keys(require("preload").KEYS),
-  ["ms.Preload"] = keys(require("preload").members),
-  ["ms.FollowOptions"] = keys(require("camera").FOLLOW_KEYS),
-  ["ms.AimOptions"] = keys(require("camera").AIM_KEYS),
+  ["ms.PreloadOptions"] = keys(require("scene/preload").KEYS),
+  ["ms.Preload"] = keys(require("scene/preload").members),
+  ["ms.FollowOptions"] = keys(require("scene/camera").FOLLOW_KEYS),
+  ["ms.AimOptions"] = keys(require("scene/camera").AIM_KEYS),
   ["ms.TestOptions"] = keys(testing.OPTIONS),
   ["ms.SnapshotOptions"] = keys(testing.SNAPSHOT_KEYS),
   ["ms.ReplayOptions"] = keys(testing.REPLAY_KEYS),
-  ["ms.TaskOptions"] = keys(require("runs").TASK_KEYS),
+  ["ms.TaskOptions"] = keys(require("entity/runs").TASK_KEYS),
   ["ms.Test"] = keys(testing.methods, { scene = true }),
-  ["ms.Expectation"] = keys(require("expect").matchers, { never = true }),
+  ["ms.Expectation"] = keys(require("tools/expect").matchers, { never = true }),
   ["ms.Save"] = keys(api.ms.save),
   ["ms.SaveSlot"] = keys(api.ms.save.slot("a")),
   ["ms.Mods"] = keys(api.ms.mod),
   ["ms.Audio"] = keys(api.ms.audio),
-  ["ms.Sound"] = keys(require("audio").sound_members),
-  ["ms.Voice"] = keys(require("audio").voice_members),
-  ["ms.PlayOptions"] = keys(require("audio").PLAY_KEYS),
-  ["ms.Map"] = keys(require("tilemap").members),
-  ["ms.MapOptions"] = keys(require("tilemap").KEYS),
-  ["ms.TileFlips"] = keys(require("tilemap").FLIP_KEYS),
-  ["ms.EmitterShape"] = keys(require("particles").SHAPES),
-  ["ms.Shape"] = keys(forms.KEYS),
-  ["ms.ShapeKind"] = keys(forms.SHAPES),
+  ["ms.Sound"] = keys(require("audio/api").sound_members),
+  ["ms.Voice"] = keys(require("audio/api").voice_members),
+  ["ms.PlayOptions"] = keys(require("audio/api").PLAY_KEYS),
+  ["ms.Map"] = keys(require("graphics/tilemap").members),
+  ["ms.MapOptions"] = keys(require("graphics/tilemap").KEYS),
+  ["ms.TileFlips"] = keys(require("graphics/tilemap").FLIP_KEYS),
+  ["ms.EmitterShape"] = keys(require("graphics/particles").SHAPES),
+  ["ms.Shape"] = keys(collision_shapes.KEYS),
+  ["ms.ShapeKind"] = keys(collision_shapes.SHAPES),
   ["ms.BodyType"] = keys(body.TYPES),
   ["ms.BodyOptions"] = keys(body.KEYS),
   ["ms.Body"] = keys(body.members),
@@ -128,7 +128,7 @@ end
 
 for kind, class in pairs(classes.kinds) do
   local members = {}
-  for _, name in ipairs(keys(store.natures[class].properties, class, classes.kinds.entity)) do
+  for _, name in ipairs(keys(store.class_info[class].properties, class, classes.kinds.entity)) do
     members[name] = name ~= "extend" or nil
   end
   names[capitalised(kind)] = keys(members)
@@ -144,12 +144,12 @@ for _, name in ipairs(names["ms.Scene"]) do
   in_scenes[name] = true
 end
 names["ms.LayerBase"] = only(in_scenes, function(name)
-  return classes.kinds.layer[name] or store.natures[classes.kinds.layer].properties[name]
+  return classes.kinds.layer[name] or store.class_info[classes.kinds.layer].properties[name]
 end)
 
 -- The fields of events are read from real ones.
-local hooks = require("hooks")
-require("modules").loaded.blank = {
+local hooks = require("main/entry").functions
+require("sandbox/modules").loaded.blank = {
   scene = function()
     return api.ms.scene {}
   end,
@@ -192,10 +192,10 @@ for _, event in ipairs {
 end
 hooks.announce_quit("close")
 
-local roster = require("mods/roster")
+local mod_plan = require("mods/plan")
 local broken = { id = "a", version = "1.0.0", prefix = "mods/a/", problem = "broken", settings = {} }
 broken.depends, broken.optional, broken.conflicts = {}, {}, {}
-roster.use(roster.make_plan { mods = { broken } })
+mod_plan.use(mod_plan.make { mods = { broken } })
 names["ms.ModInfo"] = keys(api.ms.mod.list()[1])
 
 return names

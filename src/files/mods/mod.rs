@@ -35,6 +35,8 @@ pub struct Found {
     /// Where it is on the disk, if that is not in the game.
     place: Option<String>,
     problem: Option<String>,
+    /// A mod that it depends on is not installed.
+    lacks_dependency: bool,
     depends: Vec<String>,
     conflicts: Vec<String>,
     assets: Vec<String>,
@@ -103,6 +105,7 @@ impl Catalogue {
             found.conflicts =
                 manifests[id].conflicts.iter().filter(applies).map(|(other, _)| other.clone()).collect();
             found.problem = order.problems.get(id).cloned();
+            found.lacks_dependency = order.lacking.contains(id);
         }
         catalogue.mods = order.ids.iter().filter_map(|id| usable.remove(id)).collect();
         catalogue.mods.extend(usable.into_values().chain(refused));

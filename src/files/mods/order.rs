@@ -10,6 +10,8 @@ pub struct Order {
     pub ids: Vec<String>,
     /// Why each of the others cannot.
     pub problems: BTreeMap<String, String>,
+    /// Those that depend on a mod which is not installed.
+    pub lacking: BTreeSet<String>,
     pub warnings: Vec<String>,
 }
 
@@ -30,6 +32,9 @@ pub fn order(mods: &BTreeMap<String, Manifest>) -> Order {
             }
             Some(_) => None,
         });
+        order
+            .lacking
+            .extend(manifest.depends.keys().any(|other| !mods.contains_key(other)).then(|| id.clone()));
         order.problems.extend(unmet.map(|problem| (id.clone(), problem)));
     }
     let acyclic = depths(&hard);

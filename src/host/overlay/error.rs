@@ -38,7 +38,8 @@ pub(super) fn describe(fault: &Fault, notice: Notice, layout: &Layout) -> Vec<Pa
             (if is_culprit { CULPRIT } else { DIM }, if index == 0 { 12.0 } else { 0.0 });
         paragraphs.push(Paragraph::new(&line, Font::Mono, 13.0, color, space_above));
     }
-    paragraphs.push(Paragraph::new(&fault.traceback.join("\n"), Font::Mono, 13.0, DIM, 12.0));
+    let frames = Vec::from_iter(fault.traceback.iter().map(ToString::to_string));
+    paragraphs.push(Paragraph::new(&frames.join("\n"), Font::Mono, 13.0, DIM, 12.0));
     paragraphs.push(Paragraph::new(notice.advice(), Font::Sans, 13.0, BRIGHT, 12.0));
     paragraphs.retain(|paragraph| !paragraph.text.is_empty());
     paragraphs

@@ -90,7 +90,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })?;
     // For a world that is never drawn: an asset with its size and no pixels. Its content is that of a request or a number.
     bindings.bind(
-        "sketch_asset",
+        "placeholder_asset",
         |_, shared, (width, height, request, id): (f64, f64, Option<u64>, Option<u32>)| {
             let (library, world) = (shared.library.borrow(), &mut *shared.world.borrow_mut());
             let asset = request

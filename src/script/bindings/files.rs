@@ -19,11 +19,12 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             },
         })
     })?;
+    // The bytes; or nil, the problem, and whether there is a file whose name differs only in case.
     bindings.bind("read_bytes", |lua, shared, path: LuaString| {
         let path = path.to_string_lossy();
         Ok(match shared.setup.files.read(&path) {
-            Ok(bytes) => (Some(lua.create_string(bytes)?), None),
-            Err(error) => (None, Some(error.explain(&path))),
+            Ok(bytes) => (Some(lua.create_string(bytes)?), None, false),
+            Err(error) => (None, Some(error.explain(&path)), error.differs_in_case(&path)),
         })
     })?;
     bindings.bind("edit_file", |_, shared, (path, contents): (LuaString, Option<LuaString>)| {

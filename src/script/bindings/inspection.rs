@@ -8,7 +8,9 @@ use crate::script::source::mentions;
 use crate::world::Slot;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
-    bindings.bind("mentions", |lua, _, source: LuaString| lua.to_value(&mentions(&source.as_bytes())))?;
+    bindings.bind("mentions", |lua, _, (source, loaders): (LuaString, Vec<String>)| {
+        lua.to_value(&mentions(&source.as_bytes(), &loaders))
+    })?;
     bindings.bind("encoding_problem", |_, _, source: LuaString| {
         Ok(decode_text(&source.as_bytes()).err().map(|not_text| not_text.to_string()))
     })?;

@@ -32,7 +32,6 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 pub use assets::AssetLibrary;
 
 use super::Shared;
-use super::luajit::script_line;
 use crate::report::catch_engine_bug;
 
 pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
@@ -79,7 +78,7 @@ impl Bindings<'_> {
         let shared = Rc::clone(self.shared);
         let guarded = move |lua: &Lua, arguments| {
             catch_engine_bug(|| function(lua, &shared, arguments))
-                .unwrap_or_else(|problem| Err(mlua::Error::runtime(script_line(lua) + &problem)))
+                .unwrap_or_else(|problem| Err(mlua::Error::runtime(problem)))
         };
         self.table.set(name, self.lua.create_function(guarded)?)
     }

@@ -4,7 +4,7 @@ use mlua::{LuaSerdeExt, LuaString};
 
 use super::Bindings;
 use crate::files::Catalogue;
-use crate::script::{faults, luajit};
+use crate::script::{ModFailure, faults, luajit};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     let without_nulls =
@@ -29,9 +29,10 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         Ok(shared.setup.files.source_of(&path.to_string_lossy()))
     })?;
     bindings.bind("lift_memory_limit", |lua, _, ()| lua.set_memory_limit(0).map(drop))?;
-    bindings.bind("take_pardon", |_, shared, ()| {
+    bindings.bind("take_mod_timeout", |lua, shared, ()| {
         let limit = shared.settings.borrow().limits.script_time;
-        Ok(luajit::take_pardon().map(|traceback| faults::timeout("one tick", limit, &traceback).to_string()))
+        let fault = luajit::take_mod_timeout().map(|frames| faults::timeout("one tick", limit, frames));
+        fault.map(|fault| lua.to_value(&ModFailure::from(&fault))).transpose()
     })?;
     bindings.bind("ask_for_merge", |_, shared, ()| {
         shared.mods_changed.set(true);

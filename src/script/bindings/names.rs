@@ -47,7 +47,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         ("effect", render_flags::EFFECT),
         ("hit_box", render_flags::HIT_BOX),
     ];
-    bindings.table.set("traits", bindings.lua.create_table_from(render_flags)?)?;
+    bindings.table.set("render_flags", bindings.lua.create_table_from(render_flags)?)?;
     bindings.table.set("memory_limit_kb", bindings.shared.settings.borrow().limits.memory_mb * 1024)?;
     let default_shapes = Kind::ALL.iter().map(|&kind| (kind as u32, ShapeKind::default_for(kind)));
     bindings.table.set("default_shapes", bindings.lua.to_value(&BTreeMap::from_iter(default_shapes))?)?;

@@ -7,7 +7,7 @@ use mlua::{Function, LuaSerdeExt, Value};
 use super::Bindings;
 use crate::report::Fault;
 use crate::script::{Shared, faults::overrun};
-use crate::world::{CastQuery, Crowd, Excess, Hit, MAX_PAIRS, ShapeDesc, Slot};
+use crate::world::{CastQuery, Crowd, Excess, Hit, MAX_PAIRS, Slot};
 
 fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
     [slot.into(), point.x, point.y, normal.x, normal.y, amount]
@@ -44,13 +44,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("set_joint", |lua, shared, (slot, spec): (Slot, Value)| {
         lua.from_value(spec).map(|spec| shared.world.borrow_mut().set_joint(slot, spec))
     })?;
-    bindings.bind("set_hit_box", |_, shared, (slot, json): (Slot, Option<String>)| {
-        let form = json
-            .map(|json| serde_json::from_str::<ShapeDesc>(&json))
-            .transpose()
-            .map_err(mlua::Error::external)?;
-        shared.world.borrow_mut().set_hit_box(slot, form);
-        Ok(())
+    bindings.bind("set_hit_box", |lua, shared, (slot, shape): (Slot, Value)| {
+        lua.from_value(shape).map(|shape| shared.world.borrow_mut().set_hit_box(slot, shape))
     })?;
     // For each touch: the listener's slot, and then a hit. Or else a body that is one of too many, and the problem.
     bindings.bind("step_physics", |_, shared, listeners: Vec<Slot>| {
@@ -79,12 +74,13 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("bodies_at", |lua, shared, (scene, query): (Slot, Value)| {
         lua.from_value(query).map(|query: CastQuery| shared.world.borrow_mut().bodies_at(scene, &query))
     })?;
-    bindings.bind("overlaps", |_, shared, (first, second, handler): (Slot, Slot, Function)| {
+    bindings.bind("overlaps", |lua, shared, (first, second, handler): (Slot, Slot, Function)| {
         let pairs = shared.world.borrow().overlaps(first, second);
         explain_overrun(shared, || {
-            let FunctionInfo { short_src, line_defined, source, .. } = handler.info();
-            let place =
-                short_src.zip(line_defined).filter(|_| source.is_some_and(|source| source.starts_with('@')));
+            let FunctionInfo { short_src, line_defined, .. } = handler.info();
+            let place = short_src
+                .zip(line_defined)
+                .filter(|_| handler.environment().is_some_and(|own| own != lua.globals()));
             let advice =
                 "in the search for this handler's overlaps. Use fewer members, or a simpler hit_box.";
             (place.map_or_else(String::new, |(path, line)| format!("{path}:{line}: ")), advice.to_owned())

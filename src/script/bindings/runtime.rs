@@ -1,13 +1,13 @@
-//! Output, quitting and suggestions.
+//! Output, errors, quitting and suggestions.
 
 use std::time::Duration;
 
-use mlua::LuaString;
+use mlua::{LuaSerdeExt, LuaString, Table};
 
 use super::Bindings;
 use crate::report::{did_you_mean, say, slip_for};
-use crate::script::faults;
 use crate::script::pattern::{Search, dry_run};
+use crate::script::{ModFailure, faults};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("print", |_, shared, line: LuaString| {
@@ -26,11 +26,17 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             Ok(dry_run(&text.as_bytes(), &pattern.as_bytes(), start, search, &is_overdue).is_some())
         },
     )?;
-    // An error as the user would have seen it, had it ended the run.
-    bindings.bind("tidy_error", |_, shared, text: LuaString| {
-        let error = mlua::Error::runtime(text.to_string_lossy());
-        Ok(faults::from_lua(&error, shared.settings.borrow().limits.memory_mb).to_string())
+    bindings.bind("report_failure", |_, shared, failure: Table| {
+        shared.failure.set(Some(faults::from_failure(&failure, shared.settings.borrow().limits.memory_mb)?));
+        Ok(())
     })?;
+    // A failure as the user would have seen it, had it ended the run.
+    bindings.bind("describe_failure", |lua, shared, failure: Table| {
+        let fault = faults::from_failure(&failure, shared.settings.borrow().limits.memory_mb)?;
+        lua.to_value(&ModFailure::from(&fault))
+    })?;
+    // The message of an error that a binding has raised, or nil if it ran out of memory.
+    bindings.bind("describe_error", |_, _, error: mlua::Error| Ok(faults::message_of(&error)))?;
     bindings.bind("quit", |_, shared, code: u8| {
         shared.exit_code.set(Some(code));
         Ok(())

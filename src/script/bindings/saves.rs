@@ -35,7 +35,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("flush_saves", |_, shared, ()| {
         Ok(answer(shared, true, |_| shared.setup.saves.store.flush().map(|()| String::new())))
     })?;
-    bindings.bind("text_from_outside", |_, shared, real: String| {
+    bindings.bind("external_text", |_, shared, real: String| {
         Ok(shared.external_inputs.borrow_mut().text(|| real))
     })
 }

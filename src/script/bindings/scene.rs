@@ -8,7 +8,7 @@ use crate::files::Scaling;
 use crate::world::{LayerView, Slot, Transition, TransitionKind};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
-    bindings.bind("set_stage", |_, shared, (updated, shown): (Vec<Slot>, Vec<Slot>)| {
+    bindings.bind("set_scene_stack", |_, shared, (updated, shown): (Vec<Slot>, Vec<Slot>)| {
         shared.world.borrow_mut().set_scene_stack(updated, shown);
         shared.scene_changed.set(true);
         Ok(())
@@ -18,7 +18,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.world.borrow_mut().set_transition(transition);
         Ok(())
     })?;
-    bindings.bind("set_framing", |_, shared, (layer, own, source): (Slot, Table, Slot)| {
+    bindings.bind("set_layer_view", |_, shared, (layer, own, source): (Slot, Table, Slot)| {
         let pair = |x, y| mlua::Result::Ok([own.raw_get::<Option<f64>>(x)?, own.raw_get(y)?]);
         let or_zero = |pair: [Option<f64>; 2]| pair.map(Option::unwrap_or_default).into();
         let scaling: Option<String> = own.raw_get("scaling")?;

@@ -53,20 +53,22 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             text.to_string_lossy().grapheme_indices(true).map(|(start, grapheme)| start + grapheme.len()),
         ))
     })?;
-    bindings.bind("set_dress", |_, shared, (slot, dress): (Slot, Table)| {
+    bindings.bind("set_text_decoration", |_, shared, (slot, decoration): (Slot, Table)| {
         let (mut spans, mut whole) = (Vec::new(), Vec::new());
-        for span in dress.raw_get::<Table>("spans")?.sequence_values::<Table>() {
+        for span in decoration.raw_get::<Table>("spans")?.sequence_values::<Table>() {
             let span = span?;
             whole.extend_from_slice(&span.raw_get::<LuaString>(1)?.as_bytes());
             spans.push((whole.len() as u32, span.raw_get(2)?));
         }
         move_past_replacements(&mut spans, &whole);
-        let outline = (dress.raw_get("outline")?, dress.raw_get("outline_color")?);
-        let shadow =
-            (vec2(dress.raw_get("shadow_x")?, dress.raw_get("shadow_y")?), dress.raw_get("shadow_color")?);
+        let outline = (decoration.raw_get("outline")?, decoration.raw_get("outline_color")?);
+        let shadow = (
+            vec2(decoration.raw_get("shadow_x")?, decoration.raw_get("shadow_y")?),
+            decoration.raw_get("shadow_color")?,
+        );
         shared.world.borrow_mut().set_text_decoration(
             slot,
-            TextDecoration { spans, outline, shadow, reveal: dress.raw_get("reveal")? },
+            TextDecoration { spans, outline, shadow, reveal: decoration.raw_get("reveal")? },
         );
         Ok(())
     })

@@ -40,33 +40,3 @@ unsafe extern "C-unwind" fn describe(state: *mut ffi::lua_State) -> c_int {
     }
     1
 }
-
-/// Pushes the innermost line of a script as the start of a message, or else an empty string.
-///
-/// # Safety
-/// The state must be running, with room for a value.
-pub(super) unsafe fn push_script_line(state: *mut ffi::lua_State) {
-    // SAFETY: as in `describe`.
-    unsafe {
-        let mut frame: ffi::lua_Debug = std::mem::zeroed();
-        let mut levels = (0..DEEPEST_LEVEL).map_while(|level| {
-            (ffi::lua_getstack(state, level, &mut frame) != 0).then(|| {
-                ffi::lua_getinfo(state, c"S".as_ptr(), &mut frame);
-                (level, CStr::from_ptr(frame.source).to_bytes().starts_with(b"@"))
-            })
-        });
-        let level = levels.find(|(_, is_script)| *is_script).map_or(c_int::MAX, |(level, _)| level);
-        ffi::luaL_where(state, level);
-    }
-}
-
-/// The same, for a binding.
-pub fn script_line(lua: &Lua) -> String {
-    let place = |level| {
-        lua.inspect_stack(level, |frame| {
-            let path = frame.source().source?.strip_prefix('@')?.to_owned();
-            Some(format!("{path}:{}: ", frame.current_line()?))
-        })
-    };
-    (0..DEEPEST_LEVEL as usize).map_while(place).flatten().next().unwrap_or_default()
-}

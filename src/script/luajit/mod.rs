@@ -1,19 +1,22 @@
-//! The unsafe code: what Lua reaches through pointers, and what reaches into Lua.
+//! All of the Rust that is particular to LuaJIT, and nearly all unsafe code: the FFI, the debug hook and stack walking.
+//! The prelude's share is in `lua/luajit`. Another VM would replace these two folders.
 
-#![allow(unsafe_code, reason = "the FFI and the watchdog's hook have no safe form")]
+#![allow(unsafe_code, reason = "the FFI and the debug hook have no safe form")]
 
+mod deferred_error;
 mod frames;
-mod late_error;
+mod hook;
 mod native;
 mod watchdog;
 
 use mlua::{Lua, LuaOptions, StdLib};
 
-pub use frames::{script_frames, script_line};
+pub use frames::script_frames;
+pub use hook::Hook;
 pub use native::{native_module, stack_position};
-pub use watchdog::{LastResort, Watchdog, WatchdogPause, take_pardon};
+pub use watchdog::{LastResort, Watchdog, WatchdogPause, take_mod_timeout};
 
-/// A VM with every library. Only the prelude sees them; scripts get the globals of sandbox.lua.
+/// A VM with every library. Only the prelude sees them; scripts get those of sandbox/globals.lua.
 pub fn new_vm() -> Lua {
     // SAFETY: `ffi` and `debug` are unsafe in the hands of scripts, which never get them.
     unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) }

@@ -8,10 +8,10 @@ use std::rc::Rc;
 use glam::{DAffine2, DVec2, dvec2, vec2};
 use mlua::{LightUserData, Lua, Table};
 
-use super::late_error::raise_on_return;
+use super::deferred_error::raise_on_return;
 use crate::report::catch_engine_bug;
 use crate::script::Shared;
-use crate::world::{Blend, DrawCommand, Ease, Kind, NO_SLOT, Primitive, Queue, Slot, UpdatePhase};
+use crate::world::{Blend, CHUNK, DrawCommand, Ease, Kind, NO_SLOT, Primitive, Queue, Slot, UpdatePhase};
 
 /// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.
 const STACK_BUDGET: usize = 1 << 20;
@@ -42,7 +42,7 @@ macro_rules! natives {
                     $body
                 });
                 result.unwrap_or_else(|problem| {
-                    raise_on_return($shared.state.get(), problem);
+                    raise_on_return(&$shared.hook, problem);
                     Default::default()
                 })
             }
@@ -63,7 +63,7 @@ macro_rules! natives {
 natives! { shared, world;
     fn capacity() -> u32 { world.columns.capacity() as u32 }
     fn column(index: u32) -> *mut f64 { world.columns.column_ptr(index as usize) }
-    fn marks() -> *mut u8 { world.columns.dirty_bits_ptr() }
+    fn dirty_bits(field: u32) -> *mut u8 { world.columns.dirty_bits_ptr().wrapping_add(field as usize * world.columns.capacity() / CHUNK) }
     fn flags() -> *const u16 { world.tree.flags_ptr() }
     /// The allocator would keep what is free for as long as nothing else is asked of it, and even then give back only
     /// whole huge pages.
@@ -83,7 +83,7 @@ natives! { shared, world;
     fn set_flag(slot: Slot, bits: u32, on: bool) -> () { world.tree.set_flag(slot, bits as u16, on) }
     fn blend(slot: Slot) -> u32 { world.blend(slot) as u32 }
     fn set_blend(slot: Slot, blend: u32) -> () { world.set_blend(slot, Blend::NAMED[blend as usize].1) }
-    fn image(slot: Slot) -> u32 { world.asset(slot) }
+    fn asset(slot: Slot) -> u32 { world.asset(slot) }
     fn set_asset(slot: Slot, image: u32) -> () { world.set_asset(slot, image, &mut *shared.assets.borrow_mut()) }
     fn has_render_flag(slot: Slot, bits: u32) -> bool { world.has_render_flag(slot, bits as u16) }
     fn set_render_flag(slot: Slot, bits: u32, on: bool) -> () { world.set_render_flag(slot, bits as u16, on) }
@@ -133,8 +133,8 @@ natives! { shared, world;
         world.set_update_group(slot, update_phase(phase), group)
     }
     fn update_slots(phase: u32) -> *const u32 { world.update_order(update_phase(phase)).0.as_ptr() }
-    fn update_stretches(phase: u32) -> *const u32 { world.update_order(update_phase(phase)).1.as_ptr().cast() }
-    fn update_stretch_count(phase: u32) -> u32 { world.update_order(update_phase(phase)).1.len() as u32 }
+    fn update_batches(phase: u32) -> *const u32 { world.update_order(update_phase(phase)).1.as_ptr().cast() }
+    fn update_batch_count(phase: u32) -> u32 { world.update_order(update_phase(phase)).1.len() as u32 }
 
     fn start_modifier(slot: Slot, queue: u32, buffer: *mut f64, length: u32, has_callbacks: bool) -> f64 {
         // SAFETY: runs.lua passes its own buffer, of which it has just filled `length` numbers.
@@ -174,15 +174,15 @@ natives! { shared, world;
     fn drop_through(slot: Slot) -> () { world.drop_through(slot) }
 
     fn clear_drawing(slot: Slot) -> () { world.clear_drawing(slot) }
-    fn draw_figure(slot: Slot, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64) -> () {
-        world.draw(slot, DrawCommand::primitive(figure([x, y, width, height, radius, line]), color as u32))
+    fn draw_primitive(slot: Slot, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64) -> () {
+        world.draw(slot, DrawCommand::primitive(primitive([x, y, width, height, radius, line]), color as u32))
     }
-    fn draw_picture(slot: Slot, image: u32, frame: u32, x: f64, y: f64, width: f64, height: f64, color: f64) -> () {
+    fn draw_image(slot: Slot, image: u32, frame: u32, x: f64, y: f64, width: f64, height: f64, color: f64) -> () {
         let place = DAffine2::from_cols(dvec2(width, 0.0), dvec2(0.0, height), dvec2(x, y)).as_affine2();
         world.draw(slot, DrawCommand::image(image, frame, place, color as u32))
     }
-    fn paint_figure(image: u32, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64, erases: bool) -> () {
-        world.assets.painted(image).primitive(figure([x, y, width, height, radius, line]), color as u32, erases)
+    fn paint_primitive(image: u32, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64, erases: bool) -> () {
+        world.assets.painted(image).primitive(primitive([x, y, width, height, radius, line]), color as u32, erases)
     }
     fn pixel(image: u32, x: f64, y: f64) -> f64 { world.assets.painted(image).pixel(dvec2(x, y).floor().as_ivec2()).into() }
     fn set_pixel(image: u32, x: f64, y: f64, color: f64) -> () {
@@ -191,11 +191,11 @@ natives! { shared, world;
     fn set_smooth(image: u32, on: bool) -> () { world.assets.painted(image).is_smooth = on }
     fn clear_painting(image: u32, color: f64) -> () { world.assets.painted(image).clear(color as u32) }
 
-    fn from_outside(value: f64) -> f64 { shared.external_inputs.borrow_mut().number(value) }
+    fn external_number(value: f64) -> f64 { shared.external_inputs.borrow_mut().number(value) }
     fn random() -> f64 { world.random.f64() }
     fn seed_random(seed: f64) -> () { world.random.seed(if seed.fract() == 0.0 { seed as i64 as u64 } else { seed.to_bits() }) }
 
-    fn timed_out() -> bool { super::watchdog::has_struck() }
+    fn timed_out() -> bool { super::watchdog::has_timed_out() }
     fn stack_is_deep() -> bool { shared.stack_base.saturating_sub(stack_position()) > STACK_BUDGET }
 }
 
@@ -205,7 +205,7 @@ fn give_point(shared: &Shared, point: DVec2) -> f64 {
 }
 
 /// From a box's corner and size, its radius and its line.
-fn figure(numbers: [f64; 6]) -> Primitive {
+fn primitive(numbers: [f64; 6]) -> Primitive {
     let [x, y, width, height, radius, line] = numbers.map(|number| number as f32);
     let half = vec2(width, height) / 2.0;
     Primitive { centre: vec2(x, y) + half, half: half.abs(), radius, line }
@@ -225,7 +225,6 @@ pub fn stack_position() -> usize {
 pub fn native_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     // The pointer stays good for as long as Lua can use it, because the VM itself holds a count.
     lua.set_app_data(Rc::clone(shared));
-    shared.state.set(lua.state());
     let addresses = lua.create_table()?;
     let mut source = "local ffi, native, shared, addresses = require('ffi'), {}, ...\n\
                       shared = ffi.cast('void *', shared)\n"

@@ -1,222 +1,251 @@
 //! Stops a script that runs for too long.
 //!
-//! A thread sets a hook on the VM when the time is up; until then scripts pay nothing. The hook raises an
-//! error at every instruction, so `pcall` cannot keep the script alive.
+//! A thread arms the VM's hook when the time is up; until then scripts pay nothing. The hook raises an error at every
+//! instruction, so `pcall` cannot keep the script alive.
+//!
+//! With per-mod timeouts, the errors stop once they have unwound to the prelude's function that calls into mods, and the
+//! time starts again. So the mod is switched off, and the rest of the tick runs.
 
 use std::cell::RefCell;
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use mlua::{Lua, ffi};
+use mlua::{Function, Lua, Table, ffi};
 
+use super::hook::{Hook, Reason};
+use crate::script::faults::{LuaFrame, read_frames};
 use crate::world::Deadline;
 
-/// How often the thread looks at the deadline, and sets the hook again: LuaJIT loses about 1 in 4,000.
-const PATROL: Duration = Duration::from_millis(20);
+/// How often the thread checks the deadline, and arms the hook again: LuaJIT loses about 1 in 4,000.
+const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 /// No hook stops a C function. After this much longer the host is told.
 const LAST_RESORT: Duration = Duration::from_secs(3);
+
+/// The key in the registry of a function that calls `set_stopped_at` with the present stack.
+const NOTE_STOP: &CStr = c"moonstage note stop";
 
 /// Takes the message for a script that cannot be stopped, on the watchdog's thread.
 pub type LastResort = Arc<dyn Fn(String) + Send + Sync>;
 
 thread_local! {
-    /// The traceback of the place where the hook first struck on this thread.
-    static STRUCK_AT: RefCell<Option<String>> = const { RefCell::new(None) };
-    /// While a mod that overruns may be dropped and the rest go on: the post, and the time to grant again.
-    static CLEMENCY: RefCell<Option<(SharedPost, Duration)>> = const { RefCell::new(None) };
-    /// Where that mod was struck.
-    static PARDONED_AT: RefCell<Option<String>> = const { RefCell::new(None) };
+    /// Set while `Watchdog::guard` runs on this thread.
+    static GUARDED: RefCell<Option<Guarded>> = const { RefCell::new(None) };
 }
 
-type SharedPost = Arc<(Mutex<Post>, Condvar)>;
-
-/// The prelude's file that calls mods. A script that was struck gets there only by leaving a mod's code.
-const MOD_GUARD: &CStr = c"=moonstage:ownership";
-
-/// The traceback of a mod that was stopped since this was last asked.
-pub fn take_pardon() -> Option<String> {
-    PARDONED_AT.take()
+/// What the hook needs of the work that is being watched.
+struct Guarded {
+    watched: Arc<Watched>,
+    /// The address of the prelude's function that calls into mods.
+    mod_guard: *const c_void,
+    /// With per-mod timeouts: the time to grant again.
+    renewal: Option<Duration>,
+    /// Where the hook first stopped the scripts.
+    stopped_at: Option<Vec<LuaFrame>>,
+    /// The same, for a mod that was stopped alone.
+    mod_stopped_at: Option<Vec<LuaFrame>>,
 }
 
-pub(super) fn has_struck() -> bool {
-    STRUCK_AT.with_borrow(Option::is_some)
+/// Where a mod was stopped, if one was since this was last asked.
+pub fn take_mod_timeout() -> Option<Vec<LuaFrame>> {
+    GUARDED.with_borrow_mut(|guarded| guarded.as_mut()?.mod_stopped_at.take())
+}
+
+pub(super) fn has_timed_out() -> bool {
+    GUARDED.with_borrow(|guarded| guarded.as_ref().is_some_and(|guarded| guarded.stopped_at.is_some()))
 }
 
 /// Stops the watchdog's clock while a script waits for the engine.
 #[derive(Clone)]
-pub struct WatchdogPause(Arc<AtomicBool>, Deadline);
+pub struct WatchdogPause {
+    is_paused: Arc<AtomicBool>,
+    deadline: Deadline,
+}
 
 impl WatchdogPause {
     pub fn new(deadline: Deadline) -> Self {
-        Self(Arc::default(), deadline)
+        Self { is_paused: Arc::default(), deadline }
     }
 
     /// For work that no hook can stop, and that has to stop itself.
     pub fn is_overdue(&self) -> bool {
-        self.1.has_passed()
+        self.deadline.has_passed()
     }
 
     pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
-        let before = self.0.swap(true, Ordering::Relaxed);
+        let before = self.is_paused.swap(true, Ordering::Relaxed);
         let result = wait();
         self.set(before);
         result
     }
 
     pub fn set(&self, is_paused: bool) {
-        self.0.store(is_paused, Ordering::Relaxed);
+        self.is_paused.store(is_paused, Ordering::Relaxed);
     }
 }
 
 pub struct Watchdog {
-    post: SharedPost,
+    watched: Arc<Watched>,
+    mod_guard: Function,
     thread: Option<JoinHandle<()>>,
-    /// Keeps the state that `Post` points to open until the thread has been joined.
+    /// Keeps the VM open until the thread has been joined.
     _lua: Lua,
 }
 
-struct Post {
-    state: State,
-    /// When the time is up, and what is being run.
-    watch: Option<(Instant, &'static str)>,
-    hooked: bool,
-    dismissed: bool,
-    watchdog_pause: WatchdogPause,
+/// What the two threads share.
+struct Watched {
+    timer: Mutex<Timer>,
+    shutdown: Condvar,
+    hook: Arc<Hook>,
+    pause: WatchdogPause,
 }
 
-struct State(*mut ffi::lua_State);
+#[derive(Default)]
+struct Timer {
+    /// When the time is up, and what is being run.
+    running: Option<(Instant, &'static str)>,
+    has_expired: bool,
+    is_shut_down: bool,
+}
 
-// SAFETY: the other thread only passes it to `lua_sethook`, which LuaJIT allows from any thread.
-unsafe impl Send for State {}
+impl Watched {
+    fn timer(&self) -> MutexGuard<'_, Timer> {
+        self.timer.lock().expect("no panic while locked")
+    }
+
+    /// Taking the timer's lock keeps the two threads from doing this at once.
+    fn set_expired(&self, timer: &mut Timer, has_expired: bool) {
+        if std::mem::replace(&mut timer.has_expired, has_expired) || has_expired {
+            self.pause.deadline.set_passed(has_expired);
+            self.hook.set(Reason::Timeout, has_expired);
+        }
+    }
+}
 
 impl Watchdog {
-    pub fn new(lua: &Lua, watchdog_pause: WatchdogPause, last_resort: LastResort) -> Self {
-        let post = Post {
-            state: State(lua.state()),
-            watch: None,
-            hooked: false,
-            dismissed: false,
-            watchdog_pause: watchdog_pause.clone(),
-        };
-        let post = Arc::new((Mutex::new(post), Condvar::new()));
-        let shared = Arc::clone(&post);
-        let thread = thread::Builder::new()
-            .name("watchdog".to_owned())
-            .spawn(move || patrol(&shared, &watchdog_pause, &last_resort));
-        Self { post, thread: Some(thread.expect("a thread can be started")), _lua: lua.clone() }
+    /// `entry` is the table of main/entry.lua.
+    pub fn new(
+        lua: &Lua,
+        entry: &Table,
+        hook: Arc<Hook>,
+        pause: WatchdogPause,
+        last_resort: LastResort,
+    ) -> mlua::Result<Self> {
+        let stack_frames: Function = entry.get("stack_frames")?;
+        let note_stop =
+            lua.create_function(move |_, ()| read_frames(&stack_frames.call(())?).map(set_stopped_at))?;
+        lua.set_named_registry_value(&NOTE_STOP.to_string_lossy(), note_stop)?;
+        let watched = Arc::new(Watched { timer: Mutex::default(), shutdown: Condvar::new(), hook, pause });
+        let shared = Arc::clone(&watched);
+        let thread =
+            thread::Builder::new().name("watchdog".to_owned()).spawn(move || watch(&shared, &last_resort));
+        Ok(Self {
+            watched,
+            mod_guard: entry.get("mod_guard")?,
+            thread: Some(thread.expect("a thread can be started")),
+            _lua: lua.clone(),
+        })
     }
 
-    /// Within `work`, a mod's handler that overruns is stopped alone, and the time starts again.
-    pub fn with_mod_timeouts<T>(&self, limit: Duration, work: impl FnOnce() -> T) -> T {
-        CLEMENCY.set(Some((Arc::clone(&self.post), limit)));
-        let result = work();
-        CLEMENCY.set(None);
-        PARDONED_AT.set(None);
-        result
-    }
-
-    /// Runs `work`. If scripts had to be stopped, the second result is the traceback of where they were.
+    /// Runs `work`. If scripts had to be stopped, the second result is where they were.
     pub fn guard<T>(
         &self,
         limit: Duration,
         activity: &'static str,
+        has_mod_timeouts: bool,
         work: impl FnOnce() -> T,
-    ) -> (T, Option<String>) {
-        self.post().watch = Some((Instant::now() + limit, activity));
+    ) -> (T, Option<Vec<LuaFrame>>) {
+        let outer = GUARDED.replace(Some(Guarded {
+            watched: Arc::clone(&self.watched),
+            mod_guard: self.mod_guard.to_pointer(),
+            renewal: has_mod_timeouts.then_some(limit),
+            stopped_at: None,
+            mod_stopped_at: None,
+        }));
+        self.watched.timer().running = Some((Instant::now() + limit, activity));
         let result = work();
-        let mut post = self.post();
-        post.watch = None;
-        post.watchdog_pause.1.set_passed(false);
-        if std::mem::take(&mut post.hooked) {
-            // SAFETY: the state is open, and the lock keeps the other thread from setting the hook again.
-            unsafe { ffi::lua_sethook(post.state.0, None, 0, 0) };
-        }
-        (result, STRUCK_AT.take())
-    }
-
-    fn post(&self) -> MutexGuard<'_, Post> {
-        self.post.0.lock().expect("no panic while locked")
+        let mut timer = self.watched.timer();
+        timer.running = None;
+        self.watched.set_expired(&mut timer, false);
+        (result, GUARDED.replace(outer).and_then(|guarded| guarded.stopped_at))
     }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        self.post().dismissed = true;
-        self.post.1.notify_one();
+        self.watched.timer().is_shut_down = true;
+        self.watched.shutdown.notify_one();
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn patrol(
-    (post, dismissal): &(Mutex<Post>, Condvar),
-    watchdog_pause: &WatchdogPause,
-    last_resort: &LastResort,
-) {
-    let mut post = post.lock().expect("no panic while locked");
-    let (mut last_round, mut overdue) = (Instant::now(), Duration::ZERO);
-    while !post.dismissed {
+/// The watchdog's thread.
+fn watch(watched: &Watched, last_resort: &LastResort) {
+    let mut timer = watched.timer();
+    let (mut last_check, mut overdue) = (Instant::now(), Duration::ZERO);
+    while !timer.is_shut_down {
         // Time during which the whole process stood still (Ctrl-Z, a debugger) is not the script's.
-        let slept = std::mem::replace(&mut last_round, Instant::now()).elapsed();
-        let frozen = if slept > PATROL * 25 || watchdog_pause.0.load(Ordering::Relaxed) {
-            slept
-        } else {
-            Duration::ZERO
-        };
-        let Post { state, watch, hooked, .. } = &mut *post;
-        match watch {
-            Some((deadline, _)) if !frozen.is_zero() => *deadline += frozen,
-            Some((deadline, activity)) if *deadline <= Instant::now() => {
+        let slept = std::mem::replace(&mut last_check, Instant::now()).elapsed();
+        let is_paused = slept > CHECK_INTERVAL * 25 || watched.pause.is_paused.load(Ordering::Relaxed);
+        match timer.running {
+            Some((deadline, activity)) if is_paused => timer.running = Some((deadline + slept, activity)),
+            Some((deadline, activity)) if deadline <= Instant::now() => {
                 let before = overdue;
-                overdue = if *hooked { overdue + slept } else { Duration::ZERO };
+                overdue = if timer.has_expired { overdue + slept } else { Duration::ZERO };
                 if before <= LAST_RESORT && overdue > LAST_RESORT {
                     last_resort(format!(
                         "{activity} is stuck inside one library call, which cannot be interrupted. \
                          Look for a huge string or table, or for huge shapes that lie on one another."
                     ));
                 }
-                *hooked = true;
-                watchdog_pause.1.set_passed(true);
-                // SAFETY: `Watchdog` keeps the state open until this thread has ended.
-                unsafe { ffi::lua_sethook(state.0, Some(strike), ffi::LUA_MASKCOUNT, 1) };
+                watched.set_expired(&mut timer, true);
             }
             _ => {}
         }
-        post = dismissal.wait_timeout(post, PATROL).expect("no panic while locked").0;
+        timer = watched.shutdown.wait_timeout(timer, CHECK_INTERVAL).expect("no panic while locked").0;
     }
 }
 
-/// Says whether the watch was begun again.
-fn pardon() -> bool {
-    CLEMENCY.with_borrow(|clemency| {
-        let Some((post, limit)) = clemency else { return false };
-        let mut post = post.0.lock().expect("no panic while locked");
-        post.watch.iter_mut().for_each(|(deadline, _)| *deadline = Instant::now() + *limit);
-        post.hooked = false;
-        post.watchdog_pause.1.set_passed(false);
-        // SAFETY: the state is running this hook, and the lock keeps the other thread from setting it again.
-        unsafe { ffi::lua_sethook(post.state.0, None, 0, 0) };
-        PARDONED_AT.set(STRUCK_AT.take());
-        true
-    })
-}
-
-unsafe extern "C-unwind" fn strike(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) {
-    // SAFETY: LuaJIT calls hooks with a valid state, room for a few values, and leave to raise an error.
-    // Nothing that needs dropping is alive across the calls that can raise one.
+/// Raises the timeout's error, unless a mod has been stopped and the rest may go on.
+///
+/// # Safety
+/// Only for the hook.
+pub(super) unsafe fn interrupt(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) {
+    // SAFETY: a hook may inspect its frame, push a few values and raise an error. Nothing that needs dropping is alive
+    // when it does.
     unsafe {
-        ffi::lua_getinfo(state, c"S".as_ptr(), frame);
-        if has_struck() && CStr::from_ptr((*frame).source) == MOD_GUARD && pardon() {
+        ffi::lua_getinfo(state, c"f".as_ptr(), frame);
+        let running = ffi::lua_topointer(state, -1);
+        ffi::lua_pop(state, 1);
+        if !has_timed_out() {
+            set_stopped_at(Vec::new());
+            // Protected, since it may run out of stack or memory. No hook fires inside this one.
+            ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, NOTE_STOP.as_ptr());
+            ffi::lua_pcall(state, 0, 0, 0);
+        } else if renew_after_mod(running) {
             return;
-        }
-        if !has_struck() {
-            STRUCK_AT.set(Some(String::new()));
-            ffi::luaL_traceback(state, state, std::ptr::null(), 0);
-            STRUCK_AT.set(Some(CStr::from_ptr(ffi::lua_tostring(state, -1)).to_string_lossy().into_owned()));
         }
         ffi::lua_pushstring(state, c"the script ran for too long".as_ptr());
         ffi::lua_error(state);
     }
+}
+
+fn set_stopped_at(frames: Vec<LuaFrame>) {
+    GUARDED.with_borrow_mut(|guarded| guarded.as_mut().map(|guarded| guarded.stopped_at = Some(frames)));
+}
+
+fn renew_after_mod(running: *const c_void) -> bool {
+    GUARDED.with_borrow_mut(|guarded| {
+        let Some(guarded) = guarded.as_mut().filter(|guarded| guarded.mod_guard == running) else {
+            return false;
+        };
+        let Some(limit) = guarded.renewal else { return false };
+        let mut timer = guarded.watched.timer();
+        timer.running = timer.running.map(|(_, activity)| (Instant::now() + limit, activity));
+        guarded.watched.set_expired(&mut timer, false);
+        guarded.mod_stopped_at = guarded.stopped_at.take();
+        true
+    })
 }

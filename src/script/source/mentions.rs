@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::lexer::tokens;
 use crate::world::Font;
 
-const LOADERS: [&str; 7] = ["image", "sheet", "font", "effect", "tilemap", "sound", "music"];
 const CHANGES: [&str; 3] = ["push", "replace", "preload"];
 
 #[derive(Default, Serialize)]
@@ -17,12 +16,15 @@ pub struct Mentions {
     is_scene: bool,
 }
 
-pub fn mentions(source: &[u8]) -> Mentions {
+/// `loaders` are the functions of `load` that take a path.
+pub fn mentions(source: &[u8], loaders: &[String]) -> Mentions {
     let (tokens, mut found) = (tokens(source), Mentions::default());
     let words = Vec::from_iter(tokens.iter().map(|token| str::from_utf8(token.text).unwrap_or_default()));
     for (at, token) in tokens.iter().enumerate() {
         let (list, argument) = match &words[at..] {
-            ["load", ".", loader, rest @ ..] if LOADERS.contains(loader) => (&mut found.assets, rest),
+            ["load", ".", loader, rest @ ..] if loaders.iter().any(|known| known == loader) => {
+                (&mut found.assets, rest)
+            }
             ["director", ".", change, rest @ ..] if CHANGES.contains(change) => (&mut found.scenes, rest),
             ["function", name, ".", "scene", "(", ")" | "res" | "resources" | "_", ..] => {
                 found.is_scene |= words.ends_with(&["return", name]);

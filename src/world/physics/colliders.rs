@@ -60,7 +60,7 @@ impl World {
         }
         let area: f64 = shapes.iter().map(|((_, shape), _)| shape.mass_properties(1.0).mass()).sum();
         let density = spec.mass.filter(|_| area > 0.0).map_or(spec.density / UNIT_AREA, |mass| mass / area);
-        let [layer, mask] = [Some(&*spec.layer), spec.mask.as_deref()]
+        let [layer, mask] = [Some(std::slice::from_ref(&spec.layer)), spec.mask.as_deref()]
             .map(|names| Group::from_bits_retain(self.physics.bits_of(names)));
         let build = |((pose, shape), is_one_way): ((Pose, SharedShape), bool)| {
             let marks = match spec.motion {

@@ -53,10 +53,9 @@ enum Motion {
 pub struct BodySpec {
     #[serde(rename = "type")]
     motion: Motion,
-    #[serde(deserialize_with = "from_json")]
     shapes: Vec<ShapeDesc>,
-    /// A tile map's solid layers, a name on each line.
-    tiles: Option<String>,
+    /// A tile map's solid layers.
+    tiles: Option<Vec<String>>,
     density: f64,
     mass: Option<f64>,
     friction: f64,
@@ -64,8 +63,8 @@ pub struct BodySpec {
     sensor: bool,
     one_way: bool,
     layer: String,
-    /// A name on each line; without it, all.
-    mask: Option<String>,
+    /// The layers that it collides with; without it, all.
+    mask: Option<Vec<String>>,
     gravity_scale: f64,
     damping: f64,
     angular_damping: f64,
@@ -73,10 +72,6 @@ pub struct BodySpec {
     bullet: bool,
     max_slope: f64,
     step_height: f64,
-}
-
-fn from_json<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<ShapeDesc>, D::Error> {
-    serde_json::from_str(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }
 
 /// With a number that tells it from an earlier one in the same slot.
@@ -113,10 +108,10 @@ impl Physics {
         }
     }
 
-    fn bits_of(&self, names: Option<&str>) -> u32 {
+    fn bits_of(&self, names: Option<&[String]>) -> u32 {
         let bit =
-            |name: &str| self.layers.iter().position(|known| known == name).map_or(0, |index| 1 << index);
-        names.map_or(u32::MAX, |names| names.lines().map(bit).fold(0, |all, bit| all | bit))
+            |name: &String| self.layers.iter().position(|known| known == name).map_or(0, |index| 1 << index);
+        names.map_or(u32::MAX, |names| names.iter().map(bit).fold(0, |all, bit| all | bit))
     }
 
     fn gravity(&self, scene: Slot) -> DVec2 {
@@ -140,9 +135,7 @@ impl World {
             return Ok(());
         }
         let layers = &mut self.physics.layers;
-        for name in
-            spec.iter().flat_map(|spec| spec.mask.iter().flat_map(|mask| mask.lines()).chain([&*spec.layer]))
-        {
+        for name in spec.iter().flat_map(|spec| spec.mask.iter().flatten().chain([&spec.layer])) {
             if !layers.iter().any(|known| known == name) {
                 if layers.len() == MAX_LAYERS {
                     return Err(format!(

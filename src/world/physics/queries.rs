@@ -26,7 +26,7 @@ pub struct CastQuery {
     to: [f64; 2],
     /// Without one it is a ray.
     shape: Option<ShapeDesc>,
-    mask: Option<String>,
+    mask: Option<Vec<String>>,
     ignored: Slot,
     sensors: bool,
 }

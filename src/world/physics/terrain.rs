@@ -100,14 +100,14 @@ impl Terrain {
 }
 
 impl World {
-    /// `layers` has a name on each line. The result is in the entity's own space, under `stretch`.
-    pub(super) fn terrain(&self, slot: Slot, layers: &str, stretch: DMat2) -> Vec<(Segments, Sides)> {
+    /// The result is in the entity's own space, under `stretch`.
+    pub(super) fn terrain(&self, slot: Slot, layers: &[String], stretch: DMat2) -> Vec<(Segments, Sides)> {
         let (Some(map), Some(view)) = (self.map_of(slot), self.components.map_views.get(&slot)) else {
             return Vec::new();
         };
         let mut terrain = Terrain::default();
         let is_wanted =
-            |names: &[String]| layers.lines().any(|wanted| names.iter().any(|name| name == wanted));
+            |names: &[String]| layers.iter().any(|wanted| names.iter().any(|name| name == wanted));
         for (index, layer) in map.layers.iter().enumerate().filter(|(_, layer)| is_wanted(&layer.names)) {
             match &layer.content {
                 LayerContent::Objects(_, solids) => {

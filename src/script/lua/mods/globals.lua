@@ -1,19 +1,21 @@
 -- A mod's own globals and its own `ms`. Whatever it does to them, the game and other mods see none of it.
 
-local api = require("api")
-local check = require("check")
-local classes = require("classes")
-local errors = require("errors")
-local host = require("host")
-local journal = require("journal")
-local modules = require("modules")
-local ownership = require("ownership")
-local sandbox = require("sandbox")
-local save = require("save")
-local store = require("store")
-local switches = require("mods/switches")
+local api = require("game/api")
+local bindings = require("bindings")
+local check = require("core/check")
+local classes = require("entity/classes")
+local clock = require("core/clock")
+local context = require("core/context")
+local errors = require("core/errors")
+local journal = require("core/journal")
+local mod_api = require("mods/api")
+local modules = require("sandbox/modules")
+local ownership = require("core/ownership")
+local sandbox = require("sandbox/globals")
+local save = require("storage/save")
+local store = require("entity/store")
 local theme = require("ui/theme")
-local window = require("window")
+local window = require("input/window")
 
 local globals = {}
 
@@ -36,24 +38,25 @@ local function copy(subject, depth)
 end
 
 -- As they are before the game has run.
-local PRISTINE, PRISTINE_MS = journal.fix(copy(sandbox.env, 1)), journal.fix(copy(api.ms, 1))
+local PRISTINE, PRISTINE_MS =
+  journal.exclude_from_snapshot(copy(sandbox.env, 1)), journal.exclude_from_snapshot(copy(api.ms, 1))
 PRISTINE.package = nil
 
 ---@type table<string, { period: integer, lines: integer }>
-local logs = journal.fix {}
+local logs = journal.exclude_from_snapshot {}
 
 ---@param id string
 ---@return boolean
 local function may_log(id)
-  local period = math.floor(api.clock.tick / LOG_TICKS)
-  if journal.is_aside then
+  local period = math.floor(clock.tick / LOG_TICKS)
+  if context.is_dry_run then
     return false
   elseif not logs[id] or logs[id].period ~= period then
     logs[id] = { period = period, lines = 0 }
   end
   logs[id].lines = logs[id].lines + 1
   if logs[id].lines == MAX_LOG_LINES + 1 then
-    host.warn(
+    bindings.warn(
       string.format(
         "%smod %s has printed %d lines in %d ticks; the rest are dropped",
         errors.where(),
@@ -72,10 +75,10 @@ end
 local function make_ms(mod, settings)
   local id, ms = mod.id, copy(PRISTINE_MS, 1)
   for key, value in pairs(ms) do
-    ms[key] = store.natures[value] and classes.alias(value) or value
+    ms[key] = store.class_info[value] and classes.alias(value) or value
   end
   ms.time, ms.window, ms.save, ms.mod =
-    api.new_clock(), window.new(), save.api_for(id), switches.api_for(id, settings)
+    api.new_clock(), window.new(), save.api_for(id), mod_api.api_for(id, settings)
   -- Like a table of the game's, it is there to be changed.
   ms.theme = theme.facade
   function ms.toast(...)
@@ -104,7 +107,7 @@ local function confine(env, mod)
       for index = 1, select("#", ...) do
         pieces[index] = string.sub(tostring(pieces[index]), 1, MAX_LOG_BYTES)
       end
-      host.print(string.sub(table.concat(pieces, "\t"), 1, MAX_LOG_BYTES))
+      bindings.print(string.sub(table.concat(pieces, "\t"), 1, MAX_LOG_BYTES))
     end
   end
 

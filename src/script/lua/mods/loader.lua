@@ -3,28 +3,32 @@
 -- What a mod did while the game was built is taken back by a merge without it. What it started during play is
 -- ended here.
 
-local director = require("director")
-local entity = require("entity")
-local errors = require("errors")
-local events = require("events")
-local handle = require("handle")
-local host = require("host")
-local journal = require("journal")
-local modules = require("modules")
+local api = require("game/api")
+local bindings = require("bindings")
+local context = require("core/context")
+local director = require("scene/director")
+local errors = require("core/errors")
+local events = require("entity/events")
+local journal = require("core/journal")
+local mod_api = require("mods/api")
+local mod_plan = require("mods/plan")
+local modules = require("sandbox/modules")
 local native = require("native")
-local ownership = require("ownership")
-local plain = require("plain")
-local roster = require("mods/roster")
-local runs = require("runs")
-local save = require("save")
-local store = require("store")
-local table_clear = require("table.clear")
-local voices = require("voices")
+local ownership = require("core/ownership")
+local runs = require("entity/runs")
+local save = require("storage/save")
+local serialize = require("sandbox/serialize")
+local store = require("entity/store")
+local table_clear = require("luajit/tables").clear
+local tree = require("entity/tree")
+local voices = require("audio/voices")
 local wrap = require("mods/wrap")
 
-local loader = journal.fix {}
+local loader = journal.exclude_from_snapshot {}
 
-local OPTIONS = host.mod_options
+local OPTIONS = bindings.mod_options
+
+api.add("mod", mod_api.api_for(false, {}))
 
 ---@type Plan? That of the last start or merge to have ended well.
 local settled
@@ -36,13 +40,13 @@ local remembered_choices
 
 ---@return boolean
 function loader.find()
-  local catalogue = host.find_mods()
+  local catalogue = bindings.find_mods()
   if catalogue.mods[1] and not remembered_choices then
-    roster.choices = save.read_choices() or roster.choices
-    remembered_choices = plain.encode(roster.choices, "choices")
+    mod_plan.set_choices(save.read_choices() or mod_plan.choices)
+    remembered_choices = serialize.encode(mod_plan.choices, "choices")
   end
-  local plan = roster.make_plan(catalogue)
-  roster.use(plan)
+  local plan = mod_plan.make(catalogue)
+  mod_plan.use(plan)
   for _, name in ipairs(OPTIONS.only or {}) do
     for _, mod in ipairs(catalogue.mods) do
       name = mod.prefix == name and mod.id or name
@@ -67,10 +71,10 @@ end
 ---@param index integer
 ---@return boolean
 function loader.load(index)
-  local plan = roster.plan
+  local plan = mod_plan.current
   for _, mod in ipairs(index == 1 and plan.active or {}) do
     local env =
-      require("mods/globals").make(mod, plain.decode(plain.encode(plan.settings[mod.id], "settings")))
+      require("mods/globals").make(mod, serialize.decode(serialize.encode(plan.settings[mod.id], "settings")))
     modules.mods[mod.id] = { env = env, folder = mod.prefix .. "scripts/" }
   end
   local mod = plan.active[index]
@@ -108,49 +112,55 @@ local function empty_out(id)
   collectgarbage()
 end
 
-ownership.empty_out = empty_out
+ownership.on_out_of_memory(empty_out)
 
----@param text string A fault, with its traceback.
+---A `Fault` of src/report.
+---@class Fault: ModFailure
+---@field owner? string
+---@field has_location boolean
+---@field is_out_of_memory boolean
+
+---Unless the failure says whose it is, the culprit is the first mod that has a file named in it.
+---@param fault Fault
 ---@return string|false
-local function culprit_of(text)
-  local problem = ownership.verdict_on
-  if type(problem) == "string" and string.find(text, string.match(problem, "[^\n]*"), 1, true) then
-    return ownership.verdict
+local function culprit_of(fault)
+  if fault.owner then
+    return fault.owner ~= "game" and fault.owner
   end
   ---@type string|false, number
   local culprit, earliest = false, math.huge
-  for _, mod in ipairs((loader.tried or roster.plan).active) do
-    local at = string.find(text, mod.prefix, 1, true) or math.huge
+  for _, mod in ipairs((loader.tried or mod_plan.current).active) do
+    local at = string.find(fault.message .. fault.details, mod.prefix, 1, true) or math.huge
     if at < earliest then
       culprit, earliest = mod.id, at
     end
   end
-  return culprit or (not string.find(text, "^[^\n:]+:%d+:") and ownership.acting)
+  return culprit or (not fault.has_location and context.mod)
 end
 
----@param text string
+---@param fault Fault
 ---@param is_edit boolean
----@return string? id, string? problem
-function loader.blame(text, is_edit)
-  local id = ownership.has_mods and not OPTIONS.is_strict and culprit_of(text)
-  local tried = loader.tried or roster.plan
+---@return string? id, ModFailure? failure
+function loader.blame(fault, is_edit)
+  local id = ownership.has_mods and not OPTIONS.is_strict and culprit_of(fault)
+  local tried = loader.tried or mod_plan.current
   loader.tried = nil
   if not id or ownership.failed[id] or (is_edit and ownership.running[id]) then
     just_failed = {}
     return nil
   end
-  ownership.acting, ownership.verdict_on = false, false
-  if string.find(text, "not enough memory", 1, true) then
+  context.mod = false
+  if fault.is_out_of_memory then
     empty_out(id)
   end
-  local mod = tried.by_id[id]
+  local mod, failed = tried.by_id[id], { message = fault.message, details = fault.details }
   -- A stack overflow or a lack of memory may have left no line to name.
-  if mod and not string.find(text, mod.prefix, 1, true) then
-    text = "in " .. mod.prefix .. ": " .. text
+  if mod and not string.find(fault.message .. fault.details, mod.prefix, 1, true) then
+    failed.message = "in " .. mod.prefix .. ": " .. fault.message
   end
-  ownership.failed[id], ownership.running[id], just_failed[id] = text, nil, true
-  host.ask_for_merge()
-  return id, text
+  ownership.failed[id], ownership.running[id], just_failed[id] = failed, nil, true
+  bindings.ask_for_merge()
+  return id, failed
 end
 
 ---Decides which mods a merge is to have.
@@ -159,8 +169,8 @@ function loader.plan_merge(changed)
   local has_new_files = false
   for _, path in ipairs(changed or {}) do
     has_new_files = has_new_files or not string.find(path, "^scripts/") and not string.find(path, "^assets/")
-    for _, mod in ipairs(roster.plan.catalogue.mods) do
-      local source = string.gsub(host.source_of(mod.prefix .. "mod.toml"), "/mod%.toml$", "")
+    for _, mod in ipairs(mod_plan.current.catalogue.mods) do
+      local source = string.gsub(bindings.source_of(mod.prefix .. "mod.toml"), "/mod%.toml$", "")
       local is_its = string.find(path .. "/", source .. "/", 1, true) == 1
         or string.find(path, mod.prefix, 1, true) == 1
       if
@@ -174,9 +184,9 @@ function loader.plan_merge(changed)
   if has_new_files then
     loader.find()
   else
-    roster.use(roster.make_plan(roster.plan.catalogue))
+    mod_plan.use(mod_plan.make(mod_plan.current.catalogue))
   end
-  loader.tried = roster.plan
+  loader.tried = mod_plan.current
 end
 
 ---@param id string
@@ -184,7 +194,7 @@ local function clear_up_after(id)
   for _, list in pairs(events.listeners) do
     for _, listener in ipairs(list or {}) do
       if listener.owner == id then
-        handle.listeners.cancel(listener)
+        events.cancel(listener)
       end
     end
   end
@@ -209,11 +219,11 @@ local function clear_up_after(id)
   director.evict(id .. ":")
   local doomed = claims.entities or {}
   for _, slot in ipairs(store.slots_by_age()) do
-    doomed[#doomed + 1] = store.natures[store.classes[slot]].owner == id and store.handles[slot] or nil
+    doomed[#doomed + 1] = store.class_info[store.classes[slot]].owner == id and store.handles[slot] or nil
   end
   for _, made in ipairs(doomed) do
-    if store.handles[made[0]] == made and bit.band(store.flags[made[0]], host.flags.staged) == 0 then
-      entity.destroy(made[0])
+    if store.handles[made[0]] == made and bit.band(store.flags[made[0]], bindings.flags.staged) == 0 then
+      tree.destroy(made[0])
     end
   end
 end
@@ -224,10 +234,10 @@ local function say_once(message, is_news)
   if not said[message] then
     said[message] = true
     if not OPTIONS.is_quiet then
-      host.warn(message)
+      bindings.warn(message)
     end
     if is_news then
-      host.tell_player(string.sub(string.match(message, "[^\n]*"), 1, 300))
+      bindings.tell_player(string.sub(string.match(message, "[^\n]*"), 1, 300))
     end
   end
 end
@@ -240,15 +250,16 @@ local function announce(plan)
   for _, mod in ipairs(plan.catalogue.mods) do
     local problem, was_on = plan.problems[mod.id], settled and settled.ranks[mod.id]
     if problem then
-      local places = string.find(problem, "which is missing$")
+      local places = mod.lacks_dependency
         and "; mods were looked for in " .. table.concat(plan.catalogue.searched, ", ")
       say_once(
         string.format(
-          "mod %s is %s: %s%s",
+          "mod %s is %s: %s%s%s",
           mod.place or mod.id,
           was_on and "switched off" or "left out",
           problem,
-          places or ""
+          places or "",
+          not mod.problem and ownership.failed[mod.id] and ownership.failed[mod.id].details or ""
         ),
         true
       )
@@ -258,17 +269,18 @@ end
 
 ---After the start or a merge: ends what is left of mods that are off, and tells the game and the player.
 function loader.settle()
-  local plan, before = roster.plan, settled
-  ownership.contains, just_failed, loader.tried = not OPTIONS.is_strict, {}, nil
+  local plan, before = mod_plan.current, settled
+  just_failed, loader.tried = {}, nil
+  ownership.set_containment(not OPTIONS.is_strict)
   announce(plan)
   settled = plan
   save.warn_of_absent_mods()
   if not before and plan.catalogue.mods[1] then
     loader.check_recording(plan)
   end
-  if remembered_choices and plain.encode(roster.choices, "choices") ~= remembered_choices then
-    remembered_choices = plain.encode(roster.choices, "choices")
-    save.write_choices(roster.choices)
+  if remembered_choices and serialize.encode(mod_plan.choices, "choices") ~= remembered_choices then
+    remembered_choices = serialize.encode(mod_plan.choices, "choices")
+    save.write_choices(mod_plan.choices)
   end
   if before and (before.catalogue.mods[1] or plan.catalogue.mods[1]) then
     for _, mod in ipairs(before.active) do
@@ -288,8 +300,10 @@ function loader.summary_of(plan)
   local pieces = {}
   for index, mod in ipairs(plan.catalogue.mods) do
     local id = mod.id
-    pieces[index] =
-      plain.encode({ id, mod.version, plan.wanted[id] or false, plan.ranks[id] or 0, plan.settings[id] }, id)
+    pieces[index] = serialize.encode(
+      { id, mod.version, plan.wanted[id] or false, plan.ranks[id] or 0, plan.settings[id] },
+      id
+    )
   end
   return table.concat(pieces)
 end
@@ -302,9 +316,9 @@ function loader.check_recording(plan)
     names[index] = mod.id .. " " .. mod.version
   end
   local now = "mods: " .. (names[1] and table.concat(names, ", ") or "none")
-  local recorded = host.text_from_outside(now)
+  local recorded = bindings.external_text(now)
   if recorded ~= now then
-    host.warn("the recording was made with other mods, so it may play differently")
+    bindings.warn("the recording was made with other mods, so it may play differently")
   end
 end
 

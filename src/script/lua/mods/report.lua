@@ -1,10 +1,10 @@
 -- What `moonstage mods` prints.
 
-local errors = require("errors")
-local host = require("host")
-local modules = require("modules")
-local ownership = require("ownership")
-local roster = require("mods/roster")
+local bindings = require("bindings")
+local errors = require("core/errors")
+local mod_plan = require("mods/plan")
+local modules = require("sandbox/modules")
+local ownership = require("core/ownership")
 
 ---Names for the modules' tables, and for the tables in them.
 ---@return table<table, string>
@@ -46,7 +46,7 @@ end
 local function asset_lines(plan)
   local lines = {}
   for index, name in ipairs(errors.keys_of(plan.providers)) do
-    local providers = { host.read_bytes(host.assets_prefix .. name) and "game" or nil }
+    local providers = { bindings.read_bytes(bindings.assets_prefix .. name) and "game" or nil }
     for _, mod in ipairs(plan.providers[name]) do
       providers[#providers + 1] = mod.id
     end
@@ -57,7 +57,7 @@ end
 
 ---@return string
 return function()
-  local plan, lines, order, disabled, left_out = roster.plan, {}, {}, {}, {}
+  local plan, lines, order, disabled, left_out = mod_plan.current, {}, {}, {}, {}
   for _, mod in ipairs(plan.catalogue.mods) do
     local name = (
       mod.version ~= "" and not string.find(mod.id, "/") and mod.id .. " " .. mod.version .. "  " or ""

@@ -1,10 +1,13 @@
 -- `ms.mod.wrap`. Wraps of one function are a chain of links, from the last mod's in to the game's own code.
 
-local check = require("check")
-local errors = require("errors")
-local journal = require("journal")
-local ownership = require("ownership")
-local roster = require("mods/roster")
+local call_stack = require("core/call_stack")
+local check = require("core/check")
+local context = require("core/context")
+local errors = require("core/errors")
+local failure = require("core/failure")
+local journal = require("core/journal")
+local mod_plan = require("mods/plan")
+local ownership = require("core/ownership")
 
 local wrap = {}
 
@@ -35,14 +38,14 @@ local function are_its_arguments(call, ...)
 end
 
 local function come_back(call, acting, ...)
-  ownership.acting, call.is_inside, call.results = acting, false, table.pack(...)
+  context.mod, call.is_inside, call.results = acting, false, table.pack(...)
   return ...
 end
 
 ---@param link Link
 local function call_inner(link, ...)
-  local call, acting = link.call or { n = 0, outer = false }, ownership.acting
-  ownership.acting, call.is_inside = call.outer, are_its_arguments(call, ...)
+  local call, acting = link.call or { n = 0, outer = false }, context.mod
+  context.mod, call.is_inside = call.outer, are_its_arguments(call, ...)
   return come_back(call, acting, link.inner(...))
 end
 
@@ -51,7 +54,7 @@ end
 ---@param call Call
 ---@param earlier Call?
 local function conclude(link, call, earlier, ok, ...)
-  link.call, ownership.acting = earlier, call.outer
+  link.call, context.mod = earlier, call.outer
   if ok then
     return ...
   elseif call.is_inside or not link.owner then
@@ -70,10 +73,11 @@ local function dispatch(link, ...)
   if not callee or (link.owner and not ownership.running[link.owner]) then
     return link.inner(...)
   end
-  local call, earlier = { n = select("#", ...), outer = ownership.acting, ... }, link.call
-  link.call, ownership.acting = call, link.owner
-  return conclude(link, call, earlier, xpcall(callee, ownership.trace, link.original, ...))
+  local call, earlier = { n = select("#", ...), outer = context.mod, ... }, link.call
+  link.call, context.mod = call, link.owner
+  return conclude(link, call, earlier, xpcall(callee, failure.capture, link.original, ...))
 end
+call_stack.dispatcher(dispatch)
 
 ---@param link Link
 ---@return function
@@ -100,14 +104,14 @@ end
 ---@field key any
 ---@field serial? integer For one made in play: how many were before it.
 
-local made_in_play = journal.fix { count = 0 }
+local made_in_play = journal.exclude_from_snapshot { count = 0 }
 
 ---Puts a link into its chain, inside those of later mods.
 ---@param claim WrapClaim
 function wrap.attach(claim)
   local inner, outer = claim.subject[claim.key], nil
   local link = type(inner) == "function" and link_of(inner) or nil
-  while link and roster.rank_of(link.owner) > roster.rank_of(claim.link.owner) do
+  while link and mod_plan.rank_of(link.owner) > mod_plan.rank_of(claim.link.owner) do
     outer, inner, link = link, link.inner, link_of(link.inner)
   end
   claim.link.inner = inner
@@ -180,7 +184,7 @@ function wrap.add(owner, subject, key, fn)
   end
   link, made_in_play.count = { owner = owner, fn = fn, inner = inner }, made_in_play.count + 1
   local claim = { link = link, entrance = entrance_of(link), subject = subject, key = key }
-  claim.serial = not journal.log and made_in_play.count or nil
+  claim.serial = not context.build_log and made_in_play.count or nil
   wrap.attach(claim)
   ownership.claim(owner, "wraps", claim)
 end

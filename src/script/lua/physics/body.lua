@@ -1,14 +1,16 @@
 -- The `body` property. Its settings are kept as a flat table, which a reload merges value by value.
 
-local assets = require("assets")
-local check = require("check")
-local errors = require("errors")
-local forms = require("physics/forms")
-local host = require("host")
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local check = require("core/check")
+local classes = require("entity/classes")
+local clock = require("core/clock")
+local copy = require("core/copy")
+local errors = require("core/errors")
 local native = require("native")
-local opaque = require("opaque")
-local properties = require("properties")
-local store = require("store")
+local opaque = require("core/opaque")
+local shapes = require("physics/shapes")
+local store = require("entity/store")
 
 local body = {}
 
@@ -16,8 +18,6 @@ local MAX_SHAPES, STRONGEST = 64, 1e15
 
 body.TYPES = { dynamic = true, kinematic = true, fixed = true, character = true }
 
----@type { dt: number } Set by api.lua.
-body.clock = nil
 ---@type boolean Until some entity has had one, there is no physics to step.
 body.are_used = false
 ---@type table<integer, string> By slot: where its body was set, for errors that show only in a step.
@@ -40,10 +40,10 @@ local SETTINGS = {
   layer = {
     "default",
     function(value, key)
-      return forms.names(check.string(value, key), key)
+      return shapes.names(check.string(value, key), key)[1]
     end,
   },
-  mask = { nil, forms.names },
+  mask = { nil, shapes.names },
   gravity_scale = { 1, check.ranged(-1000, 1000) },
   damping = { 0, check.ranged(0, 1000) },
   angular_damping = { 0, check.ranged(0, 1000) },
@@ -54,7 +54,7 @@ local SETTINGS = {
 }
 
 body.KEYS = { shapes = true, tiles = true }
-for _, key in ipairs(errors.keys_of(SETTINGS, forms.KEYS)) do
+for _, key in ipairs(errors.keys_of(SETTINGS, shapes.KEYS)) do
   body.KEYS[key] = true
 end
 
@@ -64,7 +64,7 @@ local function send(slot, spec)
   if spec and spec.tiles and spec.type ~= "fixed" and spec.type ~= "kinematic" then
     errors.fail('a body of tiles must be "fixed" or "kinematic", not "%s"', spec.type)
   end
-  local problem = host.set_body(slot, spec)
+  local problem = bindings.set_body(slot, spec)
   if problem then
     errors.fail("%s", problem)
   end
@@ -73,21 +73,21 @@ end
 
 ---@param slot integer
 ---@param value any
----@return string
+---@return string[]
 local function read_tiles(slot, value)
   local map, names, known =
-    native.kind(slot) == host.kinds.tilemap and assets.numbered(native.image(slot)),
-    forms.names(value, "tiles"),
+    native.kind(slot) == bindings.kinds.tilemap and assets.numbered(native.asset(slot)),
+    shapes.names(value, "tiles"),
     {}
   if not map then
     errors.fail("only the body of a tilemap that has a map can be made of tiles")
   end
-  local facts = assets.facts(map --[[@as Asset]])
-  for _, layer in ipairs(facts.layers) do
+  local metadata = assets.metadata(map --[[@as Asset]])
+  for _, layer in ipairs(metadata.layers) do
     known[layer.name], known[layer.path] = layer.kind, layer.kind
   end
-  for name in string.gmatch(names, "[^\n]+") do
-    if check.choice(name, "tiles", known) ~= "objects" and facts.orientation ~= "orthogonal" then
+  for _, name in ipairs(names) do
+    if check.choice(name, "tiles", known) ~= "objects" and metadata.orientation ~= "orthogonal" then
       errors.fail("only an orthogonal map's tiles can be solid; draw the shapes on an object layer")
     end
   end
@@ -96,10 +96,10 @@ end
 
 ---@param slot integer
 ---@param given table
----@return string json
+---@return table[]
 local function read_shapes(slot, given)
-  local pieces = {}
-  for _, key in ipairs((given.shapes ~= nil or given.tiles ~= nil) and errors.keys_of(forms.KEYS) or {}) do
+  local descs = {}
+  for _, key in ipairs((given.shapes ~= nil or given.tiles ~= nil) and errors.keys_of(shapes.KEYS) or {}) do
     if given[key] ~= nil then
       errors.fail("a body with shapes or tiles has no %s of its own", key)
     end
@@ -109,17 +109,17 @@ local function read_shapes(slot, given)
     or {}
   for index = 1, check.whole(#list, "the number of shapes", given.tiles and 0 or 1, MAX_SHAPES) do
     local name = given.shapes and "shapes[" .. index .. "]" or "the body"
-    local form = given.shapes and check.options(check.table(list[index], name), name, forms.KEYS) or given
-    pieces[index] = forms.to_json(forms.read(form, name, slot))
+    local shape = given.shapes and check.options(check.table(list[index], name), name, shapes.KEYS) or given
+    descs[index] = shapes.read(shape, name, slot)
   end
-  return "[" .. table.concat(pieces, ",") .. "]"
+  return shapes.intern_list(descs)
 end
 
 ---@param entity table
 ---@return integer slot, table spec
 local function open(entity)
   local slot = store.slot_of_argument(entity, "a body's entity")
-  local spec = store.fields_of(slot).body
+  local spec = store.private_of(slot).body
   if not spec then
     errors.fail("%s no longer has a body", tostring(entity))
   end
@@ -149,11 +149,7 @@ for key, setting in pairs(SETTINGS) do
 end
 
 function getters.mask(entity)
-  local mask, names = select(2, open(entity)).mask, {}
-  for name in string.gmatch(mask or "", "[^\n]+") do
-    names[#names + 1] = name
-  end
-  return mask and names
+  return copy.deep(select(2, open(entity)).mask)
 end
 
 function getters.mass(entity)
@@ -187,7 +183,7 @@ end
 -- A force adds a tick's worth to the velocities at once, so that hashes and reloads see it.
 for name, is_lasting in pairs { impulse = false, force = true } do
   methods["apply_" .. name] = function(entity, x, y, at_x, at_y)
-    local slot, time, has_point = open(entity), is_lasting and body.clock.dt or 1, at_x ~= nil or at_y ~= nil
+    local slot, time, has_point = open(entity), is_lasting and clock.dt or 1, at_x ~= nil or at_y ~= nil
     x, y = strength(x, "the " .. name .. "'s x") * time, strength(y, "the " .. name .. "'s y") * time
     at_x, at_y =
       has_point and check.coordinate(at_x, "the point's x") or 0,
@@ -197,7 +193,7 @@ for name, is_lasting in pairs { impulse = false, force = true } do
 end
 
 function methods.apply_torque(entity, torque)
-  native.apply_impulse(open(entity), 0, 0, false, 0, 0, strength(torque, "the torque") * body.clock.dt, true)
+  native.apply_impulse(open(entity), 0, 0, false, 0, 0, strength(torque, "the torque") * clock.dt, true)
 end
 
 function methods.drop_through(entity)
@@ -207,18 +203,13 @@ end
 local Body = opaque.type("body", getters, methods, setters)
 body.members = Body.members
 
-properties.common.body = {
+local property = {
   get = function(slot)
-    return store.fields[slot] and store.fields[slot].body and Body.new(store.handles[slot]) or nil
+    return store.private[slot] and store.private[slot].body and Body.new(store.handles[slot]) or nil
   end,
   set = function(slot, value, key)
-    local kind, spec = native.kind(slot), value ~= nil and {} or nil
-    if
-      kind == host.kinds.scene
-      or kind == host.kinds.layer
-      or kind == host.kinds.camera
-      or kind == host.kinds.joint
-    then
+    local spec = value ~= nil and {} or nil
+    if store.class_info[store.classes[slot]].spec.has_no_body then
       errors.fail("%s cannot have a body", tostring(store.handles[slot]))
     elseif spec then
       local given = type(value) == "string" and { type = value } or check.table(value, key)
@@ -236,14 +227,17 @@ properties.common.body = {
       spec.type, spec.shapes = given.type or spec.tiles and "fixed" or spec.type, read_shapes(slot, given)
     end
     send(slot, spec)
-    store.fields_of(slot).body, body.places[slot] = spec, errors.where()
+    store.private_of(slot).body, body.places[slot] = spec, errors.where()
   end,
 }
 
-table.insert(properties.refreshers, function(slot, own)
-  if own.body or body.are_used then
-    send(slot, own.body)
-  end
-end)
+classes.add_common {
+  properties = { body = property },
+  refresh = function(slot, private)
+    if private.body or body.are_used then
+      send(slot, private.body)
+    end
+  end,
+}
 
 return body

@@ -1,13 +1,13 @@
 -- `ms.joint`. A joint is an entity, so that it is reloaded, hashed, driven and destroyed like any other.
 
-local check = require("check")
-local classes = require("classes")
-local entity = require("entity")
-local errors = require("errors")
-local host = require("host")
+local bindings = require("bindings")
+local check = require("core/check")
+local classes = require("entity/classes")
+local errors = require("core/errors")
 local native = require("native")
-local properties = require("properties")
-local store = require("store")
+local properties = require("entity/properties")
+local store = require("entity/store")
+local tree = require("entity/tree")
 
 local joint = {}
 
@@ -32,29 +32,29 @@ local function slot_of(other)
   return other and store.handles[other[0]] == other and other[0] or 0
 end
 
----@param own table
+---@param private table
 ---@return boolean
-local function is_broken(own)
-  return own.a ~= nil and (slot_of(own.a) == 0 or own.b ~= nil and slot_of(own.b) == 0)
+local function is_broken(private)
+  return private.a ~= nil and (slot_of(private.a) == 0 or private.b ~= nil and slot_of(private.b) == 0)
 end
 
 ---@param slot integer
----@param own table
-local function refresh(slot, own)
+---@param private table
+local function refresh(slot, private)
   joints[store.handles[slot]] = true
-  host.set_joint(slot, own.a and not is_broken(own) and {
-    type = own.type or "revolute",
-    bodies = { slot_of(own.a), slot_of(own.b) },
-    ends = { { own.a_x or 0, own.a_y or 0 }, { own.b_x or 0, own.b_y or 0 } },
-    first_place = own.first_x and { own.first_x, own.first_y },
-    length = own.length,
-    lower = own.lower,
-    upper = own.upper,
-    motor_speed = own.motor_speed,
-    motor_force = own.motor_force,
-    frequency = own.frequency or 4,
-    damping = own.damping or 0.5,
-    collide = own.collide or false,
+  bindings.set_joint(slot, private.a and not is_broken(private) and {
+    type = private.type or "revolute",
+    bodies = { slot_of(private.a), slot_of(private.b) },
+    ends = { { private.a_x or 0, private.a_y or 0 }, { private.b_x or 0, private.b_y or 0 } },
+    first_place = private.first_x and { private.first_x, private.first_y },
+    length = private.length,
+    lower = private.lower,
+    upper = private.upper,
+    motor_speed = private.motor_speed,
+    motor_force = private.motor_force,
+    frequency = private.frequency or 4,
+    damping = private.damping or 0.5,
+    collide = private.collide or false,
   } or nil)
 end
 
@@ -62,11 +62,11 @@ function joint.destroy_broken()
   local broken = {}
   for made in pairs(joints) do
     joints[made] = slot_of(made) ~= 0 or nil
-    broken[#broken + 1] = joints[made] and is_broken(store.fields_of(made[0])) and made or nil
+    broken[#broken + 1] = joints[made] and is_broken(store.private_of(made[0])) and made or nil
   end
   for _, made in ipairs(store.sort_by_age(broken)) do
     if slot_of(made) ~= 0 then
-      entity.destroy(made[0])
+      tree.destroy(made[0])
     end
   end
 end
@@ -80,7 +80,7 @@ local own_properties = {
   damping = properties.ranged("damping", 0.5, 0, 100, refresh),
 }
 function own_properties.length.get(slot)
-  local length = store.fields_of(slot).length or native.first_length(slot)
+  local length = store.private_of(slot).length or native.first_length(slot)
   return length >= 0 and length or nil
 end
 for _, key in ipairs { "lower", "upper", "motor_speed" } do
@@ -94,7 +94,7 @@ for key, other in pairs { a = "b", b = "a" } do
   local property = properties.kept(key, nil, function(value)
     if
       (value ~= nil or key == "a")
-      and not store.fields_of(store.slot_of_argument(value, "a joint's " .. key)).body
+      and not store.private_of(store.slot_of_argument(value, "a joint's " .. key)).body
     then
       errors.fail("a joint's %s must have a body, and %s has none", key, tostring(value))
     end
@@ -103,7 +103,7 @@ for key, other in pairs { a = "b", b = "a" } do
   own_properties[key] = {
     get = property.get,
     set = function(slot, value)
-      if value ~= nil and rawequal(value, store.fields_of(slot)[other]) then
+      if value ~= nil and rawequal(value, store.private_of(slot)[other]) then
         errors.fail("a joint cannot hold %s to itself", tostring(value))
       end
       property.set(slot, value, key)
@@ -113,14 +113,15 @@ end
 
 classes.define("joint", {
   properties = own_properties,
+  has_no_body = true,
   refresh = refresh,
   finish = function(slot)
-    local own = store.fields_of(slot)
-    if not own.a then
+    local private = store.private_of(slot)
+    if not private.a then
       errors.fail("a joint needs a body to hold, as in ms.joint { a = wheel, b = car, x = 10, y = 20 }")
-    elseif own.type == "mouse" then
-      own.first_x, own.first_y = store.get(slot, "x"), store.get(slot, "y")
-      refresh(slot, own)
+    elseif private.type == "mouse" then
+      private.first_x, private.first_y = store.get(slot, "x"), store.get(slot, "y")
+      refresh(slot, private)
     end
   end,
 })

@@ -1,39 +1,43 @@
 -- `hit_box`, `on_overlap`, and finding a group's members by point, area and ray.
 
-local check = require("check")
-local entity = require("entity")
-local errors = require("errors")
-local events = require("events")
-local forms = require("physics/forms")
-local host = require("host")
-local journal = require("journal")
+local bindings = require("bindings")
+local check = require("core/check")
+local classes = require("entity/classes")
+local copy = require("core/copy")
+local errors = require("core/errors")
+local events = require("entity/events")
+local journal = require("core/journal")
 local native = require("native")
-local ownership = require("ownership")
-local properties = require("properties")
-local store = require("store")
+local ownership = require("core/ownership")
+local shapes = require("physics/shapes")
+local store = require("entity/store")
 
-local handles, methods, coordinate = store.handles, entity.methods, check.coordinate
+local handles, coordinate = store.handles, check.coordinate
 
 local overlaps = {}
 
-properties.common.hit_box = {
+---@type Property
+local hit_box = {
   get = function(slot)
-    local json = store.fields[slot] and store.fields[slot].hit_box
-    return json and forms.from_json(json) or nil
+    return copy.deep(store.private[slot] and store.private[slot].hit_box or nil)
   end,
   set = function(slot, value, key)
-    local form = value ~= nil
-      and forms.read(check.options(check.table(value, key), key, forms.KEYS), "the hit box", slot)
-    store.fields_of(slot).hit_box = form and forms.to_json(form) or nil
-    host.set_hit_box(slot, store.fields_of(slot).hit_box)
+    local given = value ~= nil and check.options(check.table(value, key), key, shapes.KEYS)
+    local shape = given and shapes.intern(shapes.read(given, "the hit box", slot)) or nil
+    store.private_of(slot).hit_box = shape
+    bindings.set_hit_box(slot, shape)
   end,
 }
 
-table.insert(properties.refreshers, function(slot, own)
-  if own.hit_box or native.has_render_flag(slot, host.traits.hit_box) then
-    host.set_hit_box(slot, own.hit_box)
+---@param slot integer
+---@param private table
+local function refresh(slot, private)
+  if private.hit_box or native.has_render_flag(slot, bindings.render_flags.hit_box) then
+    bindings.set_hit_box(slot, private.hit_box)
   end
-end)
+end
+
+local methods = {}
 
 ---@param slots integer[]
 ---@return table[]
@@ -52,9 +56,13 @@ end
 local function announce(first, second, callee, listener)
   local slots = handles[second[0]] == second
     and (
-      host.overlaps(first[0], second[0], callee)
+      bindings.overlaps(first[0], second[0], callee)
       or error(
-        string.format("%smore than %d pairs overlap in one tick", errors.at_function(callee), host.pair_limit),
+        string.format(
+          "%smore than %d pairs overlap in one tick",
+          errors.at_function(callee),
+          bindings.pair_limit
+        ),
         0
       )
     )
@@ -84,14 +92,14 @@ end
 
 function methods:find_at(x, y)
   return to_entities(
-    host.members_in(store.slot_of(self, "find_at"), coordinate(x, "x"), coordinate(y, "y"), 0, 0)
+    bindings.members_in(store.slot_of(self, "find_at"), coordinate(x, "x"), coordinate(y, "y"), 0, 0)
   )
 end
 
 function methods:find_in(x, y, width, height)
   local slot = store.slot_of(self, "find_in")
   return to_entities(
-    host.members_in(
+    bindings.members_in(
       slot,
       coordinate(x, "x"),
       coordinate(y, "y"),
@@ -103,7 +111,7 @@ end
 
 function methods:find_along(x, y, to_x, to_y)
   local slot, hits = store.slot_of(self, "find_along"), {}
-  local slots, shares = host.members_along(
+  local slots, shares = bindings.members_along(
     slot,
     coordinate(x, "x"),
     coordinate(y, "y"),
@@ -122,8 +130,10 @@ function methods:find_along(x, y, to_x, to_y)
   return hits
 end
 
+classes.add_common { properties = { hit_box = hit_box }, methods = methods, refresh = refresh }
+
 function overlaps.run_handlers()
-  for _, group in ipairs(events.has_audience(events.OVERLAPS) and events.by_age(events.OVERLAPS) or {}) do
+  for _, group in ipairs(events.has_subscribers(events.OVERLAPS) and events.by_age(events.OVERLAPS) or {}) do
     if store.is_active(group) then
       events.emit(group[0], events.OVERLAPS)
     end

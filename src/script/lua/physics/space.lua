@@ -1,14 +1,14 @@
 -- A scene's physics: gravity, casts, and the step with its contact events.
 
+local bindings = require("bindings")
 local body = require("physics/body")
-local check = require("check")
-local events = require("events")
-local forms = require("physics/forms")
-local host = require("host")
+local check = require("core/check")
+local events = require("entity/events")
 local joint = require("physics/joint")
 local native = require("native")
-local properties = require("properties")
-local store = require("store")
+local properties = require("entity/properties")
+local shapes = require("physics/shapes")
+local store = require("entity/store")
 
 local handles, coordinate = store.handles, check.coordinate
 
@@ -21,9 +21,9 @@ local STRIDE = 7
 space.CAST_KEYS = { mask = true, ignore = true, sensors = true }
 
 ---@param slot integer
----@param own table
-function space.refresh(slot, own)
-  native.set_space(slot, own.gravity_x or 0, own.gravity_y or GRAVITY, own.show_shapes or false)
+---@param private table
+function space.refresh(slot, private)
+  native.set_space(slot, private.gravity_x or 0, private.gravity_y or GRAVITY, private.show_shapes or false)
 end
 
 space.properties = {
@@ -42,7 +42,7 @@ local function probe(method, options, ...)
   return {
     from = { coordinate(x, "x"), coordinate(y, "y") },
     to = { coordinate(to_x, "the end's x"), coordinate(to_y, "the end's y") },
-    mask = options.mask ~= nil and forms.names(options.mask, "mask") or nil,
+    mask = options.mask ~= nil and shapes.names(options.mask, "mask") or nil,
     ignored = options.ignore ~= nil and store.slot_of_argument(options.ignore, "ignore") or 0,
     sensors = check.boolean(options.sensors or false, "sensors"),
   }
@@ -66,19 +66,22 @@ local methods = {}
 space.methods = methods
 
 function methods:cast_ray(x, y, to_x, to_y, options)
-  return describe(host.cast(store.slot_of(self, "cast_ray"), probe("cast_ray", options, x, y, to_x, to_y)))
+  return describe(
+    bindings.cast(store.slot_of(self, "cast_ray"), probe("cast_ray", options, x, y, to_x, to_y))
+  )
 end
 
 function methods:cast_shape(shape, x, y, to_x, to_y, options)
   local slot, cast = store.slot_of(self, "cast_shape"), probe("cast_shape", options, x, y, to_x, to_y)
-  cast.shape = forms.read(check.options(check.table(shape, "the shape"), "the shape", forms.KEYS), "the shape")
-  return describe(host.cast(slot, cast))
+  cast.shape =
+    shapes.read(check.options(check.table(shape, "the shape"), "the shape", shapes.KEYS), "the shape")
+  return describe(bindings.cast(slot, cast))
 end
 
 function methods:bodies_at(x, y, options)
   local found, is_listed = {}, {}
   for _, slot in
-    ipairs(host.bodies_at(store.slot_of(self, "bodies_at"), probe("bodies_at", options, x, y, x, y)))
+    ipairs(bindings.bodies_at(store.slot_of(self, "bodies_at"), probe("bodies_at", options, x, y, x, y)))
   do
     found[#found + 1], is_listed[slot] = not is_listed[slot] and handles[slot] or nil, true
   end
@@ -104,9 +107,9 @@ function space.step()
     return
   end
   joint.destroy_broken()
-  local listeners, enders = events.audience("contact"), events.audience("contact_end")
+  local listeners, enders = events.subscribers_of("contact"), events.subscribers_of("contact_end")
   local numbers, crowded, problem =
-    host.step_physics(table.move(enders, 1, #enders, #listeners + 1, listeners))
+    bindings.step_physics(table.move(enders, 1, #enders, #listeners + 1, listeners))
   if not numbers then
     error((body.places[crowded] or "") .. problem, 0)
   end

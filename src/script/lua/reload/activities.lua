@@ -1,19 +1,19 @@
 -- Views of the handlers, modifiers, timers and tasks that a build starts, and how a patch changes them. Each
 -- is known by its handle.
 
-local classes = require("classes")
+local bindings = require("bindings")
+local classes = require("entity/classes")
 local entities = require("reload/entities")
-local events = require("events")
-local handle = require("handle")
-local host = require("host")
-local journal = require("journal")
+local events = require("entity/events")
+local handle = require("entity/handle")
+local journal = require("core/journal")
 local native = require("native")
-local runs = require("runs")
+local runs = require("entity/runs")
 local sequence = require("reload/sequence")
-local store = require("store")
-local update = require("update")
+local store = require("entity/store")
+local update = require("entity/update")
 
-local activities = journal.fix {}
+local activities = journal.exclude_from_snapshot {}
 
 -- The id of a run that is over.
 local OVER = 0
@@ -51,7 +51,7 @@ end
 ---@param view table
 local function start(subject, view)
   local slot = view.state ~= "done" and slot_of(view)
-  if slot and view.queue == host.queues.animations then
+  if slot and view.queue == bindings.queues.animations then
     native.cancel_queue(slot, view.queue)
   end
   handle.rebind(
@@ -82,13 +82,13 @@ local function write(edit)
 end
 
 ---What the handles of a product stand for, grouped by the list that the engine keeps them in.
----@param product Product
+---@param graph BuildGraph
 ---@return table<integer, any[]> listeners_by_slot, table<integer, any[]> ids_by_queue
-local function lists_of(product)
+local function lists_of(graph)
   local listeners, ids = {}, {}
-  for _, subject in ipairs(product.activities) do
+  for _, subject in ipairs(graph.activities) do
     local inside = handle.inside(subject)
-    local lists, key = ids, product.views[subject].queue
+    local lists, key = ids, graph.views[subject].queue
     if type(inside) == "table" then
       lists, key = listeners, inside.slot
     end
@@ -103,18 +103,18 @@ end
 ---@param patch Patch
 local function reorder(patch)
   local base_listeners, base_ids = lists_of(patch.base)
-  local new_listeners, new_ids = lists_of(patch.product)
+  local new_listeners, new_ids = lists_of(patch.graph)
   for slot, new in pairs(new_listeners) do
     local live, base = events.listeners[slot], base_listeners[slot] or {}
     if live and not sequence.equal(base, new) then
       table.move(sequence.merge(live, base, new), 1, #live, 1, live)
     end
   end
-  local order = host.run_ids()
+  local order = bindings.run_ids()
   for queue, new in pairs(new_ids) do
     order = sequence.merge(order, base_ids[queue] or {}, new)
   end
-  host.order_runs(order)
+  bindings.order_runs(order)
 end
 
 ---@param patch Patch
@@ -130,7 +130,7 @@ function activities.apply(patch)
   for _, edit in ipairs(patch.edits.activity) do
     write(edit)
   end
-  if not sequence.equal(patch.base.activities, patch.product.activities) then
+  if not sequence.equal(patch.base.activities, patch.graph.activities) then
     reorder(patch)
   end
 end

@@ -1,12 +1,13 @@
 -- The versions of the game's files, and which function of one version is which of the next.
 
-local host = require("host")
-local jit_util = require("jit.util")
-local journal = require("journal")
-local modules = require("modules")
-local sandbox = require("sandbox")
+local bindings = require("bindings")
+local bytecode = require("luajit/bytecode")
+local context = require("core/context")
+local journal = require("core/journal")
+local modules = require("sandbox/modules")
+local sandbox = require("sandbox/globals")
 
-local code = journal.fix {}
+local code = journal.exclude_from_snapshot {}
 
 -- A new file with this much of one that has gone is that one, renamed.
 local RENAME_LIKENESS = 0.5
@@ -19,7 +20,7 @@ local RENAME_LIKENESS = 0.5
 ---@field file File
 ---@field index integer
 
----One function of `host.compare_sources`'s list. The file is the first, and the others follow as they begin.
+---One function of `bindings.compare_sources`'s list. The file is the first, and the others follow as they begin.
 ---@class Outlined
 ---@field parent integer
 ---@field line integer
@@ -69,7 +70,7 @@ code.drop_draft()
 ---@param changed string[]
 function code.note_deletions(changed)
   for _, path in ipairs(changed) do
-    if files[path] and select(3, host.read_text(path)) then
+    if files[path] and select(3, bindings.read_text(path)) then
       table.insert(draft.gone, path)
     end
   end
@@ -100,23 +101,8 @@ local protos = setmetatable({}, { __mode = "k" })
 ---@param fn function
 ---@return any
 function code.proto_of(fn)
-  protos[fn] = protos[fn] or jit_util.funcinfo(fn).proto
+  protos[fn] = protos[fn] or bytecode.prototype_of(fn)
   return protos[fn]
-end
-
----A prototype and all inside it, as they begin.
----@param proto any
----@param list any[]
----@return any[]
-function code.list_protos(proto, list)
-  list[#list + 1] = proto
-  for index = 1, jit_util.funcinfo(proto).gcconsts do
-    local constant = jit_util.funck(proto, -index)
-    if type(constant) == "proto" then
-      code.list_protos(constant, list)
-    end
-  end
-  return list
 end
 
 ---@param proto any
@@ -134,7 +120,7 @@ end
 local function link(old, new, comparison)
   if not old.sites then
     old.sites = {}
-    for index, proto in ipairs(code.list_protos(code.proto_of(old.chunk), {})) do
+    for index, proto in ipairs(bytecode.list_prototypes(code.proto_of(old.chunk), {})) do
       old.sites[index] = { place = { file = old, index = index } }
       code.register(proto, old, index, comparison.old_fingerprints[index])
     end
@@ -143,7 +129,7 @@ local function link(old, new, comparison)
     draft.places[site] = false
   end
   new.sites, new.outline, new.protos =
-    {}, comparison.functions, code.list_protos(code.proto_of(new.chunk), {})
+    {}, comparison.functions, bytecode.list_prototypes(code.proto_of(new.chunk), {})
   for index, proto in ipairs(new.protos) do
     local site = old.sites[new.outline[index].was] or { place = false }
     new.sites[index], draft.places[site] = site, { file = new, index = index }
@@ -156,9 +142,9 @@ end
 ---@param new File
 local function link_to_predecessor(new)
   local old = files[new.path]
-  local best = old and host.compare_sources(old.source, new.source)
+  local best = old and bindings.compare_sources(old.source, new.source)
   for _, path in ipairs(old and {} or draft.gone) do
-    local comparison = not draft.lines[path] and host.compare_sources(files[path].source, new.source)
+    local comparison = not draft.lines[path] and bindings.compare_sources(files[path].source, new.source)
     if comparison and comparison.likeness >= (best and best.likeness or RENAME_LIKENESS) then
       old, best = files[path], comparison
     end
@@ -178,12 +164,12 @@ function code.compile(path, source, globals)
   local file = draft.files[path] or files[path]
   if not file or file.source ~= source then
     file = { path = path, source = source, chunk = modules.compile(path, source), stamp = {} }
-    if journal.is_aside then
+    if context.is_dry_run then
       link_to_predecessor(file)
     end
-    (journal.is_aside and draft.files or files)[path] = file
+    (context.is_dry_run and draft.files or files)[path] = file
   end
-  draft.used[path], file.is_idle = journal.is_aside or nil, journal.is_aside and file.is_idle
+  draft.used[path], file.is_idle = context.is_dry_run or nil, context.is_dry_run and file.is_idle
   return setfenv(file.chunk, globals or sandbox.env)
 end
 
@@ -247,7 +233,7 @@ function code.identity_of(fn)
     return versions[proto].site
   elseif identities[proto] == nil then
     -- What `load` compiles has no file to be compared.
-    local info = jit_util.funcinfo(proto)
+    local info = debug.getinfo(fn, "S")
     identities[proto] = not files[string.sub(info.source, 2)] and info.source .. ":" .. info.linedefined
   end
   return identities[proto] or proto

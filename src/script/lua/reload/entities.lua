@@ -1,19 +1,20 @@
 -- Views of entities, and how a patch changes the tree.
 
-local assets = require("assets")
-local entity = require("entity")
-local host = require("host")
-local journal = require("journal")
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local classes = require("entity/classes")
+local journal = require("core/journal")
 local native = require("native")
+local scene_stack = require("core/scene_stack")
 local sequence = require("reload/sequence")
-local stack = require("stack")
-local store = require("store")
-local table_new = require("table.new")
+local store = require("entity/store")
+local table_new = require("luajit/tables").new
+local tree = require("entity/tree")
 
 local handles, columns = store.handles, store.columns
-local FIELD, DEFAULTS, KIND, FLAG = host.fields, host.field_defaults, host.kinds, host.flags
+local FIELD, DEFAULTS, KIND, FLAG = bindings.fields, bindings.field_defaults, bindings.kinds, bindings.flags
 
-local entities = journal.fix {}
+local entities = journal.exclude_from_snapshot {}
 
 -- A view has the columns that differ from their first values by index, the entity's own fields by name, and
 -- these. A size is there only if a script gave it, and a camera's place only if it is off centre.
@@ -28,9 +29,29 @@ local FLAGS = {
 local ALL_FLAGS = FLAG.hidden + FLAG.children_hidden + FLAG.paused + FLAG.children_paused + FLAG.staged
 entities.CLASS, entities.PARENT, entities.IMAGE, entities.IS_DEAD = CLASS, PARENT, IMAGE, IS_DEAD
 
+-- The entity's private state is there too, under keys that no field of a class has.
+local private_keys, private_names = {}, {}
+
+---@param name string
+---@return string
+local function private_key(name)
+  if not private_keys[name] then
+    private_keys[name] = "\0" .. name
+    private_names[private_keys[name]] = name
+  end
+  return private_keys[name]
+end
+
+---@param key any Of a view.
+---@return boolean
+function entities.is_private_key(key)
+  return private_names[key] ~= nil
+end
+
+local CAMERA, HUD, POINTS = private_key("camera"), private_key("hud"), private_key("points")
+entities.CAMERA, entities.HUD = CAMERA, HUD
+
 local NOTHING = {}
--- These have something in Rust even with no property set.
-local REFRESHED_ALWAYS = { [KIND.particles] = true, [KIND.tilemap] = true }
 local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
 -- A layer starts with other values for these, which its view would not undo.
 local SET_FOR_LAYERS = { FIELD.anchor_x, FIELD.anchor_y, FIELD.red, FIELD.green, FIELD.blue }
@@ -60,11 +81,14 @@ function entities.view(handle)
   for key, value in next, own or NOTHING do
     view[key] = value
   end
+  for name, value in next, store.private[handle[0]] or NOTHING do
+    view[private_key(name)] = value
+  end
   if not slot then
     return view
   end
   store.copy_numbers(slot, view)
-  local parent, is_camera = native.parent(slot), store.natures[class].kind == KIND.camera
+  local parent, is_camera = native.parent(slot), store.class_info[class].kind == KIND.camera
   for column = 0, #DEFAULTS do
     local value, first = columns[column][slot], DEFAULTS[column]
     if SIZE_AXES[column] then
@@ -81,23 +105,23 @@ function entities.view(handle)
     view[key] = bit.band(flags, mask) ~= 0 or nil
   end
   put(view, PARENT, handles[parent])
-  put(view, OWNER, stack.owners[slot])
-  put(view, IMAGE, assets.by_id[native.image(slot)])
+  put(view, OWNER, scene_stack.owners[slot])
+  put(view, IMAGE, assets.by_id[native.asset(slot)])
   put(view, BLEND, blend ~= 0 and blend)
   return view
 end
 
 ---Whether an entity is a camera or a hud, which come and go with what they belong to.
----@param product Product
+---@param graph BuildGraph
 ---@param handle table
 ---@param kind number
 ---@return boolean
-function entities.is_part(product, handle, kind)
+function entities.is_part(graph, handle, kind)
   if kind ~= KIND.camera and kind ~= KIND.layer then
     return false
   end
-  local parent = product.views[product.views[handle][PARENT] or false]
-  return parent ~= nil and (parent.camera == handle or parent.hud == handle)
+  local parent = graph.views[graph.views[handle][PARENT] or false]
+  return parent ~= nil and (parent[CAMERA] == handle or parent[HUD] == handle)
 end
 
 ---With a scene's layers and cameras.
@@ -130,7 +154,7 @@ end
 local function write_image(slot, image)
   local loaded, frame = assets.inside(image), store.get(slot, "frame")
   native.set_asset(slot, loaded and loaded.id or 0)
-  store.set(slot, "frame", math.min(frame, loaded and (loaded.facts.frames or 1) - 1 or 0))
+  store.set(slot, "frame", math.min(frame, loaded and (loaded.metadata.frames or 1) - 1 or 0))
 end
 
 ---A `data` that only play had gains the keys that the edit gives it.
@@ -149,36 +173,23 @@ local function keep_play_data(edit, patch)
 end
 
 ---@param edit Edit
----@param patch Patch
----@return boolean concerns_rust
-local function write_fields(edit, patch)
-  local slot, class, concerns_rust = edit.object[0], edit.new[CLASS], false
+---@return boolean has_private_changes
+local function write_fields(edit)
+  local slot, class, has_private_changes = edit.object[0], edit.new[CLASS], false
   if edit.keys[CLASS] then
     store.reclass(slot, class, store.copy_numbers(slot, false))
   end
   for key in pairs(edit.keys) do
-    if type(key) == "string" then
+    if private_names[key] then
+      store.private_of(slot)[private_names[key]], has_private_changes = edit.new[key], true
+    elseif type(key) == "string" then
       store.put_field(slot, key, edit.new[key])
-      concerns_rust = concerns_rust or entities.is_engine_field(patch.product, class, key)
     end
   end
   if edit.keys.update then
-    store.natures[class].has_own_updates = true
+    store.class_info[class].has_own_updates = true
   end
-  return concerns_rust
-end
-
----Whether one of an entity's own fields is the engine's, as its text or its points are.
----@param product Product
----@param class table
----@param key any
----@return boolean
-function entities.is_engine_field(product, class, key)
-  local nature = product.natures[class] or store.natures[class]
-  return type(key) == "string"
-    and key ~= "data"
-    and key ~= "name"
-    and (nature.properties[key] ~= nil or class[key] == nil)
+  return has_private_changes
 end
 
 ---@param slot integer
@@ -201,24 +212,24 @@ end
 ---@param patch Patch
 local function write(edit, patch)
   local slot, keys, new = edit.object[0], edit.keys, edit.new
-  local refresh = store.natures[new[CLASS]].refresh
+  local spec = store.class_info[new[CLASS]].spec
   keep_play_data(edit, patch)
-  -- A text's font is its image.
-  local concerns_rust = write_fields(edit, patch) or (keys[IMAGE] and native.kind(slot) == KIND.text)
+  local has_private_changes = write_fields(edit)
   if keys[IMAGE] then
     write_image(slot, new[IMAGE])
   end
-  if concerns_rust or (not edit.old and REFRESHED_ALWAYS[native.kind(slot)]) then
-    refresh(slot, store.fields_of(slot))
+  -- An adopted entity has had no `setup` in this world.
+  if has_private_changes or (not edit.old and spec.setup) or (keys[IMAGE] and spec.refresh_on_resize) then
+    classes.refresh(slot)
   end
   for column = 0, #DEFAULTS do
     -- New points bring their own size.
-    if keys[column] or (keys.points and SIZE_AXES[column]) then
+    if keys[column] or (keys[POINTS] and SIZE_AXES[column]) then
       write_column(slot, column, new[column])
     end
   end
-  if native.kind(slot) == KIND.text and (keys[FIELD.width] or keys[FIELD.height]) then
-    refresh(slot, store.fields_of(slot))
+  if spec.refresh_on_resize and (keys[FIELD.width] or keys[FIELD.height]) then
+    classes.refresh(slot)
   end
   for key, mask in pairs(FLAGS) do
     if keys[key] then
@@ -229,7 +240,7 @@ local function write(edit, patch)
     native.set_blend(slot, new[BLEND] or 0)
   end
   if keys[OWNER] then
-    stack.owners[slot] = new[OWNER] or false
+    scene_stack.owners[slot] = new[OWNER] or false
   end
 end
 
@@ -241,9 +252,9 @@ local function adopt(edits)
     end
   end
   for _, edit in ipairs(edits) do
-    local kind = store.natures[edit.new[CLASS]].kind
-    if not edit.old and (kind == KIND.scene or kind == KIND.layer) and slot_of(edit.new.camera) then
-      native.init_layer(edit.object[0], edit.new.camera[0])
+    local kind = store.class_info[edit.new[CLASS]].kind
+    if not edit.old and (kind == KIND.scene or kind == KIND.layer) and slot_of(edit.new[CAMERA]) then
+      native.init_layer(edit.object[0], edit.new[CAMERA][0])
       for _, column in ipairs(SET_FOR_LAYERS) do
         store.set_column(edit.object[0], column, DEFAULTS[column])
       end
@@ -287,7 +298,7 @@ end
 
 ---@param patch Patch
 local function reorder(patch)
-  for parent, new in pairs(patch.product.children) do
+  for parent, new in pairs(patch.graph.children) do
     local base = patch.base.children[parent] or {}
     if slot_of(parent) and not sequence.equal(base, new) then
       local live, has_moved = children_of(parent[0]), false
@@ -307,7 +318,7 @@ end
 function entities.pin_cameras(patch)
   local pins = {}
   for _, handle in ipairs(patch.cameras) do
-    local slot, view = slot_of(handle), patch.product.views[handle]
+    local slot, view = slot_of(handle), patch.graph.views[handle]
     for column in pairs(slot and CENTRED_BY or {}) do
       if view[column] and view[column] == patch.base.views[handle][column] then
         pins[#pins + 1] = { slot, column, columns[column][slot] }
@@ -328,16 +339,16 @@ function entities.apply(patch)
   local doomed = reparent(edits)
   for _, edit in ipairs(doomed) do
     if slot_of(edit.object) then
-      write_fields(edit, patch)
-      entity.destroy(edit.object[0], true)
+      write_fields(edit)
+      tree.destroy(edit.object[0], true)
     end
   end
   for _, handle in ipairs(patch.removed.entity) do
     if slot_of(handle) then
-      entity.destroy(handle[0], true)
+      tree.destroy(handle[0], true)
     end
   end
-  entity.bury_destroyed(spared)
+  tree.release_destroyed(spared)
   native.release_destroyed(spared)
   for _, edit in ipairs(edits) do
     if slot_of(edit.object) then
@@ -348,18 +359,18 @@ function entities.apply(patch)
 end
 
 ---Gives the entities that builds have made the ages that a fresh start would.
----@param listed Moment
+---@param listed Snapshot
 ---@param patches Patch[]
 function entities.reorder_ages(listed, patches)
   local all
   for _, patch in ipairs(patches) do
-    if not sequence.equal(patch.base.entities, patch.product.entities) then
+    if not sequence.equal(patch.base.entities, patch.graph.entities) then
       if not all then
         all = {}
         for _, subject in ipairs(listed.tables) do
           local slot = store.is_entity(subject) and tonumber(rawget(subject, 0))
           all[#all + 1] = slot
-              and (slot < 0 or handles[slot] == subject or store.graves[slot] == subject)
+              and (slot < 0 or handles[slot] == subject or store.destroyed[slot] == subject)
               and subject
             or nil
         end
@@ -367,7 +378,7 @@ function entities.reorder_ages(listed, patches)
           return store.age(a) < store.age(b)
         end)
       end
-      all = sequence.merge(all, patch.base.entities, patch.product.entities)
+      all = sequence.merge(all, patch.base.entities, patch.graph.entities)
     end
   end
   if all then

@@ -1,71 +1,71 @@
 -- The builds that the running game has come from: its start, and each scene that is still on the stack.
 -- For each it keeps the moment before and what it made, so that it can be done again with other files.
 
-local boot = require("boot")
-local code = require("reload/code")
-local errors = require("errors")
-local host = require("host")
-local journal = require("journal")
-local moment = require("reload/moment")
-local survey = require("reload/survey")
+local bindings = require("bindings")
+local boot = require("game/boot")
+local build_graph = require("reload/build_graph")
+local context = require("core/context")
+local failure = require("core/failure")
+local journal = require("core/journal")
+local snapshot = require("reload/snapshot")
 
-local history = journal.fix {}
+local history = journal.exclude_from_snapshot {}
 
----@class Episode
----@field record Record
----@field moment Moment
----@field product Product
----@field tape table<string, number[]>
+---@class Build
+---@field record SceneRecord
+---@field snapshot Snapshot
+---@field graph BuildGraph
+---@field inputs table<string, number[]>
 ---@field modules { name: string, path: string }[] Those that it loaded.
 ---@field work? function For a scene, with `change`.
 ---@field change? Change
 
 ---Modules that play has required. They count as part of the start.
----@class Latecomers
+---@class LateModules
 ---@field modules { name: string, path: string, fails: boolean? }[]
----@field tape table<string, number[]>
+---@field inputs table<string, number[]>
 ---@field outcome userdata The random stream before them.
 
----@type Episode[] The start comes first.
-history.episodes = {}
----@type Latecomers[]
-history.latecomers = {}
+---@type Build[] The start comes first.
+history.builds = {}
+---@type LateModules[]
+history.late_modules = {}
 
 ---@type boolean Some build will not go on the side quite as it really went, even with the same files.
-history.needs_rehearsal = false
+history.needs_baseline = false
 
 local BYTES_PER_VIEW = 300
 
 function history.impose_limits()
   local bytes = 0
-  for _, episode in ipairs(history.episodes) do
+  for _, build in ipairs(history.builds) do
     bytes = bytes
-      + episode.moment.bytes
-      + (episode.product and episode.product.size * BYTES_PER_VIEW + episode.product.entries * 32 or 0)
+      + build.snapshot.bytes
+      + (build.graph and build.graph.size * BYTES_PER_VIEW + build.graph.entries * 32 or 0)
   end
-  if collectgarbage("count") > (host.memory_limit_kb + bytes / 1024) / 2 then
+  if collectgarbage("count") > (bindings.memory_limit_kb + bytes / 1024) / 2 then
     collectgarbage()
   end
-  host.impose_limits(bytes)
+  bindings.impose_limits(bytes)
 end
 
----@param episode table
----@return Log
-local function open(episode)
-  host.lift_limits()
-  episode.moment = moment.capture { episode.record, episode.change }
-  local log = survey.begin(episode.moment.seen, episode.record, episode.change)
-  table.insert(history.episodes, episode)
+---@param build table
+---@return BuildLog
+local function open(build)
+  bindings.lift_limits()
+  build.snapshot = snapshot.capture { build.record, build.change }
+  local log = build_graph.begin(build.snapshot.seen, build.record, build.change)
+  table.insert(history.builds, build)
   history.impose_limits()
   return log
 end
 
----@param episode Episode
----@param log Log
-local function close(episode, log)
-  host.lift_limits()
-  episode.product, episode.tape, episode.modules = survey.finish(log), log.tape, log.modules
-  survey.trim(episode.product)
+---@param build Build
+---@param log BuildLog
+local function close(build, log)
+  bindings.lift_limits()
+  build.graph, build.inputs, build.modules = build_graph.finish(log), log.inputs, log.modules
+  build_graph.trim(build.graph)
   history.impose_limits()
 end
 
@@ -74,49 +74,48 @@ function history.open_start()
 end
 
 function history.close_start()
-  close(history.episodes[1], journal.log --[[@as Log]])
+  close(history.builds[1], context.build_log --[[@as BuildLog]])
 end
 
----@param product Product
----@param latecomers Latecomers
+---@param graph BuildGraph
+---@param late_modules LateModules
 ---@param changes "all"|"new keys"
-local function add_to_start(product, latecomers, changes)
-  local start = history.episodes[1].product
-  survey.absorb(start, product, changes)
-  start.entries = start.entries + product.entries
-  table.insert(history.latecomers, latecomers)
-  history.needs_rehearsal = true
+local function add_to_start(graph, late_modules, changes)
+  local start = history.builds[1].graph
+  build_graph.absorb(start, graph, changes)
+  start.entries = start.entries + graph.entries
+  table.insert(history.late_modules, late_modules)
+  history.needs_baseline = true
 end
 
----@param record Record
-local function forget_scene(record)
-  for index = journal.is_aside and 0 or #history.episodes, 2, -1 do
-    local episode = history.episodes[index]
-    if episode.record == record and episode.product then
-      table.remove(history.episodes, index)
-      moment.drop(episode.moment)
+---@param record SceneRecord
+function history.forget_scene(record)
+  for index = context.is_dry_run and 0 or #history.builds, 2, -1 do
+    local build = history.builds[index]
+    if build.record == record and build.graph then
+      table.remove(history.builds, index)
+      snapshot.drop(build.snapshot)
       -- Its modules outlive it.
-      if episode.modules[1] then
-        local latecomers =
-          { modules = episode.modules, tape = episode.tape, outcome = episode.product.outcome }
-        add_to_start(episode.product, latecomers, "new keys")
+      if build.modules[1] then
+        local late_modules = { modules = build.modules, inputs = build.inputs, outcome = build.graph.outcome }
+        add_to_start(build.graph, late_modules, "new keys")
       end
     end
   end
 end
 
----@param record Record
+---@param record SceneRecord
 ---@param work function
 ---@param change Change
-local function build_scene(record, work, change)
+function history.build_scene(record, work, change)
   -- A preloaded scene's `resources` ran at another time.
-  history.needs_rehearsal = history.needs_rehearsal or record.module ~= nil
-  local episode = { record = record, work = work, change = change }
-  local log = open(episode)
-  local ok, problem = xpcall(work, errors.with_traceback, record, change)
-  close(episode, log)
+  history.needs_baseline = history.needs_baseline or record.module ~= nil
+  local build = { record = record, work = work, change = change }
+  local log = open(build)
+  local ok, problem = xpcall(work, failure.capture, record, change)
+  close(build, log)
   if record.is_over then
-    forget_scene(record)
+    history.forget_scene(record)
   end
   if not ok then
     error(problem, 0)
@@ -128,27 +127,27 @@ end
 ---@param path string
 ---@param source string
 local function load_in_log(work, name, path, source)
-  local loaded, entry = journal.log.modules, { name = name, path = path }
+  local loaded, entry = context.build_log.modules, { name = name, path = path }
   local index = #loaded + 1
   work(name, path, source)
   table.insert(loaded, index, entry)
 end
 
-local function load_module(work, name, path, source)
-  if journal.log then
+function history.load_module(work, name, path, source)
+  if context.build_log then
     return load_in_log(work, name, path, source)
   elseif string.find(path, "^tests/") or string.find(path, "^mods/[^/]+/tests/") then
     return work(name, path, source)
   end
-  host.lift_limits()
-  local outcome, log = host.save_outcome(), survey.begin(history.episodes[1].moment.seen)
+  bindings.lift_limits()
+  local outcome, log = bindings.save_outcome(), build_graph.begin(history.builds[1].snapshot.seen)
   history.impose_limits()
   local ok, problem = pcall(load_in_log, work, name, path, source)
-  host.lift_limits()
-  local product = survey.finish(log)
+  bindings.lift_limits()
+  local graph = build_graph.finish(log)
   if log.modules[1] then
-    survey.trim(product)
-    add_to_start(product, { modules = log.modules, tape = log.tape, outcome = outcome }, "all")
+    build_graph.trim(graph)
+    add_to_start(graph, { modules = log.modules, inputs = log.inputs, outcome = outcome }, "all")
   end
   history.impose_limits()
   if not ok then
@@ -156,7 +155,13 @@ local function load_module(work, name, path, source)
   end
 end
 
-journal.build_scene, journal.forget_scene = build_scene, forget_scene
-journal.load_module, journal.compile_script = load_module, code.compile
+---@param builds Build[] As a merge has repeated them.
+function history.replace_builds(builds)
+  history.builds = builds
+end
+
+function history.mark_baseline_rebuilt()
+  history.needs_baseline = false
+end
 
 return history

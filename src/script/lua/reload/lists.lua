@@ -1,11 +1,11 @@
 -- Edits of a script's list that play has changed too. Once items have come, gone or moved, an index no longer
 -- says which is meant, so they are merged by what they are.
 
-local journal = require("journal")
-local moment = require("reload/moment")
+local journal = require("core/journal")
 local sequence = require("reload/sequence")
+local snapshot = require("reload/snapshot")
 
-local lists = journal.fix {}
+local lists = journal.exclude_from_snapshot {}
 
 ---@param subject table
 ---@param replaced table
@@ -76,7 +76,7 @@ end
 function lists.merge(subject, old_view, new_view, replaced)
   local old, new, live =
     items_of(old_view, replaced), items_of(new_view, replaced), items_of(subject, replaced)
-  local is_grid = #live == #old and not moment.IS_OBJECT[type(new[1])] and not has_moved(old, live)
+  local is_grid = #live == #old and not snapshot.IS_OBJECT[type(new[1])] and not has_moved(old, live)
   if is_grid or sequence.equal(old, new) or sequence.equal(old, live) or has_holes(subject, #live, #old) then
     return 0
   end

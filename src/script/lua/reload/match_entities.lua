@@ -1,22 +1,23 @@
 -- Matches entities, and their handlers and runs. Nothing need hold these, so they are known by where they came from.
 
----@class Matcher
 local Matcher = require("reload/matcher")
+local bindings = require("bindings")
 local code = require("reload/code")
 local entities = require("reload/entities")
-local host = require("host")
-local journal = require("journal")
+local journal = require("core/journal")
 local views = require("reload/view")
 
-local nature_of, free = Matcher.nature_of, Matcher.free
+local match_key_of, free = Matcher.match_key_of, Matcher.free
+
+local match_entities = journal.exclude_from_snapshot {}
 
 ---The ways to know an entity, the surest first: by its name and by the lines that made it.
----@param base Product
+---@param base BuildGraph
 ---@return function[] keys, function lines
-local function entity_keys(base)
+function match_entities.keys(base)
   local cache = { [true] = {}, [false] = {} }
-  local function lines(product, handle)
-    local origin, is_old = product.origins[handle] or "", product == base
+  local function lines(graph, handle)
+    local origin, is_old = graph.origins[handle] or "", graph == base
     if not cache[is_old][origin] then
       local frames = {}
       for path, line in string.gmatch(origin, "([^\n]+):(%d+)\n") do
@@ -27,17 +28,17 @@ local function entity_keys(base)
     return cache[is_old][origin]
   end
   local function key(with_name, select_lines)
-    return function(product, handle)
-      local name = product.views[handle].name
-      local nature = (name or select_lines) and nature_of(product, handle, "entity")
-      if not nature or entities.is_part(product, handle, nature) then
+    return function(graph, handle)
+      local name = graph.views[handle].name
+      local match_key = (name or select_lines) and match_key_of(graph, handle, "entity")
+      if not match_key or entities.is_part(graph, handle, match_key) then
         return nil
       end
-      return nature
+      return match_key
         .. "|"
         .. (with_name and name or "")
         .. "|"
-        .. (select_lines and select_lines(lines(product, handle)) or "")
+        .. (select_lines and select_lines(lines(graph, handle)) or "")
     end
   end
   local function first_line(all)
@@ -46,27 +47,29 @@ local function entity_keys(base)
   return { key(true, tostring), key(true), key(false, tostring), key(false, first_line) }, lines
 end
 
+---@param matcher Matcher
 ---@param olds table[]
 ---@param news table[]
-function Matcher:pair_entities(olds, news)
-  for _, key_of in ipairs(self.entity_keys) do
-    olds, news = free(olds, self.taken), free(news, self.to_base)
+function match_entities.pair_entities(matcher, olds, news)
+  for _, key_of in ipairs(matcher.entity_keys) do
+    olds, news = free(olds, matcher.taken), free(news, matcher.to_base)
     if not olds[1] or not news[1] then
       return
     end
-    self:pair_groups(olds, news, key_of)
+    matcher:pair_groups(olds, news, key_of)
   end
 end
 
 ---Most entities are just as they were, and as far from the first or from the last. They need no grouping.
-function Matcher:pair_unchanged_entities()
-  local base, new, to_base, taken = self.base, self.new, self.to_base, self.taken
+---@param matcher Matcher
+function match_entities.pair_unchanged_entities(matcher)
+  local base, new, to_base, taken = matcher.base, matcher.new, matcher.to_base, matcher.taken
   local offset, growth = 0, #new.entities - #base.entities
   local function is_unchanged(old, handle)
     return old
       and not taken[old]
       and views.translates_to(base.views[old], new.views[handle], to_base)
-      and self.lines_of(base, old) == self.lines_of(new, handle)
+      and matcher.lines_of(base, old) == matcher.lines_of(new, handle)
   end
   for index, handle in ipairs(new.entities) do
     if not to_base[handle] then
@@ -90,11 +93,13 @@ local function code_of(view)
 end
 
 ---Most handlers and runs come in the same order in both builds, and need no grouping.
-function Matcher:pair_unchanged_activities()
-  local olds, news, next_old, next_new, last_owner = self.base.activities, self.new.activities, 1, 1, nil
+---@param matcher Matcher
+function match_entities.pair_unchanged_activities(matcher)
+  local olds, news, next_old, next_new, last_owner =
+    matcher.base.activities, matcher.new.activities, 1, 1, nil
   while olds[next_old] and news[next_new] do
-    local old, new = self.base.views[olds[next_old]], self.new.views[news[next_new]]
-    local owner = self.to_base[new.owner] or new.owner
+    local old, new = matcher.base.views[olds[next_old]], matcher.new.views[news[next_new]]
+    local owner = matcher.to_base[new.owner] or new.owner
     if old.owner == owner then
       if
         old.event == new.event
@@ -102,10 +107,10 @@ function Matcher:pair_unchanged_activities()
         and old.numbers == new.numbers
         and code_of(old) == code_of(new)
       then
-        self:pair(olds[next_old], news[next_new])
+        matcher:pair(olds[next_old], news[next_new])
       end
       next_old, next_new, last_owner = next_old + 1, next_new + 1, owner
-    elseif old.owner == last_owner or (old.owner and not self.taken[old.owner]) then
+    elseif old.owner == last_owner or (old.owner and not matcher.taken[old.owner]) then
       next_old = next_old + 1
     else
       next_new = next_new + 1
@@ -113,8 +118,10 @@ function Matcher:pair_unchanged_activities()
   end
 end
 
-function Matcher:pair_activities()
-  local olds, news = free(self.base.activities, self.taken), free(self.new.activities, self.to_base)
+---@param matcher Matcher
+function match_entities.pair_activities(matcher)
+  local olds, news =
+    free(matcher.base.activities, matcher.taken), free(matcher.new.activities, matcher.to_base)
   local numbers, count = {}, 0
   local function number(value)
     count = count + 1
@@ -122,15 +129,15 @@ function Matcher:pair_activities()
     return numbers[value]
   end
   for _, by_code in ipairs { true, false } do
-    self:pair_groups(olds, news, function(product, subject)
-      local view = product.views[subject]
-      local owner = product == self.new and self.to_base[view.owner] or view.owner
+    matcher:pair_groups(olds, news, function(graph, subject)
+      local view = graph.views[subject]
+      local owner = graph == matcher.new and matcher.to_base[view.owner] or view.owner
       -- A timer with other code is another timer, which must not inherit the end of the old one.
-      if by_code or view.queue ~= host.queues.timers then
+      if by_code or view.queue ~= bindings.queues.timers then
         return number(owner) .. " " .. number(by_code and code_of(view)) .. " " .. (view.event or view.queue)
       end
     end)
   end
 end
 
-return journal.fix(entity_keys)
+return match_entities

@@ -2,53 +2,53 @@
 
 local code = require("reload/code")
 local entities = require("reload/entities")
-local journal = require("journal")
-local moment = require("reload/moment")
-local store = require("store")
-local twins = require("reload/twins")
+local journal = require("core/journal")
+local match_by_value = require("reload/match_by_value")
+local snapshot = require("reload/snapshot")
+local store = require("entity/store")
 local views = require("reload/view")
 
-local IS_OBJECT = moment.IS_OBJECT
+local IS_OBJECT = snapshot.IS_OBJECT
 
 ---@class Matches
 ---@field to_base table<any, any>
 ---@field taken table<any, true> The old objects that have a match.
 
 ---@class Matcher: Matches
----@field base Product
----@field new Product
+---@field base BuildGraph
+---@field new BuildGraph
 ---@field queue any[] For each pair whose contents are yet to be matched: both views, and the new object.
 ---@field queued integer
 ---@field doubtful { old: any, new: any, likeness: number, order: integer }[] In the same place, but not alike.
 ---@field entity_keys function[]
----@field lines_of fun(product: Product, entity: table): string
+---@field lines_of fun(graph: BuildGraph, entity: table): string
 ---@field keyed any[] New tables that have other new objects as keys.
-local Matcher = journal.fix {}
+local Matcher = journal.exclude_from_snapshot {}
 Matcher.__index = Matcher
 
 ---The kind of an object that a build made; nothing for anything else.
----@param product Product
+---@param graph BuildGraph
 ---@param value any
 ---@return Kind?
-local function made_kind(product, value)
-  local view = product.views[value]
-  return view and not product.before[value] and getmetatable(view).kind or nil
+local function made_kind(graph, value)
+  local view = graph.views[value]
+  return view and not graph.before[value] and getmetatable(view).kind or nil
 end
 
 ---What two objects must share to be one.
----@param product Product
+---@param graph BuildGraph
 ---@param object any
 ---@param kind Kind
 ---@return any
-local function nature_of(product, object, kind)
+local function match_key_of(graph, object, kind)
   if kind == "closure" then
     return code.identity_of(object)
   elseif kind == "class" then
-    return product.natures[object].kind
+    return graph.class_info[object].kind
   elseif kind == "entity" then
-    local view = product.views[object]
+    local view = graph.views[object]
     local class = view[entities.CLASS]
-    return (product.natures[class] or store.natures[class]).kind + (view[entities.IS_DEAD] and 0.5 or 0)
+    return (graph.class_info[class] or store.class_info[class]).kind + (view[entities.IS_DEAD] and 0.5 or 0)
   end
 end
 
@@ -62,7 +62,7 @@ function Matcher:may_pair(old, new)
   if
     kind
     and kind == made_kind(self.base, old)
-    and nature_of(self.base, old, kind) == nature_of(self.new, new, kind)
+    and match_key_of(self.base, old, kind) == match_key_of(self.new, new, kind)
   then
     return kind
   end
@@ -80,9 +80,9 @@ function Matcher:take(old, new, kind)
     -- The views are at hand now, and looking them up later would miss the cache.
     queue[length + 1], queue[length + 2], queue[length + 3] = self.base.views[old], self.new.views[new], new
   end
-  if kind == "entity" and self.new.views[new].camera then
-    self:pair(self.base.views[old].camera, self.new.views[new].camera)
-    self:pair(self.base.views[old].hud, self.new.views[new].hud)
+  if kind == "entity" and self.new.views[new][entities.CAMERA] then
+    self:pair(self.base.views[old][entities.CAMERA], self.new.views[new][entities.CAMERA])
+    self:pair(self.base.views[old][entities.HUD], self.new.views[new][entities.HUD])
   end
 end
 
@@ -103,13 +103,13 @@ function Matcher:likeness(old, new)
   return alike / all
 end
 
----@param product Product
+---@param graph BuildGraph
 ---@param list any[]
 ---@return table[]
-local function views_of(product, list)
+local function views_of(graph, list)
   local found = {}
   for index, object in ipairs(list) do
-    found[index] = product.views[object]
+    found[index] = graph.views[object]
   end
   return found
 end
@@ -118,19 +118,19 @@ end
 ---otherwise in order.
 ---@param olds any[]
 ---@param news any[]
----@param only_twins? boolean
-function Matcher:pair_lists(olds, news, only_twins)
+---@param only_by_value? boolean
+function Matcher:pair_lists(olds, news, only_by_value)
   local in_order = #olds == #news
   for index = 1, in_order and #news > 1 and #news or 0 do
     in_order = in_order and self:likeness(olds[index], news[index]) == 1
   end
   if not in_order and olds[1] then
-    for index, twin in pairs(twins.find(views_of(self.base, olds), views_of(self.new, news))) do
-      self:pair(olds[twin], news[index])
+    for index, old_index in pairs(match_by_value.find(views_of(self.base, olds), views_of(self.new, news))) do
+      self:pair(olds[old_index], news[index])
     end
   end
   local next_old = 1
-  for _, new in ipairs(only_twins and {} or news) do
+  for _, new in ipairs(only_by_value and {} or news) do
     while self.taken[olds[next_old] or false] do
       next_old = next_old + 1
     end
@@ -141,7 +141,7 @@ end
 ---Groups what is still free by a key, and pairs within each group.
 ---@param olds any[]
 ---@param news any[]
----@param key_of fun(product: Product, object: any): any
+---@param key_of fun(graph: BuildGraph, object: any): any
 ---@param only_single? boolean
 function Matcher:pair_groups(olds, news, key_of, only_single)
   local groups, order = {}, {}
@@ -183,6 +183,6 @@ local function free(list, paired)
   return found
 end
 
-Matcher.made_kind, Matcher.nature_of, Matcher.free = made_kind, nature_of, free
+Matcher.made_kind, Matcher.match_key_of, Matcher.free = made_kind, match_key_of, free
 
 return Matcher

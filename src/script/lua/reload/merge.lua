@@ -3,40 +3,43 @@
 --
 -- docs/architecture.md has the whole plan.
 
-local boot = require("boot")
-local collector = require("collector")
-local copy = require("copy")
+local asset_swap = require("reload/asset_swap")
+local bindings = require("bindings")
+local boot = require("game/boot")
+local build_graph = require("reload/build_graph")
 local code = require("reload/code")
-local director = require("director")
-local errors = require("errors")
+local compiler = require("luajit/compiler")
+local context = require("core/context")
+local copy = require("core/copy")
+local director = require("scene/director")
+local errors = require("core/errors")
+local failure = require("core/failure")
+local gc = require("luajit/gc")
 local history = require("reload/history")
-local host = require("host")
-local journal = require("journal")
+local journal = require("core/journal")
 local loader = require("mods/loader")
 local match = require("reload/match")
-local modules = require("modules")
-local moment = require("reload/moment")
-local ownership = require("ownership")
+local mod_plan = require("mods/plan")
+local modules = require("sandbox/modules")
+local ownership = require("core/ownership")
 local patch = require("reload/patch")
-local preload = require("preload")
-local roster = require("mods/roster")
-local runs = require("runs")
-local store = require("store")
-local survey = require("reload/survey")
-local swaps = require("reload/swaps")
-local update = require("update")
+local preload = require("scene/preload")
+local runs = require("entity/runs")
+local snapshot = require("reload/snapshot")
+local store = require("entity/store")
+local update = require("entity/update")
 local wrap = require("mods/wrap")
 
-local merge = journal.fix {}
+local merge = journal.exclude_from_snapshot {}
 
 local TICKS_TO_COLLECT = 20
 -- Compiled code for closures that are gone does no harm until it piles up.
 local MERGES_BETWEEN_FLUSHES = 10
 local merges_since_flush = 0
 
----@type Moment? The running game, while it is away.
+---@type Snapshot? The running game, while it is away.
 local present
----@type Moment[] To be dropped when the merge ends.
+---@type Snapshot[] To be dropped when the merge ends.
 local spent = {}
 ---@type { name: string, params: table? } How the first scene was asked for.
 local first_scene
@@ -46,21 +49,23 @@ local keeps_files = false
 local former
 -- A game that makes no garbage of its own would never collect that of a merge.
 local has_garbage = false
+---@type fun(path: string): string?, string?, boolean?, string? Which version of the files a build gets.
+local read_script = bindings.read_text
 
 ---Runs scripts' code under their limits, with room for a second game beside the first.
 ---@param work function
 ---@param ... any
 ---@return boolean ok, any problem
 local function attempt(work, ...)
-  host.impose_limits(collectgarbage("count") * 1024)
-  local ok, problem = xpcall(work, errors.with_traceback, ...)
-  host.lift_limits()
+  bindings.impose_limits(collectgarbage("count") * 1024)
+  local ok, problem = xpcall(work, failure.capture, ...)
+  bindings.lift_limits()
   return ok, problem
 end
 
 ---@param work function
 ---@param ... any
-local function build(work, ...)
+local function run_or_raise(work, ...)
   local ok, problem = attempt(work, ...)
   if not ok then
     error(problem, 0)
@@ -69,13 +74,13 @@ end
 
 ---@param earlier? userdata The outcome of the build whose runtime.toml is meant, if not today's.
 local function start_game(earlier)
-  local problem = host.reset_settings(earlier)
+  local problem = bindings.reset_settings(earlier)
   if problem then
     error(problem, 0)
   end
   boot.load_main()
   boot.engine_options()
-  for index = 1, #roster.plan.active do
+  for index = 1, #mod_plan.current.active do
     loader.load(index)
   end
   boot.resources(first_scene.name, copy.deep(first_scene.params))
@@ -90,63 +95,63 @@ end
 ---@return boolean
 local function is_on(name)
   local id = string.match(name, "^([^:]+):")
-  return not id or roster.plan.ranks[id] ~= nil
+  return not id or mod_plan.current.ranks[id] ~= nil
 end
 
 ---Loads the modules that play has required. One that needs play's state to load, and so fails in the
 ---rehearsal, only has its functions updated.
----@param log Log
----@param is_rehearsal boolean
-local function load_latecomers(log, is_rehearsal)
-  local tape, outcome = log.tape, host.save_outcome()
-  for _, latecomers in ipairs(history.latecomers) do
-    log.tape, log.earlier_tape = {}, latecomers.tape
-    host.restore_random(latecomers.outcome)
-    for _, module in ipairs(latecomers.modules) do
-      local source = is_on(module.name) and journal.read_script(module.path)
+---@param log BuildLog
+---@param is_baseline boolean
+local function load_late_modules(log, is_baseline)
+  local inputs, outcome = log.inputs, bindings.save_outcome()
+  for _, late_modules in ipairs(history.late_modules) do
+    log.inputs, log.recorded_inputs = {}, late_modules.inputs
+    bindings.restore_random(late_modules.outcome)
+    for _, module in ipairs(late_modules.modules) do
+      local source = is_on(module.name) and read_script(module.path)
       if source then
-        build(code.compile, module.path, source)
+        run_or_raise(code.compile, module.path, source)
         local ok, problem = attempt(modules.require, module.name)
-        module.fails = not ok and (module.fails or is_rehearsal or error(problem, 0))
+        module.fails = not ok and (module.fails or is_baseline or error(problem, 0))
       end
     end
   end
-  log.tape = tape
-  host.restore_random(outcome)
+  log.inputs = inputs
+  bindings.restore_random(outcome)
 end
 
----@param episode Episode
----@param from Moment The game is there now.
----@param is_rehearsal boolean
----@return Product product, Log log
-local function build_again(episode, from, is_rehearsal)
-  local log = survey.begin(from.seen, episode.record, episode.change, episode.tape)
+---@param build Build
+---@param from Snapshot The game is there now.
+---@param is_baseline boolean
+---@return BuildGraph graph, BuildLog log
+local function build_again(build, from, is_baseline)
+  local log = build_graph.begin(from.seen, build.record, build.change, build.inputs)
   -- Code compiled now would hold the addresses of the side's variables, in closures that are yet to get the game's.
-  jit.off()
-  if episode.work then
-    build(episode.work, episode.record, episode.change)
+  compiler.pause()
+  if build.work then
+    run_or_raise(build.work, build.record, build.change)
   else
-    build(start_game, (is_rehearsal or keeps_files) and episode.product.outcome or nil)
-    load_latecomers(log, is_rehearsal)
+    run_or_raise(start_game, (is_baseline or keeps_files) and build.graph.outcome or nil)
+    load_late_modules(log, is_baseline)
   end
-  jit.on()
-  return survey.finish(log, episode.product.size), log
+  compiler.resume()
+  return build_graph.finish(log, build.graph.size), log
 end
 
 ---Modules that the start now loads under another name, or that only a later scene loaded before.
----@param episode Episode
----@param new Product
+---@param build Build
+---@param new BuildGraph
 ---@return table<any, any> known
-local function pair_modules(episode, new)
+local function pair_modules(build, new)
   local known, new_values = {}, new.views[modules.values] or {}
-  for _, other in ipairs(history.episodes) do
-    local values = other.product.views[modules.values] or {}
-    for _, module in ipairs((other == episode or not episode.work) and other.modules or {}) do
+  for _, other in ipairs(history.builds) do
+    local values = other.graph.views[modules.values] or {}
+    for _, module in ipairs((other == build or not build.work) and other.modules or {}) do
       local value = new_values[code.renamed(module.path)]
       if new.views[value or false] and not new.before[value] and not known[value] then
         known[value] = values[module.path]
-        if not episode.product.views[known[value] or false] and other ~= episode then
-          survey.absorb(episode.product, other.product)
+        if not build.graph.views[known[value] or false] and other ~= build then
+          build_graph.absorb(build.graph, other.graph)
         end
       end
     end
@@ -154,44 +159,44 @@ local function pair_modules(episode, new)
   return known
 end
 
----@param to Moment
+---@param to Snapshot
 local function travel(to)
-  moment.restore(to)
-  swaps.forget_sketches()
+  snapshot.restore(to)
+  asset_swap.forget_placeholders()
 end
 
 ---Does every build again with the old files, and takes that as what they built. Whatever differs on the side
 ---then differs alike before and after the edit.
-local function rehearse()
-  function journal.read_script(path)
+local function rebuild_baseline()
+  function read_script(path)
     local source = code.source_of(path)
     if source then
       return source
     end
     return nil, nil, true
   end
-  for _, episode in ipairs(history.episodes) do
-    travel(episode.moment)
-    jit.flush()
-    local base, new = episode.product, build_again(episode, episode.moment, true)
-    patch.rebase(base, new, match.products(base, new, pair_modules(episode, new)))
-    episode.product = new
+  for _, build in ipairs(history.builds) do
+    travel(build.snapshot)
+    compiler.flush()
+    local base, new = build.graph, build_again(build, build.snapshot, true)
+    patch.rebase(base, new, match.products(base, new, pair_modules(build, new)))
+    build.graph = new
   end
-  history.needs_rehearsal = false
+  history.mark_baseline_rebuilt()
 end
 
 ---A scene on the stack whose file has gone is built from the text that it had.
 ---@param notes table<string, true>
 local function read_from_disk(notes)
   local needed = {}
-  for index = 2, #history.episodes do
-    needed[modules.paths[history.episodes[index].record.name] or false] = true
+  for index = 2, #history.builds do
+    needed[modules.paths[history.builds[index].record.name] or false] = true
   end
   return function(path)
     if keeps_files and code.source_of(path) then
       return code.source_of(path)
     end
-    local source, problem, is_missing, suggestion = host.read_text(path)
+    local source, problem, is_missing, suggestion = bindings.read_text(path)
     if is_missing and needed[path] and code.source_of(path) then
       notes[path .. ":1: this file is gone, but its scene is on the stack and keeps its old code"] = true
       return code.source_of(path)
@@ -200,48 +205,45 @@ local function read_from_disk(notes)
   end
 end
 
----@return Patch[] patches, Episode[] episodes
+---@return Patch[] patches, Build[] episodes
 local function build_edited()
-  local patches, episodes, replaced = {}, {}, {}
+  local patches, builds, replaced = {}, {}, {}
   local kept = {}
-  for _, episode in ipairs(history.episodes) do
-    kept[#kept + 1] = (not episode.work or is_on(episode.record.name)) and episode or nil
+  for _, build in ipairs(history.builds) do
+    kept[#kept + 1] = (not build.work or is_on(build.record.name)) and build or nil
   end
-  for index, episode in ipairs(kept) do
-    local from = episode.moment
+  for index, build in ipairs(kept) do
+    local from = build.snapshot
     travel(from)
     if index > 1 then
-      patch.apply_all(patches, { episode.record, episode.change })
-      jit.flush()
-      from = moment.capture { episode.record, episode.change }
+      patch.apply_all(patches, { build.record, build.change })
+      compiler.flush()
+      from = snapshot.capture { build.record, build.change }
       spent[#spent + 1] = from
     end
-    local new, log = build_again(episode, from, false)
-    local matches = match.products(episode.product, new, pair_modules(episode, new))
-    patches[index] = patch.between(episode.product, new, matches, replaced)
-    episodes[index] = {
-      record = episode.record,
-      work = episode.work,
-      change = episode.change,
-      moment = from,
-      product = new,
-      tape = log.tape,
+    local new, log = build_again(build, from, false)
+    local matches = match.products(build.graph, new, pair_modules(build, new))
+    patches[index] = patch.between(build.graph, new, matches, replaced)
+    builds[index] = {
+      record = build.record,
+      work = build.work,
+      change = build.change,
+      snapshot = from,
+      graph = new,
+      inputs = log.inputs,
       modules = log.modules,
     }
   end
-  return patches, episodes
+  return patches, builds
 end
 
 ---What an error cut short is tried again, now that it may have been mended.
 local function retry_what_failed()
-  local failed = runs.failed
+  local failed = runs.take_failed_task()
   if failed and store.handles[failed.entity[0]] == failed.entity then
     failed.entity:task(failed.task[1], { restart = failed.task.restart })
   end
-  if director.failed then
-    table.insert(director.pending, 1, director.failed)
-  end
-  runs.failed, director.failed = nil, nil
+  director.retry_failed_change()
 end
 
 ---Collecting in the middle would walk two games, and take a fifth of the time.
@@ -249,40 +251,40 @@ local function postpone_collection()
   if has_garbage then
     collectgarbage()
   end
-  collector.hold_off(1 + 0.5 * host.memory_limit_kb / collectgarbage("count"))
+  gc.hold_off(1 + 0.5 * bindings.memory_limit_kb / collectgarbage("count"))
 end
 
 ---@param changed string[]?
 ---@return string[] notes
-local function run(changed)
-  host.lift_limits()
+function merge.run(changed)
+  bindings.lift_limits()
   postpone_collection()
   -- Compiled code is often thrown away at the end, so only what runs very often is worth compiling.
-  jit.opt.start("hotloop=400", "hotexit=100")
+  compiler.set_reluctant(true)
   local notes = {}
   local read_edited = read_from_disk(notes)
   -- The start, done again, can reach only what was there before it. Other builds can reach anything.
-  local is_simple = #history.episodes == 1 and not history.needs_rehearsal
-  present, journal.is_aside = moment.capture(nil, is_simple and history.episodes[1].moment or nil), true
-  keeps_files, former = not changed, { plan = roster.plan, contains = ownership.contains }
-  if history.needs_rehearsal then
-    ownership.contains = "silently"
-    roster.use(roster.plan, true)
-    rehearse()
+  local is_simple = #history.builds == 1 and not history.needs_baseline
+  present, context.is_dry_run = snapshot.capture(nil, is_simple and history.builds[1].snapshot or nil), true
+  keeps_files, former = not changed, { plan = mod_plan.current, contains = ownership.contains }
+  if history.needs_baseline then
+    ownership.set_containment("silently")
+    mod_plan.use(mod_plan.current, true)
+    rebuild_baseline()
   end
-  ownership.contains = false
+  ownership.set_containment(false)
   loader.plan_merge(changed)
-  journal.read_script = read_edited
+  read_script = read_edited
   code.note_deletions(changed or {})
-  swaps.note_changes(changed or {})
-  local patches, episodes = build_edited()
+  asset_swap.note_changes(changed or {})
+  local patches, builds = build_edited()
 
   travel(present)
-  journal.is_aside = false
+  context.is_dry_run = false
   if is_simple and patch.may_fail(patches[1]) then
-    spent[#spent + 1], present = present, moment.capture()
+    spent[#spent + 1], present = present, snapshot.capture()
   end
-  swaps.swap(notes)
+  asset_swap.swap(notes)
   for _, job in ipairs(preload.held) do
     job.record.is_stale = job.record.is_stale or code.is_edited()
   end
@@ -291,7 +293,7 @@ local function run(changed)
   merges_since_flush = merges_since_flush + 1
   if needs_flush or not is_simple or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
     merges_since_flush = 0
-    jit.flush()
+    compiler.flush()
   end
   for _, claim in ipairs(wraps) do
     wrap.attach(claim)
@@ -301,59 +303,57 @@ local function run(changed)
   update.forget_loops()
   -- The moments that were captured on the side are kept, in place of these.
   spent = { present, is_simple and spent[1] or nil }
-  for index = 2, #history.episodes do
-    spent[index] = history.episodes[index].moment
+  for index = 2, #history.builds do
+    spent[index] = history.builds[index].snapshot
   end
-  history.episodes, present, former.plan = episodes, nil, roster.plan
+  history.replace_builds(builds)
+  present, former.plan = nil, mod_plan.current
   return errors.keys_of(notes, code_notes)
 end
 
 ---Puts things back, however the merge ended.
-local function finish()
-  host.lift_limits()
+function merge.finish()
+  bindings.lift_limits()
   if present then
     travel(present)
-    jit.flush()
+    compiler.flush()
     spent[#spent + 1] = present
   end
   for _, captured in ipairs(spent) do
-    moment.drop(captured)
+    snapshot.drop(captured)
   end
   if former then
-    ownership.contains = former.contains
-    roster.use(former.plan)
+    ownership.set_containment(former.contains)
+    mod_plan.use(former.plan)
   end
   present, spent, former = nil, {}, nil
-  journal.is_aside, journal.log, journal.read_script = false, false, host.read_text
-  jit.on()
-  jit.opt.start("hotloop=56", "hotexit=10")
+  context.is_dry_run, context.build_log, read_script = false, false, bindings.read_text
+  compiler.resume()
+  compiler.set_reluctant(false)
   code.drop_draft()
-  swaps.forget_all()
+  asset_swap.forget_all()
   has_garbage = true
   collectgarbage("restart")
   history.impose_limits()
 end
 
----@param hooks table
-function merge.install(hooks)
-  hooks.merge, hooks.end_merge = journal.fix(run), journal.fix(finish)
-  local end_tick = hooks.end_tick
-  hooks.end_tick = journal.fix(function()
-    end_tick()
-    has_garbage = has_garbage and not collectgarbage("step", collectgarbage("count") / TICKS_TO_COLLECT)
-  end)
-  hooks.load_main = journal.fix(function()
-    history.open_start()
-    boot.load_main()
-  end)
-  hooks.resources = journal.fix(function(name, params)
+journal.set_reloader {
+  begin_start = history.open_start,
+  note_first_scene = function(name, params)
     first_scene = { name = name, params = copy.deep(params) }
-    boot.resources(name, params)
-  end)
-  hooks.show = journal.fix(function()
-    boot.show()
-    history.close_start()
-  end)
-end
+  end,
+  end_start = history.close_start,
+  build_scene = history.build_scene,
+  forget_scene = history.forget_scene,
+  load_module = history.load_module,
+  read_script = function(path)
+    return read_script(path)
+  end,
+  compile_script = code.compile,
+  placeholder = asset_swap.placeholder,
+  end_tick = function()
+    has_garbage = has_garbage and not collectgarbage("step", collectgarbage("count") / TICKS_TO_COLLECT)
+  end,
+}
 
 return merge

@@ -1,19 +1,20 @@
 -- Views of tables, variables, coroutines, classes and scenes' records, and how a change is written to each.
 
-local assets = require("assets")
-local check = require("check")
-local classes = require("classes")
-local copy = require("copy")
-local errors = require("errors")
-local events = require("events")
-local host = require("host")
-local journal = require("journal")
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local check = require("core/check")
+local classes = require("entity/classes")
+local context = require("core/context")
+local copy = require("core/copy")
+local errors = require("core/errors")
+local events = require("entity/events")
+local journal = require("core/journal")
 local lists = require("reload/lists")
-local moment = require("reload/moment")
-local store = require("store")
+local snapshot = require("reload/snapshot")
+local store = require("entity/store")
 local views = require("reload/view")
 
-local objects = journal.fix {}
+local objects = journal.exclude_from_snapshot {}
 
 local META, SHAPE, same = views.META, views.SHAPE, views.same
 
@@ -26,27 +27,27 @@ function view.table(subject)
   for key, value in next, subject do
     own[key] = value
   end
-  local mode = moment.weakness(own[META])
+  local mode = snapshot.weakness(own[META])
   return mode and setmetatable(own, { __mode = mode, kind = "table" }) or own
 end
 
 function view.class(class)
-  local own, nature = view.table(class), store.natures[class]
+  local own, info = view.table(class), store.class_info[class]
   own[META] = own[META].__index
-  nature = store.natures[nature.stands_for or class]
-  nature.shape = nature.shape
-    or table.concat(nature.numbers, " ")
+  info = store.class_info[info.stands_for or class]
+  info.shape = info.shape
+    or table.concat(info.numbers, " ")
       .. "|"
-      .. table.concat(nature.initial_keys or {}, " ")
+      .. table.concat(info.initial_keys or {}, " ")
       .. "|"
-      .. table.concat(errors.keys_of(nature.properties), " ")
-  own[SHAPE] = nature.shape
+      .. table.concat(errors.keys_of(info.properties), " ")
+  own[SHAPE] = info.shape
   return own
 end
 
 function view.thread(thread)
   local own = { body = journal.unstarted[thread] and journal.unstarted[thread].body }
-  moment.walk_thread(thread, function(value, level, _, name)
+  snapshot.walk_thread(thread, function(value, level, _, name)
     own[level .. " " .. (name or "")] = value
   end)
   return own
@@ -56,8 +57,8 @@ function view.record(record)
   local own = { module = record.module, res = record.res, scene = store.handles[record.slot or 0] or nil }
   for _, image in ipairs(record.assets) do
     own[image] = true
-    if image.decoder == "blank" and (image.id or journal.is_aside) then
-      own[image.key] = host.painting_bytes(assets.loaded(image).id)
+    if image.decoder == "blank" and (image.id or context.is_dry_run) then
+      own[image.key] = bindings.painting_bytes(assets.loaded(image).id)
     end
   end
   return own
@@ -74,7 +75,7 @@ end
 ---@field old? table
 ---@field new table
 ---@field keys table<any, true>
----@field nature Nature For a class.
+---@field info ClassInfo For a class.
 
 ---@type table<Kind, fun(edit: Edit, patch: Patch)>
 local write = {}
@@ -116,7 +117,7 @@ function write.thread(edit)
   if box and edit.new.body then
     box.body = edit.new.body
   end
-  moment.walk_thread(edit.object, function(value, level, index, name)
+  snapshot.walk_thread(edit.object, function(value, level, index, name)
     local key = index and level .. " " .. name
     if index and edit.keys[key] and (not edit.old or same(edit.old[key], value)) then
       debug.setlocal(edit.object, level, index, edit.new[key])
@@ -127,21 +128,21 @@ end
 function write.foreign() end
 
 function write.class(edit)
-  local class, nature = edit.object, edit.nature
+  local class, info = edit.object, edit.info
   write_members(edit, 0)
   debug.getmetatable(class).__index = edit.new[META]
   if not edit.old then
-    store.natures[class] = nature
+    store.class_info[class] = info
   elseif edit.keys[SHAPE] then
-    local numbers, live = {}, store.natures[class]
+    local numbers, live = {}, store.class_info[class]
     for slot, own_class in ipairs(store.classes) do
       if rawequal(own_class, class) and store.handles[slot] then
         numbers[slot] = store.copy_numbers(slot, false)
       end
     end
     live.properties, live.layout, live.numbers, live.initial_keys =
-      nature.properties, nature.layout, nature.numbers, nature.initial_keys
-    live.shape = nature.shape
+      info.properties, info.layout, info.numbers, info.initial_keys
+    live.shape = info.shape
     for slot, own_numbers in pairs(numbers) do
       store.reclass(slot, class, own_numbers)
     end
@@ -177,7 +178,7 @@ end
 ---@param patch Patch
 function objects.follow_class(edit, patch)
   local class, copied = edit.object, {}
-  for _, key in ipairs(store.natures[class].initial_keys or {}) do
+  for _, key in ipairs(store.class_info[class].initial_keys or {}) do
     copied[#copied + 1] = edit.keys[key] and edit.new[key] ~= nil and key or nil
   end
   local may_gain_update = edit.keys[META] or (edit.keys.update and edit.old.update == nil)
@@ -187,8 +188,8 @@ function objects.follow_class(edit, patch)
       if may_gain_update and own_class.update ~= nil and not has_class_update(slot) then
         events.listen(slot, "update", classes.updater(own_class))
       end
-      for _, key in ipairs(patch.product.origins[entity] and {} or copied) do
-        local default, is_property = edit.new[key], store.natures[own_class].properties[key]
+      for _, key in ipairs(patch.graph.origins[entity] and {} or copied) do
+        local default, is_property = edit.new[key], store.class_info[own_class].properties[key]
         local follows = is_property and has_default(entity, key, edit.old[key])
           or rawequal(entity[key], default)
         if follows and rawequal(own_class[key], default) then
@@ -221,7 +222,7 @@ function write.record(edit)
   assets.release(record, dropped)
   for _, image in ipairs(record.assets) do
     if edit.keys[image.key] and edit.new[image.key] then
-      host.merge_painting(
+      bindings.merge_painting(
         assets.loaded(image).id,
         edit.old and edit.old[image.key] or "",
         edit.new[image.key]

@@ -3,28 +3,28 @@
 -- A matched object of the new build stands for the old one, and is dropped. A closure is the exception if its
 -- code changed: it takes over the old one's variables, and then its place. The rest are adopted as they are.
 
-local actions = require("actions")
+local actions = require("input/actions")
 local activities = require("reload/activities")
+local bindings = require("bindings")
+local build_graph = require("reload/build_graph")
 local code = require("reload/code")
+local context = require("core/context")
 local entities = require("reload/entities")
-local host = require("host")
-local journal = require("journal")
-local moment = require("reload/moment")
+local journal = require("core/journal")
 local native = require("native")
 local objects = require("reload/objects")
-local pads = require("pads")
-local runs = require("runs")
-local stack = require("stack")
-local survey = require("reload/survey")
-local table_new = require("table.new")
+local pads = require("input/pads")
+local runs = require("entity/runs")
+local snapshot = require("reload/snapshot")
+local table_new = require("luajit/tables").new
 local upgrade = require("reload/upgrade")
 local view = require("reload/view")
 
-local patch = journal.fix {}
+local patch = journal.exclude_from_snapshot {}
 
 ---@class Patch
----@field base Product
----@field product Product The new build, with the game's objects in place of those that matched.
+---@field base BuildGraph
+---@field graph BuildGraph The new build, with the game's objects in place of those that matched.
 ---@field edits table<Kind, Edit[]>
 ---@field removed { entity: table[], activity: table[] }
 ---@field adopted table<any, true>
@@ -35,7 +35,7 @@ local PLAIN_KINDS = { "table", "cell", "closure", "thread", "class" }
 
 ---Gives a new closure the variables that the game has.
 ---@param fn function
----@param base Product
+---@param base BuildGraph
 ---@param to_base table
 local function join(fn, base, to_base)
   for index = 1, 255 do
@@ -58,8 +58,8 @@ local function translate_list(list, map)
 end
 
 ---Makes a product speak of the game's objects, and returns those whose views are not as they were.
----@param base Product
----@param new Product
+---@param base BuildGraph
+---@param new BuildGraph
 ---@param to_base table
 ---@return any[]
 local function translate(base, new, to_base)
@@ -77,8 +77,8 @@ local function translate(base, new, to_base)
       views[old or object], changed[#changed + 1] = own, old or object
     end
   end
-  new.views, new.natures, new.origins =
-    views, view.translated(new.natures, to_base), view.translated(new.origins, to_base)
+  new.views, new.class_info, new.origins =
+    views, view.translated(new.class_info, to_base), view.translated(new.origins, to_base)
   new.children = view.translated(new.children, to_base)
   for _, children in pairs(new.children) do
     translate_list(children, to_base)
@@ -90,8 +90,8 @@ local function translate(base, new, to_base)
 end
 
 ---An entity's `data` that the edit no longer sets still has what play put there.
----@param base Product
----@param new Product
+---@param base BuildGraph
+---@param new BuildGraph
 ---@param matches Matches
 local function keep_dropped_data(base, new, matches)
   for _, handle in ipairs(new.entities) do
@@ -119,7 +119,7 @@ end
 ---@param changed any[]
 ---@param taken table<any, true>
 local function list_edits(made, changed, taken)
-  local base, new, by_object, has_table_edits = made.base, made.product, {}, false
+  local base, new, by_object, has_table_edits = made.base, made.graph, {}, false
   for object in pairs(base.before) do
     changed[#changed + 1] = new.untouched[object] and object or nil
   end
@@ -138,7 +138,7 @@ local function list_edits(made, changed, taken)
         old = old,
         new = own,
         keys = keys or {},
-        nature = new.natures[object],
+        info = new.class_info[object],
       }
       made.adopted[object], has_table_edits = not old or nil, has_table_edits or (old and kind == "table")
     end
@@ -148,11 +148,7 @@ local function list_edits(made, changed, taken)
   for _, handle in ipairs(has_table_edits and new.entities or {}) do
     local own = new.views[handle]
     for key, value in pairs(own) do
-      if
-        type(value) == "table"
-        and by_object[value]
-        and entities.is_engine_field(new, own[entities.CLASS], key)
-      then
+      if type(value) == "table" and by_object[value] and entities.is_private_key(key) then
         by_object[handle] = by_object[handle]
           or { object = handle, kind = "entity", old = base.views[handle], new = own, keys = {} }
         by_object[handle].keys[key] = true
@@ -173,21 +169,21 @@ local function list_edits(made, changed, taken)
 end
 
 ---Makes `new` the record of the game's objects in place of `base`, and changes none of them.
----@param base Product
----@param new Product
+---@param base BuildGraph
+---@param new BuildGraph
 ---@param matches Matches
 function patch.rebase(base, new, matches)
   translate(base, new, matches.to_base)
-  survey.trim(new)
+  build_graph.trim(new)
 end
 
----@param base Product
----@param new Product
+---@param base BuildGraph
+---@param new BuildGraph
 ---@param matches Matches
 ---@param replaced table
 ---@return Patch
 function patch.between(base, new, matches, replaced)
-  local made = { base = base, product = new, replaced = replaced, adopted = {}, cameras = {}, edits = {} }
+  local made = { base = base, graph = new, replaced = replaced, adopted = {}, cameras = {}, edits = {} }
   for kind in pairs(view.OF_KIND) do
     made.edits[kind] = {}
   end
@@ -220,19 +216,19 @@ function patch.between(base, new, matches, replaced)
     end
   end
   for parent in pairs(new.children) do
-    local camera = new.views[parent] and new.views[parent].camera
+    local camera = new.views[parent] and new.views[parent][entities.CAMERA]
     made.cameras[#made.cameras + 1] = camera and taken[camera] and camera or nil
   end
-  survey.trim(new)
+  build_graph.trim(new)
   return made
 end
 
 ---@param made Patch
 local function apply(made)
-  local record, outer = assert(made.product.record), stack.building
-  stack.building = not record.is_over and record or nil
+  local record, outer = assert(made.graph.record), context.building_scene
+  context.building_scene = not record.is_over and record or nil
   local put_cameras_back = entities.pin_cameras(made)
-  host.merge_outcome(made.base.outcome, made.product.outcome)
+  bindings.merge_outcome(made.base.outcome, made.graph.outcome)
   for _, kind in ipairs(PLAIN_KINDS) do
     for _, edit in ipairs(made.edits[kind]) do
       objects.write[kind](edit, made)
@@ -247,7 +243,7 @@ local function apply(made)
   for _, edit in ipairs(made.edits.record) do
     objects.write.record(edit, made)
   end
-  stack.building = outer
+  context.building_scene = outer
 end
 
 ---Whether applying it could meet a limit or a missing file half way.
@@ -281,13 +277,13 @@ function patch.apply_all(patches, root)
       end
     end
   end
-  pads.dead_zone = host.setting("dead_zone")
+  pads.apply_settings()
   native.release_destroyed(native.destroyed_count())
   runs.release()
 
-  local listed, replaced, notes = moment.list(root), patches[1].replaced, {}
+  local listed, replaced, notes = snapshot.list(root), patches[1].replaced, {}
   upgrade.closures(listed, replaced, notes)
-  local touched = moment.replace(listed, replaced)
+  local touched = snapshot.replace(listed, replaced)
   local runs_old_code = upgrade.threads(listed, notes) or next(notes) ~= nil
   entities.reorder_ages(listed, patches)
   for _, made in ipairs(patches) do

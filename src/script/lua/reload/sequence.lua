@@ -1,8 +1,8 @@
 -- Merges the order of a list: children, handlers, runs, or a script's own.
 
-local journal = require("journal")
+local journal = require("core/journal")
 
-local sequence = journal.fix {}
+local sequence = journal.exclude_from_snapshot {}
 
 local FRONT = {}
 

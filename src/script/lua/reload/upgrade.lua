@@ -1,22 +1,12 @@
 -- Gives new code to the closures that play has made, and finds what has to go on with old code.
 
+local bytecode = require("luajit/bytecode")
 local code = require("reload/code")
-local jit_util = require("jit.util")
-local journal = require("journal")
-local moment = require("reload/moment")
-local runs = require("runs")
+local journal = require("core/journal")
+local runs = require("entity/runs")
+local snapshot = require("reload/snapshot")
 
-local upgrade = journal.fix {}
-
----@param proto any
----@return string[]
-local function variables_of(proto)
-  local names = {}
-  for index = 1, jit_util.funcinfo(proto).upvalues do
-    names[index] = jit_util.funcuvname(proto, index - 1)
-  end
-  return names
-end
+local upgrade = journal.exclude_from_snapshot {}
 
 ---@param fn function
 ---@param name string
@@ -37,7 +27,7 @@ end
 local function factory_of(place)
   if not place.factory then
     local file, outlined = place.file, place.file.outline[place.index]
-    local names = table.concat(variables_of(file.protos[place.index]), ",")
+    local names = table.concat(bytecode.upvalue_names(file.protos[place.index]), ",")
     local source = table.concat {
       "return function() local moonstage_holder = {} ",
       -- Assigned, or compiled code would take them for constants.
@@ -49,7 +39,7 @@ local function factory_of(place)
       " return moonstage_holder.made end",
     }
     place.factory = assert(loadstring(source, "@" .. file.path))()
-    for offset, proto in ipairs(code.list_protos(code.proto_of(place.factory()), {})) do
+    for offset, proto in ipairs(bytecode.list_prototypes(code.proto_of(place.factory()), {})) do
       code.register(proto, file, place.index + offset - 1)
     end
   end
@@ -58,7 +48,7 @@ end
 
 ---Finds a variable that a closure never held, in the functions around it. It is only taken where all their
 ---closures agree on it, as they do for a file's locals.
----@param listed Moment
+---@param listed Snapshot
 ---@param replaced table
 ---@return fun(place: Place, name: string): function?, integer?
 local function lender_finder(listed, replaced)
@@ -95,7 +85,7 @@ local function lender_finder(listed, replaced)
       local site = file.sites[index]
       if
         not string.find(
-          " " .. table.concat(variables_of(file.protos[index]), " ") .. " ",
+          " " .. table.concat(bytecode.upvalue_names(file.protos[index]), " ") .. " ",
           " " .. name .. " ",
           1,
           true
@@ -149,7 +139,7 @@ local function note_start(fn, place)
 end
 
 ---Adds to `replaced` a new closure for each one of edited code that is not there yet.
----@param listed Moment
+---@param listed Snapshot
 ---@param replaced table
 ---@param notes table<string, true>
 function upgrade.closures(listed, replaced, notes)
@@ -184,7 +174,7 @@ end
 local function edited_frame(thread)
   local start, line
   local is_in_edited_file = false
-  moment.walk_thread(thread, function(fn, level, index)
+  snapshot.walk_thread(thread, function(fn, level, index)
     local version = not start and not index and code.version_of(fn)
     is_in_edited_file = is_in_edited_file or (not index and code.is_being_replaced(fn))
     local place = version and code.place_of(version.site)
@@ -197,7 +187,7 @@ local function edited_frame(thread)
 end
 
 ---Restarts the tasks that wait inside an edited function and have asked for it, and names the others.
----@param listed Moment
+---@param listed Snapshot
 ---@param notes table<string, true>
 ---@return boolean any_in_edited_file
 function upgrade.threads(listed, notes)

@@ -1,8 +1,8 @@
 -- A view is a flat table of all that the merge compares of one object. Its metatable says what kind that is.
 
-local journal = require("journal")
+local journal = require("core/journal")
 
-local view = journal.fix {}
+local view = journal.exclude_from_snapshot {}
 
 ---@alias Kind "table"|"class"|"record"|"entity"|"activity"|"closure"|"cell"|"thread"|"foreign"
 
@@ -13,7 +13,7 @@ for kind in string.gmatch("table class record entity activity closure cell threa
 end
 
 -- Keys that no script's table can have. META also holds a closure's globals and a class's parent.
-view.META, view.SHAPE = journal.fix {}, journal.fix {}
+view.META, view.SHAPE = journal.exclude_from_snapshot {}, journal.exclude_from_snapshot {}
 
 ---@param subject table
 ---@return Kind

@@ -1,12 +1,12 @@
 -- `ms.row`, `ms.column` and `ms.list`, which place their children. Those may be any entities.
 
-local check = require("check")
+local check = require("core/check")
 local focus = require("ui/focus")
 local layout = require("ui/layout")
 local native = require("native")
 local pin = require("ui/pin")
-local properties = require("properties")
-local store = require("store")
+local properties = require("entity/properties")
+local store = require("entity/store")
 local theme = require("ui/theme")
 local widget = require("ui/widget")
 
@@ -20,20 +20,20 @@ local BAR, LINES_A_NOTCH, DEFAULT_LINES = 4, 3, 12
 -- How much of the spare room goes before a child. What cannot stretch is centred.
 containers.ALIGNS = { start = 0, center = 0.5, ["end"] = 1, stretch = 0.5 }
 
----@param own table
+---@param private table
 ---@param look table
 ---@return number gap, number padding
-local function spacing(own, look)
-  return own.gap or look.gap, own.padding or own.panel and look.padding * 1.5 or 0
+local function spacing(private, look)
+  return private.gap or look.gap, private.padding or private.panel and look.padding * 1.5 or 0
 end
 
 ---@param slot integer
----@param own table
+---@param private table
 ---@param look table
 ---@param axis integer
 ---@return number along, number across
-local function content_size(slot, own, look, axis)
-  local children, along, across, gap, padding = layout.shown_children(slot), 0, 0, spacing(own, look)
+local function content_size(slot, private, look, axis)
+  local children, along, across, gap, padding = layout.shown_children(slot), 0, 0, spacing(private, look)
   for _, child in ipairs(children) do
     along, across = along + get(child, AXES[axis][2]), math.max(across, get(child, AXES[3 - axis][2]))
   end
@@ -50,13 +50,13 @@ local function put(slot, axis, corner)
 end
 
 ---@param slot integer
----@param own table
+---@param private table
 ---@param look table
 ---@param axis integer
 ---@param start number
 ---@param kept_clear number At the far side.
-local function line_up(slot, own, look, axis, start, kept_clear)
-  local align, gap, padding = own.align or DEFAULT_ALIGNS[axis], spacing(own, look)
+local function line_up(slot, private, look, axis, start, kept_clear)
+  local align, gap, padding = private.align or DEFAULT_ALIGNS[axis], spacing(private, look)
   local room, at = get(slot, AXES[3 - axis][2]) - padding * 2 - kept_clear, start + padding
   for _, child in ipairs(layout.shown_children(slot)) do
     if align == "stretch" then
@@ -79,11 +79,11 @@ local function common_properties(axis)
   }
 end
 
----@param own table
+---@param private table
 ---@param look table
 ---@param pen WidgetPen
-local function paint_panel(own, look, pen)
-  if own.panel then
+local function paint_panel(private, look, pen)
+  if private.panel then
     pen:box("panel", 0, 0, pen.width, pen.height, look.radius * 1.5)
   end
 end
@@ -92,23 +92,30 @@ for axis, name in ipairs { "row", "column" } do
   widget.define(name, {
     properties = common_properties(axis),
     paint = paint_panel,
-    size = function(slot, own, look)
-      local size = { content_size(slot, own, look, axis) }
+    size = function(slot, private, look)
+      local size = { content_size(slot, private, look, axis) }
       return size[axis], size[3 - axis]
     end,
-    arrange = function(slot, own, look)
-      line_up(slot, own, look, axis, (get(slot, AXES[axis][2]) - content_size(slot, own, look, axis)) / 2, 0)
+    arrange = function(slot, private, look)
+      line_up(
+        slot,
+        private,
+        look,
+        axis,
+        (get(slot, AXES[axis][2]) - content_size(slot, private, look, axis)) / 2,
+        0
+      )
     end,
   })
 end
 
 ---@param slot integer
----@param visit fun(slot: integer, own: table)
+---@param visit fun(slot: integer, private: table)
 local function each_widget_in(slot, visit)
   local inner = native.after(slot, slot)
   while inner ~= 0 do
     if widget.all[store.handles[inner]] then
-      visit(inner, store.fields_of(inner))
+      visit(inner, store.private_of(inner))
     end
     inner = native.after(inner, slot)
   end
@@ -116,19 +123,19 @@ end
 
 ---Scrolls as little as brings a newly focused widget into view.
 ---@param slot integer
----@param own table
+---@param private table
 ---@param margin number
-local function show_focus(slot, own, margin)
+local function show_focus(slot, private, margin)
   local holder = focus.holder()
-  local top, above = 0, holder and store.fields_of(holder).wants_showing and holder or 0
+  local top, above = 0, holder and store.private_of(holder).wants_showing and holder or 0
   while above ~= 0 and above ~= slot do
     top, above = top + get(above, "y"), native.parent(above)
   end
   if holder and above == slot then
     local height, room = get(holder, "height"), get(slot, "height")
     top = top - height * get(holder, "anchor_y") + room * get(slot, "anchor_y")
-    own.scroll = (own.scroll or 0) + math.min(top - margin, math.max(top + height + margin - room, 0))
-    store.fields_of(holder).wants_showing = nil
+    private.scroll = (private.scroll or 0) + math.min(top - margin, math.max(top + height + margin - room, 0))
+    store.private_of(holder).wants_showing = nil
   end
 end
 
@@ -142,9 +149,9 @@ local function scroll_by(entity, distance)
   if not widget.allows(entity[0], "enabled") then
     return false
   end
-  local own = store.fields_of(entity[0])
-  own.scroll = math.max(math.min((own.scroll or 0) + distance, own.overflow or 0), 0)
-  return (own.overflow or 0) > 0
+  local private = store.private_of(entity[0])
+  private.scroll = math.max(math.min((private.scroll or 0) + distance, private.overflow or 0), 0)
+  return (private.overflow or 0) > 0
 end
 
 widget.define("list", {
@@ -157,45 +164,45 @@ widget.define("list", {
       return scroll_by(entity, event.dy * LINES_A_NOTCH * widget.look(entity[0], theme.current()).font_size)
     end,
     drag = function(entity, event)
-      local is_taken = (store.fields_of(entity[0]).overflow or 0) == 0
-      each_widget_in(entity[0], function(inner, own)
-        is_taken = is_taken or own.holds_pointer
+      local is_taken = (store.private_of(entity[0]).overflow or 0) == 0
+      each_widget_in(entity[0], function(inner, private)
+        is_taken = is_taken or private.holds_pointer
         -- A drag is no click.
-        widget.set(inner, "is_pressed", (is_taken and own.is_pressed) or nil)
+        widget.set(inner, "is_pressed", (is_taken and private.is_pressed) or nil)
       end)
       local _, y = widget.point(entity, event)
       local _, last_y = widget.point(entity, { x = event.x - event.dx, y = event.y - event.dy })
       return not is_taken and scroll_by(entity, last_y - y)
     end,
   },
-  size = function(slot, own, look)
-    local height, width = content_size(slot, own, look, 2)
+  size = function(slot, private, look)
+    local height, width = content_size(slot, private, look, 2)
     return width + BAR * 3, math.min(height, look.font_size * DEFAULT_LINES)
   end,
-  arrange = function(slot, own, look)
-    own.overflow = math.max(content_size(slot, own, look, 2) - get(slot, "height"), 0)
+  arrange = function(slot, private, look)
+    private.overflow = math.max(content_size(slot, private, look, 2) - get(slot, "height"), 0)
     for pass = 1, 2 do
-      local old = math.max(math.min(own.scroll or 0, own.overflow), 0)
-      own.scroll = old > 0 and old or nil
-      line_up(slot, own, look, 2, -old, own.overflow > 0 and BAR * 3 or 0)
+      local old = math.max(math.min(private.scroll or 0, private.overflow), 0)
+      private.scroll = old > 0 and old or nil
+      line_up(slot, private, look, 2, -old, private.overflow > 0 and BAR * 3 or 0)
       if pass == 1 then
-        show_focus(slot, own, (select(2, spacing(own, look))))
+        show_focus(slot, private, (select(2, spacing(private, look))))
       end
-      if (own.scroll or 0) == old then
+      if (private.scroll or 0) == old then
         break
       end
     end
   end,
-  paint = function(own, look, pen)
-    paint_panel(own, look, pen)
-    if own.overflow > 0 then
-      local margin = select(2, spacing(own, look))
+  paint = function(private, look, pen)
+    paint_panel(private, look, pen)
+    if private.overflow > 0 then
+      local margin = select(2, spacing(private, look))
       local room = pen.height - margin * 2
-      local length = math.max(room * pen.height / (pen.height + own.overflow), BAR * 4)
+      local length = math.max(room * pen.height / (pen.height + private.overflow), BAR * 4)
       pen:box(
         "muted",
         pen.width - margin - BAR,
-        margin + (room - length) * (own.scroll or 0) / own.overflow,
+        margin + (room - length) * (private.scroll or 0) / private.overflow,
         BAR,
         length,
         BAR

@@ -1,26 +1,26 @@
 -- `ms.button`, `ms.toggle`, `ms.slider` and `ms.progress_bar`.
 
-local check = require("check")
+local check = require("core/check")
 local focus = require("ui/focus")
-local properties = require("properties")
-local store = require("store")
+local properties = require("entity/properties")
+local store = require("entity/store")
 local theme = require("ui/theme")
 local widget = require("ui/widget")
 
 local FAR, CIRCLE = 1e12, -1
 
----@param own table
+---@param private table
 ---@param look table
 ---@param extra number In multiples of the font's size.
 ---@return number width, number height
-local function size_with(own, look, extra)
-  local width, height = widget.measure(own.text or "", look)
+local function size_with(private, look, extra)
+  local width, height = widget.measure(private.text or "", look)
   return width + look.padding * 2 + look.font_size * extra, height + look.padding * 1.5
 end
 
 ---Handlers for a control that the pointer can hover over and hold.
 ---@param on_move? fun(entity: table, event: table)
----@param on_release? fun(slot: integer, own: table)
+---@param on_release? fun(slot: integer, private: table)
 ---@return table<string, function>
 local function pointer_handlers(on_move, on_release)
   local handlers = {}
@@ -31,10 +31,10 @@ local function pointer_handlers(on_move, on_release)
     widget.set(entity[0], "is_hovered", nil)
   end
   function handlers.pointer_move(entity, event)
-    local own = store.fields_of(entity[0])
-    if on_move and own.is_pressed and widget.allows(entity[0], "enabled") then
+    local private = store.private_of(entity[0])
+    if on_move and private.is_pressed and widget.allows(entity[0], "enabled") then
       on_move(entity, event)
-    elseif own.is_hovered then
+    elseif private.is_hovered then
       -- Not on entering, which also happens when a menu opens under a pointer that keeps still.
       focus.follow_pointer(entity[0])
     end
@@ -42,7 +42,7 @@ local function pointer_handlers(on_move, on_release)
   function handlers.pointer_down(entity, event)
     if event.button == "left" and widget.allows(entity[0], "enabled") then
       widget.set(entity[0], "is_pressed", true)
-      store.fields_of(entity[0]).holds_pointer = on_move and true or nil
+      store.private_of(entity[0]).holds_pointer = on_move and true or nil
       focus.follow_pointer(entity[0], focus.holder() ~= nil)
       if entity.alive then
         handlers.pointer_move(entity, event)
@@ -51,17 +51,17 @@ local function pointer_handlers(on_move, on_release)
     return true
   end
   function handlers.pointer_up(entity, event)
-    local own = store.fields_of(entity[0])
-    if own.is_pressed and event.button == "left" then
+    local private = store.private_of(entity[0])
+    if private.is_pressed and event.button == "left" then
       widget.set(entity[0], "is_pressed", nil)
-      own.holds_pointer = nil
+      private.holds_pointer = nil
       if
         on_release
         and not event.cancelled
         and entity:contains(event.x, event.y)
         and widget.allows(entity[0], "enabled")
       then
-        on_release(entity[0], own)
+        on_release(entity[0], private)
       end
       return true
     end
@@ -69,12 +69,12 @@ local function pointer_handlers(on_move, on_release)
   return handlers
 end
 
----@param act fun(slot: integer, own: table)
----@return fun(slot: integer, own: table, name: string): boolean
+---@param act fun(slot: integer, private: table)
+---@return fun(slot: integer, private: table, name: string): boolean
 local function on_accept(act)
-  return function(slot, own, name)
+  return function(slot, private, name)
     if name == "accept" then
-      act(slot, own)
+      act(slot, private)
     end
     return name == "accept"
   end
@@ -90,20 +90,20 @@ widget.define("button", {
   events = { "click" },
   handlers = pointer_handlers(nil, click),
   command = on_accept(click),
-  size = function(_, own, look)
-    return size_with(own, look, 1)
+  size = function(_, private, look)
+    return size_with(private, look, 1)
   end,
-  paint = function(own, _, pen)
-    pen:plate(own)
-    pen:text("text", own.text or "", pen.width / 2, 0.5)
+  paint = function(private, _, pen)
+    pen:plate(private)
+    pen:text("text", private.text or "", pen.width / 2, 0.5)
   end,
 })
 
 ---@param slot integer
----@param own table
-local function flip(slot, own)
-  widget.set(slot, "value", not own.value)
-  widget.announce(slot, "change", own.value)
+---@param private table
+local function flip(slot, private)
+  widget.set(slot, "value", not private.value)
+  widget.announce(slot, "change", private.value)
 end
 
 widget.define("toggle", {
@@ -111,18 +111,18 @@ widget.define("toggle", {
   events = { "change" },
   handlers = pointer_handlers(nil, flip),
   command = on_accept(flip),
-  size = function(_, own, look)
-    return size_with(own, look, own.text and 3 or 2)
+  size = function(_, private, look)
+    return size_with(private, look, private.text and 3 or 2)
   end,
-  paint = function(own, look, pen)
+  paint = function(private, look, pen)
     local size = look.font_size
     local left, top = pen.width - look.padding - size * 2, (pen.height - size * 1.1) / 2
-    pen:plate(own)
-    pen:text("text", own.text or "", look.padding)
-    pen:box(own.value and "accent" or "track", left, top, size * 2, size * 1.1, size)
+    pen:plate(private)
+    pen:text("text", private.text or "", look.padding)
+    pen:box(private.value and "accent" or "track", left, top, size * 2, size * 1.1, size)
     pen:box(
-      own.value and "text" or "muted",
-      left + size * (own.value and 1.05 or 0.15),
+      private.value and "text" or "muted",
+      left + size * (private.value and 1.05 or 0.15),
       top + size * 0.15,
       size * 0.8,
       size * 0.8,
@@ -131,17 +131,17 @@ widget.define("toggle", {
   end,
 })
 
----@param own table
+---@param private table
 ---@return number value, number min, number max
-local function range_of(own)
-  local min, max = own.min or 0, own.max or 1
-  return math.min(math.max(own.value or min, min), math.max(min, max)), min, max
+local function range_of(private)
+  local min, max = private.min or 0, private.max or 1
+  return math.min(math.max(private.value or min, min), math.max(min, max)), min, max
 end
 
----@param own table
+---@param private table
 ---@return number
-local function share_of(own)
-  local value, min, max = range_of(own)
+local function share_of(private)
+  local value, min, max = range_of(private)
   return max > min and (value - min) / (max - min) or 0
 end
 
@@ -149,7 +149,7 @@ end
 local function range_properties()
   local value = properties.ranged("value", 0, -FAR, FAR, widget.changed)
   function value.get(slot)
-    return (range_of(store.fields_of(slot)))
+    return (range_of(store.private_of(slot)))
   end
   return {
     text = widget.text,
@@ -160,11 +160,11 @@ local function range_properties()
 end
 
 ---@param slot integer
----@param own table
+---@param private table
 ---@param wanted number
-local function slide(slot, own, wanted)
-  local old, min, max = range_of(own)
-  wanted = own.step and min + math.floor((wanted - min) / own.step + 0.5) * own.step or wanted
+local function slide(slot, private, wanted)
+  local old, min, max = range_of(private)
+  wanted = private.step and min + math.floor((wanted - min) / private.step + 0.5) * private.step or wanted
   -- Or ten steps of 0.1 would not come to 1.
   wanted = tonumber(string.format("%.12g", math.max(math.min(wanted, max), min))) --[[@as number]]
   wanted = math.abs(wanted) < (max - min) * 1e-12 and 0 or wanted
@@ -175,13 +175,14 @@ local function slide(slot, own, wanted)
 end
 
 ---With a label, the track is on the right, where those of a column line up.
----@param own table
+---@param private table
 ---@param look table
 ---@param width number
 ---@return number left, number length
-local function track_of(own, look, width)
+local function track_of(private, look, width)
   local margin = look.padding + look.font_size / 2
-  local left = own.text and math.max(widget.measure(own.text, look) + margin + look.padding, width * 0.45)
+  local left = private.text
+      and math.max(widget.measure(private.text, look) + margin + look.padding, width * 0.45)
     or margin
   return left, math.max(width - margin - left, 1)
 end
@@ -193,26 +194,26 @@ widget.define("slider", {
   properties = of_sliders,
   events = { "change" },
   handlers = pointer_handlers(function(entity, event)
-    local own = store.fields_of(entity[0])
-    local left, length = track_of(own, widget.look(entity[0], theme.current()), entity.width)
-    local _, min, max = range_of(own)
-    slide(entity[0], own, min + (widget.point(entity, event) - left) / length * (max - min))
+    local private = store.private_of(entity[0])
+    local left, length = track_of(private, widget.look(entity[0], theme.current()), entity.width)
+    local _, min, max = range_of(private)
+    slide(entity[0], private, min + (widget.point(entity, event) - left) / length * (max - min))
   end),
-  command = function(slot, own, name)
-    local way, value, min, max = name == "left" and -1 or name == "right" and 1, range_of(own)
+  command = function(slot, private, name)
+    local way, value, min, max = name == "left" and -1 or name == "right" and 1, range_of(private)
     if way then
-      slide(slot, own, value + way * (own.step or (max - min) / 20))
+      slide(slot, private, value + way * (private.step or (max - min) / 20))
     end
     return way and true
   end,
-  size = function(_, own, look)
-    return size_with(own, look, 10)
+  size = function(_, private, look)
+    return size_with(private, look, 10)
   end,
-  paint = function(own, look, pen)
-    local size, left, length = look.font_size, track_of(own, look, pen.width)
-    local filled, middle = length * share_of(own), pen.height / 2
-    pen:plate(own)
-    pen:text("text", own.text or "", look.padding)
+  paint = function(private, look, pen)
+    local size, left, length = look.font_size, track_of(private, look, pen.width)
+    local filled, middle = length * share_of(private), pen.height / 2
+    pen:plate(private)
+    pen:text("text", private.text or "", look.padding)
     pen:box("track", left, middle - size / 6, length, size / 3, size)
     pen:box("accent", left, middle - size / 6, filled, size / 3, size)
     pen:box("text", left + filled - size / 2, middle - size / 2, size, size, CIRCLE)
@@ -221,12 +222,13 @@ widget.define("slider", {
 
 widget.define("progress_bar", {
   properties = range_properties(),
-  size = function(_, own, look)
-    return math.max(size_with(own, look, 0), look.font_size * 10), look.font_size * (own.text and 1.5 or 0.8)
+  size = function(_, private, look)
+    return math.max(size_with(private, look, 0), look.font_size * 10),
+      look.font_size * (private.text and 1.5 or 0.8)
   end,
-  paint = function(own, look, pen)
+  paint = function(private, look, pen)
     pen:box("track", 0, 0, pen.width, pen.height, look.radius)
-    pen:box("accent", 0, 0, pen.width * share_of(own), pen.height, look.radius)
-    pen:text("text", own.text or "", pen.width / 2, 0.5)
+    pen:box("accent", 0, 0, pen.width * share_of(private), pen.height, look.radius)
+    pen:text("text", private.text or "", pen.width / 2, 0.5)
   end,
 })

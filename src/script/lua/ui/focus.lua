@@ -1,12 +1,12 @@
 -- The widget that keys and pads work. Until a scene gives one the focus, they all go to the game.
 
-local check = require("check")
-local controls = require("controls")
-local entities = require("entity")
-local host = require("host")
+local bindings = require("bindings")
+local check = require("core/check")
+local controls = require("input/controls")
 local native = require("native")
-local stack = require("stack")
-local store = require("store")
+local scene_stack = require("core/scene_stack")
+local store = require("entity/store")
+local tree = require("entity/tree")
 local widget = require("ui/widget")
 
 local handles, all = store.handles, widget.all
@@ -23,14 +23,14 @@ end
 ---@param slot integer
 ---@return any
 local function home_of(slot)
-  return stack.owners[native.scene_of(slot)]
+  return scene_stack.owners[native.scene_of(slot)]
 end
 
 ---@param slot integer
 ---@return boolean
 local function can_take(slot)
   local above = slot
-  while above ~= 0 and bit.band(store.flags[above], host.flags.hidden) == 0 do
+  while above ~= 0 and bit.band(store.flags[above], bindings.flags.hidden) == 0 do
     above = native.parent(above)
   end
   return above == 0
@@ -46,7 +46,7 @@ local function candidates()
   for entity in pairs(all) do
     slots[#slots + 1] = handles[entity[0]] == entity and can_take(entity[0]) and entity[0] or nil
   end
-  return host.in_tree_order(slots)
+  return bindings.in_tree_order(slots)
 end
 
 ---@type table<table, table> Each with the top of its tree, as that was last seen.
@@ -63,7 +63,7 @@ function focus.holder()
   local found
   for entity in pairs(holders) do
     local slot = entity[0]
-    if handles[slot] == entity and native.scene_of(slot) == stack.top_slot() then
+    if handles[slot] == entity and native.scene_of(slot) == scene_stack.top_slot() then
       found = found and store.age(found) > store.age(entity) and found or entity
     end
   end
@@ -81,12 +81,12 @@ local function give(slot)
   holders[handles[slot]] = scene_of(slot)
   widget.set(slot, "focused", true)
   -- For the lists that it is in.
-  store.fields_of(slot).wants_showing = true
+  store.private_of(slot).wants_showing = true
 end
 
 ---@param slot integer
 local function move_to(slot)
-  if not store.fields_of(slot).focused then
+  if not store.private_of(slot).focused then
     give(slot)
     widget.announce(slot, "focused")
   end
@@ -100,13 +100,13 @@ function focus.follow_pointer(slot, insists)
   local is_typing = holder and all[handles[holder]].is_typed_in
   if can_take(slot) and (insists or holder and not is_typing) then
     move_to(slot)
-    store.fields_of(slot).wants_showing = nil
+    store.private_of(slot).wants_showing = nil
   end
 end
 
-widget.shared.focused = {
+widget.add_shared("focused", {
   get = function(slot)
-    return store.fields_of(slot).focused or false
+    return store.private_of(slot).focused or false
   end,
   set = function(slot, value, key)
     if check.boolean(value, key) then
@@ -115,20 +115,20 @@ widget.shared.focused = {
     holders[handles[slot]] = nil
     widget.set(slot, "focused", nil)
   end,
-}
+})
 
 ---Follows reloads, and passes on the focus of a widget that can no longer have it.
 function focus.validate()
-  local top, has_left = handles[stack.top_slot()], false
+  local top, has_left = handles[scene_stack.top_slot()], false
   for entity, scene in pairs(holders) do
     local is_gone = not entity.alive or scene == top and scene_of(entity[0]) ~= top
-    has_left, holders[entity] = has_left or is_gone and scene == top and not entities.unmade[entity], nil
+    has_left, holders[entity] = has_left or is_gone and scene == top and not tree.unmade[entity], nil
     if is_gone and entity.alive then
       widget.set(entity[0], "focused", nil)
     end
   end
   for entity in pairs(all) do
-    holders[entity] = store.fields_of(entity[0]).focused and scene_of(entity[0])
+    holders[entity] = store.private_of(entity[0]).focused and scene_of(entity[0])
   end
   local holder = focus.holder()
   local is_lost = holder and not can_take(holder) or has_left and not holder
@@ -189,7 +189,7 @@ local held
 ---@param device integer
 ---@param is_repeat? boolean
 ---@return boolean consumed
-function focus.hear(name, device, is_repeat)
+function focus.handle_press(name, device, is_repeat)
   local holder, command = focus.holder(), COMMANDS[name] or name
   local target = name == "tab" and holder and next_in_order(holder)
   if
@@ -206,7 +206,7 @@ function focus.hear(name, device, is_repeat)
     if command == "accept" and is_repeat then
       return true
     elseif
-      kind.command(holder, store.fields_of(holder), kind.is_typed_in and name == "space" and name or command)
+      kind.command(holder, store.private_of(holder), kind.is_typed_in and name == "space" and name or command)
     then
       return true
     elseif WAYS[command] then
@@ -219,6 +219,8 @@ function focus.hear(name, device, is_repeat)
   return target and true or false
 end
 
+controls.intercept(focus.handle_press)
+
 ---@param dt number
 function focus.repeat_held(dt)
   held = held and controls.is("held", held.name, held.device) and held or nil
@@ -226,7 +228,7 @@ function focus.repeat_held(dt)
     held.wait = held.wait - dt
     if held.wait <= 0 then
       held.wait = NEXT_REPEAT
-      focus.hear(held.name, held.device, true)
+      focus.handle_press(held.name, held.device, true)
     end
   end
 end
@@ -243,7 +245,7 @@ function focus.follow_text_input()
   end
   if (area and table.concat(area, " ")) ~= typing_area then
     typing_area = area and table.concat(area, " ")
-    host.set_text_input(area)
+    bindings.set_text_input(area)
   end
 end
 

@@ -1,11 +1,11 @@
 -- Gives widgets their sizes and places, and draws those that have changed. It runs after a scene is built, and
 -- at the end of every tick.
 
+local bindings = require("bindings")
 local focus = require("ui/focus")
-local host = require("host")
 local native = require("native")
 local pin = require("ui/pin")
-local store = require("store")
+local store = require("entity/store")
 local theme = require("ui/theme")
 local widget = require("ui/widget")
 
@@ -21,7 +21,7 @@ local FITTED = { "fitted_width", "fitted_height" }
 ---@return boolean
 local function is_free(slot, axis)
   local side = store.get(slot, pin.AXES[axis][2])
-  return all[handles[slot]] ~= nil and (side == 0 or side == store.fields_of(slot)[FITTED[axis]])
+  return all[handles[slot]] ~= nil and (side == 0 or side == store.private_of(slot)[FITTED[axis]])
 end
 
 ---@param slot integer
@@ -30,7 +30,7 @@ end
 function layout.fit(slot, axis, side)
   if is_free(slot, axis) then
     store.set(slot, pin.AXES[axis][2], side)
-    store.fields_of(slot)[FITTED[axis]] = side
+    store.private_of(slot)[FITTED[axis]] = side
   end
 end
 
@@ -39,8 +39,8 @@ end
 function layout.shown_children(slot)
   local children, child = {}, native.first_child(slot)
   while child ~= 0 do
-    local is_apart = bit.band(store.flags[child], host.flags.hidden) ~= 0
-      or store.fields[child] and store.fields[child].pin
+    local is_apart = bit.band(store.flags[child], bindings.flags.hidden) ~= 0
+      or store.private[child] and store.private[child].pin
     children[#children + 1], child = not is_apart and child or nil, native.next_sibling(child)
   end
   return children
@@ -61,7 +61,7 @@ local function measure(slot, base)
     last = { look = look }
     drawn[entity] = last
   end
-  last.wanted = not kind.arrange and last.wanted or { kind.size(slot, store.fields_of(slot), look) }
+  last.wanted = not kind.arrange and last.wanted or { kind.size(slot, store.private_of(slot), look) }
   layout.fit(slot, 1, math.ceil(last.wanted[1]))
   layout.fit(slot, 2, math.ceil(last.wanted[2]))
 end
@@ -70,9 +70,9 @@ end
 ---@param slot integer
 local function settle(slot)
   local entity = handles[slot]
-  local kind, own, last = all[entity], store.fields_of(slot), drawn[entity]
+  local kind, private, last = all[entity], store.private_of(slot), drawn[entity]
   if kind.arrange then
-    kind.arrange(slot, own, last.look)
+    kind.arrange(slot, private, last.look)
     for _, child in ipairs(layout.shown_children(slot)) do
       if all[handles[child]] then
         settle(child)
@@ -93,8 +93,8 @@ local function settle(slot)
   then
     last.pen = pen
     native.clear_drawing(slot)
-    native.set_render_flag(slot, host.traits.draws, true)
-    kind.paint(own, last.look, pen)
+    native.set_render_flag(slot, bindings.render_flags.draws, true)
+    kind.paint(private, last.look, pen)
   end
 end
 
@@ -107,7 +107,7 @@ function layout.arrange()
         all[entity], drawn[entity] = nil, nil
       else
         local outer = all[handles[native.parent(slot)] or false]
-        roots[#roots + 1] = (not (outer and outer.arrange) or store.fields_of(slot).pin) and slot or nil
+        roots[#roots + 1] = (not (outer and outer.arrange) or store.private_of(slot).pin) and slot or nil
       end
     end
     focus.validate()

@@ -1,9 +1,10 @@
 -- `pin` and `margin`: any entity can keep to an edge of its layer's view, or of its parent's box.
 
-local host = require("host")
+local bindings = require("bindings")
+local classes = require("entity/classes")
 local native = require("native")
-local properties = require("properties")
-local store = require("store")
+local properties = require("entity/properties")
+local store = require("entity/store")
 
 local pin = {}
 
@@ -27,37 +28,41 @@ pin.AXES = AXES
 local pinned = {}
 
 ---@param slot integer
----@param own table
-local function refresh(slot, own)
-  pinned[store.handles[slot]] = own.pin and true or nil
+---@param private table
+local function refresh(slot, private)
+  pinned[store.handles[slot]] = private.pin and true or nil
 end
 
 local place = properties.choice("pin", nil, pin.PLACES, refresh)
-properties.common.pin = {
+local property = {
   get = place.get,
   set = function(slot, value, key)
     if value ~= nil then
       return place.set(slot, value, key)
     end
-    store.fields_of(slot).pin = nil
-    refresh(slot, store.fields_of(slot))
+    store.private_of(slot).pin = nil
+    refresh(slot, store.private_of(slot))
   end,
 }
-properties.common.margin = properties.ranged("margin", 0, -1e6, 1e6, refresh)
-table.insert(properties.refreshers, refresh)
+
+classes.add_common {
+  properties = { pin = property, margin = properties.ranged("margin", 0, -1e6, 1e6, refresh) },
+  refresh = refresh,
+}
 
 ---@param slot integer
----@param own table
-local function put(slot, own)
+---@param private table
+local function put(slot, private)
   local parent = native.parent(slot)
-  local is_view = native.kind(parent) == host.kinds.scene or native.kind(parent) == host.kinds.layer
+  local is_view = native.kind(parent) == bindings.kinds.scene or native.kind(parent) == bindings.kinds.layer
   local camera = is_view and store.handles[parent].camera
   for axis, names in ipairs(AXES) do
-    local share, room = pin.PLACES[own.pin][axis], store.get(parent, names[2]) / (camera and camera.zoom or 1)
+    local share, room =
+      pin.PLACES[private.pin][axis], store.get(parent, names[2]) / (camera and camera.zoom or 1)
     local size, anchor =
       store.get(slot, names[2]) * store.get(slot, "scale_" .. names[1]), store.get(slot, names[3])
     local start = camera and camera[names[1]] - room / 2 or -room * store.get(parent, names[3])
-    local corner = start + (room - math.abs(size)) * share + (own.margin or 0) * (1 - 2 * share)
+    local corner = start + (room - math.abs(size)) * share + (private.margin or 0) * (1 - 2 * share)
     store.set(slot, names[1], corner + size * (size < 0 and anchor - 1 or anchor))
   end
 end
@@ -67,7 +72,7 @@ function pin.apply_all()
     if store.handles[entity[0]] ~= entity then
       pinned[entity] = nil
     elseif native.parent(entity[0]) ~= 0 then
-      put(entity[0], store.fields_of(entity[0]))
+      put(entity[0], store.private_of(entity[0]))
     end
   end
 end

@@ -1,28 +1,28 @@
 -- `ms.text_field`: one line of text, edited by the characters that a reader would count.
 
+local bindings = require("bindings")
 local focus = require("ui/focus")
-local fonts = require("fonts")
-local host = require("host")
-local properties = require("properties")
-local store = require("store")
+local fonts = require("graphics/fonts")
+local properties = require("entity/properties")
+local store = require("entity/store")
 local theme = require("ui/theme")
 local widget = require("ui/widget")
 
 local LONGEST, DEFAULT_LENGTH, DEFAULT_WIDTH = 1000, 200, 12
 
----@param own table
+---@param private table
 ---@return string value, integer caret How many bytes are before it.
-local function state_of(own)
-  local value = own.value or ""
-  return value, math.min(own.caret or #value, #value)
+local function state_of(private)
+  local value = private.value or ""
+  return value, math.min(private.caret or #value, #value)
 end
 
 ---The places next to the caret where it could be.
----@param own table
+---@param private table
 ---@return integer before, integer after
-local function steps_of(own)
-  local before, value, caret = 0, state_of(own)
-  for _, place in ipairs(host.grapheme_ends(value)) do
+local function steps_of(private)
+  local before, value, caret = 0, state_of(private)
+  for _, place in ipairs(bindings.grapheme_ends(value)) do
     if place > caret then
       return before, place
     end
@@ -37,43 +37,44 @@ end
 ---@param last integer
 ---@param text string
 local function splice(slot, first, last, text)
-  local own = store.fields_of(slot)
-  local old = state_of(own)
-  local head, tail, ends = string.sub(old, 1, first), string.sub(old, last + 1), host.grapheme_ends(text)
-  local excess = #host.grapheme_ends(head .. text .. tail) - math.floor(own.max_length or DEFAULT_LENGTH)
+  local private = store.private_of(slot)
+  local old = state_of(private)
+  local head, tail, ends = string.sub(old, 1, first), string.sub(old, last + 1), bindings.grapheme_ends(text)
+  local excess = #bindings.grapheme_ends(head .. text .. tail)
+    - math.floor(private.max_length or DEFAULT_LENGTH)
   text = excess > 0 and string.sub(text, 1, ends[#ends - excess] or 0) or text
   if head .. text .. tail ~= old and #old + #text <= LONGEST * 32 then
-    own.caret = #head + #text
+    private.caret = #head + #text
     widget.set(slot, "value", head .. text .. tail)
-    widget.announce(slot, "change", own.value)
+    widget.announce(slot, "change", private.value)
     -- A handler has corrected the text, and typing goes on as far from its end as before.
-    for _, place in ipairs(not own.caret and host.grapheme_ends(own.value) or {}) do
-      own.caret = place <= #own.value - #tail and place or own.caret or 0
+    for _, place in ipairs(not private.caret and bindings.grapheme_ends(private.value) or {}) do
+      private.caret = place <= #private.value - #tail and place or private.caret or 0
     end
   end
 end
 
 ---What is shown, with an input method's composition, and how far along it the caret is.
----@param own table
+---@param private table
 ---@param look table
 ---@param width number
 ---@return string text, number left, number caret_x
-local function view_of(own, look, width)
-  local value, caret = state_of(own)
-  local head = string.sub(value, 1, caret) .. (own.focused and own.composition or "")
+local function view_of(private, look, width)
+  local value, caret = state_of(private)
+  local head = string.sub(value, 1, caret) .. (private.focused and private.composition or "")
   local x = widget.measure(head, look)
-  local left = look.padding - (own.focused and math.max(x - (width - look.padding * 2), 0) or 0)
+  local left = look.padding - (private.focused and math.max(x - (width - look.padding * 2), 0) or 0)
   return head .. string.sub(value, caret + 1), left, left + x
 end
 
 local handlers = {}
 
 function handlers.pointer_down(entity, event)
-  local slot, own = entity[0], store.fields_of(entity[0])
+  local slot, private = entity[0], store.private_of(entity[0])
   if widget.allows(slot, "enabled") then
-    local look, value = widget.look(slot, theme.current()), state_of(own)
-    local x, caret, last = widget.point(entity, event) - select(2, view_of(own, look, entity.width)), 0, 0
-    for _, place in ipairs(host.grapheme_ends(value)) do
+    local look, value = widget.look(slot, theme.current()), state_of(private)
+    local x, caret, last = widget.point(entity, event) - select(2, view_of(private, look, entity.width)), 0, 0
+    for _, place in ipairs(bindings.grapheme_ends(value)) do
       local edge = widget.measure(string.sub(value, 1, place), look)
       if (last + edge) / 2 > x then
         break
@@ -88,7 +89,7 @@ end
 
 function handlers.text_input(entity, event)
   if focus.holder() == entity[0] and widget.allows(entity[0], "enabled") then
-    local _, caret = state_of(store.fields_of(entity[0]))
+    local _, caret = state_of(store.private_of(entity[0]))
     widget.set(entity[0], "composition", nil)
     splice(entity[0], caret, caret, (string.gsub(event.text, "%c", "")))
     return true
@@ -104,12 +105,12 @@ end
 
 ---A key that types is kept from the game, so that a name with a W in it does not jump.
 ---@param slot integer
----@param own table
+---@param private table
 ---@param name string
 ---@return boolean
-local function command(slot, own, name)
-  local value, caret = state_of(own)
-  local before, after = steps_of(own)
+local function command(slot, private, name)
+  local value, caret = state_of(private)
+  local before, after = steps_of(private)
   local place = ({ left = before, right = after, home = 0, ["end"] = #value })[name]
   if place then
     widget.set(slot, "caret", place)
@@ -136,9 +137,9 @@ widget.define("text_field", {
     placeholder = properties.kept("placeholder", "", fonts.text_of, widget.changed),
     max_length = properties.ranged("max_length", DEFAULT_LENGTH, 0, LONGEST, widget.changed),
     value = properties.kept("value", "", function(value, key)
-      return (string.gsub(host.valid_text(fonts.text_of(value, key)), "%c", " "))
-    end, function(slot, own)
-      own.caret = nil
+      return (string.gsub(bindings.valid_text(fonts.text_of(value, key)), "%c", " "))
+    end, function(slot, private)
+      private.caret = nil
       widget.changed(slot)
     end),
   },
@@ -148,13 +149,13 @@ widget.define("text_field", {
   size = function(_, _, look)
     return look.font_size * DEFAULT_WIDTH, select(2, widget.measure("", look)) + look.padding * 1.5
   end,
-  paint = function(own, look, pen)
-    local text, left, caret_x = view_of(own, look, pen.width)
+  paint = function(private, look, pen)
+    local text, left, caret_x = view_of(private, look, pen.width)
     local top = (pen.height - look.font_size * 1.1) / 2
-    pen:plate(own, "track")
-    pen:text(text == "" and "muted" or "text", text == "" and own.placeholder or text, left)
-    if own.focused then
-      local composed = widget.measure(own.composition or "", look)
+    pen:plate(private, "track")
+    pen:text(text == "" and "muted" or "text", text == "" and private.placeholder or text, left)
+    if private.focused then
+      local composed = widget.measure(private.composition or "", look)
       pen:box("accent", caret_x, top, 2, look.font_size * 1.1, 0)
       pen:box("accent", caret_x - composed, pen.height - top, composed, 1, 0)
     end

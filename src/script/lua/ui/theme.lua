@@ -1,10 +1,10 @@
 -- `ms.theme`: the look of all widgets. Its values are in a plain table, so that a reload merges it like the game's own.
 
-local check = require("check")
-local copy = require("copy")
-local errors = require("errors")
-local fonts = require("fonts")
-local ordered = require("ordered")
+local check = require("core/check")
+local copy = require("core/copy")
+local errors = require("core/errors")
+local fonts = require("graphics/fonts")
+local ordered = require("sandbox/ordered")
 
 local theme = {}
 

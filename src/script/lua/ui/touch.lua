@@ -1,13 +1,13 @@
 -- `ms.stick` and `ms.touch_button`. They stand in for a pad's stick and for any key or button, so a game's actions
 -- work with them as they are.
 
-local actions = require("actions")
-local errors = require("errors")
+local actions = require("input/actions")
+local errors = require("core/errors")
 local native = require("native")
-local pads = require("pads")
-local properties = require("properties")
-local stack = require("stack")
-local store = require("store")
+local pads = require("input/pads")
+local properties = require("entity/properties")
+local scene_stack = require("core/scene_stack")
+local store = require("entity/store")
 local widget = require("ui/widget")
 
 local touch = {}
@@ -29,15 +29,15 @@ function touch.sync()
   local wanted, axes = {}, {}
   for entity in pairs(touched) do
     local is_in_play = entity.alive
-      and native.scene_of(entity[0]) == stack.top_slot()
+      and native.scene_of(entity[0]) == scene_stack.top_slot()
       and widget.allows(entity[0], "enabled")
-    local own = is_in_play and store.fields_of(entity[0]) or {}
-    touched[entity] = own.finger and true or nil
-    if touched[entity] and own.tilt_x then
-      local prefix = "pad_" .. (own.side or "left")
-      axes[prefix .. "_x"], axes[prefix .. "_y"] = own.tilt_x, own.tilt_y
+    local private = is_in_play and store.private_of(entity[0]) or {}
+    touched[entity] = private.finger and true or nil
+    if touched[entity] and private.tilt_x then
+      local prefix = "pad_" .. (private.side or "left")
+      axes[prefix .. "_x"], axes[prefix .. "_y"] = private.tilt_x, private.tilt_y
     elseif touched[entity] then
-      wanted[own.control or "pad_south"] = true
+      wanted[private.control or "pad_south"] = true
     end
   end
   for axis, names in pairs { pad_left_x = { "left", "right" }, pad_left_y = { "up", "down" } } do
@@ -45,7 +45,8 @@ function touch.sync()
     wanted["pad_stick_" .. names[value < 0 and 1 or 2]] = math.abs(value) >= 0.5 or nil
   end
   local before = held
-  pads.on_screen, held = axes, wanted
+  held = wanted
+  pads.set_on_screen(axes)
   for _, control in ipairs(errors.keys_of(before, wanted)) do
     if before[control] ~= wanted[control] then
       pads.hold_on_screen(control, wanted[control] or false)
@@ -58,14 +59,14 @@ end
 local function finger_handlers(follow)
   local handlers = {}
   function handlers.pointer_move(entity, event)
-    if store.fields_of(entity[0]).finger == event.id then
+    if store.private_of(entity[0]).finger == event.id then
       follow(entity, event)
       touch.sync()
       return true
     end
   end
   function handlers.pointer_down(entity, event)
-    if not store.fields_of(entity[0]).finger and widget.allows(entity[0], "enabled") then
+    if not store.private_of(entity[0]).finger and widget.allows(entity[0], "enabled") then
       widget.set(entity[0], "finger", event.id)
       touched[entity] = true
       handlers.pointer_move(entity, event)
@@ -73,7 +74,7 @@ local function finger_handlers(follow)
     return true
   end
   function handlers.pointer_up(entity, event)
-    if store.fields_of(entity[0]).finger == event.id then
+    if store.private_of(entity[0]).finger == event.id then
       widget.set(entity[0], "finger", nil)
       follow(entity, nil)
       touch.sync()
@@ -102,7 +103,7 @@ end
 local function reading(key)
   return {
     get = function(slot)
-      return store.fields_of(slot)[key] or 0
+      return store.private_of(slot)[key] or 0
     end,
   }
 end
@@ -117,12 +118,19 @@ widget.define("stick", {
   size = function()
     return 128, 128
   end,
-  paint = function(own, _, pen)
+  paint = function(private, _, pen)
     local width, height = pen.width, pen.height
-    local x, y = (1 + (own.tilt_x or 0)) * (1 - KNOB) / 2, (1 + (own.tilt_y or 0)) * (1 - KNOB) / 2
+    local x, y = (1 + (private.tilt_x or 0)) * (1 - KNOB) / 2, (1 + (private.tilt_y or 0)) * (1 - KNOB) / 2
     pen:box("panel", 0, 0, width, height, CIRCLE)
     pen:box("surface", 1, 1, width - 2, height - 2, CIRCLE, 2)
-    pen:box(own.finger and "accent" or "hover", x * width, y * height, width * KNOB, height * KNOB, CIRCLE)
+    pen:box(
+      private.finger and "accent" or "hover",
+      x * width,
+      y * height,
+      width * KNOB,
+      height * KNOB,
+      CIRCLE
+    )
   end,
 })
 
@@ -137,9 +145,9 @@ widget.define("touch_button", {
   size = function()
     return 72, 72
   end,
-  paint = function(own, _, pen)
-    pen:box(own.finger and "accent" or "hover", 0, 0, pen.width, pen.height, CIRCLE)
-    pen:text("text", own.text or "", pen.width / 2, 0.5)
+  paint = function(private, _, pen)
+    pen:box(private.finger and "accent" or "hover", 0, 0, pen.width, pen.height, CIRCLE)
+    pen:text("text", private.text or "", pen.width / 2, 0.5)
   end,
 })
 

@@ -1,16 +1,16 @@
 -- What all widgets share. Each is one entity that draws itself, and all its state is in its own fields.
 
-local check = require("check")
-local classes = require("classes")
-local copy = require("copy")
-local errors = require("errors")
-local events = require("events")
-local fonts = require("fonts")
-local host = require("host")
+local bindings = require("bindings")
+local check = require("core/check")
+local classes = require("entity/classes")
+local copy = require("core/copy")
+local errors = require("core/errors")
+local events = require("entity/events")
+local fonts = require("graphics/fonts")
 local native = require("native")
-local ownership = require("ownership")
-local properties = require("properties")
-local store = require("store")
+local ownership = require("core/ownership")
+local properties = require("entity/properties")
+local store = require("entity/store")
 local theme = require("ui/theme")
 
 local widget = {}
@@ -18,11 +18,11 @@ local widget = {}
 ---What one kind of widget does. Each function gets the slot and the own fields first.
 ---@class WidgetKind
 ---@field properties table<string, Property>
----@field size fun(slot: integer, own: table, look: table): number, number The size that it would like.
----@field paint fun(own: table, look: table, pen: WidgetPen)
----@field arrange? fun(slot: integer, own: table, look: table) Places its children.
+---@field size fun(slot: integer, private: table, look: table): number, number The size that it would like.
+---@field paint fun(private: table, look: table, pen: WidgetPen)
+---@field arrange? fun(slot: integer, private: table, look: table) Places its children.
 ---@field handlers? table<string, function> Of input events.
----@field command? fun(slot: integer, own: table, name: string): boolean? Only what has one takes the focus.
+---@field command? fun(slot: integer, private: table, name: string): boolean? Only what has one takes the focus.
 ---@field events? string[] Each has a property `on_NAME`.
 ---@field setup? fun(slot: integer)
 ---@field is_typed_in? boolean
@@ -41,9 +41,9 @@ end
 ---@param key string
 ---@param value any
 function widget.set(slot, key, value)
-  local own = store.fields_of(slot)
-  if own[key] ~= value then
-    own[key] = value
+  local private = store.private_of(slot)
+  if private[key] ~= value then
+    private[key] = value
     widget.changed(slot)
   end
 end
@@ -54,7 +54,7 @@ end
 ---@param ... any
 function widget.announce(slot, name, ...)
   local entity, key = store.handles[slot], "on_" .. name
-  local callee = store.fields_of(slot)[key] or store.classes[slot][key]
+  local callee = store.private_of(slot)[key] or store.member(slot, key)
   if callee then
     ownership.call_any(callee, entity, ...)
   end
@@ -70,7 +70,7 @@ end
 ---@return boolean
 function widget.allows(slot, key)
   while slot ~= 0 do
-    if widget.all[store.handles[slot]] and store.fields_of(slot)[key] == false then
+    if widget.all[store.handles[slot]] and store.private_of(slot)[key] == false then
       return false
     end
     slot = native.parent(slot)
@@ -87,12 +87,12 @@ local looks = setmetatable({}, { __mode = "k" })
 ---@return table
 function widget.look(slot, base)
   local look = native.parent(slot) ~= 0 and widget.look(native.parent(slot), base) or base
-  local own = widget.all[store.handles[slot]] and store.fields_of(slot).theme
-  if own then
+  local private = widget.all[store.handles[slot]] and store.private_of(slot).theme
+  if private then
     looks[look] = looks[look] or setmetatable({}, { __mode = "k" })
-    looks[look][own] = looks[look][own] or theme.resolve(own, look)
+    looks[look][private] = looks[look][private] or theme.resolve(private, look)
   end
-  return own and looks[look][own] or look
+  return private and looks[look][private] or look
 end
 
 ---@param text string
@@ -100,7 +100,7 @@ end
 ---@return number width, number height
 function widget.measure(text, look)
   local font = fonts.loaded(look.font, "the theme's font")
-  return host.measure_text(text, fonts.style(look, font), font and font.id or 0)
+  return bindings.measure_text(text, fonts.style(look, font), font and font.id or 0)
 end
 
 ---Draws from the widget's top left corner.
@@ -143,7 +143,7 @@ end
 ---@param line? number
 function Pen:box(color, x, y, width, height, radius, line)
   if width > 0 and height > 0 then
-    native.draw_figure(
+    native.draw_primitive(
       self.slot,
       self.left + x,
       self.top + y,
@@ -164,7 +164,7 @@ function Pen:text(color, text, x, share)
   local font, width, height =
     fonts.loaded(self.look.font, "the theme's font"), widget.measure(text, self.look)
   x = self.left + x - width * (share or 0)
-  host.draw_text(
+  bindings.draw_text(
     self.slot,
     text,
     fonts.style(self.look, font),
@@ -176,13 +176,16 @@ function Pen:text(color, text, x, share)
 end
 
 ---The background of a control, and the ring that shows the focus.
----@param own table
+---@param private table
 ---@param color? string
-function Pen:plate(own, color)
+function Pen:plate(private, color)
   local radius = self.look.radius
-  color = color or own.is_pressed and "pressed" or (own.is_hovered or own.focused) and "hover" or "surface"
+  color = color
+    or private.is_pressed and "pressed"
+    or (private.is_hovered or private.focused) and "hover"
+    or "surface"
   self:box(color, 0, 0, self.width, self.height, radius)
-  if own.focused then
+  if private.focused then
     self:box("focus", 1, 1, self.width - 2, self.height - 2, math.max(radius - 1, 0), 2)
   end
 end
@@ -218,12 +221,25 @@ for _, name in ipairs { "width", "height" } do
     get = properties.common[name].get,
     set = function(slot, value, key)
       store.set(slot, name, check.number(value, key))
-      store.fields_of(slot)["fitted_" .. name] = nil
+      store.private_of(slot)["fitted_" .. name] = nil
     end,
   }
 end
 
 widget.text = properties.kept("text", "", fonts.text_of, widget.changed)
+
+---@type table[] The widgets' classes.
+local defined = {}
+
+---Gives every kind of widget, defined already or not, a property.
+---@param name string
+---@param property Property
+function widget.add_shared(name, property)
+  widget.shared[name] = property
+  for _, class in ipairs(defined) do
+    store.class_info[class].properties[name] = property
+  end
+end
 
 ---@param name string
 ---@param kind WidgetKind
@@ -237,12 +253,12 @@ function widget.define(name, kind)
     end, widget.changed)
   end
   local function refresh(slot)
-    local own = store.fields_of(slot)
-    widget.all[store.handles[slot]], own.is_widget = kind, true
+    local private = store.private_of(slot)
+    widget.all[store.handles[slot]], private.is_widget = kind, true
     widget.changed(slot)
     -- A reload may have changed it in place.
-    for _, known in pairs(own.theme and looks or {}) do
-      known[own.theme] = nil
+    for _, known in pairs(private.theme and looks or {}) do
+      known[private.theme] = nil
     end
   end
   local order, handlers = errors.keys_of(kind.handlers or {}), {}
@@ -254,9 +270,10 @@ function widget.define(name, kind)
         return handler(entity, check.table(details, "the event of a widget's " .. event))
       end
   end
-  classes.define(name, {
+  defined[#defined + 1] = classes.define(name, {
     properties = kind.properties,
     refresh = refresh,
+    is_group = true,
     takes_children = kind.arrange ~= nil,
     setup = function(slot)
       refresh(slot)

@@ -1,0 +1,136 @@
+-- `load.sound`, `load.music` and `ms.audio`.
+
+local assets = require("storage/assets")
+local check = require("core/check")
+local context = require("core/context")
+local errors = require("core/errors")
+local opaque = require("core/opaque")
+local ownership = require("core/ownership")
+local scene_stack = require("core/scene_stack")
+local voices = require("audio/voices")
+
+local audio = {}
+
+local BOUNDS = { volume = { 0, 1, 1 }, pitch = { 0.05, 8, 1 }, pan = { -1, 1, 0 } }
+local INSTANT = 1e9
+
+audio.PLAY_KEYS =
+  { volume = true, pitch = true, pan = true, loop = true, bus = true, fade = true, on_finish = true }
+
+---@param seconds any
+---@return number
+local function rate_of(seconds)
+  return math.min(1 / check.seconds(seconds or 0, "fade"), INSTANT)
+end
+
+---@param voice Voice
+---@param fade any
+local function stop(voice, fade)
+  local rate = rate_of(fade)
+  voice.fade_rate, voice.on_finish = -rate * voice.fade, nil
+  voice.done = voice.done or voice.paused or rate == INSTANT or voice.fade == 0
+end
+
+local setters = {}
+for key, bounds in pairs(BOUNDS) do
+  setters[key] = function(voice, value)
+    voice[key] = check.between(value, key, bounds[1], bounds[2])
+  end
+end
+
+local Voice = opaque.type("voice", opaque.getters("volume", "pitch", "pan", "position", "paused", "done"), {
+  stop = stop,
+  pause = function(voice)
+    voice.paused = true
+  end,
+  resume = function(voice)
+    voice.paused = false
+  end,
+}, setters)
+audio.voice_members = Voice.members
+
+---@param sound Asset
+---@param options table
+---@param is_music boolean
+---@return Voice
+local function make_voice(sound, options, is_music)
+  local rate, duration = rate_of(options.fade), assets.loaded(sound).metadata.duration
+  local voice = { sound = sound, position = 0, duration = duration, paused = false, done = false }
+  for key, bounds in pairs(BOUNDS) do
+    setters[key](voice, options[key] == nil and bounds[3] or options[key])
+  end
+  voice.loop = check.boolean(options.loop == nil and is_music or options.loop or false, "loop")
+  voice.bus =
+    check.string(options.bus or ((is_music or sound.decoder == "music") and "music" or "sound"), "bus")
+  voice.on_finish = options.on_finish ~= nil and check.func(options.on_finish, "on_finish") or nil
+  voice.fade, voice.fade_rate, voice.is_music = rate == INSTANT and 1 or 0, rate, is_music
+  voice.scene, voice.mod = not is_music and scene_stack.current() or nil, context.mod and ownership.caller()
+  return voice
+end
+
+local Sound = assets.define("sound", {
+  loaders = {
+    sound = function()
+      return "sound", {}
+    end,
+    music = function()
+      return "music", {}
+    end,
+  },
+  needs_content = false,
+  metadata = { "duration" },
+  methods = {
+    play = function(sound, options)
+      local voice = make_voice(sound, check.options(options, "play", audio.PLAY_KEYS), false)
+      voices.start(voice)
+      return Voice.new(voice)
+    end,
+  },
+})
+audio.sound_members = Sound.members
+
+local api = {}
+audio.api = api
+
+-- Music outlives scenes, so it is a user of its file as they are.
+local jukebox = scene_stack.new_record("music")
+
+function api.stop_music(fade)
+  rate_of(fade)
+  for _, voice in ipairs(voices.playing) do
+    if voice.is_music and voice.fade_rate >= 0 then
+      stop(voice, fade)
+    end
+  end
+end
+
+function api.play_music(value, options)
+  local sound = Sound.inside(value) or check.refuse("play_music's argument", "music from load.music", value)
+  ---@cast sound Asset
+  options = check.options(options, "play_music", audio.PLAY_KEYS)
+  local new = make_voice(sound, options, true)
+  for _, voice in ipairs(voices.playing) do
+    if voice.is_music and voice.sound == sound and voice.fade_rate >= 0 and not voice.done then
+      voice.volume, voice.pitch, voice.pan = new.volume, new.pitch, new.pan
+      return Voice.new(voice)
+    end
+  end
+  api.stop_music(options.fade)
+  assets.release(jukebox, jukebox.assets)
+  assets.acquire(sound, jukebox)
+  voices.start(new)
+  return Voice.new(new)
+end
+
+function api.set_volume(bus, volume)
+  if rawequal(bus, api) then
+    errors.fail("write ms.audio.set_volume, with a dot")
+  end
+  voices.bus_volumes[check.string(bus, "the bus")] = check.between(volume, "the volume", 0, 1)
+end
+
+function api.volume(bus)
+  return voices.bus_volumes[check.string(bus, "the bus")] or 1
+end
+
+return audio

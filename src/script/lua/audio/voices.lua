@@ -1,0 +1,204 @@
+-- The sounds that are playing, in game time. The speaker follows this list, and nothing here depends on it.
+
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local journal = require("core/journal")
+local ownership = require("core/ownership")
+local scene_stack = require("core/scene_stack")
+
+local voices = {}
+
+---@class Voice
+---@field sound Asset
+---@field bus string
+---@field volume number
+---@field pitch number
+---@field pan number
+---@field loop boolean
+---@field position number
+---@field duration number
+---@field fade number From 0 to 1, on top of the volume,
+---@field fade_rate number and how much that gains in a second. At 0 the voice ends.
+---@field paused boolean
+---@field done boolean
+---@field is_music? boolean
+---@field scene? SceneRecord With which it ends.
+---@field mod? string|false
+---@field on_finish? function
+
+---@type Voice[]
+local playing = {}
+---@type table<string, number>
+local bus_volumes = {}
+voices.playing, voices.bus_volumes = playing, bus_volumes
+
+---@type string[]? The names of the sounds that have started, while a test wants them.
+local started
+
+---Starts keeping the names of the sounds that start. Those that are playing count too.
+function voices.keep_started()
+  started = {}
+  for index, voice in ipairs(playing) do
+    started[index] = voice.sound.name
+  end
+end
+
+---@return string[] names Since the last call.
+function voices.take_started()
+  local names = started
+  started = {}
+  return names --[[@as string[] ]]
+end
+
+---@param voice Voice
+function voices.start(voice)
+  if #playing >= bindings.voice_limit then
+    -- The oldest effect gives way.
+    local oldest = 1
+    while oldest < #playing and (playing[oldest].loop or playing[oldest].is_music) do
+      oldest = oldest + 1
+    end
+    table.remove(playing, oldest).done = true
+  end
+  playing[#playing + 1] = voice
+  if started and #started < 100000 then
+    table.insert(started, voice.sound.name)
+  end
+end
+
+---@param is_doomed fun(voice: Voice): boolean
+function voices.stop_all(is_doomed)
+  for _, voice in ipairs(playing) do
+    voice.done = voice.done or is_doomed(voice)
+  end
+end
+
+-- Uses the sounds that play on without a scene, so that they are not freed under the speaker.
+local echoes = scene_stack.new_record("echoes")
+
+---A short effect may ring on into the next scene. What loops ends with its own.
+---@param record SceneRecord
+function voices.stop_those_of(record)
+  for _, voice in ipairs(playing) do
+    if voice.scene == record then
+      voice.scene, voice.on_finish, voice.done = nil, nil, voice.done or voice.loop or voice.paused
+    end
+    if not voice.done and voice.sound.id and record.uses[voice.sound] then
+      assets.acquire(voice.sound, echoes)
+    end
+  end
+end
+
+local function release_echoes()
+  local is_heard, silent = {}, {}
+  for _, voice in ipairs(playing) do
+    is_heard[voice.sound] = true
+  end
+  for _, sound in ipairs(echoes.assets) do
+    silent[#silent + 1] = not is_heard[sound] and sound or nil
+  end
+  if silent[1] then
+    assets.release(echoes, silent)
+  end
+end
+
+---@param dt number
+function voices.advance(dt)
+  local kept, finished = 0, nil
+  for index = 1, #playing do
+    local voice = playing[index]
+    if not voice.done and not voice.paused then
+      voice.duration = voice.sound.metadata and voice.sound.metadata.duration or voice.duration
+      voice.position, voice.fade =
+        voice.position + dt * voice.pitch, math.min(voice.fade + voice.fade_rate * dt, 1)
+      if voice.fade_rate < 0 and voice.fade <= 1e-6 then
+        voice.done = true
+      elseif voice.loop then
+        voice.position = voice.position % voice.duration
+      elseif voice.position >= voice.duration - 1e-6 then
+        finished = finished or {}
+        voice.done, voice.position, finished[#finished + 1] = true, voice.duration, voice.on_finish
+      end
+    end
+    playing[index] = nil
+    if not voice.done then
+      kept = kept + 1
+      playing[kept] = voice
+    end
+  end
+  if echoes.assets[1] then
+    release_echoes()
+  end
+  for _, on_finish in ipairs(finished or {}) do
+    ownership.call_any(on_finish)
+  end
+end
+
+---@param voice Voice
+---@return table
+local function mixer_voice(voice)
+  local is_on = bindings.setting(voice.bus == "music" and "music" or "sound")
+  local volume = voice.volume * voice.fade * (bus_volumes[voice.bus] or 1) * (bus_volumes.master or 1)
+  return {
+    sound = voice.sound.id,
+    position = voice.position,
+    volume = is_on and volume or 0,
+    pitch = voice.pitch,
+    pan = voice.pan,
+    loops = voice.loop,
+  }
+end
+
+---@param seconds number
+---@return number[] left, number[] right
+function voices.mix(seconds)
+  local heard = {}
+  for _, voice in ipairs(playing) do
+    heard[#heard + 1] = not voice.done and not voice.paused and voice.sound.id and mixer_voice(voice) or nil
+  end
+  return bindings.mix(heard, seconds)
+end
+
+---@type { count: integer, voices: table<Voice, table> } What the speaker has been told.
+local speaker = journal.exclude_from_snapshot { count = 0, voices = {} }
+
+---@param is_audible boolean
+function voices.sync(is_audible)
+  if not bindings.has_speaker then
+    return
+  end
+  local before, after = bindings.has_new_speaker() and {} or speaker.voices, {}
+  for _, voice in ipairs(is_audible and playing or {}) do
+    if not voice.done and not voice.paused then
+      local old, new, metadata = before[voice], mixer_voice(voice), voice.sound.metadata
+      if old and (old.metadata == metadata or not new.sound) and old.loops == new.loops then
+        new.id, new.metadata, before[voice] = old.id, old.metadata, nil
+        if new.volume ~= old.volume or new.pitch ~= old.pitch or new.pan ~= old.pan then
+          bindings.adjust_voice(new.id, mixer_voice(voice))
+        end
+      elseif new.sound then
+        speaker.count = speaker.count + 1
+        -- Ticks may have run since it was started, and its attack must not be lost.
+        new.position = not old and new.position < 0.15 and 0 or new.position
+        bindings.start_voice(speaker.count, new.sound, new)
+        new.id, new.metadata = speaker.count, metadata
+      end
+      after[voice] = new.id and new
+    end
+  end
+  for voice, old in pairs(before) do
+    bindings.end_voice(old.id, voice.loop or voice.position < voice.duration)
+  end
+  speaker.voices = after
+end
+
+---@return string
+function voices.checksum_text()
+  local pieces = {}
+  for _, voice in ipairs(playing) do
+    pieces[#pieces + 1] = not voice.done and string.format("%s %a", voice.sound.key, voice.position) or nil
+  end
+  return table.concat(pieces, ",")
+end
+
+return voices

@@ -1,0 +1,148 @@
+-- Finds the scripts' own frames on a call stack, so that errors never point into the engine.
+--
+-- A function is the engine's if it runs in the real globals, which no script can reach. A script function that ends in
+-- a tail call, such as `return ms.scene { ... }`, leaves no frame. So the engine marks the functions from which it calls
+-- scripts as dispatchers, and the missing function is found among the dispatcher's locals.
+
+local bytecode = require("luajit/bytecode")
+local journal = require("core/journal")
+
+local call_stack = {}
+
+local SEARCHED_LEVELS, INNERMOST_FRAMES, OUTERMOST_LEVELS = 60, 12, 12
+
+local dispatchers = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
+---@type table<function, string> For a method of the engine: the line that last passed it as a callback.
+local passed_at = {}
+
+---@param fn function
+---@return boolean
+local function is_script(fn)
+  return getfenv(fn) ~= _G
+end
+call_stack.is_script = is_script
+
+---Marks a function that calls a script's function. That must be the only script function among its locals.
+---@generic T: function
+---@param fn T
+---@return T
+function call_stack.dispatcher(fn)
+  dispatchers[fn] = true
+  return fn
+end
+
+local function pass(...)
+  return ...
+end
+
+---Calls a script's function from a dispatcher.
+---@type fun(fn: function, ...): ...
+call_stack.call = call_stack.dispatcher(function(fn, ...)
+  return pass(fn(...))
+end)
+
+---Where `fn` is defined, as the start of a message.
+---@param fn function
+---@param line? integer
+---@return string
+function call_stack.at_function(fn, line)
+  local info = debug.getinfo(fn, "S")
+  return string.format("%s:%d: ", info.short_src, math.max(line or info.linedefined, 1))
+end
+
+---The script line that is running, as the start of a message. With none it is empty.
+---@param thread? thread
+---@return string
+function call_stack.where(thread)
+  thread = thread or coroutine.running()
+  for level = 0, SEARCHED_LEVELS do
+    local fn = (debug.getinfo(thread, level, "f") or {}).func
+    if not fn then
+      break
+    elseif is_script(fn) then
+      local info = debug.getinfo(thread, level, "Sl")
+      return call_stack.at_function(fn, info.currentline > 0 and info.currentline or nil)
+    end
+    for index = 1, dispatchers[fn] and math.huge or 0 do
+      local name, value = debug.getlocal(thread, level, index)
+      if not name then
+        break
+      elseif type(value) == "function" and (passed_at[value] or is_script(value)) then
+        return passed_at[value] or call_stack.at_function(value, bytecode.line_of_tail_call(value))
+      end
+    end
+  end
+  return ""
+end
+
+---Has errors in one of the engine's methods, which a script is passing as a callback, name the line that passes it.
+---@param method function
+function call_stack.note_callback(method)
+  passed_at[method] = call_stack.where()
+end
+
+---Lua starts a message with the line that raised it. If that line is the engine's, this puts the script's in its place.
+---@param message string
+---@param thread? thread Where it was raised. The stack must not have been unwound.
+---@return string
+function call_stack.relocate(message, thread)
+  thread = thread or coroutine.running()
+  for level = 0, SEARCHED_LEVELS do
+    local info = debug.getinfo(thread, level, "Slf")
+    if not info or is_script(info.func) then
+      break
+    end
+    local position = string.format("%s:%d: ", info.short_src, info.currentline)
+    if string.sub(message, 1, #position) == position then
+      return call_stack.where(thread) .. string.sub(message, #position + 1)
+    end
+  end
+  return message
+end
+
+---One line of a traceback.
+---@class StackFrame
+---@field file string
+---@field line integer Negative if LuaJIT has lost it, as it does for the frame that ended a coroutine.
+---@field what string
+
+---@param info debuginfo
+---@param caller debuginfo?
+---@return string
+local function describe(info, caller)
+  if info.what == "main" then
+    return "in main chunk"
+  elseif info.namewhat == "" then
+    return string.format("in function <%s:%d>", info.short_src, info.linedefined)
+  end
+  -- Lua takes a function's name from the variable that its caller used, which in the engine says nothing.
+  if not caller or not is_script(caller.func) then
+    return "in a callback"
+  end
+  return string.format("in %s '%s'", info.namewhat == "global" and "function" or info.namewhat, info.name)
+end
+
+---The scripts' frames, innermost first. Of a deep stack, only both ends are listed.
+---@param thread? thread
+---@return StackFrame[]
+function call_stack.frames(thread)
+  thread = thread or coroutine.running()
+  -- Finding a level takes time in proportion to its depth, so the depth is found by bisection.
+  local depth = 0
+  for power = 16, 0, -1 do
+    depth = debug.getinfo(thread, depth + 2 ^ power, "l") and depth + 2 ^ power or depth
+  end
+  local frames, level = {}, 0
+  while level <= depth do
+    local info = debug.getinfo(thread, level, "Slnf")
+    if info and is_script(info.func) then
+      local what = describe(info, debug.getinfo(thread, level + 1, "f"))
+      frames[#frames + 1] = { file = info.short_src, line = info.currentline, what = what }
+    end
+    local has_enough = #frames >= INNERMOST_FRAMES or level >= SEARCHED_LEVELS
+    level = math.max(level + 1, has_enough and depth - OUTERMOST_LEVELS or 0)
+  end
+  return frames
+end
+
+return call_stack

@@ -1,0 +1,16 @@
+-- On whose behalf the engine is running right now. This is the one module whose fields others may assign.
+
+local context = {}
+
+---@type integer The slot of the entity whose callback is running, or 0.
+context.entity = 0
+---@type SceneRecord? The scene whose `resources`, `scene` or `populate` is running.
+context.building_scene = nil
+---@type string|false The mod whose callback, wrap or file is running.
+context.mod = false
+---@type BuildLog|false Where to record what the running build creates, if a reload may need that.
+context.build_log = false
+---@type boolean A reload is repeating a build, which must have no effect outside the game.
+context.is_dry_run = false
+
+return context

@@ -1,0 +1,123 @@
+-- An error together with the stack that it was raised on.
+--
+-- The engine often catches an error, tidies up and raises it again. It raises a Failure, so the first traceback survives
+-- and nothing has to be parsed out of a message. Scripts never see one: their `pcall` gets the value that was raised.
+
+local bindings = require("bindings")
+local call_stack = require("core/call_stack")
+local compiler = require("luajit/compiler")
+local gc = require("luajit/gc")
+
+local failure = {}
+
+---Rust reads these fields in script/faults.rs.
+---@class Failure
+---@field value any What a script's `pcall` is to return.
+---@field message string
+---@field frames StackFrame[]
+---@field is_out_of_memory boolean
+---@field owner? string The mod that is to blame, or "game", where that is known for certain.
+local Failure = {}
+
+function Failure:__tostring()
+  return self.message
+end
+
+-- Made in advance, since there may be no memory to make it when it is needed.
+local OUT_OF_MEMORY = setmetatable(
+  { value = "not enough memory", message = "not enough memory", frames = {}, is_out_of_memory = true },
+  Failure
+)
+
+---@param problem any
+---@param thread thread
+---@return any
+local function value_for_script(problem, thread)
+  if type(problem) == "userdata" then
+    local message = bindings.describe_error(problem)
+    return message and call_stack.where(thread) .. message or OUT_OF_MEMORY.value
+  end
+  return type(problem) == "string" and call_stack.relocate(problem, thread) or problem
+end
+
+---@param problem any
+---@param thread thread
+---@return Failure
+local function new_failure(problem, thread)
+  local value = value_for_script(problem, thread)
+  local has_text, message = pcall(tostring, value)
+  return setmetatable({
+    value = value,
+    message = has_text and type(message) == "string" and message or "an error whose __tostring fails",
+    frames = call_stack.frames(thread),
+    is_out_of_memory = gc.is_out_of_memory(value),
+  }, Failure)
+end
+
+-- After a stack overflow, a handler has room for hardly any calls. So both handlers work in a coroutine of their own.
+
+---An `xpcall` handler that gives an error as a script should see it: at the script's line, and with no traceback.
+---@param problem any
+---@param thread? thread For an error that ended a coroutine.
+---@return any
+function failure.for_script(problem, thread)
+  if debug.getmetatable(problem) == Failure then
+    return problem.value
+  end
+  return (coroutine.wrap(value_for_script)(problem, thread or coroutine.running()))
+end
+
+---An `xpcall` handler. It is not called for lack of memory, so pass what `xpcall` returns through it once more.
+---@param problem any
+---@param thread? thread For an error that ended a coroutine.
+---@return Failure
+function failure.capture(problem, thread)
+  if debug.getmetatable(problem) == Failure then
+    return problem
+  elseif gc.is_out_of_memory(problem) then
+    OUT_OF_MEMORY.owner = nil
+    return OUT_OF_MEMORY
+  end
+  return (coroutine.wrap(new_failure)(problem, thread or coroutine.running()))
+end
+
+---Calls `work`, and returns its failure if it has one.
+---@param work function
+---@param ... any
+---@return Failure?
+function failure.attempt(work, ...)
+  local ok, problem = xpcall(work, failure.capture, ...)
+  return not ok and failure.capture(problem) or nil
+end
+
+---Raises an error that Rust has reported, with its frames on top of the present ones.
+---@param message string
+---@param frames StackFrame[]
+function failure.raise_with_frames(message, frames)
+  local raised = failure.capture(message)
+  raised.frames = table.move(raised.frames, 1, #raised.frames, #frames + 1, frames)
+  error(raised)
+end
+
+local function conclude(ok, ...)
+  if ok then
+    return ...
+  end
+  bindings.report_failure(failure.capture((...)))
+  error("see the reported failure", 0)
+end
+compiler.never_compile(conclude)
+
+---Wraps a function that Rust calls, so that Rust gets its failures whole.
+---@param fn function
+---@return function
+function failure.reporting(fn)
+  local function reporting(...)
+    return conclude(xpcall(fn, failure.capture, ...))
+  end
+  -- All entry points share this code, and a trace would be specialised for one of them.
+  compiler.never_compile(reporting)
+  return reporting
+end
+
+return failure

@@ -1,0 +1,32 @@
+-- Immutable tables that act as values: equal ones are the same table. So a reload compares and replaces one whole, as it
+-- would a string, and never merges two of them key by key.
+
+local journal = require("core/journal")
+
+local interned = journal.exclude_from_snapshot {}
+
+---@type table<string, table>
+local by_key = setmetatable({}, { __mode = "v" })
+---@type table<table, string>
+local fingerprints = setmetatable({}, { __mode = "k" })
+
+---The one table that equals `value`. Neither may be changed afterwards.
+---@param sort string Keeps apart values of different sorts that have one fingerprint.
+---@param fingerprint string The same for equal values only.
+---@param value table
+---@return table
+function interned.intern(sort, fingerprint, value)
+  local key = sort .. " " .. fingerprint
+  local known = by_key[key] or journal.exclude_from_snapshot(value)
+  by_key[key], fingerprints[known] = known, fingerprint
+  return known
+end
+
+---What stands for an interned table in the checksum. Nothing for any other table.
+---@param value table
+---@return string?
+function interned.fingerprint_of(value)
+  return fingerprints[value]
+end
+
+return interned

@@ -1,0 +1,98 @@
+-- The objects that the engine hands out: handles, modifiers, images. Their insides are under a key that
+-- scripts cannot get, so they can be neither changed nor forged.
+
+local errors = require("core/errors")
+
+local opaque = {}
+
+local INSIDE = {}
+local metatables = {}
+
+---Makes scripts' `pairs` and `next` see tables with this metatable as empty.
+---@param meta table
+function opaque.conceal(meta)
+  metatables[meta] = true
+end
+
+---@param value table
+---@return boolean
+function opaque.is_concealed(value)
+  return metatables[debug.getmetatable(value)] == true
+end
+
+---Getters that show some keys of the inside as they are.
+---@param ... string
+---@return table<string, fun(inside: table): any>
+function opaque.getters(...)
+  local getters = {}
+  for _, key in ipairs { ... } do
+    getters[key] = function(inside)
+      return inside[key]
+    end
+  end
+  return getters
+end
+
+---@class OpaqueType
+---@field new fun(inside: any): table
+---@field inside fun(value: any): any What was given to `new`; nil for a value of another type.
+---@field rebind fun(value: table, inside: any)
+---@field members table<string, true> The names that scripts can read.
+
+---@param name string
+---@param getters table<string, fun(inside: any): any>
+---@param methods table<string, fun(inside: any, ...): any>
+---@param setters? table<string, fun(inside: any, value: any)>
+---@return OpaqueType
+function opaque.type(name, getters, methods, setters)
+  local meta, bound, members = { __metatable = name }, {}, {}
+
+  local function inside(value)
+    return debug.getmetatable(value) == meta and rawget(value, INSIDE) or nil
+  end
+
+  for key in pairs(getters) do
+    members[key] = true
+  end
+  for key, method in pairs(methods) do
+    members[key] = true
+    bound[key] = function(self, ...)
+      return method(inside(self) or errors.fail("call %s with a colon, as in %s:%s()", key, name, key), ...)
+    end
+  end
+  function meta.__index(self, key)
+    local getter = getters[key]
+    if getter then
+      return getter(self[INSIDE])
+    end
+    return bound[key]
+  end
+  function meta.__newindex(self, key, value)
+    if not setters then
+      errors.fail("cannot set %s: this %s cannot be changed", errors.show(key), name)
+    elseif setters[key] then
+      setters[key](self[INSIDE], value)
+    elseif members[key] then
+      errors.fail("the %s's %s is read-only", name, key)
+    else
+      errors.fail("the %s has no property %s%s", name, errors.show(key), errors.hint(key, setters))
+    end
+  end
+  function meta.__tostring()
+    return name
+  end
+  opaque.conceal(meta)
+
+  return {
+    inside = inside,
+    members = members,
+    rebind = function(value, contents)
+      rawset(value, INSIDE, contents)
+    end,
+    new = function(contents)
+      return setmetatable({ [INSIDE] = contents }, meta)
+    end,
+  }
+end
+
+return opaque

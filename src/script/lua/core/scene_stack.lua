@@ -1,0 +1,67 @@
+-- The stack of scenes, and which of them owns what a script makes or loads.
+
+local context = require("core/context")
+local native = require("native")
+
+local scene_stack = {}
+
+---A scene from the moment that its resources are asked for.
+---@class SceneRecord
+---@field name string Its module.
+---@field assets Asset[] What it has loaded or shown, in that order.
+---@field uses table<Asset, true>
+---@field module? table
+---@field res? any
+---@field slot? integer Once it is built.
+---@field draw_below? boolean
+---@field update_below? boolean
+---@field is_over? boolean
+---@field outcome? userdata The random stream before it was preloaded.
+---@field is_stale? boolean Its `resources` ran before a reload.
+---@field in_background? boolean No tick waits for its images.
+
+---@type SceneRecord[] From the bottom up.
+scene_stack.records = {}
+
+---@type table<integer, SceneRecord|false> By slot: the scene that an entity ends with, should it be unattached.
+scene_stack.owners = {}
+
+-- Tells a record from other tables.
+scene_stack.RECORD = {}
+
+---@param name string
+---@return SceneRecord
+function scene_stack.new_record(name)
+  return setmetatable({ name = name, assets = {}, uses = {} }, scene_stack.RECORD)
+end
+
+---The slot of the scene that takes input; 0 until the first is built.
+---@return integer
+function scene_stack.top_slot()
+  local top = scene_stack.records[#scene_stack.records]
+  return top and top.slot or 0
+end
+
+---The scene on whose behalf a script is running.
+---@return SceneRecord?
+function scene_stack.current()
+  local records = scene_stack.records
+  local acting = #records > 1 and context.entity ~= 0 and scene_stack.owners[native.scene_of(context.entity)]
+  return context.building_scene or acting or records[#records]
+end
+
+---The slots of the top scene, and of those below it that it lets through.
+---@param permission "draw_below"|"update_below"
+---@return integer[]
+function scene_stack.reach(permission)
+  local first, slots = #scene_stack.records, {}
+  while first > 1 and scene_stack.records[first][permission] do
+    first = first - 1
+  end
+  for index = math.max(first, 1), #scene_stack.records do
+    slots[#slots + 1] = scene_stack.records[index].slot
+  end
+  return slots
+end
+
+return scene_stack

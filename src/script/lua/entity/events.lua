@@ -1,0 +1,353 @@
+-- Handlers: `on` and `emit`, for entities and for the game.
+
+local bindings = require("bindings")
+local call_stack = require("core/call_stack")
+local check = require("core/check")
+local context = require("core/context")
+local errors = require("core/errors")
+local handle = require("entity/handle")
+local journal = require("core/journal")
+local ownership = require("core/ownership")
+local scene_stack = require("core/scene_stack")
+local store = require("entity/store")
+local update = require("entity/update")
+
+local events = {}
+
+-- The game's own handlers are kept like those of an entity in the slot that none has.
+local GAME = 0
+events.GAME = GAME
+
+---@class Listener
+---@field slot integer
+---@field event string
+---@field fn function
+---@field owner? string The mod whose it is.
+---@field state "new"|"on"|"paused"|"new and paused"|"done" A new update handler waits for the next tick.
+
+---@type table<integer, Listener[]|{ ended: integer? }|false> By slot, as registered.
+local listeners = {}
+events.listeners = listeners
+
+---@type table<function, true>
+events.updaters = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
+
+---@type table<string, table<integer, integer>> For the events that the engine has to find listeners for: how many handlers each slot has on.
+local subscribers = {}
+for event in
+  string.gmatch(
+    [[key_down key_up key_repeat text_input text_edit action_down action_up pad_down pad_up pad_connected
+    pad_disconnected pointer_down pointer_move pointer_up pointer_enter pointer_leave wheel tap long_press
+    drag_start drag drag_end pinch focus blur pause resume quit save_error mods_changed draw contact contact_end]],
+    "%S+"
+  )
+do
+  subscribers[event] = {}
+end
+
+local BUILT_IN = {
+  update = true,
+  late_update = true,
+  destroy = true,
+  show = true,
+  hide = true,
+  resize = true,
+  dispose = true,
+  scene_built = true,
+  click = true,
+  change = true,
+  submit = true,
+  focused = true,
+  widget = true,
+}
+for event in pairs(subscribers) do
+  BUILT_IN[event] = true
+end
+events.BUILT_IN = BUILT_IN
+
+-- What `on_overlap` listens for.
+events.OVERLAPS = "on_overlap"
+subscribers[events.OVERLAPS] = {}
+
+---@param listener Listener
+---@param state string
+local function set_state(listener, state)
+  local audience, slot = subscribers[listener.event], listener.slot
+  if audience and slot ~= GAME then
+    local count = (audience[slot] or 0) + (state == "on" and 1 or 0) - (listener.state == "on" and 1 or 0)
+    audience[slot] = count > 0 and count or nil
+  end
+  listener.state = state
+  update.changed(listener)
+end
+
+---The slots that listen for an event, in no order.
+---@param event string
+---@return integer[]
+function events.subscribers_of(event)
+  local slots = {}
+  for slot in pairs(subscribers[event]) do
+    slots[#slots + 1] = slot
+  end
+  return slots
+end
+
+---The entities that listen for an event, from the oldest on.
+---@param event string
+---@return table[]
+function events.by_age(event)
+  local list = {}
+  for slot in pairs(subscribers[event]) do
+    list[#list + 1] = store.handles[slot] or nil
+  end
+  return store.sort_by_age(list)
+end
+
+---@param event string
+---@return boolean
+function events.has_subscribers(event)
+  return next(subscribers[event]) ~= nil
+end
+
+---@param listener Listener
+local function register(listener)
+  local list = listeners[listener.slot]
+  if list then
+    list[#list + 1] = listener
+  else
+    listeners[listener.slot] = { listener }
+  end
+end
+
+---Gives an implied `update` handler its listener, which must be done before those of `update` are looked at.
+---@param slot integer
+function events.spell_out(slot)
+  local listener = update.spell_out(slot)
+  if listener then
+    register(listener)
+  end
+end
+
+---@param slot integer
+---@param event string
+---@return boolean
+function events.has_listener(slot, event)
+  for _, listener in ipairs(listeners[slot] or {}) do
+    if listener.event == event and listener.state == "on" then
+      return true
+    end
+  end
+  return false
+end
+
+local function call_mod(owner, callee, entity, ...)
+  if entity then
+    return ownership.call(owner, callee, entity, ...)
+  end
+  return ownership.call(owner, callee, ...)
+end
+
+-- Every handler hears these, whatever an earlier one returns.
+local UNSTOPPABLE =
+  { update = true, late_update = true, draw = true, destroy = true, scene_built = true, mods_changed = true }
+
+---Calls the handlers that there are now, as registered, until one returns true.
+---@param slot integer
+---@param event string
+---@param ... any
+---@return boolean consumed
+function events.emit(slot, event, ...)
+  if event == "update" then
+    events.spell_out(slot)
+  end
+  local list = listeners[slot]
+  if not list then
+    return false
+  end
+  local entity = store.handles[slot] or store.destroyed[slot]
+  for index = 1, #list do
+    local listener = list[index]
+    if listener.event == event and listener.state == "on" then
+      local callee, outer = listener.fn, context.entity
+      local result
+      context.entity = slot
+      if listener.owner then
+        result = call_mod(listener.owner, callee, entity, ...)
+      elseif slot == GAME then
+        result = callee(...)
+      else
+        result = callee(entity, ...)
+      end
+      context.entity = outer
+      if result == true and not UNSTOPPABLE[event] then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---Sends an event to the game, then the top scene, then its listening entities depth first.
+---@param event string
+---@param detail? table
+---@param game_only? boolean
+---@return boolean consumed
+function events.broadcast(event, detail, game_only)
+  if events.emit(GAME, event, detail) then
+    return true
+  end
+  for _, slot in ipairs(game_only and {} or bindings.in_tree_order(events.subscribers_of(event))) do
+    -- A paused scene still hears, or nothing could unpause it.
+    local hears = slot == scene_stack.top_slot()
+      or bit.band(store.flags[slot], bindings.flags.active) == bindings.flags.active
+    if hears and events.emit(slot, event, detail) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param listener Listener
+local function cancel(listener)
+  if listener.state == "done" then
+    return
+  end
+  set_state(listener, "done")
+  local list = listeners[listener.slot] --[[@as table]]
+  list.ended = (list.ended or 0) + 1
+  if list.ended * 2 > #list then
+    -- A new list, since an `emit` may be walking the old one.
+    local remaining = {}
+    for _, other in ipairs(list) do
+      remaining[#remaining + 1] = other.state ~= "done" and other or nil
+    end
+    listeners[listener.slot] = remaining
+  end
+end
+
+---@param changes table<string, string>
+---@return fun(listener: Listener)
+local function transition(changes)
+  return function(listener)
+    set_state(listener, changes[listener.state] or listener.state)
+  end
+end
+
+events.cancel = cancel
+
+handle.set_listener_controls {
+  cancel = cancel,
+  pause = transition { on = "paused", new = "new and paused" },
+  resume = transition { paused = "on", ["new and paused"] = "new" },
+  is_done = function(listener)
+    return listener.state == "done"
+  end,
+}
+
+local vetted = {}
+
+---Any name may be the game's own event, so a likely slip is a warning and not an error.
+---@param event string
+local function warn_of_slip(event)
+  vetted[event] = true
+  local near = bindings.slip_for(event, errors.keys_of(BUILT_IN))
+  if near then
+    bindings.warn(
+      string.format('%sthe engine sends no event %q (did you mean "%s"?)', errors.where(), event, near)
+    )
+  end
+end
+
+---@param slot integer
+---@param fn function
+---@return string?
+function events.owner_of(slot, fn)
+  return events.updaters[fn] and store.class_info[store.classes[slot]].owner or ownership.of(fn) or nil
+end
+
+---@param slot integer
+---@param event string
+---@param fn function
+---@return Listener
+function events.listen(slot, event, fn)
+  local listener = { slot = slot, event = event, fn = fn, state = "new" }
+  if ownership.has_mods then
+    listener.owner = events.owner_of(slot, fn)
+  end
+  if event == "update" then
+    events.spell_out(slot)
+  end
+  register(listener)
+  if update.phases[event] then
+    update.enlist(listener)
+  else
+    set_state(listener, "on")
+  end
+  return listener
+end
+
+---Whether it is the one that calls the `update` of its entity's class.
+---@param listener Listener
+---@return boolean
+function events.is_of_class(listener)
+  return events.updaters[listener.fn] == true
+end
+
+---@param listener Listener
+---@return table handle
+function events.handle_of(listener)
+  local made = handle.new(listener)
+  if context.build_log then
+    local owner = store.handles[listener.slot] or false
+    journal.note_activity(
+      made,
+      { not events.is_of_class(listener) and listener.fn, owner = owner, event = listener.event }
+    )
+  end
+  return made
+end
+
+---Has a new entity's class called for each tick.
+---@param slot integer
+---@param updater function
+function events.listen_for_class(slot, updater)
+  -- A reload and a mod's failure both find handlers by their listeners.
+  if context.build_log then
+    events.handle_of(events.listen(slot, "update", updater))
+  elseif listeners[slot] or ownership.has_mods and events.owner_of(slot, updater) then
+    events.listen(slot, "update", updater)
+  else
+    update.imply(slot, updater)
+  end
+end
+
+---@param slot integer
+---@param event any
+---@param fn any
+---@return table handle
+function events.on(slot, event, fn)
+  check.string(event, "the event's name")
+  check.func(fn, "the handler")
+  if not BUILT_IN[event] and not vetted[event] then
+    warn_of_slip(event)
+  end
+  return events.handle_of(events.listen(slot, event, fn))
+end
+
+---Ends the handlers of a destroyed entity.
+---@param slot integer
+function events.forget(slot)
+  local list = listeners[slot]
+  if list then
+    listeners[slot] = false
+    for _, listener in ipairs(list) do
+      set_state(listener, "done")
+    end
+  end
+  update.forget(slot)
+end
+
+call_stack.dispatcher(events.emit)
+update.set_emitter(events.emit)
+
+return events

@@ -1,0 +1,408 @@
+-- `ms.to`, `ms.sequence` and the other descriptions. They are checked here and played in Rust.
+--
+-- A node is the list that src/world/modifier/decode.rs reads, with functions, field names and child nodes
+-- still in place of their numbers.
+
+local bindings = require("bindings")
+local call_stack = require("core/call_stack")
+local check = require("core/check")
+local errors = require("core/errors")
+local native = require("native")
+local opaque = require("core/opaque")
+local ownership = require("core/ownership")
+local table_clear = require("luajit/tables").clear
+local table_new = require("luajit/tables").new
+
+local fail, show = errors.fail, errors.show
+
+local modifiers = {}
+local constructors = {}
+modifiers.constructors = constructors
+
+local MAX_DEPTH = 64
+local MAX_STEPS = 100000
+-- What Rust takes for no time at all.
+local INSTANT = 1e-6
+local ABSENT = 0 / 0
+-- Enough for most nodes, which then need no second allocation as they are filled.
+local ROOM = 13
+
+---@class Node: any[]
+---@field [0] number How long it takes.
+---@field depth? integer
+---@field steps? integer
+
+local Modifier = opaque.type("modifier", {}, {})
+modifiers.node_of = Modifier.inside
+
+---@param ... string
+---@return table<string, true>
+local function with_common_keys(...)
+  local keys = {}
+  for _, key in ipairs { "delay", "on_start", "on_finish", ... } do
+    keys[key] = true
+  end
+  return keys
+end
+
+local KEYS = {
+  to = with_common_keys("duration", "ease", "from"),
+  by = with_common_keys("duration", "ease"),
+  jump = with_common_keys("duration", "ease", "from", "x", "y", "height", "jumps"),
+  path = with_common_keys("duration", "ease", "points", "on_waypoint"),
+  bezier = with_common_keys("duration", "ease", "points"),
+  spline = with_common_keys("duration", "ease", "points", "tension"),
+  sequence = with_common_keys(),
+  parallel = with_common_keys(),
+  loop = with_common_keys("count", "on_loop"),
+}
+modifiers.KEYS = KEYS
+
+---@param options table
+---@param key string
+---@return function|0
+local function callback(options, key)
+  return options[key] ~= nil and check.func(options[key], key) or 0
+end
+
+---@param kind string
+---@param options table
+---@param length number
+---@param first any
+---@param second any
+---@return Node
+local function begin(kind, options, length, first, second)
+  local delay = options.delay ~= nil and check.seconds(options.delay, "delay") or 0
+  local on_start, on_finish = callback(options, "on_start"), callback(options, "on_finish")
+  local node = table_new(ROOM, 0)
+  node[0], node[1], node[2], node[3] = delay + length, bindings.node_kinds[kind], delay, on_start
+  node[4], node[5], node[6] = on_finish, first, second
+  return node
+end
+
+---@param kind string
+---@param options table
+---@return Node
+local function leaf(kind, options)
+  if options.duration == nil then
+    fail("ms.%s needs a duration, in seconds", kind)
+  end
+  local duration, ease = check.seconds(options.duration, "duration"), options.ease or "linear"
+  return begin(
+    kind,
+    options,
+    duration,
+    duration,
+    type(ease) == "function" and ease or check.choice(ease, "ease", bindings.eases)
+  )
+end
+
+---@param node Node
+---@param ... any
+---@return Node
+local function append(node, ...)
+  for index = 1, select("#", ...) do
+    node[#node + 1] = select(index, ...)
+  end
+  return node
+end
+
+-- The numbers that Rust drives directly. Anything else is a name for the entity to make sense of.
+local columns = {}
+for name, column in pairs(bindings.fields) do
+  columns[name] = name ~= "frame" and column or nil
+end
+
+---Fills `targets` with the numbers that a table names, with shorthands spelled out. A number that is given
+---by its own name wins.
+---@param targets table<string, number?>
+---@param values table
+---@param call string
+---@param reserved table<string, true>
+local function spell_out(targets, values, call, reserved)
+  if values.scale ~= nil then
+    targets.scale_x = check.number(values.scale, "scale")
+    targets.scale_y = values.scale
+  end
+  if values.color ~= nil then
+    local offsets = call == "ms.by" and type(values.color) == "table" and values.color
+    if offsets then
+      targets.red, targets.green = check.number(offsets[1], "color[1]"), check.number(offsets[2], "color[2]")
+      targets.blue = check.number(offsets[3], "color[3]")
+    else
+      targets.red, targets.green, targets.blue, targets.alpha = check.color(values.color, "color")
+    end
+  end
+  for key, value in pairs(values) do
+    if not reserved[key] and key ~= "scale" and key ~= "color" then
+      if not columns[key] and (type(key) ~= "string" or type(value) ~= "number") then
+        fail(
+          "%s drives numbers, and has no option %s (given %s)%s",
+          call,
+          show(key),
+          show(value),
+          errors.hint(key, reserved, columns)
+        )
+      end
+      targets[key] = check.number(value, key)
+    end
+  end
+end
+
+local NOTHING = {}
+
+-- Games make tweens by the thousand, so these are used again and again.
+local ends, starts, names = {}, {}, {}
+
+---@param kind "to"|"by"
+---@param call string
+---@param options any
+---@return table
+local function tween(kind, call, options)
+  if type(options) ~= "table" then
+    fail("%s takes a table, as in %s { x = 100, duration = 1 }, not %s", call, call, show(options))
+  end
+  table_clear(ends)
+  table_clear(starts)
+  table_clear(names)
+  spell_out(ends, options, call, KEYS[kind])
+  if kind == "to" and options.from ~= nil then
+    spell_out(starts, check.table(options.from, "from"), "from", NOTHING)
+    for key in pairs(starts) do
+      if not ends[key] then
+        fail("from has %s, but %s gives it no value to end on%s", key, call, errors.hint(key, ends))
+      end
+    end
+  end
+  for key in pairs(ends) do
+    if options.duration == nil and (key == "time" or errors.hint(key, { duration = true }) ~= "") then
+      fail('%s has no option "%s" (did you mean "duration"?)', call, key)
+    end
+    names[#names + 1] = key
+  end
+  if #names > 1 then
+    table.sort(names)
+  end
+  local node = leaf(kind, options)
+  node[7] = #names
+  for index, name in ipairs(names) do
+    local at = 5 + index * 3
+    node[at], node[at + 1], node[at + 2] = columns[name] or name, starts[name] or ABSENT, ends[name]
+  end
+  return Modifier.new(node)
+end
+
+function constructors.to(options)
+  return tween("to", "ms.to", options)
+end
+
+function constructors.by(options)
+  return tween("by", "ms.by", options)
+end
+
+---@param value any
+---@param name string
+---@param default number
+---@return number
+local function optional(value, name, default)
+  return value ~= nil and check.number(value, name) or default
+end
+
+function constructors.jump(options)
+  options = check.options(options, "ms.jump", KEYS.jump)
+  local from, node = check.options(options.from, "from", { x = true, y = true }), leaf("jump", options)
+  append(node, optional(from.x, "from.x", ABSENT), optional(from.y, "from.y", ABSENT))
+  append(node, optional(options.x, "x", ABSENT), optional(options.y, "y", ABSENT))
+  append(node, check.number(options.height, "height"), check.whole(options.jumps or 1, "jumps", 1))
+  return Modifier.new(node)
+end
+
+---@param node Node
+---@param points number[]
+---@return table
+local function with_points(node, points)
+  append(node, #points / 2)
+  node.steps = #points / 2
+  return Modifier.new(table.move(points, 1, #points, #node + 1, node))
+end
+
+function constructors.path(options)
+  options = check.options(options, "ms.path", KEYS.path)
+  local node = append(leaf("path", options), callback(options, "on_waypoint"))
+  return with_points(node, check.points(options.points, "points", 2))
+end
+
+function constructors.bezier(options)
+  options = check.options(options, "ms.bezier", KEYS.bezier)
+  return with_points(leaf("bezier", options), check.points(options.points, "points", 3, 4))
+end
+
+function constructors.spline(options)
+  options = check.options(options, "ms.spline", KEYS.spline)
+  local node = append(leaf("spline", options), optional(options.tension, "tension", 0))
+  return with_points(node, check.points(options.points, "points", 2))
+end
+
+---A node that waits and then calls.
+---@param seconds number
+---@param fn? function
+---@return Node
+function modifiers.wait(seconds, fn)
+  return { [0] = seconds, bindings.node_kinds.to, 0, 0, fn or 0, seconds, 0, 0 }
+end
+
+---A node that shows a sprite's frame, counted from 1, for some time.
+---@param frame integer
+---@param seconds number
+---@param on_shown? function
+---@return Node show, Node hold
+function modifiers.frame(frame, seconds, on_shown)
+  return {
+    [0] = 0,
+    bindings.node_kinds.to,
+    0,
+    0,
+    on_shown or 0,
+    0,
+    0,
+    1,
+    bindings.fields.frame,
+    ABSENT,
+    frame - 1,
+  },
+    modifiers.wait(seconds)
+end
+
+function constructors.delay(seconds)
+  return Modifier.new(modifiers.wait(check.seconds(seconds, "ms.delay's argument")))
+end
+
+function constructors.call(fn)
+  return Modifier.new(modifiers.wait(0, check.func(fn, "ms.call's argument")))
+end
+
+---Counts children into their parent. Without limits, a few lines that double a sequence could fill the memory.
+---@param node Node
+---@param children Node[]
+---@return Node
+local function adopt(node, children)
+  local depth, steps = 0, 1
+  for _, child in ipairs(children) do
+    node[#node + 1] = child
+    depth, steps = math.max(depth, child.depth or 1), steps + (child.steps or 1)
+  end
+  if depth >= MAX_DEPTH then
+    fail("modifiers may be nested %d deep at most", MAX_DEPTH)
+  elseif steps > MAX_STEPS then
+    fail("a modifier may have %d steps at most, and this has %d", MAX_STEPS, steps)
+  end
+  node.depth, node.steps = depth + 1, steps
+  return node
+end
+
+---@param kind "sequence"|"parallel"
+---@param options table
+---@param children Node[]
+---@return Node
+function modifiers.group(kind, options, children)
+  local length = 0
+  for _, child in ipairs(children) do
+    length = kind == "sequence" and length + child[0] or math.max(length, child[0])
+  end
+  return adopt(begin(kind, options, length, #children), children)
+end
+
+---@param options table
+---@param body Node
+---@return Node
+function modifiers.loop(options, body)
+  local count = options.count
+  count = (count == nil or count == math.huge) and math.huge or check.whole(count, "count", 0)
+  if count == math.huge and body[0] < INSTANT then
+    fail("an endless loop must take some time; give a step a duration, or the loop a count")
+  end
+  local length = count == 0 and 0 or count * body[0]
+  return adopt(begin("loop", options, length, count, callback(options, "on_loop")), { body })
+end
+
+---@param kind string
+---@param options any
+---@return Node[]
+local function children_of(kind, options)
+  local children, highest = {}, 0
+  if type(options) ~= "table" or Modifier.inside(options) then
+    fail("ms.%s takes a list of modifiers, as in ms.%s { a, b }, not %s", kind, kind, show(options))
+  end
+  for key in pairs(options) do
+    if type(key) == "number" then
+      highest = math.max(highest, key)
+    elseif not KEYS[kind][key] then
+      fail("ms.%s has no option %s%s", kind, show(key), errors.hint(key, KEYS[kind]))
+    end
+  end
+  for index = 1, highest do
+    local child = options[index]
+    children[index] = Modifier.inside(child)
+      or check.refuse(
+        "step " .. index .. " of ms." .. kind,
+        "a modifier",
+        child,
+        type(child) == "function" and " (wrap it in ms.call)" or ""
+      )
+  end
+  return children
+end
+
+function constructors.sequence(options)
+  return Modifier.new(modifiers.group("sequence", options, children_of("sequence", options)))
+end
+
+function constructors.parallel(options)
+  return Modifier.new(modifiers.group("parallel", options, children_of("parallel", options)))
+end
+
+function constructors.loop(options)
+  local children = children_of("loop", options)
+  return Modifier.new(
+    modifiers.loop(options, #children == 1 and children[1] or modifiers.group("sequence", NOTHING, children))
+  )
+end
+
+---@param callee function
+---@param t number
+---@return number
+local function apply_ease(callee, t)
+  local progress = callee(t)
+  if type(progress) ~= "number" or progress - progress ~= 0 then
+    error(
+      string.format(
+        "%san ease must return a finite number, not %s",
+        errors.at_function(callee),
+        errors.show(progress)
+      ),
+      0
+    )
+  end
+  return progress
+end
+call_stack.dispatcher(apply_ease)
+
+---@param ease function
+---@param t number
+---@return number
+function modifiers.apply_ease(ease, t)
+  local owner = ownership.of(ease)
+  if owner then
+    return ownership.call(owner, apply_ease, ease, t) or t
+  end
+  return apply_ease(ease, t)
+end
+
+modifiers.ease = {}
+for name, index in pairs(bindings.eases) do
+  modifiers.ease[name] = function(t)
+    return native.ease(index, check.number(t, "t"))
+  end
+end
+
+return modifiers

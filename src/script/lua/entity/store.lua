@@ -1,0 +1,576 @@
+-- Entities as scripts hold them: a table with a slot number, whose fields are views of Rust's arrays.
+--
+-- Memory safety rests on one check, made before every use of a slot: `handles[slot] == entity`. It fails
+-- for a forged, changed or destroyed handle.
+
+local bindings = require("bindings")
+local check = require("core/check")
+local context = require("core/context")
+local errors = require("core/errors")
+local journal = require("core/journal")
+local native = require("native")
+local opaque = require("core/opaque")
+local table_clear = require("luajit/tables").clear
+local table_new = require("luajit/tables").new
+
+local fail, show = errors.fail, errors.show
+local type, rawget = type, rawget
+
+local store = {}
+
+---@class Property
+---@field get fun(slot: integer): any
+---@field set? fun(slot: integer, value: any, key: string)
+---@field nearest? fun(slot: integer, value: number): number The allowed value for one that a modifier reached.
+
+---What the entities of a class are.
+---@class ClassInfo
+---@field name string
+---@field kind integer
+---@field properties table<string, Property>
+---@field layout Layout
+---@field numbers string[] The class's own fields that have a column.
+---@field spec KindSpec
+---@field declares_uniforms? boolean
+---@field initial_keys? string[] What each new entity is given from its class.
+---@field owner? string The mod that declared the class.
+---@field stands_for? table The class that it is a mod's own name for.
+---@field shape? string For reload/objects.lua.
+---@field call_update? function
+---@field has_own_updates? boolean Some entity was given an `update` of its own.
+
+---@type table<integer, table|false> By slot: the living entity.
+local handles = {}
+---@type table<integer, table|false> By slot: an entity destroyed during this tick.
+local destroyed = {}
+---@type table<integer, table|false> By slot.
+local classes = {}
+---@type table<integer, table|false> By slot: the name, data and class fields that were set on it.
+local fields = {}
+---@type table<integer, table|false> By slot: the values of the engine's properties, and its other state. No script sees it.
+local private = {}
+---@type table<integer, integer> By slot: how many entities were made before it.
+local ages = {}
+---@type table<table, ClassInfo> By class.
+local class_info = setmetatable({}, { __mode = "k" })
+---@type table<function, true> The engine's methods, which cannot be assigned over like a class's fields.
+local engine_methods = errors.engine_methods
+
+store.handles, store.destroyed, store.classes, store.fields = handles, destroyed, classes, fields
+store.private, store.class_info, store.engine_methods = private, class_info, engine_methods
+
+-- Keys under which a destroyed entity keeps what can still be read.
+local CLASS, FIELDS = {}, {}
+-- Stands for a class field that was set to nil.
+local NIL = {}
+
+-- In a class's column, this means that the entity has the class's default.
+local UNSET = 0 / 0
+local COLUMN = bindings.fields
+
+---@alias Layout table<string, integer> The column of each of a class's numbers.
+
+---@type table<integer, Layout> By slot.
+local layouts = {}
+local made = 0
+
+-- Pointers to Rust's columns: all by index, and by name those that need no more than a load or a store. Asking for one
+-- has Rust fill it, so each is false until it is first used. The names stay put, since compiled code expects them to.
+local columns, readable, writable =
+  journal.exclude_from_snapshot(table_new(bindings.column_count, 0)),
+  journal.exclude_from_snapshot {},
+  journal.exclude_from_snapshot {}
+store.columns = columns
+-- Pointers to each field's marks, by name and by index. Whoever writes a field marks the chunk that it is in.
+local dirty_bits = journal.exclude_from_snapshot {}
+local CHUNK_BITS, ALL_DIRTY, rshift = bindings.chunk_bits, 255, bit.rshift
+
+local FIELD_NAMES = {}
+for name, index in pairs(COLUMN) do
+  FIELD_NAMES[index] = name ~= "frame" and name or nil
+end
+
+setmetatable(columns, {
+  __index = function(_, index)
+    local column, name = native.column(index), FIELD_NAMES[index]
+    columns[index] = column
+    if name then
+      readable[name], writable[name] = column, name ~= "width" and name ~= "height" and column
+    end
+    return column
+  end,
+})
+
+local function forget_columns()
+  table_clear(columns)
+  for name, index in pairs(COLUMN) do
+    readable[name], writable[name], dirty_bits[name], dirty_bits[index] = false, false, false, false
+  end
+  store.flags = nil
+end
+
+local function map_dirty_bits_and_flags()
+  for name, index in pairs(COLUMN) do
+    dirty_bits[name] = native.dirty_bits(index)
+    dirty_bits[index] = dirty_bits[name]
+  end
+  store.flags = native.flags()
+end
+
+forget_columns()
+map_dirty_bits_and_flags()
+
+---Does something that moves the columns. Should an error come half way, no stale pointer may be left.
+---@param move function It must not use the columns.
+---@param ... any
+function store.move_columns(move, ...)
+  forget_columns()
+  move(...)
+  map_dirty_bits_and_flags()
+end
+
+---@param slot integer
+---@param name string
+---@return number
+function store.get(slot, name)
+  return columns[COLUMN[name]][slot]
+end
+
+---@param slot integer
+---@param name string
+---@param value number
+function store.set(slot, name, value)
+  store.set_column(slot, COLUMN[name], value)
+end
+
+---@param slot integer
+---@param index integer Of one of Rust's fields.
+---@param value number
+function store.set_column(slot, index, value)
+  columns[index][slot], dirty_bits[index][rshift(slot, CHUNK_BITS)] = value, ALL_DIRTY
+end
+
+---@param slot integer
+---@return table
+function store.fields_of(slot)
+  local own = fields[slot] or {}
+  fields[slot] = own
+  return own
+end
+
+---@param slot integer
+---@return table
+function store.private_of(slot)
+  local state = private[slot] or {}
+  private[slot] = state
+  return state
+end
+
+local meta = { __metatable = "entity" }
+opaque.conceal(meta)
+
+---@param value any
+---@return boolean
+function store.is_entity(value)
+  return debug.getmetatable(value) == meta
+end
+
+---The class of an entity, living or not, and its own fields.
+---@param entity table
+---@return table class, table|false|nil fields
+function store.identify(entity)
+  local slot = rawget(entity, 0)
+  if handles[slot] == entity or destroyed[slot] == entity then
+    local class = classes[slot] --[[@as table]]
+    return class, fields[slot]
+  end
+  return rawget(entity, CLASS) or fail("this entity has been tampered with"), rawget(entity, FIELDS)
+end
+
+---@param entity table
+---@return integer
+function store.age(entity)
+  local slot = tonumber(rawget(entity, 0)) or 0
+  return ages[slot] or -slot
+end
+
+---Slots depend on what was reloaded, and ages do not.
+---@param entities table[]
+---@return table[] entities
+function store.sort_by_age(entities)
+  table.sort(entities, function(a, b)
+    return store.age(a) < store.age(b)
+  end)
+  return entities
+end
+
+---Whether an entity lives, and takes part in this tick.
+---@param entity table
+---@return boolean
+function store.is_active(entity)
+  return handles[entity[0]] == entity
+    and bit.band(store.flags[entity[0]], bindings.flags.active) == bindings.flags.active
+end
+
+---@param entity table
+---@param use string
+local function fail_destroyed(entity, use)
+  fail("cannot %s: this %s has been destroyed (test .alive first)", use, tostring(entity))
+end
+
+---The slot of a living entity.
+---@param entity any
+---@param method string
+---@return integer
+function store.slot_of(entity, method)
+  local slot = type(entity) == "table" and rawget(entity, 0)
+  if handles[slot] ~= entity or not slot then
+    if store.is_entity(entity) then
+      fail_destroyed(entity, "call " .. method)
+    end
+    fail("call %s with a colon, as in entity:%s(...)", method, method)
+  end
+  return slot --[[@as integer]]
+end
+
+---The slot of a living entity that was passed as an argument.
+---@param entity any
+---@param name string
+---@return integer
+function store.slot_of_argument(entity, name)
+  if not store.is_entity(entity) then
+    check.refuse(
+      name,
+      "an entity",
+      entity,
+      class_info[entity] and " (that is a class; call it to make one)" or ""
+    )
+  elseif handles[rawget(entity, 0)] ~= entity then
+    fail_destroyed(entity, "use it as " .. name)
+  end
+  return entity[0]
+end
+
+---@param class table
+---@param own table|false|nil
+---@param key any
+---@return any
+local function class_member(class, own, key)
+  local value = own and own[key]
+  if value == nil or not own then
+    return class[key]
+  elseif value ~= NIL then
+    return value
+  end
+end
+
+---A field or a method of a living entity's class, even if a property has the same name.
+---@param slot integer
+---@param key string
+---@return any
+function store.member(slot, key)
+  return class_member(classes[slot] --[[@as table]], fields[slot], key)
+end
+
+local function read_destroyed(self, key)
+  local class, own = store.identify(self)
+  if key == "alive" then
+    return false
+  elseif key == "name" then
+    return own and own.name or nil
+  elseif key == "data" then
+    own = destroyed[self[0]] == self and store.fields_of(self[0]) or own or {}
+    own.data = own.data or {}
+    rawset(self, FIELDS, own)
+    return own.data
+  end
+  local property = class_info[class].properties[key]
+  if not property then
+    return class_member(class, own, key)
+  elseif destroyed[self[0]] == self and (COLUMN[key] or key == "scale" or key == "radius") then
+    return property.get(self[0])
+  end
+  fail_destroyed(self, "read " .. key)
+end
+
+local NO_PROPERTIES = {}
+---@type fun(state: table): table<string, Property>?
+local find_dynamic_properties
+
+---Sets what finds the properties that only some entities of a class have: the uniforms of their effect.
+---@param find fun(state: table): table<string, Property>?
+function store.set_dynamic_properties(find)
+  find_dynamic_properties = find
+end
+
+---@param slot integer
+---@return table<string, Property>
+function store.dynamic_properties(slot)
+  local state = private[slot]
+  return state and find_dynamic_properties(state) or NO_PROPERTIES
+end
+
+local function read_other(self, key)
+  local slot = rawget(self, 0)
+  if handles[slot] ~= self then
+    return read_destroyed(self, key)
+  end
+  local class = classes[slot] --[[@as table]]
+  local info = class_info[class]
+  local property = info.properties[key]
+  if property then
+    return property.get(slot)
+  end
+  local value = class_member(class, fields[slot], key)
+  local uniform = (value == nil or info.declares_uniforms) and store.dynamic_properties(slot)[key]
+  if uniform then
+    return uniform.get(slot)
+  end
+  return value
+end
+
+---The error for a key that an entity does not have, with the nearest one that it has.
+---@param entity table
+---@param key any
+function store.fail_unknown(entity, key)
+  local class = store.identify(entity)
+  local known = {}
+  for name in pairs(store.dynamic_properties(entity[0])) do
+    known[name] = true
+  end
+  for name, property in pairs(class_info[class].properties) do
+    known[name] = property.set
+  end
+  while class do
+    for name, value in pairs(class) do
+      known[name] = not engine_methods[value] or nil
+    end
+    class = debug.getmetatable(class).__index
+  end
+  local hint = errors.hint(key, known)
+  if hint == "" and type(key) == "string" then
+    hint = "; keep your own values in .data, or declare them with :extend"
+  end
+  fail("%s has no property %s%s", tostring(entity), show(key), hint)
+end
+
+local function write_other(self, key, value)
+  local slot = rawget(self, 0)
+  if handles[slot] ~= self then
+    fail_destroyed(self, "set " .. (type(key) == "string" and key or show(key)))
+  end
+  local class = classes[slot] --[[@as table]]
+  local property = class_info[class].properties[key]
+  if property then
+    if not property.set then
+      fail("%s is read-only, so it cannot be set to %s", key, show(value))
+    end
+    return property.set(slot, value, key)
+  end
+  local default, column = class[key], layouts[slot][key]
+  local uniform = private[slot] and store.dynamic_properties(slot)[key]
+  if uniform then
+    uniform.set(slot, value, key)
+  elseif default == nil then
+    store.fail_unknown(self, key)
+  elseif engine_methods[default] then
+    fail("%s is a method, so it cannot be set to %s; a class may override it", key, show(value))
+  elseif key == "update" and value and type(value) ~= "function" then
+    check.refuse(key, "a function", value)
+  elseif (column or type(default) == "number") and (type(value) ~= "number" or value ~= value) then
+    check.refuse(key, "a number", value)
+  elseif column then
+    columns[column][slot] = value
+  else
+    store.fields_of(slot)[key] = value == nil and NIL or value
+    if key == "update" then
+      class_info[class].has_own_updates = true
+    end
+  end
+end
+
+function meta.__index(self, key)
+  local slot = self[0]
+  if handles[slot] == self then
+    local column = readable[key]
+    if column then
+      return column[slot]
+    end
+    local index = layouts[slot][key]
+    local value = index and columns[index][slot]
+    if value and value == value then
+      return value
+    end
+  end
+  return read_other(self, key)
+end
+
+function meta.__newindex(self, key, value)
+  local slot = self[0]
+  -- Only a finite number less itself is zero.
+  if handles[slot] == self and type(value) == "number" and value - value == 0 then
+    local column = writable[key]
+    if column then
+      column[slot], dirty_bits[key][rshift(slot, CHUNK_BITS)] = value, ALL_DIRTY
+      return
+    end
+    local index = layouts[slot][key]
+    if index then
+      columns[index][slot] = value
+      return
+    end
+  end
+  write_other(self, key, value)
+end
+
+function meta.__tostring(self)
+  local class, own = store.identify(self)
+  return class_info[class].name .. (own and own.name and " " .. show(own.name) or "")
+end
+
+local blanks = journal.exclude_from_snapshot { left = 0 }
+
+---Handles are made many at a time so that they lie side by side, where the processor fetches them ahead of
+---an update loop. One by one they would be strewn among the garbage of building a scene.
+---@return table
+local function take_blank()
+  if blanks.left == 0 then
+    local count = math.min(made + 16, 512)
+    for index = count, 1, -1 do
+      blanks[index] = setmetatable({ [0] = 0 }, meta)
+    end
+    blanks.left = count
+  end
+  local left = blanks.left
+  local blank = blanks[left]
+  blanks[left], blanks.left = false, left - 1
+  return blank
+end
+
+---@param class table
+---@param handle? table One that a build on the side has handed out already.
+---@return table entity, integer slot
+function store.spawn(class, handle)
+  local info = class_info[class]
+  local slot = native.spawn(info.kind)
+  if slot == 0 then
+    store.move_columns(native.grow)
+    slot = native.spawn(info.kind)
+  end
+  if slot == 0 then
+    fail(
+      "the limit of %d entities is reached; destroy those that are done with, or raise entities under [limits] in runtime.toml",
+      bindings.setting("entities")
+    )
+  end
+  local entity = handle or take_blank()
+  rawset(entity, 0, slot)
+  made = made + 1
+  handles[slot], destroyed[slot], classes[slot], fields[slot], ages[slot] = entity, false, class, false, made
+  layouts[slot], private[slot] = info.layout, false
+  for index = 1, #info.numbers do
+    columns[info.layout[info.numbers[index]]][slot] = UNSET
+  end
+  if context.build_log then
+    journal.note_entity(entity)
+  end
+  return entity, slot
+end
+
+---@return integer[]
+function store.slots_by_age()
+  local slots, is_sorted = {}, true
+  for slot, entity in ipairs(handles) do
+    if entity then
+      is_sorted = is_sorted and (#slots == 0 or ages[slots[#slots]] < ages[slot])
+      slots[#slots + 1] = slot
+    end
+  end
+  if not is_sorted then
+    table.sort(slots, function(a, b)
+      return ages[a] < ages[b]
+    end)
+  end
+  return slots
+end
+
+---Makes as if these entities, living or not, were all that were ever made, and in this order.
+---@param entities table[]
+function store.renumber(entities)
+  for age, entity in ipairs(entities) do
+    if entity[0] < 0 then
+      rawset(entity, 0, -age)
+    else
+      ages[entity[0]] = age
+    end
+  end
+  made = #entities
+end
+
+---Sets a name, data or class field with no check. Nil takes a class's field back to its default.
+---@param slot integer
+---@param key string
+---@param value any
+function store.put_field(slot, key, value)
+  local column = layouts[slot][key]
+  if column then
+    columns[column][slot] = tonumber(value) or UNSET
+  else
+    store.fields_of(slot)[key] = value
+  end
+end
+
+---Gives an entity another class, or its class's new layout. `numbers` are those that it had in columns.
+---@param slot integer
+---@param class table
+---@param numbers table|false
+function store.reclass(slot, class, numbers)
+  local own = store.fields_of(slot)
+  classes[slot], layouts[slot] = class, class_info[class].layout
+  for key, value in pairs(numbers or {}) do
+    own[key] = value
+  end
+  for key in pairs(layouts[slot]) do
+    store.put_field(slot, key, own[key])
+    own[key] = nil
+  end
+end
+
+---Copies the class's numbers that were set on an entity into a table, which is made if need be.
+---@param slot integer
+---@param into table|false
+---@return table|false
+function store.copy_numbers(slot, into)
+  for _, key in ipairs(class_info[classes[slot]].numbers) do
+    local value = columns[layouts[slot][key]][slot]
+    if value == value then
+      into = into or {}
+      into[key] = value
+    end
+  end
+  return into
+end
+
+---Makes an entity's handle a dead one, whose numbers can be read until it is buried.
+---@param slot integer
+function store.mark_destroyed(slot)
+  destroyed[slot], handles[slot] = handles[slot], false
+  fields[slot] = store.copy_numbers(slot, fields[slot])
+end
+
+---Parts a destroyed entity from its slot, which is about to be given out again.
+---@param slot integer
+function store.release(slot)
+  local entity = destroyed[slot] or handles[slot]
+  if entity then
+    rawset(entity, 0, -ages[slot])
+    rawset(entity, CLASS, classes[slot])
+    if fields[slot] then
+      rawset(entity, FIELDS, fields[slot])
+    end
+  end
+  handles[slot], destroyed[slot], classes[slot], fields[slot], private[slot] =
+    false, false, false, false, false
+end
+
+return store

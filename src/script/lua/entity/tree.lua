@@ -1,0 +1,156 @@
+-- The methods that every entity has for the tree, for space and for events.
+
+local bindings = require("bindings")
+local check = require("core/check")
+local errors = require("core/errors")
+local events = require("entity/events")
+local native = require("native")
+local scene_stack = require("core/scene_stack")
+local store = require("entity/store")
+
+local fail = errors.fail
+local handles, slot_of = store.handles, store.slot_of
+local FLAG = bindings.flags
+
+local tree = {}
+local methods = {}
+tree.methods = methods
+
+---@param slot integer
+---@param verb string
+local function refuse_fixture(slot, verb)
+  local kind, is_staged = native.kind(slot), bit.band(store.flags[slot], FLAG.staged) ~= 0
+  if kind == bindings.kinds.camera or (is_staged and kind == bindings.kinds.layer) then
+    fail("a %s belongs to its scene, and cannot be %s", tostring(handles[slot]), verb)
+  elseif is_staged then
+    fail("the scene that is playing cannot be %s; leave it with ms.director", verb)
+  end
+end
+
+function methods:add(child)
+  local parent, slot = slot_of(self, "add"), store.slot_of_argument(child, "add's argument")
+  refuse_fixture(slot, "added to an entity")
+  if native.kind(slot) == bindings.kinds.scene then
+    fail("a scene cannot be added to an entity; use ms.entity {} for a group")
+  elseif native.kind(slot) == bindings.kinds.layer and native.kind(parent) ~= bindings.kinds.scene then
+    fail("a layer can be added only to a scene, not to %s", tostring(self))
+  elseif native.kind(parent) == bindings.kinds.camera then
+    fail("a camera holds no children; add to scene.hud what should stay on the screen")
+  elseif not native.add(parent, slot) then
+    local other = slot == parent and "itself" or tostring(self) .. ", which is inside it"
+    fail("cannot add %s to %s: that would make a cycle of parents", tostring(child), other)
+  end
+  return child
+end
+
+function methods:detach()
+  local slot = slot_of(self, "detach")
+  refuse_fixture(slot, "detached")
+  scene_stack.owners[slot] = scene_stack.owners[native.scene_of(slot)] or false
+  native.detach(slot)
+end
+
+---@type table<table, true> Those that were ended as if they had never been.
+tree.unmade = setmetatable({}, { __mode = "k" })
+
+---Ends an entity and all below it. All of them are dead before the first hears of it.
+---@param slot integer
+---@param is_silent? boolean As if it had never been.
+function tree.destroy(slot, is_silent)
+  local first = native.destroyed_count()
+  native.destroy(slot)
+  local last = native.destroyed_count() - 1
+  for index = first, last do
+    if is_silent then
+      tree.unmade[handles[native.destroyed(index)]] = true
+    end
+    store.mark_destroyed(native.destroyed(index))
+  end
+  for index = first, last do
+    local ended = native.destroyed(index)
+    if not is_silent then
+      events.emit(ended, "destroy")
+    end
+    events.forget(ended)
+  end
+end
+
+function methods:destroy()
+  if store.is_entity(self) and handles[self[0]] ~= self then
+    return
+  end
+  local slot = slot_of(self, "destroy")
+  refuse_fixture(slot, "destroyed")
+  tree.destroy(slot)
+end
+
+---Lets go of the entities destroyed during this tick.
+---@param spared? integer How many of the first to leave.
+function tree.release_destroyed(spared)
+  for index = spared or 0, native.destroyed_count() - 1 do
+    local slot = native.destroyed(index)
+    -- Done already, unless a `destroy` handler failed.
+    events.forget(slot)
+    store.release(slot)
+    scene_stack.owners[slot] = false
+  end
+end
+
+function methods:children()
+  local slot, children = slot_of(self, "children"), {}
+  local child = native.first_child(slot)
+  for index = 1, native.child_count(slot) do
+    children[index] = handles[child]
+    child = native.next_sibling(child)
+  end
+  return children
+end
+
+function methods:find(name)
+  local root, fields = slot_of(self, "find"), store.fields
+  check.string(name, "find's argument")
+  local slot = native.after(root, root)
+  while slot ~= 0 do
+    local own = fields[slot]
+    if own and own.name == name then
+      return handles[slot]
+    end
+    slot = native.after(slot, root)
+  end
+  return nil
+end
+
+function methods:snap()
+  native.set_flag(slot_of(self, "snap"), FLAG.snapped, true)
+end
+
+function methods:to_scene(x, y)
+  local slot = slot_of(self, "to_scene")
+  return native.to_scene(slot, check.number(x, "x"), check.number(y, "y")), native.result_y()
+end
+
+function methods:to_local(x, y)
+  local slot = slot_of(self, "to_local")
+  return native.to_local(slot, check.number(x, "x"), check.number(y, "y")), native.result_y()
+end
+
+function methods:contains(x, y)
+  return native.contains(slot_of(self, "contains"), check.number(x, "x"), check.number(y, "y"))
+end
+
+function methods:collides_with(other)
+  return native.collides(
+    slot_of(self, "collides_with"),
+    store.slot_of_argument(other, "collides_with's argument")
+  )
+end
+
+function methods:on(event, fn)
+  return events.on(slot_of(self, "on"), event, fn)
+end
+
+function methods:emit(event, ...)
+  return events.emit(slot_of(self, "emit"), check.string(event, "the event's name"), ...)
+end
+
+return tree

@@ -1,0 +1,215 @@
+-- Calls `update` and `late_update` handlers in the order that Rust keeps.
+--
+-- LuaJIT compiles a loop for the function that it finds there. So a long stretch of entities with the same
+-- code gets a copy of the loop to itself, and mixed stretches use a loop that is never compiled, from which
+-- each handler is compiled on its own. One shared loop would be 3 to 20 times slower.
+
+local bindings = require("bindings")
+local bytecode = require("luajit/bytecode")
+local call_stack = require("core/call_stack")
+local compiler = require("luajit/compiler")
+local context = require("core/context")
+local journal = require("core/journal")
+local native = require("native")
+local store = require("entity/store")
+
+local update = {}
+
+---@type fun(slot: integer, event: string, ...): boolean
+local emit
+
+---Sets what calls all of a slot's handlers for an event.
+---@param fn fun(slot: integer, event: string, ...): boolean
+function update.set_emitter(fn)
+  emit = fn
+end
+
+-- Stands in `sole` for an entity with more than one handler.
+local SEVERAL = {}
+-- These stand there for a class's `update` that has no listener, before and after the next tick has begun. A listener and
+-- its list would treble the objects that the collector must visit for each entity.
+local IMPLIED_NEW, IMPLIED = {}, {}
+
+---@class Phase
+---@field index integer
+---@field callees table<integer, function|false> By slot: what to call.
+---@field sole table<integer, Listener|table|false> By slot: its one handler, which is called directly.
+---@field call_all function
+
+---@type table<string, Phase>
+local phases = {}
+update.phases = phases
+for index, event in ipairs { "update", "late_update" } do
+  phases[event] = {
+    index = index - 1,
+    callees = {},
+    sole = {},
+    call_all = function(entity, dt)
+      emit(entity[0], event, dt)
+    end,
+  }
+end
+
+local handles, band, ACTIVE = store.handles, bit.band, bindings.flags.active
+
+---A function of its own, which is compiled even where the loop is not: the interpreter reads Rust's arrays slowly.
+---@return function|false callee, table|false entity
+local function due_at(slots, index, callees)
+  local slot = slots[index]
+  return band(store.flags[slot], ACTIVE) == ACTIVE and callees[slot], handles[slot]
+end
+
+-- It is copied through its bytecode, so it may have no upvalues.
+local function batch_loop(find_due, slots, first, last, callees, dt)
+  for index = first, last do
+    local callee, entity = find_due(slots, index, callees)
+    if callee then
+      callee(entity, dt)
+    end
+  end
+end
+
+---@return function
+local function new_loop()
+  return call_stack.dispatcher(compiler.clone(batch_loop))
+end
+
+---@type table<integer, function> By group; group 0 is the mixed one.
+local loops = journal.exclude_from_snapshot { [0] = new_loop() }
+compiler.never_compile(loops[0])
+
+---@type table<any, integer> By function, and by the code that closures share.
+local groups = journal.exclude_from_snapshot(setmetatable({ count = 0 }, { __mode = "k" }))
+
+---@param fn function
+---@return integer
+local function group_of(fn)
+  if not groups[fn] then
+    local code = bytecode.prototype_of(fn) or fn
+    if not groups[code] then
+      groups.count = groups.count + 1
+      groups[code] = groups.count
+    end
+    groups[fn] = groups[code]
+  end
+  return groups[fn]
+end
+
+---Lets go of loops that were compiled for code that may have gone.
+function update.forget_loops()
+  for group in pairs(loops) do
+    loops[group] = group == 0 and loops[0] or nil
+  end
+end
+
+---@type Listener[]
+local newcomers = {}
+
+---@param listener Listener
+function update.enlist(listener)
+  newcomers[#newcomers + 1] = listener
+end
+
+local early, late = phases.update, phases.late_update
+
+---@type integer[] The first and the last of each run of slots.
+local implied_newcomers = {}
+
+---Gives a new entity its first `update` handler, which is never paused or cancelled.
+---@param slot integer
+---@param fn function
+function update.imply(slot, fn)
+  early.sole[slot], early.callees[slot] = IMPLIED_NEW, fn
+  local last = #implied_newcomers
+  if implied_newcomers[last] == slot - 1 then
+    implied_newcomers[last] = slot
+  else
+    implied_newcomers[last + 1], implied_newcomers[last + 2] = slot, slot
+  end
+end
+
+---Makes the listener that an implied handler stands for.
+---@param slot integer
+---@return Listener?
+function update.spell_out(slot)
+  local sole = early.sole[slot]
+  if sole ~= IMPLIED and sole ~= IMPLIED_NEW then
+    return nil
+  end
+  local listener = { slot = slot, event = "update", fn = early.callees[slot], state = "on" }
+  early.sole[slot] = sole == IMPLIED and listener
+  if sole == IMPLIED_NEW then
+    listener.state = "new"
+    update.enlist(listener)
+  end
+  return listener
+end
+
+---Follows a listener that was paused, resumed or cancelled.
+---@param listener Listener
+function update.changed(listener)
+  local phase, slot = phases[listener.event], listener.slot
+  if phase and phase.sole[slot] == listener then
+    phase.callees[slot] = listener.state == "on" and (listener.owner and phase.call_all or listener.fn)
+    if listener.state == "done" then
+      phase.sole[slot] = false
+      native.set_update_group(slot, phase.index, 0)
+    end
+  end
+end
+
+---@param slot integer
+function update.forget(slot)
+  if early.sole[slot] then
+    early.sole[slot], early.callees[slot] = false, false
+  end
+  if late.sole[slot] then
+    late.sole[slot], late.callees[slot] = false, false
+  end
+end
+
+---Lets the handlers added since the last tick began take part.
+function update.admit_newcomers()
+  for index = 1, #implied_newcomers, 2 do
+    for slot = implied_newcomers[index], implied_newcomers[index + 1] do
+      if early.sole[slot] == IMPLIED_NEW then
+        early.sole[slot] = IMPLIED
+        native.set_update_group(slot, early.index, group_of(early.callees[slot] --[[@as function]]))
+      end
+    end
+    implied_newcomers[index], implied_newcomers[index + 1] = nil, nil
+  end
+  for index = 1, #newcomers do
+    local listener = newcomers[index]
+    local phase, slot = phases[listener.event], listener.slot
+    newcomers[index] = nil
+    if listener.state ~= "done" then
+      listener.state = listener.state == "new" and "on" or "paused"
+      if slot ~= 0 then
+        native.set_update_group(slot, phase.index, group_of(listener.fn))
+        phase.sole[slot] = phase.sole[slot] and SEVERAL or listener
+        phase.callees[slot] = phase.call_all
+        update.changed(listener)
+      end
+    end
+  end
+end
+
+---@param event "update"|"late_update"
+---@param dt number
+function update.run(event, dt)
+  local phase = phases[event]
+  context.entity = 0
+  emit(0, event, dt)
+  local slots, batches, first = native.update_slots(phase.index), native.update_batches(phase.index), 0
+  for index = 0, native.update_batch_count(phase.index) - 1 do
+    local stop, group = batches[index * 2], batches[index * 2 + 1]
+    context.entity = slots[first]
+    loops[group] = loops[group] or new_loop()
+    loops[group](due_at, slots, first, stop - 1, phase.callees, dt)
+    first = stop
+  end
+end
+compiler.never_compile(update.run)
+
+return update

@@ -1,0 +1,81 @@
+-- The stages from main.lua to the first scene. Rust calls them one by one, and a reload all at once.
+
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local camera = require("scene/camera")
+local clock = require("core/clock")
+local context = require("core/context")
+local director = require("scene/director")
+local errors = require("core/errors")
+local input = require("input/api")
+local lifecycle = require("scene/lifecycle")
+local scene_stack = require("core/scene_stack")
+
+local boot = {}
+
+-- The first scene owns whatever is made or loaded before it.
+local first = scene_stack.new_record("main")
+boot.record, context.building_scene = first, first
+
+---@type table?
+local default_params
+
+---Sets what the first scene gets as its params, unless a test gives it some.
+---@param params table
+function boot.set_default_params(params)
+  default_params = params
+end
+
+-- main.lua's table, and what a test gives the first scene.
+local game, first_params
+
+function boot.load_main()
+  game = lifecycle.require("main")
+end
+
+function boot.engine_options()
+  local options = lifecycle.call(game, "engine_options")
+  if game.engine_options and type(options) ~= "table" then
+    lifecycle.refuse_result(game, "engine_options", "a table", options)
+  end
+  local problem = bindings.apply_options(
+    options or {},
+    game.engine_options and errors.at_function(game.engine_options) or ""
+  )
+  if problem then
+    error(problem, 0)
+  end
+end
+
+---@param name string
+---@param params table?
+function boot.resources(name, params)
+  bindings.open_surface()
+  clock.prime(bindings.setting("tick_rate"))
+  input.apply_settings()
+  first.name, first.module, first_params = name, lifecycle.require(name), params or default_params
+  lifecycle.request_resources(first)
+  assets.finish(first.assets)
+end
+
+function boot.scene()
+  lifecycle.construct(first, first_params)
+  director.open_with(first)
+  context.building_scene = nil
+end
+
+function boot.populate()
+  lifecycle.populate(first)
+end
+
+function boot.created()
+  lifecycle.call(game, "created")
+  assets.finish_requested()
+end
+
+function boot.show()
+  director.show_top()
+  camera.settle(scene_stack.top_slot())
+end
+
+return boot

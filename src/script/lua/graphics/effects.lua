@@ -1,0 +1,131 @@
+-- `load.effect`, and the properties `effect` and `effect_NAME`, one for each of its uniforms.
+--
+-- A vector is kept as its parts, `effect_NAME_x` and so on, so that modifiers can drive each.
+
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local check = require("core/check")
+local classes = require("entity/classes")
+local errors = require("core/errors")
+local journal = require("core/journal")
+local native = require("native")
+local properties = require("entity/properties")
+local store = require("entity/store")
+
+local effects = {}
+
+local PREFIX, PARTS, LARGEST = "effect_", { "_x", "_y", "_z", "_w" }, 1e30
+
+effects.KEYS = { margin = true }
+
+local function load_effect(_, options)
+  options = check.options(options, "load.effect", effects.KEYS)
+  return "effect", { margin = check.between(options.margin or 0, "margin", 0, 1000) }
+end
+
+local Effect = assets.define("effect", {
+  loaders = { effect = load_effect },
+  needs_content = false,
+  methods = {
+    uniforms = function(effect)
+      return errors.keys_of(assets.metadata(effect).uniforms)
+    end,
+  },
+})
+effects.members = Effect.members
+
+---@param slot integer
+---@param private table
+local function refresh(slot, private)
+  local effect, uniforms = assets.inside(private.effect, "effect"), {}
+  for name, count in pairs(effect and effect.metadata.uniforms or {}) do
+    uniforms[name] = { private[PREFIX .. name] or 0, 0, 0, 0 }
+    for index = 1, count > 1 and count or 0 do
+      uniforms[name][index] = private[PREFIX .. name .. PARTS[index]] or 0
+    end
+  end
+  bindings.set_effect(slot, effect and effect.id, uniforms)
+end
+
+---@param name string
+---@param count integer
+---@return Property
+local function vector(name, count)
+  return {
+    get = function(slot)
+      local private, list = store.private_of(slot), {}
+      for index = 1, count do
+        list[index] = private[name .. PARTS[index]] or 0
+      end
+      return list
+    end,
+    set = function(slot, value)
+      if type(value) == "string" and count > 2 then
+        local red, green, blue, alpha = check.color(value, name)
+        value = { red, green, blue, count == 4 and (alpha or 1) or nil }
+      elseif type(value) ~= "table" or #value ~= count then
+        check.refuse(
+          name,
+          string.format("a list of %d numbers%s", count, count > 2 and ", or a colour" or ""),
+          value
+        )
+      end
+      local private, parts = store.private_of(slot), {}
+      for index = 1, count do
+        parts[index] = check.between(value[index], name .. "[" .. index .. "]", -LARGEST, LARGEST)
+      end
+      for index = 1, count do
+        private[name .. PARTS[index]] = parts[index]
+      end
+      refresh(slot, private)
+    end,
+  }
+end
+
+---@type table<Metadata, table<string, Property>>
+local known = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
+
+store.set_dynamic_properties(function(private)
+  local effect = private.effect and Effect.inside(private.effect)
+  local metadata = effect and assets.metadata(effect)
+  if metadata and not known[metadata] then
+    known[metadata] = {}
+    for name, count in pairs(metadata.uniforms) do
+      local key = PREFIX .. name
+      known[metadata][key] = count > 1 and vector(key, count)
+        or properties.ranged(key, 0, -LARGEST, LARGEST, refresh)
+      for index = 1, count > 1 and count or 0 do
+        known[metadata][key .. PARTS[index]] =
+          properties.ranged(key .. PARTS[index], 0, -LARGEST, LARGEST, refresh)
+      end
+    end
+  end
+  return metadata and known[metadata] or nil
+end)
+
+local property = properties.kept("effect", nil, function(value, key)
+  if value ~= nil and not assets.inside(value, "effect") then
+    check.refuse(key, "an effect from load.effect", value)
+  end
+  return value
+end, refresh)
+
+classes.add_common {
+  properties = { effect = property },
+  refresh = function(slot, private)
+    if private.effect ~= nil or native.has_render_flag(slot, bindings.render_flags.effect) then
+      refresh(slot, private)
+    end
+  end,
+}
+
+---Gives every entity with an effect the uniforms that it has now.
+function effects.refresh_all()
+  for slot, private in ipairs(store.private) do
+    if private and private.effect ~= nil and store.handles[slot] then
+      refresh(slot, private)
+    end
+  end
+end
+
+return effects

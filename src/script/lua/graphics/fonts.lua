@@ -1,0 +1,94 @@
+-- `load.font`, and what all text has in common.
+
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local check = require("core/check")
+local errors = require("core/errors")
+
+local fonts = {}
+
+local MAX_BYTES, MAX_FALLBACKS, DEFAULT_SIZE = 100000, 8, 16
+
+fonts.KEYS = { size = true, filter = true, fallback = true }
+fonts.RANGES = { font_size = { 1, 2000 }, line_height = { 0.1, 100 }, letter_spacing = { -1000, 1000 } }
+
+local function load_font(_, options)
+  options = check.options(options, "load.font", fonts.KEYS)
+  local read, fallback = {}, options.fallback
+  read.is_nearest = check.choice(options.filter or "linear", "filter", assets.FILTERS)
+  read.size = options.size ~= nil and check.between(options.size, "size", unpack(fonts.RANGES.font_size))
+    or nil
+  fallback = type(fallback) == "table" and fallback or { fallback }
+  if #fallback > MAX_FALLBACKS then
+    errors.fail("a font may have %d fallbacks, not %d", MAX_FALLBACKS, #fallback)
+  end
+  for index, name in ipairs(fallback) do
+    read.fallback = read.fallback or {}
+    read.fallback[index] = check.string(name, "a fallback's path")
+  end
+  return "font", read
+end
+
+fonts.members = assets.define("font", { loaders = { font = load_font }, needs_content = true }).members
+
+---@param value any
+---@param name string
+---@return string
+function fonts.text_of(value, name)
+  value = type(value) == "number" and value == value and tostring(value) or check.string(value, name)
+  if #value > MAX_BYTES then
+    errors.fail("text may have %d bytes at most, and this has %d", MAX_BYTES, #value)
+  end
+  return value
+end
+
+---Nothing for the name of a built-in font.
+---@param value any
+---@param name string
+---@return Asset?
+function fonts.loaded(value, name)
+  local font = assets.inside(value, "font")
+  if not font and not bindings.fonts[value] then
+    local hint = type(value) == "string" and string.find(value, "%.") and " (load it in resources)"
+      or errors.hint(value, bindings.fonts)
+    check.refuse(name, '"sans", "bold", "mono" or a font from load.font', value, hint)
+  end
+  return font
+end
+
+---@param font Asset?
+---@return number
+function fonts.size_of(font)
+  return font and assets.metadata(font).size or DEFAULT_SIZE
+end
+
+local style = {}
+
+---As Rust reads it. The list is used again by the next call.
+---@param settings table
+---@param font Asset?
+---@return number[]
+function fonts.style(settings, font)
+  style[1], style[2] = bindings.fonts[settings.font] or 0, settings.font_size or fonts.size_of(font)
+  style[3], style[4], style[5] =
+    bindings.aligns[settings.align or "left"], settings.line_height or 0, settings.letter_spacing or 0
+  return style
+end
+
+fonts.MEASURE_KEYS =
+  { font = true, font_size = true, line_height = true, letter_spacing = true, width = true }
+
+---@param text any
+---@param options any
+---@return number width, number height
+function fonts.measure(text, options)
+  text, options = fonts.text_of(text, "the text"), check.options(options, "measure_text", fonts.MEASURE_KEYS)
+  local font, settings = fonts.loaded(options.font or "sans", "font"), { font = options.font }
+  for key, range in pairs(fonts.RANGES) do
+    settings[key] = options[key] ~= nil and check.between(options[key], key, range[1], range[2]) or nil
+  end
+  local width = options.width ~= nil and check.between(options.width, "width", 0, 1e6) or nil
+  return bindings.measure_text(text, fonts.style(settings, font), font and font.id or 0, width)
+end
+
+return fonts

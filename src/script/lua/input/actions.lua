@@ -1,0 +1,164 @@
+-- Named actions and axes, and the names of all that they can be bound to.
+
+local bindings = require("bindings")
+local check = require("core/check")
+local controls = require("input/controls")
+local errors = require("core/errors")
+local events = require("entity/events")
+
+local actions = {}
+
+-- The left stick as four buttons.
+actions.STICK_BUTTONS =
+  { pad_stick_left = true, pad_stick_right = true, pad_stick_up = true, pad_stick_down = true }
+
+---Everything that can be held, but for keys by their labels.
+local HOLDABLE = { pad_left_trigger = true, pad_right_trigger = true }
+actions.HOLDABLE = HOLDABLE
+for prefix, sets in pairs {
+  [""] = { bindings.keys, bindings.pad_buttons, actions.STICK_BUTTONS },
+  mouse_ = { bindings.buttons },
+} do
+  for _, name in ipairs(errors.keys_of(unpack(sets))) do
+    HOLDABLE[prefix .. name] = true
+  end
+end
+
+actions.AXIS_KEYS = { negative = true, positive = true, analog = true }
+
+---@type table<string, string[]>
+local bound = {}
+actions.bound = bound
+---@type string[] The actions' names, sorted.
+local names = {}
+---@type table<string, table<string, string[]>>
+local axes = {}
+actions.axes = axes
+
+---@param name any
+---@param known table<string, any>
+---@param what? string
+---@param ... table More names to suggest.
+---@return string
+function actions.check_name(name, known, what, ...)
+  local is_label = known == HOLDABLE and type(name) == "string" and string.find(name, "^label:.")
+  if not known[name] and not is_label then
+    local hint = name == "return" and ' (did you mean "enter"?)' or errors.hint(name, known, ...)
+    errors.fail("there is no %s named %s%s", what or "key", errors.show(name), hint)
+  end
+  return name
+end
+
+---The name under which controls.lua has an action or a key. An action hides a key of the same name.
+---@param name any
+---@return string
+function actions.resolve(name)
+  return bound[name] and "action:" .. name or actions.check_name(name, HOLDABLE, "key or action", bound)
+end
+
+---@param sources any One name, or a list.
+---@param label string
+---@param known table<string, any>
+---@param what string
+---@return string[]
+local function read_list(sources, label, known, what)
+  local list = {}
+  if
+    type(sources) ~= "string" and (type(sources) ~= "table" or (sources[1] == nil and next(sources) ~= nil))
+  then
+    check.refuse(label, "a name or a list of names", sources)
+  end
+  for index, source in ipairs(type(sources) == "table" and sources or { sources }) do
+    list[index] = actions.check_name(source, known, what)
+  end
+  return list
+end
+
+---@type boolean An action may have lost the key that held it.
+local were_rebound = false
+
+---@return boolean
+function actions.take_rebound()
+  local taken = were_rebound
+  were_rebound = false
+  return taken
+end
+
+function actions.bind(name, sources)
+  bound[check.string(name, "the action's name")] =
+    read_list(sources, "an action's keys", HOLDABLE, "key or button")
+  actions.follow_bindings()
+end
+
+function actions.follow_bindings()
+  names, were_rebound = errors.keys_of(bound), true
+end
+
+function actions.bind_axis(name, sources)
+  check.string(name, "the axis's name")
+  sources = check.options(check.table(sources, "an axis"), "an axis", actions.AXIS_KEYS)
+  axes[name] = {
+    negative = read_list(sources.negative or {}, "negative", HOLDABLE, "key or button"),
+    positive = read_list(sources.positive or {}, "positive", HOLDABLE, "key or button"),
+    analog = read_list(sources.analog or {}, "analog", bindings.pad_axes, "stick or trigger"),
+  }
+end
+
+---@param list string[]
+---@return string[]
+local function copy(list)
+  return table.move(list, 1, #list, 1, {})
+end
+
+function actions.bindings(name)
+  if bound[name] then
+    return copy(bound[name])
+  end
+  local axis = axes[actions.check_name(name, axes, "action or axis", bound)]
+  return { negative = copy(axis.negative), positive = copy(axis.positive), analog = copy(axis.analog) }
+end
+
+---Applies [actions] and [axes] from runtime.toml.
+function actions.bind_from_settings()
+  for _, binding in ipairs(bindings.setting("bindings")) do
+    local ok, problem =
+      pcall(binding.is_axis and actions.bind_axis or actions.bind, binding.name, binding.sources)
+    if not ok then
+      error(binding.place .. problem, 0)
+    end
+  end
+end
+
+---Brings a device's actions up to date with what it holds, and returns the events for that.
+---@param number integer
+---@param may_press boolean False after a rebinding, so that the key that was just chosen does not act at once.
+---@return table[]
+function actions.follow(number, may_press)
+  local device, changes = controls.device(number), {}
+  for _, name in ipairs(names) do
+    local is_held, is_new = false, false
+    for _, source in ipairs(bound[name]) do
+      is_held = is_held or device.held[source] == true
+      is_new = is_new or (device.held[source] and device.pressed[source]) == true
+    end
+    if not is_held or (is_new and may_press) then
+      local changed, was_muted = controls.set(number, "action:" .. name, is_held)
+      changes[#changes + 1] = changed and { action = name, is_down = is_held, was_muted = was_muted } or nil
+    end
+  end
+  return changes
+end
+
+---@param number integer
+---@param changes table[]
+---@param was_consumed boolean A consumed press starts no action, but every action that is heard to start ends.
+function actions.announce(number, changes, was_consumed)
+  for _, change in ipairs(changes) do
+    if not (was_consumed and change.is_down) then
+      local event = { action = change.action, pad = number > 0 and number or nil }
+      events.broadcast(change.is_down and "action_down" or "action_up", event, change.was_muted)
+    end
+  end
+end
+
+return actions

@@ -1,0 +1,181 @@
+-- Takes each input event to where it belongs, and is `ms.input`.
+
+local actions = require("input/actions")
+local bindings = require("bindings")
+local check = require("core/check")
+local controls = require("input/controls")
+local errors = require("core/errors")
+local events = require("entity/events")
+local pads = require("input/pads")
+local pointers = require("input/pointer")
+
+local input = { has_focus = true }
+
+---@type table<string, string> For each key that is down: its label when it went down, since layouts can change.
+local labels = {}
+
+local receivers = {
+  pointer = pointers.change,
+  wheel = pointers.wheel,
+  pad_connected = pads.connect,
+  pad_disconnected = pads.disconnect,
+}
+
+---On a layout of another script, a letter key also answers to its Latin letter, as shortcuts do elsewhere.
+---@param key string
+---@param label string
+---@return string
+local function latin_label(key, label)
+  -- Greek is the first of them in Unicode, and this is the first byte of its letters.
+  return string.find(key, "^%a$") and (string.byte(label) or 0) >= 0xcd and key or label
+end
+
+---Two keys may have one label, as the digits do.
+---@param label string
+local function follow_label(label)
+  local is_held = false
+  for key, held in pairs(labels) do
+    is_held = is_held or held == label or latin_label(key, held) == label
+  end
+  controls.set(0, "label:" .. label, is_held)
+end
+
+function receivers.key(event)
+  local key, is_down = event.key, event.down
+  local label = labels[key] or event.label
+  if event.repeats then
+    if controls.is("held", key, 0) and not controls.offer(key, 0, true) then
+      events.broadcast("key_repeat", { key = key, label = label })
+    end
+    return
+  end
+  local changed, was_muted = controls.set(0, key, is_down)
+  if changed then
+    labels[key] = is_down and label or nil
+    follow_label(label)
+    follow_label(latin_label(key, label))
+    local changes = actions.follow(0, is_down)
+    actions.announce(
+      0,
+      changes,
+      is_down and controls.offer(key, 0)
+        or events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
+    )
+  end
+end
+
+function receivers.save_error(event)
+  events.broadcast("save_error", { message = event.message })
+end
+
+function receivers.text(event)
+  events.broadcast("text_input", { text = event.text })
+end
+
+function receivers.composition(event)
+  events.broadcast("text_edit", { text = event.text })
+end
+
+-- The system sends these to every program, whichever has the focus.
+function receivers.pad_changed(event)
+  if input.has_focus then
+    pads.change(event)
+  end
+end
+
+function receivers.focus(event)
+  if event.focused == input.has_focus then
+    return
+  end
+  input.has_focus = event.focused
+  if not event.focused then
+    -- Nothing more will be heard of what is held.
+    for _, key in ipairs(errors.keys_of(labels)) do
+      receivers.key { key = key, down = false }
+    end
+    pointers.release_all()
+    pads.release_all()
+  end
+  events.broadcast(event.focused and "focus" or "blur")
+end
+
+---@param event table An `InputEvent` of src/script/input.rs.
+function input.deliver(event)
+  receivers[event.kind](event)
+end
+
+---@param dt number
+function input.finish(dt)
+  if actions.take_rebound() then
+    actions.announce(0, actions.follow(0, false), false)
+    for _, listed in ipairs(pads.list()) do
+      actions.announce(listed.pad, actions.follow(listed.pad, false), false)
+    end
+  end
+  pointers.finish_input(dt)
+end
+
+input.begin_tick, input.forget_presses, input.leave_scene =
+  controls.begin_tick, controls.mute_presses, pointers.leave_scene
+
+function input.apply_settings()
+  pads.apply_settings()
+  actions.bind_from_settings()
+end
+
+local api = {
+  bind = actions.bind,
+  bind_axis = actions.bind_axis,
+  bindings = actions.bindings,
+  pointer = pointers.position,
+  touches = pointers.touches,
+  pads = pads.list,
+}
+input.api = api
+
+---@param pad any
+---@return integer?
+local function device(pad)
+  return pad ~= nil and check.whole(pad, "the pad's number", 0) or nil
+end
+
+for name, state in pairs { down = "held", pressed = "pressed", released = "released" } do
+  api[name] = function(control, pad)
+    return controls.is(state, actions.resolve(control), device(pad))
+  end
+end
+
+---@param sources string[]
+---@param pad integer?
+---@return integer
+local function any_held(sources, pad)
+  for _, source in ipairs(sources) do
+    if controls.is("held", source, pad) then
+      return 1
+    end
+  end
+  return 0
+end
+
+function api.axis(name, pad)
+  local axis = actions.axes[name]
+  pad = device(pad)
+  if not axis then
+    return pads.axis(actions.check_name(name, bindings.pad_axes, "axis", actions.axes), pad)
+  end
+  local value = any_held(axis.positive, pad) - any_held(axis.negative, pad)
+  for _, control in ipairs(axis.analog) do
+    value = value + pads.axis(control, pad)
+  end
+  return math.min(math.max(value, -1), 1)
+end
+
+function api.start_text(area)
+  bindings.set_text_input(check.area(area or { 0, 0, 0, 0 }, "the text's area"))
+end
+
+function api.stop_text()
+  bindings.set_text_input(nil)
+end
+
+return input

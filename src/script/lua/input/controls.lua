@@ -1,0 +1,97 @@
+-- What is held, on the keyboard and mouse (device 0) and on each pad. Actions are held like anything else.
+
+local controls = {}
+
+---@class Device
+---@field held table<string, true>
+---@field holders table<string, integer> For what is held, a bit for the real thing and one for the screen's.
+---@field pressed table<string, true> In this tick.
+---@field released table<string, true> In this tick.
+---@field muted table<string, true> Held since the press that changed the scene, which the new one must not hear.
+
+---@type table<integer, Device>
+local devices = {}
+
+---@param number integer
+---@return Device
+function controls.device(number)
+  devices[number] = devices[number] or { held = {}, holders = {}, pressed = {}, released = {}, muted = {} }
+  return devices[number]
+end
+
+---@param number integer
+---@param name string
+---@param is_down boolean
+---@param is_on_screen? boolean
+---@return boolean changed, boolean was_muted
+function controls.set(number, name, is_down, is_on_screen)
+  local device, own = controls.device(number), is_on_screen and 2 or 1
+  local holders = bit.band(device.holders[name] or 0, 3 - own) + (is_down and own or 0)
+  device.holders[name], is_down = holders > 0 and holders or nil, holders > 0
+  if (device.held[name] or false) == is_down then
+    return false, false
+  end
+  local was_muted, changes = device.muted[name] or false, is_down and device.pressed or device.released
+  device.held[name], device.muted[name] = is_down or nil, nil
+  changes[name] = not was_muted or nil
+  return true, was_muted
+end
+
+---@param state "held"|"pressed"|"released"
+---@param name string
+---@param only? integer One device, in place of any.
+---@return boolean
+function controls.is(state, name, only)
+  for number, device in pairs(devices) do
+    if device[state][name] and not device.muted[name] and (not only or number == only) then
+      return true
+    end
+  end
+  return false
+end
+
+function controls.begin_tick()
+  for _, device in pairs(devices) do
+    if next(device.pressed) or next(device.released) then
+      device.pressed, device.released = {}, {}
+    end
+  end
+end
+
+---Makes as if nothing had been pressed in this tick, for as long as it stays down.
+---@return function undo
+function controls.mute_presses()
+  local before = {}
+  for _, device in pairs(devices) do
+    local muted = {}
+    for name in pairs(device.held) do
+      muted[name] = device.muted[name] or device.pressed[name]
+    end
+    before[device] = { device.pressed, device.released, device.muted }
+    device.pressed, device.released, device.muted = {}, {}, muted
+  end
+  return function()
+    for device, sets in pairs(before) do
+      device.pressed, device.released, device.muted = unpack(sets)
+    end
+  end
+end
+
+---@type (fun(name: string, device: integer, is_repeat: boolean?): boolean)?
+local interceptor
+
+---Sets what is offered each press of a key or a gamepad's button before the game. It returns true to consume one.
+---@param fn fun(name: string, device: integer, is_repeat: boolean?): boolean
+function controls.intercept(fn)
+  interceptor = fn
+end
+
+---@param name string
+---@param device integer
+---@param is_repeat? boolean
+---@return boolean consumed
+function controls.offer(name, device, is_repeat)
+  return interceptor ~= nil and interceptor(name, device, is_repeat)
+end
+
+return controls

@@ -1,0 +1,245 @@
+-- The mouse and fingers: presses, capture, enter and leave, and the wheel.
+
+local actions = require("input/actions")
+local controls = require("input/controls")
+local errors = require("core/errors")
+local events = require("entity/events")
+local gestures = require("input/gestures")
+local routing = require("input/routing")
+
+local pointers = {}
+
+---@class Pointer
+---@field id integer 0 for the mouse, and from 1 for fingers.
+---@field touch? integer The system's number for the finger.
+---@field x number In the surface's pixels.
+---@field y number
+---@field buttons table<string, true>
+---@field is_here boolean
+---@field capture? Stop[] Who heard the press, and hears the rest until the release. Empty after a scene change.
+---@field heard_by? Stop[] Where the press went, whether or not an entity captured it.
+---@field consumer? "game"|"entity" Of the press.
+---@field hover? Stop
+---@field gesture? Gesture
+
+---@type Pointer
+local mouse = { id = 0, x = 0, y = 0, buttons = {}, is_here = false }
+---@type Pointer[] The mouse, then the fingers that are down.
+local all = { mouse }
+-- The pointer that moved last.
+local latest = mouse
+
+---@param touch integer?
+---@param may_add boolean
+---@return Pointer?
+local function find(touch, may_add)
+  local used = {}
+  for _, pointer in ipairs(all) do
+    if pointer.touch == touch then
+      return pointer
+    end
+    used[pointer.id] = true
+  end
+  local id = 1
+  while used[id] do
+    id = id + 1
+  end
+  all[#all + 1] = may_add and { id = id, touch = touch, x = 0, y = 0, buttons = {}, is_here = true } or nil
+  return may_add and all[#all] or nil
+end
+
+---@param pointer Pointer
+---@param button? string
+---@return table
+local function event_of(pointer, button)
+  return { x = pointer.x, y = pointer.y, id = pointer.id, button = button }
+end
+
+---@param pointer Pointer
+---@param name string
+---@return Stop[]
+local function route_for(pointer, name)
+  local capture = pointer.capture
+  return capture and (not capture[1] or capture[1].entity.alive) and capture
+    or (routing.at(pointer.x, pointer.y, name))
+end
+
+---@param pointer Pointer
+local function update_hover(pointer)
+  local old, new = pointer.hover, nil
+  if
+    pointer.is_here and (events.has_subscribers("pointer_enter") or events.has_subscribers("pointer_leave"))
+  then
+    local stops, found = routing.at(pointer.x, pointer.y, "pointer_enter", "pointer_leave")
+    new = found and stops[1] or nil
+  end
+  pointer.hover = new
+  if (old and old.entity) ~= (new and new.entity) then
+    if old then
+      routing.tell(old, "pointer_leave", event_of(pointer))
+    end
+    if new then
+      routing.tell(new, "pointer_enter", event_of(pointer))
+    end
+  end
+end
+
+---@param pointer Pointer
+---@param button string
+---@param is_down boolean
+---@return table[] action_changes
+local function hold(pointer, button, is_down)
+  pointer.buttons[button] = is_down or nil
+  if pointer ~= mouse then
+    return {}
+  end
+  controls.set(0, "mouse_" .. button, is_down)
+  return actions.follow(0, is_down)
+end
+
+---@param pointer Pointer
+---@param button string
+local function press(pointer, button)
+  local is_first, changes = next(pointer.buttons) == nil, hold(pointer, button, true)
+  local stops, found = routing.at(pointer.x, pointer.y, "pointer_down")
+  if is_first then
+    pointer.capture, pointer.heard_by = found and stops or nil, stops
+  end
+  local consumer = routing.send(pointer.capture or stops, "pointer_down", event_of(pointer, button))
+  if is_first then
+    pointer.consumer = consumer
+  end
+  if is_first and consumer ~= "game" then
+    gestures.begin(pointer, button, consumer and stops)
+    if pointer ~= mouse and #all == 3 and all[2].consumer ~= "game" then
+      gestures.begin_pinch(all[2], all[3])
+    end
+  end
+  actions.announce(0, changes, consumer ~= nil)
+end
+
+---@param pointer Pointer
+---@param button string
+---@param cancelled boolean
+local function release(pointer, button, cancelled)
+  local changes, stops, event =
+    hold(pointer, button, false), route_for(pointer, "pointer_up"), event_of(pointer, button)
+  event.cancelled = cancelled
+  pointer.capture = next(pointer.buttons) and pointer.capture or nil
+  routing.send(stops, "pointer_up", event)
+  if not pointer.gesture or pointer.gesture.button == button then
+    gestures.finish(pointer, cancelled)
+  end
+  actions.announce(0, changes, false)
+end
+
+---@param pointer Pointer
+local function depart(pointer)
+  pointer.is_here = false
+  for index = #all, 2, -1 do
+    if all[index] == pointer then
+      table.remove(all, index)
+    end
+  end
+  update_hover(pointer)
+end
+
+---@param event { touch: integer?, phase: string, x: number, y: number, button: string? }
+function pointers.change(event)
+  local phase, button = event.phase, event.button or "left"
+  local pointer = find(event.touch, phase == "down")
+  if not pointer then
+    return
+  elseif phase == "gone" then
+    if pointer ~= mouse then
+      release(pointer, button, true)
+    end
+    return depart(pointer)
+  end
+  local has_moved = pointer.x ~= event.x or pointer.y ~= event.y
+  pointer.x, pointer.y, pointer.is_here, latest = event.x, event.y, true, pointer
+  update_hover(pointer)
+  if phase == "move" then
+    routing.send(route_for(pointer, "pointer_move"), "pointer_move", event_of(pointer))
+  end
+  if has_moved then
+    gestures.move(pointer)
+  end
+  if phase == "down" and not pointer.buttons[button] then
+    press(pointer, button)
+  elseif phase == "up" and pointer.buttons[button] then
+    release(pointer, button, false)
+    if pointer ~= mouse then
+      depart(pointer)
+    end
+  end
+end
+
+---@param event { dx: number, dy: number }
+function pointers.wheel(event)
+  routing.send(
+    routing.at(mouse.x, mouse.y, "wheel"),
+    "wheel",
+    { x = mouse.x, y = mouse.y, dx = event.dx, dy = event.dy }
+  )
+end
+
+---Entities also come and go under a pointer that keeps still.
+---@param dt number
+function pointers.finish_input(dt)
+  for _, pointer in ipairs(all) do
+    update_hover(pointer)
+    gestures.age(pointer, dt)
+  end
+end
+
+function pointers.release_all()
+  for _, pointer in ipairs(table.move(all, 1, #all, 1, {})) do
+    for _, button in ipairs(errors.keys_of(pointer.buttons)) do
+      release(pointer, button, true)
+    end
+    if pointer ~= mouse then
+      depart(pointer)
+    end
+  end
+end
+
+---The scene that had the pointers sees them cancelled, and the next hears nothing of presses that it missed.
+function pointers.leave_scene()
+  for _, pointer in ipairs(all) do
+    local capture, hover = pointer.capture or pointer.heard_by, pointer.hover
+    pointer.capture, pointer.hover = next(pointer.buttons) and {} or nil, nil
+    for _, button in ipairs(errors.keys_of(pointer.buttons)) do
+      local event = event_of(pointer, button)
+      event.cancelled = true
+      routing.pass_up(capture or {}, "pointer_up", event)
+    end
+    gestures.finish(pointer, true)
+    if hover then
+      routing.tell(hover, "pointer_leave", event_of(pointer))
+    end
+  end
+end
+
+---@param pointer Pointer
+---@return number x, number y
+local function in_scene(pointer)
+  return routing.convert(routing.world_view(pointer.x, pointer.y), pointer.x, pointer.y)
+end
+
+---@return number x, number y
+function pointers.position()
+  return in_scene(latest)
+end
+
+---@return { id: integer, x: number, y: number }[]
+function pointers.touches()
+  local touches = {}
+  for index = 2, #all do
+    local x, y = in_scene(all[index])
+    touches[index - 1] = { id = all[index].id, x = x, y = y }
+  end
+  return touches
+end
+
+return pointers

@@ -1,0 +1,128 @@
+-- Who hears an event that has a place: the game, the topmost listening entity there, and then each above it
+-- up to the scene.
+
+local bindings = require("bindings")
+local events = require("entity/events")
+local native = require("native")
+local scene_stack = require("core/scene_stack")
+local store = require("entity/store")
+
+local handles = store.handles
+
+local routing = {}
+
+---@class Stop
+---@field entity table
+---@field view table The layer through whose camera it sees the pointer.
+
+---The layer through which the top scene's world shows at a pixel. With a split screen there are several.
+---@param x number
+---@param y number
+---@return table|false
+function routing.world_view(x, y)
+  local scene = handles[scene_stack.top_slot()]
+  for _, layer in ipairs(scene and bindings.layers_under(x, y) or {}) do
+    if handles[layer] == scene or store.private_of(layer).source == scene then
+      return handles[layer]
+    end
+  end
+  return scene or false
+end
+
+---@param view table|false
+---@param x number
+---@param y number
+---@return number x, number y
+function routing.convert(view, x, y)
+  if not view or handles[view[0]] ~= view then
+    return x, y
+  end
+  return native.convert(view[0], x, y, true, true), native.result_y()
+end
+
+---The way up is fixed now, since handlers may move or destroy what is on it.
+---@param x number
+---@param y number
+---@param ... string The events that an entity must listen for, any of them, to be found.
+---@return Stop[] stops, boolean found
+function routing.at(x, y, ...)
+  local listeners, stops, scene = {}, {}, scene_stack.top_slot()
+  for _, event in ipairs { ... } do
+    local audience = events.subscribers_of(event)
+    table.move(audience, 1, #audience, #listeners + 1, listeners)
+  end
+  local slot, view = bindings.pick(listeners, x, y)
+  for _, layer in ipairs(slot and {} or bindings.layers_under(x, y)) do
+    stops[#stops + 1] = layer ~= scene and { entity = handles[layer], view = handles[layer] } or nil
+  end
+  local found = slot ~= nil
+  while slot and slot ~= scene do
+    stops[#stops + 1] = { entity = handles[slot], view = handles[view] }
+    slot = native.parent(slot)
+  end
+  stops[#stops + 1] = { entity = handles[scene], view = routing.world_view(x, y) }
+  return stops, found
+end
+
+---Gives each listener its own copy of an event, with its places in that listener's coordinates.
+---@param event table `x` and `y` are pixels; `from_x` and `from_y`, if there, become `dx` and `dy`.
+---@param view table|false
+---@return table
+local function localise(event, view)
+  local copy = {}
+  for key, value in pairs(event) do
+    copy[key] = value
+  end
+  copy.x, copy.y = routing.convert(view, event.x, event.y)
+  if event.from_x then
+    local from_x, from_y = routing.convert(view, event.from_x, event.from_y)
+    copy.dx, copy.dy, copy.from_x, copy.from_y = copy.x - from_x, copy.y - from_y, nil, nil
+  end
+  return copy
+end
+
+---@param stop Stop
+---@param name string
+---@param event table
+---@return boolean consumed
+function routing.tell(stop, name, event)
+  local slot = stop.entity[0]
+  return handles[slot] == stop.entity and events.emit(slot, name, localise(event, stop.view))
+end
+
+---@param stops Stop[]
+---@param name string
+---@param event table
+---@return boolean consumed
+function routing.pass_up(stops, name, event)
+  for _, stop in ipairs(stops) do
+    if routing.tell(stop, name, event) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param stops Stop[]
+---@param name string
+---@param event table
+---@return "game"|"entity"|nil consumer
+function routing.send(stops, name, event)
+  if events.emit(events.GAME, name, localise(event, routing.world_view(event.x, event.y))) then
+    return "game"
+  end
+  return routing.pass_up(stops, name, event) and "entity" or nil
+end
+
+---@param stops Stop[]
+---@param name string
+---@return boolean
+function routing.has_listener(stops, name)
+  local found = events.has_listener(events.GAME, name)
+  for _, stop in ipairs(stops) do
+    found = found or (handles[stop.entity[0]] == stop.entity and events.has_listener(stop.entity[0], name))
+  end
+  return found
+end
+
+return routing

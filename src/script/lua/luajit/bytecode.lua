@@ -1,0 +1,80 @@
+-- What can be read from compiled functions. A prototype is the code that all closures of one function share.
+
+local jit_util = require("jit.util")
+
+local bytecode = {}
+
+---@param fn function
+---@param pc integer
+---@return integer
+function bytecode.opcode(fn, pc)
+  return bit.band(jit_util.funcbc(fn, pc) or 0, 0xff)
+end
+
+-- The opcodes of `return f(x)` and `return f(...)`, read from samples because they change between versions.
+local TAIL_CALLS = {}
+for _, sample in ipairs { "return f(x)", "return f(...)" } do
+  local compiled = assert(loadstring(sample))
+  TAIL_CALLS[bytecode.opcode(compiled, jit_util.funcinfo(compiled).bytecodes - 1)] = true
+end
+
+---The line of a function's tail call, if it has exactly one, or else the line of its definition.
+---@param fn function
+---@return integer
+function bytecode.line_of_tail_call(fn)
+  local info, lines = jit_util.funcinfo(fn), {}
+  for pc = 1, info.bytecodes - 1 do
+    if TAIL_CALLS[bytecode.opcode(fn, pc)] then
+      lines[#lines + 1] = jit_util.funcinfo(fn, pc).currentline
+    end
+  end
+  return #lines == 1 and lines[1] or info.linedefined
+end
+
+---@param fn function
+---@return any? proto Nothing for a function of the VM or of Rust.
+function bytecode.prototype_of(fn)
+  return jit_util.funcinfo(fn).proto
+end
+
+---Appends a prototype and all that are nested in it, in the order of the source.
+---@param proto any
+---@param list any[]
+---@return any[] list
+function bytecode.list_prototypes(proto, list)
+  list[#list + 1] = proto
+  for index = 1, jit_util.funcinfo(proto).gcconsts do
+    local constant = jit_util.funck(proto, -index)
+    if type(constant) == "proto" then
+      bytecode.list_prototypes(constant, list)
+    end
+  end
+  return list
+end
+
+---@param proto any
+---@return string[]
+function bytecode.upvalue_names(proto)
+  local names = {}
+  for index = 1, jit_util.funcinfo(proto).upvalues do
+    names[index] = jit_util.funcuvname(proto, index - 1)
+  end
+  return names
+end
+
+---Finds a literal such as `1LL`, which is an FFI value.
+---@param code any A function or a prototype.
+---@return integer? line Where the function that holds one is defined.
+function bytecode.line_of_cdata(code)
+  local info = jit_util.funcinfo(code)
+  for index = 1, info.gcconsts do
+    local constant = jit_util.funck(code, -index)
+    local line = type(constant) == "cdata" and info.linedefined
+      or type(constant) == "proto" and bytecode.line_of_cdata(constant)
+    if line then
+      return line
+    end
+  end
+end
+
+return bytecode

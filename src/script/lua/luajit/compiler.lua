@@ -1,0 +1,39 @@
+-- Control of the JIT compiler. None of it changes what a script does, so another VM can make these do nothing.
+
+local compiler = {}
+
+compiler.pause, compiler.resume = jit.off, jit.on
+
+---Throws away all compiled code.
+compiler.flush = jit.flush
+
+---Keeps a function in the interpreter.
+---@param fn function
+function compiler.never_compile(fn)
+  jit.off(fn)
+end
+
+---The defaults run out long before a game with hundreds of handlers is compiled.
+function compiler.raise_limits()
+  jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxside=200")
+  jit.opt.start("maxrecord=8000", "maxirconst=2000", "maxsnap=1000")
+end
+
+---While it is set, only code that runs very often is compiled.
+---@param is_reluctant boolean
+function compiler.set_reluctant(is_reluctant)
+  if is_reluctant then
+    jit.opt.start("hotloop=400", "hotexit=100")
+  else
+    jit.opt.start("hotloop=56", "hotexit=10")
+  end
+end
+
+---A copy of a function that is compiled separately from it. The function may have no upvalues.
+---@param fn function
+---@return function
+function compiler.clone(fn)
+  return (assert(loadstring(string.dump(fn))))
+end
+
+return compiler

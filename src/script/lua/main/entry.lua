@@ -1,0 +1,180 @@
+-- What Rust calls: the steps of the lifecycle and the phases of a tick.
+
+local clock = require("core/clock")
+local compiler = require("luajit/compiler")
+local context = require("core/context")
+
+-- The prelude's loops run once as it loads, so compiling them would only delay the start.
+compiler.pause()
+
+local api = require("game/api")
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local boot = require("game/boot")
+local brush = require("graphics/brush")
+local call_stack = require("core/call_stack")
+local camera = require("scene/camera")
+local classes = require("entity/classes")
+local director = require("scene/director")
+local events = require("entity/events")
+local failure = require("core/failure")
+local focus = require("ui/focus")
+local gc = require("luajit/gc")
+local input = require("input/api")
+local journal = require("core/journal")
+local layout = require("ui/layout")
+local loader = require("mods/loader")
+local mesh = require("graphics/mesh")
+local modules = require("sandbox/modules")
+local overlaps = require("physics/overlaps")
+local ownership = require("core/ownership")
+local particles = require("graphics/particles")
+local preload = require("scene/preload")
+local runs = require("entity/runs")
+local save = require("storage/save")
+local space = require("physics/space")
+local touch = require("ui/touch")
+local tree = require("entity/tree")
+local update = require("entity/update")
+local voices = require("audio/voices")
+
+compiler.raise_limits()
+
+modules.provide("moonstage", api.ms)
+if next(bindings.module_functions) then
+  require("sandbox/embedded")
+end
+
+local entry = {
+  deliver = input.deliver,
+  update = update.run,
+  move_cameras = camera.move_all,
+  resize = director.announce_size,
+  shut_down = director.shut_down,
+  sync_sound = voices.sync,
+  hand_over_saves = save.hand_over,
+  engine_options = boot.engine_options,
+  scene = boot.scene,
+  populate = boot.populate,
+  created = boot.created,
+  find_mods = loader.find,
+  load_mod = loader.load,
+  blame_mod = loader.blame,
+  settle_mods = loader.settle,
+}
+
+function entry.load_main()
+  journal.reloader.begin_start()
+  boot.load_main()
+end
+
+---@param name string
+---@param params table?
+function entry.resources(name, params)
+  journal.reloader.note_first_scene(name, params)
+  boot.resources(name, params)
+end
+
+function entry.show()
+  boot.show()
+  journal.reloader.end_start()
+end
+
+---@param suspended boolean
+function entry.set_suspended(suspended)
+  events.broadcast(suspended and "pause" or "resume")
+end
+
+---@param reason string
+---@return boolean consumed
+function entry.announce_quit(reason)
+  return events.broadcast("quit", { reason = reason })
+end
+
+---@param dt number
+---@return number
+function entry.begin_tick(dt)
+  dt = clock.advance(dt)
+  -- An error in the last tick may have left any of these set.
+  context.building_scene, context.entity, context.build_log, context.mod = nil, 0, false, false
+  runs.take_failed_task()
+  director.forget_failed_change()
+  runs.release()
+  input.begin_tick()
+  update.admit_newcomers()
+  assets.finish_requested()
+  return dt
+end
+
+function entry.finish_input()
+  input.finish(clock.real_dt)
+  focus.repeat_held(clock.real_dt)
+  touch.sync()
+  preload.advance_all()
+  voices.advance(clock.real_dt)
+end
+
+function entry.collide()
+  space.step()
+  overlaps.run_handlers()
+end
+
+function entry.change_scenes()
+  context.entity = 0
+  director.finish_tick(clock.real_dt)
+  particles.send_changes()
+end
+
+function entry.draw()
+  layout.arrange()
+  brush.run_handlers()
+  mesh.send_changes()
+end
+
+function entry.end_tick()
+  classes.discard_unfinished()
+  tree.release_destroyed()
+  save.end_tick()
+  gc.end_tick()
+  journal.reloader.end_tick()
+end
+
+function entry.checksum()
+  return require("tools/checksum")()
+end
+
+---Calls a function of a module in tools/, which most runs never load.
+---@param module string
+---@param name string
+---@param ... any
+---@return any ...
+function entry.tool(module, name, ...)
+  return require("tools/" .. module)[name](...)
+end
+
+function entry.report_mods()
+  return require("mods/report")()
+end
+
+for name, callback in pairs(runs.callbacks) do
+  entry["run_" .. name] = callback
+end
+
+if journal.is_kept then
+  require("mods/globals")
+  local merge = require("reload/merge")
+  entry.merge, entry.end_merge = merge.run, merge.finish
+end
+
+for name, fn in pairs(entry) do
+  entry[name] = failure.reporting(fn)
+end
+
+gc.start()
+compiler.resume()
+
+return journal.exclude_from_snapshot {
+  functions = entry,
+  mod_guard = ownership.call,
+  stack_frames = call_stack.frames,
+}

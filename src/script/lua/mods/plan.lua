@@ -1,0 +1,166 @@
+-- Which of the installed mods are on, why the others are not, and whose file each asset is.
+
+local bindings = require("bindings")
+local journal = require("core/journal")
+local ownership = require("core/ownership")
+
+local mod_plan = journal.exclude_from_snapshot {}
+
+---A `Found` of src/files/mods.
+---@class Mod
+---@field id string
+---@field version string
+---@field name? string
+---@field description? string
+---@field prefix string
+---@field place? string
+---@field problem? string
+---@field lacks_dependency boolean
+---@field depends string[]
+---@field conflicts string[]
+---@field assets string[]
+---@field has_main boolean
+---@field settings table<string, any>
+
+---@class Catalogue
+---@field mods Mod[]
+---@field warnings string[]
+---@field searched string[]
+
+---@class Plan
+---@field catalogue Catalogue
+---@field by_id table<string, Mod>
+---@field active Mod[] In the order of loading.
+---@field ranks table<string, integer> Their places there.
+---@field wanted table<string, boolean>
+---@field problems table<string, string> Why each mod that is wanted is left out.
+---@field providers table<string, Mod[]> By asset: the mods that have it. The last wins.
+---@field settings table<string, table<string, any>>
+
+---@type { enabled: table<string, boolean>, settings: table<string, table> } The player's, which are remembered.
+mod_plan.choices = { enabled = {}, settings = {} }
+
+---@param choices table
+function mod_plan.set_choices(choices)
+  mod_plan.choices = choices
+end
+
+---@param catalogue Catalogue
+---@return table<string, boolean>
+local function wanted_of(catalogue)
+  local wanted, only, mods = {}, bindings.mod_options.only, catalogue.mods
+  for _, name in ipairs(only or bindings.setting("mods_disabled")) do
+    wanted[name] = only ~= nil
+  end
+  -- From the last, so that a mod comes before those that it depends on.
+  for index = #mods, 1, -1 do
+    local mod = mods[index]
+    wanted[mod.id] = wanted[mod.id] or wanted[mod.prefix] or (not only and wanted[mod.id] == nil)
+    for _, id in ipairs(only and wanted[mod.id] and mod.depends or {}) do
+      wanted[id] = true
+    end
+  end
+  for id, is_enabled in pairs(mod_plan.choices.enabled) do
+    wanted[id] = is_enabled
+  end
+  return wanted
+end
+
+---@param plan Plan
+---@param mod Mod
+---@param is_later table<string, true> The mods that have yet to be decided, and that nothing but a conflict can stop.
+---@return string?
+local function problem_of(plan, mod, is_later)
+  if mod.problem or ownership.failed[mod.id] then
+    return mod.problem or ownership.failed[mod.id].message
+  end
+  for _, id in ipairs(mod.depends) do
+    if not plan.ranks[id] then
+      return string.format("it depends on %s, which is %s", id, plan.wanted[id] and "left out" or "disabled")
+    end
+  end
+  for _, id in ipairs(mod.conflicts) do
+    local other = plan.by_id[id]
+    -- Of two that object to each other, the first stays.
+    local will_load = is_later[id]
+    for _, objected_to in ipairs(other.conflicts) do
+      will_load = will_load and objected_to ~= mod.id
+    end
+    if plan.ranks[id] or will_load then
+      return "it conflicts with " .. id
+    end
+  end
+end
+
+---@param catalogue Catalogue
+---@return Plan
+function mod_plan.make(catalogue)
+  local plan = {
+    catalogue = catalogue,
+    by_id = {},
+    active = {},
+    ranks = {},
+    problems = {},
+    providers = {},
+    settings = {},
+  }
+  local is_later = {}
+  plan.wanted = wanted_of(catalogue)
+  for _, mod in ipairs(catalogue.mods) do
+    local may_load = plan.wanted[mod.id] and not mod.problem and not ownership.failed[mod.id]
+    for _, id in ipairs(mod.depends) do
+      may_load = may_load and is_later[id]
+    end
+    plan.by_id[mod.id], is_later[mod.id], plan.settings[mod.id] = mod, may_load or nil, {}
+    local chosen = mod_plan.choices.settings[mod.id] or {}
+    for key, default in pairs(mod.settings) do
+      plan.settings[mod.id][key] = default
+      if type(chosen[key]) == type(default) then
+        plan.settings[mod.id][key] = chosen[key]
+      end
+    end
+  end
+  for _, mod in ipairs(catalogue.mods) do
+    is_later[mod.id] = nil
+    plan.problems[mod.id] = plan.wanted[mod.id] and problem_of(plan, mod, is_later) or nil
+    if plan.wanted[mod.id] and not plan.problems[mod.id] then
+      plan.active[#plan.active + 1], plan.ranks[mod.id] = mod, #plan.active + 1
+      for _, name in ipairs(mod.assets) do
+        plan.providers[name] = plan.providers[name] or {}
+        table.insert(plan.providers[name], mod)
+      end
+    end
+  end
+  return plan
+end
+
+---@param plan Plan
+---@param with_failed? boolean Also those that have failed since it was made.
+function mod_plan.use(plan, with_failed)
+  mod_plan.current = plan
+  local files, folders = {}, { game = bindings.assets_prefix }
+  for name, providers in pairs(plan.providers) do
+    files[name] = providers[#providers].prefix .. "assets/" .. name
+  end
+  for id, mod in pairs(plan.by_id) do
+    folders[id] = mod.prefix .. "assets/"
+  end
+  bindings.set_overrides(files, folders)
+  local running = {}
+  for id in pairs(plan.ranks) do
+    running[id] = (with_failed or not ownership.failed[id]) or nil
+  end
+  ownership.set_running(running, plan.active[1] ~= nil)
+end
+
+---@type Plan
+mod_plan.current = mod_plan.make { mods = {}, warnings = {}, searched = {} }
+mod_plan.use(mod_plan.current)
+
+---@param id string|false
+---@return integer
+function mod_plan.rank_of(id)
+  return mod_plan.current.ranks[id] or 0
+end
+
+return mod_plan

@@ -1,0 +1,169 @@
+-- The shapes of hit boxes and bodies. They are interned, so a reload compares each as one value.
+
+local bindings = require("bindings")
+local check = require("core/check")
+local errors = require("core/errors")
+local interned = require("core/interned")
+local native = require("native")
+local store = require("entity/store")
+
+local shapes = {}
+
+local MAX_CORNERS, MAX_CHAIN, SMALLEST, LARGEST = 256, 10000, 0.01, 1e6
+
+shapes.SHAPES = { box = true, circle = true, capsule = true, polygon = true, chain = true }
+shapes.KEYS = { shape = true, x = true, y = true, width = true, height = true, radius = true, points = true }
+
+---Refuses a polygon that crosses itself or has no area.
+---@param flat number[]
+---@param name string
+local function check_polygon(flat, name)
+  local count, area = #flat / 2, 0
+  local function corner(index)
+    return flat[index % count * 2 + 1], flat[index % count * 2 + 2]
+  end
+  local function side(from, other)
+    local ax, ay = corner(from)
+    local bx, by = corner(from + 1)
+    local x, y = corner(other)
+    return (bx - ax) * (y - ay) - (by - ay) * (x - ax)
+  end
+  -- Whether the outline goes through a side exactly at another of its corners.
+  local function passes_through(from, other)
+    local ax, ay = corner(from)
+    local bx, by = corner(from + 1)
+    local x, y = corner(other)
+    return side(from, other) == 0
+      and side(from, other - 1) * side(from, other + 1) < 0
+      and (x - ax) * (x - bx) + (y - ay) * (y - by) < 0
+  end
+  if count > MAX_CORNERS then
+    errors.fail("%s may have %d corners, not %d", name, MAX_CORNERS, count)
+  end
+  for a = 0, count - 1 do
+    area = area + side(a, 0)
+    for b = a + 2, count - 1 do
+      local crosses = side(a, b) * side(a, b + 1) < 0 and side(b, a) * side(b, a + 1) < 0
+      if crosses or passes_through(a, b) or passes_through(b, a) then
+        errors.fail(
+          "%s crosses itself: the sides after points %d and %d meet; list the corners in order around it",
+          name,
+          a + 1,
+          b + 1
+        )
+      end
+    end
+  end
+  if math.abs(area) < SMALLEST then
+    errors.fail("%s has no area: its points lie on one line", name)
+  end
+end
+
+---@param flat number[]
+---@param name string
+local function check_chain(flat, name)
+  for at = 3, #flat do
+    if math.abs(flat[at] - flat[2 - at % 2]) >= SMALLEST then
+      return
+    end
+  end
+  errors.fail("%s has no length: its points are all in one place", name)
+end
+
+---A form with only numbers and its shape's name. What it leaves out, the entity must have.
+---@param given table
+---@param name string
+---@param slot? integer
+---@return table
+function shapes.read(given, name, slot)
+  local desc = {}
+  local implied = given.points and "polygon"
+    or given.radius and "circle"
+    or (given.width or given.height) and "box"
+  desc.shape = given.shape ~= nil and check.choice(given.shape, "shape", shapes.SHAPES) and given.shape
+    or implied
+    or nil
+  local shape = desc.shape or slot and bindings.default_shapes[native.kind(slot)] or "box"
+  for _, key in ipairs { "x", "y" } do
+    desc[key] = given[key] ~= nil and check.between(given[key], key, -LARGEST, LARGEST) or nil
+  end
+  if shape == "polygon" or shape == "chain" then
+    local flat = given.points == nil and slot and store.private_of(slot).points
+      or check.points(given.points, "points", shape == "chain" and 2 or 3, MAX_CHAIN)
+    if shape == "polygon" then
+      check_polygon(flat, name)
+    else
+      check_chain(flat, name)
+    end
+    for at = 1, given.points and #flat or 0, 2 do
+      desc.points = desc.points or {}
+      table.insert(desc.points, { flat[at], flat[at + 1] })
+    end
+    return desc
+  elseif given.points ~= nil then
+    errors.fail("a %s has no points", shape)
+  end
+  for _, side in ipairs { "width", "height" } do
+    desc[side] = given[side] ~= nil and check.between(given[side], side, SMALLEST, LARGEST)
+      or given.radius ~= nil and check.between(given.radius, "radius", SMALLEST, LARGEST) * 2
+      or nil
+    if not desc[side] and (not slot or store.get(slot, side) == 0) then
+      errors.fail(
+        "%s has a %s of 0; give it one%s",
+        name,
+        side,
+        slot and ", or give its entity a size first" or ""
+      )
+    end
+  end
+  return desc
+end
+
+---Checksums are made from this text, so its form is part of their version.
+---@param desc table
+---@return string
+local function fingerprint_of(desc)
+  local pieces = { desc.shape and string.format('"shape":"%s"', desc.shape) }
+  for _, key in ipairs { "x", "y", "width", "height" } do
+    pieces[#pieces + 1] = desc[key] and string.format('"%s":%.17g', key, desc[key])
+  end
+  local points = {}
+  for index, point in ipairs(desc.points or points) do
+    points[index] = string.format("[%.17g,%.17g]", point[1], point[2])
+  end
+  pieces[#pieces + 1] = '"points":[' .. table.concat(points, ",") .. "]"
+  return "{" .. table.concat(pieces, ",") .. "}"
+end
+
+---@param desc table From `read`.
+---@return table
+function shapes.intern(desc)
+  return interned.intern("shape", fingerprint_of(desc), desc)
+end
+
+---@param list table[] From `read`.
+---@return table[]
+function shapes.intern_list(list)
+  local fingerprints = {}
+  for index, desc in ipairs(list) do
+    fingerprints[index] = fingerprint_of(desc)
+  end
+  return interned.intern("shapes", "[" .. table.concat(fingerprints, ",") .. "]", list)
+end
+
+---One name or a list of them, as an interned list.
+---@param value any
+---@param name string
+---@return string[]
+function shapes.names(value, name)
+  local list = type(value) == "table" and value or { value }
+  for index = 1, math.max(#list, value == list and 0 or 1) do
+    if not string.find(check.string(list[index], name), "^[^\r\n]+$") then
+      check.refuse(name, "a name on one line", list[index])
+    end
+    check.text(list[index], name)
+  end
+  return interned.intern("names", table.concat(list, "\n"), table.move(list, 1, #list, 1, {}))
+end
+
+return shapes

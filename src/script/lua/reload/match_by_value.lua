@@ -1,0 +1,96 @@
+-- Tells apart objects that came about in the same way, such as the bricks of one loop, by their values.
+
+local journal = require("core/journal")
+local snapshot = require("reload/snapshot")
+
+local IS_OBJECT = snapshot.IS_OBJECT
+
+local match_by_value = journal.exclude_from_snapshot {}
+
+---@param value any
+---@return string
+local function text_of(value)
+  return (type(value) == "userdata" or IS_OBJECT[type(value)]) and "" or tostring(value)
+end
+
+---The keys under which some old and some new object agree. An edit has changed the others in all of them.
+---@param olds table[]
+---@param news table[]
+---@return table<any, true>
+local function telling_keys(olds, news)
+  local values, telling = {}, {}
+  for _, view in ipairs(olds) do
+    for key, value in next, view do
+      if not IS_OBJECT[type(key)] then
+        values[key] = values[key] or {}
+        values[key][text_of(value)] = true
+      end
+    end
+  end
+  for _, view in ipairs(news) do
+    for key, value in next, view do
+      if values[key] and values[key][text_of(value)] then
+        telling[key] = true
+      end
+    end
+  end
+  return telling
+end
+
+---@param view table
+---@param telling table<any, true>
+---@return string
+local function signature(view, telling)
+  local pieces = {}
+  for key, value in next, view do
+    pieces[#pieces + 1] = telling[key] and tostring(key) .. "=" .. text_of(value) or nil
+  end
+  table.sort(pieces)
+  return table.concat(pieces, ",")
+end
+
+---Whether every number follows from the one in its place by one shift and one scale, as when a formula is edited.
+---@param olds table[]
+---@param news table[]
+---@param telling table<any, true>
+---@return boolean
+local function is_formula_edit(olds, news, telling)
+  for key in pairs(telling) do
+    local first_old, first_new, slope = tonumber(olds[1][key]) or 0, tonumber(news[1][key]) or 0, nil
+    for index = 2, #news do
+      local old, new = olds[index][key] or 0, news[index][key] or 0
+      if type(old) == "number" and type(new) == "number" then
+        slope = slope or old ~= first_old and (new - first_new) / (old - first_old) or nil
+        if math.abs(new - first_new - (slope or 0) * (old - first_old)) > 1e-6 then
+          return false
+        end
+      elseif text_of(old) ~= text_of(new) then
+        return false
+      end
+    end
+  end
+  return true
+end
+
+---For new views, the index of an old one with the same values. Nothing where their order is the better guide.
+---@param olds table[]
+---@param news table[]
+---@return table<integer, integer>
+function match_by_value.find(olds, news)
+  local telling, waiting, found, count = telling_keys(olds, news), {}, {}, 0
+  for index = #olds, 1, -1 do
+    local key = signature(olds[index], telling)
+    waiting[key] = waiting[key] or {}
+    table.insert(waiting[key], index)
+  end
+  for index, view in ipairs(news) do
+    found[index] = table.remove(waiting[signature(view, telling)] or {})
+    count = count + (found[index] and 1 or 0)
+  end
+  local is_in_order = #olds == #news
+    and count < #news
+    and (count * 2 <= #news or is_formula_edit(olds, news, telling))
+  return is_in_order and {} or found
+end
+
+return match_by_value

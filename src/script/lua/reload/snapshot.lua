@@ -1,0 +1,287 @@
+-- The whole game at one instant, scripts and engine alike, and the way back to it.
+--
+-- Nothing is copied deeply: every table and variable that can be reached is listed with what it holds, and
+-- is given that again. So objects keep their identity through any number of trips. Only where a coroutine
+-- stands cannot be restored.
+
+local bindings = require("bindings")
+local context = require("core/context")
+local journal = require("core/journal")
+local store = require("entity/store")
+local table_clear = require("luajit/tables").clear
+local table_new = require("luajit/tables").new
+
+local getupvalue, setupvalue, getmetatable = debug.getupvalue, debug.setupvalue, debug.getmetatable
+local type, next, rawget, rawset, rawequal = type, next, rawget, rawset, rawequal
+
+local snapshot = journal.exclude_from_snapshot {}
+
+-- The VM's libraries, the modules of Rust, and those in luajit/ hold nothing of the game.
+for name, module in pairs(package.loaded) do
+  if not string.find(name, "/") or string.find(name, "^luajit/") then
+    journal.exclude_from_snapshot(module)
+  end
+end
+
+local IS_OBJECT = { table = true, ["function"] = true, thread = true }
+snapshot.IS_OBJECT = IS_OBJECT
+
+---@class Snapshot
+---@field seen table<any, true|"weakly">
+---@field weak table<table, table> A copy of each weak table, which keeps no more alive than that does.
+---@field tables table[]
+---@field metatables (table|false)[]
+---@field ends integer[] For each table, where its keys and values end in `entries`.
+---@field entries any[]
+---@field functions function[]
+---@field function_ends integer[] For each function, where its variables end in `variables`.
+---@field variables any[]
+---@field threads thread[]
+---@field state? userdata Rust's share.
+---@field building_scene? SceneRecord
+---@field entity? integer These two are the part of the context that a build starts from.
+---@field bytes integer Roughly what it takes up.
+
+---Calls `visit(value, level, index, name)` for each function and local in a coroutine that is waiting.
+---@param thread thread
+---@param visit fun(value: any, level: integer, index: integer?, name: string?)
+function snapshot.walk_thread(thread, visit)
+  for level = 0, coroutine.status(thread) == "suspended" and math.huge or -1 do
+    local info = debug.getinfo(thread, level, "f")
+    if not info then
+      return
+    end
+    visit(info.func, level)
+    for step = -1, 1, 2 do
+      for index = step, step * 250, step do
+        local name, value = debug.getlocal(thread, level, index)
+        if not name or name == "(*temporary)" then
+          break
+        end
+        visit(value, level, index, name)
+      end
+    end
+  end
+end
+
+---@param meta any
+---@return string? mode
+function snapshot.weakness(meta)
+  local mode = meta and rawget(meta, "__mode")
+  return type(mode) == "string" and mode or nil
+end
+
+-- How many objects the last list had. A table that is made large enough is never rehashed.
+local last_count = 0
+
+---Lists Lua's share, from the engine's modules and from `root`.
+---@param root? table
+---@param only? Snapshot Only the objects of this one are wanted.
+---@return Snapshot
+function snapshot.list(root, only)
+  local seen, weak, queue, queued, fixed = table_new(0, only and 0 or last_count), {}, {}, 0, journal.excluded
+  local function visit(value)
+    if IS_OBJECT[type(value)] and seen[value] ~= true then
+      seen[value] = true
+      if not fixed[value] and (not only or only.seen[value]) then
+        queued = queued + 1
+        queue[queued] = value
+      end
+    end
+  end
+  local function glimpse(value)
+    if IS_OBJECT[type(value)] then
+      seen[value] = seen[value] or "weakly"
+    end
+  end
+  local function copy_weak(subject, mode)
+    local copy = setmetatable({}, { __mode = mode })
+    local visit_key, visit_value =
+      string.find(mode, "k") and glimpse or visit, string.find(mode, "v") and glimpse or visit
+    for key, value in next, subject do
+      copy[key] = value
+      visit_key(key)
+      visit_value(value)
+    end
+    return copy
+  end
+  visit(package.loaded)
+  visit(root)
+  visit(context.building_scene)
+  for object in pairs(only and only.seen or {}) do
+    visit(object)
+  end
+
+  local tables, metatables, ends, entries, functions, function_ends, variables, threads =
+    {}, {}, {}, {}, {}, {}, {}, {}
+  local table_count, entry_count, function_count, variable_count = 0, 0, 0, 0
+  while queued > 0 do
+    local object = queue[queued]
+    queued = queued - 1
+    local meta = type(object) == "table" and (getmetatable(object) or false)
+    if meta and snapshot.weakness(meta) then
+      weak[object] = copy_weak(object, snapshot.weakness(meta))
+    elseif type(object) == "table" then
+      for key, value in next, object do
+        entries[entry_count + 1], entries[entry_count + 2], entry_count = key, value, entry_count + 2
+        if IS_OBJECT[type(key)] then
+          visit(key)
+        end
+        if IS_OBJECT[type(value)] then
+          visit(value)
+        end
+      end
+      table_count = table_count + 1
+      tables[table_count], metatables[table_count], ends[table_count] = object, meta, entry_count
+      visit(meta)
+    elseif type(object) == "function" then
+      for index = 1, 255 do
+        local name, value = getupvalue(object, index)
+        if not name or name == "" then
+          break
+        end
+        variable_count = variable_count + 1
+        variables[variable_count] = value
+        visit(value)
+      end
+      function_count = function_count + 1
+      functions[function_count], function_ends[function_count] = object, variable_count
+      visit(getfenv(object))
+    else
+      threads[#threads + 1] = object
+      visit(journal.unstarted[object])
+      snapshot.walk_thread(object, visit)
+    end
+  end
+  last_count = only and last_count or table_count + function_count
+  return {
+    seen = setmetatable(seen, { __mode = "k" }),
+    weak = weak,
+    tables = tables,
+    metatables = metatables,
+    ends = ends,
+    entries = entries,
+    functions = functions,
+    function_ends = function_ends,
+    variables = variables,
+    threads = threads,
+    bytes = 32 * (entry_count + variable_count) + 200 * (table_count + function_count),
+  }
+end
+
+---@param root? table
+---@param only? Snapshot
+---@return Snapshot
+function snapshot.capture(root, only)
+  local captured = snapshot.list(root, only)
+  captured.state = bindings.save_state()
+  captured.building_scene, captured.entity = context.building_scene, context.entity
+  return captured
+end
+
+---@param captured Snapshot
+function snapshot.drop(captured)
+  bindings.drop_state(captured.state)
+end
+
+---@param subject table
+---@param entries any[]
+---@param first integer
+---@param last integer
+---@return boolean
+local function still_holds(subject, entries, first, last)
+  for index = first, last, 2 do
+    if not rawequal(rawget(subject, entries[index]), entries[index + 1]) then
+      return false
+    end
+  end
+  for _ in next, subject do
+    first = first + 2
+  end
+  return first == last + 1
+end
+
+---@param captured Snapshot
+local function restore_all(captured)
+  bindings.restore_state(captured.state)
+  local entries, first = captured.entries, 1
+  for index, subject in ipairs(captured.tables) do
+    local last, meta = captured.ends[index], captured.metatables[index] or nil
+    if not still_holds(subject, entries, first, last) then
+      table_clear(subject)
+      for at = first, last, 2 do
+        rawset(subject, entries[at], entries[at + 1])
+      end
+    end
+    if not rawequal(getmetatable(subject), meta) then
+      debug.setmetatable(subject, meta)
+    end
+    first = last + 1
+  end
+  for subject, copy in pairs(captured.weak) do
+    table_clear(subject)
+    for key, value in next, copy do
+      rawset(subject, key, value)
+    end
+  end
+  local variables, before = captured.variables, 0
+  for index, fn in ipairs(captured.functions) do
+    for at = before + 1, captured.function_ends[index] do
+      setupvalue(fn, at - before, variables[at])
+    end
+    before = captured.function_ends[index]
+  end
+end
+
+---@param captured Snapshot
+function snapshot.restore(captured)
+  store.move_columns(restore_all, captured)
+  context.building_scene, context.entity = captured.building_scene, captured.entity
+end
+
+---Puts other objects in place of some, wherever the game holds them. The list must be up to date.
+---@param listed Snapshot
+---@param replaced table<any, any>
+---@return function[] touched The closures whose variables it changed.
+function snapshot.replace(listed, replaced)
+  local entries, first, touched = listed.entries, 1, {}
+  for index, subject in ipairs(listed.tables) do
+    for at = first, listed.ends[index], 2 do
+      local key, value = entries[at], entries[at + 1]
+      key, value = IS_OBJECT[type(key)] and replaced[key], IS_OBJECT[type(value)] and replaced[value]
+      if key or value then
+        rawset(subject, entries[at], nil)
+        rawset(subject, key or entries[at], value or entries[at + 1])
+      end
+    end
+    first = listed.ends[index] + 1
+  end
+  for subject, copy in pairs(listed.weak) do
+    for key, value in next, copy do
+      if replaced[key] or replaced[value] then
+        rawset(subject, key, nil)
+        rawset(subject, replaced[key] or key, replaced[value] or value)
+      end
+    end
+  end
+  local variables, before = listed.variables, 0
+  for index, fn in ipairs(listed.functions) do
+    for at = before + 1, listed.function_ends[index] do
+      if replaced[variables[at]] then
+        setupvalue(fn, at - before, replaced[variables[at]])
+        touched[#touched + 1] = fn
+      end
+    end
+    before = listed.function_ends[index]
+  end
+  for _, thread in ipairs(listed.threads) do
+    snapshot.walk_thread(thread, function(value, level, index)
+      if index and replaced[value] then
+        debug.setlocal(thread, level, index, replaced[value])
+      end
+    end)
+  end
+  return touched
+end
+
+return snapshot

@@ -1,0 +1,266 @@
+-- The globals that scripts get. The engine's own Lua runs in the real ones, which no script can reach.
+
+local bindings = require("bindings")
+local bytecode = require("luajit/bytecode")
+local check = require("core/check")
+local context = require("core/context")
+local errors = require("core/errors")
+local failure = require("core/failure")
+local journal = require("core/journal")
+local native = require("native")
+local ordered = require("sandbox/ordered")
+local patterns = require("sandbox/patterns")
+
+local fail = errors.fail
+
+local env = {}
+env._G = env
+
+---@param library table
+---@param names string
+---@return table
+local function pick(library, names)
+  local picked = {}
+  for name in string.gmatch(names, "%S+") do
+    picked[name] = library[name]
+  end
+  return picked
+end
+
+for name, value in
+  pairs(pick(
+    _G,
+    [[_VERSION assert error getmetatable ipairs rawequal rawget rawlen rawset select
+  setmetatable tonumber tostring type unpack]]
+  ))
+do
+  env[name] = value
+end
+env.string = pick(string, "byte char format gsub len lower rep reverse sub upper")
+env.string.find, env.string.match, env.string.gmatch = patterns.find, patterns.match, patterns.gmatch
+env.table = pick(table, "concat getn insert maxn move pack remove sort unpack")
+env.math = pick(
+  math,
+  [[abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi
+  pow rad sin sinh sqrt tan tanh]]
+)
+env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
+env.coroutine = pick(coroutine, "isyieldable resume running status wrap yield")
+env.os = pick(os, "difftime")
+env.debug = pick(debug, "traceback")
+env.utf8 = require("core/utf8")
+env.pairs, env.next = ordered.pairs, ordered.next
+
+-- What a game adds to `string` works as a method. The engine's own Lua therefore never calls one.
+debug.setmetatable("", { __index = env.string })
+
+-- C functions that call Lua back use the thread's stack, and would overflow it without a word.
+local function refuse_deep_nesting()
+  if native.stack_is_deep() then
+    fail("stack overflow: calls through gsub, format, sort, load or coroutines are nested too deeply")
+  end
+end
+
+local format, gsub, sort, resume, wrap =
+  string.format, string.gsub, table.sort, coroutine.resume, coroutine.wrap
+
+function env.string.format(...)
+  refuse_deep_nesting()
+  return format(...)
+end
+
+function env.string.gsub(...)
+  refuse_deep_nesting()
+  patterns.try_gsub(...)
+  return gsub(...)
+end
+
+function env.table.sort(...)
+  refuse_deep_nesting()
+  return sort(...)
+end
+
+local function resumed(thread, ok, ...)
+  if ok then
+    return true, ...
+  end
+  return false, failure.for_script((...), thread)
+end
+
+function env.coroutine.resume(thread, ...)
+  refuse_deep_nesting()
+  return resumed(thread, resume(thread, ...))
+end
+
+local function rethrow(thread, ok, ...)
+  if not ok then
+    error(failure.for_script((...), thread), 0)
+  end
+  return ...
+end
+
+---@param fn any
+---@return thread
+function env.coroutine.create(fn)
+  if not journal.is_kept or type(fn) ~= "function" then
+    return coroutine.create(fn)
+  end
+  -- Until it begins, a coroutine's function is where no reload could reach it.
+  local box = { body = fn }
+  local thread = coroutine.create(function(...)
+    journal.unstarted[coroutine.running()] = nil
+    return box.body(...)
+  end)
+  journal.unstarted[thread] = box
+  return thread
+end
+
+function env.coroutine.wrap(fn)
+  if type(fn) ~= "function" then
+    return wrap(fn)
+  end
+  local thread = env.coroutine.create(fn)
+  return journal.wrapper(function(...)
+    refuse_deep_nesting()
+    return rethrow(thread, resume(thread, ...))
+  end)
+end
+
+function env.os.time(date)
+  refuse_deep_nesting()
+  return date == nil and journal.external_number("time", os.time()) or os.time(date)
+end
+
+function env.os.clock()
+  return journal.external_number("clock", os.clock())
+end
+
+function env.os.date(form, time)
+  return os.date(form or "%c", time or env.os.time())
+end
+
+function env.pcall(fn, ...)
+  return xpcall(fn, failure.for_script, ...)
+end
+
+function env.xpcall(fn, handler, ...)
+  check.func(handler, "xpcall's handler")
+  refuse_deep_nesting()
+  return xpcall(fn, function(problem)
+    -- The handler of the watchdog's error runs where no hook can stop it.
+    if native.timed_out() or native.stack_is_deep() then
+      return problem
+    end
+    return handler(failure.for_script(problem))
+  end, ...)
+end
+
+function env.print(...)
+  local pieces = { ... }
+  for index = 1, select("#", ...) do
+    pieces[index] = tostring(pieces[index])
+  end
+  if not context.is_dry_run then
+    bindings.print(table.concat(pieces, "\t"))
+  end
+end
+
+local sandbox = { env = env }
+
+---Gives scripts a global that a module above this one implements.
+---@param name string
+---@param value any
+function sandbox.define_global(name, value)
+  env[name] = value
+end
+
+---Compiles text, never bytecode.
+---@param source string
+---@param name? string
+---@param globals? table
+---@return function?, string?
+function sandbox.compile(source, name, globals)
+  local chunk, problem = load(source, name, "t", globals or env)
+  -- Scripts must not get hold of an FFI value.
+  local line = chunk and bytecode.line_of_cdata(chunk)
+  if line then
+    return nil,
+      errors.at_function(chunk --[[@as function]], line) .. "numbers that end in LL or i are not supported"
+  end
+  return chunk, problem
+end
+
+function env.load(source, name, _, globals)
+  refuse_deep_nesting()
+  if type(source) == "function" then
+    local pieces = {}
+    repeat
+      local piece = source()
+      pieces[#pieces + 1] = piece
+    until piece == nil or piece == ""
+    source, name = table.concat(pieces), name or "=(load)"
+  end
+  check.string(source, "load's argument")
+  return sandbox.compile(
+    source,
+    name ~= nil and check.string(name, "the name") or nil,
+    globals ~= nil and check.table(globals, "the environment") or nil
+  )
+end
+
+function env.loadstring(source, name)
+  return env.load(source, name)
+end
+
+---The function that a script means by a function or a stack level, if it is one of the script's own.
+---@param target any
+---@return function?
+local function script_function(target)
+  if type(target) ~= "function" then
+    local info = debug.getinfo(check.whole(target or 1, "the level", 0, 2 ^ 20) + 2, "f")
+    target = target ~= 0 and (info or fail("there is no function at level %d", target or 1)).func or nil
+  end
+  return target and debug.getinfo(target, "S").what ~= "C" and getfenv(target) ~= _G and target or nil
+end
+
+sandbox.script_function = script_function
+
+function env.getfenv(target)
+  local fn = script_function(target)
+  return fn and getfenv(fn) or env
+end
+
+function env.setfenv(target, globals)
+  local fn = script_function(target) or fail("setfenv can change only a script's own functions")
+  return setfenv(fn --[[@as function]], check.table(globals, "the environment"))
+end
+
+function env.collectgarbage(option, size)
+  if option == "count" then
+    return journal.external_number("memory", collectgarbage("count"))
+  end
+  local allowed = { collect = true, step = true }
+  -- The collector's pace is the engine's, since the memory limit depends on it.
+  return allowed[option or "collect"] and collectgarbage(option or "collect", size) or 0
+end
+
+function env.math.random(low, high)
+  if low == nil then
+    return native.random()
+  elseif high == nil then
+    low, high = 1, low
+  end
+  low, high =
+    math.floor(check.number(low, "math.random's bound")),
+    math.floor(check.number(high, "math.random's bound"))
+  if low > high then
+    fail("math.random's interval is empty: from %d to %d", low, high)
+  end
+  return low + math.floor(native.random() * (high - low + 1))
+end
+
+function env.math.randomseed(seed)
+  native.seed_random(check.number(seed, "the seed"))
+end
+
+return sandbox

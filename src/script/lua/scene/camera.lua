@@ -1,0 +1,276 @@
+-- Cameras: following, bounds, shaking, and converting between the window, the view and the scene.
+
+local bindings = require("bindings")
+local check = require("core/check")
+local classes = require("entity/classes")
+local errors = require("core/errors")
+local native = require("native")
+local properties = require("entity/properties")
+local store = require("entity/store")
+
+local get, set = store.get, store.set
+
+local camera = {}
+
+---@type table[] The cameras that have ever been given something to do.
+local steered = {}
+
+---@param slot integer
+---@param private table
+local function enlist(slot, private)
+  if not private.is_steered then
+    private.is_steered = true
+    steered[#steered + 1] = store.handles[slot]
+  end
+end
+
+local AXES = {
+  {
+    at = "x",
+    zoom = "scale_x",
+    size = "width",
+    dead_zone = "dead_zone_width",
+    speed = "max_speed_x",
+    aim = "aim_x",
+  },
+  {
+    at = "y",
+    zoom = "scale_y",
+    size = "height",
+    dead_zone = "dead_zone_height",
+    speed = "max_speed_y",
+    aim = "aim_y",
+  },
+}
+
+---@param slot integer
+---@param axis table
+---@return number
+local function visible_size(slot, axis)
+  return get(native.parent(slot), axis.size) / math.max(math.abs(get(slot, axis.zoom)), 1e-9)
+end
+
+---Pushes the view inside the bounds, or centres it along an axis where they are the smaller.
+---@param slot integer
+---@param private table
+local function keep_in_bounds(slot, private)
+  for index, axis in ipairs(private.bounds and AXES or {}) do
+    local start, length, reach =
+      private.bounds[index], private.bounds[index + 2], visible_size(slot, axis) / 2
+    local inside = math.min(math.max(get(slot, axis.at), start + reach), start + length - reach)
+    set(slot, axis.at, length <= 2 * reach and start + length / 2 or inside)
+  end
+end
+
+---@param value number
+---@param goal number
+---@param private table
+---@param speed number?
+---@param dt number
+---@return number
+local function approach(value, goal, private, speed, dt)
+  local smoothing, gap = private.smoothing or 0, goal - value
+  local step = smoothing > 0 and math.abs(gap) > 1e-6 and gap * (1 - math.exp(-dt / smoothing)) or gap
+  local longest = speed and dt < math.huge and speed * dt or math.huge
+  step = math.min(math.max(step, -longest), longest)
+  return step == gap and goal or value + step
+end
+
+---Where the middle of the followed entity is, if there is one in a scene.
+---@param private table
+---@return number[]?
+local function followed_point(private)
+  local target = private.target
+  local slot = target and store.handles[target[0]] == target and target[0]
+  if not slot then
+    private.target = nil
+  elseif native.layer_of(slot) ~= 0 then
+    local x, y =
+      (0.5 - get(slot, "anchor_x")) * get(slot, "width"), (0.5 - get(slot, "anchor_y")) * get(slot, "height")
+    return {
+      native.to_scene(slot, x, y) + (private.offset_x or 0),
+      native.result_y() + (private.offset_y or 0),
+    }
+  end
+end
+
+---@param slot integer
+---@param private table
+---@param dt number Infinite to arrive at once.
+local function steer(slot, private, dt)
+  local point = followed_point(private)
+  for index, axis in ipairs(AXES) do
+    local at, goal = get(slot, axis.at), private[axis.aim]
+    if point then
+      local slack = dt < math.huge and (private[axis.dead_zone] or 0) / 2 or 0
+      goal = math.min(math.max(at, point[index] - slack), point[index] + slack)
+    end
+    if goal then
+      set(slot, axis.at, approach(at, goal, private, private[axis.speed], dt))
+      private[axis.aim] = get(slot, axis.at) ~= goal and private[axis.aim] or nil
+    end
+  end
+  keep_in_bounds(slot, private)
+  if private.aim_zoom then
+    local zoom = approach(get(slot, "scale_x"), private.aim_zoom, private, private.max_zoom_speed, dt)
+    properties.common.scale.set(slot, zoom, "zoom")
+    private.aim_zoom = zoom ~= private.aim_zoom and private.aim_zoom or nil
+    keep_in_bounds(slot, private)
+  end
+end
+
+---Two waves on each axis look random, and take no number from the game's random stream.
+---@param slot integer
+---@param jolt { amount: number, seconds: number, age: number }
+---@param dt number
+---@return boolean goes_on
+local function shake(slot, jolt, dt)
+  jolt.age = jolt.age + dt
+  local age = jolt.age
+  local reach = age < jolt.seconds - 1e-6 and jolt.amount * (1 - age / jolt.seconds) or 0
+  local x, y =
+    0.6 * math.sin(97 * age) + 0.4 * math.sin(151 * age), 0.6 * math.cos(113 * age) + 0.4 * math.sin(71 * age)
+  native.set_shake(native.parent(slot), x * reach, y * reach)
+  return reach > 0
+end
+
+---The tick's phase for cameras.
+---@param dt number
+function camera.move_all(dt)
+  for index = #steered, 1, -1 do
+    local slot = steered[index][0]
+    if store.handles[slot] ~= steered[index] then
+      table.remove(steered, index)
+    elseif store.is_active(steered[index]) then
+      local private = store.private_of(slot)
+      steer(slot, private, dt)
+      if private.jolt and not shake(slot, private.jolt, dt) then
+        private.jolt = nil
+      end
+    end
+  end
+end
+
+---Puts a new scene's cameras on what they follow, so that its first frame is right.
+---@param scene integer
+function camera.settle(scene)
+  for _, steered_camera in ipairs(steered) do
+    local slot = steered_camera[0]
+    if store.handles[slot] == steered_camera and native.scene_of(slot) == scene then
+      local private = store.private_of(slot)
+      steer(slot, private, private.target and math.huge or 0)
+    end
+  end
+end
+
+---@type table<string, Property>
+local own_properties = { zoom = properties.common.scale }
+
+---@param key string
+---@param default number?
+---@param lowest number
+local function tuning(key, default, lowest)
+  own_properties[key] = properties.kept(key, default, function(value)
+    return value ~= nil and check.between(value, key, lowest, 1e12) or nil
+  end, enlist)
+end
+
+for _, key in ipairs { "smoothing", "dead_zone_width", "dead_zone_height" } do
+  tuning(key, 0, 0)
+end
+for _, key in ipairs { "max_speed_x", "max_speed_y", "max_zoom_speed" } do
+  tuning(key, nil, 0)
+end
+tuning("offset_x", 0, -1e12)
+tuning("offset_y", 0, -1e12)
+
+camera.FOLLOW_KEYS = {}
+for key in pairs(own_properties) do
+  camera.FOLLOW_KEYS[key] = key ~= "zoom" and key ~= "max_zoom_speed" or nil
+end
+camera.AIM_KEYS = { x = true, y = true, zoom = true }
+
+own_properties.bounds = properties.copied(properties.kept("bounds", nil, function(value, key)
+  return value ~= nil and check.area(value, key) or nil
+end, function(slot, private)
+  enlist(slot, private)
+  keep_in_bounds(slot, private)
+end))
+
+local methods = {}
+
+---@param self any
+---@param method string
+---@return integer slot, table own
+local function open(self, method)
+  local slot = store.slot_of(self, method)
+  if native.kind(slot) ~= bindings.kinds.camera then
+    errors.fail("%s is a camera's method, as in scene.camera:%s(...)", method, method)
+  end
+  return slot, store.private_of(slot)
+end
+
+function methods:follow(target, options)
+  local slot, private = open(self, "follow")
+  if target ~= nil then
+    store.slot_of_argument(target, "follow's argument")
+  end
+  for key, value in pairs(check.options(options, "follow", camera.FOLLOW_KEYS)) do
+    own_properties[key].set(slot, value, key)
+  end
+  private.target, private.aim_x, private.aim_y = target, nil, nil
+  enlist(slot, private)
+end
+
+function methods:aim(goal)
+  local slot, private = open(self, "aim")
+  for key, value in pairs(check.options(goal, "aim", camera.AIM_KEYS)) do
+    private["aim_" .. key] = check.number(value, key)
+    private.target = key == "zoom" and private.target or nil
+  end
+  enlist(slot, private)
+end
+
+function methods:shake(amount, seconds)
+  local slot, private = open(self, "shake")
+  private.jolt = {
+    amount = check.between(amount, "the amount", 0, 1e6),
+    seconds = check.seconds(seconds or 0.3, "the duration"),
+    age = 0,
+  }
+  enlist(slot, private)
+end
+
+function methods:visible_area()
+  local slot = open(self, "visible_area")
+  local width, height = visible_size(slot, AXES[1]), visible_size(slot, AXES[2])
+  return get(slot, "x") - width / 2, get(slot, "y") - height / 2, width, height
+end
+
+for _, space in ipairs { "window", "view" } do
+  for name, back in pairs { ["scene_to_" .. space] = false, [space .. "_to_scene"] = true } do
+    methods[name] = function(self, x, y)
+      local layer = native.parent((open(self, name)))
+      return native.convert(layer, check.number(x, "x"), check.number(y, "y"), space == "window", back),
+        native.result_y()
+    end
+  end
+end
+
+---@param slot integer
+---@param private table
+local function refresh(slot, private)
+  for _, other in ipairs(steered) do
+    if other == store.handles[slot] then
+      return
+    end
+  end
+  steered[#steered + 1] = private.is_steered and store.handles[slot] or nil
+end
+
+camera.class = classes.define(
+  "camera",
+  { properties = own_properties, methods = methods, refresh = refresh, has_no_body = true, is_hidden = true }
+)
+
+return camera

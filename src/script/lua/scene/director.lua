@@ -1,0 +1,327 @@
+-- `ms.director`: changes to the stack of scenes, which land at the end of the tick.
+
+local bindings = require("bindings")
+local camera = require("scene/camera")
+local check = require("core/check")
+local context = require("core/context")
+local errors = require("core/errors")
+local events = require("entity/events")
+local input = require("input/api")
+local journal = require("core/journal")
+local lifecycle = require("scene/lifecycle")
+local modules = require("sandbox/modules")
+local ownership = require("core/ownership")
+local pin = require("ui/pin")
+local preload = require("scene/preload")
+local scene_stack = require("core/scene_stack")
+local store = require("entity/store")
+local table_clear = require("luajit/tables").clear
+local transition = require("scene/transition")
+
+local records = scene_stack.records
+
+local director = {}
+
+local MAX_DEPTH = 100
+-- More means scenes whose `show` replaces them without end.
+local MAX_CHANGES = 1000
+
+director.KEYS = { draw_below = true, update_below = true, on_error = true }
+for key in pairs(transition.KEYS) do
+  director.KEYS[key] = true
+end
+
+---@class Change
+---@field verb "push"|"replace"|"pop"
+---@field name? string
+---@field value any The params, or the result of `pop`.
+---@field transition? Transition
+---@field draw_below? boolean
+---@field update_below? boolean
+---@field on_error? function
+---@field where string
+
+---@type Change[]
+local pending = {}
+director.pending = pending
+
+---@type Change? The change that an error has just stopped. Saving a fix tries it again.
+local failed
+
+function director.forget_failed_change()
+  failed = nil
+end
+
+function director.retry_failed_change()
+  if failed then
+    table.insert(pending, 1, failed)
+  end
+  failed = nil
+end
+
+---@type SceneRecord[] Off the stack, and not yet disposed of.
+local leaving = {}
+
+local GROWTH = { push = 1, replace = 0, pop = -1 }
+
+---@param depth integer How many scenes there would be.
+---@param where string
+local function check_depth(depth, where)
+  if depth < 1 then
+    error(where .. "cannot pop the last scene; end the game with ms.quit(), or use ms.director.replace", 0)
+  elseif depth > MAX_DEPTH then
+    error(
+      string.format(
+        "%sthe stack may hold %d scenes at most; use replace for one that is not returned to",
+        where,
+        MAX_DEPTH
+      ),
+      0
+    )
+  end
+end
+
+---@param change Change
+local function request(change)
+  local depth = math.max(#records, 1) + GROWTH[change.verb]
+  for _, earlier in ipairs(pending) do
+    depth = depth + GROWTH[earlier.verb]
+  end
+  check_depth(depth, change.where)
+  if #pending >= MAX_CHANGES then
+    errors.fail("more than %d scene changes in one tick", MAX_CHANGES)
+  end
+  pending[#pending + 1] = change
+end
+
+director.api = { preload = preload.start }
+
+for _, verb in ipairs { "push", "replace" } do
+  director.api[verb] = function(name, params, options)
+    if type(name) ~= "string" then
+      check.refuse("the scene", "the name of its module, as in ms.director." .. verb .. '("level")', name)
+    end
+    name, options = modules.qualify(name), check.options(options, verb, director.KEYS)
+    local change = { verb = verb, name = name, value = params, where = errors.where() }
+    change.transition = transition.read(options, "left")
+    change.on_error = options.on_error ~= nil and check.func(options.on_error, "on_error") or nil
+    for _, key in ipairs { "draw_below", "update_below" } do
+      if options[key] ~= nil then
+        change[key] = check.boolean(options[key], key)
+      end
+    end
+    -- Now, so that a wrong name fails at the script's line.
+    lifecycle.require(name)
+    request(change)
+  end
+end
+
+function director.api.pop(result, options)
+  local effect = transition.read(check.options(options, "pop", transition.KEYS), "right")
+  request { verb = "pop", value = result, transition = effect, where = errors.where() }
+end
+
+function director.api.stack()
+  local names = {}
+  for index, record in ipairs(records) do
+    names[index] = record.name
+  end
+  return names
+end
+
+function director.api.scene()
+  return store.handles[scene_stack.top_slot()] or nil
+end
+
+director.api.in_transition = transition.is_running
+
+---Tells Rust what is updated and drawn now.
+local function set_scene_stack()
+  bindings.set_scene_stack(scene_stack.reach("update_below"), scene_stack.reach("draw_below"))
+end
+
+---Puts the first scene on the stack.
+---@param record SceneRecord
+function director.open_with(record)
+  records[1] = record
+  set_scene_stack()
+end
+
+---@param result any
+function director.show_top(result)
+  local slot = scene_stack.top_slot()
+  events.emit(slot, "show", result)
+  lifecycle.announce_size(slot)
+end
+
+---@param record SceneRecord
+local function dispose(record)
+  events.emit(record.slot, "dispose")
+  preload.drop_all_of(record)
+  lifecycle.discard(record)
+end
+
+local function dispose_of_those_out_of_sight()
+  for _, record in ipairs(#leaving > 0 and table.move(leaving, 1, #leaving, 1, {}) or leaving) do
+    if not transition.shows(record.slot) then
+      for index = #leaving, 1, -1 do
+        if leaving[index] == record then
+          table.remove(leaving, index)
+        end
+      end
+      dispose(record)
+    end
+  end
+end
+
+---@param record SceneRecord
+---@param params any
+local function build(record, params)
+  if not record.module then
+    record.module = lifecycle.require(record.name)
+    lifecycle.request_resources(record)
+  elseif record.is_stale or context.is_dry_run then
+    -- It was preloaded, and has had its random numbers.
+    local now = bindings.save_outcome()
+    bindings.restore_random(record.outcome)
+    record.module = lifecycle.require(record.name)
+    lifecycle.request_resources(record)
+    bindings.restore_random(now)
+  end
+  lifecycle.construct(record, params)
+  lifecycle.populate(record)
+end
+
+---Says whether the scene was built. If not, the script has been told.
+---@param record SceneRecord
+---@param change Change
+---@param restore_presses function
+---@return boolean
+local function prepare(record, change, restore_presses)
+  local problem = lifecycle.attempt(record, build, change.value)
+  if not problem then
+    return true
+  end
+  preload.drop_all_of(record)
+  restore_presses()
+  -- What was asked for after it counted on it.
+  table_clear(pending)
+  if context.is_dry_run or not change.on_error then
+    failed = change
+    error(problem, 0)
+  end
+  ownership.call_any(change.on_error, problem.message)
+  return false
+end
+
+---@param new SceneRecord?
+---@param change Change
+local function turn_to(new, change)
+  local old, from, restore_presses =
+    records[#records], scene_stack.reach("draw_below"), input.forget_presses()
+  if new then
+    if not prepare(new, change, restore_presses) then
+      return
+    end
+    for _, key in ipairs { "draw_below", "update_below" } do
+      -- An overlay that replaces an overlay is one too, unless it says otherwise.
+      new[key] = change[key] or (change[key] == nil and change.verb == "replace" and old[key])
+    end
+  end
+
+  -- The stack is whole before any handler runs, so an error in one cannot leave it half changed.
+  if change.verb ~= "push" then
+    leaving[#leaving + 1] = table.remove(records)
+  end
+  records[#records + 1] = new
+  set_scene_stack()
+  transition.start(change.transition, from, scene_stack.reach("draw_below"))
+  input.leave_scene()
+  events.emit(old.slot, "hide")
+  if new then
+    director.show_top()
+    camera.settle(new.slot)
+  else
+    director.show_top(change.value)
+  end
+end
+
+---@param change Change
+local function land(change)
+  check_depth(#records + GROWTH[change.verb], change.where)
+  if change.verb == "pop" then
+    turn_to(nil, change)
+  else
+    journal.reloader.build_scene(
+      preload.take(change.name) or scene_stack.new_record(change.name),
+      turn_to,
+      change
+    )
+  end
+  dispose_of_those_out_of_sight()
+end
+
+---@param dt number
+function director.finish_tick(dt)
+  transition.advance(dt)
+  dispose_of_those_out_of_sight()
+  for count = 1, math.huge do
+    local change = table.remove(pending, 1)
+    if not change then
+      break
+    elseif count > MAX_CHANGES then
+      table_clear(pending)
+      error(
+        string.format(
+          "%smore than %d scene changes in one tick; does a scene change itself as it is shown?",
+          change.where,
+          MAX_CHANGES
+        ),
+        0
+      )
+    end
+    land(change)
+  end
+end
+
+---Takes the scenes of a mod that is off from the stack. The main scene takes the place of the last.
+---@param prefix string What their names start with.
+function director.evict(prefix)
+  local function is_its(name)
+    return string.sub(name or "", 1, #prefix) == prefix
+  end
+  for index = #pending, 1, -1 do
+    if is_its(pending[index].name) then
+      table.remove(pending, index)
+    end
+  end
+  for index = #records - 1, 1, -1 do
+    if is_its(records[index].name) then
+      leaving[#leaving + 1] = table.remove(records, index)
+      set_scene_stack()
+    end
+  end
+  if is_its(records[#records].name) then
+    land { verb = #records > 1 and "pop" or "replace", name = "main", where = "" }
+  end
+  dispose_of_those_out_of_sight()
+end
+
+function director.announce_size()
+  for _, slot in ipairs(scene_stack.reach("draw_below")) do
+    lifecycle.announce_size(slot)
+  end
+  pin.apply_all()
+end
+
+function director.shut_down()
+  events.emit(scene_stack.top_slot(), "hide")
+  for _, record in ipairs(leaving) do
+    events.emit(record.slot, "dispose")
+  end
+  for index = #records, 1, -1 do
+    events.emit(records[index].slot, "dispose")
+  end
+end
+
+return director

@@ -1,0 +1,137 @@
+-- `ms.scene` and `ms.layer`.
+
+local bindings = require("bindings")
+local camera = require("scene/camera")
+local check = require("core/check")
+local classes = require("entity/classes")
+local errors = require("core/errors")
+local native = require("native")
+local properties = require("entity/properties")
+local space = require("physics/space")
+local store = require("entity/store")
+
+-- Above any layer that does not ask to be higher.
+local HUD_Z = 1000
+
+---@param slot integer
+---@param private table
+local function refresh_view(slot, private)
+  local source = private.source
+  bindings.set_layer_view(slot, private, source and store.handles[source[0]] == source and source[0] or 0)
+end
+
+---A property of the picture, which nil takes back to its default.
+---@param key string
+---@param default any
+---@param convert fun(value: any, key: string): any
+---@return Property
+local function view_property(key, default, convert)
+  return properties.kept(key, default, function(value)
+    return value ~= nil and convert(value, key) or nil
+  end, refresh_view)
+end
+
+---@param key string
+---@return Property
+local function part(key)
+  return {
+    get = function(slot)
+      return store.private_of(slot)[key]
+    end,
+  }
+end
+
+---@type table<string, Property>
+local shared = {
+  camera = part("camera"),
+  view_width = view_property("view_width", nil, check.ranged(1, 1e6)),
+  view_height = view_property("view_height", nil, check.ranged(1, 1e6)),
+  repeat_x = view_property("repeat_x", 0, check.ranged(0, 1e7)),
+  repeat_y = view_property("repeat_y", 0, check.ranged(0, 1e7)),
+  scaling = view_property("scaling", nil, function(value, key)
+    return check.choice(value, key, bindings.scalings) and value
+  end),
+  viewport = properties.copied(view_property("viewport", nil, function(value, key)
+    local area = check.area(value, key)
+    if
+      area[1] < 0
+      or area[2] < 0
+      or area[3] == 0
+      or area[4] == 0
+      or math.max(area[1] + area[3], area[2] + area[4]) > 1 + 1e-9
+    then
+      errors.fail(
+        "viewport is in fractions and must lie within { 0, 0, 1, 1 }, not { %s }",
+        table.concat(area, ", ")
+      )
+    end
+    return area
+  end)),
+  background = {
+    get = properties.common.color.get,
+    set = function(slot, value, key)
+      local private, red, green, blue, alpha = store.private_of(slot), check.color(value, key)
+      native.set_background(slot, red, green, blue)
+      private.background_alpha = alpha or 1
+      refresh_view(slot, private)
+    end,
+  },
+}
+
+---@param slot integer
+local function setup(slot)
+  local own_camera, camera_slot = store.spawn(camera.class)
+  native.init_layer(slot, camera_slot)
+  store.private_of(slot).camera = own_camera
+end
+
+---@type table<string, Property>
+local of_layers = {
+  parallax_x = view_property("parallax_x", 0, check.ranged(-1000, 1000)),
+  parallax_y = view_property("parallax_y", 0, check.ranged(-1000, 1000)),
+  source = view_property("source", nil, function(value, key)
+    local kind = native.kind(store.slot_of_argument(value, key))
+    return (kind == bindings.kinds.scene or kind == bindings.kinds.layer) and value
+      or check.refuse(key, "a scene or a layer", value)
+  end),
+}
+of_layers.parallax = {
+  get = of_layers.parallax_x.get,
+  set = function(slot, value, key)
+    of_layers.parallax_x.set(slot, check.number(value, key), key)
+    of_layers.parallax_y.set(slot, value, key)
+  end,
+}
+
+local of_scenes = { hud = part("hud") }
+for key, property in pairs(shared) do
+  of_layers[key], of_scenes[key] = property, property
+end
+
+for key, property in pairs(space.properties) do
+  of_scenes[key] = property
+end
+
+local Layer = classes.define(
+  "layer",
+  { properties = of_layers, setup = setup, refresh = refresh_view, has_no_body = true }
+)
+
+classes.define("scene", {
+  properties = of_scenes,
+  methods = space.methods,
+  has_no_body = true,
+  refresh = function(slot, private)
+    refresh_view(slot, private)
+    space.refresh(slot, private)
+  end,
+  setup = function(slot)
+    setup(slot)
+    local hud, hud_slot = store.spawn(Layer)
+    setup(hud_slot)
+    store.set(hud_slot, "z", HUD_Z)
+    native.set_flag(hud_slot, bindings.flags.staged, true)
+    native.add(slot, hud_slot)
+    store.private_of(slot).hud = hud
+  end,
+})

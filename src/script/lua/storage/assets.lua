@@ -1,0 +1,320 @@
+-- What `load` returns. An asset belongs to the scenes that use it, and is freed with the last of them.
+
+local bindings = require("bindings")
+local check = require("core/check")
+local context = require("core/context")
+local copy = require("core/copy")
+local errors = require("core/errors")
+local journal = require("core/journal")
+local opaque = require("core/opaque")
+local scene_stack = require("core/scene_stack")
+local serialize = require("sandbox/serialize")
+
+local assets = {}
+
+---@class Metadata
+---@field [string] any What each kind of asset adds.
+---@field width integer
+---@field height integer
+---@field sources table<string, string> The path of each file that it was made from, by name.
+
+---@class Asset
+---@field key string The file, and how it is loaded.
+---@field kind string
+---@field name string
+---@field decoder string
+---@field options table
+---@field where string The line that last asked for it.
+---@field object table What scripts hold.
+---@field users integer How many scenes use it.
+---@field request? integer While it is on its way.
+---@field id? integer While it is loaded.
+---@field problem? string
+---@field metadata Metadata Once it has been loaded.
+
+---@type Asset[] Asked for during play. The next tick waits for them.
+local requested = {}
+
+---@type table<integer, table> The objects that scripts hold, by the world's number for them.
+assets.by_id = {}
+
+---@type table<string, Asset> The same file with the same options is loaded once.
+local cache = journal.exclude_from_snapshot(setmetatable({}, { __mode = "v" }))
+assets.cache = cache
+
+---@param asset Asset
+function assets.start_loading(asset)
+  asset.request = bindings.request_asset(asset.name, asset.decoder, asset.options)
+end
+
+---Makes a scene a user of an asset, and asks for the asset if it is neither here nor coming.
+---@param asset Asset
+---@param record SceneRecord?
+local function acquire(asset, record)
+  if record and not record.uses[asset] then
+    record.uses[asset], record.assets[#record.assets + 1] = true, asset
+    asset.users = asset.users + (context.is_dry_run and 0 or 1)
+  end
+  if not (asset.id or asset.request or asset.problem or context.is_dry_run) then
+    assets.start_loading(asset)
+  end
+end
+
+---Waits for an asset that is on its way.
+---@param asset Asset
+---@return string? problem
+local function arrive(asset)
+  local request = asset.request
+  if context.is_dry_run then
+    return nil
+  elseif request then
+    asset.request = nil
+    asset.problem, asset.metadata = bindings.finish_asset(request)
+    if not asset.problem then
+      asset.id = bindings.place_asset(request)
+      assets.by_id[asset.id] = asset.object
+    end
+  end
+  return asset.problem and asset.where .. asset.problem
+end
+
+---An asset for use now. One that was freed is loaded again, so a kept reference never goes bad.
+---@param asset Asset
+---@return Asset
+local function loaded(asset)
+  acquire(asset, scene_stack.current())
+  if context.is_dry_run then
+    return journal.reloader.placeholder(asset)
+  end
+  local problem = arrive(asset)
+  return problem and error(problem, 0) or asset
+end
+
+---@type table<string, OpaqueType> By kind.
+local types = {}
+---@type table<string, AssetSpec> By kind.
+local specs = {}
+
+---@param value any
+---@return Asset?
+local function asset_of(value)
+  for _, kind in pairs(types) do
+    if kind.inside(value) then
+      return kind.inside(value)
+    end
+  end
+end
+
+---What is known of an asset, which stays known after it is freed.
+---@param asset Asset
+---@return Metadata
+function assets.metadata(asset)
+  return not context.is_dry_run and asset.metadata or loaded(asset).metadata
+end
+
+---`load` itself.
+---@class Loaders
+---@field [string] function
+assets.load = {}
+---@type string[] The names of those of its functions that take the path of a file.
+assets.file_loaders = {}
+
+---@param call string The function of `load` that was called.
+---@param path any
+local function check_path(call, path)
+  if type(path) ~= "string" then
+    check.refuse(
+      "the path",
+      "a string",
+      path,
+      type(path) == "table" and " (write load." .. call .. ", with a dot)" or ""
+    )
+  end
+end
+
+---All that the prelude knows of a kind of asset.
+---@class AssetSpec
+---@field loaders table<string, fun(path: string, options: any): string, table> The functions that it adds to `load`. Each
+---checks the options, and returns the name of a `Decoder` in script/bindings/decoders.rs and the options for that.
+---@field without_file? table<string, true> The loaders whose first argument is only a name.
+---@field needs_content boolean Scripts can read more of it than its metadata, so even a dry run has to decode it.
+---@field metadata? string[] The keys of the decoder's metadata that scripts can read.
+---@field methods? table<string, fun(asset: Asset, ...): ...>
+
+---@type fun(kind: string, decoder: string, path: string, options: table): table
+local request_asset
+
+---Defines a kind of asset.
+---@param kind string
+---@param spec AssetSpec
+---@return OpaqueType
+function assets.define(kind, spec)
+  assert(spec.needs_content ~= nil, "say whether a reload needs the content of the asset " .. kind)
+  local getters = {}
+  for _, key in ipairs(spec.metadata or {}) do
+    getters[key] = function(asset)
+      return copy.deep(assets.metadata(asset)[key])
+    end
+  end
+  function getters.loaded(asset)
+    return asset.id ~= nil or context.is_dry_run
+  end
+  for name, read_options in pairs(spec.loaders) do
+    assets.file_loaders[#assets.file_loaders + 1] = not (spec.without_file or {})[name] and name or nil
+    assets.load[name] = function(path, options)
+      check_path(name, path)
+      local decoder, checked = read_options(path, options)
+      return (request_asset(kind, decoder, path, checked))
+    end
+  end
+  types[kind], specs[kind] = opaque.type(kind, getters, spec.methods or {}), spec
+  return types[kind]
+end
+
+---@param asset Asset
+---@return boolean
+function assets.needs_content(asset)
+  return specs[asset.kind].needs_content
+end
+
+assets.acquire, assets.loaded = acquire, loaded
+
+---The asset that has a number in the world.
+---@param id integer
+---@return Asset?
+function assets.numbered(id)
+  local object = assets.by_id[id]
+  return object and asset_of(object)
+end
+
+---An asset for use now, if `value` is one, and of the kind if that is given.
+---@param value any
+---@param kind? string
+---@return Asset?
+function assets.inside(value, kind)
+  local asset = kind and types[kind].inside(value) or not kind and asset_of(value)
+  return asset and loaded(asset) or nil
+end
+
+---Waits for assets. The order is fixed, so the atlas is the same in every run.
+---@param list Asset[]
+function assets.finish(list)
+  for _, asset in ipairs(list) do
+    local problem = arrive(asset)
+    if problem then
+      error(problem, 0)
+    end
+  end
+end
+
+---Takes in assets for as long as there is no need to wait.
+---@param list Asset[]
+---@return integer finished, string? problem
+function assets.finish_ready(list)
+  for index, asset in ipairs(list) do
+    local is_ready = not asset.request or bindings.is_asset_ready(asset.request)
+    local problem = is_ready and arrive(asset) or nil
+    if problem or not is_ready then
+      return index - 1, problem
+    end
+  end
+  return #list
+end
+
+function assets.finish_requested()
+  if #requested > 0 then
+    local waiting = {}
+    for _, asset in ipairs(requested) do
+      -- Of the others, the script has seen the result already.
+      waiting[#waiting + 1] = asset.request and asset or nil
+    end
+    requested = {}
+    assets.finish(waiting)
+  end
+end
+
+---Ends a scene's use of assets, and frees those that no scene uses and no entity shows.
+---@param record SceneRecord
+---@param list Asset[]
+function assets.release(record, list)
+  local unused, ids, kept = {}, {}, {}
+  for _, asset in ipairs(list) do
+    if record.uses[asset] then
+      record.uses[asset], asset.users = nil, asset.users - (context.is_dry_run and 0 or 1)
+      unused[#unused + 1] = asset.users == 0 and not context.is_dry_run and asset or nil
+    end
+  end
+  for _, asset in ipairs(record.assets) do
+    kept[#kept + 1] = record.uses[asset] and asset or nil
+  end
+  record.assets = kept
+
+  for _, asset in ipairs(unused) do
+    if asset.request then
+      bindings.cancel_asset(asset.request)
+    end
+    asset.request, asset.problem, ids[#ids + 1] = nil, nil, asset.id
+  end
+  for _, id in ipairs(#ids > 0 and bindings.free_assets(ids) or ids) do
+    assets.numbered(id).id, assets.by_id[id] = nil, nil
+  end
+  for _, asset in ipairs(unused) do
+    if asset.id then
+      acquire(asset, scene_stack.records[#scene_stack.records])
+    end
+  end
+end
+
+---@param from SceneRecord
+---@param to SceneRecord?
+function assets.hand_over(from, to)
+  for _, asset in ipairs(from.assets) do
+    acquire(asset, to)
+  end
+  assets.release(from, from.assets)
+end
+
+assets.FILTERS = { linear = false, nearest = true }
+
+---@param kind string
+---@param decoder string
+---@param path string
+---@param options table Checked, and as Rust reads them.
+---@return table
+function request_asset(kind, decoder, path, options)
+  local key, record =
+    decoder .. " " .. serialize.encode(options, "options") .. " " .. path, scene_stack.current()
+  local asset = cache[key]
+    or journal.exclude_from_snapshot {
+      key = key,
+      kind = kind,
+      name = path,
+      decoder = decoder,
+      options = options,
+      users = 0,
+    }
+  asset.object, asset.where, cache[key] =
+    asset.object or journal.exclude_from_snapshot(types[kind].new(asset)), errors.where(), asset
+  -- The file may have been mended since it failed.
+  asset.problem = context.is_dry_run and asset.problem or nil
+  acquire(asset, record)
+  if record and record.in_background then
+    return asset.object
+  elseif context.is_dry_run then
+    journal.reloader.placeholder(asset)
+  elseif asset.request then
+    requested[#requested + 1] = asset
+  end
+  return asset.object
+end
+
+function assets.load.unload(value)
+  local asset, record =
+    asset_of(value) or check.refuse("unload's argument", "an asset that load gave", value),
+    scene_stack.current()
+  if record then
+    assets.release(record, { asset })
+  end
+end
+
+return assets

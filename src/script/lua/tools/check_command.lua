@@ -1,0 +1,127 @@
+-- `moonstage check`: all that is wrong with a game's files, and not only the first thing that stops it.
+
+local assets = require("storage/assets")
+local bindings = require("bindings")
+local boot = require("game/boot")
+local errors = require("core/errors")
+local failure = require("core/failure")
+local mod_plan = require("mods/plan")
+local modules = require("sandbox/modules")
+
+local check_command = {}
+
+---@type table<string, true> By module.
+local scenes = { main = true }
+
+---@param name string
+---@return string? path
+local function file_of_module(name)
+  local stem = bindings.scripts_prefix .. string.gsub(name, "%.", "/")
+  return bindings.read_text(stem .. ".lua") and stem .. ".lua"
+    or bindings.read_text(stem .. "/init.lua") and stem .. "/init.lua"
+end
+
+---@param path string
+---@param source string
+---@param problems string[]
+local function check_mentions(path, source, problems)
+  local found, is_games = bindings.mentions(source, assets.file_loaders), not string.find(path, "^mods/")
+  for _, asset in ipairs(found.assets) do
+    local _, problem = bindings.read_bytes(bindings.asset_path(asset[2]))
+    problems[#problems + 1] = problem and string.format("%s:%d: %s", path, asset[1], problem)
+  end
+  for _, scene in ipairs(is_games and found.scenes or {}) do
+    local name = scene[2]
+    if file_of_module(name) then
+      scenes[name] = true
+    elseif not string.find(name, ":", 1, true) then
+      local _, problem = pcall(modules.require, name)
+      problems[#problems + 1] = string.format("%s:%d: %s", path, scene[1], tostring(problem))
+    end
+  end
+  if found.is_scene and is_games then
+    local name =
+      string.gsub(string.gsub(string.sub(path, #bindings.scripts_prefix + 1, -5), "/init$", ""), "/", ".")
+    scenes[name] = file_of_module(name) == path or nil
+  end
+end
+
+---@param paths string[] The game's own.
+---@return string[] problems
+function check_command.read_sources(paths)
+  local problems = check_command.problems_so_far()
+  for _, mod in ipairs(mod_plan.current.catalogue.mods) do
+    for _, folder in ipairs { "scripts", "tests" } do
+      for _, path in ipairs(bindings.files_under(mod.prefix .. folder)) do
+        paths[#paths + 1] = string.find(path, "%.lua$") and mod.prefix .. folder .. "/" .. path or nil
+      end
+    end
+  end
+  for _, name in ipairs(errors.keys_of(mod_plan.current.providers)) do
+    local _, problem, differs_in_case = bindings.read_bytes(bindings.assets_prefix .. name)
+    if differs_in_case then
+      problems[#problems + 1] = mod_plan.current.providers[name][1].prefix
+        .. "assets/"
+        .. name
+        .. ":1: it overrides nothing, as "
+        .. problem
+    end
+  end
+  for _, path in ipairs(paths) do
+    local source, unreadable = bindings.read_text(path)
+    local problem = failure.attempt(modules.compile, path, source or "")
+    local undecodable = bindings.encoding_problem(source or "")
+    if undecodable then
+      problems[#problems + 1] = path .. ":" .. undecodable
+    elseif unreadable or problem then
+      problems[#problems + 1] = unreadable and path .. ":1: " .. unreadable
+        or bindings.describe_failure(problem).message
+    -- Tests may well ask for what is not there, and so may a mod that is off.
+    elseif not string.find(path, "^tests/") and not string.find(path, "^mods/[^/]+/tests/") then
+      local is_off = false
+      for _, mod in ipairs(mod_plan.current.catalogue.mods) do
+        is_off = is_off
+          or string.sub(path, 1, #mod.prefix) == mod.prefix and not mod_plan.current.ranks[mod.id]
+      end
+      check_mentions(path, is_off and "" or source, problems)
+    end
+  end
+  return problems
+end
+
+---@return string[]
+function check_command.scenes()
+  return errors.keys_of(scenes)
+end
+
+local has_missed = false
+
+function check_command.watch_params()
+  boot.set_default_params(setmetatable({}, {
+    __index = function()
+      has_missed = true
+    end,
+  }))
+end
+
+---@return boolean
+function check_command.has_missed_params()
+  return has_missed
+end
+
+---@return string[]
+function check_command.problems_so_far()
+  local plan, problems = mod_plan.current, {}
+  for _, asset in ipairs(boot.record.assets) do
+    local arrives, problem = pcall(assets.finish, { asset })
+    problems[#problems + 1] = not arrives and problem or nil
+  end
+  for _, mod in ipairs(plan.catalogue.mods) do
+    local problem = mod.problem or plan.problems[mod.id]
+    local has_place = problem and string.find(problem, "^[^\n:]+:%d+: ")
+    problems[#problems + 1] = has_place and problem or problem and mod.prefix .. "mod.toml:1: " .. problem
+  end
+  return table.move(plan.catalogue.warnings, 1, #plan.catalogue.warnings, #problems + 1, problems)
+end
+
+return check_command

@@ -1,0 +1,135 @@
+-- The methods of `t` that stand in for the player and the system.
+
+local actions = require("input/actions")
+local bindings = require("bindings")
+local check = require("core/check")
+
+---@param methods table<string, function>
+---@param ask fun(request: table): any
+return function(methods, ask)
+  ---@param kind string
+  ---@param event table
+  local function inject(kind, event)
+    event.kind = kind
+    ask { request = "input", event = event }
+  end
+
+  for name, state in pairs { key_down = "down", key_up = "up", key_repeat = "repeats" } do
+    methods[name] = function(key, label)
+      actions.check_name(key, bindings.keys)
+      inject("key", {
+        key = key,
+        label = check.string(label or key, "the label"),
+        down = state ~= "up",
+        repeats = state == "repeats",
+      })
+    end
+  end
+
+  function methods.press(key, label)
+    methods.key_down(key, label)
+    methods.key_up(key, label)
+  end
+
+  function methods.type(text)
+    inject("text", { text = check.string(text, "the text") })
+  end
+
+  function methods.compose(text)
+    inject("composition", { text = check.string(text, "the text") })
+  end
+
+  ---@param phase string
+  ---@param x any
+  ---@param y any
+  ---@param event table
+  local function point(phase, x, y, event)
+    event.phase, event.x, event.y = phase, check.number(x, "x"), check.number(y, "y")
+    inject("pointer", event)
+  end
+
+  for _, phase in ipairs { "down", "move", "up" } do
+    methods["pointer_" .. phase] = function(x, y, button)
+      check.choice(button or "left", "the button", bindings.buttons)
+      point(phase, x, y, { button = button })
+    end
+    methods["touch_" .. phase] = function(finger, x, y)
+      point(phase, x, y, { touch = check.whole(finger, "the finger's number", 0, 2 ^ 31) })
+    end
+  end
+
+  function methods.pointer_leave()
+    point("gone", 0, 0, {})
+  end
+
+  function methods.touch_cancel(finger)
+    point("gone", 0, 0, { touch = check.whole(finger, "the finger's number", 0, 2 ^ 31) })
+  end
+
+  function methods.click(x, y, button)
+    methods.pointer_down(x, y, button)
+    methods.pointer_up(x, y, button)
+  end
+
+  function methods.wheel(dx, dy)
+    inject("wheel", { dx = check.number(dx, "dx"), dy = check.number(dy, "dy") })
+  end
+
+  ---@param device any
+  ---@return integer
+  local function pad(device)
+    return check.whole(device or 1, "the pad", 1, 1000)
+  end
+
+  function methods.pad_connect(device, name)
+    inject("pad_connected", { device = pad(device), name = check.string(name or "Gamepad", "the name") })
+  end
+
+  function methods.pad_disconnect(device)
+    inject("pad_disconnected", { device = pad(device) })
+  end
+
+  for name, value in pairs { pad_down = 1, pad_up = 0 } do
+    methods[name] = function(button, device)
+      inject("pad_changed", {
+        device = pad(device),
+        control = actions.check_name(button, bindings.pad_buttons, "pad button"),
+        value = value,
+      })
+    end
+  end
+
+  function methods.pad_axis(axis, value, device)
+    actions.check_name(axis, bindings.pad_axes, "stick or trigger")
+    inject(
+      "pad_changed",
+      { device = pad(device), control = axis, value = check.between(value, "the value", -1, 1) }
+    )
+  end
+
+  function methods.focus(focused)
+    inject("focus", { focused = check.boolean(focused, "focus's argument") })
+  end
+
+  function methods.resize(width, height, density)
+    width, height = check.whole(width, "the width", 1, 8192), check.whole(height, "the height", 1, 8192)
+    ask {
+      request = "resize",
+      width = width,
+      height = height,
+      density = check.between(density or 1, "the density", 0.25, 8),
+    }
+  end
+
+  for name, suspended in pairs { suspend = true, resume = false } do
+    methods[name] = function()
+      ask { request = "suspend", suspended = suspended }
+    end
+  end
+
+  for _, request in ipairs { "close", "lose_device", "stats", "toasts" } do
+    methods[request] = function()
+      return ask { request = request }
+    end
+  end
+end

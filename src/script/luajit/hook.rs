@@ -1,0 +1,82 @@
+//! The one owner of the VM's debug hook.
+//!
+//! A VM has a single hook, and scripts run slowly while it is set. So each user arms it for a `Reason` of its own, the
+//! hook is set only while there is one, and it then fires before every instruction.
+
+use std::ffi::CStr;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use mlua::{LightUserData, Lua, ffi};
+
+use super::{deferred_error, watchdog};
+
+const REGISTRY_KEY: &CStr = c"moonstage hook";
+
+#[derive(Clone, Copy)]
+pub(super) enum Reason {
+    DeferredError,
+    Timeout,
+}
+
+pub struct Hook {
+    state: State,
+    /// By reason. The lock also keeps two threads from setting the hook at once.
+    armed: Mutex<[bool; 2]>,
+}
+
+struct State(*mut ffi::lua_State);
+
+// SAFETY: it is only passed to `lua_sethook`, which LuaJIT allows from any thread.
+unsafe impl Send for State {}
+// SAFETY: as above.
+unsafe impl Sync for State {}
+
+impl Hook {
+    /// It must not be armed or disarmed after the VM has closed.
+    pub fn new(lua: &Lua) -> mlua::Result<Arc<Self>> {
+        let hook = Arc::new(Self { state: State(lua.state()), armed: Mutex::default() });
+        // The VM holds a count, so the pointer is good for as long as the hook can fire.
+        lua.set_app_data(Arc::clone(&hook));
+        let pointer = LightUserData(Arc::as_ptr(&hook).cast_mut().cast());
+        lua.set_named_registry_value(&REGISTRY_KEY.to_string_lossy(), pointer)?;
+        Ok(hook)
+    }
+
+    /// From any thread. Arming again does no harm.
+    pub(super) fn set(&self, reason: Reason, is_armed: bool) {
+        let mut armed = self.armed();
+        armed[reason as usize] = is_armed;
+        // SAFETY: the VM is open, as `new` requires.
+        unsafe {
+            match armed.contains(&true) {
+                true => ffi::lua_sethook(self.state.0, Some(fire), ffi::LUA_MASKCOUNT, 1),
+                false => ffi::lua_sethook(self.state.0, None, 0, 0),
+            };
+        }
+    }
+
+    fn is_armed(&self, reason: Reason) -> bool {
+        self.armed()[reason as usize]
+    }
+
+    fn armed(&self) -> MutexGuard<'_, [bool; 2]> {
+        self.armed.lock().expect("no panic while locked")
+    }
+}
+
+unsafe extern "C-unwind" fn fire(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) {
+    // SAFETY: LuaJIT calls hooks with a valid state and frame, room for a few values, and leave to raise an error. `new`
+    // has put the pointer in the registry. Nothing that needs dropping is alive across the calls that can raise.
+    unsafe {
+        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, REGISTRY_KEY.as_ptr());
+        let hook = &*ffi::lua_touserdata(state, -1).cast::<Hook>();
+        ffi::lua_pop(state, 1);
+        if hook.is_armed(Reason::DeferredError) {
+            hook.set(Reason::DeferredError, false);
+            deferred_error::raise(state);
+        }
+        if hook.is_armed(Reason::Timeout) {
+            watchdog::interrupt(state, frame);
+        }
+    }
+}
