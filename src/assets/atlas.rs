@@ -24,19 +24,19 @@ const WHITE_SIDE: u32 = 2;
 #[derive(Default)]
 pub struct Atlas {
     /// Regions refer to their page by index, so a freed page leaves a gap, which the next new page fills.
-    sheets: Vec<Option<(AtlasAllocator, Arc<Page>)>>,
+    page_slots: Vec<Option<(AtlasAllocator, Arc<Page>)>>,
     last_serial: u64,
 }
 
 /// Premultiplied RGBA with a one-pixel border, so that bilinear filtering does not bleed in from a neighbour.
-pub struct Bordered {
+pub struct BorderedImage {
     /// Includes the border.
     pub size: UVec2,
     pub pixels: Arc<[u8]>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct AtlasEntry {
     /// Excludes the border.
     pub region: Region,
     /// `None` for an image that has a page of its own.
@@ -50,42 +50,45 @@ fn corner_of(region: Region) -> [u32; 2] {
 
 impl Atlas {
     pub fn pages(&self) -> impl Iterator<Item = Option<&Arc<Page>>> {
-        self.sheets.iter().map(|sheet| sheet.as_ref().map(|(_, page)| page))
+        self.page_slots.iter().map(|sheet| sheet.as_ref().map(|(_, page)| page))
     }
 
     pub fn texels(&self) -> u64 {
         self.pages().flatten().map(|page| u64::from(page.size.element_product())).sum()
     }
 
-    pub fn insert(&mut self, picture: Bordered, filter: Filter) -> Spot {
-        let (index, corner, allocation) = self.find_room(picture.size, filter);
+    pub fn insert(&mut self, picture: BorderedImage, filter: Filter) -> AtlasEntry {
+        let (index, corner, allocation) = self.allocate_rect(picture.size, filter);
         self.last_serial += 1;
         let patch = Patch { serial: self.last_serial, corner, size: picture.size, pixels: picture.pixels };
         let (low, high) = (corner + 1, corner + patch.size - 1);
-        let (_, page) = self.sheets[index].as_mut().expect("room was found on it");
+        let (_, page) = self.page_slots[index].as_mut().expect("room was found on it");
         Arc::make_mut(page).patches.push(patch);
         let region =
             Region { page: index as u32, texels: [low.x, low.y, high.x, high.y].map(|side| side as u16) };
-        Spot { region, allocation }
+        AtlasEntry { region, allocation }
     }
 
     /// Replaces a region's pixels. The new image must have the same size as the old one.
-    pub fn repaint(&mut self, region: Region, Bordered { size, pixels }: Bordered) {
-        let (_, page) = self.sheets[region.page as usize].as_mut().expect("a page stays while it has a spot");
+    pub fn repaint(&mut self, region: Region, BorderedImage { size, pixels }: BorderedImage) {
+        let (_, page) =
+            self.page_slots[region.page as usize].as_mut().expect("a page stays while it has a spot");
         let (patches, corner) = (&mut Arc::make_mut(page).patches, corner_of(region).into());
         self.last_serial += 1;
         patches.retain(|patch| patch.corner != corner);
         patches.push(Patch { serial: self.last_serial, corner, size, pixels });
     }
 
-    pub fn remove(&mut self, mut spots: Vec<Spot>) {
-        spots.sort_unstable_by_key(|spot| (spot.region.page, corner_of(spot.region)));
-        for spots in spots.chunk_by(|a, b| a.region.page == b.region.page) {
-            let sheet = &mut self.sheets[spots[0].region.page as usize];
+    pub fn remove(&mut self, mut atlas_entries: Vec<AtlasEntry>) {
+        atlas_entries.sort_unstable_by_key(|spot| (spot.region.page, corner_of(spot.region)));
+        for atlas_entries in atlas_entries.chunk_by(|a, b| a.region.page == b.region.page) {
+            let sheet = &mut self.page_slots[atlas_entries[0].region.page as usize];
             let (allocator, page) = sheet.as_mut().expect("a page stays while it has a spot");
-            spots.iter().filter_map(|spot| spot.allocation).for_each(|id| allocator.deallocate(id));
+            atlas_entries.iter().filter_map(|spot| spot.allocation).for_each(|id| allocator.deallocate(id));
             let stays = |patch: &Patch| {
-                spots.binary_search_by_key(&patch.corner.into(), |spot| corner_of(spot.region)).is_err()
+                atlas_entries
+                    .binary_search_by_key(&patch.corner.into(), |spot| corner_of(spot.region))
+                    .is_err()
             };
             Arc::make_mut(page).patches.retain(stays);
             // Free the page if only the white block is left.
@@ -93,7 +96,7 @@ impl Atlas {
         }
     }
 
-    fn find_room(&mut self, size: UVec2, filter: Filter) -> (usize, UVec2, Option<AllocId>) {
+    fn allocate_rect(&mut self, size: UVec2, filter: Filter) -> (usize, UVec2, Option<AllocId>) {
         if size.max_element() > PAGE_SIDE * 3 / 4 && size.min_element() > 64
             || size.max_element() > PAGE_SIDE - 64
         {
@@ -101,18 +104,20 @@ impl Atlas {
             let corner = UVec2::new(0, WHITE_SIDE);
             return (self.add_page(size + corner, UVec2::splat(WHITE_SIDE), filter), corner, None);
         }
-        let allocate = |sheets: &mut [Option<(AtlasAllocator, Arc<Page>)>], index: usize| {
-            let (allocator, _) = sheets[index].as_mut().filter(|(_, page)| page.filter == filter)?;
+        let allocate = |page_slots: &mut [Option<(AtlasAllocator, Arc<Page>)>], index: usize| {
+            let (allocator, _) = page_slots[index].as_mut().filter(|(_, page)| page.filter == filter)?;
             let found = allocator.allocate(size2(size.x as i32, size.y as i32))?;
             Some((index, UVec2::from(found.rectangle.min.to_u32().to_array()), Some(found.id)))
         };
-        (0..self.sheets.len()).find_map(|index| allocate(&mut self.sheets, index)).unwrap_or_else(|| {
-            let is_first = self.pages().flatten().all(|page| page.filter != filter);
-            let small = is_first && size.max_element() <= FIRST_PAGE_SIDE / 2;
-            let side = UVec2::splat(if small { FIRST_PAGE_SIDE } else { PAGE_SIDE });
-            let index = self.add_page(side, side, filter);
-            allocate(&mut self.sheets, index).expect("it fits on an empty page")
-        })
+        (0..self.page_slots.len()).find_map(|index| allocate(&mut self.page_slots, index)).unwrap_or_else(
+            || {
+                let is_first = self.pages().flatten().all(|page| page.filter != filter);
+                let small = is_first && size.max_element() <= FIRST_PAGE_SIDE / 2;
+                let side = UVec2::splat(if small { FIRST_PAGE_SIDE } else { PAGE_SIDE });
+                let index = self.add_page(side, side, filter);
+                allocate(&mut self.page_slots, index).expect("it fits on an empty page")
+            },
+        )
     }
 
     /// Returns the new page's index. The allocator manages only the top left area of size `shared`.
@@ -122,9 +127,9 @@ impl Atlas {
         allocator.allocate(size2(WHITE_SIDE as i32, WHITE_SIDE as i32));
         let pixels = Arc::from([255; (WHITE_SIDE * WHITE_SIDE * 4) as usize]);
         let white = Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::splat(WHITE_SIDE), pixels };
-        let index = self.sheets.iter().position(Option::is_none).unwrap_or(self.sheets.len());
-        self.sheets.resize_with(self.sheets.len().max(index + 1), || None);
-        self.sheets[index] = Some((allocator, Arc::new(Page::new(size, filter, vec![white]))));
+        let index = self.page_slots.iter().position(Option::is_none).unwrap_or(self.page_slots.len());
+        self.page_slots.resize_with(self.page_slots.len().max(index + 1), || None);
+        self.page_slots[index] = Some((allocator, Arc::new(Page::new(size, filter, vec![white]))));
         index
     }
 }
@@ -136,14 +141,15 @@ mod tests {
     #[test]
     fn patches_stay_on_their_page_and_never_overlap() {
         let mut random = fastrand::Rng::with_seed(7);
-        let (mut atlas, mut spots) = (Atlas::default(), Vec::new());
+        let (mut atlas, mut atlas_entries) = (Atlas::default(), Vec::new());
         for round in 0..600 {
             let mut side = || if random.u32(..12) == 0 { random.u32(1400..2200) } else { random.u32(3..200) };
-            let picture = Bordered { size: UVec2::new(side(), side()), pixels: Arc::from([]) };
-            spots.push(atlas.insert(picture, if round % 5 == 0 { Filter::Nearest } else { Filter::Linear }));
+            let picture = BorderedImage { size: UVec2::new(side(), side()), pixels: Arc::from([]) };
+            atlas_entries
+                .push(atlas.insert(picture, if round % 5 == 0 { Filter::Nearest } else { Filter::Linear }));
             if round % 100 == 99 {
-                random.shuffle(&mut spots);
-                atlas.remove(spots.split_off(spots.len() / 2));
+                random.shuffle(&mut atlas_entries);
+                atlas.remove(atlas_entries.split_off(atlas_entries.len() / 2));
             }
         }
         let mut patches = 0;
@@ -158,6 +164,6 @@ mod tests {
             }
             patches += page.patches.len() - 1;
         }
-        assert_eq!(patches, spots.len());
+        assert_eq!(patches, atlas_entries.len());
     }
 }

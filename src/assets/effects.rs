@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::loading::Decoded;
 use super::reader::{Reader, lossy_text_of};
-use crate::draw::{COMMON_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_NUMBERS};
+use crate::draw::{COMMON_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_FLOATS};
 
 const MAX_BYTES: usize = 64 << 10;
 /// Shader compilers, naga and the driver's alike, recurse on each operator and bracket of a statement.
@@ -39,7 +39,7 @@ pub fn decode_effect(reader: &mut Reader, name: &str, options: &EffectOptions) -
         let uniforms: serde_json::Map<_, _> =
             shader.uniforms.iter().map(|(name, places)| (name.clone(), places.len().into())).collect();
         let shader = Shader { name: name.to_owned(), margin: options.margin, ..shader };
-        Ok(Decoded::without_pictures(shader, json!({ "uniforms": uniforms })))
+        Ok(Decoded::without_images(shader, json!({ "uniforms": uniforms })))
     })
 }
 
@@ -112,10 +112,10 @@ fn uniforms_of(module: &Module) -> Result<Vec<(String, std::ops::Range<usize>)>,
             TypeInner::Vector { size, scalar: Scalar::F32 } => size as usize,
             _ => return Err(format!("its uniform {name} must be an f32, vec2f, vec3f or vec4f")),
         };
-        match first + count <= UNIFORM_NUMBERS {
+        match first + count <= UNIFORM_FLOATS {
             true => Ok((name, first..first + count)),
             false => {
-                Err(format!("its uniforms may take {} bytes, and {name} is beyond that", UNIFORM_NUMBERS * 4))
+                Err(format!("its uniforms may take {} bytes, and {name} is beyond that", UNIFORM_FLOATS * 4))
             }
         }
     };

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::atlas::{Atlas, Bordered, Spot};
+use super::atlas::{Atlas, AtlasEntry, BorderedImage};
 use super::reader::Reader;
-use super::workers::{Failure, Job, LONGEST_JOB, Workers};
+use super::workers::{Failure, JOB_TIMEOUT, Job, Workers};
 use crate::draw::Filter;
 use crate::world::{Content, Fit, ImageDesc, Region};
 
@@ -17,7 +17,7 @@ const MAX_TEXELS: u64 = 1 << 29;
 /// A decoder's output.
 #[derive(Default)]
 pub struct Decoded {
-    pub(super) pictures: Vec<Bordered>,
+    pub(super) images: Vec<BorderedImage>,
     /// The default size of an entity that shows the asset.
     pub size: UVec2,
     /// Passed to the prelude as a Lua table.
@@ -29,7 +29,7 @@ pub struct Decoded {
 }
 
 impl Decoded {
-    pub fn without_pictures(content: impl Any + Send + Sync, metadata: serde_json::Value) -> Self {
+    pub fn without_images(content: impl Any + Send + Sync, metadata: serde_json::Value) -> Self {
         Self { size: UVec2::ONE, metadata, content: Some(Arc::new(content)), ..Self::default() }
     }
 }
@@ -43,8 +43,8 @@ pub struct Pending {
 }
 
 pub struct Loaded {
-    pub(super) spots: Vec<Spot>,
-    /// Its `pictures` are empty, having been moved into the atlas.
+    pub(super) atlas_entries: Vec<AtlasEntry>,
+    /// Its `images` are empty, having been moved into the atlas.
     pub decoded: Decoded,
     /// The asset name and file path of each file that it was decoded from.
     pub sources: Vec<(String, String)>,
@@ -61,8 +61,8 @@ impl Loaded {
 
     /// The asset's atlas regions. The world needs at least one, so an asset without images gets a blank one.
     pub fn regions(&self) -> Vec<Region> {
-        let blank = self.spots.is_empty().then_some(Region::BLANK);
-        self.spots.iter().map(|spot| spot.region).chain(blank).collect()
+        let blank = self.atlas_entries.is_empty().then_some(Region::BLANK);
+        self.atlas_entries.iter().map(|spot| spot.region).chain(blank).collect()
     }
 }
 
@@ -78,28 +78,29 @@ impl Pending {
 
     /// Whether `finish` would not have to wait.
     pub fn is_ready(&self) -> bool {
-        self.job.is_over()
+        self.job.is_finished()
     }
 
     pub(super) fn finish(self, workers: &mut Workers, atlas: &mut Atlas) -> Result<Loaded, String> {
         let (decoded, sources) = workers.wait(self.job).map_err(|failure| match failure {
             Failure::Panicked => format!("cannot load {}: the file is damaged", self.path),
-            Failure::TookTooLong => format!(
+            Failure::TimedOut => format!(
                 "cannot load {}: decoding it took more than {} s; make it smaller or simpler",
                 self.path,
-                LONGEST_JOB.as_secs()
+                JOB_TIMEOUT.as_secs()
             ),
         })?;
         let mut decoded = decoded?;
         let texels: u64 =
-            decoded.pictures.iter().map(|picture| u64::from(picture.size.element_product())).sum();
+            decoded.images.iter().map(|picture| u64::from(picture.size.element_product())).sum();
         if texels > 0 && atlas.texels() + texels > MAX_TEXELS {
             return Err(format!(
                 "cannot load {}: all the images in use may have {MAX_TEXELS} pixels; load fewer at once, or smaller ones",
                 self.path
             ));
         }
-        let spots = decoded.pictures.drain(..).map(|picture| atlas.insert(picture, self.filter)).collect();
-        Ok(Loaded { spots, decoded, sources })
+        let atlas_entries =
+            decoded.images.drain(..).map(|picture| atlas.insert(picture, self.filter)).collect();
+        Ok(Loaded { atlas_entries, decoded, sources })
     }
 }

@@ -47,7 +47,7 @@ impl Assets {
     }
 
     pub fn free(&mut self, images: impl IntoIterator<Item = Loaded>) {
-        self.atlas.remove(images.into_iter().flat_map(|image| image.spots).collect());
+        self.atlas.remove(images.into_iter().flat_map(|image| image.atlas_entries).collect());
     }
 }
 
@@ -65,8 +65,8 @@ impl TextShaper for Assets {
 }
 
 impl AtlasAccess for Assets {
-    fn glyph(&mut self, font: &Content, glyph: Glyph, look: GlyphStyle) -> Option<GlyphImage> {
-        self.glyphs.get(&mut self.atlas, font, glyph, look)
+    fn glyph(&mut self, font: &Content, glyph: Glyph, glyph_style: GlyphStyle) -> Option<GlyphImage> {
+        self.glyphs.get(&mut self.atlas, font, glyph, glyph_style)
     }
 
     fn repaint(&mut self, region: Region, pixels: &[u8], fit: Fit) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::files::{GameFiles, NotText, decode_text};
+use crate::files::{EncodingError, GameFiles, decode_text};
 
 /// Maps asset names to file paths, taking the mods' overrides into account.
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl Reader {
 }
 
 /// Resolves a path relative to the asset `name` into an asset name. Rejects paths that leave the assets folder.
-pub fn beside(name: &str, relative: &str) -> Result<String, String> {
+pub fn resolve_relative(name: &str, relative: &str) -> Result<String, String> {
     let (owner, name) = name.split_at(name.find(':').map_or(0, |colon| colon + 1));
     let outside = || {
         format!("it refers to {relative:?}, which is outside the assets; move that file in, and save again")
@@ -73,7 +73,8 @@ pub fn beside(name: &str, relative: &str) -> Result<String, String> {
 }
 
 pub fn text_of(bytes: &[u8]) -> Result<String, String> {
-    decode_text(bytes).map_err(|NotText { line, .. }| format!("at line {line}, {}", NotText::PROBLEM))
+    decode_text(bytes)
+        .map_err(|EncodingError { line, .. }| format!("at line {line}, {}", EncodingError::PROBLEM))
 }
 
 /// Replaces invalid bytes instead of failing. For formats whose non-ASCII text never reaches a script or a player.

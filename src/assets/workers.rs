@@ -1,6 +1,6 @@
 //! The decoder thread pool, whose threads start on demand. A job that panics or hangs fails only its own asset.
 //!
-//! A hung thread cannot be killed. Its job is reported as failed after `LONGEST_JOB`, and a caller that is waiting for
+//! A hung thread cannot be killed. Its job is reported as failed after `JOB_TIMEOUT`, and a caller that is waiting for
 //! a job which is still queued starts an extra thread each second.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -15,13 +15,13 @@ const MAX_WORKERS: usize = 8;
 const MAX_THREADS: usize = 64;
 /// Parsers recurse, and a stack overflow would abort the process.
 const STACK_BYTES: usize = 32 << 20;
-pub const LONGEST_JOB: Duration = Duration::from_secs(30);
+pub const JOB_TIMEOUT: Duration = Duration::from_secs(30);
 
 type Work = Box<dyn FnOnce() + Send>;
 
 pub enum Failure {
     Panicked,
-    TookTooLong,
+    TimedOut,
 }
 
 enum Stage<T> {
@@ -54,17 +54,17 @@ impl<T> Job<T> {
     }
 
     /// Whether the job has finished or timed out.
-    pub fn is_over(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         match &*self.stage() {
             Stage::Queued => false,
-            Stage::Begun(then) => then.elapsed() > LONGEST_JOB,
+            Stage::Begun(then) => then.elapsed() > JOB_TIMEOUT,
             Stage::Ended(_) => true,
         }
     }
 }
 
 /// Sets the job's stage and wakes its waiter. Returns `None` if the `Job` has been dropped.
-fn enter<T>(job: &Weak<Shared<T>>, stage: Stage<T>) -> Option<()> {
+fn set_stage<T>(job: &Weak<Shared<T>>, stage: Stage<T>) -> Option<()> {
     let job = job.upgrade()?;
     *job.0.lock().expect("no panic while locked") = stage;
     job.1.notify_all();
@@ -78,11 +78,11 @@ impl Workers {
         }
         let job = Arc::new((Mutex::new(Stage::Queued), Condvar::new()));
         let [own, if_stuck] = [(); 2].map(|()| Arc::downgrade(&job));
-        let give_up = move || _ = enter(&if_stuck, Stage::Ended(Err(Failure::Panicked)));
+        let give_up = move || _ = set_stage(&if_stuck, Stage::Ended(Err(Failure::Panicked)));
         _ = self.jobs.send(Box::new(move || {
-            if enter(&own, Stage::Begun(Instant::now())).is_some() {
+            if set_stage(&own, Stage::Begun(Instant::now())).is_some() {
                 let result = with_last_resort(give_up, || unless_it_panics(work));
-                enter(&own, Stage::Ended(result.ok_or(Failure::Panicked)));
+                set_stage(&own, Stage::Ended(result.ok_or(Failure::Panicked)));
             }
         }));
         Job(job)
@@ -108,10 +108,10 @@ impl Workers {
             let mut stage = waited.expect("no panic while locked").0;
             match std::mem::replace(&mut *stage, Stage::Queued) {
                 Stage::Ended(result) => return result,
-                Stage::Begun(then) if then.elapsed() <= LONGEST_JOB => *stage = Stage::Begun(then),
+                Stage::Begun(then) if then.elapsed() <= JOB_TIMEOUT => *stage = Stage::Begun(then),
                 // The jobs ahead of it in the queue may have hung.
                 Stage::Queued if self.started < MAX_THREADS => self.start_thread(),
-                _ => return Err(Failure::TookTooLong),
+                _ => return Err(Failure::TimedOut),
             }
         }
     }

@@ -10,12 +10,12 @@ use kira::{AudioManager, Panning};
 
 use super::decoder::Decoder;
 use super::stream::Stream;
-use super::{Handle, Voice, forms, tracker};
+use super::{Handle, Voice, quirks, tracker};
 
 /// Decoded, ten minutes take 230 MB.
 const LONGEST_WHOLE_SECONDS: f64 = 600.0;
 /// Shorter music is decoded whole, because a stream reopens its decoder each time it loops.
-const FEWEST_STREAMED_FRAMES: usize = 4096;
+const MIN_STREAMED_FRAMES: usize = 4096;
 
 pub struct Clip {
     pub seconds: f64,
@@ -25,7 +25,7 @@ pub struct Clip {
 
 enum Data {
     Whole(Box<StaticSoundData>),
-    Packed { bytes: Arc<[u8]>, frames: usize },
+    Encoded { bytes: Arc<[u8]>, frames: usize },
 }
 
 impl Clip {
@@ -43,12 +43,12 @@ impl Clip {
     }
 
     fn recorded(file: &[u8], is_streamed: bool) -> Result<Self, String> {
-        let bytes: Arc<[u8]> = forms::mend(file).into();
+        let bytes: Arc<[u8]> = quirks::repair(file).into();
         let (mut decoder, frames) = (Decoder::open(&bytes)?, Decoder::open(&bytes)?.count_frames(&bytes)?);
-        let (sample_rate, frames) = (decoder.sample_rate, forms::without_padding(file, frames));
+        let (sample_rate, frames) = (decoder.sample_rate, quirks::without_padding(file, frames));
         let seconds = frames as f64 / f64::from(sample_rate);
-        if is_streamed && frames >= FEWEST_STREAMED_FRAMES {
-            return Ok(Self { seconds, sample_rate, data: Data::Packed { bytes, frames } });
+        if is_streamed && frames >= MIN_STREAMED_FRAMES {
+            return Ok(Self { seconds, sample_rate, data: Data::Encoded { bytes, frames } });
         } else if seconds > LONGEST_WHOLE_SECONDS {
             return Err(format!(
                 "it is {seconds:.0} s long, and a sound may be {LONGEST_WHOLE_SECONDS}; use load.music"
@@ -73,7 +73,7 @@ impl Clip {
             Data::Whole(whole) => {
                 manager.play(set_up!(StaticSoundData::clone(whole))).ok().map(Handle::Whole)
             }
-            Data::Packed { bytes, frames } => {
+            Data::Encoded { bytes, frames } => {
                 let stream = Stream::new(Arc::clone(bytes), self.sample_rate, *frames);
                 let progress = Arc::clone(&stream.progress);
                 let handle = manager.play(set_up!(StreamingSoundData::from_decoder(stream))).ok()?;

@@ -16,10 +16,10 @@ use symphonia::core::formats::{FormatReader, TrackType, probe::Hint};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 
-use super::forms;
+use super::quirks;
 
 /// The pre-roll for a seek, in frames. A Vorbis or MP3 packet depends on those before it.
-const RUN_UP: usize = 1 << 15;
+const PRE_ROLL: usize = 1 << 15;
 
 pub struct Decoder {
     format: Box<dyn FormatReader>,
@@ -43,7 +43,7 @@ fn codec_for(format: &dyn FormatReader) -> Result<(Box<dyn AudioDecoder>, u32), 
 
 impl Decoder {
     pub fn open(bytes: &Arc<[u8]>) -> Result<Self, String> {
-        let explain = |error| forms::explain_refusal(bytes, &error);
+        let explain = |error| quirks::explain_error(bytes, &error);
         // Given a seekable source, symphonia estimates the length of an MP3 that states none, and drops the rest.
         let source = Box::new(ReadOnlySource::new(Cursor::new(Arc::clone(bytes))));
         let source = MediaSourceStream::new(source, Default::default());
@@ -77,7 +77,7 @@ impl Decoder {
                     if [FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3]
                         .contains(&self.format.format_info().format)
                     {
-                        take_off_padding(&mut packet);
+                        trim_padding(&mut packet);
                     }
                     self.position += frames_in(&packet);
                     return Ok(Some(packet));
@@ -90,17 +90,17 @@ impl Decoder {
     /// Scans the packets without decoding them, so that truncation is an error at load time, not silence during
     /// playback.
     pub fn count_frames(mut self, bytes: &[u8]) -> Result<usize, String> {
-        while self.next_packet().map_err(|error| forms::explain_refusal(bytes, &error))?.is_some() {}
+        while self.next_packet().map_err(|error| quirks::explain_error(bytes, &error))?.is_some() {}
         let stated = self.stated_frames.unwrap_or(0);
-        match (self.position as u64) < stated / 10 * 9 || forms::ends_inside_a_page(bytes) {
-            true => Err(forms::explain_refusal(bytes, &Error::DecodeError("it is cut short"))),
+        match (self.position as u64) < stated / 10 * 9 || quirks::ends_inside_a_page(bytes) {
+            true => Err(quirks::explain_error(bytes, &Error::DecodeError("it is cut short"))),
             false => Ok(self.position),
         }
     }
 
     /// Skips packets until it is within pre-roll distance of `frame`, and returns the position reached.
     pub fn skip_towards(&mut self, frame: usize) -> usize {
-        while self.position + 2 * RUN_UP < frame && matches!(self.next_packet(), Ok(Some(_))) {}
+        while self.position + 2 * PRE_ROLL < frame && matches!(self.next_packet(), Ok(Some(_))) {}
         self.position
     }
 
@@ -121,10 +121,10 @@ impl Decoder {
 }
 
 /// Subtracts the encoder's padding, which symphonia 0.6 includes in the duration of MP3 packets but of no others.
-fn take_off_padding(packet: &mut Packet) {
-    const MOST_PADDING: u64 = 4095;
+fn trim_padding(packet: &mut Packet) {
+    const MAX_PADDING: u64 = 4095;
     // A larger trim is not padding, but the next of several concatenated files.
-    if packet.trim_end.get() > MOST_PADDING {
+    if packet.trim_end.get() > MAX_PADDING {
         packet.trim_end = Default::default();
     }
     packet.dur = packet.dur.saturating_sub(packet.trim_start).saturating_sub(packet.trim_end);

@@ -6,8 +6,8 @@
 mod clip;
 mod decoder;
 mod device;
-mod forms;
 mod offline;
+mod quirks;
 mod speaker;
 mod stream;
 mod tracker;

@@ -14,7 +14,7 @@ use super::device::{Device, Output};
 use super::{Clip, Handle, Voice, open};
 
 /// A device that pulls no samples for this long is closed. It is also the interval between attempts to open one.
-const PATIENCE: Duration = Duration::from_secs(2);
+const STALL_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long the first sound waits for a device, so that its start is heard.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 
@@ -47,7 +47,7 @@ impl<B: Output> Default for Speaker<B> {
 }
 
 impl<B: Output> Speaker<B> {
-    fn begin_search(&mut self, now: Instant) -> &Receiver<Opened<B>> {
+    fn begin_reopen(&mut self, now: Instant) -> &Receiver<Opened<B>> {
         let ((found, search), old) = (channel(), self.device.take());
         self.last_check = Some((now, 0));
         self.handles.clear();
@@ -75,10 +75,10 @@ impl<B: Output> Speaker<B> {
         let Some((then, old_ticks)) = self.last_check else { return false };
         let ticks = self.device.as_ref().map_or(old_ticks, |(_, clock)| clock.time().ticks);
         let has_failed = self.device.as_mut().is_some_and(|(manager, _)| manager.backend_mut().has_failed());
-        if now - then >= if has_failed { PATIENCE / 8 } else { PATIENCE } {
+        if now - then >= if has_failed { STALL_TIMEOUT / 8 } else { STALL_TIMEOUT } {
             self.last_check = Some((now, ticks));
             if has_failed || ticks == old_ticks {
-                self.begin_search(now);
+                self.begin_reopen(now);
             }
         }
         false
@@ -86,7 +86,7 @@ impl<B: Output> Speaker<B> {
 
     pub fn start(&mut self, id: u64, clip: &Clip, voice: Voice) {
         if self.last_check.is_none() {
-            self.device = self.begin_search(Instant::now()).recv_timeout(FIRST_WAIT).ok();
+            self.device = self.begin_reopen(Instant::now()).recv_timeout(FIRST_WAIT).ok();
         }
         let handle = self.device.as_mut().and_then(|(manager, _)| clip.play(manager, voice));
         self.handles.extend(handle.map(|handle| (id, handle)));
@@ -161,7 +161,7 @@ mod tests {
         let voice = Voice { position: 0.0, volume: 1.0, pitch: 1.0, pan: 0.0, loops: true };
         let mut speaker = Speaker::<Plug>::default();
         speaker.start(1, &clip, voice);
-        let mut times = (1..).map(|step| Instant::now() + PATIENCE * step);
+        let mut times = (1..).map(|step| Instant::now() + STALL_TIMEOUT * step);
         let mut finds_one = |speaker: &mut Speaker<Plug>| {
             let now = times.next().unwrap();
             let mut is_new = speaker.check(now);

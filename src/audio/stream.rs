@@ -29,14 +29,24 @@ pub struct Stream {
     decoded: Vec<Frame>,
     /// The index in the file of the next frame to return.
     position: usize,
-    given: usize,
+    frames_returned: usize,
     pub progress: Progress,
 }
 
 impl Stream {
     pub fn new(bytes: Arc<[u8]>, sample_rate: u32, frames: usize) -> Self {
         let (decoder, decoded, progress) = Default::default();
-        Self { bytes, sample_rate, frames, decoder, start: 0, decoded, position: 0, given: 0, progress }
+        Self {
+            bytes,
+            sample_rate,
+            frames,
+            decoder,
+            start: 0,
+            decoded,
+            position: 0,
+            frames_returned: 0,
+            progress,
+        }
     }
 
     fn refill(&mut self) -> Option<()> {
@@ -64,13 +74,14 @@ impl kira::sound::streaming::Decoder for Stream {
     }
 
     fn decode(&mut self) -> Result<Vec<Frame>, Infallible> {
-        self.progress.store(self.given, Ordering::Release);
+        self.progress.store(self.frames_returned, Ordering::Release);
         let mut chunk = match unless_it_panics(|| self.refill()).flatten() {
             Some(()) => self.decoded[self.position - self.start..].iter().take(CHUNK).copied().collect(),
             None => vec![Frame::ZERO; CHUNK],
         };
         chunk.truncate(self.frames.saturating_sub(self.position).max(1));
-        (self.position, self.given) = (self.position + chunk.len(), self.given + chunk.len());
+        (self.position, self.frames_returned) =
+            (self.position + chunk.len(), self.frames_returned + chunk.len());
         Ok(chunk)
     }
 

@@ -21,12 +21,12 @@ use crate::script::Module;
 const FAILURE: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
-enum Refusal {
+enum CommandError {
     Usage(String),
     Fault(Fault),
 }
 
-impl From<Fault> for Refusal {
+impl From<Fault> for CommandError {
     fn from(fault: Fault) -> Self {
         Self::Fault(fault)
     }
@@ -45,20 +45,20 @@ pub fn run(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
     modules: impl IntoIterator<Item = Module>,
 ) -> ExitCode {
-    let (arguments, own_game) =
-        (arguments.into_iter().map(Into::<OsString>::into), Layout::of_this_program());
-    let command = match own_game {
+    let (arguments, embedded_game) =
+        (arguments.into_iter().map(Into::<OsString>::into), Layout::embedded_in_executable());
+    let command = match embedded_game {
         Some(_) => PackedCli::try_parse_from(arguments).map(|cli| Command::Run(cli.run)),
         None => Cli::try_parse_from(arguments).map(|cli| cli.command.unwrap_or(Command::Run(cli.run))),
     };
-    let program = Program { own_game, modules: modules.into_iter().collect() };
+    let program = Program { embedded_game, modules: modules.into_iter().collect() };
     let code = match command.map(|command| program.execute(command)) {
         Ok(Ok(code)) => code,
-        Ok(Err(Refusal::Fault(fault))) => {
+        Ok(Err(CommandError::Fault(fault))) => {
             say(format!("error: {fault}"));
             FAILURE
         }
-        Ok(Err(Refusal::Usage(problem))) => {
+        Ok(Err(CommandError::Usage(problem))) => {
             say(format!("error: {problem}\nFor the commands and their options, run `moonstage --help`."));
             WRONG_USAGE
         }
@@ -71,26 +71,26 @@ pub fn run(
 }
 
 struct Program {
-    own_game: Option<Layout>,
+    embedded_game: Option<Layout>,
     modules: Arc<[Module]>,
 }
 
 impl Program {
-    fn execute(&self, command: Command) -> Result<u8, Refusal> {
+    fn execute(&self, command: Command) -> Result<u8, CommandError> {
         match command {
             Command::Run(run) => self.play(run),
             Command::New { folder, is_mod } => new::create(&folder, is_mod).map(|()| 0).map_err(Into::into),
             Command::Check { game } => {
-                Ok(if shipping::check(in_folder(self.launch(&game)?)?)? { 0 } else { FAILURE })
+                Ok(if shipping::check(require_unpacked(self.launch(&game)?)?)? { 0 } else { FAILURE })
             }
             Command::Pack { path, output, runtime, no_check } => {
-                let launch = in_folder(self.launch_at(&path)?)?;
+                let launch = require_unpacked(self.launch_at(&path)?)?;
                 shipping::pack(launch, &output, runtime, no_check).map(|()| 0)
             }
             Command::Test { game, filter, update_snapshots, junit, shard, watch, jobs } => {
                 let jobs = jobs
                     .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-                let prefix = Layout::around_mod(&game.path).map(|(_, prefix)| prefix).unwrap_or_default();
+                let prefix = Layout::containing_mod(&game.path).map(|(_, prefix)| prefix).unwrap_or_default();
                 let options = TestOptions { filter, prefix, update_snapshots, junit, shard, watch, jobs };
                 Ok(if host::test(self.launch(&game)?, options)? { 0 } else { FAILURE })
             }
@@ -109,15 +109,16 @@ impl Program {
         }
     }
 
-    fn launch_at(&self, path: &Path) -> Result<Launch, Refusal> {
-        let known = self.own_game.clone().or_else(|| Layout::around_mod(path).map(|(layout, _)| layout));
+    fn launch_at(&self, path: &Path) -> Result<Launch, CommandError> {
+        let known =
+            self.embedded_game.clone().or_else(|| Layout::containing_mod(path).map(|(layout, _)| layout));
         let mut launch =
-            Launch::new(known.map_or_else(|| Layout::find(path), Ok).map_err(Refusal::Usage)?, 0, None);
+            Launch::new(known.map_or_else(|| Layout::find(path), Ok).map_err(CommandError::Usage)?, 0, None);
         launch.modules = Arc::clone(&self.modules);
         Ok(launch)
     }
 
-    fn launch(&self, game: &Game) -> Result<Launch, Refusal> {
+    fn launch(&self, game: &Game) -> Result<Launch, CommandError> {
         let mut launch = self.launch_at(&game.path)?;
         (launch.seed, launch.backend) = (game.seed.unwrap_or(0), game.backend);
         (launch.mods.places, launch.mods.are_ignored) = (game.mods.clone(), game.no_mods);
@@ -125,7 +126,7 @@ impl Program {
         Ok(launch)
     }
 
-    fn play(&self, run: Run) -> Result<u8, Refusal> {
+    fn play(&self, run: Run) -> Result<u8, CommandError> {
         let launch = self.launch(&run.game);
         if run.licenses {
             let of_pack = launch.ok().and_then(|launch| launch.layout.pack).map(|pack| pack.notices());
@@ -149,9 +150,11 @@ impl Program {
     }
 }
 
-fn in_folder(launch: Launch) -> Result<Launch, Refusal> {
+fn require_unpacked(launch: Launch) -> Result<Launch, CommandError> {
     match launch.layout.pack {
-        Some(_) => Err(Refusal::Usage("this command needs the game's folder, and that is a pack".to_owned())),
+        Some(_) => {
+            Err(CommandError::Usage("this command needs the game's folder, and that is a pack".to_owned()))
+        }
         None => Ok(launch),
     }
 }

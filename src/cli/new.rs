@@ -59,7 +59,7 @@ pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
     }
 
     let quoted = shell_word(folder);
-    say(match is_mod && Layout::around_mod(folder).is_none() {
+    say(match is_mod && Layout::containing_mod(folder).is_none() {
         true => format!(
             "Made the mod {shown}. Move it into a game's mods folder, or try it with:\n  moonstage GAME --mods {quoted}"
         ),
@@ -72,7 +72,8 @@ pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
 
 /// Derives an id that is valid for a mod, and as a folder name on every system (so not a Windows device name).
 fn id_for(name: &str) -> String {
-    let mut id = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+    let mut id =
+        name.to_lowercase().replace(|character: char| !character.is_alphanumeric() && character != '-', "_");
     id.truncate(id.floor_char_boundary(56));
     let is_device = |start: &&str| id.strip_prefix(start).is_some_and(|rest| rest.len() <= 1);
     let is_reserved =

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
-use super::Refusal;
+use super::CommandError;
 use crate::engine::Launch;
 use crate::files::{ARCHIVE_EXTENSION, Layout, Packer, data_folder, is_folder_name};
 use crate::host;
@@ -31,11 +31,16 @@ pub fn check(launch: Launch) -> Result<bool, Fault> {
     Ok(problems == 0)
 }
 
-pub fn pack(launch: Launch, output: &Path, runtime: Option<PathBuf>, no_check: bool) -> Result<(), Refusal> {
+pub fn pack(
+    launch: Launch,
+    output: &Path,
+    runtime: Option<PathBuf>,
+    no_check: bool,
+) -> Result<(), CommandError> {
     let is_archive = output.extension().is_some_and(|extension| extension == ARCHIVE_EXTENSION);
     let runtime = match (is_archive, runtime) {
         (true, Some(_)) => {
-            return Err(Refusal::Usage(format!(
+            return Err(CommandError::Usage(format!(
                 "a .{ARCHIVE_EXTENSION} archive has no runtime; name the output as a program"
             )));
         }
@@ -70,7 +75,7 @@ fn ask_for_id(layout: &Layout) -> String {
     let (id, step) = match is_folder_name(&name) {
         true => (name.into_owned(), String::new()),
         false => {
-            let id = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
+            let id = name.replace(|character: char| !character.is_alphanumeric(), "_");
             (id, format!(", once {} is renamed to match", folder.display()))
         }
     };

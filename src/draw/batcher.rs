@@ -26,9 +26,9 @@ pub(super) struct Batcher<'a> {
     pub clip_areas: [Area; 2],
     pub cull_rect: CullRect,
     /// The batch that is being filled.
-    pub open: Batch,
+    pub open_batch: Batch,
     /// A stack of the state to restore when each open clip or pass ends.
-    pub outer: Vec<SavedTarget>,
+    pub saved: Vec<SavedTarget>,
     pub canvas_depth: u32,
     /// The total size of the frame's passes so far.
     pub texels: u64,
@@ -45,7 +45,7 @@ pub(super) struct Material {
     pub shape: [f32; 4],
     pub style: u32,
     pub blend: Blend,
-    pub shading: Option<u32>,
+    pub custom_effect: Option<u32>,
 }
 
 /// The x and y axes, and the origin.
@@ -90,18 +90,18 @@ impl<'a> Batcher<'a> {
         let start = frame.instances.count() as u32;
         Self {
             first_page: frame.pages.len() as u32,
-            open: Batch {
+            open_batch: Batch {
                 range: start..start,
                 has_triangles: false,
                 target: None,
-                shading: None,
+                custom_effect: None,
                 source: Texture::White,
                 blend: Blend::Alpha,
                 clips: [[0; 4]; 2],
             },
             clip_areas: [Area::of(frame.size); 2],
             cull_rect: CullRect::default(),
-            outer: Vec::new(),
+            saved: Vec::new(),
             canvas_depth: 0,
             texels: 0,
             world,
@@ -113,8 +113,8 @@ impl<'a> Batcher<'a> {
     }
 
     /// Returns the cull rect's centre and half extent.
-    pub fn clip(&self) -> (DVec2, DVec2) {
-        (self.cull_rect.centre.as_dvec2(), self.cull_rect.reach.as_dvec2())
+    pub fn cull_bounds(&self) -> (DVec2, DVec2) {
+        (self.cull_rect.centre.as_dvec2(), self.cull_rect.half_extent.as_dvec2())
     }
 
     pub fn instance_count(&self) -> usize {
@@ -127,23 +127,23 @@ impl<'a> Batcher<'a> {
         let sides = clips.map(|Area { low, high }| {
             bytemuck::cast([to_pixels(low).to_array(), to_pixels(high).to_array()])
         });
-        if sides != self.open.clips {
+        if sides != self.open_batch.clips {
             self.close_batch();
-            self.open.clips = sides;
+            self.open_batch.clips = sides;
         }
         let both = clips[0].around(clips[1]);
         self.cull_rect.centre = ((both.low + both.high) / 2.0).as_vec2();
         // One pixel of margin, for the anti-aliased edge of a circle.
-        self.cull_rect.reach = (both.size() / 2.0).as_vec2() + 1.0;
+        self.cull_rect.half_extent = (both.size() / 2.0).as_vec2() + 1.0;
         if both.size().min_element() <= 0.0 {
-            self.cull_rect.reach = Vec2::NEG_INFINITY;
+            self.cull_rect.half_extent = Vec2::NEG_INFINITY;
         }
     }
 
     /// Fills an area. An opaque fill of the whole surface, with nothing beneath it, becomes the clear colour.
     pub fn fill(&mut self, areas: [Area; 2], color: u32) {
         let [red, green, blue, alpha] = color.to_le_bytes();
-        let is_first = self.instance_count() == 0 && self.outer.is_empty();
+        let is_first = self.instance_count() == 0 && self.saved.is_empty();
         if alpha == 255 && is_first && areas == [Area::of(self.frame.size); 2] {
             self.frame.clear = [red, green, blue];
         } else if alpha > 0 {
@@ -156,8 +156,9 @@ impl<'a> Batcher<'a> {
     #[inline(always)]
     pub fn open_batch_for(&mut self, BatchKey { blend, page }: BatchKey) {
         let source = page.map(|page| Texture::Page(self.first_page + page));
-        let is_open = blend == self.open.blend && source.is_none_or(|source| source == self.open.source);
-        if !is_open || self.open.has_triangles {
+        let is_open =
+            blend == self.open_batch.blend && source.is_none_or(|source| source == self.open_batch.source);
+        if !is_open || self.open_batch.has_triangles {
             self.switch_batch(blend, source, false, None);
         }
     }
@@ -177,14 +178,14 @@ impl<'a> Batcher<'a> {
         let source = region.map(|region| Texture::Page(self.first_page + region.page));
         // The white block is two texels wide.
         let shape = region.map_or([0, 0, 2, 2], |region| region.texels).map(f32::from);
-        Material { source, shape, style: 0, blend, shading: None }
+        Material { source, shape, style: 0, blend, custom_effect: None }
     }
 
     /// Each vertex is given as its position for both ends, its `uv` and its colour.
     pub fn triangles(&mut self, material: Material, corners: impl Iterator<Item = ([Vec2; 2], Vec2, u32)>) {
         let (blend, style) = fold_additive(material.blend, material.style);
         if self.frame.vertices.len() < MAX_VERTICES {
-            self.switch_batch(blend, material.source, true, material.shading);
+            self.switch_batch(blend, material.source, true, material.custom_effect);
             self.frame.vertices.extend(corners.map(|([now, before], uv, color)| Vertex {
                 position: now.into(),
                 position_before: before.into(),
@@ -198,18 +199,20 @@ impl<'a> Batcher<'a> {
 
     /// Draws the unit square as two triangles. `ends` map it to the surface, and `uv` to texture coordinates.
     pub fn square(&mut self, material: Material, ends: [Affine2; 2], uv: Affine2, color: u32) {
-        if self.sees(ends) {
+        if self.either_end_in_view(ends) {
             let corner =
                 |unit| (ends.map(|end| end.transform_point2(unit)), uv.transform_point2(unit), color);
-            let is_upright = |end: &Affine2| end.matrix2.x_axis.y == 0.0 && end.matrix2.y_axis.x == 0.0;
-            let is_picture = material.source.is_some() && ends.iter().all(is_upright);
-            let material =
-                Material { style: material.style | if is_picture { Vertex::UPRIGHT } else { 0 }, ..material };
+            let is_axis_aligned = |end: &Affine2| end.matrix2.x_axis.y == 0.0 && end.matrix2.y_axis.x == 0.0;
+            let is_aligned_image = material.source.is_some() && ends.iter().all(is_axis_aligned);
+            let material = Material {
+                style: material.style | if is_aligned_image { Vertex::AXIS_ALIGNED } else { 0 },
+                ..material
+            };
             self.triangles(material, SQUARE.into_iter().map(corner));
         }
     }
 
-    pub fn sees(&self, ends: [Affine2; 2]) -> bool {
+    pub fn either_end_in_view(&self, ends: [Affine2; 2]) -> bool {
         ends.into_iter().any(|end| self.in_view(end.into()))
     }
 
@@ -235,46 +238,52 @@ impl<'a> Batcher<'a> {
         blend: Blend,
         source: Option<Texture>,
         has_triangles: bool,
-        shading: Option<u32>,
+        custom_effect: Option<u32>,
     ) {
         // Solid colour can use the open batch's texture, unless that is a render target, which has no white block.
-        let any_page =
-            if matches!(self.open.source, Texture::Pass(_)) { Texture::White } else { self.open.source };
+        let any_page = if matches!(self.open_batch.source, Texture::Pass(_)) {
+            Texture::White
+        } else {
+            self.open_batch.source
+        };
         let source = source.unwrap_or(any_page);
         // A batch that holds only solid colour can still adopt any page.
-        let takes_source = source == self.open.source
-            || (self.open.source == Texture::White && matches!(source, Texture::Page(_)));
+        let takes_source = source == self.open_batch.source
+            || (self.open_batch.source == Texture::White && matches!(source, Texture::Page(_)));
         if !takes_source
-            || (blend, has_triangles, shading)
-                != (self.open.blend, self.open.has_triangles, self.open.shading)
+            || (blend, has_triangles, custom_effect)
+                != (self.open_batch.blend, self.open_batch.has_triangles, self.open_batch.custom_effect)
         {
             self.close_batch();
-            self.open.has_triangles = has_triangles;
-            self.open.range = self.end()..self.end();
+            self.open_batch.has_triangles = has_triangles;
+            self.open_batch.range = self.end()..self.end();
         }
-        (self.open.blend, self.open.source, self.open.shading) = (blend, source, shading);
+        (self.open_batch.blend, self.open_batch.source, self.open_batch.custom_effect) =
+            (blend, source, custom_effect);
     }
 
     fn end(&self) -> u32 {
-        (if self.open.has_triangles { self.frame.vertices.len() } else { self.frame.instances.count() })
+        (if self.open_batch.has_triangles { self.frame.vertices.len() } else { self.frame.instances.count() })
             as u32
     }
 
     pub fn close_batch(&mut self) {
         let end = self.end();
-        let range = std::mem::replace(&mut self.open.range, end..end).start..end;
-        self.frame.batches.extend((!range.is_empty()).then_some(Batch { range, ..self.open }));
+        let range = std::mem::replace(&mut self.open_batch.range, end..end).start..end;
+        self.frame.batches.extend((!range.is_empty()).then_some(Batch { range, ..self.open_batch }));
     }
 
     #[inline(always)]
     fn in_view(&self, Quad(axes, origin): Quad) -> bool {
         let from_centre = origin - self.cull_rect.centre;
-        if from_centre.x.abs() <= self.cull_rect.reach.x && from_centre.y.abs() <= self.cull_rect.reach.y {
+        if from_centre.x.abs() <= self.cull_rect.half_extent.x
+            && from_centre.y.abs() <= self.cull_rect.half_extent.y
+        {
             return true;
         }
-        let (half, reach) = (axes * 0.5, axes.abs() * 0.5);
-        ((from_centre + half.xy() + half.zw()).abs() - reach.xy() - reach.zw())
-            .cmple(self.cull_rect.reach)
+        let (half, half_extent) = (axes * 0.5, axes.abs() * 0.5);
+        ((from_centre + half.xy() + half.zw()).abs() - half_extent.xy() - half_extent.zw())
+            .cmple(self.cull_rect.half_extent)
             .all()
     }
 }
@@ -293,12 +302,12 @@ pub(super) fn multiply_colors(a: u32, b: u32) -> u32 {
 }
 
 /// Returns `color` with its alpha multiplied by that of `other`.
-pub(super) fn faded_like(color: u32, other: u32) -> u32 {
+pub(super) fn multiply_alpha(color: u32, other: u32) -> u32 {
     multiply_colors(color, other | 0xff_ffff)
 }
 
 /// The transform from the unit square to a box.
-pub(super) fn span(corner: Vec2, size: Vec2) -> Affine2 {
+pub(super) fn box_transform(corner: Vec2, size: Vec2) -> Affine2 {
     Affine2::from_cols(Vec2::X * size.x, Vec2::Y * size.y, corner)
 }
 

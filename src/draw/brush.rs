@@ -2,7 +2,7 @@
 
 use glam::{Affine2, DAffine2, Vec2, vec2};
 
-use super::batcher::{Batcher, Tint, faded_like, pack};
+use super::batcher::{Batcher, Tint, multiply_alpha, pack};
 use super::groups::inner_blend;
 use crate::world::brush::commands::DrawKind;
 use crate::world::{Blend, Slot};
@@ -21,11 +21,11 @@ impl Batcher<'_> {
     }
 
     /// Replays the draw commands that the entity's draw handler recorded.
-    pub fn drawing(&mut self, slot: Slot, ends: [Affine2; 2], opacity: f32) {
+    pub fn draw_commands(&mut self, slot: Slot, ends: [Affine2; 2], opacity: f32) {
         let world = self.world;
         for command in world.components.drawings.get(&slot).into_iter().flatten() {
             let tint = Tint {
-                color: faded_like(command.color, pack([opacity; 4])),
+                color: multiply_alpha(command.color, pack([opacity; 4])),
                 blend: inner_blend(world, slot),
             };
             match &command.kind {
@@ -35,7 +35,7 @@ impl Batcher<'_> {
                     let entry = world.assets.entries[*image as usize];
                     let size = vec2(place.matrix2.x_axis.length(), place.matrix2.y_axis.length());
                     let region = entry.first_region + entry.last_frame.min(*frame);
-                    self.picture(*image, region, ends.map(|end| end * *place), [size, Vec2::ZERO], tint);
+                    self.draw_image(*image, region, ends.map(|end| end * *place), [size, Vec2::ZERO], tint);
                 }
                 DrawKind::Text(text, font, corner) => {
                     self.text(text, *font, ends.map(|end| end * Affine2::from_translation(*corner)), tint);

@@ -5,7 +5,7 @@ use glam::{DAffine2, DVec2, IVec2, dvec2};
 use super::Painter;
 use super::batcher::{Batcher, MAX_INSTANCES, pack};
 use super::parents::layer_opacity;
-use crate::world::entity::transform::undo;
+use crate::world::entity::transform::inverse_transform_point;
 use crate::world::kinds::shape::bounds;
 use crate::world::scene::viewport::Area;
 use crate::world::{Field, LayerView, Slot, Transition, TransitionKind, World, render_flags};
@@ -29,35 +29,35 @@ pub(super) struct Composer<'a> {
 impl Composer<'_> {
     pub fn compose(mut self) {
         let scenes = &self.world.scenes;
-        let still = Shift { offsets: [DVec2::ZERO; 2], bounds: Area::of(self.world.surface().size) };
+        let no_shift = Shift { offsets: [DVec2::ZERO; 2], bounds: Area::of(self.world.surface().size) };
         match &scenes.transition {
-            Some(transition) => self.transition(transition, still),
-            None => self.scenes(&scenes.shown, true, still),
+            Some(transition) => self.transition(transition, no_shift),
+            None => self.scenes(&scenes.shown, true, no_shift),
         }
         self.batcher.close_batch();
     }
 
-    fn transition(&mut self, Transition { from, to, effect, progress }: &Transition, still: Shift) {
-        let share = progress.clamp(0.0, 1.0) as f32;
+    fn transition(&mut self, Transition { from, to, effect, progress }: &Transition, no_shift: Shift) {
+        let fraction = progress.clamp(0.0, 1.0) as f32;
         match *effect {
             TransitionKind::Fade([red, green, blue]) => {
-                self.scenes(if share < 0.5 { from } else { to }, true, still);
+                self.scenes(if fraction < 0.5 { from } else { to }, true, no_shift);
                 self.batcher.fill(
                     [self.extent(from, to); 2],
-                    pack([red, green, blue, 1.0 - (2.0 * share - 1.0).abs()]),
+                    pack([red, green, blue, 1.0 - (2.0 * fraction - 1.0).abs()]),
                 );
             }
             TransitionKind::CrossFade => {
-                self.scenes(from, true, still);
-                self.batcher.set_clip([still.bounds; 2]);
+                self.scenes(from, true, no_shift);
+                self.batcher.set_clip([no_shift.bounds; 2]);
                 self.batcher.begin_pass(pack([0.0, 0.0, 0.0, 1.0]));
-                self.scenes(to, true, still);
-                self.batcher.end_pass_faded(share);
+                self.scenes(to, true, no_shift);
+                self.batcher.end_pass_with_opacity(fraction);
             }
             TransitionKind::Slide(direction) => {
                 // Scenes that both stacks share, such as those under an overlay, do not slide.
                 let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-                self.scenes(&from[..common], true, still);
+                self.scenes(&from[..common], true, no_shift);
                 let bounds = self.extent(from, to);
                 let last = self
                     .painter
@@ -182,7 +182,7 @@ impl Shift {
 /// Returns the first and last copy that may be visible, plus one on each side for content that overhangs its tile.
 fn copies_in_view(transform: &DAffine2, clip: Area, period: DVec2) -> (IVec2, IVec2) {
     let corners = [clip.low, dvec2(clip.low.x, clip.high.y), dvec2(clip.high.x, clip.low.y), clip.high];
-    let (low, high) = bounds(&corners.map(|corner| undo(transform, corner)));
+    let (low, high) = bounds(&corners.map(|corner| inverse_transform_point(transform, corner)));
     let tile = |point: DVec2, margin: f64| {
         DVec2::select(period.cmpgt(DVec2::ZERO), (point / period).floor() + margin, DVec2::ZERO).as_ivec2()
     };

@@ -6,7 +6,7 @@
 //! - Many are split into segments, which threads fill in parallel (`entities_in_segments`).
 //! - Many whose slots are scattered in memory take the slot order path (`fast/slot_order.rs`).
 //!
-//! On each of them, markers and entities that are not plain quads go through the scalar slow path, `other`.
+//! On each of them, markers and entities that are not plain quads go through the scalar slow path, `draw_slow`.
 
 use fearless_simd::{Level, dispatch};
 use glam::{Affine2, DAffine2, Vec2};
@@ -17,7 +17,7 @@ use super::fast::quads::CullRect;
 use super::fast::slot_order;
 use super::frame::{BatchKey, SEGMENT, Segment};
 use super::groups::inner_blend;
-use super::kinds::{Coordinates, Drawing, drawing_of};
+use super::kinds::{Coordinates, DrawMethod, draw_method_of};
 use super::parents::opacity;
 use crate::world::entity::transform::transform_of;
 use crate::world::util::lanes::LANES;
@@ -37,8 +37,8 @@ impl Batcher<'_> {
         let slots =
             painter.static_index.entries_to_draw(world, layer, (views, self.cull_rect), &mut culled_order);
         if slots.len() >= SEGMENT * MIN_PARALLEL_SEGMENTS {
-            match slot_order::slot_range_for(slots, world.appearances.len()) {
-                Some(label_segments) => self.entities_in_slot_order(slots, label_segments, remap),
+            match slot_order::segment_range_for(slots, world.appearances.len()) {
+                Some(segment_range) => self.entities_in_slot_order(slots, segment_range, remap),
                 None => self.entities_in_segments(slots, remap),
             }
         } else if !slots.is_empty() {
@@ -53,51 +53,52 @@ impl Batcher<'_> {
         let (world, painter, cull_rect) = (self.world, self.painter, self.cull_rect);
         let (first, segments) = self.frame.instances.take_segments(slots.len().div_ceil(SEGMENT));
         threads::for_each(segments, true, &|index, segment| {
-            let share = slots.chunks(SEGMENT).nth(index).unwrap_or_default();
-            fill_segment(&mut Placer::new(world, painter, remap), share, cull_rect, segment);
+            let segment_slots = slots.chunks(SEGMENT).nth(index).unwrap_or_default();
+            fill_segment(&mut Placer::new(world, painter, remap), segment_slots, cull_rect, segment);
         });
-        for (index, share) in (first..).zip(slots.chunks(SEGMENT)) {
+        for (index, segment_slots) in (first..).zip(slots.chunks(SEGMENT)) {
             // Inside a clip or a canvas the cull rect differs from the one that the segment used, so discard it.
-            let done = if self.cull_rect == cull_rect { self.append_segment(index) } else { 0 };
-            if done < share.len() {
-                batch_entities(self, &share[done..], remap);
+            let entry_count = if self.cull_rect == cull_rect { self.append_segment(index) } else { 0 };
+            if entry_count < segment_slots.len() {
+                batch_entities(self, &segment_slots[entry_count..], remap);
             }
         }
     }
 
     /// Appends a filled segment to the frame, and returns how many draw order entries it covers.
     pub(super) fn append_segment(&mut self, index: usize) -> usize {
-        let Segment { key, done, .. } = *self.frame.instances.segment(index);
-        if let Some(key) = key {
-            self.open_batch_for(key);
+        let Segment { batch_key, entry_count, .. } = *self.frame.instances.segment(index);
+        if let Some(batch_key) = batch_key {
+            self.open_batch_for(batch_key);
             self.frame.instances.append_segment(index);
         }
-        done
+        entry_count
     }
 
     /// The slow path: handles one marker, or draws one entity that is not a plain quad.
     #[inline(never)]
-    pub(super) fn other(&mut self, entry: Slot, remap: Option<[DAffine2; 2]>) {
+    pub(super) fn draw_slow(&mut self, entry: Slot, remap: Option<[DAffine2; 2]>) {
         let (world, slot) = (self.world, entry);
         if entry as usize >= world.appearances.len() {
-            return self.follow_marker(entry, remap);
+            return self.handle_marker(entry, remap);
         }
-        let (coordinates, draw) = match drawing_of(world.kind(slot)) {
-            Drawing::Nothing => return,
-            Drawing::Quad(draw) => (Coordinates::UnitSquare, draw),
-            Drawing::Custom(coordinates, draw) => (coordinates, draw),
+        let (coordinates, draw) = match draw_method_of(world.kind(slot)) {
+            DrawMethod::Nothing => return,
+            DrawMethod::Quad(draw) => (Coordinates::UnitSquare, draw),
+            DrawMethod::Custom(coordinates, draw) => (coordinates, draw),
         };
-        let space = self.painter.parent_state(world, world.tree.parent(slot));
+        let inherited = self.painter.parent_state(world, world.tree.parent(slot));
         let [red, green, blue] =
             [Field::Red, Field::Green, Field::Blue].map(|field| world.columns.get(slot, field) as f32);
-        let color = pack([red, green, blue, space.alpha * opacity(world, slot)]);
+        let color = pack([red, green, blue, inherited.alpha * opacity(world, slot)]);
         if color >> 24 == 0 {
             return;
         }
-        let (outer, previous) = (space.remapped(remap), &self.painter.previous);
+        let (outer, prev_frame) = (inherited.remapped(remap), &self.painter.prev_frame);
         let now = place(outer[0], coordinates, |field| world.columns.get(slot, field));
-        let before = |field| previous.get(&world.columns, slot, field);
-        let is_snapped = space.snapped || world.tree.has(slot, flag::SNAPPED) || before(Field::Alpha) <= 0.0;
+        let before = |field| prev_frame.get(&world.columns, slot, field);
+        let is_snapped =
+            inherited.snapped || world.tree.has(slot, flag::SNAPPED) || before(Field::Alpha) <= 0.0;
         let ends = [now, if is_snapped { now } else { place(outer[1], coordinates, before) }];
 
         let tint = Tint { color, blend: inner_blend(world, slot) };
@@ -124,16 +125,16 @@ fn place(outer: DAffine2, coordinates: Coordinates, number: impl Fn(Field) -> f6
 /// Returns the longest prefix of the lane mask `lanes` that can share a batch, and its batch key.
 #[inline(always)]
 fn first_run(placer: &Placer, lanes: u32) -> (u32, BatchKey) {
-    let (mut key, mut left) = (placer.keys[lanes.trailing_zeros() as usize % LANES], lanes);
+    let (mut batch_key, mut left) = (placer.batch_keys[lanes.trailing_zeros() as usize % LANES], lanes);
     if placer.common_appearance.is_some() {
-        return (lanes, key);
+        return (lanes, batch_key);
     }
     while left != 0
-        && let Some(both) = key.join(placer.keys[left.trailing_zeros() as usize % LANES])
+        && let Some(both) = batch_key.join(placer.batch_keys[left.trailing_zeros() as usize % LANES])
     {
-        (key, left) = (both, left & (left - 1));
+        (batch_key, left) = (both, left & (left - 1));
     }
-    (lanes & !left, key)
+    (lanes & !left, batch_key)
 }
 
 pub(super) fn batch_entities(batcher: &mut Batcher, slots: &[Slot], remap: Option<[DAffine2; 2]>) {
@@ -141,24 +142,24 @@ pub(super) fn batch_entities(batcher: &mut Batcher, slots: &[Slot], remap: Optio
         let mut placer = Placer::new(batcher.world, batcher.painter, remap);
         for entries in slots.chunks(LANES) {
             placer.place(entries);
-            let (mut plain, mut others) = (placer.plain, placer.others);
-            while plain | others != 0 {
+            let (mut plain, mut slow) = (placer.plain, placer.slow);
+            while plain | slow != 0 {
                 // To keep the draw order, append the plain lanes below the next slow lane, then draw that one.
-                let before_next_other = others.wrapping_sub(1) & !others;
-                let mut shown = plain & before_next_other;
+                let before_next_slow = slow.wrapping_sub(1) & !slow;
+                let mut shown = plain & before_next_slow;
                 if shown != 0 {
                     shown &= placer.quads.visible_lanes(batcher.cull_rect);
                 }
                 while shown != 0 {
-                    let (run, key) = first_run(&placer, shown);
-                    batcher.open_batch_for(key);
+                    let (run, batch_key) = first_run(&placer, shown);
+                    batcher.open_batch_for(batch_key);
                     placer.quads.append(simd, run, &mut batcher.frame.instances.loose);
                     shown &= !run;
                 }
-                if others != 0 {
-                    batcher.other(entries[others.trailing_zeros() as usize], remap);
+                if slow != 0 {
+                    batcher.draw_slow(entries[slow.trailing_zeros() as usize], remap);
                 }
-                (plain, others) = (plain & !before_next_other, others & others.wrapping_sub(1));
+                (plain, slow) = (plain & !before_next_slow, slow & slow.wrapping_sub(1));
             }
         }
     })
@@ -168,17 +169,17 @@ fn fill_segment(placer: &mut Placer, slots: &[Slot], cull_rect: CullRect, segmen
     dispatch!(Level::new(), simd => {
         for entries in slots.chunks(LANES) {
             placer.place(entries);
-            if placer.others != 0 {
+            if placer.slow != 0 {
                 return;
             }
             let shown = placer.shown(cull_rect);
             if shown != 0 {
-                let (run, key) = first_run(placer, shown);
-                let Some(both) = segment.key.unwrap_or(key).join(key).filter(|_| run == shown) else { return };
-                segment.key = Some(both);
+                let (run, batch_key) = first_run(placer, shown);
+                let Some(both) = segment.batch_key.unwrap_or(batch_key).join(batch_key).filter(|_| run == shown) else { return };
+                segment.batch_key = Some(both);
                 placer.quads.append(simd, shown, &mut segment.instances);
             }
-            segment.done += entries.len();
+            segment.entry_count += entries.len();
         }
     })
 }

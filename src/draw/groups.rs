@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2, Vec2, vec2};
 
-use super::batcher::{Batcher, Material, SQUARE, Tint, pack, span, to_pixels};
-use super::{EffectUniforms, Filter, Instance, Pass, Shader, Texture, UNIFORM_NUMBERS};
+use super::batcher::{Batcher, Material, SQUARE, Tint, box_transform, pack, to_pixels};
+use super::{EffectUniforms, Filter, Instance, Pass, Shader, Texture, UNIFORM_FLOATS};
 use crate::world::entity::draw_order::marker;
 use crate::world::kinds::shape::bounds;
 use crate::world::scene::viewport::Area;
@@ -24,7 +24,7 @@ use crate::world::{Blend, Kind, NO_SLOT, Slot, World, render_flags};
 const MAX_PASSES: usize = 512;
 const MAX_PASS_TEXELS: u64 = 1 << 27;
 
-const NOWHERE: Area = Area { low: DVec2::ZERO, high: DVec2::ZERO };
+const EMPTY_AREA: Area = Area { low: DVec2::ZERO, high: DVec2::ZERO };
 
 /// The state to restore when a clip or a pass ends.
 pub(super) struct SavedTarget {
@@ -60,7 +60,7 @@ fn shader_of(world: &World, slot: Slot) -> Option<Arc<Shader>> {
 
 impl Batcher<'_> {
     #[cold]
-    pub(super) fn follow_marker(&mut self, marked: u32, remap: Option<[DAffine2; 2]>) {
+    pub(super) fn handle_marker(&mut self, marked: u32, remap: Option<[DAffine2; 2]>) {
         let (world, slot, marker) = (self.world, marked % marker::BEGIN, marked & marker::DRAWING);
         let (mut group, is_canvas) =
             (self.painter.groups[&slot], world.has_render_flag(slot, render_flags::CANVAS));
@@ -68,13 +68,13 @@ impl Batcher<'_> {
         if let Some(remap) = remap.filter(|_| self.canvas_depth == 0) {
             group.ends = [0, 1].map(|end| remap[end].as_affine2() * group.ends[end]);
         }
-        let (corner, size) = world.drawn_box(slot);
-        let boxes = group.ends.map(|end| end * span(corner.as_vec2(), size.as_vec2()));
+        let (corner, size) = world.local_bounds(slot);
+        let boxes = group.ends.map(|end| end * box_transform(corner.as_vec2(), size.as_vec2()));
         let needs_pass = world.has_render_flag(slot, render_flags::EFFECT) && !has_direct_effect(world, slot);
         match marker {
             marker::DRAWING if group.alpha == 0.0 => {}
-            marker::DRAWING if is_canvas => self.drawing(slot, [group.inner; 2], 1.0),
-            marker::DRAWING => self.drawing(slot, group.ends, group.alpha),
+            marker::DRAWING if is_canvas => self.draw_commands(slot, [group.inner; 2], 1.0),
+            marker::DRAWING => self.draw_commands(slot, group.ends, group.alpha),
             marker::BEGIN if is_canvas => self.begin_canvas(slot, &group, boxes),
             marker::END if is_canvas => self.end_canvas(slot, &group, boxes),
             marker::BEGIN => {
@@ -112,24 +112,24 @@ impl Batcher<'_> {
         self.close_batch();
         let (index, texels) = (self.frame.passes.len(), pass.texels());
         let has_room = texels > 0 && index < MAX_PASSES && self.texels + texels <= MAX_PASS_TEXELS;
-        self.outer.push(SavedTarget {
+        self.saved.push(SavedTarget {
             clips: self.clip_areas,
-            target: self.open.target,
+            target: self.open_batch.target,
             pass: has_room.then_some(index as u32),
         });
-        self.set_clip(if has_room { clips } else { [NOWHERE; 2] });
+        self.set_clip(if has_room { clips } else { [EMPTY_AREA; 2] });
         if has_room {
             pass.batches.start = self.frame.batches.len();
             self.frame.passes.push(pass);
-            (self.open.target, self.texels) = (Some(index as u32), self.texels + texels);
+            (self.open_batch.target, self.texels) = (Some(index as u32), self.texels + texels);
         }
     }
 
     /// Restores the enclosing clip and target. Returns the pass that has ended, unless it is blank.
     pub(super) fn close_group(&mut self) -> Option<u32> {
         self.close_batch();
-        let SavedTarget { clips, target, pass } = self.outer.pop()?;
-        self.open.target = target;
+        let SavedTarget { clips, target, pass } = self.saved.pop()?;
+        self.open_batch.target = target;
         self.set_clip(clips);
         let ended = &mut self.frame.passes[pass? as usize];
         ended.batches.end = self.frame.batches.len();
@@ -142,30 +142,31 @@ impl Batcher<'_> {
     }
 
     /// Returns a material that samples the pass's target, and the transform from the unit square to the area it covers.
-    pub(super) fn result_of(&self, index: u32, blend: Blend) -> (Material, Affine2) {
+    pub(super) fn pass_material(&self, index: u32, blend: Blend) -> (Material, Affine2) {
         let Pass { origin, size, .. } = self.frame.passes[index as usize];
         let shape = [0.0, 0.0, size.x as f32, size.y as f32];
-        let material = Material { source: Some(Texture::Pass(index)), shape, style: 0, blend, shading: None };
-        (material, span(origin.as_vec2(), size.as_vec2()))
+        let material =
+            Material { source: Some(Texture::Pass(index)), shape, style: 0, blend, custom_effect: None };
+        (material, box_transform(origin.as_vec2(), size.as_vec2()))
     }
 
-    pub(super) fn end_pass_faded(&mut self, opacity: f32) {
+    pub(super) fn end_pass_with_opacity(&mut self, opacity: f32) {
         if let Some(index) = self.close_group() {
-            let (material, place) = self.result_of(index, Blend::Alpha);
+            let (material, place) = self.pass_material(index, Blend::Alpha);
             self.square(material, [place; 2], Affine2::IDENTITY, pack([1.0, 1.0, 1.0, opacity]));
         }
     }
 
     /// Ends a pass and composites it through the entity's effect. `scale` is in pixels per unit of the entity. With
-    /// `shrinks`, the target is first cropped to what was drawn.
-    pub(super) fn end_effect(&mut self, slot: Slot, scale: Vec2, shrinks: bool) {
+    /// `should_crop`, the target is first cropped to what was drawn.
+    pub(super) fn end_effect(&mut self, slot: Slot, scale: Vec2, should_crop: bool) {
         let Some(index) = self.close_group() else { return };
-        if shrinks {
-            self.shrink(index);
+        if should_crop {
+            self.crop_pass(index);
         }
-        let (material, place) = self.result_of(index, self.world.blend(slot));
+        let (material, place) = self.pass_material(index, self.world.blend(slot));
         let size = self.frame.passes[index as usize].size.as_vec2() / scale;
-        self.shaded_square(slot, material, [place; 2], size, u32::MAX);
+        self.square_with_effect(slot, material, [place; 2], size, u32::MAX);
     }
 
     /// Group opacity, for content that overlaps itself, such as glyphs on their outline. If it is translucent, it is
@@ -182,15 +183,15 @@ impl Batcher<'_> {
         self.begin_pass(0);
         draw(self, Tint { color: tint.color | 0xff00_0000, ..tint });
         if let Some(index) = self.close_group() {
-            self.shrink(index);
-            let (material, place) = self.result_of(index, tint.blend);
+            self.crop_pass(index);
+            let (material, place) = self.pass_material(index, tint.blend);
             self.square(material, [place; 2], Affine2::IDENTITY, tint.color | 0xff_ffff);
         }
     }
 
     /// Crops a pass's target to the bounds of what was drawn on it.
-    fn shrink(&mut self, index: u32) {
-        let (low, high) = self.drawn_on(index);
+    fn crop_pass(&mut self, index: u32) {
+        let (low, high) = self.drawn_bounds(index);
         let pass = &mut self.frame.passes[index as usize];
         let (first, last) = (pass.origin.as_vec2(), pass.origin.as_vec2() + pass.size.as_vec2());
         let (low, high) = (low.floor().max(first).min(last - 1.0), high.ceil().min(last));
@@ -199,7 +200,7 @@ impl Batcher<'_> {
         self.texels += pass.texels();
     }
 
-    fn drawn_on(&self, index: u32) -> (Vec2, Vec2) {
+    fn drawn_bounds(&self, index: u32) -> (Vec2, Vec2) {
         let (frame, mut bounds) = (&*self.frame, (Vec2::MAX, Vec2::MIN));
         let mut include = |point: Vec2| bounds = (bounds.0.min(point), bounds.1.max(point));
         let batches = &frame.batches[frame.passes[index as usize].batches.clone()];
@@ -224,7 +225,7 @@ impl Batcher<'_> {
     }
 
     /// Draws a textured quad of `size` through the entity's effect, if it has one.
-    pub(super) fn shaded_square(
+    pub(super) fn square_with_effect(
         &mut self,
         slot: Slot,
         material: Material,
@@ -236,9 +237,9 @@ impl Batcher<'_> {
             return self.square(material, ends, Affine2::IDENTITY, color);
         };
         let margin = shader.margin / size.max(Vec2::splat(1e-3));
-        let wider = span(-margin, 1.0 + 2.0 * margin);
-        let (ends, mut numbers) = (ends.map(|end| end * wider), [0.0; UNIFORM_NUMBERS]);
-        if !self.sees(ends) {
+        let wider = box_transform(-margin, 1.0 + 2.0 * margin);
+        let (ends, mut numbers) = (ends.map(|end| end * wider), [0.0; UNIFORM_FLOATS]);
+        if !self.either_end_in_view(ends) {
             return;
         }
         for (name, places) in &shader.uniforms {
@@ -246,15 +247,15 @@ impl Batcher<'_> {
             numbers[places.clone()].copy_from_slice(&values[..places.len()]);
         }
         // Consecutive draws with equal uniforms share an entry, and so can share a batch.
-        let shadings = &mut self.frame.shadings;
-        if shadings
+        let effect_uniforms = &mut self.frame.effect_uniforms;
+        if effect_uniforms
             .last()
             .is_none_or(|last| (last.shader.id, last.numbers, last.size) != (shader.id, numbers, size))
         {
-            shadings.push(EffectUniforms { shader, numbers, size });
+            effect_uniforms.push(EffectUniforms { shader, numbers, size });
         }
-        let shading = Some(shadings.len() as u32 - 1);
-        self.square(Material { shading, ..material }, ends, wider, color);
+        let custom_effect = Some(effect_uniforms.len() as u32 - 1);
+        self.square(Material { custom_effect, ..material }, ends, wider, color);
     }
 
     /// An axis-aligned box needs only a scissor rect. Any other also needs a pass, of which `end_clip` draws the box.
@@ -263,23 +264,23 @@ impl Batcher<'_> {
             let (low, high) = bounds(&SQUARE.map(|unit| boxes[end].transform_point2(unit).as_dvec2()));
             Area { low, high }.within(self.clip_areas[end])
         });
-        self.outer.push(SavedTarget { clips: self.clip_areas, target: self.open.target, pass: None });
+        self.saved.push(SavedTarget { clips: self.clip_areas, target: self.open_batch.target, pass: None });
         self.set_clip(clips);
-        if !is_upright(boxes[0]) {
+        if !is_axis_aligned(boxes[0]) {
             self.begin_pass(0);
         }
     }
 
     fn end_clip(&mut self, boxes: [Affine2; 2]) {
-        if let Some(index) = (!is_upright(boxes[0])).then(|| self.close_group()).flatten() {
-            let (material, place) = self.result_of(index, Blend::Alpha);
+        if let Some(index) = (!is_axis_aligned(boxes[0])).then(|| self.close_group()).flatten() {
+            let (material, place) = self.pass_material(index, Blend::Alpha);
             self.square(material, [boxes[0]; 2], place.inverse() * boxes[0], u32::MAX);
         }
         self.close_group();
     }
 }
 
-fn is_upright(transform: Affine2) -> bool {
+fn is_axis_aligned(transform: Affine2) -> bool {
     let [a, b, c, d] = transform.matrix2.to_cols_array().map(|entry| entry.abs() < 0.01);
     (b && c) || (a && d)
 }

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap as HashMap;
 pub use crate::world::Blend;
 pub use frame::{
     Batch, COMMON_WGSL, EffectUniforms, Filter, Frame, Instance, Instances, Page, Pass, Patch, Shader,
-    TRIANGLES_WGSL, Texture, UNIFORM_NUMBERS, Vertex,
+    TRIANGLES_WGSL, Texture, UNIFORM_FLOATS, Vertex,
 };
 
 use crate::world::{Content, Fit, Glyph, Region, Slot, World};
@@ -40,7 +40,7 @@ use parents::{Group, ParentState};
 /// What drawing needs from the texture atlas.
 pub trait AtlasAccess {
     /// Returns the glyph's atlas image, rasterising it if necessary, or `None` if the glyph is blank.
-    fn glyph(&mut self, font: &Content, glyph: Glyph, look: GlyphStyle) -> Option<GlyphImage>;
+    fn glyph(&mut self, font: &Content, glyph: Glyph, glyph_style: GlyphStyle) -> Option<GlyphImage>;
 
     /// Replaces a region's pixels. They have premultiplied alpha.
     fn repaint(&mut self, region: Region, pixels: &[u8], fit: Fit);
@@ -74,7 +74,7 @@ pub struct GlyphImage {
 pub struct Painter {
     /// Parallel to the draw order's `parents`.
     parent_states: Vec<ParentState>,
-    previous: PreviousFrame,
+    prev_frame: PreviousFrame,
     static_index: StaticIndex,
     /// By layer: from its local space to the surface, for both ends.
     cameras: HashMap<Slot, [DAffine2; 2]>,
@@ -93,29 +93,29 @@ struct Scratch {
     trails: HashMap<Slot, kinds::canvas::Trail>,
     culled_order: CulledOrder,
     label_segments: Vec<SegmentLabels>,
-    glyphs: kinds::text::RecentGlyphs,
+    glyphs: kinds::text::GlyphCache,
 }
 
 impl Painter {
     /// Appends the world's scenes to `frame`, over whatever it holds. Of the world, only caches and dirty bits change.
     pub fn paint(&mut self, world: &mut World, frame: &mut Frame, atlas: &mut dyn AtlasAccess) {
         world.refresh_draw_order();
-        world.assets.take_repainted(|region, pixels, fit| atlas.repaint(region, pixels, fit));
+        world.assets.upload_dirty(|region, pixels, fit| atlas.repaint(region, pixels, fit));
         if frame.batches.is_empty() {
             frame.times = world.times.map(|time| time as f32);
         }
-        self.previous.note_changes(&mut world.columns, &world.tree);
+        self.prev_frame.collect_changes(&mut world.columns, &world.tree);
         self.compute_parent_states(world);
-        self.static_index.follow(world, &self.previous.changed, &self.parent_states);
+        self.static_index.update(world, &self.prev_frame.changed, &self.parent_states);
 
         let mut scratch = std::mem::take(&mut self.scratch);
         scratch.trails.retain(|slot, _| self.groups.contains_key(slot));
-        scratch.glyphs.forget();
+        scratch.glyphs.invalidate();
         let batcher = Batcher::new(world, self, frame, atlas, &mut scratch);
         Composer { world, painter: self, batcher }.compose();
         (self.scratch, self.painted_tick) = (scratch, world.tick);
 
-        self.previous.store(&world.columns);
+        self.prev_frame.store(&world.columns);
         world.tree.clear_snaps();
         let scenes = &world.scenes;
         self.last_transition =

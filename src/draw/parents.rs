@@ -8,7 +8,7 @@ use crate::world::entity::transform::transform_of;
 use crate::world::{CHUNK, Field, NO_SLOT, Slot, World, flag, render_flags};
 
 /// Every device that can open a window supports a texture of this side.
-const LARGEST_CANVAS: f64 = 4096.0;
+const MAX_CANVAS_SIDE: f64 = 4096.0;
 
 /// An entity that clips, has a draw handler, or is drawn to a render target.
 #[derive(Clone, Copy)]
@@ -53,14 +53,14 @@ impl Painter {
     }
 
     pub(super) fn compute_parent_states(&mut self, world: &World) {
-        let Self { parent_states, cameras, groups, earlier_groups, previous, .. } = self;
+        let Self { parent_states, cameras, groups, earlier_groups, prev_frame, .. } = self;
         std::mem::swap(groups, earlier_groups);
         groups.clear();
         parent_states.clear();
         cameras.retain(|layer, _| world.draw_order.layers.contains_key(layer));
         for &slot in &world.draw_order.parents {
-            let before = |field| previous.get(&world.columns, slot, field);
-            let mut space = if world.kind(slot).is_layer() {
+            let before = |field| prev_frame.get(&world.columns, slot, field);
+            let mut state = if world.kind(slot).is_layer() {
                 let (now, earlier) =
                     (world.layer_transform(slot, true), cameras.get(&slot).map(|ends| ends[0]));
                 let snapped =
@@ -79,7 +79,7 @@ impl Painter {
                 let outer =
                     parent_states[world.draw_order.parent_index[world.tree.parent(slot) as usize] as usize];
                 let (now, jumped) = (world.local_transform(slot), world.tree.has(slot, flag::SNAPPED));
-                let has_changed = previous.changed[slot as usize / CHUNK] & TRANSFORM_FIELDS != 0;
+                let has_changed = prev_frame.changed[slot as usize / CHUNK] & TRANSFORM_FIELDS != 0;
                 let earlier = if has_changed { transform_of(before) } else { now };
                 let snapped = outer.snapped || jumped || before(Field::Alpha) <= 0.0;
                 let end = outer.ends[0] * now;
@@ -92,20 +92,20 @@ impl Painter {
                 }
             };
             if world.has_render_flag(slot, render_flags::ORDERED) {
-                groups.insert(slot, enter_group(world, slot, &mut space, earlier_groups.get(&slot)));
+                groups.insert(slot, enter_group(world, slot, &mut state, earlier_groups.get(&slot)));
             }
             if world.tree.has(slot, flag::CHILDREN_HIDDEN) {
-                space.alpha = 0.0;
+                state.alpha = 0.0;
             }
-            parent_states.push(space);
+            parent_states.push(state);
         }
     }
 }
 
-/// Returns the entity's group. For a canvas, also changes `space` to map the children to the canvas's texels.
-fn enter_group(world: &World, slot: Slot, space: &mut ParentState, earlier: Option<&Group>) -> Group {
-    let [now, before] = space.ends.map(|end| end.as_affine2());
-    let mut group = Group { ends: [now, before], alpha: space.alpha, texels: UVec2::ZERO, inner: now };
+/// Returns the entity's group. For a canvas, also changes `state` to map the children to the canvas's texels.
+fn enter_group(world: &World, slot: Slot, state: &mut ParentState, earlier: Option<&Group>) -> Group {
+    let [now, before] = state.ends.map(|end| end.as_affine2());
+    let mut group = Group { ends: [now, before], alpha: state.alpha, texels: UVec2::ZERO, inner: now };
     if world.has_render_flag(slot, render_flags::CANVAS) {
         let (corner, size) = world.local_box(slot);
         let of_window =
@@ -116,12 +116,12 @@ fn enter_group(world: &World, slot: Slot, space: &mut ParentState, earlier: Opti
             .get(&slot)
             .and_then(|canvas| canvas.resolution)
             .unwrap_or_else(of_window);
-        let texels = (size * resolution).round().clamp(DVec2::ONE, DVec2::splat(LARGEST_CANVAS));
-        space.ends = [DAffine2::from_scale(texels / size) * DAffine2::from_translation(-corner); 2];
-        space.is_on_canvas = true;
-        space.alpha = f32::from(space.alpha > 0.0 && size.min_element() > 0.0);
-        (group.texels, group.inner) = (texels.as_uvec2(), space.ends[0].as_affine2());
-        space.snapped |= earlier.is_none_or(|earlier| earlier.inner != group.inner);
+        let texels = (size * resolution).round().clamp(DVec2::ONE, DVec2::splat(MAX_CANVAS_SIDE));
+        state.ends = [DAffine2::from_scale(texels / size) * DAffine2::from_translation(-corner); 2];
+        state.is_on_canvas = true;
+        state.alpha = f32::from(state.alpha > 0.0 && size.min_element() > 0.0);
+        (group.texels, group.inner) = (texels.as_uvec2(), state.ends[0].as_affine2());
+        state.snapped |= earlier.is_none_or(|earlier| earlier.inner != group.inner);
     }
     group
 }
@@ -139,7 +139,7 @@ fn is_layer_snapped(world: &World, layer: Slot) -> bool {
 }
 
 pub fn layer_opacity(world: &World, layer: Slot) -> f32 {
-    world.tree.lineage(layer).map(|slot| opacity(world, slot)).product()
+    world.tree.self_and_ancestors(layer).map(|slot| opacity(world, slot)).product()
 }
 
 pub fn opacity(world: &World, slot: Slot) -> f32 {

@@ -58,7 +58,7 @@ fn sample_lines(layout: &Layout) -> BTreeSet<u32> {
     digests.into_iter().take(SAMPLED_LINES).collect()
 }
 
-fn place_of(layout: &Layout) -> String {
+fn game_path(layout: &Layout) -> String {
     layout.pack.as_ref().map_or(&layout.root, |pack| &pack.file).to_string_lossy().into_owned()
 }
 
@@ -73,7 +73,7 @@ pub fn find(layout: &Layout, id: Option<&str>) -> Option<PathBuf> {
     if let Some(id) = id {
         return Some(all.join(id));
     }
-    let (name, place, lines) = (layout.name(), place_of(layout), LazyCell::new(|| sample_lines(layout)));
+    let (name, place, lines) = (layout.name(), game_path(layout), LazyCell::new(|| sample_lines(layout)));
     let namesakes =
         list(&all).into_iter().filter(|other| other.rsplit_once('-').is_some_and(|(start, _)| start == name));
     let claims: Vec<(String, Claim)> = std::iter::once(name.clone())
@@ -101,11 +101,11 @@ pub fn claim(layout: &Layout, id: Option<&str>) -> Option<PathBuf> {
     }
     // Lock against another game that is starting. Errors are ignored, as some file systems have no locks.
     let all = first.parent()?;
-    let turn = private::create_folder(all).and_then(|()| File::create(all.join(".lock")));
-    _ = turn.as_ref().map(File::lock);
+    let lock_file = private::create_folder(all).and_then(|()| File::create(all.join(".lock")));
+    _ = lock_file.as_ref().map(File::lock);
 
     let folder = find(layout, id)?;
-    let own = Claim { place: place_of(layout), has_id: id.is_some(), lines: sample_lines(layout) };
+    let own = Claim { place: game_path(layout), has_id: id.is_some(), lines: sample_lines(layout) };
     match (Claim::read(&folder), id) {
         (Some(old), None) if old == own || (layout.pack.is_some() && !old.is_abandoned()) => {
             return Some(folder);
@@ -127,9 +127,9 @@ pub fn claim(layout: &Layout, id: Option<&str>) -> Option<PathBuf> {
         }
         _ => {}
     }
-    let draft = folder.join(CLAIM_FILE).with_added_extension("new");
+    let temp_path = folder.join(CLAIM_FILE).with_added_extension("new");
     _ = private::create_folder(&folder)
-        .and_then(|()| fs::write(&draft, serde_json::to_vec(&own)?))
-        .and_then(|()| fs::rename(&draft, folder.join(CLAIM_FILE)));
+        .and_then(|()| fs::write(&temp_path, serde_json::to_vec(&own)?))
+        .and_then(|()| fs::rename(&temp_path, folder.join(CLAIM_FILE)));
     Some(folder)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::mount::MAX_DEPTH;
 use super::pack::Pack;
-use super::{is_clutter, list};
+use super::{is_junk_file, list};
 use crate::report::did_you_mean;
 
 const SCREENSHOTS: &str = "screenshots";
@@ -58,7 +58,7 @@ impl Layout {
     }
 
     /// The game whose mods/ contains the mod at `path`, and the path prefix of that mod's files.
-    pub fn around_mod(path: &Path) -> Option<(Self, String)> {
+    pub fn containing_mod(path: &Path) -> Option<(Self, String)> {
         let folder = std::path::absolute(path).ok().filter(|folder| folder.join("mod.toml").exists())?;
         let folder = folder
             .parent()?
@@ -78,8 +78,8 @@ impl Layout {
     }
 
     /// The game that is packed into this program, if one is.
-    pub fn of_this_program() -> Option<Self> {
-        Pack::own_file().map(|path| Self::of_pack(&path))
+    pub fn embedded_in_executable() -> Option<Self> {
+        Pack::embedding_executable().map(|path| Self::of_pack(&path))
     }
 
     fn of_pack(path: &Path) -> Self {
@@ -102,7 +102,7 @@ impl Layout {
     /// The sorted paths of all files of an unpacked game, including its tests.
     pub fn all_files(&self) -> Result<Vec<String>, String> {
         let belongs = |name: &String| match self.flat {
-            true => !is_clutter(name) && name != SCREENSHOTS,
+            true => !is_junk_file(name) && name != SCREENSHOTS,
             false => ["runtime.toml", "scripts", "assets", "mods", "tests"].contains(&name.as_str()),
         };
         let (mut files, mut pending) =
@@ -119,7 +119,7 @@ impl Layout {
                 pending.extend(
                     list(&on_disk)
                         .iter()
-                        .filter(|name| !is_clutter(name))
+                        .filter(|name| !is_junk_file(name))
                         .map(|name| format!("{path}/{name}")),
                 );
             }

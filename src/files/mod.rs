@@ -88,7 +88,7 @@ impl GameFiles {
 
     /// Changes or deletes a file, in memory only.
     pub fn edit(&self, path: &str, contents: Option<Vec<u8>>) -> Result<(), ReadError> {
-        check_form(path).map(|()| _ = lock(&self.edits).insert(path.to_owned(), contents))
+        validate_path(path).map(|()| _ = lock(&self.edits).insert(path.to_owned(), contents))
     }
 
     /// Returns the files read since the last call. Tracking starts at the first call.
@@ -97,30 +97,32 @@ impl GameFiles {
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        check_form(path)?;
+        validate_path(path)?;
         if let Some(edited) = lock(&self.edits).get(path) {
             return edited.clone().ok_or(ReadError::Missing { near: None });
         }
         match (self.mount_of(path), &self.layout.pack) {
             (Some((mount, rest)), _) => self.read_mounted(&mount, path, rest),
             (None, Some(pack)) if !(path.starts_with("mods/") && self.layout.root.join(path).exists()) => {
-                pack.read(path).inspect(|bytes| self.note_read(path, bytes))
+                pack.read(path).inspect(|bytes| self.log_for_recording(path, bytes))
             }
-            (None, _) => self
-                .noted(path, self.locate(&self.layout.root, path).and_then(|file| read_regular_file(&file))),
+            (None, _) => self.track_read(
+                path,
+                self.locate(&self.layout.root, path).and_then(|file| read_regular_file(&file)),
+            ),
         }
     }
 
-    fn note_read(&self, path: &str, bytes: &[u8]) {
+    fn log_for_recording(&self, path: &str, bytes: &[u8]) {
         if let Some(reads) = lock(&self.reads).as_mut().filter(|_| Path::new(path).is_relative()) {
             reads.push((path.to_owned(), digest_of(bytes)));
         }
     }
 
-    fn noted(&self, path: &str, bytes: Result<Vec<u8>, ReadError>) -> Result<Vec<u8>, ReadError> {
-        bytes.iter().for_each(|bytes| self.note_read(path, bytes));
+    fn track_read(&self, path: &str, bytes: Result<Vec<u8>, ReadError>) -> Result<Vec<u8>, ReadError> {
+        bytes.iter().for_each(|bytes| self.log_for_recording(path, bytes));
         if let Some(read_set) = &self.read_set {
-            read_set.note(path, bytes.as_deref().ok());
+            read_set.record_file(path, bytes.as_deref().ok());
         }
         bytes
     }
@@ -160,18 +162,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// The error for a file that is neither UTF-8 nor UTF-16 with a byte order mark.
-pub struct NotText {
+pub struct EncodingError {
     pub line: usize,
     /// The text with U+FFFD in place of each invalid sequence.
     pub lossy: String,
 }
 
-impl NotText {
+impl EncodingError {
     pub const PROBLEM: &str = "this is not UTF-8; save the file as UTF-8";
 }
 
 /// Formats as "LINE: PROBLEM", to be appended to "PATH:".
-impl std::fmt::Display for NotText {
+impl std::fmt::Display for EncodingError {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "{}: {}", self.line, Self::PROBLEM)
     }
@@ -182,11 +184,12 @@ pub fn with_line_feeds(text: &str) -> String {
     if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") }
 }
 
-pub fn decode_text(bytes: &[u8]) -> Result<String, NotText> {
+pub fn decode_text(bytes: &[u8]) -> Result<String, EncodingError> {
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
-    match text.find(|letter| letter == '\0' || (has_errors && letter == char::REPLACEMENT_CHARACTER)) {
+    match text.find(|character| character == '\0' || (has_errors && character == char::REPLACEMENT_CHARACTER))
+    {
         Some(place) => {
-            Err(NotText { line: 1 + text[..place].matches('\n').count(), lossy: text.into_owned() })
+            Err(EncodingError { line: 1 + text[..place].matches('\n').count(), lossy: text.into_owned() })
         }
         None => Ok(text.into_owned()),
     }
@@ -203,11 +206,11 @@ fn list(folder: &Path) -> BTreeSet<String> {
 }
 
 /// Whether a name is a hidden file, an editor's backup or an operating system's metadata file.
-fn is_clutter(name: &str) -> bool {
+fn is_junk_file(name: &str) -> bool {
     name.starts_with('.') || name.ends_with('~') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
-fn check_form(path: &str) -> Result<(), ReadError> {
+fn validate_path(path: &str) -> Result<(), ReadError> {
     let problem = if path.contains('\\') {
         "paths use / between folders on every system"
     } else if path.split('/').any(|part| matches!(part, "" | "." | "..") || part.ends_with(':')) {

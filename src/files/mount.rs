@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{Archive, Limits};
 use super::pack::Pack;
-use super::{GameFiles, ReadError, is_clutter, list, lock, read_regular_file};
+use super::{GameFiles, ReadError, is_junk_file, list, lock, read_regular_file};
 
 const MAX_FILES: usize = 20_000;
 const ZIP_LIMITS: Limits = Limits { entries: MAX_FILES, bytes: 512 << 20 };
@@ -48,8 +48,8 @@ impl GameFiles {
             None => {
                 let found = self
                     .locate(&mount.disk, rest)
-                    .and_then(|file| confine(&file, &mount.disk).map(|()| file));
-                self.noted(&self.source_of(path), found.and_then(|file| read_regular_file(&file)))
+                    .and_then(|file| check_inside_root(&file, &mount.disk).map(|()| file));
+                self.track_read(&self.source_of(path), found.and_then(|file| read_regular_file(&file)))
             }
         };
         read.map_err(|error| match error {
@@ -65,7 +65,7 @@ impl GameFiles {
         let edited = lock(&self.edits).get(&name).cloned().flatten();
         let read = || match self.pack_with(disk) {
             Some(pack) => pack.read(&name),
-            None => self.noted(&name, read_regular_file(disk)),
+            None => self.track_read(&name, read_regular_file(disk)),
         };
         Archive::open(edited.map_or_else(read, Ok).map_err(|error| error.explain(&name))?, ZIP_LIMITS)
     }
@@ -86,7 +86,7 @@ impl GameFiles {
     /// into the read set, so that the watcher notices added and removed files.
     pub(super) fn list_folder(&self, disk: &Path) -> BTreeSet<String> {
         let (name, mut names) = (self.watched_name(disk), list(disk));
-        self.read_set.iter().for_each(|read_set| read_set.note_folder(&name, &names));
+        self.read_set.iter().for_each(|read_set| read_set.record_folder(&name, &names));
         if name == "mods" {
             let packed =
                 self.layout.pack.iter().flat_map(Pack::paths).filter_map(|path| path.strip_prefix("mods/"));
@@ -102,7 +102,7 @@ impl GameFiles {
                 None => {}
             }
         }
-        names.retain(|name| !is_clutter(name));
+        names.retain(|name| !is_junk_file(name));
         names
     }
 
@@ -111,7 +111,7 @@ impl GameFiles {
         let Some((mount, rest)) = self.mount_of(folder) else { return Ok(Vec::new()) };
         if let Some(archive) = &mount.archive {
             let inside = archive.paths().filter_map(|path| path.strip_prefix(rest)?.strip_prefix('/'));
-            return Ok(inside.filter(|path| !path.split('/').any(is_clutter)).map(str::to_owned).collect());
+            return Ok(inside.filter(|path| !path.split('/').any(is_junk_file)).map(str::to_owned).collect());
         }
         let (mut files, mut pending, mut visited) =
             (Vec::new(), vec![(mount.disk.join(rest), String::new())], 0);
@@ -119,7 +119,8 @@ impl GameFiles {
             for name in self.list_folder(&disk) {
                 let (inside, path) = (disk.join(&name), format!("{prefix}{name}"));
                 visited += 1;
-                confine(&inside, &mount.disk).map_err(|error| error.explain(&format!("{folder}/{path}")))?;
+                check_inside_root(&inside, &mount.disk)
+                    .map_err(|error| error.explain(&format!("{folder}/{path}")))?;
                 if visited > MAX_FILES || path.matches('/').count() > MAX_DEPTH {
                     return Err(format!(
                         "{folder} may hold {MAX_FILES} files at most, {MAX_DEPTH} folders deep"
@@ -138,7 +139,7 @@ impl GameFiles {
 }
 
 /// Rejects a file that resolves to outside `root`. The mod's folder itself may be a symlink.
-fn confine(file: &Path, root: &Path) -> Result<(), ReadError> {
+fn check_inside_root(file: &Path, root: &Path) -> Result<(), ReadError> {
     match file.canonicalize().ok().zip(root.canonicalize().ok()) {
         Some((file, root)) if !file.starts_with(&root) => {
             Err(ReadError::Refused("it is a link to a place outside the mod".to_owned()))

@@ -9,11 +9,11 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
-use super::{digest_of, is_clutter, list, lock, read_regular_file};
+use super::{digest_of, is_junk_file, list, lock, read_regular_file};
 
 /// The coarsest timestamp resolution among file systems (FAT's). A file modified more recently than this may be
 /// written again without its modification time changing.
-const CLOCK_GRAIN: Duration = Duration::from_secs(2);
+const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct ReadSet {
@@ -38,7 +38,7 @@ enum Content {
 
 impl Content {
     fn of_folder(names: &BTreeSet<String>) -> Self {
-        let listed: Vec<&str> = names.iter().map(String::as_str).filter(|name| !is_clutter(name)).collect();
+        let listed: Vec<&str> = names.iter().map(String::as_str).filter(|name| !is_junk_file(name)).collect();
         Self::Folder(digest_of(listed.join("/").as_bytes()))
     }
 
@@ -65,11 +65,11 @@ impl Change {
 }
 
 impl ReadSet {
-    pub(super) fn note(&self, path: &str, bytes: Option<&[u8]>) {
+    pub(super) fn record_file(&self, path: &str, bytes: Option<&[u8]>) {
         self.entries().insert(path.to_owned(), Entry { content: Content::of(bytes), stamp: None });
     }
 
-    pub(super) fn note_folder(&self, path: &str, names: &BTreeSet<String>) {
+    pub(super) fn record_folder(&self, path: &str, names: &BTreeSet<String>) {
         self.entries().insert(path.to_owned(), Entry { content: Content::of_folder(names), stamp: None });
     }
 
@@ -91,7 +91,8 @@ impl ReadSet {
                 Content::Folder(_) => Content::of_folder(&list(&file)),
                 _ => Content::of(read_regular_file(&file).as_deref().ok()),
             };
-            let settled = |(time, _): &(SystemTime, u64)| !time.elapsed().is_ok_and(|age| age < CLOCK_GRAIN);
+            let settled =
+                |(time, _): &(SystemTime, u64)| !time.elapsed().is_ok_and(|age| age < MTIME_RESOLUTION);
             if let Some(current) = self.entries().get_mut(&path).filter(|current| **current == entry) {
                 current.stamp = stamp.filter(|stamp| content == entry.content && settled(stamp));
             }

@@ -82,6 +82,6 @@ impl fmt::Display for SettingValue {
 }
 
 pub fn is_folder_name(name: &str) -> bool {
-    let is_refused = |letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter);
+    let is_refused = |character: char| character.is_control() || "/\\:*?\"<>|".contains(character);
     name.starts_with(|first| !matches!(first, '.' | ' ')) && !name.contains(is_refused)
 }

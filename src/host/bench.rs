@@ -24,7 +24,7 @@ pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result
             times.extend((tick >= warm_up).then(|| started.elapsed().as_secs_f64() * 1000.0));
         }
         times.sort_by(f64::total_cmp);
-        let percentile = |share: f64| times[(times.len() as f64 * share).ceil() as usize - 1];
+        let percentile = |fraction: f64| times[(times.len() as f64 * fraction).ceil() as usize - 1];
         let (median, p99, entities, draw_calls) =
             (percentile(0.5), percentile(0.99), engine.entity_count(), frame.batches.len());
         let memory = process_memory_mb("VmRSS").zip(process_memory_mb("VmHWM"));

@@ -3,40 +3,44 @@
 use std::sync::mpsc::channel;
 
 use super::live;
-use super::pictures::Animation;
-use super::{Ending, RunOptions, incident, join, keep_evidence, say_toasts, signals, spawn_update_thread};
+use super::screen_capture::GifRecorder;
+use super::{
+    RunOptions, RunOutcome, error_report, join, preserve_failed_run, print_toasts, signals,
+    spawn_update_thread,
+};
 use crate::draw::Frame;
 use crate::engine::{Engine, Launch, RecordTo};
 use crate::files::Backend;
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
 
-pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Picture>), Fault> {
-    let ending = join(spawn_update_thread(move || match options.watch {
+pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Picture>), Fault> {
+    let outcome = join(spawn_update_thread(move || match options.watch {
         true => live::thread::run(launch, options, channel(), None),
-        false => run_flat_out(launch, &options),
+        false => run_unthrottled(launch, &options),
     }))?;
     let capture = |(frame, backend): &(_, Backend)| Offscreen::open(*backend)?.capture(frame);
-    let picture = ending.frame.as_ref().map(capture).transpose()?;
-    Ok((ending, picture))
+    let picture = outcome.frame.as_ref().map(capture).transpose()?;
+    Ok((outcome, picture))
 }
 
-fn run_flat_out(mut launch: Launch, options: &RunOptions) -> Result<Ending, Fault> {
+fn run_unthrottled(mut launch: Launch, options: &RunOptions) -> Result<RunOutcome, Fault> {
     launch.record = launch.record.or(launch.layout.pack.as_ref().map(|_| RecordTo::Memory));
     let log = |engine: Option<&Engine>, fault: &Fault| {
-        launch.layout.pack.iter().for_each(|_| say(incident::keep(&launch, engine, fault)));
+        launch.layout.pack.iter().for_each(|_| say(error_report::write_report(&launch, engine, fault)));
     };
     let (mut engine, mut frame) =
         (launch.start_headless().inspect_err(|fault| log(None, fault))?, Frame::default());
     let backend = engine.settings().backend;
-    let mut animation = options.animation.as_ref().map(|path| Animation::start(path, backend)).transpose()?;
-    let mut played = Ok(());
-    while played.is_ok()
+    let mut animation =
+        options.animation.as_ref().map(|path| GifRecorder::start(path, backend)).transpose()?;
+    let mut run_result = Ok(());
+    while run_result.is_ok()
         && engine.exit_code().is_none()
         && !signals::asked_to_quit()
-        && !options.is_played_out(&launch, &engine, engine.ticks())
+        && !options.has_reached_end(&launch, &engine, engine.ticks())
     {
-        played = engine.tick(engine.dt());
+        run_result = engine.tick(engine.dt());
         if let Some(animation) = &mut animation {
             animation.advance(engine.dt());
             if animation.is_due() {
@@ -44,13 +48,13 @@ fn run_flat_out(mut launch: Launch, options: &RunOptions) -> Result<Ending, Faul
                 animation.add(&frame);
             }
         }
-        say_toasts(&engine);
+        print_toasts(&engine);
     }
-    if let Err(fault) = &played {
+    if let Err(fault) = &run_result {
         log(Some(&engine), fault);
-        keep_evidence(&mut engine, &launch);
+        preserve_failed_run(&mut engine, &launch);
     }
-    played.and(animation.map_or(Ok(()), Animation::finish))?;
-    say_toasts(&engine);
-    Ending::of(&mut engine, options)
+    run_result.and(animation.map_or(Ok(()), GifRecorder::finish))?;
+    print_toasts(&engine);
+    RunOutcome::of(&mut engine, options)
 }

@@ -1,14 +1,14 @@
 //! Drives an engine: in a window, headless, in the test runner or as a benchmark. Owns the threads.
 
 mod bench;
+mod error_report;
+mod frame_exchange;
 mod gamepads;
-mod handover;
 mod headless;
-mod incident;
 mod inspector;
 mod live;
 mod overlay;
-mod pictures;
+mod screen_capture;
 mod signals;
 mod stats;
 mod test_runner;
@@ -55,7 +55,7 @@ pub enum Reload {
 
 impl RunOptions {
     /// Whether the `--ticks` count is reached or, without that flag, the `--replay` recording has ended.
-    fn is_played_out(&self, launch: &Launch, engine: &Engine, ticks: u64) -> bool {
+    fn has_reached_end(&self, launch: &Launch, engine: &Engine, ticks: u64) -> bool {
         self.ticks.map_or(launch.replay.is_some() && !engine.is_replaying(), |wanted| ticks >= wanted)
     }
 }
@@ -65,15 +65,15 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<u8, Fault> {
     signals::listen();
     let warnings = launch.replay.iter().flat_map(|recording| recording.warnings(&launch.layout));
     warnings.for_each(|warning| say(format!("warning: {warning}")));
-    let (ending, picture) = match options.headless {
+    let (outcome, picture) = match options.headless {
         true => headless::run(launch, options.clone())?,
         false => window::run(launch, options.clone())?,
     };
-    if let Some(hash) = ending.hash {
+    if let Some(hash) = outcome.hash {
         print_line(format!("{hash:016x}").as_bytes());
     }
     picture.zip(options.screenshot).map_or(Ok(()), |(picture, path): (Picture, _)| picture.save(&path))?;
-    Ok(ending.exit_code)
+    Ok(outcome.exit_code)
 }
 
 /// `moonstage mods`: starts the game, and prints each mod's status.
@@ -99,14 +99,14 @@ pub fn game_id(mut launch: Launch) -> Result<Option<String>, Fault> {
 }
 
 /// The outcome of a run, collected after its last tick.
-struct Ending {
+struct RunOutcome {
     exit_code: u8,
     hash: Option<u64>,
     /// The last frame, if `--screenshot` was given.
     frame: Option<(Frame, Backend)>,
 }
 
-impl Ending {
+impl RunOutcome {
     fn of(engine: &mut Engine, options: &RunOptions) -> Result<Self, Fault> {
         engine.report_profile()?;
         let hash = options.hash.then(|| engine.hash()).transpose()?;
@@ -123,7 +123,7 @@ impl Ending {
 }
 
 /// After an error: flushes the saves, writes the recording to a file, and prints how to replay it.
-fn keep_evidence(engine: &mut Engine, launch: &Launch) {
+fn preserve_failed_run(engine: &mut Engine, launch: &Launch) {
     _ = engine.flush_saves().inspect_err(|fault| say(format!("warning: {fault}")));
     engine.divergence().inspect(|divergence| say(format!("warning: {divergence}")));
     let folder = engine.data_folder().map(|folder| folder.join("failed-runs"));
@@ -138,7 +138,7 @@ fn keep_evidence(engine: &mut Engine, launch: &Launch) {
 }
 
 /// Prints pending toasts to stderr, for runs that have no window.
-fn say_toasts(engine: &Engine) {
+fn print_toasts(engine: &Engine) {
     engine.take_toasts().into_iter().for_each(|(text, _)| say(format!("toast: {text}")));
 }
 

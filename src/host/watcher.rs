@@ -16,9 +16,9 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use crate::files::ReadSet;
 
 /// The debounce time: a scan waits until events have paused this long, so a multi-file or partial write is one change.
-const QUIET: Duration = Duration::from_millis(12);
+const DEBOUNCE: Duration = Duration::from_millis(12);
 /// The upper bound on debouncing, so that a continuously written file such as a log cannot delay a scan for ever.
-const LONGEST_DELAY: Duration = Duration::from_millis(300);
+const MAX_DEBOUNCE: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(250);
 /// A missing or empty file is assumed to be in the middle of a save for this long.
 const UNFINISHED_GRACE: Duration = Duration::from_secs(2);
@@ -54,7 +54,7 @@ impl Watcher {
         let watch = move || {
             let mut unfinished_since = None;
             while let Some(touched) = wait_for_saves(&inbox) {
-                folders.follow(&root, &read_set, &touched);
+                folders.update_watches(&root, &read_set, &touched);
                 let changes = read_set.changes(&root, |file| touched.contains(file));
                 let unfinished = changes.iter().any(|change| change.is_unfinished());
                 unfinished_since = unfinished.then(|| unfinished_since.unwrap_or_else(Instant::now));
@@ -83,8 +83,8 @@ impl Drop for Watcher {
 /// Blocks until the next scan is due, and returns the paths that events named meanwhile. `None` means stop.
 fn wait_for_saves(inbox: &Receiver<Signal>) -> Option<HashSet<PathBuf>> {
     let (mut touched, mut first_event) = (HashSet::new(), None::<Instant>);
-    while first_event.is_none_or(|first| first.elapsed() < LONGEST_DELAY) {
-        match inbox.recv_timeout(if first_event.is_some() { QUIET } else { POLL }) {
+    while first_event.is_none_or(|first| first.elapsed() < MAX_DEBOUNCE) {
+        match inbox.recv_timeout(if first_event.is_some() { DEBOUNCE } else { POLL }) {
             Ok(Signal::Touched(paths)) => {
                 first_event.get_or_insert_with(Instant::now);
                 touched.extend(paths);
@@ -105,7 +105,7 @@ struct Folders {
 }
 
 impl Folders {
-    fn follow(&mut self, root: &Path, read_set: &ReadSet, touched: &HashSet<PathBuf>) {
+    fn update_watches(&mut self, root: &Path, read_set: &ReadSet, touched: &HashSet<PathBuf>) {
         let Some(events) = &mut self.events else { return };
         let paths = read_set.paths();
         if touched.is_empty() && std::mem::replace(&mut self.files, paths.len()) == paths.len() {

@@ -29,7 +29,7 @@ fn mixed(below: vec3f, above: vec3f) -> vec3f {
 }
 
 @fragment
-fn mix_with_backdrop(in: Corner) -> @location(0) vec4f {
+fn mix_with_backdrop(in: VertexOutput) -> @location(0) vec4f {
     let color = ms_finish(textureSample(ms_page, ms_sampler, in.uv) * in.color, in.position.xy, DITHER, DECODE_SRGB);
     let under = textureLoad(backdrop, vec2i(in.position.xy), 0);
     let above = color.rgb / max(color.a, 1e-6);

@@ -126,12 +126,12 @@ impl Gpu {
         error.map_or(Ok(()), |error| Err(Fault::new(format!("the graphics driver failed: {error}"))))
     }
 
-    pub fn longest_side(&self) -> u32 {
+    pub fn max_texture_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }
 
     pub fn check_size(&self, what: &str, size: glam::UVec2) -> Result<(), Fault> {
-        let limit = self.longest_side();
+        let limit = self.max_texture_side();
         if size.max_element() > limit {
             let size = format!("{}x{}", size.x, size.y);
             return Err(Fault::new(format!(

@@ -20,7 +20,7 @@ struct Instance {
     @location(6) style: u32,
 }
 
-struct Corner {
+struct VertexOutput {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
     // For an ellipse, a position that has length 1 at its edge. Zero for everything else.
@@ -30,14 +30,14 @@ struct Corner {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
+fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> VertexOutput {
     // Interpolating across a flip or a half turn would collapse the quad midway, so those snap instead.
     let heading = instance.axes * instance.axes_before;
     let rewind = select(0.0, 1.0 - ms_view.progress, all(heading.xz + heading.yw >= vec2f(0.0)));
     let axes = instance.axes + (instance.axes_before - instance.axes) * rewind;
     let origin = instance.origin + (instance.origin_before - instance.origin) * rewind;
 
-    var out: Corner;
+    var out: VertexOutput;
     var unit = vec2f(f32(index & 1u), f32((index >> 1u) & 1u));
     if ELLIPSES && (instance.style & ELLIPSE) != 0u {
         out.inverse_radii = 2.0 / max(vec2f(length(axes.xy), length(axes.zw)), vec2f(1e-3));
@@ -49,7 +49,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
     let pixel = origin + axes.xy * unit.x + axes.zw * unit.y;
     let is_upright = all(axes.yz == vec2f(0.0)) || all(axes.xw == vec2f(0.0));
     out.position = ms_clip_position(ms_snap(pixel, is_upright && instance.texels.x != instance.texels.z));
-    let inset = select(vec2f(0.0), vec2f(0.5 - 0.5 * ms_view.finishes.z), (vec2u(instance.style) & INSET) != vec2u(0u));
+    let inset = select(vec2f(0.0), vec2f(0.5 - 0.5 * ms_view.flags.z), (vec2u(instance.style) & INSET) != vec2u(0u));
     let texels = vec4f(instance.texels) + vec4f(inset, -inset);
     out.uv = (texels.xy + (texels.zw - texels.xy) * unit) / vec2f(textureDimensions(ms_page));
     out.color = ms_tint(instance.color, instance.style);
@@ -57,7 +57,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
 }
 
 @fragment
-fn fragment(in: Corner) -> @location(0) vec4f {
+fn fragment(in: VertexOutput) -> @location(0) vec4f {
     var color = textureSample(ms_page, ms_sampler, in.uv);
     if TINT {
         color *= in.color;

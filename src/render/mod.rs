@@ -4,12 +4,12 @@
 
 mod buffers;
 mod gpu;
+mod intermediate;
 mod offscreen;
 mod pipelines;
 mod quads;
 mod renderer;
 mod software;
-mod stand_in;
 mod textures;
 mod uniforms;
 mod window;

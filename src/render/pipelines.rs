@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use wgpu::{BlendFactor, TextureFormat};
 
-use super::software::Steps;
+use super::software::ShaderFeatures;
 use crate::draw::Blend;
 use crate::draw::{Batch, COMMON_WGSL, Frame, Instance, Shader, TRIANGLES_WGSL, Vertex};
 use crate::report::say;
 
 /// Above this many pipelines, those of effects that the frame does not use are evicted.
-const PIPELINES_KEPT: usize = 128;
+const MAX_CACHED_PIPELINES: usize = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TargetKind {
@@ -22,7 +22,7 @@ pub struct TargetKind {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Program {
-    Instances(Steps),
+    Instances(ShaderFeatures),
     /// Instances whose blend mode reads a copy of the target.
     Backdrop {
         instancing: bool,
@@ -35,7 +35,7 @@ pub struct Pipelines {
     /// Without a backdrop, and with one.
     layouts: [wgpu::PipelineLayout; 2],
     modules: HashMap<Program, wgpu::ShaderModule>,
-    made: HashMap<(TargetKind, Blend, Program), wgpu::RenderPipeline>,
+    by_key: HashMap<(TargetKind, Blend, Program), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -51,16 +51,18 @@ impl Pipelines {
                 immediate_size: 0,
             })
         });
-        Self { layouts, modules: HashMap::new(), made: HashMap::new() }
+        Self { layouts, modules: HashMap::new(), by_key: HashMap::new() }
     }
 
     pub fn trim(&mut self, frame: &Frame) {
         let stays = |program: &Program| match program {
-            Program::Effect(id) => frame.shadings.iter().any(|shading| shading.shader.id == *id),
+            Program::Effect(id) => {
+                frame.effect_uniforms.iter().any(|custom_effect| custom_effect.shader.id == *id)
+            }
             _ => true,
         };
-        if self.made.len() > PIPELINES_KEPT {
-            self.made.retain(|(.., program), _| stays(program));
+        if self.by_key.len() > MAX_CACHED_PIPELINES {
+            self.by_key.retain(|(.., program), _| stays(program));
             self.modules.retain(|program, _| stays(program));
         }
     }
@@ -70,16 +72,16 @@ impl Pipelines {
         device: &wgpu::Device,
         kind: TargetKind,
         batch: &Batch,
-        steps: Steps,
+        shader_features: ShaderFeatures,
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
         let plain = match batch.blend.backdrop_index() {
             _ if batch.has_triangles => Program::Triangles,
-            Some(_) => Program::Backdrop { instancing: steps.instancing },
-            None => Program::Instances(steps),
+            Some(_) => Program::Backdrop { instancing: shader_features.instancing },
+            None => Program::Instances(shader_features),
         };
         let key = (kind, batch.blend, shader.map_or(plain, |shader| Program::Effect(shader.id)));
-        if let Some(pipeline) = self.made.get(&key) {
+        if let Some(pipeline) = self.by_key.get(&key) {
             return pipeline.clone();
         }
         // An effect has passed naga's validation, but a driver may still reject it.
@@ -93,9 +95,9 @@ impl Pipelines {
                 "warning: the graphics driver cannot run {}, so it is left out: {error}",
                 shader.name
             ));
-            pipeline = self.get(device, kind, batch, steps, None);
+            pipeline = self.get(device, kind, batch, shader_features, None);
         }
-        self.made.entry(key).or_insert(pipeline).clone()
+        self.by_key.entry(key).or_insert(pipeline).clone()
     }
 
     fn make(
@@ -106,7 +108,7 @@ impl Pipelines {
     ) -> wgpu::RenderPipeline {
         // Shader features are pipeline-overridable constants, so all variants share one module.
         let source = match program {
-            Program::Instances(_) => Program::Instances(Steps::default()),
+            Program::Instances(_) => Program::Instances(ShaderFeatures::default()),
             other => other,
         };
         let module = self.modules.entry(source).or_insert_with(|| {
@@ -141,7 +143,7 @@ impl Pipelines {
                 0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x4, 4 => Unorm8x4, 5 => Uint32,
             ],
         };
-        let switches = |Steps { ellipses, tint, .. }| {
+        let switches = |ShaderFeatures { ellipses, tint, .. }| {
             let finishes = [("DECODE_SRGB", kind.format.is_srgb()), ("DITHER", kind.dithering)];
             let all = finishes.into_iter().chain([("ELLIPSES", ellipses), ("TINT", tint)]);
             Vec::from_iter(all.map(|(name, is_on)| (name, f64::from(is_on))))
@@ -156,9 +158,11 @@ impl Pipelines {
             }
         };
         let (buffer, topology, entries, constants) = match program {
-            Program::Instances(steps) => quads(steps.instancing, "fragment", switches(steps)),
+            Program::Instances(shader_features) => {
+                quads(shader_features.instancing, "fragment", switches(shader_features))
+            }
             Program::Backdrop { instancing } => {
-                let mut constants = switches(Steps::default());
+                let mut constants = switches(ShaderFeatures::default());
                 constants.push(("MIX", blend.backdrop_index().unwrap_or(0).into()));
                 quads(instancing, "mix_with_backdrop", constants)
             }

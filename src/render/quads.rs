@@ -49,7 +49,7 @@ impl Quads {
             offset += size_of_val(run);
         };
         match is_instanced {
-            true => instances.runs(0..count).for_each(append),
+            true => instances.slices(0..count).for_each(append),
             false => instances.within(0..count).for_each(|instance| append(&[*instance; 4])),
         }
     }

@@ -11,10 +11,10 @@ use wgpu::BufferUsages;
 
 use super::buffers::GrowingBuffer;
 use super::gpu::{Gpu, create_texture_as, size_of_texture};
+use super::intermediate::IntermediateTarget;
 use super::pipelines::{Pipelines, TargetKind};
 use super::quads::Quads;
-use super::software::{Needs, SLICE_GROWTH, first_slice, needs_instancing};
-use super::stand_in::StandIn;
+use super::software::{BatchNeeds, SLICE_GROWTH, first_slice, needs_instancing};
 use super::textures::Textures;
 use super::uniforms::Uniforms;
 use crate::draw::{Batch, Frame};
@@ -29,11 +29,11 @@ pub struct Renderer {
     vertices: GrowingBuffer,
     /// The multisampled attachments: the surface's, then one for each pass.
     multisampled: Vec<Option<wgpu::Texture>>,
-    stand_in: Option<StandIn>,
+    intermediate: Option<IntermediateTarget>,
     is_software: bool,
     submits_slices: bool,
     /// The shader features that each batch of the uploaded frame needs. Empty unless the device is a software one.
-    needs: Vec<Needs>,
+    needs: Vec<BatchNeeds>,
 }
 
 /// The surface, or one of the frame's passes.
@@ -64,7 +64,7 @@ impl Renderer {
             quads,
             vertices,
             multisampled: Vec::new(),
-            stand_in: None,
+            intermediate: None,
             is_software,
             // Slices do not help Mesa's Vulkan, which finishes each submission before it begins the next.
             submits_slices: is_software && info.backend == wgpu::Backend::Gl,
@@ -80,7 +80,7 @@ impl Renderer {
         self.vertices.write(&self.gpu, bytemuck::cast_slice(&frame.vertices));
         if self.is_software {
             self.needs.clear();
-            self.needs.extend(frame.batches.iter().map(|batch| Needs::of(frame, batch, is_instanced)));
+            self.needs.extend(frame.batches.iter().map(|batch| BatchNeeds::of(frame, batch, is_instanced)));
         }
         self.pipelines.trim(frame);
         self.gpu.check()
@@ -89,11 +89,11 @@ impl Renderer {
     /// Draws the frame last uploaded, interpolated from the previous frame (`progress` 0) to this tick (1).
     pub fn draw(&mut self, frame: &Frame, progress: f32, surface: &wgpu::Texture) -> Result<(), Fault> {
         let mut encoders = vec![self.gpu.device.create_command_encoder(&Default::default())];
-        let shaded = frame.batches.iter().filter(|batch| batch.shading.is_some()).count();
+        let shaded = frame.batches.iter().filter(|batch| batch.custom_effect.is_some()).count();
         self.uniforms.begin(&self.gpu, 2 * (1 + frame.passes.len() + shaded));
         self.multisampled.resize(1 + frame.passes.len(), None);
         for (index, pass) in frame.passes.iter().enumerate().rev() {
-            let texture = self.textures.of_pass(index).clone();
+            let texture = self.textures.pass_texture(index).clone();
             let target = Target {
                 pass: Some(index as u32),
                 origin: pass.origin.as_vec2(),
@@ -109,19 +109,19 @@ impl Renderer {
             .batches
             .iter()
             .any(|batch| batch.target.is_none() && batch.blend.backdrop_index().is_some());
-        let stand_in = self.stand_in.take().filter(|_| needs_copies);
-        self.stand_in = (needs_copies && !surface.usage().contains(wgpu::TextureUsages::COPY_SRC))
-            .then(|| StandIn::of(&self.gpu, surface, stand_in));
+        let intermediate = self.intermediate.take().filter(|_| needs_copies);
+        self.intermediate = (needs_copies && !surface.usage().contains(wgpu::TextureUsages::COPY_SRC))
+            .then(|| IntermediateTarget::of(&self.gpu, surface, intermediate));
         let target = Target {
             pass: None,
-            texture: self.stand_in.as_ref().map_or(surface, |stand_in| &stand_in.texture).clone(),
+            texture: self.intermediate.as_ref().map_or(surface, |intermediate| &intermediate.texture).clone(),
             origin: Vec2::ZERO,
             size: frame.size,
             clear: [red, green, blue, 255],
             batches: 0..frame.batches.len(),
         };
         self.draw_on(&target, &mut encoders, frame, progress);
-        self.stand_in
+        self.intermediate
             .iter()
             .zip(encoders.last_mut())
             .for_each(|(own, encoder)| own.show(&self.gpu, encoder, surface));
@@ -132,13 +132,13 @@ impl Renderer {
         self.gpu.check()
     }
 
-    /// Begins a render pass that clears the target. With `goes_on`, it keeps the contents and starts a new encoder.
+    /// Begins a render pass that clears the target. With `resumes`, it keeps the contents and starts a new encoder.
     fn begin(
         &mut self,
         target: &Target,
         samples: u32,
         encoders: &mut Vec<wgpu::CommandEncoder>,
-        goes_on: bool,
+        resumes: bool,
     ) -> wgpu::RenderPass<'static> {
         let (format, size) = (target.texture.format(), size_of_texture(&target.texture));
         let kept = &mut self.multisampled[target.pass.map_or(0, |pass| pass as usize + 1)];
@@ -153,8 +153,8 @@ impl Renderer {
         let view = target.texture.create_view(&Default::default());
         let a = f64::from(target.clear[3]) / 255.0;
         let [r, g, b, _] = target.clear.map(|channel| clear_channel(channel, format) * a);
-        let load = if goes_on { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
-        encoders.extend(goes_on.then(|| self.gpu.device.create_command_encoder(&Default::default())));
+        let load = if resumes { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
+        encoders.extend(resumes.then(|| self.gpu.device.create_command_encoder(&Default::default())));
         let encoder = encoders.last_mut().expect("a frame begins with one");
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -185,9 +185,9 @@ impl Renderer {
         let mut pass = self.begin(target, kind.samples, encoders, false);
         let time = frame.times[0] + (frame.times[1] - frame.times[0]) * (1.0 - progress);
         // The layout must match `MsView` in common.wgsl.
-        let view = |picture: Vec2, is_hard: bool| {
+        let view = |picture: Vec2, is_nearest: bool| {
             let (finishes, page) =
-                ([f32::from(kind.dithering), f32::from(format.is_srgb())], [is_hard.into(), 0.0]);
+                ([f32::from(kind.dithering), f32::from(format.is_srgb())], [is_nearest.into(), 0.0]);
             [
                 target.origin.into(),
                 target.size.as_vec2().into(),
@@ -197,8 +197,8 @@ impl Renderer {
                 page,
             ]
         };
-        let plain =
-            [false, true].map(|is_hard| [self.uniforms.push(view(Vec2::ZERO, is_hard).as_flattened()); 2]);
+        let plain = [false, true]
+            .map(|is_nearest| [self.uniforms.push(view(Vec2::ZERO, is_nearest).as_flattened()); 2]);
         // While a window is being resized, the newest frame may have been built for its previous size.
         let to_target = size.as_vec2() / target.size.as_vec2();
         let batches = || target.batches.clone().filter(|&index| frame.batches[index].target == target.pass);
@@ -210,7 +210,7 @@ impl Renderer {
         let mut room = slice;
         for index in batches() {
             let batch = &frame.batches[index];
-            let needs = self.needs.get(index).copied().unwrap_or(Needs::ALL);
+            let needs = self.needs.get(index).copied().unwrap_or(BatchNeeds::ALL);
             let filters = needs.filtering || size != target.size;
             let Some(source) = self.textures.binding(frame, batch.source, filters).cloned() else { continue };
             let [now, before] = batch.clips.map(|clip| IVec4::from(clip).as_vec4());
@@ -219,16 +219,16 @@ impl Renderer {
                 .map(|corner| ((corner - target.origin) * to_target).round().as_uvec2().min(size));
             let extent = high.saturating_sub(low);
 
-            let shading = batch.shading.map(|index| &frame.shadings[index as usize]);
-            let is_hard = Textures::has_hard_pixels(frame, batch.source);
-            let blocks = shading.map_or(plain[usize::from(is_hard)], |shading| {
+            let custom_effect = batch.custom_effect.map(|index| &frame.effect_uniforms[index as usize]);
+            let is_nearest = Textures::uses_nearest_filter(frame, batch.source);
+            let blocks = custom_effect.map_or(plain[usize::from(is_nearest)], |custom_effect| {
                 [
-                    self.uniforms.push(view(shading.size, is_hard).as_flattened()),
-                    self.uniforms.push(&shading.numbers),
+                    self.uniforms.push(view(custom_effect.size, is_nearest).as_flattened()),
+                    self.uniforms.push(&custom_effect.numbers),
                 ]
             });
-            let shader = shading.map(|shading| &*shading.shader);
-            let pipeline = self.pipelines.get(&self.gpu.device, kind, batch, needs.steps, shader);
+            let shader = custom_effect.map(|custom_effect| &*custom_effect.shader);
+            let pipeline = self.pipelines.get(&self.gpu.device, kind, batch, needs.shader_features, shader);
             let mut backdrop = None;
             if batch.blend.backdrop_index().is_some() {
                 drop(pass);

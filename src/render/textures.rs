@@ -18,7 +18,7 @@ pub struct Textures {
     by_page: HashMap<u64, PageTexture>,
     /// For frames that have only shapes.
     white: PageTexture,
-    of_passes: Vec<PageTexture>,
+    pass_textures: Vec<PageTexture>,
     backdrops: HashMap<wgpu::TextureFormat, PageTexture>,
 }
 
@@ -53,7 +53,7 @@ impl Textures {
             gpu,
             &[Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::ONE, pixels: Arc::from([255; 4]) }],
         );
-        Self { layout, by_page: HashMap::new(), white, of_passes: Vec::new(), backdrops: HashMap::new() }
+        Self { layout, by_page: HashMap::new(), white, pass_textures: Vec::new(), backdrops: HashMap::new() }
     }
 
     /// Uploads new patches, and frees the textures of pages that the frame no longer has.
@@ -77,7 +77,7 @@ impl Textures {
     }
 
     fn sync_passes(&mut self, gpu: &Gpu, frame: &Frame) -> Result<(), Fault> {
-        self.of_passes.truncate(frame.passes.len());
+        self.pass_textures.truncate(frame.passes.len());
         for (index, pass) in frame.passes.iter().enumerate() {
             let size = pass.size.map(|side| side.max(1).next_multiple_of(PASS_STEP));
             gpu.check_size("a canvas or an effect", size)?;
@@ -94,20 +94,20 @@ impl Textures {
                 let has = size_of_texture(&old.texture);
                 old.filter == pass.filter && has.cmpge(size).all() && has.cmple(size * 2).all()
             };
-            match self.of_passes.get_mut(index) {
+            match self.pass_textures.get_mut(index) {
                 Some(old) if serves(old) => {}
                 Some(old) => *old = make(),
-                None => self.of_passes.push(make()),
+                None => self.pass_textures.push(make()),
             }
         }
         Ok(())
     }
 
-    pub fn of_pass(&self, index: usize) -> &wgpu::Texture {
-        &self.of_passes[index].texture
+    pub fn pass_texture(&self, index: usize) -> &wgpu::Texture {
+        &self.pass_textures[index].texture
     }
 
-    pub fn has_hard_pixels(frame: &Frame, source: Texture) -> bool {
+    pub fn uses_nearest_filter(frame: &Frame, source: Texture) -> bool {
         let filter = match source {
             Texture::White => None,
             Texture::Page(index) => {
@@ -142,7 +142,7 @@ impl Textures {
         let texture = match source {
             Texture::White => &self.white,
             Texture::Page(index) => &self.by_page[&frame.pages.get(index as usize)?.as_ref()?.id],
-            Texture::Pass(index) => &self.of_passes[index as usize],
+            Texture::Pass(index) => &self.pass_textures[index as usize],
         };
         Some(if filters { &texture.binding } else { &texture.unfiltered })
     }

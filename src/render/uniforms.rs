@@ -2,9 +2,9 @@
 
 use super::buffers::GrowingBuffer;
 use super::gpu::Gpu;
-use crate::draw::UNIFORM_NUMBERS;
+use crate::draw::UNIFORM_FLOATS;
 
-type Block = [f32; UNIFORM_NUMBERS];
+type Block = [f32; UNIFORM_FLOATS];
 
 pub struct Uniforms {
     pub layout: wgpu::BindGroupLayout,
@@ -36,7 +36,7 @@ impl Uniforms {
 
     /// Returns the block's offset.
     pub fn push(&mut self, numbers: &[f32]) -> u32 {
-        let mut block = [0.0; UNIFORM_NUMBERS];
+        let mut block = [0.0; UNIFORM_FLOATS];
         block[..numbers.len()].copy_from_slice(numbers);
         self.blocks.push(block);
         ((self.blocks.len() - 1) * size_of::<Block>()) as u32

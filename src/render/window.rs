@@ -47,7 +47,7 @@ impl WindowRenderer {
 
     /// The device's texture size limit. In a larger window, only this much is drawn.
     pub fn largest_size(&self) -> UVec2 {
-        UVec2::splat(self.renderer.gpu.longest_side())
+        UVec2::splat(self.renderer.gpu.max_texture_side())
     }
 
     pub fn upload(&mut self, frame: &Frame) -> Result<(), Fault> {

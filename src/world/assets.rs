@@ -79,12 +79,12 @@ impl Default for AssetTable {
 impl AssetTable {
     /// Registers an asset, which must have at least one region, and returns its id.
     pub fn add(&mut self, regions: &[Region], desc: ImageDesc, content: Option<Content>) -> u32 {
-        let number = self.free.pop().unwrap_or_else(|| {
+        let id = self.free.pop().unwrap_or_else(|| {
             self.entries.push(AssetEntry::default());
             self.entries.len() as u32 - 1
         });
-        self.fill(number, regions, desc, content);
-        number
+        self.fill(id, regions, desc, content);
+        id
     }
 
     pub fn size(&self, asset: u32) -> DVec2 {
@@ -126,8 +126,8 @@ impl World {
     /// Removes those of `assets` that no living entity uses, and returns them.
     pub fn remove_unused_assets(&mut self, mut assets: Vec<u32>) -> Vec<u32> {
         let mut in_use = vec![false; self.assets.entries.len()];
-        for (look, flags) in self.appearances.iter().zip(self.tree.flags()) {
-            in_use[look.asset as usize] |= flags & flag::ALIVE != 0;
+        for (appearance, flags) in self.appearances.iter().zip(self.tree.flags()) {
+            in_use[appearance.asset as usize] |= flags & flag::ALIVE != 0;
         }
         for (slot, asset) in self.components.assets() {
             in_use[asset as usize] |= self.tree.has(slot, flag::ALIVE);

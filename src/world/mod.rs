@@ -146,8 +146,8 @@ impl World {
     /// Fixes which entities are active in this tick, and their update order.
     pub fn begin_tick(&mut self, dt: f64, real_dt: f64) {
         (self.dt, self.real_dt) = (dt, real_dt);
-        self.tree.admit_newcomers();
-        self.follow_moves();
+        self.tree.latch_running();
+        self.propagate_reparenting();
         self.update_orders.refresh(&self.tree, &self.scenes.updated);
     }
 

@@ -10,24 +10,24 @@ use serde_json::json;
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
 use super::bmfont::Description;
-use super::{share_before, with_slack};
-use crate::assets::images::{MAX_FRAMES, MAX_PIXELS, extrude, load_picture};
+use super::{align_fraction, with_slack};
+use crate::assets::images::{MAX_FRAMES, MAX_PIXELS, extrude, load_rgba};
 use crate::assets::loading::Decoded;
-use crate::assets::reader::{Reader, beside};
+use crate::assets::reader::{Reader, resolve_relative};
 use crate::world::{Align, Fit, Glyph, GlyphMode, TextLayout, TextStyle};
 
 /// Replacements for a missing character. The first one that the font has is used.
-const STAND_INS: [u32; 4] = [u32::MAX, 0xfffd, '?' as u32, ' ' as u32];
+const REPLACEMENT_CHARS: [u32; 4] = [u32::MAX, 0xfffd, '?' as u32, ' ' as u32];
 
 pub struct BitmapFont {
     size: f32,
     line_height: f32,
-    letters: HashMap<u32, Letter>,
+    characters: HashMap<u32, BitmapGlyph>,
     kerning: HashMap<(u32, u32), f32>,
 }
 
 #[derive(Clone, Copy)]
-struct Letter {
+struct BitmapGlyph {
     /// The index of the glyph's image among the asset's frames, or `None` for a blank glyph.
     picture: Option<u16>,
     offset: Vec2,
@@ -35,13 +35,13 @@ struct Letter {
 }
 
 /// A character positioned on a single unbounded line, before wrapping.
-struct Set {
+struct PlacedChar {
     start: usize,
-    letter: Option<Letter>,
+    letter: Option<BitmapGlyph>,
     span: Range<f32>,
     is_space: bool,
     /// For a soft hyphen: the glyph to show if the line breaks here, and its width.
-    hyphen: Option<(Letter, f32)>,
+    hyphen: Option<(BitmapGlyph, f32)>,
 }
 
 impl BitmapFont {
@@ -51,43 +51,45 @@ impl BitmapFont {
         description: Description,
         size: Option<f32>,
     ) -> Result<Decoded, String> {
-        let (mut pages, mut pictures, mut letters, mut pixels) =
+        let (mut pages, mut images, mut characters, mut pixels) =
             (HashMap::new(), Vec::new(), HashMap::new(), 0);
-        for letter in &description.letters {
+        for letter in &description.characters {
             let file = description.pages.get(&letter.page);
             let file = file.ok_or_else(|| {
                 format!("character {} is on page {}, which it does not name", letter.code, letter.page)
             })?;
             let page = match pages.entry(file) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(unknown) => {
-                    unknown.insert(load_page(reader, &beside(name, file)?, description.lacks_alpha)?)
-                }
+                Entry::Vacant(unknown) => unknown.insert(load_page(
+                    reader,
+                    &resolve_relative(name, file)?,
+                    description.lacks_alpha,
+                )?),
             };
             pixels += u64::from(letter.size.x) * u64::from(letter.size.y);
             if (letter.corner + letter.size).cmpgt(page.dimensions().into()).any() {
                 return Err(format!("character {} lies outside {file}; export both again", letter.code));
-            } else if pictures.len() >= MAX_FRAMES as usize || pixels > MAX_PIXELS {
+            } else if images.len() >= MAX_FRAMES as usize || pixels > MAX_PIXELS {
                 return Err(format!(
                     "a font may have {MAX_FRAMES} characters, with {MAX_PIXELS} pixels in all"
                 ));
             }
-            let picture = (letter.size.min_element() > 0).then_some(pictures.len() as u16);
-            pictures.extend(picture.map(|_| extrude(page, letter.corner, letter.size, Fit::Stretch)));
-            letters.insert(
+            let picture = (letter.size.min_element() > 0).then_some(images.len() as u16);
+            images.extend(picture.map(|_| extrude(page, letter.corner, letter.size, Fit::Stretch)));
+            characters.insert(
                 letter.code,
-                Letter { picture, offset: letter.offset.as_vec2(), advance: letter.advance },
+                BitmapGlyph { picture, offset: letter.offset.as_vec2(), advance: letter.advance },
             );
         }
         let font = Self {
             size: description.size,
             line_height: description.line_height,
-            letters,
+            characters,
             kerning: description.kerning,
         };
         let metadata = json!({ "size": size.unwrap_or(font.size) });
         Ok(Decoded {
-            pictures,
+            images,
             size: UVec2::ONE,
             metadata,
             content: Some(Arc::new(font)),
@@ -95,20 +97,20 @@ impl BitmapFont {
         })
     }
 
-    fn set(&self, text: &str, scale: f32, spacing: f32) -> Vec<Set> {
-        let stand_in = STAND_INS.iter().find_map(|code| self.letters.get(code));
+    fn set(&self, text: &str, scale: f32, spacing: f32) -> Vec<PlacedChar> {
+        let replacement = REPLACEMENT_CHARS.iter().find_map(|code| self.characters.get(code));
         let (mut x, mut last) = (0.0, 0);
         let set = |(start, character): (usize, char)| {
             let code = if character == '\t' { ' ' } else { character } as u32;
             if is_invisible(character) {
-                let hyphen = self.letters.get(&u32::from('-')).filter(|_| character == '\u{ad}');
+                let hyphen = self.characters.get(&u32::from('-')).filter(|_| character == '\u{ad}');
                 let hyphen = hyphen.map(|hyphen| (*hyphen, hyphen.advance * scale + spacing));
-                return Set { start, letter: None, span: x..x, is_space: false, hyphen };
+                return PlacedChar { start, letter: None, span: x..x, is_space: false, hyphen };
             }
             let letter = self
-                .letters
+                .characters
                 .get(&code)
-                .or(stand_in)
+                .or(replacement)
                 .copied()
                 .filter(|_| code == 32 || !character.is_control());
             x += self
@@ -118,7 +120,7 @@ impl BitmapFont {
             let left = x;
             x += letter.map_or(0.0, |letter| letter.advance * scale + spacing);
             let is_space = character.is_whitespace();
-            Set { start, letter: letter.filter(|_| !is_space), span: left..x, is_space, hyphen: None }
+            PlacedChar { start, letter: letter.filter(|_| !is_space), span: left..x, is_space, hyphen: None }
         };
         text.char_indices().map(set).collect()
     }
@@ -137,11 +139,11 @@ impl BitmapFont {
             let stretch =
                 if style.align == Align::Justify && *is_wrapped { spare / gaps.max(1) as f32 } else { 0.0 };
             let mut left =
-                spare * share_before(style.align, false) - line.first().map_or(0.0, |set| set.span.start);
+                spare * align_fraction(style.align, false) - line.first().map_or(0.0, |set| set.span.start);
             for (index, set) in line.iter().enumerate() {
                 let hyphen = set.hyphen.filter(|_| *is_wrapped && index + 1 == line.len());
                 left += if set.is_space { stretch } else { 0.0 };
-                if let Some(Letter { picture: Some(id), offset, .. }) =
+                if let Some(BitmapGlyph { picture: Some(id), offset, .. }) =
                     set.letter.or(hyphen.map(|(letter, _)| letter))
                 {
                     // Snap to the font's pixel grid, so that all glyphs are equally sharp.
@@ -161,7 +163,7 @@ impl BitmapFont {
 }
 
 fn load_page(reader: &mut Reader, name: &str, lacks_alpha: bool) -> Result<image::RgbaImage, String> {
-    let mut page = load_picture(reader, name)?;
+    let mut page = load_rgba(reader, name)?;
     // An 8-bit page has the glyphs as grey on black.
     if lacks_alpha
         || page.pixels().all(|pixel| pixel[3] == 255 && pixel[0] == pixel[1] && pixel[1] == pixel[2])
@@ -176,30 +178,31 @@ fn is_invisible(character: char) -> bool {
     matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
 }
 
-fn extent(line: &[Set], is_wrapped: bool) -> f32 {
-    let hyphen = |last: &Set| last.hyphen.filter(|_| is_wrapped).map_or(0.0, |(_, width)| width);
+fn extent(line: &[PlacedChar], is_wrapped: bool) -> f32 {
+    let hyphen = |last: &PlacedChar| last.hyphen.filter(|_| is_wrapped).map_or(0.0, |(_, width)| width);
     line.first().zip(line.last()).map_or(0.0, |(first, last)| last.span.end + hyphen(last) - first.span.start)
 }
 
 /// Returns each line, and whether it was wrapped for lack of room. A word wider than a line is broken anywhere.
-fn break_lines<'a>(text: &str, all: &'a [Set], width: f32) -> Vec<(&'a [Set], bool)> {
-    let trimmed =
-        |line: &'a [Set]| &line[..line.iter().rposition(|set| !set.is_space).map_or(0, |last| last + 1)];
-    let (mut lines, mut first, mut chance, mut breaks) = (Vec::new(), 0, 0, linebreaks(text).peekable());
+fn break_lines<'a>(text: &str, all: &'a [PlacedChar], width: f32) -> Vec<(&'a [PlacedChar], bool)> {
+    let trimmed = |line: &'a [PlacedChar]| {
+        &line[..line.iter().rposition(|set| !set.is_space).map_or(0, |last| last + 1)]
+    };
+    let (mut lines, mut first, mut last_break, mut breaks) = (Vec::new(), 0, 0, linebreaks(text).peekable());
     for (index, set) in all.iter().enumerate() {
         match breaks.next_if(|(at, _)| *at <= set.start) {
             Some((_, BreakOpportunity::Mandatory)) => {
                 lines.push((trimmed(&all[std::mem::replace(&mut first, index)..index]), false))
             }
             Some(_) if all[index - 1].hyphen.is_none() || extent(&all[first..index], true) <= width => {
-                chance = index
+                last_break = index
             }
             _ => {}
         }
         while !set.is_space && index > first && extent(&all[first..=index], false) > width {
             // A soft hyphen that was rejected as a break has no room for its glyph, so it moves to the next line.
             let forced = index - usize::from(index > first + 1 && all[index - 1].hyphen.is_some());
-            let end = if chance > first { chance } else { forced };
+            let end = if last_break > first { last_break } else { forced };
             lines.push((trimmed(&all[std::mem::replace(&mut first, end)..end]), true));
         }
     }

@@ -12,13 +12,13 @@ pub struct Description {
     pub line_height: f32,
     /// File names, by page id.
     pub pages: HashMap<i32, String>,
-    pub letters: Vec<Letter>,
+    pub characters: Vec<CharInfo>,
     pub kerning: HashMap<(u32, u32), f32>,
     /// The alpha channel holds nothing, so the glyphs are white on black.
     pub lacks_alpha: bool,
 }
 
-pub struct Letter {
+pub struct CharInfo {
     pub code: u32,
     pub page: i32,
     pub corner: UVec2,
@@ -57,9 +57,9 @@ pub fn read(bytes: &[u8]) -> Result<Option<Description>, String> {
         }
     }
     // Some exporters state a count that is one too high.
-    if font.letters.is_empty()
+    if font.characters.is_empty()
         || font.line_height <= 0.0
-        || (font.letters.len() as i64) < i64::from(promised) - 1
+        || (font.characters.len() as i64) < i64::from(promised) - 1
     {
         return Err("it lacks its line height or some of its characters, so it may be cut short".to_owned());
     }
@@ -91,7 +91,7 @@ impl Description {
                 );
             }
             "page" => _ = self.pages.insert(record.number("id")?, record.value("file")?.to_owned()),
-            "char" => self.letters.push(Letter {
+            "char" => self.characters.push(CharInfo {
                 code: record.number("id")? as u32,
                 page: record.number_or_zero("page")?,
                 corner: extent("x", "y")?,

@@ -8,7 +8,7 @@ pub const SOFT_HYPHEN: &str = "\u{ad}";
 /// Replaces a disabled soft hyphen: also invisible and two bytes long, but not a break opportunity.
 const JOINER: &str = "\u{34f}";
 /// The limit on rounds of wrapping. After that, a hyphen may overflow the width.
-const MOST_TRIES: usize = 12;
+const MAX_ROUNDS: usize = 12;
 
 /// Each line, with the byte offsets in the text of its paragraph and of the soft hyphen that it broke at, if any.
 pub fn lines(buffer: &Buffer) -> impl Iterator<Item = (LayoutRun<'_>, usize, Option<usize>)> {
@@ -26,21 +26,21 @@ pub fn lines(buffer: &Buffer) -> impl Iterator<Item = (LayoutRun<'_>, usize, Opt
 }
 
 /// Disables the soft hyphens that end a line wider than `room`, and returns the text. `wrap` lays it out in the buffer.
-pub fn that_fit(
+pub fn disable_overflowing(
     text: &str,
     room: f32,
     buffer: &mut Buffer,
     mut wrap: impl FnMut(&mut Buffer, &str),
 ) -> String {
     let mut text = text.to_owned();
-    for _ in 0..MOST_TRIES {
+    for _ in 0..MAX_ROUNDS {
         wrap(buffer, &text);
         // Changing a line reflows the rest of its paragraph, so only the first overflow in each is certain. If there
         // are many, all are disabled at once, to stay within the limit on rounds.
         let mut misfits: Vec<_> = lines(buffer)
             .filter_map(|(line, start, hyphen)| Some((start, hyphen.filter(|_| line.line_w > room)?)))
             .collect();
-        if misfits.len() < MOST_TRIES / 2 {
+        if misfits.len() < MAX_ROUNDS / 2 {
             misfits.dedup_by_key(|(start, _)| *start);
         }
         if misfits.is_empty() {

@@ -51,7 +51,7 @@ pub fn decode_font(reader: &mut Reader, name: &str, options: &FontOptions) -> Re
         faces.push(built_in(name).map_or_else(|| reader.load(name, read), Ok)?);
     }
     let family = Family::new(name, faces, options.is_nearest);
-    Ok(Decoded::without_pictures(family, json!({ "size": options.size })))
+    Ok(Decoded::without_images(family, json!({ "size": options.size })))
 }
 
 /// The built-in fonts, each created on first use because many tests have no text.
@@ -89,11 +89,11 @@ fn with_slack(width: f32) -> f32 {
 }
 
 /// The fraction of a line's spare width that goes to its left.
-fn share_before(align: Align, is_from_right: bool) -> f32 {
+fn align_fraction(align: Align, is_rtl: bool) -> f32 {
     match align {
         Align::Left => 0.0,
         Align::Center => 0.5,
         Align::Right => 1.0,
-        Align::Start | Align::Justify => f32::from(is_from_right),
+        Align::Start | Align::Justify => f32::from(is_rtl),
     }
 }

@@ -7,7 +7,7 @@
 use glam::{dvec2, vec2};
 use swash::{FontRef, tag_from_bytes};
 
-use super::share_before;
+use super::align_fraction;
 use crate::world::{Align, Glyph, TextLayout, TextStyle};
 
 /// The font size at which pairs are shaped. It is a power of two, so dividing by it is exact.
@@ -26,9 +26,9 @@ struct Pair {
 }
 
 /// Indexed by the two characters. `None` is not shaped yet; `Some(None)` needs the full shaper, as a ligature does.
-pub struct Pairs(Vec<Option<Option<Pair>>>);
+pub struct PairCache(Vec<Option<Option<Pair>>>);
 
-impl Pairs {
+impl PairCache {
     /// Returns `None` for a font with contextual features, whose shaping may depend on more than a pair.
     pub fn of(font: FontRef) -> Option<Self> {
         let contextual = [b"calt", b"clig", b"rclt"].map(tag_from_bytes);
@@ -39,7 +39,7 @@ impl Pairs {
 
     /// Lays out one line, or returns `false` if it needs the full shaper. `probe` shapes a string with a font size and
     /// a line height of `PROBE_SIZE`.
-    pub fn set_line(
+    pub fn lay_out_line(
         &mut self,
         (text, style, width): (&str, TextStyle, Option<f32>),
         layout: &mut TextLayout,
@@ -76,7 +76,7 @@ impl Pairs {
             layout.glyphs.clear();
             return false;
         }
-        let indent = width.map_or(0.0, |width| (width - x) * share_before(style.align, false));
+        let indent = width.map_or(0.0, |width| (width - x) * align_fraction(style.align, false));
         layout.glyphs.iter_mut().for_each(|glyph| glyph.position.x += indent);
         layout.size = dvec2(x.into(), layout.size.y);
         true

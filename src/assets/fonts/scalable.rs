@@ -10,15 +10,15 @@ use glam::{dvec2, vec2};
 use swash::{CacheKey, FontRef};
 
 use super::hyphens::{self, SOFT_HYPHEN};
-use super::pairs::{PROBE_SIZE, Pairs};
-use super::{share_before, with_slack};
+use super::pairs::{PROBE_SIZE, PairCache};
+use super::{align_fraction, with_slack};
 use crate::report::say;
 use crate::world::{Align, Font, Glyph, GlyphMode, TextLayout, TextStyle};
 
 const LINE_HEIGHT: f32 = 1.25;
 /// Faces are registered under their index as the family name, so that their real names and weights cannot affect the
 /// order of fallback.
-const PLACES: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+const FACE_NAMES: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
 static NEXT_FAMILY_ID: AtomicU64 = AtomicU64::new(0);
 
@@ -72,11 +72,11 @@ pub struct Family {
     /// Unique in the process.
     pub id: u64,
     name: String,
-    complaint: Once,
+    damage_warning: Once,
     pub faces: Vec<Face>,
     ids: Vec<ID>,
     is_pixelated: bool,
-    shaper: Mutex<((FontSystem, Buffer), Option<Pairs>)>,
+    shaper: Mutex<((FontSystem, Buffer), Option<PairCache>)>,
 }
 
 /// Makes cosmic-text try a family's faces strictly in order.
@@ -84,11 +84,11 @@ struct InOrder;
 
 impl Fallback for InOrder {
     fn common_fallback(&self) -> &[&'static str] {
-        &PLACES[1..]
+        &FACE_NAMES[1..]
     }
 
     fn forbidden_fallback(&self) -> &[&'static str] {
-        &PLACES
+        &FACE_NAMES
     }
 
     fn script_fallback(&self, _: unicode_script::Script, _: &str) -> &[&'static str] {
@@ -111,14 +111,14 @@ impl Family {
             stretch: fontdb::Stretch::Normal,
             monospaced: false,
         };
-        let ids = faces.iter().zip(PLACES).map(|face| database.push_face_info(describe(face))).collect();
+        let ids = faces.iter().zip(FACE_NAMES).map(|face| database.push_face_info(describe(face))).collect();
         let system = FontSystem::new_with_locale_and_db_and_fallback("en-US".to_owned(), database, InOrder);
         let shaper =
-            Mutex::new(((system, Buffer::new_empty(Metrics::new(1.0, 1.0))), Pairs::of(faces[0].font())));
+            Mutex::new(((system, Buffer::new_empty(Metrics::new(1.0, 1.0))), PairCache::of(faces[0].font())));
         Self {
             id: NEXT_FAMILY_ID.fetch_add(1, Ordering::Relaxed),
             name: name.to_owned(),
-            complaint: Once::new(),
+            damage_warning: Once::new(),
             faces,
             ids,
             is_pixelated,
@@ -128,7 +128,7 @@ impl Family {
 
     /// Warns once. Some damage is found only when the affected glyph is shaped or rasterised.
     pub fn report_damage(&self) {
-        self.complaint.call_once(|| {
+        self.damage_warning.call_once(|| {
             say(format!("note: the font {} or a fallback is damaged, so some text is missing", self.name))
         });
     }
@@ -147,7 +147,7 @@ impl Family {
             self.shape(shaper, (pair, style, None), &mut layout);
             layout
         };
-        if !pairs.as_mut().is_some_and(|pairs| pairs.set_line((text, style, width), layout, probe)) {
+        if !pairs.as_mut().is_some_and(|pairs| pairs.lay_out_line((text, style, width), layout, probe)) {
             self.shape(shaper, (text, style, width), layout);
         }
         if self.is_pixelated {
@@ -163,7 +163,7 @@ impl Family {
     ) {
         let line_height = style.size * style.line_height.unwrap_or(LINE_HEIGHT);
         let attributes = Attrs::new()
-            .family(cosmic_text::Family::Name(PLACES[0]))
+            .family(cosmic_text::Family::Name(FACE_NAMES[0]))
             .letter_spacing(style.letter_spacing / style.size);
         let mut wrap = |buffer: &mut Buffer, text: &str, width: Option<f32>, align| {
             buffer.set_metrics_and_size(Metrics::new(style.size, line_height), width.map(with_slack), None);
@@ -175,8 +175,10 @@ impl Family {
             wrap(buffer, "-", None, left);
             hyphen = buffer.layout_runs().next().and_then(|line| line.glyphs.first().cloned());
             let room = with_slack(room) - hyphen.as_ref().map_or(0.0, |hyphen| hyphen.w);
-            text =
-                hyphens::that_fit(&text, room, buffer, |buffer, text| wrap(buffer, text, width, left)).into();
+            text = hyphens::disable_overflowing(&text, room, buffer, |buffer, text| {
+                wrap(buffer, text, width, left)
+            })
+            .into();
         }
         wrap(
             buffer,
@@ -197,7 +199,7 @@ impl Family {
         for (line, paragraph_start, place) in hyphens::lines(buffer) {
             let (extent, hyphen) = (extent(&line, place), hyphen_at(place));
             let hyphen_width = hyphen.map_or(0.0, |(hyphen, _)| hyphen.w);
-            let indent = (width.unwrap_or(widest) - extent) * share_before(style.align, line.rtl);
+            let indent = (width.unwrap_or(widest) - extent) * align_fraction(style.align, line.rtl);
             let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
             let spaces = line
                 .glyphs

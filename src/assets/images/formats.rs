@@ -33,7 +33,7 @@ pub fn read(bytes: &[u8], size: [Option<u32>; 2], colors: &[[[u8; 3]; 2]]) -> Re
         return Err(
             "only an SVG is loaded at a size; give the sprite that width and height instead".to_owned()
         );
-    } else if aseprite::is_one(bytes) {
+    } else if aseprite::is_aseprite(bytes) {
         return aseprite::read(bytes);
     } else if let Some((size, animation)) = animation(bytes, reader.format()).map_err(explain)? {
         check_size(size.into(), 1)?;
@@ -51,7 +51,7 @@ pub fn read(bytes: &[u8], size: [Option<u32>; 2], colors: &[[[u8; 3]; 2]]) -> Re
         image.apply_orientation(orientation);
         frames.push(image.into_rgba8())?;
     }
-    if frames.pictures.is_empty() { Err("it has no frame".to_owned()) } else { Ok(frames) }
+    if frames.images.is_empty() { Err("it has no frame".to_owned()) } else { Ok(frames) }
 }
 
 /// The canvas size, and an iterator over the frames.

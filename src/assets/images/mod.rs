@@ -13,7 +13,7 @@ use image::{DynamicImage, RgbaImage, imageops};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::atlas::Bordered;
+use super::atlas::BorderedImage;
 use super::loading::Decoded;
 use super::reader::Reader;
 use crate::world::Fit;
@@ -55,7 +55,7 @@ enum Slicing {
 
 #[derive(Default)]
 struct Frames {
-    pictures: Vec<RgbaImage>,
+    images: Vec<RgbaImage>,
     /// In seconds, if the file has them.
     durations: Vec<f64>,
     /// Named animations, as zero-based frame indices.
@@ -75,20 +75,20 @@ struct Tag {
     /// The first and last frame, inclusive.
     range: [usize; 2],
     is_reversed: bool,
-    goes_back: bool,
+    is_ping_pong: bool,
     /// 0 loops for ever. Each direction of a ping-pong counts as one repeat.
     repeats: usize,
 }
 
 impl Frames {
     fn push(&mut self, picture: RgbaImage) -> Result<(), String> {
-        check_size(picture.dimensions().into(), self.pictures.len() + 1).map(|()| self.pictures.push(picture))
+        check_size(picture.dimensions().into(), self.images.len() + 1).map(|()| self.images.push(picture))
     }
 
     /// Expands a tag into its frame order. If two tags share a name, the first wins.
     fn add_tag(&mut self, tag: &Tag) -> Result<(), String> {
-        let &Tag { ref name, range: [first, last], is_reversed, goes_back, repeats } = tag;
-        if first > last || last >= self.pictures.len() {
+        let &Tag { ref name, range: [first, last], is_reversed, is_ping_pong, repeats } = tag;
+        if first > last || last >= self.images.len() {
             return Err(format!("its tag {name:?} has frames that the file has not"));
         } else if self.tags.contains_key(name) {
             return Ok(());
@@ -96,9 +96,9 @@ impl Frames {
         let mut order: Vec<usize> =
             if is_reversed { (first..=last).rev().collect() } else { (first..=last).collect() };
         let way_back: Vec<usize> =
-            order.iter().skip(1).rev().skip(1).copied().filter(|_| goes_back).collect();
+            order.iter().skip(1).rev().skip(1).copied().filter(|_| is_ping_pong).collect();
         order.extend(way_back);
-        if repeats > 0 && goes_back && last > first {
+        if repeats > 0 && is_ping_pong && last > first {
             let length = repeats.saturating_mul(last - first).saturating_add(1).min(MAX_TAG_FRAMES);
             self.limited_tags.insert(name.clone(), (order.iter().copied().cycle().take(length).collect(), 1));
         } else if repeats > 0 {
@@ -131,8 +131,8 @@ pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> 
         };
         options
             .color_key
-            .inspect(|key| frames.pictures.iter_mut().for_each(|picture| clear_color(picture, *key)));
-        let pixels = frames.pictures.iter_mut().flat_map(|picture| picture.pixels_mut());
+            .inspect(|key| frames.images.iter_mut().for_each(|picture| apply_color_key(picture, *key)));
+        let pixels = frames.images.iter_mut().flat_map(|picture| picture.pixels_mut());
         for pixel in
             pixels.take(if options.colors.is_empty() || frames.is_recolored { 0 } else { usize::MAX })
         {
@@ -142,15 +142,15 @@ pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> 
                 .find(|[old, _]| pixel.0[..3] == *old)
                 .inspect(|[_, new]| pixel.0[..3].copy_from_slice(new));
         }
-        let cells = match (&frames.pictures[..], options.slicing) {
-            ([whole], Some(slicing)) => cut(whole, slicing)?,
+        let cells = match (&frames.images[..], options.slicing) {
+            ([whole], Some(slicing)) => slice_sheet(whole, slicing)?,
             (_, Some(_)) => return Err("it has frames of its own; leave out columns and rows".to_owned()),
             ([_], None) if options.needs_frames => {
                 let advice =
                     "load.sheet needs to know the frames, as in load.sheet(path, { columns = 4, rows = 2 })";
                 return Err(format!("it is one picture, so {advice}"));
             }
-            _ => std::mem::take(&mut frames.pictures),
+            _ => std::mem::take(&mut frames.images),
         };
         pack(cells, frames, options)
     })
@@ -183,19 +183,19 @@ fn pack(cells: Vec<RgbaImage>, frames: Frames, options: &ImageOptions) -> Result
     // Nine-slice borders are measured in texels of the full-size image, so such an image gets no mip levels.
     let mip_levels =
         if options.mipmaps && !matches!(fit, Fit::Slices(_)) { size.max_element().ilog2() } else { 0 };
-    let mut pictures: Vec<Bordered> =
+    let mut images: Vec<BorderedImage> =
         cells.iter().map(|cell| extrude(cell, UVec2::ZERO, size, fit)).collect();
     for larger in 0..cells.len() * mip_levels as usize {
-        pictures.push(halve(&pictures[larger], fit));
+        images.push(next_mip_level(&images[larger], fit));
     }
     let durations =
         Some(frames.durations).filter(|durations| durations.len() == cells.len() && durations.len() > 1);
     let metadata = json!({ "frames": cells.len(), "durations": durations, "tags": frames.tags, "limited_tags": frames.limited_tags, "pivot": frames.pivot });
-    Ok(Decoded { pictures, size, metadata, content: None, fit, mip_levels })
+    Ok(Decoded { images, size, metadata, content: None, fit, mip_levels })
 }
 
 /// Builds the next mip level.
-fn halve(picture: &Bordered, fit: Fit) -> Bordered {
+fn next_mip_level(picture: &BorderedImage, fit: Fit) -> BorderedImage {
     let whole = RgbaImage::from_raw(picture.size.x, picture.size.y, picture.pixels.to_vec())
         .expect("it has that many pixels");
     let (size, half) = (picture.size - 2, ((picture.size - 2) / 2).max(UVec2::ONE));
@@ -209,28 +209,28 @@ fn halve(picture: &Bordered, fit: Fit) -> Bordered {
 }
 
 /// Loads a single image, such as a tileset's sheet or an atlas page. An animated file gives its first frame.
-pub(super) fn load_picture(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
-    reader.load(name, |_, bytes| decode_picture(bytes))
+pub(super) fn load_rgba(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
+    reader.load(name, |_, bytes| decode_rgba(bytes))
 }
 
-pub(super) fn decode_picture(bytes: &[u8]) -> Result<RgbaImage, String> {
-    Ok(formats::read(bytes, [None; 2], &[])?.pictures.swap_remove(0))
+pub(super) fn decode_rgba(bytes: &[u8]) -> Result<RgbaImage, String> {
+    Ok(formats::read(bytes, [None; 2], &[])?.images.swap_remove(0))
 }
 
 /// A window's icon, made small enough for every system.
 pub fn load_icon(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
     const LARGEST: u32 = 256;
-    load_picture(reader, name).map(|image| match image.width().max(image.height()) > LARGEST {
+    load_rgba(reader, name).map(|image| match image.width().max(image.height()) > LARGEST {
         true => DynamicImage::from(image).thumbnail(LARGEST, LARGEST).into_rgba8(),
         false => image,
     })
 }
 
-pub(super) fn clear_color(picture: &mut RgbaImage, key: [u8; 3]) {
+pub(super) fn apply_color_key(picture: &mut RgbaImage, key: [u8; 3]) {
     picture.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
 }
 
-fn cut(image: &RgbaImage, [across, down]: [Slicing; 2]) -> Result<Vec<RgbaImage>, String> {
+fn slice_sheet(image: &RgbaImage, [across, down]: [Slicing; 2]) -> Result<Vec<RgbaImage>, String> {
     let frame =
         UVec2::new(across.frame_side(image.width(), "wide")?, down.frame_side(image.height(), "high")?);
     let grid = UVec2::from(image.dimensions()) / frame;
@@ -259,7 +259,7 @@ impl Slicing {
 }
 
 /// Copies a rectangle of an image for the atlas, premultiplying it and extruding its edges by one pixel.
-pub(super) fn extrude(image: &RgbaImage, corner: UVec2, size: UVec2, fit: Fit) -> Bordered {
+pub(super) fn extrude(image: &RgbaImage, corner: UVec2, size: UVec2, fit: Fit) -> BorderedImage {
     let start = |y: u32| (corner.y + y) as usize * image.width() as usize + corner.x as usize;
     with_border(size, fit, |y| &image.as_raw().as_chunks().0[start(y)..][..size.x as usize], premultiplied)
 }
@@ -275,7 +275,7 @@ pub(super) fn with_border<'a>(
     fit: Fit,
     row: impl Fn(u32) -> &'a [[u8; 4]],
     convert: impl Fn([u8; 4]) -> [u8; 4],
-) -> Bordered {
+) -> BorderedImage {
     let (before, after) = if fit == Fit::Repeat { (size - 1, UVec2::ZERO) } else { (UVec2::ZERO, size - 1) };
     let mut pixels = Vec::with_capacity((size + 2).element_product() as usize);
     for row in [before.y].into_iter().chain(0..size.y).chain([after.y]).map(row) {
@@ -283,5 +283,5 @@ pub(super) fn with_border<'a>(
         pixels.extend(row.iter().copied().map(&convert));
         pixels.push(convert(row[after.x as usize]));
     }
-    Bordered { size: size + 2, pixels: pixels.as_flattened().into() }
+    BorderedImage { size: size + 2, pixels: pixels.as_flattened().into() }
 }

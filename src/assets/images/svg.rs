@@ -5,7 +5,7 @@ use image::RgbaImage;
 use resvg::{tiny_skia, usvg};
 
 use super::check_size;
-use super::svg_limits::{check_copies, check_extents};
+use super::svg_limits::{check_expansion, check_extents};
 use crate::assets::reader::check_nesting;
 
 /// Swaps the colours written as #rgb or #rrggbb in the source text, so that gradients and anti-aliased edges change
@@ -39,7 +39,7 @@ pub fn draw(text: &str, [width, height]: [Option<u32>; 2]) -> Result<RgbaImage, 
             return Err(format!("<{element}> in an SVG is not supported; {advice}"));
         }
     }
-    check_copies(text)?;
+    check_expansion(text)?;
     let mut resolvers = usvg::Resolvers::default();
     // usvg would otherwise open any file that the SVG names.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);

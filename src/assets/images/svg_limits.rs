@@ -1,6 +1,6 @@
 //! Rejects an SVG that would take minutes, or all the memory, to rasterise.
 //!
-//! Before usvg parses the file, `check_copies` estimates how many elements its references expand to, by a memoised
+//! Before usvg parses the file, `check_expansion` estimates how many elements its references expand to, by a memoised
 //! depth-first walk of the XML. After parsing, `check_extents` limits coordinates, dash counts and pattern sizes.
 
 use std::collections::HashMap;
@@ -18,11 +18,11 @@ const MAX_ELEMENTS: f64 = 1e6;
 const MAX_DASHES: f32 = 1e5;
 
 /// Guards against a "billion laughs" file, whose few nested references the parser would expand into billions of shapes.
-pub fn check_copies(text: &str) -> Result<(), String> {
+pub fn check_expansion(text: &str) -> Result<(), String> {
     // Leave syntax errors for usvg to report.
     let Ok(document) = parse_xml(text) else { return Ok(()) };
     let by_id = document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-    match weigh(document.root_element(), &by_id, &mut HashMap::new(), 0) > MAX_ELEMENTS {
+    match expanded_count(document.root_element(), &by_id, &mut HashMap::new(), 0) > MAX_ELEMENTS {
         true => Err(format!(
             "its markers, patterns and <use> make more than {MAX_ELEMENTS} elements; simplify it"
         )),
@@ -33,7 +33,7 @@ pub fn check_copies(text: &str) -> Result<(), String> {
 type Element<'a> = roxmltree::Node<'a, 'a>;
 
 /// Estimates how many elements `element` expands to. `known` memoises the results.
-fn weigh(
+fn expanded_count(
     element: Element,
     by_id: &HashMap<&str, Element>,
     known: &mut HashMap<roxmltree::NodeId, f64>,
@@ -45,7 +45,7 @@ fn weigh(
     // Breaks cycles: an element that refers to itself is not drawn.
     known.insert(element.id(), 0.0);
     let children = element.children().filter(Element::is_element);
-    let mut weight = 1.0 + children.map(|child| weigh(child, by_id, known, depth + 1)).sum::<f64>();
+    let mut weight = 1.0 + children.map(|child| expanded_count(child, by_id, known, depth + 1)).sum::<f64>();
     for attribute in element.attributes().filter(|own| own.name() == "href" || own.value().contains("url(")) {
         let ids = attribute.value().split('#').skip(1).filter_map(|rest| rest.split([')', '"', '\'']).next());
         for target in ids.filter_map(|id| by_id.get(id)) {
@@ -58,7 +58,7 @@ fn weigh(
                 "linearGradient" | "radialGradient" => 0,
                 _ => 1,
             };
-            weight += copies as f64 * weigh(*target, by_id, known, depth + 1);
+            weight += copies as f64 * expanded_count(*target, by_id, known, depth + 1);
         }
     }
     known.insert(element.id(), weight);

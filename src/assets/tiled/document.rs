@@ -109,7 +109,7 @@ fn convert(element: Node) -> Result<Value, String> {
             (_, "item") => "items",
             (_, "frame") => "animation",
             _ => {
-                absorb(&mut own, tag, value);
+                merge_child(&mut own, tag, value);
                 continue;
             }
         };
@@ -123,7 +123,7 @@ fn convert(element: Node) -> Result<Value, String> {
 }
 
 /// Merges a child element that is not a list item into its parent, where the JSON format has it.
-fn absorb(own: &mut Map<String, Value>, tag: &str, mut value: Value) {
+fn merge_child(own: &mut Map<String, Value>, tag: &str, mut value: Value) {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',').unwrap_or((pair, "nothing"));
         json!({ "x": x, "y": y })

@@ -32,12 +32,12 @@ struct Loader<'a> {
     grid: Grid,
     tiles: Tiles,
     layers: Vec<MapLayer>,
-    layer_facts: Vec<Value>,
+    layer_metadata: Vec<Value>,
     /// Per-layer data for the prelude, which is hidden from scripts.
     layer_links: Vec<Value>,
     objects: Vec<Value>,
     /// The centre of each object as it is drawn.
-    middles: Vec<[f64; 2]>,
+    object_centers: Vec<[f64; 2]>,
     /// How many layers so far have each path, for numbering duplicates.
     paths: HashMap<String, u32>,
     tile_layer_names: HashSet<String>,
@@ -56,18 +56,18 @@ pub fn decode_map(reader: &mut Reader, name: &str) -> Result<Decoded, String> {
         }
         loader.add_layers(&map, &MapLayer::default())?;
 
-        let Loader { grid, tiles, layers, layer_facts, layer_links, objects, middles, .. } = loader;
+        let Loader { grid, tiles, layers, layer_metadata, layer_links, objects, object_centers, .. } = loader;
         let background = color(map.text("backgroundcolor")).map(|[r, g, b, a]| format!("#{r:02x}{g:02x}{b:02x}{a:02x}"));
         let metadata = json!({
             "columns": grid.count.x, "rows": grid.count.y, "tile_width": grid.cell.x, "tile_height": grid.cell.y,
             "orientation": map.text("orientation"), "type": map.text("class"), "background": background,
-            "properties": properties::of(&map), "layers": layer_facts, "layer_links": layer_links,
-            "objects": objects, "middles": middles,
+            "properties": properties::of(&map), "layers": layer_metadata, "layer_links": layer_links,
+            "objects": objects, "middles": object_centers,
             "tiles": tiles.metadata, "last_tile": tiles.tiles.len().saturating_sub(1),
         });
         let parallax_origin = map.pair("parallaxoriginx", "parallaxoriginy", 0.0);
         let map = TileMap::new(grid, tiles.tiles, layers, parallax_origin);
-        Ok(Decoded { pictures: tiles.pictures, size: grid.size().ceil().as_uvec2(), metadata, content: Some(Arc::new(map)), ..Decoded::default() })
+        Ok(Decoded { images: tiles.images, size: grid.size().ceil().as_uvec2(), metadata, content: Some(Arc::new(map)), ..Decoded::default() })
     })
 }
 
@@ -130,10 +130,10 @@ impl<'a> Loader<'a> {
             grid,
             tiles: Tiles::for_map(name),
             layers: Vec::new(),
-            layer_facts: Vec::new(),
+            layer_metadata: Vec::new(),
             layer_links: Vec::new(),
             objects: Vec::new(),
-            middles: Vec::new(),
+            object_centers: Vec::new(),
             paths: HashMap::new(),
             tile_layer_names: HashSet::new(),
             solids: Vec::new(),
@@ -182,7 +182,7 @@ impl<'a> Loader<'a> {
             };
             let first_object = self.objects.len();
             let (kind, content) = self.content_of(layer, &own).map_err(in_layer)?;
-            self.layer_facts.push(json!({
+            self.layer_metadata.push(json!({
                 "name": name, "path": own.path, "kind": kind, "type": layer.text("class"), "visible": own.is_visible,
                 "properties": properties::of(layer),
             }));
@@ -209,7 +209,7 @@ impl<'a> Loader<'a> {
             }
             "imagelayer" if layer.text("image").is_empty() => ("image", LayerContent::Group),
             "imagelayer" => {
-                let tile = self.tiles.add_picture(self.reader, self.name, layer)?;
+                let tile = self.tiles.add_image(self.reader, self.name, layer)?;
                 (
                     "image",
                     LayerContent::Image {

@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 use super::Loader;
 use super::document::{Members, parse};
 use super::properties::{self, Properties};
-use super::solids::{SHAPES, is_one_way, outline_of, placing, shape_of};
-use crate::assets::reader::beside;
+use super::solids::{SHAPES, is_one_way, object_transform, outline_of, shape_of};
+use crate::assets::reader::resolve_relative;
 use crate::world::{FLIP_X, FLIP_Y, MapLayer, Orientation, TILE_ID, TileObject};
 
 impl Loader<'_> {
     /// Loads and caches a template. Returns its object, with the tile id remapped to this map, and its properties.
     fn template(&mut self, path: &str) -> Result<(Value, Properties), String> {
-        let name = beside(self.name, path)?;
+        let name = resolve_relative(self.name, path)?;
         if !self.templates.contains_key(&name) {
             let object = self.reader.load(&name, |reader, bytes| {
                 let template = parse(bytes)?;
@@ -38,7 +38,7 @@ impl Loader<'_> {
     }
 
     /// Merges an object over its template, if it has one. Returns the merged object and properties.
-    fn complete(&mut self, written: &Value) -> Result<(Value, Properties), String> {
+    fn apply_template(&mut self, written: &Value) -> Result<(Value, Properties), String> {
         let template = written["template"].as_str().map(|path| self.template(path)).transpose()?;
         let (mut object, mut properties) = template.unwrap_or((json!({}), Properties::new()));
         let class =
@@ -58,7 +58,7 @@ impl Loader<'_> {
         written: &Value,
         layer: &MapLayer,
     ) -> Result<Option<TileObject>, String> {
-        let (object, own_properties) = self.complete(written)?;
+        let (object, own_properties) = self.apply_template(written)?;
         let cell = object.number("gid", 0.0) as u32;
         self.check_tile(cell)?;
         let tile = self.tiles.tiles.get((cell & TILE_ID) as usize).and_then(Option::as_ref);
@@ -76,14 +76,16 @@ impl Loader<'_> {
         // A shape is projected onto the map's axes and then rotated. Tiles and text are not projected.
         let is_upright = tile.is_some() || shape == Some("text");
         let slant = if is_upright { DAffine2::IDENTITY } else { DAffine2::from_mat2(projection.matrix2) };
-        let (place, index) = (placing(&object, position) * slant, self.objects.len() as u32 + 1);
+        let (place, index) = (object_transform(&object, position) * slant, self.objects.len() as u32 + 1);
         let picture = tile.map(|tile| (tile, place * tile.in_box(cell, -anchor * size, size)));
 
         let is_one_way = is_one_way(&properties);
         self.solids.extend(
             match picture {
-                Some((tile, picture)) => tile.solids_under(picture, is_one_way),
-                None => Vec::from_iter(outline_of(&object, is_one_way).map(|outline| outline.under(place))),
+                Some((tile, picture)) => tile.transformed_solids(picture, is_one_way),
+                None => {
+                    Vec::from_iter(outline_of(&object, is_one_way).map(|outline| outline.transformed(place)))
+                }
             }
             .into_iter()
             .map(|solid| (index, solid)),
@@ -91,7 +93,7 @@ impl Loader<'_> {
         let middle = picture.map_or(place.transform_point2(size / 2.0), |(tile, picture)| {
             picture.transform_point2(tile.size / 2.0)
         });
-        self.middles.push((middle + layer.offset).into());
+        self.object_centers.push((middle + layer.offset).into());
 
         let points = shape.and_then(|shape| object[shape].as_array());
         let points = points.map(|points| {

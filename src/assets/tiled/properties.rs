@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::document::Members;
-use crate::assets::reader::beside;
+use crate::assets::reader::resolve_relative;
 
 pub type Properties = Map<String, Value>;
 
@@ -13,8 +13,9 @@ pub fn of(holder: &Value) -> Properties {
 
 /// Reads the properties of an element in the file `source`, and makes their file paths relative to the map.
 pub fn of_other_file(holder: &Value, source: &str, map: &str) -> Properties {
-    let name_of = |path: &str| beside(source, path).ok().filter(|_| source != map && !path.is_empty());
-    read(holder, &|path| name_of(path).map(|name| seen_from(map, &name)))
+    let name_of =
+        |path: &str| resolve_relative(source, path).ok().filter(|_| source != map && !path.is_empty());
+    read(holder, &|path| name_of(path).map(|name| relative_to_map(map, &name)))
 }
 
 type Rebase<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -34,7 +35,7 @@ fn read(holder: &Value, rebase: Rebase) -> Properties {
 }
 
 /// The path of the asset `name`, relative to the map's folder.
-fn seen_from(map: &str, name: &str) -> String {
+fn relative_to_map(map: &str, name: &str) -> String {
     let [from, to] =
         [map, name].map(|name| Vec::from_iter(name.rsplit(':').next().unwrap_or(name).split('/')));
     let folders = &from[..from.len() - 1];

@@ -44,6 +44,6 @@ pub fn outline_of(object: &Value, is_one_way: bool) -> Option<Solid> {
 }
 
 /// The transform from the object's local space to that of the map or tile that holds it.
-pub fn placing(object: &Value, position: DVec2) -> DAffine2 {
+pub fn object_transform(object: &Value, position: DVec2) -> DAffine2 {
     DAffine2::from_angle_translation(object.number("rotation", 0.0).to_radians(), position)
 }

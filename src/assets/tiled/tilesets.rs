@@ -8,11 +8,11 @@ use image::RgbaImage;
 use serde_json::{Map, Value, json};
 
 use super::document::{Members, color, parse};
-use super::solids::{is_one_way, outline_of, placing};
+use super::solids::{is_one_way, object_transform, outline_of};
 use super::{cells, properties};
-use crate::assets::atlas::Bordered;
-use crate::assets::images::{clear_color, decode_picture, extrude, load_picture};
-use crate::assets::reader::{Reader, beside};
+use crate::assets::atlas::BorderedImage;
+use crate::assets::images::{apply_color_key, decode_rgba, extrude, load_rgba};
+use crate::assets::reader::{Reader, resolve_relative};
 use crate::world::{Fit, Grid, Orientation, Tile};
 
 const MAX_ID: u32 = 1 << 20;
@@ -25,7 +25,7 @@ pub struct Tiles {
     map: String,
     /// By global id.
     pub tiles: Vec<Option<Tile>>,
-    pub pictures: Vec<Bordered>,
+    pub images: Vec<BorderedImage>,
     /// By global id, for those that have a type or properties.
     pub metadata: Map<String, Value>,
     /// The first global id of each external tileset, by asset name.
@@ -51,7 +51,7 @@ impl Tiles {
         let Some(source) = entry["source"].as_str() else {
             return self.add_set(reader, owner, entry, first).map(|()| first);
         };
-        let name = beside(owner, source)?;
+        let name = resolve_relative(owner, source)?;
         if let Some(known) = self.first_ids.get(&name).filter(|_| is_of_template) {
             return Ok(*known);
         }
@@ -61,8 +61,8 @@ impl Tiles {
     }
 
     /// Adds an image layer's image as an extra tile, and returns its id.
-    pub fn add_picture(&mut self, reader: &mut Reader, owner: &str, holder: &Value) -> Result<u32, String> {
-        let (picture, id) = (picture_of(reader, owner, holder)?, self.next_id());
+    pub fn add_image(&mut self, reader: &mut Reader, owner: &str, holder: &Value) -> Result<u32, String> {
+        let (picture, id) = (image_of(reader, owner, holder)?, self.next_id());
         self.put(id, &picture, [UVec2::ZERO, picture.dimensions().into()], Tile::default()).map(|()| id)
     }
 
@@ -75,13 +75,13 @@ impl Tiles {
             offset: set["tileoffset"].pair("x", "y", 0.0),
             alignment: alignment(set.text("objectalignment")),
             fills_cell: set.text("tilerendersize") == "grid",
-            keeps_proportions: set.text("fillmode") == "preserve-aspect-fit",
+            keeps_aspect_ratio: set.text("fillmode") == "preserve-aspect-fit",
             ..Tile::default()
         };
         let whole =
             |value: &Value, key: &str, default: u32| value.number(key, default.into()).min(65_536.0) as u32;
         if !set.text("image").is_empty() {
-            let sheet = picture_of(reader, owner, set)?;
+            let sheet = image_of(reader, owner, set)?;
             let size = uvec2(whole(set, "tilewidth", 1), whole(set, "tileheight", 1)).max(UVec2::ONE);
             let (margin, spacing) = (whole(set, "margin", 0), whole(set, "spacing", 0));
             let grid = (UVec2::from(sheet.dimensions()) + spacing).saturating_sub(UVec2::splat(margin))
@@ -99,7 +99,7 @@ impl Tiles {
             let id_of = |value: &Value, key: &str| first.saturating_add(value.number(key, 0.0) as u32);
             let id = id_of(tile, "id");
             if !tile.text("image").is_empty() {
-                let picture = picture_of(reader, owner, tile)?;
+                let picture = image_of(reader, owner, tile)?;
                 let corner = uvec2(whole(tile, "x", 0), whole(tile, "y", 0));
                 let size =
                     uvec2(whole(tile, "width", picture.width()), whole(tile, "height", picture.height()));
@@ -114,8 +114,9 @@ impl Tiles {
                 let projection = collision_projection(set, own.size);
                 let solid = |object: &Value| {
                     let outline = outline_of(object, own.is_one_way || is_one_way(&properties::of(object)))?;
-                    let place = placing(object, projection.transform_point2(object.pair("x", "y", 0.0)));
-                    Some(outline.under(place * DAffine2::from_mat2(projection.matrix2)))
+                    let place =
+                        object_transform(object, projection.transform_point2(object.pair("x", "y", 0.0)));
+                    Some(outline.transformed(place * DAffine2::from_mat2(projection.matrix2)))
                 };
                 // Parsing TMX puts the collision object group in the tile's "layers".
                 let groups = tile.list("layers").iter().chain([&tile["objectgroup"]]);
@@ -134,7 +135,7 @@ impl Tiles {
         [corner, size]: [UVec2; 2],
         model: Tile,
     ) -> Result<(), String> {
-        if id > MAX_ID || self.pictures.len() >= MAX_TILES || self.bytes > MAX_BYTES {
+        if id > MAX_ID || self.images.len() >= MAX_TILES || self.bytes > MAX_BYTES {
             return Err(format!(
                 "a map may have {MAX_TILES} different tiles, of 1 GB in all, with ids up to {MAX_ID}"
             ));
@@ -143,9 +144,9 @@ impl Tiles {
         }
         self.tiles.resize(self.tiles.len().max(id as usize + 1), None);
         self.tiles[id as usize] =
-            Some(Tile { picture: self.pictures.len() as u32, size: size.as_dvec2(), ..model });
+            Some(Tile { picture: self.images.len() as u32, size: size.as_dvec2(), ..model });
         self.bytes += size.element_product() as usize * 4;
-        self.pictures.push(extrude(picture, corner, size, Fit::Stretch));
+        self.images.push(extrude(picture, corner, size, Fit::Stretch));
         Ok(())
     }
 }
@@ -170,22 +171,22 @@ fn collision_projection(set: &Value, size: DVec2) -> DAffine2 {
     DAffine2::from_translation(dvec2(0.0, size.y - cell.y)) * grid.projection()
 }
 
-fn picture_of(reader: &mut Reader, owner: &str, holder: &Value) -> Result<RgbaImage, String> {
+fn image_of(reader: &mut Reader, owner: &str, holder: &Value) -> Result<RgbaImage, String> {
     let mut picture =
         match holder.text("image").strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
             Some((_, digits)) => cells::from_base64(digits)
                 .map_err(|error| error.to_string())
-                .and_then(|bytes| decode_picture(&bytes))
+                .and_then(|bytes| decode_rgba(&bytes))
                 .map_err(|problem| format!("in an image that it holds, {problem}"))?,
-            None => load_picture(reader, &beside(owner, holder.text("image"))?)?,
+            None => load_rgba(reader, &resolve_relative(owner, holder.text("image"))?)?,
         };
     color(holder.text("transparentcolor"))
-        .inspect(|[red, green, blue, _]| clear_color(&mut picture, [*red, *green, *blue]));
+        .inspect(|[red, green, blue, _]| apply_color_key(&mut picture, [*red, *green, *blue]));
     Ok(picture)
 }
 
 fn alignment(name: &str) -> Option<DVec2> {
-    let share = |low: &str, high: &str| {
+    let fraction = |low: &str, high: &str| {
         if name.contains(low) {
             0.0
         } else if name.contains(high) {
@@ -194,5 +195,5 @@ fn alignment(name: &str) -> Option<DVec2> {
             0.5
         }
     };
-    (!matches!(name, "" | "unspecified")).then(|| dvec2(share("left", "right"), share("top", "bottom")))
+    (!matches!(name, "" | "unspecified")).then(|| dvec2(fraction("left", "right"), fraction("top", "bottom")))
 }

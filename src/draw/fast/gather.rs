@@ -5,12 +5,12 @@
 
 use super::previous_frame::PreviousFrame;
 use crate::world::entity::columns::CHUNK;
-use crate::world::util::lanes::{LANES, Lanes, each, which};
+use crate::world::util::lanes::{LANES, Lanes, each, lane_mask};
 use crate::world::{Field, NO_SLOT, Slot, World};
 
 pub struct Gather<'a> {
     world: &'a World,
-    previous: &'a PreviousFrame,
+    prev_frame: &'a PreviousFrame,
     /// `NO_SLOT` for markers, and for lanes past the last entry.
     pub slots: Lanes<Slot>,
     /// The mask of the lanes that hold markers.
@@ -26,24 +26,24 @@ pub struct Gather<'a> {
 impl<'a> Gather<'a> {
     /// `entries` holds at most `LANES` entries of the draw order.
     #[inline(always)]
-    pub fn new(world: &'a World, previous: &'a PreviousFrame, entries: &[Slot]) -> Self {
+    pub fn new(world: &'a World, prev_frame: &'a PreviousFrame, entries: &[Slot]) -> Self {
         let mut slots = match entries.first_chunk() {
             Some(entries) => *entries,
             None => padded(entries),
         };
         let (first, end) = (slots[0], world.appearances.len() as Slot);
-        let is_run = which(|i| slots[i] == first.wrapping_add(i as Slot)) == u32::MAX;
+        let is_run = lane_mask(|i| slots[i] == first.wrapping_add(i as Slot)) == u32::MAX;
         let (are_consecutive, mut markers) = (is_run && (first as usize) + LANES <= end as usize, 0);
         if !are_consecutive {
-            markers = which(|i| slots[i] >= end);
+            markers = lane_mask(|i| slots[i] >= end);
             slots = each(|i| if slots[i] < end { slots[i] } else { NO_SLOT });
         }
         let (ends, mut used, mut changed) = ([first, first.wrapping_add(LANES as Slot - 1)], 0, 0);
         for &slot in if are_consecutive { &ends[..] } else { &slots[..] } {
-            used |= previous.used[slot as usize / CHUNK];
-            changed |= previous.changed[slot as usize / CHUNK];
+            used |= prev_frame.used[slot as usize / CHUNK];
+            changed |= prev_frame.changed[slot as usize / CHUNK];
         }
-        Self { world, previous, slots, markers, are_consecutive, used, changed }
+        Self { world, prev_frame, slots, markers, are_consecutive, used, changed }
     }
 
     /// Returns the lanes' values of a column. `spare` holds them if they have to be gathered.
@@ -53,16 +53,16 @@ impl<'a> Gather<'a> {
     }
 
     #[inline(always)]
-    fn read_or<'b, T: Copy>(&self, column: &'b [T], beyond: T, spare: &'b mut Lanes<T>) -> &'b Lanes<T> {
+    fn read_or<'b, T: Copy>(&self, column: &'b [T], fallback: T, spare: &'b mut Lanes<T>) -> &'b Lanes<T> {
         match column.get(self.slots[0] as usize..).and_then(<[T]>::first_chunk) {
             Some(lanes) if self.are_consecutive => lanes,
-            _ => gather(column, beyond, &self.slots, spare),
+            _ => gather(column, fallback, &self.slots, spare),
         }
     }
 
     /// Returns a field's values at either end, or `None` if all lanes are known to have its default value.
     #[inline(always)]
-    pub fn numbers<'b>(
+    pub fn values<'b>(
         &'b self,
         field: Field,
         is_previous: bool,
@@ -73,19 +73,19 @@ impl<'a> Gather<'a> {
         }
         let is_remembered = is_previous && self.changed & field.bit() != 0;
         let column =
-            if is_remembered { self.previous.column(field) } else { self.world.columns.column(field) };
+            if is_remembered { self.prev_frame.column(field) } else { self.world.columns.column(field) };
         Some(self.read_or(column, field.default(), spare))
     }
 
-    /// Like `numbers`, for a field whose default value is 0.
+    /// Like `values`, for a field whose default value is 0.
     #[inline(always)]
-    pub fn amounts<'b>(
+    pub fn values_or_zero<'b>(
         &'b self,
         field: Field,
         is_previous: bool,
         spare: &'b mut Lanes<f64>,
     ) -> &'b Lanes<f64> {
-        self.numbers(field, is_previous, spare).unwrap_or(&[0.0; LANES])
+        self.values(field, is_previous, spare).unwrap_or(&[0.0; LANES])
     }
 }
 
@@ -97,12 +97,12 @@ fn padded(entries: &[Slot]) -> Lanes<Slot> {
 #[inline(never)]
 fn gather<'a, T: Copy>(
     column: &[T],
-    beyond: T,
+    fallback: T,
     slots: &Lanes<Slot>,
     lanes: &'a mut Lanes<T>,
 ) -> &'a Lanes<T> {
     for (lane, &slot) in lanes.iter_mut().zip(slots) {
-        *lane = column.get(slot as usize).copied().unwrap_or(beyond);
+        *lane = column.get(slot as usize).copied().unwrap_or(fallback);
     }
     lanes
 }

@@ -6,7 +6,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::world::entity::columns::{CHUNK, Columns, FIELDS, Watcher};
+use crate::world::entity::columns::{CHUNK, Columns, DirtyConsumer, FIELDS};
 use crate::world::entity::tree::Tree;
 use crate::world::util::threads;
 use crate::world::{Field, Slot};
@@ -24,18 +24,18 @@ pub struct PreviousFrame {
     /// Field masks by chunk: the fields that have ever been written, and those written since the previous frame.
     pub used: Vec<u32>,
     pub changed: Vec<u32>,
-    has_sizes: bool,
+    tracks_sizes: bool,
 }
 
 impl PreviousFrame {
-    pub fn note_changes(&mut self, columns: &mut Columns, tree: &Tree) {
+    pub fn collect_changes(&mut self, columns: &mut Columns, tree: &Tree) {
         self.changed.clear();
         self.changed.resize(tree.slots().div_ceil(CHUNK), 0);
         self.used.resize(self.changed.len(), 0);
-        columns.take_changes(Watcher::Painter, &mut self.changed);
+        columns.take_changes(DirtyConsumer::Painter, &mut self.changed);
         self.used.iter_mut().zip(&self.changed).for_each(|(used, changed)| *used |= changed);
-        if !self.has_sizes {
-            self.wait_for_sizes(columns, tree);
+        if !self.tracks_sizes {
+            self.track_sizes_lazily(columns, tree);
         }
         let changed = self.changed.iter().fold(0, |all, fields| all | fields) & INTERPOLATED_FIELDS;
         for (field, _, default) in Field::ALL.into_iter().filter(|(field, ..)| changed & field.bit() != 0) {
@@ -47,15 +47,15 @@ impl PreviousFrame {
 
     /// In most games no entity is resized, so sizes are copied only from the first frame in which one is. A size
     /// written in a chunk with a snapped entity is taken to be a new entity's initial size, and does not count.
-    fn wait_for_sizes(&mut self, columns: &Columns, tree: &Tree) {
-        for (fields, has_newcomers) in self.changed.iter_mut().zip(tree.snapped_chunks()) {
+    fn track_sizes_lazily(&mut self, columns: &Columns, tree: &Tree) {
+        for (fields, has_snapped) in self.changed.iter_mut().zip(tree.snapped_chunks()) {
             if *fields & SIZES != 0 {
-                self.has_sizes |= !has_newcomers;
+                self.tracks_sizes |= !has_snapped;
                 // Report it as a move, so that the static index still evicts the chunk.
                 *fields = *fields & !SIZES | Field::X.bit();
             }
         }
-        for field in [Field::Width, Field::Height].into_iter().filter(|_| self.has_sizes) {
+        for field in [Field::Width, Field::Height].into_iter().filter(|_| self.tracks_sizes) {
             self.values[field as usize] = columns.column(field)[..self.changed.len() * CHUNK].to_vec();
         }
     }

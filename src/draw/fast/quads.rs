@@ -9,13 +9,13 @@ use fearless_simd::{f32x16, prelude::*};
 use glam::Vec2;
 
 use crate::draw::Instance;
-use crate::world::util::lanes::{LANES, Lanes, each, lanes_of, which};
+use crate::world::util::lanes::{LANES, Lanes, each, lane_mask, set_lanes};
 
 /// The area that can be drawn on, as a centre and a half extent.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct CullRect {
     pub centre: Vec2,
-    pub reach: Vec2,
+    pub half_extent: Vec2,
 }
 
 #[derive(Default)]
@@ -44,14 +44,15 @@ impl Quads {
     }
 
     #[inline(always)]
-    pub fn visible_lanes(&self, CullRect { centre, reach }: CullRect) -> u32 {
+    pub fn visible_lanes(&self, CullRect { centre, half_extent }: CullRect) -> u32 {
         let mut seen = 0;
         for [a, b, c, d, x, y] in &self.ends {
-            let meets = |start: f32, first: f32, second: f32, reach: f32| {
-                (start + (first + second) * 0.5).abs() - (first.abs() + second.abs()) * 0.5 <= reach
+            let meets = |start: f32, first: f32, second: f32, half_extent: f32| {
+                (start + (first + second) * 0.5).abs() - (first.abs() + second.abs()) * 0.5 <= half_extent
             };
-            seen |= which(|i| {
-                meets(x[i] - centre.x, a[i], c[i], reach.x) & meets(y[i] - centre.y, b[i], d[i], reach.y)
+            seen |= lane_mask(|i| {
+                meets(x[i] - centre.x, a[i], c[i], half_extent.x)
+                    & meets(y[i] - centre.y, b[i], d[i], half_extent.y)
             });
             if seen == u32::MAX {
                 break;
@@ -89,7 +90,7 @@ impl Quads {
             } else if wanted != 0 {
                 let rows = self.instances(simd, half);
                 instances.extend(
-                    lanes_of(wanted).map(|lane| bytemuck::cast::<_, Instance>(rows[lane % 16].to_array())),
+                    set_lanes(wanted).map(|lane| bytemuck::cast::<_, Instance>(rows[lane % 16].to_array())),
                 );
             }
         }
@@ -109,7 +110,7 @@ fn interleave_rows<S: Simd>(rows: [f32x16<S>; 16]) -> [f32x16<S>; 16] {
 /// The cosines and sines of angles: `transform::direction` in 32 bits, without its lookup, which would prevent
 /// vectorisation. It reduces each angle to within 45 degrees of a quarter turn, and evaluates Taylor polynomials.
 #[inline(always)]
-pub fn directions(degrees: &Lanes<f64>) -> [Lanes; 2] {
+pub fn cos_sin(degrees: &Lanes<f64>) -> [Lanes; 2] {
     const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
     let rounded = each(|i| degrees[i] * (1.0 / 90.0) + ROUNDER);
     let quarters = each(|i| rounded[i].to_bits() as u32);
@@ -133,12 +134,12 @@ pub fn directions(degrees: &Lanes<f64>) -> [Lanes; 2] {
 pub fn to_byte(channel: f32) -> u32 {
     /// Adding this rounds to a whole number and leaves it in the lowest bits.
     const ROUNDER: f32 = (1u32 << 23) as f32;
-    (share(channel) * 255.0 + ROUNDER).to_bits() & 0xff
+    (saturate(channel) * 255.0 + ROUNDER).to_bits() & 0xff
 }
 
 /// Clamps to 0..=1. Written as comparisons, it compiles to two instructions.
 #[inline(always)]
-pub fn share(value: f32) -> f32 {
+pub fn saturate(value: f32) -> f32 {
     let value = if value > 0.0 { value } else { 0.0 };
     if value < 1.0 { value } else { 1.0 }
 }
@@ -152,13 +153,13 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..300 {
             let degrees = std::array::from_fn(|_| (random.f64() - 0.5) * 1e6);
-            let [cosines, sines] = directions(&degrees);
+            let [cosines, sines] = cos_sin(&degrees);
             for (i, degrees) in degrees.into_iter().enumerate() {
                 let error = Vec2::new(cosines[i], sines[i]).as_dvec2()
                     - crate::world::entity::transform::direction(degrees);
                 assert!(error.length() < 1e-6, "{degrees} is off by {error}");
             }
         }
-        assert_eq!(directions(&[270.0; LANES]), [[0.0; LANES], [-1.0; LANES]]);
+        assert_eq!(cos_sin(&[270.0; LANES]), [[0.0; LANES], [-1.0; LANES]]);
     }
 }

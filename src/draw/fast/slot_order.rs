@@ -17,19 +17,19 @@ use super::quads::CullRect;
 use crate::draw::batcher::Batcher;
 use crate::draw::entities::batch_entities;
 use crate::draw::frame::{BatchKey, SEGMENT, Segment};
-use crate::world::util::lanes::{LANES, each, lanes_of};
+use crate::world::util::lanes::{LANES, each, set_lanes};
 use crate::world::util::threads;
 use crate::world::{Blend, Slot};
 
 /// With more slots than this for each entity that is drawn, too much of the first pass is wasted.
 const MAX_SLOTS_PER_ENTITY: usize = 8;
 
-/// The first pass's result for a slot: `CULLED`, `OTHER`, or its encoded batch key times `SEGMENT` plus its instance's
+/// The first pass's result for a slot: `CULLED`, `SLOW`, or its encoded batch key times `SEGMENT` plus its instance's
 /// offset in the segment. An encoded key is never 0.
 type Label = u32;
 const CULLED: Label = 0;
 /// The entry needs the slow path.
-const OTHER: Label = u32::MAX;
+const SLOW: Label = u32::MAX;
 
 /// The labels of one segment's slots.
 pub type SegmentLabels = [Label; SEGMENT];
@@ -47,7 +47,7 @@ impl BatchKey {
 
 /// Returns the range of slots to place, in units of `SEGMENT`, or `None` if the slot order path would not pay off. It
 /// pays if at least a quarter of the sampled lane groups are scattered, and the range is dense enough.
-pub fn slot_range_for(entries: &[Slot], slot_count: usize) -> Option<Range<usize>> {
+pub fn segment_range_for(entries: &[Slot], slot_count: usize) -> Option<Range<usize>> {
     let samples = entries.as_chunks::<LANES>().0.iter().step_by(16);
     let is_scattered = |run: &&[Slot; LANES]| run[LANES - 1].wrapping_sub(run[0]) != LANES as u32 - 1;
     if samples.clone().filter(is_scattered).count() * 4 < samples.count() {
@@ -65,18 +65,18 @@ impl Batcher<'_> {
     pub fn entities_in_slot_order(
         &mut self,
         mut entries: &[Slot],
-        wanted: Range<usize>,
+        segment_range: Range<usize>,
         remap: Option<[DAffine2; 2]>,
     ) {
         let (world, painter, cull_rect) = (self.world, self.painter, self.cull_rect);
         let mut label_segments = std::mem::take(&mut self.scratch.label_segments);
-        label_segments.resize(label_segments.len().max(wanted.len()), [CULLED; SEGMENT]);
-        let (first_segment, segments) = self.frame.instances.take_segments(wanted.len());
+        label_segments.resize(label_segments.len().max(segment_range.len()), [CULLED; SEGMENT]);
+        let (first_segment, segments) = self.frame.instances.take_segments(segment_range.len());
         threads::for_each_pair(
             segments,
-            &mut label_segments[..wanted.len()],
+            &mut label_segments[..segment_range.len()],
             &|index, segment, segment_labels| {
-                let first = (wanted.start + index) * SEGMENT;
+                let first = (segment_range.start + index) * SEGMENT;
                 let slots = first as Slot..(first + SEGMENT).min(world.appearances.len()) as Slot;
                 place_segment(
                     &mut Placer::new(world, painter, remap),
@@ -89,8 +89,8 @@ impl Batcher<'_> {
         );
 
         let placed = PlacedSlots {
-            labels: label_segments[..wanted.len()].as_flattened(),
-            first_slot: wanted.start * SEGMENT,
+            labels: label_segments[..segment_range.len()].as_flattened(),
+            first_slot: segment_range.start * SEGMENT,
             first_index: first_segment * SEGMENT,
         };
         while let Some(&entry) = entries.first() {
@@ -103,8 +103,8 @@ impl Batcher<'_> {
                     count
                 }
                 CULLED => 1,
-                OTHER => {
-                    self.other(entry, remap);
+                SLOW => {
+                    self.draw_slow(entry, remap);
                     1
                 }
                 label => {
@@ -117,18 +117,18 @@ impl Batcher<'_> {
         self.scratch.label_segments = label_segments;
     }
 
-    /// Appends up to `MOST` leading entries, while they are culled or have the batch key of `like`. Returns how many it
+    /// Appends up to `MAX_ENTRIES` leading entries, while they are culled or have the batch key of `batch_label`. Returns how many it
     /// consumed. Culling is unpredictable, so the loop does not branch on it.
-    fn append_run(&mut self, placed: &PlacedSlots, entries: &[Slot], like: Label) -> usize {
-        const MOST: usize = 256;
-        let (mut indices, mut count, mut taken) = ([0; MOST], 0, 0);
-        for &entry in entries.iter().take(MOST) {
+    fn append_run(&mut self, placed: &PlacedSlots, entries: &[Slot], batch_label: Label) -> usize {
+        const MAX_ENTRIES: usize = 256;
+        let (mut indices, mut count, mut taken) = ([0; MAX_ENTRIES], 0, 0);
+        for &entry in entries.iter().take(MAX_ENTRIES) {
             let (label, index) = (placed.label(entry), (entry as usize).wrapping_sub(placed.first_slot));
             let is_seen = label != CULLED;
-            if std::hint::select_unpredictable(is_seen, label ^ like, 0) >= SEGMENT as u32 {
+            if std::hint::select_unpredictable(is_seen, label ^ batch_label, 0) >= SEGMENT as u32 {
                 break;
             }
-            indices[count % MOST] =
+            indices[count % MAX_ENTRIES] =
                 (placed.first_index + index / SEGMENT * SEGMENT + label as usize % SEGMENT) as u32;
             (count, taken) = (count + usize::from(is_seen), taken + 1);
         }
@@ -144,10 +144,10 @@ struct PlacedSlots<'a> {
 }
 
 impl PlacedSlots<'_> {
-    /// A marker is greater than every slot, so it gets `OTHER`.
+    /// A marker is greater than every slot, so it gets `SLOW`.
     #[inline]
     fn label(&self, entry: Slot) -> Label {
-        self.labels.get((entry as usize).wrapping_sub(self.first_slot)).copied().unwrap_or(OTHER)
+        self.labels.get((entry as usize).wrapping_sub(self.first_slot)).copied().unwrap_or(SLOW)
     }
 }
 
@@ -163,12 +163,12 @@ fn place_segment(
             placer.place(&each(|i| first + i as Slot)[..LANES.min((slots.end - first) as usize)]);
             let (shown, place) = (placer.shown(cull_rect), segment.instances.len() as u32);
             if shown == u32::MAX && placer.common_appearance.is_some() {
-                let label = placer.keys[0].label() + place;
+                let label = placer.batch_keys[0].label() + place;
                 *labels = each(|i| label + i as u32);
             } else {
-                *labels = each(|i| if placer.others & 1 << i != 0 { OTHER } else { CULLED });
-                for (lane, place) in lanes_of(shown).zip(place..) {
-                    labels[lane] = placer.keys[lane].label() + place;
+                *labels = each(|i| if placer.slow & 1 << i != 0 { SLOW } else { CULLED });
+                for (lane, place) in set_lanes(shown).zip(place..) {
+                    labels[lane] = placer.batch_keys[lane].label() + place;
                 }
             }
             placer.quads.append(simd, shown, &mut segment.instances);

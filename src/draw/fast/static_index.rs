@@ -30,7 +30,7 @@ const MIN_ENTITIES: usize = 8192;
 /// chunks that move often cause few rebuilds.
 const SETTLE_FRAMES: Range<u16> = 8..4096;
 /// Entities per leaf.
-const LEAF: usize = 32;
+const LEAF_SIZE: usize = 32;
 
 #[derive(Clone, Copy)]
 struct ChunkState {
@@ -86,7 +86,7 @@ pub struct CulledOrder {
 
 impl StaticIndex {
     /// Evicts the chunks that have moved, and rebuilds the trees if enough others have settled. Runs once a frame.
-    pub fn follow(&mut self, world: &World, changed: &[u32], parent_states: &[ParentState]) {
+    pub fn update(&mut self, world: &World, changed: &[u32], parent_states: &[ParentState]) {
         if world.draw_order.slots.len() < MIN_ENTITIES {
             *self = Self::default();
             return;
@@ -96,9 +96,9 @@ impl StaticIndex {
             ChunkState { frames: 0, settle_frames: SETTLE_FRAMES.start, is_indexed: false },
         );
         if !self.trees.is_empty() {
-            self.follow_order(world);
-            for (&parent, space) in world.draw_order.parents.iter().zip(parent_states) {
-                if space.has_moved && std::mem::take(&mut self.has_indexed_children[parent as usize]) {
+            self.sync_order(world);
+            for (&parent, inherited) in world.draw_order.parents.iter().zip(parent_states) {
+                if inherited.has_moved && std::mem::take(&mut self.has_indexed_children[parent as usize]) {
                     world.tree.children(parent).for_each(|child| self.evict(world, child as usize / CHUNK));
                 }
             }
@@ -140,7 +140,7 @@ impl StaticIndex {
         (world.draw_order.slots.get(place) == Some(&slot)).then_some(place)
     }
 
-    fn follow_order(&mut self, world: &World) {
+    fn sync_order(&mut self, world: &World) {
         if std::mem::replace(&mut self.order_version, world.draw_order.version) == world.draw_order.version {
             return;
         }
@@ -195,9 +195,9 @@ impl StaticIndex {
         let area_of = |slot: Slot| {
             let (corner, size) = world.local_box(slot);
             let own = in_layer[index_of(world.tree.parent(slot))] * world.local_transform(slot);
-            let (centre, reach) =
+            let (centre, half_extent) =
                 (own.transform_point2(corner + size / 2.0), own.matrix2.abs() * size.abs() / 2.0);
-            Area { low: centre - reach, high: centre + reach }
+            Area { low: centre - half_extent, high: centre + half_extent }
         };
         for (&layer, range) in &world.draw_order.layers {
             let (mut members, mut areas) = (Vec::new(), Vec::new());
@@ -205,7 +205,7 @@ impl StaticIndex {
             {
                 let (parent, area) = (world.tree.parent(slot), area_of(slot));
                 let is_known =
-                    draw_path(world.appearances[slot as usize]) != DrawPath::Other && area.size().is_finite();
+                    draw_path(world.appearances[slot as usize]) != DrawPath::Slow && area.size().is_finite();
                 if is_known && !parent_states[index_of(parent)].is_on_canvas {
                     (self.layer_of[slot as usize], self.has_indexed_children[parent as usize]) =
                         (layer, true);
@@ -215,7 +215,7 @@ impl StaticIndex {
             }
             self.trees.insert(layer, PackedTree::new(&members, &areas));
         }
-        self.follow_order(world);
+        self.sync_order(world);
     }
 
     /// Returns the layer's part of the draw order, without the indexed entities that are far from the cull rect in both
@@ -233,14 +233,15 @@ impl StaticIndex {
         let corners = views.map(|view| {
             let signs = [dvec2(-1.0, -1.0), dvec2(1.0, -1.0), dvec2(-1.0, 1.0), DVec2::ONE];
             signs.map(|sign| {
-                view.inverse()
-                    .transform_point2(cull_rect.centre.as_dvec2() + sign * (cull_rect.reach.as_dvec2() + 1.0))
+                view.inverse().transform_point2(
+                    cull_rect.centre.as_dvec2() + sign * (cull_rect.half_extent.as_dvec2() + 1.0),
+                )
             })
         });
         let (low, high) = bounds(corners.as_flattened());
         let near = || index.leaves_in(Area { low, high });
         if !corners.as_flattened().iter().all(|corner| corner.is_finite())
-            || near().count() * LEAF * 2 >= index.slots.len()
+            || near().count() * LEAF_SIZE * 2 >= index.slots.len()
         {
             return all;
         }
@@ -270,12 +271,12 @@ impl PackedTree {
             (Vec::from_iter(0..slots.len() as u32), Sorter::default(), Self::default());
         let edges = |axis: usize| Vec::from_iter(areas.iter().map(|area| area.low[axis]));
         sorter.sort(&mut order, &edges(1));
-        let (lefts, leaves_a_strip) = (edges(0), (slots.len() / LEAF).isqrt().max(1));
-        for strip in order.chunks_mut(leaves_a_strip * LEAF) {
+        let (lefts, leaves_per_strip) = (edges(0), (slots.len() / LEAF_SIZE).isqrt().max(1));
+        for strip in order.chunks_mut(leaves_per_strip * LEAF_SIZE) {
             sorter.sort(strip, &lefts);
             let first = index.leaves.len();
             let around = |leaf: &[u32]| leaf.iter().map(|&at| areas[at as usize]).reduce(Area::around);
-            index.leaves.extend(strip.chunks(LEAF).filter_map(around));
+            index.leaves.extend(strip.chunks(LEAF_SIZE).filter_map(around));
             let whole = index.leaves[first..].iter().copied().reduce(Area::around);
             index.strips.extend(whole.map(|whole| (whole, first..index.leaves.len())));
         }
@@ -289,6 +290,6 @@ impl PackedTree {
             self.strips.iter().filter(move |(area, _)| meets(area)).flat_map(|(_, leaves)| leaves.clone());
         leaves
             .filter(move |&leaf| meets(&self.leaves[leaf]))
-            .filter_map(|leaf| self.slots.chunks(LEAF).nth(leaf))
+            .filter_map(|leaf| self.slots.chunks(LEAF_SIZE).nth(leaf))
     }
 }

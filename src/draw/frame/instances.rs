@@ -37,9 +37,9 @@ impl BatchKey {
 #[derive(Clone, Default)]
 pub struct Segment {
     pub instances: Vec<Instance>,
-    pub key: Option<BatchKey>,
+    pub batch_key: Option<BatchKey>,
     /// How many of its draw order entries the thread processed. The rest are left to the calling thread.
-    pub done: usize,
+    pub entry_count: usize,
 }
 
 /// Where a part of the sequence is stored.
@@ -87,7 +87,7 @@ impl Instances {
     }
 
     /// Returns a range of the sequence as contiguous slices.
-    pub fn runs(&self, Range { start, end }: Range<u32>) -> impl Iterator<Item = &[Instance]> {
+    pub fn slices(&self, Range { start, end }: Range<u32>) -> impl Iterator<Item = &[Instance]> {
         let (start, end) = (start as usize, end as usize);
         let first = self.parts.partition_point(|part| part.start + part.range.len() <= start);
         let parts = self.parts[first..].iter().cloned().chain([self.loose_tail()]);
@@ -107,7 +107,7 @@ impl Instances {
     }
 
     pub fn within(&self, range: Range<u32>) -> impl Iterator<Item = &Instance> {
-        self.runs(range).flatten()
+        self.slices(range).flatten()
     }
 
     fn loose_tail(&self) -> Part {
@@ -126,7 +126,7 @@ impl Instances {
             segment.instances.clear();
             // Growing by doubling would leave half of it unused.
             segment.instances.reserve_exact(SEGMENT);
-            (segment.key, segment.done) = (None, 0);
+            (segment.batch_key, segment.entry_count) = (None, 0);
         }
         (first, &mut self.segments[first..self.taken])
     }

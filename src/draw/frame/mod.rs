@@ -57,9 +57,9 @@ pub struct Vertex {
 impl Vertex {
     pub const REPEATS: u32 = 1;
     /// A primitive: a rounded box, or an ellipse if the radius is negative. It is filled if the stroke width is 0.
-    pub const FIGURE: u32 = 2;
+    pub const PRIMITIVE: u32 = 2;
     /// The vertex belongs to an axis-aligned image, so it may be snapped to a pixel.
-    pub const UPRIGHT: u32 = 8;
+    pub const AXIS_ALIGNED: u32 = 8;
 }
 
 /// The source that the instance shader and the triangle shader share.
@@ -67,7 +67,7 @@ pub const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
 /// The triangle shader. It must be joined to source that defines a function `effect`.
 pub const TRIANGLES_WGSL: &str = include_str!("shaders/triangles.wgsl");
 /// How many floats an effect's `Uniforms` may hold.
-pub const UNIFORM_NUMBERS: usize = 64;
+pub const UNIFORM_FLOATS: usize = 64;
 
 /// An effect's code, known to be valid.
 pub struct Shader {
@@ -85,7 +85,7 @@ pub struct Shader {
 #[derive(Clone)]
 pub struct EffectUniforms {
     pub shader: Arc<Shader>,
-    pub numbers: [f32; UNIFORM_NUMBERS],
+    pub numbers: [f32; UNIFORM_FLOATS],
     /// The size of the source image, in the entity's units.
     pub size: Vec2,
 }
@@ -117,8 +117,8 @@ pub struct Batch {
     pub has_triangles: bool,
     /// The pass that it draws on, if not on the surface.
     pub target: Option<u32>,
-    /// An index into the frame's `shadings`, if it is drawn with an effect.
-    pub shading: Option<u32>,
+    /// An index into the frame's `effect_uniforms`, if it is drawn with an effect.
+    pub custom_effect: Option<u32>,
     pub source: Texture,
     pub blend: Blend,
     /// The scissor rect for both ends: left, top, right and bottom, in pixels.
@@ -179,7 +179,7 @@ pub struct Frame {
     pub batches: Vec<Batch>,
     pub vertices: Vec<Vertex>,
     pub passes: Vec<Pass>,
-    pub shadings: Vec<EffectUniforms>,
+    pub effect_uniforms: Vec<EffectUniforms>,
     /// The game's time in seconds, at this tick and the one before.
     pub times: [f32; 2],
     /// A page that has been freed leaves a gap.
@@ -195,14 +195,14 @@ impl Frame {
         (self.size, self.clear) = (size, [0; 3]);
         self.vertices.clear();
         self.passes.clear();
-        self.shadings.clear();
+        self.effect_uniforms.clear();
         self.instances.clear();
         self.batches.clear();
         self.pages.clear();
     }
 
     /// A hash that is equal for frames that render the same image at their own tick, ignoring interpolation.
-    pub fn picture_hash(&self) -> u64 {
+    pub fn image_hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (self.size, self.clear, &self.batches, &self.passes, self.multisampling, self.dithering)
             .hash(&mut hasher);
@@ -216,7 +216,7 @@ impl Frame {
         for vertex in &self.vertices {
             hasher.write(bytemuck::bytes_of(&Vertex { position_before: [0.0; 2], ..*vertex }));
         }
-        for EffectUniforms { shader, numbers, size } in &self.shadings {
+        for EffectUniforms { shader, numbers, size } in &self.effect_uniforms {
             (shader.id, numbers.map(f32::to_bits), [size.x, size.y, self.times[0]].map(f32::to_bits))
                 .hash(&mut hasher);
         }

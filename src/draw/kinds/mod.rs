@@ -16,7 +16,7 @@ use crate::world::{Kind, Slot};
 /// Takes the entity, its transforms to the surface for both ends, and its colour and blend mode.
 type Draw<'a> = fn(&mut Batcher<'a>, Slot, [Affine2; 2], Tint);
 
-pub enum Drawing<'a> {
+pub enum DrawMethod<'a> {
     /// The entity draws nothing itself, though its children may.
     Nothing,
     /// One quad, which `fast` draws unless the entity has unusual render flags. Then the function gets `UnitSquare`.
@@ -36,18 +36,18 @@ pub enum Coordinates {
 }
 
 #[inline(always)]
-pub fn drawing_of<'a>(kind: Kind) -> Drawing<'a> {
+pub fn draw_method_of<'a>(kind: Kind) -> DrawMethod<'a> {
     match kind {
         // A canvas is drawn around its children, at the markers that `groups.rs` handles.
         Kind::Group | Kind::Scene | Kind::Layer | Kind::Camera | Kind::Canvas | Kind::Joint => {
-            Drawing::Nothing
+            DrawMethod::Nothing
         }
-        Kind::Sprite => Drawing::Quad(Batcher::sprite),
-        Kind::Rect | Kind::Circle => Drawing::Quad(Batcher::rect_or_ellipse),
-        Kind::Line | Kind::Polygon => Drawing::Custom(Coordinates::Local, Batcher::line_or_polygon),
-        Kind::Mesh => Drawing::Custom(Coordinates::Local, Batcher::mesh),
-        Kind::Particles => Drawing::Custom(Coordinates::Local, Batcher::particles),
-        Kind::Text => Drawing::Custom(Coordinates::BoxCorner, Batcher::text_entity),
-        Kind::Tilemap => Drawing::Custom(Coordinates::UnitSquare, Batcher::tilemap),
+        Kind::Sprite => DrawMethod::Quad(Batcher::sprite),
+        Kind::Rect | Kind::Circle => DrawMethod::Quad(Batcher::rect_or_ellipse),
+        Kind::Line | Kind::Polygon => DrawMethod::Custom(Coordinates::Local, Batcher::line_or_polygon),
+        Kind::Mesh => DrawMethod::Custom(Coordinates::Local, Batcher::mesh),
+        Kind::Particles => DrawMethod::Custom(Coordinates::Local, Batcher::particles),
+        Kind::Text => DrawMethod::Custom(Coordinates::BoxCorner, Batcher::text_entity),
+        Kind::Tilemap => DrawMethod::Custom(Coordinates::UnitSquare, Batcher::tilemap),
     }
 }

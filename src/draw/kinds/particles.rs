@@ -6,7 +6,7 @@ use glam::{Affine2, DAffine2, Vec2};
 use crate::draw::Instance;
 use crate::draw::batcher::{Batcher, Tint, fold_additive, unpack};
 use crate::draw::entities::MIN_PARALLEL_SEGMENTS;
-use crate::draw::fast::quads::{CullRect, Quads, directions, share, to_byte};
+use crate::draw::fast::quads::{CullRect, Quads, cos_sin, saturate, to_byte};
 use crate::draw::frame::{BatchKey, SEGMENT};
 use crate::world::kinds::particles::{Emitter, ParticleBlock};
 use crate::world::util::lanes::{LANES, Lanes, each};
@@ -14,7 +14,7 @@ use crate::world::util::threads;
 use crate::world::{Field, Region, Slot};
 
 /// The default size of a particle with no image.
-const DOT: Vec2 = Vec2::splat(8.0);
+const DOT_SIZE: Vec2 = Vec2::splat(8.0);
 
 /// How one emitter's particles are drawn.
 struct ParticleRenderer<'a> {
@@ -54,7 +54,7 @@ impl Batcher<'_> {
         } else {
             &world.assets.regions[image.first_region as usize..][..=image.last_frame as usize]
         };
-        let size = if is_dot && given == Vec2::ZERO { DOT } else { given };
+        let size = if is_dot && given == Vec2::ZERO { DOT_SIZE } else { given };
         let renderer = ParticleRenderer {
             emitter,
             views,
@@ -65,34 +65,37 @@ impl Batcher<'_> {
             cull_rect: self.cull_rect,
         };
 
-        let (key, blocks) =
+        let (batch_key, blocks) =
             (BatchKey { blend, page: frames.first().map(|frame| frame.page) }, emitter.blocks.len());
-        if frames.iter().any(|frame| Some(frame.page) != key.page) {
-            self.particles_of_many_pages(&renderer, key);
+        if frames.iter().any(|frame| Some(frame.page) != batch_key.page) {
+            self.particles_of_many_pages(&renderer, batch_key);
         } else if blocks * LANES >= SEGMENT * MIN_PARALLEL_SEGMENTS {
-            let (each_takes, count) = (SEGMENT / LANES, blocks.div_ceil(SEGMENT / LANES));
+            let (blocks_per_segment, count) = (SEGMENT / LANES, blocks.div_ceil(SEGMENT / LANES));
             let (first, segments) = self.frame.instances.take_segments(count);
             threads::for_each(segments, true, &|index, segment| {
                 draw_blocks(
                     &renderer,
-                    index * each_takes..blocks.min((index + 1) * each_takes),
+                    index * blocks_per_segment..blocks.min((index + 1) * blocks_per_segment),
                     &mut segment.instances,
                 );
-                segment.key = Some(key);
+                segment.batch_key = Some(batch_key);
             });
             (first..first + count).for_each(|index| _ = self.append_segment(index));
         } else if blocks > 0 {
-            self.open_batch_for(key);
+            self.open_batch_for(batch_key);
             draw_blocks(&renderer, 0..blocks, &mut self.frame.instances.loose);
         }
     }
 
-    fn particles_of_many_pages(&mut self, renderer: &ParticleRenderer, key: BatchKey) {
+    fn particles_of_many_pages(&mut self, renderer: &ParticleRenderer, batch_key: BatchKey) {
         let mut quads = renderer.blank_quads();
         for block in &renderer.emitter.blocks {
             let shown = renderer.place(block, &mut quads);
             for lane in (0..LANES).filter(|lane| shown >> lane & 1 != 0) {
-                self.open_batch_for(BatchKey { page: Some(renderer.frame_at(block.ages[lane]).page), ..key });
+                self.open_batch_for(BatchKey {
+                    page: Some(renderer.frame_at(block.ages[lane]).page),
+                    ..batch_key
+                });
                 dispatch!(Level::new(), simd => quads.append(simd, 1 << lane, &mut self.frame.instances.loose));
             }
         }
@@ -111,12 +114,12 @@ fn draw_blocks(renderer: &ParticleRenderer, range: std::ops::Range<usize>, insta
 
 /// Samples a piecewise linear curve at each of `ages`. Its `count` stops are spaced evenly from 0 to 1.
 #[inline(always)]
-fn along(count: usize, stop: impl Fn(usize) -> f32, ages: &Lanes) -> Lanes {
+fn sample_stops(count: usize, stop: impl Fn(usize) -> f32, ages: &Lanes) -> Lanes {
     let mut values = [if count > 0 { stop(0) } else { 1.0 }; LANES];
     for index in 1..count {
         let (rise, spans, start) = (stop(index) - stop(index - 1), (count - 1) as f32, (index - 1) as f32);
         if rise != 0.0 {
-            values = each(|i| values[i] + rise * share(ages[i] * spans - start));
+            values = each(|i| values[i] + rise * saturate(ages[i] * spans - start));
         }
     }
     values
@@ -140,10 +143,10 @@ impl ParticleRenderer<'_> {
     #[inline(always)]
     fn place(&self, block: &ParticleBlock, quads: &mut Quads) -> u32 {
         let (config, ages) = (&self.emitter.config, &block.ages);
-        let sizes = along(config.sizes.len(), |index| config.sizes[index], ages);
+        let sizes = sample_stops(config.sizes.len(), |index| config.sizes[index], ages);
         let sizes = each(|i| sizes[i] * block.sizes[i]);
         let [cos, sin] = if block.has_rotation {
-            directions(&each(|i| block.rotations[i].into()))
+            cos_sin(&each(|i| block.rotations[i].into()))
         } else {
             [[1.0; LANES], [0.0; LANES]]
         };
@@ -174,7 +177,7 @@ impl ParticleRenderer<'_> {
 
         let mut colors = [0; LANES];
         for (channel, tint) in self.tint.into_iter().enumerate() {
-            let values = along(config.colors.len(), |index| config.colors[index][channel], ages);
+            let values = sample_stops(config.colors.len(), |index| config.colors[index][channel], ages);
             colors = each(|i| colors[i] | to_byte(values[i] * tint) << (8 * channel));
         }
         quads.colors = colors;

@@ -11,7 +11,7 @@
 
 use glam::{Affine2, Vec2, vec2};
 
-use crate::draw::batcher::{Batcher, Material, Tint, faded_like, pack, span};
+use crate::draw::batcher::{Batcher, Material, Tint, box_transform, multiply_alpha, pack};
 use crate::draw::{Instance, Vertex};
 use crate::world::kinds::shape::Triangles;
 use crate::world::{Field, Geometry, Primitive, ShapeStyle, Slot, render_flags};
@@ -55,9 +55,9 @@ impl Batcher<'_> {
         let reach = half + vec2(axes.x_axis.length(), axes.y_axis.length()).recip();
         if half.min_element() > 0.0 && reach.is_finite() {
             let shape = [half.x, half.y, radius, line];
-            let material = Material { shape, style: Vertex::FIGURE, ..self.material(None, tint.blend) };
-            let ends = ends.map(|end| end * span(centre - reach, reach * 2.0));
-            self.square(material, ends, span(-reach, reach * 2.0), tint.color);
+            let material = Material { shape, style: Vertex::PRIMITIVE, ..self.material(None, tint.blend) };
+            let ends = ends.map(|end| end * box_transform(centre - reach, reach * 2.0));
+            self.square(material, ends, box_transform(-reach, reach * 2.0), tint.color);
         }
     }
 
@@ -76,18 +76,20 @@ impl Batcher<'_> {
     pub fn path(&mut self, triangles: &Triangles, ends: [Affine2; 2], tint: Tint) {
         let widen = |(low, high): (Vec2, Vec2), &(point, _): &(Vec2, Vec2)| (low.min(point), high.max(point));
         let (low, high) = triangles.corners.iter().fold((Vec2::MAX, Vec2::MIN), widen);
-        if triangles.indices.is_empty() || !self.sees(ends.map(|end| end * span(low, high - low))) {
+        if triangles.indices.is_empty()
+            || !self.either_end_in_view(ends.map(|end| end * box_transform(low, high - low)))
+        {
             return;
         }
         // A line thinner than a pixel is drawn one pixel wide, with proportionally less alpha.
         let scale = ends[0].matrix2.determinant().abs().sqrt();
         let width = triangles.thickness.map_or(1.0, |thickness| (thickness * scale).min(1.0));
-        let color = faded_like(tint.color, pack([width; 4]));
+        let color = multiply_alpha(tint.color, pack([width; 4]));
         let corner = |(index, is_outer): (u32, bool)| {
-            let (point, way) = triangles.corners[index as usize];
-            let reach = if is_outer { 1.0 - width / 2.0 } else { -width / 2.0 } * way.length();
-            let places =
-                ends.map(|end| end.transform_point2(point) + (end.matrix2 * way).normalize_or_zero() * reach);
+            let (point, outward) = triangles.corners[index as usize];
+            let reach = if is_outer { 1.0 - width / 2.0 } else { -width / 2.0 } * outward.length();
+            let places = ends
+                .map(|end| end.transform_point2(point) + (end.matrix2 * outward).normalize_or_zero() * reach);
             (places, Vec2::ZERO, if is_outer { color & 0xff_ffff } else { color })
         };
         let fringe = triangles
@@ -106,6 +108,7 @@ fn is_layered(style: &ShapeStyle) -> bool {
 
 /// Returns the stroke's tint, if it has a stroke. An unfilled shape with no stroke colour is stroked in its own colour.
 fn stroke_tint(stroke: Option<u32>, is_filled: bool, tint: Tint) -> Option<Tint> {
-    let color = stroke.map(|stroke| faded_like(stroke, tint.color)).or((!is_filled).then_some(tint.color))?;
+    let color =
+        stroke.map(|stroke| multiply_alpha(stroke, tint.color)).or((!is_filled).then_some(tint.color))?;
     Some(Tint { color, ..tint })
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2, vec2};
 
-use crate::draw::batcher::{Batcher, Material, Tint, span};
+use crate::draw::batcher::{Batcher, Material, Tint, box_transform};
 use crate::draw::groups::has_direct_effect;
 use crate::draw::{Instance, Vertex};
 use crate::world::{Field, Fit, Region, Slot, render_flags};
@@ -14,11 +14,11 @@ impl Batcher<'_> {
             [render_flags::FLIP_X, render_flags::FLIP_Y]
                 .map(|flip| f32::from(world.has_render_flag(slot, flip))),
         );
-        let ends = ends.map(|end| end * span(flips, 1.0 - 2.0 * flips));
+        let ends = ends.map(|end| end * box_transform(flips, 1.0 - 2.0 * flips));
         let size = world.pair(slot, Field::Width, Field::Height).as_vec2().abs();
         if has_direct_effect(world, slot) {
             let material = self.material(Some(world.assets.regions[region as usize]), world.blend(slot));
-            return self.shaded_square(slot, material, ends, size, tint.color);
+            return self.square_with_effect(slot, material, ends, size, tint.color);
         }
         let image = world.asset(slot);
         let scroll = world
@@ -26,11 +26,11 @@ impl Batcher<'_> {
             .scrolls
             .get(&slot)
             .map(|scroll| (scroll / world.assets.size(image)).fract_gl().as_vec2());
-        self.picture(image, region, ends, [size, scroll.unwrap_or_default()], tint);
+        self.draw_image(image, region, ends, [size, scroll.unwrap_or_default()], tint);
     }
 
     /// Fills a box of `size` according to the image's `Fit`, using the mip level nearest to its size on screen.
-    pub fn picture(
+    pub fn draw_image(
         &mut self,
         image: u32,
         region: u32,
@@ -48,23 +48,23 @@ impl Batcher<'_> {
             Fit::Stretch => self.push(ends[0].into(), ends[1].into(), tint, Some(region), 0),
             Fit::Repeat => {
                 let material = Material { style: Vertex::REPEATS, ..self.material(Some(region), tint.blend) };
-                self.square(material, ends, span(scroll, size / natural), tint.color);
+                self.square(material, ends, box_transform(scroll, size / natural), tint.color);
             }
-            Fit::Slices(borders) => self.slices(region, borders, ends, size, tint),
+            Fit::Slices(borders) => self.nine_slice(region, borders, ends, size, tint),
         }
     }
 
     /// Draws a nine-slice image. The borders keep their size, and shrink only if the box is too small for them.
-    fn slices(&mut self, region: Region, borders: [u16; 4], ends: [Affine2; 2], size: Vec2, tint: Tint) {
+    fn nine_slice(&mut self, region: Region, borders: [u16; 4], ends: [Affine2; 2], size: Vec2, tint: Tint) {
         let [across, down] = [0, 1].map(|axis| {
             let (first, last) = (borders[axis], borders[axis + 2]);
             let (low, high) = (region.texels[axis], region.texels[axis + 2]);
-            let share = |border: u16| f32::from(border) / size[axis].max(f32::from(first + last));
-            [(0.0, low), (share(first), low + first), (1.0 - share(last), high - last), (1.0, high)]
+            let fraction = |border: u16| f32::from(border) / size[axis].max(f32::from(first + last));
+            [(0.0, low), (fraction(first), low + first), (1.0 - fraction(last), high - last), (1.0, high)]
         });
         for &[(top, first_row), (bottom, last_row)] in down.array_windows() {
             for &[(left, first_column), (right, last_column)] in across.array_windows() {
-                let part = span(vec2(left, top), vec2(right - left, bottom - top));
+                let part = box_transform(vec2(left, top), vec2(right - left, bottom - top));
                 let region = Region { texels: [first_column, first_row, last_column, last_row], ..region };
                 let texels = vec2((last_column - first_column).into(), (last_row - first_row).into());
                 let stretch = (vec2(right - left, bottom - top) * size - texels).abs();

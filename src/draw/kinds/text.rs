@@ -1,7 +1,7 @@
 //! Draws text as one quad per glyph, in up to three layers: the shadow, the outline, then the fill.
 //!
 //! Glyphs are rasterised into the atlas on demand, at a size that `Projection` picks:
-//! - Axis-aligned smooth text up to `LARGEST_EXACT_TEXT` is *exact*. It is rasterised at its size on screen and drawn
+//! - Axis-aligned smooth text up to `MAX_EXACT_EM` is *exact*. It is rasterised at its size on screen and drawn
 //!   one texel to a pixel, with quarter-pixel horizontal positioning baked into the glyph.
 //! - Other smooth text is rasterised at the next of four sizes per octave, and scaled.
 //! - Pixelated and bitmap fonts keep their own size, and are snapped to whole pixels unless they are rotated.
@@ -15,28 +15,28 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine2, Mat2, Vec2, vec2};
 
-use crate::draw::batcher::{Batcher, Tint, faded_like};
+use crate::draw::batcher::{Batcher, Tint, multiply_alpha};
 use crate::draw::{AtlasAccess, GlyphImage, GlyphStyle};
 use crate::world::kinds::text::Text;
 use crate::world::{Content, Glyph, GlyphMode, Region, Slot};
 
 /// Up to this many pixels per em, axis-aligned text is drawn one texel to a pixel.
-const LARGEST_EXACT_TEXT: f32 = 128.0;
+const MAX_EXACT_EM: f32 = 128.0;
 /// Larger text is magnified from this size.
-const LARGEST_GLYPH: f32 = 512.0;
+const MAX_RASTER_EM: f32 = 512.0;
 
 /// A direct-mapped cache of this frame's atlas lookups, indexed by Fibonacci hashing.
 #[derive(Clone, Default)]
-pub struct RecentGlyphs(Vec<(GlyphKey, Option<GlyphImage>)>);
+pub struct GlyphCache(Vec<(GlyphKey, Option<GlyphImage>)>);
 
 /// The font's address, and the glyph and its style packed into one number.
 type GlyphKey = (usize, u64);
 
-impl RecentGlyphs {
+impl GlyphCache {
     const BITS: u32 = 10;
 
     /// Must be called for each frame, since the atlas may move glyphs and a font's address may be reused.
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         self.0.clear();
     }
 
@@ -46,9 +46,14 @@ impl RecentGlyphs {
         atlas: &mut dyn AtlasAccess,
         font: &Content,
         glyph: Glyph,
-        look: GlyphStyle,
+        glyph_style: GlyphStyle,
     ) -> Option<GlyphImage> {
-        let parts = [glyph.id, look.em, look.outline, u16::from(glyph.face) << 8 | u16::from(look.shift)];
+        let parts = [
+            glyph.id,
+            glyph_style.em,
+            glyph_style.outline,
+            u16::from(glyph.face) << 8 | u16::from(glyph_style.shift),
+        ];
         let key = (Arc::as_ptr(font).addr(), bytemuck::cast::<_, u64>(parts));
         if self.0.is_empty() {
             self.0.resize(1 << Self::BITS, ((0, 0), None));
@@ -56,7 +61,7 @@ impl RecentGlyphs {
         let place = (key.0 as u64 ^ key.1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::BITS);
         let (known, image) = &mut self.0[place as usize];
         if *known != key {
-            (*known, *image) = (key, atlas.glyph(font, glyph, look));
+            (*known, *image) = (key, atlas.glyph(font, glyph, glyph_style));
         }
         *image
     }
@@ -76,7 +81,7 @@ struct TextLayer {
 struct Projection {
     now: Affine2,
     /// From a glyph's current position on the surface to its position at the previous frame.
-    rewind: Affine2,
+    to_previous: Affine2,
     /// Pixels per em in the atlas.
     pixels: f32,
     /// From atlas texels to surface pixels.
@@ -84,19 +89,19 @@ struct Projection {
     is_exact: bool,
     is_still: bool,
     /// Glyphs snap to whole pixels. At a half-pixel offset, rounding error would decide which texel each pixel shows.
-    is_blocky: bool,
+    snaps_to_pixels: bool,
 }
 
 impl Projection {
     fn new(text: &Text, [now, before]: [Affine2; 2]) -> Self {
-        let is_blocky = text.layout.glyph_mode != GlyphMode::Smooth && now.matrix2.x_axis.y == 0.0;
+        let snaps_to_pixels = text.layout.glyph_mode != GlyphMode::Smooth && now.matrix2.x_axis.y == 0.0;
         let (x_axis, y_axis, size) = (now.matrix2.x_axis, now.matrix2.y_axis, text.style.size);
         let wanted = size * x_axis.length().max(y_axis.length());
-        let is_upright =
+        let is_axis_aligned =
             x_axis.y == 0.0 && y_axis.x == 0.0 && x_axis.x > 0.0 && (y_axis.y / x_axis.x - 1.0).abs() < 0.01;
         let is_exact =
-            is_upright && wanted <= LARGEST_EXACT_TEXT && text.layout.glyph_mode == GlyphMode::Smooth;
-        let quarters = |pixels: f32| (pixels.min(LARGEST_GLYPH) * 4.0).round() / 4.0;
+            is_axis_aligned && wanted <= MAX_EXACT_EM && text.layout.glyph_mode == GlyphMode::Smooth;
+        let quarters = |pixels: f32| (pixels.min(MAX_RASTER_EM) * 4.0).round() / 4.0;
         // Sizes are quantised, so that text that scales or rotates does not fill the atlas.
         let pixels = match text.layout.glyph_mode {
             GlyphMode::Bitmap(scale) => size / scale,
@@ -105,15 +110,15 @@ impl Projection {
             GlyphMode::Smooth => quarters(((wanted.log2() * 4.0).ceil() / 4.0).exp2()),
         };
         let is_still = now == before || now.matrix2.determinant() == 0.0;
-        let rewind = if is_still { Affine2::IDENTITY } else { before * now.inverse() };
+        let to_previous = if is_still { Affine2::IDENTITY } else { before * now.inverse() };
         Self {
             now,
-            rewind,
+            to_previous,
             pixels,
             texel: if is_exact { Mat2::IDENTITY } else { now.matrix2 * (size / pixels) },
             is_exact,
             is_still,
-            is_blocky,
+            snaps_to_pixels,
         }
     }
 }
@@ -151,8 +156,8 @@ impl Batcher<'_> {
         let draw = |batcher: &mut Self, layer: TextLayer, tint: Tint| {
             // Pixelated and bitmap glyphs are outlined by stamping them in eight directions.
             let is_stamped = layer.outline > 0.0 && text.layout.glyph_mode != GlyphMode::Smooth;
-            for way in 0..if is_stamped { 8 } else { 1 } {
-                let around = Vec2::from_angle(way as f32 * FRAC_PI_4).round() * layer.outline;
+            for direction in 0..if is_stamped { 8 } else { 1 } {
+                let around = Vec2::from_angle(direction as f32 * FRAC_PI_4).round() * layer.outline;
                 let layer = if is_stamped {
                     TextLayer { offset: layer.offset + around, outline: 0.0, ..layer }
                 } else {
@@ -165,7 +170,7 @@ impl Batcher<'_> {
             // Dilated glyphs overlap, which would show in a translucent colour.
             match layer.color.filter(|color| layer.outline > 0.0 && color >> 24 < 255) {
                 Some(color) => self.with_group_opacity(
-                    Tint { color: faded_like(color, tint.color), ..tint },
+                    Tint { color: multiply_alpha(color, tint.color), ..tint },
                     |batcher, tint| {
                         draw(batcher, TextLayer { color: Some(color | 0xff00_0000), ..layer }, tint)
                     },
@@ -184,16 +189,17 @@ impl Batcher<'_> {
         layer: TextLayer,
         tint: Tint,
     ) -> Option<()> {
-        let Projection { now, rewind, pixels, texel, is_exact, is_still, is_blocky } = *projection;
+        let Projection { now, to_previous, pixels, texel, is_exact, is_still, snaps_to_pixels } = *projection;
         let mut origin = now.transform_point2(glyph.position + layer.offset);
         let travel =
-            if is_still { 0.0 } else { (origin - rewind.transform_point2(origin)).abs().max_element() };
+            if is_still { 0.0 } else { (origin - to_previous.transform_point2(origin)).abs().max_element() };
         let em = pixels * (texel.x_axis.abs() + texel.y_axis.abs()).max_element();
-        if (origin - self.cull_rect.centre).abs().cmpgt(self.cull_rect.reach + 4.0 * em + travel).any() {
+        if (origin - self.cull_rect.centre).abs().cmpgt(self.cull_rect.half_extent + 4.0 * em + travel).any()
+        {
             return None;
         }
         let mut shift = 0;
-        if is_blocky {
+        if snaps_to_pixels {
             origin = (origin + 0.25).floor();
         } else if is_exact {
             let x = (origin.x * 4.0).round();
@@ -212,13 +218,13 @@ impl Batcher<'_> {
             glyph_mode => {
                 let outline = (layer.outline / text.style.size).min(1.0) * pixels;
                 let (em, outline) = ((pixels * 4.0) as u16, (outline * 4.0).ceil() as u16);
-                let look =
+                let glyph_style =
                     GlyphStyle { em, shift, outline, is_pixelated: glyph_mode == GlyphMode::Pixelated };
                 let (recent, font) = (&mut self.scratch.glyphs, text.layout.font.as_ref()?);
-                let mut image = recent.get(self.atlas, font, glyph, look)?;
+                let mut image = recent.get(self.atlas, font, glyph, glyph_style)?;
                 // A colour glyph's shadow needs a silhouette, which the smallest outline gives.
                 if image.is_colored && layer.color.is_some() {
-                    image = recent.get(self.atlas, font, glyph, GlyphStyle { outline: 1, ..look })?;
+                    image = recent.get(self.atlas, font, glyph, GlyphStyle { outline: 1, ..glyph_style })?;
                 }
                 (image.region, image.offset.as_vec2(), image.is_colored)
             }
@@ -230,14 +236,20 @@ impl Batcher<'_> {
                 .1
         };
         let own = layer.color.or(is_colored.then_some(u32::MAX)).or_else(of_span);
-        let tint = Tint { color: own.map_or(tint.color, |own| faded_like(own, tint.color)), ..tint };
+        let tint = Tint { color: own.map_or(tint.color, |own| multiply_alpha(own, tint.color)), ..tint };
         let [left, top, right, bottom] = region.texels.map(f32::from);
         let quad = Affine2::from_cols(
             texel.x_axis * (right - left),
             texel.y_axis * (bottom - top),
             origin + texel * offset,
         );
-        self.push(quad.into(), if is_still { quad } else { rewind * quad }.into(), tint, Some(region), 0);
+        self.push(
+            quad.into(),
+            if is_still { quad } else { to_previous * quad }.into(),
+            tint,
+            Some(region),
+            0,
+        );
         Some(())
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, DAffine2, DVec2, IVec2, Vec4, dvec2};
 
-use crate::draw::batcher::{Batcher, MAX_INSTANCES, Tint, faded_like, pack, unpack};
+use crate::draw::batcher::{Batcher, MAX_INSTANCES, Tint, multiply_alpha, pack, unpack};
 use crate::world::kinds::shape::bounds;
 use crate::world::kinds::tilemap::{Cells, LayerContent, MapLayer, MapView, Tile, TileMap};
 use crate::world::{Region, Slot};
@@ -41,7 +41,7 @@ impl Batcher<'_> {
         });
         let regions =
             &world.assets.regions[world.assets.entries[world.asset(slot) as usize].first_region as usize..];
-        let (centre, reach) = self.clip();
+        let (centre, half_extent) = self.cull_bounds();
         // A layer that is asked for by name shows even if it is hidden in the map.
         let is_shown = |layer: &&MapLayer| {
             view.layer.as_ref().map_or(layer.is_visible, |name| {
@@ -57,7 +57,7 @@ impl Batcher<'_> {
                 end * DAffine2::from_translation(layer.offset + (DVec2::ONE - layer.parallax) * looked_at)
             });
             let corners = [dvec2(-1.0, -1.0), dvec2(1.0, -1.0), dvec2(-1.0, 1.0), DVec2::ONE]
-                .map(|side| centre + side * reach);
+                .map(|side| centre + side * half_extent);
             let seen = bounds(
                 ends.map(|end| corners.map(|corner| end.inverse().transform_point2(corner))).as_flattened(),
             );
@@ -69,7 +69,7 @@ impl Batcher<'_> {
                 LayerContent::Objects(objects, _) => {
                     for object in objects.iter().filter(|object| !view.hidden_objects.contains(&object.index))
                     {
-                        let tint = Tint { color: faded_like(color, pack([object.opacity; 4])), ..tint };
+                        let tint = Tint { color: multiply_alpha(color, pack([object.opacity; 4])), ..tint };
                         map.tile(object.cell)
                             .inspect(|tile| self.tile(&LayerContext { tint, ..context }, tile, object.place));
                     }
@@ -86,7 +86,7 @@ impl Batcher<'_> {
         let (grid, margin) = (&context.map.grid, context.map.overhang);
         let (low, high) = (context.seen.0 - margin, context.seen.1 + margin);
         let places =
-            [low, high, dvec2(low.x, high.y), dvec2(high.x, low.y)].map(|corner| grid.place_at(corner));
+            [low, high, dvec2(low.x, high.y), dvec2(high.x, low.y)].map(|corner| grid.cell_at(corner));
         let filled = cells.bounds.into_iter().chain(changes.and_then(|changes| changes.bounds));
         let Some([first, last]) = filled.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
         let first = first.max(places.into_iter().fold(IVec2::MAX, IVec2::min) - 1);
@@ -120,7 +120,7 @@ impl Batcher<'_> {
     fn tile(&mut self, context: &LayerContext, tile: &Tile, place: DAffine2) {
         let Some(picture) = context.map.picture(tile, context.age) else { return };
         let corners = [DVec2::ZERO, place.x_axis * tile.size.x, place.y_axis * tile.size.y]
-            .map(|way| place.translation + way);
+            .map(|displacement| place.translation + displacement);
         let [now, before] = context.ends.map(|end| {
             let [origin, across, down] = corners
                 .map(|corner| ((end.transform_point2(corner) * SUBPIXELS).round() / SUBPIXELS).as_vec2());

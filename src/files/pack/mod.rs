@@ -47,15 +47,15 @@ impl Trailer {
         // A signature may hold a hash of each page, so the searched range grows with the file.
         let (start, mut tail) = (length.saturating_sub((1 << 20) + length / 64), Vec::new());
         file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail)).ok()?;
-        let ends = memchr::memmem::rfind_iter(&tail, MAGIC).map(|place| place + MAGIC.len());
+        let ends = memchr::memmem::rfind_iter(&tail, MAGIC).map(|offset| offset + MAGIC.len());
         // Every runtime also has the magic among its constants, but there it does not follow a zip.
-        let follows_zip = |place: usize| {
-            place.checked_sub(ZIP_END.1).is_some_and(|record| tail[record..].starts_with(ZIP_END.0))
+        let follows_zip = |offset: usize| {
+            offset.checked_sub(ZIP_END.1).is_some_and(|record| tail[record..].starts_with(ZIP_END.0))
         };
-        let place = ends
+        let offset = ends
             .filter_map(|end| end.checked_sub(TRAILER_BYTES as usize))
-            .find(|&place| place + TRAILER_BYTES as usize == tail.len() || follows_zip(place))?;
-        Some((Self::parse(&tail[place..])?, start + place as u64))
+            .find(|&offset| offset + TRAILER_BYTES as usize == tail.len() || follows_zip(offset))?;
+        Some((Self::parse(&tail[offset..])?, start + offset as u64))
     }
 }
 
@@ -79,8 +79,8 @@ impl Pack {
     }
 
     /// The path of the running executable, if it contains a game or is marked as containing one.
-    pub(super) fn own_file() -> Option<PathBuf> {
-        std::env::current_exe().ok().filter(|path| runtime::should_hold_a_game() || has_trailer(path))
+    pub(super) fn embedding_executable() -> Option<PathBuf> {
+        std::env::current_exe().ok().filter(|path| runtime::is_marked_as_packed() || has_trailer(path))
     }
 
     pub(super) fn open(path: &Path) -> Self {

@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::{FORMAT_VERSION, LIMITS, NAME_ENTRY, Pack, Trailer, runtime};
-use crate::files::{Layout, check_form, read_regular_file};
+use crate::files::{Layout, read_regular_file, validate_path};
 
 pub const ARCHIVE_EXTENSION: &str = "moonstage";
 /// The licence notices of everything that is linked into the runtime.
@@ -110,7 +110,7 @@ impl<'a> Packer<'a> {
         add(NAME_ENTRY, self.layout.name().as_bytes())?;
         add(NOTICES_ENTRY, NOTICES.as_bytes())?;
         for path in &self.paths {
-            let read = check_form(path).and_then(|()| read_regular_file(&self.layout.root.join(path)));
+            let read = validate_path(path).and_then(|()| read_regular_file(&self.layout.root.join(path)));
             let bytes = read.map_err(|error| error.explain(path))?;
             add(path, &bytes)?;
             progress(bytes.len() as u64);
@@ -124,12 +124,12 @@ fn replace(output: &Path, parts: [&[u8]; 3], is_program: bool) -> std::io::Resul
     fs::create_dir_all(output.parent().unwrap_or(output))?;
     let mut name = std::ffi::OsString::from(".");
     name.extend([output.file_name().unwrap_or_default(), format!(".{:08x}", fastrand::u32(..)).as_ref()]);
-    let (draft, mut options): (PathBuf, _) = (output.with_file_name(name), fs::File::options());
+    let (temp_path, mut options): (PathBuf, _) = (output.with_file_name(name), fs::File::options());
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_program { 0o777 } else { 0o666 });
     #[cfg(not(unix))]
     let _ = is_program;
-    let written = options.write(true).create_new(true).open(&draft);
+    let written = options.write(true).create_new(true).open(&temp_path);
     let written = written.and_then(|mut file| parts.iter().try_for_each(|part| file.write_all(part)));
-    written.and_then(|()| fs::rename(&draft, output)).inspect_err(|_| _ = fs::remove_file(&draft))
+    written.and_then(|()| fs::rename(&temp_path, output)).inspect_err(|_| _ = fs::remove_file(&temp_path))
 }

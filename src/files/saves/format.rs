@@ -19,7 +19,7 @@ enum Unusable {
     Unreadable(String),
 }
 
-fn seal(text: &str) -> String {
+fn checksum_line(text: &str) -> String {
     format!("crc32 {:08x}\n", crc32fast::hash(text.as_bytes()))
 }
 
@@ -39,11 +39,11 @@ fn open(path: &Path) -> Result<String, Unusable> {
     // Tools that copy text may add a byte order mark or CR LF line endings. A save is written with neither.
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let (sealed, last_line) =
-        text.split_at_checked(text.len().saturating_sub(seal("").len())).ok_or(Unusable::Damaged)?;
+        text.split_at_checked(text.len().saturating_sub(checksum_line("").len())).ok_or(Unusable::Damaged)?;
     let contents = sealed
         .strip_prefix(MAGIC)
         .and_then(|rest| rest.split_once('\n'))
-        .filter(|_| last_line == seal(sealed));
+        .filter(|_| last_line == checksum_line(sealed));
     match contents.ok_or(Unusable::Damaged)? {
         (FORMAT_VERSION, body) => Ok(body.to_owned()),
         (version, _) => {
@@ -53,7 +53,7 @@ fn open(path: &Path) -> Result<String, Unusable> {
 }
 
 /// Renames a damaged file to an unused `.damaged-N` name. Returns the new path, or the old one if that fails.
-fn set_aside(path: &Path) -> PathBuf {
+fn quarantine(path: &Path) -> PathBuf {
     let free = (1..)
         .map(|number| path.with_added_extension(format!("damaged-{number}")))
         .find(|name| !name.exists());
@@ -72,7 +72,7 @@ pub fn read(path: &Path) -> Result<(String, Option<String>), String> {
                 return Ok((body, kept.first().map(warning)));
             }
             Err(Unusable::Missing) => {}
-            Err(Unusable::Damaged) => kept.push(set_aside(&copy).display().to_string()),
+            Err(Unusable::Damaged) => kept.push(quarantine(&copy).display().to_string()),
             Err(Unusable::Unreadable(reason)) => {
                 return Err(format!("cannot read the save {}: {reason}", copy.display()));
             }
@@ -91,20 +91,20 @@ pub fn write(path: &Path, body: &str) -> io::Result<()> {
     let (folder, fresh) = (path.parent().unwrap_or(path), path.with_added_extension("new"));
     fs::create_dir_all(folder)?;
     // Lock against another running instance. Errors are ignored, as some file systems have no locks.
-    let turn = File::create(folder.join("lock"))?;
-    let _ = turn.lock();
+    let lock_file = File::create(folder.join("lock"))?;
+    let _ = lock_file.lock();
 
     let text = format!("{MAGIC}{FORMAT_VERSION}\n{body}");
     let written = File::create(&fresh).and_then(|mut file| {
         file.write_all(text.as_bytes())?;
-        file.write_all(seal(&text).as_bytes())?;
+        file.write_all(checksum_line(&text).as_bytes())?;
         file.sync_all()
     });
     let replaced = written.and_then(|()| match open(path) {
         Ok(_) => fs::rename(path, path.with_added_extension("bak")),
         Err(Unusable::Missing) => Ok(()),
         Err(Unusable::Damaged) => {
-            set_aside(path);
+            quarantine(path);
             Ok(())
         }
         Err(Unusable::Unreadable(reason)) => Err(io::Error::other(reason)),

@@ -62,7 +62,7 @@ impl Canvas {
                 range: start..frame.vertices.len() as u32,
                 has_triangles: true,
                 target: None,
-                shading: None,
+                custom_effect: None,
                 source,
                 blend: Blend::Alpha,
                 clips: [clip.map(|side| (side * self.density).clamp(0.0, 1e5).round() as i32); 2],

@@ -16,7 +16,7 @@ use crate::world::Surface;
 
 /// The inspector's control over the game's clock: pause, single steps and slow motion.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Pace {
+pub struct TimeControl {
     pub is_paused: bool,
     /// Ticks to run while paused.
     pub steps: u32,
@@ -24,7 +24,7 @@ pub struct Pace {
     pub speed: f64,
 }
 
-impl Default for Pace {
+impl Default for TimeControl {
     fn default() -> Self {
         Self { is_paused: false, steps: 0, speed: 1.0 }
     }
@@ -37,7 +37,7 @@ pub struct Inspector {
     panels: panels::Panels,
     opened: Instant,
     /// Whether input has arrived since the inspector was last drawn.
-    is_unshown: Cell<bool>,
+    needs_repaint: Cell<bool>,
 }
 
 impl Inspector {
@@ -58,13 +58,13 @@ impl Inspector {
             (style.animation_time, style.scroll_animation) = (0.0, egui::style::ScrollAnimation::none())
         });
         let (input, canvas, panels) = Default::default();
-        Self { context, input, canvas, panels, opened: Instant::now(), is_unshown: Cell::new(true) }
+        Self { context, input, canvas, panels, opened: Instant::now(), needs_repaint: Cell::new(true) }
     }
 
     /// Passes an event to egui. Returns whether it was consumed, in which case the game must not receive it.
-    pub fn hear(&mut self, event: &InputEvent, surface: Surface) -> bool {
+    pub fn handle_input(&mut self, event: &InputEvent, surface: Surface) -> bool {
         self.input.add(event, surface.density as f32);
-        self.is_unshown.set(true);
+        self.needs_repaint.set(true);
         match event {
             _ if event.is_release() => false,
             InputEvent::Key { .. } | InputEvent::Text { .. } => self.context.egui_wants_keyboard_input(),
@@ -80,11 +80,16 @@ impl Inspector {
     }
 
     pub fn wants_a_frame(&self) -> bool {
-        self.is_unshown.get() || self.context.has_requested_repaint()
+        self.needs_repaint.get() || self.context.has_requested_repaint()
     }
 
     /// Runs one egui pass on the queued input, and executes the resulting commands.
-    pub fn update(&mut self, mut engine: Option<&mut Engine>, pace: &mut Pace, surface: Surface) {
+    pub fn update(
+        &mut self,
+        mut engine: Option<&mut Engine>,
+        time_control: &mut TimeControl,
+        surface: Surface,
+    ) {
         let size = (surface.size.as_dvec2() / surface.density).as_vec2();
         let mut input = RawInput {
             screen_rect: Some(Rect::from_two_pos(pos2(0.0, 0.0), pos2(size.x, size.y))),
@@ -101,16 +106,17 @@ impl Inspector {
             ..InspectorView::default()
         });
         let tick = engine.as_ref().map_or(0, |engine| engine.ticks());
-        let output = self.context.run_pass(input, |context| self.panels.show(context, &view, pace, tick));
+        let output =
+            self.context.run_pass(input, |context| self.panels.show(context, &view, time_control, tick));
         self.canvas.take(&self.context, output);
-        for command in std::mem::take(&mut self.panels.probes) {
+        for command in std::mem::take(&mut self.panels.pending_commands) {
             engine.iter_mut().for_each(|engine| self.panels.log(engine.run_inspector_command(&command)));
             self.context.request_repaint();
         }
     }
 
     pub fn paint(&self, frame: &mut Frame) {
-        self.is_unshown.set(false);
+        self.needs_repaint.set(false);
         self.canvas.paint(frame);
     }
 }

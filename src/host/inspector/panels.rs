@@ -5,13 +5,13 @@ use egui::{
     TextEdit, Ui, Window, pos2,
 };
 
-use super::Pace;
+use super::TimeControl;
 use crate::report::Fault;
 use crate::script::{InspectorCommand, InspectorView, Property, Setting};
 
 const WIDTH: f32 = 290.0;
 const HIGHLIGHT: Color32 = Color32::from_rgb(255, 216, 102);
-const ALARM: Color32 = Color32::from_rgb(255, 110, 110);
+const ERROR_COLOR: Color32 = Color32::from_rgb(255, 110, 110);
 const LINES_KEPT: usize = 200;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -25,12 +25,12 @@ enum Tab {
 pub struct Panels {
     pub is_picking: bool,
     /// Commands that the UI has issued and the engine has not yet executed.
-    pub probes: Vec<InspectorCommand>,
+    pub pending_commands: Vec<InspectorCommand>,
     tab: Tab,
     /// The key and the unfinished text of the property being edited. The text is applied when the field loses focus.
     draft: Option<(String, String)>,
     /// The number of egui passes for which the tree still scrolls to the selected row, after a pick.
-    follows_pick: u8,
+    scroll_passes_left: u8,
     command: String,
     history: Vec<String>,
     /// How many entries back in `history` the current command is, or 0 for a new command.
@@ -40,8 +40,18 @@ pub struct Panels {
 
 impl Default for Panels {
     fn default() -> Self {
-        let (probes, tab, draft, command, history, console) = Default::default();
-        Self { is_picking: true, probes, tab, draft, follows_pick: 0, command, history, recalled: 0, console }
+        let (pending_commands, tab, draft, command, history, console) = Default::default();
+        Self {
+            is_picking: true,
+            pending_commands,
+            tab,
+            draft,
+            scroll_passes_left: 0,
+            command,
+            history,
+            recalled: 0,
+            console,
+        }
     }
 }
 
@@ -52,16 +62,22 @@ impl Panels {
             Ok(lines) => {
                 self.console.extend(lines.iter().rev().take(LINES_KEPT).rev().map(|line| shortened(line)))
             }
-            Err(fault) => self.console.push(shortened(&fault.message).color(ALARM)),
+            Err(fault) => self.console.push(shortened(&fault.message).color(ERROR_COLOR)),
         }
         self.console.drain(..self.console.len().saturating_sub(LINES_KEPT));
     }
 
-    pub fn show(&mut self, context: &Context, view: &InspectorView, pace: &mut Pace, tick: u64) {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        view: &InspectorView,
+        time_control: &mut TimeControl,
+        tick: u64,
+    ) {
         let (screen, density) = (context.content_rect(), context.pixels_per_point());
         let list_height = (screen.height() * 0.4).max(60.0);
         Window::new("Inspector").default_pos([8.0, 8.0]).default_width(WIDTH).show(context, |ui| {
-            self.controls(ui, pace, tick);
+            self.controls(ui, time_control, tick);
             ui.separator();
             ScrollArea::vertical()
                 .auto_shrink([false, true])
@@ -88,26 +104,26 @@ impl Panels {
             .add(Shape::closed_line(corners, Stroke::new(2.0, HIGHLIGHT)));
         let click =
             context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
-        let is_on_game = |place: &egui::Pos2| {
-            context.layer_id_at(*place).is_none_or(|layer| layer == LayerId::background())
+        let is_on_game = |position: &egui::Pos2| {
+            context.layer_id_at(*position).is_none_or(|layer| layer == LayerId::background())
         };
-        if let Some(place) = click.filter(|place| self.is_picking && is_on_game(place)) {
-            self.probes
-                .push(InspectorCommand::Pick([place.x, place.y].map(|part| f64::from(part * density))));
-            (self.tab, self.follows_pick) = (Tab::Tree, 2);
+        if let Some(position) = click.filter(|position| self.is_picking && is_on_game(position)) {
+            self.pending_commands
+                .push(InspectorCommand::Pick([position.x, position.y].map(|part| f64::from(part * density))));
+            (self.tab, self.scroll_passes_left) = (Tab::Tree, 2);
         }
     }
 
-    fn controls(&mut self, ui: &mut Ui, pace: &mut Pace, tick: u64) {
+    fn controls(&mut self, ui: &mut Ui, time_control: &mut TimeControl, tick: u64) {
         ui.horizontal(|ui| {
-            ui.toggle_value(&mut pace.is_paused, "Pause");
+            ui.toggle_value(&mut time_control.is_paused, "Pause");
             if ui.button("Step").clicked() {
-                (pace.is_paused, pace.steps) = (true, pace.steps + 1);
+                (time_control.is_paused, time_control.steps) = (true, time_control.steps + 1);
             }
             ui.checkbox(&mut self.is_picking, "Click to pick");
             ui.weak(format!("tick {tick}"));
         });
-        ui.add(Slider::new(&mut pace.speed, 0.02..=1.0).logarithmic(true).text("speed"));
+        ui.add(Slider::new(&mut time_control.speed, 0.02..=1.0).logarithmic(true).text("speed"));
         ui.horizontal(|ui| {
             for (tab, name) in [(Tab::Tree, "Tree"), (Tab::Assets, "Assets"), (Tab::Mods, "Mods")] {
                 ui.selectable_value(&mut self.tab, tab, name);
@@ -124,7 +140,7 @@ impl Panels {
             Tab::Mods => {
                 for (id, description, is_on) in &view.mods {
                     if ui.checkbox(&mut { *is_on }, description).changed() {
-                        self.probes.push(InspectorCommand::SwitchMod(id.clone(), !is_on));
+                        self.pending_commands.push(InspectorCommand::SwitchMod(id.clone(), !is_on));
                     }
                 }
             }
@@ -137,22 +153,22 @@ impl Panels {
                 ui.add_space(row.depth.min(16) as f32 * 12.0);
                 let arrow = row.is_open.map_or(" ", |is_open| if is_open { "▾" } else { "▸" });
                 if ui.add(egui::Button::new(RichText::new(arrow).monospace()).frame(false)).clicked() {
-                    self.probes.extend(row.is_open.map(|_| InspectorCommand::Fold(row.slot)));
+                    self.pending_commands.extend(row.is_open.map(|_| InspectorCommand::Fold(row.slot)));
                 }
                 let label = ui.selectable_label(row.is_selected, &row.label);
                 if label.clicked() {
-                    self.probes.push(if row.is_rest {
+                    self.pending_commands.push(if row.is_rest {
                         InspectorCommand::More(row.slot)
                     } else {
                         InspectorCommand::Select(row.slot)
                     });
                 }
-                if row.is_selected && self.follows_pick > 0 {
+                if row.is_selected && self.scroll_passes_left > 0 {
                     label.scroll_to_me(None);
                 }
             });
         }
-        self.follows_pick = self.follows_pick.saturating_sub(1);
+        self.scroll_passes_left = self.scroll_passes_left.saturating_sub(1);
     }
 
     fn selected(&mut self, ui: &mut Ui, view: &InspectorView) {
@@ -161,7 +177,8 @@ impl Panels {
             for property in &view.properties {
                 ui.label(&property.key);
                 let edited = ui.push_id(&property.key, |ui| self.editor(ui, property)).inner;
-                self.probes.extend(edited.map(|value| InspectorCommand::Set(property.key.clone(), value)));
+                self.pending_commands
+                    .extend(edited.map(|value| InspectorCommand::Set(property.key.clone(), value)));
                 ui.end_row();
             }
         });
@@ -177,11 +194,11 @@ impl Panels {
                 ui.checkbox(&mut is_on, "").changed().then_some(Setting::Switch(is_on))
             }
             Setting::Number(mut number) => {
-                let is_share = ["alpha", "red", "green", "blue", "scale", "anchor", "zoom"]
+                let is_fraction = ["alpha", "red", "green", "blue", "scale", "anchor", "zoom"]
                     .iter()
                     .any(|start| key.starts_with(start));
                 let editor =
-                    DragValue::new(&mut number).speed(if is_share { 0.01 } else { 1.0 }).max_decimals(3);
+                    DragValue::new(&mut number).speed(if is_fraction { 0.01 } else { 1.0 }).max_decimals(3);
                 ui.add(editor.update_while_editing(false)).changed().then_some(Setting::Number(number))
             }
             Setting::Text(text) if !is_editable => {
@@ -213,7 +230,7 @@ impl Panels {
         if field.lost_focus() && enter && !self.command.trim().is_empty() {
             let command = std::mem::take(&mut self.command);
             self.console.push(RichText::new(format!("> {command}")).monospace().weak());
-            self.probes.push(InspectorCommand::Evaluate(command.clone()));
+            self.pending_commands.push(InspectorCommand::Evaluate(command.clone()));
             self.history.push(command);
             self.recalled = 0;
             field.request_focus();

@@ -10,12 +10,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::handover::{Handover, TimedFrame};
-use super::inspector::{Inspector, Pace};
+use super::frame_exchange::{FrameExchange, TimedFrame};
+use super::inspector::{Inspector, TimeControl};
 use super::overlay::{Notice, Overlay};
-use super::pictures::Animation;
+use super::screen_capture::GifRecorder;
 use super::stats::Stats;
-use super::{Ending, Reload, RunOptions, incident, keep_evidence, say_toasts, signals};
+use super::{Reload, RunOptions, RunOutcome, error_report, preserve_failed_run, print_toasts, signals};
 use crate::draw::Frame;
 use crate::engine::{Clock, Configured, Engine, Launch, RecordTo, WindowConfig};
 use crate::files::Backend;
@@ -24,9 +24,9 @@ use crate::script::InputEvent;
 use crate::world::Surface;
 
 /// The longest wait between two steps, which bounds the delay in noticing a signal.
-const IDLE: Duration = Duration::from_millis(50);
+const MAX_SLEEP: Duration = Duration::from_millis(50);
 /// The time limit on catch-up ticks in one step, so that a slow game still publishes frames and receives input.
-const LONGEST_BURST: Duration = Duration::from_millis(50);
+const MAX_CATCH_UP_TIME: Duration = Duration::from_millis(50);
 
 /// Messages from the host to the game, delivered in order.
 pub enum Message {
@@ -47,19 +47,19 @@ pub enum Message {
 }
 
 /// The update thread's interface to the window.
-pub struct Screen {
-    pub handover: Arc<Handover>,
+pub struct WindowLink {
+    pub frame_exchange: Arc<FrameExchange>,
     /// Opens or reconfigures the window, which replies with `Message::Resized` once it is open.
     pub apply: Box<dyn Fn(WindowConfig) + Send>,
     pub wake: Arc<dyn Fn() + Send + Sync>,
     /// Renders a frame to an image file. The window replies with `Message::Announce`.
-    pub save_picture: Box<dyn Fn(Frame, std::path::PathBuf) + Send>,
+    pub save_screenshot: Box<dyn Fn(Frame, std::path::PathBuf) + Send>,
 }
 
 pub struct Live {
     launch: Launch,
     options: RunOptions,
-    screen: Option<Screen>,
+    screen: Option<WindowLink>,
     surface: Option<Surface>,
     /// `None` until the game has been built successfully once.
     engine: Option<Engine>,
@@ -70,8 +70,8 @@ pub struct Live {
     overlay: Overlay,
     stats: Option<Stats>,
     inspector: Option<Inspector>,
-    pace: Pace,
-    animation: Option<Animation>,
+    time_control: TimeControl,
+    animation: Option<GifRecorder>,
     /// Unhandled messages. They accumulate here while the window opens.
     inbox: Vec<Message>,
     /// The connection event of each connected gamepad, to send again to a restarted game.
@@ -86,7 +86,7 @@ pub struct Live {
 
 impl Live {
     /// `launch` must have a read set if the files are watched.
-    pub fn new(mut launch: Launch, options: RunOptions, screen: Option<Screen>) -> Self {
+    pub fn new(mut launch: Launch, options: RunOptions, screen: Option<WindowLink>) -> Self {
         launch.is_editable = options.watch && options.reload == Reload::Merge;
         launch.has_speaker = screen.is_some();
         let needs_input = screen.is_some() || options.reload == Reload::Replay;
@@ -102,7 +102,7 @@ impl Live {
             overlay: Overlay::default(),
             stats: None,
             inspector: None,
-            pace: Pace::default(),
+            time_control: TimeControl::default(),
             animation: None,
             inbox: Vec::new(),
             pads: BTreeMap::new(),
@@ -124,7 +124,7 @@ impl Live {
     /// Handles `messages`, runs the ticks that are due, and publishes a frame if any ran.
     pub fn step(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Fault> {
         self.inbox.extend(messages);
-        if !self.follow_window_opening()? || self.is_over() {
+        if !self.build_when_window_opens()? || self.is_over() {
             return Ok(());
         }
         self.handle_messages()?;
@@ -139,25 +139,25 @@ impl Live {
     pub fn time_to_next_step(&mut self) -> Option<Duration> {
         let until_tick =
             self.ticking().map(|clock| clock.next_tick().saturating_duration_since(Instant::now()));
-        (!self.is_over()).then(|| until_tick.unwrap_or(IDLE).min(IDLE))
+        (!self.is_over()).then(|| until_tick.unwrap_or(MAX_SLEEP).min(MAX_SLEEP))
     }
 
-    /// Shuts the game down. `played` is the result of the last step.
-    pub fn finish(mut self, played: Result<(), Fault>) -> Result<Ending, Fault> {
-        let played = played.and(self.animation.take().map_or(Ok(()), Animation::finish));
-        let is_whole = played.is_ok() && self.clock.is_some();
+    /// Shuts the game down. `run_result` is the result of the last step.
+    pub fn finish(mut self, run_result: Result<(), Fault>) -> Result<RunOutcome, Fault> {
+        let run_result = run_result.and(self.animation.take().map_or(Ok(()), GifRecorder::finish));
+        let ended_cleanly = run_result.is_ok() && self.clock.is_some();
         match &mut self.engine {
-            Some(engine) if is_whole => Ending::of(engine, &self.options),
+            Some(engine) if ended_cleanly => RunOutcome::of(engine, &self.options),
             engine => {
-                engine.iter_mut().for_each(|engine| keep_evidence(engine, &self.launch));
+                engine.iter_mut().for_each(|engine| preserve_failed_run(engine, &self.launch));
                 // While watching, the error that stopped the game has already been reported.
-                played.map(|()| Ending { exit_code: 1, hash: None, frame: None })
+                run_result.map(|()| RunOutcome { exit_code: 1, hash: None, frame: None })
             }
         }
     }
 
     /// Builds the first scene once the window reports its size or fails to open. Returns false while it is opening.
-    fn follow_window_opening(&mut self) -> Result<bool, Fault> {
+    fn build_when_window_opens(&mut self) -> Result<bool, Fault> {
         if self.awaiting_window.is_some() {
             self.surface = self.inbox.iter().find_map(|message| match message {
                 Message::Resized(surface) => Some(*surface),
@@ -176,15 +176,15 @@ impl Live {
     fn start_animation(&mut self) -> Result<(), Fault> {
         let backend = self.engine.as_ref().map_or(Backend::Auto, |engine| engine.settings().backend);
         self.animation =
-            self.options.animation.as_ref().map(|path| Animation::start(path, backend)).transpose()?;
+            self.options.animation.as_ref().map(|path| GifRecorder::start(path, backend)).transpose()?;
         Ok(())
     }
 
     fn is_over(&self) -> bool {
-        let is_played_out = |engine| self.options.is_played_out(&self.launch, engine, self.ticks_run);
-        let played_out = self.clock.is_some() && self.engine.as_ref().is_some_and(is_played_out);
+        let has_reached_end = |engine| self.options.has_reached_end(&self.launch, engine, self.ticks_run);
+        let reached_end = self.clock.is_some() && self.engine.as_ref().is_some_and(has_reached_end);
         self.quitting
-            || played_out
+            || reached_end
             || signals::asked_to_quit() && self.awaiting_window.is_none()
             || self.engine.as_ref().is_some_and(|engine| engine.exit_code().is_some())
     }
@@ -197,7 +197,7 @@ impl Live {
     /// The clock, unless the game is stopped, suspended or paused by the inspector.
     fn ticking(&mut self) -> Option<&mut Clock> {
         let is_awake = self.engine.as_ref().is_some_and(|engine| !engine.is_suspended());
-        self.clock.as_mut().filter(|_| is_awake && !self.pace.is_paused)
+        self.clock.as_mut().filter(|_| is_awake && !self.time_control.is_paused)
     }
 
     /// Calls `work` on the game outside a tick, and stops the game if it fails. Returns `None` if the game is stopped.
@@ -231,14 +231,14 @@ impl Live {
         }
         if let Some(surface) = resized.filter(|surface| Some(*surface) != self.surface) {
             self.surface = Some(surface);
-            self.follow_surface()?;
+            self.sync_surface()?;
             self.publish(Duration::ZERO);
         }
         self.reload(saved, restarts)?;
-        self.follow_suspension()
+        self.sync_suspension()
     }
 
-    fn follow_surface(&mut self) -> Result<(), Fault> {
+    fn sync_surface(&mut self) -> Result<(), Fault> {
         let differs =
             |surface: &Surface| self.engine.as_ref().is_some_and(|engine| engine.surface() != *surface);
         let Some(surface) = self.surface.filter(differs) else { return Ok(()) };
@@ -255,11 +255,14 @@ impl Live {
             return;
         }
         // A stopped game still receives releases, so that no key or button is stuck down when it resumes.
-        let is_heard = self.clock.is_some() || event.is_release();
-        self.engine.iter_mut().filter(|_| is_heard).for_each(|engine| engine.queue_input(event.clone()));
+        let should_deliver = self.clock.is_some() || event.is_release();
+        self.engine
+            .iter_mut()
+            .filter(|_| should_deliver)
+            .for_each(|engine| engine.queue_input(event.clone()));
     }
 
-    fn follow_suspension(&mut self) -> Result<(), Fault> {
+    fn sync_suspension(&mut self) -> Result<(), Fault> {
         let (is_minimized, is_suspended) = (self.is_minimized, self.is_suspended);
         let Some(engine) = self.running() else { return Ok(()) };
         let wanted = is_suspended || (is_minimized && engine.settings().pause_when_minimized);
@@ -275,17 +278,17 @@ impl Live {
         self.clock = self
             .engine
             .as_ref()
-            .map(|engine| Clock::new(engine.settings().tick_rate * self.pace.speed, Instant::now()));
+            .map(|engine| Clock::new(engine.settings().tick_rate * self.time_control.speed, Instant::now()));
     }
 
     fn run_due_ticks(&mut self) -> Result<(), Fault> {
         let started = Instant::now();
-        let steps = if self.clock.is_some() { std::mem::take(&mut self.pace.steps) } else { 0 };
+        let steps = if self.clock.is_some() { std::mem::take(&mut self.time_control.steps) } else { 0 };
         let due = self.ticking().map_or(steps, |clock| clock.take_due(started));
         let mut game_time = 0.0;
         for _ in 0..due {
-            let has_had_enough = self.is_over() || (game_time > 0.0 && started.elapsed() > LONGEST_BURST);
-            let Some(engine) = self.engine.as_mut().filter(|_| !has_had_enough) else { break };
+            let should_stop = self.is_over() || (game_time > 0.0 && started.elapsed() > MAX_CATCH_UP_TIME);
+            let Some(engine) = self.engine.as_mut().filter(|_| !should_stop) else { break };
             self.ticks_run += 1;
             game_time += engine.dt();
             let tick_started = Instant::now();
@@ -301,8 +304,10 @@ impl Live {
         }
         self.update_window();
         if game_time > 0.0 && !self.is_minimized {
-            self.animation.iter_mut().for_each(|animation| animation.advance(game_time / self.pace.speed));
-            self.publish(Duration::from_secs_f64(game_time / self.pace.speed));
+            self.animation
+                .iter_mut()
+                .for_each(|animation| animation.advance(game_time / self.time_control.speed));
+            self.publish(Duration::from_secs_f64(game_time / self.time_control.speed));
         }
         Ok(())
     }
@@ -313,7 +318,7 @@ impl Live {
                 engine.take_window_config().into_iter().for_each(&screen.apply);
                 engine.take_toasts().into_iter().for_each(|(text, length)| self.overlay.toast(&text, length));
             }
-            (Some(engine), None) => say_toasts(engine),
+            (Some(engine), None) => print_toasts(engine),
             (None, _) => {}
         }
     }
@@ -329,7 +334,7 @@ impl Live {
     fn show(&mut self, fault: Fault, notice: Notice) -> Result<(), Fault> {
         let is_for_player = self.launch.layout.pack.is_some() && !self.options.watch;
         let notice = if is_for_player {
-            Notice::Over(incident::keep(&self.launch, self.engine.as_ref(), &fault))
+            Notice::Fatal(error_report::write_report(&self.launch, self.engine.as_ref(), &fault))
         } else {
             notice
         };
@@ -342,10 +347,10 @@ impl Live {
         Ok(())
     }
 
-    fn publish(&mut self, span: Duration) {
+    fn publish(&mut self, interpolation_time: Duration) {
         self.update_inspector();
-        let is_filmed = self.animation.as_ref().is_some_and(Animation::is_due);
-        let of_game = || self.engine.as_ref().map(Engine::surface).filter(|_| is_filmed);
+        let is_gif_frame_due = self.animation.as_ref().is_some_and(GifRecorder::is_due);
+        let of_game = || self.engine.as_ref().map(Engine::surface).filter(|_| is_gif_frame_due);
         let Some(surface) = self.surface.or_else(of_game) else { return };
         let frame = &mut self.frame.frame;
         match &self.engine {
@@ -355,11 +360,11 @@ impl Live {
         self.draw_calls = frame.batches.len();
         self.overlay.paint(frame, surface);
         self.inspector.iter().for_each(|inspector| inspector.paint(frame));
-        self.animation.iter_mut().filter(|_| is_filmed).for_each(|animation| animation.add(frame));
+        self.animation.iter_mut().filter(|_| is_gif_frame_due).for_each(|animation| animation.add(frame));
         let Some(screen) = &self.screen else { return };
-        screen.handover.is_stuck.store(false, Ordering::Relaxed);
-        (self.frame.published, self.frame.span) = (Instant::now(), span);
-        screen.handover.publish(&mut self.frame);
+        screen.frame_exchange.is_stuck.store(false, Ordering::Relaxed);
+        (self.frame.published, self.frame.interpolation_time) = (Instant::now(), interpolation_time);
+        screen.frame_exchange.publish(&mut self.frame);
         (screen.wake)();
     }
 }

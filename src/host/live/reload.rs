@@ -27,7 +27,7 @@ impl Live {
                     self.resume()?;
                     ("reloaded", Some(notes))
                 }
-                Err(fault) => return self.refuse(fault),
+                Err(fault) => return self.report_failed_reload(fault),
             },
             (Reload::Replay, Some(engine)) if !restarts => {
                 let so_far = engine.recording().map(Recording::unchecked);
@@ -76,7 +76,7 @@ impl Live {
         let mut engine =
             match started.and_then(|engine| if catches_up { catch_up(engine) } else { Ok(engine) }) {
                 Ok(engine) => engine,
-                Err(fault) => return self.refuse(fault).map(|()| false),
+                Err(fault) => return self.report_failed_reload(fault).map(|()| false),
             };
         self.pads.values().for_each(|event| engine.queue_input(event.clone()));
         self.engine = Some(engine);
@@ -87,16 +87,15 @@ impl Live {
 
     fn resume(&mut self) -> Result<(), Fault> {
         // The first tick of the new code is due immediately.
-        self.clock = self
-            .engine
-            .as_ref()
-            .map(|engine| Clock::starting(engine.settings().tick_rate * self.pace.speed, Instant::now()));
+        self.clock = self.engine.as_ref().map(|engine| {
+            Clock::starting(engine.settings().tick_rate * self.time_control.speed, Instant::now())
+        });
         self.overlay.clear_error();
         self.update_window();
-        self.follow_surface()
+        self.sync_surface()
     }
 
-    fn refuse(&mut self, fault: Fault) -> Result<(), Fault> {
+    fn report_failed_reload(&mut self, fault: Fault) -> Result<(), Fault> {
         self.show(fault, if self.clock.is_some() { Notice::OldGameRuns } else { Notice::Stopped })
     }
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 
-use super::{Live, Message, Screen};
+use super::{Live, Message, WindowLink};
 use crate::engine::Launch;
 use crate::files::{Layout, ReadSet};
-use crate::host::handover::{Handover, TimedFrame};
+use crate::host::frame_exchange::{FrameExchange, TimedFrame};
 use crate::host::overlay::{Notice, Overlay};
 use crate::host::watcher::Watcher;
-use crate::host::{Ending, RunOptions};
+use crate::host::{RunOptions, RunOutcome};
 use crate::report::{Fault, say};
 use crate::world::Surface;
 
@@ -18,14 +18,14 @@ pub fn run(
     mut launch: Launch,
     options: RunOptions,
     (sender, messages): (Sender<Message>, Receiver<Message>),
-    screen: Option<Screen>,
-) -> Result<Ending, Fault> {
+    screen: Option<WindowLink>,
+) -> Result<RunOutcome, Fault> {
     launch.read_set = options.watch.then(Arc::<ReadSet>::default);
     if let Some(screen) = &screen {
-        let (handover, wake, layout) =
-            (Arc::clone(&screen.handover), Arc::clone(&screen.wake), launch.layout.clone());
+        let (frame_exchange, wake, layout) =
+            (Arc::clone(&screen.frame_exchange), Arc::clone(&screen.wake), launch.layout.clone());
         launch.last_resort = Arc::new(move |message| {
-            show_stuck(&Fault::new(message), &handover, &layout);
+            show_stuck(&Fault::new(message), &frame_exchange, &layout);
             wake();
         });
     }
@@ -34,8 +34,8 @@ pub fn run(
         launch.read_set.clone().map(|read_set| Watcher::start(launch.layout.root.clone(), read_set, report));
 
     let mut live = Live::new(launch, options, screen);
-    let mut played = live.start();
-    while played.is_ok()
+    let mut run_result = live.start();
+    while run_result.is_ok()
         && let Some(wait) = live.time_to_next_step()
     {
         let first = match messages.recv_timeout(wait) {
@@ -43,19 +43,19 @@ pub fn run(
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => Some(Message::Quit),
         };
-        played = live.step(first.into_iter().chain(messages.try_iter()));
+        run_result = live.step(first.into_iter().chain(messages.try_iter()));
     }
-    live.finish(played)
+    live.finish(run_result)
 }
 
 /// Publishes an error frame from the watchdog thread, when the update thread cannot be interrupted.
-fn show_stuck(fault: &Fault, handover: &Handover, layout: &Layout) {
+fn show_stuck(fault: &Fault, frame_exchange: &FrameExchange, layout: &Layout) {
     say(format!("error: {fault}"));
     let (mut overlay, mut frame) = (Overlay::default(), TimedFrame::default());
     let surface = Surface { size: glam::uvec2(800, 600), density: 1.0 };
     frame.frame.reset(surface.size);
     overlay.show_error(fault, Notice::Stuck, layout);
     overlay.paint(&mut frame.frame, surface);
-    handover.publish(&mut frame);
-    handover.is_stuck.store(true, Ordering::Relaxed);
+    frame_exchange.publish(&mut frame);
+    frame_exchange.is_stuck.store(true, Ordering::Relaxed);
 }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Live, Screen};
+use super::{Live, WindowLink};
 use crate::draw::Frame;
-use crate::host::inspector::{Inspector, Pace};
-use crate::host::pictures::next_screenshot;
+use crate::host::inspector::{Inspector, TimeControl};
+use crate::host::screen_capture::next_screenshot;
 use crate::host::stats::Stats;
 use crate::report::say;
 use crate::script::{InputEvent, PointerPhase};
@@ -13,13 +13,14 @@ use crate::script::{InputEvent, PointerPhase};
 impl Live {
     pub(super) fn toggle_inspector(&mut self) {
         self.inspector = self.inspector.is_none().then(Inspector::new);
-        self.set_pace(Pace::default());
+        self.set_time_control(TimeControl::default());
         self.publish(Duration::ZERO);
     }
 
-    fn set_pace(&mut self, pace: Pace) {
-        let old = std::mem::replace(&mut self.pace, pace);
-        if self.clock.is_some() && (old.is_paused, old.speed) != (pace.is_paused, pace.speed) {
+    fn set_time_control(&mut self, time_control: TimeControl) {
+        let old = std::mem::replace(&mut self.time_control, time_control);
+        if self.clock.is_some() && (old.is_paused, old.speed) != (time_control.is_paused, time_control.speed)
+        {
             self.reset_clock();
         }
     }
@@ -27,7 +28,7 @@ impl Live {
     /// Returns whether the inspector consumed the event.
     pub(super) fn offer_to_inspector(&mut self, event: &InputEvent) -> bool {
         let Some((inspector, surface)) = self.inspector.as_mut().zip(self.surface) else { return false };
-        let is_kept = inspector.hear(event, surface);
+        let is_kept = inspector.handle_input(event, surface);
         // A click can move the keyboard focus, so process it before any key events that are queued behind it.
         if matches!(event, InputEvent::Pointer { phase: PointerPhase::Down | PointerPhase::Up, .. }) {
             self.update_inspector();
@@ -37,9 +38,9 @@ impl Live {
 
     pub(super) fn update_inspector(&mut self) {
         if let Some((inspector, surface)) = self.inspector.as_mut().zip(self.surface) {
-            let mut pace = self.pace;
-            inspector.update(self.engine.as_mut(), &mut pace, surface);
-            self.set_pace(pace);
+            let mut time_control = self.time_control;
+            inspector.update(self.engine.as_mut(), &mut time_control, surface);
+            self.set_time_control(time_control);
         }
     }
 
@@ -48,7 +49,7 @@ impl Live {
         let Some((engine, screen)) = self.engine.as_ref().zip(self.screen.as_ref()) else { return };
         let mut frame = Frame::default();
         engine.paint(&mut frame);
-        (screen.save_picture)(frame, next_screenshot(&self.launch.layout.screenshots()));
+        (screen.save_screenshot)(frame, next_screenshot(&self.launch.layout.screenshots()));
     }
 
     pub(super) fn announce(&mut self, text: &str) {
@@ -59,15 +60,15 @@ impl Live {
 
     pub(super) fn toggle_stats(&mut self) {
         self.stats = self.stats.is_none().then(Stats::new);
-        self.screen.iter().for_each(|screen| *screen.handover.frame_times() = Default::default());
+        self.screen.iter().for_each(|screen| *screen.frame_exchange.frame_times() = Default::default());
         self.show_stats();
         self.publish(Duration::ZERO);
     }
 
     fn show_stats(&mut self) {
-        let report = |(stats, screen): (&mut Stats, &Screen)| {
+        let report = |(stats, screen): (&mut Stats, &WindowLink)| {
             stats.report(
-                std::mem::take(&mut screen.handover.frame_times()),
+                std::mem::take(&mut screen.frame_exchange.frame_times()),
                 self.engine.as_ref(),
                 self.draw_calls,
             )
@@ -81,7 +82,7 @@ impl Live {
         let has_changed = self.overlay.drop_old_toasts() || stats_are_due;
         // At full speed the next tick publishes a frame soon enough, so no extra one is needed.
         if (has_changed || self.inspector.as_ref().is_some_and(Inspector::wants_a_frame))
-            && (self.ticking().is_none() || self.pace.speed < 1.0)
+            && (self.ticking().is_none() || self.time_control.speed < 1.0)
         {
             self.publish(Duration::ZERO);
         }

@@ -1,18 +1,18 @@
 //! The text of the error overlay: message, source excerpt, traceback and advice.
 
-use super::{ALARM, BRIGHT, DIM, Paragraph};
+use super::{BRIGHT, DIM, ERROR_COLOR, Paragraph};
 use crate::files::{GameFiles, Layout};
 use crate::report::Fault;
 use crate::world::Font;
 
-const CULPRIT: [f64; 4] = [1.0, 0.82, 0.4, 1.0];
+const ERROR_LINE_COLOR: [f64; 4] = [1.0, 0.82, 0.4, 1.0];
 
 pub enum Notice {
     OldGameRuns,
     Stopped,
     Stuck,
     /// A packed game cannot continue. Holds the advice for the player.
-    Over(String),
+    Fatal(String),
 }
 
 impl Notice {
@@ -20,7 +20,7 @@ impl Notice {
         match self {
             Self::OldGameRuns => "The last good version is still running. Save a fix to go on.",
             Self::Stuck => "The game goes on if the call ever returns. Closing the window ends it.",
-            Self::Over(advice) => advice,
+            Self::Fatal(advice) => advice,
             Self::Stopped => "The game is stopped. Save a fix to go on.",
         }
     }
@@ -29,13 +29,13 @@ impl Notice {
 pub(super) fn describe(fault: &Fault, notice: Notice, layout: &Layout) -> Vec<Paragraph> {
     let title = fault.stage.map_or("Error".to_owned(), |stage| format!("Error in {stage}"));
     let mut paragraphs = vec![
-        Paragraph::new(&title, Font::Bold, 18.0, ALARM, 0.0),
+        Paragraph::new(&title, Font::Bold, 18.0, ERROR_COLOR, 0.0),
         Paragraph::new(&fault.message, Font::Sans, 16.0, BRIGHT, 8.0),
     ];
-    let excerpt = excerpt(fault, layout).filter(|_| !matches!(notice, Notice::Over(_)));
+    let excerpt = excerpt(fault, layout).filter(|_| !matches!(notice, Notice::Fatal(_)));
     for (index, (line, is_culprit)) in excerpt.unwrap_or_default().into_iter().enumerate() {
         let (color, space_above) =
-            (if is_culprit { CULPRIT } else { DIM }, if index == 0 { 12.0 } else { 0.0 });
+            (if is_culprit { ERROR_LINE_COLOR } else { DIM }, if index == 0 { 12.0 } else { 0.0 });
         paragraphs.push(Paragraph::new(&line, Font::Mono, 13.0, color, space_above));
     }
     let frames = Vec::from_iter(fault.traceback.iter().map(ToString::to_string));

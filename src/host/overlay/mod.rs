@@ -23,7 +23,7 @@ const MAX_LINES: usize = 12;
 const MAX_TOASTS: usize = 4;
 
 const PANEL: [f64; 4] = [0.08, 0.07, 0.11, 0.93];
-const ALARM: [f64; 4] = [1.0, 0.36, 0.36, 1.0];
+const ERROR_COLOR: [f64; 4] = [1.0, 0.36, 0.36, 1.0];
 const BRIGHT: [f64; 4] = [1.0, 1.0, 1.0, 1.0];
 const DIM: [f64; 4] = [0.66, 0.66, 0.74, 1.0];
 
@@ -92,41 +92,41 @@ impl Overlay {
     }
 
     fn lay_out(&mut self, surface: Surface) -> World {
-        let mut sheet = Sheet::new(surface, &mut self.assets);
-        let (size, mut top) = (sheet.size, 0.0);
+        let mut builder = OverlayBuilder::new(surface, &mut self.assets);
+        let (size, mut top) = (builder.size, 0.0);
         if !self.error.is_empty() {
             top = MARGIN;
             for paragraph in &self.error {
-                let (text, extent) = sheet.text(paragraph, size.x - 2.0 * MARGIN);
-                sheet.put(text, dvec2(MARGIN, top + paragraph.space_above));
+                let (text, extent) = builder.text(paragraph, size.x - 2.0 * MARGIN);
+                builder.put(text, dvec2(MARGIN, top + paragraph.space_above));
                 top += paragraph.space_above + extent.y;
             }
             top = (top + MARGIN).round();
-            sheet.panel(DVec2::ZERO, dvec2(size.x, top), PANEL);
-            sheet.panel(dvec2(0.0, top), dvec2(size.x, 3.0), ALARM);
+            builder.panel(DVec2::ZERO, dvec2(size.x, top), PANEL);
+            builder.panel(dvec2(0.0, top), dvec2(size.x, 3.0), ERROR_COLOR);
         }
         if let Some(stats) = &self.stats {
-            sheet.boxed(stats, |_| dvec2(0.0, top) + PADDING.y);
+            builder.boxed(stats, |_| dvec2(0.0, top) + PADDING.y);
         }
         let mut bottom = size.y - MARGIN;
         for (toast, _) in self.toasts.iter().rev() {
-            sheet.boxed(toast, |extent| {
+            builder.boxed(toast, |extent| {
                 bottom -= extent.y + PADDING.y;
                 dvec2((size.x - extent.x) / 2.0, bottom)
             });
         }
-        sheet.world
+        builder.world
     }
 }
 
 /// Builds the overlay's world, in logical pixels. Entities are anchored at their top left corners.
-struct Sheet<'a> {
+struct OverlayBuilder<'a> {
     world: World,
     assets: &'a mut Assets,
     size: DVec2,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> OverlayBuilder<'a> {
     fn new(surface: Surface, assets: &'a mut Assets) -> Self {
         let mut world = World::new(View { size: DVec2::ONE, scaling: Scaling::None }, u32::MAX - 1, 0);
         world.set_surface(surface);

@@ -3,15 +3,16 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::Verdict;
+use super::TestResult;
 use crate::report::Fault;
 
-pub fn write(path: &Path, verdicts: &[Verdict]) -> Result<(), Fault> {
-    let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", totals(verdicts));
-    for suite in verdicts.chunk_by(|a, b| a.file == b.file) {
+pub fn write(path: &Path, test_results: &[TestResult]) -> Result<(), Fault> {
+    let mut xml =
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", totals(test_results));
+    for suite in test_results.chunk_by(|a, b| a.file == b.file) {
         let file = escape(suite[0].file);
         let _ = writeln!(xml, "  <testsuite name=\"{file}\" {}>", totals(suite));
-        for Verdict { name, failure, time, .. } in suite {
+        for TestResult { name, failure, time, .. } in suite {
             let (name, time) =
                 (if name.is_empty() { file.clone() } else { escape(name) }, time.as_secs_f64());
             let _ = write!(xml, "    <testcase classname=\"{file}\" name=\"{name}\" time=\"{time:.3}\"");
@@ -29,10 +30,14 @@ pub fn write(path: &Path, verdicts: &[Verdict]) -> Result<(), Fault> {
     written.map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
 }
 
-fn totals(verdicts: &[Verdict]) -> String {
-    let failures = verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
-    let time: f64 = verdicts.iter().map(|verdict| verdict.time.as_secs_f64()).sum();
-    format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\" time=\"{:.3}\"", verdicts.len(), time.abs())
+fn totals(test_results: &[TestResult]) -> String {
+    let failures = test_results.iter().filter(|test_result| test_result.failure.is_some()).count();
+    let time: f64 = test_results.iter().map(|test_result| test_result.time.as_secs_f64()).sum();
+    format!(
+        "tests=\"{}\" failures=\"{failures}\" errors=\"0\" time=\"{:.3}\"",
+        test_results.len(),
+        time.abs()
+    )
 }
 
 fn escape(text: &str) -> String {

@@ -13,7 +13,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use ordered_output::OrderedOutput;
-use session::Bench;
+use session::Harness;
 
 use super::watcher::Watcher;
 use super::{signals, update_thread};
@@ -50,7 +50,7 @@ struct Job<'a> {
     case: Result<(usize, TestCase), Fault>,
 }
 
-struct Verdict<'a> {
+struct TestResult<'a> {
     file: &'a str,
     name: &'a str,
     failure: Option<Fault>,
@@ -60,9 +60,9 @@ struct Verdict<'a> {
 /// Runs the tests, and returns whether all passed. Finding no tests is an error.
 pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
     launch.saves.is_in_memory = true;
-    let bench = Bench::new(options.update_snapshots);
+    let harness = Harness::new(options.update_snapshots);
     if !options.watch {
-        return run_all(&launch, &options, &bench);
+        return run_all(&launch, &options, &harness);
     }
     signals::listen();
     let (read_set, (sender, saves)) = (Arc::<ReadSet>::default(), channel());
@@ -72,7 +72,7 @@ pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
     launch.read_set = Some(read_set);
     loop {
         let files = test_files(&launch, &options);
-        let passed = run_all(&launch, &options, &bench).inspect_err(|fault| say(format!("error: {fault}")));
+        let passed = run_all(&launch, &options, &harness).inspect_err(|fault| say(format!("error: {fault}")));
         say("Watching for saved files. Ctrl-C ends it.");
         while saves.recv_timeout(POLL).is_err() && test_files(&launch, &options) == files {
             if signals::asked_to_quit() {
@@ -97,7 +97,7 @@ fn test_files(launch: &Launch, options: &TestOptions) -> Vec<String> {
     found
 }
 
-fn run_all(launch: &Launch, options: &TestOptions, bench: &Bench) -> Result<bool, Fault> {
+fn run_all(launch: &Launch, options: &TestOptions, harness: &Harness) -> Result<bool, Fault> {
     let files = test_files(launch, options);
     let mut jobs = list(launch, &files, options)?;
     if jobs.is_empty() {
@@ -113,30 +113,32 @@ fn run_all(launch: &Launch, options: &TestOptions, bench: &Bench) -> Result<bool
     jobs = jobs.into_iter().skip(options.shard.number - 1).step_by(options.shard.count).collect();
 
     let output = OrderedOutput::new(jobs.len());
-    let mut verdicts: Vec<Verdict> = Vec::new();
+    let mut test_results: Vec<TestResult> = Vec::new();
     let run = |index: usize| {
         let (Job { file, case }, started) = (&jobs[index], Instant::now());
         let launch = Launch { output: output.of(index), ..launch.clone() };
         let result = case
             .as_ref()
             .map_err(Fault::clone)
-            .and_then(|(place, case)| bench.run(launch, file, *place, case));
+            .and_then(|(case_index, case)| harness.run(launch, file, *case_index, case));
         output.finish(index);
         let name = case.as_ref().map_or("", |(_, case)| &case.name);
-        Verdict { file, name, failure: result.err(), time: started.elapsed() }
+        TestResult { file, name, failure: result.err(), time: started.elapsed() }
     };
-    in_parallel(jobs.len(), options.jobs, run, |verdict| {
-        verdicts.push(verdict);
-        report_file_if_done(&verdicts, jobs.get(verdicts.len()));
+    in_parallel(jobs.len(), options.jobs, run, |test_result| {
+        test_results.push(test_result);
+        report_file_if_done(&test_results, jobs.get(test_results.len()));
     });
 
-    let failures: Vec<_> =
-        verdicts.iter().filter_map(|verdict| Some((verdict, verdict.failure.as_ref()?))).collect();
-    for (Verdict { file, name, .. }, fault) in &failures {
+    let failures: Vec<_> = test_results
+        .iter()
+        .filter_map(|test_result| Some((test_result, test_result.failure.as_ref()?)))
+        .collect();
+    for (TestResult { file, name, .. }, fault) in &failures {
         say(format!("\nFAILED {file}{}{name}\n{fault}", if name.is_empty() { "" } else { ": " }));
     }
-    say(format!("\n{} passed, {} failed", verdicts.len() - failures.len(), failures.len()));
-    options.junit.as_ref().map_or(Ok(()), |path| junit::write(path, &verdicts))?;
+    say(format!("\n{} passed, {} failed", test_results.len() - failures.len(), failures.len()));
+    options.junit.as_ref().map_or(Ok(()), |path| junit::write(path, &test_results))?;
     Ok(failures.is_empty())
 }
 
@@ -168,14 +170,14 @@ fn list<'a>(launch: &Launch, files: &'a [String], options: &TestOptions) -> Resu
     Ok(jobs)
 }
 
-fn report_file_if_done(verdicts: &[Verdict], next: Option<&Job>) {
+fn report_file_if_done(test_results: &[TestResult], next: Option<&Job>) {
     let Some(file) =
-        verdicts.last().map(|last| last.file).filter(|file| next.is_none_or(|job| job.file != *file))
+        test_results.last().map(|last| last.file).filter(|file| next.is_none_or(|job| job.file != *file))
     else {
         return;
     };
-    let own = verdicts.iter().rev().take_while(|verdict| verdict.file == file);
-    match (own.clone().count(), own.filter(|verdict| verdict.failure.is_some()).count()) {
+    let own = test_results.iter().rev().take_while(|test_result| test_result.file == file);
+    match (own.clone().count(), own.filter(|test_result| test_result.failure.is_some()).count()) {
         (all, 0) => say(format!("ok    {file} ({all})")),
         (all, failed) => say(format!("FAIL  {file} ({failed} of {all})")),
     }

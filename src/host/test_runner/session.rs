@@ -18,19 +18,25 @@ use crate::world::Surface;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The state that all tests share.
-pub struct Bench {
+pub struct Harness {
     /// Opened when a test first asks for pixels.
     renderer: Mutex<Option<Result<Offscreen, Fault>>>,
     updates_snapshots: bool,
 }
 
-impl Bench {
+impl Harness {
     pub fn new(updates_snapshots: bool) -> Self {
         Self { renderer: Mutex::default(), updates_snapshots }
     }
 
     /// Runs a test. If it turns out to need other launch options (hot reload, or a replay), it is restarted with them.
-    pub fn run(&self, mut launch: Launch, file: &str, place: usize, case: &TestCase) -> Result<(), Fault> {
+    pub fn run(
+        &self,
+        mut launch: Launch,
+        file: &str,
+        case_index: usize,
+        case: &TestCase,
+    ) -> Result<(), Fault> {
         // Hot reload support costs time, so it starts enabled only for a file that contains `t:edit`.
         let source = GameFiles::new(launch.layout.clone(), None).read_text(file).unwrap_or_default();
         launch.is_editable = source.windows(6).any(|word| word == b"t:edit");
@@ -42,8 +48,8 @@ impl Bench {
         let reprint = Reprint::new(Arc::clone(&launch.output));
         loop {
             (launch.output, launch.saves.store) = (reprint.next_try(), Default::default());
-            match self.attempt(&launch, file, place, case)? {
-                Some(needed) => launch = needed,
+            match self.attempt(&launch, file, case_index, case)? {
+                Some(relaunch) => launch = relaunch,
                 None => return Ok(()),
             }
         }
@@ -53,31 +59,31 @@ impl Bench {
         &self,
         launch: &Launch,
         file: &str,
-        place: usize,
+        case_index: usize,
         case: &TestCase,
     ) -> Result<Option<Launch>, Fault> {
         let scene = case.scene.as_deref().unwrap_or("main");
         let engine = launch.configure()?.start_scene(None, scene, case.params.as_ref())?;
-        if engine.load_tests(file)?.get(place).is_none_or(|again| again.name != case.name) {
+        if engine.load_tests(file)?.get(case_index).is_none_or(|again| again.name != case.name) {
             return Err(Fault::new(format!("{file} must define the same tests every time that it is run")));
         }
-        engine.start_test(place)?;
+        engine.start_test(case_index)?;
 
         let timeout = case.timeout.unwrap_or(DEFAULT_TIMEOUT);
         let mut session = Session {
-            bench: self,
+            harness: self,
             launch,
             engine,
             deadline: Instant::now() + timeout,
             frame: Frame::default(),
             is_closed: false,
             last_picture: None,
-            needed: None,
+            relaunch: None,
         };
         let mut reply = TestReply::Done;
         while let Some(request) = session.engine.resume_test(reply)? {
             reply = session.serve(request);
-            if session.needed.is_some() {
+            if session.relaunch.is_some() {
                 break;
             } else if Instant::now() > session.deadline {
                 let seconds = timeout.as_secs_f64();
@@ -88,7 +94,7 @@ impl Bench {
                 return session.engine.resume_test(TestReply::Refused(fault.clone())).and(Err(fault));
             }
         }
-        Ok(session.needed)
+        Ok(session.relaunch)
     }
 
     fn with_renderer<T>(
@@ -103,7 +109,7 @@ impl Bench {
 }
 
 struct Session<'a> {
-    bench: &'a Bench,
+    harness: &'a Harness,
     launch: &'a Launch,
     engine: Engine,
     deadline: Instant,
@@ -111,7 +117,7 @@ struct Session<'a> {
     is_closed: bool,
     /// The last rendered image, with the hash of its frame.
     last_picture: Option<(u64, Picture)>,
-    needed: Option<Launch>,
+    relaunch: Option<Launch>,
 }
 
 impl Session<'_> {
@@ -134,7 +140,7 @@ impl Session<'_> {
             }
             TestRequest::Hash => engine.hash().map(|hash| TestReply::Text(format!("{hash:016x}"))),
             TestRequest::Merge { .. } if !self.launch.is_editable => {
-                self.needed = Some(Launch { is_editable: true, ..self.launch.clone() });
+                self.relaunch = Some(Launch { is_editable: true, ..self.launch.clone() });
                 Ok(TestReply::Done)
             }
             TestRequest::Merge { paths } => engine.merge(&paths).map(TestReply::Texts),
@@ -152,7 +158,7 @@ impl Session<'_> {
             }
             TestRequest::Snapshot { name, tolerance, pixels } => {
                 let snapshot = Snapshot { root: &self.launch.layout.root, name: &name, tolerance, pixels };
-                let update = self.bench.updates_snapshots;
+                let update = self.harness.updates_snapshots;
                 let checked = self.picture().and_then(|picture| snapshot.check(picture, update));
                 return checked.map_or_else(TestReply::Refused, done);
             }
@@ -171,7 +177,7 @@ impl Session<'_> {
             match Recording::read(found.as_deref().unwrap_or(path)) {
                 Ok(recording) => {
                     let replay = Some(Arc::new(if checks { recording } else { recording.unchecked() }));
-                    self.needed = Some(Launch { replay, ..self.launch.clone() });
+                    self.relaunch = Some(Launch { replay, ..self.launch.clone() });
                 }
                 Err(fault) => return refuse(&fault.message),
             }
@@ -211,7 +217,7 @@ impl Session<'_> {
 
     fn lose_device(&mut self) -> Result<(), Fault> {
         self.last_picture = None;
-        self.bench.with_renderer(&self.engine, |renderer| {
+        self.harness.with_renderer(&self.engine, |renderer| {
             renderer.destroy_device();
             Ok(())
         })
@@ -224,7 +230,7 @@ impl Session<'_> {
         Ok(TestStats {
             entities: self.engine.entity_count(),
             images: self.engine.asset_count(),
-            textures: self.bench.with_renderer(&self.engine, count_textures)?,
+            textures: self.harness.with_renderer(&self.engine, count_textures)?,
             draw_calls: self.frame.batches.len(),
         })
     }
@@ -253,10 +259,10 @@ impl Session<'_> {
     fn picture(&mut self) -> Result<&Picture, Fault> {
         self.engine.paint(&mut self.frame);
         // The image is cached, because tests often read many pixels of the same frame.
-        let key = self.frame.picture_hash();
+        let key = self.frame.image_hash();
         let picture = match self.last_picture.take().filter(|(last_key, _)| *last_key == key) {
             Some((_, picture)) => picture,
-            None => self.bench.with_renderer(&self.engine, |renderer| renderer.capture(&self.frame))?,
+            None => self.harness.with_renderer(&self.engine, |renderer| renderer.capture(&self.frame))?,
         };
         Ok(&self.last_picture.insert((key, picture)).1)
     }

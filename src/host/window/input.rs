@@ -85,13 +85,14 @@ fn key(event: &KeyEvent, modifiers: ModifiersState, mut send: impl FnMut(InputEv
         };
         send(InputEvent::Key { key: key.to_owned(), label, down, repeats: event.repeat });
     }
-    let typed =
-        event.text_with_all_modifiers().filter(|text| down && types(text, modifiers, std::env::consts::OS));
+    let typed = event
+        .text_with_all_modifiers()
+        .filter(|text| down && is_typed_text(text, modifiers, std::env::consts::OS));
     typed.inspect(|text| send(InputEvent::Text { text: (*text).to_owned() }));
 }
 
 /// Whether a key event's text is typed text rather than part of a shortcut. AltGr does not count as a modifier.
-fn types(text: &str, modifiers: ModifiersState, system: &str) -> bool {
+fn is_typed_text(text: &str, modifiers: ModifiersState, system: &str) -> bool {
     let is_shortcut = match (modifiers.control_key(), modifiers.alt_key()) {
         _ if modifiers.super_key() => true,
         // On macOS, Option types alternative characters. On Windows, Ctrl+Alt is equivalent to AltGr.
@@ -101,7 +102,9 @@ fn types(text: &str, modifiers: ModifiersState, system: &str) -> bool {
     };
     // macOS reports the arrow and function keys as private-use characters.
     !is_shortcut
-        && !text.contains(|letter: char| letter.is_control() || ('\u{f700}'..'\u{f8ff}').contains(&letter))
+        && !text.contains(|character: char| {
+            character.is_control() || ('\u{f700}'..'\u{f8ff}').contains(&character)
+        })
 }
 
 #[cfg(test)]
@@ -119,7 +122,9 @@ mod tests {
         ];
         let on = |text, modifiers| {
             Vec::from_iter(
-                ["linux", "windows", "macos"].into_iter().filter(|system| types(text, modifiers, system)),
+                ["linux", "windows", "macos"]
+                    .into_iter()
+                    .filter(|system| is_typed_text(text, modifiers, system)),
             )
         };
         assert_eq!([on("@", none).len(), on("Я", shift).len()], [3, 3]);

@@ -9,14 +9,15 @@ pub fn key_name(code: KeyCode) -> Option<&'static str> {
     // The name is derived from the variant's. These follow the W3C UI Events codes, so they are stable: "KeyA",
     // "ShiftLeft", "Numpad0".
     let mut words: Vec<String> = Vec::new();
-    for letter in format!("{code:?}").chars() {
+    for character in format!("{code:?}").chars() {
         match words.last_mut() {
             Some(word)
-                if letter.is_ascii_lowercase() || (letter.is_ascii_digit() && word.starts_with('f')) =>
+                if character.is_ascii_lowercase()
+                    || (character.is_ascii_digit() && word.starts_with('f')) =>
             {
-                word.push(letter)
+                word.push(character)
             }
-            _ => words.push(letter.to_ascii_lowercase().to_string()),
+            _ => words.push(character.to_ascii_lowercase().to_string()),
         }
     }
     let name = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {

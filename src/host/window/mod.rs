@@ -19,10 +19,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
+use super::frame_exchange::{FrameExchange, TimedFrame};
 use super::gamepads::Gamepads;
-use super::handover::{Handover, TimedFrame};
-use super::live::{self, Message, Screen};
-use super::{Ending, RunOptions, incident, join, spawn_update_thread};
+use super::live::{self, Message, WindowLink};
+use super::{RunOptions, RunOutcome, error_report, join, spawn_update_thread};
 use crate::draw::Frame;
 use crate::engine::{Launch, WindowConfig};
 use crate::render::{Picture, load_software_driver};
@@ -32,23 +32,23 @@ use crate::report::{Fault, say};
 const MINIMIZED_POLL: Duration = Duration::from_millis(200);
 
 /// Events that the update thread sends to the window thread.
-enum Signal {
+enum WindowCommand {
     Apply(Box<WindowConfig>),
     FrameReady,
-    SavePicture(Box<Frame>, PathBuf),
+    SaveScreenshot(Box<Frame>, PathBuf),
     Ended,
 }
 
 /// A drop guard that ends the event loop when the update thread exits, even by a panic.
-struct EndSignal(EventLoopProxy<Signal>);
+struct ExitGuard(EventLoopProxy<WindowCommand>);
 
-impl Drop for EndSignal {
+impl Drop for ExitGuard {
     fn drop(&mut self) {
-        let _ = self.0.send_event(Signal::Ended);
+        let _ = self.0.send_event(WindowCommand::Ended);
     }
 }
 
-fn open_event_loop() -> Result<EventLoop<Signal>, Fault> {
+fn open_event_loop() -> Result<EventLoop<WindowCommand>, Fault> {
     EventLoop::with_user_event().build().map_err(|error| {
         let names_no_display = cfg!(all(unix, not(target_os = "macos")))
             && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
@@ -63,31 +63,31 @@ fn open_event_loop() -> Result<EventLoop<Signal>, Fault> {
     })
 }
 
-pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Picture>), Fault> {
+pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Picture>), Fault> {
     let (event_loop, _libraries) = std::thread::scope(|scope| {
         scope.spawn(crate::script::parse_ahead);
         let loading = scope.spawn(|| load_software_driver(None));
         (open_event_loop(), loading.join())
     });
     let event_loop = event_loop?;
-    let (handover, (messages, inbox)) = (Arc::<Handover>::default(), channel());
+    let (frame_exchange, (messages, inbox)) = (Arc::<FrameExchange>::default(), channel());
     let [apply, wake, save, ended] = [(); 4].map(|()| event_loop.create_proxy());
-    let screen = Screen {
-        handover: Arc::clone(&handover),
-        apply: Box::new(move |wishes| _ = apply.send_event(Signal::Apply(Box::new(wishes)))),
-        wake: Arc::new(move || _ = wake.send_event(Signal::FrameReady)),
-        save_picture: Box::new(move |frame, path| {
-            _ = save.send_event(Signal::SavePicture(Box::new(frame), path))
+    let screen = WindowLink {
+        frame_exchange: Arc::clone(&frame_exchange),
+        apply: Box::new(move |config| _ = apply.send_event(WindowCommand::Apply(Box::new(config)))),
+        wake: Arc::new(move || _ = wake.send_event(WindowCommand::FrameReady)),
+        save_screenshot: Box::new(move |frame, path| {
+            _ = save.send_event(WindowCommand::SaveScreenshot(Box::new(frame), path))
         }),
     };
     let mut app = App {
         messages: messages.clone(),
-        handover,
+        frame_exchange,
         restarts_on_f5: options.watch,
         has_tools: options.has_tools,
         open: None,
         frame: TimedFrame::default(),
-        is_stale: false,
+        needs_redraw: false,
         needs_upload: false,
         pacing: Pacing::new(Instant::now()),
         input: input::Translator::default(),
@@ -100,31 +100,34 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(Ending, Option<Pictur
     let pad_messages = messages.clone();
     let _gamepads = Gamepads::start(move |event| _ = pad_messages.send(Message::Input(event)));
     let update_thread = spawn_update_thread(move || {
-        let _ended = EndSignal(ended);
+        let _ended = ExitGuard(ended);
         live::thread::run(launch, options, (messages, inbox), Some(screen))
     });
 
     let _driver = load_software_driver(Some(event_loop.owned_display_handle()));
     let looped = event_loop.run_app(&mut app);
     app.send(Message::Quit);
-    let ending = join(update_thread);
+    let outcome = join(update_thread);
     looped.map_err(|error| Fault::new(format!("the window was lost: {error}")))?;
-    packed.iter().zip(&app.fault).for_each(|(launch, fault)| say(incident::keep(launch, None, fault)));
-    let ending = app.fault.map_or(ending, Err)?;
-    let last_frame = app.open.as_mut().zip(ending.frame.as_ref());
+    packed
+        .iter()
+        .zip(&app.fault)
+        .for_each(|(launch, fault)| say(error_report::write_report(launch, None, fault)));
+    let outcome = app.fault.map_or(outcome, Err)?;
+    let last_frame = app.open.as_mut().zip(outcome.frame.as_ref());
     let picture = last_frame.map(|(open, (frame, _))| open.renderer()?.0.capture(frame)).transpose()?;
-    Ok((ending, picture))
+    Ok((outcome, picture))
 }
 
 struct App {
     messages: Sender<Message>,
-    handover: Arc<Handover>,
+    frame_exchange: Arc<FrameExchange>,
     restarts_on_f5: bool,
     has_tools: bool,
     open: Option<OpenWindow>,
     frame: TimedFrame,
     /// A redraw is needed: the newest frame has not been shown, or its interpolation has not finished.
-    is_stale: bool,
+    needs_redraw: bool,
     /// The GPU's buffers hold a frame other than `frame`, as they do after a screenshot.
     needs_upload: bool,
     pacing: Pacing,
@@ -139,7 +142,7 @@ struct App {
 impl App {
     fn send(&self, message: Message) {
         if matches!(message, Message::CloseRequested | Message::Quit)
-            && self.handover.is_stuck.load(Ordering::Relaxed)
+            && self.frame_exchange.is_stuck.load(Ordering::Relaxed)
         {
             std::process::exit(1);
         }
@@ -167,20 +170,21 @@ impl App {
 
     fn draw(&mut self) -> Result<(), Fault> {
         let Some(open) = self.open.as_mut().filter(|_| self.has_surface) else { return Ok(()) };
-        let is_new = self.handover.take(&mut self.frame) | std::mem::take(&mut self.needs_upload);
+        let is_new = self.frame_exchange.take(&mut self.frame) | std::mem::take(&mut self.needs_upload);
         let now = Instant::now();
         let progress = self.frame.progress(now);
         let shown = open.draw(&self.frame.frame, is_new, progress)?;
-        self.handover.frame_times().add(now.elapsed());
-        self.is_stale = !shown || progress < 1.0;
-        self.pacing.note_draw(now, open.pace(shown));
+        self.frame_exchange.frame_times().add(now.elapsed());
+        self.needs_redraw = !shown || progress < 1.0;
+        self.pacing.record_draw(now, open.frame_interval(shown));
         Ok(())
     }
 
     /// Returns the time at which to call again, if a redraw is wanted and is not yet due.
     fn ask_for_redraw(&mut self) -> Option<Instant> {
-        let open = self.open.as_ref().filter(|_| self.is_stale && self.has_surface && !self.is_minimized)?;
-        let is_due = self.pacing.ask(Instant::now());
+        let open =
+            self.open.as_ref().filter(|_| self.needs_redraw && self.has_surface && !self.is_minimized)?;
+        let is_due = self.pacing.try_request(Instant::now());
         is_due.then(|| open.window.request_redraw());
         (!is_due).then_some(self.pacing.next_draw)
     }
@@ -197,11 +201,11 @@ impl App {
     }
 }
 
-impl ApplicationHandler<Signal> for App {
+impl ApplicationHandler<WindowCommand> for App {
     // The window is created later, once the game's settings are known.
     fn resumed(&mut self, _: &ActiveEventLoop) {
         if !std::mem::replace(&mut self.has_surface, true) {
-            self.is_stale = true;
+            self.needs_redraw = true;
             self.send(Message::Suspended(false));
         }
     }
@@ -212,27 +216,27 @@ impl ApplicationHandler<Signal> for App {
         self.send(Message::Suspended(true));
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: WindowCommand) {
         match (signal, &mut self.open) {
-            (Signal::Apply(wishes), Some(open)) => {
-                open.apply(*wishes);
+            (WindowCommand::Apply(config), Some(open)) => {
+                open.apply(*config);
                 // Wayland applies a new size immediately, and sends no resize event.
                 self.report_state();
             }
-            (Signal::Apply(_), None) if self.fault.is_some() => {}
-            (Signal::Apply(wishes), None) => match OpenWindow::new(event_loop, *wishes) {
+            (WindowCommand::Apply(_), None) if self.fault.is_some() => {}
+            (WindowCommand::Apply(config), None) => match OpenWindow::new(event_loop, *config) {
                 Ok(open) => {
                     self.open = Some(open);
                     self.report_state();
                 }
                 Err(fault) => self.fail(fault),
             },
-            (Signal::FrameReady, _) => {
-                self.is_stale = true;
+            (WindowCommand::FrameReady, _) => {
+                self.needs_redraw = true;
                 // While the title bar is held, Windows still delivers this event but never calls `about_to_wait`.
                 self.ask_for_redraw();
             }
-            (Signal::SavePicture(frame, path), open) => {
+            (WindowCommand::SaveScreenshot(frame, path), open) => {
                 let saved =
                     open.iter_mut().try_for_each(|open| open.renderer()?.0.capture(&frame)?.save(&path));
                 self.send(Message::Announce(
@@ -240,7 +244,7 @@ impl ApplicationHandler<Signal> for App {
                 ));
                 self.needs_upload = true;
             }
-            (Signal::Ended, _) => event_loop.exit(),
+            (WindowCommand::Ended, _) => event_loop.exit(),
         }
     }
 

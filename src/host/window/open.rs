@@ -19,7 +19,7 @@ pub struct OpenWindow {
     renderer: Option<WindowRenderer>,
     pub window: Arc<Window>,
     display: OwnedDisplayHandle,
-    wishes: WindowConfig,
+    config: WindowConfig,
     /// The refresh period of the fastest monitor, taken to be at least 60 Hz.
     refresh_period: Duration,
     /// The largest surface that the device can render to.
@@ -27,12 +27,12 @@ pub struct OpenWindow {
 }
 
 impl OpenWindow {
-    pub fn new(event_loop: &ActiveEventLoop, wishes: WindowConfig) -> Result<Self, Fault> {
+    pub fn new(event_loop: &ActiveEventLoop, config: WindowConfig) -> Result<Self, Fault> {
         let attributes = Window::default_attributes()
-            .with_title(&wishes.settings.title)
-            .with_inner_size(LogicalSize::<u32>::from(wishes.settings.window_size()))
-            .with_resizable(wishes.settings.resizable)
-            .with_fullscreen(fullscreen(&wishes));
+            .with_title(&config.settings.title)
+            .with_inner_size(LogicalSize::<u32>::from(config.settings.window_size()))
+            .with_resizable(config.settings.resizable)
+            .with_fullscreen(fullscreen(&config));
         let window = event_loop
             .create_window(attributes)
             .map_err(|error| Fault::new(format!("cannot open a window: {error}")))?;
@@ -44,17 +44,17 @@ impl OpenWindow {
             window: Arc::new(window),
             display: event_loop.owned_display_handle(),
             refresh_period: Duration::from_secs(1000) / millihertz.unwrap_or(0).max(60_000),
-            wishes: WindowConfig { icon: None, text_input: None, ..wishes.clone() },
+            config: WindowConfig { icon: None, text_input: None, ..config.clone() },
         };
-        open.apply(wishes);
+        open.apply(config);
         open.renderer()?;
         Ok(open)
     }
 
     /// Applies the size and mode only where they differ from the last config, so that the player's resizing is kept.
-    pub fn apply(&mut self, wishes: WindowConfig) {
-        let old = std::mem::replace(&mut self.wishes, wishes);
-        let (window, new) = (&self.window, &self.wishes);
+    pub fn apply(&mut self, config: WindowConfig) {
+        let old = std::mem::replace(&mut self.config, config);
+        let (window, new) = (&self.window, &self.config);
         window.set_title(&new.settings.title);
         window.set_cursor_visible(new.settings.cursor != "hidden");
         window.set_cursor(
@@ -108,7 +108,7 @@ impl OpenWindow {
         let kept = self.renderer.take().filter(|renderer| !renderer.is_lost());
         let is_new = kept.is_none();
         let open = || {
-            WindowRenderer::open(Arc::clone(&self.window), self.display.clone(), self.wishes.settings.backend)
+            WindowRenderer::open(Arc::clone(&self.window), self.display.clone(), self.config.settings.backend)
         };
         let renderer = kept.map_or_else(open, Ok)?;
         if is_new {
@@ -119,7 +119,7 @@ impl OpenWindow {
 
     /// Returns false if the frame could not be presented, and the caller should try again.
     pub fn draw(&mut self, frame: &Frame, is_new_frame: bool, progress: f32) -> Result<bool, Fault> {
-        let vsync = self.wishes.settings.vsync;
+        let vsync = self.config.settings.vsync;
         let (renderer, is_new_renderer) = self.renderer()?;
         let uploaded = if is_new_frame || is_new_renderer { renderer.upload(frame) } else { Ok(()) };
         match uploaded.and_then(|()| renderer.present(frame, progress, vsync)) {
@@ -129,13 +129,13 @@ impl OpenWindow {
     }
 
     /// The minimum time between frames. Some drivers ignore vsync, so it is also enforced here, at 90% of the period.
-    pub fn pace(&self, was_shown: bool) -> Duration {
-        let settings = &self.wishes.settings;
+    pub fn frame_interval(&self, was_shown: bool) -> Duration {
+        let settings = &self.config.settings;
         let cap = Duration::from_secs(1).checked_div(settings.max_fps).unwrap_or_default();
         if settings.vsync || !was_shown { cap.max(self.refresh_period.mul_f32(0.9)) } else { cap }
     }
 }
 
-fn fullscreen(wishes: &WindowConfig) -> Option<Fullscreen> {
-    wishes.settings.fullscreen.then_some(Fullscreen::Borderless(None))
+fn fullscreen(config: &WindowConfig) -> Option<Fullscreen> {
+    config.settings.fullscreen.then_some(Fullscreen::Borderless(None))
 }

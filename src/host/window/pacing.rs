@@ -17,14 +17,15 @@ impl Pacing {
     }
 
     /// Returns whether a redraw is due. If so, it records that one is being requested.
-    pub fn ask(&mut self, now: Instant) -> bool {
+    pub fn try_request(&mut self, now: Instant) -> bool {
         (self.next_draw <= now).then(|| self.asked_at.get_or_insert(now)).is_some()
     }
 
     /// Schedules the next redraw from the last deadline, so that late wake-ups do not lower the frame rate. Redraws
     /// that the system initiates come early, so the deadline is clamped to at most one interval from now.
-    pub fn note_draw(&mut self, now: Instant, pace: Duration) {
-        (self.next_draw, self.asked_at) = ((self.next_draw + pace).clamp(now + pace / 2, now + pace), None);
+    pub fn record_draw(&mut self, now: Instant, frame_interval: Duration) {
+        (self.next_draw, self.asked_at) =
+            ((self.next_draw + frame_interval).clamp(now + frame_interval / 2, now + frame_interval), None);
     }
 
     pub fn is_starved(&self, now: Instant) -> bool {
@@ -38,20 +39,21 @@ mod tests {
 
     #[test]
     fn a_burst_of_redraws_delays_the_next_by_one_frame_at_most() {
-        let (mut now, pace) = (Instant::now(), Duration::from_millis(15));
+        let (mut now, frame_interval) = (Instant::now(), Duration::from_millis(15));
         let mut pacing = Pacing::new(now);
         for _ in 0..1000 {
             now += Duration::from_millis(3);
-            pacing.note_draw(now, pace);
+            pacing.record_draw(now, frame_interval);
         }
-        assert!(!pacing.ask(now) && pacing.ask(now + pace));
+        assert!(!pacing.try_request(now) && pacing.try_request(now + frame_interval));
     }
 
     #[test]
     fn late_wake_ups_do_not_lower_the_rate() {
-        let (start, pace) = (Instant::now(), Duration::from_millis(10));
+        let (start, frame_interval) = (Instant::now(), Duration::from_millis(10));
         let mut pacing = Pacing::new(start);
-        (0..100).for_each(|_| pacing.note_draw(pacing.next_draw + Duration::from_millis(2), pace));
-        assert_eq!(pacing.next_draw - start, pace * 100);
+        (0..100)
+            .for_each(|_| pacing.record_draw(pacing.next_draw + Duration::from_millis(2), frame_interval));
+        assert_eq!(pacing.next_draw - start, frame_interval * 100);
     }
 }

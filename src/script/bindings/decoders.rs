@@ -41,5 +41,5 @@ fn read<T: DeserializeOwned>(options: &Value) -> Result<T, String> {
 fn decode_clip(reader: &mut Reader, name: &str, is_streamed: bool) -> Result<Decoded, String> {
     let clip = reader.load(name, |_, bytes| Clip::decode(bytes, is_streamed))?;
     let metadata = json!({ "duration": clip.seconds });
-    Ok(Decoded::without_pictures(clip, metadata))
+    Ok(Decoded::without_images(clip, metadata))
 }

@@ -25,7 +25,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             .world
             .borrow()
             .map_of(slot)
-            .map(|map| map.grid.place_at(dvec2(x, y)).into())
+            .map(|map| map.grid.cell_at(dvec2(x, y)).into())
             .unwrap_or((0, 0)))
     })?;
     bindings.bind("cell_centre", |_, shared, (slot, x, y): (Slot, i32, i32)| {

@@ -80,7 +80,7 @@ impl PaintedImage {
                 )
             }
         };
-        self.trace(path, line, color, erases);
+        self.rasterise(path, line, color, erases);
     }
 
     pub fn path(
@@ -97,11 +97,16 @@ impl PaintedImage {
                 "it is {length:.0} pixels long, and one that is painted may be {LONGEST_PATH}; paint it in parts"
             ));
         }
-        self.trace(path_of(points, style), if style.filled { 0.0 } else { style.thickness }, color, erases);
+        self.rasterise(
+            path_of(points, style),
+            if style.filled { 0.0 } else { style.thickness },
+            color,
+            erases,
+        );
         Ok(())
     }
 
-    fn trace(&mut self, path: Option<skia::Path>, line: f32, color: u32, erases: bool) {
+    fn rasterise(&mut self, path: Option<skia::Path>, line: f32, color: u32, erases: bool) {
         let (Some(path), [red, green, blue, alpha]) = (path, color.to_le_bytes()) else { return };
         let blend_mode = if erases { skia::BlendMode::DestinationOut } else { skia::BlendMode::SourceOver };
         let mut paint = skia::Paint { blend_mode, anti_alias: self.is_smooth, ..skia::Paint::default() };
@@ -141,7 +146,7 @@ impl AssetTable {
     }
 
     /// Calls `upload` for each image that was painted on since the last call.
-    pub fn take_repainted(&mut self, mut upload: impl FnMut(Region, &[u8], Fit)) {
+    pub fn upload_dirty(&mut self, mut upload: impl FnMut(Region, &[u8], Fit)) {
         for (&image, painted) in self.painted.iter_mut().filter(|(_, painted)| !painted.is_in_atlas) {
             let entry = self.entries[image as usize];
             upload(self.regions[entry.first_region as usize], painted.pixels.data(), entry.desc.fit);

@@ -14,7 +14,7 @@ use crate::world::{Geometry, Slot, World, render_flags};
 
 /// The vertices of the polygon that approximates an ellipse in a test against another. The error is 0.03% of its
 /// radius.
-const ELLIPSE_CORNERS: usize = 128;
+const ELLIPSE_VERTICES: usize = 128;
 
 /// An entity's shape in scene coordinates.
 pub enum HitShape {
@@ -46,13 +46,13 @@ impl World {
                     .any(|(a, b)| distance_to_edge(local, a, b) <= f64::from(line.style.thickness) / 2.0)
             }
             Some(area) => {
-                area.encloses(point) || area.edges().any(|(a, b)| edges_meet((a, b), (point, point)))
+                area.encloses(point) || area.edges().any(|(a, b)| edges_intersect((a, b), (point, point)))
             }
         }
     }
 
     pub fn collides(&self, a: Slot, b: Slot) -> bool {
-        self.hit_shape(a).zip(self.hit_shape(b)).is_some_and(|(a, b)| a.meets(&b))
+        self.hit_shape(a).zip(self.hit_shape(b)).is_some_and(|(a, b)| a.intersects(&b))
     }
 
     pub fn set_hit_box(&mut self, slot: Slot, hit_box: Option<ShapeDesc>) {
@@ -74,15 +74,15 @@ impl World {
         if let Some(desc) = self.hit_box(slot).filter(|_| transform.matrix2.determinant() != 0.0) {
             return self.local_shape(slot, desc).map(|part| HitShape::of(&part, transform));
         }
-        let (corner, size) = self.drawn_box(slot);
+        let (corner, size) = self.local_bounds(slot);
         match self.kind(slot).spec().geometry {
             _ if transform.matrix2.determinant() == 0.0 => None,
             geometry @ (Geometry::Polyline | Geometry::Polygon) => {
                 let outline =
                     self.components.shapes.get(&slot).filter(|outline| !outline.points.is_empty())?;
-                let way_back =
+                let closing_point =
                     outline.points.first().filter(|_| geometry == Geometry::Polyline && outline.style.closed);
-                let points = outline.points.iter().chain(way_back).copied().map(place).collect();
+                let points = outline.points.iter().chain(closing_point).copied().map(place).collect();
                 Some(if geometry == Geometry::Polyline {
                     HitShape::Line(points)
                 } else {
@@ -125,7 +125,7 @@ impl HitShape {
     }
 
     /// Casts a segment at the shape, and returns the fraction along it of the first hit, from 0 to 1.
-    pub fn entry(&self, from: DVec2, to: DVec2) -> Option<f64> {
+    pub fn cast_segment(&self, from: DVec2, to: DVec2) -> Option<f64> {
         let Self::Ellipse(ellipse) = self else {
             let crossing = |(a, b): (DVec2, DVec2)| match (to - from).perp_dot(b - a) {
                 0.0 => [a, b]
@@ -134,33 +134,33 @@ impl HitShape {
                     .fold(1.0, f64::min),
                 turn => (a - from).perp_dot(b - a) / turn,
             };
-            let crossings = self.edges().filter(|edge| edges_meet(*edge, (from, to))).map(crossing);
+            let crossings = self.edges().filter(|edge| edges_intersect(*edge, (from, to))).map(crossing);
             return crossings
                 .chain(self.encloses(from).then_some(0.0))
                 .reduce(f64::min)
-                .map(|share| share.clamp(0.0, 1.0));
+                .map(|fraction| fraction.clamp(0.0, 1.0));
         };
         let [from, to] = [from, to].map(|point| ellipse.inverse().transform_point2(point));
         let (a, b, c) = (from.distance_squared(to), from.dot(to - from), from.length_squared() - 1.0);
         Some(if c <= 0.0 { 0.0 } else { (-b - (b * b - a * c).sqrt()) / a })
-            .filter(|share| (0.0..=1.0).contains(share))
+            .filter(|fraction| (0.0..=1.0).contains(fraction))
     }
 
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn intersects(&self, other: &Self) -> bool {
         let (a, b) = (self, other);
         let ((a_low, a_high), (b_low, b_high)) = (a.bounds(), b.bounds());
         if a_low.cmpgt(b_high).any() || b_low.cmpgt(a_high).any() {
             return false;
         }
         match (a, b) {
-            (HitShape::Ellipse(a), HitShape::Ellipse(b)) => ellipses_meet(a, b),
+            (HitShape::Ellipse(a), HitShape::Ellipse(b)) => ellipses_intersect(a, b),
             (HitShape::Ellipse(ellipse), other) | (other, HitShape::Ellipse(ellipse)) => {
-                ellipse_meets(ellipse, other)
+                ellipse_intersects(ellipse, other)
             }
             _ => {
                 a.encloses(b.corners()[0])
                     || b.encloses(a.corners()[0])
-                    || a.edges().any(|edge| b.edges().any(|other| edges_meet(edge, other)))
+                    || a.edges().any(|edge| b.edges().any(|other| edges_intersect(edge, other)))
             }
         }
     }
@@ -197,7 +197,7 @@ fn edges(corners: &[DVec2], closed: bool) -> impl Iterator<Item = (DVec2, DVec2)
     corners.windows(2).map(|pair| (pair[0], pair[1])).chain(closing)
 }
 
-fn edges_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> bool {
+fn edges_intersect((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> bool {
     let straddles = |from: DVec2, to: DVec2, p: DVec2, q: DVec2| {
         (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) <= 0.0
     };
@@ -211,7 +211,7 @@ fn distance_to_edge(point: DVec2, a: DVec2, b: DVec2) -> f64 {
     point.distance(a.lerp(b, along.clamp(0.0, 1.0)))
 }
 
-fn ellipse_meets(ellipse: &DAffine2, other: &HitShape) -> bool {
+fn ellipse_intersects(ellipse: &DAffine2, other: &HitShape) -> bool {
     let to_unit = ellipse.inverse();
     let reaches = |(a, b): (DVec2, DVec2)| {
         distance_to_edge(DVec2::ZERO, to_unit.transform_point2(a), to_unit.transform_point2(b)) <= 1.0
@@ -219,7 +219,7 @@ fn ellipse_meets(ellipse: &DAffine2, other: &HitShape) -> bool {
     other.encloses(ellipse.translation) || other.edges().any(reaches)
 }
 
-fn ellipses_meet(a: &DAffine2, b: &DAffine2) -> bool {
+fn ellipses_intersect(a: &DAffine2, b: &DAffine2) -> bool {
     let radius = |ellipse: &DAffine2| {
         let DMat2 { x_axis, y_axis } = ellipse.matrix2;
         let error = (x_axis.length_squared() - y_axis.length_squared()).abs() + x_axis.dot(y_axis).abs();
@@ -229,9 +229,11 @@ fn ellipses_meet(a: &DAffine2, b: &DAffine2) -> bool {
         return a.translation.distance(b.translation) <= a_radius + b_radius;
     }
     let polygon = |ellipse: &DAffine2| {
-        let corner = |index| DVec2::from_angle(index as f64 * TAU / ELLIPSE_CORNERS as f64);
-        HitShape::Polygon((0..ELLIPSE_CORNERS).map(|index| ellipse.transform_point2(corner(index))).collect())
+        let corner = |index| DVec2::from_angle(index as f64 * TAU / ELLIPSE_VERTICES as f64);
+        HitShape::Polygon(
+            (0..ELLIPSE_VERTICES).map(|index| ellipse.transform_point2(corner(index))).collect(),
+        )
     };
     // Tested both ways, so that the result is symmetric.
-    ellipse_meets(a, &polygon(b)) || ellipse_meets(b, &polygon(a))
+    ellipse_intersects(a, &polygon(b)) || ellipse_intersects(b, &polygon(a))
 }

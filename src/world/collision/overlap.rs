@@ -14,7 +14,7 @@ use super::shapes::box_corners;
 use crate::world::{Container, Field, NO_SLOT, Slot, World, flag};
 
 /// If either group is no larger than this, testing every pair is faster than building a BVH.
-const FEW: usize = 8;
+const MAX_BRUTE_FORCE: usize = 8;
 /// How many times are sampled in the interval during which two moving AABBs overlap.
 const SAMPLES: u32 = 32;
 pub const MAX_PAIRS: usize = 1_000_000;
@@ -64,11 +64,13 @@ impl World {
     pub fn overlaps(&self, first: Slot, second: Slot) -> Option<Vec<[Slot; 2]>> {
         let [ours, theirs] = [first, second].map(|group| {
             let members = self.members(group, flag::ACTIVE).into_iter();
-            Vec::from_iter(members.map(|(slot, shape)| (slot, Mover::new(shape, self.displacement_of(slot)))))
+            Vec::from_iter(
+                members.map(|(slot, shape)| (slot, SweptShape::new(shape, self.displacement_of(slot)))),
+            )
         });
         let boxes: Vec<Aabb> = theirs.iter().map(|(_, mover)| mover.swept_box()).collect();
-        let tree =
-            (ours.len().min(theirs.len()) > FEW).then(|| Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes));
+        let tree = (ours.len().min(theirs.len()) > MAX_BRUTE_FORCE)
+            .then(|| Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes));
         let (mut pairs, mut near, mut met) = (Vec::new(), Vec::new(), Vec::new());
         for (index, (slot, shape)) in ours.iter().enumerate().take_while(|_| !self.deadline.has_passed()) {
             near.clear();
@@ -83,7 +85,9 @@ impl World {
                 .map(|&other| &theirs[other as usize]);
             let others =
                 others.take_while(|_| !self.deadline.has_passed()).filter(|(other, _)| other != slot);
-            met.extend(others.filter_map(|(other, theirs)| Some((shape.meeting(theirs)?, *other))));
+            met.extend(
+                others.filter_map(|(other, theirs)| Some((shape.time_since_contact(theirs)?, *other))),
+            );
             met.sort_by(|a: &(f64, Slot), b| b.0.total_cmp(&a.0));
             pairs.extend(met.drain(..).map(|(_, other)| [*slot, other]));
             if pairs.len() > MAX_PAIRS {
@@ -96,7 +100,7 @@ impl World {
     pub fn members_in(&self, group: Slot, corner: DVec2, size: DVec2) -> Vec<Slot> {
         let area = HitShape::Box(box_corners(corner + size / 2.0, size / 2.0));
         let is_in = |(slot, shape): &(Slot, HitShape)| {
-            if size == DVec2::ZERO { self.contains(*slot, corner) } else { shape.meets(&area) }
+            if size == DVec2::ZERO { self.contains(*slot, corner) } else { shape.intersects(&area) }
         };
         self.members(group, flag::ALIVE).into_iter().filter(is_in).map(|(slot, _)| slot).collect()
     }
@@ -105,21 +109,21 @@ impl World {
     pub fn members_along(&self, group: Slot, from: DVec2, to: DVec2) -> Vec<(Slot, f64)> {
         let members = self.members(group, flag::ALIVE).into_iter();
         let mut met: Vec<_> =
-            members.filter_map(|(slot, shape)| Some((slot, shape.entry(from, to)?))).collect();
+            members.filter_map(|(slot, shape)| Some((slot, shape.cast_segment(from, to)?))).collect();
         met.sort_by(|a, b| a.1.total_cmp(&b.1));
         met
     }
 }
 
 /// A shape at the end of a tick, and its displacement during that tick.
-struct Mover {
+struct SweptShape {
     shape: HitShape,
     displacement: DVec2,
     low: DVec2,
     high: DVec2,
 }
 
-impl Mover {
+impl SweptShape {
     fn new(shape: HitShape, displacement: DVec2) -> Self {
         let (low, high) = shape.bounds();
         Self { shape, displacement, low, high }
@@ -136,11 +140,14 @@ impl Mover {
 
     /// 0 if they overlap at the end of the tick. If one passed right through the other, the fraction of the tick
     /// since then.
-    fn meeting(&self, other: &Self) -> Option<f64> {
+    fn time_since_contact(&self, other: &Self) -> Option<f64> {
         // `least..most` is how far this one can be moved back, on each axis, with the AABBs overlapping.
         let (least, most, displacement) =
             (self.low - other.high, self.high - other.low, self.displacement - other.displacement);
-        if least.cmple(DVec2::ZERO).all() && most.cmpge(DVec2::ZERO).all() && self.shape.meets(&other.shape) {
+        if least.cmple(DVec2::ZERO).all()
+            && most.cmpge(DVec2::ZERO).all()
+            && self.shape.intersects(&other.shape)
+        {
             return Some(0.0);
         }
         let stride = (most - least).min_element() / 2.0;
@@ -152,10 +159,10 @@ impl Mover {
             let [a, b] = [least[axis] / displacement[axis], most[axis] / displacement[axis]];
             (first, last) = (first.max(a.min(b)), last.min(a.max(b)));
         }
-        let met_at = |share: f64| self.shape.shifted(-displacement * share).meets(&other.shape);
-        let mut shares = (0..SAMPLES)
+        let met_at = |fraction: f64| self.shape.shifted(-displacement * fraction).intersects(&other.shape);
+        let mut fractions = (0..SAMPLES)
             .map(|sample| first + (last - first) * (f64::from(sample) + 0.5) / f64::from(SAMPLES));
         // A pair that overlapped at the start of the tick was reported in the previous one.
-        (first <= last).then(|| shares.find(|&share| met_at(share)))?.filter(|_| !met_at(1.0))
+        (first <= last).then(|| fractions.find(|&fraction| met_at(fraction)))?.filter(|_| !met_at(1.0))
     }
 }

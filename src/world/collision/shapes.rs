@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::world::{Geometry, Kind, NO_SLOT, Slot, World};
 
 /// The vertices in a full circle, where a polygon has to approximate a curve.
-const CORNERS_IN_A_CIRCLE: usize = 24;
+const CIRCLE_VERTICES: usize = 24;
 
 /// A shape description from a script. Whatever it omits is taken from the entity.
 #[derive(Clone, Default, Deserialize, PartialEq)]
@@ -62,10 +62,10 @@ impl World {
         let centre = corner + size / 2.0 + offset;
         let points = || {
             let own = self.components.shapes.get(&slot).filter(|_| desc.points.is_empty());
-            let way_back = own
+            let closing_point = own
                 .filter(|own| self.kind(slot).spec().geometry == Geometry::Polyline && own.style.closed)
                 .and_then(|own| own.points.first());
-            let own = own.iter().flat_map(|own| &own.points).chain(way_back).copied();
+            let own = own.iter().flat_map(|own| &own.points).chain(closing_point).copied();
             let points: Vec<DVec2> =
                 own.chain(desc.points.iter().copied().map(DVec2::from)).map(|point| point + offset).collect();
             (points.len() > 1).then_some(points)
@@ -86,16 +86,16 @@ impl World {
 
 impl LocalShape {
     pub fn corners(&self) -> Vec<DVec2> {
-        let around = |index: usize| DVec2::from_angle(index as f64 * TAU / CORNERS_IN_A_CIRCLE as f64);
+        let around = |index: usize| DVec2::from_angle(index as f64 * TAU / CIRCLE_VERTICES as f64);
         match self {
             Self::Box { centre, half } => box_corners(*centre, *half).into(),
             Self::Circle { centre, radius } => {
-                (0..CORNERS_IN_A_CIRCLE).map(|index| centre + around(index) * radius).collect()
+                (0..CIRCLE_VERTICES).map(|index| centre + around(index) * radius).collect()
             }
             Self::Capsule { ends: [a, b], radius } => {
                 let across = (b - a).try_normalize().unwrap_or(DVec2::X).perp() * radius;
                 let arc = |end: DVec2, turn: f64| {
-                    (0..=CORNERS_IN_A_CIRCLE / 2)
+                    (0..=CIRCLE_VERTICES / 2)
                         .map(move |index| end + DVec2::from_angle(turn).rotate(around(index).rotate(across)))
                 };
                 arc(*a, 0.0).chain(arc(*b, PI)).collect()

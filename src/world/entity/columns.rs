@@ -81,7 +81,7 @@ pub const CHUNK: usize = 64;
 
 /// A consumer of changes. Each has its own dirty bit: a write sets all the bits, and each consumer clears only its own.
 #[derive(Clone, Copy)]
-pub enum Watcher {
+pub enum DirtyConsumer {
     Painter = 1,
     Order = 2,
     Text = 4,
@@ -102,7 +102,7 @@ pub struct Columns {
     /// By field: how many leading cells are initialised, or `ALLOCATED`. The rest are zero, whatever the default.
     filled: [usize; FIELDS],
     /// A bit set of the fields that have any initialised cells.
-    touched: u32,
+    initialised_fields: u32,
     /// Columns from this index on have never been handed to Lua.
     columns_in_use: usize,
 }
@@ -184,7 +184,15 @@ impl Columns {
 
     fn with_capacity(capacity: usize) -> Self {
         let (cells, dirty) = (vec![0.0; capacity * COLUMNS], vec![0; capacity / CHUNK * FIELDS]);
-        Self { cells, dirty, capacity, slots: 1, filled: [0; FIELDS], touched: 0, columns_in_use: FIELDS }
+        Self {
+            cells,
+            dirty,
+            capacity,
+            slots: 1,
+            filled: [0; FIELDS],
+            initialised_fields: 0,
+            columns_in_use: FIELDS,
+        }
     }
 
     /// The length of a column.
@@ -215,7 +223,7 @@ impl Columns {
         if end > *filled && field.default() != 0.0 {
             self.cells[start + *filled..start + end].fill(field.default());
         }
-        (*filled, self.touched) = (end.max(*filled), self.touched | field.bit());
+        (*filled, self.initialised_fields) = (end.max(*filled), self.initialised_fields | field.bit());
     }
 
     /// Valid until the next `grow`.
@@ -286,19 +294,19 @@ impl Columns {
     }
 
     /// Whether the field was written since this consumer last checked. Clears the consumer's dirty bits.
-    pub fn take_written(&mut self, field: Field, watcher: Watcher) -> bool {
+    pub fn take_dirty(&mut self, field: Field, consumer: DirtyConsumer) -> bool {
         let range = self.dirty_range(field);
-        let take = |all, bits: &mut u8| all | std::mem::replace(bits, *bits & !(watcher as u8));
-        self.dirty[range].iter_mut().fold(0, take) & watcher as u8 != 0
+        let take = |all, bits: &mut u8| all | std::mem::replace(bits, *bits & !(consumer as u8));
+        self.dirty[range].iter_mut().fold(0, take) & consumer as u8 != 0
     }
 
     /// Adds to each chunk's bit set the fields written since this consumer last checked, and clears its dirty bits.
-    pub fn take_changes(&mut self, watcher: Watcher, changes: &mut [u32]) {
+    pub fn take_changes(&mut self, consumer: DirtyConsumer, changes: &mut [u32]) {
         for (field, dirty) in self.dirty.chunks_exact_mut(self.capacity / CHUNK).enumerate() {
-            if dirty.iter().fold(0, |all, bits| all | bits) & watcher as u8 != 0 {
+            if dirty.iter().fold(0, |all, bits| all | bits) & consumer as u8 != 0 {
                 for (fields, bits) in changes.iter_mut().zip(dirty) {
-                    *fields |= u32::from(*bits & watcher as u8 != 0) << field;
-                    *bits &= !(watcher as u8);
+                    *fields |= u32::from(*bits & consumer as u8 != 0) << field;
+                    *bits &= !(consumer as u8);
                 }
             }
         }
@@ -307,7 +315,7 @@ impl Columns {
     /// Resets a slot's fields to their default values. `is_new` means that the slot has never been used.
     pub fn reset(&mut self, slot: Slot, is_new: bool) {
         self.slots = self.slots.max(slot as usize + 1);
-        let mut left = self.touched;
+        let mut left = self.initialised_fields;
         while let Some(&(field, _, default)) = Field::ALL.get(left.trailing_zeros() as usize) {
             left &= left - 1;
             let cell = field as usize * self.capacity + slot as usize;
@@ -334,8 +342,8 @@ impl Columns {
                 new[..old.len()].copy_from_slice(old);
             }
         }
-        let old_marks = self.dirty.chunks_exact(self.capacity / CHUNK);
-        for (new, old) in grown.dirty.chunks_exact_mut(grown.capacity / CHUNK).zip(old_marks) {
+        let old_dirty = self.dirty.chunks_exact(self.capacity / CHUNK);
+        for (new, old) in grown.dirty.chunks_exact_mut(grown.capacity / CHUNK).zip(old_dirty) {
             new[..old.len()].copy_from_slice(old);
         }
         *self = Self { cells: grown.cells, dirty: grown.dirty, capacity: grown.capacity, ..*self };
@@ -347,7 +355,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_number_is_the_last_one_set_or_else_the_first() {
+    fn a_field_has_the_last_value_set_or_its_default() {
         let (mut random, defaults) = (fastrand::Rng::with_seed(7), Field::ALL.map(|(.., default)| default));
         let (mut columns, mut expected) = (Columns::new(), vec![defaults]);
         for step in 0..3000 {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap as HashMap;
 
-use super::columns::Watcher;
+use super::columns::DirtyConsumer;
 use crate::world::util::sorting::Sorter;
 use crate::world::{Field, Slot, World, render_flags};
 
@@ -48,18 +48,18 @@ impl DrawOrder {
 }
 
 /// Tags a parent on the stack that has been expanded already, and only has to be emitted.
-const ALONE: u32 = 1 << 29;
+const EXPANDED: u32 = 1 << 29;
 
 impl World {
     pub fn refresh_draw_order(&mut self) {
-        self.follow_moves();
-        let has_moved = self.draw_order.sorts_by_y && self.columns.take_written(Field::Y, Watcher::Order);
-        let is_restacked = self.columns.take_written(Field::Z, Watcher::Order);
-        if !is_restacked && !has_moved && self.draw_order.built_for == Some(self.tree.version()) {
+        self.propagate_reparenting();
+        let has_moved = self.draw_order.sorts_by_y && self.columns.take_dirty(Field::Y, DirtyConsumer::Order);
+        let z_changed = self.columns.take_dirty(Field::Z, DirtyConsumer::Order);
+        if !z_changed && !has_moved && self.draw_order.built_for == Some(self.tree.version()) {
             return;
         }
         let mut order = std::mem::take(&mut self.draw_order);
-        if is_restacked {
+        if z_changed {
             // Layers are sorted separately, by `layers_of`.
             order.has_z =
                 self.columns.written(Field::Z).any(|(slot, z)| z != 0.0 && !self.kind(slot).is_layer());
@@ -71,14 +71,14 @@ impl World {
         order.parents.clear();
         for layer in self.scenes.drawn().flat_map(|scene| self.layers_of(scene)) {
             let start = order.slots.len();
-            self.unfold(layer, &mut order);
+            self.expand(layer, &mut order);
             loop {
                 let next =
-                    order.pending.iter().rposition(|&entry| entry >= ALONE || self.tree.is_branch(entry));
+                    order.pending.iter().rposition(|&entry| entry >= EXPANDED || self.tree.is_branch(entry));
                 order.slots.extend(order.pending.drain(next.map_or(0, |index| index + 1)..).rev());
                 match order.pending.pop() {
-                    Some(entry) if entry >= ALONE => order.slots.push(entry & !ALONE),
-                    Some(parent) => self.unfold(parent, &mut order),
+                    Some(entry) if entry >= EXPANDED => order.slots.push(entry & !EXPANDED),
+                    Some(parent) => self.expand(parent, &mut order),
                     None => break,
                 }
             }
@@ -89,7 +89,7 @@ impl World {
 
     /// Lists the children of `parent` by `z`, then by `y` if it has `SORT_Y`, then in the order added. The parent
     /// comes after those with negative `z`. If any child needs expanding too, the whole list moves to the stack.
-    fn unfold(&self, parent: Slot, order: &mut DrawOrder) {
+    fn expand(&self, parent: Slot, order: &mut DrawOrder) {
         if order.parent_index.len() <= parent as usize {
             order.parent_index.resize(parent as usize + 1, 0);
         }
@@ -112,7 +112,7 @@ impl World {
             order.sorter.sort(children, z);
         }
         let behind = first + children.partition_point(|&child| has_z && z[child as usize] < 0.0);
-        let alone = if has_branches { ALONE } else { 0 };
+        let expanded = if has_branches { EXPANDED } else { 0 };
         for (is_there, place, marker) in [
             (is_wrapped, slots.len(), marker::END),
             (self.has_render_flag(parent, render_flags::DRAWS), behind, marker::DRAWING),
@@ -120,7 +120,7 @@ impl World {
             (is_wrapped, first, marker::BEGIN),
         ] {
             if is_there {
-                slots.insert(place, parent | marker | alone);
+                slots.insert(place, parent | marker | expanded);
             }
         }
         if has_branches {

@@ -7,7 +7,7 @@ use crate::world::util::threads;
 use crate::world::{Field, World, flag};
 
 /// With fewer entities, waking another thread costs more than it saves.
-const FEWEST_TO_SHARE: usize = 50_000;
+const MIN_PARALLEL_ENTITIES: usize = 50_000;
 
 impl World {
     pub fn integrate(&mut self, dt: f64) {
@@ -20,13 +20,13 @@ impl World {
         let mut axes = [[x, velocity_x, acceleration_x], [y, velocity_y, acceleration_y]];
         // The integration error depends on the step. This corrects for that, so a trajectory is the same at any
         // time scale as at 1.
-        let lead = dt * (self.real_dt - dt) / 2.0;
-        let is_large = flags.len() * CHUNK >= FEWEST_TO_SHARE;
-        threads::for_each(&mut axes, is_large, &|_, [place, velocity, acceleration]| {
+        let step_correction = dt * (self.real_dt - dt) / 2.0;
+        let is_large = flags.len() * CHUNK >= MIN_PARALLEL_ENTITIES;
+        threads::for_each(&mut axes, is_large, &|_, [position, velocity, acceleration]| {
             add_rate(velocity, acceleration, flags, 0, dt);
-            add_rate(place, velocity, flags, flag::SIMULATED, dt);
-            if lead != 0.0 {
-                add_rate(place, acceleration, flags, flag::SIMULATED, lead);
+            add_rate(position, velocity, flags, flag::SIMULATED, dt);
+            if step_correction != 0.0 {
+                add_rate(position, acceleration, flags, flag::SIMULATED, step_correction);
             }
         });
         add_rate(rotation, spin, flags, flag::SIMULATED, dt);

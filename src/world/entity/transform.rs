@@ -19,7 +19,7 @@ impl World {
 
     /// From the entity's local space to that of its scene or layer.
     pub fn scene_transform(&self, slot: Slot) -> DAffine2 {
-        let below_layer = self.tree.lineage(slot).take_while(|&slot| !self.kind(slot).is_layer());
+        let below_layer = self.tree.self_and_ancestors(slot).take_while(|&slot| !self.kind(slot).is_layer());
         below_layer
             .map(|slot| self.local_transform(slot))
             .reduce(|inner, outer| outer * inner)
@@ -34,7 +34,7 @@ impl World {
     }
 
     /// Like `local_box`, but for a line, a polygon or a mesh it is the bounding box of the points.
-    pub fn drawn_box(&self, slot: Slot) -> (DVec2, DVec2) {
+    pub fn local_bounds(&self, slot: Slot) -> (DVec2, DVec2) {
         let (low, high) = match self.kind(slot).spec().geometry {
             Geometry::Box | Geometry::Ellipse => return self.local_box(slot),
             Geometry::Polyline | Geometry::Polygon => {
@@ -52,7 +52,7 @@ impl World {
     }
 
     pub fn to_local(&self, slot: Slot, point: DVec2) -> DVec2 {
-        undo(&self.scene_transform(slot), point)
+        inverse_transform_point(&self.scene_transform(slot), point)
     }
 }
 
@@ -84,7 +84,7 @@ pub fn compose(position: DVec2, rotation: f64, scale: DVec2, skew: DVec2) -> DAf
 
 /// Applies the inverse of `transform` to `point`. If a zero scale has made it singular, this uses the
 /// pseudo-inverse: the least-squares answer, with 0 along the collapsed axis.
-pub fn undo(transform: &DAffine2, point: DVec2) -> DVec2 {
+pub fn inverse_transform_point(transform: &DAffine2, point: DVec2) -> DVec2 {
     let (matrix, offset) = (transform.matrix2, point - transform.translation);
     let magnitude = matrix.x_axis.length_squared() + matrix.y_axis.length_squared();
     if matrix.determinant().abs() > magnitude * 1e-14 {

@@ -32,7 +32,7 @@ struct PhaseOrder {
     groups: Vec<u32>,
     slots: Vec<Slot>,
     batches: Vec<UpdateBatch>,
-    /// The tree's `stage_version` when the order was built, or `None` if it has been invalidated.
+    /// The tree's `scene_stack_version` when the order was built, or `None` if it has been invalidated.
     built_for: Option<u64>,
     pending: Vec<Slot>,
 }
@@ -48,7 +48,7 @@ impl UpdateOrder {
 
     pub fn refresh(&mut self, tree: &Tree, scenes: &[Slot]) {
         for phase in &mut self.phases {
-            if !phase.groups.is_empty() && phase.built_for != Some(tree.stage_version()) {
+            if !phase.groups.is_empty() && phase.built_for != Some(tree.scene_stack_version()) {
                 phase.rebuild(tree, scenes);
             }
         }
@@ -57,7 +57,7 @@ impl UpdateOrder {
 
 impl PhaseOrder {
     fn rebuild(&mut self, tree: &Tree, scenes: &[Slot]) {
-        self.built_for = Some(tree.stage_version());
+        self.built_for = Some(tree.scene_stack_version());
         self.groups.resize(tree.slots(), 0);
         self.slots.clear();
         self.batches.clear();
@@ -92,7 +92,7 @@ impl PhaseOrder {
 
 impl World {
     /// Propagates changes of parent to the dirty bits, the update orders and the cached child lists.
-    pub fn follow_moves(&mut self) {
+    pub fn propagate_reparenting(&mut self) {
         for &slot in self.tree.moved() {
             self.columns.mark_moved(slot);
             for phase in &mut self.update_orders.phases {

@@ -12,7 +12,7 @@ use glam::{DAffine2, DVec2, Vec2};
 use serde::Deserialize;
 
 use crate::world::entity::transform::direction;
-use crate::world::util::lanes::{LANES, Lanes, each, which};
+use crate::world::util::lanes::{LANES, Lanes, each, lane_mask};
 use crate::world::{Slot, World, flag};
 
 /// The budget for all emitters together. At the limit, no more are spawned.
@@ -104,23 +104,28 @@ impl ParticleBlock {
     /// Advances each lane by its own time step.
     #[inline(always)]
     fn advance(&mut self, config: &EmitterConfig, steps: &Lanes) {
-        let mut pulls = config.gravity.map(|pull| [pull; LANES]);
+        let mut accelerations = config.gravity.map(|acceleration| [acceleration; LANES]);
         if config.radial_acceleration != 0.0 {
             let [x, y] = &self.offsets;
             let gains = each(|i| config.radial_acceleration / ((x[i] * x[i] + y[i] * y[i]).sqrt() + 1e-12));
-            pulls = [each(|i| pulls[0][i] + x[i] * gains[i]), each(|i| pulls[1][i] + y[i] * gains[i])];
+            accelerations = [
+                each(|i| accelerations[0][i] + x[i] * gains[i]),
+                each(|i| accelerations[1][i] + y[i] * gains[i]),
+            ];
         }
-        let kept =
+        let damping =
             if config.drag == 0.0 { [1.0; LANES] } else { each(|i| 1.0 / (1.0 + config.drag * steps[i])) };
-        for ((offsets, velocities), pulls) in self.offsets.iter_mut().zip(&mut self.velocities).zip(&pulls) {
-            *velocities = each(|i| (velocities[i] + pulls[i] * steps[i]) * kept[i]);
+        for ((offsets, velocities), accelerations) in
+            self.offsets.iter_mut().zip(&mut self.velocities).zip(&accelerations)
+        {
+            *velocities = each(|i| (velocities[i] + accelerations[i] * steps[i]) * damping[i]);
             *offsets = each(|i| offsets[i] + velocities[i] * steps[i]);
         }
         if self.has_rotation {
             self.rotations = each(|i| self.rotations[i] + self.spins[i] * steps[i]);
         }
         self.ages = each(|i| self.ages[i] + self.aging_rates[i] * steps[i]);
-        self.alive &= which(|i| self.ages[i] < 1.0);
+        self.alive &= lane_mask(|i| self.ages[i] < 1.0);
     }
 
     fn add(&mut self, config: &EmitterConfig, space: DAffine2, random: &mut fastrand::Rng) {
@@ -165,7 +170,7 @@ fn advance_blocks(blocks: &mut [ParticleBlock], config: &EmitterConfig, steps: &
 }
 
 impl Emitter {
-    fn advance(&mut self, space: DAffine2, has_jumped: bool, dt: f32, room: &mut usize) {
+    fn advance(&mut self, space: DAffine2, has_jumped: bool, dt: f32, budget: &mut usize) {
         let before = self.spaces.map_or(space, |[now, _]| now);
         // An emitter that was idle or has teleported must not spread particles along the path from its last position.
         let was_emitting = std::mem::replace(&mut self.is_emitting, self.config.emitting && dt > 0.0);
@@ -184,25 +189,25 @@ impl Emitter {
         self.spawn_remainder += if config.emitting { config.rate * dt } else { 0.0 };
         let steady = (self.spawn_remainder + 1e-4) as usize;
         self.spawn_remainder -= steady as f32;
-        let sudden =
+        let burst_spawns =
             self.bursts.drain(..).flat_map(|(count, space)| std::iter::repeat_n((space, 0.0), count));
         // Spread over the tick, so that a fast emitter leaves an even trail.
         let steady = (1..=steady)
             .map(|place| 1.0 - place as f32 / steady as f32)
             .map(|age| (DAffine2 { translation: space.translation + travel * f64::from(age), ..space }, age));
-        let allowed = config.limit.saturating_sub(self.count).min(*room);
-        let births = sudden.chain(steady).take(allowed);
-        let mut births = births
+        let allowed = config.limit.saturating_sub(self.count).min(*budget);
+        let spawns = burst_spawns.chain(steady).take(allowed);
+        let mut spawns = spawns
             .map(|(space, age)| (if config.attached { DAffine2::IDENTITY } else { space }, age))
             .peekable();
-        while let Some((first, _)) = births.peek() {
+        while let Some((first, _)) = spawns.peek() {
             if blocks.back().is_none_or(|block| block.spawned == LANES) {
                 blocks.push_back(ParticleBlock { origin: first.translation, ..ParticleBlock::default() });
             }
             let Some(block) = blocks.back_mut() else { break };
             let (mut ages, older) = ([0.0; LANES], block.alive.count_ones());
-            for (space, age) in births.by_ref().take(LANES - block.spawned) {
-                (ages[block.spawned], *room) = (age * dt, *room - 1);
+            for (space, age) in spawns.by_ref().take(LANES - block.spawned) {
+                (ages[block.spawned], *budget) = (age * dt, *budget - 1);
                 block.add(config, space, random);
             }
             self.count += advance_blocks(std::slice::from_mut(block), config, &ages).0 - older as usize;
@@ -254,17 +259,19 @@ impl World {
 
     pub fn advance_particles(&mut self, dt: f64) {
         let mut emitters = std::mem::take(&mut self.components.emitters);
-        let mut room = MAX_PARTICLES.saturating_sub(emitters.values().map(|emitter| emitter.count).sum());
+        let mut budget = MAX_PARTICLES.saturating_sub(emitters.values().map(|emitter| emitter.count).sum());
         if !emitters.is_empty() {
-            self.tree.jumped.sort_unstable();
+            self.tree.teleported.sort_unstable();
         }
         for (&slot, emitter) in &mut emitters {
-            let has_jumped =
-                self.tree.lineage(slot).any(|slot| self.tree.jumped.binary_search(&slot).is_ok());
+            let has_jumped = self
+                .tree
+                .self_and_ancestors(slot)
+                .any(|slot| self.tree.teleported.binary_search(&slot).is_ok());
             let own_dt = if self.tree.has(slot, flag::RUNNING) { dt as f32 } else { 0.0 };
-            emitter.advance(self.scene_transform(slot), has_jumped, own_dt, &mut room);
+            emitter.advance(self.scene_transform(slot), has_jumped, own_dt, &mut budget);
         }
         self.components.emitters = emitters;
-        self.tree.jumped.clear();
+        self.tree.teleported.clear();
     }
 }

@@ -21,7 +21,7 @@ use crate::world::{Field, Geometry, Slot, World, render_flags};
 
 /// The greatest distance between a curve and the segments that approximate it.
 const TOLERANCE: f32 = 0.05;
-const MAX_PIECES_IN_A_CORNER: f32 = 16.0;
+const MAX_CORNER_SEGMENTS: f32 = 16.0;
 
 #[derive(Clone, Copy, Default, Deserialize)]
 pub struct ShapeStyle {
@@ -118,11 +118,12 @@ impl ShapeStyle {
             let (start, radius) = (corner + back.normalize() * reach, reach * slope);
             let centre = start + back.normalize().perp() * radius * angle.signum();
             let sweep = (angle.abs() - std::f32::consts::PI) * angle.signum();
-            let pieces =
-                (sweep.abs() * (radius / TOLERANCE / 8.0).sqrt()).ceil().clamp(1.0, MAX_PIECES_IN_A_CORNER);
-            let turned =
-                |piece: u32| centre + Vec2::from_angle(sweep * piece as f32 / pieces).rotate(start - centre);
-            curved.extend((0..=pieces as u32).map(turned));
+            let segments =
+                (sweep.abs() * (radius / TOLERANCE / 8.0).sqrt()).ceil().clamp(1.0, MAX_CORNER_SEGMENTS);
+            let rotated = |segment: u32| {
+                centre + Vec2::from_angle(sweep * segment as f32 / segments).rotate(start - centre)
+            };
+            curved.extend((0..=segments as u32).map(rotated));
         }
         curved
     }
@@ -196,7 +197,7 @@ impl Triangles {
             ends.iter().for_each(|&end| corners[end as usize].1 += normal / 2.0);
         }
         // Scales the mean of two edge normals to a mitre, limited at sharp corners.
-        corners.iter_mut().for_each(|(_, way)| *way /= way.length_squared().max(0.25));
+        corners.iter_mut().for_each(|(_, miter)| *miter /= miter.length_squared().max(0.25));
         Self { corners, indices, edges: sides.into_keys().collect(), thickness }
     }
 }

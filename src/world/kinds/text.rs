@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::world::entity::columns::Watcher;
+use crate::world::entity::columns::DirtyConsumer;
 use crate::world::{Content, Field, Kind, Slot, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -165,7 +165,7 @@ impl World {
 
     /// Lays out again the texts whose width has changed, since modifiers write it straight to the column.
     pub fn rewrap_resized_texts(&mut self, shaper: &mut dyn TextShaper) {
-        if self.columns.take_written(Field::Width, Watcher::Text) {
+        if self.columns.take_dirty(Field::Width, DirtyConsumer::Text) {
             let is_resized =
                 |(slot, text): &(&Slot, &Text)| text.size.x != self.columns.get(**slot, Field::Width);
             let resized: Vec<Slot> =

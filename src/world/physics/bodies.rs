@@ -8,7 +8,7 @@ use rapier2d::prelude::*;
 
 use super::space::is_touched;
 use super::{BodySpec, Born, Motion};
-use crate::world::entity::transform::{direction, undo};
+use crate::world::entity::transform::{direction, inverse_transform_point};
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
 /// As far as shapes can be drawn.
@@ -77,7 +77,7 @@ pub struct Link {
 
 impl World {
     pub(super) fn stance(&self, slot: Slot) -> Stance {
-        let below_layer = self.tree.lineage(slot).take_while(|&slot| !self.kind(slot).is_layer());
+        let below_layer = self.tree.self_and_ancestors(slot).take_while(|&slot| !self.kind(slot).is_layer());
         let degrees: f64 = below_layer.map(|slot| self.columns.get(slot, Field::Rotation)).sum();
         let (DAffine2 { matrix2, translation }, back) = (self.scene_transform(slot), direction(-degrees));
         Stance {
@@ -94,7 +94,8 @@ impl World {
     pub(super) fn put_in_scene(&mut self, slot: Slot, place: DVec2) {
         let parent = self.tree.parent(slot);
         let is_top = parent == NO_SLOT || self.kind(parent).is_layer();
-        let local = if is_top { place } else { undo(&self.scene_transform(parent), place) };
+        let local =
+            if is_top { place } else { inverse_transform_point(&self.scene_transform(parent), place) };
         self.columns.set(slot, Field::X, local.x);
         self.columns.set(slot, Field::Y, local.y);
     }

@@ -94,7 +94,7 @@ impl Terrain {
 
     fn add_cell(&mut self, map: &TileMap, cell: u32, corner: DVec2) {
         let Some(tile) = map.tile(cell) else { return };
-        let solids = tile.solids_under(tile.in_cell(cell, &map.grid, corner), false);
+        let solids = tile.transformed_solids(tile.in_cell(cell, &map.grid, corner), false);
         solids.iter().for_each(|solid| self.add(solid, |point| point));
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ease {
     family: Family,
-    ends: Ends,
+    ends: EaseMode,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,7 @@ enum Family {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Ends {
+enum EaseMode {
     In,
     Out,
     InOut,
@@ -43,20 +43,21 @@ const FAMILIES: [(&str, Family); 11] = [
     ("elastic", Family::Elastic),
     ("bounce", Family::Bounce),
 ];
-const ENDS: [(&str, Ends); 3] = [("in", Ends::In), ("out", Ends::Out), ("in_out", Ends::InOut)];
+const MODES: [(&str, EaseMode); 3] =
+    [("in", EaseMode::In), ("out", EaseMode::Out), ("in_out", EaseMode::InOut)];
 
 impl Ease {
-    pub const LINEAR: Self = Self { family: Family::Linear, ends: Ends::In };
+    pub const LINEAR: Self = Self { family: Family::Linear, ends: EaseMode::In };
 
     /// In the order of `from_index`.
     pub fn names() -> impl Iterator<Item = String> {
-        let eased = FAMILIES.iter().flat_map(|(family, _)| ENDS.map(|(ends, _)| format!("{family}_{ends}")));
+        let eased = FAMILIES.iter().flat_map(|(family, _)| MODES.map(|(ends, _)| format!("{family}_{ends}")));
         std::iter::once("linear".to_owned()).chain(eased)
     }
 
     pub fn from_index(index: usize) -> Option<Self> {
         let Some(index) = index.checked_sub(1) else { return Some(Self::LINEAR) };
-        Some(Self { family: FAMILIES.get(index / ENDS.len())?.1, ends: ENDS[index % ENDS.len()].1 })
+        Some(Self { family: FAMILIES.get(index / MODES.len())?.1, ends: MODES[index % MODES.len()].1 })
     }
 
     /// Exactly 0 at 0 and below, and exactly 1 at 1 and above.
@@ -69,10 +70,10 @@ impl Ease {
             return 1.0;
         }
         let (input, offset, gain) = match self.ends {
-            Ends::In => (t, 0.0, 1.0),
-            Ends::Out => (1.0 - t, 1.0, -1.0),
-            Ends::InOut if t < 0.5 => (2.0 * t, 0.0, 0.5),
-            Ends::InOut => (2.0 - 2.0 * t, 1.0, -0.5),
+            EaseMode::In => (t, 0.0, 1.0),
+            EaseMode::Out => (1.0 - t, 1.0, -1.0),
+            EaseMode::InOut if t < 0.5 => (2.0 * t, 0.0, 0.5),
+            EaseMode::InOut => (2.0 - 2.0 * t, 1.0, -0.5),
         };
         offset + gain * self.family.ease_in(input)
     }

@@ -31,7 +31,7 @@ impl World {
                 self.contains(slot, point) && self.is_shown(slot) && !self.is_clipped_off(slot, point)
             }) {
                 let owner = hits.entry(hit).or_insert(listener);
-                if self.tree.lineage(listener).any(|ancestor| ancestor == *owner) {
+                if self.tree.self_and_ancestors(listener).any(|ancestor| ancestor == *owner) {
                     *owner = listener;
                 }
             }
@@ -46,7 +46,9 @@ impl World {
     /// The top scene's visible layers whose viewports contain a pixel, from front to back.
     pub fn layers_under(&self, pixel: DVec2) -> Vec<Slot> {
         let layers = self.layers_of(self.top_scene()).into_iter().rev();
-        layers.filter(|&layer| self.placement(layer).clip.holds(pixel) && self.is_shown(layer)).collect()
+        layers
+            .filter(|&layer| self.placement(layer).clip.contains_point(pixel) && self.is_shown(layer))
+            .collect()
     }
 
     fn is_clipped_off(&self, slot: Slot, point: DVec2) -> bool {
@@ -54,14 +56,14 @@ impl World {
             self.has_render_flag(slot, render_flags::CLIP | render_flags::CANVAS)
                 && !self.kind(slot).is_layer()
         };
-        self.tree.lineage(slot).filter(clips).any(|slot| {
-            let (corner, size) = self.drawn_box(slot);
+        self.tree.self_and_ancestors(slot).filter(clips).any(|slot| {
+            let (corner, size) = self.local_bounds(slot);
             !((self.to_local(slot, point) - corner) / size - 0.5).abs().cmple(DVec2::splat(0.5)).all()
         })
     }
 
     fn is_shown(&self, slot: Slot) -> bool {
-        self.tree.lineage(slot).all(|slot| {
+        self.tree.self_and_ancestors(slot).all(|slot| {
             let hidden_by_parent = self.tree.has(self.tree.parent(slot), flag::CHILDREN_HIDDEN);
             !self.tree.has(slot, flag::HIDDEN) && (!hidden_by_parent || self.tree.has(slot, flag::PART))
         })

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::viewport::{Area, Placement};
 use crate::files::Scaling;
-use crate::world::entity::transform::{compose, undo};
+use crate::world::entity::transform::{compose, inverse_transform_point};
 use crate::world::{Field, Kind, NO_SLOT, Slot, Surface, View, World, flag};
 
 /// The settings with which a script controls how a layer is shown.
@@ -134,7 +134,7 @@ impl World {
 
     /// From a layer's local space to its view, with the camera's position in the middle.
     pub fn view_transform(&self, slot: Slot, with_shake: bool) -> DAffine2 {
-        let look = |slot: Slot| {
+        let camera_state = |slot: Slot| {
             let layer = &self.layers[&slot];
             let shake = if with_shake { layer.shake } else { DVec2::ZERO };
             let zoom = self.pair(layer.camera, Field::ScaleX, Field::ScaleY);
@@ -144,10 +144,10 @@ impl World {
                 self.columns.get(layer.camera, Field::Rotation),
             )
         };
-        let (mut centre, mut zoom, mut rotation) = look(slot);
+        let (mut centre, mut zoom, mut rotation) = camera_state(slot);
         let (scene, parallax) = (self.tree.parent(slot), self.layers[&slot].layer_view.parallax);
         if scene != NO_SLOT && parallax != DVec2::ZERO {
-            let (scene_centre, scene_zoom, scene_rotation) = look(scene);
+            let (scene_centre, scene_zoom, scene_rotation) = camera_state(scene);
             centre += (scene_centre - self.placement(scene).size / 2.0) * parallax;
             zoom *= scene_zoom.abs().powf(parallax.max_element().clamp(0.0, 1.0));
             rotation += scene_rotation;
@@ -168,16 +168,16 @@ impl World {
     pub fn convert(&self, layer: Slot, point: DVec2, to_surface: bool, back: bool) -> DVec2 {
         let transform =
             if to_surface { self.layer_transform(layer, false) } else { self.view_transform(layer, false) };
-        if back { undo(&transform, point) } else { transform.transform_point2(point) }
+        if back { inverse_transform_point(&transform, point) } else { transform.transform_point2(point) }
     }
 
     /// The nearest scene or layer among the entity and its ancestors.
     pub fn layer_of(&self, slot: Slot) -> Option<Slot> {
-        self.tree.lineage(slot).find(|&slot| self.kind(slot).is_layer())
+        self.tree.self_and_ancestors(slot).find(|&slot| self.kind(slot).is_layer())
     }
 
     /// The root of the entity's tree, which is its scene if it is in one.
     pub fn scene_of(&self, slot: Slot) -> Slot {
-        self.tree.lineage(slot).last().unwrap_or(NO_SLOT)
+        self.tree.self_and_ancestors(slot).last().unwrap_or(NO_SLOT)
     }
 }

@@ -49,17 +49,17 @@ impl SceneStack {
 impl World {
     pub fn set_scene_stack(&mut self, updated: Vec<Slot>, shown: Vec<Slot>) {
         for scene in std::mem::take(&mut self.scenes.updated) {
-            self.tree.set_flag(scene, flag::PLAYING, updated.contains(&scene));
+            self.tree.set_flag(scene, flag::SCENE_UPDATED, updated.contains(&scene));
         }
-        updated.iter().for_each(|&scene| self.tree.set_flag(scene, flag::PLAYING, true));
+        updated.iter().for_each(|&scene| self.tree.set_flag(scene, flag::SCENE_UPDATED, true));
         (self.scenes.updated, self.scenes.shown) = (updated, shown);
-        self.tree.touch();
+        self.tree.invalidate_orders();
     }
 
     pub fn set_transition(&mut self, transition: Option<Transition>) {
         self.scenes.transition = transition;
         self.scenes.transition_count += 1;
-        self.tree.touch();
+        self.tree.invalidate_orders();
     }
 
     pub fn set_transition_progress(&mut self, progress: f64) {

@@ -62,7 +62,7 @@ impl Area {
         Self { low: self.low + offset, high: self.high + offset }
     }
 
-    pub fn holds(self, point: DVec2) -> bool {
+    pub fn contains_point(self, point: DVec2) -> bool {
         point.cmpge(self.low).all() && point.cmplt(self.high).all()
     }
 

@@ -18,7 +18,7 @@ pub fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> Lanes<T> {
 
 /// A bit mask of the lanes for which `passes` is true.
 #[inline(always)]
-pub fn which(passes: impl Fn(usize) -> bool) -> u32 {
+pub fn lane_mask(passes: impl Fn(usize) -> bool) -> u32 {
     // Left to itself, the compiler would gather the bits one by one.
     let [low, high]: [[i8; 16]; 2] = bytemuck::cast(each(|i| if passes(i) { -1i8 } else { 0 }));
     // The baseline level is a constant, so this costs no check, and it is inlined at the caller's own level.
@@ -30,7 +30,7 @@ pub fn which(passes: impl Fn(usize) -> bool) -> u32 {
 
 /// The indices of the set bits, in ascending order.
 #[inline(always)]
-pub fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
+pub fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
     (0..bits.count_ones()).map(move |_| {
         let lane = bits.trailing_zeros() as usize % LANES;
         bits &= bits.wrapping_sub(1);

@@ -4,13 +4,13 @@
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// The passes are memory-bound, so more threads than this would not help.
-const MOST_THREADS: usize = 4;
+const MAX_THREADS: usize = 4;
 
 thread_local! {
     /// Created on first use. The thread that owns the world is one of the workers, so forking allocates nothing,
     /// and a pass never waits for a thread that has not woken yet.
     static POOL: Option<ThreadPool> = {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
         let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("pass {index}"));
         (threads > 1).then(|| builder.use_current_thread().build().ok()).flatten()
     };
@@ -31,7 +31,7 @@ pub fn for_each_pair<A: Send, B: Send>(
     b: &mut [B],
     work: &(impl Fn(usize, &mut A, &mut B) + Sync),
 ) {
-    halve(a, b, 0, work);
+    split_recursively(a, b, 0, work);
 }
 
 /// Runs two jobs, in parallel if there is more than one core.
@@ -45,7 +45,7 @@ pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     }
 }
 
-fn halve<A: Send, B: Send>(
+fn split_recursively<A: Send, B: Send>(
     a: &mut [A],
     b: &mut [B],
     first: usize,
@@ -57,7 +57,10 @@ fn halve<A: Send, B: Send>(
         (a, b) => {
             let half = a.len() / 2;
             let ((a, later_a), (b, later_b)) = (a.split_at_mut(half), b.split_at_mut(half));
-            join(|| halve(a, b, first, work), || halve(later_a, later_b, first + half, work));
+            join(
+                || split_recursively(a, b, first, work),
+                || split_recursively(later_a, later_b, first + half, work),
+            );
         }
     }
 }

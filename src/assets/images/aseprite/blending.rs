@@ -23,10 +23,10 @@ pub fn blend(
         BlendMode::Unknown(_) => {
             return Err("a layer has a blend mode that is newer than this release".to_owned());
         }
-        BlendMode::Hue => |below, own| lit_like(below, saturated_like(below, own)),
-        BlendMode::Saturation => |below, own| lit_like(below, saturated_like(own, below)),
-        BlendMode::Color => lit_like,
-        BlendMode::Luminosity => |below, own| lit_like(own, below),
+        BlendMode::Hue => |below, own| with_luminosity_of(below, with_saturation_of(below, own)),
+        BlendMode::Saturation => |below, own| with_luminosity_of(below, with_saturation_of(own, below)),
+        BlendMode::Color => with_luminosity_of,
+        BlendMode::Luminosity => |below, own| with_luminosity_of(own, below),
         _ => return draw(header, picture, (&top, origin), mode, opacity),
     };
     // aseprite-loader draws nothing in the four non-separable modes, so mix the colours here and composite as Normal.
@@ -42,14 +42,14 @@ pub fn blend(
 }
 
 /// `color` with the saturation of `model`: SetSat in the W3C's Compositing and Blending.
-fn saturated_like(model: Vec3, color: Vec3) -> Vec3 {
+fn with_saturation_of(model: Vec3, color: Vec3) -> Vec3 {
     let spread = |color: Vec3| color.max_element() - color.min_element();
     (color - color.min_element()) * spread(model) / spread(color).max(1e-6)
 }
 
 /// `color` with the luminosity of `model` (SetLum). An out-of-gamut result is pulled towards the grey of that
 /// luminosity.
-fn lit_like(model: Vec3, color: Vec3) -> Vec3 {
+fn with_luminosity_of(model: Vec3, color: Vec3) -> Vec3 {
     const WEIGHTS: Vec3 = vec3(0.3, 0.59, 0.11);
     let (grey, tint) = (model.dot(WEIGHTS), color - color.dot(WEIGHTS));
     let room = (grey / (-tint.min_element()).max(1e-6)).min((1.0 - grey) / tint.max_element().max(1e-6));

@@ -15,7 +15,7 @@ use glam::{UVec2, uvec2};
 
 const FRAME_HEADER_BYTES: usize = 16;
 const FRAME_MAGIC: u16 = 0xf1fa;
-const DEFAULT_DURATION_PLACE: usize = 18;
+const DEFAULT_DURATION_OFFSET: usize = 18;
 
 /// A file's palette may be longer, but a pixel's index is one byte.
 pub type Palette = [[u8; 4]; 256];
@@ -81,7 +81,7 @@ impl<'a> Document<'a> {
             }
             cels.sort_by_key(|cel: &CelChunk| cel.layer_index);
             let milliseconds =
-                word(frame, 8).filter(|own| *own > 0).or(word(bytes, DEFAULT_DURATION_PLACE))?;
+                word(frame, 8).filter(|own| *own > 0).or(word(bytes, DEFAULT_DURATION_OFFSET))?;
             document.frames.push(Frame { milliseconds, cels, palette: Rc::clone(&palette) });
             // Each frame stores its palette in the smallest chunk type that can hold it, so the next may use an old
             // one.
@@ -110,9 +110,9 @@ fn read_palette(data: &[u8], palette: &mut Palette) -> Option<()> {
     Some(())
 }
 
-/// `brightest` is the maximum value of a channel: 255 or 63, depending on the chunk type.
-fn read_old_palette(data: &[u8], brightest: u32, palette: &mut Palette) -> Option<()> {
-    let (mut index, widen) = (0, |channel: u8| (u32::from(channel) * 255 / brightest).min(255) as u8);
+/// `channel_max` is the maximum value of a channel: 255 or 63, depending on the chunk type.
+fn read_old_palette(data: &[u8], channel_max: u32, palette: &mut Palette) -> Option<()> {
+    let (mut index, widen) = (0, |channel: u8| (u32::from(channel) * 255 / channel_max).min(255) as u8);
     for packet in parse_old_palette_chunk(data).ok()?.1.packets {
         index += usize::from(packet.entries_to_skip);
         for (own, color) in palette.iter_mut().skip(index).zip(&packet.colors) {

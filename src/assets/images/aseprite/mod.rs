@@ -13,13 +13,13 @@ use super::{Frames, Tag, check_size};
 
 const DAMAGED: &str = "the file is damaged or cut short";
 
-pub fn is_one(bytes: &[u8]) -> bool {
+pub fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&[0xe0, 0xa5])
 }
 
 pub fn read(bytes: &[u8]) -> Result<Frames, String> {
     let document = Document::parse(bytes).filter(|document| !document.frames.is_empty()).ok_or(DAMAGED)?;
-    let (size, stretch, mut frames) = (document.size(), pixel_shape(&document), Frames::default());
+    let (size, stretch, mut frames) = (document.size(), pixel_aspect(&document), Frames::default());
     check_size(size * stretch, document.frames.len())?;
     for (index, frame) in document.frames.iter().enumerate() {
         let (picture, shown) = (flatten::frame(&document, index)?, size * stretch);
@@ -47,7 +47,7 @@ pub fn read(bytes: &[u8]) -> Result<Frames, String> {
             name: tag.name.to_owned(),
             range: [*tag.frames.start(), *tag.frames.end()].map(usize::from),
             is_reversed: matches!(tag.animation_direction, Reverse | PingPongReverse),
-            goes_back: matches!(tag.animation_direction, PingPong | PingPongReverse),
+            is_ping_pong: matches!(tag.animation_direction, PingPong | PingPongReverse),
             repeats: tag.animation_repeat.into(),
         })?;
     }
@@ -55,7 +55,7 @@ pub fn read(bytes: &[u8]) -> Result<Frames, String> {
 }
 
 /// The file's pixel aspect ratio in lowest terms, which is the whole-number scale that makes its pixels square.
-fn pixel_shape(document: &Document) -> UVec2 {
+fn pixel_aspect(document: &Document) -> UVec2 {
     let shape = uvec2(document.header.pixel_width.into(), document.header.pixel_height.into());
     let divisor = (1..=shape.min_element()).rfind(|divisor| shape % *divisor == UVec2::ZERO);
     divisor.map_or(UVec2::ONE, |divisor| shape / divisor)

@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2};
 use plist::{Dictionary, Value};
 
-use super::{Atlas, Packed, page_beside, page_named_like, triangles_of};
+use super::{Atlas, PackedFrame, default_page_name, resolve_page, triangles_of};
 use crate::assets::reader::{check_nesting, text_of};
 
 pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Atlas, String> {
@@ -17,28 +17,28 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Atlas, String> {
     let section = |key| list.as_dictionary()?.get(key)?.as_dictionary();
     let setting = |key| section("metadata")?.get(key);
     let image = setting("realTextureFileName").or(setting("textureFileName")).and_then(Value::as_string);
-    let model = Packed {
-        page: page_beside(name, &image.map_or_else(|| page_named_like(name), str::to_owned))?,
+    let model = PackedFrame {
+        page: resolve_page(name, &image.map_or_else(|| default_page_name(name), str::to_owned))?,
         is_premultiplied: setting("premultiplyAlpha").and_then(Value::as_boolean).unwrap_or(false),
-        ..Packed::default()
+        ..PackedFrame::default()
     };
     let mut atlas = Atlas::default();
     for (name, frame) in section("frames").ok_or("it has no frames, so it is no atlas for cocos2d")? {
-        let (frame, model) = (frame.as_dictionary(), Packed { name: name.clone(), ..model.clone() });
+        let (frame, model) = (frame.as_dictionary(), PackedFrame { name: name.clone(), ..model.clone() });
         let packed = frame.and_then(|frame| read_frame(frame, model));
         let packed = packed.ok_or_else(|| format!("its frame {name:?} is not as cocos2d has them"))?;
         let aliases = frame.and_then(|frame| frame.get("aliases")?.as_array()).into_iter().flatten();
         atlas.aliases.extend(
             aliases
                 .filter_map(Value::as_string)
-                .map(|name| Packed { name: name.to_owned(), ..packed.clone() }),
+                .map(|name| PackedFrame { name: name.to_owned(), ..packed.clone() }),
         );
         atlas.frames.push(packed);
     }
     Ok(atlas)
 }
 
-fn read_frame(frame: &Dictionary, model: Packed) -> Option<Packed> {
+fn read_frame(frame: &Dictionary, model: PackedFrame) -> Option<PackedFrame> {
     let either = |old, new| frame.get(old).or(frame.get(new));
     let ([corner, size], shift, original) = match either("frame", "textureRect") {
         Some(area) => {
@@ -61,10 +61,13 @@ fn read_frame(frame: &Dictionary, model: Packed) -> Option<Packed> {
             )
         }
     };
-    Some(Packed {
+    Some(PackedFrame {
         corner: corner.round().as_uvec2(),
         size: size.round().as_uvec2(),
-        turns: either("rotated", "textureRotated").and_then(Value::as_boolean).unwrap_or(false).into(),
+        quarter_turns: either("rotated", "textureRotated")
+            .and_then(Value::as_boolean)
+            .unwrap_or(false)
+            .into(),
         // `shift` runs from the centre of the untrimmed image to the centre of the trimmed one.
         offset: ((original - size) / 2.0 + dvec2(shift.x, -shift.y)).round().as_ivec2(),
         original: original.round().as_uvec2(),

@@ -4,9 +4,9 @@ use glam::{ivec2, uvec2};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Atlas, Packed, page_beside, page_named_like, triangles_of};
+use super::{Atlas, PackedFrame, default_page_name, resolve_page, triangles_of};
 use crate::assets::images::Tag;
-use crate::assets::reader::{Reader, beside, text_of};
+use crate::assets::reader::{Reader, resolve_relative, text_of};
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
@@ -83,7 +83,7 @@ impl From<JsonTag> for Tag {
             name,
             range: [from as usize, to as usize],
             is_reversed: direction.ends_with("reverse"),
-            goes_back: direction.starts_with("pingpong"),
+            is_ping_pong: direction.starts_with("pingpong"),
             repeats: repeat.as_f64().or_else(|| repeat.as_str()?.parse().ok()).unwrap_or(0.0) as usize,
         }
     }
@@ -130,12 +130,12 @@ struct JsonAtlas {
 pub(super) fn read(reader: &mut Reader, name: &str, text: &str, with_related: bool) -> Result<Atlas, String> {
     let JsonAtlas { frames, mut textures, meta } =
         serde_json::from_str(text).map_err(|error| format!("it is not an atlas in JSON ({error})"))?;
-    let image = meta.image.unwrap_or_else(|| page_named_like(name));
+    let image = meta.image.unwrap_or_else(|| default_page_name(name));
     textures.extend(frames.map(|frames| JsonPage { image, frames }));
 
     let mut atlas = Atlas { tags: meta.tags.into_iter().map(Tag::from).collect(), ..Atlas::default() };
     for JsonPage { image, frames } in textures {
-        let page = page_beside(name, &image)?;
+        let page = resolve_page(name, &image)?;
         atlas.frames.extend(frames.0.into_iter().map(|frame| {
             let (extent, trim) = (
                 |area: Area| uvec2(area.w as u32, area.h as u32),
@@ -150,11 +150,11 @@ pub(super) fn read(reader: &mut Reader, name: &str, text: &str, with_related: bo
             );
             let slice_pivot =
                 slice.and_then(|slice| slice.pivot).map(|pivot| [pivot.x / whole.w, pivot.y / whole.h]);
-            Packed {
+            PackedFrame {
                 page: page.clone(),
                 corner: uvec2(frame.frame.x as u32, frame.frame.y as u32),
                 size: extent(frame.frame),
-                turns: frame.rotated.into(),
+                quarter_turns: frame.rotated.into(),
                 offset: ivec2(trim.x as i32, trim.y as i32),
                 original: extent(whole),
                 seconds: frame.duration.map(|milliseconds| milliseconds.max(0.0) / 1000.0),
@@ -166,12 +166,12 @@ pub(super) fn read(reader: &mut Reader, name: &str, text: &str, with_related: bo
                 ),
                 triangles: triangles_of(&frame.corners, &frame.triangles),
                 name: frame.filename,
-                ..Packed::default()
+                ..PackedFrame::default()
             }
         }));
     }
     for related in meta.related_multi_packs.iter().filter(|_| with_related).take(256) {
-        let related = beside(name, related)?;
+        let related = resolve_relative(name, related)?;
         atlas.frames.extend(
             reader.load(&related, |reader, bytes| read(reader, &related, &text_of(bytes)?, false))?.frames,
         );

@@ -2,12 +2,12 @@
 
 use glam::{IVec2, UVec2};
 
-use super::{Atlas, Packed};
-use crate::assets::reader::beside;
+use super::{Atlas, PackedFrame};
+use crate::assets::reader::resolve_relative;
 use crate::files::with_line_feeds;
 
 pub(super) fn read(name: &str, text: &str) -> Result<Atlas, String> {
-    let (mut frames, mut page, mut is_in_frame) = (Vec::<Packed>::new(), None, false);
+    let (mut frames, mut page, mut is_in_frame) = (Vec::<PackedFrame>::new(), None, false);
     let mut is_premultiplied = false;
     for (number, line) in (1..).zip(with_line_feeds(text).lines().map(str::trim)) {
         match (line.split_once(':'), frames.last_mut().filter(|_| is_in_frame)) {
@@ -21,15 +21,15 @@ pub(super) fn read(name: &str, text: &str) -> Result<Atlas, String> {
             (Some(_), None) => {}
             (None, _) => match page.clone() {
                 Some(page) => {
-                    frames.push(Packed {
+                    frames.push(PackedFrame {
                         name: line.to_owned(),
                         page,
                         is_premultiplied,
-                        ..Packed::default()
+                        ..PackedFrame::default()
                     });
                     is_in_frame = true;
                 }
-                None => page = Some(beside(name, line)?),
+                None => page = Some(resolve_relative(name, line)?),
             },
         }
     }
@@ -41,7 +41,7 @@ pub(super) fn read(name: &str, text: &str) -> Result<Atlas, String> {
     Ok(Atlas { frames, ..Atlas::default() })
 }
 
-impl Packed {
+impl PackedFrame {
     fn set(&mut self, key: &str, text: &str) -> Option<()> {
         let numbers = || {
             text.split(',')
@@ -70,9 +70,9 @@ impl Packed {
             }
             "index" => self.index = u32::try_from(*numbers()?.first()?).ok(),
             "rotate" => {
-                let turns = [("false", 0), ("0", 0), ("true", 3), ("90", 3), ("180", 2), ("270", 1)];
-                self.turns =
-                    turns.iter().find(|(word, _)| *word == text.strip_suffix(".0").unwrap_or(text))?.1
+                let quarter_turns = [("false", 0), ("0", 0), ("true", 3), ("90", 3), ("180", 2), ("270", 1)];
+                self.quarter_turns =
+                    quarter_turns.iter().find(|(word, _)| *word == text.strip_suffix(".0").unwrap_or(text))?.1
             }
             _ => {}
         }

@@ -12,14 +12,14 @@ use std::collections::HashMap;
 use glam::{IVec2, UVec2, Vec2, uvec2};
 use image::{RgbaImage, imageops};
 
-use super::{Frames, Tag, check_size, load_picture};
-use crate::assets::reader::{Reader, beside, text_of};
+use super::{Frames, Tag, check_size, load_rgba};
+use crate::assets::reader::{Reader, resolve_relative, text_of};
 use crate::files::stem;
 use crate::report::did_you_mean;
 
 /// One frame, as the atlas file describes it.
 #[derive(Clone, Default)]
-struct Packed {
+struct PackedFrame {
     name: String,
     /// The frame's index in an animation, in libGDX's format.
     index: Option<u32>,
@@ -28,7 +28,7 @@ struct Packed {
     /// The trimmed size, before rotation.
     size: UVec2,
     /// The rotation on the page, in quarter turns clockwise.
-    turns: u8,
+    quarter_turns: u8,
     /// The position of the trimmed rectangle within the untrimmed image.
     offset: IVec2,
     /// The untrimmed size.
@@ -44,9 +44,9 @@ struct Packed {
 
 #[derive(Default)]
 struct Atlas {
-    frames: Vec<Packed>,
+    frames: Vec<PackedFrame>,
     /// Copies of frames under their alternative names.
-    aliases: Vec<Packed>,
+    aliases: Vec<PackedFrame>,
     tags: Vec<Tag>,
 }
 
@@ -83,7 +83,7 @@ pub fn read(
     }
     for frame in chosen {
         if !pages.contains_key(&frame.page) {
-            pages.insert(frame.page.clone(), load_picture(reader, &frame.page)?);
+            pages.insert(frame.page.clone(), load_rgba(reader, &frame.page)?);
         }
         frames.push(frame.restore(&pages[&frame.page], size)?)?;
         frames.durations.extend(frame.seconds);
@@ -93,23 +93,24 @@ pub fn read(
 }
 
 /// The default page for an atlas that names none: its own name, with the extension .png.
-fn page_named_like(name: &str) -> String {
+fn default_page_name(name: &str) -> String {
     let own = name.rsplit(['/', ':']).next().unwrap_or(name);
     format!("{}.png", stem(own))
 }
 
 /// Resolves a page's path. Packers may write a path on the author's disk, so this falls back to the bare file name.
-fn page_beside(name: &str, page: &str) -> Result<String, String> {
-    beside(name, page).or_else(|_| beside(name, page.rsplit(['/', '\\']).next().unwrap_or_default()))
+fn resolve_page(name: &str, page: &str) -> Result<String, String> {
+    resolve_relative(name, page)
+        .or_else(|_| resolve_relative(name, page.rsplit(['/', '\\']).next().unwrap_or_default()))
 }
 
-fn choose<'a>(all: &'a [Packed], wanted: &str) -> Result<Vec<&'a Packed>, String> {
-    let stem = |frame: &'a Packed| stem(&frame.name);
-    let number = |frame: &'a Packed| {
+fn choose<'a>(all: &'a [PackedFrame], wanted: &str) -> Result<Vec<&'a PackedFrame>, String> {
+    let stem = |frame: &'a PackedFrame| stem(&frame.name);
+    let number = |frame: &'a PackedFrame| {
         stem(frame).strip_prefix(wanted)?.trim_start_matches(['_', '-', ' ', '/']).parse().ok()
     };
-    let is_named = |frame: &&'a Packed| frame.name == wanted || stem(frame) == wanted;
-    let mut found: Vec<(Option<u32>, &Packed)> =
+    let is_named = |frame: &&'a PackedFrame| frame.name == wanted || stem(frame) == wanted;
+    let mut found: Vec<(Option<u32>, &PackedFrame)> =
         all.iter().filter(is_named).map(|frame| (frame.index, frame)).collect();
     if found.is_empty() {
         found = all.iter().filter_map(|frame| Some((Some(number(frame)?), frame))).collect();
@@ -134,22 +135,24 @@ fn triangles_of(corners: &[[f32; 2]], indices: &[[usize; 3]]) -> Vec<[Vec2; 3]> 
     indices.iter().filter_map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?])).collect()
 }
 
-impl Packed {
+impl PackedFrame {
     /// Cuts the frame out of its page, undoes rotation, premultiplication and trimming, and centres it in an image of
     /// `size`. That is larger than the frame only if the selected frames differ in size.
     fn restore(&self, page: &RgbaImage, size: UVec2) -> Result<RgbaImage, String> {
-        let lying = if self.turns % 2 == 1 { uvec2(self.size.y, self.size.x) } else { self.size };
-        if self.corner.saturating_add(lying).cmpgt(page.dimensions().into()).any() {
+        let size_on_page =
+            if self.quarter_turns % 2 == 1 { uvec2(self.size.y, self.size.x) } else { self.size };
+        if self.corner.saturating_add(size_on_page).cmpgt(page.dimensions().into()).any() {
             return Err(format!("its frame {:?} lies outside {}; export both again", self.name, self.page));
         }
-        let mut piece = imageops::crop_imm(page, self.corner.x, self.corner.y, lying.x, lying.y).to_image();
+        let mut piece =
+            imageops::crop_imm(page, self.corner.x, self.corner.y, size_on_page.x, size_on_page.y).to_image();
         for (x, y, pixel) in piece.enumerate_pixels_mut().filter(|_| !self.triangles.is_empty()) {
             let middle = (self.corner + uvec2(x, y)).as_vec2() + 0.5;
             if !self.triangles.iter().any(|triangle| covers(*triangle, middle)) {
                 pixel.0 = [0; 4];
             }
         }
-        let mut upright = match self.turns {
+        let mut upright = match self.quarter_turns {
             1 => imageops::rotate270(&piece),
             2 => imageops::rotate180(&piece),
             3 => imageops::rotate90(&piece),

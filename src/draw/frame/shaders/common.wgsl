@@ -5,12 +5,12 @@ struct MsView {
     origin: vec2f,
     size: vec2f,
     // The size of an effect's source image.
-    picture: vec2f,
+    effect_size: vec2f,
     // The interpolation factor, from 0 at the previous frame to 1 at this tick.
     progress: f32,
     time: f32,
     // x: dither. y: the target encodes to sRGB itself. z: the texture uses nearest filtering.
-    finishes: vec4f,
+    flags: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> ms_view: MsView;
@@ -23,8 +23,8 @@ fn ms_clip_position(pixel: vec2f) -> vec4f {
 
 // Snaps a corner of an axis-aligned, nearest-filtered image to a whole pixel. At a half-pixel offset, rounding error
 // would decide which texel each pixel shows.
-fn ms_snap(pixel: vec2f, is_upright: bool) -> vec2f {
-    return select(pixel, floor(pixel + 31.0 / 64.0), is_upright && ms_view.finishes.z != 0.0);
+fn ms_snap(pixel: vec2f, is_axis_aligned: bool) -> vec2f {
+    return select(pixel, floor(pixel + 31.0 / 64.0), is_axis_aligned && ms_view.flags.z != 0.0);
 }
 
 // Premultiplies the colour. Style flag 4 is `Instance::ADDITIVE`: additive blending is alpha blending with zero alpha.

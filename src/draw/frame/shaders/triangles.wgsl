@@ -26,17 +26,17 @@ struct Pixel {
 }
 
 const MS_REPEATS = 1u;
-const MS_FIGURE = 2u;
-const MS_UPRIGHT = 8u;
+const MS_PRIMITIVE = 2u;
+const MS_AXIS_ALIGNED = 8u;
 
 var<private> ms_texels: vec4f;
 
 @vertex
 fn ms_vertex(in: MsVertex) -> MsCorner {
     let pixel = in.position + (in.position_before - in.position) * (1.0 - ms_view.progress);
-    let position = ms_clip_position(ms_snap(pixel, (in.style & MS_UPRIGHT) != 0u));
+    let position = ms_clip_position(ms_snap(pixel, (in.style & MS_AXIS_ALIGNED) != 0u));
     // Nudge nearest-filtered repeating images: scrolled by half a texel, every sample would fall on a texel boundary.
-    let is_nudged = (in.style & MS_REPEATS) != 0u && ms_view.finishes.z != 0.0;
+    let is_nudged = (in.style & MS_REPEATS) != 0u && ms_view.flags.z != 0.0;
     let uv = in.uv + select(vec2f(0.0), 1.0 / 128.0 / max(in.shape.zw - in.shape.xy, vec2f(1.0)), is_nudged);
     return MsCorner(position, uv, ms_tint(in.color, in.style), in.shape, in.style);
 }
@@ -69,14 +69,14 @@ fn ms_distance(point: vec2f, half: vec2f, radius: f32) -> f32 {
 }
 
 fn ms_output(color: vec4f, in: MsCorner) -> vec4f {
-    return ms_finish(color * in.color, in.position.xy, ms_view.finishes.x != 0.0, ms_view.finishes.y != 0.0);
+    return ms_finish(color * in.color, in.position.xy, ms_view.flags.x != 0.0, ms_view.flags.y != 0.0);
 }
 
 @fragment
 fn ms_plain(in: MsCorner) -> @location(0) vec4f {
     // The size of a screen pixel in `uv` units. A primitive's coverage ramps from 1 to 0 over that distance.
     let pixel = max(length(vec4f(dpdx(in.uv), dpdy(in.uv))) * sqrt(0.5), 1e-9);
-    if (in.style & MS_FIGURE) != 0u {
+    if (in.style & MS_PRIMITIVE) != 0u {
         let distance = ms_distance(in.uv, in.shape.xy, in.shape.z);
         let hole = select(0.0, saturate(0.5 - (distance + in.shape.w) / pixel), in.shape.w > 0.0);
         return ms_output(vec4f(saturate(0.5 - distance / pixel) - hole), in);
@@ -88,6 +88,6 @@ fn ms_plain(in: MsCorner) -> @location(0) vec4f {
 @fragment
 fn ms_shaded(in: MsCorner) -> @location(0) vec4f {
     ms_texels = in.shape;
-    let color = saturate(effect(Pixel(in.uv, ms_view.picture, in.position.xy + ms_view.origin, ms_view.time)));
+    let color = saturate(effect(Pixel(in.uv, ms_view.effect_size, in.position.xy + ms_view.origin, ms_view.time)));
     return ms_output(vec4f(color.rgb * color.a, color.a), in);
 }

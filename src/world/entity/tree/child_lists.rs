@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashMap as HashMap;
 
-use super::{LONGEST_KEPT, NO_SLOT, Slot, Tree, chain, flag};
+use super::{MAX_RETAINED_CAPACITY, NO_SLOT, Slot, Tree, chain, flag};
 
-const FEWEST_CHILDREN: u32 = 256;
+const MIN_CACHED_CHILDREN: u32 = 256;
 
 #[derive(Clone, Default)]
 pub(super) struct ChildLists {
@@ -35,7 +35,8 @@ impl Tree {
             self.child_lists.moved.push(child);
         }
         let parent = self.parent(child);
-        if self.child_count(parent) + 1 >= FEWEST_CHILDREN && !self.child_lists.outdated.contains(&parent) {
+        if self.child_count(parent) + 1 >= MIN_CACHED_CHILDREN && !self.child_lists.outdated.contains(&parent)
+        {
             self.child_lists.outdated.push(parent);
         }
     }
@@ -48,7 +49,7 @@ impl Tree {
     pub fn update_child_lists(&mut self) {
         while let Some(parent) = self.child_lists.outdated.pop() {
             let old = self.child_lists.lists.remove(&parent);
-            if self.child_count(parent) < FEWEST_CHILDREN || !self.has(parent, flag::ALIVE) {
+            if self.child_count(parent) < MIN_CACHED_CHILDREN || !self.has(parent, flag::ALIVE) {
                 continue;
             }
             let (is_new, mut list) = (old.is_none(), old.unwrap_or_default());
@@ -64,13 +65,13 @@ impl Tree {
         while let Some(slot) = self.child_lists.moved.pop() {
             self.store_flag(slot, flag::MOVED, false);
         }
-        self.child_lists.moved.shrink_to(LONGEST_KEPT);
+        self.child_lists.moved.shrink_to(MAX_RETAINED_CAPACITY);
     }
 
     /// Appends the children in the order added, without those flagged `PART`. Call `update_child_lists` first.
     pub fn list_children(&self, parent: Slot, list: &mut Vec<Slot>) {
         debug_assert!(parent != NO_SLOT && self.child_lists.moved.is_empty());
-        match self.child_count(parent) >= FEWEST_CHILDREN {
+        match self.child_count(parent) >= MIN_CACHED_CHILDREN {
             true => list.extend_from_slice(&self.child_lists.lists[&parent]),
             false => list.extend(self.children(parent).take(self.child_count(parent) as usize)),
         }
@@ -82,7 +83,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_roster_has_what_the_links_have() {
+    fn cached_child_lists_match_the_links() {
         let (mut random, mut tree) = (fastrand::Rng::with_seed(4), Tree::new(1024));
         let (mut living, mut longest) = (Vec::from_iter((0..3).filter_map(|_| tree.allocate(1024))), 0);
         for _ in 0..600 {
@@ -108,6 +109,6 @@ mod tests {
                 longest = longest.max(list.len());
             }
         }
-        assert!(longest > FEWEST_CHILDREN as usize);
+        assert!(longest > MIN_CACHED_CHILDREN as usize);
     }
 }

@@ -10,7 +10,7 @@ use super::columns::CHUNK;
 pub type Slot = u32;
 pub const NO_SLOT: Slot = 0;
 /// The per-tick change lists shrink back to this capacity after a spike, such as building a scene.
-const LONGEST_KEPT: usize = 1 << 16;
+const MAX_RETAINED_CAPACITY: usize = 1 << 16;
 
 /// The bits kept for each entity. Scripts read them directly.
 pub mod flag {
@@ -22,9 +22,9 @@ pub mod flag {
     /// In a scene that is being updated, and paused neither itself nor by an ancestor.
     pub const RUNNING: u16 = 1 << 5;
     /// Was running when the tick began.
-    pub const ADMITTED: u16 = 1 << 6;
+    pub const WAS_RUNNING: u16 = 1 << 6;
     /// A scene that is being updated.
-    pub const PLAYING: u16 = 1 << 7;
+    pub const SCENE_UPDATED: u16 = 1 << 7;
     /// A scene's layer, or a camera. Such parts stay after the ordinary children, and are not in the child count.
     pub const PART: u16 = 1 << 8;
     /// The next frame is not interpolated from the previous one.
@@ -37,13 +37,13 @@ pub mod flag {
     pub const STAGED: u16 = 1 << 13;
     /// Moved by physics, so `integrate` does not apply its velocity.
     pub const SIMULATED: u16 = 1 << 14;
-    /// Is in `unsettled`, because its `ADMITTED` flag may be out of date.
-    pub const UNSETTLED: u16 = 1 << 12;
+    /// Is in `running_changed`, because its `WAS_RUNNING` flag may be out of date.
+    pub const RUNNING_CHANGED: u16 = 1 << 12;
     /// Has left or joined a parent since the cached child lists were updated.
     pub const MOVED: u16 = 1 << 15;
 
     /// Takes part in this tick.
-    pub const ACTIVE: u16 = RUNNING | ADMITTED;
+    pub const ACTIVE: u16 = RUNNING | WAS_RUNNING;
 }
 
 #[derive(Clone, Copy, Default)]
@@ -73,16 +73,16 @@ pub struct Tree {
     snapped: Vec<bool>,
     /// The entities that were snapped, unhidden, reparented or detached in this tick. Unlike `SNAPPED`, drawing
     /// does not clear it: `advance_particles` does.
-    pub jumped: Vec<Slot>,
+    pub teleported: Vec<Slot>,
     child_lists: child_lists::ChildLists,
     /// Has the columns' capacity, so that it is reallocated only when they are. Lua points into both.
     flags: Vec<u16>,
     /// A FIFO, which keeps slot order close to draw order when entities are destroyed in the order spawned.
     free: VecDeque<Slot>,
     destroyed: Vec<Slot>,
-    unsettled: Vec<Slot>,
+    running_changed: Vec<Slot>,
     version: u64,
-    stage_version: u64,
+    scene_stack_version: u64,
 }
 
 impl Tree {
@@ -92,14 +92,14 @@ impl Tree {
             parents: vec![NO_SLOT; capacity],
             branches: vec![false; capacity],
             snapped: vec![false; capacity / CHUNK],
-            jumped: Vec::new(),
+            teleported: Vec::new(),
             child_lists: child_lists::ChildLists::default(),
             flags: vec![0; capacity],
             free: VecDeque::new(),
             destroyed: Vec::new(),
-            unsettled: Vec::new(),
+            running_changed: Vec::new(),
             version: 1,
-            stage_version: 1,
+            scene_stack_version: 1,
         }
     }
 
@@ -140,13 +140,13 @@ impl Tree {
         self.version
     }
 
-    pub fn stage_version(&self) -> u64 {
-        self.stage_version
+    pub fn scene_stack_version(&self) -> u64 {
+        self.scene_stack_version
     }
 
     /// Invalidates the draw and update orders after a change to the scene stack, which the tree cannot see.
-    pub fn touch(&mut self) {
-        (self.version, self.stage_version) = (self.version + 1, self.stage_version + 1);
+    pub fn invalidate_orders(&mut self) {
+        (self.version, self.scene_stack_version) = (self.version + 1, self.scene_stack_version + 1);
     }
 
     /// Valid until the next `grow`.
@@ -185,11 +185,11 @@ impl Tree {
         let appears = !on && self.flags[slot as usize] & bits & (flag::HIDDEN | flag::CHILDREN_HIDDEN) != 0;
         if appears || on && bits & flag::SNAPPED != 0 {
             self.snap(slot);
-            self.jumped.push(slot);
+            self.teleported.push(slot);
         }
         self.store_flag(slot, bits, on);
-        if bits & (flag::PAUSED | flag::CHILDREN_PAUSED | flag::PLAYING) != 0 {
-            self.spread_running(slot);
+        if bits & (flag::PAUSED | flag::CHILDREN_PAUSED | flag::SCENE_UPDATED) != 0 {
+            self.propagate_running(slot);
         }
     }
 
@@ -249,7 +249,7 @@ impl Tree {
     }
 
     /// `slot`, its parent, and so on up.
-    pub fn lineage(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+    pub fn self_and_ancestors(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         chain(slot, |slot| self.parent(slot))
     }
 
@@ -273,10 +273,10 @@ impl Tree {
     /// Makes `child` the last child of `parent`, detaching it from any previous parent.
     pub fn add(&mut self, parent: Slot, child: Slot) -> Result<(), TreeError> {
         let may_be_ancestor = child == parent || self.first_child(child) != NO_SLOT;
-        if may_be_ancestor && self.lineage(parent).any(|ancestor| ancestor == child) {
+        if may_be_ancestor && self.self_and_ancestors(parent).any(|ancestor| ancestor == child) {
             return Err(TreeError::Cycle);
         }
-        self.jumped.extend((self.parent(child) != NO_SLOT).then_some(child));
+        self.teleported.extend((self.parent(child) != NO_SLOT).then_some(child));
         self.unlink(child);
         let is_part = self.has(child, flag::PART);
         let (mut previous, mut next) = (self.links[parent as usize].last, NO_SLOT);
@@ -290,14 +290,14 @@ impl Tree {
         self.join(parent, child, next);
         self.links[parent as usize].child_count += u32::from(!is_part);
         self.snap(child);
-        self.spread_running(child);
+        self.propagate_running(child);
         Ok(())
     }
 
     pub fn detach(&mut self, slot: Slot) {
-        self.jumped.push(slot);
+        self.teleported.push(slot);
         self.unlink(slot);
-        self.spread_running(slot);
+        self.propagate_running(slot);
     }
 
     /// Destroys `root` and its descendants, and appends them to `destroyed`, parents first.
@@ -323,13 +323,13 @@ impl Tree {
         self.free.extend(self.destroyed.drain(spared..));
     }
 
-    /// Copies `RUNNING` to `ADMITTED` wherever it has changed. Called as a tick begins.
-    pub fn admit_newcomers(&mut self) {
-        while let Some(slot) = self.unsettled.pop() {
-            self.store_flag(slot, flag::ADMITTED, self.has(slot, flag::RUNNING));
-            self.store_flag(slot, flag::UNSETTLED, false);
+    /// Copies `RUNNING` to `WAS_RUNNING` wherever it has changed. Called as a tick begins.
+    pub fn latch_running(&mut self) {
+        while let Some(slot) = self.running_changed.pop() {
+            self.store_flag(slot, flag::WAS_RUNNING, self.has(slot, flag::RUNNING));
+            self.store_flag(slot, flag::RUNNING_CHANGED, false);
         }
-        self.unsettled.shrink_to(LONGEST_KEPT);
+        self.running_changed.shrink_to(MAX_RETAINED_CAPACITY);
     }
 
     fn unlink(&mut self, slot: Slot) {
@@ -357,20 +357,20 @@ impl Tree {
     }
 
     /// Recomputes `RUNNING` from `root` down, skipping the subtrees in which it does not change.
-    fn spread_running(&mut self, root: Slot) {
+    fn propagate_running(&mut self, root: Slot) {
         let mut slot = root;
         while slot != NO_SLOT {
             let parent = self.parent(slot);
-            let allowed = self.has(slot, flag::PLAYING)
+            let allowed = self.has(slot, flag::SCENE_UPDATED)
                 || (self.has(parent, flag::RUNNING)
                     && (!self.has(parent, flag::CHILDREN_PAUSED) || self.has(slot, flag::PART)));
             let running = allowed && !self.has(slot, flag::PAUSED);
             let changed = running != self.has(slot, flag::RUNNING);
             if changed {
-                if !self.has(slot, flag::UNSETTLED) {
-                    self.unsettled.push(slot);
+                if !self.has(slot, flag::RUNNING_CHANGED) {
+                    self.running_changed.push(slot);
                 }
-                self.store_flag(slot, flag::UNSETTLED, true);
+                self.store_flag(slot, flag::RUNNING_CHANGED, true);
                 self.store_flag(slot, flag::RUNNING, running);
             }
             slot = self.after(slot, root, changed || slot == root);

@@ -87,7 +87,7 @@ impl Grid {
     }
 
     /// The coordinates of the cell that contains a point.
-    pub fn place_at(&self, point: DVec2) -> IVec2 {
+    pub fn cell_at(&self, point: DVec2) -> IVec2 {
         let rough = |point: DVec2| point.floor().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_ivec2();
         match self.orientation {
             Orientation::Orthogonal { .. } => rough(point / self.cell),
@@ -177,7 +177,7 @@ mod tests {
             };
             let place = ivec2(random.i32(-50..50), random.i32(-50..50));
             assert_eq!(
-                grid.place_at(grid.centre(place) + (dvec2(random.f64(), random.f64()) - 0.5) * 6.0),
+                grid.cell_at(grid.centre(place) + (dvec2(random.f64(), random.f64()) - 0.5) * 6.0),
                 place
             );
         }

@@ -11,7 +11,7 @@ pub const FLIP_X: u32 = 1 << 31;
 pub const FLIP_Y: u32 = 1 << 30;
 /// On a hexagonal map, this means a rotation of 60 degrees instead.
 const FLIP_DIAGONAL: u32 = 1 << 29;
-const TURN_120: u32 = 1 << 28;
+const ROTATE_120: u32 = 1 << 28;
 
 #[derive(Clone, Default)]
 pub struct Tile {
@@ -24,7 +24,7 @@ pub struct Tile {
     /// In a cell, it is drawn at the cell's size instead of its own.
     pub fills_cell: bool,
     /// It keeps its aspect ratio when drawn at another size.
-    pub keeps_proportions: bool,
+    pub keeps_aspect_ratio: bool,
     /// The frames: a tile id and a duration in seconds.
     pub animation: Vec<(u32, f64)>,
     /// The outlines from Tiled's collision editor, relative to the tile's top left. With none, the whole tile is solid.
@@ -47,7 +47,7 @@ impl Solid {
         Self { points, is_closed: true, is_one_way }
     }
 
-    pub fn under(mut self, transform: DAffine2) -> Self {
+    pub fn transformed(mut self, transform: DAffine2) -> Self {
         self.points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
         self
     }
@@ -59,9 +59,9 @@ impl Tile {
     pub fn in_box(&self, cell: u32, corner: DVec2, size: DVec2) -> DAffine2 {
         let middle = corner + size / 2.0;
         match cell & FLIP_DIAGONAL {
-            0 => self.about(cell, middle, size, None),
+            0 => self.centred_transform(cell, middle, size, None),
             // A diagonal flip swaps the width and the height, and keeps the bottom left corner in place.
-            _ => self.about(cell, middle + (size.y - size.x) / 2.0 * dvec2(1.0, 1.0), size, None),
+            _ => self.centred_transform(cell, middle + (size.y - size.x) / 2.0 * dvec2(1.0, 1.0), size, None),
         }
     }
 
@@ -74,20 +74,23 @@ impl Tile {
         match grid.orientation {
             Orientation::Staggered { side, .. } if side > 0.0 => {
                 let degrees = 60.0
-                    * f64::from(u8::from(cell & FLIP_DIAGONAL != 0) + 2 * u8::from(cell & TURN_120 != 0));
+                    * f64::from(u8::from(cell & FLIP_DIAGONAL != 0) + 2 * u8::from(cell & ROTATE_120 != 0));
                 let turn = compose(DVec2::ZERO, degrees, DVec2::ONE, DVec2::ZERO).matrix2;
-                self.about(cell & !FLIP_DIAGONAL, middle(size), size, Some(turn))
+                self.centred_transform(cell & !FLIP_DIAGONAL, middle(size), size, Some(turn))
             }
-            _ => {
-                self.about(cell, middle(if cell & FLIP_DIAGONAL == 0 { size } else { size.yx() }), size, None)
-            }
+            _ => self.centred_transform(
+                cell,
+                middle(if cell & FLIP_DIAGONAL == 0 { size } else { size.yx() }),
+                size,
+                None,
+            ),
         }
     }
 
     #[inline]
-    fn about(&self, cell: u32, middle: DVec2, size: DVec2, turn: Option<DMat2>) -> DAffine2 {
+    fn centred_transform(&self, cell: u32, middle: DVec2, size: DVec2, turn: Option<DMat2>) -> DAffine2 {
         let scale = if size == self.size { DVec2::ONE } else { size / self.size };
-        let scale = if self.keeps_proportions { DVec2::splat(scale.min_element()) } else { scale };
+        let scale = if self.keeps_aspect_ratio { DVec2::splat(scale.min_element()) } else { scale };
         let mirror =
             dvec2(if cell & FLIP_X == 0 { 1.0 } else { -1.0 }, if cell & FLIP_Y == 0 { 1.0 } else { -1.0 });
         let (across, down) =
@@ -97,11 +100,11 @@ impl Tile {
         DAffine2::from_mat2_translation(axes, middle + self.offset * scale - axes * self.size / 2.0)
     }
 
-    pub fn solids_under(&self, place: DAffine2, is_one_way: bool) -> Vec<Solid> {
+    pub fn transformed_solids(&self, place: DAffine2, is_one_way: bool) -> Vec<Solid> {
         let whole = self.solids.is_empty().then(|| Solid::rectangle(self.size, self.is_one_way));
         let solids = self.solids.iter().cloned().chain(whole);
         solids
-            .map(|solid| Solid { is_one_way: solid.is_one_way || is_one_way, ..solid }.under(place))
+            .map(|solid| Solid { is_one_way: solid.is_one_way || is_one_way, ..solid }.transformed(place))
             .collect()
     }
 }

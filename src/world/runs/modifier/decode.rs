@@ -17,7 +17,7 @@
 
 use glam::{DVec2, dvec2};
 
-use super::tween::{Channel, Course, Easing, Jump, Spline, Target};
+use super::tween::{Channel, Easing, Jump, Spline, Target, TweenKind};
 use super::{CallbackId, Node, Step, Tween};
 use crate::world::{Ease, Field};
 
@@ -36,8 +36,8 @@ fn callback(number: f64) -> Option<CallbackId> {
     CallbackId::new(-number as u32)
 }
 
-fn tween(duration: f64, easing: Easing, course: Course) -> Node {
-    Node::new(Step::Tween(Tween::new(duration, easing, course)))
+fn tween(duration: f64, easing: Easing, tween_kind: TweenKind) -> Node {
+    Node::new(Step::Tween(Tween::new(duration, easing, tween_kind)))
 }
 
 impl Reader<'_> {
@@ -66,14 +66,16 @@ impl Reader<'_> {
             "parallel" => Node::new(Step::Parallel(self.list(Self::node)?.into())),
             "loop" => {
                 let (count, on_loop) = (self.number()?, callback(self.number()?));
-                Node::new(Step::Loop { body: Box::new(self.node()?), count, rounds: 0.0, on_loop })
+                Node::new(Step::Loop { body: Box::new(self.node()?), count, iterations: 0.0, on_loop })
             }
             _ => self.leaf(kind)?,
         };
         node.on_start = callback(on_start);
         if delay > 0.0 {
-            node =
-                Node::sequence(vec![tween(delay, Easing::Named(Ease::LINEAR), Course::To([].into())), node]);
+            node = Node::sequence(vec![
+                tween(delay, Easing::Named(Ease::LINEAR), TweenKind::To([].into())),
+                node,
+            ]);
         }
         node.on_finish = callback(on_finish);
         Some(node)
@@ -85,23 +87,23 @@ impl Reader<'_> {
             Some(function) => Easing::Script(function),
             None => Easing::Named(Ease::from_index(ease as usize)?),
         };
-        let course = match kind {
-            "to" => Course::To(self.list(Self::channel)?.into()),
-            "by" => Course::By(self.list(Self::channel)?.into()),
-            "jump" => Course::Jump(Box::new(Jump {
+        let tween_kind = match kind {
+            "to" => TweenKind::To(self.list(Self::channel)?.into()),
+            "by" => TweenKind::By(self.list(Self::channel)?.into()),
+            "jump" => TweenKind::Jump(Box::new(Jump {
                 from: [self.optional()?, self.optional()?],
                 to: [self.optional()?, self.optional()?],
                 height: self.number()?,
                 jumps: self.number()?,
                 start: DVec2::ZERO,
             })),
-            "bezier" => Course::Bezier(self.points().filter(|points| points.len() <= 4)?.into()),
+            "bezier" => TweenKind::Bezier(self.points().filter(|points| points.len() <= 4)?.into()),
             "spline" => {
-                Course::Spline(Box::new(Spline { tension: self.number()?, points: self.points()?.into() }))
+                TweenKind::Spline(Box::new(Spline { tension: self.number()?, points: self.points()?.into() }))
             }
             _ => return Some(path(duration, easing, callback(self.number()?), &self.points()?)),
         };
-        Some(tween(duration, easing, course))
+        Some(tween(duration, easing, tween_kind))
     }
 
     fn channel(&mut self) -> Option<Channel> {
@@ -127,7 +129,7 @@ fn path(duration: f64, easing: Easing, on_waypoint: Option<CallbackId>, points: 
         tween(
             seconds,
             easing,
-            Course::To([channel(Field::X, from.x, to.x), channel(Field::Y, from.y, to.y)].into()),
+            TweenKind::To([channel(Field::X, from.x, to.x), channel(Field::Y, from.y, to.y)].into()),
         )
     };
     let mut steps = Vec::new();
@@ -136,14 +138,14 @@ fn path(duration: f64, easing: Easing, on_waypoint: Option<CallbackId>, points: 
     }
     for (index, &point) in points.iter().enumerate() {
         if let Some(&from) = index.checked_sub(1).map(|previous| &points[previous]) {
-            let share =
+            let fraction =
                 if length > 0.0 { from.distance(point) / length } else { 1.0 / (points.len() - 1) as f64 };
-            steps.push(leg(duration * share, easing, from, point));
+            steps.push(leg(duration * fraction, easing, from, point));
         }
         steps.extend(
             on_waypoint.map(|callback| Node::new(Step::Waypoint { callback, index: index as u32 + 1 })),
         );
     }
     // The zero-length move to the first point is part of the path's start, so it too waits for a tick with time left.
-    Node { leads_with_time: duration > 0.0, ..Node::sequence(steps) }
+    Node { starts_with_duration: duration > 0.0, ..Node::sequence(steps) }
 }

@@ -1,7 +1,7 @@
 //! A playing modifier: a tree of tweens, sequences, parallels and loops, advanced by the time that it is given.
 //!
 //! It is a discrete-event simulation. Time advances in all branches together, from one boundary (the end of any
-//! tween) to the next. At each boundary `settle` finishes steps, starts their successors and calls callbacks. So a
+//! tween) to the next. At each boundary `process_instant` finishes steps, starts their successors and calls callbacks. So a
 //! callback sees the whole modifier as it is at that instant, and no step is skipped however long the tick. A
 //! node's state changes before its callback is called, so a modifier that a callback interrupts resumes at the
 //! right point.
@@ -13,7 +13,7 @@ use std::num::NonZeroU32;
 
 pub use decode::NODE_KINDS;
 pub use decode::decode;
-pub use tween::{Glide, Tween};
+pub use tween::{FastPath, Tween};
 
 use super::schedule::{Interrupted, Player};
 use crate::files::Checksum;
@@ -26,7 +26,7 @@ pub struct Node {
     step: Step,
     state: State,
     /// Its first step has a duration, so if no time is left in the tick, it starts in the next.
-    leads_with_time: bool,
+    starts_with_duration: bool,
     on_start: Option<CallbackId>,
     pub on_finish: Option<CallbackId>,
 }
@@ -35,7 +35,7 @@ pub struct Node {
 enum State {
     Waiting,
     /// `on_start` has been called, but the step has not begun.
-    Announced,
+    Starting,
     Playing,
     Done,
 }
@@ -46,19 +46,19 @@ enum Step {
     Waypoint { callback: CallbackId, index: u32 },
     Sequence { steps: Box<[Node]>, current: usize },
     Parallel(Box<[Node]>),
-    Loop { body: Box<Node>, count: f64, rounds: f64, on_loop: Option<CallbackId> },
+    Loop { body: Box<Node>, count: f64, iterations: f64, on_loop: Option<CallbackId> },
 }
 
 impl Node {
     fn new(step: Step) -> Self {
-        let leads_with_time = match &step {
+        let starts_with_duration = match &step {
             Step::Tween(tween) => tween.remaining() > 0.0,
             Step::Waypoint { .. } => false,
-            Step::Sequence { steps, .. } => steps.first().is_some_and(|first| first.leads_with_time),
-            Step::Parallel(steps) => !steps.is_empty() && steps.iter().all(|step| step.leads_with_time),
-            Step::Loop { body, count, .. } => *count > 0.0 && body.leads_with_time,
+            Step::Sequence { steps, .. } => steps.first().is_some_and(|first| first.starts_with_duration),
+            Step::Parallel(steps) => !steps.is_empty() && steps.iter().all(|step| step.starts_with_duration),
+            Step::Loop { body, count, .. } => *count > 0.0 && body.starts_with_duration,
         };
-        Self { step, state: State::Waiting, leads_with_time, on_start: None, on_finish: None }
+        Self { step, state: State::Waiting, starts_with_duration, on_start: None, on_finish: None }
     }
 
     fn sequence(steps: Vec<Node>) -> Self {
@@ -73,25 +73,25 @@ impl Node {
         match &self.step {
             Step::Sequence { steps, .. } | Step::Parallel(steps) => steps.iter().any(Self::takes_time),
             Step::Loop { body, count, .. } => *count > 0.0 && body.takes_time(),
-            _ => self.leads_with_time,
+            _ => self.starts_with_duration,
         }
     }
 
     /// Processes all that is due at this instant: starts and finishes steps, and calls their callbacks.
-    pub fn settle(&mut self, player: &mut Player) -> Result<(), Interrupted> {
+    pub fn process_instant(&mut self, player: &mut Player) -> Result<(), Interrupted> {
         if self.state == State::Waiting {
-            if self.leads_with_time && !player.has_time() {
+            if self.starts_with_duration && !player.has_time() {
                 return Ok(());
             }
             player.count_step()?;
-            self.state = State::Announced;
+            self.state = State::Starting;
             player.call(self.on_start, None)?;
         }
-        if self.state == State::Announced {
+        if self.state == State::Starting {
             self.step.begin(player)?;
             self.state = State::Playing;
         }
-        if self.state == State::Playing && self.step.settle(player)? {
+        if self.state == State::Playing && self.step.process_instant(player)? {
             self.state = State::Done;
             if let Step::Waypoint { callback, index } = self.step {
                 player.call(Some(callback), Some(index.into()))?;
@@ -102,19 +102,19 @@ impl Node {
     }
 
     /// Prefetches the nodes `depth` pointers down the paths to the current step and the next, by reading them.
-    pub fn touch(&self, depth: u32) {
+    pub fn prefetch(&self, depth: u32) {
         let Some(depth) = depth.checked_sub(1) else {
             std::hint::black_box((self.state, matches!(self.step, Step::Tween(_))));
             return;
         };
         match &self.step {
-            Step::Tween(tween) => tween.touch(),
+            Step::Tween(tween) => tween.prefetch(),
             Step::Sequence { steps, current } => {
-                let turns = [steps.get(*current), steps.get(current + 1).or(steps.first())];
-                turns.into_iter().flatten().for_each(|step| step.touch(depth));
+                let upcoming = [steps.get(*current), steps.get(current + 1).or(steps.first())];
+                upcoming.into_iter().flatten().for_each(|step| step.prefetch(depth));
             }
-            Step::Parallel(steps) => steps.iter().take(4).for_each(|step| step.touch(depth)),
-            Step::Loop { body, .. } => body.touch(depth),
+            Step::Parallel(steps) => steps.iter().take(4).for_each(|step| step.prefetch(depth)),
+            Step::Loop { body, .. } => body.prefetch(depth),
             Step::Waypoint { .. } => {}
         }
     }
@@ -131,26 +131,26 @@ impl Node {
     }
 
     /// The time until the next tween ends; infinite if none is playing.
-    pub fn until_boundary(&mut self) -> f64 {
+    pub fn time_to_boundary(&mut self) -> f64 {
         match &self.step {
             Step::Tween(tween) if self.state == State::Playing => tween.remaining(),
-            _ => self.current().iter_mut().map(Self::until_boundary).fold(f64::INFINITY, f64::min),
+            _ => self.current().iter_mut().map(Self::time_to_boundary).fold(f64::INFINITY, f64::min),
         }
     }
 
-    /// Advances every playing tween by `seconds`, which must not exceed `until_boundary`.
-    pub fn elapse(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
+    /// Advances every playing tween by `seconds`, which must not exceed `time_to_boundary`.
+    pub fn advance_by(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
         match &mut self.step {
-            Step::Tween(tween) if self.state == State::Playing => tween.elapse(seconds, player),
-            _ => self.current().iter_mut().try_for_each(|step| step.elapse(seconds, player)),
+            Step::Tween(tween) if self.state == State::Playing => tween.advance_by(seconds, player),
+            _ => self.current().iter_mut().try_for_each(|step| step.advance_by(seconds, player)),
         }
     }
 
     /// The playing tween, if no other step is playing or waiting to start in parallel with it.
-    pub fn only_tween(&mut self) -> Option<&mut Tween> {
+    pub fn sole_tween(&mut self) -> Option<&mut Tween> {
         if !matches!(self.step, Step::Tween(_)) {
             let mut unfinished = self.current().iter_mut().filter(|step| !step.is_done());
-            return unfinished.next().filter(|_| unfinished.next().is_none())?.only_tween();
+            return unfinished.next().filter(|_| unfinished.next().is_none())?.sole_tween();
         }
         match &mut self.step {
             Step::Tween(tween) if self.state == State::Playing => Some(tween),
@@ -159,34 +159,34 @@ impl Node {
     }
 
     /// Copies the progress of the version that a reload replaces. A subtree whose structure differs restarts.
-    pub fn go_on_from(&mut self, old: &Node) {
-        if matches!(old.state, State::Waiting | State::Announced) {
+    pub fn adopt_progress(&mut self, old: &Node) {
+        if matches!(old.state, State::Waiting | State::Starting) {
             self.state = old.state;
             return;
         }
         let all = |new: &mut [Node], old: &[Node]| {
-            new.iter_mut().zip(old).for_each(|(new, old)| new.go_on_from(old));
+            new.iter_mut().zip(old).for_each(|(new, old)| new.adopt_progress(old));
             new.len() == old.len()
         };
         let fits = match (&mut self.step, &old.step) {
-            (Step::Tween(new), Step::Tween(old)) => new.go_on_from(old),
+            (Step::Tween(new), Step::Tween(old)) => new.adopt_progress(old),
             (Step::Waypoint { .. }, Step::Waypoint { .. }) => true,
             (Step::Sequence { steps, current }, Step::Sequence { steps: old, current: reached }) => {
                 *current = *reached;
                 all(steps, old)
             }
             (Step::Parallel(steps), Step::Parallel(old)) => all(steps, old),
-            (Step::Loop { body, rounds, .. }, Step::Loop { body: old, rounds: played, .. }) => {
-                *rounds = *played;
-                body.go_on_from(old);
+            (Step::Loop { body, iterations, .. }, Step::Loop { body: old, iterations: played, .. }) => {
+                *iterations = *played;
+                body.adopt_progress(old);
                 true
             }
             _ => false,
         };
-        self.state = if fits || old.is_done() { old.state } else { State::Announced };
+        self.state = if fits || old.is_done() { old.state } else { State::Starting };
     }
 
-    /// Describes the playing steps. `elapsed` comes from the run's `Glide`, if any, as the tween's own time is then
+    /// Describes the playing steps. `elapsed` comes from the run's `FastPath`, if any, as the tween's own time is then
     /// stale.
     pub fn describe(&self, elapsed: Option<f64>) -> String {
         match &self.step {
@@ -200,14 +200,16 @@ impl Node {
                 let playing = steps.iter().filter(|step| !step.is_done()).take(4);
                 Vec::from_iter(playing.map(|step| step.describe(elapsed))).join(" and ")
             }
-            Step::Loop { body, rounds, .. } => format!("round {}, {}", rounds + 1.0, body.describe(elapsed)),
+            Step::Loop { body, iterations, .. } => {
+                format!("round {}, {}", iterations + 1.0, body.describe(elapsed))
+            }
         }
     }
 
     pub fn digest(&self, checksum: &mut Checksum) {
         checksum.text(match self.state {
             State::Waiting => "waiting",
-            State::Announced => "announced",
+            State::Starting => "announced",
             State::Playing => "playing",
             State::Done => "done",
         });
@@ -217,9 +219,9 @@ impl Node {
             Step::Sequence { steps, .. } | Step::Parallel(steps) => {
                 steps.iter().for_each(|step| step.digest(checksum));
             }
-            Step::Loop { body, count, rounds, .. } => {
+            Step::Loop { body, count, iterations, .. } => {
                 checksum.number(*count);
-                checksum.number(*rounds);
+                checksum.number(*iterations);
                 body.digest(checksum);
             }
         }
@@ -236,19 +238,19 @@ impl Step {
                 steps.iter_mut().for_each(|step| step.state = State::Waiting);
             }
             Self::Parallel(steps) => steps.iter_mut().for_each(|step| step.state = State::Waiting),
-            Self::Loop { body, rounds, .. } => (body.state, *rounds) = (State::Waiting, 0.0),
+            Self::Loop { body, iterations, .. } => (body.state, *iterations) = (State::Waiting, 0.0),
         }
         Ok(())
     }
 
     /// Processes what is due at this instant, and returns whether the step has ended.
-    fn settle(&mut self, player: &mut Player) -> Result<bool, Interrupted> {
+    fn process_instant(&mut self, player: &mut Player) -> Result<bool, Interrupted> {
         match self {
             Self::Tween(tween) => Ok(tween.remaining() <= 0.0),
             Self::Waypoint { .. } => Ok(true),
             Self::Sequence { steps, current } => {
                 while let Some(step) = steps.get_mut(*current) {
-                    step.settle(player)?;
+                    step.process_instant(player)?;
                     if !step.is_done() {
                         return Ok(false);
                     }
@@ -260,21 +262,21 @@ impl Step {
                 // Every branch finishes its steps before any starts a timed one, just as if the tick ended at this
                 // instant.
                 let mut settle_all =
-                    |player: &mut Player| steps.iter_mut().try_for_each(|step| step.settle(player));
+                    |player: &mut Player| steps.iter_mut().try_for_each(|step| step.process_instant(player));
                 if player.has_time() {
-                    player.with_no_time(&mut settle_all)?;
+                    player.as_if_tick_ended(&mut settle_all)?;
                 }
                 settle_all(player)?;
                 Ok(steps.iter().all(Node::is_done))
             }
-            Self::Loop { body, count, rounds, on_loop } => {
-                while rounds < count {
-                    body.settle(player)?;
+            Self::Loop { body, count, iterations, on_loop } => {
+                while iterations < count {
+                    body.process_instant(player)?;
                     if !body.is_done() {
                         return Ok(false);
                     }
-                    (body.state, *rounds) = (State::Waiting, *rounds + 1.0);
-                    player.call(*on_loop, Some(*rounds))?;
+                    (body.state, *iterations) = (State::Waiting, *iterations + 1.0);
+                    player.call(*on_loop, Some(*iterations))?;
                 }
                 Ok(true)
             }

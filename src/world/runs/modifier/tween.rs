@@ -15,7 +15,7 @@ pub struct Tween {
     /// The eased progress last applied.
     progress: f64,
     easing: Easing,
-    course: Course,
+    tween_kind: TweenKind,
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(super) enum Easing {
 }
 
 #[derive(Clone)]
-pub(super) enum Course {
+pub(super) enum TweenKind {
     To(Box<[Channel]>),
     By(Box<[Channel]>),
     Jump(Box<Jump>),
@@ -66,8 +66,8 @@ pub(super) struct Spline {
 }
 
 impl Tween {
-    pub(super) fn new(duration: f64, easing: Easing, course: Course) -> Self {
-        Self { duration, elapsed: 0.0, progress: 0.0, easing, course }
+    pub(super) fn new(duration: f64, easing: Easing, tween_kind: TweenKind) -> Self {
+        Self { duration, elapsed: 0.0, progress: 0.0, easing, tween_kind }
     }
 
     pub fn remaining(&self) -> f64 {
@@ -76,8 +76,8 @@ impl Tween {
 
     pub(super) fn begin(&mut self, player: &mut Player) -> Result<(), Interrupted> {
         (self.elapsed, self.progress) = (0.0, 0.0);
-        match &mut self.course {
-            Course::To(channels) => {
+        match &mut self.tween_kind {
+            TweenKind::To(channels) => {
                 for channel in channels {
                     match channel.reads_start {
                         true => channel.start = channel.target.read(player)?,
@@ -85,16 +85,16 @@ impl Tween {
                     }
                 }
             }
-            Course::Jump(jump) => {
+            TweenKind::Jump(jump) => {
                 let [x, y] = jump.from;
                 jump.start = dvec2(x.unwrap_or(player.get(Field::X)), y.unwrap_or(player.get(Field::Y)));
             }
             _ => {}
         }
-        if self.duration == 0.0 { self.elapse(0.0, player) } else { Ok(()) }
+        if self.duration == 0.0 { self.advance_by(0.0, player) } else { Ok(()) }
     }
 
-    pub(super) fn elapse(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
+    pub(super) fn advance_by(&mut self, seconds: f64, player: &mut Player) -> Result<(), Interrupted> {
         // The tolerance makes branches whose ends differ only by rounding end at the same boundary.
         let ends = seconds >= self.remaining() - 1e-9;
         self.elapsed = if ends { self.duration } else { self.elapsed + seconds };
@@ -103,74 +103,78 @@ impl Tween {
             Easing::Named(ease) => ease.at(t),
             Easing::Script(callback) => player.ease(callback, t)?,
         };
-        let gain = progress - std::mem::replace(&mut self.progress, progress);
-        let position = match &self.course {
-            Course::To(channels) => {
+        let delta = progress - std::mem::replace(&mut self.progress, progress);
+        let position = match &self.tween_kind {
+            TweenKind::To(channels) => {
                 return channels
                     .iter()
-                    .try_for_each(|c| c.target.write(mix(c.start, c.end, progress), player));
+                    .try_for_each(|c| c.target.write(lerp(c.start, c.end, progress), player));
             }
-            Course::By(channels) => {
+            TweenKind::By(channels) => {
                 return channels
                     .iter()
-                    .try_for_each(|c| c.target.write(c.target.read(player)? + c.end * gain, player));
+                    .try_for_each(|c| c.target.write(c.target.read(player)? + c.end * delta, player));
             }
-            Course::Jump(jump) => jump.at(progress),
-            Course::Bezier(points) => bezier(points, progress),
-            Course::Spline(spline) => spline.at(progress),
+            TweenKind::Jump(jump) => jump.at(progress),
+            TweenKind::Bezier(points) => bezier(points, progress),
+            TweenKind::Spline(spline) => spline.at(progress),
         };
         player.set(Field::X, position.x);
         player.set(Field::Y, position.y);
         Ok(())
     }
 
-    pub(super) fn touch(&self) {
-        if let Course::To(channels) | Course::By(channels) = &self.course {
+    pub(super) fn prefetch(&self) {
+        if let TweenKind::To(channels) | TweenKind::By(channels) = &self.tween_kind {
             std::hint::black_box(channels.last().map(|channel| channel.end));
         }
     }
 
-    /// The tween as a `Glide`, if it is a `to` or a `by` with a built-in ease and at most two fields, both built
+    /// The tween as a `FastPath`, if it is a `to` or a `by` with a built-in ease and at most two fields, both built
     /// in.
-    pub fn glide(&self) -> Option<Glide> {
-        let (Easing::Named(ease), Course::To(channels) | Course::By(channels)) = (self.easing, &self.course)
+    pub fn fast_path(&self) -> Option<FastPath> {
+        let (Easing::Named(ease), TweenKind::To(channels) | TweenKind::By(channels)) =
+            (self.easing, &self.tween_kind)
         else {
             return None;
         };
-        let additive = matches!(self.course, Course::By(_));
-        let mut glide = Glide { ease, additive, elapsed: self.elapsed, ..Glide::waiting(self.duration) };
+        let additive = matches!(self.tween_kind, TweenKind::By(_));
+        let mut fast_path =
+            FastPath { ease, additive, elapsed: self.elapsed, ..FastPath::waiting(self.duration) };
         for (index, channel) in channels.iter().enumerate() {
             let Target::Field(field) = channel.target else { return None };
-            *glide.fields.get_mut(index)? = Some(field);
-            glide.starts[index] = if additive { self.progress } else { channel.start };
-            glide.spans[index] = if additive { channel.end } else { channel.end - channel.start };
+            *fast_path.fields.get_mut(index)? = Some(field);
+            fast_path.starts[index] = if additive { self.progress } else { channel.start };
+            fast_path.deltas[index] = if additive { channel.end } else { channel.end - channel.start };
         }
         if !additive && channels.len() == 1 {
             // Writing one field twice is quicker than a branch that cannot be predicted.
-            (glide.fields, glide.starts, glide.spans) =
-                ([glide.fields[0]; 2], [glide.starts[0]; 2], [glide.spans[0]; 2]);
+            (fast_path.fields, fast_path.starts, fast_path.deltas) =
+                ([fast_path.fields[0]; 2], [fast_path.starts[0]; 2], [fast_path.deltas[0]; 2]);
         }
-        Some(glide)
+        Some(fast_path)
     }
 
-    /// Copies the progress back from the `Glide` that was made from this tween.
-    pub fn resume_from(&mut self, glide: &Glide) {
-        self.elapsed = glide.elapsed;
-        if glide.additive {
-            self.progress = glide.starts[0];
+    /// Copies the progress back from the `FastPath` that was made from this tween.
+    pub fn resume_from(&mut self, fast_path: &FastPath) {
+        self.elapsed = fast_path.elapsed;
+        if fast_path.additive {
+            self.progress = fast_path.starts[0];
         }
     }
 
     /// Copies the elapsed time and the start values from the version that a reload replaces. Returns false if the
     /// two are incompatible.
-    pub(super) fn go_on_from(&mut self, old: &Tween) -> bool {
+    pub(super) fn adopt_progress(&mut self, old: &Tween) -> bool {
         // If the new duration has passed already, a sliver of time is left so that the end value is still written.
         (self.elapsed, self.progress) = (old.elapsed.min(self.duration - 1e-7).max(0.0), old.progress);
-        let fits = match (&mut self.course, &old.course) {
-            (Course::To(new), Course::To(old)) => new.iter_mut().filter(|new| new.reads_start).all(|new| {
-                old.iter().find(|old| old.target == new.target).map(|old| new.start = old.start).is_some()
-            }),
-            (Course::Jump(new), Course::Jump(old)) => {
+        let fits = match (&mut self.tween_kind, &old.tween_kind) {
+            (TweenKind::To(new), TweenKind::To(old)) => {
+                new.iter_mut().filter(|new| new.reads_start).all(|new| {
+                    old.iter().find(|old| old.target == new.target).map(|old| new.start = old.start).is_some()
+                })
+            }
+            (TweenKind::Jump(new), TweenKind::Jump(old)) => {
                 new.start = dvec2(new.from[0].unwrap_or(old.start.x), new.from[1].unwrap_or(old.start.y));
                 true
             }
@@ -193,13 +197,13 @@ impl Tween {
                 Vec::from_iter(channels.iter().map(name)).join(", ")
             }
         };
-        let course = match &self.course {
-            Course::To(channels) => names("to", channels),
-            Course::By(channels) => names("by", channels),
-            Course::Jump(_) => "jump".to_owned(),
-            Course::Bezier(_) | Course::Spline(_) => "curve".to_owned(),
+        let tween_kind = match &self.tween_kind {
+            TweenKind::To(channels) => names("to", channels),
+            TweenKind::By(channels) => names("by", channels),
+            TweenKind::Jump(_) => "jump".to_owned(),
+            TweenKind::Bezier(_) | TweenKind::Spline(_) => "curve".to_owned(),
         };
-        format!("{course}, {:.2} of {:.2} s", elapsed.unwrap_or(self.elapsed), self.duration)
+        format!("{tween_kind}, {:.2} of {:.2} s", elapsed.unwrap_or(self.elapsed), self.duration)
     }
 
     pub(super) fn digest(&self, checksum: &mut Checksum) {
@@ -210,7 +214,7 @@ impl Tween {
         checksum.number(self.duration);
         checksum.number(self.elapsed);
         checksum.optional_number(curve);
-        if let Course::To(channels) | Course::By(channels) = &self.course {
+        if let TweenKind::To(channels) | TweenKind::By(channels) = &self.tween_kind {
             channels
                 .iter()
                 .flat_map(|channel| [channel.start, channel.end])
@@ -240,25 +244,33 @@ impl Target {
 /// array. Most ticks of most modifiers need only this, and never touch the tree of steps. With no fields, it is a
 /// plain wait.
 #[derive(Clone, Copy)]
-pub struct Glide {
+pub struct FastPath {
     pub elapsed: f64,
     pub duration: f64,
     /// The start values or, if `additive`, the progress applied so far.
     starts: [f64; 2],
-    spans: [f64; 2],
+    deltas: [f64; 2],
     fields: [Option<Field>; 2],
     ease: Ease,
     additive: bool,
 }
 
-impl Glide {
+impl FastPath {
     pub fn waiting(duration: f64) -> Self {
-        let (starts, spans) = ([0.0; 2], [0.0; 2]);
-        Self { elapsed: 0.0, duration, starts, spans, fields: [None; 2], ease: Ease::LINEAR, additive: false }
+        let (starts, deltas) = ([0.0; 2], [0.0; 2]);
+        Self {
+            elapsed: 0.0,
+            duration,
+            starts,
+            deltas,
+            fields: [None; 2],
+            ease: Ease::LINEAR,
+            additive: false,
+        }
     }
 
     #[inline]
-    pub fn elapse(&mut self, seconds: f64, slot: Slot, numbers: &mut impl FieldAccess) {
+    pub fn advance_by(&mut self, seconds: f64, slot: Slot, numbers: &mut impl FieldAccess) {
         self.elapsed += seconds;
         if self.fields[0].is_none() {
             return;
@@ -268,10 +280,10 @@ impl Glide {
             let Some(field) = self.fields[index] else { break };
             let value = match self.additive {
                 true => {
-                    let gain = progress - std::mem::replace(&mut self.starts[index], progress);
-                    numbers.get(slot, field) + self.spans[index] * gain
+                    let delta = progress - std::mem::replace(&mut self.starts[index], progress);
+                    numbers.get(slot, field) + self.deltas[index] * delta
                 }
-                false => self.starts[index] + self.spans[index] * progress,
+                false => self.starts[index] + self.deltas[index] * progress,
             };
             numbers.set(slot, field, value);
         }
@@ -279,14 +291,14 @@ impl Glide {
 }
 
 /// Linear interpolation that returns exactly `end` at a progress of 1.
-fn mix(start: f64, end: f64, progress: f64) -> f64 {
+fn lerp(start: f64, end: f64, progress: f64) -> f64 {
     if progress == 1.0 { end } else { start + (end - start) * progress }
 }
 
 impl Jump {
     fn at(&self, progress: f64) -> DVec2 {
         let [x, y] =
-            [0, 1].map(|axis| mix(self.start[axis], self.to[axis].unwrap_or(self.start[axis]), progress));
+            [0, 1].map(|axis| lerp(self.start[axis], self.to[axis].unwrap_or(self.start[axis]), progress));
         // An ease that overshoots slides along the ground; it does not start another arc.
         let arc = (progress.clamp(0.0, 1.0) * self.jumps).fract();
         dvec2(x, y - 4.0 * self.height * arc * (1.0 - arc))

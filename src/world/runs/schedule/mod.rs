@@ -8,19 +8,19 @@
 //! it, which keeps indices valid while callbacks run. `sweep` compacts the arrays afterwards.
 
 mod parallel;
+mod phase;
 mod player;
 mod revise;
-mod turns;
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap as HashMap;
 
+pub use phase::advance;
 pub use player::Callbacks;
 pub use player::{Interrupted, Player};
-pub use turns::advance;
 
-use super::modifier::{self, CallbackId, Glide, Node};
+use super::modifier::{self, CallbackId, FastPath, Node};
 use crate::files::Checksum;
 use crate::world::entity::tree::Tree;
 use crate::world::{Slot, World, flag};
@@ -29,7 +29,7 @@ use crate::world::{Slot, World, flag};
 const TOLERANCE: f64 = 1e-6;
 pub const MAX_RUNS: usize = 4_000_000;
 /// The number of runs in a block, the unit of prefetching and of parallel work.
-const BLOCK: usize = 1024;
+const BLOCK_SIZE: usize = 1024;
 
 /// Increases with every run and is never reused, so a stale handle cannot refer to a newer run.
 pub type RunId = u64;
@@ -67,7 +67,7 @@ pub enum Wait {
     Run(RunId),
 }
 
-/// A run's hot data, which every tick reads. The cold data is in its `Work`.
+/// A run's hot data, which every tick reads. The cold data is in its `RunBody`.
 #[derive(Clone)]
 struct Entry {
     id: RunId,
@@ -76,61 +76,61 @@ struct Entry {
     ended: bool,
     /// The prelude holds functions for it, and must be told when to release them.
     has_callbacks: bool,
-    glide: Option<Glide>,
+    fast_path: Option<FastPath>,
     /// Taken out while the run plays, so that its callbacks can change the schedule.
-    work: Option<Box<Work>>,
+    body: Option<Box<RunBody>>,
 }
 
 #[derive(Clone)]
-struct Work {
-    job: Job,
+struct RunBody {
+    kind: RunKind,
     /// Time that it has been given but has not used. Once it has ended, the unused part of its last tick.
-    spare: f64,
+    leftover_time: f64,
     /// Whether it has ever consumed any time.
-    has_aged: bool,
+    has_used_time: bool,
 }
 
 #[derive(Clone)]
-enum Job {
+enum RunKind {
     Modifier { root: Node, on_finish: Option<CallbackId> },
     Task(Wait),
 }
 
 #[derive(Clone, Default)]
-struct Line {
-    /// In the order started, and so by ascending id, except for the `shuffled` ones at the front.
+struct RunQueue {
+    /// In the order started, and so by ascending id, except for the `reordered` ones at the front.
     entries: Vec<Entry>,
     /// The indices of the runs that a reload has reordered, which binary search cannot find.
-    shuffled: HashMap<RunId, usize>,
+    reordered: HashMap<RunId, usize>,
     /// For entities flagged `CANCELLED`: their runs with a lower id than this are cancelled.
     cancelled_below: HashMap<Slot, RunId>,
     /// Cached for the leading blocks. It must be cleared whenever an entry's index or `has_callbacks` changes.
-    spans: Vec<Option<parallel::Span>>,
+    chunk_ranges: Vec<Option<parallel::ChunkRange>>,
 }
 
 #[derive(Clone, Default)]
 pub struct Schedule {
-    lines: [Line; 4],
+    queues: [RunQueue; 4],
     last_id: RunId,
     /// The point within the tick at which the current callback runs, if there is one.
-    instant: Option<Instant>,
+    callback_time: Option<CallbackTime>,
     /// Runs that were started or woken during this tick: the queue, the index and the time then left in the tick.
-    started_late: VecDeque<(Queue, usize, f64)>,
+    deferred_runs: VecDeque<(Queue, usize, f64)>,
     /// By awaited run: the indices of the tasks that have played in this tick, and must play again if it ends.
     waiters: HashMap<RunId, Vec<usize>>,
     /// The id of the last run started before this tick's `advance`.
-    last_early_id: RunId,
+    last_id_before_phase: RunId,
     needs_sweep: bool,
     released: Vec<RunId>,
 }
 
 #[derive(Clone, Copy)]
-struct Instant {
+struct CallbackTime {
     time_left: f64,
-    caller_has_aged: bool,
+    caller_has_used_time: bool,
 }
 
-impl Line {
+impl RunQueue {
     fn is_over(&self, entry: &Entry, tree: &Tree) -> bool {
         is_over(entry, &self.cancelled_below, tree)
     }
@@ -151,11 +151,11 @@ fn is_active(entry: &Entry, cancelled_below: &HashMap<Slot, RunId>, tree: &Tree)
 
 impl Schedule {
     fn locate(&self, id: RunId) -> Option<(usize, usize)> {
-        let search = |Line { entries, shuffled, .. }: &Line| {
-            let among_the_rest = entries[shuffled.len()..].binary_search_by_key(&id, |entry| entry.id);
-            among_the_rest.ok().map(|index| shuffled.len() + index).or_else(|| shuffled.get(&id).copied())
+        let search = |RunQueue { entries, reordered, .. }: &RunQueue| {
+            let among_the_rest = entries[reordered.len()..].binary_search_by_key(&id, |entry| entry.id);
+            among_the_rest.ok().map(|index| reordered.len() + index).or_else(|| reordered.get(&id).copied())
         };
-        self.lines.iter().enumerate().find_map(|(queue, line)| Some((queue, search(line)?)))
+        self.queues.iter().enumerate().find_map(|(queue, run_queue)| Some((queue, search(run_queue)?)))
     }
 
     /// Removes finished and cancelled runs. Call it before the slots of destroyed entities are reused.
@@ -164,7 +164,7 @@ impl Schedule {
         if !std::mem::take(&mut self.needs_sweep) && !lost_an_owner {
             return;
         }
-        for Line { entries, cancelled_below, shuffled, spans } in &mut self.lines {
+        for RunQueue { entries, cancelled_below, reordered, chunk_ranges } in &mut self.queues {
             let count = entries.len();
             entries.retain(|entry| {
                 let over = is_over(entry, cancelled_below, tree);
@@ -172,25 +172,25 @@ impl Schedule {
                 !over
             });
             if entries.len() < count {
-                spans.clear();
+                chunk_ranges.clear();
             }
             let ids = entries.iter().map(|entry| entry.id);
-            *shuffled = ids.take_while(|id| shuffled.contains_key(id)).zip(0..).collect();
+            *reordered = ids.take_while(|id| reordered.contains_key(id)).zip(0..).collect();
         }
-        for (slot, _) in self.lines.iter_mut().flat_map(|line| line.cancelled_below.drain()) {
+        for (slot, _) in self.queues.iter_mut().flat_map(|run_queue| run_queue.cancelled_below.drain()) {
             tree.set_flag(slot, flag::CANCELLED, false);
         }
     }
 
     pub fn digest(&self, tree: &Tree, rank: impl Fn(Slot) -> u32, checksum: &mut Checksum) {
-        for line in &self.lines {
-            for entry in line.entries.iter().filter(|entry| !line.is_over(entry, tree)) {
+        for run_queue in &self.queues {
+            for entry in run_queue.entries.iter().filter(|entry| !run_queue.is_over(entry, tree)) {
                 checksum.integer(rank(entry.slot));
                 checksum.integer(entry.paused);
-                checksum.optional_number(entry.glide.map(|glide| glide.elapsed));
-                match entry.work.as_ref().map(|work| &work.job) {
-                    Some(Job::Modifier { root, .. }) => root.digest(checksum),
-                    Some(Job::Task(Wait::Seconds(seconds))) => checksum.number(*seconds),
+                checksum.optional_number(entry.fast_path.map(|fast_path| fast_path.elapsed));
+                match entry.body.as_ref().map(|body| &body.kind) {
+                    Some(RunKind::Modifier { root, .. }) => root.digest(checksum),
+                    Some(RunKind::Task(Wait::Seconds(seconds))) => checksum.number(*seconds),
                     _ => {}
                 }
             }
@@ -211,57 +211,58 @@ impl World {
         let mut root = modifier::decode(numbers)?;
         // The player calls this after it has ended the run, so that the handle reads as done inside the callback.
         let on_finish = root.on_finish.take();
-        self.start(slot, queue, Job::Modifier { root, on_finish }, has_callbacks)
+        self.start(slot, queue, RunKind::Modifier { root, on_finish }, has_callbacks)
     }
 
     pub fn start_task(&mut self, slot: Slot) -> Option<RunId> {
-        self.start(slot, Queue::Tasks, Job::Task(Wait::Seconds(0.0)), true)
+        self.start(slot, Queue::Tasks, RunKind::Task(Wait::Seconds(0.0)), true)
     }
 
-    fn start(&mut self, slot: Slot, queue: Queue, job: Job, has_callbacks: bool) -> Option<RunId> {
+    fn start(&mut self, slot: Slot, queue: Queue, kind: RunKind, has_callbacks: bool) -> Option<RunId> {
         let schedule = &mut self.schedule;
-        if schedule.lines.iter().map(|line| line.entries.len()).sum::<usize>() >= MAX_RUNS {
+        if schedule.queues.iter().map(|run_queue| run_queue.entries.len()).sum::<usize>() >= MAX_RUNS {
             return None;
         }
-        let entries = &mut schedule.lines[queue as usize].entries;
+        let entries = &mut schedule.queues[queue as usize].entries;
         // A run started by another's callback gets the rest of the tick. But if neither takes any time, the chain
         // could be endless (an `after(0)` that sets itself again), so the new run waits for the next tick.
-        if let Some(Instant { time_left, caller_has_aged }) = schedule.instant
-            && (caller_has_aged || matches!(&job, Job::Modifier { root, .. } if root.takes_time()))
+        if let Some(CallbackTime { time_left, caller_has_used_time }) = schedule.callback_time
+            && (caller_has_used_time || matches!(&kind, RunKind::Modifier { root, .. } if root.takes_time()))
         {
-            schedule.started_late.push_back((queue, entries.len(), time_left));
+            schedule.deferred_runs.push_back((queue, entries.len(), time_left));
         }
         schedule.last_id += 1;
-        let (id, work) = (schedule.last_id, Some(Box::new(Work { job, spare: 0.0, has_aged: false })));
-        entries.push(Entry { id, slot, paused: false, ended: false, has_callbacks, glide: None, work });
+        let (id, body) =
+            (schedule.last_id, Some(Box::new(RunBody { kind, leftover_time: 0.0, has_used_time: false })));
+        entries.push(Entry { id, slot, paused: false, ended: false, has_callbacks, fast_path: None, body });
         self.tree.set_flag(slot, flag::SCHEDULED, true);
         Some(id)
     }
 
     pub fn is_run_over(&self, id: RunId) -> bool {
         self.schedule.locate(id).is_none_or(|(queue, index)| {
-            let line = &self.schedule.lines[queue];
-            line.is_over(&line.entries[index], &self.tree)
+            let run_queue = &self.schedule.queues[queue];
+            run_queue.is_over(&run_queue.entries[index], &self.tree)
         })
     }
 
     pub fn cancel_run(&mut self, id: RunId) {
         if let Some((queue, index)) = self.schedule.locate(id) {
-            self.schedule.lines[queue].entries[index].ended = true;
+            self.schedule.queues[queue].entries[index].ended = true;
             self.schedule.needs_sweep = true;
         }
     }
 
     pub fn pause_run(&mut self, id: RunId, paused: bool) {
         if let Some((queue, index)) = self.schedule.locate(id) {
-            self.schedule.lines[queue].entries[index].paused = paused;
+            self.schedule.queues[queue].entries[index].paused = paused;
         }
     }
 
     /// Cancels all of an entity's runs in one queue, in constant time.
     pub fn cancel_queue(&mut self, slot: Slot, queue: Queue) {
         if self.tree.has(slot, flag::SCHEDULED) {
-            self.schedule.lines[queue as usize].cancelled_below.insert(slot, self.schedule.last_id + 1);
+            self.schedule.queues[queue as usize].cancelled_below.insert(slot, self.schedule.last_id + 1);
             self.schedule.needs_sweep = true;
             self.tree.set_flag(slot, flag::CANCELLED, true);
         }

@@ -9,25 +9,25 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap as HashMap;
 
-use super::player::{Interrupted, Venue, take_turn};
-use super::turns::warm_up;
-use super::{BLOCK, Entry, Queue, Run, RunId, is_active};
+use super::phase::prefetch_block;
+use super::player::{Interrupted, RunContext, advance_run};
+use super::{BLOCK_SIZE, Entry, Queue, Run, RunId, is_active};
 use crate::world::entity::columns::{CHUNK, ColumnSlice};
 use crate::world::entity::tree::Tree;
 use crate::world::util::threads;
 use crate::world::{Deadline, Slot, World};
 
 /// With fewer blocks, waking another thread costs more than it saves.
-const FEWEST_TO_SHARE: usize = 8;
+const MIN_PARALLEL_BLOCKS: usize = 8;
 
 /// The lowest and the highest column chunk of the entities that own a block's runs.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct ChunkRange {
     low: usize,
     high: usize,
 }
 
-impl Span {
+impl ChunkRange {
     /// `None` if any of them has a callback.
     fn of(entries: &[Entry]) -> Option<Self> {
         entries.iter().try_fold(Self { low: usize::MAX, high: 0 }, |Self { low, high }, entry| {
@@ -43,7 +43,7 @@ impl Entry {
     }
 }
 
-struct Tick<'a> {
+struct ParallelPass<'a> {
     dt: f64,
     tree: &'a Tree,
     deadline: &'a Deadline,
@@ -60,52 +60,62 @@ struct Outcome {
 impl World {
     /// Plays the leading blocks that have no callbacks, and returns their number. The error is a run that took too
     /// many steps.
-    pub(super) fn play_silent_blocks(
+    pub(super) fn play_blocks_in_parallel(
         &mut self,
         queue: Queue,
         blocks: Range<usize>,
         dt: f64,
     ) -> Result<usize, Run> {
-        let line = &mut self.schedule.lines[queue as usize];
-        if blocks.len() < FEWEST_TO_SHARE {
+        let run_queue = &mut self.schedule.queues[queue as usize];
+        if blocks.len() < MIN_PARALLEL_BLOCKS {
             return Ok(0);
         }
-        line.spans.extend(line.entries.chunks_exact(BLOCK).skip(line.spans.len()).map(Span::of));
-        let spans = &line.spans[blocks.clone()];
-        let spans = &spans[..spans.iter().take_while(|span| span.is_some()).count()];
-        if !spans.is_empty() {
-            let tick = Tick {
+        run_queue.chunk_ranges.extend(
+            run_queue.entries.chunks_exact(BLOCK_SIZE).skip(run_queue.chunk_ranges.len()).map(ChunkRange::of),
+        );
+        let chunk_ranges = &run_queue.chunk_ranges[blocks.clone()];
+        let chunk_ranges =
+            &chunk_ranges[..chunk_ranges.iter().take_while(|chunk_range| chunk_range.is_some()).count()];
+        if !chunk_ranges.is_empty() {
+            let tick = ParallelPass {
                 dt,
                 tree: &self.tree,
                 deadline: &self.deadline,
-                cancelled_below: &line.cancelled_below,
+                cancelled_below: &run_queue.cancelled_below,
             };
-            let entries = &mut line.entries[blocks.start * BLOCK..][..spans.len() * BLOCK];
-            let outcome = tick.share_out(entries, (spans, 0), ColumnSlice::of(&mut self.columns));
+            let entries =
+                &mut run_queue.entries[blocks.start * BLOCK_SIZE..][..chunk_ranges.len() * BLOCK_SIZE];
+            let outcome = tick.split_and_play(entries, (chunk_ranges, 0), ColumnSlice::of(&mut self.columns));
             self.schedule.needs_sweep |= outcome.has_ended_any;
             outcome.overrun.map_or(Ok(()), Err)?;
         }
-        Ok(spans.len())
+        Ok(chunk_ranges.len())
     }
 }
 
-impl Tick<'_> {
-    /// Splits recursively, and plays the parts. `entries` starts at `offset` within the first block of `spans`.
-    fn share_out(
+impl ParallelPass<'_> {
+    /// Splits recursively, and plays the parts. `entries` starts at `offset` within the first block of `chunk_ranges`.
+    fn split_and_play(
         &self,
         entries: &mut [Entry],
-        (spans, offset): (&[Option<Span>], usize),
-        mut share: ColumnSlice,
+        (chunk_ranges, offset): (&[Option<ChunkRange>], usize),
+        mut column_slice: ColumnSlice,
     ) -> Outcome {
-        let Some((cut, chunk)) = find_cut(entries, spans, offset) else {
-            return self.play(entries, &mut share);
+        let Some((cut, chunk)) = find_split(entries, chunk_ranges, offset) else {
+            return self.play(entries, &mut column_slice);
         };
-        let ((early, late), late_share) = (entries.split_at_mut(cut), share.split_off(chunk));
+        let ((early, late), late_share) = (entries.split_at_mut(cut), column_slice.split_off(chunk));
         let (middle, mut first, mut second) =
-            ((offset + cut) / BLOCK, Outcome::default(), Outcome::default());
+            ((offset + cut) / BLOCK_SIZE, Outcome::default(), Outcome::default());
         threads::join(
-            || first = self.share_out(early, (&spans[..=middle], offset), share),
-            || second = self.share_out(late, (&spans[middle..], (offset + cut) % BLOCK), late_share),
+            || first = self.split_and_play(early, (&chunk_ranges[..=middle], offset), column_slice),
+            || {
+                second = self.split_and_play(
+                    late,
+                    (&chunk_ranges[middle..], (offset + cut) % BLOCK_SIZE),
+                    late_share,
+                )
+            },
         );
         Outcome {
             has_ended_any: first.has_ended_any || second.has_ended_any,
@@ -113,18 +123,28 @@ impl Tick<'_> {
         }
     }
 
-    fn play(&self, entries: &mut [Entry], share: &mut ColumnSlice) -> Outcome {
+    fn play(&self, entries: &mut [Entry], column_slice: &mut ColumnSlice) -> Outcome {
         let mut has_ended_any = false;
-        for block in entries.chunks_mut(BLOCK).take_while(|_| !self.deadline.has_passed()) {
-            warm_up(block, self.dt);
+        for block in entries.chunks_mut(BLOCK_SIZE).take_while(|_| !self.deadline.has_passed()) {
+            prefetch_block(block, self.dt);
             for entry in block {
-                if !is_active(entry, self.cancelled_below, self.tree) || entry.glide(self.dt, share) {
+                if !is_active(entry, self.cancelled_below, self.tree)
+                    || entry.fast_path(self.dt, column_slice)
+                {
                     continue;
                 }
-                let (run, work) = (Run { id: entry.id, slot: entry.slot }, entry.work.as_mut());
-                let venue = Venue::Apart { share, has_ended: &mut entry.ended };
-                match take_turn(venue, run, work.expect("no run is playing"), entry.glide.take(), self.dt) {
-                    Ok(glide) => (entry.glide, has_ended_any) = (glide, has_ended_any || entry.ended),
+                let (run, body) = (Run { id: entry.id, slot: entry.slot }, entry.body.as_mut());
+                let context = RunContext::Parallel { column_slice, has_ended: &mut entry.ended };
+                match advance_run(
+                    context,
+                    run,
+                    body.expect("no run is playing"),
+                    entry.fast_path.take(),
+                    self.dt,
+                ) {
+                    Ok(fast_path) => {
+                        (entry.fast_path, has_ended_any) = (fast_path, has_ended_any || entry.ended)
+                    }
                     Err(Interrupted::Overran) => return Outcome { has_ended_any: true, overrun: Some(run) },
                     Err(_) => unreachable!("only a callback stops or fails a run"),
                 }
@@ -135,16 +155,22 @@ impl Tick<'_> {
 }
 
 /// Finds an index in the middle block and a chunk, such that exactly the runs before the index are in lower chunks.
-fn find_cut(entries: &[Entry], spans: &[Option<Span>], offset: usize) -> Option<(usize, usize)> {
-    if spans.len() < FEWEST_TO_SHARE {
+fn find_split(
+    entries: &[Entry],
+    chunk_ranges: &[Option<ChunkRange>],
+    offset: usize,
+) -> Option<(usize, usize)> {
+    if chunk_ranges.len() < MIN_PARALLEL_BLOCKS {
         return None;
     }
-    let middle = spans.len() / 2;
-    let (start, chunk) =
-        (middle * BLOCK - offset, spans[..middle].iter().flatten().map(|span| span.high).max()? + 1);
-    let block = &entries[start..start + BLOCK];
+    let middle = chunk_ranges.len() / 2;
+    let (start, chunk) = (
+        middle * BLOCK_SIZE - offset,
+        chunk_ranges[..middle].iter().flatten().map(|chunk_range| chunk_range.high).max()? + 1,
+    );
+    let block = &entries[start..start + BLOCK_SIZE];
     let cut = block.iter().position(|entry| entry.chunk() >= chunk)?;
-    let is_clean = spans[middle + 1..].iter().flatten().all(|span| span.low >= chunk)
+    let is_clean = chunk_ranges[middle + 1..].iter().flatten().all(|chunk_range| chunk_range.low >= chunk)
         && block[cut..].iter().all(|entry| entry.chunk() >= chunk);
     is_clean.then_some((start + cut, chunk))
 }

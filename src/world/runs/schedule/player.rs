@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use super::{Instant, Job, Queue, Run, RunId, TOLERANCE, Wait, Work};
+use super::{CallbackTime, Queue, Run, RunBody, RunId, RunKind, TOLERANCE, Wait};
 use crate::report::Fault;
 use crate::world::entity::columns::{ColumnSlice, FieldAccess};
-use crate::world::runs::modifier::{CallbackId, Glide, Node};
+use crate::world::runs::modifier::{CallbackId, FastPath, Node};
 use crate::world::{Field, World};
 
 /// A run that takes more steps than this in one tick is assumed to have a mistakenly tiny duration.
@@ -44,57 +44,64 @@ impl From<Fault> for Interrupted {
 }
 
 /// What a run has access to while it plays: the whole world, or only a slice of the columns.
-pub(super) enum Venue<'a, 'b> {
-    Game(Seat<'a>),
+pub(super) enum RunContext<'a, 'b> {
+    Serial(WorldAccess<'a>),
     /// For a run with no callbacks, which any thread may play.
-    Apart {
-        share: &'a mut ColumnSlice<'b>,
+    Parallel {
+        column_slice: &'a mut ColumnSlice<'b>,
         has_ended: &'a mut bool,
     },
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Seat<'a> {
+pub(super) struct WorldAccess<'a> {
     pub world: &'a RefCell<World>,
     pub callbacks: &'a dyn Callbacks,
     pub queue: Queue,
     pub index: usize,
 }
 
-/// Advances a run by `time`. Returns the `Glide` with which it can continue on the fast path, if any.
-pub(super) fn take_turn(
-    venue: Venue,
+/// Advances a run by `time`. Returns the `FastPath` with which it can continue on the fast path, if any.
+pub(super) fn advance_run(
+    context: RunContext,
     run: Run,
-    Work { job, spare, has_aged }: &mut Work,
-    glide: Option<Glide>,
+    RunBody { kind, leftover_time, has_used_time }: &mut RunBody,
+    fast_path: Option<FastPath>,
     time: f64,
-) -> Result<Option<Glide>, Interrupted> {
-    let mut player =
-        Player { venue, run, time_left: *spare + time, has_aged: *has_aged, withholds_time: false, steps: 0 };
-    let outcome = match job {
-        Job::Modifier { root, on_finish } => player.play_modifier(root, *on_finish, glide),
-        Job::Task(wait) => player.play_task(wait, glide),
+) -> Result<Option<FastPath>, Interrupted> {
+    let mut player = Player {
+        context,
+        run,
+        time_left: *leftover_time + time,
+        has_used_time: *has_used_time,
+        pretends_tick_ended: false,
+        steps: 0,
+    };
+    let outcome = match kind {
+        RunKind::Modifier { root, on_finish } => player.play_modifier(root, *on_finish, fast_path),
+        RunKind::Task(wait) => player.play_task(wait, fast_path),
     };
     // An interrupted run forfeits the rest of the tick, so that a paused one does not catch up later.
-    (*spare, *has_aged) = (if outcome.is_ok() { player.time_left } else { 0.0 }, player.has_aged);
+    (*leftover_time, *has_used_time) =
+        (if outcome.is_ok() { player.time_left } else { 0.0 }, player.has_used_time);
     outcome
 }
 
 pub struct Player<'a, 'b> {
-    venue: Venue<'a, 'b>,
+    context: RunContext<'a, 'b>,
     run: Run,
     /// Slightly negative after a step has ended early, within `TOLERANCE`.
     time_left: f64,
-    has_aged: bool,
-    withholds_time: bool,
+    has_used_time: bool,
+    pretends_tick_ended: bool,
     steps: u32,
 }
 
 impl<'a> Player<'a, '_> {
-    fn seat(&self) -> Seat<'a> {
-        match self.venue {
-            Venue::Game(seat) => seat,
-            Venue::Apart { .. } => unreachable!("a run with callbacks plays in the game"),
+    fn world_access(&self) -> WorldAccess<'a> {
+        match self.context {
+            RunContext::Serial(world_access) => world_access,
+            RunContext::Parallel { .. } => unreachable!("a run with callbacks plays in the game"),
         }
     }
 
@@ -102,44 +109,48 @@ impl<'a> Player<'a, '_> {
         &mut self,
         root: &mut Node,
         on_finish: Option<CallbackId>,
-        glide: Option<Glide>,
-    ) -> Result<Option<Glide>, Interrupted> {
-        match glide {
-            Some(glide) => root.only_tween().expect("the glide came from it").resume_from(&glide),
-            None => root.settle(self)?,
+        fast_path: Option<FastPath>,
+    ) -> Result<Option<FastPath>, Interrupted> {
+        match fast_path {
+            Some(fast_path) => root.sole_tween().expect("the fast path came from it").resume_from(&fast_path),
+            None => root.process_instant(self)?,
         }
         while !root.is_done() {
-            let boundary = root.until_boundary();
+            let boundary = root.time_to_boundary();
             if boundary > self.time_left + TOLERANCE {
                 if self.has_time() {
                     let rest = self.spend(self.time_left);
-                    root.elapse(rest, self)?;
+                    root.advance_by(rest, self)?;
                 }
                 return Ok(root
-                    .only_tween()
-                    .and_then(|tween| tween.glide())
-                    .map(|glide| self.with_spare_time(glide)));
+                    .sole_tween()
+                    .and_then(|tween| tween.fast_path())
+                    .map(|fast_path| self.carry_leftover_time(fast_path)));
             }
             let step = self.spend(boundary);
-            root.elapse(step, self)?;
-            root.settle(self)?;
+            root.advance_by(step, self)?;
+            root.process_instant(self)?;
         }
         self.end();
         if let Some(function) = on_finish {
-            self.at_this_instant(|callbacks, run| callbacks.call(run, function, None))?;
+            self.invoke_callback(|callbacks, run| callbacks.call(run, function, None))?;
         }
         Ok(None)
     }
 
-    fn play_task(&mut self, wait: &mut Wait, glide: Option<Glide>) -> Result<Option<Glide>, Interrupted> {
-        if let Some(glide) = glide {
-            *wait = Wait::Seconds(glide.duration - glide.elapsed);
+    fn play_task(
+        &mut self,
+        wait: &mut Wait,
+        fast_path: Option<FastPath>,
+    ) -> Result<Option<FastPath>, Interrupted> {
+        if let Some(fast_path) = fast_path {
+            *wait = Wait::Seconds(fast_path.duration - fast_path.elapsed);
         }
         loop {
             match *wait {
                 Wait::Seconds(seconds) if seconds > self.time_left + TOLERANCE => {
-                    self.has_aged = true;
-                    return Ok(Some(self.with_spare_time(Glide::waiting(seconds))));
+                    self.has_used_time = true;
+                    return Ok(Some(self.carry_leftover_time(FastPath::waiting(seconds))));
                 }
                 Wait::Seconds(seconds) => _ = self.spend(seconds),
                 Wait::NextTick => _ = self.spend(self.time_left),
@@ -150,7 +161,7 @@ impl<'a> Player<'a, '_> {
                 }
             }
             self.count_step()?;
-            let resumed = self.at_this_instant(|callbacks, run| callbacks.resume(run));
+            let resumed = self.invoke_callback(|callbacks, run| callbacks.resume(run));
             let Ok(Some(next)) = resumed else {
                 self.end();
                 return resumed.map(|_| None).map_err(Interrupted::from);
@@ -166,75 +177,76 @@ impl<'a> Player<'a, '_> {
 
     /// Advances to the instant at which run `id` ended, or to the end of the tick. Returns whether it has ended.
     fn wait_for_run(&mut self, id: RunId) -> bool {
-        let seat = self.seat();
-        let world = &mut *seat.world.borrow_mut();
+        let world_access = self.world_access();
+        let world = &mut *world_access.world.borrow_mut();
         let (over, place) = (world.is_run_over(id), world.schedule.locate(id));
         let awaited =
-            place.and_then(|(queue, index)| world.schedule.lines[queue].entries[index].work.as_ref());
-        let left_over = awaited.filter(|_| over).map_or(0.0, |work| work.spare);
+            place.and_then(|(queue, index)| world.schedule.queues[queue].entries[index].body.as_ref());
+        let left_over = awaited.filter(|_| over).map_or(0.0, |body| body.leftover_time);
         self.spend((self.time_left - left_over).max(0.0));
-        let may_end_yet = id > world.schedule.last_early_id
+        let may_end_yet = id > world.schedule.last_id_before_phase
             || place.is_some_and(|(queue, _)| queue == Queue::Tasks as usize);
         if !over && may_end_yet {
-            world.schedule.waiters.entry(id).or_default().push(seat.index);
+            world.schedule.waiters.entry(id).or_default().push(world_access.index);
         }
         over
     }
 
     fn spend(&mut self, seconds: f64) -> f64 {
         self.time_left -= seconds;
-        self.has_aged |= seconds > 0.0;
+        self.has_used_time |= seconds > 0.0;
         seconds
     }
 
-    fn with_spare_time(&mut self, mut glide: Glide) -> Glide {
-        glide.elapsed += std::mem::take(&mut self.time_left);
-        glide
+    fn carry_leftover_time(&mut self, mut fast_path: FastPath) -> FastPath {
+        fast_path.elapsed += std::mem::take(&mut self.time_left);
+        fast_path
     }
 
     fn end(&mut self) {
-        let Seat { world, queue, index, .. } = match &mut self.venue {
-            Venue::Game(seat) => *seat,
+        let WorldAccess { world, queue, index, .. } = match &mut self.context {
+            RunContext::Serial(world_access) => *world_access,
             // Tasks are the last queue and have not played yet, so there are no waiters to wake.
-            Venue::Apart { has_ended, .. } => return **has_ended = true,
+            RunContext::Parallel { has_ended, .. } => return **has_ended = true,
         };
         let schedule = &mut world.borrow_mut().schedule;
-        schedule.lines[queue as usize].entries[index].ended = true;
+        schedule.queues[queue as usize].entries[index].ended = true;
         schedule.needs_sweep = true;
         if !schedule.waiters.is_empty() {
             let waiters = schedule.waiters.remove(&self.run.id).unwrap_or_default();
             schedule
-                .started_late
+                .deferred_runs
                 .extend(waiters.into_iter().map(|index| (Queue::Tasks, index, self.time_left)));
         }
     }
 
-    fn at_this_instant<T>(
+    fn invoke_callback<T>(
         &self,
         callback: impl FnOnce(&dyn Callbacks, Run) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let instant = Instant { time_left: self.time_left, caller_has_aged: self.has_aged };
-        let Seat { world, callbacks, .. } = self.seat();
-        world.borrow_mut().schedule.instant = Some(instant);
+        let callback_time =
+            CallbackTime { time_left: self.time_left, caller_has_used_time: self.has_used_time };
+        let WorldAccess { world, callbacks, .. } = self.world_access();
+        world.borrow_mut().schedule.callback_time = Some(callback_time);
         let result = callback(callbacks, self.run);
-        world.borrow_mut().schedule.instant = None;
+        world.borrow_mut().schedule.callback_time = None;
         result
     }
 
     fn check_still_playing(&self) -> Result<(), Interrupted> {
-        let Seat { world, queue, index, .. } = self.seat();
+        let WorldAccess { world, queue, index, .. } = self.world_access();
         if world.borrow().may_play(queue, index) { Ok(()) } else { Err(Interrupted::Stopped) }
     }
 
     pub fn has_time(&self) -> bool {
-        self.time_left > TOLERANCE && !self.withholds_time
+        self.time_left > TOLERANCE && !self.pretends_tick_ended
     }
 
-    /// Runs `work` as if the tick ended at this instant.
-    pub fn with_no_time<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.withholds_time = true;
-        let result = work(self);
-        self.withholds_time = false;
+    /// Runs `body` as if the tick ended at this instant.
+    pub fn as_if_tick_ended<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        self.pretends_tick_ended = true;
+        let result = body(self);
+        self.pretends_tick_ended = false;
         result
     }
 
@@ -249,34 +261,36 @@ impl<'a> Player<'a, '_> {
 
     pub fn call(&mut self, function: Option<CallbackId>, argument: Option<f64>) -> Result<(), Interrupted> {
         let Some(function) = function else { return Ok(()) };
-        self.at_this_instant(|callbacks, run| callbacks.call(run, function, argument))?;
+        self.invoke_callback(|callbacks, run| callbacks.call(run, function, argument))?;
         self.check_still_playing()
     }
 
     pub fn ease(&mut self, function: CallbackId, t: f64) -> Result<f64, Interrupted> {
-        let progress = self.seat().callbacks.ease(self.run, function, t)?;
+        let progress = self.world_access().callbacks.ease(self.run, function, t)?;
         self.check_still_playing().map(|()| progress)
     }
 
     pub fn read(&mut self, field: CallbackId) -> Result<f64, Interrupted> {
-        Ok(self.seat().callbacks.read(self.run, field)?)
+        Ok(self.world_access().callbacks.read(self.run, field)?)
     }
 
     pub fn write(&mut self, field: CallbackId, value: f64) -> Result<(), Interrupted> {
-        Ok(self.seat().callbacks.write(self.run, field, value)?)
+        Ok(self.world_access().callbacks.write(self.run, field, value)?)
     }
 
     pub fn get(&self, field: Field) -> f64 {
-        match &self.venue {
-            Venue::Game(seat) => seat.world.borrow().columns.get(self.run.slot, field),
-            Venue::Apart { share, .. } => share.get(self.run.slot, field),
+        match &self.context {
+            RunContext::Serial(world_access) => world_access.world.borrow().columns.get(self.run.slot, field),
+            RunContext::Parallel { column_slice, .. } => column_slice.get(self.run.slot, field),
         }
     }
 
     pub fn set(&mut self, field: Field, value: f64) {
-        match &mut self.venue {
-            Venue::Game(seat) => seat.world.borrow_mut().columns.set(self.run.slot, field, value),
-            Venue::Apart { share, .. } => share.set(self.run.slot, field, value),
+        match &mut self.context {
+            RunContext::Serial(world_access) => {
+                world_access.world.borrow_mut().columns.set(self.run.slot, field, value)
+            }
+            RunContext::Parallel { column_slice, .. } => column_slice.set(self.run.slot, field, value),
         }
     }
 }

@@ -6,12 +6,12 @@ use wgpu::util::TextureBlitter;
 
 use super::gpu::{Gpu, create_texture_as, size_of_texture};
 
-pub struct StandIn {
+pub struct IntermediateTarget {
     pub texture: wgpu::Texture,
     blitter: TextureBlitter,
 }
 
-impl StandIn {
+impl IntermediateTarget {
     /// Reuses `old` if its size and format still match the surface.
     pub fn of(gpu: &Gpu, surface: &wgpu::Texture, old: Option<Self>) -> Self {
         let (size, format) = (size_of_texture(surface), surface.format());

@@ -3,12 +3,12 @@
 use symphonia::core::errors::Error;
 
 /// Returns a copy of the file that symphonia can decode.
-pub fn mend(bytes: &[u8]) -> Vec<u8> {
-    plain_wav(bytes).unwrap_or_else(|| without_last_tags(bytes).to_vec())
+pub fn repair(bytes: &[u8]) -> Vec<u8> {
+    minimal_wav(bytes).unwrap_or_else(|| strip_trailing_tags(bytes).to_vec())
 }
 
 /// Strips trailing ID3v1 and APE tags. Taggers append them even to FLAC files, where they corrupt the last frame.
-fn without_last_tags(bytes: &[u8]) -> &[u8] {
+fn strip_trailing_tags(bytes: &[u8]) -> &[u8] {
     let bytes = bytes
         .split_last_chunk::<128>()
         .filter(|(_, tag)| tag.starts_with(b"TAG"))
@@ -38,7 +38,7 @@ fn wav_format(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 /// Rewrites a WAV file with only a minimal "fmt " chunk and the "data" chunk. Returns `None` if either is missing.
-fn plain_wav(bytes: &[u8]) -> Option<Vec<u8>> {
+fn minimal_wav(bytes: &[u8]) -> Option<Vec<u8>> {
     let (format, data) = (wav_format(bytes)?, wav_chunk(bytes, b"data")?);
     let format = match (&format[..2], format.get(24..26), format.get(40..)) {
         ([1 | 3, 0], ..) => format[..16].to_vec(),
@@ -82,8 +82,8 @@ pub fn ends_inside_a_page(bytes: &[u8]) -> bool {
     })
 }
 
-pub fn explain_refusal(bytes: &[u8], error: &Error) -> String {
-    match refused_codec(bytes) {
+pub fn explain_error(bytes: &[u8], error: &Error) -> String {
+    match unsupported_codec(bytes) {
         _ if bytes.is_empty() => "the file is empty".to_owned(),
         Some(codec) => {
             format!("it is {codec}, which is not supported; export it as Ogg Vorbis, FLAC, MP3 or PCM WAV")
@@ -92,8 +92,8 @@ pub fn explain_refusal(bytes: &[u8], error: &Error) -> String {
     }
 }
 
-fn refused_codec(bytes: &[u8]) -> Option<String> {
-    const MARKS: [(usize, &[u8], &str); 16] = [
+fn unsupported_codec(bytes: &[u8]) -> Option<String> {
+    const SIGNATURES: [(usize, &[u8], &str); 16] = [
         (28, b"OpusHead", "Opus"),
         (28, b"Speex", "Speex"),
         (4, b"ftyp", "AAC or ALAC in MP4"),
@@ -123,7 +123,7 @@ fn refused_codec(bytes: &[u8]) -> Option<String> {
         0xff => Some("AAC in WAV".to_owned()),
         tag => Some(format!("the codec {tag:#06x} in WAV")),
     };
-    MARKS
+    SIGNATURES
         .iter()
         .find(|(place, mark, _)| has(*place, mark))
         .map(|(.., name)| (*name).to_owned())

@@ -11,7 +11,7 @@ const LOG: &str = "last-error.log";
 const RECORDING: &str = "last-error.replay";
 
 /// Writes the log and the recording, replacing any earlier ones. Returns a message for the player with their location.
-pub fn keep(launch: &Launch, engine: Option<&Engine>, fault: &Fault) -> String {
+pub fn write_report(launch: &Launch, engine: Option<&Engine>, fault: &Fault) -> String {
     let settings = || Settings::read(&GameFiles::new(launch.layout.clone(), None)).ok()?.id;
     let id = engine.map_or_else(settings, |engine| engine.game_id());
     let Some(folder) =

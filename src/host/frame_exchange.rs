@@ -19,12 +19,12 @@ pub struct TimedFrame {
     pub frame: Frame,
     pub published: Instant,
     /// The real time over which to interpolate from the previous frame. Zero turns interpolation off.
-    pub span: Duration,
+    pub interpolation_time: Duration,
 }
 
 impl Default for TimedFrame {
     fn default() -> Self {
-        Self { frame: Frame::default(), published: Instant::now(), span: Duration::ZERO }
+        Self { frame: Frame::default(), published: Instant::now(), interpolation_time: Duration::ZERO }
     }
 }
 
@@ -32,12 +32,12 @@ impl TimedFrame {
     /// The interpolation factor: 0 at the previous frame, and 1 at this one.
     pub fn progress(&self, now: Instant) -> f32 {
         let age = now.saturating_duration_since(self.published);
-        if age >= self.span { 1.0 } else { age.div_duration_f32(self.span) }
+        if age >= self.interpolation_time { 1.0 } else { age.div_duration_f32(self.interpolation_time) }
     }
 }
 
 #[derive(Default)]
-pub struct Handover {
+pub struct FrameExchange {
     /// The shared frame, and whether it has been published but not yet taken.
     slot: Mutex<(TimedFrame, bool)>,
     frame_times: Mutex<Timings>,
@@ -45,7 +45,7 @@ pub struct Handover {
     pub is_stuck: AtomicBool,
 }
 
-impl Handover {
+impl FrameExchange {
     /// The window thread's draw times since the statistics last reset them.
     pub fn frame_times(&self) -> MutexGuard<'_, Timings> {
         self.frame_times.lock().expect("no panic while locked")

@@ -19,7 +19,7 @@ const PERIOD: f64 = 5.0;
 /// The speed of palette quantisation, from 1 to 30. Higher is faster, with less accurate colours.
 const QUANTISING_SPEED: i32 = 10;
 
-pub struct Animation {
+pub struct GifRecorder {
     /// Frames for the writer thread, each with its timestamp.
     frames: SyncSender<(Frame, f64)>,
     writer: JoinHandle<Result<(), Fault>>,
@@ -27,7 +27,7 @@ pub struct Animation {
     next_frame: f64,
 }
 
-impl Animation {
+impl GifRecorder {
     pub fn start(path: &Path, backend: Backend) -> Result<Self, Fault> {
         let shown = path.display().to_string();
         let explain =
