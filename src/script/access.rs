@@ -1,4 +1,4 @@
-//! What the engine may read and set of the state that it shares with scripts.
+//! The engine's accessors for the state that it shares with scripts.
 
 use std::cell::{Ref, RefCell};
 use std::path::PathBuf;
@@ -23,13 +23,13 @@ impl Script {
         self.shared.settings.borrow()
     }
 
-    /// Appends the world to `frame`.
+    /// Draws the world, appending to `frame`.
     pub fn paint(&self, frame: &mut Frame) {
         let (world, assets) = (&mut *self.world().borrow_mut(), &mut *self.shared.assets.borrow_mut());
         self.shared.painter.borrow_mut().paint(world, frame, assets);
     }
 
-    /// Whether the last tick has to be painted even if nobody is to see it.
+    /// Whether the last tick must be painted even if it is not shown, because a canvas has a trail.
     pub fn must_paint(&self) -> bool {
         self.shared.painter.borrow().must_paint(&self.world().borrow())
     }
@@ -46,27 +46,27 @@ impl Script {
         self.shared.library.borrow().loaded.len()
     }
 
-    /// What the game has asked to quit with, if it has.
+    /// The exit code, if the game has called `ms.quit`.
     pub fn exit_code(&self) -> Option<u8> {
         self.shared.exit_code.get()
     }
 
-    /// The window that the first scene is to be built for, if there is one.
+    /// Sets the surface that the first scene is built for. `None` without a window.
     pub fn set_first_surface(&self, surface: Option<Surface>) {
         self.shared.first_surface.set(surface);
     }
 
-    /// Where text is being typed, if it is: left, top, width and height in the surface's pixels.
+    /// The active text input area: left, top, width and height in the surface's pixels.
     pub fn text_input_area(&self) -> Option<[f64; 4]> {
         self.shared.text_input.get()
     }
 
-    /// The icon that was read along with the settings.
+    /// The window's icon, which is loaded when the settings are applied.
     pub fn take_icon(&self) -> Option<Arc<RgbaImage>> {
         self.shared.icon.take()
     }
 
-    /// Each with how long to show it.
+    /// The pending toasts, each with its duration.
     pub fn take_toasts(&self) -> Vec<(String, Duration)> {
         self.shared.toasts.take()
     }
@@ -79,32 +79,32 @@ impl Script {
         self.shared.scene_changed.take()
     }
 
-    /// Whether a mod was switched or has failed, so that a merge has to follow.
+    /// Whether a mod was switched on or off, or has failed, so that a merge must follow.
     pub fn take_mods_changed(&self) -> bool {
         self.shared.mods_changed.take()
     }
 
-    /// While it is set, saves stay in memory.
+    /// During a replay, saves stay in memory.
     pub fn set_replaying(&self, is_replaying: bool) {
         self.shared.is_replaying.set(is_replaying);
     }
 
-    /// Gives scripts these values in place of the real ones.
+    /// Supplies recorded values, which scripts read in place of the real ones.
     pub fn supply_external_values(&self, values: Vec<ExternalValue>) {
         self.shared.external_inputs.borrow_mut().recorded = values.into();
     }
 
-    /// The external values that scripts have read since the last call. None are kept before the first.
+    /// The external values that scripts have read since the last call. The first call starts the collection.
     pub fn take_external_values(&self) -> Vec<ExternalValue> {
         self.shared.external_inputs.borrow_mut().given.replace(Vec::new()).unwrap_or_default()
     }
 
-    /// Why saves could not be written, since the last call.
+    /// The errors from writing saves since the last call.
     pub fn take_save_failures(&self) -> Vec<String> {
         self.shared.setup.saves.store.take_failures()
     }
 
-    /// Waits until all that scripts have saved is on the disk.
+    /// Blocks until every changed save is on the disk.
     pub fn flush_saves(&self) -> Result<(), Fault> {
         self.hand_over_saves()?;
         self.shared.setup.saves.store.flush().map_err(Fault::new)
@@ -114,17 +114,17 @@ impl Script {
         self.shared.game_id()
     }
 
-    /// The id that `engine_options` gave, if a save was already read under another. The start must then be repeated.
+    /// The id that `engine_options` set, if a save was already read under another. The game must then start again.
     pub fn corrected_id(&self) -> Option<String> {
         self.shared.corrected_id()
     }
 
-    /// Prints what was held back while the id was uncertain.
+    /// Prints the lines that were buffered while the game's id was provisional.
     pub fn release_output(&self) {
         self.shared.release_output();
     }
 
-    /// Claims the data folder, if a save was read while the id was uncertain.
+    /// Claims the data folder, if a save was accessed while the game's id was provisional.
     pub fn settle_claim(&self) {
         self.shared.settle_claim();
     }

@@ -1,4 +1,4 @@
-//! What modifiers, timers and tasks ask of Lua. The other side is in runs.lua.
+//! The calls that runs (modifiers, timers and tasks) make into Lua. The other side is in entity/runs.lua.
 
 use mlua::{Function, Table};
 

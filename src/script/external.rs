@@ -1,11 +1,11 @@
-//! External inputs: values that scripts read and that neither the files nor the input events decide. A recording
-//! keeps them, and a replay supplies them again.
+//! External inputs: values that scripts read and that neither the files nor the input events determine. A recording
+//! stores them, and a replay supplies them again.
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-/// Such as the time, or the contents of a save.
+/// One external input, such as the time or the contents of a save.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum ExternalValue {
@@ -15,13 +15,14 @@ pub enum ExternalValue {
 
 #[derive(Default)]
 pub struct ExternalInputs {
-    /// Given in place of the real values, while a recording plays.
+    /// During a replay: the values to return in place of the real ones.
     pub recorded: VecDeque<ExternalValue>,
-    /// What they were given, while a recording is made.
+    /// While recording: the values that scripts have read.
     pub given: Option<Vec<ExternalValue>>,
 }
 
 impl ExternalInputs {
+    /// Returns the next recorded value if it is a number, and otherwise `real`.
     pub(super) fn number(&mut self, real: f64) -> f64 {
         let value = match self.recorded.pop_front_if(|next| matches!(next, ExternalValue::Number(_))) {
             Some(ExternalValue::Number(number)) => number,
@@ -31,6 +32,7 @@ impl ExternalInputs {
         value
     }
 
+    /// Returns the first recorded text, even from behind numbers. `real` is called only if there is none.
     pub(super) fn text(&mut self, real: impl FnOnce() -> String) -> String {
         let place = self.recorded.iter().position(|next| matches!(next, ExternalValue::Text(_)));
         let value = match place.and_then(|place| self.recorded.remove(place)) {

@@ -8,7 +8,7 @@ use crate::report::{Fault, StackFrame, lookalike_note};
 
 const MAX_MESSAGE_CHARS: usize = 10_000;
 
-/// A `StackFrame` of core/call_stack.lua, whose line may be lost.
+/// A `StackFrame` of core/call_stack.lua. Its line may be unknown.
 pub struct LuaFrame {
     file: String,
     line: Option<usize>,
@@ -34,12 +34,12 @@ pub fn from_failure(failure: &Table, memory_mb: u32) -> mlua::Result<Fault> {
     Ok(Fault { owner: failure.raw_get("owner")?, is_out_of_memory, ..fault })
 }
 
-/// For an error that the prelude had no chance to report.
+/// Converts an error that the prelude had no chance to report.
 pub fn from_mlua(error: &mlua::Error, memory_mb: u32) -> Fault {
     message_of(error).map_or_else(|| out_of_memory(memory_mb), Fault::new)
 }
 
-/// Without the traceback that mlua adds to a binding's error. `None` for a lack of memory.
+/// The error's message, without the traceback that mlua adds to a binding's error. `None` if memory ran out.
 pub fn message_of(error: &mlua::Error) -> Option<String> {
     match error {
         mlua::Error::MemoryError(_) => None,
@@ -75,18 +75,18 @@ pub fn overrun(activity: &str, limit: Duration, place_and_advice: &str) -> Strin
     )
 }
 
-/// The whole message, and after it a hint for mistakes that Lua describes poorly.
+/// Truncates the message, and appends a hint for mistakes that Lua describes poorly.
 fn with_advice(message: &str) -> String {
     let message: String = message.trim_end().chars().take(MAX_MESSAGE_CHARS).collect();
     let advice = match message.ends_with("stack overflow") {
         true => " (does a function call itself without end?)",
-        // Lua quotes the token or the name that it stumbled on.
+        // Lua's message quotes the offending token or name.
         false => message.find('\'').map_or("", |quote| lookalike_note(&message[quote..])),
     };
     message + advice
 }
 
-/// A message with no place of its own gets that of the innermost frame.
+/// Attaches the traceback. A message without a `file:line:` prefix gets that of the innermost frame.
 fn with_frames(message: String, frames: Vec<LuaFrame>) -> Fault {
     let mut fault = Fault::new(message);
     // LuaJIT forgets the line of the frame that ended a coroutine, but the message has it.

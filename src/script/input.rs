@@ -1,8 +1,8 @@
-//! Input as the game hears it.
+//! Input events as the game receives them, and the names of keys and buttons.
 
 use serde::{Deserialize, Serialize};
 
-/// Keys are named by where they are on a US keyboard, so that WASD is a cluster on every layout.
+/// Keys are named by their physical position on a US keyboard, so WASD is the same cluster on every layout.
 const KEYS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9 \
     left right up down space enter escape tab backspace delete insert home end page_up page_down \
     left_shift right_shift left_ctrl right_ctrl left_alt right_alt left_super right_super \
@@ -15,7 +15,7 @@ const KEYS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 
 
 pub const BUTTONS: [&str; 3] = ["left", "right", "middle"];
 
-/// Named by place, so "pad_south" is A on one make and the cross on another.
+/// Named by position, so "pad_south" is A on one make of gamepad and the cross on another.
 pub const PAD_BUTTONS: [&str; 15] = [
     "pad_south",
     "pad_east",
@@ -40,7 +40,7 @@ pub fn key_names() -> impl Iterator<Item = &'static str> {
     KEYS.split_ascii_whitespace()
 }
 
-/// Lua gets each as a table with its `kind`. Places are in the surface's pixels.
+/// Lua receives each as a table with a `kind` field. Positions are in the surface's pixels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum InputEvent {
@@ -54,11 +54,11 @@ pub enum InputEvent {
     Text {
         text: String,
     },
-    /// What an input method has so far, and has not yet committed.
+    /// An input method's pre-edit text, which it has not yet committed.
     Composition {
         text: String,
     },
-    /// `touch` is the system's number for a finger, or `None` for the mouse.
+    /// `touch` is the system's id for a finger, or `None` for the mouse.
     Pointer {
         touch: Option<u32>,
         phase: PointerPhase,
@@ -94,7 +94,8 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
-    /// Whether it may end something that is held.
+    /// Whether the event may end a held input, or changes state that the game must not miss. These are delivered even
+    /// when the game is stopped or the inspector has the input.
     pub fn is_release(&self) -> bool {
         match self {
             Self::Key { down, .. } => !down,
@@ -108,7 +109,7 @@ impl InputEvent {
         }
     }
 
-    /// Whether it could have come from a device. A recording may hold anything.
+    /// Whether a real device could have produced it. Events from a recording are untrusted.
     pub fn is_valid(&self) -> bool {
         match self {
             Self::Key { key, .. } => key_names().any(|name| name == key),
@@ -127,6 +128,6 @@ pub enum PointerPhase {
     Down,
     Move,
     Up,
-    /// A touch that the system took over, or a mouse that left the window.
+    /// The system cancelled the touch, or the mouse left the window.
     Gone,
 }

@@ -1,4 +1,4 @@
-//! What the developer's tools ask of a game: the profiler, `moonstage check` and the inspector.
+//! The calls that the profiler, `moonstage check` and the inspector make into a game. The other side is in lua/tools.
 
 use mlua::{FromLuaMulti, IntoLua, LuaSerdeExt, LuaString, Value};
 use serde::{Deserialize, Serialize};
@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 use super::Script;
 use crate::report::Fault;
 
-/// What the inspector does to a game.
+/// An action from the inspector's UI. Entities are identified by slot.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum InspectorCommand {
     Select(u32),
-    /// Shows or hides an entity's children.
+    /// Expands or collapses an entity's row.
     Fold(u32),
-    /// Shows more of them.
+    /// Lists more of an entity's children.
     More(u32),
-    /// At a pixel of the surface.
+    /// Selects the entity at a pixel of the surface.
     Pick([f64; 2]),
     Set(String, Setting),
     SwitchMod(String, bool),
@@ -48,10 +48,10 @@ pub struct Row {
     pub slot: u32,
     pub depth: u32,
     pub label: String,
-    /// Missing without children.
+    /// `None` for an entity without children.
     pub is_open: Option<bool>,
     pub is_selected: bool,
-    /// It stands for the entity's children that are not listed.
+    /// The row stands for the entity's remaining children, which are not listed.
     pub is_rest: bool,
 }
 
@@ -62,10 +62,10 @@ pub struct InspectorView {
     pub selected: Option<String>,
     pub properties: Vec<Property>,
     pub runs: Vec<String>,
-    /// Around the selected entity, in the surface's pixels.
+    /// The corners of the selected entity's box, in the surface's pixels.
     pub corners: Vec<[f32; 2]>,
     pub assets: Vec<String>,
-    /// Each with its id, its description and whether it is wanted.
+    /// Each mod's id, its description and whether it is switched on, even if it could not load.
     pub mods: Vec<(String, String, bool)>,
 }
 
@@ -87,23 +87,24 @@ impl Script {
         self.texts("profiler", "report", Value::Nil).map(|lines| lines.join("\n"))
     }
 
-    /// What can be told from the text of these scripts and of the mods' own: the problems, and the scenes.
+    /// Checks these scripts and the mods' scripts statically. Returns the problems and the names of the scenes found.
     pub fn check_sources(&self, paths: Vec<String>) -> Result<(Vec<String>, Vec<String>), Fault> {
         let problems =
             self.shared.watchdog_pause.during(|| self.texts("check_command", "read_sources", paths))?;
         Ok((problems, self.texts("check_command", "scenes", Value::Nil)?))
     }
 
-    /// Has the first scene get params that notice when they are read.
+    /// Gives the first scene an empty params table that records any read, for `has_missed_params`.
     pub fn watch_params(&self) -> Result<(), Fault> {
         self.tool("check_command", "watch_params", Value::Nil)
     }
 
+    /// Whether the scene tried to read a param that it was not given.
     pub fn has_missed_params(&self) -> Result<bool, Fault> {
         self.tool("check_command", "has_missed_params", Value::Nil)
     }
 
-    /// Of all assets that were asked for, and of mods.
+    /// The problems with mods and with the assets requested so far. Waits for those to load.
     pub fn problems_so_far(&self) -> Result<Vec<String>, Fault> {
         self.shared.watchdog_pause.during(|| self.texts("check_command", "problems_so_far", Value::Nil))
     }

@@ -39,12 +39,13 @@ use crate::files::Settings;
 use crate::report::{Fault, catch_engine_bug};
 use crate::world::{Slot, UpdatePhase};
 
-/// What any thread that runs scripts must have.
+/// The stack size that any thread running scripts must have.
 pub const STACK_BYTES: usize = 32 << 20;
 
+/// One game's VM, with the state that it shares with the engine and its watchdog.
 pub struct Script {
     shared: Rc<Shared>,
-    /// The functions of main/entry.lua.
+    /// The entry points that main/entry.lua exports, by name.
     entry: HashMap<String, Function>,
     callbacks: callbacks::RunCallbacks,
     watchdog: luajit::Watchdog,
@@ -83,7 +84,8 @@ impl Script {
         self.guarded_for(limit, activity, false, work)
     }
 
-    /// Like `guarded`, but a mod that takes all the time costs the others none.
+    /// Like `guarded`, with per-mod timeouts where a mod can be switched off: the time limit restarts after a mod has
+    /// used it up, so the rest of the tick still runs.
     pub fn guarded_tick(&self, work: impl FnOnce() -> Result<(), Fault>) -> Result<(), Fault> {
         let limit = self.shared.settings.borrow().limits.script_time;
         let has_mod_timeouts = self.shared.setup.is_editable && !self.shared.setup.mods.is_strict;
@@ -106,6 +108,7 @@ impl Script {
         }
     }
 
+    /// Prefers the failure that the prelude has reported, which has the script's traceback, to mlua's error.
     fn fault(&self, error: mlua::Error) -> Fault {
         let unreported = || faults::from_mlua(&error, self.settings().limits.memory_mb);
         let fault = self.shared.failure.take().unwrap_or_else(unreported);
@@ -129,7 +132,7 @@ impl Script {
         self.call("engine_options", ())
     }
 
-    /// Calls the `resources` of the module that makes the first scene, and waits for all that it loads.
+    /// Calls `resources` in the first scene's module, and waits until the assets that it requests have loaded.
     pub fn resources(&self, module: &str, params: Option<&Params>) -> Result<(), Fault> {
         self.call("resources", (module, params))
     }
@@ -154,12 +157,12 @@ impl Script {
         self.call("resize", ())
     }
 
-    /// Sends the game and its top scene `pause` or `resume`.
+    /// Sends `pause` or `resume` to the game and its top scene.
     pub fn set_suspended(&self, suspended: bool) -> Result<(), Fault> {
         self.call("set_suspended", suspended)
     }
 
-    /// Sends `quit`, and says whether a handler consumed it.
+    /// Sends `quit`, and returns whether a handler consumed it.
     pub fn announce_quit(&self, reason: &str) -> Result<bool, Fault> {
         self.call("announce_quit", reason)
     }
@@ -168,7 +171,7 @@ impl Script {
         self.call("shut_down", ())
     }
 
-    /// Returns the tick's length in game time, which `ms.time.scale` stretches.
+    /// Returns the tick's length in game time: `dt` scaled by `ms.time.scale`.
     pub fn begin_tick(&self, dt: f64) -> Result<f64, Fault> {
         self.call("begin_tick", dt)
     }
@@ -178,7 +181,8 @@ impl Script {
         self.call("deliver", self.lua.to_value_with(event, options).map_err(|error| self.fault(error))?)
     }
 
-    /// What follows a tick's input events: gestures that take time, and the progress of preloading.
+    /// Runs after a tick's input events, and advances what depends on real time: gestures, repeats of held UI controls,
+    /// preloading and voices.
     pub fn finish_input(&self) -> Result<(), Fault> {
         self.call("finish_input", ())
     }
@@ -187,7 +191,7 @@ impl Script {
         self.call("move_cameras", dt)
     }
 
-    /// Moves the transition on, and lands the changes that were asked for.
+    /// Advances the transition, and applies the queued scene changes.
     pub fn change_scenes(&self) -> Result<(), Fault> {
         self.call("change_scenes", ())
     }
@@ -215,24 +219,26 @@ impl Script {
         self.call("end_tick", ())
     }
 
-    /// The state that entities keep in Lua, as bytes to hash, and their slots from the oldest on.
+    /// The Lua side's input to the checksum: the entities' Lua state as bytes, and their slots, oldest first.
     pub fn digest(&self) -> Result<(Vec<u8>, Vec<Slot>), Fault> {
         self.call("checksum", ()).map(|(bytes, slots): (LuaString, _)| (bytes.as_bytes().to_vec(), slots))
     }
 
-    /// Looks for mods, and says whether there are any.
+    /// Looks for installed mods, and returns whether there are any.
     pub fn find_mods(&self) -> Result<bool, Fault> {
         self.call("find_mods", ())
     }
 
+    /// Runs the main.lua of the mod at `index` in the load order, from 1. Returns false past the last mod.
     pub fn load_mod(&self, index: usize) -> Result<bool, Fault> {
         self.call("load_mod", index)
     }
 
-    /// Switches off the mod that a fault is due to, if there is one, and returns its id and the reason. After an
-    /// edit, only one that was not running yet.
+    /// Switches off the mod that caused `fault`, if any, and returns its id and failure. With `is_edit`, only a mod
+    /// that was not yet running can be blamed.
     pub fn blame_mod(&self, fault: &Fault, is_edit: bool) -> Result<Option<(String, ModFailure)>, Fault> {
-        // A mod may have left no memory to think with. The merge that takes it out sets the limit again.
+        // The mod may have exhausted the memory, and finding it allocates. The merge that removes it restores the
+        // limit.
         self.lua.set_memory_limit(0).map_err(|error| self.fault(error))?;
         let describe = || {
             let table = self
@@ -251,7 +257,8 @@ impl Script {
         Ok(id.zip(self.lua.from_value(failure).map_err(|error| self.fault(error))?))
     }
 
-    /// Says what has become of mods, after the start or a merge.
+    /// Called after the start or a merge. Reports the mods that are off, cleans up after them, and sends `mods_changed`
+    /// if the set of mods has changed.
     pub fn settle_mods(&self) -> Result<(), Fault> {
         self.guarded("a mods_changed handler", || self.call("settle_mods", ()))
     }
@@ -260,20 +267,20 @@ impl Script {
         self.call("report_mods", ()).map(|text: LuaString| text.to_string_lossy())
     }
 
-    /// Makes what is heard follow the game. While it is stopped, nothing is.
+    /// Updates the speaker to match the game's voices. A stopped game passes false, which silences them all.
     pub fn sync_sound(&self, is_audible: bool) -> Result<(), Fault> {
         self.call("sync_sound", is_audible)
     }
 
-    /// Hands what scripts have saved to the writer.
+    /// Queues the changed save slots for the writer thread.
     pub fn hand_over_saves(&self) -> Result<(), Fault> {
         self.call("hand_over_saves", ())
     }
 
-    /// Merges the files as they are now into the game, or changes nothing. Returns a line for each thing
-    /// that goes on with old code.
+    /// Merges the current files into the running game. On failure nothing changes. Returns a note for each thing that
+    /// keeps running old code.
     ///
-    /// With no `changed`, the files stay as the game has them, and only the choice of mods is new.
+    /// If `changed` is `None`, no file is read again, and only the choice of mods differs.
     pub fn merge(&self, changed: Option<&[String]>) -> Result<Vec<String>, Fault> {
         let limit = match changed {
             Some(_) => Settings::read(&self.shared.setup.files)?.limits.script_time,
@@ -281,7 +288,7 @@ impl Script {
         };
         let merged =
             self.guarded_for(limit, "the edited game's build", false, || self.call("merge", changed));
-        // Outside the guard, since a script that it stopped can run no more of its own code.
+        // Outside the guard, because after a timeout the hook raises an error in any Lua that runs inside it.
         self.call::<()>("end_merge", ())?;
         merged.map(|notes: Vec<LuaString>| notes.iter().map(LuaString::to_string_lossy).collect())
     }

@@ -1,4 +1,4 @@
-//! Lua modules that a program which embeds the runtime adds.
+//! Lua modules added by a program that embeds the runtime.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub struct Module {
 }
 
 impl Module {
-    /// An empty module. It takes the place of a script with the same name.
+    /// Creates an empty module. It shadows any script with the same name.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), functions: BTreeMap::new() }
     }

@@ -1,9 +1,12 @@
-//! A dry run of a Lua pattern, which unlike the real one can be stopped.
+//! An interruptible dry run of a Lua pattern search.
 //!
-//! No hook interrupts LuaJIT's matcher, and a few `.*` can keep it busy for years. A search that might is
-//! tried here first: it takes the same steps, so if this one ends in time, that one will.
+//! No hook can interrupt LuaJIT's backtracking matcher, and a few `.*` can keep it busy for years. So
+//! sandbox/patterns.lua first sends any search that might be slow here. This matcher backtracks in the same way, but
+//! counts its steps and polls the watchdog. If it finishes in time, so will the real search, which then produces the
+//! result.
 
-/// Bounds the stack. LuaJIT takes 200 levels, but counts them otherwise, so past this the search is given up.
+/// The recursion limit, at which the search is abandoned like one that timed out. LuaJIT's own limit is 200 levels, but
+/// it counts them differently.
 const MAX_DEPTH: u32 = 1000;
 const STEPS_BETWEEN_CHECKS: usize = 1 << 16;
 
@@ -24,13 +27,13 @@ enum Stop {
 struct Matcher<'a> {
     text: &'a [u8],
     pattern: &'a [u8],
-    /// Where each starts, and ends if it has. One of a position, `()`, ends before it starts.
+    /// Each capture's start, and its end once it is closed. A position capture, `()`, has an end before its start.
     captures: Vec<(usize, Option<usize>)>,
     steps: usize,
     is_overdue: &'a dyn Fn() -> bool,
 }
 
-/// How many matches there are, or nothing if `is_overdue` said to give up.
+/// Returns the number of matches, or `None` if `is_overdue` returned true or the recursion went too deep.
 pub fn dry_run(
     text: &[u8],
     pattern: &[u8],
@@ -58,6 +61,7 @@ pub fn dry_run(
     Some(matches)
 }
 
+/// The offset in the text at which a match ends, or `None` for no match.
 type Outcome = Result<Option<usize>, Stop>;
 
 impl Matcher<'_> {
@@ -72,7 +76,7 @@ impl Matcher<'_> {
         self.spend(1 + same).map(|()| (same == wanted.len()).then_some(at + same))
     }
 
-    /// Where the single character or set that begins at `item` ends.
+    /// The offset in the pattern just past the character, class or set that begins at `item`.
     fn item_end(&self, item: usize) -> Result<usize, Stop> {
         let byte = |at: usize| self.pattern.get(at).copied().ok_or(Stop::Malformed);
         match byte(item)? {
@@ -90,6 +94,7 @@ impl Matcher<'_> {
         }
     }
 
+    /// Matches the pattern from offset `item` against the text from offset `at`.
     fn attempt(&mut self, mut at: usize, mut item: usize, depth: u32) -> Outcome {
         let (text, pattern) = (self.text, self.pattern);
         loop {
@@ -142,6 +147,7 @@ impl Matcher<'_> {
         }
     }
 
+    /// Backtracking: tries the rest of the pattern at each text offset in turn, and returns the first match.
     fn first_that_goes_on(
         &mut self,
         mut places: impl Iterator<Item = usize>,

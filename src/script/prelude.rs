@@ -7,7 +7,7 @@ use mlua::{Function, Lua, Table};
 /// Each module's name and source. build.rs lists the folder.
 pub const MODULES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/prelude_modules.rs"));
 
-/// Loads the prelude over the two modules that Rust provides, and returns the table of main/entry.lua.
+/// Registers the two modules that Rust provides, loads the prelude, and returns the table of main/entry.lua.
 pub fn load(lua: &Lua, bindings: Table, native: Table) -> mlua::Result<Table> {
     bindings.set("prelude_modules", Vec::from_iter(MODULES.iter().map(|(name, _)| *name)))?;
     let package: Table = lua.globals().get("package")?;
@@ -18,24 +18,25 @@ pub fn load(lua: &Lua, bindings: Table, native: Table) -> mlua::Result<Table> {
     let find = lua.create_function(|lua, wanted: String| {
         MODULES.iter().position(|(name, _)| *name == wanted).map(|index| compile(lua, index)).transpose()
     })?;
-    // After LuaJIT's own modules, and in place of the loaders that search the disk.
+    // Keep the first loader, which finds LuaJIT's built-in modules, and replace those that search the disk.
     let loaders: Table = package.get("loaders")?;
     loaders.set(2, find)?;
     loaders.set(3, mlua::Nil)?;
-    // main/entry.lua starts the collector again, at its own pace.
+    // main/entry.lua restarts the collector, with its own pacing.
     lua.gc_stop();
     lua.globals().get::<Function>("require")?.call("main/entry")
 }
 
-/// Parses the whole prelude, so that a game that starts soon need not.
+/// Fills the bytecode cache, so that parsing the prelude can overlap with opening the window.
 pub fn parse_ahead() {
     let lua = Lua::new();
     lua.gc_stop();
-    // An error comes again when the module is loaded.
+    // Errors are ignored here, since loading the module raises them again.
     (0..MODULES.len()).for_each(|index| _ = compile(&lua, index));
 }
 
-/// Every test has a VM of its own, and parsing would be half of what a small one costs.
+/// Caches the bytecode for the whole process: every test has its own VM, and parsing would be half of a small test's
+/// cost.
 fn compile(lua: &Lua, index: usize) -> mlua::Result<Function> {
     static BYTECODE: [OnceLock<Vec<u8>>; MODULES.len()] = [const { OnceLock::new() }; MODULES.len()];
     let (name, source) = &MODULES[index];

@@ -1,4 +1,8 @@
-//! What both Lua and the engine work on. No borrow is held while Lua runs.
+//! The state that the engine shares with the bindings and native calls. No borrow is held while Lua runs.
+//!
+//! The game's id selects its data folder, but main.lua may read a save before `engine_options` has set the id. The id
+//! from runtime.toml is then used provisionally: printed lines are buffered, and the folder is not claimed. If the
+//! final id differs, engine/launch.rs starts again with it in a new VM.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -21,15 +25,15 @@ use crate::world::{Surface, View, World};
 
 const MAX_DOUBTFUL_LINES: usize = 10_000;
 
-/// Takes the lines that scripts print.
+/// Receives the lines that scripts print.
 pub type Output = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
 pub struct Setup {
     pub files: Arc<GameFiles>,
     pub seed: u64,
-    /// Over the game's own setting.
+    /// Overrides the game's own setting.
     pub backend: Option<Backend>,
-    /// Whether to keep what a merge needs.
+    /// Whether to keep the snapshots and build graphs that a merge needs.
     pub is_editable: bool,
     pub has_speaker: bool,
     pub output: Output,
@@ -41,17 +45,17 @@ pub struct Setup {
 
 #[derive(Clone, Default, Serialize)]
 pub struct ModOptions {
-    /// Folders of mods, or mods, from the command line.
+    /// From the command line. Each is a mod or a folder of mods.
     #[serde(skip)]
     pub places: Vec<PathBuf>,
     pub are_ignored: bool,
-    /// If given, only these are on, with what they depend on. Each is an id, or the start of a mod's paths.
+    /// If set, only these mods and their dependencies are enabled. Each is an id, or a mod's path prefix.
     pub only: Option<Vec<String>>,
-    /// By id: why each has failed, in earlier tries at starting.
+    /// The mods that failed in earlier attempts to start, by id.
     pub failed: BTreeMap<String, ModFailure>,
-    /// A mod's failure is the run's.
+    /// An error in a mod fails the whole run, instead of switching the mod off.
     pub is_strict: bool,
-    /// What is wrong with the installed mods has been said already.
+    /// Suppresses warnings about the installed mods, which have been reported already.
     pub is_quiet: bool,
 }
 
@@ -71,13 +75,13 @@ impl From<&Fault> for ModFailure {
 #[derive(Clone, Default)]
 pub struct SaveOptions {
     pub store: Saves,
-    /// In place of the system's.
+    /// Overrides the default folder for saves.
     pub folder: Option<PathBuf>,
-    /// From an earlier try, for a game that reads a save before `engine_options` has named it.
+    /// The id found by an earlier attempt to start, for a game that reads a save before `engine_options` sets it.
     pub game_id: Option<String>,
-    /// Under test, nothing of the player's is read or written, mods included.
+    /// Set under test: none of the player's files is read or written, mods included.
     pub is_in_memory: bool,
-    /// What a test wants in the save to begin with.
+    /// The save's initial contents, from a test's `save` option.
     pub preset: Option<Params>,
 }
 
@@ -88,41 +92,44 @@ pub struct Shared {
     pub assets: RefCell<Assets>,
     /// Set by `ms.quit`.
     pub exit_code: Cell<Option<u8>>,
-    /// `ms.window` changes some while the game runs.
+    /// `ms.window` changes some of them while the game runs.
     pub settings: RefCell<Settings>,
-    /// Read along with the settings, for the engine to take.
+    /// The window's icon, loaded when the settings are applied, until the engine takes it.
     pub icon: Cell<Option<Arc<RgbaImage>>>,
-    /// Where text is being typed, if it is: left, top, width and height in the surface's pixels.
+    /// The active text input area: left, top, width and height in the surface's pixels.
     pub text_input: Cell<Option<[f64; 4]>>,
-    /// Whether either of those two has changed since the host last looked.
+    /// Whether `settings` or `text_input` has changed since the host last checked.
     pub window_changed: Cell<bool>,
     pub scene_changed: Cell<bool>,
-    /// A mod was switched or has failed, and a merge has to follow.
+    /// A mod was switched on or off, or has failed, so a merge must follow.
     pub mods_changed: Cell<bool>,
-    /// Saves stay in memory meanwhile.
+    /// During a replay, saves stay in memory.
     pub is_replaying: Cell<bool>,
-    /// The window that the first scene is built for, if there is one.
+    /// The surface that the first scene is built for. `None` without a window.
     pub first_surface: Cell<Option<Surface>>,
-    /// Raised by scripts and not yet shown, each with how long to show it.
+    /// The toasts that are yet to be shown, each with its duration.
     pub toasts: RefCell<Vec<(String, Duration)>>,
     pub external_inputs: RefCell<ExternalInputs>,
     pub library: RefCell<bindings::AssetLibrary>,
     pub speaker: RefCell<Speaker>,
     pub watchdog_pause: luajit::WatchdogPause,
-    /// Why the time ran out, if no script is to blame.
+    /// Replaces the usual timeout message when the time ran out in the engine's physics or overlap search.
     pub overrun: Cell<Option<Fault>>,
-    /// What is kept for merging, which does not count against the scripts' memory.
+    /// The Lua heap that is retained for merging. It is added to the memory limit, so scripts do not pay for it.
     pub kept_bytes: Cell<usize>,
+    /// The game's id, fixed at its first use.
     first_id: OnceCell<Option<String>>,
     claimed_folder: OnceCell<Option<PathBuf>>,
-    /// A save was read while the id was in doubt, so its folder is yet to be claimed.
+    /// A save was accessed under a provisional id, so the data folder is yet to be claimed.
     owes_claim: Cell<bool>,
-    /// What was printed since a save was read under an id that `engine_options` may yet change.
+    /// The lines printed while the id is provisional. `None` at other times.
     doubtful_lines: RefCell<Option<Vec<Vec<u8>>>>,
+    /// The y of the last point that a native call returned.
     pub result_y: Cell<f64>,
+    /// The native stack's address when the VM was created, from which its depth is measured.
     pub stack_base: usize,
     pub hook: Arc<luajit::Hook>,
-    /// What the prelude has reported of the error that is on its way out of Lua.
+    /// The prelude's report of the error that is propagating out of Lua.
     pub failure: Cell<Option<Fault>>,
 }
 
@@ -162,7 +169,8 @@ impl Shared {
         })
     }
 
-    /// It stays as it was when first asked for.
+    /// The game's id, which the first call fixes. Unless an earlier attempt supplied it, that call starts buffering
+    /// printed lines.
     pub fn game_id(&self) -> Option<String> {
         let guess = || {
             self.doubtful_lines.replace(Some(Vec::new()));
@@ -171,7 +179,7 @@ impl Shared {
         self.first_id.get_or_init(|| self.setup.saves.game_id.clone().or_else(guess)).clone()
     }
 
-    /// The id that the game should have had, if it has used another.
+    /// The id in the settings, if it differs from the provisional one that was used.
     pub fn corrected_id(&self) -> Option<String> {
         let used = self.game_id();
         self.settings
@@ -186,7 +194,7 @@ impl Shared {
         self.claimed_folder.get().cloned().unwrap_or_else(find)
     }
 
-    /// The data folder, for saves on the disk.
+    /// Returns the data folder, and claims it for this game. While the id is provisional, the claim is deferred.
     pub fn claim_data_folder(&self) -> Option<PathBuf> {
         let id = self.game_id();
         if self.doubtful_lines.borrow().is_some() {
@@ -198,7 +206,7 @@ impl Shared {
             .clone()
     }
 
-    /// Once the id is certain.
+    /// Makes the deferred claim, if any. Call it once the id is final.
     pub fn settle_claim(&self) {
         self.owes_claim.take().then(|| self.claim_data_folder());
     }
@@ -219,7 +227,7 @@ impl Shared {
         lua.set_memory_limit(own + self.kept_bytes.get()).map(drop)
     }
 
-    /// Brings the world into line with the settings, on a surface or on one of the view's size.
+    /// Applies the settings to the world. Without `surface`, it uses one of the view's size.
     pub fn fit_world(&self, surface: Option<Surface>) {
         let (settings, world) = (self.settings.borrow(), &mut *self.world.borrow_mut());
         (world.view, world.entity_limit) = (View::from(&*settings), settings.limits.entities);

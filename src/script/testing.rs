@@ -1,4 +1,6 @@
-//! Tests as the runner sees them. The other side is in testing.lua.
+//! The test runner's interface to Lua tests. The other side is in tools/testing.lua.
+//!
+//! A test runs until it needs the engine, and then yields a `TestRequest`. The runner resumes it with a `TestReply`.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,7 +12,7 @@ use super::{InputEvent, Script};
 use crate::report::Fault;
 
 pub struct TestCase {
-    /// With the names of the `describe` blocks around it.
+    /// Includes the names of the enclosing `describe` blocks.
     pub name: String,
     pub seed: Option<u64>,
     pub scene: Option<String>,
@@ -21,7 +23,7 @@ pub struct TestCase {
     pub save: Option<Params>,
 }
 
-/// What a test wants from the engine before it goes on.
+/// What a suspended test asks the runner to do.
 #[derive(Deserialize)]
 #[serde(tag = "request", rename_all = "snake_case")]
 pub enum TestRequest {
@@ -56,9 +58,9 @@ pub enum TestReply {
     Stats(TestStats),
     Text(String),
     Texts(Vec<String>),
-    /// Raised in the test, at the line that asked.
+    /// The request failed. The error is raised in the test, at the line that made it.
     Refused(Fault),
-    /// The game failed, at a line of its own.
+    /// The game raised an error. It is raised in the test with the game's traceback.
     GameFailed(Fault),
 }
 
@@ -86,12 +88,12 @@ impl Script {
             .map_err(|error| Fault::new(format!("{path}: {}", self.fault(error))))
     }
 
-    /// Chooses the test that `resume_test` runs, by its place in the file.
+    /// Selects the test that `resume_test` runs, by its index in the file.
     pub fn start_test(&self, index: usize) -> Result<(), Fault> {
         self.call_testing("start", index + 1)
     }
 
-    /// Answers the test's last request and runs it to its next, or to its end.
+    /// Resumes the test with the reply to its last request. Returns its next request, or `None` when it has ended.
     pub fn resume_test(&self, reply: TestReply) -> Result<Option<TestRequest>, Fault> {
         let answer = |value: mlua::Result<Value>| {
             self.call_testing("resume", (mlua::Nil, mlua::Nil, value.map_err(|error| self.fault(error))?))
@@ -117,7 +119,7 @@ impl Script {
     }
 }
 
-/// A test's `params`. They are read in one VM and used in another, so they must be plain data.
+/// A test's `params` or `save`. It is read in one VM and used in another, so it must be plain data.
 #[derive(Clone)]
 pub enum Params {
     Flag(bool),

@@ -1,4 +1,7 @@
-//! Loading. Every asset has a number among the world's images, so that all kinds are owned and freed alike.
+//! Asset loading. Every kind of asset gets an asset id in the world, so that all are owned and freed alike.
+//!
+//! `request_asset` starts decoding on a worker, `finish_asset` waits for the result, and `place_asset` adds it to the
+//! world.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -17,9 +20,9 @@ use crate::world::{ImageDesc, Region};
 pub struct AssetLibrary {
     last_request: u64,
     pending: HashMap<u64, Pending>,
-    /// Decoded and not yet given to the world, by request.
+    /// Decoded but not yet added to the world, by request.
     held: HashMap<u64, Loaded>,
-    /// By the world's number.
+    /// By asset id.
     pub loaded: HashMap<u32, Loaded>,
     overrides: Arc<Overrides>,
 }
@@ -53,7 +56,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         Ok(library.last_request)
     })?;
     bindings.bind("is_asset_ready", |_, shared, request: u64| {
-        // With no window to keep alive, waiting makes every run the same.
+        // Without a window, always report ready: blocking on the asset freezes nothing, and keeps the run
+        // deterministic.
         let is_ready = shared.first_surface.get().is_none()
             || shared.library.borrow().pending.get(&request).is_none_or(Pending::is_ready);
         Ok(shared.external_inputs.borrow_mut().number(is_ready.into()) != 0.0)
@@ -64,7 +68,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.assets.borrow_mut().free(library.held.remove(&request));
         Ok(())
     })?;
-    // The problem, or nil and the facts. `place_asset` comes next.
+    // Waits for a request. Returns an error message, or nil and the metadata. `place_asset` comes next.
     bindings.bind("finish_asset", |lua, shared, request: u64| match finish(shared, request) {
         Ok(mut asset) => {
             let mut metadata = asset.decoded.metadata.take();
@@ -76,7 +80,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         }
         Err(problem) => problem.into_lua_multi(lua),
     })?;
-    // Gives a finished asset to the world, in place of another if there is one. Returns its number.
+    // Adds a finished asset to the world, under the id `replaced` if that is given. Returns its asset id.
     bindings.bind("place_asset", |_, shared, (request, replaced): (u64, Option<u32>)| {
         let (library, world) = (&mut *shared.library.borrow_mut(), &mut *shared.world.borrow_mut());
         let Some(asset) = library.held.remove(&request) else { return Ok(replaced) };
@@ -88,7 +92,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         free(shared, library.loaded.insert(id, asset));
         Ok(Some(id))
     })?;
-    // For a world that is never drawn: an asset with its size and no pixels. Its content is that of a request or a number.
+    // For a dry run, which is never drawn: adds an asset with a size but no atlas region. Its content comes from
+    // `request`, or else from the asset `id`.
     bindings.bind(
         "placeholder_asset",
         |_, shared, (width, height, request, id): (f64, f64, Option<u64>, Option<u32>)| {
@@ -106,7 +111,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             Ok(placeholder)
         },
     )?;
-    // Returns those that were freed; the others are still on some entity.
+    // Returns the ids that were freed. The others are still used by some entity.
     bindings.bind("free_assets", |_, shared, ids: Vec<u32>| {
         let (freed, library) =
             (shared.world.borrow_mut().remove_unused_assets(ids), &mut *shared.library.borrow_mut());

@@ -1,4 +1,4 @@
-//! What a brush needs beyond plain numbers. Its target is an entity's slot, or a painted image's number.
+//! The brush calls that take more than numbers. A brush's target is an entity's slot or a painted image's asset id.
 
 use glam::Vec2;
 use mlua::{LuaString, Table};

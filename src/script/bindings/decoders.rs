@@ -1,4 +1,4 @@
-//! The kinds of asset. Each is a variant here, and one `assets.define` in the prelude, whose loaders name it.
+//! The kinds of asset. Each has a variant here, and an `assets.define` in the prelude whose loaders name that variant.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -20,7 +20,7 @@ pub enum Decoder {
 }
 
 impl Decoder {
-    /// Runs on a worker thread. `options` are those that the prelude has checked.
+    /// Runs on a worker thread. The prelude has already validated `options`.
     pub fn decode(self, reader: &mut Reader, name: &str, options: &Value) -> Result<Decoded, String> {
         match self {
             Self::Blank => assets::decode_blank(name, &read(options)?),

@@ -1,4 +1,4 @@
-//! Reading scripts, and the data that tests keep beside them.
+//! Reading scripts and test fixtures, and editing files from tests.
 
 use mlua::{IntoLua, Lua, LuaString, Value};
 
@@ -8,7 +8,7 @@ use crate::files::ReadError;
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("scripts_prefix", bindings.shared.setup.files.layout.scripts_prefix())?;
     bindings.table.set("assets_prefix", bindings.shared.setup.files.layout.assets_prefix())?;
-    // The text; or nil, the problem, whether the file is missing, and a file that may have been meant.
+    // Returns the text; or nil, the error message, whether the file is missing, and a similar path to suggest.
     bindings.bind("read_text", |lua, shared, path: LuaString| {
         let path = path.to_string_lossy();
         Ok(match shared.setup.files.read_text(&path) {
@@ -19,7 +19,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             },
         })
     })?;
-    // The bytes; or nil, the problem, and whether there is a file whose name differs only in case.
+    // Returns the bytes; or nil, the error message, and whether there is a file whose name differs only in case.
     bindings.bind("read_bytes", |lua, shared, path: LuaString| {
         let path = path.to_string_lossy();
         Ok(match shared.setup.files.read(&path) {
@@ -44,7 +44,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })
 }
 
-/// serde_json has refused anything nested deeply enough to overflow the stack.
+/// Converts JSON to Lua. The recursion is bounded, because serde_json's parser rejects deep nesting.
 pub fn from_json(lua: &Lua, json: serde_json::Value) -> mlua::Result<Value> {
     use serde_json::Value as Json;
     match json {

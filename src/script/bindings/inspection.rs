@@ -1,4 +1,4 @@
-//! What `moonstage check` and the inspector need of Rust.
+//! Bindings for `moonstage check` and the inspector.
 
 use mlua::{LuaSerdeExt, LuaString};
 

@@ -6,7 +6,7 @@ use super::Bindings;
 use crate::world::{MeshVertex, Slot};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
-    // Each vertex is x, y, u, v and a colour. Without indices, every three are a triangle.
+    // Each vertex is x, y, u, v and a colour. Indices count from 1; without them, every three vertices are a triangle.
     bindings.bind("set_mesh", |_, shared, (slot, numbers, indices): (Slot, Vec<f64>, Option<Vec<usize>>)| {
         let vertices = numbers.as_chunks().0;
         let corner = |&[x, y, u, v, color]: &[f64; 5]| MeshVertex {

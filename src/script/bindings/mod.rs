@@ -1,6 +1,7 @@
-//! The prelude's `bindings` module: the calls that take or give more than numbers, and the engine's names.
+//! The prelude's `bindings` module: the engine's constants, and the calls that go through mlua because they take or
+//! return more than numbers. The others are in luajit/native.rs.
 //!
-//! A binding reports bad input as a result, not as an error, so that the prelude can add the script's line.
+//! A binding returns a message for bad input instead of raising it, so that the prelude can add the script's line.
 
 mod assets;
 mod audio;

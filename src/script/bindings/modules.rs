@@ -1,4 +1,5 @@
-//! Calls to the modules of a program that embeds the runtime. They travel as JSON, which a recording can keep.
+//! Calls to the modules of a program that embeds the runtime. Arguments and results are encoded as JSON, so that a
+//! recording can store the results.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -1,4 +1,4 @@
-//! The names that Rust defines, each with its number, so that the prelude repeats none of them.
+//! Exports Rust's enums, flags and limits as tables and constants, so that the prelude duplicates none of them.
 
 use std::collections::BTreeMap;
 
@@ -60,6 +60,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     )
 }
 
+/// Sets `bindings[key]` to a table from each name to its index, counted from 0.
 fn numbered(
     bindings: &Bindings,
     key: &str,

@@ -1,4 +1,4 @@
-//! Bodies, joints, hit boxes and the questions that scripts ask about them.
+//! Bodies, joints, hit boxes and spatial queries.
 
 use glam::dvec2;
 use mlua::function::FunctionInfo;
@@ -13,7 +13,8 @@ fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
     [slot.into(), point.x, point.y, normal.x, normal.y, amount]
 }
 
-/// After work that stops itself when the time is up. `words` gives the start of the message and its end.
+/// Call after work that polls the deadline. If the time ran out, this sets the timeout's message, for which `words`
+/// returns the `file:line: ` prefix and the advice.
 fn explain_overrun(shared: &Shared, words: impl FnOnce() -> (String, String)) {
     if shared.watchdog_pause.is_overdue() {
         let ((line, advice), limit) = (words(), shared.settings.borrow().limits.script_time);
@@ -47,7 +48,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("set_hit_box", |lua, shared, (slot, shape): (Slot, Value)| {
         lua.from_value(shape).map(|shape| shared.world.borrow_mut().set_hit_box(slot, shape))
     })?;
-    // For each touch: the listener's slot, and then a hit. Or else a body that is one of too many, and the problem.
+    // Returns a flat list with seven numbers for each contact: the listener's slot and a hit. If a limit on pairs or
+    // joints was exceeded, returns nil, the slot of a body involved, and the message.
     bindings.bind("step_physics", |_, shared, listeners: Vec<Slot>| {
         let world = &mut *shared.world.borrow_mut();
         let stepped = world.step_physics(listeners);

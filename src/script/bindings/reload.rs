@@ -1,4 +1,4 @@
-//! What a merge needs: saving and restoring Rust's share of the game, and comparing sources.
+//! Bindings for hot reload: snapshots of the game's Rust state, and source comparison.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::script::source::{Outline, compare};
 use crate::script::{Shared, luajit};
 use crate::world::{Surface, World};
 
-/// All of `Shared` that a script can change.
+/// A snapshot of everything in `Shared` that a script can change.
 #[derive(Clone)]
 struct State {
     world: World,
@@ -44,7 +44,7 @@ impl State {
     }
 }
 
-/// What a build leaves behind in Rust, apart from entities.
+/// The Rust state that a build changes, apart from entities: the settings and the random generator's state.
 struct Outcome {
     settings: Settings,
     random: u64,
@@ -57,7 +57,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         state.clone().restore(shared);
         Ok(())
     })?;
-    // Lua's collector does not know how large one is.
+    // Frees a snapshot at once. Lua's collector does not know its size, so it would keep it for too long.
     bindings.bind("drop_state", |_, _, state: AnyUserData| state.destroy())?;
 
     bindings.bind("save_outcome", |lua, shared, ()| {
@@ -75,7 +75,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.world.borrow_mut().random.seed(outcome.random);
         Ok(())
     })?;
-    // Goes back to runtime.toml alone: as it is now, or as an earlier build read it.
+    // Resets the settings to runtime.toml alone: the current file, or the text that an earlier build read.
     bindings.bind("reset_settings", |_, shared, earlier: Option<UserDataRef<Outcome>>| {
         let read = match earlier {
             Some(outcome) => Settings::from_source(outcome.settings.source.clone()),
@@ -108,10 +108,11 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })
 }
 
+/// A three-way merge: applies the differences between the old build and the new one to the live game.
 fn merge_outcome(shared: &Shared, old: &Outcome, new: &Outcome) {
     let surface = {
         let world = &mut *shared.world.borrow_mut();
-        // Once play has drawn from the stream, it is play's.
+        // Take the new build's random state only if play has drawn no number since the old build.
         if world.random.get_seed() == old.random {
             world.random.seed(new.random);
         }
@@ -126,11 +127,11 @@ fn merge_outcome(shared: &Shared, old: &Outcome, new: &Outcome) {
     }
 }
 
-/// reload/code.lua describes the result.
+/// reload/code.lua documents the result's fields.
 fn compare_sources(lua: &Lua, old: &[u8], new: &[u8]) -> mlua::Result<Table> {
     let (old, new) = (Outline::of(old), Outline::of(new));
     let comparison = compare(&old, &new);
-    // As much as a Lua number holds.
+    // Keep 53 bits, which a Lua number holds exactly.
     let shorten = |fingerprint: u64| fingerprint >> 11;
     let functions = lua.create_table()?;
     for (function, was) in new.functions.iter().zip(comparison.functions) {

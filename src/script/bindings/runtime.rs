@@ -18,6 +18,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         say(format!("warning: {}", message.display()));
         Ok(())
     })?;
+    // Whether a dry run of the search finishes within the time limit.
     bindings.bind(
         "pattern_ends",
         |_, shared, (text, pattern, start, search): (LuaString, LuaString, usize, usize)| {
@@ -30,7 +31,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.failure.set(Some(faults::from_failure(&failure, shared.settings.borrow().limits.memory_mb)?));
         Ok(())
     })?;
-    // A failure as the user would have seen it, had it ended the run.
+    // Formats a failure as it would be shown if it had ended the run.
     bindings.bind("describe_failure", |lua, shared, failure: Table| {
         let fault = faults::from_failure(&failure, shared.settings.borrow().limits.memory_mb)?;
         lua.to_value(&ModFailure::from(&fault))
@@ -51,7 +52,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.toasts.borrow_mut().push((text.to_string_lossy(), Duration::from_secs_f64(seconds)));
         Ok(())
     })?;
-    // For a warning that is on stderr already, where a headless run's toasts would go.
+    // A toast for a warning that is on stderr already. Headless runs print toasts there, so they skip it, except under
+    // test.
     bindings.bind("tell_player", |_, shared, text: LuaString| {
         if shared.first_surface.get().is_some() || shared.setup.saves.is_in_memory {
             shared.toasts.borrow_mut().push((text.to_string_lossy(), Duration::from_secs(8)));

@@ -1,6 +1,6 @@
-//! Saves. What they held, and whether writing worked, count as input, and so are recorded.
+//! Saves. Their contents, and whether a write succeeded, are external inputs, and so are recorded.
 //!
-//! An answer is "+" and its text, or "-" and the problem.
+//! A result is therefore one string: "+" and the text, or "-" and the error message.
 
 use std::path::PathBuf;
 
@@ -49,7 +49,7 @@ fn home(shared: &Shared) -> Option<PathBuf> {
 }
 
 fn folder(shared: &Shared) -> Result<PathBuf, String> {
-    // Saves in memory go by their names alone.
+    // In-memory saves need no real folder, and are identified by name alone.
     let own = || {
         if shared.setup.saves.is_in_memory { Some("saves".into()) } else { Some(home(shared)?.join("saves")) }
     };

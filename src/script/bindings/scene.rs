@@ -1,4 +1,4 @@
-//! Scenes, layers, and who is under the pointer.
+//! The scene stack, transitions, layers and pointer picking.
 
 use glam::dvec2;
 use mlua::Table;

@@ -1,4 +1,4 @@
-//! The settings, from `engine_options()` to `ms.window`.
+//! Reading and changing settings, for `engine_options()` and `ms.window`.
 
 use std::sync::Arc;
 
@@ -71,7 +71,7 @@ fn apply_options(shared: &Shared, table: Table, place: &str) -> Result<(), Strin
             .set_from_script(&name, &setting_value(value))
             .map_err(|problem| format!("{place}{problem}"))?;
     }
-    // It was read first for its limits, and is applied again to win over the script.
+    // runtime.toml was read earlier, for its limits. Apply it again, so that it overrides the script's options.
     settings.apply_source().map_err(|fault| fault.message)?;
     settings.backend = shared.setup.backend.unwrap_or(settings.backend);
     let read_icon =

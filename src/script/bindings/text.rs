@@ -1,4 +1,4 @@
-//! Setting, dressing and measuring text. Bytes that are not UTF-8 become replacement marks.
+//! Laying out, decorating and measuring text. Invalid UTF-8 becomes U+FFFD replacement characters.
 
 use glam::vec2;
 use mlua::{FromLua, Lua, LuaString, Table, Value};
@@ -7,7 +7,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Bindings;
 use crate::world::{Align, Font, Slot, TextDecoration, TextStyle};
 
-/// A list of a built-in font's number, a size, an alignment's number, a line height or 0, and a letter spacing.
+/// Read from a Lua list: a built-in font's index, the size, an alignment's index, the line height or 0 for the default,
+/// and the letter spacing.
 pub struct Style(pub TextStyle);
 
 impl FromLua for Style {
@@ -47,7 +48,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         Ok(())
     })?;
     bindings.bind("valid_text", |_, _, text: LuaString| Ok(text.to_string_lossy()))?;
-    // Where each character that a reader would count ends.
+    // The byte offset at which each grapheme cluster ends.
     bindings.bind("grapheme_ends", |_, _, text: LuaString| {
         Ok(Vec::from_iter(
             text.to_string_lossy().grapheme_indices(true).map(|(start, grapheme)| start + grapheme.len()),
@@ -74,7 +75,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })
 }
 
-/// A replacement mark is longer than the bytes that it stands for, and so moves the ends of later spans.
+/// Shifts the spans' end offsets to match the lossy UTF-8 conversion of `text`, in which a replacement character may be
+/// longer than the bytes that it replaces.
 fn move_past_replacements(spans: &mut [(u32, Option<u32>)], text: &[u8]) {
     let (mut chunks, mut read, mut gained) = (text.utf8_chunks().peekable(), 0, 0);
     for (end, _) in spans {

@@ -1,5 +1,5 @@
-//! An error from a native call, which cannot raise one: unwinding through the FFI would abort the process. So the call
-//! returns, and the hook raises the error at the next instruction.
+//! Errors from native calls. A native call cannot raise one, since unwinding through the FFI would abort the process.
+//! So it stores the message and returns, and the hook raises the error at the next instruction.
 
 use std::cell::RefCell;
 
@@ -16,10 +16,10 @@ pub fn raise_on_return(hook: &Hook, message: String) {
 }
 
 /// # Safety
-/// Only for the hook.
+/// Call it only from the hook, with the hook's state.
 pub(super) unsafe fn raise(state: *mut ffi::lua_State) -> ! {
     let (text, length) = MESSAGE.with_borrow(|message| (message.as_ptr(), message.len()));
-    // SAFETY: a hook may push a few values and raise an error. The text stays until the next error on this thread.
+    // SAFETY: a hook may push a few values and raise an error. The text is valid until this thread's next error.
     unsafe {
         ffi::luaL_where(state, 0);
         ffi::lua_pushlstring(state, text.cast(), length);

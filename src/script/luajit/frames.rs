@@ -1,5 +1,5 @@
-//! Where scripts are running. It is asked for every entity that a build makes, and mlua's way to it, like
-//! Lua's own, costs several times as much as the entity.
+//! A fast stack walk that finds the innermost script lines. It runs for every entity that a build creates, and the
+//! equivalent in mlua or in Lua's `debug` library costs several times as much as creating the entity.
 
 use std::ffi::{CStr, c_int};
 use std::io::Write;
@@ -10,14 +10,14 @@ const DEEPEST_LEVEL: c_int = 20;
 const MOST_FRAMES: usize = 3;
 const ROOM: usize = 1024;
 
-/// A function that returns the innermost lines of scripts, each as `path:line` and a line break.
+/// Creates a Lua function that returns the innermost script frames as one string, with a `path:line` line for each.
 pub fn script_frames(lua: &Lua) -> mlua::Result<Function> {
-    // SAFETY: `describe` keeps the rules for a C function.
+    // SAFETY: `describe` follows the rules for a Lua C function.
     unsafe { lua.create_c_function(describe) }
 }
 
 unsafe extern "C-unwind" fn describe(state: *mut ffi::lua_State) -> c_int {
-    // On the stack, since pushing the result can raise an error, which drops nothing.
+    // Not on the heap: pushing the result can raise a Lua error, which may skip destructors.
     let mut text = [0; ROOM];
     let (mut free, mut found) = (&mut text[..], 0);
     // SAFETY: the state is the caller's. `lua_Debug` is plain data, and its `source` is a C string that lives

@@ -1,7 +1,7 @@
 //! The one owner of the VM's debug hook.
 //!
-//! A VM has a single hook, and scripts run slowly while it is set. So each user arms it for a `Reason` of its own, the
-//! hook is set only while there is one, and it then fires before every instruction.
+//! A VM has a single hook, and scripts run slowly while it is set. So each user arms it with its own `Reason`, and the
+//! hook is installed only while some reason is armed. It then fires before every instruction.
 
 use std::ffi::CStr;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -20,7 +20,7 @@ pub(super) enum Reason {
 
 pub struct Hook {
     state: State,
-    /// By reason. The lock also keeps two threads from setting the hook at once.
+    /// Indexed by `Reason`. The lock also keeps two threads from setting the hook at once.
     armed: Mutex<[bool; 2]>,
 }
 
@@ -32,17 +32,17 @@ unsafe impl Send for State {}
 unsafe impl Sync for State {}
 
 impl Hook {
-    /// It must not be armed or disarmed after the VM has closed.
+    /// The hook must not be armed or disarmed after the VM has closed.
     pub fn new(lua: &Lua) -> mlua::Result<Arc<Self>> {
         let hook = Arc::new(Self { state: State(lua.state()), armed: Mutex::default() });
-        // The VM holds a count, so the pointer is good for as long as the hook can fire.
+        // The VM holds a strong reference, so the pointer is valid for as long as the hook can fire.
         lua.set_app_data(Arc::clone(&hook));
         let pointer = LightUserData(Arc::as_ptr(&hook).cast_mut().cast());
         lua.set_named_registry_value(&REGISTRY_KEY.to_string_lossy(), pointer)?;
         Ok(hook)
     }
 
-    /// From any thread. Arming again does no harm.
+    /// May be called from any thread. Arming twice is harmless.
     pub(super) fn set(&self, reason: Reason, is_armed: bool) {
         let mut armed = self.armed();
         armed[reason as usize] = is_armed;
@@ -65,8 +65,9 @@ impl Hook {
 }
 
 unsafe extern "C-unwind" fn fire(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) {
-    // SAFETY: LuaJIT calls hooks with a valid state and frame, room for a few values, and leave to raise an error. `new`
-    // has put the pointer in the registry. Nothing that needs dropping is alive across the calls that can raise.
+    // SAFETY: LuaJIT calls a hook with a valid state and frame and room for a few values, and allows it to raise an
+    // error. `new` has put the pointer in the registry. Nothing that needs dropping is alive across the calls that can
+    // raise.
     unsafe {
         ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, REGISTRY_KEY.as_ptr());
         let hook = &*ffi::lua_touserdata(state, -1).cast::<Hook>();

@@ -1,5 +1,5 @@
-//! All of the Rust that is particular to LuaJIT, and nearly all unsafe code: the FFI, the debug hook and stack walking.
-//! The prelude's share is in `lua/luajit`. Another VM would replace these two folders.
+//! All of the Rust that is specific to LuaJIT, and nearly all unsafe code: the FFI, the debug hook and stack walking.
+//! The Lua counterpart is `lua/luajit`. Porting to another VM would replace these two folders.
 
 #![allow(unsafe_code, reason = "the FFI and the debug hook have no safe form")]
 
@@ -16,7 +16,7 @@ pub use hook::Hook;
 pub use native::{native_module, stack_position};
 pub use watchdog::{LastResort, Watchdog, WatchdogPause, take_mod_timeout};
 
-/// A VM with every library. Only the prelude sees them; scripts get those of sandbox/globals.lua.
+/// Creates a VM with every standard library. Only the prelude sees them; scripts get those of sandbox/globals.lua.
 pub fn new_vm() -> Lua {
     // SAFETY: `ffi` and `debug` are unsafe in the hands of scripts, which never get them.
     unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) }

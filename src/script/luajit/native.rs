@@ -1,6 +1,8 @@
-//! The calls that Lua makes through the FFI. Unlike mlua's functions they compile into traces, and cost a
-//! few nanoseconds there. They take and give only numbers and pointers, and cannot call back or raise an error, so the
-//! prelude checks every argument first. A panic becomes an error just after its call has returned.
+//! The calls that Lua makes through the FFI, as `native.NAME`.
+//!
+//! Unlike mlua's functions they compile into traces, where they cost a few nanoseconds. They take and return only
+//! numbers, booleans and pointers, and can neither call back into Lua nor raise an error, so the prelude checks every
+//! argument first. A panic is caught, and raised as a Lua error just after the call returns (deferred_error.rs).
 
 use std::ffi::c_void;
 use std::rc::Rc;
@@ -65,7 +67,7 @@ natives! { shared, world;
     fn column(index: u32) -> *mut f64 { world.columns.column_ptr(index as usize) }
     fn dirty_bits(field: u32) -> *mut u8 { world.columns.dirty_bits_ptr().wrapping_add(field as usize * world.columns.capacity() / CHUNK) }
     fn flags() -> *const u16 { world.tree.flags_ptr() }
-    /// The allocator would keep what is free for as long as nothing else is asked of it, and even then give back only
+    /// Returns freed memory to the OS. Otherwise mimalloc would keep it until its next use, and even then return only
     /// whole huge pages.
     fn release_memory() -> () {
         use libmimalloc_sys::{mi_collect, mi_option_arena_purge_min_size as LEAST_KB, mi_option_set};
@@ -89,7 +91,7 @@ natives! { shared, world;
     fn set_render_flag(slot: Slot, bits: u32, on: bool) -> () { world.set_render_flag(slot, bits as u16, on) }
     fn set_scroll(slot: Slot, x: f64, y: f64) -> () { world.set_scroll(slot, dvec2(x, y)) }
     fn set_string(slot: Slot, bytes: *const u8, length: u32) -> bool {
-        // SAFETY: text.lua passes a string and its length.
+        // SAFETY: graphics/text.lua passes a string and its length.
         let string = String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(bytes, length as usize) });
         world.set_string(slot, &string, &mut *shared.assets.borrow_mut())
     }
@@ -110,6 +112,7 @@ natives! { shared, world;
     fn first_child(slot: Slot) -> Slot { world.tree.first_child(slot) }
     fn next_sibling(slot: Slot) -> Slot { world.tree.next_sibling(slot) }
     fn child_count(slot: Slot) -> u32 { world.tree.child_count(slot) }
+    /// The entity that follows `slot` in a depth-first walk of `root`.
     fn after(slot: Slot, root: Slot) -> Slot { world.tree.after(slot, root, true) }
 
     fn init_layer(layer: Slot, camera: Slot) -> () { world.init_layer(layer, camera) }
@@ -119,7 +122,7 @@ natives! { shared, world;
     fn layer_of(slot: Slot) -> Slot { world.layer_of(slot).unwrap_or(NO_SLOT) }
     fn scene_of(slot: Slot) -> Slot { world.scene_of(slot) }
 
-    /// The second half of the point that the last call returned the first half of.
+    /// A call that yields a point returns its x. This returns the y of the latest one.
     fn result_y() -> f64 { shared.result_y.get() }
     fn to_scene(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_scene(slot, dvec2(x, y))) }
     fn to_local(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_local(slot, dvec2(x, y))) }
@@ -137,7 +140,7 @@ natives! { shared, world;
     fn update_batch_count(phase: u32) -> u32 { world.update_order(update_phase(phase)).1.len() as u32 }
 
     fn start_modifier(slot: Slot, queue: u32, buffer: *mut f64, length: u32, has_callbacks: bool) -> f64 {
-        // SAFETY: runs.lua passes its own buffer, of which it has just filled `length` numbers.
+        // SAFETY: entity/runs.lua passes its own buffer, of which it has just filled `length` numbers.
         let numbers = unsafe { std::slice::from_raw_parts(buffer, length as usize) };
         world.start_modifier(slot, Queue::NAMED[queue as usize].1, numbers, has_callbacks).unwrap_or(0) as f64
     }
@@ -166,6 +169,7 @@ natives! { shared, world;
     fn apply_impulse(slot: Slot, x: f64, y: f64, has_point: bool, at_x: f64, at_y: f64, spin: f64, lasts: bool) -> () {
         world.apply_impulse(slot, dvec2(x, y), has_point.then_some(dvec2(at_x, at_y)), spin, lasts)
     }
+    /// The initial distance between a joint's ends, or -1 if it has no length.
     fn first_length(joint: Slot) -> f64 { world.first_length(joint).unwrap_or(-1.0) }
     fn mass(slot: Slot) -> f64 { world.mass(slot) }
     fn floor(slot: Slot) -> Slot { world.footing(slot).0 }
@@ -204,7 +208,7 @@ fn give_point(shared: &Shared, point: DVec2) -> f64 {
     point.x
 }
 
-/// From a box's corner and size, its radius and its line.
+/// `numbers` are a box's corner and size, its corner radius and its line thickness.
 fn primitive(numbers: [f64; 6]) -> Primitive {
     let [x, y, width, height, radius, line] = numbers.map(|number| number as f32);
     let half = vec2(width, height) / 2.0;
@@ -215,6 +219,7 @@ fn update_phase(index: u32) -> UpdatePhase {
     [UpdatePhase::Update, UpdatePhase::LateUpdate][index as usize]
 }
 
+/// An address in the caller's stack frame, for measuring the stack's depth.
 #[inline(always)]
 pub fn stack_position() -> usize {
     let marker = 0u8;
@@ -223,7 +228,7 @@ pub fn stack_position() -> usize {
 
 /// The prelude's `native` module. Each function is wrapped in a Lua one that passes `shared`.
 pub fn native_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
-    // The pointer stays good for as long as Lua can use it, because the VM itself holds a count.
+    // The VM holds a strong reference, so the pointer is valid for as long as Lua can use it.
     lua.set_app_data(Rc::clone(shared));
     let addresses = lua.create_table()?;
     let mut source = "local ffi, native, shared, addresses = require('ffi'), {}, ...\n\
@@ -232,7 +237,7 @@ pub fn native_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     for (name, arguments, c_type, address) in declarations() {
         addresses.raw_set(name, LightUserData(address.cast_mut()))?;
         let (taken, passed) = (arguments.join(", "), [&["shared"], arguments].concat().join(", "));
-        // Not a tail call, which the compiler could not follow out of a function that it starts a trace in.
+        // The parentheses prevent a tail call, which the JIT compiler cannot follow out of a trace's first function.
         source += &format!(
             "do local call = ffi.cast('{c_type}', addresses.{name}) \
              function native.{name}({taken}) return (call({passed})) end end\n"

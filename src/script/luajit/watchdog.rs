@@ -1,10 +1,11 @@
 //! Stops a script that runs for too long.
 //!
 //! A thread arms the VM's hook when the time is up; until then scripts pay nothing. The hook raises an error at every
-//! instruction, so `pcall` cannot keep the script alive.
+//! instruction, so `pcall` cannot keep the script alive. No hook fires in native code, so long loops in Rust poll the
+//! `Deadline`, which the thread also sets.
 //!
-//! With per-mod timeouts, the errors stop once they have unwound to the prelude's function that calls into mods, and the
-//! time starts again. So the mod is switched off, and the rest of the tick runs.
+//! With per-mod timeouts, the errors stop once they have unwound to `ownership.call`, through which the prelude calls
+//! into mods, and the time limit restarts. That mod is then switched off, and the rest of the tick runs.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
@@ -19,15 +20,15 @@ use super::hook::{Hook, Reason};
 use crate::script::faults::{LuaFrame, read_frames};
 use crate::world::Deadline;
 
-/// How often the thread checks the deadline, and arms the hook again: LuaJIT loses about 1 in 4,000.
+/// How often the thread checks the deadline. It rearms the hook each time, as LuaJIT loses about 1 arming in 4,000.
 const CHECK_INTERVAL: Duration = Duration::from_millis(20);
-/// No hook stops a C function. After this much longer the host is told.
+/// No hook can stop a C function. If a script is still running this long after its timeout, the host is told.
 const LAST_RESORT: Duration = Duration::from_secs(3);
 
-/// The key in the registry of a function that calls `set_stopped_at` with the present stack.
+/// The registry key of a function that calls `set_stopped_at` with the current stack.
 const NOTE_STOP: &CStr = c"moonstage note stop";
 
-/// Takes the message for a script that cannot be stopped, on the watchdog's thread.
+/// Called on the watchdog's thread, with an error message, when a script cannot be interrupted.
 pub type LastResort = Arc<dyn Fn(String) + Send + Sync>;
 
 thread_local! {
@@ -35,20 +36,20 @@ thread_local! {
     static GUARDED: RefCell<Option<Guarded>> = const { RefCell::new(None) };
 }
 
-/// What the hook needs of the work that is being watched.
+/// The state of the current `Watchdog::guard` call, for the hook.
 struct Guarded {
     watched: Arc<Watched>,
     /// The address of the prelude's function that calls into mods.
     mod_guard: *const c_void,
-    /// With per-mod timeouts: the time to grant again.
+    /// With per-mod timeouts: the time limit to restart with.
     renewal: Option<Duration>,
-    /// Where the hook first stopped the scripts.
+    /// The stack at which the hook first interrupted the scripts.
     stopped_at: Option<Vec<LuaFrame>>,
-    /// The same, for a mod that was stopped alone.
+    /// The same for a per-mod timeout, after which the tick has continued.
     mod_stopped_at: Option<Vec<LuaFrame>>,
 }
 
-/// Where a mod was stopped, if one was since this was last asked.
+/// The stack at which a mod timed out, if one has since the last call.
 pub fn take_mod_timeout() -> Option<Vec<LuaFrame>> {
     GUARDED.with_borrow_mut(|guarded| guarded.as_mut()?.mod_stopped_at.take())
 }
@@ -69,7 +70,7 @@ impl WatchdogPause {
         Self { is_paused: Arc::default(), deadline }
     }
 
-    /// For work that no hook can stop, and that has to stop itself.
+    /// Whether the time is up. Rust code that may run long must poll this, since no hook can interrupt it.
     pub fn is_overdue(&self) -> bool {
         self.deadline.has_passed()
     }
@@ -94,7 +95,7 @@ pub struct Watchdog {
     _lua: Lua,
 }
 
-/// What the two threads share.
+/// The state that the script thread shares with the watchdog's.
 struct Watched {
     timer: Mutex<Timer>,
     shutdown: Condvar,
@@ -104,7 +105,7 @@ struct Watched {
 
 #[derive(Default)]
 struct Timer {
-    /// When the time is up, and what is being run.
+    /// The deadline, and the name of the guarded activity.
     running: Option<(Instant, &'static str)>,
     has_expired: bool,
     is_shut_down: bool,
@@ -115,7 +116,7 @@ impl Watched {
         self.timer.lock().expect("no panic while locked")
     }
 
-    /// Taking the timer's lock keeps the two threads from doing this at once.
+    /// Arms or disarms the timeout. `timer` proves that the lock is held, so the two threads cannot race here.
     fn set_expired(&self, timer: &mut Timer, has_expired: bool) {
         if std::mem::replace(&mut timer.has_expired, has_expired) || has_expired {
             self.pause.deadline.set_passed(has_expired);
@@ -149,7 +150,7 @@ impl Watchdog {
         })
     }
 
-    /// Runs `work`. If scripts had to be stopped, the second result is where they were.
+    /// Runs `work` under the time limit. If it timed out, the second result is the stack at which it was interrupted.
     pub fn guard<T>(
         &self,
         limit: Duration,
@@ -186,7 +187,8 @@ fn watch(watched: &Watched, last_resort: &LastResort) {
     let mut timer = watched.timer();
     let (mut last_check, mut overdue) = (Instant::now(), Duration::ZERO);
     while !timer.is_shut_down {
-        // Time during which the whole process stood still (Ctrl-Z, a debugger) is not the script's.
+        // A very late wake-up means that the process was suspended (Ctrl-Z, a debugger), which is not the script's
+        // time.
         let slept = std::mem::replace(&mut last_check, Instant::now()).elapsed();
         let is_paused = slept > CHECK_INTERVAL * 25 || watched.pause.is_paused.load(Ordering::Relaxed);
         match timer.running {
@@ -208,10 +210,10 @@ fn watch(watched: &Watched, last_resort: &LastResort) {
     }
 }
 
-/// Raises the timeout's error, unless a mod has been stopped and the rest may go on.
+/// Raises the timeout error, unless a per-mod timeout has finished unwinding and the tick may continue.
 ///
 /// # Safety
-/// Only for the hook.
+/// Call it only from the hook, with the hook's arguments.
 pub(super) unsafe fn interrupt(state: *mut ffi::lua_State, frame: *mut ffi::lua_Debug) {
     // SAFETY: a hook may inspect its frame, push a few values and raise an error. Nothing that needs dropping is alive
     // when it does.

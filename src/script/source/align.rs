@@ -1,19 +1,27 @@
-//! Says which items of a new list are which of an old one.
+//! Pairs the items (functions or lines) of an old list with those of a new one.
+//!
+//! Three passes each pair only what the earlier ones left:
+//! 1. A Myers diff on each item's strongest key pairs the unchanged items that kept their order.
+//! 2. For each key in turn, items with equal keys are paired: first within each hunk of the diff, then across the
+//!    whole list, which finds moved items.
+//! 3. Optionally, the remaining items of each hunk are paired if they are similar enough, which finds edited items.
+//!
+//! Similarity is the Dice coefficient of the items' token sets. Candidates are paired greedily, best first.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-/// Edited items that share less of their tokens than this are taken for different ones.
+/// In the third pass, items less similar than this are treated as unrelated.
 const LEAST_LIKENESS: f64 = 0.3;
-/// With more pairs than this to choose from, items are paired in order.
+/// With more candidate pairs than this, items are compared only in order: first with first, and so on.
 const MOST_COMPARISONS: usize = 10_000;
 const MOST_TOKENS_COMPARED: usize = 400;
 
 pub struct Item<'a> {
     pub id: usize,
-    /// Ways to recognise it, the surest first.
+    /// Hashes that identify the item, the most specific first. Every item has the same number of them.
     pub keys: Vec<u64>,
     pub tokens: &'a [u64],
 }
@@ -24,8 +32,7 @@ struct Pairing<'a> {
     pairs: Vec<(usize, usize)>,
 }
 
-/// Pairs of ids. Items are known by a diff, then by their keys wherever they have moved, and last, if
-/// `by_place`, by standing where a similar one stood.
+/// Returns (old id, new id) pairs. `by_place` enables the third pass.
 pub fn align(old: &[Item], new: &[Item], by_place: bool) -> Vec<(usize, usize)> {
     let sides = [old, new];
     let mut pairing = Pairing { sides, taken: sides.map(|side| vec![false; side.len()]), pairs: Vec::new() };
@@ -80,7 +87,7 @@ impl Pairing<'_> {
         let likeness = |(i, j): (usize, usize)| {
             (2.0 * a[i].intersection(&b[j]).count() as f64 / (a[i].len() + b[j].len()) as f64, i, j)
         };
-        // In a list that kept its length, edits in place are far likelier than a shuffle.
+        // If the lists are equally long, edits in place are far likelier than a reordering.
         let bonus = |i: usize, j: usize| if i == j && old.len() == new.len() { 0.25 } else { 0.0 };
         let mut scored: Vec<_> =
             choices.into_iter().map(likeness).filter(|(score, ..)| *score >= least).collect();

@@ -1,9 +1,11 @@
-//! Cuts Lua source into tokens, leaving out comments and layout. LuaJIT has accepted the text already.
+//! Splits Lua source into tokens, skipping comments and whitespace. It reports no errors, which is left to LuaJIT.
+//!
+//! The tokens are only compared, so each punctuation character is its own token, even in `..` or `1.5`.
 
 pub struct Token<'a> {
     pub text: &'a [u8],
     pub start: usize,
-    /// Counted as LuaJIT counts them.
+    /// Counted as in LuaJIT, where `\r\n` and `\n\r` are each one line break.
     pub line: u32,
 }
 

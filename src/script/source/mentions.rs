@@ -1,4 +1,5 @@
-//! The assets and scenes that a script names outright, also in code that has never run.
+//! Finds the assets and scenes that a script names in string literals, so that `moonstage check` also covers code that
+//! never runs.
 
 use serde::Serialize;
 
@@ -9,14 +10,14 @@ const CHANGES: [&str; 3] = ["push", "replace", "preload"];
 
 #[derive(Default, Serialize)]
 pub struct Mentions {
-    /// Each with its line.
+    /// The line and path of each asset.
     assets: Vec<(u32, String)>,
     scenes: Vec<(u32, String)>,
-    /// It has `function NAME.scene(res`, and ends with `return NAME`.
+    /// Whether the file looks like a scene module: it has `function NAME.scene(res` and ends with `return NAME`.
     is_scene: bool,
 }
 
-/// `loaders` are the functions of `load` that take a path.
+/// `loaders` names the functions of `load` that take a path.
 pub fn mentions(source: &[u8], loaders: &[String]) -> Mentions {
     let (tokens, mut found) = (tokens(source), Mentions::default());
     let words = Vec::from_iter(tokens.iter().map(|token| str::from_utf8(token.text).unwrap_or_default()));

@@ -1,4 +1,10 @@
-//! Compares two versions of a Lua file: which function and which line has become which.
+//! Compares two versions of a Lua file for hot reload: maps each new function and line to the old one that it came
+//! from.
+//!
+//! Functions form a tree, which is matched top-down. The first pairs are the two files themselves, and any unique,
+//! unchanged function that has moved to another parent. The children of each matched pair are then aligned as lists
+//! (align.rs). The functions that remain are aligned across the whole file by their keys alone, and the descent is
+//! repeated from those pairs. Lines are aligned separately, as one flat list. Both mappings are one-to-one.
 
 mod align;
 mod lexer;
@@ -12,11 +18,11 @@ pub use mentions::mentions;
 pub use outline::Outline;
 
 pub struct Comparison {
-    /// For each new function, the old one that it was.
+    /// For each new function, the index of the old one that it matches.
     pub functions: Vec<Option<usize>>,
-    /// Old and new line numbers.
+    /// Pairs of old and new line numbers.
     pub lines: Vec<(usize, usize)>,
-    /// The share of lines that are paired, from 0 to 1.
+    /// The fraction of lines that are paired, from 0 to 1.
     pub likeness: f64,
 }
 
@@ -48,7 +54,7 @@ pub fn compare(old: &Outline, new: &Outline) -> Comparison {
     Comparison { functions: was, lines, likeness }
 }
 
-/// Functions that are unchanged and like no other, and have left the function that they were in.
+/// Pairs the functions that are unchanged, occur once in each version, and whose parent's label has changed.
 fn unique_twins(old: &Outline, new: &Outline) -> impl Iterator<Item = (usize, usize)> {
     let mut by_key = BTreeMap::<u64, [Vec<usize>; 2]>::new();
     for (side, outline) in [old, new].into_iter().enumerate() {

@@ -1,4 +1,6 @@
-//! The functions and lines of one file.
+//! The outline of a Lua file: its tree of functions and its lines, with the hashes by which two versions are aligned.
+//!
+//! Nothing is parsed: a function's extent is found by pairing `function`, `do` and `if` with `end`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -6,31 +8,33 @@ use std::ops::Range;
 use super::align::Item;
 use super::lexer::{Token, tokens};
 
-/// How many tokens before a nameless function say what it is for, as in `ball:on("update", function`.
+/// The most tokens before an anonymous function that form its label, as in `ball:on("update", function`.
 const LABEL_TOKENS: usize = 12;
 /// Bounds the work for a line that opens a huge table.
 const LONGEST_STATEMENT: usize = 200;
 
-/// The file itself is the first, and the others follow as they begin.
+/// A function in the source. Index 0 is the file itself, and the others follow in the order in which they begin.
 pub struct Function {
     pub parent: usize,
     pub children: Vec<usize>,
     pub line: u32,
     /// From its parameters to its `end`.
     pub bytes: Range<usize>,
-    /// Where `bytes` begin.
+    /// The line on which `bytes` begins.
     pub parameters_line: u32,
     pub is_method: bool,
-    /// The same whatever the comments and layout.
+    /// A hash of the parameters and body, which ignores comments and layout.
     pub fingerprint: u64,
+    /// A hash of the name or, for an anonymous function, of the tokens before it on its line.
     label: u64,
     tokens: Range<usize>,
 }
 
 pub struct Outline {
     pub functions: Vec<Function>,
-    /// Each line that has code, with the statement that it begins.
+    /// Each line that has code, with the token range of the statement that it begins.
     lines: Vec<(u32, Range<usize>)>,
+    /// The hash of each token.
     hashes: Vec<u64>,
 }
 
@@ -64,7 +68,8 @@ impl Outline {
     }
 }
 
-/// The end of a line, or of the brackets that it opens, so that `ms.text {` is told from others like it.
+/// The token index at which a line ends or, if it opens brackets, at which they close or a function begins. Including
+/// their contents distinguishes one `ms.text {` line from another.
 fn statement_end(tokens: &[Token], start: usize) -> usize {
     let mut open = 0;
     let belongs = |token: &&Token| {
@@ -92,7 +97,7 @@ fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {
         label: 0,
         tokens: 0..tokens.len(),
     };
-    // For each block that is open: whether it is a function.
+    // `blocks` is the stack of open blocks: true for a function.
     let (mut functions, mut blocks, mut current) = (vec![file], Vec::new(), 0);
     for (at, token) in tokens.iter().enumerate() {
         match token.text {
