@@ -1,8 +1,8 @@
 -- Finds the scripts' own frames on a call stack, so that errors never point into the engine.
 --
--- A function is the engine's if it runs in the real globals, which no script can reach. A script function that ends in
--- a tail call, such as `return ms.scene { ... }`, leaves no frame. So the engine marks the functions from which it calls
--- scripts as dispatchers, and the missing function is found among the dispatcher's locals.
+-- A function is the engine's if its environment is the real globals, which no script can reach. A script function that
+-- ends in a tail call, such as `return ms.scene { ... }`, leaves no frame. So the engine marks the functions from which
+-- it calls scripts as dispatchers, and the missing function is found among the dispatcher's locals.
 
 local bytecode = require("luajit/bytecode")
 local journal = require("core/journal")
@@ -12,7 +12,7 @@ local call_stack = {}
 local SEARCHED_LEVELS, INNERMOST_FRAMES, OUTERMOST_LEVELS = 60, 12, 12
 
 local dispatchers = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
----@type table<function, string> For a method of the engine: the line that last passed it as a callback.
+---@type table<function, string> By engine method: the script line that last passed it as a callback.
 local passed_at = {}
 
 ---@param fn function
@@ -22,7 +22,7 @@ local function is_script(fn)
 end
 call_stack.is_script = is_script
 
----Marks a function that calls a script's function. That must be the only script function among its locals.
+---Marks a function that calls a script's function. The callee must be the only script function among its locals.
 ---@generic T: function
 ---@param fn T
 ---@return T
@@ -41,7 +41,7 @@ call_stack.call = call_stack.dispatcher(function(fn, ...)
   return pass(fn(...))
 end)
 
----Where `fn` is defined, as the start of a message.
+---The "file:line: " message prefix for where `fn` is defined.
 ---@param fn function
 ---@param line? integer
 ---@return string
@@ -50,7 +50,7 @@ function call_stack.at_function(fn, line)
   return string.format("%s:%d: ", info.short_src, math.max(line or info.linedefined, 1))
 end
 
----The script line that is running, as the start of a message. With none it is empty.
+---The "file:line: " message prefix for the running script line, or "" if there is none.
 ---@param thread? thread
 ---@return string
 function call_stack.where(thread)
@@ -75,13 +75,13 @@ function call_stack.where(thread)
   return ""
 end
 
----Has errors in one of the engine's methods, which a script is passing as a callback, name the line that passes it.
+---Records the script line that passes an engine method as a callback, so that the method's errors point there.
 ---@param method function
 function call_stack.note_callback(method)
   passed_at[method] = call_stack.where()
 end
 
----Lua starts a message with the line that raised it. If that line is the engine's, this puts the script's in its place.
+---Lua prefixes a message with the line that raised it. If that line is the engine's, replaces it with the script's.
 ---@param message string
 ---@param thread? thread Where it was raised. The stack must not have been unwound.
 ---@return string
@@ -115,7 +115,7 @@ local function describe(info, caller)
   elseif info.namewhat == "" then
     return string.format("in function <%s:%d>", info.short_src, info.linedefined)
   end
-  -- Lua takes a function's name from the variable that its caller used, which in the engine says nothing.
+  -- Lua names a function after the caller's variable, which means nothing to the user if the caller is the engine.
   if not caller or not is_script(caller.func) then
     return "in a callback"
   end

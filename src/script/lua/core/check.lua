@@ -1,4 +1,4 @@
--- Checks for what scripts pass in. Each returns the value, or fails with what it should have been.
+-- Validation of scripts' arguments. Each check returns the value, or raises an error that says what was expected.
 
 local bindings = require("bindings")
 local call_stack = require("core/call_stack")
@@ -10,7 +10,7 @@ local check = {}
 
 local MAX_WHOLE = 2 ^ 53
 local MAX_POINTS = 10000
--- Beyond this, the 32-bit numbers that shapes are drawn with are coarser than a pixel.
+-- Beyond this, the 32-bit floats that shapes are drawn with are coarser than a pixel.
 local MAX_COORDINATE = 1e7
 
 check.COLOR_NAMES = {
@@ -110,7 +110,7 @@ function check.func(value, name)
   return value
 end
 
----For a string that Rust takes as text.
+---Requires valid UTF-8, for a string that goes to Rust as text.
 ---@param value any
 ---@param name string
 ---@return string
@@ -121,7 +121,7 @@ function check.text(value, name)
   return value
 end
 
----What `choices` holds under `value`.
+---Requires a key of `choices`, and returns `choices[value]`.
 ---@generic T
 ---@param value any
 ---@param name string
@@ -139,7 +139,7 @@ function check.choice(value, name, choices)
   return chosen
 end
 
----Refuses a table of options that has a key outside `allowed`. Nothing at all counts as an empty table.
+---Rejects an options table that has a key outside `allowed`. Nil counts as an empty table.
 ---@param options any
 ---@param call string
 ---@param allowed table<string, any>
@@ -189,7 +189,7 @@ function check.color(value, name)
     alpha and alpha / 255
 end
 
----A colour as Rust keeps it, with red in the lowest byte.
+---A colour packed as RGBA8 for Rust, with red in the lowest byte.
 ---@param value any
 ---@param name string
 ---@return number
@@ -210,7 +210,7 @@ function check.pack(red, green, blue, alpha)
     + floor((alpha or 1) * 255 + 0.5) * 2 ^ 24
 end
 
----A colour in any form as one that can be kept and compared: "#rrggbb", or "#rrggbbaa" if it is not opaque.
+---Normalises a colour so that it can be stored and compared: "#rrggbb", or "#rrggbbaa" if it is not opaque.
 ---@param value any
 ---@param name string
 ---@return string

@@ -1,4 +1,4 @@
--- Game time, which `ms.time` shows.
+-- Game time, which `ms.time` exposes.
 
 local clock = { tick = 0, seconds = 0, dt = 0, scale = 1 }
 

@@ -1,4 +1,4 @@
--- On whose behalf the engine is running right now. This is the one module whose fields others may assign.
+-- The current execution context. This is the only module whose fields other modules may assign.
 
 local context = {}
 

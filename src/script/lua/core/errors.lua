@@ -1,4 +1,4 @@
--- Raising errors at the script's own line, and the pieces that their messages are made of.
+-- Raising errors at the script's own line, and helpers for formatting their messages.
 
 local bindings = require("bindings")
 local call_stack = require("core/call_stack")
@@ -16,7 +16,7 @@ function errors.fail(format, ...)
   error(errors.where() .. string.format(format, ...), 0)
 end
 
----A value as a message should show it.
+---Formats a value for an error message.
 ---@param value any
 ---@return string
 function errors.show(value)
@@ -49,7 +49,7 @@ function errors.keys_of(...)
   return names
 end
 
----` (did you mean "x"?)` for the key of the given tables that is nearest to `name`, or nothing.
+---` (did you mean "x"?)` for the key of the given tables that is nearest to `name`, or "".
 ---@param name any
 ---@param ... table
 ---@return string

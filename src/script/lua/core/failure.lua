@@ -1,6 +1,6 @@
 -- An error together with the stack that it was raised on.
 --
--- The engine often catches an error, tidies up and raises it again. It raises a Failure, so the first traceback survives
+-- The engine often catches an error, cleans up and rethrows it. It throws a Failure, so the original traceback survives
 -- and nothing has to be parsed out of a message. Scripts never see one: their `pcall` gets the value that was raised.
 
 local bindings = require("bindings")
@@ -23,7 +23,7 @@ function Failure:__tostring()
   return self.message
 end
 
--- Made in advance, since there may be no memory to make it when it is needed.
+-- Preallocated, since there may be no memory for it when it is needed.
 local OUT_OF_MEMORY = setmetatable(
   { value = "not enough memory", message = "not enough memory", frames = {}, is_out_of_memory = true },
   Failure
@@ -67,7 +67,7 @@ function failure.for_script(problem, thread)
   return (coroutine.wrap(value_for_script)(problem, thread or coroutine.running()))
 end
 
----An `xpcall` handler. It is not called for lack of memory, so pass what `xpcall` returns through it once more.
+---An `xpcall` handler. An out-of-memory error bypasses handlers, so also pass the error that `xpcall` returns to this.
 ---@param problem any
 ---@param thread? thread For an error that ended a coroutine.
 ---@return Failure
@@ -90,7 +90,7 @@ function failure.attempt(work, ...)
   return not ok and failure.capture(problem) or nil
 end
 
----Raises an error that Rust has reported, with its frames on top of the present ones.
+---Raises an error that Rust has reported, with its frames on top of the current stack's.
 ---@param message string
 ---@param frames StackFrame[]
 function failure.raise_with_frames(message, frames)
@@ -108,7 +108,7 @@ local function conclude(ok, ...)
 end
 compiler.never_compile(conclude)
 
----Wraps a function that Rust calls, so that Rust gets its failures whole.
+---Wraps a function that Rust calls, so that an error reaches Rust as a Failure, with its frames and owner.
 ---@param fn function
 ---@return function
 function failure.reporting(fn)

@@ -1,5 +1,5 @@
--- Immutable tables that act as values: equal ones are the same table. So a reload compares and replaces one whole, as it
--- would a string, and never merges two of them key by key.
+-- Interned immutable tables: equal values are the same table. So a reload compares and replaces one as a whole, like a
+-- string, and never merges two of them key by key.
 
 local journal = require("core/journal")
 
@@ -10,8 +10,8 @@ local by_key = setmetatable({}, { __mode = "v" })
 ---@type table<table, string>
 local fingerprints = setmetatable({}, { __mode = "k" })
 
----The one table that equals `value`. Neither may be changed afterwards.
----@param sort string Keeps apart values of different sorts that have one fingerprint.
+---Returns the canonical table that equals `value`. Neither may be changed afterwards.
+---@param sort string A namespace, so that fingerprints of different types cannot collide.
 ---@param fingerprint string The same for equal values only.
 ---@param value table
 ---@return table
@@ -22,7 +22,7 @@ function interned.intern(sort, fingerprint, value)
   return known
 end
 
----What stands for an interned table in the checksum. Nothing for any other table.
+---The string that represents an interned table in the checksum; nil for any other table.
 ---@param value table
 ---@return string?
 function interned.fingerprint_of(value)

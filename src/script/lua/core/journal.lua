@@ -1,5 +1,7 @@
--- Where the engine notes what a build makes, for reload/ to merge later. In a run that cannot be edited no
--- log is ever open, and reload/ is not loaded.
+-- Records what a build creates and the external inputs that it reads, for reload/ to merge later.
+--
+-- A build is the game's start or the construction of a scene. A reload repeats builds as dry runs, which are given the
+-- external inputs of the real build. Unless `is_kept` is set, no log is ever open and reload/ is not loaded.
 
 local bindings = require("bindings")
 local context = require("core/context")
@@ -10,28 +12,28 @@ local journal = {}
 ---What one build has done so far.
 ---@class BuildLog
 ---@field record? SceneRecord The scene that it builds.
----@field entities table[] As made.
----@field origins table<table, string> For each of them, the calls that led to it.
----@field activities table[] The handles of handlers and runs, as made.
----@field notes table<table, table> For each of them, what it was made from.
----@field modules { name: string, path: string }[] As begun.
----@field inputs table<string, any[]> What it learnt from outside, by kind.
----@field recorded_inputs table<string, any[]> On the side: what the real build learnt.
+---@field entities table[] In creation order.
+---@field origins table<table, string> By entity: the script call stack that created it.
+---@field activities table[] The handles of handlers and runs, in creation order.
+---@field notes table<table, table> By handle: a view of what the handler or run was created from.
+---@field modules { name: string, path: string }[] In the order in which they began to load.
+---@field inputs table<string, any[]> The external inputs that it has read, by kind.
+---@field recorded_inputs table<string, any[]> In a dry run: the external inputs of the real build.
 ---@field before BuildGraph
----@field roots any[] What else may lead to things that it changes.
----@field claims table On the side: what mods have made.
+---@field roots any[] Extra roots for the heap walk that finds what it changed.
+---@field claims table In a dry run: what mods have created.
 ---@field expected_size? integer
----@field seen table What existed when it began.
+---@field seen table The objects that existed when it began.
 
 journal.is_kept = bindings.is_editable
 
----@type table<any, true> What is no part of the game's state: caches, and the engine's own records.
+---@type table<any, true> Objects that are not game state, which snapshots skip: caches and the engine's own records.
 journal.excluded = setmetatable({ [journal] = true, [context] = true }, { __mode = "k" })
 
----@type table<function, true> The engine's closures that stand for a script's, and are merged like one.
+---@type table<function, true> Engine closures that wrap a script's function, and are merged like script closures.
 journal.wrappers = setmetatable({}, { __mode = "k" })
 
----@type table<thread, { body: function }> For coroutines that have not begun.
+---@type table<thread, { body: function }> The body of each coroutine that has not started.
 journal.unstarted = setmetatable({}, { __mode = "kv" })
 
 ---@generic T
@@ -63,8 +65,8 @@ function journal.note_activity(handle, view)
   log.activities[#log.activities + 1], log.notes[handle] = handle, view
 end
 
----Passes on a value that the seed and the files do not decide. A recording keeps it, and a build on the side
----is given what the real one was.
+---Returns an external input: a value that the seed and the files do not determine. A recording stores it, and a dry run
+---gets the value that the real build got.
 ---@param kind string
 ---@param real number
 ---@return number
@@ -80,7 +82,7 @@ function journal.external_number(kind, real)
   return value
 end
 
----Like `external_number`, for a text that is only fetched if it is needed.
+---Like `external_number`, for a string. A dry run calls `ask` only if the real build has no value of this kind.
 ---@param kind string
 ---@param ask fun(is_recorded: boolean, ...): string
 ---@param ... any
@@ -95,12 +97,13 @@ function journal.external_text(kind, ask, ...)
   return answer
 end
 
----Where a reload takes part in the life of a game.
+---The lifecycle hooks that reload/ implements.
 ---@class Reloader
 ---@field begin_start fun() Before main.lua is loaded.
 ---@field note_first_scene fun(name: string, params: table?)
 ---@field end_start fun() After the first scene is shown.
----@field build_scene fun(record: SceneRecord, work: fun(record: SceneRecord, change: Change), change: Change) Calls `work`.
+---Must call `work`.
+---@field build_scene fun(record: SceneRecord, work: fun(record: SceneRecord, change: Change), change: Change)
 ---@field forget_scene fun(record: SceneRecord)
 ---@field load_module fun(work: function, name: string, path: string, source: string) Calls `work` with the rest.
 ---@field read_script fun(path: string): string?, string?, boolean?, string? Like `bindings.read_text`.
@@ -110,7 +113,7 @@ end
 
 local function nothing() end
 
----@type Reloader This one is for a run that cannot be edited.
+---@type Reloader The default, for a run without reloads.
 journal.reloader = {
   begin_start = nothing,
   note_first_scene = nothing,

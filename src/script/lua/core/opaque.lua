@@ -1,5 +1,5 @@
--- The objects that the engine hands out: handles, modifiers, images. Their insides are under a key that
--- scripts cannot get, so they can be neither changed nor forged.
+-- Opaque objects for scripts: handles, modifiers, images. The payload is stored under a key that scripts cannot obtain,
+-- so an object can be neither modified nor forged.
 
 local errors = require("core/errors")
 
@@ -20,7 +20,7 @@ function opaque.is_concealed(value)
   return metatables[debug.getmetatable(value)] == true
 end
 
----Getters that show some keys of the inside as they are.
+---Makes getters that expose the given keys of the payload unchanged.
 ---@param ... string
 ---@return table<string, fun(inside: table): any>
 function opaque.getters(...)
@@ -35,7 +35,7 @@ end
 
 ---@class OpaqueType
 ---@field new fun(inside: any): table
----@field inside fun(value: any): any What was given to `new`; nil for a value of another type.
+---@field inside fun(value: any): any The payload given to `new`; nil for a value of another type.
 ---@field rebind fun(value: table, inside: any)
 ---@field members table<string, true> The names that scripts can read.
 

@@ -1,4 +1,7 @@
--- Which mod a function, a handler or an entity belongs to, and calls into mods that the game survives.
+-- Tracks which mod owns a function, a run or an entity, and isolates the game from errors in mods.
+--
+-- A function belongs to the mod whose globals are its environment. Calls into a mod are protected: an error disables
+-- the mod and requests a merge, which undoes what the mod built. What a mod creates is recorded, to be removed with it.
 
 local bindings = require("bindings")
 local call_stack = require("core/call_stack")
@@ -13,19 +16,19 @@ local ownership = journal.exclude_from_snapshot {}
 ---@field message string
 ---@field details string What follows the message in a log, such as the traceback.
 
----@type table<table, string> By a table of globals: the id of its mod.
+---@type table<table, string> The id of the mod that owns each table of globals.
 ownership.envs = setmetatable({}, { __mode = "k" })
 
----@type table<string, true?> The mods that are on. One that fails leaves at once.
+---@type table<string, true?> The enabled mods. One that fails is removed at once.
 ownership.running = {}
 
 ---@type table<string, ModFailure> The mods that have failed.
 ownership.failed = bindings.mod_options.failed
 
----@type boolean|"silently" Whether play goes on past a mod's error. If not, the engine above hears of it.
+---@type boolean|"silently" Whether a mod's error only disables the mod. If false, the error propagates.
 ownership.contains = false
 
----@type boolean In a game without mods, nothing else here is ever called.
+---@type boolean False in a game without mods, which skips the ownership checks.
 ownership.has_mods = false
 
 ---@param fn any
@@ -34,7 +37,7 @@ function ownership.of(fn)
   return ownership.has_mods and type(fn) == "function" and ownership.envs[getfenv(fn)] or false
 end
 
----The mod whose own line has called the engine, as against a line of the game's that it called.
+---The mod whose code called the engine directly. False if the game's code did, even when a mod called that.
 ---@return string|false
 function ownership.caller()
   for level = 3, 12 do
@@ -62,13 +65,13 @@ end
 ---@type fun(id: string)
 local free_memory_of
 
----Sets what makes a mod let go of its memory.
+---Sets the callback that frees a mod's memory.
 ---@param fn fun(id: string)
 function ownership.on_out_of_memory(fn)
   free_memory_of = fn
 end
 
----Raises an error again, and notes whose it is unless that is known already.
+---Rethrows an error, and attributes it to mod `id` (or the game) unless it has an owner already.
 ---@param problem any
 ---@param id string|false
 function ownership.pass_on(problem, id)
@@ -79,7 +82,7 @@ end
 
 ---@param id string
 ---@param problem any
----@param fn? function The mod's function that was called. An error for lack of memory has no line of its own.
+---@param fn? function The mod's function that was called. It locates an out-of-memory error, which has no traceback.
 function ownership.fail(id, problem, fn)
   local failed = failure.capture(problem)
   if type(failed.value) ~= "string" then
@@ -92,7 +95,7 @@ function ownership.fail(id, problem, fn)
   if ownership.contains == "silently" or ownership.failed[id] then
     return
   elseif failed.is_out_of_memory then
-    -- The merge that takes the mod out sets the limit again.
+    -- The merge that removes the mod restores the limit.
     bindings.lift_memory_limit()
     free_memory_of(id)
   end
@@ -124,8 +127,8 @@ function ownership.call_any(callee, ...)
   end
 end
 
----Calls a mod's function, unless the mod is off. If it fails, the mod is switched off.
----The watchdog knows this function, and lets a tick go on once a timeout has unwound a mod's code to here.
+---Calls a mod's function, unless the mod is disabled. An error disables the mod.
+---The watchdog recognises this function: a per-mod timeout unwinds only to here, and the tick continues.
 ---@param id string
 ---@param callee function
 ---@param ... any
@@ -144,7 +147,7 @@ call_stack.dispatcher(ownership.call_any)
 ---@class Claims: table[]
 ---@field next_sweep integer
 
----@type table<string, table<string, Claims>> By mod and by kind: what it has made, some of it over by now.
+---@type table<string, table<string, Claims>> By mod, then kind: what it has created. Dead entries are swept lazily.
 ownership.claims = {}
 
 local IS_OVER = {
@@ -159,7 +162,7 @@ local IS_OVER = {
   end,
 }
 
----Notes that a mod has made something that must end when it is switched off.
+---Records an object that must be removed when its mod is disabled, and enforces the per-mod limit.
 ---@param id string|false
 ---@param kind "entities"|"runs"|"wraps"
 ---@param made table
@@ -167,7 +170,7 @@ function ownership.claim(id, kind, made)
   if not id then
     return
   end
-  -- What a build on the side makes is only counted.
+  -- A dry run uses separate lists, which serve only to enforce the limit.
   local all = context.is_dry_run and context.build_log and context.build_log.claims or ownership.claims
   all[id] = all[id] or {}
   local claims = all[id][kind] or { next_sweep = 0 }
@@ -177,7 +180,7 @@ function ownership.claim(id, kind, made)
     for _, claimed in ipairs(claims) do
       kept[#kept + 1] = not IS_OVER[kind](claimed) and claimed or nil
     end
-    -- At the limit if that is near, but never so soon that sweeping is most of the work.
+    -- Sweep again when the list has doubled or reaches the limit, but after at least 10% growth, to amortise the cost.
     kept.next_sweep = math.min(2 * #kept + 64, math.max(limit, 1.1 * #kept))
     all[id][kind] = kept
     if #kept > limit then

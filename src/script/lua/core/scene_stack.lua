@@ -5,28 +5,28 @@ local native = require("native")
 
 local scene_stack = {}
 
----A scene from the moment that its resources are asked for.
+---The engine's record of a scene. It exists from when the scene's resources are requested.
 ---@class SceneRecord
----@field name string Its module.
----@field assets Asset[] What it has loaded or shown, in that order.
+---@field name string The name of its module.
+---@field assets Asset[] The assets that it has loaded or used, in order of first use.
 ---@field uses table<Asset, true>
 ---@field module? table
 ---@field res? any
----@field slot? integer Once it is built.
+---@field slot? integer Set once the scene is built.
 ---@field draw_below? boolean
 ---@field update_below? boolean
 ---@field is_over? boolean
----@field outcome? userdata The random stream before it was preloaded.
+---@field outcome? userdata The random generator's state before the scene was preloaded.
 ---@field is_stale? boolean Its `resources` ran before a reload.
----@field in_background? boolean No tick waits for its images.
+---@field in_background? boolean Ticks do not block on its assets.
 
 ---@type SceneRecord[] From the bottom up.
 scene_stack.records = {}
 
----@type table<integer, SceneRecord|false> By slot: the scene that an entity ends with, should it be unattached.
+---@type table<integer, SceneRecord|false> By slot: the scene with which a detached entity is destroyed.
 scene_stack.owners = {}
 
--- Tells a record from other tables.
+-- The metatable that identifies a scene record.
 scene_stack.RECORD = {}
 
 ---@param name string
@@ -50,7 +50,7 @@ function scene_stack.current()
   return context.building_scene or acting or records[#records]
 end
 
----The slots of the top scene, and of those below it that it lets through.
+---The slots of the top scene and of those below it that `permission` leaves drawn or updated, from the bottom up.
 ---@param permission "draw_below"|"update_below"
 ---@return integer[]
 function scene_stack.reach(permission)

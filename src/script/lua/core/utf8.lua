@@ -7,7 +7,7 @@ local byte, char, floor = string.byte, string.char, math.floor
 
 local utf8 = { charpattern = "[%z\1-\127\194-\244][\128-\191]*" }
 
--- By the number of bytes that follow: the first byte's marker, and the lowest code point that needs them.
+-- By the number of continuation bytes: the lead byte's prefix, and the lowest code point that needs that many.
 local MARKERS = { 0xC0, 0xE0, 0xF0 }
 local LOWEST = { 0x80, 0x800, 0x10000 }
 
@@ -44,7 +44,7 @@ end
 ---@param text any
 ---@param index any
 ---@param low integer
----@param beyond integer How far past the end it may lie.
+---@param beyond integer How far past the end of the text the index may be.
 ---@return integer
 local function place(text, index, low, beyond)
   check.string(text, "the text")

@@ -1,4 +1,4 @@
--- Classes: the engine's kinds of entity, and what scripts make from them with `extend`.
+-- Classes: the engine's kinds of entity, and the subclasses that scripts derive with `extend`.
 --
 -- A class is a plain table of its fields' defaults and its methods, which inherits through `__index`.
 
@@ -45,8 +45,8 @@ do
   DEFAULTS[name] = true
 end
 
----A table has no order, so these go first: what they imply gives way to anything named beside them. They are no list,
----since a loop over one would cut the compiled code of a spawn in pieces.
+---Visits the keys that are assigned first, so that explicit keys override what these imply (`scale_x` beats `scale`).
+---The calls are unrolled because a loop would split the JIT trace of a spawn.
 ---@param pass fun(to: table, from: any, key: string)
 local function pass_early(pass, to, from)
   pass(to, from, "name")
@@ -61,7 +61,8 @@ local function pass_early(pass, to, from)
   pass(to, from, "vertices")
 end
 
--- Setting text lays it out, which is best done once. A body and a hit box take their shape from all the rest.
+-- The keys with a fixed place in the order of assignment: those above, and these, which go last. Text is then laid out
+-- only once, and a body and a hit box take their shape from the other properties.
 local ORDERED = { text = true, body = true, hit_box = true }
 pass_early(function(set, _, key)
   set[key] = true
@@ -94,7 +95,7 @@ local function assign(made, values, takes_children)
   give(made, values, "text")
 end
 
----Copied for each class, so that each is compiled for its own method.
+---Cloned for each class, so that the JIT specialises each copy for that class's `update`.
 ---@param class table
 ---@param info ClassInfo
 ---@return fun(self: table, dt: number)
@@ -119,7 +120,7 @@ function classes.updater(class)
   return info.call_update
 end
 
----@type table|false An entity whose properties are being set. If it is still here later, one was refused.
+---@type table|false The entity under construction. If it is still set afterwards, construction raised an error.
 local unfinished = false
 
 function classes.discard_unfinished()
@@ -226,7 +227,7 @@ local function is_uniform(class, key)
   return class.effect ~= nil and string.sub(key, 1, 7) == "effect_"
 end
 
----Gives a class's numbers the columns that Rust leaves free, where they are as quick as `x` and `y`.
+---Assigns Rust's spare columns to a class's number fields, which makes them as fast as `x` and `y`.
 ---@param info ClassInfo
 ---@param class table
 ---@param names string[]
@@ -276,7 +277,7 @@ function methods.extend(parent, declared)
     end
     local sets_uniform = is_uniform(declared, key) or is_uniform(parent, key)
     info.declares_uniforms = info.declares_uniforms or sets_uniform or nil
-    -- Each entity gets its own copy of a table, or `items = {}` would be one list for them all.
+    -- Each entity gets its own copy of a table, or all would share the one list of `items = {}`.
     initial[key] = (info.properties[key] or is_plain_table(value) or sets_uniform) and true or nil
   end
   info.initial_keys = next(initial) and errors.keys_of(initial)
@@ -299,13 +300,13 @@ function methods:is(class)
   return own == class
 end
 
----All that the prelude knows of a kind of entity.
+---The definition of a kind of entity.
 ---@class KindSpec
 ---@field properties? table<string, Property>
 ---@field methods? table<string, function>
----@field setup? fun(slot: integer) Called for a new entity, before its properties are set. A reload calls `refresh` instead.
+---@field setup? fun(slot: integer) Called before a new entity's properties are set. A reload calls `refresh` instead.
 ---@field finish? fun(slot: integer, values: table) Called for a new entity, after its properties are set.
----@field refresh? fun(slot: integer, private: table) Sends Rust all that follows from the private state.
+---@field refresh? fun(slot: integer, private: table) Sends Rust everything derived from the private state.
 ---@field refresh_on_resize? boolean A reload also calls `refresh` when the entity's size or asset has changed.
 ---@field takes_children? boolean The list part of its constructor's table holds children.
 ---@field has_no_body? boolean
@@ -322,7 +323,7 @@ local common_refreshers = {}
 ---@param added table<string, function>?
 local function note_methods(added)
   for name, method in pairs(added or {}) do
-    -- Games pass `destroy` as a callback by the thousand, and it never needs a line to blame.
+    -- Games pass `destroy` as a callback by the thousand, and it is not worth recording the line for each.
     store.engine_methods[method] = name == "destroy" and "infallible" or true
   end
 end
@@ -341,7 +342,7 @@ function classes.define(name, spec)
   return classes.kinds[name]
 end
 
----Gives every kind, defined already or not, more properties and methods. A kind's own property of the same name wins.
+---Adds properties and methods to every kind, including later ones. A kind's own property of the same name wins.
 ---@param added { properties: table<string, Property>?, methods: table<string, function>?, refresh: fun(slot: integer, private: table)? }
 function classes.add_common(added)
   for name, property in pairs(added.properties or {}) do
@@ -367,7 +368,7 @@ function classes.refresh(slot)
   end
 end
 
----A class that is `kind` in all but what is set on it.
+---Makes an alias of `kind`: it behaves the same, but members that are set on it do not affect `kind`.
 ---@param kind table
 ---@return table
 function classes.alias(kind)

@@ -1,4 +1,4 @@
--- Handlers: `on` and `emit`, for entities and for the game.
+-- Event handlers: `on` and `emit`, for entities and for the game.
 
 local bindings = require("bindings")
 local call_stack = require("core/call_stack")
@@ -14,7 +14,7 @@ local update = require("entity/update")
 
 local events = {}
 
--- The game's own handlers are kept like those of an entity in the slot that none has.
+-- The game's own handlers are stored under slot 0, which no entity has.
 local GAME = 0
 events.GAME = GAME
 
@@ -22,17 +22,18 @@ events.GAME = GAME
 ---@field slot integer
 ---@field event string
 ---@field fn function
----@field owner? string The mod whose it is.
+---@field owner? string The mod that owns it.
 ---@field state "new"|"on"|"paused"|"new and paused"|"done" A new update handler waits for the next tick.
 
----@type table<integer, Listener[]|{ ended: integer? }|false> By slot, as registered.
+---@type table<integer, Listener[]|{ ended: integer? }|false> By slot, in registration order.
 local listeners = {}
 events.listeners = listeners
 
 ---@type table<function, true>
 events.updaters = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
 
----@type table<string, table<integer, integer>> For the events that the engine has to find listeners for: how many handlers each slot has on.
+---An index for the events whose listeners the engine has to find.
+---@type table<string, table<integer, integer>> By event, then slot: the count of active handlers.
 local subscribers = {}
 for event in
   string.gmatch(
@@ -92,7 +93,7 @@ function events.subscribers_of(event)
   return slots
 end
 
----The entities that listen for an event, from the oldest on.
+---The entities that listen for an event, oldest first.
 ---@param event string
 ---@return table[]
 function events.by_age(event)
@@ -119,7 +120,7 @@ local function register(listener)
   end
 end
 
----Gives an implied `update` handler its listener, which must be done before those of `update` are looked at.
+---Converts an implicit `update` handler into a listener. Call this before reading a slot's `update` listeners.
 ---@param slot integer
 function events.spell_out(slot)
   local listener = update.spell_out(slot)
@@ -147,11 +148,11 @@ local function call_mod(owner, callee, entity, ...)
   return ownership.call(owner, callee, ...)
 end
 
--- Every handler hears these, whatever an earlier one returns.
+-- Every handler receives these, whatever an earlier one returns.
 local UNSTOPPABLE =
   { update = true, late_update = true, draw = true, destroy = true, scene_built = true, mods_changed = true }
 
----Calls the handlers that there are now, as registered, until one returns true.
+---Calls the handlers in registration order until one returns true. Those added meanwhile are not called.
 ---@param slot integer
 ---@param event string
 ---@param ... any
@@ -197,7 +198,7 @@ function events.broadcast(event, detail, game_only)
     return true
   end
   for _, slot in ipairs(game_only and {} or bindings.in_tree_order(events.subscribers_of(event))) do
-    -- A paused scene still hears, or nothing could unpause it.
+    -- A paused scene still receives events, or nothing could unpause it.
     local hears = slot == scene_stack.top_slot()
       or bit.band(store.flags[slot], bindings.flags.active) == bindings.flags.active
     if hears and events.emit(slot, event, detail) then
@@ -216,7 +217,7 @@ local function cancel(listener)
   local list = listeners[listener.slot] --[[@as table]]
   list.ended = (list.ended or 0) + 1
   if list.ended * 2 > #list then
-    -- A new list, since an `emit` may be walking the old one.
+    -- A new list, since an `emit` may be iterating over the old one.
     local remaining = {}
     for _, other in ipairs(list) do
       remaining[#remaining + 1] = other.state ~= "done" and other or nil
@@ -246,7 +247,7 @@ handle.set_listener_controls {
 
 local vetted = {}
 
----Any name may be the game's own event, so a likely slip is a warning and not an error.
+---Any name may be the game's own event, so a likely typo is a warning and not an error.
 ---@param event string
 local function warn_of_slip(event)
   vetted[event] = true
@@ -286,7 +287,7 @@ function events.listen(slot, event, fn)
   return listener
 end
 
----Whether it is the one that calls the `update` of its entity's class.
+---Whether this is the listener that calls the `update` of its entity's class.
 ---@param listener Listener
 ---@return boolean
 function events.is_of_class(listener)
@@ -307,11 +308,11 @@ function events.handle_of(listener)
   return made
 end
 
----Has a new entity's class called for each tick.
+---Registers the handler that calls a new entity's class `update` on each tick.
 ---@param slot integer
 ---@param updater function
 function events.listen_for_class(slot, updater)
-  -- A reload and a mod's failure both find handlers by their listeners.
+  -- A reload and the clean-up after a mod find handlers through listeners, so theirs cannot be implicit.
   if context.build_log then
     events.handle_of(events.listen(slot, "update", updater))
   elseif listeners[slot] or ownership.has_mods and events.owner_of(slot, updater) then
@@ -334,7 +335,7 @@ function events.on(slot, event, fn)
   return events.handle_of(events.listen(slot, event, fn))
 end
 
----Ends the handlers of a destroyed entity.
+---Cancels the handlers of a destroyed entity.
 ---@param slot integer
 function events.forget(slot)
   local list = listeners[slot]

@@ -1,4 +1,4 @@
--- `ms.to`, `ms.sequence` and the other descriptions. They are checked here and played in Rust.
+-- `ms.to`, `ms.sequence` and the other modifier constructors. Modifiers are validated here and played in Rust.
 --
 -- A node is the list that src/world/modifier/decode.rs reads, with functions, field names and child nodes
 -- still in place of their numbers.
@@ -21,14 +21,14 @@ modifiers.constructors = constructors
 
 local MAX_DEPTH = 64
 local MAX_STEPS = 100000
--- What Rust takes for no time at all.
+-- Rust treats a shorter duration as zero.
 local INSTANT = 1e-6
 local ABSENT = 0 / 0
--- Enough for most nodes, which then need no second allocation as they are filled.
+-- A node's initial capacity, large enough that most never reallocate.
 local ROOM = 13
 
 ---@class Node: any[]
----@field [0] number How long it takes.
+---@field [0] number The total duration in seconds, including the delay.
 ---@field depth? integer
 ---@field steps? integer
 
@@ -107,14 +107,14 @@ local function append(node, ...)
   return node
 end
 
--- The numbers that Rust drives directly. Anything else is a name for the entity to make sense of.
+-- The columns that Rust drives directly. Any other name is read and written through the entity, by callbacks.
 local columns = {}
 for name, column in pairs(bindings.fields) do
   columns[name] = name ~= "frame" and column or nil
 end
 
----Fills `targets` with the numbers that a table names, with shorthands spelled out. A number that is given
----by its own name wins.
+---Fills `targets` with the numbers in `values`, expanding the `scale` and `color` shorthands. An explicit key overrides
+---a shorthand.
 ---@param targets table<string, number?>
 ---@param values table
 ---@param call string
@@ -151,7 +151,7 @@ end
 
 local NOTHING = {}
 
--- Games make tweens by the thousand, so these are used again and again.
+-- Scratch tables, reused because games create tweens by the thousand.
 local ends, starts, names = {}, {}, {}
 
 ---@param kind "to"|"by"
@@ -281,7 +281,7 @@ function constructors.call(fn)
   return Modifier.new(modifiers.wait(0, check.func(fn, "ms.call's argument")))
 end
 
----Counts children into their parent. Without limits, a few lines that double a sequence could fill the memory.
+---Appends children to a node, and limits depth and steps: a few lines that double a sequence could exhaust memory.
 ---@param node Node
 ---@param children Node[]
 ---@return Node

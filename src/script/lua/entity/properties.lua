@@ -1,5 +1,5 @@
--- The properties that every entity has. Plain numbers come here only with a wrong value: store.lua takes
--- right ones itself.
+-- The properties that every entity has, and helpers that define others. Most valid writes to a column never reach these
+-- setters, since store.lua handles them on its fast path.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -20,7 +20,7 @@ for name in pairs(bindings.fields) do
       return store.get(slot, name)
     end,
     set = function(slot, value)
-      -- An infinite z is a fair way to say "in front of everything".
+      -- An infinite z is a valid way to say "in front of everything".
       local unbounded = name == "z" and (value == math.huge or value == -math.huge)
       store.set(slot, name, unbounded and value or check.number(value, name))
     end,
@@ -48,7 +48,7 @@ common.paused = flag(FLAG.paused, true)
 common.children_paused = flag(FLAG.children_paused, true)
 common.alive = { get = flag(FLAG.alive, true).get }
 
----One name for two numbers, each `factor` times its value. It reads back the first.
+---A property that sets two columns to `factor` times its value, and reads back from the first.
 ---@param first string
 ---@param second string
 ---@param factor number
@@ -65,7 +65,7 @@ function properties.pair(first, second, factor)
   }
 end
 
----A width or a height that follows what an entity shows until it is set, even to the value that it has.
+---A width or a height that follows the entity's content until it is assigned, even if to its current value.
 ---@param name "width"|"height"
 ---@return Property
 function properties.own_side(name)
@@ -146,7 +146,7 @@ common.child_count = {
   end,
 }
 
----A property that is kept with the entity's private state, and passed on to Rust by `apply`.
+---A property that is stored in the entity's private state, and sent to Rust by `apply`.
 ---@param key string
 ---@param default any
 ---@param convert fun(value: any, key: string): any
@@ -169,7 +169,7 @@ function properties.kept(key, default, convert, apply)
   }
 end
 
----A kept number, which a modifier that overshoots holds within its range.
+---A stored number in a range. A modifier that overshoots is clamped to the range.
 ---@param key string
 ---@param default number?
 ---@param low number
@@ -186,7 +186,7 @@ function properties.ranged(key, default, low, high, apply)
   return property
 end
 
----A kept name, out of the keys of `choices`.
+---A stored enum, whose values are the keys of `choices`.
 ---@param key string
 ---@param default string?
 ---@param choices table<string, any>
@@ -199,7 +199,7 @@ function properties.choice(key, default, choices, apply)
   end, apply)
 end
 
----A kept colour, which nil takes back to its default.
+---A stored colour. Assigning nil restores the default.
 ---@param key string
 ---@param default string?
 ---@param apply fun(slot: integer, private: table)
@@ -210,7 +210,7 @@ function properties.color(key, default, apply)
   end, apply)
 end
 
----Makes a property that holds a list read as a copy, which a script may change without effect.
+---Wraps a list property so that reading it returns a copy, which a script may modify without effect.
 ---@param property Property
 ---@return Property
 function properties.copied(property)

@@ -1,4 +1,7 @@
--- Starts modifiers, timers and tasks, and answers Rust when they call back.
+-- Starts runs (modifiers, timers and tasks), and handles the callbacks of Rust's scheduler.
+--
+-- A modifier's node tree is flattened into a buffer of doubles for Rust. Its functions and field names stay in Lua, in
+-- the run's list of references, and the buffer holds their negated indices. A task is a coroutine that Rust schedules.
 
 local bindings = require("bindings")
 local buffer = require("luajit/buffer")
@@ -23,7 +26,7 @@ local runs = {}
 local held = {}
 runs.held = held
 
----@type { entity: table, task: table }? The task that an error has just ended. Saving a fix starts it again.
+---@type { entity: table, task: table }? The task that has just failed. A reload restarts it.
 local failed
 
 ---@return { entity: table, task: table }?
@@ -43,7 +46,7 @@ local function grow_buffer()
   scratch, capacity = buffer.doubled(scratch, capacity), capacity * 2
 end
 
----Appends a node to the buffer. Returns the list of what Rust knows only by number, if there is any.
+---Appends a node to the buffer. Returns the references (functions and field names), or nil if there are none.
 ---@param node Node
 ---@param references table?
 ---@param entity table
@@ -62,7 +65,7 @@ local function flatten(node, references, entity)
         end
         fail("a modifier drives numbers, and %s is %s", item, errors.show(entity[item]))
       elseif type(item) == "string" then
-        -- What cannot be written should fail here, at the script's line.
+        -- A trial write, so that a read-only property raises its error here, at the script's line.
         entity[item] = entity[item]
       end
       if type(item) ~= "number" then
@@ -94,11 +97,11 @@ local function hold(id, references)
   return id
 end
 
----What a reload needs to start a run again: its references, and these.
+---What a reload needs to start a run again: its references in the array part, and these fields.
 ---@class RunView: any[]
 ---@field owner table
 ---@field queue integer
----@field numbers? string A modifier's buffer.
+---@field numbers? string A modifier's flattened buffer, as bytes.
 ---@field restart? boolean
 
 ---@param id number
@@ -120,7 +123,7 @@ local function handle_of(id, slot, queue)
   return made
 end
 
----Starts a run from its view, or with an `id` gives that one what the view says.
+---Starts a run from its view. Given an `id`, updates that run to match the view instead.
 ---@param view RunView
 ---@param id? number
 ---@return number id
@@ -165,7 +168,7 @@ function runs.start(slot, queue, node)
   )
 end
 
----Forgets the functions of runs that are over.
+---Drops the references of finished runs.
 function runs.release()
   local id = native.pop_released_run()
   while id ~= 0 do
@@ -225,7 +228,7 @@ function methods:cancel_all(kind)
   end
 end
 
--- Tells `ms.wait` from a plain `coroutine.yield`.
+-- A sentinel that distinguishes a yield of `ms.wait` from a plain `coroutine.yield`.
 local WAITS = {}
 ---@type thread?
 local running_task
@@ -254,7 +257,7 @@ function runs.wait(what)
   end
 end
 
--- What world::Callbacks asks for.
+-- The Lua side of the `Callbacks` trait in world/runs/schedule/player.rs.
 local callbacks = {}
 runs.callbacks = callbacks
 
@@ -267,7 +270,7 @@ function callbacks.ease(id, index, t)
   return modifiers.apply_ease(held[id][index], t)
 end
 
----A uniform goes with its effect, or with an edit of that, while a modifier may still drive it.
+---Whether `name` is a uniform that no longer exists. An effect can be removed or edited while a modifier drives one.
 local function is_gone(entity, name)
   return string.sub(name, 1, 7) == "effect_"
     and store.classes[entity[0]][name] == nil

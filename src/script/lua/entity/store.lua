@@ -1,4 +1,8 @@
--- Entities as scripts hold them: a table with a slot number, whose fields are views of Rust's arrays.
+-- Entity handles and per-slot storage. A handle is a table with its slot at index 0.
+--
+-- Its metamethods read and write Rust's columns (a structure of arrays) through the FFI. A class's number fields get
+-- spare columns while there are any; other values go in the per-slot `fields` table. A destroyed entity keeps its slot
+-- until the tick ends. After that its handle holds its negated creation index, its class and its fields.
 --
 -- Memory safety rests on one check, made before every use of a slot: `handles[slot] == entity`. It fails
 -- for a forged, changed or destroyed handle.
@@ -21,9 +25,9 @@ local store = {}
 ---@class Property
 ---@field get fun(slot: integer): any
 ---@field set? fun(slot: integer, value: any, key: string)
----@field nearest? fun(slot: integer, value: number): number The allowed value for one that a modifier reached.
+---@field nearest? fun(slot: integer, value: number): number Maps a modifier's value to the nearest valid one.
 
----What the entities of a class are.
+---The engine's metadata for a class.
 ---@class ClassInfo
 ---@field name string
 ---@field kind integer
@@ -32,10 +36,10 @@ local store = {}
 ---@field numbers string[] The class's own fields that have a column.
 ---@field spec KindSpec
 ---@field declares_uniforms? boolean
----@field initial_keys? string[] What each new entity is given from its class.
+---@field initial_keys? string[] The keys whose class defaults are assigned to each new entity.
 ---@field owner? string The mod that declared the class.
----@field stands_for? table The class that it is a mod's own name for.
----@field shape? string For reload/objects.lua.
+---@field stands_for? table For a mod's alias of a class: the original.
+---@field shape? string A signature of its columns and keys, cached by reload/objects.lua.
 ---@field call_update? function
 ---@field has_own_updates? boolean Some entity was given an `update` of its own.
 
@@ -47,9 +51,9 @@ local destroyed = {}
 local classes = {}
 ---@type table<integer, table|false> By slot: the name, data and class fields that were set on it.
 local fields = {}
----@type table<integer, table|false> By slot: the values of the engine's properties, and its other state. No script sees it.
+---@type table<integer, table|false> By slot: the engine's property values and other state, hidden from scripts.
 local private = {}
----@type table<integer, integer> By slot: how many entities were made before it.
+---@type table<integer, integer> By slot: its creation index, counted from 1. Lower is older.
 local ages = {}
 ---@type table<table, ClassInfo> By class.
 local class_info = setmetatable({}, { __mode = "k" })
@@ -61,27 +65,27 @@ store.private, store.class_info, store.engine_methods = private, class_info, eng
 
 -- Keys under which a destroyed entity keeps what can still be read.
 local CLASS, FIELDS = {}, {}
--- Stands for a class field that was set to nil.
+-- The sentinel for a class field that was set to nil.
 local NIL = {}
 
 -- In a class's column, this means that the entity has the class's default.
 local UNSET = 0 / 0
 local COLUMN = bindings.fields
 
----@alias Layout table<string, integer> The column of each of a class's numbers.
+---@alias Layout table<string, integer> The column of each of a class's number fields.
 
 ---@type table<integer, Layout> By slot.
 local layouts = {}
 local made = 0
 
--- Pointers to Rust's columns: all by index, and by name those that need no more than a load or a store. Asking for one
--- has Rust fill it, so each is false until it is first used. The names stay put, since compiled code expects them to.
+-- Pointers to Rust's columns: all by index, and by name those that need only a load or a store. Rust fills a column on
+-- first use, and until then its named entries are false. The keys are never removed, since compiled traces expect them.
 local columns, readable, writable =
   journal.exclude_from_snapshot(table_new(bindings.column_count, 0)),
   journal.exclude_from_snapshot {},
   journal.exclude_from_snapshot {}
 store.columns = columns
--- Pointers to each field's marks, by name and by index. Whoever writes a field marks the chunk that it is in.
+-- Pointers to each column's dirty bits, by name and by index. Every write must mark the slot's chunk dirty.
 local dirty_bits = journal.exclude_from_snapshot {}
 local CHUNK_BITS, ALL_DIRTY, rshift = bindings.chunk_bits, 255, bit.rshift
 
@@ -120,7 +124,7 @@ end
 forget_columns()
 map_dirty_bits_and_flags()
 
----Does something that moves the columns. Should an error come half way, no stale pointer may be left.
+---Calls a function that may reallocate the columns. The pointers are dropped first, so an error leaves none dangling.
 ---@param move function It must not use the columns.
 ---@param ... any
 function store.move_columns(move, ...)
@@ -144,7 +148,7 @@ function store.set(slot, name, value)
 end
 
 ---@param slot integer
----@param index integer Of one of Rust's fields.
+---@param index integer The index of a built-in column.
 ---@param value number
 function store.set_column(slot, index, value)
   columns[index][slot], dirty_bits[index][rshift(slot, CHUNK_BITS)] = value, ALL_DIRTY
@@ -194,7 +198,7 @@ function store.age(entity)
   return ages[slot] or -slot
 end
 
----Slots depend on what was reloaded, and ages do not.
+---Sorts entities into creation order, which unlike slot order does not depend on reloads.
 ---@param entities table[]
 ---@return table[] entities
 function store.sort_by_age(entities)
@@ -204,7 +208,7 @@ function store.sort_by_age(entities)
   return entities
 end
 
----Whether an entity lives, and takes part in this tick.
+---Whether an entity is alive, and is updated in this tick.
 ---@param entity table
 ---@return boolean
 function store.is_active(entity)
@@ -297,7 +301,7 @@ local NO_PROPERTIES = {}
 ---@type fun(state: table): table<string, Property>?
 local find_dynamic_properties
 
----Sets what finds the properties that only some entities of a class have: the uniforms of their effect.
+---Sets the lookup for per-entity properties, which are the uniforms of an entity's effect.
 ---@param find fun(state: table): table<string, Property>?
 function store.set_dynamic_properties(find)
   find_dynamic_properties = find
@@ -329,7 +333,7 @@ local function read_other(self, key)
   return value
 end
 
----The error for a key that an entity does not have, with the nearest one that it has.
+---Raises the error for an unknown key, and suggests the closest known one.
 ---@param entity table
 ---@param key any
 function store.fail_unknown(entity, key)
@@ -407,7 +411,7 @@ end
 
 function meta.__newindex(self, key, value)
   local slot = self[0]
-  -- Only a finite number less itself is zero.
+  -- `value - value` is 0 only for a finite number.
   if handles[slot] == self and type(value) == "number" and value - value == 0 then
     local column = writable[key]
     if column then
@@ -430,8 +434,8 @@ end
 
 local blanks = journal.exclude_from_snapshot { left = 0 }
 
----Handles are made many at a time so that they lie side by side, where the processor fetches them ahead of
----an update loop. One by one they would be strewn among the garbage of building a scene.
+---Handles are allocated in batches so that they are adjacent in memory, and the CPU can prefetch them in an update
+---loop. Allocated one by one, they would be scattered among the garbage of building a scene.
 ---@return table
 local function take_blank()
   if blanks.left == 0 then
@@ -448,7 +452,7 @@ local function take_blank()
 end
 
 ---@param class table
----@param handle? table One that a build on the side has handed out already.
+---@param handle? table An existing handle to reuse, which a dry run created.
 ---@return table entity, integer slot
 function store.spawn(class, handle)
   local info = class_info[class]
@@ -494,7 +498,7 @@ function store.slots_by_age()
   return slots
 end
 
----Makes as if these entities, living or not, were all that were ever made, and in this order.
+---Reassigns creation indices as if only these entities, living or not, had ever been created, in this order.
 ---@param entities table[]
 function store.renumber(entities)
   for age, entity in ipairs(entities) do
@@ -507,7 +511,7 @@ function store.renumber(entities)
   made = #entities
 end
 
----Sets a name, data or class field with no check. Nil takes a class's field back to its default.
+---Sets a name, data or class field with no check. Nil resets a class field to its default.
 ---@param slot integer
 ---@param key string
 ---@param value any
@@ -520,7 +524,7 @@ function store.put_field(slot, key, value)
   end
 end
 
----Gives an entity another class, or its class's new layout. `numbers` are those that it had in columns.
+---Gives an entity another class, or its class's new layout. `numbers` holds the values that it had in class columns.
 ---@param slot integer
 ---@param class table
 ---@param numbers table|false
@@ -536,7 +540,7 @@ function store.reclass(slot, class, numbers)
   end
 end
 
----Copies the class's numbers that were set on an entity into a table, which is made if need be.
+---Copies the values that are set in an entity's class columns into a table, which is created if needed.
 ---@param slot integer
 ---@param into table|false
 ---@return table|false
@@ -551,14 +555,14 @@ function store.copy_numbers(slot, into)
   return into
 end
 
----Makes an entity's handle a dead one, whose numbers can be read until it is buried.
+---Marks an entity's handle as dead. Its columns stay readable until the slot is released.
 ---@param slot integer
 function store.mark_destroyed(slot)
   destroyed[slot], handles[slot] = handles[slot], false
   fields[slot] = store.copy_numbers(slot, fields[slot])
 end
 
----Parts a destroyed entity from its slot, which is about to be given out again.
+---Unlinks a destroyed entity from its slot, which is about to be reused.
 ---@param slot integer
 function store.release(slot)
   local entity = destroyed[slot] or handles[slot]

@@ -1,4 +1,4 @@
--- The methods that every entity has for the tree, for space and for events.
+-- The methods that every entity has for the scene tree, coordinate conversion, hit tests and events.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -50,12 +50,12 @@ function methods:detach()
   native.detach(slot)
 end
 
----@type table<table, true> Those that were ended as if they had never been.
+---@type table<table, true> The entities that were destroyed silently.
 tree.unmade = setmetatable({}, { __mode = "k" })
 
----Ends an entity and all below it. All of them are dead before the first hears of it.
+---Destroys an entity and its descendants. All are marked dead before any `destroy` handler runs.
 ---@param slot integer
----@param is_silent? boolean As if it had never been.
+---@param is_silent? boolean Emits no `destroy` events, as if the entities had never existed.
 function tree.destroy(slot, is_silent)
   local first = native.destroyed_count()
   native.destroy(slot)
@@ -84,8 +84,8 @@ function methods:destroy()
   tree.destroy(slot)
 end
 
----Lets go of the entities destroyed during this tick.
----@param spared? integer How many of the first to leave.
+---Releases the slots of the entities destroyed during this tick.
+---@param spared? integer How many to skip at the start of the destroyed list.
 function tree.release_destroyed(spared)
   for index = spared or 0, native.destroyed_count() - 1 do
     local slot = native.destroyed(index)

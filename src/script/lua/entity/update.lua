@@ -1,8 +1,11 @@
 -- Calls `update` and `late_update` handlers in the order that Rust keeps.
 --
--- LuaJIT compiles a loop for the function that it finds there. So a long stretch of entities with the same
--- code gets a copy of the loop to itself, and mixed stretches use a loop that is never compiled, from which
--- each handler is compiled on its own. One shared loop would be 3 to 20 times slower.
+-- LuaJIT specialises a loop's trace for the function that it calls, so one shared loop would be 3 to 20 times slower.
+-- Handlers are therefore grouped by prototype, and Rust splits the update order into batches. A long stretch of one
+-- group runs in that group's own clone of the loop. Mixed stretches use a loop that is never compiled, from which each
+-- handler is compiled on its own.
+--
+-- A new handler is pending until the next tick begins.
 
 local bindings = require("bindings")
 local bytecode = require("luajit/bytecode")
@@ -18,16 +21,16 @@ local update = {}
 ---@type fun(slot: integer, event: string, ...): boolean
 local emit
 
----Sets what calls all of a slot's handlers for an event.
+---Injects `events.emit`, which this module cannot require without a cycle.
 ---@param fn fun(slot: integer, event: string, ...): boolean
 function update.set_emitter(fn)
   emit = fn
 end
 
--- Stands in `sole` for an entity with more than one handler.
+-- The sentinel in `sole` for an entity with more than one handler.
 local SEVERAL = {}
--- These stand there for a class's `update` that has no listener, before and after the next tick has begun. A listener and
--- its list would treble the objects that the collector must visit for each entity.
+-- The sentinels in `sole` for an implicit handler, pending and active: a class's `update` that has no listener object.
+-- A listener and its list would treble the objects that the collector must visit for each entity.
 local IMPLIED_NEW, IMPLIED = {}, {}
 
 ---@class Phase
@@ -52,14 +55,14 @@ end
 
 local handles, band, ACTIVE = store.handles, bit.band, bindings.flags.active
 
----A function of its own, which is compiled even where the loop is not: the interpreter reads Rust's arrays slowly.
+---A separate function, so that it is compiled even when the loop is not: FFI array reads are slow in the interpreter.
 ---@return function|false callee, table|false entity
 local function due_at(slots, index, callees)
   local slot = slots[index]
   return band(store.flags[slot], ACTIVE) == ACTIVE and callees[slot], handles[slot]
 end
 
--- It is copied through its bytecode, so it may have no upvalues.
+-- It is cloned through its bytecode, so it may have no upvalues.
 local function batch_loop(find_due, slots, first, last, callees, dt)
   for index = first, last do
     local callee, entity = find_due(slots, index, callees)
@@ -78,7 +81,7 @@ end
 local loops = journal.exclude_from_snapshot { [0] = new_loop() }
 compiler.never_compile(loops[0])
 
----@type table<any, integer> By function, and by the code that closures share.
+---@type table<any, integer> Group numbers, by function and by prototype.
 local groups = journal.exclude_from_snapshot(setmetatable({ count = 0 }, { __mode = "k" }))
 
 ---@param fn function
@@ -95,7 +98,7 @@ local function group_of(fn)
   return groups[fn]
 end
 
----Lets go of loops that were compiled for code that may have gone.
+---Drops the cloned loops, whose handlers a reload may have replaced.
 function update.forget_loops()
   for group in pairs(loops) do
     loops[group] = group == 0 and loops[0] or nil
@@ -112,10 +115,10 @@ end
 
 local early, late = phases.update, phases.late_update
 
----@type integer[] The first and the last of each run of slots.
+---@type integer[] The slots with a pending implicit handler, as inclusive ranges: first, last, first, last, ...
 local implied_newcomers = {}
 
----Gives a new entity its first `update` handler, which is never paused or cancelled.
+---Gives a new entity an implicit `update` handler. It must be the first, and cannot be paused or cancelled.
 ---@param slot integer
 ---@param fn function
 function update.imply(slot, fn)
@@ -128,7 +131,7 @@ function update.imply(slot, fn)
   end
 end
 
----Makes the listener that an implied handler stands for.
+---Converts a slot's implicit handler, if it has one, into a listener.
 ---@param slot integer
 ---@return Listener?
 function update.spell_out(slot)
@@ -145,7 +148,7 @@ function update.spell_out(slot)
   return listener
 end
 
----Follows a listener that was paused, resumed or cancelled.
+---Updates the dispatch tables for a listener that was paused, resumed or cancelled.
 ---@param listener Listener
 function update.changed(listener)
   local phase, slot = phases[listener.event], listener.slot
@@ -168,7 +171,7 @@ function update.forget(slot)
   end
 end
 
----Lets the handlers added since the last tick began take part.
+---Activates the pending handlers: those added since the last tick began.
 function update.admit_newcomers()
   for index = 1, #implied_newcomers, 2 do
     for slot = implied_newcomers[index], implied_newcomers[index + 1] do

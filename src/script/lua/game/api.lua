@@ -59,7 +59,7 @@ local ms = {
 }
 api.ms = ms
 
----Adds to `ms` what a module above this one implements.
+---Lets a higher-level module add a member to `ms`.
 ---@param name string
 ---@param value any
 function api.add(name, value)

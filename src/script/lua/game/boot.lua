@@ -20,13 +20,13 @@ boot.record, context.building_scene = first, first
 ---@type table?
 local default_params
 
----Sets what the first scene gets as its params, unless a test gives it some.
+---Sets the first scene's params, which a test may override.
 ---@param params table
 function boot.set_default_params(params)
   default_params = params
 end
 
--- main.lua's table, and what a test gives the first scene.
+-- The table that main.lua returns, and the first scene's params.
 local game, first_params
 
 function boot.load_main()

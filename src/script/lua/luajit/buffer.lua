@@ -1,4 +1,4 @@
--- Arrays of doubles, counted from 0, that can be passed to a native call as a pointer.
+-- Arrays of doubles, indexed from 0, that can be passed to a native call as a pointer.
 
 local ffi = require("ffi")
 
@@ -12,7 +12,7 @@ function buffer.new(capacity)
   return ffi.new("double[?]", capacity) --[[@as number[] ]]
 end
 
----A buffer of twice the capacity, with the same numbers.
+---A buffer of twice the capacity, with the contents copied.
 ---@param numbers any
 ---@param capacity integer
 ---@return number[]

@@ -1,4 +1,4 @@
--- What can be read from compiled functions. A prototype is the code that all closures of one function share.
+-- Bytecode introspection. A prototype is the code that all closures of one function share.
 
 local jit_util = require("jit.util")
 
@@ -32,7 +32,7 @@ function bytecode.line_of_tail_call(fn)
 end
 
 ---@param fn function
----@return any? proto Nothing for a function of the VM or of Rust.
+---@return any? proto Nil for a built-in or a Rust function.
 function bytecode.prototype_of(fn)
   return jit_util.funcinfo(fn).proto
 end
@@ -64,7 +64,7 @@ end
 
 ---Finds a literal such as `1LL`, which is an FFI value.
 ---@param code any A function or a prototype.
----@return integer? line Where the function that holds one is defined.
+---@return integer? line The first line of the function that contains one.
 function bytecode.line_of_cdata(code)
   local info = jit_util.funcinfo(code)
   for index = 1, info.gcconsts do

@@ -13,13 +13,13 @@ function compiler.never_compile(fn)
   jit.off(fn)
 end
 
----The defaults run out long before a game with hundreds of handlers is compiled.
+---Raises the trace and machine code limits. The defaults run out before a game with hundreds of handlers is compiled.
 function compiler.raise_limits()
   jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxside=200")
   jit.opt.start("maxrecord=8000", "maxirconst=2000", "maxsnap=1000")
 end
 
----While it is set, only code that runs very often is compiled.
+---Raises the JIT's hotness thresholds, or restores LuaJIT's defaults.
 ---@param is_reluctant boolean
 function compiler.set_reluctant(is_reluctant)
   if is_reluctant then

@@ -1,19 +1,21 @@
 -- Paces the garbage collector.
 --
--- Left alone, LuaJIT frees a whole cycle's garbage in a tick or two. So in a game that makes garbage steadily, each tick
--- ends with a share of the work. LuaJIT's own pace takes over whenever that falls behind, and within a tick.
+-- By default LuaJIT frees a whole cycle's garbage within a tick or two, which is a frame time spike. So in a game that
+-- allocates steadily, each tick ends with incremental GC steps, one for each KB that an average tick allocates. A cycle
+-- begins when the heap is a multiple of the estimated live size. LuaJIT's own pacing takes over when these steps fall
+-- behind, when a single tick allocates a lot, and near the memory limit.
 
 local bindings = require("bindings")
 
 local gc = {}
 
--- The ticks begin a cycle at this multiple of what lives, and give it up at that of what the last one left.
+-- Stepping begins at `BEGIN_AT` times the live size, and stops at `GIVE_UP_AT` times the size after the last cycle.
 local BEGIN_AT, GIVE_UP_AT = 1.8, 3
--- A small heap is collected sooner. Its count of strings would swing so far that LuaJIT resized their table in each cycle.
+-- A small heap is collected sooner, or its string count would vary enough to resize the string table in every cycle.
 local SMALL_KB, BEGIN_SMALL_AT = 8192, 1.5
--- A tick stops once it has freed this many times what it makes.
+-- A tick stops stepping once it has freed this multiple of its average allocation.
 local MOST_FREED = 3
--- LuaJIT joins in during a tick that grows the heap by this share.
+-- During a cycle, LuaJIT also steps within a tick that grows the heap by this fraction.
 local LEEWAY = 0.1
 
 local heap = {
@@ -26,10 +28,10 @@ local heap = {
 }
 
 -- LuaJIT has no emergency collection, so the nearer the heap is to the limit, the less garbage may pile up.
--- A finalizer that makes its own successor runs once in every collection.
+-- This runs once per cycle, as a finalizer that creates its own successor.
 local function begin_cycle()
   heap.left_kb = collectgarbage("count")
-  -- About half of the garbage that is made during a cycle outlasts it.
+  -- About half of the garbage that is allocated during a cycle survives it.
   heap.live_kb, heap.made_in_cycle_kb =
     math.max(heap.left_kb - heap.made_in_cycle_kb / 2, heap.left_kb / 2), 0
   local headroom = 0.6 * bindings.memory_limit_kb / heap.left_kb
@@ -39,7 +41,7 @@ local function begin_cycle()
   getmetatable(newproxy(true)).__gc = begin_cycle
 end
 
----Keeps LuaJIT from collecting until the heap has grown.
+---Suspends automatic collection until the heap has grown by `factor`.
 ---@param factor number
 function gc.hold_off(factor)
   local pause = collectgarbage("setpause", 100 * factor)
@@ -56,10 +58,10 @@ end
 
 ---@param now_kb number
 local function do_share(now_kb)
-  -- A step is what LuaJIT does for each KB that is made. The finalizer notes the end of the cycle.
+  -- One step is LuaJIT's unit of work per KB allocated. The finalizer records the end of the cycle.
   for _ = 1, heap.tick_kb do
     if collectgarbage("step", 0) then
-      -- Or LuaJIT would begin the next cycle before the ticks do.
+      -- Without the delay, LuaJIT would begin the next cycle before `end_tick` does.
       return heap.is_near_limit or gc.hold_off(2)
     elseif collectgarbage("count") < now_kb - MOST_FREED * heap.tick_kb then
       break
@@ -73,7 +75,7 @@ jit.off(do_share)
 function gc.end_tick()
   local now_kb = collectgarbage("count")
   local made_kb = math.max(now_kb - heap.last_kb, 0)
-  -- An average, since a table that doubles is no reason to hurry.
+  -- A clamped moving average, so that one large allocation, such as a table that doubles, does not raise the pace.
   heap.tick_kb = heap.tick_kb + (math.min(made_kb, 2 * heap.tick_kb + 8) - heap.tick_kb) / 4
   local due_kb = heap.live_kb * (heap.live_kb < SMALL_KB and BEGIN_SMALL_AT or BEGIN_AT)
   local is_due = heap.made_in_cycle_kb > 0 or now_kb > due_kb
@@ -84,8 +86,8 @@ function gc.end_tick()
   heap.last_kb = collectgarbage("count")
 end
 
----Whether an error value is one of the two that LuaJIT raises for lack of memory. The second is what is left when
----there is none even for the message handler.
+---Whether an error value is one of LuaJIT's two out-of-memory errors. It raises the second when the message handler
+---runs out of memory too.
 ---@param value any
 ---@return boolean
 function gc.is_out_of_memory(value)

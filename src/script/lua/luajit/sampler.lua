@@ -6,7 +6,7 @@ local jit_util = require("jit.util")
 
 local sampler = {}
 
--- The language server does not know it.
+-- The language server has no definition of `jit.attach`.
 local attach = rawget(jit, "attach")
 
 -- Opcodes are read from a sample because they change between versions.

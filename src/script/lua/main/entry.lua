@@ -1,4 +1,4 @@
--- What Rust calls: the steps of the lifecycle and the phases of a tick.
+-- The entry points that Rust calls: the steps of the lifecycle and the phases of a tick.
 
 local clock = require("core/clock")
 local compiler = require("luajit/compiler")

@@ -1,4 +1,4 @@
--- The modules that a program which embeds the runtime has added.
+-- Exposes to scripts the modules that an embedding program has registered. Their results are external inputs.
 
 local bindings = require("bindings")
 local errors = require("core/errors")

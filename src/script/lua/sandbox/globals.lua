@@ -54,7 +54,7 @@ env.pairs, env.next = ordered.pairs, ordered.next
 -- What a game adds to `string` works as a method. The engine's own Lua therefore never calls one.
 debug.setmetatable("", { __index = env.string })
 
--- C functions that call Lua back use the thread's stack, and would overflow it without a word.
+-- C functions that call Lua back use the native stack, and LuaJIT does not check it for overflow.
 local function refuse_deep_nesting()
   if native.stack_is_deep() then
     fail("stack overflow: calls through gsub, format, sort, load or coroutines are nested too deeply")
@@ -105,7 +105,7 @@ function env.coroutine.create(fn)
   if not journal.is_kept or type(fn) ~= "function" then
     return coroutine.create(fn)
   end
-  -- Until it begins, a coroutine's function is where no reload could reach it.
+  -- A reload cannot reach the function of a coroutine that has not started, so it is boxed where one can.
   local box = { body = fn }
   local thread = coroutine.create(function(...)
     journal.unstarted[coroutine.running()] = nil
@@ -147,7 +147,7 @@ function env.xpcall(fn, handler, ...)
   check.func(handler, "xpcall's handler")
   refuse_deep_nesting()
   return xpcall(fn, function(problem)
-    -- The handler of the watchdog's error runs where no hook can stop it.
+    -- Skip the script's handler after a timeout, since it would run where the watchdog's hook cannot stop it.
     if native.timed_out() or native.stack_is_deep() then
       return problem
     end
@@ -167,7 +167,7 @@ end
 
 local sandbox = { env = env }
 
----Gives scripts a global that a module above this one implements.
+---Lets a higher-level module add a global for scripts.
 ---@param name string
 ---@param value any
 function sandbox.define_global(name, value)
@@ -212,7 +212,7 @@ function env.loadstring(source, name)
   return env.load(source, name)
 end
 
----The function that a script means by a function or a stack level, if it is one of the script's own.
+---Resolves the argument of `getfenv` or `setfenv`, a function or a stack level. Nil unless it is a script's function.
 ---@param target any
 ---@return function?
 local function script_function(target)
@@ -240,7 +240,7 @@ function env.collectgarbage(option, size)
     return journal.external_number("memory", collectgarbage("count"))
   end
   local allowed = { collect = true, step = true }
-  -- The collector's pace is the engine's, since the memory limit depends on it.
+  -- Scripts cannot stop or tune the collector, since the memory limit depends on it.
   return allowed[option or "collect"] and collectgarbage(option or "collect", size) or 0
 end
 

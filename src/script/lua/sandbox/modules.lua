@@ -32,7 +32,7 @@ function modules.provide(name, module)
   loaded[name] = loaded[name] or module
 end
 
----@class Home Where somebody's modules are looked for, and the globals that they get.
+---@class Home The search path and the globals for the modules of the game or of one mod.
 ---@field env table
 ---@field folder string
 ---@field test_folder? string
@@ -40,10 +40,10 @@ end
 ---@type Home
 modules.game = { env = env, folder = bindings.scripts_prefix }
 
----@type table<string, Home> By id, for the mods that are on.
+---@type table<string, Home> By id, for the enabled mods.
 modules.mods = {}
 
----The name by which the game would require what `caller` calls `name`.
+---Resolves `name`, as required by `caller`, to its qualified form: "id:name" for a mod's, plain for the game's.
 ---@param name string
 ---@param caller? string A mod's id.
 ---@return string

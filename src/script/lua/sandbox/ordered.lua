@@ -1,7 +1,10 @@
--- `pairs` and `next` with one order in every run: numbers, strings, booleans, then entities by age.
+-- `pairs` and `next` with a deterministic order: numbers, strings, booleans, then entities in creation order.
 --
--- LuaJIT's own order changes from run to run. Sorting on every walk would cost 25 to 150 times as much as
--- the walk, so a table's order is kept, and checked against its keys before each use.
+-- LuaJIT's own order changes from run to run. Sorting for every iteration would cost 25 to 150 times as much as the
+-- iteration, so a table's sorted keys are cached, and validated against its current keys before each use.
+--
+-- Small tables with string or number keys are handled like hidden classes. Their keys, in LuaJIT's order, are a path
+-- in a trie of shapes, and each shape has one stateless iterator. So `pairs` on a known shape allocates nothing.
 
 local errors = require("core/errors")
 local journal = require("core/journal")
@@ -15,7 +18,7 @@ local ordered = {}
 local RANK = { number = 1, string = 2, boolean = 3 }
 local ENTITY, OTHER = 4, 5
 
--- Other keys go last, as first met. That holds within a run, but not from one to the next.
+-- Other keys sort last, in the order first seen. That is stable within a run, but not between runs.
 local serials, serial_count = setmetatable({}, { __mode = "k" }), 0
 
 ---@param key any
@@ -96,7 +99,7 @@ local function order_of(subject)
   return order
 end
 
----How many of `keys` are not after `key`, which may have left the table.
+---Binary search: how many of `keys` sort at or before `key`, which may have been removed from the table.
 ---@param keys any[]
 ---@param key any
 ---@return integer
@@ -148,8 +151,7 @@ end
 local MOST_KEYS, MOST_SHAPES = 24, 20000
 local STEP, FIRST = {}, {}
 
--- Small tables with the same keys share an iterator, so walking one allocates nothing. A shape leads by each
--- further key, in LuaJIT's order, to the next shape.
+-- The trie of shapes. A node maps each next key to a child node, and `STEP` to its iterator.
 local shapes = journal.exclude_from_snapshot { root = {}, count = 0 }
 
 ---@param keys any[]
@@ -170,7 +172,7 @@ local function iterator_over(keys)
   end)
 end
 
----Only for a few keys that are strings or numbers.
+---The iterator for a table's shape. Nil if it has too many keys, or one that is neither a string nor a number.
 ---@param subject table
 ---@return function?
 local function shared_iterator(subject)
@@ -207,7 +209,7 @@ function ordered.pairs(subject)
   return step, order_of(subject), nil
 end
 
----@type table<table, { keys: any[], cursor: integer, subject: table? }> The walks by `next` that are under way.
+---@type table<table, { keys: any[], cursor: integer, subject: table? }> The `next` traversals in progress.
 local walks = setmetatable({}, { __mode = "k" })
 
 function ordered.next(subject, previous)
@@ -229,7 +231,7 @@ function ordered.next(subject, previous)
   if not walk or not rawequal(walk.keys[walk.cursor], previous) then
     walk = { keys = order_of(subject).keys, cursor = 0 }
   end
-  -- Set only for the step, or the walk would keep its own table from being collected.
+  -- Set only during the step: a value that refers to its weak key would keep the table from being collected.
   walk.subject = subject
   local key, value = step(walk, previous)
   walk.subject = nil

@@ -1,4 +1,7 @@
--- `string.find` and its kin, made so that the watchdog can stop them. src/script/pattern.rs says how.
+-- Wrappers for Lua's pattern functions that the watchdog can interrupt.
+--
+-- No hook can stop LuaJIT's matcher. So each pattern gets a worst-case bound on its backtracking, and a search that
+-- could exceed `HARMLESS_STEPS` first goes through the interruptible matcher in src/script/pattern.rs.
 
 local bindings = require("bindings")
 local errors = require("core/errors")
@@ -6,7 +9,7 @@ local journal = require("core/journal")
 
 local patterns = {}
 
--- About a second's worth.
+-- About one second of matching.
 local HARMLESS_STEPS = 3e8
 local MAX_REMEMBERED = 2000
 local FIRST, ALL, PLAIN = 0, 1, 2
@@ -65,7 +68,7 @@ function patterns.match(text, pattern, start)
 end
 
 function patterns.gmatch(text, pattern)
-  -- Here ^ is no anchor.
+  -- In `gmatch`, a leading ^ is a literal and not an anchor.
   try_first(
     text,
     type(pattern) == "string" and string.byte(pattern) == 94 and "%" .. pattern or pattern,

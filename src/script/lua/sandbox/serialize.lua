@@ -1,4 +1,4 @@
--- Plain data as one line of text, and back. Reading it runs no code. docs/saves.md has the form.
+-- Serialises plain data to one line of text, and back. Decoding runs no code. docs/saves.md has the format.
 
 local errors = require("core/errors")
 local store = require("entity/store")
@@ -40,7 +40,7 @@ local function precedes(a, b)
 end
 
 ---@param value any
----@param name string What the path in a refusal starts with.
+---@param name string The root of the key path in error messages.
 ---@return string
 function serialize.encode(value, name)
   local pieces, bytes, path, open = {}, 0, {}, {}

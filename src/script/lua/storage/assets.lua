@@ -1,4 +1,7 @@
--- What `load` returns. An asset belongs to the scenes that use it, and is freed with the last of them.
+-- Asset lifetimes and the `load` table. Assets are reference-counted by the scenes that use them.
+--
+-- A request starts decoding on a worker. Results are collected in a fixed order, so the atlas is deterministic. A freed
+-- asset keeps its record and its script object, and is loaded again on its next use.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -16,26 +19,26 @@ local assets = {}
 ---@field [string] any What each kind of asset adds.
 ---@field width integer
 ---@field height integer
----@field sources table<string, string> The path of each file that it was made from, by name.
+---@field sources table<string, string> The path of each of its source files, by name.
 
 ---@class Asset
----@field key string The file, and how it is loaded.
+---@field key string The cache key: decoder, options and path.
 ---@field kind string
 ---@field name string
 ---@field decoder string
 ---@field options table
----@field where string The line that last asked for it.
+---@field where string The script line that last requested it.
 ---@field object table What scripts hold.
 ---@field users integer How many scenes use it.
----@field request? integer While it is on its way.
----@field id? integer While it is loaded.
+---@field request? integer Set while it is loading.
+---@field id? integer The asset id, set while it is loaded.
 ---@field problem? string
----@field metadata Metadata Once it has been loaded.
+---@field metadata Metadata Set by the first load.
 
----@type Asset[] Asked for during play. The next tick waits for them.
+---@type Asset[] Requested during play. The next tick blocks until they have loaded.
 local requested = {}
 
----@type table<integer, table> The objects that scripts hold, by the world's number for them.
+---@type table<integer, table> The objects that scripts hold, by asset id.
 assets.by_id = {}
 
 ---@type table<string, Asset> The same file with the same options is loaded once.
@@ -47,7 +50,7 @@ function assets.start_loading(asset)
   asset.request = bindings.request_asset(asset.name, asset.decoder, asset.options)
 end
 
----Makes a scene a user of an asset, and asks for the asset if it is neither here nor coming.
+---Makes a scene a user of an asset, and requests the asset unless it is loaded, is loading or has failed.
 ---@param asset Asset
 ---@param record SceneRecord?
 local function acquire(asset, record)
@@ -60,7 +63,7 @@ local function acquire(asset, record)
   end
 end
 
----Waits for an asset that is on its way.
+---Blocks until a requested asset is decoded, and adds it to the world.
 ---@param asset Asset
 ---@return string? problem
 local function arrive(asset)
@@ -78,7 +81,7 @@ local function arrive(asset)
   return asset.problem and asset.where .. asset.problem
 end
 
----An asset for use now. One that was freed is loaded again, so a kept reference never goes bad.
+---Returns an asset ready for use, blocking if needed. A freed one is loaded again, so references stay valid.
 ---@param asset Asset
 ---@return Asset
 local function loaded(asset)
@@ -105,14 +108,14 @@ local function asset_of(value)
   end
 end
 
----What is known of an asset, which stays known after it is freed.
+---An asset's metadata, which remains available after the asset is freed.
 ---@param asset Asset
 ---@return Metadata
 function assets.metadata(asset)
   return not context.is_dry_run and asset.metadata or loaded(asset).metadata
 end
 
----`load` itself.
+---The `load` table that scripts get.
 ---@class Loaders
 ---@field [string] function
 assets.load = {}
@@ -132,12 +135,12 @@ local function check_path(call, path)
   end
 end
 
----All that the prelude knows of a kind of asset.
+---The definition of a kind of asset.
 ---@class AssetSpec
----@field loaders table<string, fun(path: string, options: any): string, table> The functions that it adds to `load`. Each
----checks the options, and returns the name of a `Decoder` in script/bindings/decoders.rs and the options for that.
+---A loader checks its options, and returns the name of a `Decoder` in script/bindings/decoders.rs and its options.
+---@field loaders table<string, fun(path: string, options: any): string, table> The functions that it adds to `load`.
 ---@field without_file? table<string, true> The loaders whose first argument is only a name.
----@field needs_content boolean Scripts can read more of it than its metadata, so even a dry run has to decode it.
+---@field needs_content boolean Scripts can read more than its metadata, so even a dry run has to decode it.
 ---@field metadata? string[] The keys of the decoder's metadata that scripts can read.
 ---@field methods? table<string, fun(asset: Asset, ...): ...>
 
@@ -179,7 +182,7 @@ end
 
 assets.acquire, assets.loaded = acquire, loaded
 
----The asset that has a number in the world.
+---Looks up an asset by its id.
 ---@param id integer
 ---@return Asset?
 function assets.numbered(id)
@@ -187,7 +190,7 @@ function assets.numbered(id)
   return object and asset_of(object)
 end
 
----An asset for use now, if `value` is one, and of the kind if that is given.
+---Unwraps a script's asset object and ensures that it is loaded. Nil if `value` is not an asset, or not of `kind`.
 ---@param value any
 ---@param kind? string
 ---@return Asset?
@@ -207,7 +210,7 @@ function assets.finish(list)
   end
 end
 
----Takes in assets for as long as there is no need to wait.
+---Finishes assets in order without blocking. Stops at the first that is not ready or has failed.
 ---@param list Asset[]
 ---@return integer finished, string? problem
 function assets.finish_ready(list)
@@ -225,7 +228,7 @@ function assets.finish_requested()
   if #requested > 0 then
     local waiting = {}
     for _, asset in ipairs(requested) do
-      -- Of the others, the script has seen the result already.
+      -- Skip those that have finished: the script has already seen their result or error.
       waiting[#waiting + 1] = asset.request and asset or nil
     end
     requested = {}
@@ -233,7 +236,7 @@ function assets.finish_requested()
   end
 end
 
----Ends a scene's use of assets, and frees those that no scene uses and no entity shows.
+---Releases a scene's references to assets, and frees those that no scene or entity uses.
 ---@param record SceneRecord
 ---@param list Asset[]
 function assets.release(record, list)
@@ -295,7 +298,7 @@ function request_asset(kind, decoder, path, options)
     }
   asset.object, asset.where, cache[key] =
     asset.object or journal.exclude_from_snapshot(types[kind].new(asset)), errors.where(), asset
-  -- The file may have been mended since it failed.
+  -- The file may have been fixed since it failed.
   asset.problem = context.is_dry_run and asset.problem or nil
   acquire(asset, record)
   if record and record.in_background then

@@ -13,7 +13,7 @@ local save = {}
 
 local GAME, DEFAULT = "game", "default"
 local MAX_MOD_BYTES, MAX_SLOTS, MAX_NAME_BYTES = 2 ^ 20, 1000, 64
--- A game that saves in every tick has its file written only this often.
+-- Throttles writes, for a game that saves in every tick.
 local TICKS_BETWEEN_WRITES = 10
 
 ---@class Section
@@ -44,7 +44,7 @@ local function text_of(answer)
   return string.sub(answer, 2)
 end
 
----Names differ in letter case where file systems do not, and may hold anything.
+---Percent-encodes a slot's name as a file name. Capitals are escaped too, for case-insensitive file systems.
 ---@param name any
 ---@return string
 local function file_of(name)
@@ -139,7 +139,7 @@ local function touch(slot)
   slot.is_dirty, slot.is_deleted, has_dirty = true, nil, true
 end
 
----A section as today's version has it. If a step fails, it stays as it was.
+---Returns a section, migrated to the current version. If a migration fails, the section is unchanged.
 ---@param slot Slot
 ---@param owner string
 ---@return Section
@@ -322,7 +322,7 @@ end
 
 local CHOICES = "mods"
 
----Which mods the player has switched, and their settings. Losing these must not keep a game from starting.
+---Reads which mods the player has enabled or disabled, and their settings. A failure must not stop the game.
 ---@return table?
 function save.read_choices()
   local ok, choices = pcall(function()
