@@ -1,4 +1,4 @@
-//! Keeps an entity and its rapier body equal.
+//! Keeps an entity and its Rapier body in sync.
 
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
@@ -11,25 +11,25 @@ use super::{BodySpec, Born, Motion};
 use crate::world::entity::transform::{direction, inverse_transform_point};
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
-/// As far as shapes can be drawn.
+/// Coordinates and velocities are clamped to this, which is as far out as shapes can be drawn.
 pub const FARTHEST: f64 = 1e7;
 
-/// A kinematic body that moves this much further in a tick than its velocity takes it has jumped, and pushes nothing.
+/// A kinematic body that moves this much further in a tick than its velocity explains is teleported and pushes nothing.
 pub const LONGEST_GLIDE: f64 = 100.0;
 
-/// Rapier turns a body by the arc tangent of each substep's angle, which up to this is within 1% of it.
+/// In radians per substep. Rapier rotates a body by the arc tangent of the angle, which is within 1% up to this.
 const LARGEST_TURN: f64 = 0.15;
 const MAX_EXTRA_SUBSTEPS: usize = 60;
 
 const STATE: [Field; 6] =
     [Field::X, Field::Y, Field::Rotation, Field::VelocityX, Field::VelocityY, Field::AngularVelocity];
 
-/// An entity's transform in its scene, as a rigid motion and what is left.
+/// An entity's transform in scene space, decomposed into translation, rotation and the rest.
 #[derive(Clone, Copy)]
 pub struct Stance {
     pub place: DVec2,
     pub degrees: f64,
-    /// Its scale and skew, which its colliders are built with.
+    /// Its scale and skew, which are baked into its colliders.
     pub stretch: DMat2,
 }
 
@@ -43,22 +43,23 @@ pub fn bounded(vector: DVec2) -> Vector {
     vector.max(DVec2::splat(-FARTHEST)).min(DVec2::splat(FARTHEST))
 }
 
-/// All that its colliders depend on, but for its spec.
+/// Everything that a body's colliders depend on, apart from its spec. They are rebuilt when it changes.
 #[derive(Clone, Copy, Default)]
 struct Mould {
     local_box: (DVec2, DVec2),
     stretch: DMat2,
-    /// Of its points or its tiles.
+    /// Identifies the version of its points or tiles.
     source: (usize, u64),
 }
 
-/// What forces have added to a body's velocities. The step spreads it over its substeps, as it does gravity.
+/// The velocity that forces have added to a body. The step spreads it over its substeps, like gravity.
 #[derive(Clone, Copy, Default)]
 pub struct Push {
     pub velocity: DVec2,
     radians: f64,
 }
 
+/// Ties an entity to its Rapier body.
 #[derive(Clone)]
 pub struct Link {
     pub slot: Slot,
@@ -66,12 +67,12 @@ pub struct Link {
     pub handle: RigidBodyHandle,
     pub spec: Arc<BodySpec>,
     mould: Option<Mould>,
-    /// The columns as physics left them.
+    /// The `STATE` columns at the last sync. A difference means that something else has written them.
     state: [f64; 6],
     pose: Pose,
-    /// It is paused, or new in this tick, and so stays where it is.
+    /// The entity is paused or new in this tick, so its body is treated as fixed.
     is_held: bool,
-    /// Where the last step began.
+    /// Its pose at the start of the last step.
     pub start: Pose,
 }
 
@@ -100,8 +101,8 @@ impl World {
         self.columns.set(slot, Field::Y, local.y);
     }
 
-    /// Changes the velocities at once. `point` is in the scene, and `spin` an angular impulse.
-    /// One that `lasts` stands for a force through the next step.
+    /// Changes the velocities immediately. `point` is in scene space, and `spin` is an angular impulse. If `lasts` is
+    /// set, the impulse represents a force that acts throughout the next step.
     pub fn apply_impulse(
         &mut self,
         slot: Slot,
@@ -166,7 +167,7 @@ impl Link {
         if self.is_held { Motion::Fixed } else { self.spec.motion }
     }
 
-    /// Says whether its colliders have changed or jumped.
+    /// Copies the entity's changes to its body. Returns whether its colliders were rebuilt or teleported.
     pub fn follow(&mut self, world: &World, rapier: &mut PhysicsWorld) -> bool {
         let (slot, stance) = (self.slot, world.stance(self.slot));
         let (spec, is_held) = (&world.physics.bodies[&slot].1, !world.tree.has(slot, flag::ACTIVE));
@@ -196,7 +197,7 @@ impl Link {
         }
         let (state, pose) = (world.state_of(slot), self.pose_for(stance));
         let old = std::mem::replace(&mut self.state, state);
-        // What physics moves does not go along with its parent.
+        // A simulated body does not move with its parent, so only its own columns count.
         let has_moved =
             if world.tree.has(slot, flag::SIMULATED) { old[..3] != state[..3] } else { pose != self.pose };
         let reach =
@@ -218,7 +219,7 @@ impl Link {
         is_remade || (has_moved && !glides)
     }
 
-    /// A character stays upright however its entity is turned.
+    /// A character's body ignores its entity's rotation.
     fn pose_for(&self, stance: Stance) -> Pose {
         Stance { degrees: if self.spec.motion == Motion::Character { 0.0 } else { stance.degrees }, ..stance }
             .pose()
@@ -236,17 +237,17 @@ impl Link {
         body.set_angular_damping(self.spec.angular_damping);
         body.lock_rotations(self.spec.fixed_rotation, true);
         body.enable_ccd(self.spec.bullet);
-        // Or nothing could turn by more than 45 degrees in a step.
+        // Otherwise Rapier limits rotation to 45 degrees per step.
         body.set_allow_fast_rotation(true);
     }
 
-    /// For a character, whose entity has been moved already.
+    /// Sends a character's body to its entity, which the controller has already moved.
     pub fn glide(&mut self, world: &World, rapier: &mut PhysicsWorld) {
         (self.state, self.pose) = (world.state_of(self.slot), self.pose_for(world.stance(self.slot)));
         rapier.bodies[self.handle].set_next_kinematic_position(self.pose);
     }
 
-    /// Sends a kinematic body a share of the way that it has left to go in this tick.
+    /// Sends a kinematic body through a fraction of its remaining motion in this tick.
     pub fn glide_part(&self, rapier: &mut PhysicsWorld, share: f64) {
         let (now, end) = (*rapier.bodies[self.handle].position(), self.pose);
         if now != end {
@@ -267,7 +268,7 @@ impl Link {
         }
     }
 
-    /// Rapier gives a whole island of bodies the most substeps that any of them asks for.
+    /// Requests extra substeps for joints or fast rotation. Rapier gives an island the most that any body requests.
     pub fn ask_for_substeps(&self, rapier: &mut PhysicsWorld, for_joints: f64) {
         let (body, parameters) = (&rapier.bodies[self.handle], &rapier.integration_parameters);
         let wanted = for_joints.max(body.angvel().abs() * parameters.dt / LARGEST_TURN).ceil() as usize;
@@ -277,10 +278,10 @@ impl Link {
         }
     }
 
-    /// Turns what forces have added to its velocities back into forces.
+    /// Converts the velocity that forces have added back into forces, for Rapier to integrate.
     pub fn spread(&self, world: &World, rapier: &mut PhysicsWorld, Push { velocity, radians }: Push) {
         let (body, dt) = (&mut rapier.bodies[self.handle], world.dt);
-        // What was cut down to the limit stays an impulse.
+        // A velocity that was clamped cannot be subtracted again, so it stays an impulse.
         if body.is_dynamic() && velocity.abs().max_element().max(radians.abs().to_degrees()) < FARTHEST {
             let mass = world.mass_properties(self.slot);
             body.set_linvel(body.linvel() - velocity, true);
@@ -290,7 +291,7 @@ impl Link {
         }
     }
 
-    /// Rapier would put any slow body to sleep, and so stop one that drifts.
+    /// Keeps a moving body awake while it touches nothing. Rapier would put any slow body to sleep, and stop its drift.
     pub fn keep_drifting(&self, rapier: &mut PhysicsWorld) {
         let body = &rapier.bodies[self.handle];
         if body.is_dynamic()
@@ -314,7 +315,8 @@ impl Link {
         let old = std::mem::replace(&mut self.pose, *body.position());
         if old != self.pose {
             world.put_in_scene(slot, self.pose.translation);
-            // It counts on past a whole turn, as any entity's does.
+            // Unwrap the angle, so that rotation accumulates past a full turn like any entity's. The mean angular
+            // velocity tells how many whole turns were made.
             let spun = (self.state[5].to_radians() + body.angvel()) / 2.0 * rapier.integration_parameters.dt;
             let turned =
                 spun + (self.pose.rotation.angle() - old.rotation.angle() - spun + PI).rem_euclid(TAU) - PI;

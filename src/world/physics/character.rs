@@ -1,4 +1,12 @@
-//! Characters: upright boxes that go where their velocity says, as far as the level lets them.
+//! The kinematic character controller. A character is the AABB of its colliders, moved by `Walker`; Rapier sees a
+//! kinematic body that is sent to the result. Before each Rapier step, the controller:
+//!
+//! 1. Integrates gravity and damping, and gathers the nearby colliders as convex polygons.
+//! 2. If the character was resized, grows its box as far as there is room.
+//! 3. Moves it with its platform, lets moving bodies push it, and depenetrates it.
+//! 4. Moves it horizontally, then snaps it to the floor or moves it vertically.
+//! 5. Applies impulses to the dynamic bodies that it pushes or stands on.
+//! 6. Zeroes the velocity on each blocked axis, and writes the result to the entity.
 
 use glam::{BVec2, DVec2, dvec2};
 use rapier2d::parry::bounding_volume::BoundingVolume;
@@ -12,26 +20,27 @@ use super::walker::{Obstacle, Walker};
 use crate::world::kinds::shape::bounds;
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
+/// In pixels per second.
 const FASTEST: f64 = 20_000.0;
 
-/// What a character met in the last tick.
+/// A character's state from its last step: the floor, wall and ceiling that it hit, and what the next step needs.
 #[derive(Clone, Copy, Default)]
 pub struct Footing {
     floor: Option<(RigidBodyHandle, Slot)>,
-    /// -1 for one on its left, and 1 on its right.
+    /// -1 for a wall on its left, 1 for one on its right, or 0.
     wall: f64,
     ceiling: bool,
-    /// One-way surfaces do not hold it in the next tick.
+    /// Whether it drops through one-way surfaces in the next step.
     drops: bool,
-    /// The box that it had room for, as its centre and half its size.
+    /// The centre and half extents of the box that it had room for, which may be smaller than its colliders.
     room: Option<(DVec2, DVec2)>,
-    /// The velocity that it has lost to walls in this tick. A script can give that back only once a tick, so the tick's
-    /// further steps use it still.
+    /// The velocity that walls have cancelled in this tick. A script can restore it only once per tick, so the tick's
+    /// later steps add it back.
     lost: DVec2,
 }
 
 impl World {
-    /// What it stands on, the side that it has a wall on, and whether it has hit a ceiling.
+    /// A character's floor entity, the side that its wall is on (-1, 0 or 1), and whether it hit a ceiling.
     pub fn footing(&self, slot: Slot) -> (Slot, f64, bool) {
         let footing = self.physics.footings.get(&slot).copied().unwrap_or_default();
         (footing.floor.map_or(NO_SLOT, |(_, floor)| floor), footing.wall, footing.ceiling)
@@ -43,7 +52,8 @@ impl World {
 }
 
 impl Link {
-    /// `glide` is the farthest that a platform goes in this step. Returns what it has met that rapier may not report.
+    /// Moves a character by one step, and returns the hits that Rapier may not report. `glide` is the longest distance
+    /// that any kinematic body moves in this step.
     pub fn walk(
         &mut self,
         world: &mut World,
@@ -65,7 +75,7 @@ impl Link {
         let lost = if is_first_step { DVec2::ZERO } else { old.lost };
         let velocity = ((world.pair(slot, Field::VelocityX, Field::VelocityY) + lost + pull * dt) * kept)
             .clamp_length_max(FASTEST);
-        // Short steps then follow the arc that whole ticks do, so a jump is as high in slow motion.
+        // The correction keeps short steps on the arc of whole ticks, so a jump is just as high in slow motion.
         let way = (velocity + pull * (world.real_dt - dt) / 2.0) * dt;
 
         let (centre, half) = (start + own.center(), own.half_extents());
@@ -80,7 +90,7 @@ impl Link {
             obstacles: &obstacles,
             least_rise: spec.max_slope.to_radians().cos() - 1e-4,
         };
-        // One that is resized begins with the part of its box that is known to be free.
+        // After a resize, start from the intersection of the old and new boxes, which is known to be free.
         if let Some((old_centre, old_half)) =
             old.room.filter(|(_, old_half)| !old_half.abs_diff_eq(half, 1e-6))
         {
@@ -143,14 +153,14 @@ impl Link {
             if old.floor.is_none_or(|(body, _)| body != floor.body) || way.x != 0.0 {
                 loose.wake_up(true);
             }
-            // More would press a light one through its own floor.
+            // Cap the weight, which could otherwise press a light body through its own floor.
             if !loose.is_sleeping() {
                 loose.apply_impulse_at_point(pull * mass.min(4.0 * loose.mass()) * dt, feet, false);
             }
         }
         let is_stopped = BVec2::new(wall.is_some(), met.is_some()) | lost.cmpne(DVec2::ZERO);
         let stopped = DVec2::select(is_stopped, velocity, DVec2::ZERO);
-        // With too little room, its feet stay on the floor.
+        // If the box could not grow to full height, align the entity with its bottom edge.
         world.put_in_scene(slot, start + walker.centre - centre - dvec2(0.0, half.y - walker.half.y));
         world.columns.set(slot, Field::VelocityX, velocity.x - stopped.x);
         world.columns.set(slot, Field::VelocityY, velocity.y - stopped.y);
@@ -168,7 +178,7 @@ impl Link {
         hits
     }
 
-    /// Each where it will be at the end of this tick.
+    /// The colliders in `area` that can block this character. Kinematic ones are placed where this step ends.
     fn obstacles(&self, rapier: &PhysicsWorld, area: Aabb) -> Vec<Obstacle> {
         let groups = rapier.colliders[rapier.bodies[self.handle].colliders()[0]].collision_groups();
         let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(self.handle).groups(groups);
@@ -178,7 +188,7 @@ impl Link {
             let body = &rapier.bodies[parent];
             let pose = if body.is_kinematic() { body.next_position() } else { body.position() }
                 * offset_of(collider);
-            // Another character is its box, as this one is to that.
+            // Characters collide with each other as AABBs, so that both see the same shapes.
             let outlines = match collider.user_data & CHARACTER {
                 0 => outlines(collider.shape(), &pose, Some(area)),
                 _ => vec![collider.shape().compute_aabb(&pose).vertices().into()],

@@ -1,4 +1,4 @@
-//! A body's shapes as rapier's colliders.
+//! Builds Rapier colliders from a body's shape descriptions and tile layers.
 
 use std::sync::Arc;
 
@@ -16,11 +16,11 @@ use crate::world::{Geometry, ShapeStyle, Slot, World};
 
 /// At a density of 1, a square of 32 pixels has a mass of 1.
 const UNIT_AREA: f64 = 1024.0;
-/// A shape that has shrunk below this is left out.
+/// A shape smaller than this many pixels gets no collider.
 const SMALLEST: f64 = 0.01;
 
 impl World {
-    /// Changes whenever an entity's points or tiles do.
+    /// A cache key that changes whenever an entity's points or tiles do.
     pub(super) fn shape_source(&self, slot: Slot) -> (usize, u64) {
         match self.kind(slot).spec().geometry {
             Geometry::Polyline | Geometry::Polygon => {
@@ -42,7 +42,7 @@ impl World {
         {
             let is_one_way = spec.one_way || sides.is_one_way;
             if is_one_way && sides.has_inside {
-                // Only the tops, which run to the right, hold anything up.
+                // Keep only the top edges, which the winding directs to the right.
                 segments
                     .indices
                     .retain(|&[a, b]| segments.corners[a as usize].x < segments.corners[b as usize].x);
@@ -96,7 +96,7 @@ impl World {
     }
 }
 
-/// Rapier's solid shapes are convex, so a concave polygon makes several.
+/// Converts a shape to Rapier's. Its solid shapes must be convex, so a concave polygon gives several.
 pub fn shapes_of(part: &LocalShape, stretch: DMat2) -> Vec<(Pose, SharedShape)> {
     let (place, scale) = (|point: DVec2| bounded(stretch * point), stretch.determinant().abs().sqrt());
     let corners: Vec<DVec2> = part.corners().into_iter().map(place).collect();
@@ -129,6 +129,7 @@ pub fn shapes_of(part: &LocalShape, stretch: DMat2) -> Vec<(Pose, SharedShape)> 
     }
 }
 
+/// Convex decomposition: triangulates the polygon, then merges the triangles by Hertel-Mehlhorn.
 fn convex_pieces(points: &[DVec2]) -> Vec<Vec<DVec2>> {
     let narrow: Vec<_> = points.iter().map(|point| point.as_vec2()).collect();
     let triangles =

@@ -1,4 +1,4 @@
-//! Which of the contacts that rapier finds are to count.
+//! Rapier hooks that filter contacts: for one-way surfaces, characters, seams and needless CCD hits.
 
 use glam::DVec2;
 use rapier2d::prelude::*;
@@ -7,32 +7,33 @@ use super::passage::{GRAZE, only_grazes};
 use super::seams::Level;
 use super::space::{CHARACTER, ONE_WAY};
 
-/// A one-way surface holds up what meets it within 60 degrees of its top. This is the cosine.
+/// A one-way surface supports a body if the normal is within 60 degrees of up. This is the cosine.
 const ONE_WAY_SLOPE: f64 = 0.5;
 
-/// What a contact with a one-way surface remembers.
+/// The state of a contact with a one-way surface, kept in the manifold's user data.
 const UNDECIDED: u32 = 0;
 const HELD: u32 = 1;
 const PASSING: u32 = 2;
 
 pub struct Contacts<'a> {
     pub level: &'a Level,
+    /// Whether gravity points down.
     pub has_weight: bool,
 }
 
 impl PhysicsHooks for Contacts<'_> {
-    /// Rapier also asks this before it cuts a fast body's way short, which costs that body the rest of the step.
+    /// Rapier's CCD also calls this before it clamps a fast body's motion, which costs that body the rest of the step.
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let body = &context.bodies[context.rigid_body1?];
         let way = body.next_position().translation - body.translation();
-        // Only then has a dynamic body a way ahead of it.
+        // A dynamic body has a pending displacement only during CCD.
         let is_needless = body.is_dynamic() && way != DVec2::ZERO && {
             let [own, other] =
                 [context.collider1, context.collider2].map(|handle| &context.colliders[handle]);
             let target = &context.bodies[context.rigid_body2?];
             let turn = (body.rotation().inverse() * body.next_position().rotation).angle();
             let swing = turn.abs() * own.shape().compute_local_bounding_sphere().radius;
-            // Rapier would take a moving target to be at its goal already. Crossings see to those.
+            // Rapier would treat a moving target as already at its destination. `crossings.rs` handles those.
             target.next_position() != target.position()
                 || (other.user_data & ONE_WAY != 0 && way.y < 0.0)
                 || ((swing < GRAZE || own.shape().as_ball().is_some())
@@ -44,7 +45,7 @@ impl PhysicsHooks for Contacts<'_> {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         let [first, second] =
             [context.collider1, context.collider2].map(|handle| context.colliders[handle].user_data);
-        // From the one that has the mark to the other.
+        // Orients the normal from the flagged collider to the other.
         let sign = |mark: u128| if first & mark != 0 { 1.0 } else { -1.0 };
         if (first | second) & (ONE_WAY | CHARACTER) == 0 {
             return self.level.drop_contacts_at_seams(context);
@@ -56,7 +57,7 @@ impl PhysicsHooks for Contacts<'_> {
         let Some(contact) = context.rigid_mut() else { return };
         let counts = if (first | second) & ONE_WAY != 0 {
             let is_on_top = -contact.normal.y * sign(ONE_WAY) >= ONE_WAY_SLOPE;
-            // What slides in from a neighbour first meets its side.
+            // A body that slides in from a neighbour hits the side first, so a shallow top contact overrides `PASSING`.
             let is_shallow = contact.solver_contacts.iter().all(|point| point.dist > -GRAZE);
             *contact.user_data = match *contact.user_data {
                 _ if contact.solver_contacts.is_empty() => UNDECIDED,
@@ -66,7 +67,7 @@ impl PhysicsHooks for Contacts<'_> {
             };
             *contact.user_data == HELD
         } else {
-            // To rapier a character is infinitely heavy. It puts its own weight on what it stands on.
+            // Rapier treats a character as infinitely heavy. The controller applies its real weight to its floor.
             !(is_loose && self.has_weight && contact.normal.y * sign(CHARACTER) > 0.6)
         };
         if !counts {

@@ -1,7 +1,10 @@
-//! What a fast body has passed within one step.
+//! Continuous collision detection for the cases that Rapier's misses.
 //!
-//! Rapier looks at places only between steps. It stops a fast body at fixed ones, and a bullet at most others. For the
-//! rest, each fast shape is followed along its way, relative to what it may have met.
+//! Rapier finds contacts only at the poses between steps. Its CCD stops a fast body at fixed colliders, and a bullet at
+//! most others. For the rest, after each step, every fast collider is swept against those near its path, using their
+//! relative motion (`passage.rs`), and the impacts are handled in time order. A pair that does not collide, such as
+//! one with a sensor, only reports a contact. A dynamic body that has gone too deep for the solver to recover is moved
+//! back to the point of impact with its velocity unchanged, so that the next step resolves the collision.
 
 use glam::DVec2;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -13,7 +16,7 @@ use super::passage::{Meeting, Passage};
 use super::space::{ONE_WAY, Space, offset_of, slot_of};
 use super::{Hit, Motion, Touches};
 
-/// A body that has gone through something solid, and the place where it met that. The next step bounces it from there.
+/// A body that has tunnelled, and the position to move it back to. The next step resolves the collision from there.
 type Stop = (RigidBodyHandle, DVec2);
 
 fn are_solid(a: &Passage, b: &Passage) -> bool {
@@ -22,7 +25,7 @@ fn are_solid(a: &Passage, b: &Passage) -> bool {
         && (a.link.motion() == Motion::Dynamic || b.link.motion() == Motion::Dynamic)
 }
 
-/// From how deep rapier gets it out again, on the right side.
+/// The deepest penetration from which Rapier still pushes the dynamic body out on the correct side.
 fn allowed_depth(loose: &Passage, other: &Passage) -> f64 {
     match other.link.motion() {
         Motion::Dynamic => (loose.thickness() + other.thickness()) / 2.0,
@@ -30,7 +33,7 @@ fn allowed_depth(loose: &Passage, other: &Passage) -> f64 {
     }
 }
 
-/// `normal` points from the loose one to the other.
+/// Where to move `loose` back to, if it has tunnelled. `normal` points from `loose` to `other`.
 fn stop_of(loose: &Passage, other: &Passage, time: f64, normal: DVec2) -> Option<Stop> {
     let onwards = other.body_at(1.0) * other.body_at(time).inverse();
     let (carried, normal) = (onwards * loose.body_at(time).translation, onwards.rotation * normal);
@@ -39,7 +42,7 @@ fn stop_of(loose: &Passage, other: &Passage, time: f64, normal: DVec2) -> Option
     let has_tunnelled = depth > allowed_depth(loose, other)
         && (other.collider.user_data & ONE_WAY == 0 || normal.y > 0.5)
         && !loose.only_grazes(other);
-    // Both of two fast bodies go back to the same instant. Otherwise only this one is moved.
+    // Two fast dynamic bodies both rewind to the impact. Otherwise only this one moves, relative to the other.
     let place = if is_pushable && other.is_fast() { loose.body_at(time).translation } else { carried };
     has_tunnelled.then_some((loose.link.handle, place))
 }
@@ -55,7 +58,7 @@ impl Space {
             .filter(Passage::is_fast)
     }
 
-    /// Adds to `touches` what stops nothing.
+    /// Returns the bodies that have tunnelled, and adds the impacts that block nothing to `touches`.
     pub fn find_crossings(&self, touches: &mut Touches) -> Vec<Stop> {
         let (rapier, fast) = (&self.rapier.0, Vec::from_iter(self.fast_passages()));
         if fast.is_empty() {
@@ -80,7 +83,7 @@ impl Space {
             let mut meetings: Vec<_> = others
                 .filter(|other| match are_solid(own, other) {
                     true if own.link.motion() == Motion::Dynamic => self.may_have_tunnelled(own, other),
-                    // A fast one finds this for itself.
+                    // A fast dynamic body finds this pair in its own iteration.
                     true => !other.is_fast() && self.may_have_tunnelled(other, own),
                     false => touches.is_listener(own.link.slot) || touches.is_listener(other.link.slot),
                 })
@@ -114,7 +117,8 @@ impl Space {
             && joints.all(|(_, joint)| joint.data.contacts_enabled)
     }
 
-    /// Whatever has happened to it, the middle of a shape may not enter a fixed one.
+    /// A last safeguard: casts a ray along the path of each fast dynamic collider's centre of mass, and returns the
+    /// bodies for which that entered a fixed collider. Jointed bodies are exempt.
     pub fn find_escapes(&self) -> Vec<Stop> {
         let is_firm = |_, other: &Collider| other.user_data & ONE_WAY == 0;
         let escape = |own: Passage| {

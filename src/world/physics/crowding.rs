@@ -1,5 +1,5 @@
-//! Bodies that lie on one another make a contact for every pair, so their cost grows with the square of their number.
-//! Past a limit that no pile comes near, that is refused.
+//! Limits on overlapping pairs and on joints. Coincident bodies make a contact for every pair, so their cost is
+//! quadratic. Past a limit far above what a pile produces, the tick fails with an error instead of stalling.
 
 use glam::DVec2;
 use rapier2d::parry::bounding_volume::BoundingVolume;
@@ -12,17 +12,18 @@ use crate::world::Slot;
 
 const BASE_PAIRS: usize = 30_000;
 const PAIRS_FOR_EACH_SHAPE: usize = 20;
-/// Rapier lists two that ignore each other too, at a small part of the cost.
+/// The limit on all overlapping pairs. Rapier also tracks those that are filtered out, though far more cheaply.
 const BASE_NEIGHBOURS: usize = 4_000_000;
 const JOINTS_OF_A_BODY: usize = 1000;
 
+/// Which limit was exceeded.
 pub enum Excess {
     Contacts,
     Neighbours,
     Joints,
 }
 
-/// One of too many bodies in one place, or one with too many joints.
+/// An exceeded limit. `slot` is one of too many overlapping bodies, or a body with too many joints.
 pub struct Crowd {
     pub slot: Slot,
     pub place: DVec2,
@@ -30,7 +31,7 @@ pub struct Crowd {
     pub most: usize,
 }
 
-/// Whether rapier makes a pair of them when they are near.
+/// Whether Rapier makes a pair of two colliders when they are close.
 pub fn can_meet(rapier: &PhysicsWorld, a: &Collider, b: &Collider) -> bool {
     let is_fixed = |collider: &Collider| collider.parent().is_none_or(|body| rapier.bodies[body].is_fixed());
     a.collision_groups().test(b.collision_groups())
@@ -52,7 +53,7 @@ impl Space {
         }
     }
 
-    /// Before a step, which could take minutes.
+    /// Counts the overlapping pairs among new and teleported bodies. Runs before the step, which could take minutes.
     pub fn refuse_crowded_arrivals(&mut self) -> Result<(), Crowd> {
         self.arrivals.sort_unstable_by_key(|body| body.into_raw_parts());
         self.arrivals.dedup();
@@ -86,7 +87,7 @@ impl Space {
                 worst = worst.max((neighbours - before, index));
                 let (collider, bounds) = shapes[worst.1];
                 let crowd = Crowd { place: bounds.center(), ..self.crowd_at(collider) };
-                // Each pair is counted from both its ends.
+                // Each pair is counted twice, once from each collider.
                 if contacts / 2 > self.most_pairs() {
                     return Err(crowd);
                 } else if neighbours / 2 > most_neighbours {
@@ -115,7 +116,7 @@ impl Space {
         }
     }
 
-    /// After one, for bodies that have gathered little by little.
+    /// Counts the narrow phase's pairs after a step, to catch bodies that have gathered gradually.
     pub fn refuse_crowded_contacts(&self) -> Result<(), Crowd> {
         let (rapier, pairs) = (&self.rapier.0, &self.rapier.0.narrow_phase);
         let count = pairs.contact_graph().raw_graph().raw_edges().len()
@@ -123,7 +124,7 @@ impl Space {
         if count <= self.most_pairs() {
             return Ok(());
         }
-        // Rapier keeps a pair for a while after it has parted.
+        // Rapier keeps a pair for a while after its colliders separate.
         let is_close = |a: ColliderHandle, b: ColliderHandle| {
             rapier.colliders[a].compute_aabb().intersects(&rapier.colliders[b].compute_aabb())
         };

@@ -1,4 +1,4 @@
-//! The lines that show a scene's colliders, joints and hit boxes.
+//! Debug lines for a scene's colliders, joints and hit boxes.
 
 use glam::DVec2;
 
@@ -6,14 +6,14 @@ use super::sweep::outlines;
 use crate::world::collision::shapes::LocalShape;
 use crate::world::{Slot, World, render_flags};
 
-/// Dynamic, kinematic, fixed and character, with red in the lowest byte.
+/// Indexed by `Motion`: dynamic, kinematic, fixed and character. Red is in the lowest byte.
 const COLORS: [u32; 4] = [0xff50_a0ff, 0xffff_c060, 0xff70_ff70, 0xffff_70ff];
 const SENSOR: u32 = 0xff40_ffff;
 const JOINT: u32 = 0xffff_ffff;
 const HIT_BOX: u32 = 0xff50_50ff;
 
 impl World {
-    /// Calls `draw` with each line's ends in the scene and its colour, if the scene asks for them.
+    /// If the scene shows its shapes, calls `draw` with each line's end points in scene space and its colour.
     pub fn trace_shapes(&self, scene: Slot, mut draw: impl FnMut([DVec2; 2], u32)) {
         if !self.physics.settings.get(&scene).is_some_and(|(_, is_shown)| *is_shown) {
             return;

@@ -1,4 +1,4 @@
-//! Joints. Each is an entity, whose place says where it holds its bodies when it is made.
+//! Joints. Each is an entity, whose position at creation sets its anchors.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::f64::consts::TAU;
@@ -12,12 +12,13 @@ use super::bodies::bounded;
 use super::space::Space;
 use crate::world::{Field, NO_SLOT, Slot, World};
 
-/// A distance joint is a spring of this frequency, since rapier can limit only the longest length.
+/// A distance joint is a stiff spring of this frequency, since Rapier can limit only the maximum length.
 const ROD_HERTZ: f64 = 200.0;
-/// How hard a motor holds to its speed.
+/// The gain of a velocity motor.
 const MOTOR_GRIP: f64 = 1e9;
-/// In pixels, and in pixels a second.
+/// How far a rope may stretch before it is made rigid, in pixels.
 const ROPE_GIVE: f64 = 0.25;
+/// A rope whose ends approach faster than this, in pixels per second, is not made rigid.
 const SLOW: f64 = 20.0;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -36,11 +37,11 @@ enum JointKind {
 pub struct JointSpec {
     #[serde(rename = "type")]
     kind: JointKind,
-    /// The second may be no slot, for the scene itself.
+    /// The second may be `NO_SLOT`, which attaches the joint to the scene.
     bodies: [Slot; 2],
-    /// For a length: where it ends on each, in that one's own space.
+    /// For a joint with a length: the anchor on each body, in that entity's local space.
     ends: [[f64; 2]; 2],
-    /// The `x` and `y` that it was made with.
+    /// The `x` and `y` that the joint was created with.
     first_place: Option<[f64; 2]>,
     length: Option<f64>,
     lower: Option<f64>,
@@ -52,6 +53,7 @@ pub struct JointSpec {
     collide: bool,
 }
 
+/// Ties a joint entity to its Rapier joint, which exists only while its bodies are in the space.
 #[derive(Clone)]
 pub struct JointLink {
     pub slot: Slot,
@@ -60,16 +62,17 @@ pub struct JointLink {
     is_new: bool,
 }
 
+/// A Rapier joint, and what it was built from.
 #[derive(Clone)]
 struct Made {
     handle: ImpulseJointHandle,
     bodies: [Option<RigidBodyHandle>; 2],
-    /// What stands for the scene.
+    /// The fixed body that stands in for the scene.
     ground: Option<RigidBodyHandle>,
     spec: Arc<JointSpec>,
-    /// The joint's own place and rotation.
+    /// The joint entity's position and rotation.
     state: (DVec2, f64),
-    /// On the second body, then on the first.
+    /// The joint's local frames: on the second body, then on the first.
     frames: [Pose; 2],
     first_length: f64,
 }
@@ -127,14 +130,14 @@ impl JointLink {
     ) {
         let state =
             (world.pair(self.slot, Field::X, Field::Y), world.columns.get(self.slot, Field::Rotation));
-        // Moving a joint that holds to the scene moves that end. Moving any other makes it anew.
+        // Moving a joint that is attached to the scene moves that anchor. Moving any other rebuilds it.
         let holds = |made: &Made| {
             (made.bodies, made.spec.kind, made.spec.ends) == (bodies, spec.kind, spec.ends)
                 && (made.state == state || made.ground.is_some())
         };
         if !self.made.as_ref().is_some_and(holds) {
             self.undo(rapier);
-            // A mouse joint takes hold where it was made, though the pointer has moved on in the same tick.
+            // A mouse joint grabs at its creation point, even if the pointer has moved later in the same tick.
             let grip = spec.first_place.filter(|_| self.is_new && spec.kind == JointKind::Mouse);
             self.made = self.make(world, rapier, spec, bodies, (grip.map_or(state.0, DVec2::from), state.1));
             self.made.iter().for_each(|made| made.renew_contacts(rapier));
@@ -188,7 +191,7 @@ impl JointLink {
 }
 
 impl Made {
-    /// A rope's limit creeps under a load, so one that is being stretched is a rod for this step.
+    /// A rope's limit creeps under load, so a taut rope becomes a distance joint for this step.
     fn brace(&self, rapier: &mut PhysicsWorld) {
         let Some(joint) = rapier.impulse_joints.get(self.handle) else { return };
         let [(from, from_speed), (to, to_speed)] =
@@ -209,7 +212,7 @@ impl Made {
         }
     }
 
-    /// Rapier asks whether joined bodies collide only when a contact is worked out afresh.
+    /// Forces contacts to be recomputed, since only then does Rapier check whether jointed bodies collide.
     fn renew_contacts(&self, rapier: &mut PhysicsWorld) {
         let [Some(first), Some(_)] = self.bodies else { return };
         for &handle in rapier.bodies.get(first).map_or(&[][..], RigidBody::colliders) {
@@ -228,7 +231,7 @@ impl JointSpec {
         !matches!(self.kind, JointKind::Spring | JointKind::Mouse)
     }
 
-    /// A motor creeps under a load, so one that is at rest and has no limit is a weld, where its bodies are.
+    /// A motor creeps under load, so one with zero speed and unlimited force becomes a weld at the current pose.
     fn is_braked(&self) -> bool {
         matches!(self.kind, JointKind::Revolute | JointKind::Prismatic)
             && (self.motor_speed, self.motor_force) == (Some(0.0), None)
@@ -273,7 +276,7 @@ impl JointSpec {
         joint
     }
 
-    /// `unit` takes the script's numbers to rapier's.
+    /// Sets the limits and the motor. `unit` converts the script's units to Rapier's.
     fn drive(&self, joint: &mut GenericJoint, axis: JointAxis, unit: f64, furthest: f64) {
         if self.lower.or(self.upper).is_some() {
             let [lower, upper] = [self.lower.unwrap_or(-furthest), self.upper.unwrap_or(furthest)]
@@ -289,8 +292,10 @@ impl JointSpec {
 }
 
 impl Space {
-    /// For each jointed body, the solver's substeps that keep its joints from stretching. A solver passes a load on
-    /// by one joint in each, and the less of it the lighter the link is.
+    /// For each jointed dynamic body, the solver substeps needed to keep its joints from stretching.
+    ///
+    /// The solver propagates a load by one joint per substep, and less of it through a light body. So each connected
+    /// component of rigid joints gets sqrt(body count * total mass / lightest mass) substeps per 1/60 s.
     pub fn substeps_for_joints(&self) -> HashMap<RigidBodyHandle, f64> {
         let bodies = &self.rapier.0.bodies;
         let mut neighbours: BTreeMap<_, Vec<RigidBodyHandle>> = BTreeMap::new();
@@ -321,7 +326,7 @@ impl Space {
         substeps
     }
 
-    /// For each joint, where it holds its two bodies now.
+    /// Each joint's two anchors, in scene space.
     pub fn joint_ends(&self) -> impl Iterator<Item = [DVec2; 2]> {
         let rapier = &self.rapier.0;
         rapier.impulse_joints().map(|(_, joint)| {

@@ -1,8 +1,8 @@
-//! Rigid bodies, on rapier, in pixels with y down. Each scene has a space of its own.
+//! 2D physics on Rapier, in pixels with y down. Each scene has its own `Space`.
 //!
-//! An entity's columns are the truth about its body: what a script wrote there is taken over before each step,
-//! and the result is written back. A space is built from the tree when it is needed, in the tree's order, so it
-//! comes out the same however the entities came to be there.
+//! An entity's columns are the source of truth for its body: what scripts wrote there is copied to Rapier before each
+//! step, and the result is written back. A space is built lazily, in tree order, so the simulation does not depend on
+//! the order in which the entities were created.
 
 mod bodies;
 mod character;
@@ -63,7 +63,7 @@ pub struct BodySpec {
     sensor: bool,
     one_way: bool,
     layer: String,
-    /// The layers that it collides with; without it, all.
+    /// The layers that it collides with. `None` means all.
     mask: Option<Vec<String>>,
     gravity_scale: f64,
     damping: f64,
@@ -74,7 +74,7 @@ pub struct BodySpec {
     step_height: f64,
 }
 
-/// With a number that tells it from an earlier one in the same slot.
+/// A spec with its generation. Editing a body or joint keeps the generation; removing and adding it gives a new one.
 type Born<T> = (u64, Arc<T>);
 
 #[derive(Clone, Default)]
@@ -83,15 +83,16 @@ pub(super) struct Physics {
     joints: HashMap<Slot, Born<JointSpec>>,
     /// By scene.
     spaces: HashMap<Slot, Space>,
+    /// By scene: the gravity, and whether debug shapes are drawn.
     settings: HashMap<Slot, (DVec2, bool)>,
     footings: HashMap<Slot, Footing>,
-    /// The forces since the last step.
+    /// The forces applied since the last step.
     pushes: HashMap<Slot, Push>,
-    /// How far the fast bodies went in the last tick.
+    /// The displacement of each fast body in the last tick, for swept overlap tests.
     ways: FxHashMap<Slot, DVec2>,
-    /// In the order of their bits.
+    /// The names of the collision layers, indexed by bit.
     layers: Vec<String>,
-    /// Rises whenever a body or a joint is set.
+    /// Incremented whenever a body, a joint or a scene's settings change.
     version: u64,
 }
 
@@ -160,7 +161,7 @@ impl World {
         }
     }
 
-    /// Its gravity, and whether its shapes are drawn.
+    /// Sets a scene's gravity, and whether its debug shapes are drawn.
     pub fn set_space(&mut self, scene: Slot, gravity: DVec2, is_shown: bool) {
         if (gravity, is_shown) != self.physics.settings.get(&scene).copied().unwrap_or((GRAVITY, false)) {
             self.touch_physics(scene);
@@ -168,7 +169,7 @@ impl World {
         }
     }
 
-    /// Lends a scene's space, which is up to date with its entities.
+    /// Synchronises a scene's space with its entities, and calls `work` with it.
     fn with_space<T>(&mut self, scene: Slot, work: impl FnOnce(&mut Self, &mut Space) -> T) -> T {
         let mut space = self.physics.spaces.remove(&scene).unwrap_or_default();
         space.follow(self, scene);
@@ -178,7 +179,7 @@ impl World {
         result
     }
 
-    /// How far apart the ends of a joint with a length were at first.
+    /// The initial distance between the anchors of a distance, rope or spring joint.
     pub fn first_length(&mut self, joint: Slot) -> Option<f64> {
         self.with_space(self.scene_of(joint), |_, space| {
             space.joints.iter().find(|link| link.slot == joint)?.first_length()
@@ -195,14 +196,15 @@ impl World {
             .collect()
     }
 
-    /// Before entities move. In a long tick, a new kinematic body would otherwise begin far from where it was put.
+    /// Call before entities move. At a time scale above 1, a new kinematic body would otherwise enter the simulation
+    /// far from where it was spawned.
     pub(super) fn admit_new_bodies(&mut self) {
         for scene in if self.time_scale() > 1.0 { self.playing_scenes() } else { Vec::new() } {
             self.with_space(scene, |world, space| space.begin(world, scene));
         }
     }
 
-    /// Moves the bodies of the scenes that are playing, and returns all that `listeners` have touched meanwhile.
+    /// Steps the running scenes, and returns the contacts that `listeners` had during the tick.
     pub fn step_physics(&mut self, mut listeners: Vec<Slot>) -> Result<Vec<(Slot, Hit)>, Crowd> {
         listeners.sort_unstable();
         let mut touches = Touches::new(listeners);
@@ -218,7 +220,7 @@ impl World {
         self.physics.ways.get(&slot).copied().unwrap_or_default()
     }
 
-    /// Each segment of a line counts as one.
+    /// The number of colliders, counting each segment of a polyline as one.
     pub fn shape_count(&self) -> usize {
         let colliders = self.physics.spaces.values().flat_map(|space| space.rapier.0.colliders.iter());
         colliders.map(|(_, own)| own.shape().as_polyline().map_or(1, |line| line.num_segments())).sum()

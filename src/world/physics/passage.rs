@@ -1,4 +1,9 @@
-//! A collider's way through one step, and where that meets another's.
+//! A collider's motion over one step, and the time of impact between two such motions.
+//!
+//! Motion is interpolated linearly between the body's poses at the start and end of the step. If rotation moves the two
+//! colliders by less than a pixel, one linear shape cast along their relative displacement finds the impact. Otherwise
+//! the step is sampled for the first overlap, at intervals of a quarter of their combined thickness, up to
+//! `MOST_SAMPLES` of them.
 
 use glam::DVec2;
 use rapier2d::parry::bounding_volume::BoundingVolume;
@@ -9,7 +14,7 @@ use super::Motion;
 use super::bodies::Link;
 use super::space::offset_of;
 
-/// A body at rest lies less far than this inside its floor.
+/// An upper bound on how far a resting body penetrates its floor, in pixels.
 pub const GRAZE: f64 = 0.75;
 const MOST_SAMPLES: f64 = 64.0;
 
@@ -28,7 +33,7 @@ fn cast((shape, pose): Placed, way: DVec2, (other, other_pose): Placed) -> Optio
     .ok()?
 }
 
-/// Whether it would miss the other if it were a little to one side, as it does the next block of its floor.
+/// Whether the cast would miss if shifted sideways by `GRAZE`, as when a sliding body meets the next floor block.
 pub fn only_grazes((shape, pose): Placed, way: DVec2, other: Placed) -> bool {
     let aside = way.normalize_or_zero().perp() * GRAZE;
     [aside, -aside]
@@ -41,17 +46,18 @@ pub struct Passage<'a> {
     pub collider: &'a Collider,
     pub link: &'a Link,
     pub way: DVec2,
-    /// Of its body, at the end.
+    /// The body's pose at the end of the step.
     end: Pose,
-    /// In radians. Only a kinematic body's counts, as that of a bat or a sword.
+    /// The rotation over the step, in radians. Zero unless the body is kinematic, such as a bat or a sword.
     turn: f64,
 }
 
+/// The first contact between two moving colliders.
 pub struct Meeting {
-    /// As a share of the step.
+    /// As a fraction of the step.
     pub time: f64,
     pub point: DVec2,
-    /// Towards the other.
+    /// Points towards the other collider.
     pub normal: DVec2,
 }
 
@@ -68,7 +74,7 @@ impl<'a> Passage<'a> {
         self.collider.shape().ccd_thickness() * 2.0
     }
 
-    /// How far its turn has taken its farthest point.
+    /// An upper bound on the arc that rotation moves any point of the collider along.
     pub fn swing(&self) -> f64 {
         let reach = || {
             let around = self.collider.shape().compute_bounding_sphere(&offset_of(self.collider));
@@ -77,6 +83,7 @@ impl<'a> Passage<'a> {
         if self.turn == 0.0 { 0.0 } else { self.turn.abs() * reach() }
     }
 
+    /// Whether it moves far enough in the step to risk tunnelling.
     pub fn is_fast(&self) -> bool {
         self.way.length() + self.swing() > (self.thickness() / 2.0).max(1.0)
     }
@@ -95,7 +102,7 @@ impl<'a> Passage<'a> {
         start.merged(&end).loosened(self.swing() / 2.0)
     }
 
-    /// Nothing for two that touched from the start, which rapier knows of.
+    /// The first impact. `None` also for colliders that touch from the start, since Rapier handles those.
     pub fn meet(&self, other: &Self) -> Option<Meeting> {
         let (own, theirs, swing) =
             (self.collider.shape(), other.collider.shape(), self.swing() + other.swing());

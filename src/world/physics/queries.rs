@@ -1,4 +1,4 @@
-//! Asking a space what is at a point, or in the way of a ray or a shape.
+//! Point queries, ray casts and shape casts.
 
 use glam::{DMat2, DVec2};
 use rapier2d::parry::query::ShapeCastOptions;
@@ -14,7 +14,7 @@ use crate::world::{NO_SLOT, ShapeDesc, Slot, World};
 pub struct Hit {
     pub slot: Slot,
     pub point: DVec2,
-    /// Out of what was hit.
+    /// Points out of the surface that was hit.
     pub normal: DVec2,
     /// For a cast, the distance. For a contact, the impulse.
     pub amount: f64,
@@ -24,7 +24,7 @@ pub struct Hit {
 pub struct CastQuery {
     from: [f64; 2],
     to: [f64; 2],
-    /// Without one it is a ray.
+    /// The shape to cast, or `None` for a ray.
     shape: Option<ShapeDesc>,
     mask: Option<Vec<String>>,
     ignored: Slot,
@@ -50,7 +50,7 @@ impl World {
         })
     }
 
-    /// The first body on the way.
+    /// Returns the first body that the ray or shape hits.
     pub fn cast(&mut self, scene: Slot, query: &CastQuery) -> Option<Hit> {
         let [from, to] = [query.from, query.to].map(|point| bounded(DVec2::from(point)));
         let (way, length) = ((to - from).try_normalize().unwrap_or(DVec2::X), from.distance(to));

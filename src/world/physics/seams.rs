@@ -1,8 +1,14 @@
-//! Keeps bodies from catching where two pieces of the level meet.
+//! Removes ghost collisions at the seams between adjacent fixed or kinematic colliders.
 //!
-//! A body rests a little inside its floor, so it would meet the side or the corner of the next block. Such a contact
-//! has a normal that leans along a face that the body is outside of. If another piece carries that face on, there is no
-//! corner, and the contact is dropped.
+//! A dynamic body rests slightly inside its floor, so as it slides it hits the side or corner of the next block.
+//! Separate colliders have no adjacency data, so each contact is tested with point probes, against each nearby face:
+//!
+//! - If the normal leans along a face that the body is outside of, probe just past that end of the face and just below
+//!   its surface. Another collider there continues the face, so the corner is internal.
+//! - If the normal is the face's own and the body overlaps only the very end of the face, probe just in front of that
+//!   end. Another collider there covers the face, so the side is internal.
+//!
+//! A contact with an internal corner or side is dropped.
 
 use std::sync::OnceLock;
 
@@ -16,18 +22,18 @@ use super::bodies::Link;
 use super::space::{FIXED_PIECE, MOVING_PIECE, ONE_WAY};
 use super::sweep::outlines;
 
-/// The sine of the angle from which a normal counts as leaning.
+/// The sine of the smallest angle between a contact's normal and a face's that counts as leaning.
 const LEAST_LEAN: f64 = 0.01;
-/// How far past a face's end the next piece is looked for, which allows for a gap.
+/// How far past a face's end to probe, in pixels. A smaller gap between colliders still counts as a seam.
 const BEYOND: f64 = 0.5;
-/// How far under the face, for a contact with the corner. Any lower piece leaves a real corner.
+/// The probe's depth below the face for a corner contact. A neighbour that is any lower leaves a real corner.
 const UNDER_CORNER: f64 = BEYOND * LEAST_LEAN / 2.0;
-/// The same for a contact with the side, which a slope or a slightly lower piece covers too.
+/// The probe's depth for a side contact, where a slope or a slightly lower neighbour also counts.
 const UNDER_SIDE: f64 = 0.75;
 
 type Pieces = OnceLock<(Bvh, Vec<ColliderHandle>)>;
 
-/// The solid pieces, indexed when a contact first asks for them.
+/// BVHs of the fixed and the kinematic colliders, without sensors. Each is built when a contact first needs it.
 #[derive(Clone, Default)]
 pub struct Level {
     fixed: Pieces,
@@ -58,7 +64,7 @@ impl Level {
             return;
         };
         let (normal, area) = (*contacts.normal * sign, colliders[loose].compute_aabb());
-        // A one-way piece is a floor only to what is on top of it.
+        // A one-way collider counts only for a body on top of it, and is probed at the surface point `top`.
         let is_covered = |point: DVec2, top: Option<DVec2>| {
             let around = Aabb::new(point, point).loosened(UNDER_SIDE);
             let near =
@@ -79,12 +85,12 @@ impl Level {
         let is_at_seam = faces(&colliders[piece], area.loosened(2.0)).into_iter().any(|[from, to]| {
             let along = (to - from).normalize_or_zero();
             let (outwards, lean) = (-along.perp(), normal.dot(along));
-            // How far the body reaches past a point, against a direction.
+            // How far the body's AABB extends behind a point, opposite to a direction.
             let reach = |point: DVec2, way: DVec2| {
                 area.half_extents().dot(way.abs()) - (area.center() - point).dot(way)
             };
             if lean.abs() <= LEAST_LEAN {
-                // The very end of a side that another piece lies against.
+                // The body touches only the very end of a face, where another collider covers it.
                 return normal.dot(outwards) > 0.0
                     && [(from, -along), (to, along)].into_iter().any(|(end, along)| {
                         reach(end, along) < UNDER_SIDE
@@ -112,7 +118,7 @@ fn index(colliders: &ColliderSet, is_fixed: bool) -> (Bvh, Vec<ColliderHandle>) 
     (Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), handles)
 }
 
-/// Those near `area`, each with its inside on the right hand. A round shape has none.
+/// A collider's edges near `area`, directed with the interior on their right (y down). A round shape has none.
 fn faces(collider: &Collider, area: Aabb) -> Vec<[DVec2; 2]> {
     let shape = collider.shape();
     let outlines = || outlines(shape, collider.position(), Some(area)).into_iter();

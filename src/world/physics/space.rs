@@ -1,4 +1,8 @@
-//! One scene's rapier world, and its step.
+//! One scene's Rapier world, and its step.
+//!
+//! A tick is split into equal steps: more than one at a high time scale or a low tick rate, or if a ball rolls fast.
+//! Each step moves the characters, steps Rapier, collects contacts, corrects tunnelling (`crossings.rs`), and writes
+//! the results back to the entities.
 
 use std::collections::HashSet;
 
@@ -12,19 +16,19 @@ use super::seams::Level;
 use super::{Crowd, Hit, Motion, Touches};
 use crate::world::{Field, Slot, World, flag, render_flags};
 
-/// However low the tick rate is. Stacks fall over with longer steps.
+/// The longest step in seconds, however low the tick rate is. Stacks topple with longer ones.
 const LONGEST_STEP: f64 = 1.0 / 30.0;
-/// Pixels to a metre, for rapier's tolerances.
+/// Pixels per metre, which scales Rapier's tolerances.
 const LENGTH_UNIT: f64 = 50.0;
-/// Overlaps look along a body's way only if it is longer.
+/// Overlap tests sweep a body only along steps longer than this many pixels.
 const SHORTEST_SWEPT_WAY: f64 = 2.0;
-/// In radians a step. Rapier turns a contact along with its body, so a ball that rolls faster sinks into its floor.
+/// In radians per step. Rapier rotates a contact with its body, so a ball that rolls faster sinks into its floor.
 const LARGEST_ROLL: f64 = 0.6;
 const MOST_STEPS_FOR_ROLLING: usize = 32;
-/// A larger scene gets fewer of those steps.
+/// The budget of bodies times steps for rolling, so that a larger scene gets fewer extra steps.
 const BODY_STEPS_FOR_ROLLING: usize = 1000;
 
-/// A collider's user data is its entity's slot, and perhaps some of these.
+/// Flags in a collider's user data, whose low 32 bits are its entity's slot.
 pub const ONE_WAY: u128 = 1 << 32;
 pub const FIXED_PIECE: u128 = 1 << 33;
 pub const MOVING_PIECE: u128 = 1 << 34;
@@ -34,7 +38,7 @@ pub fn slot_of(collider: &Collider) -> Slot {
     collider.user_data as Slot
 }
 
-/// On its body.
+/// A collider's pose relative to its body.
 pub fn offset_of(collider: &Collider) -> Pose {
     collider.position_wrt_parent().copied().unwrap_or(Pose::IDENTITY)
 }
@@ -46,15 +50,15 @@ pub fn is_touched(rapier: &PhysicsWorld, collider: ColliderHandle) -> bool {
 #[derive(Clone, Default)]
 pub struct Space {
     pub rapier: Rapier,
-    /// In the order that they were made.
+    /// In creation order.
     pub links: Vec<Link>,
     pub joints: Vec<JointLink>,
-    /// The versions of the tree and of the specs that the lists are right for.
+    /// The versions of the tree and of the specs that `links` and `joints` were last updated for.
     listed_for: Option<(u64, u64)>,
     has_stepped: bool,
-    /// The bodies whose colliders have come or jumped since the last step.
+    /// The bodies created, rebuilt or teleported since the last step, whose broad-phase entries are stale.
     unsettled: Vec<RigidBodyHandle>,
-    /// The same, whether or not a query has placed them since.
+    /// Such bodies again, for the check on pair limits. Unlike `unsettled`, a query does not clear this.
     pub arrivals: Vec<RigidBodyHandle>,
     level: Level,
 }
@@ -63,7 +67,7 @@ pub struct Space {
 pub struct Rapier(pub PhysicsWorld);
 
 impl Clone for Rapier {
-    /// The pipelines are only room to work in.
+    /// The pipelines hold only scratch memory, so they are not copied.
     fn clone(&self) -> Self {
         let Self(old) = self;
         Self(PhysicsWorld {
@@ -82,7 +86,7 @@ impl Clone for Rapier {
 }
 
 impl Space {
-    /// Takes over all that scripts have changed.
+    /// Applies to Rapier everything that scripts have changed.
     pub fn follow(&mut self, world: &World, scene: Slot) {
         let versions = Some((world.tree.version(), world.physics.version));
         if self.listed_for != versions {
@@ -99,6 +103,7 @@ impl Space {
         self.follow_joints(world);
     }
 
+    /// Drops the bodies and joints that have left the scene, and adds new ones in tree order.
     fn list(&mut self, world: &World, scene: Slot) {
         let is_here = |slot: Slot| world.tree.has(slot, flag::ALIVE) && world.scene_of(slot) == scene;
         let rapier = &mut self.rapier.0;
@@ -136,7 +141,7 @@ impl Space {
     }
 
     fn place_colliders(&mut self, body: RigidBodyHandle, pose_of: fn(&RigidBody) -> &Pose) {
-        // `detect_collisions` would use up the changes that the next step has to see.
+        // Update the broad phase directly: `detect_collisions` would consume the changes that the next step must see.
         let PhysicsWorld { bodies, colliders, broad_phase, integration_parameters, .. } = &mut self.rapier.0;
         let Some(body) = bodies.get(body) else { return };
         for &handle in body.colliders() {
@@ -152,7 +157,7 @@ impl Space {
         }
     }
 
-    /// Shows `question` everything where its entity is, which for a kinematic body is where it is going.
+    /// Runs a query with every collider at its entity's position. For a kinematic body, that is its next position.
     pub fn as_scripts_see_it<T>(&mut self, question: impl FnOnce(&PhysicsWorld) -> T) -> T {
         self.settle();
         let kinematic =
@@ -166,7 +171,8 @@ impl Space {
         answer
     }
 
-    /// One that was made for a query may have seen other versions of the scene than a fresh start would.
+    /// Rebuilds the space before its first step. One built for an earlier query may have seen intermediate states of
+    /// the scene, which would affect the simulation.
     pub fn begin(&mut self, world: &World, scene: Slot) {
         if !self.has_stepped {
             *self = Self { has_stepped: true, ..Self::default() };
@@ -189,8 +195,8 @@ impl Space {
         (world.dt / usual * parts - 1e-6).ceil().max(1.0)
     }
 
-    /// Moves on by the tick's game time. A time scale above 1 makes more steps and not longer ones, so it changes
-    /// nothing but the pace.
+    /// Simulates the tick's game time. A time scale above 1 takes more steps rather than longer ones, so it changes
+    /// only the pace.
     pub fn advance(&mut self, world: &mut World, scene: Slot, touches: &mut Touches) -> Result<(), Crowd> {
         if world.dt == 0.0 {
             self.list_touches(touches);
@@ -211,7 +217,7 @@ impl Space {
         let gains = if steps > 1.0 { self.gains(world) } else { Vec::new() };
         let stepped =
             (0..steps as u32).take_while(|step| *step == 0 || !deadline.has_passed()).try_for_each(|step| {
-                // Each step gets its share of what was added for the whole tick.
+                // The whole tick's gain was added in advance. Take it back, and add an equal part in each step.
                 let share = if step == 0 { 1.0 - steps } else { 1.0 } / steps;
                 for &(index, gain) in &gains {
                     self.links[index].add_velocity(world, &mut self.rapier.0, gain * share);
@@ -229,7 +235,7 @@ impl Space {
         stepped
     }
 
-    /// By link: the velocity that this tick's acceleration, and forces that rapier does not apply, have given it.
+    /// By index in `links`: the velocity added in this tick by acceleration, and by forces that Rapier does not apply.
     fn gains(&self, world: &World) -> Vec<(usize, DVec2)> {
         let gain = |link: &Link| {
             let push = world.physics.pushes.get(&link.slot).filter(|_| link.motion() == Motion::Character);
@@ -244,7 +250,7 @@ impl Space {
         simulated.map(|(index, link)| (index, gain(link))).filter(|(_, gain)| *gain != DVec2::ZERO).collect()
     }
 
-    /// Returns what they have met that rapier may not report.
+    /// Moves the characters, and returns their hits that Rapier may not report.
     fn walk_characters(&mut self, world: &mut World, is_first: bool) -> Vec<(Slot, Hit)> {
         let (mut met, mut longest_glide) = (Vec::new(), None);
         for index in 0..self.links.len() {
@@ -259,7 +265,7 @@ impl Space {
         met
     }
 
-    /// Of any kinematic body, in the coming step.
+    /// The longest distance that any kinematic body moves in the coming step.
     fn longest_glide(&self) -> f64 {
         let kinematic = self.links.iter().filter(|link| link.motion() == Motion::Kinematic);
         let bodies = kinematic.map(|link| &self.rapier.0.bodies[link.handle]);

@@ -1,15 +1,19 @@
-//! An upright box against a convex outline, by separating axes. It is exact, where an iterative cast would give
-//! normals that flicker at corners.
+//! Swept AABB against a convex polygon or a segment, by the separating axis test.
+//!
+//! The candidate axes are x, y and the polygon's edge normals. On each, the polygon's projection is widened by the
+//! box's half extent (a Minkowski sum), which reduces the box to a point and the sweep to a ray against slabs. The
+//! time of impact is the latest entry into a slab, provided that it comes before the earliest exit, and that slab's
+//! axis is the normal. The result is exact, whereas an iterative shape cast gives normals that flicker at corners.
 
 use glam::DVec2;
 use rapier2d::prelude::*;
 
 use crate::world::collision::shapes::LocalShape;
 
-/// What a box may be into an outline and still be outside it.
+/// A penetration of up to this many pixels does not count as an overlap.
 const TOLERANCE: f64 = 1e-3;
 
-/// For each axis: the range of the box's centre along it in which the two overlap.
+/// For each candidate axis, the interval in which the box's projected centre makes the two overlap.
 fn ranges(half: DVec2, outline: &[DVec2]) -> impl Iterator<Item = (DVec2, f64, f64)> {
     let sides = outline
         .iter()
@@ -22,7 +26,8 @@ fn ranges(half: DVec2, outline: &[DVec2]) -> impl Iterator<Item = (DVec2, f64, f
     })
 }
 
-/// The share of `way` that the box can go, and the normal of what stops it. What it is inside does not.
+/// Returns the time of impact, as a fraction of the displacement, and the hit normal. A box that starts inside the
+/// polygon does not hit it.
 pub fn sweep(centre: DVec2, half: DVec2, way: DVec2, outline: &[DVec2]) -> Option<(f64, DVec2)> {
     let (mut entry, mut exit, mut normal) = (f64::MIN, f64::MAX, DVec2::ZERO);
     for (axis, low, high) in ranges(half, outline) {
@@ -34,7 +39,7 @@ pub fn sweep(centre: DVec2, half: DVec2, way: DVec2, outline: &[DVec2]) -> Optio
             continue;
         }
         let (near, far) = if speed > 0.0 { (low, high) } else { (high, low) };
-        // Of two that are met at once, as at the foot of a ramp, the one more like a floor counts.
+        // On a tie, as at the foot of a ramp, prefer the normal that points further up.
         let (time, facing) = ((near - at) / speed, -axis * speed.signum());
         if time > entry + if facing.y < normal.y { -1e-9 } else { 1e-9 } {
             (entry, normal) = (time, facing);
@@ -47,7 +52,7 @@ pub fn sweep(centre: DVec2, half: DVec2, way: DVec2, outline: &[DVec2]) -> Optio
     (entry * way.dot(-normal) >= -TOLERANCE && normal != DVec2::ZERO).then_some((entry.max(0.0), normal))
 }
 
-/// The shortest way out, if the box is inside.
+/// The minimum translation vector that separates the box from the polygon, if they overlap.
 pub fn escape(centre: DVec2, half: DVec2, outline: &[DVec2]) -> Option<DVec2> {
     let mut ways = ranges(half, outline)
         .flat_map(|(axis, low, high)| [(-axis, centre.dot(axis) - low), (axis, high - centre.dot(axis))]);
@@ -57,7 +62,7 @@ pub fn escape(centre: DVec2, half: DVec2, outline: &[DVec2]) -> Option<DVec2> {
     shortest.map(|(way, depth)| way * depth)
 }
 
-/// A shape as convex outlines, in the scene. Of a line, only the segments that may be in `area`.
+/// Converts a shape to convex polygons in scene space. A polyline gives only the segments that may touch `area`.
 pub fn outlines(shape: &dyn Shape, pose: &Pose, area: Option<Aabb>) -> Vec<Vec<DVec2>> {
     let own = match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => {

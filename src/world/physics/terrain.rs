@@ -1,5 +1,12 @@
-//! A tile map's solid layers as outlines. Where two solids touch, both their edges go, and edges in one line become
-//! one, so nothing catches on a seam.
+//! Merges a tile map's solid layers into outlines without internal edges, so that nothing catches on a seam.
+//!
+//! The method is edge cancellation. Vertices are snapped to an integer grid, and all polygons are given the same
+//! winding, so an edge that two solids share appears once in each direction. Edges are grouped by the line that they
+//! lie on, and each adds 1 or -1 to its interval of that line, according to its direction. A scan along the line then
+//! emits one segment for each stretch in which the sum keeps its sign. Opposite edges thus cancel, even where they
+//! overlap only in part, and collinear edges join up. Open polylines always add 1, so they join but never cancel.
+//!
+//! This is not a polygon union: edges that cross are left as they are. Solids with different `Sides` merge separately.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,11 +16,12 @@ use super::bodies::{FARTHEST, bounded};
 use crate::world::kinds::tilemap::CHUNK_SIDE;
 use crate::world::{Cells, LayerContent, Slot, Solid, TileMap, World};
 
-/// Corners are put on a grid of this many steps a pixel, where equal ones are exactly equal.
+/// Grid steps per pixel. Vertices are snapped to this grid, so that they can be compared exactly.
 const STEPS: f64 = 4.0;
 
 type Point = [i64; 2];
 
+/// How a solid collides: whether it is a closed polygon, and whether it is one-way.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sides {
     pub has_inside: bool,
@@ -26,7 +34,8 @@ pub struct Segments {
     pub indices: Vec<[u32; 2]>,
 }
 
-/// By each line's direction and offset, then by the place on it: how many more edges go forwards from there.
+/// For each line, keyed by its direction in lowest terms and its offset: the change in the signed edge count at each
+/// point on it.
 #[derive(Default)]
 struct Edges(BTreeMap<(Point, i64), BTreeMap<Point, i32>>);
 
@@ -51,7 +60,7 @@ impl Edges {
         }
     }
 
-    /// What is left of them, with the inside on the same hand of each.
+    /// The segments that remain after cancellation, all with the interior on the same side.
     fn merged(&self) -> Vec<[Point; 2]> {
         let mut merged = Vec::new();
         for line in self.0.values() {
@@ -100,7 +109,7 @@ impl Terrain {
 }
 
 impl World {
-    /// The result is in the entity's own space, under `stretch`.
+    /// The outlines of the named layers, in the entity's local space transformed by `stretch`.
     pub(super) fn terrain(&self, slot: Slot, layers: &[String], stretch: DMat2) -> Vec<(Segments, Sides)> {
         let (Some(map), Some(view)) = (self.map_of(slot), self.components.map_views.get(&slot)) else {
             return Vec::new();
@@ -144,6 +153,7 @@ impl World {
     }
 }
 
+/// Builds an indexed polyline with shared vertices. A mirrored one has its edges reversed, to preserve the winding.
 fn weld(edges: Vec<[Point; 2]>, place: impl Fn(Point) -> DVec2, is_mirrored: bool) -> Segments {
     let (mut segments, mut known) = (Segments::default(), BTreeMap::new());
     for [a, b] in edges.into_iter().filter(|[a, b]| place(*a).distance_squared(place(*b)) > 1e-6) {

@@ -1,4 +1,4 @@
-//! What the bodies that listen for contacts have touched in a tick.
+//! Collects a tick's contacts for the bodies that have contact handlers.
 
 use glam::DVec2;
 use rustc_hash::FxHashSet;
@@ -10,7 +10,7 @@ use crate::world::Slot;
 pub struct Touches {
     /// Sorted.
     listeners: Vec<Slot>,
-    /// The first of each listener with each other entity, however many shapes and steps are involved.
+    /// The first hit between each listener and each other entity, however many colliders and steps are involved.
     pub list: Vec<(Slot, Hit)>,
     listed: FxHashSet<[Slot; 2]>,
 }
@@ -38,7 +38,7 @@ impl Touches {
 }
 
 impl Space {
-    /// As rapier found them when the last step began.
+    /// Adds the narrow phase's contacts and sensor overlaps, which date from the start of the last step.
     pub fn list_touches(&self, touches: &mut Touches) {
         let rapier = &self.rapier.0;
         for link in &self.links {

@@ -1,11 +1,19 @@
-//! A character's box among the outlines around it. Every move is swept, so that nothing takes it into a solid.
+//! The character controller's movement: collide and slide, for an AABB among convex obstacles.
+//!
+//! A move sweeps the box to the earliest hit (`sweep.rs`) and stops `SKIN` short of the surface. What remains of the
+//! displacement is redirected along that surface and swept again, up to `MAX_SLIDES` times. Horizontal and vertical
+//! motion are separate moves, so a character keeps its horizontal speed on a slope and does not slide down one that it
+//! can stand on. Stepping up and snapping to the floor are tried on a copy, which is kept only if it lands on a floor.
+//!
+//! Every move is swept, including pushes, depenetration and resizing, so none takes the box into a solid. The exception
+//! is a crushed character, which stays inside the body that pushes it.
 
 use glam::{DVec2, dvec2};
 use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use super::sweep::{escape, sweep};
 
-/// The gap that a character keeps, so that it does not rub on what it stands on.
+/// The gap in pixels that a character keeps from surfaces, so that it does not catch on the one it moves along.
 const SKIN: f64 = 0.02;
 const MAX_SLIDES: usize = 5;
 
@@ -14,8 +22,9 @@ pub struct Obstacle {
     pub collider: ColliderHandle,
     pub body: RigidBodyHandle,
     pub is_one_way: bool,
+    /// Whether its body is dynamic.
     pub is_loose: bool,
-    /// How far it has come in this step.
+    /// Its displacement in this step. `outline` is at the end of that.
     pub shift: DVec2,
 }
 
@@ -24,18 +33,19 @@ pub struct Walker<'a> {
     pub centre: DVec2,
     pub half: DVec2,
     pub obstacles: &'a [Obstacle],
-    /// A normal that points up at least this much is a floor's.
+    /// The cosine of the maximum slope. A normal whose upward component is at least this belongs to a floor.
     pub least_rise: f64,
 }
 
 impl Obstacle {
+    /// Whether it blocks from every side and cannot be pushed.
     fn is_firm(&self) -> bool {
         !self.is_one_way && !self.is_loose
     }
 }
 
 impl<'a> Walker<'a> {
-    /// Goes as far as it can, and returns what stopped it: with its normal, and the way that is left.
+    /// Moves until the first hit. Returns the obstacle, its normal and the remaining displacement.
     pub fn advance(&mut self, way: DVec2) -> Option<(&'a Obstacle, DVec2, DVec2)> {
         self.advance_among(way, |_| true)
     }
@@ -45,10 +55,10 @@ impl<'a> Walker<'a> {
         way: DVec2,
         counts: impl Fn(&Obstacle) -> bool,
     ) -> Option<(&'a Obstacle, DVec2, DVec2)> {
-        // It looks a little further, so that it never ends nearer than its skin.
+        // Sweep slightly further than the move, so that the box does not end within the skin of a surface.
         let query = way + way.normalize_or_zero() * SKIN;
         let hits = self.obstacles.iter().filter(|obstacle| counts(obstacle)).filter_map(|obstacle| {
-            // While it is squeezed into something, it can go no deeper.
+            // A sweep ignores an obstacle that the box is already inside, so block motion that goes deeper.
             let deeper = || {
                 let out = obstacle
                     .is_firm()
@@ -69,7 +79,7 @@ impl<'a> Walker<'a> {
         -normal.y >= self.least_rise
     }
 
-    /// Is moved by `pusher`, as far as the rest lets it. What is left over, it spends inside the pusher.
+    /// Slides the box away from `pusher`, as far as other obstacles allow. If they block it, it stays inside `pusher`.
     fn be_pushed(&mut self, mut way: DVec2, pusher: &Obstacle) {
         for _ in 0..MAX_SLIDES {
             let counts = |other: &Obstacle| !other.is_loose && !std::ptr::eq(other, pusher);
@@ -78,14 +88,14 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// The platform is where it is going already, and so is not in the way.
+    /// Moves with a platform. The platform is already at its destination, so the vertical move ignores it.
     pub fn be_carried(&mut self, way: DVec2, platform: RigidBodyHandle) {
         self.advance_among(dvec2(0.0, way.y), |other| !other.is_loose && other.body != platform);
         self.stride(way.x, 0.0);
     }
 
-    /// Gives way to what has moved into it. `carried` is how far it has been moved already, and a one-way platform
-    /// takes it along only if that rises faster than it does itself.
+    /// Lets moving obstacles push the box, by sweeping their relative motion. `carried` is how far a platform has
+    /// already moved it. A one-way platform pushes only if it rises faster than the character does.
     pub fn give_way(&mut self, carried: DVec2, fall: f64) {
         for pusher in self.obstacles.iter().filter(|obstacle| obstacle.shift != DVec2::ZERO) {
             let shift = pusher.shift - carried;
@@ -98,7 +108,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Leaves whatever it is inside, if there is room.
+    /// Depenetrates, deepest overlap first, as far as there is room.
     pub fn break_free(&mut self) {
         for _ in 0..MAX_SLIDES {
             let firm = self.obstacles.iter().filter(|obstacle| obstacle.is_firm());
@@ -113,7 +123,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Gets back on top of the loose things that have come up around its feet.
+    /// Lifts the box on top of dynamic bodies that have risen into its feet.
     pub fn rise_with_loose_floor(&mut self) {
         let loose = self.obstacles.iter().filter(|obstacle| obstacle.is_loose && !obstacle.is_one_way);
         let ways = loose.filter_map(|obstacle| escape(self.centre, self.half, &obstacle.outline));
@@ -124,8 +134,8 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Grows towards the box from `low` to `high`. What one side has no room for goes to the other, and where neither
-    /// has, it stays smaller.
+    /// Grows the box towards the bounds `low` and `high`. Growth that is blocked on one side moves to the other. If
+    /// both are blocked, the box stays smaller.
     pub fn grow_into(&mut self, [low, high]: [DVec2; 2]) {
         for axis in [1, 0] {
             let wanted = [
@@ -145,7 +155,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Goes sideways, up slopes and steps. Returns the wall that stopped it.
+    /// Moves horizontally, climbing slopes and steps. Returns the wall that stopped it.
     pub fn stride(&mut self, distance: f64, step_height: f64) -> Option<&'a Obstacle> {
         let mut way = dvec2(distance, 0.0);
         for _ in 0..MAX_SLIDES {
@@ -159,6 +169,7 @@ impl<'a> Walker<'a> {
         None
     }
 
+    /// Sweeps up, forwards and down again, and keeps the result only if it lands on a floor.
     fn step_up(&mut self, distance: f64, height: f64) -> bool {
         let mut trial = *self;
         trial.advance(dvec2(0.0, -height - SKIN));
@@ -170,12 +181,12 @@ impl<'a> Walker<'a> {
         lands
     }
 
-    /// Goes up or down, sliding along what is too steep. Returns the floor or ceiling that stopped it.
+    /// Moves vertically, sliding along steep surfaces. Returns the floor or ceiling that stopped it.
     pub fn fall(&mut self, distance: f64) -> Option<&'a Obstacle> {
         let mut way = dvec2(0.0, distance);
         for slide in 1..=MAX_SLIDES {
             let (obstacle, normal, left) = self.advance(way)?;
-            // What is wedged between two slopes stands on them.
+            // A box that is wedged between two steep slopes runs out of slides, and counts as standing.
             if normal.y.abs() >= self.least_rise || slide == MAX_SLIDES {
                 return Some(obstacle);
             }
@@ -184,7 +195,7 @@ impl<'a> Walker<'a> {
         None
     }
 
-    /// Stays on a floor that drops away by no more than `depth`.
+    /// Snaps down to a floor at most `depth` below, and returns it.
     pub fn cling(&mut self, depth: f64) -> Option<&'a Obstacle> {
         let mut trial = *self;
         let (floor, ..) = trial.advance(dvec2(0.0, depth)).filter(|(_, normal, _)| self.is_floor(*normal))?;
