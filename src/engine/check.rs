@@ -1,4 +1,4 @@
-//! `moonstage check`: finds all that it can in one go.
+//! `moonstage check`: checks the settings and scripts and builds each scene, to report many problems in one run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,12 +7,12 @@ use super::Launch;
 use crate::files::{SETTINGS_FILE, Settings};
 use crate::report::Fault;
 
-/// Past this many in runtime.toml, the rest of it is taken as empty.
+/// After this many errors in runtime.toml, the file is treated as empty.
 const MOST_BAD_SETTINGS: usize = 50;
 
 #[derive(Default)]
 pub struct Findings {
-    /// By file, line and message, each once.
+    /// File, line and message, sorted and without duplicates.
     problems: BTreeSet<(String, usize, String)>,
     pub scripts: usize,
     pub scenes: BTreeSet<String>,
@@ -26,7 +26,7 @@ impl Findings {
         self.problems.iter().map(|(file, line, message)| format!("{file}:{line}: {message}"))
     }
 
-    /// `file` is for a problem that names no place.
+    /// `file` is the fallback for a message without a location.
     fn add(&mut self, text: &str, file: &str) {
         let fault = Fault::new(text.trim().replace(char::is_control, " "));
         let (file, line, message) = match fault.location() {
@@ -57,7 +57,7 @@ impl Launch {
         let (problems, scenes) = reader.check_sources(scripts)?;
         problems.iter().for_each(|problem| findings.add(problem, "mods"));
 
-        // Players can switch mods off.
+        // Check without mods too, since players can disable them.
         let mut bare = self.clone();
         bare.mods.are_ignored = true;
         let has_mods = self.layout.has_mods_folder() || !self.mods.places.is_empty();
@@ -74,7 +74,7 @@ impl Launch {
         Ok(findings)
     }
 
-    /// Leaves out each bad line in turn, to see what else is wrong.
+    /// Blanks each bad line in turn and parses again, to find the errors after it.
     fn check_settings(&mut self, findings: &mut Findings) {
         while let Err(fault) = Settings::read(&self.files()) {
             findings.add(&fault.message, SETTINGS_FILE);
@@ -85,7 +85,7 @@ impl Launch {
                 .get(culprit)
                 .filter(|line| !line.is_empty() && findings.problems.len() < MOST_BAD_SETTINGS)
             {
-                // The keys of a bad section would be taken for the last one's.
+                // Blank a bad section whole, or its keys would be read as part of the previous section.
                 Some(line) if line.trim_ascii_start().starts_with(b"[") => {
                     let rest = lines[culprit + 1..]
                         .iter()

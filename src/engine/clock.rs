@@ -1,4 +1,4 @@
-//! Says when ticks are due in real time.
+//! The fixed-timestep clock, which schedules ticks in real time.
 
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ impl Clock {
         Self { period, next_tick: now + period }
     }
 
-    /// With a tick that is due now.
+    /// Like `new`, but the first tick is due immediately.
     pub fn starting(tick_rate: f64, now: Instant) -> Self {
         Self { next_tick: now, ..Self::new(tick_rate, now) }
     }

@@ -9,28 +9,28 @@ use crate::report::{Fault, print_line, say};
 use crate::script::{LastResort, ModOptions, Module, Output, Params, SaveOptions, Script, Setup};
 use crate::world::Surface;
 
-/// All that decides a run, apart from its input.
+/// Everything that determines a run, apart from its input.
 #[derive(Clone)]
 pub struct Launch {
     pub layout: Layout,
     pub seed: u64,
-    /// From the command line, over the game's own setting.
+    /// From the command line. Overrides the game's own setting.
     pub backend: Option<Backend>,
-    /// Where to note the files that are read, when they are watched.
+    /// Collects the paths that are read, for the file watcher.
     pub read_set: Option<Arc<ReadSet>>,
     /// Whether edits can be merged into the run.
     pub is_editable: bool,
     pub has_speaker: bool,
     pub is_profiled: bool,
     pub record: Option<RecordTo>,
-    /// Gives the seed and the input.
+    /// A recording that supplies the seed and the input.
     pub replay: Option<Arc<Recording>>,
     pub output: Output,
     pub last_resort: LastResort,
     pub mods: ModOptions,
     pub saves: SaveOptions,
     pub modules: Arc<[Module]>,
-    /// In place of runtime.toml.
+    /// Overrides the contents of runtime.toml.
     pub settings_text: Option<Vec<u8>>,
 }
 
@@ -130,7 +130,7 @@ impl Launch {
         script.release_output();
         loaded?;
         script.settle_claim();
-        // Switching a mod is a merge. Which folder has the player's is known only now.
+        // Toggling a mod is a merge, so mods need an editable run. The player's mod folder is not known any earlier.
         if script.find_mods()? && !self.is_editable {
             return Self { is_editable: true, ..self }.try_to_configure(reprint);
         }
@@ -154,13 +154,13 @@ pub(super) fn stage(
 }
 
 impl Configured {
-    /// Builds the main scene, for a window's surface or for one of the view's size.
+    /// Builds the main scene for a window's surface or, without one, for a surface of the view's size.
     pub fn start(self, surface: Option<Surface>) -> Result<Engine, Fault> {
         self.start_scene(surface, "main", None)
     }
 
-    /// If a mod fails, all begins again without it, which leaves nothing of what it did. The inner result is
-    /// the game's own.
+    /// Runs `build`. If a mod fails, starts again in a new VM without that mod, so that none of its effects remain. The
+    /// inner result is the game's own error, if any.
     pub(super) fn build_past_mods(
         mut self,
         build: impl Fn(&Self) -> Result<(), Fault>,
@@ -190,7 +190,7 @@ impl Configured {
         reprint.catch_up();
         script.settle_mods()?;
 
-        // Only now, so that a restart that fails leaves the file to the game that runs on.
+        // Open the file last, so that a failed restart does not truncate the recording of the game that keeps running.
         recorder.as_mut().map_or(Ok(()), Recorder::open)?;
         let mut engine = Engine::new(script, window.icon, recorder, playback);
         engine.stopwatch = launch.is_profiled.then(Stopwatch::new);

@@ -35,7 +35,7 @@ use crate::world::{self, Surface, UpdatePhase};
 /// Why a run ends.
 #[derive(Clone, Copy, PartialEq)]
 pub enum QuitReason {
-    /// The player closed the window. Only this can the game refuse.
+    /// The player closed the window. This is the only reason that the game can veto.
     Close,
     Signal,
     Script,
@@ -59,11 +59,11 @@ pub struct Engine {
     window_is_stale: bool,
     suspended: bool,
     has_agreed_to_quit: bool,
-    /// A run that began with a recording has that one's saves, and must not write them over the player's.
+    /// A run that began as a replay has the recording's saves, and must not overwrite the player's with them.
     stays_off_disk: bool,
     input: Vec<InputEvent>,
     ticks: u64,
-    /// Saved, and not merged yet because some edit has failed.
+    /// Changed files that are still to be merged, because a reload failed.
     unmerged: BTreeSet<String>,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
@@ -106,16 +106,16 @@ impl Engine {
         self.ticks
     }
 
-    /// The event is heard at the start of the next tick.
+    /// Queues an event for delivery at the start of the next tick.
     pub fn queue_input(&mut self, event: InputEvent) {
-        // Of a stick that is moved during a long pause, only where it ends up matters.
+        // While suspended, keep only the latest value of each gamepad control, so that the queue stays small.
         if let (InputEvent::PadChanged { device, control, .. }, true) = (&event, self.suspended) {
             self.input.retain(|old| !matches!(old, InputEvent::PadChanged { device: d, control: c, .. } if (d, c) == (device, control)));
         }
         self.input.push(event);
     }
 
-    /// While a recording plays, the tick has its input, and is followed by whatever came before the next.
+    /// Runs one tick. During a replay it uses the recorded input, then performs the recorded actions up to the next.
     pub fn tick(&mut self, dt: f64) -> Result<(), Fault> {
         for message in self.script.take_save_failures() {
             say(format!("warning: {message}"));
@@ -141,7 +141,7 @@ impl Engine {
         self.perform_with(action, self.dt())
     }
 
-    /// All that happens to a game goes through here, where it is recorded or checked against a recording.
+    /// Performs an action, and records it or checks it against the recording being replayed.
     fn perform_with(&mut self, action: Action, dt: f64) -> Result<(), Fault> {
         let step = self.playback.as_mut().and_then(Playback::take_step);
         let was_recorded = step.is_some();
@@ -191,8 +191,8 @@ impl Engine {
         }
     }
 
-    /// Each phase ends for all entities before the next begins. After an error the rest is left out, and
-    /// the input that was not heard waits for the next tick.
+    /// Runs a tick's phases, each for all entities before the next. An error skips the remaining phases, and
+    /// undelivered input stays queued for the next tick.
     fn run_phases(&mut self, input: Vec<InputEvent>, dt: f64) -> Result<(), Fault> {
         if self.script.must_paint() {
             self.paint(&mut Frame::default());
@@ -200,13 +200,13 @@ impl Engine {
         let (script, mut input) = (&self.script, input.into_iter());
         let world = script.world();
         if self.ticks == 0 && self.stopwatch.is_some() {
-            // Not before, since LuaJIT samples one VM at a time and a restart builds beside the old game.
+            // No earlier, since LuaJIT samples one VM at a time and a restart builds while the old VM is alive.
             script.start_sampling()?;
         }
         self.ticks += 1;
         self.stopwatch.iter().for_each(Stopwatch::start);
         let lap = |phase| self.stopwatch.iter().for_each(|stopwatch| stopwatch.lap(phase));
-        // A phase that a mod has cut short does not end the tick.
+        // An error that is blamed on a mod ends only its phase, not the tick.
         let phase = |result: Result<(), Fault>| {
             result.or_else(|fault| script.blame_mod(&fault, false).ok().flatten().map(drop).ok_or(fault))
         };
@@ -254,7 +254,7 @@ impl Engine {
         self.suspended
     }
 
-    /// The game hears of it at once, since there are no ticks while it is suspended.
+    /// Notifies the game immediately, since no ticks run while it is suspended.
     pub fn set_suspended(&mut self, suspended: bool) -> Result<(), Fault> {
         if self.suspended == suspended {
             Ok(())
@@ -267,7 +267,7 @@ impl Engine {
         if self.is_replaying() { Ok(()) } else { self.perform(action) }
     }
 
-    /// Lets the game hear that the player wants to close it, and says whether the run is to end.
+    /// Tells the game that the player wants to close the window. Returns false if the game vetoes that.
     pub fn ask_to_close(&mut self) -> Result<bool, Fault> {
         self.perform_unless_replaying(Action::Quit(QuitReason::Close))?;
         Ok(self.has_agreed_to_quit || self.is_replaying())
@@ -286,12 +286,12 @@ impl Engine {
         self.flush_saves().and(ended)
     }
 
-    /// Lets a game that has caught up with its input save again.
+    /// Lets saves reach the disk again, once a replay has caught up with the live game.
     pub fn return_to_disk(&mut self) {
         self.stays_off_disk = false;
     }
 
-    /// What the game has asked to quit with, if it has.
+    /// The exit code, if the game has asked to quit.
     pub fn exit_code(&self) -> Option<u8> {
         self.script.exit_code()
     }
@@ -309,22 +309,22 @@ impl Engine {
         self.playback.as_ref().is_some_and(|playback| playback.next_in_play().is_some())
     }
 
-    /// Where the run first differed from the recording that it plays, if it has.
+    /// A message saying where the replay first diverged from its recording, if it has.
     pub fn divergence(&self) -> Option<&str> {
         self.playback.as_ref()?.divergence()
     }
 
-    /// The input so far, if it is being recorded.
+    /// The recording so far, if there is one.
     pub fn recording(&self) -> Option<Recording> {
         self.recorder.as_ref().map(Recorder::so_far)
     }
 
-    /// The same, as a whole file.
+    /// The recording so far, as the text of a complete file.
     pub fn recording_text(&self) -> Option<String> {
         self.recorder.as_ref().map(Recorder::as_file)
     }
 
-    /// Makes sure that the recording is in a file, and returns which. A new one goes into `folder`.
+    /// Ensures that the recording is in a file, and returns its path. A new file is created in `folder`.
     pub fn keep_recording(&mut self, folder: Option<&Path>) -> Option<Result<PathBuf, Fault>> {
         self.recorder.as_mut().map(|recorder| recorder.keep(folder))
     }

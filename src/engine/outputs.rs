@@ -11,12 +11,12 @@ use crate::draw::Frame;
 use crate::files::Settings;
 use crate::report::Fault;
 
-/// What a game wants of its window.
+/// The window configuration that a game requests.
 #[derive(Clone, Default)]
 pub struct WindowConfig {
     pub settings: Settings,
     pub icon: Option<Arc<RgbaImage>>,
-    /// Where text is being typed, if it is: left, top, width and height in pixels.
+    /// The active text input area, if any: left, top, width and height in pixels.
     pub text_input: Option<[f64; 4]>,
 }
 
@@ -30,7 +30,7 @@ impl Engine {
         self.stopwatch.iter().for_each(|stopwatch| stopwatch.lap(Phase::Paint));
     }
 
-    /// What the window should be like, if that has changed since the last call.
+    /// Returns the window configuration, if it has changed since the last call.
     pub fn take_window_config(&mut self) -> Option<WindowConfig> {
         let has_changed = std::mem::take(&mut self.window_is_stale) | self.script.take_window_changed();
         has_changed.then(|| WindowConfig {
@@ -40,7 +40,7 @@ impl Engine {
         })
     }
 
-    /// Each with how long to show it.
+    /// Returns the pending toasts, each with how long to show it.
     pub fn take_toasts(&self) -> Vec<(String, Duration)> {
         self.script.take_toasts()
     }
@@ -50,7 +50,7 @@ impl Engine {
         self.script.take_scene_changed()
     }
 
-    /// Makes the speaker play the game's voices, or nothing if it is not `is_audible`.
+    /// Makes the audio output play the game's voices, or silence unless `is_audible`.
     pub fn sync_sound(&self, is_audible: bool) -> Result<(), Fault> {
         self.script.sync_sound(is_audible)
     }

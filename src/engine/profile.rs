@@ -36,7 +36,7 @@ const NAMES: [&str; Phase::Paint as usize + 1] = [
 
 pub(super) struct Stopwatch {
     last_lap: Cell<Instant>,
-    /// By phase: the sum, and the longest.
+    /// By phase: the total time and the longest lap.
     times: [Cell<(Duration, Duration)>; NAMES.len()],
 }
 
@@ -49,7 +49,7 @@ impl Stopwatch {
         self.last_lap.set(Instant::now());
     }
 
-    /// Counts the time since the start or the last lap for a phase.
+    /// Adds the time since the start or the last lap to a phase.
     pub fn lap(&self, phase: Phase) {
         let now = Instant::now();
         let time = now - self.last_lap.replace(now);

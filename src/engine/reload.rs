@@ -1,15 +1,15 @@
-//! Merging saved files and switched mods into the running game, and keeping a mod's failure from ending it.
+//! Hot reload: merges changed files and toggled mods into the running game, and isolates the failures of mods.
 
 use super::Engine;
 use super::recording::Action;
 use crate::report::Fault;
 use crate::script::InspectorCommand;
 
-/// More means a `mods_changed` handler that switches mods without end. The rest waits for the next tick.
+/// Stops a `mods_changed` handler that toggles mods endlessly. Further changes wait for the next tick.
 const MAX_SWITCHES: usize = 8;
 
 impl Engine {
-    /// Applies saved files, or changes nothing. Returns a line for each thing that goes on with old code.
+    /// Merges changed files, all or nothing. Returns a note for each thing that keeps running old code.
     pub fn merge(&mut self, paths: &[String]) -> Result<Vec<String>, Fault> {
         self.unmerged.extend(paths.iter().cloned());
         let notes = self.merge_what_builds(Some(&Vec::from_iter(self.unmerged.iter().cloned())))?;
@@ -24,7 +24,7 @@ impl Engine {
         self.contain(settled).map(|()| notes)
     }
 
-    /// Lets the inspector act. A recording can repeat that no more than a merge.
+    /// Runs an inspector command. One that changes the game is recorded as an edit, since it cannot be replayed.
     pub fn run_inspector_command(&mut self, command: &InspectorCommand) -> Result<Vec<String>, Fault> {
         if command.changes_the_game() {
             self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
@@ -33,7 +33,8 @@ impl Engine {
         self.contain(Ok(())).map(|()| lines)
     }
 
-    /// A mod that does not build is left out, unless it is running and has just been edited.
+    /// Merges, disabling each mod that fails to build and retrying. After an edit, a running mod's error fails the
+    /// merge instead.
     fn merge_what_builds(&self, changed: Option<&[String]>) -> Result<Vec<String>, Fault> {
         loop {
             match self.script.merge(changed) {
@@ -43,7 +44,7 @@ impl Engine {
         }
     }
 
-    /// Takes a mod that has failed out of the game, and applies the switches that scripts have asked for.
+    /// Disables the mod that is to blame for an error, if any, and applies the mod toggles that scripts have requested.
     pub(super) fn contain(&mut self, mut result: Result<(), Fault>) -> Result<(), Fault> {
         for _ in 0..MAX_SWITCHES {
             if let Err(fault) = result {

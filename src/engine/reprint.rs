@@ -1,10 +1,13 @@
-//! Output for a start that may have to be tried again, so that no line is printed twice.
+//! Deduplicates output when start-up is retried, so that no line is printed twice.
+//!
+//! Each attempt keeps the hashes of its lines. The next attempt's lines are matched against them in order, as a
+//! subsequence, and only those without a match are printed.
 
 use std::sync::{Arc, Mutex};
 
 use crate::script::Output;
 
-/// Past this many, lines are no longer remembered.
+/// Lines beyond this many in one attempt are not remembered.
 const MAX_LINES: usize = 10_000;
 
 #[derive(Clone)]
@@ -15,7 +18,7 @@ pub struct Reprint {
 
 #[derive(Default)]
 struct State {
-    /// What earlier tries printed, as far as this one has not come yet, last line first.
+    /// Hashes of the lines from earlier attempts that this one has not reached yet, last line first.
     earlier: Vec<u64>,
     current: Vec<u64>,
 }
@@ -25,7 +28,7 @@ impl Reprint {
         Self { output, state: Arc::default() }
     }
 
-    /// For the next try. It may leave lines out, as when a mod is.
+    /// Returns the output for the next attempt. That may skip earlier lines, as when a mod has been disabled.
     pub fn next_try(&self) -> Output {
         let Self { output, state } = self.clone();
         let mut begun = state.lock().expect("no panic while printing");
@@ -43,7 +46,7 @@ impl Reprint {
         })
     }
 
-    /// From now on every line is new.
+    /// Stops deduplicating: every later line is printed.
     pub fn catch_up(&self) {
         self.state.lock().expect("no panic while printing").earlier.clear();
     }

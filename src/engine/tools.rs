@@ -1,11 +1,11 @@
-//! What the developer's tools ask of a game: the profiler, statistics, the inspector and the test runner.
+//! The engine's interface to the developer tools: the profiler, statistics, the inspector and the test runner.
 
 use super::Engine;
 use crate::report::{Fault, say};
 use crate::script::{InspectorView, TestCase, TestReply, TestRequest};
 
 impl Engine {
-    /// Says where the time has gone, if that was asked for.
+    /// Prints the profile to stderr, if profiling is on.
     pub fn report_profile(&self) -> Result<(), Fault> {
         if let Some(stopwatch) = &self.stopwatch {
             say(format!("{}\n{}", stopwatch.report(self.ticks), self.script.report_samples()?));

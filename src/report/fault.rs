@@ -8,7 +8,7 @@ pub struct Fault {
     pub message: String,
     /// The script's own stack frames, innermost first.
     pub traceback: Vec<StackFrame>,
-    /// The step of the lifecycle that failed, if it was one.
+    /// The lifecycle stage that failed, if any.
     pub stage: Option<&'static str>,
     /// The id of the mod that is to blame, or "game", where that is known for certain.
     pub owner: Option<String>,

@@ -1,4 +1,4 @@
-//! How every layer tells the user what went wrong.
+//! Error reporting and console output, shared by every layer.
 
 mod fault;
 mod panics;
@@ -22,7 +22,7 @@ pub fn print_line(line: &[u8]) {
     let _ = stdout.write_all(line).and_then(|()| stdout.write_all(b"\n")).and_then(|()| stdout.flush());
 }
 
-/// A path, for a command that the user may paste.
+/// Quotes a path if it has spaces, for a command that the user may paste into a shell.
 pub fn shell_word(path: &std::path::Path) -> String {
     let shown = path.display().to_string();
     if shown.contains(' ') { format!("\"{shown}\"") } else { shown }

@@ -1,4 +1,4 @@
-//! Panics, as errors that the game can outlive.
+//! Turns panics into errors that the game can survive.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -6,12 +6,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 thread_local! {
-    /// While panics are hushed: how many there have been.
+    /// The number of panics so far inside `unless_it_panics`, or `None` outside it.
     static PANICS: Cell<Option<u32>> = const { Cell::new(None) };
     static LAST_RESORT: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
 }
 
-/// For a crate that panics on a damaged file. That is reported as such, so its backtrace would only alarm.
+/// Catches a panic without printing it, for crates that panic on a corrupt file. The caller reports the file, so a
+/// backtrace would only alarm the user.
 pub fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
     static HUSH: Once = Once::new();
     HUSH.call_once(|| {
@@ -33,8 +34,8 @@ pub fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
     result
 }
 
-/// A second panic while the first unwinds, as tiny-skia has, aborts the process. If one comes in `unless_it_panics`
-/// during `work`, `last_resort` is called instead, and the thread never runs again.
+/// Guards against a double panic, which tiny-skia can cause and which would abort the process. If one occurs in
+/// `unless_it_panics` during `work`, `last_resort` is called and the thread is parked for ever.
 pub fn with_last_resort<T>(last_resort: impl FnOnce() + 'static, work: impl FnOnce() -> T) -> T {
     LAST_RESORT.set(Some(Box::new(last_resort)));
     let result = work();
@@ -42,7 +43,7 @@ pub fn with_last_resort<T>(last_resort: impl FnOnce() + 'static, work: impl FnOn
     result
 }
 
-/// For a mistake of the engine's own. It costs nothing until there is one.
+/// Turns a panic in the engine's own code into an error message. It costs nothing unless there is a panic.
 #[inline(always)]
 pub fn catch_engine_bug<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(describe)

@@ -1,6 +1,6 @@
-//! Finding the name that the user probably meant.
+//! "Did you mean" suggestions, by edit distance (optimal string alignment).
 
-/// Comparing costs the product of both lengths, and nothing this long is a slip of the hand.
+/// Edit distance costs the product of the two lengths, and a longer name is not a typo.
 const LONGEST_NAME: usize = 200;
 
 /// The candidate closest to `name`, unless all are too far off to be what was meant.
@@ -15,7 +15,7 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
         .filter_map(|candidate| {
             let folded = candidate.as_ref().to_lowercase();
             let distance = strsim::osa_distance(&name, &folded);
-            // "size" is far from "font_size" by letters, but is one of its words.
+            // "size" is far from "font_size" by edit distance, but is one of its words.
             let shares_word = folded.split('_').any(|word| word == name)
                 || (folded.len() > 1 && name.split('_').any(|word| word == folded));
             (distance <= tolerance || shares_word).then(|| (distance, candidate.as_ref().to_owned()))
@@ -39,8 +39,8 @@ pub fn one_of<S: AsRef<str>>(choices: impl IntoIterator<Item = S>) -> String {
     }
 }
 
-/// The known name that `name` misspells by one slip, where `name` could also be meant as it is.
-/// A longer word ("updated" beside "update") is taken as meant.
+/// The known name that is at most one edit from `name`, ignoring case. This is stricter than `nearest`, for places
+/// where an unknown name is legal. A name that extends a known one ("updated", "update") is taken as intended.
 pub fn slip_for(name: &str, known: Vec<String>) -> Option<String> {
     let folded = (name.len() <= LONGEST_NAME).then(|| name.to_lowercase())?;
     known.into_iter().find(|known| {
@@ -48,7 +48,7 @@ pub fn slip_for(name: &str, known: Vec<String>) -> Option<String> {
     })
 }
 
-/// A note for a message that quotes a character which text pasted from a web page brings in unseen.
+/// A hint for a message that quotes a special space or a curly quote, as text pasted from a web page often has.
 pub fn lookalike_note(message: &str) -> &'static str {
     if message.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}', '\u{feff}']) {
         " (there is a no-break or other special space here; type a plain one)"

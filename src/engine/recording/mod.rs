@@ -1,4 +1,4 @@
-//! Recordings: all that comes into a run from outside, so that it can be played again exactly.
+//! Recordings: a run's seed and all its external inputs, from which it can be replayed deterministically.
 //! docs/replay.md describes the format.
 
 mod playback;
@@ -32,25 +32,25 @@ fn this_release() -> String {
     format!("{} on {}-{}", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, std::env::consts::OS)
 }
 
-/// Something that the engine was made to do.
+/// Something that the host made the engine do.
 #[derive(Clone)]
 pub enum Action {
-    /// With the window that it had, if any.
+    /// Holds the window's surface, if there was a window.
     Start(Option<Surface>),
     Tick(Vec<InputEvent>),
     Resize(Surface),
     Suspend(bool),
     Quit(QuitReason),
-    /// Saved files were merged, which a recording cannot repeat.
+    /// A hot reload or an inspector edit, which cannot be replayed.
     Edit,
 }
 
 #[derive(Clone)]
 pub struct Step {
     pub action: Action,
-    /// What scripts learnt from outside meanwhile: the time, or what a save held.
+    /// The external values that scripts read during the action, such as the time or a save's contents.
     pub values: Vec<ExternalValue>,
-    /// Of the state afterwards.
+    /// The low 16 bits of the state hash after the action.
     pub checksum: Option<u16>,
 }
 
@@ -59,6 +59,7 @@ pub struct Recording {
     header: Header,
     /// The first is the `Start`.
     pub steps: Vec<Step>,
+    /// The digest and path of each file that the run read.
     files: Vec<(u64, String)>,
     is_whole: bool,
 }
@@ -78,7 +79,7 @@ impl Recording {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        // A last line with no end was cut short, perhaps in the middle of a number.
+        // A last line without a newline was truncated, perhaps in the middle of a number.
         let whole_lines = &text[..text.rfind('\n').map_or(0, |end| end + 1)];
         let mut lines = (1..).zip(whole_lines.trim_start_matches('\u{feff}').lines());
         let first = lines.next().and_then(|(_, line)| line.strip_prefix(MAGIC)?.trim().split_once(' '));
@@ -140,13 +141,13 @@ impl Recording {
         self.header.seed
     }
 
-    /// Its input alone, for a game that is known to be another.
+    /// Drops the checksums, for replaying the input on a game that is known to have changed.
     pub fn unchecked(mut self) -> Self {
         self.steps.iter_mut().for_each(|step| step.checksum = None);
         self
     }
 
-    /// What the user should know before it is played on this game.
+    /// Reasons why replaying on this game may not reproduce the run.
     pub fn warnings(&self, layout: &Layout) -> Vec<String> {
         let mut warnings = Vec::new();
         if self.header.release != this_release() {
@@ -178,6 +179,7 @@ impl Recording {
         warnings
     }
 
+    /// A warning, if the checksums are of another version and so cannot be compared.
     pub fn uncompared(&self) -> Option<String> {
         let version = self.header.checksums;
         (version != CHECKSUM_VERSION).then(|| {
@@ -188,6 +190,7 @@ impl Recording {
         })
     }
 
+    /// A warning, if the recording is truncated.
     pub fn shortfall(&self) -> Option<String> {
         let ticks = count_ticks(&self.steps);
         (!self.is_whole).then(|| format!("the recording is truncated; playing the {ticks} ticks that it has"))

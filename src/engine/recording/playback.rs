@@ -1,4 +1,4 @@
-//! A recording as it is played: what comes next, and whether the game still does what it did.
+//! Replays a recording: supplies its actions in order, and detects divergence by its checksums.
 
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ impl Playback {
         matches!(action, Action::Quit(reason) if *reason != QuitReason::Close)
     }
 
-    /// The next action, unless it is the end of the run, which comes after the hash and the screenshot.
+    /// The next action, unless it is the final quit, which must wait until the hash and the screenshot are taken.
     pub fn next_in_play(&self) -> Option<Action> {
         self.recording
             .steps
@@ -40,7 +40,7 @@ impl Playback {
             .cloned()
     }
 
-    /// The recorded end of the run if that is next. Otherwise the rest is left out.
+    /// Returns the recorded final quit if it is next. Otherwise discards the rest of the recording.
     pub fn skip_to_ending(&mut self) -> Option<Action> {
         let ending =
             self.recording.steps.get(self.next).map(|step| step.action.clone()).filter(Self::is_ending);
@@ -51,7 +51,7 @@ impl Playback {
     pub fn take_step(&mut self) -> Option<Step> {
         let step = self.recording.steps.get(self.next)?.clone();
         self.next += 1;
-        // A run that goes on past its recording does not end as that did.
+        // A run that continues past its recording skips the recorded quit.
         Some(step).filter(|step| !Self::is_ending(&step.action))
     }
 

@@ -14,18 +14,18 @@ use crate::report::Fault;
 use crate::script::ExternalValue;
 use crate::world::Surface;
 
-/// Past this, a recording that nobody asked for stops growing. It still plays as far as it goes.
+/// An in-memory recording stops growing at this size. It can still be replayed up to that point.
 const MAX_BYTES_IN_MEMORY: usize = 64 << 20;
-/// The time that checksums may take for each tick, on average, in a file and in memory.
+/// The average time per tick that checksums may take, when recording to a file and to memory.
 const ALLOWANCES: [Duration; 2] = [Duration::from_millis(4), Duration::from_micros(20)];
-/// A recording that nobody asked for has no checksum that would hold a frame up.
+/// An in-memory recording is implicit, so beyond these limits it omits checksums rather than delay a frame.
 const MAX_ENTITIES_IN_MEMORY: usize = 1000;
 const MAX_COST_IN_MEMORY: Duration = Duration::from_millis(2);
 const FAILED_RUNS_KEPT: usize = 5;
 
 #[derive(Clone, PartialEq)]
 pub enum RecordTo {
-    /// In case the run fails or is to be played again.
+    /// Kept in case the run fails or is replayed after a reload.
     Memory,
     File(PathBuf),
 }
@@ -33,11 +33,11 @@ pub enum RecordTo {
 pub struct Recorder {
     target: RecordTo,
     text: String,
-    /// With how much of `text` it has.
+    /// The open file, its path, and how many bytes of `text` have been written to it.
     file: Option<(File, PathBuf, usize)>,
     game_files: Arc<GameFiles>,
     noted: HashSet<String>,
-    /// How much more time may go into checksums.
+    /// The time that checksums may still take: a token bucket, which each action refills.
     allowance: Duration,
     last_checksum_cost: Duration,
 }
@@ -66,7 +66,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// An action is written before it is done, so that a crash in it is recorded too.
+    /// Writes an action before it is performed, so that one which crashes is recorded too.
     pub fn begin(&mut self, action: &Action) -> Result<(), Fault> {
         let surface = |Surface { size, density }: &Surface| format!(" [{},{},{density}]", size.x, size.y);
         match action {
@@ -92,7 +92,7 @@ impl Recorder {
         self.flush()
     }
 
-    /// What the last action took in: these values from outside, and files.
+    /// Records the last action's external inputs: these values, and the digests of newly read files.
     pub fn note_intake(&mut self, values: Vec<ExternalValue>) {
         for value in values {
             self.line(format_args!("v {}", serde_json::to_string(&value).expect("a value is plain data")));
@@ -104,7 +104,7 @@ impl Recorder {
         }
     }
 
-    /// Adds a checksum after every action, or in a large game after as many as its allowance covers.
+    /// Adds a checksum if the time budget allows: after every action in a small game, and less often in a large one.
     pub fn checkpoint(
         &mut self,
         entities: usize,
@@ -123,7 +123,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// Marks the file as whole.
+    /// Marks the recording as complete.
     pub fn finish(&mut self) -> Result<(), Fault> {
         self.line(format_args!("end"));
         self.flush()
@@ -175,7 +175,7 @@ impl Recorder {
     }
 }
 
-/// Of the recordings that are named by their time. One that the user has renamed stays.
+/// Deletes all but the newest `spared` recordings with timestamp names. Those that the user has renamed are kept.
 fn remove_oldest(folder: &Path, spared: usize) -> std::io::Result<()> {
     let with_time = |path: PathBuf| {
         let time: u128 = path.file_name()?.to_str()?.strip_suffix(".replay")?.parse().ok()?;
@@ -184,7 +184,7 @@ fn remove_oldest(folder: &Path, spared: usize) -> std::io::Result<()> {
     let mut recordings: Vec<_> =
         folder.read_dir()?.flatten().filter_map(|entry| with_time(entry.path())).collect();
     recordings.sort();
-    // Another copy of the game may be doing the same.
+    // Ignore errors, since another instance of the game may be deleting the same files.
     recordings.iter().rev().skip(spared).for_each(|(_, path)| _ = std::fs::remove_file(path));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! mod.toml.
+//! Parses and validates a mod's manifest, mod.toml.
 
 use std::collections::BTreeMap;
 
@@ -37,10 +37,11 @@ pub struct Manifest {
     pub depends: Ranges,
     pub optional: Ranges,
     pub conflicts: Ranges,
-    /// The defaults.
+    /// The default values of the mod's settings.
     pub settings: BTreeMap<String, toml::Value>,
 }
 
+/// The manifest as deserialised, before validation.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Written {
@@ -55,11 +56,11 @@ struct Written {
     settings: BTreeMap<String, Spanned<toml::Value>>,
 }
 
-/// The byte where it lies, and its description.
+/// A byte offset in the manifest, and a message.
 type Problem = (usize, String);
 
 impl Manifest {
-    /// The manifest and warnings, or the problem. Each starts with a line number.
+    /// Returns the manifest and any warnings, or an error. Each message starts with a line number.
     pub fn parse(bytes: &[u8]) -> Result<(Self, Vec<String>), String> {
         if bytes.len() > MAX_BYTES {
             return Err(format!("1: a manifest may have {} KB at most", MAX_BYTES >> 10));
@@ -75,7 +76,7 @@ impl Manifest {
             placed((offset, format!("{}, in `{}`{}", error.message(), line.trim(), lookalike_note(&line))))
         };
         let keys: BTreeMap<Spanned<String>, toml::Value> = toml::from_str(&text).map_err(explain)?;
-        // Not an error, since a later release may know it.
+        // An unknown key is only a warning, since a later release may define it.
         let unknown = keys.keys().filter(|key| !KEYS.contains(&key.get_ref().as_str()));
         let describe = |key: &Spanned<String>| {
             placed((
@@ -133,7 +134,7 @@ impl Manifest {
 
 fn ranges(written: BTreeMap<String, Spanned<String>>) -> Result<Ranges, Problem> {
     let parse = |(id, range): (String, Spanned<String>)| {
-        // npm's way, with no comma between two bounds.
+        // Also accept npm's syntax, which has no comma between two bounds.
         let with_commas = || VersionReq::parse(&range.get_ref().replace(" <", ", <").replace(" >", ", >"));
         let problem =
             format!("{id:?} needs a range like \"1.2\", \">=1, <3\" or \"*\", not {:?}", range.get_ref());

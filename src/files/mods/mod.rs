@@ -1,4 +1,4 @@
-//! Finds the installed mods, and says in what order they load and which cannot.
+//! Finds and mounts the installed mods, and works out their load order and which of them cannot load.
 
 mod manifest;
 mod order;
@@ -17,7 +17,7 @@ const MAX_MODS: usize = 2000;
 
 #[derive(Default, Serialize)]
 pub struct Catalogue {
-    /// In the order of loading, and then those that cannot load.
+    /// In load order, followed by those that cannot load.
     pub mods: Vec<Found>,
     warnings: Vec<String>,
     searched: Vec<String>,
@@ -25,14 +25,14 @@ pub struct Catalogue {
 
 #[derive(Default, Serialize)]
 pub struct Found {
-    /// For a mod that cannot be read or is there twice, its path.
+    /// The manifest's id, or the mod's path if it is unreadable or a duplicate.
     pub id: String,
     version: String,
     name: Option<String>,
     description: Option<String>,
-    /// What its files' paths start with.
+    /// Its mount point in the game's files: `mods/NAME/`.
     pub prefix: String,
-    /// Where it is on the disk, if that is not in the game.
+    /// Its path on disk, if it is outside the game's own mods folder.
     place: Option<String>,
     problem: Option<String>,
     /// A mod that it depends on is not installed.
@@ -45,8 +45,8 @@ pub struct Found {
 }
 
 impl Catalogue {
-    /// `others` are folders of mods, or mods. Of two with one id, that in the earlier place is used, and the
-    /// game's own folder comes last.
+    /// Each of `others` is a mod or a folder of mods. They are searched in order, then the game's own folder, and the
+    /// first mod with a given id wins.
     pub fn find(files: &GameFiles, others: &[PathBuf]) -> Self {
         let (mut catalogue, own) = (Self::default(), files.layout.root.join("mods"));
         let (mut manifests, mut usable, mut refused) =
@@ -126,7 +126,7 @@ fn entries(files: &GameFiles, place: &Path) -> Vec<PathBuf> {
     inside.filter(|path| is_zip(path) || !path.is_file()).collect()
 }
 
-/// A mod may be inside one more folder, as zipping and unzipping leave it.
+/// Mounts a folder or a zip. The mod may be nested in one extra folder, as zipping and unzipping often leave it.
 fn mount(files: &GameFiles, disk: PathBuf) -> Result<Mount, String> {
     let archive = if is_zip(&disk) { Some(files.open_archive(&disk)?) } else { files.packed_folder(&disk) };
     if let Some(mut archive) = archive {

@@ -1,4 +1,8 @@
-//! The one order in which mods load: by depth of dependency, then by id.
+//! The deterministic load order of mods: a topological sort, by dependency depth and then by id.
+//!
+//! A mod is excluded if a required dependency is missing, has the wrong version or is itself excluded, or if it is in a
+//! cycle of them. Optional dependencies are then added as edges one at a time, in reverse order of the dependent's id.
+//! One that would close a cycle or has the wrong version is skipped with a warning, so the graph stays acyclic.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -15,7 +19,7 @@ pub struct Order {
     pub warnings: Vec<String>,
 }
 
-/// By id: the mods that it must come after.
+/// For each mod's id, the mods that must load before it.
 type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
 pub fn order(mods: &BTreeMap<String, Manifest>) -> Order {
@@ -83,12 +87,12 @@ pub fn order(mods: &BTreeMap<String, Manifest>) -> Order {
     order
 }
 
-/// Unlike `matches`, "*" takes a pre-release too.
+/// Whether a mod's version is in a range. Unlike in `VersionReq::matches`, "*" also accepts a pre-release.
 pub fn fits(range: &semver::VersionReq, manifest: &Manifest) -> bool {
     range.comparators.is_empty() || range.matches(&manifest.version)
 }
 
-/// The longest chain below each mod. One that is in a cycle, or above one, has none.
+/// The length of each mod's longest dependency chain, by Kahn's algorithm. Omits mods in or dependent on a cycle.
 fn depths<'a>(graph: &Graph<'a>) -> BTreeMap<&'a str, usize> {
     let (mut waiting, mut above, mut depths) =
         (BTreeMap::new(), BTreeMap::<&str, Vec<&str>>::new(), BTreeMap::new());
@@ -109,7 +113,7 @@ fn depths<'a>(graph: &Graph<'a>) -> BTreeMap<&'a str, usize> {
     depths
 }
 
-/// The shortest chain of at least one dependency from one mod to another.
+/// The shortest path of at least one edge from one mod to another, by breadth-first search.
 fn way_back<'a>(graph: &Graph<'a>, from: &'a str, to: &'a str) -> Option<Vec<&'a str>> {
     let (mut came_from, mut pending) = (BTreeMap::new(), VecDeque::from([from]));
     while !came_from.contains_key(to) {
