@@ -1,4 +1,4 @@
--- `ms.mod`: the list of mods, and switching them. A switch lands when the tick has ended.
+-- `ms.mod`: listing, switching and configuring mods. A change takes effect in a merge at the end of the tick.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -53,7 +53,7 @@ end
 function mod_api.api_for(caller, settings)
   local api = { id = caller or "game", settings = settings, list = list }
 
-  ---Says whether the choice is to be made: a build on the side makes none.
+  ---Checks the caller's right to change a mod, and requests a merge. Returns false in a dry run, which changes nothing.
   local function may_choose(id)
     installed(id)
     if caller and caller ~= id then
@@ -74,7 +74,7 @@ function mod_api.api_for(caller, settings)
 
   function api.enable(id)
     if may_choose(id) then
-      -- A mod that has failed gets another try, though not at its own word.
+      -- Enabling a failed mod retries it, unless the mod itself is the caller.
       mod_plan.choices.enabled[id], ownership.failed[id] = true, caller and ownership.failed[id] or nil
     end
   end

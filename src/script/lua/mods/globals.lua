@@ -1,4 +1,5 @@
--- A mod's own globals and its own `ms`. Whatever it does to them, the game and other mods see none of it.
+-- A mod's environment: its own globals, with copies of the standard libraries and of `ms`. Changes that it makes to
+-- them are invisible to the game and to other mods.
 
 local api = require("game/api")
 local bindings = require("bindings")
@@ -19,7 +20,7 @@ local window = require("input/window")
 
 local globals = {}
 
--- For each second of game time, at 60 ticks.
+-- A mod may print MAX_LOG_LINES lines, of MAX_LOG_BYTES each, per LOG_TICKS ticks (a second at 60 Hz).
 local LOG_TICKS, MAX_LOG_LINES, MAX_LOG_BYTES = 60, 200, 4000
 
 ---@param subject table
@@ -37,7 +38,7 @@ local function copy(subject, depth)
   return own
 end
 
--- As they are before the game has run.
+-- Copies taken before the game's scripts can change anything.
 local PRISTINE, PRISTINE_MS =
   journal.exclude_from_snapshot(copy(sandbox.env, 1)), journal.exclude_from_snapshot(copy(api.ms, 1))
 PRISTINE.package = nil
@@ -79,7 +80,7 @@ local function make_ms(mod, settings)
   end
   ms.time, ms.window, ms.save, ms.mod =
     api.new_clock(), window.new(), save.api_for(id), mod_api.api_for(id, settings)
-  -- Like a table of the game's, it is there to be changed.
+  -- The theme is shared, not copied: mods are meant to change it, like the game's own tables.
   ms.theme = theme.facade
   function ms.toast(...)
     if may_log(id) then
@@ -115,7 +116,7 @@ local function confine(env, mod)
     return type(value) == "string" and strings or getmetatable(value)
   end
 
-  ---Whatever runs with these globals is the mod's.
+  ---Registers an environment as this mod's, so that the mod owns every function that runs in it.
   local function adopt(other)
     if
       rawequal(other, sandbox.env) or (ownership.envs[check.table(other, "the environment")] or id) ~= id
@@ -145,10 +146,10 @@ local function confine(env, mod)
     return setfenv(fn --[[@as function]], adopt(other))
   end
 
-  -- The stream is the game's too.
+  -- The random stream is shared with the game, so a mod may not reseed it.
   function env.math.randomseed() end
 
-  ---LuaJIT would move every index from there on, in one call that cannot be stopped.
+  ---Checks the position: LuaJIT shifts every index from there on, in one call that the watchdog cannot interrupt.
   function env.table.insert(list, ...)
     if select("#", ...) == 2 then
       check.whole(..., "the position", 0, 2 ^ 31 - 1)
@@ -171,7 +172,7 @@ function globals.make(mod, settings)
 
   function env.require(name)
     local qualified = modules.qualify(check.string(name, "the module's name"), id)
-    -- The game's libraries are not among its modules.
+    -- A library name qualified as the game's still resolves to the mod's own copy.
     name = modules.IS_BUILT_IN[qualified] and qualified or name
     if own[name] ~= nil or modules.IS_BUILT_IN[name] then
       return own[name]

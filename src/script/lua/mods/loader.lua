@@ -1,7 +1,16 @@
--- Mods from their discovery to their end: loading, blame, and clearing up after one that is switched off.
+-- The lifecycle of mods: discovery, loading, attributing errors, and cleaning up after one that is switched off.
 --
--- What a mod did while the game was built is taken back by a merge without it. What it started during play is
--- ended here.
+-- src/files/mods finds the mods, reads their manifests and orders them. Each is mounted at mods/NAME/ among the game's
+-- files, whether it is a folder or a zip, and runs in the game's own VM. A function belongs to the mod whose globals it
+-- has; core/ownership.lua protects calls into a mod and records what the mod creates.
+--
+-- Switching a mod is a merge with another plan (plan.lua), which adds or undoes everything that the mod does in a
+-- build. What it started during play is ended here, by owner. If a mod fails during start-up, src/engine/launch.rs
+-- starts again in a new VM without it.
+--
+-- The watchdog must be able to stop a mod, but no hook interrupts native code. So a pattern search that could be slow
+-- is first tried by src/script/pattern.rs, which polls the watchdog, as do the loops over runs, overlaps and physics
+-- steps (src/world/util/deadline.rs).
 
 local api = require("game/api")
 local bindings = require("bindings")
@@ -30,14 +39,15 @@ local OPTIONS = bindings.mod_options
 
 api.add("mod", mod_api.api_for(false, {}))
 
----@type Plan? That of the last start or merge to have ended well.
+---@type Plan? The plan of the last successful start-up or merge.
 local settled
----@type table<string, true> What has been said.
+---@type table<string, true> The messages already reported.
 local said = {}
----@type table<string, true> Failed during this merge, so their files are no reason to try them again.
+---@type table<string, true> Mods that failed during this merge, which its changed files must not trigger a retry of.
 local just_failed = {}
 local remembered_choices
 
+---Finds the installed mods and makes a plan for them. Returns whether there are any.
 ---@return boolean
 function loader.find()
   local catalogue = bindings.find_mods()
@@ -67,7 +77,7 @@ function loader.find()
   return catalogue.mods[1] ~= nil
 end
 
----Runs the main.lua of the mod at a place in the order, and says whether there is one there.
+---Runs the main.lua of the mod at `index` in the load order. Returns false if there is no such mod.
 ---@param index integer
 ---@return boolean
 function loader.load(index)
@@ -84,7 +94,8 @@ function loader.load(index)
   return mod ~= nil
 end
 
----A mod that has filled the memory must let go of it before anything more can be done.
+---Frees the memory of a mod that has run out of it, by clearing its globals and its callbacks' upvalues. Nothing else
+---can be done until then.
 ---@param id string
 local function empty_out(id)
   local seen, pending = {}, {}
@@ -120,7 +131,7 @@ ownership.on_out_of_memory(empty_out)
 ---@field has_location boolean
 ---@field is_out_of_memory boolean
 
----Unless the failure says whose it is, the culprit is the first mod that has a file named in it.
+---The mod to blame: the fault's owner if known, or else the first mod with a file named in the message or traceback.
 ---@param fault Fault
 ---@return string|false
 local function culprit_of(fault)
@@ -138,6 +149,8 @@ local function culprit_of(fault)
   return culprit or (not fault.has_location and context.mod)
 end
 
+---Marks the mod that caused a fault as failed, and requests a merge without it. Returns nil if the caller must handle
+---the fault instead.
 ---@param fault Fault
 ---@param is_edit boolean
 ---@return string? id, ModFailure? failure
@@ -154,7 +167,7 @@ function loader.blame(fault, is_edit)
     empty_out(id)
   end
   local mod, failed = tried.by_id[id], { message = fault.message, details = fault.details }
-  -- A stack overflow or a lack of memory may have left no line to name.
+  -- A stack overflow or out-of-memory error may have no location.
   if mod and not string.find(fault.message .. fault.details, mod.prefix, 1, true) then
     failed.message = "in " .. mod.prefix .. ": " .. fault.message
   end
@@ -163,8 +176,8 @@ function loader.blame(fault, is_edit)
   return id, failed
 end
 
----Decides which mods a merge is to have.
----@param changed string[]? Nothing if no file is to be read again.
+---Makes the plan for a merge. A failed mod is retried if one of its files, or one of the game's scripts, has changed.
+---@param changed string[]? Nil if no file is to be read again.
 function loader.plan_merge(changed)
   local has_new_files = false
   for _, path in ipairs(changed or {}) do
@@ -267,7 +280,7 @@ local function announce(plan)
   end
 end
 
----After the start or a merge: ends what is left of mods that are off, and tells the game and the player.
+---Called after start-up or a merge. Cleans up after mods that were switched off, and notifies the game and the player.
 function loader.settle()
   local plan, before = mod_plan.current, settled
   just_failed, loader.tried = {}, nil
@@ -308,7 +321,7 @@ function loader.summary_of(plan)
   return table.concat(pieces)
 end
 
----Which mods are on decides a run, so a recording keeps it.
+---The active mods affect a run, so a recording stores them. Warns if a replay has different ones.
 ---@param plan Plan
 function loader.check_recording(plan)
   local names = {}

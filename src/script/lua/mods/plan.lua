@@ -1,4 +1,4 @@
--- Which of the installed mods are on, why the others are not, and whose file each asset is.
+-- The plan: which of the installed mods are active, why the others are not, and which mod provides each asset.
 
 local bindings = require("bindings")
 local journal = require("core/journal")
@@ -30,14 +30,14 @@ local mod_plan = journal.exclude_from_snapshot {}
 ---@class Plan
 ---@field catalogue Catalogue
 ---@field by_id table<string, Mod>
----@field active Mod[] In the order of loading.
----@field ranks table<string, integer> Their places there.
+---@field active Mod[] In load order.
+---@field ranks table<string, integer> By id: the mod's index in `active`.
 ---@field wanted table<string, boolean>
----@field problems table<string, string> Why each mod that is wanted is left out.
+---@field problems table<string, string> By id: why an enabled mod is left out.
 ---@field providers table<string, Mod[]> By asset: the mods that have it. The last wins.
 ---@field settings table<string, table<string, any>>
 
----@type { enabled: table<string, boolean>, settings: table<string, table> } The player's, which are remembered.
+---@type { enabled: table<string, boolean>, settings: table<string, table> } The player's choices, which are saved.
 mod_plan.choices = { enabled = {}, settings = {} }
 
 ---@param choices table
@@ -52,7 +52,7 @@ local function wanted_of(catalogue)
   for _, name in ipairs(only or bindings.setting("mods_disabled")) do
     wanted[name] = only ~= nil
   end
-  -- From the last, so that a mod comes before those that it depends on.
+  -- In reverse load order, so that a mod is visited before its dependencies.
   for index = #mods, 1, -1 do
     local mod = mods[index]
     wanted[mod.id] = wanted[mod.id] or wanted[mod.prefix] or (not only and wanted[mod.id] == nil)
@@ -68,7 +68,7 @@ end
 
 ---@param plan Plan
 ---@param mod Mod
----@param is_later table<string, true> The mods that have yet to be decided, and that nothing but a conflict can stop.
+---@param is_later table<string, true> The mods yet to be decided that will load unless they have a conflict.
 ---@return string?
 local function problem_of(plan, mod, is_later)
   if mod.problem or ownership.failed[mod.id] then
@@ -81,7 +81,7 @@ local function problem_of(plan, mod, is_later)
   end
   for _, id in ipairs(mod.conflicts) do
     local other = plan.by_id[id]
-    -- Of two that object to each other, the first stays.
+    -- If two mods each declare a conflict with the other, the earlier one loads.
     local will_load = is_later[id]
     for _, objected_to in ipairs(other.conflicts) do
       will_load = will_load and objected_to ~= mod.id
@@ -134,8 +134,9 @@ function mod_plan.make(catalogue)
   return plan
 end
 
+---Makes a plan current: sets its asset overrides and the running mods.
 ---@param plan Plan
----@param with_failed? boolean Also those that have failed since it was made.
+---@param with_failed? boolean Also runs the mods that have failed since the plan was made.
 function mod_plan.use(plan, with_failed)
   mod_plan.current = plan
   local files, folders = {}, { game = bindings.assets_prefix }

@@ -6,7 +6,7 @@ local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
 local ownership = require("core/ownership")
 
----Names for the modules' tables, and for the tables in them.
+---Display names for the modules' tables, and for the tables directly inside them.
 ---@return table<table, string>
 local function table_names()
   local names = {}
@@ -81,7 +81,7 @@ return function()
   } do
     lines[#lines + 1] = section[2][1] and (lines[1] and "\n" or "") .. section[1] .. ":" or nil
     for _, line in ipairs(section[2]) do
-      -- A mod's own words must not steer the terminal.
+      -- Replace control characters, so that a mod's text cannot inject terminal escape sequences.
       lines[#lines + 1] = "  " .. string.gsub(line, "%c", "?")
     end
   end

@@ -1,4 +1,5 @@
--- `ms.mod.wrap`. Wraps of one function are a chain of links, from the last mod's in to the game's own code.
+-- `ms.mod.wrap`. The wraps of one function form a linked chain in load order, with the last mod's outermost and the
+-- game's own function innermost.
 
 local call_stack = require("core/call_stack")
 local check = require("core/check")
@@ -15,15 +16,15 @@ local MAX_LINKS = 2500
 
 ---@class Link
 ---@field owner string|false
----@field fn function|false False once its mod is off.
+---@field fn function|false False once its mod is switched off.
 ---@field inner function
----@field original? function What `fn` is given, to call `inner` with.
----@field call? Call
+---@field original? function The first argument of `fn`, through which it calls `inner`.
+---@field call? Call The call in progress.
 
----@class Call: any[] Its arguments.
+---@class Call: any[] One call of a wrap. The array part holds its arguments.
 ---@field n integer
----@field outer string|false Who was acting.
----@field is_inside? boolean `inner` is running, with just those arguments.
+---@field outer string|false The value of `context.mod` in the caller.
+---@field is_inside? boolean `inner` is running with unchanged arguments, so an error is not the wrap's fault.
 ---@field results? table
 
 ---@param call Call
@@ -49,7 +50,7 @@ local function call_inner(link, ...)
   return come_back(call, acting, link.inner(...))
 end
 
----If the wrap has failed, the caller gets what it would have got without it.
+---Finishes a call. If the wrap failed, the caller gets the result of `inner` instead.
 ---@param link Link
 ---@param call Call
 ---@param earlier Call?
@@ -90,6 +91,7 @@ local function entrance_of(link)
   end)
 end
 
+---The link behind a closure that `entrance_of` returned, or nil. Relies on the order of that closure's upvalues.
 ---@param fn function
 ---@return Link?
 local function link_of(fn)
@@ -102,11 +104,11 @@ end
 ---@field entrance function
 ---@field subject table
 ---@field key any
----@field serial? integer For one made in play: how many were before it.
+---@field serial? integer Its creation order. Set only for a wrap created during play.
 
 local made_in_play = journal.exclude_from_snapshot { count = 0 }
 
----Puts a link into its chain, inside those of later mods.
+---Inserts a link into its chain, inside the links of later mods.
 ---@param claim WrapClaim
 function wrap.attach(claim)
   local inner, outer = claim.subject[claim.key], nil
@@ -122,7 +124,7 @@ function wrap.attach(claim)
   end
 end
 
----Takes a link out of its chain, and says whether it was there.
+---Removes a link from its chain. Returns whether it was in the chain.
 ---@param claim WrapClaim
 ---@return boolean
 function wrap.detach(claim)
@@ -141,8 +143,8 @@ function wrap.detach(claim)
   return link ~= nil
 end
 
----A merge knows only the chains that builds made, so play's links stay out while it is applied.
----@return WrapClaim[] As they were made.
+---Detaches the wraps created during play while a merge is applied, since it knows only the chains that builds made.
+---@return WrapClaim[] detached In creation order.
 function wrap.detach_those_of_play()
   local detached = {}
   for _, claims in pairs(ownership.claims) do
@@ -173,7 +175,7 @@ function wrap.add(owner, subject, key, fn)
   check.func(fn, "the wrap")
   local link = link_of(inner)
   while link do
-    -- A handler that wraps each time that it runs means one wrap.
+    -- Wrapping again with the same function is a no-op, so a handler may do it each time that it runs.
     if link.owner == owner and link.fn == fn then
       return
     end
@@ -189,10 +191,10 @@ function wrap.add(owner, subject, key, fn)
   ownership.claim(owner, "wraps", claim)
 end
 
----Ends a wrap whose mod is off. Whoever holds the chain from before passes straight through it.
+---Removes a wrap whose mod is switched off. A reference to the old chain still works, and skips this link.
 ---@param claim WrapClaim
 function wrap.remove(claim)
-  -- A merge may have given the link to a mod that is still on.
+  -- A merge may have given the link to a mod that is still active.
   if not ownership.running[claim.link.owner] then
     claim.link.fn = false
     wrap.detach(claim)

@@ -1,5 +1,5 @@
--- Views of the handlers, modifiers, timers and tasks that a build starts, and how a patch changes them. Each
--- is known by its handle.
+-- Views of activities (the handlers, modifiers, timers and tasks that a build starts), and how a patch is applied to
+-- them. An activity is identified by its handle.
 
 local bindings = require("bindings")
 local classes = require("entity/classes")
@@ -15,11 +15,11 @@ local update = require("entity/update")
 
 local activities = journal.exclude_from_snapshot {}
 
--- The id of a run that is over.
+-- The run id that stands for a finished run.
 local OVER = 0
 
 ---@param subject table
----@param note table? What it was made from, if this build made it.
+---@param note table? The arguments that it was created with, if this build created it.
 ---@return table
 function activities.view(subject, note)
   local inside = handle.inside(subject)
@@ -81,7 +81,7 @@ local function write(edit)
   end
 end
 
----What the handles of a product stand for, grouped by the list that the engine keeps them in.
+---The listeners and run ids behind a graph's handles, grouped by the engine list that holds them.
 ---@param graph BuildGraph
 ---@return table<integer, any[]> listeners_by_slot, table<integer, any[]> ids_by_queue
 local function lists_of(graph)
@@ -123,7 +123,7 @@ function activities.apply(patch)
     local inside = handle.inside(subject)
     subject:cancel()
     if type(inside) == "table" then
-      -- Or its code would be reported as still in use.
+      -- Drop the handler, or it would be reported as old code that is still in use.
       inside.fn = type
     end
   end

@@ -1,5 +1,5 @@
--- Assets during a merge. A build on the side learns their facts and gets no pixels; a saved file is decoded
--- first, and takes the old one's place only if all goes well.
+-- Assets during a merge. A dry run gets placeholders, which have an asset's metadata but no pixels. A changed file is
+-- decoded first, and replaces the old asset only if decoding and the dry runs succeed.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -13,12 +13,12 @@ local asset_swap = journal.exclude_from_snapshot {}
 
 ---@type table<Asset, { request: integer, problem: string?, metadata: Metadata }>
 local decoded = {}
----@type table<string, true> The files that were saved.
+---@type table<string, true> The files that changed on disk.
 local saved = {}
----@type table<Asset, table> For the world that is being built on the side.
+---@type table<Asset, table> Valid only in the world of the current dry run.
 local placeholders = {}
 
----Whether one of its files was saved, or a name now means another mod's.
+---Whether one of its files has changed, or one of its names resolves to another file because of a mod.
 ---@param asset Asset
 ---@return boolean
 local function is_stale(asset)
@@ -57,7 +57,7 @@ function asset_swap.placeholder(asset)
   return placeholders[asset]
 end
 
----To be called whenever the game is taken to another moment.
+---Must be called whenever a snapshot is restored.
 function asset_swap.forget_placeholders()
   placeholders = {}
 end

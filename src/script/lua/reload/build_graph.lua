@@ -1,7 +1,12 @@
--- What a build made and changed, as scripts see it.
+-- The build graph: a flat view (view.lua) of each object that a build created or changed. That covers tables, closures,
+-- upvalues, coroutines, classes, entities, handlers and runs.
 --
--- A closure's view holds its variables, which are objects of their own since closures share them: "cells",
--- known by `debug.upvalueid`. A cell's view is its value, a closure that has it, and its index there.
+-- The script-visible heap is walked before and after the build. The graph keeps the new objects, and the older ones
+-- whose views differ. Entities, handlers and runs need not be reachable, so the engine logs them in core/journal.lua as
+-- they are created, each entity with the lines that created it. Outside a build, that costs one test of a flag.
+--
+-- Closures share upvalues, so each upvalue is an object of its own, a "cell", identified by `debug.upvalueid`. A
+-- closure's view maps names to cells. A cell's view is its value, a closure that has it, and its index in that closure.
 
 local actions = require("input/actions")
 local activities = require("reload/activities")
@@ -30,18 +35,18 @@ local build_graph = journal.exclude_from_snapshot {}
 
 ---@class BuildGraph
 ---@field views table<any, table> Of the objects that the build made, and of older ones that it changed.
----@field size integer Roughly how many views there are,
----@field entries integer and how many keys in them.
----@field before table<any, table> For the older ones: their views when it began.
+---@field size integer Approximate number of views.
+---@field entries integer Approximate number of keys in all the views.
+---@field before table<any, table> The views of the older objects from before the build.
 ---@field class_info table<table, ClassInfo> By class.
 ---@field closures function[]
----@field entities table[] As made.
----@field origins table<table, string>
----@field children table<table, table[]> Of each parent of those.
----@field activities table[] As made.
----@field untouched? table<any, table> Until it is compared: the views of older objects that it left alone.
+---@field entities table[] In creation order.
+---@field origins table<table, string> By entity: the call stack that created it.
+---@field children table<table, table[]> By parent, for each parent of one of `entities`.
+---@field activities table[] In creation order.
+---@field untouched? table<any, table> The views of older objects that the build did not change. Dropped by `trim`.
 ---@field record? SceneRecord
----@field outcome? userdata The settings and the random stream afterwards.
+---@field outcome? userdata The settings and the random state after the build.
 
 local ROOTS = {
   sandbox.env,
@@ -136,9 +141,9 @@ local function walk(log, is_wanted)
     if kind == "class" then
       class_info[object] = store.class_info[object]
     end
-    -- What was there before and is only held weakly must be free to go.
+    -- The walk before a build does not follow weak tables, so that it does not keep their contents alive.
     if log.before or not is_weak then
-      -- Any one entity's parent would lead to the whole tree.
+      -- Following an entity's parent would pull in the whole tree.
       local skipped = kind == "entity" and entities.PARENT
       for key, value in next, own do
         entries = entries + 1
@@ -158,8 +163,8 @@ local function walk(log, is_wanted)
   }
 end
 
----Opens a log.
----@param seen table What exists, as far as that is known.
+---Starts logging a build, and takes the views of the objects that already exist.
+---@param seen table The objects that are known to exist already.
 ---@param record? SceneRecord
 ---@param change? Change
 ---@param recorded_inputs? table
@@ -176,7 +181,7 @@ function build_graph.begin(seen, record, change, recorded_inputs)
   return log
 end
 
----Closes a log.
+---Stops logging, and returns the build's graph.
 ---@param log BuildLog
 ---@param expected_size? integer
 ---@return BuildGraph
@@ -207,7 +212,7 @@ function build_graph.finish(log, expected_size)
   return graph
 end
 
----Lets go of what only a comparison needs.
+---Releases the data that only a diff needs.
 ---@param graph BuildGraph
 function build_graph.trim(graph)
   local closures = {}
@@ -220,10 +225,10 @@ function build_graph.trim(graph)
   graph.untouched, graph.closures = nil, closures
 end
 
----Adds what another build made to a product, where it serves only to recognise those objects again.
+---Adds the objects that another build created to a graph, so that they can be matched.
 ---@param graph BuildGraph
 ---@param other BuildGraph
----@param with_changes? "all"|"new keys" Also what the other did to older objects, and its entities.
+---@param with_changes? "all"|"new keys" Also adds its entities, its activities and its changes to older objects.
 function build_graph.absorb(graph, other, with_changes)
   for object, after in pairs(other.views) do
     local before, kind, own = other.before[object], view.kind(after), graph.views[object]

@@ -1,4 +1,11 @@
--- The versions of the game's files, and which function of one version is which of the next.
+-- Tracks the versions of the game's scripts, and the identity of each function across edits.
+--
+-- src/script/source lexes two versions of a file and diffs their tokens, which maps old functions and lines to new
+-- ones. It also gives each function a fingerprint that ignores comments and layout. A new file that shares at least
+-- half of a deleted one is treated as a rename of it.
+--
+-- A `Site` is a function's identity across all versions, and each prototype of an edited file is registered to one. A
+-- merge stages its changes in a `Draft`, which is committed only if the merge succeeds.
 
 local bindings = require("bindings")
 local bytecode = require("luajit/bytecode")
@@ -9,18 +16,18 @@ local sandbox = require("sandbox/globals")
 
 local code = journal.exclude_from_snapshot {}
 
--- A new file with this much of one that has gone is that one, renamed.
+-- A new file at least this similar to a deleted one is a rename of it.
 local RENAME_LIKENESS = 0.5
 
----A function as it is written, through all edits.
+---The identity of a function in the source, which is stable across edits.
 ---@class Site
----@field place Place|false Where it is now, unless it was deleted.
+---@field place Place|false Its current location, or false if it was deleted.
 
 ---@class Place
 ---@field file File
 ---@field index integer
 
----One function of `bindings.compare_sources`'s list. The file is the first, and the others follow as they begin.
+---One function in the result of `bindings.compare_sources`. The file's chunk is first, then the rest in source order.
 ---@class Outlined
 ---@field parent integer
 ---@field line integer
@@ -28,16 +35,16 @@ local RENAME_LIKENESS = 0.5
 ---@field first integer The byte where its parameters begin.
 ---@field last integer
 ---@field is_method boolean
----@field fingerprint number The same whatever the comments and layout.
+---@field fingerprint number A hash that ignores comments and layout.
 ---@field was? integer Its index in the old file.
 
 ---@class File
 ---@field path string
 ---@field source string
 ---@field chunk function
----@field stamp table Stands for this version without keeping it alive.
----@field is_idle? boolean The last merge had no use for it, so the disk may have another text by now.
----@field sites? Site[] From its first edit on.
+---@field stamp table Identifies this version without keeping it alive.
+---@field is_idle? boolean The last merge did not load it, so `source` may be out of date.
+---@field sites? Site[] Set when the file is first edited.
 ---@field outline? Outlined[]
 ---@field protos? any[]
 
@@ -59,7 +66,7 @@ local versions = setmetatable({}, { __mode = "k" })
 ---@field used table<string, true>
 ---@field gone string[] Scripts that no longer exist.
 
----@type Draft What the merge that is under way would change.
+---@type Draft The uncommitted changes of the merge in progress.
 local draft
 
 function code.drop_draft()
@@ -89,7 +96,7 @@ function code.adopt_draft()
   code.drop_draft()
 end
 
----The text that the game is running.
+---The source that the game is running.
 ---@param path string
 ---@return string?
 function code.source_of(path)
@@ -155,7 +162,7 @@ local function link_to_predecessor(new)
   end
 end
 
----The same text gives the same chunk, whose functions then need no matching.
+---Compiles a script. Unchanged source reuses its chunk, whose functions then need no matching.
 ---@param path string
 ---@param source string
 ---@param globals? table
@@ -173,7 +180,7 @@ function code.compile(path, source, globals)
   return setfenv(file.chunk, globals or sandbox.env)
 end
 
----Whether a closure is of a file that this merge replaces, with all its closures.
+---Whether a closure belongs to a file that this merge replaces, together with all its closures.
 ---@param fn function
 ---@return boolean
 function code.is_being_replaced(fn)
@@ -192,7 +199,7 @@ function code.renamed(path)
   return draft.lines[path] and draft.lines[path].path or path
 end
 
----Where a line of the running version is in the edited one.
+---Maps a line of the running version to its "path:line" in the edited version.
 ---@param path string
 ---@param line integer
 ---@return string
@@ -224,7 +231,7 @@ end
 
 local identities = setmetatable({}, { __mode = "k" })
 
----The same for two closures that are one function of the source, before and after an edit.
+---A key that is equal for all closures of one source function, before and after an edit.
 ---@param fn function
 ---@return any
 function code.identity_of(fn)
@@ -232,14 +239,14 @@ function code.identity_of(fn)
   if versions[proto] then
     return versions[proto].site
   elseif identities[proto] == nil then
-    -- What `load` compiles has no file to be compared.
+    -- A chunk from `load` has no file to diff, so its functions are identified by chunk name and line.
     local info = debug.getinfo(fn, "S")
     identities[proto] = not files[string.sub(info.source, 2)] and info.source .. ":" .. info.linedefined
   end
   return identities[proto] or proto
 end
 
----Whether the edited text of a function's file still has a name anywhere.
+---Whether `name` still occurs in the edited source of a function's file. True if that file was not edited.
 ---@param fn function
 ---@param name string
 ---@return boolean

@@ -1,4 +1,4 @@
--- Views of entities, and how a patch changes the tree.
+-- Views of entities, and how a patch is applied to the entity tree.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -16,8 +16,8 @@ local FIELD, DEFAULTS, KIND, FLAG = bindings.fields, bindings.field_defaults, bi
 
 local entities = journal.exclude_from_snapshot {}
 
--- A view has the columns that differ from their first values by index, the entity's own fields by name, and
--- these. A size is there only if a script gave it, and a camera's place only if it is off centre.
+-- A view holds the columns that differ from their defaults (by index), the entity's fields (by name), and the keys
+-- below. It includes a size only if a script set it, and a camera's position only if it is off centre.
 local CLASS, PARENT, OWNER, IMAGE, BLEND, IS_DEAD = 101, 102, 103, 104, 105, 106
 local FLAGS = {
   [111] = FLAG.hidden,
@@ -29,7 +29,7 @@ local FLAGS = {
 local ALL_FLAGS = FLAG.hidden + FLAG.children_hidden + FLAG.paused + FLAG.children_paused + FLAG.staged
 entities.CLASS, entities.PARENT, entities.IMAGE, entities.IS_DEAD = CLASS, PARENT, IMAGE, IS_DEAD
 
--- The entity's private state is there too, under keys that no field of a class has.
+-- A view also holds the entity's private state, under keys that cannot collide with a class's fields.
 local private_keys, private_names = {}, {}
 
 ---@param name string
@@ -53,7 +53,7 @@ entities.CAMERA, entities.HUD = CAMERA, HUD
 
 local NOTHING = {}
 local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
--- A layer starts with other values for these, which its view would not undo.
+-- `native.init_layer` changes these columns. A view omits default values, so it would not reset them.
 local SET_FOR_LAYERS = { FIELD.anchor_x, FIELD.anchor_y, FIELD.red, FIELD.green, FIELD.blue }
 local CENTRED_BY = { [FIELD.x] = "width", [FIELD.y] = "height" }
 
@@ -64,7 +64,7 @@ local function slot_of(handle)
 end
 entities.slot_of = slot_of
 
----Storing a nil would still take room.
+---Skips nil and false, since even assigning nil would allocate a table slot.
 local function put(view, key, value)
   if value then
     view[key] = value
@@ -111,7 +111,7 @@ function entities.view(handle)
   return view
 end
 
----Whether an entity is a camera or a hud, which come and go with what they belong to.
+---Whether an entity is its parent's camera or hud, which is created and destroyed with that parent.
 ---@param graph BuildGraph
 ---@param handle table
 ---@param kind number
@@ -124,7 +124,7 @@ function entities.is_part(graph, handle, kind)
   return parent ~= nil and (parent[CAMERA] == handle or parent[HUD] == handle)
 end
 
----With a scene's layers and cameras.
+---Includes a scene's layers and cameras.
 ---@param slot integer
 ---@return table[]
 local function children_of(slot)
@@ -135,7 +135,7 @@ local function children_of(slot)
   return children
 end
 
----The children of each parent of some entities.
+---Maps each parent of the given entities to its children.
 ---@param made table[]
 ---@return table<table, table[]>
 function entities.families(made)
@@ -157,7 +157,7 @@ local function write_image(slot, image)
   store.set(slot, "frame", math.min(frame, loaded and (loaded.metadata.frames or 1) - 1 or 0))
 end
 
----A `data` that only play had gains the keys that the edit gives it.
+---If the edit adds a `data` table where play had already created one, keeps play's keys in the new table.
 ---@param edit Edit
 ---@param patch Patch
 local function keep_play_data(edit, patch)
@@ -218,12 +218,12 @@ local function write(edit, patch)
   if keys[IMAGE] then
     write_image(slot, new[IMAGE])
   end
-  -- An adopted entity has had no `setup` in this world.
+  -- An adopted entity's `setup` ran only in the dry run's world.
   if has_private_changes or (not edit.old and spec.setup) or (keys[IMAGE] and spec.refresh_on_resize) then
     classes.refresh(slot)
   end
   for column = 0, #DEFAULTS do
-    -- New points bring their own size.
+    -- Setting the points also sets the size, so the size is written again.
     if keys[column] or (keys[POINTS] and SIZE_AXES[column]) then
       write_column(slot, column, new[column])
     end
@@ -272,7 +272,7 @@ local function reparent(edits)
     if slot and (edit.new[IS_DEAD] or (is_orphan and not edit.old)) then
       doomed[#doomed + 1] = edit
     elseif slot and edit.keys[PARENT] and not is_orphan then
-      -- All come off first, since two may be changing places.
+      -- Detach them all first, since a parent and its child may be swapping places.
       former_parents[edit] = native.parent(slot)
       native.detach(slot)
       moved[#moved + 1] = parent and edit
@@ -281,7 +281,7 @@ local function reparent(edits)
   for _, edit in ipairs(moved) do
     local parent, slot = edit.new[PARENT][0], edit.object[0]
     if not native.add(parent, slot) then
-      -- Play has put the new parent inside it. That branch comes out, and takes its place.
+      -- Play has made the new parent a descendant. Break the cycle by moving that branch to the entity's old parent.
       local branch = parent
       while native.parent(branch) ~= slot do
         branch = native.parent(branch)
@@ -312,7 +312,7 @@ local function reorder(patch)
   end
 end
 
----A view of another size moves its camera along. One that a script has placed must stay.
+---Resizing the game's view moves its cameras. Returns a function that restores those that a script has positioned.
 ---@param patch Patch
 ---@return fun() put_back
 function entities.pin_cameras(patch)
@@ -358,7 +358,7 @@ function entities.apply(patch)
   reorder(patch)
 end
 
----Gives the entities that builds have made the ages that a fresh start would.
+---Renumbers the ages (creation order) of entities, so that those from builds are ordered as after a fresh start.
 ---@param listed Snapshot
 ---@param patches Patch[]
 function entities.reorder_ages(listed, patches)

@@ -1,5 +1,11 @@
--- The builds that the running game has come from: its start, and each scene that is still on the stack.
--- For each it keeps the moment before and what it made, so that it can be done again with other files.
+-- The builds that produced the running game: its start-up, and each scene that is still on the stack. So that a merge
+-- can rerun it with other files, each build keeps:
+--
+--   * a snapshot of the whole game just before it (snapshot.lua);
+--   * its build graph: a view of each object that it created or changed (build_graph.lua);
+--   * its external inputs, such as the time (core/journal.lua).
+--
+-- A late module, one that is first required during play or that outlives its scene, is added to the start-up's graph.
 
 local bindings = require("bindings")
 local boot = require("game/boot")
@@ -16,26 +22,27 @@ local history = journal.exclude_from_snapshot {}
 ---@field snapshot Snapshot
 ---@field graph BuildGraph
 ---@field inputs table<string, number[]>
----@field modules { name: string, path: string }[] Those that it loaded.
----@field work? function For a scene, with `change`.
+---@field modules { name: string, path: string }[] The modules that it loaded.
+---@field work? function Builds the scene, given `record` and `change`. Nil for the start-up.
 ---@field change? Change
 
----Modules that play has required. They count as part of the start.
+---A group of late modules that were loaded together. They count as part of the start-up.
 ---@class LateModules
 ---@field modules { name: string, path: string, fails: boolean? }[]
 ---@field inputs table<string, number[]>
----@field outcome userdata The random stream before them.
+---@field outcome userdata The random state to load them with.
 
----@type Build[] The start comes first.
+---@type Build[] The start-up comes first.
 history.builds = {}
 ---@type LateModules[]
 history.late_modules = {}
 
----@type boolean Some build will not go on the side quite as it really went, even with the same files.
+---@type boolean Whether a dry run of some build would differ from its real run, even with the same files.
 history.needs_baseline = false
 
 local BYTES_PER_VIEW = 300
 
+---Restores the script limits, with the memory limit raised by the estimated size of the history.
 function history.impose_limits()
   local bytes = 0
   for _, build in ipairs(history.builds) do
@@ -108,7 +115,7 @@ end
 ---@param work function
 ---@param change Change
 function history.build_scene(record, work, change)
-  -- A preloaded scene's `resources` ran at another time.
+  -- A preloaded scene ran `resources` before this build, which a dry run cannot reproduce.
   history.needs_baseline = history.needs_baseline or record.module ~= nil
   local build = { record = record, work = work, change = change }
   local log = open(build)
@@ -155,7 +162,7 @@ function history.load_module(work, name, path, source)
   end
 end
 
----@param builds Build[] As a merge has repeated them.
+---@param builds Build[] The builds as a merge has rerun them.
 function history.replace_builds(builds)
   history.builds = builds
 end

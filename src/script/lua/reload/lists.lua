@@ -1,5 +1,6 @@
--- Edits of a script's list that play has changed too. Once items have come, gone or moved, an index no longer
--- says which is meant, so they are merged by what they are.
+-- Three-way merge of a script's list that both the edit and play have changed. Once items have been inserted, removed
+-- or moved, an index no longer identifies an item, so items are matched by value (objects by identity). The edit's
+-- insertions and removals are applied to the live list, and sequence.lua merges the order.
 
 local journal = require("core/journal")
 local sequence = require("reload/sequence")
@@ -22,7 +23,8 @@ local function items_of(subject, replaced)
   return items
 end
 
----Lists with a token for each item, which is the same for the nth of its like in all of them.
+---Replaces each item with a token, to make duplicates distinct. The nth occurrence of a value gets the same token in
+---every list.
 ---@param ... any[]
 ---@return { item: any }[] ...
 local function tokens_of(...)
@@ -52,7 +54,7 @@ local function has_holes(subject, length, built_length)
   return false
 end
 
----Whether play has moved items that are all different, as against writing over some.
+---Whether play has moved items, as opposed to overwriting them. False if the lists contain duplicates.
 ---@param old any[]
 ---@param live any[]
 ---@return boolean
@@ -67,7 +69,7 @@ local function has_moved(old, live)
   return moved
 end
 
----Returns how many indices it has dealt with: none where they can be written one by one.
+---Returns how many leading indices it has merged, or 0 if the caller should write the changes index by index.
 ---@param subject table
 ---@param old_view table
 ---@param new_view table

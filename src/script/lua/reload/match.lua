@@ -1,6 +1,11 @@
--- Decides which object of a new build is which of the old one.
+-- Matches the objects of a new build graph to those of the old one.
 --
--- Any answer gives the edited game when nothing has been played. A better one keeps more of what has.
+-- The matching is greedy. It starts from certain pairs (modules, the scene, objects that predate the build) and
+-- propagates breadth-first: what two matched objects hold under the same key is a candidate pair. Identical candidates
+-- are accepted at once, and the rest are deferred and accepted in order of similarity. Entities, handlers and runs are
+-- matched by origin (match_entities.lua), and leftover closures and upvalues by their place in the source.
+--
+-- Before the first tick, any matching gives the edited game. A better matching preserves more of the state of play.
 
 local Matcher = require("reload/matcher")
 local code = require("reload/code")
@@ -16,6 +21,7 @@ local made_kind, match_key_of, free = Matcher.made_kind, Matcher.match_key_of, M
 
 local match = journal.exclude_from_snapshot {}
 
+---Accepts a candidate pair if it is certain, and otherwise defers it. Returns true if it deferred a pair of tables.
 ---@param matcher Matcher
 ---@param old any
 ---@param new any
@@ -71,6 +77,7 @@ local function walk(matcher, old_view, new_view, new)
   matcher.keyed[#matcher.keyed + 1] = is_keyed and new or nil
 end
 
+---Matches the contents of the queued pairs, and of the pairs that this finds in turn.
 ---@param matcher Matcher
 ---@param leaves_children? boolean
 local function drain(matcher, leaves_children)
@@ -87,7 +94,7 @@ local function drain(matcher, leaves_children)
   matcher.queued = 0
 end
 
----Takes the doubtful pairs, the likest first.
+---Accepts the deferred pairs, the most similar first.
 ---@param matcher Matcher
 local function settle(matcher)
   drain(matcher)
@@ -104,7 +111,7 @@ local function settle(matcher)
   end
 end
 
----Objects that are keys, as in a set, have no place to be known by.
+---Matches objects used as table keys, as in a set, which have no key of their own to identify them.
 ---@param matcher Matcher
 local function pair_keys(matcher)
   local function keys_of(graph, view)
@@ -130,7 +137,7 @@ local function pair_keys(matcher)
   end
 end
 
----Variables whose closures were all replaced, and variables that were renamed.
+---Matches the remaining upvalues: by file and name if all their closures were replaced, or by index if renamed.
 ---@param matcher Matcher
 local function pair_loose_cells(matcher)
   local function loose(graph, is_paired)
@@ -161,7 +168,7 @@ end
 
 ---@param base BuildGraph
 ---@param new BuildGraph
----@param known table<any, any> Pairs that are certain, by their new object.
+---@param known table<any, any> Pairs that are certain, from new object to old.
 ---@return Matches
 function match.products(base, new, known)
   local matcher = setmetatable({

@@ -1,4 +1,9 @@
--- Tells apart objects that came about in the same way, such as the bricks of one loop, by their values.
+-- Matches objects that have the same origin, such as the bricks created by one loop, by their values.
+--
+-- Each object gets a signature of its primitive values, leaving out the keys that the edit changed in every object, and
+-- equal signatures are paired. If the lists are equally long and only some objects pair up, those pairs may be a
+-- coincidence. They are discarded, in favour of list order, if they cover at most half of the objects or if the edit
+-- is an affine change of the values.
 
 local journal = require("core/journal")
 local snapshot = require("reload/snapshot")
@@ -13,7 +18,7 @@ local function text_of(value)
   return (type(value) == "userdata" or IS_OBJECT[type(value)]) and "" or tostring(value)
 end
 
----The keys under which some old and some new object agree. An edit has changed the others in all of them.
+---The keys at which some old and some new object agree. The edit has changed the other keys in every object.
 ---@param olds table[]
 ---@param news table[]
 ---@return table<any, true>
@@ -49,7 +54,7 @@ local function signature(view, telling)
   return table.concat(pieces, ",")
 end
 
----Whether every number follows from the one in its place by one shift and one scale, as when a formula is edited.
+---Whether, for each key, the new numbers are one affine function of the old ones, as when a formula is edited.
 ---@param olds table[]
 ---@param news table[]
 ---@param telling table<any, true>
@@ -72,7 +77,7 @@ local function is_formula_edit(olds, news, telling)
   return true
 end
 
----For new views, the index of an old one with the same values. Nothing where their order is the better guide.
+---Maps the index of each new view to that of an old view with the same values. Empty if order is the better guide.
 ---@param olds table[]
 ---@param news table[]
 ---@return table<integer, integer>

@@ -1,4 +1,5 @@
--- Matches entities, and their handlers and runs. Nothing need hold these, so they are known by where they came from.
+-- Matches entities, handlers and runs. Scripts need not keep a reference to these, so they are matched by origin: an
+-- entity by its name and the call stack that created it, and a handler or run by its owner, code and event or queue.
 
 local Matcher = require("reload/matcher")
 local bindings = require("bindings")
@@ -11,7 +12,8 @@ local match_key_of, free = Matcher.match_key_of, Matcher.free
 
 local match_entities = journal.exclude_from_snapshot {}
 
----The ways to know an entity, the surest first: by its name and by the lines that made it.
+---The key functions that identify an entity, most reliable first: name and call stack, name, call stack, innermost
+---line. Old line numbers are mapped to the edited files.
 ---@param base BuildGraph
 ---@return function[] keys, function lines
 function match_entities.keys(base)
@@ -60,7 +62,7 @@ function match_entities.pair_entities(matcher, olds, news)
   end
 end
 
----Most entities are just as they were, and as far from the first or from the last. They need no grouping.
+---Fast path: most entities are unchanged and keep their index from the start or the end, so they need no grouping.
 ---@param matcher Matcher
 function match_entities.pair_unchanged_entities(matcher)
   local base, new, to_base, taken = matcher.base, matcher.new, matcher.to_base, matcher.taken
@@ -92,7 +94,7 @@ local function code_of(view)
   return type(fn) == "function" and getfenv(fn) ~= _G and code.identity_of(fn) or fn == false
 end
 
----Most handlers and runs come in the same order in both builds, and need no grouping.
+---Fast path: most handlers and runs come in the same order in both builds, so they need no grouping.
 ---@param matcher Matcher
 function match_entities.pair_unchanged_activities(matcher)
   local olds, news, next_old, next_new, last_owner =
@@ -132,7 +134,7 @@ function match_entities.pair_activities(matcher)
     matcher:pair_groups(olds, news, function(graph, subject)
       local view = graph.views[subject]
       local owner = graph == matcher.new and matcher.to_base[view.owner] or view.owner
-      -- A timer with other code is another timer, which must not inherit the end of the old one.
+      -- A timer with different code is a different timer, and must not inherit the old one's expiry.
       if by_code or view.queue ~= bindings.queues.timers then
         return number(owner) .. " " .. number(by_code and code_of(view)) .. " " .. (view.event or view.queue)
       end

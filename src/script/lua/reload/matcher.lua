@@ -1,4 +1,4 @@
--- The pairs found so far between two builds, and the ways of adding to them that serve every kind of object.
+-- The state of a matching between two build graphs, and the pairing operations that apply to every kind of object.
 
 local code = require("reload/code")
 local entities = require("reload/entities")
@@ -11,7 +11,7 @@ local views = require("reload/view")
 local IS_OBJECT = snapshot.IS_OBJECT
 
 ---@class Matches
----@field to_base table<any, any>
+---@field to_base table<any, any> From each matched new object to its old one.
 ---@field taken table<any, true> The old objects that have a match.
 
 ---@class Matcher: Matches
@@ -19,14 +19,14 @@ local IS_OBJECT = snapshot.IS_OBJECT
 ---@field new BuildGraph
 ---@field queue any[] For each pair whose contents are yet to be matched: both views, and the new object.
 ---@field queued integer
----@field doubtful { old: any, new: any, likeness: number, order: integer }[] In the same place, but not alike.
+---@field doubtful { old: any, new: any, likeness: number, order: integer }[] Deferred candidate pairs.
 ---@field entity_keys function[]
 ---@field lines_of fun(graph: BuildGraph, entity: table): string
----@field keyed any[] New tables that have other new objects as keys.
+---@field keyed any[] New tables that have unmatched new objects as keys.
 local Matcher = journal.exclude_from_snapshot {}
 Matcher.__index = Matcher
 
----The kind of an object that a build made; nothing for anything else.
+---The kind of an object that the build created, or nil for any other value.
 ---@param graph BuildGraph
 ---@param value any
 ---@return Kind?
@@ -35,7 +35,7 @@ local function made_kind(graph, value)
   return view and not graph.before[value] and getmetatable(view).kind or nil
 end
 
----What two objects must share to be one.
+---The key that two objects must share in order to match.
 ---@param graph BuildGraph
 ---@param object any
 ---@param kind Kind
@@ -77,7 +77,7 @@ function Matcher:take(old, new, kind)
   if kind then
     local queue, length = self.queue, self.queued
     self.to_base[new], self.taken[old], self.queued = old, true, length + 3
-    -- The views are at hand now, and looking them up later would miss the cache.
+    -- Queue the views too: looking them up again later would miss the CPU cache.
     queue[length + 1], queue[length + 2], queue[length + 3] = self.base.views[old], self.new.views[new], new
   end
   if kind == "entity" and self.new.views[new][entities.CAMERA] then
@@ -86,7 +86,7 @@ function Matcher:take(old, new, kind)
   end
 end
 
----The share of their plain values that two objects have in common, from 0 to 1.
+---The fraction of keys at which two views agree, from 0 to 1. Values that are objects agree if their types do.
 ---@return number
 function Matcher:likeness(old, new)
   local old_view, new_view, alike, all = self.base.views[old], self.new.views[new], 1, 1
@@ -114,8 +114,7 @@ local function views_of(graph, list)
   return found
 end
 
----Pairs objects that came about in the same way: by their values if some came, went or changed places, and
----otherwise in order.
+---Pairs objects with the same origin: by value if some were added, removed or reordered, and otherwise in order.
 ---@param olds any[]
 ---@param news any[]
 ---@param only_by_value? boolean
@@ -138,11 +137,11 @@ function Matcher:pair_lists(olds, news, only_by_value)
   end
 end
 
----Groups what is still free by a key, and pairs within each group.
+---Groups the unmatched objects by a key, and pairs within each group.
 ---@param olds any[]
 ---@param news any[]
 ---@param key_of fun(graph: BuildGraph, object: any): any
----@param only_single? boolean
+---@param only_single? boolean Pair only the groups that have exactly one old and one new object.
 function Matcher:pair_groups(olds, news, key_of, only_single)
   local groups, order = {}, {}
   for _, new in ipairs(news) do

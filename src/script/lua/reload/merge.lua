@@ -1,7 +1,32 @@
--- A reload. Each build in the game's history is done again with the edited files, from the moment when it was
--- first done, and what comes out differently is written into the running game.
+-- Hot reload: a three-way merge of what the old files built, what the edited files build, and the live game. It all
+-- happens in one VM, so new objects can join the game as they are. reload/ is loaded only if the game can be edited or
+-- has mods. A build is the game's start-up, or the construction of a scene that is still on the stack (history.lua).
 --
--- docs/architecture.md has the whole plan.
+--  1. Capture a snapshot of the live game (snapshot.lua).
+--  2. Rebuild the baseline, if a dry run of some build would differ from its real run, as with a late module or a
+--     preloaded scene (this file). Every build is rerun with the *old* files, and the result becomes its build graph.
+--     Differences that are due only to the dry run then cancel out.
+--  3. Dry-run each build from its snapshot, with the edited files, the same random state and the same external inputs
+--     (this file, build_graph.lua). A later build first gets the patches of the earlier ones. The JIT is paused, since
+--     a trace embeds the addresses of a closure's upvalues. Assets supply metadata but no pixels (asset_swap.lua).
+--  4. Compare the sources, as step 3 loads each file (code.lua, src/script/source). A token diff maps old functions
+--     and lines to new ones.
+--  5. Match the new graph's objects to the old graph's (match.lua): modules by path, entities by name and by the lines
+--     that created them, handlers and runs by owner and code, and the rest by what refers to them and by similarity.
+--  6. Diff each matched pair of views into a patch (patch.lua). A matched object stands for the old one and is
+--     dropped, and an unmatched one is adopted. An edited closure takes over the old one's upvalues and replaces it.
+--  7. Restore the live game (snapshot.lua). An error in any earlier step also ends here, in `merge.finish`, so a
+--     failed edit has no effect.
+--  8. Swap in the changed assets (asset_swap.lua) and apply the patches (objects.lua, entities.lua, activities.lua).
+--     The order of children, handlers, runs and lists is merged too (sequence.lua, lists.lua).
+--  9. Upgrade the closures created during play (upgrade.lua): each is recreated from its function's new text and
+--     joined to its old upvalues by name. One heap walk then replaces every reference (snapshot.lua), and compiled
+--     traces are flushed if they may be stale.
+-- 10. Retry the task or scene change that failed, if any (this file). The new build graphs become the history.
+--
+-- An edit with no effect gives empty patches, and before the first tick the live game equals the old build graph. The
+-- two guarantees of docs/reload.md follow, with no special case for either: such an edit changes no state hash, and an
+-- edit before the first tick gives the same game as a fresh start.
 
 local asset_swap = require("reload/asset_swap")
 local bindings = require("bindings")
@@ -33,26 +58,26 @@ local wrap = require("mods/wrap")
 local merge = journal.exclude_from_snapshot {}
 
 local TICKS_TO_COLLECT = 20
--- Compiled code for closures that are gone does no harm until it piles up.
+-- Traces of dead closures are harmless until they pile up.
 local MERGES_BETWEEN_FLUSHES = 10
 local merges_since_flush = 0
 
----@type Snapshot? The running game, while it is away.
+---@type Snapshot? The live game, while dry runs occupy the VM.
 local present
 ---@type Snapshot[] To be dropped when the merge ends.
 local spent = {}
----@type { name: string, params: table? } How the first scene was asked for.
+---@type { name: string, params: table? } The arguments that the first scene was started with.
 local first_scene
----@type boolean Only the mods that are on have changed.
+---@type boolean Only the mod plan has changed, so loaded scripts are not read again.
 local keeps_files = false
----@type { plan: Plan, contains: boolean|"silently" }? To go back to, unless the merge ends well.
+---@type { plan: Plan, contains: boolean|"silently" }? The mod state that `merge.finish` restores.
 local former
--- A game that makes no garbage of its own would never collect that of a merge.
+-- Set after a merge, so that ticks step the collector. A game that allocates nothing would never trigger it.
 local has_garbage = false
----@type fun(path: string): string?, string?, boolean?, string? Which version of the files a build gets.
+---@type fun(path: string): string?, string?, boolean?, string? Selects the version of the files that a build sees.
 local read_script = bindings.read_text
 
----Runs scripts' code under their limits, with room for a second game beside the first.
+---Runs script code under the time and memory limits, with the memory limit raised to fit a second game.
 ---@param work function
 ---@param ... any
 ---@return boolean ok, any problem
@@ -72,7 +97,7 @@ local function run_or_raise(work, ...)
   end
 end
 
----@param earlier? userdata The outcome of the build whose runtime.toml is meant, if not today's.
+---@param earlier? userdata The outcome of the build whose runtime.toml to use. By default the file is read again.
 local function start_game(earlier)
   local problem = bindings.reset_settings(earlier)
   if problem then
@@ -90,7 +115,7 @@ local function start_game(earlier)
   boot.show()
 end
 
----Whether a module is the game's, or of a mod that is on.
+---Whether a module belongs to the game or to an active mod.
 ---@param name string
 ---@return boolean
 local function is_on(name)
@@ -98,8 +123,8 @@ local function is_on(name)
   return not id or mod_plan.current.ranks[id] ~= nil
 end
 
----Loads the modules that play has required. One that needs play's state to load, and so fails in the
----rehearsal, only has its functions updated.
+---Loads the modules that were first required during play. One that needs the live state to load also fails in the
+---baseline run. That failure is tolerated, and only the module's functions are updated.
 ---@param log BuildLog
 ---@param is_baseline boolean
 local function load_late_modules(log, is_baseline)
@@ -121,12 +146,12 @@ local function load_late_modules(log, is_baseline)
 end
 
 ---@param build Build
----@param from Snapshot The game is there now.
+---@param from Snapshot The game must already be in this state.
 ---@param is_baseline boolean
 ---@return BuildGraph graph, BuildLog log
 local function build_again(build, from, is_baseline)
   local log = build_graph.begin(from.seen, build.record, build.change, build.inputs)
-  -- Code compiled now would hold the addresses of the side's variables, in closures that are yet to get the game's.
+  -- A trace would embed the addresses of the dry run's upvalues, in closures that are later joined to the game's.
   compiler.pause()
   if build.work then
     run_or_raise(build.work, build.record, build.change)
@@ -138,7 +163,7 @@ local function build_again(build, from, is_baseline)
   return build_graph.finish(log, build.graph.size), log
 end
 
----Modules that the start now loads under another name, or that only a later scene loaded before.
+---Pairs module values by path. That covers a renamed file, and a module that moves from a later scene to the start-up.
 ---@param build Build
 ---@param new BuildGraph
 ---@return table<any, any> known
@@ -165,8 +190,8 @@ local function travel(to)
   asset_swap.forget_placeholders()
 end
 
----Does every build again with the old files, and takes that as what they built. Whatever differs on the side
----then differs alike before and after the edit.
+---Dry-runs every build with the old files and makes the result its build graph, so that differences due only to the
+---dry run cancel out.
 local function rebuild_baseline()
   function read_script(path)
     local source = code.source_of(path)
@@ -185,7 +210,7 @@ local function rebuild_baseline()
   history.mark_baseline_rebuilt()
 end
 
----A scene on the stack whose file has gone is built from the text that it had.
+---Returns a reader of the edited files. A scene on the stack whose file was deleted keeps its old source.
 ---@param notes table<string, true>
 local function read_from_disk(notes)
   local needed = {}
@@ -205,7 +230,7 @@ local function read_from_disk(notes)
   end
 end
 
----@return Patch[] patches, Build[] episodes
+---@return Patch[] patches, Build[] builds
 local function build_edited()
   local patches, builds, replaced = {}, {}, {}
   local kept = {}
@@ -237,7 +262,7 @@ local function build_edited()
   return patches, builds
 end
 
----What an error cut short is tried again, now that it may have been mended.
+---Retries the task or scene change that an error interrupted, since the edit may have fixed it.
 local function retry_what_failed()
   local failed = runs.take_failed_task()
   if failed and store.handles[failed.entity[0]] == failed.entity then
@@ -246,7 +271,7 @@ local function retry_what_failed()
   director.retry_failed_change()
 end
 
----Collecting in the middle would walk two games, and take a fifth of the time.
+---A collection during the merge would traverse two games, and account for a fifth of the merge's time.
 local function postpone_collection()
   if has_garbage then
     collectgarbage()
@@ -254,16 +279,16 @@ local function postpone_collection()
   gc.hold_off(1 + 0.5 * bindings.memory_limit_kb / collectgarbage("count"))
 end
 
----@param changed string[]?
+---@param changed string[]? The changed files, or nil if only the mod plan has changed.
 ---@return string[] notes
 function merge.run(changed)
   bindings.lift_limits()
   postpone_collection()
-  -- Compiled code is often thrown away at the end, so only what runs very often is worth compiling.
+  -- Traces are often flushed at the end, so only very hot code is worth compiling.
   compiler.set_reluctant(true)
   local notes = {}
   local read_edited = read_from_disk(notes)
-  -- The start, done again, can reach only what was there before it. Other builds can reach anything.
+  -- Rerunning the start-up can only touch objects that existed before it, so a partial snapshot will do.
   local is_simple = #history.builds == 1 and not history.needs_baseline
   present, context.is_dry_run = snapshot.capture(nil, is_simple and history.builds[1].snapshot or nil), true
   keeps_files, former = not changed, { plan = mod_plan.current, contains = ownership.contains }
@@ -301,7 +326,7 @@ function merge.run(changed)
   retry_what_failed()
   code.adopt_draft()
   update.forget_loops()
-  -- The moments that were captured on the side are kept, in place of these.
+  -- The snapshots captured during the dry runs replace the old ones, which are dropped.
   spent = { present, is_simple and spent[1] or nil }
   for index = 2, #history.builds do
     spent[index] = history.builds[index].snapshot
@@ -311,7 +336,7 @@ function merge.run(changed)
   return errors.keys_of(notes, code_notes)
 end
 
----Puts things back, however the merge ended.
+---Cleans up after `merge.run`, and rolls the game back if that failed.
 function merge.finish()
   bindings.lift_limits()
   if present then

@@ -1,4 +1,4 @@
--- Views of tables, variables, coroutines, classes and scenes' records, and how a change is written to each.
+-- Views of tables, upvalues, coroutines, classes and scene records, and how an edit is applied to each.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -68,7 +68,7 @@ function view.foreign()
   return {}
 end
 
----One object's share of a patch. For an object that is new to the game there is no `old`.
+---The part of a patch that concerns one object. `old` is nil for an object that is new to the game.
 ---@class Edit
 ---@field object any
 ---@field kind Kind
@@ -173,7 +173,8 @@ local function has_default(entity, key, default)
   return default ~= nil and rawequal(entity[key], default)
 end
 
----Brings the entities that play has made up to date with what they copied from an edited class.
+---Updates the instances of an edited class: starts an `update` that it has gained, and gives new defaults to entities
+---spawned during play that still have the old ones.
 ---@param edit Edit
 ---@param patch Patch
 function objects.follow_class(edit, patch)
@@ -193,7 +194,7 @@ function objects.follow_class(edit, patch)
         local follows = is_property and has_default(entity, key, edit.old[key])
           or rawequal(entity[key], default)
         if follows and rawequal(own_class[key], default) then
-          -- A value that this entity cannot take is an error of the next one that is made.
+          -- An invalid default is ignored here. It raises an error when the next instance is created.
           pcall(debug.getmetatable(entity).__newindex, entity, key, copy.deep(default))
         end
       end

@@ -1,7 +1,7 @@
--- The difference between two builds, said in terms of the game's own objects, and its application.
+-- Diffs two build graphs into a patch, expressed in terms of the live game's objects, and applies it.
 --
--- A matched object of the new build stands for the old one, and is dropped. A closure is the exception if its
--- code changed: it takes over the old one's variables, and then its place. The rest are adopted as they are.
+-- A matched object of the new build stands for the old one, and is dropped. The exception is a closure whose code has
+-- changed: it takes over the old one's upvalues (cells), and then replaces it. Unmatched objects are adopted unchanged.
 
 local actions = require("input/actions")
 local activities = require("reload/activities")
@@ -29,11 +29,11 @@ local patch = journal.exclude_from_snapshot {}
 ---@field removed { entity: table[], activity: table[] }
 ---@field adopted table<any, true>
 ---@field cameras table[] Those that both builds have.
----@field replaced table<any, any> For the whole merge: what takes the place of which closure.
+---@field replaced table<any, any> From old object (usually a closure) to its replacement, for the whole merge.
 
 local PLAIN_KINDS = { "table", "cell", "closure", "thread", "class" }
 
----Gives a new closure the variables that the game has.
+---Joins a new closure's upvalues to the live ones that they matched.
 ---@param fn function
 ---@param base BuildGraph
 ---@param to_base table
@@ -57,7 +57,7 @@ local function translate_list(list, map)
   end
 end
 
----Makes a product speak of the game's objects, and returns those whose views are not as they were.
+---Rewrites a graph to refer to the live objects, and returns the objects whose views are new or have changed.
 ---@param base BuildGraph
 ---@param new BuildGraph
 ---@param to_base table
@@ -89,7 +89,7 @@ local function translate(base, new, to_base)
   return changed
 end
 
----An entity's `data` that the edit no longer sets still has what play put there.
+---If the edit no longer sets an entity's `data`, matches the old table to an empty one, so that play's keys survive.
 ---@param base BuildGraph
 ---@param new BuildGraph
 ---@param matches Matches
@@ -105,7 +105,8 @@ local function keep_dropped_data(base, new, matches)
   end
 end
 
----The old view of an object that both builds found in place. Each counts only for what it changed.
+---The old view of an object that predates both builds: its state before the new build, plus the old build's writes.
+---That way each build counts only for the keys that it changed.
 ---@return table
 local function old_view_of_older(object, base, new)
   local old, written = view.translated(new.before[object] or new.untouched[object], {}), base.views[object]
@@ -168,7 +169,7 @@ local function list_edits(made, changed, taken)
   end
 end
 
----Makes `new` the record of the game's objects in place of `base`, and changes none of them.
+---Makes `new` describe the live objects in place of `base`, without changing any of them.
 ---@param base BuildGraph
 ---@param new BuildGraph
 ---@param matches Matches
@@ -246,7 +247,7 @@ local function apply(made)
   context.building_scene = outer
 end
 
----Whether applying it could meet a limit or a missing file half way.
+---Whether applying a patch could fail part-way, on a limit or a missing file.
 ---@param made Patch
 ---@return boolean
 function patch.may_fail(made)
@@ -260,12 +261,12 @@ function patch.may_fail(made)
   return made.edits.record[1] ~= nil
 end
 
----Applies patches to the game as it stands, and gives all its closures the new code.
+---Applies patches to the game in its current state, and upgrades all its closures to the new code.
 ---@param patches Patch[]
----@param root? table What else to look through.
----@return table<string, true> notes On what keeps its old code.
----@return boolean needs_flush Compiled code takes a variable that is never assigned for a constant, and one has
----changed under a closure that may run again.
+---@param root? table An extra root for the heap walk.
+---@return table<string, true> notes Messages about what keeps its old code.
+---@return boolean needs_flush Whether an upvalue has changed in a closure that may run again. The JIT treats an upvalue
+---that is never assigned as a constant.
 function patch.apply_all(patches, root)
   for _, made in ipairs(patches) do
     apply(made)

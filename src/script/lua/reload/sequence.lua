@@ -1,4 +1,4 @@
--- Merges the order of a list: children, handlers, runs, or a script's own.
+-- Three-way merge of the order of a list: children, handlers, runs, or a script's own list.
 
 local journal = require("core/journal")
 
@@ -41,8 +41,8 @@ function sequence.within(list, set)
   return kept
 end
 
----`live` in another order. What only `new` has goes behind what precedes it there. What both builds have is
----put in the new order if they disagree, and otherwise stays as play left it.
+---Returns `live` reordered. An item that only `new` has goes after its predecessor there. Items that both builds have
+---take the new order if the builds disagree, and otherwise stay as play left them.
 ---@param live any[]
 ---@param base any[]
 ---@param new any[]

@@ -1,8 +1,8 @@
--- The whole game at one instant, scripts and engine alike, and the way back to it.
+-- Snapshots of the whole game: the Lua heap and the Rust state, including the world.
 --
--- Nothing is copied deeply: every table and variable that can be reached is listed with what it holds, and
--- is given that again. So objects keep their identity through any number of trips. Only where a coroutine
--- stands cannot be restored.
+-- A snapshot is shallow. It walks the heap and records the contents of every reachable table and upvalue, and restoring
+-- writes those back in place, so objects keep their identity across any number of restores. Only a coroutine's
+-- execution state cannot be restored.
 
 local bindings = require("bindings")
 local context = require("core/context")
@@ -16,7 +16,7 @@ local type, next, rawget, rawset, rawequal = type, next, rawget, rawset, rawequa
 
 local snapshot = journal.exclude_from_snapshot {}
 
--- The VM's libraries, the modules of Rust, and those in luajit/ hold nothing of the game.
+-- The standard libraries, the Rust modules and the modules in luajit/ hold no game state.
 for name, module in pairs(package.loaded) do
   if not string.find(name, "/") or string.find(name, "^luajit/") then
     journal.exclude_from_snapshot(module)
@@ -27,22 +27,22 @@ local IS_OBJECT = { table = true, ["function"] = true, thread = true }
 snapshot.IS_OBJECT = IS_OBJECT
 
 ---@class Snapshot
----@field seen table<any, true|"weakly">
----@field weak table<table, table> A copy of each weak table, which keeps no more alive than that does.
+---@field seen table<any, true|"weakly"> Every object reached; "weakly" if only through weak references.
+---@field weak table<table, table> A copy of each weak table, with the same weak mode.
 ---@field tables table[]
 ---@field metatables (table|false)[]
 ---@field ends integer[] For each table, where its keys and values end in `entries`.
 ---@field entries any[]
 ---@field functions function[]
----@field function_ends integer[] For each function, where its variables end in `variables`.
+---@field function_ends integer[] For each function, where its upvalues end in `variables`.
 ---@field variables any[]
 ---@field threads thread[]
----@field state? userdata Rust's share.
+---@field state? userdata The Rust state.
 ---@field building_scene? SceneRecord
----@field entity? integer These two are the part of the context that a build starts from.
----@field bytes integer Roughly what it takes up.
+---@field entity? integer With `building_scene`, the part of the context that a build starts from.
+---@field bytes integer Approximate memory use.
 
----Calls `visit(value, level, index, name)` for each function and local in a coroutine that is waiting.
+---Calls `visit(value, level, index, name)` for each function and local in a suspended coroutine.
 ---@param thread thread
 ---@param visit fun(value: any, level: integer, index: integer?, name: string?)
 function snapshot.walk_thread(thread, visit)
@@ -71,12 +71,12 @@ function snapshot.weakness(meta)
   return type(mode) == "string" and mode or nil
 end
 
--- How many objects the last list had. A table that is made large enough is never rehashed.
+-- The object count of the last full walk. It presizes the next one's table, to avoid rehashing.
 local last_count = 0
 
----Lists Lua's share, from the engine's modules and from `root`.
+---Records the Lua heap that is reachable from the engine's modules and from `root`.
 ---@param root? table
----@param only? Snapshot Only the objects of this one are wanted.
+---@param only? Snapshot Restricts the walk to the objects in this snapshot.
 ---@return Snapshot
 function snapshot.list(root, only)
   local seen, weak, queue, queued, fixed = table_new(0, only and 0 or last_count), {}, {}, 0, journal.excluded
@@ -239,10 +239,10 @@ function snapshot.restore(captured)
   context.building_scene, context.entity = captured.building_scene, captured.entity
 end
 
----Puts other objects in place of some, wherever the game holds them. The list must be up to date.
+---Replaces every reference to a key of `replaced` with its value. `listed` must be up to date.
 ---@param listed Snapshot
 ---@param replaced table<any, any>
----@return function[] touched The closures whose variables it changed.
+---@return function[] touched The closures whose upvalues it changed.
 function snapshot.replace(listed, replaced)
   local entries, first, touched = listed.entries, 1, {}
   for index, subject in ipairs(listed.tables) do

@@ -1,4 +1,8 @@
--- Gives new code to the closures that play has made, and finds what has to go on with old code.
+-- Upgrades the closures created during play to the edited code, and reports what has to keep running old code.
+--
+-- Each closure is recreated from its function's new text, and joined to its old upvalues by name. An upvalue that it
+-- never captured is borrowed from the closures of an enclosing function, provided that they all share that variable.
+-- Otherwise the closure keeps its old code. A suspended coroutine cannot be upgraded, but a task can be restarted.
 
 local bytecode = require("luajit/bytecode")
 local code = require("reload/code")
@@ -20,8 +24,8 @@ local function index_of(fn, name)
   end
 end
 
----A function that makes closures of one function's text. They share their code, which they would not if each
----were loaded from bytecode, and the compiler needs them to.
+---Returns a factory for closures of one source function. They share a prototype, as the JIT needs them to, which they
+---would not if each were loaded from bytecode. The text is padded with newlines to keep its line numbers.
 ---@param place Place|{ factory: function? }
 ---@return function
 local function factory_of(place)
@@ -30,7 +34,7 @@ local function factory_of(place)
     local names = table.concat(bytecode.upvalue_names(file.protos[place.index]), ",")
     local source = table.concat {
       "return function() local moonstage_holder = {} ",
-      -- Assigned, or compiled code would take them for constants.
+      -- The upvalues are assigned, or the JIT would treat them as constants.
       names ~= "" and "local " .. names .. " " .. names .. " = nil " or "",
       string.rep("\n", outlined.line - 1),
       outlined.is_method and "function moonstage_holder:made" or "function moonstage_holder.made",
@@ -46,8 +50,8 @@ local function factory_of(place)
   return place.factory
 end
 
----Finds a variable that a closure never held, in the functions around it. It is only taken where all their
----closures agree on it, as they do for a file's locals.
+---Returns a function that finds an upvalue which a closure never captured, in the closures of its enclosing functions.
+---It succeeds only if all those closures share the variable, as they do for a file's locals.
 ---@param listed Snapshot
 ---@param replaced table
 ---@return fun(place: Place, name: string): function?, integer?
@@ -125,7 +129,7 @@ local function remake(old, place, find_lender)
   return new
 end
 
----The start of a note on a function, at its line in the edited file if it is still there.
+---The "path:line: " prefix for a note about a function, at its line in the edited file if it still exists.
 ---@param fn function
 ---@param place Place|false
 ---@return string
@@ -138,7 +142,7 @@ local function note_start(fn, place)
   return string.format("%s:%d: ", path, line)
 end
 
----Adds to `replaced` a new closure for each one of edited code that is not there yet.
+---Adds a replacement to `replaced` for each closure from an edited file that has none yet.
 ---@param listed Snapshot
 ---@param replaced table
 ---@param notes table<string, true>
@@ -154,7 +158,7 @@ function upgrade.closures(listed, replaced, notes)
       outdated[#outdated + 1], places[fn] = fn, place
     end
   end
-  -- Outer functions first, since they lend variables to those inside.
+  -- Outer functions first, since inner ones borrow upvalues from them.
   table.sort(outdated, function(a, b)
     return places[a].index < places[b].index
   end)
@@ -186,7 +190,7 @@ local function edited_frame(thread)
   return start, line, is_in_edited_file
 end
 
----Restarts the tasks that wait inside an edited function and have asked for it, and names the others.
+---Restarts the tasks that are suspended in an edited function and have `restart` set. Reports other such coroutines.
 ---@param listed Snapshot
 ---@param notes table<string, true>
 ---@return boolean any_in_edited_file

@@ -1,4 +1,4 @@
--- A view is a flat table of all that the merge compares of one object. Its metatable says what kind that is.
+-- A view is a flat table of everything that the merge compares for one object. Its metatable gives the object's kind.
 
 local journal = require("core/journal")
 
@@ -82,7 +82,7 @@ function view.translates_to(old, new, map)
   return count == 0
 end
 
----A copy with other objects in place of those that `map` has, as keys and as values.
+---A copy of `subject`, with its keys and values translated by `map`.
 ---@param subject table
 ---@param map table
 ---@return table

@@ -1,4 +1,4 @@
--- `moonstage check`: all that is wrong with a game's files, and not only the first thing that stops it.
+-- `moonstage check`: reports every problem in a game's files, not only the first one that would stop it.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -10,7 +10,7 @@ local modules = require("sandbox/modules")
 
 local check_command = {}
 
----@type table<string, true> By module.
+---@type table<string, true> The scenes found so far, by module name.
 local scenes = { main = true }
 
 ---@param name string
@@ -46,7 +46,7 @@ local function check_mentions(path, source, problems)
   end
 end
 
----@param paths string[] The game's own.
+---@param paths string[] The game's own scripts. Those of mods are appended.
 ---@return string[] problems
 function check_command.read_sources(paths)
   local problems = check_command.problems_so_far()
@@ -76,7 +76,7 @@ function check_command.read_sources(paths)
     elseif unreadable or problem then
       problems[#problems + 1] = unreadable and path .. ":1: " .. unreadable
         or bindings.describe_failure(problem).message
-    -- Tests may well ask for what is not there, and so may a mod that is off.
+    -- Tests may refer to missing files on purpose, and so may an inactive mod.
     elseif not string.find(path, "^tests/") and not string.find(path, "^mods/[^/]+/tests/") then
       local is_off = false
       for _, mod in ipairs(mod_plan.current.catalogue.mods) do
@@ -96,6 +96,7 @@ end
 
 local has_missed = false
 
+---Gives the first scene empty params that record any read, to detect a scene that cannot be built without params.
 function check_command.watch_params()
   boot.set_default_params(setmetatable({}, {
     __index = function()

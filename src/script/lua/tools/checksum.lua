@@ -1,4 +1,4 @@
--- Lua's share of `--hash`: every living entity's name, image, data and other fields.
+-- The Lua part of `--hash`: every live entity's name, image, data and other fields, the voices and the painted images.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -19,7 +19,7 @@ return function()
     numbers[store.handles[slot]] = rank
   end
 
-  -- Tables are written by the order in which they are met, so cycles and depth need no care.
+  -- A table is written as its number in discovery order and queued, which handles cycles and needs no recursion.
   local function write(value)
     value = type(value) == "table" and interned.fingerprint_of(value) or value
     local piece = type(value) --[[@as string]]
@@ -44,7 +44,7 @@ return function()
   for rank, slot in ipairs(slots) do
     local copy = store.copy_numbers(slot, false)
     for key, value in pairs(store.fields[slot] or {}) do
-      -- Reading `data` makes an empty one, which is no change to the game.
+      -- Reading `data` creates an empty table, which must not change the hash.
       if key ~= "data" or next(value) ~= nil then
         copy = copy or {}
         copy[key] = value
@@ -74,7 +74,7 @@ return function()
   for _, subject in ipairs(queue) do
     pieces[#pieces + 1] = "{"
     for key, value in ordered.next, subject do
-      -- Keys of other types have no order that repeats.
+      -- Keys of other types have no deterministic order.
       if type(key) == "number" or type(key) == "string" or type(key) == "boolean" or store.is_entity(key) then
         write(key)
         write(value)

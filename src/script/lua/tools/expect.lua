@@ -21,14 +21,14 @@ local function is_name(key)
   return type(key) == "string" and string.match(key, "^[%a_][%w_]*$") ~= nil
 end
 
----A value as it would be written, cut short if it is large.
+---Formats a value as Lua source, truncated if it is large.
 ---@param value any
 ---@param depth? integer
 ---@return string
 local function render(value, depth)
   depth = depth or 1
   if type(value) == "number" and value == value then
-    -- Two numbers that differ must not look alike.
+    -- Two numbers that differ must not print the same.
     return tonumber(tostring(value)) == value and tostring(value) or string.format("%.17g", value)
   elseif type(value) == "string" and depth == 1 then
     return (string.gsub(string.format("%q", string.sub(value, 1, 2000)), "\\\n", "\\n"))
@@ -49,7 +49,7 @@ local function render(value, depth)
   return #items == 0 and "{}" or "{ " .. table.concat(items, ", ") .. " }"
 end
 
----Where two values first differ, if they do.
+---Describes the first difference in a deep comparison, or returns nil if the values are equal.
 ---@param got any
 ---@param wanted any
 ---@param path string
@@ -75,7 +75,7 @@ local function difference(got, wanted, path, compared)
   end
 end
 
----Each returns whether the value passes, what was expected, and perhaps what to show in place of the value.
+---Each returns whether the value passes, what was expected, and optionally what to show in place of the value.
 ---@type table<string, fun(got: any, ...): boolean, string, string?>
 local matchers = {}
 
@@ -168,7 +168,7 @@ end
 
 local expect = { matchers = matchers }
 
----@type string? Where an `expect` was called whose matcher has not been.
+---@type string? The location of an `expect` call on which no matcher has been called.
 expect.dangling = nil
 
 ---@param got any
@@ -204,7 +204,7 @@ local function expectation(got, negated)
   })
 end
 
----How many calls of `expect` have met no matcher. Such a call checks nothing, so it fails the test.
+---The number of `expect` calls on which no matcher has been called. Such a call checks nothing, so it fails the test.
 expect.open = 0
 
 ---@param got any

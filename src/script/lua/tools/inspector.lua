@@ -1,4 +1,5 @@
--- The game's side of the inspector: what it shows, and what it does. The shapes are those of script/inspection.rs.
+-- The Lua side of the inspector: describes the game to it, and runs its commands. The tables mirror the types in
+-- src/script/inspection.rs.
 
 local api = require("game/api")
 local assets = require("storage/assets")
@@ -20,7 +21,7 @@ local PAGE, MOST_ROWS, MOST_ITEMS = 100, 3000, 20
 local FIRST =
   { "name", "x", "y", "z", "rotation", "scale_x", "scale_y", "width", "height", "color", "alpha", "visible" }
 
----@type table<table, integer|false> By entity: how many of its children are listed. Scenes start open.
+---@type table<table, integer|false> By entity: how many children are listed, or false if collapsed. Scenes start open.
 local listed = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
 ---@type table?
 inspector.selected = nil
@@ -37,7 +38,7 @@ local function listed_of(entity)
 end
 
 ---@param value any
----@param depth? integer How many tables deep it is shown.
+---@param depth? integer How many levels of nested tables to expand.
 ---@return string
 local function describe(value, depth)
   if
@@ -180,7 +181,7 @@ end
 
 local last_pick = journal.exclude_from_snapshot { x = 0, y = 0, passed = {} }
 
----Another click in the same place picks what is under the last.
+---Repeated clicks at one position cycle through the entities there, from the top down.
 function probes.pick(point)
   if math.abs(point[1] - last_pick.x) + math.abs(point[2] - last_pick.y) > 3 then
     last_pick.x, last_pick.y, last_pick.passed = point[1], point[2], {}
@@ -226,7 +227,7 @@ function probes.evaluate(text, lines)
   show((chunk or assert(sandbox.compile(text, "=console", globals)))())
 end
 
----@param probe table<string, any> With one key.
+---@param probe table<string, any> One command: its name as the only key, and its argument as the value.
 ---@return string[] lines
 function inspector.probe(probe)
   local lines, name, argument = {}, next(probe)

@@ -1,4 +1,4 @@
--- `--profile`: which of the scripts' functions are running when LuaJIT takes a sample, and what it fails to compile.
+-- `--profile`: a sampling profiler for script functions, which also reports the code that the JIT fails to compile.
 
 local call_stack = require("core/call_stack")
 local journal = require("core/journal")
@@ -8,7 +8,7 @@ local sampler = require("luajit/sampler")
 local profiler = journal.exclude_from_snapshot {}
 
 local ROWS, DEEPEST = 12, 30
--- LuaJIT often needs a few tries at code that it compiles in the end.
+-- Fewer trace aborts than this are not reported: LuaJIT often needs a few tries at code that it compiles in the end.
 local FEWEST_FAILURES = 8
 
 ---@type table<"functions"|"owners"|"failures", table<string, integer>>
@@ -21,7 +21,7 @@ local function add(tally, name, amount)
   tally[name] = (tally[name] or 0) + amount
 end
 
----Time in the engine counts for the script that called it.
+---Time in the engine is attributed to the script function that called it.
 ---@param thread thread
 ---@param samples integer
 local function note_sample(thread, samples)
@@ -43,7 +43,7 @@ end
 ---@param lines string[]
 ---@param title string
 ---@param tally table<string, integer>
----@param least? integer With it, counts are shown in place of shares.
+---@param least? integer The minimum count to list. If given, counts are shown instead of percentages.
 local function add_table(lines, title, tally, least)
   local names, total = {}, 0
   for name, count in pairs(tally) do

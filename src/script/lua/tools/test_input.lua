@@ -1,4 +1,4 @@
--- The methods of `t` that stand in for the player and the system.
+-- The methods of `t` that simulate player input and system events.
 
 local actions = require("input/actions")
 local bindings = require("bindings")

@@ -1,7 +1,7 @@
--- `describe`, `it` and the `t` that a test is given.
+-- The test framework: `describe`, `it` and the `t` that is passed to a test.
 --
--- A test runs as a coroutine inside the game's own VM. Whatever it needs from the engine above (a tick, a
--- pixel) it asks for by yielding.
+-- A test runs as a coroutine in the game's own VM. It yields a request to the Rust runner for whatever it needs from
+-- the engine, such as a tick or a pixel.
 
 local bindings = require("bindings")
 local call_stack = require("core/call_stack")
@@ -106,14 +106,14 @@ end
 function testing.load(path)
   local source, problem = bindings.read_text(path)
   folder = string.match(path, "^mods/[^/]+/tests/") or folder
-  -- A mod's tests see what the mod sees.
+  -- A mod's tests run with the mod's globals.
   local home = modules.game
   for _, other in pairs(modules.mods) do
     home = string.gsub(other.folder, "scripts/$", "tests/") == folder and other or home
   end
   home.test_folder = folder
   for name, value in pairs(globals) do
-    -- The game's own globals come first: the test file has these in any case.
+    -- Never overwrite one of the game's globals. The test file gets these from its own environment anyway.
     if rawget(home.env, name) == nil then
       rawset(home.env, name, value)
     end
@@ -247,7 +247,7 @@ setmetatable(t, {
   end,
 })
 
----Runs `fn` between a suite's hooks, and those of the suites around it. `after_each` runs after a failure too.
+---Runs `fn` between a suite's hooks, and those of the enclosing suites. `after_each` runs after a failure too.
 ---@param current Suite?
 ---@param fn function
 local function within(current, fn)
