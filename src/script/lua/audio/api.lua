@@ -92,7 +92,7 @@ audio.sound_members = Sound.members
 local api = {}
 audio.api = api
 
--- Music outlives scenes, so it is a user of its file as they are.
+-- Music outlives scenes, so it has a scene record of its own to keep its asset loaded.
 local jukebox = scene_stack.new_record("music")
 
 function api.stop_music(fade)

@@ -1,4 +1,5 @@
--- The sounds that are playing, in game time. The speaker follows this list, and nothing here depends on it.
+-- The list of playing voices, advanced by ticks. `sync` diffs it against what the speaker was last sent, and starts,
+-- adjusts or ends the speaker's voices to match. The list never depends on the audio device, so it is deterministic.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -17,12 +18,12 @@ local voices = {}
 ---@field loop boolean
 ---@field position number
 ---@field duration number
----@field fade number From 0 to 1, on top of the volume,
----@field fade_rate number and how much that gains in a second. At 0 the voice ends.
+---@field fade number A gain from 0 to 1, multiplied with the volume.
+---@field fade_rate number The change in `fade` per second. A voice ends when it has faded out to 0.
 ---@field paused boolean
 ---@field done boolean
 ---@field is_music? boolean
----@field scene? SceneRecord With which it ends.
+---@field scene? SceneRecord The scene that owns the voice. See `stop_those_of`.
 ---@field mod? string|false
 ---@field on_finish? function
 
@@ -32,10 +33,10 @@ local playing = {}
 local bus_volumes = {}
 voices.playing, voices.bus_volumes = playing, bus_volumes
 
----@type string[]? The names of the sounds that have started, while a test wants them.
+---@type string[]? The names of the sounds that have started. Nil unless a test is recording them.
 local started
 
----Starts keeping the names of the sounds that start. Those that are playing count too.
+---Starts recording the names of the sounds that start, beginning with those that are already playing.
 function voices.keep_started()
   started = {}
   for index, voice in ipairs(playing) do
@@ -43,7 +44,7 @@ function voices.keep_started()
   end
 end
 
----@return string[] names Since the last call.
+---@return string[] names The sounds that have started since the last call.
 function voices.take_started()
   local names = started
   started = {}
@@ -53,7 +54,7 @@ end
 ---@param voice Voice
 function voices.start(voice)
   if #playing >= bindings.voice_limit then
-    -- The oldest effect gives way.
+    -- Voice stealing: drop the oldest one-shot sound, or the newest voice if all are loops or music.
     local oldest = 1
     while oldest < #playing and (playing[oldest].loop or playing[oldest].is_music) do
       oldest = oldest + 1
@@ -73,10 +74,10 @@ function voices.stop_all(is_doomed)
   end
 end
 
--- Uses the sounds that play on without a scene, so that they are not freed under the speaker.
+-- Holds the assets of sounds that outlive their scene, so that they are not freed while the speaker plays them.
 local echoes = scene_stack.new_record("echoes")
 
----A short effect may ring on into the next scene. What loops ends with its own.
+---Stops a scene's looping and paused voices. Its one-shot sounds play to the end, without calling `on_finish`.
 ---@param record SceneRecord
 function voices.stop_those_of(record)
   for _, voice in ipairs(playing) do
@@ -159,7 +160,7 @@ function voices.mix(seconds)
   return bindings.mix(heard, seconds)
 end
 
----@type { count: integer, voices: table<Voice, table> } What the speaker has been told.
+---@type { count: integer, voices: table<Voice, table> } The last id given out, and each voice as the speaker has it.
 local speaker = journal.exclude_from_snapshot { count = 0, voices = {} }
 
 ---@param is_audible boolean
@@ -178,7 +179,7 @@ function voices.sync(is_audible)
         end
       elseif new.sound then
         speaker.count = speaker.count + 1
-        -- Ticks may have run since it was started, and its attack must not be lost.
+        -- Several ticks may have run since the voice started. Rewind it, so that its attack is not cut off.
         new.position = not old and new.position < 0.15 and 0 or new.position
         bindings.start_voice(speaker.count, new.sound, new)
         new.id, new.metadata = speaker.count, metadata

@@ -1,6 +1,6 @@
--- The brush that a `draw` handler is given, and that paints on an image from `load.blank`.
+-- The brush: records draw commands in a `draw` handler, or paints pixels on an image from `load.blank`.
 --
--- Draw handlers run once in each tick, however many frames are shown, so that they cannot make two runs differ.
+-- Draw handlers run once per tick, however many frames are shown, so the frame rate cannot affect determinism.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -17,15 +17,16 @@ local coordinate = check.coordinate
 
 local brush = {}
 
--- For one entity in one tick. A path counts by its points, and a text by its bytes.
+-- The limit per entity per tick. A path counts once for each point, and text once for each byte.
 local MAX_COMMANDS = 200000
 local MAX_LINE_POINTS, WHITE, ELLIPSE = 10000, 0xffffffff, -1
 
+---A brush's state. `draw_path` in src/script/bindings/brush.rs reads several of these fields by name.
 ---@class Pen
----@field target integer A slot, or an image's number.
+---@field target integer An entity's slot, or an image's asset id.
 ---@field entity? table|false
 ---@field image? Asset
----@field paints boolean
+---@field paints boolean True if the target is an image.
 ---@field commands integer
 ---@field ink number The colour, packed.
 ---@field color any
@@ -219,7 +220,7 @@ end
 local pen = reset { target = 0, entity = false, paints = false }
 local shared = Brush.new(pen)
 
----@type table[] The entities that drew in the last tick.
+---@type table[] The entities that had a draw handler in the previous tick.
 local drawers = {}
 
 function brush.run_handlers()
@@ -235,7 +236,7 @@ function brush.run_handlers()
   drawers = events.by_age("draw")
   for _, entity in ipairs(drawers) do
     local slot = entity[0]
-    -- One that is paused or frozen keeps what it drew last.
+    -- A paused or frozen entity keeps its previous draw commands.
     if store.handles[slot] == entity and bit.band(store.flags[slot], bindings.flags.running) ~= 0 then
       native.clear_drawing(slot)
       native.set_render_flag(slot, bindings.render_flags.draws, true)

@@ -1,4 +1,4 @@
--- `ms.canvas`: its children are drawn off screen, and the result like a sprite.
+-- `ms.canvas`: its children are drawn to a render target, which is then drawn like a sprite.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")

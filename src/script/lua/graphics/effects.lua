@@ -1,6 +1,6 @@
 -- `load.effect`, and the properties `effect` and `effect_NAME`, one for each of its uniforms.
 --
--- A vector is kept as its parts, `effect_NAME_x` and so on, so that modifiers can drive each.
+-- A vector uniform is stored as its components, `effect_NAME_x` and so on, so that modifiers can animate each one.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -82,7 +82,7 @@ local function vector(name, count)
   }
 end
 
----@type table<Metadata, table<string, Property>>
+---@type table<Metadata, table<string, Property>> A cache of each effect's uniform properties.
 local known = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
 
 store.set_dynamic_properties(function(private)
@@ -119,7 +119,7 @@ classes.add_common {
   end,
 }
 
----Gives every entity with an effect the uniforms that it has now.
+---Resends the uniforms of every entity that has an effect, as a reloaded shader may declare different ones.
 function effects.refresh_all()
   for slot, private in ipairs(store.private) do
     if private and private.effect ~= nil and store.handles[slot] then

@@ -1,4 +1,4 @@
--- `load.font`, and what all text has in common.
+-- `load.font`, and the validation, styling and measuring shared by everything that draws text.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -42,7 +42,7 @@ function fonts.text_of(value, name)
   return value
 end
 
----Nothing for the name of a built-in font.
+---Validates a font argument. Returns its asset, or nil for the name of a built-in font.
 ---@param value any
 ---@param name string
 ---@return Asset?
@@ -64,7 +64,7 @@ end
 
 local style = {}
 
----As Rust reads it. The list is used again by the next call.
+---Packs text settings into the list that Rust reads. The next call overwrites the same list.
 ---@param settings table
 ---@param font Asset?
 ---@return number[]

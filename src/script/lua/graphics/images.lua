@@ -145,7 +145,7 @@ local function read_options(call, options, needs_frames)
   return call == "blank" and call or "image", read
 end
 
--- These may well have one frame.
+-- Formats that define their own frames. `load.sheet` accepts these without options, even if they have only one frame.
 local SHEET_FORMATS = {}
 for ending in string.gmatch("json atlas pack plist xml gif webp apng ase aseprite", "%S+") do
   SHEET_FORMATS[ending] = true

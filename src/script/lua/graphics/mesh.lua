@@ -1,4 +1,4 @@
--- `ms.mesh`: triangles with a colour and a place in the image at each corner.
+-- `ms.mesh`: triangles with a colour and texture coordinates at each vertex.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -11,12 +11,12 @@ local store = require("entity/store")
 
 local mesh = {}
 
--- `vertices` is kept flat: x, y, u, v and a packed colour for each.
+-- `vertices` is stored as a flat array: x, y, u, v and a packed colour for each vertex.
 local STRIDE, MAX_VERTICES, MAX_INDICES = 5, 65536, 3 * 131072
 
 mesh.VERTEX_KEYS = { true, true, true, true, color = true }
 
----@type table<table, true> Meshes that Rust has yet to hear of, so that many changes cost one.
+---@type table<table, true> Meshes with moved vertices. Each is sent to Rust once per tick, however many moved.
 local changed = {}
 
 ---@param slot integer
@@ -26,7 +26,9 @@ local function send(slot, private)
   bindings.set_mesh(slot, private.vertices or {}, private.triangles)
 end
 
----@type table<table, string> Meshes whose triangles name vertices that are yet to come, and where they were set.
+---Meshes whose indices exceed the vertex count, with the script location that set them. The error is deferred, because
+---the vertices may be assigned next.
+---@type table<table, string>
 local awaiting = {}
 
 ---@param entity table
@@ -105,7 +107,7 @@ own_properties.triangles = {
     for index = 1, list and #value or 0 do
       local vertex = check.whole(value[index], key .. "[" .. index .. "]", 1, MAX_VERTICES)
       list[index] = vertex
-      -- Lua makes several assignments from right to left, so the vertices may follow.
+      -- Lua performs a multiple assignment from right to left, so the vertices may be set after the triangles.
       if entity and vertex > #(private.vertices or {}) / STRIDE then
         awaiting[entity] = awaiting[entity] or errors.where()
       end

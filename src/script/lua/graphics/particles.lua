@@ -1,4 +1,4 @@
--- `ms.particles`. Its properties are checked here, and its particles live in Rust.
+-- `ms.particles`: validates an emitter's properties. The particles are simulated in Rust.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -15,7 +15,7 @@ local FAR, MAX_STOPS, MAX_PARTICLES = 1e6, 32, 1000000
 
 particles.SHAPES = { point = true, circle = true, ring = true, box = true }
 
----One value, or a list of them.
+---Makes a validator that accepts one value, or a list of up to `most`. A `most` of 2 means a { min, max } range.
 ---@param convert fun(value: any, key: string): any
 ---@param most integer
 ---@return fun(value: any, key: string): any
@@ -99,7 +99,7 @@ local function listed(value)
   return type(value) == "table" and value or { value, value }
 end
 
----@type table<table, true> Emitters that Rust has yet to hear of, so that many changes cost one.
+---@type table<table, true> Emitters whose config has changed. Sending it to Rust is deferred, to batch the changes.
 local changed = {}
 
 ---@param slot integer
@@ -128,7 +128,7 @@ local function send(slot)
   bindings.set_emitter_config(slot, config)
 end
 
----Tells Rust of this tick's changes, before particles move.
+---Sends the changed emitter configs to Rust, before the particles are stepped.
 function particles.send_changes()
   if not next(changed) then
     return

@@ -11,7 +11,7 @@ local store = require("entity/store")
 local shapes = {}
 
 shapes.MAX_THICKNESS = 10000
--- Filling costs the square of this when the edges cross at random.
+-- The cost of filling a polygon is quadratic in its vertex count when its edges cross at random.
 shapes.MAX_CORNERS = 1000
 shapes.CAPS = { butt = true, round = true, square = true }
 shapes.JOINS = { miter = true, round = true, bevel = true }

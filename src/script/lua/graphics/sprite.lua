@@ -33,7 +33,7 @@ local function frame_count(slot)
   return metadata_of(slot).frames
 end
 
----An anchor that no script has set is the image's pivot.
+---Moves the anchor to the new image's pivot, unless a script has moved it away from the old image's pivot.
 ---@param slot integer
 ---@param old_metadata table
 ---@param new_metadata table
@@ -64,7 +64,7 @@ properties.image = {
     end
     local id = image and image.id or 0
     if id ~= native.asset(slot) then
-      -- Its frames are numbers in the old image.
+      -- A running animation's frame indices refer to the old image.
       native.cancel_queue(slot, bindings.queues.animations)
       local old = metadata_of(slot)
       native.set_asset(slot, id)
@@ -79,7 +79,7 @@ properties.width, properties.height = own_side("width"), own_side("height")
 
 properties.frame = {
   get = function(slot)
-    -- An animation may be older than a sheet that was saved with fewer frames.
+    -- Clamped, because a reload may have removed frames from the sheet during an animation.
     return math.min(store.get(slot, "frame") + 1, frame_count(slot))
   end,
   set = function(slot, value, key)
@@ -184,7 +184,7 @@ function methods:animate(options)
     delay = options.delay,
     on_start = options.on_start,
     on_finish = options.on_finish,
-    -- An animation loops when it starts over, which it does not after its last round.
+    -- An animation's `on_loop` fires when it restarts, so not after the last round.
     on_loop = on_loop and journal.wrapper(function(entity, round)
       if round ~= count then
         call_stack.call(on_loop, entity, round)

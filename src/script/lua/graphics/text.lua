@@ -1,4 +1,4 @@
--- `ms.text`. A loaded font is the entity's image, so that it is owned, freed and reloaded like one.
+-- `ms.text`. A loaded font is stored as the entity's asset, so it is owned, freed and reloaded like a sprite's image.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")

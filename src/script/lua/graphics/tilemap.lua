@@ -35,7 +35,7 @@ local function find_layer(metadata, name, kind)
 end
 
 ---@param metadata Metadata
----@param name any Of all the layers that have it, or one's path.
+---@param name any A layer name, which selects every layer so named, or a layer's path. Nil selects all layers.
 ---@return table[] objects, integer[] indices
 local function objects_of(metadata, name)
   local objects, indices = {}, {}
@@ -79,7 +79,7 @@ tilemap.members = assets.define("tilemap", {
   methods = map_methods,
 }).members
 
----What scripts have changed is among the entity's own fields, where a reload and the hash find it.
+---Resends a script's edits of the map to Rust. They are kept in private state, so reloads and checksums include them.
 ---@param slot integer
 ---@param private table
 local function refresh(slot, private)
@@ -149,7 +149,7 @@ properties.layer = {
 
 ---@param self any
 ---@param method string
----@return integer slot, Metadata facts
+---@return integer slot, Metadata metadata
 local function open(self, method)
   local slot = store.slot_of(self, method)
   local map = native.kind(slot) == bindings.kinds.tilemap and assets.numbered(native.asset(slot))
@@ -159,7 +159,7 @@ local function open(self, method)
   return slot, assets.metadata(map --[[@as Asset]])
 end
 
----How a point in the map's pixels becomes one in the entity's own space: times the first, plus the second.
+---The transform from map pixels to the entity's local space along one axis: pixel * scale + shift.
 ---@param slot integer
 ---@param metadata Metadata
 ---@param side "width"|"height"
@@ -213,7 +213,7 @@ function methods:from_cell(column, row)
   return native.to_scene(slot, x * scale_x + shift_x, y * scale_y + shift_y), native.result_y()
 end
 
----A sprite's picture is flipped, and anything else is mirrored.
+---Spawns `class` for a map object. A flip uses the class's flip property if it has one, or else a negative scale.
 ---@param class table
 ---@param object table
 ---@return table entity

@@ -1,4 +1,4 @@
--- Named actions and axes, and the names of all that they can be bound to.
+-- Named actions and axes, and the names of the controls that they can be bound to.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -12,7 +12,7 @@ local actions = {}
 actions.STICK_BUTTONS =
   { pad_stick_left = true, pad_stick_right = true, pad_stick_up = true, pad_stick_down = true }
 
----Everything that can be held, but for keys by their labels.
+---The name of every control that can be held down, except the "label:" names of keys.
 local HOLDABLE = { pad_left_trigger = true, pad_right_trigger = true }
 actions.HOLDABLE = HOLDABLE
 for prefix, sets in pairs {
@@ -49,7 +49,7 @@ function actions.check_name(name, known, what, ...)
   return name
 end
 
----The name under which controls.lua has an action or a key. An action hides a key of the same name.
+---The name under which input/controls.lua tracks an action or a key. An action shadows a key of the same name.
 ---@param name any
 ---@return string
 function actions.resolve(name)
@@ -74,7 +74,7 @@ local function read_list(sources, label, known, what)
   return list
 end
 
----@type boolean An action may have lost the key that held it.
+---@type boolean The bindings have changed, so a held action may no longer be bound to the key that is down.
 local were_rebound = false
 
 ---@return boolean
@@ -129,9 +129,9 @@ function actions.bind_from_settings()
   end
 end
 
----Brings a device's actions up to date with what it holds, and returns the events for that.
+---Updates a device's actions from its held controls. Returns the changes, to be passed to `announce`.
 ---@param number integer
----@param may_press boolean False after a rebinding, so that the key that was just chosen does not act at once.
+---@param may_press boolean False after a rebinding, so that the newly bound key does not trigger the action at once.
 ---@return table[]
 function actions.follow(number, may_press)
   local device, changes = controls.device(number), {}
@@ -151,7 +151,7 @@ end
 
 ---@param number integer
 ---@param changes table[]
----@param was_consumed boolean A consumed press starts no action, but every action that is heard to start ends.
+---@param was_consumed boolean Suppresses `action_down`. `action_up` is always sent, so no action is left stuck down.
 function actions.announce(number, changes, was_consumed)
   for _, change in ipairs(changes) do
     if not (was_consumed and change.is_down) then

@@ -1,4 +1,4 @@
--- Takes each input event to where it belongs, and is `ms.input`.
+-- `ms.input`, and the dispatch of each input event from the host to its handler.
 
 local actions = require("input/actions")
 local bindings = require("bindings")
@@ -11,7 +11,7 @@ local pointers = require("input/pointer")
 
 local input = { has_focus = true }
 
----@type table<string, string> For each key that is down: its label when it went down, since layouts can change.
+---@type table<string, string> Each held key's label when it was pressed, since the keyboard layout can change.
 local labels = {}
 
 local receivers = {
@@ -21,16 +21,16 @@ local receivers = {
   pad_disconnected = pads.disconnect,
 }
 
----On a layout of another script, a letter key also answers to its Latin letter, as shortcuts do elsewhere.
+---On a non-Latin layout, a letter key also matches its Latin letter, as shortcuts do in other programs.
 ---@param key string
 ---@param label string
 ---@return string
 local function latin_label(key, label)
-  -- Greek is the first of them in Unicode, and this is the first byte of its letters.
+  -- Greek is the first non-Latin script in Unicode, and 0xcd is the UTF-8 lead byte at the start of its block.
   return string.find(key, "^%a$") and (string.byte(label) or 0) >= 0xcd and key or label
 end
 
----Two keys may have one label, as the digits do.
+---A label is held while any key that has it is held. Two keys may share a label, as the digits do.
 ---@param label string
 local function follow_label(label)
   local is_held = false
@@ -76,7 +76,7 @@ function receivers.composition(event)
   events.broadcast("text_edit", { text = event.text })
 end
 
--- The system sends these to every program, whichever has the focus.
+-- The OS sends gamepad events to every program, whether or not it has the focus.
 function receivers.pad_changed(event)
   if input.has_focus then
     pads.change(event)
@@ -89,7 +89,7 @@ function receivers.focus(event)
   end
   input.has_focus = event.focused
   if not event.focused then
-    -- Nothing more will be heard of what is held.
+    -- An unfocused window receives no release events, so release everything that is held.
     for _, key in ipairs(errors.keys_of(labels)) do
       receivers.key { key = key, down = false }
     end

@@ -1,13 +1,13 @@
--- What is held, on the keyboard and mouse (device 0) and on each pad. Actions are held like anything else.
+-- Button state for the keyboard and mouse (device 0) and for each gamepad. Actions are tracked like buttons.
 
 local controls = {}
 
 ---@class Device
 ---@field held table<string, true>
----@field holders table<string, integer> For what is held, a bit for the real thing and one for the screen's.
+---@field holders table<string, integer> A bit mask of what holds each control: 1 is physical, 2 is an on-screen widget.
 ---@field pressed table<string, true> In this tick.
 ---@field released table<string, true> In this tick.
----@field muted table<string, true> Held since the press that changed the scene, which the new one must not hear.
+---@field muted table<string, true> Pressed in the tick that changed the scene, and hidden from the new scene.
 
 ---@type table<integer, Device>
 local devices = {}
@@ -39,7 +39,7 @@ end
 
 ---@param state "held"|"pressed"|"released"
 ---@param name string
----@param only? integer One device, in place of any.
+---@param only? integer The device to test. By default, any device counts.
 ---@return boolean
 function controls.is(state, name, only)
   for number, device in pairs(devices) do
@@ -58,7 +58,7 @@ function controls.begin_tick()
   end
 end
 
----Makes as if nothing had been pressed in this tick, for as long as it stays down.
+---Hides this tick's presses: each control that was pressed reads as up until it is released.
 ---@return function undo
 function controls.mute_presses()
   local before = {}
@@ -80,7 +80,7 @@ end
 ---@type (fun(name: string, device: integer, is_repeat: boolean?): boolean)?
 local interceptor
 
----Sets what is offered each press of a key or a gamepad's button before the game. It returns true to consume one.
+---Sets the function that receives each key or gamepad button press before the game. It returns true to consume one.
 ---@param fn fun(name: string, device: integer, is_repeat: boolean?): boolean
 function controls.intercept(fn)
   interceptor = fn

@@ -1,17 +1,17 @@
--- Tap, long press, drag and pinch, made from what pointers do.
+-- Recognises taps, long presses, drags and pinches from pointer events.
 
 local bindings = require("bindings")
 local routing = require("input/routing")
 
 local gestures = {}
 
--- In the desktop's pixels: how far a pointer may wander and still tap.
+-- Touch slop: how far a pointer may move, in logical pixels, before a press becomes a drag.
 local SLOP = 8
 local LONG_PRESS_SECONDS = 0.5
 
 ---@class Gesture
 ---@field button string
----@field x number Where it was when last reported.
+---@field x number The pointer's position at the press, or at the latest `drag` event.
 ---@field y number
 ---@field age number
 ---@field state "held"|"long"|"dragging"
@@ -29,7 +29,7 @@ end
 
 ---@param pointer Pointer
 ---@param button string
----@param only? Stop[] Where the press went, if it was consumed: then nothing beneath may take the gesture.
+---@param only? Stop[] The route of the press, if it was consumed. No entity beneath may then receive the gesture.
 function gestures.begin(pointer, button, only)
   local x, y = pointer.x, pointer.y
   local routes = {
@@ -68,7 +68,7 @@ local function measure(first, second)
     first.y + dy / 2
 end
 
----Two fingers pinch together only while something listens for it. Otherwise each has its own gestures.
+---Starts a pinch only if something listens for it. Otherwise each finger keeps its own gestures.
 ---@param first Pointer
 ---@param second Pointer
 function gestures.begin_pinch(first, second)
@@ -121,7 +121,7 @@ function gestures.age(pointer, dt)
   local gesture = pointer.gesture
   if gesture and gesture.state == "held" then
     gesture.age = gesture.age + dt
-    -- Where nothing wants a long press, a slow click is still a tap.
+    -- If nothing listens for a long press, a slow click is still a tap.
     if
       gesture.age >= LONG_PRESS_SECONDS - 1e-6
       and routing.has_listener(gesture.routes.long_press, "long_press")

@@ -1,4 +1,4 @@
--- Gamepads: their numbers, their dead zones, and sticks and triggers as buttons.
+-- Gamepads: player numbers, dead zones, and sticks and triggers as buttons.
 
 local actions = require("input/actions")
 local bindings = require("bindings")
@@ -8,7 +8,7 @@ local events = require("entity/events")
 
 local pads = {}
 
--- The gap between the two keeps a stick at the edge from rattling.
+-- Hysteresis for an axis used as a button, so that a stick near the threshold does not toggle it rapidly.
 local PRESS, RELEASE = 0.5, 0.4
 
 local PARTNERS = {
@@ -58,7 +58,7 @@ local function set_button(number, button, is_down)
   end
 end
 
----@type table<string, number> The axes of sticks on the screen.
+---@type table<string, number> The axis values of on-screen sticks.
 pads.on_screen = {}
 
 ---@param axes table<string, number>
@@ -66,7 +66,7 @@ function pads.set_on_screen(axes)
   pads.on_screen = axes
 end
 
----Holds a key or a button for something on the screen, which counts as part of the keyboard.
+---Presses or releases a control for an on-screen widget, which counts as device 0, like the keyboard.
 ---@param control string
 ---@param is_down boolean
 function pads.hold_on_screen(control, is_down)
@@ -94,7 +94,7 @@ function pads.release_all()
   end
 end
 
----A pad takes the lowest free number, so one that is plugged in again is the same player.
+---A gamepad takes the lowest free number, so one that is reconnected is the same player.
 ---@param event { device: integer, name: string }
 function pads.connect(event)
   if not number_of(event.device) then
@@ -127,7 +127,7 @@ function pads.change(event)
     return set_button(number, control, value > 0)
   end
   pad.axes[control] = value
-  -- The side that the stick has left comes first, so opposite buttons are never down together.
+  -- Release the direction that the stick has left first, so that opposite buttons are never down together.
   for _, side in ipairs(value < 0 and { 2, 1 } or { 1, 2 }) do
     local button = AS_BUTTONS[control] and AS_BUTTONS[control][side]
     if button then
@@ -137,9 +137,9 @@ function pads.change(event)
   end
 end
 
----From -1 to 1. The dead zone is round, so that it does not pull a stick's direction towards the axes.
+---An axis's value, from -1 to 1. The dead zone is radial, so it does not pull a stick's direction towards the axes.
 ---@param control string
----@param only? integer One pad, in place of whichever is pushed furthest.
+---@param only? integer The gamepad to read. By default, whichever is pushed furthest.
 ---@return number
 function pads.axis(control, only)
   local furthest = (only or 0) == 0 and pads.on_screen[control] or 0

@@ -11,14 +11,14 @@ local pointers = {}
 
 ---@class Pointer
 ---@field id integer 0 for the mouse, and from 1 for fingers.
----@field touch? integer The system's number for the finger.
+---@field touch? integer The OS's id for the finger.
 ---@field x number In the surface's pixels.
 ---@field y number
 ---@field buttons table<string, true>
----@field is_here boolean
----@field capture? Stop[] Who heard the press, and hears the rest until the release. Empty after a scene change.
----@field heard_by? Stop[] Where the press went, whether or not an entity captured it.
----@field consumer? "game"|"entity" Of the press.
+---@field is_here boolean False once the mouse has left the window, or the finger has lifted.
+---@field capture? Stop[] The route that took the press, and gets all events until release. Empty after a scene change.
+---@field heard_by? Stop[] The route of the press, whether or not an entity captured it.
+---@field consumer? "game"|"entity" What consumed the press.
 ---@field hover? Stop
 ---@field gesture? Gesture
 
@@ -184,7 +184,7 @@ function pointers.wheel(event)
   )
 end
 
----Entities also come and go under a pointer that keeps still.
+---Updates hovering and long presses every tick, since entities can also move under a stationary pointer.
 ---@param dt number
 function pointers.finish_input(dt)
   for _, pointer in ipairs(all) do
@@ -204,7 +204,7 @@ function pointers.release_all()
   end
 end
 
----The scene that had the pointers sees them cancelled, and the next hears nothing of presses that it missed.
+---Cancels the presses in the outgoing scene. The next scene receives no events from presses that began before it.
 function pointers.leave_scene()
   for _, pointer in ipairs(all) do
     local capture, hover = pointer.capture or pointer.heard_by, pointer.hover

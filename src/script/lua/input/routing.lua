@@ -1,5 +1,6 @@
--- Who hears an event that has a place: the game, the topmost listening entity there, and then each above it
--- up to the scene.
+-- Routes pointer events by bubbling. An event goes to the game, then to the topmost listening entity under the pointer,
+-- then to each of its ancestors up to the scene, until a handler consumes it. If no entity is hit, it goes to the
+-- layers under the pointer and then to the scene.
 
 local bindings = require("bindings")
 local events = require("entity/events")
@@ -11,11 +12,12 @@ local handles = store.handles
 
 local routing = {}
 
+---One recipient on an event's route.
 ---@class Stop
 ---@field entity table
----@field view table The layer through whose camera it sees the pointer.
+---@field view table The layer whose camera converts the pointer's position for this entity.
 
----The layer through which the top scene's world shows at a pixel. With a split screen there are several.
+---The layer that shows the top scene's world at a pixel. A split screen has several such layers.
 ---@param x number
 ---@param y number
 ---@return table|false
@@ -40,10 +42,10 @@ function routing.convert(view, x, y)
   return native.convert(view[0], x, y, true, true), native.result_y()
 end
 
----The way up is fixed now, since handlers may move or destroy what is on it.
+---Builds the route for an event at a pixel. It is computed in advance, since handlers may move or destroy its entities.
 ---@param x number
 ---@param y number
----@param ... string The events that an entity must listen for, any of them, to be found.
+---@param ... string Event names. Only an entity that listens for at least one of them can be hit.
 ---@return Stop[] stops, boolean found
 function routing.at(x, y, ...)
   local listeners, stops, scene = {}, {}, scene_stack.top_slot()
@@ -64,8 +66,8 @@ function routing.at(x, y, ...)
   return stops, found
 end
 
----Gives each listener its own copy of an event, with its places in that listener's coordinates.
----@param event table `x` and `y` are pixels; `from_x` and `from_y`, if there, become `dx` and `dy`.
+---Copies an event for one listener, with its positions converted to that listener's coordinates.
+---@param event table `x` and `y` are pixels; `from_x` and `from_y`, if present, become `dx` and `dy`.
 ---@param view table|false
 ---@return table
 local function localise(event, view)

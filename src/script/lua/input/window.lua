@@ -1,4 +1,4 @@
--- `ms.window`. What is set here reaches the real window after the tick.
+-- `ms.window`. Changes are applied to the OS window after the tick.
 
 local bindings = require("bindings")
 local errors = require("core/errors")

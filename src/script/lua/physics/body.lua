@@ -1,4 +1,4 @@
--- The `body` property. Its settings are kept as a flat table, which a reload merges value by value.
+-- The `body` property. Its settings are a flat table in private state, which a reload merges value by value.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -18,12 +18,12 @@ local MAX_SHAPES, STRONGEST = 64, 1e15
 
 body.TYPES = { dynamic = true, kinematic = true, fixed = true, character = true }
 
----@type boolean Until some entity has had one, there is no physics to step.
+---@type boolean False until any entity's body is set. Until then, the physics step is skipped.
 body.are_used = false
----@type table<integer, string> By slot: where its body was set, for errors that show only in a step.
+---@type table<integer, string> By slot: the script location that set the body, for errors raised by a later step.
 body.places = {}
 
----@type table<string, { [1]: any, [2]: fun(value: any, key: string): any }> Defaults and checks.
+---@type table<string, { [1]: any, [2]: fun(value: any, key: string): any }> Each setting's default and validator.
 local SETTINGS = {
   type = {
     "dynamic",
@@ -180,7 +180,7 @@ local function strength(value, name)
   return check.between(value, name, -STRONGEST, STRONGEST)
 end
 
--- A force adds a tick's worth to the velocities at once, so that hashes and reloads see it.
+-- A force is applied at once as one tick's impulse, so it is in the velocities, which checksums and reloads cover.
 for name, is_lasting in pairs { impulse = false, force = true } do
   methods["apply_" .. name] = function(entity, x, y, at_x, at_y)
     local slot, time, has_point = open(entity), is_lasting and clock.dt or 1, at_x ~= nil or at_y ~= nil

@@ -1,4 +1,4 @@
--- `ms.joint`. A joint is an entity, so that it is reloaded, hashed, driven and destroyed like any other.
+-- `ms.joint`. A joint is an entity, so it is reloaded, checksummed, animated and destroyed like any other.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -23,7 +23,7 @@ joint.TYPES = {
   mouse = true,
 }
 
----@type table<table, true> To be destroyed with either of their bodies.
+---@type table<table, true> All joints. Each is destroyed once either of the entities that it connects is.
 local joints = {}
 
 ---@param other table?

@@ -14,7 +14,7 @@ local MAX_CORNERS, MAX_CHAIN, SMALLEST, LARGEST = 256, 10000, 0.01, 1e6
 shapes.SHAPES = { box = true, circle = true, capsule = true, polygon = true, chain = true }
 shapes.KEYS = { shape = true, x = true, y = true, width = true, height = true, radius = true, points = true }
 
----Refuses a polygon that crosses itself or has no area.
+---Rejects a polygon that intersects itself or has no area. Every pair of non-adjacent edges is tested.
 ---@param flat number[]
 ---@param name string
 local function check_polygon(flat, name)
@@ -28,7 +28,7 @@ local function check_polygon(flat, name)
     local x, y = corner(other)
     return (bx - ax) * (y - ay) - (by - ay) * (x - ax)
   end
-  -- Whether the outline goes through a side exactly at another of its corners.
+  -- Whether the outline crosses the edge after vertex `from` exactly at vertex `other`.
   local function passes_through(from, other)
     local ax, ay = corner(from)
     local bx, by = corner(from + 1)
@@ -70,7 +70,8 @@ local function check_chain(flat, name)
   errors.fail("%s has no length: its points are all in one place", name)
 end
 
----A form with only numbers and its shape's name. What it leaves out, the entity must have.
+---Validates a shape's options, and returns a shape description that holds only numbers and the shape's name.
+---An omitted size or list of points must be available from the entity.
 ---@param given table
 ---@param name string
 ---@param slot? integer
@@ -119,7 +120,7 @@ function shapes.read(given, name, slot)
   return desc
 end
 
----Checksums are made from this text, so its form is part of their version.
+---This text goes into checksums, so changing its format changes the checksum version.
 ---@param desc table
 ---@return string
 local function fingerprint_of(desc)

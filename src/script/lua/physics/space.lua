@@ -1,4 +1,7 @@
 -- A scene's physics: gravity, casts, and the step with its contact events.
+--
+-- Rust reports everything that each listening entity touched during a step. Comparing that with the previous tick gives
+-- `contact` for new pairs and `contact_end` for missing ones. An inactive entity keeps its pairs and gets no events.
 
 local bindings = require("bindings")
 local body = require("physics/body")
@@ -15,7 +18,7 @@ local handles, coordinate = store.handles, check.coordinate
 local space = {}
 
 local GRAVITY, FAR = 980, 1e6
--- The numbers that Rust gives for each touch.
+-- How many numbers Rust returns per contact: both slots, the point, the normal and the impulse.
 local STRIDE = 7
 
 space.CAST_KEYS = { mask = true, ignore = true, sensors = true }
@@ -34,7 +37,7 @@ space.properties = {
 
 ---@param method string
 ---@param options any
----@param ... any Where it starts and ends.
+---@param ... any The x and y of the cast's start, then of its end.
 ---@return table
 local function probe(method, options, ...)
   local x, y, to_x, to_y = ...
@@ -88,9 +91,9 @@ function methods:bodies_at(x, y, options)
   return store.sort_by_age(found)
 end
 
----@type table[] Each listener and what it touches, in turn.
+---@type table[] The current contacts, as a flat list of pairs: a listener, then the entity that it touches.
 local touches = {}
----@type table<table, table<table, true>> The same, to look up.
+---@type table<table, table<table, true>> The same pairs, indexed for lookup.
 local touching = {}
 
 ---@param entity table
@@ -101,7 +104,7 @@ local function note(entity, other)
   touching[entity][other] = true
 end
 
----Handlers run when the step is over, so they may do anything.
+---Steps the physics. Contact handlers run after the step has finished, so they may change or destroy bodies.
 function space.step()
   if not body.are_used then
     return
@@ -148,7 +151,7 @@ function space.step()
     end
   end
   for _, contact in ipairs(news) do
-    -- The other may have been destroyed by its own handler of this contact, and is heard of all the same.
+    -- The contact is reported even if the other entity's own handler for it has destroyed that entity.
     if contact[1].alive then
       events.emit(contact[1][0], "contact", contact[2], contact[3])
     end

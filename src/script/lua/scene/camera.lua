@@ -12,7 +12,7 @@ local get, set = store.get, store.set
 
 local camera = {}
 
----@type table[] The cameras that have ever been given something to do.
+---@type table[] The cameras to update each tick: those that were ever given a target, bounds, a shake or a setting.
 local steered = {}
 
 ---@param slot integer
@@ -50,7 +50,7 @@ local function visible_size(slot, axis)
   return get(native.parent(slot), axis.size) / math.max(math.abs(get(slot, axis.zoom)), 1e-9)
 end
 
----Pushes the view inside the bounds, or centres it along an axis where they are the smaller.
+---Clamps the view to the bounds. On an axis where the bounds are smaller than the view, it centres the view on them.
 ---@param slot integer
 ---@param private table
 local function keep_in_bounds(slot, private)
@@ -62,6 +62,7 @@ local function keep_in_bounds(slot, private)
   end
 end
 
+---Moves `value` towards `goal` by exponential smoothing, limited to `speed` units per second.
 ---@param value number
 ---@param goal number
 ---@param private table
@@ -76,7 +77,7 @@ local function approach(value, goal, private, speed, dt)
   return step == gap and goal or value + step
 end
 
----Where the middle of the followed entity is, if there is one in a scene.
+---The followed entity's centre in scene coordinates, plus the offset. Nil unless there is a target in a scene.
 ---@param private table
 ---@return number[]?
 local function followed_point(private)
@@ -96,7 +97,7 @@ end
 
 ---@param slot integer
 ---@param private table
----@param dt number Infinite to arrive at once.
+---@param dt number Pass `math.huge` to snap to the goal.
 local function steer(slot, private, dt)
   local point = followed_point(private)
   for index, axis in ipairs(AXES) do
@@ -119,11 +120,11 @@ local function steer(slot, private, dt)
   end
 end
 
----Two waves on each axis look random, and take no number from the game's random stream.
+---Advances a shake. The sum of two sine waves on each axis looks random, without using the game's random stream.
 ---@param slot integer
 ---@param jolt { amount: number, seconds: number, age: number }
 ---@param dt number
----@return boolean goes_on
+---@return boolean is_shaking
 local function shake(slot, jolt, dt)
   jolt.age = jolt.age + dt
   local age = jolt.age
@@ -134,7 +135,7 @@ local function shake(slot, jolt, dt)
   return reach > 0
 end
 
----The tick's phase for cameras.
+---The camera phase of the tick.
 ---@param dt number
 function camera.move_all(dt)
   for index = #steered, 1, -1 do
@@ -151,7 +152,7 @@ function camera.move_all(dt)
   end
 end
 
----Puts a new scene's cameras on what they follow, so that its first frame is right.
+---Snaps a new scene's cameras to their targets, so that its first frame is correct.
 ---@param scene integer
 function camera.settle(scene)
   for _, steered_camera in ipairs(steered) do
@@ -201,7 +202,7 @@ local methods = {}
 
 ---@param self any
 ---@param method string
----@return integer slot, table own
+---@return integer slot, table private
 local function open(self, method)
   local slot = store.slot_of(self, method)
   if native.kind(slot) ~= bindings.kinds.camera then

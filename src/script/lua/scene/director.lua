@@ -1,4 +1,4 @@
--- `ms.director`: changes to the stack of scenes, which land at the end of the tick.
+-- `ms.director`: changes to the scene stack, which are queued and then applied at the end of the tick.
 
 local bindings = require("bindings")
 local camera = require("scene/camera")
@@ -23,7 +23,7 @@ local records = scene_stack.records
 local director = {}
 
 local MAX_DEPTH = 100
--- More means scenes whose `show` replaces them without end.
+-- The limit per tick. It catches scenes whose `show` handlers replace them in an endless loop.
 local MAX_CHANGES = 1000
 
 director.KEYS = { draw_below = true, update_below = true, on_error = true }
@@ -45,7 +45,7 @@ end
 local pending = {}
 director.pending = pending
 
----@type Change? The change that an error has just stopped. Saving a fix tries it again.
+---@type Change? The change that has just failed with an error. The reload that follows a fix retries it.
 local failed
 
 function director.forget_failed_change()
@@ -59,12 +59,12 @@ function director.retry_failed_change()
   failed = nil
 end
 
----@type SceneRecord[] Off the stack, and not yet disposed of.
+---@type SceneRecord[] Scenes that have left the stack but are not yet disposed of, as a transition may draw them.
 local leaving = {}
 
 local GROWTH = { push = 1, replace = 0, pop = -1 }
 
----@param depth integer How many scenes there would be.
+---@param depth integer The stack's depth after the change.
 ---@param where string
 local function check_depth(depth, where)
   if depth < 1 then
@@ -110,7 +110,7 @@ for _, verb in ipairs { "push", "replace" } do
         change[key] = check.boolean(options[key], key)
       end
     end
-    -- Now, so that a wrong name fails at the script's line.
+    -- Require the module at once, so that a wrong name fails at the script's line.
     lifecycle.require(name)
     request(change)
   end
@@ -135,7 +135,7 @@ end
 
 director.api.in_transition = transition.is_running
 
----Tells Rust what is updated and drawn now.
+---Tells Rust which scenes to update and which to draw.
 local function set_scene_stack()
   bindings.set_scene_stack(scene_stack.reach("update_below"), scene_stack.reach("draw_below"))
 end
@@ -181,7 +181,8 @@ local function build(record, params)
     record.module = lifecycle.require(record.name)
     lifecycle.request_resources(record)
   elseif record.is_stale or context.is_dry_run then
-    -- It was preloaded, and has had its random numbers.
+    -- A preloaded scene's `resources` has already drawn its random numbers. Rerun it from the saved random state, and
+    -- leave the game's random stream unchanged.
     local now = bindings.save_outcome()
     bindings.restore_random(record.outcome)
     record.module = lifecycle.require(record.name)
@@ -192,7 +193,7 @@ local function build(record, params)
   lifecycle.populate(record)
 end
 
----Says whether the scene was built. If not, the script has been told.
+---Builds a scene, and returns whether that succeeded. On failure it calls `on_error`, or else raises the error.
 ---@param record SceneRecord
 ---@param change Change
 ---@param restore_presses function
@@ -204,7 +205,7 @@ local function prepare(record, change, restore_presses)
   end
   preload.drop_all_of(record)
   restore_presses()
-  -- What was asked for after it counted on it.
+  -- The changes queued after this one assumed that it would succeed.
   table_clear(pending)
   if context.is_dry_run or not change.on_error then
     failed = change
@@ -224,12 +225,12 @@ local function turn_to(new, change)
       return
     end
     for _, key in ipairs { "draw_below", "update_below" } do
-      -- An overlay that replaces an overlay is one too, unless it says otherwise.
+      -- A replacing scene inherits these options from the one that it replaces, unless the change sets them.
       new[key] = change[key] or (change[key] == nil and change.verb == "replace" and old[key])
     end
   end
 
-  -- The stack is whole before any handler runs, so an error in one cannot leave it half changed.
+  -- Update the stack before any handler runs, so that an error in one cannot leave it half changed.
   if change.verb ~= "push" then
     leaving[#leaving + 1] = table.remove(records)
   end
@@ -284,8 +285,8 @@ function director.finish_tick(dt)
   end
 end
 
----Takes the scenes of a mod that is off from the stack. The main scene takes the place of the last.
----@param prefix string What their names start with.
+---Removes a disabled mod's scenes from the stack. If that would leave it empty, the main scene replaces the last one.
+---@param prefix string The prefix of the mod's module names.
 function director.evict(prefix)
   local function is_its(name)
     return string.sub(name or "", 1, #prefix) == prefix

@@ -10,7 +10,7 @@ local properties = require("entity/properties")
 local space = require("physics/space")
 local store = require("entity/store")
 
--- Above any layer that does not ask to be higher.
+-- Puts the hud above every layer that does not set a higher z.
 local HUD_Z = 1000
 
 ---@param slot integer
@@ -20,7 +20,7 @@ local function refresh_view(slot, private)
   bindings.set_layer_view(slot, private, source and store.handles[source[0]] == source and source[0] or 0)
 end
 
----A property of the picture, which nil takes back to its default.
+---A property of the layer's view. Assigning nil restores its default.
 ---@param key string
 ---@param default any
 ---@param convert fun(value: any, key: string): any

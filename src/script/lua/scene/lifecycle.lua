@@ -1,4 +1,4 @@
--- The life of one scene: its module, `resources`, `scene` and `populate`, and its end.
+-- The lifecycle of one scene: loading its module, calling `resources`, `scene` and `populate`, and discarding it.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -46,7 +46,7 @@ local function warn_of_slips(module)
   end
 end
 
----Requires a module, which must be a scene.
+---Requires a module, and checks that it defines a scene.
 ---@param name string
 ---@return table
 function lifecycle.require(name)
@@ -89,7 +89,7 @@ function lifecycle.refuse_result(module, stage, wanted, got)
   )
 end
 
----Runs `work` on behalf of a scene that is not on the stack yet. If it fails, the scene is gone without trace.
+---Runs `work` on behalf of a scene that is not on the stack yet. If it fails, the scene is discarded.
 ---@param record SceneRecord
 ---@param work fun(record: SceneRecord, ...)
 ---@param ... any
@@ -107,7 +107,7 @@ end
 
 ---@param record SceneRecord
 function lifecycle.request_resources(record)
-  -- A copy, which a mod that wraps `resources` may change as it likes.
+  -- With mods, pass a copy, since a mod that wraps `resources` may modify it.
   local load = ownership.has_mods and copy.deep(assets.load) or assets.load
   record.res = lifecycle.call(record.module, "resources", load) or {}
 end
@@ -133,7 +133,7 @@ function lifecycle.populate(record)
   lifecycle.call(record.module, "populate", store.handles[record.slot], record.res)
   events.emit(events.GAME, "scene_built", store.handles[record.slot], record.name)
   layout.arrange()
-  -- The garbage of a large scene goes now, while the clock waits, and not in its first seconds of play.
+  -- Collect a large scene's garbage while the clock is waiting, so that it does not slow the first seconds of play.
   if not context.is_dry_run and collectgarbage("count") > kb_before.build + LARGE_KB then
     collectgarbage()
     native.release_memory()
@@ -145,7 +145,7 @@ function lifecycle.announce_size(slot)
   events.emit(slot, "resize", store.get(slot, "width"), store.get(slot, "height"))
 end
 
----Destroys all that a scene owns, and frees the images that no other uses.
+---Destroys everything that a scene owns, and frees the assets that no other scene uses.
 ---@param record SceneRecord
 function lifecycle.discard(record)
   local roots = {}

@@ -1,4 +1,4 @@
--- Loading that spans ticks: `ms.director.preload`.
+-- `ms.director.preload`: loads assets in the background, over several ticks.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -16,15 +16,15 @@ preload.KEYS = { on_progress = true, on_finish = true, on_error = true, on_cance
 
 ---@class Preload
 ---@field record SceneRecord What is being loaded.
----@field owner SceneRecord? The scene that asked, with which it ends.
+---@field owner SceneRecord? The scene that started the preload. Disposing of that scene drops it.
 ---@field options table<string, function>
----@field mod? string|false The mod that asked.
+---@field mod? string|false The mod that started the preload.
 ---@field progress number
 ---@field done boolean
 ---@field error? string
 ---@field problem? Failure An error in `resources`, which is reported in the next tick like any other.
 
----@type Preload[] Those that are under way, or finished and not yet used.
+---@type Preload[] The preloads that are in progress, or finished and not yet used.
 local held = {}
 preload.held = held
 
@@ -120,7 +120,7 @@ local function advance(job)
   if progress == 1 and not job.done then
     job.done = true
     if record.name == "" then
-      -- No scene will come of it, so its images become those of the scene that asked.
+      -- A preloaded function builds no scene, so its assets pass to the scene that started it.
       forget(job)
       assets.hand_over(record, job.owner)
     end
@@ -136,7 +136,7 @@ function preload.advance_all()
   end
 end
 
----Takes what was preloaded for a scene, finished or not.
+---Removes and returns the scene record that was preloaded under `name`, whether or not it has finished loading.
 ---@param name string
 ---@return SceneRecord?
 function preload.take(name)
@@ -149,7 +149,7 @@ function preload.take(name)
   end
 end
 
----Ends, with no callback, what a scene asked for and has not used.
+---Discards a scene's unused preloads, without calling their callbacks.
 ---@param owner SceneRecord
 function preload.drop_all_of(owner)
   for index = #held, 1, -1 do

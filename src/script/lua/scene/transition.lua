@@ -1,5 +1,5 @@
--- The change from one picture of the stack to the next. Scenes that have left the stack wait here, frozen,
--- until it ends.
+-- The animated transition from one set of visible scenes to the next. Scenes that have left the stack stay alive,
+-- frozen, until it ends.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -30,7 +30,7 @@ local INSTANT = 1e-6
 ---@type Transition?
 local running
 
----Reads a change's options. Nothing means that the change is to show at once.
+---Reads a scene change's transition options. Returns nil if the change is instant.
 ---@param options table
 ---@param default_direction string
 ---@return Transition?
@@ -60,7 +60,7 @@ function transition.is_running()
   return running ~= nil
 end
 
----Whether the picture still needs a scene.
+---Whether the running transition draws a scene.
 ---@param slot integer
 ---@return boolean
 function transition.shows(slot)
@@ -74,8 +74,8 @@ function transition.shows(slot)
   return false
 end
 
----Starts a transition, or with none shows `to` at once. One that is running is cut short, unless this is the
----way back, when it turns round where it is.
+---Starts a transition, or shows `to` at once if `new` is nil. A running transition is cut short, unless the new one is
+---of the same kind and returns to where it started: then it reverses from its current progress.
 ---@param new Transition?
 ---@param from integer[]
 ---@param to integer[]

@@ -1,4 +1,4 @@
--- `ms.row`, `ms.column` and `ms.list`, which place their children. Those may be any entities.
+-- `ms.row`, `ms.column` and `ms.list`: containers that lay out their children, which may be any entities.
 
 local check = require("core/check")
 local focus = require("ui/focus")
@@ -17,7 +17,7 @@ local containers = {}
 local DEFAULT_ALIGNS = { "center", "stretch" }
 local BAR, LINES_A_NOTCH, DEFAULT_LINES = 4, 3, 12
 
--- How much of the spare room goes before a child. What cannot stretch is centred.
+-- The fraction of the free cross-axis space that goes before a child. A child that cannot stretch is centred.
 containers.ALIGNS = { start = 0, center = 0.5, ["end"] = 1, stretch = 0.5 }
 
 ---@param private table
@@ -42,7 +42,7 @@ end
 
 ---@param slot integer
 ---@param axis integer
----@param corner number From the parent's top left.
+---@param corner number The offset of the child's top left corner from the parent's, along `axis`.
 local function put(slot, axis, corner)
   local names, parent = AXES[axis], native.parent(slot)
   local start = -get(parent, names[2]) * get(parent, names[3])
@@ -54,7 +54,7 @@ end
 ---@param look table
 ---@param axis integer
 ---@param start number
----@param kept_clear number At the far side.
+---@param kept_clear number Space reserved for a scroll bar, at the far end of the cross axis.
 local function line_up(slot, private, look, axis, start, kept_clear)
   local align, gap, padding = private.align or DEFAULT_ALIGNS[axis], spacing(private, look)
   local room, at = get(slot, AXES[3 - axis][2]) - padding * 2 - kept_clear, start + padding
@@ -121,7 +121,7 @@ local function each_widget_in(slot, visit)
   end
 end
 
----Scrolls as little as brings a newly focused widget into view.
+---Scrolls by the smallest distance that brings a newly focused widget into view.
 ---@param slot integer
 ---@param private table
 ---@param margin number
@@ -167,7 +167,7 @@ widget.define("list", {
       local is_taken = (store.private_of(entity[0]).overflow or 0) == 0
       each_widget_in(entity[0], function(inner, private)
         is_taken = is_taken or private.holds_pointer
-        -- A drag is no click.
+        -- Scrolling by drag cancels the press, so that the release does not click.
         widget.set(inner, "is_pressed", (is_taken and private.is_pressed) or nil)
       end)
       local _, y = widget.point(entity, event)

@@ -11,7 +11,7 @@ local FAR, CIRCLE = 1e12, -1
 
 ---@param private table
 ---@param look table
----@param extra number In multiples of the font's size.
+---@param extra number Additional width, in multiples of the font size.
 ---@return number width, number height
 local function size_with(private, look, extra)
   local width, height = widget.measure(private.text or "", look)
@@ -35,7 +35,7 @@ local function pointer_handlers(on_move, on_release)
     if on_move and private.is_pressed and widget.allows(entity[0], "enabled") then
       on_move(entity, event)
     elseif private.is_hovered then
-      -- Not on entering, which also happens when a menu opens under a pointer that keeps still.
+      -- The focus follows moves, not `pointer_enter`, which also fires when a menu opens under a stationary pointer.
       focus.follow_pointer(entity[0])
     end
   end
@@ -165,7 +165,7 @@ end
 local function slide(slot, private, wanted)
   local old, min, max = range_of(private)
   wanted = private.step and min + math.floor((wanted - min) / private.step + 0.5) * private.step or wanted
-  -- Or ten steps of 0.1 would not come to 1.
+  -- Round off floating-point error, so that ten steps of 0.1 add up to 1.
   wanted = tonumber(string.format("%.12g", math.max(math.min(wanted, max), min))) --[[@as number]]
   wanted = math.abs(wanted) < (max - min) * 1e-12 and 0 or wanted
   if wanted ~= old then
@@ -174,7 +174,7 @@ local function slide(slot, private, wanted)
   end
 end
 
----With a label, the track is on the right, where those of a column line up.
+---A labelled slider has its track on the right, so that the tracks in a column line up.
 ---@param private table
 ---@param look table
 ---@param width number

@@ -1,4 +1,4 @@
--- The widget that keys and pads work. Until a scene gives one the focus, they all go to the game.
+-- Keyboard and gamepad focus for widgets. Until a scene focuses a widget, all presses go to the game.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -39,7 +39,7 @@ local function can_take(slot)
     and widget.allows(slot, "focusable")
 end
 
----The widgets of the top scene that can take the focus, in the tree's order.
+---The widgets of the top scene that can take the focus, in tree order.
 ---@return integer[]
 local function candidates()
   local slots = {}
@@ -49,7 +49,7 @@ local function candidates()
   return bindings.in_tree_order(slots)
 end
 
----@type table<table, table> Each with the top of its tree, as that was last seen.
+---@type table<table, table> Maps each focused widget to the root of its tree, as of the last check.
 local holders = {}
 
 ---@param slot integer
@@ -80,7 +80,7 @@ local function give(slot)
   end
   holders[handles[slot]] = scene_of(slot)
   widget.set(slot, "focused", true)
-  -- For the lists that it is in.
+  -- Asks an enclosing list to scroll the widget into view.
   store.private_of(slot).wants_showing = true
 end
 
@@ -92,7 +92,8 @@ local function move_to(slot)
   end
 end
 
----The pointer moves a focus that there is. Only a text field takes it otherwise.
+---Moves the focus to the widget under the pointer. Without `insists`, it does so only if some widget other than a text
+---field already has the focus.
 ---@param slot integer
 ---@param insists? boolean
 function focus.follow_pointer(slot, insists)
@@ -117,7 +118,8 @@ widget.add_shared("focused", {
   end,
 })
 
----Follows reloads, and passes on the focus of a widget that can no longer have it.
+---Rebuilds `holders` from private state, which a reload may have changed. If the focused widget can no longer have the
+---focus, it passes to the first candidate.
 function focus.validate()
   local top, has_left = handles[scene_stack.top_slot()], false
   for entity, scene in pairs(holders) do
@@ -138,7 +140,8 @@ function focus.validate()
   end
 end
 
----The nearest in a direction. Past the last, it is the furthest the other way.
+---Spatial navigation: the nearest candidate in a direction, wrapping round to the furthest one in the opposite
+---direction. Sideways offset adds to the distance, and left and right consider only widgets in the same row.
 ---@param from integer
 ---@param way number[]
 ---@return integer?
@@ -182,10 +185,10 @@ local function next_in_order(holder)
   return slots[is_back and #slots or 1]
 end
 
----@type { name: string, device: integer, wait: number }? Pads do not repeat by themselves.
+---@type { name: string, device: integer, wait: number }? The held gamepad direction. Gamepads have no auto-repeat.
 local held
 
----@param name string A key or a pad's button, that went down or repeats.
+---@param name string The key or gamepad button that was pressed or is repeating.
 ---@param device integer
 ---@param is_repeat? boolean
 ---@return boolean consumed
@@ -233,7 +236,7 @@ function focus.repeat_held(dt)
   end
 end
 
----@type string? Where the system has been told that a field is.
+---@type string? The text input area last sent to the OS, as a string for comparison.
 local typing_area
 
 function focus.follow_text_input()

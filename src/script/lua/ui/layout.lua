@@ -1,5 +1,8 @@
--- Gives widgets their sizes and places, and draws those that have changed. It runs after a scene is built, and
--- at the end of every tick.
+-- Widget layout, which runs after a scene is built and at the end of every tick.
+--
+-- Each tree of widgets takes two passes. The measure pass goes bottom-up, and gives each widget its preferred size. The
+-- arrange pass goes top-down: a container positions and stretches its children, and each widget records its draw
+-- commands. A leaf is measured and painted again only when it has changed (see `widget.drawn`); a container always is.
 
 local bindings = require("bindings")
 local focus = require("ui/focus")
@@ -15,7 +18,7 @@ local layout = {}
 
 local FITTED = { "fitted_width", "fitted_height" }
 
----A side follows the content until a script sets it.
+---Whether a widget's size along `axis` is automatic, which it is until a script sets it.
 ---@param slot integer
 ---@param axis integer
 ---@return boolean
@@ -46,7 +49,7 @@ function layout.shown_children(slot)
   return children
 end
 
----From the inside out, each takes the size that it would like.
+---The measure pass: gives each widget its preferred size, children first.
 ---@param slot integer
 ---@param base table
 local function measure(slot, base)
@@ -66,7 +69,7 @@ local function measure(slot, base)
   layout.fit(slot, 2, math.ceil(last.wanted[2]))
 end
 
----From the outside in, each is placed and drawn.
+---The arrange pass: positions and paints each widget, from the root down.
 ---@param slot integer
 local function settle(slot)
   local entity = handles[slot]

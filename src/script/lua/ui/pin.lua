@@ -1,4 +1,4 @@
--- `pin` and `margin`: any entity can keep to an edge of its layer's view, or of its parent's box.
+-- `pin` and `margin`: align any entity to an edge of its layer's view, or of its parent's box.
 
 local bindings = require("bindings")
 local classes = require("entity/classes")

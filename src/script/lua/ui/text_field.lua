@@ -1,4 +1,4 @@
--- `ms.text_field`: one line of text, edited by the characters that a reader would count.
+-- `ms.text_field`: one line of text, edited by grapheme cluster.
 
 local bindings = require("bindings")
 local focus = require("ui/focus")
@@ -11,13 +11,13 @@ local widget = require("ui/widget")
 local LONGEST, DEFAULT_LENGTH, DEFAULT_WIDTH = 1000, 200, 12
 
 ---@param private table
----@return string value, integer caret How many bytes are before it.
+---@return string value, integer caret The caret is a byte offset into the value.
 local function state_of(private)
   local value = private.value or ""
   return value, math.min(private.caret or #value, #value)
 end
 
----The places next to the caret where it could be.
+---The grapheme boundaries on either side of the caret.
 ---@param private table
 ---@return integer before, integer after
 local function steps_of(private)
@@ -31,7 +31,7 @@ local function steps_of(private)
   return before, #value
 end
 
----Puts `text` in place of the bytes after `first`, up to `last`, or as much of it as there is room for.
+---Replaces the bytes after `first`, up to `last`, with as much of `text` as `max_length` allows.
 ---@param slot integer
 ---@param first integer
 ---@param last integer
@@ -47,14 +47,14 @@ local function splice(slot, first, last, text)
     private.caret = #head + #text
     widget.set(slot, "value", head .. text .. tail)
     widget.announce(slot, "change", private.value)
-    -- A handler has corrected the text, and typing goes on as far from its end as before.
+    -- If a handler set the value, which clears the caret, restore the caret at the same distance from the end.
     for _, place in ipairs(not private.caret and bindings.grapheme_ends(private.value) or {}) do
       private.caret = place <= #private.value - #tail and place or private.caret or 0
     end
   end
 end
 
----What is shown, with an input method's composition, and how far along it the caret is.
+---Returns the displayed text, including any IME composition, and the x of its start and of the caret.
 ---@param private table
 ---@param look table
 ---@param width number
@@ -103,7 +103,7 @@ function handlers.text_edit(entity, event)
   end
 end
 
----A key that types is kept from the game, so that a name with a W in it does not jump.
+---Handles editing keys. Keys that type are consumed too, so that typing a W does not trigger the game's jump.
 ---@param slot integer
 ---@param private table
 ---@param name string

@@ -1,4 +1,4 @@
--- `ms.theme`: the look of all widgets. Its values are in a plain table, so that a reload merges it like the game's own.
+-- `ms.theme`: the appearance of all widgets. Its values are in a plain table, so a reload merges it like game data.
 
 local check = require("core/check")
 local copy = require("core/copy")
@@ -59,7 +59,7 @@ local function check_key(key)
   end
 end
 
----What scripts get. It is empty, so that every value is checked at the line that sets it.
+---The table that scripts see. It is an empty proxy, so that every value is validated at the line that assigns it.
 theme.facade = setmetatable({}, {
   __index = theme.values,
   __newindex = function(_, key, value)
@@ -74,7 +74,7 @@ theme.facade = setmetatable({}, {
   end,
 })
 
----Checked, and with its colours packed. Nil in either table means the default.
+---Returns a complete, validated theme with packed colours. A missing key is taken from `base`, or else is the default.
 ---@param overrides? table
 ---@param base? table
 ---@return table
@@ -92,7 +92,7 @@ end
 
 local seen, current = {}, nil
 
----The same table for as long as the theme stays as it is.
+---Returns the resolved global theme. It is the same table until the theme changes, so callers can compare by identity.
 ---@return table
 function theme.current()
   local is_same = current ~= nil

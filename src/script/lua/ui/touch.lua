@@ -1,5 +1,5 @@
--- `ms.stick` and `ms.touch_button`. They stand in for a pad's stick and for any key or button, so a game's actions
--- work with them as they are.
+-- `ms.stick` and `ms.touch_button`: on-screen controls that emulate a gamepad's stick and any key or button, so a
+-- game's actions work with them unchanged.
 
 local actions = require("input/actions")
 local errors = require("core/errors")
@@ -16,12 +16,13 @@ local CIRCLE, KNOB = -1, 0.45
 
 touch.SIDES = { left = true, right = true }
 
----@type table<table, true> Those that a finger is on.
+---@type table<table, true> The widgets that a finger is holding.
 local touched = {}
 ---@type table<string, true>
 local held = {}
 
----Also lets go of what a widget held when it was destroyed or its scene was left.
+---Updates the emulated controls from the touched widgets. Releases those of a widget that has been destroyed or
+---disabled, or whose scene is no longer on top.
 function touch.sync()
   if not next(touched) and not next(held) and not next(pads.on_screen) then
     return

@@ -1,4 +1,4 @@
--- What all widgets share. Each is one entity that draws itself, and all its state is in its own fields.
+-- The base of all widgets. Each is one entity that draws itself, and keeps all of its data in its private state.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -15,21 +15,22 @@ local theme = require("ui/theme")
 
 local widget = {}
 
----What one kind of widget does. Each function gets the slot and the own fields first.
+---The behaviour of one kind of widget. `look` is the widget's resolved theme.
 ---@class WidgetKind
 ---@field properties table<string, Property>
----@field size fun(slot: integer, private: table, look: table): number, number The size that it would like.
+---@field size fun(slot: integer, private: table, look: table): number, number Returns the preferred size.
 ---@field paint fun(private: table, look: table, pen: WidgetPen)
----@field arrange? fun(slot: integer, private: table, look: table) Places its children.
----@field handlers? table<string, function> Of input events.
----@field command? fun(slot: integer, private: table, name: string): boolean? Only what has one takes the focus.
+---@field arrange? fun(slot: integer, private: table, look: table) Positions the children of a container.
+---@field handlers? table<string, function> Input handlers, by event name.
+---@field command? fun(slot: integer, private: table, name: string): boolean? Handles a key. Required to take the focus.
 ---@field events? string[] Each has a property `on_NAME`.
 ---@field setup? fun(slot: integer)
 ---@field is_typed_in? boolean
 
 ---@type table<table, WidgetKind> By entity.
 widget.all = {}
----@type table<table, { look: table, wanted: number[]?, pen: WidgetPen? }> What each was last drawn with.
+---By entity: the inputs of its last layout and paint. Removing an entry makes the widget measure and paint again.
+---@type table<table, { look: table, wanted: number[]?, pen: WidgetPen? }>
 widget.drawn = {}
 
 ---@param slot integer
@@ -48,7 +49,7 @@ function widget.set(slot, key, value)
   end
 end
 
----Calls the `on_NAME` property or method, and the handlers. They may destroy the widget.
+---Calls the `on_NAME` property or method, then the event's handlers. Any of them may destroy the widget.
 ---@param slot integer
 ---@param name string
 ---@param ... any
@@ -64,7 +65,7 @@ function widget.announce(slot, name, ...)
   events.emit(events.GAME, "widget", entity, name)
 end
 
----It and all the widgets that it is in must say yes.
+---Whether `key` is true for the widget and for all of its ancestor widgets.
 ---@param slot integer
 ---@param key "enabled"|"focusable"
 ---@return boolean
@@ -78,10 +79,10 @@ function widget.allows(slot, key)
   return true
 end
 
----@type table<table, table<table, table>> By the look around it, and then by its own theme.
+---@type table<table, table<table, table>> A cache of resolved themes, by the inherited one and then by the overrides.
 local looks = setmetatable({}, { __mode = "k" })
 
----The theme, with what it and the widgets that it is in say otherwise.
+---Resolves a widget's theme: `base`, with the overrides of its ancestor widgets and then its own.
 ---@param slot integer
 ---@param base table
 ---@return table
@@ -103,7 +104,7 @@ function widget.measure(text, look)
   return bindings.measure_text(text, fonts.style(look, font), font and font.id or 0)
 end
 
----Draws from the widget's top left corner.
+---Records a widget's draw commands, in coordinates relative to its top left corner.
 ---@class WidgetPen
 ---@field slot integer
 ---@field left number
@@ -134,7 +135,7 @@ function Pen:ink(name)
   return self.is_enabled and color or color - math.floor(color / 2 ^ 24 * 0.55) * 2 ^ 24
 end
 
----@param color string A name in the theme.
+---@param color string The name of a colour in the theme.
 ---@param x number
 ---@param y number
 ---@param width number
@@ -159,7 +160,7 @@ end
 ---@param color string
 ---@param text string
 ---@param x number
----@param share? number How much of it is to the left of `x`.
+---@param share? number The fraction of the text's width that lies to the left of `x`.
 function Pen:text(color, text, x, share)
   local font, width, height =
     fonts.loaded(self.look.font, "the theme's font"), widget.measure(text, self.look)
@@ -175,7 +176,7 @@ function Pen:text(color, text, x, share)
   )
 end
 
----The background of a control, and the ring that shows the focus.
+---Draws a control's background and its focus ring.
 ---@param private table
 ---@param color? string
 function Pen:plate(private, color)
@@ -190,7 +191,7 @@ function Pen:plate(private, color)
   end
 end
 
----From the widget's top left corner.
+---Returns an event's position relative to the widget's top left corner.
 ---@param entity table
 ---@param event { x: number, y: number }
 ---@return number x, number y
@@ -215,7 +216,7 @@ widget.shared = {
     end,
   },
 }
--- A side that is set stays, even at the value that the content gave it.
+-- Setting the width or height turns off its automatic sizing, even if the value is the one that layout computed.
 for _, name in ipairs { "width", "height" } do
   widget.shared[name] = {
     get = properties.common[name].get,
@@ -231,7 +232,7 @@ widget.text = properties.kept("text", "", fonts.text_of, widget.changed)
 ---@type table[] The widgets' classes.
 local defined = {}
 
----Gives every kind of widget, defined already or not, a property.
+---Adds a property to every kind of widget, including those that are already defined.
 ---@param name string
 ---@param property Property
 function widget.add_shared(name, property)
@@ -256,7 +257,7 @@ function widget.define(name, kind)
     local private = store.private_of(slot)
     widget.all[store.handles[slot]], private.is_widget = kind, true
     widget.changed(slot)
-    -- A reload may have changed it in place.
+    -- A reload may have changed the overrides in place, so drop the themes that were resolved from them.
     for _, known in pairs(private.theme and looks or {}) do
       known[private.theme] = nil
     end
@@ -264,7 +265,7 @@ function widget.define(name, kind)
   local order, handlers = errors.keys_of(kind.handlers or {}), {}
   for _, event in ipairs(order) do
     local handler = kind.handlers[event]
-    -- A script may emit these itself.
+    -- A script may emit these events itself, so the payload is validated for handlers that take one.
     handlers[event] = debug.getinfo(handler, "u").nparams < 2 and handler
       or function(entity, details)
         return handler(entity, check.table(details, "the event of a widget's " .. event))
