@@ -1,4 +1,4 @@
-//! Entry points for the fuzz targets in .fuzz/. Files that an input refers to are read from tests/media.
+//! Entry points for the fuzz targets in .fuzz/. Files that an input refers to are read from tests/graphics.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use crate::world::{Font, TextLayout, TextStyle};
 
 fn reader_with(name: &str, bytes: &[u8]) -> Reader {
     let layout =
-        Layout::find(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/media")).expect("it is a game");
+        Layout::find(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/graphics")).expect("it is a game");
     let files = GameFiles::new(layout, None);
     _ = files.edit(&format!("assets/{name}"), Some(bytes.to_vec()));
     let folders = [("game".to_owned(), "assets/".to_owned())].into();

@@ -27,7 +27,7 @@ fn pixel_tests_pass_on_vulkan() {
 
 #[test]
 fn pixel_tests_pass_on_the_paths_of_a_real_gpu() {
-    for suite in ["tests/engine", "tests/media", "tests/play"] {
+    for suite in ["tests/engine", "tests/graphics", "tests/physics", "tests/ui"] {
         for backend in ["gl", "vulkan"] {
             let mut command = moonstage();
             command.env("MOONSTAGE_AS_GPU", "1");
@@ -46,14 +46,24 @@ fn reload_suite_passes() {
 }
 
 #[test]
-fn media_suite_passes() {
-    passes(&repository().join("tests/media"), &["--backend", "gl"]);
-    passes(&repository().join("tests/media"), &["--backend", "vulkan", "--filter", "pixels_test"]);
+fn graphics_suite_passes() {
+    passes(&repository().join("tests/graphics"), &["--backend", "gl"]);
+    passes(&repository().join("tests/graphics"), &["--backend", "vulkan", "--filter", "pixels_test"]);
 }
 
 #[test]
-fn play_suite_passes() {
-    passes(&repository().join("tests/play"), &[]);
+fn audio_suite_passes() {
+    passes(&repository().join("tests/audio"), &[]);
+}
+
+#[test]
+fn physics_suite_passes() {
+    passes(&repository().join("tests/physics"), &[]);
+}
+
+#[test]
+fn ui_suite_passes() {
+    passes(&repository().join("tests/ui"), &[]);
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn looping_music_outlasts_a_pause_and_a_restart_of_the_server() {
           if e.key == 'q' then ms.quit() elseif voice.paused then voice:resume() else voice:pause() end
         end)";
     let game = Game::with_scene(body)
-        .with("assets/sine.ogg", fs::read(repository().join("tests/media/assets/sounds/sine.ogg")).unwrap())
+        .with("assets/sine.ogg", fs::read(repository().join("tests/audio/assets/sounds/sine.ogg")).unwrap())
         .with("runtime.toml", "[window]\nwidth = 40\nheight = 30");
     let (desktop, folder) = (Desktop::new(), tempfile::tempdir().unwrap());
     let server = Server::start(folder.path());

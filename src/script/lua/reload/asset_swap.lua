@@ -52,7 +52,8 @@ function asset_swap.placeholder(asset)
     end
     local id =
       bindings.placeholder_asset(found.metadata.width, found.metadata.height, found.request, asset.id)
-    placeholders[asset], assets.by_id[id] = { id = id, metadata = found.metadata }, asset.object
+    placeholders[asset], assets.by_id[id] =
+      { id = id, metadata = found.metadata, is_placeholder = true }, asset.object
   end
   return placeholders[asset]
 end

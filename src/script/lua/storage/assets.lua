@@ -33,6 +33,7 @@ local assets = {}
 ---@field request? integer Set while it is loading.
 ---@field id? integer The asset id, set while it is loaded.
 ---@field problem? string
+---@field is_placeholder? boolean It stands in for the real one in a dry run.
 ---@field metadata Metadata Set by the first load.
 
 ---@type Asset[] Requested during play. The next tick blocks until they have loaded.
@@ -112,7 +113,7 @@ end
 ---@param asset Asset
 ---@return Metadata
 function assets.metadata(asset)
-  return not context.is_dry_run and asset.metadata or loaded(asset).metadata
+  return (asset.is_placeholder or not context.is_dry_run) and asset.metadata or loaded(asset).metadata
 end
 
 ---The `load` table that scripts get.

@@ -1,0 +1,152 @@
+-- What every kind of entity must do. A new kind or property is tested here as soon as it is in `ms` and in
+-- docs/api/moonstage.lua.
+
+local kinds = require("kinds")
+local ms = require("moonstage")
+
+-- Names that the engine uses in an entity's private state, and that are no property.
+local PRIVATE = [[aim_x aim_y aim_zoom background_alpha caret changed_cells composition finger first_x first_y
+  fitted_height fitted_width holds_pointer is_hovered is_pressed is_steered is_widget jolt overflow spawned_objects target
+  wants_showing]]
+
+local function same(a, b)
+  return pcall(expect(a).to_equal, b)
+end
+
+---Sets a property to another value than it has, and returns the statement that does so. Nothing if it is read-only.
+local function change(subject, key, choices)
+  local before = subject[key]
+  for _, value in ipairs(table.move(kinds.VALUES, 1, #kinds.VALUES, #choices + 1, choices)) do
+    local statement = string.format("subject.%s = %s", key, value)
+    local is_set, problem = pcall(kinds.play, statement)
+    if is_set and not same(subject[key], before) then
+      return statement
+    elseif not is_set and problem:find("read%-only") then
+      return nil
+    end
+  end
+  error("no value in tests/kinds.lua changes " .. key .. "; add one to VALUES")
+end
+
+local function spawn(name)
+  return kinds.play("subject = " .. kinds.example(name) .. " return subject")
+end
+
+before_each(kinds.install)
+
+for _, name in ipairs(kinds.NAMES) do
+  local is_fixture = name == "scene" or name == "camera"
+  local make = "local subject = " .. kinds.example(name) .. "  scope.subject = subject\n"
+
+  describe("the kind " .. name, function()
+    it("has each property in the hash", function(t)
+      for key, choices in pairs(kinds.properties_to_try(t, name)) do
+        local subject = spawn(name)
+        local hash = t:hash()
+        expect({ key, change(subject, key, choices) ~= nil and t:hash() == hash }).to_equal { key, false }
+      end
+    end)
+
+    it("takes an edit of each property as if it had been made that way, and its undoing", function(t)
+      for key, choices in pairs(kinds.properties_to_try(t, name)) do
+        kinds.edit(t, "")
+        local subject = spawn(name)
+        local plain, statement = kinds.observe(t, subject), change(subject, key, choices)
+        local changed = statement and kinds.observe(t, subject)
+        ms.director.replace("main")
+        t:step()
+        for _, stage in ipairs(statement and { "adopted", "undone", "edited" } or {}) do
+          kinds.edit(t, make .. (stage == "undone" and "" or statement))
+          local is_right = kinds.observe(t, _G.scope.subject) == (stage == "undone" and plain or changed)
+          expect({ statement, stage, is_right }).to_equal { statement, stage, true }
+        end
+      end
+    end)
+
+    it("is hit where it is drawn, and not far from there", function(t)
+      local subject, drawn, missed = spawn(name), 0, 0
+      t:step()
+      kinds.each_point(function(x, y)
+        local is_drawn = math.max(select(1, t:pixel(x, y)), (select(3, t:pixel(x, y)))) > 0
+        drawn, missed =
+          drawn + (is_drawn and 1 or 0),
+          missed + (is_drawn and not subject:contains(x + 0.5, y + 0.5) and 1 or 0)
+      end)
+      -- Anti-aliased edges and joins reach a little further.
+      expect(missed <= drawn / 4).to_be_true()
+      expect(subject:contains(500, 500)).to_be_false()
+    end)
+
+    it("answers or refuses every kind's methods, even with no properties", function(t)
+      local can_be_bare, bare = pcall(ms[name] or error, {})
+      local subjects = { spawn(name), can_be_bare and bare or nil }
+      for _, other in ipairs(kinds.NAMES) do
+        for _, method in ipairs(select(2, kinds.members(t, other))) do
+          for _, subject in ipairs(method ~= "destroy" and subjects or {}) do
+            for _, arguments in ipairs { {}, { 1, 1, 1, 1 }, { "ground", 0, 0, 1 }, { {} } } do
+              local works, problem = pcall(function()
+                return ((ms[other] or t.scene.camera)[method](subject, unpack(arguments)))
+              end)
+              expect(not works and problem or "tests/kinds_test.lua").to_match("^tests/kinds_test.lua")
+              expect(not works and problem or "").never.to_contain("engine failed")
+            end
+          end
+        end
+      end
+      t:step()
+    end)
+
+    if is_fixture then
+      return
+    end
+
+    it("leaves nothing behind in its slot", function(t)
+      local blank, first = kinds.observe(t), spawn(name)
+      local plain = kinds.observe(t, first)
+      for _, kind in ipairs { name, "entity" } do
+        for key, choices in pairs((kinds.members(t, kind))) do
+          pcall(change, first, key, choices)
+        end
+      end
+      t:step()
+      first:destroy()
+      expect(kinds.observe(t) == blank).to_be_true()
+      expect(kinds.observe(t, spawn(name)) == plain).to_be_true()
+    end)
+
+    it("shows no private state, and leaves a class's fields alone whatever their names", function(t)
+      local plain, fields = spawn(name), {}
+      local properties, common = kinds.members(t, name), kinds.members(t, "entity")
+      local function observe(subject)
+        -- Each of these makes the engine read the private state again.
+        for key in pairs(properties) do
+          pcall(kinds.play, string.format("subject.%s = subject.%s", key, key))
+        end
+        return kinds.observe(t, subject)
+      end
+      local picture = observe(plain)
+      local names = PRIVATE
+      for _, other in ipairs(kinds.NAMES) do
+        for key in pairs((kinds.members(t, other))) do
+          names = names .. " " .. key
+        end
+      end
+      for key in names:gmatch("%S+") do
+        if not properties[key] and not common[key] and not ms[name][key] then
+          expect({ key, plain[key] }).to_equal { key }
+          fields[key] = "default"
+        end
+      end
+      plain:destroy()
+      _G.scope.ms = setmetatable({ [name] = ms[name]:extend(fields) }, { __index = ms })
+      local subject = spawn(name)
+      for key in pairs(fields) do
+        subject[key] = "mine"
+      end
+      expect(observe(subject) == picture).to_be_true()
+      for key in pairs(fields) do
+        expect({ key, subject[key] }).to_equal { key, "mine" }
+      end
+    end)
+  end)
+end
