@@ -44,11 +44,10 @@ pub fn decode_effect(reader: &mut Reader, name: &str, options: &EffectOptions) -
 }
 
 fn compile(own: &str) -> Result<Shader, String> {
-    let words: Vec<&str> = own
-        .lines()
-        .flat_map(|line| line.split("//").next().unwrap_or(line).split([' ', '\t', '{']))
-        .filter(|word| !word.is_empty())
-        .collect();
+    let code = without_comments(own);
+    let words = Vec::from_iter(
+        code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty()),
+    );
     let has_uniforms = words.array_windows().any(|pair| pair == &["struct", "Uniforms"]);
     let binding = if has_uniforms { "@group(0) @binding(1) var<uniform> uniforms: Uniforms;" } else { "" };
     // The game's source comes first, so that line numbers in errors match its file.
@@ -97,6 +96,28 @@ fn check_on_opengl(module: &Module, info: &naga::valid::ModuleInfo) -> Result<()
         multiview: None,
     };
     glsl::Writer::new(String::new(), module, info, &options, &stage, Default::default())?.write().map(drop)
+}
+
+/// Block comments nest in WGSL.
+fn without_comments(mut source: &str) -> String {
+    let (mut code, mut depth) = (String::new(), 0);
+    while let Some(first) = source.chars().next() {
+        let (length, kept) = match source.get(..2) {
+            Some("//") if depth == 0 => (source.find('\n').unwrap_or(source.len()), ' '),
+            Some("/*") => {
+                depth += 1;
+                (2, ' ')
+            }
+            Some("*/") if depth > 0 => {
+                depth -= 1;
+                (2, ' ')
+            }
+            _ => (first.len_utf8(), if depth == 0 { first } else { ' ' }),
+        };
+        code.push(kept);
+        source = &source[length..];
+    }
+    code
 }
 
 /// Each member of `struct Uniforms`, with the range of floats that it occupies in the uniform block.

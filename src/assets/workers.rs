@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::report::{unless_it_panics, with_last_resort};
+use crate::report::{catch_panic_silently, with_double_panic_handler};
 
 const MAX_WORKERS: usize = 8;
 /// Includes the threads that are started to replace hung ones.
@@ -81,7 +81,7 @@ impl Workers {
         let give_up = move || _ = set_stage(&if_stuck, Stage::Ended(Err(Failure::Panicked)));
         _ = self.jobs.send(Box::new(move || {
             if set_stage(&own, Stage::Begun(Instant::now())).is_some() {
-                let result = with_last_resort(give_up, || unless_it_panics(work));
+                let result = with_double_panic_handler(give_up, || catch_panic_silently(work));
                 set_stage(&own, Stage::Ended(result.ok_or(Failure::Panicked)));
             }
         }));

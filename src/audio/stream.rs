@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use kira::Frame;
 
 use super::decoder::Decoder;
-use crate::report::unless_it_panics;
+use crate::report::catch_panic_silently;
 
 /// The most frames that one `decode` returns. It is well under the 16,384 that kira buffers.
 const CHUNK: usize = 1024;
@@ -75,7 +75,7 @@ impl kira::sound::streaming::Decoder for Stream {
 
     fn decode(&mut self) -> Result<Vec<Frame>, Infallible> {
         self.progress.store(self.frames_returned, Ordering::Release);
-        let mut chunk = match unless_it_panics(|| self.refill()).flatten() {
+        let mut chunk = match catch_panic_silently(|| self.refill()).flatten() {
             Some(()) => self.decoded[self.position - self.start..].iter().take(CHUNK).copied().collect(),
             None => vec![Frame::ZERO; CHUNK],
         };

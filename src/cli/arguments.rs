@@ -10,7 +10,7 @@ use crate::host::{Reload, Shard};
 
 const EXAMPLES: &str = "\
 Examples:
-  moonstage new my_game                       Start a game
+  moonstage new my_game                       Create a game
   moonstage my_game                           Play it, and edit it as it runs; F12 inspects it
   moonstage my_game --headless --ticks 60 --screenshot second.png
   moonstage test my_game                      Run its tests

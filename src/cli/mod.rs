@@ -121,7 +121,7 @@ impl Program {
     fn launch(&self, game: &Game) -> Result<Launch, CommandError> {
         let mut launch = self.launch_at(&game.path)?;
         (launch.seed, launch.backend) = (game.seed.unwrap_or(0), game.backend);
-        (launch.mods.places, launch.mods.are_ignored) = (game.mods.clone(), game.no_mods);
+        (launch.mods.search_paths, launch.mods.are_ignored) = (game.mods.clone(), game.no_mods);
         launch.saves.folder.clone_from(&game.save_dir);
         Ok(launch)
     }

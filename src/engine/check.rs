@@ -8,7 +8,7 @@ use crate::files::{SETTINGS_FILE, Settings};
 use crate::report::Fault;
 
 /// After this many errors in runtime.toml, the file is treated as empty.
-const MOST_BAD_SETTINGS: usize = 50;
+const MAX_SETTINGS_ERRORS: usize = 50;
 
 #[derive(Default)]
 pub struct Findings {
@@ -60,7 +60,7 @@ impl Launch {
         // Check without mods too, since players can disable them.
         let mut bare = self.clone();
         bare.mods.are_ignored = true;
-        let has_mods = self.layout.has_mods_folder() || !self.mods.places.is_empty();
+        let has_mods = self.layout.has_mods_folder() || !self.mods.search_paths.is_empty();
         let launches = if has_mods { vec![&self, &bare] } else { vec![&self] };
         for (launch, scene) in
             launches.iter().flat_map(|launch| scenes.iter().map(move |scene| (launch, scene)))
@@ -83,7 +83,7 @@ impl Launch {
             let culprit = fault.location().map_or(0, |(_, line)| line - 1);
             match lines
                 .get(culprit)
-                .filter(|line| !line.is_empty() && findings.problems.len() < MOST_BAD_SETTINGS)
+                .filter(|line| !line.is_empty() && findings.problems.len() < MAX_SETTINGS_ERRORS)
             {
                 // Blank a bad section whole, or its keys would be read as part of the previous section.
                 Some(line) if line.trim_ascii_start().starts_with(b"[") => {
@@ -101,16 +101,14 @@ impl Launch {
     }
 
     fn check_scene(&self, scene: &str, findings: &mut Findings) -> Result<Vec<String>, Fault> {
-        let (game, built) = self.configure()?.build_past_mods(|game| {
+        let (game, built) = self.configure()?.build_skipping_failed_mods(|game| {
             game.script.watch_params()?;
             game.build(None, scene, None)
         })?;
         let mut problems = game.script.problems_so_far()?;
         match built {
             Err(fault)
-                if scene != "main"
-                    && may_be_for_lack_of_a_value(&fault)
-                    && game.script.has_missed_params()? =>
+                if scene != "main" && may_be_missing_param(&fault) && game.script.has_missed_params()? =>
             {
                 findings.skipped.insert(scene.to_owned(), fault.message);
             }
@@ -123,7 +121,7 @@ impl Launch {
     }
 }
 
-fn may_be_for_lack_of_a_value(fault: &Fault) -> bool {
+fn may_be_missing_param(fault: &Fault) -> bool {
     fault
         .message
         .split(|letter: char| !letter.is_alphabetic())

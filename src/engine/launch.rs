@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::recording::{Action, Playback, RecordTo, Recorder, Recording};
-use super::{Engine, Reprint, Stopwatch, WindowConfig};
+use super::{Engine, OutputDeduplicator, Stopwatch, WindowConfig};
 use crate::files::{Backend, GameFiles, Layout, ReadSet, SETTINGS_FILE};
 use crate::report::{Fault, print_line, say};
-use crate::script::{LastResort, ModOptions, Module, Output, Params, SaveOptions, Script, Setup};
+use crate::script::{HangHandler, ModOptions, Module, Output, Params, SaveOptions, Script, Setup};
 use crate::world::Surface;
 
 /// Everything that determines a run, apart from its input.
@@ -26,7 +26,7 @@ pub struct Launch {
     /// A recording that supplies the seed and the input.
     pub replay: Option<Arc<Recording>>,
     pub output: Output,
-    pub last_resort: LastResort,
+    pub on_hang: HangHandler,
     pub mods: ModOptions,
     pub saves: SaveOptions,
     pub modules: Arc<[Module]>,
@@ -38,7 +38,7 @@ pub struct Launch {
 pub struct Configured {
     pub window: WindowConfig,
     launch: Launch,
-    reprint: Reprint,
+    reprint: OutputDeduplicator,
     pub(super) script: Script,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
@@ -46,7 +46,7 @@ pub struct Configured {
 
 impl Launch {
     pub fn new(layout: Layout, seed: u64, backend: Option<Backend>) -> Self {
-        let last_resort = Arc::new(|message| {
+        let on_hang = Arc::new(|message| {
             say(format!("error: {message}"));
             std::process::exit(1)
         });
@@ -63,7 +63,7 @@ impl Launch {
             record,
             replay,
             output,
-            last_resort,
+            on_hang,
             mods,
             saves,
             modules: Arc::default(),
@@ -75,9 +75,9 @@ impl Launch {
     pub fn configure(&self) -> Result<Configured, Fault> {
         self.layout.pack.iter().try_for_each(|pack| pack.contents.as_ref().map(drop).map_err(Fault::new))?;
         let has_mods =
-            !self.mods.are_ignored && (!self.mods.places.is_empty() || self.layout.has_mods_folder());
+            !self.mods.are_ignored && (!self.mods.search_paths.is_empty() || self.layout.has_mods_folder());
         Self { is_editable: self.is_editable || has_mods, ..self.clone() }
-            .try_to_configure(Reprint::new(Arc::clone(&self.output)))
+            .try_to_configure(OutputDeduplicator::new(Arc::clone(&self.output)))
     }
 
     pub(super) fn files(&self) -> Arc<GameFiles> {
@@ -92,7 +92,7 @@ impl Launch {
         seed: u64,
         output: Output,
     ) -> Result<Script, Fault> {
-        let Self { backend, is_editable, has_speaker, last_resort, mods, saves, modules, .. } = self.clone();
+        let Self { backend, is_editable, has_speaker, on_hang, mods, saves, modules, .. } = self.clone();
         Script::new(Setup {
             files,
             seed,
@@ -100,18 +100,18 @@ impl Launch {
             is_editable,
             has_speaker,
             output,
-            last_resort,
+            on_hang,
             mods,
             saves,
             modules,
         })
     }
 
-    fn try_to_configure(mut self, reprint: Reprint) -> Result<Configured, Fault> {
+    fn try_to_configure(mut self, reprint: OutputDeduplicator) -> Result<Configured, Fault> {
         let files = self.files();
         let seed = self.replay.as_ref().map_or(self.seed, |recording| recording.seed());
         let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
-        let script = self.new_script(files, seed, reprint.next_try())?;
+        let script = self.new_script(files, seed, reprint.next_attempt())?;
         let playback = self.replay.clone().map(Playback::new);
         if recorder.is_some() {
             script.take_external_values();
@@ -127,9 +127,9 @@ impl Launch {
             self.saves.game_id = Some(id);
             return self.try_to_configure(reprint);
         }
-        script.release_output();
+        script.flush_buffered_output();
         loaded?;
-        script.settle_claim();
+        script.finish_deferred_claim();
         // Toggling a mod is a merge, so mods need an editable run. The player's mod folder is not known any earlier.
         if script.find_mods()? && !self.is_editable {
             return Self { is_editable: true, ..self }.try_to_configure(reprint);
@@ -161,7 +161,7 @@ impl Configured {
 
     /// Runs `build`. If a mod fails, starts again in a new VM without that mod, so that none of its effects remain. The
     /// inner result is the game's own error, if any.
-    pub(super) fn build_past_mods(
+    pub(super) fn build_skipping_failed_mods(
         mut self,
         build: impl Fn(&Self) -> Result<(), Fault>,
     ) -> Result<(Self, Result<(), Fault>), Fault> {
@@ -184,10 +184,10 @@ impl Configured {
         params: Option<&Params>,
     ) -> Result<Engine, Fault> {
         let surface = self.playback.as_ref().map_or(surface, Playback::first_surface);
-        let (game, built) = self.build_past_mods(|game| game.build(surface, module, params))?;
+        let (game, built) = self.build_skipping_failed_mods(|game| game.build(surface, module, params))?;
         built?;
         let Self { window, script, mut recorder, playback, reprint, launch } = game;
-        reprint.catch_up();
+        reprint.stop_deduplicating();
         script.settle_mods()?;
 
         // Open the file last, so that a failed restart does not truncate the recording of the game that keeps running.
@@ -195,7 +195,7 @@ impl Configured {
         let mut engine = Engine::new(script, window.icon, recorder, playback);
         engine.stopwatch = launch.is_profiled.then(Stopwatch::new);
         engine.perform(Action::Start(surface))?;
-        engine.play_up_to_tick()?;
+        engine.replay_until_tick()?;
         Ok(engine)
     }
 

@@ -24,7 +24,7 @@ pub use outputs::WindowConfig;
 use profile::{Phase, Stopwatch};
 use recording::{Action, Playback, Recorder};
 pub use recording::{RecordTo, Recording};
-pub use reprint::Reprint;
+pub use reprint::OutputDeduplicator;
 
 use crate::draw::Frame;
 use crate::files::{Checksum, Settings};
@@ -122,15 +122,15 @@ impl Engine {
             self.input.push(InputEvent::SaveError { message });
         }
         let input = std::mem::take(&mut self.input);
-        let recorded = self.playback.as_ref().and_then(Playback::next_in_play);
+        let recorded = self.playback.as_ref().and_then(Playback::peek_action);
         self.perform_with(recorded.unwrap_or(Action::Tick(input)), dt)?;
-        self.play_up_to_tick()
+        self.replay_until_tick()
     }
 
-    fn play_up_to_tick(&mut self) -> Result<(), Fault> {
+    fn replay_until_tick(&mut self) -> Result<(), Fault> {
         let is_between_ticks = |action: &Action| !matches!(action, Action::Tick(_));
         while let Some(action) =
-            self.playback.as_ref().and_then(Playback::next_in_play).filter(is_between_ticks)
+            self.playback.as_ref().and_then(Playback::peek_action).filter(is_between_ticks)
         {
             self.perform(action)?;
         }
@@ -151,12 +151,12 @@ impl Engine {
         }
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&action))?;
         self.script.set_replaying(was_recorded || self.stays_off_disk);
-        let result = self.carry_out(action, dt);
-        let result = self.contain(result);
+        let result = self.execute(action, dt);
+        let result = self.isolate_mod_failures(result);
 
         let (script, ticks) = (&self.script, self.ticks);
         if let Some(recorder) = &mut self.recorder {
-            recorder.note_intake(script.take_external_values());
+            recorder.record_external_inputs(script.take_external_values());
             if result.is_ok() {
                 let entities = script.world().borrow().tree.entity_count();
                 recorder.checkpoint(entities, || hash(script, ticks))?;
@@ -169,7 +169,7 @@ impl Engine {
         }
     }
 
-    fn carry_out(&mut self, action: Action, dt: f64) -> Result<(), Fault> {
+    fn execute(&mut self, action: Action, dt: f64) -> Result<(), Fault> {
         let script = &self.script;
         match action {
             Action::Start(_) | Action::Edit => Ok(()),
@@ -235,7 +235,7 @@ impl Engine {
             lap(Phase::Particles);
             phase(script.end_tick())?;
             script.end_world_tick();
-            lap(Phase::Tidying);
+            lap(Phase::Cleanup);
             Ok(())
         });
         self.input.extend(input);
@@ -287,7 +287,7 @@ impl Engine {
     }
 
     /// Lets saves reach the disk again, once a replay has caught up with the live game.
-    pub fn return_to_disk(&mut self) {
+    pub fn enable_disk_saves(&mut self) {
         self.stays_off_disk = false;
     }
 
@@ -306,7 +306,7 @@ impl Engine {
     }
 
     pub fn is_replaying(&self) -> bool {
-        self.playback.as_ref().is_some_and(|playback| playback.next_in_play().is_some())
+        self.playback.as_ref().is_some_and(|playback| playback.peek_action().is_some())
     }
 
     /// A message saying where the replay first diverged from its recording, if it has.
@@ -316,7 +316,7 @@ impl Engine {
 
     /// The recording so far, if there is one.
     pub fn recording(&self) -> Option<Recording> {
-        self.recorder.as_ref().map(Recorder::so_far)
+        self.recorder.as_ref().map(Recorder::to_recording)
     }
 
     /// The recording so far, as the text of a complete file.

@@ -15,7 +15,7 @@ pub(super) enum Phase {
     Scenes,
     Draw,
     Particles,
-    Tidying,
+    Cleanup,
     Paint,
 }
 

@@ -12,7 +12,7 @@ impl Engine {
     /// Merges changed files, all or nothing. Returns a note for each thing that keeps running old code.
     pub fn merge(&mut self, paths: &[String]) -> Result<Vec<String>, Fault> {
         self.unmerged.extend(paths.iter().cloned());
-        let notes = self.merge_what_builds(Some(&Vec::from_iter(self.unmerged.iter().cloned())))?;
+        let notes = self.merge_skipping_failed_mods(Some(&Vec::from_iter(self.unmerged.iter().cloned())))?;
         self.unmerged.clear();
         let icon = self.script.take_icon();
         if icon != self.icon {
@@ -21,7 +21,7 @@ impl Engine {
         }
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
         let settled = self.script.settle_mods();
-        self.contain(settled).map(|()| notes)
+        self.isolate_mod_failures(settled).map(|()| notes)
     }
 
     /// Runs an inspector command. One that changes the game is recorded as an edit, since it cannot be replayed.
@@ -30,12 +30,12 @@ impl Engine {
             self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
         }
         let lines = self.script.run_inspector_command(command)?;
-        self.contain(Ok(())).map(|()| lines)
+        self.isolate_mod_failures(Ok(())).map(|()| lines)
     }
 
     /// Merges, disabling each mod that fails to build and retrying. After an edit, a running mod's error fails the
     /// merge instead.
-    fn merge_what_builds(&self, changed: Option<&[String]>) -> Result<Vec<String>, Fault> {
+    fn merge_skipping_failed_mods(&self, changed: Option<&[String]>) -> Result<Vec<String>, Fault> {
         loop {
             match self.script.merge(changed) {
                 Err(fault) => self.script.blame_mod(&fault, changed.is_some())?.map(drop).ok_or(fault)?,
@@ -45,7 +45,7 @@ impl Engine {
     }
 
     /// Disables the mod that is to blame for an error, if any, and applies the mod toggles that scripts have requested.
-    pub(super) fn contain(&mut self, mut result: Result<(), Fault>) -> Result<(), Fault> {
+    pub(super) fn isolate_mod_failures(&mut self, mut result: Result<(), Fault>) -> Result<(), Fault> {
         for _ in 0..MAX_SWITCHES {
             if let Err(fault) = result {
                 self.script.blame_mod(&fault, false)?.ok_or(fault)?;
@@ -53,7 +53,7 @@ impl Engine {
             if !self.script.take_mods_changed() {
                 return Ok(());
             }
-            self.merge_what_builds(None)?;
+            self.merge_skipping_failed_mods(None)?;
             self.script.take_mods_changed();
             result = self.script.settle_mods();
         }

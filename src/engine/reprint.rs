@@ -11,7 +11,7 @@ use crate::script::Output;
 const MAX_LINES: usize = 10_000;
 
 #[derive(Clone)]
-pub struct Reprint {
+pub struct OutputDeduplicator {
     output: Output,
     state: Arc<Mutex<State>>,
 }
@@ -23,13 +23,13 @@ struct State {
     current: Vec<u64>,
 }
 
-impl Reprint {
+impl OutputDeduplicator {
     pub fn new(output: Output) -> Self {
         Self { output, state: Arc::default() }
     }
 
     /// Returns the output for the next attempt. That may skip earlier lines, as when a mod has been disabled.
-    pub fn next_try(&self) -> Output {
+    pub fn next_attempt(&self) -> Output {
         let Self { output, state } = self.clone();
         let mut begun = state.lock().expect("no panic while printing");
         let printed = std::mem::take(&mut begun.current);
@@ -47,7 +47,7 @@ impl Reprint {
     }
 
     /// Stops deduplicating: every later line is printed.
-    pub fn catch_up(&self) {
+    pub fn stop_deduplicating(&self) {
         self.state.lock().expect("no panic while printing").earlier.clear();
     }
 }

@@ -92,9 +92,9 @@ fn write_gif(
 }
 
 /// The first of 001.png, 002.png and so on that is not in the folder yet.
-pub fn next_screenshot(folder: &Path) -> PathBuf {
-    (1..)
-        .map(|number| folder.join(format!("{number:03}.png")))
-        .find(|path| !path.exists())
-        .expect("a folder is finite")
+/// `last` is the number given out before, whose file may not be written yet.
+pub fn next_screenshot(folder: &Path, last: &mut u32) -> PathBuf {
+    let path = |number: u32| folder.join(format!("{number:03}.png"));
+    *last = (*last + 1..).find(|&number| !path(number).exists()).expect("a folder is finite");
+    path(*last)
 }

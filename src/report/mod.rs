@@ -8,8 +8,8 @@ use std::fmt::Display;
 use std::io::Write;
 
 pub use fault::{Fault, StackFrame};
-pub use panics::{catch_engine_bug, unless_it_panics, with_last_resort};
-pub use suggest::{did_you_mean, lookalike_note, nearest, one_of, slip_for};
+pub use panics::{catch_engine_bug, catch_panic_silently, with_double_panic_handler};
+pub use suggest::{did_you_mean, lookalike_note, nearest, one_of, typo_of};
 
 /// Writes one of the runtime's own messages to stderr. Unlike `eprintln!`, it survives a closed pipe.
 pub fn say(message: impl Display) {

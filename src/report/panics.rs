@@ -6,21 +6,21 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 thread_local! {
-    /// The number of panics so far inside `unless_it_panics`, or `None` outside it.
+    /// The number of panics so far inside `catch_panic_silently`, or `None` outside it.
     static PANICS: Cell<Option<u32>> = const { Cell::new(None) };
-    static LAST_RESORT: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
+    static DOUBLE_PANIC_HANDLER: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
 }
 
 /// Catches a panic without printing it, for crates that panic on a corrupt file. The caller reports the file, so a
 /// backtrace would only alarm the user.
-pub fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
-    static HUSH: Once = Once::new();
-    HUSH.call_once(|| {
+pub fn catch_panic_silently<T>(work: impl FnOnce() -> T) -> Option<T> {
+    static INSTALL_HOOK: Once = Once::new();
+    INSTALL_HOOK.call_once(|| {
         let usual = panic::take_hook();
         panic::set_hook(Box::new(move |panic| match PANICS.get() {
             None => usual(panic),
             Some(0) => PANICS.set(Some(1)),
-            Some(_) => LAST_RESORT.take().into_iter().for_each(|last_resort| {
+            Some(_) => DOUBLE_PANIC_HANDLER.take().into_iter().for_each(|last_resort| {
                 last_resort();
                 loop {
                     std::thread::park();
@@ -35,11 +35,11 @@ pub fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
 }
 
 /// Guards against a double panic, which tiny-skia can cause and which would abort the process. If one occurs in
-/// `unless_it_panics` during `work`, `last_resort` is called and the thread is parked for ever.
-pub fn with_last_resort<T>(last_resort: impl FnOnce() + 'static, work: impl FnOnce() -> T) -> T {
-    LAST_RESORT.set(Some(Box::new(last_resort)));
+/// `catch_panic_silently` during `work`, `last_resort` is called and the thread is parked for ever.
+pub fn with_double_panic_handler<T>(last_resort: impl FnOnce() + 'static, work: impl FnOnce() -> T) -> T {
+    DOUBLE_PANIC_HANDLER.set(Some(Box::new(last_resort)));
     let result = work();
-    LAST_RESORT.take();
+    DOUBLE_PANIC_HANDLER.take();
     result
 }
 

@@ -1,11 +1,11 @@
 //! "Did you mean" suggestions, by edit distance (optimal string alignment).
 
 /// Edit distance costs the product of the two lengths, and a longer name is not a typo.
-const LONGEST_NAME: usize = 200;
+const MAX_NAME_LENGTH: usize = 200;
 
 /// The candidate closest to `name`, unless all are too far off to be what was meant.
 pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
-    if name.len() > LONGEST_NAME {
+    if name.len() > MAX_NAME_LENGTH {
         return None;
     }
     let name = name.to_lowercase();
@@ -41,8 +41,8 @@ pub fn one_of<S: AsRef<str>>(choices: impl IntoIterator<Item = S>) -> String {
 
 /// The known name that is at most one edit from `name`, ignoring case. This is stricter than `nearest`, for places
 /// where an unknown name is legal. A name that extends a known one ("updated", "update") is taken as intended.
-pub fn slip_for(name: &str, known: Vec<String>) -> Option<String> {
-    let folded = (name.len() <= LONGEST_NAME).then(|| name.to_lowercase())?;
+pub fn typo_of(name: &str, known: Vec<String>) -> Option<String> {
+    let folded = (name.len() <= MAX_NAME_LENGTH).then(|| name.to_lowercase())?;
     known.into_iter().find(|known| {
         known.len() > 5 && !name.starts_with(known) && strsim::osa_distance(&folded, known) <= 1
     })

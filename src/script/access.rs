@@ -96,7 +96,7 @@ impl Script {
 
     /// The external values that scripts have read since the last call. The first call starts the collection.
     pub fn take_external_values(&self) -> Vec<ExternalValue> {
-        self.shared.external_inputs.borrow_mut().given.replace(Vec::new()).unwrap_or_default()
+        self.shared.external_inputs.borrow_mut().captured.replace(Vec::new()).unwrap_or_default()
     }
 
     /// The errors from writing saves since the last call.
@@ -120,13 +120,13 @@ impl Script {
     }
 
     /// Prints the lines that were buffered while the game's id was provisional.
-    pub fn release_output(&self) {
-        self.shared.release_output();
+    pub fn flush_buffered_output(&self) {
+        self.shared.flush_buffered_output();
     }
 
     /// Claims the data folder, if a save was accessed while the game's id was provisional.
-    pub fn settle_claim(&self) {
-        self.shared.settle_claim();
+    pub fn finish_deferred_claim(&self) {
+        self.shared.finish_deferred_claim();
     }
 
     pub fn data_folder(&self) -> Option<PathBuf> {

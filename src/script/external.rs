@@ -18,7 +18,7 @@ pub struct ExternalInputs {
     /// During a replay: the values to return in place of the real ones.
     pub recorded: VecDeque<ExternalValue>,
     /// While recording: the values that scripts have read.
-    pub given: Option<Vec<ExternalValue>>,
+    pub captured: Option<Vec<ExternalValue>>,
 }
 
 impl ExternalInputs {
@@ -28,18 +28,18 @@ impl ExternalInputs {
             Some(ExternalValue::Number(number)) => number,
             _ => real,
         };
-        self.given.iter_mut().for_each(|given| given.push(ExternalValue::Number(value)));
+        self.captured.iter_mut().for_each(|captured| captured.push(ExternalValue::Number(value)));
         value
     }
 
     /// Returns the first recorded text, even from behind numbers. `real` is called only if there is none.
     pub(super) fn text(&mut self, real: impl FnOnce() -> String) -> String {
-        let place = self.recorded.iter().position(|next| matches!(next, ExternalValue::Text(_)));
-        let value = match place.and_then(|place| self.recorded.remove(place)) {
+        let index = self.recorded.iter().position(|next| matches!(next, ExternalValue::Text(_)));
+        let value = match index.and_then(|index| self.recorded.remove(index)) {
             Some(ExternalValue::Text(text)) => text,
             _ => real(),
         };
-        self.given.iter_mut().for_each(|given| given.push(ExternalValue::Text(value.clone())));
+        self.captured.iter_mut().for_each(|captured| captured.push(ExternalValue::Text(value.clone())));
         value
     }
 }

@@ -90,7 +90,8 @@ fn with_advice(message: &str) -> String {
 fn with_frames(message: String, frames: Vec<LuaFrame>) -> Fault {
     let mut fault = Fault::new(message);
     // LuaJIT forgets the line of the frame that ended a coroutine, but the message has it.
-    let raised_in = |file: &str| fault.location().filter(|(own, _)| *own == file).map(|(_, line)| line);
+    let raised_in =
+        |file: &str| fault.location().filter(|(located_file, _)| *located_file == file).map(|(_, line)| line);
     let complete = |LuaFrame { file, line, what }| {
         Some(StackFrame { line: line.or_else(|| raised_in(&file))?, file, what })
     };

@@ -17,7 +17,7 @@ pub enum InspectorCommand {
     More(u32),
     /// Selects the entity at a pixel of the surface.
     Pick([f64; 2]),
-    Set(String, Setting),
+    Set(String, PropertyValue),
     SwitchMod(String, bool),
     Evaluate(String),
 }
@@ -30,7 +30,7 @@ impl InspectorCommand {
 
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(untagged)]
-pub enum Setting {
+pub enum PropertyValue {
     Switch(bool),
     Number(f64),
     Text(String),
@@ -39,7 +39,7 @@ pub enum Setting {
 #[derive(Deserialize)]
 pub struct Property {
     pub key: String,
-    pub value: Setting,
+    pub value: PropertyValue,
     pub is_editable: bool,
 }
 

@@ -26,10 +26,10 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Va
 
 pub use external::ExternalValue;
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
-pub use inspection::{InspectorCommand, InspectorView, Property, Setting};
-pub use luajit::LastResort;
+pub use inspection::{InspectorCommand, InspectorView, Property, PropertyValue};
+pub use luajit::HangHandler;
 pub use module::Module;
-pub use prelude::parse_ahead;
+pub use prelude::precompile_prelude;
 pub use shared::{ModFailure, ModOptions, Output, SaveOptions, Setup};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
 
@@ -67,9 +67,9 @@ impl Script {
             luajit::native_module(&lua, &shared)?,
         )?;
         shared.limit_memory(&lua)?;
-        let (hook, pause, last_resort) =
-            (shared.hook.clone(), shared.watchdog_pause.clone(), shared.setup.last_resort.clone());
-        let watchdog = luajit::Watchdog::new(&lua, &entry, hook, pause, last_resort)?;
+        let (hook, pause, on_hang) =
+            (shared.hook.clone(), shared.watchdog_pause.clone(), shared.setup.on_hang.clone());
+        let watchdog = luajit::Watchdog::new(&lua, &entry, hook, pause, on_hang)?;
         let callbacks = callbacks::RunCallbacks::new(&entry.get("functions")?)?;
         Ok(Self { shared, entry: entry.get("functions")?, callbacks, watchdog, lua })
     }

@@ -47,8 +47,11 @@ pub fn dry_run(
     let (mut at, mut matches) = (start, 0);
     while at <= text.len() {
         matcher.captures.clear();
-        let found =
-            if search == Search::Plain { matcher.same_as(at, pattern) } else { matcher.attempt(at, 0, 0) };
+        let found = if search == Search::Plain {
+            matcher.match_literal(at, pattern)
+        } else {
+            matcher.match_at(at, 0, 0)
+        };
         match found {
             Err(Stop::Overdue) => return None,
             Err(Stop::Malformed) => break,
@@ -62,18 +65,18 @@ pub fn dry_run(
 }
 
 /// The offset in the text at which a match ends, or `None` for no match.
-type Outcome = Result<Option<usize>, Stop>;
+type MatchResult = Result<Option<usize>, Stop>;
 
 impl Matcher<'_> {
-    fn spend(&mut self, steps: usize) -> Result<(), Stop> {
+    fn count_steps(&mut self, steps: usize) -> Result<(), Stop> {
         self.steps += steps;
         let is_due = self.steps >= STEPS_BETWEEN_CHECKS && std::mem::take(&mut self.steps) > 0;
         if is_due && (self.is_overdue)() { Err(Stop::Overdue) } else { Ok(()) }
     }
 
-    fn same_as(&mut self, at: usize, wanted: &[u8]) -> Outcome {
+    fn match_literal(&mut self, at: usize, wanted: &[u8]) -> MatchResult {
         let same = self.text[at..].iter().zip(wanted).take_while(|(a, b)| a == b).count();
-        self.spend(1 + same).map(|()| (same == wanted.len()).then_some(at + same))
+        self.count_steps(1 + same).map(|()| (same == wanted.len()).then_some(at + same))
     }
 
     /// The offset in the pattern just past the character, class or set that begins at `item`.
@@ -95,10 +98,10 @@ impl Matcher<'_> {
     }
 
     /// Matches the pattern from offset `item` against the text from offset `at`.
-    fn attempt(&mut self, mut at: usize, mut item: usize, depth: u32) -> Outcome {
+    fn match_at(&mut self, mut at: usize, mut item: usize, depth: u32) -> MatchResult {
         let (text, pattern) = (self.text, self.pattern);
         loop {
-            self.spend(1)?;
+            self.count_steps(1)?;
             let next = match &pattern[item..] {
                 _ if depth >= MAX_DEPTH => return Err(Stop::Overdue),
                 [] => return Ok(Some(at)),
@@ -108,7 +111,10 @@ impl Matcher<'_> {
                 [b'%', b'f', b'[', ..] => {
                     let end = self.item_end(item + 2)?;
                     let is_in = |at: Option<usize>| {
-                        accepts(&pattern[item + 2..end], at.and_then(|at| text.get(at)).copied().unwrap_or(0))
+                        item_matches(
+                            &pattern[item + 2..end],
+                            at.and_then(|at| text.get(at)).copied().unwrap_or(0),
+                        )
                     };
                     (!is_in(at.checked_sub(1)) && is_in(Some(at))).then_some((at, end))
                 }
@@ -117,12 +123,12 @@ impl Matcher<'_> {
                     let capture = self.captures.get(usize::from(digit - b'0').wrapping_sub(1));
                     let Some(&(start, Some(end))) = capture else { return Err(Stop::Malformed) };
                     let Some(captured) = text.get(start..end) else { return Ok(None) };
-                    self.same_as(at, captured)?.map(|end| (end, item + 2))
+                    self.match_literal(at, captured)?.map(|end| (end, item + 2))
                 }
                 _ => {
                     let end = self.item_end(item)?;
                     let fits =
-                        |at: usize| text.get(at).is_some_and(|&byte| accepts(&pattern[item..end], byte));
+                        |at: usize| text.get(at).is_some_and(|&byte| item_matches(&pattern[item..end], byte));
                     let (least, most) = match pattern.get(end) {
                         Some(b'?') => (0, 1),
                         Some(b'*' | b'-') => (0, usize::MAX),
@@ -134,12 +140,12 @@ impl Matcher<'_> {
                         _ => return Ok(None),
                     };
                     if pattern[end] == b'-' {
-                        let places = (at..).take_while(|&place| place == at || fits(place - 1));
-                        return self.first_that_goes_on(places, end + 1, depth);
+                        let offsets = (at..).take_while(|&offset| offset == at || fits(offset - 1));
+                        return self.backtrack(offsets, end + 1, depth);
                     }
-                    let longest = (at..).take(most).take_while(|&place| fits(place)).count();
-                    self.spend(longest)?;
-                    return self.first_that_goes_on((at + least..=at + longest).rev(), end + 1, depth);
+                    let longest = (at..).take(most).take_while(|&offset| fits(offset)).count();
+                    self.count_steps(longest)?;
+                    return self.backtrack((at + least..=at + longest).rev(), end + 1, depth);
                 }
             };
             let Some(next) = next else { return Ok(None) };
@@ -148,16 +154,16 @@ impl Matcher<'_> {
     }
 
     /// Backtracking: tries the rest of the pattern at each text offset in turn, and returns the first match.
-    fn first_that_goes_on(
+    fn backtrack(
         &mut self,
-        mut places: impl Iterator<Item = usize>,
+        mut offsets: impl Iterator<Item = usize>,
         item: usize,
         depth: u32,
-    ) -> Outcome {
-        places.find_map(|at| self.attempt(at, item, depth + 1).transpose()).transpose()
+    ) -> MatchResult {
+        offsets.find_map(|at| self.match_at(at, item, depth + 1).transpose()).transpose()
     }
 
-    fn capture(&mut self, at: usize, item: usize, depth: u32) -> Outcome {
+    fn capture(&mut self, at: usize, item: usize, depth: u32) -> MatchResult {
         let before = self.captures.clone();
         let is_position = self.pattern[item..].starts_with(b"()");
         match self.pattern[item] {
@@ -167,12 +173,12 @@ impl Matcher<'_> {
                 self.captures.iter_mut().rfind(|(_, end)| end.is_none()).ok_or(Stop::Malformed)?.1 = Some(at)
             }
         }
-        let end = self.attempt(at, item + 1 + usize::from(is_position), depth + 1)?;
+        let end = self.match_at(at, item + 1 + usize::from(is_position), depth + 1)?;
         self.captures = before;
         Ok(end)
     }
 
-    fn balanced(&mut self, at: usize, open: u8, close: u8) -> Outcome {
+    fn balanced(&mut self, at: usize, open: u8, close: u8) -> MatchResult {
         let (rest, mut depth) = (self.text[at..].strip_prefix(&[open]), 1);
         let closes = |&byte: &u8| {
             depth += if byte == close { -1 } else { i64::from(byte == open) };
@@ -180,11 +186,11 @@ impl Matcher<'_> {
         };
         let Some(rest) = rest else { return Ok(None) };
         let length = rest.iter().position(closes);
-        self.spend(length.unwrap_or(rest.len())).map(|()| length.map(|length| at + length + 2))
+        self.count_steps(length.unwrap_or(rest.len())).map(|()| length.map(|length| at + length + 2))
     }
 }
 
-fn accepts(item: &[u8], byte: u8) -> bool {
+fn item_matches(item: &[u8], byte: u8) -> bool {
     match item {
         [b'.'] => true,
         [b'%', class] => is_of_class(byte, *class),

@@ -28,7 +28,7 @@ pub fn load(lua: &Lua, bindings: Table, native: Table) -> mlua::Result<Table> {
 }
 
 /// Fills the bytecode cache, so that parsing the prelude can overlap with opening the window.
-pub fn parse_ahead() {
+pub fn precompile_prelude() {
     let lua = Lua::new();
     lua.gc_stop();
     // Errors are ignored here, since loading the module raises them again.

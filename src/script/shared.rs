@@ -23,7 +23,7 @@ use crate::files::{Backend, GameFiles, Saves, Settings, data_folder};
 use crate::report::Fault;
 use crate::world::{Surface, View, World};
 
-const MAX_DOUBTFUL_LINES: usize = 10_000;
+const MAX_BUFFERED_LINES: usize = 10_000;
 
 /// Receives the lines that scripts print.
 pub type Output = Arc<dyn Fn(&[u8]) + Send + Sync>;
@@ -37,7 +37,7 @@ pub struct Setup {
     pub is_editable: bool,
     pub has_speaker: bool,
     pub output: Output,
-    pub last_resort: luajit::LastResort,
+    pub on_hang: luajit::HangHandler,
     pub mods: ModOptions,
     pub saves: SaveOptions,
     pub modules: Arc<[Module]>,
@@ -47,7 +47,7 @@ pub struct Setup {
 pub struct ModOptions {
     /// From the command line. Each is a mod or a folder of mods.
     #[serde(skip)]
-    pub places: Vec<PathBuf>,
+    pub search_paths: Vec<PathBuf>,
     pub are_ignored: bool,
     /// If set, only these mods and their dependencies are enabled. Each is an id, or a mod's path prefix.
     pub only: Option<Vec<String>>,
@@ -116,14 +116,14 @@ pub struct Shared {
     /// Replaces the usual timeout message when the time ran out in the engine's physics or overlap search.
     pub overrun: Cell<Option<Fault>>,
     /// The Lua heap that is retained for merging. It is added to the memory limit, so scripts do not pay for it.
-    pub kept_bytes: Cell<usize>,
+    pub retained_bytes: Cell<usize>,
     /// The game's id, fixed at its first use.
-    first_id: OnceCell<Option<String>>,
+    fixed_id: OnceCell<Option<String>>,
     claimed_folder: OnceCell<Option<PathBuf>>,
     /// A save was accessed under a provisional id, so the data folder is yet to be claimed.
-    owes_claim: Cell<bool>,
+    is_claim_deferred: Cell<bool>,
     /// The lines printed while the id is provisional. `None` at other times.
-    doubtful_lines: RefCell<Option<Vec<Vec<u8>>>>,
+    buffered_lines: RefCell<Option<Vec<Vec<u8>>>>,
     /// The y of the last point that a native call returned.
     pub result_y: Cell<f64>,
     /// The native stack's address when the VM was created, from which its depth is measured.
@@ -157,11 +157,11 @@ impl Shared {
             library: RefCell::default(),
             speaker: RefCell::default(),
             overrun: Cell::new(None),
-            kept_bytes: Cell::new(0),
-            first_id: OnceCell::new(),
+            retained_bytes: Cell::new(0),
+            fixed_id: OnceCell::new(),
             claimed_folder: OnceCell::new(),
-            owes_claim: Cell::new(false),
-            doubtful_lines: RefCell::default(),
+            is_claim_deferred: Cell::new(false),
+            buffered_lines: RefCell::default(),
             result_y: Cell::new(0.0),
             stack_base: luajit::stack_position(),
             hook,
@@ -173,10 +173,10 @@ impl Shared {
     /// printed lines.
     pub fn game_id(&self) -> Option<String> {
         let guess = || {
-            self.doubtful_lines.replace(Some(Vec::new()));
+            self.buffered_lines.replace(Some(Vec::new()));
             self.settings.borrow().id.clone()
         };
-        self.first_id.get_or_init(|| self.setup.saves.game_id.clone().or_else(guess)).clone()
+        self.fixed_id.get_or_init(|| self.setup.saves.game_id.clone().or_else(guess)).clone()
     }
 
     /// The id in the settings, if it differs from the provisional one that was used.
@@ -197,8 +197,8 @@ impl Shared {
     /// Returns the data folder, and claims it for this game. While the id is provisional, the claim is deferred.
     pub fn claim_data_folder(&self) -> Option<PathBuf> {
         let id = self.game_id();
-        if self.doubtful_lines.borrow().is_some() {
-            self.owes_claim.set(true);
+        if self.buffered_lines.borrow().is_some() {
+            self.is_claim_deferred.set(true);
             return self.data_folder();
         }
         self.claimed_folder
@@ -207,28 +207,28 @@ impl Shared {
     }
 
     /// Makes the deferred claim, if any. Call it once the id is final.
-    pub fn settle_claim(&self) {
-        self.owes_claim.take().then(|| self.claim_data_folder());
+    pub fn finish_deferred_claim(&self) {
+        self.is_claim_deferred.take().then(|| self.claim_data_folder());
     }
 
     pub fn print(&self, line: &[u8]) {
-        match &mut *self.doubtful_lines.borrow_mut() {
-            Some(lines) if lines.len() < MAX_DOUBTFUL_LINES => lines.push(line.to_vec()),
+        match &mut *self.buffered_lines.borrow_mut() {
+            Some(lines) if lines.len() < MAX_BUFFERED_LINES => lines.push(line.to_vec()),
             _ => (self.setup.output)(line),
         }
     }
 
-    pub fn release_output(&self) {
-        self.doubtful_lines.take().into_iter().flatten().for_each(|line| (self.setup.output)(&line));
+    pub fn flush_buffered_output(&self) {
+        self.buffered_lines.take().into_iter().flatten().for_each(|line| (self.setup.output)(&line));
     }
 
     pub fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {
         let own = (self.settings.borrow().limits.memory_mb as usize) << 20;
-        lua.set_memory_limit(own + self.kept_bytes.get()).map(drop)
+        lua.set_memory_limit(own + self.retained_bytes.get()).map(drop)
     }
 
     /// Applies the settings to the world. Without `surface`, it uses one of the view's size.
-    pub fn fit_world(&self, surface: Option<Surface>) {
+    pub fn apply_settings_to_world(&self, surface: Option<Surface>) {
         let (settings, world) = (self.settings.borrow(), &mut *self.world.borrow_mut());
         (world.view, world.entity_limit) = (View::from(&*settings), settings.limits.entities);
         world.set_surface(surface.unwrap_or(Surface::showing(world.view)));

@@ -32,7 +32,7 @@ pub use kinds::tilemap::{
     TileObject,
 };
 pub use kinds::{Container, Geometry, Kind, Sizing};
-pub use physics::{CastQuery, Crowd, Excess, Hit};
+pub use physics::{CastQuery, Hit, LimitError, LimitKind};
 pub use runs::ease::Ease;
 pub use runs::modifier::{CallbackId, NODE_KINDS};
 pub use runs::schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};

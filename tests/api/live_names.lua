@@ -114,7 +114,7 @@ local names = {
   ["ms.Theme"] = keys(require("ui/theme").KEYS),
   ["ms.CrossAlign"] = keys(require("ui/containers").ALIGNS),
   ["ms.Side"] = keys(require("ui/touch").SIDES),
-  ["ms.Pin"] = keys(require("ui/pin").PLACES),
+  ["ms.Pin"] = keys(require("ui/pin").POSITIONS),
   ["ms.Class"] = { "extend" },
 }
 

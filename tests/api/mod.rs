@@ -2,6 +2,7 @@
 //!
 //! These are unit tests of `script`, because only the prelude's own tables can list every name.
 
+mod bindings;
 mod definitions;
 mod reference;
 
@@ -29,7 +30,7 @@ pub(super) fn script() -> Script {
         is_editable: false,
         has_speaker: false,
         output: Arc::new(|_| {}),
-        last_resort: Arc::new(drop),
+        on_hang: Arc::new(drop),
         mods: Default::default(),
         saves: Default::default(),
         modules: Default::default(),

@@ -11,7 +11,7 @@ use super::scalable::{Face, Family};
 use crate::assets::atlas::{Atlas, AtlasEntry, BorderedImage};
 use crate::assets::images::premultiplied;
 use crate::draw::{Filter, GlyphImage, GlyphStyle};
-use crate::report::unless_it_panics;
+use crate::report::catch_panic_silently;
 use crate::world::{self, Glyph};
 
 /// Above this many texels the whole cache is flushed, and the glyphs still in use are rasterised again.
@@ -50,8 +50,8 @@ impl GlyphCache {
             self.texels = self.texels.saturating_add(1);
             let (context, face) =
                 (self.context.get_or_insert_default(), family.faces.get(usize::from(glyph.face))?);
-            let layers =
-                unless_it_panics(|| rasterise(context, face, glyph.id, glyph_style)).unwrap_or_else(|| {
+            let layers = catch_panic_silently(|| rasterise(context, face, glyph.id, glyph_style))
+                .unwrap_or_else(|| {
                     family.report_damage();
                     Vec::new()
                 });

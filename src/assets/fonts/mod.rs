@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::loading::Decoded;
 use super::reader::Reader;
-use crate::report::unless_it_panics;
+use crate::report::catch_panic_silently;
 use crate::world::{Align, Content, Font, TextLayout, TextStyle};
 use bitmap::BitmapFont;
 use scalable::{Face, Family};
@@ -71,7 +71,7 @@ impl BuiltInFonts {
         let make = || Arc::new(Family::new("", vec![Face::built_in(style.font)], false)) as Content;
         let font = font.unwrap_or_else(|| self.0[style.font as usize].get_or_insert_with(make));
         if let Some(family) = font.downcast_ref::<Family>() {
-            if unless_it_panics(|| family.typeset(text, style, width, layout)).is_none() {
+            if catch_panic_silently(|| family.typeset(text, style, width, layout)).is_none() {
                 family.report_damage();
             }
         } else if let Some(bitmap) = font.downcast_ref::<BitmapFont>() {

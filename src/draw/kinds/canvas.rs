@@ -44,11 +44,13 @@ impl Trail {
         self.steps.iter().flat_map(|step| &step.recorded).any(|(_, instances, vertices)| {
             let of_vertices = vertices
                 .iter()
-                .filter(|vertex| vertex.shape[0] > 0.0)
+                .filter(|vertex| vertex.shape[0] > 0.0 && vertex.style & Vertex::PRIMITIVE == 0)
                 .map(|vertex| [vertex.shape[0] as u16, vertex.shape[1] as u16]);
             instances
                 .iter()
-                .map(|instance| [instance.texels[0], instance.texels[1]])
+                .map(|Instance { texels: [left, top, right, bottom], .. }| {
+                    [*left.min(right), *top.min(bottom)]
+                })
                 .chain(of_vertices)
                 .any(|corner| corners.contains(&corner))
         })

@@ -61,7 +61,7 @@ pub struct Recording {
     pub steps: Vec<Step>,
     /// The digest and path of each file that the run read.
     files: Vec<(u64, String)>,
-    is_whole: bool,
+    is_complete: bool,
 }
 
 impl Recording {
@@ -90,7 +90,7 @@ impl Recording {
             ));
         }
         let header = serde_json::from_str(header).map_err(|error| format!("line 1 is damaged: {error}"))?;
-        let mut recording = Self { header, steps: Vec::new(), files: Vec::new(), is_whole: false };
+        let mut recording = Self { header, steps: Vec::new(), files: Vec::new(), is_complete: false };
         let mut input = Vec::new();
         for (number, line) in lines.filter(|(_, line): &(usize, &str)| !line.trim().is_empty()) {
             recording
@@ -100,7 +100,7 @@ impl Recording {
         if recording.steps.is_empty() {
             return Err("it was cut short before its start".to_owned());
         }
-        if recording.uncompared().is_some() {
+        if recording.checksum_version_warning().is_some() {
             recording.files.clear();
             return Ok(recording.unchecked());
         }
@@ -127,7 +127,7 @@ impl Recording {
                         self.files
                             .push((u64::from_str_radix(digest, 16).ok()?, serde_json::from_str(path).ok()?));
                     }
-                    "end" => self.is_whole = true,
+                    "end" => self.is_complete = true,
                     _ => return None,
                 }
                 return Some(());
@@ -174,13 +174,13 @@ impl Recording {
                 "files were edited after tick {tick} of the recording, so it may play differently"
             ));
         }
-        warnings.extend(self.uncompared());
+        warnings.extend(self.checksum_version_warning());
         warnings.extend(self.shortfall());
         warnings
     }
 
     /// A warning, if the checksums are of another version and so cannot be compared.
-    pub fn uncompared(&self) -> Option<String> {
+    pub fn checksum_version_warning(&self) -> Option<String> {
         let version = self.header.checksums;
         (version != CHECKSUM_VERSION).then(|| {
             format!(
@@ -193,7 +193,8 @@ impl Recording {
     /// A warning, if the recording is truncated.
     pub fn shortfall(&self) -> Option<String> {
         let ticks = count_ticks(&self.steps);
-        (!self.is_whole).then(|| format!("the recording is truncated; playing the {ticks} ticks that it has"))
+        (!self.is_complete)
+            .then(|| format!("the recording is truncated; playing the {ticks} ticks that it has"))
     }
 }
 

@@ -10,13 +10,13 @@ use crate::world::Surface;
 pub struct Playback {
     recording: Arc<Recording>,
     next: usize,
-    last_agreed: Option<u64>,
+    last_matching_tick: Option<u64>,
     divergence: Option<String>,
 }
 
 impl Playback {
     pub fn new(recording: Arc<Recording>) -> Self {
-        Self { recording, next: 0, last_agreed: None, divergence: None }
+        Self { recording, next: 0, last_matching_tick: None, divergence: None }
     }
 
     pub fn first_surface(&self) -> Option<Surface> {
@@ -31,7 +31,7 @@ impl Playback {
     }
 
     /// The next action, unless it is the final quit, which must wait until the hash and the screenshot are taken.
-    pub fn next_in_play(&self) -> Option<Action> {
+    pub fn peek_action(&self) -> Option<Action> {
         self.recording
             .steps
             .get(self.next)
@@ -65,10 +65,10 @@ impl Playback {
             return Ok(());
         }
         if hash()? as u16 == recorded {
-            self.last_agreed = Some(tick);
+            self.last_matching_tick = Some(tick);
             return Ok(());
         }
-        let when = match self.last_agreed.map_or(0, |agreed| agreed + 1) {
+        let when = match self.last_matching_tick.map_or(0, |agreed| agreed + 1) {
             _ if tick == 0 => "at tick 0, as it is built".to_owned(),
             first if first >= tick => format!("at tick {tick}"),
             first => format!("at a tick from {first} to {tick}"),

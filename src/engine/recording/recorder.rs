@@ -17,7 +17,7 @@ use crate::world::Surface;
 /// An in-memory recording stops growing at this size. It can still be replayed up to that point.
 const MAX_BYTES_IN_MEMORY: usize = 64 << 20;
 /// The average time per tick that checksums may take, when recording to a file and to memory.
-const ALLOWANCES: [Duration; 2] = [Duration::from_millis(4), Duration::from_micros(20)];
+const CHECKSUM_BUDGETS: [Duration; 2] = [Duration::from_millis(4), Duration::from_micros(20)];
 /// An in-memory recording is implicit, so beyond these limits it omits checksums rather than delay a frame.
 const MAX_ENTITIES_IN_MEMORY: usize = 1000;
 const MAX_COST_IN_MEMORY: Duration = Duration::from_millis(2);
@@ -38,7 +38,7 @@ pub struct Recorder {
     game_files: Arc<GameFiles>,
     noted: HashSet<String>,
     /// The time that checksums may still take: a token bucket, which each action refills.
-    allowance: Duration,
+    checksum_budget: Duration,
     last_checksum_cost: Duration,
 }
 
@@ -53,7 +53,7 @@ impl Recorder {
             file: None,
             game_files,
             noted: HashSet::new(),
-            allowance: Duration::from_secs(1),
+            checksum_budget: Duration::from_secs(1),
             last_checksum_cost: Duration::ZERO,
         }
     }
@@ -93,7 +93,7 @@ impl Recorder {
     }
 
     /// Records the last action's external inputs: these values, and the digests of newly read files.
-    pub fn note_intake(&mut self, values: Vec<ExternalValue>) {
+    pub fn record_external_inputs(&mut self, values: Vec<ExternalValue>) {
         for value in values {
             self.line(format_args!("v {}", serde_json::to_string(&value).expect("a value is plain data")));
         }
@@ -111,14 +111,15 @@ impl Recorder {
         hash: impl FnOnce() -> Result<u64, Fault>,
     ) -> Result<(), Fault> {
         let in_memory = self.target == RecordTo::Memory;
-        let too_dear = entities > MAX_ENTITIES_IN_MEMORY || self.last_checksum_cost > MAX_COST_IN_MEMORY;
-        let income = ALLOWANCES[usize::from(in_memory)];
-        self.allowance += income;
-        if self.allowance >= self.last_checksum_cost && !(in_memory && too_dear) {
+        let too_costly = entities > MAX_ENTITIES_IN_MEMORY || self.last_checksum_cost > MAX_COST_IN_MEMORY;
+        let income = CHECKSUM_BUDGETS[usize::from(in_memory)];
+        self.checksum_budget += income;
+        if self.checksum_budget >= self.last_checksum_cost && !(in_memory && too_costly) {
             let started = Instant::now();
             self.line(format_args!("= {:x}", hash()? as u16));
             self.last_checksum_cost = started.elapsed();
-            self.allowance = self.allowance.saturating_sub(self.last_checksum_cost).min(income * 250);
+            self.checksum_budget =
+                self.checksum_budget.saturating_sub(self.last_checksum_cost).min(income * 250);
         }
         Ok(())
     }
@@ -129,7 +130,7 @@ impl Recorder {
         self.flush()
     }
 
-    pub fn so_far(&self) -> Recording {
+    pub fn to_recording(&self) -> Recording {
         Recording::parse(&self.text).expect("a recorder writes what can be read")
     }
 
@@ -138,7 +139,7 @@ impl Recorder {
     }
 
     pub fn keep(&mut self, folder: Option<&Path>) -> Result<PathBuf, Fault> {
-        let is_whole = self.file.is_some() || self.text.len() < MAX_BYTES_IN_MEMORY;
+        let is_complete = self.file.is_some() || self.text.len() < MAX_BYTES_IN_MEMORY;
         let path = match &self.file {
             Some((_, path, _)) => path.clone(),
             None => {
@@ -159,7 +160,7 @@ impl Recorder {
                 self.file.insert((file, path, 0)).1.clone()
             }
         };
-        if is_whole { self.finish() } else { self.flush() }.map(|()| path)
+        if is_complete { self.finish() } else { self.flush() }.map(|()| path)
     }
 
     fn line(&mut self, line: std::fmt::Arguments) {

@@ -44,7 +44,7 @@ pub struct Manifest {
 /// The manifest as deserialised, before validation.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Written {
+struct RawManifest {
     id: Option<Spanned<String>>,
     version: Option<Spanned<String>>,
     api: Option<Spanned<i64>>,
@@ -88,7 +88,7 @@ impl Manifest {
         Ok((Self::check(toml::from_str(&text).map_err(explain)?).map_err(placed)?, warnings))
     }
 
-    fn check(written: Written) -> Result<Self, Problem> {
+    fn check(written: RawManifest) -> Result<Self, Problem> {
         let id = written.id.ok_or((0, "it needs an id, as in id = \"my_mod\"".to_owned()))?;
         let is_allowed = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '-';
         if !(1..=64).contains(&id.get_ref().len())

@@ -18,13 +18,13 @@ const MAX_MODS: usize = 2000;
 #[derive(Default, Serialize)]
 pub struct Catalogue {
     /// In load order, followed by those that cannot load.
-    pub mods: Vec<Found>,
+    pub mods: Vec<ModInfo>,
     warnings: Vec<String>,
     searched: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
-pub struct Found {
+pub struct ModInfo {
     /// The manifest's id, or the mod's path if it is unreadable or a duplicate.
     pub id: String,
     version: String,
@@ -49,8 +49,8 @@ impl Catalogue {
     /// first mod with a given id wins.
     pub fn find(files: &GameFiles, others: &[PathBuf]) -> Self {
         let (mut catalogue, own) = (Self::default(), files.layout.root.join("mods"));
-        let (mut manifests, mut usable, mut refused) =
-            (BTreeMap::new(), BTreeMap::<String, Found>::new(), Vec::new());
+        let (mut manifests, mut usable, mut rejected) =
+            (BTreeMap::new(), BTreeMap::<String, ModInfo>::new(), Vec::new());
         let own_names = files.list_folder(&own);
         lock(&files.mounts).clear();
         let mut places: Vec<&PathBuf> = others.iter().filter(|place| **place != own).collect();
@@ -58,7 +58,7 @@ impl Catalogue {
         catalogue.searched = places.iter().map(|place| place.display().to_string()).collect();
 
         for disk in places.into_iter().flat_map(|place| entries(files, place)) {
-            if usable.len() + refused.len() == MAX_MODS {
+            if usable.len() + rejected.len() == MAX_MODS {
                 catalogue
                     .warnings
                     .push(format!("there are more than {MAX_MODS} mods; the rest are left out"));
@@ -72,11 +72,11 @@ impl Catalogue {
                 name.push('+');
             }
             let place = (!is_own).then(|| disk.display().to_string());
-            let mut found = Found {
+            let mut found = ModInfo {
                 id: format!("mods/{name}"),
                 prefix: format!("mods/{name}/"),
                 place,
-                ..Found::default()
+                ..ModInfo::default()
             };
             match found.read(files, name, disk, &mut catalogue.warnings) {
                 Ok(manifest) if !usable.contains_key(&manifest.id) => {
@@ -86,29 +86,29 @@ impl Catalogue {
                 }
                 Ok(Manifest { id, .. }) => {
                     let first = usable[&id].place.clone().unwrap_or(usable[&id].prefix.clone());
-                    refused.push(Found {
+                    rejected.push(ModInfo {
                         problem: Some(format!(
                             "its id {id} is a duplicate of that of {first}, which is used"
                         )),
                         ..found
                     });
                 }
-                Err(problem) => refused.push(Found { problem: Some(problem), ..found }),
+                Err(problem) => rejected.push(ModInfo { problem: Some(problem), ..found }),
             }
         }
 
         let order = order::order(&manifests);
         for (id, found) in &mut usable {
             let applies = |(other, range): &(&String, &semver::VersionReq)| {
-                *other != id && manifests.get(*other).is_some_and(|it| order::fits(range, it))
+                *other != id && manifests.get(*other).is_some_and(|it| order::version_matches(range, it))
             };
             found.conflicts =
                 manifests[id].conflicts.iter().filter(applies).map(|(other, _)| other.clone()).collect();
             found.problem = order.problems.get(id).cloned();
-            found.lacks_dependency = order.lacking.contains(id);
+            found.lacks_dependency = order.missing_dependency.contains(id);
         }
         catalogue.mods = order.ids.iter().filter_map(|id| usable.remove(id)).collect();
-        catalogue.mods.extend(usable.into_values().chain(refused));
+        catalogue.mods.extend(usable.into_values().chain(rejected));
         catalogue.warnings.extend(order.warnings);
         catalogue
     }
@@ -144,7 +144,7 @@ fn mount(files: &GameFiles, disk: PathBuf) -> Result<Mount, String> {
     Ok(Mount { disk: only.filter(|inner| inner.join(MANIFEST).exists()).unwrap_or(disk), archive: None })
 }
 
-impl Found {
+impl ModInfo {
     fn read(
         &mut self,
         files: &GameFiles,
@@ -156,8 +156,9 @@ impl Found {
         lock(&files.mounts).insert(name, mount);
         let path = format!("{}{MANIFEST}", self.prefix);
         let bytes = files.read(&path).map_err(|error| error.explain(&path))?;
-        let (manifest, slips) = Manifest::parse(&bytes).map_err(|problem| format!("{path}:{problem}"))?;
-        warnings.extend(slips.into_iter().map(|slip| format!("{path}:{slip}")));
+        let (manifest, manifest_warnings) =
+            Manifest::parse(&bytes).map_err(|problem| format!("{path}:{problem}"))?;
+        warnings.extend(manifest_warnings.into_iter().map(|slip| format!("{path}:{slip}")));
         (self.version, self.name, self.description) =
             (manifest.version.to_string(), manifest.name.clone(), manifest.description.clone());
         (self.depends, self.settings) =

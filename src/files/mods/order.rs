@@ -15,7 +15,7 @@ pub struct Order {
     /// Why each of the others cannot.
     pub problems: BTreeMap<String, String>,
     /// Those that depend on a mod which is not installed.
-    pub lacking: BTreeSet<String>,
+    pub missing_dependency: BTreeSet<String>,
     pub warnings: Vec<String>,
 }
 
@@ -31,19 +31,19 @@ pub fn order(mods: &BTreeMap<String, Manifest>) -> Order {
     for (id, manifest) in mods {
         let unmet = manifest.depends.iter().find_map(|(other, range)| match mods.get(other) {
             None => Some(format!("it depends on {other} {range}, which is missing")),
-            Some(found) if !fits(range, found) => {
+            Some(found) if !version_matches(range, found) => {
                 Some(format!("it depends on {other} {range}, and that is {}", found.version))
             }
             Some(_) => None,
         });
         order
-            .lacking
+            .missing_dependency
             .extend(manifest.depends.keys().any(|other| !mods.contains_key(other)).then(|| id.clone()));
         order.problems.extend(unmet.map(|problem| (id.clone(), problem)));
     }
     let acyclic = depths(&hard);
     for &id in hard.keys().filter(|id| !acyclic.contains_key(*id)) {
-        if let Some(cycle) = way_back(&hard, id, id) {
+        if let Some(cycle) = shortest_path(&hard, id, id) {
             order
                 .problems
                 .insert(id.to_owned(), format!("its dependencies form a cycle: {}", cycle.join(" -> ")));
@@ -66,8 +66,8 @@ pub fn order(mods: &BTreeMap<String, Manifest>) -> Order {
         for (other, range) in
             mods[id].optional.iter().filter(|(other, _)| !order.problems.contains_key(*other))
         {
-            match mods.get(other).map(|found| (found, way_back(&graph, other, id))) {
-                Some((found, _)) if !fits(range, found) => {
+            match mods.get(other).map(|found| (found, shortest_path(&graph, other, id))) {
+                Some((found, _)) if !version_matches(range, found) => {
                     order
                         .warnings
                         .push(format!("mod {id} works with {other} {range}, and that is {}", found.version));
@@ -88,7 +88,7 @@ pub fn order(mods: &BTreeMap<String, Manifest>) -> Order {
 }
 
 /// Whether a mod's version is in a range. Unlike in `VersionReq::matches`, "*" also accepts a pre-release.
-pub fn fits(range: &semver::VersionReq, manifest: &Manifest) -> bool {
+pub fn version_matches(range: &semver::VersionReq, manifest: &Manifest) -> bool {
     range.comparators.is_empty() || range.matches(&manifest.version)
 }
 
@@ -114,7 +114,7 @@ fn depths<'a>(graph: &Graph<'a>) -> BTreeMap<&'a str, usize> {
 }
 
 /// The shortest path of at least one edge from one mod to another, by breadth-first search.
-fn way_back<'a>(graph: &Graph<'a>, from: &'a str, to: &'a str) -> Option<Vec<&'a str>> {
+fn shortest_path<'a>(graph: &Graph<'a>, from: &'a str, to: &'a str) -> Option<Vec<&'a str>> {
     let (mut came_from, mut pending) = (BTreeMap::new(), VecDeque::from([from]));
     while !came_from.contains_key(to) {
         let id = pending.pop_front()?;

@@ -7,7 +7,7 @@ use egui::{
 
 use super::TimeControl;
 use crate::report::Fault;
-use crate::script::{InspectorCommand, InspectorView, Property, Setting};
+use crate::script::{InspectorCommand, InspectorView, Property, PropertyValue};
 
 const WIDTH: f32 = 290.0;
 const HIGHLIGHT: Color32 = Color32::from_rgb(255, 216, 102);
@@ -185,34 +185,38 @@ impl Panels {
     }
 
     /// Shows the editor for one property. Returns the new value if the user changed it.
-    fn editor(&mut self, ui: &mut Ui, Property { key, value, is_editable }: &Property) -> Option<Setting> {
+    fn editor(
+        &mut self,
+        ui: &mut Ui,
+        Property { key, value, is_editable }: &Property,
+    ) -> Option<PropertyValue> {
         if !is_editable {
             ui.disable();
         }
         match value.clone() {
-            Setting::Switch(mut is_on) => {
-                ui.checkbox(&mut is_on, "").changed().then_some(Setting::Switch(is_on))
+            PropertyValue::Switch(mut is_on) => {
+                ui.checkbox(&mut is_on, "").changed().then_some(PropertyValue::Switch(is_on))
             }
-            Setting::Number(mut number) => {
+            PropertyValue::Number(mut number) => {
                 let is_fraction = ["alpha", "red", "green", "blue", "scale", "anchor", "zoom"]
                     .iter()
                     .any(|start| key.starts_with(start));
                 let editor =
                     DragValue::new(&mut number).speed(if is_fraction { 0.01 } else { 1.0 }).max_decimals(3);
-                ui.add(editor.update_while_editing(false)).changed().then_some(Setting::Number(number))
+                ui.add(editor.update_while_editing(false)).changed().then_some(PropertyValue::Number(number))
             }
-            Setting::Text(text) if !is_editable => {
+            PropertyValue::Text(text) if !is_editable => {
                 ui.add(egui::Label::new(text).truncate());
                 None
             }
-            Setting::Text(old) => {
+            PropertyValue::Text(old) => {
                 let mut text =
                     self.draft.take_if(|(of, _)| of == key).map_or(old.clone(), |(_, draft)| draft);
                 let field = ui.add(TextEdit::singleline(&mut text).desired_width(110.0));
                 if field.has_focus() {
                     self.draft = Some((key.clone(), text.clone()));
                 }
-                (field.lost_focus() && text != old).then_some(Setting::Text(text))
+                (field.lost_focus() && text != old).then_some(PropertyValue::Text(text))
             }
         }
     }

@@ -81,6 +81,7 @@ pub struct Live {
     draw_calls: usize,
     frame: TimedFrame,
     ticks_run: u64,
+    last_screenshot: u32,
     quitting: bool,
 }
 
@@ -111,6 +112,7 @@ impl Live {
             draw_calls: 0,
             frame: TimedFrame::default(),
             ticks_run: 0,
+            last_screenshot: 0,
             quitting: false,
         }
     }

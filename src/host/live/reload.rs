@@ -105,6 +105,6 @@ fn catch_up(mut engine: Engine) -> Result<Engine, Fault> {
         engine.tick(engine.dt())?;
     }
     engine.take_toasts();
-    engine.return_to_disk();
+    engine.enable_disk_saves();
     Ok(engine)
 }

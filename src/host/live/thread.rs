@@ -24,7 +24,7 @@ pub fn run(
     if let Some(screen) = &screen {
         let (frame_exchange, wake, layout) =
             (Arc::clone(&screen.frame_exchange), Arc::clone(&screen.wake), launch.layout.clone());
-        launch.last_resort = Arc::new(move |message| {
+        launch.on_hang = Arc::new(move |message| {
             show_stuck(&Fault::new(message), &frame_exchange, &layout);
             wake();
         });

@@ -49,7 +49,10 @@ impl Live {
         let Some((engine, screen)) = self.engine.as_ref().zip(self.screen.as_ref()) else { return };
         let mut frame = Frame::default();
         engine.paint(&mut frame);
-        (screen.save_screenshot)(frame, next_screenshot(&self.launch.layout.screenshots()));
+        (screen.save_screenshot)(
+            frame,
+            next_screenshot(&self.launch.layout.screenshots(), &mut self.last_screenshot),
+        );
     }
 
     pub(super) fn announce(&mut self, text: &str) {

@@ -86,7 +86,9 @@ pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
 /// The paths of the game's test files, followed by each mod's.
 fn test_files(launch: &Launch, options: &TestOptions) -> Vec<String> {
     let (mut found, files) = (launch.layout.test_files(), GameFiles::new(launch.layout.clone(), None));
-    for prefix in Catalogue::find(&files, &launch.mods.places).mods.into_iter().map(|found| found.prefix) {
+    for prefix in
+        Catalogue::find(&files, &launch.mods.search_paths).mods.into_iter().map(|found| found.prefix)
+    {
         let own = files.files_under(&format!("{prefix}tests")).unwrap_or_default().into_iter();
         found.extend(
             own.filter(|path| path.ends_with("_test.lua") && !launch.mods.are_ignored)

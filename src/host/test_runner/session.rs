@@ -8,7 +8,7 @@ use glam::{DVec2, UVec2};
 
 use super::snapshot::Snapshot;
 use crate::draw::Frame;
-use crate::engine::{Engine, Launch, QuitReason, Recording, Reprint};
+use crate::engine::{Engine, Launch, OutputDeduplicator, QuitReason, Recording};
 use crate::files::GameFiles;
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
@@ -45,9 +45,9 @@ impl Harness {
         launch.mods.only = case.mods.clone().or(own_mod.map(|(name, _)| vec![format!("mods/{name}/")]));
         (launch.mods.is_strict, launch.mods.is_quiet) = (!case.allows_mod_failures, true);
         launch.saves.preset.clone_from(&case.save);
-        let reprint = Reprint::new(Arc::clone(&launch.output));
+        let reprint = OutputDeduplicator::new(Arc::clone(&launch.output));
         loop {
-            (launch.output, launch.saves.store) = (reprint.next_try(), Default::default());
+            (launch.output, launch.saves.store) = (reprint.next_attempt(), Default::default());
             match self.attempt(&launch, file, case_index, case)? {
                 Some(relaunch) => launch = relaunch,
                 None => return Ok(()),
@@ -196,7 +196,7 @@ impl Session<'_> {
             ),
             None => {
                 recording
-                    .uncompared()
+                    .checksum_version_warning()
                     .filter(|_| checks)
                     .inspect(|note| say(format!("note: {}: {note}", path.display())));
                 recording

@@ -65,7 +65,7 @@ fn open_event_loop() -> Result<EventLoop<WindowCommand>, Fault> {
 
 pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Picture>), Fault> {
     let (event_loop, _libraries) = std::thread::scope(|scope| {
-        scope.spawn(crate::script::parse_ahead);
+        scope.spawn(crate::script::precompile_prelude);
         let loading = scope.spawn(|| load_software_driver(None));
         (open_event_loop(), loading.join())
     });

@@ -21,7 +21,7 @@ pub struct AssetLibrary {
     last_request: u64,
     pending: HashMap<u64, Pending>,
     /// Decoded but not yet added to the world, by request.
-    held: HashMap<u64, Loaded>,
+    finished: HashMap<u64, Loaded>,
     /// By asset id.
     pub loaded: HashMap<u32, Loaded>,
     overrides: Arc<Overrides>,
@@ -65,7 +65,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("cancel_asset", |_, shared, request: u64| {
         let library = &mut *shared.library.borrow_mut();
         library.pending.remove(&request);
-        shared.assets.borrow_mut().free(library.held.remove(&request));
+        shared.assets.borrow_mut().free(library.finished.remove(&request));
         Ok(())
     })?;
     // Waits for a request. Returns an error message, or nil and the metadata. `place_asset` comes next.
@@ -75,15 +75,15 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             (metadata["width"], metadata["height"]) =
                 (asset.decoded.size.x.into(), asset.decoded.size.y.into());
             metadata["sources"] = asset.sources.drain(..).collect();
-            shared.library.borrow_mut().held.insert(request, asset);
+            shared.library.borrow_mut().finished.insert(request, asset);
             (mlua::Nil, from_json(lua, metadata)?).into_lua_multi(lua)
         }
         Err(problem) => problem.into_lua_multi(lua),
     })?;
     // Adds a finished asset to the world, under the id `replaced` if that is given. Returns its asset id.
-    bindings.bind("place_asset", |_, shared, (request, replaced): (u64, Option<u32>)| {
+    bindings.bind("install_asset", |_, shared, (request, replaced): (u64, Option<u32>)| {
         let (library, world) = (&mut *shared.library.borrow_mut(), &mut *shared.world.borrow_mut());
-        let Some(asset) = library.held.remove(&request) else { return Ok(replaced) };
+        let Some(asset) = library.finished.remove(&request) else { return Ok(replaced) };
         let (regions, desc, content) = (asset.regions(), asset.desc(), asset.decoded.content.clone());
         let id = replaced.unwrap_or_else(|| world.assets.add(&regions, desc, content.clone()));
         if replaced.is_some() {
@@ -99,7 +99,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         |_, shared, (width, height, request, id): (f64, f64, Option<u64>, Option<u32>)| {
             let (library, world) = (shared.library.borrow(), &mut *shared.world.borrow_mut());
             let asset = request
-                .and_then(|request| library.held.get(&request))
+                .and_then(|request| library.finished.get(&request))
                 .or(id.and_then(|id| library.loaded.get(&id)));
             let desc = ImageDesc { size: glam::dvec2(width, height), ..ImageDesc::default() };
             let placeholder = world.assets.add(

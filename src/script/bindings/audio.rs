@@ -19,7 +19,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         });
         Ok(())
     })?;
-    bindings.bind("has_new_speaker", |_, shared, ()| {
+    bindings.bind("poll_audio_device", |_, shared, ()| {
         Ok(shared.watchdog_pause.during(|| shared.speaker.borrow_mut().check(std::time::Instant::now())))
     })?;
     bindings.bind("adjust_voice", |lua, shared, (id, voice): (u64, Value)| {

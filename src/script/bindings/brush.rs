@@ -7,20 +7,22 @@ use super::Bindings;
 use crate::world::{DrawCommand, ShapeStyle};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
-    bindings.bind("draw_path", |_, shared, (pen, coordinates, closed): (Table, Vec<f32>, bool)| {
+    bindings.bind("draw_path", |_, shared, (brush, coordinates, closed): (Table, Vec<f32>, bool)| {
         let points: Vec<Vec2> = coordinates.as_chunks().0.iter().copied().map(Vec2::from_array).collect();
-        let (filled, thickness) = (closed && pen.raw_get("filled")?, pen.raw_get("thickness")?);
-        let (style, color) =
-            (ShapeStyle { filled, closed, thickness, ..ShapeStyle::default() }, pen.raw_get("ink")?);
-        let (world, target) = (&mut *shared.world.borrow_mut(), pen.raw_get("target")?);
-        if pen.raw_get("paints")? {
+        let (filled, thickness) = (closed && brush.raw_get("filled")?, brush.raw_get("thickness")?);
+        let (style, color) = (
+            ShapeStyle { filled, closed, thickness, ..ShapeStyle::default() },
+            brush.raw_get("packed_color")?,
+        );
+        let (world, target) = (&mut *shared.world.borrow_mut(), brush.raw_get("target")?);
+        if brush.raw_get("is_on_image")? {
             return Ok(world
                 .assets
                 .painted(target)
-                .path(&points, &style, color, pen.raw_get("erases")?)
+                .path(&points, &style, color, brush.raw_get("erases")?)
                 .err());
         }
-        Ok(DrawCommand::path(&points, &style, color).map(|mark| world.draw(target, mark)).err())
+        Ok(DrawCommand::path(&points, &style, color).map(|command| world.draw(target, command)).err())
     })?;
     bindings.bind("painting_bytes", |lua, shared, image: u32| {
         let bytes = shared.world.borrow_mut().assets.painted(image).bytes().to_vec();

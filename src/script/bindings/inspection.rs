@@ -17,9 +17,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("files_under", |_, shared, folder: String| {
         Ok(shared.setup.files.files_under(&folder).unwrap_or_default())
     })?;
-    bindings.bind("valid_label", |_, _, text: LuaString| {
-        let tame = |letter: char| if letter.is_control() { ' ' } else { letter };
-        Ok(text.to_string_lossy().chars().take(200).map(tame).collect::<String>())
+    bindings.bind("sanitize_label", |_, _, text: LuaString| {
+        let blank_control = |character: char| if character.is_control() { ' ' } else { character };
+        Ok(text.to_string_lossy().chars().take(200).map(blank_control).collect::<String>())
     })?;
     bindings.bind("describe_runs", |_, shared, slot: Slot| Ok(shared.world.borrow().describe_runs(slot)))
 }

@@ -18,9 +18,14 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             true => Catalogue::default(),
             false => {
                 let players = (!setup.saves.is_in_memory).then(|| shared.data_folder()).flatten();
-                let places: Vec<_> =
-                    setup.mods.places.iter().cloned().chain(players.map(|own| own.join("mods"))).collect();
-                shared.watchdog_pause.during(|| Catalogue::find(&setup.files, &places))
+                let search_paths: Vec<_> = setup
+                    .mods
+                    .search_paths
+                    .iter()
+                    .cloned()
+                    .chain(players.map(|own| own.join("mods")))
+                    .collect();
+                shared.watchdog_pause.during(|| Catalogue::find(&setup.files, &search_paths))
             }
         };
         lua.to_value_with(&catalogue, without_nulls)
@@ -34,7 +39,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         let fault = luajit::take_mod_timeout().map(|frames| faults::timeout("one tick", limit, frames));
         fault.map(|fault| lua.to_value(&ModFailure::from(&fault))).transpose()
     })?;
-    bindings.bind("ask_for_merge", |_, shared, ()| {
+    bindings.bind("request_merge", |_, shared, ()| {
         shared.mods_changed.set(true);
         Ok(())
     })

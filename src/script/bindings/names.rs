@@ -13,19 +13,19 @@ use crate::world::{
 };
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
-    numbered(bindings, "fields", Field::ALL.map(|(_, name, _)| name))?;
-    numbered(bindings, "kinds", Kind::ALL.iter().map(|kind| kind.spec().name))?;
-    numbered(bindings, "blends", Blend::NAMED.map(|(name, _)| name))?;
-    numbered(bindings, "fonts", Font::NAMED.map(|(name, _)| name))?;
-    numbered(bindings, "aligns", Align::NAMED.map(|(name, _)| name))?;
-    numbered(bindings, "queues", Queue::NAMED.map(|(name, _)| name))?;
-    numbered(bindings, "node_kinds", NODE_KINDS)?;
-    numbered(bindings, "eases", Ease::names())?;
-    numbered(bindings, "keys", key_names())?;
-    numbered(bindings, "buttons", BUTTONS)?;
-    numbered(bindings, "pad_buttons", PAD_BUTTONS)?;
-    numbered(bindings, "pad_axes", PAD_AXES)?;
-    numbered(bindings, "scalings", Scaling::NAMED.map(|(name, _)| name))?;
+    export_enum(bindings, "fields", Field::ALL.map(|(_, name, _)| name))?;
+    export_enum(bindings, "kinds", Kind::ALL.iter().map(|kind| kind.spec().name))?;
+    export_enum(bindings, "blends", Blend::NAMED.map(|(name, _)| name))?;
+    export_enum(bindings, "fonts", Font::NAMED.map(|(name, _)| name))?;
+    export_enum(bindings, "aligns", Align::NAMED.map(|(name, _)| name))?;
+    export_enum(bindings, "queues", Queue::NAMED.map(|(name, _)| name))?;
+    export_enum(bindings, "node_kinds", NODE_KINDS)?;
+    export_enum(bindings, "eases", Ease::names())?;
+    export_enum(bindings, "keys", key_names())?;
+    export_enum(bindings, "buttons", BUTTONS)?;
+    export_enum(bindings, "pad_buttons", PAD_BUTTONS)?;
+    export_enum(bindings, "pad_axes", PAD_AXES)?;
+    export_enum(bindings, "scalings", Scaling::NAMED.map(|(name, _)| name))?;
     let flags = [
         ("alive", flag::ALIVE),
         ("hidden", flag::HIDDEN),
@@ -48,7 +48,6 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         ("hit_box", render_flags::HIT_BOX),
     ];
     bindings.table.set("render_flags", bindings.lua.create_table_from(render_flags)?)?;
-    bindings.table.set("memory_limit_kb", bindings.shared.settings.borrow().limits.memory_mb * 1024)?;
     let default_shapes = Kind::ALL.iter().map(|&kind| (kind as u32, ShapeKind::default_for(kind)));
     bindings.table.set("default_shapes", bindings.lua.to_value(&BTreeMap::from_iter(default_shapes))?)?;
     bindings.table.set("column_count", COLUMNS)?;
@@ -61,7 +60,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
 }
 
 /// Sets `bindings[key]` to a table from each name to its index, counted from 0.
-fn numbered(
+fn export_enum(
     bindings: &Bindings,
     key: &str,
     names: impl IntoIterator<Item = impl mlua::IntoLua>,

@@ -7,33 +7,33 @@ use mlua::{Function, LuaSerdeExt, Value};
 use super::Bindings;
 use crate::report::Fault;
 use crate::script::{Shared, faults::overrun};
-use crate::world::{CastQuery, Crowd, Excess, Hit, MAX_PAIRS, Slot};
+use crate::world::{CastQuery, Hit, LimitError, LimitKind, MAX_PAIRS, Slot};
 
 fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
     [slot.into(), point.x, point.y, normal.x, normal.y, amount]
 }
 
-/// Call after work that polls the deadline. If the time ran out, this sets the timeout's message, for which `words`
+/// Call after work that polls the deadline. If the time ran out, this sets the timeout's message, for which `prefix_and_advice`
 /// returns the `file:line: ` prefix and the advice.
-fn explain_overrun(shared: &Shared, words: impl FnOnce() -> (String, String)) {
+fn explain_overrun(shared: &Shared, prefix_and_advice: impl FnOnce() -> (String, String)) {
     if shared.watchdog_pause.is_overdue() {
-        let ((line, advice), limit) = (words(), shared.settings.borrow().limits.script_time);
+        let ((line, advice), limit) = (prefix_and_advice(), shared.settings.borrow().limits.script_time);
         shared.overrun.set(Some(Fault::new(line + &overrun("one tick", limit, &advice))));
     }
 }
 
-fn describe(Crowd { place, excess, most, .. }: &Crowd) -> String {
+fn describe_limit(LimitError { place, excess, most, .. }: &LimitError) -> String {
     let too_many = format!("too many bodies lie on one another around {:.0}, {:.0}", place.x, place.y);
     match excess {
-        Excess::Contacts => format!(
+        LimitKind::Contacts => format!(
             "{too_many}: this scene may have {most} pairs that overlap. Spread them out, or give them a layer that \
              their mask leaves out"
         ),
-        Excess::Neighbours => format!(
+        LimitKind::Neighbours => format!(
             "{too_many}: this scene may have {most} pairs that overlap, even of those that ignore each other. Spread \
              them out, or detach those that are not in use"
         ),
-        Excess::Joints => format!("a body may have {most} joints, and this one has more"),
+        LimitKind::Joints => format!("a body may have {most} joints, and this one has more"),
     }
 }
 
@@ -66,7 +66,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
                     touches.into_iter().flat_map(|(own, hit)| [own.into()].into_iter().chain(numbers(hit)));
                 (Some(Vec::from_iter(flat)), None, None)
             }
-            Err(crowd) => (None, Some(crowd.slot), Some(describe(&crowd))),
+            Err(crowd) => (None, Some(crowd.slot), Some(describe_limit(&crowd))),
         })
     })?;
     bindings.bind("cast", |lua, shared, (scene, query): (Slot, Value)| {

@@ -12,7 +12,7 @@ use crate::world::{Surface, World};
 
 /// A snapshot of everything in `Shared` that a script can change.
 #[derive(Clone)]
-struct State {
+struct Snapshot {
     world: World,
     settings: Settings,
     exit_code: Option<u8>,
@@ -21,7 +21,7 @@ struct State {
     changed: [bool; 2],
 }
 
-impl State {
+impl Snapshot {
     fn save(shared: &Shared) -> Self {
         Self {
             world: shared.world.borrow().clone(),
@@ -52,8 +52,8 @@ struct Outcome {
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("is_editable", bindings.shared.setup.is_editable)?;
-    bindings.bind("save_state", |lua, shared, ()| lua.create_any_userdata(State::save(shared)))?;
-    bindings.bind("restore_state", |_, shared, state: UserDataRef<State>| {
+    bindings.bind("save_state", |lua, shared, ()| lua.create_any_userdata(Snapshot::save(shared)))?;
+    bindings.bind("restore_state", |_, shared, state: UserDataRef<Snapshot>| {
         state.clone().restore(shared);
         Ok(())
     })?;
@@ -82,7 +82,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             None => Settings::read(&shared.setup.files),
         };
         let problem = read.map(|settings| shared.settings.replace(settings)).err();
-        shared.fit_world(None);
+        shared.apply_settings_to_world(None);
         Ok(problem.map(|fault| fault.message))
     })?;
 
@@ -91,9 +91,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.watchdog_pause.set(true);
         lua.set_memory_limit(0).map(drop)
     })?;
-    bindings.bind("impose_limits", |lua, shared, kept_bytes: usize| {
+    bindings.bind("impose_limits", |lua, shared, retained_bytes: usize| {
         shared.watchdog_pause.set(false);
-        shared.kept_bytes.set(kept_bytes);
+        shared.retained_bytes.set(retained_bytes);
         shared.limit_memory(lua)
     })?;
 
@@ -122,7 +122,7 @@ fn merge_outcome(shared: &Shared, old: &Outcome, new: &Outcome) {
     };
     if old.settings != new.settings {
         shared.settings.borrow_mut().merge(&old.settings, &new.settings);
-        shared.fit_world(surface);
+        shared.apply_settings_to_world(surface);
         shared.window_changed.set(true);
     }
 }
@@ -134,7 +134,7 @@ fn compare_sources(lua: &Lua, old: &[u8], new: &[u8]) -> mlua::Result<Table> {
     // Keep 53 bits, which a Lua number holds exactly.
     let shorten = |fingerprint: u64| fingerprint >> 11;
     let functions = lua.create_table()?;
-    for (function, was) in new.functions.iter().zip(comparison.functions) {
+    for (function, old_index) in new.functions.iter().zip(comparison.functions) {
         let numbers = lua.create_table_from([
             ("parent", function.parent as u64 + 1),
             ("line", function.line.into()),
@@ -144,7 +144,7 @@ fn compare_sources(lua: &Lua, old: &[u8], new: &[u8]) -> mlua::Result<Table> {
             ("fingerprint", shorten(function.fingerprint)),
         ])?;
         numbers.raw_set("is_method", function.is_method)?;
-        numbers.raw_set("was", was.map(|index| index + 1))?;
+        numbers.raw_set("old_index", old_index.map(|index| index + 1))?;
         functions.raw_push(numbers)?;
     }
     let old_fingerprints = old.functions.iter().map(|function| shorten(function.fingerprint));
@@ -153,6 +153,6 @@ fn compare_sources(lua: &Lua, old: &[u8], new: &[u8]) -> mlua::Result<Table> {
         ("old_fingerprints", lua.create_sequence_from(old_fingerprints)?),
         ("lines", lua.create_table_from(comparison.lines)?),
     ])?;
-    result.raw_set("likeness", comparison.likeness)?;
+    result.raw_set("similarity", comparison.similarity)?;
     Ok(result)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use mlua::{LuaSerdeExt, LuaString, Table};
 
 use super::Bindings;
-use crate::report::{did_you_mean, say, slip_for};
+use crate::report::{did_you_mean, say, typo_of};
 use crate::script::pattern::{Search, dry_run};
 use crate::script::{ModFailure, faults};
 
@@ -20,7 +20,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })?;
     // Whether a dry run of the search finishes within the time limit.
     bindings.bind(
-        "pattern_ends",
+        "pattern_finishes_in_time",
         |_, shared, (text, pattern, start, search): (LuaString, LuaString, usize, usize)| {
             let (search, is_overdue) =
                 ([Search::First, Search::All, Search::Plain][search], || shared.watchdog_pause.is_overdue());
@@ -45,8 +45,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("did_you_mean", |_, _, (name, known): (LuaString, Vec<LuaString>)| {
         Ok(did_you_mean(&name.to_string_lossy(), known.iter().map(LuaString::to_string_lossy)))
     })?;
-    bindings.bind("slip_for", |_, _, (name, known): (LuaString, Vec<String>)| {
-        Ok(slip_for(&name.to_string_lossy(), known))
+    bindings.bind("likely_typo_of", |_, _, (name, known): (LuaString, Vec<String>)| {
+        Ok(typo_of(&name.to_string_lossy(), known))
     })?;
     bindings.bind("toast", |_, shared, (text, seconds): (LuaString, f64)| {
         shared.toasts.borrow_mut().push((text.to_string_lossy(), Duration::from_secs_f64(seconds)));
@@ -54,7 +54,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })?;
     // A toast for a warning that is on stderr already. Headless runs print toasts there, so they skip it, except under
     // test.
-    bindings.bind("tell_player", |_, shared, text: LuaString| {
+    bindings.bind("toast_warning", |_, shared, text: LuaString| {
         if shared.first_surface.get().is_some() || shared.setup.saves.is_in_memory {
             shared.toasts.borrow_mut().push((text.to_string_lossy(), Duration::from_secs(8)));
         }

@@ -13,7 +13,7 @@ use crate::script::Shared;
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("preset_save", bindings.shared.setup.saves.preset.as_ref())?;
     bindings.bind("read_save", |_, shared, (is_recorded, name): (bool, String)| {
-        Ok(answer(shared, is_recorded, |folder| {
+        Ok(encode_result(shared, is_recorded, |folder| {
             let (body, warning) =
                 shared.setup.saves.store.read(&folder.join(name + ".save"), is_on_disk(shared))?;
             warning.inspect(|warning| say(format!("warning: {warning}")));
@@ -23,7 +23,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("list_saves", |_, shared, is_recorded: bool| {
         let list =
             |folder: PathBuf| Vec::from_iter(shared.setup.saves.store.list(&folder, is_on_disk(shared)));
-        Ok(answer(shared, is_recorded, |folder| Ok(list(folder).join("\n"))))
+        Ok(encode_result(shared, is_recorded, |folder| Ok(list(folder).join("\n"))))
     })?;
     bindings.bind("write_save", |_, shared, (name, body): (String, Option<LuaString>)| {
         if let Ok(folder) = folder(shared) {
@@ -33,7 +33,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         Ok(())
     })?;
     bindings.bind("flush_saves", |_, shared, ()| {
-        Ok(answer(shared, true, |_| shared.setup.saves.store.flush().map(|()| String::new())))
+        Ok(encode_result(shared, true, |_| shared.setup.saves.store.flush().map(|()| String::new())))
     })?;
     bindings.bind("external_text", |_, shared, real: String| {
         Ok(shared.external_inputs.borrow_mut().text(|| real))
@@ -44,21 +44,25 @@ fn is_on_disk(shared: &Shared) -> bool {
     !shared.setup.saves.is_in_memory && !shared.is_replaying.get()
 }
 
-fn home(shared: &Shared) -> Option<PathBuf> {
+fn game_data_folder(shared: &Shared) -> Option<PathBuf> {
     if is_on_disk(shared) { shared.claim_data_folder() } else { shared.data_folder() }
 }
 
 fn folder(shared: &Shared) -> Result<PathBuf, String> {
     // In-memory saves need no real folder, and are identified by name alone.
     let own = || {
-        if shared.setup.saves.is_in_memory { Some("saves".into()) } else { Some(home(shared)?.join("saves")) }
+        if shared.setup.saves.is_in_memory {
+            Some("saves".into())
+        } else {
+            Some(game_data_folder(shared)?.join("saves"))
+        }
     };
-    let homeless = || (!is_on_disk(shared)).then(|| "saves".into());
-    (shared.setup.saves.folder.clone().or_else(own).or_else(homeless))
+    let fallback = || (!is_on_disk(shared)).then(|| "saves".into());
+    (shared.setup.saves.folder.clone().or_else(own).or_else(fallback))
         .ok_or("this system has no home folder for saves; give one with --save-dir".to_owned())
 }
 
-fn answer(
+fn encode_result(
     shared: &Shared,
     is_recorded: bool,
     work: impl FnOnce(PathBuf) -> Result<String, String>,

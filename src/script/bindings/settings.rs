@@ -13,8 +13,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("apply_options", |_, shared, (options, place): (Table, LuaString)| {
         Ok(apply_options(shared, options, &place.to_string_lossy()).err())
     })?;
-    bindings.bind("open_surface", |_, shared, ()| {
-        shared.fit_world(shared.first_surface.get());
+    bindings.bind("apply_first_surface", |_, shared, ()| {
+        shared.apply_settings_to_world(shared.first_surface.get());
         Ok(())
     })?;
     bindings.bind("set_setting", |_, shared, (name, value): (String, Value)| {
@@ -36,6 +36,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             "dead_zone" => settings.dead_zone.into_lua(lua),
             "bindings" => lua.to_value(&settings.bindings),
             "tick_rate" => settings.tick_rate.into_lua(lua),
+            "memory_mb" => settings.limits.memory_mb.into_lua(lua),
             "entities" => settings.limits.entities.into_lua(lua),
             "mod_entities" => settings.limits.mod_entities.into_lua(lua),
             "mods_disabled" => settings.mods_disabled.clone().into_lua(lua),

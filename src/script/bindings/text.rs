@@ -47,7 +47,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         world.draw(slot, world.text_command((&text.to_string_lossy(), style, font), vec2(x, y), color, assets));
         Ok(())
     })?;
-    bindings.bind("valid_text", |_, _, text: LuaString| Ok(text.to_string_lossy()))?;
+    bindings.bind("to_valid_utf8", |_, _, text: LuaString| Ok(text.to_string_lossy()))?;
     // The byte offset at which each grapheme cluster ends.
     bindings.bind("grapheme_ends", |_, _, text: LuaString| {
         Ok(Vec::from_iter(

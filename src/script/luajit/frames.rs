@@ -6,26 +6,26 @@ use std::io::Write;
 
 use mlua::{Function, Lua, ffi};
 
-const DEEPEST_LEVEL: c_int = 20;
-const MOST_FRAMES: usize = 3;
-const ROOM: usize = 1024;
+const MAX_LEVEL: c_int = 20;
+const MAX_FRAMES: usize = 3;
+const BUFFER_BYTES: usize = 1024;
 
 /// Creates a Lua function that returns the innermost script frames as one string, with a `path:line` line for each.
 pub fn script_frames(lua: &Lua) -> mlua::Result<Function> {
-    // SAFETY: `describe` follows the rules for a Lua C function.
-    unsafe { lua.create_c_function(describe) }
+    // SAFETY: `push_script_frames` follows the rules for a Lua C function.
+    unsafe { lua.create_c_function(push_script_frames) }
 }
 
-unsafe extern "C-unwind" fn describe(state: *mut ffi::lua_State) -> c_int {
+unsafe extern "C-unwind" fn push_script_frames(state: *mut ffi::lua_State) -> c_int {
     // Not on the heap: pushing the result can raise a Lua error, which may skip destructors.
-    let mut text = [0; ROOM];
+    let mut text = [0; BUFFER_BYTES];
     let (mut free, mut found) = (&mut text[..], 0);
     // SAFETY: the state is the caller's. `lua_Debug` is plain data, and its `source` is a C string that lives
     // as long as the frame does.
     unsafe {
         let mut frame: ffi::lua_Debug = std::mem::zeroed();
-        for level in 1..DEEPEST_LEVEL {
-            if found == MOST_FRAMES || ffi::lua_getstack(state, level, &mut frame) == 0 {
+        for level in 1..MAX_LEVEL {
+            if found == MAX_FRAMES || ffi::lua_getstack(state, level, &mut frame) == 0 {
                 break;
             }
             ffi::lua_getinfo(state, c"S".as_ptr(), &mut frame);
@@ -35,7 +35,7 @@ unsafe extern "C-unwind" fn describe(state: *mut ffi::lua_State) -> c_int {
                 found += 1;
             }
         }
-        let length = ROOM - free.len();
+        let length = BUFFER_BYTES - free.len();
         ffi::lua_pushlstring(state, text.as_ptr().cast(), length);
     }
     1

@@ -14,7 +14,7 @@ use mlua::{Lua, LuaOptions, StdLib};
 pub use frames::script_frames;
 pub use hook::Hook;
 pub use native::{native_module, stack_position};
-pub use watchdog::{LastResort, Watchdog, WatchdogPause, take_mod_timeout};
+pub use watchdog::{HangHandler, Watchdog, WatchdogPause, take_mod_timeout};
 
 /// Creates a VM with every standard library. Only the prelude sees them; scripts get those of sandbox/globals.lua.
 pub fn new_vm() -> Lua {

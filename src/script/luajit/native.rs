@@ -70,12 +70,12 @@ natives! { shared, world;
     /// Returns freed memory to the OS. Otherwise mimalloc would keep it until its next use, and even then return only
     /// whole huge pages.
     fn release_memory() -> () {
-        use libmimalloc_sys::{mi_collect, mi_option_arena_purge_min_size as LEAST_KB, mi_option_set};
+        use libmimalloc_sys::{mi_collect, mi_option_arena_purge_min_size as MIN_PURGE_KB, mi_option_set};
         // SAFETY: these may be called at any time, and have nothing to do where another allocator is in use.
         unsafe {
-            mi_option_set(LEAST_KB, 64);
+            mi_option_set(MIN_PURGE_KB, 64);
             mi_collect(true);
-            mi_option_set(LEAST_KB, 0);
+            mi_option_set(MIN_PURGE_KB, 0);
         }
     }
     fn grow() -> bool { world.grow() }
@@ -124,10 +124,10 @@ natives! { shared, world;
 
     /// A call that yields a point returns its x. This returns the y of the latest one.
     fn result_y() -> f64 { shared.result_y.get() }
-    fn to_scene(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_scene(slot, dvec2(x, y))) }
-    fn to_local(slot: Slot, x: f64, y: f64) -> f64 { give_point(shared, world.to_local(slot, dvec2(x, y))) }
+    fn to_scene(slot: Slot, x: f64, y: f64) -> f64 { return_point(shared, world.to_scene(slot, dvec2(x, y))) }
+    fn to_local(slot: Slot, x: f64, y: f64) -> f64 { return_point(shared, world.to_local(slot, dvec2(x, y))) }
     fn convert(layer: Slot, x: f64, y: f64, to_surface: bool, back: bool) -> f64 {
-        give_point(shared, world.convert(layer, dvec2(x, y), to_surface, back))
+        return_point(shared, world.convert(layer, dvec2(x, y), to_surface, back))
     }
     fn contains(slot: Slot, x: f64, y: f64) -> bool { world.contains(slot, dvec2(x, y)) }
     fn collides(a: Slot, b: Slot) -> bool { world.collides(a, b) }
@@ -172,9 +172,9 @@ natives! { shared, world;
     /// The initial distance between a joint's ends, or -1 if it has no length.
     fn first_length(joint: Slot) -> f64 { world.first_length(joint).unwrap_or(-1.0) }
     fn mass(slot: Slot) -> f64 { world.mass(slot) }
-    fn floor(slot: Slot) -> Slot { world.footing(slot).0 }
-    fn wall(slot: Slot) -> f64 { world.footing(slot).1 }
-    fn ceiling(slot: Slot) -> bool { world.footing(slot).2 }
+    fn floor(slot: Slot) -> Slot { world.character_state(slot).0 }
+    fn wall(slot: Slot) -> f64 { world.character_state(slot).1 }
+    fn ceiling(slot: Slot) -> bool { world.character_state(slot).2 }
     fn drop_through(slot: Slot) -> () { world.drop_through(slot) }
 
     fn clear_drawing(slot: Slot) -> () { world.clear_drawing(slot) }
@@ -182,8 +182,8 @@ natives! { shared, world;
         world.draw(slot, DrawCommand::primitive(primitive([x, y, width, height, radius, line]), color as u32))
     }
     fn draw_image(slot: Slot, image: u32, frame: u32, x: f64, y: f64, width: f64, height: f64, color: f64) -> () {
-        let place = DAffine2::from_cols(dvec2(width, 0.0), dvec2(0.0, height), dvec2(x, y)).as_affine2();
-        world.draw(slot, DrawCommand::image(image, frame, place, color as u32))
+        let transform = DAffine2::from_cols(dvec2(width, 0.0), dvec2(0.0, height), dvec2(x, y)).as_affine2();
+        world.draw(slot, DrawCommand::image(image, frame, transform, color as u32))
     }
     fn paint_primitive(image: u32, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64, erases: bool) -> () {
         world.assets.painted(image).primitive(primitive([x, y, width, height, radius, line]), color as u32, erases)
@@ -203,7 +203,7 @@ natives! { shared, world;
     fn stack_is_deep() -> bool { shared.stack_base.saturating_sub(stack_position()) > STACK_BUDGET }
 }
 
-fn give_point(shared: &Shared, point: DVec2) -> f64 {
+fn return_point(shared: &Shared, point: DVec2) -> f64 {
     shared.result_y.set(point.y);
     point.x
 }

@@ -23,26 +23,26 @@ use crate::world::Deadline;
 /// How often the thread checks the deadline. It rearms the hook each time, as LuaJIT loses about 1 arming in 4,000.
 const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 /// No hook can stop a C function. If a script is still running this long after its timeout, the host is told.
-const LAST_RESORT: Duration = Duration::from_secs(3);
+const HANG_GRACE: Duration = Duration::from_secs(3);
 
 /// The registry key of a function that calls `set_stopped_at` with the current stack.
-const NOTE_STOP: &CStr = c"moonstage note stop";
+const RECORD_STACK_KEY: &CStr = c"moonstage note stop";
 
 /// Called on the watchdog's thread, with an error message, when a script cannot be interrupted.
-pub type LastResort = Arc<dyn Fn(String) + Send + Sync>;
+pub type HangHandler = Arc<dyn Fn(String) + Send + Sync>;
 
 thread_local! {
     /// Set while `Watchdog::guard` runs on this thread.
-    static GUARDED: RefCell<Option<Guarded>> = const { RefCell::new(None) };
+    static GUARD_STATE: RefCell<Option<GuardState>> = const { RefCell::new(None) };
 }
 
 /// The state of the current `Watchdog::guard` call, for the hook.
-struct Guarded {
-    watched: Arc<Watched>,
+struct GuardState {
+    watched: Arc<WatchdogState>,
     /// The address of the prelude's function that calls into mods.
     mod_guard: *const c_void,
     /// With per-mod timeouts: the time limit to restart with.
-    renewal: Option<Duration>,
+    mod_time_limit: Option<Duration>,
     /// The stack at which the hook first interrupted the scripts.
     stopped_at: Option<Vec<LuaFrame>>,
     /// The same for a per-mod timeout, after which the tick has continued.
@@ -51,11 +51,11 @@ struct Guarded {
 
 /// The stack at which a mod timed out, if one has since the last call.
 pub fn take_mod_timeout() -> Option<Vec<LuaFrame>> {
-    GUARDED.with_borrow_mut(|guarded| guarded.as_mut()?.mod_stopped_at.take())
+    GUARD_STATE.with_borrow_mut(|guarded| guarded.as_mut()?.mod_stopped_at.take())
 }
 
 pub(super) fn has_timed_out() -> bool {
-    GUARDED.with_borrow(|guarded| guarded.as_ref().is_some_and(|guarded| guarded.stopped_at.is_some()))
+    GUARD_STATE.with_borrow(|guarded| guarded.as_ref().is_some_and(|guarded| guarded.stopped_at.is_some()))
 }
 
 /// Stops the watchdog's clock while a script waits for the engine.
@@ -88,7 +88,7 @@ impl WatchdogPause {
 }
 
 pub struct Watchdog {
-    watched: Arc<Watched>,
+    watched: Arc<WatchdogState>,
     mod_guard: Function,
     thread: Option<JoinHandle<()>>,
     /// Keeps the VM open until the thread has been joined.
@@ -96,7 +96,7 @@ pub struct Watchdog {
 }
 
 /// The state that the script thread shares with the watchdog's.
-struct Watched {
+struct WatchdogState {
     timer: Mutex<Timer>,
     shutdown: Condvar,
     hook: Arc<Hook>,
@@ -111,7 +111,7 @@ struct Timer {
     is_shut_down: bool,
 }
 
-impl Watched {
+impl WatchdogState {
     fn timer(&self) -> MutexGuard<'_, Timer> {
         self.timer.lock().expect("no panic while locked")
     }
@@ -132,16 +132,17 @@ impl Watchdog {
         entry: &Table,
         hook: Arc<Hook>,
         pause: WatchdogPause,
-        last_resort: LastResort,
+        on_hang: HangHandler,
     ) -> mlua::Result<Self> {
         let stack_frames: Function = entry.get("stack_frames")?;
-        let note_stop =
+        let record_stack =
             lua.create_function(move |_, ()| read_frames(&stack_frames.call(())?).map(set_stopped_at))?;
-        lua.set_named_registry_value(&NOTE_STOP.to_string_lossy(), note_stop)?;
-        let watched = Arc::new(Watched { timer: Mutex::default(), shutdown: Condvar::new(), hook, pause });
+        lua.set_named_registry_value(&RECORD_STACK_KEY.to_string_lossy(), record_stack)?;
+        let watched =
+            Arc::new(WatchdogState { timer: Mutex::default(), shutdown: Condvar::new(), hook, pause });
         let shared = Arc::clone(&watched);
         let thread =
-            thread::Builder::new().name("watchdog".to_owned()).spawn(move || watch(&shared, &last_resort));
+            thread::Builder::new().name("watchdog".to_owned()).spawn(move || watch(&shared, &on_hang));
         Ok(Self {
             watched,
             mod_guard: entry.get("mod_guard")?,
@@ -158,10 +159,10 @@ impl Watchdog {
         has_mod_timeouts: bool,
         work: impl FnOnce() -> T,
     ) -> (T, Option<Vec<LuaFrame>>) {
-        let outer = GUARDED.replace(Some(Guarded {
+        let outer = GUARD_STATE.replace(Some(GuardState {
             watched: Arc::clone(&self.watched),
             mod_guard: self.mod_guard.to_pointer(),
-            renewal: has_mod_timeouts.then_some(limit),
+            mod_time_limit: has_mod_timeouts.then_some(limit),
             stopped_at: None,
             mod_stopped_at: None,
         }));
@@ -170,7 +171,7 @@ impl Watchdog {
         let mut timer = self.watched.timer();
         timer.running = None;
         self.watched.set_expired(&mut timer, false);
-        (result, GUARDED.replace(outer).and_then(|guarded| guarded.stopped_at))
+        (result, GUARD_STATE.replace(outer).and_then(|guarded| guarded.stopped_at))
     }
 }
 
@@ -183,7 +184,7 @@ impl Drop for Watchdog {
 }
 
 /// The watchdog's thread.
-fn watch(watched: &Watched, last_resort: &LastResort) {
+fn watch(watched: &WatchdogState, on_hang: &HangHandler) {
     let mut timer = watched.timer();
     let (mut last_check, mut overdue) = (Instant::now(), Duration::ZERO);
     while !timer.is_shut_down {
@@ -196,8 +197,8 @@ fn watch(watched: &Watched, last_resort: &LastResort) {
             Some((deadline, activity)) if deadline <= Instant::now() => {
                 let before = overdue;
                 overdue = if timer.has_expired { overdue + slept } else { Duration::ZERO };
-                if before <= LAST_RESORT && overdue > LAST_RESORT {
-                    last_resort(format!(
+                if before <= HANG_GRACE && overdue > HANG_GRACE {
+                    on_hang(format!(
                         "{activity} is stuck inside one library call, which cannot be interrupted. \
                          Look for a huge string or table, or for huge shapes that lie on one another."
                     ));
@@ -224,9 +225,9 @@ pub(super) unsafe fn interrupt(state: *mut ffi::lua_State, frame: *mut ffi::lua_
         if !has_timed_out() {
             set_stopped_at(Vec::new());
             // Protected, since it may run out of stack or memory. No hook fires inside this one.
-            ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, NOTE_STOP.as_ptr());
+            ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, RECORD_STACK_KEY.as_ptr());
             ffi::lua_pcall(state, 0, 0, 0);
-        } else if renew_after_mod(running) {
+        } else if restart_after_mod_timeout(running) {
             return;
         }
         ffi::lua_pushstring(state, c"the script ran for too long".as_ptr());
@@ -235,15 +236,15 @@ pub(super) unsafe fn interrupt(state: *mut ffi::lua_State, frame: *mut ffi::lua_
 }
 
 fn set_stopped_at(frames: Vec<LuaFrame>) {
-    GUARDED.with_borrow_mut(|guarded| guarded.as_mut().map(|guarded| guarded.stopped_at = Some(frames)));
+    GUARD_STATE.with_borrow_mut(|guarded| guarded.as_mut().map(|guarded| guarded.stopped_at = Some(frames)));
 }
 
-fn renew_after_mod(running: *const c_void) -> bool {
-    GUARDED.with_borrow_mut(|guarded| {
+fn restart_after_mod_timeout(running: *const c_void) -> bool {
+    GUARD_STATE.with_borrow_mut(|guarded| {
         let Some(guarded) = guarded.as_mut().filter(|guarded| guarded.mod_guard == running) else {
             return false;
         };
-        let Some(limit) = guarded.renewal else { return false };
+        let Some(limit) = guarded.mod_time_limit else { return false };
         let mut timer = guarded.watched.timer();
         timer.running = timer.running.map(|(_, activity)| (Instant::now() + limit, activity));
         guarded.watched.set_expired(&mut timer, false);

@@ -14,10 +14,10 @@ use std::ops::Range;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 /// In the third pass, items less similar than this are treated as unrelated.
-const LEAST_LIKENESS: f64 = 0.3;
+const MIN_SIMILARITY: f64 = 0.3;
 /// With more candidate pairs than this, items are compared only in order: first with first, and so on.
-const MOST_COMPARISONS: usize = 10_000;
-const MOST_TOKENS_COMPARED: usize = 400;
+const MAX_COMPARISONS: usize = 10_000;
+const MAX_TOKENS_COMPARED: usize = 400;
 
 pub struct Item<'a> {
     pub id: usize,
@@ -32,8 +32,8 @@ struct Pairing<'a> {
     pairs: Vec<(usize, usize)>,
 }
 
-/// Returns (old id, new id) pairs. `by_place` enables the third pass.
-pub fn align(old: &[Item], new: &[Item], by_place: bool) -> Vec<(usize, usize)> {
+/// Returns (old id, new id) pairs. `pairs_edited` enables the third pass.
+pub fn align(old: &[Item], new: &[Item], pairs_edited: bool) -> Vec<(usize, usize)> {
     let sides = [old, new];
     let mut pairing = Pairing { sides, taken: sides.map(|side| vec![false; side.len()]), pairs: Vec::new() };
     let [old_keys, new_keys] = sides.map(|side| side.iter().map(|item| item.keys[0]).collect::<Vec<_>>());
@@ -42,12 +42,12 @@ pub fn align(old: &[Item], new: &[Item], by_place: bool) -> Vec<(usize, usize)> 
         same.old_range().zip(same.new_range()).for_each(|(a, b)| pairing.pair(a, b));
     }
     for key in 0..old.first().map_or(0, |item| item.keys.len()) {
-        diff.iter().for_each(|gap| pairing.pair_by_key(key, [gap.old_range(), gap.new_range()]));
+        diff.iter().for_each(|hunk| pairing.pair_by_key(key, [hunk.old_range(), hunk.new_range()]));
         pairing.pair_by_key(key, sides.map(|side| 0..side.len()));
     }
-    for gap in diff.iter().filter(|_| by_place) {
-        let (a, b) = (pairing.free(0, gap.old_range()), pairing.free(1, gap.new_range()));
-        pairing.pair_by_likeness(&a, &b, LEAST_LIKENESS);
+    for hunk in diff.iter().filter(|_| pairs_edited) {
+        let (a, b) = (pairing.unpaired(0, hunk.old_range()), pairing.unpaired(1, hunk.new_range()));
+        pairing.pair_by_similarity(&a, &b, MIN_SIMILARITY);
     }
     pairing.pairs
 }
@@ -60,37 +60,37 @@ impl Pairing<'_> {
         }
     }
 
-    fn free(&self, side: usize, range: Range<usize>) -> Vec<usize> {
+    fn unpaired(&self, side: usize, range: Range<usize>) -> Vec<usize> {
         range.filter(|&index| !self.taken[side][index]).collect()
     }
 
     fn pair_by_key(&mut self, key: usize, ranges: [Range<usize>; 2]) {
         let mut groups = BTreeMap::<u64, [Vec<usize>; 2]>::new();
         for (side, range) in ranges.into_iter().enumerate() {
-            for index in self.free(side, range) {
+            for index in self.unpaired(side, range) {
                 groups.entry(self.sides[side][index].keys[key]).or_default()[side].push(index);
             }
         }
-        groups.into_values().for_each(|[a, b]| self.pair_by_likeness(&a, &b, 0.0));
+        groups.into_values().for_each(|[a, b]| self.pair_by_similarity(&a, &b, 0.0));
     }
 
-    fn pair_by_likeness(&mut self, old: &[usize], new: &[usize], least: f64) {
-        let vocabulary = |side: usize, indices: &[usize]| -> Vec<HashSet<u64>> {
-            let words = |&index: &usize| self.sides[side][index].tokens.iter().take(MOST_TOKENS_COMPARED);
+    fn pair_by_similarity(&mut self, old: &[usize], new: &[usize], least: f64) {
+        let token_sets = |side: usize, indices: &[usize]| -> Vec<HashSet<u64>> {
+            let words = |&index: &usize| self.sides[side][index].tokens.iter().take(MAX_TOKENS_COMPARED);
             indices.iter().map(|index| words(index).copied().collect()).collect()
         };
-        let (a, b) = (vocabulary(0, old), vocabulary(1, new));
-        let choices: Vec<(usize, usize)> = match old.len() * new.len() > MOST_COMPARISONS {
+        let (a, b) = (token_sets(0, old), token_sets(1, new));
+        let choices: Vec<(usize, usize)> = match old.len() * new.len() > MAX_COMPARISONS {
             true => (0..old.len()).zip(0..new.len()).collect(),
             false => (0..old.len()).flat_map(|i| (0..new.len()).map(move |j| (i, j))).collect(),
         };
-        let likeness = |(i, j): (usize, usize)| {
+        let similarity = |(i, j): (usize, usize)| {
             (2.0 * a[i].intersection(&b[j]).count() as f64 / (a[i].len() + b[j].len()) as f64, i, j)
         };
         // If the lists are equally long, edits in place are far likelier than a reordering.
         let bonus = |i: usize, j: usize| if i == j && old.len() == new.len() { 0.25 } else { 0.0 };
         let mut scored: Vec<_> =
-            choices.into_iter().map(likeness).filter(|(score, ..)| *score >= least).collect();
+            choices.into_iter().map(similarity).filter(|(score, ..)| *score >= least).collect();
         scored.sort_by(|x, y| (y.0 + bonus(y.1, y.2)).total_cmp(&(x.0 + bonus(x.1, x.2))));
         scored.into_iter().for_each(|(_, i, j)| self.pair(old[i], new[j]));
     }

@@ -18,9 +18,9 @@ pub fn tokens(source: &[u8]) -> Vec<Token<'_>> {
             [b'-', b'-', comment @ ..] => {
                 (2 + long_bracket(comment).unwrap_or_else(|| line_length(comment)), false)
             }
-            [first, ..] if is_space(*first) => (run(rest, is_space), false),
+            [first, ..] if is_space(*first) => (prefix_length(rest, is_space), false),
             [b'"' | b'\'', ..] => (quoted(rest), true),
-            [first, ..] if is_word(*first) => (run(rest, is_word), true),
+            [first, ..] if is_word(*first) => (prefix_length(rest, is_word), true),
             _ => (long_bracket(rest).unwrap_or(1), true),
         };
         tokens.extend(is_token.then_some(Token { text: &rest[..length], start, line }));
@@ -38,12 +38,12 @@ fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
-fn run(text: &[u8], belongs: impl Fn(u8) -> bool) -> usize {
+fn prefix_length(text: &[u8], belongs: impl Fn(u8) -> bool) -> usize {
     text.iter().take_while(|&&byte| belongs(byte)).count()
 }
 
 fn line_length(text: &[u8]) -> usize {
-    run(text, |byte| byte != b'\n' && byte != b'\r')
+    prefix_length(text, |byte| byte != b'\n' && byte != b'\r')
 }
 
 fn quoted(text: &[u8]) -> usize {
@@ -56,7 +56,7 @@ fn quoted(text: &[u8]) -> usize {
 
 /// The length of `[==[ ... ]==]`, if the text starts with one.
 fn long_bracket(text: &[u8]) -> Option<usize> {
-    let level = run(text.strip_prefix(b"[")?, |byte| byte == b'=');
+    let level = prefix_length(text.strip_prefix(b"[")?, |byte| byte == b'=');
     let body = text[1 + level..].strip_prefix(b"[")?;
     let close = [&b"]"[..], &text[1..=level], b"]"].concat();
     let inside = body.windows(close.len()).position(|window| window == close);

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::lexer::tokens;
 use crate::world::Font;
 
-const CHANGES: [&str; 3] = ["push", "replace", "preload"];
+const SCENE_CHANGES: [&str; 3] = ["push", "replace", "preload"];
 
 #[derive(Default, Serialize)]
 pub struct Mentions {
@@ -26,7 +26,9 @@ pub fn mentions(source: &[u8], loaders: &[String]) -> Mentions {
             ["load", ".", loader, rest @ ..] if loaders.iter().any(|known| known == loader) => {
                 (&mut found.assets, rest)
             }
-            ["director", ".", change, rest @ ..] if CHANGES.contains(change) => (&mut found.scenes, rest),
+            ["director", ".", change, rest @ ..] if SCENE_CHANGES.contains(change) => {
+                (&mut found.scenes, rest)
+            }
             ["function", name, ".", "scene", "(", ")" | "res" | "resources" | "_", ..] => {
                 found.is_scene |= words.ends_with(&["return", name]);
                 continue;

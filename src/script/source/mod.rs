@@ -23,49 +23,54 @@ pub struct Comparison {
     /// Pairs of old and new line numbers.
     pub lines: Vec<(usize, usize)>,
     /// The fraction of lines that are paired, from 0 to 1.
-    pub likeness: f64,
+    pub similarity: f64,
 }
 
 pub fn compare(old: &Outline, new: &Outline) -> Comparison {
-    let (mut was, mut is_taken) = (vec![None; new.functions.len()], vec![false; old.functions.len()]);
-    let mut found = [(0, 0)].into_iter().chain(unique_twins(old, new)).collect::<Vec<_>>();
+    let (mut old_index, mut is_taken) = (vec![None; new.functions.len()], vec![false; old.functions.len()]);
+    let mut found = [(0, 0)].into_iter().chain(moved_functions(old, new)).collect::<Vec<_>>();
     // The second round finds edited functions that have moved into or out of another.
-    for _ in 0..2 {
+    for is_last_round in [false, true] {
         let mut pending = Vec::new();
         loop {
             for (a, b) in found {
-                if was[b].is_none() && !is_taken[a] {
-                    (was[b], is_taken[a]) = (Some(a), true);
+                if old_index[b].is_none() && !is_taken[a] {
+                    (old_index[b], is_taken[a]) = (Some(a), true);
                     pending.push((a, b));
                 }
             }
             let Some((a, b)) = pending.pop() else { break };
             let a = old.functions[a].children.iter().copied().filter(|&a| !is_taken[a]);
-            let b = new.functions[b].children.iter().copied().filter(|&b| was[b].is_none());
+            let b = new.functions[b].children.iter().copied().filter(|&b| old_index[b].is_none());
             found = align(&items(old, a), &items(new, b), true);
         }
-        let (a, b) =
-            ((0..is_taken.len()).filter(|&a| !is_taken[a]), (0..was.len()).filter(|&b| was[b].is_none()));
+        if is_last_round {
+            break;
+        }
+        let (a, b) = (
+            (0..is_taken.len()).filter(|&a| !is_taken[a]),
+            (0..old_index.len()).filter(|&b| old_index[b].is_none()),
+        );
         found = align(&items(old, a), &items(new, b), false);
     }
     let (old_lines, new_lines) = (old.line_items(), new.line_items());
     let lines = align(&old_lines, &new_lines, true);
-    let likeness = lines.len() as f64 / old_lines.len().max(new_lines.len()).max(1) as f64;
-    Comparison { functions: was, lines, likeness }
+    let similarity = lines.len() as f64 / old_lines.len().max(new_lines.len()).max(1) as f64;
+    Comparison { functions: old_index, lines, similarity }
 }
 
 /// Pairs the functions that are unchanged, occur once in each version, and whose parent's label has changed.
-fn unique_twins(old: &Outline, new: &Outline) -> impl Iterator<Item = (usize, usize)> {
+fn moved_functions(old: &Outline, new: &Outline) -> impl Iterator<Item = (usize, usize)> {
     let mut by_key = BTreeMap::<u64, [Vec<usize>; 2]>::new();
     for (side, outline) in [old, new].into_iter().enumerate() {
         for item in items(outline, 1..outline.functions.len()) {
             by_key.entry(item.keys[0]).or_default()[side].push(item.id);
         }
     }
-    let label_above =
+    let parent_label =
         |outline: &Outline, index: usize| outline.function_item(outline.functions[index].parent).keys[1];
     let twins = by_key.into_values().filter(|[a, b]| a.len() == 1 && b.len() == 1).map(|[a, b]| (a[0], b[0]));
-    twins.filter(move |&(a, b)| label_above(old, a) != label_above(new, b))
+    twins.filter(move |&(a, b)| parent_label(old, a) != parent_label(new, b))
 }
 
 fn items(outline: &Outline, functions: impl Iterator<Item = usize>) -> Vec<Item<'_>> {

@@ -11,7 +11,7 @@ use super::lexer::{Token, tokens};
 /// The most tokens before an anonymous function that form its label, as in `ball:on("update", function`.
 const LABEL_TOKENS: usize = 12;
 /// Bounds the work for a line that opens a huge table.
-const LONGEST_STATEMENT: usize = 200;
+const MAX_STATEMENT_TOKENS: usize = 200;
 
 /// A function in the source. Index 0 is the file itself, and the others follow in the order in which they begin.
 pub struct Function {
@@ -82,7 +82,7 @@ fn statement_end(tokens: &[Token], start: usize) -> usize {
         }
         goes_on
     };
-    start + tokens[start..].iter().take(LONGEST_STATEMENT).take_while(belongs).count()
+    start + tokens[start..].iter().take(MAX_STATEMENT_TOKENS).take_while(belongs).count()
 }
 
 fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {

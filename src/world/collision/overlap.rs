@@ -49,7 +49,7 @@ impl World {
     fn displacement_of(&self, slot: Slot) -> DVec2 {
         let velocity = self.pair(slot, Field::VelocityX, Field::VelocityY);
         if self.tree.has(slot, flag::SIMULATED) {
-            return self.way_of_body(slot);
+            return self.body_displacement(slot);
         } else if velocity == DVec2::ZERO {
             return DVec2::ZERO;
         }

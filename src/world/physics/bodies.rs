@@ -6,19 +6,19 @@ use std::sync::Arc;
 use glam::{DAffine2, DMat2, DVec2};
 use rapier2d::prelude::*;
 
-use super::space::is_touched;
-use super::{BodySpec, Born, Motion};
+use super::space::has_contact;
+use super::{BodySpec, BodyType, Versioned};
 use crate::world::entity::transform::{direction, inverse_transform_point};
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
 /// Coordinates and velocities are clamped to this, which is as far out as shapes can be drawn.
-pub const FARTHEST: f64 = 1e7;
+pub const WORLD_LIMIT: f64 = 1e7;
 
 /// A kinematic body that moves this much further in a tick than its velocity explains is teleported and pushes nothing.
-pub const LONGEST_GLIDE: f64 = 100.0;
+pub const TELEPORT_DISTANCE: f64 = 100.0;
 
 /// In radians per substep. Rapier rotates a body by the arc tangent of the angle, which is within 1% up to this.
-const LARGEST_TURN: f64 = 0.15;
+const MAX_SUBSTEP_ANGLE: f64 = 0.15;
 const MAX_EXTRA_SUBSTEPS: usize = 60;
 
 const STATE: [Field; 6] =
@@ -26,65 +26,65 @@ const STATE: [Field; 6] =
 
 /// An entity's transform in scene space, decomposed into translation, rotation and the rest.
 #[derive(Clone, Copy)]
-pub struct Stance {
-    pub place: DVec2,
+pub struct DecomposedTransform {
+    pub scene_position: DVec2,
     pub degrees: f64,
     /// Its scale and skew, which are baked into its colliders.
-    pub stretch: DMat2,
+    pub scale_skew: DMat2,
 }
 
-impl Stance {
+impl DecomposedTransform {
     pub fn pose(&self) -> Pose {
-        Pose::new(bounded(self.place), (self.degrees % 360.0).to_radians())
+        Pose::new(clamp_to_world(self.scene_position), (self.degrees % 360.0).to_radians())
     }
 }
 
-pub fn bounded(vector: DVec2) -> Vector {
-    vector.max(DVec2::splat(-FARTHEST)).min(DVec2::splat(FARTHEST))
+pub fn clamp_to_world(vector: DVec2) -> Vector {
+    vector.max(DVec2::splat(-WORLD_LIMIT)).min(DVec2::splat(WORLD_LIMIT))
 }
 
 /// Everything that a body's colliders depend on, apart from its spec. They are rebuilt when it changes.
 #[derive(Clone, Copy, Default)]
-struct Mould {
+struct ColliderKey {
     local_box: (DVec2, DVec2),
-    stretch: DMat2,
+    scale_skew: DMat2,
     /// Identifies the version of its points or tiles.
     source: (usize, u64),
 }
 
 /// The velocity that forces have added to a body. The step spreads it over its substeps, like gravity.
 #[derive(Clone, Copy, Default)]
-pub struct Push {
+pub struct AppliedForce {
     pub velocity: DVec2,
     radians: f64,
 }
 
 /// Ties an entity to its Rapier body.
 #[derive(Clone)]
-pub struct Link {
+pub struct BodyLink {
     pub slot: Slot,
-    pub birth: u64,
+    pub spec_generation: u64,
     pub handle: RigidBodyHandle,
     pub spec: Arc<BodySpec>,
-    mould: Option<Mould>,
+    collider_key: Option<ColliderKey>,
     /// The `STATE` columns at the last sync. A difference means that something else has written them.
     state: [f64; 6],
     pose: Pose,
     /// The entity is paused or new in this tick, so its body is treated as fixed.
-    is_held: bool,
+    is_frozen: bool,
     /// Its pose at the start of the last step.
     pub start: Pose,
 }
 
 impl World {
-    pub(super) fn stance(&self, slot: Slot) -> Stance {
+    pub(super) fn decomposed_transform(&self, slot: Slot) -> DecomposedTransform {
         let below_layer = self.tree.self_and_ancestors(slot).take_while(|&slot| !self.kind(slot).is_layer());
         let degrees: f64 = below_layer.map(|slot| self.columns.get(slot, Field::Rotation)).sum();
         let (DAffine2 { matrix2, translation }, back) = (self.scene_transform(slot), direction(-degrees));
-        Stance {
-            place: translation,
+        DecomposedTransform {
+            scene_position: translation,
             degrees,
-            stretch: DMat2::from_cols(back.rotate(matrix2.x_axis), back.rotate(matrix2.y_axis)),
+            scale_skew: DMat2::from_cols(back.rotate(matrix2.x_axis), back.rotate(matrix2.y_axis)),
         }
     }
 
@@ -92,16 +92,19 @@ impl World {
         STATE.map(|field| self.columns.get(slot, field))
     }
 
-    pub(super) fn put_in_scene(&mut self, slot: Slot, place: DVec2) {
+    pub(super) fn set_scene_position(&mut self, slot: Slot, scene_position: DVec2) {
         let parent = self.tree.parent(slot);
         let is_top = parent == NO_SLOT || self.kind(parent).is_layer();
-        let local =
-            if is_top { place } else { inverse_transform_point(&self.scene_transform(parent), place) };
+        let local = if is_top {
+            scene_position
+        } else {
+            inverse_transform_point(&self.scene_transform(parent), scene_position)
+        };
         self.columns.set(slot, Field::X, local.x);
         self.columns.set(slot, Field::Y, local.y);
     }
 
-    /// Changes the velocities immediately. `point` is in scene space, and `spin` is an angular impulse. If `lasts` is
+    /// Changes the velocities immediately. `point` is in scene space, and `spin` is an angular impulse. If `is_force` is
     /// set, the impulse represents a force that acts throughout the next step.
     pub fn apply_impulse(
         &mut self,
@@ -109,23 +112,23 @@ impl World {
         impulse: DVec2,
         point: Option<DVec2>,
         spin: f64,
-        lasts: bool,
+        is_force: bool,
     ) {
         let Some((_, spec)) = self.physics.bodies.get(&slot).filter(|_| self.tree.has(slot, flag::SIMULATED))
         else {
             return;
         };
         let (mass, turns) =
-            (self.mass_properties(slot), !spec.fixed_rotation && spec.motion == Motion::Dynamic);
-        let centre: DVec2 = self.stance(slot).pose().transform_point(mass.local_com);
+            (self.mass_properties(slot), !spec.fixed_rotation && spec.body_type == BodyType::Dynamic);
+        let centre: DVec2 = self.decomposed_transform(slot).pose().transform_point(mass.local_com);
         let spin = spin + point.map_or(0.0, |point| (point - centre).perp_dot(impulse));
         let (push, turn) = (impulse * mass.inv_mass, f64::from(turns) * spin * mass.inv_principal_inertia);
         for (field, change) in STATE[3..].iter().zip([push.x, push.y, turn.to_degrees()]) {
             self.columns.set(slot, *field, self.columns.get(slot, *field) + change);
         }
-        if lasts {
-            let sum = self.physics.pushes.entry(slot).or_default();
-            *sum = Push { velocity: sum.velocity + push, radians: sum.radians + turn };
+        if is_force {
+            let sum = self.physics.applied_forces.entry(slot).or_default();
+            *sum = AppliedForce { velocity: sum.velocity + push, radians: sum.radians + turn };
         }
     }
 
@@ -138,7 +141,7 @@ impl World {
             .physics
             .bodies
             .get(&slot)
-            .map(|(_, spec)| self.colliders(slot, spec, self.stance(slot).stretch));
+            .map(|(_, spec)| self.colliders(slot, spec, self.decomposed_transform(slot).scale_skew));
         colliders
             .iter()
             .flatten()
@@ -147,62 +150,63 @@ impl World {
     }
 }
 
-impl Link {
-    pub fn new(slot: Slot, (birth, spec): &Born<BodySpec>, rapier: &mut PhysicsWorld) -> Self {
+impl BodyLink {
+    pub fn new(slot: Slot, (spec_generation, spec): &Versioned<BodySpec>, rapier: &mut PhysicsWorld) -> Self {
         let handle = rapier.insert_body(RigidBodyBuilder::fixed());
         Self {
             slot,
-            birth: *birth,
+            spec_generation: *spec_generation,
             handle,
             spec: Arc::clone(spec),
-            mould: None,
+            collider_key: None,
             state: [f64::NAN; 6],
             pose: Pose::IDENTITY,
-            is_held: true,
+            is_frozen: true,
             start: Pose::IDENTITY,
         }
     }
 
-    pub fn motion(&self) -> Motion {
-        if self.is_held { Motion::Fixed } else { self.spec.motion }
+    pub fn body_type(&self) -> BodyType {
+        if self.is_frozen { BodyType::Fixed } else { self.spec.body_type }
     }
 
     /// Copies the entity's changes to its body. Returns whether its colliders were rebuilt or teleported.
-    pub fn follow(&mut self, world: &World, rapier: &mut PhysicsWorld) -> bool {
-        let (slot, stance) = (self.slot, world.stance(self.slot));
-        let (spec, is_held) = (&world.physics.bodies[&slot].1, !world.tree.has(slot, flag::ACTIVE));
-        let mould = Mould {
+    pub fn sync_from_world(&mut self, world: &World, rapier: &mut PhysicsWorld) -> bool {
+        let (slot, decomposed_transform) = (self.slot, world.decomposed_transform(self.slot));
+        let (spec, is_frozen) = (&world.physics.bodies[&slot].1, !world.tree.has(slot, flag::ACTIVE));
+        let collider_key = ColliderKey {
             local_box: world.local_box(slot),
-            stretch: stance.stretch,
-            source: world.shape_source(slot),
+            scale_skew: decomposed_transform.scale_skew,
+            source: world.shape_version(slot),
         };
-        let fits = |old: &Mould| {
-            (old.local_box, old.source) == (mould.local_box, mould.source)
-                && old.stretch.abs_diff_eq(mould.stretch, 1e-6)
+        let fits = |old: &ColliderKey| {
+            (old.local_box, old.source) == (collider_key.local_box, collider_key.source)
+                && old.scale_skew.abs_diff_eq(collider_key.scale_skew, 1e-6)
         };
-        let is_remade = !Arc::ptr_eq(spec, &self.spec) || !self.mould.as_ref().is_some_and(fits);
-        let is_retyped = is_remade || is_held != self.is_held;
-        (self.is_held, self.mould) = (is_held, self.mould.filter(|_| !is_remade).or(Some(mould)));
+        let is_remade = !Arc::ptr_eq(spec, &self.spec) || !self.collider_key.as_ref().is_some_and(fits);
+        let is_retyped = is_remade || is_frozen != self.is_frozen;
+        (self.is_frozen, self.collider_key) =
+            (is_frozen, self.collider_key.filter(|_| !is_remade).or(Some(collider_key)));
         if is_remade {
             self.spec = Arc::clone(spec);
             for old in rapier.bodies[self.handle].colliders().to_vec() {
                 rapier.remove_collider(old);
             }
-            for collider in world.colliders(slot, spec, stance.stretch) {
+            for collider in world.colliders(slot, spec, decomposed_transform.scale_skew) {
                 rapier.insert_collider(collider, Some(self.handle));
             }
         }
         if is_retyped {
             self.configure(&mut rapier.bodies[self.handle]);
         }
-        let (state, pose) = (world.state_of(slot), self.pose_for(stance));
+        let (state, pose) = (world.state_of(slot), self.pose_for(decomposed_transform));
         let old = std::mem::replace(&mut self.state, state);
         // A simulated body does not move with its parent, so only its own columns count.
         let has_moved =
             if world.tree.has(slot, flag::SIMULATED) { old[..3] != state[..3] } else { pose != self.pose };
-        let reach =
-            LONGEST_GLIDE * world.time_scale().max(1.0) + DVec2::new(state[3], state[4]).length() * world.dt;
-        let glides = self.motion() == Motion::Kinematic
+        let reach = TELEPORT_DISTANCE * world.time_scale().max(1.0)
+            + DVec2::new(state[3], state[4]).length() * world.dt;
+        let glides = self.body_type() == BodyType::Kinematic
             && !is_retyped
             && pose.translation.distance(self.pose.translation) <= reach;
         if has_moved && glides {
@@ -211,25 +215,32 @@ impl Link {
             rapier.bodies[self.handle].set_position(pose, true);
         }
         self.pose = if has_moved { pose } else { self.pose };
-        if self.motion() == Motion::Dynamic && (is_retyped || old[3..] != state[3..]) {
+        if self.body_type() == BodyType::Dynamic && (is_retyped || old[3..] != state[3..]) {
             let body = &mut rapier.bodies[self.handle];
-            body.set_linvel(bounded(DVec2::new(state[3], state[4])), true);
-            body.set_angvel(state[5].clamp(-FARTHEST, FARTHEST).to_radians(), true);
+            body.set_linvel(clamp_to_world(DVec2::new(state[3], state[4])), true);
+            body.set_angvel(state[5].clamp(-WORLD_LIMIT, WORLD_LIMIT).to_radians(), true);
         }
         is_remade || (has_moved && !glides)
     }
 
     /// A character's body ignores its entity's rotation.
-    fn pose_for(&self, stance: Stance) -> Pose {
-        Stance { degrees: if self.spec.motion == Motion::Character { 0.0 } else { stance.degrees }, ..stance }
-            .pose()
+    fn pose_for(&self, decomposed_transform: DecomposedTransform) -> Pose {
+        DecomposedTransform {
+            degrees: if self.spec.body_type == BodyType::Character {
+                0.0
+            } else {
+                decomposed_transform.degrees
+            },
+            ..decomposed_transform
+        }
+        .pose()
     }
 
     fn configure(&self, body: &mut RigidBody) {
-        let kind = match self.motion() {
-            Motion::Dynamic => RigidBodyType::Dynamic,
-            Motion::Kinematic | Motion::Character => RigidBodyType::KinematicPositionBased,
-            Motion::Fixed => RigidBodyType::Fixed,
+        let kind = match self.body_type() {
+            BodyType::Dynamic => RigidBodyType::Dynamic,
+            BodyType::Kinematic | BodyType::Character => RigidBodyType::KinematicPositionBased,
+            BodyType::Fixed => RigidBodyType::Fixed,
         };
         body.set_body_type(kind, true);
         body.set_gravity_scale(self.spec.gravity_scale, true);
@@ -243,17 +254,18 @@ impl Link {
 
     /// Sends a character's body to its entity, which the controller has already moved.
     pub fn glide(&mut self, world: &World, rapier: &mut PhysicsWorld) {
-        (self.state, self.pose) = (world.state_of(self.slot), self.pose_for(world.stance(self.slot)));
+        (self.state, self.pose) =
+            (world.state_of(self.slot), self.pose_for(world.decomposed_transform(self.slot)));
         rapier.bodies[self.handle].set_next_kinematic_position(self.pose);
     }
 
     /// Sends a kinematic body through a fraction of its remaining motion in this tick.
-    pub fn glide_part(&self, rapier: &mut PhysicsWorld, share: f64) {
+    pub fn advance_kinematic_target(&self, rapier: &mut PhysicsWorld, fraction: f64) {
         let (now, end) = (*rapier.bodies[self.handle].position(), self.pose);
         if now != end {
-            let turn = Rotation::new((now.rotation.inverse() * end.rotation).angle() * share);
-            let part = Pose::from_parts(now.translation.lerp(end.translation, share), now.rotation * turn);
-            rapier.bodies[self.handle].set_next_kinematic_position(if share == 1.0 { end } else { part });
+            let turn = Rotation::new((now.rotation.inverse() * end.rotation).angle() * fraction);
+            let part = Pose::from_parts(now.translation.lerp(end.translation, fraction), now.rotation * turn);
+            rapier.bodies[self.handle].set_next_kinematic_position(if fraction == 1.0 { end } else { part });
         }
     }
 
@@ -262,16 +274,16 @@ impl Link {
             self.state[index] = world.columns.get(self.slot, STATE[index]) + change;
             world.columns.set(self.slot, STATE[index], self.state[index]);
         }
-        if self.motion() == Motion::Dynamic {
+        if self.body_type() == BodyType::Dynamic {
             let body = &mut rapier.bodies[self.handle];
-            body.set_linvel(bounded(body.linvel() + change), true);
+            body.set_linvel(clamp_to_world(body.linvel() + change), true);
         }
     }
 
     /// Requests extra substeps for joints or fast rotation. Rapier gives an island the most that any body requests.
-    pub fn ask_for_substeps(&self, rapier: &mut PhysicsWorld, for_joints: f64) {
+    pub fn request_substeps(&self, rapier: &mut PhysicsWorld, for_joints: f64) {
         let (body, parameters) = (&rapier.bodies[self.handle], &rapier.integration_parameters);
-        let wanted = for_joints.max(body.angvel().abs() * parameters.dt / LARGEST_TURN).ceil() as usize;
+        let wanted = for_joints.max(body.angvel().abs() * parameters.dt / MAX_SUBSTEP_ANGLE).ceil() as usize;
         let extra = wanted.saturating_sub(parameters.num_solver_iterations).min(MAX_EXTRA_SUBSTEPS);
         if body.additional_solver_iterations() != extra {
             rapier.bodies[self.handle].set_additional_solver_iterations(extra);
@@ -279,10 +291,15 @@ impl Link {
     }
 
     /// Converts the velocity that forces have added back into forces, for Rapier to integrate.
-    pub fn spread(&self, world: &World, rapier: &mut PhysicsWorld, Push { velocity, radians }: Push) {
+    pub fn apply_as_force(
+        &self,
+        world: &World,
+        rapier: &mut PhysicsWorld,
+        AppliedForce { velocity, radians }: AppliedForce,
+    ) {
         let (body, dt) = (&mut rapier.bodies[self.handle], world.dt);
         // A velocity that was clamped cannot be subtracted again, so it stays an impulse.
-        if body.is_dynamic() && velocity.abs().max_element().max(radians.abs().to_degrees()) < FARTHEST {
+        if body.is_dynamic() && velocity.abs().max_element().max(radians.abs().to_degrees()) < WORLD_LIMIT {
             let mass = world.mass_properties(self.slot);
             body.set_linvel(body.linvel() - velocity, true);
             body.set_angvel(body.angvel() - radians, true);
@@ -292,13 +309,13 @@ impl Link {
     }
 
     /// Keeps a moving body awake while it touches nothing. Rapier would put any slow body to sleep, and stop its drift.
-    pub fn keep_drifting(&self, rapier: &mut PhysicsWorld) {
+    pub fn keep_awake_if_drifting(&self, rapier: &mut PhysicsWorld) {
         let body = &rapier.bodies[self.handle];
         if body.is_dynamic()
             && !body.is_sleeping()
             && body.activation().time_since_can_sleep > body.activation().time_until_sleep / 2.0
             && body.is_moving()
-            && !body.colliders().iter().any(|&own| is_touched(rapier, own))
+            && !body.colliders().iter().any(|&own| has_contact(rapier, own))
         {
             rapier.bodies[self.handle].wake_up(true);
         }
@@ -306,7 +323,7 @@ impl Link {
 
     pub fn write_back(&mut self, world: &mut World, rapier: &PhysicsWorld) {
         let (slot, body) = (self.slot, &rapier.bodies[self.handle]);
-        if self.motion() != Motion::Dynamic
+        if self.body_type() != BodyType::Dynamic
             || !body.position().translation.is_finite()
             || !body.linvel().is_finite()
         {
@@ -314,7 +331,7 @@ impl Link {
         }
         let old = std::mem::replace(&mut self.pose, *body.position());
         if old != self.pose {
-            world.put_in_scene(slot, self.pose.translation);
+            world.set_scene_position(slot, self.pose.translation);
             // Unwrap the angle, so that rotation accumulates past a full turn like any entity's. The mean angular
             // velocity tells how many whole turns were made.
             let spun = (self.state[5].to_radians() + body.angvel()) / 2.0 * rapier.integration_parameters.dt;

@@ -7,9 +7,9 @@ use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::parry::transformation::hertel_mehlhorn;
 use rapier2d::prelude::*;
 
-use super::bodies::bounded;
-use super::space::{CHARACTER, FIXED_PIECE, MOVING_PIECE, ONE_WAY};
-use super::{BodySpec, Motion};
+use super::bodies::clamp_to_world;
+use super::space::{CHARACTER, FIXED_COLLIDER, KINEMATIC_COLLIDER, ONE_WAY};
+use super::{BodySpec, BodyType};
 use crate::world::collision::shapes::LocalShape;
 use crate::world::kinds::shape::{Triangles, bounds};
 use crate::world::{Geometry, ShapeStyle, Slot, World};
@@ -17,11 +17,11 @@ use crate::world::{Geometry, ShapeStyle, Slot, World};
 /// At a density of 1, a square of 32 pixels has a mass of 1.
 const UNIT_AREA: f64 = 1024.0;
 /// A shape smaller than this many pixels gets no collider.
-const SMALLEST: f64 = 0.01;
+const MIN_EXTENT: f64 = 0.01;
 
 impl World {
     /// A cache key that changes whenever an entity's points or tiles do.
-    pub(super) fn shape_source(&self, slot: Slot) -> (usize, u64) {
+    pub(super) fn shape_version(&self, slot: Slot) -> (usize, u64) {
         match self.kind(slot).spec().geometry {
             Geometry::Polyline | Geometry::Polygon => {
                 (0, self.components.shapes.get(&slot).map_or(0, |outline| outline.revision))
@@ -34,14 +34,15 @@ impl World {
         }
     }
 
-    pub(super) fn colliders(&self, slot: Slot, spec: &BodySpec, stretch: DMat2) -> Vec<Collider> {
+    pub(super) fn colliders(&self, slot: Slot, spec: &BodySpec, scale_skew: DMat2) -> Vec<Collider> {
         let parts = spec.shapes.iter().filter_map(|desc| self.local_shape(slot, desc));
         let mut shapes: Vec<_> =
-            parts.flat_map(|part| shapes_of(&part, stretch)).map(|shape| (shape, spec.one_way)).collect();
-        for (mut segments, sides) in spec.tiles.iter().flat_map(|layers| self.terrain(slot, layers, stretch))
+            parts.flat_map(|part| shapes_of(&part, scale_skew)).map(|shape| (shape, spec.one_way)).collect();
+        for (mut segments, sides) in
+            spec.tiles.iter().flat_map(|layers| self.terrain(slot, layers, scale_skew))
         {
             let is_one_way = spec.one_way || sides.is_one_way;
-            if is_one_way && sides.has_inside {
+            if is_one_way && sides.is_polygon {
                 // Keep only the top edges, which the winding directs to the right.
                 segments
                     .indices
@@ -50,7 +51,7 @@ impl World {
             if segments.indices.is_empty() {
                 continue;
             }
-            let flags = if sides.has_inside && !is_one_way {
+            let flags = if sides.is_polygon && !is_one_way {
                 PolylineFlags::ORIENTED
             } else {
                 PolylineFlags::empty()
@@ -63,11 +64,11 @@ impl World {
         let [layer, mask] = [Some(std::slice::from_ref(&spec.layer)), spec.mask.as_deref()]
             .map(|names| Group::from_bits_retain(self.physics.bits_of(names)));
         let build = |((pose, shape), is_one_way): ((Pose, SharedShape), bool)| {
-            let marks = match spec.motion {
-                Motion::Fixed => FIXED_PIECE,
-                Motion::Kinematic => MOVING_PIECE,
-                Motion::Character => CHARACTER,
-                Motion::Dynamic => 0,
+            let marks = match spec.body_type {
+                BodyType::Fixed => FIXED_COLLIDER,
+                BodyType::Kinematic => KINEMATIC_COLLIDER,
+                BodyType::Character => CHARACTER,
+                BodyType::Dynamic => 0,
             } | if is_one_way { ONE_WAY } else { 0 };
             let hooks = if marks != 0 {
                 ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS
@@ -83,7 +84,7 @@ impl World {
                 .restitution(spec.bounce)
                 .restitution_combine_rule(CoefficientCombineRule::Max)
                 .collision_groups(InteractionGroups::new(layer, mask, InteractionTestMode::And))
-                .active_collision_types(if spec.motion == Motion::Dynamic {
+                .active_collision_types(if spec.body_type == BodyType::Dynamic {
                     ActiveCollisionTypes::default()
                 } else {
                     pairs
@@ -97,8 +98,9 @@ impl World {
 }
 
 /// Converts a shape to Rapier's. Its solid shapes must be convex, so a concave polygon gives several.
-pub fn shapes_of(part: &LocalShape, stretch: DMat2) -> Vec<(Pose, SharedShape)> {
-    let (place, scale) = (|point: DVec2| bounded(stretch * point), stretch.determinant().abs().sqrt());
+pub fn shapes_of(part: &LocalShape, scale_skew: DMat2) -> Vec<(Pose, SharedShape)> {
+    let (place, scale) =
+        (|point: DVec2| clamp_to_world(scale_skew * point), scale_skew.determinant().abs().sqrt());
     let corners: Vec<DVec2> = part.corners().into_iter().map(place).collect();
     let (low, high) = bounds(&corners);
     let extent = if matches!(part, LocalShape::Chain(_)) {
@@ -106,12 +108,12 @@ pub fn shapes_of(part: &LocalShape, stretch: DMat2) -> Vec<(Pose, SharedShape)> 
     } else {
         (high - low).min_element()
     };
-    let round = |radius: f64| bounded(DVec2::splat((radius * scale).max(SMALLEST))).x;
+    let round = |radius: f64| clamp_to_world(DVec2::splat((radius * scale).max(MIN_EXTENT))).x;
     let mut points = corners.clone();
     points.dedup();
     match part {
-        _ if extent.is_nan() || extent < SMALLEST => Vec::new(),
-        LocalShape::Box { centre, .. } if stretch.x_axis.y.abs() + stretch.y_axis.x.abs() < 1e-6 => {
+        _ if extent.is_nan() || extent < MIN_EXTENT => Vec::new(),
+        LocalShape::Box { centre, .. } if scale_skew.x_axis.y.abs() + scale_skew.y_axis.x.abs() < 1e-6 => {
             let half = (high - low) / 2.0;
             vec![(Pose::from_translation(place(*centre)), SharedShape::cuboid(half.x, half.y))]
         }

@@ -6,7 +6,7 @@ use super::sweep::outlines;
 use crate::world::collision::shapes::LocalShape;
 use crate::world::{Slot, World, render_flags};
 
-/// Indexed by `Motion`: dynamic, kinematic, fixed and character. Red is in the lowest byte.
+/// Indexed by `BodyType`: dynamic, kinematic, fixed and character. Red is in the lowest byte.
 const COLORS: [u32; 4] = [0xff50_a0ff, 0xffff_c060, 0xff70_ff70, 0xffff_70ff];
 const SENSOR: u32 = 0xff40_ffff;
 const JOINT: u32 = 0xffff_ffff;
@@ -36,7 +36,7 @@ impl World {
         }
         let Some(space) = self.physics.spaces.get(&scene) else { return };
         for link in &space.links {
-            let color = if link.spec.sensor { SENSOR } else { COLORS[link.spec.motion as usize] };
+            let color = if link.spec.sensor { SENSOR } else { COLORS[link.spec.body_type as usize] };
             for collider in space.rapier.0.bodies[link.handle]
                 .colliders()
                 .iter()
@@ -47,7 +47,7 @@ impl World {
                     .for_each(|outline| trace(outline, true, color));
             }
         }
-        for [a, b] in space.joint_ends() {
+        for [a, b] in space.joint_anchors() {
             trace(&[a, b], false, JOINT);
             [a, b]
                 .into_iter()

@@ -8,18 +8,18 @@ use glam::DVec2;
 use rapier2d::prelude::*;
 use serde::Deserialize;
 
-use super::bodies::bounded;
+use super::bodies::clamp_to_world;
 use super::space::Space;
 use crate::world::{Field, NO_SLOT, Slot, World};
 
 /// A distance joint is a stiff spring of this frequency, since Rapier can limit only the maximum length.
 const ROD_HERTZ: f64 = 200.0;
 /// The gain of a velocity motor.
-const MOTOR_GRIP: f64 = 1e9;
+const MOTOR_GAIN: f64 = 1e9;
 /// How far a rope may stretch before it is made rigid, in pixels.
-const ROPE_GIVE: f64 = 0.25;
+const ROPE_TOLERANCE: f64 = 0.25;
 /// A rope whose ends approach faster than this, in pixels per second, is not made rigid.
-const SLOW: f64 = 20.0;
+const ROPE_SLACKENING_SPEED: f64 = 20.0;
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
@@ -57,14 +57,14 @@ pub struct JointSpec {
 #[derive(Clone)]
 pub struct JointLink {
     pub slot: Slot,
-    pub birth: u64,
-    made: Option<Made>,
+    pub spec_generation: u64,
+    instance: Option<JointInstance>,
     is_new: bool,
 }
 
 /// A Rapier joint, and what it was built from.
 #[derive(Clone)]
-struct Made {
+struct JointInstance {
     handle: ImpulseJointHandle,
     bodies: [Option<RigidBodyHandle>; 2],
     /// The fixed body that stands in for the scene.
@@ -78,7 +78,7 @@ struct Made {
 }
 
 impl Space {
-    pub fn follow_joints(&mut self, world: &World) {
+    pub fn sync_joints(&mut self, world: &World) {
         if self.joints.is_empty() {
             return;
         }
@@ -86,42 +86,56 @@ impl Space {
             self.links.iter().map(|link| (link.slot, link.handle)).collect();
         for link in &mut self.joints {
             let spec = &world.physics.joints[&link.slot].1;
-            link.follow(world, &mut self.rapier.0, spec, spec.bodies.map(|slot| handles.get(&slot).copied()));
+            link.sync_from_world(
+                world,
+                &mut self.rapier.0,
+                spec,
+                spec.bodies.map(|slot| handles.get(&slot).copied()),
+            );
         }
     }
 }
 
 impl JointLink {
-    pub fn new(slot: Slot, birth: u64) -> Self {
-        Self { slot, birth, made: None, is_new: true }
+    pub fn new(slot: Slot, spec_generation: u64) -> Self {
+        Self { slot, spec_generation, instance: None, is_new: true }
     }
 
     pub fn first_length(&self) -> Option<f64> {
-        self.made.as_ref().filter(|made| made.spec.has_length()).map(|made| made.first_length)
+        self.instance
+            .as_ref()
+            .filter(|instance| instance.spec.has_length())
+            .map(|instance| instance.first_length)
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
-        self.made.iter().flat_map(|made| made.bodies).flatten()
+        self.instance.iter().flat_map(|instance| instance.bodies).flatten()
     }
 
     pub fn prepare(&self, rapier: &mut PhysicsWorld) {
-        self.made.iter().filter(|made| made.spec.kind == JointKind::Rope).for_each(|rope| rope.brace(rapier));
+        self.instance
+            .iter()
+            .filter(|instance| instance.spec.kind == JointKind::Rope)
+            .for_each(|rope| rope.stiffen_if_taut(rapier));
         // However slow a motor is, its bodies must not fall asleep.
-        let driven = self.made.iter().filter(|made| made.spec.motor_speed.is_some_and(|speed| speed != 0.0));
-        for body in driven.flat_map(|made| made.bodies).flatten() {
+        let driven = self
+            .instance
+            .iter()
+            .filter(|instance| instance.spec.motor_speed.is_some_and(|speed| speed != 0.0));
+        for body in driven.flat_map(|instance| instance.bodies).flatten() {
             rapier.bodies[body].wake_up(true);
         }
     }
 
-    pub fn undo(&mut self, rapier: &mut PhysicsWorld) {
-        if let Some(made) = self.made.take() {
-            rapier.remove_impulse_joint(made.handle);
-            made.renew_contacts(rapier);
-            made.ground.and_then(|ground| rapier.remove_body(ground));
+    pub fn remove_joint(&mut self, rapier: &mut PhysicsWorld) {
+        if let Some(instance) = self.instance.take() {
+            rapier.remove_impulse_joint(instance.handle);
+            instance.refresh_contacts(rapier);
+            instance.ground.and_then(|ground| rapier.remove_body(ground));
         }
     }
 
-    fn follow(
+    fn sync_from_world(
         &mut self,
         world: &World,
         rapier: &mut PhysicsWorld,
@@ -131,36 +145,39 @@ impl JointLink {
         let state =
             (world.pair(self.slot, Field::X, Field::Y), world.columns.get(self.slot, Field::Rotation));
         // Moving a joint that is attached to the scene moves that anchor. Moving any other rebuilds it.
-        let holds = |made: &Made| {
-            (made.bodies, made.spec.kind, made.spec.ends) == (bodies, spec.kind, spec.ends)
-                && (made.state == state || made.ground.is_some())
+        let holds = |instance: &JointInstance| {
+            (instance.bodies, instance.spec.kind, instance.spec.ends) == (bodies, spec.kind, spec.ends)
+                && (instance.state == state || instance.ground.is_some())
         };
-        if !self.made.as_ref().is_some_and(holds) {
-            self.undo(rapier);
+        if !self.instance.as_ref().is_some_and(holds) {
+            self.remove_joint(rapier);
             // A mouse joint grabs at its creation point, even if the pointer has moved later in the same tick.
             let grip = spec.first_place.filter(|_| self.is_new && spec.kind == JointKind::Mouse);
-            self.made = self.make(world, rapier, spec, bodies, (grip.map_or(state.0, DVec2::from), state.1));
-            self.made.iter().for_each(|made| made.renew_contacts(rapier));
+            self.instance =
+                self.make(world, rapier, spec, bodies, (grip.map_or(state.0, DVec2::from), state.1));
+            self.instance.iter().for_each(|instance| instance.refresh_contacts(rapier));
             self.is_new = false;
         }
-        let Some(made) =
-            self.made.as_mut().filter(|made| made.state != state || !Arc::ptr_eq(&made.spec, spec))
+        let Some(instance) = self
+            .instance
+            .as_mut()
+            .filter(|instance| instance.state != state || !Arc::ptr_eq(&instance.spec, spec))
         else {
             return;
         };
-        if made.ground.is_some() {
-            made.frames[0] = world.stance(self.slot).pose();
+        if instance.ground.is_some() {
+            instance.frames[0] = world.decomposed_transform(self.slot).pose();
         }
-        if made.spec.collide != spec.collide {
-            made.renew_contacts(rapier);
+        if instance.spec.collide != spec.collide {
+            instance.refresh_contacts(rapier);
         }
-        (made.spec, made.state) = (Arc::clone(spec), state);
-        if let Some(joint) = rapier.impulse_joints.get_mut(made.handle, true) {
-            joint.data = spec.build(made.frames, made.first_length);
+        (instance.spec, instance.state) = (Arc::clone(spec), state);
+        if let Some(joint) = rapier.impulse_joints.get_mut(instance.handle, true) {
+            joint.data = spec.build(instance.frames, instance.first_length);
             if spec.is_braked() {
                 let [first, second] =
                     [joint.body1(), joint.body2()].map(|body| rapier.bodies[body].position());
-                joint.data.local_frame1 = first.inv_mul(&(second * made.frames[1]));
+                joint.data.local_frame1 = first.inv_mul(&(second * instance.frames[1]));
             }
         }
     }
@@ -172,27 +189,30 @@ impl JointLink {
         spec: &Arc<JointSpec>,
         bodies: [Option<RigidBodyHandle>; 2],
         state: (DVec2, f64),
-    ) -> Option<Made> {
+    ) -> Option<JointInstance> {
         let first = bodies[0].filter(|_| bodies[1].is_some() || spec.bodies[1] == NO_SLOT)?;
         let ground = bodies[1].is_none().then(|| rapier.insert_body(RigidBodyBuilder::fixed()));
-        let (handles, mut own) = ([first, bodies[1].or(ground)?], world.stance(self.slot).pose());
+        let (handles, mut own) =
+            ([first, bodies[1].or(ground)?], world.decomposed_transform(self.slot).pose());
         if state.0 != world.pair(self.slot, Field::X, Field::Y) {
-            own.translation = bounded(world.to_scene(world.tree.parent(self.slot), state.0));
+            own.translation = clamp_to_world(world.to_scene(world.tree.parent(self.slot), state.0));
         }
         let holds = [1, 0].map(|end| match spec.has_length() && bodies[end].is_some() {
-            true => Pose::from_translation(bounded(world.to_scene(spec.bodies[end], spec.ends[end].into()))),
+            true => Pose::from_translation(clamp_to_world(
+                world.to_scene(spec.bodies[end], spec.ends[end].into()),
+            )),
             false => own,
         });
         let frames = [0, 1].map(|end| rapier.bodies[handles[1 - end]].position().inv_mul(&holds[end]));
         let first_length = holds[0].translation.distance(holds[1].translation);
         let handle = rapier.insert_impulse_joint(handles[1], first, spec.build(frames, first_length));
-        Some(Made { handle, bodies, ground, spec: Arc::clone(spec), state, frames, first_length })
+        Some(JointInstance { handle, bodies, ground, spec: Arc::clone(spec), state, frames, first_length })
     }
 }
 
-impl Made {
+impl JointInstance {
     /// A rope's limit creeps under load, so a taut rope becomes a distance joint for this step.
-    fn brace(&self, rapier: &mut PhysicsWorld) {
+    fn stiffen_if_taut(&self, rapier: &mut PhysicsWorld) {
         let Some(joint) = rapier.impulse_joints.get(self.handle) else { return };
         let [(from, from_speed), (to, to_speed)] =
             [(joint.body1(), 0), (joint.body2(), 1)].map(|(body, end)| {
@@ -200,11 +220,11 @@ impl Made {
                 (point, rapier.bodies[body].velocity_at_point(point))
             });
         let (along, span) = (to - from).normalize_and_length();
-        let is_braced = joint.data.motor(JointAxis::LinX).is_some();
+        let is_stiffened = joint.data.motor(JointAxis::LinX).is_some();
         let slack = self.spec.length.unwrap_or(self.first_length) - span;
-        let is_stretched =
-            slack < if is_braced { 0.0 } else { -ROPE_GIVE } && (to_speed - from_speed).dot(along) > -SLOW;
-        if is_stretched != is_braced
+        let is_stretched = slack < if is_stiffened { 0.0 } else { -ROPE_TOLERANCE }
+            && (to_speed - from_speed).dot(along) > -ROPE_SLACKENING_SPEED;
+        if is_stretched != is_stiffened
             && let Some(joint) = rapier.impulse_joints.get_mut(self.handle, false)
         {
             let kind = if is_stretched { JointKind::Distance } else { JointKind::Rope };
@@ -213,7 +233,7 @@ impl Made {
     }
 
     /// Forces contacts to be recomputed, since only then does Rapier check whether jointed bodies collide.
-    fn renew_contacts(&self, rapier: &mut PhysicsWorld) {
+    fn refresh_contacts(&self, rapier: &mut PhysicsWorld) {
         let [Some(first), Some(_)] = self.bodies else { return };
         for &handle in rapier.bodies.get(first).map_or(&[][..], RigidBody::colliders) {
             let collider = &mut rapier.colliders[handle];
@@ -285,7 +305,7 @@ impl JointSpec {
         }
         if let Some(speed) = self.motor_speed {
             joint
-                .set_motor_velocity(axis, speed * unit, MOTOR_GRIP)
+                .set_motor_velocity(axis, speed * unit, MOTOR_GAIN)
                 .set_motor_max_force(axis, self.motor_force.unwrap_or(f64::MAX));
         }
     }
@@ -299,10 +319,14 @@ impl Space {
     pub fn substeps_for_joints(&self) -> HashMap<RigidBodyHandle, f64> {
         let bodies = &self.rapier.0.bodies;
         let mut neighbours: BTreeMap<_, Vec<RigidBodyHandle>> = BTreeMap::new();
-        for made in
-            self.joints.iter().filter_map(|link| link.made.as_ref()).filter(|made| made.spec.is_rigid())
+        for instance in self
+            .joints
+            .iter()
+            .filter_map(|link| link.instance.as_ref())
+            .filter(|instance| instance.spec.is_rigid())
         {
-            if let [Some(a), Some(b)] = made.bodies.map(|body| body.filter(|&body| bodies[body].is_dynamic()))
+            if let [Some(a), Some(b)] =
+                instance.bodies.map(|body| body.filter(|&body| bodies[body].is_dynamic()))
             {
                 neighbours.entry(a.into_raw_parts()).or_default().push(b);
                 neighbours.entry(b.into_raw_parts()).or_default().push(a);
@@ -327,7 +351,7 @@ impl Space {
     }
 
     /// Each joint's two anchors, in scene space.
-    pub fn joint_ends(&self) -> impl Iterator<Item = [DVec2; 2]> {
+    pub fn joint_anchors(&self) -> impl Iterator<Item = [DVec2; 2]> {
         let rapier = &self.rapier.0;
         rapier.impulse_joints().map(|(_, joint)| {
             let ends =

@@ -7,42 +7,42 @@
 mod bodies;
 mod character;
 mod colliders;
+mod contact_events;
 mod contacts;
-mod crossings;
-mod crowding;
 mod debug;
 mod joints;
-mod passage;
+mod limits;
+mod mover;
 mod queries;
 mod seams;
 mod space;
 mod sweep;
+mod swept_collider;
 mod terrain;
-mod touches;
-mod walker;
+mod tunnelling;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use crowding::{Crowd, Excess};
 use glam::DVec2;
+pub use limits::{LimitError, LimitKind};
 pub use queries::{CastQuery, Hit};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{ShapeDesc, Slot, World, flag, render_flags};
-use bodies::Push;
-use character::Footing;
+use bodies::AppliedForce;
+use character::CharacterState;
+use contact_events::ContactEvents;
 use joints::JointSpec;
 use space::Space;
-use touches::Touches;
 
 const MAX_LAYERS: usize = 32;
 const GRAVITY: DVec2 = DVec2::new(0.0, 980.0);
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
-enum Motion {
+enum BodyType {
     Dynamic,
     Kinematic,
     Fixed,
@@ -52,7 +52,7 @@ enum Motion {
 #[derive(Deserialize, PartialEq)]
 pub struct BodySpec {
     #[serde(rename = "type")]
-    motion: Motion,
+    body_type: BodyType,
     shapes: Vec<ShapeDesc>,
     /// A tile map's solid layers.
     tiles: Option<Vec<String>>,
@@ -75,21 +75,21 @@ pub struct BodySpec {
 }
 
 /// A spec with its generation. Editing a body or joint keeps the generation; removing and adding it gives a new one.
-type Born<T> = (u64, Arc<T>);
+type Versioned<T> = (u64, Arc<T>);
 
 #[derive(Clone, Default)]
 pub(super) struct Physics {
-    bodies: HashMap<Slot, Born<BodySpec>>,
-    joints: HashMap<Slot, Born<JointSpec>>,
+    bodies: HashMap<Slot, Versioned<BodySpec>>,
+    joints: HashMap<Slot, Versioned<JointSpec>>,
     /// By scene.
     spaces: HashMap<Slot, Space>,
     /// By scene: the gravity, and whether debug shapes are drawn.
     settings: HashMap<Slot, (DVec2, bool)>,
-    footings: HashMap<Slot, Footing>,
+    character_states: HashMap<Slot, CharacterState>,
     /// The forces applied since the last step.
-    pushes: HashMap<Slot, Push>,
+    applied_forces: HashMap<Slot, AppliedForce>,
     /// The displacement of each fast body in the last tick, for swept overlap tests.
-    ways: FxHashMap<Slot, DVec2>,
+    displacements: FxHashMap<Slot, DVec2>,
     /// The names of the collision layers, indexed by bit.
     layers: Vec<String>,
     /// Incremented whenever a body, a joint or a scene's settings change.
@@ -103,9 +103,9 @@ impl Physics {
             self.joints.remove(&slot);
             self.spaces.remove(&slot);
             self.settings.remove(&slot);
-            self.footings.remove(&slot);
-            self.pushes.remove(&slot);
-            self.ways.remove(&slot);
+            self.character_states.remove(&slot);
+            self.applied_forces.remove(&slot);
+            self.displacements.remove(&slot);
         }
     }
 
@@ -120,13 +120,13 @@ impl Physics {
     }
 }
 
-fn replace<T>(specs: &mut HashMap<Slot, Born<T>>, slot: Slot, spec: Option<T>, version: u64) {
-    let birth = specs.remove(&slot).map_or(version, |(birth, _)| birth);
-    specs.extend(spec.map(|spec| (slot, (birth, Arc::new(spec)))));
+fn replace<T>(specs: &mut HashMap<Slot, Versioned<T>>, slot: Slot, spec: Option<T>, version: u64) {
+    let spec_generation = specs.remove(&slot).map_or(version, |(spec_generation, _)| spec_generation);
+    specs.extend(spec.map(|spec| (slot, (spec_generation, Arc::new(spec)))));
 }
 
 impl World {
-    fn touch_physics(&mut self, slot: Slot) {
+    fn mark_physics_changed(&mut self, slot: Slot) {
         self.set_render_flag(slot, render_flags::PHYSICS, true);
         self.physics.version += 1;
     }
@@ -146,17 +146,18 @@ impl World {
                 layers.push(name.to_owned());
             }
         }
-        let is_simulated =
-            spec.as_ref().is_some_and(|spec| matches!(spec.motion, Motion::Dynamic | Motion::Character));
+        let is_simulated = spec
+            .as_ref()
+            .is_some_and(|spec| matches!(spec.body_type, BodyType::Dynamic | BodyType::Character));
         self.tree.set_flag(slot, flag::SIMULATED, is_simulated);
-        self.touch_physics(slot);
+        self.mark_physics_changed(slot);
         replace(&mut self.physics.bodies, slot, spec, self.physics.version);
         Ok(())
     }
 
     pub fn set_joint(&mut self, slot: Slot, spec: Option<JointSpec>) {
         if self.physics.joints.get(&slot).map(|(_, old)| &**old) != spec.as_ref() {
-            self.touch_physics(slot);
+            self.mark_physics_changed(slot);
             replace(&mut self.physics.joints, slot, spec, self.physics.version);
         }
     }
@@ -164,7 +165,7 @@ impl World {
     /// Sets a scene's gravity, and whether its debug shapes are drawn.
     pub fn set_space(&mut self, scene: Slot, gravity: DVec2, is_shown: bool) {
         if (gravity, is_shown) != self.physics.settings.get(&scene).copied().unwrap_or((GRAVITY, false)) {
-            self.touch_physics(scene);
+            self.mark_physics_changed(scene);
             self.physics.settings.insert(scene, (gravity, is_shown));
         }
     }
@@ -172,7 +173,7 @@ impl World {
     /// Synchronises a scene's space with its entities, and calls `work` with it.
     fn with_space<T>(&mut self, scene: Slot, work: impl FnOnce(&mut Self, &mut Space) -> T) -> T {
         let mut space = self.physics.spaces.remove(&scene).unwrap_or_default();
-        space.follow(self, scene);
+        space.sync_from_world(self, scene);
         let result = work(self, &mut space);
         self.set_render_flag(scene, render_flags::PHYSICS, true);
         self.physics.spaces.insert(scene, space);
@@ -205,19 +206,19 @@ impl World {
     }
 
     /// Steps the running scenes, and returns the contacts that `listeners` had during the tick.
-    pub fn step_physics(&mut self, mut listeners: Vec<Slot>) -> Result<Vec<(Slot, Hit)>, Crowd> {
+    pub fn step_physics(&mut self, mut listeners: Vec<Slot>) -> Result<Vec<(Slot, Hit)>, LimitError> {
         listeners.sort_unstable();
-        let mut touches = Touches::new(listeners);
-        self.physics.ways.clear();
+        let mut contact_events = ContactEvents::new(listeners);
+        self.physics.displacements.clear();
         for scene in self.playing_scenes() {
-            self.with_space(scene, |world, space| space.advance(world, scene, &mut touches))?;
+            self.with_space(scene, |world, space| space.advance(world, scene, &mut contact_events))?;
         }
-        self.physics.pushes.clear();
-        Ok(touches.list)
+        self.physics.applied_forces.clear();
+        Ok(contact_events.list)
     }
 
-    pub(super) fn way_of_body(&self, slot: Slot) -> DVec2 {
-        self.physics.ways.get(&slot).copied().unwrap_or_default()
+    pub(super) fn body_displacement(&self, slot: Slot) -> DVec2 {
+        self.physics.displacements.get(&slot).copied().unwrap_or_default()
     }
 
     /// The number of colliders, counting each segment of a polyline as one.

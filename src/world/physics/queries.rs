@@ -5,7 +5,7 @@ use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 use serde::Deserialize;
 
-use super::bodies::bounded;
+use super::bodies::clamp_to_world;
 use super::colliders::shapes_of;
 use super::space::slot_of;
 use crate::world::{NO_SLOT, ShapeDesc, Slot, World};
@@ -32,7 +32,7 @@ pub struct CastQuery {
 }
 
 impl World {
-    fn ask<T>(
+    fn run_query<T>(
         &mut self,
         scene: Slot,
         query: &CastQuery,
@@ -46,21 +46,22 @@ impl World {
                     && (query.sensors || !collider.is_sensor())
             };
             let filter = QueryFilter::new().predicate(&counts);
-            space.as_scripts_see_it(|rapier| question(world, rapier.query_pipeline_with_filter(filter)))
+            space.with_query_poses(|rapier| question(world, rapier.query_pipeline_with_filter(filter)))
         })
     }
 
     /// Returns the first body that the ray or shape hits.
     pub fn cast(&mut self, scene: Slot, query: &CastQuery) -> Option<Hit> {
-        let [from, to] = [query.from, query.to].map(|point| bounded(DVec2::from(point)));
-        let (way, length) = ((to - from).try_normalize().unwrap_or(DVec2::X), from.distance(to));
-        self.ask(scene, query, |world, bodies| {
+        let [from, to] = [query.from, query.to].map(|point| clamp_to_world(DVec2::from(point)));
+        let (direction, length) = ((to - from).try_normalize().unwrap_or(DVec2::X), from.distance(to));
+        self.run_query(scene, query, |world, bodies| {
             let slot = |handle: ColliderHandle| slot_of(&bodies.colliders[handle]);
             let Some(desc) = &query.shape else {
-                let (handle, hit) = bodies.cast_ray_and_get_normal(&Ray::new(from, way), length, true)?;
+                let (handle, hit) =
+                    bodies.cast_ray_and_get_normal(&Ray::new(from, direction), length, true)?;
                 return Some(Hit {
                     slot: slot(handle),
-                    point: from + way * hit.time_of_impact,
+                    point: from + direction * hit.time_of_impact,
                     normal: hit.normal,
                     amount: hit.time_of_impact,
                 });
@@ -68,7 +69,12 @@ impl World {
             let shapes = shapes_of(&world.local_shape(NO_SLOT, desc)?, DMat2::IDENTITY);
             let hits = shapes.iter().filter_map(|(pose, shape)| {
                 let pose = Pose::from_translation(from) * pose;
-                bodies.cast_shape(&pose, way, &**shape, ShapeCastOptions::with_max_time_of_impact(length))
+                bodies.cast_shape(
+                    &pose,
+                    direction,
+                    &**shape,
+                    ShapeCastOptions::with_max_time_of_impact(length),
+                )
             });
             let (handle, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
             Some(Hit {
@@ -81,8 +87,8 @@ impl World {
     }
 
     pub fn bodies_at(&mut self, scene: Slot, query: &CastQuery) -> Vec<Slot> {
-        let point = bounded(query.from.into());
-        self.ask(scene, query, |_, bodies| {
+        let point = clamp_to_world(query.from.into());
+        self.run_query(scene, query, |_, bodies| {
             bodies.intersect_point(point).map(|(_, collider)| slot_of(collider)).collect()
         })
     }

@@ -17,44 +17,45 @@ use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::prelude::*;
 
-use super::Motion;
-use super::bodies::Link;
-use super::space::{FIXED_PIECE, MOVING_PIECE, ONE_WAY};
+use super::BodyType;
+use super::bodies::BodyLink;
+use super::space::{FIXED_COLLIDER, KINEMATIC_COLLIDER, ONE_WAY};
 use super::sweep::outlines;
 
 /// The sine of the smallest angle between a contact's normal and a face's that counts as leaning.
-const LEAST_LEAN: f64 = 0.01;
+const MIN_LEAN: f64 = 0.01;
 /// How far past a face's end to probe, in pixels. A smaller gap between colliders still counts as a seam.
-const BEYOND: f64 = 0.5;
+const PROBE_DISTANCE: f64 = 0.5;
 /// The probe's depth below the face for a corner contact. A neighbour that is any lower leaves a real corner.
-const UNDER_CORNER: f64 = BEYOND * LEAST_LEAN / 2.0;
+const CORNER_PROBE_DEPTH: f64 = PROBE_DISTANCE * MIN_LEAN / 2.0;
 /// The probe's depth for a side contact, where a slope or a slightly lower neighbour also counts.
-const UNDER_SIDE: f64 = 0.75;
+const SIDE_PROBE_DEPTH: f64 = 0.75;
 
-type Pieces = OnceLock<(Bvh, Vec<ColliderHandle>)>;
+type LazyBvh = OnceLock<(Bvh, Vec<ColliderHandle>)>;
 
 /// BVHs of the fixed and the kinematic colliders, without sensors. Each is built when a contact first needs it.
 #[derive(Clone, Default)]
-pub struct Level {
-    fixed: Pieces,
-    moving: Pieces,
+pub struct SeamIndex {
+    fixed: LazyBvh,
+    moving: LazyBvh,
 }
 
-impl Level {
-    pub fn note_change(&mut self, link: &Link) {
-        if link.spec.motion == Motion::Fixed {
+impl SeamIndex {
+    pub fn note_change(&mut self, link: &BodyLink) {
+        if link.spec.body_type == BodyType::Fixed {
             self.fixed.take();
         }
     }
 
-    pub fn forget_moving(&mut self) {
+    pub fn invalidate_kinematic(&mut self) {
         self.moving.take();
     }
 
     pub fn drop_contacts_at_seams(&self, context: &mut ContactModificationContext) {
         let (bodies, colliders) = (context.bodies, context.colliders);
-        let is_loose = |body: Option<RigidBodyHandle>| body.is_some_and(|body| bodies[body].is_dynamic());
-        let (piece, loose, sign) = match [context.rigid_body1, context.rigid_body2].map(is_loose) {
+        let is_dynamic_body =
+            |body: Option<RigidBodyHandle>| body.is_some_and(|body| bodies[body].is_dynamic());
+        let (piece, dynamic, sign) = match [context.rigid_body1, context.rigid_body2].map(is_dynamic_body) {
             [false, true] => (context.collider1, context.collider2, 1.0),
             [true, false] => (context.collider2, context.collider1, -1.0),
             _ => return,
@@ -63,10 +64,10 @@ impl Level {
         else {
             return;
         };
-        let (normal, area) = (*contacts.normal * sign, colliders[loose].compute_aabb());
+        let (normal, area) = (*contacts.normal * sign, colliders[dynamic].compute_aabb());
         // A one-way collider counts only for a body on top of it, and is probed at the surface point `top`.
         let is_covered = |point: DVec2, top: Option<DVec2>| {
-            let around = Aabb::new(point, point).loosened(UNDER_SIDE);
+            let around = Aabb::new(point, point).loosened(SIDE_PROBE_DEPTH);
             let near =
                 [(&self.fixed, true), (&self.moving, false)].into_iter().flat_map(|(pieces, is_fixed)| {
                     let (tree, handles) = pieces.get_or_init(|| index(colliders, is_fixed));
@@ -75,10 +76,10 @@ impl Level {
                 });
             near.filter(|&other| other != piece).filter_map(|other| colliders.get(other)).any(|other| {
                 let project = |point| other.shape().project_point(other.position(), point, true);
-                other.collision_groups().test(colliders[loose].collision_groups())
+                other.collision_groups().test(colliders[dynamic].collision_groups())
                     && match other.user_data & ONE_WAY {
                         0 => project(point).is_inside,
-                        _ => top.is_some_and(|top| project(top).point.distance(top) < BEYOND / 2.0),
+                        _ => top.is_some_and(|top| project(top).point.distance(top) < PROBE_DISTANCE / 2.0),
                     }
             })
         };
@@ -86,23 +87,23 @@ impl Level {
             let along = (to - from).normalize_or_zero();
             let (outwards, lean) = (-along.perp(), normal.dot(along));
             // How far the body's AABB extends behind a point, opposite to a direction.
-            let reach = |point: DVec2, way: DVec2| {
-                area.half_extents().dot(way.abs()) - (area.center() - point).dot(way)
+            let reach = |point: DVec2, direction: DVec2| {
+                area.half_extents().dot(direction.abs()) - (area.center() - point).dot(direction)
             };
-            if lean.abs() <= LEAST_LEAN {
+            if lean.abs() <= MIN_LEAN {
                 // The body touches only the very end of a face, where another collider covers it.
                 return normal.dot(outwards) > 0.0
                     && [(from, -along), (to, along)].into_iter().any(|(end, along)| {
-                        reach(end, along) < UNDER_SIDE
-                            && is_covered(end - along * UNDER_SIDE + outwards * BEYOND, None)
+                        reach(end, along) < SIDE_PROBE_DEPTH
+                            && is_covered(end - along * SIDE_PROBE_DEPTH + outwards * PROBE_DISTANCE, None)
                     });
             }
             let (end, along) = if lean > 0.0 { (to, along) } else { (from, -along) };
-            let depth = if lean.abs() > 0.7 { UNDER_SIDE } else { UNDER_CORNER };
-            let top =
-                (outwards.y < -0.5 && reach(end, outwards) < UNDER_SIDE).then_some(end + along * BEYOND);
+            let depth = if lean.abs() > 0.7 { SIDE_PROBE_DEPTH } else { CORNER_PROBE_DEPTH };
+            let top = (outwards.y < -0.5 && reach(end, outwards) < SIDE_PROBE_DEPTH)
+                .then_some(end + along * PROBE_DISTANCE);
             (area.center() - end).dot(outwards) > 0.0
-                && is_covered(end + along * BEYOND - outwards * depth, top)
+                && is_covered(end + along * PROBE_DISTANCE - outwards * depth, top)
         });
         if is_at_seam {
             contacts.solver_contacts.clear();
@@ -111,7 +112,7 @@ impl Level {
 }
 
 fn index(colliders: &ColliderSet, is_fixed: bool) -> (Bvh, Vec<ColliderHandle>) {
-    let mark = if is_fixed { FIXED_PIECE } else { MOVING_PIECE };
+    let mark = if is_fixed { FIXED_COLLIDER } else { KINEMATIC_COLLIDER };
     let pieces = colliders.iter().filter(|(_, own)| own.user_data & mark != 0 && !own.is_sensor());
     let (handles, bounds): (Vec<_>, Vec<_>) =
         pieces.map(|(handle, own)| (handle, own.compute_aabb())).unzip();

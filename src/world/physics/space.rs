@@ -1,7 +1,7 @@
 //! One scene's Rapier world, and its step.
 //!
 //! A tick is split into equal steps: more than one at a high time scale or a low tick rate, or if a ball rolls fast.
-//! Each step moves the characters, steps Rapier, collects contacts, corrects tunnelling (`crossings.rs`), and writes
+//! Each step moves the characters, steps Rapier, collects contacts, corrects tunnelling (`tunnelling.rs`), and writes
 //! the results back to the entities.
 
 use std::collections::HashSet;
@@ -9,29 +9,29 @@ use std::collections::HashSet;
 use glam::DVec2;
 use rapier2d::prelude::*;
 
-use super::bodies::Link;
-use super::contacts::Contacts;
+use super::bodies::BodyLink;
+use super::contacts::ContactHooks;
 use super::joints::JointLink;
-use super::seams::Level;
-use super::{Crowd, Hit, Motion, Touches};
+use super::seams::SeamIndex;
+use super::{BodyType, ContactEvents, Hit, LimitError};
 use crate::world::{Field, Slot, World, flag, render_flags};
 
 /// The longest step in seconds, however low the tick rate is. Stacks topple with longer ones.
-const LONGEST_STEP: f64 = 1.0 / 30.0;
+const MAX_STEP_SECONDS: f64 = 1.0 / 30.0;
 /// Pixels per metre, which scales Rapier's tolerances.
 const LENGTH_UNIT: f64 = 50.0;
 /// Overlap tests sweep a body only along steps longer than this many pixels.
-const SHORTEST_SWEPT_WAY: f64 = 2.0;
+const MIN_SWEPT_DISTANCE: f64 = 2.0;
 /// In radians per step. Rapier rotates a contact with its body, so a ball that rolls faster sinks into its floor.
-const LARGEST_ROLL: f64 = 0.6;
-const MOST_STEPS_FOR_ROLLING: usize = 32;
+const MAX_ROLL_ANGLE: f64 = 0.6;
+const MAX_STEPS_FOR_ROLLING: usize = 32;
 /// The budget of bodies times steps for rolling, so that a larger scene gets fewer extra steps.
 const BODY_STEPS_FOR_ROLLING: usize = 1000;
 
 /// Flags in a collider's user data, whose low 32 bits are its entity's slot.
 pub const ONE_WAY: u128 = 1 << 32;
-pub const FIXED_PIECE: u128 = 1 << 33;
-pub const MOVING_PIECE: u128 = 1 << 34;
+pub const FIXED_COLLIDER: u128 = 1 << 33;
+pub const KINEMATIC_COLLIDER: u128 = 1 << 34;
 pub const CHARACTER: u128 = 1 << 35;
 
 pub fn slot_of(collider: &Collider) -> Slot {
@@ -43,7 +43,7 @@ pub fn offset_of(collider: &Collider) -> Pose {
     collider.position_wrt_parent().copied().unwrap_or(Pose::IDENTITY)
 }
 
-pub fn is_touched(rapier: &PhysicsWorld, collider: ColliderHandle) -> bool {
+pub fn has_contact(rapier: &PhysicsWorld, collider: ColliderHandle) -> bool {
     rapier.narrow_phase.contact_pairs_with(collider).any(|pair| pair.has_any_active_contact())
 }
 
@@ -51,16 +51,16 @@ pub fn is_touched(rapier: &PhysicsWorld, collider: ColliderHandle) -> bool {
 pub struct Space {
     pub rapier: Rapier,
     /// In creation order.
-    pub links: Vec<Link>,
+    pub links: Vec<BodyLink>,
     pub joints: Vec<JointLink>,
     /// The versions of the tree and of the specs that `links` and `joints` were last updated for.
-    listed_for: Option<(u64, u64)>,
+    synced_versions: Option<(u64, u64)>,
     has_stepped: bool,
     /// The bodies created, rebuilt or teleported since the last step, whose broad-phase entries are stale.
-    unsettled: Vec<RigidBodyHandle>,
-    /// Such bodies again, for the check on pair limits. Unlike `unsettled`, a query does not clear this.
-    pub arrivals: Vec<RigidBodyHandle>,
-    level: Level,
+    stale_bodies: Vec<RigidBodyHandle>,
+    /// Such bodies again, for the check on pair limits. Unlike `stale_bodies`, a query does not clear this.
+    pub unchecked_bodies: Vec<RigidBodyHandle>,
+    seam_index: SeamIndex,
 }
 
 #[derive(Default)]
@@ -87,20 +87,20 @@ impl Clone for Rapier {
 
 impl Space {
     /// Applies to Rapier everything that scripts have changed.
-    pub fn follow(&mut self, world: &World, scene: Slot) {
+    pub fn sync_from_world(&mut self, world: &World, scene: Slot) {
         let versions = Some((world.tree.version(), world.physics.version));
-        if self.listed_for != versions {
+        if self.synced_versions != versions {
             self.list(world, scene);
-            self.listed_for = versions;
+            self.synced_versions = versions;
         }
         for link in &mut self.links {
-            if link.follow(world, &mut self.rapier.0) {
-                self.unsettled.push(link.handle);
-                self.arrivals.push(link.handle);
-                self.level.note_change(link);
+            if link.sync_from_world(world, &mut self.rapier.0) {
+                self.stale_bodies.push(link.handle);
+                self.unchecked_bodies.push(link.handle);
+                self.seam_index.note_change(link);
             }
         }
-        self.follow_joints(world);
+        self.sync_joints(world);
     }
 
     /// Drops the bodies and joints that have left the scene, and adds new ones in tree order.
@@ -111,17 +111,25 @@ impl Space {
         rapier.integration_parameters.warmstart_joints = true;
         self.links.retain(|link| {
             let stays = is_here(link.slot)
-                && world.physics.bodies.get(&link.slot).is_some_and(|(birth, _)| *birth == link.birth);
+                && world
+                    .physics
+                    .bodies
+                    .get(&link.slot)
+                    .is_some_and(|(spec_generation, _)| *spec_generation == link.spec_generation);
             if !stays {
-                self.level.note_change(link);
+                self.seam_index.note_change(link);
             }
             stays || rapier.remove_body(link.handle).is_none()
         });
         self.joints.retain_mut(|link| {
             let stays = is_here(link.slot)
-                && world.physics.joints.get(&link.slot).is_some_and(|(birth, _)| *birth == link.birth);
+                && world
+                    .physics
+                    .joints
+                    .get(&link.slot)
+                    .is_some_and(|(spec_generation, _)| *spec_generation == link.spec_generation);
             if !stays {
-                link.undo(rapier);
+                link.remove_joint(rapier);
             }
             stays
         });
@@ -132,10 +140,10 @@ impl Space {
             .subtree(scene)
             .filter(|slot| world.has_render_flag(*slot, render_flags::PHYSICS) && !known.contains(slot))
         {
-            if let Some(born) = world.physics.bodies.get(&slot) {
-                self.links.push(Link::new(slot, born, rapier));
-            } else if let Some((birth, _)) = world.physics.joints.get(&slot) {
-                self.joints.push(JointLink::new(slot, *birth));
+            if let Some(versioned) = world.physics.bodies.get(&slot) {
+                self.links.push(BodyLink::new(slot, versioned, rapier));
+            } else if let Some((spec_generation, _)) = world.physics.joints.get(&slot) {
+                self.joints.push(JointLink::new(slot, *spec_generation));
             }
         }
     }
@@ -151,17 +159,17 @@ impl Space {
         }
     }
 
-    fn settle(&mut self) {
-        for body in std::mem::take(&mut self.unsettled) {
+    fn update_broad_phase(&mut self) {
+        for body in std::mem::take(&mut self.stale_bodies) {
             self.place_colliders(body, RigidBody::position);
         }
     }
 
     /// Runs a query with every collider at its entity's position. For a kinematic body, that is its next position.
-    pub fn as_scripts_see_it<T>(&mut self, question: impl FnOnce(&PhysicsWorld) -> T) -> T {
-        self.settle();
+    pub fn with_query_poses<T>(&mut self, question: impl FnOnce(&PhysicsWorld) -> T) -> T {
+        self.update_broad_phase();
         let kinematic =
-            self.links.iter().filter(|link| link.motion() == Motion::Kinematic).map(|link| link.handle);
+            self.links.iter().filter(|link| link.body_type() == BodyType::Kinematic).map(|link| link.handle);
         let bodies = &self.rapier.0.bodies;
         let gliding: Vec<_> =
             kinematic.filter(|&body| bodies[body].next_position() != bodies[body].position()).collect();
@@ -176,35 +184,40 @@ impl Space {
     pub fn begin(&mut self, world: &World, scene: Slot) {
         if !self.has_stepped {
             *self = Self { has_stepped: true, ..Self::default() };
-            self.follow(world, scene);
+            self.sync_from_world(world, scene);
         }
     }
 
     fn steps_for(&self, world: &World) -> f64 {
-        let (rapier, usual) = (&self.rapier.0, world.real_dt.min(LONGEST_STEP));
+        let (rapier, usual) = (&self.rapier.0, world.real_dt.min(MAX_STEP_SECONDS));
         let rolls = |body: &&RigidBody| {
             body.is_dynamic()
-                && body.angvel().abs() * usual > LARGEST_ROLL
+                && body.angvel().abs() * usual > MAX_ROLL_ANGLE
                 && matches!(body.colliders(), &[own] if rapier.colliders[own].shape().as_ball().is_some()
-                    && is_touched(rapier, own))
+                    && has_contact(rapier, own))
         };
-        let most = (BODY_STEPS_FOR_ROLLING / self.links.len().max(1)).clamp(1, MOST_STEPS_FOR_ROLLING);
+        let most = (BODY_STEPS_FOR_ROLLING / self.links.len().max(1)).clamp(1, MAX_STEPS_FOR_ROLLING);
         let bodies = self.links.iter().take_while(|_| most > 1).map(|link| &rapier.bodies[link.handle]);
         let fastest = bodies.filter(rolls).map(|body| body.angvel().abs()).fold(0.0, f64::max);
-        let parts = (fastest * usual / LARGEST_ROLL).ceil().clamp(1.0, most as f64);
+        let parts = (fastest * usual / MAX_ROLL_ANGLE).ceil().clamp(1.0, most as f64);
         (world.dt / usual * parts - 1e-6).ceil().max(1.0)
     }
 
     /// Simulates the tick's game time. A time scale above 1 takes more steps rather than longer ones, so it changes
     /// only the pace.
-    pub fn advance(&mut self, world: &mut World, scene: Slot, touches: &mut Touches) -> Result<(), Crowd> {
+    pub fn advance(
+        &mut self,
+        world: &mut World,
+        scene: Slot,
+        contact_events: &mut ContactEvents,
+    ) -> Result<(), LimitError> {
         if world.dt == 0.0 {
-            self.list_touches(touches);
+            self.collect_contacts(contact_events);
             return Ok(());
         }
         self.begin(world, scene);
-        self.refuse_crowded_arrivals()?;
-        self.refuse_crowded_joints()?;
+        self.check_new_pair_limit()?;
+        self.check_joint_limit()?;
         let (steps, deadline) = (self.steps_for(world), world.deadline.clone());
         let (gravity, rapier) = (world.physics.gravity(scene), &mut self.rapier.0);
         if std::mem::replace(&mut rapier.gravity, gravity) != gravity {
@@ -212,23 +225,28 @@ impl Space {
         }
         rapier.integration_parameters.dt = world.dt / steps;
         for link in &self.links {
-            world.physics.pushes.get(&link.slot).inspect(|push| link.spread(world, rapier, **push));
+            world
+                .physics
+                .applied_forces
+                .get(&link.slot)
+                .inspect(|push| link.apply_as_force(world, rapier, **push));
         }
         let gains = if steps > 1.0 { self.gains(world) } else { Vec::new() };
         let stepped =
             (0..steps as u32).take_while(|step| *step == 0 || !deadline.has_passed()).try_for_each(|step| {
                 // The whole tick's gain was added in advance. Take it back, and add an equal part in each step.
-                let share = if step == 0 { 1.0 - steps } else { 1.0 } / steps;
+                let fraction = if step == 0 { 1.0 - steps } else { 1.0 } / steps;
                 for &(index, gain) in &gains {
-                    self.links[index].add_velocity(world, &mut self.rapier.0, gain * share);
+                    self.links[index].add_velocity(world, &mut self.rapier.0, gain * fraction);
                 }
-                for link in self.links.iter().filter(|link| steps > 1.0 && link.motion() == Motion::Kinematic)
+                for link in
+                    self.links.iter().filter(|link| steps > 1.0 && link.body_type() == BodyType::Kinematic)
                 {
-                    link.glide_part(&mut self.rapier.0, 1.0 / (steps - f64::from(step)));
+                    link.advance_kinematic_target(&mut self.rapier.0, 1.0 / (steps - f64::from(step)));
                 }
-                self.step(world, touches, step == 0)
+                self.step(world, contact_events, step == 0)
             });
-        for link in self.links.iter().filter(|link| world.physics.pushes.contains_key(&link.slot)) {
+        for link in self.links.iter().filter(|link| world.physics.applied_forces.contains_key(&link.slot)) {
             self.rapier.0.bodies[link.handle].reset_forces(false);
             self.rapier.0.bodies[link.handle].reset_torques(false);
         }
@@ -237,8 +255,12 @@ impl Space {
 
     /// By index in `links`: the velocity added in this tick by acceleration, and by forces that Rapier does not apply.
     fn gains(&self, world: &World) -> Vec<(usize, DVec2)> {
-        let gain = |link: &Link| {
-            let push = world.physics.pushes.get(&link.slot).filter(|_| link.motion() == Motion::Character);
+        let gain = |link: &BodyLink| {
+            let push = world
+                .physics
+                .applied_forces
+                .get(&link.slot)
+                .filter(|_| link.body_type() == BodyType::Character);
             world.pair(link.slot, Field::AccelerationX, Field::AccelerationY) * world.dt
                 + push.map_or(DVec2::ZERO, |push| push.velocity)
         };
@@ -246,19 +268,19 @@ impl Space {
             .links
             .iter()
             .enumerate()
-            .filter(|(_, link)| matches!(link.motion(), Motion::Dynamic | Motion::Character));
+            .filter(|(_, link)| matches!(link.body_type(), BodyType::Dynamic | BodyType::Character));
         simulated.map(|(index, link)| (index, gain(link))).filter(|(_, gain)| *gain != DVec2::ZERO).collect()
     }
 
     /// Moves the characters, and returns their hits that Rapier may not report.
-    fn walk_characters(&mut self, world: &mut World, is_first: bool) -> Vec<(Slot, Hit)> {
-        let (mut met, mut longest_glide) = (Vec::new(), None);
+    fn move_characters(&mut self, world: &mut World, is_first: bool) -> Vec<(Slot, Hit)> {
+        let (mut met, mut max_kinematic_distance) = (Vec::new(), None);
         for index in 0..self.links.len() {
-            if self.links[index].motion() == Motion::Character && !world.deadline.has_passed() {
-                self.settle();
-                let glide = *longest_glide.get_or_insert_with(|| self.longest_glide());
+            if self.links[index].body_type() == BodyType::Character && !world.deadline.has_passed() {
+                self.update_broad_phase();
+                let glide = *max_kinematic_distance.get_or_insert_with(|| self.max_kinematic_distance());
                 let link = &mut self.links[index];
-                let hits = link.walk(world, &mut self.rapier.0, glide, is_first);
+                let hits = link.move_character(world, &mut self.rapier.0, glide, is_first);
                 met.extend(hits.into_iter().map(|hit| (link.slot, hit)));
             }
         }
@@ -266,45 +288,53 @@ impl Space {
     }
 
     /// The longest distance that any kinematic body moves in the coming step.
-    fn longest_glide(&self) -> f64 {
-        let kinematic = self.links.iter().filter(|link| link.motion() == Motion::Kinematic);
+    fn max_kinematic_distance(&self) -> f64 {
+        let kinematic = self.links.iter().filter(|link| link.body_type() == BodyType::Kinematic);
         let bodies = kinematic.map(|link| &self.rapier.0.bodies[link.handle]);
         bodies.map(|body| body.next_position().translation.distance(body.translation())).fold(0.0, f64::max)
     }
 
-    fn put_back(&mut self, stops: Vec<(RigidBodyHandle, DVec2)>) {
-        for (body, place) in stops {
+    fn apply_rewinds(&mut self, rewinds: Vec<(RigidBodyHandle, DVec2)>) {
+        for (body, place) in rewinds {
             self.rapier.0.bodies[body].set_translation(place, true);
-            self.unsettled.push(body);
+            self.stale_bodies.push(body);
         }
     }
 
-    fn step(&mut self, world: &mut World, touches: &mut Touches, is_first: bool) -> Result<(), Crowd> {
-        let pushed = self.walk_characters(world, is_first);
+    fn step(
+        &mut self,
+        world: &mut World,
+        contact_events: &mut ContactEvents,
+        is_first: bool,
+    ) -> Result<(), LimitError> {
+        let pushed = self.move_characters(world, is_first);
         let (substeps, rapier) = (self.substeps_for_joints(), &mut self.rapier.0);
         self.joints.iter().for_each(|joint| joint.prepare(rapier));
         for link in &mut self.links {
             link.start = *rapier.bodies[link.handle].position();
-            if link.motion() == Motion::Dynamic {
-                link.ask_for_substeps(rapier, substeps.get(&link.handle).copied().unwrap_or(0.0));
+            if link.body_type() == BodyType::Dynamic {
+                link.request_substeps(rapier, substeps.get(&link.handle).copied().unwrap_or(0.0));
             }
         }
-        self.level.forget_moving();
-        rapier.step_with_events(&Contacts { level: &self.level, has_weight: rapier.gravity.y > 0.0 }, &());
-        self.unsettled.clear();
-        self.list_touches(touches);
-        pushed.into_iter().for_each(|(slot, hit)| touches.add_both_ways(slot, hit));
-        let stops = self.find_crossings(touches);
-        self.put_back(stops);
-        self.put_back(self.find_escapes());
+        self.seam_index.invalidate_kinematic();
+        rapier.step_with_events(
+            &ContactHooks { seam_index: &self.seam_index, has_downward_gravity: rapier.gravity.y > 0.0 },
+            &(),
+        );
+        self.stale_bodies.clear();
+        self.collect_contacts(contact_events);
+        pushed.into_iter().for_each(|(slot, hit)| contact_events.add_both_ways(slot, hit));
+        let rewinds = self.find_tunnelling(contact_events);
+        self.apply_rewinds(rewinds);
+        self.apply_rewinds(self.find_fixed_tunnelling());
         for link in &mut self.links {
-            link.keep_drifting(&mut self.rapier.0);
+            link.keep_awake_if_drifting(&mut self.rapier.0);
             link.write_back(world, &self.rapier.0);
-            let way = self.rapier.0.bodies[link.handle].translation() - link.start.translation;
-            if way.length_squared() > SHORTEST_SWEPT_WAY.powi(2) {
-                *world.physics.ways.entry(link.slot).or_default() += way;
+            let displacement = self.rapier.0.bodies[link.handle].translation() - link.start.translation;
+            if displacement.length_squared() > MIN_SWEPT_DISTANCE.powi(2) {
+                *world.physics.displacements.entry(link.slot).or_default() += displacement;
             }
         }
-        self.refuse_crowded_contacts()
+        self.check_contact_limit()
     }
 }

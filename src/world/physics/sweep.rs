@@ -28,10 +28,10 @@ fn ranges(half: DVec2, outline: &[DVec2]) -> impl Iterator<Item = (DVec2, f64, f
 
 /// Returns the time of impact, as a fraction of the displacement, and the hit normal. A box that starts inside the
 /// polygon does not hit it.
-pub fn sweep(centre: DVec2, half: DVec2, way: DVec2, outline: &[DVec2]) -> Option<(f64, DVec2)> {
+pub fn sweep(centre: DVec2, half: DVec2, displacement: DVec2, outline: &[DVec2]) -> Option<(f64, DVec2)> {
     let (mut entry, mut exit, mut normal) = (f64::MIN, f64::MAX, DVec2::ZERO);
     for (axis, low, high) in ranges(half, outline) {
-        let (at, speed) = (centre.dot(axis), way.dot(axis));
+        let (at, speed) = (centre.dot(axis), displacement.dot(axis));
         if speed.abs() < 1e-9 {
             if at <= low + TOLERANCE || at >= high - TOLERANCE {
                 return None;
@@ -49,17 +49,22 @@ pub fn sweep(centre: DVec2, half: DVec2, way: DVec2, outline: &[DVec2]) -> Optio
             return None;
         }
     }
-    (entry * way.dot(-normal) >= -TOLERANCE && normal != DVec2::ZERO).then_some((entry.max(0.0), normal))
+    (entry * displacement.dot(-normal) >= -TOLERANCE && normal != DVec2::ZERO)
+        .then_some((entry.max(0.0), normal))
 }
 
 /// The minimum translation vector that separates the box from the polygon, if they overlap.
-pub fn escape(centre: DVec2, half: DVec2, outline: &[DVec2]) -> Option<DVec2> {
+pub fn min_translation(centre: DVec2, half: DVec2, outline: &[DVec2]) -> Option<DVec2> {
     let mut ways = ranges(half, outline)
         .flat_map(|(axis, low, high)| [(-axis, centre.dot(axis) - low), (axis, high - centre.dot(axis))]);
-    let shortest = ways.try_fold((DVec2::ZERO, f64::MAX), |shortest, way| {
-        (way.1 > TOLERANCE).then_some(if way.1 < shortest.1 { way } else { shortest })
+    let shortest = ways.try_fold((DVec2::ZERO, f64::MAX), |shortest, displacement| {
+        (displacement.1 > TOLERANCE).then_some(if displacement.1 < shortest.1 {
+            displacement
+        } else {
+            shortest
+        })
     });
-    shortest.map(|(way, depth)| way * depth)
+    shortest.map(|(displacement, depth)| displacement * depth)
 }
 
 /// Converts a shape to convex polygons in scene space. A polyline gives only the segments that may touch `area`.
@@ -98,19 +103,22 @@ mod tests {
         let (mut random, mut stopped) = (fastrand::Rng::with_seed(4), 0);
         let mut point = |reach: f64| (DVec2::new(random.f64(), random.f64()) - 0.5) * reach;
         for _ in 0..5000 {
-            let (centre, half, way, outline) = (
+            let (centre, half, displacement, outline) = (
                 point(100.0),
                 point(20.0).abs() + 1.0,
                 point(200.0),
                 [point(60.0), point(60.0), point(60.0)],
             );
-            if escape(centre, half, &outline).is_none() {
-                let hit = sweep(centre, half, way, &outline);
-                let free = hit.map_or(1.0, |(share, _)| share);
+            if min_translation(centre, half, &outline).is_none() {
+                let hit = sweep(centre, half, displacement, &outline);
+                let free = hit.map_or(1.0, |(fraction, _)| fraction);
                 assert!((0..=20).all(|step| {
-                    escape(centre + way * free * f64::from(step) / 20.0, half, &outline).is_none()
+                    min_translation(centre + displacement * free * f64::from(step) / 20.0, half, &outline)
+                        .is_none()
                 }));
-                assert!(hit.is_none_or(|_| escape(centre + way * free, half + 0.01, &outline).is_some()));
+                assert!(hit.is_none_or(|_| {
+                    min_translation(centre + displacement * free, half + 0.01, &outline).is_some()
+                }));
                 stopped += usize::from(hit.is_some());
             }
         }

@@ -6,13 +6,13 @@
 //! emits one segment for each stretch in which the sum keeps its sign. Opposite edges thus cancel, even where they
 //! overlap only in part, and collinear edges join up. Open polylines always add 1, so they join but never cancel.
 //!
-//! This is not a polygon union: edges that cross are left as they are. Solids with different `Sides` merge separately.
+//! This is not a polygon union: edges that cross are left as they are. Solids with different `SolidKind` merge separately.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DMat2, DVec2, IVec2, dvec2, ivec2};
 
-use super::bodies::{FARTHEST, bounded};
+use super::bodies::{WORLD_LIMIT, clamp_to_world};
 use crate::world::kinds::tilemap::CHUNK_SIDE;
 use crate::world::{Cells, LayerContent, Slot, Solid, TileMap, World};
 
@@ -23,8 +23,8 @@ type Point = [i64; 2];
 
 /// How a solid collides: whether it is a closed polygon, and whether it is one-way.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sides {
-    pub has_inside: bool,
+pub struct SolidKind {
+    pub is_polygon: bool,
     pub is_one_way: bool,
 }
 
@@ -40,17 +40,17 @@ pub struct Segments {
 struct Edges(BTreeMap<(Point, i64), BTreeMap<Point, i32>>);
 
 impl Edges {
-    fn add(&mut self, from: Point, to: Point, has_inside: bool) {
+    fn add(&mut self, from: Point, to: Point, is_polygon: bool) {
         let (low, high) = (from.min(to), from.max(to));
-        let way = [high[0] - low[0], high[1] - low[1]];
-        let (mut divisor, mut rest) = (way[0], way[1].abs());
+        let direction = [high[0] - low[0], high[1] - low[1]];
+        let (mut divisor, mut rest) = (direction[0], direction[1].abs());
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }
         if divisor != 0 {
-            let (way, weight) =
-                (way.map(|part| part / divisor), if from < to || !has_inside { 1 } else { -1 });
-            let line = self.0.entry((way, way[0] * low[1] - way[1] * low[0])).or_default();
+            let (direction, weight) =
+                (direction.map(|part| part / divisor), if from < to || !is_polygon { 1 } else { -1 });
+            let line = self.0.entry((direction, direction[0] * low[1] - direction[1] * low[0])).or_default();
             for (end, change) in [(low, weight), (high, -weight)] {
                 *line.entry(end).or_default() += change;
                 if line[&end] == 0 {
@@ -83,18 +83,22 @@ impl Edges {
 }
 
 #[derive(Default)]
-struct Terrain(BTreeMap<Sides, Edges>);
+struct Terrain(BTreeMap<SolidKind, Edges>);
 
 impl Terrain {
     fn add(&mut self, solid: &Solid, place: impl Fn(DVec2) -> DVec2) {
         let snap = |point: &DVec2| {
-            place(*point).to_array().map(|part| (part.clamp(-FARTHEST, FARTHEST) * STEPS).round() as i64)
+            place(*point)
+                .to_array()
+                .map(|part| (part.clamp(-WORLD_LIMIT, WORLD_LIMIT) * STEPS).round() as i64)
         };
         let mut points: Vec<Point> = solid.points.iter().map(snap).collect();
         points.extend(points.first().copied().filter(|_| solid.is_closed));
         let area: f64 = points.array_windows().map(|[a, b]| (a[0] * b[1] - a[1] * b[0]) as f64).sum();
-        let edges =
-            self.0.entry(Sides { has_inside: solid.is_closed, is_one_way: solid.is_one_way }).or_default();
+        let edges = self
+            .0
+            .entry(SolidKind { is_polygon: solid.is_closed, is_one_way: solid.is_one_way })
+            .or_default();
         for &[a, b] in points.array_windows() {
             let (from, to) = if area < 0.0 { (b, a) } else { (a, b) };
             edges.add(from, to, solid.is_closed);
@@ -109,8 +113,13 @@ impl Terrain {
 }
 
 impl World {
-    /// The outlines of the named layers, in the entity's local space transformed by `stretch`.
-    pub(super) fn terrain(&self, slot: Slot, layers: &[String], stretch: DMat2) -> Vec<(Segments, Sides)> {
+    /// The outlines of the named layers, in the entity's local space transformed by `scale_skew`.
+    pub(super) fn terrain(
+        &self,
+        slot: Slot,
+        layers: &[String],
+        scale_skew: DMat2,
+    ) -> Vec<(Segments, SolidKind)> {
         let (Some(map), Some(view)) = (self.map_of(slot), self.components.map_views.get(&slot)) else {
             return Vec::new();
         };
@@ -147,8 +156,9 @@ impl World {
         }
         let (corner, size) = self.local_box(slot);
         let scale = size / self.assets.size(self.asset(slot));
-        let place = |[x, y]: Point| bounded(stretch * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
-        let is_mirrored = stretch.determinant() * scale.element_product() < 0.0;
+        let place =
+            |[x, y]: Point| clamp_to_world(scale_skew * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
+        let is_mirrored = scale_skew.determinant() * scale.element_product() < 0.0;
         terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides)).collect()
     }
 }

@@ -172,3 +172,13 @@ for _, call in ipairs { "sound", "music" } do
     expect(level(t)).to_be_near(0.5, 0.01)
   end)
 end
+
+it("keeps the music when every voice is a loop", function()
+  local sound, voices = ms.load.sound("sounds/sine.wav"), {}
+  repeat
+    voices[#voices + 1] = sound:play { loop = true }
+  until voices[1].done or #voices > 1 and voices[#voices - 1].done
+  local music = ms.audio.play_music(ms.load.music("sounds/long.flac"))
+  sound:play()
+  expect(music.done).to_be_false()
+end)

@@ -137,3 +137,18 @@ describe("one inside another", function()
     expect(blue).to_be(0)
   end)
 end)
+
+for _, flip_x in ipairs { false, true } do
+  it("ends the trail of a freed image, with flip_x = " .. tostring(flip_x), function(t)
+    local image = ms.load.image("images/quarters.png")
+    local holder = canvas(t.scene, { width = 64, trail = 5 })
+    local sprite = graphics.add(holder, "sprite", { image = image, flip_x = flip_x })
+    t:step(2)
+    sprite:destroy()
+    t:step()
+    ms.load.unload(image)
+    expect(ms.load.image("images/yellow.png").width).to_be(8)
+    t:step()
+    expect(graphics.quarters(t)).to_be("....")
+  end)
+end

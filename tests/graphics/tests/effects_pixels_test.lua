@@ -114,3 +114,9 @@ it("shows in a split screen and a repeating layer", function(t)
     ("BGRW"):rep(3)
   )
 end)
+
+it("ignores a struct Uniforms that is commented out", function(t)
+  local comment = "/* /* old */\nstruct Uniforms { amount: f32 } */\n"
+  t:edit("assets/effects/swap.wgsl", comment .. t:read("assets/effects/swap.wgsl"))
+  expect(ms.load.effect("effects/swap.wgsl"):uniforms()).to_equal {}
+end)

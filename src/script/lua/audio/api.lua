@@ -12,7 +12,7 @@ local voices = require("audio/voices")
 local audio = {}
 
 local BOUNDS = { volume = { 0, 1, 1 }, pitch = { 0.05, 8, 1 }, pan = { -1, 1, 0 } }
-local INSTANT = 1e9
+local INSTANT_RATE = 1e9
 
 audio.PLAY_KEYS =
   { volume = true, pitch = true, pan = true, loop = true, bus = true, fade = true, on_finish = true }
@@ -20,7 +20,7 @@ audio.PLAY_KEYS =
 ---@param seconds any
 ---@return number
 local function rate_of(seconds)
-  return math.min(1 / check.seconds(seconds or 0, "fade"), INSTANT)
+  return math.min(1 / check.seconds(seconds or 0, "fade"), INSTANT_RATE)
 end
 
 ---@param voice Voice
@@ -28,7 +28,7 @@ end
 local function stop(voice, fade)
   local rate = rate_of(fade)
   voice.fade_rate, voice.on_finish = -rate * voice.fade, nil
-  voice.done = voice.done or voice.paused or rate == INSTANT or voice.fade == 0
+  voice.done = voice.done or voice.paused or rate == INSTANT_RATE or voice.fade == 0
 end
 
 local setters = {}
@@ -63,7 +63,7 @@ local function make_voice(sound, options, is_music)
   voice.bus =
     check.string(options.bus or ((is_music or sound.decoder == "music") and "music" or "sound"), "bus")
   voice.on_finish = options.on_finish ~= nil and check.func(options.on_finish, "on_finish") or nil
-  voice.fade, voice.fade_rate, voice.is_music = rate == INSTANT and 1 or 0, rate, is_music
+  voice.fade, voice.fade_rate, voice.is_music = rate == INSTANT_RATE and 1 or 0, rate, is_music
   voice.scene, voice.mod = not is_music and scene_stack.current() or nil, context.mod and ownership.caller()
   return voice
 end
@@ -93,7 +93,7 @@ local api = {}
 audio.api = api
 
 -- Music outlives scenes, so it has a scene record of its own to keep its asset loaded.
-local jukebox = scene_stack.new_record("music")
+local music_record = scene_stack.new_record("music")
 
 function api.stop_music(fade)
   rate_of(fade)
@@ -116,8 +116,8 @@ function api.play_music(value, options)
     end
   end
   api.stop_music(options.fade)
-  assets.release(jukebox, jukebox.assets)
-  assets.acquire(sound, jukebox)
+  assets.release(music_record, music_record.assets)
+  assets.acquire(sound, music_record)
   voices.start(new)
   return Voice.new(new)
 end

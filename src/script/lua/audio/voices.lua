@@ -23,7 +23,7 @@ local voices = {}
 ---@field paused boolean
 ---@field done boolean
 ---@field is_music? boolean
----@field scene? SceneRecord The scene that owns the voice. See `stop_those_of`.
+---@field scene? SceneRecord The scene that owns the voice. See `stop_for_scene`.
 ---@field mod? string|false
 ---@field on_finish? function
 
@@ -55,9 +55,12 @@ end
 function voices.start(voice)
   if #playing >= bindings.voice_limit then
     -- Voice stealing: drop the oldest one-shot sound, or the newest voice if all are loops or music.
+    local function rank(index)
+      return playing[index].is_music and 2 or playing[index].loop and 1 or 0
+    end
     local oldest = 1
-    while oldest < #playing and (playing[oldest].loop or playing[oldest].is_music) do
-      oldest = oldest + 1
+    for index = 2, #playing do
+      oldest = rank(index) < rank(oldest) and index or oldest
     end
     table.remove(playing, oldest).done = true
   end
@@ -67,39 +70,39 @@ function voices.start(voice)
   end
 end
 
----@param is_doomed fun(voice: Voice): boolean
-function voices.stop_all(is_doomed)
+---@param should_stop fun(voice: Voice): boolean
+function voices.stop_all(should_stop)
   for _, voice in ipairs(playing) do
-    voice.done = voice.done or is_doomed(voice)
+    voice.done = voice.done or should_stop(voice)
   end
 end
 
 -- Holds the assets of sounds that outlive their scene, so that they are not freed while the speaker plays them.
-local echoes = scene_stack.new_record("echoes")
+local lingering = scene_stack.new_record("echoes")
 
 ---Stops a scene's looping and paused voices. Its one-shot sounds play to the end, without calling `on_finish`.
 ---@param record SceneRecord
-function voices.stop_those_of(record)
+function voices.stop_for_scene(record)
   for _, voice in ipairs(playing) do
     if voice.scene == record then
       voice.scene, voice.on_finish, voice.done = nil, nil, voice.done or voice.loop or voice.paused
     end
     if not voice.done and voice.sound.id and record.uses[voice.sound] then
-      assets.acquire(voice.sound, echoes)
+      assets.acquire(voice.sound, lingering)
     end
   end
 end
 
-local function release_echoes()
-  local is_heard, silent = {}, {}
+local function release_lingering()
+  local is_playing, silent = {}, {}
   for _, voice in ipairs(playing) do
-    is_heard[voice.sound] = true
+    is_playing[voice.sound] = true
   end
-  for _, sound in ipairs(echoes.assets) do
-    silent[#silent + 1] = not is_heard[sound] and sound or nil
+  for _, sound in ipairs(lingering.assets) do
+    silent[#silent + 1] = not is_playing[sound] and sound or nil
   end
   if silent[1] then
-    assets.release(echoes, silent)
+    assets.release(lingering, silent)
   end
 end
 
@@ -127,8 +130,8 @@ function voices.advance(dt)
       playing[kept] = voice
     end
   end
-  if echoes.assets[1] then
-    release_echoes()
+  if lingering.assets[1] then
+    release_lingering()
   end
   for _, on_finish in ipairs(finished or {}) do
     ownership.call_any(on_finish)
@@ -153,11 +156,12 @@ end
 ---@param seconds number
 ---@return number[] left, number[] right
 function voices.mix(seconds)
-  local heard = {}
+  local audible = {}
   for _, voice in ipairs(playing) do
-    heard[#heard + 1] = not voice.done and not voice.paused and voice.sound.id and mixer_voice(voice) or nil
+    audible[#audible + 1] = not voice.done and not voice.paused and voice.sound.id and mixer_voice(voice)
+      or nil
   end
-  return bindings.mix(heard, seconds)
+  return bindings.mix(audible, seconds)
 end
 
 ---@type { count: integer, voices: table<Voice, table> } The last id given out, and each voice as the speaker has it.
@@ -168,7 +172,7 @@ function voices.sync(is_audible)
   if not bindings.has_speaker then
     return
   end
-  local before, after = bindings.has_new_speaker() and {} or speaker.voices, {}
+  local before, after = bindings.poll_audio_device() and {} or speaker.voices, {}
   for _, voice in ipairs(is_audible and playing or {}) do
     if not voice.done and not voice.paused then
       local old, new, metadata = before[voice], mixer_voice(voice), voice.sound.metadata

@@ -13,7 +13,7 @@ local SEARCHED_LEVELS, INNERMOST_FRAMES, OUTERMOST_LEVELS = 60, 12, 12
 
 local dispatchers = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
 ---@type table<function, string> By engine method: the script line that last passed it as a callback.
-local passed_at = {}
+local callback_sites = {}
 
 ---@param fn function
 ---@return boolean
@@ -67,8 +67,8 @@ function call_stack.where(thread)
       local name, value = debug.getlocal(thread, level, index)
       if not name then
         break
-      elseif type(value) == "function" and (passed_at[value] or is_script(value)) then
-        return passed_at[value] or call_stack.at_function(value, bytecode.line_of_tail_call(value))
+      elseif type(value) == "function" and (callback_sites[value] or is_script(value)) then
+        return callback_sites[value] or call_stack.at_function(value, bytecode.line_of_tail_call(value))
       end
     end
   end
@@ -77,8 +77,8 @@ end
 
 ---Records the script line that passes an engine method as a callback, so that the method's errors point there.
 ---@param method function
-function call_stack.note_callback(method)
-  passed_at[method] = call_stack.where()
+function call_stack.record_callback_site(method)
+  callback_sites[method] = call_stack.where()
 end
 
 ---Lua prefixes a message with the line that raised it. If that line is the engine's, replaces it with the script's.

@@ -105,7 +105,7 @@ function check.func(value, name)
   if type(value) ~= "function" then
     refuse(name, "a function", value)
   elseif errors.engine_methods[value] == true then
-    call_stack.note_callback(value)
+    call_stack.record_callback_site(value)
   end
   return value
 end
@@ -115,7 +115,7 @@ end
 ---@param name string
 ---@return string
 function check.text(value, name)
-  if bindings.valid_text(check.string(value, name)) ~= value then
+  if bindings.to_valid_utf8(check.string(value, name)) ~= value then
     refuse(name, "UTF-8", value, "; save the script as UTF-8")
   end
   return value

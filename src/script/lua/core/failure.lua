@@ -99,21 +99,21 @@ function failure.raise_with_frames(message, frames)
   error(raised)
 end
 
-local function conclude(ok, ...)
+local function return_or_report(ok, ...)
   if ok then
     return ...
   end
   bindings.report_failure(failure.capture((...)))
   error("see the reported failure", 0)
 end
-compiler.never_compile(conclude)
+compiler.never_compile(return_or_report)
 
 ---Wraps a function that Rust calls, so that an error reaches Rust as a Failure, with its frames and owner.
 ---@param fn function
 ---@return function
 function failure.reporting(fn)
   local function reporting(...)
-    return conclude(xpcall(fn, failure.capture, ...))
+    return return_or_report(xpcall(fn, failure.capture, ...))
   end
   -- All entry points share this code, and a trace would be specialised for one of them.
   compiler.never_compile(reporting)

@@ -1,7 +1,7 @@
 -- Records what a build creates and the external inputs that it reads, for reload/ to merge later.
 --
 -- A build is the game's start or the construction of a scene. A reload repeats builds as dry runs, which are given the
--- external inputs of the real build. Unless `is_kept` is set, no log is ever open and reload/ is not loaded.
+-- external inputs of the real build. Unless `is_enabled` is set, no log is ever open and reload/ is not loaded.
 
 local bindings = require("bindings")
 local context = require("core/context")
@@ -25,7 +25,7 @@ local journal = {}
 ---@field expected_size? integer
 ---@field seen table The objects that existed when it began.
 
-journal.is_kept = bindings.is_editable
+journal.is_enabled = bindings.is_editable
 
 ---@type table<any, true> Objects that are not game state, which snapshots skip: caches and the engine's own records.
 journal.excluded = setmetatable({ [journal] = true, [context] = true }, { __mode = "k" })
@@ -47,12 +47,12 @@ end
 ---@param fn function
 ---@return function
 function journal.wrapper(fn)
-  journal.wrappers[fn] = journal.is_kept or nil
+  journal.wrappers[fn] = journal.is_enabled or nil
   return fn
 end
 
 ---@param entity table
-function journal.note_entity(entity)
+function journal.record_entity(entity)
   local log = context.build_log --[[@as BuildLog]]
   log.entities[#log.entities + 1] = entity
   log.origins[entity] = bindings.script_frames()
@@ -60,7 +60,7 @@ end
 
 ---@param handle table
 ---@param view table
-function journal.note_activity(handle, view)
+function journal.record_activity(handle, view)
   local log = context.build_log --[[@as BuildLog]]
   log.activities[#log.activities + 1], log.notes[handle] = handle, view
 end

@@ -5,7 +5,7 @@ local errors = require("core/errors")
 
 local opaque = {}
 
-local INSIDE = {}
+local PAYLOAD = {}
 local metatables = {}
 
 ---Makes scripts' `pairs` and `next` see tables with this metatable as empty.
@@ -48,7 +48,7 @@ function opaque.type(name, getters, methods, setters)
   local meta, bound, members = { __metatable = name }, {}, {}
 
   local function inside(value)
-    return debug.getmetatable(value) == meta and rawget(value, INSIDE) or nil
+    return debug.getmetatable(value) == meta and rawget(value, PAYLOAD) or nil
   end
 
   for key in pairs(getters) do
@@ -63,7 +63,7 @@ function opaque.type(name, getters, methods, setters)
   function meta.__index(self, key)
     local getter = getters[key]
     if getter then
-      return getter(self[INSIDE])
+      return getter(self[PAYLOAD])
     end
     return bound[key]
   end
@@ -71,7 +71,7 @@ function opaque.type(name, getters, methods, setters)
     if not setters then
       errors.fail("cannot set %s: this %s cannot be changed", errors.show(key), name)
     elseif setters[key] then
-      setters[key](self[INSIDE], value)
+      setters[key](self[PAYLOAD], value)
     elseif members[key] then
       errors.fail("the %s's %s is read-only", name, key)
     else
@@ -87,10 +87,10 @@ function opaque.type(name, getters, methods, setters)
     inside = inside,
     members = members,
     rebind = function(value, contents)
-      rawset(value, INSIDE, contents)
+      rawset(value, PAYLOAD, contents)
     end,
     new = function(contents)
-      return setmetatable({ [INSIDE] = contents }, meta)
+      return setmetatable({ [PAYLOAD] = contents }, meta)
     end,
   }
 end

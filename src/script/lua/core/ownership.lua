@@ -26,7 +26,7 @@ ownership.running = {}
 ownership.failed = bindings.mod_options.failed
 
 ---@type boolean|"silently" Whether a mod's error only disables the mod. If false, the error propagates.
-ownership.contains = false
+ownership.isolates_errors = false
 
 ---@type boolean False in a game without mods, which skips the ownership checks.
 ownership.has_mods = false
@@ -57,9 +57,9 @@ function ownership.set_running(ids, has_mods)
   ownership.running, ownership.has_mods = ids, ownership.has_mods or has_mods
 end
 
----@param contains boolean|"silently"
-function ownership.set_containment(contains)
-  ownership.contains = contains
+---@param isolates_errors boolean|"silently"
+function ownership.set_error_isolation(isolates_errors)
+  ownership.isolates_errors = isolates_errors
 end
 
 ---@type fun(id: string)
@@ -74,7 +74,7 @@ end
 ---Rethrows an error, and attributes it to mod `id` (or the game) unless it has an owner already.
 ---@param problem any
 ---@param id string|false
-function ownership.pass_on(problem, id)
+function ownership.rethrow(problem, id)
   local failed = failure.capture(problem)
   failed.owner = failed.owner or id or "game"
   error(failed)
@@ -88,11 +88,11 @@ function ownership.fail(id, problem, fn)
   if type(failed.value) ~= "string" then
     failed.message = errors.show(failed.value)
   end
-  if not ownership.contains then
-    ownership.pass_on(failed, id)
+  if not ownership.isolates_errors then
+    ownership.rethrow(failed, id)
   end
   ownership.running[id] = nil
-  if ownership.contains == "silently" or ownership.failed[id] then
+  if ownership.isolates_errors == "silently" or ownership.failed[id] then
     return
   elseif failed.is_out_of_memory then
     -- The merge that removes the mod restores the limit.
@@ -104,10 +104,10 @@ function ownership.fail(id, problem, fn)
     described.message = errors.at_function(fn) .. described.message
   end
   ownership.failed[id] = described
-  bindings.ask_for_merge()
+  bindings.request_merge()
 end
 
-local function conclude(id, outer, fn, ok, ...)
+local function finish_call(id, outer, fn, ok, ...)
   context.mod = outer
   if ok then
     return ...
@@ -137,7 +137,7 @@ function ownership.call(id, callee, ...)
   if ownership.running[id] then
     local outer = context.mod
     context.mod = id
-    return conclude(id, outer, callee, xpcall(callee, failure.capture, ...))
+    return finish_call(id, outer, callee, xpcall(callee, failure.capture, ...))
   end
 end
 
@@ -150,7 +150,7 @@ call_stack.dispatcher(ownership.call_any)
 ---@type table<string, table<string, Claims>> By mod, then kind: what it has created. Dead entries are swept lazily.
 ownership.claims = {}
 
-local IS_OVER = {
+local IS_FINISHED = {
   entities = function(entity)
     return not entity.alive
   end,
@@ -178,7 +178,7 @@ function ownership.claim(id, kind, made)
   if #claims > claims.next_sweep then
     local limit, kept = bindings.setting("mod_entities"), {}
     for _, claimed in ipairs(claims) do
-      kept[#kept + 1] = not IS_OVER[kind](claimed) and claimed or nil
+      kept[#kept + 1] = not IS_FINISHED[kind](claimed) and claimed or nil
     end
     -- Sweep again when the list has doubled or reaches the limit, but after at least 10% growth, to amortise the cost.
     kept.next_sweep = math.min(2 * #kept + 64, math.max(limit, 1.1 * #kept))

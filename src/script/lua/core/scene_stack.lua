@@ -53,7 +53,7 @@ end
 ---The slots of the top scene and of those below it that `permission` leaves drawn or updated, from the bottom up.
 ---@param permission "draw_below"|"update_below"
 ---@return integer[]
-function scene_stack.reach(permission)
+function scene_stack.reachable_slots(permission)
   local first, slots = #scene_stack.records, {}
   while first > 1 and scene_stack.records[first][permission] do
     first = first - 1

@@ -14,7 +14,7 @@ local LOWEST = { 0x80, 0x800, 0x10000 }
 ---@param text string
 ---@param index integer
 ---@return boolean
-local function continues(text, index)
+local function is_continuation(text, index)
   local value = byte(text, index) or 0
   return value >= 0x80 and value < 0xC0
 end
@@ -30,7 +30,7 @@ local function decode(text, index)
   local extra = code >= 0xF0 and 3 or code >= 0xE0 and 2 or 1
   code = code - MARKERS[extra]
   for following = index + 1, index + extra do
-    if not continues(text, following) then
+    if not is_continuation(text, following) then
       return nil, index
     end
     code = code * 64 + byte(text, following) - 0x80
@@ -46,7 +46,7 @@ end
 ---@param low integer
 ---@param beyond integer How far past the end of the text the index may be.
 ---@return integer
-local function place(text, index, low, beyond)
+local function check_position(text, index, low, beyond)
   check.string(text, "the text")
   index = check.whole(index, "the position", -2 ^ 53)
   index = index < 0 and math.max(#text + index + 1, 0) or index
@@ -81,8 +81,8 @@ function utf8.char(...)
 end
 
 function utf8.codepoint(text, first, last)
-  local index, codes = place(text, first or 1, 1, math.huge), {}
-  last = place(text, last or index, 0, 0)
+  local index, codes = check_position(text, first or 1, 1, math.huge), {}
+  last = check_position(text, last or index, 0, 0)
   while index <= last do
     codes[#codes + 1], index = decode_or_fail(text, index)
   end
@@ -90,8 +90,8 @@ function utf8.codepoint(text, first, last)
 end
 
 function utf8.len(text, first, last)
-  local index, count = place(text, first or 1, 1, 1), 0
-  last = place(text, last or -1, 0, 0)
+  local index, count = check_position(text, first or 1, 1, 1), 0
+  last = check_position(text, last or -1, 0, 0)
   while index <= last do
     local code, after = decode(text, index)
     if not code then
@@ -115,13 +115,13 @@ end
 
 function utf8.offset(text, count, from)
   check.whole(count, "the count", -2 ^ 53)
-  local index = place(text, from or (count >= 0 and 1 or #check.string(text, "the text") + 1), 1, 1)
+  local index = check_position(text, from or (count >= 0 and 1 or #check.string(text, "the text") + 1), 1, 1)
   if count == 0 then
-    while index > 1 and continues(text, index) do
+    while index > 1 and is_continuation(text, index) do
       index = index - 1
     end
     return index
-  elseif continues(text, index) then
+  elseif is_continuation(text, index) then
     errors.fail("position %d is in the middle of a character", index)
   end
   local direction = count > 0 and 1 or -1
@@ -131,7 +131,7 @@ function utf8.offset(text, count, from)
       if index < 1 or index > #text + 1 then
         return nil
       end
-    until not continues(text, index)
+    until not is_continuation(text, index)
   end
   return index
 end

@@ -48,7 +48,7 @@ end
 ---Visits the keys that are assigned first, so that explicit keys override what these imply (`scale_x` beats `scale`).
 ---The calls are unrolled because a loop would split the JIT trace of a spawn.
 ---@param pass fun(to: table, from: any, key: string)
-local function pass_early(pass, to, from)
+local function visit_early_keys(pass, to, from)
   pass(to, from, "name")
   pass(to, from, "image")
   pass(to, from, "points")
@@ -64,7 +64,7 @@ end
 -- The keys with a fixed place in the order of assignment: those above, and these, which go last. Text is then laid out
 -- only once, and a body and a hit box take their shape from the other properties.
 local ORDERED = { text = true, body = true, hit_box = true }
-pass_early(function(set, _, key)
+visit_early_keys(function(set, _, key)
   set[key] = true
 end, ORDERED)
 
@@ -72,7 +72,7 @@ end, ORDERED)
 ---@param values table?
 ---@param key string
 ---@return boolean was_there
-local function give(made, values, key)
+local function assign_if_present(made, values, key)
   local value = values and values[key]
   if value ~= nil then
     made[key] = value
@@ -84,7 +84,7 @@ end
 ---@param values table
 ---@param takes_children? boolean
 local function assign(made, values, takes_children)
-  pass_early(give, made, values)
+  visit_early_keys(assign_if_present, made, values)
   for key, value in pairs(values) do
     if key == 0 then
       store.fail_unknown(made, key)
@@ -92,7 +92,7 @@ local function assign(made, values, takes_children)
       made[key] = value
     end
   end
-  give(made, values, "text")
+  assign_if_present(made, values, "text")
 end
 
 ---Cloned for each class, so that the JIT specialises each copy for that class's `update`.
@@ -167,11 +167,11 @@ local function construct(class, values)
   if values then
     assign(made, values, info.spec.takes_children)
   end
-  if not give(made, values, "body") then
-    give(made, initial, "body")
+  if not assign_if_present(made, values, "body") then
+    assign_if_present(made, initial, "body")
   end
-  if not give(made, values, "hit_box") then
-    give(made, initial, "hit_box")
+  if not assign_if_present(made, values, "hit_box") then
+    assign_if_present(made, initial, "hit_box")
   end
   if info.spec.finish then
     info.spec.finish(slot, values or {})
@@ -231,7 +231,7 @@ end
 ---@param info ClassInfo
 ---@param class table
 ---@param names string[]
-local function share_out_columns(info, class, names)
+local function allocate_columns(info, class, names)
   local column = #errors.keys_of(bindings.fields)
   for _, name in ipairs(names) do
     if
@@ -282,7 +282,7 @@ function methods.extend(parent, declared)
   end
   info.initial_keys = next(initial) and errors.keys_of(initial)
   local class, names = make_class(parent, info, merge(declared or {}, {})), errors.keys_of(declared or {})
-  share_out_columns(info, class, table.move(base.numbers, 1, #base.numbers, #names + 1, names))
+  allocate_columns(info, class, table.move(base.numbers, 1, #base.numbers, #names + 1, names))
   return class
 end
 
@@ -292,7 +292,7 @@ function methods:is(class)
   elseif not class_info[class] then
     fail("is takes a class, not %s", show(class))
   end
-  class = class_info[class].stands_for or class
+  class = class_info[class].alias_of or class
   local own = store.identify(self)
   while own and own ~= class do
     own = debug.getmetatable(own).__index
@@ -321,7 +321,7 @@ local common_properties = merge(properties.common, {})
 local common_refreshers = {}
 
 ---@param added table<string, function>?
-local function note_methods(added)
+local function register_engine_methods(added)
   for name, method in pairs(added or {}) do
     -- Games pass `destroy` as a callback by the thousand, and it is not worth recording the line for each.
     store.engine_methods[method] = name == "destroy" and "infallible" or true
@@ -335,7 +335,7 @@ end
 function classes.define(name, spec)
   local kind = bindings.kinds[spec.is_group and "entity" or name]
   assert(kind, "world/kinds/mod.rs has no kind " .. name)
-  note_methods(spec.methods)
+  register_engine_methods(spec.methods)
   local info = { name = name, kind = kind, spec = spec }
   info.properties = merge(spec.properties or {}, merge(common_properties, {}))
   classes.kinds[name] = make_class(classes.kinds.entity, info, spec.methods or {})
@@ -351,7 +351,7 @@ function classes.add_common(added)
       class_info[class].properties[name] = class_info[class].properties[name] or property
     end
   end
-  note_methods(added.methods)
+  register_engine_methods(added.methods)
   merge(added.methods or {}, methods)
   common_refreshers[#common_refreshers + 1] = added.refresh
 end
@@ -372,7 +372,7 @@ end
 ---@param kind table
 ---@return table
 function classes.alias(kind)
-  local info = merge(class_info[kind], { stands_for = kind })
+  local info = merge(class_info[kind], { alias_of = kind })
   info.call_update = nil
   return make_class(kind, info, {})
 end

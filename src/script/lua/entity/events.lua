@@ -73,10 +73,10 @@ subscribers[events.OVERLAPS] = {}
 ---@param listener Listener
 ---@param state string
 local function set_state(listener, state)
-  local audience, slot = subscribers[listener.event], listener.slot
-  if audience and slot ~= GAME then
-    local count = (audience[slot] or 0) + (state == "on" and 1 or 0) - (listener.state == "on" and 1 or 0)
-    audience[slot] = count > 0 and count or nil
+  local counts, slot = subscribers[listener.event], listener.slot
+  if counts and slot ~= GAME then
+    local count = (counts[slot] or 0) + (state == "on" and 1 or 0) - (listener.state == "on" and 1 or 0)
+    counts[slot] = count > 0 and count or nil
   end
   listener.state = state
   update.changed(listener)
@@ -96,7 +96,7 @@ end
 ---The entities that listen for an event, oldest first.
 ---@param event string
 ---@return table[]
-function events.by_age(event)
+function events.subscribers_by_age(event)
   local list = {}
   for slot in pairs(subscribers[event]) do
     list[#list + 1] = store.handles[slot] or nil
@@ -122,8 +122,8 @@ end
 
 ---Converts an implicit `update` handler into a listener. Call this before reading a slot's `update` listeners.
 ---@param slot integer
-function events.spell_out(slot)
-  local listener = update.spell_out(slot)
+function events.materialise_implicit(slot)
+  local listener = update.materialise_implicit(slot)
   if listener then
     register(listener)
   end
@@ -159,7 +159,7 @@ local UNSTOPPABLE =
 ---@return boolean consumed
 function events.emit(slot, event, ...)
   if event == "update" then
-    events.spell_out(slot)
+    events.materialise_implicit(slot)
   end
   local list = listeners[slot]
   if not list then
@@ -199,9 +199,9 @@ function events.broadcast(event, detail, game_only)
   end
   for _, slot in ipairs(game_only and {} or bindings.in_tree_order(events.subscribers_of(event))) do
     -- A paused scene still receives events, or nothing could unpause it.
-    local hears = slot == scene_stack.top_slot()
+    local receives = slot == scene_stack.top_slot()
       or bit.band(store.flags[slot], bindings.flags.active) == bindings.flags.active
-    if hears and events.emit(slot, event, detail) then
+    if receives and events.emit(slot, event, detail) then
       return true
     end
   end
@@ -245,13 +245,13 @@ handle.set_listener_controls {
   end,
 }
 
-local vetted = {}
+local typo_checked = {}
 
 ---Any name may be the game's own event, so a likely typo is a warning and not an error.
 ---@param event string
-local function warn_of_slip(event)
-  vetted[event] = true
-  local near = bindings.slip_for(event, errors.keys_of(BUILT_IN))
+local function warn_if_typo(event)
+  typo_checked[event] = true
+  local near = bindings.likely_typo_of(event, errors.keys_of(BUILT_IN))
   if near then
     bindings.warn(
       string.format('%sthe engine sends no event %q (did you mean "%s"?)', errors.where(), event, near)
@@ -276,11 +276,11 @@ function events.listen(slot, event, fn)
     listener.owner = events.owner_of(slot, fn)
   end
   if event == "update" then
-    events.spell_out(slot)
+    events.materialise_implicit(slot)
   end
   register(listener)
   if update.phases[event] then
-    update.enlist(listener)
+    update.add_pending(listener)
   else
     set_state(listener, "on")
   end
@@ -290,7 +290,7 @@ end
 ---Whether this is the listener that calls the `update` of its entity's class.
 ---@param listener Listener
 ---@return boolean
-function events.is_of_class(listener)
+function events.is_class_updater(listener)
   return events.updaters[listener.fn] == true
 end
 
@@ -300,9 +300,9 @@ function events.handle_of(listener)
   local made = handle.new(listener)
   if context.build_log then
     local owner = store.handles[listener.slot] or false
-    journal.note_activity(
+    journal.record_activity(
       made,
-      { not events.is_of_class(listener) and listener.fn, owner = owner, event = listener.event }
+      { not events.is_class_updater(listener) and listener.fn, owner = owner, event = listener.event }
     )
   end
   return made
@@ -318,7 +318,7 @@ function events.listen_for_class(slot, updater)
   elseif listeners[slot] or ownership.has_mods and events.owner_of(slot, updater) then
     events.listen(slot, "update", updater)
   else
-    update.imply(slot, updater)
+    update.add_implicit(slot, updater)
   end
 end
 
@@ -329,8 +329,8 @@ end
 function events.on(slot, event, fn)
   check.string(event, "the event's name")
   check.func(fn, "the handler")
-  if not BUILT_IN[event] and not vetted[event] then
-    warn_of_slip(event)
+  if not BUILT_IN[event] and not typo_checked[event] then
+    warn_if_typo(event)
   end
   return events.handle_of(events.listen(slot, event, fn))
 end
@@ -349,6 +349,6 @@ function events.forget(slot)
 end
 
 call_stack.dispatcher(events.emit)
-update.set_emitter(events.emit)
+update.set_emit(events.emit)
 
 return events

@@ -20,7 +20,7 @@ end
 classes.add_common {
   refresh = refresh,
   properties = {
-    clip = properties.kept("clip", false, check.boolean, refresh),
+    clip = properties.stored("clip", false, check.boolean, refresh),
     sort = properties.choice("sort", "z", grouping.SORTS, refresh),
   },
 }

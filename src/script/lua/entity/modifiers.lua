@@ -25,7 +25,7 @@ local MAX_STEPS = 100000
 local INSTANT = 1e-6
 local ABSENT = 0 / 0
 -- A node's initial capacity, large enough that most never reallocate.
-local ROOM = 13
+local NODE_CAPACITY = 13
 
 ---@class Node: any[]
 ---@field [0] number The total duration in seconds, including the delay.
@@ -71,10 +71,10 @@ end
 ---@param first any
 ---@param second any
 ---@return Node
-local function begin(kind, options, length, first, second)
+local function new_node(kind, options, length, first, second)
   local delay = options.delay ~= nil and check.seconds(options.delay, "delay") or 0
   local on_start, on_finish = callback(options, "on_start"), callback(options, "on_finish")
-  local node = table_new(ROOM, 0)
+  local node = table_new(NODE_CAPACITY, 0)
   node[0], node[1], node[2], node[3] = delay + length, bindings.node_kinds[kind], delay, on_start
   node[4], node[5], node[6] = on_finish, first, second
   return node
@@ -88,7 +88,7 @@ local function leaf(kind, options)
     fail("ms.%s needs a duration, in seconds", kind)
   end
   local duration, ease = check.seconds(options.duration, "duration"), options.ease or "linear"
-  return begin(
+  return new_node(
     kind,
     options,
     duration,
@@ -119,7 +119,7 @@ end
 ---@param values table
 ---@param call string
 ---@param reserved table<string, true>
-local function spell_out(targets, values, call, reserved)
+local function collect_targets(targets, values, call, reserved)
   if values.scale ~= nil then
     targets.scale_x = check.number(values.scale, "scale")
     targets.scale_y = values.scale
@@ -149,7 +149,7 @@ local function spell_out(targets, values, call, reserved)
   end
 end
 
-local NOTHING = {}
+local EMPTY = {}
 
 -- Scratch tables, reused because games create tweens by the thousand.
 local ends, starts, names = {}, {}, {}
@@ -165,9 +165,9 @@ local function tween(kind, call, options)
   table_clear(ends)
   table_clear(starts)
   table_clear(names)
-  spell_out(ends, options, call, KEYS[kind])
+  collect_targets(ends, options, call, KEYS[kind])
   if kind == "to" and options.from ~= nil then
-    spell_out(starts, check.table(options.from, "from"), "from", NOTHING)
+    collect_targets(starts, check.table(options.from, "from"), "from", EMPTY)
     for key in pairs(starts) do
       if not ends[key] then
         fail("from has %s, but %s gives it no value to end on%s", key, call, errors.hint(key, ends))
@@ -285,7 +285,7 @@ end
 ---@param node Node
 ---@param children Node[]
 ---@return Node
-local function adopt(node, children)
+local function append_children(node, children)
   local depth, steps = 0, 1
   for _, child in ipairs(children) do
     node[#node + 1] = child
@@ -309,7 +309,7 @@ function modifiers.group(kind, options, children)
   for _, child in ipairs(children) do
     length = kind == "sequence" and length + child[0] or math.max(length, child[0])
   end
-  return adopt(begin(kind, options, length, #children), children)
+  return append_children(new_node(kind, options, length, #children), children)
 end
 
 ---@param options table
@@ -322,7 +322,7 @@ function modifiers.loop(options, body)
     fail("an endless loop must take some time; give a step a duration, or the loop a count")
   end
   local length = count == 0 and 0 or count * body[0]
-  return adopt(begin("loop", options, length, count, callback(options, "on_loop")), { body })
+  return append_children(new_node("loop", options, length, count, callback(options, "on_loop")), { body })
 end
 
 ---@param kind string
@@ -364,7 +364,7 @@ end
 function constructors.loop(options)
   local children = children_of("loop", options)
   return Modifier.new(
-    modifiers.loop(options, #children == 1 and children[1] or modifiers.group("sequence", NOTHING, children))
+    modifiers.loop(options, #children == 1 and children[1] or modifiers.group("sequence", EMPTY, children))
   )
 end
 

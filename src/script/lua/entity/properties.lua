@@ -68,7 +68,7 @@ end
 ---A width or a height that follows the entity's content until it is assigned, even if to its current value.
 ---@param name "width"|"height"
 ---@return Property
-function properties.own_side(name)
+function properties.explicit_size(name)
   local axis = name == "width" and 0 or 1
   return {
     get = common[name].get,
@@ -152,7 +152,7 @@ common.child_count = {
 ---@param convert fun(value: any, key: string): any
 ---@param apply fun(slot: integer, private: table)
 ---@return Property
-function properties.kept(key, default, convert, apply)
+function properties.stored(key, default, convert, apply)
   return {
     get = function(slot)
       local private = store.private[slot]
@@ -177,7 +177,7 @@ end
 ---@param apply fun(slot: integer, private: table)
 ---@return Property
 function properties.ranged(key, default, low, high, apply)
-  local property = properties.kept(key, default, function(value)
+  local property = properties.stored(key, default, function(value)
     return (value ~= nil or default ~= nil) and check.between(value, key, low, high) or nil
   end, apply)
   function property.nearest(_, value)
@@ -193,7 +193,7 @@ end
 ---@param apply fun(slot: integer, private: table)
 ---@return Property
 function properties.choice(key, default, choices, apply)
-  return properties.kept(key, default, function(value)
+  return properties.stored(key, default, function(value)
     check.choice(value, key, choices)
     return value
   end, apply)
@@ -205,7 +205,7 @@ end
 ---@param apply fun(slot: integer, private: table)
 ---@return Property
 function properties.color(key, default, apply)
-  return properties.kept(key, default, function(value)
+  return properties.stored(key, default, function(value)
     return value ~= nil and check.color_text(value, key) or nil
   end, apply)
 end

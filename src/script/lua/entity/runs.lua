@@ -43,7 +43,7 @@ local capacity, length = 256, 0
 local scratch = buffer.new(capacity)
 
 local function grow_buffer()
-  scratch, capacity = buffer.doubled(scratch, capacity), capacity * 2
+  scratch, capacity = buffer.grow(scratch, capacity), capacity * 2
 end
 
 ---Appends a node to the buffer. Returns the references (functions and field names), or nil if there are none.
@@ -89,7 +89,7 @@ end
 ---@param id number
 ---@param references table?
 ---@return number id
-local function hold(id, references)
+local function register_run(id, references)
   if id == 0 then
     fail("the limit of %d modifiers, timers and tasks at once is reached", bindings.run_limit)
   end
@@ -118,7 +118,7 @@ local function handle_of(id, slot, queue)
     local view = table.move(references, 1, #references, 1, { owner = handles[slot], queue = queue })
     view.numbers, view.restart =
       queue ~= QUEUE.tasks and buffer.to_string(scratch, length) or nil, references.restart
-    journal.note_activity(made, view)
+    journal.record_activity(made, view)
   end
   return made
 end
@@ -131,7 +131,7 @@ function runs.start_from(view, id)
   local slot, references = view.owner[0], table.move(view, 1, #view, 1, { restart = view.restart })
   if not view.numbers then
     references.thread = id and held[id].thread
-    return hold(id or native.start_task(slot), references)
+    return register_run(id or native.start_task(slot), references)
   end
   length = buffer.length_of(view.numbers)
   while capacity < length do
@@ -141,7 +141,7 @@ function runs.start_from(view, id)
   if id then
     native.revise_run(id, scratch, length, #view > 0)
   end
-  return hold(
+  return register_run(
     id or native.start_modifier(slot, view.queue, scratch, length, #view > 0),
     #view > 0 and references or nil
   )
@@ -162,7 +162,7 @@ function runs.start(slot, queue, node)
   length = 0
   local references = flatten(node, nil, handles[slot] --[[@as table]])
   return handle_of(
-    hold(native.start_modifier(slot, queue, scratch, length, references ~= nil), references),
+    register_run(native.start_modifier(slot, queue, scratch, length, references ~= nil), references),
     slot,
     queue
   )
@@ -218,7 +218,7 @@ function methods:task(fn, options)
   if options ~= nil then
     task.restart = check.boolean(check.options(options, "task", runs.TASK_KEYS).restart or false, "restart")
   end
-  return handle_of(hold(native.start_task(slot), task), slot, QUEUE.tasks)
+  return handle_of(register_run(native.start_task(slot), task), slot, QUEUE.tasks)
 end
 
 function methods:cancel_all(kind)
@@ -229,7 +229,7 @@ function methods:cancel_all(kind)
 end
 
 -- A sentinel that distinguishes a yield of `ms.wait` from a plain `coroutine.yield`.
-local WAITS = {}
+local WAIT_SENTINEL = {}
 ---@type thread?
 local running_task
 
@@ -242,14 +242,14 @@ function runs.wait(what)
   if what == nil or what == 0 then
     coroutine.yield()
   elseif type(what) == "number" then
-    coroutine.yield(WAITS, check.seconds(what, "ms.wait's argument"))
+    coroutine.yield(WAIT_SENTINEL, check.seconds(what, "ms.wait's argument"))
   elseif type(what) == "function" then
     while not what() do
       coroutine.yield()
     end
   elseif inside then
     while not what.done do
-      coroutine.yield(WAITS, nil, type(inside) == "number" and inside or nil)
+      coroutine.yield(WAIT_SENTINEL, nil, type(inside) == "number" and inside or nil)
     end
   else
     local hint = modifiers.node_of(what) and " (wait for self:run(modifier))" or ""
@@ -271,7 +271,7 @@ function callbacks.ease(id, index, t)
 end
 
 ---Whether `name` is a uniform that no longer exists. An effect can be removed or edited while a modifier drives one.
-local function is_gone(entity, name)
+local function is_removed_uniform(entity, name)
   return string.sub(name, 1, 7) == "effect_"
     and store.classes[entity[0]][name] == nil
     and not store.dynamic_properties(entity[0])[name]
@@ -279,7 +279,7 @@ end
 
 function callbacks.read(id, slot, index)
   local name = held[id][index]
-  local value = is_gone(handles[slot], name) and 0 or handles[slot][name]
+  local value = is_removed_uniform(handles[slot], name) and 0 or handles[slot][name]
   if started_at[held[id]] and math.abs(value) == math.huge then
     error(string.format("%sthis modifier cannot drive %s, which is %s", started_at[held[id]], name, value), 0)
   end
@@ -289,7 +289,7 @@ end
 function callbacks.write(id, slot, index, value)
   local entity, name = handles[slot], held[id][index]
   local property = store.class_info[store.classes[slot]].properties[name]
-  if property or not is_gone(entity, name) then
+  if property or not is_removed_uniform(entity, name) then
     entity[name] = property and property.nearest and property.nearest(slot, value) or value
   end
 end
@@ -315,7 +315,7 @@ function callbacks.resume(id, slot)
   elseif not ok then
     failed = { entity = handles[slot], task = task }
     error(failure.capture(result, thread))
-  elseif result == WAITS then
+  elseif result == WAIT_SENTINEL then
     return false, seconds, awaited
   end
   return coroutine.status(thread) == "dead"

@@ -38,7 +38,7 @@ local store = {}
 ---@field declares_uniforms? boolean
 ---@field initial_keys? string[] The keys whose class defaults are assigned to each new entity.
 ---@field owner? string The mod that declared the class.
----@field stands_for? table For a mod's alias of a class: the original.
+---@field alias_of? table For a mod's alias of a class: the original.
 ---@field shape? string A signature of its columns and keys, cached by reload/objects.lua.
 ---@field call_update? function
 ---@field has_own_updates? boolean Some entity was given an `update` of its own.
@@ -76,7 +76,7 @@ local COLUMN = bindings.fields
 
 ---@type table<integer, Layout> By slot.
 local layouts = {}
-local made = 0
+local spawn_count = 0
 
 -- Pointers to Rust's columns: all by index, and by name those that need only a load or a store. Rust fills a column on
 -- first use, and until then its named entries are false. The keys are never removed, since compiled traces expect them.
@@ -105,7 +105,7 @@ setmetatable(columns, {
   end,
 })
 
-local function forget_columns()
+local function unmap_columns()
   table_clear(columns)
   for name, index in pairs(COLUMN) do
     readable[name], writable[name], dirty_bits[name], dirty_bits[index] = false, false, false, false
@@ -121,14 +121,14 @@ local function map_dirty_bits_and_flags()
   store.flags = native.flags()
 end
 
-forget_columns()
+unmap_columns()
 map_dirty_bits_and_flags()
 
 ---Calls a function that may reallocate the columns. The pointers are dropped first, so an error leaves none dangling.
 ---@param move function It must not use the columns.
 ---@param ... any
 function store.move_columns(move, ...)
-  forget_columns()
+  unmap_columns()
   move(...)
   map_dirty_bits_and_flags()
 end
@@ -314,7 +314,7 @@ function store.dynamic_properties(slot)
   return state and find_dynamic_properties(state) or NO_PROPERTIES
 end
 
-local function read_other(self, key)
+local function read_slow_path(self, key)
   local slot = rawget(self, 0)
   if handles[slot] ~= self then
     return read_destroyed(self, key)
@@ -358,7 +358,7 @@ function store.fail_unknown(entity, key)
   fail("%s has no property %s%s", tostring(entity), show(key), hint)
 end
 
-local function write_other(self, key, value)
+local function write_slow_path(self, key, value)
   local slot = rawget(self, 0)
   if handles[slot] ~= self then
     fail_destroyed(self, "set " .. (type(key) == "string" and key or show(key)))
@@ -406,7 +406,7 @@ function meta.__index(self, key)
       return value
     end
   end
-  return read_other(self, key)
+  return read_slow_path(self, key)
 end
 
 function meta.__newindex(self, key, value)
@@ -424,7 +424,7 @@ function meta.__newindex(self, key, value)
       return
     end
   end
-  write_other(self, key, value)
+  write_slow_path(self, key, value)
 end
 
 function meta.__tostring(self)
@@ -432,22 +432,22 @@ function meta.__tostring(self)
   return class_info[class].name .. (own and own.name and " " .. show(own.name) or "")
 end
 
-local blanks = journal.exclude_from_snapshot { left = 0 }
+local handle_pool = journal.exclude_from_snapshot { left = 0 }
 
 ---Handles are allocated in batches so that they are adjacent in memory, and the CPU can prefetch them in an update
 ---loop. Allocated one by one, they would be scattered among the garbage of building a scene.
 ---@return table
-local function take_blank()
-  if blanks.left == 0 then
-    local count = math.min(made + 16, 512)
+local function take_pooled_handle()
+  if handle_pool.left == 0 then
+    local count = math.min(spawn_count + 16, 512)
     for index = count, 1, -1 do
-      blanks[index] = setmetatable({ [0] = 0 }, meta)
+      handle_pool[index] = setmetatable({ [0] = 0 }, meta)
     end
-    blanks.left = count
+    handle_pool.left = count
   end
-  local left = blanks.left
-  local blank = blanks[left]
-  blanks[left], blanks.left = false, left - 1
+  local left = handle_pool.left
+  local blank = handle_pool[left]
+  handle_pool[left], handle_pool.left = false, left - 1
   return blank
 end
 
@@ -467,16 +467,17 @@ function store.spawn(class, handle)
       bindings.setting("entities")
     )
   end
-  local entity = handle or take_blank()
+  local entity = handle or take_pooled_handle()
   rawset(entity, 0, slot)
-  made = made + 1
-  handles[slot], destroyed[slot], classes[slot], fields[slot], ages[slot] = entity, false, class, false, made
+  spawn_count = spawn_count + 1
+  handles[slot], destroyed[slot], classes[slot], fields[slot], ages[slot] =
+    entity, false, class, false, spawn_count
   layouts[slot], private[slot] = info.layout, false
   for index = 1, #info.numbers do
     columns[info.layout[info.numbers[index]]][slot] = UNSET
   end
   if context.build_log then
-    journal.note_entity(entity)
+    journal.record_entity(entity)
   end
   return entity, slot
 end
@@ -508,7 +509,7 @@ function store.renumber(entities)
       ages[entity[0]] = age
     end
   end
-  made = #entities
+  spawn_count = #entities
 end
 
 ---Sets a name, data or class field with no check. Nil resets a class field to its default.
@@ -528,7 +529,7 @@ end
 ---@param slot integer
 ---@param class table
 ---@param numbers table|false
-function store.reclass(slot, class, numbers)
+function store.set_class(slot, class, numbers)
   local own = store.fields_of(slot)
   classes[slot], layouts[slot] = class, class_info[class].layout
   for key, value in pairs(numbers or {}) do

@@ -18,7 +18,7 @@ tree.methods = methods
 
 ---@param slot integer
 ---@param verb string
-local function refuse_fixture(slot, verb)
+local function reject_scene_owned(slot, verb)
   local kind, is_staged = native.kind(slot), bit.band(store.flags[slot], FLAG.staged) ~= 0
   if kind == bindings.kinds.camera or (is_staged and kind == bindings.kinds.layer) then
     fail("a %s belongs to its scene, and cannot be %s", tostring(handles[slot]), verb)
@@ -29,7 +29,7 @@ end
 
 function methods:add(child)
   local parent, slot = slot_of(self, "add"), store.slot_of_argument(child, "add's argument")
-  refuse_fixture(slot, "added to an entity")
+  reject_scene_owned(slot, "added to an entity")
   if native.kind(slot) == bindings.kinds.scene then
     fail("a scene cannot be added to an entity; use ms.entity {} for a group")
   elseif native.kind(slot) == bindings.kinds.layer and native.kind(parent) ~= bindings.kinds.scene then
@@ -45,13 +45,13 @@ end
 
 function methods:detach()
   local slot = slot_of(self, "detach")
-  refuse_fixture(slot, "detached")
+  reject_scene_owned(slot, "detached")
   scene_stack.owners[slot] = scene_stack.owners[native.scene_of(slot)] or false
   native.detach(slot)
 end
 
 ---@type table<table, true> The entities that were destroyed silently.
-tree.unmade = setmetatable({}, { __mode = "k" })
+tree.silently_destroyed = setmetatable({}, { __mode = "k" })
 
 ---Destroys an entity and its descendants. All are marked dead before any `destroy` handler runs.
 ---@param slot integer
@@ -62,7 +62,7 @@ function tree.destroy(slot, is_silent)
   local last = native.destroyed_count() - 1
   for index = first, last do
     if is_silent then
-      tree.unmade[handles[native.destroyed(index)]] = true
+      tree.silently_destroyed[handles[native.destroyed(index)]] = true
     end
     store.mark_destroyed(native.destroyed(index))
   end
@@ -80,7 +80,7 @@ function methods:destroy()
     return
   end
   local slot = slot_of(self, "destroy")
-  refuse_fixture(slot, "destroyed")
+  reject_scene_owned(slot, "destroyed")
   tree.destroy(slot)
 end
 

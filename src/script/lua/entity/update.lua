@@ -23,7 +23,7 @@ local emit
 
 ---Injects `events.emit`, which this module cannot require without a cycle.
 ---@param fn fun(slot: integer, event: string, ...): boolean
-function update.set_emitter(fn)
+function update.set_emit(fn)
   emit = fn
 end
 
@@ -31,7 +31,7 @@ end
 local SEVERAL = {}
 -- The sentinels in `sole` for an implicit handler, pending and active: a class's `update` that has no listener object.
 -- A listener and its list would treble the objects that the collector must visit for each entity.
-local IMPLIED_NEW, IMPLIED = {}, {}
+local IMPLICIT_PENDING, IMPLICIT = {}, {}
 
 ---@class Phase
 ---@field index integer
@@ -57,15 +57,15 @@ local handles, band, ACTIVE = store.handles, bit.band, bindings.flags.active
 
 ---A separate function, so that it is compiled even when the loop is not: FFI array reads are slow in the interpreter.
 ---@return function|false callee, table|false entity
-local function due_at(slots, index, callees)
+local function handler_at(slots, index, callees)
   local slot = slots[index]
   return band(store.flags[slot], ACTIVE) == ACTIVE and callees[slot], handles[slot]
 end
 
 -- It is cloned through its bytecode, so it may have no upvalues.
-local function batch_loop(find_due, slots, first, last, callees, dt)
+local function batch_loop(get_handler, slots, first, last, callees, dt)
   for index = first, last do
-    local callee, entity = find_due(slots, index, callees)
+    local callee, entity = get_handler(slots, index, callees)
     if callee then
       callee(entity, dt)
     end
@@ -99,51 +99,51 @@ local function group_of(fn)
 end
 
 ---Drops the cloned loops, whose handlers a reload may have replaced.
-function update.forget_loops()
+function update.discard_loops()
   for group in pairs(loops) do
     loops[group] = group == 0 and loops[0] or nil
   end
 end
 
 ---@type Listener[]
-local newcomers = {}
+local pending = {}
 
 ---@param listener Listener
-function update.enlist(listener)
-  newcomers[#newcomers + 1] = listener
+function update.add_pending(listener)
+  pending[#pending + 1] = listener
 end
 
 local early, late = phases.update, phases.late_update
 
 ---@type integer[] The slots with a pending implicit handler, as inclusive ranges: first, last, first, last, ...
-local implied_newcomers = {}
+local pending_implicit = {}
 
 ---Gives a new entity an implicit `update` handler. It must be the first, and cannot be paused or cancelled.
 ---@param slot integer
 ---@param fn function
-function update.imply(slot, fn)
-  early.sole[slot], early.callees[slot] = IMPLIED_NEW, fn
-  local last = #implied_newcomers
-  if implied_newcomers[last] == slot - 1 then
-    implied_newcomers[last] = slot
+function update.add_implicit(slot, fn)
+  early.sole[slot], early.callees[slot] = IMPLICIT_PENDING, fn
+  local last = #pending_implicit
+  if pending_implicit[last] == slot - 1 then
+    pending_implicit[last] = slot
   else
-    implied_newcomers[last + 1], implied_newcomers[last + 2] = slot, slot
+    pending_implicit[last + 1], pending_implicit[last + 2] = slot, slot
   end
 end
 
 ---Converts a slot's implicit handler, if it has one, into a listener.
 ---@param slot integer
 ---@return Listener?
-function update.spell_out(slot)
+function update.materialise_implicit(slot)
   local sole = early.sole[slot]
-  if sole ~= IMPLIED and sole ~= IMPLIED_NEW then
+  if sole ~= IMPLICIT and sole ~= IMPLICIT_PENDING then
     return nil
   end
   local listener = { slot = slot, event = "update", fn = early.callees[slot], state = "on" }
-  early.sole[slot] = sole == IMPLIED and listener
-  if sole == IMPLIED_NEW then
+  early.sole[slot] = sole == IMPLICIT and listener
+  if sole == IMPLICIT_PENDING then
     listener.state = "new"
-    update.enlist(listener)
+    update.add_pending(listener)
   end
   return listener
 end
@@ -172,20 +172,20 @@ function update.forget(slot)
 end
 
 ---Activates the pending handlers: those added since the last tick began.
-function update.admit_newcomers()
-  for index = 1, #implied_newcomers, 2 do
-    for slot = implied_newcomers[index], implied_newcomers[index + 1] do
-      if early.sole[slot] == IMPLIED_NEW then
-        early.sole[slot] = IMPLIED
+function update.activate_pending()
+  for index = 1, #pending_implicit, 2 do
+    for slot = pending_implicit[index], pending_implicit[index + 1] do
+      if early.sole[slot] == IMPLICIT_PENDING then
+        early.sole[slot] = IMPLICIT
         native.set_update_group(slot, early.index, group_of(early.callees[slot] --[[@as function]]))
       end
     end
-    implied_newcomers[index], implied_newcomers[index + 1] = nil, nil
+    pending_implicit[index], pending_implicit[index + 1] = nil, nil
   end
-  for index = 1, #newcomers do
-    local listener = newcomers[index]
+  for index = 1, #pending do
+    local listener = pending[index]
     local phase, slot = phases[listener.event], listener.slot
-    newcomers[index] = nil
+    pending[index] = nil
     if listener.state ~= "done" then
       listener.state = listener.state == "new" and "on" or "paused"
       if slot ~= 0 then
@@ -209,7 +209,7 @@ function update.run(event, dt)
     local stop, group = batches[index * 2], batches[index * 2 + 1]
     context.entity = slots[first]
     loops[group] = loops[group] or new_loop()
-    loops[group](due_at, slots, first, stop - 1, phase.callees, dt)
+    loops[group](handler_at, slots, first, stop - 1, phase.callees, dt)
     first = stop
   end
 end

@@ -50,7 +50,7 @@ end
 ---@param name string
 ---@param params table?
 function boot.resources(name, params)
-  bindings.open_surface()
+  bindings.apply_first_surface()
   clock.prime(bindings.setting("tick_rate"))
   input.apply_settings()
   first.name, first.module, first_params = name, lifecycle.require(name), params or default_params
@@ -75,7 +75,7 @@ end
 
 function boot.show()
   director.show_top()
-  camera.settle(scene_stack.top_slot())
+  camera.snap_to_targets(scene_stack.top_slot())
 end
 
 return boot

@@ -22,13 +22,13 @@ local MAX_COMMANDS = 200000
 local MAX_LINE_POINTS, WHITE, ELLIPSE = 10000, 0xffffffff, -1
 
 ---A brush's state. `draw_path` in src/script/bindings/brush.rs reads several of these fields by name.
----@class Pen
+---@class BrushState
 ---@field target integer An entity's slot, or an image's asset id.
 ---@field entity? table|false
 ---@field image? Asset
----@field paints boolean True if the target is an image.
+---@field is_on_image boolean True if the target is an image.
 ---@field commands integer
----@field ink number The colour, packed.
+---@field packed_color number The colour, packed.
 ---@field color any
 ---@field filled boolean
 ---@field erases boolean
@@ -36,49 +36,50 @@ local MAX_LINE_POINTS, WHITE, ELLIPSE = 10000, 0xffffffff, -1
 ---@field font any
 ---@field font_size number?
 
----@param pen table
----@return Pen
-local function reset(pen)
-  pen.commands, pen.ink, pen.color, pen.filled, pen.erases = 0, WHITE, "#ffffff", true, false
-  pen.thickness, pen.font, pen.font_size = 1, "sans", nil
-  return pen
+---@param state table
+---@return BrushState
+local function reset(state)
+  state.commands, state.packed_color, state.color, state.filled, state.erases =
+    0, WHITE, "#ffffff", true, false
+  state.thickness, state.font, state.font_size = 1, "sans", nil
+  return state
 end
 
----@param pen Pen
+---@param state BrushState
 ---@param commands integer
-local function prepare(pen, commands)
-  if pen.image then
-    pen.target = assets.loaded(pen.image).id
-    native.set_smooth(pen.target, not pen.image.options.is_nearest)
-  elseif store.handles[pen.target] ~= pen.entity or not pen.entity then
+local function prepare(state, commands)
+  if state.image then
+    state.target = assets.loaded(state.image).id
+    native.set_smooth(state.target, not state.image.options.is_nearest)
+  elseif store.handles[state.target] ~= state.entity or not state.entity then
     errors.fail("this brush works only during a draw handler, while its entity lives")
-  elseif pen.commands + commands > MAX_COMMANDS then
+  elseif state.commands + commands > MAX_COMMANDS then
     errors.fail("an entity may draw %d shapes, points and letters in a tick", MAX_COMMANDS)
   end
-  pen.commands = pen.commands + commands
+  state.commands = state.commands + commands
 end
 
----@param pen Pen
+---@param state BrushState
 ---@param x number
 ---@param y number
 ---@param width number
 ---@param height number
 ---@param radius number
-local function primitive(pen, x, y, width, height, radius)
-  prepare(pen, 1)
-  local line = pen.filled and 0 or math.max(pen.thickness, 1e-6)
-  if pen.paints then
-    native.paint_primitive(pen.target, x, y, width, height, radius, line, pen.ink, pen.erases)
+local function primitive(state, x, y, width, height, radius)
+  prepare(state, 1)
+  local line = state.filled and 0 or math.max(state.thickness, 1e-6)
+  if state.is_on_image then
+    native.paint_primitive(state.target, x, y, width, height, radius, line, state.packed_color, state.erases)
   else
-    native.draw_primitive(pen.target, x, y, width, height, radius, line, pen.ink)
+    native.draw_primitive(state.target, x, y, width, height, radius, line, state.packed_color)
   end
 end
 
----@param pen Pen
+---@param state BrushState
 ---@param is_closed boolean
 ---@param first any A list of points, or the first of their coordinates.
 ---@param ... any
-local function path(pen, is_closed, first, ...)
+local function path(state, is_closed, first, ...)
   local points = first
   if type(first) ~= "table" then
     local flat = { first, ... }
@@ -87,10 +88,15 @@ local function path(pen, is_closed, first, ...)
       points[#points + 1] = { flat[at], flat[at + 1] }
     end
   end
-  local flat =
-    check.points(points, "points", is_closed and 3 or 2, is_closed and shapes.MAX_CORNERS or MAX_LINE_POINTS)
-  prepare(pen, #flat / 2)
-  local problem = (pen.thickness > 0 or is_closed and pen.filled) and bindings.draw_path(pen, flat, is_closed)
+  local flat = check.points(
+    points,
+    "points",
+    is_closed and 3 or 2,
+    is_closed and shapes.MAX_POLYGON_POINTS or MAX_LINE_POINTS
+  )
+  prepare(state, #flat / 2)
+  local problem = (state.thickness > 0 or is_closed and state.filled)
+    and bindings.draw_path(state, flat, is_closed)
   if problem then
     errors.fail("%s", problem)
   end
@@ -98,10 +104,10 @@ end
 
 local methods = {}
 
-function methods.rect(pen, x, y, width, height, radius)
+function methods.rect(state, x, y, width, height, radius)
   radius = check.between(radius or 0, "the corners' radius", 0, 1e7)
   primitive(
-    pen,
+    state,
     coordinate(x, "x"),
     coordinate(y, "y"),
     coordinate(width, "width"),
@@ -110,11 +116,11 @@ function methods.rect(pen, x, y, width, height, radius)
   )
 end
 
-function methods.ellipse(pen, x, y, radius_x, radius_y)
+function methods.ellipse(state, x, y, radius_x, radius_y)
   radius_x, radius_y =
     check.between(radius_x, "the radius", 0, 1e7), check.between(radius_y, "the radius", 0, 1e7)
   primitive(
-    pen,
+    state,
     coordinate(x, "x") - radius_x,
     coordinate(y, "y") - radius_y,
     radius_x * 2,
@@ -123,28 +129,28 @@ function methods.ellipse(pen, x, y, radius_x, radius_y)
   )
 end
 
-function methods.circle(pen, x, y, radius)
-  methods.ellipse(pen, x, y, radius, radius)
+function methods.circle(state, x, y, radius)
+  methods.ellipse(state, x, y, radius, radius)
 end
 
-function methods.line(pen, ...)
-  path(pen, false, ...)
+function methods.line(state, ...)
+  path(state, false, ...)
 end
 
-function methods.polygon(pen, ...)
-  path(pen, true, ...)
+function methods.polygon(state, ...)
+  path(state, true, ...)
 end
 
----@param pen Pen
+---@param state BrushState
 ---@param method string
-local function refuse_painting(pen, method)
-  if pen.paints then
+local function reject_if_image(state, method)
+  if state.is_on_image then
     errors.fail("%s cannot be painted on an image; draw it in a draw handler, or on an ms.canvas", method)
   end
 end
 
-function methods.image(pen, value, x, y, width, height, frame)
-  refuse_painting(pen, "an image")
+function methods.image(state, value, x, y, width, height, frame)
+  reject_if_image(state, "an image")
   local image = assets.inside(value, "image")
   if not image then
     return check.refuse("the image", "one from load.image", value)
@@ -152,59 +158,59 @@ function methods.image(pen, value, x, y, width, height, frame)
   width, height =
     coordinate(width or image.metadata.width, "width"), coordinate(height or image.metadata.height, "height")
   frame = check.whole(frame or 1, "frame", 1, image.metadata.frames) - 1
-  prepare(pen, 1)
+  prepare(state, 1)
   native.draw_image(
-    pen.target,
+    state.target,
     image.id,
     frame,
     coordinate(x, "x"),
     coordinate(y, "y"),
     width,
     height,
-    pen.ink
+    state.packed_color
   )
 end
 
-function methods.text(pen, text, x, y)
-  refuse_painting(pen, "text")
-  local font = fonts.loaded(pen.font, "font")
-  text = fonts.text_of(text, "the text")
-  prepare(pen, #text + 1)
+function methods.text(state, text, x, y)
+  reject_if_image(state, "text")
+  local font = fonts.loaded(state.font, "font")
+  text = fonts.check_text(text, "the text")
+  prepare(state, #text + 1)
   bindings.draw_text(
-    pen.target,
+    state.target,
     text,
-    fonts.style(pen, font),
+    fonts.style(state, font),
     font and font.id or 0,
     coordinate(x, "x"),
     coordinate(y, "y"),
-    pen.ink
+    state.packed_color
   )
 end
 
 local setters = {
-  color = function(pen, value)
-    if value ~= pen.color or type(value) ~= "string" then
-      pen.ink, pen.color = check.packed_color(value, "color"), value
+  color = function(state, value)
+    if value ~= state.color or type(value) ~= "string" then
+      state.packed_color, state.color = check.packed_color(value, "color"), value
     end
   end,
-  filled = function(pen, value)
-    pen.filled = check.boolean(value, "filled")
+  filled = function(state, value)
+    state.filled = check.boolean(value, "filled")
   end,
-  erases = function(pen, value)
-    if check.boolean(value, "erases") and not pen.paints then
+  erases = function(state, value)
+    if check.boolean(value, "erases") and not state.is_on_image then
       errors.fail('only the brush of an image erases; on a canvas, give an entity blend = "erase"')
     end
-    pen.erases = value
+    state.erases = value
   end,
-  thickness = function(pen, value)
-    pen.thickness = check.between(value, "thickness", 0, shapes.MAX_THICKNESS)
+  thickness = function(state, value)
+    state.thickness = check.between(value, "thickness", 0, shapes.MAX_THICKNESS)
   end,
-  font = function(pen, value)
+  font = function(state, value)
     fonts.loaded(value, "font")
-    pen.font = value
+    state.font = value
   end,
-  font_size = function(pen, value)
-    pen.font_size = check.between(value, "font_size", unpack(fonts.RANGES.font_size))
+  font_size = function(state, value)
+    state.font_size = check.between(value, "font_size", unpack(fonts.RANGES.font_size))
   end,
 }
 
@@ -214,35 +220,35 @@ brush.members = Brush.members
 ---@param image Asset
 ---@return table
 function brush.for_image(image)
-  return Brush.new(reset { image = image, paints = true })
+  return Brush.new(reset { image = image, is_on_image = true })
 end
 
-local pen = reset { target = 0, entity = false, paints = false }
-local shared = Brush.new(pen)
+local state = reset { target = 0, entity = false, is_on_image = false }
+local shared = Brush.new(state)
 
 ---@type table[] The entities that had a draw handler in the previous tick.
-local drawers = {}
+local drawing_entities = {}
 
 function brush.run_handlers()
-  if not drawers[1] and not events.has_subscribers("draw") then
+  if not drawing_entities[1] and not events.has_subscribers("draw") then
     return
   end
-  for _, entity in ipairs(drawers) do
+  for _, entity in ipairs(drawing_entities) do
     if store.handles[entity[0]] == entity and not events.has_listener(entity[0], "draw") then
       native.clear_drawing(entity[0])
       native.set_render_flag(entity[0], bindings.render_flags.draws, false)
     end
   end
-  drawers = events.by_age("draw")
-  for _, entity in ipairs(drawers) do
+  drawing_entities = events.subscribers_by_age("draw")
+  for _, entity in ipairs(drawing_entities) do
     local slot = entity[0]
     -- A paused or frozen entity keeps its previous draw commands.
     if store.handles[slot] == entity and bit.band(store.flags[slot], bindings.flags.running) ~= 0 then
       native.clear_drawing(slot)
       native.set_render_flag(slot, bindings.render_flags.draws, true)
-      reset(pen).target, pen.entity = slot, entity
+      reset(state).target, state.entity = slot, entity
       events.emit(slot, "draw", shared)
-      pen.entity = false
+      state.entity = false
     end
   end
 end

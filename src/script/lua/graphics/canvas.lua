@@ -6,7 +6,7 @@ local check = require("core/check")
 local classes = require("entity/classes")
 local properties = require("entity/properties")
 
-local CLEAR, LONGEST_TRAIL = "#00000000", 5
+local CLEAR, MAX_TRAIL = "#00000000", 5
 
 ---@param slot integer
 ---@param private table
@@ -25,6 +25,6 @@ classes.define("canvas", {
     background = properties.color("background", CLEAR, refresh),
     resolution = properties.ranged("resolution", nil, 0.001, 16, refresh),
     filter = properties.choice("filter", "linear", assets.FILTERS, refresh),
-    trail = properties.ranged("trail", 0, 0, LONGEST_TRAIL, refresh),
+    trail = properties.ranged("trail", 0, 0, MAX_TRAIL, refresh),
   },
 })

@@ -14,7 +14,7 @@ local store = require("entity/store")
 
 local effects = {}
 
-local PREFIX, PARTS, LARGEST = "effect_", { "_x", "_y", "_z", "_w" }, 1e30
+local PREFIX, COMPONENTS, MAX_VALUE = "effect_", { "_x", "_y", "_z", "_w" }, 1e30
 
 effects.KEYS = { margin = true }
 
@@ -41,7 +41,7 @@ local function refresh(slot, private)
   for name, count in pairs(effect and effect.metadata.uniforms or {}) do
     uniforms[name] = { private[PREFIX .. name] or 0, 0, 0, 0 }
     for index = 1, count > 1 and count or 0 do
-      uniforms[name][index] = private[PREFIX .. name .. PARTS[index]] or 0
+      uniforms[name][index] = private[PREFIX .. name .. COMPONENTS[index]] or 0
     end
   end
   bindings.set_effect(slot, effect and effect.id, uniforms)
@@ -55,7 +55,7 @@ local function vector(name, count)
     get = function(slot)
       local private, list = store.private_of(slot), {}
       for index = 1, count do
-        list[index] = private[name .. PARTS[index]] or 0
+        list[index] = private[name .. COMPONENTS[index]] or 0
       end
       return list
     end,
@@ -70,12 +70,12 @@ local function vector(name, count)
           value
         )
       end
-      local private, parts = store.private_of(slot), {}
+      local private, components = store.private_of(slot), {}
       for index = 1, count do
-        parts[index] = check.between(value[index], name .. "[" .. index .. "]", -LARGEST, LARGEST)
+        components[index] = check.between(value[index], name .. "[" .. index .. "]", -MAX_VALUE, MAX_VALUE)
       end
       for index = 1, count do
-        private[name .. PARTS[index]] = parts[index]
+        private[name .. COMPONENTS[index]] = components[index]
       end
       refresh(slot, private)
     end,
@@ -83,27 +83,27 @@ local function vector(name, count)
 end
 
 ---@type table<Metadata, table<string, Property>> A cache of each effect's uniform properties.
-local known = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
+local property_cache = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
 
 store.set_dynamic_properties(function(private)
   local effect = private.effect and Effect.inside(private.effect)
   local metadata = effect and assets.metadata(effect)
-  if metadata and not known[metadata] then
-    known[metadata] = {}
+  if metadata and not property_cache[metadata] then
+    property_cache[metadata] = {}
     for name, count in pairs(metadata.uniforms) do
       local key = PREFIX .. name
-      known[metadata][key] = count > 1 and vector(key, count)
-        or properties.ranged(key, 0, -LARGEST, LARGEST, refresh)
+      property_cache[metadata][key] = count > 1 and vector(key, count)
+        or properties.ranged(key, 0, -MAX_VALUE, MAX_VALUE, refresh)
       for index = 1, count > 1 and count or 0 do
-        known[metadata][key .. PARTS[index]] =
-          properties.ranged(key .. PARTS[index], 0, -LARGEST, LARGEST, refresh)
+        property_cache[metadata][key .. COMPONENTS[index]] =
+          properties.ranged(key .. COMPONENTS[index], 0, -MAX_VALUE, MAX_VALUE, refresh)
       end
     end
   end
-  return metadata and known[metadata] or nil
+  return metadata and property_cache[metadata] or nil
 end)
 
-local property = properties.kept("effect", nil, function(value, key)
+local property = properties.stored("effect", nil, function(value, key)
   if value ~= nil and not assets.inside(value, "effect") then
     check.refuse(key, "an effect from load.effect", value)
   end

@@ -34,7 +34,7 @@ fonts.members = assets.define("font", { loaders = { font = load_font }, needs_co
 ---@param value any
 ---@param name string
 ---@return string
-function fonts.text_of(value, name)
+function fonts.check_text(value, name)
   value = type(value) == "number" and value == value and tostring(value) or check.string(value, name)
   if #value > MAX_BYTES then
     errors.fail("text may have %d bytes at most, and this has %d", MAX_BYTES, #value)
@@ -82,7 +82,8 @@ fonts.MEASURE_KEYS =
 ---@param options any
 ---@return number width, number height
 function fonts.measure(text, options)
-  text, options = fonts.text_of(text, "the text"), check.options(options, "measure_text", fonts.MEASURE_KEYS)
+  text, options =
+    fonts.check_text(text, "the text"), check.options(options, "measure_text", fonts.MEASURE_KEYS)
   local font, settings = fonts.loaded(options.font or "sans", "font"), { font = options.font }
   for key, range in pairs(fonts.RANGES) do
     settings[key] = options[key] ~= nil and check.between(options[key], key, range[1], range[2]) or nil

@@ -147,8 +147,8 @@ end
 
 -- Formats that define their own frames. `load.sheet` accepts these without options, even if they have only one frame.
 local SHEET_FORMATS = {}
-for ending in string.gmatch("json atlas pack plist xml gif webp apng ase aseprite", "%S+") do
-  SHEET_FORMATS[ending] = true
+for extension in string.gmatch("json atlas pack plist xml gif webp apng ase aseprite", "%S+") do
+  SHEET_FORMATS[extension] = true
 end
 
 local loaders = {}
@@ -162,8 +162,8 @@ function loaders.blank(_, options)
 end
 
 function loaders.sheet(path, options)
-  local ending = string.lower(string.match(path, "[^.]*$"))
-  return read_options("sheet", options, options == nil and not SHEET_FORMATS[ending] or nil)
+  local extension = string.lower(string.match(path, "[^.]*$"))
+  return read_options("sheet", options, options == nil and not SHEET_FORMATS[extension] or nil)
 end
 
 images.members = assets.define("image", {

@@ -29,14 +29,14 @@ end
 ---Meshes whose indices exceed the vertex count, with the script location that set them. The error is deferred, because
 ---the vertices may be assigned next.
 ---@type table<table, string>
-local awaiting = {}
+local pending_checks = {}
 
 ---@param entity table
 local function check_triangles(entity)
   local private, where =
-    store.handles[entity[0]] == entity and store.private_of(entity[0]) or {}, awaiting[entity]
+    store.handles[entity[0]] == entity and store.private_of(entity[0]) or {}, pending_checks[entity]
   local count = #(private.vertices or {}) / STRIDE
-  awaiting[entity] = nil
+  pending_checks[entity] = nil
   for index, vertex in ipairs(private.triangles or {}) do
     if vertex > count then
       error(
@@ -54,7 +54,7 @@ local function check_triangles(entity)
 end
 
 function mesh.send_changes()
-  for entity in ordered.pairs(awaiting) do
+  for entity in ordered.pairs(pending_checks) do
     check_triangles(entity)
   end
   for entity in pairs(changed) do
@@ -67,7 +67,7 @@ end
 
 local own_properties = { image = sprite.image, frame = sprite.frame }
 
-own_properties.vertices = properties.kept("vertices", nil, function(value, key)
+own_properties.vertices = properties.stored("vertices", nil, function(value, key)
   local flat = {}
   for index = 1, check.whole(#check.table(value, key), "the number of vertices", 0, MAX_VERTICES) do
     local name = key .. "[" .. index .. "]"
@@ -109,7 +109,7 @@ own_properties.triangles = {
       list[index] = vertex
       -- Lua performs a multiple assignment from right to left, so the vertices may be set after the triangles.
       if entity and vertex > #(private.vertices or {}) / STRIDE then
-        awaiting[entity] = awaiting[entity] or errors.where()
+        pending_checks[entity] = pending_checks[entity] or errors.where()
       end
     end
     private.triangles = list
@@ -127,7 +127,7 @@ end
 
 ---@param slot integer
 local function finish(slot)
-  if awaiting[store.handles[slot]] then
+  if pending_checks[store.handles[slot]] then
     check_triangles(store.handles[slot])
   end
 end

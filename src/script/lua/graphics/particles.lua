@@ -11,23 +11,23 @@ local store = require("entity/store")
 
 local particles = {}
 
-local FAR, MAX_STOPS, MAX_PARTICLES = 1e6, 32, 1000000
+local MAX_VALUE, MAX_STOPS, MAX_PARTICLES = 1e6, 32, 1000000
 
 particles.SHAPES = { point = true, circle = true, ring = true, box = true }
 
----Makes a validator that accepts one value, or a list of up to `most`. A `most` of 2 means a { min, max } range.
+---Makes a validator that accepts one value, or a list of up to `max_count`. A `max_count` of 2 means a { min, max } range.
 ---@param convert fun(value: any, key: string): any
----@param most integer
+---@param max_count integer
 ---@return fun(value: any, key: string): any
-local function one_or_more(convert, most)
+local function one_or_more(convert, max_count)
   return function(value, key)
     if type(value) ~= "table" then
       return convert(value, key)
-    elseif #value < (most == 2 and 2 or 1) or #value > most then
+    elseif #value < (max_count == 2 and 2 or 1) or #value > max_count then
       errors.fail(
         "%s must be one value or a list of %s, not of %d",
         key,
-        most == 2 and "the least and the most" or "up to " .. most,
+        max_count == 2 and "the least and the most" or "up to " .. max_count,
         #value
       )
     end
@@ -47,14 +47,14 @@ end
 local SETTINGS = {}
 
 for key, spec in pairs {
-  rate = { 50, 0, FAR },
-  direction = { -90, -FAR, FAR },
+  rate = { 50, 0, MAX_VALUE },
+  direction = { -90, -MAX_VALUE, MAX_VALUE },
   spread = { 360, 0, 360 },
-  area_width = { 0, 0, FAR },
-  area_height = { 0, 0, FAR },
-  gravity_x = { 0, -FAR, FAR },
-  gravity_y = { 0, -FAR, FAR },
-  radial_acceleration = { 0, -FAR, FAR },
+  area_width = { 0, 0, MAX_VALUE },
+  area_height = { 0, 0, MAX_VALUE },
+  gravity_x = { 0, -MAX_VALUE, MAX_VALUE },
+  gravity_y = { 0, -MAX_VALUE, MAX_VALUE },
+  radial_acceleration = { 0, -MAX_VALUE, MAX_VALUE },
   drag = { 0, 0, 1000 },
   size_variation = { 0, 0, 1 },
   limit = { 10000, 0, MAX_PARTICLES },
@@ -65,14 +65,14 @@ end
 
 local RANGES = {
   lifetime = { 1, 0.001, 3600 },
-  speed = { 100, -FAR, FAR },
-  spin = { 0, -FAR, FAR },
-  start_rotation = { 0, -FAR, FAR },
+  speed = { 100, -MAX_VALUE, MAX_VALUE },
+  spin = { 0, -MAX_VALUE, MAX_VALUE },
+  start_rotation = { 0, -MAX_VALUE, MAX_VALUE },
 }
 for key, spec in pairs(RANGES) do
   SETTINGS[key] = { default = spec[1], convert = one_or_more(check.ranged(spec[2], spec[3]), 2) }
 end
-SETTINGS.sizes = { default = 1, convert = one_or_more(check.ranged(0, FAR), MAX_STOPS) }
+SETTINGS.sizes = { default = 1, convert = one_or_more(check.ranged(0, MAX_VALUE), MAX_STOPS) }
 SETTINGS.colors = { default = { "#ffffff", "#ffffff00" }, convert = one_or_more(color, MAX_STOPS) }
 SETTINGS.emitting = { default = true, convert = check.boolean }
 SETTINGS.attached = { default = false, convert = check.boolean }
@@ -95,7 +95,7 @@ end
 
 ---@param value any
 ---@return any[]
-local function listed(value)
+local function as_list(value)
   return type(value) == "table" and value or { value, value }
 end
 
@@ -103,7 +103,7 @@ end
 local changed = {}
 
 ---@param slot integer
-local function note_change(slot)
+local function mark_changed(slot)
   changed[store.handles[slot]] = true
 end
 
@@ -114,14 +114,14 @@ local function send(slot)
     config[key] = setting(private, key)
   end
   for key in pairs(RANGES) do
-    config[key] = listed(config[key])
+    config[key] = as_list(config[key])
   end
   local colors = {}
-  for index, value in ipairs(listed(config.colors)) do
+  for index, value in ipairs(as_list(config.colors)) do
     local red, green, blue, alpha = check.color(value, "colors")
     colors[index] = { red, green, blue, alpha or 1 }
   end
-  config.colors, config.sizes, config.limit = colors, listed(config.sizes), math.floor(config.limit)
+  config.colors, config.sizes, config.limit = colors, as_list(config.sizes), math.floor(config.limit)
   config.area, config.gravity =
     { config.area_width, config.area_height }, { config.gravity_x, config.gravity_y }
   changed[store.handles[slot]] = nil
@@ -153,7 +153,7 @@ for key, spec in pairs(SETTINGS) do
     end,
     set = function(slot, value)
       store.private_of(slot)[key] = spec.convert(value, key)
-      note_change(slot)
+      mark_changed(slot)
     end,
     nearest = spec.bounds and function(_, value)
       return math.min(math.max(value, spec.bounds[1]), spec.bounds[2])
@@ -178,7 +178,7 @@ end
 
 classes.define(
   "particles",
-  { properties = properties, methods = methods, setup = note_change, refresh = note_change }
+  { properties = properties, methods = methods, setup = mark_changed, refresh = mark_changed }
 )
 
 return particles

@@ -12,7 +12,7 @@ local shapes = {}
 
 shapes.MAX_THICKNESS = 10000
 -- The cost of filling a polygon is quadratic in its vertex count when its edges cross at random.
-shapes.MAX_CORNERS = 1000
+shapes.MAX_POLYGON_POINTS = 1000
 shapes.CAPS = { butt = true, round = true, square = true }
 shapes.JOINS = { miter = true, round = true, bevel = true }
 
@@ -34,12 +34,12 @@ local function reshape(slot, private)
   end
 end
 
----@param fewest integer
----@param most? integer
+---@param min_count integer
+---@param max_count? integer
 ---@return Property
-local function points(fewest, most)
-  local property = properties.kept("points", nil, function(value, key)
-    return check.points(value, key, fewest, most)
+local function points(min_count, max_count)
+  local property = properties.stored("points", nil, function(value, key)
+    return check.points(value, key, min_count, max_count)
   end, reshape)
   function property.get(slot)
     local flat, copy = store.private_of(slot).points or {}, {}
@@ -54,8 +54,8 @@ end
 local STYLE = {
   thickness = properties.ranged("thickness", 1, 0, shapes.MAX_THICKNESS, reshape),
   corner_radius = properties.ranged("corner_radius", 0, 0, 1e7, reshape),
-  filled = properties.kept("filled", true, check.boolean, reshape),
-  closed = properties.kept("closed", false, check.boolean, reshape),
+  filled = properties.stored("filled", true, check.boolean, reshape),
+  closed = properties.stored("closed", false, check.boolean, reshape),
   stroke = properties.color("stroke", nil, reshape),
   cap = properties.choice("cap", "butt", shapes.CAPS, reshape),
   join = properties.choice("join", "miter", shapes.JOINS, reshape),
@@ -63,17 +63,21 @@ local STYLE = {
 
 ---@param kind string
 ---@param styles string
----@param private table<string, Property>
-local function define(kind, styles, private)
+---@param own_properties table<string, Property>
+local function define(kind, styles, own_properties)
   for key in string.gmatch(styles, "%S+") do
-    private[key] = STYLE[key]
+    own_properties[key] = STYLE[key]
   end
-  classes.define(kind, { properties = private, refresh = reshape })
+  classes.define(kind, { properties = own_properties, refresh = reshape })
 end
 
 define("rect", "filled stroke thickness corner_radius", {})
 define("circle", "filled stroke thickness", { radius = properties.pair("width", "height", 2) })
 define("line", "thickness corner_radius closed cap join", { points = points(2) })
-define("polygon", "filled stroke thickness corner_radius join", { points = points(3, shapes.MAX_CORNERS) })
+define(
+  "polygon",
+  "filled stroke thickness corner_radius join",
+  { points = points(3, shapes.MAX_POLYGON_POINTS) }
+)
 
 return shapes

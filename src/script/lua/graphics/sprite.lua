@@ -13,7 +13,7 @@ local ownership = require("core/ownership")
 local runs = require("entity/runs")
 local store = require("entity/store")
 
-local kept, own_side = require("entity/properties").kept, require("entity/properties").own_side
+local stored, explicit_size = require("entity/properties").stored, require("entity/properties").explicit_size
 
 local sprite = {}
 
@@ -23,7 +23,7 @@ local CENTRE = { 0.5, 0.5 }
 ---@param slot integer
 ---@return table
 local function metadata_of(slot)
-  local image = assets.numbered(native.asset(slot))
+  local image = assets.from_id(native.asset(slot))
   return image and assets.metadata(image) or NO_METADATA
 end
 
@@ -75,7 +75,7 @@ properties.image = {
 
 sprite.image = properties.image
 
-properties.width, properties.height = own_side("width"), own_side("height")
+properties.width, properties.height = explicit_size("width"), explicit_size("height")
 
 properties.frame = {
   get = function(slot)
@@ -101,8 +101,8 @@ local function refresh(slot, private)
 end
 
 for _, axis in ipairs { "x", "y" } do
-  properties["flip_" .. axis] = kept("flip_" .. axis, false, check.boolean, refresh)
-  properties["scroll_" .. axis] = kept("scroll_" .. axis, 0, check.number, refresh)
+  properties["flip_" .. axis] = stored("flip_" .. axis, false, check.boolean, refresh)
+  properties["scroll_" .. axis] = stored("scroll_" .. axis, 0, check.number, refresh)
 end
 
 sprite.ANIMATE_KEYS = {}

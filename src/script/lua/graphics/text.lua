@@ -19,7 +19,7 @@ text.SPAN_KEYS = { true, color = true }
 ---@return Asset?
 local function font_of(slot)
   local id = native.asset(slot)
-  return id ~= 0 and assets.numbered(id) or nil
+  return id ~= 0 and assets.from_id(id) or nil
 end
 
 ---@param slot integer
@@ -78,7 +78,7 @@ function own_properties.reveal.get(slot)
   return store.private_of(slot).reveal or native.text_length(slot)
 end
 
-own_properties.text = properties.kept("text", "", fonts.text_of, function(slot, private)
+own_properties.text = properties.stored("text", "", fonts.check_text, function(slot, private)
   if not native.set_string(slot, private.text, #private.text) then
     lay_out(slot, private)
   end
@@ -101,11 +101,11 @@ own_properties.spans = {
     for index = 1, #check.table(value, key) do
       local span, name = value[index], key .. "[" .. index .. "]"
       span = type(span) == "table" and check.options(span, name, text.SPAN_KEYS) or { span }
-      pieces[index] = fonts.text_of(span[1], name)
+      pieces[index] = fonts.check_text(span[1], name)
       spans[index] =
         { pieces[index], color = span.color ~= nil and check.color_text(span.color, name .. ".color") or nil }
     end
-    private.text, private.spans = fonts.text_of(table.concat(pieces), key), spans
+    private.text, private.spans = fonts.check_text(table.concat(pieces), key), spans
     refresh(slot, private)
   end,
 }
@@ -123,7 +123,7 @@ own_properties.font = {
 }
 
 for _, name in ipairs { "width", "height" } do
-  local side = properties.own_side(name)
+  local side = properties.explicit_size(name)
   own_properties[name] = {
     get = side.get,
     set = function(slot, value, key)

@@ -12,7 +12,7 @@ local store = require("entity/store")
 
 local tilemap = {}
 
-local FARTHEST, TILE_IDS = 2000000, 2 ^ 28
+local MAX_CELL_COORDINATE, TILE_IDS = 2000000, 2 ^ 28
 local FLIPS = { flip_x = 2 ^ 31, flip_y = 2 ^ 30, flip_diagonal = 2 ^ 29 }
 tilemap.FLIP_KEYS, tilemap.KEYS = FLIPS, { filter = true }
 
@@ -42,9 +42,9 @@ local function objects_of(metadata, name)
   if name ~= nil then
     find_layer(metadata, name, "objects")
   end
-  for place, layer in ipairs(metadata.layers) do
+  for list_index, layer in ipairs(metadata.layers) do
     if name == nil or layer.name == name or layer.path == name then
-      for index = metadata.layer_links[place].first_object, metadata.layer_links[place].last_object do
+      for index = metadata.layer_links[list_index].first_object, metadata.layer_links[list_index].last_object do
         objects[#objects + 1], indices[#indices + 1] = copy.deep(metadata.objects[index]), index
       end
     end
@@ -103,7 +103,7 @@ end
 
 ---@param slot integer
 local function check_layer(slot)
-  local map, layer = assets.numbered(native.asset(slot)), store.private_of(slot).layer
+  local map, layer = assets.from_id(native.asset(slot)), store.private_of(slot).layer
   if map and layer then
     find_layer(assets.metadata(map), layer)
   end
@@ -138,7 +138,7 @@ properties.layer = {
     return store.private_of(slot).layer
   end,
   set = function(slot, value, key)
-    local private, map = store.private_of(slot), assets.numbered(native.asset(slot))
+    local private, map = store.private_of(slot), assets.from_id(native.asset(slot))
     if value ~= nil and check.text(value, key) and map then
       find_layer(assets.metadata(map), value)
     end
@@ -150,9 +150,9 @@ properties.layer = {
 ---@param self any
 ---@param method string
 ---@return integer slot, Metadata metadata
-local function open(self, method)
+local function slot_and_metadata(self, method)
   local slot = store.slot_of(self, method)
-  local map = native.kind(slot) == bindings.kinds.tilemap and assets.numbered(native.asset(slot))
+  local map = native.kind(slot) == bindings.kinds.tilemap and assets.from_id(native.asset(slot))
   if not map then
     errors.fail("%s needs a tilemap that has a map", method)
   end
@@ -164,21 +164,21 @@ end
 ---@param metadata Metadata
 ---@param side "width"|"height"
 ---@return number scale, number shift
-local function fit(slot, metadata, side)
+local function pixel_transform(slot, metadata, side)
   local size = store.get(slot, side)
   return size / metadata[side], -size * store.get(slot, side == "width" and "anchor_x" or "anchor_y")
 end
 
-local function check_place(column, row)
-  return check.whole(column, "the column", -FARTHEST, FARTHEST),
-    check.whole(row, "the row", -FARTHEST, FARTHEST)
+local function check_cell(column, row)
+  return check.whole(column, "the column", -MAX_CELL_COORDINATE, MAX_CELL_COORDINATE),
+    check.whole(row, "the row", -MAX_CELL_COORDINATE, MAX_CELL_COORDINATE)
 end
 
 local methods = {}
 
 function methods:get_tile(layer, column, row)
-  local slot, metadata = open(self, "get_tile")
-  local cell = native.cell(slot, find_layer(metadata, layer, "tiles"), check_place(column, row))
+  local slot, metadata = slot_and_metadata(self, "get_tile")
+  local cell = native.cell(slot, find_layer(metadata, layer, "tiles"), check_cell(column, row))
   return cell % TILE_IDS,
     cell >= FLIPS.flip_x,
     cell % FLIPS.flip_x >= FLIPS.flip_y,
@@ -186,9 +186,9 @@ function methods:get_tile(layer, column, row)
 end
 
 function methods:set_tile(layer, column, row, id, flips)
-  local slot, metadata = open(self, "set_tile")
+  local slot, metadata = slot_and_metadata(self, "set_tile")
   local key = metadata.layer_links[find_layer(metadata, layer, "tiles") + 1].key
-  column, row = check_place(column, row)
+  column, row = check_cell(column, row)
   local cell = check.whole(id, "the tile's id", 0, metadata.last_tile)
   for flip, value in pairs(check.options(flips, "set_tile", FLIPS)) do
     cell = cell + (check.boolean(value, flip) and FLIPS[flip] or 0)
@@ -198,18 +198,18 @@ function methods:set_tile(layer, column, row, id, flips)
 end
 
 function methods:to_cell(x, y)
-  local slot, metadata = open(self, "to_cell")
-  local scale_x, shift_x = fit(slot, metadata, "width")
-  local scale_y, shift_y = fit(slot, metadata, "height")
+  local slot, metadata = slot_and_metadata(self, "to_cell")
+  local scale_x, shift_x = pixel_transform(slot, metadata, "width")
+  local scale_y, shift_y = pixel_transform(slot, metadata, "height")
   x, y = native.to_local(slot, check.number(x, "x"), check.number(y, "y")), native.result_y()
   return bindings.cell_at(slot, (x - shift_x) / scale_x, (y - shift_y) / scale_y)
 end
 
 function methods:from_cell(column, row)
-  local slot, metadata = open(self, "from_cell")
-  local scale_x, shift_x = fit(slot, metadata, "width")
-  local scale_y, shift_y = fit(slot, metadata, "height")
-  local x, y = bindings.cell_centre(slot, check_place(column, row))
+  local slot, metadata = slot_and_metadata(self, "from_cell")
+  local scale_x, shift_x = pixel_transform(slot, metadata, "width")
+  local scale_y, shift_y = pixel_transform(slot, metadata, "height")
+  local x, y = bindings.cell_centre(slot, check_cell(column, row))
   return native.to_scene(slot, x * scale_x + shift_x, y * scale_y + shift_y), native.result_y()
 end
 
@@ -217,7 +217,7 @@ end
 ---@param class table
 ---@param object table
 ---@return table entity
-local function make_of_class(class, object)
+local function spawn_from_class(class, object)
   local values = { x = object.x, y = object.y, name = object.name ~= "" and object.name or nil }
   values.rotation = object.rotation ~= 0 and (class.rotation or 0) + object.rotation or nil
   values.alpha = object.alpha ~= 1 and (class.alpha or 1) * object.alpha or nil
@@ -232,19 +232,19 @@ local function make_of_class(class, object)
   return (class(values))
 end
 
-function methods:spawn(makers, layer)
-  local slot, metadata = open(self, "spawn")
-  local scale_x, shift_x = fit(slot, metadata, "width")
-  local scale_y, shift_y = fit(slot, metadata, "height")
+function methods:spawn(factories, layer)
+  local slot, metadata = slot_and_metadata(self, "spawn")
+  local scale_x, shift_x = pixel_transform(slot, metadata, "width")
+  local scale_y, shift_y = pixel_transform(slot, metadata, "height")
   local private, made, objects, indices = store.private_of(slot), {}, objects_of(metadata, layer)
-  check.table(makers, "spawn's argument")
-  for place, object in ipairs(objects) do
-    local callee = makers[object.type]
+  check.table(factories, "spawn's argument")
+  for list_index, object in ipairs(objects) do
+    local callee = factories[object.type]
     if callee and self.alive then
-      local middle = metadata.middles[indices[place]]
-      object.x, object.y = middle[1] * scale_x + shift_x, middle[2] * scale_y + shift_y
-      object.anchor_x, object.anchor_y, private.spawned_objects[indices[place]] = 0.5, 0.5, true
-      local entity = store.class_info[callee] and make_of_class(callee, object)
+      local centre = metadata.middles[indices[list_index]]
+      object.x, object.y = centre[1] * scale_x + shift_x, centre[2] * scale_y + shift_y
+      object.anchor_x, object.anchor_y, private.spawned_objects[indices[list_index]] = 0.5, 0.5, true
+      local entity = store.class_info[callee] and spawn_from_class(callee, object)
         or call_stack.call(check.func(callee, "the maker of " .. object.type), object)
       made[#made + 1] = entity and self:add(entity) or nil
     end

@@ -87,10 +87,10 @@ end
 function actions.bind(name, sources)
   bound[check.string(name, "the action's name")] =
     read_list(sources, "an action's keys", HOLDABLE, "key or button")
-  actions.follow_bindings()
+  actions.bindings_changed()
 end
 
-function actions.follow_bindings()
+function actions.bindings_changed()
   names, were_rebound = errors.keys_of(bound), true
 end
 
@@ -129,11 +129,11 @@ function actions.bind_from_settings()
   end
 end
 
----Updates a device's actions from its held controls. Returns the changes, to be passed to `announce`.
+---Updates a device's actions from its held controls. Returns the changes, to be passed to `emit_changes`.
 ---@param number integer
 ---@param may_press boolean False after a rebinding, so that the newly bound key does not trigger the action at once.
 ---@return table[]
-function actions.follow(number, may_press)
+function actions.update_device(number, may_press)
   local device, changes = controls.device(number), {}
   for _, name in ipairs(names) do
     local is_held, is_new = false, false
@@ -152,7 +152,7 @@ end
 ---@param number integer
 ---@param changes table[]
 ---@param was_consumed boolean Suppresses `action_down`. `action_up` is always sent, so no action is left stuck down.
-function actions.announce(number, changes, was_consumed)
+function actions.emit_changes(number, changes, was_consumed)
   for _, change in ipairs(changes) do
     if not (was_consumed and change.is_down) then
       local event = { action = change.action, pad = number > 0 and number or nil }

@@ -32,7 +32,7 @@ end
 
 ---A label is held while any key that has it is held. Two keys may share a label, as the digits do.
 ---@param label string
-local function follow_label(label)
+local function update_label(label)
   local is_held = false
   for key, held in pairs(labels) do
     is_held = is_held or held == label or latin_label(key, held) == label
@@ -44,7 +44,7 @@ function receivers.key(event)
   local key, is_down = event.key, event.down
   local label = labels[key] or event.label
   if event.repeats then
-    if controls.is("held", key, 0) and not controls.offer(key, 0, true) then
+    if controls.is("held", key, 0) and not controls.try_intercept(key, 0, true) then
       events.broadcast("key_repeat", { key = key, label = label })
     end
     return
@@ -52,13 +52,13 @@ function receivers.key(event)
   local changed, was_muted = controls.set(0, key, is_down)
   if changed then
     labels[key] = is_down and label or nil
-    follow_label(label)
-    follow_label(latin_label(key, label))
-    local changes = actions.follow(0, is_down)
-    actions.announce(
+    update_label(label)
+    update_label(latin_label(key, label))
+    local changes = actions.update_device(0, is_down)
+    actions.emit_changes(
       0,
       changes,
-      is_down and controls.offer(key, 0)
+      is_down and controls.try_intercept(key, 0)
         or events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
     )
   end
@@ -107,9 +107,9 @@ end
 ---@param dt number
 function input.finish(dt)
   if actions.take_rebound() then
-    actions.announce(0, actions.follow(0, false), false)
+    actions.emit_changes(0, actions.update_device(0, false), false)
     for _, listed in ipairs(pads.list()) do
-      actions.announce(listed.pad, actions.follow(listed.pad, false), false)
+      actions.emit_changes(listed.pad, actions.update_device(listed.pad, false), false)
     end
   end
   pointers.finish_input(dt)

@@ -90,7 +90,7 @@ end
 ---@param device integer
 ---@param is_repeat? boolean
 ---@return boolean consumed
-function controls.offer(name, device, is_repeat)
+function controls.try_intercept(name, device, is_repeat)
   return interceptor ~= nil and interceptor(name, device, is_repeat)
 end
 

@@ -15,9 +15,9 @@ local LONG_PRESS_SECONDS = 0.5
 ---@field y number
 ---@field age number
 ---@field state "held"|"long"|"dragging"
----@field routes table<string, Stop[]>
+---@field routes table<string, RouteNode[]>
 
----@type { first: Pointer, second: Pointer, stops: Stop[], span: number, angle: number }?
+---@type { first: Pointer, second: Pointer, route: RouteNode[], span: number, angle: number }?
 local pinch
 
 ---@param pointer Pointer
@@ -29,13 +29,13 @@ end
 
 ---@param pointer Pointer
 ---@param button string
----@param only? Stop[] The route of the press, if it was consumed. No entity beneath may then receive the gesture.
-function gestures.begin(pointer, button, only)
+---@param consumed_route? RouteNode[] The route of the press, if it was consumed. No entity beneath may then receive the gesture.
+function gestures.begin(pointer, button, consumed_route)
   local x, y = pointer.x, pointer.y
   local routes = {
-    tap = only or routing.at(x, y, "tap"),
-    long_press = only or routing.at(x, y, "long_press"),
-    drag = only or routing.at(x, y, "drag_start", "drag", "drag_end"),
+    tap = consumed_route or routing.route_at(x, y, "tap"),
+    long_press = consumed_route or routing.route_at(x, y, "long_press"),
+    drag = consumed_route or routing.route_at(x, y, "drag_start", "drag", "drag_end"),
   }
   pointer.gesture = { button = button, x = x, y = y, age = 0, state = "held", routes = routes }
 end
@@ -73,13 +73,13 @@ end
 ---@param second Pointer
 function gestures.begin_pinch(first, second)
   local span, angle, x, y = measure(first, second)
-  local stops = (first.consumer and first.heard_by)
-    or (second.consumer and second.heard_by)
-    or routing.at(x, y, "pinch")
-  if not pinch and routing.has_listener(stops, "pinch") then
+  local route = (first.consumer and first.press_route)
+    or (second.consumer and second.press_route)
+    or routing.route_at(x, y, "pinch")
+  if not pinch and routing.has_listener(route, "pinch") then
     gestures.finish(first, true)
     gestures.finish(second, true)
-    pinch = { first = first, second = second, stops = stops, span = span, angle = angle }
+    pinch = { first = first, second = second, route = route, span = span, angle = angle }
   end
 end
 
@@ -90,7 +90,7 @@ function gestures.move(pointer)
     local event =
       { x = x, y = y, scale = span / pinch.span, rotation = (angle - pinch.angle + 180) % 360 - 180 }
     pinch.span, pinch.angle = span, angle
-    routing.send(pinch.stops, "pinch", event)
+    routing.send(pinch.route, "pinch", event)
   end
   local gesture = pointer.gesture
   if not gesture then

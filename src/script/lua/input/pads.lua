@@ -9,9 +9,9 @@ local events = require("entity/events")
 local pads = {}
 
 -- Hysteresis for an axis used as a button, so that a stick near the threshold does not toggle it rapidly.
-local PRESS, RELEASE = 0.5, 0.4
+local PRESS_THRESHOLD, RELEASE_THRESHOLD = 0.5, 0.4
 
-local PARTNERS = {
+local OTHER_AXIS = {
   pad_left_x = "pad_left_y",
   pad_left_y = "pad_left_x",
   pad_right_x = "pad_right_y",
@@ -50,11 +50,11 @@ end
 local function set_button(number, button, is_down)
   local changed, was_muted = controls.set(number, button, is_down)
   if changed then
-    local changes = actions.follow(number, is_down)
+    local changes = actions.update_device(number, is_down)
     local event = { button = button, pad = number }
-    local was_consumed = is_down and controls.offer(button, number)
+    local was_consumed = is_down and controls.try_intercept(button, number)
       or events.broadcast(is_down and "pad_down" or "pad_up", event, was_muted)
-    actions.announce(number, changes, was_consumed)
+    actions.emit_changes(number, changes, was_consumed)
   end
 end
 
@@ -71,7 +71,7 @@ end
 ---@param is_down boolean
 function pads.hold_on_screen(control, is_down)
   if controls.set(0, control, is_down, true) then
-    actions.announce(0, actions.follow(0, is_down), false)
+    actions.emit_changes(0, actions.update_device(0, is_down), false)
   end
 end
 
@@ -131,7 +131,7 @@ function pads.change(event)
   for _, side in ipairs(value < 0 and { 2, 1 } or { 1, 2 }) do
     local button = AS_BUTTONS[control] and AS_BUTTONS[control][side]
     if button then
-      local threshold = controls.device(number).held[button] and RELEASE or PRESS
+      local threshold = controls.device(number).held[button] and RELEASE_THRESHOLD or PRESS_THRESHOLD
       set_button(number, button, (side == 1 and -value or value) >= threshold)
     end
   end
@@ -145,7 +145,7 @@ function pads.axis(control, only)
   local furthest = (only or 0) == 0 and pads.on_screen[control] or 0
   for number, pad in ipairs(connected) do
     if pad and (not only or number == only) then
-      local along, across = pad.axes[control] or 0, pad.axes[PARTNERS[control] or ""] or 0
+      local along, across = pad.axes[control] or 0, pad.axes[OTHER_AXIS[control] or ""] or 0
       local length = math.sqrt(along * along + across * across)
       local value = length > pads.dead_zone
           and along / length * math.min((length - pads.dead_zone) / (1 - pads.dead_zone), 1)

@@ -15,15 +15,15 @@ local pointers = {}
 ---@field x number In the surface's pixels.
 ---@field y number
 ---@field buttons table<string, true>
----@field is_here boolean False once the mouse has left the window, or the finger has lifted.
----@field capture? Stop[] The route that took the press, and gets all events until release. Empty after a scene change.
----@field heard_by? Stop[] The route of the press, whether or not an entity captured it.
+---@field is_present boolean False once the mouse has left the window, or the finger has lifted.
+---@field capture? RouteNode[] The route that took the press, and gets all events until release. Empty after a scene change.
+---@field press_route? RouteNode[] The route of the press, whether or not an entity captured it.
 ---@field consumer? "game"|"entity" What consumed the press.
----@field hover? Stop
+---@field hover? RouteNode
 ---@field gesture? Gesture
 
 ---@type Pointer
-local mouse = { id = 0, x = 0, y = 0, buttons = {}, is_here = false }
+local mouse = { id = 0, x = 0, y = 0, buttons = {}, is_present = false }
 ---@type Pointer[] The mouse, then the fingers that are down.
 local all = { mouse }
 -- The pointer that moved last.
@@ -44,7 +44,7 @@ local function find(touch, may_add)
   while used[id] do
     id = id + 1
   end
-  all[#all + 1] = may_add and { id = id, touch = touch, x = 0, y = 0, buttons = {}, is_here = true } or nil
+  all[#all + 1] = may_add and { id = id, touch = touch, x = 0, y = 0, buttons = {}, is_present = true } or nil
   return may_add and all[#all] or nil
 end
 
@@ -57,29 +57,30 @@ end
 
 ---@param pointer Pointer
 ---@param name string
----@return Stop[]
+---@return RouteNode[]
 local function route_for(pointer, name)
   local capture = pointer.capture
   return capture and (not capture[1] or capture[1].entity.alive) and capture
-    or (routing.at(pointer.x, pointer.y, name))
+    or (routing.route_at(pointer.x, pointer.y, name))
 end
 
 ---@param pointer Pointer
 local function update_hover(pointer)
   local old, new = pointer.hover, nil
   if
-    pointer.is_here and (events.has_subscribers("pointer_enter") or events.has_subscribers("pointer_leave"))
+    pointer.is_present
+    and (events.has_subscribers("pointer_enter") or events.has_subscribers("pointer_leave"))
   then
-    local stops, found = routing.at(pointer.x, pointer.y, "pointer_enter", "pointer_leave")
-    new = found and stops[1] or nil
+    local route, found = routing.route_at(pointer.x, pointer.y, "pointer_enter", "pointer_leave")
+    new = found and route[1] or nil
   end
   pointer.hover = new
   if (old and old.entity) ~= (new and new.entity) then
     if old then
-      routing.tell(old, "pointer_leave", event_of(pointer))
+      routing.send_to(old, "pointer_leave", event_of(pointer))
     end
     if new then
-      routing.tell(new, "pointer_enter", event_of(pointer))
+      routing.send_to(new, "pointer_enter", event_of(pointer))
     end
   end
 end
@@ -94,48 +95,48 @@ local function hold(pointer, button, is_down)
     return {}
   end
   controls.set(0, "mouse_" .. button, is_down)
-  return actions.follow(0, is_down)
+  return actions.update_device(0, is_down)
 end
 
 ---@param pointer Pointer
 ---@param button string
 local function press(pointer, button)
   local is_first, changes = next(pointer.buttons) == nil, hold(pointer, button, true)
-  local stops, found = routing.at(pointer.x, pointer.y, "pointer_down")
+  local route, found = routing.route_at(pointer.x, pointer.y, "pointer_down")
   if is_first then
-    pointer.capture, pointer.heard_by = found and stops or nil, stops
+    pointer.capture, pointer.press_route = found and route or nil, route
   end
-  local consumer = routing.send(pointer.capture or stops, "pointer_down", event_of(pointer, button))
+  local consumer = routing.send(pointer.capture or route, "pointer_down", event_of(pointer, button))
   if is_first then
     pointer.consumer = consumer
   end
   if is_first and consumer ~= "game" then
-    gestures.begin(pointer, button, consumer and stops)
+    gestures.begin(pointer, button, consumer and route)
     if pointer ~= mouse and #all == 3 and all[2].consumer ~= "game" then
       gestures.begin_pinch(all[2], all[3])
     end
   end
-  actions.announce(0, changes, consumer ~= nil)
+  actions.emit_changes(0, changes, consumer ~= nil)
 end
 
 ---@param pointer Pointer
 ---@param button string
 ---@param cancelled boolean
 local function release(pointer, button, cancelled)
-  local changes, stops, event =
+  local changes, route, event =
     hold(pointer, button, false), route_for(pointer, "pointer_up"), event_of(pointer, button)
   event.cancelled = cancelled
   pointer.capture = next(pointer.buttons) and pointer.capture or nil
-  routing.send(stops, "pointer_up", event)
+  routing.send(route, "pointer_up", event)
   if not pointer.gesture or pointer.gesture.button == button then
     gestures.finish(pointer, cancelled)
   end
-  actions.announce(0, changes, false)
+  actions.emit_changes(0, changes, false)
 end
 
 ---@param pointer Pointer
-local function depart(pointer)
-  pointer.is_here = false
+local function remove_pointer(pointer)
+  pointer.is_present = false
   for index = #all, 2, -1 do
     if all[index] == pointer then
       table.remove(all, index)
@@ -154,10 +155,10 @@ function pointers.change(event)
     if pointer ~= mouse then
       release(pointer, button, true)
     end
-    return depart(pointer)
+    return remove_pointer(pointer)
   end
   local has_moved = pointer.x ~= event.x or pointer.y ~= event.y
-  pointer.x, pointer.y, pointer.is_here, latest = event.x, event.y, true, pointer
+  pointer.x, pointer.y, pointer.is_present, latest = event.x, event.y, true, pointer
   update_hover(pointer)
   if phase == "move" then
     routing.send(route_for(pointer, "pointer_move"), "pointer_move", event_of(pointer))
@@ -170,7 +171,7 @@ function pointers.change(event)
   elseif phase == "up" and pointer.buttons[button] then
     release(pointer, button, false)
     if pointer ~= mouse then
-      depart(pointer)
+      remove_pointer(pointer)
     end
   end
 end
@@ -178,7 +179,7 @@ end
 ---@param event { dx: number, dy: number }
 function pointers.wheel(event)
   routing.send(
-    routing.at(mouse.x, mouse.y, "wheel"),
+    routing.route_at(mouse.x, mouse.y, "wheel"),
     "wheel",
     { x = mouse.x, y = mouse.y, dx = event.dx, dy = event.dy }
   )
@@ -199,7 +200,7 @@ function pointers.release_all()
       release(pointer, button, true)
     end
     if pointer ~= mouse then
-      depart(pointer)
+      remove_pointer(pointer)
     end
   end
 end
@@ -207,16 +208,16 @@ end
 ---Cancels the presses in the outgoing scene. The next scene receives no events from presses that began before it.
 function pointers.leave_scene()
   for _, pointer in ipairs(all) do
-    local capture, hover = pointer.capture or pointer.heard_by, pointer.hover
+    local capture, hover = pointer.capture or pointer.press_route, pointer.hover
     pointer.capture, pointer.hover = next(pointer.buttons) and {} or nil, nil
     for _, button in ipairs(errors.keys_of(pointer.buttons)) do
       local event = event_of(pointer, button)
       event.cancelled = true
-      routing.pass_up(capture or {}, "pointer_up", event)
+      routing.bubble(capture or {}, "pointer_up", event)
     end
     gestures.finish(pointer, true)
     if hover then
-      routing.tell(hover, "pointer_leave", event_of(pointer))
+      routing.send_to(hover, "pointer_leave", event_of(pointer))
     end
   end
 end

@@ -13,7 +13,7 @@ local handles = store.handles
 local routing = {}
 
 ---One recipient on an event's route.
----@class Stop
+---@class RouteNode
 ---@field entity table
 ---@field view table The layer whose camera converts the pointer's position for this entity.
 
@@ -46,24 +46,24 @@ end
 ---@param x number
 ---@param y number
 ---@param ... string Event names. Only an entity that listens for at least one of them can be hit.
----@return Stop[] stops, boolean found
-function routing.at(x, y, ...)
-  local listeners, stops, scene = {}, {}, scene_stack.top_slot()
+---@return RouteNode[] route, boolean found
+function routing.route_at(x, y, ...)
+  local listeners, route, scene = {}, {}, scene_stack.top_slot()
   for _, event in ipairs { ... } do
-    local audience = events.subscribers_of(event)
-    table.move(audience, 1, #audience, #listeners + 1, listeners)
+    local subscribers = events.subscribers_of(event)
+    table.move(subscribers, 1, #subscribers, #listeners + 1, listeners)
   end
   local slot, view = bindings.pick(listeners, x, y)
   for _, layer in ipairs(slot and {} or bindings.layers_under(x, y)) do
-    stops[#stops + 1] = layer ~= scene and { entity = handles[layer], view = handles[layer] } or nil
+    route[#route + 1] = layer ~= scene and { entity = handles[layer], view = handles[layer] } or nil
   end
   local found = slot ~= nil
   while slot and slot ~= scene do
-    stops[#stops + 1] = { entity = handles[slot], view = handles[view] }
+    route[#route + 1] = { entity = handles[slot], view = handles[view] }
     slot = native.parent(slot)
   end
-  stops[#stops + 1] = { entity = handles[scene], view = routing.world_view(x, y) }
-  return stops, found
+  route[#route + 1] = { entity = handles[scene], view = routing.world_view(x, y) }
+  return route, found
 end
 
 ---Copies an event for one listener, with its positions converted to that listener's coordinates.
@@ -83,46 +83,46 @@ local function localise(event, view)
   return copy
 end
 
----@param stop Stop
+---@param node RouteNode
 ---@param name string
 ---@param event table
 ---@return boolean consumed
-function routing.tell(stop, name, event)
-  local slot = stop.entity[0]
-  return handles[slot] == stop.entity and events.emit(slot, name, localise(event, stop.view))
+function routing.send_to(node, name, event)
+  local slot = node.entity[0]
+  return handles[slot] == node.entity and events.emit(slot, name, localise(event, node.view))
 end
 
----@param stops Stop[]
+---@param route RouteNode[]
 ---@param name string
 ---@param event table
 ---@return boolean consumed
-function routing.pass_up(stops, name, event)
-  for _, stop in ipairs(stops) do
-    if routing.tell(stop, name, event) then
+function routing.bubble(route, name, event)
+  for _, node in ipairs(route) do
+    if routing.send_to(node, name, event) then
       return true
     end
   end
   return false
 end
 
----@param stops Stop[]
+---@param route RouteNode[]
 ---@param name string
 ---@param event table
 ---@return "game"|"entity"|nil consumer
-function routing.send(stops, name, event)
+function routing.send(route, name, event)
   if events.emit(events.GAME, name, localise(event, routing.world_view(event.x, event.y))) then
     return "game"
   end
-  return routing.pass_up(stops, name, event) and "entity" or nil
+  return routing.bubble(route, name, event) and "entity" or nil
 end
 
----@param stops Stop[]
+---@param route RouteNode[]
 ---@param name string
 ---@return boolean
-function routing.has_listener(stops, name)
+function routing.has_listener(route, name)
   local found = events.has_listener(events.GAME, name)
-  for _, stop in ipairs(stops) do
-    found = found or (handles[stop.entity[0]] == stop.entity and events.has_listener(stop.entity[0], name))
+  for _, node in ipairs(route) do
+    found = found or (handles[node.entity[0]] == node.entity and events.has_listener(node.entity[0], name))
   end
   return found
 end

@@ -16,7 +16,7 @@ end
 ---@param numbers any
 ---@param capacity integer
 ---@return number[]
-function buffer.doubled(numbers, capacity)
+function buffer.grow(numbers, capacity)
   local larger = ffi.new("double[?]", capacity * 2)
   ffi.copy(larger, numbers, capacity * NUMBER_BYTES)
   return larger --[[@as number[] ]]

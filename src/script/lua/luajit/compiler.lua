@@ -21,7 +21,7 @@ end
 
 ---Raises the JIT's hotness thresholds, or restores LuaJIT's defaults.
 ---@param is_reluctant boolean
-function compiler.set_reluctant(is_reluctant)
+function compiler.set_high_thresholds(is_reluctant)
   if is_reluctant then
     jit.opt.start("hotloop=400", "hotexit=100")
   else

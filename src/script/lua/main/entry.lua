@@ -52,7 +52,7 @@ local entry = {
   resize = director.announce_size,
   shut_down = director.shut_down,
   sync_sound = voices.sync,
-  hand_over_saves = save.hand_over,
+  hand_over_saves = save.submit_dirty,
   engine_options = boot.engine_options,
   scene = boot.scene,
   populate = boot.populate,
@@ -101,7 +101,7 @@ function entry.begin_tick(dt)
   director.forget_failed_change()
   runs.release()
   input.begin_tick()
-  update.admit_newcomers()
+  update.activate_pending()
   assets.finish_requested()
   return dt
 end
@@ -160,7 +160,7 @@ for name, callback in pairs(runs.callbacks) do
   entry["run_" .. name] = callback
 end
 
-if journal.is_kept then
+if journal.is_enabled then
   require("mods/globals")
   local merge = require("reload/merge")
   entry.merge, entry.end_merge = merge.run, merge.finish

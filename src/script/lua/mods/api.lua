@@ -54,12 +54,12 @@ function mod_api.api_for(caller, settings)
   local api = { id = caller or "game", settings = settings, list = list }
 
   ---Checks the caller's right to change a mod, and requests a merge. Returns false in a dry run, which changes nothing.
-  local function may_choose(id)
+  local function request_change(id)
     installed(id)
     if caller and caller ~= id then
       errors.fail("a mod may switch and configure only itself")
     elseif not context.is_dry_run then
-      bindings.ask_for_merge()
+      bindings.request_merge()
     end
     return not context.is_dry_run
   end
@@ -73,14 +73,14 @@ function mod_api.api_for(caller, settings)
   end
 
   function api.enable(id)
-    if may_choose(id) then
+    if request_change(id) then
       -- Enabling a failed mod retries it, unless the mod itself is the caller.
       mod_plan.choices.enabled[id], ownership.failed[id] = true, caller and ownership.failed[id] or nil
     end
   end
 
   function api.disable(id)
-    if may_choose(id) then
+    if request_change(id) then
       mod_plan.choices.enabled[id] = false
     end
   end
@@ -92,7 +92,7 @@ function mod_api.api_for(caller, settings)
     elseif value ~= nil then
       check[type(defaults[key])](value, key)
     end
-    if may_choose(id) then
+    if request_change(id) then
       chosen[id] = chosen[id] or {}
       chosen[id][key] = value
     end

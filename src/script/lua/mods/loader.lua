@@ -40,20 +40,20 @@ local OPTIONS = bindings.mod_options
 api.add("mod", mod_api.api_for(false, {}))
 
 ---@type Plan? The plan of the last successful start-up or merge.
-local settled
+local settled_plan
 ---@type table<string, true> The messages already reported.
-local said = {}
+local reported = {}
 ---@type table<string, true> Mods that failed during this merge, which its changed files must not trigger a retry of.
 local just_failed = {}
-local remembered_choices
+local saved_choices
 
 ---Finds the installed mods and makes a plan for them. Returns whether there are any.
 ---@return boolean
 function loader.find()
   local catalogue = bindings.find_mods()
-  if catalogue.mods[1] and not remembered_choices then
+  if catalogue.mods[1] and not saved_choices then
     mod_plan.set_choices(save.read_choices() or mod_plan.choices)
-    remembered_choices = serialize.encode(mod_plan.choices, "choices")
+    saved_choices = serialize.encode(mod_plan.choices, "choices")
   end
   local plan = mod_plan.make(catalogue)
   mod_plan.use(plan)
@@ -70,7 +70,7 @@ function loader.find()
         ),
         0
       )
-    elseif plan.problems[name] and OPTIONS.is_strict and not settled then
+    elseif plan.problems[name] and OPTIONS.is_strict and not settled_plan then
       error(string.format("the mod %s is left out: %s", name, plan.problems[name]), 0)
     end
   end
@@ -97,7 +97,7 @@ end
 ---Frees the memory of a mod that has run out of it, by clearing its globals and its callbacks' upvalues. Nothing else
 ---can be done until then.
 ---@param id string
-local function empty_out(id)
+local function free_mod_memory(id)
   local seen, pending = {}, {}
   local function consider(fn)
     pending[#pending + 1] = ownership.of(fn) == id and not seen[fn] and fn or nil
@@ -123,7 +123,7 @@ local function empty_out(id)
   collectgarbage()
 end
 
-ownership.on_out_of_memory(empty_out)
+ownership.on_out_of_memory(free_mod_memory)
 
 ---A `Fault` of src/report.
 ---@class Fault: ModFailure
@@ -140,7 +140,7 @@ local function culprit_of(fault)
   end
   ---@type string|false, number
   local culprit, earliest = false, math.huge
-  for _, mod in ipairs((loader.tried or mod_plan.current).active) do
+  for _, mod in ipairs((loader.attempted_plan or mod_plan.current).active) do
     local at = string.find(fault.message .. fault.details, mod.prefix, 1, true) or math.huge
     if at < earliest then
       culprit, earliest = mod.id, at
@@ -156,23 +156,23 @@ end
 ---@return string? id, ModFailure? failure
 function loader.blame(fault, is_edit)
   local id = ownership.has_mods and not OPTIONS.is_strict and culprit_of(fault)
-  local tried = loader.tried or mod_plan.current
-  loader.tried = nil
+  local attempted_plan = loader.attempted_plan or mod_plan.current
+  loader.attempted_plan = nil
   if not id or ownership.failed[id] or (is_edit and ownership.running[id]) then
     just_failed = {}
     return nil
   end
   context.mod = false
   if fault.is_out_of_memory then
-    empty_out(id)
+    free_mod_memory(id)
   end
-  local mod, failed = tried.by_id[id], { message = fault.message, details = fault.details }
+  local mod, failed = attempted_plan.by_id[id], { message = fault.message, details = fault.details }
   -- A stack overflow or out-of-memory error may have no location.
   if mod and not string.find(fault.message .. fault.details, mod.prefix, 1, true) then
     failed.message = "in " .. mod.prefix .. ": " .. fault.message
   end
   ownership.failed[id], ownership.running[id], just_failed[id] = failed, nil, true
-  bindings.ask_for_merge()
+  bindings.request_merge()
   return id, failed
 end
 
@@ -184,10 +184,10 @@ function loader.plan_merge(changed)
     has_new_files = has_new_files or not string.find(path, "^scripts/") and not string.find(path, "^assets/")
     for _, mod in ipairs(mod_plan.current.catalogue.mods) do
       local source = string.gsub(bindings.source_of(mod.prefix .. "mod.toml"), "/mod%.toml$", "")
-      local is_its = string.find(path .. "/", source .. "/", 1, true) == 1
+      local is_mod_file = string.find(path .. "/", source .. "/", 1, true) == 1
         or string.find(path, mod.prefix, 1, true) == 1
       if
-        (is_its or string.find(path, "%.lua$") and not string.find(path, "^mods/"))
+        (is_mod_file or string.find(path, "%.lua$") and not string.find(path, "^mods/"))
         and not just_failed[mod.id]
       then
         ownership.failed[mod.id] = nil
@@ -199,11 +199,11 @@ function loader.plan_merge(changed)
   else
     mod_plan.use(mod_plan.make(mod_plan.current.catalogue))
   end
-  loader.tried = mod_plan.current
+  loader.attempted_plan = mod_plan.current
 end
 
 ---@param id string
-local function clear_up_after(id)
+local function clean_up_mod(id)
   for _, list in pairs(events.listeners) do
     for _, listener in ipairs(list or {}) do
       if listener.owner == id then
@@ -242,15 +242,15 @@ local function clear_up_after(id)
 end
 
 ---@param message string
----@param is_news boolean Whether the player should see it.
-local function say_once(message, is_news)
-  if not said[message] then
-    said[message] = true
+---@param shows_player boolean Whether the player should see it.
+local function report_once(message, shows_player)
+  if not reported[message] then
+    reported[message] = true
     if not OPTIONS.is_quiet then
       bindings.warn(message)
     end
-    if is_news then
-      bindings.tell_player(string.sub(string.match(message, "[^\n]*"), 1, 300))
+    if shows_player then
+      bindings.toast_warning(string.sub(string.match(message, "[^\n]*"), 1, 300))
     end
   end
 end
@@ -258,14 +258,14 @@ end
 ---@param plan Plan
 local function announce(plan)
   for _, warning in ipairs(plan.catalogue.warnings) do
-    say_once(warning, false)
+    report_once(warning, false)
   end
   for _, mod in ipairs(plan.catalogue.mods) do
-    local problem, was_on = plan.problems[mod.id], settled and settled.ranks[mod.id]
+    local problem, was_on = plan.problems[mod.id], settled_plan and settled_plan.ranks[mod.id]
     if problem then
       local places = mod.lacks_dependency
         and "; mods were looked for in " .. table.concat(plan.catalogue.searched, ", ")
-      say_once(
+      report_once(
         string.format(
           "mod %s is %s: %s%s%s",
           mod.place or mod.id,
@@ -282,23 +282,23 @@ end
 
 ---Called after start-up or a merge. Cleans up after mods that were switched off, and notifies the game and the player.
 function loader.settle()
-  local plan, before = mod_plan.current, settled
-  just_failed, loader.tried = {}, nil
-  ownership.set_containment(not OPTIONS.is_strict)
+  local plan, before = mod_plan.current, settled_plan
+  just_failed, loader.attempted_plan = {}, nil
+  ownership.set_error_isolation(not OPTIONS.is_strict)
   announce(plan)
-  settled = plan
+  settled_plan = plan
   save.warn_of_absent_mods()
   if not before and plan.catalogue.mods[1] then
     loader.check_recording(plan)
   end
-  if remembered_choices and serialize.encode(mod_plan.choices, "choices") ~= remembered_choices then
-    remembered_choices = serialize.encode(mod_plan.choices, "choices")
+  if saved_choices and serialize.encode(mod_plan.choices, "choices") ~= saved_choices then
+    saved_choices = serialize.encode(mod_plan.choices, "choices")
     save.write_choices(mod_plan.choices)
   end
   if before and (before.catalogue.mods[1] or plan.catalogue.mods[1]) then
     for _, mod in ipairs(before.active) do
       if not plan.ranks[mod.id] then
-        clear_up_after(mod.id)
+        clean_up_mod(mod.id)
       end
     end
     if loader.summary_of(before) ~= loader.summary_of(plan) then

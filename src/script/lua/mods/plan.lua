@@ -68,9 +68,9 @@ end
 
 ---@param plan Plan
 ---@param mod Mod
----@param is_later table<string, true> The mods yet to be decided that will load unless they have a conflict.
+---@param undecided table<string, true> The mods yet to be decided that will load unless they have a conflict.
 ---@return string?
-local function problem_of(plan, mod, is_later)
+local function problem_of(plan, mod, undecided)
   if mod.problem or ownership.failed[mod.id] then
     return mod.problem or ownership.failed[mod.id].message
   end
@@ -82,9 +82,9 @@ local function problem_of(plan, mod, is_later)
   for _, id in ipairs(mod.conflicts) do
     local other = plan.by_id[id]
     -- If two mods each declare a conflict with the other, the earlier one loads.
-    local will_load = is_later[id]
-    for _, objected_to in ipairs(other.conflicts) do
-      will_load = will_load and objected_to ~= mod.id
+    local will_load = undecided[id]
+    for _, conflict in ipairs(other.conflicts) do
+      will_load = will_load and conflict ~= mod.id
     end
     if plan.ranks[id] or will_load then
       return "it conflicts with " .. id
@@ -104,14 +104,14 @@ function mod_plan.make(catalogue)
     providers = {},
     settings = {},
   }
-  local is_later = {}
+  local undecided = {}
   plan.wanted = wanted_of(catalogue)
   for _, mod in ipairs(catalogue.mods) do
     local may_load = plan.wanted[mod.id] and not mod.problem and not ownership.failed[mod.id]
     for _, id in ipairs(mod.depends) do
-      may_load = may_load and is_later[id]
+      may_load = may_load and undecided[id]
     end
-    plan.by_id[mod.id], is_later[mod.id], plan.settings[mod.id] = mod, may_load or nil, {}
+    plan.by_id[mod.id], undecided[mod.id], plan.settings[mod.id] = mod, may_load or nil, {}
     local chosen = mod_plan.choices.settings[mod.id] or {}
     for key, default in pairs(mod.settings) do
       plan.settings[mod.id][key] = default
@@ -121,8 +121,8 @@ function mod_plan.make(catalogue)
     end
   end
   for _, mod in ipairs(catalogue.mods) do
-    is_later[mod.id] = nil
-    plan.problems[mod.id] = plan.wanted[mod.id] and problem_of(plan, mod, is_later) or nil
+    undecided[mod.id] = nil
+    plan.problems[mod.id] = plan.wanted[mod.id] and problem_of(plan, mod, undecided) or nil
     if plan.wanted[mod.id] and not plan.problems[mod.id] then
       plan.active[#plan.active + 1], plan.ranks[mod.id] = mod, #plan.active + 1
       for _, name in ipairs(mod.assets) do

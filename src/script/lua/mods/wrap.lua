@@ -24,12 +24,12 @@ local MAX_LINKS = 2500
 ---@class Call: any[] One call of a wrap. The array part holds its arguments.
 ---@field n integer
 ---@field outer string|false The value of `context.mod` in the caller.
----@field is_inside? boolean `inner` is running with unchanged arguments, so an error is not the wrap's fault.
+---@field is_forwarding? boolean `inner` is running with unchanged arguments, so an error is not the wrap's fault.
 ---@field results? table
 
 ---@param call Call
 ---@return boolean
-local function are_its_arguments(call, ...)
+local function has_same_arguments(call, ...)
   for index = 1, math.max(call.n, select("#", ...)) do
     if not rawequal(call[index], (select(index, ...))) then
       return false
@@ -38,28 +38,28 @@ local function are_its_arguments(call, ...)
   return true
 end
 
-local function come_back(call, acting, ...)
-  context.mod, call.is_inside, call.results = acting, false, table.pack(...)
+local function return_from_inner(call, acting, ...)
+  context.mod, call.is_forwarding, call.results = acting, false, table.pack(...)
   return ...
 end
 
 ---@param link Link
 local function call_inner(link, ...)
   local call, acting = link.call or { n = 0, outer = false }, context.mod
-  context.mod, call.is_inside = call.outer, are_its_arguments(call, ...)
-  return come_back(call, acting, link.inner(...))
+  context.mod, call.is_forwarding = call.outer, has_same_arguments(call, ...)
+  return return_from_inner(call, acting, link.inner(...))
 end
 
 ---Finishes a call. If the wrap failed, the caller gets the result of `inner` instead.
 ---@param link Link
 ---@param call Call
 ---@param earlier Call?
-local function conclude(link, call, earlier, ok, ...)
+local function finish_call(link, call, earlier, ok, ...)
   link.call, context.mod = earlier, call.outer
   if ok then
     return ...
-  elseif call.is_inside or not link.owner then
-    ownership.pass_on((...), false)
+  elseif call.is_forwarding or not link.owner then
+    ownership.rethrow((...), false)
   end
   ownership.fail(link.owner --[[@as string]], (...), link.fn or nil)
   if call.results then
@@ -76,13 +76,13 @@ local function dispatch(link, ...)
   end
   local call, earlier = { n = select("#", ...), outer = context.mod, ... }, link.call
   link.call, context.mod = call, link.owner
-  return conclude(link, call, earlier, xpcall(callee, failure.capture, link.original, ...))
+  return finish_call(link, call, earlier, xpcall(callee, failure.capture, link.original, ...))
 end
 call_stack.dispatcher(dispatch)
 
 ---@param link Link
 ---@return function
-local function entrance_of(link)
+local function make_entry_point(link)
   link.original = journal.wrapper(function(...)
     return call_inner(link, ...)
   end)
@@ -91,7 +91,7 @@ local function entrance_of(link)
   end)
 end
 
----The link behind a closure that `entrance_of` returned, or nil. Relies on the order of that closure's upvalues.
+---The link behind a closure that `make_entry_point` returned, or nil. Relies on the order of that closure's upvalues.
 ---@param fn function
 ---@return Link?
 local function link_of(fn)
@@ -101,7 +101,7 @@ end
 
 ---@class WrapClaim
 ---@field link Link
----@field entrance function
+---@field entry_point function
 ---@field subject table
 ---@field key any
 ---@field serial? integer Its creation order. Set only for a wrap created during play.
@@ -118,9 +118,9 @@ function wrap.attach(claim)
   end
   claim.link.inner = inner
   if outer then
-    outer.inner = claim.entrance
+    outer.inner = claim.entry_point
   elseif type(inner) == "function" then
-    claim.subject[claim.key] = claim.entrance
+    claim.subject[claim.key] = claim.entry_point
   end
 end
 
@@ -145,7 +145,7 @@ end
 
 ---Detaches the wraps created during play while a merge is applied, since it knows only the chains that builds made.
 ---@return WrapClaim[] detached In creation order.
-function wrap.detach_those_of_play()
+function wrap.detach_play_wraps()
   local detached = {}
   for _, claims in pairs(ownership.claims) do
     for _, claim in ipairs(claims.wraps or {}) do
@@ -185,7 +185,7 @@ function wrap.add(owner, subject, key, fn)
     errors.fail("a function may have %d wraps at most", MAX_LINKS)
   end
   link, made_in_play.count = { owner = owner, fn = fn, inner = inner }, made_in_play.count + 1
-  local claim = { link = link, entrance = entrance_of(link), subject = subject, key = key }
+  local claim = { link = link, entry_point = make_entry_point(link), subject = subject, key = key }
   claim.serial = not context.build_log and made_in_play.count or nil
   wrap.attach(claim)
   ownership.claim(owner, "wraps", claim)

@@ -14,14 +14,14 @@ local store = require("entity/store")
 
 local body = {}
 
-local MAX_SHAPES, STRONGEST = 64, 1e15
+local MAX_SHAPES, MAX_FORCE = 64, 1e15
 
 body.TYPES = { dynamic = true, kinematic = true, fixed = true, character = true }
 
 ---@type boolean False until any entity's body is set. Until then, the physics step is skipped.
-body.are_used = false
+body.is_in_use = false
 ---@type table<integer, string> By slot: the script location that set the body, for errors raised by a later step.
-body.places = {}
+body.source_locations = {}
 
 ---@type table<string, { [1]: any, [2]: fun(value: any, key: string): any }> Each setting's default and validator.
 local SETTINGS = {
@@ -68,7 +68,7 @@ local function send(slot, spec)
   if problem then
     errors.fail("%s", problem)
   end
-  body.are_used = true
+  body.is_in_use = true
 end
 
 ---@param slot integer
@@ -76,7 +76,7 @@ end
 ---@return string[]
 local function read_tiles(slot, value)
   local map, names, known =
-    native.kind(slot) == bindings.kinds.tilemap and assets.numbered(native.asset(slot)),
+    native.kind(slot) == bindings.kinds.tilemap and assets.from_id(native.asset(slot)),
     shapes.names(value, "tiles"),
     {}
   if not map then
@@ -117,7 +117,7 @@ end
 
 ---@param entity table
 ---@return integer slot, table spec
-local function open(entity)
+local function slot_and_spec(entity)
   local slot = store.slot_of_argument(entity, "a body's entity")
   local spec = store.private_of(slot).body
   if not spec then
@@ -130,10 +130,10 @@ local getters, setters, methods = {}, {}, {}
 
 for key, setting in pairs(SETTINGS) do
   getters[key] = function(entity)
-    return select(2, open(entity))[key]
+    return select(2, slot_and_spec(entity))[key]
   end
   setters[key] = function(entity, value)
-    local slot, spec = open(entity)
+    local slot, spec = slot_and_spec(entity)
     local changed = {}
     for name, old in pairs(spec) do
       changed[name] = old
@@ -149,55 +149,65 @@ for key, setting in pairs(SETTINGS) do
 end
 
 function getters.mask(entity)
-  return copy.deep(select(2, open(entity)).mask)
+  return copy.deep(select(2, slot_and_spec(entity)).mask)
 end
 
 function getters.mass(entity)
-  return native.mass((open(entity)))
+  return native.mass((slot_and_spec(entity)))
 end
 
 function getters.floor(entity)
-  return store.handles[native.floor((open(entity)))] or nil
+  return store.handles[native.floor((slot_and_spec(entity)))] or nil
 end
 
 function getters.on_floor(entity)
-  return native.floor((open(entity))) ~= 0
+  return native.floor((slot_and_spec(entity))) ~= 0
 end
 
 function getters.on_ceiling(entity)
-  return native.ceiling((open(entity)))
+  return native.ceiling((slot_and_spec(entity)))
 end
 
 function getters.wall(entity)
-  local side = native.wall((open(entity)))
+  local side = native.wall((slot_and_spec(entity)))
   return side ~= 0 and side or nil
 end
 
 ---@param value any
 ---@param name string
 ---@return number
-local function strength(value, name)
-  return check.between(value, name, -STRONGEST, STRONGEST)
+local function check_force(value, name)
+  return check.between(value, name, -MAX_FORCE, MAX_FORCE)
 end
 
 -- A force is applied at once as one tick's impulse, so it is in the velocities, which checksums and reloads cover.
-for name, is_lasting in pairs { impulse = false, force = true } do
+for name, is_force in pairs { impulse = false, force = true } do
   methods["apply_" .. name] = function(entity, x, y, at_x, at_y)
-    local slot, time, has_point = open(entity), is_lasting and clock.dt or 1, at_x ~= nil or at_y ~= nil
-    x, y = strength(x, "the " .. name .. "'s x") * time, strength(y, "the " .. name .. "'s y") * time
+    local slot, time, has_point =
+      slot_and_spec(entity), is_force and clock.dt or 1, at_x ~= nil or at_y ~= nil
+    x, y = check_force(x, "the " .. name .. "'s x") * time, check_force(y, "the " .. name .. "'s y") * time
     at_x, at_y =
       has_point and check.coordinate(at_x, "the point's x") or 0,
       has_point and check.coordinate(at_y, "the point's y") or 0
-    native.apply_impulse(slot, x, y, has_point, at_x, at_y, 0, is_lasting)
+    native.apply_impulse(slot, x, y, has_point, at_x, at_y, 0, is_force)
   end
 end
 
 function methods.apply_torque(entity, torque)
-  native.apply_impulse(open(entity), 0, 0, false, 0, 0, strength(torque, "the torque") * clock.dt, true)
+  native.apply_impulse(
+    slot_and_spec(entity),
+    0,
+    0,
+    false,
+    0,
+    0,
+    check_force(torque, "the torque") * clock.dt,
+    true
+  )
 end
 
 function methods.drop_through(entity)
-  native.drop_through((open(entity)))
+  native.drop_through((slot_and_spec(entity)))
 end
 
 local Body = opaque.type("body", getters, methods, setters)
@@ -227,14 +237,14 @@ local property = {
       spec.type, spec.shapes = given.type or spec.tiles and "fixed" or spec.type, read_shapes(slot, given)
     end
     send(slot, spec)
-    store.private_of(slot).body, body.places[slot] = spec, errors.where()
+    store.private_of(slot).body, body.source_locations[slot] = spec, errors.where()
   end,
 }
 
 classes.add_common {
   properties = { body = property },
   refresh = function(slot, private)
-    if private.body or body.are_used then
+    if private.body or body.is_in_use then
       send(slot, private.body)
     end
   end,

@@ -11,7 +11,7 @@ local tree = require("entity/tree")
 
 local joint = {}
 
-local FAR = 1e6
+local MAX_VALUE = 1e6
 
 joint.TYPES = {
   revolute = true,
@@ -60,21 +60,21 @@ end
 
 function joint.destroy_broken()
   local broken = {}
-  for made in pairs(joints) do
-    joints[made] = slot_of(made) ~= 0 or nil
-    broken[#broken + 1] = joints[made] and is_broken(store.private_of(made[0])) and made or nil
+  for entity in pairs(joints) do
+    joints[entity] = slot_of(entity) ~= 0 or nil
+    broken[#broken + 1] = joints[entity] and is_broken(store.private_of(entity[0])) and entity or nil
   end
-  for _, made in ipairs(store.sort_by_age(broken)) do
-    if slot_of(made) ~= 0 then
-      tree.destroy(made[0])
+  for _, entity in ipairs(store.sort_by_age(broken)) do
+    if slot_of(entity) ~= 0 then
+      tree.destroy(entity[0])
     end
   end
 end
 
 local own_properties = {
   type = properties.choice("type", "revolute", joint.TYPES, refresh),
-  collide = properties.kept("collide", false, check.boolean, refresh),
-  length = properties.ranged("length", nil, 0, FAR, refresh),
+  collide = properties.stored("collide", false, check.boolean, refresh),
+  length = properties.ranged("length", nil, 0, MAX_VALUE, refresh),
   motor_force = properties.ranged("motor_force", nil, 0, 1e15, refresh),
   frequency = properties.ranged("frequency", 4, 0, 1000, refresh),
   damping = properties.ranged("damping", 0.5, 0, 100, refresh),
@@ -84,14 +84,14 @@ function own_properties.length.get(slot)
   return length >= 0 and length or nil
 end
 for _, key in ipairs { "lower", "upper", "motor_speed" } do
-  own_properties[key] = properties.ranged(key, nil, -FAR, FAR, refresh)
+  own_properties[key] = properties.ranged(key, nil, -MAX_VALUE, MAX_VALUE, refresh)
 end
 for _, key in ipairs { "a_x", "a_y", "b_x", "b_y" } do
-  own_properties[key] = properties.ranged(key, 0, -FAR, FAR, refresh)
+  own_properties[key] = properties.ranged(key, 0, -MAX_VALUE, MAX_VALUE, refresh)
 end
 
 for key, other in pairs { a = "b", b = "a" } do
-  local property = properties.kept(key, nil, function(value)
+  local property = properties.stored(key, nil, function(value)
     if
       (value ~= nil or key == "a")
       and not store.private_of(store.slot_of_argument(value, "a joint's " .. key)).body

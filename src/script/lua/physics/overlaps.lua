@@ -53,7 +53,7 @@ end
 ---@param second table
 ---@param callee function
 ---@param listener Listener
-local function announce(first, second, callee, listener)
+local function dispatch_overlaps(first, second, callee, listener)
   local slots = handles[second[0]] == second
     and (
       bindings.overlaps(first[0], second[0], callee)
@@ -66,9 +66,9 @@ local function announce(first, second, callee, listener)
         0
       )
     )
-  local pairs_of = to_entities(slots or {})
-  for at = 1, #pairs_of, 2 do
-    local a, b = pairs_of[at], pairs_of[at + 1]
+  local overlapping = to_entities(slots or {})
+  for at = 1, #overlapping, 2 do
+    local a, b = overlapping[at], overlapping[at + 1]
     if listener.state == "on" and handles[a[0]] == a and handles[b[0]] == b then
       ownership.call_any(callee, a, b)
     end
@@ -84,7 +84,7 @@ function methods:on_overlap(other, fn)
     slot,
     events.OVERLAPS,
     journal.wrapper(function(own)
-      announce(own, other, fn, listener)
+      dispatch_overlaps(own, other, fn, listener)
     end)
   )
   return events.handle_of(listener)
@@ -111,7 +111,7 @@ end
 
 function methods:find_along(x, y, to_x, to_y)
   local slot, hits = store.slot_of(self, "find_along"), {}
-  local slots, shares = bindings.members_along(
+  local slots, fractions = bindings.members_along(
     slot,
     coordinate(x, "x"),
     coordinate(y, "y"),
@@ -119,12 +119,12 @@ function methods:find_along(x, y, to_x, to_y)
     coordinate(to_y, "the end's y")
   )
   local dx, dy = to_x - x, to_y - y
-  for index, share in ipairs(shares) do
+  for index, fraction in ipairs(fractions) do
     hits[index] = {
       entity = handles[slots[index]],
-      x = x + dx * share,
-      y = y + dy * share,
-      distance = math.sqrt(dx * dx + dy * dy) * share,
+      x = x + dx * fraction,
+      y = y + dy * fraction,
+      distance = math.sqrt(dx * dx + dy * dy) * fraction,
     }
   end
   return hits
@@ -133,7 +133,9 @@ end
 classes.add_common { properties = { hit_box = hit_box }, methods = methods, refresh = refresh }
 
 function overlaps.run_handlers()
-  for _, group in ipairs(events.has_subscribers(events.OVERLAPS) and events.by_age(events.OVERLAPS) or {}) do
+  for _, group in
+    ipairs(events.has_subscribers(events.OVERLAPS) and events.subscribers_by_age(events.OVERLAPS) or {})
+  do
     if store.is_active(group) then
       events.emit(group[0], events.OVERLAPS)
     end

@@ -9,7 +9,7 @@ local store = require("entity/store")
 
 local shapes = {}
 
-local MAX_CORNERS, MAX_CHAIN, SMALLEST, LARGEST = 256, 10000, 0.01, 1e6
+local MAX_POLYGON_POINTS, MAX_CHAIN, MIN_SIZE, MAX_SIZE = 256, 10000, 0.01, 1e6
 
 shapes.SHAPES = { box = true, circle = true, capsule = true, polygon = true, chain = true }
 shapes.KEYS = { shape = true, x = true, y = true, width = true, height = true, radius = true, points = true }
@@ -19,26 +19,26 @@ shapes.KEYS = { shape = true, x = true, y = true, width = true, height = true, r
 ---@param name string
 local function check_polygon(flat, name)
   local count, area = #flat / 2, 0
-  local function corner(index)
+  local function vertex(index)
     return flat[index % count * 2 + 1], flat[index % count * 2 + 2]
   end
   local function side(from, other)
-    local ax, ay = corner(from)
-    local bx, by = corner(from + 1)
-    local x, y = corner(other)
+    local ax, ay = vertex(from)
+    local bx, by = vertex(from + 1)
+    local x, y = vertex(other)
     return (bx - ax) * (y - ay) - (by - ay) * (x - ax)
   end
   -- Whether the outline crosses the edge after vertex `from` exactly at vertex `other`.
   local function passes_through(from, other)
-    local ax, ay = corner(from)
-    local bx, by = corner(from + 1)
-    local x, y = corner(other)
+    local ax, ay = vertex(from)
+    local bx, by = vertex(from + 1)
+    local x, y = vertex(other)
     return side(from, other) == 0
       and side(from, other - 1) * side(from, other + 1) < 0
       and (x - ax) * (x - bx) + (y - ay) * (y - by) < 0
   end
-  if count > MAX_CORNERS then
-    errors.fail("%s may have %d corners, not %d", name, MAX_CORNERS, count)
+  if count > MAX_POLYGON_POINTS then
+    errors.fail("%s may have %d corners, not %d", name, MAX_POLYGON_POINTS, count)
   end
   for a = 0, count - 1 do
     area = area + side(a, 0)
@@ -54,7 +54,7 @@ local function check_polygon(flat, name)
       end
     end
   end
-  if math.abs(area) < SMALLEST then
+  if math.abs(area) < MIN_SIZE then
     errors.fail("%s has no area: its points lie on one line", name)
   end
 end
@@ -63,7 +63,7 @@ end
 ---@param name string
 local function check_chain(flat, name)
   for at = 3, #flat do
-    if math.abs(flat[at] - flat[2 - at % 2]) >= SMALLEST then
+    if math.abs(flat[at] - flat[2 - at % 2]) >= MIN_SIZE then
       return
     end
   end
@@ -86,7 +86,7 @@ function shapes.read(given, name, slot)
     or nil
   local shape = desc.shape or slot and bindings.default_shapes[native.kind(slot)] or "box"
   for _, key in ipairs { "x", "y" } do
-    desc[key] = given[key] ~= nil and check.between(given[key], key, -LARGEST, LARGEST) or nil
+    desc[key] = given[key] ~= nil and check.between(given[key], key, -MAX_SIZE, MAX_SIZE) or nil
   end
   if shape == "polygon" or shape == "chain" then
     local flat = given.points == nil and slot and store.private_of(slot).points
@@ -105,8 +105,8 @@ function shapes.read(given, name, slot)
     errors.fail("a %s has no points", shape)
   end
   for _, side in ipairs { "width", "height" } do
-    desc[side] = given[side] ~= nil and check.between(given[side], side, SMALLEST, LARGEST)
-      or given.radius ~= nil and check.between(given.radius, "radius", SMALLEST, LARGEST) * 2
+    desc[side] = given[side] ~= nil and check.between(given[side], side, MIN_SIZE, MAX_SIZE)
+      or given.radius ~= nil and check.between(given.radius, "radius", MIN_SIZE, MAX_SIZE) * 2
       or nil
     if not desc[side] and (not slot or store.get(slot, side) == 0) then
       errors.fail(

@@ -17,7 +17,7 @@ local handles, coordinate = store.handles, check.coordinate
 
 local space = {}
 
-local GRAVITY, FAR = 980, 1e6
+local GRAVITY, MAX_GRAVITY = 980, 1e6
 -- How many numbers Rust returns per contact: both slots, the point, the normal and the impulse.
 local STRIDE = 7
 
@@ -30,16 +30,16 @@ function space.refresh(slot, private)
 end
 
 space.properties = {
-  gravity_x = properties.ranged("gravity_x", 0, -FAR, FAR, space.refresh),
-  gravity_y = properties.ranged("gravity_y", GRAVITY, -FAR, FAR, space.refresh),
-  show_shapes = properties.kept("show_shapes", false, check.boolean, space.refresh),
+  gravity_x = properties.ranged("gravity_x", 0, -MAX_GRAVITY, MAX_GRAVITY, space.refresh),
+  gravity_y = properties.ranged("gravity_y", GRAVITY, -MAX_GRAVITY, MAX_GRAVITY, space.refresh),
+  show_shapes = properties.stored("show_shapes", false, check.boolean, space.refresh),
 }
 
 ---@param method string
 ---@param options any
 ---@param ... any The x and y of the cast's start, then of its end.
 ---@return table
-local function probe(method, options, ...)
+local function read_cast(method, options, ...)
   local x, y, to_x, to_y = ...
   options = check.options(options, method, space.CAST_KEYS)
   return {
@@ -53,7 +53,7 @@ end
 
 ---@param hit number[]?
 ---@return table?
-local function describe(hit)
+local function hit_to_table(hit)
   return hit
     and {
       entity = handles[hit[1]],
@@ -69,22 +69,22 @@ local methods = {}
 space.methods = methods
 
 function methods:cast_ray(x, y, to_x, to_y, options)
-  return describe(
-    bindings.cast(store.slot_of(self, "cast_ray"), probe("cast_ray", options, x, y, to_x, to_y))
+  return hit_to_table(
+    bindings.cast(store.slot_of(self, "cast_ray"), read_cast("cast_ray", options, x, y, to_x, to_y))
   )
 end
 
 function methods:cast_shape(shape, x, y, to_x, to_y, options)
-  local slot, cast = store.slot_of(self, "cast_shape"), probe("cast_shape", options, x, y, to_x, to_y)
+  local slot, cast = store.slot_of(self, "cast_shape"), read_cast("cast_shape", options, x, y, to_x, to_y)
   cast.shape =
     shapes.read(check.options(check.table(shape, "the shape"), "the shape", shapes.KEYS), "the shape")
-  return describe(bindings.cast(slot, cast))
+  return hit_to_table(bindings.cast(slot, cast))
 end
 
 function methods:bodies_at(x, y, options)
   local found, is_listed = {}, {}
   for _, slot in
-    ipairs(bindings.bodies_at(store.slot_of(self, "bodies_at"), probe("bodies_at", options, x, y, x, y)))
+    ipairs(bindings.bodies_at(store.slot_of(self, "bodies_at"), read_cast("bodies_at", options, x, y, x, y)))
   do
     found[#found + 1], is_listed[slot] = not is_listed[slot] and handles[slot] or nil, true
   end
@@ -92,40 +92,40 @@ function methods:bodies_at(x, y, options)
 end
 
 ---@type table[] The current contacts, as a flat list of pairs: a listener, then the entity that it touches.
-local touches = {}
+local contacts = {}
 ---@type table<table, table<table, true>> The same pairs, indexed for lookup.
 local touching = {}
 
 ---@param entity table
 ---@param other table
-local function note(entity, other)
-  touches[#touches + 1], touches[#touches + 2] = entity, other
+local function add_contact(entity, other)
+  contacts[#contacts + 1], contacts[#contacts + 2] = entity, other
   touching[entity] = touching[entity] or {}
   touching[entity][other] = true
 end
 
 ---Steps the physics. Contact handlers run after the step has finished, so they may change or destroy bodies.
 function space.step()
-  if not body.are_used then
+  if not body.is_in_use then
     return
   end
   joint.destroy_broken()
-  local listeners, enders = events.subscribers_of("contact"), events.subscribers_of("contact_end")
+  local listeners, end_listeners = events.subscribers_of("contact"), events.subscribers_of("contact_end")
   local numbers, crowded, problem =
-    bindings.step_physics(table.move(enders, 1, #enders, #listeners + 1, listeners))
+    bindings.step_physics(table.move(end_listeners, 1, #end_listeners, #listeners + 1, listeners))
   if not numbers then
-    error((body.places[crowded] or "") .. problem, 0)
+    error((body.source_locations[crowded] or "") .. problem, 0)
   end
-  local earlier, was_touching, news = touches, touching, {}
-  touches, touching = {}, {}
+  local previous_contacts, was_touching, new_contacts = contacts, touching, {}
+  contacts, touching = {}, {}
   for at = 1, #numbers, STRIDE do
     local entity, other = handles[numbers[at]], handles[numbers[at + 1]]
     ---@cast entity table
     ---@cast other table
     local is_new = not (was_touching[entity] and was_touching[entity][other])
     if store.is_active(entity) then
-      note(entity, other)
-      news[#news + 1] = is_new
+      add_contact(entity, other)
+      new_contacts[#new_contacts + 1] = is_new
           and {
             entity,
             other,
@@ -140,17 +140,17 @@ function space.step()
         or nil
     end
   end
-  for at = 1, #earlier, 2 do
-    local entity, other = earlier[at], earlier[at + 1]
+  for at = 1, #previous_contacts, 2 do
+    local entity, other = previous_contacts[at], previous_contacts[at + 1]
     if not store.is_active(entity) then
       if entity.alive then
-        note(entity, other)
+        add_contact(entity, other)
       end
     elseif not (touching[entity] and touching[entity][other]) then
       events.emit(entity[0], "contact_end", other)
     end
   end
-  for _, contact in ipairs(news) do
+  for _, contact in ipairs(new_contacts) do
     -- The contact is reported even if the other entity's own handler for it has destroyed that entity.
     if contact[1].alive then
       events.emit(contact[1][0], "contact", contact[2], contact[3])

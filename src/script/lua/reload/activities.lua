@@ -16,7 +16,7 @@ local update = require("entity/update")
 local activities = journal.exclude_from_snapshot {}
 
 -- The run id that stands for a finished run.
-local OVER = 0
+local FINISHED_RUN = 0
 
 ---@param subject table
 ---@param note table? The arguments that it was created with, if this build created it.
@@ -57,7 +57,7 @@ local function start(subject, view)
   handle.rebind(
     subject,
     slot and (view.event and events.listen(slot, view.event, handler_of(view)) or runs.start_from(view))
-      or OVER
+      or FINISHED_RUN
   )
 end
 

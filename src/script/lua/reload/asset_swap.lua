@@ -81,7 +81,7 @@ function asset_swap.swap(notes)
     if found and found.problem then
       notes[asset.where .. found.problem .. "; the old one stays"] = true
     elseif found then
-      bindings.place_asset(found.request, asset.id)
+      bindings.install_asset(found.request, asset.id)
       for slot, entity in ipairs((asset.metadata.pivot or found.metadata.pivot) and store.handles or {}) do
         if entity and native.asset(slot) == asset.id then
           sprite.follow_pivot(slot, asset.metadata, found.metadata)

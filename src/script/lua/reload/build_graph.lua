@@ -208,7 +208,7 @@ function build_graph.finish(log, expected_size)
   end
   graph.entities, graph.origins, graph.activities, graph.record =
     log.entities, log.origins, log.activities, log.record
-  graph.children, graph.outcome = entities.families(log.entities), bindings.save_outcome()
+  graph.children, graph.outcome = entities.children_by_parent(log.entities), bindings.save_outcome()
   return graph
 end
 

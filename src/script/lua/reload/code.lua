@@ -17,18 +17,18 @@ local sandbox = require("sandbox/globals")
 local code = journal.exclude_from_snapshot {}
 
 -- A new file at least this similar to a deleted one is a rename of it.
-local RENAME_LIKENESS = 0.5
+local RENAME_SIMILARITY = 0.5
 
 ---The identity of a function in the source, which is stable across edits.
 ---@class Site
----@field place Place|false Its current location, or false if it was deleted.
+---@field location SourceLocation|false Its current location, or false if it was deleted.
 
----@class Place
+---@class SourceLocation
 ---@field file File
 ---@field index integer
 
 ---One function in the result of `bindings.compare_sources`. The file's chunk is first, then the rest in source order.
----@class Outlined
+---@class FunctionOutline
 ---@field parent integer
 ---@field line integer
 ---@field parameters_line integer
@@ -36,7 +36,7 @@ local RENAME_LIKENESS = 0.5
 ---@field last integer
 ---@field is_method boolean
 ---@field fingerprint number A hash that ignores comments and layout.
----@field was? integer Its index in the old file.
+---@field old_index? integer Its index in the old file.
 
 ---@class File
 ---@field path string
@@ -45,7 +45,7 @@ local RENAME_LIKENESS = 0.5
 ---@field stamp table Identifies this version without keeping it alive.
 ---@field is_idle? boolean The last merge did not load it, so `source` may be out of date.
 ---@field sites? Site[] Set when the file is first edited.
----@field outline? Outlined[]
+---@field outline? FunctionOutline[]
 ---@field protos? any[]
 
 ---@class Version
@@ -60,17 +60,17 @@ local versions = setmetatable({}, { __mode = "k" })
 
 ---@class Draft
 ---@field files table<string, File|false>
----@field places table<Site, Place|false>
+---@field locations table<Site, SourceLocation|false>
 ---@field lines table<string, { path: string, lines: table<integer, integer> }> By old path.
 ---@field has_new_code boolean
 ---@field used table<string, true>
----@field gone string[] Scripts that no longer exist.
+---@field deleted string[] Scripts that no longer exist.
 
 ---@type Draft The uncommitted changes of the merge in progress.
 local draft
 
 function code.drop_draft()
-  draft = { files = {}, places = {}, lines = {}, used = {}, gone = {}, has_new_code = false }
+  draft = { files = {}, locations = {}, lines = {}, used = {}, deleted = {}, has_new_code = false }
 end
 code.drop_draft()
 
@@ -78,20 +78,20 @@ code.drop_draft()
 function code.note_deletions(changed)
   for _, path in ipairs(changed) do
     if files[path] and select(3, bindings.read_text(path)) then
-      table.insert(draft.gone, path)
+      table.insert(draft.deleted, path)
     end
   end
 end
 
-function code.adopt_draft()
+function code.commit_draft()
   for path, file in pairs(draft.files) do
     files[path] = file or nil
   end
   for path, file in pairs(files) do
     file.is_idle = not draft.used[path]
   end
-  for site, place in pairs(draft.places) do
-    site.place = place
+  for site, location in pairs(draft.locations) do
+    site.location = location
   end
   code.drop_draft()
 end
@@ -128,18 +128,18 @@ local function link(old, new, comparison)
   if not old.sites then
     old.sites = {}
     for index, proto in ipairs(bytecode.list_prototypes(code.proto_of(old.chunk), {})) do
-      old.sites[index] = { place = { file = old, index = index } }
+      old.sites[index] = { location = { file = old, index = index } }
       code.register(proto, old, index, comparison.old_fingerprints[index])
     end
   end
   for _, site in ipairs(old.sites) do
-    draft.places[site] = false
+    draft.locations[site] = false
   end
   new.sites, new.outline, new.protos =
     {}, comparison.functions, bytecode.list_prototypes(code.proto_of(new.chunk), {})
   for index, proto in ipairs(new.protos) do
-    local site = old.sites[new.outline[index].was] or { place = false }
-    new.sites[index], draft.places[site] = site, { file = new, index = index }
+    local site = old.sites[new.outline[index].old_index] or { location = false }
+    new.sites[index], draft.locations[site] = site, { file = new, index = index }
     code.register(proto, new, index)
   end
   draft.has_new_code = draft.has_new_code or comparison.old_fingerprints[1] ~= new.outline[1].fingerprint
@@ -150,9 +150,9 @@ end
 local function link_to_predecessor(new)
   local old = files[new.path]
   local best = old and bindings.compare_sources(old.source, new.source)
-  for _, path in ipairs(old and {} or draft.gone) do
+  for _, path in ipairs(old and {} or draft.deleted) do
     local comparison = not draft.lines[path] and bindings.compare_sources(files[path].source, new.source)
-    if comparison and comparison.likeness >= (best and best.likeness or RENAME_LIKENESS) then
+    if comparison and comparison.similarity >= (best and best.similarity or RENAME_SIMILARITY) then
       old, best = files[path], comparison
     end
   end
@@ -209,13 +209,13 @@ function code.moved_line(path, line)
 end
 
 ---@param site Site
----@return Place|false
-function code.place_of(site)
-  local place = draft.places[site]
-  if place == nil then
-    return site.place
+---@return SourceLocation|false
+function code.location_of(site)
+  local location = draft.locations[site]
+  if location == nil then
+    return site.location
   end
-  return place
+  return location
 end
 
 ---@param fn function

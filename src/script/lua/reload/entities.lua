@@ -51,7 +51,7 @@ end
 local CAMERA, HUD, POINTS = private_key("camera"), private_key("hud"), private_key("points")
 entities.CAMERA, entities.HUD = CAMERA, HUD
 
-local NOTHING = {}
+local EMPTY = {}
 local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
 -- `native.init_layer` changes these columns. A view omits default values, so it would not reset them.
 local SET_FOR_LAYERS = { FIELD.anchor_x, FIELD.anchor_y, FIELD.red, FIELD.green, FIELD.blue }
@@ -78,10 +78,10 @@ function entities.view(handle)
   local view = table_new(0, 8)
   view[CLASS] = class
   put(view, IS_DEAD, not slot)
-  for key, value in next, own or NOTHING do
+  for key, value in next, own or EMPTY do
     view[key] = value
   end
-  for name, value in next, store.private[handle[0]] or NOTHING do
+  for name, value in next, store.private[handle[0]] or EMPTY do
     view[private_key(name)] = value
   end
   if not slot then
@@ -101,7 +101,7 @@ function entities.view(handle)
     end
   end
   local blend, flags = native.blend(slot), bit.band(store.flags[slot], ALL_FLAGS)
-  for key, mask in next, flags ~= 0 and FLAGS or NOTHING do
+  for key, mask in next, flags ~= 0 and FLAGS or EMPTY do
     view[key] = bit.band(flags, mask) ~= 0 or nil
   end
   put(view, PARENT, handles[parent])
@@ -116,7 +116,7 @@ end
 ---@param handle table
 ---@param kind number
 ---@return boolean
-function entities.is_part(graph, handle, kind)
+function entities.is_camera_or_hud(graph, handle, kind)
   if kind ~= KIND.camera and kind ~= KIND.layer then
     return false
   end
@@ -138,15 +138,15 @@ end
 ---Maps each parent of the given entities to its children.
 ---@param made table[]
 ---@return table<table, table[]>
-function entities.families(made)
-  local families = {}
+function entities.children_by_parent(made)
+  local children_by_parent = {}
   for _, handle in ipairs(made) do
     local parent = handles[native.parent(slot_of(handle) or 0)]
     if parent then
-      families[parent] = families[parent] or children_of(parent[0])
+      children_by_parent[parent] = children_by_parent[parent] or children_of(parent[0])
     end
   end
-  return families
+  return children_by_parent
 end
 
 ---@param slot integer
@@ -177,7 +177,7 @@ end
 local function write_fields(edit)
   local slot, class, has_private_changes = edit.object[0], edit.new[CLASS], false
   if edit.keys[CLASS] then
-    store.reclass(slot, class, store.copy_numbers(slot, false))
+    store.set_class(slot, class, store.copy_numbers(slot, false))
   end
   for key in pairs(edit.keys) do
     if private_names[key] then
@@ -334,7 +334,7 @@ end
 
 ---@param patch Patch
 function entities.apply(patch)
-  local edits, spared = patch.edits.entity, native.destroyed_count()
+  local edits, destroyed_before = patch.edits.entity, native.destroyed_count()
   adopt(edits)
   local doomed = reparent(edits)
   for _, edit in ipairs(doomed) do
@@ -348,8 +348,8 @@ function entities.apply(patch)
       tree.destroy(handle[0], true)
     end
   end
-  tree.release_destroyed(spared)
-  native.release_destroyed(spared)
+  tree.release_destroyed(destroyed_before)
+  native.release_destroyed(destroyed_before)
   for _, edit in ipairs(edits) do
     if slot_of(edit.object) then
       write(edit, patch)

@@ -12,6 +12,7 @@ local boot = require("game/boot")
 local build_graph = require("reload/build_graph")
 local context = require("core/context")
 local failure = require("core/failure")
+local gc = require("luajit/gc")
 local journal = require("core/journal")
 local snapshot = require("reload/snapshot")
 
@@ -50,7 +51,7 @@ function history.impose_limits()
       + build.snapshot.bytes
       + (build.graph and build.graph.size * BYTES_PER_VIEW + build.graph.entries * 32 or 0)
   end
-  if collectgarbage("count") > (bindings.memory_limit_kb + bytes / 1024) / 2 then
+  if collectgarbage("count") > (gc.limit_kb + bytes / 1024) / 2 then
     collectgarbage()
   end
   bindings.impose_limits(bytes)

@@ -17,7 +17,7 @@ local table_new = require("luajit/tables").new
 local views = require("reload/view")
 
 local IS_OBJECT = snapshot.IS_OBJECT
-local made_kind, match_key_of, free = Matcher.made_kind, Matcher.match_key_of, Matcher.free
+local made_kind, match_key_of, unmatched = Matcher.made_kind, Matcher.match_key_of, Matcher.unmatched
 
 local match = journal.exclude_from_snapshot {}
 
@@ -25,21 +25,21 @@ local match = journal.exclude_from_snapshot {}
 ---@param matcher Matcher
 ---@param old any
 ---@param new any
----@return boolean is_doubtful
+---@return boolean is_deferred
 local function propose(matcher, old, new)
   local kind = matcher:may_pair(old, new)
   if not kind or kind == "activity" then
     return false
   end
-  local likeness = (kind == "table" or kind == "class") and matcher:likeness(old, new)
+  local similarity = (kind == "table" or kind == "class") and matcher:similarity(old, new)
     or kind == "entity" and 0
     or 1
-  if likeness == 1 or rawequal(old, new) then
+  if similarity == 1 or rawequal(old, new) then
     matcher:take(old, new, kind)
     return false
   end
-  matcher.doubtful[#matcher.doubtful + 1] =
-    { old = old, new = new, likeness = likeness, order = #matcher.doubtful }
+  matcher.deferred[#matcher.deferred + 1] =
+    { old = old, new = new, similarity = similarity, order = #matcher.deferred }
   return kind == "table"
 end
 
@@ -79,12 +79,12 @@ end
 
 ---Matches the contents of the queued pairs, and of the pairs that this finds in turn.
 ---@param matcher Matcher
----@param leaves_children? boolean
-local function drain(matcher, leaves_children)
+---@param skips_children? boolean
+local function drain(matcher, skips_children)
   local queue, at = matcher.queue, 0
   while at < matcher.queued do
     local new = queue[at + 3]
-    local children = not leaves_children and matcher.new.children[new]
+    local children = not skips_children and matcher.new.children[new]
     if children and matcher.base.children[matcher.to_base[new]] then
       match_entities.pair_entities(matcher, matcher.base.children[matcher.to_base[new]], children)
     end
@@ -96,15 +96,15 @@ end
 
 ---Accepts the deferred pairs, the most similar first.
 ---@param matcher Matcher
-local function settle(matcher)
+local function resolve_deferred(matcher)
   drain(matcher)
-  while matcher.doubtful[1] do
-    local doubtful = matcher.doubtful
-    matcher.doubtful = {}
-    table.sort(doubtful, function(a, b)
-      return a.likeness > b.likeness or (a.likeness == b.likeness and a.order < b.order)
+  while matcher.deferred[1] do
+    local deferred = matcher.deferred
+    matcher.deferred = {}
+    table.sort(deferred, function(a, b)
+      return a.similarity > b.similarity or (a.similarity == b.similarity and a.order < b.order)
     end)
-    for _, pair in ipairs(doubtful) do
+    for _, pair in ipairs(deferred) do
       matcher:pair(pair.old, pair.new)
       drain(matcher)
     end
@@ -132,14 +132,14 @@ local function pair_keys(matcher)
       done[new] = true
       matcher:pair_groups(keys_of(matcher.base, old_view), keys_of(matcher.new, new_view), kind_of)
       walk(matcher, old_view, new_view, new)
-      settle(matcher)
+      resolve_deferred(matcher)
     end
   end
 end
 
 ---Matches the remaining upvalues: by file and name if all their closures were replaced, or by index if renamed.
 ---@param matcher Matcher
-local function pair_loose_cells(matcher)
+local function pair_remaining_cells(matcher)
   local function loose(graph, is_paired)
     local cells = {}
     for object, view in pairs(graph.views) do
@@ -170,7 +170,7 @@ end
 ---@param new BuildGraph
 ---@param known table<any, any> Pairs that are certain, from new object to old.
 ---@return Matches
-function match.products(base, new, known)
+function match.graphs(base, new, known)
   local matcher = setmetatable({
     base = base,
     new = new,
@@ -178,7 +178,7 @@ function match.products(base, new, known)
     taken = table_new(0, new.size),
     queue = {},
     queued = 0,
-    doubtful = {},
+    deferred = {},
     keyed = {},
   }, Matcher)
   matcher.entity_keys, matcher.lines_of = match_entities.keys(base)
@@ -195,8 +195,8 @@ function match.products(base, new, known)
   drain(matcher, true)
   match_entities.pair_unchanged_entities(matcher)
   matcher:pair_groups(
-    free(base.entities, matcher.taken),
-    free(new.entities, matcher.to_base),
+    unmatched(base.entities, matcher.taken),
+    unmatched(new.entities, matcher.to_base),
     matcher.entity_keys[2],
     true
   )
@@ -208,7 +208,7 @@ function match.products(base, new, known)
   drain(matcher)
   local function roots(graph, paired)
     local list = {}
-    for _, handle in ipairs(free(graph.entities, paired)) do
+    for _, handle in ipairs(unmatched(graph.entities, paired)) do
       list[#list + 1] = not graph.origins[graph.views[handle][entities.PARENT] or false] and handle or nil
     end
     return list
@@ -218,14 +218,14 @@ function match.products(base, new, known)
   match_entities.pair_entities(matcher, base.entities, new.entities)
   match_entities.pair_unchanged_activities(matcher)
   match_entities.pair_activities(matcher)
-  settle(matcher)
+  resolve_deferred(matcher)
   match_entities.pair_activities(matcher)
   matcher:pair_groups(base.closures, new.closures, function(_, fn)
     return code.identity_of(fn)
   end, true)
-  settle(matcher)
-  pair_loose_cells(matcher)
-  settle(matcher)
+  resolve_deferred(matcher)
+  pair_remaining_cells(matcher)
+  resolve_deferred(matcher)
   pair_keys(matcher)
   return matcher
 end

@@ -22,8 +22,8 @@ end
 ---@param olds table[]
 ---@param news table[]
 ---@return table<any, true>
-local function telling_keys(olds, news)
-  local values, telling = {}, {}
+local function stable_keys(olds, news)
+  local values, stable = {}, {}
   for _, view in ipairs(olds) do
     for key, value in next, view do
       if not IS_OBJECT[type(key)] then
@@ -35,20 +35,20 @@ local function telling_keys(olds, news)
   for _, view in ipairs(news) do
     for key, value in next, view do
       if values[key] and values[key][text_of(value)] then
-        telling[key] = true
+        stable[key] = true
       end
     end
   end
-  return telling
+  return stable
 end
 
 ---@param view table
----@param telling table<any, true>
+---@param stable table<any, true>
 ---@return string
-local function signature(view, telling)
+local function signature(view, stable)
   local pieces = {}
   for key, value in next, view do
-    pieces[#pieces + 1] = telling[key] and tostring(key) .. "=" .. text_of(value) or nil
+    pieces[#pieces + 1] = stable[key] and tostring(key) .. "=" .. text_of(value) or nil
   end
   table.sort(pieces)
   return table.concat(pieces, ",")
@@ -57,10 +57,10 @@ end
 ---Whether, for each key, the new numbers are one affine function of the old ones, as when a formula is edited.
 ---@param olds table[]
 ---@param news table[]
----@param telling table<any, true>
+---@param stable table<any, true>
 ---@return boolean
-local function is_formula_edit(olds, news, telling)
-  for key in pairs(telling) do
+local function is_affine_edit(olds, news, stable)
+  for key in pairs(stable) do
     local first_old, first_new, slope = tonumber(olds[1][key]) or 0, tonumber(news[1][key]) or 0, nil
     for index = 2, #news do
       local old, new = olds[index][key] or 0, news[index][key] or 0
@@ -82,19 +82,19 @@ end
 ---@param news table[]
 ---@return table<integer, integer>
 function match_by_value.find(olds, news)
-  local telling, waiting, found, count = telling_keys(olds, news), {}, {}, 0
+  local stable, waiting, found, count = stable_keys(olds, news), {}, {}, 0
   for index = #olds, 1, -1 do
-    local key = signature(olds[index], telling)
+    local key = signature(olds[index], stable)
     waiting[key] = waiting[key] or {}
     table.insert(waiting[key], index)
   end
   for index, view in ipairs(news) do
-    found[index] = table.remove(waiting[signature(view, telling)] or {})
+    found[index] = table.remove(waiting[signature(view, stable)] or {})
     count = count + (found[index] and 1 or 0)
   end
   local is_in_order = #olds == #news
     and count < #news
-    and (count * 2 <= #news or is_formula_edit(olds, news, telling))
+    and (count * 2 <= #news or is_affine_edit(olds, news, stable))
   return is_in_order and {} or found
 end
 

@@ -8,7 +8,7 @@ local entities = require("reload/entities")
 local journal = require("core/journal")
 local views = require("reload/view")
 
-local match_key_of, free = Matcher.match_key_of, Matcher.free
+local match_key_of, unmatched = Matcher.match_key_of, Matcher.unmatched
 
 local match_entities = journal.exclude_from_snapshot {}
 
@@ -33,7 +33,7 @@ function match_entities.keys(base)
     return function(graph, handle)
       local name = graph.views[handle].name
       local match_key = (name or select_lines) and match_key_of(graph, handle, "entity")
-      if not match_key or entities.is_part(graph, handle, match_key) then
+      if not match_key or entities.is_camera_or_hud(graph, handle, match_key) then
         return nil
       end
       return match_key
@@ -54,7 +54,7 @@ end
 ---@param news table[]
 function match_entities.pair_entities(matcher, olds, news)
   for _, key_of in ipairs(matcher.entity_keys) do
-    olds, news = free(olds, matcher.taken), free(news, matcher.to_base)
+    olds, news = unmatched(olds, matcher.taken), unmatched(news, matcher.to_base)
     if not olds[1] or not news[1] then
       return
     end
@@ -123,7 +123,7 @@ end
 ---@param matcher Matcher
 function match_entities.pair_activities(matcher)
   local olds, news =
-    free(matcher.base.activities, matcher.taken), free(matcher.new.activities, matcher.to_base)
+    unmatched(matcher.base.activities, matcher.taken), unmatched(matcher.new.activities, matcher.to_base)
   local numbers, count = {}, 0
   local function number(value)
     count = count + 1

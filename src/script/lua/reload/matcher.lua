@@ -19,7 +19,7 @@ local IS_OBJECT = snapshot.IS_OBJECT
 ---@field new BuildGraph
 ---@field queue any[] For each pair whose contents are yet to be matched: both views, and the new object.
 ---@field queued integer
----@field doubtful { old: any, new: any, likeness: number, order: integer }[] Deferred candidate pairs.
+---@field deferred { old: any, new: any, similarity: number, order: integer }[] Deferred candidate pairs.
 ---@field entity_keys function[]
 ---@field lines_of fun(graph: BuildGraph, entity: table): string
 ---@field keyed any[] New tables that have unmatched new objects as keys.
@@ -88,7 +88,7 @@ end
 
 ---The fraction of keys at which two views agree, from 0 to 1. Values that are objects agree if their types do.
 ---@return number
-function Matcher:likeness(old, new)
+function Matcher:similarity(old, new)
   local old_view, new_view, alike, all = self.base.views[old], self.new.views[new], 1, 1
   for key, value in next, new_view do
     if not IS_OBJECT[type(key)] then
@@ -121,7 +121,7 @@ end
 function Matcher:pair_lists(olds, news, only_by_value)
   local in_order = #olds == #news
   for index = 1, in_order and #news > 1 and #news or 0 do
-    in_order = in_order and self:likeness(olds[index], news[index]) == 1
+    in_order = in_order and self:similarity(olds[index], news[index]) == 1
   end
   if not in_order and olds[1] then
     for index, old_index in pairs(match_by_value.find(views_of(self.base, olds), views_of(self.new, news))) do
@@ -172,7 +172,7 @@ end
 ---@param list any[]
 ---@param paired table
 ---@return any[]
-local function free(list, paired)
+local function unmatched(list, paired)
   local found = {}
   for _, object in ipairs(list) do
     if not paired[object] then
@@ -182,6 +182,6 @@ local function free(list, paired)
   return found
 end
 
-Matcher.made_kind, Matcher.match_key_of, Matcher.free = made_kind, match_key_of, free
+Matcher.made_kind, Matcher.match_key_of, Matcher.unmatched = made_kind, match_key_of, unmatched
 
 return Matcher

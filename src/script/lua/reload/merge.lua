@@ -63,15 +63,15 @@ local MERGES_BETWEEN_FLUSHES = 10
 local merges_since_flush = 0
 
 ---@type Snapshot? The live game, while dry runs occupy the VM.
-local present
+local live_snapshot
 ---@type Snapshot[] To be dropped when the merge ends.
-local spent = {}
+local snapshots_to_drop = {}
 ---@type { name: string, params: table? } The arguments that the first scene was started with.
 local first_scene
 ---@type boolean Only the mod plan has changed, so loaded scripts are not read again.
 local keeps_files = false
----@type { plan: Plan, contains: boolean|"silently" }? The mod state that `merge.finish` restores.
-local former
+---@type { plan: Plan, isolates_errors: boolean|"silently" }? The mod state that `merge.finish` restores.
+local previous_mods
 -- Set after a merge, so that ticks step the collector. A game that allocates nothing would never trigger it.
 local has_garbage = false
 ---@type fun(path: string): string?, string?, boolean?, string? Selects the version of the files that a build sees.
@@ -118,7 +118,7 @@ end
 ---Whether a module belongs to the game or to an active mod.
 ---@param name string
 ---@return boolean
-local function is_on(name)
+local function is_module_active(name)
   local id = string.match(name, "^([^:]+):")
   return not id or mod_plan.current.ranks[id] ~= nil
 end
@@ -133,7 +133,7 @@ local function load_late_modules(log, is_baseline)
     log.inputs, log.recorded_inputs = {}, late_modules.inputs
     bindings.restore_random(late_modules.outcome)
     for _, module in ipairs(late_modules.modules) do
-      local source = is_on(module.name) and read_script(module.path)
+      local source = is_module_active(module.name) and read_script(module.path)
       if source then
         run_or_raise(code.compile, module.path, source)
         local ok, problem = attempt(modules.require, module.name)
@@ -149,7 +149,7 @@ end
 ---@param from Snapshot The game must already be in this state.
 ---@param is_baseline boolean
 ---@return BuildGraph graph, BuildLog log
-local function build_again(build, from, is_baseline)
+local function rerun_build(build, from, is_baseline)
   local log = build_graph.begin(from.seen, build.record, build.change, build.inputs)
   -- A trace would embed the addresses of the dry run's upvalues, in closures that are later joined to the game's.
   compiler.pause()
@@ -185,7 +185,7 @@ local function pair_modules(build, new)
 end
 
 ---@param to Snapshot
-local function travel(to)
+local function restore_snapshot(to)
   snapshot.restore(to)
   asset_swap.forget_placeholders()
 end
@@ -201,10 +201,10 @@ local function rebuild_baseline()
     return nil, nil, true
   end
   for _, build in ipairs(history.builds) do
-    travel(build.snapshot)
+    restore_snapshot(build.snapshot)
     compiler.flush()
-    local base, new = build.graph, build_again(build, build.snapshot, true)
-    patch.rebase(base, new, match.products(base, new, pair_modules(build, new)))
+    local base, new = build.graph, rerun_build(build, build.snapshot, true)
+    patch.rebase(base, new, match.graphs(base, new, pair_modules(build, new)))
     build.graph = new
   end
   history.mark_baseline_rebuilt()
@@ -235,19 +235,19 @@ local function build_edited()
   local patches, builds, replaced = {}, {}, {}
   local kept = {}
   for _, build in ipairs(history.builds) do
-    kept[#kept + 1] = (not build.work or is_on(build.record.name)) and build or nil
+    kept[#kept + 1] = (not build.work or is_module_active(build.record.name)) and build or nil
   end
   for index, build in ipairs(kept) do
     local from = build.snapshot
-    travel(from)
+    restore_snapshot(from)
     if index > 1 then
       patch.apply_all(patches, { build.record, build.change })
       compiler.flush()
       from = snapshot.capture { build.record, build.change }
-      spent[#spent + 1] = from
+      snapshots_to_drop[#snapshots_to_drop + 1] = from
     end
-    local new, log = build_again(build, from, false)
-    local matches = match.products(build.graph, new, pair_modules(build, new))
+    local new, log = rerun_build(build, from, false)
+    local matches = match.graphs(build.graph, new, pair_modules(build, new))
     patches[index] = patch.between(build.graph, new, matches, replaced)
     builds[index] = {
       record = build.record,
@@ -276,7 +276,7 @@ local function postpone_collection()
   if has_garbage then
     collectgarbage()
   end
-  gc.hold_off(1 + 0.5 * bindings.memory_limit_kb / collectgarbage("count"))
+  gc.defer_until_growth(1 + 0.5 * gc.limit_kb / collectgarbage("count"))
 end
 
 ---@param changed string[]? The changed files, or nil if only the mod plan has changed.
@@ -285,38 +285,40 @@ function merge.run(changed)
   bindings.lift_limits()
   postpone_collection()
   -- Traces are often flushed at the end, so only very hot code is worth compiling.
-  compiler.set_reluctant(true)
+  compiler.set_high_thresholds(true)
   local notes = {}
   local read_edited = read_from_disk(notes)
   -- Rerunning the start-up can only touch objects that existed before it, so a partial snapshot will do.
-  local is_simple = #history.builds == 1 and not history.needs_baseline
-  present, context.is_dry_run = snapshot.capture(nil, is_simple and history.builds[1].snapshot or nil), true
-  keeps_files, former = not changed, { plan = mod_plan.current, contains = ownership.contains }
+  local is_start_only = #history.builds == 1 and not history.needs_baseline
+  live_snapshot, context.is_dry_run =
+    snapshot.capture(nil, is_start_only and history.builds[1].snapshot or nil), true
+  keeps_files, previous_mods =
+    not changed, { plan = mod_plan.current, isolates_errors = ownership.isolates_errors }
   if history.needs_baseline then
-    ownership.set_containment("silently")
+    ownership.set_error_isolation("silently")
     mod_plan.use(mod_plan.current, true)
     rebuild_baseline()
   end
-  ownership.set_containment(false)
+  ownership.set_error_isolation(false)
   loader.plan_merge(changed)
   read_script = read_edited
   code.note_deletions(changed or {})
   asset_swap.note_changes(changed or {})
   local patches, builds = build_edited()
 
-  travel(present)
+  restore_snapshot(live_snapshot)
   context.is_dry_run = false
-  if is_simple and patch.may_fail(patches[1]) then
-    spent[#spent + 1], present = present, snapshot.capture()
+  if is_start_only and patch.may_fail(patches[1]) then
+    snapshots_to_drop[#snapshots_to_drop + 1], live_snapshot = live_snapshot, snapshot.capture()
   end
   asset_swap.swap(notes)
   for _, job in ipairs(preload.held) do
     job.record.is_stale = job.record.is_stale or code.is_edited()
   end
-  local wraps = wrap.detach_those_of_play()
+  local wraps = wrap.detach_play_wraps()
   local code_notes, needs_flush = patch.apply_all(patches, wraps)
   merges_since_flush = merges_since_flush + 1
-  if needs_flush or not is_simple or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
+  if needs_flush or not is_start_only or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
     merges_since_flush = 0
     compiler.flush()
   end
@@ -324,40 +326,41 @@ function merge.run(changed)
     wrap.attach(claim)
   end
   retry_what_failed()
-  code.adopt_draft()
-  update.forget_loops()
+  code.commit_draft()
+  update.discard_loops()
   -- The snapshots captured during the dry runs replace the old ones, which are dropped.
-  spent = { present, is_simple and spent[1] or nil }
+  snapshots_to_drop = { live_snapshot, is_start_only and snapshots_to_drop[1] or nil }
   for index = 2, #history.builds do
-    spent[index] = history.builds[index].snapshot
+    snapshots_to_drop[index] = history.builds[index].snapshot
   end
   history.replace_builds(builds)
-  present, former.plan = nil, mod_plan.current
+  live_snapshot, previous_mods.plan = nil, mod_plan.current
   return errors.keys_of(notes, code_notes)
 end
 
 ---Cleans up after `merge.run`, and rolls the game back if that failed.
 function merge.finish()
   bindings.lift_limits()
-  if present then
-    travel(present)
+  if live_snapshot then
+    restore_snapshot(live_snapshot)
     compiler.flush()
-    spent[#spent + 1] = present
+    snapshots_to_drop[#snapshots_to_drop + 1] = live_snapshot
   end
-  for _, captured in ipairs(spent) do
+  for _, captured in ipairs(snapshots_to_drop) do
     snapshot.drop(captured)
   end
-  if former then
-    ownership.set_containment(former.contains)
-    mod_plan.use(former.plan)
+  if previous_mods then
+    ownership.set_error_isolation(previous_mods.isolates_errors)
+    mod_plan.use(previous_mods.plan)
   end
-  present, spent, former = nil, {}, nil
+  live_snapshot, snapshots_to_drop, previous_mods = nil, {}, nil
   context.is_dry_run, context.build_log, read_script = false, false, bindings.read_text
   compiler.resume()
-  compiler.set_reluctant(false)
+  compiler.set_high_thresholds(false)
   code.drop_draft()
   asset_swap.forget_all()
   has_garbage = true
+  gc.apply_settings()
   collectgarbage("restart")
   history.impose_limits()
 end

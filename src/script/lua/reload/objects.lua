@@ -27,14 +27,14 @@ function view.table(subject)
   for key, value in next, subject do
     own[key] = value
   end
-  local mode = snapshot.weakness(own[META])
+  local mode = snapshot.weak_mode(own[META])
   return mode and setmetatable(own, { __mode = mode, kind = "table" }) or own
 end
 
 function view.class(class)
   local own, info = view.table(class), store.class_info[class]
   own[META] = own[META].__index
-  info = store.class_info[info.stands_for or class]
+  info = store.class_info[info.alias_of or class]
   info.shape = info.shape
     or table.concat(info.numbers, " ")
       .. "|"
@@ -144,7 +144,7 @@ function write.class(edit)
       info.properties, info.layout, info.numbers, info.initial_keys
     live.shape = info.shape
     for slot, own_numbers in pairs(numbers) do
-      store.reclass(slot, class, own_numbers)
+      store.set_class(slot, class, own_numbers)
     end
   end
 end
@@ -152,9 +152,9 @@ end
 ---@param slot integer
 ---@return boolean
 local function has_class_update(slot)
-  events.spell_out(slot)
+  events.materialise_implicit(slot)
   for _, listener in ipairs(events.listeners[slot] or {}) do
-    if events.is_of_class(listener) then
+    if events.is_class_updater(listener) then
       return true
     end
   end
@@ -177,7 +177,7 @@ end
 ---spawned during play that still have the old ones.
 ---@param edit Edit
 ---@param patch Patch
-function objects.follow_class(edit, patch)
+function objects.update_instances(edit, patch)
   local class, copied = edit.object, {}
   for _, key in ipairs(store.class_info[class].initial_keys or {}) do
     copied[#copied + 1] = edit.keys[key] and edit.new[key] ~= nil and key or nil

@@ -37,7 +37,7 @@ local PLAIN_KINDS = { "table", "cell", "closure", "thread", "class" }
 ---@param fn function
 ---@param base BuildGraph
 ---@param to_base table
-local function join(fn, base, to_base)
+local function join_upvalues(fn, base, to_base)
   for index = 1, 255 do
     if not debug.getupvalue(fn, index) then
       break
@@ -108,7 +108,7 @@ end
 ---The old view of an object that predates both builds: its state before the new build, plus the old build's writes.
 ---That way each build counts only for the keys that it changed.
 ---@return table
-local function old_view_of_older(object, base, new)
+local function old_view_of_preexisting(object, base, new)
   local old, written = view.translated(new.before[object] or new.untouched[object], {}), base.views[object]
   for key in pairs(written and view.differences(base.before[object] or {}, written) or {}) do
     old[key] = written[key]
@@ -125,9 +125,9 @@ local function list_edits(made, changed, taken)
     changed[#changed + 1] = new.untouched[object] and object or nil
   end
   for _, object in ipairs(changed) do
-    local own, is_older =
+    local own, is_preexisting =
       new.views[object] or new.untouched[object], new.before[object] or new.untouched[object]
-    local old = is_older and old_view_of_older(object, base, new)
+    local old = is_preexisting and old_view_of_preexisting(object, base, new)
       or taken[object] and base.views[object]
       or nil
     old = old and view.translated(old, made.replaced)
@@ -200,7 +200,7 @@ function patch.between(base, new, matches, replaced)
         and view.translates_to(base.views[old], own, to_base)
       )
     then
-      join(fn, base, to_base)
+      join_upvalues(fn, base, to_base)
       if old then
         replaced[old], to_base[fn] = fn, nil
       end
@@ -234,7 +234,7 @@ local function apply(made)
     for _, edit in ipairs(made.edits[kind]) do
       objects.write[kind](edit, made)
       if rawequal(edit.object, actions.bound) then
-        actions.follow_bindings()
+        actions.bindings_changed()
       end
     end
   end
@@ -274,7 +274,7 @@ function patch.apply_all(patches, root)
   for _, made in ipairs(patches) do
     for _, edit in ipairs(made.edits.class) do
       if edit.old then
-        objects.follow_class(edit, made)
+        objects.update_instances(edit, made)
       end
     end
   end

@@ -34,8 +34,8 @@ snapshot.IS_OBJECT = IS_OBJECT
 ---@field ends integer[] For each table, where its keys and values end in `entries`.
 ---@field entries any[]
 ---@field functions function[]
----@field function_ends integer[] For each function, where its upvalues end in `variables`.
----@field variables any[]
+---@field function_ends integer[] For each function, where its upvalues end in `upvalues`.
+---@field upvalues any[]
 ---@field threads thread[]
 ---@field state? userdata The Rust state.
 ---@field building_scene? SceneRecord
@@ -66,7 +66,7 @@ end
 
 ---@param meta any
 ---@return string? mode
-function snapshot.weakness(meta)
+function snapshot.weak_mode(meta)
   local mode = meta and rawget(meta, "__mode")
   return type(mode) == "string" and mode or nil
 end
@@ -89,7 +89,7 @@ function snapshot.list(root, only)
       end
     end
   end
-  local function glimpse(value)
+  local function visit_weakly(value)
     if IS_OBJECT[type(value)] then
       seen[value] = seen[value] or "weakly"
     end
@@ -97,7 +97,7 @@ function snapshot.list(root, only)
   local function copy_weak(subject, mode)
     local copy = setmetatable({}, { __mode = mode })
     local visit_key, visit_value =
-      string.find(mode, "k") and glimpse or visit, string.find(mode, "v") and glimpse or visit
+      string.find(mode, "k") and visit_weakly or visit, string.find(mode, "v") and visit_weakly or visit
     for key, value in next, subject do
       copy[key] = value
       visit_key(key)
@@ -112,15 +112,15 @@ function snapshot.list(root, only)
     visit(object)
   end
 
-  local tables, metatables, ends, entries, functions, function_ends, variables, threads =
+  local tables, metatables, ends, entries, functions, function_ends, upvalues, threads =
     {}, {}, {}, {}, {}, {}, {}, {}
-  local table_count, entry_count, function_count, variable_count = 0, 0, 0, 0
+  local table_count, entry_count, function_count, upvalue_count = 0, 0, 0, 0
   while queued > 0 do
     local object = queue[queued]
     queued = queued - 1
     local meta = type(object) == "table" and (getmetatable(object) or false)
-    if meta and snapshot.weakness(meta) then
-      weak[object] = copy_weak(object, snapshot.weakness(meta))
+    if meta and snapshot.weak_mode(meta) then
+      weak[object] = copy_weak(object, snapshot.weak_mode(meta))
     elseif type(object) == "table" then
       for key, value in next, object do
         entries[entry_count + 1], entries[entry_count + 2], entry_count = key, value, entry_count + 2
@@ -140,12 +140,12 @@ function snapshot.list(root, only)
         if not name or name == "" then
           break
         end
-        variable_count = variable_count + 1
-        variables[variable_count] = value
+        upvalue_count = upvalue_count + 1
+        upvalues[upvalue_count] = value
         visit(value)
       end
       function_count = function_count + 1
-      functions[function_count], function_ends[function_count] = object, variable_count
+      functions[function_count], function_ends[function_count] = object, upvalue_count
       visit(getfenv(object))
     else
       threads[#threads + 1] = object
@@ -163,9 +163,9 @@ function snapshot.list(root, only)
     entries = entries,
     functions = functions,
     function_ends = function_ends,
-    variables = variables,
+    upvalues = upvalues,
     threads = threads,
-    bytes = 32 * (entry_count + variable_count) + 200 * (table_count + function_count),
+    bytes = 32 * (entry_count + upvalue_count) + 200 * (table_count + function_count),
   }
 end
 
@@ -189,7 +189,7 @@ end
 ---@param first integer
 ---@param last integer
 ---@return boolean
-local function still_holds(subject, entries, first, last)
+local function is_unchanged(subject, entries, first, last)
   for index = first, last, 2 do
     if not rawequal(rawget(subject, entries[index]), entries[index + 1]) then
       return false
@@ -207,7 +207,7 @@ local function restore_all(captured)
   local entries, first = captured.entries, 1
   for index, subject in ipairs(captured.tables) do
     local last, meta = captured.ends[index], captured.metatables[index] or nil
-    if not still_holds(subject, entries, first, last) then
+    if not is_unchanged(subject, entries, first, last) then
       table_clear(subject)
       for at = first, last, 2 do
         rawset(subject, entries[at], entries[at + 1])
@@ -224,10 +224,10 @@ local function restore_all(captured)
       rawset(subject, key, value)
     end
   end
-  local variables, before = captured.variables, 0
+  local upvalues, before = captured.upvalues, 0
   for index, fn in ipairs(captured.functions) do
     for at = before + 1, captured.function_ends[index] do
-      setupvalue(fn, at - before, variables[at])
+      setupvalue(fn, at - before, upvalues[at])
     end
     before = captured.function_ends[index]
   end
@@ -264,11 +264,11 @@ function snapshot.replace(listed, replaced)
       end
     end
   end
-  local variables, before = listed.variables, 0
+  local upvalues, before = listed.upvalues, 0
   for index, fn in ipairs(listed.functions) do
     for at = before + 1, listed.function_ends[index] do
-      if replaced[variables[at]] then
-        setupvalue(fn, at - before, replaced[variables[at]])
+      if replaced[upvalues[at]] then
+        setupvalue(fn, at - before, replaced[upvalues[at]])
         touched[#touched + 1] = fn
       end
     end

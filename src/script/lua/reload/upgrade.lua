@@ -26,12 +26,12 @@ end
 
 ---Returns a factory for closures of one source function. They share a prototype, as the JIT needs them to, which they
 ---would not if each were loaded from bytecode. The text is padded with newlines to keep its line numbers.
----@param place Place|{ factory: function? }
+---@param location SourceLocation|{ factory: function? }
 ---@return function
-local function factory_of(place)
-  if not place.factory then
-    local file, outlined = place.file, place.file.outline[place.index]
-    local names = table.concat(bytecode.upvalue_names(file.protos[place.index]), ",")
+local function factory_of(location)
+  if not location.factory then
+    local file, outlined = location.file, location.file.outline[location.index]
+    local names = table.concat(bytecode.upvalue_names(file.protos[location.index]), ",")
     local source = table.concat {
       "return function() local moonstage_holder = {} ",
       -- The upvalues are assigned, or the JIT would treat them as constants.
@@ -42,23 +42,23 @@ local function factory_of(place)
       string.sub(file.source, outlined.first, outlined.last),
       " return moonstage_holder.made end",
     }
-    place.factory = assert(loadstring(source, "@" .. file.path))()
-    for offset, proto in ipairs(bytecode.list_prototypes(code.proto_of(place.factory()), {})) do
-      code.register(proto, file, place.index + offset - 1)
+    location.factory = assert(loadstring(source, "@" .. file.path))()
+    for offset, proto in ipairs(bytecode.list_prototypes(code.proto_of(location.factory()), {})) do
+      code.register(proto, file, location.index + offset - 1)
     end
   end
-  return place.factory
+  return location.factory
 end
 
 ---Returns a function that finds an upvalue which a closure never captured, in the closures of its enclosing functions.
 ---It succeeds only if all those closures share the variable, as they do for a file's locals.
 ---@param listed Snapshot
 ---@param replaced table
----@return fun(place: Place, name: string): function?, integer?
-local function lender_finder(listed, replaced)
+---@return fun(location: SourceLocation, name: string): function?, integer?
+local function upvalue_finder(listed, replaced)
   local closures, answers = nil, {}
 
-  local function agreed(site, name)
+  local function shared_upvalue(site, name)
     if not closures then
       closures = {}
       for _, fn in ipairs(listed.functions) do
@@ -69,21 +69,21 @@ local function lender_finder(listed, replaced)
         end
       end
     end
-    local lender, at
+    local holder, at
     for _, old in ipairs(closures[site] or {}) do
       local fn = replaced[old] or old
       local index = index_of(fn, name)
-      if index and lender and debug.upvalueid(fn, index) ~= debug.upvalueid(lender, at) then
+      if index and holder and debug.upvalueid(fn, index) ~= debug.upvalueid(holder, at) then
         return {}
       elseif index then
-        lender, at = fn, index
+        holder, at = fn, index
       end
     end
-    return { lender, at }
+    return { holder, at }
   end
 
-  return function(place, name)
-    local file, index = place.file, place.index
+  return function(location, name)
+    local file, index = location.file, location.index
     while index > 1 do
       index = file.outline[index].parent
       local site = file.sites[index]
@@ -98,7 +98,7 @@ local function lender_finder(listed, replaced)
         return nil
       end
       answers[site] = answers[site] or {}
-      answers[site][name] = answers[site][name] or agreed(site, name)
+      answers[site][name] = answers[site][name] or shared_upvalue(site, name)
       if answers[site][name][1] then
         return answers[site][name][1], answers[site][name][2]
       end
@@ -107,37 +107,37 @@ local function lender_finder(listed, replaced)
 end
 
 ---@param old function
----@param place Place
----@param find_lender function
+---@param location SourceLocation
+---@param find_upvalue function
 ---@return function? new, string? missing
-local function remake(old, place, find_lender)
-  local new = setfenv(factory_of(place)(), getfenv(old))
+local function recreate(old, location, find_upvalue)
+  local new = setfenv(factory_of(location)(), getfenv(old))
   for index = 1, 255 do
     local name = debug.getupvalue(new, index)
     if not name then
       break
     end
-    local lender, at = old, index_of(old, name)
+    local holder, at = old, index_of(old, name)
     if not at then
-      lender, at = find_lender(place, name)
+      holder, at = find_upvalue(location, name)
     end
     if not at then
       return nil, name
     end
-    debug.upvaluejoin(new, index, lender, at)
+    debug.upvaluejoin(new, index, holder, at)
   end
   return new
 end
 
 ---The "path:line: " prefix for a note about a function, at its line in the edited file if it still exists.
 ---@param fn function
----@param place Place|false
+---@param location SourceLocation|false
 ---@return string
-local function note_start(fn, place)
+local function note_prefix(fn, location)
   local info = debug.getinfo(fn, "S")
   local path, line = string.sub(info.source, 2), info.linedefined
-  if place then
-    path, line = place.file.path, place.file.outline[place.index].line
+  if location then
+    path, line = location.file.path, location.file.outline[location.index].line
   end
   return string.format("%s:%d: ", path, line)
 end
@@ -147,28 +147,28 @@ end
 ---@param replaced table
 ---@param notes table<string, true>
 function upgrade.closures(listed, replaced, notes)
-  local outdated, places = {}, {}
+  local outdated, locations = {}, {}
   for _, fn in ipairs(code.was_ever_edited() and listed.functions or {}) do
     local version = not replaced[fn] and code.version_of(fn)
-    local place = version and code.place_of(version.site)
-    if place == false and version then
-      notes[note_start(fn, false) .. "this function was deleted, but is still held and keeps its old code"] =
+    local location = version and code.location_of(version.site)
+    if location == false and version then
+      notes[note_prefix(fn, false) .. "this function was deleted, but is still held and keeps its old code"] =
         true
-    elseif place and version and place.file.stamp ~= version.stamp and place.index > 1 then
-      outdated[#outdated + 1], places[fn] = fn, place
+    elseif location and version and location.file.stamp ~= version.stamp and location.index > 1 then
+      outdated[#outdated + 1], locations[fn] = fn, location
     end
   end
   -- Outer functions first, since inner ones borrow upvalues from them.
   table.sort(outdated, function(a, b)
-    return places[a].index < places[b].index
+    return locations[a].index < locations[b].index
   end)
-  local find_lender = lender_finder(listed, replaced)
+  local find_upvalue = upvalue_finder(listed, replaced)
   for _, fn in ipairs(outdated) do
-    local new, missing = remake(fn, places[fn], find_lender)
+    local new, missing = recreate(fn, locations[fn], find_upvalue)
     replaced[fn] = new
     if not new then
       local problem = "closures made earlier keep their old code, since they never held the variable "
-      notes[note_start(fn, places[fn]) .. problem .. missing] = true
+      notes[note_prefix(fn, locations[fn]) .. problem .. missing] = true
     end
   end
 end
@@ -181,10 +181,10 @@ local function edited_frame(thread)
   snapshot.walk_thread(thread, function(fn, level, index)
     local version = not start and not index and code.version_of(fn)
     is_in_edited_file = is_in_edited_file or (not index and code.is_being_replaced(fn))
-    local place = version and code.place_of(version.site)
-    local outlined = place and place.file.outline and place.file.outline[place.index]
-    if version and (not place or outlined and outlined.fingerprint ~= version.fingerprint) then
-      start, line = note_start(fn, place or false), debug.getinfo(thread, level, "l").currentline
+    local location = version and code.location_of(version.site)
+    local outlined = location and location.file.outline and location.file.outline[location.index]
+    if version and (not location or outlined and outlined.fingerprint ~= version.fingerprint) then
+      start, line = note_prefix(fn, location or false), debug.getinfo(thread, level, "l").currentline
     end
   end)
   return start, line, is_in_edited_file

@@ -55,7 +55,7 @@ env.pairs, env.next = ordered.pairs, ordered.next
 debug.setmetatable("", { __index = env.string })
 
 -- C functions that call Lua back use the native stack, and LuaJIT does not check it for overflow.
-local function refuse_deep_nesting()
+local function check_stack_depth()
   if native.stack_is_deep() then
     fail("stack overflow: calls through gsub, format, sort, load or coroutines are nested too deeply")
   end
@@ -65,18 +65,18 @@ local format, gsub, sort, resume, wrap =
   string.format, string.gsub, table.sort, coroutine.resume, coroutine.wrap
 
 function env.string.format(...)
-  refuse_deep_nesting()
+  check_stack_depth()
   return format(...)
 end
 
 function env.string.gsub(...)
-  refuse_deep_nesting()
-  patterns.try_gsub(...)
+  check_stack_depth()
+  patterns.check_gsub(...)
   return gsub(...)
 end
 
 function env.table.sort(...)
-  refuse_deep_nesting()
+  check_stack_depth()
   return sort(...)
 end
 
@@ -88,7 +88,7 @@ local function resumed(thread, ok, ...)
 end
 
 function env.coroutine.resume(thread, ...)
-  refuse_deep_nesting()
+  check_stack_depth()
   return resumed(thread, resume(thread, ...))
 end
 
@@ -102,7 +102,7 @@ end
 ---@param fn any
 ---@return thread
 function env.coroutine.create(fn)
-  if not journal.is_kept or type(fn) ~= "function" then
+  if not journal.is_enabled or type(fn) ~= "function" then
     return coroutine.create(fn)
   end
   -- A reload cannot reach the function of a coroutine that has not started, so it is boxed where one can.
@@ -121,13 +121,13 @@ function env.coroutine.wrap(fn)
   end
   local thread = env.coroutine.create(fn)
   return journal.wrapper(function(...)
-    refuse_deep_nesting()
+    check_stack_depth()
     return rethrow(thread, resume(thread, ...))
   end)
 end
 
 function env.os.time(date)
-  refuse_deep_nesting()
+  check_stack_depth()
   return date == nil and journal.external_number("time", os.time()) or os.time(date)
 end
 
@@ -145,7 +145,7 @@ end
 
 function env.xpcall(fn, handler, ...)
   check.func(handler, "xpcall's handler")
-  refuse_deep_nesting()
+  check_stack_depth()
   return xpcall(fn, function(problem)
     -- Skip the script's handler after a timeout, since it would run where the watchdog's hook cannot stop it.
     if native.timed_out() or native.stack_is_deep() then
@@ -191,7 +191,7 @@ function sandbox.compile(source, name, globals)
 end
 
 function env.load(source, name, _, globals)
-  refuse_deep_nesting()
+  check_stack_depth()
   if type(source) == "function" then
     local pieces = {}
     repeat

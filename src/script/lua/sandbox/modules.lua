@@ -32,15 +32,15 @@ function modules.provide(name, module)
   loaded[name] = loaded[name] or module
 end
 
----@class Home The search path and the globals for the modules of the game or of one mod.
+---@class SearchPath The search path and the globals for the modules of the game or of one mod.
 ---@field env table
 ---@field folder string
 ---@field test_folder? string
 
----@type Home
+---@type SearchPath
 modules.game = { env = env, folder = bindings.scripts_prefix }
 
----@type table<string, Home> By id, for the enabled mods.
+---@type table<string, SearchPath> By id, for the enabled mods.
 modules.mods = {}
 
 ---Resolves `name`, as required by `caller`, to its qualified form: "id:name" for a mod's, plain for the game's.
@@ -53,8 +53,8 @@ function modules.qualify(name, caller)
 end
 
 ---@param qualified string
----@return Home home, string name, string? id
-local function home_of(qualified)
+---@return SearchPath search_path, string name, string? id
+local function search_path_of(qualified)
   local id, name = string.match(qualified, "^([^:/\\]+):(.*)$")
   if id and not modules.mods[id] then
     local advice = "; a mod is there once it has loaded, and should be under [depends] in a mod that needs it"
@@ -93,16 +93,16 @@ end
 ---@param qualified string
 ---@return string path, string source
 local function find(qualified)
-  local home, name, id = home_of(qualified)
+  local search_path, name, id = search_path_of(qualified)
   if string.find("." .. name .. ".", "[./][./]") then
     fail(
       "cannot require %s: a name starts in %s, with single dots between folders",
       errors.show(name),
-      home.folder == "" and "the game's folder" or home.folder
+      search_path.folder == "" and "the game's folder" or search_path.folder
     )
   end
   local stem, near = string.gsub(name, "%.", "/"), nil
-  for _, folder in ipairs { home.folder, home.test_folder } do
+  for _, folder in ipairs { search_path.folder, search_path.test_folder } do
     for _, path in ipairs { folder .. stem .. ".lua", folder .. stem .. "/init.lua" } do
       local source, problem, is_missing, suggestion = journal.reloader.read_script(path)
       if source then
@@ -113,7 +113,7 @@ local function find(qualified)
       near = near or suggestion
     end
   end
-  local first = home.folder .. stem
+  local first = search_path.folder .. stem
   local hint = string.match(name, "%.lua$") and " (leave out .lua)"
     or near and " (did you mean " .. near .. "?)"
     or id and string.format(' (for a module of the game, write "game:%s")', name)
@@ -132,7 +132,7 @@ local function find(qualified)
 end
 
 ---@param path string
-local function refuse_cycle(path)
+local function check_no_cycle(path)
   for index, outer in ipairs(loading) do
     if outer == path then
       fail(
@@ -148,9 +148,9 @@ end
 ---@param path string
 ---@param source string
 local function load_file(name, path, source)
-  local home, own_name, id = home_of(name)
+  local search_path, own_name, id = search_path_of(name)
   local chunk, depth =
-    (journal.reloader.compile_script or modules.compile)(path, source, home.env), #loading + 1
+    (journal.reloader.compile_script or modules.compile)(path, source, search_path.env), #loading + 1
   local outer = context.mod
   loading[depth], context.mod = path, id or false
   local ok, value = xpcall(call_stack.call, failure.capture, chunk, own_name)
@@ -173,7 +173,7 @@ function modules.require(name)
   local path, source = find(name)
   -- A script that clears package.loaded wants the file run again.
   if values[path] == nil or modules.paths[name] then
-    refuse_cycle(path)
+    check_no_cycle(path)
     journal.reloader.load_module(load_file, name, path, source)
   end
   loaded[name], modules.paths[name] = values[path], path

@@ -62,7 +62,7 @@ local orders = journal.exclude_from_snapshot(setmetatable({}, { __mode = "kv" })
 ---@param subject table
 ---@param seen any[]
 ---@return boolean
-local function still_has(subject, seen)
+local function keys_unchanged(subject, seen)
   local count = 0
   for key in native_next, subject do
     count = count + 1
@@ -77,7 +77,7 @@ end
 ---@return Order
 local function order_of(subject)
   local order = orders[subject]
-  if order and still_has(subject, order.seen) then
+  if order and keys_unchanged(subject, order.seen) then
     return order
   end
   local seen, count, only_type, is_list = {}, 0, nil, true
@@ -103,7 +103,7 @@ end
 ---@param keys any[]
 ---@param key any
 ---@return integer
-local function position(keys, key)
+local function upper_bound(keys, key)
   local low, high = 0, #keys
   while low < high do
     local middle = math.ceil((low + high) / 2)
@@ -124,7 +124,7 @@ local function step(order, previous)
   if previous == nil then
     index = 0
   elseif not rawequal(keys[index], previous) then
-    index = position(keys, previous)
+    index = upper_bound(keys, previous)
   end
   while true do
     index = index + 1
@@ -148,7 +148,7 @@ local function expect_table(name, subject)
   end
 end
 
-local MOST_KEYS, MOST_SHAPES = 24, 20000
+local MAX_SHAPE_KEYS, MAX_SHAPES = 24, 20000
 local STEP, FIRST = {}, {}
 
 -- The trie of shapes. A node maps each next key to a child node, and `STEP` to its iterator.
@@ -176,7 +176,7 @@ end
 ---@param subject table
 ---@return function?
 local function shared_iterator(subject)
-  if shapes.count > MOST_SHAPES then
+  if shapes.count > MAX_SHAPES then
     shapes.root, shapes.count = {}, 0
   end
   local shape, count = shapes.root, 0
@@ -184,7 +184,7 @@ local function shared_iterator(subject)
     local longer = shape[key]
     count = count + 1
     if not longer then
-      if count > MOST_KEYS or type(key) ~= "string" and type(key) ~= "number" then
+      if count > MAX_SHAPE_KEYS or type(key) ~= "string" and type(key) ~= "number" then
         return nil
       end
       longer = {}

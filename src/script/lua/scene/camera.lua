@@ -13,14 +13,14 @@ local get, set = store.get, store.set
 local camera = {}
 
 ---@type table[] The cameras to update each tick: those that were ever given a target, bounds, a shake or a setting.
-local steered = {}
+local active_cameras = {}
 
 ---@param slot integer
 ---@param private table
-local function enlist(slot, private)
+local function activate(slot, private)
   if not private.is_steered then
     private.is_steered = true
-    steered[#steered + 1] = store.handles[slot]
+    active_cameras[#active_cameras + 1] = store.handles[slot]
   end
 end
 
@@ -55,10 +55,10 @@ end
 ---@param private table
 local function keep_in_bounds(slot, private)
   for index, axis in ipairs(private.bounds and AXES or {}) do
-    local start, length, reach =
+    local start, length, extent =
       private.bounds[index], private.bounds[index + 2], visible_size(slot, axis) / 2
-    local inside = math.min(math.max(get(slot, axis.at), start + reach), start + length - reach)
-    set(slot, axis.at, length <= 2 * reach and start + length / 2 or inside)
+    local inside = math.min(math.max(get(slot, axis.at), start + extent), start + length - extent)
+    set(slot, axis.at, length <= 2 * extent and start + length / 2 or inside)
   end
 end
 
@@ -98,7 +98,7 @@ end
 ---@param slot integer
 ---@param private table
 ---@param dt number Pass `math.huge` to snap to the goal.
-local function steer(slot, private, dt)
+local function update_camera(slot, private, dt)
   local point = followed_point(private)
   for index, axis in ipairs(AXES) do
     local at, goal = get(slot, axis.at), private[axis.aim]
@@ -128,23 +128,23 @@ end
 local function shake(slot, jolt, dt)
   jolt.age = jolt.age + dt
   local age = jolt.age
-  local reach = age < jolt.seconds - 1e-6 and jolt.amount * (1 - age / jolt.seconds) or 0
+  local extent = age < jolt.seconds - 1e-6 and jolt.amount * (1 - age / jolt.seconds) or 0
   local x, y =
     0.6 * math.sin(97 * age) + 0.4 * math.sin(151 * age), 0.6 * math.cos(113 * age) + 0.4 * math.sin(71 * age)
-  native.set_shake(native.parent(slot), x * reach, y * reach)
-  return reach > 0
+  native.set_shake(native.parent(slot), x * extent, y * extent)
+  return extent > 0
 end
 
 ---The camera phase of the tick.
 ---@param dt number
 function camera.move_all(dt)
-  for index = #steered, 1, -1 do
-    local slot = steered[index][0]
-    if store.handles[slot] ~= steered[index] then
-      table.remove(steered, index)
-    elseif store.is_active(steered[index]) then
+  for index = #active_cameras, 1, -1 do
+    local slot = active_cameras[index][0]
+    if store.handles[slot] ~= active_cameras[index] then
+      table.remove(active_cameras, index)
+    elseif store.is_active(active_cameras[index]) then
       local private = store.private_of(slot)
-      steer(slot, private, dt)
+      update_camera(slot, private, dt)
       if private.jolt and not shake(slot, private.jolt, dt) then
         private.jolt = nil
       end
@@ -154,12 +154,12 @@ end
 
 ---Snaps a new scene's cameras to their targets, so that its first frame is correct.
 ---@param scene integer
-function camera.settle(scene)
-  for _, steered_camera in ipairs(steered) do
-    local slot = steered_camera[0]
-    if store.handles[slot] == steered_camera and native.scene_of(slot) == scene then
+function camera.snap_to_targets(scene)
+  for _, active_camera in ipairs(active_cameras) do
+    local slot = active_camera[0]
+    if store.handles[slot] == active_camera and native.scene_of(slot) == scene then
       local private = store.private_of(slot)
-      steer(slot, private, private.target and math.huge or 0)
+      update_camera(slot, private, private.target and math.huge or 0)
     end
   end
 end
@@ -170,20 +170,20 @@ local own_properties = { zoom = properties.common.scale }
 ---@param key string
 ---@param default number?
 ---@param lowest number
-local function tuning(key, default, lowest)
-  own_properties[key] = properties.kept(key, default, function(value)
+local function define_setting(key, default, lowest)
+  own_properties[key] = properties.stored(key, default, function(value)
     return value ~= nil and check.between(value, key, lowest, 1e12) or nil
-  end, enlist)
+  end, activate)
 end
 
 for _, key in ipairs { "smoothing", "dead_zone_width", "dead_zone_height" } do
-  tuning(key, 0, 0)
+  define_setting(key, 0, 0)
 end
 for _, key in ipairs { "max_speed_x", "max_speed_y", "max_zoom_speed" } do
-  tuning(key, nil, 0)
+  define_setting(key, nil, 0)
 end
-tuning("offset_x", 0, -1e12)
-tuning("offset_y", 0, -1e12)
+define_setting("offset_x", 0, -1e12)
+define_setting("offset_y", 0, -1e12)
 
 camera.FOLLOW_KEYS = {}
 for key in pairs(own_properties) do
@@ -191,10 +191,10 @@ for key in pairs(own_properties) do
 end
 camera.AIM_KEYS = { x = true, y = true, zoom = true }
 
-own_properties.bounds = properties.copied(properties.kept("bounds", nil, function(value, key)
+own_properties.bounds = properties.copied(properties.stored("bounds", nil, function(value, key)
   return value ~= nil and check.area(value, key) or nil
 end, function(slot, private)
-  enlist(slot, private)
+  activate(slot, private)
   keep_in_bounds(slot, private)
 end))
 
@@ -203,7 +203,7 @@ local methods = {}
 ---@param self any
 ---@param method string
 ---@return integer slot, table private
-local function open(self, method)
+local function slot_and_private(self, method)
   local slot = store.slot_of(self, method)
   if native.kind(slot) ~= bindings.kinds.camera then
     errors.fail("%s is a camera's method, as in scene.camera:%s(...)", method, method)
@@ -212,7 +212,7 @@ local function open(self, method)
 end
 
 function methods:follow(target, options)
-  local slot, private = open(self, "follow")
+  local slot, private = slot_and_private(self, "follow")
   if target ~= nil then
     store.slot_of_argument(target, "follow's argument")
   end
@@ -220,30 +220,30 @@ function methods:follow(target, options)
     own_properties[key].set(slot, value, key)
   end
   private.target, private.aim_x, private.aim_y = target, nil, nil
-  enlist(slot, private)
+  activate(slot, private)
 end
 
 function methods:aim(goal)
-  local slot, private = open(self, "aim")
+  local slot, private = slot_and_private(self, "aim")
   for key, value in pairs(check.options(goal, "aim", camera.AIM_KEYS)) do
     private["aim_" .. key] = check.number(value, key)
     private.target = key == "zoom" and private.target or nil
   end
-  enlist(slot, private)
+  activate(slot, private)
 end
 
 function methods:shake(amount, seconds)
-  local slot, private = open(self, "shake")
+  local slot, private = slot_and_private(self, "shake")
   private.jolt = {
     amount = check.between(amount, "the amount", 0, 1e6),
     seconds = check.seconds(seconds or 0.3, "the duration"),
     age = 0,
   }
-  enlist(slot, private)
+  activate(slot, private)
 end
 
 function methods:visible_area()
-  local slot = open(self, "visible_area")
+  local slot = slot_and_private(self, "visible_area")
   local width, height = visible_size(slot, AXES[1]), visible_size(slot, AXES[2])
   return get(slot, "x") - width / 2, get(slot, "y") - height / 2, width, height
 end
@@ -251,7 +251,7 @@ end
 for _, space in ipairs { "window", "view" } do
   for name, back in pairs { ["scene_to_" .. space] = false, [space .. "_to_scene"] = true } do
     methods[name] = function(self, x, y)
-      local layer = native.parent((open(self, name)))
+      local layer = native.parent((slot_and_private(self, name)))
       return native.convert(layer, check.number(x, "x"), check.number(y, "y"), space == "window", back),
         native.result_y()
     end
@@ -261,12 +261,12 @@ end
 ---@param slot integer
 ---@param private table
 local function refresh(slot, private)
-  for _, other in ipairs(steered) do
+  for _, other in ipairs(active_cameras) do
     if other == store.handles[slot] then
       return
     end
   end
-  steered[#steered + 1] = private.is_steered and store.handles[slot] or nil
+  active_cameras[#active_cameras + 1] = private.is_steered and store.handles[slot] or nil
 end
 
 camera.class = classes.define(

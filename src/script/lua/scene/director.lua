@@ -62,7 +62,7 @@ end
 ---@type SceneRecord[] Scenes that have left the stack but are not yet disposed of, as a transition may draw them.
 local leaving = {}
 
-local GROWTH = { push = 1, replace = 0, pop = -1 }
+local DEPTH_CHANGE = { push = 1, replace = 0, pop = -1 }
 
 ---@param depth integer The stack's depth after the change.
 ---@param where string
@@ -83,9 +83,9 @@ end
 
 ---@param change Change
 local function request(change)
-  local depth = math.max(#records, 1) + GROWTH[change.verb]
+  local depth = math.max(#records, 1) + DEPTH_CHANGE[change.verb]
   for _, earlier in ipairs(pending) do
-    depth = depth + GROWTH[earlier.verb]
+    depth = depth + DEPTH_CHANGE[earlier.verb]
   end
   check_depth(depth, change.where)
   if #pending >= MAX_CHANGES then
@@ -137,7 +137,10 @@ director.api.in_transition = transition.is_running
 
 ---Tells Rust which scenes to update and which to draw.
 local function set_scene_stack()
-  bindings.set_scene_stack(scene_stack.reach("update_below"), scene_stack.reach("draw_below"))
+  bindings.set_scene_stack(
+    scene_stack.reachable_slots("update_below"),
+    scene_stack.reachable_slots("draw_below")
+  )
 end
 
 ---Puts the first scene on the stack.
@@ -161,7 +164,7 @@ local function dispose(record)
   lifecycle.discard(record)
 end
 
-local function dispose_of_those_out_of_sight()
+local function dispose_of_hidden()
   for _, record in ipairs(#leaving > 0 and table.move(leaving, 1, #leaving, 1, {}) or leaving) do
     if not transition.shows(record.slot) then
       for index = #leaving, 1, -1 do
@@ -198,7 +201,7 @@ end
 ---@param change Change
 ---@param restore_presses function
 ---@return boolean
-local function prepare(record, change, restore_presses)
+local function try_build(record, change, restore_presses)
   local problem = lifecycle.attempt(record, build, change.value)
   if not problem then
     return true
@@ -217,11 +220,11 @@ end
 
 ---@param new SceneRecord?
 ---@param change Change
-local function turn_to(new, change)
+local function switch_to(new, change)
   local old, from, restore_presses =
-    records[#records], scene_stack.reach("draw_below"), input.forget_presses()
+    records[#records], scene_stack.reachable_slots("draw_below"), input.forget_presses()
   if new then
-    if not prepare(new, change, restore_presses) then
+    if not try_build(new, change, restore_presses) then
       return
     end
     for _, key in ipairs { "draw_below", "update_below" } do
@@ -236,36 +239,36 @@ local function turn_to(new, change)
   end
   records[#records + 1] = new
   set_scene_stack()
-  transition.start(change.transition, from, scene_stack.reach("draw_below"))
+  transition.start(change.transition, from, scene_stack.reachable_slots("draw_below"))
   input.leave_scene()
   events.emit(old.slot, "hide")
   if new then
     director.show_top()
-    camera.settle(new.slot)
+    camera.snap_to_targets(new.slot)
   else
     director.show_top(change.value)
   end
 end
 
 ---@param change Change
-local function land(change)
-  check_depth(#records + GROWTH[change.verb], change.where)
+local function apply_change(change)
+  check_depth(#records + DEPTH_CHANGE[change.verb], change.where)
   if change.verb == "pop" then
-    turn_to(nil, change)
+    switch_to(nil, change)
   else
     journal.reloader.build_scene(
       preload.take(change.name) or scene_stack.new_record(change.name),
-      turn_to,
+      switch_to,
       change
     )
   end
-  dispose_of_those_out_of_sight()
+  dispose_of_hidden()
 end
 
 ---@param dt number
 function director.finish_tick(dt)
   transition.advance(dt)
-  dispose_of_those_out_of_sight()
+  dispose_of_hidden()
   for count = 1, math.huge do
     local change = table.remove(pending, 1)
     if not change then
@@ -281,35 +284,35 @@ function director.finish_tick(dt)
         0
       )
     end
-    land(change)
+    apply_change(change)
   end
 end
 
 ---Removes a disabled mod's scenes from the stack. If that would leave it empty, the main scene replaces the last one.
 ---@param prefix string The prefix of the mod's module names.
 function director.evict(prefix)
-  local function is_its(name)
+  local function belongs_to_mod(name)
     return string.sub(name or "", 1, #prefix) == prefix
   end
   for index = #pending, 1, -1 do
-    if is_its(pending[index].name) then
+    if belongs_to_mod(pending[index].name) then
       table.remove(pending, index)
     end
   end
   for index = #records - 1, 1, -1 do
-    if is_its(records[index].name) then
+    if belongs_to_mod(records[index].name) then
       leaving[#leaving + 1] = table.remove(records, index)
       set_scene_stack()
     end
   end
-  if is_its(records[#records].name) then
-    land { verb = #records > 1 and "pop" or "replace", name = "main", where = "" }
+  if belongs_to_mod(records[#records].name) then
+    apply_change { verb = #records > 1 and "pop" or "replace", name = "main", where = "" }
   end
-  dispose_of_those_out_of_sight()
+  dispose_of_hidden()
 end
 
 function director.announce_size()
-  for _, slot in ipairs(scene_stack.reach("draw_below")) do
+  for _, slot in ipairs(scene_stack.reachable_slots("draw_below")) do
     lifecycle.announce_size(slot)
   end
   pin.apply_all()

@@ -26,14 +26,14 @@ end
 ---@param convert fun(value: any, key: string): any
 ---@return Property
 local function view_property(key, default, convert)
-  return properties.kept(key, default, function(value)
+  return properties.stored(key, default, function(value)
     return value ~= nil and convert(value, key) or nil
   end, refresh_view)
 end
 
 ---@param key string
 ---@return Property
-local function part(key)
+local function read_only(key)
   return {
     get = function(slot)
       return store.private_of(slot)[key]
@@ -43,7 +43,7 @@ end
 
 ---@type table<string, Property>
 local shared = {
-  camera = part("camera"),
+  camera = read_only("camera"),
   view_width = view_property("view_width", nil, check.ranged(1, 1e6)),
   view_height = view_property("view_height", nil, check.ranged(1, 1e6)),
   repeat_x = view_property("repeat_x", 0, check.ranged(0, 1e7)),
@@ -86,7 +86,7 @@ local function setup(slot)
 end
 
 ---@type table<string, Property>
-local of_layers = {
+local layer_properties = {
   parallax_x = view_property("parallax_x", 0, check.ranged(-1000, 1000)),
   parallax_y = view_property("parallax_y", 0, check.ranged(-1000, 1000)),
   source = view_property("source", nil, function(value, key)
@@ -95,30 +95,30 @@ local of_layers = {
       or check.refuse(key, "a scene or a layer", value)
   end),
 }
-of_layers.parallax = {
-  get = of_layers.parallax_x.get,
+layer_properties.parallax = {
+  get = layer_properties.parallax_x.get,
   set = function(slot, value, key)
-    of_layers.parallax_x.set(slot, check.number(value, key), key)
-    of_layers.parallax_y.set(slot, value, key)
+    layer_properties.parallax_x.set(slot, check.number(value, key), key)
+    layer_properties.parallax_y.set(slot, value, key)
   end,
 }
 
-local of_scenes = { hud = part("hud") }
+local scene_properties = { hud = read_only("hud") }
 for key, property in pairs(shared) do
-  of_layers[key], of_scenes[key] = property, property
+  layer_properties[key], scene_properties[key] = property, property
 end
 
 for key, property in pairs(space.properties) do
-  of_scenes[key] = property
+  scene_properties[key] = property
 end
 
 local Layer = classes.define(
   "layer",
-  { properties = of_layers, setup = setup, refresh = refresh_view, has_no_body = true }
+  { properties = layer_properties, setup = setup, refresh = refresh_view, has_no_body = true }
 )
 
 classes.define("scene", {
-  properties = of_scenes,
+  properties = scene_properties,
   methods = space.methods,
   has_no_body = true,
   refresh = function(slot, private)

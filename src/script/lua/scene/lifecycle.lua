@@ -29,15 +29,15 @@ local LARGE_KB = 16 * 1024
 local kb_before = journal.exclude_from_snapshot { build = 0 }
 
 ---@type table<table, true>
-local vetted = setmetatable({}, { __mode = "k" })
+local checked_modules = setmetatable({}, { __mode = "k" })
 
 ---@param module table
-local function warn_of_slips(module)
-  vetted[module] = true
+local function warn_of_typos(module)
+  checked_modules[module] = true
   for key, value in pairs(module) do
     local near = type(key) == "string"
       and type(value) == "function"
-      and bindings.slip_for(key, errors.keys_of(STAGES))
+      and bindings.likely_typo_of(key, errors.keys_of(STAGES))
     if near and module[near] == nil then
       bindings.warn(
         string.format('%sthe engine calls no %q (did you mean "%s"?)', errors.at_function(value), key, near)
@@ -57,8 +57,8 @@ function lifecycle.require(name)
     local problem =
       "this file must return a table with a scene function, but it returns %s (end it with `return game`)"
     error(where .. string.format(problem, got), 0)
-  elseif not vetted[module] then
-    warn_of_slips(module)
+  elseif not checked_modules[module] then
+    warn_of_typos(module)
   end
   for _, stage in ipairs(errors.keys_of(STAGES)) do
     if type(module[stage]) ~= "function" and (module[stage] ~= nil or stage == "scene") then
@@ -160,7 +160,7 @@ function lifecycle.discard(record)
       tree.destroy(root[0])
     end
   end
-  voices.stop_those_of(record)
+  voices.stop_for_scene(record)
   assets.release(record, record.assets)
   record.is_over = true
   journal.reloader.forget_scene(record)

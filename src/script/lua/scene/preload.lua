@@ -122,7 +122,7 @@ local function advance(job)
     if record.name == "" then
       -- A preloaded function builds no scene, so its assets pass to the scene that started it.
       forget(job)
-      assets.hand_over(record, job.owner)
+      assets.transfer(record, job.owner)
     end
     notify(job, "on_finish", record.res)
   end

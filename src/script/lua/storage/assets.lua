@@ -67,7 +67,7 @@ end
 ---Blocks until a requested asset is decoded, and adds it to the world.
 ---@param asset Asset
 ---@return string? problem
-local function arrive(asset)
+local function finish_loading(asset)
   local request = asset.request
   if context.is_dry_run then
     return nil
@@ -75,7 +75,7 @@ local function arrive(asset)
     asset.request = nil
     asset.problem, asset.metadata = bindings.finish_asset(request)
     if not asset.problem then
-      asset.id = bindings.place_asset(request)
+      asset.id = bindings.install_asset(request)
       assets.by_id[asset.id] = asset.object
     end
   end
@@ -90,7 +90,7 @@ local function loaded(asset)
   if context.is_dry_run then
     return journal.reloader.placeholder(asset)
   end
-  local problem = arrive(asset)
+  local problem = finish_loading(asset)
   return problem and error(problem, 0) or asset
 end
 
@@ -186,7 +186,7 @@ assets.acquire, assets.loaded = acquire, loaded
 ---Looks up an asset by its id.
 ---@param id integer
 ---@return Asset?
-function assets.numbered(id)
+function assets.from_id(id)
   local object = assets.by_id[id]
   return object and asset_of(object)
 end
@@ -204,7 +204,7 @@ end
 ---@param list Asset[]
 function assets.finish(list)
   for _, asset in ipairs(list) do
-    local problem = arrive(asset)
+    local problem = finish_loading(asset)
     if problem then
       error(problem, 0)
     end
@@ -217,7 +217,7 @@ end
 function assets.finish_ready(list)
   for index, asset in ipairs(list) do
     local is_ready = not asset.request or bindings.is_asset_ready(asset.request)
-    local problem = is_ready and arrive(asset) or nil
+    local problem = is_ready and finish_loading(asset) or nil
     if problem or not is_ready then
       return index - 1, problem
     end
@@ -260,7 +260,7 @@ function assets.release(record, list)
     asset.request, asset.problem, ids[#ids + 1] = nil, nil, asset.id
   end
   for _, id in ipairs(#ids > 0 and bindings.free_assets(ids) or ids) do
-    assets.numbered(id).id, assets.by_id[id] = nil, nil
+    assets.from_id(id).id, assets.by_id[id] = nil, nil
   end
   for _, asset in ipairs(unused) do
     if asset.id then
@@ -271,7 +271,7 @@ end
 
 ---@param from SceneRecord
 ---@param to SceneRecord?
-function assets.hand_over(from, to)
+function assets.transfer(from, to)
   for _, asset in ipairs(from.assets) do
     acquire(asset, to)
   end

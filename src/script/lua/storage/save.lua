@@ -37,7 +37,7 @@ local warned = journal.exclude_from_snapshot {}
 
 ---@param answer string
 ---@return string
-local function text_of(answer)
+local function unwrap_result(answer)
   if string.sub(answer, 1, 1) ~= "+" then
     errors.fail("%s", string.sub(answer, 2))
   end
@@ -99,7 +99,7 @@ function save.warn_of_absent_mods()
         if not bindings.mod_options.is_quiet then
           bindings.warn(message)
         end
-        bindings.tell_player(message)
+        bindings.toast_warning(message)
       end
     end
   end
@@ -113,7 +113,7 @@ local function open(file)
   end
   local slot = { file = file, sections = {} }
   for line in
-    string.gmatch(text_of(journal.external_text("save " .. file, bindings.read_save, file)), "[^\n]+")
+    string.gmatch(unwrap_result(journal.external_text("save " .. file, bindings.read_save, file)), "[^\n]+")
   do
     local owner, key, text = string.match(line, '^"([^"]*)" "([^"]*)" (.+)$')
     if owner then
@@ -135,7 +135,7 @@ local function open(file)
 end
 
 ---@param slot Slot
-local function touch(slot)
+local function mark_dirty(slot)
   slot.is_dirty, slot.is_deleted, has_dirty = true, nil, true
 end
 
@@ -165,7 +165,7 @@ local function migrated(slot, owner)
       store(fresh, check.string(key, "a key after migration"), serialize.encode(value, key))
     end
     slot.sections[owner], section = fresh, fresh
-    touch(slot)
+    mark_dirty(slot)
   end
   section.version = steps and #steps + 1 or section.version
   return section
@@ -186,7 +186,7 @@ local function body_of(slot)
   return table.concat(lines)
 end
 
-function save.hand_over()
+function save.submit_dirty()
   for file, slot in pairs(has_dirty and not context.is_dry_run and slots or {}) do
     if slot.is_dirty then
       bindings.write_save(file, not slot.is_deleted and body_of(slot) or nil)
@@ -199,15 +199,15 @@ end
 function save.end_tick()
   ticks_to_wait = ticks_to_wait - 1
   if has_dirty and ticks_to_wait <= 0 then
-    save.hand_over()
+    save.submit_dirty()
   end
 end
 
 ---@return string[]
 local function list_slots()
-  save.hand_over()
+  save.submit_dirty()
   local names = {}
-  for file in string.gmatch(text_of(journal.external_text("slots", bindings.list_saves)), "[^\n]+") do
+  for file in string.gmatch(unwrap_result(journal.external_text("slots", bindings.list_saves)), "[^\n]+") do
     local name = file == DEFAULT and DEFAULT or string.match(file, "^slot%-(.+)$")
     names[#names + 1] = name
       and string.gsub(name, "%%(%x%x)", function(digits)
@@ -220,8 +220,8 @@ end
 
 local function flush()
   if not context.is_dry_run then
-    save.hand_over()
-    text_of(bindings.flush_saves())
+    save.submit_dirty()
+    unwrap_result(bindings.flush_saves())
   end
 end
 
@@ -267,7 +267,7 @@ local function slot_api(owner, file)
       errors.fail("cannot save %s: all mods together may keep 16 MB in a slot at most", errors.show(key))
     elseif section.values[key] ~= text then
       store(section, key, text)
-      touch(slot)
+      mark_dirty(slot)
     end
   end
 
@@ -277,7 +277,7 @@ local function slot_api(owner, file)
 
   function api.clear()
     open(file).sections[owner] = nil
-    touch(slots[file])
+    mark_dirty(slots[file])
   end
   return api
 end
@@ -343,7 +343,7 @@ end
 function save.write_choices(choices)
   slots[CHOICES] = { file = CHOICES, sections = {} }
   store(section_of(slots[CHOICES], GAME), "choices", serialize.encode(choices, "choices"))
-  touch(slots[CHOICES])
+  mark_dirty(slots[CHOICES])
 end
 
 return save

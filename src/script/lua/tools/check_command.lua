@@ -94,20 +94,20 @@ function check_command.scenes()
   return errors.keys_of(scenes)
 end
 
-local has_missed = false
+local has_read_params = false
 
 ---Gives the first scene empty params that record any read, to detect a scene that cannot be built without params.
 function check_command.watch_params()
   boot.set_default_params(setmetatable({}, {
     __index = function()
-      has_missed = true
+      has_read_params = true
     end,
   }))
 end
 
 ---@return boolean
 function check_command.has_missed_params()
-  return has_missed
+  return has_read_params
 end
 
 ---@return string[]
@@ -119,8 +119,8 @@ function check_command.problems_so_far()
   end
   for _, mod in ipairs(plan.catalogue.mods) do
     local problem = mod.problem or plan.problems[mod.id]
-    local has_place = problem and string.find(problem, "^[^\n:]+:%d+: ")
-    problems[#problems + 1] = has_place and problem or problem and mod.prefix .. "mod.toml:1: " .. problem
+    local has_location = problem and string.find(problem, "^[^\n:]+:%d+: ")
+    problems[#problems + 1] = has_location and problem or problem and mod.prefix .. "mod.toml:1: " .. problem
   end
   return table.move(plan.catalogue.warnings, 1, #plan.catalogue.warnings, #problems + 1, problems)
 end

@@ -55,7 +55,7 @@ return function()
       -- A field of the class may have the same name.
       copy[copy[key] == nil and key or "\0" .. key] = value
     end
-    pieces[#pieces + 1] = native.asset(slot) ~= 0 and assets.numbered(native.asset(slot)).key or ""
+    pieces[#pieces + 1] = native.asset(slot) ~= 0 and assets.from_id(native.asset(slot)).key or ""
     if copy then
       pieces[#pieces + 1] = rank
       for key, value in ordered.pairs(copy) do

@@ -13,12 +13,12 @@ local sandbox = require("sandbox/globals")
 local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
 
-local handles, label = store.handles, bindings.valid_label
+local handles, label = store.handles, bindings.sanitize_label
 
 local inspector = journal.exclude_from_snapshot {}
 
-local PAGE, MOST_ROWS, MOST_ITEMS = 100, 3000, 20
-local FIRST =
+local PAGE_SIZE, MAX_ROWS, MAX_ITEMS = 100, 3000, 20
+local LEADING_PROPERTIES =
   { "name", "x", "y", "z", "rotation", "scale_x", "scale_y", "width", "height", "color", "alpha", "visible" }
 
 ---@type table<table, integer|false> By entity: how many children are listed, or false if collapsed. Scenes start open.
@@ -34,7 +34,7 @@ end
 ---@param entity table
 ---@return integer|false
 local function listed_of(entity)
-  return listed[entity] or listed[entity] == nil and native.parent(entity[0]) == 0 and PAGE
+  return listed[entity] or listed[entity] == nil and native.parent(entity[0]) == 0 and PAGE_SIZE
 end
 
 ---@param value any
@@ -50,7 +50,7 @@ local function describe(value, depth)
   end
   local items = {}
   for key, item in ordered.next, value do
-    if #items == MOST_ITEMS then
+    if #items == MAX_ITEMS then
       items[#items + 1] = "..."
       break
     end
@@ -75,7 +75,7 @@ local function add_rows(rows, slot, depth, text)
     row.is_open = room ~= false
   end
   local count = 0
-  while room and child ~= 0 and #rows < MOST_ROWS do
+  while room and child ~= 0 and #rows < MAX_ROWS do
     count = count + 1
     -- A scene's layers and camera come last, and are always listed.
     if count <= room or count > native.child_count(slot) or handles[child] == inspector.selected then
@@ -100,7 +100,7 @@ local function properties_of(entity)
     end
     above = debug.getmetatable(above).__index
   end
-  for _, keys in ipairs { errors.keys_of(fields), FIRST, errors.keys_of(known) } do
+  for _, keys in ipairs { errors.keys_of(fields), LEADING_PROPERTIES, errors.keys_of(known) } do
     for _, key in ipairs(keys) do
       local is_read, value = pcall(debug.getmetatable(entity).__index, entity, key)
       if is_read and value ~= nil and not seen[key] then
@@ -134,55 +134,55 @@ end
 
 ---@return table
 function inspector.look()
-  local entity, insight =
+  local entity, view =
     selected(), { rows = {}, properties = {}, runs = {}, corners = {}, assets = {}, mods = {} }
   for _, record in ipairs(scene_stack.records) do
-    add_rows(insight.rows, record.slot, 0, "scene " .. record.name)
+    add_rows(view.rows, record.slot, 0, "scene " .. record.name)
   end
   if entity then
-    insight.selected, insight.properties = label(tostring(entity)), properties_of(entity)
-    insight.runs, insight.corners = bindings.describe_runs(entity[0]), corners_of(entity)
+    view.selected, view.properties = label(tostring(entity)), properties_of(entity)
+    view.runs, view.corners = bindings.describe_runs(entity[0]), corners_of(entity)
   end
   for _, asset in pairs(assets.cache) do
     local size = asset.metadata
       and (asset.metadata.width or 0) > 0
       and string.format(", %dx%d", asset.metadata.width, asset.metadata.height)
-    insight.assets[#insight.assets + 1] = asset.id
+    view.assets[#view.assets + 1] = asset.id
       and label(string.format("%s (%s%s)", asset.name, asset.decoder, size or ""))
   end
-  table.sort(insight.assets)
+  table.sort(view.assets)
   for index, mod in ipairs(api.ms.mod.list()) do
     local text = mod.name .. " " .. mod.version .. (mod.problem and ": " .. mod.problem or "")
-    insight.mods[index] = { mod.id, label(text), mod.enabled }
+    view.mods[index] = { mod.id, label(text), mod.enabled }
   end
-  return insight
+  return view
 end
 
 ---@type table<string, fun(argument: any, lines: string[])>
-local probes = {}
+local commands = {}
 
-function probes.select(slot)
+function commands.select(slot)
   inspector.selected = handles[slot] or nil
 end
 
-function probes.fold(slot)
+function commands.fold(slot)
   if handles[slot] then
-    listed[handles[slot]] = not listed_of(handles[slot] --[[@as table]]) and PAGE
+    listed[handles[slot]] = not listed_of(handles[slot] --[[@as table]]) and PAGE_SIZE
   end
 end
 
-function probes.more(slot)
+function commands.more(slot)
   if handles[slot] then
     listed[handles[slot]] = (
       listed_of(handles[slot] --[[@as table]]) or 0
-    ) + PAGE
+    ) + PAGE_SIZE
   end
 end
 
 local last_pick = journal.exclude_from_snapshot { x = 0, y = 0, passed = {} }
 
 ---Repeated clicks at one position cycle through the entities there, from the top down.
-function probes.pick(point)
+function commands.pick(point)
   if math.abs(point[1] - last_pick.x) + math.abs(point[2] - last_pick.y) > 3 then
     last_pick.x, last_pick.y, last_pick.passed = point[1], point[2], {}
   end
@@ -200,20 +200,20 @@ function probes.pick(point)
   last_pick.passed[inspector.selected] = true
   while native.parent(slot) ~= 0 do
     slot = native.parent(slot)
-    listed[handles[slot]] = listed[handles[slot]] or PAGE
+    listed[handles[slot]] = listed[handles[slot]] or PAGE_SIZE
   end
 end
 
-function probes.set(change)
+function commands.set(change)
   local entity = selected() or {}
   entity[change[1]] = change[2]
 end
 
-function probes.switch_mod(change)
+function commands.switch_mod(change)
   api.ms.mod[change[2] and "enable" or "disable"](change[1])
 end
 
-function probes.evaluate(text, lines)
+function commands.evaluate(text, lines)
   local function show(...)
     local pieces = {}
     for index = 1, select("#", ...) do
@@ -232,7 +232,7 @@ end
 function inspector.probe(probe)
   local lines, name, argument = {}, next(probe)
   context.entity = 0
-  probes[name](argument, lines)
+  commands[name](argument, lines)
   return lines
 end
 

@@ -7,9 +7,9 @@ local sampler = require("luajit/sampler")
 
 local profiler = journal.exclude_from_snapshot {}
 
-local ROWS, DEEPEST = 12, 30
+local ROWS, MAX_STACK_DEPTH = 12, 30
 -- Fewer trace aborts than this are not reported: LuaJIT often needs a few tries at code that it compiles in the end.
-local FEWEST_FAILURES = 8
+local MIN_FAILURES = 8
 
 ---@type table<"functions"|"owners"|"failures", table<string, integer>>
 local counts = journal.exclude_from_snapshot { functions = {}, owners = {}, failures = {} }
@@ -25,7 +25,7 @@ end
 ---@param thread thread
 ---@param samples integer
 local function note_sample(thread, samples)
-  for level = 0, DEEPEST do
+  for level = 0, MAX_STACK_DEPTH do
     local info = debug.getinfo(thread, level, "Sf")
     if info and call_stack.is_script(info.func) then
       add(counts.functions, info.short_src .. ":" .. info.linedefined, samples)
@@ -43,20 +43,23 @@ end
 ---@param lines string[]
 ---@param title string
 ---@param tally table<string, integer>
----@param least? integer The minimum count to list. If given, counts are shown instead of percentages.
-local function add_table(lines, title, tally, least)
+---@param min_count? integer The minimum count to list. If given, counts are shown instead of percentages.
+local function add_table(lines, title, tally, min_count)
   local names, total = {}, 0
   for name, count in pairs(tally) do
-    names[#names + 1], total = count >= (least or 0) and name or nil, total + count
+    names[#names + 1], total = count >= (min_count or 0) and name or nil, total + count
   end
   table.sort(names, function(a, b)
     return tally[a] > tally[b] or tally[a] == tally[b] and a < b
   end)
-  lines[#lines + 1] =
-    string.format("%-52s%10s", least and title or string.format(title, total), least and "tries" or "share")
+  lines[#lines + 1] = string.format(
+    "%-52s%10s",
+    min_count and title or string.format(title, total),
+    min_count and "tries" or "share"
+  )
   for index = 1, math.min(#names, ROWS) do
     local count = tally[names[index]]
-    local figure = least and tostring(count) or string.format("%.1f%%", 100 * count / total)
+    local figure = min_count and tostring(count) or string.format("%.1f%%", 100 * count / total)
     lines[#lines + 1] = string.format("  %-50s%10s", names[index], figure)
   end
   lines[#lines + 1] = #names == 0 and "  none" or nil
@@ -70,7 +73,7 @@ function profiler.report()
   if ownership.has_mods then
     add_table(lines, "The game and its mods", counts.owners)
   end
-  add_table(lines, "Where the JIT gave up", counts.failures, FEWEST_FAILURES)
+  add_table(lines, "Where the JIT gave up", counts.failures, MIN_FAILURES)
   return lines
 end
 

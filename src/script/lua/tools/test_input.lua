@@ -5,13 +5,13 @@ local bindings = require("bindings")
 local check = require("core/check")
 
 ---@param methods table<string, function>
----@param ask fun(request: table): any
-return function(methods, ask)
+---@param send_request fun(request: table): any
+return function(methods, send_request)
   ---@param kind string
   ---@param event table
   local function inject(kind, event)
     event.kind = kind
-    ask { request = "input", event = event }
+    send_request { request = "input", event = event }
   end
 
   for name, state in pairs { key_down = "down", key_up = "up", key_repeat = "repeats" } do
@@ -113,7 +113,7 @@ return function(methods, ask)
 
   function methods.resize(width, height, density)
     width, height = check.whole(width, "the width", 1, 8192), check.whole(height, "the height", 1, 8192)
-    ask {
+    send_request {
       request = "resize",
       width = width,
       height = height,
@@ -123,13 +123,13 @@ return function(methods, ask)
 
   for name, suspended in pairs { suspend = true, resume = false } do
     methods[name] = function()
-      ask { request = "suspend", suspended = suspended }
+      send_request { request = "suspend", suspended = suspended }
     end
   end
 
   for _, request in ipairs { "close", "lose_device", "stats", "toasts" } do
     methods[request] = function()
-      return ask { request = request }
+      return send_request { request = request }
     end
   end
 end

@@ -107,18 +107,18 @@ function testing.load(path)
   local source, problem = bindings.read_text(path)
   folder = string.match(path, "^mods/[^/]+/tests/") or folder
   -- A mod's tests run with the mod's globals.
-  local home = modules.game
+  local search_path = modules.game
   for _, other in pairs(modules.mods) do
-    home = string.gsub(other.folder, "scripts/$", "tests/") == folder and other or home
+    search_path = string.gsub(other.folder, "scripts/$", "tests/") == folder and other or search_path
   end
-  home.test_folder = folder
+  search_path.test_folder = folder
   for name, value in pairs(globals) do
     -- Never overwrite one of the game's globals. The test file gets these from its own environment anyway.
-    if rawget(home.env, name) == nil then
-      rawset(home.env, name, value)
+    if rawget(search_path.env, name) == nil then
+      rawset(search_path.env, name, value)
     end
   end
-  local own = setmetatable({}, { __index = home.env, __newindex = home.env })
+  local own = setmetatable({}, { __index = search_path.env, __newindex = search_path.env })
   for name, value in pairs(globals) do
     rawset(own, name, value)
   end
@@ -132,7 +132,7 @@ local body
 
 ---@param request table A `TestRequest` of src/script/testing.rs.
 ---@return any
-local function ask(request)
+local function send_request(request)
   if coroutine.running() ~= body then
     fail("t can be used only by the test itself, not from a handler, task or coroutine")
   end
@@ -149,7 +149,7 @@ testing.methods = methods
 
 function methods.step(ticks, dt)
   ticks = check.whole(ticks or 1, "the number of ticks", 0)
-  ask { request = "step", ticks = ticks, dt = dt ~= nil and check.seconds(dt, "dt") or nil }
+  send_request { request = "step", ticks = ticks, dt = dt ~= nil and check.seconds(dt, "dt") or nil }
 end
 
 function methods.step_until(condition, limit)
@@ -166,18 +166,18 @@ function methods.step_until(condition, limit)
 end
 
 function methods.pixel(x, y)
-  return unpack(ask { request = "pixel", x = check.number(x, "x"), y = check.number(y, "y") })
+  return unpack(send_request { request = "pixel", x = check.number(x, "x"), y = check.number(y, "y") })
 end
 
 function methods.screenshot(path)
-  ask { request = "screenshot", path = check.string(path, "the path") }
+  send_request { request = "screenshot", path = check.string(path, "the path") }
 end
 
 testing.SNAPSHOT_KEYS, testing.REPLAY_KEYS = { tolerance = true, pixels = true }, { check = true }
 
 function methods.snapshot(name, options)
   options = check.options(options, "snapshot", testing.SNAPSHOT_KEYS)
-  ask {
+  send_request {
     request = "snapshot",
     name = check.string(name, "the name"),
     tolerance = check.whole(options.tolerance or 2, "tolerance", 0, 255),
@@ -194,13 +194,13 @@ function methods.mix(seconds)
 end
 
 function methods.hash()
-  return ask { request = "hash" }
+  return send_request { request = "hash" }
 end
 
 function methods.replay(path, options)
   local checks = check.options(options, "replay", testing.REPLAY_KEYS).check
   checks = checks == nil or check.boolean(checks, "check")
-  ask { request = "replay", path = check.string(path, "the path"), checks = checks }
+  send_request { request = "replay", path = check.string(path, "the path"), checks = checks }
 end
 
 function methods.read(path)
@@ -227,10 +227,10 @@ function methods.edit(path, text)
       fail("%s", problem)
     end
   end
-  return ask { request = "merge", paths = paths }
+  return send_request { request = "merge", paths = paths }
 end
 
-require("tools/test_input")(methods, ask)
+require("tools/test_input")(methods, send_request)
 
 local t = {}
 for name, method in pairs(methods) do

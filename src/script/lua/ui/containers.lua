@@ -15,25 +15,26 @@ local AXES, get = pin.AXES, store.get
 local containers = {}
 
 local DEFAULT_ALIGNS = { "center", "stretch" }
-local BAR, LINES_A_NOTCH, DEFAULT_LINES = 4, 3, 12
+local SCROLL_BAR_WIDTH, LINES_PER_NOTCH, DEFAULT_LINES = 4, 3, 12
 
 -- The fraction of the free cross-axis space that goes before a child. A child that cannot stretch is centred.
 containers.ALIGNS = { start = 0, center = 0.5, ["end"] = 1, stretch = 0.5 }
 
 ---@param private table
----@param look table
+---@param appearance table
 ---@return number gap, number padding
-local function spacing(private, look)
-  return private.gap or look.gap, private.padding or private.panel and look.padding * 1.5 or 0
+local function spacing(private, appearance)
+  return private.gap or appearance.gap, private.padding or private.panel and appearance.padding * 1.5 or 0
 end
 
 ---@param slot integer
 ---@param private table
----@param look table
+---@param appearance table
 ---@param axis integer
 ---@return number along, number across
-local function content_size(slot, private, look, axis)
-  local children, along, across, gap, padding = layout.shown_children(slot), 0, 0, spacing(private, look)
+local function content_size(slot, private, appearance, axis)
+  local children, along, across, gap, padding =
+    layout.shown_children(slot), 0, 0, spacing(private, appearance)
   for _, child in ipairs(children) do
     along, across = along + get(child, AXES[axis][2]), math.max(across, get(child, AXES[3 - axis][2]))
   end
@@ -43,7 +44,7 @@ end
 ---@param slot integer
 ---@param axis integer
 ---@param corner number The offset of the child's top left corner from the parent's, along `axis`.
-local function put(slot, axis, corner)
+local function set_offset(slot, axis, corner)
   local names, parent = AXES[axis], native.parent(slot)
   local start = -get(parent, names[2]) * get(parent, names[3])
   store.set(slot, names[1], start + corner + get(slot, names[2]) * get(slot, names[3]))
@@ -51,19 +52,19 @@ end
 
 ---@param slot integer
 ---@param private table
----@param look table
+---@param appearance table
 ---@param axis integer
 ---@param start number
----@param kept_clear number Space reserved for a scroll bar, at the far end of the cross axis.
-local function line_up(slot, private, look, axis, start, kept_clear)
-  local align, gap, padding = private.align or DEFAULT_ALIGNS[axis], spacing(private, look)
-  local room, at = get(slot, AXES[3 - axis][2]) - padding * 2 - kept_clear, start + padding
+---@param reserved number Space reserved for a scroll bar, at the far end of the cross axis.
+local function arrange_children(slot, private, appearance, axis, start, reserved)
+  local align, gap, padding = private.align or DEFAULT_ALIGNS[axis], spacing(private, appearance)
+  local room, at = get(slot, AXES[3 - axis][2]) - padding * 2 - reserved, start + padding
   for _, child in ipairs(layout.shown_children(slot)) do
     if align == "stretch" then
       layout.fit(child, 3 - axis, room)
     end
-    put(child, axis, at)
-    put(child, 3 - axis, padding + (room - get(child, AXES[3 - axis][2])) * containers.ALIGNS[align])
+    set_offset(child, axis, at)
+    set_offset(child, 3 - axis, padding + (room - get(child, AXES[3 - axis][2])) * containers.ALIGNS[align])
     at = at + get(child, AXES[axis][2]) + gap
   end
 end
@@ -75,16 +76,16 @@ local function common_properties(axis)
     gap = properties.ranged("gap", nil, -1e6, 1e6, widget.changed),
     padding = properties.ranged("padding", nil, 0, 1e6, widget.changed),
     align = properties.choice("align", DEFAULT_ALIGNS[axis], containers.ALIGNS, widget.changed),
-    panel = properties.kept("panel", false, check.boolean, widget.changed),
+    panel = properties.stored("panel", false, check.boolean, widget.changed),
   }
 end
 
 ---@param private table
----@param look table
+---@param appearance table
 ---@param pen WidgetPen
-local function paint_panel(private, look, pen)
+local function paint_panel(private, appearance, pen)
   if private.panel then
-    pen:box("panel", 0, 0, pen.width, pen.height, look.radius * 1.5)
+    pen:box("panel", 0, 0, pen.width, pen.height, appearance.radius * 1.5)
   end
 end
 
@@ -92,17 +93,17 @@ for axis, name in ipairs { "row", "column" } do
   widget.define(name, {
     properties = common_properties(axis),
     paint = paint_panel,
-    size = function(slot, private, look)
-      local size = { content_size(slot, private, look, axis) }
+    size = function(slot, private, appearance)
+      local size = { content_size(slot, private, appearance, axis) }
       return size[axis], size[3 - axis]
     end,
-    arrange = function(slot, private, look)
-      line_up(
+    arrange = function(slot, private, appearance)
+      arrange_children(
         slot,
         private,
-        look,
+        appearance,
         axis,
-        (get(slot, AXES[axis][2]) - content_size(slot, private, look, axis)) / 2,
+        (get(slot, AXES[axis][2]) - content_size(slot, private, appearance, axis)) / 2,
         0
       )
     end,
@@ -125,7 +126,7 @@ end
 ---@param slot integer
 ---@param private table
 ---@param margin number
-local function show_focus(slot, private, margin)
+local function scroll_to_focus(slot, private, margin)
   local holder = focus.holder()
   local top, above = 0, holder and store.private_of(holder).wants_showing and holder or 0
   while above ~= 0 and above ~= slot do
@@ -139,8 +140,8 @@ local function show_focus(slot, private, margin)
   end
 end
 
-local of_lists = common_properties(2)
-of_lists.scroll = properties.ranged("scroll", 0, 0, 1e9, widget.changed)
+local list_properties = common_properties(2)
+list_properties.scroll = properties.ranged("scroll", 0, 0, 1e9, widget.changed)
 
 ---@param entity table
 ---@param distance number
@@ -155,13 +156,16 @@ local function scroll_by(entity, distance)
 end
 
 widget.define("list", {
-  properties = of_lists,
+  properties = list_properties,
   setup = function(slot)
     store.handles[slot].clip = true
   end,
   handlers = {
     wheel = function(entity, event)
-      return scroll_by(entity, event.dy * LINES_A_NOTCH * widget.look(entity[0], theme.current()).font_size)
+      return scroll_by(
+        entity,
+        event.dy * LINES_PER_NOTCH * widget.appearance(entity[0], theme.current()).font_size
+      )
     end,
     drag = function(entity, event)
       local is_taken = (store.private_of(entity[0]).overflow or 0) == 0
@@ -170,42 +174,42 @@ widget.define("list", {
         -- Scrolling by drag cancels the press, so that the release does not click.
         widget.set(inner, "is_pressed", (is_taken and private.is_pressed) or nil)
       end)
-      local _, y = widget.point(entity, event)
-      local _, last_y = widget.point(entity, { x = event.x - event.dx, y = event.y - event.dy })
+      local _, y = widget.local_point(entity, event)
+      local _, last_y = widget.local_point(entity, { x = event.x - event.dx, y = event.y - event.dy })
       return not is_taken and scroll_by(entity, last_y - y)
     end,
   },
-  size = function(slot, private, look)
-    local height, width = content_size(slot, private, look, 2)
-    return width + BAR * 3, math.min(height, look.font_size * DEFAULT_LINES)
+  size = function(slot, private, appearance)
+    local height, width = content_size(slot, private, appearance, 2)
+    return width + SCROLL_BAR_WIDTH * 3, math.min(height, appearance.font_size * DEFAULT_LINES)
   end,
-  arrange = function(slot, private, look)
-    private.overflow = math.max(content_size(slot, private, look, 2) - get(slot, "height"), 0)
+  arrange = function(slot, private, appearance)
+    private.overflow = math.max(content_size(slot, private, appearance, 2) - get(slot, "height"), 0)
     for pass = 1, 2 do
       local old = math.max(math.min(private.scroll or 0, private.overflow), 0)
       private.scroll = old > 0 and old or nil
-      line_up(slot, private, look, 2, -old, private.overflow > 0 and BAR * 3 or 0)
+      arrange_children(slot, private, appearance, 2, -old, private.overflow > 0 and SCROLL_BAR_WIDTH * 3 or 0)
       if pass == 1 then
-        show_focus(slot, private, (select(2, spacing(private, look))))
+        scroll_to_focus(slot, private, (select(2, spacing(private, appearance))))
       end
       if (private.scroll or 0) == old then
         break
       end
     end
   end,
-  paint = function(private, look, pen)
-    paint_panel(private, look, pen)
+  paint = function(private, appearance, pen)
+    paint_panel(private, appearance, pen)
     if private.overflow > 0 then
-      local margin = select(2, spacing(private, look))
+      local margin = select(2, spacing(private, appearance))
       local room = pen.height - margin * 2
-      local length = math.max(room * pen.height / (pen.height + private.overflow), BAR * 4)
+      local length = math.max(room * pen.height / (pen.height + private.overflow), SCROLL_BAR_WIDTH * 4)
       pen:box(
         "muted",
-        pen.width - margin - BAR,
+        pen.width - margin - SCROLL_BAR_WIDTH,
         margin + (room - length) * (private.scroll or 0) / private.overflow,
-        BAR,
+        SCROLL_BAR_WIDTH,
         length,
-        BAR
+        SCROLL_BAR_WIDTH
       )
     end
   end,

@@ -7,15 +7,15 @@ local store = require("entity/store")
 local theme = require("ui/theme")
 local widget = require("ui/widget")
 
-local FAR, CIRCLE = 1e12, -1
+local MAX_VALUE, CIRCLE = 1e12, -1
 
 ---@param private table
----@param look table
+---@param appearance table
 ---@param extra number Additional width, in multiples of the font size.
 ---@return number width, number height
-local function size_with(private, look, extra)
-  local width, height = widget.measure(private.text or "", look)
-  return width + look.padding * 2 + look.font_size * extra, height + look.padding * 1.5
+local function size_with(private, appearance, extra)
+  local width, height = widget.measure(private.text or "", appearance)
+  return width + appearance.padding * 2 + appearance.font_size * extra, height + appearance.padding * 1.5
 end
 
 ---Handlers for a control that the pointer can hover over and hold.
@@ -82,7 +82,7 @@ end
 
 ---@param slot integer
 local function click(slot)
-  widget.announce(slot, "click")
+  widget.emit_event(slot, "click")
 end
 
 widget.define("button", {
@@ -90,35 +90,38 @@ widget.define("button", {
   events = { "click" },
   handlers = pointer_handlers(nil, click),
   command = on_accept(click),
-  size = function(_, private, look)
-    return size_with(private, look, 1)
+  size = function(_, private, appearance)
+    return size_with(private, appearance, 1)
   end,
   paint = function(private, _, pen)
-    pen:plate(private)
+    pen:background(private)
     pen:text("text", private.text or "", pen.width / 2, 0.5)
   end,
 })
 
 ---@param slot integer
 ---@param private table
-local function flip(slot, private)
+local function toggle_value(slot, private)
   widget.set(slot, "value", not private.value)
-  widget.announce(slot, "change", private.value)
+  widget.emit_event(slot, "change", private.value)
 end
 
 widget.define("toggle", {
-  properties = { text = widget.text, value = properties.kept("value", false, check.boolean, widget.changed) },
+  properties = {
+    text = widget.text,
+    value = properties.stored("value", false, check.boolean, widget.changed),
+  },
   events = { "change" },
-  handlers = pointer_handlers(nil, flip),
-  command = on_accept(flip),
-  size = function(_, private, look)
-    return size_with(private, look, private.text and 3 or 2)
+  handlers = pointer_handlers(nil, toggle_value),
+  command = on_accept(toggle_value),
+  size = function(_, private, appearance)
+    return size_with(private, appearance, private.text and 3 or 2)
   end,
-  paint = function(private, look, pen)
-    local size = look.font_size
-    local left, top = pen.width - look.padding - size * 2, (pen.height - size * 1.1) / 2
-    pen:plate(private)
-    pen:text("text", private.text or "", look.padding)
+  paint = function(private, appearance, pen)
+    local size = appearance.font_size
+    local left, top = pen.width - appearance.padding - size * 2, (pen.height - size * 1.1) / 2
+    pen:background(private)
+    pen:text("text", private.text or "", appearance.padding)
     pen:box(private.value and "accent" or "track", left, top, size * 2, size * 1.1, size)
     pen:box(
       private.value and "text" or "muted",
@@ -140,22 +143,22 @@ end
 
 ---@param private table
 ---@return number
-local function share_of(private)
+local function fraction_of(private)
   local value, min, max = range_of(private)
   return max > min and (value - min) / (max - min) or 0
 end
 
 ---@return table<string, Property>
 local function range_properties()
-  local value = properties.ranged("value", 0, -FAR, FAR, widget.changed)
+  local value = properties.ranged("value", 0, -MAX_VALUE, MAX_VALUE, widget.changed)
   function value.get(slot)
     return (range_of(store.private_of(slot)))
   end
   return {
     text = widget.text,
     value = value,
-    min = properties.ranged("min", 0, -FAR, FAR, widget.changed),
-    max = properties.ranged("max", 1, -FAR, FAR, widget.changed),
+    min = properties.ranged("min", 0, -MAX_VALUE, MAX_VALUE, widget.changed),
+    max = properties.ranged("max", 1, -MAX_VALUE, MAX_VALUE, widget.changed),
   }
 end
 
@@ -170,50 +173,50 @@ local function slide(slot, private, wanted)
   wanted = math.abs(wanted) < (max - min) * 1e-12 and 0 or wanted
   if wanted ~= old then
     widget.set(slot, "value", wanted)
-    widget.announce(slot, "change", wanted)
+    widget.emit_event(slot, "change", wanted)
   end
 end
 
 ---A labelled slider has its track on the right, so that the tracks in a column line up.
 ---@param private table
----@param look table
+---@param appearance table
 ---@param width number
 ---@return number left, number length
-local function track_of(private, look, width)
-  local margin = look.padding + look.font_size / 2
+local function track_of(private, appearance, width)
+  local margin = appearance.padding + appearance.font_size / 2
   local left = private.text
-      and math.max(widget.measure(private.text, look) + margin + look.padding, width * 0.45)
+      and math.max(widget.measure(private.text, appearance) + margin + appearance.padding, width * 0.45)
     or margin
   return left, math.max(width - margin - left, 1)
 end
 
-local of_sliders = range_properties()
-of_sliders.step = properties.ranged("step", nil, 1e-9, FAR, widget.changed)
+local slider_properties = range_properties()
+slider_properties.step = properties.ranged("step", nil, 1e-9, MAX_VALUE, widget.changed)
 
 widget.define("slider", {
-  properties = of_sliders,
+  properties = slider_properties,
   events = { "change" },
   handlers = pointer_handlers(function(entity, event)
     local private = store.private_of(entity[0])
-    local left, length = track_of(private, widget.look(entity[0], theme.current()), entity.width)
+    local left, length = track_of(private, widget.appearance(entity[0], theme.current()), entity.width)
     local _, min, max = range_of(private)
-    slide(entity[0], private, min + (widget.point(entity, event) - left) / length * (max - min))
+    slide(entity[0], private, min + (widget.local_point(entity, event) - left) / length * (max - min))
   end),
   command = function(slot, private, name)
-    local way, value, min, max = name == "left" and -1 or name == "right" and 1, range_of(private)
-    if way then
-      slide(slot, private, value + way * (private.step or (max - min) / 20))
+    local direction, value, min, max = name == "left" and -1 or name == "right" and 1, range_of(private)
+    if direction then
+      slide(slot, private, value + direction * (private.step or (max - min) / 20))
     end
-    return way and true
+    return direction and true
   end,
-  size = function(_, private, look)
-    return size_with(private, look, 10)
+  size = function(_, private, appearance)
+    return size_with(private, appearance, 10)
   end,
-  paint = function(private, look, pen)
-    local size, left, length = look.font_size, track_of(private, look, pen.width)
-    local filled, middle = length * share_of(private), pen.height / 2
-    pen:plate(private)
-    pen:text("text", private.text or "", look.padding)
+  paint = function(private, appearance, pen)
+    local size, left, length = appearance.font_size, track_of(private, appearance, pen.width)
+    local filled, middle = length * fraction_of(private), pen.height / 2
+    pen:background(private)
+    pen:text("text", private.text or "", appearance.padding)
     pen:box("track", left, middle - size / 6, length, size / 3, size)
     pen:box("accent", left, middle - size / 6, filled, size / 3, size)
     pen:box("text", left + filled - size / 2, middle - size / 2, size, size, CIRCLE)
@@ -222,13 +225,13 @@ widget.define("slider", {
 
 widget.define("progress_bar", {
   properties = range_properties(),
-  size = function(_, private, look)
-    return math.max(size_with(private, look, 0), look.font_size * 10),
-      look.font_size * (private.text and 1.5 or 0.8)
+  size = function(_, private, appearance)
+    return math.max(size_with(private, appearance, 0), appearance.font_size * 10),
+      appearance.font_size * (private.text and 1.5 or 0.8)
   end,
-  paint = function(private, look, pen)
-    pen:box("track", 0, 0, pen.width, pen.height, look.radius)
-    pen:box("accent", 0, 0, pen.width * share_of(private), pen.height, look.radius)
+  paint = function(private, appearance, pen)
+    pen:box("track", 0, 0, pen.width, pen.height, appearance.radius)
+    pen:box("accent", 0, 0, pen.width * fraction_of(private), pen.height, appearance.radius)
     pen:text("text", private.text or "", pen.width / 2, 0.5)
   end,
 })

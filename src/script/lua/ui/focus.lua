@@ -14,21 +14,21 @@ local handles, all = store.handles, widget.all
 local focus = {}
 
 local FIRST_REPEAT, NEXT_REPEAT = 0.4, 0.08
-local WAYS = { up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 } }
+local DIRECTIONS = { up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 } }
 local COMMANDS = { enter = "accept", numpad_enter = "accept", space = "accept", pad_south = "accept" }
-for name in pairs(WAYS) do
+for name in pairs(DIRECTIONS) do
   COMMANDS["pad_" .. name], COMMANDS["pad_stick_" .. name] = name, name
 end
 
 ---@param slot integer
 ---@return any
-local function home_of(slot)
+local function owner_of(slot)
   return scene_stack.owners[native.scene_of(slot)]
 end
 
 ---@param slot integer
 ---@return boolean
-local function can_take(slot)
+local function can_focus(slot)
   local above = slot
   while above ~= 0 and bit.band(store.flags[above], bindings.flags.hidden) == 0 do
     above = native.parent(above)
@@ -44,7 +44,7 @@ end
 local function candidates()
   local slots = {}
   for entity in pairs(all) do
-    slots[#slots + 1] = handles[entity[0]] == entity and can_take(entity[0]) and entity[0] or nil
+    slots[#slots + 1] = handles[entity[0]] == entity and can_focus(entity[0]) and entity[0] or nil
   end
   return bindings.in_tree_order(slots)
 end
@@ -71,9 +71,9 @@ function focus.holder()
 end
 
 ---@param slot integer
-local function give(slot)
+local function set_focus(slot)
   for other in pairs(holders) do
-    if other.alive and home_of(other[0]) == home_of(slot) then
+    if other.alive and owner_of(other[0]) == owner_of(slot) then
       holders[other] = nil
       widget.set(other[0], "focused", nil)
     end
@@ -87,19 +87,19 @@ end
 ---@param slot integer
 local function move_to(slot)
   if not store.private_of(slot).focused then
-    give(slot)
-    widget.announce(slot, "focused")
+    set_focus(slot)
+    widget.emit_event(slot, "focused")
   end
 end
 
----Moves the focus to the widget under the pointer. Without `insists`, it does so only if some widget other than a text
+---Moves the focus to the widget under the pointer. Without `force`, it does so only if some widget other than a text
 ---field already has the focus.
 ---@param slot integer
----@param insists? boolean
-function focus.follow_pointer(slot, insists)
+---@param force? boolean
+function focus.follow_pointer(slot, force)
   local holder = focus.holder()
-  local is_typing = holder and all[handles[holder]].is_typed_in
-  if can_take(slot) and (insists or holder and not is_typing) then
+  local is_typing = holder and all[handles[holder]].accepts_text
+  if can_focus(slot) and (force or holder and not is_typing) then
     move_to(slot)
     store.private_of(slot).wants_showing = nil
   end
@@ -111,7 +111,7 @@ widget.add_shared("focused", {
   end,
   set = function(slot, value, key)
     if check.boolean(value, key) then
-      return give(slot)
+      return set_focus(slot)
     end
     holders[handles[slot]] = nil
     widget.set(slot, "focused", nil)
@@ -124,7 +124,8 @@ function focus.validate()
   local top, has_left = handles[scene_stack.top_slot()], false
   for entity, scene in pairs(holders) do
     local is_gone = not entity.alive or scene == top and scene_of(entity[0]) ~= top
-    has_left, holders[entity] = has_left or is_gone and scene == top and not tree.unmade[entity], nil
+    has_left, holders[entity] =
+      has_left or is_gone and scene == top and not tree.silently_destroyed[entity], nil
     if is_gone and entity.alive then
       widget.set(entity[0], "focused", nil)
     end
@@ -133,19 +134,19 @@ function focus.validate()
     holders[entity] = store.private_of(entity[0]).focused and scene_of(entity[0])
   end
   local holder = focus.holder()
-  local is_lost = holder and not can_take(holder) or has_left and not holder
-  local heir = is_lost and candidates()[1]
-  if heir then
-    give(heir)
+  local is_lost = holder and not can_focus(holder) or has_left and not holder
+  local successor = is_lost and candidates()[1]
+  if successor then
+    set_focus(successor)
   end
 end
 
 ---Spatial navigation: the nearest candidate in a direction, wrapping round to the furthest one in the opposite
 ---direction. Sideways offset adds to the distance, and left and right consider only widgets in the same row.
 ---@param from integer
----@param way number[]
+---@param direction number[]
 ---@return integer?
-local function neighbour(from, way)
+local function neighbour(from, direction)
   local function centre(slot)
     local entity = handles[slot] --[[@as table]]
     return native.to_scene(
@@ -158,13 +159,14 @@ local function neighbour(from, way)
   local best, least, x, y = nil, math.huge, centre(from)
   for _, slot in ipairs(candidates()) do
     local other_x, other_y = centre(slot)
-    local along = (other_x - x) * way[1] + (other_y - y) * way[2]
-    local across = math.abs((other_x - x) * way[2] + (other_y - y) * way[1])
-    local is_level = across < (handles[slot].height + handles[from].height) / 2
-    local cost = along + across * (way[1] == 0 and 0.1 or 2) + (along < 0 and 1e9 or 0)
+    local along = (other_x - x) * direction[1] + (other_y - y) * direction[2]
+    local across = math.abs((other_x - x) * direction[2] + (other_y - y) * direction[1])
+    local is_same_row = across < (handles[slot].height + handles[from].height) / 2
+    local cost = along + across * (direction[1] == 0 and 0.1 or 2) + (along < 0 and 1e9 or 0)
     local is_beside = math.abs(along) < (handles[slot].height + handles[from].height) / 4
     if
-      (way[1] == 0 and not is_beside or way[1] ~= 0 and is_level and math.abs(along) > 1) and cost < least
+      (direction[1] == 0 and not is_beside or direction[1] ~= 0 and is_same_row and math.abs(along) > 1)
+      and cost < least
     then
       best, least = slot, cost
     end
@@ -198,22 +200,26 @@ function focus.handle_press(name, device, is_repeat)
   if
     holder
     and not target
-    and can_take(holder)
+    and can_focus(holder)
     and store.is_active(handles[holder] --[[@as table]])
   then
     local kind = all[handles[holder]]
     held = device > 0
-        and WAYS[command]
+        and DIRECTIONS[command]
         and (is_repeat and held or { name = name, device = device, wait = FIRST_REPEAT })
       or nil
     if command == "accept" and is_repeat then
       return true
     elseif
-      kind.command(holder, store.private_of(holder), kind.is_typed_in and name == "space" and name or command)
+      kind.command(
+        holder,
+        store.private_of(holder),
+        kind.accepts_text and name == "space" and name or command
+      )
     then
       return true
-    elseif WAYS[command] then
-      target = neighbour(holder, WAYS[command]) or holder
+    elseif DIRECTIONS[command] then
+      target = neighbour(holder, DIRECTIONS[command]) or holder
     end
   end
   if target then
@@ -241,7 +247,7 @@ local typing_area
 
 function focus.follow_text_input()
   local holder, area = next(holders) and focus.holder(), nil
-  if holder and all[handles[holder]].is_typed_in then
+  if holder and all[handles[holder]].accepts_text then
     local pen, layer = widget.pen(holder, {}), native.layer_of(holder)
     local x, y = native.to_scene(holder, pen.left, pen.top), native.result_y()
     area = { native.convert(layer, x, y, true, false), native.result_y(), pen.width, pen.height }

@@ -22,18 +22,18 @@ local FITTED = { "fitted_width", "fitted_height" }
 ---@param slot integer
 ---@param axis integer
 ---@return boolean
-local function is_free(slot, axis)
-  local side = store.get(slot, pin.AXES[axis][2])
-  return all[handles[slot]] ~= nil and (side == 0 or side == store.private_of(slot)[FITTED[axis]])
+local function is_auto_sized(slot, axis)
+  local length = store.get(slot, pin.AXES[axis][2])
+  return all[handles[slot]] ~= nil and (length == 0 or length == store.private_of(slot)[FITTED[axis]])
 end
 
 ---@param slot integer
 ---@param axis integer
----@param side number
-function layout.fit(slot, axis, side)
-  if is_free(slot, axis) then
-    store.set(slot, pin.AXES[axis][2], side)
-    store.private_of(slot)[FITTED[axis]] = side
+---@param length number
+function layout.fit(slot, axis, length)
+  if is_auto_sized(slot, axis) then
+    store.set(slot, pin.AXES[axis][2], length)
+    store.private_of(slot)[FITTED[axis]] = length
   end
 end
 
@@ -42,9 +42,9 @@ end
 function layout.shown_children(slot)
   local children, child = {}, native.first_child(slot)
   while child ~= 0 do
-    local is_apart = bit.band(store.flags[child], bindings.flags.hidden) ~= 0
+    local is_out_of_flow = bit.band(store.flags[child], bindings.flags.hidden) ~= 0
       or store.private[child] and store.private[child].pin
-    children[#children + 1], child = not is_apart and child or nil, native.next_sibling(child)
+    children[#children + 1], child = not is_out_of_flow and child or nil, native.next_sibling(child)
   end
   return children
 end
@@ -54,35 +54,36 @@ end
 ---@param base table
 local function measure(slot, base)
   local entity = handles[slot] --[[@as table]]
-  local kind, look, last = all[entity], widget.look(slot, base), drawn[entity]
+  local kind, appearance, last = all[entity], widget.appearance(slot, base), drawn[entity]
   for _, child in ipairs(kind.arrange and layout.shown_children(slot) or {}) do
     if all[handles[child]] then
       measure(child, base)
     end
   end
-  if not last or last.look ~= look then
-    last = { look = look }
+  if not last or last.appearance ~= appearance then
+    last = { appearance = appearance }
     drawn[entity] = last
   end
-  last.wanted = not kind.arrange and last.wanted or { kind.size(slot, store.private_of(slot), look) }
-  layout.fit(slot, 1, math.ceil(last.wanted[1]))
-  layout.fit(slot, 2, math.ceil(last.wanted[2]))
+  last.preferred_size = not kind.arrange and last.preferred_size
+    or { kind.size(slot, store.private_of(slot), appearance) }
+  layout.fit(slot, 1, math.ceil(last.preferred_size[1]))
+  layout.fit(slot, 2, math.ceil(last.preferred_size[2]))
 end
 
 ---The arrange pass: positions and paints each widget, from the root down.
 ---@param slot integer
-local function settle(slot)
+local function arrange_and_paint(slot)
   local entity = handles[slot]
   local kind, private, last = all[entity], store.private_of(slot), drawn[entity]
   if kind.arrange then
-    kind.arrange(slot, private, last.look)
+    kind.arrange(slot, private, last.appearance)
     for _, child in ipairs(layout.shown_children(slot)) do
       if all[handles[child]] then
-        settle(child)
+        arrange_and_paint(child)
       end
     end
   end
-  local pen = widget.pen(slot, last.look)
+  local pen = widget.pen(slot, last.appearance)
   pen.is_enabled = widget.allows(slot, "enabled")
   local old = last.pen
   if
@@ -97,7 +98,7 @@ local function settle(slot)
     last.pen = pen
     native.clear_drawing(slot)
     native.set_render_flag(slot, bindings.render_flags.draws, true)
-    kind.paint(private, last.look, pen)
+    kind.paint(private, last.appearance, pen)
   end
 end
 
@@ -116,7 +117,7 @@ function layout.arrange()
     focus.validate()
     for _, slot in ipairs(roots) do
       measure(slot, base)
-      settle(slot)
+      arrange_and_paint(slot)
     end
   end
   focus.follow_text_input()

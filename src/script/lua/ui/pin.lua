@@ -9,7 +9,7 @@ local store = require("entity/store")
 local pin = {}
 
 -- In fractions of the width and the height.
-pin.PLACES = {
+pin.POSITIONS = {
   top_left = { 0, 0 },
   top = { 0.5, 0 },
   top_right = { 1, 0 },
@@ -33,12 +33,12 @@ local function refresh(slot, private)
   pinned[store.handles[slot]] = private.pin and true or nil
 end
 
-local place = properties.choice("pin", nil, pin.PLACES, refresh)
+local stored = properties.choice("pin", nil, pin.POSITIONS, refresh)
 local property = {
-  get = place.get,
+  get = stored.get,
   set = function(slot, value, key)
     if value ~= nil then
-      return place.set(slot, value, key)
+      return stored.set(slot, value, key)
     end
     store.private_of(slot).pin = nil
     refresh(slot, store.private_of(slot))
@@ -52,17 +52,17 @@ classes.add_common {
 
 ---@param slot integer
 ---@param private table
-local function put(slot, private)
+local function apply_pin(slot, private)
   local parent = native.parent(slot)
   local is_view = native.kind(parent) == bindings.kinds.scene or native.kind(parent) == bindings.kinds.layer
   local camera = is_view and store.handles[parent].camera
   for axis, names in ipairs(AXES) do
-    local share, room =
-      pin.PLACES[private.pin][axis], store.get(parent, names[2]) / (camera and camera.zoom or 1)
+    local fraction, room =
+      pin.POSITIONS[private.pin][axis], store.get(parent, names[2]) / (camera and camera.zoom or 1)
     local size, anchor =
       store.get(slot, names[2]) * store.get(slot, "scale_" .. names[1]), store.get(slot, names[3])
     local start = camera and camera[names[1]] - room / 2 or -room * store.get(parent, names[3])
-    local corner = start + (room - math.abs(size)) * share + (private.margin or 0) * (1 - 2 * share)
+    local corner = start + (room - math.abs(size)) * fraction + (private.margin or 0) * (1 - 2 * fraction)
     store.set(slot, names[1], corner + size * (size < 0 and anchor - 1 or anchor))
   end
 end
@@ -72,7 +72,7 @@ function pin.apply_all()
     if store.handles[entity[0]] ~= entity then
       pinned[entity] = nil
     elseif native.parent(entity[0]) ~= 0 then
-      put(entity[0], store.private_of(entity[0]))
+      apply_pin(entity[0], store.private_of(entity[0]))
     end
   end
 end

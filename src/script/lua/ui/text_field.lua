@@ -8,7 +8,7 @@ local store = require("entity/store")
 local theme = require("ui/theme")
 local widget = require("ui/widget")
 
-local LONGEST, DEFAULT_LENGTH, DEFAULT_WIDTH = 1000, 200, 12
+local MAX_LENGTH, DEFAULT_LENGTH, DEFAULT_WIDTH = 1000, 200, 12
 
 ---@param private table
 ---@return string value, integer caret The caret is a byte offset into the value.
@@ -20,13 +20,13 @@ end
 ---The grapheme boundaries on either side of the caret.
 ---@param private table
 ---@return integer before, integer after
-local function steps_of(private)
+local function caret_neighbours(private)
   local before, value, caret = 0, state_of(private)
-  for _, place in ipairs(bindings.grapheme_ends(value)) do
-    if place > caret then
-      return before, place
+  for _, offset in ipairs(bindings.grapheme_ends(value)) do
+    if offset > caret then
+      return before, offset
     end
-    before = place < caret and place or before
+    before = offset < caret and offset or before
   end
   return before, #value
 end
@@ -43,27 +43,28 @@ local function splice(slot, first, last, text)
   local excess = #bindings.grapheme_ends(head .. text .. tail)
     - math.floor(private.max_length or DEFAULT_LENGTH)
   text = excess > 0 and string.sub(text, 1, ends[#ends - excess] or 0) or text
-  if head .. text .. tail ~= old and #old + #text <= LONGEST * 32 then
+  if head .. text .. tail ~= old and #old + #text <= MAX_LENGTH * 32 then
     private.caret = #head + #text
     widget.set(slot, "value", head .. text .. tail)
-    widget.announce(slot, "change", private.value)
+    widget.emit_event(slot, "change", private.value)
     -- If a handler set the value, which clears the caret, restore the caret at the same distance from the end.
-    for _, place in ipairs(not private.caret and bindings.grapheme_ends(private.value) or {}) do
-      private.caret = place <= #private.value - #tail and place or private.caret or 0
+    for _, offset in ipairs(not private.caret and bindings.grapheme_ends(private.value) or {}) do
+      private.caret = offset <= #private.value - #tail and offset or private.caret or 0
     end
   end
 end
 
 ---Returns the displayed text, including any IME composition, and the x of its start and of the caret.
 ---@param private table
----@param look table
+---@param appearance table
 ---@param width number
 ---@return string text, number left, number caret_x
-local function view_of(private, look, width)
+local function view_of(private, appearance, width)
   local value, caret = state_of(private)
   local head = string.sub(value, 1, caret) .. (private.focused and private.composition or "")
-  local x = widget.measure(head, look)
-  local left = look.padding - (private.focused and math.max(x - (width - look.padding * 2), 0) or 0)
+  local x = widget.measure(head, appearance)
+  local left = appearance.padding
+    - (private.focused and math.max(x - (width - appearance.padding * 2), 0) or 0)
   return head .. string.sub(value, caret + 1), left, left + x
 end
 
@@ -72,14 +73,15 @@ local handlers = {}
 function handlers.pointer_down(entity, event)
   local slot, private = entity[0], store.private_of(entity[0])
   if widget.allows(slot, "enabled") then
-    local look, value = widget.look(slot, theme.current()), state_of(private)
-    local x, caret, last = widget.point(entity, event) - select(2, view_of(private, look, entity.width)), 0, 0
-    for _, place in ipairs(bindings.grapheme_ends(value)) do
-      local edge = widget.measure(string.sub(value, 1, place), look)
+    local appearance, value = widget.appearance(slot, theme.current()), state_of(private)
+    local x, caret, last =
+      widget.local_point(entity, event) - select(2, view_of(private, appearance, entity.width)), 0, 0
+    for _, offset in ipairs(bindings.grapheme_ends(value)) do
+      local edge = widget.measure(string.sub(value, 1, offset), appearance)
       if (last + edge) / 2 > x then
         break
       end
-      caret, last = place, edge
+      caret, last = offset, edge
     end
     widget.set(slot, "caret", caret)
     focus.follow_pointer(slot, true)
@@ -110,16 +112,16 @@ end
 ---@return boolean
 local function command(slot, private, name)
   local value, caret = state_of(private)
-  local before, after = steps_of(private)
-  local place = ({ left = before, right = after, home = 0, ["end"] = #value })[name]
-  if place then
-    widget.set(slot, "caret", place)
+  local before, after = caret_neighbours(private)
+  local offset = ({ left = before, right = after, home = 0, ["end"] = #value })[name]
+  if offset then
+    widget.set(slot, "caret", offset)
   elseif name == "backspace" then
     splice(slot, before, caret, "")
   elseif name == "delete" then
     splice(slot, caret, after, "")
   elseif name == "accept" then
-    widget.announce(slot, "submit", value)
+    widget.emit_event(slot, "submit", value)
   end
   return name ~= "up"
     and name ~= "down"
@@ -129,15 +131,15 @@ local function command(slot, private, name)
 end
 
 widget.define("text_field", {
-  is_typed_in = true,
+  accepts_text = true,
   events = { "change", "submit" },
   handlers = handlers,
   command = command,
   properties = {
-    placeholder = properties.kept("placeholder", "", fonts.text_of, widget.changed),
-    max_length = properties.ranged("max_length", DEFAULT_LENGTH, 0, LONGEST, widget.changed),
-    value = properties.kept("value", "", function(value, key)
-      return (string.gsub(bindings.valid_text(fonts.text_of(value, key)), "%c", " "))
+    placeholder = properties.stored("placeholder", "", fonts.check_text, widget.changed),
+    max_length = properties.ranged("max_length", DEFAULT_LENGTH, 0, MAX_LENGTH, widget.changed),
+    value = properties.stored("value", "", function(value, key)
+      return (string.gsub(bindings.to_valid_utf8(fonts.check_text(value, key)), "%c", " "))
     end, function(slot, private)
       private.caret = nil
       widget.changed(slot)
@@ -146,17 +148,18 @@ widget.define("text_field", {
   setup = function(slot)
     store.handles[slot].clip = true
   end,
-  size = function(_, _, look)
-    return look.font_size * DEFAULT_WIDTH, select(2, widget.measure("", look)) + look.padding * 1.5
+  size = function(_, _, appearance)
+    return appearance.font_size * DEFAULT_WIDTH,
+      select(2, widget.measure("", appearance)) + appearance.padding * 1.5
   end,
-  paint = function(private, look, pen)
-    local text, left, caret_x = view_of(private, look, pen.width)
-    local top = (pen.height - look.font_size * 1.1) / 2
-    pen:plate(private, "track")
+  paint = function(private, appearance, pen)
+    local text, left, caret_x = view_of(private, appearance, pen.width)
+    local top = (pen.height - appearance.font_size * 1.1) / 2
+    pen:background(private, "track")
     pen:text(text == "" and "muted" or "text", text == "" and private.placeholder or text, left)
     if private.focused then
-      local composed = widget.measure(private.composition or "", look)
-      pen:box("accent", caret_x, top, 2, look.font_size * 1.1, 0)
+      local composed = widget.measure(private.composition or "", appearance)
+      pen:box("accent", caret_x, top, 2, appearance.font_size * 1.1, 0)
       pen:box("accent", caret_x - composed, pen.height - top, composed, 1, 0)
     end
   end,

@@ -79,15 +79,15 @@ theme.facade = setmetatable({}, {
 ---@param base? table
 ---@return table
 function theme.resolve(overrides, base)
-  local given, look = overrides or theme.values, {}
+  local given, appearance = overrides or theme.values, {}
   for key in pairs(given) do
     check_key(key)
   end
   for key, setting in pairs(SETTINGS) do
-    look[key] = given[key] == nil and base and base[key]
+    appearance[key] = given[key] == nil and base and base[key]
       or setting[2](given[key] or setting[1], "the theme's " .. key)
   end
-  return look
+  return appearance
 end
 
 local seen, current = {}, nil

@@ -55,13 +55,13 @@ function touch.sync()
   end
 end
 
----@param follow fun(entity: table, event: table?)
+---@param on_move fun(entity: table, event: table?)
 ---@return table<string, function>
-local function finger_handlers(follow)
+local function finger_handlers(on_move)
   local handlers = {}
   function handlers.pointer_move(entity, event)
     if store.private_of(entity[0]).finger == event.id then
-      follow(entity, event)
+      on_move(entity, event)
       touch.sync()
       return true
     end
@@ -77,7 +77,7 @@ local function finger_handlers(follow)
   function handlers.pointer_up(entity, event)
     if store.private_of(entity[0]).finger == event.id then
       widget.set(entity[0], "finger", nil)
-      follow(entity, nil)
+      on_move(entity, nil)
       touch.sync()
       return true
     end
@@ -90,7 +90,7 @@ end
 local function tilt(entity, event)
   local x, y
   if event then
-    x, y = widget.point(entity, event)
+    x, y = widget.local_point(entity, event)
     x, y = (x / entity.width - 0.5) * 2 / (1 - KNOB), (y / entity.height - 0.5) * 2 / (1 - KNOB)
     local length = math.max(math.sqrt(x * x + y * y), 1)
     x, y = x / length, y / length
@@ -101,7 +101,7 @@ end
 
 ---@param key string
 ---@return Property
-local function reading(key)
+local function read_only(key)
   return {
     get = function(slot)
       return store.private_of(slot)[key] or 0
@@ -112,8 +112,8 @@ end
 widget.define("stick", {
   properties = {
     side = properties.choice("side", "left", touch.SIDES, widget.changed),
-    tilt_x = reading("tilt_x"),
-    tilt_y = reading("tilt_y"),
+    tilt_x = read_only("tilt_x"),
+    tilt_y = read_only("tilt_y"),
   },
   handlers = finger_handlers(tilt),
   size = function()
@@ -138,7 +138,7 @@ widget.define("stick", {
 widget.define("touch_button", {
   properties = {
     text = widget.text,
-    control = properties.kept("control", "pad_south", function(value)
+    control = properties.stored("control", "pad_south", function(value)
       return actions.check_name(value, actions.HOLDABLE, "key or button")
     end, widget.changed),
   },

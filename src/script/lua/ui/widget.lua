@@ -15,22 +15,22 @@ local theme = require("ui/theme")
 
 local widget = {}
 
----The behaviour of one kind of widget. `look` is the widget's resolved theme.
+---The behaviour of one kind of widget. `appearance` is the widget's resolved theme.
 ---@class WidgetKind
 ---@field properties table<string, Property>
----@field size fun(slot: integer, private: table, look: table): number, number Returns the preferred size.
----@field paint fun(private: table, look: table, pen: WidgetPen)
----@field arrange? fun(slot: integer, private: table, look: table) Positions the children of a container.
+---@field size fun(slot: integer, private: table, appearance: table): number, number Returns the preferred size.
+---@field paint fun(private: table, appearance: table, pen: WidgetPen)
+---@field arrange? fun(slot: integer, private: table, appearance: table) Positions the children of a container.
 ---@field handlers? table<string, function> Input handlers, by event name.
 ---@field command? fun(slot: integer, private: table, name: string): boolean? Handles a key. Required to take the focus.
 ---@field events? string[] Each has a property `on_NAME`.
 ---@field setup? fun(slot: integer)
----@field is_typed_in? boolean
+---@field accepts_text? boolean
 
 ---@type table<table, WidgetKind> By entity.
 widget.all = {}
 ---By entity: the inputs of its last layout and paint. Removing an entry makes the widget measure and paint again.
----@type table<table, { look: table, wanted: number[]?, pen: WidgetPen? }>
+---@type table<table, { appearance: table, preferred_size: number[]?, pen: WidgetPen? }>
 widget.drawn = {}
 
 ---@param slot integer
@@ -53,7 +53,7 @@ end
 ---@param slot integer
 ---@param name string
 ---@param ... any
-function widget.announce(slot, name, ...)
+function widget.emit_event(slot, name, ...)
   local entity, key = store.handles[slot], "on_" .. name
   local callee = store.private_of(slot)[key] or store.member(slot, key)
   if callee then
@@ -80,28 +80,29 @@ function widget.allows(slot, key)
 end
 
 ---@type table<table, table<table, table>> A cache of resolved themes, by the inherited one and then by the overrides.
-local looks = setmetatable({}, { __mode = "k" })
+local appearance_cache = setmetatable({}, { __mode = "k" })
 
 ---Resolves a widget's theme: `base`, with the overrides of its ancestor widgets and then its own.
 ---@param slot integer
 ---@param base table
 ---@return table
-function widget.look(slot, base)
-  local look = native.parent(slot) ~= 0 and widget.look(native.parent(slot), base) or base
-  local private = widget.all[store.handles[slot]] and store.private_of(slot).theme
-  if private then
-    looks[look] = looks[look] or setmetatable({}, { __mode = "k" })
-    looks[look][private] = looks[look][private] or theme.resolve(private, look)
+function widget.appearance(slot, base)
+  local appearance = native.parent(slot) ~= 0 and widget.appearance(native.parent(slot), base) or base
+  local overrides = widget.all[store.handles[slot]] and store.private_of(slot).theme
+  if overrides then
+    appearance_cache[appearance] = appearance_cache[appearance] or setmetatable({}, { __mode = "k" })
+    appearance_cache[appearance][overrides] = appearance_cache[appearance][overrides]
+      or theme.resolve(overrides, appearance)
   end
-  return private and looks[look][private] or look
+  return overrides and appearance_cache[appearance][overrides] or appearance
 end
 
 ---@param text string
----@param look table
+---@param appearance table
 ---@return number width, number height
-function widget.measure(text, look)
-  local font = fonts.loaded(look.font, "the theme's font")
-  return bindings.measure_text(text, fonts.style(look, font), font and font.id or 0)
+function widget.measure(text, appearance)
+  local font = fonts.loaded(appearance.font, "the theme's font")
+  return bindings.measure_text(text, fonts.style(appearance, font), font and font.id or 0)
 end
 
 ---Records a widget's draw commands, in coordinates relative to its top left corner.
@@ -111,27 +112,27 @@ end
 ---@field top number
 ---@field width number
 ---@field height number
----@field look table
+---@field appearance table
 ---@field is_enabled boolean
 local Pen = {}
 Pen.__index = Pen
 
 ---@param slot integer
----@param look table
+---@param appearance table
 ---@return WidgetPen
-function widget.pen(slot, look)
+function widget.pen(slot, appearance)
   local width, height = store.get(slot, "width"), store.get(slot, "height")
   local left, top = -width * store.get(slot, "anchor_x"), -height * store.get(slot, "anchor_y")
   return setmetatable(
-    { slot = slot, left = left, top = top, width = width, height = height, look = look },
+    { slot = slot, left = left, top = top, width = width, height = height, appearance = appearance },
     Pen
   )
 end
 
 ---@param name string
 ---@return number
-function Pen:ink(name)
-  local color = self.look[name]
+function Pen:tint(name)
+  local color = self.appearance[name]
   return self.is_enabled and color or color - math.floor(color / 2 ^ 24 * 0.55) * 2 ^ 24
 end
 
@@ -152,7 +153,7 @@ function Pen:box(color, x, y, width, height, radius, line)
       height,
       radius,
       line or 0,
-      self:ink(color)
+      self:tint(color)
     )
   end
 end
@@ -160,27 +161,27 @@ end
 ---@param color string
 ---@param text string
 ---@param x number
----@param share? number The fraction of the text's width that lies to the left of `x`.
-function Pen:text(color, text, x, share)
+---@param fraction? number The fraction of the text's width that lies to the left of `x`.
+function Pen:text(color, text, x, fraction)
   local font, width, height =
-    fonts.loaded(self.look.font, "the theme's font"), widget.measure(text, self.look)
-  x = self.left + x - width * (share or 0)
+    fonts.loaded(self.appearance.font, "the theme's font"), widget.measure(text, self.appearance)
+  x = self.left + x - width * (fraction or 0)
   bindings.draw_text(
     self.slot,
     text,
-    fonts.style(self.look, font),
+    fonts.style(self.appearance, font),
     font and font.id or 0,
     x,
     self.top + (self.height - height) / 2,
-    self:ink(color)
+    self:tint(color)
   )
 end
 
 ---Draws a control's background and its focus ring.
 ---@param private table
 ---@param color? string
-function Pen:plate(private, color)
-  local radius = self.look.radius
+function Pen:background(private, color)
+  local radius = self.appearance.radius
   color = color
     or private.is_pressed and "pressed"
     or (private.is_hovered or private.focused) and "hover"
@@ -195,20 +196,20 @@ end
 ---@param entity table
 ---@param event { x: number, y: number }
 ---@return number x, number y
-function widget.point(entity, event)
+function widget.local_point(entity, event)
   local x, y = native.to_local(entity[0], event.x, event.y), native.result_y()
   return x + entity.width * entity.anchor_x, y + entity.height * entity.anchor_y
 end
 
-local themed = properties.kept("theme", nil, function(value, key)
+local themed = properties.stored("theme", nil, function(value, key)
   theme.resolve(value ~= nil and check.table(value, key) or {})
   return copy.deep(value)
 end, widget.changed)
 
 ---@type table<string, Property>
 widget.shared = {
-  enabled = properties.kept("enabled", true, check.boolean, widget.changed),
-  focusable = properties.kept("focusable", true, check.boolean, widget.changed),
+  enabled = properties.stored("enabled", true, check.boolean, widget.changed),
+  focusable = properties.stored("focusable", true, check.boolean, widget.changed),
   theme = {
     set = themed.set,
     get = function(slot)
@@ -227,7 +228,7 @@ for _, name in ipairs { "width", "height" } do
   }
 end
 
-widget.text = properties.kept("text", "", fonts.text_of, widget.changed)
+widget.text = properties.stored("text", "", fonts.check_text, widget.changed)
 
 ---@type table[] The widgets' classes.
 local defined = {}
@@ -249,7 +250,7 @@ function widget.define(name, kind)
     kind.properties[key] = property
   end
   for _, event in ipairs(kind.events or {}) do
-    kind.properties["on_" .. event] = properties.kept("on_" .. event, nil, function(value, key)
+    kind.properties["on_" .. event] = properties.stored("on_" .. event, nil, function(value, key)
       return value ~= nil and check.func(value, key) or nil
     end, widget.changed)
   end
@@ -258,7 +259,7 @@ function widget.define(name, kind)
     widget.all[store.handles[slot]], private.is_widget = kind, true
     widget.changed(slot)
     -- A reload may have changed the overrides in place, so drop the themes that were resolved from them.
-    for _, known in pairs(private.theme and looks or {}) do
+    for _, known in pairs(private.theme and appearance_cache or {}) do
       known[private.theme] = nil
     end
   end

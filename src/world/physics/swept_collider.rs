@@ -3,27 +3,27 @@
 //! Motion is interpolated linearly between the body's poses at the start and end of the step. If rotation moves the two
 //! colliders by less than a pixel, one linear shape cast along their relative displacement finds the impact. Otherwise
 //! the step is sampled for the first overlap, at intervals of a quarter of their combined thickness, up to
-//! `MOST_SAMPLES` of them.
+//! `MAX_SAMPLES` of them.
 
 use glam::DVec2;
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::{ShapeCastHit, ShapeCastOptions, cast_shapes, contact};
 use rapier2d::prelude::*;
 
-use super::Motion;
-use super::bodies::Link;
+use super::BodyType;
+use super::bodies::BodyLink;
 use super::space::offset_of;
 
 /// An upper bound on how far a resting body penetrates its floor, in pixels.
-pub const GRAZE: f64 = 0.75;
-const MOST_SAMPLES: f64 = 64.0;
+pub const MAX_RESTING_DEPTH: f64 = 0.75;
+const MAX_SAMPLES: f64 = 64.0;
 
 type Placed<'a> = (&'a dyn Shape, &'a Pose);
 
-fn cast((shape, pose): Placed, way: DVec2, (other, other_pose): Placed) -> Option<ShapeCastHit> {
+fn cast((shape, pose): Placed, displacement: DVec2, (other, other_pose): Placed) -> Option<ShapeCastHit> {
     cast_shapes(
         pose,
-        way,
+        displacement,
         shape,
         other_pose,
         DVec2::ZERO,
@@ -33,19 +33,19 @@ fn cast((shape, pose): Placed, way: DVec2, (other, other_pose): Placed) -> Optio
     .ok()?
 }
 
-/// Whether the cast would miss if shifted sideways by `GRAZE`, as when a sliding body meets the next floor block.
-pub fn only_grazes((shape, pose): Placed, way: DVec2, other: Placed) -> bool {
-    let aside = way.normalize_or_zero().perp() * GRAZE;
+/// Whether the cast would miss if shifted sideways by `MAX_RESTING_DEPTH`, as when a sliding body meets the next floor block.
+pub fn only_grazes((shape, pose): Placed, displacement: DVec2, other: Placed) -> bool {
+    let aside = displacement.normalize_or_zero().perp() * MAX_RESTING_DEPTH;
     [aside, -aside]
         .into_iter()
-        .any(|shift| cast((shape, &(Pose::from_translation(shift) * pose)), way, other).is_none())
+        .any(|shift| cast((shape, &(Pose::from_translation(shift) * pose)), displacement, other).is_none())
 }
 
-pub struct Passage<'a> {
+pub struct SweptCollider<'a> {
     pub handle: ColliderHandle,
     pub collider: &'a Collider,
-    pub link: &'a Link,
-    pub way: DVec2,
+    pub link: &'a BodyLink,
+    pub displacement: DVec2,
     /// The body's pose at the end of the step.
     end: Pose,
     /// The rotation over the step, in radians. Zero unless the body is kinematic, such as a bat or a sword.
@@ -53,7 +53,7 @@ pub struct Passage<'a> {
 }
 
 /// The first contact between two moving colliders.
-pub struct Meeting {
+pub struct Impact {
     /// As a fraction of the step.
     pub time: f64,
     pub point: DVec2,
@@ -61,13 +61,13 @@ pub struct Meeting {
     pub normal: DVec2,
 }
 
-impl<'a> Passage<'a> {
-    pub fn new(rapier: &'a PhysicsWorld, link: &'a Link, handle: ColliderHandle) -> Self {
+impl<'a> SweptCollider<'a> {
+    pub fn new(rapier: &'a PhysicsWorld, link: &'a BodyLink, handle: ColliderHandle) -> Self {
         let end = *rapier.bodies[link.handle].position();
-        let turns = link.motion() == Motion::Kinematic && end.rotation != link.start.rotation;
+        let turns = link.body_type() == BodyType::Kinematic && end.rotation != link.start.rotation;
         let turn = if turns { (link.start.rotation.inverse() * end.rotation).angle() } else { 0.0 };
-        let way = end.translation - link.start.translation;
-        Self { handle, collider: &rapier.colliders[handle], link, way, end, turn }
+        let displacement = end.translation - link.start.translation;
+        Self { handle, collider: &rapier.colliders[handle], link, displacement, end, turn }
     }
 
     pub fn thickness(&self) -> f64 {
@@ -85,12 +85,12 @@ impl<'a> Passage<'a> {
 
     /// Whether it moves far enough in the step to risk tunnelling.
     pub fn is_fast(&self) -> bool {
-        self.way.length() + self.swing() > (self.thickness() / 2.0).max(1.0)
+        self.displacement.length() + self.swing() > (self.thickness() / 2.0).max(1.0)
     }
 
     pub fn body_at(&self, time: f64) -> Pose {
         let rotation = self.end.rotation * Rotation::new(-self.turn * (1.0 - time));
-        Pose::from_parts(self.end.translation - self.way * (1.0 - time), rotation)
+        Pose::from_parts(self.end.translation - self.displacement * (1.0 - time), rotation)
     }
 
     fn at(&self, time: f64) -> Pose {
@@ -103,31 +103,36 @@ impl<'a> Passage<'a> {
     }
 
     /// The first impact. `None` also for colliders that touch from the start, since Rapier handles those.
-    pub fn meet(&self, other: &Self) -> Option<Meeting> {
+    pub fn first_impact(&self, other: &Self) -> Option<Impact> {
         let (own, theirs, swing) =
             (self.collider.shape(), other.collider.shape(), self.swing() + other.swing());
         if swing < 1.0 {
             let start = self.at(0.0);
-            let hit = cast((own, &start), self.way - other.way, (theirs, &other.at(0.0)))?;
+            let hit = cast((own, &start), self.displacement - other.displacement, (theirs, &other.at(0.0)))?;
             let (time, normal) = (hit.time_of_impact, start.rotation * hit.normal1);
-            return (time > 0.0).then(|| Meeting {
+            return (time > 0.0).then(|| Impact {
                 time,
-                point: start * hit.witness1 + self.way * time,
+                point: start * hit.witness1 + self.displacement * time,
                 normal,
             });
         }
         let stride = ((self.thickness() + other.thickness()) / 4.0).max(1.0);
-        let count = ((self.way.distance(other.way) + swing) / stride).ceil().min(MOST_SAMPLES);
+        let count =
+            ((self.displacement.distance(other.displacement) + swing) / stride).ceil().min(MAX_SAMPLES);
         let first = (0..=count as u32).map(|sample| f64::from(sample) / count).find_map(|time| {
             let found = contact(&self.at(time), own, &other.at(time), theirs, 0.0).ok()??;
-            Some(Meeting { time, point: found.point1, normal: found.normal1 })
+            Some(Impact { time, point: found.point1, normal: found.normal1 })
         });
-        first.filter(|meeting| meeting.time > 0.0)
+        first.filter(|impact| impact.time > 0.0)
     }
 
     pub fn only_grazes(&self, other: &Self) -> bool {
         let (own, theirs) = (self.collider.shape(), other.collider.shape());
         self.swing() + other.swing() < 1.0
-            && only_grazes((own, &self.at(0.0)), self.way - other.way, (theirs, &other.at(0.0)))
+            && only_grazes(
+                (own, &self.at(0.0)),
+                self.displacement - other.displacement,
+                (theirs, &other.at(0.0)),
+            )
     }
 }

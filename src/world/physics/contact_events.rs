@@ -7,7 +7,7 @@ use super::Hit;
 use super::space::{Space, slot_of};
 use crate::world::Slot;
 
-pub struct Touches {
+pub struct ContactEvents {
     /// Sorted.
     listeners: Vec<Slot>,
     /// The first hit between each listener and each other entity, however many colliders and steps are involved.
@@ -15,7 +15,7 @@ pub struct Touches {
     listed: FxHashSet<[Slot; 2]>,
 }
 
-impl Touches {
+impl ContactEvents {
     pub fn new(listeners: Vec<Slot>) -> Self {
         Self { listeners, list: Vec::new(), listed: FxHashSet::default() }
     }
@@ -39,11 +39,11 @@ impl Touches {
 
 impl Space {
     /// Adds the narrow phase's contacts and sensor overlaps, which date from the start of the last step.
-    pub fn list_touches(&self, touches: &mut Touches) {
+    pub fn collect_contacts(&self, contact_events: &mut ContactEvents) {
         let rapier = &self.rapier.0;
         for link in &self.links {
             let body = &rapier.bodies[link.handle];
-            for &own in if touches.is_listener(link.slot) { body.colliders() } else { &[] } {
+            for &own in if contact_events.is_listener(link.slot) { body.colliders() } else { &[] } {
                 let other = |a, b| slot_of(&rapier.colliders[if a == own { b } else { a }]);
                 let pressed =
                     rapier.narrow_phase.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact());
@@ -69,7 +69,7 @@ impl Space {
                     normal: DVec2::ZERO,
                     amount: 0.0,
                 });
-                pressed.chain(sensed).for_each(|hit| touches.add(link.slot, hit));
+                pressed.chain(sensed).for_each(|hit| contact_events.add(link.slot, hit));
             }
         }
     }
