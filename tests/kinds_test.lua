@@ -9,6 +9,9 @@ local PRIVATE = [[aim_x aim_y aim_zoom background_alpha caret changed_cells comp
   fitted_height fitted_width holds_pointer is_hovered is_pressed is_steered is_widget jolt overflow spawned_objects target
   wants_showing]]
 
+-- Properties that a class's field of the same name hides, because a released game may have such a field.
+local HIDDEN_BY_FIELDS = { on_click = true, on_change = true, on_submit = true, tilt_x = true, tilt_y = true }
+
 local function same(a, b)
   return pcall(expect(a).to_equal, b)
 end
@@ -99,6 +102,16 @@ for _, name in ipairs(kinds.NAMES) do
     if is_fixture then
       return
     end
+
+    it("lets a class give each property a default", function(t)
+      for key in pairs(kinds.properties_to_try(t, name)) do
+        -- A field would take any value, and a property checks it.
+        local is_field = pcall(function()
+          ms[name]:extend { [key] = coroutine.running() } {}
+        end)
+        expect({ key, is_field }).to_equal { key, HIDDEN_BY_FIELDS[key] or false }
+      end
+    end)
 
     it("leaves nothing behind in its slot", function(t)
       local blank, first = kinds.observe(t), spawn(name)

@@ -5,12 +5,12 @@ use glam::{Affine2, DAffine2, Vec2, vec2};
 use super::batcher::{Batcher, Tint, multiply_alpha, pack};
 use super::groups::inner_blend;
 use crate::world::brush::commands::DrawKind;
-use crate::world::{Blend, Slot};
+use crate::world::{Blend, Slot, physics};
 
 impl Batcher<'_> {
     /// Lines one pixel wide, around a scene's bodies and hit boxes.
     pub fn physics_debug_lines(&mut self, scene: Slot, cameras: [DAffine2; 2]) {
-        self.world.trace_shapes(scene, |ends, color| {
+        physics::trace_shapes(self.world, scene, |ends, color| {
             let [now, before] = cameras.map(|camera| {
                 let [a, b] = ends.map(|end| camera.transform_point2(end).as_vec2());
                 let across = (b - a).normalize_or_zero().perp();

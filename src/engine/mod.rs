@@ -30,7 +30,8 @@ use crate::draw::Frame;
 use crate::files::{Checksum, Settings};
 use crate::report::{Fault, say};
 use crate::script::{InputEvent, Script};
-use crate::world::{self, Surface, UpdatePhase};
+use crate::world::entity::motion;
+use crate::world::{Surface, UpdatePhase, checksum, runs};
 
 /// Why a run ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -216,11 +217,11 @@ impl Engine {
             input.try_for_each(|event| phase(script.deliver(&event)))?;
             phase(script.finish_input())?;
             lap(Phase::Input);
-            phase(world::advance(world, script, dt))?;
+            phase(runs::advance(world, script, dt))?;
             lap(Phase::Runs);
             phase(script.update(UpdatePhase::Update, dt))?;
             lap(Phase::Update);
-            world.borrow_mut().integrate(dt);
+            motion::integrate(&mut world.borrow_mut(), dt);
             lap(Phase::Motion);
             phase(script.collide())?;
             lap(Phase::Physics);
@@ -334,6 +335,6 @@ fn hash(script: &Script, ticks: u64) -> Result<u64, Fault> {
     let (mut checksum, (scripted, by_age)) = (Checksum::default(), script.digest()?);
     checksum.integer(ticks);
     checksum.text(scripted);
-    script.world().borrow().digest(&by_age, &mut checksum);
+    checksum::add_world(&script.world().borrow(), &by_age, &mut checksum);
     Ok(checksum.finish())
 }

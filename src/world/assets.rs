@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::brush::pixels::PaintedImage;
+use super::kinds::text;
 use super::{Field, Kind, Slot, TextShaper, World, flag, render_flags};
 
 /// A map, a font, a shader or a sound.
@@ -158,7 +159,7 @@ impl World {
             if self.asset(slot) == asset {
                 self.follow_asset_size(slot, old);
                 self.columns.set(slot, Field::Frame, self.columns.get(slot, Field::Frame).min(last_frame));
-                self.lay_out_text(slot, shaper);
+                text::lay_out_text(self, slot, shaper);
             }
         }
     }
@@ -195,7 +196,7 @@ impl World {
             self.tree.set_flag(slot, flag::SNAPPED, true);
         }
         self.follow_asset_size(slot, self.assets.size(old));
-        self.lay_out_text(slot, shaper);
+        text::lay_out_text(self, slot, shaper);
         if self.columns.get(slot, Field::Frame) != 0.0 {
             self.columns.set(slot, Field::Frame, 0.0);
         }

@@ -13,35 +13,33 @@ const STATE_FLAGS: [(&str, u16); 4] = [
     ("children_paused", flag::CHILDREN_PAUSED),
 ];
 
-impl World {
-    /// `by_age` lists every living entity. An entity is identified by its index there, not by its slot.
-    pub fn digest(&self, by_age: &[Slot], checksum: &mut Checksum) {
-        let mut ranks = vec![0; self.tree.slots()];
-        (1..).zip(by_age).for_each(|(rank, &slot)| ranks[slot as usize] = rank);
-        let rank = |slot: Slot| -> u32 { ranks[slot as usize] };
+/// `by_age` lists every living entity. An entity is identified by its index there, not by its slot.
+pub fn add_world(world: &World, by_age: &[Slot], checksum: &mut Checksum) {
+    let mut ranks = vec![0; world.tree.slots()];
+    (1..).zip(by_age).for_each(|(rank, &slot)| ranks[slot as usize] = rank);
+    let rank = |slot: Slot| -> u32 { ranks[slot as usize] };
 
-        checksum.integer(self.random.get_seed());
-        for scenes in [&self.scenes.updated, &self.scenes.shown] {
-            checksum.integer(scenes.len() as u64);
-            scenes.iter().for_each(|&scene| checksum.integer(rank(scene)));
-        }
-        checksum.optional_number(self.scenes.transition.as_ref().map(|transition| transition.progress));
-        for &slot in by_age {
-            checksum.text(self.kind(slot).spec().name);
-            checksum.text(Blend::NAMED[self.blend(slot) as usize].0);
-            checksum.integer(rank(self.tree.parent(slot)));
-            checksum.integer(rank(self.tree.next_sibling(slot)));
-            for (name, _) in STATE_FLAGS.iter().filter(|(_, flag)| self.tree.has(slot, *flag)) {
-                checksum.text(name);
-            }
-            for (field, name, default) in Field::ALL {
-                let value = self.columns.get(slot, field);
-                if value.to_bits() != default.to_bits() {
-                    checksum.text(name);
-                    checksum.number(value);
-                }
-            }
-        }
-        self.schedule.digest(&self.tree, rank, checksum);
+    checksum.integer(world.random.get_seed());
+    for scenes in [&world.scenes.updated, &world.scenes.shown] {
+        checksum.integer(scenes.len() as u64);
+        scenes.iter().for_each(|&scene| checksum.integer(rank(scene)));
     }
+    checksum.optional_number(world.scenes.transition.as_ref().map(|transition| transition.progress));
+    for &slot in by_age {
+        checksum.text(world.kind(slot).spec().name);
+        checksum.text(Blend::NAMED[world.blend(slot) as usize].0);
+        checksum.integer(rank(world.tree.parent(slot)));
+        checksum.integer(rank(world.tree.next_sibling(slot)));
+        for (name, _) in STATE_FLAGS.iter().filter(|(_, flag)| world.tree.has(slot, *flag)) {
+            checksum.text(name);
+        }
+        for (field, name, default) in Field::ALL {
+            let value = world.columns.get(slot, field);
+            if value.to_bits() != default.to_bits() {
+                checksum.text(name);
+                checksum.number(value);
+            }
+        }
+    }
+    world.schedule.digest(&world.tree, rank, checksum);
 }

@@ -1,15 +1,18 @@
 //! The game's state: entities, their tree, runs, layers and physics.
 //!
+//! `World` has methods only for what every entity has. Each system (`runs`, `physics`, `collision`, a kind) is a module
+//! of functions that take the world.
+//!
 //! Nothing here knows Lua, drawing, the GPU or the window. Units are pixels, seconds and degrees; y points down.
 
 pub mod assets;
 pub mod brush;
-mod checksum;
-mod collision;
+pub mod checksum;
+pub mod collision;
 pub mod entity;
 pub mod kinds;
-mod physics;
-mod runs;
+pub mod physics;
+pub mod runs;
 pub mod scene;
 pub mod util;
 
@@ -35,7 +38,7 @@ pub use kinds::{Container, Geometry, Kind, Sizing};
 pub use physics::{CastQuery, Hit, LimitError, LimitKind};
 pub use runs::ease::Ease;
 pub use runs::modifier::{CallbackId, NODE_KINDS};
-pub use runs::schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait, advance};
+pub use runs::schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait};
 pub use scene::layers::LayerView;
 pub use scene::stack::{Transition, TransitionKind};
 pub use scene::viewport::{Surface, View};
@@ -48,6 +51,7 @@ use entity::components::Components;
 use entity::draw_order::DrawOrder;
 use entity::tree::Tree;
 use entity::update_order::UpdateOrder;
+use kinds::{particles, text};
 use physics::Physics;
 use runs::schedule::Schedule;
 use scene::layers::{self, Layer};
@@ -158,7 +162,7 @@ impl World {
     /// Advances what is purely visual: particles, animated tiles and the time that shaders see.
     pub fn advance_effects(&mut self, dt: f64) {
         (self.tick, self.times) = (self.tick + 1, [self.times[0] + dt, self.times[0]]);
-        self.advance_particles(dt);
+        particles::advance_particles(self, dt);
         for (_, view) in
             self.components.map_views.iter_mut().filter(|(slot, _)| self.tree.has(**slot, flag::RUNNING))
         {
@@ -169,7 +173,7 @@ impl World {
     /// Frees what was destroyed during the tick. No slot of a destroyed entity is reused before this.
     pub fn end_tick(&mut self, shaper: &mut dyn TextShaper) {
         self.release_destroyed(0);
-        self.rewrap_resized_texts(shaper);
+        text::rewrap_resized_texts(self, shaper);
     }
 
     /// Frees the slots of destroyed entities, except the first `spared` in the list.

@@ -108,7 +108,9 @@ fn each_outside_interface_has_one_user() {
 fn lua_requires_point_only_down() {
     for (module, lines) in prelude() {
         let own = lua_depth(&module);
-        let required = lines.iter().flat_map(|line| line.split("require(\"").skip(1));
+        let padded =
+            Vec::from_iter(lines.iter().map(|line| format!(" {line}").replace("(require(", "( require(")));
+        let required = padded.iter().flat_map(|line| line.split(" require(\"").skip(1));
         for used in required.filter_map(|rest| Some(rest.split_once("\")")?.0)) {
             let is_of_the_vm = !used.contains('/') && module.starts_with("luajit/");
             assert!(

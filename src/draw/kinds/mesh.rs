@@ -4,6 +4,7 @@ use glam::Affine2;
 
 use crate::draw::Vertex;
 use crate::draw::batcher::{Batcher, Material, Tint, multiply_colors};
+use crate::world::kinds::mesh;
 use crate::world::{Fit, Slot};
 
 impl Batcher<'_> {
@@ -15,7 +16,7 @@ impl Batcher<'_> {
             style: if repeats { Vertex::REPEATS } else { 0 },
             ..self.material((image != 0).then(|| world.assets.regions[region as usize]), tint.blend)
         };
-        let corners = world.mesh(slot).iter();
+        let corners = mesh::mesh(world, slot).iter();
         let place = |point| ends.map(|end| end.transform_point2(point));
         self.triangles(
             material,

@@ -4,6 +4,7 @@ use glam::{Affine2, DAffine2, DVec2, IVec2, Vec4, dvec2};
 
 use crate::draw::batcher::{Batcher, MAX_INSTANCES, Tint, multiply_alpha, pack, unpack};
 use crate::world::kinds::shape::bounds;
+use crate::world::kinds::tilemap;
 use crate::world::kinds::tilemap::{Cells, LayerContent, MapLayer, MapView, Tile, TileMap};
 use crate::world::{Region, Slot};
 
@@ -28,8 +29,8 @@ impl Batcher<'_> {
     /// `ends` map the unit square to the entity's box on the surface.
     pub fn tilemap(&mut self, slot: Slot, ends: [Affine2; 2], tint: Tint) {
         let (world, blank) = (self.world, MapView::default());
-        let Some(map) =
-            world.map_of(slot).filter(|_| ends.iter().all(|end| end.matrix2.determinant().is_normal()))
+        let Some(map) = tilemap::map_of(world, slot)
+            .filter(|_| ends.iter().all(|end| end.matrix2.determinant().is_normal()))
         else {
             return;
         };

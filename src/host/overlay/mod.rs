@@ -13,6 +13,7 @@ use crate::assets::Assets;
 use crate::draw::{Frame, Painter};
 use crate::files::{Layout, Scaling};
 use crate::report::Fault;
+use crate::world::kinds::text;
 use crate::world::{Field, Font, Kind, LayerView, Slot, Surface, TextStyle, View, World};
 
 const MARGIN: f64 = 20.0;
@@ -163,10 +164,10 @@ impl<'a> OverlayBuilder<'a> {
     /// Adds text, wrapped if it is wider than `widest`. Returns the entity and its size.
     fn text(&mut self, paragraph: &Paragraph, widest: f64) -> (Slot, DVec2) {
         let slot = self.add(Kind::Text, paragraph.color);
-        self.world.set_text(slot, &paragraph.text, paragraph.style, self.assets);
+        text::set_text(&mut self.world, slot, &paragraph.text, paragraph.style, self.assets);
         if self.world.columns.get(slot, Field::Width) > widest {
             self.set(slot, [Field::Width], [widest]);
-            self.world.set_text(slot, &paragraph.text, paragraph.style, self.assets);
+            text::set_text(&mut self.world, slot, &paragraph.text, paragraph.style, self.assets);
         }
         (slot, [Field::Width, Field::Height].map(|field| self.world.columns.get(slot, field)).into())
     }

@@ -4,6 +4,7 @@ use glam::Vec2;
 use mlua::{LuaString, Table};
 
 use super::Bindings;
+use crate::world::brush::commands;
 use crate::world::{DrawCommand, ShapeStyle};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
@@ -22,7 +23,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
                 .path(&points, &style, color, brush.raw_get("erases")?)
                 .err());
         }
-        Ok(DrawCommand::path(&points, &style, color).map(|command| world.draw(target, command)).err())
+        Ok(DrawCommand::path(&points, &style, color)
+            .map(|command| commands::push(world, target, command))
+            .err())
     })?;
     bindings.bind("painting_bytes", |lua, shared, image: u32| {
         let bytes = shared.world.borrow_mut().assets.painted(image).bytes().to_vec();

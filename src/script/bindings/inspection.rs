@@ -5,7 +5,7 @@ use mlua::{LuaSerdeExt, LuaString};
 use super::Bindings;
 use crate::files::decode_text;
 use crate::script::source::mentions;
-use crate::world::Slot;
+use crate::world::{Slot, runs};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("mentions", |lua, _, (source, loaders): (LuaString, Vec<String>)| {
@@ -21,5 +21,6 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         let blank_control = |character: char| if character.is_control() { ' ' } else { character };
         Ok(text.to_string_lossy().chars().take(200).map(blank_control).collect::<String>())
     })?;
-    bindings.bind("describe_runs", |_, shared, slot: Slot| Ok(shared.world.borrow().describe_runs(slot)))
+    bindings
+        .bind("describe_runs", |_, shared, slot: Slot| Ok(runs::describe_runs(&shared.world.borrow(), slot)))
 }

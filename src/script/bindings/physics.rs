@@ -6,8 +6,9 @@ use mlua::{Function, LuaSerdeExt, Value};
 
 use super::Bindings;
 use crate::report::Fault;
-use crate::script::{Shared, faults::overrun};
-use crate::world::{CastQuery, Hit, LimitError, LimitKind, MAX_PAIRS, Slot};
+use crate::script::Shared;
+use crate::script::faults::overrun;
+use crate::world::{CastQuery, Hit, LimitError, LimitKind, MAX_PAIRS, Slot, collision, physics};
 
 fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
     [slot.into(), point.x, point.y, normal.x, normal.y, amount]
@@ -40,21 +41,21 @@ fn describe_limit(LimitError { place, excess, most, .. }: &LimitError) -> String
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("pair_limit", MAX_PAIRS)?;
     bindings.bind("set_body", |lua, shared, (slot, spec): (Slot, Value)| {
-        lua.from_value(spec).map(|spec| shared.world.borrow_mut().set_body(slot, spec).err())
+        lua.from_value(spec).map(|spec| physics::set_body(&mut shared.world.borrow_mut(), slot, spec).err())
     })?;
     bindings.bind("set_joint", |lua, shared, (slot, spec): (Slot, Value)| {
-        lua.from_value(spec).map(|spec| shared.world.borrow_mut().set_joint(slot, spec))
+        lua.from_value(spec).map(|spec| physics::set_joint(&mut shared.world.borrow_mut(), slot, spec))
     })?;
     bindings.bind("set_hit_box", |lua, shared, (slot, shape): (Slot, Value)| {
-        lua.from_value(shape).map(|shape| shared.world.borrow_mut().set_hit_box(slot, shape))
+        lua.from_value(shape).map(|shape| collision::set_hit_box(&mut shared.world.borrow_mut(), slot, shape))
     })?;
     // Returns a flat list with seven numbers for each contact: the listener's slot and a hit. If a limit on pairs or
     // joints was exceeded, returns nil, the slot of a body involved, and the message.
     bindings.bind("step_physics", |_, shared, listeners: Vec<Slot>| {
         let world = &mut *shared.world.borrow_mut();
-        let stepped = world.step_physics(listeners);
+        let stepped = physics::step_physics(world, listeners);
         explain_overrun(shared, || {
-            let shapes = world.shape_count();
+            let shapes = physics::shape_count(world);
             (
                 String::new(),
                 format!("in the physics of {shapes} shapes. Use fewer, or a lower ms.time.scale."),
@@ -71,13 +72,14 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })?;
     bindings.bind("cast", |lua, shared, (scene, query): (Slot, Value)| {
         lua.from_value(query)
-            .map(|query: CastQuery| shared.world.borrow_mut().cast(scene, &query).map(numbers))
+            .map(|query: CastQuery| physics::cast(&mut shared.world.borrow_mut(), scene, &query).map(numbers))
     })?;
     bindings.bind("bodies_at", |lua, shared, (scene, query): (Slot, Value)| {
-        lua.from_value(query).map(|query: CastQuery| shared.world.borrow_mut().bodies_at(scene, &query))
+        lua.from_value(query)
+            .map(|query: CastQuery| physics::bodies_at(&mut shared.world.borrow_mut(), scene, &query))
     })?;
     bindings.bind("overlaps", |lua, shared, (first, second, handler): (Slot, Slot, Function)| {
-        let pairs = shared.world.borrow().overlaps(first, second);
+        let pairs = collision::overlaps(&shared.world.borrow(), first, second);
         explain_overrun(shared, || {
             let FunctionInfo { short_src, line_defined, .. } = handler.info();
             let place = short_src
@@ -90,11 +92,13 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         Ok(pairs.map(Vec::into_flattened))
     })?;
     bindings.bind("members_in", |_, shared, (group, x, y, width, height): (Slot, f64, f64, f64, f64)| {
-        Ok(shared.world.borrow().members_in(group, dvec2(x, y), dvec2(width, height)))
+        Ok(collision::members_in(&shared.world.borrow(), group, dvec2(x, y), dvec2(width, height)))
     })?;
     bindings.bind("members_along", |_, shared, (group, x, y, to_x, to_y): (Slot, f64, f64, f64, f64)| {
         let met: (Vec<Slot>, Vec<f64>) =
-            shared.world.borrow().members_along(group, dvec2(x, y), dvec2(to_x, to_y)).into_iter().unzip();
+            collision::members_along(&shared.world.borrow(), group, dvec2(x, y), dvec2(to_x, to_y))
+                .into_iter()
+                .unzip();
         Ok(met)
     })
 }

@@ -8,7 +8,7 @@ use super::Bindings;
 use crate::files::Settings;
 use crate::script::source::{Outline, compare};
 use crate::script::{Shared, luajit};
-use crate::world::{Surface, World};
+use crate::world::{Surface, World, runs};
 
 /// A snapshot of everything in `Shared` that a script can change.
 #[derive(Clone)]
@@ -98,9 +98,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })?;
 
     bindings.table.set("script_frames", luajit::script_frames(bindings.lua)?)?;
-    bindings.bind("run_ids", |_, shared, ()| Ok(shared.world.borrow().run_ids()))?;
+    bindings.bind("run_ids", |_, shared, ()| Ok(runs::run_ids(&shared.world.borrow())))?;
     bindings.bind("order_runs", |_, shared, ids: Vec<u64>| {
-        shared.world.borrow_mut().order_runs(&ids);
+        runs::order_runs(&mut shared.world.borrow_mut(), &ids);
         Ok(())
     })?;
     bindings.bind("compare_sources", |lua, _, (old, new): (LuaString, LuaString)| {

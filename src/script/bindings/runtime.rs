@@ -27,9 +27,11 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             Ok(dry_run(&text.as_bytes(), &pattern.as_bytes(), start, search, &is_overdue).is_some())
         },
     )?;
-    bindings.bind("report_failure", |_, shared, failure: Table| {
-        shared.failure.set(Some(faults::from_failure(&failure, shared.settings.borrow().limits.memory_mb)?));
-        Ok(())
+    bindings.bind("report_failure", |lua, shared, failure: Table| {
+        // Even reading it takes a little memory, which may be just what has run out.
+        let limit = lua.set_memory_limit(0)?;
+        shared.failure.set(faults::from_failure(&failure, shared.settings.borrow().limits.memory_mb).ok());
+        lua.set_memory_limit(limit).map(drop)
     })?;
     // Formats a failure as it would be shown if it had ended the run.
     bindings.bind("describe_failure", |lua, shared, failure: Table| {

@@ -5,6 +5,7 @@ use mlua::Table;
 
 use super::Bindings;
 use crate::files::Scaling;
+use crate::world::scene::hit_test;
 use crate::world::{LayerView, Slot, Transition, TransitionKind};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
@@ -38,13 +39,13 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         Ok(())
     })?;
     bindings.bind("pick", |_, shared, (listeners, x, y): (Vec<Slot>, f64, f64)| {
-        Ok(shared.world.borrow_mut().pick(&listeners, dvec2(x, y)).unzip())
+        Ok(hit_test::pick(&mut shared.world.borrow_mut(), &listeners, dvec2(x, y)).unzip())
     })?;
     bindings.bind("layers_under", |_, shared, (x, y): (f64, f64)| {
-        Ok(shared.world.borrow().layers_under(dvec2(x, y)))
+        Ok(hit_test::layers_under(&shared.world.borrow(), dvec2(x, y)))
     })?;
     bindings.bind("in_tree_order", |_, shared, listeners: Vec<Slot>| {
-        Ok(shared.world.borrow().in_tree_order(listeners))
+        Ok(hit_test::in_tree_order(&shared.world.borrow(), listeners))
     })
 }
 

@@ -5,6 +5,7 @@ use mlua::{LuaSerdeExt, Value};
 
 use super::Bindings;
 use crate::world::Slot;
+use crate::world::kinds::shape;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("set_shape", |lua, shared, (slot, coordinates, style): (Slot, Vec<f64>, Value)| {
@@ -12,6 +13,6 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             coordinates.as_chunks().0.iter().copied().map(DVec2::from_array).collect(),
             lua.from_value(style)?,
         );
-        Ok(shared.world.borrow_mut().set_shape(slot, points, style).err())
+        Ok(shape::set_shape(&mut shared.world.borrow_mut(), slot, points, style).err())
     })
 }

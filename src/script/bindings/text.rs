@@ -5,6 +5,8 @@ use mlua::{FromLua, Lua, LuaString, Table, Value};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Bindings;
+use crate::world::brush::commands;
+use crate::world::kinds::text;
 use crate::world::{Align, Font, Slot, TextDecoration, TextStyle};
 
 /// Read from a Lua list: a built-in font's index, the size, an alignment's index, the line height or 0 for the default,
@@ -28,13 +30,14 @@ impl FromLua for Style {
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("set_text", |_, shared, (slot, text, Style(style)): (Slot, LuaString, Style)| {
         let (bytes, assets) = (text.as_bytes(), &mut *shared.assets.borrow_mut());
-        shared.world.borrow_mut().set_text(slot, &String::from_utf8_lossy(&bytes), style, assets);
+        text::set_text(&mut shared.world.borrow_mut(), slot, &String::from_utf8_lossy(&bytes), style, assets);
         Ok(())
     })?;
     bindings.bind(
         "measure_text",
         |_, shared, (text, Style(style), font, width): (LuaString, Style, u32, Option<f32>)| {
-            let size = shared.world.borrow().measure_text(
+            let size = text::measure_text(
+                &shared.world.borrow(),
                 (&text.to_string_lossy(), style, font),
                 width,
                 &mut *shared.assets.borrow_mut(),
@@ -44,7 +47,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     )?;
     bindings.bind("draw_text", |_, shared, (slot, text, Style(style), font, x, y, color): (Slot, LuaString, Style, u32, f32, f32, u32)| {
         let (world, assets) = (&mut *shared.world.borrow_mut(), &mut *shared.assets.borrow_mut());
-        world.draw(slot, world.text_command((&text.to_string_lossy(), style, font), vec2(x, y), color, assets));
+        commands::push(world, slot, commands::text_command(world, (&text.to_string_lossy(), style, font), vec2(x, y), color, assets));
         Ok(())
     })?;
     bindings.bind("to_valid_utf8", |_, _, text: LuaString| Ok(text.to_string_lossy()))?;
@@ -67,7 +70,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             vec2(decoration.raw_get("shadow_x")?, decoration.raw_get("shadow_y")?),
             decoration.raw_get("shadow_color")?,
         );
-        shared.world.borrow_mut().set_text_decoration(
+        text::set_text_decoration(
+            &mut shared.world.borrow_mut(),
             slot,
             TextDecoration { spans, outline, shadow, reveal: decoration.raw_get("reveal")? },
         );

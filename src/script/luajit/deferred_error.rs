@@ -35,10 +35,10 @@ mod tests {
     #[test]
     fn a_panic_in_a_native_is_an_error_at_the_scripts_line() {
         let source = "local native = ...\nlocal _, problem = pcall(function() native.spawn(9999) end)\n\
-                      return problem, native.capacity()";
+                      return problem, native.spawn(0)";
         let run = "return require('sandbox/globals').compile(..., '@main.lua')(require('native'))";
-        let (problem, capacity): (String, u32) = api_tests::script().lua.load(run).call(source).unwrap();
+        let (problem, slot): (String, u32) = api_tests::script().lua.load(run).call(source).unwrap();
         assert!(problem.starts_with("main.lua:2: the engine failed here (index out of bounds"), "{problem}");
-        assert!(capacity > 0);
+        assert!(slot > 0);
     }
 }

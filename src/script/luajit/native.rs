@@ -13,7 +13,12 @@ use mlua::{LightUserData, Lua, Table};
 use super::deferred_error::raise_on_return;
 use crate::report::catch_engine_bug;
 use crate::script::Shared;
-use crate::world::{Blend, CHUNK, DrawCommand, Ease, Kind, NO_SLOT, Primitive, Queue, Slot, UpdatePhase};
+use crate::world::brush::commands;
+use crate::world::kinds::{particles, sprite, text, tilemap};
+use crate::world::{
+    Blend, CHUNK, DrawCommand, Ease, Kind, NO_SLOT, Primitive, Queue, Slot, UpdatePhase, collision, physics,
+    runs,
+};
 
 /// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.
 const STACK_BUDGET: usize = 1 << 20;
@@ -63,7 +68,6 @@ macro_rules! natives {
 }
 
 natives! { shared, world;
-    fn capacity() -> u32 { world.columns.capacity() as u32 }
     fn column(index: u32) -> *mut f64 { world.columns.column_ptr(index as usize) }
     fn dirty_bits(field: u32) -> *mut u8 { world.columns.dirty_bits_ptr().wrapping_add(field as usize * world.columns.capacity() / CHUNK) }
     fn flags() -> *const u16 { world.tree.flags_ptr() }
@@ -89,13 +93,13 @@ natives! { shared, world;
     fn set_asset(slot: Slot, image: u32) -> () { world.set_asset(slot, image, &mut *shared.assets.borrow_mut()) }
     fn has_render_flag(slot: Slot, bits: u32) -> bool { world.has_render_flag(slot, bits as u16) }
     fn set_render_flag(slot: Slot, bits: u32, on: bool) -> () { world.set_render_flag(slot, bits as u16, on) }
-    fn set_scroll(slot: Slot, x: f64, y: f64) -> () { world.set_scroll(slot, dvec2(x, y)) }
+    fn set_scroll(slot: Slot, x: f64, y: f64) -> () { sprite::set_scroll(world, slot, dvec2(x, y)) }
     fn set_string(slot: Slot, bytes: *const u8, length: u32) -> bool {
         // SAFETY: graphics/text.lua passes a string and its length.
         let string = String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(bytes, length as usize) });
-        world.set_string(slot, &string, &mut *shared.assets.borrow_mut())
+        text::set_string(world, slot, &string, &mut *shared.assets.borrow_mut())
     }
-    fn text_length(slot: Slot) -> u32 { world.text_length(slot) as u32 }
+    fn text_length(slot: Slot) -> u32 { text::text_length(world, slot) as u32 }
     fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
     fn keep_size(slot: Slot, axis: u32) -> () { world.keep_size(slot, axis as usize) }
     fn drop_own_size(slot: Slot, axis: u32) -> () {
@@ -129,8 +133,8 @@ natives! { shared, world;
     fn convert(layer: Slot, x: f64, y: f64, to_surface: bool, back: bool) -> f64 {
         return_point(shared, world.convert(layer, dvec2(x, y), to_surface, back))
     }
-    fn contains(slot: Slot, x: f64, y: f64) -> bool { world.contains(slot, dvec2(x, y)) }
-    fn collides(a: Slot, b: Slot) -> bool { world.collides(a, b) }
+    fn contains(slot: Slot, x: f64, y: f64) -> bool { collision::contains(world, slot, dvec2(x, y)) }
+    fn collides(a: Slot, b: Slot) -> bool { collision::collides(world, a, b) }
 
     fn set_update_group(slot: Slot, phase: u32, group: u32) -> () {
         world.set_update_group(slot, update_phase(phase), group)
@@ -142,48 +146,48 @@ natives! { shared, world;
     fn start_modifier(slot: Slot, queue: u32, buffer: *mut f64, length: u32, has_callbacks: bool) -> f64 {
         // SAFETY: entity/runs.lua passes its own buffer, of which it has just filled `length` numbers.
         let numbers = unsafe { std::slice::from_raw_parts(buffer, length as usize) };
-        world.start_modifier(slot, Queue::NAMED[queue as usize].1, numbers, has_callbacks).unwrap_or(0) as f64
+        runs::start_modifier(world, slot, Queue::NAMED[queue as usize].1, numbers, has_callbacks).unwrap_or(0) as f64
     }
     fn revise_run(id: f64, buffer: *mut f64, length: u32, has_callbacks: bool) -> () {
         // SAFETY: as for `start_modifier`.
-        world.revise_run(id as u64, unsafe { std::slice::from_raw_parts(buffer, length as usize) }, has_callbacks);
+        runs::revise_run(world, id as u64, unsafe { std::slice::from_raw_parts(buffer, length as usize) }, has_callbacks);
     }
-    fn restart_task(id: f64) -> () { world.restart_task(id as u64) }
-    fn is_run_paused(id: f64) -> bool { world.is_run_paused(id as u64) }
-    fn start_task(slot: Slot) -> f64 { world.start_task(slot).unwrap_or(0) as f64 }
-    fn is_run_over(id: f64) -> bool { world.is_run_over(id as u64) }
-    fn cancel_run(id: f64) -> () { world.cancel_run(id as u64) }
-    fn pause_run(id: f64, paused: bool) -> () { world.pause_run(id as u64, paused) }
-    fn cancel_queue(slot: Slot, queue: u32) -> () { world.cancel_queue(slot, Queue::NAMED[queue as usize].1) }
-    fn pop_released_run() -> f64 { world.pop_released_run().unwrap_or(0) as f64 }
+    fn restart_task(id: f64) -> () { runs::restart_task(world, id as u64) }
+    fn is_run_paused(id: f64) -> bool { runs::is_run_paused(world, id as u64) }
+    fn start_task(slot: Slot) -> f64 { runs::start_task(world, slot).unwrap_or(0) as f64 }
+    fn is_run_over(id: f64) -> bool { runs::is_run_over(world, id as u64) }
+    fn cancel_run(id: f64) -> () { runs::cancel_run(world, id as u64) }
+    fn pause_run(id: f64, paused: bool) -> () { runs::pause_run(world, id as u64, paused) }
+    fn cancel_queue(slot: Slot, queue: u32) -> () { runs::cancel_queue(world, slot, Queue::NAMED[queue as usize].1) }
+    fn pop_released_run() -> f64 { runs::pop_released_run(world).unwrap_or(0) as f64 }
     fn ease(index: u32, t: f64) -> f64 { Ease::from_index(index as usize).map_or(t, |ease| ease.at(t)) }
 
     fn cell(slot: Slot, layer: u32, x: f64, y: f64) -> f64 {
-        world.cell(slot, layer as usize, dvec2(x, y).as_ivec2()).into()
+        tilemap::cell(world, slot, layer as usize, dvec2(x, y).as_ivec2()).into()
     }
-    fn burst(slot: Slot, count: u32) -> () { world.burst(slot, count as usize) }
-    fn clear_particles(slot: Slot) -> () { world.clear_particles(slot) }
-    fn particle_count(slot: Slot) -> u32 { world.particle_count(slot) as u32 }
+    fn burst(slot: Slot, count: u32) -> () { particles::burst(world, slot, count as usize) }
+    fn clear_particles(slot: Slot) -> () { particles::clear_particles(world, slot) }
+    fn particle_count(slot: Slot) -> u32 { particles::particle_count(world, slot) as u32 }
 
-    fn set_space(scene: Slot, x: f64, y: f64, is_shown: bool) -> () { world.set_space(scene, dvec2(x, y), is_shown) }
+    fn set_space(scene: Slot, x: f64, y: f64, is_shown: bool) -> () { physics::set_space(world, scene, dvec2(x, y), is_shown) }
     fn apply_impulse(slot: Slot, x: f64, y: f64, has_point: bool, at_x: f64, at_y: f64, spin: f64, lasts: bool) -> () {
-        world.apply_impulse(slot, dvec2(x, y), has_point.then_some(dvec2(at_x, at_y)), spin, lasts)
+        physics::apply_impulse(world, slot, dvec2(x, y), has_point.then_some(dvec2(at_x, at_y)), spin, lasts)
     }
     /// The initial distance between a joint's ends, or -1 if it has no length.
-    fn first_length(joint: Slot) -> f64 { world.first_length(joint).unwrap_or(-1.0) }
-    fn mass(slot: Slot) -> f64 { world.mass(slot) }
-    fn floor(slot: Slot) -> Slot { world.character_state(slot).0 }
-    fn wall(slot: Slot) -> f64 { world.character_state(slot).1 }
-    fn ceiling(slot: Slot) -> bool { world.character_state(slot).2 }
-    fn drop_through(slot: Slot) -> () { world.drop_through(slot) }
+    fn first_length(joint: Slot) -> f64 { physics::first_length(world, joint).unwrap_or(-1.0) }
+    fn mass(slot: Slot) -> f64 { physics::mass(world, slot) }
+    fn floor(slot: Slot) -> Slot { physics::character_state(world, slot).0 }
+    fn wall(slot: Slot) -> f64 { physics::character_state(world, slot).1 }
+    fn ceiling(slot: Slot) -> bool { physics::character_state(world, slot).2 }
+    fn drop_through(slot: Slot) -> () { physics::drop_through(world, slot) }
 
-    fn clear_drawing(slot: Slot) -> () { world.clear_drawing(slot) }
+    fn clear_drawing(slot: Slot) -> () { commands::clear_drawing(world, slot) }
     fn draw_primitive(slot: Slot, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64) -> () {
-        world.draw(slot, DrawCommand::primitive(primitive([x, y, width, height, radius, line]), color as u32))
+        commands::push(world, slot, DrawCommand::primitive(primitive([x, y, width, height, radius, line]), color as u32))
     }
     fn draw_image(slot: Slot, image: u32, frame: u32, x: f64, y: f64, width: f64, height: f64, color: f64) -> () {
         let transform = DAffine2::from_cols(dvec2(width, 0.0), dvec2(0.0, height), dvec2(x, y)).as_affine2();
-        world.draw(slot, DrawCommand::image(image, frame, transform, color as u32))
+        commands::push(world, slot, DrawCommand::image(image, frame, transform, color as u32))
     }
     fn paint_primitive(image: u32, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64, erases: bool) -> () {
         world.assets.painted(image).primitive(primitive([x, y, width, height, radius, line]), color as u32, erases)

@@ -62,24 +62,22 @@ impl DrawCommand {
     }
 }
 
-impl World {
-    pub fn draw(&mut self, slot: Slot, command: DrawCommand) {
-        self.components.drawings.entry(slot).or_default().push(command);
-    }
+pub fn push(world: &mut World, slot: Slot, command: DrawCommand) {
+    world.components.drawings.entry(slot).or_default().push(command);
+}
 
-    pub fn clear_drawing(&mut self, slot: Slot) {
-        self.components.drawings.entry(slot).and_modify(Vec::clear);
-    }
+pub fn clear_drawing(world: &mut World, slot: Slot) {
+    world.components.drawings.entry(slot).and_modify(Vec::clear);
+}
 
-    pub fn text_command(
-        &self,
-        (string, style, font): (&str, TextStyle, u32),
-        corner: Vec2,
-        color: u32,
-        shaper: &mut dyn TextShaper,
-    ) -> DrawCommand {
-        let mut text = Text::new(style);
-        shaper.typeset(string, style, self.assets.content(font), None, &mut text.layout);
-        DrawCommand { kind: DrawKind::Text(Arc::new(text), font, corner), color }
-    }
+pub fn text_command(
+    world: &World,
+    (string, style, font): (&str, TextStyle, u32),
+    corner: Vec2,
+    color: u32,
+    shaper: &mut dyn TextShaper,
+) -> DrawCommand {
+    let mut text = Text::new(style);
+    shaper.typeset(string, style, world.assets.content(font), None, &mut text.layout);
+    DrawCommand { kind: DrawKind::Text(Arc::new(text), font, corner), color }
 }

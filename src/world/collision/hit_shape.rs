@@ -8,7 +8,8 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine2, DMat2, DVec2, dvec2};
 
-use super::shapes::{LocalShape, ShapeDesc, box_corners};
+use super::shapes::{LocalShape, ShapeDesc, box_corners, local_shape};
+use crate::world::kinds::mesh;
 use crate::world::kinds::shape::bounds;
 use crate::world::{Geometry, Slot, World, render_flags};
 
@@ -26,78 +27,73 @@ pub enum HitShape {
     Ellipse(DAffine2),
 }
 
-impl World {
-    pub fn contains(&self, slot: Slot, point: DVec2) -> bool {
-        match self.hit_shape(slot) {
-            None => false,
-            Some(_) if self.kind(slot).spec().geometry == Geometry::Mesh && self.hit_box(slot).is_none() => {
-                let (local, corners) = (self.to_local(slot, point), self.mesh(slot));
-                let triangles = corners
-                    .chunks_exact(3)
-                    .map(|three| three.iter().map(|corner| corner.position.as_dvec2()).collect());
-                triangles.map(HitShape::Polygon).any(|triangle| triangle.encloses(local))
-            }
-            Some(HitShape::Ellipse(ellipse)) => {
-                ellipse.inverse().transform_point2(point).length_squared() <= 1.0
-            }
-            Some(HitShape::Line(_)) if self.hit_box(slot).is_none() => {
-                let (line, local) = (&self.components.shapes[&slot], self.to_local(slot, point));
-                edges(&line.points, line.style.closed)
-                    .any(|(a, b)| distance_to_edge(local, a, b) <= f64::from(line.style.thickness) / 2.0)
-            }
-            Some(area) => {
-                area.encloses(point) || area.edges().any(|(a, b)| edges_intersect((a, b), (point, point)))
-            }
+pub fn contains(world: &World, slot: Slot, point: DVec2) -> bool {
+    match hit_shape(world, slot) {
+        None => false,
+        Some(_) if world.kind(slot).spec().geometry == Geometry::Mesh && hit_box(world, slot).is_none() => {
+            let (local, corners) = (world.to_local(slot, point), mesh::mesh(world, slot));
+            let triangles = corners
+                .chunks_exact(3)
+                .map(|three| three.iter().map(|corner| corner.position.as_dvec2()).collect());
+            triangles.map(HitShape::Polygon).any(|triangle| triangle.encloses(local))
+        }
+        Some(HitShape::Ellipse(ellipse)) => ellipse.inverse().transform_point2(point).length_squared() <= 1.0,
+        Some(HitShape::Line(_)) if hit_box(world, slot).is_none() => {
+            let (line, local) = (&world.components.shapes[&slot], world.to_local(slot, point));
+            edges(&line.points, line.style.closed)
+                .any(|(a, b)| distance_to_edge(local, a, b) <= f64::from(line.style.thickness) / 2.0)
+        }
+        Some(area) => {
+            area.encloses(point) || area.edges().any(|(a, b)| edges_intersect((a, b), (point, point)))
         }
     }
+}
 
-    pub fn collides(&self, a: Slot, b: Slot) -> bool {
-        self.hit_shape(a).zip(self.hit_shape(b)).is_some_and(|(a, b)| a.intersects(&b))
+pub fn collides(world: &World, a: Slot, b: Slot) -> bool {
+    hit_shape(world, a).zip(hit_shape(world, b)).is_some_and(|(a, b)| a.intersects(&b))
+}
+
+pub fn set_hit_box(world: &mut World, slot: Slot, hit_box: Option<ShapeDesc>) {
+    world.set_render_flag(slot, render_flags::HIT_BOX, hit_box.is_some());
+    match hit_box {
+        Some(hit_box) => world.components.hit_boxes.insert(slot, hit_box),
+        None => world.components.hit_boxes.remove(&slot),
+    };
+}
+
+pub fn hit_box(world: &World, slot: Slot) -> Option<&ShapeDesc> {
+    world.has_render_flag(slot, render_flags::HIT_BOX).then(|| &world.components.hit_boxes[&slot])
+}
+
+/// `None` for a degenerate entity, such as one with no size, no points or a zero scale.
+pub fn hit_shape(world: &World, slot: Slot) -> Option<HitShape> {
+    let transform = world.scene_transform(slot);
+    let place = |point: DVec2| transform.transform_point2(point);
+    if let Some(desc) = hit_box(world, slot).filter(|_| transform.matrix2.determinant() != 0.0) {
+        return local_shape(world, slot, desc).map(|part| HitShape::of(&part, transform));
     }
-
-    pub fn set_hit_box(&mut self, slot: Slot, hit_box: Option<ShapeDesc>) {
-        self.set_render_flag(slot, render_flags::HIT_BOX, hit_box.is_some());
-        match hit_box {
-            Some(hit_box) => self.components.hit_boxes.insert(slot, hit_box),
-            None => self.components.hit_boxes.remove(&slot),
-        };
-    }
-
-    pub fn hit_box(&self, slot: Slot) -> Option<&ShapeDesc> {
-        self.has_render_flag(slot, render_flags::HIT_BOX).then(|| &self.components.hit_boxes[&slot])
-    }
-
-    /// `None` for a degenerate entity, such as one with no size, no points or a zero scale.
-    pub fn hit_shape(&self, slot: Slot) -> Option<HitShape> {
-        let transform = self.scene_transform(slot);
-        let place = |point: DVec2| transform.transform_point2(point);
-        if let Some(desc) = self.hit_box(slot).filter(|_| transform.matrix2.determinant() != 0.0) {
-            return self.local_shape(slot, desc).map(|part| HitShape::of(&part, transform));
+    let (corner, size) = world.local_bounds(slot);
+    match world.kind(slot).spec().geometry {
+        _ if transform.matrix2.determinant() == 0.0 => None,
+        geometry @ (Geometry::Polyline | Geometry::Polygon) => {
+            let outline = world.components.shapes.get(&slot).filter(|outline| !outline.points.is_empty())?;
+            let closing_point =
+                outline.points.first().filter(|_| geometry == Geometry::Polyline && outline.style.closed);
+            let points = outline.points.iter().chain(closing_point).copied().map(place).collect();
+            Some(if geometry == Geometry::Polyline {
+                HitShape::Line(points)
+            } else {
+                HitShape::Polygon(points)
+            })
         }
-        let (corner, size) = self.local_bounds(slot);
-        match self.kind(slot).spec().geometry {
-            _ if transform.matrix2.determinant() == 0.0 => None,
-            geometry @ (Geometry::Polyline | Geometry::Polygon) => {
-                let outline =
-                    self.components.shapes.get(&slot).filter(|outline| !outline.points.is_empty())?;
-                let closing_point =
-                    outline.points.first().filter(|_| geometry == Geometry::Polyline && outline.style.closed);
-                let points = outline.points.iter().chain(closing_point).copied().map(place).collect();
-                Some(if geometry == Geometry::Polyline {
-                    HitShape::Line(points)
-                } else {
-                    HitShape::Polygon(points)
-                })
-            }
-            _ if size.x == 0.0 || size.y == 0.0 => None,
-            Geometry::Ellipse => {
-                let matrix = transform.matrix2 * DMat2::from_diagonal(size / 2.0);
-                Some(HitShape::Ellipse(DAffine2::from_mat2_translation(matrix, place(corner + size / 2.0))))
-            }
-            Geometry::Box | Geometry::Mesh => Some(HitShape::Box(
-                [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| place(corner + size * at)),
-            )),
+        _ if size.x == 0.0 || size.y == 0.0 => None,
+        Geometry::Ellipse => {
+            let matrix = transform.matrix2 * DMat2::from_diagonal(size / 2.0);
+            Some(HitShape::Ellipse(DAffine2::from_mat2_translation(matrix, place(corner + size / 2.0))))
         }
+        Geometry::Box | Geometry::Mesh => Some(HitShape::Box(
+            [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| place(corner + size * at)),
+        )),
     }
 }
 

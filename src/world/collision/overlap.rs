@@ -9,9 +9,9 @@ use glam::DVec2;
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::hit_shape::HitShape;
+use super::hit_shape::{HitShape, contains, hit_box, hit_shape};
 use super::shapes::box_corners;
-use crate::world::{Container, Field, NO_SLOT, Slot, World, flag};
+use crate::world::{Container, Field, NO_SLOT, Slot, World, flag, physics};
 
 /// If either group is no larger than this, testing every pair is faster than building a BVH.
 const MAX_BRUTE_FORCE: usize = 8;
@@ -19,100 +19,95 @@ const MAX_BRUTE_FORCE: usize = 8;
 const SAMPLES: u32 = 32;
 pub const MAX_PAIRS: usize = 1_000_000;
 
-impl World {
-    /// Whether queries test its children instead, because it has no shape of its own.
-    fn is_container(&self, slot: Slot) -> bool {
-        match self.kind(slot).spec().container {
-            Container::Never => false,
-            Container::WithoutSize => {
-                self.columns.get(slot, Field::Width) == 0.0 && self.hit_box(slot).is_none()
-            }
-            Container::Always => true,
+/// Whether queries test its children instead, because it has no shape of its own.
+fn is_container(world: &World, slot: Slot) -> bool {
+    match world.kind(slot).spec().container {
+        Container::Never => false,
+        Container::WithoutSize => {
+            world.columns.get(slot, Field::Width) == 0.0 && hit_box(world, slot).is_none()
+        }
+        Container::Always => true,
+    }
+}
+
+/// The members of `group` that have all of `flags`. An entity that is not a container is its own only member.
+fn members(world: &World, group: Slot, flags: u16) -> Vec<(Slot, HitShape)> {
+    let (mut members, mut slot) = (Vec::new(), group);
+    while slot != NO_SLOT {
+        let is_apart = slot != group && (world.tree.has(slot, flag::PART) || world.kind(slot).is_layer());
+        let is_container = is_container(world, slot);
+        if !is_container && !is_apart && world.tree.has(slot, flags) {
+            members.extend(hit_shape(world, slot).map(|shape| (slot, shape)));
+        }
+        slot = world.tree.after(slot, group, is_container && !is_apart);
+    }
+    members
+}
+
+/// Its displacement in this tick, from its velocity or its physics body.
+fn displacement_of(world: &World, slot: Slot) -> DVec2 {
+    let velocity = world.pair(slot, Field::VelocityX, Field::VelocityY);
+    if world.tree.has(slot, flag::SIMULATED) {
+        return physics::body_displacement(world, slot);
+    } else if velocity == DVec2::ZERO {
+        return DVec2::ZERO;
+    }
+    let parent = world.tree.parent(slot);
+    let is_top = parent == NO_SLOT || world.kind(parent).is_layer();
+    world.dt * if is_top { velocity } else { world.scene_transform(parent).transform_vector2(velocity) }
+}
+
+/// The overlapping pairs, in tree order, except that for each member of `first` those that it passed through
+/// come first, earliest first. Within one group, each pair is reported once. `None` if there are more than
+/// `MAX_PAIRS`.
+pub fn overlaps(world: &World, first: Slot, second: Slot) -> Option<Vec<[Slot; 2]>> {
+    let [ours, theirs] = [first, second].map(|group| {
+        let members = members(world, group, flag::ACTIVE).into_iter();
+        Vec::from_iter(
+            members.map(|(slot, shape)| (slot, SweptShape::new(shape, displacement_of(world, slot)))),
+        )
+    });
+    let boxes: Vec<Aabb> = theirs.iter().map(|(_, mover)| mover.swept_box()).collect();
+    let tree = (ours.len().min(theirs.len()) > MAX_BRUTE_FORCE)
+        .then(|| Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes));
+    let (mut pairs, mut near, mut met) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, (slot, shape)) in ours.iter().enumerate().take_while(|_| !world.deadline.has_passed()) {
+        near.clear();
+        match &tree {
+            Some(tree) => near.extend(tree.intersect_aabb(&shape.swept_box())),
+            None => near.extend(0..theirs.len() as u32),
+        }
+        near.sort_unstable();
+        let others = near
+            .iter()
+            .filter(|&&other| first != second || other as usize > index)
+            .map(|&other| &theirs[other as usize]);
+        let others = others.take_while(|_| !world.deadline.has_passed()).filter(|(other, _)| other != slot);
+        met.extend(others.filter_map(|(other, theirs)| Some((shape.time_since_contact(theirs)?, *other))));
+        met.sort_by(|a: &(f64, Slot), b| b.0.total_cmp(&a.0));
+        pairs.extend(met.drain(..).map(|(_, other)| [*slot, other]));
+        if pairs.len() > MAX_PAIRS {
+            return None;
         }
     }
+    Some(pairs)
+}
 
-    /// The members of `group` that have all of `flags`. An entity that is not a container is its own only member.
-    fn members(&self, group: Slot, flags: u16) -> Vec<(Slot, HitShape)> {
-        let (mut members, mut slot) = (Vec::new(), group);
-        while slot != NO_SLOT {
-            let is_apart = slot != group && (self.tree.has(slot, flag::PART) || self.kind(slot).is_layer());
-            let is_container = self.is_container(slot);
-            if !is_container && !is_apart && self.tree.has(slot, flags) {
-                members.extend(self.hit_shape(slot).map(|shape| (slot, shape)));
-            }
-            slot = self.tree.after(slot, group, is_container && !is_apart);
-        }
-        members
-    }
+pub fn members_in(world: &World, group: Slot, corner: DVec2, size: DVec2) -> Vec<Slot> {
+    let area = HitShape::Box(box_corners(corner + size / 2.0, size / 2.0));
+    let is_in = |(slot, shape): &(Slot, HitShape)| {
+        if size == DVec2::ZERO { contains(world, *slot, corner) } else { shape.intersects(&area) }
+    };
+    members(world, group, flag::ALIVE).into_iter().filter(is_in).map(|(slot, _)| slot).collect()
+}
 
-    /// Its displacement in this tick, from its velocity or its physics body.
-    fn displacement_of(&self, slot: Slot) -> DVec2 {
-        let velocity = self.pair(slot, Field::VelocityX, Field::VelocityY);
-        if self.tree.has(slot, flag::SIMULATED) {
-            return self.body_displacement(slot);
-        } else if velocity == DVec2::ZERO {
-            return DVec2::ZERO;
-        }
-        let parent = self.tree.parent(slot);
-        let is_top = parent == NO_SLOT || self.kind(parent).is_layer();
-        self.dt * if is_top { velocity } else { self.scene_transform(parent).transform_vector2(velocity) }
-    }
-
-    /// The overlapping pairs, in tree order, except that for each member of `first` those that it passed through
-    /// come first, earliest first. Within one group, each pair is reported once. `None` if there are more than
-    /// `MAX_PAIRS`.
-    pub fn overlaps(&self, first: Slot, second: Slot) -> Option<Vec<[Slot; 2]>> {
-        let [ours, theirs] = [first, second].map(|group| {
-            let members = self.members(group, flag::ACTIVE).into_iter();
-            Vec::from_iter(
-                members.map(|(slot, shape)| (slot, SweptShape::new(shape, self.displacement_of(slot)))),
-            )
-        });
-        let boxes: Vec<Aabb> = theirs.iter().map(|(_, mover)| mover.swept_box()).collect();
-        let tree = (ours.len().min(theirs.len()) > MAX_BRUTE_FORCE)
-            .then(|| Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes));
-        let (mut pairs, mut near, mut met) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (slot, shape)) in ours.iter().enumerate().take_while(|_| !self.deadline.has_passed()) {
-            near.clear();
-            match &tree {
-                Some(tree) => near.extend(tree.intersect_aabb(&shape.swept_box())),
-                None => near.extend(0..theirs.len() as u32),
-            }
-            near.sort_unstable();
-            let others = near
-                .iter()
-                .filter(|&&other| first != second || other as usize > index)
-                .map(|&other| &theirs[other as usize]);
-            let others =
-                others.take_while(|_| !self.deadline.has_passed()).filter(|(other, _)| other != slot);
-            met.extend(
-                others.filter_map(|(other, theirs)| Some((shape.time_since_contact(theirs)?, *other))),
-            );
-            met.sort_by(|a: &(f64, Slot), b| b.0.total_cmp(&a.0));
-            pairs.extend(met.drain(..).map(|(_, other)| [*slot, other]));
-            if pairs.len() > MAX_PAIRS {
-                return None;
-            }
-        }
-        Some(pairs)
-    }
-
-    pub fn members_in(&self, group: Slot, corner: DVec2, size: DVec2) -> Vec<Slot> {
-        let area = HitShape::Box(box_corners(corner + size / 2.0, size / 2.0));
-        let is_in = |(slot, shape): &(Slot, HitShape)| {
-            if size == DVec2::ZERO { self.contains(*slot, corner) } else { shape.intersects(&area) }
-        };
-        self.members(group, flag::ALIVE).into_iter().filter(is_in).map(|(slot, _)| slot).collect()
-    }
-
-    /// The members that a segment hits, nearest first, each with the fraction along the segment.
-    pub fn members_along(&self, group: Slot, from: DVec2, to: DVec2) -> Vec<(Slot, f64)> {
-        let members = self.members(group, flag::ALIVE).into_iter();
-        let mut met: Vec<_> =
-            members.filter_map(|(slot, shape)| Some((slot, shape.cast_segment(from, to)?))).collect();
-        met.sort_by(|a, b| a.1.total_cmp(&b.1));
-        met
-    }
+/// The members that a segment hits, nearest first, each with the fraction along the segment.
+pub fn members_along(world: &World, group: Slot, from: DVec2, to: DVec2) -> Vec<(Slot, f64)> {
+    let members = members(world, group, flag::ALIVE).into_iter();
+    let mut met: Vec<_> =
+        members.filter_map(|(slot, shape)| Some((slot, shape.cast_segment(from, to)?))).collect();
+    met.sort_by(|a, b| a.1.total_cmp(&b.1));
+    met
 }
 
 /// A shape at the end of a tick, and its displacement during that tick.

@@ -53,33 +53,30 @@ pub enum LocalShape {
     Chain(Vec<DVec2>),
 }
 
-impl World {
-    /// `None` for a degenerate shape. With `NO_SLOT`, there is no entity to take defaults from.
-    pub fn local_shape(&self, slot: Slot, desc: &ShapeDesc) -> Option<LocalShape> {
-        let (corner, size) = if slot == NO_SLOT { Default::default() } else { self.local_box(slot) };
-        let half = dvec2(desc.width.unwrap_or(size.x), desc.height.unwrap_or(size.y)).abs() / 2.0;
-        let (offset, radius) = (dvec2(desc.x.unwrap_or(0.0), desc.y.unwrap_or(0.0)), half.min_element());
-        let centre = corner + size / 2.0 + offset;
-        let points = || {
-            let own = self.components.shapes.get(&slot).filter(|_| desc.points.is_empty());
-            let closing_point = own
-                .filter(|own| self.kind(slot).spec().geometry == Geometry::Polyline && own.style.closed)
-                .and_then(|own| own.points.first());
-            let own = own.iter().flat_map(|own| &own.points).chain(closing_point).copied();
-            let points: Vec<DVec2> =
-                own.chain(desc.points.iter().copied().map(DVec2::from)).map(|point| point + offset).collect();
-            (points.len() > 1).then_some(points)
-        };
-        match desc.shape.unwrap_or(ShapeKind::default_for(self.kind(slot))) {
-            ShapeKind::Polygon => points().map(LocalShape::Polygon),
-            ShapeKind::Chain => points().map(LocalShape::Chain),
-            _ if radius == 0.0 => None,
-            ShapeKind::Box => Some(LocalShape::Box { centre, half }),
-            ShapeKind::Circle => Some(LocalShape::Circle { centre, radius }),
-            ShapeKind::Capsule => Some(LocalShape::Capsule {
-                ends: [centre - (half - radius), centre + (half - radius)],
-                radius,
-            }),
+/// `None` for a degenerate shape. With `NO_SLOT`, there is no entity to take defaults from.
+pub fn local_shape(world: &World, slot: Slot, desc: &ShapeDesc) -> Option<LocalShape> {
+    let (corner, size) = if slot == NO_SLOT { Default::default() } else { world.local_box(slot) };
+    let half = dvec2(desc.width.unwrap_or(size.x), desc.height.unwrap_or(size.y)).abs() / 2.0;
+    let (offset, radius) = (dvec2(desc.x.unwrap_or(0.0), desc.y.unwrap_or(0.0)), half.min_element());
+    let centre = corner + size / 2.0 + offset;
+    let points = || {
+        let own = world.components.shapes.get(&slot).filter(|_| desc.points.is_empty());
+        let closing_point = own
+            .filter(|own| world.kind(slot).spec().geometry == Geometry::Polyline && own.style.closed)
+            .and_then(|own| own.points.first());
+        let own = own.iter().flat_map(|own| &own.points).chain(closing_point).copied();
+        let points: Vec<DVec2> =
+            own.chain(desc.points.iter().copied().map(DVec2::from)).map(|point| point + offset).collect();
+        (points.len() > 1).then_some(points)
+    };
+    match desc.shape.unwrap_or(ShapeKind::default_for(world.kind(slot))) {
+        ShapeKind::Polygon => points().map(LocalShape::Polygon),
+        ShapeKind::Chain => points().map(LocalShape::Chain),
+        _ if radius == 0.0 => None,
+        ShapeKind::Box => Some(LocalShape::Box { centre, half }),
+        ShapeKind::Circle => Some(LocalShape::Circle { centre, radius }),
+        ShapeKind::Capsule => {
+            Some(LocalShape::Capsule { ends: [centre - (half - radius), centre + (half - radius)], radius })
         }
     }
 }

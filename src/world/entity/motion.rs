@@ -4,33 +4,31 @@ use fearless_simd::{Level, dispatch};
 
 use super::columns::{CHUNK, Column};
 use crate::world::util::threads;
-use crate::world::{Field, World, flag};
+use crate::world::{Field, World, flag, physics};
 
 /// With fewer entities, waking another thread costs more than it saves.
 const MIN_PARALLEL_ENTITIES: usize = 50_000;
 
-impl World {
-    pub fn integrate(&mut self, dt: f64) {
-        self.admit_new_bodies();
-        use Field::{AccelerationX, AccelerationY, AngularVelocity, Rotation, VelocityX, VelocityY, X, Y};
-        let fields = [X, VelocityX, AccelerationX, Y, VelocityY, AccelerationY, Rotation, AngularVelocity];
-        let (flags, mut columns) = (self.tree.flag_chunks(), self.columns.columns_mut(&fields));
-        let [x, velocity_x, acceleration_x, y, velocity_y, acceleration_y, rotation, spin] =
-            columns.get_disjoint_mut(fields.map(|field| field as usize)).expect("different fields");
-        let mut axes = [[x, velocity_x, acceleration_x], [y, velocity_y, acceleration_y]];
-        // The integration error depends on the step. This corrects for that, so a trajectory is the same at any
-        // time scale as at 1.
-        let step_correction = dt * (self.real_dt - dt) / 2.0;
-        let is_large = flags.len() * CHUNK >= MIN_PARALLEL_ENTITIES;
-        threads::for_each(&mut axes, is_large, &|_, [position, velocity, acceleration]| {
-            add_rate(velocity, acceleration, flags, 0, dt);
-            add_rate(position, velocity, flags, flag::SIMULATED, dt);
-            if step_correction != 0.0 {
-                add_rate(position, acceleration, flags, flag::SIMULATED, step_correction);
-            }
-        });
-        add_rate(rotation, spin, flags, flag::SIMULATED, dt);
-    }
+pub fn integrate(world: &mut World, dt: f64) {
+    physics::admit_new_bodies(world);
+    use Field::{AccelerationX, AccelerationY, AngularVelocity, Rotation, VelocityX, VelocityY, X, Y};
+    let fields = [X, VelocityX, AccelerationX, Y, VelocityY, AccelerationY, Rotation, AngularVelocity];
+    let (flags, mut columns) = (world.tree.flag_chunks(), world.columns.columns_mut(&fields));
+    let [x, velocity_x, acceleration_x, y, velocity_y, acceleration_y, rotation, spin] =
+        columns.get_disjoint_mut(fields.map(|field| field as usize)).expect("different fields");
+    let mut axes = [[x, velocity_x, acceleration_x], [y, velocity_y, acceleration_y]];
+    // The integration error depends on the step. This corrects for that, so a trajectory is the same at any
+    // time scale as at 1.
+    let step_correction = dt * (world.real_dt - dt) / 2.0;
+    let is_large = flags.len() * CHUNK >= MIN_PARALLEL_ENTITIES;
+    threads::for_each(&mut axes, is_large, &|_, [position, velocity, acceleration]| {
+        add_rate(velocity, acceleration, flags, 0, dt);
+        add_rate(position, velocity, flags, flag::SIMULATED, dt);
+        if step_correction != 0.0 {
+            add_rate(position, acceleration, flags, flag::SIMULATED, step_correction);
+        }
+    });
+    add_rate(rotation, spin, flags, flag::SIMULATED, dt);
 }
 
 /// Adds `rates * dt` to `values` for the active entities that have none of the `exempt` flags.

@@ -1,5 +1,6 @@
 //! Natural sizes, which follow an entity's asset or text, and explicit sizes, which a script has set.
 
+use crate::world::kinds::text;
 use crate::world::{Field, Sizing, Slot, TextShaper, World, render_flags};
 
 const SIDES: [Field; 2] = [Field::Width, Field::Height];
@@ -24,7 +25,7 @@ impl World {
     pub fn keep_size(&mut self, slot: Slot, axis: usize) {
         match self.kind(slot).spec().sizing {
             Sizing::AssetUntilSet => self.set_render_flag(slot, render_flags::OWN_SIZE[axis], true),
-            Sizing::Text => self.text_mut(slot).keep_side(axis),
+            Sizing::Text => text::text_mut(self, slot).keep_side(axis),
             Sizing::Asset | Sizing::View => {}
         }
     }
@@ -35,6 +36,6 @@ impl World {
         let side = self.components.texts.get_mut(&slot).map_or(natural, |text| text.release_side(axis));
         self.set_render_flag(slot, render_flags::OWN_SIZE[axis], false);
         self.columns.set(slot, SIDES[axis], side);
-        self.lay_out_text(slot, shaper);
+        text::lay_out_text(self, slot, shaper);
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{DAffine2, DMat2, DVec2, dvec2};
 
+use crate::world::kinds::mesh;
 use crate::world::kinds::shape::bounds;
 use crate::world::{Field, Geometry, Slot, World};
 
@@ -40,9 +41,9 @@ impl World {
             Geometry::Polyline | Geometry::Polygon => {
                 bounds(self.components.shapes.get(&slot).map_or(&[], |shape| &shape.points))
             }
-            Geometry::Mesh => {
-                bounds(&Vec::from_iter(self.mesh(slot).iter().map(|vertex| vertex.position.as_dvec2())))
-            }
+            Geometry::Mesh => bounds(&Vec::from_iter(
+                mesh::mesh(self, slot).iter().map(|vertex| vertex.position.as_dvec2()),
+            )),
         };
         if low.x <= high.x { (low, high - low) } else { Default::default() }
     }

@@ -11,9 +11,7 @@ pub struct MeshVertex {
     pub color: u32,
 }
 
-impl World {
-    /// Three vertices for each triangle.
-    pub fn mesh(&self, slot: Slot) -> &[MeshVertex] {
-        self.components.meshes.get(&slot).map_or(&[], |vertices| vertices)
-    }
+/// Three vertices for each triangle.
+pub fn mesh(world: &World, slot: Slot) -> &[MeshVertex] {
+    world.components.meshes.get(&slot).map_or(&[], |vertices| vertices)
 }

@@ -215,63 +215,62 @@ impl Emitter {
     }
 }
 
-impl World {
-    pub fn set_emitter_config(&mut self, slot: Slot, config: EmitterConfig) {
-        let fresh = || {
-            let random = self.effects_random.fork();
-            Emitter {
-                config: EmitterConfig::default(),
-                blocks: VecDeque::new(),
-                count: 0,
-                last_step: 0.0,
-                spaces: None,
-                spawn_remainder: 0.0,
-                is_emitting: false,
-                bursts: Vec::new(),
-                random,
-            }
-        };
-        self.components.emitters.entry(slot).or_insert_with(fresh).config = config;
-    }
-
-    /// Queues a burst, which is spawned when particles are next advanced.
-    pub fn burst(&mut self, slot: Slot, count: usize) {
-        let space = self.scene_transform(slot);
-        let has_room = |emitter: &&mut Emitter| count > 0 && emitter.bursts.len() < emitter.config.limit;
-        if let Some(emitter) = self.components.emitters.get_mut(&slot).filter(has_room) {
-            emitter.bursts.push((count, space));
+pub fn set_emitter_config(world: &mut World, slot: Slot, config: EmitterConfig) {
+    let fresh = || {
+        let random = world.effects_random.fork();
+        Emitter {
+            config: EmitterConfig::default(),
+            blocks: VecDeque::new(),
+            count: 0,
+            last_step: 0.0,
+            spaces: None,
+            spawn_remainder: 0.0,
+            is_emitting: false,
+            bursts: Vec::new(),
+            random,
         }
-    }
+    };
+    world.components.emitters.entry(slot).or_insert_with(fresh).config = config;
+}
 
-    pub fn clear_particles(&mut self, slot: Slot) {
-        self.components
-            .emitters
-            .entry(slot)
-            .and_modify(|emitter| (emitter.blocks, emitter.count, emitter.bursts) = Default::default());
+/// Queues a burst, which is spawned when particles are next advanced.
+pub fn burst(world: &mut World, slot: Slot, count: usize) {
+    let space = world.scene_transform(slot);
+    let has_room = |emitter: &&mut Emitter| count > 0 && emitter.bursts.len() < emitter.config.limit;
+    if let Some(emitter) = world.components.emitters.get_mut(&slot).filter(has_room) {
+        emitter.bursts.push((count, space));
     }
+}
 
-    pub fn particle_count(&self, slot: Slot) -> usize {
-        self.components.emitters.get(&slot).map_or(0, |emitter| {
-            let coming: usize = emitter.bursts.iter().map(|(count, _)| count).sum();
-            (emitter.count + coming).min(emitter.config.limit)
-        })
-    }
+pub fn clear_particles(world: &mut World, slot: Slot) {
+    world
+        .components
+        .emitters
+        .entry(slot)
+        .and_modify(|emitter| (emitter.blocks, emitter.count, emitter.bursts) = Default::default());
+}
 
-    pub fn advance_particles(&mut self, dt: f64) {
-        let mut emitters = std::mem::take(&mut self.components.emitters);
-        let mut budget = MAX_PARTICLES.saturating_sub(emitters.values().map(|emitter| emitter.count).sum());
-        if !emitters.is_empty() {
-            self.tree.teleported.sort_unstable();
-        }
-        for (&slot, emitter) in &mut emitters {
-            let has_jumped = self
-                .tree
-                .self_and_ancestors(slot)
-                .any(|slot| self.tree.teleported.binary_search(&slot).is_ok());
-            let own_dt = if self.tree.has(slot, flag::RUNNING) { dt as f32 } else { 0.0 };
-            emitter.advance(self.scene_transform(slot), has_jumped, own_dt, &mut budget);
-        }
-        self.components.emitters = emitters;
-        self.tree.teleported.clear();
+pub fn particle_count(world: &World, slot: Slot) -> usize {
+    world.components.emitters.get(&slot).map_or(0, |emitter| {
+        let coming: usize = emitter.bursts.iter().map(|(count, _)| count).sum();
+        (emitter.count + coming).min(emitter.config.limit)
+    })
+}
+
+pub fn advance_particles(world: &mut World, dt: f64) {
+    let mut emitters = std::mem::take(&mut world.components.emitters);
+    let mut budget = MAX_PARTICLES.saturating_sub(emitters.values().map(|emitter| emitter.count).sum());
+    if !emitters.is_empty() {
+        world.tree.teleported.sort_unstable();
     }
+    for (&slot, emitter) in &mut emitters {
+        let has_jumped = world
+            .tree
+            .self_and_ancestors(slot)
+            .any(|slot| world.tree.teleported.binary_search(&slot).is_ok());
+        let own_dt = if world.tree.has(slot, flag::RUNNING) { dt as f32 } else { 0.0 };
+        emitter.advance(world.scene_transform(slot), has_jumped, own_dt, &mut budget);
+    }
+    world.components.emitters = emitters;
+    world.tree.teleported.clear();
 }

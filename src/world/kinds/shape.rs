@@ -74,28 +74,24 @@ pub struct Triangles {
     pub thickness: Option<f32>,
 }
 
-impl World {
-    /// Styles a shape, and sets the points of a line or polygon. New points also make its size that of their bounds.
-    pub fn set_shape(&mut self, slot: Slot, points: Vec<DVec2>, style: ShapeStyle) -> Result<(), String> {
-        let narrow: Vec<Vec2> = points.iter().map(|point| point.as_vec2()).collect();
-        let part = |is_there: bool| if is_there { &narrow[..] } else { &[] };
-        let has_line = style.stroke.is_some() || !style.filled;
-        let triangles =
-            [Triangles::fill(part(style.filled), &style)?, Triangles::stroke(part(has_line), &style)?];
-        if matches!(self.kind(slot).spec().geometry, Geometry::Box | Geometry::Ellipse) {
-            self.set_render_flag(slot, render_flags::STYLED, has_line || style.corner_radius > 0.0);
-        } else if self.components.shapes.get(&slot).is_none_or(|old| old.points != points) {
-            let (low, high) = bounds(&points);
-            self.columns.set(slot, Field::Width, (high.x - low.x).max(0.0));
-            self.columns.set(slot, Field::Height, (high.y - low.y).max(0.0));
-        }
-        let revision =
-            self.components.shapes.get(&slot).map_or(1, |old| old.revision + u64::from(old.points != points));
-        self.components
-            .shapes
-            .insert(slot, Shape { points, revision, style, triangles: Arc::new(triangles) });
-        Ok(())
+/// Styles a shape, and sets the points of a line or polygon. New points also make its size that of their bounds.
+pub fn set_shape(world: &mut World, slot: Slot, points: Vec<DVec2>, style: ShapeStyle) -> Result<(), String> {
+    let narrow: Vec<Vec2> = points.iter().map(|point| point.as_vec2()).collect();
+    let part = |is_there: bool| if is_there { &narrow[..] } else { &[] };
+    let has_line = style.stroke.is_some() || !style.filled;
+    let triangles =
+        [Triangles::fill(part(style.filled), &style)?, Triangles::stroke(part(has_line), &style)?];
+    if matches!(world.kind(slot).spec().geometry, Geometry::Box | Geometry::Ellipse) {
+        world.set_render_flag(slot, render_flags::STYLED, has_line || style.corner_radius > 0.0);
+    } else if world.components.shapes.get(&slot).is_none_or(|old| old.points != points) {
+        let (low, high) = bounds(&points);
+        world.columns.set(slot, Field::Width, (high.x - low.x).max(0.0));
+        world.columns.set(slot, Field::Height, (high.y - low.y).max(0.0));
     }
+    let revision =
+        world.components.shapes.get(&slot).map_or(1, |old| old.revision + u64::from(old.points != points));
+    world.components.shapes.insert(slot, Shape { points, revision, style, triangles: Arc::new(triangles) });
+    Ok(())
 }
 
 pub fn bounds(points: &[DVec2]) -> (DVec2, DVec2) {

@@ -4,11 +4,9 @@ use glam::DVec2;
 
 use crate::world::{Slot, World};
 
-impl World {
-    pub fn set_scroll(&mut self, slot: Slot, scroll: DVec2) {
-        match scroll {
-            DVec2::ZERO => self.components.scrolls.remove(&slot),
-            _ => self.components.scrolls.insert(slot, scroll),
-        };
-    }
+pub fn set_scroll(world: &mut World, slot: Slot, scroll: DVec2) {
+    match scroll {
+        DVec2::ZERO => world.components.scrolls.remove(&slot),
+        _ => world.components.scrolls.insert(slot, scroll),
+    };
 }

@@ -122,70 +122,68 @@ pub struct Text {
     is_fixed: [bool; 2],
 }
 
-impl World {
-    pub fn text_mut(&mut self, slot: Slot) -> &mut Text {
-        self.components.texts.entry(slot).or_insert_with(|| Text::new(TextStyle::plain(Font::Sans, 0.0)))
-    }
+pub fn text_mut(world: &mut World, slot: Slot) -> &mut Text {
+    world.components.texts.entry(slot).or_insert_with(|| Text::new(TextStyle::plain(Font::Sans, 0.0)))
+}
 
-    pub fn set_text(&mut self, slot: Slot, string: &str, style: TextStyle, shaper: &mut dyn TextShaper) {
-        let size = self.pair(slot, Field::Width, Field::Height);
-        let text = self.text_mut(slot);
-        if text.string != string || text.style != style || text.size != size {
-            string.clone_into(&mut text.string);
-            text.style = style;
-            self.lay_out_text(slot, shaper);
-        }
+pub fn set_text(world: &mut World, slot: Slot, string: &str, style: TextStyle, shaper: &mut dyn TextShaper) {
+    let size = world.pair(slot, Field::Width, Field::Height);
+    let text = text_mut(world, slot);
+    if text.string != string || text.style != style || text.size != size {
+        string.clone_into(&mut text.string);
+        text.style = style;
+        lay_out_text(world, slot, shaper);
     }
+}
 
-    /// Changes the string and keeps the style. Returns false, and does nothing, if no style has been set.
-    pub fn set_string(&mut self, slot: Slot, string: &str, shaper: &mut dyn TextShaper) -> bool {
-        let style = self.components.texts.get(&slot).map(|text| text.style).filter(|style| style.size > 0.0);
-        style.map(|style| self.set_text(slot, string, style, shaper)).is_some()
-    }
+/// Changes the string and keeps the style. Returns false, and does nothing, if no style has been set.
+pub fn set_string(world: &mut World, slot: Slot, string: &str, shaper: &mut dyn TextShaper) -> bool {
+    let style = world.components.texts.get(&slot).map(|text| text.style).filter(|style| style.size > 0.0);
+    style.map(|style| set_text(world, slot, string, style, shaper)).is_some()
+}
 
-    pub fn set_text_decoration(&mut self, slot: Slot, decoration: TextDecoration) {
-        self.text_mut(slot).decoration = decoration;
-    }
+pub fn set_text_decoration(world: &mut World, slot: Slot, decoration: TextDecoration) {
+    text_mut(world, slot).decoration = decoration;
+}
 
-    /// The length in grapheme clusters.
-    pub fn text_length(&self, slot: Slot) -> usize {
-        self.components.texts.get(&slot).map_or(0, |text| text.string.graphemes(true).count())
-    }
+/// The length in grapheme clusters.
+pub fn text_length(world: &World, slot: Slot) -> usize {
+    world.components.texts.get(&slot).map_or(0, |text| text.string.graphemes(true).count())
+}
 
-    pub fn measure_text(
-        &self,
-        (string, style, font): (&str, TextStyle, u32),
-        width: Option<f32>,
-        shaper: &mut dyn TextShaper,
-    ) -> DVec2 {
-        let mut layout = TextLayout::default();
-        shaper.typeset(string, style, self.assets.content(font), width, &mut layout);
-        layout.size
-    }
+pub fn measure_text(
+    world: &World,
+    (string, style, font): (&str, TextStyle, u32),
+    width: Option<f32>,
+    shaper: &mut dyn TextShaper,
+) -> DVec2 {
+    let mut layout = TextLayout::default();
+    shaper.typeset(string, style, world.assets.content(font), width, &mut layout);
+    layout.size
+}
 
-    /// Lays out again the texts whose width has changed, since modifiers write it straight to the column.
-    pub fn rewrap_resized_texts(&mut self, shaper: &mut dyn TextShaper) {
-        if self.columns.take_dirty(Field::Width, DirtyConsumer::Text) {
-            let is_resized =
-                |(slot, text): &(&Slot, &Text)| text.size.x != self.columns.get(**slot, Field::Width);
-            let resized: Vec<Slot> =
-                self.components.texts.iter().filter(is_resized).map(|(slot, _)| *slot).collect();
-            resized.into_iter().for_each(|slot| self.lay_out_text(slot, shaper));
-        }
+/// Lays out again the texts whose width has changed, since modifiers write it straight to the column.
+pub fn rewrap_resized_texts(world: &mut World, shaper: &mut dyn TextShaper) {
+    if world.columns.take_dirty(Field::Width, DirtyConsumer::Text) {
+        let is_resized =
+            |(slot, text): &(&Slot, &Text)| text.size.x != world.columns.get(**slot, Field::Width);
+        let resized: Vec<Slot> =
+            world.components.texts.iter().filter(is_resized).map(|(slot, _)| *slot).collect();
+        resized.into_iter().for_each(|slot| lay_out_text(world, slot, shaper));
     }
+}
 
-    /// Does nothing for another kind of entity.
-    pub fn lay_out_text(&mut self, slot: Slot, shaper: &mut dyn TextShaper) {
-        let is_text = self.kind(slot) == Kind::Text;
-        let (given, image) = (self.pair(slot, Field::Width, Field::Height), self.asset(slot));
-        let Some(text) = is_text.then(|| self.components.texts.get_mut(&slot)).flatten() else { return };
-        text.is_fixed = [0, 1].map(|axis| text.has_own_size(axis, given[axis]));
-        let wrap = text.is_fixed[0].then_some(given.x.clamp(0.0, 1e6) as f32);
-        shaper.typeset(&text.string, text.style, self.assets.content(image), wrap, &mut text.layout);
-        text.size = DVec2::select(text.is_fixed.into(), given, text.layout.size);
-        self.columns.set(slot, Field::Width, text.size.x);
-        self.columns.set(slot, Field::Height, text.size.y);
-    }
+/// Does nothing for another kind of entity.
+pub fn lay_out_text(world: &mut World, slot: Slot, shaper: &mut dyn TextShaper) {
+    let is_text = world.kind(slot) == Kind::Text;
+    let (given, image) = (world.pair(slot, Field::Width, Field::Height), world.asset(slot));
+    let Some(text) = is_text.then(|| world.components.texts.get_mut(&slot)).flatten() else { return };
+    text.is_fixed = [0, 1].map(|axis| text.has_own_size(axis, given[axis]));
+    let wrap = text.is_fixed[0].then_some(given.x.clamp(0.0, 1e6) as f32);
+    shaper.typeset(&text.string, text.style, world.assets.content(image), wrap, &mut text.layout);
+    text.size = DVec2::select(text.is_fixed.into(), given, text.layout.size);
+    world.columns.set(slot, Field::Width, text.size.x);
+    world.columns.set(slot, Field::Height, text.size.y);
 }
 
 impl Text {

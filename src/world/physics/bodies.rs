@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DMat2, DVec2};
 use rapier2d::prelude::*;
 
+use super::colliders::{colliders, shape_version};
 use super::space::has_contact;
 use super::{BodySpec, BodyType, Versioned};
 use crate::world::entity::transform::{direction, inverse_transform_point};
@@ -76,78 +77,76 @@ pub struct BodyLink {
     pub start: Pose,
 }
 
-impl World {
-    pub(super) fn decomposed_transform(&self, slot: Slot) -> DecomposedTransform {
-        let below_layer = self.tree.self_and_ancestors(slot).take_while(|&slot| !self.kind(slot).is_layer());
-        let degrees: f64 = below_layer.map(|slot| self.columns.get(slot, Field::Rotation)).sum();
-        let (DAffine2 { matrix2, translation }, back) = (self.scene_transform(slot), direction(-degrees));
-        DecomposedTransform {
-            scene_position: translation,
-            degrees,
-            scale_skew: DMat2::from_cols(back.rotate(matrix2.x_axis), back.rotate(matrix2.y_axis)),
-        }
+pub(super) fn decomposed_transform(world: &World, slot: Slot) -> DecomposedTransform {
+    let below_layer = world.tree.self_and_ancestors(slot).take_while(|&slot| !world.kind(slot).is_layer());
+    let degrees: f64 = below_layer.map(|slot| world.columns.get(slot, Field::Rotation)).sum();
+    let (DAffine2 { matrix2, translation }, back) = (world.scene_transform(slot), direction(-degrees));
+    DecomposedTransform {
+        scene_position: translation,
+        degrees,
+        scale_skew: DMat2::from_cols(back.rotate(matrix2.x_axis), back.rotate(matrix2.y_axis)),
     }
+}
 
-    fn state_of(&self, slot: Slot) -> [f64; 6] {
-        STATE.map(|field| self.columns.get(slot, field))
-    }
+fn state_of(world: &World, slot: Slot) -> [f64; 6] {
+    STATE.map(|field| world.columns.get(slot, field))
+}
 
-    pub(super) fn set_scene_position(&mut self, slot: Slot, scene_position: DVec2) {
-        let parent = self.tree.parent(slot);
-        let is_top = parent == NO_SLOT || self.kind(parent).is_layer();
-        let local = if is_top {
-            scene_position
-        } else {
-            inverse_transform_point(&self.scene_transform(parent), scene_position)
-        };
-        self.columns.set(slot, Field::X, local.x);
-        self.columns.set(slot, Field::Y, local.y);
-    }
+pub(super) fn set_scene_position(world: &mut World, slot: Slot, scene_position: DVec2) {
+    let parent = world.tree.parent(slot);
+    let is_top = parent == NO_SLOT || world.kind(parent).is_layer();
+    let local = if is_top {
+        scene_position
+    } else {
+        inverse_transform_point(&world.scene_transform(parent), scene_position)
+    };
+    world.columns.set(slot, Field::X, local.x);
+    world.columns.set(slot, Field::Y, local.y);
+}
 
-    /// Changes the velocities immediately. `point` is in scene space, and `spin` is an angular impulse. If `is_force` is
-    /// set, the impulse represents a force that acts throughout the next step.
-    pub fn apply_impulse(
-        &mut self,
-        slot: Slot,
-        impulse: DVec2,
-        point: Option<DVec2>,
-        spin: f64,
-        is_force: bool,
-    ) {
-        let Some((_, spec)) = self.physics.bodies.get(&slot).filter(|_| self.tree.has(slot, flag::SIMULATED))
-        else {
-            return;
-        };
-        let (mass, turns) =
-            (self.mass_properties(slot), !spec.fixed_rotation && spec.body_type == BodyType::Dynamic);
-        let centre: DVec2 = self.decomposed_transform(slot).pose().transform_point(mass.local_com);
-        let spin = spin + point.map_or(0.0, |point| (point - centre).perp_dot(impulse));
-        let (push, turn) = (impulse * mass.inv_mass, f64::from(turns) * spin * mass.inv_principal_inertia);
-        for (field, change) in STATE[3..].iter().zip([push.x, push.y, turn.to_degrees()]) {
-            self.columns.set(slot, *field, self.columns.get(slot, *field) + change);
-        }
-        if is_force {
-            let sum = self.physics.applied_forces.entry(slot).or_default();
-            *sum = AppliedForce { velocity: sum.velocity + push, radians: sum.radians + turn };
-        }
+/// Changes the velocities immediately. `point` is in scene space, and `spin` is an angular impulse. If `is_force` is
+/// set, the impulse represents a force that acts throughout the next step.
+pub fn apply_impulse(
+    world: &mut World,
+    slot: Slot,
+    impulse: DVec2,
+    point: Option<DVec2>,
+    spin: f64,
+    is_force: bool,
+) {
+    let Some((_, spec)) = world.physics.bodies.get(&slot).filter(|_| world.tree.has(slot, flag::SIMULATED))
+    else {
+        return;
+    };
+    let (mass, turns) =
+        (mass_properties(world, slot), !spec.fixed_rotation && spec.body_type == BodyType::Dynamic);
+    let centre: DVec2 = decomposed_transform(world, slot).pose().transform_point(mass.local_com);
+    let spin = spin + point.map_or(0.0, |point| (point - centre).perp_dot(impulse));
+    let (push, turn) = (impulse * mass.inv_mass, f64::from(turns) * spin * mass.inv_principal_inertia);
+    for (field, change) in STATE[3..].iter().zip([push.x, push.y, turn.to_degrees()]) {
+        world.columns.set(slot, *field, world.columns.get(slot, *field) + change);
     }
+    if is_force {
+        let sum = world.physics.applied_forces.entry(slot).or_default();
+        *sum = AppliedForce { velocity: sum.velocity + push, radians: sum.radians + turn };
+    }
+}
 
-    pub fn mass(&self, slot: Slot) -> f64 {
-        self.mass_properties(slot).mass()
-    }
+pub fn mass(world: &World, slot: Slot) -> f64 {
+    mass_properties(world, slot).mass()
+}
 
-    fn mass_properties(&self, slot: Slot) -> MassProperties {
-        let colliders = self
-            .physics
-            .bodies
-            .get(&slot)
-            .map(|(_, spec)| self.colliders(slot, spec, self.decomposed_transform(slot).scale_skew));
-        colliders
-            .iter()
-            .flatten()
-            .map(|collider| collider.mass_properties().transform_by(collider.position()))
-            .sum()
-    }
+fn mass_properties(world: &World, slot: Slot) -> MassProperties {
+    let colliders = world
+        .physics
+        .bodies
+        .get(&slot)
+        .map(|(_, spec)| colliders(world, slot, spec, decomposed_transform(world, slot).scale_skew));
+    colliders
+        .iter()
+        .flatten()
+        .map(|collider| collider.mass_properties().transform_by(collider.position()))
+        .sum()
 }
 
 impl BodyLink {
@@ -172,12 +171,12 @@ impl BodyLink {
 
     /// Copies the entity's changes to its body. Returns whether its colliders were rebuilt or teleported.
     pub fn sync_from_world(&mut self, world: &World, rapier: &mut PhysicsWorld) -> bool {
-        let (slot, decomposed_transform) = (self.slot, world.decomposed_transform(self.slot));
+        let (slot, decomposed_transform) = (self.slot, decomposed_transform(world, self.slot));
         let (spec, is_frozen) = (&world.physics.bodies[&slot].1, !world.tree.has(slot, flag::ACTIVE));
         let collider_key = ColliderKey {
             local_box: world.local_box(slot),
             scale_skew: decomposed_transform.scale_skew,
-            source: world.shape_version(slot),
+            source: shape_version(world, slot),
         };
         let fits = |old: &ColliderKey| {
             (old.local_box, old.source) == (collider_key.local_box, collider_key.source)
@@ -192,14 +191,14 @@ impl BodyLink {
             for old in rapier.bodies[self.handle].colliders().to_vec() {
                 rapier.remove_collider(old);
             }
-            for collider in world.colliders(slot, spec, decomposed_transform.scale_skew) {
+            for collider in colliders(world, slot, spec, decomposed_transform.scale_skew) {
                 rapier.insert_collider(collider, Some(self.handle));
             }
         }
         if is_retyped {
             self.configure(&mut rapier.bodies[self.handle]);
         }
-        let (state, pose) = (world.state_of(slot), self.pose_for(decomposed_transform));
+        let (state, pose) = (state_of(world, slot), self.pose_for(decomposed_transform));
         let old = std::mem::replace(&mut self.state, state);
         // A simulated body does not move with its parent, so only its own columns count.
         let has_moved =
@@ -255,7 +254,7 @@ impl BodyLink {
     /// Sends a character's body to its entity, which the controller has already moved.
     pub fn glide(&mut self, world: &World, rapier: &mut PhysicsWorld) {
         (self.state, self.pose) =
-            (world.state_of(self.slot), self.pose_for(world.decomposed_transform(self.slot)));
+            (state_of(world, self.slot), self.pose_for(decomposed_transform(world, self.slot)));
         rapier.bodies[self.handle].set_next_kinematic_position(self.pose);
     }
 
@@ -300,7 +299,7 @@ impl BodyLink {
         let (body, dt) = (&mut rapier.bodies[self.handle], world.dt);
         // A velocity that was clamped cannot be subtracted again, so it stays an impulse.
         if body.is_dynamic() && velocity.abs().max_element().max(radians.abs().to_degrees()) < WORLD_LIMIT {
-            let mass = world.mass_properties(self.slot);
+            let mass = mass_properties(world, self.slot);
             body.set_linvel(body.linvel() - velocity, true);
             body.set_angvel(body.angvel() - radians, true);
             body.add_force(velocity * mass.mass() / dt, true);
@@ -331,7 +330,7 @@ impl BodyLink {
         }
         let old = std::mem::replace(&mut self.pose, *body.position());
         if old != self.pose {
-            world.set_scene_position(slot, self.pose.translation);
+            set_scene_position(world, slot, self.pose.translation);
             // Unwrap the angle, so that rotation accumulates past a full turn like any entity's. The mean angular
             // velocity tells how many whole turns were made.
             let spun = (self.state[5].to_radians() + body.angvel()) / 2.0 * rapier.integration_parameters.dt;
@@ -344,6 +343,6 @@ impl BodyLink {
         {
             world.columns.set(slot, *field, value);
         }
-        self.state = world.state_of(slot);
+        self.state = state_of(world, slot);
     }
 }

@@ -13,7 +13,9 @@ use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::*;
 
 use super::Hit;
-use super::bodies::{BodyLink, TELEPORT_DISTANCE, clamp_to_world};
+use super::bodies::{
+    BodyLink, TELEPORT_DISTANCE, clamp_to_world, decomposed_transform, mass, set_scene_position,
+};
 use super::mover::{CharacterMover, Obstacle};
 use super::space::{CHARACTER, ONE_WAY, offset_of, slot_of};
 use super::sweep::outlines;
@@ -39,20 +41,14 @@ pub struct CharacterState {
     lost: DVec2,
 }
 
-impl World {
-    /// A character's floor entity, the side that its wall is on (-1, 0 or 1), and whether it hit a ceiling.
-    pub fn character_state(&self, slot: Slot) -> (Slot, f64, bool) {
-        let character_state = self.physics.character_states.get(&slot).copied().unwrap_or_default();
-        (
-            character_state.floor.map_or(NO_SLOT, |(_, floor)| floor),
-            character_state.wall,
-            character_state.ceiling,
-        )
-    }
+/// A character's floor entity, the side that its wall is on (-1, 0 or 1), and whether it hit a ceiling.
+pub fn character_state(world: &World, slot: Slot) -> (Slot, f64, bool) {
+    let character_state = world.physics.character_states.get(&slot).copied().unwrap_or_default();
+    (character_state.floor.map_or(NO_SLOT, |(_, floor)| floor), character_state.wall, character_state.ceiling)
+}
 
-    pub fn drop_through(&mut self, slot: Slot) {
-        self.physics.character_states.entry(slot).or_default().drops = true;
-    }
+pub fn drop_through(world: &mut World, slot: Slot) {
+    world.physics.character_states.entry(slot).or_default().drops = true;
 }
 
 impl BodyLink {
@@ -74,7 +70,7 @@ impl BodyLink {
         let Some(own) = boxes.reduce(|a, b| a.merged(&b)) else { return Vec::new() };
         let (old, start) = (
             world.physics.character_states.get(&slot).copied().unwrap_or_default(),
-            world.decomposed_transform(slot).scene_position,
+            decomposed_transform(world, slot).scene_position,
         );
         let pull = rapier.gravity * spec.gravity_scale;
         let kept = (1.0 + spec.damping * world.real_dt).powf(-dt / world.real_dt);
@@ -140,7 +136,7 @@ impl BodyLink {
         if old.drops && old.floor.is_some() && met.is_none() {
             mover.move_until_hit(DVec2::Y);
         }
-        let mass = world.mass(slot);
+        let mass = mass(world, slot);
         for (obstacle, axis) in [(wall, Vector::X), (met.filter(|_| pull.y == 0.0), Vector::Y)] {
             if let Some(obstacle) = obstacle.filter(|obstacle| obstacle.is_dynamic_body) {
                 let dynamic = &mut rapier.bodies[obstacle.body];
@@ -170,7 +166,7 @@ impl BodyLink {
         let is_stopped = BVec2::new(wall.is_some(), met.is_some()) | lost.cmpne(DVec2::ZERO);
         let stopped = DVec2::select(is_stopped, velocity, DVec2::ZERO);
         // If the box could not grow to full height, align the entity with its bottom edge.
-        world.set_scene_position(slot, start + mover.centre - centre - dvec2(0.0, half.y - mover.half.y));
+        set_scene_position(world, slot, start + mover.centre - centre - dvec2(0.0, half.y - mover.half.y));
         world.columns.set(slot, Field::VelocityX, velocity.x - stopped.x);
         world.columns.set(slot, Field::VelocityY, velocity.y - stopped.y);
         world.columns.set(

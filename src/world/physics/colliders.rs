@@ -9,92 +9,88 @@ use rapier2d::prelude::*;
 
 use super::bodies::clamp_to_world;
 use super::space::{CHARACTER, FIXED_COLLIDER, KINEMATIC_COLLIDER, ONE_WAY};
+use super::terrain::terrain;
 use super::{BodySpec, BodyType};
 use crate::world::collision::shapes::LocalShape;
 use crate::world::kinds::shape::{Triangles, bounds};
-use crate::world::{Geometry, ShapeStyle, Slot, World};
+use crate::world::kinds::tilemap;
+use crate::world::{Geometry, ShapeStyle, Slot, World, collision};
 
 /// At a density of 1, a square of 32 pixels has a mass of 1.
 const UNIT_AREA: f64 = 1024.0;
 /// A shape smaller than this many pixels gets no collider.
 const MIN_EXTENT: f64 = 0.01;
 
-impl World {
-    /// A cache key that changes whenever an entity's points or tiles do.
-    pub(super) fn shape_version(&self, slot: Slot) -> (usize, u64) {
-        match self.kind(slot).spec().geometry {
-            Geometry::Polyline | Geometry::Polygon => {
-                (0, self.components.shapes.get(&slot).map_or(0, |outline| outline.revision))
-            }
-            _ if self.map_of(slot).is_some() => (
-                self.assets.content(self.asset(slot)).map_or(0, |map| Arc::as_ptr(map).addr()),
-                self.components.map_views.get(&slot).map_or(0, |view| view.revision),
-            ),
-            _ => (0, 0),
+/// A cache key that changes whenever an entity's points or tiles do.
+pub(super) fn shape_version(world: &World, slot: Slot) -> (usize, u64) {
+    match world.kind(slot).spec().geometry {
+        Geometry::Polyline | Geometry::Polygon => {
+            (0, world.components.shapes.get(&slot).map_or(0, |outline| outline.revision))
         }
+        _ if tilemap::map_of(world, slot).is_some() => (
+            world.assets.content(world.asset(slot)).map_or(0, |map| Arc::as_ptr(map).addr()),
+            world.components.map_views.get(&slot).map_or(0, |view| view.revision),
+        ),
+        _ => (0, 0),
     }
+}
 
-    pub(super) fn colliders(&self, slot: Slot, spec: &BodySpec, scale_skew: DMat2) -> Vec<Collider> {
-        let parts = spec.shapes.iter().filter_map(|desc| self.local_shape(slot, desc));
-        let mut shapes: Vec<_> =
-            parts.flat_map(|part| shapes_of(&part, scale_skew)).map(|shape| (shape, spec.one_way)).collect();
-        for (mut segments, sides) in
-            spec.tiles.iter().flat_map(|layers| self.terrain(slot, layers, scale_skew))
-        {
-            let is_one_way = spec.one_way || sides.is_one_way;
-            if is_one_way && sides.is_polygon {
-                // Keep only the top edges, which the winding directs to the right.
-                segments
-                    .indices
-                    .retain(|&[a, b]| segments.corners[a as usize].x < segments.corners[b as usize].x);
-            }
-            if segments.indices.is_empty() {
-                continue;
-            }
-            let flags = if sides.is_polygon && !is_one_way {
-                PolylineFlags::ORIENTED
-            } else {
-                PolylineFlags::empty()
-            };
-            let line = Polyline::with_flags(segments.corners, Some(segments.indices), flags);
-            shapes.push(((Pose::IDENTITY, SharedShape::new(line)), is_one_way));
+pub(super) fn colliders(world: &World, slot: Slot, spec: &BodySpec, scale_skew: DMat2) -> Vec<Collider> {
+    let parts = spec.shapes.iter().filter_map(|desc| collision::local_shape(world, slot, desc));
+    let mut shapes: Vec<_> =
+        parts.flat_map(|part| shapes_of(&part, scale_skew)).map(|shape| (shape, spec.one_way)).collect();
+    for (mut segments, sides) in spec.tiles.iter().flat_map(|layers| terrain(world, slot, layers, scale_skew))
+    {
+        let is_one_way = spec.one_way || sides.is_one_way;
+        if is_one_way && sides.is_polygon {
+            // Keep only the top edges, which the winding directs to the right.
+            segments
+                .indices
+                .retain(|&[a, b]| segments.corners[a as usize].x < segments.corners[b as usize].x);
         }
-        let area: f64 = shapes.iter().map(|((_, shape), _)| shape.mass_properties(1.0).mass()).sum();
-        let density = spec.mass.filter(|_| area > 0.0).map_or(spec.density / UNIT_AREA, |mass| mass / area);
-        let [layer, mask] = [Some(std::slice::from_ref(&spec.layer)), spec.mask.as_deref()]
-            .map(|names| Group::from_bits_retain(self.physics.bits_of(names)));
-        let build = |((pose, shape), is_one_way): ((Pose, SharedShape), bool)| {
-            let marks = match spec.body_type {
-                BodyType::Fixed => FIXED_COLLIDER,
-                BodyType::Kinematic => KINEMATIC_COLLIDER,
-                BodyType::Character => CHARACTER,
-                BodyType::Dynamic => 0,
-            } | if is_one_way { ONE_WAY } else { 0 };
-            let hooks = if marks != 0 {
-                ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS
-            } else {
-                ActiveHooks::empty()
-            };
-            let pairs = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
-            let builder = ColliderBuilder::new(shape).position(pose).density(density).sensor(spec.sensor);
-            // As in Box2D, one slippery or bouncy surface is enough.
-            builder
-                .friction(spec.friction.sqrt())
-                .friction_combine_rule(CoefficientCombineRule::Multiply)
-                .restitution(spec.bounce)
-                .restitution_combine_rule(CoefficientCombineRule::Max)
-                .collision_groups(InteractionGroups::new(layer, mask, InteractionTestMode::And))
-                .active_collision_types(if spec.body_type == BodyType::Dynamic {
-                    ActiveCollisionTypes::default()
-                } else {
-                    pairs
-                })
-                .active_hooks(hooks)
-                .user_data(u128::from(slot) | marks)
-                .build()
-        };
-        shapes.into_iter().map(build).collect()
+        if segments.indices.is_empty() {
+            continue;
+        }
+        let flags =
+            if sides.is_polygon && !is_one_way { PolylineFlags::ORIENTED } else { PolylineFlags::empty() };
+        let line = Polyline::with_flags(segments.corners, Some(segments.indices), flags);
+        shapes.push(((Pose::IDENTITY, SharedShape::new(line)), is_one_way));
     }
+    let area: f64 = shapes.iter().map(|((_, shape), _)| shape.mass_properties(1.0).mass()).sum();
+    let density = spec.mass.filter(|_| area > 0.0).map_or(spec.density / UNIT_AREA, |mass| mass / area);
+    let [layer, mask] = [Some(std::slice::from_ref(&spec.layer)), spec.mask.as_deref()]
+        .map(|names| Group::from_bits_retain(world.physics.bits_of(names)));
+    let build = |((pose, shape), is_one_way): ((Pose, SharedShape), bool)| {
+        let marks = match spec.body_type {
+            BodyType::Fixed => FIXED_COLLIDER,
+            BodyType::Kinematic => KINEMATIC_COLLIDER,
+            BodyType::Character => CHARACTER,
+            BodyType::Dynamic => 0,
+        } | if is_one_way { ONE_WAY } else { 0 };
+        let hooks = if marks != 0 {
+            ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS
+        } else {
+            ActiveHooks::empty()
+        };
+        let pairs = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
+        let builder = ColliderBuilder::new(shape).position(pose).density(density).sensor(spec.sensor);
+        // As in Box2D, one slippery or bouncy surface is enough.
+        builder
+            .friction(spec.friction.sqrt())
+            .friction_combine_rule(CoefficientCombineRule::Multiply)
+            .restitution(spec.bounce)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .collision_groups(InteractionGroups::new(layer, mask, InteractionTestMode::And))
+            .active_collision_types(if spec.body_type == BodyType::Dynamic {
+                ActiveCollisionTypes::default()
+            } else {
+                pairs
+            })
+            .active_hooks(hooks)
+            .user_data(u128::from(slot) | marks)
+            .build()
+    };
+    shapes.into_iter().map(build).collect()
 }
 
 /// Converts a shape to Rapier's. Its solid shapes must be convex, so a concave polygon gives several.

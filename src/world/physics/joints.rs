@@ -8,7 +8,7 @@ use glam::DVec2;
 use rapier2d::prelude::*;
 use serde::Deserialize;
 
-use super::bodies::clamp_to_world;
+use super::bodies::{clamp_to_world, decomposed_transform};
 use super::space::Space;
 use crate::world::{Field, NO_SLOT, Slot, World};
 
@@ -166,7 +166,7 @@ impl JointLink {
             return;
         };
         if instance.ground.is_some() {
-            instance.frames[0] = world.decomposed_transform(self.slot).pose();
+            instance.frames[0] = decomposed_transform(world, self.slot).pose();
         }
         if instance.spec.collide != spec.collide {
             instance.refresh_contacts(rapier);
@@ -193,7 +193,7 @@ impl JointLink {
         let first = bodies[0].filter(|_| bodies[1].is_some() || spec.bodies[1] == NO_SLOT)?;
         let ground = bodies[1].is_none().then(|| rapier.insert_body(RigidBodyBuilder::fixed()));
         let (handles, mut own) =
-            ([first, bodies[1].or(ground)?], world.decomposed_transform(self.slot).pose());
+            ([first, bodies[1].or(ground)?], decomposed_transform(world, self.slot).pose());
         if state.0 != world.pair(self.slot, Field::X, Field::Y) {
             own.translation = clamp_to_world(world.to_scene(world.tree.parent(self.slot), state.0));
         }

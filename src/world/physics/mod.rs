@@ -21,12 +21,16 @@ mod swept_collider;
 mod terrain;
 mod tunnelling;
 
+pub use bodies::{apply_impulse, mass};
+pub use character::{character_state, drop_through};
+pub use debug::trace_shapes;
+pub use limits::{LimitError, LimitKind};
+pub use queries::{CastQuery, Hit, bodies_at, cast};
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DVec2;
-pub use limits::{LimitError, LimitKind};
-pub use queries::{CastQuery, Hit};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -125,105 +129,103 @@ fn replace<T>(specs: &mut HashMap<Slot, Versioned<T>>, slot: Slot, spec: Option<
     specs.extend(spec.map(|spec| (slot, (spec_generation, Arc::new(spec)))));
 }
 
-impl World {
-    fn mark_physics_changed(&mut self, slot: Slot) {
-        self.set_render_flag(slot, render_flags::PHYSICS, true);
-        self.physics.version += 1;
-    }
+fn mark_physics_changed(world: &mut World, slot: Slot) {
+    world.set_render_flag(slot, render_flags::PHYSICS, true);
+    world.physics.version += 1;
+}
 
-    pub fn set_body(&mut self, slot: Slot, spec: Option<BodySpec>) -> Result<(), String> {
-        if self.physics.bodies.get(&slot).map(|(_, old)| &**old) == spec.as_ref() {
-            return Ok(());
-        }
-        let layers = &mut self.physics.layers;
-        for name in spec.iter().flat_map(|spec| spec.mask.iter().flatten().chain([&spec.layer])) {
-            if !layers.iter().any(|known| known == name) {
-                if layers.len() == MAX_LAYERS {
-                    return Err(format!(
-                        "a game may have {MAX_LAYERS} layers of bodies, and {name:?} would be one more"
-                    ));
-                }
-                layers.push(name.to_owned());
+pub fn set_body(world: &mut World, slot: Slot, spec: Option<BodySpec>) -> Result<(), String> {
+    if world.physics.bodies.get(&slot).map(|(_, old)| &**old) == spec.as_ref() {
+        return Ok(());
+    }
+    let layers = &mut world.physics.layers;
+    for name in spec.iter().flat_map(|spec| spec.mask.iter().flatten().chain([&spec.layer])) {
+        if !layers.iter().any(|known| known == name) {
+            if layers.len() == MAX_LAYERS {
+                return Err(format!(
+                    "a game may have {MAX_LAYERS} layers of bodies, and {name:?} would be one more"
+                ));
             }
-        }
-        let is_simulated = spec
-            .as_ref()
-            .is_some_and(|spec| matches!(spec.body_type, BodyType::Dynamic | BodyType::Character));
-        self.tree.set_flag(slot, flag::SIMULATED, is_simulated);
-        self.mark_physics_changed(slot);
-        replace(&mut self.physics.bodies, slot, spec, self.physics.version);
-        Ok(())
-    }
-
-    pub fn set_joint(&mut self, slot: Slot, spec: Option<JointSpec>) {
-        if self.physics.joints.get(&slot).map(|(_, old)| &**old) != spec.as_ref() {
-            self.mark_physics_changed(slot);
-            replace(&mut self.physics.joints, slot, spec, self.physics.version);
+            layers.push(name.to_owned());
         }
     }
+    let is_simulated =
+        spec.as_ref().is_some_and(|spec| matches!(spec.body_type, BodyType::Dynamic | BodyType::Character));
+    world.tree.set_flag(slot, flag::SIMULATED, is_simulated);
+    mark_physics_changed(world, slot);
+    replace(&mut world.physics.bodies, slot, spec, world.physics.version);
+    Ok(())
+}
 
-    /// Sets a scene's gravity, and whether its debug shapes are drawn.
-    pub fn set_space(&mut self, scene: Slot, gravity: DVec2, is_shown: bool) {
-        if (gravity, is_shown) != self.physics.settings.get(&scene).copied().unwrap_or((GRAVITY, false)) {
-            self.mark_physics_changed(scene);
-            self.physics.settings.insert(scene, (gravity, is_shown));
-        }
+pub fn set_joint(world: &mut World, slot: Slot, spec: Option<JointSpec>) {
+    if world.physics.joints.get(&slot).map(|(_, old)| &**old) != spec.as_ref() {
+        mark_physics_changed(world, slot);
+        replace(&mut world.physics.joints, slot, spec, world.physics.version);
     }
+}
 
-    /// Synchronises a scene's space with its entities, and calls `work` with it.
-    fn with_space<T>(&mut self, scene: Slot, work: impl FnOnce(&mut Self, &mut Space) -> T) -> T {
-        let mut space = self.physics.spaces.remove(&scene).unwrap_or_default();
-        space.sync_from_world(self, scene);
-        let result = work(self, &mut space);
-        self.set_render_flag(scene, render_flags::PHYSICS, true);
-        self.physics.spaces.insert(scene, space);
-        result
+/// Sets a scene's gravity, and whether its debug shapes are drawn.
+pub fn set_space(world: &mut World, scene: Slot, gravity: DVec2, is_shown: bool) {
+    if (gravity, is_shown) != world.physics.settings.get(&scene).copied().unwrap_or((GRAVITY, false)) {
+        mark_physics_changed(world, scene);
+        world.physics.settings.insert(scene, (gravity, is_shown));
     }
+}
 
-    /// The initial distance between the anchors of a distance, rope or spring joint.
-    pub fn first_length(&mut self, joint: Slot) -> Option<f64> {
-        self.with_space(self.scene_of(joint), |_, space| {
-            space.joints.iter().find(|link| link.slot == joint)?.first_length()
-        })
-    }
+/// Synchronises a scene's space with its entities, and calls `work` with it.
+fn with_space<T>(world: &mut World, scene: Slot, work: impl FnOnce(&mut World, &mut Space) -> T) -> T {
+    let mut space = world.physics.spaces.remove(&scene).unwrap_or_default();
+    space.sync_from_world(world, scene);
+    let result = work(world, &mut space);
+    world.set_render_flag(scene, render_flags::PHYSICS, true);
+    world.physics.spaces.insert(scene, space);
+    result
+}
 
-    fn playing_scenes(&self) -> Vec<Slot> {
-        let has_bodies = !self.physics.bodies.is_empty();
-        self.scenes
-            .updated
-            .iter()
-            .copied()
-            .filter(|&scene| has_bodies && self.tree.has(scene, flag::RUNNING))
-            .collect()
-    }
+/// The initial distance between the anchors of a distance, rope or spring joint.
+pub fn first_length(world: &mut World, joint: Slot) -> Option<f64> {
+    with_space(world, world.scene_of(joint), |_, space| {
+        space.joints.iter().find(|link| link.slot == joint)?.first_length()
+    })
+}
 
-    /// Call before entities move. At a time scale above 1, a new kinematic body would otherwise enter the simulation
-    /// far from where it was spawned.
-    pub(super) fn admit_new_bodies(&mut self) {
-        for scene in if self.time_scale() > 1.0 { self.playing_scenes() } else { Vec::new() } {
-            self.with_space(scene, |world, space| space.begin(world, scene));
-        }
-    }
+fn playing_scenes(world: &World) -> Vec<Slot> {
+    let has_bodies = !world.physics.bodies.is_empty();
+    world
+        .scenes
+        .updated
+        .iter()
+        .copied()
+        .filter(|&scene| has_bodies && world.tree.has(scene, flag::RUNNING))
+        .collect()
+}
 
-    /// Steps the running scenes, and returns the contacts that `listeners` had during the tick.
-    pub fn step_physics(&mut self, mut listeners: Vec<Slot>) -> Result<Vec<(Slot, Hit)>, LimitError> {
-        listeners.sort_unstable();
-        let mut contact_events = ContactEvents::new(listeners);
-        self.physics.displacements.clear();
-        for scene in self.playing_scenes() {
-            self.with_space(scene, |world, space| space.advance(world, scene, &mut contact_events))?;
-        }
-        self.physics.applied_forces.clear();
-        Ok(contact_events.list)
+/// Call before entities move. At a time scale above 1, a new kinematic body would otherwise enter the simulation
+/// far from where it was spawned.
+pub(super) fn admit_new_bodies(world: &mut World) {
+    for scene in if world.time_scale() > 1.0 { playing_scenes(world) } else { Vec::new() } {
+        with_space(world, scene, |world, space| space.begin(world, scene));
     }
+}
 
-    pub(super) fn body_displacement(&self, slot: Slot) -> DVec2 {
-        self.physics.displacements.get(&slot).copied().unwrap_or_default()
+/// Steps the running scenes, and returns the contacts that `listeners` had during the tick.
+pub fn step_physics(world: &mut World, mut listeners: Vec<Slot>) -> Result<Vec<(Slot, Hit)>, LimitError> {
+    listeners.sort_unstable();
+    let mut contact_events = ContactEvents::new(listeners);
+    world.physics.displacements.clear();
+    for scene in playing_scenes(world) {
+        with_space(world, scene, |world, space| space.advance(world, scene, &mut contact_events))?;
     }
+    world.physics.applied_forces.clear();
+    Ok(contact_events.list)
+}
 
-    /// The number of colliders, counting each segment of a polyline as one.
-    pub fn shape_count(&self) -> usize {
-        let colliders = self.physics.spaces.values().flat_map(|space| space.rapier.0.colliders.iter());
-        colliders.map(|(_, own)| own.shape().as_polyline().map_or(1, |line| line.num_segments())).sum()
-    }
+pub(super) fn body_displacement(world: &World, slot: Slot) -> DVec2 {
+    world.physics.displacements.get(&slot).copied().unwrap_or_default()
+}
+
+/// The number of colliders, counting each segment of a polyline as one.
+pub fn shape_count(world: &World) -> usize {
+    let colliders = world.physics.spaces.values().flat_map(|space| space.rapier.0.colliders.iter());
+    colliders.map(|(_, own)| own.shape().as_polyline().map_or(1, |line| line.num_segments())).sum()
 }

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use super::bodies::clamp_to_world;
 use super::colliders::shapes_of;
 use super::space::slot_of;
-use crate::world::{NO_SLOT, ShapeDesc, Slot, World};
+use super::with_space;
+use crate::world::{NO_SLOT, ShapeDesc, Slot, World, collision};
 
 #[derive(Clone, Copy)]
 pub struct Hit {
@@ -31,65 +32,52 @@ pub struct CastQuery {
     sensors: bool,
 }
 
-impl World {
-    fn run_query<T>(
-        &mut self,
-        scene: Slot,
-        query: &CastQuery,
-        question: impl FnOnce(&World, QueryPipeline) -> T,
-    ) -> T {
-        self.with_space(scene, |world, space| {
-            let mask = world.physics.bits_of(query.mask.as_deref());
-            let counts = |_, collider: &Collider| {
-                collider.collision_groups().memberships.bits() & mask != 0
-                    && slot_of(collider) != query.ignored
-                    && (query.sensors || !collider.is_sensor())
-            };
-            let filter = QueryFilter::new().predicate(&counts);
-            space.with_query_poses(|rapier| question(world, rapier.query_pipeline_with_filter(filter)))
-        })
-    }
+fn run_query<T>(
+    world: &mut World,
+    scene: Slot,
+    query: &CastQuery,
+    question: impl FnOnce(&World, QueryPipeline) -> T,
+) -> T {
+    with_space(world, scene, |world, space| {
+        let mask = world.physics.bits_of(query.mask.as_deref());
+        let counts = |_, collider: &Collider| {
+            collider.collision_groups().memberships.bits() & mask != 0
+                && slot_of(collider) != query.ignored
+                && (query.sensors || !collider.is_sensor())
+        };
+        let filter = QueryFilter::new().predicate(&counts);
+        space.with_query_poses(|rapier| question(world, rapier.query_pipeline_with_filter(filter)))
+    })
+}
 
-    /// Returns the first body that the ray or shape hits.
-    pub fn cast(&mut self, scene: Slot, query: &CastQuery) -> Option<Hit> {
-        let [from, to] = [query.from, query.to].map(|point| clamp_to_world(DVec2::from(point)));
-        let (direction, length) = ((to - from).try_normalize().unwrap_or(DVec2::X), from.distance(to));
-        self.run_query(scene, query, |world, bodies| {
-            let slot = |handle: ColliderHandle| slot_of(&bodies.colliders[handle]);
-            let Some(desc) = &query.shape else {
-                let (handle, hit) =
-                    bodies.cast_ray_and_get_normal(&Ray::new(from, direction), length, true)?;
-                return Some(Hit {
-                    slot: slot(handle),
-                    point: from + direction * hit.time_of_impact,
-                    normal: hit.normal,
-                    amount: hit.time_of_impact,
-                });
-            };
-            let shapes = shapes_of(&world.local_shape(NO_SLOT, desc)?, DMat2::IDENTITY);
-            let hits = shapes.iter().filter_map(|(pose, shape)| {
-                let pose = Pose::from_translation(from) * pose;
-                bodies.cast_shape(
-                    &pose,
-                    direction,
-                    &**shape,
-                    ShapeCastOptions::with_max_time_of_impact(length),
-                )
-            });
-            let (handle, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
-            Some(Hit {
+/// Returns the first body that the ray or shape hits.
+pub fn cast(world: &mut World, scene: Slot, query: &CastQuery) -> Option<Hit> {
+    let [from, to] = [query.from, query.to].map(|point| clamp_to_world(DVec2::from(point)));
+    let (direction, length) = ((to - from).try_normalize().unwrap_or(DVec2::X), from.distance(to));
+    run_query(world, scene, query, |world, bodies| {
+        let slot = |handle: ColliderHandle| slot_of(&bodies.colliders[handle]);
+        let Some(desc) = &query.shape else {
+            let (handle, hit) = bodies.cast_ray_and_get_normal(&Ray::new(from, direction), length, true)?;
+            return Some(Hit {
                 slot: slot(handle),
-                point: hit.witness1,
-                normal: hit.normal1,
+                point: from + direction * hit.time_of_impact,
+                normal: hit.normal,
                 amount: hit.time_of_impact,
-            })
-        })
-    }
+            });
+        };
+        let shapes = shapes_of(&collision::local_shape(world, NO_SLOT, desc)?, DMat2::IDENTITY);
+        let hits = shapes.iter().filter_map(|(pose, shape)| {
+            let pose = Pose::from_translation(from) * pose;
+            bodies.cast_shape(&pose, direction, &**shape, ShapeCastOptions::with_max_time_of_impact(length))
+        });
+        let (handle, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
+        Some(Hit { slot: slot(handle), point: hit.witness1, normal: hit.normal1, amount: hit.time_of_impact })
+    })
+}
 
-    pub fn bodies_at(&mut self, scene: Slot, query: &CastQuery) -> Vec<Slot> {
-        let point = clamp_to_world(query.from.into());
-        self.run_query(scene, query, |_, bodies| {
-            bodies.intersect_point(point).map(|(_, collider)| slot_of(collider)).collect()
-        })
-    }
+pub fn bodies_at(world: &mut World, scene: Slot, query: &CastQuery) -> Vec<Slot> {
+    let point = clamp_to_world(query.from.into());
+    run_query(world, scene, query, |_, bodies| {
+        bodies.intersect_point(point).map(|(_, collider)| slot_of(collider)).collect()
+    })
 }

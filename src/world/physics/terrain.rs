@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DMat2, DVec2, IVec2, dvec2, ivec2};
 
 use super::bodies::{WORLD_LIMIT, clamp_to_world};
+use crate::world::kinds::tilemap;
 use crate::world::kinds::tilemap::CHUNK_SIDE;
 use crate::world::{Cells, LayerContent, Slot, Solid, TileMap, World};
 
@@ -112,55 +113,53 @@ impl Terrain {
     }
 }
 
-impl World {
-    /// The outlines of the named layers, in the entity's local space transformed by `scale_skew`.
-    pub(super) fn terrain(
-        &self,
-        slot: Slot,
-        layers: &[String],
-        scale_skew: DMat2,
-    ) -> Vec<(Segments, SolidKind)> {
-        let (Some(map), Some(view)) = (self.map_of(slot), self.components.map_views.get(&slot)) else {
-            return Vec::new();
-        };
-        let mut terrain = Terrain::default();
-        let is_wanted =
-            |names: &[String]| layers.iter().any(|wanted| names.iter().any(|name| name == wanted));
-        for (index, layer) in map.layers.iter().enumerate().filter(|(_, layer)| is_wanted(&layer.names)) {
-            match &layer.content {
-                LayerContent::Objects(_, solids) => {
-                    let unspawned = solids.iter().filter(|(index, _)| !view.hidden_objects.contains(index));
-                    unspawned.for_each(|(_, solid)| terrain.add(solid, |point| point + layer.offset));
-                }
-                LayerContent::Cells(cells) => {
-                    let changes = view.changes.get(&layer.key);
-                    let chunks: BTreeSet<[i32; 2]> = changes
-                        .into_iter()
-                        .chain([cells])
-                        .flat_map(Cells::chunk_corners)
-                        .map(Into::into)
-                        .collect();
-                    let inside = |at: i32| ivec2(at % CHUNK_SIDE, at / CHUNK_SIDE);
-                    for place in chunks.into_iter().flat_map(|chunk| {
-                        (0..CHUNK_SIDE * CHUNK_SIDE).map(move |at| IVec2::from(chunk) + inside(at))
-                    }) {
-                        terrain.add_cell(
-                            map,
-                            self.cell(slot, index, place),
-                            map.grid.corner(place) + layer.offset,
-                        );
-                    }
-                }
-                _ => {}
+/// The outlines of the named layers, in the entity's local space transformed by `scale_skew`.
+pub(super) fn terrain(
+    world: &World,
+    slot: Slot,
+    layers: &[String],
+    scale_skew: DMat2,
+) -> Vec<(Segments, SolidKind)> {
+    let (Some(map), Some(view)) = (tilemap::map_of(world, slot), world.components.map_views.get(&slot))
+    else {
+        return Vec::new();
+    };
+    let mut terrain = Terrain::default();
+    let is_wanted = |names: &[String]| layers.iter().any(|wanted| names.iter().any(|name| name == wanted));
+    for (index, layer) in map.layers.iter().enumerate().filter(|(_, layer)| is_wanted(&layer.names)) {
+        match &layer.content {
+            LayerContent::Objects(_, solids) => {
+                let unspawned = solids.iter().filter(|(index, _)| !view.hidden_objects.contains(index));
+                unspawned.for_each(|(_, solid)| terrain.add(solid, |point| point + layer.offset));
             }
+            LayerContent::Cells(cells) => {
+                let changes = view.changes.get(&layer.key);
+                let chunks: BTreeSet<[i32; 2]> = changes
+                    .into_iter()
+                    .chain([cells])
+                    .flat_map(Cells::chunk_corners)
+                    .map(Into::into)
+                    .collect();
+                let inside = |at: i32| ivec2(at % CHUNK_SIDE, at / CHUNK_SIDE);
+                for place in chunks.into_iter().flat_map(|chunk| {
+                    (0..CHUNK_SIDE * CHUNK_SIDE).map(move |at| IVec2::from(chunk) + inside(at))
+                }) {
+                    terrain.add_cell(
+                        map,
+                        tilemap::cell(world, slot, index, place),
+                        map.grid.corner(place) + layer.offset,
+                    );
+                }
+            }
+            _ => {}
         }
-        let (corner, size) = self.local_box(slot);
-        let scale = size / self.assets.size(self.asset(slot));
-        let place =
-            |[x, y]: Point| clamp_to_world(scale_skew * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
-        let is_mirrored = scale_skew.determinant() * scale.element_product() < 0.0;
-        terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides)).collect()
     }
+    let (corner, size) = world.local_box(slot);
+    let scale = size / world.assets.size(world.asset(slot));
+    let place =
+        |[x, y]: Point| clamp_to_world(scale_skew * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
+    let is_mirrored = scale_skew.determinant() * scale.element_product() < 0.0;
+    terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides)).collect()
 }
 
 /// Builds an indexed polyline with shared vertices. A mirrored one has its edges reversed, to preserve the winding.

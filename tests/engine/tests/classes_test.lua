@@ -155,3 +155,12 @@ describe("a class", function()
     expect(order).to_equal(wanted)
   end)
 end)
+
+it("keeps a field that has the name of some of the engine's own state", function(t)
+  local list = t.scene.hud:add(
+    ms.list:extend { overflow = "none" } { height = 50, ms.button {}, ms.button {}, ms.button {} }
+  )
+  local coin = t.scene:add(ms.circle:extend { points = "ten" } { radius = 5, stroke = "red" })
+  t:step()
+  expect({ list.overflow, coin.points, ms.button({}).is_widget }).to_equal { "none", "ten" }
+end)

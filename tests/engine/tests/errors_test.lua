@@ -129,3 +129,19 @@ describe("a check", function()
     end).to_fail("an ease must return a finite number, not NaN")
   end)
 end)
+
+it("blames a script's line whatever its chunk and its locals are called", function()
+  local chunk =
+    assert(load("local callee = print\nrequire('moonstage').rect { wdth = 1 }", "=moonstage:core/ownership"))
+  expect(select(2, pcall(chunk))).to_match("^moonstage:core/ownership:2: rect has no property")
+end)
+
+it("leaves a message whole, even if it looks like one of Lua's own", function(t)
+  local message = "first\nstack traceback:\nlast"
+  t:edit("scripts/failing.lua", string.format("error(%q, 0)", message))
+  expect(select(2, pcall(require, "failing"))).to_be(message)
+  t.scene:after(0, function()
+    error(message, 0)
+  end)
+  expect(select(2, pcall(t.step, t))).to_contain(message)
+end)

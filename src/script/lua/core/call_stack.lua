@@ -119,7 +119,7 @@ local function describe(info, caller)
   if not caller or not is_script(caller.func) then
     return "in a callback"
   end
-  return string.format("in %s '%s'", info.namewhat == "global" and "function" or info.namewhat, info.name)
+  return string.format("in function '%s'", info.name)
 end
 
 ---The scripts' frames, innermost first. Of a deep stack, only both ends are listed.

@@ -24,10 +24,15 @@ function Failure:__tostring()
 end
 
 -- Preallocated, since there may be no memory for it when it is needed.
-local OUT_OF_MEMORY = setmetatable(
-  { value = "not enough memory", message = "not enough memory", frames = {}, is_out_of_memory = true },
-  Failure
-)
+local OUT_OF_MEMORY = setmetatable({
+  value = "not enough memory",
+  message = "not enough memory",
+  frames = {},
+  is_out_of_memory = true,
+  owner = "game",
+}, Failure)
+-- The key keeps its room in the table.
+OUT_OF_MEMORY.owner = nil
 
 ---@param problem any
 ---@param thread thread
@@ -62,6 +67,7 @@ end
 ---@return any
 function failure.for_script(problem, thread)
   if debug.getmetatable(problem) == Failure then
+    problem.owner = nil
     return problem.value
   end
   return (coroutine.wrap(value_for_script)(problem, thread or coroutine.running()))
@@ -75,7 +81,6 @@ function failure.capture(problem, thread)
   if debug.getmetatable(problem) == Failure then
     return problem
   elseif gc.is_out_of_memory(problem) then
-    OUT_OF_MEMORY.owner = nil
     return OUT_OF_MEMORY
   end
   return (coroutine.wrap(new_failure)(problem, thread or coroutine.running()))
@@ -104,6 +109,7 @@ local function return_or_report(ok, ...)
     return ...
   end
   bindings.report_failure(failure.capture((...)))
+  OUT_OF_MEMORY.owner = nil
   error("see the reported failure", 0)
 end
 compiler.never_compile(return_or_report)

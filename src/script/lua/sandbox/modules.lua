@@ -43,6 +43,13 @@ modules.game = { env = env, folder = bindings.scripts_prefix }
 ---@type table<string, SearchPath> By id, for the enabled mods.
 modules.mods = {}
 
+---Lets modules also be found among the tests.
+---@param search_path SearchPath
+---@param folder string
+function modules.add_test_folder(search_path, folder)
+  search_path.test_folder = folder
+end
+
 ---Resolves `name`, as required by `caller`, to its qualified form: "id:name" for a mod's, plain for the game's.
 ---@param name string
 ---@param caller? string A mod's id.

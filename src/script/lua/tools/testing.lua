@@ -111,7 +111,7 @@ function testing.load(path)
   for _, other in pairs(modules.mods) do
     search_path = string.gsub(other.folder, "scripts/$", "tests/") == folder and other or search_path
   end
-  search_path.test_folder = folder
+  modules.add_test_folder(search_path, folder)
   for name, value in pairs(globals) do
     -- Never overwrite one of the game's globals. The test file gets these from its own environment anyway.
     if rawget(search_path.env, name) == nil then

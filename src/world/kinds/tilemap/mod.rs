@@ -210,27 +210,25 @@ impl MapView {
     }
 }
 
-impl World {
-    pub fn map_of(&self, slot: Slot) -> Option<&TileMap> {
-        self.assets.content(self.asset(slot))?.downcast_ref()
-    }
+pub fn map_of(world: &World, slot: Slot) -> Option<&TileMap> {
+    world.assets.content(world.asset(slot))?.downcast_ref()
+}
 
-    pub fn map_view(&mut self, slot: Slot) -> &mut MapView {
-        self.components.map_views.entry(slot).or_default()
-    }
+pub fn map_view(world: &mut World, slot: Slot) -> &mut MapView {
+    world.components.map_views.entry(slot).or_default()
+}
 
-    /// A cell's tile id and flip bits, with the entity's changes applied. `layer` is an index.
-    pub fn cell(&self, slot: Slot, layer: usize, place: IVec2) -> u32 {
-        let Some(MapLayer { key, content: LayerContent::Cells(cells), .. }) =
-            self.map_of(slot).and_then(|map| map.layers.get(layer))
-        else {
-            return 0;
-        };
-        let changes = self.components.map_views.get(&slot).and_then(|view| view.changes.get(key));
-        match changes.map_or(0, |changes| changes.cursor()(place)) {
-            0 => cells.cursor()(place),
-            EMPTIED => 0,
-            changed => changed,
-        }
+/// A cell's tile id and flip bits, with the entity's changes applied. `layer` is an index.
+pub fn cell(world: &World, slot: Slot, layer: usize, place: IVec2) -> u32 {
+    let Some(MapLayer { key, content: LayerContent::Cells(cells), .. }) =
+        map_of(world, slot).and_then(|map| map.layers.get(layer))
+    else {
+        return 0;
+    };
+    let changes = world.components.map_views.get(&slot).and_then(|view| view.changes.get(key));
+    match changes.map_or(0, |changes| changes.cursor()(place)) {
+        0 => cells.cursor()(place),
+        EMPTIED => 0,
+        changed => changed,
     }
 }

@@ -10,7 +10,7 @@
 mod parallel;
 mod phase;
 mod player;
-mod revise;
+pub(super) mod revise;
 
 use std::collections::VecDeque;
 
@@ -198,78 +198,76 @@ impl Schedule {
     }
 }
 
-impl World {
-    /// Starts the modifier that `numbers` encode. `None` if they are invalid, or if there are `MAX_RUNS` runs
-    /// already.
-    pub fn start_modifier(
-        &mut self,
-        slot: Slot,
-        queue: Queue,
-        numbers: &[f64],
-        has_callbacks: bool,
-    ) -> Option<RunId> {
-        let mut root = modifier::decode(numbers)?;
-        // The player calls this after it has ended the run, so that the handle reads as done inside the callback.
-        let on_finish = root.on_finish.take();
-        self.start(slot, queue, RunKind::Modifier { root, on_finish }, has_callbacks)
-    }
+/// Starts the modifier that `numbers` encode. `None` if they are invalid, or if there are `MAX_RUNS` runs
+/// already.
+pub fn start_modifier(
+    world: &mut World,
+    slot: Slot,
+    queue: Queue,
+    numbers: &[f64],
+    has_callbacks: bool,
+) -> Option<RunId> {
+    let mut root = modifier::decode(numbers)?;
+    // The player calls this after it has ended the run, so that the handle reads as done inside the callback.
+    let on_finish = root.on_finish.take();
+    start(world, slot, queue, RunKind::Modifier { root, on_finish }, has_callbacks)
+}
 
-    pub fn start_task(&mut self, slot: Slot) -> Option<RunId> {
-        self.start(slot, Queue::Tasks, RunKind::Task(Wait::Seconds(0.0)), true)
-    }
+pub fn start_task(world: &mut World, slot: Slot) -> Option<RunId> {
+    start(world, slot, Queue::Tasks, RunKind::Task(Wait::Seconds(0.0)), true)
+}
 
-    fn start(&mut self, slot: Slot, queue: Queue, kind: RunKind, has_callbacks: bool) -> Option<RunId> {
-        let schedule = &mut self.schedule;
-        if schedule.queues.iter().map(|run_queue| run_queue.entries.len()).sum::<usize>() >= MAX_RUNS {
-            return None;
-        }
-        let entries = &mut schedule.queues[queue as usize].entries;
-        // A run started by another's callback gets the rest of the tick. But if neither takes any time, the chain
-        // could be endless (an `after(0)` that sets itself again), so the new run waits for the next tick.
-        if let Some(CallbackTime { time_left, caller_has_used_time }) = schedule.callback_time
-            && (caller_has_used_time || matches!(&kind, RunKind::Modifier { root, .. } if root.takes_time()))
-        {
-            schedule.deferred_runs.push_back((queue, entries.len(), time_left));
-        }
-        schedule.last_id += 1;
-        let (id, body) =
-            (schedule.last_id, Some(Box::new(RunBody { kind, leftover_time: 0.0, has_used_time: false })));
-        entries.push(Entry { id, slot, paused: false, ended: false, has_callbacks, fast_path: None, body });
-        self.tree.set_flag(slot, flag::SCHEDULED, true);
-        Some(id)
+fn start(world: &mut World, slot: Slot, queue: Queue, kind: RunKind, has_callbacks: bool) -> Option<RunId> {
+    let schedule = &mut world.schedule;
+    if schedule.queues.iter().map(|run_queue| run_queue.entries.len()).sum::<usize>() >= MAX_RUNS {
+        return None;
     }
+    let entries = &mut schedule.queues[queue as usize].entries;
+    // A run started by another's callback gets the rest of the tick. But if neither takes any time, the chain
+    // could be endless (an `after(0)` that sets itself again), so the new run waits for the next tick.
+    if let Some(CallbackTime { time_left, caller_has_used_time }) = schedule.callback_time
+        && (caller_has_used_time || matches!(&kind, RunKind::Modifier { root, .. } if root.takes_time()))
+    {
+        schedule.deferred_runs.push_back((queue, entries.len(), time_left));
+    }
+    schedule.last_id += 1;
+    let (id, body) =
+        (schedule.last_id, Some(Box::new(RunBody { kind, leftover_time: 0.0, has_used_time: false })));
+    entries.push(Entry { id, slot, paused: false, ended: false, has_callbacks, fast_path: None, body });
+    world.tree.set_flag(slot, flag::SCHEDULED, true);
+    Some(id)
+}
 
-    pub fn is_run_over(&self, id: RunId) -> bool {
-        self.schedule.locate(id).is_none_or(|(queue, index)| {
-            let run_queue = &self.schedule.queues[queue];
-            run_queue.is_over(&run_queue.entries[index], &self.tree)
-        })
-    }
+pub fn is_run_over(world: &World, id: RunId) -> bool {
+    world.schedule.locate(id).is_none_or(|(queue, index)| {
+        let run_queue = &world.schedule.queues[queue];
+        run_queue.is_over(&run_queue.entries[index], &world.tree)
+    })
+}
 
-    pub fn cancel_run(&mut self, id: RunId) {
-        if let Some((queue, index)) = self.schedule.locate(id) {
-            self.schedule.queues[queue].entries[index].ended = true;
-            self.schedule.needs_sweep = true;
-        }
+pub fn cancel_run(world: &mut World, id: RunId) {
+    if let Some((queue, index)) = world.schedule.locate(id) {
+        world.schedule.queues[queue].entries[index].ended = true;
+        world.schedule.needs_sweep = true;
     }
+}
 
-    pub fn pause_run(&mut self, id: RunId, paused: bool) {
-        if let Some((queue, index)) = self.schedule.locate(id) {
-            self.schedule.queues[queue].entries[index].paused = paused;
-        }
+pub fn pause_run(world: &mut World, id: RunId, paused: bool) {
+    if let Some((queue, index)) = world.schedule.locate(id) {
+        world.schedule.queues[queue].entries[index].paused = paused;
     }
+}
 
-    /// Cancels all of an entity's runs in one queue, in constant time.
-    pub fn cancel_queue(&mut self, slot: Slot, queue: Queue) {
-        if self.tree.has(slot, flag::SCHEDULED) {
-            self.schedule.queues[queue as usize].cancelled_below.insert(slot, self.schedule.last_id + 1);
-            self.schedule.needs_sweep = true;
-            self.tree.set_flag(slot, flag::CANCELLED, true);
-        }
+/// Cancels all of an entity's runs in one queue, in constant time.
+pub fn cancel_queue(world: &mut World, slot: Slot, queue: Queue) {
+    if world.tree.has(slot, flag::SCHEDULED) {
+        world.schedule.queues[queue as usize].cancelled_below.insert(slot, world.schedule.last_id + 1);
+        world.schedule.needs_sweep = true;
+        world.tree.set_flag(slot, flag::CANCELLED, true);
     }
+}
 
-    /// Pops a finished run whose callbacks the prelude can release.
-    pub fn pop_released_run(&mut self) -> Option<RunId> {
-        self.schedule.released.pop()
-    }
+/// Pops a finished run whose callbacks the prelude can release.
+pub fn pop_released_run(world: &mut World) -> Option<RunId> {
+    world.schedule.released.pop()
 }

@@ -57,40 +57,37 @@ struct Outcome {
     overrun: Option<Run>,
 }
 
-impl World {
-    /// Plays the leading blocks that have no callbacks, and returns their number. The error is a run that took too
-    /// many steps.
-    pub(super) fn play_blocks_in_parallel(
-        &mut self,
-        queue: Queue,
-        blocks: Range<usize>,
-        dt: f64,
-    ) -> Result<usize, Run> {
-        let run_queue = &mut self.schedule.queues[queue as usize];
-        if blocks.len() < MIN_PARALLEL_BLOCKS {
-            return Ok(0);
-        }
-        run_queue.chunk_ranges.extend(
-            run_queue.entries.chunks_exact(BLOCK_SIZE).skip(run_queue.chunk_ranges.len()).map(ChunkRange::of),
-        );
-        let chunk_ranges = &run_queue.chunk_ranges[blocks.clone()];
-        let chunk_ranges =
-            &chunk_ranges[..chunk_ranges.iter().take_while(|chunk_range| chunk_range.is_some()).count()];
-        if !chunk_ranges.is_empty() {
-            let tick = ParallelPass {
-                dt,
-                tree: &self.tree,
-                deadline: &self.deadline,
-                cancelled_below: &run_queue.cancelled_below,
-            };
-            let entries =
-                &mut run_queue.entries[blocks.start * BLOCK_SIZE..][..chunk_ranges.len() * BLOCK_SIZE];
-            let outcome = tick.split_and_play(entries, (chunk_ranges, 0), ColumnSlice::of(&mut self.columns));
-            self.schedule.needs_sweep |= outcome.has_ended_any;
-            outcome.overrun.map_or(Ok(()), Err)?;
-        }
-        Ok(chunk_ranges.len())
+/// Plays the leading blocks that have no callbacks, and returns their number. The error is a run that took too
+/// many steps.
+pub(super) fn play_blocks_in_parallel(
+    world: &mut World,
+    queue: Queue,
+    blocks: Range<usize>,
+    dt: f64,
+) -> Result<usize, Run> {
+    let run_queue = &mut world.schedule.queues[queue as usize];
+    if blocks.len() < MIN_PARALLEL_BLOCKS {
+        return Ok(0);
     }
+    run_queue.chunk_ranges.extend(
+        run_queue.entries.chunks_exact(BLOCK_SIZE).skip(run_queue.chunk_ranges.len()).map(ChunkRange::of),
+    );
+    let chunk_ranges = &run_queue.chunk_ranges[blocks.clone()];
+    let chunk_ranges =
+        &chunk_ranges[..chunk_ranges.iter().take_while(|chunk_range| chunk_range.is_some()).count()];
+    if !chunk_ranges.is_empty() {
+        let tick = ParallelPass {
+            dt,
+            tree: &world.tree,
+            deadline: &world.deadline,
+            cancelled_below: &run_queue.cancelled_below,
+        };
+        let entries = &mut run_queue.entries[blocks.start * BLOCK_SIZE..][..chunk_ranges.len() * BLOCK_SIZE];
+        let outcome = tick.split_and_play(entries, (chunk_ranges, 0), ColumnSlice::of(&mut world.columns));
+        world.schedule.needs_sweep |= outcome.has_ended_any;
+        outcome.overrun.map_or(Ok(()), Err)?;
+    }
+    Ok(chunk_ranges.len())
 }
 
 impl ParallelPass<'_> {

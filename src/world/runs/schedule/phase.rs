@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
+use super::parallel::play_blocks_in_parallel;
 use super::player::{Callbacks, Interrupted, RunContext, WorldAccess, advance_run};
 use super::{BLOCK_SIZE, Entry, Queue, Run, RunBody, RunKind, TOLERANCE, is_active};
 use crate::report::Fault;
@@ -21,14 +22,18 @@ pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Re
     for ((_, queue), length) in Queue::NAMED.into_iter().zip(lengths) {
         let mut next = 0;
         while next < length {
-            let played =
-                world.borrow_mut().play_blocks_in_parallel(queue, next / BLOCK_SIZE..length / BLOCK_SIZE, dt);
+            let played = play_blocks_in_parallel(
+                &mut world.borrow_mut(),
+                queue,
+                next / BLOCK_SIZE..length / BLOCK_SIZE,
+                dt,
+            );
             next += played.map_err(|run| run.overrun(callbacks))? * BLOCK_SIZE;
             let end = length.min(next + BLOCK_SIZE);
             if length > BLOCK_SIZE {
                 prefetch_block(&world.borrow().schedule.queues[queue as usize].entries[next..end], dt);
             }
-            while let Some(index) = { world.borrow_mut().fast_path(queue, next..end, dt) } {
+            while let Some(index) = { fast_path(&mut world.borrow_mut(), queue, next..end, dt) } {
                 play(world, callbacks, queue, index, dt)?;
                 next = index + 1;
                 if world.borrow().deadline.has_passed() {
@@ -38,7 +43,7 @@ pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Re
             next = end;
         }
         while let Some((queue, index, time)) = { world.borrow_mut().schedule.deferred_runs.pop_front() } {
-            if world.borrow().may_play(queue, index) {
+            if may_play(&world.borrow(), queue, index) {
                 play(world, callbacks, queue, index, time)?;
             }
         }
@@ -78,21 +83,18 @@ impl Entry {
     }
 }
 
-impl World {
-    /// Advances runs on the fast path, and returns the index of the first that needs the slow path.
-    fn fast_path(&mut self, queue: Queue, range: Range<usize>, dt: f64) -> Option<usize> {
-        let run_queue = &mut self.schedule.queues[queue as usize];
-        let has_more_to_do = |entry: &mut Entry| {
-            is_active(entry, &run_queue.cancelled_below, &self.tree)
-                && !entry.fast_path(dt, &mut self.columns)
-        };
-        Some(range.start + run_queue.entries[range].iter_mut().position(has_more_to_do)?)
-    }
+/// Advances runs on the fast path, and returns the index of the first that needs the slow path.
+fn fast_path(world: &mut World, queue: Queue, range: Range<usize>, dt: f64) -> Option<usize> {
+    let run_queue = &mut world.schedule.queues[queue as usize];
+    let has_more_to_do = |entry: &mut Entry| {
+        is_active(entry, &run_queue.cancelled_below, &world.tree) && !entry.fast_path(dt, &mut world.columns)
+    };
+    Some(range.start + run_queue.entries[range].iter_mut().position(has_more_to_do)?)
+}
 
-    pub(super) fn may_play(&self, queue: Queue, index: usize) -> bool {
-        let run_queue = &self.schedule.queues[queue as usize];
-        is_active(&run_queue.entries[index], &run_queue.cancelled_below, &self.tree)
-    }
+pub(super) fn may_play(world: &World, queue: Queue, index: usize) -> bool {
+    let run_queue = &world.schedule.queues[queue as usize];
+    is_active(&run_queue.entries[index], &run_queue.cancelled_below, &world.tree)
 }
 
 /// Callbacks may change anything, so the world is borrowed only between them.

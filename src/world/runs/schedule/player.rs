@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use super::{CallbackTime, Queue, Run, RunBody, RunId, RunKind, TOLERANCE, Wait};
+use super::phase::may_play;
+use super::{CallbackTime, Queue, Run, RunBody, RunId, RunKind, TOLERANCE, Wait, is_run_over};
 use crate::report::Fault;
 use crate::world::entity::columns::{ColumnSlice, FieldAccess};
 use crate::world::runs::modifier::{CallbackId, FastPath, Node};
@@ -179,7 +180,7 @@ impl<'a> Player<'a, '_> {
     fn wait_for_run(&mut self, id: RunId) -> bool {
         let world_access = self.world_access();
         let world = &mut *world_access.world.borrow_mut();
-        let (over, place) = (world.is_run_over(id), world.schedule.locate(id));
+        let (over, place) = (is_run_over(world, id), world.schedule.locate(id));
         let awaited =
             place.and_then(|(queue, index)| world.schedule.queues[queue].entries[index].body.as_ref());
         let left_over = awaited.filter(|_| over).map_or(0.0, |body| body.leftover_time);
@@ -235,7 +236,7 @@ impl<'a> Player<'a, '_> {
 
     fn check_still_playing(&self) -> Result<(), Interrupted> {
         let WorldAccess { world, queue, index, .. } = self.world_access();
-        if world.borrow().may_play(queue, index) { Ok(()) } else { Err(Interrupted::Stopped) }
+        if may_play(&world.borrow(), queue, index) { Ok(()) } else { Err(Interrupted::Stopped) }
     }
 
     pub fn has_time(&self) -> bool {

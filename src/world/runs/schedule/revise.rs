@@ -6,87 +6,83 @@ use super::{Queue, RunBody, RunId, RunKind, Wait};
 use crate::world::runs::modifier;
 use crate::world::{Slot, World};
 
-impl World {
-    /// Replaces a run's modifier. It keeps its progress where the steps match, and restarts where they do not.
-    pub fn revise_run(&mut self, id: RunId, numbers: &[f64], has_callbacks: bool) -> Option<()> {
-        let (queue, index) = self.schedule.locate(id)?;
-        self.schedule.queues[queue].chunk_ranges.clear();
-        let entry = &mut self.schedule.queues[queue].entries[index];
-        let (RunKind::Modifier { root, on_finish }, mut new) =
-            (&mut entry.body.as_mut()?.kind, modifier::decode(numbers)?)
-        else {
-            return None;
-        };
-        entry
-            .fast_path
-            .take()
-            .zip(root.sole_tween())
-            .into_iter()
-            .for_each(|(fast_path, tween)| tween.resume_from(&fast_path));
-        new.adopt_progress(root);
-        (*on_finish, entry.has_callbacks) = (new.on_finish.take(), entry.has_callbacks || has_callbacks);
-        *root = new;
-        Some(())
-    }
+/// Replaces a run's modifier. It keeps its progress where the steps match, and restarts where they do not.
+pub fn revise_run(world: &mut World, id: RunId, numbers: &[f64], has_callbacks: bool) -> Option<()> {
+    let (queue, index) = world.schedule.locate(id)?;
+    world.schedule.queues[queue].chunk_ranges.clear();
+    let entry = &mut world.schedule.queues[queue].entries[index];
+    let (RunKind::Modifier { root, on_finish }, mut new) =
+        (&mut entry.body.as_mut()?.kind, modifier::decode(numbers)?)
+    else {
+        return None;
+    };
+    entry
+        .fast_path
+        .take()
+        .zip(root.sole_tween())
+        .into_iter()
+        .for_each(|(fast_path, tween)| tween.resume_from(&fast_path));
+    new.adopt_progress(root);
+    (*on_finish, entry.has_callbacks) = (new.on_finish.take(), entry.has_callbacks || has_callbacks);
+    *root = new;
+    Some(())
+}
 
-    /// Cancels a task's wait, because the prelude is about to restart the task.
-    pub fn restart_task(&mut self, id: RunId) {
-        if let Some((queue, index)) = self.schedule.locate(id) {
-            let entry = &mut self.schedule.queues[queue].entries[index];
-            let body =
-                RunBody { kind: RunKind::Task(Wait::Seconds(0.0)), leftover_time: 0.0, has_used_time: false };
-            (entry.fast_path, entry.body) = (None, Some(Box::new(body)));
+/// Cancels a task's wait, because the prelude is about to restart the task.
+pub fn restart_task(world: &mut World, id: RunId) {
+    if let Some((queue, index)) = world.schedule.locate(id) {
+        let entry = &mut world.schedule.queues[queue].entries[index];
+        let body =
+            RunBody { kind: RunKind::Task(Wait::Seconds(0.0)), leftover_time: 0.0, has_used_time: false };
+        (entry.fast_path, entry.body) = (None, Some(Box::new(body)));
+    }
+}
+
+/// Every run, in the order in which a tick advances them.
+pub fn run_ids(world: &World) -> Vec<RunId> {
+    world.schedule.queues.iter().flat_map(|run_queue| &run_queue.entries).map(|entry| entry.id).collect()
+}
+
+pub fn order_runs(world: &mut World, ids: &[RunId]) {
+    let places: HashMap<RunId, usize> = ids.iter().copied().zip(0..).collect();
+    for run_queue in &mut world.schedule.queues {
+        run_queue.chunk_ranges.clear();
+        run_queue.entries.sort_by_key(|entry| places.get(&entry.id));
+        let last_descent = run_queue.entries.windows(2).rposition(|pair| pair[0].id > pair[1].id);
+        let front = &run_queue.entries[..last_descent.map_or(0, |index| index + 1)];
+        run_queue.reordered = front.iter().map(|entry| entry.id).zip(0..).collect();
+    }
+}
+
+/// A line of text for each of an entity's runs, up to 50 per queue.
+pub fn describe_runs(world: &World, slot: Slot) -> Vec<String> {
+    let mut queues = Vec::new();
+    for ((queue, _), run_queue) in Queue::NAMED.iter().zip(&world.schedule.queues) {
+        for entry in run_queue
+            .entries
+            .iter()
+            .filter(|entry| entry.slot == slot && !run_queue.is_over(entry, &world.tree))
+            .take(50)
+        {
+            let doing = match (entry.body.as_ref().map(|body| &body.kind), entry.fast_path) {
+                (Some(RunKind::Modifier { root, .. }), fast_path) => {
+                    root.describe(fast_path.map(|fast_path| fast_path.elapsed))
+                }
+                (_, Some(fast_path)) => {
+                    format!("waits {:.2} s more", fast_path.duration - fast_path.elapsed)
+                }
+                _ => "waits".to_owned(),
+            };
+            queues.push(format!(
+                "{}: {doing}{}",
+                queue.trim_end_matches('s'),
+                if entry.paused { " (paused)" } else { "" }
+            ));
         }
     }
+    queues
+}
 
-    /// Every run, in the order in which a tick advances them.
-    pub fn run_ids(&self) -> Vec<RunId> {
-        self.schedule.queues.iter().flat_map(|run_queue| &run_queue.entries).map(|entry| entry.id).collect()
-    }
-
-    pub fn order_runs(&mut self, ids: &[RunId]) {
-        let places: HashMap<RunId, usize> = ids.iter().copied().zip(0..).collect();
-        for run_queue in &mut self.schedule.queues {
-            run_queue.chunk_ranges.clear();
-            run_queue.entries.sort_by_key(|entry| places.get(&entry.id));
-            let last_descent = run_queue.entries.windows(2).rposition(|pair| pair[0].id > pair[1].id);
-            let front = &run_queue.entries[..last_descent.map_or(0, |index| index + 1)];
-            run_queue.reordered = front.iter().map(|entry| entry.id).zip(0..).collect();
-        }
-    }
-
-    /// A line of text for each of an entity's runs, up to 50 per queue.
-    pub fn describe_runs(&self, slot: Slot) -> Vec<String> {
-        let mut queues = Vec::new();
-        for ((queue, _), run_queue) in Queue::NAMED.iter().zip(&self.schedule.queues) {
-            for entry in run_queue
-                .entries
-                .iter()
-                .filter(|entry| entry.slot == slot && !run_queue.is_over(entry, &self.tree))
-                .take(50)
-            {
-                let doing = match (entry.body.as_ref().map(|body| &body.kind), entry.fast_path) {
-                    (Some(RunKind::Modifier { root, .. }), fast_path) => {
-                        root.describe(fast_path.map(|fast_path| fast_path.elapsed))
-                    }
-                    (_, Some(fast_path)) => {
-                        format!("waits {:.2} s more", fast_path.duration - fast_path.elapsed)
-                    }
-                    _ => "waits".to_owned(),
-                };
-                queues.push(format!(
-                    "{}: {doing}{}",
-                    queue.trim_end_matches('s'),
-                    if entry.paused { " (paused)" } else { "" }
-                ));
-            }
-        }
-        queues
-    }
-
-    pub fn is_run_paused(&self, id: RunId) -> bool {
-        self.schedule
-            .locate(id)
-            .is_some_and(|(queue, index)| self.schedule.queues[queue].entries[index].paused)
-    }
+pub fn is_run_paused(world: &World, id: RunId) -> bool {
+    world.schedule.locate(id).is_some_and(|(queue, index)| world.schedule.queues[queue].entries[index].paused)
 }
