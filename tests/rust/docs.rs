@@ -9,7 +9,11 @@ use std::path::{Path, PathBuf};
 use crate::support::{Game, files_in, main_with, repository};
 
 fn pages() -> Vec<PathBuf> {
-    [files_in(&repository().join("docs"), "md"), ["README.md", "CONTRIBUTING.md"].map(|name| repository().join(name)).into()].concat()
+    [
+        files_in(&repository().join("docs"), "md"),
+        ["README.md", "CONTRIBUTING.md"].map(|name| repository().join(name)).into(),
+    ]
+    .concat()
 }
 
 fn game_with_assets() -> Game {

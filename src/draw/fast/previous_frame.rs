@@ -86,20 +86,19 @@ impl PreviousFrame {
         threads::for_each(&mut [(0, x), (1, rest)], is_large, &|_, (first, values)| {
             for (column, (field, ..)) in values.iter_mut().zip(&Field::ALL[*first..]) {
                 if fields & INTERPOLATED_FIELDS & field.bit() != 0 {
-                    copy_changes(columns.column(*field), *field, changed, column);
+                    dispatch!(Level::new(), _ => copy_changes(columns.column(*field), *field, changed, column));
                 }
             }
         });
     }
 }
 
+#[inline(always)]
 fn copy_changes(columns: &[f64], field: Field, changed: &[u32], column: &mut [f64]) {
-    dispatch!(Level::new(), _ => {
-        let chunks = columns.as_chunks::<CHUNK>().0;
-        for ((cells, columns), fields) in column.as_chunks_mut().0.iter_mut().zip(chunks).zip(changed) {
-            if fields & field.bit() != 0 {
-                *cells = *columns;
-            }
+    let chunks = columns.as_chunks::<CHUNK>().0;
+    for ((cells, columns), fields) in column.as_chunks_mut().0.iter_mut().zip(chunks).zip(changed) {
+        if fields & field.bit() != 0 {
+            *cells = *columns;
         }
-    })
+    }
 }

@@ -78,6 +78,7 @@ struct TextLayer {
 }
 
 /// How a text's glyphs are rasterised and mapped to the surface.
+#[derive(Clone, Copy)]
 struct Projection {
     now: Affine2,
     /// From a glyph's current position on the surface to its position at the previous frame.
@@ -163,7 +164,7 @@ impl Batcher<'_> {
                 } else {
                     layer
                 };
-                draw_layer(batcher, (text, font), hidden_from, &projection, (layer, tint));
+                dispatch!(Level::new(), _ => draw_layer(batcher, (text, font), hidden_from, projection, (layer, tint)));
             }
         };
         for layer in layers.into_iter().flatten() {
@@ -255,18 +256,17 @@ impl Batcher<'_> {
 }
 
 /// Dispatched by CPU level, because on newer processors rounding is one instruction rather than a call.
+#[inline(always)]
 fn draw_layer(
     batcher: &mut Batcher,
     subject: (&Text, u32),
     hidden_from: u32,
-    projection: &Projection,
+    projection: Projection,
     paint: (TextLayer, Tint),
 ) {
-    dispatch!(Level::new(), _ => {
-        for &glyph in &subject.0.layout.glyphs {
-            if glyph.start < hidden_from {
-                batcher.glyph(subject, glyph, projection, paint.0, paint.1);
-            }
+    for &glyph in &subject.0.layout.glyphs {
+        if glyph.start < hidden_from {
+            batcher.glyph(subject, glyph, &projection, paint.0, paint.1);
         }
-    })
+    }
 }

@@ -33,21 +33,25 @@ pub fn integrate(world: &mut World, dt: f64) {
 
 /// Adds `rates * dt` to `values` for the active entities that have none of the `exempt` flags.
 fn add_rate(values: &mut Column, rates: &Column, flags: &[[u16; CHUNK]], exempt: u16, dt: f64) {
-    dispatch!(Level::new(), _ => {
-        for (chunk, flags) in flags.iter().enumerate() {
-            if !rates.is_used(chunk) {
-                continue;
-            }
-            let (cells, rates, mut any_moves) = (&mut values.chunks[chunk], &rates.chunks[chunk], false);
-            for lane in 0..CHUNK {
-                let moves = (flags[lane] & (flag::ACTIVE | exempt) == flag::ACTIVE) & (rates[lane] != 0.0);
-                // Branch-free: adding -0 changes no value, not even the sign of a zero.
-                cells[lane] += if moves { rates[lane] * dt } else { -0.0 };
-                any_moves |= moves;
-            }
-            if any_moves {
-                values.mark_dirty(chunk);
-            }
+    dispatch!(Level::new(), _ => add_rate_inlined(values, rates, flags, exempt, dt))
+}
+
+/// A function of its own, because in the closure that `dispatch!` makes the arguments might alias.
+#[inline(always)]
+fn add_rate_inlined(values: &mut Column, rates: &Column, flags: &[[u16; CHUNK]], exempt: u16, dt: f64) {
+    for (chunk, flags) in flags.iter().enumerate() {
+        if !rates.is_used(chunk) {
+            continue;
         }
-    })
+        let (cells, rates, mut any_moves) = (&mut values.chunks[chunk], &rates.chunks[chunk], false);
+        for lane in 0..CHUNK {
+            let moves = (flags[lane] & (flag::ACTIVE | exempt) == flag::ACTIVE) & (rates[lane] != 0.0);
+            // Branch-free: adding -0 changes no value, not even the sign of a zero.
+            cells[lane] += if moves { rates[lane] * dt } else { -0.0 };
+            any_moves |= moves;
+        }
+        if any_moves {
+            values.mark_dirty(chunk);
+        }
+    }
 }

@@ -157,16 +157,24 @@ impl ParticleBlock {
 
 /// Returns the number of living particles and the number of empty blocks.
 fn advance_blocks(blocks: &mut [ParticleBlock], config: &EmitterConfig, steps: &Lanes) -> (usize, usize) {
-    dispatch!(Level::new(), _ => {
-        let (mut living, mut empty) = (0, 0);
-        for block in blocks {
-            if block.alive != 0 {
-                block.advance(config, steps);
-            }
-            (living, empty) = (living + block.alive.count_ones() as usize, empty + usize::from(block.alive == 0));
+    dispatch!(Level::new(), _ => advance_blocks_inlined(blocks, config, steps))
+}
+
+/// A function of its own, because in the closure that `dispatch!` makes the arguments might alias.
+#[inline(always)]
+fn advance_blocks_inlined(
+    blocks: &mut [ParticleBlock],
+    config: &EmitterConfig,
+    steps: &Lanes,
+) -> (usize, usize) {
+    let (mut living, mut empty) = (0, 0);
+    for block in blocks {
+        if block.alive != 0 {
+            block.advance(config, steps);
         }
-        (living, empty)
-    })
+        (living, empty) = (living + block.alive.count_ones() as usize, empty + usize::from(block.alive == 0));
+    }
+    (living, empty)
 }
 
 impl Emitter {

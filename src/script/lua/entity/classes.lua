@@ -153,8 +153,9 @@ local function construct(class, values)
   classes.discard_unfinished()
   local made, slot = store.spawn(class)
   scene_stack.owners[slot] = scene_stack.current() or false
-  if info.spec.setup then
-    info.spec.setup(slot)
+  local spec = info.spec
+  if spec.setup then
+    spec.setup(slot)
   end
   unfinished = made
   local initial = info.initial_keys and {} or nil
@@ -165,7 +166,7 @@ local function construct(class, values)
     assign(made, initial)
   end
   if values then
-    assign(made, values, info.spec.takes_children)
+    assign(made, values, spec.takes_children)
   end
   if not assign_if_present(made, values, "body") then
     assign_if_present(made, initial, "body")
@@ -173,8 +174,8 @@ local function construct(class, values)
   if not assign_if_present(made, values, "hit_box") then
     assign_if_present(made, initial, "hit_box")
   end
-  if info.spec.finish then
-    info.spec.finish(slot, values or {})
+  if spec.finish then
+    spec.finish(slot, values or {})
   end
   if context.mod then
     ownership.claim(ownership.caller(), "entities", made)

@@ -51,7 +51,7 @@ local destroyed = {}
 local classes = {}
 ---@type table<integer, table|false> By slot: the name, data and class fields that were set on it.
 local fields = {}
----@type table<integer, table|false> By slot: the engine's property values and other state, hidden from scripts.
+---@type table<integer, table?> By slot: the engine's property values and other state, hidden from scripts.
 local private = {}
 ---@type table<integer, integer> By slot: its creation index, counted from 1. Lower is older.
 local ages = {}
@@ -472,7 +472,7 @@ function store.spawn(class, handle)
   spawn_count = spawn_count + 1
   handles[slot], destroyed[slot], classes[slot], fields[slot], ages[slot] =
     entity, false, class, false, spawn_count
-  layouts[slot], private[slot] = info.layout, false
+  layouts[slot] = info.layout
   for index = 1, #info.numbers do
     columns[info.layout[info.numbers[index]]][slot] = UNSET
   end
@@ -574,8 +574,10 @@ function store.release(slot)
       rawset(entity, FIELDS, fields[slot])
     end
   end
-  handles[slot], destroyed[slot], classes[slot], fields[slot], private[slot] =
-    false, false, false, false, false
+  handles[slot], destroyed[slot], classes[slot], fields[slot] = false, false, false, false
+  if private[slot] then
+    private[slot] = nil
+  end
 end
 
 return store

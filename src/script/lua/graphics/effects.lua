@@ -121,8 +121,8 @@ classes.add_common {
 
 ---Resends the uniforms of every entity that has an effect, as a reloaded shader may declare different ones.
 function effects.refresh_all()
-  for slot, private in ipairs(store.private) do
-    if private and private.effect ~= nil and store.handles[slot] then
+  for slot, private in pairs(store.private) do
+    if private.effect ~= nil and store.handles[slot] then
       refresh(slot, private)
     end
   end
