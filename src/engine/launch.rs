@@ -38,7 +38,7 @@ pub struct Launch {
 pub struct Configured {
     pub window: WindowConfig,
     launch: Launch,
-    reprint: OutputDeduplicator,
+    deduplicator: OutputDeduplicator,
     pub(super) script: Script,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
@@ -107,11 +107,11 @@ impl Launch {
         })
     }
 
-    fn try_to_configure(mut self, reprint: OutputDeduplicator) -> Result<Configured, Fault> {
+    fn try_to_configure(mut self, deduplicator: OutputDeduplicator) -> Result<Configured, Fault> {
         let files = self.files();
         let seed = self.replay.as_ref().map_or(self.seed, |recording| recording.seed());
         let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
-        let script = self.new_script(files, seed, reprint.next_attempt())?;
+        let script = self.new_script(files, seed, deduplicator.next_attempt())?;
         let playback = self.replay.clone().map(Playback::new);
         if recorder.is_some() {
             script.take_external_values();
@@ -125,18 +125,18 @@ impl Launch {
         let loaded = loaded.and_then(|()| stage(&script, "engine_options()", || script.engine_options()));
         if let Some(id) = script.corrected_id().filter(|_| loaded.is_ok()) {
             self.saves.game_id = Some(id);
-            return self.try_to_configure(reprint);
+            return self.try_to_configure(deduplicator);
         }
         script.flush_buffered_output();
         loaded?;
         script.finish_deferred_claim();
         // Toggling a mod is a merge, so mods need an editable run. The player's mod folder is not known any earlier.
         if script.find_mods()? && !self.is_editable {
-            return Self { is_editable: true, ..self }.try_to_configure(reprint);
+            return Self { is_editable: true, ..self }.try_to_configure(deduplicator);
         }
         let icon = script.take_icon();
         let window = WindowConfig { settings: script.settings().clone(), icon, text_input: None };
-        Ok(Configured { window, launch: self, reprint, script, recorder, playback })
+        Ok(Configured { window, launch: self, deduplicator, script, recorder, playback })
     }
 
     /// The whole lifecycle, with no window.
@@ -169,10 +169,10 @@ impl Configured {
             let Some((id, problem)) = self.script.blame_mod(&fault, false)? else {
                 return Ok((self, Err(fault)));
             };
-            let Self { mut launch, reprint, script, .. } = self;
+            let Self { mut launch, deduplicator, script, .. } = self;
             drop(script);
             launch.mods.failed.insert(id, problem);
-            self = launch.try_to_configure(reprint)?;
+            self = launch.try_to_configure(deduplicator)?;
         }
         Ok((self, Ok(())))
     }
@@ -186,8 +186,8 @@ impl Configured {
         let surface = self.playback.as_ref().map_or(surface, Playback::first_surface);
         let (game, built) = self.build_skipping_failed_mods(|game| game.build(surface, module, params))?;
         built?;
-        let Self { window, script, mut recorder, playback, reprint, launch } = game;
-        reprint.stop_deduplicating();
+        let Self { window, script, mut recorder, playback, deduplicator, launch } = game;
+        deduplicator.stop_deduplicating();
         script.settle_mods()?;
 
         // Open the file last, so that a failed restart does not truncate the recording of the game that keeps running.

@@ -8,7 +8,7 @@ mod outputs;
 mod profile;
 mod recording;
 mod reload;
-mod reprint;
+mod deduplicator;
 mod tools;
 
 use std::cell::Ref;
@@ -24,7 +24,7 @@ pub use outputs::WindowConfig;
 use profile::{Phase, Stopwatch};
 use recording::{Action, Playback, Recorder};
 pub use recording::{RecordTo, Recording};
-pub use reprint::OutputDeduplicator;
+pub use deduplicator::OutputDeduplicator;
 
 use crate::draw::Frame;
 use crate::files::{Checksum, Settings};
@@ -332,7 +332,7 @@ impl Engine {
 }
 
 fn hash(script: &Script, ticks: u64) -> Result<u64, Fault> {
-    let (mut checksum, (scripted, by_age)) = (Checksum::default(), script.digest()?);
+    let (mut checksum, (scripted, by_age)) = (Checksum::default(), script.checksum_input()?);
     checksum.integer(ticks);
     checksum.text(scripted);
     checksum::add_world(&script.world().borrow(), &by_age, &mut checksum);

@@ -220,7 +220,7 @@ impl Script {
     }
 
     /// The Lua side's input to the checksum: the entities' Lua state as bytes, and their slots, oldest first.
-    pub fn digest(&self) -> Result<(Vec<u8>, Vec<Slot>), Fault> {
+    pub fn checksum_input(&self) -> Result<(Vec<u8>, Vec<Slot>), Fault> {
         self.call("checksum", ()).map(|(bytes, slots): (LuaString, _)| (bytes.as_bytes().to_vec(), slots))
     }
 

@@ -41,5 +41,5 @@ pub fn add_world(world: &World, by_age: &[Slot], checksum: &mut Checksum) {
             }
         }
     }
-    world.schedule.digest(&world.tree, rank, checksum);
+    world.schedule.add_to_checksum(&world.tree, rank, checksum);
 }

@@ -45,9 +45,9 @@ impl Harness {
         launch.mods.only = case.mods.clone().or(own_mod.map(|(name, _)| vec![format!("mods/{name}/")]));
         (launch.mods.is_strict, launch.mods.is_quiet) = (!case.allows_mod_failures, true);
         launch.saves.preset.clone_from(&case.save);
-        let reprint = OutputDeduplicator::new(Arc::clone(&launch.output));
+        let deduplicator = OutputDeduplicator::new(Arc::clone(&launch.output));
         loop {
-            (launch.output, launch.saves.store) = (reprint.next_attempt(), Default::default());
+            (launch.output, launch.saves.store) = (deduplicator.next_attempt(), Default::default());
             match self.attempt(&launch, file, case_index, case)? {
                 Some(relaunch) => launch = relaunch,
                 None => return Ok(()),

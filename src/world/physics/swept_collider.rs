@@ -35,8 +35,8 @@ fn cast((shape, pose): Placed, displacement: DVec2, (other, other_pose): Placed)
 
 /// Whether the cast would miss if shifted sideways by `MAX_RESTING_DEPTH`, as when a sliding body meets the next floor block.
 pub fn only_grazes((shape, pose): Placed, displacement: DVec2, other: Placed) -> bool {
-    let aside = displacement.normalize_or_zero().perp() * MAX_RESTING_DEPTH;
-    [aside, -aside]
+    let sideways = displacement.normalize_or_zero().perp() * MAX_RESTING_DEPTH;
+    [sideways, -sideways]
         .into_iter()
         .any(|shift| cast((shape, &(Pose::from_translation(shift) * pose)), displacement, other).is_none())
 }

@@ -6,7 +6,7 @@ local wav = require("wav")
 local FILES = { "sweep.ogg", "sweep.mp3", "sweep_no_xing.mp3", "sweep.flac", "sweep_ima.wav", "sweep_ms.wav" }
 
 ---Starts a file as a sound and as music, and returns both voices and the duration.
-local function twins(path, options)
+local function streamed_and_whole(path, options)
   local sound, music = ms.load.sound(path), ms.load.music(path)
   expect(music.duration).to_be(sound.duration)
   return { sound:play(options), music:play(options) }, sound.duration
@@ -31,7 +31,7 @@ local function expect_alike(t, voices, seconds)
 end
 
 local function expect_alike_at_random(t, path)
-  local voices, duration = twins(path, { loop = true })
+  local voices, duration = streamed_and_whole(path, { loop = true })
   for _ = 1, 5 do
     local pitch = 1 + math.random() * 3
     voices[1].pitch, voices[2].pitch = pitch, pitch
@@ -47,7 +47,7 @@ for seed, name in ipairs(FILES) do
     end)
 
     it("goes on from a pause, and then ends", function(t)
-      local voices = twins("sounds/" .. name, {})
+      local voices = streamed_and_whole("sounds/" .. name, {})
       t:step(40)
       voices[2]:pause()
       voices[1]:pause()

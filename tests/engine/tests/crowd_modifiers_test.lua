@@ -1,5 +1,5 @@
 -- Thousands of modifiers that call no script are played on several threads. A callback keeps a run in line, so a
--- twin that has one shows what the result must be.
+-- copy that has one shows what the result must be.
 local ms = require "moonstage"
 
 local COUNT = 12000

@@ -1,4 +1,4 @@
--- Large scenes are painted by other code than small ones: in pieces, and from an index of sleepers.
+-- Large scenes are painted by other code than small ones: in segments, and from the static index.
 local ms = require "moonstage"
 
 local COLUMNS, ROWS = 200, 150

@@ -145,3 +145,37 @@ it("leaves a message whole, even if it looks like one of Lua's own", function(t)
   end)
   expect(select(2, pcall(t.step, t))).to_contain(message)
 end)
+
+it("names a script's line for an error that blames its caller, if that is the engine", function()
+  local Named = ms.rect:extend { init = as_line_three("error('name needed', 2)") }
+  expect(select(2, pcall(Named))).to_match("^[^:]+:3: name needed$")
+end)
+
+describe("debug.traceback", function()
+  local source = [[
+local ms = require "moonstage"
+local function inner(...) return (debug.traceback(...)) end
+local function outer(...) return (inner(...)) end
+local function build() ms.rect { x = "left" } end
+return outer, build]]
+  local outer, build = assert(load(source, "=traced"))()
+
+  it("lists the scripts' frames from the given level", function()
+    expect(outer("why")).to_match("^why\nstack traceback:\n\ttraced:2: in function 'inner'\n\ttraced:3: ")
+    expect(outer("why", 2)).to_match("^why\nstack traceback:\n\ttraced:3: ")
+    expect(outer()).to_match("^stack traceback:\n\ttraced:2: ")
+  end)
+
+  it("leaves the engine's frames out", function()
+    local traceback = select(2, xpcall(build, debug.traceback))
+    expect(traceback).to_match("^traced:4: x must be a number[^\n]*\nstack traceback:\n\ttraced:4: ")
+    expect(traceback:find("moonstage:", 1, true)).to_be(nil)
+  end)
+
+  it("takes a coroutine, and returns an error object as it is", function()
+    local thread, object = coroutine.create(as_line_three("coroutine.yield()")), {}
+    coroutine.resume(thread)
+    expect(debug.traceback(thread, "waiting")).to_match("^waiting\nstack traceback:\n\t[^:]+:3: [^\n]*$")
+    expect(outer(object)).to_be(object)
+  end)
+end)

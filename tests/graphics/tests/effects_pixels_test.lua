@@ -87,6 +87,15 @@ it("has uniforms for each entity, which modifiers drive", function(t)
   expect({ graphics.quarters(t), first.effect_shift }).to_equal { "..YY", { 0, 4 } }
 end)
 
+it("lets one component of a uniform beat the whole vector", function()
+  local tint = ms.load.effect("effects/tint.wgsl")
+  local values = { effect = tint, effect_color = "blue", effect_shift = { 1, 2 } }
+  values.effect_color_x, values.effect_color_y, values.effect_shift_x, values.effect_shift_y = 0.25, 0.5, 3, 4
+  for _, rect in ipairs { ms.rect(values), ms.rect:extend(values) {} } do
+    expect({ rect.effect_color, rect.effect_shift }).to_equal { { 0.25, 0.5, 1 }, { 3, 4 } }
+  end
+end)
+
 it("is told the game's time and the picture's size", function(t)
   t:edit("assets/told.wgsl", "fn effect(p: Pixel) -> vec4f { return vec4f(p.time, p.size / 255.0, 1.0); }")
   quarters(t.scene, { effect = ms.load.effect("told.wgsl"), width = 20, height = 10 })

@@ -2,7 +2,7 @@ local graphics = require("graphics")
 local ms = require("moonstage")
 
 local function burst(t, count, settings)
-  local sparks = t.scene:add(ms.particles {
+  local emitter = t.scene:add(ms.particles {
     image = ms.load.image("images/yellow.png"),
     x = 32,
     y = 32,
@@ -12,12 +12,12 @@ local function burst(t, count, settings)
     lifetime = 2,
   })
   for key, value in pairs(settings) do
-    sparks[key] = value
+    emitter[key] = value
   end
-  sparks:snap()
-  sparks:burst(count)
+  emitter:snap()
+  emitter:burst(count)
   t:step()
-  return sparks
+  return emitter
 end
 
 for shape, picture in pairs { point = "Y..", circle = "YY.", ring = ".Y.", box = "YYY" } do
@@ -53,10 +53,10 @@ for attached, picture in pairs { no = "Y.", yes = ".Y" } do
 end
 
 it("bursts in two places in one tick", function(t)
-  local sparks = burst(t, 0, {})
+  local emitter = burst(t, 0, {})
   for _, x in ipairs { 10, 50 } do
-    sparks.x = x
-    sparks:burst(1)
+    emitter.x = x
+    emitter:burst(1)
   end
   t:step(2)
   expect(graphics.at(t, 10, 32) .. graphics.at(t, 50, 32)).to_be("YY")

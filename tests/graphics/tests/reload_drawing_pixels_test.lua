@@ -283,3 +283,32 @@ it("keeps a font and an effect for an entity that moves on to the next scene", f
   t:step(2)
   expect(graphics.heights(t, 1) .. graphics.at(t, 1, 4)).to_be("8B")
 end)
+
+it("gives instances a class's edited uniforms, unless play changed them", function(t)
+  t:edit(
+    "scripts/other.lua",
+    [[
+local ms = require "moonstage"
+return { scene = function()
+  local Tinted = ms.rect:extend {
+    effect = ms.load.effect("effects/tint.wgsl"), effect_color = "blue", effect_amount = 0.5, color = "red",
+  }
+  local scene = ms.scene {}
+  scene:after(0, function()
+    scene:add(Tinted { name = "plain" })
+    scene:add(Tinted { name = "changed", effect_color = "yellow", effect_amount = 0 })
+  end)
+  return scene
+end }]]
+  )
+  ms.director.replace("other")
+  t:step(3)
+  t:edit("scripts/other.lua", replace('"blue", effect_amount = 0.5', '"white", effect_amount = 1'))
+  local plain, changed = t.scene:find("plain"), t.scene:find("changed")
+  expect({ plain.effect_color, plain.effect_amount }).to_equal { { 1, 1, 1 }, 1 }
+  expect({ changed.effect_color, changed.effect_amount }).to_equal { { 1, 1, 0 }, 0 }
+
+  t:edit("scripts/other.lua", replace('"red"', '"rde"'))
+  t:edit("scripts/other.lua", replace('"rde"', '"red"'))
+  expect(plain.red).to_be(1)
+end)

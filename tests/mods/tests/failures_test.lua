@@ -68,6 +68,10 @@ end)
 
 for name, case in pairs {
   ["a table as an error"] = { "error({})", "table" },
+  ["an error object"] = {
+    "error(setmetatable({}, { __tostring = function() return 'needs 2.0' end }))",
+    "needs 2.0",
+  },
   ["nil as an error"] = { "error()", "" },
   ["an error with no place"] = { "error('oops', 0)", "oops" },
   ["an endless loop"] = { "while true do pcall(function() while true do end end) end", "mods/bad/" },

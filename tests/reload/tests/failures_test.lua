@@ -21,7 +21,7 @@ it("applies the files of a failed save with its fix", function(t)
   expect(game.value).to_equal(2)
 end)
 
-it("is silent while it builds on the side", function(t)
+it("is silent during a dry run", function(t)
   local _, save = author.start(t, {
     scene = [[<<|ms.toast("hello") ms.quit(3)>>]],
   })

@@ -89,12 +89,14 @@ function call_stack.relocate(message, thread)
   thread = thread or coroutine.running()
   for level = 0, SEARCHED_LEVELS do
     local info = debug.getinfo(thread, level, "Slf")
-    if not info or is_script(info.func) then
+    if not info then
       break
     end
+    -- The search goes past scripts' frames, since `error(message, 2)` names the caller.
     local position = string.format("%s:%d: ", info.short_src, info.currentline)
     if string.sub(message, 1, #position) == position then
-      return call_stack.where(thread) .. string.sub(message, #position + 1)
+      return is_script(info.func) and message
+        or call_stack.where(thread) .. string.sub(message, #position + 1)
     end
   end
   return message
@@ -124,15 +126,16 @@ end
 
 ---The scripts' frames, innermost first. Of a deep stack, only both ends are listed.
 ---@param thread? thread
+---@param first_level? integer
 ---@return StackFrame[]
-function call_stack.frames(thread)
+function call_stack.frames(thread, first_level)
   thread = thread or coroutine.running()
   -- Finding a level takes time in proportion to its depth, so the depth is found by bisection.
   local depth = 0
   for power = 16, 0, -1 do
     depth = debug.getinfo(thread, depth + 2 ^ power, "l") and depth + 2 ^ power or depth
   end
-  local frames, level = {}, 0
+  local frames, level = {}, first_level or 0
   while level <= depth do
     local info = debug.getinfo(thread, level, "Slnf")
     if info and is_script(info.func) then
@@ -143,6 +146,36 @@ function call_stack.frames(thread)
     level = math.max(level + 1, has_enough and depth - OUTERMOST_LEVELS or 0)
   end
   return frames
+end
+
+---@param thread thread
+---@param message any
+---@param first_level integer
+---@return any
+local function format_traceback(thread, message, first_level)
+  if message ~= nil and type(message) ~= "string" and type(message) ~= "number" then
+    return message
+  end
+  local lines = { message and message .. "\nstack traceback:" or "stack traceback:" }
+  for index, frame in ipairs(call_stack.frames(thread, first_level)) do
+    local line = frame.line > 0 and ":" .. frame.line or ""
+    lines[index + 1] = string.format("\t%s%s: %s", frame.file, line, frame.what)
+  end
+  return table.concat(lines, "\n")
+end
+
+---Lua's `debug.traceback`, without the engine's frames.
+---@param ... any An optional thread, then an optional message and level.
+---@return any
+function call_stack.traceback(...)
+  local thread, message, level = ...
+  if type(thread) ~= "thread" then
+    thread, message, level = coroutine.running(), ...
+  end
+  -- As an error handler it may have little stack left, so it works in a coroutine. That call is the running thread's
+  -- level 0, which moves the caller of this function from level 1 to level 2.
+  level = thread == coroutine.running() and (tonumber(level) or 1) + 1 or tonumber(level) or 0
+  return (coroutine.wrap(format_traceback)(thread, message, math.max(level, 0)))
 end
 
 return call_stack

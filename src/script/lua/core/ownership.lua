@@ -82,10 +82,11 @@ end
 
 ---@param id string
 ---@param problem any
----@param fn? function The mod's function that was called. It locates an out-of-memory error, which has no traceback.
+---@param fn? function The mod's function that was called. It locates an error that bypassed the handler and so has no
+---traceback: running out of memory, and some stack overflows.
 function ownership.fail(id, problem, fn)
   local failed = failure.capture(problem)
-  if type(failed.value) ~= "string" then
+  if type(failed.value) ~= "string" and not (debug.getmetatable(failed.value) or {}).__tostring then
     failed.message = errors.show(failed.value)
   end
   if not ownership.isolates_errors then
@@ -100,7 +101,7 @@ function ownership.fail(id, problem, fn)
     free_memory_of(id)
   end
   local described = bindings.take_mod_timeout() or bindings.describe_failure(failed)
-  if failed.is_out_of_memory and fn and not failed.frames[1] then
+  if fn and not failed.frames[1] and (failed.is_out_of_memory or failed.value == "stack overflow") then
     described.message = errors.at_function(fn) .. described.message
   end
   ownership.failed[id] = described

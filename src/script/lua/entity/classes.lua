@@ -80,6 +80,18 @@ local function assign_if_present(made, values, key)
   return value ~= nil
 end
 
+---Assigns keys such as `effect_tint_y` again, so that they beat `effect_tint` in whichever order `pairs` gave the two.
+---@param made table
+---@param values table
+local function assign_uniform_components(made, values)
+  local uniforms = store.dynamic_properties(made[0])
+  for key, value in pairs(values) do
+    if uniforms[key] and uniforms[key].is_component then
+      made[key] = value
+    end
+  end
+end
+
 ---@param made table
 ---@param values table
 ---@param takes_children? boolean
@@ -91,6 +103,10 @@ local function assign(made, values, takes_children)
     elseif not ORDERED[key] and not (takes_children and type(key) == "number") then
       made[key] = value
     end
+  end
+  local private = store.private[made[0]]
+  if private and private.effect then
+    assign_uniform_components(made, values)
   end
   assign_if_present(made, values, "text")
 end

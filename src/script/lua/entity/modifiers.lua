@@ -1,6 +1,6 @@
 -- `ms.to`, `ms.sequence` and the other modifier constructors. Modifiers are validated here and played in Rust.
 --
--- A node is the list that src/world/modifier/decode.rs reads, with functions, field names and child nodes
+-- A node is the list that src/world/runs/modifier/decode.rs reads, with functions, field names and child nodes
 -- still in place of their numbers.
 
 local bindings = require("bindings")

@@ -26,6 +26,7 @@ local store = {}
 ---@field get fun(slot: integer): any
 ---@field set? fun(slot: integer, value: any, key: string)
 ---@field nearest? fun(slot: integer, value: number): number Maps a modifier's value to the nearest valid one.
+---@field is_component? boolean Whether it is one number of a vector uniform.
 
 ---The engine's metadata for a class.
 ---@class ClassInfo

@@ -95,8 +95,9 @@ store.set_dynamic_properties(function(private)
       property_cache[metadata][key] = count > 1 and vector(key, count)
         or properties.ranged(key, 0, -MAX_VALUE, MAX_VALUE, refresh)
       for index = 1, count > 1 and count or 0 do
-        property_cache[metadata][key .. COMPONENTS[index]] =
-          properties.ranged(key .. COMPONENTS[index], 0, -MAX_VALUE, MAX_VALUE, refresh)
+        local component = properties.ranged(key .. COMPONENTS[index], 0, -MAX_VALUE, MAX_VALUE, refresh)
+        component.is_component = true
+        property_cache[metadata][key .. COMPONENTS[index]] = component
       end
     end
   end

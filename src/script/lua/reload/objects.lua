@@ -166,11 +166,18 @@ end
 ---@param default any
 ---@return boolean
 local function has_default(entity, key, default)
-  if key == "color" and default ~= nil then
-    local red, green, blue = check.color(default, key)
-    return entity.red == red and entity.green == green and entity.blue == blue
+  local value = entity[key]
+  local is_vector = key == "color" or (type(value) == "table" and store.dynamic_properties(entity[0])[key])
+  if not is_vector or default == nil then
+    return default ~= nil and rawequal(value, default)
   end
-  return default ~= nil and rawequal(entity[key], default)
+  local wanted = type(default) == "table" and key ~= "color" and default or { check.color(default, key) }
+  for index, component in ipairs(key == "color" and { entity.red, entity.green, entity.blue } or value) do
+    if component ~= (wanted[index] or 1) then
+      return false
+    end
+  end
+  return true
 end
 
 ---Updates the instances of an edited class: starts an `update` that it has gained, and gives new defaults to entities
@@ -190,9 +197,11 @@ function objects.update_instances(edit, patch)
         events.listen(slot, "update", classes.updater(own_class))
       end
       for _, key in ipairs(patch.graph.origins[entity] and {} or copied) do
-        local default, is_property = edit.new[key], store.class_info[own_class].properties[key]
-        local follows = is_property and has_default(entity, key, edit.old[key])
-          or rawequal(entity[key], default)
+        local default = edit.new[key]
+        local is_property = store.class_info[own_class].properties[key] or store.dynamic_properties(slot)[key]
+        -- The old default may be a mistake that no instance was created with.
+        local is_valid, had_default = pcall(has_default, entity, key, edit.old[key])
+        local follows = is_property and is_valid and had_default or rawequal(entity[key], default)
         if follows and rawequal(own_class[key], default) then
           -- An invalid default is ignored here. It raises an error when the next instance is created.
           pcall(debug.getmetatable(entity).__newindex, entity, key, copy.deep(default))

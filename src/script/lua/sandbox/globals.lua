@@ -2,6 +2,7 @@
 
 local bindings = require("bindings")
 local bytecode = require("luajit/bytecode")
+local call_stack = require("core/call_stack")
 local check = require("core/check")
 local context = require("core/context")
 local errors = require("core/errors")
@@ -47,7 +48,7 @@ env.math = pick(
 env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
 env.coroutine = pick(coroutine, "isyieldable resume running status wrap yield")
 env.os = pick(os, "difftime")
-env.debug = pick(debug, "traceback")
+env.debug = { traceback = call_stack.traceback }
 env.utf8 = require("core/utf8")
 env.pairs, env.next = ordered.pairs, ordered.next
 

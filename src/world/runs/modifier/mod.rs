@@ -206,7 +206,7 @@ impl Node {
         }
     }
 
-    pub fn digest(&self, checksum: &mut Checksum) {
+    pub fn add_to_checksum(&self, checksum: &mut Checksum) {
         checksum.text(match self.state {
             State::Waiting => "waiting",
             State::Starting => "announced",
@@ -214,15 +214,15 @@ impl Node {
             State::Done => "done",
         });
         match &self.step {
-            Step::Tween(tween) => tween.digest(checksum),
+            Step::Tween(tween) => tween.add_to_checksum(checksum),
             Step::Waypoint { .. } => {}
             Step::Sequence { steps, .. } | Step::Parallel(steps) => {
-                steps.iter().for_each(|step| step.digest(checksum));
+                steps.iter().for_each(|step| step.add_to_checksum(checksum));
             }
             Step::Loop { body, count, iterations, .. } => {
                 checksum.number(*count);
                 checksum.number(*iterations);
-                body.digest(checksum);
+                body.add_to_checksum(checksum);
             }
         }
     }

@@ -206,7 +206,7 @@ impl Tween {
         format!("{tween_kind}, {:.2} of {:.2} s", elapsed.unwrap_or(self.elapsed), self.duration)
     }
 
-    pub(super) fn digest(&self, checksum: &mut Checksum) {
+    pub(super) fn add_to_checksum(&self, checksum: &mut Checksum) {
         let curve = match self.easing {
             Easing::Named(ease) => Some(ease.at(0.4)),
             Easing::Script(_) => None,

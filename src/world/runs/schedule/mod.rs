@@ -182,14 +182,14 @@ impl Schedule {
         }
     }
 
-    pub fn digest(&self, tree: &Tree, rank: impl Fn(Slot) -> u32, checksum: &mut Checksum) {
+    pub fn add_to_checksum(&self, tree: &Tree, rank: impl Fn(Slot) -> u32, checksum: &mut Checksum) {
         for run_queue in &self.queues {
             for entry in run_queue.entries.iter().filter(|entry| !run_queue.is_over(entry, tree)) {
                 checksum.integer(rank(entry.slot));
                 checksum.integer(entry.paused);
                 checksum.optional_number(entry.fast_path.map(|fast_path| fast_path.elapsed));
                 match entry.body.as_ref().map(|body| &body.kind) {
-                    Some(RunKind::Modifier { root, .. }) => root.digest(checksum),
+                    Some(RunKind::Modifier { root, .. }) => root.add_to_checksum(checksum),
                     Some(RunKind::Task(Wait::Seconds(seconds))) => checksum.number(*seconds),
                     _ => {}
                 }
