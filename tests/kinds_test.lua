@@ -12,6 +12,17 @@ local PRIVATE = [[aim_x aim_y aim_zoom background_alpha caret changed_cells comp
 -- Properties that a class's field of the same name hides, because a released game may have such a field.
 local HIDDEN_BY_FIELDS = { on_click = true, on_change = true, on_submit = true, tilt_x = true, tilt_y = true }
 
+-- Kinds that are hit all over their box, even where they draw nothing.
+local HIT_AS_A_BOX = {}
+for name in string.gmatch("canvas column entity layer list row scene stick text touch_button", "%S+") do
+  HIT_AS_A_BOX[name] = true
+end
+
+---Fails with advice for whoever is adding a kind.
+local function insist(holds, ...)
+  expect(not holds and string.format(...) or nil).to_be(nil)
+end
+
 local function same(a, b)
   return pcall(expect(a).to_equal, b)
 end
@@ -35,6 +46,19 @@ local function spawn(name)
   return kinds.play("subject = " .. kinds.example(name) .. " return subject")
 end
 
+---Free slots are reused oldest first, so this uses up those that are ahead in the queue.
+local function spawn_in_slot(t, name, slot)
+  for _ = 1, 2000 do
+    local subject = spawn(name)
+    if rawget(subject, 0) == slot then
+      return subject
+    end
+    subject:destroy()
+    t:step(1, 0)
+  end
+  error("the slot was never reused")
+end
+
 before_each(kinds.install)
 
 for _, name in ipairs(kinds.NAMES) do
@@ -42,11 +66,15 @@ for _, name in ipairs(kinds.NAMES) do
   local make = "local subject = " .. kinds.example(name) .. "  scope.subject = subject\n"
 
   describe("the kind " .. name, function()
-    it("has each property in the hash", function(t)
+    it("has each property in the checksum", function(t)
       for key, choices in pairs(kinds.properties_to_try(t, name)) do
         local subject = spawn(name)
         local hash = t:hash()
-        expect({ key, change(subject, key, choices) ~= nil and t:hash() == hash }).to_equal { key, false }
+        insist(
+          not change(subject, key, choices) or t:hash() ~= hash,
+          "%s is not in the checksum; keep it in a column or in the private state",
+          key
+        )
       end
     end)
 
@@ -58,25 +86,34 @@ for _, name in ipairs(kinds.NAMES) do
         local changed = statement and kinds.observe(t, subject)
         ms.director.replace("main")
         t:step()
-        for _, stage in ipairs(statement and { "adopted", "undone", "edited" } or {}) do
+        for _, stage in ipairs(statement and { "added", "undone", "changed" } or {}) do
           kinds.edit(t, make .. (stage == "undone" and "" or statement))
-          local is_right = kinds.observe(t, _G.scope.subject) == (stage == "undone" and plain or changed)
-          expect({ statement, stage, is_right }).to_equal { statement, stage, true }
+          insist(
+            kinds.observe(t, _G.scope.subject) == (stage == "undone" and plain or changed),
+            "the entity is wrong after a reload has %s `%s`; `refresh` must send Rust all of the private state",
+            stage,
+            statement
+          )
         end
       end
     end)
 
-    it("is hit where it is drawn, and not far from there", function(t)
-      local subject, drawn, missed = spawn(name), 0, 0
+    it("is hit where it is drawn, and nowhere else", function(t)
+      local subject, drawn, missed, phantom = spawn(name), 0, 0, 0
       t:step()
       kinds.each_point(function(x, y)
         local is_drawn = math.max(select(1, t:pixel(x, y)), (select(3, t:pixel(x, y)))) > 0
-        drawn, missed =
-          drawn + (is_drawn and 1 or 0),
-          missed + (is_drawn and not subject:contains(x + 0.5, y + 0.5) and 1 or 0)
+        local is_hit = subject:contains(x + 0.5, y + 0.5)
+        drawn = drawn + (is_drawn and 1 or 0)
+        missed = missed + (is_drawn and not is_hit and 1 or 0)
+        phantom = phantom + (is_hit and not is_drawn and 1 or 0)
       end)
       -- Anti-aliased edges and joins reach a little further.
-      expect(missed <= drawn / 4).to_be_true()
+      insist(missed <= drawn / 4, "the hit shape is too small; check the kind's `Geometry`")
+      insist(
+        phantom <= drawn / 10 or HIT_AS_A_BOX[name],
+        "the hit shape is too large; check the kind's `Geometry`, or add the kind to HIT_AS_A_BOX"
+      )
       expect(subject:contains(500, 500)).to_be_false()
     end)
 
@@ -109,7 +146,11 @@ for _, name in ipairs(kinds.NAMES) do
         local is_field = pcall(function()
           ms[name]:extend { [key] = coroutine.running() } {}
         end)
-        expect({ key, is_field }).to_equal { key, HIDDEN_BY_FIELDS[key] or false }
+        insist(
+          is_field == (HIDDEN_BY_FIELDS[key] or false),
+          "%s must be in one of the kind's `defaultable` and this file's HIDDEN_BY_FIELDS",
+          key
+        )
       end
     end)
 
@@ -122,9 +163,13 @@ for _, name in ipairs(kinds.NAMES) do
         end
       end
       t:step()
+      local slot = rawget(first, 0)
       first:destroy()
-      expect(kinds.observe(t) == blank).to_be_true()
-      expect(kinds.observe(t, spawn(name)) == plain).to_be_true()
+      insist(kinds.observe(t) == blank, "something is still drawn")
+      insist(
+        kinds.observe(t, spawn_in_slot(t, name, slot)) == plain,
+        "the slot's next entity inherits something; free it in `Components::remove`"
+      )
     end)
 
     it("shows no private state, and leaves a class's fields alone whatever their names", function(t)

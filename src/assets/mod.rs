@@ -1,7 +1,7 @@
 //! Images, maps, fonts and effects: decoding on worker threads, text layout, and the texture atlas.
 
 mod atlas;
-mod effects;
+mod effect;
 mod fonts;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
@@ -13,7 +13,7 @@ mod workers;
 
 use std::sync::Arc;
 
-pub use effects::decode_effect;
+pub use effect::decode_effect;
 pub use fonts::decode_font;
 pub use images::{decode_blank, decode_image, load_icon};
 pub use loading::{Decoded, Loaded, Pending};

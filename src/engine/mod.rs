@@ -3,12 +3,12 @@
 
 mod check;
 mod clock;
+mod deduplicator;
 mod launch;
 mod outputs;
 mod profile;
 mod recording;
 mod reload;
-mod deduplicator;
 mod tools;
 
 use std::cell::Ref;
@@ -18,13 +18,13 @@ use std::sync::Arc;
 
 pub use check::Findings;
 pub use clock::Clock;
+pub use deduplicator::OutputDeduplicator;
 use image::RgbaImage;
 pub use launch::{Configured, Launch};
 pub use outputs::WindowConfig;
 use profile::{Phase, Stopwatch};
 use recording::{Action, Playback, Recorder};
 pub use recording::{RecordTo, Recording};
-pub use deduplicator::OutputDeduplicator;
 
 use crate::draw::Frame;
 use crate::files::{Checksum, Settings};
@@ -232,7 +232,7 @@ impl Engine {
             lap(Phase::Scenes);
             phase(script.draw())?;
             lap(Phase::Draw);
-            world.borrow_mut().advance_effects(dt);
+            world.borrow_mut().advance_visuals(dt);
             lap(Phase::Particles);
             phase(script.end_tick())?;
             script.end_world_tick();

@@ -80,7 +80,7 @@ pub struct World {
 
     pub random: fastrand::Rng,
     /// The random stream for purely visual things, so that they do not disturb the game's own.
-    effects_random: fastrand::Rng,
+    visual_random: fastrand::Rng,
     pub deadline: Deadline,
     /// How many ticks have run.
     pub tick: u64,
@@ -110,7 +110,7 @@ impl World {
             schedule: Schedule::default(),
             physics: Physics::default(),
             random: fastrand::Rng::with_seed(seed),
-            effects_random: fastrand::Rng::with_seed(!seed),
+            visual_random: fastrand::Rng::with_seed(!seed),
             deadline: Deadline::default(),
             tick: 0,
             times: [0.0; 2],
@@ -160,7 +160,7 @@ impl World {
     }
 
     /// Advances what is purely visual: particles, animated tiles and the time that shaders see.
-    pub fn advance_effects(&mut self, dt: f64) {
+    pub fn advance_visuals(&mut self, dt: f64) {
         (self.tick, self.times) = (self.tick + 1, [self.times[0] + dt, self.times[0]]);
         particles::advance_particles(self, dt);
         for (_, view) in

@@ -21,6 +21,9 @@ const LUA_LAYERS: &[&str] = &[
     "storage", "sandbox", "entity", "core", "luajit",
 ];
 /// What Rust provides to every layer.
+/// game/api.lua loads every module in these.
+const FEATURE_FOLDERS: &[&str] = &["entity/", "graphics/", "audio/", "physics/", "ui/", "scene/"];
+
 const RUST_MODULES: &[&str] = &["bindings", "native"];
 /// The one module whose fields others may assign.
 const SHARED_MODULE: &str = "core/context";
@@ -118,6 +121,18 @@ fn lua_requires_point_only_down() {
                 "{module} requires {used}"
             );
         }
+    }
+}
+
+#[test]
+fn every_lua_module_is_loaded() {
+    let all_code: String = prelude().flat_map(|(_, lines)| lines).collect();
+    for (module, _) in prelude().filter(|(module, _)| module != "main/entry") {
+        let loads_itself = FEATURE_FOLDERS.iter().any(|folder| module.starts_with(folder));
+        assert!(
+            loads_itself || all_code.contains(&format!("require(\"{module}\")")),
+            "nothing requires {module}, and only the modules in {FEATURE_FOLDERS:?} are loaded without that"
+        );
     }
 }
 

@@ -69,7 +69,8 @@ fn moved_functions(old: &Outline, new: &Outline) -> impl Iterator<Item = (usize,
     }
     let parent_label =
         |outline: &Outline, index: usize| outline.function_item(outline.functions[index].parent).keys[1];
-    let unique = by_key.into_values().filter(|[a, b]| a.len() == 1 && b.len() == 1).map(|[a, b]| (a[0], b[0]));
+    let unique =
+        by_key.into_values().filter(|[a, b]| a.len() == 1 && b.len() == 1).map(|[a, b]| (a[0], b[0]));
     unique.filter(move |&(a, b)| parent_label(old, a) != parent_label(new, b))
 }
 

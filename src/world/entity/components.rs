@@ -37,6 +37,10 @@ pub struct Components {
 // Both methods name every field, so a new table does not compile until it is dealt with here.
 impl Components {
     /// Removes the components of destroyed entities, before their slots are reused.
+    #[deny(
+        unused_variables,
+        reason = "each table must be emptied, or the slot's next entity inherits the entry"
+    )]
     pub fn remove(&mut self, slots: &[Slot]) {
         let Self {
             canvases,

@@ -14,7 +14,7 @@ impl World {
             Sizing::Text if self.components.texts.contains_key(&slot) => {
                 self.components.texts[&slot].has_own_size(axis, side)
             }
-            Sizing::Text | Sizing::Asset | Sizing::AssetUntilSet => {
+            Sizing::Text | Sizing::Intrinsic | Sizing::IntrinsicUntilSet => {
                 self.has_render_flag(slot, render_flags::OWN_SIZE[axis])
                     || side != self.assets.size(self.asset(slot))[axis]
             }
@@ -24,9 +24,9 @@ impl World {
     /// Makes the current size on this axis explicit. A text must be laid out again afterwards.
     pub fn keep_size(&mut self, slot: Slot, axis: usize) {
         match self.kind(slot).spec().sizing {
-            Sizing::AssetUntilSet => self.set_render_flag(slot, render_flags::OWN_SIZE[axis], true),
+            Sizing::IntrinsicUntilSet => self.set_render_flag(slot, render_flags::OWN_SIZE[axis], true),
             Sizing::Text => text::text_mut(self, slot).keep_side(axis),
-            Sizing::Asset | Sizing::View => {}
+            Sizing::Intrinsic | Sizing::View => {}
         }
     }
 

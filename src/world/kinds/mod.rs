@@ -37,22 +37,22 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Group { "entity", Geometry::Box, Sizing::Asset, Container::WithoutSize },
-    Sprite { "sprite", Geometry::Box, Sizing::AssetUntilSet, Container::Never },
-    Rect { "rect", Geometry::Box, Sizing::Asset, Container::Never },
-    Circle { "circle", Geometry::Ellipse, Sizing::Asset, Container::Never },
-    Line { "line", Geometry::Polyline, Sizing::Asset, Container::Never },
-    Polygon { "polygon", Geometry::Polygon, Sizing::Asset, Container::Never },
+    Group { "entity", Geometry::Box, Sizing::Intrinsic, Container::WithoutSize },
+    Sprite { "sprite", Geometry::Box, Sizing::IntrinsicUntilSet, Container::Never },
+    Rect { "rect", Geometry::Box, Sizing::Intrinsic, Container::Never },
+    Circle { "circle", Geometry::Ellipse, Sizing::Intrinsic, Container::Never },
+    Line { "line", Geometry::Polyline, Sizing::Intrinsic, Container::Never },
+    Polygon { "polygon", Geometry::Polygon, Sizing::Intrinsic, Container::Never },
     Text { "text", Geometry::Box, Sizing::Text, Container::Never },
     /// Also the scene's first layer, so that what `scene:add` takes has the scene as its parent.
     Scene { "scene", Geometry::Box, Sizing::View, Container::Always },
     Layer { "layer", Geometry::Box, Sizing::View, Container::Always },
-    Camera { "camera", Geometry::Box, Sizing::Asset, Container::Never },
-    Tilemap { "tilemap", Geometry::Box, Sizing::Asset, Container::Always },
-    Particles { "particles", Geometry::Box, Sizing::Asset, Container::Never },
-    Mesh { "mesh", Geometry::Mesh, Sizing::Asset, Container::Never },
-    Canvas { "canvas", Geometry::Box, Sizing::Asset, Container::Never },
-    Joint { "joint", Geometry::Box, Sizing::Asset, Container::Never },
+    Camera { "camera", Geometry::Box, Sizing::Intrinsic, Container::Never },
+    Tilemap { "tilemap", Geometry::Box, Sizing::Intrinsic, Container::Always },
+    Particles { "particles", Geometry::Box, Sizing::Intrinsic, Container::Never },
+    Mesh { "mesh", Geometry::Mesh, Sizing::Intrinsic, Container::Never },
+    Canvas { "canvas", Geometry::Box, Sizing::Intrinsic, Container::Never },
+    Joint { "joint", Geometry::Box, Sizing::Intrinsic, Container::Never },
 }
 
 #[derive(Clone, Copy)]
@@ -82,10 +82,10 @@ pub enum Geometry {
 /// Where `width` and `height` come from, unless a script sets them.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sizing {
-    /// The size of its asset, or 0 with none. A side that differs from that counts as set.
-    Asset,
-    /// Like `Asset`, but a side also counts as set when a script assigns it its current value.
-    AssetUntilSet,
+    /// The size of its asset, or 0 if it has none. A side that differs from that counts as set.
+    Intrinsic,
+    /// Like `Intrinsic`, but a side also counts as set when a script assigns it its current value.
+    IntrinsicUntilSet,
     /// The size of its laid-out text.
     Text,
     /// The size of the view that it shows. A script cannot fix another size.

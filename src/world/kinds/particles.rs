@@ -225,7 +225,7 @@ impl Emitter {
 
 pub fn set_emitter_config(world: &mut World, slot: Slot, config: EmitterConfig) {
     let fresh = || {
-        let random = world.effects_random.fork();
+        let random = world.visual_random.fork();
         Emitter {
             config: EmitterConfig::default(),
             blocks: VecDeque::new(),

@@ -27,11 +27,11 @@ pub(super) fn shape_version(world: &World, slot: Slot) -> (usize, u64) {
         Geometry::Polyline | Geometry::Polygon => {
             (0, world.components.shapes.get(&slot).map_or(0, |outline| outline.revision))
         }
-        _ if tilemap::map_of(world, slot).is_some() => (
+        Geometry::Box if tilemap::map_of(world, slot).is_some() => (
             world.assets.content(world.asset(slot)).map_or(0, |map| Arc::as_ptr(map).addr()),
             world.components.map_views.get(&slot).map_or(0, |view| view.revision),
         ),
-        _ => (0, 0),
+        Geometry::Box | Geometry::Ellipse | Geometry::Mesh => (0, 0),
     }
 }
 

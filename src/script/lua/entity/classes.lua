@@ -287,7 +287,7 @@ function methods.extend(parent, declared)
       fail("a field's name must be a string, not %s; write name = default", show(key))
     elseif value ~= value then
       fail("%s must be a number, not NaN", key)
-    elseif not DEFAULTS[key] and not (base.spec.class_defaults or {})[key] then
+    elseif not DEFAULTS[key] and not (base.spec.defaultable or {})[key] then
       info.properties[key] = nil
     elseif base.properties[key] and not base.properties[key].set then
       fail("%s is read-only, so a class cannot declare it", key)
@@ -325,7 +325,7 @@ end
 ---@field finish? fun(slot: integer, values: table) Called for a new entity, after its properties are set.
 ---@field refresh? fun(slot: integer, private: table) Sends Rust everything derived from the private state.
 ---@field refresh_on_resize? boolean A reload also calls `refresh` when the entity's size or asset has changed.
----@field class_defaults? table<string, true> The properties that it has had from its first release, beyond `DEFAULTS`.
+---@field defaultable? table<string, true> More names, like `DEFAULTS`, that set a property's default in `extend`.
 ---@field takes_children? boolean The list part of its constructor's table holds children.
 ---@field has_no_body? boolean
 ---@field is_group? boolean Rust has no kind of this name, and treats it as a plain group.

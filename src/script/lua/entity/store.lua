@@ -58,7 +58,7 @@ local private = {}
 local ages = {}
 ---@type table<table, ClassInfo> By class.
 local class_info = setmetatable({}, { __mode = "k" })
----@type table<function, true> The engine's methods, which cannot be assigned over like a class's fields.
+---@type table<function, true|"infallible"> The engine's methods, which cannot be assigned over like a class's fields.
 local engine_methods = errors.engine_methods
 
 store.handles, store.destroyed, store.classes, store.fields = handles, destroyed, classes, fields

@@ -10,7 +10,7 @@ local events = require("entity/events")
 local fonts = require("graphics/fonts")
 local native = require("native")
 local opaque = require("core/opaque")
-local shapes = require("graphics/shapes")
+local shapes = require("graphics/shape")
 local store = require("entity/store")
 
 local coordinate = check.coordinate

@@ -136,7 +136,7 @@ ownership.on_out_of_memory(free_mod_memory)
 ---@return string|false
 local function culprit_of(fault)
   if fault.owner then
-    return fault.owner ~= "game" and fault.owner
+    return fault.owner ~= "game" and fault.owner or false
   end
   ---@type string|false, number
   local culprit, earliest = false, math.huge

@@ -3,7 +3,7 @@
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
-local effects = require("graphics/effects")
+local effects = require("graphics/effect")
 local journal = require("core/journal")
 local native = require("native")
 local sprite = require("graphics/sprite")

@@ -141,7 +141,7 @@ end
 ---A loader checks its options, and returns the name of a `Decoder` in script/bindings/decoders.rs and its options.
 ---@field loaders table<string, fun(path: string, options: any): string, table> The functions that it adds to `load`.
 ---@field without_file? table<string, true> The loaders whose first argument is only a name.
----@field needs_content boolean Scripts can read more than its metadata, so even a dry run has to decode it.
+---@field needs_content boolean True if a method reads more than the metadata. Even a dry run must then decode it.
 ---@field metadata? string[] The keys of the decoder's metadata that scripts can read.
 ---@field methods? table<string, fun(asset: Asset, ...): ...>
 
