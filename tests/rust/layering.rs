@@ -127,10 +127,14 @@ fn lua_requires_point_only_down() {
 #[test]
 fn every_lua_module_is_loaded() {
     let all_code: String = prelude().flat_map(|(_, lines)| lines).collect();
+    // Rust loads a tool by its name, when it is first used.
+    let all_rust: String = sources("src", "rs").into_iter().map(|(_, source)| source).collect();
     for (module, _) in prelude().filter(|(module, _)| module != "main/entry") {
         let loads_itself = FEATURE_FOLDERS.iter().any(|folder| module.starts_with(folder));
+        let is_a_tool =
+            module.strip_prefix("tools/").is_some_and(|name| all_rust.contains(&format!("\"{name}\"")));
         assert!(
-            loads_itself || all_code.contains(&format!("require(\"{module}\")")),
+            loads_itself || is_a_tool || all_code.contains(&format!("require(\"{module}\")")),
             "nothing requires {module}, and only the modules in {FEATURE_FOLDERS:?} are loaded without that"
         );
     }

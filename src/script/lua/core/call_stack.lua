@@ -87,16 +87,15 @@ end
 ---@return string
 function call_stack.relocate(message, thread)
   thread = thread or coroutine.running()
-  for level = 0, SEARCHED_LEVELS do
-    local info = debug.getinfo(thread, level, "Slf")
+  local source, rest = string.match(message, "^(%S-):%d+: (.*)")
+  -- The search goes past scripts' frames, since `error(message, 2)` names the caller. It ignores the line, which a frame
+  -- no longer has after a stack overflow.
+  for level = 0, source and SEARCHED_LEVELS or -1 do
+    local info = debug.getinfo(thread, level, "Sf")
     if not info then
       break
-    end
-    -- The search goes past scripts' frames, since `error(message, 2)` names the caller.
-    local position = string.format("%s:%d: ", info.short_src, info.currentline)
-    if string.sub(message, 1, #position) == position then
-      return is_script(info.func) and message
-        or call_stack.where(thread) .. string.sub(message, #position + 1)
+    elseif info.short_src == source then
+      return is_script(info.func) and message or call_stack.where(thread) .. rest
     end
   end
   return message
