@@ -19,6 +19,7 @@ local tree = require("entity/tree")
 
 local fail, show = errors.fail, errors.show
 local class_info, deep_copy, is_plain_table = store.class_info, copy.deep, copy.is_plain_table
+local private_states = store.private
 
 local classes = {}
 
@@ -104,7 +105,7 @@ local function assign(made, values, takes_children)
       made[key] = value
     end
   end
-  local private = store.private[made[0]]
+  local private = private_states[made[0]]
   if private and private.effect then
     assign_uniform_components(made, values)
   end

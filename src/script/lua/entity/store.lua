@@ -327,7 +327,9 @@ local function read_slow_path(self, key)
     return property.get(slot)
   end
   local value = class_member(class, fields[slot], key)
-  local uniform = (value == nil or info.declares_uniforms) and store.dynamic_properties(slot)[key]
+  local uniform = private[slot]
+    and (value == nil or info.declares_uniforms)
+    and store.dynamic_properties(slot)[key]
   if uniform then
     return uniform.get(slot)
   end

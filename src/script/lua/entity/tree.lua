@@ -9,32 +9,43 @@ local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
 
 local fail = errors.fail
-local handles, slot_of = store.handles, store.slot_of
+local class_info, classes, handles, slot_of = store.class_info, store.classes, store.handles, store.slot_of
 local FLAG = bindings.flags
+-- The JIT folds locals that never change into constants, where it would look a field up on every `add`.
+local CAMERA, LAYER, SCENE = bindings.kinds.camera, bindings.kinds.layer, bindings.kinds.scene
 
 local tree = {}
 local methods = {}
 tree.methods = methods
 
+---Like `native.kind`, but it spares every `add` and `destroy` a call into Rust and a cache miss.
+---@param slot integer
+---@return integer
+local function kind_of(slot)
+  return class_info[classes[slot]].kind
+end
+
 ---@param slot integer
 ---@param verb string
+---@return integer kind
 local function reject_scene_owned(slot, verb)
-  local kind, is_staged = native.kind(slot), bit.band(store.flags[slot], FLAG.staged) ~= 0
-  if kind == bindings.kinds.camera or (is_staged and kind == bindings.kinds.layer) then
+  local kind, is_staged = kind_of(slot), bit.band(store.flags[slot], FLAG.staged) ~= 0
+  if kind == CAMERA or (is_staged and kind == LAYER) then
     fail("a %s belongs to its scene, and cannot be %s", tostring(handles[slot]), verb)
   elseif is_staged then
     fail("the scene that is playing cannot be %s; leave it with ms.director", verb)
   end
+  return kind
 end
 
 function methods:add(child)
   local parent, slot = slot_of(self, "add"), store.slot_of_argument(child, "add's argument")
-  reject_scene_owned(slot, "added to an entity")
-  if native.kind(slot) == bindings.kinds.scene then
+  local kind = reject_scene_owned(slot, "added to an entity")
+  if kind == SCENE then
     fail("a scene cannot be added to an entity; use ms.entity {} for a group")
-  elseif native.kind(slot) == bindings.kinds.layer and native.kind(parent) ~= bindings.kinds.scene then
+  elseif kind == LAYER and kind_of(parent) ~= SCENE then
     fail("a layer can be added only to a scene, not to %s", tostring(self))
-  elseif native.kind(parent) == bindings.kinds.camera then
+  elseif kind_of(parent) == CAMERA then
     fail("a camera holds no children; add to scene.hud what should stay on the screen")
   elseif not native.add(parent, slot) then
     local other = slot == parent and "itself" or tostring(self) .. ", which is inside it"
@@ -60,6 +71,13 @@ function tree.destroy(slot, is_silent)
   local first = native.destroyed_count()
   native.destroy(slot)
   local last = native.destroyed_count() - 1
+  if last == first and not is_silent then
+    -- Most entities have no children, and this path has no loops for the JIT to unroll.
+    store.mark_destroyed(slot)
+    events.emit(slot, "destroy")
+    events.forget(slot)
+    return
+  end
   for index = first, last do
     if is_silent then
       tree.silently_destroyed[handles[native.destroyed(index)]] = true

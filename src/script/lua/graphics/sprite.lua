@@ -62,11 +62,11 @@ properties.image = {
         type(value) == "string" and " (load it in resources)" or ""
       )
     end
-    local id = image and image.id or 0
-    if id ~= native.asset(slot) then
+    local id, old_id = image and image.id or 0, native.asset(slot)
+    if id ~= old_id then
       -- A running animation's frame indices refer to the old image.
       native.cancel_queue(slot, bindings.queues.animations)
-      local old = metadata_of(slot)
+      local old = old_id == 0 and NO_METADATA or metadata_of(slot)
       native.set_asset(slot, id)
       sprite.follow_pivot(slot, old, image and image.metadata or NO_METADATA)
     end
