@@ -206,6 +206,12 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        // A test that waited in vain cannot tell by itself that a program had crashed.
+        if std::thread::panicking() {
+            let unread = String::from_iter(self.lines.try_iter().map(|(_, line)| line + "\n"));
+            let Outcome { stdout, stderr, .. } = &self.so_far;
+            eprintln!("process {}: {:?}\n{stdout}{stderr}{unread}", self.child.id(), self.child.try_wait());
+        }
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -31,7 +31,8 @@ fn a_window_is_typed_in_minimised_restored_and_given_another_size() {
     let game = Game::with_scene(&body).with("runtime.toml", SMALL_VIEW).with(".weston.ini", WESTON);
     let (desktop, socket) = (Desktop::new(), game.path(".wayland"));
     let mut weston = Command::new("weston");
-    weston.args(["--backend=x11-backend.so", "--use-pixman", "--width=1024", "--height=768"]);
+    // Not `--use-pixman`: that renderer crashes when a client grows its shared memory, as winit's title bar does.
+    weston.args(["--backend=x11-backend.so", "--width=1024", "--height=768"]);
     weston.arg(format!("--socket={}", socket.display()));
     let _weston = desktop.start(weston.arg(format!("--config={}", game.path(".weston.ini").display())));
     wait_until("weston's socket", || socket.exists());
