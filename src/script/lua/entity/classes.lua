@@ -217,6 +217,7 @@ end
 local function make_class(parent, info, members)
   class_info[members], info.layout, info.numbers = info, {}, {}
   return setmetatable(members, {
+    info = info,
     __index = parent,
     __call = construct,
     __metatable = "class",
@@ -378,7 +379,7 @@ end
 ---Brings Rust up to date with an entity's private state, after a reload has written to that.
 ---@param slot integer
 function classes.refresh(slot)
-  local refresh, private = class_info[store.classes[slot]].spec.refresh, store.private_of(slot)
+  local refresh, private = store.info_of(slot).spec.refresh, store.private_of(slot)
   if refresh then
     refresh(slot, private)
   end

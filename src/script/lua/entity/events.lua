@@ -263,7 +263,7 @@ end
 ---@param fn function
 ---@return string?
 function events.owner_of(slot, fn)
-  return events.updaters[fn] and store.class_info[store.classes[slot]].owner or ownership.of(fn) or nil
+  return events.updaters[fn] and store.info_of(slot).owner or ownership.of(fn) or nil
 end
 
 ---@param slot integer

@@ -58,7 +58,7 @@ local function flatten(node, references, entity)
       references = flatten(item, references, entity)
     else
       if type(item) == "string" and type(entity[item]) ~= "number" then
-        if entity[item] == nil and store.class_info[store.classes[entity[0]]].properties[item] then
+        if entity[item] == nil and store.info_of(entity[0]).properties[item] then
           fail("%s is not set, so a modifier has no number to start from", item)
         elseif entity[item] == nil then
           store.fail_unknown(entity, item)
@@ -71,7 +71,7 @@ local function flatten(node, references, entity)
       if type(item) ~= "number" then
         references = references or {}
         references[#references + 1] = item
-        if type(item) == "string" and store.class_info[store.classes[entity[0]]].layout[item] then
+        if type(item) == "string" and store.info_of(entity[0]).layout[item] then
           started_at[references] = started_at[references] or errors.where()
         end
         item = -#references
@@ -288,7 +288,7 @@ end
 
 function callbacks.write(id, slot, index, value)
   local entity, name = handles[slot], held[id][index]
-  local property = store.class_info[store.classes[slot]].properties[name]
+  local property = store.info_of(slot).properties[name]
   if property or not is_removed_uniform(entity, name) then
     entity[name] = property and property.nearest and property.nearest(slot, value) or value
   end

@@ -18,7 +18,7 @@ local table_clear = require("luajit/tables").clear
 local table_new = require("luajit/tables").new
 
 local fail, show = errors.fail, errors.show
-local type, rawget = type, rawget
+local type, rawget, getmetatable = type, rawget, debug.getmetatable
 
 local store = {}
 
@@ -63,6 +63,15 @@ local engine_methods = errors.engine_methods
 
 store.handles, store.destroyed, store.classes, store.fields = handles, destroyed, classes, fields
 store.private, store.class_info, store.engine_methods = private, class_info, engine_methods
+
+---The metadata of an entity's class. Reading it from the class's metatable is faster than hashing into `class_info`.
+---@param slot integer
+---@return ClassInfo
+local function info_of(slot)
+  return getmetatable(classes[slot]).info
+end
+
+store.info_of = info_of
 
 -- Keys under which a destroyed entity keeps what can still be read.
 local CLASS, FIELDS = {}, {}
@@ -177,7 +186,7 @@ opaque.conceal(meta)
 ---@param value any
 ---@return boolean
 function store.is_entity(value)
-  return debug.getmetatable(value) == meta
+  return getmetatable(value) == meta
 end
 
 ---The class of an entity, living or not, and its own fields.
@@ -321,7 +330,7 @@ local function read_slow_path(self, key)
     return read_destroyed(self, key)
   end
   local class = classes[slot] --[[@as table]]
-  local info = class_info[class]
+  local info = info_of(slot)
   local property = info.properties[key]
   if property then
     return property.get(slot)
@@ -352,7 +361,7 @@ function store.fail_unknown(entity, key)
     for name, value in pairs(class) do
       known[name] = not engine_methods[value] or nil
     end
-    class = debug.getmetatable(class).__index
+    class = getmetatable(class).__index
   end
   local hint = errors.hint(key, known)
   if hint == "" and type(key) == "string" then
@@ -367,7 +376,7 @@ local function write_slow_path(self, key, value)
     fail_destroyed(self, "set " .. (type(key) == "string" and key or show(key)))
   end
   local class = classes[slot] --[[@as table]]
-  local property = class_info[class].properties[key]
+  local property = info_of(slot).properties[key]
   if property then
     if not property.set then
       fail("%s is read-only, so it cannot be set to %s", key, show(value))
@@ -549,7 +558,7 @@ end
 ---@param into table|false
 ---@return table|false
 function store.copy_numbers(slot, into)
-  for _, key in ipairs(class_info[classes[slot]].numbers) do
+  for _, key in ipairs(info_of(slot).numbers) do
     local value = columns[layouts[slot][key]][slot]
     if value == value then
       into = into or {}

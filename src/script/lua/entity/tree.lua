@@ -9,7 +9,7 @@ local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
 
 local fail = errors.fail
-local class_info, classes, handles, slot_of = store.class_info, store.classes, store.handles, store.slot_of
+local handles, info_of, slot_of = store.handles, store.info_of, store.slot_of
 local FLAG = bindings.flags
 -- The JIT folds locals that never change into constants, where it would look a field up on every `add`.
 local CAMERA, LAYER, SCENE = bindings.kinds.camera, bindings.kinds.layer, bindings.kinds.scene
@@ -22,7 +22,7 @@ tree.methods = methods
 ---@param slot integer
 ---@return integer
 local function kind_of(slot)
-  return class_info[classes[slot]].kind
+  return info_of(slot).kind
 end
 
 ---@param slot integer

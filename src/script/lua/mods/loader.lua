@@ -232,7 +232,7 @@ local function clean_up_mod(id)
   director.evict(id .. ":")
   local doomed = claims.entities or {}
   for _, slot in ipairs(store.slots_by_age()) do
-    doomed[#doomed + 1] = store.class_info[store.classes[slot]].owner == id and store.handles[slot] or nil
+    doomed[#doomed + 1] = store.info_of(slot).owner == id and store.handles[slot] or nil
   end
   for _, made in ipairs(doomed) do
     if store.handles[made[0]] == made and bit.band(store.flags[made[0]], bindings.flags.staged) == 0 then

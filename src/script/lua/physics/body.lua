@@ -219,7 +219,7 @@ local property = {
   end,
   set = function(slot, value, key)
     local spec = value ~= nil and {} or nil
-    if store.class_info[store.classes[slot]].spec.has_no_body then
+    if store.info_of(slot).spec.has_no_body then
       errors.fail("%s cannot have a body", tostring(store.handles[slot]))
     elseif spec then
       local given = type(value) == "string" and { type = value } or check.table(value, key)
