@@ -1,35 +1,55 @@
-//! Builds LuaJIT with the one flag that the watchdog depends on, and lists the prelude's modules.
+//! Builds LuaJIT with the changes in luajit/, and lists the prelude's modules.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 const PRELUDE: &str = "src/script/lua";
-/// Without it, compiled loops never look at hooks.
-const LUAJIT_FLAGS: &str = "-DLUAJIT_ENABLE_CHECKHOOK";
+const LUAJIT_CHANGES: &str = "luajit";
+/// Without the first, compiled loops never look at hooks. The second keeps rounding the same on every CPU.
+const LUAJIT_FLAGS: &str = "-DLUAJIT_ENABLE_CHECKHOOK -ffp-contract=off";
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
     println!("cargo:rerun-if-changed={PRELUDE}");
+    println!("cargo:rerun-if-changed={LUAJIT_CHANGES}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     link_luajit(&out);
     list_prelude(&out);
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 fn link_luajit(out: &Path) {
     let target = env::var("TARGET").expect("cargo sets TARGET");
     assert!(
         !target.contains("msvc"),
-        "LuaJIT's MSVC build cannot take {LUAJIT_FLAGS}, without which an endless loop in a script cannot be \
-         stopped. Build for x86_64-pc-windows-gnu instead."
+        "LuaJIT's MSVC build takes neither patches nor flags, which Moonstage needs. Build for \
+         x86_64-pc-windows-gnu instead."
     );
-    // This script runs after every edit of the prelude, but only an edit of the script itself can change LuaJIT.
-    let (stamp, script) = (out.join("luajit-built-by.rs"), include_str!("build.rs"));
-    if !fs::read_to_string(&stamp).is_ok_and(|earlier| earlier == script) {
-        // luajit-src passes only the environment on to make.
+    // This script runs after every edit of the prelude, which cannot change LuaJIT.
+    let mut files = Vec::from_iter(entries(Path::new(LUAJIT_CHANGES)));
+    files.sort();
+    let read = |file: &PathBuf| fs::read(file).expect("luajit/ holds only files");
+    let inputs = Vec::from_iter(files.iter().flat_map(read).chain(*include_bytes!("build.rs")));
+    let stamp = out.join("luajit-built-from");
+    if !fs::read(&stamp).is_ok_and(|earlier| earlier == inputs) {
+        // Copied, so that make finds them by a relative path. An absolute one might have a space in it.
+        let changes = out.join("luajit-changes");
+        let _ = fs::remove_dir_all(&changes);
+        fs::create_dir(&changes).expect("OUT_DIR is writable");
+        for file in &files {
+            fs::copy(file, changes.join(file.file_name().unwrap_or_default())).expect("OUT_DIR is writable");
+        }
+        // luajit-src copies the source and runs make in one call, and passes only the environment on.
         // SAFETY: a build script has one thread.
-        unsafe { env::set_var("TARGET_CFLAGS", LUAJIT_FLAGS) };
+        unsafe {
+            env::set_var("TARGET_CFLAGS", LUAJIT_FLAGS);
+            env::set_var("MAKEFILES", "../../luajit-changes/apply.mk");
+        }
         luajit_src::Build::new().lua52compat(true).debug(false).build();
-        fs::write(stamp, script).expect("OUT_DIR is writable");
+        fs::write(stamp, inputs).expect("OUT_DIR is writable");
     }
     let modifiers = if target.contains("windows") { ":+whole-archive" } else { "" };
     println!("cargo:rustc-link-search=native={}", out.join("lib").display());
@@ -38,7 +58,6 @@ fn link_luajit(out: &Path) {
 
 /// Writes an array of each module's name and source, sorted by name, for src/script/prelude.rs.
 fn list_prelude(out: &Path) {
-    let entries = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut names = Vec::new();
     for folder in entries(Path::new(PRELUDE)) {
         for file in entries(&folder).filter(|file| file.extension().is_some_and(|ending| ending == "lua")) {

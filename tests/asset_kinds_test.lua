@@ -30,8 +30,12 @@ local SAMPLES = {
     '<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8"/>',
     "asset.width",
   },
+  text = { "one", "three", "#asset", is_data = true },
+  json = { '{ "hp": 1 }', '{ "hp": 2 }', "asset.hp", is_data = true },
+  toml = { "hp = 1", "hp = 2", "asset.hp", is_data = true },
+  csv = { "hp\n1", "hp\n2", "asset[1].hp", is_data = true },
 }
-local WITHOUT_FILE = { blank = true, unload = true }
+local WITHOUT_FILE = { blank = true, unload = true, list = true }
 
 local GAME = [[
 local ms = require "moonstage"
@@ -58,13 +62,6 @@ for loader in pairs(ms.load) do
       t:edit("assets/" .. name, contents(t, 1))
     end)
 
-    it("takes a saved file", function(t)
-      local asset = ms.load[loader](name)
-      local first = read(asset)
-      t:edit("assets/" .. name, contents(t, 2))
-      expect(read(asset)).never.to_equal(first)
-    end)
-
     it("gives a reload's build all that the real one would get", function(t)
       local wanted = read(ms.load[loader](name))
       t:edit {
@@ -83,6 +80,24 @@ for loader in pairs(ms.load) do
       expect(read(ms.load[loader](name))).never.to_equal(first)
     end)
 
+    it("names a file that is missing", function()
+      expect(function()
+        read(ms.load[loader]("missing/" .. name))
+      end).to_fail("missing/" .. name)
+    end)
+
+    -- Data is plain values, which belong to the script.
+    if sample.is_data then
+      return
+    end
+
+    it("takes a saved file", function(t)
+      local asset = ms.load[loader](name)
+      local first = read(asset)
+      t:edit("assets/" .. name, contents(t, 2))
+      expect(read(asset)).never.to_equal(first)
+    end)
+
     it("is freed, and comes back when it is used again", function(t)
       local before, asset = t:stats().images, ms.load[loader](name)
       local first = read(asset)
@@ -90,12 +105,6 @@ for loader in pairs(ms.load) do
       ms.load.unload(asset)
       expect(t:stats().images).to_be(before)
       expect(read(asset)).to_equal(first)
-    end)
-
-    it("names a file that is missing", function()
-      expect(function()
-        read(ms.load[loader]("missing/" .. name))
-      end).to_fail("missing/" .. name)
     end)
   end)
 end

@@ -100,6 +100,22 @@ function workloads.waiting(scene, count)
   end
 end
 
+function workloads.fixed_bodies(scene, count)
+  for index = 1, count do
+    local x, y = index % 200 * 20, 500 + math.floor(index / 200) * 20
+    scene:add(ms.rect { x = x, y = y, width = 16, height = 16, body = { type = "fixed" } })
+  end
+  -- One that never rests, so that the step has work to do.
+  scene:add(ms.circle { x = 400, y = 300, radius = 8, body = { bounce = 1 } })
+end
+
+function workloads.buttons(scene, count)
+  local list = scene:add(ms.list { x = W / 2, y = H / 2 })
+  for index = 1, count do
+    list:add(ms.button { text = "Item " .. index })
+  end
+end
+
 function workloads.particles(scene, count, disc)
   scene:add(ms.particles {
     image = disc,

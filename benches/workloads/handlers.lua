@@ -41,6 +41,30 @@ workloads.script = each_with(function(self, dt)
   end
 end)
 
+-- `script`, as the tutorial teaches it: a closure for each sprite, and its state in `data`.
+function workloads.data(scene, count, disc)
+  for _ = 1, count do
+    local ball = scene:add(ms.sprite {
+      image = disc,
+      x = random() * W,
+      y = random() * H,
+      data = { vx = random() * 200, vy = random() * 200 },
+    })
+    ball:on("update", function(self, dt)
+      local data = self.data
+      self.x, self.y, data.vy = self.x + data.vx * dt, self.y + data.vy * dt, data.vy + 500 * dt
+      if self.x > W then
+        data.vx = -abs(data.vx)
+      elseif self.x < 0 then
+        data.vx = abs(data.vx)
+      end
+      if self.y > H then
+        self.y, data.vy = H, -abs(data.vy) * 0.85
+      end
+    end)
+  end
+end
+
 function workloads.mixed(scene, count, disc)
   local Ball, handlers = ms.sprite:extend { vx = 0, vy = 0 }, {}
   for index = 1, 300 do

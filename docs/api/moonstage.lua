@@ -90,6 +90,7 @@ utf8 = {}
 ---@field audio ms.Audio Music, and the volumes of buses.
 ---@field time ms.Time The game's clock.
 ---@field save ms.Save Saved data, which persists between runs.
+---@field json ms.Json Converts between Lua values and JSON text.
 ---@field mod ms.Mods The installed mods.
 ---@field theme ms.Theme The style of all widgets. Set its fields.
 ---@field ease table<ms.Ease, fun(t: number): number> The easing functions, which take `t` from 0 to 1.
@@ -223,6 +224,35 @@ function Preload:cancel() end
 
 -- # Assets
 
+---The options of `load.csv`, for a file that could be read in more than one way.
+---@class ms.CsvOptions
+---@field separator? string A comma, a semicolon, a tab or `|`. By default it is inferred.
+---@field decimal? string The decimal mark, `"."` or `","`. By default it is inferred.
+---@field text? string[] The columns whose cells always stay text.
+
+---The options of `load.list`.
+---@class ms.ListOptions
+---@field folders? boolean Lists the folders in place of the files.
+
+---The options of `ms.json.encode`.
+---@class ms.JsonOptions
+---@field indent? boolean|integer Writes one item to a line, indented by this many spaces, up to 8. True means 2.
+
+---Converts between Lua values and JSON text.
+---@class ms.Json
+local Json = {}
+
+---Writes numbers, strings, booleans and tables of those. Keys are sorted, and an empty table becomes `[]`.
+---@param value any
+---@param options? ms.JsonOptions
+---@return string
+function Json.encode(value, options) end
+
+---Parses JSON, or raises an error that has the line. `null` becomes nil.
+---@param text string
+---@return any
+function Json.decode(text) end
+
 ---The loader that `resources` receives. Calls return at once, and files are decoded on worker threads. Paths are
 ---relative to `assets/`.
 ---@class ms.Load
@@ -264,6 +294,33 @@ function Load.effect(path, options) end
 ---@param options? ms.MapOptions
 ---@return ms.Map
 function Load.tilemap(path, options) end
+
+---Reads a text file at once. Its lines end in `\n`, whichever system saved it.
+---@param path string
+---@return string
+function Load.text(path) end
+
+---Reads a JSON file at once, with the patches of mods applied. `null` becomes nil. Each call returns new tables.
+---@param path string
+---@return any
+function Load.json(path) end
+
+---Reads a TOML file at once, with the patches of mods applied. Dates become text. Each call returns new tables.
+---@param path string
+---@return table
+function Load.toml(path) end
+
+---Reads a CSV file at once, as a list with a record for each row. The header gives the records' keys.
+---@param path string
+---@param options? ms.CsvOptions
+---@return table<string, any>[]
+function Load.csv(path, options) end
+
+---The names of the files in a folder, including those that mods add, in byte order.
+---@param folder string
+---@param options? ms.ListOptions
+---@return string[]
+function Load.list(folder, options) end
 
 ---Loads a WAV, Ogg Vorbis, MP3 or FLAC file, or a MOD, XM, S3M or IT tracker module, of up to 10 minutes, and decodes
 ---all of it into memory.
@@ -492,6 +549,13 @@ function Entity:find_at(x, y) end
 ---@param height number
 ---@return any[]
 function Entity:find_in(x, y, width, height) end
+
+---Its members (see `on_overlap`) whose shapes come within `radius` of a point in scene coordinates, nearest first.
+---@param x number
+---@param y number
+---@param radius number
+---@return any[]
+function Entity:find_near(x, y, radius) end
 
 ---Its members (see `on_overlap`) that a line segment in scene coordinates hits, nearest first.
 ---@param x number

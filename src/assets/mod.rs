@@ -1,6 +1,7 @@
 //! Images, maps, fonts and effects: decoding on worker threads, text layout, and the texture atlas.
 
 mod atlas;
+pub mod data;
 mod effect;
 mod fonts;
 #[cfg(feature = "fuzzing")]

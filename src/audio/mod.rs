@@ -39,7 +39,7 @@ pub struct Voice {
 
 impl Voice {
     fn decibels(&self) -> Decibels {
-        Decibels((20.0 * self.volume.log10()).max(Decibels::SILENCE.0))
+        Decibels((20.0 * libm::log10f(self.volume)).max(Decibels::SILENCE.0))
     }
 }
 

@@ -99,12 +99,17 @@ impl Layout {
             || self.pack.iter().flat_map(Pack::paths).any(|path| path.starts_with("mods/"))
     }
 
+    /// Whether a file or folder of this name in the root is a part of the game.
+    pub(super) fn has_top_entry(&self, name: &str) -> bool {
+        match self.flat {
+            true => !is_junk_file(name) && name != SCREENSHOTS,
+            false => ["runtime.toml", "scripts", "assets", "mods", "tests"].contains(&name),
+        }
+    }
+
     /// The sorted paths of all files of an unpacked game, including its tests.
     pub fn all_files(&self) -> Result<Vec<String>, String> {
-        let belongs = |name: &String| match self.flat {
-            true => !is_junk_file(name) && name != SCREENSHOTS,
-            false => ["runtime.toml", "scripts", "assets", "mods", "tests"].contains(&name.as_str()),
-        };
+        let belongs = |name: &String| self.has_top_entry(name);
         let (mut files, mut pending) =
             (Vec::new(), Vec::from_iter(list(&self.root).into_iter().filter(belongs)));
         while let Some(path) = pending.pop() {

@@ -4,6 +4,7 @@ mod archive;
 mod checksum;
 pub mod data_folder;
 mod layout;
+mod listing;
 mod mods;
 mod mount;
 mod pack;

@@ -265,6 +265,6 @@ fn clear_channel(channel: u8, format: wgpu::TextureFormat) -> f64 {
     match f64::from(channel) / 255.0 {
         value if !format.is_srgb() => value,
         value if value <= 0.04045 => value / 12.92,
-        value => ((value + 0.055) / 1.055).powf(2.4),
+        value => libm::pow((value + 0.055) / 1.055, 2.4),
     }
 }

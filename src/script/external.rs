@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 pub enum ExternalValue {
     Number(f64),
     Text(String),
+    /// A result that depends on the time zone. It is a kind of its own, since recordings of 0.1.0 lack these.
+    Date { date: String },
 }
 
 #[derive(Default)]
@@ -30,6 +32,17 @@ impl ExternalInputs {
         };
         self.captured.iter_mut().for_each(|captured| captured.push(ExternalValue::Number(value)));
         value
+    }
+
+    /// Returns the first recorded date, and otherwise `real`.
+    pub(super) fn date(&mut self, real: String) -> String {
+        let index = self.recorded.iter().position(|next| matches!(next, ExternalValue::Date { .. }));
+        let date = match index.and_then(|index| self.recorded.remove(index)) {
+            Some(ExternalValue::Date { date }) => date,
+            _ => real,
+        };
+        self.captured.iter_mut().for_each(|captured| captured.push(ExternalValue::Date { date: date.clone() }));
+        date
     }
 
     /// Returns the first recorded text, even from behind numbers. `real` is called only if there is none.

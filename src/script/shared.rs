@@ -21,7 +21,8 @@ use crate::audio::Speaker;
 use crate::draw::Painter;
 use crate::files::{Backend, GameFiles, Saves, Settings, data_folder};
 use crate::report::Fault;
-use crate::world::{Surface, View, World};
+use crate::world::collision::Found;
+use crate::world::{Hit, NO_SLOT, Slot, Surface, View, World};
 
 const MAX_BUFFERED_LINES: usize = 10_000;
 
@@ -126,6 +127,11 @@ pub struct Shared {
     buffered_lines: RefCell<Option<Vec<Vec<u8>>>>,
     /// The y of the last point that a native call returned.
     pub result_y: Cell<f64>,
+    /// What the last search of a group found.
+    pub found: RefCell<Vec<Found>>,
+    /// The point, the normal and the distance of the last cast that hit.
+    pub last_hit: Cell<[f64; 5]>,
+    pub layout_changes: RefCell<Vec<Slot>>,
     /// The native stack's address when the VM was created, from which its depth is measured.
     pub stack_base: usize,
     pub hook: Arc<luajit::Hook>,
@@ -163,6 +169,9 @@ impl Shared {
             is_claim_deferred: Cell::new(false),
             buffered_lines: RefCell::default(),
             result_y: Cell::new(0.0),
+            found: RefCell::default(),
+            last_hit: Cell::default(),
+            layout_changes: RefCell::default(),
             stack_base: luajit::stack_position(),
             hook,
             failure: Cell::new(None),
@@ -209,6 +218,14 @@ impl Shared {
     /// Makes the deferred claim, if any. Call it once the id is final.
     pub fn finish_deferred_claim(&self) {
         self.is_claim_deferred.take().then(|| self.claim_data_folder());
+    }
+
+    /// Leaves a cast's hit where the prelude reads it, and returns the slot that was hit.
+    pub fn keep_hit(&self, hit: Option<Hit>) -> Slot {
+        hit.map_or(NO_SLOT, |Hit { slot, point, normal, amount }| {
+            self.last_hit.set([point.x, point.y, normal.x, normal.y, amount]);
+            slot
+        })
     }
 
     pub fn print(&self, line: &[u8]) {

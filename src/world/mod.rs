@@ -25,7 +25,8 @@ pub use collision::shapes::{ShapeDesc, ShapeKind};
 pub use entity::appearance::{Blend, render_flags};
 pub use entity::columns::{CHUNK, COLUMNS, Field};
 pub use entity::effect::Effect;
-pub use entity::tree::{NO_SLOT, Slot, flag};
+pub use entity::changes::Observer;
+pub use entity::tree::{Change, NO_SLOT, Slot, flag};
 pub use entity::update_order::UpdatePhase;
 pub use kinds::mesh::MeshVertex;
 pub use kinds::shape::ShapeStyle;
@@ -45,7 +46,9 @@ pub use scene::viewport::{Surface, View};
 pub use util::deadline::Deadline;
 
 use assets::AssetTable;
+use collision::index::{self, Indices};
 use entity::appearance::Appearance;
+use entity::changes::Changes;
 use entity::columns::Columns;
 use entity::components::Components;
 use entity::draw_order::DrawOrder;
@@ -54,6 +57,7 @@ use entity::update_order::UpdateOrder;
 use kinds::{particles, text};
 use physics::Physics;
 use runs::schedule::Schedule;
+use scene::hit_test::LastPick;
 use scene::layers::{self, Layer};
 use scene::stack::SceneStack;
 
@@ -77,6 +81,9 @@ pub struct World {
     update_orders: UpdateOrder,
     schedule: Schedule,
     physics: Physics,
+    changes: Changes,
+    indices: Indices,
+    last_pick: LastPick,
 
     pub random: fastrand::Rng,
     /// The random stream for purely visual things, so that they do not disturb the game's own.
@@ -109,6 +116,9 @@ impl World {
             update_orders: UpdateOrder::default(),
             schedule: Schedule::default(),
             physics: Physics::default(),
+            changes: Changes::default(),
+            indices: Indices::default(),
+            last_pick: LastPick::default(),
             random: fastrand::Rng::with_seed(seed),
             visual_random: fastrand::Rng::with_seed(!seed),
             deadline: Deadline::default(),
@@ -179,6 +189,8 @@ impl World {
     /// Frees the slots of destroyed entities, except the first `spared` in the list.
     pub fn release_destroyed(&mut self, spared: usize) {
         self.schedule.sweep(&mut self.tree);
+        self.collect_logged_changes();
+        index::drop_unused(self);
         let destroyed = &self.tree.destroyed()[spared..];
         self.components.remove(destroyed);
         for &slot in destroyed {
@@ -187,6 +199,7 @@ impl World {
             }
             if self.kind(slot).is_layer() {
                 layers::remove(&mut self.layers, slot);
+                self.last_pick.remove(&slot);
             }
         }
         self.tree.free_destroyed(spared);

@@ -101,7 +101,7 @@ impl Batcher<'_> {
             steps.pop_front();
         }
         for step in &steps {
-            let fade = pack([(1.0 - (now - step.time) / seconds).powi(2) as f32; 4]);
+            let fade = pack([libm::pow(1.0 - (now - step.time) / seconds, 2.0) as f32; 4]);
             for (batch, instances, vertices) in &step.recorded {
                 if self.instance_count() > MAX_INSTANCES {
                     break;

@@ -108,7 +108,7 @@ impl Projection {
             GlyphMode::Bitmap(scale) => size / scale,
             GlyphMode::Pixelated => quarters(size),
             GlyphMode::Smooth if is_exact => quarters(wanted),
-            GlyphMode::Smooth => quarters(((wanted.log2() * 4.0).ceil() / 4.0).exp2()),
+            GlyphMode::Smooth => quarters(libm::exp2f((libm::log2f(wanted) * 4.0).ceil() / 4.0)),
         };
         let is_still = now == before || now.matrix2.determinant() == 0.0;
         let to_previous = if is_still { Affine2::IDENTITY } else { before * now.inverse() };

@@ -10,7 +10,7 @@ use mlua::{IntoLuaMulti, LuaSerdeExt, LuaString, Table, Value};
 
 use super::Bindings;
 use super::decoders::Decoder;
-use super::files::from_json;
+use super::data::from_json;
 use crate::assets::{Loaded, Overrides, Pending, Reader};
 use crate::draw::Filter;
 use crate::script::Shared;

@@ -1,9 +1,10 @@
 //! Reading scripts and test fixtures, and editing files from tests.
 
-use mlua::{IntoLua, Lua, LuaString, Value};
+use mlua::{LuaString, Value};
 
 use super::Bindings;
-use crate::files::ReadError;
+use super::data::from_json;
+use crate::files::{ReadError, decode_text};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("scripts_prefix", bindings.shared.setup.files.layout.scripts_prefix())?;
@@ -27,6 +28,23 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             Err(error) => (None, Some(error.explain(&path)), error.differs_in_case(&path)),
         })
     })?;
+    // Converts as `read_text` does.
+    bindings.bind("script_text", |lua, _, bytes: LuaString| {
+        decode_text(&bytes.as_bytes()).map_or_else(|_| Ok(bytes.clone()), |text| lua.create_string(text))
+    })?;
+    bindings.bind("belongs_to_game", |_, shared, path: LuaString| {
+        Ok(shared.setup.files.belongs_to_game(&path.to_string_lossy()))
+    })?;
+    // Returns whether each name is a folder; or nil and the error message.
+    bindings.bind("list_folder", |_, shared, path: LuaString| {
+        let path = path.to_string_lossy();
+        Ok(match shared.setup.files.entries(&path) {
+            Ok(entries) => (Some(entries), None),
+            Err(error) => {
+                (None, Some(error.explain(path.trim_end_matches('/')).replacen("no file", "no folder", 1)))
+            }
+        })
+    })?;
     bindings.bind("edit_file", |_, shared, (path, contents): (LuaString, Option<LuaString>)| {
         let (path, contents) = (path.to_string_lossy(), contents.map(|text| text.as_bytes().to_vec()));
         Ok(shared.setup.files.edit(&path, contents).err().map(|error| error.explain(&path)))
@@ -42,25 +60,4 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             },
         })
     })
-}
-
-/// Converts JSON to Lua. The recursion is bounded, because serde_json's parser rejects deep nesting.
-pub fn from_json(lua: &Lua, json: serde_json::Value) -> mlua::Result<Value> {
-    use serde_json::Value as Json;
-    match json {
-        Json::Null => Ok(Value::Nil),
-        Json::Bool(flag) => flag.into_lua(lua),
-        Json::Number(number) => number.as_f64().into_lua(lua),
-        Json::String(text) => text.into_lua(lua),
-        Json::Array(items) => {
-            let table = lua.create_table_with_capacity(items.len(), 0)?;
-            (1..).zip(items).try_for_each(|(index, item)| table.raw_set(index, from_json(lua, item)?))?;
-            Ok(Value::Table(table))
-        }
-        Json::Object(members) => {
-            let table = lua.create_table_with_capacity(0, members.len())?;
-            members.into_iter().try_for_each(|(key, item)| table.raw_set(key, from_json(lua, item)?))?;
-            Ok(Value::Table(table))
-        }
-    }
 }

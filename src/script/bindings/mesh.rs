@@ -19,7 +19,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             Some([vertices.get(a - 1)?, vertices.get(b - 1)?, vertices.get(c - 1)?])
         };
         let corners = indices.as_chunks().0.iter().filter_map(triangle).flatten().map(corner).collect();
-        shared.world.borrow_mut().components.meshes.insert(slot, corners);
+        crate::world::kinds::mesh::set_mesh(&mut shared.world.borrow_mut(), slot, corners);
         Ok(())
     })
 }

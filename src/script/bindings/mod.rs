@@ -7,6 +7,7 @@ mod assets;
 mod audio;
 mod brush;
 mod canvas;
+mod data;
 mod decoders;
 mod effect;
 mod files;
@@ -42,6 +43,7 @@ pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         audio::install,
         brush::install,
         canvas::install,
+        data::install,
         effect::install,
         files::install,
         inspection::install,

@@ -7,7 +7,7 @@ use mlua::{LuaSerdeExt, MultiValue};
 use serde_json::Value;
 
 use super::Bindings;
-use super::files::from_json;
+use super::data::from_json;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     let modules = bindings.shared.setup.modules.iter();

@@ -70,16 +70,16 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             Err(crowd) => (None, Some(crowd.slot), Some(describe_limit(&crowd))),
         })
     })?;
-    bindings.bind("cast", |lua, shared, (scene, query): (Slot, Value)| {
-        lua.from_value(query)
-            .map(|query: CastQuery| physics::cast(&mut shared.world.borrow_mut(), scene, &query).map(numbers))
-    })?;
-    bindings.bind("bodies_at", |lua, shared, (scene, query): (Slot, Value)| {
-        lua.from_value(query)
-            .map(|query: CastQuery| physics::bodies_at(&mut shared.world.borrow_mut(), scene, &query))
+    bindings.bind("layer_bits", |_, shared, names: Vec<String>| Ok(physics::layer_bits(&shared.world.borrow(), &names)))?;
+    // Like the native `cast_ray`.
+    type Cast = (Value, Slot, f64, f64, f64, f64, u32, Slot, bool);
+    bindings.bind("cast_shape", |lua, shared, (shape, scene, x, y, to_x, to_y, mask, ignored, sensors): Cast| {
+        let (from, to, shape) = (dvec2(x, y), dvec2(to_x, to_y), Some(lua.from_value(shape)?));
+        let query = CastQuery { from, to, shape, mask, ignored, sensors };
+        Ok(shared.keep_hit(physics::cast(&mut shared.world.borrow_mut(), scene, &query)))
     })?;
     bindings.bind("overlaps", |lua, shared, (first, second, handler): (Slot, Slot, Function)| {
-        let pairs = collision::overlaps(&shared.world.borrow(), first, second);
+        let pairs = collision::overlaps(&mut shared.world.borrow_mut(), first, second);
         explain_overrun(shared, || {
             let FunctionInfo { short_src, line_defined, .. } = handler.info();
             let place = short_src
@@ -90,15 +90,5 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             (place.map_or_else(String::new, |(path, line)| format!("{path}:{line}: ")), advice.to_owned())
         });
         Ok(pairs.map(Vec::into_flattened))
-    })?;
-    bindings.bind("members_in", |_, shared, (group, x, y, width, height): (Slot, f64, f64, f64, f64)| {
-        Ok(collision::members_in(&shared.world.borrow(), group, dvec2(x, y), dvec2(width, height)))
-    })?;
-    bindings.bind("members_along", |_, shared, (group, x, y, to_x, to_y): (Slot, f64, f64, f64, f64)| {
-        let met: (Vec<Slot>, Vec<f64>) =
-            collision::members_along(&shared.world.borrow(), group, dvec2(x, y), dvec2(to_x, to_y))
-                .into_iter()
-                .unzip();
-        Ok(met)
     })
 }

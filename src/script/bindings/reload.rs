@@ -144,6 +144,7 @@ fn compare_sources(lua: &Lua, old: &[u8], new: &[u8]) -> mlua::Result<Table> {
             ("fingerprint", shorten(function.fingerprint)),
         ])?;
         numbers.raw_set("is_method", function.is_method)?;
+        numbers.raw_set("is_short", function.is_short)?;
         numbers.raw_set("old_index", old_index.map(|index| index + 1))?;
         functions.raw_push(numbers)?;
     }

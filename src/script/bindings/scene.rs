@@ -38,8 +38,13 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.world.borrow_mut().set_layer_view(layer, layer_view);
         Ok(())
     })?;
-    bindings.bind("pick", |_, shared, (listeners, x, y): (Vec<Slot>, f64, f64)| {
-        Ok(hit_test::pick(&mut shared.world.borrow_mut(), &listeners, dvec2(x, y)).unzip())
+    bindings.table.set("pointer_events", hit_test::POINTER_EVENTS)?;
+    bindings.bind("pick", |_, shared, (events, x, y): (u32, f64, f64)| {
+        Ok(hit_test::pick(&mut shared.world.borrow_mut(), events, dvec2(x, y)).unzip())
+    })?;
+    bindings.bind("pick_among", |_, shared, (mut slots, x, y): (Vec<Slot>, f64, f64)| {
+        slots.sort_unstable();
+        Ok(hit_test::pick_among(&mut shared.world.borrow_mut(), &slots, dvec2(x, y)).unzip())
     })?;
     bindings.bind("layers_under", |_, shared, (x, y): (f64, f64)| {
         Ok(hit_test::layers_under(&shared.world.borrow(), dvec2(x, y)))

@@ -6,6 +6,7 @@
 mod deferred_error;
 mod frames;
 mod hook;
+mod maths;
 mod native;
 mod watchdog;
 

@@ -15,8 +15,10 @@ use crate::report::catch_engine_bug;
 use crate::script::Shared;
 use crate::world::brush::commands;
 use crate::world::kinds::{particles, sprite, text, tilemap};
+use crate::world::collision::Found;
+use crate::world::scene::hit_test;
 use crate::world::{
-    Blend, CHUNK, DrawCommand, Ease, Kind, NO_SLOT, Primitive, Queue, Slot, UpdatePhase, collision, physics,
+    Blend, CHUNK, CastQuery, Change, Observer, DrawCommand, Ease, Kind, NO_SLOT, Primitive, Queue, Slot, UpdatePhase, collision, physics,
     runs,
 };
 
@@ -136,6 +138,46 @@ natives! { shared, world;
     fn contains(slot: Slot, x: f64, y: f64) -> bool { collision::contains(world, slot, dvec2(x, y)) }
     fn collides(a: Slot, b: Slot) -> bool { collision::collides(world, a, b) }
 
+    /// These return how many members they found. `found` then has two numbers for each: an amount, and the slot.
+    fn find_in(group: Slot, x: f64, y: f64, width: f64, height: f64) -> u32 {
+        find(shared, |found| collision::members_in(world, group, dvec2(x, y), dvec2(width, height), found))
+    }
+    fn find_near(group: Slot, x: f64, y: f64, radius: f64) -> u32 {
+        find(shared, |found| collision::members_near(world, group, dvec2(x, y), radius, found))
+    }
+    fn find_along(group: Slot, x: f64, y: f64, to_x: f64, to_y: f64) -> u32 {
+        find(shared, |found| collision::members_along(world, group, dvec2(x, y), dvec2(to_x, to_y), found))
+    }
+    fn bodies_at(scene: Slot, x: f64, y: f64, mask: f64, ignored: Slot, sensors: bool) -> u32 {
+        let query = CastQuery { from: dvec2(x, y), to: dvec2(x, y), shape: None, mask: mask as u32, ignored, sensors };
+        let slots = physics::bodies_at(world, scene, &query);
+        find(shared, |found| *found = slots.into_iter().map(|slot| Found { amount: 0.0, slot: slot.into() }).collect())
+    }
+    /// Valid until the next search.
+    fn found() -> *mut f64 { shared.found.borrow_mut().as_mut_ptr().cast() }
+    /// Returns the slot that was hit, or 0. `last_hit` then has the point, the normal and the distance.
+    fn cast_ray(scene: Slot, x: f64, y: f64, to_x: f64, to_y: f64, mask: f64, ignored: Slot, sensors: bool) -> Slot {
+        let query = CastQuery { from: dvec2(x, y), to: dvec2(to_x, to_y), shape: None, mask: mask as u32, ignored, sensors };
+        shared.keep_hit(physics::cast(world, scene, &query))
+    }
+    fn last_hit() -> *mut f64 { shared.last_hit.as_ptr().cast() }
+    fn set_pointer_events(slot: Slot, events: u32, on: bool) -> () { hit_test::set_pointer_events(world, slot, events, on) }
+
+    fn watch_layout(slot: Slot) -> () {
+        world.observe(Observer::Layout);
+        world.watch(Observer::Layout, slot);
+    }
+    /// Has an entity and its descendants laid out again.
+    fn change_layout(slot: Slot) -> () { world.tree.log(slot, Change::Inherited) }
+    fn collect_changes() -> () { world.collect_changes() }
+    /// Returns how many watched entities have changed since the last call. `layout_changes` then has their slots.
+    fn take_layout_changes() -> u32 {
+        world.collect_changes();
+        world.take_changes(Observer::Layout, &mut shared.layout_changes.borrow_mut());
+        shared.layout_changes.borrow().len() as u32
+    }
+    fn layout_changes() -> *const u32 { shared.layout_changes.borrow().as_ptr() }
+
     fn set_update_group(slot: Slot, phase: u32, group: u32) -> () {
         world.set_update_group(slot, update_phase(phase), group)
     }
@@ -205,6 +247,12 @@ natives! { shared, world;
 
     fn timed_out() -> bool { super::watchdog::has_timed_out() }
     fn stack_is_deep() -> bool { shared.stack_base.saturating_sub(stack_position()) > STACK_BUDGET }
+}
+
+fn find(shared: &Shared, search: impl FnOnce(&mut Vec<Found>)) -> u32 {
+    let found = &mut *shared.found.borrow_mut();
+    search(found);
+    found.len() as u32
 }
 
 fn return_point(shared: &Shared, point: DVec2) -> f64 {

@@ -8,11 +8,19 @@ use crate::world::Font;
 
 const SCENE_CHANGES: [&str; 3] = ["push", "replace", "preload"];
 
+#[derive(Serialize)]
+struct Mention {
+    line: u32,
+    name: String,
+    /// The function that it is passed to.
+    call: String,
+    has_options: bool,
+}
+
 #[derive(Default, Serialize)]
 pub struct Mentions {
-    /// The line and path of each asset.
-    assets: Vec<(u32, String)>,
-    scenes: Vec<(u32, String)>,
+    assets: Vec<Mention>,
+    scenes: Vec<Mention>,
     /// Whether the file looks like a scene module: it has `function NAME.scene(res` and ends with `return NAME`.
     is_scene: bool,
 }
@@ -41,7 +49,8 @@ pub fn mentions(source: &[u8], loaders: &[String]) -> Mentions {
             && !inside.contains('\\')
             && !Font::NAMED.iter().any(|(built_in, _)| *built_in == inside)
         {
-            list.push((token.line, inside.to_owned()));
+            let has_options = matches!(argument, ["(", _, ",", ..]);
+            list.push(Mention { line: token.line, name: inside.to_owned(), call: words[at + 2].to_owned(), has_options });
         }
     }
     found

@@ -10,6 +10,7 @@ mod align;
 mod lexer;
 mod mentions;
 mod outline;
+mod short_function;
 
 use std::collections::BTreeMap;
 
@@ -94,6 +95,17 @@ mod tests {
         let [_, method] = &outline.functions[..] else { panic!("{} functions", outline.functions.len()) };
         assert_eq!((method.line, method.parameters_line, method.is_method), (4, 5, true));
         assert_eq!(&source[method.bytes.clone()], "(x) if x then repeat until x end while x do end end");
+    }
+
+    #[test]
+    fn a_short_function_ends_where_its_expression_does() {
+        let source = "local f = x -> x + 1.5e-3 g(|a, b| -> t[a]:m 's' .. {b}, || -> do if a then end end)\n\
+                      local h = a -> b -> not a and function() end or -b\nreturn y -> y ? 1 : 2";
+        let outline = Outline::of(source.as_bytes());
+        let texts = Vec::from_iter(outline.functions[1..].iter().map(|function| &source[function.bytes.clone()]));
+        let curried = "a -> b -> not a and function() end or -b";
+        let wanted = ["x -> x + 1.5e-3", "|a, b| -> t[a]:m 's' .. {b}", "|| -> do if a then end end"];
+        assert_eq!(texts, [&wanted[..], &[curried, &curried[5..], "() end", "y -> y ? 1 : 2"]].concat());
     }
 
     #[test]

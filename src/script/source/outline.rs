@@ -1,12 +1,14 @@
 //! The outline of a Lua file: its tree of functions and its lines, with the hashes by which two versions are aligned.
 //!
-//! Nothing is parsed: a function's extent is found by pairing `function`, `do` and `if` with `end`.
+//! Nothing is parsed: a function's extent is found by pairing `function`, `do` and `if` with `end`. That of a short
+//! function, such as `x -> x + 1`, is found by short_function.rs.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use super::align::Item;
 use super::lexer::{Token, tokens};
+use super::short_function::short_functions;
 
 /// The most tokens before an anonymous function that form its label, as in `ball:on("update", function`.
 const LABEL_TOKENS: usize = 12;
@@ -23,6 +25,8 @@ pub struct Function {
     /// The line on which `bytes` begins.
     pub parameters_line: u32,
     pub is_method: bool,
+    /// It is written with `->`, so `bytes` are the whole expression.
+    pub is_short: bool,
     /// A hash of the parameters and body, which ignores comments and layout.
     pub fingerprint: u64,
     /// A hash of the name or, for an anonymous function, of the tokens before it on its line.
@@ -93,47 +97,57 @@ fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {
         bytes: 0..0,
         parameters_line: 1,
         is_method: false,
+        is_short: false,
         fingerprint: hash(hashes),
         label: 0,
         tokens: 0..tokens.len(),
     };
     // `blocks` is the stack of open blocks: true for a function.
     let (mut functions, mut blocks, mut current) = (vec![file], Vec::new(), 0);
+    let mut short = short_functions(tokens).into_iter().peekable();
     for (at, token) in tokens.iter().enumerate() {
-        match token.text {
-            b"do" | b"if" => blocks.push(false),
+        // The label of an anonymous function is what precedes it on its line.
+        let on_its_line = |before: &&Token| before.line == token.line && before.text != b"end";
+        let context = || at - tokens[..at].iter().rev().take(LABEL_TOKENS).take_while(on_its_line).count()..at;
+        let begun = match token.text {
+            _ if short.peek().is_some_and(|extent| extent.start == at) => short.next().map(|all| (context(), all)),
             b"function" => {
                 let Some(name) = tokens[at..].iter().position(|token| token.text == b"(") else { break };
-                let open = at + name;
-                let on_its_line = |before: &&Token| before.line == token.line && before.text != b"end";
-                let label = match name {
-                    1 => {
-                        at - tokens[..at].iter().rev().take(LABEL_TOKENS).take_while(on_its_line).count()..at
-                    }
-                    _ => at..open,
-                };
-                let index = functions.len();
-                functions[current].children.push(index);
-                functions.push(Function {
-                    parent: std::mem::replace(&mut current, index),
-                    children: Vec::new(),
-                    line: token.line,
-                    bytes: tokens[open].start..0,
-                    parameters_line: tokens[open].line,
-                    is_method: tokens[at..open].iter().any(|token| token.text == b":"),
-                    fingerprint: 0,
-                    label: hash(&hashes[label]),
-                    tokens: open..open,
-                });
                 blocks.push(true);
+                Some((if name == 1 { context() } else { at..at + name }, at + name..0))
+            }
+            b"do" | b"if" => {
+                blocks.push(false);
+                None
             }
             b"end" if blocks.pop() == Some(true) => {
-                let function = &mut functions[current];
-                (function.bytes.end, function.tokens.end) = (token.start + token.text.len(), at + 1);
-                function.fingerprint = hash((function.is_method, &hashes[function.tokens.clone()]));
-                current = function.parent;
+                functions[current].tokens.end = at + 1;
+                None
             }
-            _ => {}
+            _ => None,
+        };
+        if let Some((label, extent)) = begun {
+            let index = functions.len();
+            functions[current].children.push(index);
+            functions.push(Function {
+                parent: std::mem::replace(&mut current, index),
+                children: Vec::new(),
+                line: token.line,
+                bytes: tokens[extent.start].start..0,
+                parameters_line: tokens[extent.start].line,
+                is_method: tokens[at..extent.start].iter().any(|token| token.text == b":"),
+                is_short: token.text != b"function",
+                fingerprint: 0,
+                label: hash(&hashes[label]),
+                tokens: extent,
+            });
+        }
+        // Several may end at one token, as in `a -> b -> a + b`.
+        while current != 0 && functions[current].tokens.end == at + 1 {
+            let function = &mut functions[current];
+            function.bytes.end = token.start + token.text.len();
+            function.fingerprint = hash((function.is_method, &hashes[function.tokens.clone()]));
+            current = function.parent;
         }
     }
     functions

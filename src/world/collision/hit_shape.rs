@@ -11,7 +11,7 @@ use glam::{DAffine2, DMat2, DVec2, dvec2};
 use super::shapes::{LocalShape, ShapeDesc, box_corners, local_shape};
 use crate::world::kinds::mesh;
 use crate::world::kinds::shape::bounds;
-use crate::world::{Geometry, Slot, World, render_flags};
+use crate::world::{Change, Geometry, Slot, World, render_flags};
 
 /// The vertices of the polygon that approximates an ellipse in a test against another. The error is 0.03% of its
 /// radius.
@@ -55,6 +55,7 @@ pub fn collides(world: &World, a: Slot, b: Slot) -> bool {
 
 pub fn set_hit_box(world: &mut World, slot: Slot, hit_box: Option<ShapeDesc>) {
     world.set_render_flag(slot, render_flags::HIT_BOX, hit_box.is_some());
+    world.tree.log(slot, Change::Membership);
     match hit_box {
         Some(hit_box) => world.components.hit_boxes.insert(slot, hit_box),
         None => world.components.hit_boxes.remove(&slot),
@@ -161,6 +162,18 @@ impl HitShape {
         }
     }
 
+    /// 0 for a point inside.
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        match self {
+            Self::Ellipse(ellipse) => match radius_of_circle(ellipse) {
+                Some(radius) => (ellipse.translation.distance(point) - radius).max(0.0),
+                None => polygon_of(ellipse).distance_to(point),
+            },
+            _ if self.encloses(point) => 0.0,
+            _ => self.edges().map(|(a, b)| distance_to_edge(point, a, b)).fold(f64::INFINITY, f64::min),
+        }
+    }
+
     pub fn corners(&self) -> &[DVec2] {
         match self {
             Self::Box(corners) => corners,
@@ -215,21 +228,21 @@ fn ellipse_intersects(ellipse: &DAffine2, other: &HitShape) -> bool {
     other.encloses(ellipse.translation) || other.edges().any(reaches)
 }
 
+fn radius_of_circle(ellipse: &DAffine2) -> Option<f64> {
+    let DMat2 { x_axis, y_axis } = ellipse.matrix2;
+    let error = (x_axis.length_squared() - y_axis.length_squared()).abs() + x_axis.dot(y_axis).abs();
+    (error <= x_axis.length_squared() * 1e-9).then(|| x_axis.length())
+}
+
+fn polygon_of(ellipse: &DAffine2) -> HitShape {
+    let corner = |index| DVec2::from_angle(index as f64 * TAU / ELLIPSE_VERTICES as f64);
+    HitShape::Polygon((0..ELLIPSE_VERTICES).map(|index| ellipse.transform_point2(corner(index))).collect())
+}
+
 fn ellipses_intersect(a: &DAffine2, b: &DAffine2) -> bool {
-    let radius = |ellipse: &DAffine2| {
-        let DMat2 { x_axis, y_axis } = ellipse.matrix2;
-        let error = (x_axis.length_squared() - y_axis.length_squared()).abs() + x_axis.dot(y_axis).abs();
-        (error <= x_axis.length_squared() * 1e-9).then(|| x_axis.length())
-    };
-    if let (Some(a_radius), Some(b_radius)) = (radius(a), radius(b)) {
+    if let (Some(a_radius), Some(b_radius)) = (radius_of_circle(a), radius_of_circle(b)) {
         return a.translation.distance(b.translation) <= a_radius + b_radius;
     }
-    let polygon = |ellipse: &DAffine2| {
-        let corner = |index| DVec2::from_angle(index as f64 * TAU / ELLIPSE_VERTICES as f64);
-        HitShape::Polygon(
-            (0..ELLIPSE_VERTICES).map(|index| ellipse.transform_point2(corner(index))).collect(),
-        )
-    };
     // Tested both ways, so that the result is symmetric.
-    ellipse_intersects(a, &polygon(b)) || ellipse_intersects(b, &polygon(a))
+    ellipse_intersects(a, &polygon_of(b)) || ellipse_intersects(b, &polygon_of(a))
 }

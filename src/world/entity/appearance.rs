@@ -2,6 +2,7 @@
 
 use bytemuck::NoUninit;
 
+use super::tree::Change;
 use crate::world::assets::NO_ASSET;
 use crate::world::{Kind, Slot, World};
 
@@ -114,6 +115,7 @@ impl World {
         let old = std::mem::replace(own, if on { *own | bits } else { *own & !bits });
         if old != *own && bits & !render_flags::FLIPS != 0 {
             self.columns.mark_moved(slot);
+            self.tree.log(slot, Change::Own);
         }
         if *own & render_flags::ORDERED != 0 {
             self.tree.make_branch(slot);

@@ -85,6 +85,7 @@ pub enum DirtyConsumer {
     Painter = 1,
     Order = 2,
     Text = 4,
+    Changes = 8,
 }
 
 const ALL_DIRTY: u8 = u8::MAX;
@@ -298,6 +299,32 @@ impl Columns {
         let range = self.dirty_range(field);
         let take = |all, bits: &mut u8| all | std::mem::replace(bits, *bits & !(consumer as u8));
         self.dirty[range].iter_mut().fold(0, take) & consumer as u8 != 0
+    }
+
+    /// Appends those of `chunks` in which the field was written since this consumer last checked, and clears its bits.
+    pub fn take_dirty_chunks(
+        &mut self,
+        field: Field,
+        chunks: std::ops::Range<usize>,
+        consumer: DirtyConsumer,
+        found: &mut Vec<usize>,
+    ) {
+        const BLOCK: usize = 32;
+        if self.initialised_fields & field.bit() == 0 {
+            return;
+        }
+        let (range, first) = (self.dirty_range(field), chunks.start);
+        let mut take = |start: usize, block: &mut [u8]| {
+            if block.iter().fold(0, |all, bits| all | bits) & consumer as u8 != 0 {
+                for (chunk, bits) in (start..).zip(block).filter(|(_, bits)| **bits & consumer as u8 != 0) {
+                    *bits &= !(consumer as u8);
+                    found.push(chunk);
+                }
+            }
+        };
+        let (blocks, rest) = self.dirty[range][chunks].as_chunks_mut::<BLOCK>();
+        (first..).step_by(BLOCK).zip(&mut *blocks).for_each(|(start, block)| take(start, block));
+        take(first + blocks.len() * BLOCK, rest);
     }
 
     /// Adds to each chunk's bit set the fields written since this consumer last checked, and clears its dirty bits.

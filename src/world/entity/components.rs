@@ -28,6 +28,8 @@ pub struct Components {
     pub map_views: HashMap<Slot, MapView>,
     /// Three vertices for each triangle.
     pub meshes: HashMap<Slot, Arc<[MeshVertex]>>,
+    /// A bit for each of `POINTER_EVENTS` that it has a handler for.
+    pub pointer_events: HashMap<Slot, u32>,
     /// The offset of a sprite's repeating image.
     pub scrolls: HashMap<Slot, DVec2>,
     pub shapes: HashMap<Slot, Shape>,
@@ -50,6 +52,7 @@ impl Components {
             hit_boxes,
             map_views,
             meshes,
+            pointer_events,
             scrolls,
             shapes,
             texts,
@@ -60,6 +63,7 @@ impl Components {
         remove_from(hit_boxes, slots);
         remove_from(map_views, slots);
         remove_from(meshes, slots);
+        remove_from(pointer_events, slots);
         remove_from(scrolls, slots);
         remove_from(shapes, slots);
         remove_from(texts, slots);
@@ -78,6 +82,7 @@ impl Components {
             hit_boxes: _,
             map_views: _,
             meshes: _,
+            pointer_events: _,
             scrolls: _,
             shapes: _,
             texts: _,

@@ -1,6 +1,7 @@
 //! What every entity has, whatever its kind: a node in the tree, columns, an appearance and optional components.
 
 pub mod appearance;
+pub mod changes;
 pub mod columns;
 pub mod components;
 pub mod draw_order;

@@ -73,8 +73,8 @@ pub fn transform_of(number: impl Fn(Field) -> f64) -> DAffine2 {
 pub fn compose(position: DVec2, rotation: f64, scale: DVec2, skew: DVec2) -> DAffine2 {
     let mut matrix = DMat2::from_diagonal(scale);
     if skew != DVec2::ZERO {
-        matrix.y_axis.x = -scale.y * skew.x.to_radians().tan();
-        matrix.x_axis.y = -scale.x * skew.y.to_radians().tan();
+        matrix.y_axis.x = -scale.y * libm::tan(skew.x.to_radians());
+        matrix.x_axis.y = -scale.x * libm::tan(skew.y.to_radians());
     }
     if rotation != 0.0 {
         let turn = direction(rotation);
@@ -136,6 +136,6 @@ mod tests {
         }
         assert_eq!(direction(-90.0), DVec2::NEG_Y);
         assert_eq!(direction(540.0), DVec2::NEG_X);
-        assert_eq!(direction(360.0 * 2f64.powi(60)), DVec2::X);
+        assert_eq!(direction(360.0 * (1u64 << 60) as f64), DVec2::X);
     }
 }

@@ -91,6 +91,7 @@ pub fn set_shape(world: &mut World, slot: Slot, points: Vec<DVec2>, style: Shape
     let revision =
         world.components.shapes.get(&slot).map_or(1, |old| old.revision + u64::from(old.points != points));
     world.components.shapes.insert(slot, Shape { points, revision, style, triangles: Arc::new(triangles) });
+    world.tree.log(slot, crate::world::Change::Own);
     Ok(())
 }
 
@@ -105,7 +106,7 @@ impl ShapeStyle {
         for (index, &corner) in points.iter().enumerate() {
             let [back, ahead] = [index + count - 1, index + 1].map(|other| points[other % count] - corner);
             let (angle, is_end) = (back.angle_to(ahead), !self.closed && (index == 0 || index == count - 1));
-            let slope = (angle.abs() / 2.0).tan();
+            let slope = libm::tanf(angle.abs() / 2.0);
             let reach = (self.corner_radius / slope).min(back.length().min(ahead.length()) / 2.0);
             if is_end || self.corner_radius == 0.0 || !angle.is_normal() || reach < TOLERANCE {
                 curved.push(corner);

@@ -64,6 +64,8 @@ pub struct AppliedForce {
 #[derive(Clone)]
 pub struct BodyLink {
     pub slot: Slot,
+    /// Orders the bodies of a space by when they entered it.
+    pub serial: u64,
     pub spec_generation: u64,
     pub handle: RigidBodyHandle,
     pub spec: Arc<BodySpec>,
@@ -154,6 +156,7 @@ impl BodyLink {
         let handle = rapier.insert_body(RigidBodyBuilder::fixed());
         Self {
             slot,
+            serial: 0,
             spec_generation: *spec_generation,
             handle,
             spec: Arc::clone(spec),

@@ -73,7 +73,7 @@ impl BodyLink {
             decomposed_transform(world, slot).scene_position,
         );
         let pull = rapier.gravity * spec.gravity_scale;
-        let kept = (1.0 + spec.damping * world.real_dt).powf(-dt / world.real_dt);
+        let kept = libm::pow(1.0 + spec.damping * world.real_dt, -dt / world.real_dt);
         let lost = if is_first_step { DVec2::ZERO } else { old.lost };
         let velocity = ((world.pair(slot, Field::VelocityX, Field::VelocityY) + lost + pull * dt) * kept)
             .clamp_length_max(MAX_SPEED);
@@ -81,7 +81,7 @@ impl BodyLink {
         let displacement = (velocity + pull * (world.real_dt - dt) / 2.0) * dt;
 
         let (centre, half) = (start + own.center(), own.half_extents());
-        let depth = spec.step_height + displacement.x.abs() * spec.max_slope.to_radians().tan() + 1.0;
+        let depth = spec.step_height + displacement.x.abs() * libm::tan(spec.max_slope.to_radians()) + 1.0;
         let reach = half * 3.0 + displacement.abs() + depth + TELEPORT_DISTANCE.max(2.0 * glide);
         let mut obstacles =
             self.obstacles(rapier, Aabb::new(clamp_to_world(centre - reach), clamp_to_world(centre + reach)));
@@ -90,7 +90,7 @@ impl BodyLink {
             centre,
             half,
             obstacles: &obstacles,
-            min_floor_cos: spec.max_slope.to_radians().cos() - 1e-4,
+            min_floor_cos: libm::cos(spec.max_slope.to_radians()) - 1e-4,
         };
         // After a resize, start from the intersection of the old and new boxes, which is known to be free.
         if let Some((old_centre, old_half)) =

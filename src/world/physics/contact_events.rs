@@ -41,9 +41,9 @@ impl Space {
     /// Adds the narrow phase's contacts and sensor overlaps, which date from the start of the last step.
     pub fn collect_contacts(&self, contact_events: &mut ContactEvents) {
         let rapier = &self.rapier.0;
-        for link in &self.links {
+        for link in self.links.of(contact_events.listeners.iter().copied()) {
             let body = &rapier.bodies[link.handle];
-            for &own in if contact_events.is_listener(link.slot) { body.colliders() } else { &[] } {
+            for &own in body.colliders() {
                 let other = |a, b| slot_of(&rapier.colliders[if a == own { b } else { a }]);
                 let pressed =
                     rapier.narrow_phase.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact());

@@ -35,7 +35,7 @@ pub fn trace_shapes(world: &World, scene: Slot, mut draw: impl FnMut([DVec2; 2],
         }
     }
     let Some(space) = world.physics.spaces.get(&scene) else { return };
-    for link in &space.links {
+    for link in space.links.all() {
         let color = if link.spec.sensor { SENSOR } else { COLORS[link.spec.body_type as usize] };
         for collider in
             space.rapier.0.bodies[link.handle].colliders().iter().map(|&own| &space.rapier.0.colliders[own])

@@ -79,18 +79,13 @@ struct JointInstance {
 
 impl Space {
     pub fn sync_joints(&mut self, world: &World) {
-        if self.joints.is_empty() {
-            return;
-        }
-        let handles: HashMap<Slot, RigidBodyHandle> =
-            self.links.iter().map(|link| (link.slot, link.handle)).collect();
         for link in &mut self.joints {
             let spec = &world.physics.joints[&link.slot].1;
             link.sync_from_world(
                 world,
                 &mut self.rapier.0,
                 spec,
-                spec.bodies.map(|slot| handles.get(&slot).copied()),
+                spec.bodies.map(|slot| self.links.get(slot).map(|link| link.handle)),
             );
         }
     }
@@ -271,7 +266,7 @@ impl JointSpec {
         let (mut joint, length) =
             (joint.contacts_enabled(self.collide).build(), self.length.unwrap_or(first_length));
         let spring = |joint: &mut GenericJoint, axis, rest: f64, hertz: f64, damping: f64| {
-            joint.set_motor_position(axis, rest, (TAU * hertz).powi(2), 2.0 * damping * TAU * hertz);
+            joint.set_motor_position(axis, rest, TAU * hertz * (TAU * hertz), 2.0 * damping * TAU * hertz);
             joint.set_motor_max_force(axis, self.motor_force.unwrap_or(f64::MAX));
         };
         match self.kind {

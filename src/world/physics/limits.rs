@@ -105,7 +105,7 @@ impl Space {
         let hub = joints.flat_map(|joint| joint.bodies()).find(|&body| {
             *counts.entry(body).and_modify(|count| *count += 1).or_insert(1) > MAX_JOINTS_PER_BODY
         });
-        match hub.and_then(|hub| self.links.iter().find(|link| link.handle == hub)) {
+        match hub.and_then(|hub| self.links.all().into_iter().find(|link| link.handle == hub)) {
             Some(link) => Err(LimitError {
                 slot: link.slot,
                 place: link.start.translation,

@@ -12,12 +12,14 @@ mod contacts;
 mod debug;
 mod joints;
 mod limits;
+mod links;
 mod mover;
 mod queries;
 mod seams;
 mod space;
 mod sweep;
 mod swept_collider;
+mod sync;
 mod terrain;
 mod tunnelling;
 
@@ -34,7 +36,7 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::{ShapeDesc, Slot, World, flag, render_flags};
+use super::{Observer, ShapeDesc, Slot, World, flag, render_flags};
 use bodies::AppliedForce;
 use character::CharacterState;
 use contact_events::ContactEvents;
@@ -86,7 +88,7 @@ pub(super) struct Physics {
     bodies: HashMap<Slot, Versioned<BodySpec>>,
     joints: HashMap<Slot, Versioned<JointSpec>>,
     /// By scene.
-    spaces: HashMap<Slot, Space>,
+    spaces: FxHashMap<Slot, Box<Space>>,
     /// By scene: the gravity, and whether debug shapes are drawn.
     settings: HashMap<Slot, (DVec2, bool)>,
     character_states: HashMap<Slot, CharacterState>,
@@ -96,6 +98,8 @@ pub(super) struct Physics {
     displacements: FxHashMap<Slot, DVec2>,
     /// The names of the collision layers, indexed by bit.
     layers: Vec<String>,
+    /// Scratch memory for the entities that have changed.
+    changed: Vec<Slot>,
     /// Incremented whenever a body, a joint or a scene's settings change.
     version: u64,
 }
@@ -132,6 +136,7 @@ fn replace<T>(specs: &mut HashMap<Slot, Versioned<T>>, slot: Slot, spec: Option<
 fn mark_physics_changed(world: &mut World, slot: Slot) {
     world.set_render_flag(slot, render_flags::PHYSICS, true);
     world.physics.version += 1;
+    world.report_change(Observer::Physics, slot);
 }
 
 pub fn set_body(world: &mut World, slot: Slot, spec: Option<BodySpec>) -> Result<(), String> {
@@ -172,19 +177,33 @@ pub fn set_space(world: &mut World, scene: Slot, gravity: DVec2, is_shown: bool)
     }
 }
 
-/// Synchronises a scene's space with its entities, and calls `work` with it.
+/// The bits of the named collision layers.
+pub fn layer_bits(world: &World, names: &[String]) -> u32 {
+    world.physics.bits_of(Some(names))
+}
+
+/// Synchronises the bodies of a scene's space with their entities, and calls `work` with it.
 fn with_space<T>(world: &mut World, scene: Slot, work: impl FnOnce(&mut World, &mut Space) -> T) -> T {
-    let mut space = world.physics.spaces.remove(&scene).unwrap_or_default();
-    space.sync_from_world(world, scene);
+    world.observe(Observer::Physics);
+    world.collect_changes();
+    let mut changed = std::mem::take(&mut world.physics.changed);
+    world.take_changes(Observer::Physics, &mut changed);
+    world.physics.spaces.values_mut().for_each(|space| space.changed.extend(&changed));
+    world.physics.changed = changed;
+    let mut space = world.physics.spaces.remove(&scene).unwrap_or_else(|| {
+        world.set_render_flag(scene, render_flags::PHYSICS, true);
+        Box::new(Space::of(world, scene))
+    });
+    space.sync_bodies(world, scene);
     let result = work(world, &mut space);
-    world.set_render_flag(scene, render_flags::PHYSICS, true);
     world.physics.spaces.insert(scene, space);
     result
 }
 
 /// The initial distance between the anchors of a distance, rope or spring joint.
 pub fn first_length(world: &mut World, joint: Slot) -> Option<f64> {
-    with_space(world, world.scene_of(joint), |_, space| {
+    with_space(world, world.scene_of(joint), |world, space| {
+        space.sync_joints(world);
         space.joints.iter().find(|link| link.slot == joint)?.first_length()
     })
 }

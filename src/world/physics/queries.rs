@@ -3,7 +3,6 @@
 use glam::{DMat2, DVec2};
 use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
-use serde::Deserialize;
 
 use super::bodies::clamp_to_world;
 use super::colliders::shapes_of;
@@ -21,15 +20,15 @@ pub struct Hit {
     pub amount: f64,
 }
 
-#[derive(Deserialize)]
 pub struct CastQuery {
-    from: [f64; 2],
-    to: [f64; 2],
+    pub from: DVec2,
+    pub to: DVec2,
     /// The shape to cast, or `None` for a ray.
-    shape: Option<ShapeDesc>,
-    mask: Option<Vec<String>>,
-    ignored: Slot,
-    sensors: bool,
+    pub shape: Option<ShapeDesc>,
+    /// The bits of the collision layers that count.
+    pub mask: u32,
+    pub ignored: Slot,
+    pub sensors: bool,
 }
 
 fn run_query<T>(
@@ -39,20 +38,20 @@ fn run_query<T>(
     question: impl FnOnce(&World, QueryPipeline) -> T,
 ) -> T {
     with_space(world, scene, |world, space| {
-        let mask = world.physics.bits_of(query.mask.as_deref());
         let counts = |_, collider: &Collider| {
-            collider.collision_groups().memberships.bits() & mask != 0
+            collider.collision_groups().memberships.bits() & query.mask != 0
                 && slot_of(collider) != query.ignored
                 && (query.sensors || !collider.is_sensor())
         };
         let filter = QueryFilter::new().predicate(&counts);
-        space.with_query_poses(|rapier| question(world, rapier.query_pipeline_with_filter(filter)))
+        space.prepare_for_query();
+        question(world, space.rapier.0.query_pipeline_with_filter(filter))
     })
 }
 
 /// Returns the first body that the ray or shape hits.
 pub fn cast(world: &mut World, scene: Slot, query: &CastQuery) -> Option<Hit> {
-    let [from, to] = [query.from, query.to].map(|point| clamp_to_world(DVec2::from(point)));
+    let [from, to] = [query.from, query.to].map(clamp_to_world);
     let (direction, length) = ((to - from).try_normalize().unwrap_or(DVec2::X), from.distance(to));
     run_query(world, scene, query, |world, bodies| {
         let slot = |handle: ColliderHandle| slot_of(&bodies.colliders[handle]);
@@ -76,8 +75,11 @@ pub fn cast(world: &mut World, scene: Slot, query: &CastQuery) -> Option<Hit> {
 }
 
 pub fn bodies_at(world: &mut World, scene: Slot, query: &CastQuery) -> Vec<Slot> {
-    let point = clamp_to_world(query.from.into());
-    run_query(world, scene, query, |_, bodies| {
-        bodies.intersect_point(point).map(|(_, collider)| slot_of(collider)).collect()
-    })
+    let point = clamp_to_world(query.from);
+    let mut slots = run_query(world, scene, query, |_, bodies| {
+        Vec::from_iter(bodies.intersect_point(point).map(|(_, collider)| slot_of(collider)))
+    });
+    slots.sort_unstable();
+    slots.dedup();
+    slots
 }

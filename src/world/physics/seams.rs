@@ -43,8 +43,12 @@ pub struct SeamIndex {
 impl SeamIndex {
     pub fn note_change(&mut self, link: &BodyLink) {
         if link.spec.body_type == BodyType::Fixed {
-            self.fixed.take();
+            self.invalidate_fixed();
         }
+    }
+
+    pub fn invalidate_fixed(&mut self) {
+        self.fixed.take();
     }
 
     pub fn invalidate_kinematic(&mut self) {

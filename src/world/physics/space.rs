@@ -4,17 +4,17 @@
 //! Each step moves the characters, steps Rapier, collects contacts, corrects tunnelling (`tunnelling.rs`), and writes
 //! the results back to the entities.
 
-use std::collections::HashSet;
-
 use glam::DVec2;
 use rapier2d::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::bodies::BodyLink;
 use super::contacts::ContactHooks;
 use super::joints::JointLink;
+use super::links::Links;
 use super::seams::SeamIndex;
 use super::{BodyType, ContactEvents, Hit, LimitError};
-use crate::world::{Field, Slot, World, flag, render_flags};
+use crate::world::{Field, Observer, Slot, World, render_flags};
 
 /// The longest step in seconds, however low the tick rate is. Stacks topple with longer ones.
 const MAX_STEP_SECONDS: f64 = 1.0 / 30.0;
@@ -50,17 +50,22 @@ pub fn has_contact(rapier: &PhysicsWorld, collider: ColliderHandle) -> bool {
 #[derive(Clone, Default)]
 pub struct Space {
     pub rapier: Rapier,
-    /// In creation order.
-    pub links: Vec<BodyLink>,
+    pub links: Links,
     pub joints: Vec<JointLink>,
-    /// The versions of the tree and of the specs that `links` and `joints` were last updated for.
-    synced_versions: Option<(u64, u64)>,
+    pub joint_slots: FxHashSet<Slot>,
+    /// The entities that may differ from their bodies and joints, or that may have entered or left the scene.
+    pub changed: FxHashSet<Slot>,
+    /// The bodies of tilemaps, whose solids can change without the entity changing.
+    pub maps: Vec<Slot>,
+    /// The kinematic bodies that have a new target, and those whose colliders a query has moved there.
+    pub gliding: Vec<RigidBodyHandle>,
+    pub at_target: Vec<RigidBodyHandle>,
     has_stepped: bool,
     /// The bodies created, rebuilt or teleported since the last step, whose broad-phase entries are stale.
-    stale_bodies: Vec<RigidBodyHandle>,
+    pub stale_bodies: Vec<RigidBodyHandle>,
     /// Such bodies again, for the check on pair limits. Unlike `stale_bodies`, a query does not clear this.
     pub unchecked_bodies: Vec<RigidBodyHandle>,
-    seam_index: SeamIndex,
+    pub seam_index: SeamIndex,
 }
 
 #[derive(Default)]
@@ -86,66 +91,13 @@ impl Clone for Rapier {
 }
 
 impl Space {
-    /// Applies to Rapier everything that scripts have changed.
-    pub fn sync_from_world(&mut self, world: &World, scene: Slot) {
-        let versions = Some((world.tree.version(), world.physics.version));
-        if self.synced_versions != versions {
-            self.list(world, scene);
-            self.synced_versions = versions;
-        }
-        for link in &mut self.links {
-            if link.sync_from_world(world, &mut self.rapier.0) {
-                self.stale_bodies.push(link.handle);
-                self.unchecked_bodies.push(link.handle);
-                self.seam_index.note_change(link);
-            }
-        }
-        self.sync_joints(world);
-    }
-
-    /// Drops the bodies and joints that have left the scene, and adds new ones in tree order.
-    fn list(&mut self, world: &World, scene: Slot) {
-        let is_here = |slot: Slot| world.tree.has(slot, flag::ALIVE) && world.scene_of(slot) == scene;
-        let rapier = &mut self.rapier.0;
-        rapier.integration_parameters.length_unit = LENGTH_UNIT;
-        rapier.integration_parameters.warmstart_joints = true;
-        self.links.retain(|link| {
-            let stays = is_here(link.slot)
-                && world
-                    .physics
-                    .bodies
-                    .get(&link.slot)
-                    .is_some_and(|(spec_generation, _)| *spec_generation == link.spec_generation);
-            if !stays {
-                self.seam_index.note_change(link);
-            }
-            stays || rapier.remove_body(link.handle).is_none()
-        });
-        self.joints.retain_mut(|link| {
-            let stays = is_here(link.slot)
-                && world
-                    .physics
-                    .joints
-                    .get(&link.slot)
-                    .is_some_and(|(spec_generation, _)| *spec_generation == link.spec_generation);
-            if !stays {
-                link.remove_joint(rapier);
-            }
-            stays
-        });
-        let known: HashSet<Slot> =
-            self.links.iter().map(|link| link.slot).chain(self.joints.iter().map(|link| link.slot)).collect();
-        for slot in world
-            .tree
-            .subtree(scene)
-            .filter(|slot| world.has_render_flag(*slot, render_flags::PHYSICS) && !known.contains(slot))
-        {
-            if let Some(versioned) = world.physics.bodies.get(&slot) {
-                self.links.push(BodyLink::new(slot, versioned, rapier));
-            } else if let Some((spec_generation, _)) = world.physics.joints.get(&slot) {
-                self.joints.push(JointLink::new(slot, *spec_generation));
-            }
-        }
+    /// An empty space, which `sync_bodies` will fill.
+    pub fn of(world: &World, scene: Slot) -> Self {
+        let has_physics = |slot: &Slot| world.has_render_flag(*slot, render_flags::PHYSICS);
+        let mut space = Self { changed: world.tree.subtree(scene).filter(has_physics).collect(), ..Self::default() };
+        space.rapier.0.integration_parameters.length_unit = LENGTH_UNIT;
+        space.rapier.0.integration_parameters.warmstart_joints = true;
+        space
     }
 
     fn place_colliders(&mut self, body: RigidBodyHandle, pose_of: fn(&RigidBody) -> &Pose) {
@@ -165,27 +117,31 @@ impl Space {
         }
     }
 
-    /// Runs a query with every collider at its entity's position. For a kinematic body, that is its next position.
-    pub fn with_query_poses<T>(&mut self, question: impl FnOnce(&PhysicsWorld) -> T) -> T {
+    /// Puts every collider at its entity's position. For a kinematic body, that is its next position.
+    pub fn prepare_for_query(&mut self) {
         self.update_broad_phase();
-        let kinematic =
-            self.links.iter().filter(|link| link.body_type() == BodyType::Kinematic).map(|link| link.handle);
-        let bodies = &self.rapier.0.bodies;
-        let gliding: Vec<_> =
-            kinematic.filter(|&body| bodies[body].next_position() != bodies[body].position()).collect();
-        gliding.iter().for_each(|&body| self.place_colliders(body, RigidBody::next_position));
-        let answer = question(&self.rapier.0);
-        gliding.iter().for_each(|&body| self.place_colliders(body, RigidBody::position));
-        answer
+        while let Some(body) = self.gliding.pop() {
+            self.place_colliders(body, RigidBody::next_position);
+            self.at_target.push(body);
+        }
+    }
+
+    /// Undoes `prepare_for_query`, since a step moves kinematic bodies from where they were.
+    fn prepare_for_step(&mut self) {
+        self.gliding.clear();
+        while let Some(body) = self.at_target.pop() {
+            self.place_colliders(body, RigidBody::position);
+        }
     }
 
     /// Rebuilds the space before its first step. One built for an earlier query may have seen intermediate states of
     /// the scene, which would affect the simulation.
-    pub fn begin(&mut self, world: &World, scene: Slot) {
+    pub fn begin(&mut self, world: &mut World, scene: Slot) {
         if !self.has_stepped {
-            *self = Self { has_stepped: true, ..Self::default() };
-            self.sync_from_world(world, scene);
+            *self = Self { has_stepped: true, ..Self::of(world, scene) };
+            self.sync_bodies(world, scene);
         }
+        self.sync_joints(world);
     }
 
     fn steps_for(&self, world: &World) -> f64 {
@@ -197,7 +153,7 @@ impl Space {
                     && has_contact(rapier, own))
         };
         let most = (BODY_STEPS_FOR_ROLLING / self.links.len().max(1)).clamp(1, MAX_STEPS_FOR_ROLLING);
-        let bodies = self.links.iter().take_while(|_| most > 1).map(|link| &rapier.bodies[link.handle]);
+        let bodies = self.links.moving().take_while(|_| most > 1).map(|link| &rapier.bodies[link.handle]);
         let fastest = bodies.filter(rolls).map(|body| body.angvel().abs()).fold(0.0, f64::max);
         let parts = (fastest * usual / MAX_ROLL_ANGLE).ceil().clamp(1.0, most as f64);
         (world.dt / usual * parts - 1e-6).ceil().max(1.0)
@@ -212,10 +168,12 @@ impl Space {
         contact_events: &mut ContactEvents,
     ) -> Result<(), LimitError> {
         if world.dt == 0.0 {
+            self.sync_joints(world);
             self.collect_contacts(contact_events);
             return Ok(());
         }
         self.begin(world, scene);
+        self.prepare_for_step();
         self.check_new_pair_limit()?;
         self.check_joint_limit()?;
         let (steps, deadline) = (self.steps_for(world), world.deadline.clone());
@@ -224,37 +182,38 @@ impl Space {
             rapier.wake_up_all(true);
         }
         rapier.integration_parameters.dt = world.dt / steps;
-        for link in &self.links {
-            world
-                .physics
-                .applied_forces
-                .get(&link.slot)
-                .inspect(|push| link.apply_as_force(world, rapier, **push));
+        let pushed = self.links.of(world.physics.applied_forces.keys().copied());
+        let pushed_bodies = Vec::from_iter(pushed.iter().map(|link| link.handle));
+        for link in pushed {
+            link.apply_as_force(world, rapier, world.physics.applied_forces[&link.slot]);
         }
         let gains = if steps > 1.0 { self.gains(world) } else { Vec::new() };
         let stepped =
             (0..steps as u32).take_while(|step| *step == 0 || !deadline.has_passed()).try_for_each(|step| {
                 // The whole tick's gain was added in advance. Take it back, and add an equal part in each step.
                 let fraction = if step == 0 { 1.0 - steps } else { 1.0 } / steps;
-                for &(index, gain) in &gains {
-                    self.links[index].add_velocity(world, &mut self.rapier.0, gain * fraction);
+                for &(slot, gain) in &gains {
+                    if let Some(link) = self.links.get_mut(slot) {
+                        link.add_velocity(world, &mut self.rapier.0, gain * fraction);
+                    }
                 }
-                for link in
-                    self.links.iter().filter(|link| steps > 1.0 && link.body_type() == BodyType::Kinematic)
+                for link in self.links.moving().filter(|link| steps > 1.0 && link.body_type() == BodyType::Kinematic)
                 {
                     link.advance_kinematic_target(&mut self.rapier.0, 1.0 / (steps - f64::from(step)));
                 }
                 self.step(world, contact_events, step == 0)
             });
-        for link in self.links.iter().filter(|link| world.physics.applied_forces.contains_key(&link.slot)) {
-            self.rapier.0.bodies[link.handle].reset_forces(false);
-            self.rapier.0.bodies[link.handle].reset_torques(false);
+        for body in pushed_bodies {
+            self.rapier.0.bodies[body].reset_forces(false);
+            self.rapier.0.bodies[body].reset_torques(false);
         }
+        // A script may write back the very values that the step has replaced, which must count as a change.
+        world.collect_changes();
         stepped
     }
 
-    /// By index in `links`: the velocity added in this tick by acceleration, and by forces that Rapier does not apply.
-    fn gains(&self, world: &World) -> Vec<(usize, DVec2)> {
+    /// By slot: the velocity added in this tick by acceleration, and by forces that Rapier does not apply.
+    fn gains(&self, world: &World) -> Vec<(Slot, DVec2)> {
         let gain = |link: &BodyLink| {
             let push = world
                 .physics
@@ -264,24 +223,21 @@ impl Space {
             world.pair(link.slot, Field::AccelerationX, Field::AccelerationY) * world.dt
                 + push.map_or(DVec2::ZERO, |push| push.velocity)
         };
-        let simulated = self
-            .links
-            .iter()
-            .enumerate()
-            .filter(|(_, link)| matches!(link.body_type(), BodyType::Dynamic | BodyType::Character));
-        simulated.map(|(index, link)| (index, gain(link))).filter(|(_, gain)| *gain != DVec2::ZERO).collect()
+        let simulated =
+            self.links.moving().filter(|link| matches!(link.body_type(), BodyType::Dynamic | BodyType::Character));
+        simulated.map(|link| (link.slot, gain(link))).filter(|(_, gain)| *gain != DVec2::ZERO).collect()
     }
 
     /// Moves the characters, and returns their hits that Rapier may not report.
     fn move_characters(&mut self, world: &mut World, is_first: bool) -> Vec<(Slot, Hit)> {
         let (mut met, mut max_kinematic_distance) = (Vec::new(), None);
-        for index in 0..self.links.len() {
-            if self.links[index].body_type() == BodyType::Character && !world.deadline.has_passed() {
-                self.update_broad_phase();
-                let glide = *max_kinematic_distance.get_or_insert_with(|| self.max_kinematic_distance());
-                let link = &mut self.links[index];
+        let characters = self.links.moving().filter(|link| link.body_type() == BodyType::Character);
+        for slot in Vec::from_iter(characters.map(|link| link.slot)) {
+            self.update_broad_phase();
+            let glide = *max_kinematic_distance.get_or_insert_with(|| self.max_kinematic_distance());
+            if let Some(link) = self.links.get_mut(slot).filter(|_| !world.deadline.has_passed()) {
                 let hits = link.move_character(world, &mut self.rapier.0, glide, is_first);
-                met.extend(hits.into_iter().map(|hit| (link.slot, hit)));
+                met.extend(hits.into_iter().map(|hit| (slot, hit)));
             }
         }
         met
@@ -289,7 +245,7 @@ impl Space {
 
     /// The longest distance that any kinematic body moves in the coming step.
     fn max_kinematic_distance(&self) -> f64 {
-        let kinematic = self.links.iter().filter(|link| link.body_type() == BodyType::Kinematic);
+        let kinematic = self.links.moving().filter(|link| link.body_type() == BodyType::Kinematic);
         let bodies = kinematic.map(|link| &self.rapier.0.bodies[link.handle]);
         bodies.map(|body| body.next_position().translation.distance(body.translation())).fold(0.0, f64::max)
     }
@@ -310,12 +266,12 @@ impl Space {
         let pushed = self.move_characters(world, is_first);
         let (substeps, rapier) = (self.substeps_for_joints(), &mut self.rapier.0);
         self.joints.iter().for_each(|joint| joint.prepare(rapier));
-        for link in &mut self.links {
+        self.links.for_each_moving(|link| {
             link.start = *rapier.bodies[link.handle].position();
             if link.body_type() == BodyType::Dynamic {
                 link.request_substeps(rapier, substeps.get(&link.handle).copied().unwrap_or(0.0));
             }
-        }
+        });
         self.seam_index.invalidate_kinematic();
         rapier.step_with_events(
             &ContactHooks { seam_index: &self.seam_index, has_downward_gravity: rapier.gravity.y > 0.0 },
@@ -327,14 +283,15 @@ impl Space {
         let rewinds = self.find_tunnelling(contact_events);
         self.apply_rewinds(rewinds);
         self.apply_rewinds(self.find_fixed_tunnelling());
-        for link in &mut self.links {
+        self.links.for_each_moving(|link| {
             link.keep_awake_if_drifting(&mut self.rapier.0);
             link.write_back(world, &self.rapier.0);
             let displacement = self.rapier.0.bodies[link.handle].translation() - link.start.translation;
-            if displacement.length_squared() > MIN_SWEPT_DISTANCE.powi(2) {
+            if displacement.length_squared() > MIN_SWEPT_DISTANCE * MIN_SWEPT_DISTANCE {
                 *world.physics.displacements.entry(link.slot).or_default() += displacement;
+                world.report_change(Observer::Shapes, link.slot);
             }
-        }
+        });
         self.check_contact_limit()
     }
 }

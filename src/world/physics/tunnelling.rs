@@ -9,7 +9,6 @@
 use glam::DVec2;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier2d::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::limits::can_collide;
 use super::space::{ONE_WAY, Space, offset_of, slot_of};
@@ -50,7 +49,7 @@ fn rewind_for(dynamic: &SweptCollider, other: &SweptCollider, time: f64, normal:
 impl Space {
     fn fast_colliders(&self) -> impl Iterator<Item = SweptCollider<'_>> {
         let (rapier, moving) =
-            (&self.rapier.0, self.links.iter().filter(|link| link.body_type() != BodyType::Fixed));
+            (&self.rapier.0, self.links.moving().filter(|link| link.body_type() != BodyType::Fixed));
         moving
             .flat_map(move |link| {
                 rapier.bodies[link.handle]
@@ -67,7 +66,6 @@ impl Space {
         if fast.is_empty() {
             return Vec::new();
         }
-        let links: FxHashMap<_, _> = self.links.iter().map(|link| (link.slot, link)).collect();
         let bounds: Vec<Aabb> = fast.iter().map(SweptCollider::bounds).collect();
         let among_fast = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
         let mut rewinds = Vec::new();
@@ -82,7 +80,7 @@ impl Space {
             near.dedup();
             let others = near
                 .into_iter()
-                .map(|other| SweptCollider::new(rapier, links[&slot_of(&rapier.colliders[other])], other));
+                .filter_map(|other| Some(SweptCollider::new(rapier, self.links.get(slot_of(&rapier.colliders[other]))?, other)));
             let mut impacts: Vec<_> = others
                 .filter(|other| match are_solid(own, other) {
                     true if own.link.body_type() == BodyType::Dynamic => self.may_have_tunnelled(own, other),

@@ -91,11 +91,11 @@ impl Family {
             Self::Cubic => t * t * t,
             Self::Quart => t * t * t * t,
             Self::Quint => t * t * t * t * t,
-            Self::Sine => 1.0 - (t * FRAC_PI_2).cos(),
+            Self::Sine => 1.0 - libm::cos(t * FRAC_PI_2),
             Self::Circular => 1.0 - (1.0 - t * t).sqrt(),
-            Self::Exponential => (10.0 * (t - 1.0)).exp2(),
+            Self::Exponential => libm::exp2(10.0 * (t - 1.0)),
             Self::Back => t * t * (t + OVERSHOOT * (t - 1.0)),
-            Self::Elastic => (10.0 * (t - 1.0)).exp2() * ((t - 1.0) * TAU / ELASTIC_PERIOD).cos(),
+            Self::Elastic => libm::exp2(10.0 * (t - 1.0)) * libm::cos((t - 1.0) * TAU / ELASTIC_PERIOD),
             Self::Bounce => bounce_height(1.0 - t),
         }
     }

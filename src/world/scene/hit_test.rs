@@ -1,46 +1,110 @@
 //! Hit testing: finding the entity that receives an input event.
 
+use glam::DVec2;
 use rustc_hash::FxHashMap as HashMap;
 
-use glam::DVec2;
+use crate::world::collision::index::{self, Scope};
+use crate::world::{Change, Container, Field, Slot, World, collision, flag, render_flags};
 
-use crate::world::{Container, Field, Slot, World, collision, flag, render_flags};
+/// The events that go to the entity under the pointer. A set of them has a bit for each, in this order.
+pub const POINTER_EVENTS: [&str; 12] = [
+    "pointer_down",
+    "pointer_move",
+    "pointer_up",
+    "pointer_enter",
+    "pointer_leave",
+    "wheel",
+    "tap",
+    "long_press",
+    "drag_start",
+    "drag",
+    "drag_end",
+    "pinch",
+];
 
-/// The frontmost of `listeners` in the top scene at a pixel of the surface, and the layer that it is seen
-/// through. A group without a size is hit wherever one of its descendants is.
-pub fn pick(world: &mut World, listeners: &[Slot], pixel: DVec2) -> Option<(Slot, Slot)> {
-    layers_under(world, pixel).into_iter().find_map(|layer| {
-        let point = world.convert(layer, pixel, true, true);
-        let mut contents = [Some(layer), world.source_of(layer)].into_iter().flatten();
-        Some((contents.find_map(|content| pick_in(world, content, listeners, point))?, layer))
+/// By layer: the latest question and its answer. A pointer that rests asks the same in every tick.
+pub type LastPick = HashMap<Slot, ((DVec2, u32, [u64; 2]), Option<Slot>)>;
+
+pub fn set_pointer_events(world: &mut World, slot: Slot, events: u32, on: bool) {
+    let old = world.components.pointer_events.remove(&slot).unwrap_or(0);
+    let new = if on { old | events } else { old & !events };
+    world.components.pointer_events.extend((new != 0).then_some((slot, new)));
+    world.tree.log(slot, if (old == 0) == (new == 0) { Change::Own } else { Change::Membership });
+}
+
+/// The entities that a hit on `slot` may count for, innermost first: itself, and the groups without a size above it.
+fn stand_ins(world: &World, slot: Slot) -> impl Iterator<Item = Slot> {
+    let in_layer = world.tree.self_and_ancestors(slot).take_while(|&above| !world.kind(above).is_layer());
+    in_layer.filter(move |&above| {
+        above == slot
+            || world.kind(above).spec().container == Container::WithoutSize
+                && world.columns.get(above, Field::Width) == 0.0
     })
 }
 
-fn pick_in(world: &mut World, layer: Slot, listeners: &[Slot], point: DVec2) -> Option<Slot> {
-    // Each entity under the pointer, with the innermost listener that it counts as a hit for.
-    let mut hits: HashMap<Slot, Slot> = HashMap::default();
-    let is_eligible = |&&slot: &&Slot| {
-        slot != layer && world.tree.has(slot, flag::ACTIVE) && world.layer_of(slot) == Some(layer)
-    };
-    for &listener in listeners.iter().filter(is_eligible) {
-        let is_container = world.kind(listener).spec().container == Container::WithoutSize
-            && world.columns.get(listener, Field::Width) == 0.0;
-        let area = world.tree.subtree(listener).take(if is_container { usize::MAX } else { 1 });
-        for hit in area.filter(|&slot| {
-            collision::contains(world, slot, point)
-                && is_shown(world, slot)
-                && !is_clipped_off(world, slot, point)
-        }) {
-            let owner = hits.entry(hit).or_insert(listener);
-            if world.tree.self_and_ancestors(listener).any(|ancestor| ancestor == *owner) {
-                *owner = listener;
-            }
-        }
+/// Whether a hit on it could be the business of a handler. It ignores sizes, so that a group need not be watched for one.
+pub fn hears_pointer(world: &World, slot: Slot) -> bool {
+    let in_layer = world.tree.self_and_ancestors(slot).take_while(|&above| !world.kind(above).is_layer());
+    let mut candidates =
+        in_layer.filter(|&above| above == slot || world.kind(above).spec().container == Container::WithoutSize);
+    candidates.any(|listener| world.components.pointer_events.contains_key(&listener))
+}
+
+/// The frontmost listener for any of `events` in the top scene at a pixel of the surface, and the layer that it is seen
+/// through. A group without a size is hit wherever one of its descendants is.
+pub fn pick(world: &mut World, events: u32, pixel: DVec2) -> Option<(Slot, Slot)> {
+    if events == 0 {
+        return None;
     }
+    pick_by(world, pixel, |world, layer, point| {
+        index::prepare(world, Scope::Pointer(layer));
+        world.refresh_draw_order();
+        let question = (point, events, [world.indices.version, world.draw_order.version]);
+        if let Some(&(_, answer)) = world.last_pick.get(&layer).filter(|(asked, _)| *asked == question) {
+            return answer;
+        }
+        let mut near = Vec::new();
+        let is_near = |reach: &rapier2d::prelude::Aabb| reach.contains_local_point(point);
+        index::search(world, Scope::Pointer(layer), is_near, |member| near.push(member.slot));
+        let listens = |slot| world.components.pointer_events.get(&slot).is_some_and(|own| own & events != 0);
+        let answer = frontmost(world, near, point, listens);
+        world.last_pick.insert(layer, (question, answer));
+        answer
+    })
+}
+
+/// Like `pick`, as if `listeners`, which is sorted, listened. It searches the whole scene.
+pub fn pick_among(world: &mut World, listeners: &[Slot], pixel: DVec2) -> Option<(Slot, Slot)> {
+    world.refresh_draw_order();
+    pick_by(world, pixel, |world, layer, point| {
+        let all = world.tree.subtree(layer).filter(|&slot| world.layer_of(slot) == Some(layer)).collect();
+        frontmost(world, all, point, |slot| listeners.binary_search(&slot).is_ok())
+    })
+}
+
+fn pick_by(
+    world: &mut World,
+    pixel: DVec2,
+    pick_in: impl Fn(&mut World, Slot, DVec2) -> Option<Slot>,
+) -> Option<(Slot, Slot)> {
+    layers_under(world, pixel).into_iter().find_map(|layer| {
+        let point = world.convert(layer, pixel, true, true);
+        let mut contents = [Some(layer), world.source_of(layer)].into_iter().flatten();
+        Some((contents.find_map(|content| pick_in(world, content, point))?, layer))
+    })
+}
+
+/// The listener for the frontmost of `candidates` that has one and is under the point.
+fn frontmost(world: &World, candidates: Vec<Slot>, point: DVec2, listens: impl Fn(Slot) -> bool) -> Option<Slot> {
+    let hit = |slot: Slot| {
+        let listener = stand_ins(world, slot).find(|&slot| listens(slot) && world.tree.has(slot, flag::ACTIVE))?;
+        (collision::contains(world, slot, point) && is_shown(world, slot) && !is_clipped_off(world, slot, point))
+            .then_some((slot, listener))
+    };
+    let hits: HashMap<Slot, Slot> = candidates.into_iter().filter_map(hit).collect();
     if hits.len() <= 1 {
         return hits.into_values().next();
     }
-    world.refresh_draw_order();
     world.draw_order.slots.iter().rev().find_map(|slot| hits.get(slot).copied())
 }
 
@@ -72,8 +136,6 @@ fn is_shown(world: &World, slot: Slot) -> bool {
 /// Those of `listeners` that are in the top scene, depth first.
 pub fn in_tree_order(world: &World, mut listeners: Vec<Slot>) -> Vec<Slot> {
     listeners.retain(|&slot| world.scene_of(slot) == world.top_scene());
-    listeners.sort_unstable();
-    let listening =
-        world.tree.subtree(world.top_scene()).filter(|slot| listeners.binary_search(slot).is_ok());
-    listening.take(listeners.len()).collect()
+    world.tree.sort_in_tree_order(&mut listeners, |slot| *slot);
+    listeners
 }

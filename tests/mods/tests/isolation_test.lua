@@ -68,7 +68,7 @@ end)
 
 it("has no way to the system", function(t)
   modder.install(t, {
-    a = [[probe.found = { io, ffi, jit, newproxy, dofile, loadfile, os.execute, os.remove, debug.getupvalue, debug.getregistry, (load("\27LJ")) }]],
+    a = [[probe.found = { io.popen, ffi, jit, newproxy, package.loadlib, os.getenv("PATH"), os.execute, os.remove, debug.getupvalue, debug.getregistry, (load("\27LJ")) }]],
   })
   expect(probe.found).to_equal {}
 end)

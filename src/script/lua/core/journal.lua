@@ -22,6 +22,7 @@ local journal = {}
 ---@field before BuildGraph
 ---@field roots any[] Extra roots for the heap walk that finds what it changed.
 ---@field claims table In a dry run: what mods have created.
+---@field first_serial integer The latest place among keys that had been given out when it began.
 ---@field expected_size? integer
 ---@field seen table The objects that existed when it began.
 
@@ -107,6 +108,7 @@ end
 ---@field forget_scene fun(record: SceneRecord)
 ---@field load_module fun(work: function, name: string, path: string, source: string) Calls `work` with the rest.
 ---@field read_script fun(path: string): string?, string?, boolean?, string? Like `bindings.read_text`.
+---@field read_data fun(key: string, read: function, path: string): any, string? The results of `read`, perhaps older ones.
 ---@field compile_script? fun(path: string, source: string, globals: table): function
 ---@field placeholder? fun(asset: Asset): Asset Stands in for an asset in a dry run.
 ---@field end_tick fun()
@@ -126,6 +128,9 @@ journal.reloader = {
     work(...)
   end,
   read_script = bindings.read_text,
+  read_data = function(_, read, path)
+    return read(path)
+  end,
   end_tick = nothing,
 }
 

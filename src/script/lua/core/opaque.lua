@@ -2,6 +2,7 @@
 -- so an object can be neither modified nor forged.
 
 local errors = require("core/errors")
+local order = require("luajit/order")
 
 local opaque = {}
 
@@ -10,8 +11,10 @@ local metatables = {}
 
 ---Makes scripts' `pairs` and `next` see tables with this metatable as empty.
 ---@param meta table
-function opaque.conceal(meta)
+---@param ages? integer[] For the metatable of entities: their ages by slot, which order them as keys.
+function opaque.conceal(meta, ages)
   metatables[meta] = true
+  order.conceal(meta, ages)
 end
 
 ---@param value table

@@ -7,6 +7,7 @@ local context = require("core/context")
 local errors = require("core/errors")
 local handle = require("entity/handle")
 local journal = require("core/journal")
+local native = require("native")
 local ownership = require("core/ownership")
 local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
@@ -70,12 +71,22 @@ events.BUILT_IN = BUILT_IN
 events.OVERLAPS = "on_overlap"
 subscribers[events.OVERLAPS] = {}
 
+---@type table<string, integer> Rust keeps the listeners of these too, so that it can find those under the pointer.
+local POINTER_BITS = {}
+events.POINTER_BITS = POINTER_BITS
+for index, event in ipairs(bindings.pointer_events) do
+  POINTER_BITS[event] = bit.lshift(1, index - 1)
+end
+
 ---@param listener Listener
 ---@param state string
 local function set_state(listener, state)
   local counts, slot = subscribers[listener.event], listener.slot
   if counts and slot ~= GAME then
     local count = (counts[slot] or 0) + (state == "on" and 1 or 0) - (listener.state == "on" and 1 or 0)
+    if POINTER_BITS[listener.event] and (count > 0) ~= (counts[slot] ~= nil) then
+      native.set_pointer_events(slot, POINTER_BITS[listener.event], count > 0)
+    end
     counts[slot] = count > 0 and count or nil
   end
   listener.state = state

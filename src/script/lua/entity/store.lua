@@ -14,6 +14,7 @@ local errors = require("core/errors")
 local journal = require("core/journal")
 local native = require("native")
 local opaque = require("core/opaque")
+local order = require("luajit/order")
 local table_clear = require("luajit/tables").clear
 local table_new = require("luajit/tables").new
 
@@ -181,7 +182,7 @@ function store.private_of(slot)
 end
 
 local meta = { __metatable = "entity" }
-opaque.conceal(meta)
+opaque.conceal(meta, ages)
 
 ---@param value any
 ---@return boolean
@@ -417,6 +418,10 @@ function meta.__index(self, key)
     if value and value == value then
       return value
     end
+    local own = key == "data" and fields[slot]
+    if own and own.data then
+      return own.data
+    end
   end
   return read_slow_path(self, key)
 end
@@ -522,6 +527,7 @@ function store.renumber(entities)
     end
   end
   spawn_count = #entities
+  order.forget()
 end
 
 ---Sets a name, data or class field with no check. Nil resets a class field to its default.

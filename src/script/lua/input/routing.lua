@@ -48,12 +48,11 @@ end
 ---@param ... string Event names. Only an entity that listens for at least one of them can be hit.
 ---@return RouteNode[] route, boolean found
 function routing.route_at(x, y, ...)
-  local listeners, route, scene = {}, {}, scene_stack.top_slot()
+  local wanted, route, scene = 0, {}, scene_stack.top_slot()
   for _, event in ipairs { ... } do
-    local subscribers = events.subscribers_of(event)
-    table.move(subscribers, 1, #subscribers, #listeners + 1, listeners)
+    wanted = wanted + (events.has_subscribers(event) and events.POINTER_BITS[event] or 0)
   end
-  local slot, view = bindings.pick(listeners, x, y)
+  local slot, view = bindings.pick(wanted, x, y)
   for _, layer in ipairs(slot and {} or bindings.layers_under(x, y)) do
     route[#route + 1] = layer ~= scene and { entity = handles[layer], view = handles[layer] } or nil
   end

@@ -21,6 +21,7 @@ local failure = require("core/failure")
 local focus = require("ui/focus")
 local gc = require("luajit/gc")
 local input = require("input/api")
+local io_library = require("sandbox/io")
 local journal = require("core/journal")
 local layout = require("ui/layout")
 local loader = require("mods/loader")
@@ -38,6 +39,8 @@ local tree = require("entity/tree")
 local update = require("entity/update")
 local voices = require("audio/voices")
 
+require("mods/data")
+
 compiler.raise_limits()
 
 modules.provide("moonstage", api.ms)
@@ -50,7 +53,6 @@ local entry = {
   update = update.run,
   move_cameras = camera.move_all,
   resize = director.announce_size,
-  shut_down = director.shut_down,
   sync_sound = voices.sync,
   hand_over_saves = save.submit_dirty,
   engine_options = boot.engine_options,
@@ -78,6 +80,11 @@ end
 function entry.show()
   boot.show()
   journal.reloader.end_start()
+end
+
+function entry.shut_down()
+  director.shut_down()
+  io_library.flush()
 end
 
 ---@param suspended boolean
@@ -135,6 +142,7 @@ function entry.end_tick()
   classes.discard_unfinished()
   tree.release_destroyed()
   save.end_tick()
+  io_library.flush()
   gc.end_tick()
   journal.reloader.end_tick()
 end

@@ -1,6 +1,7 @@
 -- A mod's environment: its own globals, with copies of the standard libraries and of `ms`. Changes that it makes to
 -- them are invisible to the game and to other mods.
 
+local addresses = require("sandbox/addresses")
 local api = require("game/api")
 local bindings = require("bindings")
 local check = require("core/check")
@@ -8,10 +9,12 @@ local classes = require("entity/classes")
 local clock = require("core/clock")
 local context = require("core/context")
 local errors = require("core/errors")
+local io_library = require("sandbox/io")
 local journal = require("core/journal")
 local mod_api = require("mods/api")
 local modules = require("sandbox/modules")
 local ownership = require("core/ownership")
+local packages = require("sandbox/package")
 local sandbox = require("sandbox/globals")
 local save = require("storage/save")
 local store = require("entity/store")
@@ -99,14 +102,15 @@ end
 
 ---@param env table
 ---@param mod Mod
-local function confine(env, mod)
+---@param loaded table
+local function confine(env, mod, loaded)
   local id, strings = mod.id, { __index = env.string }
 
   function env.print(...)
     if may_log(id) then
       local pieces = { ... }
       for index = 1, select("#", ...) do
-        pieces[index] = string.sub(tostring(pieces[index]), 1, MAX_LOG_BYTES)
+        pieces[index] = string.sub(addresses.tostring(pieces[index]), 1, MAX_LOG_BYTES)
       end
       bindings.print(string.sub(table.concat(pieces, "\t"), 1, MAX_LOG_BYTES))
     end
@@ -132,6 +136,11 @@ local function confine(env, mod)
     return chunk, problem
   end
   env.loadstring = env.load
+
+  env.io = io_library.make(mod.prefix, env.print)
+  packages.install(env, loaded, mod.prefix, function(source, name, other)
+    return sandbox.compile(source, name, adopt(other or env))
+  end)
 
   function env.getfenv(target)
     local fn = sandbox.script_function(target)
@@ -164,11 +173,11 @@ end
 function globals.make(mod, settings)
   local env, id = copy(PRISTINE, 1), mod.id
   local own = { _G = env, moonstage = make_ms(mod, settings) }
+  env._G, ownership.envs[env] = env, id
+  confine(env, mod, own)
   for _, name in ipairs(modules.LIBRARIES) do
     own[name] = env[name]
   end
-  env._G, env.package, ownership.envs[env] = env, { loaded = own }, id
-  confine(env, mod)
 
   function env.require(name)
     local qualified = modules.qualify(check.string(name, "the module's name"), id)

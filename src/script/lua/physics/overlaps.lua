@@ -11,6 +11,7 @@ local native = require("native")
 local ownership = require("core/ownership")
 local shapes = require("physics/shapes")
 local store = require("entity/store")
+local table_new = require("luajit/tables").new
 
 local handles, coordinate = store.handles, check.coordinate
 
@@ -90,38 +91,44 @@ function methods:on_overlap(other, fn)
   return events.handle_of(listener)
 end
 
+---The entities that the last search found.
+---@param count integer
+---@return table[]
+function overlaps.found(count)
+  local list, found = table_new(count, 0), native.found()
+  for index = 1, count do
+    list[index] = handles[found[index * 2 - 1]]
+  end
+  return list
+end
+local found_entities = overlaps.found
+
 function methods:find_at(x, y)
-  return to_entities(
-    bindings.members_in(store.slot_of(self, "find_at"), coordinate(x, "x"), coordinate(y, "y"), 0, 0)
-  )
+  return found_entities(native.find_in(store.slot_of(self, "find_at"), coordinate(x, "x"), coordinate(y, "y"), 0, 0))
 end
 
 function methods:find_in(x, y, width, height)
   local slot = store.slot_of(self, "find_in")
-  return to_entities(
-    bindings.members_in(
-      slot,
-      coordinate(x, "x"),
-      coordinate(y, "y"),
-      coordinate(width, "width"),
-      coordinate(height, "height")
-    )
-  )
+  x, y = coordinate(x, "x"), coordinate(y, "y")
+  return found_entities(native.find_in(slot, x, y, coordinate(width, "width"), coordinate(height, "height")))
+end
+
+function methods:find_near(x, y, radius)
+  local slot = store.slot_of(self, "find_near")
+  x, y = coordinate(x, "x"), coordinate(y, "y")
+  radius = radius == math.huge and radius or check.between(radius, "the radius", 0, math.huge)
+  return found_entities(native.find_near(slot, x, y, radius))
 end
 
 function methods:find_along(x, y, to_x, to_y)
   local slot, hits = store.slot_of(self, "find_along"), {}
-  local slots, fractions = bindings.members_along(
-    slot,
-    coordinate(x, "x"),
-    coordinate(y, "y"),
-    coordinate(to_x, "the end's x"),
-    coordinate(to_y, "the end's y")
-  )
-  local dx, dy = to_x - x, to_y - y
-  for index, fraction in ipairs(fractions) do
+  x, y = coordinate(x, "x"), coordinate(y, "y")
+  local count = native.find_along(slot, x, y, coordinate(to_x, "the end's x"), coordinate(to_y, "the end's y"))
+  local dx, dy, found = to_x - x, to_y - y, native.found()
+  for index = 1, count do
+    local fraction = found[index * 2 - 2]
     hits[index] = {
-      entity = handles[slots[index]],
+      entity = handles[found[index * 2 - 1]],
       x = x + dx * fraction,
       y = y + dy * fraction,
       distance = math.sqrt(dx * dx + dy * dy) * fraction,

@@ -9,6 +9,7 @@ local check = require("core/check")
 local events = require("entity/events")
 local joint = require("physics/joint")
 local native = require("native")
+local overlaps = require("physics/overlaps")
 local properties = require("entity/properties")
 local shapes = require("physics/shapes")
 local store = require("entity/store")
@@ -35,60 +36,56 @@ space.properties = {
   show_shapes = properties.stored("show_shapes", false, check.boolean, space.refresh),
 }
 
+local EVERY_LAYER = 2 ^ 32 - 1
+
 ---@param method string
 ---@param options any
----@param ... any The x and y of the cast's start, then of its end.
----@return table
-local function read_cast(method, options, ...)
-  local x, y, to_x, to_y = ...
-  options = check.options(options, method, space.CAST_KEYS)
-  return {
-    from = { coordinate(x, "x"), coordinate(y, "y") },
-    to = { coordinate(to_x, "the end's x"), coordinate(to_y, "the end's y") },
-    mask = options.mask ~= nil and shapes.names(options.mask, "mask") or nil,
-    ignored = options.ignore ~= nil and store.slot_of_argument(options.ignore, "ignore") or 0,
-    sensors = check.boolean(options.sensors or false, "sensors"),
-  }
+---@return number mask, integer ignored, boolean sensors
+local function read_filter(method, options)
+  if options == nil then
+    return EVERY_LAYER, 0, false
+  end
+  check.options(options, method, space.CAST_KEYS)
+  return options.mask ~= nil and bindings.layer_bits(shapes.names(options.mask, "mask")) or EVERY_LAYER,
+    options.ignore ~= nil and store.slot_of_argument(options.ignore, "ignore") or 0,
+    check.boolean(options.sensors or false, "sensors")
 end
 
----@param hit number[]?
+---@return number x, number y, number to_x, number to_y
+local function read_ends(x, y, to_x, to_y)
+  return coordinate(x, "x"), coordinate(y, "y"), coordinate(to_x, "the end's x"), coordinate(to_y, "the end's y")
+end
+
+---@param slot integer What the last cast hit, or 0.
 ---@return table?
-local function hit_to_table(hit)
-  return hit
-    and {
-      entity = handles[hit[1]],
-      x = hit[2],
-      y = hit[3],
-      normal_x = hit[4],
-      normal_y = hit[5],
-      distance = hit[6],
-    }
+local function last_hit(slot)
+  local hit = native.last_hit()
+  return slot ~= 0
+      and { entity = handles[slot], x = hit[0], y = hit[1], normal_x = hit[2], normal_y = hit[3], distance = hit[4] }
+    or nil
 end
 
 local methods = {}
 space.methods = methods
 
 function methods:cast_ray(x, y, to_x, to_y, options)
-  return hit_to_table(
-    bindings.cast(store.slot_of(self, "cast_ray"), read_cast("cast_ray", options, x, y, to_x, to_y))
-  )
+  local slot = store.slot_of(self, "cast_ray")
+  x, y, to_x, to_y = read_ends(x, y, to_x, to_y)
+  return last_hit(native.cast_ray(slot, x, y, to_x, to_y, read_filter("cast_ray", options)))
 end
 
 function methods:cast_shape(shape, x, y, to_x, to_y, options)
-  local slot, cast = store.slot_of(self, "cast_shape"), read_cast("cast_shape", options, x, y, to_x, to_y)
-  cast.shape =
-    shapes.read(check.options(check.table(shape, "the shape"), "the shape", shapes.KEYS), "the shape")
-  return hit_to_table(bindings.cast(slot, cast))
+  local slot = store.slot_of(self, "cast_shape")
+  x, y, to_x, to_y = read_ends(x, y, to_x, to_y)
+  shape = shapes.read(check.options(check.table(shape, "the shape"), "the shape", shapes.KEYS), "the shape")
+  return last_hit(bindings.cast_shape(shape, slot, x, y, to_x, to_y, read_filter("cast_shape", options)))
 end
 
 function methods:bodies_at(x, y, options)
-  local found, is_listed = {}, {}
-  for _, slot in
-    ipairs(bindings.bodies_at(store.slot_of(self, "bodies_at"), read_cast("bodies_at", options, x, y, x, y)))
-  do
-    found[#found + 1], is_listed[slot] = not is_listed[slot] and handles[slot] or nil, true
-  end
-  return store.sort_by_age(found)
+  local slot = store.slot_of(self, "bodies_at")
+  x, y = coordinate(x, "x"), coordinate(y, "y")
+  local found = overlaps.found(native.bodies_at(slot, x, y, read_filter("bodies_at", options)))
+  return found[2] and store.sort_by_age(found) or found
 end
 
 ---@type table[] The current contacts, as a flat list of pairs: a listener, then the entity that it touches.

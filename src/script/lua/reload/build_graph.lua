@@ -19,6 +19,7 @@ local handle = require("entity/handle")
 local journal = require("core/journal")
 local modules = require("sandbox/modules")
 local objects = require("reload/objects")
+local order = require("luajit/order")
 local preload = require("scene/preload")
 local sandbox = require("sandbox/globals")
 local save = require("storage/save")
@@ -45,6 +46,7 @@ local build_graph = journal.exclude_from_snapshot {}
 ---@field children table<table, table[]> By parent, for each parent of one of `entities`.
 ---@field activities table[] In creation order.
 ---@field untouched? table<any, table> The views of older objects that the build did not change. Dropped by `trim`.
+---@field first_serial integer As in its log.
 ---@field record? SceneRecord
 ---@field outcome? userdata The settings and the random state after the build.
 
@@ -173,7 +175,7 @@ function build_graph.begin(seen, record, change, recorded_inputs)
   local log =
     { record = record, entities = {}, origins = {}, activities = {}, notes = {}, modules = {}, inputs = {} }
   log.seen, log.recorded_inputs, log.roots = seen, recorded_inputs or {}, { change }
-  log.claims = {}
+  log.claims, log.first_serial = {}, order.serial()
   log.before = walk(log, function(_, kind)
     return kind ~= "record"
   end)
@@ -197,7 +199,7 @@ function build_graph.finish(log, expected_size)
     end
     return not log.seen[value] and not (kind == "record" and value.slot)
   end)
-  graph.before, graph.untouched = {}, {}
+  graph.before, graph.untouched, graph.first_serial = {}, {}, log.first_serial
   for object, before in pairs(earlier) do
     local after = graph.views[object]
     if after and view.differences(before, after) then

@@ -11,7 +11,6 @@ local bindings = require("bindings")
 local bytecode = require("luajit/bytecode")
 local context = require("core/context")
 local journal = require("core/journal")
-local modules = require("sandbox/modules")
 local sandbox = require("sandbox/globals")
 
 local code = journal.exclude_from_snapshot {}
@@ -35,6 +34,7 @@ local RENAME_SIMILARITY = 0.5
 ---@field first integer The byte where its parameters begin.
 ---@field last integer
 ---@field is_method boolean
+---@field is_short boolean It is written with `->`, and `first` to `last` is all of it.
 ---@field fingerprint number A hash that ignores comments and layout.
 ---@field old_index? integer Its index in the old file.
 
@@ -170,7 +170,7 @@ end
 function code.compile(path, source, globals)
   local file = draft.files[path] or files[path]
   if not file or file.source ~= source then
-    file = { path = path, source = source, chunk = modules.compile(path, source), stamp = {} }
+    file = { path = path, source = source, chunk = sandbox.compile_file(path, source), stamp = {} }
     if context.is_dry_run then
       link_to_predecessor(file)
     end

@@ -36,11 +36,13 @@ local code = require("reload/code")
 local compiler = require("luajit/compiler")
 local context = require("core/context")
 local copy = require("core/copy")
+local data_files = require("reload/data_files")
 local director = require("scene/director")
 local errors = require("core/errors")
 local failure = require("core/failure")
 local gc = require("luajit/gc")
 local history = require("reload/history")
+local identities = require("reload/identities")
 local journal = require("core/journal")
 local loader = require("mods/loader")
 local match = require("reload/match")
@@ -302,6 +304,9 @@ function merge.run(changed)
   ownership.set_error_isolation(false)
   loader.plan_merge(changed)
   read_script = read_edited
+  if changed then
+    data_files.begin_draft()
+  end
   code.note_deletions(changed or {})
   asset_swap.note_changes(changed or {})
   local patches, builds = build_edited()
@@ -326,7 +331,11 @@ function merge.run(changed)
     wrap.attach(claim)
   end
   retry_what_failed()
+  for _, made in ipairs(patches) do
+    identities.reorder(made.identities, made.replaced)
+  end
   code.commit_draft()
+  data_files.commit_draft()
   update.discard_loops()
   -- The snapshots captured during the dry runs replace the old ones, which are dropped.
   snapshots_to_drop = { live_snapshot, is_start_only and snapshots_to_drop[1] or nil }
@@ -358,6 +367,7 @@ function merge.finish()
   compiler.resume()
   compiler.set_high_thresholds(false)
   code.drop_draft()
+  data_files.drop_draft()
   asset_swap.forget_all()
   has_garbage = true
   gc.apply_settings()
@@ -377,6 +387,7 @@ journal.set_reloader {
   read_script = function(path)
     return read_script(path)
   end,
+  read_data = data_files.read,
   compile_script = code.compile,
   placeholder = asset_swap.placeholder,
   end_tick = function()

@@ -10,6 +10,7 @@ local build_graph = require("reload/build_graph")
 local code = require("reload/code")
 local context = require("core/context")
 local entities = require("reload/entities")
+local identities = require("reload/identities")
 local journal = require("core/journal")
 local native = require("native")
 local objects = require("reload/objects")
@@ -28,6 +29,7 @@ local patch = journal.exclude_from_snapshot {}
 ---@field edits table<Kind, Edit[]>
 ---@field removed { entity: table[], activity: table[] }
 ---@field adopted table<any, true>
+---@field identities Identities
 ---@field cameras table[] Those that both builds have.
 ---@field replaced table<any, any> From old object (usually a closure) to its replacement, for the whole merge.
 
@@ -189,6 +191,7 @@ function patch.between(base, new, matches, replaced)
     made.edits[kind] = {}
   end
   keep_dropped_data(base, new, matches)
+  made.identities = identities.of_dry_run(new, matches.to_base)
   local to_base, taken = matches.to_base, matches.taken
   for _, fn in ipairs(new.closures) do
     local old, own = to_base[fn], new.views[fn]
@@ -238,6 +241,7 @@ local function apply(made)
       end
     end
   end
+  identities.apply_addresses(made.identities)
   entities.apply(made)
   activities.apply(made)
   put_cameras_back()
@@ -285,6 +289,7 @@ function patch.apply_all(patches, root)
   local listed, replaced, notes = snapshot.list(root), patches[1].replaced, {}
   upgrade.closures(listed, replaced, notes)
   local touched = snapshot.replace(listed, replaced)
+  identities.pass_on(replaced)
   local runs_old_code = upgrade.threads(listed, notes) or next(notes) ~= nil
   entities.reorder_ages(listed, patches)
   for _, made in ipairs(patches) do

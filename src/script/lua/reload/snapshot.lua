@@ -7,6 +7,7 @@
 local bindings = require("bindings")
 local context = require("core/context")
 local journal = require("core/journal")
+local order = require("luajit/order")
 local store = require("entity/store")
 local table_clear = require("luajit/tables").clear
 local table_new = require("luajit/tables").new
@@ -236,6 +237,7 @@ end
 ---@param captured Snapshot
 function snapshot.restore(captured)
   store.move_columns(restore_all, captured)
+  order.forget()
   context.building_scene, context.entity = captured.building_scene, captured.entity
 end
 

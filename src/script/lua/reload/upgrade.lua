@@ -37,7 +37,9 @@ local function factory_of(location)
       -- The upvalues are assigned, or the JIT would treat them as constants.
       names ~= "" and "local " .. names .. " " .. names .. " = nil " or "",
       string.rep("\n", outlined.line - 1),
-      outlined.is_method and "function moonstage_holder:made" or "function moonstage_holder.made",
+      outlined.is_short and "moonstage_holder.made = "
+        or outlined.is_method and "function moonstage_holder:made"
+        or "function moonstage_holder.made",
       string.rep("\n", outlined.parameters_line - outlined.line),
       string.sub(file.source, outlined.first, outlined.last),
       " return moonstage_holder.made end",

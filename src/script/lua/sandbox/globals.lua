@@ -1,14 +1,16 @@
 -- The globals that scripts get. The engine's own Lua runs in the real ones, which no script can reach.
 
+local addresses = require("sandbox/addresses")
 local bindings = require("bindings")
 local bytecode = require("luajit/bytecode")
-local call_stack = require("core/call_stack")
 local check = require("core/check")
 local context = require("core/context")
 local errors = require("core/errors")
 local failure = require("core/failure")
+local io_library = require("sandbox/io")
 local journal = require("core/journal")
 local native = require("native")
+local order = require("luajit/order")
 local ordered = require("sandbox/ordered")
 local patterns = require("sandbox/patterns")
 
@@ -29,11 +31,7 @@ local function pick(library, names)
 end
 
 for name, value in
-  pairs(pick(
-    _G,
-    [[_VERSION assert error getmetatable ipairs rawequal rawget rawlen rawset select
-  setmetatable tonumber tostring type unpack]]
-  ))
+  pairs(pick(_G, "_VERSION assert error getmetatable ipairs rawequal rawget rawlen select setmetatable tonumber type unpack"))
 do
   env[name] = value
 end
@@ -47,10 +45,10 @@ env.math = pick(
 )
 env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
 env.coroutine = pick(coroutine, "isyieldable resume running status wrap yield")
-env.os = pick(os, "difftime")
-env.debug = { traceback = call_stack.traceback }
+env.os = pick(require("sandbox/os"), "clock date difftime getenv time")
+env.debug = pick(require("sandbox/debug"), "getinfo traceback")
 env.utf8 = require("core/utf8")
-env.pairs, env.next = ordered.pairs, ordered.next
+env.pairs, env.next, env.tostring = ordered.pairs, ordered.next, addresses.tostring
 
 -- What a game adds to `string` works as a method. The engine's own Lua therefore never calls one.
 debug.setmetatable("", { __index = env.string })
@@ -65,9 +63,31 @@ end
 local format, gsub, sort, resume, wrap =
   string.format, string.gsub, table.sort, coroutine.resume, coroutine.wrap
 
+local IS_OBJECT, type, select, rawset = addresses.IS_OBJECT, type, select, rawset
+
+function env.rawset(...)
+  local _, key = ...
+  if IS_OBJECT[type(key)] then
+    order.number(key)
+  end
+  return rawset(...)
+end
+
+---@return boolean
+local function is_plain(value)
+  local kind = type(value)
+  return kind == "number" or kind == "string" or kind == "nil" or kind == "boolean"
+end
+
+-- Written without a loop, which would keep its callers from being compiled.
 function env.string.format(...)
+  local _, a, b, c, d, e, f = ...
+  local has_few = select("#", ...) <= 7
+  if has_few and is_plain(a) and is_plain(b) and is_plain(c) and is_plain(d) and is_plain(e) and is_plain(f) then
+    return format(...)
+  end
   check_stack_depth()
-  return format(...)
+  return addresses.format(...)
 end
 
 function env.string.gsub(...)
@@ -127,19 +147,6 @@ function env.coroutine.wrap(fn)
   end)
 end
 
-function env.os.time(date)
-  check_stack_depth()
-  return date == nil and journal.external_number("time", os.time()) or os.time(date)
-end
-
-function env.os.clock()
-  return journal.external_number("clock", os.clock())
-end
-
-function env.os.date(form, time)
-  return os.date(form or "%c", time or env.os.time())
-end
-
 function env.pcall(fn, ...)
   return xpcall(fn, failure.for_script, ...)
 end
@@ -159,12 +166,14 @@ end
 function env.print(...)
   local pieces = { ... }
   for index = 1, select("#", ...) do
-    pieces[index] = tostring(pieces[index])
+    pieces[index] = addresses.tostring(pieces[index])
   end
   if not context.is_dry_run then
     bindings.print(table.concat(pieces, "\t"))
   end
 end
+
+env.io = io_library.make("", env.print)
 
 local sandbox = { env = env }
 
@@ -189,6 +198,28 @@ function sandbox.compile(source, name, globals)
       errors.at_function(chunk --[[@as function]], line) .. "numbers that end in LL or i are not supported"
   end
   return chunk, problem
+end
+
+---Compiles a file, and raises its syntax error if it has one.
+---@param path string
+---@param source string
+---@param globals? table
+---@return function
+function sandbox.compile_file(path, source, globals)
+  local chunk, problem = sandbox.compile(source, "@" .. path, globals)
+  if string.find(source, "^\27L") then
+    error(path .. ":1: this is compiled Lua, and only text is loaded", 0)
+  end
+  return chunk or error(problem, 0)
+end
+
+---Like `compile_file`, for a file whose edits a reload is to follow.
+---@param path string
+---@param source string
+---@param globals table
+---@return function
+function sandbox.compile_script(path, source, globals)
+  return (journal.reloader.compile_script or sandbox.compile_file)(path, source, globals)
 end
 
 function env.load(source, name, _, globals)
@@ -245,19 +276,24 @@ function env.collectgarbage(option, size)
   return allowed[option or "collect"] and collectgarbage(option or "collect", size) or 0
 end
 
+local floor, random = math.floor, native.random
+
 function env.math.random(low, high)
   if low == nil then
-    return native.random()
+    return (random())
   elseif high == nil then
     low, high = 1, low
   end
-  low, high =
-    math.floor(check.number(low, "math.random's bound")),
-    math.floor(check.number(high, "math.random's bound"))
+  -- Bounds may be fractions. The checks are called only if they may fail, as this is often in a game's hottest loop.
+  if type(low) ~= "number" or type(high) ~= "number" or low - low ~= high - high then
+    check.number(low, "math.random's bound")
+    check.number(high, "math.random's bound")
+  end
+  low, high = floor(low), floor(high)
   if low > high then
     fail("math.random's interval is empty: from %d to %d", low, high)
   end
-  return low + math.floor(native.random() * (high - low + 1))
+  return low + floor(random() * (high - low + 1))
 end
 
 function env.math.randomseed(seed)

@@ -6,7 +6,9 @@ local check = require("core/check")
 local context = require("core/context")
 local errors = require("core/errors")
 local failure = require("core/failure")
+local files = require("sandbox/files")
 local journal = require("core/journal")
+local packages = require("sandbox/package")
 local sandbox = require("sandbox/globals")
 
 local fail = errors.fail
@@ -14,8 +16,8 @@ local env = sandbox.env
 
 local modules = {}
 
-modules.LIBRARIES = { "string", "table", "math", "bit", "coroutine", "utf8", "os", "debug" }
-modules.IS_BUILT_IN = { _G = true, moonstage = true }
+modules.LIBRARIES = { "string", "table", "math", "bit", "coroutine", "utf8", "os", "io", "debug" }
+modules.IS_BUILT_IN = { _G = true, moonstage = true, package = true }
 
 ---A mod's modules are here too, with its id and a colon before their names.
 local loaded = { _G = env }
@@ -23,7 +25,9 @@ for _, name in ipairs(modules.LIBRARIES) do
   loaded[name], modules.IS_BUILT_IN[name] = env[name], true
 end
 modules.loaded = loaded
-sandbox.define_global("package", { loaded = loaded })
+packages.install(env, loaded, "", function(source, name, globals)
+  return sandbox.compile(source, name, globals ~= nil and check.table(globals, "the environment") or nil)
+end)
 
 ---Adds a module that has no file, unless there is one of that name already.
 ---@param name string
@@ -34,11 +38,13 @@ end
 
 ---@class SearchPath The search path and the globals for the modules of the game or of one mod.
 ---@field env table
+---@field package table
+---@field prefix string The folder of the mod, or "".
 ---@field folder string
 ---@field test_folder? string
 
 ---@type SearchPath
-modules.game = { env = env, folder = bindings.scripts_prefix }
+modules.game = { env = env, package = env.package, prefix = "", folder = bindings.scripts_prefix }
 
 ---@type table<string, SearchPath> By id, for the enabled mods.
 modules.mods = {}
@@ -85,22 +91,32 @@ modules.values = values
 ---@type string[] The files that are being loaded, outermost first.
 local loading = {}
 
----@param path string
----@param source string
----@param globals? table
----@return function
-function modules.compile(path, source, globals)
-  local chunk, problem = sandbox.compile(source, "@" .. path, globals)
-  if string.find(source, "^\27L") then
-    error(path .. ":1: this is compiled Lua, and only text is loaded", 0)
+---The files that may hold a module: the usual ones, and then those that a script has added to `package.path`.
+---@param search_path SearchPath
+---@param name string
+---@return string[]
+local function candidates(search_path, name)
+  local stem, paths, is_listed = string.gsub(name, "%.", "/"), {}, {}
+  local function add(path)
+    paths[#paths + 1], is_listed[path] = not is_listed[path] and path or nil, true
   end
-  return chunk or error(problem, 0)
+  for _, folder in ipairs { search_path.folder, search_path.test_folder } do
+    add(folder .. stem .. ".lua")
+    add(folder .. stem .. "/init.lua")
+  end
+  local added = search_path.package.path
+  for _, file in ipairs(type(added) == "string" and packages.expand(name, added) or {}) do
+    for _, path in ipairs(is_listed[file] and {} or files.candidates(file, search_path.prefix)) do
+      add(path)
+    end
+  end
+  return paths
 end
 
----@param qualified string
----@return string path, string source
-local function find(qualified)
-  local search_path, name, id = search_path_of(qualified)
+---@param search_path SearchPath
+---@param name string
+---@return string? path, string? source_or_suggestion
+local function find(search_path, name)
   if string.find("." .. name .. ".", "[./][./]") then
     fail(
       "cannot require %s: a name starts in %s, with single dots between folders",
@@ -108,34 +124,30 @@ local function find(qualified)
       search_path.folder == "" and "the game's folder" or search_path.folder
     )
   end
-  local stem, near = string.gsub(name, "%.", "/"), nil
-  for _, folder in ipairs { search_path.folder, search_path.test_folder } do
-    for _, path in ipairs { folder .. stem .. ".lua", folder .. stem .. "/init.lua" } do
-      local source, problem, is_missing, suggestion = journal.reloader.read_script(path)
-      if source then
-        return path, source
-      elseif not is_missing then
-        fail("cannot require %s: %s", errors.show(name), problem)
-      end
-      near = near or suggestion
+  local near
+  for _, path in ipairs(candidates(search_path, name)) do
+    local source, problem, is_missing, suggestion = journal.reloader.read_script(path)
+    if source then
+      return path, source
+    elseif not is_missing then
+      fail("cannot require %s: %s", errors.show(name), problem)
     end
+    near = near or suggestion
   end
-  local first = search_path.folder .. stem
+  return nil, near
+end
+
+---@param qualified string
+---@param near string? A file with a similar name.
+---@param others string What other searchers have tried.
+local function fail_missing(qualified, near, others)
+  local search_path, name, id = search_path_of(qualified)
+  local first = search_path.folder .. string.gsub(name, "%.", "/")
   local hint = string.match(name, "%.lua$") and " (leave out .lua)"
     or near and " (did you mean " .. near .. "?)"
     or id and string.format(' (for a module of the game, write "game:%s")', name)
     or errors.hint(name, loaded)
-  error(
-    string.format(
-      "%sno module %s: there is neither %s.lua nor %s/init.lua%s",
-      errors.where(),
-      errors.show(name),
-      first,
-      first,
-      hint
-    ),
-    0
-  )
+  fail("no module %s: there is neither %s.lua nor %s/init.lua%s%s", errors.show(name), first, first, hint, others)
 end
 
 ---@param path string
@@ -151,24 +163,46 @@ local function check_no_cycle(path)
   end
 end
 
+---Runs a module's chunk or loader, and returns the module.
 ---@param name string
----@param path string
----@param source string
-local function load_file(name, path, source)
-  local search_path, own_name, id = search_path_of(name)
-  local chunk, depth =
-    (journal.reloader.compile_script or modules.compile)(path, source, search_path.env), #loading + 1
-  local outer = context.mod
-  loading[depth], context.mod = path, id or false
-  local ok, value = xpcall(call_stack.call, failure.capture, chunk, own_name)
+---@param place string Its file, or else its name.
+---@param chunk function
+---@param ... any Arguments after its name.
+---@return any
+local function run_module(name, place, chunk, ...)
+  local _, own_name, id = search_path_of(name)
+  local depth, outer = #loading + 1, context.mod
+  loading[depth], context.mod = place, id or false
+  local ok, value = xpcall(call_stack.call, failure.capture, chunk, own_name, ...)
   loading[depth], context.mod = nil, outer
   if not ok then
     error(value, 0)
   elseif value == nil then
     value = loaded[name]
   end
-  values[path] = value == nil or value
+  return value == nil or value
+end
+
+---@param name string
+---@param path string
+---@param source string
+local function load_file(name, path, source)
+  values[path] = run_module(name, path, sandbox.compile_script(path, source, search_path_of(name).env))
   loaded[name], modules.paths[name] = values[path], path
+end
+
+---@param name string
+---@param path string
+---@param source string
+---@return any
+local function require_file(name, path, source)
+  -- A script that clears package.loaded wants the file run again.
+  if values[path] == nil or modules.paths[name] then
+    check_no_cycle(path)
+    journal.reloader.load_module(load_file, name, path, source)
+  end
+  loaded[name], modules.paths[name] = values[path], path
+  return values[path]
 end
 
 ---@param name string Qualified.
@@ -177,14 +211,26 @@ function modules.require(name)
   if loaded[name] ~= nil then
     return loaded[name]
   end
-  local path, source = find(name)
-  -- A script that clears package.loaded wants the file run again.
-  if values[path] == nil or modules.paths[name] then
-    check_no_cycle(path)
-    journal.reloader.load_module(load_file, name, path, source)
+  local search_path, own_name = search_path_of(name)
+  local near, others = nil, ""
+  for _, searcher in ipairs(check.table(search_path.package.loaders, "package.loaders")) do
+    if packages.is_file_searcher[searcher] then
+      local path, source = find(search_path, own_name)
+      if path then
+        return (require_file(name, path, source --[[@as string]]))
+      end
+      near = source
+    else
+      local loader, extra = call_stack.call(check.func(searcher, "each of package.loaders"), own_name)
+      if type(loader) == "function" then
+        check_no_cycle(name)
+        loaded[name] = run_module(name, name, loader, extra)
+        return loaded[name]
+      end
+      others = others .. (type(loader) == "string" and loader or "")
+    end
   end
-  loaded[name], modules.paths[name] = values[path], path
-  return values[path]
+  fail_missing(name, near, others)
 end
 
 sandbox.define_global("require", function(name)

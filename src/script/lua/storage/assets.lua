@@ -136,6 +136,18 @@ local function check_path(call, path)
   end
 end
 
+---Adds a function to `load` that returns plain values, and not an asset.
+---@param name string
+---@param load fun(path: string, options: any): any
+---@param takes_folder? boolean
+function assets.add_data_loader(name, load, takes_folder)
+  assets.file_loaders[#assets.file_loaders + 1] = not takes_folder and name or nil
+  assets.load[name] = function(path, options)
+    check_path(name, path)
+    return (load(path, options))
+  end
+end
+
 ---The definition of a kind of asset.
 ---@class AssetSpec
 ---A loader checks its options, and returns the name of a `Decoder` in script/bindings/decoders.rs and its options.

@@ -3,10 +3,12 @@
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local boot = require("game/boot")
+local data = require("mods/data")
 local errors = require("core/errors")
 local failure = require("core/failure")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
+local sandbox = require("sandbox/globals")
 
 local check_command = {}
 
@@ -21,22 +23,70 @@ local function file_of_module(name)
     or bindings.read_text(stem .. "/init.lua") and stem .. "/init.lua"
 end
 
+---@param work function
+---@param ... any
+---@return string?
+local function problem_of(work, ...)
+  local problem = failure.attempt(work, ...)
+  return problem and bindings.describe_failure(problem).message
+end
+
+---@param name string
+---@return boolean
+local function has_asset(name)
+  return bindings.read_bytes(bindings.asset_path(name)) ~= nil
+end
+
+---Parses the mods' patches, and finds those that have no file to apply to.
+---@param problems string[]
+local function check_patches(problems)
+  for name, providers in pairs(mod_plan.current.providers) do
+    local target = data.target_of(name)
+    for _, mod in ipairs(target and providers or {}) do
+      local path = mod.prefix .. "assets/" .. name
+      problems[#problems + 1] = problem_of(data.parse_file, "json", path)
+      if not (has_asset(target) or has_asset(target .. ".json") or has_asset(target .. ".toml") or has_asset(target .. ".csv")) then
+        local _, problem = bindings.read_bytes(bindings.assets_prefix .. target .. ".json")
+        problems[#problems + 1] = path .. ":1: it patches nothing, as " .. problem
+      end
+    end
+  end
+end
+
+---Parses the data files in a folder that a script lists, since it is about to load them.
+---@param folder string
+---@param problems string[]
+local function check_listed(folder, problems)
+  for _, name in ipairs(assets.load.list(folder)) do
+    local format = string.match(name, "%.(json)$") or string.match(name, "%.(toml)$")
+    local path = string.gsub(folder .. "/" .. name, "//", "/")
+    problems[#problems + 1] = format and problem_of(data.load, format, (string.gsub(path, "^%.?/", "")))
+  end
+end
+
 ---@param path string
 ---@param source string
 ---@param problems string[]
 local function check_mentions(path, source, problems)
   local found, is_games = bindings.mentions(source, assets.file_loaders), not string.find(path, "^mods/")
+  for _, folder in ipairs(bindings.mentions(source, { "list" }).assets) do
+    local problem = not folder.has_options and problem_of(check_listed, folder.name, problems) or nil
+    problems[#problems + 1] = problem and string.format("%s:%d: %s", path, folder.line, problem)
+  end
   for _, asset in ipairs(found.assets) do
-    local _, problem = bindings.read_bytes(bindings.asset_path(asset[2]))
-    problems[#problems + 1] = problem and string.format("%s:%d: %s", path, asset[1], problem)
+    local _, problem = bindings.read_bytes(bindings.asset_path(asset.name))
+    problems[#problems + 1] = problem and string.format("%s:%d: %s", path, asset.line, problem)
+    if not problem and data.FORMATS[asset.call] and not asset.has_options then
+      problems[#problems + 1] = problem_of(data.load, asset.call, asset.name)
+    end
   end
   for _, scene in ipairs(is_games and found.scenes or {}) do
-    local name = scene[2]
+    local name = scene.name
     if file_of_module(name) then
       scenes[name] = true
     elseif not string.find(name, ":", 1, true) then
       local _, problem = pcall(modules.require, name)
-      problems[#problems + 1] = string.format("%s:%d: %s", path, scene[1], tostring(problem))
+      problems[#problems + 1] = string.format("%s:%d: %s", path, scene.line, tostring(problem))
     end
   end
   if found.is_scene and is_games then
@@ -67,9 +117,10 @@ function check_command.read_sources(paths)
         .. problem
     end
   end
+  check_patches(problems)
   for _, path in ipairs(paths) do
     local source, unreadable = bindings.read_text(path)
-    local problem = failure.attempt(modules.compile, path, source or "")
+    local problem = failure.attempt(sandbox.compile_file, path, source or "")
     local undecodable = bindings.encoding_problem(source or "")
     if undecodable then
       problems[#problems + 1] = path .. ":" .. undecodable

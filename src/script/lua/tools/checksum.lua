@@ -73,12 +73,11 @@ return function()
   end
   for _, subject in ipairs(queue) do
     pieces[#pieces + 1] = "{"
-    for key, value in ordered.next, subject do
-      -- Keys of other types have no deterministic order.
-      if type(key) == "number" or type(key) == "string" or type(key) == "boolean" or store.is_entity(key) then
-        write(key)
-        write(value)
-      end
+    -- What a weak table still holds is up to the collector.
+    local is_weak = rawget(debug.getmetatable(subject) or {}, "__mode") ~= nil
+    for key, value in ordered.next, is_weak and {} or subject do
+      write(key)
+      write(value)
     end
   end
   return table.concat(pieces, ","), slots

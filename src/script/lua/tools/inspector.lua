@@ -191,7 +191,7 @@ function commands.pick(point)
     local has_area = entity and (store.get(slot, "width") ~= 0 or store.get(slot, "height") ~= 0)
     slots[#slots + 1] = has_area and not last_pick.passed[entity] and slot or nil
   end
-  local slot = bindings.pick(slots, point[1], point[2])
+  local slot = bindings.pick_among(slots, point[1], point[2])
   inspector.selected = slot and handles[slot] or nil
   if not slot then
     last_pick.passed = {}

@@ -11,6 +11,7 @@ local errors = require("core/errors")
 local expect = require("tools/expect")
 local failure = require("core/failure")
 local modules = require("sandbox/modules")
+local sandbox = require("sandbox/globals")
 local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
 local voices = require("audio/voices")
@@ -122,7 +123,7 @@ function testing.load(path)
   for name, value in pairs(globals) do
     rawset(own, name, value)
   end
-  call(modules.compile(path, source or error(problem, 0), own))
+  call(sandbox.compile_file(path, source or error(problem, 0), own))
   suite = nil
   return cases
 end

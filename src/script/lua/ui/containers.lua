@@ -152,6 +152,7 @@ local function scroll_by(entity, distance)
   end
   local private = store.private_of(entity[0])
   private.scroll = math.max(math.min((private.scroll or 0) + distance, private.overflow or 0), 0)
+  widget.changed(entity[0])
   return (private.overflow or 0) > 0
 end
 

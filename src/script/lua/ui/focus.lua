@@ -82,6 +82,7 @@ local function set_focus(slot)
   widget.set(slot, "focused", true)
   -- Asks an enclosing list to scroll the widget into view.
   store.private_of(slot).wants_showing = true
+  native.change_layout(slot)
 end
 
 ---@param slot integer
@@ -120,17 +121,20 @@ widget.add_shared("focused", {
 
 ---Rebuilds `holders` from private state, which a reload may have changed. If the focused widget can no longer have the
 ---focus, it passes to the first candidate.
-function focus.validate()
-  local top, has_left = handles[scene_stack.top_slot()], false
+---@param changed table[] The widgets that have changed since the last call.
+---@return boolean has_moved_focus
+function focus.validate(changed)
+  local top, has_left, has_moved = handles[scene_stack.top_slot()], false, false
   for entity, scene in pairs(holders) do
     local is_gone = not entity.alive or scene == top and scene_of(entity[0]) ~= top
-    has_left, holders[entity] =
-      has_left or is_gone and scene == top and not tree.silently_destroyed[entity], nil
+    has_left = has_left or is_gone and scene == top and not tree.silently_destroyed[entity]
+    holders[entity] = not is_gone and store.private_of(entity[0]).focused and scene_of(entity[0]) or nil
     if is_gone and entity.alive then
+      has_moved = true
       widget.set(entity[0], "focused", nil)
     end
   end
-  for entity in pairs(all) do
+  for _, entity in ipairs(changed) do
     holders[entity] = store.private_of(entity[0]).focused and scene_of(entity[0])
   end
   local holder = focus.holder()
@@ -139,6 +143,7 @@ function focus.validate()
   if successor then
     set_focus(successor)
   end
+  return has_moved or successor ~= nil and successor ~= false
 end
 
 ---Spatial navigation: the nearest candidate in a direction, wrapping round to the furthest one in the opposite

@@ -2,7 +2,8 @@
 --
 -- Each tree of widgets takes two passes. The measure pass goes bottom-up, and gives each widget its preferred size. The
 -- arrange pass goes top-down: a container positions and stretches its children, and each widget records its draw
--- commands. A leaf is measured and painted again only when it has changed (see `widget.drawn`); a container always is.
+-- commands. A leaf is measured and painted again only when it has changed (see `widget.drawn`); a container is
+-- whenever its tree is laid out. A tree is laid out only if Rust reports that something in it has changed.
 
 local bindings = require("bindings")
 local focus = require("ui/focus")
@@ -42,6 +43,7 @@ end
 function layout.shown_children(slot)
   local children, child = {}, native.first_child(slot)
   while child ~= 0 do
+    native.watch_layout(child)
     local is_out_of_flow = bit.band(store.flags[child], bindings.flags.hidden) ~= 0
       or store.private[child] and store.private[child].pin
     children[#children + 1], child = not is_out_of_flow and child or nil, native.next_sibling(child)
@@ -102,23 +104,58 @@ local function arrange_and_paint(slot)
   end
 end
 
+---The widget from which the layout of an entity starts, if it takes part in one.
+---@param slot integer
+---@return integer?
+local function root_of(slot)
+  local outer = all[handles[native.parent(slot)] or false]
+  if outer and outer.arrange and not (store.private[slot] or {}).pin then
+    return root_of(native.parent(slot))
+  end
+  return all[handles[slot]] and slot or nil
+end
+
+-- The theme of the last layout.
+local last_base
+
+---@param base table
+---@return table[] widgets Those that have changed.
+---@return integer[] roots
+local function take_changes(base)
+  for entity in pairs(base ~= last_base and all or {}) do
+    if handles[entity[0]] == entity then
+      native.change_layout(entity[0])
+    end
+  end
+  last_base = base
+  local count, slots = native.take_layout_changes(), native.layout_changes()
+  local widgets, roots, is_listed = {}, {}, {}
+  for index = 0, count - 1 do
+    local slot = slots[index]
+    widget.forget_destroyed(slot)
+    local root = handles[slot] and root_of(slot)
+    widgets[#widgets + 1] = widget.by_slot[slot]
+    if root and not is_listed[root] then
+      roots[#roots + 1], is_listed[root] = root, true
+    end
+  end
+  return widgets, roots
+end
+
 function layout.arrange()
   if next(all) then
-    local roots, base = {}, theme.current()
-    for entity in pairs(all) do
-      local slot = entity[0]
-      if handles[slot] ~= entity then
-        all[entity], drawn[entity] = nil, nil
-      else
-        local outer = all[handles[native.parent(slot)] or false]
-        roots[#roots + 1] = (not (outer and outer.arrange) or store.private_of(slot).pin) and slot or nil
-      end
+    local base = theme.current()
+    local widgets, roots = take_changes(base)
+    if focus.validate(widgets) then
+      local _, more = take_changes(base)
+      table.move(more, 1, #more, #roots + 1, roots)
     end
-    focus.validate()
     for _, slot in ipairs(roots) do
       measure(slot, base)
       arrange_and_paint(slot)
     end
+    -- A script may write back the very values that the layout has replaced, which must count as a change.
+    native.collect_changes()
   end
   focus.follow_text_input()
   pin.apply_all()

@@ -30,6 +30,11 @@ local pinned = {}
 ---@param slot integer
 ---@param private table
 local function refresh(slot, private)
+  if (private.pin ~= nil) ~= (pinned[store.handles[slot]] ~= nil) then
+    -- It leaves or joins the flow of a container.
+    native.change_layout(slot)
+    native.change_layout(native.parent(slot))
+  end
   pinned[store.handles[slot]] = private.pin and true or nil
 end
 

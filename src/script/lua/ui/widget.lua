@@ -29,6 +29,8 @@ local widget = {}
 
 ---@type table<table, WidgetKind> By entity.
 widget.all = {}
+---@type table<integer, table> The same widgets. One that is destroyed stays in both until the next layout.
+widget.by_slot = {}
 ---By entity: the inputs of its last layout and paint. Removing an entry makes the widget measure and paint again.
 ---@type table<table, { appearance: table, preferred_size: number[]?, pen: WidgetPen? }>
 widget.drawn = {}
@@ -36,6 +38,16 @@ widget.drawn = {}
 ---@param slot integer
 function widget.changed(slot)
   widget.drawn[store.handles[slot]] = nil
+  native.change_layout(slot)
+end
+
+---Forgets the widget that was in a slot, if it is no longer there.
+---@param slot integer
+function widget.forget_destroyed(slot)
+  local entity = widget.by_slot[slot]
+  if entity and entity ~= store.handles[slot] then
+    widget.by_slot[slot], widget.all[entity], widget.drawn[entity] = nil, nil, nil
+  end
 end
 
 ---@param slot integer
@@ -224,6 +236,7 @@ for _, name in ipairs { "width", "height" } do
     set = function(slot, value, key)
       store.set(slot, name, check.number(value, key))
       store.private_of(slot)["fitted_" .. name] = nil
+      native.change_layout(slot)
     end,
   }
 end
@@ -256,7 +269,9 @@ function widget.define(name, kind)
   end
   local function refresh(slot)
     local private = store.private_of(slot)
-    widget.all[store.handles[slot]], private.is_widget = kind, true
+    widget.forget_destroyed(slot)
+    widget.all[store.handles[slot]], widget.by_slot[slot], private.is_widget = kind, store.handles[slot], true
+    native.watch_layout(slot)
     widget.changed(slot)
     -- A reload may have changed the overrides in place, so drop the themes that were resolved from them.
     for _, known in pairs(private.theme and appearance_cache or {}) do

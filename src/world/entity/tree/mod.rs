@@ -1,6 +1,7 @@
 //! The entity tree: slot allocation, parent and sibling links, and flags. No traversal recurses, so depth is unlimited.
 
 mod child_lists;
+mod order;
 
 use std::collections::VecDeque;
 
@@ -53,6 +54,19 @@ struct Links {
     previous: Slot,
     next: Slot,
     child_count: u32,
+    /// Rises along the siblings.
+    rank: u32,
+}
+
+/// What has changed of an entity, other than its columns.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    /// Something that concerns it alone, such as a flag or its shape.
+    Own,
+    /// Something that its descendants inherit.
+    Inherited,
+    /// Its place in the tree, or which groups it and its descendants are members of.
+    Membership,
 }
 
 #[derive(Debug, PartialEq)]
@@ -81,6 +95,8 @@ pub struct Tree {
     free: VecDeque<Slot>,
     destroyed: Vec<Slot>,
     running_changed: Vec<Slot>,
+    /// `None` while nothing observes changes.
+    log: Option<Vec<(Slot, Change)>>,
     version: u64,
     scene_stack_version: u64,
 }
@@ -98,6 +114,7 @@ impl Tree {
             free: VecDeque::new(),
             destroyed: Vec::new(),
             running_changed: Vec::new(),
+            log: None,
             version: 1,
             scene_stack_version: 1,
         }
@@ -149,6 +166,22 @@ impl Tree {
         (self.version, self.scene_stack_version) = (self.version + 1, self.scene_stack_version + 1);
     }
 
+    pub fn set_logging(&mut self, on: bool) {
+        self.log = on.then(|| self.log.take().unwrap_or_default());
+    }
+
+    /// Notes a change for changes.rs.
+    #[inline]
+    pub fn log(&mut self, slot: Slot, change: Change) {
+        if let Some(log) = &mut self.log {
+            log.push((slot, change));
+        }
+    }
+
+    pub fn pop_logged(&mut self) -> Option<(Slot, Change)> {
+        self.log.as_mut()?.pop()
+    }
+
     /// Valid until the next `grow`.
     pub fn flags_ptr(&self) -> *const u16 {
         self.flags.as_ptr()
@@ -186,6 +219,9 @@ impl Tree {
         if appears || on && bits & flag::SNAPPED != 0 {
             self.snap(slot);
             self.teleported.push(slot);
+        }
+        if bits & (flag::HIDDEN | flag::CHILDREN_HIDDEN) != 0 && self.has(slot, bits) != on {
+            self.log(slot, Change::Own);
         }
         self.store_flag(slot, bits, on);
         if bits & (flag::PAUSED | flag::CHILDREN_PAUSED | flag::SCENE_UPDATED) != 0 {
@@ -288,6 +324,9 @@ impl Tree {
         self.note_move(child);
         self.join(parent, previous, child);
         self.join(parent, child, next);
+        self.rank_child(child);
+        self.log(parent, Change::Own);
+        self.log(child, Change::Membership);
         self.links[parent as usize].child_count += u32::from(!is_part);
         self.snap(child);
         self.propagate_running(child);
@@ -297,6 +336,7 @@ impl Tree {
     pub fn detach(&mut self, slot: Slot) {
         self.teleported.push(slot);
         self.unlink(slot);
+        self.log(slot, Change::Membership);
         self.propagate_running(slot);
     }
 
@@ -307,6 +347,7 @@ impl Tree {
         while slot != NO_SLOT {
             self.store_flag(slot, flag::ALIVE | flag::ACTIVE, false);
             self.destroyed.push(slot);
+            self.log(slot, Change::Membership);
             if self.is_branch(slot) {
                 self.child_lists.forget(slot);
             }
@@ -328,6 +369,7 @@ impl Tree {
         while let Some(slot) = self.running_changed.pop() {
             self.store_flag(slot, flag::WAS_RUNNING, self.has(slot, flag::RUNNING));
             self.store_flag(slot, flag::RUNNING_CHANGED, false);
+            self.log(slot, Change::Own);
         }
         self.running_changed.shrink_to(MAX_RETAINED_CAPACITY);
     }
@@ -337,6 +379,7 @@ impl Tree {
         let (parent, Links { previous, next, .. }) = (self.parent(slot), self.links[slot as usize]);
         if parent != NO_SLOT {
             self.note_move(slot);
+            self.log(parent, Change::Own);
             self.join(parent, previous, next);
             self.links[parent as usize].child_count -= u32::from(!self.has(slot, flag::PART));
             let links = &mut self.links[slot as usize];
@@ -372,6 +415,7 @@ impl Tree {
                 }
                 self.store_flag(slot, flag::RUNNING_CHANGED, true);
                 self.store_flag(slot, flag::RUNNING, running);
+                self.log(slot, Change::Own);
             }
             slot = self.after(slot, root, changed || slot == root);
         }

@@ -1,0 +1,53 @@
+//! Lists a folder for scripts, in the same way whether the game is a folder or a pack.
+
+use std::collections::BTreeMap;
+
+use super::{GameFiles, ReadError, is_junk_file, lock, validate_path};
+use crate::report::typo_of;
+
+impl GameFiles {
+    /// The names in one of the game's own folders, each with whether it is a folder. `path` ends in `/`, or is empty.
+    ///
+    /// A folder that is missing counts as empty, as a pack has no empty folders, unless its name looks like a typo.
+    pub fn entries(&self, path: &str) -> Result<BTreeMap<String, bool>, ReadError> {
+        let Some(folder) = path.strip_suffix('/') else { return Ok(self.entries_of_existing("")) };
+        validate_path(folder)?;
+        let (parent, name) = folder.split_at(folder.rfind('/').map_or(0, |slash| slash + 1));
+        let siblings = self.entries(parent)?;
+        match siblings.get(name) {
+            Some(true) => Ok(self.entries_of_existing(path)),
+            Some(false) => Err(ReadError::Refused("it is a file, and not a folder".to_owned())),
+            None => {
+                let mut folders = siblings.into_iter().filter_map(|(name, is_folder)| is_folder.then_some(name));
+                // Numbered folders are alike on purpose.
+                let is_slip = |other: &String| {
+                    other.to_lowercase() == name.to_lowercase()
+                        || !name.contains(|letter: char| letter.is_ascii_digit()) && typo_of(name, vec![other.clone()]).is_some()
+                };
+                let near = folders.find(is_slip).map(|near| format!("{parent}{near}"));
+                near.map_or(Ok(BTreeMap::new()), |near| Err(ReadError::Missing { near: Some(near) }))
+            }
+        }
+    }
+
+    fn entries_of_existing(&self, path: &str) -> BTreeMap<String, bool> {
+        if let Some(pack) = &self.layout.pack {
+            let inside = pack.paths().filter_map(|file| file.strip_prefix(path));
+            let entries = inside.map(|rest| rest.split_once('/').map_or((rest, false), |(name, _)| (name, true)));
+            return entries.filter(|(name, _)| !is_junk_file(name)).map(|(name, is_folder)| (name.to_owned(), is_folder)).collect();
+        }
+        let disk = self.layout.root.join(path.trim_end_matches('/'));
+        let is_folder = |name: &String| {
+            let inside = disk.join(name);
+            inside.is_dir() || !inside.exists() && !lock(&self.edits).contains_key(&format!("{path}{name}"))
+        };
+        self.list_folder(&disk).into_iter().map(|name| (name.clone(), is_folder(&name))).collect()
+    }
+
+    /// Whether a path is one that `pack` would ship, or one of a mounted mod or of the tests. Scripts open no others.
+    pub fn belongs_to_game(&self, path: &str) -> bool {
+        let top = path.split('/').next().unwrap_or_default();
+        !path.split('/').any(is_junk_file)
+            && if top == "mods" { self.mount_of(path).is_some() } else { self.layout.has_top_entry(top) }
+    }
+}

@@ -1,0 +1,62 @@
+-- Resolves the paths that scripts give to `io.open`, `loadfile` and `package.path`. They reach only the game's files.
+
+local bindings = require("bindings")
+local journal = require("core/journal")
+
+local files = {}
+
+---Reads a file by its path from the game's root. While the game is watched, this is the version of the last reload.
+---@param path string
+---@return string? bytes, string? problem
+function files.read(path)
+  return journal.reloader.read_data("file " .. path, bindings.read_bytes, path)
+end
+
+---@param path string
+---@return string? path Nil if it leads out of the game's folder.
+local function normalise(path)
+  local parts = {}
+  for part in string.gmatch(path, "[^/\\]+") do
+    if part == ".." and not table.remove(parts) then
+      return nil
+    end
+    parts[#parts + 1] = part ~= "." and part ~= ".." and part or nil
+  end
+  return not string.find(path, "^[/\\~]") and not string.find(path, ":", 1, true) and table.concat(parts, "/") or nil
+end
+
+---The paths that a script may mean, in order: from its mod's folder if it has one, then from the game's. In each it
+---starts at the root, and then beside main.lua.
+---@param path string
+---@param prefix string The folder of the script's mod, or "".
+---@return string[]
+function files.candidates(path, prefix)
+  local found, is_listed = {}, {}
+  for _, start in ipairs { prefix, prefix ~= "" and prefix .. "scripts/" or "", "", bindings.scripts_prefix } do
+    local full = not string.find(path, "^[/\\~]") and normalise(start .. path)
+    if full and not is_listed[full] and bindings.belongs_to_game(full) then
+      found[#found + 1], is_listed[full] = full, true
+    end
+  end
+  return found
+end
+
+---Finds and reads a file. One of the game's assets comes from the mod that overrides it, if any does.
+---@param path string
+---@param prefix string
+---@return string? bytes, string path_or_problem
+function files.find(path, prefix)
+  local assets, first_problem = bindings.assets_prefix, nil
+  for _, full in ipairs(files.candidates(path, prefix)) do
+    local is_asset = string.sub(full, 1, #assets) == assets and not string.find(full, "^mods/")
+    full = is_asset and bindings.asset_path(string.sub(full, #assets + 1)) or full
+    local bytes, problem = files.read(full)
+    if bytes then
+      return bytes, full
+    end
+    first_problem = first_problem or problem
+  end
+  return nil, path .. ": " .. (first_problem or "scripts can read only the game's own files")
+end
+
+return files

@@ -1,0 +1,14 @@
+//! The inexact functions that LuaJIT calls in place of the C library's (luajit/portable_maths.h). They give the same
+//! bits on every system and CPU, and are those that the engine and Rapier use.
+
+macro_rules! export {
+    ($($name:ident($($argument:ident),*)),*) => {$(
+        #[unsafe(export_name = concat!("moonstage_", stringify!($name)))]
+        extern "C" fn $name($($argument: f64),*) -> f64 {
+            libm::$name($($argument),*)
+        }
+    )*};
+}
+
+export!(sin(x), cos(x), tan(x), asin(x), acos(x), atan(x), atan2(y, x), sinh(x), cosh(x), tanh(x));
+export!(exp(x), log(x), log2(x), log10(x), pow(x, y));
