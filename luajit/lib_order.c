@@ -186,9 +186,9 @@ static LJ_AINLINE cTValue *value_of(lua_State *L, GCtab *t, Nodes nodes, Entry *
 
 static int lj_cf_order_step(lua_State *L);
 
-static GCfunc *new_walk(lua_State *L, uint32_t count, int is_list)
+static GCfunc *new_walk(lua_State *L, uint32_t count, uint32_t kind)
 {
-  uint32_t size = (sizeof(Walk) + (is_list ? 0 : count) * sizeof(Entry)) / sizeof(TValue);
+  uint32_t size = (sizeof(Walk) + (kind == WALK_ENTRIES ? count : 0) * sizeof(Entry)) / sizeof(TValue);
   GCtab *storage = lj_tab_new(L, size <= LJ_MAX_COLOSIZE ? size : 0, 0);
   GCfunc *iterator = lj_func_newC(L, 2, tabref(mainthread(G(L))->env));
   iterator->c.f = lj_cf_order_step;
@@ -201,7 +201,7 @@ static GCfunc *new_walk(lua_State *L, uint32_t count, int is_list)
     storage->asize = size;
   }
   walk_of(iterator) = (Walk *)tvref(storage->array);
-  *walk_of(iterator) = (Walk){ count, is_list, 0, 0 };
+  *walk_of(iterator) = (Walk){ count, kind, 0, 0 };
   return iterator;
 }
 
@@ -209,7 +209,7 @@ static LJ_AINLINE int fits(lua_State *L, GCtab *t, Walk *walk, uint32_t count)
 {
   Nodes nodes = nodes_of(t);
   uint32_t i;
-  if (walk->is_list || walk->count != count) return 0;
+  if (walk->kind != WALK_ENTRIES || walk->count != count) return 0;
   for (i = 0; i < count; i++)
     if (tvisnil(value_of(L, t, nodes, &walk->entries[i]))) return 0;
   return 1;
@@ -219,7 +219,7 @@ static LJ_AINLINE int fits(lua_State *L, GCtab *t, Walk *walk, uint32_t count)
 static GCfunc *sort_keys(lua_State *L, GCtab *t, uint32_t count, Walk *earlier)
 {
   uint32_t slots = t->asize + t->hmask + 1, kept = 0, added = 0, i;
-  GCfunc *iterator = new_walk(L, count, 0);
+  GCfunc *iterator = new_walk(L, count, WALK_ENTRIES);
   Entry *entries = walk_of(iterator)->entries;
   Entry *old = earlier ? earlier->entries : NULL, *old_end = earlier ? old + earlier->count : NULL;
   Nodes nodes = nodes_of(t);
@@ -314,14 +314,15 @@ GCfunc *lj_order_walk(lua_State *L, GCtab *t)
     hash += nodes[i].key.u64 & -(uint64_t)is_live;
   }
   if (count == 0 || is_concealed(t)) return &order_root(L, EMPTY)->fn;
+  if (count == 1) return &order_root(L, SINGLE)->fn;
   if (count > MAX_SHARED_KEYS && count != length) return update_own_walk(L, t, count);
 
   cached = arrayslot(shared, scramble(hash) >> (64 - SHARED_WALK_BITS));
   if (tvisfunc(cached)) {
     Walk *walk = walk_of(funcV(cached));
-    if (count == length ? walk->is_list && walk->count == count : fits(L, t, walk, count)) return funcV(cached);
+    if (count == length ? walk->kind == WALK_LIST && walk->count == count : fits(L, t, walk, count)) return funcV(cached);
   }
-  iterator = count == length ? new_walk(L, count, 1) : sort_keys(L, t, count, NULL);
+  iterator = count == length ? new_walk(L, count, WALK_LIST) : sort_keys(L, t, count, NULL);
   setfuncV(L, cached, iterator);
   lj_gc_anybarriert(L, shared);
   return iterator;
@@ -398,13 +399,51 @@ static LJ_NOINLINE cTValue *step_entries(lua_State *L, Walk *walk, GCtab *t, cTV
   return end_of_walk(L);
 }
 
+static cTValue *least_node_after(lua_State *L, GCtab *t, cTValue *previous)
+{
+  cTValue *found = end_of_walk(L);
+  Ranked floor = rank_key(L, previous, 0), least = floor;
+  uint32_t i;
+  for (i = 0; i <= t->hmask; i++) {
+    Node *node = &noderef(t->node)[i];
+    if (!tvisnil(&node->val)) {
+      Ranked key = rank_key(L, &node->key, 0);
+      if ((tvisnil(previous) || precedes(&floor, &key)) && (tvisnil(found) || precedes(&key, &least)))
+        least = key, found = &node->val;
+    }
+  }
+  return found;
+}
+
+/* `found`, or else a pair in the array part that lies between `previous` and it. */
+static cTValue *with_array(lua_State *L, GCtab *t, cTValue *previous, cTValue *found)
+{
+  uint32_t i;
+  for (i = index_after(previous, t->asize); i < t->asize; i++) {
+    if (tvisnumber(found + 1) && numberVnum(found + 1) <= i) break;
+    if (!tvisnil(arrayslot(t, i))) return numbered_pair(L, arrayslot(t, i), i);
+  }
+  return found;
+}
+
+/* The table may have gained keys since the walk was asked for. Then this gives the first. */
+static LJ_NOINLINE cTValue *step_single(lua_State *L, GCtab *t)
+{
+  cTValue *found = end_of_walk(L);
+  uint32_t count = 0, i;
+  for (i = 0; i <= t->hmask; i++)
+    if (!tvisnil(&noderef(t->node)[i].val)) found = &noderef(t->node)[i].val, count++;
+  return with_array(L, t, niltv(L), count > 1 ? least_node_after(L, t, niltv(L)) : found);
+}
+
 /* The usual cases come first, and call nothing. */
 cTValue *lj_order_step(lua_State *L, GCfunc *iterator, GCtab *t, cTValue *previous)
 {
   Walk *walk = walk_of(iterator);
   uint32_t cursor = walk->cursor, i;
   Node *node;
-  if (walk->is_list) {
+  if (walk->kind == WALK_SINGLE) return tvisnil(previous) ? step_single(L, t) : end_of_walk(L);
+  if (walk->kind == WALK_LIST) {
     i = index_after(previous, walk->count + 1);
     if (i - 1 < walk->count && i < t->asize && !tvisnil(arrayslot(t, i))) return numbered_pair(L, arrayslot(t, i), i);
     return step_list(L, walk, t, previous);
@@ -435,28 +474,11 @@ static void seal(lua_State *L, GCtab *t)
   t->seal = count > 0 ? SEALED : SEALED_EMPTY;
 }
 
-static cTValue *least_node_after(lua_State *L, GCtab *t, cTValue *previous)
-{
-  cTValue *found = end_of_walk(L);
-  Ranked floor = rank_key(L, previous, 0), least = floor;
-  uint32_t i;
-  for (i = 0; i <= t->hmask; i++) {
-    Node *node = &noderef(t->node)[i];
-    if (!tvisnil(&node->val)) {
-      Ranked key = rank_key(L, &node->key, 0);
-      if ((tvisnil(previous) || precedes(&floor, &key)) && (tvisnil(found) || precedes(&key, &least)))
-        least = key, found = &node->val;
-    }
-  }
-  return found;
-}
-
 /* Returns NULL if the table must be sealed first. Compiled code cannot do that, as it may hold a dead key's node. */
 cTValue *lj_order_next(lua_State *L, GCtab *t, cTValue *previous_key)
 {
   TValue previous = *previous_key;
   cTValue *found = end_of_walk(L);
-  uint32_t i;
   if (is_concealed(t)) return found;
   if (t->hmask < MAX_SEARCHED_NODES) {
     if (t->hmask > 0) found = least_node_after(L, t, &previous);
@@ -470,11 +492,7 @@ cTValue *lj_order_next(lua_State *L, GCtab *t, cTValue *previous_key)
     if (tvisnil(&previous) && (tvisnil(found + 1) || (uint64_t)walk->cursor * walk->cursor > 16 * (uint64_t)walk->count))
       t->seal = UNSEALED;
   }
-  for (i = index_after(&previous, t->asize); i < t->asize; i++) {
-    if (tvisnumber(found + 1) && numberVnum(found + 1) <= i) break;
-    if (!tvisnil(arrayslot(t, i))) return numbered_pair(L, arrayslot(t, i), i);
-  }
-  return found;
+  return with_array(L, t, &previous, found);
 }
 
 /* Stands in for the first pair where only its truth matters. Returns NULL if the table has the key `false`. */
@@ -643,7 +661,8 @@ int luaopen_table_order(lua_State *L)
 {
   add_cache(L, GCROOT_ORDER_SHARED, 1 << SHARED_WALK_BITS);
   add_cache(L, GCROOT_ORDER_OWN, 0);
-  setgcref(G(L)->gcroot[GCROOT_ORDER_EMPTY], obj2gco(new_walk(L, 0, 1)));
+  setgcref(G(L)->gcroot[GCROOT_ORDER_EMPTY], obj2gco(new_walk(L, 0, WALK_LIST)));
+  setgcref(G(L)->gcroot[GCROOT_ORDER_SINGLE], obj2gco(new_walk(L, 1, WALK_SINGLE)));
   LJ_LIB_REG(L, NULL, order);
   return 1;
 }

@@ -23,10 +23,14 @@ typedef struct Entry {
   uint32_t unused;
 } Entry;
 
+/* Only the first kind has entries. A list's keys are 1 to `count`. All tables with one key share a walk, which ends after
+   its first step, so the many tiny sets of a spatial grid allocate nothing. */
+enum { WALK_ENTRIES, WALK_LIST, WALK_SINGLE };
+
 typedef struct Walk {
   uint32_t count;
-  uint32_t is_list; /* The keys are 1 to `count`, and there are no entries. */
-  uint32_t cursor;  /* Hints: the entries of the key last returned, and of the one before it. */
+  uint32_t kind;
+  uint32_t cursor; /* Hints: the entries of the key last returned, and of the one before it. */
   uint32_t asked;
   Entry entries[];
 } Walk;

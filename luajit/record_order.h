@@ -31,6 +31,12 @@ static TRef order_element(jit_State *J, TRef base, TRef index, size_t size)
 
 #define order_load(J, type, base, offset, mode) emitir(IRT(IR_XLOAD, type), order_offset(J, base, offset), mode)
 
+static void order_guard_kind(jit_State *J, TRef walk)
+{
+  TRef kind = order_load(J, IRT_INT, walk, offsetof(Walk, kind), IRXLOAD_READONLY);
+  emitir(IRTGI(IR_EQ), kind, lj_ir_kint(J, (int32_t)walk_of(J->fn)->kind));
+}
+
 /* The two functions below inline the step that is being recorded, if it is a usual one. They return whether it was. */
 
 static int order_inline_list_step(jit_State *J, RecordFFData *rd, TRef walk, cTValue *previous)
@@ -45,7 +51,7 @@ static int order_inline_list_step(jit_State *J, RecordFFData *rd, TRef walk, cTV
   if (!is_last && (done + 1 >= t->asize || tvisnil(arrayslot(t, (int32_t)done + 1)))) return 0;
   index = tvisnil(previous) ? lj_ir_kint(J, 0) : J->base[1];
   if (!tref_isinteger(index)) index = emitir(IRTGI(IR_CONV), index, IRCONV_INT_NUM | IRCONV_CHECK);
-  emitir(IRTGI(IR_NE), order_load(J, IRT_INT, walk, offsetof(Walk, is_list), IRXLOAD_READONLY), lj_ir_kint(J, 0));
+  order_guard_kind(J, walk);
   emitir(IRTGI(is_last ? IR_EQ : IR_ULT), index, order_load(J, IRT_INT, walk, offsetof(Walk, count), IRXLOAD_READONLY));
   if (is_last) {
     J->base[0] = TREF_NIL;
@@ -74,7 +80,7 @@ static int order_inline_entry_step(jit_State *J, RecordFFData *rd, TRef walk, cT
     found = &noderef(t->node)[now->entries[next].slot - t->asize];
     if (found->key.u64 != now->entries[next].key.u64 || tvisnil(&found->val)) return 0;
   }
-  emitir(IRTGI(IR_EQ), order_load(J, IRT_INT, walk, offsetof(Walk, is_list), IRXLOAD_READONLY), lj_ir_kint(J, 0));
+  order_guard_kind(J, walk);
   entries = order_offset(J, walk, offsetof(Walk, entries));
   if (next > 0) {
     TRef cursor = order_load(J, IRT_INT, walk, offsetof(Walk, cursor), 0);
@@ -108,7 +114,14 @@ static void LJ_FASTCALL recff_order_step(jit_State *J, RecordFFData *rd)
   if (tref_istab(J->base[0])) {
     cTValue *previous = J->base[1] ? &rd->argv[1] : niltv(J->L);
     TRef walk = order_load(J, IRT_PTR, J->base[-2], WALK_OFFSET, IRXLOAD_READONLY), pair;
-    if ((walk_of(J->fn)->is_list ? order_inline_list_step : order_inline_entry_step)(J, rd, walk, previous)) return;
+    uint32_t kind = walk_of(J->fn)->kind;
+    if (kind == WALK_LIST && order_inline_list_step(J, rd, walk, previous)) return;
+    if (kind == WALK_ENTRIES && order_inline_entry_step(J, rd, walk, previous)) return;
+    order_guard_kind(J, walk);
+    if (kind == WALK_SINGLE && !tvisnil(previous)) {
+      J->base[0] = TREF_NIL;
+      return;
+    }
     pair = lj_ir_call(J, IRCALL_lj_order_step, J->base[-2], J->base[0], order_previous(J));
     order_return_pair(J, rd, pair, lj_order_step(J->L, J->fn, tabV(rd->argv), previous));
   }

@@ -56,33 +56,47 @@ local function time_queries(scene)
   end
 end
 
+---Starts 2,000 in each tick on new entities, as a busy game does.
 ---@param scene ms.Scene
-local function time_starts(scene)
-  local entities = {}
-  for index = 1, CALLS do
-    entities[index] = scene:add(ms.entity {})
+---@param name string
+---@param start fun(entity: ms.Entity)
+local function time_starts(scene, name, start)
+  local times = {}
+  for tick = 1, 200 do
+    local group = scene:add(ms.entity {})
+    for _ = 1, 2000 do
+      group:add(ms.entity {})
+    end
+    local entities, began = group:children(), os.clock()
+    for _, entity in ipairs(entities) do
+      start(entity)
+    end
+    times[tick] = (os.clock() - began) / #entities
+    group:after(0.1, group.destroy)
+    ms.wait()
   end
-  time("starting a tween", function(index)
-    entities[index]:run(ms.to { y = index, alpha = 0, duration = 0.6 })
-  end)
-  time("starting a timer", function(index)
-    entities[index]:after(1, function()
-      entities[index]:destroy()
-    end)
-  end)
-  time("starting a handler", function(index)
-    entities[index]:on("update", function(self, dt)
-      self.x = self.x + dt * index
-    end)
-  end)
+  table.sort(times)
+  print(("%s\t%.3f"):format(name, times[#times / 2] * 1e6))
 end
 
 return {
   scene = function()
     local scene = ms.scene {}
-    scene:after(0, function()
+    scene:task(function()
+      time_starts(scene, "starting a tween", function(entity)
+        entity:run(ms.to { y = entity.y - 30, alpha = 0, duration = 0.6 })
+      end)
+      time_starts(scene, "starting a timer", function(entity)
+        entity:after(1, function()
+          entity:destroy()
+        end)
+      end)
+      time_starts(scene, "starting a handler", function(entity)
+        entity:on("update", function(_, dt)
+          entity.x = entity.x + dt
+        end)
+      end)
       time_queries(scene)
-      time_starts(scene)
       ms.quit()
     end)
     return scene

@@ -11,11 +11,12 @@ const FARTHEST: f64 = 1e15;
 
 #[derive(Clone, Copy)]
 pub struct Member {
+    /// Covers its shape, and the thickness of a line.
+    pub bounds: Aabb,
+    displacement: DVec2,
     pub slot: Slot,
-    /// Covers its shape, the thickness of a line, and where it was when the tick began.
-    pub reach: Aabb,
-    /// Its shape, if that is a box that is not rotated. Most are, and need no further test.
-    pub upright_box: Option<Aabb>,
+    /// Whether `bounds` is its very shape. For most it is, and they need no further test.
+    pub is_upright_box: bool,
 }
 
 impl Member {
@@ -23,21 +24,45 @@ impl Member {
     pub fn of(world: &World, slot: Slot, dt: f64) -> Option<Self> {
         let shape = hit_shape(world, slot)?;
         let (low, high) = shape.bounds();
-        let (mut thickness, mut upright_box) = (0.0, None);
-        match shape {
-            HitShape::Box([a, b, c, d]) if a.y == b.y && b.x == c.x && c.y == d.y && d.x == a.x => {
-                upright_box = Some(Aabb::new(low, high));
-            }
+        let is_upright_box = matches!(shape, HitShape::Box([a, b, c, d]) if a.y == b.y && b.x == c.x && c.y == d.y && d.x == a.x);
+        let margin = match shape {
+            _ if is_upright_box => 0.0,
             HitShape::Line(_) => {
                 let line = world.components.shapes.get(&slot).map_or(0.0, |line| line.style.thickness);
                 let matrix = world.scene_transform(slot).matrix2;
-                thickness = f64::from(line) / 2.0 * (matrix.x_axis.length() + matrix.y_axis.length());
+                f64::from(line) / 2.0 * (matrix.x_axis.length() + matrix.y_axis.length())
             }
-            _ => {}
+            // Rounding must not put a point that the exact tests accept outside the box.
+            _ => low.abs().max(high.abs()).max_element() * 1e-12,
+        };
+        let (bounds, displacement) = (bounded_box(low - margin, high + margin), displacement_of(world, slot, dt));
+        Some(Self { bounds, displacement, slot, is_upright_box })
+    }
+
+    /// Covers `bounds`, and where it was when the tick began.
+    pub fn reach(&self) -> Aabb {
+        match self.displacement {
+            DVec2::ZERO => self.bounds,
+            displacement => swept_box(self.bounds.mins, self.bounds.maxs, displacement),
         }
-        // Rounding must not put a point that the exact tests accept outside the box.
-        let (low, high) = (low - thickness - low.abs() * 1e-12, high + thickness + high.abs() * 1e-12);
-        Some(Self { slot, reach: swept_box(low, high, displacement_of(world, slot, dt)), upright_box })
+    }
+}
+
+/// Whether two boxes touch. It has no branch, since the answer is hard to predict.
+#[inline]
+pub fn meet(a: &Aabb, b: &Aabb) -> bool {
+    (a.mins.x <= b.maxs.x) & (a.mins.y <= b.maxs.y) & (b.mins.x <= a.maxs.x) & (b.mins.y <= a.maxs.y)
+}
+
+/// Tests many members before it visits any, so that the tests need no branch either.
+#[inline]
+pub fn for_each_that(members: &[Member], test: impl Fn(&Member) -> bool, mut visit: impl FnMut(&Member)) {
+    for some in members.chunks(64) {
+        let mut passed = (0..).zip(some).fold(0u64, |bits, (bit, member)| bits | u64::from(test(member)) << bit);
+        while passed != 0 {
+            visit(&some[passed.trailing_zeros() as usize]);
+            passed &= passed - 1;
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Collision tests that need no physics: hit shapes, and overlaps between groups.
 
 mod find;
+mod grid;
 pub(super) mod hit_shape;
 pub(super) mod index;
 mod members;

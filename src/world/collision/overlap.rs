@@ -6,11 +6,10 @@
 //! times within it.
 
 use glam::DVec2;
-use rapier2d::parry::bounding_volume::BoundingVolume;
 
 use super::hit_shape::{HitShape, hit_shape};
-use super::index::{Scope, prepare, search};
-use super::members::{displacement_of, member_slots, swept_box};
+use super::index::{Region, Scope, prepare, search};
+use super::members::{displacement_of, for_each_that, meet, member_slots, swept_box};
 use crate::world::{Slot, World, flag};
 
 /// How many times are sampled in the interval during which two moving AABBs overlap.
@@ -33,13 +32,10 @@ pub fn overlaps(world: &mut World, first: Slot, second: Slot) -> Option<Vec<[Slo
     let (world, mut met) = (&*world, Vec::new());
     for slot in member_slots(world, listed).take_while(|_| !world.deadline.has_passed()) {
         let Some(own) = SweptShape::of(world, slot) else { continue };
-        let area = swept_box(own.low, own.high, own.displacement);
+        let region = Region { bounds: swept_box(own.low, own.high, own.displacement), segment: None };
         let place = (first == second).then(|| world.tree.place_of(slot));
-        search(
-            world,
-            Scope::Members(searched),
-            |reach| reach.intersects(&area),
-            |member| {
+        search(world, Scope::Members(searched), &region, |members| {
+            for_each_that(members, |member| meet(&member.reach(), &region.bounds), |member| {
                 let is_new = member.slot != slot
                     && place.as_ref().is_none_or(|place| *place < world.tree.place_of(member.slot));
                 let other = (is_new && !world.deadline.has_passed()).then(|| SweptShape::of(world, member.slot));
@@ -47,8 +43,8 @@ pub fn overlaps(world: &mut World, first: Slot, second: Slot) -> Option<Vec<[Slo
                     true => Some(([member.slot, slot], other.time_since_contact(&own)?)),
                     false => Some(([slot, member.slot], own.time_since_contact(&other)?)),
                 }));
-            },
-        );
+            });
+        });
         if met.len() > MAX_PAIRS {
             return None;
         }

@@ -9,7 +9,7 @@ use crate::world::{Container, Field, Slot, World, flag, render_flags};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Observer {
-    /// Gets the watched entities that have moved or changed shape, and those of `Membership`.
+    /// Gets the watched entities that have moved or changed shape.
     Shapes,
     /// Gets every entity whose place in the tree has changed, watched or not.
     Membership,
@@ -148,8 +148,8 @@ impl World {
 
     pub fn collect_changes(&mut self) {
         if let Some((first, last)) = self.changes.copied {
-            let mut dirty = std::mem::take(&mut self.changes.dirty_chunks);
-            for (copy, field) in GEOMETRY.into_iter().enumerate() {
+            let (mut dirty, in_use) = (std::mem::take(&mut self.changes.dirty_chunks), self.columns.fields_in_use());
+            for (copy, field) in GEOMETRY.into_iter().enumerate().filter(|&(_, field)| in_use & field.bit() != 0) {
                 self.columns.take_dirty_chunks(field, first..last + 1, DirtyConsumer::Changes, &mut dirty);
                 dirty.drain(..).for_each(|chunk| self.compare_with_copy(chunk, field, copy));
             }
@@ -159,7 +159,7 @@ impl World {
     }
 
     fn compare_with_copy(&mut self, index: usize, field: Field, copy: usize) {
-        let Chunk { seen: Some(seen), watched, .. } = &mut self.changes.chunks[index] else { return };
+        let Some(Chunk { seen: Some(seen), watched, .. }) = self.changes.chunks.get_mut(index) else { return };
         let Some(now) = self.columns.column(field).as_chunks::<CHUNK>().0.get(index) else {
             // A column may be filled only part of the way through a chunk.
             let now = std::array::from_fn(|lane| self.columns.get((index * CHUNK + lane) as Slot, field));
@@ -195,7 +195,6 @@ impl World {
                 self.changes.tell_watchers(slot);
                 if change == Change::Membership {
                     self.changes.enqueue(Observer::Membership, slot);
-                    self.changes.enqueue(Observer::Shapes, slot);
                     if self.appearances[slot as usize].flags & render_flags::PHYSICS != 0 {
                         self.changes.enqueue(Observer::Physics, slot);
                     }

@@ -201,6 +201,11 @@ impl Columns {
         self.capacity
     }
 
+    /// A bit set of the fields that may have been written.
+    pub fn fields_in_use(&self) -> u32 {
+        self.initialised_fields
+    }
+
     /// Valid until the next `grow`.
     pub fn column_ptr(&mut self, column: usize) -> *mut f64 {
         if let Some(&(field, ..)) = Field::ALL.get(column) {
@@ -302,6 +307,8 @@ impl Columns {
     }
 
     /// Appends those of `chunks` in which the field was written since this consumer last checked, and clears its bits.
+    /// It may take a few chunks beyond their end too.
+    #[inline]
     pub fn take_dirty_chunks(
         &mut self,
         field: Field,
@@ -309,22 +316,23 @@ impl Columns {
         consumer: DirtyConsumer,
         found: &mut Vec<usize>,
     ) {
-        const BLOCK: usize = 32;
-        if self.initialised_fields & field.bit() == 0 {
-            return;
-        }
-        let (range, first) = (self.dirty_range(field), chunks.start);
-        let mut take = |start: usize, block: &mut [u8]| {
-            if block.iter().fold(0, |all, bits| all | bits) & consumer as u8 != 0 {
-                for (chunk, bits) in (start..).zip(block).filter(|(_, bits)| **bits & consumer as u8 != 0) {
-                    *bits &= !(consumer as u8);
-                    found.push(chunk);
-                }
+        let (range, wanted) = (self.dirty_range(field), u64::from_ne_bytes([consumer as u8; 8]));
+        let (words, rest) = self.dirty[range][chunks.start..].as_chunks_mut::<8>();
+        let (whole, needed) = (words.len(), chunks.len().div_ceil(8));
+        let words = &mut words[..needed.min(whole)];
+        let is_dirty = words.iter().fold(0, |all, word| all | u64::from_le_bytes(*word)) & wanted != 0;
+        for (first, word) in (chunks.start..).step_by(8).zip(words).take_while(|_| is_dirty) {
+            let mut bits = u64::from_le_bytes(*word) & wanted;
+            *word = (u64::from_le_bytes(*word) ^ bits).to_le_bytes();
+            while bits != 0 {
+                found.push(first + bits.trailing_zeros() as usize / 8);
+                bits &= bits - 1;
             }
-        };
-        let (blocks, rest) = self.dirty[range][chunks].as_chunks_mut::<BLOCK>();
-        (first..).step_by(BLOCK).zip(&mut *blocks).for_each(|(start, block)| take(start, block));
-        take(first + blocks.len() * BLOCK, rest);
+        }
+        for (chunk, bits) in (chunks.start + whole * 8..).zip(rest).take_while(|_| needed > whole) {
+            found.extend((*bits & consumer as u8 != 0).then_some(chunk));
+            *bits &= !(consumer as u8);
+        }
     }
 
     /// Adds to each chunk's bit set the fields written since this consumer last checked, and clears its dirty bits.

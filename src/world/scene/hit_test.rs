@@ -1,6 +1,7 @@
 //! Hit testing: finding the entity that receives an input event.
 
 use glam::DVec2;
+use rapier2d::parry::bounding_volume::Aabb;
 use rustc_hash::FxHashMap as HashMap;
 
 use crate::world::collision::index::{self, Scope};
@@ -64,8 +65,11 @@ pub fn pick(world: &mut World, events: u32, pixel: DVec2) -> Option<(Slot, Slot)
             return answer;
         }
         let mut near = Vec::new();
-        let is_near = |reach: &rapier2d::prelude::Aabb| reach.contains_local_point(point);
-        index::search(world, Scope::Pointer(layer), is_near, |member| near.push(member.slot));
+        let region = index::Region { bounds: Aabb::new(point, point), segment: None };
+        index::search(world, Scope::Pointer(layer), &region, |members| {
+            let under = members.iter().filter(|member| member.bounds.contains_local_point(point));
+            near.extend(under.map(|member| member.slot));
+        });
         let listens = |slot| world.components.pointer_events.get(&slot).is_some_and(|own| own & events != 0);
         let answer = frontmost(world, near, point, listens);
         world.last_pick.insert(layer, (question, answer));

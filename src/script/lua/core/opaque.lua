@@ -1,12 +1,14 @@
 -- Opaque objects for scripts: handles, modifiers, images. The payload is stored under a key that scripts cannot obtain,
 -- so an object can be neither modified nor forged.
 
+local compiler = require("luajit/compiler")
 local errors = require("core/errors")
 local order = require("luajit/order")
 
 local opaque = {}
 
-local PAYLOAD = {}
+-- A function, which unlike a table the JIT takes for a constant. It can then leave out an object that is never used.
+local function PAYLOAD() end
 local metatables = {}
 
 ---Makes scripts' `pairs` and `next` see tables with this metatable as empty.
@@ -34,6 +36,16 @@ function opaque.getters(...)
     end
   end
   return getters
+end
+
+---Cloned for each type, since the JIT treats upvalues as constants only in a function that has few closures.
+---@param meta table
+---@param key function
+---@return fun(contents: any): table
+local function make_constructor(meta, key)
+  return function(contents)
+    return setmetatable({ [key] = contents }, meta)
+  end
 end
 
 ---@class OpaqueType
@@ -92,9 +104,7 @@ function opaque.type(name, getters, methods, setters)
     rebind = function(value, contents)
       rawset(value, PAYLOAD, contents)
     end,
-    new = function(contents)
-      return setmetatable({ [PAYLOAD] = contents }, meta)
-    end,
+    new = compiler.clone(make_constructor)(meta, PAYLOAD),
   }
 end
 

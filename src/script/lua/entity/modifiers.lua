@@ -9,8 +9,8 @@ local check = require("core/check")
 local errors = require("core/errors")
 local native = require("native")
 local opaque = require("core/opaque")
+local order = require("luajit/order")
 local ownership = require("core/ownership")
-local table_clear = require("luajit/tables").clear
 local table_new = require("luajit/tables").new
 
 local fail, show = errors.fail, errors.show
@@ -113,46 +113,74 @@ for name, column in pairs(bindings.fields) do
   columns[name] = name ~= "frame" and column or nil
 end
 
----Fills `targets` with the numbers in `values`, expanding the `scale` and `color` shorthands. An explicit key overrides
----a shorthand.
----@param targets table<string, number?>
+---Returns `values` with the `scale` and `color` shorthands expanded. An explicit key overrides a shorthand.
 ---@param values table
 ---@param call string
----@param reserved table<string, true>
-local function collect_targets(targets, values, call, reserved)
-  if values.scale ~= nil then
-    targets.scale_x = check.number(values.scale, "scale")
-    targets.scale_y = values.scale
+---@return table
+local function expand_shorthands(values, call)
+  if values.scale == nil and values.color == nil then
+    return values
   end
-  if values.color ~= nil then
-    local offsets = call == "ms.by" and type(values.color) == "table" and values.color
-    if offsets then
-      targets.red, targets.green = check.number(offsets[1], "color[1]"), check.number(offsets[2], "color[2]")
-      targets.blue = check.number(offsets[3], "color[3]")
-    else
-      targets.red, targets.green, targets.blue, targets.alpha = check.color(values.color, "color")
+  local expanded = {}
+  if values.scale ~= nil then
+    expanded.scale_x, expanded.scale_y = check.number(values.scale, "scale"), values.scale
+  end
+  if call == "ms.by" and type(values.color) == "table" then
+    for index, channel in ipairs { "red", "green", "blue" } do
+      expanded[channel] = check.number(values.color[index], "color[" .. index .. "]")
     end
+  elseif values.color ~= nil then
+    expanded.red, expanded.green, expanded.blue, expanded.alpha = check.color(values.color, "color")
   end
   for key, value in pairs(values) do
-    if not reserved[key] and key ~= "scale" and key ~= "color" then
-      if not columns[key] and (type(key) ~= "string" or type(value) ~= "number") then
-        fail(
-          "%s drives numbers, and has no option %s (given %s)%s",
-          call,
-          show(key),
-          show(value),
-          errors.hint(key, reserved, columns)
-        )
-      end
-      targets[key] = check.number(value, key)
+    if key ~= "scale" and key ~= "color" then
+      expanded[key] = value
     end
   end
+  return expanded
+end
+
+---@param key any
+---@param value any
+---@param call string
+---@param reserved table<string, true>
+---@return number
+local function check_target(key, value, call, reserved)
+  if not columns[key] and (type(key) ~= "string" or type(value) ~= "number") then
+    local hint = errors.hint(key, reserved, columns)
+    fail("%s drives numbers, and has no option %s (given %s)%s", call, show(key), show(value), hint)
+  end
+  return check.number(value, key)
 end
 
 local EMPTY = {}
 
--- Scratch tables, reused because games create tweens by the thousand.
-local ends, starts, names = {}, {}, {}
+---@param from any
+---@param ends table
+---@param call string
+---@return table<string, number>
+local function read_starts(from, ends, call)
+  local starts = expand_shorthands(check.table(from, "from"), "from")
+  for key, value in pairs(starts) do
+    check_target(key, value, "from", EMPTY)
+    if ends[key] == nil or KEYS.to[key] then
+      fail("from has %s, but %s gives it no value to end on%s", key, call, errors.hint(key, ends))
+    end
+  end
+  return starts
+end
+
+---@param ends table
+---@param call string
+---@param reserved table<string, true>
+local function suggest_duration(ends, call, reserved)
+  for key, value in order.walk(ends), ends do
+    local is_target = not reserved[key] and check_target(key, value, call, reserved)
+    if is_target and (key == "time" or errors.hint(key, { duration = true }) ~= "") then
+      fail('%s has no option "%s" (did you mean "duration"?)', call, key)
+    end
+  end
+end
 
 ---@param kind "to"|"by"
 ---@param call string
@@ -162,33 +190,19 @@ local function tween(kind, call, options)
   if type(options) ~= "table" then
     fail("%s takes a table, as in %s { x = 100, duration = 1 }, not %s", call, call, show(options))
   end
-  table_clear(ends)
-  table_clear(starts)
-  table_clear(names)
-  collect_targets(ends, options, call, KEYS[kind])
-  if kind == "to" and options.from ~= nil then
-    collect_targets(starts, check.table(options.from, "from"), "from", EMPTY)
-    for key in pairs(starts) do
-      if not ends[key] then
-        fail("from has %s, but %s gives it no value to end on%s", key, call, errors.hint(key, ends))
-      end
+  local ends, reserved = expand_shorthands(options, call), KEYS[kind]
+  local starts = kind == "to" and options.from ~= nil and read_starts(options.from, ends, call) or EMPTY
+  if options.duration == nil then
+    suggest_duration(ends, call, reserved)
+  end
+  local node, at = leaf(kind, options), 7
+  for key, value in order.walk(ends), ends do
+    if not reserved[key] then
+      node[at + 1], node[at + 2] = columns[key] or key, rawget(starts, key) or ABSENT
+      node[at + 3], at = check_target(key, value, call, reserved), at + 3
     end
   end
-  for key in pairs(ends) do
-    if options.duration == nil and (key == "time" or errors.hint(key, { duration = true }) ~= "") then
-      fail('%s has no option "%s" (did you mean "duration"?)', call, key)
-    end
-    names[#names + 1] = key
-  end
-  if #names > 1 then
-    table.sort(names)
-  end
-  local node = leaf(kind, options)
-  node[7] = #names
-  for index, name in ipairs(names) do
-    local at = 5 + index * 3
-    node[at], node[at + 1], node[at + 2] = columns[name] or name, starts[name] or ABSENT, ends[name]
-  end
+  node[7] = (at - 7) / 3
   return Modifier.new(node)
 end
 

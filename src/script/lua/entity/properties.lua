@@ -124,13 +124,9 @@ common.name = {
 }
 
 common.data = {
-  get = function(slot)
-    local own = store.fields_of(slot)
-    own.data = own.data or {}
-    return own.data
-  end,
+  get = store.data_of,
   set = function(slot, value, key)
-    store.fields_of(slot).data = check.table(value, key)
+    store.data_of(slot, check.table(value, key))
   end,
 }
 

@@ -93,7 +93,10 @@ local function register_run(id, references)
   if id == 0 then
     fail("the limit of %d modifiers, timers and tasks at once is reached", bindings.run_limit)
   end
-  held[id] = references
+  -- Even storing nil would add a node to the table.
+  if references or held[id] then
+    held[id] = references
+  end
   return id
 end
 
@@ -192,11 +195,13 @@ end
 
 function methods:after(seconds, fn)
   local slot = store.slot_of(self, "after")
-  return runs.start(
-    slot,
-    QUEUE.timers,
-    modifiers.wait(check.seconds(seconds, "after's delay"), check.func(fn, "after's callback"))
-  )
+  check.seconds(seconds, "after's delay")
+  local references = { check.func(fn, "after's callback") }
+  -- What `flatten` would make of `modifiers.wait`. Games start timers by the thousand.
+  scratch[0], scratch[1], scratch[2], scratch[3] = bindings.node_kinds.to, 0, 0, -1
+  scratch[4], scratch[5], scratch[6], length = seconds, 0, 0, 7
+  local id = register_run(native.start_modifier(slot, QUEUE.timers, scratch, length, true), references)
+  return handle_of(id, slot, QUEUE.timers)
 end
 
 function methods:every(seconds, fn)

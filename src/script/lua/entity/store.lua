@@ -53,6 +53,9 @@ local destroyed = {}
 local classes = {}
 ---@type table<integer, table|false> By slot: the name, data and class fields that were set on it.
 local fields = {}
+---By slot: `fields[slot].data` again, if it is known. That saves an update handler two cache misses.
+---@type table<integer, table|false>
+local datas = {}
 ---@type table<integer, table?> By slot: the engine's property values and other state, hidden from scripts.
 local private = {}
 ---@type table<integer, integer> By slot: its creation index, counted from 1. Lower is older.
@@ -63,6 +66,7 @@ local class_info = setmetatable({}, { __mode = "k" })
 local engine_methods = errors.engine_methods
 
 store.handles, store.destroyed, store.classes, store.fields = handles, destroyed, classes, fields
+store.datas = datas
 store.private, store.class_info, store.engine_methods = private, class_info, engine_methods
 
 ---The metadata of an entity's class. Reading it from the class's metatable is faster than hashing into `class_info`.
@@ -171,6 +175,20 @@ function store.fields_of(slot)
   local own = fields[slot] or {}
   fields[slot] = own
   return own
+end
+
+---@param slot integer
+---@param data? table Replaces the entity's data.
+---@return table
+function store.data_of(slot, data)
+  local own = store.fields_of(slot)
+  own.data = data or own.data or {}
+  -- Kept without holes, so that it stays an array.
+  for filled = #datas + 1, slot - 1 do
+    datas[filled] = false
+  end
+  datas[slot] = own.data
+  return own.data
 end
 
 ---@param slot integer
@@ -412,15 +430,15 @@ function meta.__index(self, key)
     local column = readable[key]
     if column then
       return column[slot]
+    elseif key == "alive" then
+      return true
+    elseif key == "data" then
+      return datas[slot] or read_slow_path(self, key)
     end
     local index = layouts[slot][key]
     local value = index and columns[index][slot]
     if value and value == value then
       return value
-    end
-    local own = key == "data" and fields[slot]
-    if own and own.data then
-      return own.data
     end
   end
   return read_slow_path(self, key)
@@ -540,6 +558,9 @@ function store.put_field(slot, key, value)
     columns[column][slot] = tonumber(value) or UNSET
   else
     store.fields_of(slot)[key] = value
+    if datas[slot] then
+      datas[slot] = false
+    end
   end
 end
 
@@ -595,6 +616,9 @@ function store.release(slot)
   handles[slot], destroyed[slot], classes[slot], fields[slot] = false, false, false, false
   if private[slot] then
     private[slot] = nil
+  end
+  if datas[slot] then
+    datas[slot] = false
   end
 end
 

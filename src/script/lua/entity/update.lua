@@ -15,6 +15,7 @@ local context = require("core/context")
 local journal = require("core/journal")
 local native = require("native")
 local store = require("entity/store")
+local prefetch = require("luajit/tables").prefetch
 
 local update = {}
 
@@ -62,10 +63,19 @@ local function handler_at(slots, index, callees)
   return band(store.flags[slot], ACTIVE) == ACTIVE and callees[slot], handles[slot]
 end
 
+local datas, SOON, LATER = store.datas, 3, 7
+
+---Like `handler_at`, for entities that each have a closure or `data`. Fetching those ahead nearly halves their time.
+---@return function|false callee, table|false entity
+local function prefetching_handler_at(slots, index, callees, last)
+  prefetch(datas, callees, handles, slots[math.min(index + SOON, last)], slots[math.min(index + LATER, last)])
+  return handler_at(slots, index, callees)
+end
+
 -- It is cloned through its bytecode, so it may have no upvalues.
 local function batch_loop(get_handler, slots, first, last, callees, dt)
   for index = first, last do
-    local callee, entity = get_handler(slots, index, callees)
+    local callee, entity = get_handler(slots, index, callees, last)
     if callee then
       callee(entity, dt)
     end
@@ -81,21 +91,18 @@ end
 local loops = journal.exclude_from_snapshot { [0] = new_loop() }
 compiler.never_compile(loops[0])
 
----@type table<any, integer> Group numbers, by function and by prototype.
+---@type table<any, integer> Group numbers, by prototype, and for the updaters of classes by function too.
 local groups = journal.exclude_from_snapshot(setmetatable({ count = 0 }, { __mode = "k" }))
 
 ---@param fn function
 ---@return integer
 local function group_of(fn)
-  if not groups[fn] then
-    local code = bytecode.prototype_of(fn) or fn
-    if not groups[code] then
-      groups.count = groups.count + 1
-      groups[code] = groups.count
-    end
-    groups[fn] = groups[code]
+  local code = bytecode.prototype_of(fn) or fn
+  if not groups[code] then
+    groups.count = groups.count + 1
+    groups[code] = groups.count
   end
-  return groups[fn]
+  return groups[code]
 end
 
 ---Drops the cloned loops, whose handlers a reload may have replaced.
@@ -176,8 +183,9 @@ function update.activate_pending()
   for index = 1, #pending_implicit, 2 do
     for slot = pending_implicit[index], pending_implicit[index + 1] do
       if early.sole[slot] == IMPLICIT_PENDING then
-        early.sole[slot] = IMPLICIT
-        native.set_update_group(slot, early.index, group_of(early.callees[slot] --[[@as function]]))
+        local updater = early.callees[slot] --[[@as function]]
+        early.sole[slot], groups[updater] = IMPLICIT, groups[updater] or group_of(updater)
+        native.set_update_group(slot, early.index, groups[updater])
       end
     end
     pending_implicit[index], pending_implicit[index + 1] = nil, nil
@@ -209,7 +217,8 @@ function update.run(event, dt)
     local stop, group = batches[index * 2], batches[index * 2 + 1]
     context.entity = slots[first]
     loops[group] = loops[group] or new_loop()
-    loops[group](handler_at, slots, first, stop - 1, phase.callees, dt)
+    local is_scattered = datas[slots[first]] or phase.callees[slots[first]] ~= phase.callees[slots[stop - 1]]
+    loops[group](is_scattered and prefetching_handler_at or handler_at, slots, first, stop - 1, phase.callees, dt)
     first = stop
   end
 end

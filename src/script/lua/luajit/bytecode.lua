@@ -34,7 +34,7 @@ end
 ---@param fn function
 ---@return any? proto Nil for a built-in or a Rust function.
 function bytecode.prototype_of(fn)
-  return jit_util.funcinfo(fn).proto
+  return (jit_util.funcproto(fn))
 end
 
 ---Appends a prototype and all that are nested in it, in the order of the source.

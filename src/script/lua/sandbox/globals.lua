@@ -101,7 +101,23 @@ function env.table.sort(...)
   return sort(...)
 end
 
-local function resumed(thread, ok, ...)
+-- How many coroutines are being resumed, which is cheaper to know than the depth of the stack. After a timeout it may be
+-- too high, which costs only time.
+local nesting = journal.exclude_from_snapshot { depth = 0 }
+local MAX_UNCHECKED_NESTING = 16
+
+---@return integer depth The one to restore.
+local function enter_coroutine()
+  local depth = nesting.depth
+  if depth >= MAX_UNCHECKED_NESTING then
+    check_stack_depth()
+  end
+  nesting.depth = depth + 1
+  return depth
+end
+
+local function resumed(depth, thread, ok, ...)
+  nesting.depth = depth
   if ok then
     return true, ...
   end
@@ -109,11 +125,11 @@ local function resumed(thread, ok, ...)
 end
 
 function env.coroutine.resume(thread, ...)
-  check_stack_depth()
-  return resumed(thread, resume(thread, ...))
+  return resumed(enter_coroutine(), thread, resume(thread, ...))
 end
 
-local function rethrow(thread, ok, ...)
+local function rethrow(depth, thread, ok, ...)
+  nesting.depth = depth
   if not ok then
     error(failure.for_script((...), thread), 0)
   end
@@ -142,8 +158,7 @@ function env.coroutine.wrap(fn)
   end
   local thread = env.coroutine.create(fn)
   return journal.wrapper(function(...)
-    check_stack_depth()
-    return rethrow(thread, resume(thread, ...))
+    return rethrow(enter_coroutine(), thread, resume(thread, ...))
   end)
 end
 

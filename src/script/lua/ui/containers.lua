@@ -1,5 +1,6 @@
 -- `ms.row`, `ms.column` and `ms.list`: containers that lay out their children, which may be any entities.
 
+local bindings = require("bindings")
 local check = require("core/check")
 local focus = require("ui/focus")
 local layout = require("ui/layout")
@@ -180,6 +181,12 @@ widget.define("list", {
       return not is_taken and scroll_by(entity, last_y - y)
     end,
   },
+  clips_off = function(slot, child)
+    local scale = math.max(math.abs(get(child, "scale_x")), math.abs(get(child, "scale_y")))
+    -- With room for any anchor and rotation, and for the frames that are interpolated while it scrolls.
+    local reach = 2 * get(slot, "height") + 2 * scale * (get(child, "width") + get(child, "height"))
+    return native.has_render_flag(slot, bindings.render_flags.clip) and math.abs(get(child, "y")) > reach
+  end,
   size = function(slot, private, appearance)
     local height, width = content_size(slot, private, appearance, 2)
     return width + SCROLL_BAR_WIDTH * 3, math.min(height, appearance.font_size * DEFAULT_LINES)

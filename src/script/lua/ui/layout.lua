@@ -74,16 +74,23 @@ end
 
 ---The arrange pass: positions and paints each widget, from the root down.
 ---@param slot integer
-local function arrange_and_paint(slot)
+---@param is_clipped_off? boolean It lies far outside a list, so it is not painted, and costs drawing next to nothing.
+local function arrange_and_paint(slot, is_clipped_off)
   local entity = handles[slot]
   local kind, private, last = all[entity], store.private_of(slot), drawn[entity]
   if kind.arrange then
     kind.arrange(slot, private, last.appearance)
     for _, child in ipairs(layout.shown_children(slot)) do
       if all[handles[child]] then
-        arrange_and_paint(child)
+        arrange_and_paint(child, kind.clips_off and kind.clips_off(slot, child) or is_clipped_off)
       end
     end
+  end
+  if is_clipped_off then
+    last.pen = nil
+    native.clear_drawing(slot)
+    native.set_render_flag(slot, bindings.render_flags.draws, false)
+    return
   end
   local pen = widget.pen(slot, last.appearance)
   pen.is_enabled = widget.allows(slot, "enabled")

@@ -21,6 +21,7 @@ local widget = {}
 ---@field size fun(slot: integer, private: table, appearance: table): number, number Returns the preferred size.
 ---@field paint fun(private: table, appearance: table, pen: WidgetPen)
 ---@field arrange? fun(slot: integer, private: table, appearance: table) Positions the children of a container.
+---@field clips_off? fun(slot: integer, child: integer): boolean Whether nothing of a child can be seen.
 ---@field handlers? table<string, function> Input handlers, by event name.
 ---@field command? fun(slot: integer, private: table, name: string): boolean? Handles a key. Required to take the focus.
 ---@field events? string[] Each has a property `on_NAME`.
