@@ -29,6 +29,7 @@ test:
 
 bench: build
 	@.ci/install run bench
+	@$(ON_DISPLAY) benches/ordinary $(MOONSTAGE)
 	@$(ON_DISPLAY) benches/compare $(MOONSTAGE)
 	@$(ON_DISPLAY) benches/startup $(MOONSTAGE)
 	@benches/scale $(MOONSTAGE)

@@ -35,13 +35,55 @@ local function time_queries(scene)
   local members, bodies = group:children(), walls:children()
   ---@type { [1]: string, [2]: ms.Entity[], [3]: fun(x: number, y: number): any }[]
   local queries = {
-    { "find_at", members, function(x, y) return group:find_at(x, y) end },
-    { "find_in", members, function(x, y) return group:find_in(x, y, 64, 64) end },
-    { "find_near", members, function(x, y) return group:find_near(x, y, 48) end },
-    { "find_along", members, function(x, y) return group:find_along(x, y, x + 80, y + 50) end },
-    { "cast_ray", bodies, function(x, y) return scene:cast_ray(x, y, x + 80, y + 50) end },
-    { "cast_shape", bodies, function(x, y) return scene:cast_shape({ radius = 6 }, x, y, x + 80, y + 50) end },
-    { "bodies_at", bodies, function(x, y) return scene:bodies_at(x, y) end },
+    {
+      "find_at",
+      members,
+      function(x, y)
+        return group:find_at(x, y)
+      end,
+    },
+    {
+      "find_in",
+      members,
+      function(x, y)
+        return group:find_in(x, y, 64, 64)
+      end,
+    },
+    {
+      "find_near",
+      members,
+      function(x, y)
+        return group:find_near(x, y, 48)
+      end,
+    },
+    {
+      "find_along",
+      members,
+      function(x, y)
+        return group:find_along(x, y, x + 80, y + 50)
+      end,
+    },
+    {
+      "cast_ray",
+      bodies,
+      function(x, y)
+        return scene:cast_ray(x, y, x + 80, y + 50)
+      end,
+    },
+    {
+      "cast_shape",
+      bodies,
+      function(x, y)
+        return scene:cast_shape({ radius = 6 }, x, y, x + 80, y + 50)
+      end,
+    },
+    {
+      "bodies_at",
+      bodies,
+      function(x, y)
+        return scene:bodies_at(x, y)
+      end,
+    },
   }
   for _, query in ipairs(queries) do
     local name, movers, ask = query[1], query[2], query[3]

@@ -18,11 +18,13 @@ impl GameFiles {
             Some(true) => Ok(self.entries_of_existing(path)),
             Some(false) => Err(ReadError::Refused("it is a file, and not a folder".to_owned())),
             None => {
-                let mut folders = siblings.into_iter().filter_map(|(name, is_folder)| is_folder.then_some(name));
+                let mut folders =
+                    siblings.into_iter().filter_map(|(name, is_folder)| is_folder.then_some(name));
                 // Numbered folders are alike on purpose.
                 let is_slip = |other: &String| {
                     other.to_lowercase() == name.to_lowercase()
-                        || !name.contains(|letter: char| letter.is_ascii_digit()) && typo_of(name, vec![other.clone()]).is_some()
+                        || !name.contains(|letter: char| letter.is_ascii_digit())
+                            && typo_of(name, vec![other.clone()]).is_some()
                 };
                 let near = folders.find(is_slip).map(|near| format!("{parent}{near}"));
                 near.map_or(Ok(BTreeMap::new()), |near| Err(ReadError::Missing { near: Some(near) }))
@@ -33,8 +35,12 @@ impl GameFiles {
     fn entries_of_existing(&self, path: &str) -> BTreeMap<String, bool> {
         if let Some(pack) = &self.layout.pack {
             let inside = pack.paths().filter_map(|file| file.strip_prefix(path));
-            let entries = inside.map(|rest| rest.split_once('/').map_or((rest, false), |(name, _)| (name, true)));
-            return entries.filter(|(name, _)| !is_junk_file(name)).map(|(name, is_folder)| (name.to_owned(), is_folder)).collect();
+            let entries =
+                inside.map(|rest| rest.split_once('/').map_or((rest, false), |(name, _)| (name, true)));
+            return entries
+                .filter(|(name, _)| !is_junk_file(name))
+                .map(|(name, is_folder)| (name.to_owned(), is_folder))
+                .collect();
         }
         let disk = self.layout.root.join(path.trim_end_matches('/'));
         let is_folder = |name: &String| {

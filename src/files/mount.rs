@@ -94,7 +94,10 @@ impl GameFiles {
             names.extend(mods.filter_map(|rest| rest.split('/').next()).map(str::to_owned));
         }
         for (path, contents) in lock(&self.edits).iter() {
-            match path.strip_prefix(&name).and_then(|rest| rest.strip_prefix(if name.is_empty() { "" } else { "/" })) {
+            match path
+                .strip_prefix(&name)
+                .and_then(|rest| rest.strip_prefix(if name.is_empty() { "" } else { "/" }))
+            {
                 Some(rest) if contents.is_some() => {
                     _ = names.insert(rest.split('/').next().unwrap_or(rest).to_owned())
                 }

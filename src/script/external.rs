@@ -12,7 +12,9 @@ pub enum ExternalValue {
     Number(f64),
     Text(String),
     /// A result that depends on the time zone. It is a kind of its own, since recordings of 0.1.0 lack these.
-    Date { date: String },
+    Date {
+        date: String,
+    },
 }
 
 #[derive(Default)]
@@ -41,7 +43,9 @@ impl ExternalInputs {
             Some(ExternalValue::Date { date }) => date,
             _ => real,
         };
-        self.captured.iter_mut().for_each(|captured| captured.push(ExternalValue::Date { date: date.clone() }));
+        self.captured
+            .iter_mut()
+            .for_each(|captured| captured.push(ExternalValue::Date { date: date.clone() }));
         date
     }
 

@@ -98,7 +98,7 @@ fn every_example_passes_and_is_listed() {
 #[test]
 fn every_workload_runs_and_draws_in_one_call() {
     let sprites =
-        "script modifiers churn scatter drift sorted world mixed closures methods pairs fields text";
+        "script data modifiers churn scatter drift sorted world mixed closures methods pairs fields text";
     let others = [("tree", 2020), ("particles", 1)];
     for (workload, entities) in sprites.split(' ').map(|name| (name, 2000)).chain(others) {
         let mut command = Command::new(repository().join("benches/run"));

@@ -1,14 +1,18 @@
 //! Tests of the built program. What can be said in Lua is in tests/engine instead.
 
 mod command;
+mod data_files;
 #[cfg(target_os = "linux")]
 mod data_folders;
+mod determinism;
 mod docs;
 mod embedding;
 mod failures;
 mod games;
 mod laws;
 mod layering;
+#[cfg(target_os = "linux")]
+mod libraries;
 mod mods;
 mod packing;
 mod released;

@@ -172,3 +172,19 @@ fn the_notice_names_the_files_the_time_and_old_code() {
     assert!(process.expect("reloaded in ").ends_with(" ms: scripts/main.lua"));
     process.expect("scripts/main.lua:5: a task waits inside this function (at line 6");
 }
+
+#[test]
+fn a_data_file_applies_even_if_the_game_reads_it_in_every_tick_and_so_does_a_new_one() {
+    let body = "local tuning, names = ms.load.json 'tuning.json', ms.load.list 'levels'
+        scene:on('update', function() ms.load.json 'tuning.json' end)
+        scene:every(0.05, function() print('speed ' .. tuning.speed .. ', levels ' .. #names) end)";
+    let game = Game::with_scene(body).with("assets/tuning.json", r#"{ "speed": 1 }"#);
+    let mut process = watch(&game);
+    process.expect("speed 1, levels 0");
+    game.write("assets/tuning.json", r#"{ "speed": 2 }"#);
+    process.expect("speed 2, levels 0");
+    game.write("assets/levels/a.json", "{}");
+    process.expect("speed 2, levels 1");
+    game.write("assets/levels/b.json", "{}");
+    process.expect("speed 2, levels 2");
+}

@@ -56,8 +56,11 @@ impl Row {
 
 /// The rows that are not empty. `text` ends in `END`.
 fn rows_of(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let mut reader =
-        ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut reader = ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let (mut record, mut start, mut line) = (StringRecord::new(), 0, 1);
     let rows = std::iter::from_fn(move || {
         reader.read_record(&mut record).ok().filter(|&is_read| is_read)?;
@@ -93,7 +96,8 @@ fn infer_separator(text: &str) -> u8 {
 fn take_header(rows: &mut Vec<Row>) -> Result<Row, DataError> {
     let first_wide = rows.iter().position(|row| row.filled() > 1).unwrap_or(0);
     let header = rows.drain(..=first_wide).next_back().expect("the range is not empty");
-    let number = header.cells.iter().find(|cell| [Point, Comma].iter().any(|&mark| read_number(cell, mark).is_some()));
+    let number =
+        header.cells.iter().find(|cell| [Point, Comma].iter().any(|&mark| read_number(cell, mark).is_some()));
     if let Some(number) = number.filter(|_| first_wide > 0) {
         let problem = format!(
             "this looks like the header, under a title, but it has the number {number}; give every column a name, and \
@@ -104,7 +108,8 @@ fn take_header(rows: &mut Vec<Row>) -> Result<Row, DataError> {
     let mut columns = HashMap::new();
     for (column, name) in header.cells.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
         if let Some(other) = columns.insert(name, column) {
-            let problem = format!("columns {} and {} are both named {name:?}; rename one", other + 1, column + 1);
+            let problem =
+                format!("columns {} and {} are both named {name:?}; rename one", other + 1, column + 1);
             return Err(DataError::at(header.line, problem));
         }
     }
@@ -121,7 +126,10 @@ fn take_header(rows: &mut Vec<Row>) -> Result<Row, DataError> {
             );
             return Err(DataError::at(row.line, problem));
         } else if row.cells == header.cells {
-            return Err(DataError::at(row.line, format!("this repeats the header on line {}; delete it", header.line)));
+            return Err(DataError::at(
+                row.line,
+                format!("this repeats the header on line {}; delete it", header.line),
+            ));
         }
     }
     Ok(header)
@@ -204,20 +212,29 @@ pub fn parse_csv(text: &str, options: &CsvOptions) -> Result<Records, DataError>
     // Excel takes the separator from such a first line, and some programs write one for it.
     let declared = text.lines().next().and_then(|line| line.trim_matches('"').strip_prefix("sep="));
     let declared = declared.filter(|separator| separator.len() == 1).map(|separator| separator.as_bytes()[0]);
-    let text = format!("{}\n{END}", if declared.is_some() { &text[text.find('\n').unwrap_or(text.len())..] } else { text });
+    let text = format!(
+        "{}\n{END}",
+        if declared.is_some() { &text[text.find('\n').unwrap_or(text.len())..] } else { text }
+    );
     let given = options.separator.and_then(|separator| u8::try_from(separator).ok());
     let separator = given.or(declared).unwrap_or_else(|| infer_separator(&text));
 
     let mut rows = Vec::from_iter(rows_of(&text, separator));
     if let Some(unclosed) = rows.pop().filter(|last| last.cells != [END]) {
-        return Err(DataError::at(unclosed.line, "a quote is not closed; inside quotes, write a quote as \"\""));
+        return Err(DataError::at(
+            unclosed.line,
+            "a quote is not closed; inside quotes, write a quote as \"\"",
+        ));
     } else if rows.is_empty() {
         return Err(DataError::at(1, "it is empty; the first row must name the columns"));
     }
     let header = take_header(&mut rows)?;
     if let Some(unknown) = options.text.iter().find(|name| !header.cells.contains(name)) {
         let hint = crate::report::did_you_mean(unknown, &header.cells);
-        return Err(DataError::at(header.line, format!("there is no column {unknown:?} to keep as text{hint}")));
+        return Err(DataError::at(
+            header.line,
+            format!("there is no column {unknown:?} to keep as text{hint}"),
+        ));
     }
     let (contents, marks) = survey(&header, &rows, options);
     let inferred = (marks[0] != marks[1]).then_some(if marks[0] { Point } else { Comma });
@@ -239,7 +256,8 @@ pub fn parse_csv(text: &str, options: &CsvOptions) -> Result<Records, DataError>
             )),
         },
     };
-    let convert_row = |Row { line, cells, .. }| (0..).zip(cells).map(|(at, cell)| convert(line, at, cell)).collect();
+    let convert_row =
+        |Row { line, cells, .. }| (0..).zip(cells).map(|(at, cell)| convert(line, at, cell)).collect();
     let rows = rows.into_iter().map(convert_row).collect::<Result<_, _>>()?;
     Ok(Records { names: header.cells, rows })
 }

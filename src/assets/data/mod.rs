@@ -28,9 +28,13 @@ impl DataError {
 pub fn data_text(bytes: &[u8]) -> Result<String, DataError> {
     check_size(bytes)?;
     if bytes.starts_with(b"PK\x03\x04") {
-        return Err(DataError::at(1, "this is a spreadsheet's own format, or a zip; export it as CSV in UTF-8"));
+        return Err(DataError::at(
+            1,
+            "this is a spreadsheet's own format, or a zip; export it as CSV in UTF-8",
+        ));
     }
-    let text = decode_text(bytes).map_err(|error| DataError::at(error.line, crate::files::EncodingError::PROBLEM))?;
+    let text = decode_text(bytes)
+        .map_err(|error| DataError::at(error.line, crate::files::EncodingError::PROBLEM))?;
     Ok(with_line_feeds(&text.replace("\r\n", "\n")))
 }
 
@@ -46,17 +50,28 @@ pub fn parse_json(text: &str) -> Result<serde_json::Value, DataError> {
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
         let (before, rest) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
         let advice = match rest.chars().next() {
-            _ if text.trim().is_empty() => return DataError::at(1, "it is empty; the least JSON is {} or []"),
+            _ if text.trim().is_empty() => {
+                return DataError::at(1, "it is empty; the least JSON is {} or []");
+            }
             _ if error.is_eof() => "; is a bracket, a brace or a quote not closed?".to_owned(),
             _ if problem.contains("recursion") => {
-                return DataError::at(error.line(), format!("data may be nested {MAX_DATA_DEPTH} deep at most"));
+                return DataError::at(
+                    error.line(),
+                    format!("data may be nested {MAX_DATA_DEPTH} deep at most"),
+                );
             }
-            _ if problem.contains("trailing comma") => "; JSON allows no comma after the last item".to_owned(),
+            _ if problem.contains("trailing comma") => {
+                "; JSON allows no comma after the last item".to_owned()
+            }
             _ if problem.contains("escape") => "; write a backslash as \\\\".to_owned(),
             _ if problem.contains("control character") => "; close the quote, or write \\n or \\t".to_owned(),
             Some('/' | '#') => "; JSON has no comments".to_owned(),
-            Some('\'' | '“' | '”' | '„' | '‘' | '’') => "; JSON takes only straight double quotes".to_owned(),
-            Some(space) if space.is_whitespace() && !space.is_ascii() || matches!(space, '\u{200b}' | '\u{feff}') => {
+            Some('\'' | '“' | '”' | '„' | '‘' | '’') => {
+                "; JSON takes only straight double quotes".to_owned()
+            }
+            Some(space)
+                if space.is_whitespace() && !space.is_ascii() || matches!(space, '\u{200b}' | '\u{feff}') =>
+            {
                 format!("; that is the invisible character U+{:04X}, so type it again", u32::from(space))
             }
             _ if problem.starts_with("expected `,`") => "; is a comma missing before it?".to_owned(),
@@ -64,7 +79,11 @@ pub fn parse_json(text: &str) -> Result<serde_json::Value, DataError> {
             _ => String::new(),
         };
         let (column, shown) = (before.chars().count() + 1, String::from_iter(rest.chars().take(24)));
-        let place = if error.is_eof() { String::new() } else { format!(" at column {column}, `{}`", shown.trim_end()) };
+        let place = if error.is_eof() {
+            String::new()
+        } else {
+            format!(" at column {column}, `{}`", shown.trim_end())
+        };
         DataError::at(error.line().max(1), format!("{problem}{place}{advice}"))
     })
 }

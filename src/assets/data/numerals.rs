@@ -22,7 +22,9 @@ pub fn read_number(cell: &str, mark: DecimalMark) -> Option<f64> {
     let first = groups.next()?;
     let is_whole_valid = match first {
         _ if first.len() == whole.len() => {
-            first == "0" || first.is_empty() && fraction.is_some() || is_digits(first) && !first.starts_with('0')
+            first == "0"
+                || first.is_empty() && fraction.is_some()
+                || is_digits(first) && !first.starts_with('0')
         }
         _ => {
             is_digits(first)

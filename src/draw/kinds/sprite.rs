@@ -42,7 +42,8 @@ impl Batcher<'_> {
         let natural = entry.desc.size.as_vec2();
         let shown = if entry.desc.fit == Fit::Stretch { natural } else { size };
         let on_screen = vec2(ends[0].matrix2.x_axis.length(), ends[0].matrix2.y_axis.length());
-        let level = (libm::log2f((shown / on_screen).max_element()).round() as u32).min(entry.desc.mip_levels);
+        let level =
+            (libm::log2f((shown / on_screen).max_element()).round() as u32).min(entry.desc.mip_levels);
         let region = self.world.assets.regions[(region + level * (entry.last_frame + 1)) as usize];
         match entry.desc.fit {
             Fit::Stretch => self.push(ends[0].into(), ends[1].into(), tint, Some(region), 0),

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use mlua::{IntoLuaMulti, LuaSerdeExt, LuaString, Table, Value};
 
 use super::Bindings;
-use super::decoders::Decoder;
 use super::data::from_json;
+use super::decoders::Decoder;
 use crate::assets::{Loaded, Overrides, Pending, Reader};
 use crate::draw::Filter;
 use crate::script::Shared;

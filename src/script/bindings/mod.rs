@@ -12,6 +12,7 @@ mod decoders;
 mod effect;
 mod files;
 mod inspection;
+mod json;
 mod mesh;
 mod mods;
 mod modules;
@@ -47,6 +48,7 @@ pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         effect::install,
         files::install,
         inspection::install,
+        json::install,
         mesh::install,
         mods::install,
         modules::install,

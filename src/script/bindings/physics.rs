@@ -70,14 +70,19 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             Err(crowd) => (None, Some(crowd.slot), Some(describe_limit(&crowd))),
         })
     })?;
-    bindings.bind("layer_bits", |_, shared, names: Vec<String>| Ok(physics::layer_bits(&shared.world.borrow(), &names)))?;
+    bindings.bind("layer_bits", |_, shared, names: Vec<String>| {
+        Ok(physics::layer_bits(&shared.world.borrow(), &names))
+    })?;
     // Like the native `cast_ray`.
     type Cast = (Value, Slot, f64, f64, f64, f64, u32, Slot, bool);
-    bindings.bind("cast_shape", |lua, shared, (shape, scene, x, y, to_x, to_y, mask, ignored, sensors): Cast| {
-        let (from, to, shape) = (dvec2(x, y), dvec2(to_x, to_y), Some(lua.from_value(shape)?));
-        let query = CastQuery { from, to, shape, mask, ignored, sensors };
-        Ok(shared.keep_hit(physics::cast(&mut shared.world.borrow_mut(), scene, &query)))
-    })?;
+    bindings.bind(
+        "cast_shape",
+        |lua, shared, (shape, scene, x, y, to_x, to_y, mask, ignored, sensors): Cast| {
+            let (from, to, shape) = (dvec2(x, y), dvec2(to_x, to_y), Some(lua.from_value(shape)?));
+            let query = CastQuery { from, to, shape, mask, ignored, sensors };
+            Ok(shared.keep_hit(physics::cast(&mut shared.world.borrow_mut(), scene, &query)))
+        },
+    )?;
     bindings.bind("overlaps", |lua, shared, (first, second, handler): (Slot, Slot, Function)| {
         let pairs = collision::overlaps(&mut shared.world.borrow_mut(), first, second);
         explain_overrun(shared, || {

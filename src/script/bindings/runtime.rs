@@ -40,7 +40,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })?;
     // The message of an error that a binding has raised, or nil if it ran out of memory.
     bindings.bind("describe_error", |_, _, error: mlua::Error| Ok(faults::message_of(&error)))?;
-    bindings.bind("external_date", |_, shared, real: String| Ok(shared.external_inputs.borrow_mut().date(real)))?;
+    bindings.bind("external_date", |_, shared, real: String| {
+        Ok(shared.external_inputs.borrow_mut().date(real))
+    })?;
     bindings.bind("quit", |_, shared, code: u8| {
         shared.exit_code.set(Some(code));
         Ok(())

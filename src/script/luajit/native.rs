@@ -14,12 +14,12 @@ use super::deferred_error::raise_on_return;
 use crate::report::catch_engine_bug;
 use crate::script::Shared;
 use crate::world::brush::commands;
-use crate::world::kinds::{particles, sprite, text, tilemap};
 use crate::world::collision::Found;
+use crate::world::kinds::{particles, sprite, text, tilemap};
 use crate::world::scene::hit_test;
 use crate::world::{
-    Blend, CHUNK, CastQuery, Change, Observer, DrawCommand, Ease, Kind, NO_SLOT, Primitive, Queue, Slot, UpdatePhase, collision, physics,
-    runs,
+    Blend, CHUNK, CastQuery, Change, DrawCommand, Ease, Kind, NO_SLOT, Observer, Primitive, Queue, Slot,
+    UpdatePhase, collision, physics, runs,
 };
 
 /// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.

@@ -50,7 +50,12 @@ pub fn mentions(source: &[u8], loaders: &[String]) -> Mentions {
             && !Font::NAMED.iter().any(|(built_in, _)| *built_in == inside)
         {
             let has_options = matches!(argument, ["(", _, ",", ..]);
-            list.push(Mention { line: token.line, name: inside.to_owned(), call: words[at + 2].to_owned(), has_options });
+            list.push(Mention {
+                line: token.line,
+                name: inside.to_owned(),
+                call: words[at + 2].to_owned(),
+                has_options,
+            });
         }
     }
     found

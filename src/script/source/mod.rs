@@ -102,7 +102,8 @@ mod tests {
         let source = "local f = x -> x + 1.5e-3 g(|a, b| -> t[a]:m 's' .. {b}, || -> do if a then end end)\n\
                       local h = a -> b -> not a and function() end or -b\nreturn y -> y ? 1 : 2";
         let outline = Outline::of(source.as_bytes());
-        let texts = Vec::from_iter(outline.functions[1..].iter().map(|function| &source[function.bytes.clone()]));
+        let texts =
+            Vec::from_iter(outline.functions[1..].iter().map(|function| &source[function.bytes.clone()]));
         let curried = "a -> b -> not a and function() end or -b";
         let wanted = ["x -> x + 1.5e-3", "|a, b| -> t[a]:m 's' .. {b}", "|| -> do if a then end end"];
         assert_eq!(texts, [&wanted[..], &[curried, &curried[5..], "() end", "y -> y ? 1 : 2"]].concat());

@@ -108,9 +108,12 @@ fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {
     for (at, token) in tokens.iter().enumerate() {
         // The label of an anonymous function is what precedes it on its line.
         let on_its_line = |before: &&Token| before.line == token.line && before.text != b"end";
-        let context = || at - tokens[..at].iter().rev().take(LABEL_TOKENS).take_while(on_its_line).count()..at;
+        let context =
+            || at - tokens[..at].iter().rev().take(LABEL_TOKENS).take_while(on_its_line).count()..at;
         let begun = match token.text {
-            _ if short.peek().is_some_and(|extent| extent.start == at) => short.next().map(|all| (context(), all)),
+            _ if short.peek().is_some_and(|extent| extent.start == at) => {
+                short.next().map(|all| (context(), all))
+            }
             b"function" => {
                 let Some(name) = tokens[at..].iter().position(|token| token.text == b"(") else { break };
                 blocks.push(true);

@@ -21,7 +21,8 @@ pub fn short_functions(tokens: &[Token]) -> Vec<Range<usize>> {
 fn body_length(tokens: &[Token]) -> usize {
     let (mut depth, mut is_after_operand, mut dots) = (0, false, 0);
     for (at, token) in tokens.iter().enumerate() {
-        let is_word = token.text[0].is_ascii_alphanumeric() || token.text[0] == b'_' || !token.text[0].is_ascii();
+        let is_word =
+            token.text[0].is_ascii_alphanumeric() || token.text[0] == b'_' || !token.text[0].is_ascii();
         let is_operator = matches!(token.text, b"and" | b"or");
         let is_closing = matches!(token.text, b")" | b"]" | b"}" | b"end");
         let is_label = token.text == b":" && tokens.get(at + 1).is_some_and(|next| next.text == b":");
@@ -36,7 +37,8 @@ fn body_length(tokens: &[Token]) -> usize {
         }
         dots = if token.text == b"." { dots + 1 } else { 0 };
         let is_string = token.text.len() > 1 && !is_word;
-        is_after_operand = is_closing || is_string || dots == 3 || is_word && !is_operator && token.text != b"not";
+        is_after_operand =
+            is_closing || is_string || dots == 3 || is_word && !is_operator && token.text != b"not";
     }
     tokens.len()
 }

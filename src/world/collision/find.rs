@@ -28,9 +28,13 @@ fn find(
     prepare(world, Scope::Members(group));
     found.clear();
     search(world, Scope::Members(group), &region, |members| {
-        for_each_that(members, |member| meet(&member.bounds, &region.bounds), |member| {
-            found.extend(test(world, member).map(|amount| Found { amount, slot: member.slot.into() }));
-        });
+        for_each_that(
+            members,
+            |member| meet(&member.bounds, &region.bounds),
+            |member| {
+                found.extend(test(world, member).map(|amount| Found { amount, slot: member.slot.into() }));
+            },
+        );
     });
     // No amount is negative, so its bits sort as it does.
     found.sort_unstable_by_key(|found| found.amount.abs().to_bits());
@@ -49,7 +53,8 @@ pub fn members_in(world: &mut World, group: Slot, corner: DVec2, size: DVec2, fo
     };
     let region = Region { bounds: bounded_box(low, high), segment: None };
     // A mesh has a box for overlaps, but its triangles for a point.
-    let is_mesh = |world: &World, slot| size == DVec2::ZERO && world.kind(slot).spec().geometry == Geometry::Mesh;
+    let is_mesh =
+        |world: &World, slot| size == DVec2::ZERO && world.kind(slot).spec().geometry == Geometry::Mesh;
     find(world, group, region, found, |world, member| {
         let slot = member.slot;
         if is_mesh(world, slot) { contains(world, slot, corner) } else { is_in(world, member) }.then_some(0.0)
@@ -76,7 +81,8 @@ pub fn members_along(world: &mut World, group: Slot, from: DVec2, to: DVec2, fou
     let region = Region { bounds: bounded_box(from.min(to), from.max(to)), segment: Some([from, to]) };
     let across = (to - from).perp();
     find(world, group, region, found, |world, Member { bounds, slot, .. }| {
-        let is_beside = (bounds.center() - from).dot(across).abs() > bounds.half_extents().dot(across.abs()) * 1.001;
+        let is_beside =
+            (bounds.center() - from).dot(across).abs() > bounds.half_extents().dot(across.abs()) * 1.001;
         if is_beside { None } else { hit_shape(world, *slot)?.cast_segment(from, to) }
     });
 }

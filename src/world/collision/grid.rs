@@ -62,7 +62,9 @@ impl Grid {
         if members.is_empty() {
             return Self { cell_side: 1.0, ..Self::default() };
         }
-        let measured = |measure: &dyn Fn(Aabb) -> f64| Vec::from_iter(members.iter().map(|member| measure(member.reach())));
+        let measured = |measure: &dyn Fn(Aabb) -> f64| {
+            Vec::from_iter(members.iter().map(|member| measure(member.reach())))
+        };
         let usual_size = quantile(&mut measured(&|reach| reach.extents().max_element()), 0.75);
         let spread = [0, 1].map(|axis| {
             let mut places = measured(&|reach| reach.mins[axis]);
@@ -89,7 +91,8 @@ impl Grid {
     pub fn tidy(&mut self) {
         let ([count, crowding, cells], now) = (self.built_with, self.places.len());
         let is_crowded = self.crowding > 4 * crowding.max(MAX_CROWDING * now);
-        if is_crowded || now > 2 * count + 8 || now < count / 4 || self.cells.len() > 2 * cells + 2 * now + 64 {
+        if is_crowded || now > 2 * count + 8 || now < count / 4 || self.cells.len() > 2 * cells + 2 * now + 64
+        {
             *self = Self::of(&self.cells.concat());
         }
     }
@@ -99,7 +102,11 @@ impl Grid {
         let (size, mut side) = (reach.extents(), self.cell_side);
         loop {
             if depth == self.levels.len() {
-                self.levels.push(Level { scale: 1.0 / side, largest: DVec2::ZERO, cells: FxHashMap::default() });
+                self.levels.push(Level {
+                    scale: 1.0 / side,
+                    largest: DVec2::ZERO,
+                    cells: FxHashMap::default(),
+                });
             }
             if size.max_element() <= side {
                 break;
@@ -141,9 +148,11 @@ impl Grid {
         for level in self.levels.iter().filter(|level| !level.cells.is_empty()) {
             // Slightly more, for rounding.
             let behind = level.largest * 1.001;
-            let (first, last) = (level.cell_at(region.bounds.mins - behind), level.cell_at(region.bounds.maxs));
+            let (first, last) =
+                (level.cell_at(region.bounds.mins - behind), level.cell_at(region.bounds.maxs));
             let span = last.as_dvec2() - first.as_dvec2() + 1.0;
-            let lookups = if region.segment.is_some() { 3.0 * span.element_sum() } else { span.element_product() };
+            let lookups =
+                if region.segment.is_some() { 3.0 * span.element_sum() } else { span.element_product() };
             if lookups.min(span.element_product()) > level.cells.len() as f64 {
                 let is_inside = |at: IVec2| at.cmpge(first).all() && at.cmple(last).all();
                 let inside = level.cells.iter().filter(|(at, _)| is_inside(**at));
@@ -153,15 +162,21 @@ impl Grid {
             for row in first.y..=last.y {
                 let (mut left, mut right) = (first.x, last.x);
                 // The cells at the ends of the range of numbers stand for all beyond.
-                if let Some([from, to]) = region.segment.filter(|[from, to]| from.y != to.y && row.unsigned_abs() < 1 << 30) {
+                if let Some([from, to]) =
+                    region.segment.filter(|[from, to]| from.y != to.y && row.unsigned_abs() < 1 << 30)
+                {
                     let [top, bottom] = [f64::from(row) - 1.0, f64::from(row) + 1.0].map(|y| y / level.scale);
-                    let x_at = |y: f64| from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)).clamp(0.0, 1.0);
+                    let x_at =
+                        |y: f64| from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)).clamp(0.0, 1.0);
                     let (a, b) = (x_at(top), x_at(bottom + behind.y));
                     left = left.max(level.cell_at(DVec2::splat(a.min(b) - behind.x)).x.saturating_sub(1));
                     right = right.min(level.cell_at(DVec2::splat(a.max(b))).x.saturating_add(1));
                 }
                 for column in left..=right {
-                    level.cells.get(&IVec2::new(column, row)).inspect(|&&cell| visit(&self.cells[cell as usize]));
+                    level
+                        .cells
+                        .get(&IVec2::new(column, row))
+                        .inspect(|&&cell| visit(&self.cells[cell as usize]));
                 }
             }
         }

@@ -46,7 +46,8 @@ impl Indices {
             return;
         }
         let (mut is_member, mut member) = (!is_container(world, slot), None);
-        let (mut below, mut is_hidden_from_groups, mut has_layer) = (slot, false, world.kind(slot).is_layer());
+        let (mut below, mut is_hidden_from_groups, mut has_layer) =
+            (slot, false, world.kind(slot).is_layer());
         while let group @ 1.. = world.tree.parent(below) {
             is_hidden_from_groups |= is_apart(world, below);
             is_member &= !is_hidden_from_groups && is_container(world, group);
@@ -54,7 +55,8 @@ impl Indices {
             let scopes = [Some(Scope::Members(group)), is_own_layer.then_some(Scope::Pointer(group))];
             for scope in scopes.into_iter().flatten() {
                 let Some(index) = self.all.get_mut(&scope) else { continue };
-                let is_listed = if scope == Scope::Members(group) { is_member } else { hears_pointer(world, slot) };
+                let is_listed =
+                    if scope == Scope::Members(group) { is_member } else { hears_pointer(world, slot) };
                 // A container is watched too, since it becomes a member if it gets a size.
                 if (is_listed || scope == Scope::Members(group)) && is_rearranged {
                     world.watch_with_ancestors(Observer::Shapes, slot);
@@ -72,7 +74,8 @@ impl Indices {
     fn follow_changes(&mut self, world: &mut World) {
         if world.dt > self.longest_tick {
             // Doubled, so that a rising time scale does not start the indices over in every tick.
-            self.longest_tick = if self.longest_tick == 0.0 { world.dt } else { world.dt.max(2.0 * self.longest_tick) };
+            self.longest_tick =
+                if self.longest_tick == 0.0 { world.dt } else { world.dt.max(2.0 * self.longest_tick) };
             self.all.clear();
         }
         world.observe(Observer::Shapes);
@@ -100,7 +103,8 @@ impl Indices {
                 Vec::from_iter(member_slots(world, group))
             }
             Scope::Pointer(layer) => {
-                let is_listed = |&slot: &Slot| hears_pointer(world, slot) && world.layer_of(slot) == Some(layer);
+                let is_listed =
+                    |&slot: &Slot| hears_pointer(world, slot) && world.layer_of(slot) == Some(layer);
                 Vec::from_iter(world.tree.subtree(layer).skip(1).filter(is_listed))
             }
         };
@@ -109,7 +113,8 @@ impl Indices {
         if scope == Scope::Pointer(root) {
             slots.iter().for_each(|&slot| world.watch_with_ancestors(Observer::Shapes, slot));
         }
-        let members = Vec::from_iter(slots.into_iter().filter_map(|slot| Member::of(world, slot, self.longest_tick)));
+        let members =
+            Vec::from_iter(slots.into_iter().filter_map(|slot| Member::of(world, slot, self.longest_tick)));
         self.version += 1;
         Index { grid: Grid::of(&members), last_used: world.tick }
     }
@@ -153,7 +158,9 @@ pub fn search(world: &World, scope: Scope, region: &Region, mut visit: impl FnMu
 pub fn drop_unused(world: &mut World) {
     if !world.indices.all.is_empty() {
         world.indices.all.retain(|&(Scope::Members(root) | Scope::Pointer(root)), index| {
-            root != NO_SLOT && world.tree.has(root, flag::ALIVE) && world.tick <= index.last_used + MAX_IDLE_TICKS
+            root != NO_SLOT
+                && world.tree.has(root, flag::ALIVE)
+                && world.tick <= index.last_used + MAX_IDLE_TICKS
         });
         if world.indices.all.is_empty() {
             world.indices = Indices { version: world.indices.version + 1, ..Indices::default() };

@@ -35,7 +35,8 @@ impl Member {
             // Rounding must not put a point that the exact tests accept outside the box.
             _ => low.abs().max(high.abs()).max_element() * 1e-12,
         };
-        let (bounds, displacement) = (bounded_box(low - margin, high + margin), displacement_of(world, slot, dt));
+        let (bounds, displacement) =
+            (bounded_box(low - margin, high + margin), displacement_of(world, slot, dt));
         Some(Self { bounds, displacement, slot, is_upright_box })
     }
 
@@ -58,7 +59,8 @@ pub fn meet(a: &Aabb, b: &Aabb) -> bool {
 #[inline]
 pub fn for_each_that(members: &[Member], test: impl Fn(&Member) -> bool, mut visit: impl FnMut(&Member)) {
     for some in members.chunks(64) {
-        let mut passed = (0..).zip(some).fold(0u64, |bits, (bit, member)| bits | u64::from(test(member)) << bit);
+        let mut passed =
+            (0..).zip(some).fold(0u64, |bits, (bit, member)| bits | u64::from(test(member)) << bit);
         while passed != 0 {
             visit(&some[passed.trailing_zeros() as usize]);
             passed &= passed - 1;
@@ -98,7 +100,8 @@ pub fn member_slots(world: &World, group: Slot) -> impl Iterator<Item = Slot> {
     std::iter::from_fn(move || {
         while next != NO_SLOT {
             let slot = next;
-            let (is_apart, is_container) = (slot != group && is_apart(world, slot), is_container(world, slot));
+            let (is_apart, is_container) =
+                (slot != group && is_apart(world, slot), is_container(world, slot));
             next = world.tree.after(slot, group, is_container && !is_apart);
             if !is_container && !is_apart {
                 return Some(slot);

@@ -8,7 +8,7 @@ mod members;
 pub(super) mod overlap;
 pub(super) mod shapes;
 
-pub use hit_shape::{collides, contains, hit_box, set_hit_box};
 pub use find::{Found, members_along, members_in, members_near};
+pub use hit_shape::{collides, contains, hit_box, set_hit_box};
 pub use overlap::overlaps;
 pub use shapes::local_shape;

@@ -35,15 +35,20 @@ pub fn overlaps(world: &mut World, first: Slot, second: Slot) -> Option<Vec<[Slo
         let region = Region { bounds: swept_box(own.low, own.high, own.displacement), segment: None };
         let place = (first == second).then(|| world.tree.place_of(slot));
         search(world, Scope::Members(searched), &region, |members| {
-            for_each_that(members, |member| meet(&member.reach(), &region.bounds), |member| {
-                let is_new = member.slot != slot
-                    && place.as_ref().is_none_or(|place| *place < world.tree.place_of(member.slot));
-                let other = (is_new && !world.deadline.has_passed()).then(|| SweptShape::of(world, member.slot));
-                met.extend(other.flatten().and_then(|other| match is_swapped {
-                    true => Some(([member.slot, slot], other.time_since_contact(&own)?)),
-                    false => Some(([slot, member.slot], own.time_since_contact(&other)?)),
-                }));
-            });
+            for_each_that(
+                members,
+                |member| meet(&member.reach(), &region.bounds),
+                |member| {
+                    let is_new = member.slot != slot
+                        && place.as_ref().is_none_or(|place| *place < world.tree.place_of(member.slot));
+                    let other =
+                        (is_new && !world.deadline.has_passed()).then(|| SweptShape::of(world, member.slot));
+                    met.extend(other.flatten().and_then(|other| match is_swapped {
+                        true => Some(([member.slot, slot], other.time_since_contact(&own)?)),
+                        false => Some(([slot, member.slot], own.time_since_contact(&other)?)),
+                    }));
+                },
+            );
         });
         if met.len() > MAX_PAIRS {
             return None;

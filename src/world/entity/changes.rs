@@ -18,7 +18,8 @@ pub enum Observer {
     Layout,
 }
 
-const OBSERVERS: [Observer; 4] = [Observer::Shapes, Observer::Membership, Observer::Physics, Observer::Layout];
+const OBSERVERS: [Observer; 4] =
+    [Observer::Shapes, Observer::Membership, Observer::Physics, Observer::Layout];
 
 const GEOMETRY: [Field; 14] = [
     Field::X,
@@ -75,7 +76,8 @@ impl Changes {
 
     fn enqueue(&mut self, observer: Observer, slot: Slot) {
         let (index, bit) = place_of(slot);
-        if self.queues[observer as usize].is_some() && self.chunk(index).queued[observer as usize] & bit == 0 {
+        if self.queues[observer as usize].is_some() && self.chunk(index).queued[observer as usize] & bit == 0
+        {
             self.chunks[index].queued[observer as usize] |= bit;
             self.queues[observer as usize].iter_mut().for_each(|queue| queue.push(slot));
         }
@@ -119,7 +121,8 @@ impl World {
         let is_new = chunk.watched[observer as usize] & bit == 0;
         chunk.watched[observer as usize] |= bit;
         if chunk.seen.is_none() {
-            let copy = |field| std::array::from_fn(|lane| self.columns.get((index * CHUNK + lane) as Slot, field));
+            let copy =
+                |field| std::array::from_fn(|lane| self.columns.get((index * CHUNK + lane) as Slot, field));
             chunk.seen = Some(Box::new(GEOMETRY.map(copy)));
             let (first, last) = self.changes.copied.unwrap_or((index, index));
             self.changes.copied = Some((first.min(index), last.max(index)));
@@ -148,8 +151,11 @@ impl World {
 
     pub fn collect_changes(&mut self) {
         if let Some((first, last)) = self.changes.copied {
-            let (mut dirty, in_use) = (std::mem::take(&mut self.changes.dirty_chunks), self.columns.fields_in_use());
-            for (copy, field) in GEOMETRY.into_iter().enumerate().filter(|&(_, field)| in_use & field.bit() != 0) {
+            let (mut dirty, in_use) =
+                (std::mem::take(&mut self.changes.dirty_chunks), self.columns.fields_in_use());
+            for (copy, field) in
+                GEOMETRY.into_iter().enumerate().filter(|&(_, field)| in_use & field.bit() != 0)
+            {
                 self.columns.take_dirty_chunks(field, first..last + 1, DirtyConsumer::Changes, &mut dirty);
                 dirty.drain(..).for_each(|chunk| self.compare_with_copy(chunk, field, copy));
             }
@@ -159,7 +165,9 @@ impl World {
     }
 
     fn compare_with_copy(&mut self, index: usize, field: Field, copy: usize) {
-        let Some(Chunk { seen: Some(seen), watched, .. }) = self.changes.chunks.get_mut(index) else { return };
+        let Some(Chunk { seen: Some(seen), watched, .. }) = self.changes.chunks.get_mut(index) else {
+            return;
+        };
         let Some(now) = self.columns.column(field).as_chunks::<CHUNK>().0.get(index) else {
             // A column may be filled only part of the way through a chunk.
             let now = std::array::from_fn(|lane| self.columns.get((index * CHUNK + lane) as Slot, field));
@@ -201,7 +209,9 @@ impl World {
                 }
             }
             let (index, bit) = place_of(root);
-            if let Some(chunk) = self.changes.chunks.get_mut(index).filter(|_| !self.tree.has(root, flag::ALIVE)) {
+            if let Some(chunk) =
+                self.changes.chunks.get_mut(index).filter(|_| !self.tree.has(root, flag::ALIVE))
+            {
                 chunk.watched = chunk.watched.map(|bits| bits & !bit);
             }
         }
@@ -217,7 +227,8 @@ impl World {
 fn update_copy(copy: &mut [f64; CHUNK], now: &[f64; CHUNK]) -> u64 {
     let mut differences = 0;
     // Usually one value has changed, so most groups are passed over after one vector comparison.
-    for (group, (old, new)) in copy.as_chunks_mut::<8>().0.iter_mut().zip(now.as_chunks::<8>().0).enumerate() {
+    for (group, (old, new)) in copy.as_chunks_mut::<8>().0.iter_mut().zip(now.as_chunks::<8>().0).enumerate()
+    {
         if old.iter().zip(new).fold(0, |any, (old, new)| any | (old.to_bits() ^ new.to_bits())) != 0 {
             for lane in 0..8 {
                 differences |= u64::from(old[lane].to_bits() != new[lane].to_bits()) << (group * 8 + lane);

@@ -94,7 +94,8 @@ impl Space {
     /// An empty space, which `sync_bodies` will fill.
     pub fn of(world: &World, scene: Slot) -> Self {
         let has_physics = |slot: &Slot| world.has_render_flag(*slot, render_flags::PHYSICS);
-        let mut space = Self { changed: world.tree.subtree(scene).filter(has_physics).collect(), ..Self::default() };
+        let mut space =
+            Self { changed: world.tree.subtree(scene).filter(has_physics).collect(), ..Self::default() };
         space.rapier.0.integration_parameters.length_unit = LENGTH_UNIT;
         space.rapier.0.integration_parameters.warmstart_joints = true;
         space
@@ -197,7 +198,8 @@ impl Space {
                         link.add_velocity(world, &mut self.rapier.0, gain * fraction);
                     }
                 }
-                for link in self.links.moving().filter(|link| steps > 1.0 && link.body_type() == BodyType::Kinematic)
+                for link in
+                    self.links.moving().filter(|link| steps > 1.0 && link.body_type() == BodyType::Kinematic)
                 {
                     link.advance_kinematic_target(&mut self.rapier.0, 1.0 / (steps - f64::from(step)));
                 }
@@ -223,8 +225,10 @@ impl Space {
             world.pair(link.slot, Field::AccelerationX, Field::AccelerationY) * world.dt
                 + push.map_or(DVec2::ZERO, |push| push.velocity)
         };
-        let simulated =
-            self.links.moving().filter(|link| matches!(link.body_type(), BodyType::Dynamic | BodyType::Character));
+        let simulated = self
+            .links
+            .moving()
+            .filter(|link| matches!(link.body_type(), BodyType::Dynamic | BodyType::Character));
         simulated.map(|link| (link.slot, gain(link))).filter(|(_, gain)| *gain != DVec2::ZERO).collect()
     }
 

@@ -81,7 +81,9 @@ impl Space {
         let body = &self.rapier.0.bodies[link.handle];
         if link.spec.body_type == BodyType::Fixed {
             link.start = *body.position();
-        } else if link.body_type() == BodyType::Kinematic && (body.next_position() != body.position() || !self.at_target.is_empty()) {
+        } else if link.body_type() == BodyType::Kinematic
+            && (body.next_position() != body.position() || !self.at_target.is_empty())
+        {
             self.gliding.push(link.handle);
         }
         self.links.classify(slot);

@@ -78,9 +78,9 @@ impl Space {
                 .collect();
             near.sort_unstable_by_key(|handle| handle.into_raw_parts());
             near.dedup();
-            let others = near
-                .into_iter()
-                .filter_map(|other| Some(SweptCollider::new(rapier, self.links.get(slot_of(&rapier.colliders[other]))?, other)));
+            let others = near.into_iter().filter_map(|other| {
+                Some(SweptCollider::new(rapier, self.links.get(slot_of(&rapier.colliders[other]))?, other))
+            });
             let mut impacts: Vec<_> = others
                 .filter(|other| match are_solid(own, other) {
                     true if own.link.body_type() == BodyType::Dynamic => self.may_have_tunnelled(own, other),

@@ -46,8 +46,8 @@ fn stand_ins(world: &World, slot: Slot) -> impl Iterator<Item = Slot> {
 /// Whether a hit on it could be the business of a handler. It ignores sizes, so that a group need not be watched for one.
 pub fn hears_pointer(world: &World, slot: Slot) -> bool {
     let in_layer = world.tree.self_and_ancestors(slot).take_while(|&above| !world.kind(above).is_layer());
-    let mut candidates =
-        in_layer.filter(|&above| above == slot || world.kind(above).spec().container == Container::WithoutSize);
+    let mut candidates = in_layer
+        .filter(|&above| above == slot || world.kind(above).spec().container == Container::WithoutSize);
     candidates.any(|listener| world.components.pointer_events.contains_key(&listener))
 }
 
@@ -99,11 +99,19 @@ fn pick_by(
 }
 
 /// The listener for the frontmost of `candidates` that has one and is under the point.
-fn frontmost(world: &World, candidates: Vec<Slot>, point: DVec2, listens: impl Fn(Slot) -> bool) -> Option<Slot> {
+fn frontmost(
+    world: &World,
+    candidates: Vec<Slot>,
+    point: DVec2,
+    listens: impl Fn(Slot) -> bool,
+) -> Option<Slot> {
     let hit = |slot: Slot| {
-        let listener = stand_ins(world, slot).find(|&slot| listens(slot) && world.tree.has(slot, flag::ACTIVE))?;
-        (collision::contains(world, slot, point) && is_shown(world, slot) && !is_clipped_off(world, slot, point))
-            .then_some((slot, listener))
+        let listener =
+            stand_ins(world, slot).find(|&slot| listens(slot) && world.tree.has(slot, flag::ACTIVE))?;
+        (collision::contains(world, slot, point)
+            && is_shown(world, slot)
+            && !is_clipped_off(world, slot, point))
+        .then_some((slot, listener))
     };
     let hits: HashMap<Slot, Slot> = candidates.into_iter().filter_map(hit).collect();
     if hits.len() <= 1 {

@@ -86,11 +86,12 @@ it("gives each turn of a hot loop its own variable, shared by that turn's closur
   local getters, setters = {}, {}
   for index = 1, 2000 do
     local value = index
-    getters[index], setters[index] = function()
-      return value
-    end, function(new)
-      value = new
-    end
+    getters[index], setters[index] =
+      function()
+        return value
+      end, function(new)
+        value = new
+      end
     value = value * 2
   end
   collectgarbage()

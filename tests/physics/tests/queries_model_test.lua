@@ -12,11 +12,21 @@ end
 local function new_entity()
   local x, y, size = random() * 700, random() * 500, 4 + random() ^ 4 * 120
   return any {
-    function() return ms.rect { x = x, y = y, width = size, height = size / 2 } end,
-    function() return ms.rect { x = x, y = y, width = size, height = 9, rotation = random(360) } end,
-    function() return ms.circle { x = x, y = y, radius = size / 2 } end,
-    function() return ms.polygon { x = x, y = y, points = { { 0, 0 }, { size, 3 }, { 5, size } } } end,
-    function() return ms.entity { x = x / 9, y = y / 9 } end,
+    function()
+      return ms.rect { x = x, y = y, width = size, height = size / 2 }
+    end,
+    function()
+      return ms.rect { x = x, y = y, width = size, height = 9, rotation = random(360) }
+    end,
+    function()
+      return ms.circle { x = x, y = y, radius = size / 2 }
+    end,
+    function()
+      return ms.polygon { x = x, y = y, points = { { 0, 0 }, { size, 3 }, { 5, size } } }
+    end,
+    function()
+      return ms.entity { x = x / 9, y = y / 9 }
+    end,
   }()
 end
 
@@ -29,7 +39,9 @@ local function descendants(parent, list)
 end
 
 local function is_container(entity)
-  return not (entity:is(ms.rect) or entity:is(ms.circle) or entity:is(ms.polygon)) and entity.width == 0 and not entity.hit_box
+  return not (entity:is(ms.rect) or entity:is(ms.circle) or entity:is(ms.polygon))
+    and entity.width == 0
+    and not entity.hit_box
 end
 
 local function members(group, list)
@@ -44,28 +56,54 @@ local function members(group, list)
 end
 
 local CHANGES = {
-  function(entity) entity.x = entity.x + random() * 6 end,
-  function(entity) entity.x, entity.y = random() * 700, random() * 500 end,
-  function(entity) entity.rotation, entity.scale = random(0, 3) * 30, 0.5 + random() end,
-  function(entity) entity.width, entity.height = random(0, 1) * 40, 30 end,
-  function(entity) entity.anchor_x = random() end,
-  function(entity) entity.velocity_x = random(-1, 1) * 300 end,
-  function(entity) entity.hit_box = random(2) == 1 and { radius = 25 } or nil end,
-  function(entity) entity.visible = random(4) > 1 end,
-  function(entity) entity.paused = random(4) == 1 end,
+  function(entity)
+    entity.x = entity.x + random() * 6
+  end,
+  function(entity)
+    entity.x, entity.y = random() * 700, random() * 500
+  end,
+  function(entity)
+    entity.rotation, entity.scale = random(0, 3) * 30, 0.5 + random()
+  end,
+  function(entity)
+    entity.width, entity.height = random(0, 1) * 40, 30
+  end,
+  function(entity)
+    entity.anchor_x = random()
+  end,
+  function(entity)
+    entity.velocity_x = random(-1, 1) * 300
+  end,
+  function(entity)
+    entity.hit_box = random(2) == 1 and { radius = 25 } or nil
+  end,
+  function(entity)
+    entity.visible = random(4) > 1
+  end,
+  function(entity)
+    entity.paused = random(4) == 1
+  end,
   function(entity)
     if entity:is(ms.polygon) then
       entity.points = { { 0, 0 }, { random(5, 90), 3 }, { 5, random(5, 90) } }
     end
   end,
-  function(entity) entity:add(new_entity()) end,
-  function(entity, group) group:add(entity) end,
-  function(entity, group) pcall(entity.add, any(descendants(group, {})), entity) end,
+  function(entity)
+    entity:add(new_entity())
+  end,
+  function(entity, group)
+    group:add(entity)
+  end,
+  function(entity, group)
+    pcall(entity.add, any(descendants(group, {})), entity)
+  end,
   function(entity, group)
     entity[random(2) == 1 and "destroy" or "detach"](entity)
     group:add(new_entity())
   end,
-  function(_, group) group.x = random(-20, 20) end,
+  function(_, group)
+    group.x = random(-20, 20)
+  end,
 }
 
 local function filled_group(scene, count)
@@ -164,7 +202,8 @@ it("finds a fixed body where it, its parent or its size has just put it", functi
   local group, walls = t.scene:add(ms.entity {}), {}
   local function add_wall(index)
     local kind = index % 4 == 0 and "kinematic" or "fixed"
-    walls[index] = group:add(ms.rect { x = random(700), y = random(500), width = 30, height = 30, body = { type = kind } })
+    walls[index] =
+      group:add(ms.rect { x = random(700), y = random(500), width = 30, height = 30, body = { type = kind } })
   end
   for index = 1, 80 do
     add_wall(index)
@@ -173,10 +212,18 @@ it("finds a fixed body where it, its parent or its size has just put it", functi
     local index = random(80)
     local wall = walls[index]
     any {
-      function() wall.x = wall.x + random(-40, 40) end,
-      function() wall.width = random(10, 60) end,
-      function() group.y = random(50) end,
-      function() wall.paused = not wall.paused end,
+      function()
+        wall.x = wall.x + random(-40, 40)
+      end,
+      function()
+        wall.width = random(10, 60)
+      end,
+      function()
+        group.y = random(50)
+      end,
+      function()
+        wall.paused = not wall.paused
+      end,
       function()
         wall:destroy()
         add_wall(index)
@@ -236,13 +283,24 @@ it("sends the pointer to the frontmost listener as things change under it", func
   end
   t:pointer_move(400, 300)
   for _ = 1, 300 do
-    local tile = any(random(2) == 1 and group:find_at(400, 300)[1] and group:find_at(400, 300) or group:children())
+    local tile =
+      any(random(2) == 1 and group:find_at(400, 300)[1] and group:find_at(400, 300) or group:children())
     any {
-      function() tile.x = random(340, 460) end,
-      function() tile.visible = not tile.visible end,
-      function() tile.z = random(-1, 1) end,
-      function() group:add(tile) end,
-      function() group.y = random(-30, 30) end,
+      function()
+        tile.x = random(340, 460)
+      end,
+      function()
+        tile.visible = not tile.visible
+      end,
+      function()
+        tile.z = random(-1, 1)
+      end,
+      function()
+        group:add(tile)
+      end,
+      function()
+        group.y = random(-30, 30)
+      end,
       function()
         tile.data.is_deaf = not tile.data.is_deaf
         tile.data.handle[tile.data.is_deaf and "pause" or "resume"](tile.data.handle)
@@ -255,7 +313,8 @@ it("sends the pointer to the frontmost listener as things change under it", func
     t:step(1)
     local front
     for _, under in ipairs(group:find_at(400, 300)) do
-      front = under.visible and not under.data.is_deaf and (not front or under.z >= front.z) and under or front
+      front = under.visible and not under.data.is_deaf and (not front or under.z >= front.z) and under
+        or front
     end
     assert(not front or hovered == front, "the wrong entity is hovered")
   end

@@ -218,7 +218,14 @@ function update.run(event, dt)
     context.entity = slots[first]
     loops[group] = loops[group] or new_loop()
     local is_scattered = datas[slots[first]] or phase.callees[slots[first]] ~= phase.callees[slots[stop - 1]]
-    loops[group](is_scattered and prefetching_handler_at or handler_at, slots, first, stop - 1, phase.callees, dt)
+    loops[group](
+      is_scattered and prefetching_handler_at or handler_at,
+      slots,
+      first,
+      stop - 1,
+      phase.callees,
+      dt
+    )
     first = stop
   end
 end

@@ -7,7 +7,7 @@ local bytecode = {}
 ---@param fn function
 ---@param pc integer
 ---@return integer
-function bytecode.opcode(fn, pc)
+local function opcode(fn, pc)
   return bit.band(jit_util.funcbc(fn, pc) or 0, 0xff)
 end
 
@@ -15,7 +15,7 @@ end
 local TAIL_CALLS = {}
 for _, sample in ipairs { "return f(x)", "return f(...)" } do
   local compiled = assert(loadstring(sample))
-  TAIL_CALLS[bytecode.opcode(compiled, jit_util.funcinfo(compiled).bytecodes - 1)] = true
+  TAIL_CALLS[opcode(compiled, jit_util.funcinfo(compiled).bytecodes - 1)] = true
 end
 
 ---The line of a function's tail call, if it has exactly one, or else the line of its definition.
@@ -24,7 +24,7 @@ end
 function bytecode.line_of_tail_call(fn)
   local info, lines = jit_util.funcinfo(fn), {}
   for pc = 1, info.bytecodes - 1 do
-    if TAIL_CALLS[bytecode.opcode(fn, pc)] then
+    if TAIL_CALLS[opcode(fn, pc)] then
       lines[#lines + 1] = jit_util.funcinfo(fn, pc).currentline
     end
   end

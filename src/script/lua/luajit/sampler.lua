@@ -1,6 +1,5 @@
 -- LuaJIT's sampling profiler, and its reports of traces that it could not compile.
 
-local bytecode = require("luajit/bytecode")
 local jit_profile = require("jit.profile")
 local jit_util = require("jit.util")
 
@@ -9,21 +8,15 @@ local sampler = {}
 -- The language server has no definition of `jit.attach`.
 local attach = rawget(jit, "attach")
 
--- Opcodes are read from a sample because they change between versions.
-local REASONS = {}
-local sample = assert(loadstring("local kept; return function() return kept end"))
-REASONS[bytecode.opcode(sample, 2)] = "it makes a closure"
-REASONS[bytecode.opcode(sample, 3)] = "a closure keeps one of its variables"
-
 ---@param is_script fun(fn: function): boolean
 ---@param on_sample fun(thread: thread, samples: integer)
----@param on_abort fun(line: string, reason: string?) Gets the last line of a script that the trace had reached.
+---@param on_abort fun(line: string) Gets the last line of a script that the trace had reached.
 function sampler.start(is_script, on_sample, on_abort)
   local last_line
   jit.flush()
-  attach(function(what, _, fn, pc)
+  attach(function(what)
     if what == "abort" and last_line then
-      on_abort(last_line, bytecode.prototype_of(fn) and REASONS[bytecode.opcode(fn, pc)])
+      on_abort(last_line)
     end
     last_line = nil
   end, "trace")

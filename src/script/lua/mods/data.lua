@@ -9,6 +9,7 @@ local errors = require("core/errors")
 local files = require("sandbox/files")
 local journal = require("core/journal")
 local mod_plan = require("mods/plan")
+local ownership = require("core/ownership")
 
 local data = {}
 
@@ -49,6 +50,20 @@ local function read(path)
   return bytes or errors.fail("%s", problem)
 end
 
+---A mistake in a mod's file is that mod's, even when the game's code reads it.
+---@param path string
+---@param line integer?
+---@param problem string
+local function fail_in(path, line, problem)
+  local message = string.format("%s:%d: %s", path, line, problem)
+  for _, mod in ipairs(mod_plan.current.active) do
+    if string.sub(path, 1, #mod.prefix) == mod.prefix then
+      ownership.rethrow(message, mod.id)
+    end
+  end
+  error(message, 0)
+end
+
 ---@param path string
 ---@param value any
 ---@param line integer?
@@ -56,7 +71,7 @@ end
 ---@return any
 local function parsed(path, value, line, problem)
   if problem then
-    error(string.format("%s:%d: %s", path, line, problem), 0)
+    fail_in(path, line, problem)
   end
   return value
 end
@@ -78,7 +93,11 @@ function data.load(format, name, options)
   for _, path in ipairs(format == "text" and {} or patches_of(name)) do
     value = parsed(path, bindings.patch_data(value, read(path)))
     if format == "csv" and (type(value) ~= "table" or type((next(value))) == "string") then
-      error(path .. ":1: the records of " .. name .. " are a list, which a patch can only replace with another", 0)
+      fail_in(
+        path,
+        1,
+        "the records of " .. name .. " are a list, which a patch can only replace with another"
+      )
     end
   end
   return value
@@ -125,7 +144,8 @@ end
 ---@param options? table
 ---@return string[]
 local function list(folder, options)
-  local wants_folders = check.boolean(check.options(options, "load.list", data.LIST_KEYS).folders or false, "folders")
+  local wants_folders =
+    check.boolean(check.options(options, "load.list", data.LIST_KEYS).folders or false, "folders")
   local plan, entries, problem = mod_plan.current, {}, nil
   local owner, path = string.match(folder, "^([^:/]+):(.*)$")
   path = string.gsub(string.gsub((path or folder) .. "/", "//$", "/"), "^%.?/$", "")
@@ -136,7 +156,12 @@ local function list(folder, options)
       entries[name] = is_folder
     end
   elseif not plan.by_id[owner] then
-    errors.fail("cannot list %s: there is no mod %s%s", errors.show(folder), owner, errors.hint(owner, plan.by_id))
+    errors.fail(
+      "cannot list %s: there is no mod %s%s",
+      errors.show(folder),
+      owner,
+      errors.hint(owner, plan.by_id)
+    )
   end
   for _, mod in ipairs(owner and { plan.by_id[owner] } or plan.active) do
     add_entries(entries, mod.assets, path)

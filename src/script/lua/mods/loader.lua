@@ -85,7 +85,8 @@ function loader.load(index)
   for _, mod in ipairs(index == 1 and plan.active or {}) do
     local env =
       require("mods/globals").make(mod, serialize.decode(serialize.encode(plan.settings[mod.id], "settings")))
-    modules.mods[mod.id] = { env = env, package = env.package, prefix = mod.prefix, folder = mod.prefix .. "scripts/" }
+    modules.mods[mod.id] =
+      { env = env, package = env.package, prefix = mod.prefix, folder = mod.prefix .. "scripts/" }
   end
   local mod = plan.active[index]
   if mod and mod.has_main then

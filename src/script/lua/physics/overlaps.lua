@@ -104,7 +104,9 @@ end
 local found_entities = overlaps.found
 
 function methods:find_at(x, y)
-  return found_entities(native.find_in(store.slot_of(self, "find_at"), coordinate(x, "x"), coordinate(y, "y"), 0, 0))
+  return found_entities(
+    native.find_in(store.slot_of(self, "find_at"), coordinate(x, "x"), coordinate(y, "y"), 0, 0)
+  )
 end
 
 function methods:find_in(x, y, width, height)
@@ -123,7 +125,8 @@ end
 function methods:find_along(x, y, to_x, to_y)
   local slot, hits = store.slot_of(self, "find_along"), {}
   x, y = coordinate(x, "x"), coordinate(y, "y")
-  local count = native.find_along(slot, x, y, coordinate(to_x, "the end's x"), coordinate(to_y, "the end's y"))
+  local count =
+    native.find_along(slot, x, y, coordinate(to_x, "the end's x"), coordinate(to_y, "the end's y"))
   local dx, dy, found = to_x - x, to_y - y, native.found()
   for index = 1, count do
     local fraction = found[index * 2 - 2]

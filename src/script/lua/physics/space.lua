@@ -53,7 +53,10 @@ end
 
 ---@return number x, number y, number to_x, number to_y
 local function read_ends(x, y, to_x, to_y)
-  return coordinate(x, "x"), coordinate(y, "y"), coordinate(to_x, "the end's x"), coordinate(to_y, "the end's y")
+  return coordinate(x, "x"),
+    coordinate(y, "y"),
+    coordinate(to_x, "the end's x"),
+    coordinate(to_y, "the end's y")
 end
 
 ---@param slot integer What the last cast hit, or 0.
@@ -61,7 +64,14 @@ end
 local function last_hit(slot)
   local hit = native.last_hit()
   return slot ~= 0
-      and { entity = handles[slot], x = hit[0], y = hit[1], normal_x = hit[2], normal_y = hit[3], distance = hit[4] }
+      and {
+        entity = handles[slot],
+        x = hit[0],
+        y = hit[1],
+        normal_x = hit[2],
+        normal_y = hit[3],
+        distance = hit[4],
+      }
     or nil
 end
 

@@ -35,7 +35,8 @@ function identities.of_dry_run(graph, to_base)
   end)
   for index, object in ipairs(found.keys) do
     local live = to_base[object]
-    found.keys[index], found.is_new[live or object] = live or object, not live or order.serial(live) == 0 or nil
+    found.keys[index], found.is_new[live or object] =
+      live or object, not live or order.serial(live) == 0 or nil
   end
   return found
 end

@@ -22,7 +22,8 @@ local function normalise(path)
     end
     parts[#parts + 1] = part ~= "." and part ~= ".." and part or nil
   end
-  return not string.find(path, "^[/\\~]") and not string.find(path, ":", 1, true) and table.concat(parts, "/") or nil
+  return not string.find(path, "^[/\\~]") and not string.find(path, ":", 1, true) and table.concat(parts, "/")
+    or nil
 end
 
 ---The paths that a script may mean, in order: from its mod's folder if it has one, then from the game's. In each it

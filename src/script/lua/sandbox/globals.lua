@@ -31,7 +31,12 @@ local function pick(library, names)
 end
 
 for name, value in
-  pairs(pick(_G, "_VERSION assert error getmetatable ipairs rawequal rawget rawlen select setmetatable tonumber type unpack"))
+  pairs(
+    pick(
+      _G,
+      "_VERSION assert error getmetatable ipairs rawequal rawget rawlen select setmetatable tonumber type unpack"
+    )
+  )
 do
   env[name] = value
 end
@@ -83,7 +88,15 @@ end
 function env.string.format(...)
   local _, a, b, c, d, e, f = ...
   local has_few = select("#", ...) <= 7
-  if has_few and is_plain(a) and is_plain(b) and is_plain(c) and is_plain(d) and is_plain(e) and is_plain(f) then
+  if
+    has_few
+    and is_plain(a)
+    and is_plain(b)
+    and is_plain(c)
+    and is_plain(d)
+    and is_plain(e)
+    and is_plain(f)
+  then
     return format(...)
   end
   check_stack_depth()

@@ -113,7 +113,8 @@ function methods.write(file, ...)
   end
   local pieces = { ... }
   for index = 1, select("#", ...) do
-    pieces[index] = type(pieces[index]) == "number" and pieces[index] or check.string(pieces[index], "what is written")
+    pieces[index] = type(pieces[index]) == "number" and pieces[index]
+      or check.string(pieces[index], "what is written")
   end
   if not context.is_dry_run then
     if pending.print ~= file.print or #pending.text > MAX_PENDING_BYTES then
@@ -153,7 +154,8 @@ end
 ---@return table
 function library.make(prefix, print)
   local io = { stdin = new_file { text = "", at = 0 } }
-  io.stdout, io.stderr = new_file { text = "", at = 0, print = print }, new_file { text = "", at = 0, print = print }
+  io.stdout, io.stderr =
+    new_file { text = "", at = 0, print = print }, new_file { text = "", at = 0, print = print }
   local stdin, stdout = io.stdin, io.stdout
 
   function io.open(path, mode)
@@ -166,7 +168,8 @@ function library.make(prefix, print)
       return nil, problem, NO_ENTRY
     end
     -- Text mode is the same on every system, so that a file saved on Windows has the same lines everywhere.
-    local text = string.find(mode or "r", "b") and bytes or string.gsub(string.gsub(bytes, "^\239\187\191", ""), "\r\n", "\n")
+    local text = string.find(mode or "r", "b") and bytes
+      or string.gsub(string.gsub(bytes, "^\239\187\191", ""), "\r\n", "\n")
     return new_file { text = text, at = 0 }
   end
   local open = io.open

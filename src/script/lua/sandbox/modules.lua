@@ -147,7 +147,14 @@ local function fail_missing(qualified, near, others)
     or near and " (did you mean " .. near .. "?)"
     or id and string.format(' (for a module of the game, write "game:%s")', name)
     or errors.hint(name, loaded)
-  fail("no module %s: there is neither %s.lua nor %s/init.lua%s%s", errors.show(name), first, first, hint, others)
+  fail(
+    "no module %s: there is neither %s.lua nor %s/init.lua%s%s",
+    errors.show(name),
+    first,
+    first,
+    hint,
+    others
+  )
 end
 
 ---@param path string
@@ -217,7 +224,9 @@ function modules.require(name)
     if packages.is_file_searcher[searcher] then
       local path, source = find(search_path, own_name)
       if path then
-        return (require_file(name, path, source --[[@as string]]))
+        return (
+          require_file(name, path, source --[[@as string]])
+        )
       end
       near = source
     else

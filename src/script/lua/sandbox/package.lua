@@ -55,7 +55,9 @@ function packages.install(env, loaded, prefix, compile)
 
   local function searchpath(name, path, ...)
     local tried = {}
-    for _, file in ipairs(packages.expand(check.string(name, "the name"), check.string(path, "the path"), ...)) do
+    for _, file in
+      ipairs(packages.expand(check.string(name, "the name"), check.string(path, "the path"), ...))
+    do
       if files.find(file, prefix) then
         return file
       end

@@ -21,7 +21,8 @@ end
 ---@return string
 function json.api.encode(value, options)
   local indent = check.options(options, "ms.json.encode", json.ENCODE_KEYS).indent or 0
-  local text, problem = bindings.encode_json(value, indent == true and 2 or check.whole(indent, "indent", 0, 8))
+  local text, problem =
+    bindings.encode_json(value, indent == true and 2 or check.whole(indent, "indent", 0, 8))
   return text or errors.fail("%s", problem)
 end
 

@@ -45,7 +45,14 @@ local function check_patches(problems)
     for _, mod in ipairs(target and providers or {}) do
       local path = mod.prefix .. "assets/" .. name
       problems[#problems + 1] = problem_of(data.parse_file, "json", path)
-      if not (has_asset(target) or has_asset(target .. ".json") or has_asset(target .. ".toml") or has_asset(target .. ".csv")) then
+      if
+        not (
+          has_asset(target)
+          or has_asset(target .. ".json")
+          or has_asset(target .. ".toml")
+          or has_asset(target .. ".csv")
+        )
+      then
         local _, problem = bindings.read_bytes(bindings.assets_prefix .. target .. ".json")
         problems[#problems + 1] = path .. ":1: it patches nothing, as " .. problem
       end

@@ -35,8 +35,8 @@ local function note_sample(thread, samples)
 end
 
 function profiler.start()
-  sampler.start(call_stack.is_script, note_sample, function(line, reason)
-    add(counts.failures, line .. (reason and ": " .. reason or ""), 1)
+  sampler.start(call_stack.is_script, note_sample, function(line)
+    add(counts.failures, line, 1)
   end)
 end
 

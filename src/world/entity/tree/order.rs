@@ -27,7 +27,8 @@ impl Tree {
 
     /// Only the places of entities that have one root can be compared.
     pub fn place_of(&self, slot: Slot) -> TreePlace {
-        let mut place: TreePlace = self.self_and_ancestors(slot).map(|slot| self.place_among_siblings(slot)).collect();
+        let mut place: TreePlace =
+            self.self_and_ancestors(slot).map(|slot| self.place_among_siblings(slot)).collect();
         place.reverse();
         place
     }
