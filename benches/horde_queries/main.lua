@@ -12,14 +12,12 @@ return {
     local hero = s:add(ms.sprite { image = res.disc, x = 400, y = 300 })
     local function spawn()
       local a, r = math.random() * 6.283, 300 + math.random() * 700
-      local e = enemies:add(
-        ms.sprite {
-          image = res.disc,
-          x = 400 + math.cos(a) * r,
-          y = 300 + math.sin(a) * r,
-          data = { hp = 3, buffs = { slow = 0.9, rage = 1.1 } },
-        }
-      )
+      local e = enemies:add(ms.sprite {
+        image = res.disc,
+        x = 400 + math.cos(a) * r,
+        y = 300 + math.sin(a) * r,
+        data = { hp = 3, buffs = { slow = 0.9, rage = 1.1 } },
+      })
       e:on("update", function(self, dt)
         local speed = 40
         for _, factor in pairs(self.data.buffs) do
@@ -42,15 +40,13 @@ return {
     s:on("update", function()
       for _ = 1, 10 do
         local a = math.random() * 6.283
-        local shot = shots:add(
-          ms.sprite {
-            image = res.disc,
-            x = 400,
-            y = 300,
-            velocity_x = math.cos(a) * 600,
-            velocity_y = math.sin(a) * 600,
-          }
-        )
+        local shot = shots:add(ms.sprite {
+          image = res.disc,
+          x = 400,
+          y = 300,
+          velocity_x = math.cos(a) * 600,
+          velocity_y = math.sin(a) * 600,
+        })
         shot:after(1, function()
           shot:destroy()
         end)

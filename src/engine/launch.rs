@@ -127,6 +127,13 @@ impl Launch {
             self.saves.game_id = Some(id);
             return self.try_to_configure(deduplicator);
         }
+        // main.lua may have read a mod's file.
+        if let Err(fault) = &loaded
+            && let Some((id, problem)) = script.blame_mod(fault, false)?
+        {
+            self.mods.failed.insert(id, problem);
+            return self.try_to_configure(deduplicator);
+        }
         script.flush_buffered_output();
         loaded?;
         script.finish_deferred_claim();

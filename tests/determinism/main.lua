@@ -46,16 +46,14 @@ local function add_bodies(scene)
     local x, y = math.random(200, 600), math.random(0, 400)
     scene:add(kind { x = x, y = y, width = 24, height = 24, rotation = index * 7, body = { bounce = 0.4 } })
   end
-  scene:add(
-    ms.rect {
-      x = 100,
-      y = 300,
-      width = 20,
-      height = 30,
-      velocity_x = 60,
-      body = { type = "character", damping = 0.3 },
-    }
-  )
+  scene:add(ms.rect {
+    x = 100,
+    y = 300,
+    width = 20,
+    height = 30,
+    velocity_x = 60,
+    body = { type = "character", damping = 0.3 },
+  })
   for _, ease in ipairs { "sine_in_out", "elastic_out", "exponential_in" } do
     scene:add(ms.entity { skew_x = 20 }):run(ms.loop { ms.by { x = 100, duration = 0.77, ease = ease } })
   end

@@ -53,3 +53,28 @@ fn a_game_starts_without_a_mod_whose_data_is_broken() {
     assert!(outcome.stderr.contains("mods/big/assets/levels/b.patch.json:2:"), "{}", outcome.stderr);
     assert!(outcome.succeeds().ends_with("a.json\t1\nb.json\t2\n1.5\tname;price\tlevels\n"));
 }
+
+#[test]
+fn the_top_of_main_gets_the_files_of_mods() {
+    let main = "local ms = require 'moonstage'
+        local waiting, measured = ms.load.image 'a.svg', ms.load.image 'b.svg'
+        print(READ, measured.width)
+        return { scene = function() print(waiting.width) return ms.scene {} end }";
+    let svg = |width| format!("<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='1'/>");
+    let with_main = |read| {
+        let game = game().with("scripts/main.lua", main.replace("READ", read));
+        let images = [("assets/a", 1), ("assets/b", 1), ("mods/big/assets/a", 2), ("mods/big/assets/b", 3)];
+        images.into_iter().fold(game, |game, (name, width)| game.with(&format!("{name}.svg"), svg(width)))
+    };
+    let patched = "ms.load.json('levels/b.json').size";
+    for (read, wanted) in [
+        ("0", "0"),
+        (patched, "20"),
+        ("#ms.load.list 'levels'", "3"),
+        ("io.open('assets/levels/c.json'):read(3)", "{ \""),
+    ] {
+        assert_eq!(with_main(read).run_headless().succeeds(), format!("{wanted}\t3\n2\n"));
+    }
+    let broken = with_main(patched).with("mods/big/assets/levels/b.patch.json", "{\n,");
+    assert_eq!(broken.run_headless().succeeds(), "2\t1\n1\n");
+}

@@ -150,7 +150,8 @@ impl Recording {
     /// Reasons why replaying on this game may not reproduce the run.
     pub fn warnings(&self, layout: &Layout) -> Vec<String> {
         let mut warnings = Vec::new();
-        if self.header.release != this_release() {
+        // Every platform computes the same, so only the version matters.
+        if self.header.release.split(' ').next() != Some(env!("CARGO_PKG_VERSION")) {
             warnings.push(format!(
                 "the recording is from Moonstage {}, and this is {}, so it may play differently",
                 self.header.release,

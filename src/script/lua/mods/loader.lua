@@ -13,11 +13,13 @@
 -- steps (src/world/util/deadline.rs).
 
 local api = require("game/api")
+local assets = require("storage/assets")
 local bindings = require("bindings")
 local context = require("core/context")
 local director = require("scene/director")
 local errors = require("core/errors")
 local events = require("entity/events")
+local files = require("sandbox/files")
 local journal = require("core/journal")
 local mod_api = require("mods/api")
 local mod_plan = require("mods/plan")
@@ -47,9 +49,8 @@ local reported = {}
 local just_failed = {}
 local saved_choices
 
----Finds the installed mods and makes a plan for them. Returns whether there are any.
----@return boolean
-function loader.find()
+---Finds the installed mods and makes a plan for them.
+local function find()
   local catalogue = bindings.find_mods()
   if catalogue.mods[1] and not saved_choices then
     mod_plan.set_choices(save.read_choices() or mod_plan.choices)
@@ -74,8 +75,22 @@ function loader.find()
       error(string.format("the mod %s is left out: %s", name, plan.problems[name]), 0)
     end
   end
-  return catalogue.mods[1] ~= nil
 end
+
+---Finds the mods for the start of the game, once. Returns whether there are any.
+---@return boolean
+function loader.find_first()
+  if not loader.has_searched then
+    find()
+    loader.has_searched = true
+    if mod_plan.current.active[1] then
+      assets.restart_loading()
+    end
+  end
+  return mod_plan.current.catalogue.mods[1] ~= nil
+end
+
+files.set_mod_finder(loader.find_first)
 
 ---Runs the main.lua of the mod at `index` in the load order. Returns false if there is no such mod.
 ---@param index integer
@@ -196,7 +211,7 @@ function loader.plan_merge(changed)
     end
   end
   if has_new_files then
-    loader.find()
+    find()
   else
     mod_plan.use(mod_plan.make(mod_plan.current.catalogue))
   end

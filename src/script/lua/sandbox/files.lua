@@ -5,6 +5,22 @@ local journal = require("core/journal")
 
 local files = {}
 
+---@type fun()?
+local find_mods
+
+---@param find fun() Finds the mods, unless that has been done.
+function files.set_mod_finder(find)
+  find_mods = find
+end
+
+---Mods are found after `engine_options`, which may name their folder. If main.lua needs an asset before that, it must
+---still get theirs.
+function files.await_mods()
+  if find_mods then
+    find_mods()
+  end
+end
+
 ---Reads a file by its path from the game's root. While the game is watched, this is the version of the last reload.
 ---@param path string
 ---@return string? bytes, string? problem
@@ -48,6 +64,7 @@ end
 ---@return string? bytes, string path_or_problem
 function files.find(path, prefix)
   local assets, first_problem = bindings.assets_prefix, nil
+  files.await_mods()
   for _, full in ipairs(files.candidates(path, prefix)) do
     local is_asset = string.sub(full, 1, #assets) == assets and not string.find(full, "^mods/")
     full = is_asset and bindings.asset_path(string.sub(full, #assets + 1)) or full

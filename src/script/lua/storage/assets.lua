@@ -8,6 +8,7 @@ local check = require("core/check")
 local context = require("core/context")
 local copy = require("core/copy")
 local errors = require("core/errors")
+local files = require("sandbox/files")
 local journal = require("core/journal")
 local opaque = require("core/opaque")
 local scene_stack = require("core/scene_stack")
@@ -51,6 +52,16 @@ function assets.start_loading(asset)
   asset.request = bindings.request_asset(asset.name, asset.decoder, asset.options)
 end
 
+---Requests again all that is loading, so that it comes from the mods that have just been found.
+function assets.restart_loading()
+  for _, asset in pairs(cache) do
+    if asset.request then
+      bindings.cancel_asset(asset.request)
+      assets.start_loading(asset)
+    end
+  end
+end
+
 ---Makes a scene a user of an asset, and requests the asset unless it is loaded, is loading or has failed.
 ---@param asset Asset
 ---@param record SceneRecord?
@@ -68,6 +79,7 @@ end
 ---@param asset Asset
 ---@return string? problem
 local function finish_loading(asset)
+  files.await_mods()
   local request = asset.request
   if context.is_dry_run then
     return nil
@@ -144,6 +156,7 @@ function assets.add_data_loader(name, load, takes_folder)
   assets.file_loaders[#assets.file_loaders + 1] = not takes_folder and name or nil
   assets.load[name] = function(path, options)
     check_path(name, path)
+    files.await_mods()
     return (load(path, options))
   end
 end
