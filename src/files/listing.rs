@@ -2,21 +2,46 @@
 
 use std::collections::BTreeMap;
 
+use super::mount::MAX_DEPTH;
 use super::{GameFiles, ReadError, is_junk_file, lock, validate_path};
 use crate::report::typo_of;
 
 impl GameFiles {
     /// The names in one of the game's own folders, each with whether it is a folder. `path` ends in `/`, or is empty.
     ///
-    /// A folder that is missing counts as empty, as a pack has no empty folders, unless its name looks like a typo.
+    /// A pack has no empty folders. So those are left out, and a missing one counts as empty unless it looks like a slip.
     pub fn entries(&self, path: &str) -> Result<BTreeMap<String, bool>, ReadError> {
+        let mut entries = self.entries_with_empty_folders(path)?;
+        entries.retain(|name, is_folder| !*is_folder || self.holds_a_file(&format!("{path}{name}/")));
+        self.log_for_recording(&format!("{path}."), &listing_bytes(&entries));
+        Ok(entries)
+    }
+
+    /// What a recording keeps a hash of: a file's bytes, or for a path whose last part is `.`, the folder's listing.
+    pub fn recorded_bytes(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        match path.strip_suffix('.').filter(|folder| folder.is_empty() || folder.ends_with('/')) {
+            Some(folder) => self.entries(folder).map(|entries| listing_bytes(&entries)),
+            None => self.read(path),
+        }
+    }
+
+    fn holds_a_file(&self, path: &str) -> bool {
+        let entries = self.entries_of_existing(path);
+        // Deeper than a pack may be, a link may be leading in a circle.
+        path.matches('/').count() > MAX_DEPTH
+            || entries.values().any(|is_folder| !is_folder)
+            || entries.keys().any(|name| self.holds_a_file(&format!("{path}{name}/")))
+    }
+
+    fn entries_with_empty_folders(&self, path: &str) -> Result<BTreeMap<String, bool>, ReadError> {
         let Some(folder) = path.strip_suffix('/') else { return Ok(self.entries_of_existing("")) };
         validate_path(folder)?;
         let (parent, name) = folder.split_at(folder.rfind('/').map_or(0, |slash| slash + 1));
-        let siblings = self.entries(parent)?;
+        let siblings = self.entries_with_empty_folders(parent)?;
         match siblings.get(name) {
             Some(true) => Ok(self.entries_of_existing(path)),
             Some(false) => Err(ReadError::Refused("it is a file, and not a folder".to_owned())),
+            None if folder == "assets/assets" => Err(ReadError::Missing { near: None }),
             None => {
                 let mut folders =
                     siblings.into_iter().filter_map(|(name, is_folder)| is_folder.then_some(name));
@@ -56,4 +81,8 @@ impl GameFiles {
         !path.split('/').any(is_junk_file)
             && if top == "mods" { self.mount_of(path).is_some() } else { self.layout.has_top_entry(top) }
     }
+}
+
+fn listing_bytes(entries: &BTreeMap<String, bool>) -> Vec<u8> {
+    entries.keys().flat_map(|name| name.bytes().chain([b'/'])).collect()
 }

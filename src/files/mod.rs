@@ -55,6 +55,9 @@ impl ReadError {
                 format!("there is no file {path}; letter case must match exactly (did you mean {near}?)")
             }
             Self::Missing { near: Some(near) } => format!("there is no file {path} (did you mean {near}?)"),
+            Self::Missing { near: None } if path.starts_with("assets/assets") => {
+                format!("there is no file {path}; paths start inside assets/, so leave that out")
+            }
             Self::Missing { near: None } => format!("there is no file {path}"),
             Self::Refused(reason) => format!("cannot read {path}: {reason}"),
         }
@@ -206,9 +209,12 @@ fn list(folder: &Path) -> BTreeSet<String> {
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
-/// Whether a name is a hidden file, an editor's backup or an operating system's metadata file.
+/// Whether a name is a hidden file, an editor's backup or lock, or an operating system's metadata file.
 fn is_junk_file(name: &str) -> bool {
-    name.starts_with('.') || name.ends_with('~') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
 fn validate_path(path: &str) -> Result<(), ReadError> {

@@ -7,6 +7,8 @@ const LISTS: &str = "for _, name in ipairs(ms.load.list 'levels') do print(name,
 
 fn game() -> Game {
     Game::with_scene(LISTS)
+        .with("runtime.toml", "[engine]\nid = 'lists'")
+        .with("assets/a_folder/.gitkeep", "")
         .with("assets/levels/b.json", r#"{ "size": 2 }"#)
         .with("assets/levels/a.json", r#"{ "size": 1 }"#)
         .with("assets/items.csv", "name;price\naxe;1,5\n")
@@ -34,13 +36,15 @@ fn check_reports_mistakes_in_data_that_is_never_loaded() {
         .with("scripts/unused.lua", unused)
         .with("assets/tuning.toml", "a = 1\nb = ")
         .with("assets/waves/1.json", "{\n\n1 }")
-        .with("mods/big/assets/levels/d.patch.json", "{}");
+        .with("mods/big/assets/levels/d.patch.json", "{}")
+        .with("mods/big/assets/tuning.patch.toml", "a = 2");
     let outcome = Process::start(moonstage().arg("check").arg(game.path(""))).finish();
     let report = format!("{}{}", outcome.stdout, outcome.stderr);
     for problem in [
         "assets/tuning.toml:2:",
         "assets/waves/1.json:3:",
         "d.patch.json:1: it patches nothing",
+        "tuning.patch.toml:1: a patch is",
         "unused.lua:2:",
     ] {
         assert!(report.contains(problem), "{problem} is not in:\n{report}");
@@ -77,4 +81,13 @@ fn the_top_of_main_gets_the_files_of_mods() {
     }
     let broken = with_main(patched).with("mods/big/assets/levels/b.patch.json", "{\n,");
     assert_eq!(broken.run_headless().succeeds(), "2\t1\n1\n");
+}
+
+#[test]
+fn a_replay_warns_of_a_folder_that_has_gained_a_file() {
+    let game = game();
+    game.run("--headless --ticks 2 --record a.replay").succeeds();
+    assert_eq!(game.run("--headless --replay a.replay").stderr, "");
+    game.write("assets/levels/z.json", "{}");
+    game.run("--headless --replay a.replay").fails(0, &["made with other files", "assets/levels/."]);
 }

@@ -44,10 +44,11 @@ const CONFINED_IN_RUST: &[(&str, &[&str])] = &[
 ];
 const CONFINED_IN_LUA: &[(&str, &[&str])] = &[
     ("ffi", &["luajit/buffer"]),
-    ("jit", &["luajit/compiler", "luajit/gc", "luajit/sampler", "luajit/bytecode"]),
+    ("jit", &["luajit/compiler", "luajit/gc", "luajit/sampler", "luajit/bytecode", "luajit/tables"]),
     ("jit_util", &["luajit/bytecode", "luajit/sampler"]),
     ("newproxy", &["luajit/gc"]),
-    ("sethook", &[]),
+    // These two only name the scripts' own `debug.sethook`, which sets none.
+    ("sethook", &["sandbox/debug", "sandbox/globals"]),
 ];
 
 /// Each file under a folder, with its path from there.

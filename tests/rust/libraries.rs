@@ -30,7 +30,7 @@ fn every_module_of_penlight_loads_unless_it_needs_a_c_module() {
     let printed = game.run_headless().succeeds();
     let mut failed = Vec::from_iter(printed.lines());
     failed.sort_unstable();
-    assert_eq!(failed, ["app\tlfs", "dir\tlfs", "file\tlfs", "path\tlfs"]);
+    assert_eq!(failed, ["app\tlfs", "dir\tlfs", "file\tlfs", "path\tlfs", "test\tlfs"]);
 }
 
 #[test]

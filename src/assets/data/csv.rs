@@ -46,6 +46,8 @@ struct Row {
     cells: Vec<String>,
     /// Counting those.
     width: usize,
+    /// A space follows a separator, as in a sentence.
+    is_like_prose: bool,
 }
 
 impl Row {
@@ -75,7 +77,8 @@ fn rows_of(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         let mut cells = Vec::from_iter(record.iter().map(trimmed));
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         let skipped_lines = raw.len() - raw.trim_start_matches('\n').len();
-        Some(Row { line: first_line + skipped_lines, cells, width: record.len() })
+        let is_like_prose = record.iter().skip(1).any(|cell| cell.starts_with(' '));
+        Some(Row { line: first_line + skipped_lines, cells, width: record.len(), is_like_prose })
     });
     rows.filter(|row| !row.cells.is_empty())
 }
@@ -95,15 +98,16 @@ fn infer_separator(text: &str) -> u8 {
 /// Takes the header from the rows, and any title above it.
 fn take_header(rows: &mut Vec<Row>) -> Result<Row, DataError> {
     let first_wide = rows.iter().position(|row| row.filled() > 1).unwrap_or(0);
+    let may_be_one_column = first_wide > 0 && rows[0].width == 1;
     let header = rows.drain(..=first_wide).next_back().expect("the range is not empty");
-    let number =
-        header.cells.iter().find(|cell| [Point, Comma].iter().any(|&mark| read_number(cell, mark).is_some()));
-    if let Some(number) = number.filter(|_| first_wide > 0) {
-        let problem = format!(
-            "this looks like the header, under a title, but it has the number {number}; give every column a name, and \
-             delete any title"
-        );
-        return Err(DataError::at(header.line, problem));
+    let is_number = |cell: &String| [Point, Comma].iter().any(|&mark| read_number(cell, mark).is_some());
+    let is_unlike_table = || header.is_like_prose || rows.is_empty() || rows.iter().any(|row| row.width == 1);
+    if first_wide > 0 && header.cells.iter().any(is_number) || may_be_one_column && is_unlike_table() {
+        return Err(DataError::at(
+            header.line,
+            "this may be the header, under a title, or a row of data. Delete any title and name every column, or if \
+             the file has one column, give the option separator = \"\\t\"",
+        ));
     }
     let mut columns = HashMap::new();
     for (column, name) in header.cells.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
@@ -183,6 +187,7 @@ struct Notation {
     separator: u8,
     given: Option<DecimalMark>,
     inferred: Option<DecimalMark>,
+    has_both_marks: bool,
 }
 
 impl Notation {
@@ -199,6 +204,9 @@ impl Notation {
             // Between commas, "1,5" may as well be a pair.
             [None, comma] if self.separator != b',' => Ok(comma),
             [None, _] => Err(()),
+            _ if self.has_both_marks => Err(()),
+            // Between semicolons, the point is more likely that of a version or a date.
+            _ if self.inferred == Some(Point) && is_comma_usual && cell.contains(',') => Err(()),
             [point, _] if self.inferred == Some(Point) => Ok(point),
             [_, comma] if is_comma_usual && (self.inferred.is_some() || cell.contains(',')) => Ok(comma),
             [point, _] if !is_comma_usual && !cell.contains(',') => Ok(point),
@@ -238,7 +246,8 @@ pub fn parse_csv(text: &str, options: &CsvOptions) -> Result<Records, DataError>
     }
     let (contents, marks) = survey(&header, &rows, options);
     let inferred = (marks[0] != marks[1]).then_some(if marks[0] { Point } else { Comma });
-    let notation = Notation { separator, given: options.decimal, inferred };
+    let notation =
+        Notation { separator, given: options.decimal, inferred, has_both_marks: marks == [true; 2] };
 
     let convert = |line: usize, column: usize, cell: String| match contents[column] {
         _ if cell.is_empty() => Ok(Cell::Empty),

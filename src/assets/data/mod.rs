@@ -63,7 +63,7 @@ pub fn parse_json(text: &str) -> Result<serde_json::Value, DataError> {
             _ if problem.contains("trailing comma") => {
                 "; JSON allows no comma after the last item".to_owned()
             }
-            _ if problem.contains("escape") => "; write a backslash as \\\\".to_owned(),
+            _ if problem.contains("invalid escape") => "; write a backslash as \\\\".to_owned(),
             _ if problem.contains("control character") => "; close the quote, or write \\n or \\t".to_owned(),
             Some('/' | '#') => "; JSON has no comments".to_owned(),
             Some('\'' | '“' | '”' | '„' | '‘' | '’') => {

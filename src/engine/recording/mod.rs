@@ -160,7 +160,7 @@ impl Recording {
         }
         let files = GameFiles::new(layout.clone(), None);
         let differs = |(digest, path): &&(u64, String)| {
-            files.read(path).ok().is_none_or(|bytes| digest_of(&bytes) != *digest)
+            files.recorded_bytes(path).ok().is_none_or(|bytes| digest_of(&bytes) != *digest)
         };
         let changed: Vec<&str> = self.files.iter().filter(differs).map(|(_, path)| path.as_str()).collect();
         if !changed.is_empty() {

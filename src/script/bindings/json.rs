@@ -12,9 +12,6 @@ use serde_json::ser::PrettyFormatter;
 use super::Bindings;
 use crate::assets::data::{MAX_DATA_BYTES, MAX_DATA_DEPTH};
 
-/// A list with holes is written with nulls, unless that would take more than this for each item.
-const MAX_NULLS_PER_ITEM: usize = 10;
-
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     // Returns the text; or nil and the problem.
     bindings.bind("encode_json", |_, shared, (value, indent): (Value, usize)| {
@@ -105,15 +102,15 @@ impl Encoded<'_> {
             return Err(format!("data may be nested {MAX_DATA_DEPTH} deep at most"));
         }
         // Only the keys are collected, since mlua can hold no more than a few thousand references at once.
-        let (mut names, mut items, mut length, mut has_other_keys) = (Vec::new(), 0, 0, false);
+        let (mut names, mut length, mut has_other_keys) = (Vec::new(), 0, false);
         for (key, _) in table.pairs::<Value, Value>().flatten() {
             match key {
                 Value::String(name) => names.push(name.to_str().map_err(|_| NOT_UTF8)?.to_owned()),
-                Value::Integer(index @ 1..) => (items, length) = (items + 1, length.max(index as usize)),
+                Value::Integer(index @ 1..) => length = length.max(index as usize),
                 _ => has_other_keys = true,
             }
         }
-        if has_other_keys || items > 0 && !names.is_empty() || length > items * (MAX_NULLS_PER_ITEM + 1) {
+        if has_other_keys || length > 0 && !names.is_empty() {
             return Err("it must be a list, or have only strings as keys; convert other keys with tostring"
                 .to_owned());
         }

@@ -173,7 +173,7 @@ impl BodyLink {
     }
 
     /// Copies the entity's changes to its body. Returns whether its colliders were rebuilt or teleported.
-    pub fn sync_from_world(&mut self, world: &World, rapier: &mut PhysicsWorld) -> bool {
+    pub fn sync_from_world(&mut self, world: &mut World, rapier: &mut PhysicsWorld) -> bool {
         let (slot, decomposed_transform) = (self.slot, decomposed_transform(world, self.slot));
         let (spec, is_frozen) = (&world.physics.bodies[&slot].1, !world.tree.has(slot, flag::ACTIVE));
         let collider_key = ColliderKey {
@@ -216,7 +216,13 @@ impl BodyLink {
         } else if has_moved {
             rapier.bodies[self.handle].set_position(pose, true);
         }
-        self.pose = if has_moved { pose } else { self.pose };
+        if has_moved {
+            self.pose = pose;
+        } else if pose.translation.distance(self.pose.translation) > 1e-6 {
+            // Its parent has carried the entity away from the body.
+            set_scene_position(world, slot, self.pose.translation);
+            self.state = state_of(world, slot);
+        }
         if self.body_type() == BodyType::Dynamic && (is_retyped || old[3..] != state[3..]) {
             let body = &mut rapier.bodies[self.handle];
             body.set_linvel(clamp_to_world(DVec2::new(state[3], state[4])), true);

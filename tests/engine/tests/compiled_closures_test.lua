@@ -1,6 +1,11 @@
 -- The JIT compiles the making of closures (luajit/record_closures.h). A chunk that has just been loaded runs in the
 -- interpreter, so a random program must give the same results from one hot copy as from a new copy for each call.
 
+local HELPERS = [[
+  local function two(a) if a % 2 == 0 then return a, 1 end return a, 2 end
+  local function mix(a, b, c) return (a + 2 * (b or 5) + 3 * (c or 7)) % 1009 end
+]]
+
 local function random_program()
   local lines, count = {}, 0
   local function new_name(prefix)
@@ -31,14 +36,19 @@ local function random_program()
       elseif choice == 2 then
         put("%s = %s", any(numbers), number())
       elseif choice == 3 then
-        put("sum = (sum * 3 + %s(%s)) %% 100003", any(calls), any(numbers))
+        put("sum = (sum * 3 + mix(%s(%s))) %% 100003", any(calls), any(numbers))
       elseif choice == 4 then
         put("kept[%s %% 5 + 1] = %s", any(numbers), any(calls))
       elseif choice <= 7 then
         local name, argument = new_name("f"), new_name("a")
         put("local function %s(%s)", name, argument)
         block(with(numbers, argument), calls, depth + 2)
-        put("if %s %% 3 == 0 then return %s end return %s(%s) end", argument, number(), any(calls), number())
+        -- A list of results must survive the closing of variables.
+        local function result()
+          return any({ "%s", "%s, two(%s)", "mix(%s, two(%s))" }):format(number(), number())
+        end
+        put("if %s %% 3 == 0 then return %s end", argument, result())
+        put("return %s end", math.random(2) == 1 and result() or ("%s(%s)"):format(any(calls), number()))
         calls = with(calls, name)
       elseif choice == 8 then
         put("if %s %% 3 == 0 then", any(numbers))
@@ -57,7 +67,10 @@ local function random_program()
   block({ "seed", "other" }, { "math.abs" }, 0)
   block({ "seed", "other" }, { "math.abs" }, 0)
   put("return sum, kept")
-  return "return function(seed) " .. table.concat(lines, "\n"):gsub("local seed = %.%.%.", "") .. " end"
+  return HELPERS
+    .. "return function(seed) "
+    .. table.concat(lines, "\n"):gsub("local seed = %.%.%.", "")
+    .. " end"
 end
 
 local function outcome(program, seed)

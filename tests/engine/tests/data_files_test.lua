@@ -132,7 +132,12 @@ describe("load.csv", function()
     ["a;b\n\nx;1.200"] = 'a.csv:3: "1.200" in the column "b" may have',
     ["a,b\n1,2\n\n3,4,5"] = 'a.csv:4: "5" is in column 3, which has no name',
     ["Saved,today\na,b,c\n1,2,3"] = "delete that line if it is a title",
-    ["weight\n1,5\n2,5"] = "it has the number 1",
+    ["weight\n1,5\n2,5"] = "a.csv:2: this may be the header",
+    ["line\nWelcome\nHello,world\nBye"] = "a.csv:3: this may be the header",
+    ["line\nA\nB\nHello;world"] = "a.csv:4: this may be the header",
+    ["name\nSmith; J\nDoe; K"] = "if the file has one column",
+    ["version;price\n1.2;1,500"] = '"1,500" in the column "price" may have',
+    ["a\tb\tc\n1.250\t2,5\t1.5"] = '"1.250" in the column "a" may have',
     ["a,b,a\n1,2,3"] = 'columns 1 and 3 are both named "a"',
     ['a,b\n1,2\n3,"x\n5,6'] = "a.csv:3: a quote is not closed",
     ["a,b\n1,2\na,b"] = "a.csv:3: this repeats the header",
@@ -163,7 +168,9 @@ describe("load.list", function()
       ["assets/levels/B.json"] = "1",
       ["assets/levels/a.json"] = "1",
       ["assets/levels/.DS_Store"] = "1",
-      ["assets/levels/extra/c.json"] = "1",
+      ["assets/levels/~$a.csv"] = "1",
+      ["assets/levels/extra/deep/c.json"] = "1",
+      ["assets/levels/unused/deep/.gitkeep"] = "",
     }
   end)
 
@@ -178,6 +185,7 @@ describe("load.list", function()
     level = "did you mean assets/levels?",
     Levels = "letter case",
     ["island.png"] = "it is a file",
+    ["assets/levels"] = "leave that out",
     ["../scripts"] = "must stay inside",
   } do
     it("refuses " .. folder, function()
@@ -193,6 +201,7 @@ describe("ms.json", function()
     expect(ms.json.encode { b = { 1, nil, 0.1 }, a = 'say "hi"\n', c = {}, d = 2 ^ 53 }).to_be(
       '{"a":"say \\"hi\\"\\n","b":[1,null,0.1],"c":[],"d":9007199254740992}'
     )
+    expect(ms.json.encode { [50] = 1 }).to_be("[" .. ("null,"):rep(49) .. "1]")
     expect(ms.json.encode({ a = { true } }, { indent = true })).to_be('{\n  "a": [\n    true\n  ]\n}')
   end)
 
@@ -225,7 +234,7 @@ describe("ms.json", function()
       ["an entity"] = { t.scene },
       ["not UTF-8"] = "\255",
       ["must be a list"] = { 1, a = 2 },
-      ["convert other keys"] = { [500] = 1 },
+      ["convert other keys"] = { [0.5] = 1 },
       ["over 32 MB"] = huge,
     } do
       expect(function()

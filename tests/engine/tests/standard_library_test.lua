@@ -23,7 +23,7 @@ describe("require", function()
   end)
 
   it("asks added searchers, and reports what they tried", function()
-    table.insert(package.searchers, function(name)
+    table.insert(rawget(package, "searchers"), function(name)
       if name ~= "made.up" then
         return "\n\tnot made up"
       end
@@ -120,6 +120,18 @@ describe("debug.getinfo", function()
       expect(info.what == "C").to_be(info.func == nil)
     end
   end)
+end)
+
+it("gives no hook, and no way past a metatable's protection", function(t)
+  debug.sethook()
+  debug.setmetatable("", nil)
+  expect({ ("a"):upper(), (debug.gethook()) }).to_equal { "A" }
+  expect(function()
+    debug.sethook(print, "l")
+  end).to_fail("cannot set a debug hook")
+  expect(function()
+    debug.setmetatable(t.scene, nil)
+  end).to_fail("protected metatable")
 end)
 
 describe("tostring", function()
@@ -226,6 +238,12 @@ describe("maths", function()
       expect(digest(math[name])).to_be(wanted)
     end)
   end
+
+  it("has the powers of ten that their literals do", function()
+    for power = -22, 22 do
+      expect(10 ^ power).to_be(tonumber("1e" .. power))
+    end
+  end)
 
   it("has the same ^ as pow, and exact powers", function()
     expect(digest(function(a, b)

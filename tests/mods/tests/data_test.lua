@@ -94,3 +94,10 @@ it("keeps the game's functions from a mod's debug.getinfo", function(t)
   )
   expect(probe.peek()).to_equal { "Lua" }
 end)
+
+it("refuses a patch that is a list of operations", function(t)
+  modder.install(t, { a = { ["assets/items.patch.json"] = '[{ "op": "remove", "path": "/pin" }]' } })
+  expect(function()
+    ms.load.json("items.json")
+  end).to_fail("items.patch.json:1: this is a list of operations")
+end)

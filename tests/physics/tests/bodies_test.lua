@@ -227,6 +227,21 @@ describe("the other types", function()
     expect(ball.y).to_be_near(90, 0.3)
   end)
 
+  for _, type in ipairs { "dynamic", "character" } do
+    it("leave a resting " .. type .. " where it is when its parent moves or changes", function(t)
+      physics.block(t, 0, 110, 800, 20)
+      local group = t.scene:add(ms.entity {})
+      local crate = group:add(ms.rect { x = 100, y = 100, width = 20, height = 20, body = type })
+      t:step(120)
+      group.x = 200
+      t:step()
+      expect(crate.x).to_be_near(-100, 0.01)
+      t.scene:add(ms.entity { x = 50 }):add(crate)
+      t:step()
+      expect(crate.x).to_be_near(50, 0.01)
+    end)
+  end
+
   it("change in play, and end with nil", function(t)
     local crate = physics.crate(t, 0, 0, "fixed")
     t:step(10)

@@ -75,3 +75,18 @@ it("merges the data of a module that play required", function(t)
   save()
   expect(late).to_equal { a = 2, b = 5 }
 end)
+
+it("keeps each record's state under its id when rows move and all values change", function(t)
+  local game, save = author.start(t, {
+    top = 'game.units = ms.load.csv "units.csv"',
+    ["assets/units.csv"] = "id,hp\n<<rat,1\nbat,2|elk,1\nrat,5\nbat,6|bat,1\nelk,5\nrat,6>>",
+  })
+  for _ = 1, 2 do
+    for _, unit in ipairs(game.units) do
+      unit.was = unit.id
+    end
+    save()
+    expect(game.units[3].was).to_be(game.units[3].id)
+  end
+  expect(game.units[1]).to_equal { id = "bat", hp = 1, was = "bat" }
+end)

@@ -12,6 +12,7 @@ errors.engine_methods = {}
 
 ---@param format string
 ---@param ... any
+---@return any # It never returns, so it can stand for any value.
 function errors.fail(format, ...)
   error(errors.where() .. string.format(format, ...), 0)
 end

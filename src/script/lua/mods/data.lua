@@ -92,7 +92,14 @@ function data.load(format, name, options)
   local value = data.parse_file(format, bindings.asset_path(name), options)
   for _, path in ipairs(format == "text" and {} or patches_of(name)) do
     value = parsed(path, bindings.patch_data(value, read(path)))
-    if format == "csv" and (type(value) ~= "table" or type((next(value))) == "string") then
+    local first = type(value) == "table" and value[1]
+    if type(first) == "table" and first.op and first.path then
+      fail_in(
+        path,
+        1,
+        'this is a list of operations; write the new values instead, as in { "bat": { "speed": 2 } }'
+      )
+    elseif format == "csv" and (type(value) ~= "table" or type((next(value))) == "string") then
       fail_in(
         path,
         1,
@@ -150,7 +157,8 @@ local function list(folder, options)
   local owner, path = string.match(folder, "^([^:/]+):(.*)$")
   path = string.gsub(string.gsub((path or folder) .. "/", "//$", "/"), "^%.?/$", "")
   if not owner or owner == "game" then
-    local full, own = bindings.assets_prefix .. path, nil
+    local full = bindings.assets_prefix .. path
+    local own
     own, problem = journal.reloader.read_data("folder " .. full, bindings.list_folder, full)
     for name, is_folder in pairs(own or {}) do
       entries[name] = is_folder

@@ -54,12 +54,47 @@ local function listed_tables(graph, view)
   return list
 end
 
+---The records of a list by their value at `key`. Nil unless that tells them all apart.
+---@param graph BuildGraph
+---@param list table[]
+---@param key string
+---@return table<string|number, table>?
+local function index_records(graph, list, key)
+  local records = {}
+  for _, record in ipairs(list) do
+    local value = graph.views[record][key]
+    if not (type(value) == "string" or type(value) == "number" and value == value) or records[value] then
+      return nil
+    end
+    records[value] = record
+  end
+  return records
+end
+
+---A record keeps its state under its `id`, or else its `name`, however its row and its other values are edited.
+---@param matcher Matcher
+local function pair_records(matcher, old_view, new_view)
+  local olds, news = listed_tables(matcher.base, old_view), listed_tables(matcher.new, new_view)
+  for _, key in ipairs { "id", "name" } do
+    local by_value = index_records(matcher.base, olds, key)
+    if by_value and index_records(matcher.new, news, key) then
+      for _, new in ipairs(news) do
+        matcher:pair(by_value[matcher.new.views[new][key]], new)
+      end
+      return
+    end
+  end
+end
+
 ---Matches what two views hold under the same keys.
 ---@param matcher Matcher
 local function walk(matcher, old_view, new_view, new)
   if getmetatable(new_view) == views.OF_KIND.cell then
     propose(matcher, old_view[1], new_view[1])
     return
+  end
+  if type(new_view[1]) == "table" then
+    pair_records(matcher, old_view, new_view)
   end
   local is_shifted, is_keyed = false, false
   for key, value in next, new_view do

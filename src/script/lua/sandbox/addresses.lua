@@ -21,7 +21,7 @@ local latest = journal.exclude_from_snapshot { number = 0 }
 local function new_number()
   local log = context.build_log
   local given = log and (log.inputs.addresses or {})
-  local number = given and context.is_dry_run and (log.recorded_inputs.addresses or {})[#given + 1]
+  local number = log and given and context.is_dry_run and (log.recorded_inputs.addresses or {})[#given + 1]
   if not number then
     number = latest.number + 1
     latest.number = number

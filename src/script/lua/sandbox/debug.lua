@@ -65,7 +65,8 @@ function library.getinfo(...)
   if type(thread) ~= "thread" then
     thread, target, letters = coroutine.running(), ...
   end
-  local info, is_given = nil, type(target) == "function"
+  local is_given = type(target) == "function"
+  local info
   if is_given then
     info = debug.getinfo(target, "SlnuLf")
   else
@@ -83,10 +84,32 @@ function library.getinfo(...)
       shown[field] = (is_script and info or BUILT_IN)[field]
     end
     if letter == "f" then
-      shown.func = (is_given or is_own and call_stack.is_script(caller.func)) and func or nil
+      shown.func = (is_given or caller and is_own and call_stack.is_script(caller.func)) and func or nil
     end
   end
   return shown
+end
+
+-- Libraries switch off hooks and the methods of strings while they read data that is written in Lua. Scripts can have no
+-- hook, and share the metatable of strings, so there is nothing of their own to switch off.
+
+---@return nil
+function library.gethook()
+  return nil
+end
+
+---@param hook? function
+function library.sethook(hook)
+  if hook ~= nil then
+    errors.fail("scripts cannot set a debug hook; to find slow code, use --profile")
+  end
+end
+
+---@param value any
+---@param meta? table
+---@return any
+function library.setmetatable(value, meta)
+  return type(value) == "string" and value or setmetatable(value, meta)
 end
 
 return library

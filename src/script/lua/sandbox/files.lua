@@ -74,7 +74,11 @@ function files.find(path, prefix)
     end
     first_problem = first_problem or problem
   end
-  return nil, path .. ": " .. (first_problem or "scripts can read only the game's own files")
+  local limit = "scripts can read only the game's own files"
+  if first_problem and not bindings.belongs_to_game(normalise(path) or "") then
+    first_problem = first_problem .. "; " .. limit .. ", which are under scripts/ and assets/"
+  end
+  return nil, path .. ": " .. (first_problem or limit)
 end
 
 return files

@@ -51,7 +51,7 @@ env.math = pick(
 env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
 env.coroutine = pick(coroutine, "isyieldable resume running status wrap yield")
 env.os = pick(require("sandbox/os"), "clock date difftime getenv time")
-env.debug = pick(require("sandbox/debug"), "getinfo traceback")
+env.debug = pick(require("sandbox/debug"), "gethook getinfo sethook setmetatable traceback")
 env.utf8 = require("core/utf8")
 env.pairs, env.next, env.tostring = ordered.pairs, ordered.next, addresses.tostring
 

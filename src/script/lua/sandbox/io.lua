@@ -16,6 +16,7 @@ local MAX_PENDING_BYTES = 2 ^ 16
 ---@field text string
 ---@field at integer How many bytes have been read.
 ---@field is_closed? boolean
+---@field object? table What scripts hold.
 ---@field print? fun(line: string) Set for the standard output and error.
 
 ---@type { text: string, print: function? } The start of a line that has been written, but not ended.
@@ -142,7 +143,7 @@ end
 
 local File = opaque.type("file", {}, methods)
 
----@param file OpenFile|{ object: table? }
+---@param file OpenFile
 ---@return table
 local function new_file(file)
   file.object = File.new(file)
@@ -175,6 +176,7 @@ function library.make(prefix, print)
   local open = io.open
 
   function io.lines(path, ...)
+    ---@type table?, string?
     local file, problem = stdin, nil
     if path ~= nil then
       file, problem = open(path)

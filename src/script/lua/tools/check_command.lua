@@ -42,12 +42,18 @@ end
 local function check_patches(problems)
   for name, providers in pairs(mod_plan.current.providers) do
     local target = data.target_of(name)
+    if not target and (string.find(name, "%.patch%.toml$") or string.find(name, "%.patch$")) then
+      problems[#problems + 1] = providers[1].prefix
+        .. "assets/"
+        .. name
+        .. ":1: a patch is JSON, and is named NAME.patch.json"
+    end
     for _, mod in ipairs(target and providers or {}) do
       local path = mod.prefix .. "assets/" .. name
       problems[#problems + 1] = problem_of(data.parse_file, "json", path)
       if
         not (
-          has_asset(target)
+          has_asset(target --[[@as string]])
           or has_asset(target .. ".json")
           or has_asset(target .. ".toml")
           or has_asset(target .. ".csv")
