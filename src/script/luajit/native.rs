@@ -18,8 +18,8 @@ use crate::world::collision::Found;
 use crate::world::kinds::{particles, sprite, text, tilemap};
 use crate::world::scene::hit_test;
 use crate::world::{
-    Blend, CHUNK, CastQuery, Change, DrawCommand, Ease, Kind, NO_SLOT, Observer, Primitive, Queue, Slot,
-    UpdatePhase, collision, physics, runs,
+    Blend, CHUNK, CastQuery, Change, DrawCommand, Ease, Kind, NO_SLOT, Observer, Primitive, Queue, ShapeDesc,
+    ShapeKind, Slot, UpdatePhase, collision, physics, runs,
 };
 
 /// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.
@@ -158,6 +158,16 @@ natives! { shared, world;
     /// Returns the slot that was hit, or 0. `last_hit` then has the point, the normal and the distance.
     fn cast_ray(scene: Slot, x: f64, y: f64, to_x: f64, to_y: f64, mask: f64, ignored: Slot, sensors: bool) -> Slot {
         let query = CastQuery { from: dvec2(x, y), to: dvec2(to_x, to_y), shape: None, mask: mask as u32, ignored, sensors };
+        shared.keep_hit(physics::cast(world, scene, &query))
+    }
+    /// The same for a box, a circle or a capsule, which `shape` numbers in that order.
+    fn cast_sized(
+        shape: u32, offset_x: f64, offset_y: f64, width: f64, height: f64,
+        scene: Slot, x: f64, y: f64, to_x: f64, to_y: f64, mask: f64, ignored: Slot, sensors: bool
+    ) -> Slot {
+        let kind = [ShapeKind::Box, ShapeKind::Circle, ShapeKind::Capsule][shape as usize];
+        let shape = Some(ShapeDesc::sized(kind, dvec2(offset_x, offset_y), dvec2(width, height)));
+        let query = CastQuery { from: dvec2(x, y), to: dvec2(to_x, to_y), shape, mask: mask as u32, ignored, sensors };
         shared.keep_hit(physics::cast(world, scene, &query))
     }
     fn last_hit() -> *mut f64 { shared.last_hit.as_ptr().cast() }

@@ -22,6 +22,14 @@ pub struct ShapeDesc {
     points: Vec<[f64; 2]>,
 }
 
+impl ShapeDesc {
+    /// A shape that has no points.
+    pub fn sized(shape: ShapeKind, offset: DVec2, size: DVec2) -> Self {
+        let [x, y, width, height] = [offset.x, offset.y, size.x, size.y].map(Some);
+        Self { shape: Some(shape), x, y, width, height, points: Vec::new() }
+    }
+}
+
 #[derive(Clone, Copy, Deserialize, Serialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
 pub enum ShapeKind {

@@ -41,7 +41,9 @@ local function on_cycle_end()
   heap.live_kb, heap.allocated_in_cycle_kb =
     math.max(heap.after_cycle_kb - heap.allocated_in_cycle_kb / 2, heap.after_cycle_kb / 2), 0
   local headroom = 0.6 * gc.limit_kb / heap.after_cycle_kb
-  collectgarbage("setpause", math.min(math.max(100 * headroom, 110), 200))
+  -- Most of a small heap is the prelude, and marking that again so soon would slow a burst of garbage.
+  local growth = heap.after_cycle_kb < SMALL_KB and 4 or 2
+  collectgarbage("setpause", 100 * math.min(math.max(headroom, 1.1), growth))
   collectgarbage("setstepmul", headroom < 2 and 1000 or 200)
   heap.is_near_limit = headroom < GIVE_UP_AT
   getmetatable(newproxy(true)).__gc = on_cycle_end

@@ -75,6 +75,9 @@ local function last_hit(slot)
     or nil
 end
 
+-- These are cast through a native, which takes a few microseconds less than a binding.
+local SIZED_SHAPES = { box = 0, circle = 1, capsule = 2 }
+
 local methods = {}
 space.methods = methods
 
@@ -88,7 +91,15 @@ function methods:cast_shape(shape, x, y, to_x, to_y, options)
   local slot = store.slot_of(self, "cast_shape")
   x, y, to_x, to_y = read_ends(x, y, to_x, to_y)
   shape = shapes.read(check.options(check.table(shape, "the shape"), "the shape", shapes.KEYS), "the shape")
-  return last_hit(bindings.cast_shape(shape, slot, x, y, to_x, to_y, read_filter("cast_shape", options)))
+  local mask, ignored, sensors = read_filter("cast_shape", options)
+  if shape.points then
+    return last_hit(bindings.cast_shape(shape, slot, x, y, to_x, to_y, mask, ignored, sensors))
+  end
+  local number, left, top, width, height =
+    SIZED_SHAPES[shape.shape], shape.x or 0, shape.y or 0, shape.width, shape.height
+  return last_hit(
+    native.cast_sized(number, left, top, width, height, slot, x, y, to_x, to_y, mask, ignored, sensors)
+  )
 end
 
 function methods:bodies_at(x, y, options)
