@@ -51,6 +51,10 @@ static void rec_uclo(jit_State *J, BCReg level)
     lj_record_stop(J, LJ_TRLINK_INTERP, 0);
     return;
   }
+  /* A trace with a startpc may loop, in whose next turn a slot that it sets further on is stale on the stack. The loads
+     come first, since their guards must not follow a closing. */
+  for (slot = level; slot < J->maxslot && J->startpc && J->framedepth == 0; slot++)
+    if (is_captured(J->pt, slot) && J->L->base[slot].u32.hi != LJ_KEYINDEX) (void)getslot(J, slot);
   for (slot = J->maxslot; slot-- > level;) {
     TRef value = J->base[slot];
     if (value && !(value & (TREF_FRAME | TREF_CONT | TREF_KEYINDEX)) && is_captured(J->pt, slot)) {

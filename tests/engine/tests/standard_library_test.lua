@@ -169,6 +169,15 @@ describe("keys that are objects", function()
     end
   end)
 
+  it("are the same object when compiled code gets one back from next", function()
+    for _ = 1, 500 do
+      local key, set = { count = 1 }, {}
+      set[key] = true
+      next(set).count = 2
+      assert(key.count == 2)
+    end
+  end)
+
   it("are let go by a weak table that has been walked", function()
     local weak = setmetatable({}, { __mode = "k" })
     local function fill()
