@@ -1,9 +1,10 @@
 //! Lists a folder for scripts, in the same way whether the game is a folder or a pack.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use super::mount::MAX_DEPTH;
-use super::{GameFiles, ReadError, is_junk_file, lock, validate_path};
+use super::{GameFiles, ReadError, is_junk_file, list, lock, validate_path};
 use crate::report::typo_of;
 
 impl GameFiles {
@@ -11,8 +12,12 @@ impl GameFiles {
     ///
     /// A pack has no empty folders. So those are left out, and a missing one counts as empty unless it looks like a slip.
     pub fn entries(&self, path: &str) -> Result<BTreeMap<String, bool>, ReadError> {
-        let mut entries = self.entries_with_empty_folders(path)?;
-        entries.retain(|name, is_folder| !*is_folder || self.holds_a_file(&format!("{path}{name}/")));
+        self.check_folder(path)?;
+        let mut entries = self.watched_entries(path);
+        let is_packed = |name: &str| !path.is_empty() || name != "tests" && self.layout.has_top_entry(name);
+        entries.retain(|name, is_folder| {
+            is_packed(name) && (!*is_folder || self.holds_a_file(&format!("{path}{name}/")))
+        });
         self.log_for_recording(&format!("{path}."), &listing_bytes(&entries));
         Ok(entries)
     }
@@ -26,20 +31,22 @@ impl GameFiles {
     }
 
     fn holds_a_file(&self, path: &str) -> bool {
-        let entries = self.entries_of_existing(path);
+        let entries = self.watched_entries(path);
         // Deeper than a pack may be, a link may be leading in a circle.
         path.matches('/').count() > MAX_DEPTH
             || entries.values().any(|is_folder| !is_folder)
             || entries.keys().any(|name| self.holds_a_file(&format!("{path}{name}/")))
     }
 
-    fn entries_with_empty_folders(&self, path: &str) -> Result<BTreeMap<String, bool>, ReadError> {
-        let Some(folder) = path.strip_suffix('/') else { return Ok(self.entries_of_existing("")) };
+    /// The folders on the way are not watched, or a new screenshot would cause a reload.
+    fn check_folder(&self, path: &str) -> Result<(), ReadError> {
+        let Some(folder) = path.strip_suffix('/') else { return Ok(()) };
         validate_path(folder)?;
         let (parent, name) = folder.split_at(folder.rfind('/').map_or(0, |slash| slash + 1));
-        let siblings = self.entries_with_empty_folders(parent)?;
+        self.check_folder(parent)?;
+        let siblings = self.entries_by(parent, |disk| self.adjust_listing(disk, list(disk)));
         match siblings.get(name) {
-            Some(true) => Ok(self.entries_of_existing(path)),
+            Some(true) => Ok(()),
             Some(false) => Err(ReadError::Refused("it is a file, and not a folder".to_owned())),
             None if folder == "assets/assets" => Err(ReadError::Missing { near: None }),
             None => {
@@ -52,12 +59,20 @@ impl GameFiles {
                             && typo_of(name, vec![other.clone()]).is_some()
                 };
                 let near = folders.find(is_slip).map(|near| format!("{parent}{near}"));
-                near.map_or(Ok(BTreeMap::new()), |near| Err(ReadError::Missing { near: Some(near) }))
+                near.map_or(Ok(()), |near| Err(ReadError::Missing { near: Some(near) }))
             }
         }
     }
 
-    fn entries_of_existing(&self, path: &str) -> BTreeMap<String, bool> {
+    fn watched_entries(&self, path: &str) -> BTreeMap<String, bool> {
+        self.entries_by(path, |disk| self.list_folder(disk))
+    }
+
+    fn entries_by(
+        &self,
+        path: &str,
+        list_disk: impl Fn(&Path) -> BTreeSet<String>,
+    ) -> BTreeMap<String, bool> {
         if let Some(pack) = &self.layout.pack {
             let inside = pack.paths().filter_map(|file| file.strip_prefix(path));
             let entries =
@@ -72,7 +87,7 @@ impl GameFiles {
             let inside = disk.join(name);
             inside.is_dir() || !inside.exists() && !lock(&self.edits).contains_key(&format!("{path}{name}"))
         };
-        self.list_folder(&disk).into_iter().map(|name| (name.clone(), is_folder(&name))).collect()
+        list_disk(&disk).into_iter().map(|name| (name.clone(), is_folder(&name))).collect()
     }
 
     /// Whether a path is one that `pack` would ship, or one of a mounted mod or of the tests. Scripts open no others.

@@ -85,8 +85,13 @@ impl GameFiles {
     /// Lists a disk folder, with a test's edits applied and, for mods/, the packed mods added. The disk listing goes
     /// into the read set, so that the watcher notices added and removed files.
     pub(super) fn list_folder(&self, disk: &Path) -> BTreeSet<String> {
-        let (name, mut names) = (self.watched_name(disk), list(disk));
-        self.read_set.iter().for_each(|read_set| read_set.record_folder(&name, &names));
+        let names = list(disk);
+        self.read_set.iter().for_each(|read_set| read_set.record_folder(&self.watched_name(disk), &names));
+        self.adjust_listing(disk, names)
+    }
+
+    pub(super) fn adjust_listing(&self, disk: &Path, mut names: BTreeSet<String>) -> BTreeSet<String> {
+        let name = self.watched_name(disk);
         if name == "mods" {
             let packed =
                 self.layout.pack.iter().flat_map(Pack::paths).filter_map(|path| path.strip_prefix("mods/"));

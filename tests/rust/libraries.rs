@@ -45,7 +45,7 @@ fn penlight_dkjson_and_inspect_do_their_work() {
         print((require("pl.template").substitute("# for i = 1, 2 do\n$(i)\n# end", {}):gsub("\n", " ")))
         utils.printf("%d%%\n", 5)
         local dkjson = require "dkjson"
-        print(dkjson.encode(dkjson.decode '{"b":[1,2.5],"a":"é"}'))
+        print(dkjson.encode((dkjson.decode '{"b":[1,2.5],"a":"é"}')))
         local cycle = { print }
         cycle[cycle] = true
         print(require("inspect")(cycle, { newline = "", indent = "" }))"##,

@@ -41,9 +41,8 @@ end
 ---@return ms.Scene
 function game.scene()
   local scene = ms.scene { background = "#101a24" }
-  local glow = scene:add(ms.circle { name = "glow", x = 400, y = 300, radius = game.lantern.reach })
-  glow.color = game.lantern.color
-  glow:add(ms.circle { radius = 10, color = "#fff2c2" })
+  local flame = scene:add(ms.circle { x = 400, y = 300, radius = 10, color = "#fff2c2" })
+  flame:add(ms.circle { name = "glow", radius = game.lantern.reach, color = game.lantern.color })
   local moths = scene:add(ms.entity { name = "moths" })
   local label = scene.hud:add(ms.text { name = "label", x = 400, y = 40, font_size = 28 })
   scene.hud:add(
@@ -51,13 +50,13 @@ function game.scene()
   )
 
   scene:on("pointer_move", function(_, event)
-    glow.x, glow.y = event.x, event.y
+    flame.x, flame.y = event.x, event.y
   end)
   scene:every(game.lantern.interval, function()
-    local nearest = moths:find_near(glow.x, glow.y, game.lantern.reach)[1]
+    local nearest = moths:find_near(flame.x, flame.y, game.lantern.reach)[1]
     if nearest then
       nearest.data.burns = nearest.data.burns + 1
-      local points = { { glow.x, glow.y }, { nearest.x, nearest.y } }
+      local points = { { flame.x, flame.y }, { nearest.x, nearest.y } }
       local ray = scene:add(ms.line { points = points, thickness = 3, color = "#fff2c2" })
       ray:run(ms.to { alpha = 0, duration = 0.25, on_finish = ray.destroy })
     end

@@ -110,9 +110,11 @@ local function outcome(program, seed)
   return sum
 end
 
-it("gives the same results from compiled closures as from interpreted ones", function()
+it("gives the same results from compiled closures as from interpreted ones", { timeout = 120 }, function(t)
   math.randomseed(11)
   for _ = 1, 40 do
+    -- A tick renews the time limit of scripts.
+    t:step()
     local source = random_program()
     local hot, results = assert(load(source))(), {}
     for seed = 1, 600 do

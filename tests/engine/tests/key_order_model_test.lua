@@ -112,7 +112,7 @@ for _, kinds in ipairs {
   { "list", "number" },
   { "list", "number", "string", "table", "function" },
 } do
-  it("walks keys of the kinds " .. table.concat(kinds, ", ") .. " as the model does", function()
+  it("walks keys of the kinds " .. table.concat(kinds, ", ") .. " as the model does", function(t)
     math.randomseed(#kinds + #kinds[1])
     for _, size in ipairs { 1, 4, 9, 20, 70, 400 } do
       local model = new_model(size, kinds)
@@ -125,6 +125,7 @@ for _, kinds in ipairs {
         check_walk(model, 0)
         if round % 10 == 0 then
           collectgarbage("step", 200)
+          t:step()
         end
       end
     end

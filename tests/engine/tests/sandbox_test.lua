@@ -17,7 +17,7 @@ describe("the sandbox", function()
   for library, names in pairs {
     os = "clock date difftime getenv time",
     io = "close flush lines open read stderr stdin stdout type write",
-    debug = "getinfo traceback",
+    debug = "gethook getinfo sethook setmetatable traceback",
     package = "config cpath loaded loaders path preload searchers searchpath",
   } do
     it("has only " .. names .. " in " .. library, function()

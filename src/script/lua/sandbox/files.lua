@@ -5,19 +5,19 @@ local journal = require("core/journal")
 
 local files = {}
 
----@type fun()?
-local find_mods
+---@type { find: fun()? } A snapshot must not reach the state of the mods' loader through this.
+local mods = journal.exclude_from_snapshot {}
 
 ---@param find fun() Finds the mods, unless that has been done.
 function files.set_mod_finder(find)
-  find_mods = find
+  mods.find = find
 end
 
 ---Mods are found after `engine_options`, which may name their folder. If main.lua needs an asset before that, it must
 ---still get theirs.
 function files.await_mods()
-  if find_mods then
-    find_mods()
+  if mods.find then
+    mods.find()
   end
 end
 
