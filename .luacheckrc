@@ -10,3 +10,4 @@ files["**/tests/**/*.lua"] = {
 }
 files["docs/api"] = { unused = false, allow_defined_top = true, ignore = { "131" } }
 files["benches/**/love"] = { globals = { "love" } }
+files["tests/refactoring/games/globals"] = { allow_defined = true }
