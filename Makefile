@@ -34,6 +34,7 @@ bench: build
 	@$(ON_DISPLAY) benches/startup $(MOONSTAGE)
 	@benches/scale $(MOONSTAGE)
 	@benches/reload $(MOONSTAGE)
+	@benches/heap $(MOONSTAGE)
 	@benches/mods $(MOONSTAGE)
 	@benches/maps $(MOONSTAGE)
 	@benches/collisions $(MOONSTAGE)

@@ -1407,7 +1407,8 @@ function Audio.volume(bus) end
 local Class = {}
 
 ---Creates a subclass. Each key declares a field with its default, or gives a property a new default. Define methods on
----the result; `init(self, properties)` and `update(self, dt)` are called if present.
+---the result; `init(self, properties)` and `update(self, dt)` are called if present. After a reload that changes `init`,
+---`on_reload(self)` is called on each instance that play made.
 ---@param fields? table
 ---@return any
 function Class:extend(fields) end
@@ -2052,7 +2053,8 @@ function Test:replay(path, options) end
 function Test:read(path) end
 
 ---Hot-reloads an edit, as saving the file would, without touching the disk. Returns the notes about what keeps running
----its old code. An edit that fails to compile or build is an error.
+---its old code, and about the values of play's that it overwrote or dropped.
+---An edit that fails to compile or build is an error.
 ---@param path string|table<string, string|false|fun(old: string): string> A path relative to the game's folder, or a table of several texts by path.
 ---@param text? string|false|fun(old: string): string The new text, or a function that returns it given the old text. Without it the file is deleted.
 ---@return string[]

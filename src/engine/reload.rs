@@ -9,7 +9,7 @@ use crate::script::InspectorCommand;
 const MAX_SWITCHES: usize = 8;
 
 impl Engine {
-    /// Merges changed files, all or nothing. Returns a note for each thing that keeps running old code.
+    /// Merges changed files, all or nothing. Returns the notes of the reload notice.
     pub fn merge(&mut self, paths: &[String]) -> Result<Vec<String>, Fault> {
         self.unmerged.extend(paths.iter().cloned());
         let notes = self.merge_skipping_failed_mods(Some(&Vec::from_iter(self.unmerged.iter().cloned())))?;

@@ -16,7 +16,7 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use crate::files::ReadSet;
 
 /// The debounce time: a scan waits until events have paused this long, so a multi-file or partial write is one change.
-const DEBOUNCE: Duration = Duration::from_millis(12);
+const DEBOUNCE: Duration = Duration::from_millis(6);
 /// The upper bound on debouncing, so that a continuously written file such as a log cannot delay a scan for ever.
 const MAX_DEBOUNCE: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(250);

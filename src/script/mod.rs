@@ -277,8 +277,8 @@ impl Script {
         self.call("hand_over_saves", ())
     }
 
-    /// Merges the current files into the running game. On failure nothing changes. Returns a note for each thing that
-    /// keeps running old code.
+    /// Merges the current files into the running game. On failure nothing changes. Returns the notes of the reload
+    /// notice.
     ///
     /// If `changed` is `None`, no file is read again, and only the choice of mods differs.
     pub fn merge(&self, changed: Option<&[String]>) -> Result<Vec<String>, Fault> {

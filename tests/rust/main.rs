@@ -15,6 +15,7 @@ mod layering;
 mod libraries;
 mod mods;
 mod packing;
+mod refactoring;
 mod released;
 mod replay;
 #[cfg(target_os = "linux")]

@@ -79,6 +79,11 @@ impl Inspector {
         }
     }
 
+    pub fn show_reload_notice(&mut self, lines: &[String]) {
+        self.panels.reload_notice = lines.join("\n");
+        self.needs_repaint.set(true);
+    }
+
     pub fn wants_a_frame(&self) -> bool {
         self.needs_repaint.get() || self.context.has_requested_repaint()
     }

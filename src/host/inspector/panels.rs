@@ -20,12 +20,14 @@ enum Tab {
     Tree,
     Assets,
     Mods,
+    Reload,
 }
 
 pub struct Panels {
     pub is_picking: bool,
     /// Commands that the UI has issued and the engine has not yet executed.
     pub pending_commands: Vec<InspectorCommand>,
+    pub reload_notice: String,
     tab: Tab,
     /// The key and the unfinished text of the property being edited. The text is applied when the field loses focus.
     draft: Option<(String, String)>,
@@ -44,6 +46,7 @@ impl Default for Panels {
         Self {
             is_picking: true,
             pending_commands,
+            reload_notice: String::new(),
             tab,
             draft,
             scroll_passes_left: 0,
@@ -125,7 +128,9 @@ impl Panels {
         });
         ui.add(Slider::new(&mut time_control.speed, 0.02..=1.0).logarithmic(true).text("speed"));
         ui.horizontal(|ui| {
-            for (tab, name) in [(Tab::Tree, "Tree"), (Tab::Assets, "Assets"), (Tab::Mods, "Mods")] {
+            let tabs =
+                [(Tab::Tree, "Tree"), (Tab::Assets, "Assets"), (Tab::Mods, "Mods"), (Tab::Reload, "Reload")];
+            for (tab, name) in tabs {
                 ui.selectable_value(&mut self.tab, tab, name);
             }
         });
@@ -136,6 +141,8 @@ impl Panels {
             Tab::Tree => self.tree(ui, view),
             Tab::Assets if view.assets.is_empty() => _ = ui.weak("No asset is loaded."),
             Tab::Assets => view.assets.iter().for_each(|asset| _ = ui.label(asset)),
+            Tab::Reload if self.reload_notice.is_empty() => _ = ui.weak("Nothing has been reloaded."),
+            Tab::Reload => _ = ui.label(&self.reload_notice),
             Tab::Mods if view.mods.is_empty() => _ = ui.weak("No mod is installed."),
             Tab::Mods => {
                 for (id, description, is_on) in &view.mods {

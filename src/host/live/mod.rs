@@ -70,6 +70,8 @@ pub struct Live {
     overlay: Overlay,
     stats: Option<Stats>,
     inspector: Option<Inspector>,
+    /// The lines of the latest one, in full.
+    reload_notice: Vec<String>,
     time_control: TimeControl,
     animation: Option<GifRecorder>,
     /// Unhandled messages. They accumulate here while the window opens.
@@ -103,6 +105,7 @@ impl Live {
             overlay: Overlay::default(),
             stats: None,
             inspector: None,
+            reload_notice: Vec::new(),
             time_control: TimeControl::default(),
             animation: None,
             inbox: Vec::new(),

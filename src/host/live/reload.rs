@@ -10,9 +10,10 @@ use crate::host::overlay::Notice;
 use crate::host::{Reload, signals};
 use crate::report::{Fault, say};
 
-const TOAST: Duration = Duration::from_secs(2);
-/// For a reload that has notes to read, such as about old code that is still running.
-const LONG_TOAST: Duration = Duration::from_secs(8);
+const SHORT_NOTICE: Duration = Duration::from_secs(2);
+/// For a reload that has notes to read.
+const LONG_NOTICE: Duration = Duration::from_secs(8);
+const MAX_NOTES_SHOWN: usize = 4;
 const MAX_FILES_NAMED: usize = 6;
 
 impl Live {
@@ -42,10 +43,15 @@ impl Live {
         saved.truncate(MAX_FILES_NAMED);
         saved.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
         let headline = format!("{verb} in {} ms: {}", started.elapsed().as_millis(), saved.join(", "));
-        let notice = notes.iter().fold(headline, |notice, note| notice + "\n" + note);
-        self.overlay.toast(&notice, if notes.is_empty() { TOAST } else { LONG_TOAST });
+        let length = if notes.is_empty() { SHORT_NOTICE } else { LONG_NOTICE };
+        self.reload_notice = Vec::from_iter([headline].into_iter().chain(notes));
+        let (shown, rest) = self.reload_notice.split_at(self.reload_notice.len().min(1 + MAX_NOTES_SHOWN));
+        let more =
+            if rest.is_empty() { String::new() } else { format!("\nand {} more (F12, Reload)", rest.len()) };
+        self.overlay.show_reload_notice(&(shown.join("\n") + &more), length);
+        self.inspector.iter_mut().for_each(|inspector| inspector.show_reload_notice(&self.reload_notice));
         self.publish(Duration::ZERO);
-        say(notice);
+        say(self.reload_notice.join("\n"));
         Ok(())
     }
 

@@ -13,6 +13,7 @@ use crate::script::{InputEvent, PointerPhase};
 impl Live {
     pub(super) fn toggle_inspector(&mut self) {
         self.inspector = self.inspector.is_none().then(Inspector::new);
+        self.inspector.iter_mut().for_each(|inspector| inspector.show_reload_notice(&self.reload_notice));
         self.set_time_control(TimeControl::default());
         self.publish(Duration::ZERO);
     }
@@ -82,7 +83,7 @@ impl Live {
     pub(super) fn refresh_overlay(&mut self) {
         let stats_are_due = self.stats.as_ref().is_some_and(Stats::is_due);
         stats_are_due.then(|| self.show_stats());
-        let has_changed = self.overlay.drop_old_toasts() || stats_are_due;
+        let has_changed = self.overlay.drop_expired() || stats_are_due;
         // At full speed the next tick publishes a frame soon enough, so no extra one is needed.
         if (has_changed || self.inspector.as_ref().is_some_and(Inspector::wants_a_frame))
             && (self.ticking().is_none() || self.time_control.speed < 1.0)

@@ -1,5 +1,5 @@
-//! The overlay that the runtime draws over a game: an error, toasts and statistics. It has its own small `World`, so
-//! it works whatever state the game is in.
+//! The overlay that the runtime draws over a game: an error, the reload notice, toasts and statistics. It has its own
+//! small `World`, so it works whatever state the game is in.
 
 mod error;
 
@@ -22,6 +22,9 @@ const MAX_LINE_CHARS: usize = 400;
 const MAX_LINES: usize = 12;
 /// Beyond this many, a new toast evicts the oldest.
 const MAX_TOASTS: usize = 4;
+
+/// The share of the window's width that the reload notice may take.
+const NOTICE_WIDTH: f64 = 0.45;
 
 const PANEL: [f64; 4] = [0.08, 0.07, 0.11, 0.93];
 const ERROR_COLOR: [f64; 4] = [1.0, 0.36, 0.36, 1.0];
@@ -48,6 +51,7 @@ pub struct Overlay {
     error: Vec<Paragraph>,
     /// Each toast with its expiry time.
     toasts: VecDeque<(Paragraph, Instant)>,
+    reload_notice: Option<(Paragraph, Instant)>,
     stats: Option<Paragraph>,
     assets: Assets,
     /// The cached layout. It is rebuilt when the contents or the surface change.
@@ -74,16 +78,29 @@ impl Overlay {
         self.world = None;
     }
 
-    /// Removes expired toasts, and returns whether there were any.
-    pub fn drop_old_toasts(&mut self) -> bool {
+    /// Replaces the last one. It goes in the top right corner, since games put their dialogue at the bottom.
+    pub fn show_reload_notice(&mut self, text: &str, length: Duration) {
+        self.reload_notice =
+            Some((Paragraph::new(text, Font::Sans, 13.0, BRIGHT, 0.0), Instant::now() + length));
+        self.world = None;
+    }
+
+    /// Removes what has expired, and returns whether there was any.
+    pub fn drop_expired(&mut self) -> bool {
         let (now, count) = (Instant::now(), self.toasts.len());
         self.toasts.retain(|(_, end)| *end > now);
-        self.world.take_if(|_| self.toasts.len() < count);
-        self.toasts.len() < count
+        let has_changed =
+            self.reload_notice.take_if(|(_, end)| *end <= now).is_some() || self.toasts.len() < count;
+        self.world.take_if(|_| has_changed);
+        has_changed
     }
 
     pub fn paint(&mut self, frame: &mut Frame, surface: Surface) {
-        if self.error.is_empty() && self.toasts.is_empty() && self.stats.is_none() {
+        if self.error.is_empty()
+            && self.toasts.is_empty()
+            && self.reload_notice.is_none()
+            && self.stats.is_none()
+        {
             return;
         }
         let kept = self.world.take().filter(|(world, _)| world.surface() == surface);
@@ -107,11 +124,15 @@ impl Overlay {
             builder.panel(dvec2(0.0, top), dvec2(size.x, 3.0), ERROR_COLOR);
         }
         if let Some(stats) = &self.stats {
-            builder.boxed(stats, |_| dvec2(0.0, top) + PADDING.y);
+            builder.boxed(stats, size.x, |_| dvec2(0.0, top) + PADDING.y);
+        }
+        if let Some((notice, _)) = &self.reload_notice {
+            let widest = (size.x * NOTICE_WIDTH).max(size.x.min(360.0));
+            builder.boxed(notice, widest, |extent| dvec2(size.x - extent.x - PADDING.y, top + PADDING.y));
         }
         let mut bottom = size.y - MARGIN;
         for (toast, _) in self.toasts.iter().rev() {
-            builder.boxed(toast, |extent| {
+            builder.boxed(toast, size.x, |extent| {
                 bottom -= extent.y + PADDING.y;
                 dvec2((size.x - extent.x) / 2.0, bottom)
             });
@@ -172,9 +193,9 @@ impl<'a> OverlayBuilder<'a> {
         (slot, [Field::Width, Field::Height].map(|field| self.world.columns.get(slot, field)).into())
     }
 
-    /// Adds text on a panel. `place` maps the panel's size to its top left corner.
-    fn boxed(&mut self, paragraph: &Paragraph, place: impl FnOnce(DVec2) -> DVec2) {
-        let (text, extent) = self.text(paragraph, self.size.x - 2.0 * (MARGIN + PADDING.x));
+    /// Adds text on a panel, which fits in `room` with its margins. `place` maps the panel's size to its top left corner.
+    fn boxed(&mut self, paragraph: &Paragraph, room: f64, place: impl FnOnce(DVec2) -> DVec2) {
+        let (text, extent) = self.text(paragraph, room - 2.0 * (MARGIN + PADDING.x));
         let size = (extent + 2.0 * PADDING).ceil();
         let corner = place(size);
         self.panel(corner, size, PANEL);

@@ -25,6 +25,7 @@ mod saves;
 mod scene;
 mod settings;
 mod shape;
+mod source;
 mod text;
 mod tilemap;
 
@@ -61,6 +62,7 @@ pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         scene::install,
         settings::install,
         shape::install,
+        source::install,
         text::install,
         tilemap::install,
     ];

@@ -1,14 +1,13 @@
-//! Bindings for hot reload: snapshots of the game's Rust state, and source comparison.
+//! Bindings for hot reload: snapshots of the game's Rust state, and the changes that only a merge makes to it.
 
 use std::time::Duration;
 
-use mlua::{AnyUserData, Lua, LuaString, Table, UserDataRef};
+use mlua::{AnyUserData, UserDataRef, UserDataRefMut};
 
 use super::Bindings;
 use crate::files::Settings;
-use crate::script::source::{Outline, compare};
 use crate::script::{Shared, luajit};
-use crate::world::{Surface, World, runs};
+use crate::world::{Kind, Slot, Surface, World, runs};
 
 /// A snapshot of everything in `Shared` that a script can change.
 #[derive(Clone)]
@@ -57,6 +56,14 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         state.clone().restore(shared);
         Ok(())
     })?;
+    // Lets the prelude read a snapshot's world without copying it. A second call puts both back.
+    bindings.bind("swap_world", |_, shared, mut state: UserDataRefMut<Snapshot>| {
+        std::mem::swap(&mut state.world, &mut shared.world.borrow_mut());
+        Ok(())
+    })?;
+    bindings.bind("changed_slots", |_, shared, state: UserDataRef<Snapshot>| {
+        Ok(state.world.slots_changed_in(&shared.world.borrow()))
+    })?;
     // Frees a snapshot at once. Lua's collector does not know its size, so it would keep it for too long.
     bindings.bind("drop_state", |_, _, state: AnyUserData| state.destroy())?;
 
@@ -75,6 +82,10 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.world.borrow_mut().random.seed(outcome.random);
         Ok(())
     })?;
+    bindings.bind("is_same_random", |_, _, (a, b): (UserDataRef<Outcome>, UserDataRef<Outcome>)| {
+        Ok(a.random == b.random)
+    })?;
+    bindings.bind("has_ticked", |_, shared, ()| Ok(shared.world.borrow().tick > 0))?;
     // Resets the settings to runtime.toml alone: the current file, or the text that an earlier build read.
     bindings.bind("reset_settings", |_, shared, earlier: Option<UserDataRef<Outcome>>| {
         let read = match earlier {
@@ -103,8 +114,21 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         runs::order_runs(&mut shared.world.borrow_mut(), &ids);
         Ok(())
     })?;
-    bindings.bind("compare_sources", |lua, _, (old, new): (LuaString, LuaString)| {
-        compare_sources(lua, &old.as_bytes(), &new.as_bytes())
+    bindings.bind("copy_runs", |lua, shared, (slots, ids): (Vec<Slot>, Vec<u64>)| {
+        let describe = |run: runs::RunCopy| {
+            let table = lua.create_table_from([("id", run.id()), ("slot", run.slot().into())])?;
+            table.raw_set("copy", lua.create_any_userdata(run)?).map(|()| table)
+        };
+        let copies = runs::copy_runs(&shared.world.borrow(), &slots, &ids);
+        copies.into_iter().map(describe).collect::<mlua::Result<Vec<_>>>()
+    })?;
+    bindings.bind("restore_run", |_, shared, (run, slot): (UserDataRef<runs::RunCopy>, Slot)| {
+        runs::restore_run(&mut shared.world.borrow_mut(), &run, slot);
+        Ok(())
+    })?;
+    bindings.bind("change_kind", |_, shared, (slot, kind): (Slot, usize)| {
+        shared.world.borrow_mut().change_kind(slot, Kind::ALL[kind]);
+        Ok(())
     })
 }
 
@@ -125,35 +149,4 @@ fn merge_outcome(shared: &Shared, old: &Outcome, new: &Outcome) {
         shared.apply_settings_to_world(surface);
         shared.window_changed.set(true);
     }
-}
-
-/// reload/code.lua documents the result's fields.
-fn compare_sources(lua: &Lua, old: &[u8], new: &[u8]) -> mlua::Result<Table> {
-    let (old, new) = (Outline::of(old), Outline::of(new));
-    let comparison = compare(&old, &new);
-    // Keep 53 bits, which a Lua number holds exactly.
-    let shorten = |fingerprint: u64| fingerprint >> 11;
-    let functions = lua.create_table()?;
-    for (function, old_index) in new.functions.iter().zip(comparison.functions) {
-        let numbers = lua.create_table_from([
-            ("parent", function.parent as u64 + 1),
-            ("line", function.line.into()),
-            ("parameters_line", function.parameters_line.into()),
-            ("first", function.bytes.start as u64 + 1),
-            ("last", function.bytes.end as u64),
-            ("fingerprint", shorten(function.fingerprint)),
-        ])?;
-        numbers.raw_set("is_method", function.is_method)?;
-        numbers.raw_set("is_short", function.is_short)?;
-        numbers.raw_set("old_index", old_index.map(|index| index + 1))?;
-        functions.raw_push(numbers)?;
-    }
-    let old_fingerprints = old.functions.iter().map(|function| shorten(function.fingerprint));
-    let result = lua.create_table_from([
-        ("functions", functions),
-        ("old_fingerprints", lua.create_sequence_from(old_fingerprints)?),
-        ("lines", lua.create_table_from(comparison.lines)?),
-    ])?;
-    result.raw_set("similarity", comparison.similarity)?;
-    Ok(result)
 }

@@ -1,35 +1,41 @@
-//! Compares two versions of a Lua file for hot reload: maps each new function and line to the old one that it came
-//! from.
+//! Compares two versions of some Lua files for hot reload: maps each new function and line to the old one that it came
+//! from, in whichever file, and finds the names that were renamed.
 //!
-//! Functions form a tree, which is matched top-down. The first pairs are the two files themselves, and any unique,
+//! Functions form trees, which are matched top-down. The first pairs are the files themselves, and any unique,
 //! unchanged function that has moved to another parent. The children of each matched pair are then aligned as lists
-//! (align.rs). The functions that remain are aligned across the whole file by their keys alone, and the descent is
+//! (align.rs). The functions that remain are aligned across all files by their keys alone, and the descent is
 //! repeated from those pairs. Lines are aligned separately, as one flat list. Both mappings are one-to-one.
 
 mod align;
 mod lexer;
 mod mentions;
+mod names;
 mod outline;
+mod renames;
 mod short_function;
 
 use std::collections::BTreeMap;
 
 use align::{Item, align};
 pub use mentions::mentions;
+pub use names::uses_of;
 pub use outline::Outline;
+pub use renames::{Renames, find_renames};
 
 pub struct Comparison {
     /// For each new function, the index of the old one that it matches.
     pub functions: Vec<Option<usize>>,
-    /// Pairs of old and new line numbers.
+    /// Pairs of indices of an old and a new line.
     pub lines: Vec<(usize, usize)>,
     /// The fraction of lines that are paired, from 0 to 1.
     pub similarity: f64,
 }
 
+/// The two outlines have the same number of files, and each file is a version of the one at its index.
 pub fn compare(old: &Outline, new: &Outline) -> Comparison {
     let (mut old_index, mut is_taken) = (vec![None; new.functions.len()], vec![false; old.functions.len()]);
-    let mut found = [(0, 0)].into_iter().chain(moved_functions(old, new)).collect::<Vec<_>>();
+    let files = old.files.iter().copied().zip(new.files.iter().copied());
+    let mut found = Vec::from_iter(files.chain(moved_functions(old, new)));
     // The second round finds edited functions that have moved into or out of another.
     for is_last_round in [false, true] {
         let mut pending = Vec::new();
@@ -60,22 +66,25 @@ pub fn compare(old: &Outline, new: &Outline) -> Comparison {
     Comparison { functions: old_index, lines, similarity }
 }
 
-/// Pairs the functions that are unchanged, occur once in each version, and whose parent's label has changed.
+/// Pairs the functions that are unchanged, occur once in each version, and whose file or parent's label has changed.
 fn moved_functions(old: &Outline, new: &Outline) -> impl Iterator<Item = (usize, usize)> {
     let mut by_key = BTreeMap::<u64, [Vec<usize>; 2]>::new();
     for (side, outline) in [old, new].into_iter().enumerate() {
-        for item in items(outline, 1..outline.functions.len()) {
+        let inner = (0..outline.functions.len()).filter(|&index| outline.functions[index].parent != index);
+        for item in items(outline, inner) {
             by_key.entry(item.keys[0]).or_default()[side].push(item.id);
         }
     }
-    let parent_label =
-        |outline: &Outline, index: usize| outline.function_item(outline.functions[index].parent).keys[1];
+    let place = |outline: &Outline, index: usize| {
+        let function = &outline.functions[index];
+        (function.file, outline.function_item(function.parent).keys[1])
+    };
     let unique =
         by_key.into_values().filter(|[a, b]| a.len() == 1 && b.len() == 1).map(|[a, b]| (a[0], b[0]));
-    unique.filter(move |&(a, b)| parent_label(old, a) != parent_label(new, b))
+    unique.filter(move |&(a, b)| place(old, a) != place(new, b))
 }
 
-fn items(outline: &Outline, functions: impl Iterator<Item = usize>) -> Vec<Item<'_>> {
+fn items<'a>(outline: &'a Outline, functions: impl Iterator<Item = usize>) -> Vec<Item<'a>> {
     functions.map(|index| outline.function_item(index)).collect()
 }
 
@@ -84,14 +93,14 @@ mod tests {
     use super::*;
 
     fn origins(old: &str, new: &str) -> Vec<Option<usize>> {
-        compare(&Outline::of(old.as_bytes()), &Outline::of(new.as_bytes())).functions[1..].to_vec()
+        compare(&Outline::of(&[old.as_bytes()]), &Outline::of(&[new.as_bytes()])).functions[1..].to_vec()
     }
 
     #[test]
     fn keywords_in_strings_and_comments_open_nothing() {
         let source = "#!function\r\nlocal a = 'function\\'' --[=[ function ]] \r\n]=] .. [[end]]\n\r\
                       function t:m\n(x) if x then repeat until x end while x do end end -- function";
-        let outline = Outline::of(source.as_bytes());
+        let outline = Outline::of(&[source.as_bytes()]);
         let [_, method] = &outline.functions[..] else { panic!("{} functions", outline.functions.len()) };
         assert_eq!((method.line, method.parameters_line, method.is_method), (4, 5, true));
         assert_eq!(&source[method.bytes.clone()], "(x) if x then repeat until x end while x do end end");
@@ -101,7 +110,7 @@ mod tests {
     fn a_short_function_ends_where_its_expression_does() {
         let source = "local f = x -> x + 1.5e-3 g(|a, b| -> t[a]:m 's' .. {b}, || -> do if a then end end)\n\
                       local h = a -> b -> not a and function() end or -b\nreturn y -> y ? 1 : 2";
-        let outline = Outline::of(source.as_bytes());
+        let outline = Outline::of(&[source.as_bytes()]);
         let texts =
             Vec::from_iter(outline.functions[1..].iter().map(|function| &source[function.bytes.clone()]));
         let curried = "a -> b -> not a and function() end or -b";
@@ -130,7 +139,15 @@ mod tests {
     #[test]
     fn a_block_inserted_before_its_like_is_the_new_one() {
         let block = |text: &str| format!("add(ms.text {{\n text = '{text}',\n}})\n");
-        let [old, new] = [block("b"), block("a") + &block("b")].map(|source| Outline::of(source.as_bytes()));
-        assert!(compare(&old, &new).lines.contains(&(1, 4)));
+        let sources = [block("b"), block("a") + &block("b")];
+        let [old, new] = sources.each_ref().map(|source| Outline::of(&[source.as_bytes()]));
+        assert!(compare(&old, &new).lines.contains(&(0, 3)));
+    }
+
+    #[test]
+    fn a_function_is_known_in_another_file() {
+        let old = Outline::of(&[b"local function a() return 1 end function b() end", b""]);
+        let new = Outline::of(&[b"function b() end", b"function M.a() return 1 end"]);
+        assert_eq!(compare(&old, &new).functions, [Some(0), Some(2), Some(3), Some(1)]);
     }
 }

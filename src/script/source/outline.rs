@@ -1,4 +1,4 @@
-//! The outline of a Lua file: its tree of functions and its lines, with the hashes by which two versions are aligned.
+//! The outline of some Lua files: their trees of functions and their lines, with the hashes that align two versions.
 //!
 //! Nothing is parsed: a function's extent is found by pairing `function`, `do` and `if` with `end`. That of a short
 //! function, such as `x -> x + 1`, is found by short_function.rs.
@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use super::align::Item;
-use super::lexer::{Token, tokens};
+use super::lexer::{self, Token};
 use super::short_function::short_functions;
 
 /// The most tokens before an anonymous function that form its label, as in `ball:on("update", function`.
@@ -15,8 +15,9 @@ const LABEL_TOKENS: usize = 12;
 /// Bounds the work for a line that opens a huge table.
 const MAX_STATEMENT_TOKENS: usize = 200;
 
-/// A function in the source. Index 0 is the file itself, and the others follow in the order in which they begin.
+/// A function in the source. Each file is one, its own parent, and those in it follow in the order in which they begin.
 pub struct Function {
+    pub file: usize,
     pub parent: usize,
     pub children: Vec<usize>,
     pub line: u32,
@@ -31,15 +32,27 @@ pub struct Function {
     pub fingerprint: u64,
     /// A hash of the name or, for an anonymous function, of the tokens before it on its line.
     label: u64,
-    tokens: Range<usize>,
+    pub tokens: Range<usize>,
 }
 
-pub struct Outline {
+/// A line that has code.
+pub struct Line {
+    pub file: usize,
+    pub number: u32,
+    pub tokens: Range<usize>,
+    /// Where the statement that it begins ends.
+    statement_end: usize,
+}
+
+#[derive(Default)]
+pub struct Outline<'a> {
     pub functions: Vec<Function>,
-    /// Each line that has code, with the token range of the statement that it begins.
-    lines: Vec<(u32, Range<usize>)>,
+    /// The index of each file among the functions.
+    pub files: Vec<usize>,
+    pub lines: Vec<Line>,
+    pub tokens: Vec<Token<'a>>,
     /// The hash of each token.
-    hashes: Vec<u64>,
+    pub hashes: Vec<u64>,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -48,13 +61,37 @@ fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-impl Outline {
-    pub fn of(source: &[u8]) -> Self {
-        let tokens = tokens(source);
-        let hashes: Vec<u64> = tokens.iter().map(|token| hash(token.text)).collect();
-        let starts = (0..tokens.len()).filter(|&at| at == 0 || tokens[at - 1].line != tokens[at].line);
-        let lines = starts.map(|at| (tokens[at].line, at..statement_end(&tokens, at))).collect();
-        Self { functions: functions(&tokens, &hashes), lines, hashes }
+impl<'a> Outline<'a> {
+    pub fn of(sources: &[&'a [u8]]) -> Self {
+        let mut outline = Self::default();
+        for (file, source) in sources.iter().enumerate() {
+            let Self { functions, files, lines, tokens, hashes } = &mut outline;
+            let mut start = tokens.len();
+            tokens.extend(lexer::tokens(source));
+            hashes.extend(tokens[start..].iter().map(|token| hash(token.text)));
+            files.push(functions.len());
+            add_functions(functions, file, start, tokens, hashes);
+            for line in tokens[start..].chunk_by(|a, b| a.line == b.line) {
+                let (number, statement_end) = (line[0].line, statement_end(tokens, start));
+                lines.push(Line { file, number, tokens: start..start + line.len(), statement_end });
+                start += line.len();
+            }
+        }
+        outline
+    }
+
+    /// Like a function's fingerprint, but it also ignores what is inside the functions in it.
+    pub fn own_fingerprint(&self, index: usize) -> u64 {
+        let Function { tokens, children, .. } = &self.functions[index];
+        let inner = children.iter().map(|&child| &self.functions[child].tokens);
+        let starts = [tokens.start].into_iter().chain(inner.clone().map(|tokens| tokens.end));
+        let ends = inner.map(|tokens| tokens.start).chain([tokens.end]);
+        hash(Vec::from_iter(starts.zip(ends).map(|(start, end)| self.hashes.get(start..end))))
+    }
+
+    /// The indices of a file's functions, with the file itself first.
+    pub fn functions_of(&self, file: usize) -> Range<usize> {
+        self.files[file]..self.files.get(file + 1).copied().unwrap_or(self.functions.len())
     }
 
     pub fn function_item(&self, index: usize) -> Item<'_> {
@@ -64,11 +101,11 @@ impl Outline {
     }
 
     pub fn line_items(&self) -> Vec<Item<'_>> {
-        let item = |(line, range): &(u32, Range<usize>)| {
-            let tokens = &self.hashes[range.clone()];
-            Item { id: *line as usize, keys: vec![hash(tokens)], tokens }
+        let item = |(id, line): (usize, &Line)| {
+            let tokens = &self.hashes[line.tokens.start..line.statement_end];
+            Item { id, keys: vec![hash(tokens)], tokens }
         };
-        self.lines.iter().map(item).collect()
+        self.lines.iter().enumerate().map(item).collect()
     }
 }
 
@@ -89,9 +126,12 @@ fn statement_end(tokens: &[Token], start: usize) -> usize {
     start + tokens[start..].iter().take(MAX_STATEMENT_TOKENS).take_while(belongs).count()
 }
 
-fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {
-    let file = Function {
-        parent: 0,
+/// Adds a file, whose tokens are those from `first` on, and the functions in it.
+fn add_functions(functions: &mut Vec<Function>, file: usize, first: usize, tokens: &[Token], hashes: &[u64]) {
+    let (root, tokens, hashes) = (functions.len(), &tokens[first..], &hashes[first..]);
+    functions.push(Function {
+        file,
+        parent: root,
         children: Vec::new(),
         line: 1,
         bytes: 0..0,
@@ -101,9 +141,9 @@ fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {
         fingerprint: hash(hashes),
         label: 0,
         tokens: 0..tokens.len(),
-    };
+    });
     // `blocks` is the stack of open blocks: true for a function.
-    let (mut functions, mut blocks, mut current) = (vec![file], Vec::new(), 0);
+    let (mut blocks, mut current) = (Vec::new(), root);
     let mut short = short_functions(tokens).into_iter().peekable();
     for (at, token) in tokens.iter().enumerate() {
         // The label of an anonymous function is what precedes it on its line.
@@ -133,6 +173,7 @@ fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {
             let index = functions.len();
             functions[current].children.push(index);
             functions.push(Function {
+                file,
                 parent: std::mem::replace(&mut current, index),
                 children: Vec::new(),
                 line: token.line,
@@ -146,12 +187,14 @@ fn functions(tokens: &[Token], hashes: &[u64]) -> Vec<Function> {
             });
         }
         // Several may end at one token, as in `a -> b -> a + b`.
-        while current != 0 && functions[current].tokens.end == at + 1 {
+        while current != root && functions[current].tokens.end == at + 1 {
             let function = &mut functions[current];
             function.bytes.end = token.start + token.text.len();
             function.fingerprint = hash((function.is_method, &hashes[function.tokens.clone()]));
             current = function.parent;
         }
     }
-    functions
+    for Function { tokens, .. } in &mut functions[root..] {
+        *tokens = first + tokens.start..first + tokens.end.max(tokens.start);
+    }
 }

@@ -269,6 +269,25 @@ impl Columns {
         self.dirty[slot as usize / CHUNK] = ALL_DIRTY;
     }
 
+    /// For each of the first `slots`, whether any of its cells differs in `other`.
+    pub fn differences(&self, other: &Self, slots: usize) -> Vec<bool> {
+        let mut differs = vec![false; slots];
+        for (field, ..) in Field::ALL {
+            if (self.initialised_fields | other.initialised_fields) & field.bit() != 0 {
+                for (slot, differs) in (0..).zip(&mut differs) {
+                    *differs |= self.get(slot, field).to_bits() != other.get(slot, field).to_bits();
+                }
+            }
+        }
+        for column in FIELDS..self.columns_in_use {
+            let [own, others] = [self, other].map(|columns| &columns.cells[column * columns.capacity..]);
+            for (differs, (a, b)) in differs.iter_mut().zip(own.iter().zip(others)) {
+                *differs |= a.to_bits() != b.to_bits();
+            }
+        }
+        differs
+    }
+
     /// A field's column. Slots past the end of the slice have the default value. If that is 0, the slice is complete.
     #[inline]
     pub fn column(&self, field: Field) -> &[f64] {

@@ -7,6 +7,7 @@ pub mod components;
 pub mod draw_order;
 pub mod effect;
 pub mod motion;
+mod revise;
 pub mod size;
 pub mod transform;
 pub mod tree;

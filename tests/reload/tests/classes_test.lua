@@ -152,3 +152,87 @@ it("updates instances of metatable classes", function(t)
   save()
   expect({ object:value(), object:extra(), tostring(object) }).to_equal({ 8, "extra", "child" })
 end)
+
+it("merges a table default into each instance's own copy", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      game.Bat = ms.rect:extend { stats = { speed = <<30|60>>, hp = <<3|4>><<|, fly = true>> }, bag = { 1<<|, 2>> } }
+      game.Boss = game.Bat:extend {}
+    ]],
+  })
+  local fresh, hurt = t.scene:add(game.Bat({})), t.scene:add(game.Boss({}))
+  hurt.stats.hp, hurt.bag[1] = 1, nil
+  save()
+  expect({ fresh.stats, fresh.bag }).to_equal({ { speed = 60, hp = 4, fly = true }, { 1, 2 } })
+  expect({ hurt.stats, hurt.bag }).to_equal({ { speed = 60, hp = 1, fly = true }, {} })
+end)
+
+it("changes or adds a default that is a shape, a body or a colour", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      game.Bat = ms.polygon:extend {
+        points = { { 0, 0 }, { <<9|30>>, 0 }, { 0, 9 } },
+        hit_box = { radius = <<4|20>> },
+        body = { type = "kinematic", bounce = <<0|1>> },
+        <<|color = "#ff0000",>>
+      }
+    ]],
+  })
+  local plain = t.scene:add(game.Bat({}))
+  local special = t.scene:add(game.Bat({ hit_box = { radius = 2 }, body = "fixed", color = "#00ff00" }))
+  t:step()
+  save()
+  expect({ plain.width, plain:contains(15, 0), plain.body.bounce, plain.color }).to_equal({
+    30,
+    true,
+    1,
+    "#ff0000",
+  })
+  expect({ special:contains(15, 0), special.body.type, special.color }).to_equal({ false, "fixed", "#00ff00" })
+end)
+
+it("counts the instances of an old init, and gives them to on_reload", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      game.Enemy = ms.rect:extend { bar = false, calls = 0 }
+      function game.Enemy:init() <<|self.bar = self:add(ms.rect {})>> end
+      <<||function game.Enemy:on_reload() self.calls = self.calls + 1 self:init() end>>
+      game.Boss, game.other = game.Enemy:extend {}, <<1|1|1|2>>
+    ]],
+    scene = "scene:add(game.Enemy {})",
+  })
+  t.scene:add(game.Enemy({}))
+  t.scene:add(game.Boss({}))
+  t.scene:add(game.Enemy({})):destroy()
+  t:step()
+  expect(save()).to_equal({
+    "scripts/main.lua:4: init has changed, and 2 living instances were made by the old one; "
+      .. "an on_reload method can bring them up to date",
+  })
+  expect(author.each(t.scene, "child_count")).to_equal({ 1, 0, 0 })
+  save()
+  save()
+  expect({ author.each(t.scene, "child_count"), author.each(t.scene, "calls") }).to_equal({
+    { 1, 1, 1 },
+    { 0, 1, 1 },
+  })
+end)
+
+it("calls on_reload in a metatable class, and undoes an edit whose on_reload fails", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      local Cat = {} Cat.__index = Cat
+      function Cat.new() return setmetatable({ <<|lives = 9>> }, Cat) end
+      function Cat:on_reload() self.lives = 9 <<|error("no")|>> end
+      game.Cat, game.version = Cat, <<1|2>>
+    ]],
+  })
+  local cat = game.Cat.new()
+  t:step()
+  expect(pcall(save)).to_be(false)
+  expect({ game.version, cat.lives }).to_equal({ 1 })
+  expect(save()[1]).to_contain(
+    "new has changed, and 1 living instance was made by the old one; on_reload was called"
+  )
+  expect({ game.version, cat.lives }).to_equal({ 2, 9 })
+end)

@@ -5,6 +5,7 @@
 
 local bindings = require("bindings")
 local context = require("core/context")
+local heap = require("luajit/heap")
 local native = require("native")
 
 local journal = {}
@@ -14,17 +15,16 @@ local journal = {}
 ---@field record? SceneRecord The scene that it builds.
 ---@field entities table[] In creation order.
 ---@field origins table<table, string> By entity: the script call stack that created it.
+---@field frames table<number, string> The same, by call site, since reading the stack is slow.
 ---@field activities table[] The handles of handlers and runs, in creation order.
 ---@field notes table<table, table> By handle: a view of what the handler or run was created from.
 ---@field modules { name: string, path: string }[] In the order in which they began to load.
 ---@field inputs table<string, any[]> The external inputs that it has read, by kind.
 ---@field recorded_inputs table<string, any[]> In a dry run: the external inputs of the real build.
----@field before BuildGraph
----@field roots any[] Extra roots for the heap walk that finds what it changed.
+---@field from Snapshot The game as it began.
+---@field marker table An object that was made as it began.
 ---@field claims table In a dry run: what mods have created.
 ---@field first_serial integer The latest place among keys that had been given out when it began.
----@field expected_size? integer
----@field seen table The objects that existed when it began.
 
 journal.is_enabled = bindings.is_editable
 
@@ -56,7 +56,9 @@ end
 function journal.record_entity(entity)
   local log = context.build_log --[[@as BuildLog]]
   log.entities[#log.entities + 1] = entity
-  log.origins[entity] = bindings.script_frames()
+  local site = heap.call_site()
+  log.origins[entity] = log.frames[site] or bindings.script_frames()
+  log.frames[site] = log.origins[entity]
 end
 
 ---@param handle table
@@ -111,6 +113,8 @@ end
 ---@field read_data fun(key: string, read: function, path: string): any, string? The results of `read`, perhaps older ones.
 ---@field compile_script? fun(path: string, source: string, globals: table): function
 ---@field placeholder? fun(asset: Asset): Asset Stands in for an asset in a dry run.
+---@field draw? fun(fresh: number, low: number?, high: number?): number The random number for a dry run to use.
+---@field note_seed fun(seed: number)
 ---@field end_tick fun()
 
 local function nothing() end
@@ -131,6 +135,7 @@ journal.reloader = {
   read_data = function(_, read, path)
     return read(path)
   end,
+  note_seed = nothing,
   end_tick = nothing,
 }
 

@@ -9,7 +9,10 @@ local opaque = {}
 
 -- A function, which unlike a table the JIT takes for a constant. It can then leave out an object that is never used.
 local function PAYLOAD() end
+
+---@type table<table, true> Of every opaque type, and of entities.
 local metatables = {}
+opaque.metatables = metatables
 
 ---Makes scripts' `pairs` and `next` see tables with this metatable as empty.
 ---@param meta table

@@ -298,6 +298,28 @@ function events.listen(slot, event, fn)
   return listener
 end
 
+---Registers a cancelled listener again, so that its handle works as before.
+---@param listener Listener
+---@param slot integer
+---@param fn function
+---@param state string The one that it had.
+function events.restore(listener, slot, fn, state)
+  local others = {}
+  events.materialise_implicit(slot)
+  for _, other in ipairs(listeners[slot] or {}) do
+    others[#others + 1] = other.state ~= "done" and other or nil
+  end
+  listeners[slot], listener.slot, listener.fn = others, slot, fn
+  register(listener)
+  local is_paused = state == "paused" or state == "new and paused"
+  if update.phases[listener.event] then
+    listener.state = is_paused and "new and paused" or "new"
+    update.add_pending(listener)
+  else
+    set_state(listener, is_paused and "paused" or "on")
+  end
+end
+
 ---Whether this is the listener that calls the `update` of its entity's class.
 ---@param listener Listener
 ---@return boolean

@@ -103,6 +103,7 @@ local blend_names = {}
 for name, index in pairs(bindings.blends) do
   blend_names[index] = name
 end
+properties.BLEND_NAMES = blend_names
 
 common.blend = {
   get = function(slot)

@@ -150,6 +150,19 @@ function runs.start_from(view, id)
   )
 end
 
+---@param id number A run that a reload has put back.
+---@param references table?
+function runs.restore_references(id, references)
+  held[id] = references
+    and table.move(
+      references,
+      1,
+      #references,
+      1,
+      { thread = references.thread, restart = references.restart }
+    )
+end
+
 ---Makes a task begin again in the next tick.
 ---@param id number
 function runs.restart_task(id)

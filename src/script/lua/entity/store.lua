@@ -201,6 +201,7 @@ end
 
 local meta = { __metatable = "entity" }
 opaque.conceal(meta, ages)
+store.METATABLE = meta
 
 ---@param value any
 ---@return boolean

@@ -194,7 +194,7 @@ function update.activate_pending()
     local listener = pending[index]
     local phase, slot = phases[listener.event], listener.slot
     pending[index] = nil
-    if listener.state ~= "done" then
+    if listener.state == "new" or listener.state == "new and paused" then
       listener.state = listener.state == "new" and "on" or "paused"
       if slot ~= 0 then
         native.set_update_group(slot, phase.index, group_of(listener.fn))

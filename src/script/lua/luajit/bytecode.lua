@@ -62,6 +62,38 @@ function bytecode.upvalue_names(proto)
   return names
 end
 
+---@param proto any
+---@return integer first, integer last
+function bytecode.lines_of(proto)
+  local info = jit_util.funcinfo(proto)
+  return info.linedefined, info.lastlinedefined
+end
+
+---A prototype's strings, and the templates of its table constructors.
+---@param proto any
+---@return table<integer, string|table> # By their negative indices.
+function bytecode.constants_of(proto)
+  local constants = {}
+  for index = -1, -jit_util.funcinfo(proto).gcconsts, -1 do
+    local constant = jit_util.funck(proto, index)
+    constants[index] = (type(constant) == "string" or type(constant) == "table") and constant or nil
+  end
+  return constants
+end
+
+---The strings that a prototype uses as values, globals and keys.
+---@param proto any
+---@return table<string, true>
+function bytecode.strings_of(proto)
+  local strings = {}
+  for _, constant in pairs(bytecode.constants_of(proto)) do
+    for key in pairs(type(constant) == "table" and constant or { [constant] = true }) do
+      strings[key] = true
+    end
+  end
+  return strings
+end
+
 ---Finds a literal such as `1LL`, which is an FFI value.
 ---@param code any A function or a prototype.
 ---@return integer? line The first line of the function that contains one.

@@ -3,8 +3,10 @@
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local classes = require("entity/classes")
+local heap = require("luajit/heap")
 local journal = require("core/journal")
 local native = require("native")
+local properties = require("entity/properties")
 local scene_stack = require("core/scene_stack")
 local sequence = require("reload/sequence")
 local store = require("entity/store")
@@ -19,6 +21,8 @@ local entities = journal.exclude_from_snapshot {}
 -- A view holds the columns that differ from their defaults (by index), the entity's fields (by name), and the keys
 -- below. It includes a size only if a script set it, and a camera's position only if it is off centre.
 local CLASS, PARENT, OWNER, IMAGE, BLEND, IS_DEAD = 101, 102, 103, 104, 105, 106
+local FLAG_NAMES =
+  { [111] = "visible", [112] = "children_visible", [113] = "paused", [114] = "children_paused" }
 local FLAGS = {
   [111] = FLAG.hidden,
   [112] = FLAG.children_hidden,
@@ -27,6 +31,7 @@ local FLAGS = {
   [115] = FLAG.staged,
 }
 local ALL_FLAGS = FLAG.hidden + FLAG.children_hidden + FLAG.paused + FLAG.children_paused + FLAG.staged
+entities.X, entities.Y, entities.WIDTH = FIELD.x, FIELD.y, FIELD.width
 entities.CLASS, entities.PARENT, entities.IMAGE, entities.IS_DEAD = CLASS, PARENT, IMAGE, IS_DEAD
 
 -- A view also holds the entity's private state, under keys that cannot collide with a class's fields.
@@ -50,6 +55,63 @@ end
 
 local CAMERA, HUD, POINTS = private_key("camera"), private_key("hud"), private_key("points")
 entities.CAMERA, entities.HUD = CAMERA, HUD
+
+local KEY_NAMES = setmetatable(
+  { [PARENT] = "parent", [IMAGE] = "image", [BLEND] = "blend" },
+  { __index = FLAG_NAMES }
+)
+for name, column in pairs(FIELD) do
+  KEY_NAMES[column] = name
+end
+
+---@param own table An entity's view.
+---@return ClassInfo?
+local function info_in(own)
+  return store.class_info[own[CLASS]]
+end
+
+---The property or field that a key of a view stands for. Nil for the engine's own state.
+---@param own table
+---@param key any
+---@return string?
+function entities.name_of_key(own, key)
+  local name = private_names[key]
+  if name then
+    return info_in(own) and info_in(own).properties[name] and name or nil
+  end
+  return type(key) == "string" and key or KEY_NAMES[key]
+end
+
+---What a script reads, when a view has this value at this key.
+---@param own table
+---@param key any
+---@param value any
+---@return any
+function entities.meaning_of(own, key, value)
+  if FLAG_NAMES[key] then
+    return (value == true) == (string.find(FLAG_NAMES[key], "paused") ~= nil)
+  elseif key == BLEND then
+    return properties.BLEND_NAMES[value or 0]
+  elseif value == nil and type(key) == "string" and not private_names[key] then
+    return own[CLASS][key]
+  elseif type(key) == "number" and DEFAULTS[key] then
+    return (value or DEFAULTS[key]) + (key == FIELD.frame and 1 or 0)
+  end
+  return value
+end
+
+---@param own table
+---@return string
+function entities.name_of_kind(own)
+  return info_in(own) and info_in(own).name or "entity"
+end
+
+-- An entity can change from one of these kinds to another and remain itself.
+local IS_INTERCHANGEABLE = {}
+for name in string.gmatch("entity sprite rect circle line polygon text", "%S+") do
+  IS_INTERCHANGEABLE[KIND[name]] = true
+end
+entities.IS_INTERCHANGEABLE = IS_INTERCHANGEABLE
 
 local EMPTY = {}
 local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
@@ -134,6 +196,7 @@ local function children_of(slot)
   end
   return children
 end
+entities.children_of = children_of
 
 ---Maps each parent of the given entities to its children.
 ---@param made table[]
@@ -157,6 +220,36 @@ local function write_image(slot, image)
   store.set(slot, "frame", math.min(frame, loaded and (loaded.metadata.frames or 1) - 1 or 0))
 end
 
+---Gives an entity the kind of its class, if an edit has changed that.
+---@param slot integer
+---@param old_properties table<string, Property>
+function entities.follow_kind(slot, old_properties)
+  local info = store.info_of(slot)
+  if native.kind(slot) == info.kind then
+    return
+  end
+  local private = store.private_of(slot)
+  local has_own_size = { [0] = native.has_own_size(slot, 0), native.has_own_size(slot, 1) }
+  local size = { [0] = store.get(slot, "width"), store.get(slot, "height") }
+  for name in pairs(old_properties) do
+    private[name] = info.properties[name] and private[name] or nil
+  end
+  bindings.change_kind(slot, info.kind)
+  store.set(slot, "frame", 0)
+  if info.spec.setup then
+    info.spec.setup(slot)
+  end
+  classes.refresh(slot)
+  for column, axis in pairs(SIZE_AXES) do
+    if has_own_size[axis] then
+      store.set_column(slot, column, size[axis])
+      native.keep_size(slot, axis)
+    else
+      native.drop_own_size(slot, axis)
+    end
+  end
+end
+
 ---If the edit adds a `data` table where play had already created one, keeps play's keys in the new table.
 ---@param edit Edit
 ---@param patch Patch
@@ -177,7 +270,9 @@ end
 local function write_fields(edit)
   local slot, class, has_private_changes = edit.object[0], edit.new[CLASS], false
   if edit.keys[CLASS] then
+    local old_properties = store.info_of(slot).properties
     store.set_class(slot, class, store.copy_numbers(slot, false))
+    entities.follow_kind(slot, old_properties)
   end
   for key in pairs(edit.keys) do
     if private_names[key] then
@@ -249,6 +344,7 @@ local function adopt(edits)
   for _, edit in ipairs(edits) do
     if not edit.old then
       store.spawn(edit.new[CLASS], edit.object)
+      tree.silently_destroyed[edit.object] = nil
     end
   end
   for _, edit in ipairs(edits) do
@@ -332,9 +428,16 @@ function entities.pin_cameras(patch)
   end
 end
 
+---@param spared integer How many entities had been destroyed in this tick before the merge.
+function entities.release_destroyed(spared)
+  tree.release_destroyed(spared)
+  native.release_destroyed(spared)
+end
+
 ---@param patch Patch
-function entities.apply(patch)
-  local edits, destroyed_before = patch.edits.entity, native.destroyed_count()
+---@param edits Edit[]
+function entities.apply(patch, edits)
+  local destroyed_before = native.destroyed_count()
   adopt(edits)
   local doomed = reparent(edits)
   for _, edit in ipairs(doomed) do
@@ -348,8 +451,7 @@ function entities.apply(patch)
       tree.destroy(handle[0], true)
     end
   end
-  tree.release_destroyed(destroyed_before)
-  native.release_destroyed(destroyed_before)
+  entities.release_destroyed(destroyed_before)
   for _, edit in ipairs(edits) do
     if slot_of(edit.object) then
       write(edit, patch)
@@ -358,17 +460,24 @@ function entities.apply(patch)
   reorder(patch)
 end
 
+---The entities in a listing, living or not.
+---@param listing Listing
+---@return table[]
+function entities.listed(listing)
+  return heap.select(listing.objects, #listing.objects, "has metatable", { [store.METATABLE] = true })
+end
+
 ---Renumbers the ages (creation order) of entities, so that those from builds are ordered as after a fresh start.
----@param listed Snapshot
+---@param listing Listing
 ---@param patches Patch[]
-function entities.reorder_ages(listed, patches)
+function entities.reorder_ages(listing, patches)
   local all
   for _, patch in ipairs(patches) do
     if not sequence.equal(patch.base.entities, patch.graph.entities) then
       if not all then
         all = {}
-        for _, subject in ipairs(listed.tables) do
-          local slot = store.is_entity(subject) and tonumber(rawget(subject, 0))
+        for _, subject in ipairs(entities.listed(listing)) do
+          local slot = tonumber(rawget(subject, 0))
           all[#all + 1] = slot
               and (slot < 0 or handles[slot] == subject or store.destroyed[slot] == subject)
               and subject

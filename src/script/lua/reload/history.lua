@@ -1,9 +1,9 @@
 -- The builds that produced the running game: its start-up, and each scene that is still on the stack. So that a merge
 -- can rerun it with other files, each build keeps:
 --
---   * a snapshot of the whole game just before it (snapshot.lua);
+--   * a snapshot of the game just before it (snapshot.lua), which leaves out scripts' bulk data;
 --   * its build graph: a view of each object that it created or changed (build_graph.lua);
---   * its external inputs, such as the time (core/journal.lua).
+--   * its external inputs, such as the time (core/journal.lua), and after a merge its random numbers (draws.lua).
 --
 -- A late module, one that is first required during play or that outlives its scene, is added to the start-up's graph.
 
@@ -14,6 +14,8 @@ local context = require("core/context")
 local failure = require("core/failure")
 local gc = require("luajit/gc")
 local journal = require("core/journal")
+local mod_plan = require("mods/plan")
+local reach = require("reload/reach")
 local snapshot = require("reload/snapshot")
 
 local history = journal.exclude_from_snapshot {}
@@ -24,6 +26,8 @@ local history = journal.exclude_from_snapshot {}
 ---@field graph BuildGraph
 ---@field inputs table<string, number[]>
 ---@field modules { name: string, path: string }[] The modules that it loaded.
+---@field draws? Draws Nil if it drew numbers that no dry run has attributed yet.
+---@field needs_baseline? boolean Whether a dry run may differ from the run in `graph`, even with the same files.
 ---@field work? function Builds the scene, given `record` and `change`. Nil for the start-up.
 ---@field change? Change
 
@@ -38,42 +42,60 @@ history.builds = {}
 ---@type LateModules[]
 history.late_modules = {}
 
----@type boolean Whether a dry run of some build would differ from its real run, even with the same files.
-history.needs_baseline = false
+-- How many slots of scripts' data a build's snapshot has at most. With mods it is what a player does not notice, and
+-- the same while watching, since a replay must switch a mod with the same result.
+local BUDGET, BUDGET_WITH_MODS = 400000, 30000
 
-local BYTES_PER_VIEW = 300
+---@return integer
+function history.budget()
+  return mod_plan.current.catalogue.mods[1] and BUDGET_WITH_MODS or BUDGET
+end
 
 ---Restores the script limits, with the memory limit raised by the estimated size of the history.
 function history.impose_limits()
   local bytes = 0
   for _, build in ipairs(history.builds) do
-    bytes = bytes
-      + build.snapshot.bytes
-      + (build.graph and build.graph.size * BYTES_PER_VIEW + build.graph.entries * 32 or 0)
-  end
-  if collectgarbage("count") > (gc.limit_kb + bytes / 1024) / 2 then
-    collectgarbage()
+    bytes = bytes + build.snapshot.bytes + (build.graph and build.graph.bytes or 0)
   end
   bindings.impose_limits(bytes)
+end
+
+---Frees the garbage of the engine's own work, if it could take scripts over their limit.
+---@param since_kb number The size of the heap before that work.
+function history.collect_if_needed(since_kb)
+  local now_kb = collectgarbage("count")
+  if now_kb > gc.limit_kb / 2 and now_kb - since_kb > gc.limit_kb / 16 then
+    collectgarbage()
+  end
 end
 
 ---@param build table
 ---@return BuildLog
 local function open(build)
   bindings.lift_limits()
-  build.snapshot = snapshot.capture { build.record, build.change }
-  local log = build_graph.begin(build.snapshot.seen, build.record, build.change)
+  build.snapshot = snapshot.capture(reach.game({ build.record, build.change }, history.budget()))
+  build.first_outcome = bindings.save_outcome()
   table.insert(history.builds, build)
   history.impose_limits()
-  return log
+  return build_graph.begin(build.snapshot, build.record)
 end
 
----@param build Build
+---@param log BuildLog
+---@return BuildGraph
+local function finish(log)
+  bindings.lift_limits()
+  local since_kb = collectgarbage("count")
+  local graph = build_graph.finish(log)
+  history.collect_if_needed(since_kb)
+  return graph
+end
+
+---@param build table
 ---@param log BuildLog
 local function close(build, log)
-  bindings.lift_limits()
-  build.graph, build.inputs, build.modules = build_graph.finish(log), log.inputs, log.modules
-  build_graph.trim(build.graph)
+  build.graph, build.inputs, build.modules = finish(log), log.inputs, log.modules
+  build.draws = bindings.is_same_random(build.first_outcome, build.graph.outcome) and {} or nil
+  build.first_outcome = nil
   history.impose_limits()
 end
 
@@ -89,11 +111,9 @@ end
 ---@param late_modules LateModules
 ---@param changes "all"|"new keys"
 local function add_to_start(graph, late_modules, changes)
-  local start = history.builds[1].graph
-  build_graph.absorb(start, graph, changes)
-  start.entries = start.entries + graph.entries
+  build_graph.absorb(history.builds[1].graph, graph, changes)
   table.insert(history.late_modules, late_modules)
-  history.needs_baseline = true
+  history.builds[1].needs_baseline = true
 end
 
 ---@param record SceneRecord
@@ -117,8 +137,7 @@ end
 ---@param change Change
 function history.build_scene(record, work, change)
   -- A preloaded scene ran `resources` before this build, which a dry run cannot reproduce.
-  history.needs_baseline = history.needs_baseline or record.module ~= nil
-  local build = { record = record, work = work, change = change }
+  local build = { record = record, work = work, change = change, needs_baseline = record.module ~= nil }
   local log = open(build)
   local ok, problem = xpcall(work, failure.capture, record, change)
   close(build, log)
@@ -148,13 +167,13 @@ function history.load_module(work, name, path, source)
     return work(name, path, source)
   end
   bindings.lift_limits()
-  local outcome, log = bindings.save_outcome(), build_graph.begin(history.builds[1].snapshot.seen)
+  local outcome, from = bindings.save_outcome(), snapshot.capture(reach.game(nil, history.budget()), true)
   history.impose_limits()
+  local log = build_graph.begin(from)
   local ok, problem = pcall(load_in_log, work, name, path, source)
-  bindings.lift_limits()
-  local graph = build_graph.finish(log)
+  local graph = finish(log)
+  snapshot.drop(from)
   if log.modules[1] then
-    build_graph.trim(graph)
     add_to_start(graph, { modules = log.modules, inputs = log.inputs, outcome = outcome }, "all")
   end
   history.impose_limits()
@@ -166,10 +185,6 @@ end
 ---@param builds Build[] The builds as a merge has rerun them.
 function history.replace_builds(builds)
   history.builds = builds
-end
-
-function history.mark_baseline_rebuilt()
-  history.needs_baseline = false
 end
 
 return history

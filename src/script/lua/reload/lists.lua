@@ -5,6 +5,7 @@
 local journal = require("core/journal")
 local sequence = require("reload/sequence")
 local snapshot = require("reload/snapshot")
+local undo = require("reload/undo")
 
 local lists = journal.exclude_from_snapshot {}
 
@@ -69,19 +70,11 @@ local function has_moved(old, live)
   return moved
 end
 
----Returns how many leading indices it has merged, or 0 if the caller should write the changes index by index.
----@param subject table
----@param old_view table
----@param new_view table
----@param replaced table
----@return integer
-function lists.merge(subject, old_view, new_view, replaced)
-  local old, new, live =
-    items_of(old_view, replaced), items_of(new_view, replaced), items_of(subject, replaced)
-  local is_grid = #live == #old and not snapshot.IS_OBJECT[type(new[1])] and not has_moved(old, live)
-  if is_grid or sequence.equal(old, new) or sequence.equal(old, live) or has_holes(subject, #live, #old) then
-    return 0
-  end
+---@param old any[]
+---@param new any[]
+---@param live any[]
+---@return any[]
+local function merge_items(old, new, live)
   old, new, live = tokens_of(old, new, live)
   local in_old, in_new, in_live, kept =
     sequence.indices(old), sequence.indices(new), sequence.indices(live), {}
@@ -92,10 +85,41 @@ function lists.merge(subject, old_view, new_view, replaced)
     kept[#kept + 1] = not in_old[token] and not in_live[token] and token or nil
   end
   local merged = sequence.merge(kept, old, new)
-  for index = 1, math.max(#live, #merged) do
-    rawset(subject, index, merged[index] and merged[index].item)
+  for index, token in ipairs(merged) do
+    merged[index] = token.item
   end
-  return math.max(#old, #new)
+  return merged
+end
+
+---@param key any
+---@param count integer
+---@return boolean
+function lists.is_index(key, count)
+  return type(key) == "number" and key >= 1 and key <= count and key % 1 == 0
+end
+
+---Returns the merged items and how many leading indices they stand for, or nil and 0 if the changes should be written
+---index by index.
+---@param subject table
+---@param old_view table
+---@param new_view table
+---@param replaced table
+---@return any[]?, integer
+function lists.merge(subject, old_view, new_view, replaced)
+  local old, new = items_of(old_view, replaced), items_of(new_view, replaced)
+  if sequence.equal(old, new) then
+    return nil, 0
+  end
+  local live, merged = items_of(subject, replaced), nil
+  local is_grid = #live == #old and not snapshot.IS_OBJECT[type(new[1])] and not has_moved(old, live)
+  local before_edit, after_edit = undo.find_list(subject, new)
+  if before_edit and after_edit then
+    merged = merge_items(after_edit, before_edit, live)
+  elseif not (is_grid or sequence.equal(old, live) or has_holes(subject, #live, #old)) then
+    merged = merge_items(old, new, live)
+  end
+  undo.note_list(subject, old, merged and live, merged)
+  return merged, merged and math.max(#old, #new, #live, #merged) or 0
 end
 
 return lists

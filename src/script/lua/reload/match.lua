@@ -3,7 +3,9 @@
 -- The matching is greedy. It starts from certain pairs (modules, the scene, objects that predate the build) and
 -- propagates breadth-first: what two matched objects hold under the same key is a candidate pair. Identical candidates
 -- are accepted at once, and the rest are deferred and accepted in order of similarity. Entities, handlers and runs are
--- matched by origin (match_entities.lua), and leftover closures and upvalues by their place in the source.
+-- matched by origin (match_entities.lua), the items of lists by likeness (likeness.lua), leftover closures by their place
+-- in the source, and leftover variables by name (match_variables.lua). What is still new may be something that a recent
+-- edit removed (dropped.lua).
 --
 -- Before the first tick, any matching gives the edited game. A better matching preserves more of the state of play.
 
@@ -11,36 +13,44 @@ local Matcher = require("reload/matcher")
 local code = require("reload/code")
 local entities = require("reload/entities")
 local journal = require("core/journal")
+local match_variables = require("reload/match_variables")
 local match_entities = require("reload/match_entities")
 local snapshot = require("reload/snapshot")
 local table_new = require("luajit/tables").new
 local views = require("reload/view")
 
 local IS_OBJECT = snapshot.IS_OBJECT
-local made_kind, match_key_of, unmatched = Matcher.made_kind, Matcher.match_key_of, Matcher.unmatched
+local made_kind, unmatched = Matcher.made_kind, Matcher.unmatched
 
 local match = journal.exclude_from_snapshot {}
 
----Accepts a candidate pair if it is certain, and otherwise defers it. Returns true if it deferred a pair of tables.
+---Accepts a candidate pair if it is certain, and otherwise defers it.
 ---@param matcher Matcher
 ---@param old any
 ---@param new any
----@return boolean is_deferred
 local function propose(matcher, old, new)
   local kind = matcher:may_pair(old, new)
-  if not kind or kind == "activity" then
-    return false
+  if not kind and type(old) == "function" and type(new) == "function" and made_kind(matcher.base, old) then
+    table.move(
+      { old, new },
+      1,
+      made_kind(matcher.new, new) == "closure" and 2 or 0,
+      #matcher.rewritten + 1,
+      matcher.rewritten
+    )
+  end
+  if not kind or kind == "activity" or matcher.is_unlike[new] and matcher.is_unlike[old] then
+    return
   end
   local similarity = (kind == "table" or kind == "class") and matcher:similarity(old, new)
     or kind == "entity" and 0
     or 1
   if similarity == 1 or rawequal(old, new) then
     matcher:take(old, new, kind)
-    return false
+  else
+    matcher.deferred[#matcher.deferred + 1] =
+      { old = old, new = new, similarity = similarity, order = #matcher.deferred }
   end
-  matcher.deferred[#matcher.deferred + 1] =
-    { old = old, new = new, similarity = similarity, order = #matcher.deferred }
-  return kind == "table"
 end
 
 ---@param graph BuildGraph
@@ -54,34 +64,14 @@ local function listed_tables(graph, view)
   return list
 end
 
----The records of a list by their value at `key`. Nil unless that tells them all apart.
----@param graph BuildGraph
----@param list table[]
----@param key string
----@return table<string|number, table>?
-local function index_records(graph, list, key)
-  local records = {}
-  for _, record in ipairs(list) do
-    local value = graph.views[record][key]
-    if not (type(value) == "string" or type(value) == "number" and value == value) or records[value] then
-      return nil
-    end
-    records[value] = record
-  end
-  return records
-end
-
----A record keeps its state under its `id`, or else its `name`, however its row and its other values are edited.
+---Matches the tables in two versions of a list. An index does not identify those.
 ---@param matcher Matcher
-local function pair_records(matcher, old_view, new_view)
+local function pair_items(matcher, old_view, new_view)
   local olds, news = listed_tables(matcher.base, old_view), listed_tables(matcher.new, new_view)
-  for _, key in ipairs { "id", "name" } do
-    local by_value = index_records(matcher.base, olds, key)
-    if by_value and index_records(matcher.new, news, key) then
-      for _, new in ipairs(news) do
-        matcher:pair(by_value[matcher.new.views[new][key]], new)
-      end
-      return
+  matcher:pair_lists(olds, news)
+  for _, left in ipairs { unmatched(olds, matcher.taken), unmatched(news, matcher.to_base) } do
+    for _, item in ipairs(left) do
+      matcher.is_unlike[item] = true
     end
   end
 end
@@ -89,25 +79,23 @@ end
 ---Matches what two views hold under the same keys.
 ---@param matcher Matcher
 local function walk(matcher, old_view, new_view, new)
-  if getmetatable(new_view) == views.OF_KIND.cell then
+  local meta = getmetatable(new_view)
+  if meta == views.OF_KIND.cell then
     propose(matcher, old_view[1], new_view[1])
     return
+  elseif meta == views.OF_KIND.table and type(new_view[1]) == "table" then
+    pair_items(matcher, old_view, new_view)
   end
-  if type(new_view[1]) == "table" then
-    pair_records(matcher, old_view, new_view)
-  end
-  local is_shifted, is_keyed = false, false
+  old_view = matcher:renamed(old_view, new_view, matcher.to_base[new] or new)
+  local is_keyed = false
   for key, value in next, new_view do
     if IS_OBJECT[type(key)] and matcher.new.views[key] and not matcher.new.before[key] then
       is_keyed = is_keyed or not matcher.to_base[key]
       key = matcher.to_base[key] or key
     end
     if type(value) ~= "number" and not matcher.to_base[value] and matcher.new.views[value] then
-      is_shifted = propose(matcher, old_view[key], value) and type(key) == "number" or is_shifted
+      propose(matcher, old_view[key], value)
     end
-  end
-  if is_shifted then
-    matcher:pair_lists(listed_tables(matcher.base, old_view), listed_tables(matcher.new, new_view), true)
   end
   matcher.keyed[#matcher.keyed + 1] = is_keyed and new or nil
 end
@@ -140,8 +128,12 @@ local function resolve_deferred(matcher)
       return a.similarity > b.similarity or (a.similarity == b.similarity and a.order < b.order)
     end)
     for _, pair in ipairs(deferred) do
-      matcher:pair(pair.old, pair.new)
-      drain(matcher)
+      local is_entity = made_kind(matcher.new, pair.new) == "entity"
+      local is_unlike = matcher.is_unlike[pair.old] and matcher.is_unlike[pair.new]
+      if not (is_unlike or is_entity and matcher:are_different_entities(pair.old, pair.new, true)) then
+        matcher:pair(pair.old, pair.new)
+        drain(matcher)
+      end
     end
   end
 end
@@ -158,7 +150,7 @@ local function pair_keys(matcher)
   end
   local function kind_of(graph, object)
     local kind = views.kind(graph.views[object])
-    return match_key_of(graph, object, kind) or kind
+    return kind .. tostring((matcher:match_key_of(graph, object, kind)))
   end
   local done = {}
   for _, new in ipairs(matcher.keyed) do
@@ -172,43 +164,66 @@ local function pair_keys(matcher)
   end
 end
 
----Matches the remaining upvalues: by file and name if all their closures were replaced, or by index if renamed.
+---@param _ BuildGraph
+---@param fn function
+---@return any
+local function identity_of(_, fn)
+  return code.identity_of(fn)
+end
+
+---Matches the upvalues of a closure whose place another function has taken, as when its body is extracted.
 ---@param matcher Matcher
-local function pair_remaining_cells(matcher)
-  local function loose(graph, is_paired)
-    local cells = {}
-    for object, view in pairs(graph.views) do
-      if getmetatable(view) == views.OF_KIND.cell and not is_paired[object] and not graph.before[object] then
-        cells[#cells + 1] = object
+local function pair_rewritten(matcher)
+  local rewritten, at = matcher.rewritten, 1
+  while rewritten[at] do
+    local old, new = rewritten[at], rewritten[at + 1]
+    if not matcher.to_base[new] and views.kind(matcher.base.views[old]) == "closure" then
+      local new_view = matcher.new.views[new]
+      for name, cell in pairs(matcher:renamed(matcher.base.views[old], new_view, old)) do
+        matcher:pair(type(cell) == "userdata" and cell or nil, new_view[name])
       end
+      resolve_deferred(matcher)
     end
-    return cells
+    at = at + 2
   end
-  local news = loose(matcher.new, matcher.to_base)
-  matcher:pair_groups(news[1] and loose(matcher.base, matcher.taken) or {}, news, function(graph, cell)
-    local _, holder, index = unpack(graph.views[cell], 1, 3)
-    return code.renamed(string.sub(debug.getinfo(holder, "S").source, 2))
-      .. " "
-      .. debug.getupvalue(holder, index)
-  end, true)
-  for _, cell in ipairs(news) do
-    local _, holder, index = unpack(matcher.new.views[cell], 1, 3)
-    local old = matcher.to_base[holder]
-    local name = old and debug.getupvalue(old, index)
-    if name and not matcher.to_base[cell] and not code.mentions(holder, name) then
-      matcher:pair(matcher.base.views[old][name], cell)
+end
+
+---Matches what is still new to what recent edits removed.
+---@param matcher Matcher
+---@param gone Dropped
+local function pair_returning(matcher, gone)
+  local new_of = {}
+  for new, old in pairs(gone.holders[1] and matcher.to_base or {}) do
+    new_of[old] = new
+  end
+  for _, holder in ipairs(gone.holders) do
+    local new = new_of[holder.object] or holder.object
+    if matcher.new.views[new] then
+      walk(matcher, holder.view, matcher.new.views[new], new)
+      resolve_deferred(matcher)
     end
   end
+  matcher:pair_groups(gone.lists.closure, matcher.new.closures, identity_of)
+  resolve_deferred(matcher)
+  match_variables.pair_cells(matcher, gone.lists.cell)
+  resolve_deferred(matcher)
 end
 
 ---@param base BuildGraph
 ---@param new BuildGraph
 ---@param known table<any, any> Pairs that are certain, from new object to old.
+---@param play Play
 ---@return Matches
-function match.graphs(base, new, known)
+function match.graphs(base, new, known, play)
   local matcher = setmetatable({
     base = base,
     new = new,
+    play = play,
+    renames = code.renames(),
+    is_unlike = {},
+    rewritten = {},
+    siblings = {},
+    lines_of = match_entities.line_finder(base),
     to_base = table_new(0, new.size),
     taken = table_new(0, new.size),
     queue = {},
@@ -216,7 +231,8 @@ function match.graphs(base, new, known)
     deferred = {},
     keyed = {},
   }, Matcher)
-  matcher.entity_keys, matcher.lines_of = match_entities.keys(base)
+  local gone = play.keeps_dropped and base.dropped
+  matcher.entity_keys = match_entities.keys(matcher.lines_of)
   for object, old in pairs(known) do
     matcher:pair(old, object)
   end
@@ -229,11 +245,10 @@ function match.graphs(base, new, known)
   end
   drain(matcher, true)
   match_entities.pair_unchanged_entities(matcher)
-  matcher:pair_groups(
+  matcher:pair_unique(
     unmatched(base.entities, matcher.taken),
     unmatched(new.entities, matcher.to_base),
-    matcher.entity_keys[2],
-    true
+    matcher.entity_keys[2]
   )
   for _, parent in ipairs(new.entities) do
     if new.children[parent] and matcher.to_base[parent] and base.children[matcher.to_base[parent]] then
@@ -251,15 +266,26 @@ function match.graphs(base, new, known)
   match_entities.pair_entities(matcher, roots(base, matcher.taken), roots(new, matcher.to_base))
   drain(matcher)
   match_entities.pair_entities(matcher, base.entities, new.entities)
+  if gone then
+    match_entities.pair_returning(matcher, gone)
+  end
+  match_entities.pair_refactored(matcher)
   match_entities.pair_unchanged_activities(matcher)
-  match_entities.pair_activities(matcher)
+  for _ = 1, 2 do
+    match_entities.pair_activities(matcher, base.activities, true)
+    match_entities.pair_activities(matcher, gone and gone.lists.activity or {}, true)
+    match_entities.pair_activities(matcher, base.activities)
+    resolve_deferred(matcher)
+  end
+  matcher:pair_unique(base.closures, new.closures, identity_of)
   resolve_deferred(matcher)
-  match_entities.pair_activities(matcher)
-  matcher:pair_groups(base.closures, new.closures, function(_, fn)
-    return code.identity_of(fn)
-  end, true)
+  pair_rewritten(matcher)
+  match_variables.pair_cells(matcher)
   resolve_deferred(matcher)
-  pair_remaining_cells(matcher)
+  if gone then
+    pair_returning(matcher, gone)
+  end
+  match_variables.pair_moved_tables(matcher)
   resolve_deferred(matcher)
   pair_keys(matcher)
   return matcher

@@ -6,60 +6,141 @@ local bindings = require("bindings")
 local code = require("reload/code")
 local entities = require("reload/entities")
 local journal = require("core/journal")
+local likeness = require("reload/likeness")
 local views = require("reload/view")
 
-local match_key_of, unmatched = Matcher.match_key_of, Matcher.unmatched
+local entity_kind, unmatched = Matcher.entity_kind, Matcher.unmatched
 
 local match_entities = journal.exclude_from_snapshot {}
 
----The key functions that identify an entity, most reliable first: name and call stack, name, call stack, innermost
----line. Old line numbers are mapped to the edited files.
+---@alias EntityKey fun(graph: BuildGraph, entity: table): string?
+
+---A key function that gives nothing for a camera or a hud, which is matched with its parent.
+---@param key_of fun(graph: BuildGraph, entity: table, own: table): string|false|nil
+---@param is_of_any_kind? boolean
+---@return EntityKey
+local function key(key_of, is_of_any_kind)
+  return function(graph, entity)
+    local own = graph.views[entity]
+    local text, kind = key_of(graph, entity, own), entity_kind(graph, entity)
+    if text and not entities.is_camera_or_hud(graph, entity, kind) then
+      kind = is_of_any_kind and entities.IS_INTERCHANGEABLE[kind] and "any" or kind
+      return kind .. (own[entities.IS_DEAD] and "-" or "|") .. text
+    end
+  end
+end
+
+---@param graph BuildGraph
+---@param own table
+---@return string?
+local function label_of(graph, own)
+  local data = graph.views[own.data or false]
+  local id = own.id or data and data.id
+  return (type(id) == "string" or type(id) == "number") and (own.name or "") .. "#" .. id or own.name
+end
+
 ---@param base BuildGraph
----@return function[] keys, function lines
-function match_entities.keys(base)
-  local cache = { [true] = {}, [false] = {} }
-  local function lines(graph, handle)
-    local origin, is_old = graph.origins[handle] or "", graph == base
-    if not cache[is_old][origin] then
-      local frames = {}
-      for path, line in string.gmatch(origin, "([^\n]+):(%d+)\n") do
-        frames[#frames + 1] = is_old and code.moved_line(path, tonumber(line) or 0) or path .. ":" .. line
-      end
-      cache[is_old][origin] = table.concat(frames, "\n")
+---@return fun(graph: BuildGraph, entity: table): string # Gives the lines that made an entity, in the edited files.
+function match_entities.line_finder(base)
+  local moved = {}
+  return function(graph, entity)
+    local origin = graph.origins[entity] or ""
+    if graph == base and not moved[origin] then
+      moved[origin] = code.moved_frames(origin)
     end
-    return cache[is_old][origin]
+    return graph == base and moved[origin] or origin
   end
-  local function key(with_name, select_lines)
-    return function(graph, handle)
-      local name = graph.views[handle].name
-      local match_key = (name or select_lines) and match_key_of(graph, handle, "entity")
-      if not match_key or entities.is_camera_or_hud(graph, handle, match_key) then
-        return nil
-      end
-      return match_key
-        .. "|"
-        .. (with_name and name or "")
-        .. "|"
-        .. (select_lines and select_lines(lines(graph, handle)) or "")
-    end
-  end
-  local function first_line(all)
-    return string.match(all, "[^\n]*")
-  end
-  return { key(true, tostring), key(true), key(false, tostring), key(false, first_line) }, lines
+end
+
+---The key functions that identify an entity, most reliable first: id, name and call stack; id and name; name; call
+---stack; innermost line.
+---@param lines fun(graph: BuildGraph, entity: table): string
+---@return EntityKey[]
+function match_entities.keys(lines)
+  return {
+    key(function(graph, entity, own)
+      return (label_of(graph, own) or "") .. "|" .. lines(graph, entity)
+    end),
+    key(function(graph, _, own)
+      return label_of(graph, own)
+    end),
+    key(function(_, _, own)
+      return own.name
+    end),
+    key(lines),
+    key(function(graph, entity)
+      return string.match(lines(graph, entity), "[^\n]*")
+    end),
+  }
 end
 
 ---@param matcher Matcher
 ---@param olds table[]
 ---@param news table[]
-function match_entities.pair_entities(matcher, olds, news)
-  for _, key_of in ipairs(matcher.entity_keys) do
+---@param keys? EntityKey[]
+function match_entities.pair_entities(matcher, olds, news, keys)
+  for _, key_of in ipairs(keys or matcher.entity_keys) do
     olds, news = unmatched(olds, matcher.taken), unmatched(news, matcher.to_base)
     if not olds[1] or not news[1] then
       return
     end
     matcher:pair_groups(olds, news, key_of)
   end
+end
+
+---Matches entities to those that recent edits removed, by name or by the text of their lines.
+---@param matcher Matcher
+---@param gone Dropped
+function match_entities.pair_returning(matcher, gone)
+  local texts = {}
+  local function text_of(graph, entity)
+    local origin = graph == matcher.new and graph.origins[entity]
+    if origin and not texts[origin] then
+      texts[origin] = code.text_of_frames(origin, true)
+    end
+    return texts[origin] or gone.origins[entity]
+  end
+  match_entities.pair_entities(
+    matcher,
+    gone.lists.entity,
+    matcher.new.entities,
+    { key(text_of), matcher.entity_keys[2] }
+  )
+end
+
+---Matches the entities whose lines or kind have changed beyond recognition, by their name or their place.
+---@param matcher Matcher
+function match_entities.pair_refactored(matcher)
+  local numbers, count = {}, 0
+  local function parent_of(graph, own)
+    local parent = own[entities.PARENT] or false
+    parent = graph == matcher.new and matcher.to_base[parent] or parent
+    count = count + 1
+    numbers[parent] = numbers[parent] or count
+    return numbers[parent]
+  end
+  local function place_of(own)
+    return (own[entities.X] or own[entities.Y])
+      and string.format("%a %a", own[entities.X] or 0, own[entities.Y] or 0)
+  end
+  local keys = {
+    key(function(graph, _, own)
+      return label_of(graph, own)
+    end, true),
+    key(function(graph, entity)
+      return string.match(matcher.lines_of(graph, entity), "[^\n]*")
+    end, true),
+    key(function(graph, _, own)
+      return parent_of(graph, own) .. " " .. likeness.signature(matcher.traits_of(graph, own))
+    end),
+    key(function(graph, _, own)
+      return place_of(own) and parent_of(graph, own) .. " " .. place_of(own)
+    end),
+    key(function(_, _, own)
+      return place_of(own) and place_of(own) .. " " .. tostring(own[entities.WIDTH])
+    end, true),
+  }
+  match_entities.pair_entities(matcher, matcher.base.entities, matcher.new.entities, keys)
 end
 
 ---Fast path: most entities are unchanged and keep their index from the start or the end, so they need no grouping.
@@ -121,16 +202,18 @@ function match_entities.pair_unchanged_activities(matcher)
 end
 
 ---@param matcher Matcher
-function match_entities.pair_activities(matcher)
-  local olds, news =
-    unmatched(matcher.base.activities, matcher.taken), unmatched(matcher.new.activities, matcher.to_base)
+---@param olds table[]
+---@param needs_same_code? boolean
+function match_entities.pair_activities(matcher, olds, needs_same_code)
+  local news = unmatched(matcher.new.activities, matcher.to_base)
+  olds = news[1] and unmatched(olds, matcher.taken) or {}
   local numbers, count = {}, 0
   local function number(value)
     count = count + 1
     numbers[value] = numbers[value] or count
     return numbers[value]
   end
-  for _, by_code in ipairs { true, false } do
+  for _, by_code in ipairs(needs_same_code and { true } or { true, false }) do
     matcher:pair_groups(olds, news, function(graph, subject)
       local view = graph.views[subject]
       local owner = graph == matcher.new and matcher.to_base[view.owner] or view.owner

@@ -3,26 +3,30 @@
 -- has mods. A build is the game's start-up, or the construction of a scene that is still on the stack (history.lua).
 --
 --  1. Capture a snapshot of the live game (snapshot.lua).
---  2. Rebuild the baseline, if a dry run of some build would differ from its real run, as with a late module or a
---     preloaded scene (this file). Every build is rerun with the *old* files, and the result becomes its build graph.
---     Differences that are due only to the dry run then cancel out.
---  3. Dry-run each build from its snapshot, with the edited files, the same random state and the same external inputs
---     (this file, build_graph.lua). A later build first gets the patches of the earlier ones. The JIT is paused, since
---     a trace embeds the addresses of a closure's upvalues. Assets supply metadata but no pixels (asset_swap.lua).
---  4. Compare the sources, as step 3 loads each file (code.lua, src/script/source). A token diff maps old functions
---     and lines to new ones.
---  5. Match the new graph's objects to the old graph's (match.lua): modules by path, entities by name and by the lines
---     that created them, handlers and runs by owner and code, and the rest by what refers to them and by similarity.
---  6. Diff each matched pair of views into a patch (patch.lua). A matched object stands for the old one and is
+--  2. Rebuild the baseline of each build whose dry run may differ from its real run, as with a late module or a partial
+--     snapshot (rerun.lua). It is rerun with the *old* files, and the result becomes its build graph. Differences that
+--     are due only to the dry run then cancel out.
+--  3. Dry-run each build from its snapshot, with the edited files, the same external inputs and the same random numbers
+--     (rerun.lua, draws.lua, build_graph.lua). A later build first gets the patches of the earlier ones. The JIT is
+--     paused, since a trace embeds the addresses of a closure's upvalues. Assets supply metadata but no pixels
+--     (asset_swap.lua).
+--  4. Compare the sources (code.lua, src/script/source). A token diff maps old functions and lines to new ones, and
+--     finds the names that have changed (renames.lua).
+--  5. Match the new graph's objects to the old graph's, or to those that recent edits dropped (match.lua): modules by
+--     path, entities by name and by the lines that created them, handlers and runs by owner and code, and the rest by
+--     what refers to them and by likeness.
+--  6. Diff each matched pair of views into a patch (diff.lua). A matched object stands for the old one and is
 --     dropped, and an unmatched one is adopted. An edited closure takes over the old one's upvalues and replaces it.
 --  7. Restore the live game (snapshot.lua). An error in any earlier step also ends here, in `merge.finish`, so a
 --     failed edit has no effect.
---  8. Swap in the changed assets (asset_swap.lua) and apply the patches (objects.lua, entities.lua, activities.lua).
---     The order of children, handlers, runs and lists is merged too (sequence.lua, lists.lua).
+--  8. Swap in the changed assets (asset_swap.lua) and apply the patches (patch.lua). Renamed keys move first
+--     (renamed_keys.lua). What play loses is noted (settle.lua, losses.lua) and kept for a while (undo.lua). The order
+--     of children, handlers, runs and lists is merged too (sequence.lua, lists.lua).
 --  9. Upgrade the closures created during play (upgrade.lua): each is recreated from its function's new text and
 --     joined to its old upvalues by name. One heap walk then replaces every reference (snapshot.lua), and compiled
 --     traces are flushed if they may be stale.
--- 10. Retry the task or scene change that failed, if any (this file). The new build graphs become the history.
+-- 10. Call `on_reload` (instances.lua), and retry the task or scene change that failed, if any (this file). The new
+--     build graphs become the history.
 --
 -- An edit with no effect gives empty patches, and before the first tick the live game equals the old build graph. The
 -- two guarantees of docs/reload.md follow, with no special case for either: such an edit changes no state hash, and an
@@ -30,27 +34,30 @@
 
 local asset_swap = require("reload/asset_swap")
 local bindings = require("bindings")
-local boot = require("game/boot")
-local build_graph = require("reload/build_graph")
 local code = require("reload/code")
 local compiler = require("luajit/compiler")
 local context = require("core/context")
-local copy = require("core/copy")
 local data_files = require("reload/data_files")
 local director = require("scene/director")
+local draws = require("reload/draws")
+local entities = require("reload/entities")
 local errors = require("core/errors")
-local failure = require("core/failure")
 local gc = require("luajit/gc")
 local history = require("reload/history")
 local identities = require("reload/identities")
+local instances = require("reload/instances")
 local journal = require("core/journal")
 local loader = require("mods/loader")
-local match = require("reload/match")
+local losses = require("reload/losses")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
+local moved_scripts = require("reload/moved_scripts")
 local ownership = require("core/ownership")
 local patch = require("reload/patch")
 local preload = require("scene/preload")
+local reach = require("reload/reach")
+local renamed_keys = require("reload/renamed_keys")
+local rerun = require("reload/rerun")
 local runs = require("entity/runs")
 local snapshot = require("reload/snapshot")
 local store = require("entity/store")
@@ -64,204 +71,84 @@ local TICKS_TO_COLLECT = 20
 local MERGES_BETWEEN_FLUSHES = 10
 local merges_since_flush = 0
 
----@type Snapshot? The live game, while dry runs occupy the VM.
-local live_snapshot
----@type Snapshot[] To be dropped when the merge ends.
-local snapshots_to_drop = {}
----@type { name: string, params: table? } The arguments that the first scene was started with.
-local first_scene
----@type boolean Only the mod plan has changed, so loaded scripts are not read again.
-local keeps_files = false
+---@type Merge? The one in progress.
+local current
 ---@type { plan: Plan, isolates_errors: boolean|"silently" }? The mod state that `merge.finish` restores.
 local previous_mods
 -- Set after a merge, so that ticks step the collector. A game that allocates nothing would never trigger it.
 local has_garbage = false
----@type fun(path: string): string?, string?, boolean?, string? Selects the version of the files that a build sees.
-local read_script = bindings.read_text
 
----Runs script code under the time and memory limits, with the memory limit raised to fit a second game.
----@param work function
----@param ... any
----@return boolean ok, any problem
-local function attempt(work, ...)
-  bindings.impose_limits(collectgarbage("count") * 1024)
-  local ok, problem = xpcall(work, failure.capture, ...)
-  bindings.lift_limits()
-  return ok, problem
-end
+---What matching needs to know of the live game, which it cannot see.
+---@class Play
+---@field has_begun boolean
+---@field is_destroyed table<table, true> Of the entities that builds made.
+---@field keeps_dropped boolean False when mods are switched, since a mod that comes back starts afresh.
 
----@param work function
----@param ... any
-local function run_or_raise(work, ...)
-  local ok, problem = attempt(work, ...)
-  if not ok then
-    error(problem, 0)
-  end
-end
-
----@param earlier? userdata The outcome of the build whose runtime.toml to use. By default the file is read again.
-local function start_game(earlier)
-  local problem = bindings.reset_settings(earlier)
-  if problem then
-    error(problem, 0)
-  end
-  boot.load_main()
-  boot.engine_options()
-  for index = 1, #mod_plan.current.active do
-    loader.load(index)
-  end
-  boot.resources(first_scene.name, copy.deep(first_scene.params))
-  boot.scene()
-  boot.populate()
-  boot.created()
-  boot.show()
-end
-
----Whether a module belongs to the game or to an active mod.
----@param name string
----@return boolean
-local function is_module_active(name)
-  local id = string.match(name, "^([^:]+):")
-  return not id or mod_plan.current.ranks[id] ~= nil
-end
-
----Loads the modules that were first required during play. One that needs the live state to load also fails in the
----baseline run. That failure is tolerated, and only the module's functions are updated.
----@param log BuildLog
----@param is_baseline boolean
-local function load_late_modules(log, is_baseline)
-  local inputs, outcome = log.inputs, bindings.save_outcome()
-  for _, late_modules in ipairs(history.late_modules) do
-    log.inputs, log.recorded_inputs = {}, late_modules.inputs
-    bindings.restore_random(late_modules.outcome)
-    for _, module in ipairs(late_modules.modules) do
-      local source = is_module_active(module.name) and read_script(module.path)
-      if source then
-        run_or_raise(code.compile, module.path, source)
-        local ok, problem = attempt(modules.require, module.name)
-        module.fails = not ok and (module.fails or is_baseline or error(problem, 0))
-      end
-    end
-  end
-  log.inputs = inputs
-  bindings.restore_random(outcome)
-end
-
----@param build Build
----@param from Snapshot The game must already be in this state.
----@param is_baseline boolean
----@return BuildGraph graph, BuildLog log
-local function rerun_build(build, from, is_baseline)
-  local log = build_graph.begin(from.seen, build.record, build.change, build.inputs)
-  -- A trace would embed the addresses of the dry run's upvalues, in closures that are later joined to the game's.
-  compiler.pause()
-  if build.work then
-    run_or_raise(build.work, build.record, build.change)
-  else
-    run_or_raise(start_game, (is_baseline or keeps_files) and build.graph.outcome or nil)
-    load_late_modules(log, is_baseline)
-  end
-  compiler.resume()
-  return build_graph.finish(log, build.graph.size), log
-end
-
----Pairs module values by path. That covers a renamed file, and a module that moves from a later scene to the start-up.
----@param build Build
----@param new BuildGraph
----@return table<any, any> known
-local function pair_modules(build, new)
-  local known, new_values = {}, new.views[modules.values] or {}
-  for _, other in ipairs(history.builds) do
-    local values = other.graph.views[modules.values] or {}
-    for _, module in ipairs((other == build or not build.work) and other.modules or {}) do
-      local value = new_values[code.renamed(module.path)]
-      if new.views[value or false] and not new.before[value] and not known[value] then
-        known[value] = values[module.path]
-        if not build.graph.views[known[value] or false] and other ~= build then
-          build_graph.absorb(build.graph, other.graph)
-        end
-      end
-    end
-  end
-  return known
-end
-
----@param to Snapshot
-local function restore_snapshot(to)
-  snapshot.restore(to)
-  asset_swap.forget_placeholders()
-end
-
----Dry-runs every build with the old files and makes the result its build graph, so that differences due only to the
----dry run cancel out.
-local function rebuild_baseline()
-  function read_script(path)
-    local source = code.source_of(path)
-    if source then
-      return source
-    end
-    return nil, nil, true
-  end
+---@return Play
+local function observe_play()
+  local play = { has_begun = bindings.has_ticked(), is_destroyed = {}, keeps_dropped = false }
   for _, build in ipairs(history.builds) do
-    restore_snapshot(build.snapshot)
-    compiler.flush()
-    local base, new = build.graph, rerun_build(build, build.snapshot, true)
-    patch.rebase(base, new, match.graphs(base, new, pair_modules(build, new)))
-    build.graph = new
+    for _, entity in ipairs(build.graph.entities) do
+      if not entities.slot_of(entity) then
+        play.is_destroyed[entity] = true
+      end
+    end
   end
-  history.mark_baseline_rebuilt()
+  return play
+end
+
+---Reads a script as the game is running it.
+---@param path string
+---@return string?, string?, boolean?
+local function read_running(path)
+  local source = code.source_of(path)
+  return source, nil, not source
 end
 
 ---Returns a reader of the edited files. A scene on the stack whose file was deleted keeps its old source.
----@param notes table<string, true>
-local function read_from_disk(notes)
+---@param state Merge
+---@return function
+local function read_from_disk(state)
   local needed = {}
   for index = 2, #history.builds do
-    needed[modules.paths[history.builds[index].record.name] or false] = true
+    local name = history.builds[index].record.name
+    needed[not state.moved[name] and modules.paths[name] or false] = true
   end
   return function(path)
-    if keeps_files and code.source_of(path) then
+    if state.keeps_files and code.source_of(path) then
       return code.source_of(path)
     end
     local source, problem, is_missing, suggestion = bindings.read_text(path)
     if is_missing and needed[path] and code.source_of(path) then
-      notes[path .. ":1: this file is gone, but its scene is on the stack and keeps its old code"] = true
+      state.notes[path .. ":1: this file is gone, but its scene is on the stack and keeps its old code"] =
+        true
       return code.source_of(path)
     end
     return source, problem, is_missing, suggestion
   end
 end
 
----@return Patch[] patches, Build[] builds
-local function build_edited()
-  local patches, builds, replaced = {}, {}, {}
-  local kept = {}
+---@param state Merge
+local function rebuild_baselines(state)
   for _, build in ipairs(history.builds) do
-    kept[#kept + 1] = (not build.work or is_module_active(build.record.name)) and build or nil
-  end
-  for index, build in ipairs(kept) do
-    local from = build.snapshot
-    restore_snapshot(from)
-    if index > 1 then
-      patch.apply_all(patches, { build.record, build.change })
-      compiler.flush()
-      from = snapshot.capture { build.record, build.change }
-      snapshots_to_drop[#snapshots_to_drop + 1] = from
+    if rerun.needs_baseline(state, build) then
+      ownership.set_error_isolation("silently")
+      mod_plan.use(mod_plan.current, true)
+      rerun.baseline(state, build)
     end
-    local new, log = rerun_build(build, from, false)
-    local matches = match.graphs(build.graph, new, pair_modules(build, new))
-    patches[index] = patch.between(build.graph, new, matches, replaced)
-    builds[index] = {
-      record = build.record,
-      work = build.work,
-      change = build.change,
-      snapshot = from,
-      graph = new,
-      inputs = log.inputs,
-      modules = log.modules,
-    }
   end
-  return patches, builds
+end
+
+---@param before Plan
+---@return boolean
+local function has_same_mods(before)
+  local active = mod_plan.current.active
+  for _, mod in ipairs(active) do
+    if not before.ranks[mod.id] then
+      return false
+    end
+  end
+  return #active == #before.active
 end
 
 ---Retries the task or scene change that an error interrupted, since the edit may have fixed it.
@@ -281,6 +168,38 @@ local function postpone_collection()
   gc.defer_until_growth(1 + 0.5 * gc.limit_kb / collectgarbage("count"))
 end
 
+---@param state Merge
+---@param patches Patch[]
+---@param is_start_only boolean
+---@return string[] notes
+local function apply_to_live_game(state, patches, is_start_only)
+  moved_scripts.rename_scenes(state.moved)
+  asset_swap.swap(state.notes)
+  for _, job in ipairs(preload.held) do
+    job.record.is_stale = job.record.is_stale or code.is_edited()
+  end
+  local before
+  for _, made in ipairs(patches) do
+    before = before or made.dropped[1] and (is_start_only and reach.game() or state.live)
+  end
+  local wraps = wrap.detach_play_wraps()
+  local applied = patch.apply_all(patches, { wraps })
+  merges_since_flush = merges_since_flush + 1
+  if applied.needs_flush or not is_start_only or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
+    merges_since_flush = 0
+    compiler.flush()
+  end
+  for _, claim in ipairs(wraps) do
+    wrap.attach(claim)
+  end
+  local lost = losses.describe(applied.losses, patches, before, applied.listing)
+  rerun.run_or_raise(instances.call_on_reload, instances.find_outdated(patches, applied.listing, state.notes))
+  retry_what_failed()
+  renamed_keys.in_old_code(applied.old_code)
+  local notes = errors.keys_of(state.notes, applied.notes)
+  return table.move(lost, 1, #lost, #notes + 1, notes)
+end
+
 ---@param changed string[]? The changed files, or nil if only the mod plan has changed.
 ---@return string[] notes
 function merge.run(changed)
@@ -288,82 +207,75 @@ function merge.run(changed)
   postpone_collection()
   -- Traces are often flushed at the end, so only very hot code is worth compiling.
   compiler.set_high_thresholds(true)
-  local notes = {}
-  local read_edited = read_from_disk(notes)
-  -- Rerunning the start-up can only touch objects that existed before it, so a partial snapshot will do.
-  local is_start_only = #history.builds == 1 and not history.needs_baseline
-  live_snapshot, context.is_dry_run =
-    snapshot.capture(nil, is_start_only and history.builds[1].snapshot or nil), true
-  keeps_files, previous_mods =
-    not changed, { plan = mod_plan.current, isolates_errors = ownership.isolates_errors }
-  if history.needs_baseline then
-    ownership.set_error_isolation("silently")
-    mod_plan.use(mod_plan.current, true)
-    rebuild_baseline()
-  end
+  local moved, gone = moved_scripts.find(changed or {})
+  ---@type Merge
+  local state = {
+    snapshots = {},
+    read_script = read_running,
+    keeps_files = not changed,
+    moved = moved,
+    play = observe_play(),
+    stale = {},
+    notes = {},
+  }
+  local read_edited = read_from_disk(state)
+  -- Rerunning the start-up can only touch objects that existed before it, so a snapshot of those will do.
+  local is_start_only = #history.builds == 1
+  state.live = snapshot.capture(is_start_only and history.builds[1].snapshot or reach.game())
+  current, context.is_dry_run, state.snapshots[1] = state, true, state.live
+  previous_mods = { plan = mod_plan.current, isolates_errors = ownership.isolates_errors }
+  rebuild_baselines(state)
   ownership.set_error_isolation(false)
   loader.plan_merge(changed)
-  read_script = read_edited
+  state.read_script, state.play.keeps_dropped = read_edited, has_same_mods(previous_mods.plan)
   if changed then
     data_files.begin_draft()
+    code.begin_draft(table.move(changed, 1, #changed, #gone + 1, gone))
+    asset_swap.note_changes(changed)
   end
-  code.note_deletions(changed or {})
-  asset_swap.note_changes(changed or {})
-  local patches, builds = build_edited()
+  local patches, builds = rerun.edited(state)
 
-  restore_snapshot(live_snapshot)
+  rerun.restore(state, state.live)
   context.is_dry_run = false
   if is_start_only and patch.may_fail(patches[1]) then
-    snapshots_to_drop[#snapshots_to_drop + 1], live_snapshot = live_snapshot, snapshot.capture()
+    state.live = snapshot.capture(reach.game())
+    table.insert(state.snapshots, state.live)
   end
-  asset_swap.swap(notes)
-  for _, job in ipairs(preload.held) do
-    job.record.is_stale = job.record.is_stale or code.is_edited()
-  end
-  local wraps = wrap.detach_play_wraps()
-  local code_notes, needs_flush = patch.apply_all(patches, wraps)
-  merges_since_flush = merges_since_flush + 1
-  if needs_flush or not is_start_only or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
-    merges_since_flush = 0
-    compiler.flush()
-  end
-  for _, claim in ipairs(wraps) do
-    wrap.attach(claim)
-  end
-  retry_what_failed()
+  local notes = apply_to_live_game(state, patches, is_start_only)
   for _, made in ipairs(patches) do
     identities.reorder(made.identities, made.replaced)
   end
   code.commit_draft()
   data_files.commit_draft()
+  moved_scripts.commit(moved)
+  rerun.commit(moved)
   update.discard_loops()
   -- The snapshots captured during the dry runs replace the old ones, which are dropped.
-  snapshots_to_drop = { live_snapshot, is_start_only and snapshots_to_drop[1] or nil }
+  state.snapshots = { state.snapshots[1], is_start_only and state.snapshots[2] or nil }
   for index = 2, #history.builds do
-    snapshots_to_drop[index] = history.builds[index].snapshot
+    state.snapshots[index] = history.builds[index].snapshot
   end
   history.replace_builds(builds)
-  live_snapshot, previous_mods.plan = nil, mod_plan.current
-  return errors.keys_of(notes, code_notes)
+  state.live, previous_mods.plan = nil, mod_plan.current
+  return notes
 end
 
 ---Cleans up after `merge.run`, and rolls the game back if that failed.
 function merge.finish()
   bindings.lift_limits()
-  if live_snapshot then
-    restore_snapshot(live_snapshot)
+  if current and current.live then
+    rerun.restore(current, current.live)
     compiler.flush()
-    snapshots_to_drop[#snapshots_to_drop + 1] = live_snapshot
   end
-  for _, captured in ipairs(snapshots_to_drop) do
+  for _, captured in ipairs(current and current.snapshots or {}) do
     snapshot.drop(captured)
   end
   if previous_mods then
     ownership.set_error_isolation(previous_mods.isolates_errors)
     mod_plan.use(previous_mods.plan)
   end
-  live_snapshot, snapshots_to_drop, previous_mods = nil, {}, nil
-  context.is_dry_run, context.build_log, read_script = false, false, bindings.read_text
+  current, previous_mods, context.is_dry_run, context.build_log = nil, nil, false, false
+  draws.cancel()
   compiler.resume()
   compiler.set_high_thresholds(false)
   code.drop_draft()
@@ -372,24 +284,25 @@ function merge.finish()
   has_garbage = true
   gc.apply_settings()
   collectgarbage("restart")
+  history.collect_if_needed(0)
   history.impose_limits()
 end
 
 journal.set_reloader {
   begin_start = history.open_start,
-  note_first_scene = function(name, params)
-    first_scene = { name = name, params = copy.deep(params) }
-  end,
+  note_first_scene = rerun.note_first_scene,
   end_start = history.close_start,
   build_scene = history.build_scene,
   forget_scene = history.forget_scene,
   load_module = history.load_module,
   read_script = function(path)
-    return read_script(path)
+    return (current and context.is_dry_run and current.read_script or bindings.read_text)(path)
   end,
   read_data = data_files.read,
   compile_script = code.compile,
   placeholder = asset_swap.placeholder,
+  draw = draws.draw,
+  note_seed = draws.note_seed,
   end_tick = function()
     has_garbage = has_garbage and not collectgarbage("step", collectgarbage("count") / TICKS_TO_COLLECT)
   end,

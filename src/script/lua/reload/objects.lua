@@ -2,12 +2,9 @@
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
-local check = require("core/check")
-local classes = require("entity/classes")
 local context = require("core/context")
-local copy = require("core/copy")
+local entities = require("reload/entities")
 local errors = require("core/errors")
-local events = require("entity/events")
 local journal = require("core/journal")
 local lists = require("reload/lists")
 local snapshot = require("reload/snapshot")
@@ -22,13 +19,15 @@ local META, SHAPE, same = views.META, views.SHAPE, views.same
 local view = {}
 objects.view = view
 
+---@return table view, integer entries
 function view.table(subject)
-  local own = { [META] = debug.getmetatable(subject) }
+  local meta, count = debug.getmetatable(subject), 0
+  local own = { [META] = meta }
   for key, value in next, subject do
-    own[key] = value
+    own[key], count = value, count + 1
   end
-  local mode = snapshot.weak_mode(own[META])
-  return mode and setmetatable(own, { __mode = mode, kind = "table" }) or own
+  local mode = meta and rawget(meta, "__mode")
+  return type(mode) == "string" and setmetatable(own, { __mode = mode, kind = "table" }) or own, count
 end
 
 function view.class(class)
@@ -36,7 +35,9 @@ function view.class(class)
   own[META] = own[META].__index
   info = store.class_info[info.alias_of or class]
   info.shape = info.shape
-    or table.concat(info.numbers, " ")
+    or info.name
+      .. "|"
+      .. table.concat(info.numbers, " ")
       .. "|"
       .. table.concat(info.initial_keys or {}, " ")
       .. "|"
@@ -75,28 +76,32 @@ end
 ---@field old? table
 ---@field new table
 ---@field keys table<any, true>
----@field info ClassInfo For a class.
+---@field info? ClassInfo For a class.
+---@field moves? Moves Its renamed keys. `old` has their new names.
+---@field items? any[] With `listed`, the merged list that takes the place of that many leading indices.
+---@field listed? integer
 
----@type table<Kind, fun(edit: Edit, patch: Patch)>
+---@type table<Kind, fun(edit: Edit)>
 local write = {}
 objects.write = write
 
 ---@param edit Edit
----@param listed integer
-local function write_members(edit, listed)
+local function write_members(edit)
   for key in next, edit.old and {} or edit.object do
     rawset(edit.object, key, nil)
   end
+  for index = 1, edit.items and edit.listed or 0 do
+    rawset(edit.object, index, edit.items[index])
+  end
   for key in next, edit.keys do
-    local is_listed = type(key) == "number" and key >= 1 and key <= listed and key % 1 == 0
-    if not rawequal(key, META) and not rawequal(key, SHAPE) and not is_listed then
+    if not rawequal(key, META) and not rawequal(key, SHAPE) and not lists.is_index(key, edit.listed or 0) then
       rawset(edit.object, key, edit.new[key])
     end
   end
 end
 
-function write.table(edit, patch)
-  write_members(edit, edit.old and lists.merge(edit.object, edit.old, edit.new, patch.replaced) or 0)
+function write.table(edit)
+  write_members(edit)
   if edit.keys[META] or not edit.old then
     debug.setmetatable(edit.object, edit.new[META])
   end
@@ -119,17 +124,16 @@ function write.thread(edit)
   end
   snapshot.walk_thread(edit.object, function(value, level, index, name)
     local key = index and level .. " " .. name
-    if index and edit.keys[key] and (not edit.old or same(edit.old[key], value)) then
+    -- A local that the new code lacks has been renamed or moved, and the old code still needs it.
+    if index and edit.keys[key] and edit.new[key] ~= nil and (not edit.old or same(edit.old[key], value)) then
       debug.setlocal(edit.object, level, index, edit.new[key])
     end
   end)
 end
 
-function write.foreign() end
-
 function write.class(edit)
-  local class, info = edit.object, edit.info
-  write_members(edit, 0)
+  local class, info = edit.object, assert(edit.info)
+  write_members(edit)
   debug.getmetatable(class).__index = edit.new[META]
   if not edit.old then
     store.class_info[class] = info
@@ -140,73 +144,15 @@ function write.class(edit)
         numbers[slot] = store.copy_numbers(slot, false)
       end
     end
+    local old_properties = live.properties
+    live.name, live.kind, live.spec, live.declares_uniforms =
+      info.name, info.kind, info.spec, info.declares_uniforms
     live.properties, live.layout, live.numbers, live.initial_keys =
       info.properties, info.layout, info.numbers, info.initial_keys
     live.shape = info.shape
     for slot, own_numbers in pairs(numbers) do
       store.set_class(slot, class, own_numbers)
-    end
-  end
-end
-
----@param slot integer
----@return boolean
-local function has_class_update(slot)
-  events.materialise_implicit(slot)
-  for _, listener in ipairs(events.listeners[slot] or {}) do
-    if events.is_class_updater(listener) then
-      return true
-    end
-  end
-  return false
-end
-
----@param entity table
----@param key string
----@param default any
----@return boolean
-local function has_default(entity, key, default)
-  local value = entity[key]
-  local is_vector = key == "color" or (type(value) == "table" and store.dynamic_properties(entity[0])[key])
-  if not is_vector or default == nil then
-    return default ~= nil and rawequal(value, default)
-  end
-  local wanted = type(default) == "table" and key ~= "color" and default or { check.color(default, key) }
-  for index, component in ipairs(key == "color" and { entity.red, entity.green, entity.blue } or value) do
-    if component ~= (wanted[index] or 1) then
-      return false
-    end
-  end
-  return true
-end
-
----Updates the instances of an edited class: starts an `update` that it has gained, and gives new defaults to entities
----spawned during play that still have the old ones.
----@param edit Edit
----@param patch Patch
-function objects.update_instances(edit, patch)
-  local class, copied = edit.object, {}
-  for _, key in ipairs(store.class_info[class].initial_keys or {}) do
-    copied[#copied + 1] = edit.keys[key] and edit.new[key] ~= nil and key or nil
-  end
-  local may_gain_update = edit.keys[META] or (edit.keys.update and edit.old.update == nil)
-  for slot, entity in ipairs((may_gain_update or copied[1]) and store.handles or {}) do
-    local own_class = store.classes[slot] --[[@as table]]
-    if entity and classes.kinds.entity.is(entity, class) then
-      if may_gain_update and own_class.update ~= nil and not has_class_update(slot) then
-        events.listen(slot, "update", classes.updater(own_class))
-      end
-      for _, key in ipairs(patch.graph.origins[entity] and {} or copied) do
-        local default = edit.new[key]
-        local is_property = store.class_info[own_class].properties[key] or store.dynamic_properties(slot)[key]
-        -- The old default may be a mistake that no instance was created with.
-        local is_valid, had_default = pcall(has_default, entity, key, edit.old[key])
-        local follows = is_property and is_valid and had_default or rawequal(entity[key], default)
-        if follows and rawequal(own_class[key], default) then
-          -- An invalid default is ignored here. It raises an error when the next instance is created.
-          pcall(debug.getmetatable(entity).__newindex, entity, key, copy.deep(default))
-        end
-      end
+      entities.follow_kind(slot, old_properties)
     end
   end
 end

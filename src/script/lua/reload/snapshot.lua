@@ -1,47 +1,27 @@
--- Snapshots of the whole game: the Lua heap and the Rust state, including the world.
+-- Snapshots of the game: the Lua heap and the Rust state, including the world.
 --
--- A snapshot is shallow. It walks the heap and records the contents of every reachable table and upvalue, and restoring
--- writes those back in place, so objects keep their identity across any number of restores. Only a coroutine's
--- execution state cannot be restored.
+-- A snapshot is shallow. It records the contents of each table and upvalue, and restoring writes those back in place,
+-- so objects keep their identity across any number of restores. Only a coroutine's execution state cannot be restored.
+--
+-- A snapshot with a budget is partial if scripts have more data than that. Restoring it leaves the rest as it is.
 
 local bindings = require("bindings")
 local context = require("core/context")
+local heap = require("luajit/heap")
 local journal = require("core/journal")
 local order = require("luajit/order")
 local store = require("entity/store")
-local table_clear = require("luajit/tables").clear
-local table_new = require("luajit/tables").new
-
-local getupvalue, setupvalue, getmetatable = debug.getupvalue, debug.setupvalue, debug.getmetatable
-local type, next, rawget, rawset, rawequal = type, next, rawget, rawset, rawequal
 
 local snapshot = journal.exclude_from_snapshot {}
 
--- The standard libraries, the Rust modules and the modules in luajit/ hold no game state.
-for name, module in pairs(package.loaded) do
-  if not string.find(name, "/") or string.find(name, "^luajit/") then
-    journal.exclude_from_snapshot(module)
-  end
-end
+snapshot.IS_OBJECT = { table = true, ["function"] = true, thread = true }
 
-local IS_OBJECT = { table = true, ["function"] = true, thread = true }
-snapshot.IS_OBJECT = IS_OBJECT
-
----@class Snapshot
----@field seen table<any, true|"weakly"> Every object reached; "weakly" if only through weak references.
----@field weak table<table, table> A copy of each weak table, with the same weak mode.
----@field tables table[]
----@field metatables (table|false)[]
----@field ends integer[] For each table, where its keys and values end in `entries`.
----@field entries any[]
----@field functions function[]
----@field function_ends integer[] For each function, where its upvalues end in `upvalues`.
----@field upvalues any[]
----@field threads thread[]
+---@class Snapshot: Listing
+---@field contents Contents
 ---@field state? userdata The Rust state.
 ---@field building_scene? SceneRecord
 ---@field entity? integer With `building_scene`, the part of the context that a build starts from.
----@field bytes integer Approximate memory use.
+---@field bytes integer Memory use.
 
 ---Calls `visit(value, level, index, name)` for each function and local in a suspended coroutine.
 ---@param thread thread
@@ -65,218 +45,122 @@ function snapshot.walk_thread(thread, visit)
   end
 end
 
----@param meta any
----@return string? mode
-function snapshot.weak_mode(meta)
-  local mode = meta and rawget(meta, "__mode")
-  return type(mode) == "string" and mode or nil
-end
-
--- The object count of the last full walk. It presizes the next one's table, to avoid rehashing.
-local last_count = 0
-
----Records the Lua heap that is reachable from the engine's modules and from `root`.
----@param root? table
----@param only? Snapshot Restricts the walk to the objects in this snapshot.
+---@param listing Listing
+---@param is_lua_only? boolean Such a snapshot can show what has changed, but cannot be restored.
 ---@return Snapshot
-function snapshot.list(root, only)
-  local seen, weak, queue, queued, fixed = table_new(0, only and 0 or last_count), {}, {}, 0, journal.excluded
-  local function visit(value)
-    if IS_OBJECT[type(value)] and seen[value] ~= true then
-      seen[value] = true
-      if not fixed[value] and (not only or only.seen[value]) then
-        queued = queued + 1
-        queue[queued] = value
-      end
-    end
-  end
-  local function visit_weakly(value)
-    if IS_OBJECT[type(value)] then
-      seen[value] = seen[value] or "weakly"
-    end
-  end
-  local function copy_weak(subject, mode)
-    local copy = setmetatable({}, { __mode = mode })
-    local visit_key, visit_value =
-      string.find(mode, "k") and visit_weakly or visit, string.find(mode, "v") and visit_weakly or visit
-    for key, value in next, subject do
-      copy[key] = value
-      visit_key(key)
-      visit_value(value)
-    end
-    return copy
-  end
-  visit(package.loaded)
-  visit(root)
-  visit(context.building_scene)
-  for object in pairs(only and only.seen or {}) do
-    visit(object)
-  end
-
-  local tables, metatables, ends, entries, functions, function_ends, upvalues, threads =
-    {}, {}, {}, {}, {}, {}, {}, {}
-  local table_count, entry_count, function_count, upvalue_count = 0, 0, 0, 0
-  while queued > 0 do
-    local object = queue[queued]
-    queued = queued - 1
-    local meta = type(object) == "table" and (getmetatable(object) or false)
-    if meta and snapshot.weak_mode(meta) then
-      weak[object] = copy_weak(object, snapshot.weak_mode(meta))
-    elseif type(object) == "table" then
-      for key, value in next, object do
-        entries[entry_count + 1], entries[entry_count + 2], entry_count = key, value, entry_count + 2
-        if IS_OBJECT[type(key)] then
-          visit(key)
-        end
-        if IS_OBJECT[type(value)] then
-          visit(value)
-        end
-      end
-      table_count = table_count + 1
-      tables[table_count], metatables[table_count], ends[table_count] = object, meta, entry_count
-      visit(meta)
-    elseif type(object) == "function" then
-      for index = 1, 255 do
-        local name, value = getupvalue(object, index)
-        if not name or name == "" then
-          break
-        end
-        upvalue_count = upvalue_count + 1
-        upvalues[upvalue_count] = value
-        visit(value)
-      end
-      function_count = function_count + 1
-      functions[function_count], function_ends[function_count] = object, upvalue_count
-      visit(getfenv(object))
-    else
-      threads[#threads + 1] = object
-      visit(journal.unstarted[object])
-      snapshot.walk_thread(object, visit)
-    end
-  end
-  last_count = only and last_count or table_count + function_count
+function snapshot.capture(listing, is_lua_only)
+  local contents, bytes = heap.copy(listing.objects)
   return {
-    seen = setmetatable(seen, { __mode = "k" }),
-    weak = weak,
-    tables = tables,
-    metatables = metatables,
-    ends = ends,
-    entries = entries,
-    functions = functions,
-    function_ends = function_ends,
-    upvalues = upvalues,
-    threads = threads,
-    bytes = 32 * (entry_count + upvalue_count) + 200 * (table_count + function_count),
+    objects = listing.objects,
+    visible = listing.visible,
+    of_scripts = listing.of_scripts,
+    is_complete = listing.is_complete,
+    contents = contents,
+    bytes = bytes,
+    state = not is_lua_only and bindings.save_state() or nil,
+    building_scene = context.building_scene,
+    entity = context.entity,
   }
-end
-
----@param root? table
----@param only? Snapshot
----@return Snapshot
-function snapshot.capture(root, only)
-  local captured = snapshot.list(root, only)
-  captured.state = bindings.save_state()
-  captured.building_scene, captured.entity = context.building_scene, context.entity
-  return captured
 end
 
 ---@param captured Snapshot
 function snapshot.drop(captured)
-  bindings.drop_state(captured.state)
-end
-
----@param subject table
----@param entries any[]
----@param first integer
----@param last integer
----@return boolean
-local function is_unchanged(subject, entries, first, last)
-  for index = first, last, 2 do
-    if not rawequal(rawget(subject, entries[index]), entries[index + 1]) then
-      return false
-    end
-  end
-  for _ in next, subject do
-    first = first + 2
-  end
-  return first == last + 1
-end
-
----@param captured Snapshot
-local function restore_all(captured)
-  bindings.restore_state(captured.state)
-  local entries, first = captured.entries, 1
-  for index, subject in ipairs(captured.tables) do
-    local last, meta = captured.ends[index], captured.metatables[index] or nil
-    if not is_unchanged(subject, entries, first, last) then
-      table_clear(subject)
-      for at = first, last, 2 do
-        rawset(subject, entries[at], entries[at + 1])
-      end
-    end
-    if not rawequal(getmetatable(subject), meta) then
-      debug.setmetatable(subject, meta)
-    end
-    first = last + 1
-  end
-  for subject, copy in pairs(captured.weak) do
-    table_clear(subject)
-    for key, value in next, copy do
-      rawset(subject, key, value)
-    end
-  end
-  local upvalues, before = captured.upvalues, 0
-  for index, fn in ipairs(captured.functions) do
-    for at = before + 1, captured.function_ends[index] do
-      setupvalue(fn, at - before, upvalues[at])
-    end
-    before = captured.function_ends[index]
+  heap.free(captured.contents)
+  if captured.state then
+    bindings.drop_state(captured.state)
   end
 end
 
 ---@param captured Snapshot
 function snapshot.restore(captured)
-  store.move_columns(restore_all, captured)
+  store.move_columns(function()
+    bindings.restore_state(captured.state)
+    heap.restore(captured.objects, captured.contents)
+  end)
   order.forget()
   context.building_scene, context.entity = captured.building_scene, captured.entity
 end
 
----Replaces every reference to a key of `replaced` with its value. `listed` must be up to date.
----@param listed Snapshot
+---Some objects that have changed, and what they held before.
+---@class Changed
+---@field objects any[]
+---@field contents Contents
+---@field visible integer
+
+---@param since Snapshot
+---@param ignored? Listing
+---@return Changed
+function snapshot.changed(since, ignored)
+  local objects, contents, visible =
+    heap.changed(since.objects, since.contents, since.visible, ignored and ignored.objects or {})
+  return { objects = objects, contents = contents, visible = visible }
+end
+
+---Calls `look` while changes are undone.
+---@param changes Changed[]
+---@param state? userdata The world from before them. Without it, only what scripts can see is undone.
+---@param look fun()
+function snapshot.look_back(changes, state, look)
+  local lists, earlier, later = {}, {}, {}
+  for index, changed in ipairs(changes) do
+    lists[index] = state and changed.objects or table.move(changed.objects, 1, changed.visible, 1, {})
+    earlier[index], later[index] = changed.contents, heap.copy(lists[index])
+  end
+  local function write(contents)
+    for index, objects in ipairs(lists) do
+      heap.restore(objects, contents[index])
+    end
+    if state then
+      bindings.swap_world(state)
+    end
+  end
+  local function switch_to(contents)
+    return state and store.move_columns(write, contents) or not state and write(contents)
+  end
+  switch_to(earlier)
+  local ok, problem = pcall(look)
+  switch_to(later)
+  if not ok then
+    error(problem, 0)
+  end
+end
+
+---Replaces every reference to a key of `replaced` with its value.
+---@param listing Listing It must be up to date.
+---@param threads thread[] Those in the listing.
 ---@param replaced table<any, any>
 ---@return function[] touched The closures whose upvalues it changed.
-function snapshot.replace(listed, replaced)
-  local entries, first, touched = listed.entries, 1, {}
-  for index, subject in ipairs(listed.tables) do
-    for at = first, listed.ends[index], 2 do
-      local key, value = entries[at], entries[at + 1]
-      key, value = IS_OBJECT[type(key)] and replaced[key], IS_OBJECT[type(value)] and replaced[value]
-      if key or value then
-        rawset(subject, entries[at], nil)
-        rawset(subject, key or entries[at], value or entries[at + 1])
+function snapshot.replace(listing, threads, replaced)
+  local touched = {}
+  for _, holder in
+    ipairs(next(replaced) and heap.select(listing.objects, #listing.objects, "holds", replaced) or {})
+  do
+    if type(holder) == "table" then
+      local moved = {}
+      for key, value in next, holder do
+        if replaced[key] then
+          moved[replaced[key]] = replaced[value] or value
+          rawset(holder, key, nil)
+        elseif type(value) ~= "number" and replaced[value] then
+          rawset(holder, key, replaced[value])
+        end
+      end
+      for key, value in next, moved do
+        rawset(holder, key, value)
+      end
+    else
+      touched[#touched + 1] = holder
+      for index = 1, 255 do
+        local name, value = debug.getupvalue(holder, index)
+        if not name then
+          break
+        elseif replaced[value] then
+          debug.setupvalue(holder, index, replaced[value])
+        end
       end
     end
-    first = listed.ends[index] + 1
   end
-  for subject, copy in pairs(listed.weak) do
-    for key, value in next, copy do
-      if replaced[key] or replaced[value] then
-        rawset(subject, key, nil)
-        rawset(subject, replaced[key] or key, replaced[value] or value)
-      end
-    end
-  end
-  local upvalues, before = listed.upvalues, 0
-  for index, fn in ipairs(listed.functions) do
-    for at = before + 1, listed.function_ends[index] do
-      if replaced[upvalues[at]] then
-        setupvalue(fn, at - before, replaced[upvalues[at]])
-        touched[#touched + 1] = fn
-      end
-    end
-    before = listed.function_ends[index]
-  end
-  for _, thread in ipairs(listed.threads) do
+  for _, thread in ipairs(threads) do
     snapshot.walk_thread(thread, function(value, level, index)
       if index and replaced[value] then
         debug.setlocal(thread, level, index, replaced[value])

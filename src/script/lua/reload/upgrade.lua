@@ -7,6 +7,8 @@
 local bytecode = require("luajit/bytecode")
 local code = require("reload/code")
 local journal = require("core/journal")
+local renamed_keys = require("reload/renamed_keys")
+local renames = require("reload/renames")
 local runs = require("entity/runs")
 local snapshot = require("reload/snapshot")
 
@@ -54,16 +56,16 @@ end
 
 ---Returns a function that finds an upvalue which a closure never captured, in the closures of its enclosing functions.
 ---It succeeds only if all those closures share the variable, as they do for a file's locals.
----@param listed Snapshot
+---@param functions function[]
 ---@param replaced table
 ---@return fun(location: SourceLocation, name: string): function?, integer?
-local function upvalue_finder(listed, replaced)
+local function upvalue_finder(functions, replaced)
   local closures, answers = nil, {}
 
   local function shared_upvalue(site, name)
     if not closures then
       closures = {}
-      for _, fn in ipairs(listed.functions) do
+      for _, fn in ipairs(functions) do
         local version = code.version_of(fn)
         if version then
           closures[version.site] = closures[version.site] or {}
@@ -108,20 +110,41 @@ local function upvalue_finder(listed, replaced)
   end
 end
 
+---@param fn function
+---@return table<string, integer>
+local function upvalues_of(fn)
+  local indices = {}
+  for index = 1, debug.getinfo(fn, "u").nups do
+    indices[debug.getupvalue(fn, index)] = index
+  end
+  return indices
+end
+
 ---@param old function
 ---@param location SourceLocation
 ---@param find_upvalue function
 ---@return function? new, string? missing
 local function recreate(old, location, find_upvalue)
-  local new = setfenv(factory_of(location)(), getfenv(old))
+  local new, indices = setfenv(factory_of(location)(), getfenv(old)), upvalues_of(old)
+  if code.renames()[1] then
+    renames.move_keys(
+      indices,
+      renames.of_variables(code.renames(), code.path_of(old), indices, upvalues_of(new))
+    )
+  end
+  -- In another file, a name may be that file's own variable.
+  local has_moved = code.renamed(code.path_of(old)) ~= location.file.path
   for index = 1, 255 do
     local name = debug.getupvalue(new, index)
     if not name then
       break
     end
-    local holder, at = old, index_of(old, name)
-    if not at then
+    local holder, at
+    if has_moved or not indices[name] then
       holder, at = find_upvalue(location, name)
+    end
+    if not at then
+      holder, at = old, indices[name]
     end
     if not at then
       return nil, name
@@ -131,31 +154,21 @@ local function recreate(old, location, find_upvalue)
   return new
 end
 
----The "path:line: " prefix for a note about a function, at its line in the edited file if it still exists.
----@param fn function
----@param location SourceLocation|false
----@return string
-local function note_prefix(fn, location)
-  local info = debug.getinfo(fn, "S")
-  local path, line = string.sub(info.source, 2), info.linedefined
-  if location then
-    path, line = location.file.path, location.file.outline[location.index].line
-  end
-  return string.format("%s:%d: ", path, line)
-end
-
 ---Adds a replacement to `replaced` for each closure from an edited file that has none yet.
----@param listed Snapshot
+---@param functions function[]
 ---@param replaced table
----@param notes table<string, true>
-function upgrade.closures(listed, replaced, notes)
+---@param applied Applied
+function upgrade.closures(functions, replaced, applied)
   local outdated, locations = {}, {}
-  for _, fn in ipairs(code.was_ever_edited() and listed.functions or {}) do
+  local function keep_old_code(fn, reason)
+    applied.notes[code.note_prefix(fn) .. reason] = true
+    renamed_keys.plan_old_code(fn, applied.old_code)
+  end
+  for _, fn in ipairs(code.was_ever_edited() and functions or {}) do
     local version = not replaced[fn] and code.version_of(fn)
     local location = version and code.location_of(version.site)
     if location == false and version then
-      notes[note_prefix(fn, false) .. "this function was deleted, but is still held and keeps its old code"] =
-        true
+      keep_old_code(fn, "this function was deleted, but is still held and keeps its old code")
     elseif location and version and location.file.stamp ~= version.stamp and location.index > 1 then
       outdated[#outdated + 1], locations[fn] = fn, location
     end
@@ -164,45 +177,52 @@ function upgrade.closures(listed, replaced, notes)
   table.sort(outdated, function(a, b)
     return locations[a].index < locations[b].index
   end)
-  local find_upvalue = upvalue_finder(listed, replaced)
+  local find_upvalue = upvalue_finder(functions, replaced)
   for _, fn in ipairs(outdated) do
     local new, missing = recreate(fn, locations[fn], find_upvalue)
     replaced[fn] = new
     if not new then
-      local problem = "closures made earlier keep their old code, since they never held the variable "
-      notes[note_prefix(fn, locations[fn]) .. problem .. missing] = true
+      keep_old_code(
+        fn,
+        "closures made earlier keep their old code, since they never held the variable " .. missing
+      )
     end
   end
 end
 
 ---@param thread thread
+---@param old_code table<any, Moves>
 ---@return string? start, integer? line, boolean is_in_edited_file
-local function edited_frame(thread)
+local function edited_frame(thread, old_code)
   local start, line
   local is_in_edited_file = false
   snapshot.walk_thread(thread, function(fn, level, index)
-    local version = not start and not index and code.version_of(fn)
-    is_in_edited_file = is_in_edited_file or (not index and code.is_being_replaced(fn))
-    local location = version and code.location_of(version.site)
-    local outlined = location and location.file.outline and location.file.outline[location.index]
-    if version and (not location or outlined and outlined.fingerprint ~= version.fingerprint) then
-      start, line = note_prefix(fn, location or false), debug.getinfo(thread, level, "l").currentline
+    local version = not index and code.version_of(fn)
+    if version then
+      local location = code.location_of(version.site)
+      local is_current = renamed_keys.plan_old_code(fn, old_code)
+        and location
+        and code.is_same(fn, location.file.protos[location.index])
+      is_in_edited_file = is_in_edited_file or code.is_being_replaced(fn)
+      if not is_current and not start then
+        start, line = code.note_prefix(fn), debug.getinfo(thread, level, "l").currentline
+      end
     end
   end)
   return start, line, is_in_edited_file
 end
 
 ---Restarts the tasks that are suspended in an edited function and have `restart` set. Reports other such coroutines.
----@param listed Snapshot
----@param notes table<string, true>
+---@param threads thread[]
+---@param applied Applied
 ---@return boolean any_in_edited_file
-function upgrade.threads(listed, notes)
-  local tasks, any_in_edited_file = {}, false
-  for id, held in pairs(runs.held) do
+function upgrade.threads(threads, applied)
+  local tasks, any_in_edited_file, notes = {}, false, applied.notes
+  for id, held in pairs(threads[1] and runs.held or {}) do
     tasks[held.thread or false] = id
   end
-  for _, thread in ipairs(code.was_ever_edited() and listed.threads or {}) do
-    local start, line, is_in_edited_file = edited_frame(thread)
+  for _, thread in ipairs(code.was_ever_edited() and threads or {}) do
+    local start, line, is_in_edited_file = edited_frame(thread, applied.old_code)
     any_in_edited_file = any_in_edited_file or is_in_edited_file
     local id = tasks[thread]
     if start and id and runs.held[id].restart then

@@ -4,11 +4,11 @@ local journal = require("core/journal")
 
 local view = journal.exclude_from_snapshot {}
 
----@alias Kind "table"|"class"|"record"|"entity"|"activity"|"closure"|"cell"|"thread"|"foreign"
+---@alias Kind "table"|"bulk"|"class"|"record"|"entity"|"activity"|"closure"|"cell"|"thread"|"foreign"
 
 ---@type table<Kind, table>
 view.OF_KIND = {}
-for kind in string.gmatch("table class record entity activity closure cell thread foreign", "%S+") do
+for kind in string.gmatch("table bulk class record entity activity closure cell thread foreign", "%S+") do
   view.OF_KIND[kind] = { kind = kind }
 end
 

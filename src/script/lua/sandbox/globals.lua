@@ -304,7 +304,17 @@ function env.collectgarbage(option, size)
   return allowed[option or "collect"] and collectgarbage(option or "collect", size) or 0
 end
 
-local floor, random = math.floor, native.random
+local floor, next_random = math.floor, native.random
+
+---@param low? number
+---@param high? number
+---@return number
+local function random(low, high)
+  if context.is_dry_run then
+    return (journal.reloader.draw(next_random(), low, high))
+  end
+  return (next_random())
+end
 
 function env.math.random(low, high)
   if low == nil then
@@ -321,11 +331,12 @@ function env.math.random(low, high)
   if low > high then
     fail("math.random's interval is empty: from %d to %d", low, high)
   end
-  return low + floor(random() * (high - low + 1))
+  return low + floor(random(low, high) * (high - low + 1))
 end
 
 function env.math.randomseed(seed)
   native.seed_random(check.number(seed, "the seed"))
+  journal.reloader.note_seed(seed)
 end
 
 return sandbox

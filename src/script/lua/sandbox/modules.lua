@@ -49,6 +49,13 @@ modules.game = { env = env, package = env.package, prefix = "", folder = binding
 ---@type table<string, SearchPath> By id, for the enabled mods.
 modules.mods = {}
 
+---Whether a table holds the globals of the game or of a mod.
+---@param subject any
+---@return boolean
+function modules.is_globals(subject)
+  return type(subject) == "table" and rawequal(rawget(subject, "_G"), subject)
+end
+
 ---Lets modules also be found among the tests.
 ---@param search_path SearchPath
 ---@param folder string

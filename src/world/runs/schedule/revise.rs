@@ -1,10 +1,10 @@
 //! Editing runs in progress for a reload, and describing them for the inspector.
 
-use rustc_hash::FxHashMap as HashMap;
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
-use super::{Queue, RunBody, RunId, RunKind, Wait};
+use super::{Entry, Queue, RunBody, RunId, RunKind, Wait};
 use crate::world::runs::modifier;
-use crate::world::{Slot, World};
+use crate::world::{Slot, World, flag};
 
 /// Replaces a run's modifier. It keeps its progress where the steps match, and restarts where they do not.
 pub fn revise_run(world: &mut World, id: RunId, numbers: &[f64], has_callbacks: bool) -> Option<()> {
@@ -51,6 +51,48 @@ pub fn order_runs(world: &mut World, ids: &[RunId]) {
         let last_descent = run_queue.entries.windows(2).rposition(|pair| pair[0].id > pair[1].id);
         let front = &run_queue.entries[..last_descent.map_or(0, |index| index + 1)];
         run_queue.reordered = front.iter().map(|entry| entry.id).zip(0..).collect();
+    }
+}
+
+/// A run with its progress, kept while an edit has removed it.
+pub struct RunCopy {
+    queue: usize,
+    entry: Entry,
+}
+
+impl RunCopy {
+    pub fn id(&self) -> RunId {
+        self.entry.id
+    }
+
+    pub fn slot(&self) -> Slot {
+        self.entry.slot
+    }
+}
+
+/// Copies the unfinished runs that belong to one of `slots`, or have one of `ids`.
+pub fn copy_runs(world: &World, slots: &[Slot], ids: &[RunId]) -> Vec<RunCopy> {
+    let (slots, ids) = (HashSet::from_iter(slots), HashSet::from_iter(ids));
+    let mut copies = Vec::new();
+    for (queue, run_queue) in world.schedule.queues.iter().enumerate() {
+        let wanted =
+            run_queue.entries.iter().filter(|entry| slots.contains(&entry.slot) || ids.contains(&entry.id));
+        let unfinished = wanted.filter(|entry| !run_queue.is_over(entry, &world.tree));
+        copies.extend(unfinished.map(|entry| RunCopy { queue, entry: entry.clone() }));
+    }
+    copies
+}
+
+/// Puts a run back under its old id, so that its handle and the tasks that wait for it still work.
+pub fn restore_run(world: &mut World, RunCopy { queue, entry }: &RunCopy, slot: Slot) {
+    if world.schedule.locate(entry.id).is_none() {
+        let run_queue = &mut world.schedule.queues[*queue];
+        let sorted_from = run_queue.reordered.len();
+        let index =
+            sorted_from + run_queue.entries[sorted_from..].partition_point(|other| other.id < entry.id);
+        run_queue.entries.insert(index, Entry { slot, ..entry.clone() });
+        run_queue.chunk_ranges.clear();
+        world.tree.set_flag(slot, flag::SCHEDULED, true);
     }
 }
 

@@ -1,0 +1,158 @@
+-- The values that play had changed and a merge overwrites or drops, for the reload notice.
+
+local entities = require("reload/entities")
+local errors = require("core/errors")
+local heap = require("luajit/heap")
+local journal = require("core/journal")
+local objects = require("reload/objects")
+local paths = require("reload/paths")
+local undo = require("reload/undo")
+local view = require("reload/view")
+
+local losses = journal.exclude_from_snapshot {}
+
+local MAX_SHOWN_ITEMS = 4
+
+---@class Loss
+---@field object any
+---@field key any Of its view.
+---@field is_cell? boolean
+---@field old any As the old files built it.
+---@field live any
+---@field value? any What takes its place.
+---@field is_dropped? boolean
+---@field is_of_dropped? boolean Its whole object is dropped.
+---@field is_undone? boolean
+---@field is_moved? boolean It has gone to a variable or a key of the same name instead.
+---@field entity_view? table For an entity, whose view has keys and values of its own.
+
+---@param entity table
+---@param made Patch
+---@return integer
+local function count_children_from_play(entity, made)
+  local count = 0
+  for _, child in ipairs(entities.children_of(entity[0])) do
+    count = count + (made.base.views[child] and 0 or 1)
+  end
+  return count
+end
+
+---Adds the values that play has changed in the objects that a patch drops.
+---@param made Patch
+---@param list Loss[]
+function losses.add_dropped(made, list)
+  for _, object in ipairs(made.dropped) do
+    local old = made.base.views[object]
+    local kind = view.kind(old)
+    local live = kind == "cell" and { (select(2, debug.getupvalue(old[2], old[3]))) }
+      or kind == "entity" and entities.slot_of(object) and entities.view(object)
+      or (kind == "table" or kind == "class") and objects.view[kind](object)
+    for key in pairs(kind == "cell" and { true } or live and view.differences(old, live) or {}) do
+      if key ~= view.SHAPE and not undo.is_same(old[key], live[key]) then
+        list[#list + 1] = {
+          object = object,
+          key = key,
+          is_cell = kind == "cell",
+          old = old[key],
+          live = live[key],
+          is_dropped = true,
+          is_of_dropped = true,
+          entity_view = kind == "entity" and live or nil,
+        }
+      end
+    end
+    local children = kind == "entity" and live and count_children_from_play(object, made) or 0
+    if children > 0 then
+      list[#list + 1] = { object = object, key = "child_count", live = object.child_count, is_dropped = true }
+    end
+  end
+end
+
+---@param value any
+---@param is_nested? boolean
+---@return string
+local function show(value, is_nested)
+  if type(value) ~= "table" or is_nested or debug.getmetatable(value) then
+    return errors.show(value)
+  end
+  local pieces, keys = {}, errors.keys_of(value)
+  for index = 1, math.min(#value + #keys, MAX_SHOWN_ITEMS) do
+    local key = keys[index - #value]
+    pieces[index] = key and paths.join("", key) .. " = " .. show(value[key], true) or show(value[index], true)
+  end
+  pieces[#pieces + 1] = #value + #keys > MAX_SHOWN_ITEMS and "..." or nil
+  return pieces[1] and "{ " .. table.concat(pieces, ", ") .. " }" or "{}"
+end
+
+---@param loss Loss
+---@param path string
+---@return string?
+local function describe(loss, path)
+  local key, live, value = loss.key, loss.live, loss.value
+  if loss.entity_view then
+    local own = loss.entity_view --[[@as table]]
+    key, live, value =
+      entities.name_of_key(own, key),
+      entities.meaning_of(own, key, live),
+      entities.meaning_of(own, key, value)
+    if not key then
+      return nil
+    end
+  end
+  local outcome = (loss.is_dropped and "dropped" or show(value)) .. (loss.is_undone and " (undone)" or "")
+  return string.format("%s: %s -> %s", loss.is_cell and path or paths.join(path, key), show(live), outcome)
+end
+
+---Those of the losses' tables and cells that a listing has.
+---@param list Loss[]
+---@param listing Listing
+---@param count integer How many of its objects to look at.
+---@return table<any, true>
+local function find_held(list, listing, count)
+  local wanted, held, has_cells = {}, {}, false
+  for _, loss in ipairs(list) do
+    wanted[loss.object], has_cells = true, has_cells or loss.is_cell
+  end
+  for _, object in ipairs(heap.select(listing.objects, count, "in", wanted)) do
+    held[object] = true
+  end
+  for _, fn in ipairs(has_cells and heap.select(listing.objects, listing.of_scripts, "function") or {}) do
+    for index = 1, debug.getinfo(fn, "u").nups do
+      held[debug.upvalueid(fn, index)] = true
+    end
+  end
+  return held
+end
+
+---@param list Loss[]
+---@param patches Patch[]
+---@param before Listing? The game before the patches were applied, if they drop anything.
+---@param after Listing
+---@return string[] notes
+function losses.describe(list, patches, before, after)
+  if not list[1] then
+    return {}
+  end
+  local graphs, is_older, notes = {}, {}, {}
+  for index, made in ipairs(patches) do
+    graphs[index] = made.base
+    for object in pairs(made.base.before) do
+      is_older[object] = true
+    end
+  end
+  local names, is_held = paths.of(graphs), find_held(list, after, after.of_scripts)
+  before = before or after
+  local was_held = find_held(list, before, #before.objects)
+  for _, loss in ipairs(list) do
+    -- Nothing is lost with a table that play had let go of, nor with a dropped one that it still holds.
+    local is_kept = loss.is_of_dropped and is_held[loss.object] and type(loss.object) == "table"
+    if was_held[loss.object] and not loss.is_moved and not is_kept then
+      local path = names[loss.object] or is_older[loss.object] and "(a table that play made)"
+      notes[#notes + 1] = path and describe(loss, path) or nil
+    end
+  end
+  table.sort(notes)
+  return notes
+end
+
+return losses

@@ -1,0 +1,235 @@
+-- Judges which of an edit's substitutions of one name for another (src/script/source/renames.rs) are renames, and of
+-- what. A variable is renamed if its declaration is. A key is renamed in a table whose two builds show it. In a table
+-- that play made there is no such proof, so that goes by whether the old name is still used, and on what.
+
+local bindings = require("bindings")
+local journal = require("core/journal")
+
+local renames = journal.exclude_from_snapshot {}
+
+---@class Substitution
+---@field old string
+---@field new string
+---@field is_field boolean Otherwise it is of a variable.
+---@field is_declared boolean It is also made where a local variable is declared.
+---@field lines integer[] In the old file.
+
+---One occurrence of a name in the source.
+---@class Use
+---@field name string
+---@field line integer
+---@field is_field boolean
+---@field neighbours string[] The other keys of its table constructor, or of the same variable in the same function.
+
+---A substitution in all the files that make it or, for a local variable, in one.
+---@class Rename
+---@field old string
+---@field new string
+---@field is_field boolean
+---@field path? string The file of a local variable.
+---@field lines table<string, table<integer, true>> By path.
+---@field count integer
+---@field is_total boolean Every use of the old name that is left has become the new one.
+---@field is_reused boolean Another rename gives the old name to something else.
+---@field is_fresh boolean The new name was not used before.
+---@field is_certain boolean It cannot be a change from one existing thing to another.
+---@field renamed_with table<string, true> The keys that are used beside the old one where it was replaced.
+---@field kept_with table<string, true> Those that are used beside it where it was not.
+
+---@alias Moves table<string, string> From old key to new.
+
+---@param sources table<string, string> By path.
+---@param names string[]
+---@return table<string, { path: string, use: Use }[]> By name.
+local function uses_of(sources, names)
+  local found = {}
+  for _, name in ipairs(names) do
+    found[name] = {}
+  end
+  for path, source in pairs(sources) do
+    local present = {}
+    for name in pairs(found) do
+      present[#present + 1] = string.find(source, name, 1, true) and name or nil
+    end
+    for _, use in ipairs(present[1] and bindings.uses_of_names(source, present) or {}) do
+      table.insert(found[use.name], { path = path, use = use })
+    end
+  end
+  return found
+end
+
+---@param rename Rename
+---@param uses { path: string, use: Use }[]
+---@param path? string
+---@return { path: string, use: Use }[]
+local function in_scope(rename, uses, path)
+  local found = {}
+  for _, entry in ipairs(uses) do
+    found[#found + 1] = entry.use.is_field == rename.is_field and (path or entry.path) == entry.path and entry
+      or nil
+  end
+  return found
+end
+
+---@param substitutions table<string, Substitution[]> By old path.
+---@return Rename[], string[] names
+local function gather(substitutions)
+  local list, by_key, names = {}, {}, {}
+  for path, of_file in pairs(substitutions) do
+    for _, found in ipairs(of_file) do
+      local scope = found.is_declared and path or nil
+      local key = table.concat({ found.old, found.new, tostring(found.is_field), scope }, " ")
+      if not by_key[key] then
+        by_key[key] = {
+          old = found.old,
+          new = found.new,
+          is_field = found.is_field,
+          path = scope,
+          lines = {},
+          count = 0,
+          key = key,
+        }
+        list[#list + 1] = by_key[key]
+        names[#names + 1], names[#names + 2] = found.old, found.new
+      end
+      by_key[key].lines[path], by_key[key].count = {}, by_key[key].count + #found.lines
+      for _, line in ipairs(found.lines) do
+        by_key[key].lines[path][line] = true
+      end
+    end
+  end
+  table.sort(list, function(a, b)
+    return a.count > b.count or (a.count == b.count and a.key < b.key)
+  end)
+  return list, names
+end
+
+---@param substitutions table<string, Substitution[]> By old path.
+---@param old_sources table<string, string> Of every script, by path.
+---@param new_sources table<string, string>
+---@param new_path fun(path: string): string
+---@return Rename[] # The most frequent first.
+function renames.find(substitutions, old_sources, new_sources, new_path)
+  local list, names = gather(substitutions)
+  local old_uses, new_uses, count_of, is_target =
+    uses_of(old_sources, names), uses_of(new_sources, names), {}, {}
+  for _, rename in ipairs(list) do
+    local uses = in_scope(rename, old_uses[rename.old], rename.path)
+    local is_gone = not in_scope(rename, new_uses[rename.old], rename.path and new_path(rename.path))[1]
+    rename.is_total = is_gone and not count_of[rename.old] or rename.count == #uses and #uses > 1
+    rename.is_fresh = not in_scope(rename, old_uses[rename.new], rename.path)[1]
+    rename.is_certain = rename.path ~= nil or rename.is_total and rename.is_fresh
+    rename.renamed_with, rename.kept_with, count_of[rename.old] = {}, {}, rename.count
+    for _, entry in ipairs(uses) do
+      local is_renamed = rename.lines[entry.path] and rename.lines[entry.path][entry.use.line]
+      for _, name in ipairs(entry.use.neighbours) do
+        rename[is_renamed and "renamed_with" or "kept_with"][name] = true
+      end
+    end
+    is_target[rename.new] = is_target[rename.new] or rename.is_total
+  end
+  for _, rename in ipairs(list) do
+    rename.is_reused = rename.is_total and is_target[rename.old] or false
+  end
+  return list
+end
+
+---The renames that lead from one set of names to another.
+---@param list Rename[]
+---@param old table<string, any>
+---@param new table<string, any>
+---@param applies fun(rename: Rename): boolean
+---@return Moves?
+local function moves_between(list, old, new, applies)
+  local moves, is_target
+  for _, rename in ipairs(list) do
+    if old[rename.old] ~= nil and new[rename.new] ~= nil and applies(rename) then
+      moves, is_target = moves or {}, is_target or {}
+      local is_clear = new[rename.old] == nil and old[rename.new] == nil
+      if (is_clear or rename.is_total) and not moves[rename.old] and not is_target[rename.new] then
+        moves[rename.old], is_target[rename.new] = rename.new, true
+      end
+    end
+  end
+  return renames.without_clashes(moves, old, new)
+end
+
+---Leaves out each move onto a name that stays in use, and from one that nothing else takes and the new version still has.
+---@param moves Moves?
+---@param old table<string, any>
+---@param new table<string, any>
+---@return Moves?
+function renames.without_clashes(moves, old, new)
+  for from, to in pairs(moves or {}) do
+    local is_refilled = false
+    for _, other in pairs(moves or {}) do
+      is_refilled = is_refilled or other == from
+    end
+    if moves and (old[to] ~= nil and not moves[to] or new[from] ~= nil and not is_refilled) then
+      moves[from] = nil
+      return renames.without_clashes(moves, old, new)
+    end
+  end
+  return moves and next(moves) and moves or nil
+end
+
+---The keys that were renamed between two views of a table, a class or an entity.
+---@param list Rename[]
+---@param old table
+---@param new table
+---@param holds_globals? boolean
+---@return Moves?
+function renames.of_keys(list, old, new, holds_globals)
+  return list[1]
+    and moves_between(list, old, new, function(rename)
+      return rename.is_field or holds_globals and not rename.path
+    end)
+end
+
+---The variables that were renamed between two versions of a function.
+---@param list Rename[]
+---@param path string The old version's file.
+---@param old table<string, any> Has the names of its upvalues as keys.
+---@param new table<string, any>
+---@return Moves?
+function renames.of_variables(list, path, old, new)
+  return list[1]
+    and moves_between(list, old, new, function(rename)
+      return rename.path == path or not rename.path and not rename.is_field and rename.is_total
+    end)
+end
+
+---Whether every substitution in some lines is certainly a rename.
+---@param list Rename[]
+---@param path string
+---@param first integer
+---@param last integer
+---@return boolean
+function renames.are_certain_in(list, path, first, last)
+  for _, rename in ipairs(list) do
+    for line in pairs(not rename.is_certain and rename.lines[path] or {}) do
+      if line >= first and line <= last then
+        return false
+      end
+    end
+  end
+  return true
+end
+
+---Moves values to their new keys, all at once.
+---@param subject table
+---@param moves Moves?
+---@return table subject
+function renames.move_keys(subject, moves)
+  local values = {}
+  for from in pairs(moves or {}) do
+    values[from] = rawget(subject, from)
+    rawset(subject, from, nil)
+  end
+  for from, to in pairs(moves or {}) do
+    rawset(subject, to, values[from])
+  end
+  return subject
+end
+
+return renames

@@ -1,0 +1,148 @@
+local author = require("support.author")
+local ms = require("moonstage")
+
+it("brings back a wall as play left it, with another edit in between", function(t)
+  local game, save = author.start(t, {
+    scene = [[
+      game.bricks, scene.z = {}, <<1|1|2>>
+      <<|--|--|>>for i = 1, 4 do game.bricks[i] = scene:add(ms.rect { x = i, data = { hits = 0 } }) end
+      scene:add(ms.rect { x = 9 })
+    ]],
+  })
+  local third = game.bricks[3]
+  table.remove(game.bricks, 2):destroy()
+  third.data.hits, third.y = 1, 7
+  t:step()
+  expect(save()).to_equal({ "game.bricks[3].data.hits: 1 -> dropped", "game.bricks[3].y: 7 -> dropped" })
+  t:step()
+  save()
+  expect({ t.scene.child_count, third.alive, #game.bricks }).to_equal({ 1, false, 0 })
+  save()
+  expect(author.each(t.scene, "x")).to_equal({ 1, 3, 4, 9 })
+  expect({ #game.bricks, game.bricks[2] == third, third.data.hits, third.y }).to_equal({ 3, true, 1, 7 })
+end)
+
+it("brings back an entity's children, handlers, modifiers and tasks", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      game.Ship = ms.rect:extend { name = "ship", ticks = 0 }
+      function game.Ship:update() self.ticks = self.ticks + 1 end
+      local function launch(ship)
+        ship:run(ms.by { x = 60, duration = 1 })
+        ship:after(0.1, function() game.fired = (game.fired or 0) + 1 end)
+        ship:task(function() for step = 1, 1000 do ship.z = step ms.wait() end end)
+      end
+    ]],
+    scene = "<<|--|>>launch(scene:add(game.Ship {}))",
+  })
+  local ship = t.scene:find("ship")
+  local flame = ship:add(ms.text({ text = "~" }))
+  local handler = flame:on("update", function(self)
+    self.y = self.y + 1
+  end)
+  flame:run(ms.by({ x = 60, duration = 1 }))
+  t:step(30)
+  save()
+  t:step(100)
+  save()
+  t:step(10)
+  expect({ ship.ticks, ship.z, game.fired, flame.parent == ship, flame.y, flame.text }).to_equal({
+    40,
+    40,
+    1,
+    true,
+    40,
+    "~",
+  })
+  expect(ship.x).to_be_near(40)
+  expect(flame.x).to_be_near(40)
+  handler:cancel()
+  t:step()
+  expect(flame.y).to_be(40)
+end)
+
+it("brings back a timer's progress, and leaves a finished one finished", function(t)
+  local game, save = author.start(t, {
+    top = "game.log = {}",
+    scene = [[
+      <<|--|>>scene:after(0.1, function() table.insert(game.log, "early") end)
+      <<|--|>>scene:after(1, function() table.insert(game.log, "late") end)
+    ]],
+  })
+  t:step(50)
+  save()
+  t:step(50)
+  save()
+  t:step(9)
+  expect(game.log).to_equal({ "early" })
+  t:step(2)
+  expect(game.log).to_equal({ "early", "late" })
+end)
+
+it("brings back a variable that no closure used meanwhile", function(t)
+  local game, save = author.start(t, {
+    scene = [[
+      local ticks = 0
+      <<|--|>>scene:on("update", function() ticks = ticks + 1 game.ticks = ticks end)
+    ]],
+  })
+  t:step(5)
+  expect(save()).to_equal({ "ticks: 5 -> dropped" })
+  t:step(5)
+  save()
+  t:step()
+  expect(game.ticks).to_be(6)
+end)
+
+it("brings back overwritten values, keys and items", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      game.hero = { hull = <<5|9|7|5>>, <<bag = { coins = 0 }|||bag = { coins = 0 }>> }
+      game.quests = { <<{ title = "Key" }, |||{ title = "Key" }, >>{ title = "Door" } }
+    ]],
+  })
+  game.hero.hull, game.hero.bag.coins, game.quests[1].done = 2, 30, true
+  t:step()
+  save()
+  save()
+  expect({ game.hero, game.quests }).to_equal({ { hull = 7 }, { { title = "Door" } } })
+  expect(save()).to_equal({ "game.hero.hull: 7 -> 2 (undone)" })
+  expect(game.hero).to_equal({ hull = 2, bag = { coins = 30 } })
+  expect(game.quests).to_equal({ { title = "Key", done = true }, { title = "Door" } })
+end)
+
+it("brings back what the latest such edit took", function(t)
+  local game, save = author.start(t, { top = "game.lives = <<3|9|3|9|3>>" })
+  game.lives = 1
+  save()
+  save()
+  game.lives = 3
+  save()
+  save()
+  expect(game.lives).to_be(3)
+end)
+
+it("builds a pushed scene from the value that was brought back", function(t)
+  local _, save = author.start(t, {
+    state = "return { level = <<1|3|1>> }",
+    level = author.scene("", "for i = 1, require('state').level do scene:add(ms.rect { x = i }) end"),
+  })
+  require("state").level = 2
+  ms.director.push("level")
+  t:step()
+  save()
+  expect(t.scene.child_count).to_be(3)
+  save()
+  expect({ t.scene.child_count, require("state").level }).to_equal({ 2, 2 })
+end)
+
+it("forgets after 20 reloads", function(t)
+  local game, save = author.start(t, { top = "game.lives = <<3|9|3>>", other = "return 0" })
+  game.lives = 1
+  save()
+  for version = 1, 20 do
+    t:edit("scripts/other.lua", "return " .. version)
+  end
+  save()
+  expect(game.lives).to_be(3)
+end)
