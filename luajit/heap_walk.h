@@ -13,7 +13,7 @@ takes or leaves whole batches, which makes the result independent of the order o
 #define is_table(o) ((o)->gch.gct == ~LJ_TTAB)
 #define is_function(o) ((o)->gch.gct == ~LJ_TFUNC)
 
-enum { SMALL_TABLE = 32, WIDTHS = 48, OBJECT_COST = 8, LOOK_AHEAD = 8 };
+enum { SMALL_TABLE = 32, SMALL_ROOT = 1024, WIDTHS = 48, OBJECT_COST = 8, LOOK_AHEAD = 8 };
 
 typedef struct List {
   GCobj **items;
@@ -225,7 +225,10 @@ static int heap_reach(lua_State *L)
       append(L, belongs_to_engine(&w, root, 0) ? &w.engine : &w.scripts, root);
       root->gch.marked |= VISITED;
     }
-  for (i = 0, roots = w.scripts.count; i < roots; i++) scan(&w, w.scripts.items[i], widened(0, w.scripts.items[i]));
+  for (i = 0, roots = w.scripts.count; i < roots; i++) {
+    GCobj *root = w.scripts.items[i];
+    scan(&w, root, slots_of(root) > SMALL_ROOT ? widened(0, root) : 0);
+  }
   take_scripts(&w);
   visible = w.scripts.count;
   while (w.engine_scanned < w.engine.count) {

@@ -3,8 +3,9 @@ The module `table.heap`, with which a reload lists, copies, compares and restore
 luajit/heap.lua says what each function does. None runs a step of the collector, so new tables need no barrier.
 
 A copy of a list of objects is a list of chunks, which are Lua arrays so that the collector sees what they hold. Each
-object has one record: a header, its metatable or globals, and its values. A table's values are those of its array part,
-followed by its other keys and values. For a weak table there is a weak duplicate instead.
+object has one record: a header, its metatable or globals, its array part or upvalues, its other values, and their keys.
+The keys are left out if they are those of the record before, which halves the size of a list of like tables. A weak
+table has a weak duplicate as its only value.
 */
 
 #define lib_heap_c
@@ -28,32 +29,35 @@ followed by its other keys and values. For a weak table there is a weak duplicat
 
 /* -- Records ------------------------------------------------------------------------------------------------------- */
 
-enum { FIRST_CHUNK = 256, LARGEST_CHUNK = 1 << 16, RECORD_START = 2 };
+enum { FIRST_CHUNK = 256, LARGEST_CHUNK = 1 << 16 };
 
 /* The collector takes this for a number. A nil ends a chunk. */
 typedef union Header {
-  struct { uint32_t values, pairs; };
+  struct {
+    uint32_t items : 28, first_index : 1, has_context : 1, has_keys : 1, is_weak : 1;
+    uint32_t pairs;
+  };
   TValue value;
 } Header;
 
-#define WEAK_PAIRS 0x40000000u
-#define header_of(record) (*(Header *)(record))
-#define is_weak(record) (header_of(record).pairs == WEAK_PAIRS)
-
-static LJ_AINLINE MSize length_of(TValue *record)
-{
-  return RECORD_START + header_of(record).values + (is_weak(record) ? 0 : 2 * header_of(record).pairs);
-}
+typedef struct Record {
+  Header header;
+  GCobj *context; /* The metatable or the globals. */
+  TValue *items, *values, *keys;
+} Record;
 
 typedef struct Writer {
   GCtab *chunks;
-  TValue *next, *end;
-  MSize count, chunk_size;
+  TValue *next, *end, *keys;
+  MSize count, chunk_size, key_count;
   double slots;
 } Writer;
 
-static TValue *reserve(lua_State *L, Writer *w, MSize length)
+/* Makes room for a record with at most this many pairs, and writes all that comes before them. */
+static TValue *begin_record(lua_State *L, Writer *w, const Record *record, MSize pairs)
 {
+  MSize length = 2 + record->header.items + 2 * pairs, i;
+  TValue *start;
   if (LJ_UNLIKELY((MSize)(w->end - w->next) <= length)) {
     GCtab *chunk;
     w->chunk_size = w->chunk_size < LARGEST_CHUNK ? 2 * w->chunk_size + FIRST_CHUNK : w->chunk_size;
@@ -62,17 +66,17 @@ static TValue *reserve(lua_State *L, Writer *w, MSize length)
     settabV(L, lj_tab_setint(L, w->chunks, w->count), chunk);
     w->next = tvref(chunk->array), w->end = w->next + chunk->asize;
   }
-  return w->next;
+  start = w->next++;
+  *(Header *)start = record->header;
+  ((Header *)start)->has_context = record->context != NULL;
+  if (record->context) set_object(w->next++, record->context);
+  for (i = 0; record->items && i < record->header.items; i++) *w->next++ = record->items[i];
+  return start;
 }
 
 static LJ_AINLINE GCobj *context_of(GCobj *o)
 {
   return is_table(o) ? gcref(o->tab.metatable) : is_function(o) ? gcref(o->fn.l.env) : NULL;
-}
-
-static LJ_AINLINE GCobj *recorded_context(TValue *record)
-{
-  return tvistab(record + 1) ? gcV(record + 1) : NULL;
 }
 
 static LJ_AINLINE MSize used_array(GCtab *t)
@@ -82,60 +86,84 @@ static LJ_AINLINE MSize used_array(GCtab *t)
   return length;
 }
 
-static void set_values(lua_State *L, GCtab *t, TValue *values, MSize count)
+static void set_values(lua_State *L, GCtab *t, int32_t first_index, TValue *values, MSize count)
 {
-  MSize i;
-  for (i = 0; i < count; i++)
-    if (!tvisnil(values + i)) *lj_tab_setint(L, t, (int32_t)i) = values[i];
+  int32_t index;
+  for (index = first_index; index < first_index + (int32_t)count; index++, values++)
+    if (!tvisnil(values)) *lj_tab_setint(L, t, index) = *values;
 }
 
 /* lj_tab_dup is for templates, and leaves out values that are tables. */
 static void set_entries(lua_State *L, GCtab *t, GCtab *from)
 {
   Node *node;
-  set_values(L, t, tvref(from->array), from->asize);
+  set_values(L, t, 0, tvref(from->array), from->asize);
   for (node = noderef(from->node); node <= noderef(from->node) + from->hmask; node++)
     if (!tvisnil(&node->val)) *lj_tab_set(L, t, &node->key) = node->val;
 }
 
 #define upvalue_of(o, index) (&gcref((o)->fn.l.uvptr[index])->uv)
 
-static void write_record(lua_State *L, Writer *w, GCobj *o)
+static void write_pairs(Writer *w, Header *header, GCtab *t)
 {
-  GCtab *t = is_table(o) ? &o->tab : NULL;
-  int weak = t && gcref(t->metatable) && weakness(L, t);
-  Header header = { { weak ? 1 : t ? used_array(t) : slots_of(o), weak ? WEAK_PAIRS : 0 } };
-  TValue *record = reserve(L, w, RECORD_START + header.values + (t && !weak ? 2 * (t->hmask + 1) : 0));
-  TValue *next = record + RECORD_START;
+  Node *first = noderef(t->node), *node;
+  MSize count = 0;
+  int has_same_keys = 1;
+  for (node = first; node <= first + t->hmask; node++)
+    if (!tvisnil(&node->val)) {
+      has_same_keys = has_same_keys && count < w->key_count && w->keys[count].u64 == node->key.u64;
+      *w->next++ = node->val, count++;
+    }
+  header->pairs = count, header->has_keys = !has_same_keys;
+  if (has_same_keys) return;
+  w->keys = w->next, w->key_count = count;
+  for (node = first; node <= first + t->hmask; node++)
+    if (!tvisnil(&node->val)) *w->next++ = node->key;
+}
+
+static void write_object(lua_State *L, Writer *w, GCobj *o)
+{
+  Record record = { .context = context_of(o) };
+  GCtab *t = &o->tab;
   MSize i;
-  if (context_of(o)) set_object(record + 1, context_of(o));
-  if (weak) {
+  if (!is_table(o)) {
+    record.header.items = slots_of(o);
+    begin_record(L, w, &record, 0);
+    for (i = 0; i < record.header.items; i++) *w->next++ = *uvval(upvalue_of(o, i));
+  } else if (record.context && weakness(L, t)) {
     GCtab *duplicate = lj_tab_new(L, t->asize, hsize2hbits(t->hmask));
     set_entries(L, duplicate, t);
     setgcrefr(duplicate->metatable, t->metatable);
-    settabV(L, next++, duplicate);
+    record.header.items = record.header.is_weak = 1;
+    begin_record(L, w, &record, 0);
+    settabV(L, w->next++, duplicate);
     w->slots += 3 * slots_of(o);
-  } else if (t) {
-    Node *node;
-    for (i = 0; i < header.values; i++) *next++ = *arrayslot(t, i);
-    for (node = noderef(t->node); node <= noderef(t->node) + t->hmask; node++)
-      if (!tvisnil(&node->val)) *next++ = node->key, *next++ = node->val, header.pairs++;
   } else {
-    for (i = 0; i < header.values; i++) *next++ = *uvval(upvalue_of(o, i));
+    MSize used = used_array(t);
+    record.header.first_index = used && tvisnil(arrayslot(t, 0));
+    record.header.items = used - record.header.first_index, record.items = arrayslot(t, record.header.first_index);
+    write_pairs(w, (Header *)begin_record(L, w, &record, t->hmask + 1), t);
   }
-  header_of(record) = header;
-  w->next = next;
+}
+
+static void write_record(lua_State *L, Writer *w, Record record)
+{
+  MSize pairs = record.header.pairs, i;
+  record.header.has_keys = 1;
+  begin_record(L, w, &record, pairs);
+  for (i = 0; i < pairs; i++) w->next[i] = record.values[i], w->next[pairs + i] = record.keys[i];
+  w->next += 2 * pairs;
 }
 
 typedef struct Reader {
   GCtab *chunks;
-  TValue *next;
+  TValue *next, *keys;
   int32_t count;
 } Reader;
 
-static LJ_AINLINE TValue *read_record(lua_State *L, Reader *r)
+static LJ_AINLINE Record read_record(lua_State *L, Reader *r)
 {
-  TValue *record;
+  Record record;
   if (LJ_UNLIKELY(!r->next || tvisnil(r->next))) {
     cTValue *chunk;
     r->count++;
@@ -143,8 +171,12 @@ static LJ_AINLINE TValue *read_record(lua_State *L, Reader *r)
     if (!chunk || !tvistab(chunk)) lj_err_callermsg(L, "this copy has been freed");
     r->next = tvref(tabV(chunk)->array);
   }
-  record = r->next;
-  r->next += length_of(record);
+  record.header = *(Header *)r->next++;
+  record.context = record.header.has_context ? gcV(r->next) : NULL;
+  record.items = r->next + record.header.has_context, record.values = record.items + record.header.items;
+  r->next = record.values + record.header.pairs;
+  if (record.header.has_keys) r->keys = r->next, r->next += record.header.pairs;
+  record.keys = r->keys;
   return record;
 }
 
@@ -164,63 +196,58 @@ static int has_entries_of(lua_State *L, GCtab *t, GCtab *other)
 }
 
 /* A table that has only been rehashed does not match. */
-static LJ_AINLINE int matches(lua_State *L, GCobj *o, TValue *record)
+static LJ_AINLINE int matches(lua_State *L, GCobj *o, const Record *record)
 {
-  TValue *next = record + RECORD_START, *end = record + length_of(record);
-  MSize i, values = header_of(record).values;
+  MSize items = record->header.items, first = record->header.first_index, i;
+  GCtab *t = &o->tab;
   Node *node;
-  if (context_of(o) != recorded_context(record)) return 0;
+  if (context_of(o) != record->context) return 0;
   if (!is_table(o)) {
-    for (i = 0; i < values; i++)
-      if (next[i].u64 != uvval(upvalue_of(o, i))->u64) return 0;
+    for (i = 0; i < items; i++)
+      if (record->items[i].u64 != uvval(upvalue_of(o, i))->u64) return 0;
     return 1;
   }
-  if (is_weak(record)) return has_entries_of(L, &o->tab, tabV(next)) && has_entries_of(L, tabV(next), &o->tab);
-  if (used_array(&o->tab) != values) return 0;
-  for (i = 0; i < values; i++)
-    if (next++->u64 != arrayslot(&o->tab, i)->u64) return 0;
-  for (node = noderef(o->tab.node); node <= noderef(o->tab.node) + o->tab.hmask; node++)
+  if (record->header.is_weak)
+    return has_entries_of(L, t, tabV(record->items)) && has_entries_of(L, tabV(record->items), t);
+  if (used_array(t) != first + items || (first && !tvisnil(arrayslot(t, 0)))) return 0;
+  for (i = 0; i < items; i++)
+    if (record->items[i].u64 != arrayslot(t, first + i)->u64) return 0;
+  for (i = 0, node = noderef(t->node); node <= noderef(t->node) + t->hmask; node++)
     if (!tvisnil(&node->val)) {
-      if (next == end || next[0].u64 != node->key.u64 || next[1].u64 != node->val.u64) return 0;
-      next += 2;
+      if (i == record->header.pairs || record->keys[i].u64 != node->key.u64) return 0;
+      if (record->values[i++].u64 != node->val.u64) return 0;
     }
-  return next == end;
+  return i == record->header.pairs;
 }
 
 /* Keys keep their nodes, so undoing and redoing a change disturbs no loop over the table. */
-static void fill_table(lua_State *L, GCtab *t, TValue *record)
+static void fill_table(lua_State *L, GCtab *t, const Record *record)
 {
-  TValue *next = record + RECORD_START, *end = record + length_of(record);
   MSize i;
   for (i = 0; i < t->asize; i++) setnilV(arrayslot(t, i));
   for (i = 0; t->hmask && i <= t->hmask; i++) setnilV(&noderef(t->node)[i].val);
-  if (is_weak(record)) {
-    set_entries(L, t, tabV(next));
-  } else {
-    set_values(L, t, next, header_of(record).values);
-    for (next += header_of(record).values; next < end; next += 2) *lj_tab_set(L, t, next) = next[1];
-  }
+  if (record->header.is_weak)
+    set_entries(L, t, tabV(record->items));
+  else
+    set_values(L, t, record->header.first_index, record->items, record->header.items);
+  for (i = 0; i < record->header.pairs; i++) *lj_tab_set(L, t, record->keys + i) = record->values[i];
   t->nomm = 0;
   lj_gc_anybarriert(L, t);
 }
 
-static void set_upvalue(lua_State *L, GCobj *closure, MSize index, cTValue *value)
-{
-  GCupval *upvalue = upvalue_of(closure, index);
-  *uvval(upvalue) = *value;
-  lj_gc_barrier(L, upvalue, value);
-}
-
-static void restore_object(lua_State *L, GCobj *o, TValue *record)
+static void restore_object(lua_State *L, GCobj *o, const Record *record)
 {
   MSize i;
   if (is_table(o)) {
-    setgcrefp(o->tab.metatable, recorded_context(record));
+    setgcrefp(o->tab.metatable, record->context);
     fill_table(L, &o->tab, record);
-  } else {
-    setgcref(o->fn.l.env, recorded_context(record));
-    lj_gc_objbarrier(L, o, recorded_context(record));
-    for (i = 0; i < header_of(record).values; i++) set_upvalue(L, o, i, record + RECORD_START + i);
+    return;
+  }
+  setgcref(o->fn.l.env, record->context);
+  lj_gc_objbarrier(L, o, record->context);
+  for (i = 0; i < record->header.items; i++) {
+    *uvval(upvalue_of(o, i)) = record->items[i];
+    lj_gc_barrier(L, upvalue_of(o, i), record->items + i);
   }
 }
 
@@ -231,7 +258,7 @@ static int heap_copy(lua_State *L)
   Objects objects = check_objects(L, 1);
   Writer w = { lj_tab_new(L, 0, 0) };
   MSize i;
-  for (i = 0; i < objects.count; i++) write_record(L, &w, object_at(objects, i));
+  for (i = 0; i < objects.count; i++) write_object(L, &w, object_at(objects, i));
   settabV(L, L->top++, w.chunks);
   setnumV(L->top++, (w.slots + objects.count) * sizeof(TValue));
   return 2;
@@ -258,8 +285,8 @@ static int heap_restore(lua_State *L)
   MSize i;
   for (i = 0; i < objects.count; i++) {
     GCobj *o = object_at(objects, i);
-    TValue *record = read_record(L, &r);
-    if (!matches(L, o, record)) restore_object(L, o, record);
+    Record record = read_record(L, &r);
+    if (!matches(L, o, &record)) restore_object(L, o, &record);
   }
   return 0;
 }
@@ -275,10 +302,9 @@ static int heap_changed(lua_State *L)
   for (i = 0; i < ignored.count; i++) gcV(ignored.items + i)->gch.marked |= VISITED;
   for (i = 0; i < objects.count; i++) {
     GCobj *o = object_at(objects, i);
-    TValue *record = read_record(L, &r);
-    if (!is_visited(o) && !matches(L, o, record)) {
-      memcpy(reserve(L, &w, length_of(record)), record, length_of(record) * sizeof(TValue));
-      w.next += length_of(record);
+    Record record = read_record(L, &r);
+    if (!is_visited(o) && !matches(L, o, &record)) {
+      write_record(L, &w, record);
       append(L, &changed, o);
       changed_visible += i < visible;
     }
@@ -299,10 +325,10 @@ static int heap_unpack(lua_State *L)
   cTValue *metatable_key = lj_lib_checkany(L, 3);
   GCtab *tables = lj_tab_new(L, count + 1, 0);
   for (i = 1; i <= count; i++) {
-    TValue *record = read_record(L, &r);
-    GCtab *t = lj_tab_new(L, header_of(record).values, hsize2hbits(header_of(record).pairs));
-    fill_table(L, t, record);
-    if (recorded_context(record)) *lj_tab_set(L, t, metatable_key) = record[1];
+    Record record = read_record(L, &r);
+    GCtab *t = lj_tab_new(L, record.header.first_index + record.header.items, hsize2hbits(record.header.pairs));
+    fill_table(L, t, &record);
+    if (record.context) set_object(lj_tab_set(L, t, metatable_key), record.context);
     settabV(L, arrayslot(tables, i), t);
   }
   settabV(L, L->top++, tables);

@@ -1,5 +1,5 @@
-//! What each name in the source is: a variable, where it is declared or used, or a field. Nothing is parsed, so this
-//! goes by the tokens around a name.
+//! What each name in the source is: a variable, where it is declared or used, a field, or a word in quotes. Nothing is
+//! parsed, so this goes by the tokens around a name.
 
 use std::collections::BTreeSet;
 
@@ -21,11 +21,26 @@ pub enum Role {
     Field,
     /// As in `{ name = 1 }`, with the index of the opening brace.
     Key(usize),
+    /// A string that could be a name, such as `"idle"`.
+    Word,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    Variable,
+    Field,
+    Word,
 }
 
 impl Role {
-    pub fn is_field(self) -> bool {
-        matches!(self, Self::Field | Self::Key(_))
+    pub fn sort(self) -> Option<Sort> {
+        match self {
+            Self::Other => None,
+            Self::Declaration | Self::Variable => Some(Sort::Variable),
+            Self::Field | Self::Key(_) => Some(Sort::Field),
+            Self::Word => Some(Sort::Word),
+        }
     }
 }
 
@@ -39,6 +54,10 @@ fn is_name(text: &[u8]) -> bool {
     text.first().is_some_and(begins) && !KEYWORDS.split(' ').any(|keyword| keyword.as_bytes() == text)
 }
 
+fn is_word(text: &[u8]) -> bool {
+    is_name(text) && text.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+}
+
 pub fn roles(tokens: &[Token]) -> Vec<Role> {
     let text = |at: usize| tokens.get(at).map_or(&b""[..], |token| token.text);
     // The indices of the brackets and blocks that are open.
@@ -49,6 +68,7 @@ pub fn roles(tokens: &[Token]) -> Vec<Role> {
         let table = open.last().copied().filter(|&opening| text(opening) == b"{");
         let role = match (before, after, table) {
             (b"[", b"]", _) if matches!(own, [b'"' | b'\'', ..]) => Role::Field,
+            _ if matches!(own, [b'"' | b'\'', inside @ .., _] if is_word(inside)) => Role::Word,
             _ if !is_name(own) => Role::Other,
             (b"." | b":", ..) if text(at.wrapping_sub(2)) != before => Role::Field,
             (b"{" | b"," | b";", b"=", Some(brace)) if text(at + 2) != b"=" => Role::Key(brace),
@@ -77,7 +97,7 @@ pub fn roles(tokens: &[Token]) -> Vec<Role> {
 pub struct Use<'a> {
     name: &'a str,
     line: u32,
-    is_field: bool,
+    sort: Option<Sort>,
     neighbours: BTreeSet<&'a str>,
 }
 
@@ -92,11 +112,12 @@ pub fn uses_of<'a>(source: &'a [u8], names: &BTreeSet<String>) -> Vec<Use<'a>> {
         let receiver = |at: usize| (owners[at], tokens[at.saturating_sub(2)].text);
         let is_neighbour = |&other: &usize| match roles[at] {
             Role::Field => roles[other] == Role::Field && receiver(other) == receiver(at),
-            role => role.is_field() && roles[other] == role,
+            Role::Key(_) => roles[other] == roles[at],
+            _ => false,
         };
         let near = at.saturating_sub(REACH)..tokens.len().min(at + REACH);
         let neighbours = near.filter(is_neighbour).map(|other| name_of(&tokens[other])).collect();
-        Use { name: name_of(&tokens[at]), line: tokens[at].line, is_field: roles[at].is_field(), neighbours }
+        Use { name: name_of(&tokens[at]), line: tokens[at].line, sort: roles[at].sort(), neighbours }
     };
     (0..tokens.len())
         .filter(|&at| roles[at] != Role::Other && names.contains(name_of(&tokens[at])))

@@ -8,7 +8,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::Comparison;
-use super::names::{Role, name_of, roles};
+use super::names::{Role, Sort, name_of, roles};
 use super::outline::Outline;
 
 /// reload/renames.lua documents the fields.
@@ -16,7 +16,7 @@ use super::outline::Outline;
 pub struct Substitution<'a> {
     old: &'a str,
     new: &'a str,
-    is_field: bool,
+    sort: Sort,
     is_declared: bool,
     lines: Vec<u32>,
 }
@@ -59,13 +59,13 @@ pub fn find_renames<'a>(old: &Outline<'a>, new: &Outline<'a>, comparison: &Compa
     let (old_roles, new_roles) = (roles(&old.tokens), roles(&new.tokens));
     let (mut found, mut becomes) = (BTreeMap::new(), old.hashes.clone());
     for (file, from, to) in replaced {
-        let (role, is_field) = (old_roles[from], old_roles[from].is_field());
-        if role != Role::Other && new_roles[to] != Role::Other && new_roles[to].is_field() == is_field {
+        let role = old_roles[from];
+        if let Some(sort) = role.sort().filter(|&sort| new_roles[to].sort() == Some(sort)) {
             let (old_name, new_name) = (name_of(&old.tokens[from]), name_of(&new.tokens[to]));
-            let entry = found.entry((file, old_name, new_name, is_field)).or_insert(Substitution {
+            let entry = found.entry((file, old_name, new_name, sort)).or_insert(Substitution {
                 old: old_name,
                 new: new_name,
-                is_field,
+                sort,
                 is_declared: false,
                 lines: Vec::new(),
             });

@@ -189,3 +189,34 @@ it("renames a key that a pushed scene's build writes", function(t)
   expect(save()).to_equal({})
   expect(state).to_equal({ tries = 1 })
 end)
+
+it("renames a state that play has stored as a string", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      local STATES = { <<idle|rest>> = 1, walk = 2 }
+      local mood = "<<idle|rest>>"
+      game.hero = { state = "<<idle|rest>>" }
+      function game.spawn() mood = "walk" return { state = "<<idle|rest>>" } end
+      function game.read(it) return STATES[it.state], STATES[mood] end
+    ]],
+  })
+  local spawned = game.spawn()
+  game.hero.state = "walk"
+  expect(save()).to_equal({ [["idle" is now "rest", in the game's state too]] })
+  expect({ game.read(spawned) }).to_equal({ 1, 2 })
+  expect(game.hero).to_equal({ state = "walk" })
+end)
+
+it("leaves a string that stands in one place, or that a data file still has", function(t)
+  local game, save = author.start(t, {
+    ["assets/kinds.json"] = '["slime"]',
+    top = [[
+      function game.resources(load) game.kinds = load.json("kinds.json") end
+      function game.spawn() return { kind = game.kinds[1], mood = "<<calm|wild>>" } end
+      function game.is_soft(it) return it.kind == "<<slime|ooze>>" or it.was == "<<slime|ooze>>" end
+    ]],
+  })
+  local spawned = game.spawn()
+  expect(save()).to_equal({})
+  expect(spawned).to_equal({ kind = "slime", mood = "calm" })
+end)

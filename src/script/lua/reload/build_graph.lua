@@ -78,7 +78,7 @@ end
 ---@return table
 local function view_older(object, earlier)
   if type(object) == "userdata" then
-    return view_cell(earlier and earlier[2], earlier and earlier[3])
+    return view_cell(unpack(assert(earlier), 2, 3))
   end
   local kind = kind_of(object)
   local own = kind == "entity" and entities.view(object) or objects.view[kind](object)
@@ -100,11 +100,11 @@ local function view_changed(log, changes, made)
   is_changed[store.fields], is_changed[store.private], is_changed[store.datas] = nil, nil, nil
   local slots = log.from.state and bindings.changed_slots(log.from.state) or {}
   for slot = 1, #store.handles do
-    local fields, private = store.fields[slot] or false, store.private[slot] or false
+    local fields, private = store.fields[slot], store.private[slot]
     if
       (fields or private) and (is_changed[fields] or is_changed[private] or made[fields] or made[private])
     then
-      is_changed[fields], is_changed[private] = nil, nil
+      is_changed[fields or false], is_changed[private or false] = nil, nil
       slots[#slots + 1] = log.from.state and slot or nil
     end
   end

@@ -2,6 +2,7 @@
 -- several times its memory, so the graph has one view for all of it: a compact copy, and the list of the other objects
 -- that it refers to. Data that an edit leaves equal is matched as a whole. Any other is expanded into views first.
 
+local context = require("core/context")
 local heap = require("luajit/heap")
 local journal = require("core/journal")
 local reach = require("reload/reach")
@@ -16,7 +17,7 @@ local MIN_ROOT_ENTRIES, MIN_SLOTS = 64, 50000
 ---@field tables table[] The root is first.
 ---@field links any[] The other objects, as `contents` has them. The view has those that have taken their places.
 ---@field digest string
----@field contents Contents
+---@field contents? Contents A dry run's data needs none, since it is matched before anything can change it.
 ---@field bytes integer
 
 local BULK = journal.exclude_from_snapshot {}
@@ -34,8 +35,11 @@ function bulk.view(root, entries, made, outside)
     heap.data_under(root, made, outside, journal.excluded, reach.ENGINE_METATABLES)
   if slots >= MIN_SLOTS then
     local own = table.move(links, 1, #links, 1, {})
-    local contents, bytes = heap.copy(tables)
-    own[BULK] = { tables = tables, links = links, digest = digest, contents = contents, bytes = bytes }
+    local data = { tables = tables, links = links, digest = digest, bytes = 0 }
+    if not context.is_dry_run then
+      data.contents, data.bytes = heap.copy(tables)
+    end
+    own[BULK] = data
     return setmetatable(own, view.OF_KIND.bulk)
   end
 end
@@ -60,17 +64,14 @@ function bulk.bytes_of(graph)
   return bytes
 end
 
----The tables in a graph's bulk data that have a key.
 ---@param graph BuildGraph
----@param key any
----@param into table<table, true>
-function bulk.find_holders(graph, key, into)
-  for _, root in ipairs(roots_of(graph)) do
-    local tables = graph.views[root][BULK].tables
-    for _, holder in ipairs(heap.select(tables, #tables, "has key", key)) do
-      into[holder] = true
-    end
+---@return table[][] # The tables of each root.
+function bulk.tables_of(graph)
+  local lists = {}
+  for index, root in ipairs(roots_of(graph)) do
+    lists[index] = graph.views[root][BULK].tables
   end
+  return lists
 end
 
 ---@param graph BuildGraph
@@ -82,7 +83,7 @@ local function expand(graph, root)
     current[link] = not rawequal(link, own[index]) and own[index] or nil
   end
   graph.views[root], graph.size = nil, graph.size + #data.tables
-  for index, unpacked in ipairs(heap.unpack(#data.tables, data.contents, view.META)) do
+  for index, unpacked in ipairs(heap.unpack(#data.tables, data.contents or heap.copy(data.tables), view.META)) do
     local subject = data.tables[index]
     graph.views[subject] = graph.views[subject]
       or setmetatable(next(current) and view.translated(unpacked, current) or unpacked, view.OF_KIND.table)
@@ -157,7 +158,6 @@ function bulk.confirm(base, new, to_base)
     end
   end
   for _, root in ipairs(roots) do
-    heap.free(new.views[root][BULK].contents)
     new.views[root][BULK] = base.views[to_base[root]][BULK]
   end
   return true

@@ -88,13 +88,18 @@ local deleted_sites = setmetatable({}, { __mode = "v" })
 ---@type Draft The uncommitted changes of the merge in progress.
 local draft
 
-local function unlink()
-  draft.locations, draft.successors, draft.lines, draft.renames, draft.has_new_code = {}, {}, {}, {}, false
-end
-
 function code.drop_draft()
-  draft = { files = {}, deleted = {}, used = {}, is_linked = true } --[[@as Draft]]
-  unlink()
+  draft = {
+    files = {},
+    deleted = {},
+    used = {},
+    is_linked = true,
+    locations = {},
+    successors = {},
+    lines = {},
+    renames = {},
+    has_new_code = false,
+  }
 end
 code.drop_draft()
 
@@ -280,8 +285,8 @@ function code.link()
   if draft.is_linked then
     return
   end
-  draft.is_linked = true
-  unlink()
+  draft.is_linked, draft.has_new_code, draft.locations, draft.successors, draft.lines =
+    true, false, {}, {}, {}
   local olds, news = pair_files()
   local comparisons = bindings.compare_sources(sources_of(olds), sources_of(news))
   local substitutions, old_sources, new_sources = {}, {}, {}

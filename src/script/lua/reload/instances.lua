@@ -148,7 +148,7 @@ local function specimen_of(info, defaults)
       values[key] = value
     end
   end
-  local ok, specimen = pcall(classes.kinds[info.name], values)
+  local ok, specimen = pcall(classes.kinds[info.name] --[[@as function]], values)
   classes.discard_unfinished()
   return ok and specimen or nil
 end
@@ -166,7 +166,7 @@ local function take_default(entity, key, old, new, specimen)
     and copy.is_plain_table(new)
     and (copy.is_plain_table(old) or key == "data")
   then
-    return merge_default(own, copy.is_plain_table(old) and old or {}, new, {})
+    return merge_default(own --[[@as table]], copy.is_plain_table(old) and old or {}, new, {})
   end
   local follows = own == nil or is_equal(own, old)
   if key ~= "data" and (store.info_of(slot).properties[key] or store.dynamic_properties(slot)[key]) then
@@ -284,7 +284,7 @@ end
 ---@return table[]
 local function spawned_instances(class, patches, listing)
   if store.class_info[class] then
-    return store.sort_by_age(made_in_play(instances.of(class, store.handles), patches))
+    return made_in_play(instances.of(class, store.handles), patches)
   end
   local metatables = metatables_of(class, patches)
   return made_in_play(heap.select(listing.objects, listing.of_scripts, "has metatable", metatables), patches)
@@ -367,7 +367,11 @@ end
 
 ---@param outdated table[]
 function instances.call_on_reload(outdated)
+  local of_entities, others = {}, {}
   for _, instance in ipairs(outdated) do
+    table.insert(store.is_entity(instance) and of_entities or others, instance)
+  end
+  for _, instance in ipairs(table.move(others, 1, #others, #of_entities + 1, store.sort_by_age(of_entities))) do
     if not store.is_entity(instance) or instance.alive then
       ownership.call_any(instance.on_reload, instance)
     end

@@ -48,7 +48,7 @@ function losses.add_dropped(made, list)
       or kind == "entity" and entities.slot_of(object) and entities.view(object)
       or (kind == "table" or kind == "class") and objects.view[kind](object)
     for key in pairs(kind == "cell" and { true } or live and view.differences(old, live) or {}) do
-      if key ~= view.SHAPE and not undo.is_same(old[key], live[key]) then
+      if live and key ~= view.SHAPE and not undo.is_same(old[key], live[key]) then
         list[#list + 1] = {
           object = object,
           key = key,
@@ -111,7 +111,7 @@ end
 local function find_held(list, listing, count)
   local wanted, held, has_cells = {}, {}, false
   for _, loss in ipairs(list) do
-    wanted[loss.object], has_cells = true, has_cells or loss.is_cell
+    wanted[loss.object], has_cells = true, has_cells or loss.is_cell == true
   end
   for _, object in ipairs(heap.select(listing.objects, count, "in", wanted)) do
     held[object] = true

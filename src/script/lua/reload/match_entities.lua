@@ -24,8 +24,8 @@ local function key(key_of, is_of_any_kind)
     local own = graph.views[entity]
     local text, kind = key_of(graph, entity, own), entity_kind(graph, entity)
     if text and not entities.is_camera_or_hud(graph, entity, kind) then
-      kind = is_of_any_kind and entities.IS_INTERCHANGEABLE[kind] and "any" or kind
-      return kind .. (own[entities.IS_DEAD] and "-" or "|") .. text
+      local sort = is_of_any_kind and entities.IS_INTERCHANGEABLE[kind] and "any" or kind
+      return sort .. (own[entities.IS_DEAD] and "-" or "|") .. text
     end
   end
 end

@@ -12,7 +12,7 @@ local moved_scripts = journal.exclude_from_snapshot {}
 local MAX_FOLDER_DEPTH = 4
 local IS_OTHER_FOLDER = { assets = true, mods = true, tests = true }
 
----@alias MovedScripts table<string, { name: string, path: string }> By the module's old name.
+---@alias MovedScripts table<string, { name: string, path: string, fails: boolean? }> By the module's old name.
 
 ---Adds the scripts in a folder that the game has not loaded.
 ---@param folder string

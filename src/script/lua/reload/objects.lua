@@ -15,11 +15,11 @@ local objects = journal.exclude_from_snapshot {}
 
 local META, SHAPE, same = views.META, views.SHAPE, views.same
 
----@type table<Kind, fun(object: any): table>
+---@type table<Kind, fun(object: any): table, integer?>
 local view = {}
 objects.view = view
 
----@return table view, integer entries
+-- Also returns the number of entries.
 function view.table(subject)
   local meta, count = debug.getmetatable(subject), 0
   local own = { [META] = meta }

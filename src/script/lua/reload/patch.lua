@@ -15,6 +15,7 @@ local objects = require("reload/objects")
 local pads = require("input/pads")
 local reach = require("reload/reach")
 local renamed_keys = require("reload/renamed_keys")
+local renamed_words = require("reload/renamed_words")
 local revival = require("reload/revival")
 local runs = require("entity/runs")
 local settle = require("reload/settle")
@@ -27,13 +28,14 @@ local patch = journal.exclude_from_snapshot {}
 local PLAIN_KINDS = { "table", "cell", "closure", "thread", "class" }
 
 ---@param made Patch
+---@param words Moves
 ---@param lost Loss[]
-local function apply(made, lost)
+local function apply(made, words, lost)
   local record, outer = assert(made.graph.record), context.building_scene
   context.building_scene = not record.is_over and record or nil
   local put_cameras_back = entities.pin_cameras(made)
   bindings.merge_outcome(made.base.outcome, made.graph.outcome)
-  local edits = settle.edits(made, lost)
+  local edits = settle.edits(made, words, lost)
   if made.graph.dropped then
     revival.keep_removed(made)
   end
@@ -75,8 +77,15 @@ end
 ---@param patches Patch[]
 ---@param roots any[]
 ---@param budget? number
-local function rename_keys(patches, roots, budget)
-  renamed_keys.in_tables(patches, roots, budget)
+---@param notes table<string, true>
+---@return Moves words
+local function apply_renames(patches, roots, budget, notes)
+  local data
+  local function list_data()
+    data = data or reach.script_data(roots, budget)
+    return data
+  end
+  renamed_keys.in_tables(patches, list_data)
   local all
   for _, made in ipairs(patches) do
     for _, edit in ipairs(made.edits.class) do
@@ -86,12 +95,17 @@ local function rename_keys(patches, roots, budget)
       end
     end
   end
+  local words = renamed_words.find(patches)
+  if next(words) then
+    renamed_words.replace(words, list_data(), notes)
+  end
+  return words
 end
 
 ---@class Applied
 ---@field listing Listing The game's objects afterwards.
 ---@field losses Loss[]
----@field notes table<string, true> About what keeps its old code.
+---@field notes table<string, true> About what keeps its old code, and about renamed words.
 ---@field old_code table<any, Moves> The renames that such code is yet to be given, by prototype.
 ---@field needs_flush boolean Whether an upvalue has changed in a closure that may run again. The JIT treats an upvalue
 ---that is never assigned as a constant.
@@ -104,9 +118,9 @@ end
 function patch.apply_all(patches, roots, budget)
   local applied = { losses = {}, notes = {}, old_code = {} }
   undo.begin(patches[1].keeps_dropped)
-  rename_keys(patches, roots, budget)
+  local words = apply_renames(patches, roots, budget, applied.notes)
   for _, made in ipairs(patches) do
-    apply(made, applied.losses)
+    apply(made, words, applied.losses)
   end
   undo.finish(patches[1].keeps_dropped)
   for _, made in ipairs(patches) do

@@ -8,7 +8,6 @@ local code = require("reload/code")
 local heap = require("luajit/heap")
 local journal = require("core/journal")
 local modules = require("sandbox/modules")
-local reach = require("reload/reach")
 local renames = require("reload/renames")
 local runs = require("entity/runs")
 local store = require("entity/store")
@@ -45,7 +44,11 @@ end
 local function still_built_with(patches, key)
   local in_bulk = {}
   for _, made in ipairs(patches) do
-    bulk.find_holders(made.graph, key, in_bulk)
+    for _, tables in ipairs(bulk.tables_of(made.graph)) do
+      for _, holder in ipairs(heap.select(tables, #tables, "has key", key)) do
+        in_bulk[holder] = true
+      end
+    end
   end
   return function(subject)
     for _, made in ipairs(patches) do
@@ -64,7 +67,7 @@ end
 ---@param patches Patch[]
 ---@param unsure table<table, Moves>
 local function plan_unproven(moves_of, rename, candidates, patches, unsure)
-  local is_kept = still_built_with(patches, rename.old)
+  local is_kept = candidates[1] and still_built_with(patches, rename.old)
   for _, subject in ipairs(candidates) do
     local moves = moves_of[subject] or {}
     if
@@ -83,12 +86,34 @@ local function plan_unproven(moves_of, rename, candidates, patches, unsure)
   end
 end
 
+---The tables that a rename may apply to, apart from classes and the fields of entities.
+---@param rename Rename
+---@param list_data fun(): Listing
+---@return table[]
+local function candidates_for(rename, list_data)
+  local found = {}
+  if rename.sort == "field" then
+    local listing, is_entity_part = list_data(), {}
+    for _, own in ipairs(store.fields) do
+      is_entity_part[own or false] = true
+    end
+    for _, subject in ipairs(heap.select(listing.objects, listing.of_scripts, "has key", rename.old)) do
+      found[#found + 1] = not is_entity_part[subject] and not store.class_info[subject] and subject or nil
+    end
+  elseif renames.is_of_global(rename) and rename.is_total then
+    found[1] = modules.game.env
+    for _, search_path in pairs(modules.mods) do
+      found[#found + 1] = search_path.env
+    end
+  end
+  return found
+end
+
 ---Moves the values in scripts' tables to their new keys. Call this before the patches are applied.
 ---@param patches Patch[]
----@param roots any[]
----@param budget? number
-function renamed_keys.in_tables(patches, roots, budget)
-  local moves_of, unsure, listing, is_entity_part = {}, {}, nil, {}
+---@param list_data fun(): Listing
+function renamed_keys.in_tables(patches, list_data)
+  local moves_of, unsure = {}, {}
   for _, made in ipairs(patches) do
     for _, kind in ipairs { "table", "class" } do
       for _, edit in ipairs(made.edits[kind]) do
@@ -96,28 +121,8 @@ function renamed_keys.in_tables(patches, roots, budget)
       end
     end
   end
-  local globals = { modules.game.env }
-  for _, search_path in pairs(modules.mods) do
-    globals[#globals + 1] = search_path.env
-  end
   for _, rename in ipairs(code.renames()) do
-    if rename.is_field and not listing then
-      listing = reach.script_data(roots, budget)
-      for _, own in ipairs(store.fields) do
-        is_entity_part[own] = true
-      end
-    end
-    local candidates = not rename.path and rename.is_total and globals or {}
-    if rename.is_field then
-      candidates = {}
-      for _, subject in ipairs(heap.select(listing.objects, listing.of_scripts, "has key", rename.old)) do
-        candidates[#candidates + 1] = not is_entity_part[subject]
-            and not store.class_info[subject]
-            and subject
-          or nil
-      end
-    end
-    plan_unproven(moves_of, rename, candidates, patches, unsure)
+    plan_unproven(moves_of, rename, candidates_for(rename, list_data), patches, unsure)
   end
   for subject, moves in pairs(moves_of) do
     local present = {}
@@ -176,11 +181,8 @@ local function plan_constants(proto)
     bytecode.strings_of(proto), location and bytecode.strings_of(location.file.protos[location.index]) or {}
   local moves, is_complete = {}, true
   for _, rename in ipairs(code.renames()) do
-    if
-      not rename.path
-      and old[rename.old]
-      and (rename.is_total or new[rename.new] and not old[rename.new])
-    then
+    local is_made_here = rename.sort ~= "word" and new[rename.new] and not old[rename.new]
+    if not rename.path and old[rename.old] and (rename.is_total or is_made_here) then
       if not new[rename.old] or rename.is_reused then
         moves[rename.old] = moves[rename.old] or rename.new
       elseif new[rename.new] then

@@ -7,10 +7,13 @@ local journal = require("core/journal")
 
 local renames = journal.exclude_from_snapshot {}
 
+---A word is a string that could be a name, such as `"idle"`.
+---@alias Sort "variable"|"field"|"word"
+
 ---@class Substitution
 ---@field old string
 ---@field new string
----@field is_field boolean Otherwise it is of a variable.
+---@field sort Sort
 ---@field is_declared boolean It is also made where a local variable is declared.
 ---@field lines integer[] In the old file.
 
@@ -18,14 +21,14 @@ local renames = journal.exclude_from_snapshot {}
 ---@class Use
 ---@field name string
 ---@field line integer
----@field is_field boolean
+---@field sort Sort
 ---@field neighbours string[] The other keys of its table constructor, or of the same variable in the same function.
 
 ---A substitution in all the files that make it or, for a local variable, in one.
 ---@class Rename
 ---@field old string
 ---@field new string
----@field is_field boolean
+---@field sort Sort
 ---@field path? string The file of a local variable.
 ---@field lines table<string, table<integer, true>> By path.
 ---@field count integer
@@ -65,8 +68,7 @@ end
 local function in_scope(rename, uses, path)
   local found = {}
   for _, entry in ipairs(uses) do
-    found[#found + 1] = entry.use.is_field == rename.is_field and (path or entry.path) == entry.path and entry
-      or nil
+    found[#found + 1] = entry.use.sort == rename.sort and (path or entry.path) == entry.path and entry or nil
   end
   return found
 end
@@ -78,12 +80,12 @@ local function gather(substitutions)
   for path, of_file in pairs(substitutions) do
     for _, found in ipairs(of_file) do
       local scope = found.is_declared and path or nil
-      local key = table.concat({ found.old, found.new, tostring(found.is_field), scope }, " ")
+      local key = table.concat({ found.old, found.new, found.sort, scope }, " ")
       if not by_key[key] then
         by_key[key] = {
           old = found.old,
           new = found.new,
-          is_field = found.is_field,
+          sort = found.sort,
           path = scope,
           lines = {},
           count = 0,
@@ -116,22 +118,36 @@ function renames.find(substitutions, old_sources, new_sources, new_path)
   for _, rename in ipairs(list) do
     local uses = in_scope(rename, old_uses[rename.old], rename.path)
     local is_gone = not in_scope(rename, new_uses[rename.old], rename.path and new_path(rename.path))[1]
-    rename.is_total = is_gone and not count_of[rename.old] or rename.count == #uses and #uses > 1
+    rename.is_total = is_gone and not count_of[rename.sort .. rename.old]
+      or rename.count == #uses and #uses > 1
     rename.is_fresh = not in_scope(rename, old_uses[rename.new], rename.path)[1]
     rename.is_certain = rename.path ~= nil or rename.is_total and rename.is_fresh
-    rename.renamed_with, rename.kept_with, count_of[rename.old] = {}, {}, rename.count
+    rename.renamed_with, rename.kept_with, count_of[rename.sort .. rename.old] = {}, {}, rename.count
     for _, entry in ipairs(uses) do
       local is_renamed = rename.lines[entry.path] and rename.lines[entry.path][entry.use.line]
       for _, name in ipairs(entry.use.neighbours) do
         rename[is_renamed and "renamed_with" or "kept_with"][name] = true
       end
     end
-    is_target[rename.new] = is_target[rename.new] or rename.is_total
+    is_target[rename.sort .. rename.new] = is_target[rename.sort .. rename.new] or rename.is_total
   end
   for _, rename in ipairs(list) do
-    rename.is_reused = rename.is_total and is_target[rename.old] or false
+    rename.is_reused = rename.is_total and is_target[rename.sort .. rename.old] or false
+    if rename.sort == "word" then
+      -- A word that stands in one place only is some text, which has been edited.
+      local names_a_field = count_of["field" .. rename.old] ~= nil
+        and is_target["field" .. rename.new] == true
+      rename.is_total = rename.is_certain and (rename.count > 1 or names_a_field)
+      rename.is_certain, rename.is_reused = rename.is_total and names_a_field, false
+    end
   end
   return list
+end
+
+---@param rename Rename
+---@return boolean
+function renames.is_of_global(rename)
+  return rename.sort == "variable" and not rename.path
 end
 
 ---The renames that lead from one set of names to another.
@@ -182,7 +198,7 @@ end
 function renames.of_keys(list, old, new, holds_globals)
   return list[1]
     and moves_between(list, old, new, function(rename)
-      return rename.is_field or holds_globals and not rename.path
+      return rename.sort == "field" or holds_globals == true and renames.is_of_global(rename)
     end)
 end
 
@@ -195,7 +211,7 @@ end
 function renames.of_variables(list, path, old, new)
   return list[1]
     and moves_between(list, old, new, function(rename)
-      return rename.path == path or not rename.path and not rename.is_field and rename.is_total
+      return rename.path == path or renames.is_of_global(rename) and rename.is_total
     end)
 end
 

@@ -227,10 +227,12 @@ end
 function rerun.baseline(merge, build)
   rerun.restore(merge, build.snapshot)
   compiler.flush()
+  local since_kb = collectgarbage("count")
   local ok, result = pcall(rerun_build, merge, build, build.snapshot, true)
   if ok then
     diff.rebase(build.graph, result.graph, match_graphs(merge, build, result.graph))
     build.graph, build.draws, build.needs_baseline = result.graph, result.draws, false
+    history.collect_if_needed(since_kb)
   elseif build.snapshot.is_complete then
     error(result, 0)
   else

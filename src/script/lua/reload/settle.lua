@@ -39,28 +39,33 @@ end
 ---A copy of an edit, with the values that are to be written.
 ---@param edit Edit
 ---@param made Patch
+---@param words Moves Play's state has the new words already.
 ---@param list Loss[]
 ---@return Edit
-local function settled(edit, made, list)
+local function settled(edit, made, words, list)
   local copy, object, kind = view.translated(edit, {}), edit.object, edit.kind
-  copy.new = view.translated(edit.new, {})
-  if kind == "cell" then
-    settle_key(copy, 1, (select(2, debug.getupvalue(edit.new[2], edit.new[3]))), list)
-  elseif kind == "entity" then
-    local live = entities.slot_of(object) and entities.view(object)
-    for key in pairs(live and edit.keys or {}) do
-      if entities.name_of_key(edit.new, key) and not view.same(edit.old[key], edit.new[key]) then
-        settle_key(copy, key, live[key], list, live)
-      end
-    end
-  else
-    copy.items, copy.listed = nil, 0
-    if kind == "table" then
-      copy.items, copy.listed = lists.merge(object, edit.old, edit.new, made.replaced)
-    end
-    for key in pairs(edit.keys) do
-      if key ~= view.META and key ~= view.SHAPE and not lists.is_index(key, copy.listed) then
-        settle_key(copy, key, rawget(object, key), list)
+  local old = next(words) and view.translated(assert(edit.old), words) or assert(edit.old)
+  copy.old, copy.new = old, view.translated(edit.new, {})
+  local live = kind == "cell" and { (select(2, debug.getupvalue(edit.new[2], edit.new[3]))) }
+    or kind == "entity" and entities.slot_of(object) and entities.view(object)
+    or kind ~= "entity" and object
+  if not live then
+    return copy
+  elseif kind == "table" then
+    copy.items, copy.listed = lists.merge(object, old, edit.new, made.replaced)
+  end
+  for key in pairs(edit.keys) do
+    local is_own = kind ~= "entity" and key ~= view.META and key ~= view.SHAPE
+      or kind == "entity" and entities.name_of_key(edit.new, key)
+    if
+      is_own
+      and not lists.is_index(key, copy.listed or 0)
+      and not view.same(edit.old[key], edit.new[key])
+    then
+      if view.same(old[key], edit.new[key]) then
+        copy.new[key] = words[rawget(live, key)] or rawget(live, key)
+      else
+        settle_key(copy, key, rawget(live, key), list, kind == "entity" and live or nil)
       end
     end
   end
@@ -77,7 +82,7 @@ local function gains_by_name(edits, wanted)
   local gains = {}
   for _, edit in ipairs(edits.cell) do
     local name = not edit.old and paths.name_of_cell(edit.new)
-    if wanted[name] then
+    if name and wanted[name] then
       gains[name] = gains[name] == nil and { edit = edit, key = 1 }
     end
   end
@@ -124,14 +129,15 @@ end
 local IS_SETTLED = { table = true, class = true, cell = true, entity = true }
 
 ---@param made Patch
+---@param words Moves
 ---@param list Loss[] Gains the values that the patch will cost.
 ---@return table<Kind, Edit[]> # The edits to apply to the game in its present state.
-function settle.edits(made, list)
+function settle.edits(made, words, list)
   local edits, first = {}, #list + 1
   for kind, of_kind in pairs(made.edits) do
     edits[kind] = {}
     for index, edit in ipairs(of_kind) do
-      edits[kind][index] = edit.old and IS_SETTLED[kind] and settled(edit, made, list)
+      edits[kind][index] = edit.old and IS_SETTLED[kind] and settled(edit, made, words, list)
         or view.translated(edit, {})
     end
   end
