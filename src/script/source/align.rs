@@ -13,6 +13,8 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use super::lexer::Token;
+
 /// In the third pass, items less similar than this are treated as unrelated.
 const MIN_SIMILARITY: f64 = 0.3;
 /// With more candidate pairs than this, items are compared only in order: first with first, and so on.
@@ -23,7 +25,7 @@ pub struct Item<'a> {
     pub id: usize,
     /// Hashes that identify the item, the most specific first. Every item has the same number of them.
     pub keys: Vec<u64>,
-    pub tokens: &'a [u64],
+    pub tokens: &'a [Token<'a>],
 }
 
 struct Pairing<'a> {
@@ -52,6 +54,11 @@ pub fn align(old: &[Item], new: &[Item], pairs_edited: bool) -> Vec<(usize, usiz
     pairing.pairs
 }
 
+/// A string counts as its words, so that a reworded one is still recognised.
+fn words<'a>(token: &Token<'a>) -> impl Iterator<Item = &'a [u8]> {
+    token.text.split(|byte| b" \"'".contains(byte)).filter(|word| !word.is_empty()).take(MAX_TOKENS_COMPARED)
+}
+
 impl Pairing<'_> {
     fn pair(&mut self, old: usize, new: usize) {
         if !self.taken[0][old] && !self.taken[1][new] {
@@ -75,9 +82,9 @@ impl Pairing<'_> {
     }
 
     fn pair_by_similarity(&mut self, old: &[usize], new: &[usize], least: f64) {
-        let token_sets = |side: usize, indices: &[usize]| -> Vec<HashSet<u64>> {
-            let words = |&index: &usize| self.sides[side][index].tokens.iter().take(MAX_TOKENS_COMPARED);
-            indices.iter().map(|index| words(index).copied().collect()).collect()
+        let token_sets = |side: usize, indices: &[usize]| -> Vec<HashSet<&[u8]>> {
+            let tokens = |&index: &usize| self.sides[side][index].tokens.iter().take(MAX_TOKENS_COMPARED);
+            indices.iter().map(|index| tokens(index).flat_map(words).collect()).collect()
         };
         let (a, b) = (token_sets(0, old), token_sets(1, new));
         let choices: Vec<(usize, usize)> = match old.len() * new.len() > MAX_COMPARISONS {

@@ -63,7 +63,25 @@ pub fn compare(old: &Outline, new: &Outline) -> Comparison {
     let (old_lines, new_lines) = (old.line_items(), new.line_items());
     let lines = align(&old_lines, &new_lines, true);
     let similarity = lines.len() as f64 / old_lines.len().max(new_lines.len()).max(1) as f64;
-    Comparison { functions: old_index, lines, similarity }
+    let mut comparison = Comparison { functions: old_index, lines, similarity };
+    for file in (0..old.files.len()).filter(|&file| renames::is_renaming(old, new, file)) {
+        comparison.pair_in_order(old, new, file);
+    }
+    comparison
+}
+
+impl Comparison {
+    fn pair_in_order(&mut self, old: &Outline, new: &Outline, file: usize) {
+        let (old_functions, new_functions) = (old.functions_of(file), new.functions_of(file));
+        self.functions
+            .iter_mut()
+            .for_each(|paired| _ = paired.take_if(|index| old_functions.contains(index)));
+        new_functions.zip(old_functions).for_each(|(b, a)| self.functions[b] = Some(a));
+        self.lines.retain(|&(a, b)| old.lines[a].file != file && new.lines[b].file != file);
+        let [a, b] = [old, new]
+            .map(|outline| (0..outline.lines.len()).filter(move |&at| outline.lines[at].file == file));
+        self.lines.extend(a.zip(b));
+    }
 }
 
 /// Pairs the functions that are unchanged, occur once in each version, and whose file or parent's label has changed.

@@ -97,13 +97,13 @@ impl<'a> Outline<'a> {
     pub fn function_item(&self, index: usize) -> Item<'_> {
         let Function { label, fingerprint, tokens, .. } = &self.functions[index];
         let keys = vec![hash((label, fingerprint)), *label, *fingerprint];
-        Item { id: index, keys, tokens: &self.hashes[tokens.clone()] }
+        Item { id: index, keys, tokens: &self.tokens[tokens.clone()] }
     }
 
     pub fn line_items(&self) -> Vec<Item<'_>> {
         let item = |(id, line): (usize, &Line)| {
-            let tokens = &self.hashes[line.tokens.start..line.statement_end];
-            Item { id, keys: vec![hash(tokens)], tokens }
+            let statement = line.tokens.start..line.statement_end;
+            Item { id, keys: vec![hash(&self.hashes[statement.clone()])], tokens: &self.tokens[statement] }
         };
         self.lines.iter().enumerate().map(item).collect()
     }

@@ -1,13 +1,14 @@
 //! Finds where an edit has put one name in the place of another. Whether that renames a variable or a field, or only
 //! uses a different one, is for reload/renames.lua to judge.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::Comparison;
+use super::lexer::Token;
 use super::names::{Role, Sort, name_of, roles};
 use super::outline::Outline;
 
@@ -26,6 +27,59 @@ pub struct Renames<'a> {
     pub substitutions: Vec<Vec<Substitution<'a>>>,
     /// For each new function: whether it differs from its old version by those substitutions alone.
     pub is_only_renamed: Vec<bool>,
+}
+
+/// Whether a file's two versions differ only by a consistent change of names. If one name takes the place that another
+/// has left, a diff would see lines that have moved.
+pub fn is_renaming(old: &Outline, new: &Outline, file: usize) -> bool {
+    let [a, b] =
+        [old, new].map(|outline| &outline.tokens[outline.functions[outline.files[file]].tokens.clone()]);
+    let breaks_line = |pair: &[Token]| pair[0].line != pair[1].line;
+    if a.len() != b.len() || !a.windows(2).map(breaks_line).eq(b.windows(2).map(breaks_line)) {
+        return false;
+    }
+    let (mut becomes, mut is_declared) = (HashMap::new(), false);
+    for ((from, to), role) in a.iter().zip(b).zip(roles(a)) {
+        let may_change = !matches!(role, Role::Other | Role::Word);
+        if *becomes.entry((role.sort(), from.text)).or_insert(to.text) != to.text
+            || !may_change && from.text != to.text
+        {
+            return false;
+        }
+        is_declared |= role == Role::Declaration && from.text != to.text;
+    }
+    is_declared || becomes.iter().any(|(&(sort, _), &to)| !becomes.contains_key(&(sort, to)))
+}
+
+/// Pairs the lines that were both moved and given a new name: those left over that differ in a few names alone.
+fn moved_lines(
+    old: &Outline,
+    new: &Outline,
+    comparison: &Comparison,
+    roles: [&[Role]; 2],
+) -> Vec<(usize, usize)> {
+    const MAX_CANDIDATES: usize = 50;
+    let shape = |outline: &Outline, roles: &[Role], line: usize| {
+        let tokens = outline.lines[line].tokens.clone();
+        Vec::from_iter(tokens.map(|at| (roles[at] == Role::Other).then_some(outline.hashes[at])))
+    };
+    let (old_paired, new_paired): (HashSet<_>, HashSet<_>) = comparison.lines.iter().copied().unzip();
+    let mut by_shape = HashMap::<_, Vec<usize>>::new();
+    for line in (0..old.lines.len()).filter(|line| !old_paired.contains(line)) {
+        by_shape.entry(shape(old, roles[0], line)).or_default().push(line);
+    }
+    let find = |line: usize| {
+        let own = shape(new, roles[1], line);
+        let differences = |other: usize| {
+            let tokens = old.lines[other].tokens.clone().zip(new.lines[line].tokens.clone());
+            tokens.filter(|&(a, b)| old.hashes[a] != new.hashes[b]).count()
+        };
+        let names = own.iter().filter(|token| token.is_none()).count();
+        let candidates = by_shape.get_mut(&own)?;
+        let best = (0..candidates.len().min(MAX_CANDIDATES)).min_by_key(|&at| differences(candidates[at]))?;
+        (2 * differences(candidates[best]) <= names).then(|| (candidates.remove(best), line))
+    };
+    (0..new.lines.len()).filter(|line| !new_paired.contains(line)).filter_map(find).collect()
 }
 
 /// The indices of the tokens that differ and take each other's place, in two versions of a line.
@@ -49,14 +103,14 @@ fn replaced_tokens(old: &Outline, a: Range<usize>, new: &Outline, b: Range<usize
 pub fn find_renames<'a>(old: &Outline<'a>, new: &Outline<'a>, comparison: &Comparison) -> Renames<'a> {
     /// A longer line is data, and its diff could take long.
     const MAX_LINE_TOKENS: usize = 2000;
-    let mut replaced = Vec::new();
-    for (a, b) in comparison.lines.iter().map(|&(a, b)| (&old.lines[a], &new.lines[b])) {
+    let (old_roles, new_roles) = (roles(&old.tokens), roles(&new.tokens));
+    let (moved, mut replaced) = (moved_lines(old, new, comparison, [&old_roles, &new_roles]), Vec::new());
+    for (a, b) in comparison.lines.iter().chain(&moved).map(|&(a, b)| (&old.lines[a], &new.lines[b])) {
         if a.tokens.len().max(b.tokens.len()) <= MAX_LINE_TOKENS {
             let tokens = replaced_tokens(old, a.tokens.clone(), new, b.tokens.clone());
             replaced.extend(tokens.into_iter().map(|(from, to)| (a.file, from, to)));
         }
     }
-    let (old_roles, new_roles) = (roles(&old.tokens), roles(&new.tokens));
     let (mut found, mut becomes) = (BTreeMap::new(), old.hashes.clone());
     for (file, from, to) in replaced {
         let role = old_roles[from];

@@ -236,3 +236,19 @@ it("calls on_reload in a metatable class, and undoes an edit whose on_reload fai
   )
   expect({ game.version, cat.lives }).to_equal({ 2, 9 })
 end)
+
+it("gives a spawned instance the defaults of its new kind, and takes away one that is removed", function(t)
+  local game, save = author.start(t, {
+    top = [[game.Bat = ms.<<circle:extend { radius = 5, alpha = 0.5|rect:extend { width = 40, height = 20>> }]],
+  })
+  local bat = t.scene:add(game.Bat({}))
+  t:step()
+  save()
+  expect({ bat.width, bat.height, bat.alpha }).to_equal({ 40, 20, 1 })
+end)
+
+it("resets and names an instance's own value when its field gets another type", function(t)
+  local game, save = author.start(t, { top = "game.Bat = ms.rect:extend { hp = <<10|{ now = 10 }>> }" })
+  local bat = t.scene:add(game.Bat({ name = "bat", hp = 7 }))
+  expect({ save(), bat.hp }).to_equal({ { "bat.hp: 7 -> { now = 10 }" }, { now = 10 } })
+end)

@@ -58,9 +58,9 @@ it("keeps and edits large data that a build makes", function(t)
   local game, save = author.start(t, {
     top = [[
       local Row = {} Row.__index = Row
-      function Row:worth() return self.hp * <<1|2>> end
+      function Row:worth() return self.hp * <<1|2|2|2|3>> end
       game.rows = {}
-      for i = 1, 8000 do game.rows[i] = setmetatable({ id = i, hp = 1, cost = <<1|1|1|2>> }, Row) end
+      for i = 1, 8000 do game.rows[i] = setmetatable({ id = i, hp = 1, cost = <<1|1|1|2|2|3>> }, Row) end
       game.chosen = { row = game.rows[<<5|5|6>>] }
     ]],
   })
@@ -73,4 +73,12 @@ it("keeps and edits large data that a build makes", function(t)
   expect({ game.chosen.row == game.rows[6], game.rows[5] == fifth, fifth.id }).to_equal({ true, true, 5 })
   expect(save()).to_equal({})
   expect({ fifth.hp, fifth.cost, game.rows[8000].cost, #game.rows }).to_equal({ 10, 2, 2, 8000 })
+  expect(save()).to_equal({})
+  expect(save()).to_equal({})
+  expect({ game.chosen.row == game.rows[6], game.rows[5] == fifth, fifth:worth(), fifth.cost }).to_equal({
+    true,
+    true,
+    30,
+    3,
+  })
 end)

@@ -48,7 +48,7 @@ it("names what goes with a removed key, table or entity", function(t)
   })
 end)
 
-it("says nothing of a table that play still holds, or has let go of", function(t)
+it("names no value of a table that play still holds, or has let go of", function(t)
   local game, save = author.start(t, {
     top = [[game.items = { <<{ name = "sword", wear = 0 }, |>>{ name = "bow" } }]],
     scene = "scene:add(ms.rect { data = { hp = <<3|4>> } })",
@@ -57,7 +57,7 @@ it("says nothing of a table that play still holds, or has let go of", function(t
   t.scene:children()[1].data.hp = 0
   t.scene:children()[1]:destroy()
   t:step()
-  expect(save()).to_equal({})
+  expect(save()).to_equal({ "game.items[1] is gone from the files, but play still holds it" })
 end)
 
 it("names a value that a pushed scene's build sets", function(t)
@@ -69,4 +69,30 @@ it("names a value that a pushed scene's build sets", function(t)
   t:step()
   require("state").lives = 1
   expect(save()).to_equal({ "state.lives: 1 -> 5" })
+end)
+
+it("names a table by where play has it, and tells the entities of a loop apart", function(t)
+  local game, save = author.start(t, {
+    top = "game.plots = { { water = <<0|1>> }, { water = 0 } } game.at = game.plots[1]",
+    scene = "for i = 1, 2 do scene:add(ms.rect { x = i, y = <<1|2>> }) end",
+  })
+  game.plots[1].water, game.at, t.scene:children()[2].y = 6, game.plots[2], 1 / 3
+  expect(save()).to_equal({
+    "game.plots[1].water: 6 -> 1",
+    "rect@scripts/main.lua:" .. author.line_of(t, "for i") .. "[2].y: 0.333333 -> 2",
+  })
+end)
+
+it("names a list that play had changed and the edit reorders", function(t)
+  local game, save = author.start(t, { top = "game.deck = { <<1, 2, 3|3, 2, 1>> }" })
+  table.remove(game.deck, 2)
+  expect(save()).to_equal({ "game.deck: { 1, 3 } -> { 3, 1 }" })
+end)
+
+it("does not take a helper for held when only replaced code had it", function(t)
+  local _, save = author.start(t, {
+    top = "<<local function far() return 9 end|>>",
+    scene = "scene:add(ms.rect { x = <<far()|9>> })",
+  })
+  expect(save()).to_equal({})
 end)

@@ -10,6 +10,7 @@ end
 for name, edit in pairs({
   ["a call on a line of its own"] = "math.random()\n" .. STARS,
   ["a call on the same line"] = STARS:gsub("x =", "z = math.random(3), x ="),
+  ["a call with the same bounds on the same line"] = STARS:gsub("x =", "z = math.random(1000), x ="),
   ["a call in the same loop"] = STARS:gsub(" do ", " do\nmath.random(1000)\n"),
   ["a helper that is extracted"] = "local function roll(n) local r = math.random(n) return r end\nroll(7)\n"
     .. STARS:gsub("math.random", "roll"),

@@ -195,3 +195,110 @@ it("goes on editing a scene whose file is renamed", function(t)
   t:step()
   expect(author.each(t.scene, "x")).to_equal({ 2 })
 end)
+
+for name, case in pairs({
+  ["a wall is added"] = "{ 0, 1 }, { 0, 1 }, { 0, 0 }, { 0, 0 }",
+  ["a wall moves down"] = "{ 0, 0 }, { 0, 0 }, { 0, 0 }, { 0, 1 }",
+}) do
+  it("keeps the rows of a map in their places when " .. name, function(t)
+    local game, save =
+      author.start(t, { top = "game.map = { <<{ 0, 0 }, { 0, 1 }, { 0, 0 }, { 0, 0 }|" .. case .. ">> }" })
+    game.map[3][1] = 7
+    t:step()
+    expect(save()).to_equal({})
+    expect(each_of(game.map, 1)).to_equal({ 0, 0, 7, 0 })
+  end)
+end
+
+it("keeps the cells of a grid in their places", function(t)
+  local game, save = author.start(t, {
+    top = "game.row = {} for i = 1, 4 do game.row[i] = { wall = i == 1 or i == <<2|1>> } end",
+  })
+  game.row[3].dug = true
+  t:step()
+  save()
+  expect(each_of(game.row, "dug")).to_equal({ [3] = true })
+end)
+
+it("knows an entity by the record that it was made from", function(t)
+  local _, save = author.start(t, {
+    top = [[local kinds = { <<{ label = "Bow" }, { label = "Gun" }|{ label = "Gun" }, { label = "Bow" }|{ label = "Ice" }, { label = "Gun" }, { label = "Bow" }>> }]],
+    scene = "for i, kind in ipairs(kinds) do scene:add(ms.rect { x = i, data = { kind = kind, level = 1 } }) end",
+  })
+  t.scene:children()[2].data.level = 4
+  t:step()
+  save()
+  expect(each_of(author.each(t.scene, "data"), "level")).to_equal({ 4, 1 })
+  save()
+  expect(each_of(author.each(t.scene, "data"), "level")).to_equal({ 1, 4, 1 })
+end)
+
+it("keeps the value of a reworded toggle when another is inserted above it", function(t)
+  local _, save = author.start(t, {
+    scene = [[
+      <<|scene:add(ms.toggle { text = "Hints" })>>
+      scene:add(ms.toggle { text = "<<Shake|Shake camera>>" })
+    ]],
+  })
+  t.scene:children()[1].value = true
+  t:step()
+  save()
+  expect(author.each(t.scene, "value")).to_equal({ false, true })
+end)
+
+it("prefers a reworded title to an equal reward", function(t)
+  local game, save = author.start(t, {
+    top = [[game.quests = {
+      <<|{ title = "Find the cat", reward = 10 },>>
+      { title = "Find the <<|old >>well", reward = <<10|15>> },
+      { title = "Find the key", reward = 20 },
+    }]],
+  })
+  game.quests[1].done = true
+  t:step()
+  save()
+  expect(each_of(game.quests, "done")).to_equal({ [2] = true })
+end)
+
+it("keeps a record that is only renamed, or that moves to another list", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      game.kinds = { { name = "rat", hp = 1 }, <<{ name = "ogre", hp = 9 }|{ name = "troll", hp = 9 }|>> }
+      game.bosses = { <<||{ name = "troll", hp = 9 }>> }
+    ]],
+  })
+  local held = game.kinds[2]
+  t:step()
+  expect({ save(), held.name }).to_equal({ {}, "troll" })
+  expect({ save(), game.bosses[1] == held }).to_equal({ {}, true })
+end)
+
+it("leaves out a reworded string that play had removed", function(t)
+  local game, save =
+    author.start(t, { top = [[game.deck = { "<<fire|fireball>>", "ice", "<<rock|wind>>" }]] })
+  table.remove(game.deck)
+  table.remove(game.deck, 1)
+  save()
+  expect(game.deck).to_equal({ "ice", "wind" })
+end)
+
+it("keeps a module whose require moves into a function", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      <<local stats = require "stats"|>>
+      function game.add() <<|local stats = require "stats">> return stats.add() end
+    ]],
+    stats = "local total = 0 return { add = function() total = total + <<1|1|10>> return total end }",
+  })
+  game.add()
+  t:step()
+  expect(save()).to_equal({})
+  save()
+  expect(game.add()).to_be(11)
+end)
+
+it("keeps what play set when a false default is written out", function(t)
+  local game, save = author.start(t, { top = "game.door = { <<|is_open = false>> }" })
+  game.door.is_open = true
+  expect({ save(), game.door.is_open }).to_equal({ {}, true })
+end)

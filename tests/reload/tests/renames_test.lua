@@ -220,3 +220,74 @@ it("leaves a string that stands in one place, or that a data file still has", fu
   expect(save()).to_equal({})
   expect(spawned).to_equal({ kind = "slime", mood = "calm" })
 end)
+
+it("keeps locals when one takes the name that the other leaves", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      local <<coins|gems>> = 0
+      local <<gems|jewels>> = 0
+      function game.set()
+        <<coins|gems>> = 7
+        <<gems|jewels>> = 2
+      end
+      function game.read() return <<coins, gems|gems, jewels>> end
+    ]],
+  })
+  game.set()
+  expect(save()).to_equal({})
+  expect({ game.read() }).to_equal({ 7, 2 })
+end)
+
+it("keeps a local whose declaration is renamed a save before its uses", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      local <<coins|gold>> = 0
+      function game.add() <<coins = coins|coins = coins|gold = gold>> + 1 return <<coins|coins|gold>> end
+    ]],
+  })
+  game.add()
+  t:step()
+  save()
+  save()
+  expect(game.add()).to_be(2)
+end)
+
+it("keeps a field that is renamed file by file, and points to its old uses", function(t)
+  local game, save = author.start(t, {
+    top = [[game.purse, game.sell = { <<money|gold>> = 0 }, require "market"]],
+    market = "return function(purse) purse.<<money|money|gold>> = purse.<<money|money|gold>> + 5 end",
+  })
+  game.sell(game.purse)
+  expect(save()).to_equal({ "scripts/market.lua:1: this still uses money, which is now gold elsewhere" })
+  expect(save()).to_equal({})
+  game.sell(game.purse)
+  expect(game.purse).to_equal({ gold = 10 })
+end)
+
+it("keeps a field that is renamed as its class moves to another file", function(t)
+  local class = "local Bat = ms.rect:extend { %s = 3 }\nfunction Bat:hit() self.%s = self.%s - 1 end\n"
+  local game, save = author.start(t, {
+    top = "<<" .. class:gsub("%%s", "hp") .. "|local Bat = require 'bat'>>\ngame.Bat = Bat",
+    bat = "<<|local ms = require 'moonstage'\n" .. class:gsub("%%s", "health") .. "return Bat>>",
+  })
+  local bat = t.scene:add(game.Bat({}))
+  bat:hit()
+  t:step()
+  save()
+  bat:hit()
+  expect(bat.health).to_be(1)
+end)
+
+it("renames an event in the handlers that play added", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      function game.listen(it) it:on("<<hit|struck>>", function() it.x = it.x + 1 end) end
+      function game.tell(it) it:emit("<<hit|struck>>") end
+    ]],
+  })
+  local box = t.scene:add(ms.rect({}))
+  game.listen(box)
+  save()
+  game.tell(box)
+  expect(box.x).to_be(1)
+end)

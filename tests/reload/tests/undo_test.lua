@@ -146,3 +146,31 @@ it("forgets after 20 reloads", function(t)
   save()
   expect(game.lives).to_be(3)
 end)
+
+it("follows a rename that comes in between", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      local Tower = ms.rect:extend { <<hp|hp|health>> = 3 }
+      game.upgrades = { { label = "Tips" }, <<{ label = "Bows" }|||{ label = "Bows" }>> }
+      function game.play(tower) game.upgrades[2].<<bought|bought|owned>>, tower.<<hp|hp|health>> = true, 1 end
+    ]],
+    scene = "<<|--|--|>>scene:add(Tower {})",
+  })
+  game.play(t.scene:children()[1])
+  t:step()
+  for _ = 1, 3 do
+    save()
+  end
+  expect({ game.upgrades[2], t.scene:children()[1].health }).to_equal({ { label = "Bows", owned = true }, 1 })
+end)
+
+it("keeps an instance's own value that an undone default happened to equal", function(t)
+  local game, save = author.start(t, {
+    top = "game.Bat = ms.circle:extend { radius = <<1|5|1>>, loot = { coins = <<1|5|1>> } }",
+  })
+  local rich, plain = t.scene:add(game.Bat({ radius = 5 })), t.scene:add(game.Bat({}))
+  rich.loot.coins = 5
+  save()
+  save()
+  expect({ rich.radius, rich.loot.coins, plain.radius, plain.loot.coins }).to_equal({ 5, 5, 1, 1 })
+end)

@@ -36,6 +36,7 @@ local build_graph = journal.exclude_from_snapshot {}
 ---@field class_info table<table, ClassInfo> By class.
 ---@field closures function[]
 ---@field bulks table[] The roots of bulk data, some of which may have been expanded since.
+---@field expansions Expansion[]
 ---@field entities table[] In creation order.
 ---@field origins table<table, string> By entity: the call stack that created it.
 ---@field children table<table, table[]> By parent, for each parent of one of `entities`.
@@ -225,7 +226,7 @@ function build_graph.finish(log, last, beyond)
   context.build_log = false
   local made, changes = heap.made_since(log.marker), { snapshot.changed(log.from), beyond }
   local graph = { views = table_new(0, last and last.size or 0), before = {}, untouched = {} }
-  graph.class_info, graph.closures, graph.bulks = {}, {}, {}
+  graph.class_info, graph.closures, graph.bulks, graph.expansions = {}, {}, {}, {}
   local after, has_entities = view_changed(log, changes, made)
   snapshot.look_back(changes, has_entities and log.from.state or nil, function()
     for object, own in pairs(after) do

@@ -1,6 +1,7 @@
 -- Large plain data that a build makes, such as a grid or a table of records. A view of each of its tables would take
 -- several times its memory, so the graph has one view for all of it: a compact copy, and the list of the other objects
--- that it refers to. Data that an edit leaves equal is matched as a whole. Any other is expanded into views first.
+-- that it refers to. Data that an edit leaves equal is matched as a whole. Any other is expanded into views
+-- for that merge.
 
 local context = require("core/context")
 local heap = require("luajit/heap")
@@ -19,6 +20,13 @@ local MIN_ROOT_ENTRIES, MIN_SLOTS = 64, 50000
 ---@field digest string
 ---@field contents? Contents A dry run's data needs none, since it is matched before anything can change it.
 ---@field bytes integer
+
+---Bulk data that has a view for each table.
+---@class Expansion
+---@field digest string
+---@field tables table[]
+---@field links any[]
+---@field is_shared table<integer, true> The indices of the tables that something else refers to as well.
 
 local BULK = journal.exclude_from_snapshot {}
 
@@ -82,12 +90,34 @@ local function expand(graph, root)
   for index, link in ipairs(data.links) do
     current[link] = not rawequal(link, own[index]) and own[index] or nil
   end
-  graph.views[root], graph.size = nil, graph.size + #data.tables
+  local expansion =
+    { digest = data.digest, tables = data.tables, links = table.move(own, 1, #own, 1, {}), is_shared = {} }
+  graph.views[root], graph.size, graph.expansions[#graph.expansions + 1] =
+    nil, graph.size + #data.tables, expansion
   for index, unpacked in ipairs(heap.unpack(#data.tables, data.contents or heap.copy(data.tables), view.META)) do
     local subject = data.tables[index]
-    graph.views[subject] = graph.views[subject]
+    expansion.is_shared[index] = rawget(graph.views, subject) and true
+    graph.views[subject] = rawget(graph.views, subject)
       or setmetatable(next(current) and view.translated(unpacked, current) or unpacked, view.OF_KIND.table)
   end
+end
+
+---Makes expanded data compact again, once its graph describes the live game's objects.
+---@param graph BuildGraph
+function bulk.collapse(graph)
+  for _, expansion in ipairs(graph.expansions) do
+    local tables, views = expansion.tables, {}
+    for index, subject in ipairs(tables) do
+      views[index] = setmetatable(view.translated(graph.views[subject], {}), nil)
+      graph.views[subject] = expansion.is_shared[index] and graph.views[subject] or nil
+    end
+    local data = { tables = tables, links = expansion.links, digest = expansion.digest }
+    data.contents, data.bytes = heap.copy(views)
+    graph.views[tables[1]] =
+      setmetatable(table.move(data.links, 1, #data.links, 1, { [BULK] = data }), view.OF_KIND.bulk)
+    graph.size, graph.bytes = graph.size - #tables, graph.bytes + data.bytes
+  end
+  graph.expansions = {}
 end
 
 ---Pairs two equal roots, and the tables inside them that something else refers to as well.
@@ -100,7 +130,10 @@ local function pair(base, new, old_root, new_root, known)
   local old_view, new_view, same_place = base.views[old_root], new.views[new_root], {}
   local old_tables, new_tables = old_view[BULK].tables, new_view[BULK].tables
   local shared = heap.select(new_tables, #new_tables, "in", new.views)
-  local next_shared = 1
+  local next_shared, was_shared = 1, heap.select(old_tables, #old_tables, "in", base.views)
+  for index = 2, #was_shared do
+    base.views[was_shared[index]] = nil
+  end
   for index, subject in ipairs(new_tables) do
     if rawequal(subject, shared[next_shared]) then
       same_place[subject], known[subject], next_shared = old_tables[index], old_tables[index], next_shared + 1
@@ -109,8 +142,8 @@ local function pair(base, new, old_root, new_root, known)
   for index, link in ipairs(new_view) do
     same_place[link] = old_view[index]
   end
-  for _, subject in ipairs(shared) do
-    base.views[known[subject]] = base.views[known[subject]] or view.translated(new.views[subject], same_place)
+  for index = 2, #shared do
+    base.views[known[shared[index]]] = view.translated(new.views[shared[index]], same_place)
   end
 end
 

@@ -420,6 +420,26 @@ function code.has_new_statements(fn)
   return location and not location.file.outline[location.index].has_same_statements or false
 end
 
+---Whether the edit makes some function, other than a file's own, require a module.
+---@param name string
+---@return boolean
+function code.is_newly_required(name)
+  local function requires(proto)
+    local strings = proto and bytecode.strings_of(proto) or {}
+    return strings.require and strings[name]
+  end
+  code.link()
+  for _, file in pairs(draft.files) do
+    for index, proto in ipairs(file.protos) do
+      local old = file.sites[index].location
+      if index > 1 and requires(proto) and not (old and requires(old.file.protos[old.index])) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---@return boolean
 function code.was_ever_edited()
   return next(versions) ~= nil

@@ -17,7 +17,8 @@ local draws = journal.exclude_from_snapshot {}
 ---@field frames string
 ---@field text string The text of those lines.
 ---@field seed string
----@field detail string Its first bounds, and how many earlier places on these lines have the same.
+---@field bounds string
+---@field detail string Its first bounds, the name before it, and how many earlier places on these lines have both.
 ---@field numbers number[] May have more than `count`, from a run that drew more.
 ---@field count integer
 ---@field age? integer For how many merges no run has reached it.
@@ -99,17 +100,35 @@ local function find_old(current, place)
   return not current.taken[old or false] and old or nil
 end
 
+---The name that comes before the nth `random` on a line, as in `x = math.random(9)`. It tells the calls on a line apart.
+---@param text string Of the frames, the innermost first.
+---@param count integer
+---@return string
+local function name_before_call(text, count)
+  local line = string.gsub(string.match(text, "[^\n]*"), "math%.random", "random")
+  for name in string.gmatch(line, "([%w_]*)[^%w_]*%f[%w_]random%f[^%w_]") do
+    count = count - 1
+    if count == 0 then
+      return name
+    end
+  end
+  return ""
+end
+
 ---@param current DrawingRun
 ---@param low number?
 ---@param high number?
 ---@return Place
 local function add_place(current, low, high)
   local frames, bounds = bindings.script_frames(), tostring(low) .. " " .. tostring(high)
-  local stem = frames .. current.places.seed .. bounds
-  current.repeats[stem] = (current.repeats[stem] or 0) + 1
-  local place =
-    { frames = frames, text = code.text_of_frames(frames, true), seed = current.places.seed, count = 0 }
-  place.detail = bounds .. " " .. current.repeats[stem]
+  local seed, text = current.places.seed, code.text_of_frames(frames, true)
+  local function count(key)
+    current.repeats[key] = (current.repeats[key] or 0) + 1
+    return current.repeats[key]
+  end
+  local detail = bounds .. " " .. name_before_call(text, count(frames .. seed))
+  local place = { frames = frames, text = text, seed = seed, bounds = bounds, count = 0 }
+  place.detail = detail .. " " .. count(frames .. seed .. detail)
   local old = find_old(current, place)
   place.numbers, place.is_new, current.taken[old or false] = old and old.numbers or {}, not old, old and true
   table.insert(current.places, place)
@@ -144,9 +163,8 @@ local function likeness(old, new)
   for frame in string.gmatch(code.moved_frames(old.frames), "[^\n]+\n") do
     shared = shared + (string.find("\n" .. new.frames, "\n" .. frame, 1, true) and 1 or 0)
   end
-  local has_same_bounds = string.match(old.detail, ".* ") == string.match(new.detail, ".* ")
   return old.seed == new.seed
-      and 2 * shared + (has_same_bounds and 1 or 0) + (old.count == new.count and 1 or 0)
+      and 2 * shared + (old.bounds == new.bounds and 1 or 0) + (old.count == new.count and 1 or 0)
     or 0
 end
 
@@ -196,6 +214,7 @@ function draws.finish()
         frames = "",
         text = old.text,
         seed = old.seed,
+        bounds = old.bounds,
         detail = old.detail,
         numbers = old.numbers,
         count = 0,

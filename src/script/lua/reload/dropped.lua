@@ -3,6 +3,7 @@
 
 local code = require("reload/code")
 local journal = require("core/journal")
+local renames = require("reload/renames")
 local view = require("reload/view")
 
 local dropped = journal.exclude_from_snapshot {}
@@ -14,6 +15,7 @@ dropped.MERGES_KEPT = 20
 ---@field class_info table<table, ClassInfo>
 ---@field ages table<any, integer> For how many merges each object has been gone.
 ---@field origins table<table, string> By entity: the text of the lines that created it.
+---@field names table<userdata, string> By cell, with the renames since.
 ---@field lists table<"entity"|"activity"|"closure"|"cell", any[]> The most recently dropped first.
 ---@field holders { object: any, view: table, age: integer }[] Former views of the objects that referred to these.
 
@@ -41,10 +43,23 @@ function dropped.attach(graph, kept)
   end
 end
 
+---The tables that recent edits dropped. They keep play's state, so renames must reach them too.
+---@param patches Patch[]
+---@return table[]
+function dropped.tables_of(patches)
+  local found = {}
+  for _, made in ipairs(patches) do
+    for object, own in pairs(made.base.dropped and made.base.dropped.views or {}) do
+      found[#found + 1] = view.kind(own) == "table" and object or nil
+    end
+  end
+  return found
+end
+
 ---@param kept Dropped
 ---@param made Patch
 local function add_holders(kept, made)
-  for _, edits in pairs(kept.ages and next(kept.ages) and made.edits or {}) do
+  for _, edits in pairs(next(kept.ages) and made.edits or {}) do
     for _, edit in ipairs(edits) do
       local holds = false
       for key, value in next, edit.old or {} do
@@ -60,12 +75,24 @@ end
 ---@param taken table<any, true>
 function dropped.remember(made, taken)
   local base, lists = made.base, { entity = {}, activity = {}, closure = {}, cell = {} }
-  local kept = { views = {}, class_info = {}, ages = {}, origins = {}, lists = lists, holders = {} }
+  local kept =
+    { views = {}, class_info = {}, ages = {}, origins = {}, names = {}, lists = lists, holders = {} }
+  local fields, variables = renames.total(code.renames(), "field"), renames.total(code.renames(), "variable")
   local function keep(object, age, origin)
-    if not taken[object] and not kept.ages[object] and base.views[object] and age <= dropped.MERGES_KEPT then
-      kept.views[object], kept.class_info[object] = base.views[object], base.class_info[object]
-      kept.ages[object], kept.origins[object] = age, origin
-      table.insert(lists[view.kind(base.views[object])] or {}, object)
+    local own = base.views[object]
+    if not taken[object] and not kept.ages[object] and own and age <= dropped.MERGES_KEPT then
+      local kind = view.kind(own)
+      kept.views[object] = next(fields) and kind ~= "closure" and renames.with_new_keys(own, fields) or own
+      kept.class_info[object], kept.ages[object] = base.class_info[object], age
+      kept.origins[object] = origin
+        and string.gsub(origin, "[%w_]+", function(name)
+          return fields[name] or variables[name]
+        end)
+      if kind == "cell" then
+        local name = base.dropped and base.dropped.names[object] or debug.getupvalue(own[2], own[3])
+        kept.names[object] = variables[name] or name
+      end
+      table.insert(lists[kind] or {}, object)
     end
   end
   for _, entity in ipairs(made.removed.entity) do
@@ -88,7 +115,8 @@ function dropped.remember(made, taken)
       keep(object, age + 1)
     end
     for _, holder in ipairs(earlier.holders) do
-      local older = { object = holder.object, view = holder.view, age = holder.age + 1 }
+      local older =
+        { object = holder.object, view = renames.with_new_keys(holder.view, fields), age = holder.age + 1 }
       kept.holders[#kept.holders + 1] = older.age <= dropped.MERGES_KEPT and older or nil
     end
   end

@@ -182,6 +182,19 @@ function history.load_module(work, name, path, source)
   end
 end
 
+---@param path string
+---@return boolean
+function history.is_late(path)
+  for _, late_modules in ipairs(history.late_modules) do
+    for _, module in ipairs(late_modules.modules) do
+      if module.path == path then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---@param builds Build[] The builds as a merge has rerun them.
 function history.replace_builds(builds)
   history.builds = builds

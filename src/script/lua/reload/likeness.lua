@@ -2,19 +2,23 @@
 -- Each pass pairs only what the earlier ones left:
 --
 --  1. Items with the same `id`, or else the same `name`.
---  2. Items with equal values, leaving out the keys that the edit changed in every item. These pairs may be a
+--  2. The cells or rows of a grid, by their index. They repeat, so their values do not identify them.
+--  3. Items with equal values, leaving out the keys that the edit changed in every item. These pairs may be a
 --     coincidence, so they give way to list order if the edit looks like a change of formula.
---  3. Items that are mostly alike in the keys that tell the items apart. Strings count double, and may be reworded.
---  4. Items in the same gap between pairs, unless nothing suggests that they are the same. A wrong pair would give one
---     item the other's state in silence, where a new item loses that state and is reported.
+--  4. Items that are mostly alike in the keys that tell the items apart. A title counts most, and may be reworded.
+--  5. Items in the same gap between pairs, unless they look unrelated. A wrong pair would give one item the other's
+--     state in silence, where a new item loses that state and is reported.
 
 local journal = require("core/journal")
+local wording = require("reload/wording")
 
 local likeness = journal.exclude_from_snapshot {}
 
 local LABELS = { "id", "data.id", "name", "data.name" }
 local IS_LABEL = { id = true, ["data.id"] = true, name = true, ["data.name"] = true }
-local MAX_COMPARISONS, MAX_BYTES_COMPARED = 10000, 200
+local IS_TITLE_KEY = { id = true, name = true, title = true, label = true, text = true }
+local TITLE_WEIGHT, STRING_WEIGHT = 4, 2
+local MAX_COMPARISONS = 10000
 -- A row of a grid has so many keys that a few changed ones do not make it another row.
 local MANY_KEYS = 8
 
@@ -25,8 +29,17 @@ local MANY_KEYS = 8
 ---@field news Traits[]
 ---@field old_of table<integer, integer|false> By new index. False for an item that has a match outside these lists.
 ---@field is_taken table<integer, true> By old index.
----@field may_differ fun(old: integer, new: integer): boolean Whether having all its numbers changed leaves an item the same.
+---@field is_in_play fun(old: integer): boolean Whether it is a living entity, which stays itself however it is edited.
 ---@field are_strangers fun(old: integer, new: integer): boolean Whether two items must differ, unless every item does.
+
+---What the two lists have in common, and what tells their items apart.
+---@class Survey
+---@field stable table<any, true> The keys at which some old and some new item agree.
+---@field weights table<any, integer> For the keys that differ between the items of a list.
+---@field has_strings boolean Whether any of those has strings.
+---@field is_alone boolean Each list has one item, and all its keys have weights.
+---@field indices table<any, table<any, integer|false>> Of the old items, by key and value.
+---@field word_counts table<any, table<string, integer>> By key.
 
 ---@param lists Lists
 ---@param old integer?
@@ -61,30 +74,67 @@ local function pair_by_label(lists)
   end
 end
 
+---@param key any
+---@param value any
+---@return integer
+local function weight_of(key, value)
+  if type(value) ~= "string" then
+    return 1
+  end
+  return (IS_TITLE_KEY[string.match(key, "%w*$")] or string.find(value, " ", 1, true)) and TITLE_WEIGHT
+    or STRING_WEIGHT
+end
+
 ---@param lists Lists
----@return table<any, true> stable The keys at which some old and some new item agree.
----@return table<any, integer> weights For the keys that tell items apart.
-local function survey(lists)
-  local values, stable, weights = {}, {}, {}
+---@return Survey
+local function survey_of(lists)
+  local values, stable, weights, is_alone = {}, {}, {}, #lists.olds + #lists.news == 2
   for side, items in ipairs { lists.olds, lists.news } do
-    local counts = {}
     for _, traits in ipairs(items) do
       for key, value in pairs(traits) do
-        values[key], counts[key] = values[key] or {}, (counts[key] or 0) + 1
+        values[key] = values[key] or {}
         if value == value then
           stable[key] = stable[key] or (side == 2 and values[key][value]) or nil
           values[key][value] = values[key][value] or side == 1 or nil
         end
-        if value ~= items[1][key] or #lists.olds + #lists.news == 2 then
-          weights[key] = type(value) == "string" and 2 or weights[key] or 1
+        if value ~= items[1][key] or is_alone then
+          weights[key] = math.max(weights[key] or 0, weight_of(key, value))
         end
       end
-    end
-    for key, count in pairs(counts) do
-      weights[key] = weights[key] or count < #items and (type(items[1][key]) == "string" and 2 or 1) or nil
+      for key, value in pairs(items[1]) do
+        weights[key] = weights[key] or traits[key] == nil and weight_of(key, value) or nil
+      end
     end
   end
-  return stable, weights
+  local has_strings = false
+  for _, weight in pairs(weights) do
+    has_strings = has_strings or weight > 1
+  end
+  return {
+    stable = stable,
+    weights = weights,
+    has_strings = has_strings,
+    is_alone = is_alone,
+    indices = {},
+    word_counts = {},
+  }
+end
+
+---What identifies an item outside its list: its `id` or `name`, or else all its values if one is a title.
+---@param traits Traits
+---@return string?
+function likeness.label_of(traits)
+  for _, key in ipairs(LABELS) do
+    if traits[key] ~= nil then
+      -- Each list may number its items from 1.
+      return likeness.signature(traits, type(traits[key]) == "string" and IS_LABEL or nil)
+    end
+  end
+  for key, value in pairs(traits) do
+    if weight_of(key, value) == TITLE_WEIGHT then
+      return likeness.signature(traits)
+    end
+  end
 end
 
 ---@param traits Traits
@@ -97,6 +147,19 @@ function likeness.signature(traits, keys)
   end
   table.sort(pieces)
   return table.concat(pieces, ",")
+end
+
+---@param items Traits[]
+---@param stable table<any, true>
+---@return string[] signatures, integer repeats
+local function signatures_of(items, stable)
+  local signatures, counts, repeats = {}, {}, 0
+  for index, traits in ipairs(items) do
+    local signature = likeness.signature(traits, stable)
+    signatures[index], counts[signature] = signature, (counts[signature] or 0) + 1
+    repeats = repeats + (counts[signature] == 2 and 2 or counts[signature] > 2 and 1 or 0)
+  end
+  return signatures, repeats
 end
 
 ---Whether, for each key, the new numbers are one affine function of the old ones.
@@ -122,75 +185,112 @@ local function is_affine_edit(lists, stable)
   return true
 end
 
+---For each new item, an old one with its signature. Among several, that is the one at its index, counted from the start
+---or else from the end.
 ---@param lists Lists
----@param stable table<any, true>
----@param weights table<any, integer>
----@return boolean is_formula_edit
-local function pair_by_value(lists, stable, weights)
-  local waiting, found, count, has_strings, tells_apart = {}, {}, 0, false, next(weights) == nil
-  for key, weight in pairs(weights) do
-    has_strings, tells_apart = has_strings or weight > 1, tells_apart or stable[key]
+---@param olds string[]
+---@param news string[]
+---@return table<integer, integer>
+local function find_equal(lists, olds, news)
+  local found, is_found, waiting, growth = {}, {}, {}, #news - #olds
+  local function try(old, new)
+    local is_equal = olds[old] == news[new]
+    if is_equal and not (lists.is_taken[old] or is_found[old] or found[new]) and lists.old_of[new] == nil then
+      found[new], is_found[old] = old, true
+    end
+    return is_equal
   end
-  for index = #lists.olds, 1, -1 do
-    local key = likeness.signature(lists.olds[index], stable)
-    waiting[key] = waiting[key] or {}
-    waiting[key][#waiting[key] + 1] = not lists.is_taken[index] and index or nil
+  for index = 1, #news do
+    if not try(index, index) and growth ~= 0 then
+      break
+    end
   end
-  for index, traits in ipairs(tells_apart and #lists.olds + #lists.news > 2 and lists.news or {}) do
-    found[index] = lists.old_of[index] == nil
-        and table.remove(waiting[likeness.signature(traits, stable)] or {})
+  for index = #news, 1, -1 do
+    if not try(index - growth, index) then
+      break
+    end
+  end
+  for index = #olds, 1, -1 do
+    waiting[olds[index]] = waiting[olds[index]] or {}
+    table.insert(not (lists.is_taken[index] or is_found[index]) and waiting[olds[index]] or {}, index)
+  end
+  for index, signature in ipairs(news) do
+    found[index] = found[index]
+      or lists.old_of[index] == nil and table.remove(waiting[signature] or {})
       or nil
-    count = count + ((found[index] or lists.old_of[index]) and 1 or 0)
   end
-  local is_formula_edit = #lists.olds == #lists.news
-    and count < #lists.news
-    and not has_strings
-    and (count * 2 <= #lists.news or is_affine_edit(lists, stable))
+  return found
+end
+
+---@param lists Lists
+---@param survey Survey
+---@return boolean is_formula_edit
+local function pair_by_value(lists, survey)
+  local tells_apart, count = next(survey.weights) == nil, #lists.news
+  for key in pairs(survey.weights) do
+    tells_apart = tells_apart or survey.stable[key] == true
+  end
+  local olds, old_repeats = signatures_of(lists.olds, survey.stable)
+  local news, new_repeats = signatures_of(lists.news, survey.stable)
+  local repeats, is_row = math.max(old_repeats, new_repeats), lists.news[1][1] ~= nil
+  if #olds == count and tells_apart and (repeats * 2 > count or is_row and repeats > 0) then
+    for index = 1, count do
+      pair(lists, index, index)
+    end
+  end
+  local found, paired = tells_apart and not survey.is_alone and find_equal(lists, olds, news) or {}, 0
+  for index = 1, count do
+    paired = paired + ((found[index] or lists.old_of[index]) and 1 or 0)
+  end
+  local is_formula_edit = #olds == count
+    and paired < count
+    and not survey.has_strings
+    and (paired * 2 <= count or is_affine_edit(lists, survey.stable))
   for new, old in pairs(found) do
     pair(lists, (old == new or not is_formula_edit) and old or nil, new)
   end
   return is_formula_edit
 end
 
----The Dice coefficient of two strings' pairs of letters.
----@param a string
----@param b string
----@return number
-local function string_likeness(a, b)
-  a, b =
-    string.lower(string.sub(a, 1, MAX_BYTES_COMPARED)), string.lower(string.sub(b, 1, MAX_BYTES_COMPARED))
-  local counts, shared = {}, 0
-  for at = 2, #a do
-    local letters = string.byte(a, at - 1) * 256 + string.byte(a, at)
-    counts[letters] = (counts[letters] or 0) + 1
-  end
-  for at = 2, #b do
-    local letters = string.byte(b, at - 1) * 256 + string.byte(b, at)
-    if (counts[letters] or 0) > 0 then
-      counts[letters], shared = counts[letters] - 1, shared + 1
+---@param lists Lists
+---@param survey Survey
+---@param key any
+---@return table<string, integer>
+local function word_counts_at(lists, survey, key)
+  if not survey.word_counts[key] then
+    local texts = { {}, {} }
+    for side, items in ipairs { lists.olds, lists.news } do
+      for _, traits in ipairs(items) do
+        texts[side][#texts[side] + 1] = type(traits[key]) == "string" and traits[key] or nil
+      end
     end
+    survey.word_counts[key] = wording.count_words(texts[1], texts[2])
   end
-  return 2 * shared / math.max(#a + #b - 2, 1)
+  return survey.word_counts[key]
 end
 
+---@param lists Lists
+---@param survey Survey
 ---@param old Traits
 ---@param new Traits
----@param weights table<any, integer>
 ---@return number score From 0 to 1.
 ---@return integer changed The weight of the keys that differ.
-local function compare(old, new, weights)
-  local alike, changed, all = 0, 0, 0
-  for key, weight in pairs(weights) do
+---@return boolean shares_a_string
+local function compare(lists, survey, old, new)
+  local alike, changed, all, shares_a_string = 0, 0, 0, false
+  for key, weight in pairs(survey.weights) do
     local a, b = old[key], new[key]
-    if a ~= b then
-      local is_text = type(a) == "string" and type(b) == "string" and key ~= "id" and key ~= "data.id"
-      local share = is_text and string_likeness(a --[[@as string]], b --[[@as string]]) or 0
-      alike, changed, all = alike + (share >= 0.5 and share * weight or 0), changed + weight, all + weight
-    elseif a ~= nil then
-      alike, all = alike + weight, all + weight
+    local share = a == b and 1 or 0
+    if a ~= b and type(a) == "string" and type(b) == "string" and key ~= "id" and key ~= "data.id" then
+      share = wording.likeness(a, b, word_counts_at(lists, survey, key))
+      share = share >= wording.ALIKE and share or 0
+    end
+    if a ~= nil or b ~= nil then
+      alike, all, changed = alike + share * weight, all + weight, changed + (a == b and 0 or weight)
+      shares_a_string = shares_a_string or type(a) == "string" and share > 0
     end
   end
-  return all > 0 and alike / all or 1, changed
+  return all > 0 and alike / all or 1, changed, shares_a_string
 end
 
 ---For each side, the indices of the unpaired items, and for each of those the old index of the pair before it.
@@ -211,15 +311,17 @@ local function leftovers(lists)
 end
 
 ---@param lists Lists
----@param weights table<any, integer>
-local function pair_by_likeness(lists, weights)
+---@param survey Survey
+local function pair_by_likeness(lists, survey)
   local olds, news, old_gaps, new_gaps = leftovers(lists)
   local candidates = {}
   for _, old in ipairs(#olds * #news <= MAX_COMPARISONS and olds or {}) do
     for _, new in ipairs(news) do
-      local score, is_near =
-        compare(lists.olds[old], lists.news[new], weights), old_gaps[old] == new_gaps[new]
-      if (score > 0.5 or is_near and score > 0.3) and not lists.are_strangers(old, new) then
+      local score, _, shares_a_string = compare(lists, survey, lists.olds[old], lists.news[new])
+      local is_near = old_gaps[old] == new_gaps[new]
+      if
+        (score > 0.5 or is_near and (score == 0.5 or shares_a_string)) and not lists.are_strangers(old, new)
+      then
         local rank = score + (is_near and 0.01 or 0) - math.abs(old - new) * 1e-9
         candidates[#candidates + 1] = { old = old, new = new, rank = rank, order = #candidates }
       end
@@ -234,38 +336,51 @@ local function pair_by_likeness(lists, weights)
 end
 
 ---@param lists Lists
+---@param survey Survey
+---@param key any
+---@return table<any, integer|false>
+local function indices_at(lists, survey, key)
+  survey.indices[key] = survey.indices[key] or index_by(lists.olds, key)
+  return survey.indices[key]
+end
+
+---Whether an item is unrelated to the one whose place it takes.
+---@param lists Lists
+---@param survey Survey
 ---@param old integer
 ---@param new integer
----@param weights table<any, integer>
----@param is_alone boolean Whether each list has only this item.
 ---@return boolean
-local function is_replacement(lists, old, new, weights, is_alone)
+local function is_replacement(lists, survey, old, new)
   local a, b = lists.olds[old], lists.news[new]
-  local count, equal, has_new_label, has_new_text = 0, 0, false, false
+  local count, equal, has_new_label, heaviest = 0, 0, false, 0
   for key, value in pairs(a) do
-    local is_new_text = type(value) == "string" and type(b[key]) == "string" and b[key] ~= value
+    local is_changed = b[key] ~= nil and b[key] ~= value
     count, equal = count + 1, equal + (b[key] == value and 1 or 0)
-    has_new_label = has_new_label or IS_LABEL[key] and b[key] ~= nil and b[key] ~= value
-    has_new_text = has_new_text or is_new_text and weights[key] ~= nil
+    has_new_label = has_new_label or is_changed and IS_LABEL[key] == true
+    heaviest = math.max(heaviest, is_changed and survey.weights[key] or 0)
   end
-  local score, changed = compare(a, b, weights)
+  local score, changed = compare(lists, survey, a, b)
   if lists.are_strangers(old, new) then
     return true
-  elseif score > 0 or (count > MANY_KEYS and equal >= count * 0.75 and not has_new_label) then
+  elseif lists.is_in_play(old) or count > MANY_KEYS and equal >= count * 0.75 and heaviest < TITLE_WEIGHT then
     return false
-  elseif is_alone then
-    return has_new_label and changed > 2
+  elseif survey.is_alone then
+    return score == 0 and has_new_label and changed > heaviest
   end
-  return has_new_label or has_new_text or (changed > 1 and not lists.may_differ(old, new))
+  -- An item is merely renamed if a value that is its alone is still there.
+  for key in pairs(changed == heaviest and survey.weights or {}) do
+    if a[key] ~= nil and a[key] == b[key] and indices_at(lists, survey, key)[a[key]] then
+      return false
+    end
+  end
+  return heaviest == TITLE_WEIGHT or score == 0 and (has_new_label or changed > 1)
 end
 
 ---@param lists Lists
----@param weights table<any, integer>
-local function pair_in_gaps(lists, weights)
+---@param survey Survey
+local function pair_in_gaps(lists, survey)
   local olds, news, old_gaps, new_gaps = leftovers(lists)
-  local is_alone = #lists.olds + #lists.news == 2
-  local is_all_edited = #olds == #lists.olds and not is_alone
-  local gaps = {}
+  local is_all_edited, gaps = #olds == #lists.olds and not survey.is_alone, {}
   for _, new in ipairs(news) do
     gaps[new_gaps[new]] = gaps[new_gaps[new]] or { olds = {} }
     table.insert(gaps[new_gaps[new]], new)
@@ -273,14 +388,10 @@ local function pair_in_gaps(lists, weights)
   for _, old in ipairs(olds) do
     table.insert(gaps[old_gaps[old]] and gaps[old_gaps[old]].olds or {}, old)
   end
-  local has_strings = false
-  for _, weight in pairs(weights) do
-    has_strings = has_strings or weight > 1
-  end
   for _, gap in pairs(gaps) do
     local is_even = #gap == #gap.olds
-    for index = 1, (is_even or is_all_edited and not has_strings) and math.min(#gap, #gap.olds) or 0 do
-      if is_all_edited or not is_replacement(lists, gap.olds[index], gap[index], weights, is_alone) then
+    for index = 1, (is_even or is_all_edited and not survey.has_strings) and math.min(#gap, #gap.olds) or 0 do
+      if is_all_edited or not is_replacement(lists, survey, gap.olds[index], gap[index]) then
         pair(lists, gap.olds[index], gap[index])
       end
     end
@@ -291,11 +402,11 @@ end
 ---@param lists Lists
 function likeness.pair(lists)
   pair_by_label(lists)
-  local stable, weights = survey(lists)
-  if not pair_by_value(lists, stable, weights) then
-    pair_by_likeness(lists, weights)
+  local survey = survey_of(lists)
+  if not pair_by_value(lists, survey) then
+    pair_by_likeness(lists, survey)
   end
-  pair_in_gaps(lists, weights)
+  pair_in_gaps(lists, survey)
 end
 
 return likeness

@@ -6,8 +6,11 @@ local journal = require("core/journal")
 local sequence = require("reload/sequence")
 local snapshot = require("reload/snapshot")
 local undo = require("reload/undo")
+local wording = require("reload/wording")
 
 local lists = journal.exclude_from_snapshot {}
+
+local MAX_COMPARISONS = 10000
 
 ---@param subject table
 ---@param replaced table
@@ -70,11 +73,43 @@ local function has_moved(old, live)
   return moved
 end
 
+---@param items any[]
+---@param others any[]
+---@return string[]
+local function strings_only_in(items, others)
+  local in_others, found = sequence.indices(others), {}
+  for _, item in ipairs(items) do
+    found[#found + 1] = type(item) == "string" and not in_others[item] and item or nil
+  end
+  return found
+end
+
+---Gives the strings that the edit has reworded their new text, so that one which play removed stays removed.
+---@param old any[]
+---@param new any[]
+---@param live any[]
+---@return any[] old, any[] live
+local function reworded(old, new, live)
+  local removed, added, becomes = strings_only_in(old, new), strings_only_in(new, old), {}
+  for _, text in ipairs(#removed * #added <= MAX_COMPARISONS and removed or {}) do
+    local best, best_likeness = nil, 0
+    for index, other in ipairs(added) do
+      local likeness = wording.likeness(text, other)
+      if likeness >= wording.ALIKE and likeness > best_likeness then
+        best, best_likeness = index, likeness
+      end
+    end
+    becomes[text] = becomes[text] or best and table.remove(added, best)
+  end
+  return items_of(old, becomes), items_of(live, becomes)
+end
+
 ---@param old any[]
 ---@param new any[]
 ---@param live any[]
 ---@return any[]
 local function merge_items(old, new, live)
+  old, live = reworded(old, new, live)
   old, new, live = tokens_of(old, new, live)
   local in_old, in_new, in_live, kept =
     sequence.indices(old), sequence.indices(new), sequence.indices(live), {}
@@ -91,6 +126,18 @@ local function merge_items(old, new, live)
   return merged
 end
 
+---Whether a merge has changed the order of the items that it kept.
+---@param live any[]
+---@param merged any[]
+---@return boolean
+local function is_reordered(live, merged)
+  local before, after = tokens_of(live, merged)
+  return not sequence.equal(
+    sequence.within(before, sequence.indices(after)),
+    sequence.within(after, sequence.indices(before))
+  )
+end
+
 ---@param key any
 ---@param count integer
 ---@return boolean
@@ -99,12 +146,12 @@ function lists.is_index(key, count)
 end
 
 ---Returns the merged items and how many leading indices they stand for, or nil and 0 if the changes should be written
----index by index.
+---index by index. If it reorders a list that play has changed, it also returns the list as play had it.
 ---@param subject table
 ---@param old_view table
 ---@param new_view table
 ---@param replaced table
----@return any[]?, integer
+---@return any[]?, integer, any[]?
 function lists.merge(subject, old_view, new_view, replaced)
   local old, new = items_of(old_view, replaced), items_of(new_view, replaced)
   if sequence.equal(old, new) then
@@ -119,7 +166,12 @@ function lists.merge(subject, old_view, new_view, replaced)
     merged = merge_items(old, new, live)
   end
   undo.note_list(subject, old, merged and live, merged)
-  return merged, merged and math.max(#old, #new, #live, #merged) or 0
+  if not merged then
+    return nil, 0
+  end
+  return merged,
+    math.max(#old, #new, #live, #merged),
+    not before_edit and is_reordered(live, merged) and live or nil
 end
 
 return lists

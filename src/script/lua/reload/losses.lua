@@ -17,6 +17,7 @@ local MAX_SHOWN_ITEMS = 4
 ---@field object any
 ---@field key any Of its view.
 ---@field is_cell? boolean
+---@field is_whole? boolean It is the order of a list.
 ---@field old any As the old files built it.
 ---@field live any
 ---@field value? any What takes its place.
@@ -24,6 +25,7 @@ local MAX_SHOWN_ITEMS = 4
 ---@field is_of_dropped? boolean Its whole object is dropped.
 ---@field is_undone? boolean
 ---@field is_moved? boolean It has gone to a variable or a key of the same name instead.
+---@field path? string The object's name, if no build made it.
 ---@field entity_view? table For an entity, whose view has keys and values of its own.
 
 ---@param entity table
@@ -72,7 +74,9 @@ end
 ---@param is_nested? boolean
 ---@return string
 local function show(value, is_nested)
-  if type(value) ~= "table" or is_nested or debug.getmetatable(value) then
+  if type(value) == "number" and value % 1 ~= 0 and math.abs(value) < 1e5 then
+    return string.format("%.6g", value)
+  elseif type(value) ~= "table" or is_nested or debug.getmetatable(value) then
     return errors.show(value)
   end
   local pieces, keys = {}, errors.keys_of(value)
@@ -100,7 +104,12 @@ local function describe(loss, path)
     end
   end
   local outcome = (loss.is_dropped and "dropped" or show(value)) .. (loss.is_undone and " (undone)" or "")
-  return string.format("%s: %s -> %s", loss.is_cell and path or paths.join(path, key), show(live), outcome)
+  return string.format(
+    "%s: %s -> %s",
+    (loss.is_cell or loss.is_whole) and path or paths.join(path, key),
+    show(live),
+    outcome
+  )
 end
 
 ---Those of the losses' tables and cells that a listing has.
@@ -124,33 +133,73 @@ local function find_held(list, listing, count)
   return held
 end
 
----@param list Loss[]
 ---@param patches Patch[]
----@param before Listing? The game before the patches were applied, if they drop anything.
----@param after Listing
----@return string[] notes
-function losses.describe(list, patches, before, after)
-  if not list[1] then
-    return {}
-  end
-  local graphs, is_older, notes = {}, {}, {}
+---@return table<any, string>
+function losses.names_in(patches)
+  local graphs = {}
   for index, made in ipairs(patches) do
     graphs[index] = made.base
-    for object in pairs(made.base.before) do
-      is_older[object] = true
+  end
+  return paths.of(graphs)
+end
+
+---The tables that the patches drop and scripts still hold, which no later edit will reach.
+---@param patches Patch[]
+---@param after Listing
+---@return table[]
+local function find_orphans(patches, after)
+  local gone = {}
+  for _, made in ipairs(patches) do
+    for _, object in ipairs(made.dropped) do
+      local kind = view.kind(made.base.views[object])
+      gone[object] = (kind == "table" or kind == "class") or nil
     end
   end
-  local names, is_held = paths.of(graphs), find_held(list, after, after.of_scripts)
+  return next(gone) and heap.select(after.objects, after.of_scripts, "in", gone) or {}
+end
+
+---@param orphans table[]
+---@param names table<any, string>
+---@param notes string[]
+local function add_orphans(orphans, names, notes)
+  local is_named = {}
+  for _, object in ipairs(orphans) do
+    is_named[names[object] or false] = true
+  end
+  for name in pairs(is_named) do
+    local is_inside_another = name and is_named[string.match(name, "^(.*)[.[]") or ""]
+    notes[#notes + 1] = name
+        and not is_inside_another
+        and name .. " is gone from the files, but play still holds it"
+      or nil
+  end
+end
+
+---@param applied Applied
+---@param patches Patch[]
+---@param before Listing? The game before the patches were applied, if they drop anything.
+---@return string[] notes
+function losses.describe(applied, patches, before)
+  local list, after, notes = applied.losses, applied.listing, {}
+  local orphans = find_orphans(patches, after)
+  if not list[1] and not orphans[1] then
+    return notes
+  end
   before = before or after
+  local names, is_held = applied.names or losses.names_in(patches), find_held(list, after, after.of_scripts)
   local was_held = find_held(list, before, #before.objects)
   for _, loss in ipairs(list) do
     -- Nothing is lost with a table that play had let go of, nor with a dropped one that it still holds.
     local is_kept = loss.is_of_dropped and is_held[loss.object] and type(loss.object) == "table"
     if was_held[loss.object] and not loss.is_moved and not is_kept then
-      local path = names[loss.object] or is_older[loss.object] and "(a table that play made)"
+      local path = loss.path or names[loss.object]
+      for _, made in ipairs(path and {} or patches) do
+        path = path or made.base.before[loss.object] and "(a table that play made)"
+      end
       notes[#notes + 1] = path and describe(loss, path) or nil
     end
   end
+  add_orphans(orphans, names, notes)
   table.sort(notes)
   return notes
 end

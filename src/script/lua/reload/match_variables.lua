@@ -1,9 +1,11 @@
 -- Matches what is left over by the name of the variable or the key that holds it: upvalues whose closures were all
--- replaced, and tables that have moved from one holder to another, as when `bag` becomes `hero.bag`.
+-- replaced, and tables that have moved from one holder to another, as when `bag` becomes `hero.bag`. A record that
+-- has moved to another list is known by its label.
 
 local Matcher = require("reload/matcher")
 local code = require("reload/code")
 local journal = require("core/journal")
+local likeness = require("reload/likeness")
 local paths = require("reload/paths")
 local views = require("reload/view")
 
@@ -23,13 +25,20 @@ local function made_of_kind(graph, kind, paired)
   return found
 end
 
+---@param graph BuildGraph
+---@param cell userdata
+---@return string
+local function name_of(graph, cell)
+  return graph.dropped and graph.dropped.names[cell] or paths.name_of_cell(graph.views[cell])
+end
+
 ---@param matcher Matcher
 ---@param graph BuildGraph
 ---@param cell userdata
 ---@return string name, string path Both as the edited files have them.
 local function place_of(matcher, graph, cell)
   local own = graph.views[cell]
-  local name, path = paths.name_of_cell(own), code.path_of(own[2])
+  local name, path = name_of(graph, cell), code.path_of(own[2])
   for _, rename in ipairs(graph == matcher.base and matcher.renames or {}) do
     if rename.old == name and rename.path == path and (rename.is_total or rename.is_fresh) then
       return rename.new, code.renamed(path)
@@ -51,7 +60,7 @@ function match_variables.pair_cells(matcher, olds)
   local news = made_of_kind(matcher.new, "cell")
   olds = olds or made_of_kind(matcher.base, "cell")
   local function by_file(graph, cell)
-    if matcher.renames[1] or is_wanted[paths.name_of_cell(graph.views[cell])] then
+    if matcher.renames[1] or is_wanted[name_of(graph, cell)] then
       return table.concat({ place_of(matcher, graph, cell) }, " ")
     end
   end
@@ -108,6 +117,13 @@ function match_variables.pair_moved_tables(matcher)
     matcher:pair_unique(olds, news, function(graph, object)
       return names[graph][object]
     end)
+    matcher:pair_unique(
+      Matcher.unmatched(olds, matcher.taken),
+      Matcher.unmatched(news, matcher.to_base),
+      function(graph, object)
+        return likeness.label_of(Matcher.traits_of(graph, graph.views[object]))
+      end
+    )
   end
 end
 

@@ -12,7 +12,8 @@ local views = require("reload/view")
 
 local IS_OBJECT = snapshot.IS_OBJECT
 
-local MAX_INNER_TRAITS = 16
+-- An item is also known by what is in the tables that it holds, as in `data.kind.name`.
+local TRAIT_DEPTH, MAX_INNER_TRAITS = 2, 16
 
 ---@class Matches
 ---@field to_base table<any, any> From each matched new object to its old one.
@@ -141,24 +142,23 @@ end
 
 ---@param graph BuildGraph
 ---@param own table
+---@param traits? Traits With `prefix` and `depth`, for a table that an item holds.
+---@param prefix? string
+---@param depth? integer
 ---@return Traits
-local function traits_of(graph, own)
-  local traits = {}
+local function traits_of(graph, own, traits, prefix, depth)
+  local count = 0
+  traits, depth = traits or {}, depth or 0
   for key, value in next, own do
-    local is_named = type(key) == "string" or type(key) == "number"
-    if is_named and not IS_OBJECT[type(value)] and type(value) ~= "userdata" then
-      traits[key] = value
-    elseif is_named and made_kind(graph, value) == "table" then
-      local count = 0
-      for inner_key, inner in next, graph.views[value] do
-        count = count + 1
-        if count > MAX_INNER_TRAITS then
-          break
-        elseif
-          not IS_OBJECT[type(inner)] and (type(inner_key) == "string" or type(inner_key) == "number")
-        then
-          traits[key .. "." .. inner_key] = inner
-        end
+    count = count + 1
+    if prefix and count > MAX_INNER_TRAITS then
+      break
+    elseif type(key) == "string" or type(key) == "number" then
+      key = prefix and prefix .. key or key
+      if not IS_OBJECT[type(value)] and type(value) ~= "userdata" then
+        traits[key] = value
+      elseif depth < TRAIT_DEPTH and made_kind(graph, value) == "table" then
+        traits_of(graph, graph.views[value], traits, key .. ".", depth + 1)
       end
     end
   end
@@ -189,8 +189,7 @@ function Matcher:pair_alike(olds, news, kind)
     news = {},
     old_of = {},
     is_taken = {},
-    may_differ = function(old)
-      -- A living entity that is moved keeps its state. One that play destroyed would not be seen in its new place.
+    is_in_play = function(old)
       return kind ~= "table" and not self.play.is_destroyed[olds[old]]
     end,
     are_strangers = function(old, new)
@@ -235,6 +234,34 @@ function Matcher:with_siblings(graph, list)
   return self.siblings[graph][origin]
 end
 
+---Whether the tables that two views hold have the same plain values.
+---@param old_view table
+---@param new_view table
+---@param depth integer
+---@return boolean
+function Matcher:holds_the_same(old_view, new_view, depth)
+  local count = 0
+  for key, value in next, new_view do
+    local other = old_view[key]
+    count = count + 1
+    if depth > 0 and count > MAX_INNER_TRAITS then
+      break
+    elseif type(value) ~= "table" then
+      if depth > 0 and not IS_OBJECT[type(value)] and not views.same(other, value) then
+        return false
+      end
+    elseif depth < TRAIT_DEPTH and not IS_OBJECT[type(key)] and made_kind(self.new, value) == "table" then
+      if
+        made_kind(self.base, other) == "table"
+        and not self:holds_the_same(self.base.views[other], self.new.views[value], depth + 1)
+      then
+        return false
+      end
+    end
+  end
+  return true
+end
+
 ---Whether two lists of one length are equal, apart from constants that the edit has changed in every item.
 ---@param olds any[]
 ---@param news any[]
@@ -252,7 +279,10 @@ function Matcher:keeps_order(olds, news)
         return false
       end
     end
-    if self:similarity(olds[index], new, constants) < 1 then
+    if
+      self:similarity(olds[index], new, constants) < 1
+      or #news > 1 and not self:holds_the_same(old_view, new_view, 0)
+    then
       return false
     end
   end

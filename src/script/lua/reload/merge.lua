@@ -34,6 +34,7 @@
 
 local asset_swap = require("reload/asset_swap")
 local bindings = require("bindings")
+local bulk = require("reload/bulk")
 local code = require("reload/code")
 local compiler = require("luajit/compiler")
 local context = require("core/context")
@@ -178,10 +179,7 @@ local function apply_to_live_game(state, patches, is_start_only)
   for _, job in ipairs(preload.held) do
     job.record.is_stale = job.record.is_stale or code.is_edited()
   end
-  local before
-  for _, made in ipairs(patches) do
-    before = before or made.dropped[1] and (is_start_only and reach.game() or state.live)
-  end
+  local before = patch.drops_any(patches) and (is_start_only and reach.game() or state.live) or nil
   local wraps = wrap.detach_play_wraps()
   local applied = patch.apply_all(patches, { wraps })
   merges_since_flush = merges_since_flush + 1
@@ -192,7 +190,7 @@ local function apply_to_live_game(state, patches, is_start_only)
   for _, claim in ipairs(wraps) do
     wrap.attach(claim)
   end
-  local lost = losses.describe(applied.losses, patches, before, applied.listing)
+  local lost = losses.describe(applied, patches, before)
   rerun.run_or_raise(instances.call_on_reload, instances.find_outdated(patches, applied.listing, state.notes))
   retry_what_failed()
   renamed_keys.in_old_code(applied.old_code)
@@ -244,11 +242,11 @@ function merge.run(changed)
   local notes = apply_to_live_game(state, patches, is_start_only)
   for _, made in ipairs(patches) do
     identities.reorder(made.identities, made.replaced)
+    bulk.collapse(made.graph)
   end
   code.commit_draft()
   data_files.commit_draft()
-  moved_scripts.commit(moved)
-  rerun.commit(moved)
+  rerun.commit(state)
   update.discard_loops()
   -- The snapshots captured during the dry runs replace the old ones, which are dropped.
   state.snapshots = { state.snapshots[1], is_start_only and state.snapshots[2] or nil }

@@ -5,11 +5,14 @@ local activities = require("reload/activities")
 local bindings = require("bindings")
 local code = require("reload/code")
 local context = require("core/context")
+local defaults = require("reload/defaults")
+local dropped = require("reload/dropped")
 local entities = require("reload/entities")
 local heap = require("luajit/heap")
 local identities = require("reload/identities")
 local instances = require("reload/instances")
 local journal = require("core/journal")
+local losses = require("reload/losses")
 local native = require("native")
 local objects = require("reload/objects")
 local pads = require("input/pads")
@@ -28,14 +31,12 @@ local patch = journal.exclude_from_snapshot {}
 local PLAIN_KINDS = { "table", "cell", "closure", "thread", "class" }
 
 ---@param made Patch
----@param words Moves
----@param lost Loss[]
-local function apply(made, words, lost)
+---@param edits table<Kind, Edit[]>
+local function apply(made, edits)
   local record, outer = assert(made.graph.record), context.building_scene
   context.building_scene = not record.is_over and record or nil
   local put_cameras_back = entities.pin_cameras(made)
   bindings.merge_outcome(made.base.outcome, made.graph.outcome)
-  local edits = settle.edits(made, words, lost)
   if made.graph.dropped then
     revival.keep_removed(made)
   end
@@ -82,7 +83,7 @@ end
 local function apply_renames(patches, roots, budget, notes)
   local data
   local function list_data()
-    data = data or reach.script_data(roots, budget)
+    data = data or reach.script_data({ roots, dropped.tables_of(patches) }, budget)
     return data
   end
   renamed_keys.in_tables(patches, list_data)
@@ -95,6 +96,7 @@ local function apply_renames(patches, roots, budget, notes)
       end
     end
   end
+  renamed_keys.note_old_uses(patches, notes)
   local words = renamed_words.find(patches)
   if next(words) then
     renamed_words.replace(words, list_data(), notes)
@@ -102,9 +104,21 @@ local function apply_renames(patches, roots, budget, notes)
   return words
 end
 
+---@param patches Patch[]
+---@return boolean
+function patch.drops_any(patches)
+  for _, made in ipairs(patches) do
+    if made.dropped[1] then
+      return true
+    end
+  end
+  return false
+end
+
 ---@class Applied
 ---@field listing Listing The game's objects afterwards.
 ---@field losses Loss[]
+---@field names? table<any, string>
 ---@field notes table<string, true> About what keeps its old code, and about renamed words.
 ---@field old_code table<any, Moves> The renames that such code is yet to be given, by prototype.
 ---@field needs_flush boolean Whether an upvalue has changed in a closure that may run again. The JIT treats an upvalue
@@ -120,21 +134,33 @@ function patch.apply_all(patches, roots, budget)
   undo.begin(patches[1].keeps_dropped)
   local words = apply_renames(patches, roots, budget, applied.notes)
   for _, made in ipairs(patches) do
-    apply(made, words, applied.losses)
+    local edits = settle.edits(made, words, applied.losses)
+    defaults.reset_retyped(made, patches, applied.losses)
+    -- A value is named by the way that led to it before the edit.
+    applied.names = applied.names
+      or applied.losses[1] and not context.is_dry_run and losses.names_in(patches)
+      or nil
+    apply(made, edits)
+  end
+  for _, made in ipairs(patches) do
+    instances.start_updates(made)
+    defaults.update(made, patches)
   end
   undo.finish(patches[1].keeps_dropped)
-  for _, made in ipairs(patches) do
-    instances.update(made, patches)
-  end
   pads.apply_settings()
   native.release_destroyed(native.destroyed_count())
   runs.release()
 
   local listing, replaced = reach.game(roots, budget), patches[1].replaced
   local threads = heap.select(listing.objects, listing.of_scripts, "thread")
-  upgrade.closures(heap.select(listing.objects, listing.of_scripts, "function"), replaced, applied)
+  local outdated = upgrade.closures(heap.select(listing.objects, listing.of_scripts, "function"), replaced)
   local touched = snapshot.replace(listing, threads, replaced)
   identities.pass_on(replaced)
+  if next(outdated) or patch.drops_any(patches) then
+    -- The closures that were replaced may have been all that held some objects.
+    listing = reach.game(roots, budget)
+    upgrade.keep_old_code(heap.select(listing.objects, listing.of_scripts, "in", outdated), outdated, applied)
+  end
   local runs_old_code = upgrade.threads(threads, applied) or next(applied.notes) ~= nil
   entities.reorder_ages(listing, patches)
   for _, made in ipairs(patches) do

@@ -36,10 +36,29 @@ local function is_shorter(a, b)
   return #a < #b or (#a == #b and a < b)
 end
 
+---Names each entity by its kind and its line, and by its number if that line makes several.
+---@param graph BuildGraph
+---@param offer fun(object: any, name: string)
+local function offer_by_line(graph, offer)
+  local by_line = {}
+  for _, entity in ipairs(graph.entities) do
+    local name = entities.name_of_kind(graph.views[entity])
+      .. "@"
+      .. string.match(graph.origins[entity], "[^\n]*")
+    by_line[name] = by_line[name] or {}
+    table.insert(by_line[name], entity)
+  end
+  for name, list in pairs(by_line) do
+    for index, entity in ipairs(list) do
+      offer(entity, list[2] and paths.join(name, index) or name)
+    end
+  end
+end
+
 ---@param graphs BuildGraph[]
 ---@return table<any, string> By object. One that scripts cannot reach by name, such as a modifier's node, has none.
 function paths.of(graphs)
-  local names, found = {}, {}
+  local names, found, former = {}, {}, {}
   local function offer(object, name)
     local rival = found[object or false]
     if type(object) == "table" and not names[object] and not (rival and is_shorter(rival, name)) then
@@ -52,7 +71,11 @@ function paths.of(graphs)
       local is_structure = key == entities.PARENT and kind == "entity" or key == view.META
       if type(value) == "table" and not names[value] and not is_structure then
         key = kind ~= "entity" and key or entities.name_of_key(own, key)
-        offer(key and value, paths.join(names[object], key))
+        if kind == "entity" or rawequal(rawget(object, key), value) then
+          offer(key and value, paths.join(names[object], key))
+        elseif not former[value] or is_shorter(paths.join(names[object], key), former[value]) then
+          former[value] = paths.join(names[object], key)
+        end
       end
     end
   end
@@ -97,15 +120,27 @@ function paths.of(graphs)
       found[object], has_own_name[object] = own.name, true
     elseif kind == "cell" then
       names[object] = paths.name_of_cell(own)
-      offer(names[object] ~= "self" and not has_own_name[own[1] or false] and own[1], names[object])
+      local is_current = rawequal(select(2, debug.getupvalue(own[2], own[3])), own[1])
+      offer(
+        is_current and names[object] ~= "self" and not has_own_name[own[1] or false] and own[1],
+        names[object]
+      )
     end
   end)
-  offer_all(function(object, own, kind, graph)
-    if kind == "entity" then
-      offer(object, entities.name_of_kind(own) .. "@" .. string.match(graph.origins[object] or "", "[^\n]*"))
-    elseif kind == "cell" then
-      offer(own[1], names[object])
+  -- Play has put something else in these places, so they name a table only if nothing else does.
+  while next(former) do
+    local names_of_old = former
+    former = {}
+    for object, name in pairs(names_of_old) do
+      offer(object, name)
     end
+    spread()
+  end
+  for _, graph in ipairs(graphs) do
+    offer_by_line(graph, offer)
+  end
+  offer_all(function(object, own, kind)
+    offer(kind == "cell" and own[1], names[object])
   end)
   return names
 end

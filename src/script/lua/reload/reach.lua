@@ -104,7 +104,7 @@ function reach.script_data(roots, budget)
   for _, change in ipairs(director.pending) do
     own[#own + 1] = { change.value }
   end
-  local engine = { api.ms, store.private }
+  local engine = { api.ms, store.private, modules.loaded }
   for _, name in ipairs(modules.LIBRARIES) do
     engine[#engine + 1] = sandbox.env[name]
   end

@@ -141,6 +141,34 @@ function renamed_keys.in_tables(patches, list_data)
   end
 end
 
+---Points to the other files that use a key which a build has renamed, since a rename is often saved file by file.
+---@param patches Patch[]
+---@param notes table<string, true>
+function renamed_keys.note_old_uses(patches, notes)
+  local moved = {}
+  for _, made in ipairs(code.renames()[1] and patches or {}) do
+    for _, edits in pairs(made.edits) do
+      for _, edit in ipairs(edits) do
+        for from, to in pairs(edit.moves or {}) do
+          moved[from .. " " .. to] = true
+        end
+      end
+    end
+  end
+  for _, rename in ipairs(code.renames()) do
+    for path, line in pairs(moved[rename.old .. " " .. rename.new] and rename.elsewhere or {}) do
+      notes[string.format(
+        "%s:%d: this still uses %s, which is now %s elsewhere",
+        path,
+        line,
+        rename.old,
+        rename.new
+      )] =
+        true
+    end
+  end
+end
+
 ---Moves the fields of a class's instances, living or not, and the modifiers that drive those fields.
 ---@param instances table[]
 ---@param moves Moves

@@ -1,8 +1,9 @@
--- A string that names a state or a kind, such as "idle", is kept in play's variables and tables. When an edit replaces
--- it everywhere in the source (renames.lua), it is replaced there too, or no code would know it any more.
+-- A string that names a state, a kind or an event, such as "idle", is kept in play's state. When an edit replaces it
+-- everywhere in the source (renames.lua), it is replaced there too, or no code would know it any more.
 
 local bulk = require("reload/bulk")
 local code = require("reload/code")
+local events = require("entity/events")
 local journal = require("core/journal")
 local snapshot = require("reload/snapshot")
 
@@ -49,6 +50,13 @@ function renamed_words.replace(words, listing, notes)
       notes[string.format("%q is now %q, in the game's state too", value, word)] = true
     end
     return word
+  end
+  for _, list in pairs(events.listeners) do
+    for _, listener in ipairs(list or {}) do
+      local is_own_event = not events.BUILT_IN[listener.event]
+        and not events.BUILT_IN[words[listener.event] or ""]
+      listener.event = is_own_event and replacement(listener.event) or listener.event
+    end
   end
   for index = 1, listing.of_scripts do
     local object = listing.objects[index]

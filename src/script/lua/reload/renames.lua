@@ -3,7 +3,10 @@
 -- that play made there is no such proof, so that goes by whether the old name is still used, and on what.
 
 local bindings = require("bindings")
+local classes = require("entity/classes")
 local journal = require("core/journal")
+local store = require("entity/store")
+local view = require("reload/view")
 
 local renames = journal.exclude_from_snapshot {}
 
@@ -34,6 +37,7 @@ local renames = journal.exclude_from_snapshot {}
 ---@field count integer
 ---@field is_total boolean Every use of the old name that is left has become the new one.
 ---@field is_reused boolean Another rename gives the old name to something else.
+---@field elsewhere table<string, integer> By path: the first use of the old name in a file that is not edited.
 ---@field is_fresh boolean The new name was not used before.
 ---@field is_certain boolean It cannot be a change from one existing thing to another.
 ---@field renamed_with table<string, true> The keys that are used beside the old one where it was replaced.
@@ -106,6 +110,17 @@ local function gather(substitutions)
   return list, names
 end
 
+---@param name string
+---@return boolean
+local function is_property(name)
+  for _, kind in pairs(classes.kinds) do
+    if store.class_info[kind].properties[name] then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param substitutions table<string, Substitution[]> By old path.
 ---@param old_sources table<string, string> Of every script, by path.
 ---@param new_sources table<string, string>
@@ -121,10 +136,16 @@ function renames.find(substitutions, old_sources, new_sources, new_path)
     rename.is_total = is_gone and not count_of[rename.sort .. rename.old]
       or rename.count == #uses and #uses > 1
     rename.is_fresh = not in_scope(rename, old_uses[rename.new], rename.path)[1]
-    rename.is_certain = rename.path ~= nil or rename.is_total and rename.is_fresh
+    local swaps_properties = is_property(rename.old) and is_property(rename.new)
+    rename.is_certain = rename.path ~= nil
+      or rename.is_fresh and (rename.is_total or rename.sort == "field") and not swaps_properties
+    rename.elsewhere = {}
     rename.renamed_with, rename.kept_with, count_of[rename.sort .. rename.old] = {}, {}, rename.count
     for _, entry in ipairs(uses) do
       local is_renamed = rename.lines[entry.path] and rename.lines[entry.path][entry.use.line]
+      rename.elsewhere[entry.path] = rename.elsewhere[entry.path]
+        or not substitutions[entry.path] and entry.use.line
+        or nil
       for _, name in ipairs(entry.use.neighbours) do
         rename[is_renamed and "renamed_with" or "kept_with"][name] = true
       end
@@ -137,7 +158,7 @@ function renames.find(substitutions, old_sources, new_sources, new_path)
       -- A word that stands in one place only is some text, which has been edited.
       local names_a_field = count_of["field" .. rename.old] ~= nil
         and is_target["field" .. rename.new] == true
-      rename.is_total = rename.is_certain and (rename.count > 1 or names_a_field)
+      rename.is_total = rename.is_total and rename.is_fresh and (rename.count > 1 or names_a_field)
       rename.is_certain, rename.is_reused = rename.is_total and names_a_field, false
     end
   end
@@ -198,7 +219,9 @@ end
 function renames.of_keys(list, old, new, holds_globals)
   return list[1]
     and moves_between(list, old, new, function(rename)
-      return rename.sort == "field" or holds_globals == true and renames.is_of_global(rename)
+      return rename.sort == "field"
+        or rename.sort == "word" and rename.is_total
+        or holds_globals == true and renames.is_of_global(rename)
     end)
 end
 
@@ -213,6 +236,33 @@ function renames.of_variables(list, path, old, new)
     and moves_between(list, old, new, function(rename)
       return rename.path == path or renames.is_of_global(rename) and rename.is_total
     end)
+end
+
+---The renames of one sort that leave no use of the old name.
+---@param list Rename[]
+---@param sort Sort
+---@return Moves
+function renames.total(list, sort)
+  local moves = {}
+  for _, rename in ipairs(list) do
+    moves[rename.old] = moves[rename.old]
+      or rename.sort == sort and (rename.is_total or rename.path) and rename.new
+      or nil
+  end
+  return moves
+end
+
+---A copy of a table with renamed keys. It leaves a key alone if the new name is taken.
+---@param subject table
+---@param moves Moves
+---@return table
+function renames.with_new_keys(subject, moves)
+  local present = {}
+  for from, to in pairs(moves) do
+    present[from] = subject[from] ~= nil and to or nil
+  end
+  local clear = renames.without_clashes(present, subject, {})
+  return clear and renames.move_keys(view.translated(subject, {}), clear) or subject
 end
 
 ---Whether every substitution in some lines is certainly a rename.

@@ -37,6 +37,7 @@ local MAX_RUNS = 3
 ---@field read_script fun(path: string): string?, string?, boolean?, string? Gives the version that a build sees.
 ---@field keeps_files boolean Only the mod plan has changed, so loaded scripts are not read again.
 ---@field moved MovedScripts
+---@field deferred? LateModules The modules whose `require` the edit moves from the start-up into a function.
 ---@field play Play
 ---@field stale table<Build, true> The scenes that can no longer be built, even from the old files.
 ---@field notes table<string, true>
@@ -66,6 +67,19 @@ end
 function rerun.run_or_raise(work, ...)
   local ok, problem = attempt(work, ...)
   if not ok then
+    error(problem, 0)
+  end
+end
+
+---@param build Build
+local function rerun_scene(build)
+  local ok, problem = attempt(build.work, build.record, build.change)
+  if not ok then
+    problem = failure.capture(problem)
+    if build.change.value ~= nil and not problem.is_out_of_memory then
+      problem.message = problem.message
+        .. " (a scene on the stack is built again with the params that it was given)"
+    end
     error(problem, 0)
   end
 end
@@ -104,7 +118,9 @@ end
 ---@param is_baseline boolean
 local function load_late_modules(merge, log, is_baseline)
   local inputs, outcome = log.inputs, bindings.save_outcome()
-  for _, late_modules in ipairs(history.late_modules) do
+  local groups = table.move(history.late_modules, 1, #history.late_modules, 1, {})
+  groups[#groups + 1] = not is_baseline and merge.deferred or nil
+  for _, late_modules in ipairs(groups) do
     log.inputs, log.recorded_inputs = {}, late_modules.inputs
     bindings.restore_random(late_modules.outcome)
     for _, module in ipairs(late_modules.modules) do
@@ -119,6 +135,23 @@ local function load_late_modules(merge, log, is_baseline)
   end
   log.inputs = inputs
   bindings.restore_random(outcome)
+end
+
+---@param merge Merge
+---@param build Build The start-up, which has just been rerun.
+---@return LateModules
+local function find_deferred(merge, build)
+  local deferred = { modules = {}, inputs = build.inputs, outcome = bindings.save_outcome() }
+  for _, module in ipairs(merge.play.has_begun and build.modules or {}) do
+    if
+      modules.values[module.path] == nil
+      and not history.is_late(module.path)
+      and code.is_newly_required(module.name)
+    then
+      table.insert(deferred.modules, { name = module.name, path = module.path })
+    end
+  end
+  return deferred
 end
 
 ---@param merge Merge
@@ -144,11 +177,12 @@ local function rerun_build(merge, build, from, is_baseline)
     -- A trace would embed the addresses of the dry run's upvalues, in closures that are later joined to the game's.
     compiler.pause()
     if build.work then
-      rerun.run_or_raise(build.work, build.record, build.change)
+      rerun_scene(build)
     else
       local name = not is_baseline and merge.moved[first_scene.name] and merge.moved[first_scene.name].name
       local earlier = (is_baseline or merge.keeps_files) and build.graph.outcome or nil
       rerun.run_or_raise(start_game, name or first_scene.name, earlier)
+      merge.deferred = find_deferred(merge, build)
       load_late_modules(merge, log, is_baseline)
     end
     compiler.resume()
@@ -288,8 +322,13 @@ function rerun.edited(merge)
   return patches, builds
 end
 
----@param moved MovedScripts
-function rerun.commit(moved)
+---@param merge Merge
+function rerun.commit(merge)
+  local moved = merge.moved
+  moved_scripts.commit(moved)
+  if merge.deferred and merge.deferred.modules[1] then
+    table.insert(history.late_modules, merge.deferred)
+  end
   first_scene.name = moved[first_scene.name] and moved[first_scene.name].name or first_scene.name
 end
 

@@ -44,7 +44,10 @@ end
 ---@return Edit
 local function settled(edit, made, words, list)
   local copy, object, kind = view.translated(edit, {}), edit.object, edit.kind
-  local old = next(words) and view.translated(assert(edit.old), words) or assert(edit.old)
+  local old = next(words) and view.translated(assert(edit.old), {}) or assert(edit.old)
+  for key, value in next, next(words) and old or {} do
+    old[key] = words[value] or value
+  end
   copy.old, copy.new = old, view.translated(edit.new, {})
   local live = kind == "cell" and { (select(2, debug.getupvalue(edit.new[2], edit.new[3]))) }
     or kind == "entity" and entities.slot_of(object) and entities.view(object)
@@ -52,7 +55,9 @@ local function settled(edit, made, words, list)
   if not live then
     return copy
   elseif kind == "table" then
-    copy.items, copy.listed = lists.merge(object, old, edit.new, made.replaced)
+    local reordered
+    copy.items, copy.listed, reordered = lists.merge(object, old, edit.new, made.replaced)
+    list[#list + 1] = reordered and { object = object, is_whole = true, live = reordered, value = copy.items }
   end
   for key in pairs(edit.keys) do
     local is_own = kind ~= "entity" and key ~= view.META and key ~= view.SHAPE
@@ -62,7 +67,9 @@ local function settled(edit, made, words, list)
       and not lists.is_index(key, copy.listed or 0)
       and not view.same(edit.old[key], edit.new[key])
     then
-      if view.same(old[key], edit.new[key]) then
+      -- Nil and false mean the same to most scripts, so writing a default out, or leaving it out, changes nothing.
+      local is_still_false = kind ~= "entity" and not old[key] and not edit.new[key] and rawget(live, key)
+      if is_still_false or view.same(old[key], edit.new[key]) then
         copy.new[key] = words[rawget(live, key)] or rawget(live, key)
       else
         settle_key(copy, key, rawget(live, key), list, kind == "entity" and live or nil)

@@ -9,6 +9,7 @@ local dropped = require("reload/dropped")
 local events = require("entity/events")
 local handle = require("entity/handle")
 local journal = require("core/journal")
+local renames = require("reload/renames")
 local runs = require("entity/runs")
 local sequence = require("reload/sequence")
 local store = require("entity/store")
@@ -18,6 +19,7 @@ local undo = {}
 
 ---What one merge took. It does not change once that has ended.
 ---@class Taken
+---@field renamed Moves The fields that it renamed.
 ---@field values table<any, table<any, { built: any, live: any }>> By object and key.
 ---@field lists table<table, { built: any[], live: any[]?, merged: any[]? }>
 ---@field entities table<table, TakenEntity|false> False for one that play had destroyed.
@@ -41,7 +43,13 @@ local merges = {}
 ---@param keeps boolean Otherwise all is forgotten, and nothing is kept of this merge.
 function undo.begin(keeps)
   merges = table.move(merges, 1, keeps and dropped.MERGES_KEPT or 0, 2, {
-    journal.exclude_from_snapshot { values = {}, lists = {}, entities = {}, activities = {} },
+    journal.exclude_from_snapshot {
+      renamed = renames.total(code.renames(), "field"),
+      values = {},
+      lists = {},
+      entities = {},
+      activities = {},
+    },
   })
 end
 
@@ -73,6 +81,12 @@ function undo.swap_value(object, key, old, live, new)
   values[object] = values[object] or {}
   values[object][key] = values[object][key] or { built = old, live = live }
   for index = 2, #merges do
+    for from, to in pairs(merges[index - 1].renamed) do
+      if to == key then
+        key = from
+        break
+      end
+    end
     local taken = merges[index].values[object] and merges[index].values[object][key]
     if taken and view.same(taken.built, new) then
       return taken.live
@@ -142,19 +156,24 @@ end
 
 ---@param field "entities"|"activities"
 ---@param key any
----@return any
+---@return any taken, integer? merge
 local function find(field, key)
   for index = 2, #merges do
     if merges[index][field][key] ~= nil then
-      return merges[index][field][key]
+      return merges[index][field][key], index
     end
   end
 end
 
 ---@param entity table
----@return TakenEntity|false|nil
+---@return TakenEntity? # Nil if play had destroyed it.
 function undo.find_entity(entity)
-  return find("entities", entity)
+  local taken, index = find("entities", entity)
+  local own = taken and taken.view
+  for later = taken and index - 1 or 0, 1, -1 do
+    own = renames.with_new_keys(own, merges[later].renamed)
+  end
+  return taken and { view = own, children = taken.children, activities = taken.activities } or nil
 end
 
 ---Starts a handler or a run again where it was, if its owner lives.

@@ -157,18 +157,14 @@ end
 ---Adds a replacement to `replaced` for each closure from an edited file that has none yet.
 ---@param functions function[]
 ---@param replaced table
----@param applied Applied
-function upgrade.closures(functions, replaced, applied)
-  local outdated, locations = {}, {}
-  local function keep_old_code(fn, reason)
-    applied.notes[code.note_prefix(fn) .. reason] = true
-    renamed_keys.plan_old_code(fn, applied.old_code)
-  end
+---@return table<function, string> # Those that cannot have one, each with the reason.
+function upgrade.closures(functions, replaced)
+  local outdated, locations, reasons = {}, {}, {}
   for _, fn in ipairs(code.was_ever_edited() and functions or {}) do
     local version = not replaced[fn] and code.version_of(fn)
     local location = version and code.location_of(version.site)
     if location == false and version then
-      keep_old_code(fn, "this function was deleted, but is still held and keeps its old code")
+      reasons[fn] = "this function was deleted, but is still held and keeps its old code"
     elseif location and version and location.file.stamp ~= version.stamp and location.index > 1 then
       outdated[#outdated + 1], locations[fn] = fn, location
     end
@@ -182,11 +178,20 @@ function upgrade.closures(functions, replaced, applied)
     local new, missing = recreate(fn, locations[fn], find_upvalue)
     replaced[fn] = new
     if not new then
-      keep_old_code(
-        fn,
-        "closures made earlier keep their old code, since they never held the variable " .. missing
-      )
+      reasons[fn] = "closures made earlier keep their old code, since they never held the variable "
+        .. missing
     end
+  end
+  return reasons
+end
+
+---@param functions function[]
+---@param reasons table<function, string>
+---@param applied Applied
+function upgrade.keep_old_code(functions, reasons, applied)
+  for _, fn in ipairs(functions) do
+    applied.notes[code.note_prefix(fn) .. reasons[fn]] = true
+    renamed_keys.plan_old_code(fn, applied.old_code)
   end
 end
 
