@@ -17,6 +17,7 @@ table has a weak duplicate as its only value.
 #include "lauxlib.h"
 
 #include "lib_order.h"
+#include "lj_dispatch.h"
 #include "lj_err.h"
 #include "lj_frame.h"
 #include "lj_gc.h"
@@ -382,10 +383,33 @@ static int heap_call_site(lua_State *L)
   uint64_t digest = 0;
   int depth;
   for (depth = 0; depth < FRAMES && frame > tvref(L->stack) + LJ_FR2; depth++) {
-    mix(&digest, (uint64_t)frame_ftsz(frame));
+    /* Compiled code calls a C function through a continuation, which holds the place that it returns to. */
+    mix(&digest, frame_iscont(frame) ? (uint64_t)frame_contpc(frame) : (uint64_t)frame_ftsz(frame));
     frame = frame_islua(frame) ? frame_prevl(frame) : frame_prevd(frame);
   }
   setnumV(L->top++, (double)(digest >> 11));
+  return 1;
+}
+
+/* is_compiled_in(set) */
+static int heap_is_compiled_in(lua_State *L)
+{
+  jit_State *J = L2J(L);
+  List marked = { 0 };
+  int is_found = 0;
+  TraceNo number;
+  IRRef ref;
+  mark_keys(L, lj_lib_checktab(L, 1), &marked);
+  for (number = 1; number < J->sizetrace && !is_found; number++) {
+    GCtrace *trace = (GCtrace *)gcref(J->trace[number]);
+    for (ref = trace ? trace->nk : REF_TRUE; ref < REF_TRUE; ref++) {
+      IRIns *constant = &trace->ir[ref];
+      is_found |= constant->o == IR_KGC && is_function(ir_kgc(constant)) && is_visited(ir_kgc(constant));
+      ref += irt_is64(constant->t) && constant->o != IR_KNULL;
+    }
+  }
+  release(L, &marked);
+  setboolV(L->top++, is_found);
   return 1;
 }
 
@@ -405,7 +429,7 @@ int luaopen_table_heap(lua_State *L)
     { "reach", heap_reach }, { "data_under", heap_data_under }, { "made_since", heap_made_since },
     { "copy", heap_copy }, { "free", heap_free }, { "restore", heap_restore }, { "changed", heap_changed },
     { "unpack", heap_unpack }, { "select", heap_select }, { "call_site", heap_call_site },
-    { "set_constant", heap_set_constant }, { NULL, NULL }
+    { "is_compiled_in", heap_is_compiled_in }, { "set_constant", heap_set_constant }, { NULL, NULL }
   };
   luaL_newlib(L, FUNCTIONS);
   return 1;

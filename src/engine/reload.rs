@@ -9,10 +9,16 @@ use crate::script::InspectorCommand;
 const MAX_SWITCHES: usize = 8;
 
 impl Engine {
-    /// Merges changed files, all or nothing. Returns the notes of the reload notice.
-    pub fn merge(&mut self, paths: &[String]) -> Result<Vec<String>, Fault> {
+    /// Merges changed files, all or nothing. Returns the notes of the reload notice, or `None` if `proceeds` refuses,
+    /// which is asked just before the game would change.
+    pub fn merge(
+        &mut self,
+        paths: &[String],
+        proceeds: impl Fn() -> bool,
+    ) -> Result<Option<Vec<String>>, Fault> {
         self.unmerged.extend(paths.iter().cloned());
-        let notes = self.merge_skipping_failed_mods(Some(&Vec::from_iter(self.unmerged.iter().cloned())))?;
+        let changed = Vec::from_iter(self.unmerged.iter().cloned());
+        let Some(notes) = self.merge_skipping_failed_mods(Some(&changed), proceeds)? else { return Ok(None) };
         self.unmerged.clear();
         let icon = self.script.take_icon();
         if icon != self.icon {
@@ -21,7 +27,7 @@ impl Engine {
         }
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
         let settled = self.script.settle_mods();
-        self.isolate_mod_failures(settled).map(|()| notes)
+        self.isolate_mod_failures(settled).map(|()| Some(notes))
     }
 
     /// Runs an inspector command. One that changes the game is recorded as an edit, since it cannot be replayed.
@@ -35,9 +41,13 @@ impl Engine {
 
     /// Merges, disabling each mod that fails to build and retrying. After an edit, a running mod's error fails the
     /// merge instead.
-    fn merge_skipping_failed_mods(&self, changed: Option<&[String]>) -> Result<Vec<String>, Fault> {
+    fn merge_skipping_failed_mods(
+        &self,
+        changed: Option<&[String]>,
+        proceeds: impl Fn() -> bool,
+    ) -> Result<Option<Vec<String>>, Fault> {
         loop {
-            match self.script.merge(changed) {
+            match self.script.merge(changed, &proceeds) {
                 Err(fault) => self.script.blame_mod(&fault, changed.is_some())?.map(drop).ok_or(fault)?,
                 merged => return merged,
             }
@@ -53,7 +63,7 @@ impl Engine {
             if !self.script.take_mods_changed() {
                 return Ok(());
             }
-            self.merge_skipping_failed_mods(None)?;
+            self.merge_skipping_failed_mods(None, || true)?;
             self.script.take_mods_changed();
             result = self.script.settle_mods();
         }

@@ -15,10 +15,10 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::files::ReadSet;
 
-/// The debounce time: a scan waits until events have paused this long, so a multi-file or partial write is one change.
-const DEBOUNCE: Duration = Duration::from_millis(6);
+/// Events with no pause this long between them are one save, of several files or of one in several parts.
+pub const DEBOUNCE: Duration = Duration::from_millis(12);
 /// The upper bound on debouncing, so that a continuously written file such as a log cannot delay a scan for ever.
-const MAX_DEBOUNCE: Duration = Duration::from_millis(300);
+pub const MAX_DEBOUNCE: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(250);
 /// A missing or empty file is assumed to be in the middle of a save for this long.
 const UNFINISHED_GRACE: Duration = Duration::from_secs(2);
@@ -34,9 +34,11 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    /// A scan waits until events have paused for `debounce`.
     pub fn start(
         root: PathBuf,
         read_set: Arc<ReadSet>,
+        debounce: Duration,
         report: impl Fn(Vec<String>) + Send + 'static,
     ) -> Self {
         let (signals, inbox) = channel();
@@ -53,7 +55,7 @@ impl Watcher {
         let mut folders = Folders { events, watched: BTreeSet::new(), files: 0 };
         let watch = move || {
             let mut unfinished_since = None;
-            while let Some(touched) = wait_for_saves(&inbox) {
+            while let Some(touched) = wait_for_saves(&inbox, debounce) {
                 folders.update_watches(&root, &read_set, &touched);
                 let changes = read_set.changes(&root, |file| touched.contains(file));
                 let unfinished = changes.iter().any(|change| change.is_unfinished());
@@ -81,10 +83,10 @@ impl Drop for Watcher {
 }
 
 /// Blocks until the next scan is due, and returns the paths that events named meanwhile. `None` means stop.
-fn wait_for_saves(inbox: &Receiver<Signal>) -> Option<HashSet<PathBuf>> {
+fn wait_for_saves(inbox: &Receiver<Signal>, debounce: Duration) -> Option<HashSet<PathBuf>> {
     let (mut touched, mut first_event) = (HashSet::new(), None::<Instant>);
     while first_event.is_none_or(|first| first.elapsed() < MAX_DEBOUNCE) {
-        match inbox.recv_timeout(if first_event.is_some() { DEBOUNCE } else { POLL }) {
+        match inbox.recv_timeout(if first_event.is_some() { debounce } else { POLL }) {
             Ok(Signal::Touched(paths)) => {
                 first_event.get_or_insert_with(Instant::now);
                 touched.extend(paths);

@@ -278,18 +278,24 @@ impl Script {
     }
 
     /// Merges the current files into the running game. On failure nothing changes. Returns the notes of the reload
-    /// notice.
+    /// notice, or `None` if `proceeds` refuses after the dry runs.
     ///
     /// If `changed` is `None`, no file is read again, and only the choice of mods differs.
-    pub fn merge(&self, changed: Option<&[String]>) -> Result<Vec<String>, Fault> {
+    pub fn merge(
+        &self,
+        changed: Option<&[String]>,
+        proceeds: impl Fn() -> bool,
+    ) -> Result<Option<Vec<String>>, Fault> {
         let limit = match changed {
             Some(_) => Settings::read(&self.shared.setup.files)?.limits.script_time,
             None => self.shared.settings.borrow().limits.script_time,
         };
-        let merged =
-            self.guarded_for(limit, "the edited game's build", false, || self.call("merge", changed));
+        let merged = self.guarded_for(limit, "the edited game's build", false, || {
+            self.call::<()>("prepare_merge", changed)?;
+            proceeds().then(|| self.call::<Vec<LuaString>>("apply_merge", ())).transpose()
+        });
         // Outside the guard, because after a timeout the hook raises an error in any Lua that runs inside it.
         self.call::<()>("end_merge", ())?;
-        merged.map(|notes: Vec<LuaString>| notes.iter().map(LuaString::to_string_lossy).collect())
+        Ok(merged?.map(|notes| notes.iter().map(LuaString::to_string_lossy).collect()))
     }
 }

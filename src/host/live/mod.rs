@@ -70,6 +70,7 @@ pub struct Live {
     overlay: Overlay,
     stats: Option<Stats>,
     inspector: Option<Inspector>,
+    saves: reload::Saves,
     /// The lines of the latest one, in full.
     reload_notice: Vec<String>,
     time_control: TimeControl,
@@ -105,6 +106,7 @@ impl Live {
             overlay: Overlay::default(),
             stats: None,
             inspector: None,
+            saves: reload::Saves::default(),
             reload_notice: Vec::new(),
             time_control: TimeControl::default(),
             animation: None,
@@ -214,14 +216,14 @@ impl Live {
     }
 
     fn handle_messages(&mut self) -> Result<(), Fault> {
-        let (mut saved, mut restarts, mut resized) = (Vec::new(), false, None);
+        let (mut restarts, mut resized) = (false, None);
         for message in std::mem::take(&mut self.inbox) {
             match message {
                 Message::Input(event) => self.queue_input(event),
                 Message::Resized(surface) => resized = Some(surface),
                 Message::Minimized(is_minimized) => self.is_minimized = is_minimized,
                 Message::Suspended(is_suspended) => self.is_suspended = is_suspended,
-                Message::FilesChanged(paths) => saved.extend(paths),
+                Message::FilesChanged(paths) => self.saves.add(paths),
                 Message::Restart => restarts = true,
                 Message::ToggleStats => self.toggle_stats(),
                 Message::ToggleInspector => self.toggle_inspector(),
@@ -239,7 +241,7 @@ impl Live {
             self.sync_surface()?;
             self.publish(Duration::ZERO);
         }
-        self.reload(saved, restarts)?;
+        self.reload(restarts)?;
         self.sync_suspension()
     }
 

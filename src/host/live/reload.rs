@@ -1,12 +1,15 @@
 //! Hot reload: applies saved files to a running game by merge, restart or replay.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Live;
 use crate::engine::{Clock, Configured, Engine, Launch, Recording, WindowConfig};
 use crate::files::Settings;
 use crate::host::overlay::Notice;
+use crate::host::watcher::{DEBOUNCE, MAX_DEBOUNCE};
 use crate::host::{Reload, signals};
 use crate::report::{Fault, say};
 
@@ -16,21 +19,66 @@ const LONG_NOTICE: Duration = Duration::from_secs(8);
 const MAX_NOTES_SHOWN: usize = 4;
 const MAX_FILES_NAMED: usize = 6;
 
+/// A merge begins this soon after a save, and so does its dry runs while it waits out the rest of `DEBOUNCE`.
+const MERGE_DEBOUNCE: Duration = Duration::from_millis(1);
+
+/// The files that have been saved since the last reload.
+#[derive(Default)]
+pub(super) struct Saves {
+    /// How many of the watcher's reports are on their way here.
+    pub(super) unread: Arc<AtomicUsize>,
+    paths: BTreeSet<String>,
+    /// When the first report came, and the last.
+    times: Option<(Instant, Instant)>,
+}
+
+impl Saves {
+    pub(super) fn add(&mut self, paths: Vec<String>) {
+        self.unread.fetch_sub(1, Ordering::Relaxed);
+        self.paths.extend(paths);
+        self.times = Some((self.times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
+    }
+
+    /// Waits for the rest of a save, and returns whether there is none.
+    fn are_complete(&self) -> bool {
+        self.times.is_none_or(|(first, last)| {
+            std::thread::sleep(DEBOUNCE.saturating_sub(last.elapsed()));
+            self.unread.load(Ordering::Relaxed) == 0 || first.elapsed() > MAX_DEBOUNCE
+        })
+    }
+}
+
 impl Live {
-    pub(super) fn reload(&mut self, mut saved: Vec<String>, restarts: bool) -> Result<(), Fault> {
-        if saved.is_empty() && !restarts {
+    pub(super) fn debounce(&self) -> Duration {
+        if self.options.reload == Reload::Merge { MERGE_DEBOUNCE } else { DEBOUNCE }
+    }
+
+    pub(super) fn reload(&mut self, restarts: bool) -> Result<(), Fault> {
+        if self.saves.paths.is_empty() && !restarts {
             return Ok(());
         }
-        let started = Instant::now();
-        let (verb, notes) = match (self.options.reload, &mut self.engine) {
-            (Reload::Merge, Some(engine)) if !restarts => match engine.merge(&saved) {
-                Ok(notes) => {
-                    self.resume()?;
-                    ("reloaded", Some(notes))
-                }
-                Err(fault) => return self.report_failed_reload(fault),
-            },
-            (Reload::Replay, Some(engine)) if !restarts => {
+        let (started, mut saved) = (Instant::now(), Vec::from_iter(self.saves.paths.iter().cloned()));
+        let merged = match (self.options.reload, &mut self.engine) {
+            (Reload::Merge, Some(engine)) if !restarts => {
+                Some(engine.merge(&saved, || self.saves.are_complete()))
+            }
+            _ => None,
+        };
+        let is_incomplete = match merged {
+            Some(Ok(ref notes)) => notes.is_none(),
+            _ => self.options.reload == Reload::Merge && !restarts && !self.saves.are_complete(),
+        };
+        if is_incomplete {
+            return Ok(());
+        }
+        (self.saves.times, self.saves.paths) = Default::default();
+        let (verb, notes) = match (merged, self.options.reload, &mut self.engine) {
+            (Some(Ok(notes)), ..) => {
+                self.resume()?;
+                ("reloaded", notes)
+            }
+            (Some(Err(fault)), ..) => return self.report_failed_reload(fault),
+            (None, Reload::Replay, Some(engine)) if !restarts => {
                 let so_far = engine.recording().map(Recording::unchecked);
                 ("replayed", self.restart(so_far)?.then(Vec::new))
             }

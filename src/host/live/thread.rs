@@ -29,11 +29,15 @@ pub fn run(
             wake();
         });
     }
-    let report = move |paths| _ = sender.send(Message::FilesChanged(paths));
-    let _watcher =
-        launch.read_set.clone().map(|read_set| Watcher::start(launch.layout.root.clone(), read_set, report));
-
+    let (root, read_set) = (launch.layout.root.clone(), launch.read_set.clone());
     let mut live = Live::new(launch, options, screen);
+    let (debounce, unread) = (live.debounce(), Arc::clone(&live.saves.unread));
+    let report = move |paths| {
+        unread.fetch_add(1, Ordering::Relaxed);
+        _ = sender.send(Message::FilesChanged(paths));
+    };
+    let _watcher = read_set.map(|read_set| Watcher::start(root, read_set, debounce, report));
+
     let mut run_result = live.start();
     while run_result.is_ok()
         && let Some(wait) = live.time_to_next_step()

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use ordered_output::OrderedOutput;
 use session::Harness;
 
-use super::watcher::Watcher;
+use super::watcher::{DEBOUNCE, Watcher};
 use super::{signals, update_thread};
 use crate::engine::Launch;
 use crate::files::{Catalogue, GameFiles, ReadSet};
@@ -66,9 +66,10 @@ pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
     }
     signals::listen();
     let (read_set, (sender, saves)) = (Arc::<ReadSet>::default(), channel());
-    let _watcher = Watcher::start(launch.layout.root.clone(), Arc::clone(&read_set), move |paths| {
-        _ = sender.send(paths)
-    });
+    let _watcher =
+        Watcher::start(launch.layout.root.clone(), Arc::clone(&read_set), DEBOUNCE, move |paths| {
+            _ = sender.send(paths)
+        });
     launch.read_set = Some(read_set);
     loop {
         let files = test_files(&launch, &options);

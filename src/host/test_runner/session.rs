@@ -143,7 +143,9 @@ impl Session<'_> {
                 self.relaunch = Some(Launch { is_editable: true, ..self.launch.clone() });
                 Ok(TestReply::Done)
             }
-            TestRequest::Merge { paths } => engine.merge(&paths).map(TestReply::Texts),
+            TestRequest::Merge { paths } => {
+                engine.merge(&paths, || true).map(|notes| TestReply::Texts(notes.unwrap_or_default()))
+            }
             TestRequest::Replay { path, checks } => self.replay(&path, checks),
             TestRequest::LoseDevice => return self.lose_device().map_or_else(TestReply::Refused, done),
             TestRequest::Stats => return self.stats().map_or_else(TestReply::Refused, TestReply::Stats),

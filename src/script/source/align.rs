@@ -14,6 +14,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::lexer::Token;
+use super::outline::hash;
 
 /// In the third pass, items less similar than this are treated as unrelated.
 const MIN_SIMILARITY: f64 = 0.3;
@@ -55,8 +56,9 @@ pub fn align(old: &[Item], new: &[Item], pairs_edited: bool) -> Vec<(usize, usiz
 }
 
 /// A string counts as its words, so that a reworded one is still recognised.
-fn words<'a>(token: &Token<'a>) -> impl Iterator<Item = &'a [u8]> {
-    token.text.split(|byte| b" \"'".contains(byte)).filter(|word| !word.is_empty()).take(MAX_TOKENS_COMPARED)
+fn words(token: &Token) -> impl Iterator<Item = u64> {
+    let words = token.text.split(|byte| b" \"'".contains(byte)).filter(|word| !word.is_empty());
+    words.take(MAX_TOKENS_COMPARED).map(|word| hash(word.to_ascii_lowercase()))
 }
 
 impl Pairing<'_> {
@@ -82,7 +84,7 @@ impl Pairing<'_> {
     }
 
     fn pair_by_similarity(&mut self, old: &[usize], new: &[usize], least: f64) {
-        let token_sets = |side: usize, indices: &[usize]| -> Vec<HashSet<&[u8]>> {
+        let token_sets = |side: usize, indices: &[usize]| -> Vec<HashSet<u64>> {
             let tokens = |&index: &usize| self.sides[side][index].tokens.iter().take(MAX_TOKENS_COMPARED);
             indices.iter().map(|index| tokens(index).flat_map(words).collect()).collect()
         };

@@ -55,7 +55,7 @@ pub struct Outline<'a> {
     pub hashes: Vec<u64>,
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()

@@ -247,3 +247,19 @@ it("gives the game's variables to a closure that was called very often in the bu
   t:step()
   expect(t.scene.data.count).to_equal(5002)
 end)
+
+it("shares the game's tables with a closure that a slow build has compiled", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      local state = { total = 0 }
+      function game.add(count)
+        for _ = 1, count do state.total = state.total + <<1|1 + 0>> end
+        return state.total
+      end
+      game.add(3e7)
+    ]],
+  })
+  game.add(7)
+  save()
+  expect(game.add(5000)).to_be(3e7 + 5007)
+end)

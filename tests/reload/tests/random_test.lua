@@ -77,3 +77,20 @@ it("makes another level from an edited seed, and the old one from the old seed",
   save()
   expect(places(t)).to_equal(first)
 end)
+
+it("keeps the numbers of a loop that is long enough to be compiled", function(t)
+  local game, save = author.start(t, {
+    scene = [[
+      game.sum = 0
+      for i = 1, 20000 do
+        <<|math.random()|math.random() math.random(3)>>
+        game.sum = game.sum + i * math.random(100)
+      end
+    ]],
+  })
+  t:step()
+  local sum = game.sum
+  save()
+  save()
+  expect(game.sum).to_be(sum)
+end)

@@ -47,6 +47,9 @@ heap.select = native_heap.select
 ---@type fun(): number Identifies the innermost calls on the stack, for as long as their code lives.
 heap.call_site = native_heap.call_site
 
+---@type fun(set: table): boolean Whether compiled code has one of these functions built in, with its upvalues.
+heap.is_compiled_in = native_heap.is_compiled_in
+
 ---@type fun(proto: any, index: integer, text: string) Changes a string constant. Compiled code must then be flushed.
 heap.set_constant = native_heap.set_constant
 

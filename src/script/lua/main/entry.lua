@@ -171,7 +171,7 @@ end
 if journal.is_enabled then
   require("mods/globals")
   local merge = require("reload/merge")
-  entry.merge, entry.end_merge = merge.run, merge.finish
+  entry.prepare_merge, entry.apply_merge, entry.end_merge = merge.prepare, merge.apply, merge.finish
 end
 
 for name, fn in pairs(entry) do

@@ -28,6 +28,7 @@ local history = journal.exclude_from_snapshot {}
 ---@field modules { name: string, path: string }[] The modules that it loaded.
 ---@field draws? Draws Nil if it drew numbers that no dry run has attributed yet.
 ---@field needs_baseline? boolean Whether a dry run may differ from the run in `graph`, even with the same files.
+---@field is_slow? boolean Its dry runs use the JIT.
 ---@field work? function Builds the scene, given `record` and `change`. Nil for the start-up.
 ---@field change? Change
 

@@ -34,6 +34,7 @@ local MANY_KEYS = 8
 
 ---What the two lists have in common, and what tells their items apart.
 ---@class Survey
+---@field codes table<any, table<any, integer>> By key and value: a number that stands for the two.
 ---@field stable table<any, true> The keys at which some old and some new item agree.
 ---@field weights table<any, integer> For the keys that differ between the items of a list.
 ---@field has_strings boolean Whether any of those has strings.
@@ -88,16 +89,20 @@ end
 ---@param lists Lists
 ---@return Survey
 local function survey_of(lists)
-  local values, stable, weights, is_alone = {}, {}, {}, #lists.olds + #lists.news == 2
+  local codes, stable, weights, is_alone, count = {}, {}, {}, #lists.olds + #lists.news == 2, 0
   for side, items in ipairs { lists.olds, lists.news } do
+    local old_count = count
     for _, traits in ipairs(items) do
       for key, value in pairs(traits) do
-        values[key] = values[key] or {}
-        if value == value then
-          stable[key] = stable[key] or (side == 2 and values[key][value]) or nil
-          values[key][value] = values[key][value] or side == 1 or nil
+        local by_value = codes[key] or {}
+        codes[key], value = by_value, value ~= value and "NaN" or value
+        if not by_value[value] then
+          count = count + 1
+          by_value[value] = count
+        elseif side == 2 and by_value[value] <= old_count then
+          stable[key] = true
         end
-        if value ~= items[1][key] or is_alone then
+        if (value ~= items[1][key] or is_alone) and (type(value) == "string" or not weights[key]) then
           weights[key] = math.max(weights[key] or 0, weight_of(key, value))
         end
       end
@@ -111,6 +116,7 @@ local function survey_of(lists)
     has_strings = has_strings or weight > 1
   end
   return {
+    codes = codes,
     stable = stable,
     weights = weights,
     has_strings = has_strings,
@@ -149,13 +155,26 @@ function likeness.signature(traits, keys)
   return table.concat(pieces, ",")
 end
 
+---Spreads small numbers over 40 bits, so that different sets of them have different sums.
+---@param code integer
+---@return number
+local function scrambled(code)
+  return math.floor(math.sqrt(code + math.pi) % 1 * 2 ^ 40)
+end
+
+---A hash of each item's values at the stable keys, and how many items share theirs with another.
 ---@param items Traits[]
----@param stable table<any, true>
----@return string[] signatures, integer repeats
-local function signatures_of(items, stable)
+---@param survey Survey
+---@return number[] signatures, integer repeats
+local function signatures_of(items, survey)
   local signatures, counts, repeats = {}, {}, 0
   for index, traits in ipairs(items) do
-    local signature = likeness.signature(traits, stable)
+    local signature = 0
+    for key, value in pairs(traits) do
+      if survey.stable[key] then
+        signature = signature + scrambled(survey.codes[key][value ~= value and "NaN" or value])
+      end
+    end
     signatures[index], counts[signature] = signature, (counts[signature] or 0) + 1
     repeats = repeats + (counts[signature] == 2 and 2 or counts[signature] > 2 and 1 or 0)
   end
@@ -188,8 +207,8 @@ end
 ---For each new item, an old one with its signature. Among several, that is the one at its index, counted from the start
 ---or else from the end.
 ---@param lists Lists
----@param olds string[]
----@param news string[]
+---@param olds number[]
+---@param news number[]
 ---@return table<integer, integer>
 local function find_equal(lists, olds, news)
   local found, is_found, waiting, growth = {}, {}, {}, #news - #olds
@@ -211,8 +230,10 @@ local function find_equal(lists, olds, news)
     end
   end
   for index = #olds, 1, -1 do
-    waiting[olds[index]] = waiting[olds[index]] or {}
-    table.insert(not (lists.is_taken[index] or is_found[index]) and waiting[olds[index]] or {}, index)
+    if not (lists.is_taken[index] or is_found[index]) then
+      waiting[olds[index]] = waiting[olds[index]] or {}
+      table.insert(waiting[olds[index]], index)
+    end
   end
   for index, signature in ipairs(news) do
     found[index] = found[index]
@@ -230,13 +251,14 @@ local function pair_by_value(lists, survey)
   for key in pairs(survey.weights) do
     tells_apart = tells_apart or survey.stable[key] == true
   end
-  local olds, old_repeats = signatures_of(lists.olds, survey.stable)
-  local news, new_repeats = signatures_of(lists.news, survey.stable)
+  local olds, old_repeats = signatures_of(lists.olds, survey)
+  local news, new_repeats = signatures_of(lists.news, survey)
   local repeats, is_row = math.max(old_repeats, new_repeats), lists.news[1][1] ~= nil
   if #olds == count and tells_apart and (repeats * 2 > count or is_row and repeats > 0) then
     for index = 1, count do
       pair(lists, index, index)
     end
+    return true
   end
   local found, paired = tells_apart and not survey.is_alone and find_equal(lists, olds, news) or {}, 0
   for index = 1, count do
@@ -352,11 +374,12 @@ end
 ---@return boolean
 local function is_replacement(lists, survey, old, new)
   local a, b = lists.olds[old], lists.news[new]
-  local count, equal, has_new_label, heaviest = 0, 0, false, 0
+  local count, equal, has_new_label, has_new_phrase, heaviest = 0, 0, false, false, 0
   for key, value in pairs(a) do
     local is_changed = b[key] ~= nil and b[key] ~= value
     count, equal = count + 1, equal + (b[key] == value and 1 or 0)
     has_new_label = has_new_label or is_changed and IS_LABEL[key] == true
+    has_new_phrase = has_new_phrase or is_changed and string.find(tostring(value), " ") ~= nil
     heaviest = math.max(heaviest, is_changed and survey.weights[key] or 0)
   end
   local score, changed = compare(lists, survey, a, b)
@@ -367,8 +390,8 @@ local function is_replacement(lists, survey, old, new)
   elseif survey.is_alone then
     return score == 0 and has_new_label and changed > heaviest
   end
-  -- An item is merely renamed if a value that is its alone is still there.
-  for key in pairs(changed == heaviest and survey.weights or {}) do
+  -- With one word changed, an item is merely renamed if a value that is its alone is still there.
+  for key in pairs(changed == heaviest and not has_new_phrase and survey.weights or {}) do
     if a[key] ~= nil and a[key] == b[key] and indices_at(lists, survey, key)[a[key]] then
       return false
     end

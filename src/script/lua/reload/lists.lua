@@ -153,6 +153,9 @@ end
 ---@param replaced table
 ---@return any[]?, integer, any[]?
 function lists.merge(subject, old_view, new_view, replaced)
+  if old_view[1] == nil and new_view[1] == nil then
+    return nil, 0
+  end
   local old, new = items_of(old_view, replaced), items_of(new_view, replaced)
   if sequence.equal(old, new) then
     return nil, 0

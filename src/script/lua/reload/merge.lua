@@ -7,9 +7,8 @@
 --     snapshot (rerun.lua). It is rerun with the *old* files, and the result becomes its build graph. Differences that
 --     are due only to the dry run then cancel out.
 --  3. Dry-run each build from its snapshot, with the edited files, the same external inputs and the same random numbers
---     (rerun.lua, draws.lua, build_graph.lua). A later build first gets the patches of the earlier ones. The JIT is
---     paused, since a trace embeds the addresses of a closure's upvalues. Assets supply metadata but no pixels
---     (asset_swap.lua).
+--     (rerun.lua, draws.lua, build_graph.lua). A later build first gets the patches of the earlier ones. Assets supply
+--     metadata but no pixels (asset_swap.lua).
 --  4. Compare the sources (code.lua, src/script/source). A token diff maps old functions and lines to new ones, and
 --     finds the names that have changed (renames.lua).
 --  5. Match the new graph's objects to the old graph's, or to those that recent edits dropped (match.lua): modules by
@@ -69,7 +68,7 @@ local merge = journal.exclude_from_snapshot {}
 
 local TICKS_TO_COLLECT = 20
 -- Traces of dead closures are harmless until they pile up.
-local MERGES_BETWEEN_FLUSHES = 10
+local MERGES_BETWEEN_FLUSHES = 30
 local merges_since_flush = 0
 
 ---@type Merge? The one in progress.
@@ -198,9 +197,9 @@ local function apply_to_live_game(state, patches, is_start_only)
   return table.move(lost, 1, #lost, #notes + 1, notes)
 end
 
+---Does the dry runs. Nothing changes unless `merge.apply` follows.
 ---@param changed string[]? The changed files, or nil if only the mod plan has changed.
----@return string[] notes
-function merge.run(changed)
+function merge.prepare(changed)
   bindings.lift_limits()
   postpone_collection()
   -- Traces are often flushed at the end, so only very hot code is worth compiling.
@@ -231,9 +230,14 @@ function merge.run(changed)
     code.begin_draft(table.move(changed, 1, #changed, #gone + 1, gone))
     asset_swap.note_changes(changed)
   end
-  local patches, builds = rerun.edited(state)
-
+  state.patches, state.builds = rerun.edited(state)
   rerun.restore(state, state.live)
+end
+
+---@return string[] notes
+function merge.apply()
+  local state, is_start_only = assert(current), #history.builds == 1
+  local patches = assert(state.patches)
   context.is_dry_run = false
   if is_start_only and patch.may_fail(patches[1]) then
     state.live = snapshot.capture(reach.game())
@@ -253,12 +257,12 @@ function merge.run(changed)
   for index = 2, #history.builds do
     state.snapshots[index] = history.builds[index].snapshot
   end
-  history.replace_builds(builds)
-  state.live, previous_mods.plan = nil, mod_plan.current
+  history.replace_builds(assert(state.builds))
+  state.live, assert(previous_mods).plan = nil, mod_plan.current
   return notes
 end
 
----Cleans up after `merge.run`, and rolls the game back if that failed.
+---Cleans up after a merge, and rolls the game back unless that was applied.
 function merge.finish()
   bindings.lift_limits()
   if current and current.live then

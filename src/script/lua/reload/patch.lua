@@ -164,6 +164,8 @@ function patch.apply_all(patches, roots, budget)
   local runs_old_code = upgrade.threads(threads, applied) or next(applied.notes) ~= nil
   entities.reorder_ages(listing, patches)
   for _, made in ipairs(patches) do
+    -- A dry run may have compiled a closure before it was joined to the game's upvalues.
+    runs_old_code = runs_old_code or heap.is_compiled_in(made.adopted)
     for _, edit in ipairs(made.edits.cell) do
       touched[#touched + 1] = edit.old and edit.new[2]
     end

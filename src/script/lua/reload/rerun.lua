@@ -29,6 +29,8 @@ local rerun = journal.exclude_from_snapshot {}
 
 -- With other numbers a build may take other branches, so pairing the places that draw them can take a few runs.
 local MAX_RUNS = 3
+-- Code that a dry run compiles often makes all compiled code stale (patch.lua), so that pays only in a slow build.
+local SLOW_SECONDS = 0.05
 
 ---The state of one merge.
 ---@class Merge
@@ -41,6 +43,8 @@ local MAX_RUNS = 3
 ---@field play Play
 ---@field stale table<Build, true> The scenes that can no longer be built, even from the old files.
 ---@field notes table<string, true>
+---@field patches? Patch[] With `builds`, the result of the dry runs.
+---@field builds? Build[]
 
 ---@type { name: string, params: table? } The arguments that the first scene was started with.
 local first_scene
@@ -174,8 +178,10 @@ local function rerun_build(merge, build, from, is_baseline)
   for run = 1, MAX_RUNS do
     draws.begin(merge.play.has_begun and build.draws or nil, is_baseline, aliases)
     log = build_graph.begin(from, build.record, build.inputs)
-    -- A trace would embed the addresses of the dry run's upvalues, in closures that are later joined to the game's.
-    compiler.pause()
+    local started = os.clock()
+    if not build.is_slow then
+      compiler.pause()
+    end
     if build.work then
       rerun_scene(build)
     else
@@ -186,6 +192,7 @@ local function rerun_build(merge, build, from, is_baseline)
       load_late_modules(merge, log, is_baseline)
     end
     compiler.resume()
+    build.is_slow = build.is_slow or os.clock() - started > SLOW_SECONDS
     code.link()
     places, keeps_stream, aliases = draws.finish()
     if not aliases or run == MAX_RUNS then
@@ -207,6 +214,7 @@ local function rerun_build(merge, build, from, is_baseline)
     inputs = log.inputs,
     modules = log.modules,
     draws = places,
+    is_slow = build.is_slow,
   }
 end
 

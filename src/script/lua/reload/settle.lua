@@ -36,6 +36,23 @@ local function settle_key(edit, key, live, list, entity_view)
   edit.new[key] = value
 end
 
+---Whether an edit only writes out a default of false, or leaves it out, which means the same to most scripts.
+---@param edit Edit
+---@param key any
+---@return boolean
+local function is_still_false(edit, key)
+  if edit.old[key] or edit.new[key] then
+    return false
+  end
+  -- A key that goes as another comes has been replaced by that.
+  for other in pairs(edit.new[key] == nil and edit.keys or {}) do
+    if edit.old[other] == nil then
+      return false
+    end
+  end
+  return true
+end
+
 ---A copy of an edit, with the values that are to be written.
 ---@param edit Edit
 ---@param made Patch
@@ -67,9 +84,10 @@ local function settled(edit, made, words, list)
       and not lists.is_index(key, copy.listed or 0)
       and not view.same(edit.old[key], edit.new[key])
     then
-      -- Nil and false mean the same to most scripts, so writing a default out, or leaving it out, changes nothing.
-      local is_still_false = kind ~= "entity" and not old[key] and not edit.new[key] and rawget(live, key)
-      if is_still_false or view.same(old[key], edit.new[key]) then
+      if
+        view.same(old[key], edit.new[key])
+        or kind ~= "entity" and rawget(live, key) and is_still_false(edit, key)
+      then
         copy.new[key] = words[rawget(live, key)] or rawget(live, key)
       else
         settle_key(copy, key, rawget(live, key), list, kind == "entity" and live or nil)
