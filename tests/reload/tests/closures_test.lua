@@ -248,13 +248,14 @@ it("gives the game's variables to a closure that was called very often in the bu
   expect(t.scene.data.count).to_equal(5002)
 end)
 
-it("shares the game's tables with a closure that a slow build has compiled", function(t)
+it("shares the game's variables with a closure that a slow build has compiled", function(t)
   local game, save = author.start(t, {
     top = [[
-      local state = { total = 0 }
+      local total = 0
+      local function bump() total = total + <<1|1 + 0>> end
       function game.add(count)
-        for _ = 1, count do state.total = state.total + <<1|1 + 0>> end
-        return state.total
+        for _ = 1, count do bump() end
+        return total
       end
       game.add(3e7)
     ]],

@@ -83,6 +83,12 @@ it("names a table by where play has it, and tells the entities of a loop apart",
   })
 end)
 
+it("names a circle's radius", function(t)
+  local _, save = author.start(t, { scene = [[scene:add(ms.circle { name = "ball", radius = <<5|9>> })]] })
+  t.scene:find("ball").radius = 7
+  expect(save()).to_equal({ "ball.radius: 7 -> 9" })
+end)
+
 it("names a list that play had changed and the edit reorders", function(t)
   local game, save = author.start(t, { top = "game.deck = { <<1, 2, 3|3, 2, 1>> }" })
   table.remove(game.deck, 2)

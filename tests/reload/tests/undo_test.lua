@@ -174,3 +174,26 @@ it("keeps an instance's own value that an undone default happened to equal", fun
   save()
   expect({ rich.radius, rich.loot.coins, plain.radius, plain.loot.coins }).to_equal({ 5, 5, 1, 1 })
 end)
+
+it("gives closures back a variable whose declaration was commented out", function(t)
+  local game, save = author.start(t, {
+    top = [[
+      function game.counter()
+        <<|--|>>local count = 0
+        return function() count = count + 1 return count end
+      end
+      game.built = { game.counter(), game.counter() }
+    ]],
+  })
+  local counters = { game.built[1], game.built[2], game.counter() }
+  game.counters = counters
+  for index, counter in ipairs(counters) do
+    for _ = 1, index do
+      counter()
+    end
+  end
+  t:step()
+  save()
+  expect(save()).to_equal({})
+  expect({ counters[1](), counters[2](), counters[3]() }).to_equal({ 2, 3, 4 })
+end)

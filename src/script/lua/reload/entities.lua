@@ -70,6 +70,16 @@ local function info_in(own)
   return store.class_info[own[CLASS]]
 end
 
+---@param own table
+---@param key any
+---@return boolean
+local function is_radius(own, key)
+  local is_circle = info_in(own)
+    and info_in(own).kind == KIND.circle
+    and own[FIELD.width] == own[FIELD.height]
+  return is_circle and (key == FIELD.width or key == FIELD.height) or false
+end
+
 ---The property or field that a key of a view stands for. Nil for the engine's own state.
 ---@param own table
 ---@param key any
@@ -79,7 +89,7 @@ function entities.name_of_key(own, key)
   if name then
     return info_in(own) and info_in(own).properties[name] and name or nil
   end
-  return type(key) == "string" and key or KEY_NAMES[key]
+  return type(key) == "string" and key or is_radius(own, key) and "radius" or KEY_NAMES[key]
 end
 
 ---What a script reads, when a view has this value at this key.
@@ -94,6 +104,8 @@ function entities.meaning_of(own, key, value)
     return properties.BLEND_NAMES[value or 0]
   elseif value == nil and type(key) == "string" and not private_names[key] then
     return own[CLASS][key]
+  elseif is_radius(own, key) then
+    return (value or 0) / 2
   elseif type(key) == "number" and DEFAULTS[key] then
     return (value or DEFAULTS[key]) + (key == FIELD.frame and 1 or 0)
   end

@@ -99,7 +99,8 @@ local function describe(loss, path)
       entities.name_of_key(own, key),
       entities.meaning_of(own, key, live),
       entities.meaning_of(own, key, value)
-    if not key then
+    -- A radius is two columns.
+    if not key or key == "radius" and loss.key ~= entities.WIDTH then
       return nil
     end
   end

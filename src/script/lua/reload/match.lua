@@ -205,6 +205,7 @@ local function pair_returning(matcher, gone)
   end
   matcher:pair_groups(gone.lists.closure, matcher.new.closures, identity_of)
   resolve_deferred(matcher)
+  match_variables.pair_former_cells(matcher)
   match_variables.pair_cells(matcher, gone.lists.cell)
   resolve_deferred(matcher)
 end

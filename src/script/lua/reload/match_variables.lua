@@ -7,6 +7,7 @@ local code = require("reload/code")
 local journal = require("core/journal")
 local likeness = require("reload/likeness")
 local paths = require("reload/paths")
+local upvalues = require("reload/upvalues")
 local views = require("reload/view")
 
 local match_variables = journal.exclude_from_snapshot {}
@@ -79,6 +80,16 @@ function match_variables.pair_cells(matcher, olds)
       return key and (count[key] or 1) == 1 and (place_of(matcher, graph, cell))
     end
   )
+end
+
+---Matches the upvalues that closures use again, after an earlier edit stopped using them.
+---@param matcher Matcher
+function match_variables.pair_former_cells(matcher)
+  for _, fn in ipairs(matcher.new.closures) do
+    for name, former in pairs(upvalues.former(matcher.to_base[fn])) do
+      matcher:pair(debug.upvalueid(former.holder, former.index), matcher.new.views[fn][name])
+    end
+  end
 end
 
 ---@param graph BuildGraph

@@ -25,6 +25,7 @@ local settle = require("reload/settle")
 local snapshot = require("reload/snapshot")
 local undo = require("reload/undo")
 local upgrade = require("reload/upgrade")
+local upvalues = require("reload/upvalues")
 
 local patch = journal.exclude_from_snapshot {}
 
@@ -156,6 +157,7 @@ function patch.apply_all(patches, roots, budget)
   local outdated = upgrade.closures(heap.select(listing.objects, listing.of_scripts, "function"), replaced)
   local touched = snapshot.replace(listing, threads, replaced)
   identities.pass_on(replaced)
+  upvalues.remember(replaced)
   if next(outdated) or patch.drops_any(patches) then
     -- The closures that were replaced may have been all that held some objects.
     listing = reach.game(roots, budget)

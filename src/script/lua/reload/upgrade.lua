@@ -11,20 +11,9 @@ local renamed_keys = require("reload/renamed_keys")
 local renames = require("reload/renames")
 local runs = require("entity/runs")
 local snapshot = require("reload/snapshot")
+local upvalues = require("reload/upvalues")
 
 local upgrade = journal.exclude_from_snapshot {}
-
----@param fn function
----@param name string
----@return integer?
-local function index_of(fn, name)
-  for index = 1, 255 do
-    local found = debug.getupvalue(fn, index)
-    if found == name or not found then
-      return found and index
-    end
-  end
-end
 
 ---Returns a factory for closures of one source function. They share a prototype, as the JIT needs them to, which they
 ---would not if each were loaded from bytecode. The text is padded with newlines to keep its line numbers.
@@ -76,7 +65,7 @@ local function upvalue_finder(functions, replaced)
     local holder, at
     for _, old in ipairs(closures[site] or {}) do
       local fn = replaced[old] or old
-      local index = index_of(fn, name)
+      local index = upvalues.of(fn)[name]
       if index and holder and debug.upvalueid(fn, index) ~= debug.upvalueid(holder, at) then
         return {}
       elseif index then
@@ -110,26 +99,16 @@ local function upvalue_finder(functions, replaced)
   end
 end
 
----@param fn function
----@return table<string, integer>
-local function upvalues_of(fn)
-  local indices = {}
-  for index = 1, debug.getinfo(fn, "u").nups do
-    indices[debug.getupvalue(fn, index)] = index
-  end
-  return indices
-end
-
 ---@param old function
 ---@param location SourceLocation
 ---@param find_upvalue function
 ---@return function? new, string? missing
 local function recreate(old, location, find_upvalue)
-  local new, indices = setfenv(factory_of(location)(), getfenv(old)), upvalues_of(old)
+  local new, indices = setfenv(factory_of(location)(), getfenv(old)), upvalues.of(old)
   if code.renames()[1] then
     renames.move_keys(
       indices,
-      renames.of_variables(code.renames(), code.path_of(old), indices, upvalues_of(new))
+      renames.of_variables(code.renames(), code.path_of(old), indices, upvalues.of(new))
     )
   end
   -- In another file, a name may be that file's own variable.
@@ -144,7 +123,8 @@ local function recreate(old, location, find_upvalue)
       holder, at = find_upvalue(location, name)
     end
     if not at then
-      holder, at = old, indices[name]
+      local former = upvalues.former(old)[name]
+      holder, at = former and former.holder or old, former and former.index or indices[name]
     end
     if not at then
       return nil, name
