@@ -121,7 +121,10 @@ local function follow_suggestion(t, name)
   end
   expect(lines[number]).to_be(old)
   lines[number] = "local " .. name .. " = " .. value
-  expect(t:edit(path, table.concat(lines, "\n"))).to_equal {}
+  for _, note in ipairs(t:edit(path, table.concat(lines, "\n"))) do
+    -- A shorter headline has fewer letters on the wave.
+    expect(name == "HEADLINE" and note:match("%.y: .* dropped$") and note).to_be(note)
+  end
   expect(row:find("code").text).to_be(lines[number])
   expect(row:find("effect").text).to_contain("✓")
 end

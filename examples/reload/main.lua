@@ -1,5 +1,6 @@
 -- A brick game to edit while you play. Break a few bricks, then make each change marked "Try" and save:
--- the ball flies on, the score stays, and broken bricks stay broken.
+-- the ball flies on, the score stays, and broken bricks stay broken. They also do if you rename `score`
+-- everywhere, or remove the loop that makes the bricks and then undo that.
 local ms = require "moonstage"
 
 local BALL_SPEED = 320 -- Try 520.

@@ -39,6 +39,19 @@ describe("reload", function()
     expect(bricks.child_count).to_be(39)
   end)
 
+  it("keeps the score under another name, and the broken brick through an undo", function(t)
+    local score, source = tonumber(label.text), t:read("main.lua"):gsub("score", "total")
+    expect(t:edit("main.lua", source)).to_equal {}
+    t:edit("main.lua", replace("  for row, color.-\n  end\n", ""))
+    expect(bricks.child_count).to_be(0)
+    t:edit("main.lua", source)
+    expect(bricks.child_count).to_be(29)
+    t:step_until(function()
+      return bricks.child_count == 28
+    end)
+    expect(tonumber(label.text) > score).to_be_true()
+  end)
+
   it("changes nothing for a comment, or for an edit that does not compile", function(t)
     local hash = t:hash()
     t:edit("main.lua", "-- A comment.\n" .. t:read("main.lua"))

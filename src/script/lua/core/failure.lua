@@ -126,4 +126,15 @@ function failure.reporting(fn)
   return reporting
 end
 
+---@param problem any What `xpcall` returned.
+---@param advice string Added to the message.
+---@return Failure
+function failure.with_advice(problem, advice)
+  local captured = failure.capture(problem)
+  if not captured.is_out_of_memory then
+    captured.message = captured.message .. advice
+  end
+  return captured
+end
+
 return failure

@@ -187,7 +187,7 @@ local function add_new_objects(graph, log, made)
     local own, count
     if kind == "table" then
       own, count = objects.view.table(object)
-      own = bulk.view(object, count, made, views) or own
+      own = bulk.view(object, count or 0, made, views) or own
       graph.bulks[#graph.bulks + 1] = getmetatable(own) == OF_KIND.bulk and object or nil
     else
       own = kind == "closure" and view_closure(object)

@@ -2,7 +2,7 @@
 
 local classes = require("entity/classes")
 local copy = require("core/copy")
-local entities = require("reload/entities")
+local entity_edits = require("reload/entity_edits")
 local errors = require("core/errors")
 local instances = require("reload/instances")
 local journal = require("core/journal")
@@ -135,7 +135,7 @@ local function specimen_of(kind, values, info)
   classes.discard_unfinished()
   if ok and not is_same_kind then
     store.set_class(specimen[0], classes.kinds[info.name], false)
-    entities.follow_kind(specimen[0], store.class_info[kind].properties)
+    entity_edits.follow_kind(specimen[0], store.class_info[kind].properties)
   end
   return ok and specimen or nil
 end
@@ -203,7 +203,7 @@ local function update_class(class, made, patches)
   for _, specimen in pairs { before, after } do
     tree.destroy(specimen[0], true)
   end
-  entities.release_destroyed(destroyed_before)
+  entity_edits.release_destroyed(destroyed_before)
 end
 
 ---Call this after the patches have been applied.

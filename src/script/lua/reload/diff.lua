@@ -169,7 +169,7 @@ local function list_edits(made, changed, taken)
   for _, handle in ipairs(has_table_edits and new.entities or {}) do
     local own = new.views[handle]
     for key, value in pairs(own) do
-      if type(value) == "table" and by_object[value] and entities.is_private_key(key) then
+      if type(value) == "table" and by_object[value] and entities.private_name(key) then
         by_object[handle] = by_object[handle]
           or { object = handle, kind = "entity", old = base.views[handle], new = own, keys = {} }
         by_object[handle].keys[key] = true

@@ -195,13 +195,22 @@ function losses.describe(applied, patches, before)
     if was_held[loss.object] and not loss.is_moved and not is_kept then
       local path = loss.path or names[loss.object]
       for _, made in ipairs(path and {} or patches) do
-        path = path or made.base.before[loss.object] and "(a table that play made)"
+        path = path or made.base.before[loss.object] and "(a table)"
       end
       notes[#notes + 1] = path and describe(loss, path) or nil
     end
   end
   add_orphans(orphans, names, notes)
-  table.sort(notes)
+  local ranks = {}
+  for _, note in ipairs(notes) do
+    -- So that [2] comes before [10].
+    ranks[note] = string.gsub(note, "%d+", function(digits)
+      return string.rep("0", 9 - #digits) .. digits
+    end)
+  end
+  table.sort(notes, function(a, b)
+    return ranks[a] < ranks[b]
+  end)
   return notes
 end
 

@@ -13,6 +13,7 @@ local Matcher = require("reload/matcher")
 local code = require("reload/code")
 local entities = require("reload/entities")
 local journal = require("core/journal")
+local match_lists = require("reload/match_lists")
 local match_variables = require("reload/match_variables")
 local match_entities = require("reload/match_entities")
 local snapshot = require("reload/snapshot")
@@ -20,7 +21,7 @@ local table_new = require("luajit/tables").new
 local views = require("reload/view")
 
 local IS_OBJECT = snapshot.IS_OBJECT
-local made_kind, unmatched = Matcher.made_kind, Matcher.unmatched
+local made_kind, unmatched = views.made_kind, Matcher.unmatched
 
 local match = journal.exclude_from_snapshot {}
 
@@ -130,7 +131,9 @@ local function resolve_deferred(matcher)
     for _, pair in ipairs(deferred) do
       local is_entity = made_kind(matcher.new, pair.new) == "entity"
       local is_unlike = matcher.is_unlike[pair.old] and matcher.is_unlike[pair.new]
-      if not (is_unlike or is_entity and matcher:are_different_entities(pair.old, pair.new, true)) then
+      if
+        not (is_unlike or is_entity and match_lists.are_different_entities(matcher, pair.old, pair.new, true))
+      then
         matcher:pair(pair.old, pair.new)
         drain(matcher)
       end

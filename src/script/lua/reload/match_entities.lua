@@ -7,9 +7,10 @@ local code = require("reload/code")
 local entities = require("reload/entities")
 local journal = require("core/journal")
 local likeness = require("reload/likeness")
+local match_lists = require("reload/match_lists")
 local views = require("reload/view")
 
-local entity_kind, unmatched = Matcher.entity_kind, Matcher.unmatched
+local entity_kind, unmatched = entities.kind_in, Matcher.unmatched
 
 local match_entities = journal.exclude_from_snapshot {}
 
@@ -131,7 +132,7 @@ function match_entities.pair_refactored(matcher)
       return string.match(matcher.lines_of(graph, entity), "[^\n]*")
     end, true),
     key(function(graph, _, own)
-      return parent_of(graph, own) .. " " .. likeness.signature(matcher.traits_of(graph, own))
+      return parent_of(graph, own) .. " " .. likeness.signature(match_lists.traits_of(graph, own))
     end),
     key(function(graph, _, own)
       return place_of(own) and parent_of(graph, own) .. " " .. place_of(own)

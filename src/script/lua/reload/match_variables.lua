@@ -6,6 +6,7 @@ local Matcher = require("reload/matcher")
 local code = require("reload/code")
 local journal = require("core/journal")
 local likeness = require("reload/likeness")
+local match_lists = require("reload/match_lists")
 local paths = require("reload/paths")
 local upvalues = require("reload/upvalues")
 local views = require("reload/view")
@@ -132,7 +133,7 @@ function match_variables.pair_moved_tables(matcher)
       Matcher.unmatched(olds, matcher.taken),
       Matcher.unmatched(news, matcher.to_base),
       function(graph, object)
-        return likeness.label_of(Matcher.traits_of(graph, graph.views[object]))
+        return likeness.label_of(match_lists.traits_of(graph, graph.views[object]))
       end
     )
   end

@@ -3,7 +3,7 @@
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local context = require("core/context")
-local entities = require("reload/entities")
+local entity_edits = require("reload/entity_edits")
 local errors = require("core/errors")
 local journal = require("core/journal")
 local lists = require("reload/lists")
@@ -152,7 +152,7 @@ function write.class(edit)
     live.shape = info.shape
     for slot, own_numbers in pairs(numbers) do
       store.set_class(slot, class, own_numbers)
-      entities.follow_kind(slot, old_properties)
+      entity_edits.follow_kind(slot, old_properties)
     end
   end
 end

@@ -8,6 +8,7 @@ local context = require("core/context")
 local defaults = require("reload/defaults")
 local dropped = require("reload/dropped")
 local entities = require("reload/entities")
+local entity_edits = require("reload/entity_edits")
 local heap = require("luajit/heap")
 local identities = require("reload/identities")
 local instances = require("reload/instances")
@@ -36,7 +37,7 @@ local PLAIN_KINDS = { "table", "cell", "closure", "thread", "class" }
 local function apply(made, edits)
   local record, outer = assert(made.graph.record), context.building_scene
   context.building_scene = not record.is_over and record or nil
-  local put_cameras_back = entities.pin_cameras(made)
+  local put_cameras_back = entity_edits.pin_cameras(made)
   bindings.merge_outcome(made.base.outcome, made.graph.outcome)
   if made.graph.dropped then
     revival.keep_removed(made)
@@ -50,8 +51,8 @@ local function apply(made, edits)
     end
   end
   identities.apply_addresses(made.identities)
-  local entity_edits, of_revived = revival.of_entities(made, edits.entity)
-  entities.apply(made, entity_edits)
+  local of_entities, of_revived = revival.of_entities(made, edits.entity)
+  entity_edits.apply(made, of_entities)
   revival.resume_activities(made, of_revived)
   activities.apply(made)
   put_cameras_back()
@@ -92,7 +93,7 @@ local function apply_renames(patches, roots, budget, notes)
   for _, made in ipairs(patches) do
     for _, edit in ipairs(made.edits.class) do
       if edit.moves then
-        all = all or entities.listed(reach.game(roots, budget))
+        all = all or entity_edits.listed(reach.game(roots, budget))
         renamed_keys.in_instances(instances.of(edit.object, all), edit.moves)
       end
     end
@@ -164,7 +165,7 @@ function patch.apply_all(patches, roots, budget)
     upgrade.keep_old_code(heap.select(listing.objects, listing.of_scripts, "in", outdated), outdated, applied)
   end
   local runs_old_code = upgrade.threads(threads, applied) or next(applied.notes) ~= nil
-  entities.reorder_ages(listing, patches)
+  entity_edits.reorder_ages(listing, patches)
   for _, made in ipairs(patches) do
     -- A dry run may have compiled a closure before it was joined to the game's upvalues.
     runs_old_code = runs_old_code or heap.is_compiled_in(made.adopted)

@@ -79,12 +79,8 @@ end
 local function rerun_scene(build)
   local ok, problem = attempt(build.work, build.record, build.change)
   if not ok then
-    problem = failure.capture(problem)
-    if build.change.value ~= nil and not problem.is_out_of_memory then
-      problem.message = problem.message
-        .. " (a scene on the stack is built again with the params that it was given)"
-    end
-    error(problem, 0)
+    local advice = " (a scene on the stack is built again with the params that it was given)"
+    error(build.change.value ~= nil and failure.with_advice(problem, advice) or problem, 0)
   end
 end
 

@@ -50,10 +50,17 @@ local function pass_on(old, new)
   former[new] = next(lost) and lost or nil
 end
 
+---@param old function
+---@param new function
+---@return boolean
+local function may_have_lost_any(old, new)
+  return not code.is_same(old, new) or debug.getinfo(old, "u").nups ~= debug.getinfo(new, "u").nups
+end
+
 ---@param replaced table<any, any> From old closure to new.
 function upvalues.remember(replaced)
   for old, new in pairs(replaced) do
-    if type(old) == "function" and (former[old] or not code.is_same(old, new)) then
+    if type(old) == "function" and (former[old] or may_have_lost_any(old, new)) then
       pass_on(old, new)
     end
   end

@@ -21,6 +21,15 @@ function view.kind(subject)
   return getmetatable(subject).kind
 end
 
+---The kind of an object that the build created, or nil for any other value.
+---@param graph BuildGraph
+---@param value any
+---@return Kind?
+function view.made_kind(graph, value)
+  local own = graph.views[value]
+  return own and not graph.before[value] and getmetatable(own).kind or nil
+end
+
 ---@param a any
 ---@param b any
 ---@return boolean
