@@ -28,8 +28,8 @@ it("names each overwritten value that play had changed, and no other", function(
     "gold: 35 -> 1",
     "hero.hull: 2 -> 5",
     "hero.x: 40 -> 2",
-    "rect@scripts/main.lua:" .. author.line_of(t, "alpha") .. ".alpha: 0 -> 0.5",
     "score: 70 -> 1",
+    "rect@scripts/main.lua:" .. author.line_of(t, "alpha") .. ".alpha: 0 -> 0.5",
   })
 end)
 

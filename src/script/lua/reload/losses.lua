@@ -203,8 +203,8 @@ function losses.describe(applied, patches, before)
   add_orphans(orphans, names, notes)
   local ranks = {}
   for _, note in ipairs(notes) do
-    -- So that [2] comes before [10].
-    ranks[note] = string.gsub(note, "%d+", function(digits)
+    -- The window shows only the first lines, so what has a name comes first. And [2] comes before [10].
+    ranks[note] = string.gsub((string.find(note, "^%w+@") and "b" or "a") .. note, "%d+", function(digits)
       return string.rep("0", 9 - #digits) .. digits
     end)
   end
