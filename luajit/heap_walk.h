@@ -210,11 +210,12 @@ static LJ_AINLINE GCobj *object_at(Objects objects, MSize index)
   return gcval(objects.items + index);
 }
 
-/* reach(script_roots, engine_roots, excluded, wrappers, engine_metatables, budget) */
+/* reach(script_roots, engine_roots, excluded, wrappers, engine_metatables, budget, is_visible_only) */
 static int heap_reach(lua_State *L)
 {
   Objects script_roots = check_objects(L, 1), engine_roots = check_objects(L, 2);
   Walker w = { L, lj_lib_checktab(L, 4), lj_lib_checktab(L, 5) };
+  int is_visible_only = lua_toboolean(L, 7);
   MSize i, roots, visible;
   w.budget = lj_lib_checknum(L, 6), w.is_complete = 1;
   mark_keys(L, lj_lib_checktab(L, 3), &w.skipped);
@@ -231,11 +232,11 @@ static int heap_reach(lua_State *L)
   }
   take_scripts(&w);
   visible = w.scripts.count;
-  while (w.engine_scanned < w.engine.count) {
+  while (w.engine_scanned < w.engine.count && !is_visible_only) {
     while (w.engine_scanned < w.engine.count) scan(&w, w.engine.items[w.engine_scanned++], FROM_ENGINE);
     take_scripts(&w);
   }
-  push_objects(L, &w.scripts, &w.engine);
+  push_objects(L, &w.scripts, is_visible_only ? NULL : &w.engine);
   setnumV(L->top++, visible);
   setnumV(L->top++, w.scripts.count);
   setboolV(L->top++, w.is_complete);

@@ -1,6 +1,7 @@
 /*
 The module `table.heap`, with which a reload lists, copies, compares and restores many objects. The prelude's
-luajit/heap.lua says what each function does. None runs a step of the collector, so new tables need no barrier.
+luajit/heap.lua says what each function does. The collector never runs in the midst of one, so new tables need no
+barrier.
 
 A copy of a list of objects is a list of chunks, which are Lua arrays so that the collector sees what they hold. Each
 object has one record: a header, its metatable or globals, its array part or upvalues, its other values, and their keys.
@@ -26,6 +27,7 @@ table has a weak duplicate as its only value.
 #include "lj_str.h"
 #include "lj_tab.h"
 
+#include "heap_views.h"
 #include "heap_walk.h"
 
 /* -- Records ------------------------------------------------------------------------------------------------------- */
@@ -183,19 +185,6 @@ static LJ_AINLINE Record read_record(lua_State *L, Reader *r)
 
 /* -- Comparing and restoring --------------------------------------------------------------------------------------- */
 
-static int has_entries_of(lua_State *L, GCtab *t, GCtab *other)
-{
-  Node *node;
-  MSize i;
-  for (i = 0; i < other->asize; i++) {
-    cTValue *value = lj_tab_getint(t, (int32_t)i);
-    if (!tvisnil(arrayslot(other, i)) && (!value || value->u64 != arrayslot(other, i)->u64)) return 0;
-  }
-  for (node = noderef(other->node); node <= noderef(other->node) + other->hmask; node++)
-    if (!tvisnil(&node->val) && lj_tab_get(L, t, &node->key)->u64 != node->val.u64) return 0;
-  return 1;
-}
-
 /* A table that has only been rehashed does not match. */
 static LJ_AINLINE int matches(lua_State *L, GCobj *o, const Record *record)
 {
@@ -208,8 +197,7 @@ static LJ_AINLINE int matches(lua_State *L, GCobj *o, const Record *record)
       if (record->items[i].u64 != uvval(upvalue_of(o, i))->u64) return 0;
     return 1;
   }
-  if (record->header.is_weak)
-    return has_entries_of(L, t, tabV(record->items)) && has_entries_of(L, tabV(record->items), t);
+  if (record->header.is_weak) return maps_to(L, t, tabV(record->items), NULL);
   if (used_array(t) != first + items || (first && !tvisnil(arrayslot(t, 0)))) return 0;
   for (i = 0; i < items; i++)
     if (record->items[i].u64 != arrayslot(t, first + i)->u64) return 0;
@@ -429,7 +417,8 @@ int luaopen_table_heap(lua_State *L)
     { "reach", heap_reach }, { "data_under", heap_data_under }, { "made_since", heap_made_since },
     { "copy", heap_copy }, { "free", heap_free }, { "restore", heap_restore }, { "changed", heap_changed },
     { "unpack", heap_unpack }, { "select", heap_select }, { "call_site", heap_call_site },
-    { "is_compiled_in", heap_is_compiled_in }, { "set_constant", heap_set_constant }, { NULL, NULL }
+    { "is_compiled_in", heap_is_compiled_in }, { "set_constant", heap_set_constant },
+    { "maps_to", heap_maps_to }, { "mapped_copy", heap_mapped_copy }, { "find_in", heap_find_in }, { NULL, NULL }
   };
   luaL_newlib(L, FUNCTIONS);
   return 1;

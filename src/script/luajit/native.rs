@@ -102,6 +102,7 @@ natives! { shared, world;
         text::set_string(world, slot, &string, &mut *shared.assets.borrow_mut())
     }
     fn text_length(slot: Slot) -> u32 { text::text_length(world, slot) as u32 }
+    fn changed_fields(slot: Slot) -> u32 { world.columns.changed_fields(slot) }
     fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
     fn keep_size(slot: Slot, axis: u32) -> () { world.keep_size(slot, axis as usize) }
     fn drop_own_size(slot: Slot, axis: u32) -> () {

@@ -269,6 +269,14 @@ impl Columns {
         self.dirty[slot as usize / CHUNK] = ALL_DIRTY;
     }
 
+    /// A bit set of the fields in which an entity does not have the default value.
+    pub fn changed_fields(&self, slot: Slot) -> u32 {
+        let differs = |&&(field, _, default): &&(Field, &str, f64)| {
+            self.get(slot, field).to_bits() != default.to_bits()
+        };
+        Field::ALL.iter().filter(differs).fold(0, |bits, (field, ..)| bits | field.bit())
+    }
+
     /// For each of the first `slots`, whether any of its cells differs in `other`.
     pub fn differences(&self, other: &Self, slots: usize) -> Vec<bool> {
         let mut differs = vec![false; slots];

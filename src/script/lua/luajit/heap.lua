@@ -11,8 +11,9 @@ local heap = {}
 ---Lists the objects that the roots lead to, other than through `excluded`. First come those that scripts' roots lead to
 ---without passing through the engine, then scripts' others, then the engine's: its functions, except `wrappers`, the
 ---tables with one of `engine_metatables`, and the tables that only those lead to. `budget` limits the slots of scripts'
----objects. Returns the list, where its first two parts end, and whether the budget was enough.
----@type fun(script_roots: any[], engine_roots: any[], excluded: table, wrappers: table, engine_metatables: table, budget: number): any[], integer, integer, boolean
+---objects. Returns the list, where its first two parts end, and whether the budget was enough. With `is_visible_only` it
+---has only the first part.
+---@type fun(script_roots: any[], engine_roots: any[], excluded: table, wrappers: table, engine_metatables: table, budget: number, is_visible_only: boolean?): any[], integer, integer, boolean
 heap.reach = native_heap.reach
 
 ---Lists `root` and the plain tables under it that are in `made`, and in neither `outside` nor `excluded`. Also returns
@@ -43,6 +44,15 @@ heap.unpack = native_heap.unpack
 ---"has metatable" take a set, and "has key" a key.
 ---@type fun(objects: any[], count: integer, test: "function"|"thread"|"in"|"holds"|"has key"|"has metatable", argument: any): any[]
 heap.select = native_heap.select
+
+---@type fun(old: table, new: table, map: table): boolean Whether `mapped_copy(new, map)` would equal `old`.
+heap.maps_to = native_heap.maps_to
+---@type fun(subject: table, map: table): table A copy, with each object that is a key of `map` replaced by its value.
+heap.mapped_copy = native_heap.mapped_copy
+
+---Writes to the start of `into` the objects in a table that are keys of `among` and not of `outside`, and counts them.
+---@type fun(subject: table, among: table, outside: table, into: any[]): integer
+heap.find_in = native_heap.find_in
 
 ---@type fun(): number Identifies the innermost calls on the stack, for as long as their code lives.
 heap.call_site = native_heap.call_site

@@ -47,7 +47,7 @@ local build_graph = journal.exclude_from_snapshot {}
 ---@field record? SceneRecord
 ---@field outcome? userdata The settings and the random state after the build.
 
-local BYTES_PER_VIEW, BYTES_PER_ENTRY = 300, 32
+local BYTES_PER_VIEW, BYTES_PER_ENTRY = 500, 32
 
 ---@param value any
 ---@return Kind
@@ -144,11 +144,10 @@ local function add_new_objects(graph, log, made)
       end
     end
   end
+  local found = {}
   local function visit_contents(own)
-    for key, value in next, own do
-      entries = entries + 1
-      visit(key)
-      visit(value)
+    for index = 1, heap.find_in(own, made, views, found) do
+      visit(found[index])
     end
   end
   local function view_closure(fn)
@@ -187,8 +186,9 @@ local function add_new_objects(graph, log, made)
     local own, count
     if kind == "table" then
       own, count = objects.view.table(object)
-      own = bulk.view(object, count or 0, made, views) or own
-      graph.bulks[#graph.bulks + 1] = getmetatable(own) == OF_KIND.bulk and object or nil
+      local whole = bulk.view(object, count or 0, made, views)
+      own, entries = whole or own, entries + (whole and 0 or count)
+      graph.bulks[#graph.bulks + 1] = whole and object
     else
       own = kind == "closure" and view_closure(object)
         or kind == "entity" and entities.view(object)

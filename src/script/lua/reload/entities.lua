@@ -124,6 +124,7 @@ entities.IS_INTERCHANGEABLE = IS_INTERCHANGEABLE
 
 local EMPTY = {}
 local SIZE_AXES = { [FIELD.width] = 0, [FIELD.height] = 1 }
+local SIZE_BITS = 2 ^ FIELD.width + 2 ^ FIELD.height
 local CENTRED_BY = { [FIELD.x] = "width", [FIELD.y] = "height" }
 entities.SIZE_AXES, entities.CENTRED_BY = SIZE_AXES, CENTRED_BY
 
@@ -159,16 +160,18 @@ function entities.view(handle)
   end
   store.copy_numbers(slot, view)
   local parent, is_camera = native.parent(slot), store.class_info[class].kind == KIND.camera
+  local changed = bit.band(native.changed_fields(slot), bit.bnot(SIZE_BITS))
   for column = 0, #DEFAULTS do
-    local value, first = columns[column][slot], DEFAULTS[column]
-    if SIZE_AXES[column] then
-      first = not native.has_own_size(slot, SIZE_AXES[column]) and value
-    elseif is_camera and CENTRED_BY[column] then
-      first = store.get(parent, CENTRED_BY[column]) / 2
+    if bit.rshift(changed, column) == 0 then
+      break
+    elseif bit.band(bit.rshift(changed, column), 1) ~= 0 then
+      view[column] = columns[column][slot]
     end
-    if value ~= first or (value == 0 and 1 / value < 0) then
-      view[column] = value
-    end
+  end
+  put(view, FIELD.width, native.has_own_size(slot, 0) and columns[FIELD.width][slot])
+  put(view, FIELD.height, native.has_own_size(slot, 1) and columns[FIELD.height][slot])
+  for column, side in next, is_camera and CENTRED_BY or EMPTY do
+    view[column] = columns[column][slot] ~= store.get(parent, side) / 2 and columns[column][slot] or nil
   end
   local blend, flags = native.blend(slot), bit.band(store.flags[slot], ALL_FLAGS)
   for key, mask in next, flags ~= 0 and FLAGS or EMPTY do

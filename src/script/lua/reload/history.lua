@@ -168,7 +168,8 @@ function history.load_module(work, name, path, source)
     return work(name, path, source)
   end
   bindings.lift_limits()
-  local outcome, from = bindings.save_outcome(), snapshot.capture(reach.game(nil, history.budget()), true)
+  local outcome, from =
+    bindings.save_outcome(), snapshot.capture(reach.game(nil, history.budget(), true), true)
   history.impose_limits()
   local log = build_graph.begin(from)
   local ok, problem = pcall(load_in_log, work, name, path, source)

@@ -12,6 +12,7 @@
 local Matcher = require("reload/matcher")
 local code = require("reload/code")
 local entities = require("reload/entities")
+local heap = require("luajit/heap")
 local journal = require("core/journal")
 local match_lists = require("reload/match_lists")
 local match_variables = require("reload/match_variables")
@@ -86,6 +87,9 @@ local function walk(matcher, old_view, new_view, new)
     return
   elseif meta == views.OF_KIND.table and type(new_view[1]) == "table" then
     pair_items(matcher, old_view, new_view)
+  end
+  if heap.find_in(new_view, matcher.new.views, matcher.to_base, matcher.found) == 0 then
+    return
   end
   old_view = matcher:renamed(old_view, new_view, matcher.to_base[new] or new)
   local is_keyed = false
@@ -230,6 +234,7 @@ function match.graphs(base, new, known, play)
     lines_of = match_entities.line_finder(base),
     to_base = table_new(0, new.size),
     taken = table_new(0, new.size),
+    found = {},
     queue = {},
     queued = 0,
     deferred = {},

@@ -24,6 +24,7 @@ local made_kind, entity_kind = views.made_kind, entities.kind_in
 ---@field is_unlike table<any, true> The items of lists that were compared and left unmatched.
 ---@field rewritten function[] Pairs of an old and a new closure that have the same place but not the same code.
 ---@field siblings table<BuildGraph, table<string, table[]>> Entities by origin.
+---@field found any[] Scratch space.
 ---@field queue any[] For each pair whose contents are yet to be matched: both views, and the new object.
 ---@field queued integer
 ---@field deferred { old: any, new: any, similarity: number, order: integer }[] Deferred candidate pairs.

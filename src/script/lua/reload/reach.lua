@@ -61,8 +61,9 @@ reach.ENGINE_METATABLES =
 ---@param wrappers table
 ---@param metatables table
 ---@param budget number
+---@param is_visible_only? boolean
 ---@return Listing
-local function list(script_roots, engine_roots, wrappers, metatables, budget)
+local function list(script_roots, engine_roots, wrappers, metatables, budget, is_visible_only)
   -- Roots are taken whatever their size, so what may be large goes in a list of its own.
   local resources = { boot.record.res }
   for _, record in ipairs(scene_stack.records) do
@@ -78,17 +79,18 @@ local function list(script_roots, engine_roots, wrappers, metatables, budget)
     engine_roots[#engine_roots + 1] = info
   end
   local objects, visible, of_scripts, is_complete =
-    heap.reach(script_roots, engine_roots, journal.excluded, wrappers, metatables, budget)
+    heap.reach(script_roots, engine_roots, journal.excluded, wrappers, metatables, budget, is_visible_only)
   return { objects = objects, visible = visible, of_scripts = of_scripts, is_complete = is_complete }
 end
 
 ---@param roots? any[] Further objects to start from.
 ---@param budget? number How many slots of scripts' objects to take at most.
+---@param is_visible_only? boolean
 ---@return Listing
-function reach.game(roots, budget)
+function reach.game(roots, budget, is_visible_only)
   local all = table.move(VISIBLE, 1, #VISIBLE, 1, {})
   table.move(roots or {}, 1, #(roots or {}), #all + 1, all)
-  return list(all, {}, journal.wrappers, reach.ENGINE_METATABLES, budget or math.huge)
+  return list(all, {}, journal.wrappers, reach.ENGINE_METATABLES, budget or math.huge, is_visible_only)
 end
 
 ---Like `reach.game`, but tables whose keys the engine chose do not count as scripts'.

@@ -1,5 +1,6 @@
 -- A view is a flat table of everything that the merge compares for one object. Its metatable gives the object's kind.
 
+local heap = require("luajit/heap")
 local journal = require("core/journal")
 
 local view = journal.exclude_from_snapshot {}
@@ -74,33 +75,9 @@ function view.translates_to(old, new, map)
   if getmetatable(new) == view.OF_KIND.cell then
     return same(old[1], map[new[1]] or new[1])
   end
-  local count = 0
-  for key, value in next, new do
-    local kind = type(value)
-    if kind ~= "number" and kind ~= "string" then
-      value = map[value] or value
-    end
-    if not same(old[type(key) == "table" and map[key] or key], value) then
-      return false
-    end
-    count = count + 1
-  end
-  for _ in next, old do
-    count = count - 1
-  end
-  return count == 0
+  return (heap.maps_to(old, new, map))
 end
 
----A copy of `subject`, with its keys and values translated by `map`.
----@param subject table
----@param map table
----@return table
-function view.translated(subject, map)
-  local copy = {}
-  for key, value in next, subject do
-    copy[map[key] or key] = map[value] or value
-  end
-  return setmetatable(copy, getmetatable(subject))
-end
+view.translated = heap.mapped_copy
 
 return view
