@@ -66,7 +66,7 @@ static void mark_keys(lua_State *L, GCtab *set, List *marked)
 {
   Node *node;
   for (node = noderef(set->node); node <= noderef(set->node) + set->hmask; node++)
-    if (!tvisnil(&node->val) && is_object(&node->key) && !is_visited(gcV(&node->key))) {
+    if (!tvisnil(&node->val) && (is_object(&node->key) || tvisstr(&node->key)) && !is_visited(gcV(&node->key))) {
       append(L, marked, gcV(&node->key));
       gcV(&node->key)->gch.marked |= VISITED;
     }

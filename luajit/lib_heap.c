@@ -337,7 +337,15 @@ static LJ_AINLINE int holds_marked(GCobj *o)
   return 0;
 }
 
-/* select(objects, count, test, argument) */
+static LJ_AINLINE int has_marked_key(GCtab *t)
+{
+  Node *node;
+  for (node = noderef(t->node); node <= noderef(t->node) + t->hmask; node++)
+    if (!tvisnil(&node->val) && tvisstr(&node->key) && is_visited(gcV(&node->key))) return 1;
+  return 0;
+}
+
+/* select(objects, count, test, set) */
 static int heap_select(lua_State *L)
 {
   static const char *const TESTS[] = { "function", "thread", "in", "holds", "has key", "has metatable", NULL };
@@ -345,16 +353,15 @@ static int heap_select(lua_State *L)
   Objects objects = check_objects(L, 1);
   MSize count = (MSize)lj_lib_checknum(L, 2), i;
   int test = luaL_checkoption(L, 3, NULL, TESTS);
-  cTValue *key = test == HAS_KEY ? lj_lib_checkany(L, 4) : NULL;
   List marked = { 0 }, found = { 0 };
-  if (test == IN || test == HOLDS || test == HAS_METATABLE) mark_keys(L, lj_lib_checktab(L, 4), &marked);
+  if (test > THREAD) mark_keys(L, lj_lib_checktab(L, 4), &marked);
   for (i = 0; i < count && i < objects.count; i++) {
     GCobj *o = test <= THREAD ? gcval(objects.items + i) : object_at(objects, i);
     if (test == FUNCTION ? tvisfunc(objects.items + i) && order_isscript(L, &o->fn)
         : test == THREAD ? tvisthread(objects.items + i)
         : test == IN ? is_visited(o)
         : test == HOLDS ? holds_marked(o)
-        : test == HAS_KEY ? is_table(o) && !tvisnil(lj_tab_get(L, &o->tab, key))
+        : test == HAS_KEY ? is_table(o) && has_marked_key(&o->tab)
         : is_table(o) && context_of(o) && is_visited(context_of(o)))
       append(L, &found, o);
   }

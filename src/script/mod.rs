@@ -22,7 +22,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Value};
+use mlua::{BString, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Value};
 
 pub use external::ExternalValue;
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
@@ -292,10 +292,10 @@ impl Script {
         };
         let merged = self.guarded_for(limit, "the edited game's build", false, || {
             self.call::<()>("prepare_merge", changed)?;
-            proceeds().then(|| self.call::<Vec<LuaString>>("apply_merge", ())).transpose()
+            proceeds().then(|| self.call::<Vec<BString>>("apply_merge", ())).transpose()
         });
         // Outside the guard, because after a timeout the hook raises an error in any Lua that runs inside it.
         self.call::<()>("end_merge", ())?;
-        Ok(merged?.map(|notes| notes.iter().map(LuaString::to_string_lossy).collect()))
+        Ok(merged?.map(|notes| notes.iter().map(BString::to_string).collect()))
     }
 }

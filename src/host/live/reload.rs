@@ -19,7 +19,7 @@ const LONG_NOTICE: Duration = Duration::from_secs(8);
 const MAX_NOTES_SHOWN: usize = 4;
 const MAX_FILES_NAMED: usize = 6;
 
-/// A merge begins this soon after a save, and so does its dry runs while it waits out the rest of `DEBOUNCE`.
+/// A merge begins this soon after a save. Its dry runs fill the rest of `DEBOUNCE`, and are thrown away if more follows.
 const MERGE_DEBOUNCE: Duration = Duration::from_millis(1);
 
 /// The files that have been saved since the last reload.

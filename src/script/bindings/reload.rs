@@ -115,12 +115,14 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         Ok(())
     })?;
     bindings.bind("copy_runs", |lua, shared, (slots, ids): (Vec<Slot>, Vec<u64>)| {
-        let describe = |run: runs::RunCopy| {
+        let (list, copies) = (lua.create_table()?, runs::copy_runs(&shared.world.borrow(), &slots, &ids));
+        // One by one, since Rust can hold only some thousands of Lua values at a time.
+        for run in copies {
             let table = lua.create_table_from([("id", run.id()), ("slot", run.slot().into())])?;
-            table.raw_set("copy", lua.create_any_userdata(run)?).map(|()| table)
-        };
-        let copies = runs::copy_runs(&shared.world.borrow(), &slots, &ids);
-        copies.into_iter().map(describe).collect::<mlua::Result<Vec<_>>>()
+            table.raw_set("copy", lua.create_any_userdata(run)?)?;
+            list.raw_push(table)?;
+        }
+        Ok(list)
     })?;
     bindings.bind("restore_run", |_, shared, (run, slot): (UserDataRef<runs::RunCopy>, Slot)| {
         runs::restore_run(&mut shared.world.borrow_mut(), &run, slot);

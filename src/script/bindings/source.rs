@@ -52,7 +52,7 @@ fn compare_sources(lua: &Lua, old: &Outline, new: &Outline) -> mlua::Result<Vec<
             table.raw_set("old_file", file + 1)?;
             table.raw_set("old_index", old_index - old.files[file] + 1)?;
         }
-        Ok(table)
+        mlua::Result::Ok(table)
     };
     let mut moves = vec![Vec::new(); old.files.len()];
     for (a, b) in comparison.lines.iter().map(|&(a, b)| (&old.lines[a], &new.lines[b])) {
@@ -60,9 +60,10 @@ fn compare_sources(lua: &Lua, old: &Outline, new: &Outline) -> mlua::Result<Vec<
     }
     let of_file = |file: usize| {
         let fingerprints = old.functions_of(file).map(|index| shorten(old.functions[index].fingerprint));
-        let functions = new.functions_of(file).map(describe).collect::<mlua::Result<Vec<_>>>()?;
+        let functions = lua.create_table()?;
+        new.functions_of(file).try_for_each(|index| functions.raw_push(describe(index)?))?;
         let table = lua.create_table_from([
-            ("functions", lua.create_sequence_from(functions)?),
+            ("functions", functions),
             ("old_fingerprints", lua.create_sequence_from(fingerprints)?),
             ("lines", lua.create_table_from(moves[file].iter().map(|(from, to)| (*from, to.number)))?),
             ("line_files", lua.create_table_from(moves[file].iter().map(|(from, to)| (*from, to.file + 1)))?),

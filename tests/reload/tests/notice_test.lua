@@ -102,3 +102,12 @@ it("does not take a helper for held when only replaced code had it", function(t)
   })
   expect(save()).to_equal({})
 end)
+
+it("names a destroyed entity that a new one may stand for", function(t)
+  local _, save = author.start(t, {
+    scene = [[scene:add(ms.circle { <<name = "ruby", x = 1|name = "opal", x = 2>> })]],
+  })
+  t.scene:find("ruby"):destroy()
+  t:step()
+  expect({ save(), t.scene.child_count }).to_equal({ { "ruby.alive: false -> dropped" }, 1 })
+end)

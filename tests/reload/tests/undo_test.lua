@@ -197,3 +197,14 @@ it("gives closures back a variable whose declaration was commented out", functio
   expect(save()).to_equal({})
   expect({ counters[1](), counters[2](), counters[3]() }).to_equal({ 2, 3, 4 })
 end)
+
+it("names and brings back thousands of entities with their modifiers", function(t)
+  local _, save = author.start(t, {
+    scene = "<<|--|>>for i = 1, 9000 do scene:add(ms.rect { x = i }):run(ms.by { y = 60, duration = 1 }) end",
+  })
+  t:step(30)
+  expect(#save()).to_be(9000)
+  save()
+  t:step(30)
+  expect(t.scene:children()[9000].y).to_be_near(60)
+end)

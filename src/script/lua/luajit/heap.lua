@@ -41,8 +41,8 @@ heap.changed = native_heap.changed
 heap.unpack = native_heap.unpack
 
 ---Those of the first `count` objects that pass a test. "function" takes only scripts' functions. "in", "holds" and
----"has metatable" take a set, and "has key" a key.
----@type fun(objects: any[], count: integer, test: "function"|"thread"|"in"|"holds"|"has key"|"has metatable", argument: any): any[]
+---"has metatable" take a set of objects, and "has key" a set of strings.
+---@type fun(objects: any[], count: integer, test: "function"|"thread"|"in"|"holds"|"has key"|"has metatable", set: table?): any[]
 heap.select = native_heap.select
 
 ---@type fun(old: table, new: table, map: table): boolean Whether `mapped_copy(new, map)` would equal `old`.

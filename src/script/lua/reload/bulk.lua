@@ -82,6 +82,23 @@ function bulk.tables_of(graph)
   return lists
 end
 
+---The tables in the bulk data of the edited builds that pass a test of `heap.select`.
+---@param patches Patch[]
+---@param test "has key"|"has metatable"
+---@param set table
+---@return table<table, true>
+function bulk.select(patches, test, set)
+  local found = {}
+  for _, made in ipairs(next(set) and patches or {}) do
+    for _, tables in ipairs(bulk.tables_of(made.graph)) do
+      for _, subject in ipairs(heap.select(tables, #tables, test, set)) do
+        found[subject] = true
+      end
+    end
+  end
+  return found
+end
+
 ---@param graph BuildGraph
 ---@param root table
 local function expand(graph, root)

@@ -82,7 +82,7 @@ local deleted_sites = setmetatable({}, { __mode = "v" })
 ---@field locations table<Site, SourceLocation|false>
 ---@field successors table<string, string|false> By old path: the new one, or false for a file that is gone.
 ---@field lines table<string, table<integer, string>> By old path and line: the new "path:line".
----@field renames Rename[]
+---@field renames Renames
 ---@field has_new_code boolean
 
 ---@type Draft The uncommitted changes of the merge in progress.
@@ -97,7 +97,7 @@ function code.drop_draft()
     locations = {},
     successors = {},
     lines = {},
-    renames = {},
+    renames = renames.NONE,
     has_new_code = false,
   }
 end
@@ -341,7 +341,7 @@ function code.is_edited()
   return draft.has_new_code
 end
 
----@return Rename[]
+---@return Renames
 function code.renames()
   return draft.renames
 end

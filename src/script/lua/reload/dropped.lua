@@ -9,6 +9,8 @@ local view = require("reload/view")
 local dropped = journal.exclude_from_snapshot {}
 
 dropped.MERGES_KEPT = 20
+-- With its view. What is kept must not count against the memory of scripts.
+local BYTES_PER_OBJECT = 800
 
 ---@class Dropped
 ---@field views table<any, table> The graph's own `views` fall back on these.
@@ -17,6 +19,7 @@ dropped.MERGES_KEPT = 20
 ---@field origins table<table, string> By entity: the text of the lines that created it.
 ---@field names table<userdata, string> By cell, with the renames since.
 ---@field lists table<"entity"|"activity"|"closure"|"cell", any[]> The most recently dropped first.
+---@field count integer
 ---@field holders { object: any, view: table, age: integer }[] Former views of the objects that referred to these.
 
 ---The objects that the old build made and the new one does not.
@@ -37,7 +40,7 @@ end
 ---@param kept Dropped?
 function dropped.attach(graph, kept)
   if kept and next(kept.views) then
-    graph.dropped = kept
+    graph.dropped, graph.bytes = kept, graph.bytes + kept.count * BYTES_PER_OBJECT
     setmetatable(graph.views, { __index = kept.views })
     setmetatable(graph.class_info, { __index = kept.class_info })
   end
@@ -75,13 +78,22 @@ end
 ---@param taken table<any, true>
 function dropped.remember(made, taken)
   local base, lists = made.base, { entity = {}, activity = {}, closure = {}, cell = {} }
-  local kept =
-    { views = {}, class_info = {}, ages = {}, origins = {}, names = {}, lists = lists, holders = {} }
+  local kept = {
+    views = {},
+    class_info = {},
+    ages = {},
+    origins = {},
+    names = {},
+    lists = lists,
+    holders = {},
+    count = 0,
+  }
   local fields, variables = renames.total(code.renames(), "field"), renames.total(code.renames(), "variable")
   local function keep(object, age, origin)
     local own = base.views[object]
     if not taken[object] and not kept.ages[object] and own and age <= dropped.MERGES_KEPT then
       local kind = view.kind(own)
+      kept.count = kept.count + 1
       kept.views[object] = next(fields) and kind ~= "closure" and renames.with_new_keys(own, fields) or own
       kept.class_info[object], kept.ages[object] = base.class_info[object], age
       kept.origins[object] = origin

@@ -1,6 +1,7 @@
 -- What an edit of a class does to its instances. Those that a build makes are merged like any entity. Those that play
 -- made cannot take a new `init`, so they are counted and given to `on_reload`. defaults.lua gives them new defaults.
 
+local bulk = require("reload/bulk")
 local classes = require("entity/classes")
 local code = require("reload/code")
 local events = require("entity/events")
@@ -120,10 +121,11 @@ local function spawned_instances(class, patches, listing)
     return instances.made_in_play(instances.of(class, store.handles), patches)
   end
   local metatables = metatables_of(class, patches)
-  return instances.made_in_play(
-    heap.select(listing.objects, listing.of_scripts, "has metatable", metatables),
-    patches
-  )
+  local found, in_bulk = {}, bulk.select(patches, "has metatable", metatables)
+  for _, instance in ipairs(heap.select(listing.objects, listing.of_scripts, "has metatable", metatables)) do
+    found[#found + 1] = not in_bulk[instance] and instance or nil
+  end
+  return instances.made_in_play(found, patches)
 end
 
 ---@param instance table

@@ -23,6 +23,7 @@ local MAX_SHOWN_ITEMS = 4
 ---@field value? any What takes its place.
 ---@field is_dropped? boolean
 ---@field is_of_dropped? boolean Its whole object is dropped.
+---@field is_of_destroyed? boolean
 ---@field is_undone? boolean
 ---@field is_moved? boolean It has gone to a variable or a key of the same name instead.
 ---@field path? string The object's name, if no build made it.
@@ -39,10 +40,29 @@ local function count_children_from_play(entity, made)
   return count
 end
 
+---@param made Patch
+---@return boolean
+local function adds_entities(made)
+  for _, edit in ipairs(made.edits.entity) do
+    if not edit.old then
+      return true
+    end
+  end
+  return false
+end
+
 ---Adds the values that play has changed in the objects that a patch drops.
 ---@param made Patch
 ---@param list Loss[]
 function losses.add_dropped(made, list)
+  -- A new entity may stand for one that play destroyed, if the edit has changed it beyond recognition.
+  for _, entity in ipairs(made.removed.entity[1] and adds_entities(made) and made.removed.entity or {}) do
+    local is_destroyed = not entities.slot_of(entity) and not made.base.views[entity][entities.IS_DEAD]
+    list[#list + 1] = is_destroyed
+        and not made.graph.record.is_over
+        and { object = entity, key = "alive", live = false, is_dropped = true, is_of_destroyed = true }
+      or nil
+  end
   for _, object in ipairs(made.dropped) do
     local old = made.base.views[object]
     local kind = view.kind(old)
@@ -192,7 +212,7 @@ function losses.describe(applied, patches, before)
   for _, loss in ipairs(list) do
     -- Nothing is lost with a table that play had let go of, nor with a dropped one that it still holds.
     local is_kept = loss.is_of_dropped and is_held[loss.object] and type(loss.object) == "table"
-    if was_held[loss.object] and not loss.is_moved and not is_kept then
+    if (was_held[loss.object] or loss.is_of_destroyed) and not loss.is_moved and not is_kept then
       local path = loss.path or names[loss.object]
       for _, made in ipairs(path and {} or patches) do
         path = path or made.base.before[loss.object] and "(a table)"

@@ -20,7 +20,7 @@ local made_kind, entity_kind = views.made_kind, entities.kind_in
 ---@field base BuildGraph
 ---@field new BuildGraph
 ---@field play Play
----@field renames Rename[]
+---@field renames Renames
 ---@field is_unlike table<any, true> The items of lists that were compared and left unmatched.
 ---@field rewritten function[] Pairs of an old and a new closure that have the same place but not the same code.
 ---@field siblings table<BuildGraph, table<string, table[]>> Entities by origin.

@@ -39,18 +39,11 @@ local function is_of_renamed_kind(subject, rename)
 end
 
 ---@param patches Patch[]
----@param key string
----@return fun(subject: table): boolean # Whether the edited files still give a table this key.
-local function still_built_with(patches, key)
-  local in_bulk = {}
-  for _, made in ipairs(patches) do
-    for _, tables in ipairs(bulk.tables_of(made.graph)) do
-      for _, holder in ipairs(heap.select(tables, #tables, "has key", key)) do
-        in_bulk[holder] = true
-      end
-    end
-  end
-  return function(subject)
+---@param keys table<string, true>
+---@return fun(subject: table, key: string): boolean # Whether the edited files still give a table one of these keys.
+local function still_built_with(patches, keys)
+  local in_bulk = bulk.select(patches, "has key", keys)
+  return function(subject, key)
     for _, made in ipairs(patches) do
       local own = rawget(made.graph.views, subject)
       if own and own[key] ~= nil then
@@ -61,52 +54,44 @@ local function still_built_with(patches, key)
   end
 end
 
----@param moves_of table<table, Moves>
----@param rename Rename
----@param candidates table[]
----@param patches Patch[]
----@param unsure table<table, Moves>
-local function plan_unproven(moves_of, rename, candidates, patches, unsure)
-  local is_kept = candidates[1] and still_built_with(patches, rename.old)
-  for _, subject in ipairs(candidates) do
-    local moves = moves_of[subject] or {}
-    if
-      not moves[rename.old]
-      and rawget(subject, rename.old) ~= nil
-      and (rename.is_reused or not is_kept(subject))
-    then
-      local is_renamed = rename.is_total or is_of_renamed_kind(subject, rename)
-      if is_renamed then
-        moves_of[subject], moves[rename.old] = moves, rename.new
-      elseif is_renamed == nil and rename.is_fresh then
-        unsure[subject] = unsure[subject] or {}
-        unsure[subject][rename.old] = rename.new
+---The tables that have one of some keys, apart from classes and the fields of entities.
+---@param keys table<string, true>
+---@param listing Listing
+---@return table[]
+local function holders_of(keys, listing)
+  local found, is_entity_part = {}, {}
+  for _, own in ipairs(store.fields) do
+    is_entity_part[own or false] = true
+  end
+  for _, subject in ipairs(heap.select(listing.objects, listing.of_scripts, "has key", keys)) do
+    found[#found + 1] = not is_entity_part[subject] and not store.class_info[subject] and subject or nil
+  end
+  return found
+end
+
+---Adds the moves of a table's keys for which the builds give no proof.
+---@param subject table
+---@param moves Moves
+---@param is_kept fun(subject: table, key: string): boolean
+---@return Moves? unsure Those for which its other keys do not tell.
+local function plan_unproven(subject, moves, is_kept)
+  local by_old_name, is_globals, unsure = code.renames().by_old_name, modules.is_globals(subject), nil
+  for key in next, subject do
+    for _, rename in ipairs(by_old_name[key] or {}) do
+      local applies = rename.sort == "field"
+        or is_globals and renames.is_of_global(rename) and rename.is_total
+      if applies and not moves[key] and (rename.is_reused or not is_kept(subject, key)) then
+        local is_renamed = rename.is_total or is_of_renamed_kind(subject, rename)
+        if is_renamed then
+          moves[key] = rename.new
+        elseif is_renamed == nil and rename.is_fresh then
+          unsure = unsure or {}
+          unsure[key] = rename.new
+        end
       end
     end
   end
-end
-
----The tables that a rename may apply to, apart from classes and the fields of entities.
----@param rename Rename
----@param list_data fun(): Listing
----@return table[]
-local function candidates_for(rename, list_data)
-  local found = {}
-  if rename.sort == "field" then
-    local listing, is_entity_part = list_data(), {}
-    for _, own in ipairs(store.fields) do
-      is_entity_part[own or false] = true
-    end
-    for _, subject in ipairs(heap.select(listing.objects, listing.of_scripts, "has key", rename.old)) do
-      found[#found + 1] = not is_entity_part[subject] and not store.class_info[subject] and subject or nil
-    end
-  elseif renames.is_of_global(rename) and rename.is_total then
-    found[1] = modules.game.env
-    for _, search_path in pairs(modules.mods) do
-      found[#found + 1] = search_path.env
-    end
-  end
-  return found
+  return unsure
 end
 
 ---Moves the values in scripts' tables to their new keys. Call this before the patches are applied.
@@ -121,8 +106,17 @@ function renamed_keys.in_tables(patches, list_data)
       end
     end
   end
+  local keys = {}
   for _, rename in ipairs(code.renames()) do
-    plan_unproven(moves_of, rename, candidates_for(rename, list_data), patches, unsure)
+    keys[rename.old] = keys[rename.old]
+      or rename.sort == "field"
+      or renames.is_of_global(rename) and rename.is_total
+      or nil
+  end
+  local is_kept = still_built_with(patches, keys)
+  for _, subject in ipairs(next(keys) and holders_of(keys, list_data()) or {}) do
+    moves_of[subject] = moves_of[subject] or {}
+    unsure[subject] = plan_unproven(subject, moves_of[subject], is_kept)
   end
   for subject, moves in pairs(moves_of) do
     local present = {}

@@ -10,6 +10,8 @@ local view = require("reload/view")
 
 local renames = journal.exclude_from_snapshot {}
 
+local NONE = {}
+
 ---A word is a string that could be a name, such as `"idle"`.
 ---@alias Sort "variable"|"field"|"word"
 
@@ -35,6 +37,7 @@ local renames = journal.exclude_from_snapshot {}
 ---@field path? string The file of a local variable.
 ---@field lines table<string, table<integer, true>> By path.
 ---@field count integer
+---@field rank integer Its place in the list.
 ---@field is_total boolean Every use of the old name that is left has become the new one.
 ---@field is_reused boolean Another rename gives the old name to something else.
 ---@field elsewhere table<string, integer> By path: the first use of the old name in a file that is not edited.
@@ -42,6 +45,11 @@ local renames = journal.exclude_from_snapshot {}
 ---@field is_certain boolean It cannot be a change from one existing thing to another.
 ---@field renamed_with table<string, true> The keys that are used beside the old one where it was replaced.
 ---@field kept_with table<string, true> Those that are used beside it where it was not.
+
+---The most frequent first.
+---@class Renames: Rename[]
+---@field by_old_name table<string, Rename[]>
+---@field uncertain table<string, table<integer, true>> By path: the lines with a substitution that may be no rename.
 
 ---@alias Moves table<string, string> From old key to new.
 
@@ -110,6 +118,25 @@ local function gather(substitutions)
   return list, names
 end
 
+---@param list any
+---@return Renames
+local function indexed(list)
+  list.by_old_name, list.uncertain = {}, {}
+  for rank, rename in ipairs(list) do
+    rename.rank, list.by_old_name[rename.old] = rank, list.by_old_name[rename.old] or {}
+    table.insert(list.by_old_name[rename.old], rename)
+    for path, lines in pairs(not rename.is_certain and rename.lines or NONE) do
+      list.uncertain[path] = list.uncertain[path] or {}
+      for line in pairs(lines) do
+        list.uncertain[path][line] = true
+      end
+    end
+  end
+  return list
+end
+
+renames.NONE = indexed {}
+
 ---@param name string
 ---@return boolean
 local function is_property(name)
@@ -125,7 +152,7 @@ end
 ---@param old_sources table<string, string> Of every script, by path.
 ---@param new_sources table<string, string>
 ---@param new_path fun(path: string): string
----@return Rename[] # The most frequent first.
+---@return Renames
 function renames.find(substitutions, old_sources, new_sources, new_path)
   local list, names = gather(substitutions)
   local old_uses, new_uses, count_of, is_target =
@@ -162,7 +189,7 @@ function renames.find(substitutions, old_sources, new_sources, new_path)
       rename.is_certain, rename.is_reused = rename.is_total and names_a_field, false
     end
   end
-  return list
+  return indexed(list)
 end
 
 ---@param rename Rename
@@ -172,19 +199,21 @@ function renames.is_of_global(rename)
 end
 
 ---The renames that lead from one set of names to another.
----@param list Rename[]
+---@param list Renames
 ---@param old table<string, any>
 ---@param new table<string, any>
 ---@param applies fun(rename: Rename): boolean
 ---@return Moves?
 local function moves_between(list, old, new, applies)
-  local moves, is_target
-  for _, rename in ipairs(list) do
-    if old[rename.old] ~= nil and new[rename.new] ~= nil and applies(rename) then
-      moves, is_target = moves or {}, is_target or {}
+  local moves, is_target = {}, {}
+  for name in next, old do
+    for _, rename in ipairs(list.by_old_name[name] or NONE) do
       local is_clear = new[rename.old] == nil and old[rename.new] == nil
-      if (is_clear or rename.is_total) and not moves[rename.old] and not is_target[rename.new] then
-        moves[rename.old], is_target[rename.new] = rename.new, true
+      local is_free = not moves[name]
+        and not (is_target[rename.new] and is_target[rename.new].rank < rename.rank)
+      if new[rename.new] ~= nil and (is_clear or rename.is_total) and is_free and applies(rename) then
+        moves[is_target[rename.new] and is_target[rename.new].old or name] = nil
+        moves[name], is_target[rename.new] = rename.new, rename
       end
     end
   end
@@ -192,26 +221,27 @@ local function moves_between(list, old, new, applies)
 end
 
 ---Leaves out each move onto a name that stays in use, and from one that nothing else takes and the new version still has.
----@param moves Moves?
+---@param moves Moves
 ---@param old table<string, any>
 ---@param new table<string, any>
 ---@return Moves?
 function renames.without_clashes(moves, old, new)
-  for from, to in pairs(moves or {}) do
-    local is_refilled = false
-    for _, other in pairs(moves or {}) do
-      is_refilled = is_refilled or other == from
+  repeat
+    local is_refilled, is_clear = {}, true
+    for _, to in pairs(moves) do
+      is_refilled[to] = true
     end
-    if moves and (old[to] ~= nil and not moves[to] or new[from] ~= nil and not is_refilled) then
-      moves[from] = nil
-      return renames.without_clashes(moves, old, new)
+    for from, to in pairs(moves) do
+      if old[to] ~= nil and not moves[to] or new[from] ~= nil and not is_refilled[from] then
+        moves[from], is_clear = nil, false
+      end
     end
-  end
-  return moves and next(moves) and moves or nil
+  until is_clear
+  return next(moves) and moves or nil
 end
 
 ---The keys that were renamed between two views of a table, a class or an entity.
----@param list Rename[]
+---@param list Renames
 ---@param old table
 ---@param new table
 ---@param holds_globals? boolean
@@ -226,7 +256,7 @@ function renames.of_keys(list, old, new, holds_globals)
 end
 
 ---The variables that were renamed between two versions of a function.
----@param list Rename[]
+---@param list Renames
 ---@param path string The old version's file.
 ---@param old table<string, any> Has the names of its upvalues as keys.
 ---@param new table<string, any>
@@ -239,7 +269,7 @@ function renames.of_variables(list, path, old, new)
 end
 
 ---The renames of one sort that leave no use of the old name.
----@param list Rename[]
+---@param list Renames
 ---@param sort Sort
 ---@return Moves
 function renames.total(list, sort)
@@ -266,17 +296,16 @@ function renames.with_new_keys(subject, moves)
 end
 
 ---Whether every substitution in some lines is certainly a rename.
----@param list Rename[]
+---@param list Renames
 ---@param path string
 ---@param first integer
 ---@param last integer
 ---@return boolean
 function renames.are_certain_in(list, path, first, last)
-  for _, rename in ipairs(list) do
-    for line in pairs(not rename.is_certain and rename.lines[path] or {}) do
-      if line >= first and line <= last then
-        return false
-      end
+  local uncertain = list.uncertain[path] or NONE
+  for line = first, last do
+    if uncertain[line] then
+      return false
     end
   end
   return true

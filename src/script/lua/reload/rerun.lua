@@ -271,12 +271,13 @@ function rerun.baseline(merge, build)
     diff.rebase(build.graph, result.graph, match_graphs(merge, build, result.graph))
     build.graph, build.draws, build.needs_baseline = result.graph, result.draws, false
     history.collect_if_needed(since_kb)
-  elseif build.snapshot.is_complete then
+  elseif build.needs_baseline and build.snapshot.is_complete then
     error(result, 0)
   else
+    -- A baseline that was only to attribute random numbers must not stand in the edit's way.
     compiler.resume()
     draws.cancel()
-    context.build_log, merge.stale[build] = false, true
+    context.build_log, merge.stale[build] = false, not build.snapshot.is_complete or nil
   end
 end
 
