@@ -208,3 +208,23 @@ it("names and brings back thousands of entities with their modifiers", function(
   t:step(30)
   expect(t.scene:children()[9000].y).to_be_near(60)
 end)
+
+it("adds, removes and brings back handlers under a pushed scene", function(t)
+  local _, save = author.start(t, {
+    scene = [[
+      for i = 1, <<2|3|2|0>> do
+        scene:add(ms.rect { x = i }):on("update", function(self) self.y = self.y + 1 end)
+      end
+    ]],
+    menu = author.scene(""),
+  })
+  local below = t.scene
+  ms.director.push("menu", nil, { update_below = true })
+  t:step(5)
+  for _ = 1, 3 do
+    save()
+  end
+  save(0)
+  t:step(5)
+  expect(author.each(below, "y")).to_equal({ 10, 10 })
+end)

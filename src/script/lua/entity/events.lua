@@ -307,9 +307,12 @@ function events.restore(listener, slot, fn, state)
   local others = {}
   events.materialise_implicit(slot)
   for _, other in ipairs(listeners[slot] or {}) do
+    if other == listener and other.state ~= "done" then
+      return
+    end
     others[#others + 1] = other.state ~= "done" and other or nil
   end
-  listeners[slot], listener.slot, listener.fn = others, slot, fn
+  listeners[slot], listener.slot, listener.fn, listener.state = others, slot, fn, "done"
   register(listener)
   local is_paused = state == "paused" or state == "new and paused"
   if update.phases[listener.event] then

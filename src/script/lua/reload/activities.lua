@@ -35,6 +35,23 @@ function activities.view(subject, note)
   return note or {}
 end
 
+---The handles of some builds' activities, including dropped ones. Scripts may not hold them, but each state of the game
+---binds them to handlers and runs of its own, so its snapshot must have them.
+---@param holders { graph: BuildGraph }[]
+---@return table[]
+function activities.handles_of(holders)
+  local handles = {}
+  for _, holder in ipairs(holders) do
+    for _, list in ipairs {
+      holder.graph.activities,
+      holder.graph.dropped and holder.graph.dropped.lists.activity,
+    } do
+      table.move(list, 1, #list, #handles + 1, handles)
+    end
+  end
+  return handles
+end
+
 ---@param view table
 ---@return integer|false
 local function slot_of(view)

@@ -31,6 +31,7 @@
 -- two guarantees of docs/reload.md follow, with no special case for either: such an edit changes no state hash, and an
 -- edit before the first tick gives the same game as a fresh start.
 
+local activities = require("reload/activities")
 local asset_swap = require("reload/asset_swap")
 local bindings = require("bindings")
 local bulk = require("reload/bulk")
@@ -95,6 +96,11 @@ local function observe_play()
     end
   end
   return play
+end
+
+---@return Listing
+local function list_live_game()
+  return reach.game { activities.handles_of(history.builds) }
 end
 
 ---Reads a script as the game is running it.
@@ -178,7 +184,7 @@ local function apply_to_live_game(state, patches, is_start_only)
   for _, job in ipairs(preload.held) do
     job.record.is_stale = job.record.is_stale or code.is_edited()
   end
-  local before = patch.drops_any(patches) and (is_start_only and reach.game() or state.live) or nil
+  local before = patch.drops_any(patches) and reach.game() or nil
   local wraps = wrap.detach_play_wraps()
   local applied = patch.apply_all(patches, { wraps })
   merges_since_flush = merges_since_flush + 1
@@ -218,7 +224,7 @@ function merge.prepare(changed)
   local read_edited = read_from_disk(state)
   -- Rerunning the start-up can only touch objects that existed before it, so a snapshot of those will do.
   local is_start_only = #history.builds == 1
-  state.live = snapshot.capture(is_start_only and history.builds[1].snapshot or reach.game())
+  state.live = snapshot.capture(is_start_only and history.builds[1].snapshot or list_live_game())
   current, context.is_dry_run, state.snapshots[1] = state, true, state.live
   previous_mods = { plan = mod_plan.current, isolates_errors = ownership.isolates_errors }
   rebuild_baselines(state)
@@ -240,7 +246,7 @@ function merge.apply()
   local patches = assert(state.patches)
   context.is_dry_run = false
   if is_start_only and patch.may_fail(patches[1]) then
-    state.live = snapshot.capture(reach.game())
+    state.live = snapshot.capture(list_live_game())
     table.insert(state.snapshots, state.live)
   end
   local notes = apply_to_live_game(state, patches, is_start_only)

@@ -1,5 +1,6 @@
 -- Dry-runs the builds of the running game, with the files that it has or with edited ones, and diffs the results.
 
+local activities = require("reload/activities")
 local asset_swap = require("reload/asset_swap")
 local bindings = require("bindings")
 local boot = require("game/boot")
@@ -293,6 +294,7 @@ local function prepare_scene(merge, build, patches)
     { build.record, build.change }, not build.snapshot.is_complete and history.budget() or nil
   patch.apply_all(patches, roots, budget)
   compiler.flush()
+  roots[#roots + 1] = activities.handles_of(patches)
   local listing = reach.game(roots, budget)
   -- The budget may now cut elsewhere, and nothing that differs from the live game may fall outside it.
   local others = not listing.is_complete and snapshot.changed(assert(merge.live), listing).objects or {}

@@ -186,8 +186,8 @@ function undo.resume_activity(inside)
   elseif type(inside) == "number" then
     bindings.restore_run(taken.copy, owner and owner[0])
     runs.restore_references(inside, taken.references)
-  elseif inside.state == "done" then
-    events.restore(inside, owner and owner[0] or events.GAME, taken.fn, taken.state)
+  else
+    events.restore(inside --[[@as Listener]], owner and owner[0] or events.GAME, taken.fn, taken.state)
   end
 end
 
