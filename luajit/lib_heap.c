@@ -349,7 +349,7 @@ static LJ_AINLINE int has_marked_key(GCtab *t)
 static int heap_select(lua_State *L)
 {
   static const char *const TESTS[] = { "function", "thread", "in", "holds", "has key", "has metatable", NULL };
-  enum { FUNCTION, THREAD, IN, HOLDS, HAS_KEY, HAS_METATABLE };
+  enum { FUNCTION, THREAD, IS_IN, HOLDS, HAS_KEY, HAS_METATABLE };
   Objects objects = check_objects(L, 1);
   MSize count = (MSize)lj_lib_checknum(L, 2), i;
   int test = luaL_checkoption(L, 3, NULL, TESTS);
@@ -359,7 +359,7 @@ static int heap_select(lua_State *L)
     GCobj *o = test <= THREAD ? gcval(objects.items + i) : object_at(objects, i);
     if (test == FUNCTION ? tvisfunc(objects.items + i) && order_isscript(L, &o->fn)
         : test == THREAD ? tvisthread(objects.items + i)
-        : test == IN ? is_visited(o)
+        : test == IS_IN ? is_visited(o)
         : test == HOLDS ? holds_marked(o)
         : test == HAS_KEY ? is_table(o) && has_marked_key(&o->tab)
         : is_table(o) && context_of(o) && is_visited(context_of(o)))
