@@ -18,6 +18,7 @@ table has a weak duplicate as its only value.
 #include "lauxlib.h"
 
 #include "lib_order.h"
+#include "lj_debug.h"
 #include "lj_dispatch.h"
 #include "lj_err.h"
 #include "lj_frame.h"
@@ -29,6 +30,7 @@ table has a weak duplicate as its only value.
 
 #include "heap_views.h"
 #include "heap_walk.h"
+#include "heap_usage.h"
 
 /* -- Records ------------------------------------------------------------------------------------------------------- */
 
@@ -418,6 +420,15 @@ static int heap_set_constant(lua_State *L)
   return 0;
 }
 
+/* make_variable(closure, index) */
+static int heap_make_variable(lua_State *L)
+{
+  GCupval *upvalue = upvalue_of(obj2gco(lj_lib_checkfunc(L, 1)), lj_lib_checkint(L, 2) - 1);
+  setboolV(L->top++, upvalue->immutable);
+  upvalue->immutable = 0;
+  return 1;
+}
+
 int luaopen_table_heap(lua_State *L)
 {
   static const luaL_Reg FUNCTIONS[] = {
@@ -425,7 +436,8 @@ int luaopen_table_heap(lua_State *L)
     { "copy", heap_copy }, { "free", heap_free }, { "restore", heap_restore }, { "changed", heap_changed },
     { "unpack", heap_unpack }, { "select", heap_select }, { "call_site", heap_call_site },
     { "is_compiled_in", heap_is_compiled_in }, { "set_constant", heap_set_constant },
-    { "maps_to", heap_maps_to }, { "mapped_copy", heap_mapped_copy }, { "find_in", heap_find_in }, { NULL, NULL }
+    { "maps_to", heap_maps_to }, { "mapped_copy", heap_mapped_copy }, { "find_in", heap_find_in },
+    { "weigh", heap_weigh }, { "make_variable", heap_make_variable }, { NULL, NULL }
   };
   luaL_newlib(L, FUNCTIONS);
   return 1;

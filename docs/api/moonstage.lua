@@ -660,6 +660,7 @@ function Entity:cancel_all(kind) end
 ---| "pause" # `(self)`. The game is suspended, and there are no ticks until `resume`.
 ---| "resume" # `(self)`. The game is no longer suspended.
 ---| "quit" # `(self, e)` with an `ms.QuitEvent`, before the run ends.
+---| "mods_loaded" # `()`, for `ms.on` only: every mod's main.lua has run, and the first scene is yet to be built.
 ---| "scene_built" # `(scene, name)`, for `ms.on` only: a scene has been built and populated. `name` is its module's name.
 ---| "mods_changed" # `(self)`, after a mod was switched on or off, configured, added or removed, or has failed.
 ---| "save_error" # `(self, e)` with an `ms.SaveErrorEvent`: a save could not be written.
@@ -1801,7 +1802,7 @@ function Mods.disable(id) end
 ---Changes one of a mod's settings.
 ---@param id string
 ---@param key string A key of its `[settings]`.
----@param value? number|string|boolean It must have the default's type. Nil restores the default.
+---@param value? number|string|boolean It must have the default's type, and be in range or one of the choices. Nil restores the default.
 function Mods.configure(id, key, value) end
 
 ---Wraps the function `subject[key]` with `fn`, for as long as the mod is on. A later mod's wrapper is the outer one.
@@ -1809,6 +1810,35 @@ function Mods.configure(id, key, value) end
 ---@param key any
 ---@param fn fun(original: function, ...: any): any Receives the wrapped function, and then the call's arguments.
 function Mods.wrap(subject, key, fn) end
+
+---A module's top-level locals, to read, set and wrap. It loads the module if need be. A wrong name is an error.
+---@param module string As for `require`, such as `"game:hero"`.
+---@return table<string, any>
+function Mods.locals(module) end
+
+---The globals of the game or of a mod, to read, set and wrap. A name that none of its scripts has is an error.
+---@param owner string `"game"`, or a mod's id.
+---@return table<string, any>
+function Mods.globals(owner) end
+
+---For a library: the mod that has called it, if that lists it under `[depends]` or `[optional]`, and otherwise the library.
+---@return ms.ModCaller
+function Mods.caller() end
+
+---Opens the mod menu when the tick has ended. The game stands still until the player closes it.
+function Mods.open_menu() end
+
+---A mod that uses a library. The library may keep it for later.
+---@class ms.ModCaller
+---@field id string
+---@field save ms.Save That mod's section of the saves.
+local ModCaller = {}
+
+---Calls `fn`, and returns its results. What it makes belongs to that mod. Does nothing if that mod is off.
+---@param fn function
+---@param ... any Arguments for `fn`.
+---@return any ...
+function ModCaller.run(fn, ...) end
 
 ---Information about a mod, as a copy.
 ---@class ms.ModInfo
@@ -1820,6 +1850,18 @@ function Mods.wrap(subject, key, fn) end
 ---@field active boolean Whether it is running.
 ---@field problem string? Why it is not loaded.
 ---@field settings table<string, any> The current values of its settings.
+---@field options ms.ModOption[] What its settings are, in the order of its manifest.
+
+---One of a mod's `[settings]`.
+---@class ms.ModOption
+---@field key string
+---@field default number|string|boolean
+---@field label string Default: the key.
+---@field description string Default `""`.
+---@field min number?
+---@field max number?
+---@field step number?
+---@field choices (number|string|boolean)[]?
 
 -- # Tests
 

@@ -105,6 +105,9 @@ pub enum Command {
     Mods {
         #[command(flatten)]
         game: Game,
+        /// List what the game offers to mods instead: its modules, tables, locals, named entities, events and assets
+        #[arg(long)]
+        api: bool,
     },
     /// Time a game's ticks, and print one line of JSON
     Bench {
@@ -187,6 +190,9 @@ pub struct Run {
     /// In a packed game, enable the debug keys: F3 for statistics, F9 for a screenshot and F12 for the inspector
     #[arg(long)]
     pub dev_tools: bool,
+    /// Start with the mod menu open
+    #[arg(long)]
+    pub mod_menu: bool,
     /// Print the licence notices and exit
     #[arg(long)]
     pub licenses: bool,

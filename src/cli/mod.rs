@@ -94,7 +94,10 @@ impl Program {
                 let options = TestOptions { filter, prefix, update_snapshots, junit, shard, watch, jobs };
                 Ok(if host::test(self.launch(&game)?, options)? { 0 } else { FAILURE })
             }
-            Command::Mods { game } => Ok(host::list_mods(self.launch(&game)?).map(|()| 0)?),
+            Command::Mods { game, api } => {
+                let list = if api { host::list_mod_api } else { host::list_mods };
+                Ok(list(self.launch(&game)?).map(|()| 0)?)
+            }
             Command::Bench { game, ticks, warm_up, draw, profile } => {
                 let mut launch = self.launch(&game)?;
                 launch.is_profiled = profile;
@@ -139,6 +142,7 @@ impl Program {
             launch.seed = fastrand::u32(..).into();
         }
         (launch.is_profiled, launch.record) = (run.profile, run.record.map(RecordTo::File));
+        launch.opens_mod_menu = run.mod_menu;
         launch.replay = run.replay.map(|path| Recording::read(&path)).transpose()?.map(Arc::new);
         let is_packed = launch.layout.pack.is_some();
         let (watch, has_tools) =

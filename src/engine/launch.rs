@@ -6,7 +6,9 @@ use super::recording::{Action, Playback, RecordTo, Recorder, Recording};
 use super::{Engine, OutputDeduplicator, Stopwatch, WindowConfig};
 use crate::files::{Backend, GameFiles, Layout, ReadSet, SETTINGS_FILE};
 use crate::report::{Fault, print_line, say};
-use crate::script::{HangHandler, ModOptions, Module, Output, Params, SaveOptions, Script, Setup};
+use crate::script::{
+    HangHandler, InputEvent, ModOptions, Module, Output, Params, SaveOptions, Script, Setup,
+};
 use crate::world::Surface;
 
 /// Everything that determines a run, apart from its input.
@@ -22,6 +24,10 @@ pub struct Launch {
     pub is_editable: bool,
     pub has_speaker: bool,
     pub is_profiled: bool,
+    /// Opens the mod menu in the first tick.
+    pub opens_mod_menu: bool,
+    /// Only to find out whether the game starts with some of its mods.
+    pub is_trial: bool,
     pub record: Option<RecordTo>,
     /// A recording that supplies the seed and the input.
     pub replay: Option<Arc<Recording>>,
@@ -60,6 +66,8 @@ impl Launch {
             is_editable: false,
             has_speaker: false,
             is_profiled: false,
+            opens_mod_menu: false,
+            is_trial: false,
             record,
             replay,
             output,
@@ -107,7 +115,7 @@ impl Launch {
         })
     }
 
-    fn try_to_configure(mut self, deduplicator: OutputDeduplicator) -> Result<Configured, Fault> {
+    pub(super) fn try_to_configure(mut self, deduplicator: OutputDeduplicator) -> Result<Configured, Fault> {
         let files = self.files();
         let seed = self.replay.as_ref().map_or(self.seed, |recording| recording.seed());
         let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
@@ -129,7 +137,7 @@ impl Launch {
         }
         // main.lua may have read a mod's file.
         if let Err(fault) = &loaded
-            && let Some((id, problem)) = script.blame_mod(fault, false)?
+            && let Some((id, problem)) = self.mod_to_leave_out(&script, fault, &|_| Ok(()))?
         {
             self.mods.failed.insert(id, problem);
             return self.try_to_configure(deduplicator);
@@ -140,6 +148,11 @@ impl Launch {
         // Toggling a mod is a merge, so mods need an editable run. The player's mod folder is not known any earlier.
         if script.find_mods()? && !self.is_editable {
             return Self { is_editable: true, ..self }.try_to_configure(deduplicator);
+        }
+        if let Err(fault) = script.guarded("a mod's settings", || script.configure_mods()) {
+            let (id, problem) = script.blame_mod(&fault)?.ok_or(fault)?;
+            self.mods.failed.insert(id, problem);
+            return self.try_to_configure(deduplicator);
         }
         let icon = script.take_icon();
         let window = WindowConfig { settings: script.settings().clone(), icon, text_input: None };
@@ -173,7 +186,7 @@ impl Configured {
         build: impl Fn(&Self) -> Result<(), Fault>,
     ) -> Result<(Self, Result<(), Fault>), Fault> {
         while let Err(fault) = build(&self) {
-            let Some((id, problem)) = self.script.blame_mod(&fault, false)? else {
+            let Some((id, problem)) = self.launch.mod_to_leave_out(&self.script, &fault, &build)? else {
                 return Ok((self, Err(fault)));
             };
             let Self { mut launch, deduplicator, script, .. } = self;
@@ -201,6 +214,7 @@ impl Configured {
         recorder.as_mut().map_or(Ok(()), Recorder::open)?;
         let mut engine = Engine::new(script, window.icon, recorder, playback);
         engine.stopwatch = launch.is_profiled.then(Stopwatch::new);
+        engine.input.extend(launch.opens_mod_menu.then_some(InputEvent::ModMenu));
         engine.perform(Action::Start(surface))?;
         engine.replay_until_tick()?;
         Ok(engine)

@@ -5,6 +5,7 @@ mod check;
 mod clock;
 mod deduplicator;
 mod launch;
+mod mod_trials;
 mod outputs;
 mod profile;
 mod recording;
@@ -209,7 +210,7 @@ impl Engine {
         let lap = |phase| self.stopwatch.iter().for_each(|stopwatch| stopwatch.lap(phase));
         // An error that is blamed on a mod ends only its phase, not the tick.
         let phase = |result: Result<(), Fault>| {
-            result.or_else(|fault| script.blame_mod(&fault, false).ok().flatten().map(drop).ok_or(fault))
+            result.or_else(|fault| script.blame_mod(&fault).ok().flatten().map(drop).ok_or(fault))
         };
         let result = script.guarded_tick(|| {
             let (dt, real_dt) = (script.begin_tick(dt)?, dt);
@@ -283,7 +284,7 @@ impl Engine {
         self.recorder.as_mut().map_or(Ok(()), Recorder::finish)?;
         let ended =
             launch::stage(&self.script, "the scene's hide and dispose handlers", || self.script.shut_down());
-        let ended = ended.or_else(|fault| self.script.blame_mod(&fault, false)?.map(drop).ok_or(fault));
+        let ended = ended.or_else(|fault| self.script.blame_mod(&fault)?.map(drop).ok_or(fault));
         self.flush_saves().and(ended)
     }
 

@@ -3,7 +3,7 @@
 use super::Engine;
 use super::recording::Action;
 use crate::report::Fault;
-use crate::script::InspectorCommand;
+use crate::script::{InspectorCommand, Recovery};
 
 /// Stops a `mods_changed` handler that toggles mods endlessly. Further changes wait for the next tick.
 const MAX_SWITCHES: usize = 8;
@@ -20,11 +20,6 @@ impl Engine {
         let changed = Vec::from_iter(self.unmerged.iter().cloned());
         let Some(notes) = self.merge_skipping_failed_mods(Some(&changed), proceeds)? else { return Ok(None) };
         self.unmerged.clear();
-        let icon = self.script.take_icon();
-        if icon != self.icon {
-            self.icon = icon;
-            self.window_is_stale = true;
-        }
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
         let settled = self.script.settle_mods();
         self.isolate_mod_failures(settled).map(|()| Some(notes))
@@ -39,26 +34,37 @@ impl Engine {
         self.isolate_mod_failures(Ok(())).map(|()| lines)
     }
 
-    /// Merges, disabling each mod that fails to build and retrying. After an edit, a running mod's error fails the
-    /// merge instead.
+    /// Merges, and tries again for as long as the cause of a failure can be removed. After an edit, the error of a
+    /// running mod or of the game fails the merge instead.
     fn merge_skipping_failed_mods(
-        &self,
+        &mut self,
         changed: Option<&[String]>,
         proceeds: impl Fn() -> bool,
     ) -> Result<Option<Vec<String>>, Fault> {
-        loop {
+        let notes = loop {
             match self.script.merge(changed, &proceeds) {
-                Err(fault) => self.script.blame_mod(&fault, changed.is_some())?.map(drop).ok_or(fault)?,
-                merged => return merged,
+                Ok(notes) => break notes,
+                Err(fault) => {
+                    match self.script.recover_from_merge(&fault, changed.is_some())?.ok_or(fault)? {
+                        Recovery::Retry => {}
+                        Recovery::Switched => return Ok(None),
+                    }
+                }
             }
+        };
+        let icon = self.script.take_icon();
+        if notes.is_some() && icon != self.icon {
+            self.icon = icon;
+            self.window_is_stale = true;
         }
+        Ok(notes)
     }
 
     /// Disables the mod that is to blame for an error, if any, and applies the mod toggles that scripts have requested.
     pub(super) fn isolate_mod_failures(&mut self, mut result: Result<(), Fault>) -> Result<(), Fault> {
         for _ in 0..MAX_SWITCHES {
             if let Err(fault) = result {
-                self.script.blame_mod(&fault, false)?.ok_or(fault)?;
+                self.script.blame_mod(&fault)?.ok_or(fault)?;
             }
             if !self.script.take_mods_changed() {
                 return Ok(());

@@ -18,6 +18,15 @@ impl Engine {
         self.script.report_mods()
     }
 
+    /// What `moonstage mods --api` prints.
+    pub fn report_mod_api(self) -> Result<String, Fault> {
+        self.script.report_mod_api()
+    }
+
+    pub fn has_mods(&self) -> bool {
+        self.script.find_mods().unwrap_or_default()
+    }
+
     /// The size of Lua's heap.
     pub fn memory_bytes(&self) -> usize {
         self.script.memory_bytes()

@@ -118,7 +118,8 @@ impl GameFiles {
     pub fn files_under(&self, folder: &str) -> Result<Vec<String>, String> {
         let Some((mount, rest)) = self.mount_of(folder) else { return Ok(Vec::new()) };
         if let Some(archive) = &mount.archive {
-            let inside = archive.paths().filter_map(|path| path.strip_prefix(rest)?.strip_prefix('/'));
+            let start = if rest.is_empty() { String::new() } else { format!("{rest}/") };
+            let inside = archive.paths().filter_map(|path| path.strip_prefix(&start));
             return Ok(inside.filter(|path| !path.split('/').any(is_junk_file)).map(str::to_owned).collect());
         }
         let (mut files, mut pending, mut visited) =

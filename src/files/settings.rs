@@ -390,7 +390,12 @@ impl Settings {
         Ok(())
     }
 
-    fn set_from_file(&mut self, section: &str, name: &str, value: &SettingValue) -> Result<(), String> {
+    pub(super) fn set_from_file(
+        &mut self,
+        section: &str,
+        name: &str,
+        value: &SettingValue,
+    ) -> Result<(), String> {
         match Key::named(name) {
             Some(key) if key.section == section => key.apply(self, value),
             Some(key) => Err(format!("{name} belongs under [{}], not [{section}]", key.section)),

@@ -84,6 +84,15 @@ pub fn list_mods(mut launch: Launch) -> Result<(), Fault> {
     Ok(())
 }
 
+/// `moonstage mods --api`: prints what the game offers to mods.
+pub fn list_mod_api(mut launch: Launch) -> Result<(), Fault> {
+    (launch.output, launch.is_editable, launch.saves.is_in_memory) = (Arc::new(|_: &[u8]| {}), true, true);
+    (launch.mods.are_ignored, launch.mods.keeps_reach) = (true, true);
+    let report = join(spawn_update_thread(move || launch.start_headless()?.report_mod_api()))?;
+    print_line(report.as_bytes());
+    Ok(())
+}
+
 pub fn check(launch: Launch) -> Result<Findings, Fault> {
     join(spawn_update_thread(move || launch.check()))
 }

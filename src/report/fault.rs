@@ -10,7 +10,7 @@ pub struct Fault {
     pub traceback: Vec<StackFrame>,
     /// The lifecycle stage that failed, if any.
     pub stage: Option<&'static str>,
-    /// The id of the mod that is to blame, or "game", where that is known for certain.
+    /// The id of the mod whose code failed.
     pub owner: Option<String>,
     pub is_out_of_memory: bool,
 }

@@ -9,13 +9,40 @@ use crate::report::{Fault, StackFrame, lookalike_note};
 const MAX_MESSAGE_CHARS: usize = 10_000;
 
 /// A `StackFrame` of core/call_stack.lua. Its line may be unknown.
-pub struct LuaFrame {
+struct LuaFrame {
     file: String,
     line: Option<usize>,
     what: String,
 }
 
-pub fn read_frames(frames: &Table) -> mlua::Result<Vec<LuaFrame>> {
+/// What a failure says besides its message.
+#[derive(Default)]
+pub struct Circumstances {
+    frames: Vec<LuaFrame>,
+    pub owner: Option<String>,
+    /// Lines that name the mods which may have had a part in it.
+    notes: String,
+}
+
+impl Circumstances {
+    pub fn of(failure: &Table) -> mlua::Result<Self> {
+        Ok(Self {
+            frames: read_frames(&failure.raw_get("frames")?)?,
+            owner: failure.raw_get("owner")?,
+            notes: failure
+                .raw_get::<Option<LuaString>>("notes")?
+                .map(|it| it.to_string_lossy())
+                .unwrap_or_default(),
+        })
+    }
+
+    fn explain(self, message: String) -> Fault {
+        let fault = with_frames(message, self.frames);
+        Fault { message: fault.message + &self.notes, owner: self.owner, ..fault }
+    }
+}
+
+fn read_frames(frames: &Table) -> mlua::Result<Vec<LuaFrame>> {
     let read = |frame: Table| {
         let text = |key| frame.raw_get::<LuaString>(key).map(|text| text.to_string_lossy());
         let line = usize::try_from(frame.raw_get::<i64>("line")?).ok();
@@ -30,8 +57,7 @@ pub fn from_failure(failure: &Table, memory_mb: u32) -> mlua::Result<Fault> {
         true => out_of_memory(memory_mb).message,
         false => with_advice(&failure.raw_get::<LuaString>("message")?.to_string_lossy()),
     };
-    let fault = with_frames(message, read_frames(&failure.raw_get("frames")?)?);
-    Ok(Fault { owner: failure.raw_get("owner")?, is_out_of_memory, ..fault })
+    Ok(Fault { is_out_of_memory, ..Circumstances::of(failure)?.explain(message) })
 }
 
 /// Converts an error that the prelude had no chance to report.
@@ -57,14 +83,14 @@ fn out_of_memory(memory_mb: u32) -> Fault {
     Fault { is_out_of_memory: true, ..Fault::new(message) }
 }
 
-pub fn timeout(activity: &str, limit: Duration, frames: Vec<LuaFrame>) -> Fault {
-    let place_and_advice = match frames.iter().any(|frame| frame.line.is_some()) {
+pub fn timeout(activity: &str, limit: Duration, stop: Circumstances) -> Fault {
+    let place_and_advice = match stop.frames.iter().any(|frame| frame.line.is_some()) {
         true => "here. Is this an endless loop?",
         false => {
             "in the engine's own work. Look for very many entities, or for modifiers and timers that are very short."
         }
     };
-    with_frames(overrun(activity, limit, place_and_advice), frames)
+    stop.explain(overrun(activity, limit, place_and_advice))
 }
 
 pub fn overrun(activity: &str, limit: Duration, place_and_advice: &str) -> String {

@@ -91,6 +91,8 @@ pub enum InputEvent {
     SaveError {
         message: String,
     },
+    /// The player has asked for the mod menu outside the game: with a flag, or on the error screen.
+    ModMenu,
 }
 
 impl InputEvent {
@@ -105,7 +107,7 @@ impl InputEvent {
             | Self::PadDisconnected { .. }
             | Self::Focus { .. }
             | Self::SaveError { .. } => true,
-            Self::Text { .. } | Self::Composition { .. } | Self::Wheel { .. } => false,
+            Self::Text { .. } | Self::Composition { .. } | Self::Wheel { .. } | Self::ModMenu => false,
         }
     }
 

@@ -11,6 +11,7 @@ mod faults;
 mod input;
 mod inspection;
 mod luajit;
+mod mods;
 mod module;
 mod pattern;
 mod prelude;
@@ -22,12 +23,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use mlua::{BString, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Value};
+use mlua::{BString, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString};
 
 pub use external::ExternalValue;
 pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
 pub use inspection::{InspectorCommand, InspectorView, Property, PropertyValue};
 pub use luajit::HangHandler;
+pub use mods::Recovery;
 pub use module::Module;
 pub use prelude::precompile_prelude;
 pub use shared::{ModFailure, ModOptions, Output, SaveOptions, Setup};
@@ -56,7 +58,7 @@ impl Script {
     pub fn new(setup: Setup) -> Result<Self, Fault> {
         let failed = |error| Fault::new(format!("the engine's own Lua failed: {error}"));
         let lua = luajit::new_vm();
-        let shared = Rc::new(Shared::new(setup, luajit::Hook::new(&lua).map_err(failed)?)?);
+        let shared = Rc::new(Shared::new(setup, luajit::Hook::new(&lua).map_err(failed)?, lua.weak())?);
         Self::open(lua, shared).map_err(failed)
     }
 
@@ -101,8 +103,8 @@ impl Script {
     ) -> Result<T, Fault> {
         let work = || catch_engine_bug(work).unwrap_or_else(|problem| Err(Fault::new(problem)));
         match self.watchdog.guard(limit, activity, has_mod_timeouts, work) {
-            (_, Some(frames)) => {
-                Err(self.shared.overrun.take().unwrap_or_else(|| faults::timeout(activity, limit, frames)))
+            (_, Some(stop)) => {
+                Err(self.shared.overrun.take().unwrap_or_else(|| faults::timeout(activity, limit, stop)))
             }
             (result, None) => result,
         }
@@ -222,49 +224,6 @@ impl Script {
     /// The Lua side's input to the checksum: the entities' Lua state as bytes, and their slots, oldest first.
     pub fn checksum_input(&self) -> Result<(Vec<u8>, Vec<Slot>), Fault> {
         self.call("checksum", ()).map(|(bytes, slots): (LuaString, _)| (bytes.as_bytes().to_vec(), slots))
-    }
-
-    /// Looks for installed mods, and returns whether there are any.
-    pub fn find_mods(&self) -> Result<bool, Fault> {
-        self.call("find_mods", ())
-    }
-
-    /// Runs the main.lua of the mod at `index` in the load order, from 1. Returns false past the last mod.
-    pub fn load_mod(&self, index: usize) -> Result<bool, Fault> {
-        self.call("load_mod", index)
-    }
-
-    /// Switches off the mod that caused `fault`, if any, and returns its id and failure. With `is_edit`, only a mod
-    /// that was not yet running can be blamed.
-    pub fn blame_mod(&self, fault: &Fault, is_edit: bool) -> Result<Option<(String, ModFailure)>, Fault> {
-        // The mod may have exhausted the memory, and finding it allocates. The merge that removes it restores the
-        // limit.
-        self.lua.set_memory_limit(0).map_err(|error| self.fault(error))?;
-        let describe = || {
-            let table = self
-                .lua
-                .create_table_from([("message", fault.message.clone()), ("details", fault.details())])?;
-            table.raw_set("owner", fault.owner.as_deref())?;
-            table.raw_set("has_location", fault.location().is_some())?;
-            table.raw_set("is_out_of_memory", fault.is_out_of_memory).map(|()| table)
-        };
-        let described = describe().map_err(|error| self.fault(error))?;
-        let blamed: Result<(Option<String>, Value), _> = self.call("blame_mod", (described, is_edit));
-        if !matches!(blamed, Ok((Some(_), _))) {
-            self.shared.limit_memory(&self.lua).map_err(|error| self.fault(error))?;
-        }
-        let (id, failure) = blamed?;
-        Ok(id.zip(self.lua.from_value(failure).map_err(|error| self.fault(error))?))
-    }
-
-    /// Called after the start or a merge. Reports the mods that are off, cleans up after them, and sends `mods_changed`
-    /// if the set of mods has changed.
-    pub fn settle_mods(&self) -> Result<(), Fault> {
-        self.guarded("a mods_changed handler", || self.call("settle_mods", ()))
-    }
-
-    pub fn report_mods(&self) -> Result<String, Fault> {
-        self.call("report_mods", ()).map(|text: LuaString| text.to_string_lossy())
     }
 
     /// Updates the speaker to match the game's voices. A stopped game passes false, which silences them all.

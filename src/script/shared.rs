@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use image::RgbaImage;
-use mlua::Lua;
+use mlua::{Lua, WeakLua};
 use serde::{Deserialize, Serialize};
 
 use super::external::ExternalInputs;
@@ -58,6 +58,8 @@ pub struct ModOptions {
     pub is_strict: bool,
     /// Suppresses warnings about the installed mods, which have been reported already.
     pub is_quiet: bool,
+    /// Keeps what mods can reach, such as the locals of modules, even if no mod is on.
+    pub keeps_reach: bool,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -118,6 +120,8 @@ pub struct Shared {
     pub overrun: Cell<Option<Fault>>,
     /// The Lua heap that is retained for merging. It is added to the memory limit, so scripts do not pay for it.
     pub retained_bytes: Cell<usize>,
+    /// Also added to the limit: room for the game to go on after a mod has filled the heap.
+    pub spare_bytes: Cell<usize>,
     /// The game's id, fixed at its first use.
     fixed_id: OnceCell<Option<String>>,
     claimed_folder: OnceCell<Option<PathBuf>>,
@@ -135,12 +139,13 @@ pub struct Shared {
     /// The native stack's address when the VM was created, from which its depth is measured.
     pub stack_base: usize,
     pub hook: Arc<luajit::Hook>,
+    pub vm: WeakLua,
     /// The prelude's report of the error that is propagating out of Lua.
     pub failure: Cell<Option<Fault>>,
 }
 
 impl Shared {
-    pub fn new(setup: Setup, hook: Arc<luajit::Hook>) -> Result<Self, Fault> {
+    pub fn new(setup: Setup, hook: Arc<luajit::Hook>, vm: WeakLua) -> Result<Self, Fault> {
         let settings = Settings::read(&setup.files)?;
         let world = World::new(View::from(&settings), settings.limits.entities, setup.seed);
         Ok(Self {
@@ -164,6 +169,7 @@ impl Shared {
             speaker: RefCell::default(),
             overrun: Cell::new(None),
             retained_bytes: Cell::new(0),
+            spare_bytes: Cell::new(0),
             fixed_id: OnceCell::new(),
             claimed_folder: OnceCell::new(),
             is_claim_deferred: Cell::new(false),
@@ -174,6 +180,7 @@ impl Shared {
             layout_changes: RefCell::default(),
             stack_base: luajit::stack_position(),
             hook,
+            vm,
             failure: Cell::new(None),
         })
     }
@@ -239,9 +246,14 @@ impl Shared {
         self.buffered_lines.take().into_iter().flatten().for_each(|line| (self.setup.output)(&line));
     }
 
-    pub fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {
+    /// In bytes.
+    pub fn memory_limit(&self) -> usize {
         let own = (self.settings.borrow().limits.memory_mb as usize) << 20;
-        lua.set_memory_limit(own + self.retained_bytes.get()).map(drop)
+        own + self.retained_bytes.get() + self.spare_bytes.get()
+    }
+
+    pub fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {
+        lua.set_memory_limit(self.memory_limit()).map(drop)
     }
 
     /// Applies the settings to the world. Without `surface`, it uses one of the view's size.

@@ -19,7 +19,7 @@ pub fn add_world(world: &World, by_age: &[Slot], checksum: &mut Checksum) {
     (1..).zip(by_age).for_each(|(rank, &slot)| ranks[slot as usize] = rank);
     let rank = |slot: Slot| -> u32 { ranks[slot as usize] };
 
-    checksum.integer(world.random.get_seed());
+    checksum.integer(world.random.game.get_seed());
     for scenes in [&world.scenes.updated, &world.scenes.shown] {
         checksum.integer(scenes.len() as u64);
         scenes.iter().for_each(|&scene| checksum.integer(rank(scene)));

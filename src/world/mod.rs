@@ -12,6 +12,7 @@ pub mod collision;
 pub mod entity;
 pub mod kinds;
 pub mod physics;
+pub mod random;
 pub mod runs;
 pub mod scene;
 pub mod util;
@@ -85,7 +86,7 @@ pub struct World {
     indices: Indices,
     last_pick: LastPick,
 
-    pub random: fastrand::Rng,
+    pub random: random::RandomStreams,
     /// The random stream for purely visual things, so that they do not disturb the game's own.
     visual_random: fastrand::Rng,
     pub deadline: Deadline,
@@ -119,7 +120,7 @@ impl World {
             changes: Changes::default(),
             indices: Indices::default(),
             last_pick: LastPick::default(),
-            random: fastrand::Rng::with_seed(seed),
+            random: random::RandomStreams::new(seed),
             visual_random: fastrand::Rng::with_seed(!seed),
             deadline: Deadline::default(),
             tick: 0,

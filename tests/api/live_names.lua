@@ -197,9 +197,12 @@ end
 hooks.announce_quit("close")
 
 local mod_plan = require("mods/plan")
-local broken = { id = "a", version = "1.0.0", prefix = "mods/a/", problem = "broken", settings = {} }
+local broken = { id = "a", version = "1.0.0", prefix = "mods/a/", problem = "broken" }
+broken.settings = { { key = "size", default = 1, min = 0, max = 2, step = 1, choices = { 1 } } }
 broken.depends, broken.optional, broken.conflicts = {}, {}, {}
 mod_plan.use(mod_plan.make { mods = { broken } })
 names["ms.ModInfo"] = keys(api.ms.mod.list()[1])
+names["ms.ModOption"] = keys(api.ms.mod.list()[1].options[1])
+names["ms.ModCaller"] = keys(require("mods/api").api_for("a", {}).caller())
 
 return names

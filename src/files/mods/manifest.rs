@@ -6,12 +6,13 @@ use semver::{Version, VersionReq};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::setting::Setting;
 use crate::files::settings::API;
-use crate::files::{decode_text, with_line_feeds};
+use crate::files::{SettingValue, Settings, decode_text, with_line_feeds};
 use crate::report::{did_you_mean, lookalike_note};
 
 const MAX_BYTES: usize = 64 << 10;
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "id",
     "version",
     "api",
@@ -25,6 +26,7 @@ const KEYS: [&str; 13] = [
     "optional",
     "conflicts",
     "settings",
+    "window",
 ];
 
 pub type Ranges = BTreeMap<String, VersionReq>;
@@ -37,8 +39,10 @@ pub struct Manifest {
     pub depends: Ranges,
     pub optional: Ranges,
     pub conflicts: Ranges,
-    /// The default values of the mod's settings.
-    pub settings: BTreeMap<String, toml::Value>,
+    /// In the order in which they are written.
+    pub settings: Vec<Setting>,
+    /// Overrides the game's `[window]`.
+    pub window: BTreeMap<String, toml::Value>,
 }
 
 /// The manifest as deserialised, before validation.
@@ -53,7 +57,8 @@ struct RawManifest {
     depends: BTreeMap<String, Spanned<String>>,
     optional: BTreeMap<String, Spanned<String>>,
     conflicts: BTreeMap<String, Spanned<String>>,
-    settings: BTreeMap<String, Spanned<toml::Value>>,
+    settings: BTreeMap<Spanned<String>, toml::Value>,
+    window: BTreeMap<Spanned<String>, toml::Value>,
 }
 
 /// A byte offset in the manifest, and a message.
@@ -111,14 +116,6 @@ impl Manifest {
                 format!("it needs api {}, and this release has api {API}", api.get_ref()),
             ));
         }
-        let is_plain =
-            |value: &toml::Value| value.is_bool() || value.is_str() || value.is_integer() || value.is_float();
-        if let Some((key, value)) = written.settings.iter().find(|(_, value)| !is_plain(value.get_ref())) {
-            return Err((
-                value.span().start,
-                format!("the setting {key:?} must be a number, a string, true or false"),
-            ));
-        }
         Ok(Self {
             id: id.into_inner(),
             version: padded.ok_or_else(refusal)?,
@@ -127,9 +124,29 @@ impl Manifest {
             depends: ranges(written.depends)?,
             optional: ranges(written.optional)?,
             conflicts: ranges(written.conflicts)?,
-            settings: written.settings.into_iter().map(|(key, value)| (key, value.into_inner())).collect(),
+            settings: settings(written.settings)?,
+            window: written.window.into_iter().map(window_setting).collect::<Result<_, _>>()?,
         })
     }
+}
+
+fn settings(written: BTreeMap<Spanned<String>, toml::Value>) -> Result<Vec<Setting>, Problem> {
+    let mut written = Vec::from_iter(written);
+    written.sort_by_key(|(key, _)| key.span().start);
+    let parse = |(key, value): (Spanned<String>, _)| {
+        Setting::parse(key.get_ref(), value)
+            .map_err(|problem| (key.span().start, format!("the setting {:?} {problem}", key.get_ref())))
+    };
+    written.into_iter().map(parse).collect()
+}
+
+fn window_setting((key, value): (Spanned<String>, toml::Value)) -> Result<(String, toml::Value), Problem> {
+    let given = value.clone().try_into().unwrap_or_else(|_| SettingValue::Other(value.to_string()));
+    let checked = match key.get_ref().as_str() {
+        "backend" => Err("a mod cannot choose the backend; a player can, with --backend".to_owned()),
+        name => Settings::default().set_from_file("window", name, &given),
+    };
+    checked.map_err(|problem| (key.span().start, problem)).map(|()| (key.into_inner(), value))
 }
 
 fn ranges(written: BTreeMap<String, Spanned<String>>) -> Result<Ranges, Problem> {

@@ -2,12 +2,14 @@
 
 mod manifest;
 mod order;
+mod setting;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use manifest::Manifest;
 use serde::Serialize;
+use setting::Setting;
 
 use super::mount::Mount;
 use super::{GameFiles, lock};
@@ -38,10 +40,12 @@ pub struct ModInfo {
     /// A mod that it depends on is not installed.
     lacks_dependency: bool,
     depends: Vec<String>,
+    optional: Vec<String>,
     conflicts: Vec<String>,
     assets: Vec<String>,
     has_main: bool,
-    settings: BTreeMap<String, toml::Value>,
+    settings: Vec<Setting>,
+    window: BTreeMap<String, toml::Value>,
 }
 
 impl Catalogue {
@@ -163,6 +167,7 @@ impl ModInfo {
             (manifest.version.to_string(), manifest.name.clone(), manifest.description.clone());
         (self.depends, self.settings) =
             (manifest.depends.keys().cloned().collect(), manifest.settings.clone());
+        (self.optional, self.window) = (manifest.optional.keys().cloned().collect(), manifest.window.clone());
         self.assets = files.files_under(&format!("{}assets", self.prefix))?;
         self.has_main =
             files.files_under(&format!("{}scripts", self.prefix))?.iter().any(|path| path == "main.lua");

@@ -23,9 +23,16 @@ struct State {
     failed: BTreeMap<PathBuf, String>,
     unreported: Vec<String>,
     has_writer: bool,
+    is_scratch: bool,
 }
 
 impl Saves {
+    /// A copy that reads the same, and whose writes reach neither the disk nor this store.
+    pub fn scratch_copy(&self) -> Self {
+        let state = State { newest: lock(&self.0.0).newest.clone(), is_scratch: true, ..State::default() };
+        Self(Arc::new((Mutex::new(state), Condvar::new())))
+    }
+
     /// Returns the body and an optional warning. The disk is read only if `on_disk` is set and the cache has no entry.
     pub fn read(&self, path: &Path, on_disk: bool) -> Result<(String, Option<String>), String> {
         let newest = lock(&self.0.0).newest.get(path).cloned();
@@ -39,7 +46,7 @@ impl Saves {
     pub fn write(&self, path: PathBuf, body: Option<String>, on_disk: bool) {
         let mut state = lock(&self.0.0);
         state.newest.insert(path.clone(), body.map(Into::into));
-        if on_disk {
+        if on_disk && !state.is_scratch {
             state.unwritten.insert(path);
             self.wake_writer(&mut state);
         }

@@ -20,7 +20,7 @@ use crate::draw::Frame;
 use crate::engine::{Clock, Configured, Engine, Launch, RecordTo, WindowConfig};
 use crate::files::Backend;
 use crate::report::{Fault, say};
-use crate::script::InputEvent;
+use crate::script::{InputEvent, PointerPhase};
 use crate::world::Surface;
 
 /// The longest wait between two steps, which bounds the delay in noticing a signal.
@@ -261,12 +261,23 @@ impl Live {
         if self.offer_to_inspector(&event) {
             return;
         }
+        if self.offers_mod_menu() && asks_for_mod_menu(&event) {
+            self.engine.iter_mut().for_each(|engine| engine.queue_input(InputEvent::ModMenu));
+            self.reset_clock();
+            self.overlay.clear_error();
+            return;
+        }
         // A stopped game still receives releases, so that no key or button is stuck down when it resumes.
         let should_deliver = self.clock.is_some() || event.is_release();
         self.engine
             .iter_mut()
             .filter(|_| should_deliver)
             .for_each(|engine| engine.queue_input(event.clone()));
+    }
+
+    /// The menu opens over the stopped game, which goes on from where it was once the menu is closed.
+    fn offers_mod_menu(&self) -> bool {
+        self.clock.is_none() && self.screen.is_some() && self.engine.as_ref().is_some_and(Engine::has_mods)
     }
 
     fn sync_suspension(&mut self) -> Result<(), Fault> {
@@ -349,7 +360,7 @@ impl Live {
             return Err(fault);
         }
         say(format!("error: {fault}\n{}", notice.advice()));
-        self.overlay.show_error(&fault, notice, &self.launch.layout);
+        self.overlay.show_error(&fault, notice, self.offers_mod_menu(), &self.launch.layout);
         self.publish(Duration::ZERO);
         Ok(())
     }
@@ -373,5 +384,17 @@ impl Live {
         (self.frame.published, self.frame.interpolation_time) = (Instant::now(), interpolation_time);
         screen.frame_exchange.publish(&mut self.frame);
         (screen.wake)();
+    }
+}
+
+/// None of these is likely to be pressed by a player who has not yet seen that the game has stopped.
+fn asks_for_mod_menu(event: &InputEvent) -> bool {
+    match event {
+        InputEvent::Key { key, down, .. } => key == "f10" && *down,
+        InputEvent::PadChanged { control, value, .. } => control == "pad_select" && *value > 0.5,
+        InputEvent::Pointer { phase, button, .. } => {
+            *phase == PointerPhase::Down && button.as_deref() == Some("right")
+        }
+        _ => false,
     }
 }

@@ -58,7 +58,7 @@ fn show_stuck(fault: &Fault, frame_exchange: &FrameExchange, layout: &Layout) {
     let (mut overlay, mut frame) = (Overlay::default(), TimedFrame::default());
     let surface = Surface { size: glam::uvec2(800, 600), density: 1.0 };
     frame.frame.reset(surface.size);
-    overlay.show_error(fault, Notice::Stuck, layout);
+    overlay.show_error(fault, Notice::Stuck, false, layout);
     overlay.paint(&mut frame.frame, surface);
     frame_exchange.publish(&mut frame);
     frame_exchange.is_stuck.store(true, Ordering::Relaxed);

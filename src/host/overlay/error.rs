@@ -6,6 +6,8 @@ use crate::report::Fault;
 use crate::world::Font;
 
 const ERROR_LINE_COLOR: [f64; 4] = [1.0, 0.82, 0.4, 1.0];
+const MOD_MENU_ADVICE: &str =
+    "To switch a mod off and go on, press F10, Select on a pad, or the right mouse button.";
 
 pub enum Notice {
     OldGameRuns,
@@ -26,7 +28,12 @@ impl Notice {
     }
 }
 
-pub(super) fn describe(fault: &Fault, notice: Notice, layout: &Layout) -> Vec<Paragraph> {
+pub(super) fn describe(
+    fault: &Fault,
+    notice: Notice,
+    offers_mod_menu: bool,
+    layout: &Layout,
+) -> Vec<Paragraph> {
     let title = fault.stage.map_or("Error".to_owned(), |stage| format!("Error in {stage}"));
     let mut paragraphs = vec![
         Paragraph::new(&title, Font::Bold, 18.0, ERROR_COLOR, 0.0),
@@ -41,6 +48,8 @@ pub(super) fn describe(fault: &Fault, notice: Notice, layout: &Layout) -> Vec<Pa
     let frames = Vec::from_iter(fault.traceback.iter().map(ToString::to_string));
     paragraphs.push(Paragraph::new(&frames.join("\n"), Font::Mono, 13.0, DIM, 12.0));
     paragraphs.push(Paragraph::new(notice.advice(), Font::Sans, 13.0, BRIGHT, 12.0));
+    paragraphs
+        .extend(offers_mod_menu.then(|| Paragraph::new(MOD_MENU_ADVICE, Font::Bold, 13.0, BRIGHT, 6.0)));
     paragraphs.retain(|paragraph| !paragraph.text.is_empty());
     paragraphs
 }

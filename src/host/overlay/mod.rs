@@ -59,8 +59,8 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn show_error(&mut self, fault: &Fault, notice: Notice, layout: &Layout) {
-        (self.error, self.world) = (error::describe(fault, notice, layout), None);
+    pub fn show_error(&mut self, fault: &Fault, notice: Notice, offers_mod_menu: bool, layout: &Layout) {
+        (self.error, self.world) = (error::describe(fault, notice, offers_mod_menu, layout), None);
     }
 
     pub fn clear_error(&mut self) {

@@ -4,7 +4,7 @@ use mlua::{LuaSerdeExt, LuaString};
 
 use super::Bindings;
 use crate::files::Catalogue;
-use crate::script::{ModFailure, faults, luajit};
+use crate::script::{faults, luajit};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     let without_nulls =
@@ -33,11 +33,14 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("source_of", |_, shared, path: LuaString| {
         Ok(shared.setup.files.source_of(&path.to_string_lossy()))
     })?;
-    bindings.bind("lift_memory_limit", |lua, _, ()| lua.set_memory_limit(0).map(drop))?;
-    bindings.bind("take_mod_timeout", |lua, shared, ()| {
+    bindings.bind("set_spare_memory", |lua, shared, bytes: usize| {
+        shared.spare_bytes.set(bytes);
+        shared.limit_memory(lua)
+    })?;
+    bindings.bind("memory_limit", |_, shared, ()| Ok(shared.memory_limit()))?;
+    bindings.bind("take_mod_timeout", |_, shared, ()| {
         let limit = shared.settings.borrow().limits.script_time;
-        let fault = luajit::take_mod_timeout().map(|frames| faults::timeout("one tick", limit, frames));
-        fault.map(|fault| lua.to_value(&ModFailure::from(&fault))).transpose()
+        Ok(luajit::take_mod_timeout().map(|stop| faults::timeout("one tick", limit, stop).message))
     })?;
     bindings.bind("request_merge", |_, shared, ()| {
         shared.mods_changed.set(true);

@@ -7,6 +7,7 @@ use mlua::{AnyUserData, UserDataRef, UserDataRefMut};
 use super::Bindings;
 use crate::files::Settings;
 use crate::script::{Shared, luajit};
+use crate::world::random::RandomStreams;
 use crate::world::{Kind, Slot, Surface, World, runs};
 
 /// A snapshot of everything in `Shared` that a script can change.
@@ -46,7 +47,7 @@ impl Snapshot {
 /// The Rust state that a build changes, apart from entities: the settings and the random generator's state.
 struct Outcome {
     settings: Settings,
-    random: u64,
+    random: RandomStreams,
 }
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
@@ -68,7 +69,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("drop_state", |_, _, state: AnyUserData| state.destroy())?;
 
     bindings.bind("save_outcome", |lua, shared, ()| {
-        let (settings, random) = (shared.settings.borrow().clone(), shared.world.borrow().random.get_seed());
+        let (settings, random) = (shared.settings.borrow().clone(), shared.world.borrow().random.clone());
         lua.create_any_userdata(Outcome { settings, random })
     })?;
     bindings.bind(
@@ -79,7 +80,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         },
     )?;
     bindings.bind("restore_random", |_, shared, outcome: UserDataRef<Outcome>| {
-        shared.world.borrow_mut().random.seed(outcome.random);
+        shared.world.borrow_mut().random.restore(&outcome.random);
         Ok(())
     })?;
     bindings.bind("is_same_random", |_, _, (a, b): (UserDataRef<Outcome>, UserDataRef<Outcome>)| {
@@ -102,9 +103,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.watchdog_pause.set(true);
         lua.set_memory_limit(0).map(drop)
     })?;
-    bindings.bind("impose_limits", |lua, shared, retained_bytes: usize| {
+    bindings.bind("impose_limits", |lua, shared, retained_bytes: Option<usize>| {
         shared.watchdog_pause.set(false);
-        shared.retained_bytes.set(retained_bytes);
+        retained_bytes.inspect(|bytes| shared.retained_bytes.set(*bytes));
         shared.limit_memory(lua)
     })?;
 
@@ -138,10 +139,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
 fn merge_outcome(shared: &Shared, old: &Outcome, new: &Outcome) {
     let surface = {
         let world = &mut *shared.world.borrow_mut();
-        // Take the new build's random state only if play has drawn no number since the old build.
-        if world.random.get_seed() == old.random {
-            world.random.seed(new.random);
-        }
+        world.random.merge(&old.random, &new.random);
         let follows_view =
             shared.first_surface.get().is_none() && world.surface() == Surface::showing(world.view);
         (!follows_view).then(|| world.surface())

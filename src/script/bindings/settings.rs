@@ -6,12 +6,15 @@ use mlua::{IntoLua, LuaSerdeExt, LuaString, Table, Value};
 
 use super::Bindings;
 use crate::assets::load_icon;
-use crate::files::SettingValue;
+use crate::files::{SettingValue, Settings};
 use crate::script::Shared;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("apply_options", |_, shared, (options, place): (Table, LuaString)| {
         Ok(apply_options(shared, options, &place.to_string_lossy()).err())
+    })?;
+    bindings.bind("load_window_icon", |_, shared, owner: String| {
+        Ok(load_window_icon(shared, &shared.settings.borrow(), &owner).err())
     })?;
     bindings.bind("apply_first_surface", |_, shared, ()| {
         shared.apply_settings_to_world(shared.first_surface.get());
@@ -75,8 +78,13 @@ fn apply_options(shared: &Shared, table: Table, place: &str) -> Result<(), Strin
     // runtime.toml was read earlier, for its limits. Apply it again, so that it overrides the script's options.
     settings.apply_source().map_err(|fault| fault.message)?;
     settings.backend = shared.setup.backend.unwrap_or(settings.backend);
+    load_window_icon(shared, settings, "game")
+}
+
+/// `owner` is "game" or a mod's id.
+fn load_window_icon(shared: &Shared, settings: &Settings, owner: &str) -> Result<(), String> {
     let read_icon =
-        |name: &String| load_icon(&mut shared.library.borrow().reader(shared), &format!("game:{name}"));
+        |name: &String| load_icon(&mut shared.library.borrow().reader(shared), &format!("{owner}:{name}"));
     let icon = settings.icon.as_ref().map(read_icon).transpose();
     shared.icon.set(icon.map_err(|problem| format!("the icon setting: {problem}"))?.map(Arc::new));
     Ok(())

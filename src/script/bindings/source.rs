@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use mlua::{Lua, LuaSerdeExt, LuaString, Table};
 
 use super::Bindings;
-use crate::script::source::{Outline, Renames, compare, find_renames, uses_of};
+use crate::script::source::{Outline, Renames, compare, find_renames, top_level, uses_of};
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("compare_sources", |lua, _, (olds, news): (Vec<LuaString>, Vec<LuaString>)| {
@@ -16,6 +16,13 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     })?;
     bindings.bind("source_similarity", |_, _, (old, new): (LuaString, LuaString)| {
         Ok(compare(&Outline::of(&[&old.as_bytes()]), &Outline::of(&[&new.as_bytes()])).similarity)
+    })?;
+    // Returns the names, with commas between, and the number of bytes before the first statement and before the end.
+    bindings.bind("top_level_locals", |lua, _, source: LuaString| {
+        let source = source.as_bytes();
+        let (names, start, end) =
+            top_level(&source).map(|it| (it.locals.join(&b','), it.start, it.end)).unwrap_or_default();
+        Ok((lua.create_string(names)?, start, end))
     })?;
     bindings.bind("uses_of_names", |lua, _, (source, names): (LuaString, BTreeSet<String>)| {
         lua.to_value(&uses_of(&source.as_bytes(), &names))

@@ -16,6 +16,7 @@ use crate::script::Shared;
 use crate::world::brush::commands;
 use crate::world::collision::Found;
 use crate::world::kinds::{particles, sprite, text, tilemap};
+use crate::world::random::RandomStreams;
 use crate::world::scene::hit_test;
 use crate::world::{
     Blend, CHUNK, CastQuery, Change, DrawCommand, Ease, Kind, NO_SLOT, Observer, Primitive, Queue, ShapeDesc,
@@ -67,6 +68,10 @@ macro_rules! natives {
             )),*]
         }
     };
+}
+
+fn seed_from(number: f64) -> u64 {
+    if number.fract() == 0.0 { number as i64 as u64 } else { number.to_bits() }
 }
 
 natives! { shared, world;
@@ -253,9 +258,13 @@ natives! { shared, world;
     fn clear_painting(image: u32, color: f64) -> () { world.assets.painted(image).clear(color as u32) }
 
     fn external_number(value: f64) -> f64 { shared.external_inputs.borrow_mut().number(value) }
-    fn random() -> f64 { world.random.f64() }
-    fn seed_random(seed: f64) -> () { world.random.seed(if seed.fract() == 0.0 { seed as i64 as u64 } else { seed.to_bits() }) }
+    fn random() -> f64 { world.random.game.f64() }
+    fn seed_random(seed: f64) -> () { world.random = RandomStreams::new(seed_from(seed)) }
+    fn mod_random(id_hash: u32) -> f64 { world.random.of_mod(id_hash).f64() }
+    fn seed_mod_random(id_hash: u32, seed: f64) -> () { world.random.of_mod(id_hash).seed(seed_from(seed)) }
 
+    /// Unlike a binding, it needs no memory to be called.
+    fn lift_memory_limit() -> () { _ = shared.vm.upgrade().set_memory_limit(0) }
     fn timed_out() -> bool { super::watchdog::has_timed_out() }
     fn stack_is_deep() -> bool { shared.stack_base.saturating_sub(stack_position()) > STACK_BUDGET }
 }

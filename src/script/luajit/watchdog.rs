@@ -4,11 +4,15 @@
 //! instruction, so `pcall` cannot keep the script alive. No hook fires in native code, so long loops in Rust poll the
 //! `Deadline`, which the thread also sets.
 //!
-//! With per-mod timeouts, the errors stop once they have unwound to `ownership.call`, through which the prelude calls
+//! With per-mod timeouts, the errors stop once they have unwound to `ownership.protect`, through which the prelude calls
 //! into mods, and the time limit restarts. That mod is then switched off, and the rest of the tick runs.
+//!
+//! Where one mod's code has called another's, the loop may be in either. So the script first runs on for a moment, and
+//! the stack is taken where it was shallowest, which is in the function that holds the loop.
 
 use std::cell::RefCell;
-use std::ffi::{CStr, c_void};
+use std::collections::BTreeSet;
+use std::ffi::{CStr, c_int, c_void};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
@@ -17,7 +21,7 @@ use std::time::{Duration, Instant};
 use mlua::{Function, Lua, Table, ffi};
 
 use super::hook::{Hook, Reason};
-use crate::script::faults::{LuaFrame, read_frames};
+use crate::script::faults::Circumstances;
 use crate::world::Deadline;
 
 /// How often the thread checks the deadline. It rearms the hook each time, as LuaJIT loses about 1 arming in 4,000.
@@ -25,7 +29,10 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 /// No hook can stop a C function. If a script is still running this long after its timeout, the host is told.
 const HANG_GRACE: Duration = Duration::from_secs(3);
 
-/// The registry key of a function that calls `set_stopped_at` with the current stack.
+/// How long to look for the function that holds a loop.
+const LOOP_SEARCH_TIME: Duration = Duration::from_millis(100);
+
+/// The registry key of a function that calls `note_stack`.
 const RECORD_STACK_KEY: &CStr = c"moonstage note stop";
 
 /// Called on the watchdog's thread, with an error message, when a script cannot be interrupted.
@@ -43,19 +50,33 @@ struct GuardState {
     mod_guard: *const c_void,
     /// With per-mod timeouts: the time limit to restart with.
     mod_time_limit: Option<Duration>,
-    /// The stack at which the hook first interrupted the scripts.
-    stopped_at: Option<Vec<LuaFrame>>,
-    /// The same for a per-mod timeout, after which the tick has continued.
-    mod_stopped_at: Option<Vec<LuaFrame>>,
+    /// Where the hook interrupted the scripts.
+    stopped_at: Option<Circumstances>,
+    /// Until this ends, scripts run on and `stopped_at` may change.
+    loop_search: Option<LoopSearch>,
+    /// Where a mod was interrupted, after which the tick has continued.
+    mod_stopped_at: Option<Circumstances>,
+    /// The mods for which the time limit has restarted. It does so once for each, so that a tick always ends.
+    excused: BTreeSet<String>,
 }
 
-/// The stack at which a mod timed out, if one has since the last call.
-pub fn take_mod_timeout() -> Option<Vec<LuaFrame>> {
-    GUARD_STATE.with_borrow_mut(|guarded| guarded.as_mut()?.mod_stopped_at.take())
+struct LoopSearch {
+    /// The coroutine that timed out, and the fewest frames that it has had since.
+    shallowest: Option<(*mut ffi::lua_State, c_int)>,
+    end: Instant,
+}
+
+fn with_guard<T>(work: impl FnOnce(&mut GuardState) -> Option<T>) -> Option<T> {
+    GUARD_STATE.with_borrow_mut(|guarded| work(guarded.as_mut()?))
+}
+
+/// Where a mod timed out, if one has since the last call.
+pub fn take_mod_timeout() -> Option<Circumstances> {
+    with_guard(|guarded| guarded.mod_stopped_at.take())
 }
 
 pub(super) fn has_timed_out() -> bool {
-    GUARD_STATE.with_borrow(|guarded| guarded.as_ref().is_some_and(|guarded| guarded.stopped_at.is_some()))
+    with_guard(|guarded| guarded.stopped_at.as_ref().map(drop)).is_some()
 }
 
 /// Stops the watchdog's clock while a script waits for the engine.
@@ -134,9 +155,11 @@ impl Watchdog {
         pause: WatchdogPause,
         on_hang: HangHandler,
     ) -> mlua::Result<Self> {
-        let stack_frames: Function = entry.get("stack_frames")?;
-        let record_stack =
-            lua.create_function(move |_, ()| read_frames(&stack_frames.call(())?).map(set_stopped_at))?;
+        let describe_stack: Function = entry.get("describe_stack")?;
+        let record_stack = lua.create_function(move |_, ()| {
+            let (failure, has_several_mods): (Table, bool) = describe_stack.call(())?;
+            Circumstances::of(&failure).map(|stop| note_stack(stop, has_several_mods))
+        })?;
         lua.set_named_registry_value(&RECORD_STACK_KEY.to_string_lossy(), record_stack)?;
         let watched =
             Arc::new(WatchdogState { timer: Mutex::default(), shutdown: Condvar::new(), hook, pause });
@@ -151,27 +174,30 @@ impl Watchdog {
         })
     }
 
-    /// Runs `work` under the time limit. If it timed out, the second result is the stack at which it was interrupted.
+    /// Runs `work` under the time limit. If it timed out, the second result says where it was interrupted.
     pub fn guard<T>(
         &self,
         limit: Duration,
         activity: &'static str,
         has_mod_timeouts: bool,
         work: impl FnOnce() -> T,
-    ) -> (T, Option<Vec<LuaFrame>>) {
+    ) -> (T, Option<Circumstances>) {
         let outer = GUARD_STATE.replace(Some(GuardState {
             watched: Arc::clone(&self.watched),
             mod_guard: self.mod_guard.to_pointer(),
             mod_time_limit: has_mod_timeouts.then_some(limit),
             stopped_at: None,
+            loop_search: None,
             mod_stopped_at: None,
+            excused: BTreeSet::new(),
         }));
         self.watched.timer().running = Some((Instant::now() + limit, activity));
         let result = work();
         let mut timer = self.watched.timer();
         timer.running = None;
         self.watched.set_expired(&mut timer, false);
-        (result, GUARD_STATE.replace(outer).and_then(|guarded| guarded.stopped_at))
+        let was_stopped = |guarded: &GuardState| guarded.loop_search.is_none();
+        (result, GUARD_STATE.replace(outer).filter(was_stopped).and_then(|guarded| guarded.stopped_at))
     }
 }
 
@@ -223,11 +249,12 @@ pub(super) unsafe fn interrupt(state: *mut ffi::lua_State, frame: *mut ffi::lua_
         let running = ffi::lua_topointer(state, -1);
         ffi::lua_pop(state, 1);
         if !has_timed_out() {
-            set_stopped_at(Vec::new());
-            // Protected, since it may run out of stack or memory. No hook fires inside this one.
-            ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, RECORD_STACK_KEY.as_ptr());
-            ffi::lua_pcall(state, 0, 0, 0);
-        } else if restart_after_mod_timeout(running) {
+            note_stack(Circumstances::default(), false);
+            record_stack(state);
+            if keeps_looking_for_loop(state) {
+                return;
+            }
+        } else if keeps_looking_for_loop(state) || restart_after_mod_timeout(running) {
             return;
         }
         ffi::lua_pushstring(state, c"the script ran for too long".as_ptr());
@@ -235,20 +262,61 @@ pub(super) unsafe fn interrupt(state: *mut ffi::lua_State, frame: *mut ffi::lua_
     }
 }
 
-fn set_stopped_at(frames: Vec<LuaFrame>) {
-    GUARD_STATE.with_borrow_mut(|guarded| guarded.as_mut().map(|guarded| guarded.stopped_at = Some(frames)));
+/// # Safety
+/// Call it only from the hook, with the hook's state.
+unsafe fn record_stack(state: *mut ffi::lua_State) {
+    // SAFETY: a hook may push a few values. The call is protected, since it may run out of stack or memory. No hook
+    // fires inside this one.
+    unsafe {
+        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, RECORD_STACK_KEY.as_ptr());
+        if ffi::lua_pcall(state, 0, 0, 0) != ffi::LUA_OK {
+            ffi::lua_pop(state, 1);
+        }
+    }
+}
+
+fn note_stack(stop: Circumstances, has_several_mods: bool) {
+    with_guard(|guarded| {
+        if guarded.loop_search.is_none() || stop.owner.is_some() {
+            guarded.stopped_at = Some(stop);
+        }
+        let search = || LoopSearch { shallowest: None, end: Instant::now() + LOOP_SEARCH_TIME };
+        has_several_mods.then(|| _ = guarded.loop_search.get_or_insert_with(search))
+    });
+}
+
+/// # Safety
+/// Call it only from the hook, with the hook's state.
+unsafe fn keeps_looking_for_loop(state: *mut ffi::lua_State) -> bool {
+    // SAFETY: the state is the running one, and `lua_Debug` is plain data.
+    let has_depth =
+        |depth: c_int| unsafe { ffi::lua_getstack(state, depth - 1, &mut std::mem::zeroed()) != 0 };
+    let depth =
+        || (0..16).rev().fold(0, |depth, bit| depth | c_int::from(has_depth(depth | 1 << bit)) << bit);
+    let has_returned = with_guard(|guarded| {
+        guarded.loop_search.take_if(|search| search.end < Instant::now());
+        let (thread, least) =
+            guarded.loop_search.as_mut()?.shallowest.get_or_insert_with(|| (state, depth()));
+        let has_returned = *thread == state && !has_depth(*least);
+        *least = if has_returned { depth() } else { *least };
+        Some(has_returned)
+    });
+    if has_returned == Some(true) {
+        // SAFETY: as for this function.
+        unsafe { record_stack(state) };
+    }
+    has_returned.is_some()
 }
 
 fn restart_after_mod_timeout(running: *const c_void) -> bool {
-    GUARD_STATE.with_borrow_mut(|guarded| {
-        let Some(guarded) = guarded.as_mut().filter(|guarded| guarded.mod_guard == running) else {
-            return false;
-        };
-        let Some(limit) = guarded.mod_time_limit else { return false };
+    with_guard(|guarded| {
+        let limit = guarded.mod_time_limit.filter(|_| guarded.mod_guard == running)?;
+        guarded.excused.insert(guarded.stopped_at.as_ref()?.owner.clone()?).then_some(())?;
         let mut timer = guarded.watched.timer();
         timer.running = timer.running.map(|(_, activity)| (Instant::now() + limit, activity));
         guarded.watched.set_expired(&mut timer, false);
         guarded.mod_stopped_at = guarded.stopped_at.take();
-        true
+        Some(())
     })
+    .is_some()
 }

@@ -13,6 +13,7 @@ mod names;
 mod outline;
 mod renames;
 mod short_function;
+mod top_level;
 
 use std::collections::BTreeMap;
 
@@ -21,6 +22,7 @@ pub use mentions::mentions;
 pub use names::uses_of;
 pub use outline::Outline;
 pub use renames::{Renames, find_renames};
+pub use top_level::top_level;
 
 pub struct Comparison {
     /// For each new function, the index of the old one that it matches.

@@ -59,11 +59,11 @@ for name, code in pairs {
   end)
 end
 
-it("fails in a replaced function, and costs only the handler that called it", ALLOW, function(t)
+it("fails in a replaced function, and costs the game nothing", ALLOW, function(t)
   install(t, "rules.points = fail")
   t:step(8)
   expect(modder.problem("bad")).to_contain("mods/bad/scripts/main.lua:1: oops")
-  expect({ modder.active(), game.updates, game.late_updates, game.timers }).to_equal { "good", 7, 8, 8 }
+  expect({ modder.active(), game.updates, game.late_updates, game.timers }).to_equal { "good", 8, 8, 8 }
 end)
 
 for name, case in pairs {

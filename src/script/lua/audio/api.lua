@@ -5,6 +5,7 @@ local check = require("core/check")
 local context = require("core/context")
 local errors = require("core/errors")
 local opaque = require("core/opaque")
+local overrides = require("core/overrides")
 local ownership = require("core/ownership")
 local scene_stack = require("core/scene_stack")
 local voices = require("audio/voices")
@@ -122,11 +123,13 @@ function api.play_music(value, options)
   return Voice.new(new)
 end
 
+local VOLUMES = overrides.entries_of(voices.bus_volumes)
+
 function api.set_volume(bus, volume)
   if rawequal(bus, api) then
     errors.fail("write ms.audio.set_volume, with a dot")
   end
-  voices.bus_volumes[check.string(bus, "the bus")] = check.between(volume, "the volume", 0, 1)
+  overrides.set(VOLUMES, check.string(bus, "the bus"), check.between(volume, "the volume", 0, 1))
 end
 
 function api.volume(bus)

@@ -8,6 +8,10 @@ context.entity = 0
 context.building_scene = nil
 ---@type string|false The mod whose callback, wrap or file is running.
 context.mod = false
+---@type string|false A library whose code is running on behalf of `mod`.
+context.library = false
+---@type Call|false The innermost call of a wrap that is in progress.
+context.call = false
 ---@type BuildLog|false Where to record what the running build creates, if a reload may need that.
 context.build_log = false
 ---@type boolean A reload is repeating a build, which must have no effect outside the game.

@@ -25,4 +25,26 @@ function copy.deep(value, copies)
   return copies[value]
 end
 
+---Whether two values are the same, or plain tables with equal contents. It looks only a few tables deep.
+---@param a any
+---@param b any
+---@param depth? integer
+---@return boolean
+function copy.is_equal(a, b, depth)
+  if not copy.is_plain_table(a) or not copy.is_plain_table(b) or depth == 4 then
+    return rawequal(a, b)
+  end
+  for key, value in pairs(a) do
+    if not copy.is_equal(value, b[key], (depth or 0) + 1) then
+      return false
+    end
+  end
+  for key in pairs(b) do
+    if a[key] == nil then
+      return false
+    end
+  end
+  return true
+end
+
 return copy

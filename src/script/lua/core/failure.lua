@@ -16,23 +16,42 @@ local failure = {}
 ---@field message string
 ---@field frames StackFrame[]
 ---@field is_out_of_memory boolean
----@field owner? string The mod that is to blame, or "game", where that is known for certain.
+---@field owner? string The mod whose code failed.
+---@field notes? string For an error in the game's code: lines that name the mods which had a part in it.
+---@field callback? function That mod's function which another's script called, if its caller can do without it.
+---@field target? Call It unwinds to this call of a wrap, past any others.
 local Failure = {}
 
 function Failure:__tostring()
   return self.message
 end
 
+---@param message string
+---@param frames? StackFrame[]
+---@return Failure
+function failure.new(message, frames)
+  local is_out_of_memory = gc.is_out_of_memory(message)
+  return setmetatable(
+    { value = message, message = message, frames = frames or {}, is_out_of_memory = is_out_of_memory },
+    Failure
+  )
+end
+
 -- Preallocated, since there may be no memory for it when it is needed.
-local OUT_OF_MEMORY = setmetatable({
-  value = "not enough memory",
-  message = "not enough memory",
-  frames = {},
-  is_out_of_memory = true,
-  owner = "game",
-}, Failure)
--- The key keeps its room in the table.
-OUT_OF_MEMORY.owner = nil
+local OUT_OF_MEMORY = failure.new("not enough memory")
+
+---Works out whose fault a failure is, in a game with mods.
+---@class Examiner
+---@field examine fun(failed: Failure, thread: thread)
+---@field out_of_memory fun(): Failure?
+
+---@type Examiner?
+local examiner
+
+---@param given Examiner
+function failure.set_examiner(given)
+  examiner = given
+end
 
 ---@param problem any
 ---@param thread thread
@@ -51,12 +70,15 @@ end
 local function new_failure(problem, thread)
   local value = value_for_script(problem, thread)
   local has_text, message = pcall(tostring, value)
-  return setmetatable({
-    value = value,
-    message = has_text and type(message) == "string" and message or "an error whose __tostring fails",
-    frames = call_stack.frames(thread),
-    is_out_of_memory = gc.is_out_of_memory(value),
-  }, Failure)
+  local failed = failure.new(
+    has_text and type(message) == "string" and message or "an error whose __tostring fails",
+    call_stack.frames(thread)
+  )
+  failed.value, failed.is_out_of_memory = value, gc.is_out_of_memory(value)
+  if examiner then
+    examiner.examine(failed, thread)
+  end
+  return failed
 end
 
 -- After a stack overflow, a handler has room for hardly any calls. So both handlers work in a coroutine of their own.
@@ -67,7 +89,6 @@ end
 ---@return any
 function failure.for_script(problem, thread)
   if debug.getmetatable(problem) == Failure then
-    problem.owner = nil
     return problem.value
   end
   return (coroutine.wrap(value_for_script)(problem, thread or coroutine.running()))
@@ -81,7 +102,7 @@ function failure.capture(problem, thread)
   if debug.getmetatable(problem) == Failure then
     return problem
   elseif gc.is_out_of_memory(problem) then
-    return OUT_OF_MEMORY
+    return examiner and examiner.out_of_memory() or OUT_OF_MEMORY
   end
   return (coroutine.wrap(new_failure)(problem, thread or coroutine.running()))
 end
@@ -109,7 +130,6 @@ local function return_or_report(ok, ...)
     return ...
   end
   bindings.report_failure(failure.capture((...)))
-  OUT_OF_MEMORY.owner = nil
   error("see the reported failure", 0)
 end
 compiler.never_compile(return_or_report)

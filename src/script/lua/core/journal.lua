@@ -24,6 +24,7 @@ local journal = {}
 ---@field from Snapshot The game as it began.
 ---@field marker table An object that was made as it began.
 ---@field claims table In a dry run: what mods have created.
+---@field footprints Footprint[] What mods have written to others' tables and variables.
 ---@field first_serial integer The latest place among keys that had been given out when it began.
 
 journal.is_enabled = bindings.is_editable
@@ -113,8 +114,10 @@ end
 ---@field read_data fun(key: string, read: function, path: string): any, string? The results of `read`, perhaps older ones.
 ---@field compile_script? fun(path: string, source: string, globals: table): function
 ---@field placeholder? fun(asset: Asset): Asset Stands in for an asset in a dry run.
----@field draw? fun(fresh: number, low: number?, high: number?): number The random number for a dry run to use.
----@field note_seed fun(seed: number)
+---@field draw? fun(fresh: number, low: number?, high: number?, id: string|false): number A dry run's random number.
+---@field note_seed fun(seed: number, id: string?) With `id`, only that mod's stream was seeded.
+---@field replace_everywhere? fun(replacements: table<any, any>)
+---@field footprints? fun(): Footprint[][] Those of each build.
 ---@field end_tick fun()
 
 local function nothing() end

@@ -37,15 +37,17 @@ function ownership.of(fn)
   return ownership.has_mods and type(fn) == "function" and ownership.envs[getfenv(fn)] or false
 end
 
----The mod whose code called the engine directly. False if the game's code did, even when a mod called that.
+---The mod whose code called the engine directly, or for which that code is running. False if the game's code did, even
+---when a mod called that.
 ---@return string|false
 function ownership.caller()
   for level = 3, 12 do
     local info = debug.getinfo(level, "f")
     local globals = info and getfenv(info.func)
     if globals ~= _G then
+      local id = ownership.envs[globals or false] or false
       -- With no frame left, a mod's callback has ended in a tail call.
-      return not globals and context.mod or ownership.envs[globals] or false
+      return (not globals or id and id == context.library) and context.mod or id
     end
   end
   return context.mod
@@ -62,58 +64,105 @@ function ownership.set_error_isolation(isolates_errors)
   ownership.isolates_errors = isolates_errors
 end
 
----@type fun(id: string)
-local free_memory_of
+---What mods/ does as mods run.
+---@class ModObserver
+---@field returned fun(id: string, is_wrap: boolean?) A mod's code has returned to the engine or to the game.
+---@field failed fun(id: string, failed: Failure) Called just before the mod is marked as failed.
+---@field guard_field fun(old: function, new: function, key: any): function What to store in an entity's field.
 
----Sets the callback that frees a mod's memory.
----@param fn fun(id: string)
-function ownership.on_out_of_memory(fn)
-  free_memory_of = fn
+---@type ModObserver
+ownership.observer = nil
+
+---@param observer ModObserver
+function ownership.set_observer(observer)
+  ownership.observer = observer
 end
 
----Rethrows an error, and attributes it to mod `id` (or the game) unless it has an owner already.
----@param problem any
----@param id string|false
-function ownership.rethrow(problem, id)
-  local failed = failure.capture(problem)
-  failed.owner = failed.owner or id or "game"
+---Raises an error in a mod's file that the game's code may be reading.
+---@param message string
+---@param id string
+function ownership.raise_for(message, id)
+  local failed = failure.capture(message)
+  failed.owner, failed.notes = id, nil
   error(failed)
 end
 
----@param id string
+---@type Failure? The stack at which the watchdog last stopped a script.
+local timeout
+
+---@param failed Failure
+function ownership.note_timeout(failed)
+  timeout = (failed.owner or not timeout) and failed or timeout
+end
+
+---The failure behind what `ownership.protect` returned.
 ---@param problem any
----@param fn? function The mod's function that was called. It locates an error that bypassed the handler and so has no
----traceback: running out of memory, and some stack overflows.
+---@return Failure
+function ownership.failure_of(problem)
+  -- The binding needs memory, so it is not called unless there has been a timeout.
+  local message = timeout and bindings.take_mod_timeout()
+  if message and timeout then
+    timeout.value, timeout.message, problem, timeout = message, message, timeout, nil
+  end
+  return failure.capture(problem)
+end
+
+---Switches off the mod whose code failed.
+---@param id string The mod to blame if the failure has no owner.
+---@param problem any
+---@param fn? function The function that was called. It locates an error that bypassed the handler and so has no
+---traceback, as some stack overflows do.
 function ownership.fail(id, problem, fn)
-  local failed = failure.capture(problem)
+  local failed = ownership.failure_of(problem)
+  id = failed.owner or id
+  failed.owner, failed.target = id, nil
   if type(failed.value) ~= "string" and not (debug.getmetatable(failed.value) or {}).__tostring then
     failed.message = errors.show(failed.value)
   end
   if not ownership.isolates_errors then
-    ownership.rethrow(failed, id)
+    error(failed)
   end
   ownership.running[id] = nil
-  if ownership.isolates_errors == "silently" or ownership.failed[id] then
+  if ownership.isolates_errors == "silently" then
     return
-  elseif failed.is_out_of_memory then
-    -- The merge that removes the mod restores the limit.
-    bindings.lift_memory_limit()
-    free_memory_of(id)
   end
-  local described = bindings.take_mod_timeout() or bindings.describe_failure(failed)
-  if fn and not failed.frames[1] and (failed.is_out_of_memory or failed.value == "stack overflow") then
-    described.message = errors.at_function(fn) .. described.message
+  ownership.observer.failed(id, failed)
+  if not ownership.failed[id] then
+    local described = bindings.describe_failure(failed)
+    local has_no_place = not failed.frames[1]
+      and (failed.is_out_of_memory or failed.value == "stack overflow")
+    if fn and has_no_place and ownership.of(fn) == id then
+      described.message = errors.at_function(fn) .. described.message
+    end
+    ownership.failed[id] = described
   end
-  ownership.failed[id] = described
   bindings.request_merge()
 end
 
-local function finish_call(id, outer, fn, ok, ...)
-  context.mod = outer
-  if ok then
-    return ...
+local function pass(...)
+  return ...
+end
+
+---Like `pcall`. The watchdog recognises this function: a per-mod timeout unwinds only to here, and the tick continues.
+---@param callee function
+---@param ... any
+---@return boolean ok, any ...
+function ownership.protect(callee, ...)
+  return pass(xpcall(callee, failure.capture, ...))
+end
+
+local function finish_call(id, outer, call, fn, ok, ...)
+  if not ok then
+    -- First, since an error that bypassed the handler is examined only now.
+    local failed = ownership.failure_of((...))
+    context.mod, context.call = outer, call
+    return failed.target and error(failed) or ownership.fail(id, failed, fn)
   end
-  ownership.fail(id, (...), fn)
+  context.mod = outer
+  if not outer then
+    ownership.observer.returned(id)
+  end
+  return ...
 end
 
 ---Calls a function that may be the game's or a mod's.
@@ -129,7 +178,6 @@ function ownership.call_any(callee, ...)
 end
 
 ---Calls a mod's function, unless the mod is disabled. An error disables the mod.
----The watchdog recognises this function: a per-mod timeout unwinds only to here, and the tick continues.
 ---@param id string
 ---@param callee function
 ---@param ... any
@@ -138,10 +186,31 @@ function ownership.call(id, callee, ...)
   if ownership.running[id] then
     local outer = context.mod
     context.mod = id
-    return finish_call(id, outer, callee, xpcall(callee, failure.capture, ...))
+    return finish_call(id, outer, context.call, callee, ownership.protect(callee, ...))
   end
 end
 
+local function restore_library(library, ...)
+  context.library = library
+  return ...
+end
+
+---Binds a callback that a library is registering for a caller, so that it runs on that caller's behalf too.
+---@param fn function
+---@return function
+function ownership.on_behalf(fn)
+  local library, id = context.library, context.mod
+  if not library or library == id or ownership.of(fn) ~= library then
+    return fn
+  end
+  return journal.wrapper(function(...)
+    local outer = context.library
+    context.library = library
+    return restore_library(outer, ownership.call(ownership.running[library] and id or "", fn, ...))
+  end)
+end
+
+call_stack.dispatcher(ownership.protect)
 call_stack.dispatcher(ownership.call)
 call_stack.dispatcher(ownership.call_any)
 
@@ -158,8 +227,8 @@ local IS_FINISHED = {
   runs = function(handle)
     return handle.done
   end,
-  wraps = function()
-    return false
+  wraps = function(claim)
+    return not claim.link.fn
   end,
 }
 

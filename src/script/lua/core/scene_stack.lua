@@ -15,6 +15,7 @@ local scene_stack = {}
 ---@field slot? integer Set once the scene is built.
 ---@field draw_below? boolean
 ---@field update_below? boolean
+---@field is_modal? boolean It is the engine's own, and the game stands still beneath it.
 ---@field is_over? boolean
 ---@field outcome? userdata The random generator's state before the scene was preloaded.
 ---@field is_stale? boolean Its `resources` ran before a reload.
@@ -42,12 +43,24 @@ function scene_stack.top_slot()
   return top and top.slot or 0
 end
 
+---@return boolean
+function scene_stack.has_modal()
+  local top = scene_stack.records[#scene_stack.records]
+  return top ~= nil and top.is_modal == true
+end
+
+---The topmost of the scripts' own scenes.
+---@return SceneRecord?
+function scene_stack.top_of_game()
+  return scene_stack.records[#scene_stack.records - (scene_stack.has_modal() and 1 or 0)]
+end
+
 ---The scene on whose behalf a script is running.
 ---@return SceneRecord?
 function scene_stack.current()
   local records = scene_stack.records
   local acting = #records > 1 and context.entity ~= 0 and scene_stack.owners[native.scene_of(context.entity)]
-  return context.building_scene or acting or records[#records]
+  return context.building_scene or acting or scene_stack.top_of_game()
 end
 
 ---The slots of the top scene and of those below it that `permission` leaves drawn or updated, from the bottom up.

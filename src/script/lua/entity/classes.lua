@@ -194,7 +194,8 @@ local function construct(class, values)
   if spec.finish then
     spec.finish(slot, values or {})
   end
-  if context.mod then
+  -- Only mods have aliases, and the game may have called the mod's code itself.
+  if context.mod or info.alias_of then
     ownership.claim(ownership.caller(), "entities", made)
   end
   unfinished = false
@@ -279,7 +280,7 @@ function methods.extend(parent, declared)
     declares_uniforms = base.declares_uniforms,
     properties = merge(base.properties, {}),
   }
-  info.owner = context.mod and ownership.caller() or base.owner
+  info.owner = (context.mod or base.alias_of) and ownership.caller() or base.owner
   local initial = {}
   for _, key in ipairs(base.initial_keys or {}) do
     initial[key] = true

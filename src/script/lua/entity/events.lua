@@ -56,6 +56,7 @@ local BUILT_IN = {
   resize = true,
   dispose = true,
   scene_built = true,
+  mods_loaded = true,
   click = true,
   change = true,
   submit = true,
@@ -160,8 +161,22 @@ local function call_mod(owner, callee, entity, ...)
 end
 
 -- Every handler receives these, whatever an earlier one returns.
-local UNSTOPPABLE =
-  { update = true, late_update = true, draw = true, destroy = true, scene_built = true, mods_changed = true }
+local UNSTOPPABLE = {}
+for event in string.gmatch("update late_update draw destroy scene_built mods_loaded mods_changed", "%S+") do
+  UNSTOPPABLE[event] = true
+end
+
+-- The game's own handlers do not get these under a modal scene. Releases pass, so that nothing stays held.
+local HELD_BACK = {}
+for event in
+  string.gmatch(
+    [[update late_update widget key_down key_repeat text_input text_edit action_down pad_down pointer_down pointer_move
+    wheel tap long_press drag_start drag pinch]],
+    "%S+"
+  )
+do
+  HELD_BACK[event] = true
+end
 
 ---Calls the handlers in registration order until one returns true. Those added meanwhile are not called.
 ---@param slot integer
@@ -173,7 +188,7 @@ function events.emit(slot, event, ...)
     events.materialise_implicit(slot)
   end
   local list = listeners[slot]
-  if not list then
+  if not list or slot == GAME and HELD_BACK[event] and scene_stack.has_modal() then
     return false
   end
   local entity = store.handles[slot] or store.destroyed[slot]
@@ -368,7 +383,12 @@ function events.on(slot, event, fn)
   if not BUILT_IN[event] and not typo_checked[event] then
     warn_if_typo(event)
   end
-  return events.handle_of(events.listen(slot, event, fn))
+  local callee = ownership.on_behalf(fn)
+  local made = events.handle_of(events.listen(slot, event, callee))
+  if callee ~= fn then
+    ownership.claim(context.mod, "runs", made)
+  end
+  return made
 end
 
 ---Cancels the handlers of a destroyed entity.

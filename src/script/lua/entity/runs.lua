@@ -3,6 +3,7 @@
 -- A modifier's node tree is flattened into a buffer of doubles for Rust. Its functions and field names stay in Lua, in
 -- the run's list of references, and the buffer holds their negated indices. A task is a coroutine that Rust schedules.
 
+local acting = require("core/acting")
 local bindings = require("bindings")
 local buffer = require("luajit/buffer")
 local call_stack = require("core/call_stack")
@@ -26,13 +27,13 @@ local runs = {}
 local held = {}
 runs.held = held
 
----@type { entity: table, task: table }? The task that has just failed. A reload restarts it.
-local failed
+---@type { entity: table, task: table }[] The tasks that have just failed. A reload restarts them.
+local failed = {}
 
----@return { entity: table, task: table }?
-function runs.take_failed_task()
+---@return { entity: table, task: table }[]
+function runs.take_failed_tasks()
   local taken = failed
-  failed = nil
+  failed = taken[1] and {} or taken
   return taken
 end
 
@@ -209,7 +210,7 @@ end
 function methods:after(seconds, fn)
   local slot = store.slot_of(self, "after")
   check.seconds(seconds, "after's delay")
-  local references = { check.func(fn, "after's callback") }
+  local references = { ownership.on_behalf(check.func(fn, "after's callback")) }
   -- What `flatten` would make of `modifiers.wait`. Games start timers by the thousand.
   scratch[0], scratch[1], scratch[2], scratch[3] = bindings.node_kinds.to, 0, 0, -1
   scratch[4], scratch[5], scratch[6], length = seconds, 0, 0, 7
@@ -225,14 +226,17 @@ function methods:every(seconds, fn)
   return runs.start(
     slot,
     QUEUE.timers,
-    modifiers.loop({ on_loop = check.func(fn, "every's callback") }, modifiers.wait(seconds))
+    modifiers.loop(
+      { on_loop = ownership.on_behalf(check.func(fn, "every's callback")) },
+      modifiers.wait(seconds)
+    )
   )
 end
 
 runs.TASK_KEYS = { restart = true }
 
 function methods:task(fn, options)
-  local slot, task = store.slot_of(self, "task"), { check.func(fn, "task's argument") }
+  local slot, task = store.slot_of(self, "task"), { ownership.on_behalf(check.func(fn, "task's argument")) }
   if options ~= nil then
     task.restart = check.boolean(check.options(options, "task", runs.TASK_KEYS).restart or false, "restart")
   end
@@ -258,16 +262,16 @@ function runs.wait(what)
   end
   local inside = handle.inside(what)
   if what == nil or what == 0 then
-    coroutine.yield()
+    acting.yield()
   elseif type(what) == "number" then
-    coroutine.yield(WAIT_SENTINEL, check.seconds(what, "ms.wait's argument"))
+    acting.yield(WAIT_SENTINEL, check.seconds(what, "ms.wait's argument"))
   elseif type(what) == "function" then
     while not what() do
-      coroutine.yield()
+      acting.yield()
     end
   elseif inside then
     while not what.done do
-      coroutine.yield(WAIT_SENTINEL, nil, type(inside) == "number" and inside or nil)
+      acting.yield(WAIT_SENTINEL, nil, type(inside) == "number" and inside or nil)
     end
   else
     local hint = modifiers.node_of(what) and " (wait for self:run(modifier))" or ""
@@ -316,6 +320,24 @@ local run_task = call_stack.dispatcher(function(entity, body)
   body(entity)
 end)
 
+---@param owner string|false
+---@param thread thread
+---@param ... any
+---@return boolean ok, any result, number? seconds, number? awaited
+local function resume_among_mods(owner, thread, ...)
+  context.mod = owner
+  local is_in_time, ok, result, seconds, awaited = ownership.protect(acting.resume, thread, ...)
+  if not is_in_time then
+    ok, result = false, ownership.failure_of(ok)
+  elseif not ok then
+    result = failure.capture(result, thread)
+  elseif owner then
+    ownership.observer.returned(owner)
+  end
+  context.mod, context.library, context.call = false, false, false
+  return ok, result, seconds, awaited
+end
+
 ---@return boolean ended, number? seconds, number? run_id
 function callbacks.resume(id, slot)
   local task = held[id]
@@ -325,14 +347,25 @@ function callbacks.resume(id, slot)
   if owner and not ownership.running[owner] then
     return true
   end
-  running_task, context.entity, context.mod = thread, slot, owner
-  local ok, result, seconds, awaited = coroutine.resume(thread, handles[slot], is_new and task[1] or nil)
-  running_task, context.mod = nil, false
-  if not ok and owner then
-    ownership.fail(owner, failure.capture(result, thread), task[1])
-  elseif not ok then
-    failed = { entity = handles[slot], task = task }
-    error(failure.capture(result, thread))
+  running_task, context.entity = thread, slot
+  local ok, result, seconds, awaited
+  if ownership.has_mods then
+    ok, result, seconds, awaited = resume_among_mods(owner, thread, handles[slot], is_new and task[1] or nil)
+  else
+    ok, result, seconds, awaited = coroutine.resume(thread, handles[slot], is_new and task[1] or nil)
+  end
+  running_task = nil
+  if not ok then
+    local problem = failure.capture(result, thread)
+    -- A task that another mod's code has ended begins again once that mod is gone.
+    if not owner or problem.owner and problem.owner ~= owner then
+      failed[#failed + 1] = { entity = handles[slot], task = task }
+    end
+    if not owner and not problem.owner then
+      error(problem)
+    end
+    ownership.fail(owner --[[@as string]], problem, task[1])
+    return true
   elseif result == WAIT_SENTINEL then
     return false, seconds, awaited
   end

@@ -15,6 +15,7 @@ local journal = require("core/journal")
 local native = require("native")
 local opaque = require("core/opaque")
 local order = require("luajit/order")
+local ownership = require("core/ownership")
 local table_clear = require("luajit/tables").clear
 local table_new = require("luajit/tables").new
 
@@ -418,6 +419,9 @@ local function write_slow_path(self, key, value)
   elseif column then
     columns[column][slot] = value
   else
+    if type(value) == "function" and type(default) == "function" and ownership.has_mods then
+      value = ownership.observer.guard_field(self[key], value, key)
+    end
     store.fields_of(slot)[key] = value == nil and NIL or value
     if key == "update" then
       class_info[class].has_own_updates = true

@@ -14,6 +14,7 @@ local input = require("input/api")
 local json = require("storage/json")
 local modifiers = require("entity/modifiers")
 local opaque = require("core/opaque")
+local overrides = require("core/overrides")
 local runs = require("entity/runs")
 local save = require("storage/save")
 local store = require("entity/store")
@@ -33,9 +34,19 @@ local api = {}
 
 local MAX_TOAST_BYTES = 2000
 
+---@type Overridable
+local TIME = {
+  read = function()
+    return clock.scale
+  end,
+  write = function(_, scale)
+    clock.set_scale(scale)
+  end,
+}
+
 local Clock = opaque.type("clock", opaque.getters("tick", "seconds", "dt", "scale"), {}, {
   scale = function(_, value)
-    clock.set_scale(check.between(value, "scale", 0, 100))
+    overrides.set(TIME, "scale", check.between(value, "scale", 0, 100))
   end,
 })
 api.clock_members = Clock.members

@@ -3,6 +3,7 @@
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local camera = require("scene/camera")
+local classes = require("entity/classes")
 local clock = require("core/clock")
 local context = require("core/context")
 local director = require("scene/director")
@@ -47,13 +48,20 @@ function boot.engine_options()
   end
 end
 
+local BLANK = {
+  scene = function()
+    return classes.kinds.scene {}
+  end,
+}
+
 ---@param name string
 ---@param params table?
-function boot.resources(name, params)
-  bindings.apply_first_surface()
+---@param is_blank? boolean Loads the scene's module, but builds an empty scene in its place.
+function boot.resources(name, params, is_blank)
   clock.prime(bindings.setting("tick_rate"))
   input.apply_settings()
   first.name, first.module, first_params = name, lifecycle.require(name), params or default_params
+  first.module = is_blank and BLANK or first.module
   lifecycle.request_resources(first)
   assets.finish(first.assets)
 end
@@ -65,7 +73,9 @@ function boot.scene()
 end
 
 function boot.populate()
-  lifecycle.populate(first)
+  if first.module ~= BLANK then
+    lifecycle.populate(first)
+  end
 end
 
 function boot.created()

@@ -5,6 +5,7 @@ local check = require("core/check")
 local controls = require("input/controls")
 local errors = require("core/errors")
 local events = require("entity/events")
+local overrides = require("core/overrides")
 
 local actions = {}
 
@@ -84,24 +85,25 @@ function actions.take_rebound()
   return taken
 end
 
-function actions.bind(name, sources)
-  bound[check.string(name, "the action's name")] =
-    read_list(sources, "an action's keys", HOLDABLE, "key or button")
-  actions.bindings_changed()
-end
-
 function actions.bindings_changed()
   names, were_rebound = errors.keys_of(bound), true
+end
+
+local ACTIONS, AXES = overrides.entries_of(bound, actions.bindings_changed), overrides.entries_of(axes)
+
+function actions.bind(name, sources)
+  check.string(name, "the action's name")
+  overrides.set(ACTIONS, name, read_list(sources, "an action's keys", HOLDABLE, "key or button"))
 end
 
 function actions.bind_axis(name, sources)
   check.string(name, "the axis's name")
   sources = check.options(check.table(sources, "an axis"), "an axis", actions.AXIS_KEYS)
-  axes[name] = {
+  overrides.set(AXES, name, {
     negative = read_list(sources.negative or {}, "negative", HOLDABLE, "key or button"),
     positive = read_list(sources.positive or {}, "positive", HOLDABLE, "key or button"),
     analog = read_list(sources.analog or {}, "analog", bindings.pad_axes, "stick or trigger"),
-  }
+  })
 end
 
 ---@param list string[]

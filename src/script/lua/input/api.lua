@@ -40,6 +40,35 @@ local function update_label(label)
   controls.set(0, "label:" .. label, is_held)
 end
 
+---@type fun(is_shortcut: boolean)?
+local request_mod_menu
+
+---@param request fun(is_shortcut: boolean) Called when the player asks for the mod menu.
+function input.on_mod_menu(request)
+  request_mod_menu = request
+end
+
+function receivers.mod_menu()
+  assert(request_mod_menu)(false)
+end
+
+---Shift+F10, unless the game has an action on F10.
+---@param key string
+---@return boolean
+local function is_mod_menu_shortcut(key)
+  if key ~= "f10" or not (controls.is("held", "left_shift", 0) or controls.is("held", "right_shift", 0)) then
+    return false
+  end
+  for _, sources in pairs(actions.bound) do
+    for _, source in ipairs(sources) do
+      if source == key then
+        return false
+      end
+    end
+  end
+  return true
+end
+
 function receivers.key(event)
   local key, is_down = event.key, event.down
   local label = labels[key] or event.label
@@ -55,12 +84,12 @@ function receivers.key(event)
     update_label(label)
     update_label(latin_label(key, label))
     local changes = actions.update_device(0, is_down)
-    actions.emit_changes(
-      0,
-      changes,
-      is_down and controls.try_intercept(key, 0)
-        or events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
-    )
+    local is_consumed = is_down and controls.try_intercept(key, 0)
+      or events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
+    actions.emit_changes(0, changes, is_consumed)
+    if is_down and not is_consumed and request_mod_menu and is_mod_menu_shortcut(key) then
+      request_mod_menu(true)
+    end
   end
 end
 
@@ -118,10 +147,7 @@ end
 input.begin_tick, input.forget_presses, input.leave_scene =
   controls.begin_tick, controls.mute_presses, pointers.leave_scene
 
-function input.apply_settings()
-  pads.apply_settings()
-  actions.bind_from_settings()
-end
+input.bind_from_settings, input.apply_settings = actions.bind_from_settings, pads.apply_settings
 
 local api = {
   bind = actions.bind,

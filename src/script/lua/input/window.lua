@@ -4,6 +4,18 @@ local bindings = require("bindings")
 local errors = require("core/errors")
 local input = require("input/api")
 local opaque = require("core/opaque")
+local overrides = require("core/overrides")
+
+---@type Overridable
+local SETTINGS = {
+  read = bindings.setting,
+  write = function(key, value)
+    local problem = bindings.set_setting(key, value)
+    if problem then
+      errors.fail("%s", problem)
+    end
+  end,
+}
 
 local getters, setters = {}, {}
 
@@ -12,10 +24,7 @@ for key in string.gmatch("title cursor fullscreen vsync max_fps multisampling wi
     return bindings.setting(key)
   end
   setters[key] = function(_, value)
-    local problem = bindings.set_setting(key, value)
-    if problem then
-      errors.fail("%s", problem)
-    end
+    overrides.set(SETTINGS, key, value)
   end
 end
 setters.width, setters.height, setters.density = nil, nil, nil

@@ -31,13 +31,85 @@ function bytecode.line_of_tail_call(fn)
   return #lines == 1 and lines[1] or info.linedefined
 end
 
+---The opcodes that any of `samples` compiles to, and `plain` does not.
+---@param plain string
+---@param samples string[] Like `plain`, each is the body of a function that has the locals `a` and `b`, and an upvalue `u`.
+---@return table<integer, true>
+local function opcodes_beyond(plain, samples)
+  local found = {}
+  for index = 1, #samples + 1 do
+    local fn =
+      assert(loadstring("local u return function(a, b, ...) " .. (samples[index] or plain) .. " end"))()
+    for pc = 1, jit_util.funcinfo(fn).bytecodes - 1 do
+      found[opcode(fn, pc)] = samples[index] and true
+    end
+  end
+  return found
+end
+
+---@param fn function
+---@param opcodes table<integer, true>
+---@return boolean
+local function has_any(fn, opcodes)
+  for pc = 1, (jit_util.funcinfo(fn).bytecodes or 0) - 1 do
+    if opcodes[opcode(fn, pc)] then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether a function neither assigns anything but its locals nor calls anything, so that calling it again is harmless.
+---@param fn function
+---@return boolean
+function bytecode.is_pure(fn)
+  local effects = opcodes_beyond("a = b a = ... a = nil a = 1 a = 'x' return", {
+    "a.x = b a[1] = b a[b] = b x = a u = a u = 1 u = 'x' u = nil a() a(...)",
+    "return a()",
+    "return a(...)",
+  })
+  return bytecode.prototype_of(fn) ~= nil and not has_any(fn, effects)
+end
+
+---@param fn function A Lua function.
+---@return boolean
+function bytecode.returns_nothing(fn)
+  local samples = { "return a", "return a, b", "return ...", "return a()", "return a(...)" }
+  return not has_any(fn, opcodes_beyond("a = b a = ... return", samples))
+end
+
+---Whether a line does more with the result of some call than test it.
+---@param fn function
+---@param line integer
+---@return boolean
+function bytecode.needs_result_on(fn, line)
+  local calls, tests =
+    opcodes_beyond("a = b a = ...", { "a() a(...)" }),
+    opcodes_beyond("goto x ::x::", { "if a then end if not a then end" })
+  for pc = 1, jit_util.funcinfo(fn).bytecodes - 1 do
+    -- The top byte is the number of results plus one, or 0 for all.
+    local results = bit.rshift(jit_util.funcbc(fn, pc), 24) - 1
+    local is_used = results == -1 or results == 1 and not tests[opcode(fn, pc + 1)]
+    if
+      jit_util.funcinfo(fn, pc).currentline == line
+      and (calls[opcode(fn, pc)] and is_used or TAIL_CALLS[opcode(fn, pc)])
+    then
+      return true
+    end
+  end
+  return false
+end
+
+-- The first constant of a function that sandbox/locals.lua has added to a file.
+bytecode.ADDED_MARK = "added by the engine"
+
 ---@param fn function
 ---@return any? proto Nil for a built-in or a Rust function.
 function bytecode.prototype_of(fn)
   return (jit_util.funcproto(fn))
 end
 
----Appends a prototype and all that are nested in it, in the order of the source.
+---Appends a prototype and all that its source nests in it, in the order of the source.
 ---@param proto any
 ---@param list any[]
 ---@return any[] list
@@ -45,7 +117,7 @@ function bytecode.list_prototypes(proto, list)
   list[#list + 1] = proto
   for index = 1, jit_util.funcinfo(proto).gcconsts do
     local constant = jit_util.funck(proto, -index)
-    if type(constant) == "proto" then
+    if type(constant) == "proto" and jit_util.funck(constant, -1) ~= bytecode.ADDED_MARK then
       bytecode.list_prototypes(constant, list)
     end
   end

@@ -80,6 +80,11 @@ local function step_incrementally(now_kb)
 end
 jit.off(step_incrementally)
 
+---@return number
+function gc.kb_after_cycle()
+  return heap.after_cycle_kb
+end
+
 function gc.end_tick()
   local now_kb = collectgarbage("count")
   local allocated_kb = math.max(now_kb - heap.last_kb, 0)

@@ -63,4 +63,28 @@ heap.is_compiled_in = native_heap.is_compiled_in
 ---@type fun(proto: any, index: integer, text: string) Changes a string constant. Compiled code must then be flushed.
 heap.set_constant = native_heap.set_constant
 
+---The bytes that each owner alone keeps alive. `owners` numbers, from 1, the tables that are theirs, such as their
+---globals. What `common_root` leads to without passing through those, or through their functions, is nobody's.
+---@type fun(common_root: table, owners: table<table, integer>, owner_count: integer, excluded: table): number[]
+heap.weigh = native_heap.weigh
+
+---Stops the JIT from taking an upvalue for a constant. Returns whether it may have, and compiled code must be flushed.
+---@type fun(fn: function, index: integer): boolean
+heap.make_variable = native_heap.make_variable
+
+local NOTED_FRAMES = 32
+-- The VM fills this, and finds it under the error's message.
+local stack_at_exhaustion = require("table.new")(NOTED_FRAMES, 0)
+debug.getregistry()["not enough memory"] = stack_at_exhaustion
+
+---The functions that were running when memory last ran out, innermost first. A second call returns none.
+---@return function[]
+function heap.take_stack_at_exhaustion()
+  local functions = {}
+  for index = 1, NOTED_FRAMES do
+    functions[index], stack_at_exhaustion[index] = stack_at_exhaustion[index], nil
+  end
+  return functions
+end
+
 return heap

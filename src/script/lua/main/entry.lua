@@ -11,8 +11,8 @@ local api = require("game/api")
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local boot = require("game/boot")
+local blame = require("mods/blame")
 local brush = require("graphics/brush")
-local call_stack = require("core/call_stack")
 local camera = require("scene/camera")
 local classes = require("entity/classes")
 local director = require("scene/director")
@@ -25,6 +25,7 @@ local io_library = require("sandbox/io")
 local journal = require("core/journal")
 local layout = require("ui/layout")
 local loader = require("mods/loader")
+local menu = require("mods/menu")
 local mesh = require("graphics/mesh")
 local modules = require("sandbox/modules")
 local overlaps = require("physics/overlaps")
@@ -33,6 +34,7 @@ local particles = require("graphics/particles")
 local preload = require("scene/preload")
 local runs = require("entity/runs")
 local save = require("storage/save")
+local scene_stack = require("core/scene_stack")
 local space = require("physics/space")
 local touch = require("ui/touch")
 local tree = require("entity/tree")
@@ -60,6 +62,8 @@ local entry = {
   populate = boot.populate,
   created = boot.created,
   find_mods = loader.find_first,
+  configure_mods = loader.configure,
+  active_mods = loader.active_ids,
   load_mod = loader.load,
   blame_mod = loader.blame,
   settle_mods = loader.settle,
@@ -89,12 +93,14 @@ end
 
 ---@param suspended boolean
 function entry.set_suspended(suspended)
+  menu.close()
   events.broadcast(suspended and "pause" or "resume")
 end
 
 ---@param reason string
 ---@return boolean consumed
 function entry.announce_quit(reason)
+  menu.close()
   return events.broadcast("quit", { reason = reason })
 end
 
@@ -103,9 +109,8 @@ end
 function entry.begin_tick(dt)
   dt = clock.advance(dt)
   -- An error in the last tick may have left any of these set.
-  context.building_scene, context.entity, context.build_log, context.mod = nil, 0, false, false
-  runs.take_failed_task()
-  director.forget_failed_change()
+  context.building_scene, context.entity, context.build_log = nil, 0, false
+  context.mod, context.library, context.call = false, false, false
   runs.release()
   input.begin_tick()
   update.activate_pending()
@@ -114,6 +119,12 @@ function entry.begin_tick(dt)
 end
 
 function entry.finish_input()
+  menu.follow_requests()
+  -- A reload retries what failed in the last tick. So does a switch in a mod menu that was opened from the error screen.
+  if not scene_stack.has_modal() then
+    runs.take_failed_tasks()
+    director.forget_failed_change()
+  end
   input.finish(clock.real_dt)
   focus.repeat_held(clock.real_dt)
   touch.sync()
@@ -129,6 +140,7 @@ end
 function entry.change_scenes()
   context.entity = 0
   director.finish_tick(clock.real_dt)
+  menu.follow_requests()
   particles.send_changes()
 end
 
@@ -144,6 +156,7 @@ function entry.end_tick()
   save.end_tick()
   io_library.flush()
   gc.end_tick()
+  loader.end_tick()
   journal.reloader.end_tick()
 end
 
@@ -172,6 +185,7 @@ if journal.is_enabled then
   require("mods/globals")
   local merge = require("reload/merge")
   entry.prepare_merge, entry.apply_merge, entry.end_merge = merge.prepare, merge.apply, merge.finish
+  entry.recover_from_merge = require("reload/recovery").after
 end
 
 for name, fn in pairs(entry) do
@@ -183,6 +197,6 @@ compiler.resume()
 
 return journal.exclude_from_snapshot {
   functions = entry,
-  mod_guard = ownership.call,
-  stack_frames = call_stack.frames,
+  mod_guard = ownership.protect,
+  describe_stack = blame.describe_stack,
 }

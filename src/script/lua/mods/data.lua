@@ -58,7 +58,7 @@ local function fail_in(path, line, problem)
   local message = string.format("%s:%d: %s", path, line, problem)
   for _, mod in ipairs(mod_plan.current.active) do
     if string.sub(path, 1, #mod.prefix) == mod.prefix then
-      ownership.rethrow(message, mod.id)
+      ownership.raise_for(message, mod.id)
     end
   end
   error(message, 0)

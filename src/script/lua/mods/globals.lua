@@ -15,9 +15,11 @@ local mod_api = require("mods/api")
 local modules = require("sandbox/modules")
 local ownership = require("core/ownership")
 local packages = require("sandbox/package")
+local random = require("sandbox/random")
 local sandbox = require("sandbox/globals")
 local save = require("storage/save")
 local store = require("entity/store")
+local strings = require("mods/strings")
 local theme = require("ui/theme")
 local window = require("input/window")
 
@@ -100,11 +102,30 @@ local function make_ms(mod, settings)
   return ms
 end
 
+local function resume_as(mod, library, call, was_in_inner, ok, ...)
+  if not ok then
+    context.mod, context.library, context.call = mod, library, call
+    if call then
+      call.is_in_inner = was_in_inner
+    end
+  end
+  return ok, ...
+end
+
+-- A mod that catches an error from `original` goes on as itself.
+for _, name in ipairs { "pcall", "xpcall" } do
+  local catch = PRISTINE[name]
+  PRISTINE[name] = function(...)
+    local call = context.call
+    return resume_as(context.mod, context.library, call, call and call.is_in_inner, catch(...))
+  end
+end
+
 ---@param env table
 ---@param mod Mod
 ---@param loaded table
 local function confine(env, mod, loaded)
-  local id, strings = mod.id, { __index = env.string }
+  local id, string_metatable = mod.id, { __index = setmetatable(env.string, strings.NOTICES_ADDITIONS) }
 
   function env.print(...)
     if may_log(id) then
@@ -117,7 +138,7 @@ local function confine(env, mod, loaded)
   end
 
   function env.getmetatable(value)
-    return type(value) == "string" and strings or getmetatable(value)
+    return type(value) == "string" and string_metatable or getmetatable(value)
   end
 
   ---Registers an environment as this mod's, so that the mod owns every function that runs in it.
@@ -155,8 +176,13 @@ local function confine(env, mod, loaded)
     return setfenv(fn --[[@as function]], adopt(other))
   end
 
-  -- The random stream is shared with the game, so a mod may not reseed it.
-  function env.math.randomseed() end
+  function env.math.random(low, high)
+    return random.draw(id, low, high)
+  end
+
+  function env.math.randomseed(seed)
+    random.seed_mod(id, seed)
+  end
 
   ---Checks the position: LuaJIT shifts every index from there on, in one call that the watchdog cannot interrupt.
   function env.table.insert(list, ...)
@@ -186,9 +212,15 @@ function globals.make(mod, settings)
     if own[name] ~= nil or modules.IS_BUILT_IN[name] then
       return own[name]
     end
-    return (modules.require(qualified))
+    return (mod_api.require(qualified, id))
   end
   return env
+end
+
+---Called when a mod's main.lua has run.
+---@param search_path SearchPath
+function globals.notice_changes(search_path)
+  strings.notice_changes(assert(search_path.strings), PRISTINE.string)
 end
 
 return globals

@@ -1,12 +1,12 @@
--- The lifecycle of mods: discovery, loading, attributing errors, and cleaning up after one that is switched off.
+-- The lifecycle of mods: discovery, loading, switching, and switching off one that has failed.
 --
 -- src/files/mods finds the mods, reads their manifests and orders them. Each is mounted at mods/NAME/ among the game's
 -- files, whether it is a folder or a zip, and runs in the game's own VM. A function belongs to the mod whose globals it
 -- has; core/ownership.lua protects calls into a mod and records what the mod creates.
 --
 -- Switching a mod is a merge with another plan (plan.lua), which adds or undoes everything that the mod does in a
--- build. What it started during play is ended here, by owner. If a mod fails during start-up, src/engine/launch.rs
--- starts again in a new VM without it.
+-- build. What it started during play is ended by owner (clean_up.lua). If a mod fails during start-up,
+-- src/engine/launch.rs starts again in a new VM without it.
 --
 -- The watchdog must be able to stop a mod, but no hook interrupts native code. So a pattern search that could be slow
 -- is first tried by src/script/pattern.rs, which polls the watchdog, as do the loops over runs, overlaps and physics
@@ -15,24 +15,27 @@
 local api = require("game/api")
 local assets = require("storage/assets")
 local bindings = require("bindings")
+local blame = require("mods/blame")
+local clean_up = require("mods/clean_up")
 local context = require("core/context")
+local copy = require("core/copy")
 local director = require("scene/director")
 local errors = require("core/errors")
 local events = require("entity/events")
 local files = require("sandbox/files")
+local footprints = require("mods/footprints")
+local input = require("input/api")
 local journal = require("core/journal")
+local lifecycle = require("scene/lifecycle")
+local locals = require("sandbox/locals")
+local memory = require("mods/memory")
+local menu = require("mods/menu")
 local mod_api = require("mods/api")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
-local native = require("native")
 local ownership = require("core/ownership")
-local runs = require("entity/runs")
 local save = require("storage/save")
 local serialize = require("sandbox/serialize")
-local store = require("entity/store")
-local table_clear = require("luajit/tables").clear
-local tree = require("entity/tree")
-local voices = require("audio/voices")
 local wrap = require("mods/wrap")
 
 local loader = journal.exclude_from_snapshot {}
@@ -42,7 +45,9 @@ local OPTIONS = bindings.mod_options
 api.add("mod", mod_api.api_for(false, {}))
 
 ---@type Plan? The plan of the last successful start-up or merge.
-local settled_plan
+loader.settled_plan = nil
+---@type Plan? That of the last merge, until it has succeeded.
+local attempted_plan
 ---@type table<string, true> The messages already reported.
 local reported = {}
 ---@type table<string, true> Mods that failed during this merge, which its changed files must not trigger a retry of.
@@ -71,7 +76,7 @@ local function find()
         ),
         0
       )
-    elseif plan.problems[name] and OPTIONS.is_strict and not settled_plan then
+    elseif plan.problems[name] and OPTIONS.is_strict and not loader.settled_plan then
       error(string.format("the mod %s is left out: %s", name, plan.problems[name]), 0)
     end
   end
@@ -92,104 +97,152 @@ end
 
 files.set_mod_finder(loader.find_first)
 
----Runs the main.lua of the mod at `index` in the load order. Returns false if there is no such mod.
+---@return string[]
+function loader.active_ids()
+  local ids = {}
+  for index, mod in ipairs(mod_plan.current.active) do
+    ids[index] = mod.id
+  end
+  return ids
+end
+
+---Applies the `[window]` of each mod over the game's settings.
+function loader.configure()
+  if not mod_plan.current.catalogue.mods[1] and not OPTIONS.keeps_reach then
+    locals.stop_keeping()
+  end
+  for _, mod in ipairs(mod_plan.current.active) do
+    for key, value in pairs(mod.window) do
+      bindings.set_setting(key, value)
+    end
+    local problem = mod.window.icon and bindings.load_window_icon(mod.id)
+    if problem then
+      error(mod.prefix .. "mod.toml:1: " .. problem, 0)
+    end
+  end
+end
+
+---@return boolean
+local function has_mod_code()
+  for _, mod in ipairs(mod_plan.current.active) do
+    if mod.has_main then
+      return true
+    end
+  end
+  return false
+end
+
+local function prepare_mods()
+  local plan = mod_plan.current
+  -- Before the mods run, so that they see the game's view and can change its bindings.
+  bindings.apply_first_surface()
+  input.bind_from_settings()
+  for _, mod in ipairs(plan.active) do
+    local env = require("mods/globals").make(mod, copy.deep(plan.settings[mod.id]))
+    modules.mods[mod.id] = {
+      env = env,
+      package = env.package,
+      strings = env.string,
+      prefix = mod.prefix,
+      folder = mod.prefix .. "scripts/",
+    }
+  end
+  if has_mod_code() then
+    footprints.start()
+  end
+end
+
+---Runs the main.lua of the mod at `index` in the load order. Past the last, sends `mods_loaded` and returns false.
 ---@param index integer
 ---@return boolean
 function loader.load(index)
-  local plan = mod_plan.current
-  for _, mod in ipairs(index == 1 and plan.active or {}) do
-    local env =
-      require("mods/globals").make(mod, serialize.decode(serialize.encode(plan.settings[mod.id], "settings")))
-    modules.mods[mod.id] =
-      { env = env, package = env.package, prefix = mod.prefix, folder = mod.prefix .. "scripts/" }
+  if index == 1 then
+    prepare_mods()
   end
-  local mod = plan.active[index]
+  local mod = mod_plan.current.active[index]
   if mod and mod.has_main then
     ownership.call(mod.id, modules.require, mod.id .. ":main")
+    require("mods/globals").notice_changes(modules.mods[mod.id])
+  elseif not mod then
+    events.emit(events.GAME, "mods_loaded")
+    footprints.stop()
+    if has_mod_code() then
+      footprints.watch_functions()
+    end
   end
   return mod ~= nil
 end
 
----Frees the memory of a mod that has run out of it, by clearing its globals and its callbacks' upvalues. Nothing else
----can be done until then.
+lifecycle.on_built(function(scene, name, resources)
+  if ownership.has_mods and events.has_listener(events.GAME, "scene_built") then
+    footprints.start { resources }
+  end
+  events.emit(events.GAME, "scene_built", scene, name)
+  footprints.stop()
+end)
+
+ownership.set_observer {
+  returned = footprints.after_mod_code,
+  failed = function(id, failed)
+    if failed.is_out_of_memory then
+      memory.free(id)
+    elseif ownership.of(failed.callback) == id then
+      clean_up.silence(failed.callback)
+    end
+  end,
+  guard_field = function(old, new, key)
+    local is_by_mod = type(old) == "function" and ownership.of(new) and ownership.caller()
+    return is_by_mod and wrap.guarded(old, new, key) or new
+  end,
+}
+
 ---@param id string
-local function free_mod_memory(id)
-  local seen, pending = {}, {}
-  local function consider(fn)
-    pending[#pending + 1] = ownership.of(fn) == id and not seen[fn] and fn or nil
-    seen[type(fn) == "function" and fn or false] = true
-  end
-  for _, list in pairs(events.listeners) do
-    for _, listener in ipairs(list or {}) do
-      consider(listener.fn)
-    end
-  end
-  for _, held in pairs(runs.held) do
-    for _, fn in ipairs(held) do
-      consider(fn)
-    end
-  end
-  for _, fn in ipairs(pending) do
-    for index = 1, debug.getinfo(fn, "u").nups do
-      consider((select(2, debug.getupvalue(fn, index))))
-      debug.setupvalue(fn, index, nil)
-    end
-  end
-  table_clear(modules.mods[id] and modules.mods[id].env or {})
-  collectgarbage()
+---@param failed ModFailure? Nil lets the mod load again.
+function loader.set_failure(id, failed)
+  ownership.failed[id], just_failed[id] = failed, failed and true
 end
 
-ownership.on_out_of_memory(free_mod_memory)
-
----A `Fault` of src/report.
----@class Fault: ModFailure
----@field owner? string
----@field has_location boolean
----@field is_out_of_memory boolean
-
----The mod to blame: the fault's owner if known, or else the first mod with a file named in the message or traceback.
+---Marks a mod as failed, and requests a merge without it.
+---@param id string
 ---@param fault Fault
----@return string|false
-local function culprit_of(fault)
-  if fault.owner then
-    return fault.owner ~= "game" and fault.owner or false
-  end
-  ---@type string|false, number
-  local culprit, earliest = false, math.huge
-  for _, mod in ipairs((loader.attempted_plan or mod_plan.current).active) do
-    local at = string.find(fault.message .. fault.details, mod.prefix, 1, true) or math.huge
-    if at < earliest then
-      culprit, earliest = mod.id, at
-    end
-  end
-  return culprit or (not fault.has_location and context.mod)
-end
-
----Marks the mod that caused a fault as failed, and requests a merge without it. Returns nil if the caller must handle
----the fault instead.
----@param fault Fault
----@param is_edit boolean
----@return string? id, ModFailure? failure
-function loader.blame(fault, is_edit)
-  local id = ownership.has_mods and not OPTIONS.is_strict and culprit_of(fault)
-  local attempted_plan = loader.attempted_plan or mod_plan.current
-  loader.attempted_plan = nil
-  if not id or ownership.failed[id] or (is_edit and ownership.running[id]) then
-    just_failed = {}
-    return nil
-  end
-  context.mod = false
-  if fault.is_out_of_memory then
-    free_mod_memory(id)
-  end
-  local mod, failed = attempted_plan.by_id[id], { message = fault.message, details = fault.details }
+---@return ModFailure
+function loader.mark_failed(id, fault)
+  local mod, failed = mod_plan.current.by_id[id], { message = fault.message, details = fault.details }
   -- A stack overflow or out-of-memory error may have no location.
   if mod and not string.find(fault.message .. fault.details, mod.prefix, 1, true) then
     failed.message = "in " .. mod.prefix .. ": " .. fault.message
   end
-  ownership.failed[id], ownership.running[id], just_failed[id] = failed, nil, true
+  ownership.observer.failed(id, blame.last_failure_of(id) or fault --[[@as Failure]])
+  loader.set_failure(id, ownership.failed[id] or failed)
+  ownership.running[id] = nil
+  context.mod, context.library, context.call = false, false, false
+  footprints.stop()
   bindings.request_merge()
-  return id, failed
+  return ownership.failed[id]
+end
+
+---Switches off the mod that caused a fault. Returns nil if the caller must handle the fault instead.
+---@param fault Fault
+---@return string? id, ModFailure? failure
+function loader.blame(fault)
+  local id = ownership.has_mods and not OPTIONS.is_strict and blame.culprit_of(fault, mod_plan.current)
+  -- At the start, leaving out a mod that is left out already would change nothing.
+  if id and (loader.settled_plan or not ownership.failed[id]) then
+    return id, loader.mark_failed(id, fault)
+  end
+end
+
+---@return Plan
+function loader.take_attempted_plan()
+  local plan = attempted_plan or mod_plan.current
+  attempted_plan = nil
+  return plan
+end
+
+---@return nil
+function loader.refuse_merge()
+  just_failed = {}
+  return nil
 end
 
 ---Makes the plan for a merge. A failed mod is retried if one of its files, or one of the game's scripts, has changed.
@@ -215,46 +268,7 @@ function loader.plan_merge(changed)
   else
     mod_plan.use(mod_plan.make(mod_plan.current.catalogue))
   end
-  loader.attempted_plan = mod_plan.current
-end
-
----@param id string
-local function clean_up_mod(id)
-  for _, list in pairs(events.listeners) do
-    for _, listener in ipairs(list or {}) do
-      if listener.owner == id then
-        events.cancel(listener)
-      end
-    end
-  end
-  for run, held in pairs(runs.held) do
-    for _, fn in ipairs(held) do
-      if ownership.of(fn) == id then
-        native.cancel_run(run)
-      end
-    end
-  end
-  local claims = ownership.claims[id] or {}
-  ownership.claims[id] = nil
-  for _, run in ipairs(claims.runs or {}) do
-    run:cancel()
-  end
-  for _, claim in ipairs(claims.wraps or {}) do
-    wrap.remove(claim)
-  end
-  voices.stop_all(function(voice)
-    return voice.mod == id
-  end)
-  director.evict(id .. ":")
-  local doomed = claims.entities or {}
-  for _, slot in ipairs(store.slots_by_age()) do
-    doomed[#doomed + 1] = store.info_of(slot).owner == id and store.handles[slot] or nil
-  end
-  for _, made in ipairs(doomed) do
-    if store.handles[made[0]] == made and bit.band(store.flags[made[0]], bindings.flags.staged) == 0 then
-      tree.destroy(made[0])
-    end
-  end
+  attempted_plan = mod_plan.current
 end
 
 ---@param message string
@@ -271,13 +285,44 @@ local function report_once(message, shows_player)
   end
 end
 
+---Tells the player and the log, even if they have been told the same before.
+---@param message string
+function loader.warn(message)
+  reported[message] = nil
+  report_once(message, true)
+end
+
+---The last resort, when the game cannot be built without some mods: stops them, and leaves what their builds changed.
+---@param fault Fault
+---@return "switched"
+function loader.switch_without_merge(fault)
+  local before, plan, gone = mod_plan.current, mod_plan.make(mod_plan.current.catalogue), {}
+  for _, mod in ipairs(plan.active) do
+    if not before.ranks[mod.id] then
+      loader.set_failure(
+        mod.id,
+        { message = "the game cannot be built again: " .. fault.message, details = "" }
+      )
+    end
+  end
+  mod_plan.use(mod_plan.make(before.catalogue))
+  for _, mod in ipairs(before.active) do
+    gone[#gone + 1] = not mod_plan.current.ranks[mod.id] and mod.id or nil
+  end
+  if gone[1] then
+    local problem = "what the mod %s changed as it loaded stays, as the game cannot be built without it: %s"
+    loader.warn(string.format(problem, table.concat(gone, " or "), fault.message))
+  end
+  return "switched"
+end
+
 ---@param plan Plan
 local function announce(plan)
   for _, warning in ipairs(plan.catalogue.warnings) do
     report_once(warning, false)
   end
   for _, mod in ipairs(plan.catalogue.mods) do
-    local problem, was_on = plan.problems[mod.id], settled_plan and settled_plan.ranks[mod.id]
+    local problem, was_on = plan.problems[mod.id], loader.settled_plan and loader.settled_plan.ranks[mod.id]
     if problem then
       local places = mod.lacks_dependency
         and "; mods were looked for in " .. table.concat(plan.catalogue.searched, ", ")
@@ -296,13 +341,34 @@ local function announce(plan)
   end
 end
 
+---@param before Plan
+---@param plan Plan
+local function follow_change(before, plan)
+  for _, mod in ipairs(before.active) do
+    if not plan.ranks[mod.id] then
+      clean_up.after(mod.id)
+      director.forgive_pending(function(name, message)
+        loader.warn(
+          string.format('the scene "%s" cannot be built without the mod %s: %s', name, mod.id, message)
+        )
+      end)
+    end
+  end
+  clean_up.finish()
+  memory.settle()
+  if has_mod_code() then
+    footprints.watch_functions()
+  end
+  menu.announce_mods(loader.summary_of(before) ~= loader.summary_of(plan))
+end
+
 ---Called after start-up or a merge. Cleans up after mods that were switched off, and notifies the game and the player.
 function loader.settle()
-  local plan, before = mod_plan.current, settled_plan
-  just_failed, loader.attempted_plan = {}, nil
+  local plan, before = mod_plan.current, loader.settled_plan
+  just_failed, attempted_plan = {}, nil
   ownership.set_error_isolation(not OPTIONS.is_strict)
   announce(plan)
-  settled_plan = plan
+  loader.settled_plan = plan
   save.warn_of_absent_mods()
   if not before and plan.catalogue.mods[1] then
     loader.check_recording(plan)
@@ -312,14 +378,14 @@ function loader.settle()
     save.write_choices(mod_plan.choices)
   end
   if before and (before.catalogue.mods[1] or plan.catalogue.mods[1]) then
-    for _, mod in ipairs(before.active) do
-      if not plan.ranks[mod.id] then
-        clean_up_mod(mod.id)
-      end
-    end
-    if loader.summary_of(before) ~= loader.summary_of(plan) then
-      events.broadcast("mods_changed")
-    end
+    follow_change(before, plan)
+  end
+end
+
+function loader.end_tick()
+  if ownership.has_mods then
+    footprints.end_tick()
+    memory.end_tick()
   end
 end
 

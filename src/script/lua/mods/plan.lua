@@ -17,10 +17,23 @@ local mod_plan = journal.exclude_from_snapshot {}
 ---@field problem? string
 ---@field lacks_dependency boolean
 ---@field depends string[]
+---@field optional string[]
 ---@field conflicts string[]
 ---@field assets string[]
 ---@field has_main boolean
----@field settings table<string, any>
+---@field settings ModSetting[]
+---@field window table<string, any>
+
+---A `Setting` of src/files/mods.
+---@class ModSetting
+---@field key string
+---@field default any
+---@field label? string
+---@field description? string
+---@field min? number
+---@field max? number
+---@field step? number
+---@field choices? any[]
 
 ---@class Catalogue
 ---@field mods Mod[]
@@ -92,6 +105,33 @@ local function problem_of(plan, mod, undecided)
   end
 end
 
+---@param setting ModSetting
+---@param value any
+---@return integer? # Its place among the choices.
+function mod_plan.index_of_choice(setting, value)
+  for index, choice in ipairs(setting.choices or {}) do
+    if choice == value then
+      return index
+    end
+  end
+end
+
+---The player may have chosen for another version of the mod, which allowed other values.
+---@param setting ModSetting
+---@param chosen any
+---@return any
+local function value_of(setting, chosen)
+  if
+    type(chosen) ~= type(setting.default)
+    or setting.choices and not mod_plan.index_of_choice(setting, chosen)
+  then
+    return setting.default
+  elseif type(chosen) == "number" then
+    return math.min(math.max(chosen, setting.min or chosen), setting.max or math.huge)
+  end
+  return chosen
+end
+
 ---@param catalogue Catalogue
 ---@return Plan
 function mod_plan.make(catalogue)
@@ -113,11 +153,8 @@ function mod_plan.make(catalogue)
     end
     plan.by_id[mod.id], undecided[mod.id], plan.settings[mod.id] = mod, may_load or nil, {}
     local chosen = mod_plan.choices.settings[mod.id] or {}
-    for key, default in pairs(mod.settings) do
-      plan.settings[mod.id][key] = default
-      if type(chosen[key]) == type(default) then
-        plan.settings[mod.id][key] = chosen[key]
-      end
+    for _, setting in ipairs(mod.settings) do
+      plan.settings[mod.id][setting.key] = value_of(setting, chosen[setting.key])
     end
   end
   for _, mod in ipairs(catalogue.mods) do
@@ -157,6 +194,22 @@ end
 ---@type Plan
 mod_plan.current = mod_plan.make { mods = {}, warnings = {}, searched = {} }
 mod_plan.use(mod_plan.current)
+
+---Whether a mod lists another under [depends] or [optional].
+---@param id string
+---@param other string
+---@return boolean
+function mod_plan.builds_on(id, other)
+  local mod = mod_plan.current.by_id[id]
+  for _, list in ipairs(mod and { mod.depends, mod.optional } or {}) do
+    for _, listed in ipairs(list) do
+      if listed == other then
+        return true
+      end
+    end
+  end
+  return false
+end
 
 ---@param id string|false
 ---@return integer

@@ -1,10 +1,13 @@
 -- What `moonstage mods` prints.
 
 local bindings = require("bindings")
+local conflicts = require("mods/conflicts")
 local errors = require("core/errors")
+local lint = require("mods/lint")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
 local ownership = require("core/ownership")
+local variables = require("mods/variables")
 
 ---Display names for the modules' tables, and for the tables directly inside them.
 ---@return table<table, string>
@@ -29,10 +32,12 @@ local function wrap_lines(plan)
   local names, wrappers, lines = table_names(), {}, {}
   for _, mod in ipairs(plan.active) do
     for _, claim in ipairs((ownership.claims[mod.id] or {}).wraps or {}) do
-      local name = (names[claim.subject] or "a table")
+      local link, proxy = claim.link, variables.describe(claim.subject)
+      local name = (names[claim.subject] or proxy or "a table")
         .. "."
-        .. (type(claim.key) == "string" and claim.key or errors.show(claim.key))
-      wrappers[name] = (wrappers[name] and wrappers[name] .. ", " or "") .. mod.id
+        .. (type(link.key) == "string" and link.key or errors.show(link.key))
+      local wrapper = link.is_replacement and mod.id .. " (replaces it)" or mod.id
+      wrappers[name] = (wrappers[name] and wrappers[name] .. ", " or "") .. wrapper
     end
   end
   for index, name in ipairs(errors.keys_of(wrappers)) do
@@ -51,6 +56,18 @@ local function asset_lines(plan)
       providers[#providers + 1] = mod.id
     end
     lines[index] = name .. ": " .. table.concat(providers, ", ")
+  end
+  return lines
+end
+
+---@param plan Plan
+---@return string[]
+local function conflict_lines(plan)
+  local lines = {}
+  for _, mod in ipairs(plan.catalogue.mods) do
+    for _, sentence in ipairs(conflicts.of(plan)[mod.id] or {}) do
+      lines[#lines + 1] = mod.id .. ": " .. sentence
+    end
   end
   return lines
 end
@@ -76,7 +93,8 @@ return function()
     { "Left out", left_out },
     { "Assets, and who has them (the last wins)", asset_lines(plan) },
     { "Wraps, from the inside out", wrap_lines(plan) },
-    { "Warnings", plan.catalogue.warnings },
+    { "Conflicts", conflict_lines(plan) },
+    { "Warnings", lint.warnings(plan) },
     { "Folders searched", plan.catalogue.searched },
   } do
     lines[#lines + 1] = section[2][1] and (lines[1] and "\n" or "") .. section[1] .. ":" or nil

@@ -41,6 +41,7 @@ local build_graph = journal.exclude_from_snapshot {}
 ---@field origins table<table, string> By entity: the call stack that created it.
 ---@field children table<table, table[]> By parent, for each parent of one of `entities`.
 ---@field activities table[] In creation order.
+---@field footprints Footprint[]
 ---@field untouched? table<any, table> The views of the older objects that only its last run changed.
 ---@field dropped? Dropped What recent edits have removed.
 ---@field first_serial integer As in its log.
@@ -211,7 +212,7 @@ end
 function build_graph.begin(from, record, recorded_inputs)
   local log =
     { record = record, entities = {}, origins = {}, activities = {}, notes = {}, modules = {}, inputs = {} }
-  log.from, log.recorded_inputs, log.frames = from, recorded_inputs or {}, {}
+  log.from, log.recorded_inputs, log.frames, log.footprints = from, recorded_inputs or {}, {}, {}
   log.claims, log.first_serial, log.marker = {}, order.serial(), {}
   context.build_log = log
   return log
@@ -248,7 +249,7 @@ function build_graph.finish(log, last, beyond)
   graph.entities, graph.origins, graph.activities, graph.record =
     log.entities, log.origins, log.activities, log.record
   graph.children, graph.outcome = entities.children_by_parent(log.entities), bindings.save_outcome()
-  graph.first_serial = log.first_serial
+  graph.first_serial, graph.footprints = log.first_serial, log.footprints
   return graph
 end
 

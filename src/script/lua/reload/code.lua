@@ -12,6 +12,7 @@ local bytecode = require("luajit/bytecode")
 local context = require("core/context")
 local errors = require("core/errors")
 local journal = require("core/journal")
+local locals = require("sandbox/locals")
 local renames = require("reload/renames")
 local sandbox = require("sandbox/globals")
 
@@ -54,6 +55,7 @@ local RENAME_SIMILARITY = 0.5
 ---@field path string
 ---@field source string
 ---@field chunk function
+---@field is_instrumented boolean
 ---@field stamp table Identifies this version without keeping it alive.
 ---@field is_idle? boolean The last merge did not load it, so `source` may be out of date.
 ---@field sites? Site[] Set when the file is first edited.
@@ -109,7 +111,8 @@ code.drop_draft()
 local function version_for(path, source)
   local file = draft.files[path] or files[path]
   if not file or file.source ~= source then
-    file = { path = path, source = source, chunk = sandbox.compile_file(path, source), stamp = {} }
+    local chunk, is_instrumented = locals.compile(path, source)
+    file = { path = path, source = source, chunk = chunk, is_instrumented = is_instrumented, stamp = {} }
     draft.is_linked = draft.is_linked and not context.is_dry_run;
     (context.is_dry_run and draft.files or files)[path] = file
   end
@@ -314,11 +317,14 @@ end
 ---Compiles a script. Unchanged source reuses its chunk, whose functions then need no matching.
 ---@param path string
 ---@param source string
----@param globals? table
+---@param globals? table Given only if the chunk is about to be run.
 ---@return function
 function code.compile(path, source, globals)
   local file = version_for(path, source)
   draft.used[path], file.is_idle = context.is_dry_run or nil, context.is_dry_run and file.is_idle
+  if globals and file.is_instrumented then
+    locals.prepare(path, globals)
+  end
   return setfenv(file.chunk, globals or sandbox.env)
 end
 

@@ -84,6 +84,9 @@ local function translate(base, new, to_base, is_rebase)
   for _, list in ipairs { new.closures, new.bulks, new.entities, new.activities } do
     translate_list(list, to_base)
   end
+  for index, footprint in ipairs(new.footprints) do
+    new.footprints[index] = view.translated(footprint, to_base)
+  end
   for _, expansion in ipairs(new.expansions) do
     translate_list(expansion.tables, to_base)
     translate_list(expansion.links, to_base)

@@ -39,6 +39,7 @@ local draws = journal.exclude_from_snapshot {}
 ---@field aliases table<string, Place> By a new place's key.
 ---@field old_by_key? table<string, Place>
 ---@field old_seeds table<string, true>
+---@field seeded_mods table<string, true> Their numbers follow from a seed of their own.
 ---@field is_baseline boolean
 
 ---@type DrawingRun?
@@ -69,13 +70,17 @@ function draws.begin(earlier, is_baseline, aliases)
     taken = {},
     aliases = aliases or {},
     old_seeds = old_seeds,
+    seeded_mods = {},
     is_baseline = is_baseline,
   }
 end
 
 ---@param seed number
-function draws.note_seed(seed)
-  if run then
+---@param id? string
+function draws.note_seed(seed, id)
+  if run and id then
+    run.seeded_mods[id] = true
+  elseif run then
     run.places.seed = string.format("%a", seed)
     run.by_site = run.by_seed[run.places.seed] or {}
     run.by_seed[run.places.seed] = run.by_site
@@ -138,10 +143,11 @@ end
 ---@param fresh number The stream's next number.
 ---@param low number?
 ---@param high number?
+---@param id string|false The mod whose stream that is.
 ---@return number
-function draws.draw(fresh, low, high)
+function draws.draw(fresh, low, high, id)
   local current = run
-  if not current then
+  if not current or current.seeded_mods[id] then
     return fresh
   end
   local site = heap.call_site()

@@ -28,6 +28,7 @@ local history = journal.exclude_from_snapshot {}
 ---@field modules { name: string, path: string }[] The modules that it loaded.
 ---@field draws? Draws Nil if it drew numbers that no dry run has attributed yet.
 ---@field needs_baseline? boolean Whether a dry run may differ from the run in `graph`, even with the same files.
+---@field is_frozen? boolean It is not run again, since it failed without a mod and its scene could not be left.
 ---@field is_slow? boolean Its dry runs use the JIT.
 ---@field work? function Builds the scene, given `record` and `change`. Nil for the start-up.
 ---@field change? Change
@@ -195,6 +196,15 @@ function history.is_late(path)
     end
   end
   return false
+end
+
+---@return Footprint[][]
+function history.footprints()
+  local lists = {}
+  for _, build in ipairs(history.builds) do
+    lists[#lists + 1] = build.graph and build.graph.footprints
+  end
+  return lists
 end
 
 ---@param builds Build[] The builds as a merge has rerun them.

@@ -43,6 +43,7 @@ local director = require("scene/director")
 local draws = require("reload/draws")
 local entities = require("reload/entities")
 local errors = require("core/errors")
+local footprints = require("mods/footprints")
 local gc = require("luajit/gc")
 local history = require("reload/history")
 local identities = require("reload/identities")
@@ -53,6 +54,7 @@ local losses = require("reload/losses")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
 local moved_scripts = require("reload/moved_scripts")
+local overrides = require("core/overrides")
 local ownership = require("core/ownership")
 local patch = require("reload/patch")
 local preload = require("scene/preload")
@@ -159,9 +161,10 @@ end
 
 ---Retries the task or scene change that an error interrupted, since the edit may have fixed it.
 local function retry_what_failed()
-  local failed = runs.take_failed_task()
-  if failed and store.handles[failed.entity[0]] == failed.entity then
-    failed.entity:task(failed.task[1], { restart = failed.task.restart })
+  for _, failed in ipairs(runs.take_failed_tasks()) do
+    if store.handles[failed.entity[0]] == failed.entity then
+      failed.entity:task(failed.task[1], { restart = failed.task.restart })
+    end
   end
   director.retry_failed_change()
 end
@@ -186,7 +189,9 @@ local function apply_to_live_game(state, patches, is_start_only)
   end
   local before = patch.drops_any(patches) and reach.game() or nil
   local wraps = wrap.detach_play_wraps()
+  overrides.before_merge()
   local applied = patch.apply_all(patches, { wraps })
+  overrides.after_merge(mod_plan.current.ranks)
   merges_since_flush = merges_since_flush + 1
   if applied.needs_flush or not is_start_only or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
     merges_since_flush = 0
@@ -229,6 +234,7 @@ function merge.prepare(changed)
   previous_mods = { plan = mod_plan.current, isolates_errors = ownership.isolates_errors }
   rebuild_baselines(state)
   ownership.set_error_isolation(false)
+  overrides.forget_dry_runs()
   loader.plan_merge(changed)
   state.read_script, state.play.keeps_dropped = read_edited, has_same_mods(previous_mods.plan)
   if changed then
@@ -283,6 +289,8 @@ function merge.finish()
     mod_plan.use(previous_mods.plan)
   end
   current, previous_mods, context.is_dry_run, context.build_log = nil, nil, false, false
+  context.mod, context.library, context.call = false, false, false
+  footprints.stop()
   draws.cancel()
   compiler.resume()
   compiler.set_high_thresholds(false)
@@ -311,6 +319,12 @@ journal.set_reloader {
   placeholder = asset_swap.placeholder,
   draw = draws.draw,
   note_seed = draws.note_seed,
+  footprints = history.footprints,
+  replace_everywhere = function(replacements)
+    bindings.lift_limits()
+    snapshot.replace(reach.game(), {}, replacements)
+    history.impose_limits()
+  end,
   end_tick = function()
     has_garbage = has_garbage and not collectgarbage("step", collectgarbage("count") / TICKS_TO_COLLECT)
   end,

@@ -8,6 +8,7 @@ local director = require("scene/director")
 local handle = require("entity/handle")
 local heap = require("luajit/heap")
 local journal = require("core/journal")
+local locals = require("sandbox/locals")
 local modules = require("sandbox/modules")
 local opaque = require("core/opaque")
 local preload = require("scene/preload")
@@ -39,6 +40,7 @@ local VISIBLE = {
   modules.values,
   modules.paths,
   modules.mods,
+  locals.holders,
   api.ms,
   actions.bound,
   actions.axes,

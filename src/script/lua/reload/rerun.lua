@@ -47,8 +47,22 @@ local SLOW_SECONDS = 0.05
 ---@field patches? Patch[] With `builds`, the result of the dry runs.
 ---@field builds? Build[]
 
----@type { name: string, params: table? } The arguments that the first scene was started with.
+---The arguments that the first scene was started with. `is_blank` is set once it cannot be built without a mod.
+---@type { name: string, params: table?, is_blank: boolean? }
 local first_scene
+
+---@type Build? The build whose dry run with the edited files is in progress, or has failed.
+rerun.unfinished = nil
+---Whether the start-up's dry run is in the first scene's own functions, or has failed there.
+rerun.is_in_first_scene = false
+
+---Leaves the first scene out of the start-up's dry runs from now on. Returns false if that is so already.
+---@return boolean was_built, boolean is_plain_main
+function rerun.blank_first_scene()
+  local was_built = not first_scene.is_blank
+  first_scene.is_blank, history.builds[1].needs_baseline = true, true
+  return was_built, first_scene.name == "main" and not first_scene.params
+end
 
 ---@param name string
 ---@param params table?
@@ -94,12 +108,15 @@ local function start_game(name, earlier)
   end
   boot.load_main()
   boot.engine_options()
-  for index = 1, #mod_plan.current.active do
+  loader.configure()
+  for index = 1, #mod_plan.current.active + 1 do
     loader.load(index)
   end
-  boot.resources(name, copy.deep(first_scene.params))
+  rerun.is_in_first_scene = true
+  boot.resources(name, copy.deep(first_scene.params), first_scene.is_blank)
   boot.scene()
   boot.populate()
+  rerun.is_in_first_scene = false
   boot.created()
   boot.show()
 end
@@ -256,7 +273,8 @@ end
 ---@param build Build
 ---@return boolean
 function rerun.needs_baseline(merge, build)
-  return build.needs_baseline or not build.snapshot.is_complete or (merge.play.has_begun and not build.draws)
+  return not build.is_frozen
+    and (build.needs_baseline or not build.snapshot.is_complete or (merge.play.has_begun and not build.draws))
 end
 
 ---Dry-runs a build with the old files and makes the result its build graph, so that differences due only to the dry run
@@ -264,6 +282,7 @@ end
 ---@param merge Merge
 ---@param build Build
 function rerun.baseline(merge, build)
+  rerun.unfinished = nil
   rerun.restore(merge, build.snapshot)
   compiler.flush()
   local since_kb = collectgarbage("count")
@@ -314,7 +333,8 @@ function rerun.edited(merge)
     end
     local is_kept = not build.work or is_module_active(build.record.name)
     local from = is_kept and (build.work and prepare_scene(merge, build, patches) or build.snapshot)
-    if from and merge.stale[build] then
+    rerun.unfinished, rerun.is_in_first_scene = build, false
+    if from and (merge.stale[build] or build.is_frozen) then
       local problem =
         ": its scene cannot be built again from the game's data, so only its functions are updated"
       merge.notes[(modules.paths[build.record.name] or build.record.name) .. ":1" .. problem] = true
@@ -326,6 +346,7 @@ function rerun.edited(merge)
         diff.between(build.graph, rebuilt.graph, matches, replaced, merge.play), rebuilt
     end
   end
+  rerun.unfinished = nil
   return patches, builds
 end
 

@@ -81,4 +81,37 @@ function files.find(path, prefix)
   return nil, path .. ": " .. (first_problem or limit)
 end
 
+---The paths of all the files in a folder of the game or of a mod, sorted.
+---@param folder string It ends in a slash, or is empty.
+---@return string[]
+function files.all_under(folder)
+  local paths, pending = {}, { folder }
+  if string.find(folder, "^mods/") then
+    for index, path in
+      ipairs(bindings.files_under(string.match(folder, "^mods/[^/]+/$") or string.sub(folder, 1, -2)))
+    do
+      paths[index] = folder .. path
+    end
+    pending = {}
+  end
+  for _, parent in ipairs(pending) do
+    for name, is_folder in pairs(bindings.list_folder(parent) or {}) do
+      local list = is_folder and pending or paths
+      list[#list + 1] = parent .. name ~= "mods" and parent .. name .. (is_folder and "/" or "") or nil
+    end
+  end
+  table.sort(paths)
+  return paths
+end
+
+---@param folder string As for `files.all_under`.
+---@return string[]
+function files.scripts_under(folder)
+  local scripts = {}
+  for _, path in ipairs(files.all_under(folder)) do
+    scripts[#scripts + 1] = string.find(path, "%.lua$") and path or nil
+  end
+  return scripts
+end
+
 return files

@@ -1,5 +1,6 @@
 -- The globals that scripts get. The engine's own Lua runs in the real ones, which no script can reach.
 
+local acting = require("core/acting")
 local addresses = require("sandbox/addresses")
 local bindings = require("bindings")
 local bytecode = require("luajit/bytecode")
@@ -12,7 +13,9 @@ local journal = require("core/journal")
 local native = require("native")
 local order = require("luajit/order")
 local ordered = require("sandbox/ordered")
+local ownership = require("core/ownership")
 local patterns = require("sandbox/patterns")
+local random = require("sandbox/random")
 
 local fail = errors.fail
 
@@ -48,8 +51,10 @@ env.math = pick(
   [[abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi
   pow rad sin sinh sqrt tan tanh]]
 )
+env.math.random, env.math.randomseed = random.for_game, random.seed_game
 env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
-env.coroutine = pick(coroutine, "isyieldable resume running status wrap yield")
+env.coroutine = pick(coroutine, "isyieldable resume running status wrap")
+env.coroutine.yield = acting.yield
 env.os = pick(require("sandbox/os"), "clock date difftime getenv time")
 env.debug = pick(require("sandbox/debug"), "gethook getinfo sethook setmetatable traceback")
 env.utf8 = require("core/utf8")
@@ -65,8 +70,11 @@ local function check_stack_depth()
   end
 end
 
-local format, gsub, sort, resume, wrap =
-  string.format, string.gsub, table.sort, coroutine.resume, coroutine.wrap
+local format, gsub, sort, wrap = string.format, string.gsub, table.sort, coroutine.wrap
+
+local function resume(...)
+  return (ownership.has_mods and acting.resume or coroutine.resume)(...)
+end
 
 local IS_OBJECT, type, select, rawset = addresses.IS_OBJECT, type, select, rawset
 
@@ -241,7 +249,7 @@ function sandbox.compile_file(path, source, globals)
   return chunk or error(problem, 0)
 end
 
----Like `compile_file`, for a file whose edits a reload is to follow.
+---Like `compile_file`, for a file whose edits a reload is to follow. Call the result at once.
 ---@param path string
 ---@param source string
 ---@param globals table
@@ -302,41 +310,6 @@ function env.collectgarbage(option, size)
   local allowed = { collect = true, step = true }
   -- Scripts cannot stop or tune the collector, since the memory limit depends on it.
   return allowed[option or "collect"] and collectgarbage(option or "collect", size) or 0
-end
-
-local floor, next_random = math.floor, native.random
-
----@param low? number
----@param high? number
----@return number
-local function random(low, high)
-  if context.is_dry_run then
-    return (journal.reloader.draw(next_random(), low, high))
-  end
-  return (next_random())
-end
-
-function env.math.random(low, high)
-  if low == nil then
-    return (random())
-  elseif high == nil then
-    low, high = 1, low
-  end
-  -- Bounds may be fractions. The checks are called only if they may fail, as this is often in a game's hottest loop.
-  if type(low) ~= "number" or type(high) ~= "number" or low - low ~= high - high then
-    check.number(low, "math.random's bound")
-    check.number(high, "math.random's bound")
-  end
-  low, high = floor(low), floor(high)
-  if low > high then
-    fail("math.random's interval is empty: from %d to %d", low, high)
-  end
-  return low + floor(random(low, high) * (high - low + 1))
-end
-
-function env.math.randomseed(seed)
-  native.seed_random(check.number(seed, "the seed"))
-  journal.reloader.note_seed(seed)
 end
 
 return sandbox

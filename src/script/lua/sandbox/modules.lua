@@ -42,6 +42,7 @@ end
 ---@field prefix string The folder of the mod, or "".
 ---@field folder string
 ---@field test_folder? string
+---@field strings? table A mod's own `string`.
 
 ---@type SearchPath
 modules.game = { env = env, package = env.package, prefix = "", folder = bindings.scripts_prefix }
@@ -91,6 +92,9 @@ end
 
 ---@type table<string, string> The file that each module came from.
 modules.paths = {}
+
+---How many modules have been loaded that mods could write to: the game's, and those of mods that return a table.
+modules.tables_loaded = 0
 
 ---@type table<string, any> By file, since "a.b", "a/b" and "a.b.init" may all name one.
 local values = {}
@@ -203,6 +207,9 @@ end
 local function load_file(name, path, source)
   values[path] = run_module(name, path, sandbox.compile_script(path, source, search_path_of(name).env))
   loaded[name], modules.paths[name] = values[path], path
+  if type(values[path]) == "table" or not string.find(name, ":", 1, true) then
+    modules.tables_loaded = modules.tables_loaded + 1
+  end
 end
 
 ---@param name string

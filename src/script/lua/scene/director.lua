@@ -59,6 +59,16 @@ function director.retry_failed_change()
   failed = nil
 end
 
+---Gives the queued changes an `on_error`, unless they have one.
+---@param on_error fun(name: string, message: string)
+function director.forgive_pending(on_error)
+  for _, change in ipairs(pending) do
+    change.on_error = change.on_error or function(message)
+      on_error(change.name, message)
+    end
+  end
+end
+
 ---@type SceneRecord[] Scenes that have left the stack but are not yet disposed of, as a transition may draw them.
 local leaving = {}
 
@@ -130,7 +140,8 @@ function director.api.stack()
 end
 
 function director.api.scene()
-  return store.handles[scene_stack.top_slot()] or nil
+  local top = scene_stack.top_of_game()
+  return top and store.handles[top.slot] or nil
 end
 
 director.api.in_transition = transition.is_running
@@ -269,7 +280,7 @@ end
 function director.finish_tick(dt)
   transition.advance(dt)
   dispose_of_hidden()
-  for count = 1, math.huge do
+  for count = 1, scene_stack.has_modal() and 0 or math.huge do
     local change = table.remove(pending, 1)
     if not change then
       break
@@ -288,7 +299,34 @@ function director.finish_tick(dt)
   end
 end
 
----Removes a disabled mod's scenes from the stack. If that would leave it empty, the main scene replaces the last one.
+---Takes a scene off the stack, and all above it. If that would leave it empty, the main scene replaces them.
+---@param index integer
+function director.leave_from(index)
+  table_clear(pending)
+  if #records > index then
+    events.emit(scene_stack.top_slot(), "hide")
+  end
+  while #records > index do
+    leaving[#leaving + 1] = table.remove(records)
+    set_scene_stack()
+  end
+  apply_change { verb = index > 1 and "pop" or "replace", name = "main", where = "" }
+end
+
+---@param prefix string
+---@return boolean # Whether a scene whose name begins so is on the stack, or on its way there.
+function director.has_scene_of(prefix)
+  for _, list in ipairs { records, pending } do
+    for _, item in ipairs(list) do
+      if string.sub(item.name or "", 1, #prefix) == prefix then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---Removes a disabled mod's scenes from the stack. The others stay, unless they stand on one of the mod's alone.
 ---@param prefix string The prefix of the mod's module names.
 function director.evict(prefix)
   local function belongs_to_mod(name)
@@ -299,16 +337,44 @@ function director.evict(prefix)
       table.remove(pending, index)
     end
   end
-  for index = #records - 1, 1, -1 do
+  if belongs_to_mod(records[1].name) then
+    director.leave_from(1)
+  end
+  for index = #records - 1, 2, -1 do
     if belongs_to_mod(records[index].name) then
       leaving[#leaving + 1] = table.remove(records, index)
       set_scene_stack()
     end
   end
   if belongs_to_mod(records[#records].name) then
-    apply_change { verb = #records > 1 and "pop" or "replace", name = "main", where = "" }
+    apply_change { verb = "pop", where = "" }
   end
   dispose_of_hidden()
+end
+
+---Puts a scene of the engine's on the stack at once. The game's scenes are not told, and its changes wait.
+---@param name string
+---@param make fun(): table Returns the scene.
+function director.open_modal(name, make)
+  local record = scene_stack.new_record(name)
+  record.module, record.is_modal, record.draw_below = { scene = make }, true, true
+  local problem = lifecycle.attempt(record, lifecycle.construct)
+  if problem then
+    error(problem, 0)
+  end
+  input.forget_presses()
+  records[#records + 1] = record
+  set_scene_stack()
+  input.leave_scene()
+  lifecycle.announce_size(record.slot)
+end
+
+function director.close_modal()
+  local record = table.remove(records)
+  input.forget_presses()
+  set_scene_stack()
+  input.leave_scene()
+  lifecycle.discard(record)
 end
 
 function director.announce_size()

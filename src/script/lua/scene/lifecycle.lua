@@ -128,10 +128,18 @@ function lifecycle.construct(record, params)
   native.set_flag(slot, bindings.flags.staged, true)
 end
 
+---@type fun(scene: table, name: string, resources: any)
+local announce_built
+
+---@param announce fun(scene: table, name: string, resources: any) Sends `scene_built`.
+function lifecycle.on_built(announce)
+  announce_built = announce
+end
+
 ---@param record SceneRecord
 function lifecycle.populate(record)
   lifecycle.call(record.module, "populate", store.handles[record.slot], record.res)
-  events.emit(events.GAME, "scene_built", store.handles[record.slot], record.name)
+  announce_built(store.handles[record.slot], record.name, record.res)
   layout.arrange()
   -- Collect a large scene's garbage while the clock is waiting, so that it does not slow the first seconds of play.
   if not context.is_dry_run and collectgarbage("count") > kb_before.build + LARGE_KB then

@@ -6,6 +6,7 @@ local boot = require("game/boot")
 local data = require("mods/data")
 local errors = require("core/errors")
 local failure = require("core/failure")
+local lint = require("mods/lint")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
 local sandbox = require("sandbox/globals")
@@ -186,7 +187,8 @@ function check_command.problems_so_far()
     local has_location = problem and string.find(problem, "^[^\n:]+:%d+: ")
     problems[#problems + 1] = has_location and problem or problem and mod.prefix .. "mod.toml:1: " .. problem
   end
-  return table.move(plan.catalogue.warnings, 1, #plan.catalogue.warnings, #problems + 1, problems)
+  local warnings = lint.warnings(plan)
+  return table.move(warnings, 1, #warnings, #problems + 1, problems)
 end
 
 return check_command

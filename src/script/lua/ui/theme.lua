@@ -1,10 +1,10 @@
 -- `ms.theme`: the appearance of all widgets. Its values are in a plain table, so a reload merges it like game data.
 
 local check = require("core/check")
-local copy = require("core/copy")
 local errors = require("core/errors")
 local fonts = require("graphics/fonts")
 local ordered = require("sandbox/ordered")
+local overrides = require("core/overrides")
 
 local theme = {}
 
@@ -59,6 +59,8 @@ local function check_key(key)
   end
 end
 
+local VALUES = overrides.entries_of(theme.values)
+
 ---The table that scripts see. It is an empty proxy, so that every value is validated at the line that assigns it.
 theme.facade = setmetatable({}, {
   __index = theme.values,
@@ -67,7 +69,7 @@ theme.facade = setmetatable({}, {
     if value ~= nil then
       SETTINGS[key][2](value, "the theme's " .. key)
     end
-    theme.values[key] = copy.deep(value)
+    overrides.set(VALUES, key, value)
   end,
   __pairs = function()
     return ordered.pairs(theme.values)
@@ -75,11 +77,11 @@ theme.facade = setmetatable({}, {
 })
 
 ---Returns a complete, validated theme with packed colours. A missing key is taken from `base`, or else is the default.
----@param overrides? table
+---@param own? table
 ---@param base? table
 ---@return table
-function theme.resolve(overrides, base)
-  local given, appearance = overrides or theme.values, {}
+function theme.resolve(own, base)
+  local given, appearance = own or theme.values, {}
   for key in pairs(given) do
     check_key(key)
   end

@@ -1,0 +1,238 @@
+-- Says which mods had a part in an error in the game's own code.
+--
+-- The failing line, and the lines that set its variables, give some names. Following those from each frame's variables
+-- gives the tables and functions that were involved. They are then looked up among the wraps and the footprints.
+
+local bindings = require("bindings")
+local context = require("core/context")
+local errors = require("core/errors")
+local journal = require("core/journal")
+local mod_plan = require("mods/plan")
+local modules = require("sandbox/modules")
+local ownership = require("core/ownership")
+local store = require("entity/store")
+local wrap = require("mods/wrap")
+local wrap_call = require("mods/wrap_call")
+
+local suspects = {}
+
+local MAX_LEVELS, MAX_FRAMES, MAX_TABLES, MAX_NOTES = 40, 4, 200, 8
+
+---What an error involves.
+---@class Involved
+---@field words table<any, true> Names in the code, and the values of its variables that may be keys.
+---@field tables table[]
+---@field names table<table, string> How the code refers to each of `tables`.
+---@field variables table<string, true> Each is a path, a space and a name.
+---@field notes table<string, true>
+
+---@param path string
+---@return string[]
+local function lines_of(path)
+  local lines = {}
+  for line in string.gmatch(string.gsub(bindings.read_text(path) or "", "\r\n?", "\n") .. "\n", "([^\n]*)\n") do
+    lines[#lines + 1] = string.gsub(line, "%-%-.*", "")
+  end
+  return lines
+end
+
+---The words on a line, and on the function's earlier lines that assign one of them.
+---@param lines string[]
+---@param first integer
+---@param last integer
+---@return table<string, true>
+local function words_behind(lines, first, last)
+  local words = {}
+  for number = last, math.max(first, 1), -1 do
+    local line, is_relevant = lines[number] or "", number == last
+    for target in
+      string.gmatch(
+        string.match(line, "^(.-)%f[=]=[^=]") or string.match(line, "for (.-) in ") or "",
+        "[%a_][%w_]*"
+      )
+    do
+      is_relevant = is_relevant or words[target] and target ~= "local" and target ~= "self"
+    end
+    for word in string.gmatch(is_relevant and line or "", "[%a_][%w_]*") do
+      words[word] = true
+    end
+  end
+  return words
+end
+
+---@param link Link
+---@param name string
+---@return string
+local function describe_link(link, name)
+  local note = string.format(
+    "the mod %s %s %s (%s)",
+    link.owner,
+    link.is_replacement and "replaces" or "wraps",
+    name,
+    string.sub(errors.at_function(link.fn --[[@as function]]), 1, -3)
+  )
+  return wrap_call.forgetful[link]
+      and note .. ", and returns nothing in place of its result; is `return` missing?"
+    or note
+end
+
+---@param involved Involved
+---@param value any
+---@param name string
+local function involve(involved, value, name)
+  local link, kind = wrap.link_of(value), type(value)
+  while link do
+    if link.fn and ownership.running[link.owner] and not involved.names[link] then
+      involved.notes[describe_link(link, name)], involved.names[link] = true, name
+    end
+    link = wrap.link_of(link.inner)
+  end
+  if ownership.of(value) then
+    local place = string.sub(errors.at_function(value), 1, -3)
+    involved.notes[string.format("the mod %s supplies %s (%s)", ownership.of(value), name, place)] = true
+  elseif kind == "table" and not involved.names[value] and #involved.tables < MAX_TABLES then
+    involved.tables[#involved.tables + 1], involved.names[value] = value, name
+  end
+end
+
+---@param involved Involved
+---@param thread thread
+---@param level integer
+---@param line integer
+local function involve_frame(involved, thread, level, line)
+  local info = debug.getinfo(thread, level, "Sf")
+  local words = words_behind(lines_of(info.short_src), info.linedefined, line)
+  local function consider(name, value)
+    if words[name] then
+      involved.words[(type(value) == "string" or type(value) == "number") and value == value and value or name] =
+        true
+      involved.variables[info.short_src .. " " .. name] = true
+      involve(involved, value, name)
+    end
+    return name
+  end
+  for index = 1, 255 do
+    local has_local, has_upvalue =
+      consider(debug.getlocal(thread, level, index)), consider(debug.getupvalue(info.func, index))
+    if not has_local and not has_upvalue then
+      break
+    end
+  end
+  for word in pairs(words) do
+    involved.words[word] = true
+    involve(involved, modules.loaded[word] and not modules.IS_BUILT_IN[word] and modules.loaded[word], word)
+  end
+  involve(involved, getfenv(info.func), "")
+end
+
+---@param name string
+---@param key any
+---@return string
+local function name_of_entry(name, key)
+  return type(key) ~= "string" and name or name == "" and key or name .. "." .. key
+end
+
+---Adds what the involved tables have under the involved words, and what they inherit from.
+---@param involved Involved
+local function follow_fields(involved)
+  for _, subject in ipairs(involved.tables) do
+    local name = involved.names[subject]
+    if store.is_entity(subject) then
+      local class, fields = store.identify(subject)
+      involve(involved, fields, name)
+      involve(involved, class, name)
+    else
+      for word in pairs(involved.words) do
+        local value = rawget(subject, word)
+        if not modules.IS_BUILT_IN[word] and not rawequal(value, modules.loaded.moonstage) then
+          involve(involved, value, name_of_entry(name, word))
+        end
+      end
+      local parent = rawget(debug.getmetatable(subject) or {}, "__index")
+      involve(involved, type(parent) == "table" and parent, name)
+    end
+  end
+end
+
+---@param involved Involved
+---@return table<string, true> # The keys that are accounted for.
+local function note_footprints(involved)
+  local lists, keys = journal.reloader.footprints and journal.reloader.footprints() or {}, {}
+  lists[#lists + 1] = context.build_log and context.build_log.footprints or nil
+  for _, list in ipairs(lists) do
+    for _, footprint in ipairs(list) do
+      local key, name = footprint.key, involved.names[footprint.subject]
+      local is_read = name and (involved.words[key] or type(key) ~= "string")
+      local shown = is_read and name_of_entry(name, key)
+        or involved.names[footprint.value]
+        or footprint.path and involved.variables[footprint.path .. " " .. key] and key
+      if shown and mod_plan.current.ranks[footprint.mod] then
+        involved.notes[string.format("the mod %s wrote to %s", footprint.mod, shown)] = true
+        keys[footprint.mod .. " " .. tostring(key)] = true
+      end
+    end
+  end
+  return keys
+end
+
+---Writes during play are not recorded, so the mods' text is searched for assignments to the failing line's fields.
+---@param involved Involved
+---@param line string
+---@param known table<string, true>
+local function note_assignments(involved, line, known)
+  local fields = {}
+  for field in string.gmatch(line, "[%a_][%w_]*") do
+    -- Every mod assigns `x` somewhere.
+    fields[field] = not store.class_info[modules.loaded.moonstage.entity].properties[field] or nil
+  end
+  for _, name in ipairs(errors.keys_of(modules.paths)) do
+    local id = string.match(name, "^([^:]+):")
+    for number, text in ipairs(ownership.running[id] and lines_of(modules.paths[name]) or {}) do
+      local field = string.match(text, "[^.]%.([%a_][%w_]*)%s*=[^=]")
+      if
+        fields[field]
+        and not known[id .. " " .. field]
+        and not string.find(text, field .. "%s*=%s*function")
+      then
+        known[id .. " " .. field] = true
+        involved.notes[string.format("the mod %s assigns %s (%s:%d)", id, field, modules.paths[name], number)] =
+          true
+      end
+    end
+  end
+end
+
+---@param failed Failure
+---@param thread thread
+---@return string? # Lines to follow the message.
+function suspects.describe(failed, thread)
+  local involved, frames, failing_line =
+    { words = {}, tables = {}, names = {}, variables = {}, notes = {} }, 0, ""
+  for level = 0, MAX_LEVELS do
+    local info = debug.getinfo(thread, level, "Slf")
+    if not info or frames == MAX_FRAMES or string.find("/" .. info.short_src, "/tests/") then
+      break
+    elseif getfenv(info.func) ~= _G and not ownership.of(info.func) then
+      local line = info.currentline > 0 and info.currentline
+        or tonumber(string.match(failed.message, ":(%d+):"))
+        or 0
+      involve_frame(involved, thread, level, line)
+      frames, failing_line = frames + 1, frames == 0 and lines_of(info.short_src)[line] or failing_line
+    end
+  end
+  follow_fields(involved)
+  note_assignments(involved, failing_line, note_footprints(involved))
+  -- The missing result may have been stored long before it was used.
+  for link in pairs(frames > 0 and wrap_call.forgetful or {}) do
+    if link.fn and ownership.running[link.owner] and not involved.names[link] then
+      involved.notes[describe_link(link, tostring(link.key))] = true
+    end
+  end
+  local notes = errors.keys_of(involved.notes)
+  if #notes > MAX_NOTES then
+    notes[MAX_NOTES] = string.format("and %d more", #notes - MAX_NOTES + 1)
+  end
+  return notes[1] and "\n  " .. table.concat(notes, "\n  ", 1, math.min(#notes, MAX_NOTES)) or nil
+end
+
+return suspects
