@@ -7,7 +7,7 @@ local Urchin = require("enemies.urchin")
 local ms = require("moonstage")
 
 ---@class deeplight.Wave
----@field title string
+---@field title string No two waves may have the same.
 ---@field run fun(dive: deeplight.Dive)
 
 ---Sends darts in single file, along one path.

@@ -15,7 +15,8 @@ local HULL_BONUS = 1000
 
 ---@class deeplight.Dive: ms.Entity
 ---@field pilot deeplight.Pilot
----@field wave integer Its place in the list of waves. Past the end is the angler.
+---@field wave integer Where it starts in the list of waves. Past the end is the angler.
+---@field passed table<string, boolean> The titles of the waves that are behind it.
 ---@field is_silent boolean
 ---@field score integer
 ---@field outcome deeplight.Outcome|false
@@ -31,6 +32,7 @@ local Dive = ms.entity:extend {
   name = "dive",
   pilot = false,
   wave = 1,
+  passed = {},
   is_silent = false,
   score = 0,
   outcome = false,
@@ -75,14 +77,31 @@ end
 
 ---The whole game, from top to bottom.
 function Dive:descend()
-  while waves[self.wave] do
-    self:run_wave(waves[self.wave])
-    self.wave = self.wave + 1
+  for index, skipped in ipairs(waves) do
+    if index < self.wave then
+      self.passed[skipped.title] = true
+    end
+  end
+  local wave = self:next_wave()
+  while wave do
+    self:run_wave(wave)
+    self.passed[wave.title] = true
+    wave = self:next_wave()
   end
   self:emit("boss", self:spawn(Angler {}))
   self:wait_until_clear()
   self.score = self.score + self.submarine.hull * HULL_BONUS
   self:finish("won")
+end
+
+---Waves go by title and not by place, since switching a mod shifts the list in mid-dive.
+---@return deeplight.Wave?
+function Dive:next_wave()
+  for _, wave in ipairs(waves) do
+    if not self.passed[wave.title] then
+      return wave
+    end
+  end
 end
 
 ---@param wave deeplight.Wave

@@ -48,5 +48,5 @@ it("takes its enemies along when it is switched off, and the dive goes on", ITS_
   ms.mod.disable("nautilus")
   t:step()
   expect(nautilus.alive).to_be_false()
-  expect(wait_for(t, "jelly").alive).to_be_true()
+  expect(wait_for(t, "squid").alive).to_be_true()
 end)
