@@ -137,9 +137,8 @@ impl Launch {
         }
         // main.lua may have read a mod's file.
         if let Err(fault) = &loaded
-            && let Some((id, problem)) = self.mod_to_leave_out(&script, fault, &|_| Ok(()))?
+            && self.change_mods_to_start(&script, fault, &|_| Ok(()))?
         {
-            self.mods.failed.insert(id, problem);
             return self.try_to_configure(deduplicator);
         }
         script.flush_buffered_output();
@@ -186,12 +185,11 @@ impl Configured {
         build: impl Fn(&Self) -> Result<(), Fault>,
     ) -> Result<(Self, Result<(), Fault>), Fault> {
         while let Err(fault) = build(&self) {
-            let Some((id, problem)) = self.launch.mod_to_leave_out(&self.script, &fault, &build)? else {
+            if !self.launch.change_mods_to_start(&self.script, &fault, &build)? {
                 return Ok((self, Err(fault)));
-            };
-            let Self { mut launch, deduplicator, script, .. } = self;
+            }
+            let Self { launch, deduplicator, script, .. } = self;
             drop(script);
-            launch.mods.failed.insert(id, problem);
             self = launch.try_to_configure(deduplicator)?;
         }
         Ok((self, Ok(())))

@@ -1,4 +1,4 @@
-//! Finds the mod that keeps a game from starting.
+//! Finds a set of mods with which a game can start.
 
 use std::sync::Arc;
 
@@ -9,39 +9,54 @@ use crate::script::{ModFailure, Script};
 type Build<'a> = &'a dyn Fn(&Configured) -> Result<(), Fault>;
 
 impl Launch {
-    /// The mod whose code failed or, after an error in the game's own code, the first in load order with which `build`
-    /// fails. `None` if it also fails with no mod.
-    pub(super) fn mod_to_leave_out(
-        &self,
+    /// Changes the mods after `build` has failed in `script`. Returns false if no change would help.
+    pub(super) fn change_mods_to_start(
+        &mut self,
         script: &Script,
         fault: &Fault,
         build: Build,
-    ) -> Result<Option<(String, ModFailure)>, Fault> {
+    ) -> Result<bool, Fault> {
         if self.is_trial || self.mods.is_strict {
-            return Ok(None);
-        } else if let Some(blamed) = script.blame_mod(fault)? {
-            return Ok(Some(blamed));
+            return Ok(false);
         }
         let active = script.active_mods()?;
-        if active.is_empty() || self.try_without(&active, fault, build).is_err() {
-            return Ok(None);
+        if let Some((id, failure)) = script.blame_mod(fault)?.or_else(|| self.bisect(&active, fault, build)) {
+            self.mods.failed.insert(id, failure);
+            return Ok(true);
         }
+        // A save may refer to a mod that is off, and a game that does not start has no menu in which to mend that.
+        let mut revived = self.clone();
+        revived.mods.revives_disabled = true;
+        let helps =
+            !self.mods.revives_disabled && script.has_disabled_mods()? && revived.trial(build).is_ok();
+        self.mods.revives_disabled |= helps;
+        Ok(helps)
+    }
+
+    /// The first mod in load order with which `build` fails. `None` if it also fails with no mod.
+    fn bisect(&self, active: &[String], fault: &Fault, build: Build) -> Option<(String, ModFailure)> {
+        let try_first = |count: usize| {
+            let mut fewer = self.clone();
+            fewer.mods.failed.extend(active[count..].iter().map(|id| (id.clone(), fault.into())));
+            fewer.trial(build)
+        };
+        active.first().and_then(|_| try_first(0).ok())?;
         let (mut working, mut failing, mut fault) = (0, active.len(), fault.clone());
         while failing - working > 1 {
             let middle = working.midpoint(failing);
-            match self.try_without(&active[middle..], &fault, build) {
+            match try_first(middle) {
                 Ok(()) => working = middle,
                 Err(found) => (failing, fault) = (middle, found),
             }
         }
         fault.message.insert_str(0, "the game cannot start with it: ");
-        Ok(Some((active[working].clone(), (&fault).into())))
+        Some((active[working].clone(), (&fault).into()))
     }
 
-    fn try_without(&self, ids: &[String], reason: &Fault, build: Build) -> Result<(), Fault> {
-        let mut trial = Self { is_trial: true, record: None, has_speaker: false, ..self.clone() };
-        trial.saves.store = self.saves.store.scratch_copy();
-        trial.mods.failed.extend(ids.iter().map(|id| (id.clone(), reason.into())));
-        build(&trial.try_to_configure(OutputDeduplicator::new(Arc::new(|_: &[u8]| {})))?)
+    /// Starts the game where it can be neither seen nor heard, and writes no save.
+    fn trial(mut self, build: Build) -> Result<(), Fault> {
+        (self.is_trial, self.record, self.has_speaker) = (true, None, false);
+        self.saves.store = self.saves.store.scratch_copy();
+        build(&self.try_to_configure(OutputDeduplicator::new(Arc::new(|_: &[u8]| {})))?)
     }
 }

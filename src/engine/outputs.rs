@@ -33,10 +33,12 @@ impl Engine {
     /// Returns the window configuration, if it has changed since the last call.
     pub fn take_window_config(&mut self) -> Option<WindowConfig> {
         let has_changed = std::mem::take(&mut self.window_is_stale) | self.script.take_window_changed();
-        has_changed.then(|| WindowConfig {
-            settings: self.settings().clone(),
-            icon: self.icon.clone(),
-            text_input: self.script.text_input_area(),
+        has_changed.then(|| {
+            let mut settings = self.settings().clone();
+            if self.script.is_cursor_forced() {
+                settings.cursor = Settings::default().cursor;
+            }
+            WindowConfig { settings, icon: self.icon.clone(), text_input: self.script.text_input_area() }
         })
     }
 

@@ -32,6 +32,11 @@ impl Script {
         self.call("active_mods", ())
     }
 
+    /// Whether the player has switched any mod off.
+    pub fn has_disabled_mods(&self) -> Result<bool, Fault> {
+        self.call("has_disabled_mods", ())
+    }
+
     /// Runs the main.lua of the mod at `index` in the load order, from 1. Past the last mod it sends `mods_loaded`, and
     /// returns false.
     pub fn load_mod(&self, index: usize) -> Result<bool, Fault> {
@@ -69,6 +74,10 @@ impl Script {
     /// if the set of mods has changed.
     pub fn settle_mods(&self) -> Result<(), Fault> {
         self.guarded("a mods_changed handler", || self.call("settle_mods", ()))
+    }
+
+    pub fn is_cursor_forced(&self) -> bool {
+        self.shared.is_cursor_forced.get()
     }
 
     pub fn report_mods(&self) -> Result<String, Fault> {

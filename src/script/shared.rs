@@ -60,6 +60,8 @@ pub struct ModOptions {
     pub is_quiet: bool,
     /// Keeps what mods can reach, such as the locals of modules, even if no mod is on.
     pub keeps_reach: bool,
+    /// Switches on again the mods that the player has switched off.
+    pub revives_disabled: bool,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -103,6 +105,8 @@ pub struct Shared {
     pub text_input: Cell<Option<[f64; 4]>>,
     /// Whether `settings` or `text_input` has changed since the host last checked.
     pub window_changed: Cell<bool>,
+    /// The mod menu needs the usual cursor, whatever the game has chosen.
+    pub is_cursor_forced: Cell<bool>,
     pub scene_changed: Cell<bool>,
     /// A mod was switched on or off, or has failed, so a merge must follow.
     pub mods_changed: Cell<bool>,
@@ -159,6 +163,7 @@ impl Shared {
             icon: Cell::new(None),
             text_input: Cell::new(None),
             window_changed: Cell::new(false),
+            is_cursor_forced: Cell::new(false),
             scene_changed: Cell::new(false),
             mods_changed: Cell::new(false),
             is_replaying: Cell::new(false),
@@ -246,14 +251,9 @@ impl Shared {
         self.buffered_lines.take().into_iter().flatten().for_each(|line| (self.setup.output)(&line));
     }
 
-    /// In bytes.
-    pub fn memory_limit(&self) -> usize {
-        let own = (self.settings.borrow().limits.memory_mb as usize) << 20;
-        own + self.retained_bytes.get() + self.spare_bytes.get()
-    }
-
     pub fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {
-        lua.set_memory_limit(self.memory_limit()).map(drop)
+        let own = (self.settings.borrow().limits.memory_mb as usize) << 20;
+        lua.set_memory_limit(own + self.retained_bytes.get() + self.spare_bytes.get()).map(drop)
     }
 
     /// Applies the settings to the world. Without `surface`, it uses one of the view's size.

@@ -57,8 +57,8 @@ struct RawManifest {
     depends: BTreeMap<String, Spanned<String>>,
     optional: BTreeMap<String, Spanned<String>>,
     conflicts: BTreeMap<String, Spanned<String>>,
-    settings: BTreeMap<Spanned<String>, toml::Value>,
-    window: BTreeMap<Spanned<String>, toml::Value>,
+    settings: Section,
+    window: Section,
 }
 
 /// A byte offset in the manifest, and a message.
@@ -78,22 +78,31 @@ impl Manifest {
             let offset = error.span().map_or(0, |span| span.start);
             let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
             let line: String = text[start..].lines().next().unwrap_or_default().chars().take(100).collect();
-            placed((offset, format!("{}, in `{}`{}", error.message(), line.trim(), lookalike_note(&line))))
+            placed((
+                offset,
+                format!(
+                    "{}, in `{}`{}",
+                    error.message().replace("expected i64", "expected a number"),
+                    line.trim(),
+                    lookalike_note(&line)
+                ),
+            ))
         };
         let keys: BTreeMap<Spanned<String>, toml::Value> = toml::from_str(&text).map_err(explain)?;
         // An unknown key is only a warning, since a later release may define it.
         let unknown = keys.keys().filter(|key| !KEYS.contains(&key.get_ref().as_str()));
         let describe = |key: &Spanned<String>| {
-            placed((
+            (
                 key.span().start,
                 format!("there is no key {:?}{}", key.get_ref(), did_you_mean(key.get_ref(), KEYS)),
-            ))
+            )
         };
-        let warnings = unknown.map(describe).collect();
-        Ok((Self::check(toml::from_str(&text).map_err(explain)?).map_err(placed)?, warnings))
+        let mut warnings = unknown.map(describe).collect();
+        let manifest = Self::check(toml::from_str(&text).map_err(explain)?, &mut warnings).map_err(placed)?;
+        Ok((manifest, warnings.into_iter().map(placed).collect()))
     }
 
-    fn check(written: RawManifest) -> Result<Self, Problem> {
+    fn check(written: RawManifest, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
         let id = written.id.ok_or((0, "it needs an id, as in id = \"my_mod\"".to_owned()))?;
         let is_allowed = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '-';
         if !(1..=64).contains(&id.get_ref().len())
@@ -124,29 +133,35 @@ impl Manifest {
             depends: ranges(written.depends)?,
             optional: ranges(written.optional)?,
             conflicts: ranges(written.conflicts)?,
-            settings: settings(written.settings)?,
-            window: written.window.into_iter().map(window_setting).collect::<Result<_, _>>()?,
+            settings: settings(written.settings, warnings)?,
+            window: window(written.window, warnings),
         })
     }
 }
 
-fn settings(written: BTreeMap<Spanned<String>, toml::Value>) -> Result<Vec<Setting>, Problem> {
+type Section = BTreeMap<Spanned<String>, toml::Value>;
+
+fn settings(written: Section, warnings: &mut Vec<Problem>) -> Result<Vec<Setting>, Problem> {
     let mut written = Vec::from_iter(written);
     written.sort_by_key(|(key, _)| key.span().start);
     let parse = |(key, value): (Spanned<String>, _)| {
-        Setting::parse(key.get_ref(), value)
-            .map_err(|problem| (key.span().start, format!("the setting {:?} {problem}", key.get_ref())))
+        let placed = |problem| (key.span().start, format!("the setting {:?} {problem}", key.get_ref()));
+        Setting::parse(key.get_ref(), value, |warning| warnings.push(placed(warning))).map_err(placed)
     };
     written.into_iter().map(parse).collect()
 }
 
-fn window_setting((key, value): (Spanned<String>, toml::Value)) -> Result<(String, toml::Value), Problem> {
-    let given = value.clone().try_into().unwrap_or_else(|_| SettingValue::Other(value.to_string()));
-    let checked = match key.get_ref().as_str() {
-        "backend" => Err("a mod cannot choose the backend; a player can, with --backend".to_owned()),
-        name => Settings::default().set_from_file("window", name, &given),
+/// The settings that can be applied. Each of the others gives a warning.
+fn window(written: Section, warnings: &mut Vec<Problem>) -> BTreeMap<String, toml::Value> {
+    let is_valid = |(key, value): &(Spanned<String>, toml::Value)| {
+        let given = value.clone().try_into().unwrap_or_else(|_| SettingValue::Other(value.to_string()));
+        let checked = match key.get_ref().as_str() {
+            "backend" => Err("a mod cannot choose the backend; a player can, with --backend".to_owned()),
+            name => Settings::default().set_from_file("window", name, &given),
+        };
+        checked.map_err(|problem| warnings.push((key.span().start, problem))).is_ok()
     };
-    checked.map_err(|problem| (key.span().start, problem)).map(|()| (key.into_inner(), value))
+    written.into_iter().filter(is_valid).map(|(key, value)| (key.into_inner(), value)).collect()
 }
 
 fn ranges(written: BTreeMap<String, Spanned<String>>) -> Result<Ranges, Problem> {

@@ -61,7 +61,8 @@ impl Catalogue {
         places.push(&own);
         catalogue.searched = places.iter().map(|place| place.display().to_string()).collect();
 
-        for disk in places.into_iter().flat_map(|place| entries(files, place)) {
+        let found = places.into_iter().flat_map(|place| entries(files, place, &mut catalogue.warnings));
+        for disk in Vec::from_iter(found) {
             if usable.len() + rejected.len() == MAX_MODS {
                 catalogue
                     .warnings
@@ -122,12 +123,22 @@ fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) && !path.is_dir()
 }
 
-fn entries(files: &GameFiles, place: &Path) -> Vec<PathBuf> {
+fn entries(files: &GameFiles, place: &Path, warnings: &mut Vec<String>) -> Vec<PathBuf> {
     if is_zip(place) || (place.join(MANIFEST).exists() && place.parent() != Some(&files.layout.root)) {
         return vec![place.to_owned()];
     }
     let inside = files.list_folder(place).into_iter().map(|name| place.join(name));
-    inside.filter(|path| is_zip(path) || !path.is_file()).collect()
+    let (mods, others): (Vec<_>, Vec<_>) = inside.partition(|path| is_zip(path) || !path.is_file());
+    for file in others {
+        let advice = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("rar" | "7z" | "tar" | "gz" | "xz") => "only a zip is read, so unpack it",
+            Some("lua" | "toml") => "a mod is a folder of its own, with a mod.toml and a scripts/main.lua",
+            _ => continue,
+        };
+        let shown = file.strip_prefix(&files.layout.root).unwrap_or(&file).display();
+        warnings.push(format!("{shown}:1: it is not loaded: {advice}"));
+    }
+    mods
 }
 
 /// Mounts a folder or a zip. The mod may be nested in one extra folder, as zipping and unzipping often leave it.
@@ -149,6 +160,17 @@ fn mount(files: &GameFiles, disk: PathBuf) -> Result<Mount, String> {
 }
 
 impl ModInfo {
+    /// Where the manifest has gone, if it is misnamed or too deep.
+    fn manifest_hint(&self, files: &GameFiles) -> String {
+        let mut paths = files.files_under(&self.prefix).unwrap_or_default();
+        paths.sort();
+        let is_astray = |path: &&String| *path != MANIFEST && path.contains(MANIFEST);
+        paths.iter().find(is_astray).map_or_else(String::new, |path| match path.rsplit_once('/') {
+            Some((folder, _)) => format!("; move {folder} out of it, to be a mod by itself"),
+            None => format!("; rename {path} to {MANIFEST}"),
+        })
+    }
+
     fn read(
         &mut self,
         files: &GameFiles,
@@ -159,7 +181,7 @@ impl ModInfo {
         let mount = mount(files, disk)?;
         lock(&files.mounts).insert(name, mount);
         let path = format!("{}{MANIFEST}", self.prefix);
-        let bytes = files.read(&path).map_err(|error| error.explain(&path))?;
+        let bytes = files.read(&path).map_err(|error| error.explain(&path) + &self.manifest_hint(files))?;
         let (manifest, manifest_warnings) =
             Manifest::parse(&bytes).map_err(|problem| format!("{path}:{problem}"))?;
         warnings.extend(manifest_warnings.into_iter().map(|slip| format!("{path}:{slip}")));

@@ -21,6 +21,8 @@ pub struct Setting {
     max: Option<f64>,
     step: Option<f64>,
     choices: Option<Vec<Value>>,
+    /// Its default is written with no decimal point.
+    is_whole: bool,
 }
 
 fn number(value: &Value) -> Option<f64> {
@@ -28,20 +30,22 @@ fn number(value: &Value) -> Option<f64> {
 }
 
 impl Setting {
-    /// An error continues the sentence "the setting NAME".
-    pub fn parse(key: &str, written: Value) -> Result<Self, String> {
+    /// An error or a warning continues the sentence "the setting NAME".
+    pub fn parse(key: &str, written: Value, mut warn: impl FnMut(String)) -> Result<Self, String> {
         let setting = match written {
             Value::Table(table) => {
-                if let Some(unknown) = table.keys().find(|key| !KEYS.contains(&key.as_str())) {
-                    let hint = did_you_mean(unknown, KEYS);
-                    return Err(format!("has no key {unknown:?}{hint}; the keys are {}", KEYS.join(", ")));
+                for unknown in table.keys().filter(|key| !KEYS.contains(&key.as_str())) {
+                    warn(format!("has no key {unknown:?}{}", did_you_mean(unknown, KEYS)));
                 }
-                let one_line = |error: toml::de::Error| error.to_string().trim().replace('\n', " ");
+                let one_line = |error: toml::de::Error| {
+                    error.to_string().trim().replace('\n', " ").replace("f64", "a number")
+                };
                 table.try_into().map_err(|error| format!("has an {}", one_line(error)))?
             }
             default => Self { default: Some(default), ..Self::default() },
         };
-        setting.check().map(|()| Self { key: key.to_owned(), ..setting })
+        let is_whole = setting.default.as_ref().is_some_and(Value::is_integer);
+        setting.check().map(|()| Self { key: key.to_owned(), is_whole, ..setting })
     }
 
     fn check(&self) -> Result<(), String> {

@@ -37,10 +37,15 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.spare_bytes.set(bytes);
         shared.limit_memory(lua)
     })?;
-    bindings.bind("memory_limit", |_, shared, ()| Ok(shared.memory_limit()))?;
+    bindings.bind("retained_bytes", |_, shared, ()| Ok(shared.retained_bytes.get()))?;
     bindings.bind("take_mod_timeout", |_, shared, ()| {
         let limit = shared.settings.borrow().limits.script_time;
         Ok(luajit::take_mod_timeout().map(|stop| faults::timeout("one tick", limit, stop).message))
+    })?;
+    bindings.bind("force_cursor", |_, shared, is_forced: bool| {
+        shared.is_cursor_forced.set(is_forced);
+        shared.window_changed.set(true);
+        Ok(())
     })?;
     bindings.bind("request_merge", |_, shared, ()| {
         shared.mods_changed.set(true);

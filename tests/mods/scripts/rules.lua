@@ -2,7 +2,26 @@
 
 local ms = require("moonstage")
 
-local rules = { lives = 3 }
+local BONUS = 1
+local MAX_LIVES = 3
+
+local rules = { lives = MAX_LIVES, hooks = {}, levels = { { title = "one" } } }
+
+---@return number
+local function bonus()
+  return BONUS
+end
+
+---@return number
+function rules.total()
+  return rules.points() + bonus()
+end
+
+---A global, as less tidy games have.
+---@return number
+function _G.tally()
+  return 1
+end
 
 ---@return number
 function rules.points()

@@ -96,6 +96,17 @@ audio.api = api
 -- Music outlives scenes, so it has a scene record of its own to keep its asset loaded.
 local music_record = scene_stack.new_record("music")
 
+---@param voice Voice
+local function start_music(voice)
+  local unused = {}
+  for _, sound in ipairs(music_record.assets) do
+    unused[#unused + 1] = sound ~= voice.sound and sound ~= (voice.displaced or {}).sound and sound or nil
+  end
+  assets.release(music_record, unused)
+  assets.acquire(voice.sound, music_record)
+  voices.start(voice)
+end
+
 function api.stop_music(fade)
   rate_of(fade)
   for _, voice in ipairs(voices.playing) do
@@ -116,11 +127,29 @@ function api.play_music(value, options)
       return Voice.new(voice)
     end
   end
+  for _, voice in ipairs(new.mod and voices.playing or {}) do
+    if voice.is_music and voice.loop and voice.fade_rate >= 0 and not voice.done then
+      new.displaced = voice.mod and voice.displaced or not voice.mod and voice or nil
+    end
+  end
   api.stop_music(options.fade)
-  assets.release(music_record, music_record.assets)
-  assets.acquire(sound, music_record)
-  voices.start(new)
+  start_music(new)
   return Voice.new(new)
+end
+
+---Stops a mod's voices. If its music took the place of the game's, that plays again.
+---@param id string
+function audio.stop_mod(id)
+  local displaced
+  voices.stop_all(function(voice)
+    displaced = voice.mod == id and voice.fade_rate >= 0 and voice.displaced or displaced
+    return voice.mod == id
+  end)
+  if displaced then
+    local options =
+      { volume = displaced.volume, pitch = displaced.pitch, pan = displaced.pan, bus = displaced.bus }
+    start_music(make_voice(displaced.sound, options, true))
+  end
 end
 
 local VOLUMES = overrides.entries_of(voices.bus_volumes)

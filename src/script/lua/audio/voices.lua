@@ -25,6 +25,7 @@ local voices = {}
 ---@field is_music? boolean
 ---@field scene? SceneRecord The scene that owns the voice. See `stop_for_scene`.
 ---@field mod? string|false
+---@field displaced? Voice For a mod's music: the game's, which it stopped.
 ---@field on_finish? function
 
 ---@type Voice[]

@@ -16,9 +16,11 @@ local failure = {}
 ---@field message string
 ---@field frames StackFrame[]
 ---@field is_out_of_memory boolean
+---@field is_timeout? boolean
 ---@field owner? string The mod whose code failed.
 ---@field notes? string For an error in the game's code: lines that name the mods which had a part in it.
----@field callback? function That mod's function which another's script called, if its caller can do without it.
+---@field callback? function That mod's function which another's script called.
+---@field needs_result? boolean That script uses what `callback` returns.
 ---@field target? Call It unwinds to this call of a wrap, past any others.
 local Failure = {}
 

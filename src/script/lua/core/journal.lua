@@ -116,7 +116,7 @@ end
 ---@field placeholder? fun(asset: Asset): Asset Stands in for an asset in a dry run.
 ---@field draw? fun(fresh: number, low: number?, high: number?, id: string|false): number A dry run's random number.
 ---@field note_seed fun(seed: number, id: string?) With `id`, only that mod's stream was seeded.
----@field replace_everywhere? fun(replacements: table<any, any>)
+---@field replace_everywhere? fun(replacements: table<any, any>): any[] Returns the scripts' objects.
 ---@field footprints? fun(): Footprint[][] Those of each build.
 ---@field end_tick fun()
 

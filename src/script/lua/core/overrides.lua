@@ -20,7 +20,8 @@ local overrides = journal.exclude_from_snapshot {}
 ---@field key any
 ---@field before any
 ---@field value any
----@field built_over? any[] For one that a build set: a list of the value that it replaced there.
+---@field built? { before: any, value: any } For one that a build set: as it was there.
+---@field next_writer? string|false In a dry run: who set it next. False is the game.
 ---@field live? any During a merge: the value just before that was applied.
 
 ---@type Override[] Oldest first.
@@ -80,29 +81,39 @@ end
 ---@param key any
 ---@param value any
 function overrides.set(family, key, value)
-  local id = ownership.has_mods and not (family.is_script_data and context.build_log) and ownership.caller()
+  if not ownership.has_mods or family.is_script_data and context.build_log then
+    return family.write(key, value)
+  end
+  local id, list = ownership.caller(), context.is_dry_run and drafted or live
   local before = id and read(family, key)
   family.write(key, value)
+  for _, draft in ipairs(context.is_dry_run and drafted or {}) do
+    if draft.family == family and draft.key == key and draft.next_writer == nil then
+      draft.next_writer = id
+    end
+  end
   if id then
-    local list = context.is_dry_run and drafted or live
     local override = find(list, id, family, key)
     if not override then
       override = { mod = id, family = family, key = key, before = before }
-      override.built_over, list[#list + 1] = context.build_log and { before } or nil, override
+      list[#list + 1] = override
     elseif not is_same(family, before, override.value) then
       override.before = before
     end
-    override.value = read(family, key)
+    override.value, override.next_writer = read(family, key), nil
+    override.built = context.build_log and { before = override.before, value = override.value }
+      or override.built
   end
 end
 
 ---Puts back what a mod has set. Where a later mod has set the same, that one will put back the older value.
 ---@param id string
-function overrides.release(id)
+---@param is_script_data_only? boolean
+function overrides.release(id, is_script_data_only)
   for index = #live, 1, -1 do
     local override = live[index]
     local family, key = override.family, override.key
-    if override.mod == id then
+    if override.mod == id and (family.is_script_data or not is_script_data_only) then
       table.remove(live, index)
       local heir
       for _, other in ipairs(live) do
@@ -121,11 +132,34 @@ function overrides.release(id)
   end
 end
 
+---@param family Overridable
+---@param key any
+---@return boolean
+function overrides.is_set_by_mod(family, key)
+  for _, override in ipairs(live) do
+    if
+      override.family == family
+      and override.key == key
+      and is_same(family, read(family, key), override.value)
+    then
+      return true
+    end
+  end
+  return false
+end
+
 function overrides.forget_dry_runs()
   drafted = {}
 end
 
-function overrides.before_merge()
+---@param stays table<string, any> The mods that are on afterwards.
+function overrides.before_merge(stays)
+  -- The merge then finds scripts' variables as the builds left them.
+  for _, override in ipairs(table.move(live, 1, #live, 1, {})) do
+    if not stays[override.mod] then
+      overrides.release(override.mod, true)
+    end
+  end
   for _, list in ipairs { live, drafted } do
     for _, override in ipairs(list) do
       override.live = read(override.family, override.key)
@@ -133,21 +167,32 @@ function overrides.before_merge()
   end
 end
 
+---Follows an edit of the game or of a mod that was on already.
+---@param override Override
 ---@param draft Override
-local function adopt(draft)
-  local family, override = draft.family, find(live, draft.mod, draft.family, draft.key)
-  local is_applied = not is_same(family, draft.live, draft.value)
-    and is_same(family, read(family, draft.key), draft.value)
-  if not override then
-    override, live[#live + 1] = draft, draft
-    if is_applied then
-      override.before = draft.live
-    end
-  elseif override.built_over and not is_same(family, override.built_over, draft.built_over) then
-    override.before, override.built_over = draft.before, draft.built_over
+local function revise(override, draft)
+  local family, old, new = draft.family, override.built or {}, assert(draft.built)
+  if override.built and not is_same(family, old.before, new.before) then
+    override.before = new.before
   end
-  if is_applied then
-    override.value = draft.value
+  if not is_same(family, old.value, new.value) then
+    override.value = new.value
+    if draft.next_writer == nil then
+      family.write(draft.key, new.value)
+    end
+  end
+  override.built = new
+end
+
+---Applies what some mods that have just come have set, on top of what play had.
+---@param drafts Override[]
+local function apply_over_live(drafts)
+  for _, draft in ipairs(drafts) do
+    draft.family.write(draft.key, draft.live)
+  end
+  for _, draft in ipairs(drafts) do
+    draft.before = read(draft.family, draft.key)
+    draft.family.write(draft.key, draft.value)
   end
 end
 
@@ -155,13 +200,26 @@ end
 ---@param stays table<string, any> The mods that are on afterwards.
 function overrides.after_merge(stays)
   for _, override in ipairs(live) do
-    if not stays[override.mod] and not override.family.is_script_data then
+    if not stays[override.mod] then
       override.family.write(override.key, override.live)
     end
   end
-  for _, draft in ipairs(drafted) do
-    adopt(draft)
+  local added, in_effect, is_in_effect = {}, {}, {}
+  for index = #drafted, 1, -1 do
+    local draft = drafted[index]
+    local override = find(live, draft.mod, draft.family, draft.key)
+    if override then
+      revise(override, draft)
+    else
+      local successor = draft.next_writer and find(drafted, draft.next_writer, draft.family, draft.key)
+      is_in_effect[draft] = draft.next_writer == nil or is_in_effect[successor]
+      table.insert(added, 1, draft)
+    end
   end
+  for _, draft in ipairs(added) do
+    live[#live + 1], in_effect[#in_effect + 1] = draft, is_in_effect[draft] and draft or nil
+  end
+  apply_over_live(in_effect)
 end
 
 return overrides

@@ -15,6 +15,7 @@ local ownership = journal.exclude_from_snapshot {}
 ---@class ModFailure
 ---@field message string
 ---@field details string What follows the message in a log, such as the traceback.
+---@field is_exhaustion? boolean It ran out of time or memory.
 
 ---@type table<table, string> The id of the mod that owns each table of globals.
 ownership.envs = setmetatable({}, { __mode = "k" })
@@ -68,6 +69,7 @@ end
 ---@class ModObserver
 ---@field returned fun(id: string, is_wrap: boolean?) A mod's code has returned to the engine or to the game.
 ---@field failed fun(id: string, failed: Failure) Called just before the mod is marked as failed.
+---@field wrapper_of fun(fn: function): Link? The wrap that is most likely behind a function's bad result.
 ---@field guard_field fun(old: function, new: function, key: any): function What to store in an entity's field.
 
 ---@type ModObserver
@@ -102,7 +104,8 @@ function ownership.failure_of(problem)
   -- The binding needs memory, so it is not called unless there has been a timeout.
   local message = timeout and bindings.take_mod_timeout()
   if message and timeout then
-    timeout.value, timeout.message, problem, timeout = message, message, timeout, nil
+    timeout.value, timeout.message, timeout.is_timeout = message, message, true
+    problem, timeout = timeout, nil
   end
   return failure.capture(problem)
 end
@@ -134,13 +137,20 @@ function ownership.fail(id, problem, fn)
     if fn and has_no_place and ownership.of(fn) == id then
       described.message = errors.at_function(fn) .. described.message
     end
-    ownership.failed[id] = described
+    ownership.failed[id], described.is_exhaustion = described, failed.is_out_of_memory or failed.is_timeout
   end
-  bindings.request_merge()
 end
 
 local function pass(...)
   return ...
+end
+
+---@type (fun(id: string|false, fn: function, ...): ...)? While memory is short, calls into and out of mods go through it.
+ownership.meter = nil
+
+---@param meter function?
+function ownership.set_meter(meter)
+  ownership.meter = meter
 end
 
 ---Like `pcall`. The watchdog recognises this function: a per-mod timeout unwinds only to here, and the tick continues.
@@ -148,6 +158,9 @@ end
 ---@param ... any
 ---@return boolean ok, any ...
 function ownership.protect(callee, ...)
+  if ownership.meter then
+    return pass(ownership.meter(context.mod, xpcall, callee, failure.capture, ...))
+  end
   return pass(xpcall(callee, failure.capture, ...))
 end
 

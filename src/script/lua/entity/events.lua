@@ -178,6 +178,9 @@ do
   HELD_BACK[event] = true
 end
 
+---Of the last event that was consumed.
+events.was_consumed_by_mod = false
+
 ---Calls the handlers in registration order until one returns true. Those added meanwhile are not called.
 ---@param slot integer
 ---@param event string
@@ -207,6 +210,7 @@ function events.emit(slot, event, ...)
       end
       context.entity = outer
       if result == true and not UNSTOPPABLE[event] then
+        events.was_consumed_by_mod = listener.owner ~= nil
         return true
       end
     end

@@ -96,6 +96,19 @@ function actions.bind(name, sources)
   overrides.set(ACTIONS, name, read_list(sources, "an action's keys", HOLDABLE, "key or button"))
 end
 
+---@param control string
+---@return boolean
+function actions.is_bound_by_game(control)
+  for name, sources in pairs(bound) do
+    for _, source in ipairs(sources) do
+      if source == control and not overrides.is_set_by_mod(ACTIONS, name) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 function actions.bind_axis(name, sources)
   check.string(name, "the axis's name")
   sources = check.options(check.table(sources, "an axis"), "an axis", actions.AXIS_KEYS)

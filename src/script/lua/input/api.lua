@@ -56,17 +56,9 @@ end
 ---@param key string
 ---@return boolean
 local function is_mod_menu_shortcut(key)
-  if key ~= "f10" or not (controls.is("held", "left_shift", 0) or controls.is("held", "right_shift", 0)) then
-    return false
-  end
-  for _, sources in pairs(actions.bound) do
-    for _, source in ipairs(sources) do
-      if source == key then
-        return false
-      end
-    end
-  end
-  return true
+  return key == "f10"
+    and (controls.is("held", "left_shift", 0) or controls.is("held", "right_shift", 0))
+    and not actions.is_bound_by_game(key)
 end
 
 function receivers.key(event)
@@ -86,8 +78,9 @@ function receivers.key(event)
     local changes = actions.update_device(0, is_down)
     local is_consumed = is_down and controls.try_intercept(key, 0)
       or events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
+    local is_free = not is_consumed or events.was_consumed_by_mod
     actions.emit_changes(0, changes, is_consumed)
-    if is_down and not is_consumed and request_mod_menu and is_mod_menu_shortcut(key) then
+    if is_down and is_free and request_mod_menu and is_mod_menu_shortcut(key) then
       request_mod_menu(true)
     end
   end

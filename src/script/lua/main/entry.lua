@@ -64,6 +64,7 @@ local entry = {
   find_mods = loader.find_first,
   configure_mods = loader.configure,
   active_mods = loader.active_ids,
+  has_disabled_mods = loader.has_disabled,
   load_mod = loader.load,
   blame_mod = loader.blame,
   settle_mods = loader.settle,

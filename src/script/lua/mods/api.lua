@@ -26,6 +26,7 @@ local function list()
     local options = copy.deep(mod.settings)
     for _, option in ipairs(options) do
       option.label, option.description = option.label or option.key, option.description or ""
+      option.is_whole = nil
     end
     entries[index] = {
       id = mod.id,

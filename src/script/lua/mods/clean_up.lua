@@ -1,11 +1,12 @@
 -- Ends what a mod started during play, once it is switched off. A merge has already undone what it did in builds.
 
 local acting = require("core/acting")
+local audio = require("audio/api")
 local bindings = require("bindings")
-local compiler = require("luajit/compiler")
 local director = require("scene/director")
 local events = require("entity/events")
 local journal = require("core/journal")
+local leftovers = require("mods/leftovers")
 local menu = require("mods/menu")
 local native = require("native")
 local overrides = require("core/overrides")
@@ -13,7 +14,6 @@ local ownership = require("core/ownership")
 local runs = require("entity/runs")
 local store = require("entity/store")
 local tree = require("entity/tree")
-local voices = require("audio/voices")
 local wrap = require("mods/wrap")
 local wrap_call = require("mods/wrap_call")
 
@@ -57,8 +57,9 @@ local function destroy_entities(id, doomed)
   end
 end
 
----@param id string
-function clean_up.after(id)
+---@param mod Mod
+function clean_up.after(mod)
+  local id = mod.id
   local claims = ownership.claims[id] or {}
   ownership.claims[id] = nil
   stop_callbacks(id)
@@ -68,34 +69,21 @@ function clean_up.after(id)
   for _, claim in ipairs(claims.wraps or {}) do
     wrap.remove(claim)
   end
-  voices.stop_all(function(voice)
-    return voice.mod == id
-  end)
+  -- As a library, it may have made wraps that belong to others.
+  for _, others in pairs(ownership.claims) do
+    for _, claim in ipairs(others.wraps or {}) do
+      if ownership.of(claim.link.fn) == id then
+        wrap.remove(claim)
+      end
+    end
+  end
+  leftovers.silence_in_libraries(mod)
+  audio.stop_mod(id)
   overrides.release(id)
   if director.has_scene_of(id .. ":") then
     menu.while_closed(director.evict, id .. ":")
   end
   destroy_entities(id, claims.entities or {})
-end
-
----@type table<function, function>
-local silenced = {}
-
-local function nothing() end
-
----Notes a function in which a mod has failed. If the mod has handed it to the game or to a library during play, it would
----fail again in each tick, and cut short whatever calls it.
----@param fn function
-function clean_up.silence(fn)
-  silenced[fn] = nothing
-end
-
-function clean_up.finish()
-  if next(silenced) then
-    journal.reloader.replace_everywhere(silenced)
-    compiler.flush()
-    silenced = {}
-  end
 end
 
 return clean_up

@@ -7,6 +7,7 @@ local bindings = require("bindings")
 local check = require("core/check")
 local errors = require("core/errors")
 local files = require("sandbox/files")
+local footprints = require("mods/footprints")
 local journal = require("core/journal")
 local mod_plan = require("mods/plan")
 local ownership = require("core/ownership")
@@ -50,16 +51,24 @@ local function read(path)
   return bytes or errors.fail("%s", problem)
 end
 
+---@param path string
+---@return string?
+local function mod_with(path)
+  for _, mod in ipairs(string.find(path, "^mods/") and mod_plan.current.active or {}) do
+    if string.sub(path, 1, #mod.prefix) == mod.prefix then
+      return mod.id
+    end
+  end
+end
+
 ---A mistake in a mod's file is that mod's, even when the game's code reads it.
 ---@param path string
 ---@param line integer?
 ---@param problem string
 local function fail_in(path, line, problem)
-  local message = string.format("%s:%d: %s", path, line, problem)
-  for _, mod in ipairs(mod_plan.current.active) do
-    if string.sub(path, 1, #mod.prefix) == mod.prefix then
-      ownership.raise_for(message, mod.id)
-    end
+  local message, id = string.format("%s:%d: %s", path, line, problem), mod_with(path)
+  if id then
+    ownership.raise_for(message, id)
   end
   error(message, 0)
 end
@@ -89,8 +98,9 @@ end
 ---@param options? table
 ---@return any
 function data.load(format, name, options)
-  local value = data.parse_file(format, bindings.asset_path(name), options)
-  for _, path in ipairs(format == "text" and {} or patches_of(name)) do
+  local file, patches = bindings.asset_path(name), format == "text" and {} or patches_of(name)
+  local value = data.parse_file(format, file, options)
+  for _, path in ipairs(patches) do
     value = parsed(path, bindings.patch_data(value, read(path)))
     local first = type(value) == "table" and value[1]
     if type(first) == "table" and first.op and first.path then
@@ -105,6 +115,11 @@ function data.load(format, name, options)
         1,
         "the records of " .. name .. " are a list, which a patch can only replace with another"
       )
+    end
+  end
+  for _, path in ipairs(type(value) == "table" and { file, unpack(patches) } or {}) do
+    if mod_with(path) then
+      footprints.add { mod = mod_with(path), value = value }
     end
   end
   return value

@@ -18,7 +18,7 @@ local wrap = require("mods/wrap")
 
 local footprints = {}
 
----A write to `subject[key]`, or else to the local `key` of the file `path`.
+---A write to `subject[key]`, to the local `key` of the file `path`, or with neither, to the data file that gave `value`.
 ---@class Footprint
 ---@field mod string
 ---@field subject? table
@@ -30,38 +30,33 @@ local footprints = {}
 local BUDGET = 30000
 local MAX_FOOTPRINTS = 20000
 local COMPARISONS_PER_TICK = 4000
-local METATABLE = {}
+local EMPTY, METATABLE_KEY = {}, {}
 
 ---While whole tables are being compared: those tables, and their contents.
----@type { tables: table[]?, contents: Contents?, is_listed: table<table, true>, roots: any[]?, modules: integer? }
-local recording = journal.exclude_from_snapshot { is_listed = {} }
+---@type { tables: table[]?, contents: Contents?, roots: any[]?, modules: integer? }
+local recording = journal.exclude_from_snapshot {}
 
----The entries that hold functions, in three parallel lists.
+-- The entries that hold functions, in three parallel lists. The first is weak, or a mod's hoard would seem to be shared.
+local WEAK = { __mode = "v" }
 local subjects, keys, functions = {}, {}, {}
 local comparisons_left, modules_listed = COMPARISONS_PER_TICK, -1
-local is_listed = {}
+
+local IS_BOOKKEEPING = { [modules.values] = true, [modules.loaded] = true, [locals.holders] = true }
 
 ---@param extra_roots any[]?
----@return table[] tables, table<table, true> as_set
+---@return table[]
 local function list_shared_tables(extra_roots)
-  local private, tables, as_set = { api.ms }, {}, {}
+  local private, tables = { api.ms }, {}
   for _, search_path in pairs(modules.mods) do
     private[#private + 1], private[#private + 2] = search_path.env, search_path.package.loaded.moonstage
   end
   local roots = { sandbox.env, modules.values, locals.holders, extra_roots }
   for _, object in ipairs((heap.reach(roots, private, journal.excluded, {}, opaque.metatables, BUDGET, true))) do
-    local meta = type(object) == "table" and (debug.getmetatable(object) or METATABLE)
-    if meta and not rawget(meta, "__mode") then
-      tables[#tables + 1], as_set[object] = object, true
-    end
+    local meta = type(object) == "table" and (debug.getmetatable(object) or EMPTY)
+    tables[#tables + 1] = meta and not rawget(meta, "__mode") and not IS_BOOKKEEPING[object] and object or nil
   end
-  as_set[modules.values], as_set[locals.holders], as_set[modules.loaded] = nil, nil, nil
-  return tables, as_set
+  return tables
 end
-
-wrap.set_shared_test(function(subject)
-  return recording.is_listed[subject] or is_listed[subject] or false
-end)
 
 ---@param footprint Footprint
 function footprints.add(footprint)
@@ -75,7 +70,7 @@ end
 function footprints.take_stock()
   if recording.tables then
     if recording.modules ~= modules.tables_loaded then
-      recording.tables, recording.is_listed = list_shared_tables(recording.roots)
+      recording.tables = list_shared_tables(recording.roots)
     end
     recording.contents, recording.modules = heap.copy(recording.tables), modules.tables_loaded
   end
@@ -88,7 +83,7 @@ function footprints.start(roots)
 end
 
 function footprints.stop()
-  recording.tables, recording.contents, recording.roots, recording.is_listed = nil, nil, nil, {}
+  recording.tables, recording.contents, recording.roots = nil, nil, nil
 end
 
 ---What a class gets from its ancestors.
@@ -97,7 +92,7 @@ end
 ---@return any
 local function inherited(subject, key)
   for _ = 1, 32 do
-    subject = rawget(debug.getmetatable(subject) or METATABLE, "__index")
+    subject = rawget(debug.getmetatable(subject) or EMPTY, "__index")
     if type(subject) ~= "table" or rawget(subject, key) ~= nil then
       return type(subject) == "table" and rawget(subject, key)
     end
@@ -126,16 +121,16 @@ function footprints.record(id)
     return
   end
   local changed, contents = heap.changed(recording.tables, recording.contents, 0, {})
-  for index, before in ipairs(heap.unpack(#changed, contents, METATABLE)) do
+  for index, before in ipairs(heap.unpack(#changed, contents, METATABLE_KEY)) do
     local subject = changed[index]
-    before[METATABLE] = nil
-    for key, value in next, recording.is_listed[subject] and subject or {} do
+    before[METATABLE_KEY] = nil
+    for key, value in next, subject do
       if not rawequal(before[key], value) and value == value then
         note_write(id, subject, key, before[key])
       end
       before[key] = nil
     end
-    for key, value in next, recording.is_listed[subject] and before or {} do
+    for key, value in next, before do
       note_write(id, subject, key, value)
     end
   end
@@ -146,20 +141,16 @@ end
 
 ---Lists the entries that hold functions anew.
 function footprints.watch_functions()
-  local tables
-  tables, is_listed = list_shared_tables()
-  subjects, keys, functions, modules_listed = {}, {}, {}, modules.tables_loaded
-  for _, name in ipairs(modules.LIBRARIES) do
-    is_listed[sandbox.env[name] or false] = nil
-  end
-  for _, subject in ipairs(tables) do
-    for key, value in next, is_listed[subject] and subject or {} do
+  subjects, keys, functions, modules_listed = setmetatable({}, WEAK), {}, {}, modules.tables_loaded
+  for _, subject in ipairs(list_shared_tables()) do
+    for key, value in next, subject do
       if
         type(value) == "function"
         and type(key) == "string"
         and (getfenv(value) ~= _G or wrap.link_of(value))
       then
-        subjects[#subjects + 1], keys[#keys + 1], functions[#functions + 1] = subject, key, value
+        local index = #keys + 1
+        subjects[index], keys[index], functions[index] = subject, key, value
       end
     end
   end
@@ -205,13 +196,14 @@ local function follow_change(index)
     rawset(subject, key, functions[index])
   else
     -- The game uses it as a variable, and may compare it with what it has put there.
-    subjects[index], functions[index] = METATABLE, nil
+    subjects[index], functions[index] = nil, false
   end
 end
 
 local function guard_replacements()
-  for index = 1, #subjects do
-    if rawget(subjects[index], keys[index]) ~= functions[index] then
+  for index = 1, #keys do
+    local subject = subjects[index]
+    if subject and rawget(subject, keys[index]) ~= functions[index] then
       follow_change(index)
     end
   end
@@ -223,7 +215,7 @@ function footprints.after_mod_code(id, is_wrap)
   if recording.tables and not is_wrap then
     footprints.record(id)
   elseif not recording.tables and comparisons_left > 0 then
-    comparisons_left = comparisons_left - #subjects - 1
+    comparisons_left = comparisons_left - #keys - 1
     guard_replacements()
   end
 end

@@ -1,7 +1,11 @@
 -- Finds the parts of a mod that look as if they should do something, and do not.
 
 local bindings = require("bindings")
+local data = require("mods/data")
+local errors = require("core/errors")
 local files = require("sandbox/files")
+local modules = require("sandbox/modules")
+local ownership = require("core/ownership")
 local variables = require("mods/variables")
 
 local lint = {}
@@ -31,46 +35,109 @@ local function is_mentioned(path, sources)
   return false
 end
 
+---@param name string
+---@return boolean
+local function is_asset_of_game(name)
+  return bindings.read_bytes(bindings.assets_prefix .. name) ~= nil
+end
+
+---@param name string From the mod's assets/.
+---@return string?
+local function problem_of_asset(name)
+  local target = data.target_of(name)
+  for _, ending in ipairs(target and { "", ".json", ".toml", ".csv" } or {}) do
+    if bindings.read_bytes(bindings.asset_path(target .. ending)) then
+      return nil
+    end
+  end
+  local _, problem, differs_in_case =
+    bindings.read_bytes(bindings.assets_prefix .. (target and target .. ".json" or name))
+  if target then
+    return "it patches nothing, as " .. problem
+  elseif differs_in_case then
+    return "it overrides nothing, as " .. problem
+  elseif string.find(name, "%.patch%.toml$") or string.find(name, "%.patch$") then
+    return "a patch is JSON, and is named NAME.patch.json"
+  end
+  -- A folder too many, or an ending that the system has added and hides.
+  for _, meant in ipairs {
+    string.match(name, "^assets/(.*)") or name,
+    string.match(name, "^(.*(%.%w+))%2$") or name,
+  } do
+    if problem and is_asset_of_game(meant) then
+      return "it overrides nothing; move it to assets/" .. meant
+    end
+  end
+end
+
+---@param path string From the mod's folder.
+---@param mod Mod
+---@return string?
+local function problem_of_unused_script(path, mod)
+  local inside = string.match(path, "^scripts/(.*)") or path
+  local module = string.gsub(string.sub(inside, 1, -5), "/", ".")
+  if module ~= "main" and bindings.read_text(bindings.scripts_prefix .. inside) then
+    local advice =
+      'change that one from scripts/main.lua, through require "game:%s" or ms.mod.locals("game:%s")'
+    return "it is never run, and does not replace the game's script of that name; "
+      .. string.format(advice, module, module)
+  elseif inside == path or not mod.has_main then
+    return "it is never run; a mod starts at scripts/main.lua, which may require its other scripts"
+  end
+end
+
 ---@param path string From the mod's folder.
 ---@param mod Mod
 ---@param sources string[] Its scripts, and the names by which other mods refer to its files.
 ---@return string?
 local function problem_of(path, mod, sources)
   local top, rest = string.match(path, "^([^/]+)/(.*)$")
-  local is_script = string.find(path, "%.lua$")
+  local meant = top
+    and not FOLDERS[top]
+    and (
+      FOLDERS[string.lower(top)] and string.lower(top)
+      or bindings.likely_typo_of(top, errors.keys_of(FOLDERS))
+    )
   if string.lower(path) == "runtime.toml" then
     return "a mod's runtime.toml is not read; put [window] in mod.toml, and bind keys with ms.input.bind"
-  elseif top and not FOLDERS[top] and FOLDERS[string.lower(top)] then
-    return string.format("it is not used; rename %s to %s, as letter case matters", top, string.lower(top))
-  elseif top == "scripts" and rest ~= "main.lua" and string.lower(rest) == "main.lua" then
-    return "it is never run; rename it to main.lua, as letter case matters"
-  elseif top == "scripts" and rest == "main.lua" then
+  elseif meant and not is_mentioned(path, sources) then
+    return string.format("it is not used; rename %s to %s", top, meant)
+  elseif path == "scripts/main.lua" then
     local source = bindings.read_text(mod.prefix .. path) or ""
+    local advice = 'wrap the one in require "game:main"'
     return bindings.mentions(source, {}).is_scene
         and not is_mentioned(path, { source })
-        and 'it does not replace the game\'s main.lua, so its scene function is never called; wrap the one in require "game:main"'
+        and "it does not replace the game's main.lua, so its scene function is never called; " .. advice
       or nil
-  elseif top == "tests" or top == "assets" and not is_script or is_mentioned(path, sources) then
+  elseif top == "scripts" and not mod.has_main and string.find(string.lower(rest), "^main%.lua") then
+    return "it is never run; rename it to main.lua"
+  elseif top == "assets" and not string.find(path, "%.lua$") then
+    return problem_of_asset(rest)
+  elseif top == "tests" or is_mentioned(path, sources) then
     return nil
+  elseif string.find(path, "%.lua$") then
+    return problem_of_unused_script(path, mod)
+  elseif not FOLDERS[top] and bindings.assets_prefix ~= "" and is_asset_of_game(path) then
+    return "it overrides nothing; move it to assets/" .. path
   end
-  local module = is_script and string.gsub(string.sub(FOLDERS[top] and rest or path, 1, -5), "/", ".")
-  if
-    module
-    and bindings.read_text(bindings.scripts_prefix .. (FOLDERS[top] and rest or path))
-    and module ~= "main"
-  then
-    local advice =
-      'change that one from scripts/main.lua, through require "game:%s" or ms.mod.locals("game:%s")'
-    return "it is never run, and does not replace the game's script of that name; "
-      .. string.format(advice, module, module)
-  elseif is_script and (top ~= "scripts" or not mod.has_main) then
-    return "it is never run; a mod starts at scripts/main.lua, which may require its other scripts"
-  elseif
-    not FOLDERS[top]
-    and bindings.read_bytes(bindings.assets_prefix .. path)
-    and bindings.assets_prefix ~= ""
-  then
-    return "it overrides nothing here; move it to assets/" .. path
+end
+
+---Finds the functions that a mod defines as its own globals and never uses, though the game has globals of those names.
+---@param mod Mod
+---@param sources string[]
+---@param warnings string[]
+local function check_globals(mod, sources, warnings)
+  local env = modules.mods[mod.id] and modules.mods[mod.id].env or {}
+  for _, name in ipairs(errors.keys_of(env)) do
+    local is_twin = ownership.of(env[name]) == mod.id and type(rawget(modules.game.env, name)) == "function"
+    if
+      is_twin
+      and select(2, string.gsub(table.concat(sources, " "), "%f[%w_.:]" .. name .. "%f[^%w_]", "")) == 1
+    then
+      local problem =
+        '%s%s is a global of this mod alone, and is never called; the game\'s is ms.mod.globals("game").%s'
+      warnings[#warnings + 1] = string.format(problem, errors.at_function(env[name]), name, name)
+    end
   end
 end
 
@@ -98,6 +165,7 @@ function lint.warnings(plan)
       local problem = problem_of(string.sub(path, #mod.prefix + 1), mod, sources[mod.id])
       warnings[#warnings + 1] = problem and path .. ":1: " .. problem
     end
+    check_globals(mod, sources[mod.id], warnings)
   end
   return warnings
 end

@@ -26,6 +26,7 @@ local files = require("sandbox/files")
 local footprints = require("mods/footprints")
 local input = require("input/api")
 local journal = require("core/journal")
+local leftovers = require("mods/leftovers")
 local lifecycle = require("scene/lifecycle")
 local locals = require("sandbox/locals")
 local memory = require("mods/memory")
@@ -37,6 +38,7 @@ local ownership = require("core/ownership")
 local save = require("storage/save")
 local serialize = require("sandbox/serialize")
 local wrap = require("mods/wrap")
+local wrap_call = require("mods/wrap_call")
 
 local loader = journal.exclude_from_snapshot {}
 
@@ -48,11 +50,13 @@ api.add("mod", mod_api.api_for(false, {}))
 loader.settled_plan = nil
 ---@type Plan? That of the last merge, until it has succeeded.
 local attempted_plan
----@type table<string, true> The messages already reported.
+---@type table<string, true> The warnings already reported.
 local reported = {}
 ---@type table<string, true> Mods that failed during this merge, which its changed files must not trigger a retry of.
 local just_failed = {}
 local saved_choices
+---@type string[] The mods that the player had switched off, and that the game cannot start without.
+local revived = {}
 
 ---Finds the installed mods and makes a plan for them.
 local function find()
@@ -60,6 +64,9 @@ local function find()
   if catalogue.mods[1] and not saved_choices then
     mod_plan.set_choices(save.read_choices() or mod_plan.choices)
     saved_choices = serialize.encode(mod_plan.choices, "choices")
+    for id, is_enabled in pairs(OPTIONS.revives_disabled and mod_plan.choices.enabled or {}) do
+      mod_plan.choices.enabled[id], revived[#revived + 1] = true, not is_enabled and id or nil
+    end
   end
   local plan = mod_plan.make(catalogue)
   mod_plan.use(plan)
@@ -104,6 +111,16 @@ function loader.active_ids()
     ids[index] = mod.id
   end
   return ids
+end
+
+---@return boolean
+function loader.has_disabled()
+  for _, is_enabled in pairs(mod_plan.choices.enabled) do
+    if not is_enabled then
+      return true
+    end
+  end
+  return false
 end
 
 ---Applies the `[window]` of each mod over the game's settings.
@@ -186,9 +203,20 @@ ownership.set_observer {
   failed = function(id, failed)
     if failed.is_out_of_memory then
       memory.free(id)
-    elseif ownership.of(failed.callback) == id then
-      clean_up.silence(failed.callback)
     end
+    local is_leftover = ownership.of(failed.callback) == id
+      and leftovers.note_failure(failed.callback, failed.needs_result)
+    if is_leftover or mod_plan.current.ranks[id] or not ownership.failed[id] then
+      bindings.request_merge()
+    end
+  end,
+  wrapper_of = function(fn)
+    local link, outermost = wrap.link_of(fn), nil
+    while link and not wrap_call.forgetful[link] do
+      outermost = outermost or link.fn and ownership.running[link.owner] and link
+      link = wrap.link_of(link.inner)
+    end
+    return link or outermost or nil
   end,
   guard_field = function(old, new, key)
     local is_by_mod = type(old) == "function" and ownership.of(new) and ownership.caller()
@@ -217,7 +245,6 @@ function loader.mark_failed(id, fault)
   ownership.running[id] = nil
   context.mod, context.library, context.call = false, false, false
   footprints.stop()
-  bindings.request_merge()
   return ownership.failed[id]
 end
 
@@ -271,25 +298,13 @@ function loader.plan_merge(changed)
   attempted_plan = mod_plan.current
 end
 
----@param message string
----@param shows_player boolean Whether the player should see it.
-local function report_once(message, shows_player)
-  if not reported[message] then
-    reported[message] = true
-    if not OPTIONS.is_quiet then
-      bindings.warn(message)
-    end
-    if shows_player then
-      bindings.toast_warning(string.sub(string.match(message, "[^\n]*"), 1, 300))
-    end
-  end
-end
-
----Tells the player and the log, even if they have been told the same before.
+---Tells the log, and the player the first line.
 ---@param message string
 function loader.warn(message)
-  reported[message] = nil
-  report_once(message, true)
+  if not OPTIONS.is_quiet then
+    bindings.warn(message)
+  end
+  bindings.toast_warning(string.sub(string.match(message, "[^\n]*"), 1, 300))
 end
 
 ---The last resort, when the game cannot be built without some mods: stops them, and leaves what their builds changed.
@@ -310,7 +325,7 @@ function loader.switch_without_merge(fault)
     gone[#gone + 1] = not mod_plan.current.ranks[mod.id] and mod.id or nil
   end
   if gone[1] then
-    local problem = "what the mod %s changed as it loaded stays, as the game cannot be built without it: %s"
+    local problem = "what the mod %s changed as it loaded stays, as the game cannot be built without it\n  %s"
     loader.warn(string.format(problem, table.concat(gone, " or "), fault.message))
   end
   return "switched"
@@ -319,14 +334,18 @@ end
 ---@param plan Plan
 local function announce(plan)
   for _, warning in ipairs(plan.catalogue.warnings) do
-    report_once(warning, false)
+    if not reported[warning] and not OPTIONS.is_quiet then
+      bindings.warn(warning)
+    end
+    reported[warning] = true
   end
   for _, mod in ipairs(plan.catalogue.mods) do
     local problem, was_on = plan.problems[mod.id], loader.settled_plan and loader.settled_plan.ranks[mod.id]
-    if problem then
+    -- A mod that stays off for the same reason is not news.
+    if problem and problem ~= (loader.settled_plan and loader.settled_plan.problems[mod.id]) then
       local places = mod.lacks_dependency
         and "; mods were looked for in " .. table.concat(plan.catalogue.searched, ", ")
-      report_once(
+      loader.warn(
         string.format(
           "mod %s is %s: %s%s%s",
           mod.place or mod.id,
@@ -334,8 +353,7 @@ local function announce(plan)
           problem,
           places or "",
           not mod.problem and ownership.failed[mod.id] and ownership.failed[mod.id].details or ""
-        ),
-        true
+        )
       )
     end
   end
@@ -346,17 +364,17 @@ end
 local function follow_change(before, plan)
   for _, mod in ipairs(before.active) do
     if not plan.ranks[mod.id] then
-      clean_up.after(mod.id)
+      clean_up.after(mod)
       director.forgive_pending(function(name, message)
         loader.warn(
-          string.format('the scene "%s" cannot be built without the mod %s: %s', name, mod.id, message)
+          string.format('the scene "%s" cannot be built without the mod %s\n  %s', name, mod.id, message)
         )
       end)
     end
   end
-  clean_up.finish()
-  memory.settle()
-  if has_mod_code() then
+  leftovers.settle(loader.warn)
+  if ownership.has_mods then
+    memory.settle()
     footprints.watch_functions()
   end
   menu.announce_mods(loader.summary_of(before) ~= loader.summary_of(plan))
@@ -371,7 +389,15 @@ function loader.settle()
   loader.settled_plan = plan
   save.warn_of_absent_mods()
   if not before and plan.catalogue.mods[1] then
+    if revived[1] then
+      table.sort(revived)
+      loader.warn(
+        "the game cannot start without mods that were switched off, so these are on again: "
+          .. table.concat(revived, ", ")
+      )
+    end
     loader.check_recording(plan)
+    memory.settle()
   end
   if saved_choices and serialize.encode(mod_plan.choices, "choices") ~= saved_choices then
     saved_choices = serialize.encode(mod_plan.choices, "choices")

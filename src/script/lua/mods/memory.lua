@@ -1,6 +1,7 @@
 -- Finds the mod that is filling the heap, and keeps the game going until its memory is free.
 --
--- The heap is shared, so the allocation that fails may be anybody's. What counts is who keeps the memory alive.
+-- The heap is shared, so the allocation that fails may be anybody's. What counts is who keeps the memory alive. And in a
+-- game with mods allocations fail only well past the limit, so that a hoard is usually found first, between ticks.
 
 local bindings = require("bindings")
 local failure = require("core/failure")
@@ -8,6 +9,8 @@ local gc = require("luajit/gc")
 local heap = require("luajit/heap")
 local journal = require("core/journal")
 local locals = require("sandbox/locals")
+local meter = require("mods/meter")
+local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
 local native = require("native")
 local ownership = require("core/ownership")
@@ -19,19 +22,28 @@ local memory = journal.exclude_from_snapshot {}
 -- A mod is hoarding if it holds `HOARD` when the heap is `CROWDED`. Both are fractions of the limit.
 local CROWDED, HOARD = 0.7, 0.25
 -- From this fraction of the limit on, the heap is examined between ticks, before any script runs out.
-local NEARLY_FULL, EXAMINED_AGAIN_AFTER = 0.85, 1.03
+local NEARLY_FULL, EXAMINED_AGAIN_AFTER = 0.85, 1.1
 
-local spare_bytes, examined_kb = 0, 0
+-- How far past the limit an allocation may go, and how much further after one has failed.
+local LEEWAY = 0.5
 
----@return number
-local function usual_limit()
-  return bindings.memory_limit() - spare_bytes
+-- The meter slows calls of mods, so it stops if the heap has not grown for this long.
+local MAX_METERED_TICKS = 36000
+
+local examined_kb, metered_ticks, has_run_out = 0, 0, false
+---What mods that have gone have left in the game's tables, which does not count against the game.
+local left_behind = 0
+
+local function impose_limits()
+  bindings.set_spare_memory(math.floor(left_behind + gc.limit_kb * 1024 * LEEWAY * (has_run_out and 2 or 1)))
+  bindings.impose_limits()
 end
 
----@param bytes number
-local function set_spare(bytes)
-  spare_bytes = math.floor(bytes)
-  bindings.set_spare_memory(spare_bytes)
+---How much of their limit scripts are using, if the heap has a size.
+---@param kb number
+---@return number
+local function fullness(kb)
+  return (kb * 1024 - left_behind - bindings.retained_bytes()) / (gc.limit_kb * 1024)
 end
 
 ---@return table<table, integer> owners, string[] ids
@@ -60,37 +72,56 @@ local function owned_tables()
   return owners, ids
 end
 
----Lifts the limits on time and memory, for the caller to impose again.
 ---@return string?
-local function find_hoarder()
+local function find_holder()
+  local owners, ids = owned_tables()
+  local holder, most = nil, HOARD * gc.limit_kb * 1024
+  for number, bytes in ipairs(heap.weigh(package.loaded, owners, #ids, journal.excluded)) do
+    if bytes > most then
+      holder, most = ids[number], bytes
+    end
+  end
+  return holder
+end
+
+---@param id string
+---@return boolean
+local function has_users(id)
+  for other in pairs(ownership.running) do
+    if mod_plan.builds_on(other, id) then
+      return true
+    end
+  end
+  return false
+end
+
+---Lifts the limits on time and memory, for the caller to impose again.
+---@param is_urgent boolean An allocation has failed.
+---@return string?
+local function find_hoarder(is_urgent)
   native.lift_memory_limit()
   -- This takes seconds in a heap of gigabytes, which are not the scripts' time.
   bindings.lift_limits()
   collectgarbage()
-  local live, hoarder = collectgarbage("count") * 1024, nil
-  if live > CROWDED * bindings.memory_limit() then
-    local owners, ids = owned_tables()
-    local most = HOARD * gc.limit_kb * 1024
-    for number, bytes in ipairs(heap.weigh(package.loaded, owners, #ids, journal.excluded)) do
-      if bytes > most then
-        hoarder, most = ids[number], bytes
-      end
-    end
+  local full, leaker = fullness(collectgarbage("count")), meter.leaker()
+  if full < (is_urgent and CROWDED or NEARLY_FULL) then
+    return nil
   end
-  return hoarder
-end
-
-local function add_room()
-  set_spare(spare_bytes + (memory.has_run_out and 0 or gc.limit_kb * 1024 / 2))
-  memory.has_run_out = true
+  local holder = find_holder()
+  -- The meter needs time to tell whether a library is being filled by one of its users, or the game by a mod.
+  if holder and not has_users(holder) then
+    return holder
+  elseif is_urgent or full > 1 then
+    return leaker and (not holder or mod_plan.builds_on(leaker, holder)) and leaker or holder
+  end
 end
 
 ---Called when memory has run out. Raises the limit until `memory.settle`, and returns the mod that is hoarding, if any.
 ---@return string?
 function memory.make_room()
-  local hoarder = find_hoarder()
-  add_room()
-  bindings.impose_limits()
+  local hoarder = find_hoarder(true)
+  has_run_out = true
+  impose_limits()
   return hoarder
 end
 
@@ -109,34 +140,33 @@ function memory.free(id)
   collectgarbage()
 end
 
----Called once the mods that failed are gone. What one has left in the game's tables does not count against the game.
+---Called after the start, and once the mods that were switched off are gone.
 function memory.settle()
-  if memory.has_run_out then
+  if has_run_out then
     collectgarbage()
-    memory.has_run_out, examined_kb = false, 0
-    set_spare(math.max(collectgarbage("count") * 1024 - usual_limit() / 2, 0))
+    left_behind = math.max(left_behind + (fullness(collectgarbage("count")) - 0.5) * gc.limit_kb * 1024, 0)
+    has_run_out, examined_kb = false, 0
+    meter.stop()
     native.release_memory()
   end
+  impose_limits()
 end
 
 ---Switches off a mod whose hoard is about to make some other script run out.
 function memory.end_tick()
   local kb = gc.kb_after_cycle()
-  if
-    kb > NEARLY_FULL * gc.limit_kb
-    and kb > examined_kb
-    and kb * 1024 > NEARLY_FULL * bindings.memory_limit()
-  then
-    local hoarder = find_hoarder()
-    examined_kb = collectgarbage("count") * EXAMINED_AGAIN_AFTER
-    hoarder = collectgarbage("count") * 1024 > NEARLY_FULL * bindings.memory_limit() and hoarder or nil
-    if hoarder then
-      add_room()
-    end
-    bindings.impose_limits()
+  metered_ticks = metered_ticks + 1
+  if kb > NEARLY_FULL * gc.limit_kb and kb > examined_kb and fullness(kb) > NEARLY_FULL then
+    local hoarder = find_hoarder(false)
+    examined_kb, metered_ticks = gc.kb_after_cycle() * EXAMINED_AGAIN_AFTER, 0
+    has_run_out = has_run_out or hoarder ~= nil
+    meter.start(gc.kb_after_cycle())
+    impose_limits()
     if hoarder then
       ownership.fail(hoarder, failure.new("not enough memory"))
     end
+  elseif metered_ticks == MAX_METERED_TICKS then
+    meter.stop()
   end
 end
 

@@ -1,5 +1,6 @@
 -- Opens and closes the mod menu. It is a modal scene, which no build makes, so a merge leaves it alone.
 
+local bindings = require("bindings")
 local context = require("core/context")
 local director = require("scene/director")
 local events = require("entity/events")
@@ -34,6 +35,7 @@ end)
 
 ---@param focused? string The name of the widget to focus.
 local function open(focused)
+  bindings.force_cursor(true)
   director.open_modal("mod menu", function()
     page = require("mods/menu_page").new(request_close, focused)
     return page.scene
@@ -44,6 +46,7 @@ end
 local function take_down()
   local focused = assert(page).focused()
   page = nil
+  bindings.force_cursor(false)
   director.close_modal()
   return focused
 end

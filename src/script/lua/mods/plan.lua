@@ -34,6 +34,7 @@ local mod_plan = journal.exclude_from_snapshot {}
 ---@field max? number
 ---@field step? number
 ---@field choices? any[]
+---@field is_whole? boolean
 
 ---@class Catalogue
 ---@field mods Mod[]
@@ -173,8 +174,8 @@ end
 
 ---Makes a plan current: sets its asset overrides and the running mods.
 ---@param plan Plan
----@param with_failed? boolean Also runs the mods that have failed since the plan was made.
-function mod_plan.use(plan, with_failed)
+---@param stopped? table<string, any> Those of its mods that are not to run. By default, those that have failed.
+function mod_plan.use(plan, stopped)
   mod_plan.current = plan
   local files, folders = {}, { game = bindings.assets_prefix }
   for name, providers in pairs(plan.providers) do
@@ -186,7 +187,7 @@ function mod_plan.use(plan, with_failed)
   bindings.set_overrides(files, folders)
   local running = {}
   for id in pairs(plan.ranks) do
-    running[id] = (with_failed or not ownership.failed[id]) or nil
+    running[id] = not (stopped or ownership.failed)[id] or nil
   end
   ownership.set_running(running, plan.active[1] ~= nil)
 end
@@ -196,11 +197,10 @@ mod_plan.current = mod_plan.make { mods = {}, warnings = {}, searched = {} }
 mod_plan.use(mod_plan.current)
 
 ---Whether a mod lists another under [depends] or [optional].
----@param id string
+---@param mod Mod?
 ---@param other string
 ---@return boolean
-function mod_plan.builds_on(id, other)
-  local mod = mod_plan.current.by_id[id]
+function mod_plan.lists(mod, other)
   for _, list in ipairs(mod and { mod.depends, mod.optional } or {}) do
     for _, listed in ipairs(list) do
       if listed == other then
@@ -209,6 +209,13 @@ function mod_plan.builds_on(id, other)
     end
   end
   return false
+end
+
+---@param id string
+---@param other string
+---@return boolean
+function mod_plan.builds_on(id, other)
+  return mod_plan.lists(mod_plan.current.by_id[id], other)
 end
 
 ---@param id string|false

@@ -1,8 +1,9 @@
--- Says which mods had a part in an error in the game's own code.
+-- Says which mods had a part in an error, other than the one whose code failed.
 --
 -- The failing line, and the lines that set its variables, give some names. Following those from each frame's variables
 -- gives the tables and functions that were involved. They are then looked up among the wraps and the footprints.
 
+local acting = require("core/acting")
 local bindings = require("bindings")
 local context = require("core/context")
 local errors = require("core/errors")
@@ -17,6 +18,7 @@ local wrap_call = require("mods/wrap_call")
 local suspects = {}
 
 local MAX_LEVELS, MAX_FRAMES, MAX_TABLES, MAX_NOTES = 40, 4, 200, 8
+local MAX_CALLEES, MAX_CALLEE_LINES = 8, 40
 
 ---What an error involves.
 ---@class Involved
@@ -24,7 +26,8 @@ local MAX_LEVELS, MAX_FRAMES, MAX_TABLES, MAX_NOTES = 40, 4, 200, 8
 ---@field tables table[]
 ---@field names table<table, string> How the code refers to each of `tables`.
 ---@field variables table<string, true> Each is a path, a space and a name.
----@field notes table<string, true>
+---@field callees function[] The game's functions that the code names.
+---@field notes table<string, string> By sentence: the mod that it is about.
 
 ---@param path string
 ---@return string[]
@@ -35,6 +38,7 @@ local function lines_of(path)
   end
   return lines
 end
+suspects.lines_of = lines_of
 
 ---The words on a line, and on the function's earlier lines that assign one of them.
 ---@param lines string[]
@@ -83,46 +87,60 @@ local function involve(involved, value, name)
   local link, kind = wrap.link_of(value), type(value)
   while link do
     if link.fn and ownership.running[link.owner] and not involved.names[link] then
-      involved.notes[describe_link(link, name)], involved.names[link] = true, name
+      involved.notes[describe_link(link, name)], involved.names[link] = link.owner, name
     end
     link = wrap.link_of(link.inner)
   end
   if ownership.of(value) then
     local place = string.sub(errors.at_function(value), 1, -3)
-    involved.notes[string.format("the mod %s supplies %s (%s)", ownership.of(value), name, place)] = true
+    involved.notes[string.format("the mod %s supplies %s (%s)", ownership.of(value), name, place)] =
+      ownership.of(value)
+  elseif kind == "function" and getfenv(value) ~= _G and not involved.names[value] then
+    involved.callees[#involved.callees + 1], involved.names[value] = value, name
   elseif kind == "table" and not involved.names[value] and #involved.tables < MAX_TABLES then
     involved.tables[#involved.tables + 1], involved.names[value] = value, name
   end
 end
 
+---Adds some words of a function, and the variables that they name.
 ---@param involved Involved
----@param thread thread
----@param level integer
----@param line integer
-local function involve_frame(involved, thread, level, line)
-  local info = debug.getinfo(thread, level, "Sf")
-  local words = words_behind(lines_of(info.short_src), info.linedefined, line)
+---@param fn function
+---@param words table<string, true>
+---@param get_local? fun(index: integer): string?, any For one that is running.
+local function involve_code(involved, fn, words, get_local)
+  local path = debug.getinfo(fn, "S").short_src
   local function consider(name, value)
     if words[name] then
-      involved.words[(type(value) == "string" or type(value) == "number") and value == value and value or name] =
-        true
-      involved.variables[info.short_src .. " " .. name] = true
+      local is_key = type(value) == "string" or type(value) == "number" and value == value
+      involved.words[is_key and value or name], involved.variables[path .. " " .. name] = true, true
       involve(involved, value, name)
     end
     return name
   end
   for index = 1, 255 do
-    local has_local, has_upvalue =
-      consider(debug.getlocal(thread, level, index)), consider(debug.getupvalue(info.func, index))
-    if not has_local and not has_upvalue then
+    local has_local = get_local and consider(get_local(index))
+    if not consider(debug.getupvalue(fn, index)) and not has_local then
       break
     end
   end
   for word in pairs(words) do
     involved.words[word] = true
-    involve(involved, modules.loaded[word] and not modules.IS_BUILT_IN[word] and modules.loaded[word], word)
+    involve(involved, not modules.IS_BUILT_IN[word] and modules.loaded[word], word)
   end
-  involve(involved, getfenv(info.func), "")
+  involve(involved, getfenv(fn), "")
+end
+
+---A function that has returned may have returned the bad value.
+---@param involved Involved
+---@param fn function
+local function involve_results(involved, fn)
+  local info = debug.getinfo(fn, "S")
+  local lines = lines_of(info.short_src)
+  for number = info.linedefined, math.min(info.lastlinedefined, info.linedefined + MAX_CALLEE_LINES) do
+    if string.find(lines[number] or "", "%f[%w_]return%f[^%w_]") then
+      involve_code(involved, fn, words_behind(lines, info.linedefined, number))
+    end
+  end
 end
 
 ---@param name string
@@ -167,7 +185,7 @@ local function note_footprints(involved)
         or involved.names[footprint.value]
         or footprint.path and involved.variables[footprint.path .. " " .. key] and key
       if shown and mod_plan.current.ranks[footprint.mod] then
-        involved.notes[string.format("the mod %s wrote to %s", footprint.mod, shown)] = true
+        involved.notes[string.format("the mod %s wrote to %s", footprint.mod, shown)] = footprint.mod
         keys[footprint.mod .. " " .. tostring(key)] = true
       end
     end
@@ -196,8 +214,41 @@ local function note_assignments(involved, line, known)
       then
         known[id .. " " .. field] = true
         involved.notes[string.format("the mod %s assigns %s (%s:%d)", id, field, modules.paths[name], number)] =
-          true
+          id
       end
+    end
+  end
+end
+
+---Adds the wraps that have changed the arguments on the way here, and those that have lost a result, which may have been
+---stored long before it was used.
+---@param involved Involved
+---@param state { call: Call|false }
+local function note_wraps(involved, state)
+  local call = state.call
+  for _ = 1, MAX_LEVELS do
+    local link = call and call.is_in_inner and not call.is_forwarding and call.link
+    if link and link.fn and link.owner then
+      involved.notes[describe_link(link, tostring(link.key)) .. ", and changed its arguments"] = link.owner
+    end
+    call = call and call.parent
+  end
+  for link in pairs(wrap_call.forgetful) do
+    if link.fn and ownership.running[link.owner] and not involved.names[link] then
+      involved.notes[describe_link(link, tostring(link.key))] = link.owner
+    end
+  end
+end
+
+---@param involved Involved
+local function note_absent_mods(involved)
+  local plan = mod_plan.current
+  for _, mod in ipairs(plan.catalogue.mods) do
+    local failed = ownership.failed[mod.id]
+    if not plan.ranks[mod.id] and (failed or mod_plan.choices.enabled[mod.id] == false) then
+      local state = failed and "has failed (" .. string.match(failed.message, "[^\n]*") .. ")"
+        or "was switched off"
+      involved.notes["the game or its save may still need the mod " .. mod.id .. ", which " .. state] = mod.id
     end
   end
 end
@@ -206,29 +257,41 @@ end
 ---@param thread thread
 ---@return string? # Lines to follow the message.
 function suspects.describe(failed, thread)
-  local involved, frames, failing_line =
-    { words = {}, tables = {}, names = {}, variables = {}, notes = {} }, 0, ""
+  local involved = { words = {}, tables = {}, names = {}, variables = {}, callees = {}, notes = {} }
+  local frames, failing_line = 0, ""
   for level = 0, MAX_LEVELS do
     local info = debug.getinfo(thread, level, "Slf")
     if not info or frames == MAX_FRAMES or string.find("/" .. info.short_src, "/tests/") then
       break
-    elseif getfenv(info.func) ~= _G and not ownership.of(info.func) then
+    elseif getfenv(info.func) ~= _G and ownership.of(info.func) == (failed.owner or false) then
+      -- The frame that has ended a coroutine has lost its line.
       local line = info.currentline > 0 and info.currentline
         or tonumber(string.match(failed.message, ":(%d+):"))
         or 0
-      involve_frame(involved, thread, level, line)
-      frames, failing_line = frames + 1, frames == 0 and lines_of(info.short_src)[line] or failing_line
+      local lines = lines_of(info.short_src)
+      involved.names[info.func] = involved.names[info.func] or ""
+      involve_code(involved, info.func, words_behind(lines, info.linedefined, line), function(index)
+        return debug.getlocal(thread, level, index)
+      end)
+      frames, failing_line = frames + 1, frames == 0 and lines[line] or failing_line
     end
   end
   follow_fields(involved)
-  note_assignments(involved, failing_line, note_footprints(involved))
-  -- The missing result may have been stored long before it was used.
-  for link in pairs(frames > 0 and wrap_call.forgetful or {}) do
-    if link.fn and ownership.running[link.owner] and not involved.names[link] then
-      involved.notes[describe_link(link, tostring(link.key))] = true
-    end
+  for index = 1, math.min(#involved.callees, MAX_CALLEES) do
+    involve_results(involved, involved.callees[index])
   end
-  local notes = errors.keys_of(involved.notes)
+  follow_fields(involved)
+  note_assignments(involved, failing_line, note_footprints(involved))
+  if frames > 0 then
+    note_wraps(involved, acting.parked[thread] or context)
+  end
+  if frames > 0 and not failed.owner and not next(involved.notes) then
+    note_absent_mods(involved)
+  end
+  local notes = {}
+  for _, note in ipairs(errors.keys_of(involved.notes)) do
+    notes[#notes + 1] = involved.notes[note] ~= failed.owner and note or nil
+  end
   if #notes > MAX_NOTES then
     notes[MAX_NOTES] = string.format("and %d more", #notes - MAX_NOTES + 1)
   end

@@ -234,37 +234,39 @@ function variables.globals_of(owner)
   check.string(owner, "the owner of the globals")
   search_path()
 
+  local function own_globals()
+    local own = {}
+    for name, value in pairs(search_path().env) do
+      if not variables.is_standard[name] then
+        own[name] = value
+      end
+    end
+    return own
+  end
+
+  local function check_name(name)
+    local is_word = type(name) == "string" and string.find(name, "^[%a_][%w_]*$")
+    if rawget(search_path().env, name) == nil and not (is_word and is_mentioned(search_path(), name)) then
+      local whose = owner == "game" and "the game" or owner
+      errors.fail("%s has no global %s%s", whose, errors.show(name), errors.hint(name, own_globals()))
+    end
+  end
+
   return make_proxy("ms.mod.globals(" .. errors.show(owner) .. ")", {
     search_path = search_path,
     get = function(name)
-      local env = search_path().env
-      local value = rawget(env, name)
-      if
-        value == nil
-        and not (string.find(tostring(name), "^[%a_][%w_]*$") and is_mentioned(search_path(), name))
-      then
-        errors.fail(
-          "%s has no global %s%s",
-          owner == "game" and "the game" or owner,
-          errors.show(name),
-          errors.hint(name, env)
-        )
+      local value = rawget(search_path().env, name)
+      -- A mod may be asking whether there is such a global, but hardly one that is so like another.
+      if value == nil and errors.hint(name, own_globals()) ~= "" then
+        check_name(name)
       end
       return value
     end,
     set = function(name, value)
-      mentioned[search_path().folder .. " " .. name] = true
+      check_name(name)
       rawset(search_path().env, name, value)
     end,
-    list = function()
-      local own = {}
-      for name, value in pairs(search_path().env) do
-        if variables.is_standard[name] == nil then
-          own[name] = value
-        end
-      end
-      return own
-    end,
+    list = own_globals,
     footprint = function()
       return { subject = search_path().env }
     end,

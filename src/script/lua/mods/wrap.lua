@@ -1,12 +1,14 @@
 -- `ms.mod.wrap`, and the guards around functions that mods assign over others. The wraps of one function form a linked
 -- chain in load order, with the last mod's outermost and the game's own function innermost. wrap_call.lua runs them.
 
+local bytecode = require("luajit/bytecode")
 local check = require("core/check")
 local context = require("core/context")
 local errors = require("core/errors")
 local journal = require("core/journal")
 local mod_plan = require("mods/plan")
 local ownership = require("core/ownership")
+local sandbox = require("sandbox/globals")
 local wrap_call = require("mods/wrap_call")
 
 local call_inner, dispatch = wrap_call.call_inner, wrap_call.dispatch
@@ -14,8 +16,8 @@ local call_inner, dispatch = wrap_call.call_inner, wrap_call.dispatch
 local wrap = {}
 
 local MAX_LINKS = 2500
--- How many entries of a table to search for a mod's copy of the function that it has replaced.
-local MAX_SEARCHED_ENTRIES = 1000
+-- How many objects, and entries of each, to search for a mod's copy of the function that it has replaced.
+local MAX_SEARCHED = 1000
 
 ---@class Link
 ---@field owner string|false
@@ -153,57 +155,68 @@ function wrap.add(owner, subject, key, fn)
   ownership.claim(owner, "wraps", claim)
 end
 
----@type fun(subject: table): boolean
-local is_shared
-
----@param test fun(subject: table): boolean Whether a table is known to code other than the running mod's.
-function wrap.set_shared_test(test)
-  is_shared = test
-end
-
 ---Makes a replacement call the old function through `original`, so that a failure after that call does not repeat it.
----It is looked for where mods keep it: in a variable, or in a table that a variable holds.
+---That is looked for in the variables of the replacement and of its helpers, in the tables that those hold, and further
+---on under the names that their code has.
 ---@param fn function
 ---@param old function
 ---@param original function
----@param subject? table Not searched.
 ---@return boolean is_found
-local function redirect(fn, old, original, subject)
-  local holders, is_found = { getfenv(fn) }, false
-  for index = 1, debug.getinfo(fn, "u").nups do
-    local _, value = debug.getupvalue(fn, index)
-    if value == old then
-      is_found = true
-      debug.setupvalue(fn, index, original)
+local function redirect(fn, old, original)
+  local owner, names, is_found = ownership.of(fn), {}, false
+  local reached, is_reached, is_held = { fn, getfenv(fn), sandbox.env }, { [fn] = true }, {}
+  local function reach(value)
+    local is_wanted = type(value) == "table" or ownership.of(value) == owner
+    if is_wanted and not is_reached[value] and #reached < MAX_SEARCHED then
+      reached[#reached + 1], is_reached[value] = value, true
     end
-    holders[#holders + 1] = type(value) == "table" and value ~= subject and value or nil
   end
-  for _, holder in ipairs(holders) do
-    local count = 0
-    for key, value in next, holder do
-      count = count + 1
-      if value == old and not is_shared(holder) then
-        is_found = true
-        rawset(holder, key, original)
-      elseif count > MAX_SEARCHED_ENTRIES then
-        break
+  for _, holder in ipairs(reached) do
+    if type(holder) == "function" then
+      for name in pairs(bytecode.strings_of(holder)) do
+        names[name] = true
+      end
+      for index = 1, debug.getinfo(holder, "u").nups do
+        local _, value = debug.getupvalue(holder, index)
+        if value == old then
+          is_found = true
+          debug.setupvalue(holder, index, original)
+        elseif type(value) == "table" or type(value) == "function" then
+          is_held[value] = true
+          reach(value)
+        end
+      end
+    else
+      local count = 0
+      for key in next, is_held[holder] and holder or names do
+        local value = rawget(holder, key)
+        count = count + 1
+        if value == old then
+          is_found = true
+          rawset(holder, key, original)
+        elseif names[key] then
+          reach(value)
+        elseif count > MAX_SEARCHED then
+          break
+        end
       end
     end
   end
   return is_found
 end
 
----A chain without one mod's earlier replacement, which a newer one hides.
+---A chain without the outermost link that passes a test.
 ---@param fn function
----@param owner string
----@return function
-local function without_replacement_by(fn, owner)
+---@param is_dropped fun(link: Link): boolean?
+---@return function chain, Link? dropped
+local function without(fn, is_dropped)
   local link = link_of(fn)
-  if link and link.is_replacement and link.owner == owner then
-    link.fn = false
-    return link.inner
+  if link and is_dropped(link) then
+    return link.inner, link
   elseif link then
-    link.inner = without_replacement_by(link.inner, owner)
+    local dropped
+    link.inner, dropped = without(link.inner, is_dropped)
+    return fn, dropped
   end
   return fn
 end
@@ -227,19 +240,30 @@ function wrap.guarded(old, new, key, subject)
     end
     return new
   elseif link_of(new, call_inner) then
-    return link_of(new, call_inner).inner
+    -- The mod has put the old function back, which must not take out the wraps that came after its own.
+    local undone = assert(link_of(new, call_inner))
+    local chain, dropped = without(old, function(link)
+      return link == undone
+    end)
+    return dropped and chain or undone.inner
   elseif new == old or not owner or ownership.of(old) == owner then
     return new
   end
   local earlier = link_of(old)
   if earlier and earlier.fn == new then
-    redirect(new, old, earlier.original, subject)
+    redirect(new, old, earlier.original)
     return old
   end
   local link = { owner = owner, fn = new, inner = old, key = key, is_replacement = true }
   local claim = new_claim(link, subject or {})
-  if not redirect(new, old, link.original, subject) then
-    link.inner, link.hides_inner = without_replacement_by(old, owner), true
+  if not redirect(new, old, link.original) then
+    local chain, hidden = without(old, function(other)
+      return other.is_replacement and other.owner == owner
+    end)
+    link.inner, link.hides_inner = chain, true
+    if hidden then
+      hidden.fn = false
+    end
   end
   ownership.claim(subject and owner or false, "wraps", claim)
   return claim.entry_point
@@ -249,8 +273,9 @@ end
 ---@param claim WrapClaim
 function wrap.remove(claim)
   -- A merge may have given the link to a mod that is still active.
-  if not ownership.running[claim.link.owner] then
-    claim.link.fn = false
+  local link = claim.link
+  if not ownership.running[link.owner] or not ownership.running[ownership.of(link.fn) or link.owner] then
+    link.fn = false
     wrap.detach(claim)
   end
 end

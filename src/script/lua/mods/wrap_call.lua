@@ -78,6 +78,9 @@ function wrap_call.call_inner(link, ...)
     return return_as(acting_mod, link.inner(...))
   end
   context.mod, call.is_in_inner, call.is_forwarding = call.outer, true, has_same_arguments(call, ...)
+  if ownership.meter then
+    return return_from_inner(call, acting_mod, ownership.meter(call.outer, link.inner, ...))
+  end
   return return_from_inner(call, acting_mod, link.inner(...))
 end
 

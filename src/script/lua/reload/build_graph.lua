@@ -273,7 +273,7 @@ function build_graph.absorb(graph, other, with_changes)
       end
     end
   end
-  for _, name in ipairs(with_changes and { "closures", "entities", "activities" } or {}) do
+  for _, name in ipairs(with_changes and { "closures", "entities", "activities", "footprints" } or {}) do
     table.move(other[name], 1, #other[name], #graph[name] + 1, graph[name])
   end
   for parent, children in pairs(with_changes and other.children or {}) do

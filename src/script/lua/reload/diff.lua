@@ -23,6 +23,7 @@ local diff = journal.exclude_from_snapshot {}
 ---@field revived { entity: table[], activity: table[] } Removed by an earlier edit, and put back.
 ---@field dropped any[] All the objects that only the old build makes.
 ---@field keeps_dropped boolean Whether a later edit can bring those back.
+---@field keeps_values? boolean What play has changed stays as it is.
 ---@field adopted table<any, true>
 ---@field identities Identities
 ---@field cameras table[] Those that both builds have.
@@ -243,6 +244,7 @@ function diff.between(base, new, matches, replaced, play)
     end
   end
   made.dropped, made.keeps_dropped = dropped.find(base, taken), play.keeps_dropped
+  made.keeps_values = play.keeps_values
   for parent in pairs(new.children) do
     local camera = new.views[parent] and new.views[parent][entities.CAMERA]
     made.cameras[#made.cameras + 1] = camera and taken[camera] and camera or nil

@@ -15,6 +15,7 @@ local failure = require("core/failure")
 local gc = require("luajit/gc")
 local journal = require("core/journal")
 local mod_plan = require("mods/plan")
+local ownership = require("core/ownership")
 local reach = require("reload/reach")
 local snapshot = require("reload/snapshot")
 
@@ -29,6 +30,7 @@ local history = journal.exclude_from_snapshot {}
 ---@field draws? Draws Nil if it drew numbers that no dry run has attributed yet.
 ---@field needs_baseline? boolean Whether a dry run may differ from the run in `graph`, even with the same files.
 ---@field is_frozen? boolean It is not run again, since it failed without a mod and its scene could not be left.
+---@field stopped table<string, true>? The mods that it must not run: they had failed, or ran out of time or memory in it.
 ---@field is_slow? boolean Its dry runs use the JIT.
 ---@field work? function Builds the scene, given `record` and `change`. Nil for the start-up.
 ---@field change? Change
@@ -76,7 +78,10 @@ end
 local function open(build)
   bindings.lift_limits()
   build.snapshot = snapshot.capture(reach.game({ build.record, build.change }, history.budget()))
-  build.first_outcome = bindings.save_outcome()
+  build.first_outcome, build.stopped = bindings.save_outcome(), {}
+  for id in pairs(ownership.failed) do
+    build.stopped[id] = true
+  end
   table.insert(history.builds, build)
   history.impose_limits()
   return build_graph.begin(build.snapshot, build.record)
@@ -98,6 +103,9 @@ local function close(build, log)
   build.graph, build.inputs, build.modules = finish(log), log.inputs, log.modules
   build.draws = bindings.is_same_random(build.first_outcome, build.graph.outcome) and {} or nil
   build.first_outcome = nil
+  for id, failed in pairs(ownership.failed) do
+    build.stopped[id] = build.stopped[id] or failed.is_exhaustion or nil
+  end
   history.impose_limits()
 end
 

@@ -86,6 +86,7 @@ local has_garbage = false
 ---@field has_begun boolean
 ---@field is_destroyed table<table, true> Of the entities that builds made.
 ---@field keeps_dropped boolean False when mods are switched, since a mod that comes back starts afresh.
+---@field keeps_values? boolean Only mods are switched or configured, which must not cost the player any progress.
 
 ---@return Play
 local function observe_play()
@@ -141,7 +142,7 @@ local function rebuild_baselines(state)
   for _, build in ipairs(history.builds) do
     if rerun.needs_baseline(state, build) then
       ownership.set_error_isolation("silently")
-      mod_plan.use(mod_plan.current, true)
+      mod_plan.use(mod_plan.current, build.stopped or {})
       rerun.baseline(state, build)
     end
   end
@@ -157,6 +158,17 @@ local function has_same_mods(before)
     end
   end
   return #active == #before.active
+end
+
+---@param paths string[]
+---@return boolean
+local function has_file_of_game(paths)
+  for _, path in ipairs(paths) do
+    if not string.find(path, "^mods/") and (code.source_of(path) or string.find(path, "^assets/")) then
+      return true
+    end
+  end
+  return false
 end
 
 ---Retries the task or scene change that an error interrupted, since the edit may have fixed it.
@@ -189,7 +201,7 @@ local function apply_to_live_game(state, patches, is_start_only)
   end
   local before = patch.drops_any(patches) and reach.game() or nil
   local wraps = wrap.detach_play_wraps()
-  overrides.before_merge()
+  overrides.before_merge(mod_plan.current.ranks)
   local applied = patch.apply_all(patches, { wraps })
   overrides.after_merge(mod_plan.current.ranks)
   merges_since_flush = merges_since_flush + 1
@@ -237,6 +249,7 @@ function merge.prepare(changed)
   overrides.forget_dry_runs()
   loader.plan_merge(changed)
   state.read_script, state.play.keeps_dropped = read_edited, has_same_mods(previous_mods.plan)
+  state.play.keeps_values = not changed or not state.play.keeps_dropped and not has_file_of_game(changed)
   if changed then
     data_files.begin_draft()
     code.begin_draft(table.move(changed, 1, #changed, #gone + 1, gone))
@@ -321,9 +334,9 @@ journal.set_reloader {
   note_seed = draws.note_seed,
   footprints = history.footprints,
   replace_everywhere = function(replacements)
-    bindings.lift_limits()
-    snapshot.replace(reach.game(), {}, replacements)
-    history.impose_limits()
+    local listing = reach.game()
+    snapshot.replace(listing, {}, replacements)
+    return table.move(listing.objects, 1, listing.of_scripts, 1, {})
   end,
   end_tick = function()
     has_garbage = has_garbage and not collectgarbage("step", collectgarbage("count") / TICKS_TO_COLLECT)

@@ -113,7 +113,7 @@ function recovery.after(fault, is_edit)
     return (is_edit and loader.refuse_merge or loader.switch_without_merge)(fault)
   end
   local culprit = blame.culprit_of(fault, after)
-  if culprit and after.ranks[culprit] then
+  if culprit and after.ranks[culprit] and not ownership.failed[culprit] then
     if is_strict or is_edit and ownership.running[culprit] then
       return loader.refuse_merge()
     end
@@ -125,7 +125,7 @@ function recovery.after(fault, is_edit)
   local suspects = is_scene and come or table.move(configured, 1, #configured, #come + 1, come)
   if
     (gone[1] or is_scene and configured[1])
-    and give_up_scene(cause_of(gone, configured) .. ": " .. fault.message)
+    and give_up_scene(cause_of(gone, configured) .. "\n  " .. fault.message)
   then
     return "retry"
   elseif suspects[1] and not is_strict then

@@ -53,6 +53,18 @@ local function is_still_false(edit, key)
   return true
 end
 
+---Whether play has changed a value that the game has with and without the mods that are being switched.
+---@param edit Edit
+---@param key any
+---@param live any
+---@return boolean
+local function is_progress(edit, key, live)
+  local is_code = type(live) == "function" or type(edit.new[key]) == "function"
+  return not is_code
+    and (edit.new[key] ~= nil or edit.kind == "entity")
+    and not view.same(live, edit.old[key])
+end
+
 ---A copy of an edit, with the values that are to be written.
 ---@param edit Edit
 ---@param made Patch
@@ -87,6 +99,7 @@ local function settled(edit, made, words, list)
       if
         view.same(old[key], edit.new[key])
         or kind ~= "entity" and rawget(live, key) and is_still_false(edit, key)
+        or made.keeps_values and is_progress(edit, key, rawget(live, key))
       then
         copy.new[key] = words[rawget(live, key)] or rawget(live, key)
       else

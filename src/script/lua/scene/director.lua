@@ -40,6 +40,7 @@ end
 ---@field update_below? boolean
 ---@field on_error? function
 ---@field where string
+---@field mod? string|false The mod that asked for it.
 
 ---@type Change[]
 local pending = {}
@@ -113,6 +114,7 @@ for _, verb in ipairs { "push", "replace" } do
     end
     name, options = modules.qualify(name), check.options(options, verb, director.KEYS)
     local change = { verb = verb, name = name, value = params, where = errors.where() }
+    change.mod = ownership.has_mods and ownership.caller()
     change.transition = transition.read(options, "left")
     change.on_error = options.on_error ~= nil and check.func(options.on_error, "on_error") or nil
     for _, key in ipairs { "draw_below", "update_below" } do
@@ -222,7 +224,9 @@ local function try_build(record, change, restore_presses)
   -- The changes queued after this one assumed that it would succeed.
   table_clear(pending)
   if context.is_dry_run or not change.on_error then
-    failed = change
+    -- A mod answers for the params that it gives to a scene of the game.
+    local is_mods = change.mod and change.value ~= nil and not problem.owner and not context.is_dry_run
+    problem.owner, failed = problem.owner or is_mods and change.mod or nil, not is_mods and change or nil
     error(problem, 0)
   end
   ownership.call_any(change.on_error, problem.message)

@@ -56,7 +56,10 @@ function lifecycle.require(name)
     local got = module == true and "nothing" or show(module)
     local problem =
       "this file must return a table with a scene function, but it returns %s (end it with `return game`)"
-    error(where .. string.format(problem, got), 0)
+    local own_name = string.match(name, ":(.*)")
+    local hint = own_name and string.format('; for a scene of the game, a mod writes "game:%s"', own_name)
+      or ""
+    error(where .. string.format(problem, got) .. hint, 0)
   elseif not checked_modules[module] then
     warn_of_typos(module)
   end
@@ -83,10 +86,16 @@ end
 ---@param wanted string
 ---@param got any
 function lifecycle.refuse_result(module, stage, wanted, got)
-  error(
-    string.format("%s%s must return %s, not %s", errors.at_function(module[stage]), stage, wanted, show(got)),
-    0
-  )
+  local link = ownership.has_mods and ownership.observer.wrapper_of(module[stage])
+  local place = errors.at_function(link and link.fn or module[stage])
+  local message = string.format("%s%s must return %s, not %s", place, stage, wanted, show(got))
+  if link and link.owner then
+    ownership.raise_for(
+      message .. (got == nil and "; is `return` missing?" or ""),
+      link.owner --[[@as string]]
+    )
+  end
+  error(message, 0)
 end
 
 ---Runs `work` on behalf of a scene that is not on the stack yet. If it fails, the scene is discarded.

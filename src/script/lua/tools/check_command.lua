@@ -32,37 +32,11 @@ local function problem_of(work, ...)
   return problem and bindings.describe_failure(problem).message
 end
 
----@param name string
----@return boolean
-local function has_asset(name)
-  return bindings.read_bytes(bindings.asset_path(name)) ~= nil
-end
-
----Parses the mods' patches, and finds those that have no file to apply to.
 ---@param problems string[]
-local function check_patches(problems)
+local function parse_patches(problems)
   for name, providers in pairs(mod_plan.current.providers) do
-    local target = data.target_of(name)
-    if not target and (string.find(name, "%.patch%.toml$") or string.find(name, "%.patch$")) then
-      problems[#problems + 1] = providers[1].prefix
-        .. "assets/"
-        .. name
-        .. ":1: a patch is JSON, and is named NAME.patch.json"
-    end
-    for _, mod in ipairs(target and providers or {}) do
-      local path = mod.prefix .. "assets/" .. name
-      problems[#problems + 1] = problem_of(data.parse_file, "json", path)
-      if
-        not (
-          has_asset(target --[[@as string]])
-          or has_asset(target .. ".json")
-          or has_asset(target .. ".toml")
-          or has_asset(target .. ".csv")
-        )
-      then
-        local _, problem = bindings.read_bytes(bindings.assets_prefix .. target .. ".json")
-        problems[#problems + 1] = path .. ":1: it patches nothing, as " .. problem
-      end
+    for _, mod in ipairs(data.target_of(name) and providers or {}) do
+      problems[#problems + 1] = problem_of(data.parse_file, "json", mod.prefix .. "assets/" .. name)
     end
   end
 end
@@ -121,17 +95,7 @@ function check_command.read_sources(paths)
       end
     end
   end
-  for _, name in ipairs(errors.keys_of(mod_plan.current.providers)) do
-    local _, problem, differs_in_case = bindings.read_bytes(bindings.assets_prefix .. name)
-    if differs_in_case then
-      problems[#problems + 1] = mod_plan.current.providers[name][1].prefix
-        .. "assets/"
-        .. name
-        .. ":1: it overrides nothing, as "
-        .. problem
-    end
-  end
-  check_patches(problems)
+  parse_patches(problems)
   for _, path in ipairs(paths) do
     local source, unreadable = bindings.read_text(path)
     local problem = failure.attempt(sandbox.compile_file, path, source or "")

@@ -112,6 +112,8 @@ function testing.load(path)
   for _, other in pairs(modules.mods) do
     search_path = string.gsub(other.folder, "scripts/$", "tests/") == folder and other or search_path
   end
+  -- A mod's test may use the game's helpers.
+  modules.add_test_folder(modules.game, "tests/")
   modules.add_test_folder(search_path, folder)
   for name, value in pairs(globals) do
     -- Never overwrite one of the game's globals. The test file gets these from its own environment anyway.

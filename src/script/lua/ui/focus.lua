@@ -146,29 +146,51 @@ function focus.validate(changed)
   return has_moved or successor ~= nil and successor ~= false
 end
 
+---@param slot integer
+---@return number x, number y, number height In the scene, where an ancestor may scale it.
+local function centre_of(slot)
+  local entity = handles[slot] --[[@as table]]
+  local middle, top = entity.width * (0.5 - entity.anchor_x), -entity.height * entity.anchor_y
+  local top_x, top_y = native.to_scene(slot, middle, top), native.result_y()
+  local x, y = native.to_scene(slot, middle, top + entity.height / 2), native.result_y()
+  return x, y, 2 * math.sqrt((x - top_x) ^ 2 + (y - top_y) ^ 2)
+end
+
+---@param slot integer
+---@return integer # The list that scrolls it, or 0.
+local function list_around(slot)
+  while slot ~= 0 and not (all[handles[slot]] and all[handles[slot]].clips_off) do
+    slot = native.parent(slot)
+  end
+  return slot
+end
+
 ---Spatial navigation: the nearest candidate in a direction, wrapping round to the furthest one in the opposite
----direction. Sideways offset adds to the distance, and left and right consider only widgets in the same row.
+---direction. Sideways offset adds to the distance, and left and right consider only widgets in the same row. A list
+---is left only at its end, although what is scrolled out of view lies beyond its neighbours.
 ---@param from integer
 ---@param direction number[]
 ---@return integer?
 local function neighbour(from, direction)
-  local function centre(slot)
-    local entity = handles[slot] --[[@as table]]
-    return native.to_scene(
-      slot,
-      entity.width * (0.5 - entity.anchor_x),
-      entity.height * (0.5 - entity.anchor_y)
-    ),
-      native.result_y()
-  end
-  local best, least, x, y = nil, math.huge, centre(from)
+  local best, least, list, x, y, height = nil, math.huge, list_around(from), centre_of(from)
   for _, slot in ipairs(candidates()) do
-    local other_x, other_y = centre(slot)
+    local other_x, other_y, other_height = centre_of(slot)
     local along = (other_x - x) * direction[1] + (other_y - y) * direction[2]
     local across = math.abs((other_x - x) * direction[2] + (other_y - y) * direction[1])
-    local is_same_row = across < (handles[slot].height + handles[from].height) / 2
+    local is_same_row, is_beside =
+      across < (other_height + height) / 2, math.abs(along) < (other_height + height) / 4
+    local other_list = direction[1] == 0 and list_around(slot) or list
+    if other_list ~= list then
+      local _, from_y = centre_of(list ~= 0 and list or from)
+      local _, to_y = centre_of(other_list ~= 0 and other_list or slot)
+      -- A list is entered at its nearer end.
+      along, is_beside =
+        (to_y - from_y) * direction[2] + along * 1e-6, is_beside and math.abs(to_y - from_y) < height
+    end
     local cost = along + across * (direction[1] == 0 and 0.1 or 2) + (along < 0 and 1e9 or 0)
-    local is_beside = math.abs(along) < (handles[slot].height + handles[from].height) / 4
+    if other_list ~= list and list ~= 0 then
+      cost = cost + (along < 0 and -1e6 or 1e6)
+    end
     if
       (direction[1] == 0 and not is_beside or direction[1] ~= 0 and is_same_row and math.abs(along) > 1)
       and cost < least
