@@ -13,6 +13,7 @@ mod laws;
 mod layering;
 #[cfg(target_os = "linux")]
 mod libraries;
+mod mod_tools;
 mod mods;
 mod packing;
 mod refactoring;

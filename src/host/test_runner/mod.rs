@@ -154,6 +154,7 @@ fn list<'a>(launch: &Launch, files: &'a [String], options: &TestOptions) -> Resu
     let load = |index: usize| {
         let mut launch = launch.clone();
         (launch.mods.is_quiet, launch.saves.store) = (index > 0, Default::default());
+        launch.mods.only = session::mods_for(&files[index]);
         launch.start_headless().map(|engine| engine.load_tests(&files[index]))
     };
     in_parallel(files.len(), options.jobs, load, |cases| loaded.push(cases));

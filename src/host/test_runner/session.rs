@@ -17,6 +17,11 @@ use crate::world::Surface;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
+/// The mods to switch on for a test file: a mod's own tests have that mod alone. `None` for the game's tests.
+pub fn mods_for(file: &str) -> Option<Vec<String>> {
+    file.strip_prefix("mods/")?.split_once('/').map(|(name, _)| vec![format!("mods/{name}/")])
+}
+
 /// The state that all tests share.
 pub struct Harness {
     /// Opened when a test first asks for pixels.
@@ -41,8 +46,7 @@ impl Harness {
         let source = GameFiles::new(launch.layout.clone(), None).read_text(file).unwrap_or_default();
         launch.is_editable = source.windows(6).any(|word| word == b"t:edit");
         launch.seed = case.seed.unwrap_or(launch.seed);
-        let own_mod = file.strip_prefix("mods/").and_then(|rest| rest.split_once('/'));
-        launch.mods.only = case.mods.clone().or(own_mod.map(|(name, _)| vec![format!("mods/{name}/")]));
+        launch.mods.only = case.mods.clone().or(mods_for(file));
         (launch.mods.is_strict, launch.mods.is_quiet) = (!case.allows_mod_failures, true);
         launch.saves.preset.clone_from(&case.save);
         let deduplicator = OutputDeduplicator::new(Arc::clone(&launch.output));

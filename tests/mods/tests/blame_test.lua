@@ -106,12 +106,9 @@ for name, hoard in pairs {
 end
 
 it("goes on when a mod has filled a table of the game's", ALLOW, function(t)
-  modder.install(
-    t,
-    {
-      leak = [[ms.on("update", function() for _ = 1, 5e4 do table.insert(rules.hooks, { 1, 2, 3 }) end end)]],
-    }
-  )
+  modder.install(t, {
+    leak = [[ms.on("update", function() for _ = 1, 5e4 do table.insert(rules.hooks, { 1, 2, 3 }) end end)]],
+  })
   t:step(60)
   expect(modder.problem("leak")).to_contain("memory")
   expect(game.updates).to_be(60)

@@ -10,8 +10,8 @@ local rules = require("rules")
 local TICKS = 24
 
 local FAILURES = {
-  ["an error"] = { [[error("oops")]], "oops" },
-  ["an endless loop"] = { "while true do end", "endless loop" },
+  ["an error"] = { [[error("oops")]], "lua:1: oops" },
+  ["an endless loop"] = { "while true do end", "was stopped here" },
   ["a full heap"] = { "while true do hoard[#hoard + 1] = { 1, 2, 3 } end", "not enough memory" },
 }
 
@@ -53,6 +53,7 @@ local PLACES = {
   ["a preload's on_finish"] = each_tick "ms.director.preload(function() end, { on_finish = fail })",
   ["its own scene"] = each_tick [[if probe.is_due and not probe.was_pushed then probe.was_pushed = true ms.director.push("menu") end]],
   ["a migration"] = each_tick [[ms.save.set("n", 1) if probe.is_due then ms.save.migrate { fail } ms.save.get("n") end]],
+  ["a file that it requires in play"] = each_tick [[if probe.is_due then require "other" end]],
   ["a wrap, before the original"] = [[ms.mod.wrap(rules, "points", function(original) fail() return original() end)]],
   ["a wrap, after the original"] = [[ms.mod.wrap(rules, "points", function(original) local n = original() fail() return n end)]],
   ["a wrap of scene"] = [[ms.mod.wrap(require "game:main", "scene", function(original, ...) fail() return original(...) end)]],
@@ -63,7 +64,7 @@ local PLACES = {
   ["a replaced global"] = [[ms.mod.globals("game").tally = function() fail() return 1 end]],
   ["a replaced method"] = "function rules.Enemy:hit() fail() return 4 end",
   ["an entity's own method"] = modder.in_build [[scene:find("enemy").hit = function() fail() return 4 end]],
-  ["a method of strings"] = "string.fail = fail " .. each_tick [[("a"):fail()]],
+  ["a method of strings"] = "string.fail = fail " .. each_tick [[local _ = ("a"):fail()]],
   ["a library's callback"] = [[require("lib:main").each_tick(fail)]],
   ["a library's callback from play"] = modder.in_play [[require("lib:main").each_tick(fail)]],
   ["a callback on its behalf"] = [[require("lib:main").each_tick_for_caller(fail)]],
@@ -85,12 +86,14 @@ local LIBRARY = [[
 local USES_LIBRARY = 'depends = { lib = "1" }'
 
 local function install(t, failure, place)
-  local fail = ("local hoard = {} local function fail() if probe.is_due then %s end end "):format(failure)
+  local fail = ("local hoard = {} local function fail() if probe.is_due or ms.mod.settings.is_due then %s end end "):format(
+    failure
+  )
   modder.install(t, {
     lib = LIBRARY,
     bad = {
       fail .. modder.SIGN .. "rules.lives = 9 " .. place,
-      toml = USES_LIBRARY,
+      toml = USES_LIBRARY .. "\nsettings = { is_due = false }",
       ["scripts/other.lua"] = fail .. "fail()",
       ["scripts/menu.lua"] = fail .. "return { scene = function() fail() return ms.scene {} end }",
     },
@@ -129,8 +132,11 @@ local function play(t, seed)
   for tick = 1, TICKS do
     probe.is_due = tick >= due
     local id = math.random(2) == 1 and "around" or "shiny"
-    -- A switch also runs the builds again, and with them any failure that is in one.
-    if math.random(6) == 1 or tick == due + 3 then
+    -- That runs the builds again, and with them any failure that is in one.
+    if tick == due + 3 then
+      ms.mod.configure("bad", "is_due", true)
+    end
+    if math.random(6) == 1 then
       is_on[id] = not is_on[id]
       ms.mod[is_on[id] and "enable" or "disable"](id)
     end

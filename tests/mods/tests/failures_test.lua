@@ -180,3 +180,36 @@ it("switches off two that fail in one tick", ALLOW, function(t)
   expect_contained(t, "bad fell")
   expect(modder.problem("worse")).to_contain("worse fell")
 end)
+
+for name, case in pairs {
+  ["forgets to return it"] = { "original(...)", "mods/bad/scripts/main.lua:1: scene must return" },
+  ["loops once it has drawn a number"] = { "original(...) math.random() while true do end", "endless loop" },
+} do
+  it("builds a scene whose wrap " .. name, ALLOW, function(t)
+    install(
+      t,
+      ([[ms.mod.wrap(require "game:menu", "scene", function(original, ...) %s end)]]):format(case[1])
+    )
+    ms.director.push("menu")
+    t:step(3)
+    expect(modder.problem("bad")).to_contain(case[2])
+    expect({ modder.active(), ms.director.stack() }).to_equal { "good", { "main", "menu" } }
+  end)
+end
+
+it("survives a mod that gives the game's scene bad params", ALLOW, function(t)
+  install(t, modder.in_play [[ms.director.push("game:level", { number = 9 })]])
+  expect_contained(t, "scripts/level.lua")
+end)
+
+it("takes a fix after the game's own scene has looped for ever", function(t)
+  modder.replace(t, "scripts/menu.lua", "return ms.scene", "while true do end return ms.scene")
+  ms.director.push("menu")
+  expect(function()
+    t:step()
+  end).to_fail("endless loop")
+  modder.replace(t, "scripts/menu.lua", "while true do end", "")
+  ms.director.push("menu")
+  t:step()
+  expect(t.scene.name).to_be("game menu")
+end)

@@ -59,6 +59,8 @@ for when, place in pairs {
     for kept, keep in pairs {
       ["a local"] = { "local old = rules.Enemy.hit", "old" },
       ["a global"] = { "old = rules.Enemy.hit", "old" },
+      ["a helper"] = { "local old = rules.Enemy.hit local function call(...) return old(...) end", "call" },
+      ["the game's table"] = { "rules.hooks.hit = rules.Enemy.hit", "rules.hooks.hit" },
       ["a table"] = { "local olds = { hit = rules.Enemy.hit }", "olds.hit" },
     } do
       it("does not run twice the old one that it keeps in " .. kept, ALLOW, function(t)
@@ -184,4 +186,17 @@ it("ends a wrap that is waiting in a coroutine of the game's", function(t)
   expect(resume()).to_be("waiting")
   modder.disable(t, "a")
   expect(resume()).to_be("game")
+end)
+
+it("blames the callback that makes a library's wrap recurse, and runs the original once", ALLOW, function(t)
+  modder.install(t, {
+    lib = [[local lib = {} ms.mod.wrap(rules.Enemy, "hit", function(original, ...) lib.on_hit(...) return original(...) end) return lib]],
+    a = {
+      [[require("lib:main").on_hit = function(enemy) enemy:hit(1) end]],
+      toml = 'depends = { lib = "1" }',
+    },
+  })
+  expect(t.scene:find("enemy"):hit(1)).to_be(3)
+  t:step()
+  expect(modder.active()).to_be("lib")
 end)

@@ -213,3 +213,79 @@ it("destroys what a function that the game called has made", function(t)
   modder.disable(t, "a")
   expect(made.alive).to_be_false()
 end)
+
+it("keeps the progress that play has made with a value that the mod set", function(t)
+  local hero = t.scene:find("hero")
+  modder.install(
+    t,
+    { a = "rules.lives = rules.lives + 100 rules.mana = 1 " .. modder.in_build [[scene:find("hero").x = 7]] }
+  )
+  rules.lives, rules.mana, hero.x = 5000, 2, 300
+  modder.disable(t, "a")
+  expect({ rules.lives, hero.x, rules.mana }).to_equal { 5000, 300 }
+  modder.enable(t, "a")
+  expect({ rules.lives, hero.x, rules.mana }).to_equal { 5000, 300, 1 }
+end)
+
+it("takes back a local that the mod set as it loaded, and again in play", function(t)
+  modder.install(
+    t,
+    { a = [[local own = ms.mod.locals("game:rules") own.BONUS = 5 ]] .. modder.in_play "own.BONUS = 7" }
+  )
+  t:step()
+  modder.disable(t, "a")
+  expect(rules.total()).to_be(11)
+end)
+
+it("plays the game's music again after the mod's", function(t)
+  local beep = "RIFF\100\0\0\0WAVEfmt \16\0\0\0\1\0\1\0\64\31\0\0\64\31\0\0\1\0\8\0data\64\0\0\0"
+    .. ("\0\255"):rep(32)
+  t:edit("assets/own.wav", beep)
+  ms.audio.play_music(ms.load.music("own.wav"))
+  modder.install(
+    t,
+    { a = { modder.in_play [[ms.audio.play_music(ms.load.music("new.wav"))]], ["assets/new.wav"] = beep } }
+  )
+  t:step(2)
+  modder.disable(t, "a")
+  expect(t:sounds()).to_equal { "own.wav", "new.wav", "own.wav" }
+end)
+
+it("stops calling what the mod gave a library in play", function(t)
+  modder.install(t, {
+    lib = [[local all = {} ms.on("update", function() for _, fn in ipairs(all) do fn() end end) return all]],
+    a = {
+      modder.in_play [[table.insert(require "lib:main", function() rules.lives = ms.time.tick end)]],
+      toml = 'depends = { lib = "1" }',
+    },
+  })
+  t:step(2)
+  modder.disable(t, "a")
+  t:step(2)
+  expect(rules.lives).to_be(3)
+end)
+
+for name, item in pairs {
+  ["a function"] = "fail",
+  ["a table"] = "{ score = fail }",
+  ["an instance"] = "setmetatable({}, Joker)",
+} do
+  it("takes " .. name .. " that keeps failing out of the game's list", ALLOW, function(t)
+    modder.replace(
+      t,
+      "scripts/main.lua",
+      "game.late_updates = game.late_updates + 1",
+      [[
+      local sum = 0
+      for _, item in ipairs(rules.hooks) do sum = sum + (type(item) == "table" and item.score or item)() end
+      game.sum = sum]]
+    )
+    local fail =
+      "local function fail() return rules.absent.x end local Joker = { score = fail } Joker.__index = Joker "
+    modder.install(t, { a = fail .. modder.in_play(("table.insert(rules.hooks, %s)"):format(item)) })
+    table.insert(rules.hooks, rules.points)
+    t:step(3)
+    expect({ require("main").sum, #rules.hooks }).to_equal { 10, 1 }
+    expect(table.concat(t:toasts())).to_contain("taken out of the game's lists")
+  end)
+end

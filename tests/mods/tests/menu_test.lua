@@ -178,6 +178,33 @@ it("gives reasons and conflicts, and tries a failed mod again", ALLOW, function(
   expect({ modder.active(), t.scene.hud:find("a problem").visible }).to_equal { "a b c", false }
 end)
 
+it("switches on what a mod depends on", function(t)
+  modder.install(t, { a = { toml = 'depends = { fivefold = "*" }' } })
+  modder.disable(t, "a")
+  open(t)
+  click(t, "a")
+  expect(modder.active()).to_be("fivefold a")
+end)
+
+it("scrolls to the reason why the last mod is not running", ALLOW, function(t)
+  local mods = { z = "error('oops')" }
+  for index = 1, 9 do
+    mods["m" .. index] = ""
+  end
+  modder.install(t, mods)
+  open(t)
+  t.scene.hud:find("z").focused = true
+  t:step()
+  expect(t.scene.hud:find("mods"):contains(t.scene.hud:find("z problem"):to_scene(0, 0))).to_be_true()
+end)
+
+it("opens with Shift+F10, whatever a mod does with that", function(t)
+  modder.install(t, { a = [[ms.input.bind("dash", "f10") ms.on("key_down", function() return true end)]] })
+  t:key_down("right_shift")
+  press(t, "f10")
+  expect(ms.director.stack()).to_equal { "main", "mod menu" }
+end)
+
 it("stays open as the level beneath it is left", function(t)
   modder.install(t, { a = [[table.insert(rules.levels, { title = "two" })]] })
   ms.director.replace("level", { number = 2 })

@@ -252,3 +252,8 @@ describe("a library", function()
     expect({ probe.lib.z.id, probe.lib.game.id, ms.save.get("name"), probe.saved }).to_equal { "lib", "lib" }
   end)
 end)
+
+it("reads a global that the game does not have as nil", function(t)
+  modder.install(t, { a = [[probe.found = { ms.mod.globals("game").DEBUG, true }]] })
+  expect(probe.found).to_equal { nil, true }
+end)

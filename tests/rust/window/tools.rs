@@ -63,3 +63,25 @@ fn a_packed_game_has_no_tools_and_shows_its_error() {
     desktop.xdotool("key F12");
     desktop.wait_until("the inspector", |screen| screen[(200, 20)].0 != SKY);
 }
+
+#[test]
+fn a_player_switches_a_mod_off_from_the_error_screen_and_plays_on() {
+    let body = "scene.background = '#19a0e0'
+        local presses = 0
+        scene:on('key_down', function() presses = presses + 1 end)
+        scene:task(function() ms.wait(function() return presses > 0 end) print('lives', require('rules').lives + presses) end)";
+    let game = Game::with_scene(body).with_id().with("scripts/rules.lua", "return { lives = 3 }");
+    game.write("mods/a/mod.toml", "id = 'a'\nversion = '1'");
+    game.write("mods/a/scripts/main.lua", "require('game:rules').lives = {}");
+    game.run("pack --no-check --output game.moonstage").succeeds();
+    let desktop = Desktop::new();
+    let (mut process, _) = desktop.play(&game, "game.moonstage --save-dir kept");
+    desktop.wait_for_pixel(2, 2, SKY);
+    desktop.xdotool("key a");
+    process.expect("the mod a wrote to rules.lives");
+    desktop.wait_until("the error", |screen| screen.pixels().any(|pixel| pixel.0 == ALARM));
+    desktop.xdotool("key F10");
+    desktop.wait_until("the menu", |screen| screen.pixels().any(|pixel| pixel.0 == HIGHLIGHT));
+    desktop.xdotool("key Return sleep 0.3 key Escape");
+    process.expect("lives\t4");
+}

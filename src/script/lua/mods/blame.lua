@@ -233,22 +233,16 @@ local function out_of_memory()
   if not ownership.has_mods then
     return nil
   end
-  local hoarder = memory.make_room()
-  local failed, running = failure.new("not enough memory"), nil
+  local hoarder, running = memory.make_room(), nil
   for _, fn in ipairs(heap.take_stack_at_exhaustion()) do
     if IS_BOUNDARY[fn] then
       break
     end
     running = running or ownership.of(fn) and fn
   end
-  failed.owner = hoarder or ownership.of(running) or responsible_in(context --[[@as Acting]])
-  if running and ownership.of(running) == failed.owner then
-    local info = debug.getinfo(running, "S")
-    failed.frames[1] =
-      { file = info.short_src, line = math.max(info.linedefined, 1), what = "in this function" }
-  end
-  last_failure = failed
-  return failed
+  local id = hoarder or ownership.of(running) or responsible_in(context --[[@as Acting]])
+  last_failure = memory.failure_of(id, ownership.of(running) == id and running or nil)
+  return last_failure
 end
 
 failure.set_examiner { examine = examine, out_of_memory = out_of_memory }

@@ -20,6 +20,17 @@ function choices.switch(id, is_enabled, retries)
   end
 end
 
+---@param mod Mod
+function choices.enable_with_dependencies(mod)
+  local needed, is_listed = { mod }, {}
+  for _, other in ipairs(needed) do
+    choices.switch(other.id, true, true)
+    for _, id in ipairs(other.depends) do
+      needed[#needed + 1], is_listed[id] = not is_listed[id] and mod_plan.current.by_id[id] or nil, true
+    end
+  end
+end
+
 ---@param setting ModSetting
 ---@param value any
 local function check_value(setting, value)

@@ -36,6 +36,7 @@ local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
 local ownership = require("core/ownership")
 local save = require("storage/save")
+local scene_stack = require("core/scene_stack")
 local serialize = require("sandbox/serialize")
 local wrap = require("mods/wrap")
 local wrap_call = require("mods/wrap_call")
@@ -300,11 +301,14 @@ end
 
 ---Tells the log, and the player the first line.
 ---@param message string
-function loader.warn(message)
+---@param is_shown? boolean The player can see it already.
+function loader.warn(message, is_shown)
   if not OPTIONS.is_quiet then
     bindings.warn(message)
   end
-  bindings.toast_warning(string.sub(string.match(message, "[^\n]*"), 1, 300))
+  if not is_shown then
+    bindings.toast_warning(string.sub(string.match(message, "[^\n]*"), 1, 300))
+  end
 end
 
 ---The last resort, when the game cannot be built without some mods: stops them, and leaves what their builds changed.
@@ -353,7 +357,8 @@ local function announce(plan)
           problem,
           places or "",
           not mod.problem and ownership.failed[mod.id] and ownership.failed[mod.id].details or ""
-        )
+        ),
+        scene_stack.has_modal()
       )
     end
   end

@@ -4,6 +4,7 @@
 -- game with mods allocations fail only well past the limit, so that a hoard is usually found first, between ticks.
 
 local bindings = require("bindings")
+local errors = require("core/errors")
 local failure = require("core/failure")
 local gc = require("luajit/gc")
 local heap = require("luajit/heap")
@@ -19,8 +20,8 @@ local table_clear = require("luajit/tables").clear
 
 local memory = journal.exclude_from_snapshot {}
 
--- A mod is hoarding if it holds `HOARD` when the heap is `CROWDED`. Both are fractions of the limit.
-local CROWDED, HOARD = 0.7, 0.25
+-- A mod is hoarding if it holds `HOARD` when the heap is `CROWDED`. All are fractions of the limit.
+local CROWDED, HOARD, MIN_GROWTH = 0.7, 0.25, 0.002
 -- From this fraction of the limit on, the heap is examined between ticks, before any script runs out.
 local NEARLY_FULL, EXAMINED_AGAIN_AFTER = 0.85, 1.1
 
@@ -72,13 +73,31 @@ local function owned_tables()
   return owners, ids
 end
 
+---@return table<string, number> by_mod, number total Each is a fraction of the limit.
+local function holdings()
+  local owners, ids = owned_tables()
+  local by_mod, total = {}, 0
+  for number, bytes in ipairs(heap.weigh(package.loaded, owners, #ids, journal.excluded)) do
+    by_mod[ids[number]] = bytes / (gc.limit_kb * 1024)
+    total = total + by_mod[ids[number]]
+  end
+  return by_mod, total
+end
+
+---@type table<string, number>?
+local last_holdings
+
+---The mod that holds a hoard or, if several share one, whose part has grown most.
 ---@return string?
 local function find_holder()
-  local owners, ids = owned_tables()
-  local holder, most = nil, HOARD * gc.limit_kb * 1024
-  for number, bytes in ipairs(heap.weigh(package.loaded, owners, #ids, journal.excluded)) do
-    if bytes > most then
-      holder, most = ids[number], bytes
+  local by_mod, total = holdings()
+  local before, holder, best = last_holdings, nil, 0
+  last_holdings = by_mod
+  for _, id in ipairs(total > HOARD and errors.keys_of(by_mod) or {}) do
+    local growth = before and by_mod[id] - (before[id] or 0) or 0
+    local score = by_mod[id] > HOARD and 1 + by_mod[id] or growth > MIN_GROWTH and growth or 0
+    if score > best then
+      holder, best = id, score
     end
   end
   return holder
@@ -125,6 +144,21 @@ function memory.make_room()
   return hoarder
 end
 
+---@param id string?
+---@param fn? function Its function that was running, if any.
+---@return Failure
+function memory.failure_of(id, fn)
+  local failed, info = failure.new("not enough memory"), fn and debug.getinfo(fn, "S")
+  failed.owner = id
+  if info then
+    failed.frames[1] =
+      { file = info.short_src, line = math.max(info.linedefined, 1), what = "in this function" }
+  elseif modules.mods[id] then
+    failed.frames[1] = { file = modules.mods[id].folder .. "main.lua", line = 1, what = "in this mod" }
+  end
+  return failed
+end
+
 ---Empties the globals and the top-level locals of a mod that has filled the heap, so that a merge need not copy them.
 ---@param id string
 function memory.free(id)
@@ -143,8 +177,10 @@ end
 ---Called after the start, and once the mods that were switched off are gone.
 function memory.settle()
   if has_run_out then
+    bindings.lift_limits()
     collectgarbage()
-    left_behind = math.max(left_behind + (fullness(collectgarbage("count")) - 0.5) * gc.limit_kb * 1024, 0)
+    local excess = fullness(collectgarbage("count")) - select(2, holdings()) - 0.5
+    left_behind = math.max(left_behind + excess * gc.limit_kb * 1024, 0)
     has_run_out, examined_kb = false, 0
     meter.stop()
     native.release_memory()
@@ -163,7 +199,7 @@ function memory.end_tick()
     meter.start(gc.kb_after_cycle())
     impose_limits()
     if hoarder then
-      ownership.fail(hoarder, failure.new("not enough memory"))
+      ownership.fail(hoarder, memory.failure_of(hoarder))
     end
   elseif metered_ticks == MAX_METERED_TICKS then
     meter.stop()

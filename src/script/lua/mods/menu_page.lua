@@ -39,7 +39,11 @@ local function entry_of(mod, width)
   local settings, show_values = menu_settings.new(mod, inner_width)
   problem.name, clashes.name = mod.id .. " problem", mod.id .. " conflicts"
   toggle:on("change", function(_, is_enabled)
-    choices.switch(mod.id, is_enabled, is_enabled)
+    if is_enabled then
+      choices.enable_with_dependencies(mod)
+    else
+      choices.switch(mod.id, false)
+    end
   end)
   retry:on("click", function()
     toggle.focused = true
@@ -111,6 +115,11 @@ function menu_page.new(close, first_focus)
     end
     for _, refresh in ipairs(refreshers) do
       refresh(mod_plan.current)
+    end
+    -- Scrolls to what may have appeared beneath it.
+    local holder = store.handles[focus.holder() or 0]
+    if holder then
+      holder.focused = true
     end
   end
 

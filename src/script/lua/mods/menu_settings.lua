@@ -11,6 +11,8 @@ local menu_settings = {}
 
 -- A range with more steps than this gets a field to type in.
 local MAX_SLIDER_STEPS = 200
+-- Of a row's width.
+local LABEL_SHARE = 0.47
 local SWITCH_WIDTH, BUTTON_WIDTH, NUMBER_WIDTH = 72, 44, 110
 
 ---One setting in the menu.
@@ -54,7 +56,7 @@ end
 
 function CONTROLS.choice(field)
   local button, list, index = ms.button { name = field.name }, assert(field.setting.choices), 1
-  local label = style.fit(field.label, field.width * 0.4)
+  local label = style.fit(field.label, field.width * LABEL_SHARE)
   button:on("click", function()
     index = index % #list + 1
     field.set(list[index])
@@ -62,12 +64,13 @@ function CONTROLS.choice(field)
   return button,
     function(value)
       index = mod_plan.index_of_choice(field.setting, value) or 1
-      button.text = string.format("%s: %s  ›", label, style.fit(show(value), field.width * 0.4))
+      button.text =
+        string.format("%s: %s  ›", label, style.fit(show(value), field.width * (0.85 - LABEL_SHARE)))
     end
 end
 
 function CONTROLS.range(field)
-  local setting, label = field.setting, style.fit(field.label, field.width * 0.5)
+  local setting, label = field.setting, style.fit(field.label, field.width * LABEL_SHARE)
   local slider =
     ms.slider { name = field.name, min = setting.min, max = setting.max, step = step_of(setting) }
   slider:on("change", function(_, value)
@@ -148,18 +151,21 @@ end
 function menu_settings.new(mod, width)
   local column, showers = ms.column { width = width }, {}
   for index, setting in ipairs(mod.settings) do
-    local control
+    local label, control = setting.label ~= "" and setting.label or setting.key, nil
     control, showers[index] = CONTROLS[kind_of(setting)] {
       setting = setting,
       name = mod.id .. "." .. setting.key,
-      label = setting.label ~= "" and setting.label or setting.key,
+      label = label,
       width = width,
       set = function(value)
         choices.configure(mod, setting.key, value)
       end,
     }
     column:add(control)
-    column:add(style.note(width, setting.description or ""))
+    -- A label that may have been cut short is repeated in full.
+    local lines = { style.fit(label, width * LABEL_SHARE) ~= label and label or nil }
+    lines[#lines + 1] = setting.description
+    column:add(style.note(width, table.concat(lines, "\n")))
   end
   local reset = column:add(ms.button { name = mod.id .. " defaults", text = "Restore the defaults" })
   reset:on("click", function()

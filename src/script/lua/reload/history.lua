@@ -14,6 +14,7 @@ local context = require("core/context")
 local failure = require("core/failure")
 local gc = require("luajit/gc")
 local journal = require("core/journal")
+local lifecycle = require("scene/lifecycle")
 local mod_plan = require("mods/plan")
 local ownership = require("core/ownership")
 local reach = require("reload/reach")
@@ -213,6 +214,15 @@ function history.footprints()
     lists[#lists + 1] = build.graph and build.graph.footprints
   end
   return lists
+end
+
+---Forgets a scene's build that a timeout has cut short.
+function history.drop_unfinished()
+  local last = history.builds[#history.builds]
+  if last.work and not last.graph then
+    snapshot.drop(table.remove(history.builds).snapshot)
+    lifecycle.discard(last.record)
+  end
 end
 
 ---@param builds Build[] The builds as a merge has rerun them.

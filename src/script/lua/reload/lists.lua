@@ -163,7 +163,12 @@ function lists.merge(subject, old_view, new_view, replaced)
   local live, merged = items_of(subject, replaced), nil
   local is_grid = #live == #old and not snapshot.IS_OBJECT[type(new[1])] and not has_moved(old, live)
   local before_edit, after_edit = undo.find_list(subject, new)
-  if before_edit and after_edit then
+  local has_only_grown = #live > #old + MAX_COMPARISONS
+    and sequence.equal(old, table.move(live, 1, #old, 1, {}))
+  if has_only_grown then
+    -- A log or a leak, whose items are not worth matching one by one.
+    merged = table.move(live, #old + 1, #live, #new + 1, table.move(new, 1, #new, 1, {}))
+  elseif before_edit and after_edit then
     merged = merge_items(after_edit, before_edit, live)
   elseif not (is_grid or sequence.equal(old, live) or has_holes(subject, #live, #old)) then
     merged = merge_items(old, new, live)
@@ -174,7 +179,7 @@ function lists.merge(subject, old_view, new_view, replaced)
   end
   return merged,
     math.max(#old, #new, #live, #merged),
-    not before_edit and is_reordered(live, merged) and live or nil
+    not before_edit and not has_only_grown and is_reordered(live, merged) and live or nil
 end
 
 return lists

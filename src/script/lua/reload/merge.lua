@@ -224,6 +224,7 @@ end
 ---@param changed string[]? The changed files, or nil if only the mod plan has changed.
 function merge.prepare(changed)
   bindings.lift_limits()
+  history.drop_unfinished()
   postpone_collection()
   -- Traces are often flushed at the end, so only very hot code is worth compiling.
   compiler.set_high_thresholds(true)

@@ -179,8 +179,11 @@ function settle.edits(made, words, list)
         or view.translated(edit, {})
     end
   end
-  losses.add_dropped(made, list)
-  follow_moved_variables(edits, made, list, first)
+  -- All that a switch drops is the mod's own, which may be a hoard of millions.
+  if not made.keeps_values then
+    losses.add_dropped(made, list)
+    follow_moved_variables(edits, made, list, first)
+  end
   return edits
 end
 

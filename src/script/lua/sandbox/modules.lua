@@ -5,9 +5,9 @@ local call_stack = require("core/call_stack")
 local check = require("core/check")
 local context = require("core/context")
 local errors = require("core/errors")
-local failure = require("core/failure")
 local files = require("sandbox/files")
 local journal = require("core/journal")
+local ownership = require("core/ownership")
 local packages = require("sandbox/package")
 local sandbox = require("sandbox/globals")
 
@@ -191,7 +191,10 @@ local function run_module(name, place, chunk, ...)
   local _, own_name, id = search_path_of(name)
   local depth, outer = #loading + 1, context.mod
   loading[depth], context.mod = place, id or false
-  local ok, value = xpcall(call_stack.call, failure.capture, chunk, own_name, ...)
+  local ok, value = ownership.protect(call_stack.call, chunk, own_name, ...)
+  if not ok then
+    value = ownership.failure_of(value)
+  end
   loading[depth], context.mod = nil, outer
   if not ok then
     error(value, 0)

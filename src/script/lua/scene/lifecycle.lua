@@ -7,7 +7,6 @@ local context = require("core/context")
 local copy = require("core/copy")
 local errors = require("core/errors")
 local events = require("entity/events")
-local failure = require("core/failure")
 local journal = require("core/journal")
 local layout = require("ui/layout")
 local modules = require("sandbox/modules")
@@ -106,7 +105,8 @@ end
 function lifecycle.attempt(record, work, ...)
   local outer = context.building_scene
   context.building_scene = record
-  local problem = failure.attempt(work, record, ...)
+  local ok, raised = ownership.protect(work, record, ...)
+  local problem = not ok and ownership.failure_of(raised) or nil
   context.building_scene = outer
   if problem then
     lifecycle.discard(record)

@@ -123,19 +123,23 @@ local function each_widget_in(slot, visit)
   end
 end
 
----Scrolls by the smallest distance that brings a newly focused widget into view.
+---Scrolls by the smallest distance that brings a newly focused widget into view, with the rest of its item if that fits.
 ---@param slot integer
 ---@param private table
 ---@param margin number
 local function scroll_to_focus(slot, private, margin)
   local holder = focus.holder()
-  local top, above = 0, holder and store.private_of(holder).wants_showing and holder or 0
+  local top, item, above = 0, 0, holder and store.private_of(holder).wants_showing and holder or 0
   while above ~= 0 and above ~= slot do
-    top, above = top + get(above, "y"), native.parent(above)
+    top, item, above = top + get(above, "y"), above, native.parent(above)
   end
   if holder and above == slot then
-    local height, room = get(holder, "height"), get(slot, "height")
-    top = top - height * get(holder, "anchor_y") + room * get(slot, "anchor_y")
+    local room, shown = get(slot, "height"), holder
+    if get(item, "height") + 2 * margin <= room and get(item, "height") > get(holder, "height") then
+      shown, top = item, get(item, "y")
+    end
+    local height = get(shown, "height")
+    top = top - height * get(shown, "anchor_y") + room * get(slot, "anchor_y")
     private.scroll = (private.scroll or 0) + math.min(top - margin, math.max(top + height + margin - room, 0))
     store.private_of(holder).wants_showing = nil
   end

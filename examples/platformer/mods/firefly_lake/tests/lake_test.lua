@@ -1,4 +1,4 @@
-local Player = require "player"
+local Player = require "game:player"
 local ms = require "moonstage"
 
 local TILE = 16
@@ -43,7 +43,7 @@ it("is won by keys alone, without a scratch", LAKE, function(t)
   player:walk_to(24.5)
   player:wait_for(beetle, 33, 15.5)
   player:jump_to(28)
-  player:stomp(beetle)
+  player:jump_to(player:await_walker(40))
   player:run_to(35.5)
   player:jump_to(39)
   player:wait_until(function()
