@@ -33,7 +33,15 @@ impl Findings {
             Some((file, line)) => (file, line, fault.message.splitn(3, ':').last().unwrap_or_default()),
             None => (file, 1, &*fault.message),
         };
-        self.problems.insert((file.to_owned(), line, message.trim().to_owned()));
+        // With mods, an error that the game has without them too ends in notes on which are involved.
+        let message = message.trim();
+        if !self
+            .problems
+            .iter()
+            .any(|known| known.0 == file && known.1 == line && message.starts_with(&known.2))
+        {
+            self.problems.insert((file.to_owned(), line, message.to_owned()));
+        }
     }
 }
 
@@ -61,7 +69,7 @@ impl Launch {
         let mut bare = self.clone();
         bare.mods.are_ignored = true;
         let has_mods = self.layout.has_mods_folder() || !self.mods.search_paths.is_empty();
-        let launches = if has_mods { vec![&self, &bare] } else { vec![&self] };
+        let launches = if has_mods { vec![&bare, &self] } else { vec![&self] };
         for (launch, scene) in
             launches.iter().flat_map(|launch| scenes.iter().map(move |scene| (launch, scene)))
         {

@@ -105,9 +105,12 @@ fn check_and_mods_name_each_file_that_would_be_ignored() {
     expected.push("a/scripts/main.lua:1: cheat is a global of this mod alone".to_owned());
     expected.push("b/mod.toml:3: the setting \"n\" has no key \"mni\"".to_owned());
     expected.push("b/mod.toml:4: [window] has no key \"widht\" (did you mean \"width\"?)".to_owned());
-    let expected = Vec::from_iter(expected.iter().map(String::as_str));
-    game.run("check").fails(1, &[&expected[..], &["12 problems"]].concat());
-    game.run("mods").fails(0, &expected);
+    let (check, mods) = (game.run("check"), game.run("mods").succeeds());
+    for problem in &expected {
+        assert!(check.stdout.contains(problem), "no {problem:?} in:\n{}", check.stdout);
+        assert!(mods.contains(problem), "no {problem:?} in:\n{mods}");
+    }
+    check.fails(1, &["12 problems"]);
 }
 
 #[test]

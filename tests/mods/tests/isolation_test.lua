@@ -43,8 +43,8 @@ for _, code in ipairs {
     modder.replace(
       t,
       "scripts/rules.lua",
-      "return rules",
-      "function rules.health() " .. HEALTH .. " end return rules"
+      "rules.Enemy =",
+      "function rules.health() " .. HEALTH .. " end rules.Enemy ="
     )
     local healthy = rules.health()
     local attempt = ("pcall(function() %s end) "):format(code)

@@ -300,3 +300,13 @@ it("does not pass on from a widget that an edit takes away, as a fresh start wou
   t:step()
   expect(t.scene:find("kept").focused).to_be_false()
 end)
+
+it("stays with a widget that one edit takes out of the scene and the next puts back", function(t)
+  local source = 'local ms = require "moonstage" return { scene = function() local scene = ms.scene {}\n'
+    .. 'local play = ms.button { name = "play", focused = true } %s return scene end }'
+  for _, line in ipairs { "scene:add(play)", "", "scene:add(play)" } do
+    t:edit("scripts/main.lua", source:format(line))
+    t:step()
+  end
+  expect(t.scene:find("play").focused).to_be_true()
+end)

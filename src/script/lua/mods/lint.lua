@@ -20,12 +20,13 @@ local function is_mentioned(path, sources)
   local stem = string.gsub(string.gsub(path, "/init%.lua$", ""), "%.[^./]*$", "")
   local folder, name = string.match(stem, "([^/]*)/?([^/]*)$")
   name, folder = name ~= "" and name or folder, name ~= "" and folder or nil
-  local ending = string.gsub(name, "%p", "%%%0") .. "%.?%w*[\"']"
+  local start = "[\"'./:]" .. string.gsub(name, "%p", "%%%0")
   for _, source in ipairs(sources) do
     -- The game's module of the same name is not this one.
     source = string.gsub(source, "[\"']game:[^\"'\n]*[\"']", "")
     if
-      string.find(source, "[\"'./:]" .. ending)
+      string.find(source, start .. "[\"']")
+      or string.find(source, start .. "%.%w*[\"']")
       -- The name may be put together, as in `require("levels." .. name)`.
       or folder and string.find(source, string.gsub(folder, "%p", "%%%0") .. "[./][\"']")
     then

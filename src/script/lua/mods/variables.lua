@@ -62,7 +62,7 @@ end
 ---@field footprint fun(name: string): table
 
 ---@type table<string, Overridable> By the scope's description, so that it is the same for each proxy.
-local families = {}
+local families = journal.exclude_from_snapshot {}
 
 ---@param description string
 ---@param scope Scope
@@ -115,7 +115,7 @@ function variables.describe(subject)
 end
 
 ---@type table<string, table<string, true>> By source: the locals that its functions use.
-local captured_names = {}
+local captured_names = journal.exclude_from_snapshot {}
 
 ---@param path string
 ---@return table<string, true>
@@ -134,7 +134,7 @@ function variables.used_by_functions(path)
 end
 
 ---@type table<string, true> The locals that a mod has set, each as a path, a space and a name.
-local ever_set = {}
+local ever_set = journal.exclude_from_snapshot {}
 
 ---@param path string
 ---@param name string
@@ -204,7 +204,7 @@ function variables.locals_of(module)
 end
 
 ---@type table<string, true> Each is a script folder, a space and a word that one of its files has.
-local mentioned = {}
+local mentioned = journal.exclude_from_snapshot {}
 
 ---Whether a global that is nil now may be one all the same.
 ---@param search_path SearchPath
@@ -223,13 +223,12 @@ end
 ---@return table
 function variables.globals_of(owner)
   local function search_path()
-    return owner == "game" and modules.game
-      or modules.mods[owner]
-      or errors.fail(
-        "no mod %s is on%s",
-        errors.show(owner),
-        errors.hint(owner, modules.mods, { game = true })
-      )
+    local found = owner == "game" and modules.game or modules.mods[owner]
+    if not found then
+      local hint = errors.hint(owner, modules.mods, { game = true })
+      errors.fail("no mod %s is on%s", errors.show(owner), hint)
+    end
+    return found
   end
   check.string(owner, "the owner of the globals")
   search_path()

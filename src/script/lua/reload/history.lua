@@ -230,4 +230,12 @@ function history.replace_builds(builds)
   history.builds = builds
 end
 
+---@param build Build
+---@return boolean? was_frozen
+function history.freeze(build)
+  local was_frozen = build.is_frozen
+  build.is_frozen = true
+  return was_frozen
+end
+
 return history

@@ -43,6 +43,7 @@ local director = require("scene/director")
 local draws = require("reload/draws")
 local entities = require("reload/entities")
 local errors = require("core/errors")
+local focus = require("ui/focus")
 local footprints = require("mods/footprints")
 local gc = require("luajit/gc")
 local history = require("reload/history")
@@ -204,6 +205,7 @@ local function apply_to_live_game(state, patches, is_start_only)
   overrides.before_merge(mod_plan.current.ranks)
   local applied = patch.apply_all(patches, { wraps })
   overrides.after_merge(mod_plan.current.ranks)
+  focus.follow_merge()
   merges_since_flush = merges_since_flush + 1
   if applied.needs_flush or not is_start_only or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
     merges_since_flush = 0

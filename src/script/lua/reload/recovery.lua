@@ -87,8 +87,7 @@ end
 local function give_up_scene(reason)
   local build = rerun.unfinished
   if build and build.work then
-    local was_frozen = build.is_frozen
-    build.is_frozen = true
+    local was_frozen = history.freeze(build)
     leave(build, reason, build.change.name == "main" and build.change.value == nil)
     return not was_frozen
   elseif build and rerun.is_in_first_scene then

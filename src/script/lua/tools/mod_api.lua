@@ -135,13 +135,19 @@ local function add_entries(outline, subject, path, depth, notes)
   end
 end
 
+---@param name string
+---@return string
+local function require_call(name)
+  return string.format("require(%q)", "game:" .. name)
+end
+
 ---@param outline Outline
 ---@param name string
 local function add_exports(outline, name)
   local module, path, lines = modules.loaded[name], modules.paths[name], outline.lines
   local class = store.class_info[module]
   local kind = class and ": a class of ms." .. class.name or scenes[name] and ": a scene" or ""
-  lines[#lines + 1] = string.format('  require("game:%s")%s', name, kind)
+  lines[#lines + 1] = "  " .. require_call(name) .. kind
   if not path then
     lines[#lines + 1] = "    (cannot be loaded by itself: "
       .. (load_problems[name] or "it runs for too long")
@@ -202,8 +208,7 @@ end
 function mod_api.report()
   local names, known = mod_api.module_names(), {}
   for _, name in ipairs(names) do
-    known[type(modules.loaded[name]) == "table" and modules.loaded[name]] =
-      string.format('require("game:%s")', name)
+    known[type(modules.loaded[name]) == "table" and modules.loaded[name]] = require_call(name)
   end
   known[false] = nil
   local of_modules, of_locals = { lines = {}, names = known }, { lines = {}, names = known }

@@ -119,6 +119,13 @@ widget.add_shared("focused", {
   end,
 })
 
+---A widget that an edit has moved to another tree keeps the focus, as it would have from a fresh start.
+function focus.follow_merge()
+  for entity, scene in pairs(holders) do
+    holders[entity] = entity.alive and scene_of(entity[0]) or scene
+  end
+end
+
 ---Rebuilds `holders` from private state, which a reload may have changed. If the focused widget can no longer have the
 ---focus, it passes to the first candidate.
 ---@param changed table[] The widgets that have changed since the last call.
