@@ -110,7 +110,7 @@ end
 local function keep_count(t)
   local counts, enemy = { handler = 0, task = 0 }, t.scene:find("enemy")
   t.scene:find("hero"):on("late_update", function()
-    counts.handler = counts.handler + tally() * enemy:hit(0) / 4 + rules.total() - 11
+    counts.handler = counts.handler + _G.tally() * enemy:hit(0) / 4 + rules.total() - 11
     ms.emit("ping")
     for _, hook in ipairs(rules.hooks) do
       hook()

@@ -54,9 +54,9 @@ for when, place in pairs { ["at load"] = tostring, ["in play"] = modder.in_play 
       a = place [[local G = ms.mod.globals("game") G.WORD = "mod" ms.mod.wrap(G, "tally", function(original) return original() + 1 end)]],
     })
     t:step()
-    expect({ rules.word(), tally() }).to_equal { "mod", 2 }
+    expect({ rules.word(), _G.tally() }).to_equal { "mod", 2 }
     modder.disable(t, "a")
-    expect({ rules.word(), tally() }).to_equal { "game", 1 }
+    expect({ rules.word(), _G.tally() }).to_equal { "game", 1 }
   end)
 end
 

@@ -88,7 +88,7 @@ function bytecode.needs_result_on(fn, line)
     opcodes_beyond("goto x ::x::", { "if a then end if not a then end" })
   for pc = 1, jit_util.funcinfo(fn).bytecodes - 1 do
     -- The top byte is the number of results plus one, or 0 for all.
-    local results = bit.rshift(jit_util.funcbc(fn, pc), 24) - 1
+    local results = bit.rshift(assert(jit_util.funcbc(fn, pc)), 24) - 1
     local is_used = results == -1 or results == 1 and not tests[opcode(fn, pc + 1)]
     if
       jit_util.funcinfo(fn, pc).currentline == line

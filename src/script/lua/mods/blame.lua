@@ -69,8 +69,8 @@ end
 ---@param fn function
 ---@return any
 local function callee_of(thread, level, fn)
-  local inner, callee = level > 0 and debug.getinfo(thread, level - 1, "n"), nil
-  local kind = inner and inner.namewhat
+  local inner, callee = level > 0 and debug.getinfo(thread, level - 1, "n") or {}, nil
+  local kind = inner.namewhat
   for index = 1, (kind == "local" or kind == "upvalue") and 255 or 0 do
     local name, value
     if kind == "local" then
@@ -204,7 +204,7 @@ local function culprit_at(failed, thread)
     and mod_plan.builds_on(caller, innermost.id)
     and (
       innermost.id == state.library and caller == state.mod
-      or is_about_argument(failed.message, thread, innermost.first_level or innermost.level)
+      or is_about_argument(failed.message, thread, assert(innermost.first_level or innermost.level))
     )
   return is_misused and caller or innermost.id
 end

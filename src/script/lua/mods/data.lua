@@ -118,8 +118,9 @@ function data.load(format, name, options)
     end
   end
   for _, path in ipairs(type(value) == "table" and { file, unpack(patches) } or {}) do
-    if mod_with(path) then
-      footprints.add { mod = mod_with(path), value = value }
+    local id = mod_with(path)
+    if id then
+      footprints.add { mod = id, value = value }
     end
   end
   return value

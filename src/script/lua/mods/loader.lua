@@ -34,9 +34,9 @@ local menu = require("mods/menu")
 local mod_api = require("mods/api")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
+local notices = require("mods/notices")
 local ownership = require("core/ownership")
 local save = require("storage/save")
-local scene_stack = require("core/scene_stack")
 local serialize = require("sandbox/serialize")
 local wrap = require("mods/wrap")
 local wrap_call = require("mods/wrap_call")
@@ -51,8 +51,6 @@ api.add("mod", mod_api.api_for(false, {}))
 loader.settled_plan = nil
 ---@type Plan? That of the last merge, until it has succeeded.
 local attempted_plan
----@type table<string, true> The warnings already reported.
-local reported = {}
 ---@type table<string, true> Mods that failed during this merge, which its changed files must not trigger a retry of.
 local just_failed = {}
 local saved_choices
@@ -299,18 +297,6 @@ function loader.plan_merge(changed)
   attempted_plan = mod_plan.current
 end
 
----Tells the log, and the player the first line.
----@param message string
----@param is_shown? boolean The player can see it already.
-function loader.warn(message, is_shown)
-  if not OPTIONS.is_quiet then
-    bindings.warn(message)
-  end
-  if not is_shown then
-    bindings.toast_warning(string.sub(string.match(message, "[^\n]*"), 1, 300))
-  end
-end
-
 ---The last resort, when the game cannot be built without some mods: stops them, and leaves what their builds changed.
 ---@param fault Fault
 ---@return "switched"
@@ -330,38 +316,23 @@ function loader.switch_without_merge(fault)
   end
   if gone[1] then
     local problem = "what the mod %s changed as it loaded stays, as the game cannot be built without it\n  %s"
-    loader.warn(string.format(problem, table.concat(gone, " or "), fault.message))
+    notices.warn(string.format(problem, table.concat(gone, " or "), fault.message))
   end
   return "switched"
 end
 
 ---@param plan Plan
-local function announce(plan)
-  for _, warning in ipairs(plan.catalogue.warnings) do
-    if not reported[warning] and not OPTIONS.is_quiet then
-      bindings.warn(warning)
-    end
-    reported[warning] = true
+---@return string
+local function summary_of(plan)
+  local pieces = {}
+  for index, mod in ipairs(plan.catalogue.mods) do
+    local id = mod.id
+    pieces[index] = serialize.encode(
+      { id, mod.version, plan.wanted[id] or false, plan.ranks[id] or 0, plan.settings[id] },
+      id
+    )
   end
-  for _, mod in ipairs(plan.catalogue.mods) do
-    local problem, was_on = plan.problems[mod.id], loader.settled_plan and loader.settled_plan.ranks[mod.id]
-    -- A mod that stays off for the same reason is not news.
-    if problem and problem ~= (loader.settled_plan and loader.settled_plan.problems[mod.id]) then
-      local places = mod.lacks_dependency
-        and "; mods were looked for in " .. table.concat(plan.catalogue.searched, ", ")
-      loader.warn(
-        string.format(
-          "mod %s is %s: %s%s%s",
-          mod.place or mod.id,
-          was_on and "switched off" or "left out",
-          problem,
-          places or "",
-          not mod.problem and ownership.failed[mod.id] and ownership.failed[mod.id].details or ""
-        ),
-        scene_stack.has_modal()
-      )
-    end
-  end
+  return table.concat(pieces)
 end
 
 ---@param before Plan
@@ -371,18 +342,18 @@ local function follow_change(before, plan)
     if not plan.ranks[mod.id] then
       clean_up.after(mod)
       director.forgive_pending(function(name, message)
-        loader.warn(
+        notices.warn(
           string.format('the scene "%s" cannot be built without the mod %s\n  %s', name, mod.id, message)
         )
       end)
     end
   end
-  leftovers.settle(loader.warn)
+  leftovers.settle(notices.warn)
   if ownership.has_mods then
     memory.settle()
     footprints.watch_functions()
   end
-  menu.announce_mods(loader.summary_of(before) ~= loader.summary_of(plan))
+  menu.announce_mods(summary_of(before) ~= summary_of(plan))
 end
 
 ---Called after start-up or a merge. Cleans up after mods that were switched off, and notifies the game and the player.
@@ -390,18 +361,18 @@ function loader.settle()
   local plan, before = mod_plan.current, loader.settled_plan
   just_failed, attempted_plan = {}, nil
   ownership.set_error_isolation(not OPTIONS.is_strict)
-  announce(plan)
+  notices.announce(plan, before)
   loader.settled_plan = plan
   save.warn_of_absent_mods()
   if not before and plan.catalogue.mods[1] then
     if revived[1] then
       table.sort(revived)
-      loader.warn(
+      notices.warn(
         "the game cannot start without mods that were switched off, so these are on again: "
           .. table.concat(revived, ", ")
       )
     end
-    loader.check_recording(plan)
+    notices.check_recording(plan)
     memory.settle()
   end
   if saved_choices and serialize.encode(mod_plan.choices, "choices") ~= saved_choices then
@@ -417,34 +388,6 @@ function loader.end_tick()
   if ownership.has_mods then
     footprints.end_tick()
     memory.end_tick()
-  end
-end
-
----@param plan Plan
----@return string
-function loader.summary_of(plan)
-  local pieces = {}
-  for index, mod in ipairs(plan.catalogue.mods) do
-    local id = mod.id
-    pieces[index] = serialize.encode(
-      { id, mod.version, plan.wanted[id] or false, plan.ranks[id] or 0, plan.settings[id] },
-      id
-    )
-  end
-  return table.concat(pieces)
-end
-
----The active mods affect a run, so a recording stores them. Warns if a replay has different ones.
----@param plan Plan
-function loader.check_recording(plan)
-  local names = {}
-  for index, mod in ipairs(plan.active) do
-    names[index] = mod.id .. " " .. mod.version
-  end
-  local now = "mods: " .. (names[1] and table.concat(names, ", ") or "none")
-  local recorded = bindings.external_text(now)
-  if recorded ~= now then
-    bindings.warn("the recording was made with other mods, so it may play differently")
   end
 end
 

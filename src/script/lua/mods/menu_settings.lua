@@ -151,8 +151,8 @@ end
 function menu_settings.new(mod, width)
   local column, showers = ms.column { width = width }, {}
   for index, setting in ipairs(mod.settings) do
-    local label, control = setting.label ~= "" and setting.label or setting.key, nil
-    control, showers[index] = CONTROLS[kind_of(setting)] {
+    local label = setting.label ~= "" and setting.label or setting.key
+    local control, shower = CONTROLS[kind_of(setting)] {
       setting = setting,
       name = mod.id .. "." .. setting.key,
       label = label,
@@ -161,6 +161,7 @@ function menu_settings.new(mod, width)
         choices.configure(mod, setting.key, value)
       end,
     }
+    showers[index] = shower
     column:add(control)
     -- A label that may have been cut short is repeated in full.
     local lines = { style.fit(label, width * LABEL_SHARE) ~= label and label or nil }

@@ -10,7 +10,7 @@ local MAX_RATIO = 2.5
 
 ---@type table<string|false, number> By mod, or false for the game.
 local allocated_kb = {}
----@type string|false
+---@type string|boolean
 local payer = false
 local last_kb, first_live_kb = 0, 0
 

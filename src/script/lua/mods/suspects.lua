@@ -91,10 +91,10 @@ local function involve(involved, value, name)
     end
     link = wrap.link_of(link.inner)
   end
-  if ownership.of(value) then
+  local owner = ownership.of(value)
+  if owner then
     local place = string.sub(errors.at_function(value), 1, -3)
-    involved.notes[string.format("the mod %s supplies %s (%s)", ownership.of(value), name, place)] =
-      ownership.of(value)
+    involved.notes[string.format("the mod %s supplies %s (%s)", owner, name, place)] = owner
   elseif kind == "function" and getfenv(value) ~= _G and not involved.names[value] then
     involved.callees[#involved.callees + 1], involved.names[value] = value, name
   elseif kind == "table" and not involved.names[value] and #involved.tables < MAX_TABLES then

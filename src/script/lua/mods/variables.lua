@@ -111,7 +111,8 @@ end
 ---@param subject table
 ---@return string? # The call that returned it, if it is a proxy.
 function variables.describe(subject)
-  return families[getmetatable(subject) or false] and getmetatable(subject)
+  local description = getmetatable(subject) --[[@as string?]]
+  return families[description] and description
 end
 
 ---@type table<string, table<string, true>> By source: the locals that its functions use.
@@ -160,8 +161,7 @@ function variables.locals_of(module)
   local id = string.match(module, "^([^:]+):")
   local shown = errors.show(id and module or "game:" .. module)
   if not locals.holders[modules.paths[module]] then
-    local reason = (locals.holders.is_closed or not journal.is_enabled)
-        and "they are kept only if a mod is installed"
+    local reason = (locals.is_closed or not journal.is_enabled) and "they are kept only if a mod is installed"
       or "it has none, or returns before its last statement"
     errors.fail("the locals of %s cannot be reached: %s", shown, reason)
   end

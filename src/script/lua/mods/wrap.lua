@@ -231,9 +231,10 @@ function wrap.guarded(old, new, key, subject)
   local top, owner = link_of(new), ownership.of(new)
   if top then
     -- The mod may have replaced the function, and then wrapped it.
-    local bottom = not top.is_replacement and new ~= old and top
+    local bottom = not top.is_replacement and new ~= old and top or nil
     while bottom and link_of(bottom.inner) do
-      bottom = bottom.inner ~= old and not link_of(bottom.inner).is_replacement and link_of(bottom.inner)
+      local below = assert(link_of(bottom.inner))
+      bottom = bottom.inner ~= old and not below.is_replacement and below or nil
     end
     if bottom and ownership.of(bottom.inner) == bottom.owner then
       bottom.inner = wrap.guarded(old, bottom.inner, key, subject)

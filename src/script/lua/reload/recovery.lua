@@ -13,6 +13,7 @@ local journal = require("core/journal")
 local loader = require("mods/loader")
 local menu = require("mods/menu")
 local mod_plan = require("mods/plan")
+local notices = require("mods/notices")
 local ownership = require("core/ownership")
 local rerun = require("reload/rerun")
 local scene_stack = require("core/scene_stack")
@@ -75,7 +76,7 @@ local function leave(build, reason, is_plain_main)
         and not failure.attempt(menu.while_closed, director.leave_from, index)
       director.forget_failed_change()
       local outcome = has_left and "was left" or "stays as it is"
-      loader.warn(string.format('the scene "%s" %s, as it cannot be built %s', record.name, outcome, reason))
+      notices.warn(string.format('the scene "%s" %s, as it cannot be built %s', record.name, outcome, reason))
       return has_left
     end
   end

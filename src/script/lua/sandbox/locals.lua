@@ -15,7 +15,10 @@ local locals = {}
 local NAMES_PER_HOLDER = 50
 local HOOK = "moonstage_locals"
 
----@type table<string, function[]|true> The holders, by path. `is_closed` is set once it is known that there is no mod.
+---Set once it is known that there is no mod.
+locals.is_closed = false
+
+---@type table<string, function[]> The holders, by path.
 local holders = {}
 locals.holders = holders
 
@@ -59,14 +62,14 @@ function locals.prepare(path, globals)
   rawset(globals, HOOK, function()
     rawset(globals, HOOK, nil)
     return function(...)
-      holders[path] = not holders.is_closed and { ... } or nil
+      holders[path] = not locals.is_closed and { ... } or nil
     end
   end)
 end
 
 function locals.stop_keeping()
   table_clear(holders)
-  holders.is_closed = true
+  locals.is_closed = true
 end
 
 ---@type table<function, table<string, integer>>
