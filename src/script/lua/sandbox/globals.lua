@@ -54,7 +54,6 @@ env.math = pick(
 env.math.random, env.math.randomseed = random.for_game, random.seed_game
 env.bit = pick(bit, "arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
 env.coroutine = pick(coroutine, "isyieldable resume running status wrap")
-env.coroutine.yield = acting.yield
 env.os = pick(require("sandbox/os"), "clock date difftime getenv time")
 env.debug = pick(require("sandbox/debug"), "gethook getinfo sethook setmetatable traceback")
 env.utf8 = require("core/utf8")
@@ -72,8 +71,10 @@ end
 
 local format, gsub, sort, wrap = string.format, string.gsub, table.sort, coroutine.wrap
 
-local function resume(...)
-  return (ownership.has_mods and acting.resume or coroutine.resume)(...)
+local resume, yield = coroutine.resume, coroutine.yield
+
+function env.coroutine.yield(...)
+  return (ownership.has_mods and acting.yield or yield)(...)
 end
 
 local IS_OBJECT, type, select, rawset = addresses.IS_OBJECT, type, select, rawset
@@ -146,7 +147,7 @@ local function resumed(depth, thread, ok, ...)
 end
 
 function env.coroutine.resume(thread, ...)
-  return resumed(enter_coroutine(), thread, resume(thread, ...))
+  return resumed(enter_coroutine(), thread, (ownership.has_mods and acting.resume or resume)(thread, ...))
 end
 
 local function rethrow(depth, thread, ok, ...)
@@ -179,7 +180,7 @@ function env.coroutine.wrap(fn)
   end
   local thread = env.coroutine.create(fn)
   return journal.wrapper(function(...)
-    return rethrow(enter_coroutine(), thread, resume(thread, ...))
+    return rethrow(enter_coroutine(), thread, (ownership.has_mods and acting.resume or resume)(thread, ...))
   end)
 end
 
