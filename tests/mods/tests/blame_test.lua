@@ -206,6 +206,21 @@ describe("an error in the game's code", function()
       "for _, level in ipairs(rules.levels) do\nlocal n = #level.title\nend",
       "the mod a wrote to rules.levels",
     },
+    ["an item that it added in play, and that cannot be saved"] = {
+      modder.in_play "table.insert(rules.levels, { use = print })",
+      'ms.save.set("levels", rules.levels)',
+      "the mod a changes levels (mods/a/scripts/main.lua:1)",
+    },
+    ["an item that it replaced in play"] = {
+      modder.in_play "rules.levels[#rules.levels] = {}",
+      "for _, level in ipairs(rules.levels) do\nlocal n = #level.title\nend",
+      "the mod a changes levels",
+    },
+    ["an item that it removed in play"] = {
+      modder.in_play "table.remove(rules.levels)",
+      "return rules.levels[1].title",
+      "the mod a changes levels",
+    },
   } do
     it("names " .. name .. ", and no other mod", ALLOW, function(t)
       modder.install(t, { a = case[1], innocent = "rules.extra = 1 function rules.mine() end" })

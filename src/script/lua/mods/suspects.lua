@@ -187,34 +187,49 @@ local function note_footprints(involved)
       if shown and mod_plan.current.ranks[footprint.mod] then
         involved.notes[string.format("the mod %s wrote to %s", footprint.mod, shown)] = footprint.mod
         keys[footprint.mod .. " " .. tostring(key)] = true
+        keys[footprint.mod .. " " .. string.match(shown, "[^.]*$")] = true
       end
     end
   end
   return keys
 end
 
----Writes during play are not recorded, so the mods' text is searched for assignments to the failing line's fields.
+---@param text string A line of code.
+---@return string? # The field that holds a table whose entries it changes.
+local function changed_table(text)
+  return string.match(text, "table%.insert%(%s*[^,]*%.([%a_][%w_]*)%s*,")
+    or string.match(text, "table%.remove%(%s*[^,]*%.([%a_][%w_]*)%s*[,)]")
+    or string.match(text, "%.([%a_][%w_]*)%b[]%s*=[^=]")
+end
+
+---Writes during play are not recorded, so the mods' text is searched for assignments to the failing line's fields, and
+---for changes to the involved tables.
 ---@param involved Involved
 ---@param line string
 ---@param known table<string, true>
 local function note_assignments(involved, line, known)
-  local fields = {}
+  local fields, tables = {}, {}
   for field in string.gmatch(line, "[%a_][%w_]*") do
     -- Every mod assigns `x` somewhere.
     fields[field] = not store.class_info[modules.loaded.moonstage.entity].properties[field] or nil
   end
+  for _, subject in ipairs(involved.tables) do
+    tables[string.match(involved.names[subject], "[^.]*$")] = true
+  end
+  local function note(id, verb, field, path, number)
+    if not known[id .. " " .. field] then
+      known[id .. " " .. field] = true
+      involved.notes[string.format("the mod %s %s %s (%s:%d)", id, verb, field, path, number)] = id
+    end
+  end
   for _, name in ipairs(errors.keys_of(modules.paths)) do
-    local id = string.match(name, "^([^:]+):")
-    for number, text in ipairs(ownership.running[id] and lines_of(modules.paths[name]) or {}) do
-      local field = string.match(text, "[^.]%.([%a_][%w_]*)%s*=[^=]")
-      if
-        fields[field]
-        and not known[id .. " " .. field]
-        and not string.find(text, field .. "%s*=%s*function")
-      then
-        known[id .. " " .. field] = true
-        involved.notes[string.format("the mod %s assigns %s (%s:%d)", id, field, modules.paths[name], number)] =
-          id
+    local id, path = string.match(name, "^([^:]+):"), modules.paths[name]
+    for number, text in ipairs(ownership.running[id] and lines_of(path) or {}) do
+      local field, changed = string.match(text, "[^.]%.([%a_][%w_]*)%s*=[^=]"), changed_table(text)
+      if fields[field] and not string.find(text, field .. "%s*=%s*function") then
+        note(id, "assigns", field, path, number)
+      elseif tables[changed] then
+        note(id, "changes", changed, path, number)
       end
     end
   end
