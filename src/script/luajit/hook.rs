@@ -81,3 +81,38 @@ unsafe extern "C-unwind" fn fire(state: *mut ffi::lua_State, frame: *mut ffi::lu
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+    use super::*;
+
+    /// The VM marks a running hook in the byte that arming writes. If that mark is ever written back, no hook fires again.
+    #[test]
+    fn a_hook_that_is_armed_again_while_it_fires_goes_on_firing() {
+        static CALLS: AtomicUsize = AtomicUsize::new(0);
+        unsafe extern "C-unwind" fn count(_: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+            CALLS.fetch_add(1, Relaxed);
+        }
+        // SAFETY: the VM outlives the thread.
+        let arm = |state: &State| unsafe { ffi::lua_sethook(state.0, Some(count), ffi::LUA_MASKCOUNT, 1) };
+        let lua = Lua::new();
+        let (state, is_over) = (State(lua.state()), AtomicBool::new(false));
+        let spin = lua.load("jit.off() for _ = 1, ... do end").into_function().unwrap();
+        arm(&state);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while !is_over.load(Relaxed) {
+                    arm(&state);
+                }
+            });
+            let outcome = spin.call::<()>(1e6);
+            is_over.store(true, Relaxed);
+            outcome.unwrap();
+        });
+        CALLS.store(0, Relaxed);
+        spin.call::<()>(10).unwrap();
+        assert!(CALLS.load(Relaxed) >= 10);
+    }
+}
