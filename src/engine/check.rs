@@ -35,12 +35,9 @@ impl Findings {
         };
         // With mods, an error that the game has without them too ends in notes on which are involved.
         let message = message.trim();
-        if !self
-            .problems
-            .iter()
-            .any(|known| known.0 == file && known.1 == line && message.starts_with(&known.2))
-        {
-            self.problems.insert((file.to_owned(), line, message.to_owned()));
+        let on_line = |message: &str| (file.to_owned(), line, message.to_owned());
+        if !self.problems.range(on_line("")..=on_line(message)).any(|known| message.starts_with(&known.2)) {
+            self.problems.insert(on_line(message));
         }
     }
 }

@@ -110,7 +110,7 @@ function CONTROLS.number(field)
   local setting, current = field.setting, field.setting.default
   local box = ms.text_field { name = field.name, width = NUMBER_WIDTH, max_length = 20 }
   local function set(value)
-    current = math.min(math.max(value, setting.min or value), setting.max or math.huge)
+    current = mod_plan.clamp(setting, value)
     field.set(current)
   end
   box:on("change", function(_, text)

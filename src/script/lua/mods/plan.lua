@@ -117,6 +117,13 @@ function mod_plan.index_of_choice(setting, value)
   end
 end
 
+---@param setting ModSetting
+---@param value number
+---@return number
+function mod_plan.clamp(setting, value)
+  return math.min(math.max(value, setting.min or value), setting.max or math.huge)
+end
+
 ---The player may have chosen for another version of the mod, which allowed other values.
 ---@param setting ModSetting
 ---@param chosen any
@@ -128,7 +135,7 @@ local function value_of(setting, chosen)
   then
     return setting.default
   elseif type(chosen) == "number" then
-    return math.min(math.max(chosen, setting.min or chosen), setting.max or math.huge)
+    return mod_plan.clamp(setting, chosen)
   end
   return chosen
 end

@@ -114,4 +114,11 @@ function files.scripts_under(folder)
   return scripts
 end
 
+---@param path string One of the game's scripts.
+---@return string
+function files.module_name_of(path)
+  local stem = string.gsub(string.sub(path, #bindings.scripts_prefix + 1, -5), "/init$", "")
+  return (string.gsub(stem, "/", "."))
+end
+
 return files

@@ -6,6 +6,7 @@ local boot = require("game/boot")
 local data = require("mods/data")
 local errors = require("core/errors")
 local failure = require("core/failure")
+local files = require("sandbox/files")
 local lint = require("mods/lint")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
@@ -78,8 +79,7 @@ local function check_mentions(path, source, problems)
     end
   end
   if found.is_scene and is_games then
-    local name =
-      string.gsub(string.gsub(string.sub(path, #bindings.scripts_prefix + 1, -5), "/init$", ""), "/", ".")
+    local name = files.module_name_of(path)
     scenes[name] = file_of_module(name) == path or nil
   end
 end

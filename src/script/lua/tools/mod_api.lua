@@ -34,8 +34,7 @@ local scenes = {}
 function mod_api.module_names()
   local names = {}
   for _, path in ipairs(files.scripts_under(bindings.scripts_prefix)) do
-    local name =
-      string.gsub(string.gsub(string.sub(path, #bindings.scripts_prefix + 1, -5), "/init$", ""), "/", ".")
+    local name = files.module_name_of(path)
     names[#names + 1] = not string.find(path, "^assets/") and name or nil
   end
   return names
