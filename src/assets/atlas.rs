@@ -21,7 +21,7 @@ const PAGE_SIDE: u32 = 2048;
 /// The side of the block that `Instance::WHITE` points into.
 const WHITE_SIDE: u32 = 2;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Atlas {
     /// Regions refer to their page by index, so a freed page leaves a gap, which the next new page fills.
     page_slots: Vec<Option<(AtlasAllocator, Arc<Page>)>>,
@@ -29,6 +29,7 @@ pub struct Atlas {
 }
 
 /// Premultiplied RGBA with a one-pixel border, so that bilinear filtering does not bleed in from a neighbour.
+#[derive(Clone)]
 pub struct BorderedImage {
     /// Includes the border.
     pub size: UVec2,
@@ -51,6 +52,21 @@ fn corner_of(region: Region) -> [u32; 2] {
 impl Atlas {
     pub fn pages(&self) -> impl Iterator<Item = Option<&Arc<Page>>> {
         self.page_slots.iter().map(|sheet| sheet.as_ref().map(|(_, page)| page))
+    }
+
+    /// Becomes what it was when `earlier` was cloned. The renderer only ever adds patches to a page, so one that has
+    /// changed since comes back as a new page.
+    pub fn restore(&mut self, earlier: &Self) {
+        let later = std::mem::replace(&mut self.page_slots, earlier.page_slots.clone());
+        for (_, page) in self.page_slots.iter_mut().flatten() {
+            let has_same_patches = |other: &Page| {
+                other.patches.iter().map(|it| it.serial).eq(page.patches.iter().map(|it| it.serial))
+            };
+            let same = later.iter().flatten().map(|(_, other)| other).find(|other| has_same_patches(other));
+            *page = same
+                .cloned()
+                .unwrap_or_else(|| Arc::new(Page::new(page.size, page.filter, page.patches.clone())));
+        }
     }
 
     pub fn texels(&self) -> u64 {

@@ -15,7 +15,7 @@ use crate::world::{Content, Fit, ImageDesc, Region};
 const MAX_TEXELS: u64 = 1 << 29;
 
 /// A decoder's output.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Decoded {
     pub(super) images: Vec<BorderedImage>,
     /// The default size of an entity that shows the asset.
@@ -42,6 +42,7 @@ pub struct Pending {
     job: Job<Outcome>,
 }
 
+#[derive(Clone)]
 pub struct Loaded {
     pub(super) atlas_entries: Vec<AtlasEntry>,
     /// Its `images` are empty, having been moved into the atlas.

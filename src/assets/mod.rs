@@ -32,7 +32,19 @@ pub struct Assets {
     workers: workers::Workers,
 }
 
+/// The atlas at one moment. It shares its pixels with the real one.
+pub struct AtlasCopy(atlas::Atlas, fonts::GlyphCache);
+
 impl Assets {
+    pub fn copy_atlas(&self) -> AtlasCopy {
+        AtlasCopy(self.atlas.clone(), self.glyphs.clone())
+    }
+
+    pub fn restore_atlas(&mut self, AtlasCopy(atlas, glyphs): &AtlasCopy) {
+        self.atlas.restore(atlas);
+        self.glyphs = glyphs.clone();
+    }
+
     /// Starts reading and decoding on a worker.
     pub fn request(
         &mut self,

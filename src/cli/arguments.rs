@@ -14,6 +14,7 @@ Examples:
   moonstage my_game                           Play it, and edit it as it runs; F12 inspects it
   moonstage my_game --headless --ticks 60 --screenshot second.png
   moonstage test my_game                      Run its tests
+  moonstage explore my_game --seconds 60      Find its errors, and write tests for them
   moonstage new --mod my_game/mods/my_mod     Start a mod
   moonstage pack my_game --output dist/game   Make one file for players
 
@@ -100,7 +101,23 @@ pub enum Command {
         /// How many tests to run at once [default: one for each core]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
         jobs: Option<u16>,
+        /// Also write the lines that the tests ran as LCOV, and print a summary
+        #[arg(long, value_name = "FILE")]
+        coverage: Option<PathBuf>,
     },
+    /// Play a game with made-up input, and write a test for each error that turns up
+    Explore {
+        #[command(flatten)]
+        game: Game,
+        /// How long to search for
+        #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+        seconds: u64,
+        /// How many games to play at once [default: one for each core]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+        jobs: Option<u16>,
+    },
+    /// Be an editor's debugger: speak the Debug Adapter Protocol on stdin and stdout
+    Debug,
     /// List the mods in load order, with what each changes or why it is not loaded
     Mods {
         #[command(flatten)]
@@ -125,6 +142,9 @@ pub enum Command {
         /// Also print a profile: time by phase, Lua function and mod, and JIT trace aborts
         #[arg(long)]
         profile: bool,
+        /// Time the timeline instead: what its keyframes cost, and how long it takes to reach earlier ticks
+        #[arg(long, conflicts_with_all = ["draw", "profile", "warm_up"])]
+        rewind: bool,
     },
 }
 

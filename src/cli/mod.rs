@@ -5,7 +5,7 @@ mod new;
 mod shipping;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::engine::{Launch, RecordTo, Recording};
 use crate::files::{Layout, NOTICES};
-use crate::host::{self, RunOptions, TestOptions};
+use crate::host::{self, ExploreOptions, RunOptions, TestOptions};
 use crate::report::{Fault, print_line, say};
 use crate::script::Module;
 
@@ -87,18 +87,44 @@ impl Program {
                 let launch = require_unpacked(self.launch_at(&path)?)?;
                 shipping::pack(launch, &output, runtime, no_check).map(|()| 0)
             }
-            Command::Test { game, filter, update_snapshots, junit, shard, watch, jobs } => {
-                let jobs = jobs
-                    .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-                let prefix = Layout::containing_mod(&game.path).map(|(_, prefix)| prefix).unwrap_or_default();
-                let options = TestOptions { filter, prefix, update_snapshots, junit, shard, watch, jobs };
+            Command::Test { game, filter, update_snapshots, junit, shard, watch, jobs, coverage } => {
+                let (prefix, jobs, debugger) = (test_prefix(&game.path), job_count(jobs), None);
+                let options = TestOptions {
+                    filter,
+                    prefix,
+                    update_snapshots,
+                    junit,
+                    shard,
+                    watch,
+                    jobs,
+                    coverage,
+                    debugger,
+                };
                 Ok(if host::test(self.launch(&game)?, options)? { 0 } else { FAILURE })
+            }
+            Command::Explore { game, seconds, jobs } => {
+                let options = ExploreOptions { seconds, jobs: job_count(jobs) };
+                Ok(if host::explore(require_unpacked(self.launch(&game)?)?, &options)? { 0 } else { FAILURE })
+            }
+            Command::Debug => {
+                host::debug(|arguments| {
+                    let mut launch = self.find_game(&arguments.program)?;
+                    let find = |path: &PathBuf| {
+                        path.canonicalize().map_err(|error| format!("mods: {}: {error}", path.display()))
+                    };
+                    launch.mods.search_paths = arguments.mods.iter().map(find).collect::<Result<_, _>>()?;
+                    Ok((launch, test_prefix(&arguments.program)))
+                });
+                Ok(0)
             }
             Command::Mods { game, api } => {
                 let list = if api { host::list_mod_api } else { host::list_mods };
                 Ok(list(self.launch(&game)?).map(|()| 0)?)
             }
-            Command::Bench { game, ticks, warm_up, draw, profile } => {
+            Command::Bench { game, ticks, rewind: true, .. } => {
+                Ok(host::bench_rewinds(self.launch(&game)?, ticks).map(|()| 0)?)
+            }
+            Command::Bench { game, ticks, warm_up, draw, profile, .. } => {
                 let mut launch = self.launch(&game)?;
                 launch.is_profiled = profile;
                 Ok(host::bench(launch, warm_up, ticks, draw).map(|()| 0)?)
@@ -113,10 +139,13 @@ impl Program {
     }
 
     fn launch_at(&self, path: &Path) -> Result<Launch, CommandError> {
+        self.find_game(path).map_err(CommandError::Usage)
+    }
+
+    fn find_game(&self, path: &Path) -> Result<Launch, String> {
         let known =
             self.embedded_game.clone().or_else(|| Layout::containing_mod(path).map(|(layout, _)| layout));
-        let mut launch =
-            Launch::new(known.map_or_else(|| Layout::find(path), Ok).map_err(CommandError::Usage)?, 0, None);
+        let mut launch = Launch::new(known.map_or_else(|| Layout::find(path), Ok)?, 0, None);
         launch.modules = Arc::clone(&self.modules);
         Ok(launch)
     }
@@ -149,9 +178,28 @@ impl Program {
             (run.watch || !(headless || run.no_watch || is_packed), run.dev_tools || !is_packed);
         Ok(host::run(
             launch,
-            RunOptions { headless, watch, reload, ticks, screenshot, animation, hash, has_tools },
+            RunOptions {
+                headless,
+                watch,
+                reload,
+                ticks,
+                screenshot,
+                animation,
+                hash,
+                has_tools,
+                debugger: None,
+            },
         )?)
     }
+}
+
+/// Given a mod's folder, `test` runs only that mod's tests.
+fn test_prefix(path: &Path) -> String {
+    Layout::containing_mod(path).map(|(_, prefix)| prefix).unwrap_or_default()
+}
+
+fn job_count(jobs: Option<u16>) -> usize {
+    jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
 fn require_unpacked(launch: Launch) -> Result<Launch, CommandError> {

@@ -70,7 +70,7 @@ pub struct GlyphImage {
 }
 
 /// What drawing keeps from one frame to the next. It belongs to one world.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Painter {
     /// Parallel to the draw order's `parents`.
     parent_states: Vec<ParentState>,
@@ -88,7 +88,7 @@ pub struct Painter {
 }
 
 /// The part of the painter that the batcher mutates. It is moved out while the batcher borrows the rest.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Scratch {
     trails: HashMap<Slot, kinds::canvas::Trail>,
     culled_order: CulledOrder,

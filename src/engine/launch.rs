@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::recording::{Action, Playback, RecordTo, Recorder, Recording};
-use super::{Engine, OutputDeduplicator, Stopwatch, WindowConfig};
+use super::{Engine, History, OutputDeduplicator, Retention, Stopwatch, WindowConfig};
 use crate::files::{Backend, GameFiles, Layout, ReadSet, SETTINGS_FILE};
 use crate::report::{Fault, print_line, say};
 use crate::script::{
-    HangHandler, InputEvent, ModOptions, Module, Output, Params, SaveOptions, Script, Setup,
+    HangHandler, InputEvent, ModOptions, Module, Output, Params, SaveOptions, Script, Setup, TraceEvent,
+    Tracer,
 };
 use crate::world::Surface;
 
@@ -22,6 +23,12 @@ pub struct Launch {
     pub read_set: Option<Arc<ReadSet>>,
     /// Whether edits can be merged into the run.
     pub is_editable: bool,
+    /// Whether tail calls and unused locals show in errors, at a small cost in speed.
+    pub keeps_frames: bool,
+    pub tracer: Option<Arc<dyn Tracer>>,
+    pub retention: Retention,
+    /// It replays the distant past of another engine's run, so it prints and saves nothing.
+    pub is_visitor: bool,
     pub has_speaker: bool,
     pub is_profiled: bool,
     /// Opens the mod menu in the first tick.
@@ -64,6 +71,10 @@ impl Launch {
             backend,
             read_set,
             is_editable: false,
+            keeps_frames: false,
+            tracer: None,
+            retention: Retention::Nothing,
+            is_visitor: false,
             has_speaker: false,
             is_profiled: false,
             opens_mod_menu: false,
@@ -84,13 +95,21 @@ impl Launch {
         self.layout.pack.iter().try_for_each(|pack| pack.contents.as_ref().map(drop).map_err(Fault::new))?;
         let has_mods =
             !self.mods.are_ignored && (!self.mods.search_paths.is_empty() || self.layout.has_mods_folder());
-        Self { is_editable: self.is_editable || has_mods, ..self.clone() }
+        let has_edits = self.replay.as_ref().is_some_and(|recording| recording.is_editable());
+        let (is_editable, keeps_frames) =
+            (self.is_editable || has_mods || has_edits, self.keeps_frames || has_edits);
+        Self { is_editable, keeps_frames, ..self.clone() }
             .try_to_configure(OutputDeduplicator::new(Arc::clone(&self.output)))
     }
 
     pub(super) fn files(&self) -> Arc<GameFiles> {
         let files = GameFiles::new(self.layout.clone(), self.read_set.clone());
         self.settings_text.iter().for_each(|text| _ = files.edit(SETTINGS_FILE, Some(text.clone())));
+        self.replay.iter().for_each(|recording| files.pin(&recording.originals));
+        let records_edits = self.record.is_some() && (self.read_set.is_some() || self.replay.is_some());
+        if records_edits || self.retention != Retention::Nothing {
+            files.track_versions();
+        }
         files
     }
 
@@ -100,12 +119,25 @@ impl Launch {
         seed: u64,
         output: Output,
     ) -> Result<Script, Fault> {
-        let Self { backend, is_editable, has_speaker, on_hang, mods, saves, modules, .. } = self.clone();
+        let Self {
+            backend,
+            is_editable,
+            keeps_frames,
+            tracer,
+            has_speaker,
+            on_hang,
+            mods,
+            saves,
+            modules,
+            ..
+        } = self.clone();
         Script::new(Setup {
             files,
             seed,
             backend,
             is_editable,
+            keeps_frames,
+            tracer,
             has_speaker,
             output,
             on_hang,
@@ -118,16 +150,22 @@ impl Launch {
     pub(super) fn try_to_configure(mut self, deduplicator: OutputDeduplicator) -> Result<Configured, Fault> {
         let files = self.files();
         let seed = self.replay.as_ref().map_or(self.seed, |recording| recording.seed());
-        let recorder = self.record.clone().map(|target| Recorder::new(target, seed, Arc::clone(&files)));
+        let recorder = self
+            .record
+            .clone()
+            .map(|target| Recorder::new(target, seed, self.is_editable, Arc::clone(&files)));
         let script = self.new_script(files, seed, deduplicator.next_attempt())?;
-        let playback = self.replay.clone().map(Playback::new);
-        if recorder.is_some() {
+        let playback = self.replay.as_ref().map(|recording| Playback::new(Arc::clone(&recording.steps)));
+        if recorder.is_some() || self.retention != Retention::Nothing {
             script.take_external_values();
         }
         if let Some(recording) = &self.replay {
             script.supply_external_values(recording.steps[0].values.clone());
         }
         script.set_replaying(playback.is_some());
+        script.set_in_past(self.is_visitor);
+        script.set_muted(self.is_visitor);
+        script.trace(TraceEvent::BeginStep { step: 0, ticks: 0 });
 
         let loaded = script.guarded("main.lua", || script.load_main());
         let loaded = loaded.and_then(|()| stage(&script, "engine_options()", || script.engine_options()));
@@ -213,8 +251,13 @@ impl Configured {
         let mut engine = Engine::new(script, window.icon, recorder, playback);
         engine.stopwatch = launch.is_profiled.then(Stopwatch::new);
         engine.input.extend(launch.opens_mod_menu.then_some(InputEvent::ModMenu));
-        engine.perform(Action::Start(surface))?;
-        engine.replay_until_tick()?;
+        (engine.history, engine.is_visitor) = (History::new(launch.retention), launch.is_visitor);
+        let recorded = engine.playback.as_mut().and_then(Playback::take_step);
+        engine.run_step(recorded.unwrap_or(Action::Start(surface).into()), engine.dt(), &|| true)?;
+        engine.script.set_muted(false);
+        if !engine.is_visitor {
+            engine.replay_until_tick()?;
+        }
         Ok(engine)
     }
 

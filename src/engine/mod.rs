@@ -4,12 +4,15 @@
 mod check;
 mod clock;
 mod deduplicator;
+mod held_input;
+mod history;
 mod launch;
 mod mod_trials;
 mod outputs;
 mod profile;
 mod recording;
 mod reload;
+mod steps;
 mod tools;
 
 use std::cell::Ref;
@@ -20,6 +23,9 @@ use std::sync::Arc;
 pub use check::Findings;
 pub use clock::Clock;
 pub use deduplicator::OutputDeduplicator;
+pub use held_input::HeldInput;
+use history::History;
+pub use history::{Destination, Moment, Retention, Timeline};
 use image::RgbaImage;
 pub use launch::{Configured, Launch};
 pub use outputs::WindowConfig;
@@ -29,8 +35,8 @@ pub use recording::{RecordTo, Recording};
 
 use crate::draw::Frame;
 use crate::files::{Checksum, Settings};
-use crate::report::{Fault, say};
-use crate::script::{InputEvent, Script};
+use crate::report::Fault;
+use crate::script::{Actor, InputEvent, Script, TraceEvent};
 use crate::world::entity::motion;
 use crate::world::{Surface, UpdatePhase, checksum, runs};
 
@@ -55,6 +61,8 @@ impl QuitReason {
 }
 
 pub struct Engine {
+    /// First, as its keyframes must be dropped before the script.
+    history: Option<History>,
     script: Script,
     icon: Option<Arc<RgbaImage>>,
     /// The window has yet to get this game's settings or its new icon.
@@ -63,8 +71,13 @@ pub struct Engine {
     has_agreed_to_quit: bool,
     /// A run that began as a replay has the recording's saves, and must not overwrite the player's with them.
     stays_off_disk: bool,
+    /// It replays the distant past of another engine's run.
+    is_visitor: bool,
+    /// It is in the past, and has been changed by something that is not a step.
+    is_altered: bool,
     input: Vec<InputEvent>,
-    ticks: u64,
+    held: HeldInput,
+    moment: Moment,
     /// Changed files that are still to be merged, because a reload failed.
     unmerged: BTreeSet<String>,
     recorder: Option<Recorder>,
@@ -79,16 +92,20 @@ impl Engine {
         recorder: Option<Recorder>,
         playback: Option<Playback>,
     ) -> Self {
-        let (input, unmerged) = Default::default();
+        let (input, held, moment, unmerged) = Default::default();
         Self {
+            history: None,
             script,
             icon,
             window_is_stale: true,
             suspended: false,
             has_agreed_to_quit: false,
             stays_off_disk: playback.is_some(),
+            is_visitor: false,
+            is_altered: false,
             input,
-            ticks: 0,
+            held,
+            moment,
             unmerged,
             recorder,
             playback,
@@ -105,7 +122,7 @@ impl Engine {
     }
 
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.moment.ticks
     }
 
     /// Queues an event for delivery at the start of the next tick.
@@ -117,97 +134,23 @@ impl Engine {
         self.input.push(event);
     }
 
-    /// Runs one tick. During a replay it uses the recorded input, then performs the recorded actions up to the next.
-    pub fn tick(&mut self, dt: f64) -> Result<(), Fault> {
-        for message in self.script.take_save_failures() {
-            say(format!("warning: {message}"));
-            self.input.push(InputEvent::SaveError { message });
-        }
-        let input = std::mem::take(&mut self.input);
-        let recorded = self.playback.as_ref().and_then(Playback::peek_action);
-        self.perform_with(recorded.unwrap_or(Action::Tick(input)), dt)?;
-        self.replay_until_tick()
-    }
-
-    fn replay_until_tick(&mut self) -> Result<(), Fault> {
-        let is_between_ticks = |action: &Action| !matches!(action, Action::Tick(_));
-        while let Some(action) =
-            self.playback.as_ref().and_then(Playback::peek_action).filter(is_between_ticks)
-        {
-            self.perform(action)?;
-        }
-        Ok(())
-    }
-
-    fn perform(&mut self, action: Action) -> Result<(), Fault> {
-        self.perform_with(action, self.dt())
-    }
-
-    /// Performs an action, and records it or checks it against the recording being replayed.
-    fn perform_with(&mut self, action: Action, dt: f64) -> Result<(), Fault> {
-        let step = self.playback.as_mut().and_then(Playback::take_step);
-        let was_recorded = step.is_some();
-        let checksum = step.as_ref().and_then(|step| step.checksum);
-        if !matches!(action, Action::Start(_)) {
-            self.script.supply_external_values(step.map(|step| step.values).unwrap_or_default());
-        }
-        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&action))?;
-        self.script.set_replaying(was_recorded || self.stays_off_disk);
-        let result = self.execute(action, dt);
-        let result = self.isolate_mod_failures(result);
-
-        let (script, ticks) = (&self.script, self.ticks);
-        if let Some(recorder) = &mut self.recorder {
-            recorder.record_external_inputs(script.take_external_values());
-            if result.is_ok() {
-                let entities = script.world().borrow().tree.entity_count();
-                recorder.checkpoint(entities, || hash(script, ticks))?;
-            }
-        }
-        result?;
-        match (&mut self.playback, checksum) {
-            (Some(playback), Some(checksum)) => playback.check(ticks, checksum, || hash(script, ticks)),
-            _ => Ok(()),
-        }
-    }
-
-    fn execute(&mut self, action: Action, dt: f64) -> Result<(), Fault> {
-        let script = &self.script;
-        match action {
-            Action::Start(_) | Action::Edit => Ok(()),
-            Action::Tick(input) => self.run_phases(input, dt),
-            Action::Resize(surface) => {
-                script.world().borrow_mut().set_surface(surface);
-                script.guarded("a resize handler", || script.resize())
-            }
-            Action::Suspend(suspended) => {
-                self.suspended = suspended;
-                script.guarded("a pause or resume handler", || script.set_suspended(suspended))?;
-                script.hand_over_saves()
-            }
-            Action::Quit(reason) => {
-                let refused = script.guarded("a quit handler", || script.announce_quit(reason.name()))?;
-                self.has_agreed_to_quit = !refused || reason != QuitReason::Close;
-                Ok(())
-            }
-        }
-    }
-
     /// Runs a tick's phases, each for all entities before the next. An error skips the remaining phases, and
     /// undelivered input stays queued for the next tick.
     fn run_phases(&mut self, input: Vec<InputEvent>, dt: f64) -> Result<(), Fault> {
         if self.script.must_paint() {
             self.paint(&mut Frame::default());
         }
+        input.iter().for_each(|event| self.held.note(event));
         let (script, mut input) = (&self.script, input.into_iter());
         let world = script.world();
-        if self.ticks == 0 && self.stopwatch.is_some() {
+        if self.moment.ticks == 0 && self.stopwatch.is_some() {
             // No earlier, since LuaJIT samples one VM at a time and a restart builds while the old VM is alive.
             script.start_sampling()?;
         }
-        self.ticks += 1;
+        self.moment.ticks += 1;
         self.stopwatch.iter().for_each(Stopwatch::start);
         let lap = |phase| self.stopwatch.iter().for_each(|stopwatch| stopwatch.lap(phase));
+        let begin = |actor| script.trace_change(TraceEvent::Phase(actor));
         // An error that is blamed on a mod ends only its phase, not the tick.
         let phase = |result: Result<(), Fault>| {
             result.or_else(|fault| script.blame_mod(&fault).ok().flatten().map(drop).ok_or(fault))
@@ -218,21 +161,30 @@ impl Engine {
             input.try_for_each(|event| phase(script.deliver(&event)))?;
             phase(script.finish_input())?;
             lap(Phase::Input);
+            begin(Actor::Runs);
             phase(runs::advance(world, script, dt))?;
             lap(Phase::Runs);
+            begin(Actor::Engine);
             phase(script.update(UpdatePhase::Update, dt))?;
             lap(Phase::Update);
+            begin(Actor::Motion);
             motion::integrate(&mut world.borrow_mut(), dt);
             lap(Phase::Motion);
+            begin(Actor::Physics);
             phase(script.collide())?;
             lap(Phase::Physics);
+            begin(Actor::Engine);
             phase(script.update(UpdatePhase::LateUpdate, dt))?;
             lap(Phase::LateUpdate);
+            begin(Actor::Cameras);
             script.move_cameras(dt)?;
+            begin(Actor::Engine);
             phase(script.change_scenes())?;
             lap(Phase::Scenes);
+            begin(Actor::Layout);
             phase(script.draw())?;
             lap(Phase::Draw);
+            begin(Actor::Engine);
             world.borrow_mut().advance_visuals(dt);
             lap(Phase::Particles);
             phase(script.end_tick())?;
@@ -266,7 +218,7 @@ impl Engine {
     }
 
     fn perform_unless_replaying(&mut self, action: Action) -> Result<(), Fault> {
-        if self.is_replaying() { Ok(()) } else { self.perform(action) }
+        if self.is_replaying() { Ok(()) } else { self.perform(action, &|| true).map(drop) }
     }
 
     /// Tells the game that the player wants to close the window. Returns false if the game vetoes that.
@@ -279,7 +231,7 @@ impl Engine {
     pub fn shut_down(&mut self, reason: QuitReason) -> Result<(), Fault> {
         let recorded = self.playback.as_mut().and_then(Playback::skip_to_ending);
         if !self.has_agreed_to_quit {
-            self.perform(recorded.unwrap_or(Action::Quit(reason)))?;
+            self.run_step(recorded.unwrap_or(Action::Quit(reason).into()), self.dt(), &|| true)?;
         }
         self.recorder.as_mut().map_or(Ok(()), Recorder::finish)?;
         let ended =
@@ -304,11 +256,7 @@ impl Engine {
 
     /// A digest of the state. It repeats within one release and platform.
     pub fn hash(&self) -> Result<u64, Fault> {
-        hash(&self.script, self.ticks)
-    }
-
-    pub fn is_replaying(&self) -> bool {
-        self.playback.as_ref().is_some_and(|playback| playback.peek_action().is_some())
+        hash(&self.script, self.moment.ticks)
     }
 
     /// A message saying where the replay first diverged from its recording, if it has.

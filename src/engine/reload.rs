@@ -2,8 +2,9 @@
 
 use super::Engine;
 use super::recording::Action;
+use super::steps::Lines;
 use crate::report::Fault;
-use crate::script::{InspectorCommand, Recovery};
+use crate::script::{InspectorEdit, Recovery};
 
 /// Stops a `mods_changed` handler that toggles mods endlessly. Further changes wait for the next tick.
 const MAX_SWITCHES: usize = 8;
@@ -11,26 +12,33 @@ const MAX_SWITCHES: usize = 8;
 impl Engine {
     /// Merges changed files, all or nothing. Returns the notes of the reload notice, or `None` if `proceeds` refuses,
     /// which is asked just before the game would change.
-    pub fn merge(
+    pub fn merge(&mut self, paths: &[String], proceeds: impl Fn() -> bool) -> Result<Lines, Fault> {
+        self.drop_future(false)?;
+        self.script.files().unpin();
+        self.perform(Action::Merge(paths.to_vec()), &proceeds)
+    }
+
+    pub(super) fn merge_files(
         &mut self,
-        paths: &[String],
-        proceeds: impl Fn() -> bool,
-    ) -> Result<Option<Vec<String>>, Fault> {
-        self.unmerged.extend(paths.iter().cloned());
+        paths: Vec<String>,
+        proceeds: &dyn Fn() -> bool,
+    ) -> Result<Lines, Fault> {
+        self.script.files().refresh_versions(&paths);
+        self.unmerged.extend(paths);
         let changed = Vec::from_iter(self.unmerged.iter().cloned());
         let Some(notes) = self.merge_skipping_failed_mods(Some(&changed), proceeds)? else { return Ok(None) };
         self.unmerged.clear();
-        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
         let settled = self.script.settle_mods();
         self.isolate_mod_failures(settled).map(|()| Some(notes))
     }
 
-    /// Runs an inspector command. One that changes the game is recorded as an edit, since it cannot be replayed.
-    pub fn run_inspector_command(&mut self, command: &InspectorCommand) -> Result<Vec<String>, Fault> {
-        if command.changes_the_game() {
-            self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.begin(&Action::Edit))?;
-        }
-        let lines = self.script.run_inspector_command(command)?;
+    /// Returns lines for the console.
+    pub fn edit_in_inspector(&mut self, edit: InspectorEdit) -> Result<Vec<String>, Fault> {
+        self.perform(Action::Inspect(edit), &|| true).map(Option::unwrap_or_default)
+    }
+
+    pub(super) fn apply_inspector_edit(&mut self, edit: &InspectorEdit) -> Result<Vec<String>, Fault> {
+        let lines = self.script.apply_inspector_edit(edit)?;
         self.isolate_mod_failures(Ok(())).map(|()| lines)
     }
 

@@ -2,13 +2,15 @@
 
 use super::Engine;
 use crate::report::{Fault, say};
-use crate::script::{InspectorView, TestCase, TestReply, TestRequest};
+use crate::script::{
+    Controls, InspectorCommand, InspectorView, TestCase, TestReply, TestRequest, TraceEvent,
+};
 
 impl Engine {
     /// Prints the profile to stderr, if profiling is on.
     pub fn report_profile(&self) -> Result<(), Fault> {
         if let Some(stopwatch) = &self.stopwatch {
-            say(format!("{}\n{}", stopwatch.report(self.ticks), self.script.report_samples()?));
+            say(format!("{}\n{}", stopwatch.report(self.ticks()), self.script.report_samples()?));
         }
         Ok(())
     }
@@ -38,6 +40,24 @@ impl Engine {
 
     pub fn inspect(&self) -> Result<InspectorView, Fault> {
         self.script.inspect()
+    }
+
+    pub fn run_inspector_command(&self, command: &InspectorCommand) -> Result<(), Fault> {
+        self.script.run_inspector_command(command)
+    }
+
+    pub fn controls(&self) -> Result<Controls, Fault> {
+        self.script.controls()
+    }
+
+    /// Drops what scripts print.
+    pub fn set_muted(&self, is_muted: bool) {
+        self.script.set_muted(is_muted);
+    }
+
+    /// Lets a debugger do what it has been asked while no script runs.
+    pub fn attend_to_debugger(&self) {
+        self.script.trace(TraceEvent::Idle(self.moment.step));
     }
 
     pub fn load_tests(&self, path: &str) -> Result<Vec<TestCase>, Fault> {

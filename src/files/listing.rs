@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::mount::MAX_DEPTH;
-use super::{GameFiles, ReadError, is_junk_file, list, lock, validate_path};
+use super::{GameFiles, ReadError, is_junk_file, list, validate_path};
 use crate::report::typo_of;
 
 impl GameFiles {
@@ -85,7 +85,7 @@ impl GameFiles {
         let disk = self.layout.root.join(path.trim_end_matches('/'));
         let is_folder = |name: &String| {
             let inside = disk.join(name);
-            inside.is_dir() || !inside.exists() && !lock(&self.edits).contains_key(&format!("{path}{name}"))
+            inside.is_dir() || !inside.exists() && !self.is_file_in_memory(&format!("{path}{name}"))
         };
         list_disk(&disk).into_iter().map(|name| (name.clone(), is_folder(&name))).collect()
     }

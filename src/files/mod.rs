@@ -13,6 +13,7 @@ mod read_set;
 mod saves;
 mod setting_value;
 mod settings;
+mod versions;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
@@ -24,11 +25,12 @@ pub use layout::Layout;
 pub use mods::Catalogue;
 pub use pack::{ARCHIVE_EXTENSION, NOTICES, Packer};
 pub use read_set::ReadSet;
-pub use saves::Saves;
+pub use saves::{SaveContents, Saves};
 pub use setting_value::{SettingValue, is_folder_name};
 pub use settings::{Backend, SETTINGS_FILE, Scaling, Settings};
 #[cfg(test)]
 pub use settings::{CURSORS, Orientation};
+pub use versions::{Contents, FileChange, FileSet};
 
 use crate::report::nearest;
 
@@ -75,6 +77,7 @@ pub struct GameFiles {
     edits: Mutex<HashMap<String, Option<Vec<u8>>>>,
     /// For the recorder: the files read since the last `take_reads`, with their hashes.
     reads: Mutex<Option<Vec<(String, u64)>>>,
+    versions: Mutex<versions::Versions>,
 }
 
 impl GameFiles {
@@ -87,6 +90,7 @@ impl GameFiles {
             mounts: Mutex::default(),
             edits: Mutex::default(),
             reads: Mutex::default(),
+            versions: Mutex::default(),
         })
     }
 
@@ -102,6 +106,10 @@ impl GameFiles {
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         validate_path(path)?;
+        self.read_version(path, || self.read_source(path))
+    }
+
+    fn read_source(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         if let Some(edited) = lock(&self.edits).get(path) {
             return edited.clone().ok_or(ReadError::Missing { near: None });
         }

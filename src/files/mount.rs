@@ -42,6 +42,13 @@ impl GameFiles {
         }
     }
 
+    /// Where a file is on the disk, unless it is in an archive.
+    pub fn disk_path(&self, path: &str) -> Option<PathBuf> {
+        let is_in_archive =
+            self.mount_of(path).map_or(self.layout.pack.is_some(), |(mount, _)| mount.archive.is_some());
+        self.layout.root.join(self.source_of(path)).canonicalize().ok().filter(|_| !is_in_archive)
+    }
+
     pub(super) fn read_mounted(&self, mount: &Mount, path: &str, rest: &str) -> Result<Vec<u8>, ReadError> {
         let read = match &mount.archive {
             Some(archive) => archive.read(rest),
@@ -85,6 +92,10 @@ impl GameFiles {
     /// Lists a disk folder, with a test's edits applied and, for mods/, the packed mods added. The disk listing goes
     /// into the read set, so that the watcher notices added and removed files.
     pub(super) fn list_folder(&self, disk: &Path) -> BTreeSet<String> {
+        self.list_version(&self.watched_name(disk), || self.list_disk_folder(disk))
+    }
+
+    pub(super) fn list_disk_folder(&self, disk: &Path) -> BTreeSet<String> {
         let names = list(disk);
         self.read_set.iter().for_each(|read_set| read_set.record_folder(&self.watched_name(disk), &names));
         self.adjust_listing(disk, names)
@@ -135,7 +146,7 @@ impl GameFiles {
                         "{folder} may hold {MAX_FILES} files at most, {MAX_DEPTH} folders deep"
                     ));
                 }
-                let is_edited_file = || lock(&self.edits).contains_key(&self.watched_name(&inside));
+                let is_edited_file = || self.is_file_in_memory(&self.watched_name(&inside));
                 match inside.is_dir() || !(inside.exists() || is_edited_file() || inside.is_symlink()) {
                     true => pending.push((inside, path + "/")),
                     false => files.push(path),

@@ -5,9 +5,12 @@ use std::time::Instant;
 use super::stats::process_memory_mb;
 use super::{join, spawn_update_thread};
 use crate::draw::Frame;
-use crate::engine::Launch;
+use crate::engine::{Destination, Launch, RecordTo, Retention, Timeline};
 use crate::render::Offscreen;
 use crate::report::{Fault, print_line};
+
+const TURN_TICKS: usize = 600;
+const JOURNEYS: usize = 50;
 
 /// The first `warm_up` ticks are not timed, because the JIT is still compiling and buffers are still growing.
 pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result<(), Fault> {
@@ -21,7 +24,7 @@ pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result
             engine.tick(engine.dt())?;
             engine.paint(&mut frame);
             renderer.as_mut().map_or(Ok(()), |renderer| renderer.draw(&frame))?;
-            times.extend((tick >= warm_up).then(|| started.elapsed().as_secs_f64() * 1000.0));
+            times.extend((tick >= warm_up).then(|| milliseconds_since(started)));
         }
         times.sort_by(f64::total_cmp);
         let percentile = |fraction: f64| times[(times.len() as f64 * fraction).ceil() as usize - 1];
@@ -36,6 +39,52 @@ pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result
         print_line(line.as_bytes());
         engine.report_profile()
     }))
+}
+
+/// Plays as a watched game in a window does, with and without keyframes, and then times journeys into its past.
+pub fn bench_rewinds(mut launch: Launch, ticks: u32) -> Result<(), Fault> {
+    (launch.saves.is_in_memory, launch.is_editable, launch.keeps_frames) = (true, true, true);
+    (launch.record, launch.retention) = (Some(RecordTo::Memory), Retention::Recent);
+    join(spawn_update_thread(move || {
+        let start = |retention| Launch { retention, ..launch.clone() }.start_headless();
+        let mut engines = [start(Retention::Nothing)?, start(Retention::Recent)?];
+        let (mut frame, mut totals, mut worst) = (Frame::default(), [0.0; 2], [0.0_f64; 2]);
+        // They take turns, so that both meet the same load on the machine.
+        for (turn, index) in (0..ticks).step_by(TURN_TICKS).flat_map(|turn| [(turn, 0), (turn, 1)]) {
+            for _ in (turn..ticks).take(TURN_TICKS) {
+                let (started, engine) = (Instant::now(), &mut engines[index]);
+                engine.tick(engine.dt())?;
+                engine.paint(&mut frame);
+                totals[index] += milliseconds_since(started);
+                worst[index] = worst[index].max(milliseconds_since(started));
+            }
+        }
+        let ([_, mut engine], mut timeline) = (engines, Timeline::default());
+        let (recent, history_mb) =
+            (u64::from(ticks).min((30.0 / engine.dt()) as u64), engine.history_bytes() >> 20);
+        let mut journey = |tick: u64| {
+            let started = Instant::now();
+            timeline.travel(&mut engine, &launch, Destination::Tick(tick), None)?;
+            engine.paint(&mut frame);
+            Ok::<_, Fault>(milliseconds_since(started))
+        };
+        let mut random = fastrand::Rng::with_seed(0);
+        let ages = (0..JOURNEYS).map(|index| if index == 0 { recent } else { random.u64(..=recent) });
+        let mut times = ages.map(|age| journey(u64::from(ticks) - age)).collect::<Result<Vec<_>, _>>()?;
+        times.sort_by(f64::total_cmp);
+        let (median, slowest, old) =
+            (times[JOURNEYS / 2], times[JOURNEYS - 1], journey(u64::from(ticks) / 2)?);
+        let ([plain, tick], [plain_worst, worst]) = (totals.map(|total| total / f64::from(ticks)), worst);
+        let line = format!(
+            r#"{{"tick_ms":{tick:.4},"without_history_ms":{plain:.4},"worst_tick_ms":{worst:.1},"worst_without_history_ms":{plain_worst:.1},"history_mb":{history_mb},"median_rewind_ms":{median:.0},"worst_rewind_ms":{slowest:.0},"rewind_to_middle_ms":{old:.0}}}"#
+        );
+        print_line(line.as_bytes());
+        Ok(())
+    }))
+}
+
+fn milliseconds_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1000.0
 }
 
 #[cfg(test)]

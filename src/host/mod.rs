@@ -1,13 +1,17 @@
 //! Drives an engine: in a window, headless, in the test runner or as a benchmark. Owns the threads.
 
 mod bench;
+mod debugger;
 mod error_report;
+mod explore;
 mod frame_exchange;
 mod gamepads;
 mod headless;
 mod inspector;
+mod line_map;
 mod live;
 mod overlay;
+mod pool;
 mod screen_capture;
 mod signals;
 mod stats;
@@ -19,7 +23,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-pub use bench::bench;
+pub use bench::{bench, bench_rewinds};
+use debugger::Debugger;
+pub use debugger::debug;
+pub use explore::{ExploreOptions, explore};
+use pool::in_parallel;
 pub use test_runner::{Shard, TestOptions, test};
 
 use crate::draw::Frame;
@@ -40,6 +48,7 @@ pub struct RunOptions {
     pub hash: bool,
     /// Whether the runtime handles the debug keys F3, F9 and F12. Otherwise the game receives them.
     pub has_tools: bool,
+    pub debugger: Option<Arc<Debugger>>,
 }
 
 /// The reload mode: how a saved file is applied to the running game.
@@ -57,6 +66,11 @@ impl RunOptions {
     /// Whether the `--ticks` count is reached or, without that flag, the `--replay` recording has ended.
     fn has_reached_end(&self, launch: &Launch, engine: &Engine, ticks: u64) -> bool {
         self.ticks.map_or(launch.replay.is_some() && !engine.is_replaying(), |wanted| ticks >= wanted)
+    }
+
+    /// Whether a debugger's game has no window and an end. It then runs as fast as it can.
+    fn is_unthrottled(&self, launch: &Launch) -> bool {
+        self.debugger.is_some() && self.headless && (self.ticks.is_some() || launch.replay.is_some())
     }
 }
 

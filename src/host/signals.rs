@@ -16,6 +16,10 @@ pub fn listen() {
     });
 }
 
+pub fn ask_to_quit() {
+    ASKED_TO_QUIT.store(true, Ordering::Relaxed);
+}
+
 pub fn asked_to_quit() -> bool {
     ASKED_TO_QUIT.load(Ordering::Relaxed)
 }

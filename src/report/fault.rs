@@ -13,6 +13,8 @@ pub struct Fault {
     /// The id of the mod whose code failed.
     pub owner: Option<String>,
     pub is_out_of_memory: bool,
+    /// A line for each variable of the frame that failed, if the run keeps frames.
+    pub locals: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -31,6 +33,7 @@ impl Fault {
             stage: None,
             owner: None,
             is_out_of_memory: false,
+            locals: Vec::new(),
         }
     }
 

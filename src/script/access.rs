@@ -9,7 +9,7 @@ use image::RgbaImage;
 
 use super::{ExternalValue, Script};
 use crate::draw::Frame;
-use crate::files::Settings;
+use crate::files::{GameFiles, Settings};
 use crate::report::Fault;
 use crate::world::{Surface, World};
 
@@ -87,6 +87,24 @@ impl Script {
     /// During a replay, saves stay in memory.
     pub fn set_replaying(&self, is_replaying: bool) {
         self.shared.is_replaying.set(is_replaying);
+    }
+
+    /// In the past, nothing is saved at all.
+    pub fn set_in_past(&self, is_in_past: bool) {
+        self.shared.is_in_past.set(is_in_past);
+    }
+
+    /// Drops what scripts print.
+    pub fn set_muted(&self, is_muted: bool) {
+        self.shared.is_muted.set(is_muted);
+    }
+
+    pub fn is_editable(&self) -> bool {
+        self.shared.setup.is_editable
+    }
+
+    pub fn files(&self) -> &GameFiles {
+        &self.shared.setup.files
     }
 
     /// Supplies recorded values, which scripts read in place of the real ones.

@@ -2,7 +2,7 @@
 
 use mlua::{Function, Table};
 
-use super::Script;
+use super::{Script, TraceEvent};
 use crate::report::Fault;
 use crate::world::{CallbackId, Callbacks, Run, Wait};
 
@@ -51,6 +51,7 @@ impl Callbacks for Script {
     fn resume(&self, run: Run) -> Result<Option<Wait>, Fault> {
         let (ended, seconds, awaited): (bool, Option<f64>, Option<u64>) =
             self.callbacks.resume.call((run.id, run.slot)).map_err(|error| self.fault(error))?;
+        self.trace_change(TraceEvent::Return { is_of_script: true });
         Ok((!ended).then(|| seconds.map(Wait::Seconds).or(awaited.map(Wait::Run)).unwrap_or(Wait::NextTick)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mlua::{LuaString, Table};
+use mlua::{BString, LuaString, Table};
 
 use crate::report::{Fault, StackFrame, lookalike_note};
 
@@ -22,6 +22,7 @@ pub struct Circumstances {
     pub owner: Option<String>,
     /// Lines that name the mods which may have had a part in it.
     notes: String,
+    locals: Vec<String>,
 }
 
 impl Circumstances {
@@ -33,12 +34,18 @@ impl Circumstances {
                 .raw_get::<Option<LuaString>>("notes")?
                 .map(|it| it.to_string_lossy())
                 .unwrap_or_default(),
+            locals: failure
+                .raw_get::<Option<Vec<BString>>>("locals")?
+                .iter()
+                .flatten()
+                .map(BString::to_string)
+                .collect(),
         })
     }
 
     fn explain(self, message: String) -> Fault {
         let fault = with_frames(message, self.frames);
-        Fault { message: fault.message + &self.notes, owner: self.owner, ..fault }
+        Fault { message: fault.message + &self.notes, owner: self.owner, locals: self.locals, ..fault }
     }
 }
 

@@ -6,26 +6,45 @@ use serde::{Deserialize, Serialize};
 use super::Script;
 use crate::report::Fault;
 
-/// An action from the inspector's UI. Entities are identified by slot.
+/// An action from the inspector's UI that changes only what it shows. Entities are identified by slot.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum InspectorCommand {
     Select(u32),
+    /// Selects the entity of this age, once there is one.
+    SelectAge(u32),
     /// Expands or collapses an entity's row.
     Fold(u32),
     /// Lists more of an entity's children.
     More(u32),
     /// Selects the entity at a pixel of the surface.
     Pick([f64; 2]),
-    Set(String, PropertyValue),
-    SwitchMod(String, bool),
-    Evaluate(String),
+    /// Begins a new path for the selected entity. The last one stays in view if this is true.
+    BeginPath(bool),
+    /// Adds the selected entity's position to its path.
+    ExtendPath(()),
 }
 
-impl InspectorCommand {
-    pub fn changes_the_game(&self) -> bool {
-        matches!(self, Self::Set(..) | Self::SwitchMod(..) | Self::Evaluate(_))
-    }
+/// An action from the inspector's UI that changes the game, and so is recorded. Entities are identified by age.
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum InspectorEdit {
+    Set { entity: u32, key: String, value: PropertyValue },
+    SwitchMod { id: String, is_on: bool },
+    Evaluate { text: String, selected: Option<u32> },
+}
+
+/// What a player could do with the game as it stands.
+#[derive(Default, Deserialize)]
+pub struct Controls {
+    /// The keys, buttons and sticks that its actions and axes are bound to.
+    pub bound: Vec<String>,
+    /// The middles of its widgets and of the entities that listen for the pointer, in the surface's pixels.
+    pub targets: Vec<[f64; 2]>,
+    pub has_widgets: bool,
+    pub takes_text: bool,
+    /// The events that something listens for.
+    pub events: Vec<String>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -60,10 +79,13 @@ pub struct Row {
 pub struct InspectorView {
     pub rows: Vec<Row>,
     pub selected: Option<String>,
+    pub selected_age: Option<u32>,
     pub properties: Vec<Property>,
     pub runs: Vec<String>,
     /// The corners of the selected entity's box, in the surface's pixels.
     pub corners: Vec<[f32; 2]>,
+    /// Its path in a loop, and that from before the last save.
+    pub paths: Vec<Vec<[f32; 2]>>,
     pub assets: Vec<String>,
     /// Each mod's id, its description and whether it is switched on, even if it could not load.
     pub mods: Vec<(String, String, bool)>,
@@ -113,8 +135,21 @@ impl Script {
         self.lua.from_value(self.tool("inspector", "look", Value::Nil)?).map_err(|error| self.fault(error))
     }
 
+    pub fn run_inspector_command(&self, command: &InspectorCommand) -> Result<(), Fault> {
+        self.tool("inspector", "run_command", self.to_lua(command)?)
+    }
+
     /// Returns lines for the console.
-    pub fn run_inspector_command(&self, command: &InspectorCommand) -> Result<Vec<String>, Fault> {
-        self.texts("inspector", "probe", self.lua.to_value(command).map_err(|error| self.fault(error))?)
+    pub fn apply_inspector_edit(&self, edit: &InspectorEdit) -> Result<Vec<String>, Fault> {
+        self.texts("inspector", "apply_edit", self.to_lua(edit)?)
+    }
+
+    pub fn controls(&self) -> Result<Controls, Fault> {
+        self.lua.from_value(self.tool("explorer", "controls", Value::Nil)?).map_err(|error| self.fault(error))
+    }
+
+    fn to_lua(&self, value: &impl Serialize) -> Result<Value, Fault> {
+        let options = mlua::serde::SerializeOptions::new().serialize_none_to_null(false);
+        self.lua.to_value_with(value, options).map_err(|error| self.fault(error))
     }
 }

@@ -10,14 +10,18 @@ mod external;
 mod faults;
 mod input;
 mod inspection;
+mod keyframe;
 mod luajit;
 mod mods;
 mod module;
 mod pattern;
 mod prelude;
+mod probe;
 mod shared;
 mod source;
+mod state;
 mod testing;
+mod tracing;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -26,14 +30,17 @@ use std::time::Duration;
 use mlua::{BString, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString};
 
 pub use external::ExternalValue;
-pub use input::{InputEvent, PAD_BUTTONS, PointerPhase, key_names};
-pub use inspection::{InspectorCommand, InspectorView, Property, PropertyValue};
-pub use luajit::HangHandler;
+pub use input::{InputEvent, PAD_AXES, PAD_BUTTONS, PointerPhase, key_names};
+pub use inspection::{Controls, InspectorCommand, InspectorEdit, InspectorView, Property, PropertyValue};
+pub use keyframe::Keyframe;
+pub use luajit::{HangHandler, Stack, Tracing, lines_with_code};
 pub use mods::Recovery;
 pub use module::Module;
 pub use prelude::precompile_prelude;
+pub use probe::{Intervention, Probe, Root, ScriptFrame, ValuePath, Variable, Watch, WatchedChange};
 pub use shared::{ModFailure, ModOptions, Output, SaveOptions, Setup};
 pub use testing::{Params, TestCase, TestReply, TestRequest, TestStats};
+pub use tracing::{Actor, Chunk, Chunks, TraceEvent, Tracer};
 
 use shared::Shared;
 
@@ -50,7 +57,7 @@ pub struct Script {
     /// The entry points that main/entry.lua exports, by name.
     entry: HashMap<String, Function>,
     callbacks: callbacks::RunCallbacks,
-    watchdog: luajit::Watchdog,
+    _watchdog: luajit::Watchdog,
     lua: Lua,
 }
 
@@ -72,8 +79,9 @@ impl Script {
         let (hook, pause, on_hang) =
             (shared.hook.clone(), shared.watchdog_pause.clone(), shared.setup.on_hang.clone());
         let watchdog = luajit::Watchdog::new(&lua, &entry, hook, pause, on_hang)?;
+        shared.guard.get_or_init(|| watchdog.guard());
         let callbacks = callbacks::RunCallbacks::new(&entry.get("functions")?)?;
-        Ok(Self { shared, entry: entry.get("functions")?, callbacks, watchdog, lua })
+        Ok(Self { shared, entry: entry.get("functions")?, callbacks, _watchdog: watchdog, lua })
     }
 
     /// Runs `work` under the time limit. Every call into scripts must be inside one of these.
@@ -102,7 +110,7 @@ impl Script {
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let work = || catch_engine_bug(work).unwrap_or_else(|problem| Err(Fault::new(problem)));
-        match self.watchdog.guard(limit, activity, has_mod_timeouts, work) {
+        match self.shared.guard().run(limit, activity, has_mod_timeouts, work) {
             (_, Some(stop)) => {
                 Err(self.shared.overrun.take().unwrap_or_else(|| faults::timeout(activity, limit, stop)))
             }
@@ -250,7 +258,7 @@ impl Script {
             None => self.shared.settings.borrow().limits.script_time,
         };
         let merged = self.guarded_for(limit, "the edited game's build", false, || {
-            self.call::<()>("prepare_merge", changed)?;
+            self.shared.untraced(|| self.call::<()>("prepare_merge", changed))?;
             proceeds().then(|| self.call::<Vec<BString>>("apply_merge", ())).transpose()
         });
         // Outside the guard, because after a timeout the hook raises an error in any Lua that runs inside it.

@@ -7,6 +7,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ use mlua::{Lua, WeakLua};
 use serde::{Deserialize, Serialize};
 
 use super::external::ExternalInputs;
+use super::state::SavedStates;
+use super::tracing::{TraceState, Tracer};
 use super::{Module, Params, bindings, luajit};
 use crate::assets::Assets;
 use crate::audio::Speaker;
@@ -36,6 +39,9 @@ pub struct Setup {
     pub backend: Option<Backend>,
     /// Whether to keep the snapshots and build graphs that a merge needs.
     pub is_editable: bool,
+    /// Whether tail calls and unused locals show in errors, at a small cost in speed.
+    pub keeps_frames: bool,
+    pub tracer: Option<Arc<dyn Tracer>>,
     pub has_speaker: bool,
     pub output: Output,
     pub on_hang: luajit::HangHandler,
@@ -112,6 +118,10 @@ pub struct Shared {
     pub mods_changed: Cell<bool>,
     /// During a replay, saves stay in memory.
     pub is_replaying: Cell<bool>,
+    /// The game repeats what it has done before, or tries out another past. It saves nothing.
+    pub is_in_past: Cell<bool>,
+    /// Drops what scripts print, on the way to an earlier tick.
+    pub is_muted: Cell<bool>,
     /// The surface that the first scene is built for. `None` without a window.
     pub first_surface: Cell<Option<Surface>>,
     /// The toasts that are yet to be shown, each with its duration.
@@ -126,6 +136,12 @@ pub struct Shared {
     pub retained_bytes: Cell<usize>,
     /// Also added to the limit: room for the game to go on after a mod has filled the heap.
     pub spare_bytes: Cell<usize>,
+    /// And so is this, for the garbage that keyframes keep alive.
+    pub keyframe_bytes: Rc<Cell<usize>>,
+    pub saved_states: RefCell<SavedStates>,
+    pub tracing: TraceState,
+    /// Set once the watchdog has started.
+    pub guard: OnceCell<luajit::Guard>,
     /// The game's id, fixed at its first use.
     fixed_id: OnceCell<Option<String>>,
     claimed_folder: OnceCell<Option<PathBuf>>,
@@ -175,6 +191,12 @@ impl Shared {
             overrun: Cell::new(None),
             retained_bytes: Cell::new(0),
             spare_bytes: Cell::new(0),
+            keyframe_bytes: Rc::default(),
+            saved_states: RefCell::default(),
+            tracing: TraceState::default(),
+            guard: OnceCell::new(),
+            is_in_past: Cell::new(false),
+            is_muted: Cell::new(false),
             fixed_id: OnceCell::new(),
             claimed_folder: OnceCell::new(),
             is_claim_deferred: Cell::new(false),
@@ -242,6 +264,7 @@ impl Shared {
 
     pub fn print(&self, line: &[u8]) {
         match &mut *self.buffered_lines.borrow_mut() {
+            _ if self.is_muted.get() => {}
             Some(lines) if lines.len() < MAX_BUFFERED_LINES => lines.push(line.to_vec()),
             _ => (self.setup.output)(line),
         }
@@ -253,7 +276,12 @@ impl Shared {
 
     pub fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {
         let own = (self.settings.borrow().limits.memory_mb as usize) << 20;
-        lua.set_memory_limit(own + self.retained_bytes.get() + self.spare_bytes.get()).map(drop)
+        let extra = self.retained_bytes.get() + self.spare_bytes.get() + self.keyframe_bytes.get();
+        lua.set_memory_limit(own + extra).map(drop)
+    }
+
+    pub fn guard(&self) -> &luajit::Guard {
+        self.guard.get().expect("the watchdog starts before any script")
     }
 
     /// Applies the settings to the world. Without `surface`, it uses one of the view's size.

@@ -41,6 +41,7 @@ pub enum TestRequest {
     Hash,
     Merge { paths: Vec<String> },
     Replay { path: PathBuf, checks: bool },
+    Rewind { ticks: f64 },
 }
 
 #[derive(Serialize)]

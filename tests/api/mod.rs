@@ -28,6 +28,8 @@ pub(super) fn script() -> Script {
         seed: 0,
         backend: None,
         is_editable: false,
+        keeps_frames: false,
+        tracer: None,
         has_speaker: false,
         output: Arc::new(|_| {}),
         on_hang: Arc::new(drop),

@@ -33,6 +33,12 @@ pub struct GlyphCache {
     texels: u32,
 }
 
+impl Clone for GlyphCache {
+    fn clone(&self) -> Self {
+        Self { context: None, glyphs: self.glyphs.clone(), texels: self.texels }
+    }
+}
+
 impl GlyphCache {
     pub fn get(
         &mut self,

@@ -201,6 +201,35 @@ impl Frame {
         self.pages.clear();
     }
 
+    /// Scales all that has been drawn into a rectangle of a surface of `size`, which is `background` elsewhere.
+    pub fn shrink_into(&mut self, [low, high]: [Vec2; 2], size: UVec2, background: [u8; 3]) {
+        for batch in &mut self.batches {
+            batch.target = Some(batch.target.map_or(0, |pass| pass + 1));
+            if let Texture::Pass(pass) = &mut batch.source {
+                *pass += 1;
+            }
+        }
+        let [red, green, blue] = std::mem::replace(&mut self.clear, background);
+        let (clear, batches) = (u32::from_le_bytes([red, green, blue, 255]), 0..self.batches.len());
+        self.passes
+            .insert(0, Pass { origin: IVec2::ZERO, size: self.size, filter: Filter::Linear, clear, batches });
+        let (start, shape) = (self.vertices.len() as u32, [0.0, 0.0, self.size.x as f32, self.size.y as f32]);
+        self.vertices.extend([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::Y, Vec2::X, Vec2::ONE].map(|uv| {
+            let position = (low + uv * (high - low)).into();
+            Vertex { position, position_before: position, uv: uv.into(), shape, color: u32::MAX, style: 0 }
+        }));
+        self.batches.push(Batch {
+            range: start..start + 6,
+            has_triangles: true,
+            target: None,
+            custom_effect: None,
+            source: Texture::Pass(0),
+            blend: Blend::Alpha,
+            clips: [[0, 0, size.x as i32, size.y as i32]; 2],
+        });
+        self.size = size;
+    }
+
     /// A hash that is equal for frames that render the same image at their own tick, ignoring interpolation.
     pub fn image_hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();

@@ -1,23 +1,25 @@
 //! Recordings: a run's seed and all its external inputs, from which it can be replayed deterministically.
 //! docs/replay.md describes the format.
 
+mod file_lines;
 mod playback;
 mod recorder;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use playback::Playback;
 pub use recorder::{RecordTo, Recorder};
 use serde::{Deserialize, Serialize};
 
 use super::QuitReason;
-use crate::files::{CHECKSUM_VERSION, GameFiles, Layout, MAX_FILE_BYTES, digest_of};
+use crate::files::{CHECKSUM_VERSION, FileSet, GameFiles, Layout, MAX_FILE_BYTES, digest_of};
 use crate::report::Fault;
-use crate::script::{ExternalValue, InputEvent};
+use crate::script::{ExternalValue, InputEvent, InspectorEdit};
 use crate::world::Surface;
 
 const MAGIC: &str = "moonstage-recording";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {
@@ -26,6 +28,9 @@ struct Header {
     /// The version of its checksums and digests.
     #[serde(default)]
     checksums: u32,
+    /// Whether edits could be merged into the run.
+    #[serde(default)]
+    editable: bool,
 }
 
 fn this_release() -> String {
@@ -41,8 +46,22 @@ pub enum Action {
     Resize(Surface),
     Suspend(bool),
     Quit(QuitReason),
-    /// A hot reload or an inspector edit, which cannot be replayed.
-    Edit,
+    /// A hot reload of these files.
+    Merge(Vec<String>),
+    Inspect(InspectorEdit),
+    /// Version 1 says only that there was one.
+    UnknownEdit,
+}
+
+impl Action {
+    pub fn is_tick(&self) -> bool {
+        matches!(self, Self::Tick(_))
+    }
+
+    /// Whether the game goes on if this fails.
+    pub fn is_edit(&self) -> bool {
+        matches!(self, Self::Merge(_) | Self::Inspect(_))
+    }
 }
 
 #[derive(Clone)]
@@ -50,17 +69,40 @@ pub struct Step {
     pub action: Action,
     /// The external values that scripts read during the action, such as the time or a save's contents.
     pub values: Vec<ExternalValue>,
+    /// The files that had changed when the action read them again.
+    pub files: FileSet,
     /// The low 16 bits of the state hash after the action.
     pub checksum: Option<u16>,
+    pub has_failed: bool,
+}
+
+impl From<Action> for Step {
+    fn from(action: Action) -> Self {
+        Self { action, values: Vec::new(), files: FileSet::new(), checksum: None, has_failed: false }
+    }
+}
+
+impl Step {
+    /// What is left of it for a game whose files have changed. An edit in the inspector may then fail.
+    fn input_only(&self) -> Option<Self> {
+        let (values, has_failed) = (self.values.clone(), self.action.is_edit());
+        (!matches!(self.action, Action::Merge(_))).then(|| Self {
+            values,
+            has_failed,
+            ..self.action.clone().into()
+        })
+    }
 }
 
 #[derive(Clone)]
 pub struct Recording {
     header: Header,
     /// The first is the `Start`.
-    pub steps: Vec<Step>,
+    pub steps: Arc<Vec<Step>>,
     /// The digest and path of each file that the run read.
     files: Vec<(u64, String)>,
+    /// What the files that were edited held at first.
+    pub originals: FileSet,
     is_complete: bool,
 }
 
@@ -84,13 +126,19 @@ impl Recording {
         let mut lines = (1..).zip(whole_lines.trim_start_matches('\u{feff}').lines());
         let first = lines.next().and_then(|(_, line)| line.strip_prefix(MAGIC)?.trim().split_once(' '));
         let (version, header) = first.ok_or("it is not a recording, or was cut short before its start")?;
-        if version != FORMAT_VERSION.to_string() {
+        if !version.parse().is_ok_and(|version: u32| (1..=FORMAT_VERSION).contains(&version)) {
             return Err(format!(
-                "it has format {version}, and this release reads only {FORMAT_VERSION}; use a newer one"
+                "it has format {version}, and this release reads only 1 to {FORMAT_VERSION}; use a newer one"
             ));
         }
         let header = serde_json::from_str(header).map_err(|error| format!("line 1 is damaged: {error}"))?;
-        let mut recording = Self { header, steps: Vec::new(), files: Vec::new(), is_complete: false };
+        let mut recording = Self {
+            header,
+            steps: Arc::default(),
+            files: Vec::new(),
+            originals: FileSet::new(),
+            is_complete: false,
+        };
         let mut input = Vec::new();
         for (number, line) in lines.filter(|(_, line): &(usize, &str)| !line.trim().is_empty()) {
             recording
@@ -109,42 +157,62 @@ impl Recording {
 
     fn add_line(&mut self, line: &str, input: &mut Vec<InputEvent>) -> Option<()> {
         let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let steps = Arc::make_mut(&mut self.steps);
         let action = match word {
             "t" => Action::Tick(std::mem::take(input)),
             "start" if rest.is_empty() => Action::Start(None),
             "start" => Action::Start(Some(parse_surface(rest)?)),
-            "edit" => Action::Edit,
+            "merge" => Action::Merge(serde_json::from_str(rest).ok()?),
+            "inspect" => Action::Inspect(serde_json::from_str(rest).ok()?),
+            "edit" => Action::UnknownEdit,
             "resize" => Action::Resize(parse_surface(rest)?),
             "suspend" | "resume" => Action::Suspend(word == "suspend"),
             "quit" => Action::Quit(QuitReason::NAMED.into_iter().find(|(name, _)| *name == rest)?.1),
             _ => {
                 match word {
-                    "=" => self.steps.last_mut()?.checksum = Some(u16::from_str_radix(rest, 16).ok()?),
-                    "v" => self.steps.last_mut()?.values.push(serde_json::from_str(rest).ok()?),
+                    "=" => steps.last_mut()?.checksum = Some(u16::from_str_radix(rest, 16).ok()?),
+                    "v" => steps.last_mut()?.values.push(serde_json::from_str(rest).ok()?),
                     "i" => input.push(serde_json::from_str(rest).ok().filter(InputEvent::is_valid)?),
                     "file" => {
                         let (digest, path) = rest.split_once(' ')?;
                         self.files
                             .push((u64::from_str_radix(digest, 16).ok()?, serde_json::from_str(path).ok()?));
                     }
+                    "was" => self.originals.extend([file_lines::parse(rest)?]),
+                    "now" => steps.last_mut()?.files.extend([file_lines::parse(rest)?]),
+                    "failed" => steps.last_mut()?.has_failed = true,
                     "end" => self.is_complete = true,
                     _ => return None,
                 }
                 return Some(());
             }
         };
-        let is_in_place = matches!(action, Action::Start(_)) == self.steps.is_empty();
-        is_in_place.then(|| self.steps.push(Step { action, values: Vec::new(), checksum: None }))
+        let is_possible = self.header.editable || !matches!(action, Action::Merge(_));
+        let is_in_place = matches!(action, Action::Start(_)) == steps.is_empty();
+        (is_possible && is_in_place).then(|| steps.push(action.into()))
     }
 
     pub fn seed(&self) -> u64 {
         self.header.seed
     }
 
-    /// Drops the checksums, for replaying the input on a game that is known to have changed.
-    pub fn unchecked(mut self) -> Self {
-        self.steps.iter_mut().for_each(|step| step.checksum = None);
+    pub fn is_editable(&self) -> bool {
+        self.header.editable
+    }
+
+    pub(super) fn unchecked(mut self) -> Self {
+        Arc::make_mut(&mut self.steps).iter_mut().for_each(|step| step.checksum = None);
         self
+    }
+
+    pub(super) fn with_originals(self, originals: FileSet) -> Self {
+        Self { originals, ..self }
+    }
+
+    /// Drops the checksums and the reloads, for replaying the input on the files as they are now.
+    pub fn input_only(self) -> Self {
+        let steps = Arc::new(self.steps.iter().filter_map(Step::input_only).collect());
+        Self { steps, originals: FileSet::new(), ..self }
     }
 
     /// Reasons why replaying on this game may not reproduce the run.
@@ -159,6 +227,7 @@ impl Recording {
             ));
         }
         let files = GameFiles::new(layout.clone(), None);
+        files.pin(&self.originals);
         let differs = |(digest, path): &&(u64, String)| {
             files.recorded_bytes(path).ok().is_none_or(|bytes| digest_of(&bytes) != *digest)
         };
@@ -169,7 +238,7 @@ impl Recording {
                 changed.join(", ")
             ));
         }
-        if let Some(step) = self.steps.iter().position(|step| matches!(step.action, Action::Edit)) {
+        if let Some(step) = self.steps.iter().position(|step| matches!(step.action, Action::UnknownEdit)) {
             let tick = count_ticks(&self.steps[..step]);
             warnings.push(format!(
                 "files were edited after tick {tick} of the recording, so it may play differently"
@@ -200,7 +269,7 @@ impl Recording {
 }
 
 fn count_ticks(steps: &[Step]) -> usize {
-    steps.iter().filter(|step| matches!(step.action, Action::Tick(_))).count()
+    steps.iter().filter(|step| step.action.is_tick()).count()
 }
 
 fn parse_surface(text: &str) -> Option<Surface> {

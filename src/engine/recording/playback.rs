@@ -1,58 +1,55 @@
-//! Replays a recording: supplies its actions in order, and detects divergence by its checksums.
+//! Replays a recording: supplies its steps in order, and detects divergence by its checksums.
 
 use std::sync::Arc;
 
-use super::{Action, Recording, Step};
+use super::{Action, Step};
 use crate::engine::QuitReason;
 use crate::report::Fault;
 use crate::world::Surface;
 
 pub struct Playback {
-    recording: Arc<Recording>,
+    steps: Arc<Vec<Step>>,
     next: usize,
     last_matching_tick: Option<u64>,
     divergence: Option<String>,
 }
 
 impl Playback {
-    pub fn new(recording: Arc<Recording>) -> Self {
-        Self { recording, next: 0, last_matching_tick: None, divergence: None }
+    pub fn new(steps: Arc<Vec<Step>>) -> Self {
+        Self { steps, next: 0, last_matching_tick: None, divergence: None }
+    }
+
+    /// Plays only the input of some steps, on a game whose files may have changed.
+    pub fn of_input<'a>(steps: impl Iterator<Item = &'a Step>) -> Self {
+        Self::new(Arc::new(steps.filter_map(Step::input_only).collect()))
     }
 
     pub fn first_surface(&self) -> Option<Surface> {
-        match self.recording.steps[0].action {
+        match self.steps[0].action {
             Action::Start(surface) => surface,
             _ => None,
         }
     }
 
-    fn is_ending(action: &Action) -> bool {
-        matches!(action, Action::Quit(reason) if *reason != QuitReason::Close)
+    fn is_ending(step: &Step) -> bool {
+        matches!(step.action, Action::Quit(reason) if reason != QuitReason::Close)
     }
 
-    /// The next action, unless it is the final quit, which must wait until the hash and the screenshot are taken.
-    pub fn peek_action(&self) -> Option<Action> {
-        self.recording
-            .steps
-            .get(self.next)
-            .map(|step| &step.action)
-            .filter(|action| !Self::is_ending(action))
-            .cloned()
+    /// The steps before the final quit, which must wait until the hash and the screenshot are taken.
+    pub fn remaining(&self) -> impl Iterator<Item = &Step> {
+        self.steps[self.next..].iter().take_while(|step| !Self::is_ending(step))
     }
 
-    /// Returns the recorded final quit if it is next. Otherwise discards the rest of the recording.
-    pub fn skip_to_ending(&mut self) -> Option<Action> {
-        let ending =
-            self.recording.steps.get(self.next).map(|step| step.action.clone()).filter(Self::is_ending);
-        self.next = if ending.is_some() { self.next } else { usize::MAX };
-        ending
+    /// Returns the recorded final quit if it is next, and discards the rest of the recording.
+    pub fn skip_to_ending(&mut self) -> Option<Step> {
+        let next = std::mem::replace(&mut self.next, self.steps.len());
+        self.steps.get(next).filter(|step| Self::is_ending(step)).cloned()
     }
 
     pub fn take_step(&mut self) -> Option<Step> {
-        let step = self.recording.steps.get(self.next)?.clone();
+        let step = self.remaining().next()?.clone();
         self.next += 1;
-        // A run that continues past its recording skips the recorded quit.
-        Some(step).filter(|step| !Self::is_ending(&step.action))
+        Some(step)
     }
 
     pub fn check(

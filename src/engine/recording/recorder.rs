@@ -1,17 +1,16 @@
 //! Writes a recording as the run goes.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::fs::File;
-use std::io::Write as _;
+use std::io::{Seek, SeekFrom, Write as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{Action, FORMAT_VERSION, Header, MAGIC, Recording, this_release};
-use crate::files::{CHECKSUM_VERSION, GameFiles, private};
+use super::{Action, FORMAT_VERSION, Header, MAGIC, Recording, Step, file_lines, this_release};
+use crate::files::{CHECKSUM_VERSION, FileChange, GameFiles, private};
 use crate::report::Fault;
-use crate::script::ExternalValue;
 use crate::world::Surface;
 
 /// An in-memory recording stops growing at this size. It can still be replayed up to that point.
@@ -36,23 +35,26 @@ pub struct Recorder {
     /// The open file, its path, and how many bytes of `text` have been written to it.
     file: Option<(File, PathBuf, usize)>,
     game_files: Arc<GameFiles>,
-    noted: HashSet<String>,
+    /// Where in `text` each file has its digest, and each edited one its first version.
+    digests: HashMap<String, usize>,
+    originals: HashMap<String, usize>,
     /// The time that checksums may still take: a token bucket, which each action refills.
     checksum_budget: Duration,
     last_checksum_cost: Duration,
 }
 
 impl Recorder {
-    pub fn new(target: RecordTo, seed: u64, game_files: Arc<GameFiles>) -> Self {
-        let header = Header { seed, release: this_release(), checksums: CHECKSUM_VERSION };
-        let header = serde_json::to_string(&header).expect("a header is plain data");
+    pub fn new(target: RecordTo, seed: u64, editable: bool, game_files: Arc<GameFiles>) -> Self {
+        let header = Header { seed, release: this_release(), checksums: CHECKSUM_VERSION, editable };
+        let header = json(&header);
         game_files.take_reads();
         Self {
             target,
             text: format!("{MAGIC} {FORMAT_VERSION} {header}\n"),
             file: None,
             game_files,
-            noted: HashSet::new(),
+            digests: HashMap::new(),
+            originals: HashMap::new(),
             checksum_budget: Duration::from_secs(1),
             last_checksum_cost: Duration::ZERO,
         }
@@ -66,8 +68,9 @@ impl Recorder {
         Ok(())
     }
 
-    /// Writes an action before it is performed, so that one which crashes is recorded too.
-    pub fn begin(&mut self, action: &Action) -> Result<(), Fault> {
+    /// Writes an action before it is performed, so that one which crashes is recorded too. Returns where it begins.
+    pub fn begin(&mut self, action: &Action) -> Result<usize, Fault> {
+        let offset = self.text.len();
         let surface = |Surface { size, density }: &Surface| format!(" [{},{},{density}]", size.x, size.y);
         match action {
             Action::Start(window) => {
@@ -78,30 +81,55 @@ impl Recorder {
                 self.line(format_args!("{}", if *suspended { "suspend" } else { "resume" }))
             }
             Action::Quit(reason) => self.line(format_args!("quit {}", reason.name())),
-            Action::Edit => self.line(format_args!("edit")),
+            Action::Merge(paths) => self.line(format_args!("merge {}", json(paths))),
+            Action::Inspect(edit) => self.line(format_args!("inspect {}", json(edit))),
+            Action::UnknownEdit => self.line(format_args!("edit")),
             Action::Tick(input) => {
-                for event in input {
-                    self.line(format_args!(
-                        "i {}",
-                        serde_json::to_string(event).expect("an event is plain data")
-                    ));
-                }
+                input.iter().for_each(|event| self.line(format_args!("i {}", json(event))));
                 self.line(format_args!("t"));
             }
         }
-        self.flush()
+        self.flush().map(|()| offset)
     }
 
-    /// Records the last action's external inputs: these values, and the digests of newly read files.
-    pub fn record_external_inputs(&mut self, values: Vec<ExternalValue>) {
-        for value in values {
-            self.line(format_args!("v {}", serde_json::to_string(&value).expect("a value is plain data")));
-        }
+    /// Records what the last action read from outside, and whether it failed.
+    pub fn end(&mut self, step: &Step, changes: &[FileChange]) {
+        step.values.iter().for_each(|value| self.line(format_args!("v {}", json(value))));
         for (path, digest) in self.game_files.take_reads() {
-            if self.noted.insert(path.clone()) {
-                self.line(format_args!("file {digest:x} {}", serde_json::Value::String(path)));
+            if !self.digests.contains_key(&path) {
+                self.digests.insert(path.clone(), self.text.len());
+                self.line(format_args!("file {digest:x} {}", json(&path)));
             }
         }
+        for FileChange { path, before, after } in changes {
+            if !self.originals.contains_key(path) {
+                self.originals.insert(path.clone(), self.text.len());
+                self.line(format_args!("was {}", file_lines::write(path, before)));
+            }
+            self.line(format_args!("now {}", file_lines::write(path, after)));
+        }
+        step.has_failed.then(|| self.line(format_args!("failed")));
+    }
+
+    /// Drops the step that begins at `offset`, and those after it.
+    pub fn truncate(&mut self, offset: usize) -> Result<(), Fault> {
+        self.text.truncate(offset);
+        for places in [&mut self.digests, &mut self.originals] {
+            places.retain(|_, place| *place < offset);
+        }
+        let Some((file, path, written)) = self.file.as_mut().filter(|(.., written)| *written > offset) else {
+            return Ok(());
+        };
+        *written = offset;
+        let cut = file.set_len(offset as u64).and_then(|()| file.seek(SeekFrom::End(0)));
+        cut.map(drop).map_err(|error| cannot_write(path, &error))
+    }
+
+    /// Goes on in the place of another, whose file it writes anew.
+    pub fn take_over(&mut self, other: Self) -> Result<(), Fault> {
+        self.target = other.target;
+        drop(other.file);
+        self.open().and_then(|()| self.flush())
     }
 
     /// Adds a checksum if the time budget allows: after every action in a small game, and less often in a large one.
@@ -174,6 +202,10 @@ impl Recorder {
         let fresh = &self.text.as_bytes()[std::mem::replace(written, self.text.len())..];
         file.write_all(fresh).map_err(|error| cannot_write(path, &error))
     }
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("it is plain data")
 }
 
 /// Deletes all but the newest `spared` recordings with timestamp names. Those that the user has renamed are kept.

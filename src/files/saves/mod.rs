@@ -14,10 +14,12 @@ use super::{list, lock};
 #[derive(Clone, Default)]
 pub struct Saves(Arc<(Mutex<State>, Condvar)>);
 
+/// The latest contents of each file. `None` marks a deleted file.
+pub type SaveContents = BTreeMap<PathBuf, Option<Arc<str>>>;
+
 #[derive(Default)]
 struct State {
-    /// The latest contents of each file. `None` marks a deleted file.
-    newest: BTreeMap<PathBuf, Option<Arc<str>>>,
+    newest: SaveContents,
     unwritten: BTreeSet<PathBuf>,
     /// The files whose last write failed, with the error message.
     failed: BTreeMap<PathBuf, String>,
@@ -29,8 +31,17 @@ struct State {
 impl Saves {
     /// A copy that reads the same, and whose writes reach neither the disk nor this store.
     pub fn scratch_copy(&self) -> Self {
-        let state = State { newest: lock(&self.0.0).newest.clone(), is_scratch: true, ..State::default() };
+        let state = State { newest: self.contents(), is_scratch: true, ..State::default() };
         Self(Arc::new((Mutex::new(state), Condvar::new())))
+    }
+
+    pub fn contents(&self) -> SaveContents {
+        lock(&self.0.0).newest.clone()
+    }
+
+    /// Only for a store that never writes to the disk.
+    pub fn set_contents(&self, contents: &SaveContents) {
+        lock(&self.0.0).newest.clone_from(contents);
     }
 
     /// Returns the body and an optional warning. The disk is read only if `on_disk` is set and the cache has no entry.

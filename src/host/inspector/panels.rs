@@ -1,16 +1,20 @@
-//! The inspector's windows: the entity tree and other lists, the property editor and the console.
+//! The inspector's panels: the entity tree and other lists, the property editor and the console.
 
 use egui::{
-    Align2, Color32, Context, DragValue, Grid, Key, LayerId, RichText, ScrollArea, Shape, Slider, Stroke,
-    TextEdit, Ui, Window, pos2,
+    Color32, DragValue, Grid, Key, Panel, Pos2, Rect, RichText, ScrollArea, Sense, Shape, Stroke, TextEdit,
+    Ui, Vec2,
 };
 
-use super::TimeControl;
+use super::timeline::TimelinePanel;
+use super::{TimeControl, TimelineView};
 use crate::report::Fault;
-use crate::script::{InspectorCommand, InspectorView, Property, PropertyValue};
+use crate::script::{InspectorCommand, InspectorEdit, InspectorView, Property, PropertyValue};
 
-const WIDTH: f32 = 290.0;
-const HIGHLIGHT: Color32 = Color32::from_rgb(255, 216, 102);
+const WIDTH: f32 = 230.0;
+const CONSOLE_HEIGHT: f32 = 70.0;
+pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 216, 102);
+const FORMER_PATH_COLOR: Color32 = Color32::from_rgb(235, 235, 245);
+const PATH_OUTLINE_COLOR: Color32 = Color32::from_black_alpha(140);
 const ERROR_COLOR: Color32 = Color32::from_rgb(255, 110, 110);
 const LINES_KEPT: usize = 200;
 
@@ -27,7 +31,13 @@ pub struct Panels {
     pub is_picking: bool,
     /// Commands that the UI has issued and the engine has not yet executed.
     pub pending_commands: Vec<InspectorCommand>,
+    pub edits: Vec<InspectorEdit>,
+    pub timeline: TimelinePanel,
     pub reload_notice: String,
+    /// The part of the window that the panels leave for the game, in points, and the game's own size in pixels.
+    pub free: Rect,
+    pub game_size: Vec2,
+    is_sidebar_open: bool,
     tab: Tab,
     /// The key and the unfinished text of the property being edited. The text is applied when the field loses focus.
     draft: Option<(String, String)>,
@@ -42,11 +52,16 @@ pub struct Panels {
 
 impl Default for Panels {
     fn default() -> Self {
-        let (pending_commands, tab, draft, command, history, console) = Default::default();
+        let (pending_commands, edits, timeline, tab, draft, command, history, console) = Default::default();
         Self {
             is_picking: true,
             pending_commands,
+            edits,
+            timeline,
             reload_notice: String::new(),
+            free: Rect::ZERO,
+            game_size: Vec2::splat(1.0),
+            is_sidebar_open: true,
             tab,
             draft,
             scroll_passes_left: 0,
@@ -70,70 +85,90 @@ impl Panels {
         self.console.drain(..self.console.len().saturating_sub(LINES_KEPT));
     }
 
-    pub fn show(
-        &mut self,
-        context: &Context,
-        view: &InspectorView,
-        time_control: &mut TimeControl,
-        tick: u64,
-    ) {
-        let (screen, density) = (context.content_rect(), context.pixels_per_point());
-        let list_height = (screen.height() * 0.4).max(60.0);
-        Window::new("Inspector").default_pos([8.0, 8.0]).default_width(WIDTH).show(context, |ui| {
-            self.controls(ui, time_control, tick);
-            ui.separator();
-            ScrollArea::vertical()
-                .auto_shrink([false, true])
-                .max_height(list_height)
-                .show(ui, |ui| self.list(ui, view));
-        });
-        if let Some(name) = &view.selected {
-            let window = Window::new(name)
-                .id(egui::Id::unique("selected"))
-                .pivot(Align2::RIGHT_TOP)
-                .default_pos([screen.right() - 8.0, 8.0]);
-            window
-                .default_size([WIDTH * 0.8, screen.height() * 0.7])
-                .vscroll(true)
-                .show(context, |ui| self.selected(ui, view));
-        }
-        let window =
-            Window::new("Console").pivot(Align2::LEFT_BOTTOM).default_pos([8.0, screen.bottom() - 8.0]);
-        window.default_width(WIDTH * 1.4).show(context, |ui| self.console(ui));
-
-        let corners = view.corners.iter().map(|[x, y]| pos2(x / density, y / density)).collect();
-        context
-            .layer_painter(LayerId::background())
-            .add(Shape::closed_line(corners, Stroke::new(2.0, HIGHLIGHT)));
-        let click =
-            context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
-        let is_on_game = |position: &egui::Pos2| {
-            context.layer_id_at(*position).is_none_or(|layer| layer == LayerId::background())
-        };
-        if let Some(position) = click.filter(|position| self.is_picking && is_on_game(position)) {
-            self.pending_commands
-                .push(InspectorCommand::Pick([position.x, position.y].map(|part| f64::from(part * density))));
-            (self.tab, self.scroll_passes_left) = (Tab::Tree, 2);
-        }
+    /// Where the game's picture is, in points.
+    pub fn picture(&self) -> Rect {
+        let scale = (self.free.size() / self.game_size).min_elem().max(1e-3);
+        Rect::from_center_size(self.free.center(), self.game_size * scale)
     }
 
-    fn controls(&mut self, ui: &mut Ui, time_control: &mut TimeControl, tick: u64) {
-        ui.horizontal(|ui| {
-            ui.toggle_value(&mut time_control.is_paused, "Pause");
-            if ui.button("Step").clicked() {
-                (time_control.is_paused, time_control.steps) = (true, time_control.steps + 1);
-            }
-            ui.checkbox(&mut self.is_picking, "Click to pick");
-            ui.weak(format!("tick {tick}"));
+    /// The game's pixel at a point of the window.
+    pub fn to_game(&self, point: Pos2) -> [f64; 2] {
+        let pixel = (point - self.picture().min) / self.picture().size() * self.game_size;
+        [pixel.x, pixel.y].map(|part| f64::from(part).round())
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        view: &InspectorView,
+        timeline: &TimelineView,
+        time_control: &mut TimeControl,
+    ) {
+        let screen = ui.max_rect().size();
+        Panel::bottom("timeline").resizable(false).show(ui, |ui| {
+            ui.add_space(2.0);
+            self.timeline.show(ui, timeline, time_control);
+            let lines = ScrollArea::vertical().auto_shrink([false, true]).stick_to_bottom(true);
+            lines.min_scrolled_height(0.0).max_height(CONSOLE_HEIGHT.min(screen.y / 6.0)).show(ui, |ui| {
+                self.console.iter().for_each(|line| _ = ui.label(line.clone()));
+            });
+            ui.horizontal(|ui| {
+                ui.toggle_value(&mut self.is_sidebar_open, "Sidebar");
+                ui.checkbox(&mut self.is_picking, "Click to pick");
+                self.console(ui, view);
+            });
         });
-        ui.add(Slider::new(&mut time_control.speed, 0.02..=1.0).logarithmic(true).text("speed"));
-        ui.horizontal(|ui| {
+        if self.is_sidebar_open {
+            let sidebar = Panel::right("sidebar").default_size(WIDTH).max_size(screen.x / 2.0);
+            sidebar.show(ui, |ui| self.sidebar(ui, view));
+        }
+        self.free = ui.available_rect_before_wrap();
+        self.over_game(ui, view);
+    }
+
+    fn sidebar(&mut self, ui: &mut Ui, view: &InspectorView) {
+        ui.horizontal_wrapped(|ui| {
             let tabs =
                 [(Tab::Tree, "Tree"), (Tab::Assets, "Assets"), (Tab::Mods, "Mods"), (Tab::Reload, "Reload")];
             for (tab, name) in tabs {
                 ui.selectable_value(&mut self.tab, tab, name);
             }
         });
+        let height = ui.available_height() * if view.selected.is_some() { 0.4 } else { 1.0 };
+        let area = |name| ScrollArea::new([name != "text", true]).id_salt(name).auto_shrink(false);
+        area(if self.tab == Tab::Tree { "tree" } else { "text" })
+            .max_height(height)
+            .show(ui, |ui| self.list(ui, view));
+        if let Some(name) = &view.selected {
+            ui.separator();
+            ui.add(egui::Label::new(RichText::new(name).strong()).truncate());
+            area("selected").show(ui, |ui| self.selected(ui, view));
+        }
+    }
+
+    /// Draws the selected entity's box and paths, and picks another at a click.
+    fn over_game(&mut self, ui: &mut Ui, view: &InspectorView) {
+        let (picture, painter) = (self.picture(), ui.painter_at(self.picture()));
+        let to_window = |points: &[[f32; 2]]| {
+            Vec::from_iter(
+                points.iter().map(|point| picture.min + Vec2::from(*point) / self.game_size * picture.size()),
+            )
+        };
+        for (path, color) in view.paths.iter().zip([HIGHLIGHT, FORMER_PATH_COLOR]).rev() {
+            for (radius, color) in [(2.5, PATH_OUTLINE_COLOR), (1.5, color)] {
+                painter.extend(
+                    to_window(path).into_iter().map(|point| Shape::circle_filled(point, radius, color)),
+                );
+            }
+        }
+        painter.add(Shape::closed_line(to_window(&view.corners), Stroke::new(2.0, HIGHLIGHT)));
+        let response = self.is_picking.then(|| ui.allocate_rect(picture, Sense::CLICK));
+        if let Some(position) =
+            response.filter(egui::Response::clicked).and_then(|it| it.interact_pointer_pos())
+        {
+            self.pending_commands.push(InspectorCommand::Pick(self.to_game(position)));
+            (self.tab, self.scroll_passes_left) = (Tab::Tree, 2);
+        }
     }
 
     fn list(&mut self, ui: &mut Ui, view: &InspectorView) {
@@ -147,7 +182,7 @@ impl Panels {
             Tab::Mods => {
                 for (id, description, is_on) in &view.mods {
                     if ui.checkbox(&mut { *is_on }, description).changed() {
-                        self.pending_commands.push(InspectorCommand::SwitchMod(id.clone(), !is_on));
+                        self.edits.push(InspectorEdit::SwitchMod { id: id.clone(), is_on: !is_on });
                     }
                 }
             }
@@ -184,8 +219,8 @@ impl Panels {
             for property in &view.properties {
                 ui.label(&property.key);
                 let edited = ui.push_id(&property.key, |ui| self.editor(ui, property)).inner;
-                self.pending_commands
-                    .extend(edited.map(|value| InspectorCommand::Set(property.key.clone(), value)));
+                let set = |(entity, value)| InspectorEdit::Set { entity, key: property.key.clone(), value };
+                self.edits.extend(view.selected_age.zip(edited).map(set));
                 ui.end_row();
             }
         });
@@ -228,9 +263,7 @@ impl Panels {
         }
     }
 
-    fn console(&mut self, ui: &mut Ui) {
-        let lines = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).max_height(80.0);
-        lines.show(ui, |ui| self.console.iter().for_each(|line| _ = ui.label(line.clone())));
+    fn console(&mut self, ui: &mut Ui, view: &InspectorView) {
         let editor = TextEdit::singleline(&mut self.command)
             .code_editor()
             .lock_focus(false)
@@ -241,7 +274,7 @@ impl Panels {
         if field.lost_focus() && enter && !self.command.trim().is_empty() {
             let command = std::mem::take(&mut self.command);
             self.console.push(RichText::new(format!("> {command}")).monospace().weak());
-            self.pending_commands.push(InspectorCommand::Evaluate(command.clone()));
+            self.edits.push(InspectorEdit::Evaluate { text: command.clone(), selected: view.selected_age });
             self.history.push(command);
             self.recalled = 0;
             field.request_focus();

@@ -3,9 +3,9 @@
 
 mod reload;
 pub mod thread;
+mod timeline;
 mod tools;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ use super::screen_capture::GifRecorder;
 use super::stats::Stats;
 use super::{Reload, RunOptions, RunOutcome, error_report, preserve_failed_run, print_toasts, signals};
 use crate::draw::Frame;
-use crate::engine::{Clock, Configured, Engine, Launch, RecordTo, WindowConfig};
+use crate::engine::{Clock, Configured, Engine, HeldInput, Launch, RecordTo, Retention, WindowConfig};
 use crate::files::Backend;
 use crate::report::{Fault, say};
 use crate::script::{InputEvent, PointerPhase};
@@ -67,6 +67,9 @@ pub struct Live {
     awaiting_window: Option<Result<Configured, Fault>>,
     /// `None` while the game is stopped by an error.
     clock: Option<Clock>,
+    /// The error that the game is stopped by, even while it is rewound.
+    stopped_by: Option<Fault>,
+    rewinding: timeline::Rewinding,
     overlay: Overlay,
     stats: Option<Stats>,
     inspector: Option<Inspector>,
@@ -77,12 +80,13 @@ pub struct Live {
     animation: Option<GifRecorder>,
     /// Unhandled messages. They accumulate here while the window opens.
     inbox: Vec<Message>,
-    /// The connection event of each connected gamepad, to send again to a restarted game.
-    pads: BTreeMap<usize, InputEvent>,
+    /// What the player is really holding, for a game that is restarted or rewound.
+    held: HeldInput,
     is_minimized: bool,
     is_suspended: bool,
     draw_calls: usize,
     frame: TimedFrame,
+    last_published: Instant,
     ticks_run: u64,
     last_screenshot: u32,
     quitting: bool,
@@ -92,8 +96,10 @@ impl Live {
     /// `launch` must have a read set if the files are watched.
     pub fn new(mut launch: Launch, options: RunOptions, screen: Option<WindowLink>) -> Self {
         launch.is_editable = options.watch && options.reload == Reload::Merge;
-        launch.has_speaker = screen.is_some();
-        let needs_input = screen.is_some() || options.reload == Reload::Replay;
+        (launch.keeps_frames, launch.has_speaker) = (options.watch, screen.is_some());
+        let can_rewind = screen.is_some() && options.has_tools || options.debugger.is_some();
+        launch.retention = if can_rewind { Retention::Recent } else { Retention::Nothing };
+        let needs_input = screen.is_some() || can_rewind || options.reload == Reload::Replay;
         launch.record = launch.record.or(needs_input.then_some(RecordTo::Memory));
         Self {
             launch,
@@ -103,6 +109,8 @@ impl Live {
             engine: None,
             awaiting_window: None,
             clock: None,
+            stopped_by: None,
+            rewinding: timeline::Rewinding::default(),
             overlay: Overlay::default(),
             stats: None,
             inspector: None,
@@ -111,11 +119,12 @@ impl Live {
             time_control: TimeControl::default(),
             animation: None,
             inbox: Vec::new(),
-            pads: BTreeMap::new(),
+            held: HeldInput::default(),
             is_minimized: false,
             is_suspended: false,
             draw_calls: 0,
             frame: TimedFrame::default(),
+            last_published: Instant::now(),
             ticks_run: 0,
             last_screenshot: 0,
             quitting: false,
@@ -135,7 +144,12 @@ impl Live {
             return Ok(());
         }
         self.handle_messages()?;
+        self.obey_inspector()?;
+        self.advance_journey()?;
         self.run_due_ticks()?;
+        self.engine.iter().for_each(Engine::attend_to_debugger);
+        self.follow_debugger()?;
+        self.end_if_unattended()?;
         let is_audible = self.ticking().is_some();
         self.engine.as_ref().map_or(Ok(()), |engine| engine.sync_sound(is_audible))?;
         self.refresh_overlay();
@@ -146,12 +160,17 @@ impl Live {
     pub fn time_to_next_step(&mut self) -> Option<Duration> {
         let until_tick =
             self.ticking().map(|clock| clock.next_tick().saturating_duration_since(Instant::now()));
-        (!self.is_over()).then(|| until_tick.unwrap_or(MAX_SLEEP).min(MAX_SLEEP))
+        let is_busy = self.rewinding.is_travelling()
+            || self.inspector.as_ref().is_some_and(Inspector::has_requests)
+            || until_tick.is_some() && self.options.is_unthrottled(&self.launch);
+        (!self.is_over())
+            .then(|| if is_busy { Duration::ZERO } else { until_tick.unwrap_or(MAX_SLEEP).min(MAX_SLEEP) })
     }
 
     /// Shuts the game down. `run_result` is the result of the last step.
     pub fn finish(mut self, run_result: Result<(), Fault>) -> Result<RunOutcome, Fault> {
         let run_result = run_result.and(self.animation.take().map_or(Ok(()), GifRecorder::finish));
+        let run_result = run_result.and(self.return_to_present());
         let ended_cleanly = run_result.is_ok() && self.clock.is_some();
         match &mut self.engine {
             Some(engine) if ended_cleanly => RunOutcome::of(engine, &self.options),
@@ -189,11 +208,26 @@ impl Live {
 
     fn is_over(&self) -> bool {
         let has_reached_end = |engine| self.options.has_reached_end(&self.launch, engine, self.ticks_run);
-        let reached_end = self.clock.is_some() && self.engine.as_ref().is_some_and(has_reached_end);
+        let is_travelling = self.options.debugger.as_ref().is_some_and(|debugger| debugger.is_travelling());
+        if is_travelling && !self.quitting && !signals::asked_to_quit() {
+            return false;
+        }
+        let reached_end =
+            self.clock.is_some() && !self.is_in_past() && self.engine.as_ref().is_some_and(has_reached_end);
         self.quitting
             || reached_end
             || signals::asked_to_quit() && self.awaiting_window.is_none()
             || self.engine.as_ref().is_some_and(|engine| engine.exit_code().is_some())
+    }
+
+    /// With no window, an error ends a debugger's run, unless a file was saved while the editor showed it.
+    fn end_if_unattended(&mut self) -> Result<(), Fault> {
+        if self.options.debugger.is_some() && self.screen.is_none() && self.clock.is_none() {
+            self.saves.include(self.engine.as_ref().map(Engine::outdated_files).unwrap_or_default());
+            self.reload(false)?;
+            self.quitting = self.clock.is_none() && !self.saves.are_waiting();
+        }
+        Ok(())
     }
 
     /// The game, unless it is stopped by an error.
@@ -203,7 +237,8 @@ impl Live {
 
     /// The clock, unless the game is stopped, suspended or paused by the inspector.
     fn ticking(&mut self) -> Option<&mut Clock> {
-        let is_awake = self.engine.as_ref().is_some_and(|engine| !engine.is_suspended());
+        let is_awake =
+            self.engine.as_ref().is_some_and(|engine| !engine.is_suspended() || engine.is_replaying());
         self.clock.as_mut().filter(|_| is_awake && !self.time_control.is_paused)
     }
 
@@ -226,11 +261,12 @@ impl Live {
                 Message::FilesChanged(paths) => self.saves.add(paths),
                 Message::Restart => restarts = true,
                 Message::ToggleStats => self.toggle_stats(),
-                Message::ToggleInspector => self.toggle_inspector(),
+                Message::ToggleInspector => self.toggle_inspector()?,
                 Message::TakeScreenshot => self.take_screenshot(),
                 Message::Announce(text) => self.announce(&text),
                 Message::CloseRequested | Message::Quit if self.quitting => {}
                 Message::CloseRequested | Message::Quit => {
+                    self.return_to_present()?;
                     let agrees = self.with_game(Engine::ask_to_close)?;
                     self.quitting = agrees != Some(false) || matches!(message, Message::Quit);
                 }
@@ -248,23 +284,23 @@ impl Live {
     fn sync_surface(&mut self) -> Result<(), Fault> {
         let differs =
             |surface: &Surface| self.engine.as_ref().is_some_and(|engine| engine.surface() != *surface);
-        let Some(surface) = self.surface.filter(differs) else { return Ok(()) };
+        let Some(surface) = self.surface.filter(differs).filter(|_| !self.is_in_past()) else {
+            return Ok(());
+        };
         self.with_game(|engine| engine.resize(surface)).map(drop)
     }
 
     fn queue_input(&mut self, event: InputEvent) {
-        match event {
-            InputEvent::PadConnected { device, .. } => _ = self.pads.insert(device, event.clone()),
-            InputEvent::PadDisconnected { device } => _ = self.pads.remove(&device),
-            _ => {}
-        }
-        if self.offer_to_inspector(&event) {
+        let Some(event) = self.offer_to_inspector(event) else { return };
+        self.held.note(&event);
+        if self.is_in_past() {
             return;
         }
         if self.offers_mod_menu() && asks_for_mod_menu(&event) {
             self.engine.iter_mut().for_each(|engine| engine.queue_input(InputEvent::ModMenu));
             self.reset_clock();
             self.overlay.clear_error();
+            self.stopped_by = None;
             return;
         }
         // A stopped game still receives releases, so that no key or button is stuck down when it resumes.
@@ -277,12 +313,14 @@ impl Live {
 
     /// The menu opens over the stopped game, which goes on from where it was once the menu is closed.
     fn offers_mod_menu(&self) -> bool {
-        self.clock.is_none() && self.screen.is_some() && self.engine.as_ref().is_some_and(Engine::has_mods)
+        let has_mods = || self.engine.as_ref().is_some_and(Engine::has_mods);
+        self.stopped_by.is_some() && !self.is_in_past() && self.screen.is_some() && has_mods()
     }
 
     fn sync_suspension(&mut self) -> Result<(), Fault> {
         let (is_minimized, is_suspended) = (self.is_minimized, self.is_suspended);
-        let Some(engine) = self.running() else { return Ok(()) };
+        let is_in_past = self.is_in_past();
+        let Some(engine) = self.running().filter(|_| !is_in_past) else { return Ok(()) };
         let wanted = is_suspended || (is_minimized && engine.settings().pause_when_minimized);
         if wanted != engine.is_suspended() && !engine.is_replaying() {
             self.reset_clock();
@@ -299,18 +337,36 @@ impl Live {
             .map(|engine| Clock::new(engine.settings().tick_rate * self.time_control.speed, Instant::now()));
     }
 
+    fn reset_clock_unless_stopped(&mut self) {
+        if self.clock.is_some() {
+            self.reset_clock();
+        }
+    }
+
     fn run_due_ticks(&mut self) -> Result<(), Fault> {
         let started = Instant::now();
         let steps = if self.clock.is_some() { std::mem::take(&mut self.time_control.steps) } else { 0 };
-        let due = self.ticking().map_or(steps, |clock| clock.take_due(started));
-        let mut game_time = 0.0;
+        let is_unthrottled = self.options.is_unthrottled(&self.launch);
+        let due =
+            self.ticking().map_or(steps, |clock| if is_unthrottled { 1 } else { clock.take_due(started) });
+        let (mut game_time, was_in_past) = (0.0, self.is_in_past());
+        (due > 0).then(|| self.undo_tried_edits());
         for _ in 0..due {
-            let should_stop = self.is_over() || (game_time > 0.0 && started.elapsed() > MAX_CATCH_UP_TIME);
+            let is_late = game_time > 0.0 && started.elapsed() > MAX_CATCH_UP_TIME;
+            let is_travelling =
+                self.options.debugger.as_ref().is_some_and(|debugger| debugger.is_travelling());
+            let should_stop =
+                self.is_over() || is_late || is_travelling || was_in_past && !self.has_more_past();
             let Some(engine) = self.engine.as_mut().filter(|_| !should_stop) else { break };
-            self.ticks_run += 1;
+            self.ticks_run += u64::from(!was_in_past);
             game_time += engine.dt();
             let tick_started = Instant::now();
-            if let Err(fault) = engine.tick(engine.dt()) {
+            let ticked = if engine.is_rehearsing() {
+                engine.rehearse_tick().map(drop)
+            } else {
+                engine.tick(engine.dt())
+            };
+            if let Err(fault) = ticked {
                 return self.stop_on(fault);
             }
             self.stats.iter_mut().for_each(|stats| stats.ticks.add(tick_started.elapsed()));
@@ -342,7 +398,12 @@ impl Live {
     }
 
     fn stop_on(&mut self, fault: Fault) -> Result<(), Fault> {
-        self.clock = None;
+        self.follow_tense()?;
+        if self.is_in_past() {
+            self.stop_in_past(&fault);
+            return Ok(());
+        }
+        (self.clock, self.stopped_by) = (None, Some(fault.clone()));
         self.engine.as_ref().map_or(Ok(()), |engine| engine.hand_over_saves())?;
         self.show(fault, Notice::Stopped)
     }
@@ -367,6 +428,10 @@ impl Live {
 
     fn publish(&mut self, interpolation_time: Duration) {
         self.update_inspector();
+        let since_last = std::mem::replace(&mut self.last_published, Instant::now()).elapsed();
+        if self.inspector.is_some() && self.ticking().is_none() {
+            self.animation.iter_mut().for_each(|animation| animation.advance(since_last.as_secs_f64()));
+        }
         let is_gif_frame_due = self.animation.as_ref().is_some_and(GifRecorder::is_due);
         let of_game = || self.engine.as_ref().map(Engine::surface).filter(|_| is_gif_frame_due);
         let Some(surface) = self.surface.or_else(of_game) else { return };
@@ -376,7 +441,8 @@ impl Live {
             None => frame.reset(surface.size),
         }
         self.draw_calls = frame.batches.len();
-        self.overlay.paint(frame, surface);
+        let free = self.inspector.as_ref().map_or(surface, |inspector| inspector.make_room(frame, surface));
+        self.overlay.paint(frame, free);
         self.inspector.iter().for_each(|inspector| inspector.paint(frame));
         self.animation.iter_mut().filter(|_| is_gif_frame_due).for_each(|animation| animation.add(frame));
         let Some(screen) = &self.screen else { return };

@@ -39,6 +39,14 @@ impl Saves {
         self.times = Some((self.times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
     }
 
+    pub(super) fn include(&mut self, paths: Vec<String>) {
+        self.paths.extend(paths);
+    }
+
+    pub(super) fn are_waiting(&self) -> bool {
+        !self.paths.is_empty()
+    }
+
     /// Waits for the rest of a save, and returns whether there is none.
     fn are_complete(&self) -> bool {
         self.times.is_none_or(|(first, last)| {
@@ -58,6 +66,9 @@ impl Live {
             return Ok(());
         }
         let (started, mut saved) = (Instant::now(), Vec::from_iter(self.saves.paths.iter().cloned()));
+        if self.is_in_past() && !restarts {
+            return self.reload_in_past(started, saved);
+        }
         let merged = match (self.options.reload, &mut self.engine) {
             (Reload::Merge, Some(engine)) if !restarts => {
                 Some(engine.merge(&saved, || self.saves.are_complete()))
@@ -79,7 +90,7 @@ impl Live {
             }
             (Some(Err(fault)), ..) => return self.report_failed_reload(fault),
             (None, Reload::Replay, Some(engine)) if !restarts => {
-                let so_far = engine.recording().map(Recording::unchecked);
+                let so_far = engine.recording().map(Recording::input_only);
                 ("replayed", self.restart(so_far)?.then(Vec::new))
             }
             _ => ("restarted", self.restart(None)?.then(Vec::new)),
@@ -87,6 +98,33 @@ impl Live {
         let Some(notes) = notes else { return Ok(()) };
 
         saved.extend(restarts.then(|| "F5".to_owned()));
+        self.announce_reload(verb, started, saved, notes);
+        Ok(())
+    }
+
+    /// A game that is paused in its past waits for the user to play on.
+    fn reload_in_past(&mut self, started: Instant, saved: Vec<String>) -> Result<(), Fault> {
+        if self.engine.as_ref().is_some_and(Engine::is_rehearsing) {
+            if self.saves.times.is_some() && self.saves.are_complete() {
+                // The paths stay, as the present has yet to get them.
+                self.saves.times = None;
+                self.revise_loop(true)
+                    .into_iter()
+                    .for_each(|notes| self.announce_reload("looped", started, saved.clone(), notes));
+            }
+        } else if !self.time_control.is_paused {
+            return self.play_on(self.options.debugger.is_some());
+        } else if self.saves.times.take().is_some() {
+            self.overlay.show_reload_notice(
+                &format!("saved {}\nPlay on to use it from this tick", saved.join(", ")),
+                LONG_NOTICE,
+            );
+            self.publish(Duration::ZERO);
+        }
+        Ok(())
+    }
+
+    fn announce_reload(&mut self, verb: &str, started: Instant, mut saved: Vec<String>, notes: Vec<String>) {
         let unnamed = saved.len().saturating_sub(MAX_FILES_NAMED);
         saved.truncate(MAX_FILES_NAMED);
         saved.extend((unnamed > 0).then(|| format!("and {unnamed} more")));
@@ -100,7 +138,6 @@ impl Live {
         self.inspector.iter_mut().for_each(|inspector| inspector.show_reload_notice(&self.reload_notice));
         self.publish(Duration::ZERO);
         say(self.reload_notice.join("\n"));
-        Ok(())
     }
 
     /// Builds a new engine and replays `input` on it. It replaces the old engine only if both succeed. Returns whether
@@ -132,8 +169,9 @@ impl Live {
                 Ok(engine) => engine,
                 Err(fault) => return self.report_failed_reload(fault).map(|()| false),
             };
-        self.pads.values().for_each(|event| engine.queue_input(event.clone()));
-        self.engine = Some(engine);
+        engine.match_input(&self.held);
+        engine.set_eager_history(self.inspector.is_some() || self.options.debugger.is_some());
+        (self.engine, self.rewinding) = (Some(engine), Default::default());
         self.resume()?;
         self.publish(Duration::ZERO);
         Ok(true)
@@ -144,6 +182,7 @@ impl Live {
         self.clock = self.engine.as_ref().map(|engine| {
             Clock::starting(engine.settings().tick_rate * self.time_control.speed, Instant::now())
         });
+        self.stopped_by = None;
         self.overlay.clear_error();
         self.update_window();
         self.sync_surface()

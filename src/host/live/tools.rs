@@ -4,45 +4,65 @@ use std::time::Duration;
 
 use super::{Live, WindowLink};
 use crate::draw::Frame;
-use crate::host::inspector::{Inspector, TimeControl};
+use crate::host::inspector::{Inspector, TimeControl, TimeRequest};
 use crate::host::screen_capture::next_screenshot;
 use crate::host::stats::Stats;
-use crate::report::say;
+use crate::report::{Fault, say};
 use crate::script::{InputEvent, PointerPhase};
 
 impl Live {
-    pub(super) fn toggle_inspector(&mut self) {
+    /// Closing it plays on from what is shown.
+    pub(super) fn toggle_inspector(&mut self) -> Result<(), Fault> {
         self.inspector = self.inspector.is_none().then(Inspector::new);
         self.inspector.iter_mut().for_each(|inspector| inspector.show_reload_notice(&self.reload_notice));
+        if self.inspector.is_none() {
+            self.obey(TimeRequest::PlayOn)?;
+        }
+        let is_eager = self.inspector.is_some() || self.options.debugger.is_some();
+        self.engine.iter_mut().for_each(|engine| engine.set_eager_history(is_eager));
         self.set_time_control(TimeControl::default());
         self.publish(Duration::ZERO);
+        Ok(())
     }
 
     fn set_time_control(&mut self, time_control: TimeControl) {
         let old = std::mem::replace(&mut self.time_control, time_control);
-        if self.clock.is_some() && (old.is_paused, old.speed) != (time_control.is_paused, time_control.speed)
-        {
-            self.reset_clock();
+        if (old.is_paused, old.speed) != (time_control.is_paused, time_control.speed) {
+            self.reset_clock_unless_stopped();
         }
     }
 
-    /// Returns whether the inspector consumed the event.
-    pub(super) fn offer_to_inspector(&mut self, event: &InputEvent) -> bool {
-        let Some((inspector, surface)) = self.inspector.as_mut().zip(self.surface) else { return false };
-        let is_kept = inspector.handle_input(event, surface);
+    /// Returns the event as the game is to get it, unless the inspector has consumed it.
+    pub(super) fn offer_to_inspector(&mut self, event: InputEvent) -> Option<InputEvent> {
+        let Some((inspector, surface)) = self.inspector.as_mut().zip(self.surface) else {
+            return Some(event);
+        };
+        let passed = inspector.handle_input(&event, surface);
         // A click can move the keyboard focus, so process it before any key events that are queued behind it.
         if matches!(event, InputEvent::Pointer { phase: PointerPhase::Down | PointerPhase::Up, .. }) {
             self.update_inspector();
         }
-        is_kept
+        passed
     }
 
     pub(super) fn update_inspector(&mut self) {
+        let (timeline, mut time_control) = (self.timeline_view(), self.time_control);
         if let Some((inspector, surface)) = self.inspector.as_mut().zip(self.surface) {
-            let mut time_control = self.time_control;
-            inspector.update(self.engine.as_mut(), &mut time_control, surface);
+            inspector.update(self.engine.as_ref(), &timeline, &mut time_control, surface);
             self.set_time_control(time_control);
         }
+    }
+
+    /// Does what the user has asked for in the inspector.
+    pub(super) fn obey_inspector(&mut self) -> Result<(), Fault> {
+        let Some((edits, requests)) = self.inspector.as_mut().map(Inspector::take_requests) else {
+            return Ok(());
+        };
+        for edit in edits {
+            let lines = self.edit_in_inspector(edit);
+            self.inspector.iter_mut().for_each(|inspector| inspector.log(lines.clone()));
+        }
+        requests.into_iter().try_for_each(|request| self.obey(request))
     }
 
     /// Captures only the game, without the overlay or the inspector.

@@ -6,6 +6,9 @@ use crate::report::Fault;
 use crate::world::Font;
 
 const ERROR_LINE_COLOR: [f64; 4] = [1.0, 0.82, 0.4, 1.0];
+const LOCALS_COLOR: [f64; 4] = [0.6, 0.84, 1.0, 1.0];
+const MAX_LOCALS: usize = 8;
+const CONSOLE_ADVICE: &str = "F12 opens a console among these variables, and a timeline to go back in.";
 const MOD_MENU_ADVICE: &str =
     "To switch a mod off and go on, press F10, Select on a pad, or the right mouse button.";
 
@@ -45,9 +48,24 @@ pub(super) fn describe(
             (if is_culprit { ERROR_LINE_COLOR } else { DIM }, if index == 0 { 12.0 } else { 0.0 });
         paragraphs.push(Paragraph::new(&line, Font::Mono, 13.0, color, space_above));
     }
+    let locals = &fault.locals[..fault.locals.len().min(MAX_LOCALS)];
+    let more = Some(fault.locals.len() - locals.len())
+        .filter(|count| *count > 0)
+        .map(|count| format!("\nand {count} more"));
+    if !matches!(notice, Notice::Fatal(_)) {
+        paragraphs.push(Paragraph::new(
+            &(locals.join("\n") + &more.unwrap_or_default()),
+            Font::Mono,
+            13.0,
+            LOCALS_COLOR,
+            12.0,
+        ));
+    }
     let frames = Vec::from_iter(fault.traceback.iter().map(ToString::to_string));
     paragraphs.push(Paragraph::new(&frames.join("\n"), Font::Mono, 13.0, DIM, 12.0));
     paragraphs.push(Paragraph::new(notice.advice(), Font::Sans, 13.0, BRIGHT, 12.0));
+    let has_console = matches!(notice, Notice::Stopped) && !fault.locals.is_empty() && fault.stage.is_none();
+    paragraphs.extend(has_console.then(|| Paragraph::new(CONSOLE_ADVICE, Font::Sans, 13.0, DIM, 6.0)));
     paragraphs
         .extend(offers_mod_menu.then(|| Paragraph::new(MOD_MENU_ADVICE, Font::Bold, 13.0, BRIGHT, 6.0)));
     paragraphs.retain(|paragraph| !paragraph.text.is_empty());

@@ -1,26 +1,27 @@
 //! `moonstage test`: runs every `it` of every test file in a fresh game, on all cores.
 
+mod coverage;
 mod junit;
 mod ordered_output;
+mod rewinds;
 mod session;
 mod snapshot;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::channel;
-use std::thread;
 use std::time::{Duration, Instant};
 
+use coverage::Coverage;
 use ordered_output::OrderedOutput;
 use session::Harness;
 
 use super::watcher::{DEBOUNCE, Watcher};
-use super::{signals, update_thread};
+use super::{Debugger, in_parallel, signals};
 use crate::engine::Launch;
 use crate::files::{Catalogue, GameFiles, ReadSet};
 use crate::report::{Fault, say};
-use crate::script::TestCase;
+use crate::script::{TestCase, Tracer};
 
 /// With `--watch`, how often the runner checks for new test files and for signals.
 const POLL: Duration = Duration::from_millis(200);
@@ -35,6 +36,26 @@ pub struct TestOptions {
     pub shard: Shard,
     pub watch: bool,
     pub jobs: usize,
+    pub coverage: Option<PathBuf>,
+    pub debugger: Option<Arc<Debugger>>,
+}
+
+impl Default for TestOptions {
+    fn default() -> Self {
+        let (filter, prefix, junit, coverage, debugger) = Default::default();
+        let shard = Shard { number: 1, count: 1 };
+        Self {
+            filter,
+            prefix,
+            update_snapshots: false,
+            junit,
+            shard,
+            watch: false,
+            jobs: 1,
+            coverage,
+            debugger,
+        }
+    }
 }
 
 /// One of `count` round-robin partitions of the tests. `number` counts from 1.
@@ -59,8 +80,8 @@ struct TestResult<'a> {
 
 /// Runs the tests, and returns whether all passed. Finding no tests is an error.
 pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
-    launch.saves.is_in_memory = true;
-    let harness = Harness::new(options.update_snapshots);
+    (launch.saves.is_in_memory, launch.keeps_frames) = (true, true);
+    let harness = Harness::new(&options);
     if !options.watch {
         return run_all(&launch, &options, &harness);
     }
@@ -115,11 +136,13 @@ fn run_all(launch: &Launch, options: &TestOptions, harness: &Harness) -> Result<
     }
     jobs = jobs.into_iter().skip(options.shard.number - 1).step_by(options.shard.count).collect();
 
-    let output = OrderedOutput::new(jobs.len());
+    let (output, coverage) =
+        (OrderedOutput::new(jobs.len()), options.coverage.as_ref().map(|_| Arc::<Coverage>::default()));
+    let tracer = coverage.clone().map(|coverage| coverage as Arc<dyn Tracer>).or(launch.tracer.clone());
     let mut test_results: Vec<TestResult> = Vec::new();
     let run = |index: usize| {
         let (Job { file, case }, started) = (&jobs[index], Instant::now());
-        let launch = Launch { output: output.of(index), ..launch.clone() };
+        let launch = Launch { output: output.of(index), tracer: tracer.clone(), ..launch.clone() };
         let result = case
             .as_ref()
             .map_err(Fault::clone)
@@ -140,6 +163,9 @@ fn run_all(launch: &Launch, options: &TestOptions, harness: &Harness) -> Result<
     for (TestResult { file, name, .. }, fault) in &failures {
         say(format!("\nFAILED {file}{}{name}\n{fault}", if name.is_empty() { "" } else { ": " }));
     }
+    if let Some((coverage, path)) = coverage.zip(options.coverage.as_ref()) {
+        coverage.report(launch, &options.prefix, path)?;
+    }
     say(format!("\n{} passed, {} failed", test_results.len() - failures.len(), failures.len()));
     options.junit.as_ref().map_or(Ok(()), |path| junit::write(path, &test_results))?;
     Ok(failures.is_empty())
@@ -149,7 +175,7 @@ fn run_all(launch: &Launch, options: &TestOptions, harness: &Harness) -> Result<
 /// since every test would then fail in the same way.
 fn list<'a>(launch: &Launch, files: &'a [String], options: &TestOptions) -> Result<Vec<Job<'a>>, Fault> {
     // Output is discarded here, because each test loads the game again and prints the same.
-    let launch = Launch { output: Arc::new(|_| {}), ..launch.clone() };
+    let launch = Launch { output: Arc::new(|_| {}), tracer: None, ..launch.clone() };
     let (filter, mut loaded) = (options.filter.as_deref().unwrap_or_default(), Vec::new());
     let load = |index: usize| {
         let mut launch = launch.clone();
@@ -185,36 +211,4 @@ fn report_file_if_done(test_results: &[TestResult], next: Option<&Job>) {
         (all, 0) => say(format!("ok    {file} ({all})")),
         (all, failed) => say(format!("FAIL  {file} ({failed} of {all})")),
     }
-}
-
-/// Runs `work` for each index below `count` on a pool of threads, and passes the results to `take` in index order.
-fn in_parallel<T: Send>(
-    count: usize,
-    threads: usize,
-    work: impl Fn(usize) -> T + Sync,
-    mut take: impl FnMut(T),
-) {
-    let (next, (sender, results)) = (AtomicUsize::new(0), channel());
-    thread::scope(|scope| {
-        let mut workers = Vec::new();
-        for sender in vec![sender; threads.min(count)] {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let results = indices.take_while(|index| *index < count).map(|index| (index, work(index)));
-            let run = move || results.for_each(|result| _ = sender.send(result));
-            workers.push(update_thread().spawn_scoped(scope, run).expect("a thread can be started"));
-        }
-        let (mut early, mut taken) = (std::collections::HashMap::new(), 0);
-        for (index, result) in results {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&taken) {
-                take(result);
-                taken += 1;
-            }
-        }
-        // Join explicitly: a scope does not wait for thread-local destructors, and a graphics driver's must finish
-        // before the process exits.
-        for worker in workers {
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        }
-    });
 }

@@ -6,16 +6,22 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec2, UVec2};
 
+use super::TestOptions;
+use super::rewinds::Rewinds;
 use super::snapshot::Snapshot;
 use crate::draw::Frame;
-use crate::engine::{Engine, Launch, OutputDeduplicator, QuitReason, Recording};
+use crate::engine::{Engine, Launch, OutputDeduplicator, QuitReason, Recording, Retention};
 use crate::files::GameFiles;
+use crate::host::{Debugger, signals};
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
 use crate::script::{TestCase, TestReply, TestRequest, TestStats};
 use crate::world::Surface;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+/// How many times its timeout a test may take while its lines are counted, and while a person steps through them.
+const COVERAGE_ALLOWANCE: u32 = 20;
+const DEBUGGER_ALLOWANCE: u32 = 1_000_000;
 
 /// The mods to switch on for a test file: a mod's own tests have that mod alone. `None` for the game's tests.
 pub fn mods_for(file: &str) -> Option<Vec<String>> {
@@ -27,14 +33,27 @@ pub struct Harness {
     /// Opened when a test first asks for pixels.
     renderer: Mutex<Option<Result<Offscreen, Fault>>>,
     updates_snapshots: bool,
+    allowance: u32,
+    debugger: Option<Arc<Debugger>>,
 }
 
 impl Harness {
-    pub fn new(updates_snapshots: bool) -> Self {
-        Self { renderer: Mutex::default(), updates_snapshots }
+    pub fn new(options: &TestOptions) -> Self {
+        let allowance = options.debugger.as_ref().map(|_| DEBUGGER_ALLOWANCE);
+        Self {
+            renderer: Mutex::default(),
+            updates_snapshots: options.update_snapshots,
+            allowance: allowance.or(options.coverage.as_ref().map(|_| COVERAGE_ALLOWANCE)).unwrap_or(1),
+            debugger: options.debugger.clone(),
+        }
     }
 
-    /// Runs a test. If it turns out to need other launch options (hot reload, or a replay), it is restarted with them.
+    /// Whether the debugger is going back in the test, or has gone.
+    fn is_interrupted(&self) -> bool {
+        self.debugger.as_ref().is_some_and(|debugger| debugger.wants_rewind() || signals::asked_to_quit())
+    }
+
+    /// Runs a test. If it turns out to need other launch options (hot reload, a replay or keyframes), it is restarted with them.
     pub fn run(
         &self,
         mut launch: Launch,
@@ -42,17 +61,31 @@ impl Harness {
         case_index: usize,
         case: &TestCase,
     ) -> Result<(), Fault> {
-        // Hot reload support costs time, so it starts enabled only for a file that contains `t:edit`.
+        // Hot reload and keyframes cost time, so they start enabled only for a file that uses them.
         let source = GameFiles::new(launch.layout.clone(), None).read_text(file).unwrap_or_default();
-        launch.is_editable = source.windows(6).any(|word| word == b"t:edit");
+        let mentions = |word: &str| memchr::memmem::find(&source, word.as_bytes()).is_some();
+        launch.is_editable |= mentions("t:edit");
+        launch.retention = if mentions("t:rewind") { Retention::All } else { Retention::Nothing };
         launch.seed = case.seed.unwrap_or(launch.seed);
         launch.mods.only = case.mods.clone().or(mods_for(file));
         (launch.mods.is_strict, launch.mods.is_quiet) = (!case.allows_mod_failures, true);
         launch.saves.preset.clone_from(&case.save);
         let deduplicator = OutputDeduplicator::new(Arc::clone(&launch.output));
+        let mut rewinds = Rewinds::default();
+        self.debugger.iter().for_each(|debugger| debugger.begin_test());
         loop {
+            if self.debugger.is_some() && signals::asked_to_quit() {
+                return Err(Fault::new("the debugging session has ended"));
+            }
             (launch.output, launch.saves.store) = (deduplicator.next_attempt(), Default::default());
-            match self.attempt(&launch, file, case_index, case)? {
+            rewinds = rewinds.for_next_attempt();
+            let attempt = self.attempt(&launch, file, case_index, case, &mut rewinds);
+            match self.debugger.as_ref().filter(|debugger| debugger.is_travelling()) {
+                Some(debugger) if debugger.take_rewind().is_some() => continue,
+                Some(debugger) if !matches!(attempt, Ok(Some(_))) => debugger.abandon_journey(),
+                _ => {}
+            }
+            match attempt? {
                 Some(relaunch) => launch = relaunch,
                 None => return Ok(()),
             }
@@ -65,19 +98,22 @@ impl Harness {
         file: &str,
         case_index: usize,
         case: &TestCase,
+        rewinds: &mut Rewinds,
     ) -> Result<Option<Launch>, Fault> {
         let scene = case.scene.as_deref().unwrap_or("main");
-        let engine = launch.configure()?.start_scene(None, scene, case.params.as_ref())?;
+        let mut engine = launch.configure()?.start_scene(None, scene, case.params.as_ref())?;
         if engine.load_tests(file)?.get(case_index).is_none_or(|again| again.name != case.name) {
             return Err(Fault::new(format!("{file} must define the same tests every time that it is run")));
         }
         engine.start_test(case_index)?;
+        engine.add_keyframe(true)?;
 
-        let timeout = case.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let timeout = case.timeout.unwrap_or(DEFAULT_TIMEOUT) * self.allowance;
         let mut session = Session {
             harness: self,
             launch,
             engine,
+            rewinds,
             deadline: Instant::now() + timeout,
             frame: Frame::default(),
             is_closed: false,
@@ -87,6 +123,7 @@ impl Harness {
         let mut reply = TestReply::Done;
         while let Some(request) = session.engine.resume_test(reply)? {
             reply = session.serve(request);
+            session.relaunch = session.relaunch.or_else(|| self.is_interrupted().then(|| launch.clone()));
             if session.relaunch.is_some() {
                 break;
             } else if Instant::now() > session.deadline {
@@ -116,6 +153,7 @@ struct Session<'a> {
     harness: &'a Harness,
     launch: &'a Launch,
     engine: Engine,
+    rewinds: &'a mut Rewinds,
     deadline: Instant,
     frame: Frame,
     is_closed: bool,
@@ -151,6 +189,7 @@ impl Session<'_> {
                 engine.merge(&paths, || true).map(|notes| TestReply::Texts(notes.unwrap_or_default()))
             }
             TestRequest::Replay { path, checks } => self.replay(&path, checks),
+            TestRequest::Rewind { ticks } => self.rewind(ticks as u64),
             TestRequest::LoseDevice => return self.lose_device().map_or_else(TestReply::Refused, done),
             TestRequest::Stats => return self.stats().map_or_else(TestReply::Refused, TestReply::Stats),
             TestRequest::Pixel { x, y } => {
@@ -182,14 +221,16 @@ impl Session<'_> {
                 [root.join("tests").join(path), root.join(path)].into_iter().find(|path| path.exists());
             match Recording::read(found.as_deref().unwrap_or(path)) {
                 Ok(recording) => {
-                    let replay = Some(Arc::new(if checks { recording } else { recording.unchecked() }));
+                    let replay = Some(Arc::new(if checks { recording } else { recording.input_only() }));
                     self.relaunch = Some(Launch { replay, ..self.launch.clone() });
                 }
                 Err(fault) => return refuse(&fault.message),
             }
             return Ok(TestReply::Done);
         }
+        self.rewinds.before_ticks(&mut self.engine)?;
         while self.engine.is_replaying()
+            && !self.harness.is_interrupted()
             && self.engine.divergence().is_none()
             && Instant::now() <= self.deadline
         {
@@ -211,6 +252,22 @@ impl Session<'_> {
                 Ok(TestReply::Done)
             }
         }
+    }
+
+    fn rewind(&mut self, ticks: u64) -> Result<TestReply, Fault> {
+        let Some(tick) = self.engine.ticks().checked_sub(ticks) else {
+            let problem =
+                format!("cannot rewind {ticks} ticks, as the game has run only {}", self.engine.ticks());
+            return Ok(TestReply::Refused(Fault::new(problem)));
+        };
+        if self.is_closed {
+            return Ok(TestReply::Refused(Fault::new("cannot rewind a game that has been closed")));
+        } else if ticks > 0
+            && (self.launch.retention != Retention::All || !self.rewinds.rewind(&mut self.engine, tick)?)
+        {
+            self.relaunch = Some(Launch { retention: Retention::All, ..self.launch.clone() });
+        }
+        Ok(TestReply::Done)
     }
 
     fn close(&mut self) -> Result<bool, Fault> {
@@ -243,7 +300,12 @@ impl Session<'_> {
 
     fn step(&mut self, ticks: u64, dt: Option<f64>) -> Result<(), Fault> {
         let plays = !self.engine.is_suspended() && !self.is_closed;
-        for _ in (0..ticks).take_while(|_| plays && Instant::now() <= self.deadline) {
+        if plays && ticks > 0 {
+            self.rewinds.before_ticks(&mut self.engine)?;
+        }
+        for _ in (0..ticks)
+            .take_while(|_| plays && Instant::now() <= self.deadline && !self.harness.is_interrupted())
+        {
             self.engine.tick(dt.unwrap_or(self.engine.dt()))?;
         }
         Ok(())

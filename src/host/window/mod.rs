@@ -22,7 +22,7 @@ use winit::window::WindowId;
 use super::frame_exchange::{FrameExchange, TimedFrame};
 use super::gamepads::Gamepads;
 use super::live::{self, Message, WindowLink};
-use super::{RunOptions, RunOutcome, error_report, join, spawn_update_thread};
+use super::{Debugger, RunOptions, RunOutcome, error_report, join, signals, spawn_update_thread};
 use crate::draw::Frame;
 use crate::engine::{Launch, WindowConfig};
 use crate::render::{Picture, load_software_driver};
@@ -85,6 +85,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Pi
         frame_exchange,
         restarts_on_f5: options.watch,
         has_tools: options.has_tools,
+        debugger: options.debugger.clone(),
         open: None,
         frame: TimedFrame::default(),
         needs_redraw: false,
@@ -124,6 +125,7 @@ struct App {
     frame_exchange: Arc<FrameExchange>,
     restarts_on_f5: bool,
     has_tools: bool,
+    debugger: Option<Arc<Debugger>>,
     open: Option<OpenWindow>,
     frame: TimedFrame,
     /// A redraw is needed: the newest frame has not been shown, or its interpolation has not finished.
@@ -141,10 +143,15 @@ struct App {
 
 impl App {
     fn send(&self, message: Message) {
-        if matches!(message, Message::CloseRequested | Message::Quit)
-            && self.frame_exchange.is_stuck.load(Ordering::Relaxed)
-        {
-            std::process::exit(1);
+        if matches!(message, Message::CloseRequested | Message::Quit) {
+            if self.frame_exchange.is_stuck.load(Ordering::Relaxed) {
+                std::process::exit(1);
+            }
+            // A game that waits for its debugger reads no messages.
+            self.debugger
+                .as_ref()
+                .filter(|debugger| debugger.is_stopped())
+                .inspect(|_| signals::ask_to_quit());
         }
         // The update thread may have ended already.
         let _ = self.messages.send(message);

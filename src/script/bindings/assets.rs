@@ -19,7 +19,7 @@ use crate::world::{ImageDesc, Region};
 #[derive(Default)]
 pub struct AssetLibrary {
     last_request: u64,
-    pending: HashMap<u64, Pending>,
+    pending: HashMap<u64, (Request, Pending)>,
     /// Decoded but not yet added to the world, by request.
     finished: HashMap<u64, Loaded>,
     /// By asset id.
@@ -27,9 +27,53 @@ pub struct AssetLibrary {
     overrides: Arc<Overrides>,
 }
 
+#[derive(Clone)]
+struct Request {
+    name: String,
+    decoder: Decoder,
+    filter: Filter,
+    options: serde_json::Value,
+    overrides: Arc<Overrides>,
+}
+
+impl Request {
+    fn start(&self, shared: &Shared) -> (Self, Pending) {
+        let Self { name, decoder, filter, options, overrides } = self.clone();
+        let reader = Reader::new(Arc::clone(&shared.setup.files), overrides);
+        let decode = move |reader: &mut Reader, name: &str| decoder.decode(reader, name, &options);
+        (self.clone(), shared.assets.borrow_mut().request((reader, name, filter), decode))
+    }
+}
+
+/// The library at one moment. What was being decoded then is decoded again when it is restored.
+pub struct LibraryCopy {
+    settled: AssetLibrary,
+    pending: Vec<(u64, Request)>,
+}
+
 impl AssetLibrary {
     pub fn reader(&self, shared: &Shared) -> Reader {
         Reader::new(Arc::clone(&shared.setup.files), Arc::clone(&self.overrides))
+    }
+
+    fn without_pending(&self) -> Self {
+        Self {
+            last_request: self.last_request,
+            pending: HashMap::new(),
+            finished: self.finished.clone(),
+            loaded: self.loaded.clone(),
+            overrides: Arc::clone(&self.overrides),
+        }
+    }
+
+    pub fn copy(&self) -> LibraryCopy {
+        let pending = self.pending.iter().map(|(id, (request, _))| (*id, request.clone())).collect();
+        LibraryCopy { settled: self.without_pending(), pending }
+    }
+
+    pub fn restore(&mut self, copy: &LibraryCopy, shared: &Shared) {
+        let pending = copy.pending.iter().map(|(id, request)| (*id, request.start(shared))).collect();
+        *self = Self { pending, ..copy.settled.without_pending() };
     }
 }
 
@@ -46,20 +90,19 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         let filter = if options.raw_get("is_nearest")? { Filter::Nearest } else { Filter::Linear };
         let (options, library): (serde_json::Value, _) =
             (lua.from_value(Value::Table(options))?, &mut *shared.library.borrow_mut());
-        let request = (library.reader(shared), name.to_string_lossy(), filter);
-        let pending = shared
-            .assets
-            .borrow_mut()
-            .request(request, move |reader, name| decoder.decode(reader, name, &options));
+        let (name, overrides) = (name.to_string_lossy(), Arc::clone(&library.overrides));
         library.last_request += 1;
-        library.pending.insert(library.last_request, pending);
+        library.pending.insert(
+            library.last_request,
+            Request { name, decoder, filter, options, overrides }.start(shared),
+        );
         Ok(library.last_request)
     })?;
     bindings.bind("is_asset_ready", |_, shared, request: u64| {
         // Without a window, always report ready: blocking on the asset freezes nothing, and keeps the run
         // deterministic.
         let is_ready = shared.first_surface.get().is_none()
-            || shared.library.borrow().pending.get(&request).is_none_or(Pending::is_ready);
+            || shared.library.borrow().pending.get(&request).is_none_or(|(_, pending)| pending.is_ready());
         Ok(shared.external_inputs.borrow_mut().number(is_ready.into()) != 0.0)
     })?;
     bindings.bind("cancel_asset", |_, shared, request: u64| {
@@ -129,7 +172,7 @@ fn free(shared: &Shared, assets: impl IntoIterator<Item = Loaded>) {
 }
 
 fn finish(shared: &Shared, request: u64) -> Result<Loaded, String> {
-    let pending =
+    let (_, pending) =
         shared.library.borrow_mut().pending.remove(&request).ok_or("its loading was interrupted")?;
     shared.watchdog_pause.during(|| shared.assets.borrow_mut().finish(pending))
 }

@@ -28,12 +28,13 @@ mod shape;
 mod source;
 mod text;
 mod tilemap;
+mod tracing;
 
 use std::rc::Rc;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 
-pub use assets::AssetLibrary;
+pub use assets::{AssetLibrary, LibraryCopy};
 
 use super::Shared;
 use crate::report::catch_engine_bug;
@@ -65,6 +66,7 @@ pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         source::install,
         text::install,
         tilemap::install,
+        tracing::install,
     ];
     installers.into_iter().try_for_each(|install| install(&bindings))?;
     Ok(bindings.table)

@@ -1,48 +1,13 @@
 //! Bindings for hot reload: snapshots of the game's Rust state, and the changes that only a merge makes to it.
 
-use std::time::Duration;
-
-use mlua::{AnyUserData, UserDataRef, UserDataRefMut};
+use mlua::UserDataRef;
 
 use super::Bindings;
 use crate::files::Settings;
+use crate::script::state::{GameState, Ticket};
 use crate::script::{Shared, luajit};
 use crate::world::random::RandomStreams;
-use crate::world::{Kind, Slot, Surface, World, runs};
-
-/// A snapshot of everything in `Shared` that a script can change.
-#[derive(Clone)]
-struct Snapshot {
-    world: World,
-    settings: Settings,
-    exit_code: Option<u8>,
-    text_input: Option<[f64; 4]>,
-    toasts: Vec<(String, Duration)>,
-    changed: [bool; 2],
-}
-
-impl Snapshot {
-    fn save(shared: &Shared) -> Self {
-        Self {
-            world: shared.world.borrow().clone(),
-            settings: shared.settings.borrow().clone(),
-            exit_code: shared.exit_code.get(),
-            text_input: shared.text_input.get(),
-            toasts: shared.toasts.borrow().clone(),
-            changed: [shared.window_changed.get(), shared.scene_changed.get()],
-        }
-    }
-
-    fn restore(self, shared: &Shared) {
-        shared.world.replace(self.world);
-        shared.settings.replace(self.settings);
-        shared.exit_code.set(self.exit_code);
-        shared.text_input.set(self.text_input);
-        shared.toasts.replace(self.toasts);
-        shared.window_changed.set(self.changed[0]);
-        shared.scene_changed.set(self.changed[1]);
-    }
-}
+use crate::world::{Kind, Slot, Surface, runs};
 
 /// The Rust state that a build changes, apart from entities: the settings and the random generator's state.
 struct Outcome {
@@ -52,21 +17,27 @@ struct Outcome {
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("is_editable", bindings.shared.setup.is_editable)?;
-    bindings.bind("save_state", |lua, shared, ()| lua.create_any_userdata(Snapshot::save(shared)))?;
-    bindings.bind("restore_state", |_, shared, state: UserDataRef<Snapshot>| {
-        state.clone().restore(shared);
-        Ok(())
+    bindings.bind("save_state", |lua, shared, ()| {
+        lua.create_any_userdata(shared.saved_states.borrow_mut().add(GameState::save(shared)))
+    })?;
+    bindings.bind("restore_state", |_, shared, ticket: UserDataRef<Ticket>| {
+        shared.saved_states.borrow().get(&ticket).map(|state| state.borrow().restore(shared))
     })?;
     // Lets the prelude read a snapshot's world without copying it. A second call puts both back.
-    bindings.bind("swap_world", |_, shared, mut state: UserDataRefMut<Snapshot>| {
-        std::mem::swap(&mut state.world, &mut shared.world.borrow_mut());
+    bindings.bind("swap_world", |_, shared, ticket: UserDataRef<Ticket>| {
+        let state = shared.saved_states.borrow().get(&ticket)?;
+        std::mem::swap(&mut state.borrow_mut().world, &mut shared.world.borrow_mut());
         Ok(())
     })?;
-    bindings.bind("changed_slots", |_, shared, state: UserDataRef<Snapshot>| {
-        Ok(state.world.slots_changed_in(&shared.world.borrow()))
+    bindings.bind("changed_slots", |_, shared, ticket: UserDataRef<Ticket>| {
+        let state = shared.saved_states.borrow().get(&ticket);
+        state.map(|state| state.borrow().world.slots_changed_in(&shared.world.borrow()))
     })?;
     // Frees a snapshot at once. Lua's collector does not know its size, so it would keep it for too long.
-    bindings.bind("drop_state", |_, _, state: AnyUserData| state.destroy())?;
+    bindings.bind("drop_state", |_, shared, ticket: UserDataRef<Ticket>| {
+        shared.saved_states.borrow_mut().remove(&ticket);
+        Ok(())
+    })?;
 
     bindings.bind("save_outcome", |lua, shared, ()| {
         let (settings, random) = (shared.settings.borrow().clone(), shared.world.borrow().random.clone());

@@ -14,8 +14,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.print(&line.as_bytes());
         Ok(())
     })?;
-    bindings.bind("warn", |_, _, message: LuaString| {
-        say(format!("warning: {}", message.display()));
+    bindings.bind("warn", |_, shared, message: LuaString| {
+        (!shared.is_muted.get()).then(|| say(format!("warning: {}", message.display())));
         Ok(())
     })?;
     // Whether a dry run of the search finishes within the time limit.

@@ -26,7 +26,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         Ok(encode_result(shared, is_recorded, |folder| Ok(list(folder).join("\n"))))
     })?;
     bindings.bind("write_save", |_, shared, (name, body): (String, Option<LuaString>)| {
-        if let Ok(folder) = folder(shared) {
+        // The store holds what the player saved last, and may be about to write it.
+        let keeps_store = shared.is_in_past.get() && !shared.setup.saves.is_in_memory;
+        if let Some(folder) = folder(shared).ok().filter(|_| !keeps_store) {
             let body = body.map(|body| body.to_string_lossy());
             shared.setup.saves.store.write(folder.join(name + ".save"), body, is_on_disk(shared));
         }
@@ -41,7 +43,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
 }
 
 fn is_on_disk(shared: &Shared) -> bool {
-    !shared.setup.saves.is_in_memory && !shared.is_replaying.get()
+    !shared.setup.saves.is_in_memory && !shared.is_replaying.get() && !shared.is_in_past.get()
 }
 
 fn game_data_folder(shared: &Shared) -> Option<PathBuf> {

@@ -1,14 +1,15 @@
 //! The one owner of the VM's debug hook.
 //!
 //! A VM has a single hook, and scripts run slowly while it is set. So each user arms it with its own `Reason`, and the
-//! hook is installed only while some reason is armed. It then fires before every instruction.
+//! hook is installed only while some reason is armed. It then fires before every instruction, or for a debugger at each of
+//! the scripts' lines and returns.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_int};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use mlua::{LightUserData, Lua, ffi};
 
-use super::{deferred_error, watchdog};
+use super::{debugging, deferred_error, watchdog};
 
 const REGISTRY_KEY: &CStr = c"moonstage hook";
 
@@ -16,12 +17,17 @@ const REGISTRY_KEY: &CStr = c"moonstage hook";
 pub(super) enum Reason {
     DeferredError,
     Timeout,
+    Lines,
+    Returns,
 }
+
+/// Indexed by `Reason`.
+const MASKS: [c_int; 4] = [ffi::LUA_MASKCOUNT, ffi::LUA_MASKCOUNT, ffi::LUA_MASKLINE, ffi::LUA_MASKRET];
 
 pub struct Hook {
     state: State,
     /// Indexed by `Reason`. The lock also keeps two threads from setting the hook at once.
-    armed: Mutex<[bool; 2]>,
+    armed: Mutex<[bool; MASKS.len()]>,
 }
 
 struct State(*mut ffi::lua_State);
@@ -46,20 +52,21 @@ impl Hook {
     pub(super) fn set(&self, reason: Reason, is_armed: bool) {
         let mut armed = self.armed();
         armed[reason as usize] = is_armed;
-        // SAFETY: the VM is open, as `new` requires.
-        unsafe {
-            match armed.contains(&true) {
-                true => ffi::lua_sethook(self.state.0, Some(fire), ffi::LUA_MASKCOUNT, 1),
-                false => ffi::lua_sethook(self.state.0, None, 0, 0),
-            };
-        }
+        let mask =
+            MASKS.iter().zip(*armed).fold(0, |all, (mask, is_armed)| all | if is_armed { *mask } else { 0 });
+        // SAFETY: the VM is open, as `new` requires. A mask of 0 removes the hook.
+        unsafe { ffi::lua_sethook(self.state.0, Some(fire), mask, 1) };
     }
 
-    fn is_armed(&self, reason: Reason) -> bool {
+    pub(super) fn main_thread(&self) -> *mut ffi::lua_State {
+        self.state.0
+    }
+
+    pub(super) fn is_armed(&self, reason: Reason) -> bool {
         self.armed()[reason as usize]
     }
 
-    fn armed(&self) -> MutexGuard<'_, [bool; 2]> {
+    fn armed(&self) -> MutexGuard<'_, [bool; MASKS.len()]> {
         self.armed.lock().expect("no panic while locked")
     }
 }
@@ -69,6 +76,9 @@ unsafe extern "C-unwind" fn fire(state: *mut ffi::lua_State, frame: *mut ffi::lu
     // error. `new` has put the pointer in the registry. Nothing that needs dropping is alive across the calls that can
     // raise.
     unsafe {
+        if (*frame).event != ffi::LUA_HOOKCOUNT {
+            return debugging::report(state, (*frame).currentline.max(0));
+        }
         ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, REGISTRY_KEY.as_ptr());
         let hook = &*ffi::lua_touserdata(state, -1).cast::<Hook>();
         ffi::lua_pop(state, 1);

@@ -3,6 +3,7 @@
 
 #![allow(unsafe_code, reason = "the FFI and the debug hook have no safe form")]
 
+mod debugging;
 mod deferred_error;
 mod frames;
 mod hook;
@@ -12,10 +13,13 @@ mod watchdog;
 
 use mlua::{Lua, LuaOptions, StdLib};
 
+pub use debugging::{
+    Stack, Tracing, keep_frames, lines_with_code, outside_hook, prototype_address, set_trace_listener,
+};
 pub use frames::script_frames;
 pub use hook::Hook;
 pub use native::{native_module, stack_position};
-pub use watchdog::{HangHandler, Watchdog, WatchdogPause, take_mod_timeout};
+pub use watchdog::{Guard, HangHandler, Watchdog, WatchdogPause, take_mod_timeout};
 
 /// Creates a VM with every standard library. Only the prelude sees them; scripts get those of sandbox/globals.lua.
 pub fn new_vm() -> Lua {

@@ -29,6 +29,9 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 /// No hook can stop a C function. If a script is still running this long after its timeout, the host is told.
 const HANG_GRACE: Duration = Duration::from_secs(3);
 
+/// How many times the limit scripts may take while a debugger or coverage traces them.
+const TRACED_ALLOWANCE: u32 = 20;
+
 /// How long to look for the function that holds a loop.
 const LOOP_SEARCH_TIME: Duration = Duration::from_millis(100);
 
@@ -39,11 +42,11 @@ const RECORD_STACK_KEY: &CStr = c"moonstage note stop";
 pub type HangHandler = Arc<dyn Fn(String) + Send + Sync>;
 
 thread_local! {
-    /// Set while `Watchdog::guard` runs on this thread.
+    /// Set while `Guard::run` runs on this thread.
     static GUARD_STATE: RefCell<Option<GuardState>> = const { RefCell::new(None) };
 }
 
-/// The state of the current `Watchdog::guard` call, for the hook.
+/// The state of the current `Guard::run` call, for the hook.
 struct GuardState {
     watched: Arc<WatchdogState>,
     /// The address of the prelude's function that calls into mods.
@@ -174,8 +177,37 @@ impl Watchdog {
         })
     }
 
+    pub fn guard(&self) -> Guard {
+        Guard { watched: Arc::clone(&self.watched), mod_guard: self.mod_guard.to_pointer() }
+    }
+}
+
+/// Sets the watchdog's time limits.
+pub struct Guard {
+    watched: Arc<WatchdogState>,
+    mod_guard: *const c_void,
+}
+
+impl Guard {
+    /// Runs `work` with no limit, even if the time is up, and then goes on with the time that was left.
+    pub fn set_aside<T>(&self, work: impl FnOnce() -> T) -> T {
+        let mut timer = self.watched.timer();
+        let (started, running, has_expired) = (Instant::now(), timer.running.take(), timer.has_expired);
+        self.watched.set_expired(&mut timer, false);
+        drop(timer);
+        let (outer, was_paused) =
+            (GUARD_STATE.take(), self.watched.pause.is_paused.swap(false, Ordering::Relaxed));
+        let result = work();
+        GUARD_STATE.set(outer);
+        self.watched.pause.set(was_paused);
+        let mut timer = self.watched.timer();
+        timer.running = running.map(|(deadline, activity)| (deadline + started.elapsed(), activity));
+        self.watched.set_expired(&mut timer, has_expired);
+        result
+    }
+
     /// Runs `work` under the time limit. If it timed out, the second result says where it was interrupted.
-    pub fn guard<T>(
+    pub fn run<T>(
         &self,
         limit: Duration,
         activity: &'static str,
@@ -184,7 +216,7 @@ impl Watchdog {
     ) -> (T, Option<Circumstances>) {
         let outer = GUARD_STATE.replace(Some(GuardState {
             watched: Arc::clone(&self.watched),
-            mod_guard: self.mod_guard.to_pointer(),
+            mod_guard: self.mod_guard,
             mod_time_limit: has_mod_timeouts.then_some(limit),
             stopped_at: None,
             loop_search: None,
@@ -230,6 +262,9 @@ fn watch(watched: &WatchdogState, on_hang: &HangHandler) {
                     ));
                 }
                 watched.set_expired(&mut timer, true);
+            }
+            Some((deadline, activity)) if watched.hook.is_armed(Reason::Lines) => {
+                timer.running = Some((deadline + slept - slept / TRACED_ALLOWANCE, activity));
             }
             _ => {}
         }

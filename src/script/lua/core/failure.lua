@@ -21,6 +21,7 @@ local failure = {}
 ---@field notes? string For an error in the game's code: lines that name the mods which had a part in it.
 ---@field callback? function That mod's function which another's script called.
 ---@field needs_result? boolean That script uses what `callback` returns.
+---@field locals? string[] A line for each variable of the frame that failed.
 ---@field target? Call It unwinds to this call of a wrap, past any others.
 local Failure = {}
 
@@ -55,6 +56,14 @@ function failure.set_examiner(given)
   examiner = given
 end
 
+---@type fun(failed: Failure, thread: thread)?
+local observer
+
+---@param given fun(failed: Failure, thread: thread) Sees each error while the stack is still as it was.
+function failure.set_observer(given)
+  observer = given
+end
+
 ---@param problem any
 ---@param thread thread
 ---@return any
@@ -68,8 +77,9 @@ end
 
 ---@param problem any
 ---@param thread thread
+---@param is_unobserved? boolean
 ---@return Failure
-local function new_failure(problem, thread)
+local function new_failure(problem, thread, is_unobserved)
   local value = value_for_script(problem, thread)
   local has_text, message = pcall(tostring, value)
   local failed = failure.new(
@@ -79,6 +89,10 @@ local function new_failure(problem, thread)
   failed.value, failed.is_out_of_memory = value, gc.is_out_of_memory(value)
   if examiner then
     examiner.examine(failed, thread)
+  end
+  if observer and not is_unobserved then
+    -- It may run out of memory, which must not hide the error.
+    pcall(observer, failed, thread)
   end
   return failed
 end
@@ -122,7 +136,7 @@ end
 ---@param message string
 ---@param frames StackFrame[]
 function failure.raise_with_frames(message, frames)
-  local raised = failure.capture(message)
+  local raised = coroutine.wrap(new_failure)(message, coroutine.running(), frames[1] ~= nil)
   raised.frames = table.move(raised.frames, 1, #raised.frames, #frames + 1, frames)
   error(raised)
 end

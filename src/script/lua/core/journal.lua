@@ -6,6 +6,7 @@
 local bindings = require("bindings")
 local context = require("core/context")
 local heap = require("luajit/heap")
+local keyframe = require("luajit/keyframe")
 local native = require("native")
 
 local journal = {}
@@ -44,6 +45,14 @@ journal.unstarted = setmetatable({}, { __mode = "kv" })
 function journal.exclude_from_snapshot(value)
   journal.excluded[value] = true
   return value
+end
+
+---A tool's own state, which neither a reload nor a rewind turns back.
+---@param name string
+---@param initial table
+---@return table
+function journal.timeless(name, initial)
+  return journal.exclude_from_snapshot(keyframe.timeless(name, initial))
 end
 
 ---@param fn function

@@ -219,7 +219,7 @@ function store.identify(entity)
     local class = classes[slot] --[[@as table]]
     return class, fields[slot]
   end
-  return rawget(entity, CLASS) or fail("this entity has been tampered with"), rawget(entity, FIELDS)
+  return rawget(entity, CLASS) or fail("this entity has been tampered with, or a rewind has gone back to before it was made"), rawget(entity, FIELDS)
 end
 
 ---@param entity table
@@ -227,6 +227,22 @@ end
 function store.age(entity)
   local slot = tonumber(rawget(entity, 0)) or 0
   return ages[slot] or -slot
+end
+
+---How many entities have been created, which is the age of the youngest.
+---@return integer
+function store.spawn_count()
+  return spawn_count
+end
+
+---@param age integer
+---@return table? # Nil unless it is alive.
+function store.entity_of_age(age)
+  for slot, entity in ipairs(handles) do
+    if entity and ages[slot] == age then
+      return entity
+    end
+  end
 end
 
 ---Sorts entities into creation order, which unlike slot order does not depend on reloads.
@@ -308,10 +324,11 @@ function store.member(slot, key)
 end
 
 local function read_destroyed(self, key)
-  local class, own = store.identify(self)
   if key == "alive" then
     return false
-  elseif key == "name" then
+  end
+  local class, own = store.identify(self)
+  if key == "name" then
     return own and own.name or nil
   elseif key == "data" then
     own = destroyed[self[0]] == self and store.fields_of(self[0]) or own or {}

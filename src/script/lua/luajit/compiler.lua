@@ -1,8 +1,17 @@
 -- Control of the JIT compiler. None of it changes what a script does, so another VM can make these do nothing.
 
+local bindings = require("bindings")
+
 local compiler = {}
 
-compiler.pause, compiler.resume = jit.off, jit.on
+compiler.pause = jit.off
+
+---Compiled code reports no lines, so it stays off while a debugger or coverage wants them.
+function compiler.resume()
+  if not bindings.is_traced() then
+    jit.on()
+  end
+end
 
 ---Throws away all compiled code.
 compiler.flush = jit.flush

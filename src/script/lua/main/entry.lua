@@ -50,6 +50,16 @@ if next(bindings.module_functions) then
   require("sandbox/embedded")
 end
 
+---@type FailedFrame|false
+local failed_frame = bindings.keeps_frames and require("tools/failed_frame")
+if failed_frame then
+  failure.set_observer(failed_frame.observe)
+end
+if bindings.has_tracer then
+  require("tools/debugger")
+  require("sandbox/globals").set_compile_observer(require("tools/chunks").add)
+end
+
 local entry = {
   deliver = input.deliver,
   update = update.run,
@@ -112,6 +122,9 @@ function entry.begin_tick(dt)
   -- An error in the last tick may have left any of these set.
   context.building_scene, context.entity, context.build_log = nil, 0, false
   context.mod, context.library, context.call = false, false, false
+  if failed_frame then
+    failed_frame.keep(nil)
+  end
   runs.release()
   input.begin_tick()
   update.activate_pending()

@@ -221,18 +221,29 @@ function sandbox.define_global(name, value)
   env[name] = value
 end
 
+---@type fun(chunk: function, path: string, source: string)?
+local compile_observer
+
+---@param observer fun(chunk: function, path: string, source: string) Sees each file that is compiled.
+function sandbox.set_compile_observer(observer)
+  compile_observer = observer
+end
+
 ---Compiles text, never bytecode.
 ---@param source string
 ---@param name? string
 ---@param globals? table
+---@param original? string The file's own text, if `source` has more on some lines.
 ---@return function?, string?
-function sandbox.compile(source, name, globals)
+function sandbox.compile(source, name, globals, original)
   local chunk, problem = load(source, name, "t", globals or env)
   -- Scripts must not get hold of an FFI value.
   local line = chunk and bytecode.line_of_cdata(chunk)
   if line then
     return nil,
       errors.at_function(chunk --[[@as function]], line) .. "numbers that end in LL or i are not supported"
+  elseif chunk and compile_observer and string.sub(name or "", 1, 1) == "@" then
+    compile_observer(chunk, string.sub(name or "", 2), original or source)
   end
   return chunk, problem
 end

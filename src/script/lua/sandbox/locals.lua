@@ -14,6 +14,7 @@ local locals = {}
 -- A function may have 60 upvalues.
 local NAMES_PER_HOLDER = 50
 local HOOK = "moonstage_locals"
+locals.HOOK = HOOK
 
 ---Set once it is known that there is no mod.
 locals.is_closed = false
@@ -50,7 +51,7 @@ end
 ---@return function chunk, boolean is_instrumented
 function locals.compile(path, source)
   local text = instrumented(source)
-  local chunk = text and sandbox.compile(text, "@" .. path)
+  local chunk = text and sandbox.compile(text, "@" .. path, nil, source)
   -- The file as it is gives the right message for a syntax error, and may use all 200 locals that Lua allows.
   return chunk or sandbox.compile_file(path, source), chunk and true or false
 end

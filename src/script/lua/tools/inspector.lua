@@ -5,60 +5,47 @@ local api = require("game/api")
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local context = require("core/context")
-local errors = require("core/errors")
+local failed_frame = require("tools/failed_frame")
+local failure = require("core/failure")
+local frames = require("tools/frames")
 local journal = require("core/journal")
 local native = require("native")
-local ordered = require("sandbox/ordered")
-local sandbox = require("sandbox/globals")
 local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
+local values = require("tools/values")
 
 local handles, label = store.handles, bindings.sanitize_label
 
 local inspector = journal.exclude_from_snapshot {}
 
-local PAGE_SIZE, MAX_ROWS, MAX_ITEMS = 100, 3000, 20
-local LEADING_PROPERTIES =
-  { "name", "x", "y", "z", "rotation", "scale_x", "scale_y", "width", "height", "color", "alpha", "visible" }
+local PAGE_SIZE, MAX_ROWS = 100, 3000
 
----@type table<table, integer|false> By entity: how many children are listed, or false if collapsed. Scenes start open.
-local listed = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
----@type table?
-inspector.selected = nil
+---@class InspectorState
+---@field selected? table
+---@field age? integer The selected entity's, by which it is found again after a rewind.
+---@field listed table<table, integer|false> By entity: how many children are listed, or false if collapsed.
+---@field paths number[][][] The selected entity's path and its former one, as points in its layer.
+local state = journal.timeless("inspector", { listed = setmetatable({}, { __mode = "k" }), paths = { {}, {} } })
+local listed = journal.exclude_from_snapshot(state.listed)
+
+---@param entity table?
+local function choose(entity)
+  state.selected, state.age, state.paths = entity, entity and store.age(entity), { {}, {} }
+end
 
 ---@return table?
 local function selected()
-  return inspector.selected and inspector.selected.alive and inspector.selected or nil
+  if not values.is_alive(state.selected) then
+    state.selected = state.age and store.entity_of_age(state.age)
+  end
+  state.age = state.selected and store.age(state.selected) or state.age
+  return state.selected
 end
 
 ---@param entity table
 ---@return integer|false
 local function listed_of(entity)
   return listed[entity] or listed[entity] == nil and native.parent(entity[0]) == 0 and PAGE_SIZE
-end
-
----@param value any
----@param depth? integer How many levels of nested tables to expand.
----@return string
-local function describe(value, depth)
-  if
-    type(value) ~= "table" or debug.getmetatable(value) and rawget(debug.getmetatable(value), "__metatable")
-  then
-    return errors.show(value)
-  elseif (depth or 0) == 0 then
-    return "{...}"
-  end
-  local items = {}
-  for key, item in ordered.next, value do
-    if #items == MAX_ITEMS then
-      items[#items + 1] = "..."
-      break
-    end
-    local name = key == #items + 1 and ""
-      or (type(key) == "string" and key or "[" .. describe(key) .. "]") .. " = "
-    items[#items + 1] = name .. describe(item, depth - 1)
-  end
-  return "{" .. table.concat(items, ", ") .. "}"
 end
 
 ---@param rows table[]
@@ -70,7 +57,7 @@ local function add_rows(rows, slot, depth, text)
   local child = native.first_child(slot)
   local row, room = { slot = slot, depth = depth, label = label(text), is_rest = false }, listed_of(entity)
   rows[#rows + 1] = row
-  row.is_selected = entity == inspector.selected
+  row.is_selected = entity == state.selected
   if child ~= 0 then
     row.is_open = room ~= false
   end
@@ -78,7 +65,7 @@ local function add_rows(rows, slot, depth, text)
   while room and child ~= 0 and #rows < MAX_ROWS do
     count = count + 1
     -- A scene's layers and camera come last, and are always listed.
-    if count <= room or count > native.child_count(slot) or handles[child] == inspector.selected then
+    if count <= room or count > native.child_count(slot) or handles[child] == state.selected then
       add_rows(rows, child, depth + 1, handles[child] == entity.hud and "hud" or tostring(handles[child]))
     elseif count == room + 1 then
       local rest = string.format("%d more", native.child_count(slot) - room)
@@ -91,57 +78,64 @@ end
 ---@param entity table
 ---@return table[]
 local function properties_of(entity)
-  local class = store.identify(entity)
-  local known, fields, list, seen = store.class_info[class].properties, {}, {}, {}
-  local above = class
-  while above do
-    for key, value in pairs(above) do
-      fields[key] = type(value) ~= "function" or nil
-    end
-    above = debug.getmetatable(above).__index
-  end
-  for _, keys in ipairs { errors.keys_of(fields), LEADING_PROPERTIES, errors.keys_of(known) } do
-    for _, key in ipairs(keys) do
-      local is_read, value = pcall(debug.getmetatable(entity).__index, entity, key)
-      if is_read and value ~= nil and not seen[key] then
-        local is_text = type(value) == "string" and label(value) == value
-        local is_plain = is_text or type(value) == "number" or type(value) == "boolean"
-        local row = {
-          key = label(key),
-          value = value,
-          is_editable = is_plain and (not known[key] or known[key].set ~= nil),
-        }
-        row.value = is_plain and row.value or not is_plain and label(describe(value, 2))
-        list[#list + 1], seen[key] = row, true
-      end
+  local list = {}
+  for index, field in ipairs(values.fields_of(entity)) do
+    local value = field.value
+    local is_plain = type(value) == "string" and label(value) == value or type(value) == "number" or type(value) == "boolean"
+    list[index] = { key = label(field.key), value = value, is_editable = is_plain and not field.is_read_only }
+    if not is_plain then
+      list[index].value = label(values.describe(value, 2))
     end
   end
   return list
 end
 
+---@param layer integer
+---@param x number
+---@param y number
+---@return number[]
+local function to_surface(layer, x, y)
+  return { native.convert(layer, x, y, true, false), native.result_y() }
+end
+
+---The pixel at some fractions of an entity's width and height. Nil unless it is in a layer.
 ---@param entity table
----@return number[][]
-local function corners_of(entity)
-  local slot, corners = entity[0], {}
-  local layer = native.layer_of(slot)
-  for index, unit in ipairs(layer ~= 0 and layer ~= slot and { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } } or {}) do
-    local x, y =
-      entity:to_scene((unit[1] - entity.anchor_x) * entity.width, (unit[2] - entity.anchor_y) * entity.height)
-    corners[index] = { native.convert(layer, x, y, true, false), native.result_y() }
+---@param across number
+---@param down number
+---@return number[]?
+function inspector.on_surface(entity, across, down)
+  local layer = native.layer_of(entity[0])
+  if layer ~= 0 and layer ~= entity[0] then
+    local x, y = (across - entity.anchor_x) * entity.width, (down - entity.anchor_y) * entity.height
+    return to_surface(layer, entity:to_scene(x, y))
   end
-  return corners
+end
+
+---@param entity table
+---@param view table
+local function add_outlines(entity, view)
+  for index, unit in ipairs { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } } do
+    view.corners[index] = inspector.on_surface(entity, unit[1], unit[2])
+  end
+  for index, path in ipairs(view.corners[1] and state.paths or {}) do
+    view.paths[index] = {}
+    for step, point in ipairs(path) do
+      view.paths[index][step] = to_surface(native.layer_of(entity[0]), point[1], point[2])
+    end
+  end
 end
 
 ---@return table
 function inspector.look()
   local entity, view =
-    selected(), { rows = {}, properties = {}, runs = {}, corners = {}, assets = {}, mods = {} }
+    selected(), { rows = {}, properties = {}, runs = {}, corners = {}, paths = {}, selected_age = state.age, assets = {}, mods = {} }
   for _, record in ipairs(scene_stack.records) do
     add_rows(view.rows, record.slot, 0, "scene " .. record.name)
   end
   if entity then
     view.selected, view.properties = label(tostring(entity)), properties_of(entity)
-    view.runs, view.corners = bindings.describe_runs(entity[0]), corners_of(entity)
+    view.runs = bindings.describe_runs(entity[0])
+    add_outlines(entity, view)
   end
   for _, asset in pairs(assets.cache) do
     local size = asset.metadata
@@ -158,11 +152,26 @@ function inspector.look()
   return view
 end
 
----@type table<string, fun(argument: any, lines: string[])>
+---@type table<string, fun(argument: any)>
 local commands = {}
 
 function commands.select(slot)
-  inspector.selected = handles[slot] or nil
+  choose(handles[slot] or nil)
+end
+
+function commands.select_age(age)
+  state.selected, state.age = nil, age
+end
+
+function commands.begin_path(keeps_last)
+  state.paths = { {}, keeps_last and state.paths[1] or {} }
+end
+
+function commands.extend_path()
+  local entity = selected()
+  if entity and native.layer_of(entity[0]) ~= 0 then
+    table.insert(state.paths[1], { entity:to_scene(0, 0) })
+  end
 end
 
 function commands.fold(slot)
@@ -192,48 +201,58 @@ function commands.pick(point)
     slots[#slots + 1] = has_area and not last_pick.passed[entity] and slot or nil
   end
   local slot = bindings.pick_among(slots, point[1], point[2])
-  inspector.selected = slot and handles[slot] or nil
+  choose(slot and handles[slot] or nil)
   if not slot then
     last_pick.passed = {}
     return
   end
-  last_pick.passed[inspector.selected] = true
+  last_pick.passed[state.selected] = true
   while native.parent(slot) ~= 0 do
     slot = native.parent(slot)
     listed[handles[slot]] = listed[handles[slot]] or PAGE_SIZE
   end
 end
 
-function commands.set(change)
-  local entity = selected() or {}
-  entity[change[1]] = change[2]
+---@param command table<string, any> Its name as the only key, and its argument as the value.
+function inspector.run_command(command)
+  local name, argument = next(command)
+  commands[name](argument)
 end
 
-function commands.switch_mod(change)
-  api.ms.mod[change[2] and "enable" or "disable"](change[1])
+---@type table<string, fun(argument: table, lines: string[])>
+local edits = {}
+
+function edits.set(change)
+  local entity = store.entity_of_age(change.entity) or {}
+  entity[change.key] = change.value
 end
 
-function commands.evaluate(text, lines)
+function edits.switch_mod(change)
+  api.ms.mod[change.is_on and "enable" or "disable"](change.id)
+end
+
+function edits.evaluate(command, lines)
   local function show(...)
     local pieces = {}
     for index = 1, select("#", ...) do
-      pieces[index] = describe(select(index, ...), 2)
+      pieces[index] = values.describe(select(index, ...), 2)
     end
     lines[#lines + 1] = pieces[1] and table.concat(pieces, "  ")
   end
-  local near = { ms = api.ms, scene = handles[scene_stack.top_slot()], selected = selected(), print = show }
-  local globals = setmetatable(near, { __index = sandbox.env, __newindex = sandbox.env })
-  local chunk = sandbox.compile("return " .. text, "=console", globals)
-  show((chunk or assert(sandbox.compile(text, "=console", globals)))())
+  local extras = { selected = command.selected and store.entity_of_age(command.selected), print = show }
+  show(frames.compile(command.text, failed_frame.frame, extras)())
 end
 
----@param probe table<string, any> One command: its name as the only key, and its argument as the value.
+---@param edit table<string, table> Like a command.
 ---@return string[] lines
-function inspector.probe(probe)
-  local lines, name, argument = {}, next(probe)
+function inspector.apply_edit(edit)
+  local lines, name, argument = {}, next(edit)
+  local frame = failed_frame.frame
   context.entity = 0
-  commands[name](argument, lines)
-  return lines
+  local problem = failure.attempt(edits[name], argument, lines)
+  -- The console stays where the game failed.
+  failed_frame.keep(frame)
+  return problem and error(problem) or lines
 end
 
 return inspector

@@ -10,6 +10,7 @@ local context = require("core/context")
 local errors = require("core/errors")
 local expect = require("tools/expect")
 local failure = require("core/failure")
+local keyframe = require("luajit/keyframe")
 local modules = require("sandbox/modules")
 local sandbox = require("sandbox/globals")
 local scene_stack = require("core/scene_stack")
@@ -28,8 +29,9 @@ local testing = {}
 
 ---@type Suite?
 local suite = { name = "", before = {}, after = {} }
+---A rewind leaves alone what only the tests can reach.
 ---@type { name: string, suite: Suite, options: table, fn: function }[]
-local cases = {}
+local cases = keyframe.exclude {}
 local folder = "tests/"
 
 testing.OPTIONS = {
@@ -206,6 +208,10 @@ function methods.replay(path, options)
   send_request { request = "replay", path = check.string(path, "the path"), checks = checks }
 end
 
+function methods.rewind(ticks)
+  send_request { request = "rewind", ticks = check.whole(ticks, "the number of ticks", 0) }
+end
+
 function methods.read(path)
   local bytes, problem = bindings.read_bytes(check.string(path, "the path"))
   return bytes or fail("%s", problem)
@@ -289,6 +295,8 @@ function testing.start(index)
       end
     end)
   end)
+  keyframe.exclude(body)
+  keyframe.exclude(expect)
 end
 
 ---Runs the test until its next request, which it returns, or to its end.

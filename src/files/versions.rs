@@ -1,0 +1,166 @@
+//! The versions of the files that a game has read, so that a replay can read what the run did, whatever is on the disk
+//! by then. A folder's listing counts as a file, whose path ends in `/.`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::{GameFiles, ReadError, lock};
+
+/// Once this much is kept, only small files are added, which scripts are.
+const MAX_KEPT_BYTES: usize = 128 << 20;
+const SMALL_FILE_BYTES: usize = 256 << 10;
+
+/// `None` for a file that is missing.
+pub type Contents = Option<Arc<[u8]>>;
+pub type FileSet = BTreeMap<String, Contents>;
+
+/// A file that differed when it was read again.
+pub struct FileChange {
+    pub path: String,
+    pub before: Contents,
+    pub after: Contents,
+}
+
+#[derive(Default)]
+pub(super) struct Versions {
+    is_tracking: bool,
+    /// Each file as it was first read, and as it was last read.
+    originals: FileSet,
+    latest: Arc<FileSet>,
+    kept_bytes: usize,
+    changes: Vec<FileChange>,
+    /// Read in place of the disk.
+    pinned: FileSet,
+}
+
+impl Versions {
+    fn note(&mut self, path: &str, bytes: Option<&[u8]>) {
+        let length = bytes.map_or(0, <[u8]>::len);
+        match self.latest.get(path).cloned() {
+            _ if !self.is_tracking => {}
+            Some(before) if before.as_deref() == bytes => {}
+            None if length > SMALL_FILE_BYTES && self.kept_bytes + length > MAX_KEPT_BYTES => {}
+            before => {
+                let after: Contents = bytes.map(Arc::from);
+                Arc::make_mut(&mut self.latest).insert(path.to_owned(), after.clone());
+                self.originals.entry(path.to_owned()).or_insert_with(|| {
+                    self.kept_bytes += length;
+                    after.clone()
+                });
+                self.changes.extend(before.map(|before| FileChange { path: path.to_owned(), before, after }));
+            }
+        }
+    }
+}
+
+fn listing_bytes(names: &BTreeSet<String>) -> Vec<u8> {
+    Vec::from_iter(names.iter().map(String::as_str)).join("/").into_bytes()
+}
+
+impl GameFiles {
+    /// From now on, keeps what is read.
+    pub fn track_versions(&self) {
+        lock(&self.versions).is_tracking = true;
+    }
+
+    pub(super) fn read_version(
+        &self,
+        path: &str,
+        read: impl FnOnce() -> Result<Vec<u8>, ReadError>,
+    ) -> Result<Vec<u8>, ReadError> {
+        let pinned = lock(&self.versions).pinned.get(path).cloned();
+        let bytes = pinned.map_or_else(read, |contents| {
+            contents.iter().for_each(|bytes| self.log_for_recording(path, bytes));
+            contents.map(|bytes| bytes.to_vec()).ok_or(ReadError::Missing { near: None })
+        });
+        if !matches!(bytes, Err(ReadError::Refused(_))) {
+            lock(&self.versions).note(path, bytes.as_deref().ok());
+        }
+        bytes
+    }
+
+    pub(super) fn list_version(
+        &self,
+        name: &str,
+        list: impl FnOnce() -> BTreeSet<String>,
+    ) -> BTreeSet<String> {
+        let path = format!("{name}/.");
+        let pinned = lock(&self.versions).pinned.get(&path).cloned().flatten();
+        let names = pinned.map_or_else(list, |bytes| {
+            String::from_utf8_lossy(&bytes)
+                .split('/')
+                .filter(|name| is_plain_name(name))
+                .map(Into::into)
+                .collect()
+        });
+        lock(&self.versions).note(&path, Some(&listing_bytes(&names)));
+        names
+    }
+
+    /// Whether a path that is not on the disk is a file all the same.
+    pub(super) fn is_file_in_memory(&self, path: &str) -> bool {
+        lock(&self.edits).contains_key(path) || lock(&self.versions).pinned.contains_key(path)
+    }
+
+    /// Reads again those of `paths` that have been read, so that their changes are known before anything uses them.
+    pub fn refresh_versions(&self, paths: &[String]) {
+        let latest = self.latest_versions();
+        paths.iter().filter(|path| latest.contains_key(*path)).for_each(|path| _ = self.read(path));
+    }
+
+    pub fn take_changes(&self) -> Vec<FileChange> {
+        std::mem::take(&mut lock(&self.versions).changes)
+    }
+
+    pub fn original_versions(&self) -> FileSet {
+        lock(&self.versions).originals.clone()
+    }
+
+    pub fn set_original_versions(&self, originals: FileSet) {
+        lock(&self.versions).originals = originals;
+    }
+
+    pub fn latest_versions(&self) -> Arc<FileSet> {
+        Arc::clone(&lock(&self.versions).latest)
+    }
+
+    pub fn pin(&self, files: &FileSet) {
+        if !files.is_empty() {
+            lock(&self.versions).pinned.extend(files.clone());
+        }
+    }
+
+    /// Pins every file as it was when `latest_versions` returned `then`.
+    pub fn return_to_versions(&self, then: &Arc<FileSet>) {
+        let versions = &mut *lock(&self.versions);
+        versions.pinned.extend(versions.originals.clone().into_iter().chain(FileSet::clone(then)));
+        versions.latest = Arc::clone(then);
+    }
+
+    pub fn unpin(&self) {
+        lock(&self.versions).pinned.clear();
+    }
+
+    /// Forgets the files that were first read after the moment to which the game has returned.
+    pub fn forget_later_versions(&self) {
+        let Versions { originals, latest, .. } = &mut *lock(&self.versions);
+        originals.retain(|path, _| latest.contains_key(path));
+    }
+
+    /// The files and folders that are no longer as they were last read, by the names that the watcher gives them.
+    pub fn outdated(&self) -> Vec<String> {
+        let outdated = |(path, then): (&String, &Contents)| match path.strip_suffix("/.") {
+            Some(name) => {
+                let now = listing_bytes(&self.list_disk_folder(&self.layout.root.join(name)));
+                (then.as_deref() != Some(&now)).then(|| name.to_owned())
+            }
+            None => (self.read_source(path).ok().as_deref() != then.as_deref()).then(|| self.source_of(path)),
+        };
+        self.latest_versions().iter().filter_map(outdated).collect()
+    }
+}
+
+/// A recording is untrusted, and its names are joined to real folders.
+fn is_plain_name(name: &str) -> bool {
+    super::validate_path(name).is_ok()
+}

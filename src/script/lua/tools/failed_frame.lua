@@ -1,0 +1,64 @@
+-- Keeps the innermost script frame of the latest error, for the error screen and its console, and tells the debugger.
+
+local bindings = require("bindings")
+local context = require("core/context")
+local failure = require("core/failure")
+local frames = require("tools/frames")
+local journal = require("core/journal")
+local native = require("native")
+local values = require("tools/values")
+
+---@class FailedFrame
+---@field frame Frame? Until the game goes on.
+---@field thread thread? While the debugger is told.
+local failed_frame = journal.exclude_from_snapshot {}
+
+local MAX_DESCRIPTION_BYTES = 110
+
+---@param threads thread[]
+---@return boolean?
+local function is_caught_by_script(threads)
+  return frames.search(threads, function(thread, level, fn)
+    return fn == xpcall and select(2, debug.getlocal(thread, level, 1)) ~= failure.capture or nil
+  end)
+end
+
+---@param frame Frame
+---@return string[]
+local function describe(frame)
+  local lines = {}
+  for _, list in ipairs { frame.locals, frames.upvalues_of(frame.fn) } do
+    for _, variable in ipairs(list) do
+      -- An upvalue that is a function or a module is seldom news.
+      if list == frame.locals or type(variable.value) ~= "function" and variable.key ~= "ms" then
+        local text = values.describe(variable.value, 1)
+        text = #text > MAX_DESCRIPTION_BYTES and string.sub(text, 1, MAX_DESCRIPTION_BYTES) .. "..." or text
+        lines[#lines + 1] = variable.key .. " = " .. text
+      end
+    end
+  end
+  return lines
+end
+
+---@param failed Failure
+---@param thread thread
+function failed_frame.observe(failed, thread)
+  local threads = frames.threads(thread)
+  local frame = frames.find(threads, 0)
+  failed.locals = frame and describe(frame)
+  if not context.is_dry_run and not is_caught_by_script(threads) then
+    failed_frame.frame = frame
+    if bindings.has_tracer then
+      failed_frame.thread = thread
+      bindings.trace_error(failed.message, native.timed_out(), thread)
+      failed_frame.thread = nil
+    end
+  end
+end
+
+---@param frame Frame?
+function failed_frame.keep(frame)
+  failed_frame.frame = frame
+end
+
+return failed_frame
