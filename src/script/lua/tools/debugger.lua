@@ -98,7 +98,8 @@ function answers.frames()
   local list = {}
   frames.search(frames.threads(failed_frame.thread), function(thread, level, fn)
     if frames.is_in_file(fn) then
-      local line, address = debug.getinfo(thread, level, "l").currentline, bindings.address_of(bytecode.prototype_of(fn))
+      local line, address =
+        debug.getinfo(thread, level, "l").currentline, bindings.address_of(bytecode.prototype_of(fn))
       list[#list + 1] = { bindings.valid_text(chunks.name_of(fn)), address, math.max(line, 1) }
     end
   end)
@@ -131,7 +132,9 @@ function answers.interpolate(message)
   local frame = frame_at(0)
   return bindings.valid_text((string.gsub(message, "%b{}", function(braced)
     local ok, value = xpcall(look, failure.for_script, string.sub(braced, 2, -2), frame)
-    return not ok and "<" .. tostring(value) .. ">" or type(value) == "string" and value or values.describe(value, 2)
+    return not ok and "<" .. tostring(value) .. ">"
+      or type(value) == "string" and value
+      or values.describe(value, 2)
   end)))
 end
 
@@ -174,6 +177,11 @@ function answers.find_watch(question)
   end
   local frame, holder, key = frame_at(number), string.match(name, "^(.+)%.([%a_][%w_]*)$")
   if not holder then
+    for _, variable in ipairs(frame and frame.locals or {}) do
+      if variable.key == name then
+        return watches.describe(variables.member(variables.scope("locals", frame), name))
+      end
+    end
     local scope = frame and frames.find_upvalue(frame.fn, name) and "upvalues" or "globals"
     return watches.describe { name = name, key = name, parent = variables.scope(scope, frame) }
   end
@@ -200,7 +208,8 @@ function debugger.ask(name, question)
     return answer
   end
   local problem = failure.for_script(answer, thread)
-  problem = type(problem) == "string" and string.gsub(problem, "^console:%d+: ", "") or values.describe(problem, 1)
+  problem = type(problem) == "string" and string.gsub(problem, "^console:%d+: ", "")
+    or values.describe(problem, 1)
   return nil, bindings.valid_text(problem)
 end
 
