@@ -4,6 +4,7 @@ MOONSTAGE := $(or $(CARGO_TARGET_DIR),target)/release/moonstage
 GAME ?= .
 ON_DISPLAY := xvfb-run -a -s '-screen 0 1280x800x24'
 LUA_SOURCES := src scripts examples tests benches docs templates
+EXTENSION := editors/vscode
 
 .PHONY: run test bench build lint format reference notices windows test-windows
 
@@ -24,8 +25,9 @@ run: build
 
 # The Rust tests also run every game's Lua tests and the docs' samples. Those that are ignored need MOONSTAGE_SAMPLES.
 test:
-	@.ci/install build run test
+	@.ci/install build run test node
 	cargo test $(CARGO_FLAGS) $(if $(MOONSTAGE_SAMPLES),-- --include-ignored)
+	MOONSTAGE="$(abspath $(MOONSTAGE))" npm test --prefix $(EXTENSION)
 
 bench: build
 	@.ci/install run bench
@@ -34,22 +36,25 @@ bench: build
 	@$(ON_DISPLAY) benches/startup $(MOONSTAGE)
 	@benches/scale $(MOONSTAGE)
 	@benches/reload $(MOONSTAGE)
+	@benches/rewind $(MOONSTAGE)
 	@benches/heap $(MOONSTAGE)
 	@benches/mods $(MOONSTAGE)
 	@benches/maps $(MOONSTAGE)
 	@benches/collisions $(MOONSTAGE)
 
 lint:
-	@.ci/install build lint
+	@.ci/install build lint node
 	cargo fmt --check
 	rustfmt --check --edition 2024 .fuzz/*.rs
 	cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
 	@.ci/lint-lua $(LUA_SOURCES)
+	npm run lint --prefix $(EXTENSION)
 
 format:
-	@.ci/install lint
+	@.ci/install lint node
 	cargo fmt
 	PATH="$$PATH:target/tools/bin" stylua $(LUA_SOURCES)
+	npm run format --prefix $(EXTENSION)
 
 # Writes docs/reference.md from docs/api/moonstage.lua.
 reference:

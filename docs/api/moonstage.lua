@@ -2089,6 +2089,10 @@ function Test:hash() end
 ---@param options? ms.ReplayOptions
 function Test:replay(path, options) end
 
+---Takes the game back to just after an earlier tick, with its tasks, modules and saves. The test's own variables stay.
+---@param ticks integer How many ticks to go back.
+function Test:rewind(ticks) end
+
 ---The contents of a file, including this test's edits.
 ---@param path string Relative to the game's folder.
 ---@return string

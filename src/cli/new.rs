@@ -30,6 +30,8 @@ const TOOLING: [(&str, &str); 4] = templates![
     ".vscode/extensions.json" from "templates/extensions.json",
     ".moonstage/moonstage.lua" from "docs/api/moonstage.lua",
 ];
+const GAME_TOOLING: [(&str, &str); 1] = templates![".vscode/launch.json" from "templates/launch.json"];
+const MOD_TOOLING: [(&str, &str); 1] = templates![".vscode/launch.json" from "templates/mod_launch.json"];
 
 pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
     let (shown, files) = (folder.display(), if is_mod { &MOD[..] } else { &GAME[..] });
@@ -46,7 +48,8 @@ pub fn create(folder: &Path, is_mod: bool) -> Result<(), Fault> {
     // A game's id names its save folder on every player's machine, so a random suffix keeps it unique.
     let id =
         if is_mod { id_for(&name) } else { format!("{}-{:012x}", id_for(&name), fastrand::u64(..1 << 48)) };
-    for (path, template) in files.iter().chain(TOOLING.iter().filter(|(path, _)| !is_taken(path))) {
+    let tooling = TOOLING.iter().chain(if is_mod { &MOD_TOOLING } else { &GAME_TOOLING });
+    for (path, template) in files.iter().chain(tooling.filter(|(path, _)| !is_taken(path))) {
         let text = match path.ends_with(".toml") {
             true => template.replace("\"ID\"", &format!("\"{id}\"")).replace("\"TITLE\"", &title),
             false => (*template).to_owned(),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::post_mortem::PostMortem;
 use super::recording::{Action, Playback, RecordTo, Recorder, Recording};
 use super::{Engine, History, OutputDeduplicator, Retention, Stopwatch, WindowConfig};
 use crate::files::{Backend, GameFiles, Layout, ReadSet, SETTINGS_FILE};
@@ -29,6 +30,7 @@ pub struct Launch {
     pub retention: Retention,
     /// It replays the distant past of another engine's run, so it prints and saves nothing.
     pub is_visitor: bool,
+    pub post_mortem: Option<Arc<PostMortem>>,
     pub has_speaker: bool,
     pub is_profiled: bool,
     /// Opens the mod menu in the first tick.
@@ -75,6 +77,7 @@ impl Launch {
             tracer: None,
             retention: Retention::Nothing,
             is_visitor: false,
+            post_mortem: None,
             has_speaker: false,
             is_profiled: false,
             opens_mod_menu: false,
@@ -180,7 +183,7 @@ impl Launch {
             return self.try_to_configure(deduplicator);
         }
         script.flush_buffered_output();
-        loaded?;
+        loaded.inspect_err(|_| self.hold_post_mortem(&script))?;
         script.finish_deferred_claim();
         // Toggling a mod is a merge, so mods need an editable run. The player's mod folder is not known any earlier.
         if script.find_mods()? && !self.is_editable {
@@ -241,7 +244,7 @@ impl Configured {
     ) -> Result<Engine, Fault> {
         let surface = self.playback.as_ref().map_or(surface, Playback::first_surface);
         let (game, built) = self.build_skipping_failed_mods(|game| game.build(surface, module, params))?;
-        built?;
+        built.inspect_err(|_| game.launch.hold_post_mortem(&game.script))?;
         let Self { window, script, mut recorder, playback, deduplicator, launch } = game;
         deduplicator.stop_deduplicating();
         script.settle_mods()?;

@@ -9,6 +9,7 @@ mod history;
 mod launch;
 mod mod_trials;
 mod outputs;
+mod post_mortem;
 mod profile;
 mod recording;
 mod reload;

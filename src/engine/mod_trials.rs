@@ -56,7 +56,7 @@ impl Launch {
     /// Starts the game where it can be neither seen nor heard, and writes no save.
     fn trial(mut self, build: Build) -> Result<(), Fault> {
         (self.is_trial, self.record, self.has_speaker) = (true, None, false);
-        self.tracer = None;
+        (self.tracer, self.post_mortem) = (None, None);
         self.saves.store = self.saves.store.scratch_copy();
         build(&self.try_to_configure(OutputDeduplicator::new(Arc::new(|_: &[u8]| {})))?)
     }

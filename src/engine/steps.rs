@@ -24,7 +24,11 @@ impl Engine {
         let input = std::mem::take(&mut self.input);
         match self.is_replaying() {
             true => self.replay_step()?,
-            false => _ = self.run_step(Action::Tick(input).into(), dt, &|| true)?,
+            false => {
+                // A run that goes on past its recording ends in its own way.
+                self.playback.as_mut().and_then(Playback::skip_to_ending);
+                self.run_step(Action::Tick(input).into(), dt, &|| true)?;
+            }
         }
         self.replay_until_tick()
     }

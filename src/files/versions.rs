@@ -105,7 +105,10 @@ impl GameFiles {
     /// Reads again those of `paths` that have been read, so that their changes are known before anything uses them.
     pub fn refresh_versions(&self, paths: &[String]) {
         let latest = self.latest_versions();
-        paths.iter().filter(|path| latest.contains_key(*path)).for_each(|path| _ = self.read(path));
+        for path in paths {
+            latest.contains_key(path).then(|| self.read(path));
+            latest.contains_key(&format!("{path}/.")).then(|| self.list_folder(&self.layout.root.join(path)));
+        }
     }
 
     pub fn take_changes(&self) -> Vec<FileChange> {

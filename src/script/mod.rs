@@ -78,7 +78,8 @@ impl Script {
         shared.limit_memory(&lua)?;
         let (hook, pause, on_hang) =
             (shared.hook.clone(), shared.watchdog_pause.clone(), shared.setup.on_hang.clone());
-        let watchdog = luajit::Watchdog::new(&lua, &entry, hook, pause, on_hang)?;
+        let attention = shared.setup.tracer.as_ref().map(|tracer| tracer.attention()).unwrap_or_default();
+        let watchdog = luajit::Watchdog::new(&lua, &entry, hook, pause, attention, on_hang)?;
         shared.guard.get_or_init(|| watchdog.guard());
         let callbacks = callbacks::RunCallbacks::new(&entry.get("functions")?)?;
         Ok(Self { shared, entry: entry.get("functions")?, callbacks, _watchdog: watchdog, lua })

@@ -75,8 +75,9 @@ pub struct Watch {
     pub description: String,
     /// The age of an entity, which stays the same in every replay, and the keys that lead from it to the field.
     entity: Option<u32>,
-    /// For a field of no entity: the number under which the prelude keeps its table.
-    table: Option<u32>,
+    /// For a field of no entity: the way to its table or its function, as in tools/routes.lua.
+    route: Vec<serde_json::Value>,
+    id: usize,
     keys: Vec<serde_json::Value>,
 }
 
@@ -106,6 +107,11 @@ impl Probe<'_> {
     /// Whether the host is on its way to an earlier tick.
     pub fn is_muted(&self) -> bool {
         self.shared.is_muted.get()
+    }
+
+    /// Leaves the running script a moment to end by itself.
+    pub fn cut_short(&self) {
+        self.shared.guard().cut_short(std::time::Duration::from_secs(1));
     }
 
     /// Runs `work` with the game's time limit, memory limit and external inputs set aside.
@@ -180,8 +186,15 @@ impl Probe<'_> {
     }
 
     /// The field `name` of what `parent` leads to. Without `parent`, the name is an expression such as `ball.x`.
-    pub fn find_watch(&self, parent: Option<&ValuePath>, frame: usize, name: &str) -> Answer<Watch> {
-        self.look("find_watch", (frame, name, parent))
+    /// No other watch may have the same `id`.
+    pub fn find_watch(
+        &self,
+        id: usize,
+        parent: Option<&ValuePath>,
+        frame: usize,
+        name: &str,
+    ) -> Answer<Watch> {
+        self.look("find_watch", (id, frame, name, parent))
     }
 
     /// Begins to watch these fields, and no others, from their present values.

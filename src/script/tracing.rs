@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
 use mlua::Lua;
@@ -91,6 +91,11 @@ pub enum Actor {
 pub trait Tracer: Send + Sync {
     fn chunks(&self) -> &Chunks;
 
+    /// While this is set, a script reports its next line even if it is not traced.
+    fn attention(&self) -> Arc<AtomicBool> {
+        Arc::default()
+    }
+
     fn on_event(&self, event: TraceEvent, probe: &Probe);
 }
 
@@ -107,6 +112,7 @@ pub struct TraceState {
 impl Shared {
     pub fn trace(&self, lua: &Lua, event: TraceEvent) {
         if let Some(tracer) = self.setup.tracer.as_ref().filter(|_| !self.tracing.is_muted.get()) {
+            self.hook.end_attention();
             self.untraced(|| tracer.on_event(event, &Probe { lua, shared: self }));
         }
     }

@@ -7,6 +7,7 @@ mod data_folders;
 mod determinism;
 mod docs;
 mod embedding;
+mod exploring;
 mod failures;
 mod games;
 mod laws;
@@ -19,10 +20,12 @@ mod packing;
 mod refactoring;
 mod released;
 mod replay;
+mod rewinding;
 #[cfg(target_os = "linux")]
 mod samples;
 #[cfg(target_os = "linux")]
 mod saves;
+mod sittings;
 mod starting;
 mod support;
 mod test_runner;

@@ -49,8 +49,8 @@ fn another_release_is_named_and_a_newer_format_refused() {
         format!("\u{feff}{}", text.replacen(env!("CARGO_PKG_VERSION"), "0.0.1", 1).replace('\n', "\r\n")),
     );
     game.run("--headless --replay old.replay").fails(0, &["warning: the recording is from Moonstage 0.0.1"]);
-    game.write("new.replay", text.replacen("recording 1", "recording 2", 1));
-    game.run("--headless --replay new.replay").fails(1, &["format 2", "use a newer one"]);
+    game.write("new.replay", text.replacen("recording 2", "recording 3", 1));
+    game.run("--headless --replay new.replay").fails(1, &["format 3", "use a newer one"]);
     game.write("bad.replay", text.replacen("\nt\n", "\ni {\"kind\":\"key\"}\n", 1));
     game.run("--headless --replay bad.replay").fails(1, &["bad.replay: line", "is damaged"]);
     game.run("--headless --replay scripts/main.lua").fails(1, &["it is not a recording"]);

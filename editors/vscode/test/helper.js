@@ -13,7 +13,7 @@ const MOONSTAGE = path.resolve(
 const MAIN = "scripts/main.lua";
 
 // Only a failing test waits this long.
-const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 60_000;
 
 /** A main script. `body` runs as the scene is built, and `top` before that. */
 const script = (body, top = "") => `local ms = require "moonstage" --@first

@@ -129,7 +129,7 @@ test("wrong arguments fail the launch, and say why", async (t) => {
     [
       "the arguments of launch are wrong: missing field `program`",
       `there is no folder ${gone}`,
-      'the arguments of launch are wrong: invalid type: string "many", expected u64',
+      'the arguments of launch are wrong: ticks: invalid type: string "many", expected u64',
       "a test steps the game itself, so `test` takes neither `ticks` nor `replay`",
       `mods: ${gone}: No such file or directory (os error 2)`,
       `cannot replay ${gone}: No such file or directory (os error 2)`,

@@ -14,7 +14,7 @@ use crate::engine::HeldInput;
 use crate::files::FileSet;
 use crate::script;
 
-const WORK_PER_COST: u32 = 20;
+const WORK_PER_COST: u32 = 30;
 const MIN_TICKS_APART: u64 = 60;
 /// A game whose keyframes take longer would miss a frame for each, so it has none unless it is being looked into.
 const MAX_UNNOTICED_COST: Duration = Duration::from_millis(12);

@@ -51,7 +51,7 @@ impl Timeline {
             own.recording().ok_or_else(|| Fault::new("this run keeps no recording to go back in"))?;
         let replay =
             Some(Arc::new(recording.unchecked().with_originals(own.script.files().original_versions())));
-        let record = Some(RecordTo::Memory);
+        let record = Some(RecordTo::MemoryUnchecked);
         Launch { replay, record, is_visitor: true, is_profiled: false, ..launch.clone() }.start_headless()
     }
 

@@ -227,9 +227,9 @@ impl Recording {
             ));
         }
         let files = GameFiles::new(layout.clone(), None);
-        files.pin(&self.originals);
         let differs = |(digest, path): &&(u64, String)| {
-            files.recorded_bytes(path).ok().is_none_or(|bytes| digest_of(&bytes) != *digest)
+            let is_carried = self.originals.contains_key(path);
+            !is_carried && files.recorded_bytes(path).ok().is_none_or(|bytes| digest_of(&bytes) != *digest)
         };
         let changed: Vec<&str> = self.files.iter().filter(differs).map(|(_, path)| path.as_str()).collect();
         if !changed.is_empty() {

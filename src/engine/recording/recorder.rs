@@ -26,6 +26,8 @@ const FAILED_RUNS_KEPT: usize = 5;
 pub enum RecordTo {
     /// Kept in case the run fails or is replayed after a reload.
     Memory,
+    /// The same with no checksums, for a game that runs flat out: their cost is set for one in real time.
+    MemoryUnchecked,
     File(PathBuf),
 }
 
@@ -138,7 +140,11 @@ impl Recorder {
         entities: usize,
         hash: impl FnOnce() -> Result<u64, Fault>,
     ) -> Result<(), Fault> {
-        let in_memory = self.target == RecordTo::Memory;
+        let in_memory = match self.target {
+            RecordTo::MemoryUnchecked => return Ok(()),
+            RecordTo::Memory => true,
+            RecordTo::File(_) => false,
+        };
         let too_costly = entities > MAX_ENTITIES_IN_MEMORY || self.last_checksum_cost > MAX_COST_IN_MEMORY;
         let income = CHECKSUM_BUDGETS[usize::from(in_memory)];
         self.checksum_budget += income;
@@ -192,7 +198,10 @@ impl Recorder {
     }
 
     fn line(&mut self, line: std::fmt::Arguments) {
-        if self.target != RecordTo::Memory || self.text.len() < MAX_BYTES_IN_MEMORY || self.file.is_some() {
+        if matches!(self.target, RecordTo::File(_))
+            || self.text.len() < MAX_BYTES_IN_MEMORY
+            || self.file.is_some()
+        {
             writeln!(self.text, "{line}").expect("a string takes any text");
         }
     }

@@ -99,11 +99,12 @@ impl ValuePath {
     }
 }
 
-/// Whether what was typed in the console may call or assign anything.
+/// Whether what was typed in the console is more than an expression with no call.
 fn may_change_game(text: &str) -> bool {
     let without_comparisons =
         ["==", "~=", "<=", ">="].iter().fold(text.to_owned(), |text, it| text.replace(it, ""));
     without_comparisons.contains(['(', '=', '{', '"', '\''])
+        || text.split_whitespace().any(|word| ["end", "until", "local", "return"].contains(&word))
 }
 
 impl Session {
@@ -126,7 +127,7 @@ impl Session {
             "dataBreakpointInfo" => {
                 let reference = Some(arguments.variables_reference).filter(|reference| *reference > 0);
                 let parent = reference.map(|reference| self.inspection.path(reference)).transpose()?;
-                Ok(match probe?.find_watch(parent.as_ref(), frame, &arguments.name) {
+                Ok(match probe?.find_watch(self.watches.next_id(), parent.as_ref(), frame, &arguments.name) {
                     Ok(watch) => self.watches.offer(watch),
                     Err(problem) => json!({ "dataId": null, "description": problem }),
                 })

@@ -48,7 +48,7 @@ pub struct LaunchArguments {
 /// What other threads may know of a session.
 #[derive(Default)]
 struct Flags {
-    has_requests: AtomicBool,
+    has_requests: Arc<AtomicBool>,
     is_stopped: AtomicBool,
     /// What scripts print has been printed before.
     is_travelling: AtomicBool,
@@ -63,6 +63,10 @@ pub struct Debugger {
 impl Tracer for Debugger {
     fn chunks(&self) -> &Chunks {
         &self.chunks
+    }
+
+    fn attention(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.flags.has_requests)
     }
 
     fn on_event(&self, event: TraceEvent, probe: &Probe) {
@@ -126,6 +130,7 @@ fn read_requests(queue: &Sender<Request>, flags: &Flags) {
         flags.has_requests.store(true, Ordering::Relaxed);
     }
     signals::ask_to_quit();
+    flags.has_requests.store(true, Ordering::Relaxed);
 }
 
 /// Serves one session. `find_game` gives the game that `program` names, and the prefix of its tests.

@@ -23,7 +23,7 @@ pub type Reply = Result<Value, String>;
 impl Request {
     pub fn arguments<T: DeserializeOwned>(&self) -> Result<T, String> {
         let arguments = if self.arguments.is_null() { &json!({}) } else { &self.arguments };
-        T::deserialize(arguments)
+        serde_path_to_error::deserialize(arguments)
             .map_err(|error| format!("the arguments of {} are wrong: {error}", self.command))
     }
 

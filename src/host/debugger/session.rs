@@ -12,6 +12,7 @@ use super::inspect::Inspection;
 use super::journey::{Goal, Journey, Position};
 use super::protocol::{Request, send_event, send_output};
 use super::watches::Watches;
+use crate::host::signals;
 use crate::script::{Intervention, Probe, Stack, TraceEvent, Tracing};
 
 pub const THREAD: u32 = 1;
@@ -135,7 +136,7 @@ impl Session {
             }
             TraceEvent::EndStep(fault) => {
                 // Running out of memory, for one, leaves no stack to stop in.
-                if let Some(fault) = fault.filter(|_| self.errors_in_step == 0) {
+                if let Some(fault) = fault.filter(|_| self.errors_in_step == 0 && !self.is_test) {
                     self.fail(&fault.message, probe);
                 }
                 self.end_step(probe);
@@ -176,6 +177,7 @@ impl Session {
         match &self.mode {
             Mode::Travel(journey) => !journey.covers(self.position.step),
             Mode::Detached => true,
+            _ if signals::asked_to_quit() => true,
             _ => self.position <= self.seen_until && self.seen_until > Position::default(),
         }
     }
@@ -192,6 +194,9 @@ impl Session {
             Mode::Run if self.breakpoints.is_empty() && !has_interventions && !self.is_test => Tracing::Off,
             _ => Tracing::Lines,
         };
+        if signals::asked_to_quit() {
+            probe.cut_short();
+        }
         self.is_counted &= tracing != Tracing::Off;
         probe.set_tracing(tracing);
     }

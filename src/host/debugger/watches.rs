@@ -28,6 +28,10 @@ pub struct Watches {
 }
 
 impl Watches {
+    pub fn next_id(&self) -> usize {
+        self.known.len()
+    }
+
     pub fn offer(&mut self, watch: Watch) -> Value {
         let description = watch.description.clone();
         self.known.push(watch);

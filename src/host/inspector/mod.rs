@@ -50,6 +50,8 @@ pub struct TimelineView {
     pub progress: Option<f32>,
     /// The first and last tick of the stretch that loops.
     pub stretch: Option<(u64, u64)>,
+    /// The error screen covers the game.
+    pub shows_error: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -139,6 +141,8 @@ impl Inspector {
     /// Adds to the console.
     pub fn log(&mut self, lines: Result<Vec<String>, Fault>) {
         self.panels.log(lines);
+        // A panel takes a pass to grow.
+        self.context.request_repaint();
     }
 
     pub fn show_reload_notice(&mut self, lines: &[String]) {

@@ -10,7 +10,7 @@ use super::{TimeControl, TimelineView};
 use crate::report::Fault;
 use crate::script::{InspectorCommand, InspectorEdit, InspectorView, Property, PropertyValue};
 
-const WIDTH: f32 = 230.0;
+const WIDTH: f32 = 250.0;
 const CONSOLE_HEIGHT: f32 = 70.0;
 pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 216, 102);
 const FORMER_PATH_COLOR: Color32 = Color32::from_rgb(235, 235, 245);
@@ -107,11 +107,12 @@ impl Panels {
         let screen = ui.max_rect().size();
         Panel::bottom("timeline").resizable(false).show(ui, |ui| {
             ui.add_space(2.0);
-            self.timeline.show(ui, timeline, time_control);
             let lines = ScrollArea::vertical().auto_shrink([false, true]).stick_to_bottom(true);
             lines.min_scrolled_height(0.0).max_height(CONSOLE_HEIGHT.min(screen.y / 6.0)).show(ui, |ui| {
                 self.console.iter().for_each(|line| _ = ui.label(line.clone()));
             });
+            // Below the console's lines, so that it stays in place as they grow.
+            self.timeline.show(ui, timeline, time_control);
             ui.horizontal(|ui| {
                 ui.toggle_value(&mut self.is_sidebar_open, "Sidebar");
                 ui.checkbox(&mut self.is_picking, "Click to pick");
@@ -123,11 +124,14 @@ impl Panels {
             sidebar.show(ui, |ui| self.sidebar(ui, view));
         }
         self.free = ui.available_rect_before_wrap();
-        self.over_game(ui, view);
+        if !timeline.shows_error {
+            self.over_game(ui, view, timeline.stretch.is_some());
+        }
     }
 
     fn sidebar(&mut self, ui: &mut Ui, view: &InspectorView) {
         ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
             let tabs =
                 [(Tab::Tree, "Tree"), (Tab::Assets, "Assets"), (Tab::Mods, "Mods"), (Tab::Reload, "Reload")];
             for (tab, name) in tabs {
@@ -147,15 +151,17 @@ impl Panels {
     }
 
     /// Draws the selected entity's box and paths, and picks another at a click.
-    fn over_game(&mut self, ui: &mut Ui, view: &InspectorView) {
+    fn over_game(&mut self, ui: &mut Ui, view: &InspectorView, shows_paths: bool) {
         let (picture, painter) = (self.picture(), ui.painter_at(self.picture()));
         let to_window = |points: &[[f32; 2]]| {
             Vec::from_iter(
                 points.iter().map(|point| picture.min + Vec2::from(*point) / self.game_size * picture.size()),
             )
         };
-        for (path, color) in view.paths.iter().zip([HIGHLIGHT, FORMER_PATH_COLOR]).rev() {
-            for (radius, color) in [(2.5, PATH_OUTLINE_COLOR), (1.5, color)] {
+        for (path, color) in
+            view.paths.iter().zip([HIGHLIGHT, FORMER_PATH_COLOR]).rev().filter(|_| shows_paths)
+        {
+            for (radius, color) in [(3.2, PATH_OUTLINE_COLOR), (2.2, color)] {
                 painter.extend(
                     to_window(path).into_iter().map(|point| Shape::circle_filled(point, radius, color)),
                 );

@@ -1,6 +1,6 @@
 //! The inspector's timeline: a bar to drag through the run, and the controls of time.
 
-use egui::{Button, Color32, ProgressBar, Rect, Sense, Slider, Stroke, Ui, pos2, vec2};
+use egui::{Button, Color32, Rect, Sense, Slider, Stroke, Ui, pos2, vec2};
 
 use super::panels::HIGHLIGHT;
 use super::{TimeControl, TimeRequest, TimelineView};
@@ -22,13 +22,10 @@ impl TimelinePanel {
     pub fn show(&mut self, ui: &mut Ui, view: &TimelineView, control: &mut TimeControl) {
         ui.horizontal_wrapped(|ui| self.buttons(ui, view, control));
         self.bar(ui, view);
-        if let Some(progress) = view.progress {
-            ui.add(ProgressBar::new(progress).desired_height(6.0));
-        }
     }
 
     fn buttons(&mut self, ui: &mut Ui, view: &TimelineView, control: &mut TimeControl) {
-        ui.toggle_value(&mut control.is_paused, "Pause");
+        control.is_paused ^= ui.add(Button::new("Pause").selected(control.is_paused)).clicked();
         let mut offer = |ui: &mut Ui, text: &str, is_enabled: bool, request: TimeRequest| {
             let is_clicked = ui.add_enabled(is_enabled, Button::new(text)).clicked();
             self.requests.extend(is_clicked.then_some(request));
@@ -45,7 +42,7 @@ impl TimelinePanel {
                 let request = TimeRequest::Loop(mark.min(view.tick), mark.max(view.tick));
                 self.mark = self.mark.filter(|_| !offer(ui, "Loop to here", true, request));
             }
-            (None, mark) if ui.selectable_label(mark.is_some(), "Mark loop").clicked() => {
+            (None, mark) if ui.add(Button::new("Mark loop").selected(mark.is_some())).clicked() => {
                 (self.mark, control.is_paused) = (mark.xor(Some(view.tick)), true);
             }
             _ => {}
@@ -54,6 +51,7 @@ impl TimelinePanel {
         ui.spacing_mut().slider_width = 50.0;
         ui.add(Slider::new(&mut control.speed, 0.02..=1.0).logarithmic(true).show_value(false).text("speed"));
         match view.last_tick.saturating_sub(view.tick) {
+            _ if view.progress.is_some() => ui.label(format!("replaying to tick {}", view.tick)),
             0 => ui.weak(format!("tick {}", view.tick)),
             ticks => ui.label(format!("tick {}, {:.2} s ago", view.tick, ticks as f64 / view.tick_rate)),
         };
@@ -77,6 +75,9 @@ impl TimelinePanel {
         {
             fill(x_of(from) - 1.0, x_of(to) + 1.0, LOOP_COLOR);
         }
+        view.progress.inspect(|progress| {
+            fill(bar.left(), bar.left() + progress * (x_of(view.tick) - bar.left()), HIGHLIGHT)
+        });
         let x = x_of(view.tick);
         ui.painter().line_segment([pos2(x, bar.top()), pos2(x, bar.bottom())], Stroke::new(3.0, HIGHLIGHT));
 

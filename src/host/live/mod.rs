@@ -100,7 +100,9 @@ impl Live {
         let can_rewind = screen.is_some() && options.has_tools || options.debugger.is_some();
         launch.retention = if can_rewind { Retention::Recent } else { Retention::Nothing };
         let needs_input = screen.is_some() || can_rewind || options.reload == Reload::Replay;
-        launch.record = launch.record.or(needs_input.then_some(RecordTo::Memory));
+        let memory =
+            if options.is_unthrottled(&launch) { RecordTo::MemoryUnchecked } else { RecordTo::Memory };
+        launch.record = launch.record.clone().or(needs_input.then_some(memory));
         Self {
             launch,
             options,
@@ -420,7 +422,11 @@ impl Live {
         if !self.options.watch && !is_for_player {
             return Err(fault);
         }
-        say(format!("error: {fault}\n{}", notice.advice()));
+        let heading = if fault.locals.is_empty() || is_for_player { "" } else { "\nvariables:" };
+        let locals = String::from_iter(
+            fault.locals.iter().filter(|_| !is_for_player).map(|line| format!("\n  {line}")),
+        );
+        say(format!("error: {fault}{heading}{locals}\n{}", notice.advice()));
         self.overlay.show_error(&fault, notice, self.offers_mod_menu(), &self.launch.layout);
         self.publish(Duration::ZERO);
         Ok(())

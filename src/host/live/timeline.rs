@@ -53,6 +53,7 @@ impl Live {
             is_in_past: self.is_in_past(),
             progress: journey.and_then(progress),
             stretch: *stretch,
+            shows_error: self.clock.is_none(),
         }
     }
 
@@ -60,7 +61,9 @@ impl Live {
         let TimelineView { tick, last_tick, .. } = self.timeline_view();
         match request {
             TimeRequest::Seek(tick) => self.set_out(tick, None),
-            TimeRequest::Step if tick < last_tick => self.set_out(tick + 1, None),
+            TimeRequest::Step if tick < last_tick && self.rewinding.stretch.is_none() => {
+                self.set_out(tick + 1, None)
+            }
             TimeRequest::Step => self.time_control.steps += 1,
             TimeRequest::Loop(first, last) => self.set_out(first, Some((first, last))),
             TimeRequest::PlayOn => {
@@ -164,8 +167,10 @@ impl Live {
         }
         let Some(engine) = &mut self.engine else { return Ok(()) };
         self.rewinding.timeline.drop_future(engine, keeps_input)?;
-        // They have been tried, and the console has shown their errors.
+        // They have been tried, so their output and their errors have been seen.
+        engine.set_muted(true);
         edits.into_iter().for_each(|edit| _ = engine.edit_in_inspector(edit));
+        engine.set_muted(false);
         self.saves.include(engine.outdated_files());
         (self.stopped_by, self.rewinding.stretch, self.rewinding.was_in_past) = (None, None, true);
         self.launch.replay.take_if(|_| !keeps_input);
@@ -176,7 +181,10 @@ impl Live {
     /// Returns lines for the console.
     pub(super) fn edit_in_inspector(&mut self, edit: InspectorEdit) -> Result<Vec<String>, Fault> {
         let is_in_past = self.is_in_past();
-        let Some(engine) = &mut self.engine else { return Err(Fault::new("the game has not started")) };
+        let Some(engine) = &mut self.engine else {
+            self.rewinding.tried_edits.push(edit);
+            return self.launch.examine_failed_start(&self.rewinding.tried_edits, self.surface);
+        };
         if !is_in_past {
             return engine.edit_in_inspector(edit);
         }

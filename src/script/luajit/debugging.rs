@@ -52,7 +52,7 @@ pub fn lines_with_code(text: &str) -> Option<BTreeSet<u32>> {
     const LIST_LINES: &str = "local util, lines = require('jit.util'), {}
         local function add(code)
           local info = util.funcinfo(code)
-          for pc = 1, info.bytecodes - 1 do lines[util.funcinfo(code, pc).currentline] = true end
+          for pc = 1, info.bytecodes - 1 do lines[#lines + 1] = util.funcinfo(code, pc).currentline end
           for index = 1, info.gcconsts do
             if type(util.funck(code, -index)) == 'proto' then add(util.funck(code, -index)) end
           end
@@ -61,7 +61,7 @@ pub fn lines_with_code(text: &str) -> Option<BTreeSet<u32>> {
         return lines";
     let lua = super::new_vm();
     keep_frames(&lua);
-    lua.load(LIST_LINES).call(text).ok()
+    lua.load(LIST_LINES).call::<Vec<u32>>(text).ok().map(BTreeSet::from_iter)
 }
 
 /// Which thread is running, and how many scripts' frames it has.
@@ -88,6 +88,10 @@ impl Hook {
         let depth = |state| unsafe { debugging_depth(state) } as u32;
         let outer_depth = if state == self.main_thread() { 0 } else { depth(self.main_thread()) };
         Stack { thread: state as usize, depth: depth(state), outer_depth }
+    }
+
+    pub fn end_attention(&self) {
+        self.is_armed(Reason::Attention).then(|| self.set(Reason::Attention, false));
     }
 
     pub fn tracing(&self) -> Tracing {

@@ -19,10 +19,13 @@ pub(super) enum Reason {
     Timeout,
     Lines,
     Returns,
+    /// Like `Lines`, until the next event. The watchdog's thread arms it for the debugger.
+    Attention,
 }
 
 /// Indexed by `Reason`.
-const MASKS: [c_int; 4] = [ffi::LUA_MASKCOUNT, ffi::LUA_MASKCOUNT, ffi::LUA_MASKLINE, ffi::LUA_MASKRET];
+const MASKS: [c_int; 5] =
+    [ffi::LUA_MASKCOUNT, ffi::LUA_MASKCOUNT, ffi::LUA_MASKLINE, ffi::LUA_MASKRET, ffi::LUA_MASKLINE];
 
 pub struct Hook {
     state: State,

@@ -125,10 +125,13 @@ struct WatchdogState {
     shutdown: Condvar,
     hook: Arc<Hook>,
     pause: WatchdogPause,
+    attention: Arc<AtomicBool>,
 }
 
 #[derive(Default)]
 struct Timer {
+    /// Tracing earns no more time, as the script is the debugger's own, or is being cut short.
+    is_strict: bool,
     /// The deadline, and the name of the guarded activity.
     running: Option<(Instant, &'static str)>,
     has_expired: bool,
@@ -156,6 +159,7 @@ impl Watchdog {
         entry: &Table,
         hook: Arc<Hook>,
         pause: WatchdogPause,
+        attention: Arc<AtomicBool>,
         on_hang: HangHandler,
     ) -> mlua::Result<Self> {
         let describe_stack: Function = entry.get("describe_stack")?;
@@ -164,8 +168,13 @@ impl Watchdog {
             Circumstances::of(&failure).map(|stop| note_stack(stop, has_several_mods))
         })?;
         lua.set_named_registry_value(&RECORD_STACK_KEY.to_string_lossy(), record_stack)?;
-        let watched =
-            Arc::new(WatchdogState { timer: Mutex::default(), shutdown: Condvar::new(), hook, pause });
+        let watched = Arc::new(WatchdogState {
+            timer: Mutex::default(),
+            shutdown: Condvar::new(),
+            hook,
+            pause,
+            attention,
+        });
         let shared = Arc::clone(&watched);
         let thread =
             thread::Builder::new().name("watchdog".to_owned()).spawn(move || watch(&shared, &on_hang));
@@ -193,6 +202,7 @@ impl Guard {
     pub fn set_aside<T>(&self, work: impl FnOnce() -> T) -> T {
         let mut timer = self.watched.timer();
         let (started, running, has_expired) = (Instant::now(), timer.running.take(), timer.has_expired);
+        let was_strict = std::mem::replace(&mut timer.is_strict, true);
         self.watched.set_expired(&mut timer, false);
         drop(timer);
         let (outer, was_paused) =
@@ -202,8 +212,16 @@ impl Guard {
         self.watched.pause.set(was_paused);
         let mut timer = self.watched.timer();
         timer.running = running.map(|(deadline, activity)| (deadline + started.elapsed(), activity));
+        timer.is_strict = was_strict;
         self.watched.set_expired(&mut timer, has_expired);
         result
+    }
+
+    pub fn cut_short(&self, time_left: Duration) {
+        let mut timer = self.watched.timer();
+        timer.running =
+            timer.running.map(|(deadline, activity)| (deadline.min(Instant::now() + time_left), activity));
+        timer.is_strict = true;
     }
 
     /// Runs `work` under the time limit. If it timed out, the second result says where it was interrupted.
@@ -263,10 +281,13 @@ fn watch(watched: &WatchdogState, on_hang: &HangHandler) {
                 }
                 watched.set_expired(&mut timer, true);
             }
-            Some((deadline, activity)) if watched.hook.is_armed(Reason::Lines) => {
+            Some((deadline, activity)) if !timer.is_strict && watched.hook.is_armed(Reason::Lines) => {
                 timer.running = Some((deadline + slept - slept / TRACED_ALLOWANCE, activity));
             }
             _ => {}
+        }
+        if timer.running.is_some() && !timer.is_strict && watched.attention.load(Ordering::Relaxed) {
+            watched.hook.set(Reason::Attention, true);
         }
         timer = watched.shutdown.wait_timeout(timer, CHECK_INTERVAL).expect("no panic while locked").0;
     }

@@ -4,6 +4,7 @@ mod application;
 mod desktop;
 mod keyboard;
 mod sound;
+mod timeline;
 mod tools;
 mod wayland;
 

@@ -4,24 +4,43 @@ use super::desktop::Desktop;
 use super::{ALARM, ORANGE, SKY};
 use crate::support::Game;
 
-const HIGHLIGHT: [u8; 3] = [255, 216, 102];
+pub const HIGHLIGHT: [u8; 3] = [255, 216, 102];
+const PANEL: [u8; 3] = [27, 27, 27];
+pub const PAUSE: &str = "mousemove 35 538 click 1";
+pub const CONSOLE: &str = "mousemove 600 588 click 1";
 const SCENE: &str = "scene.background = '#19a0e0'
     scene:add(ms.rect { name = 'box', x = 480, y = 300, width = 40, height = 40, color = '#ff9933' })
     scene:on('key_down', function(_, e) print('heard', e.key) assert(e.key ~= 'x', 'no x') end)
     scene:on('pointer_down', function() print('clicked') end)";
+
+pub fn open_inspector(desktop: &Desktop) {
+    desktop.xdotool("key F12");
+    desktop.wait_until("the panels", |screen| screen[(790, 500)].0 == PANEL && screen[(790, 538)].0 == PANEL);
+}
+
+#[test]
+fn the_docked_inspector_shows_all_of_the_game_and_passes_clicks_on() {
+    let body = "scene.background = '#19a0e0'
+        scene:add(ms.rect { x = 780, y = 580, width = 40, height = 40, color = '#ff9933' }):on('pointer_down', function() print('hit') end)";
+    let (game, desktop) = (Game::with_scene(body), Desktop::new());
+    let (mut process, _) = desktop.play(&game, "");
+    desktop.wait_for_pixel(780, 580, ORANGE);
+    open_inspector(&desktop);
+    desktop.wait_until("both corners", |screen| screen[(2, 58)].0 == SKY && screen[(546, 464)].0 == ORANGE);
+    desktop.xdotool("mousemove 90 588 click 1 sleep 0.3 mousemove 536 454 click 1");
+    process.expect("hit");
+}
 
 #[test]
 fn the_inspector_picks_pauses_steps_and_runs_lua() {
     let (game, desktop) = (Game::with_scene(SCENE), Desktop::new());
     let (mut process, _) = desktop.play(&game, "");
     desktop.wait_for_pixel(480, 300, ORANGE);
-    desktop.xdotool("key F12");
-    desktop.wait_until("the panels", |screen| screen[(200, 20)].0 != SKY && screen[(200, 570)].0 != SKY);
-    desktop.xdotool("mousemove 480 300 click 1");
-    desktop.wait_for_pixel(459, 300, HIGHLIGHT);
+    open_inspector(&desktop);
+    desktop.xdotool("mousemove 330 261 click 1");
+    desktop.wait_for_pixel(316, 261, HIGHLIGHT);
 
-    let (pause, step, console) =
-        ("mousemove 35 52 click 1", "mousemove 85 52 click 1", "mousemove 200 576 click 1");
+    let (pause, step, console) = (PAUSE, "mousemove 117 538 click 1", CONSOLE);
     let mut evaluate = |button: &str, lua: &str| {
         desktop.xdotool(&format!("{button} sleep 0.3 {console} sleep 0.3 type --delay 5 {lua}"));
         desktop.xdotool("key Return");
@@ -31,7 +50,7 @@ fn the_inspector_picks_pauses_steps_and_runs_lua() {
     let paused_at = evaluate(pause, tick);
     assert_eq!(evaluate(step, tick), paused_at + 1.0);
     assert_eq!(evaluate(console, "selected.y=450;_G.print('says\\32'..selected.x)"), 480.0);
-    desktop.wait_for_pixel(480, 450, ORANGE);
+    desktop.wait_until("the box, lower down", |screen| (335..365).any(|y| screen[(330, y)].0 == ORANGE));
 
     desktop.xdotool("key F9");
     process.expect("saved ");

@@ -22,6 +22,7 @@ local failure = {}
 ---@field callback? function That mod's function which another's script called.
 ---@field needs_result? boolean That script uses what `callback` returns.
 ---@field locals? string[] A line for each variable of the frame that failed.
+---@field is_uncaught? boolean
 ---@field target? Call It unwinds to this call of a wrap, past any others.
 local Failure = {}
 
@@ -56,10 +57,13 @@ function failure.set_examiner(given)
   examiner = given
 end
 
----@type fun(failed: Failure, thread: thread)?
+---@type (fun(failed: Failure, thread: thread): boolean)?
 local observer
+---@type Failure? One that was observed inside a coroutine, and is on its way out.
+local observed
 
----@param given fun(failed: Failure, thread: thread) Sees each error while the stack is still as it was.
+---@param given fun(failed: Failure, thread: thread): boolean Sees each error while the stack is still as it was. Returns
+---whether no script will catch it.
 function failure.set_observer(given)
   observer = given
 end
@@ -90,10 +94,14 @@ local function new_failure(problem, thread, is_unobserved)
   if examiner then
     examiner.examine(failed, thread)
   end
-  if observer and not is_unobserved then
+  if observed and rawequal(observed.value, value) then
+    failed.locals, failed.is_uncaught = observed.locals, true
+  elseif observer and not is_unobserved then
     -- It may run out of memory, which must not hide the error.
-    pcall(observer, failed, thread)
+    local ok, is_uncaught = pcall(observer, failed, thread)
+    failed.is_uncaught = ok and is_uncaught
   end
+  observed = nil
   return failed
 end
 
@@ -121,6 +129,15 @@ function failure.capture(problem, thread)
     return examiner and examiner.out_of_memory() or OUT_OF_MEMORY
   end
   return (coroutine.wrap(new_failure)(problem, thread or coroutine.running()))
+end
+
+---Like `for_script`, for the body of a coroutine whose error is raised again outside it, where its locals are gone.
+---@param problem any
+---@return any
+function failure.observe_early(problem)
+  local failed = failure.capture(problem)
+  observed = failed.is_uncaught and failed or nil
+  return failed.value
 end
 
 ---Calls `work`, and returns its failure if it has one.

@@ -61,7 +61,6 @@ if bindings.has_tracer then
 end
 
 local entry = {
-  deliver = input.deliver,
   update = update.run,
   move_cameras = camera.move_all,
   resize = director.announce_size,
@@ -132,7 +131,14 @@ function entry.begin_tick(dt)
   return dt
 end
 
+---@param event table
+function entry.deliver(event)
+  director.count_input()
+  input.deliver(event)
+end
+
 function entry.finish_input()
+  director.count_input()
   menu.follow_requests()
   -- A reload retries what failed in the last tick. So does a switch in a mod menu that was opened from the error screen.
   if not scene_stack.has_modal() then

@@ -41,6 +41,7 @@ end
 ---@field on_error? function
 ---@field where string
 ---@field mod? string|false The mod that asked for it.
+---@field input_number? integer How many inputs had been counted when it was asked for.
 
 ---@type Change[]
 local pending = {}
@@ -92,6 +93,13 @@ local function check_depth(depth, where)
   end
 end
 
+local inputs = journal.exclude_from_snapshot { count = 0 }
+
+---Called before each input event, and after a tick's last.
+function director.count_input()
+  inputs.count = inputs.count + 1
+end
+
 ---@param change Change
 local function request(change)
   local depth = math.max(#records, 1) + DEPTH_CHANGE[change.verb]
@@ -102,7 +110,21 @@ local function request(change)
   if #pending >= MAX_CHANGES then
     errors.fail("more than %d scene changes in one tick", MAX_CHANGES)
   end
-  pending[#pending + 1] = change
+  pending[#pending + 1], change.input_number = change, inputs.count
+end
+
+---Whether another input than the latest has made the top scene leave in this tick. A click on Back and a press of Escape
+---may come together, and both are meant for that scene.
+---@return boolean
+local function is_leaving_already()
+  local depth = 0
+  for _, earlier in ipairs(pending) do
+    if depth == 0 and earlier.verb ~= "push" then
+      return earlier.input_number ~= inputs.count
+    end
+    depth = depth + DEPTH_CHANGE[earlier.verb]
+  end
+  return false
 end
 
 director.api = { preload = preload.start }
@@ -130,7 +152,9 @@ end
 
 function director.api.pop(result, options)
   local effect = transition.read(check.options(options, "pop", transition.KEYS), "right")
-  request { verb = "pop", value = result, transition = effect, where = errors.where() }
+  if not is_leaving_already() then
+    request { verb = "pop", value = result, transition = effect, where = errors.where() }
+  end
 end
 
 function director.api.stack()

@@ -170,20 +170,23 @@ function answers.intervene(intervention)
   return keep_result(command.result, command.text, value)
 end
 
-function answers.find_watch(question)
-  local number, name, parent = question[1], question[2], question[3]
+---@param number integer The frame.
+---@param name string
+---@param parent? table
+---@return Place
+local function place_to_watch(number, name, parent)
   if parent then
-    return watches.describe(variables.member(place_at(parent), name))
+    return variables.member(place_at(parent), name)
   end
   local frame, holder, key = frame_at(number), string.match(name, "^(.+)%.([%a_][%w_]*)$")
   if not holder then
     for _, variable in ipairs(frame and frame.locals or {}) do
       if variable.key == name then
-        return watches.describe(variables.member(variables.scope("locals", frame), name))
+        return variables.member(variables.scope("locals", frame), name)
       end
     end
     local scope = frame and frames.find_upvalue(frame.fn, name) and "upvalues" or "globals"
-    return watches.describe { name = name, key = name, parent = variables.scope(scope, frame) }
+    return { name = name, key = name, parent = variables.scope(scope, frame) }
   end
   -- `ball.data.health` is watched from the entity, which is the same in every replay.
   local outer, inner = string.match(holder, "^(.+)%.([%a_][%w_]*)$")
@@ -192,7 +195,11 @@ function answers.find_watch(question)
   if type(place.value) ~= "table" then
     error(holder .. " is " .. values.describe(place.value) .. ", which has no fields", 0)
   end
-  return watches.describe { name = name, key = key, parent = place }
+  return { name = name, key = key, parent = place }
+end
+
+function answers.find_watch(question)
+  return watches.describe(place_to_watch(question[2], question[3], question[4]), question[1])
 end
 
 ---It runs in a coroutine, so the levels of the game's threads stand still.

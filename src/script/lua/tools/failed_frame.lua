@@ -6,6 +6,7 @@ local failure = require("core/failure")
 local frames = require("tools/frames")
 local journal = require("core/journal")
 local native = require("native")
+local sandbox = require("sandbox/globals")
 local values = require("tools/values")
 
 ---@class FailedFrame
@@ -15,11 +16,23 @@ local failed_frame = journal.exclude_from_snapshot {}
 
 local MAX_DESCRIPTION_BYTES = 110
 
+local script_resume = sandbox.env.coroutine.resume
+
+---@type thread? A test's, which waits while the game runs, and may catch the game's error.
+local test_thread
+
+---@param thread thread
+function failed_frame.set_test_thread(thread)
+  test_thread = thread
+end
+
 ---@param threads thread[]
 ---@return boolean?
 local function is_caught_by_script(threads)
+  threads[#threads + 1] = test_thread
   return frames.search(threads, function(thread, level, fn)
-    return fn == xpcall and select(2, debug.getlocal(thread, level, 1)) ~= failure.capture or nil
+    local handler = fn == xpcall and select(2, debug.getlocal(thread, level, 1))
+    return fn == script_resume or handler and handler ~= failure.capture and handler ~= failure.observe_early or nil
   end)
 end
 
@@ -42,11 +55,13 @@ end
 
 ---@param failed Failure
 ---@param thread thread
+---@return boolean is_uncaught
 function failed_frame.observe(failed, thread)
   local threads = frames.threads(thread)
   local frame = frames.find(threads, 0)
   failed.locals = frame and describe(frame)
-  if not context.is_dry_run and not is_caught_by_script(threads) then
+  local is_uncaught = not is_caught_by_script(threads)
+  if is_uncaught and not context.is_dry_run then
     failed_frame.frame = frame
     if bindings.has_tracer then
       failed_frame.thread = thread
@@ -54,6 +69,7 @@ function failed_frame.observe(failed, thread)
       failed_frame.thread = nil
     end
   end
+  return is_uncaught
 end
 
 ---@param frame Frame?

@@ -23,10 +23,10 @@ local PAGE_SIZE, MAX_ROWS = 100, 3000
 ---@class InspectorState
 ---@field selected? table
 ---@field age? integer The selected entity's, by which it is found again after a rewind.
----@field listed table<table, integer|false> By entity: how many children are listed, or false if collapsed.
 ---@field paths number[][][] The selected entity's path and its former one, as points in its layer.
-local state = journal.timeless("inspector", { listed = setmetatable({}, { __mode = "k" }), paths = { {}, {} } })
-local listed = journal.exclude_from_snapshot(state.listed)
+local state = journal.timeless("inspector", { paths = { {}, {} } })
+---@type table<table, integer|false> By entity: how many children are listed, or false if collapsed. Scenes start open.
+local listed = journal.timeless("inspector rows", setmetatable({}, { __mode = "k" }))
 
 ---@param entity table?
 local function choose(entity)
@@ -188,7 +188,7 @@ function commands.more(slot)
   end
 end
 
-local last_pick = journal.exclude_from_snapshot { x = 0, y = 0, passed = {} }
+local last_pick = journal.timeless("inspector pick", { x = 0, y = 0, passed = {} })
 
 ---Repeated clicks at one position cycle through the entities there, from the top down.
 function commands.pick(point)
