@@ -141,7 +141,6 @@ impl Inspector {
     /// Adds to the console.
     pub fn log(&mut self, lines: Result<Vec<String>, Fault>) {
         self.panels.log(lines);
-        // A panel takes a pass to grow.
         self.context.request_repaint();
     }
 

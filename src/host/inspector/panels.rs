@@ -107,11 +107,6 @@ impl Panels {
         let screen = ui.max_rect().size();
         Panel::bottom("timeline").resizable(false).show(ui, |ui| {
             ui.add_space(2.0);
-            let lines = ScrollArea::vertical().auto_shrink([false, true]).stick_to_bottom(true);
-            lines.min_scrolled_height(0.0).max_height(CONSOLE_HEIGHT.min(screen.y / 6.0)).show(ui, |ui| {
-                self.console.iter().for_each(|line| _ = ui.label(line.clone()));
-            });
-            // Below the console's lines, so that it stays in place as they grow.
             self.timeline.show(ui, timeline, time_control);
             ui.horizontal(|ui| {
                 ui.toggle_value(&mut self.is_sidebar_open, "Sidebar");
@@ -119,6 +114,18 @@ impl Panels {
                 self.console(ui, view);
             });
         });
+        if !self.console.is_empty() {
+            Panel::bottom("console").default_size(CONSOLE_HEIGHT.min(screen.y / 6.0)).resizable(true).show(
+                ui,
+                |ui| {
+                    let lines = ScrollArea::vertical()
+                        .auto_shrink(false)
+                        .min_scrolled_height(0.0)
+                        .stick_to_bottom(true);
+                    lines.show(ui, |ui| self.console.iter().for_each(|line| _ = ui.label(line.clone())));
+                },
+            );
+        }
         if self.is_sidebar_open {
             let sidebar = Panel::right("sidebar").default_size(WIDTH).max_size(screen.x / 2.0);
             sidebar.show(ui, |ui| self.sidebar(ui, view));
