@@ -7,7 +7,6 @@
 
 /* The prelude and text that was given to `load` have other names. */
 #define debugging_has_file(chunkname) (*strdata(chunkname) == '@')
-#define debugging_keeps_frames(g, chunkname) ((g)->keeps_frames && debugging_has_file(chunkname))
 
 LJ_FUNC void debugging_suspend_tail_calls(GCproto *pt);
 LJ_FUNC int debugging_resume_tail_calls(lua_State *L);

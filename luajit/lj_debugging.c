@@ -1,12 +1,12 @@
 /*
 What a debugger, coverage and the error screen need from the VM. src/script/luajit/debugging.rs calls the last few.
 
-A VM that *keeps frames* shows a script's stack as it was written:
+A script's `return f()` is compiled as a plain call and a return, so an error in `f` finds that line. A loop that is made
+of tail calls would then overflow. So when the stack grows deep, the calls on top of it become tail calls again. The two
+instructions differ only in their opcode, and the frames that are waiting still find their return. Scripts can tell the
+difference, so it is the same in every kind of run.
 
-  - `return f()` is compiled as a plain call and a return, so an error in `f` finds that line. A loop that is made of
-    tail calls would then overflow. So when the stack grows deep, the calls on top of it become tail calls again. The two
-    instructions differ only in their opcode, and the frames that are waiting still find their return.
-  - Compiled code keeps the values of locals that are no longer used.
+In a VM that *keeps locals*, compiled code also keeps the values of those that are no longer used.
 */
 
 #define lj_debugging_c
@@ -49,7 +49,7 @@ int debugging_resume_tail_calls(lua_State *L)
 {
   TValue *frame = L->base - 1;
   int examined, has_found = 0;
-  if (!G(L)->keeps_frames || tvref(G(L)->jit_base)) return 0;
+  if (tvref(G(L)->jit_base)) return 0;
   for (examined = 0; examined < EXAMINED_FRAMES && is_above_bottom(L, frame); examined++) {
     BCIns *call = frame_islua(frame) ? (BCIns *)frame_pc(frame) - 1 : NULL;
     frame = previous_frame(frame);
@@ -64,10 +64,11 @@ int debugging_resume_tail_calls(lua_State *L)
   return has_found;
 }
 
-/* How many locals are in scope, if frames are kept. */
+/* How many locals are in scope, if they are kept. */
 BCReg debugging_kept_slots(global_State *g, GCproto *pt, const BCIns *pc)
 {
-  const char *info = pt && debugging_keeps_frames(g, proto_chunkname(pt)) ? (const char *)proto_varinfo(pt) : NULL;
+  int is_kept = g->keeps_locals && pt && debugging_has_file(proto_chunkname(pt));
+  const char *info = is_kept ? (const char *)proto_varinfo(pt) : NULL;
   BCPos position = info ? proto_bcpos(pt, pc) : 0, start = 0;
   BCReg count = 0;
   while (info && *info != VARNAME_END) {
@@ -106,9 +107,9 @@ int debugging_returns_in_script(lua_State *L)
   return is_script_frame(L, frame) || is_script_frame(L, previous_frame(frame));
 }
 
-LUA_API void debugging_keep_frames(lua_State *L)
+LUA_API void debugging_keep_locals(lua_State *L)
 {
-  G(L)->keeps_frames = 1;
+  G(L)->keeps_locals = 1;
 }
 
 /* In a hook: the prototype that is running. */

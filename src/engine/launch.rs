@@ -24,8 +24,8 @@ pub struct Launch {
     pub read_set: Option<Arc<ReadSet>>,
     /// Whether edits can be merged into the run.
     pub is_editable: bool,
-    /// Whether tail calls and unused locals show in errors, at a small cost in speed.
-    pub keeps_frames: bool,
+    /// Whether an error comes with the variables of its frame, at a small cost in speed.
+    pub keeps_locals: bool,
     pub tracer: Option<Arc<dyn Tracer>>,
     pub retention: Retention,
     /// It replays the distant past of another engine's run, so it prints and saves nothing.
@@ -73,7 +73,7 @@ impl Launch {
             backend,
             read_set,
             is_editable: false,
-            keeps_frames: false,
+            keeps_locals: false,
             tracer: None,
             retention: Retention::Nothing,
             is_visitor: false,
@@ -99,9 +99,9 @@ impl Launch {
         let has_mods =
             !self.mods.are_ignored && (!self.mods.search_paths.is_empty() || self.layout.has_mods_folder());
         let has_edits = self.replay.as_ref().is_some_and(|recording| recording.is_editable());
-        let (is_editable, keeps_frames) =
-            (self.is_editable || has_mods || has_edits, self.keeps_frames || has_edits);
-        Self { is_editable, keeps_frames, ..self.clone() }
+        let (is_editable, keeps_locals) =
+            (self.is_editable || has_mods || has_edits, self.keeps_locals || has_edits);
+        Self { is_editable, keeps_locals, ..self.clone() }
             .try_to_configure(OutputDeduplicator::new(Arc::clone(&self.output)))
     }
 
@@ -125,7 +125,7 @@ impl Launch {
         let Self {
             backend,
             is_editable,
-            keeps_frames,
+            keeps_locals,
             tracer,
             has_speaker,
             on_hang,
@@ -139,7 +139,7 @@ impl Launch {
             seed,
             backend,
             is_editable,
-            keeps_frames,
+            keeps_locals,
             tracer,
             has_speaker,
             output,

@@ -74,7 +74,7 @@ pub struct Engine {
     stays_off_disk: bool,
     /// It replays the distant past of another engine's run.
     is_visitor: bool,
-    /// It is in the past, and has been changed by something that is not a step.
+    /// It has been changed by something that is not a step.
     is_altered: bool,
     input: Vec<InputEvent>,
     held: HeldInput,

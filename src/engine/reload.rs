@@ -23,7 +23,7 @@ impl Engine {
         paths: Vec<String>,
         proceeds: &dyn Fn() -> bool,
     ) -> Result<Lines, Fault> {
-        self.script.files().refresh_versions(&paths);
+        self.script.files().begin_reload(&paths);
         self.unmerged.extend(paths);
         let changed = Vec::from_iter(self.unmerged.iter().cloned());
         let Some(notes) = self.merge_skipping_failed_mods(Some(&changed), proceeds)? else { return Ok(None) };

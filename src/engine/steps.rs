@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::recording::{Action, Playback, Step};
+use super::recording::{Action, Playback, Recorder, Step};
 use super::{Engine, QuitReason, hash};
 use crate::report::{Fault, say};
 use crate::script::{InputEvent, TraceEvent};
@@ -120,6 +120,7 @@ impl Engine {
         let result = self.execute(step, dt, &|| true);
         self.script.take_external_values();
         self.script.files().take_changes();
+        self.recorder.iter().for_each(Recorder::skip_reads);
         self.input.clear();
         self.settle_in_time();
         result

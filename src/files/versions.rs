@@ -24,6 +24,8 @@ pub struct FileChange {
 #[derive(Default)]
 pub(super) struct Versions {
     is_tracking: bool,
+    /// A file that a reload is the first to read counts as changed, since it may well be new.
+    is_reloading: bool,
     /// Each file as it was first read, and as it was last read.
     originals: FileSet,
     latest: Arc<FileSet>,
@@ -47,6 +49,7 @@ impl Versions {
                     self.kept_bytes += length;
                     after.clone()
                 });
+                let before = before.or_else(|| self.is_reloading.then(|| after.clone()));
                 self.changes.extend(before.map(|before| FileChange { path: path.to_owned(), before, after }));
             }
         }
@@ -103,7 +106,9 @@ impl GameFiles {
     }
 
     /// Reads again those of `paths` that have been read, so that their changes are known before anything uses them.
-    pub fn refresh_versions(&self, paths: &[String]) {
+    /// The reload lasts until `take_changes`.
+    pub fn begin_reload(&self, paths: &[String]) {
+        lock(&self.versions).is_reloading = true;
         let latest = self.latest_versions();
         for path in paths {
             latest.contains_key(path).then(|| self.read(path));
@@ -112,7 +117,9 @@ impl GameFiles {
     }
 
     pub fn take_changes(&self) -> Vec<FileChange> {
-        std::mem::take(&mut lock(&self.versions).changes)
+        let versions = &mut *lock(&self.versions);
+        versions.is_reloading = false;
+        std::mem::take(&mut versions.changes)
     }
 
     pub fn original_versions(&self) -> FileSet {
@@ -150,16 +157,23 @@ impl GameFiles {
         originals.retain(|path, _| latest.contains_key(path));
     }
 
-    /// The files and folders that are no longer as they were last read, by the names that the watcher gives them.
-    pub fn outdated(&self) -> Vec<String> {
-        let outdated = |(path, then): (&String, &Contents)| match path.strip_suffix("/.") {
-            Some(name) => {
-                let now = listing_bytes(&self.list_disk_folder(&self.layout.root.join(name)));
-                (then.as_deref() != Some(&now)).then(|| name.to_owned())
-            }
-            None => (self.read_source(path).ok().as_deref() != then.as_deref()).then(|| self.source_of(path)),
+    /// The files and listings that are no longer as they were last read, with what they held then.
+    pub fn outdated_versions(&self) -> FileSet {
+        let is_outdated = |(path, then): &(String, Contents)| {
+            let now = match path.strip_suffix("/.") {
+                Some(name) => Some(listing_bytes(&self.list_disk_folder(&self.layout.root.join(name)))),
+                None => self.read_source(path).ok(),
+            };
+            now.as_deref() != then.as_deref()
         };
-        self.latest_versions().iter().filter_map(outdated).collect()
+        FileSet::clone(&self.latest_versions()).into_iter().filter(is_outdated).collect()
+    }
+
+    /// The same, by the names that the watcher gives them.
+    pub fn outdated(&self) -> Vec<String> {
+        let name =
+            |path: String| path.strip_suffix("/.").map_or_else(|| self.source_of(&path), str::to_owned);
+        self.outdated_versions().into_keys().map(name).collect()
     }
 }
 

@@ -43,7 +43,7 @@ pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result
 
 /// Plays as a watched game in a window does, with and without keyframes, and then times journeys into its past.
 pub fn bench_rewinds(mut launch: Launch, ticks: u32) -> Result<(), Fault> {
-    (launch.saves.is_in_memory, launch.is_editable, launch.keeps_frames) = (true, true, true);
+    (launch.saves.is_in_memory, launch.is_editable, launch.keeps_locals) = (true, true, true);
     (launch.record, launch.retention) = (Some(RecordTo::Memory), Retention::Recent);
     join(spawn_update_thread(move || {
         let start = |retention| Launch { retention, ..launch.clone() }.start_headless();

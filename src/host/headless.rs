@@ -52,7 +52,7 @@ fn run_unthrottled(mut launch: Launch, options: &RunOptions) -> Result<RunOutcom
     }
     if let Err(fault) = &run_result {
         log(Some(&engine), fault);
-        preserve_failed_run(&mut engine, &launch);
+        preserve_failed_run(&mut engine, &launch, true);
     }
     run_result.and(animation.map_or(Ok(()), GifRecorder::finish))?;
     print_toasts(&engine);

@@ -146,12 +146,15 @@ impl RunOutcome {
 }
 
 /// After an error: flushes the saves, writes the recording to a file, and prints how to replay it.
-fn preserve_failed_run(engine: &mut Engine, launch: &Launch) {
+fn preserve_failed_run(engine: &mut Engine, launch: &Launch, keeps_recording: bool) {
     _ = engine.flush_saves().inspect_err(|fault| say(format!("warning: {fault}")));
     engine.divergence().inspect(|divergence| say(format!("warning: {divergence}")));
     let folder = engine.data_folder().map(|folder| folder.join("failed-runs"));
     // A packed game has already written its recording, with the error log.
-    match launch.layout.pack.is_none().then(|| engine.keep_recording(folder.as_deref())).flatten() {
+    match (keeps_recording && launch.layout.pack.is_none())
+        .then(|| engine.keep_recording(folder.as_deref()))
+        .flatten()
+    {
         Some(Ok(path)) => {
             say(format!("The run is recorded; see it again with --replay {}", shell_word(&path)))
         }

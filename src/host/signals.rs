@@ -6,11 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const INTERRUPTED: i32 = 130;
 
 static ASKED_TO_QUIT: AtomicBool = AtomicBool::new(false);
+/// An editor ends its debugger by closing stdin and sending a signal, which must not count as the second.
+static HAS_HAD_SIGNAL: AtomicBool = AtomicBool::new(false);
 
 pub fn listen() {
     // This fails if an embedding program has already set a handler, which then stays in place.
     let _ = ctrlc::set_handler(|| {
-        if ASKED_TO_QUIT.swap(true, Ordering::Relaxed) {
+        ask_to_quit();
+        if HAS_HAD_SIGNAL.swap(true, Ordering::Relaxed) {
             std::process::exit(INTERRUPTED);
         }
     });

@@ -13,7 +13,7 @@ pub struct Fault {
     /// The id of the mod whose code failed.
     pub owner: Option<String>,
     pub is_out_of_memory: bool,
-    /// A line for each variable of the frame that failed, if the run keeps frames.
+    /// A line for each variable of the frame that failed, if the run keeps locals.
     pub locals: Vec<String>,
 }
 

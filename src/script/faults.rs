@@ -122,12 +122,7 @@ fn with_advice(message: &str) -> String {
 /// Attaches the traceback. A message without a `file:line:` prefix gets that of the innermost frame.
 fn with_frames(message: String, frames: Vec<LuaFrame>) -> Fault {
     let mut fault = Fault::new(message);
-    // LuaJIT forgets the line of the frame that ended a coroutine, but the message has it.
-    let raised_in =
-        |file: &str| fault.location().filter(|(located_file, _)| *located_file == file).map(|(_, line)| line);
-    let complete = |LuaFrame { file, line, what }| {
-        Some(StackFrame { line: line.or_else(|| raised_in(&file))?, file, what })
-    };
+    let complete = |LuaFrame { file, line, what }| Some(StackFrame { line: line?, file, what });
     let mut traceback: Vec<StackFrame> = frames.into_iter().filter_map(complete).collect();
     traceback.dedup();
     if let (None, Some(StackFrame { file, line, .. })) = (fault.location(), traceback.first()) {

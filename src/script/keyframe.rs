@@ -12,6 +12,7 @@ use crate::assets::AtlasCopy;
 use crate::draw::Painter;
 use crate::files::SaveContents;
 use crate::report::Fault;
+use crate::world::runs;
 
 /// Roughly what the world and the painter hold for each entity.
 const ENTITY_BYTES: usize = 400;
@@ -71,7 +72,10 @@ impl Script {
         shared.retained_bytes.set(keyframe.extra_memory[0]);
         shared.spare_bytes.set(keyframe.extra_memory[1]);
         // Lua's pointers into the world dangle from here until `restore` has renewed them.
+        let last_run = runs::last_run_id(&shared.world.borrow());
         keyframe.state.restore(shared);
+        // A test may hold the handle of a run that is now undone.
+        keyframe.saves.iter().for_each(|_| runs::skip_run_ids(&mut shared.world.borrow_mut(), last_run));
         self.call_without_memory_limit::<()>("restore", &keyframe.heap)?;
         shared.saved_states.replace(keyframe.saved_states.clone());
         shared.assets.borrow_mut().restore_atlas(&keyframe.atlas);

@@ -39,8 +39,8 @@ pub struct Setup {
     pub backend: Option<Backend>,
     /// Whether to keep the snapshots and build graphs that a merge needs.
     pub is_editable: bool,
-    /// Whether tail calls and unused locals show in errors, at a small cost in speed.
-    pub keeps_frames: bool,
+    /// Whether an error comes with the variables of its frame, at a small cost in speed.
+    pub keeps_locals: bool,
     pub tracer: Option<Arc<dyn Tracer>>,
     pub has_speaker: bool,
     pub output: Output,

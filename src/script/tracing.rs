@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use mlua::Lua;
@@ -21,8 +21,6 @@ pub struct Chunk {
     pub text: String,
     /// The lines that have code.
     pub lines: BTreeSet<u32>,
-    /// For coverage: how often each line has run.
-    pub counts: Vec<AtomicU64>,
     /// Its place in its `Chunks`.
     pub number: usize,
 }
@@ -41,8 +39,7 @@ impl Chunks {
         let mut all = self.0.lock().expect("no panic while locked");
         all.iter().find(|chunk| chunk.path == path && chunk.text == text).cloned().unwrap_or_else(|| {
             let (lines, number) = (lines_with_code(&text).unwrap_or_default(), all.len());
-            let counts = (0..=lines.last().copied().unwrap_or(0)).map(|_| AtomicU64::new(0)).collect();
-            all.push(Arc::new(Chunk { file: find_file(&path), path, text, lines, counts, number }));
+            all.push(Arc::new(Chunk { file: find_file(&path), path, text, lines, number }));
             Arc::clone(&all[number])
         })
     }

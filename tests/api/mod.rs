@@ -28,7 +28,7 @@ pub(super) fn script() -> Script {
         seed: 0,
         backend: None,
         is_editable: false,
-        keeps_frames: false,
+        keeps_locals: false,
         tracer: None,
         has_speaker: false,
         output: Arc::new(|_| {}),

@@ -41,6 +41,12 @@ fn a_game_that_does_not_start_is_reported_and_gets_no_test() {
 }
 
 #[test]
+fn a_table_that_is_raised_is_one_error() {
+    let game = Game::with_scene("scene:after(0.1, function() error { code = 1 } end)");
+    game.run("explore --seconds 1").fails(1, &["found 1 error", "a table with code = 1", "Its test is"]);
+}
+
+#[test]
 fn an_error_of_any_text_gives_a_test_that_compiles() {
     let game = Game::with_scene(r#"scene:after(0.1, function() error("]] a\n\"b\"\r--[[ \\") end)"#);
     game.run("explore --seconds 1").fails(1, &["found 1 error"]);
@@ -71,6 +77,7 @@ fn coverage_counts_each_line_of_each_script_and_genhtml_reads_it() {
         "local ms = require 'moonstage'\nms.on('update', function()\n  local _ = 1\nend)",
     );
     let test = "it('sums', function(t) expect(require('rules').sum(1000)).to_be(500500) t:step(3) end)
+        it('is run twice, and counted once', function(t) t:step(4) t:rewind(2) end)
         it('sums after an edit', function(t)
           t:edit('scripts/rules.lua', '\\n\\n' .. t:read('scripts/rules.lua')) require('rules').sum(1) end)";
     game.write("tests/a_test.lua", test);
@@ -84,7 +91,7 @@ fn coverage_counts_each_line_of_each_script_and_genhtml_reads_it() {
     for line in ["DA:4,2\n", "DA:6,1001\n", "DA:9,0\n", "DA:11,2\n"] {
         assert!(record("scripts/rules.lua").contains(line), "{line}{lcov}");
     }
-    assert!(record("mods/a/scripts/main.lua").contains("DA:3,3\n") && !lcov.contains("a_test"), "{lcov}");
+    assert!(record("mods/a/scripts/main.lua").contains("DA:3,7\n") && !lcov.contains("a_test"), "{lcov}");
     if cfg!(target_os = "linux") {
         let mut genhtml = Command::new("genhtml");
         let outcome =

@@ -32,7 +32,7 @@ fn a_main_that_is_no_game() {
         ("return {\n scene = function() end }", "main.lua:2: scene must return the scene"),
         ("local a = 1\nlocal b = = 2", "main.lua:2: unexpected symbol"),
         ("\x1bLJ\x02", "this is compiled Lua"),
-        ("error { code = 1 }", "main.lua:1: table"),
+        ("error { code = 1 }", "main.lua:1: a table with code = 1"),
         ("local a =\u{a0}math.pi", "no-break"),
         ("print(“a b”)", "curly quote"),
         ("require '../x'", "cannot require \"../x\": a name starts in the game's folder"),

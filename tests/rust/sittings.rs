@@ -53,7 +53,7 @@ fn edits_of_every_kind_are_replayed() {
         assert!(!outcome.stderr.contains("play differently"), "{}", outcome.stderr);
         assert_eq!(outcome.stdout, printed, "round {round}");
         game.write("scripts/rules.lua", rules("99"));
-        fs::remove_file(game.path("assets/box.png")).ok();
+        _ = ["assets/box.png", "scripts/extra.lua"].map(|path| fs::remove_file(game.path(path)).ok());
     }
     game.run("--headless --replay sitting --record again").succeeds();
     assert_eq!(game.run("--headless --replay again --hash").succeeds(), printed);
@@ -72,6 +72,31 @@ fn a_sitting_that_ends_in_an_error_ends_there_again_and_its_input_tests_the_fix(
     game.run("--headless --replay sitting").fails(1, &["scripts/rules.lua:1: attempt to perform arithmetic"]);
     game.write("tests/a_test.lua", "it('is mended', function(t) t:replay('sitting', { check = false }) end)");
     assert!(game.run("test").succeeds().lines().all(|line| line.starts_with("gain 7 ")));
+}
+
+#[test]
+fn a_file_that_a_reload_is_the_first_to_read_is_carried() {
+    let game = game();
+    let mut process = sit(&game);
+    game.write("scripts/fresh.lua", "return 5");
+    game.write("scripts/rules.lua", format!("local fresh = require 'fresh' {}", rules("fresh")));
+    process.expect("gain 5 ");
+    let printed = end(process);
+    fs::remove_file(game.path("scripts/fresh.lua")).unwrap();
+    assert_eq!(game.run("--headless --replay sitting --hash").succeeds(), printed);
+}
+
+#[test]
+fn a_caught_error_has_the_same_text_in_every_kind_of_run() {
+    let body = "local function make() return ms.rect { widht = 1 } end
+        scene.data.said = { select(2, pcall(function() make() end)), select(2, pcall(coroutine.wrap(make))) }";
+    let game = Game::with_scene(body)
+        .with("tests/a_test.lua", "it('is alike', function(t) t:step() print(t:hash()) end)");
+    let plain = game.run("--headless --ticks 1 --hash").succeeds();
+    assert_eq!(
+        [game.run("--headless --ticks 1 --hash --watch").succeeds(), game.run("test").succeeds()],
+        [plain.clone(), plain]
+    );
 }
 
 #[test]

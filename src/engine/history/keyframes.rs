@@ -102,8 +102,6 @@ impl Keyframes {
     }
 
     pub fn drop_after(&mut self, moment: Moment) {
-        let has_come =
-            |other: Moment| other.step < moment.step || other.step == moment.step && other.follows_tick;
-        self.list.retain(|keyframe| has_come(keyframe.moment));
+        self.list.retain(|keyframe| keyframe.moment.step <= moment.step);
     }
 }

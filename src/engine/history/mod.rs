@@ -69,8 +69,8 @@ pub enum Retention {
     #[default]
     Nothing,
     Recent,
-    /// A test's, which cannot be replayed from its recording.
-    All,
+    /// Only the keyframes that the host asks for.
+    OnRequest,
 }
 
 pub struct PastStep {
@@ -149,8 +149,9 @@ impl Engine {
         let (tick_rate, heap_bytes) = (self.settings().tick_rate, self.memory_bytes());
         let Some(history) = &mut self.history else { return Ok(()) };
         let ticks = (!matches!(step.action, Action::Merge(_))).then_some(self.moment.ticks);
-        let is_due =
-            history.keyframes.is_due_after(work, ticks, heap_bytes, history.is_eager) && !step.has_failed;
+        let is_due = history.retention == Retention::Recent
+            && history.keyframes.is_due_after(work, ticks, heap_bytes, history.is_eager)
+            && !step.has_failed;
         history.steps.push_back(PastStep { step, dt, offset });
         history.present = self.moment;
         history.trim(tick_rate);
@@ -200,7 +201,7 @@ impl Engine {
 
     /// Says that something which no step records, such as a test, may have changed the game since its last step.
     pub fn note_outside_change(&mut self) {
-        self.moment.follows_tick = false;
+        self.is_altered = true;
     }
 
     /// Makes an edit in the past that is not recorded, and lasts until the game next travels. Returns lines for the
@@ -247,7 +248,7 @@ impl Engine {
         let last = self.history.as_ref().and_then(|history| history.keyframes.before(Destination::PRESENT));
         let is_slow_to_return =
             !self.is_in_past() && last.is_some_and(|last| last.moment.step < self.moment.step);
-        let is_test = self.history.as_ref().is_some_and(|history| history.retention == Retention::All);
+        let is_test = self.history.as_ref().is_some_and(|history| history.retention == Retention::OnRequest);
         self.hand_over_saves()?;
         if is_slow_to_return && !is_test { self.add_keyframe(false) } else { Ok(()) }
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::{Action, FORMAT_VERSION, Header, MAGIC, Recording, Step, file_lines, this_release};
-use crate::files::{CHECKSUM_VERSION, FileChange, GameFiles, private};
+use crate::files::{CHECKSUM_VERSION, Contents, FileChange, GameFiles, private};
 use crate::report::Fault;
 use crate::world::Surface;
 
@@ -104,13 +104,22 @@ impl Recorder {
             }
         }
         for FileChange { path, before, after } in changes {
-            if !self.originals.contains_key(path) {
-                self.originals.insert(path.clone(), self.text.len());
-                self.line(format_args!("was {}", file_lines::write(path, before)));
-            }
-            self.line(format_args!("now {}", file_lines::write(path, after)));
+            self.carry_original(path, before);
+            (before != after).then(|| self.line(format_args!("now {}", file_lines::write(path, after))));
         }
         step.has_failed.then(|| self.line(format_args!("failed")));
+    }
+
+    fn carry_original(&mut self, path: &str, contents: &Contents) {
+        if !self.originals.contains_key(path) {
+            self.originals.insert(path.to_owned(), self.text.len());
+            self.line(format_args!("was {}", file_lines::write(path, contents)));
+        }
+    }
+
+    /// Forgets the files that were read by steps which are not recorded.
+    pub fn skip_reads(&self) {
+        self.game_files.take_reads();
     }
 
     /// Drops the step that begins at `offset`, and those after it.
@@ -160,6 +169,9 @@ impl Recorder {
 
     /// Marks the recording as complete.
     pub fn finish(&mut self) -> Result<(), Fault> {
+        // A file may have been saved that the game never reloaded.
+        let outdated = self.file.as_ref().map(|_| self.game_files.outdated_versions()).unwrap_or_default();
+        outdated.iter().for_each(|(path, contents)| self.carry_original(path, contents));
         self.line(format_args!("end"));
         self.flush()
     }

@@ -113,6 +113,11 @@ struct BreakpointFile {
     breakpoints: Vec<Breakpoint>,
 }
 
+/// A script in a zip goes by its path in the game.
+fn key_of(chunk: &Chunk) -> &Path {
+    chunk.file.as_deref().unwrap_or(Path::new(&chunk.path))
+}
+
 #[derive(Default)]
 pub struct Breakpoints {
     files: BTreeMap<PathBuf, BreakpointFile>,
@@ -134,10 +139,13 @@ impl Breakpoints {
     }
 
     /// Replaces a file's breakpoints, and describes each to the editor.
-    pub fn set(&mut self, path: &Path, requested: Vec<RequestedLine>) -> Vec<Value> {
-        let file = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    pub fn set(
+        &mut self,
+        file: PathBuf,
+        text: Result<String, String>,
+        requested: Vec<RequestedLine>,
+    ) -> Vec<Value> {
         let mut old = self.files.remove(&file).map_or_else(Vec::new, |old| old.breakpoints);
-        let text = read_script(&file).ok_or_else(|| format!("there is no file {}", path.display()));
         // A file that does not compile yet may soon, so its breakpoints are kept where they are.
         let lines = text.as_ref().ok().and_then(|text| lines_with_code(text));
         let (mut breakpoints, mut replies) = (Vec::new(), Vec::new());
@@ -188,7 +196,7 @@ impl Breakpoints {
         }
         let here = self.placed[&chunk.number].iter().filter(|(own, _)| *own == line);
         let stops = |(_, index): &(u32, usize)| {
-            let trigger = &mut self.files.get_mut(chunk.file.as_ref()?)?.breakpoints[*index].trigger;
+            let trigger = &mut self.files.get_mut(key_of(chunk))?.breakpoints[*index].trigger;
             trigger.stops(position, is_quiet, probe).then_some(trigger.id)
         };
         here.filter_map(stops).collect()
@@ -196,10 +204,10 @@ impl Breakpoints {
 
     /// Also tells the editor of those that an edit has moved.
     fn place_in(&mut self, chunk: &Chunk) -> Option<Vec<(u32, usize)>> {
-        let path = chunk.file.as_ref()?;
+        let path = key_of(chunk);
         let BreakpointFile { text, breakpoints } = self.files.get_mut(path)?;
         let (map, mut placed) = (LineMap::new(text, &chunk.text), Vec::new());
-        let is_on_disk = read_script(path).is_some_and(|now| now == chunk.text);
+        let is_on_disk = chunk.file.as_deref().and_then(read_script).is_some_and(|now| now == chunk.text);
         for (index, breakpoint) in breakpoints.iter_mut().enumerate() {
             let line = map.follow(breakpoint.line).and_then(|line| chunk.lines.range(line..).next().copied());
             placed.extend(line.map(|line| (line, index)));

@@ -48,6 +48,10 @@ impl Inspection {
         self.references.clear();
     }
 
+    pub fn source(&self, reference: usize) -> Option<&Arc<Chunk>> {
+        self.sources.get(reference.wrapping_sub(1))
+    }
+
     fn refer_to(&mut self, path: ValuePath) -> usize {
         self.references.push(path);
         self.references.len()
@@ -84,7 +88,7 @@ impl Inspection {
             let known = self.sources.iter().position(|other| other.number == chunk.number);
             self.sources.extend(known.is_none().then(|| Arc::clone(chunk)));
             let reference = known.map_or(self.sources.len(), |index| index + 1);
-            (json!({ "name": chunk.path, "sourceReference": reference, "origin": "as it was loaded" }), *line)
+            (json!({ "name": chunk.path, "path": chunk.path, "sourceReference": reference, "origin": "as it was loaded" }), *line)
         })
     }
 }
@@ -138,7 +142,7 @@ impl Session {
                 Ok(json!({ "exceptionId": "error", "description": message, "breakMode": "unhandled" }))
             }
             "source" => {
-                let chunk = self.inspection.sources.get(arguments.source_reference.wrapping_sub(1));
+                let chunk = self.inspection.source(arguments.source_reference);
                 Ok(
                     json!({ "content": chunk.ok_or("there is no such source")?.text, "mimeType": "text/x-lua" }),
                 )

@@ -11,6 +11,7 @@ mod requests;
 mod session;
 mod watches;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
@@ -18,12 +19,13 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use protocol::{Request, send_event, send_output};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::json;
 use session::Session;
 
 use super::{Reload, RunOptions, TestOptions, signals};
 use crate::engine::{Launch, Recording};
-use crate::report::{self, Fault, say};
+use crate::report::{self, Fault, say, typo_of};
 use crate::script::{Chunks, Probe, TraceEvent, Tracer};
 
 /// The arguments of `launch`.
@@ -43,6 +45,20 @@ pub struct LaunchArguments {
     stop_on_entry: bool,
     #[serde(default)]
     no_debug: bool,
+    /// Editors add their own.
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
+}
+
+impl LaunchArguments {
+    fn warn_of_typos(&self) {
+        let known = ["program", "mods", "headless", "ticks", "seed", "replay", "test", "stopOnEntry"]
+            .map(String::from);
+        for (name, near) in self.others.keys().filter_map(|name| Some((name, typo_of(name, known.to_vec())?)))
+        {
+            send_output("important", &format!("launch has no argument {name} (did you mean {near}?)"));
+        }
+    }
 }
 
 /// What other threads may know of a session.
@@ -79,9 +95,9 @@ impl Debugger {
         self.session.lock().expect("no panic while locked")
     }
 
-    /// Whether the game's thread is waiting for the editor.
-    pub fn is_stopped(&self) -> bool {
-        self.flags.is_stopped.load(Ordering::Relaxed)
+    /// Lets a stopped game finish its step, so that it can answer its window.
+    pub fn release(&self) {
+        self.flags.is_stopped.store(false, Ordering::Relaxed);
     }
 
     /// Whether the debugger is going back in time. The host must then replay steps, and run no new ones.
@@ -140,6 +156,7 @@ pub fn debug(find_game: impl Fn(&LaunchArguments) -> Result<(Launch, String), St
     std::thread::spawn(move || read_requests(&queue, &reader_flags));
     let mut session = Session::new(requests, Arc::clone(&flags));
     let prepare = |arguments: &LaunchArguments| {
+        arguments.warn_of_typos();
         let (mut launch, prefix) = find_game(arguments)?;
         let is_random = !arguments.headless && arguments.test.is_none();
         launch.seed = arguments.seed.unwrap_or_else(|| if is_random { fastrand::u32(..).into() } else { 0 });

@@ -14,6 +14,7 @@ use super::journey::Goal;
 use super::protocol::{Reply, Request, send_event};
 use super::session::{Mode, Session, THREAD};
 use super::watches::RequestedWatch;
+use crate::host::line_map::read_script;
 use crate::host::signals;
 use crate::script::Probe;
 
@@ -26,9 +27,11 @@ struct Initialize {
     lines_start_at1: Option<bool>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct Source {
     path: PathBuf,
+    source_reference: usize,
 }
 
 #[derive(Deserialize)]
@@ -95,6 +98,10 @@ impl Session {
         while self.stop.is_some() {
             match self.requests.recv_timeout(POLL) {
                 Ok(request) => self.serve(&request, Some(probe)),
+                Err(RecvTimeoutError::Timeout) if !self.flags.is_stopped.load(Ordering::Relaxed) => {
+                    self.run_to_end_of_step();
+                    send_event("continued", json!({ "threadId": THREAD, "allThreadsContinued": true }));
+                }
                 Err(RecvTimeoutError::Timeout) if !signals::asked_to_quit() => {}
                 Err(_) => self.detach(),
             }
@@ -131,7 +138,21 @@ impl Session {
             }
             "setBreakpoints" => {
                 let SetBreakpoints { source, breakpoints } = request.arguments()?;
-                return Ok(json!({ "breakpoints": self.breakpoints.set(&source.path, breakpoints) }));
+                let (key, text) = match self.inspection.source(source.source_reference) {
+                    Some(chunk) if chunk.file.is_none() => {
+                        (PathBuf::from(&chunk.path), Ok(chunk.text.clone()))
+                    }
+                    Some(chunk) => (
+                        PathBuf::new(),
+                        Err(format!("this is an older text; set it in {} itself", chunk.path)),
+                    ),
+                    None => {
+                        let text = read_script(&source.path)
+                            .ok_or(format!("there is no file {}", source.path.display()));
+                        (source.path.canonicalize().unwrap_or(source.path), text)
+                    }
+                };
+                return Ok(json!({ "breakpoints": self.breakpoints.set(key, text, breakpoints) }));
             }
             "setDataBreakpoints" => {
                 let SetDataBreakpoints { breakpoints } = request.arguments()?;

@@ -65,6 +65,8 @@ pub struct Session {
     is_counted: bool,
     errors_in_step: u32,
     has_timed_out: bool,
+    /// The rest of this step is not worth waiting for.
+    is_abandoning_step: bool,
     /// The game is repeating what the user has seen: up to here, or for the whole step.
     seen_until: Position,
     /// What the user has done to the game, to be done again in a replay, and how many are behind us.
@@ -91,6 +93,7 @@ impl Session {
             is_counted: false,
             errors_in_step: 0,
             has_timed_out: false,
+            is_abandoning_step: false,
             seen_until: Position::default(),
             interventions: Vec::new(),
             interventions_done: 0,
@@ -194,7 +197,7 @@ impl Session {
             Mode::Run if self.breakpoints.is_empty() && !has_interventions && !self.is_test => Tracing::Off,
             _ => Tracing::Lines,
         };
-        if signals::asked_to_quit() {
+        if std::mem::take(&mut self.is_abandoning_step) || signals::asked_to_quit() {
             probe.cut_short();
         }
         self.is_counted &= tracing != Tracing::Off;
@@ -309,9 +312,29 @@ impl Session {
     }
 
     pub fn go_back(&mut self, goal: Goal) {
-        let is_error = self.stop.as_ref().is_some_and(|stop| stop.reason == "exception");
-        let origin_error = (is_error && !self.is_counted).then_some(self.errors_in_step);
-        self.set_mode(Mode::Travel(Journey::new(goal, self.known_position(), origin_error)));
+        let is_error =
+            self.stop.as_ref().is_some_and(|stop| stop.reason == "exception") && !self.has_timed_out;
+        let journey = match self.position.step.checked_sub(1) {
+            // No replay could find this place again, and it may be in an endless loop.
+            Some(step) if !self.is_counted && !is_error && self.position != Position::end_of(step + 1) => {
+                send_output(
+                    "console",
+                    "lines were not being counted in this tick, so the debugger goes back from its start",
+                );
+                self.is_abandoning_step = true;
+                Journey::new(goal, Position::end_of(step), None)
+            }
+            _ => Journey::new(
+                goal,
+                self.known_position(),
+                (is_error && !self.is_counted).then_some(self.errors_in_step),
+            ),
+        };
+        self.set_mode(Mode::Travel(journey));
+    }
+
+    pub fn run_to_end_of_step(&mut self) {
+        (self.stop, self.seen_until) = (None, Position::end_of(self.position.step));
     }
 
     fn known_position(&self) -> Position {

@@ -15,13 +15,13 @@ use super::{in_parallel, signals};
 use crate::engine::{Launch, RecordTo};
 use crate::files::{GameFiles, digest_of};
 use crate::report::{Fault, say};
-use crate::script::{PAD_AXES, PAD_BUTTONS, key_names};
 
 const FOLDER: &str = "tests/explored";
 /// Episodes take turns at these lengths. Short ones try many beginnings, and long ones get deep into a game.
 const LENGTHS: [u64; 6] = [300, 1200, 3600, 600, 2400, 18_000];
 /// All the shrinking may take as long as the search, or this long.
 const MIN_SHRINKING_TIME: Duration = Duration::from_secs(20);
+const MAX_WORD_BYTES: usize = 24;
 const FOREVER: Duration = Duration::from_secs(86_400);
 
 pub struct ExploreOptions {
@@ -53,27 +53,30 @@ fn identity_of(fault: &Fault) -> String {
         )
 }
 
-/// The keys and buttons whose names stand in quotes in the game's scripts.
-fn named_controls(launch: &Launch) -> Vec<String> {
-    let known = BTreeSet::from_iter(key_names().chain(PAD_BUTTONS).chain(PAD_AXES).chain([
-        "mouse_left",
-        "mouse_right",
-        "mouse_middle",
-    ]));
-    let (files, mut named) = (GameFiles::new(launch.layout.clone(), None), BTreeSet::new());
+/// The words that stand in quotes in the game's scripts, sorted.
+fn quoted_words(launch: &Launch) -> Arc<[String]> {
+    let (files, mut words) = (GameFiles::new(launch.layout.clone(), None), BTreeSet::new());
     let is_script = |path: &String| path.ends_with(".lua") && !path.split('/').any(|part| part == "tests");
+    let is_word = |text: &&str| {
+        (1..=MAX_WORD_BYTES).contains(&text.len()) && text.chars().all(|it| it.is_alphanumeric() || it == '_')
+    };
     for path in launch.layout.all_files().unwrap_or_default().into_iter().filter(is_script) {
         let text = String::from_utf8_lossy(&files.read_text(&path).unwrap_or_default()).into_owned();
-        named.extend(text.split(['"', '\'']).filter_map(|word| known.get(word.trim_start_matches("label:"))));
+        words.extend(
+            text.split(['"', '\''])
+                .map(|text| text.trim_start_matches("label:"))
+                .filter(is_word)
+                .map(str::to_owned),
+        );
     }
-    named.into_iter().map(|name: &&str| (*name).to_owned()).collect()
+    words.into_iter().collect()
 }
 
 /// Returns whether the game got through without an error.
 pub fn explore(mut launch: Launch, options: &ExploreOptions) -> Result<bool, Fault> {
     signals::listen();
     // As in the tests that this writes.
-    (launch.saves.is_in_memory, launch.keeps_frames, launch.output) = (true, true, Arc::new(|_: &[u8]| {}));
+    (launch.saves.is_in_memory, launch.keeps_locals, launch.output) = (true, true, Arc::new(|_: &[u8]| {}));
     (launch.mods.is_strict, launch.mods.is_quiet) = (true, true);
     let first = launch.clone();
     super::join(super::spawn_update_thread(move || first.start_headless().map(drop)))?;
@@ -91,7 +94,7 @@ pub fn explore(mut launch: Launch, options: &ExploreOptions) -> Result<bool, Fau
 }
 
 fn search(launch: &Launch, options: &ExploreOptions) -> Vec<Finding> {
-    let (deadline, named) = (Instant::now() + Duration::from_secs(options.seconds), named_controls(launch));
+    let (deadline, words) = (Instant::now() + Duration::from_secs(options.seconds), quoted_words(launch));
     let (findings, episodes, ticks) =
         (Mutex::new(BTreeMap::<String, Finding>::new()), AtomicU64::new(0), AtomicU64::new(0));
     let play = |_| {
@@ -101,7 +104,7 @@ fn search(launch: &Launch, options: &ExploreOptions) -> Vec<Finding> {
             let mut episode =
                 Episode { seed, gestures: Vec::new(), ticks: LENGTHS[number as usize % LENGTHS.len()] };
             let ending = episode
-                .play(launch, Some(Player::new(seed, named.clone())), deadline)
+                .play(launch, Some(Player::new(seed, Arc::clone(&words))), deadline)
                 .map(|ending| ending.fault);
             ticks.fetch_add(if ending.is_ok() { episode.ticks } else { 0 }, Ordering::Relaxed);
             let (fault, episode) =

@@ -3,6 +3,8 @@
 //! Each player has habits of its own, and leaves some kinds of input out altogether. That finds more than players who do
 //! a little of everything: one that never presses Escape gets to the second level.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use crate::script::{Controls, InputEvent, PAD_AXES, PAD_BUTTONS, PointerPhase, key_names};
@@ -45,7 +47,8 @@ pub struct Player {
     longest_hold: u64,
     /// Decides which controls it never uses.
     taste: u64,
-    /// The keys and buttons that the game's scripts name.
+    /// The words that stand in quotes in the game's scripts, and those of them that name a key or a button.
+    words: Arc<[String]>,
     named: Vec<String>,
     has_pad: bool,
     /// The controls that are held, each with the tick of its release.
@@ -53,9 +56,18 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(seed: u64, named: Vec<String>) -> Self {
+    pub fn new(seed: u64, words: Arc<[String]>) -> Self {
         use Habit::{Click, ClickAnywhere, Control, Drag, System, Type, Wheel};
         let mut random = Rng::with_seed(seed);
+        let known = key_names().chain(PAD_BUTTONS).chain(PAD_AXES).chain([
+            "mouse_left",
+            "mouse_right",
+            "mouse_middle",
+        ]);
+        let named = known
+            .filter(|name| words.binary_search_by(|word| word.as_str().cmp(name)).is_ok())
+            .map(Into::into)
+            .collect();
         let weights =
             [(Control, 12), (Click, 6), (ClickAnywhere, 2), (Drag, 3), (Type, 3), (Wheel, 1), (System, 1)];
         let chosen = weights
@@ -63,13 +75,14 @@ impl Player {
             .filter(|(habit, _)| random.f64() < if matches!(habit, Control | Click) { 0.85 } else { 0.4 });
         let habits = chosen.flat_map(|(habit, weight)| std::iter::repeat_n(habit, weight)).collect();
         let (haste, longest_hold) =
-            ([0.03, 0.1, 0.25, 0.6][random.usize(..4)], [4, 30, 120][random.usize(..3)]);
+            ([0.03, 0.1, 0.25, 0.6][random.usize(..4)], [4, 30, 120, 600][random.usize(..4)]);
         Self {
             taste: random.u64(..),
             random,
             habits,
             haste,
             longest_hold,
+            words,
             named,
             has_pad: false,
             held: Vec::new(),
@@ -103,7 +116,11 @@ impl Player {
                 &[target, [0, 1].map(|axis| target[axis].midpoint(anywhere[axis])), anywhere],
             ),
             Habit::Type if controls.takes_text || listens("text_input") => match self.random.bool() {
-                true => Some(input(InputEvent::Text { text: self.random.choice(TEXTS)?.to_owned() })),
+                true => {
+                    let quoted = self.random.choice(self.words.iter()).filter(|_| self.random.bool());
+                    let text = quoted.map_or(self.random.choice(TEXTS)?, String::as_str).to_owned();
+                    Some(input(InputEvent::Text { text }))
+                }
                 false => self.random.choice(EDITING_KEYS).and_then(|key| self.press(tick, key, target)),
             },
             Habit::Wheel if controls.has_widgets || listens("wheel") => {

@@ -115,19 +115,22 @@ impl Panels {
             });
         });
         if !self.console.is_empty() {
-            Panel::bottom("console").default_size(CONSOLE_HEIGHT.min(screen.y / 6.0)).resizable(true).show(
-                ui,
-                |ui| {
+            Panel::bottom("console")
+                .min_size(CONSOLE_HEIGHT.min(screen.y / 6.0))
+                .default_size(0.0)
+                .resizable(true)
+                .show(ui, |ui| {
                     let lines = ScrollArea::vertical()
                         .auto_shrink(false)
                         .min_scrolled_height(0.0)
                         .stick_to_bottom(true);
                     lines.show(ui, |ui| self.console.iter().for_each(|line| _ = ui.label(line.clone())));
-                },
-            );
+                });
         }
         if self.is_sidebar_open {
-            let sidebar = Panel::right("sidebar").default_size(WIDTH).max_size(screen.x / 2.0);
+            let sidebar = Panel::right("sidebar")
+                .default_size(WIDTH)
+                .size_range((WIDTH * 0.6).min(screen.x / 2.0)..=screen.x / 2.0);
             sidebar.show(ui, |ui| self.sidebar(ui, view));
         }
         self.free = ui.available_rect_before_wrap();

@@ -96,7 +96,7 @@ impl Live {
     /// `launch` must have a read set if the files are watched.
     pub fn new(mut launch: Launch, options: RunOptions, screen: Option<WindowLink>) -> Self {
         launch.is_editable = options.watch && options.reload == Reload::Merge;
-        (launch.keeps_frames, launch.has_speaker) = (options.watch, screen.is_some());
+        (launch.keeps_locals, launch.has_speaker) = (options.watch, screen.is_some());
         let can_rewind = screen.is_some() && options.has_tools || options.debugger.is_some();
         launch.retention = if can_rewind { Retention::Recent } else { Retention::Nothing };
         let needs_input = screen.is_some() || can_rewind || options.reload == Reload::Replay;
@@ -177,7 +177,13 @@ impl Live {
         match &mut self.engine {
             Some(engine) if ended_cleanly => RunOutcome::of(engine, &self.options),
             engine => {
-                engine.iter_mut().for_each(|engine| preserve_failed_run(engine, &self.launch));
+                // Keeping a replay once more would push older recordings out, perhaps the very one that it plays.
+                let is_new = self.launch.replay.is_none()
+                    && (self.screen.is_some() || self.options.debugger.is_none());
+                let keeps_recording = is_new || matches!(self.launch.record, Some(RecordTo::File(_)));
+                engine
+                    .iter_mut()
+                    .for_each(|engine| preserve_failed_run(engine, &self.launch, keeps_recording));
                 // While watching, the error that stopped the game has already been reported.
                 run_result.map(|()| RunOutcome { exit_code: 1, hash: None, frame: None })
             }
@@ -260,7 +266,7 @@ impl Live {
                 Message::Resized(surface) => resized = Some(surface),
                 Message::Minimized(is_minimized) => self.is_minimized = is_minimized,
                 Message::Suspended(is_suspended) => self.is_suspended = is_suspended,
-                Message::FilesChanged(paths) => self.saves.add(paths),
+                Message::FilesChanged(paths) => self.saves.add(paths, self.engine.as_ref()),
                 Message::Restart => restarts = true,
                 Message::ToggleStats => self.toggle_stats(),
                 Message::ToggleInspector => self.toggle_inspector()?,

@@ -30,17 +30,26 @@ pub(super) struct Saves {
     paths: BTreeSet<String>,
     /// When the first report came, and the last.
     times: Option<(Instant, Instant)>,
+    /// Some were found before the watcher reported them, which it may still do.
+    is_ahead: bool,
 }
 
 impl Saves {
-    pub(super) fn add(&mut self, paths: Vec<String>) {
+    pub(super) fn add(&mut self, mut paths: Vec<String>, engine: Option<&Engine>) {
         self.unread.fetch_sub(1, Ordering::Relaxed);
-        self.paths.extend(paths);
-        self.times = Some((self.times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
+        if let Some(outdated) =
+            engine.filter(|_| std::mem::take(&mut self.is_ahead)).map(Engine::outdated_files)
+        {
+            paths.retain(|path| outdated.contains(path));
+        }
+        if !paths.is_empty() {
+            self.paths.extend(paths);
+            self.times = Some((self.times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
+        }
     }
 
     pub(super) fn include(&mut self, paths: Vec<String>) {
-        self.paths.extend(paths);
+        paths.into_iter().for_each(|path| self.is_ahead |= self.paths.insert(path));
     }
 
     pub(super) fn are_waiting(&self) -> bool {
@@ -102,7 +111,7 @@ impl Live {
         Ok(())
     }
 
-    /// A game that is paused in its past waits for the user to play on.
+    /// A game that the timeline has taken back waits for the user to play on.
     fn reload_in_past(&mut self, started: Instant, saved: Vec<String>) -> Result<(), Fault> {
         if self.engine.as_ref().is_some_and(Engine::is_rehearsing) {
             if self.saves.times.is_some() && self.saves.are_complete() {
@@ -112,8 +121,8 @@ impl Live {
                     .into_iter()
                     .for_each(|notes| self.announce_reload("looped", started, saved.clone(), notes));
             }
-        } else if !self.time_control.is_paused {
-            return self.play_on(self.options.debugger.is_some());
+        } else if self.options.debugger.is_some() && self.inspector.is_none() {
+            return self.play_on(true);
         } else if self.saves.times.take().is_some() {
             self.overlay.show_reload_notice(
                 &format!("saved {}\nPlay on to use it from this tick", saved.join(", ")),
@@ -171,6 +180,7 @@ impl Live {
             };
         engine.match_input(&self.held);
         engine.set_eager_history(self.inspector.is_some() || self.options.debugger.is_some());
+        self.time_control.is_paused &= !self.is_in_past();
         (self.engine, self.rewinding) = (Some(engine), Default::default());
         self.resume()?;
         self.publish(Duration::ZERO);

@@ -172,6 +172,7 @@ impl Live {
         edits.into_iter().for_each(|edit| _ = engine.edit_in_inspector(edit));
         engine.set_muted(false);
         self.saves.include(engine.outdated_files());
+        self.overlay.hide_reload_notice();
         (self.stopped_by, self.rewinding.stretch, self.rewinding.was_in_past) = (None, None, true);
         self.launch.replay.take_if(|_| !keeps_input);
         self.follow_tense()?;

@@ -85,6 +85,10 @@ impl Overlay {
         self.world = None;
     }
 
+    pub fn hide_reload_notice(&mut self) {
+        (self.reload_notice, self.world) = (None, None);
+    }
+
     /// Removes what has expired, and returns whether there was any.
     pub fn drop_expired(&mut self) -> bool {
         let (now, count) = (Instant::now(), self.toasts.len());

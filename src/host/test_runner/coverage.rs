@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use rustc_hash::FxHashMap;
 
 use crate::engine::Launch;
 use crate::files::{Catalogue, GameFiles};
@@ -11,20 +13,54 @@ use crate::host::line_map::LineMap;
 use crate::report::{Fault, say};
 use crate::script::{Chunks, Probe, TraceEvent, Tracer, Tracing, lines_with_code};
 
-#[derive(Default)]
-pub struct Coverage(Chunks);
+/// How often each line has run, by its chunk's number and its own.
+type Counts = FxHashMap<(usize, u32), u64>;
 
-impl Tracer for Coverage {
+#[derive(Default)]
+pub struct Coverage {
+    chunks: Chunks,
+    counts: Mutex<Counts>,
+}
+
+/// Counts for one test. If that is run again, only its last attempt counts.
+pub struct Tally {
+    coverage: Arc<Coverage>,
+    counts: Mutex<Counts>,
+}
+
+fn lock(counts: &Mutex<Counts>) -> MutexGuard<'_, Counts> {
+    counts.lock().expect("no panic while locked")
+}
+
+impl Tally {
+    pub fn new(coverage: Arc<Coverage>) -> Self {
+        Self { coverage, counts: Mutex::default() }
+    }
+}
+
+impl Tracer for Tally {
     fn chunks(&self) -> &Chunks {
-        &self.0
+        &self.coverage.chunks
     }
 
     fn on_event(&self, event: TraceEvent, probe: &Probe) {
         match event {
-            TraceEvent::BeginStep { step: 0, .. } => probe.set_tracing(Tracing::Lines),
-            TraceEvent::Line(chunk, line) => _ = chunk.counts[line as usize].fetch_add(1, Ordering::Relaxed),
+            TraceEvent::BeginStep { step: 0, .. } => {
+                lock(&self.counts).clear();
+                probe.set_tracing(Tracing::Lines);
+            }
+            TraceEvent::Line(chunk, line) => {
+                *lock(&self.counts).entry((chunk.number, line)).or_default() += 1
+            }
             _ => {}
         }
+    }
+}
+
+impl Drop for Tally {
+    fn drop(&mut self) {
+        let mut totals = lock(&self.coverage.counts);
+        lock(&self.counts).drain().for_each(|(line, count)| *totals.entry(line).or_default() += count);
     }
 }
 
@@ -79,18 +115,17 @@ impl Coverage {
     fn count(&self, files: &GameFiles, path: String) -> Option<FileCounts> {
         let (file, text) =
             (files.disk_path(&path)?, String::from_utf8_lossy(&files.read_text(&path).ok()?).into_owned());
-        let lines = lines_with_code(&text).filter(|_| !text.trim().is_empty());
-        let lines = lines.or_else(|| {
-            (!text.trim().is_empty())
-                .then(|| say(format!("warning: {path} does not compile, so it is not counted")))
-                .and(None)
-        })?;
-        let mut counts = BTreeMap::from_iter(lines.into_iter().map(|line| (line, 0)));
-        for chunk in self.0.all().iter().filter(|chunk| chunk.path == path) {
+        let Some(lines) = lines_with_code(&text) else {
+            say(format!("warning: {path} does not compile, so it is not counted"));
+            return None;
+        };
+        let mut counts =
+            BTreeMap::from_iter(lines.into_iter().filter(|_| !text.trim().is_empty()).map(|line| (line, 0)));
+        for chunk in self.chunks.all().iter().filter(|chunk| chunk.path == path) {
             let map = LineMap::new(&chunk.text, &text);
             for line in &chunk.lines {
                 if let Some(count) = map.follow_unchanged(*line).and_then(|line| counts.get_mut(&line)) {
-                    *count += chunk.counts[*line as usize].load(Ordering::Relaxed);
+                    *count += lock(&self.counts).get(&(chunk.number, *line)).unwrap_or(&0);
                 }
             }
         }

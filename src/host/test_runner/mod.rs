@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-use coverage::Coverage;
+use coverage::{Coverage, Tally};
 use ordered_output::OrderedOutput;
 use session::Harness;
 
@@ -80,7 +80,7 @@ struct TestResult<'a> {
 
 /// Runs the tests, and returns whether all passed. Finding no tests is an error.
 pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
-    (launch.saves.is_in_memory, launch.keeps_frames) = (true, true);
+    (launch.saves.is_in_memory, launch.keeps_locals) = (true, true);
     let harness = Harness::new(&options);
     if !options.watch {
         return run_all(&launch, &options, &harness);
@@ -138,11 +138,12 @@ fn run_all(launch: &Launch, options: &TestOptions, harness: &Harness) -> Result<
 
     let (output, coverage) =
         (OrderedOutput::new(jobs.len()), options.coverage.as_ref().map(|_| Arc::<Coverage>::default()));
-    let tracer = coverage.clone().map(|coverage| coverage as Arc<dyn Tracer>).or(launch.tracer.clone());
+    let tally = || coverage.clone().map(|coverage| Arc::new(Tally::new(coverage)) as Arc<dyn Tracer>);
     let mut test_results: Vec<TestResult> = Vec::new();
     let run = |index: usize| {
         let (Job { file, case }, started) = (&jobs[index], Instant::now());
-        let launch = Launch { output: output.of(index), tracer: tracer.clone(), ..launch.clone() };
+        let launch =
+            Launch { output: output.of(index), tracer: tally().or(launch.tracer.clone()), ..launch.clone() };
         let result = case
             .as_ref()
             .map_err(Fault::clone)

@@ -1,6 +1,6 @@
-//! `t:rewind`. A test's own code can change the game between its calls of `t:step`, and no replay repeats that. So a
-//! tick is reached only from a keyframe of the call that ran it. A test keeps some for its latest calls. If it turns out
-//! to need another, it is run again, and keeps that one too.
+//! `t:rewind`. It restores a keyframe of the very tick, with no replay, so the objects that a test holds stay those of
+//! the game. A test keeps keyframes of the ticks that its latest calls of `t:step` ended on. If it turns out to need
+//! another, it is run again, and keeps that one too.
 
 use std::collections::BTreeSet;
 
@@ -10,21 +10,14 @@ use crate::report::Fault;
 /// After this many calls with no rewind, they get no more keyframes, which are slower than a tick.
 const CALLS_WITH_KEYFRAMES: usize = 100;
 
-/// A call of the test's that ran ticks.
-struct Call {
-    /// Counts the calls, including those that were rewound over.
-    number: usize,
-    first_step: usize,
-    ticks_before: u64,
-}
-
 #[derive(Default)]
 pub struct Rewinds {
-    /// The numbers of the calls that an earlier attempt has found to need a keyframe.
-    pub needed: BTreeSet<usize>,
-    calls: Vec<Call>,
-    count: usize,
-    count_at_last_rewind: usize,
+    /// The numbers of the ticks that earlier attempts have found to need a keyframe.
+    needed: BTreeSet<u64>,
+    /// By tick: its number among all that have run, even those that were rewound over, and the game's step after it.
+    ticks: Vec<(u64, usize)>,
+    ticks_run: u64,
+    calls_since_rewind: usize,
     /// The files may have been edited since the tick that the game has gone back to.
     has_rewound: bool,
 }
@@ -34,41 +27,40 @@ impl Rewinds {
         Self { needed: self.needed.clone(), ..Self::default() }
     }
 
-    pub fn before_ticks(&mut self, engine: &mut Engine) -> Result<(), Fault> {
+    pub fn begin(&mut self, engine: &mut Engine) -> Result<(), Fault> {
+        self.ticks.push((0, engine.moment().step));
+        engine.add_keyframe(true)
+    }
+
+    /// Runs a tick. `is_last` says that it ends a call of the test's.
+    pub fn tick(&mut self, engine: &mut Engine, dt: f64, is_last: bool) -> Result<(), Fault> {
         if let Some(paths) =
             std::mem::take(&mut self.has_rewound).then(|| engine.outdated_files()).filter(|it| !it.is_empty())
         {
             engine.merge(&paths, || true)?;
         }
-        self.count += 1;
-        self.calls.push(Call {
-            number: self.count,
-            first_step: engine.moment().step,
-            ticks_before: engine.ticks(),
-        });
-        engine.note_outside_change();
-        let is_needed = self.needed.contains(&self.count);
-        let is_recent = self.count - self.count_at_last_rewind <= CALLS_WITH_KEYFRAMES;
-        if is_needed || is_recent { engine.add_keyframe(is_needed) } else { Ok(()) }
+        let result = engine.tick(dt);
+        (self.ticks_run, self.calls_since_rewind) =
+            (self.ticks_run + 1, self.calls_since_rewind + usize::from(is_last));
+        self.ticks.resize(engine.ticks() as usize + 1, (self.ticks_run, engine.moment().step));
+        let is_needed = self.needed.contains(&self.ticks_run);
+        if is_needed || is_last && self.calls_since_rewind <= CALLS_WITH_KEYFRAMES {
+            engine.add_keyframe(is_needed)?;
+        }
+        result
     }
 
     /// Returns false if the test must be run again.
     pub fn rewind(&mut self, engine: &mut Engine, tick: u64) -> Result<bool, Fault> {
-        let (destination, kept) =
-            (Destination::Tick(tick), self.calls.partition_point(|call| call.ticks_before < tick));
+        let (number, step) = self.ticks[tick as usize];
         engine.note_outside_change();
-        let departure = engine.departure_for(destination);
-        if let Some(call) = self.calls[..kept].last()
-            && departure.is_none_or(|from| {
-                from.step < call.first_step || from.step == call.first_step && from.follows_tick
-            })
-        {
-            self.needed.insert(call.number);
+        if engine.departure_for(Destination::Step(step)).is_none_or(|keyframe| keyframe.step != step) {
+            self.needed.insert(number);
             return Ok(false);
         }
-        self.calls.truncate(kept);
-        (self.count_at_last_rewind, self.has_rewound) = (self.count, true);
-        engine.travel(destination, None)?;
+        self.ticks.truncate(tick as usize + 1);
+        (self.calls_since_rewind, self.has_rewound) = (0, true);
+        engine.travel(Destination::Step(step), None)?;
         engine.drop_future(false).map(|()| true)
     }
 }

@@ -65,7 +65,7 @@ impl Harness {
         let source = GameFiles::new(launch.layout.clone(), None).read_text(file).unwrap_or_default();
         let mentions = |word: &str| memchr::memmem::find(&source, word.as_bytes()).is_some();
         launch.is_editable |= mentions("t:edit");
-        launch.retention = if mentions("t:rewind") { Retention::All } else { Retention::Nothing };
+        launch.retention = if mentions("t:rewind") { Retention::OnRequest } else { Retention::Nothing };
         launch.seed = case.seed.unwrap_or(launch.seed);
         launch.mods.only = case.mods.clone().or(mods_for(file));
         (launch.mods.is_strict, launch.mods.is_quiet) = (!case.allows_mod_failures, true);
@@ -106,7 +106,7 @@ impl Harness {
             return Err(Fault::new(format!("{file} must define the same tests every time that it is run")));
         }
         engine.start_test(case_index)?;
-        engine.add_keyframe(true)?;
+        rewinds.begin(&mut engine)?;
 
         let timeout = case.timeout.unwrap_or(DEFAULT_TIMEOUT) * self.allowance;
         let mut session = Session {
@@ -228,13 +228,13 @@ impl Session<'_> {
             }
             return Ok(TestReply::Done);
         }
-        self.rewinds.before_ticks(&mut self.engine)?;
         while self.engine.is_replaying()
             && !self.harness.is_interrupted()
             && self.engine.divergence().is_none()
             && Instant::now() <= self.deadline
         {
-            self.engine.tick(self.engine.dt())?;
+            let dt = self.engine.dt();
+            self.rewinds.tick(&mut self.engine, dt, false)?;
         }
         let recording = self.launch.replay.as_ref().expect("the test was begun again with it");
         match self.engine.divergence() {
@@ -262,10 +262,8 @@ impl Session<'_> {
         };
         if self.is_closed {
             return Ok(TestReply::Refused(Fault::new("cannot rewind a game that has been closed")));
-        } else if ticks > 0
-            && (self.launch.retention != Retention::All || !self.rewinds.rewind(&mut self.engine, tick)?)
-        {
-            self.relaunch = Some(Launch { retention: Retention::All, ..self.launch.clone() });
+        } else if !self.rewinds.rewind(&mut self.engine, tick)? {
+            self.relaunch = Some(Launch { retention: Retention::OnRequest, ..self.launch.clone() });
         }
         Ok(TestReply::Done)
     }
@@ -300,13 +298,10 @@ impl Session<'_> {
 
     fn step(&mut self, ticks: u64, dt: Option<f64>) -> Result<(), Fault> {
         let plays = !self.engine.is_suspended() && !self.is_closed;
-        if plays && ticks > 0 {
-            self.rewinds.before_ticks(&mut self.engine)?;
-        }
-        for _ in (0..ticks)
-            .take_while(|_| plays && Instant::now() <= self.deadline && !self.harness.is_interrupted())
-        {
-            self.engine.tick(dt.unwrap_or(self.engine.dt()))?;
+        let goes_on = |_: &u64| plays && Instant::now() <= self.deadline && !self.harness.is_interrupted();
+        for tick in (1..=ticks).take_while(goes_on) {
+            let dt = dt.unwrap_or(self.engine.dt());
+            self.rewinds.tick(&mut self.engine, dt, tick == ticks)?;
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ use winit::window::WindowId;
 use super::frame_exchange::{FrameExchange, TimedFrame};
 use super::gamepads::Gamepads;
 use super::live::{self, Message, WindowLink};
-use super::{Debugger, RunOptions, RunOutcome, error_report, join, signals, spawn_update_thread};
+use super::{Debugger, RunOptions, RunOutcome, error_report, join, spawn_update_thread};
 use crate::draw::Frame;
 use crate::engine::{Launch, WindowConfig};
 use crate::render::{Picture, load_software_driver};
@@ -148,10 +148,7 @@ impl App {
                 std::process::exit(1);
             }
             // A game that waits for its debugger reads no messages.
-            self.debugger
-                .as_ref()
-                .filter(|debugger| debugger.is_stopped())
-                .inspect(|_| signals::ask_to_quit());
+            self.debugger.iter().for_each(|debugger| debugger.release());
         }
         // The update thread may have ended already.
         let _ = self.messages.send(message);

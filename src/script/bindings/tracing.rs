@@ -10,11 +10,11 @@ use crate::script::tracing::TraceEvent;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     let (lua, shared) = (bindings.lua, Rc::clone(bindings.shared));
-    bindings.table.set("keeps_frames", shared.setup.keeps_frames)?;
+    bindings.table.set("keeps_locals", shared.setup.keeps_locals)?;
     bindings.table.set("has_tracer", shared.setup.tracer.is_some())?;
     bindings.table.set("address_of", luajit::prototype_address(lua)?)?;
-    if shared.setup.keeps_frames {
-        luajit::keep_frames(lua);
+    if shared.setup.keeps_locals {
+        luajit::keep_locals(lua);
     }
     let listener = lua.create_function(move |lua, (prototype, line): (usize, u32)| {
         shared.trace_hook(lua, prototype, line);

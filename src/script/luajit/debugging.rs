@@ -10,7 +10,7 @@ use super::hook::{Hook, Reason};
 const LISTENER_KEY: &CStr = c"moonstage trace";
 
 unsafe extern "C" {
-    fn debugging_keep_frames(state: *mut ffi::lua_State);
+    fn debugging_keep_locals(state: *mut ffi::lua_State);
     fn debugging_prototype(state: *mut ffi::lua_State) -> *const c_void;
     fn debugging_depth(state: *mut ffi::lua_State) -> c_int;
     fn debugging_set_in_hook(state: *mut ffi::lua_State, is_in_hook: c_int) -> c_int;
@@ -25,10 +25,10 @@ pub enum Tracing {
     LinesAndReturns,
 }
 
-/// Makes scripts that are compiled from now on keep the frames of their tail calls, and their unused locals.
-pub fn keep_frames(lua: &Lua) {
+/// Makes compiled code keep the locals that it no longer uses.
+pub fn keep_locals(lua: &Lua) {
     // SAFETY: the state is open.
-    unsafe { debugging_keep_frames(lua.state()) }
+    unsafe { debugging_keep_locals(lua.state()) }
 }
 
 /// `listener` gets the address of the running prototype, and the line that begins or else 0 for a return.
@@ -59,9 +59,7 @@ pub fn lines_with_code(text: &str) -> Option<BTreeSet<u32>> {
         end
         add(assert(load(..., '@', 't')))
         return lines";
-    let lua = super::new_vm();
-    keep_frames(&lua);
-    lua.load(LIST_LINES).call::<Vec<u32>>(text).ok().map(BTreeSet::from_iter)
+    super::new_vm().load(LIST_LINES).call::<Vec<u32>>(text).ok().map(BTreeSet::from_iter)
 }
 
 /// Which thread is running, and how many scripts' frames it has.

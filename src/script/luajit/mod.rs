@@ -14,7 +14,7 @@ mod watchdog;
 use mlua::{Lua, LuaOptions, StdLib};
 
 pub use debugging::{
-    Stack, Tracing, keep_frames, lines_with_code, outside_hook, prototype_address, set_trace_listener,
+    Stack, Tracing, keep_locals, lines_with_code, outside_hook, prototype_address, set_trace_listener,
 };
 pub use frames::script_frames;
 pub use hook::Hook;

@@ -130,8 +130,9 @@ struct WatchdogState {
 
 #[derive(Default)]
 struct Timer {
-    /// Tracing earns no more time, as the script is the debugger's own, or is being cut short.
-    is_strict: bool,
+    /// The script is the debugger's own. Tracing earns no more time then, or once a script is being cut short.
+    is_set_aside: bool,
+    is_cut_short: bool,
     /// The deadline, and the name of the guarded activity.
     running: Option<(Instant, &'static str)>,
     has_expired: bool,
@@ -202,7 +203,7 @@ impl Guard {
     pub fn set_aside<T>(&self, work: impl FnOnce() -> T) -> T {
         let mut timer = self.watched.timer();
         let (started, running, has_expired) = (Instant::now(), timer.running.take(), timer.has_expired);
-        let was_strict = std::mem::replace(&mut timer.is_strict, true);
+        let was_set_aside = std::mem::replace(&mut timer.is_set_aside, true);
         self.watched.set_expired(&mut timer, false);
         drop(timer);
         let (outer, was_paused) =
@@ -212,7 +213,7 @@ impl Guard {
         self.watched.pause.set(was_paused);
         let mut timer = self.watched.timer();
         timer.running = running.map(|(deadline, activity)| (deadline + started.elapsed(), activity));
-        timer.is_strict = was_strict;
+        timer.is_set_aside = was_set_aside;
         self.watched.set_expired(&mut timer, has_expired);
         result
     }
@@ -221,7 +222,7 @@ impl Guard {
         let mut timer = self.watched.timer();
         timer.running =
             timer.running.map(|(deadline, activity)| (deadline.min(Instant::now() + time_left), activity));
-        timer.is_strict = true;
+        timer.is_cut_short = true;
     }
 
     /// Runs `work` under the time limit. If it timed out, the second result says where it was interrupted.
@@ -241,7 +242,9 @@ impl Guard {
             mod_stopped_at: None,
             excused: BTreeSet::new(),
         }));
-        self.watched.timer().running = Some((Instant::now() + limit, activity));
+        let mut timer = self.watched.timer();
+        (timer.running, timer.is_cut_short) = (Some((Instant::now() + limit, activity)), false);
+        drop(timer);
         let result = work();
         let mut timer = self.watched.timer();
         timer.running = None;
@@ -281,12 +284,14 @@ fn watch(watched: &WatchdogState, on_hang: &HangHandler) {
                 }
                 watched.set_expired(&mut timer, true);
             }
-            Some((deadline, activity)) if !timer.is_strict && watched.hook.is_armed(Reason::Lines) => {
+            Some((deadline, activity))
+                if !timer.is_set_aside && !timer.is_cut_short && watched.hook.is_armed(Reason::Lines) =>
+            {
                 timer.running = Some((deadline + slept - slept / TRACED_ALLOWANCE, activity));
             }
             _ => {}
         }
-        if timer.running.is_some() && !timer.is_strict && watched.attention.load(Ordering::Relaxed) {
+        if timer.running.is_some() && !timer.is_set_aside && watched.attention.load(Ordering::Relaxed) {
             watched.hook.set(Reason::Attention, true);
         }
         timer = watched.shutdown.wait_timeout(timer, CHECK_INTERVAL).expect("no panic while locked").0;

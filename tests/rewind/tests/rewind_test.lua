@@ -167,10 +167,55 @@ it("revives a destroyed entity, and forgets a later one", function(t)
   local later = t.scene:add(ms.rect {})
   t:step(5)
   t:rewind(5)
-  expect({ ball.alive, later.alive, t.scene.child_count }).to_equal { true, false, 1 }
+  t.scene:add(ms.rect {})
+  expect({ ball.alive, later.alive, t.scene.child_count }).to_equal { true, false, 2 }
   expect(function()
     return later.x
   end).to_fail("a rewind has gone back to before it was made")
+end)
+
+it("leaves the handles of later timers and handlers with no hold on new ones", function(t)
+  local heard = {}
+  local function start(name)
+    local function note()
+      heard[name] = (heard[name] or 0) + 1
+    end
+    return { ball:after(0.1, note), t.scene:on("key_down", note) }
+  end
+  t:step(5)
+  local undone = start("undone")
+  t:step()
+  t:rewind(1)
+  start("new")
+  for _, handle in ipairs(undone) do
+    expect(handle.done).to_be_true()
+    handle:cancel()
+  end
+  t:press("a")
+  t:step(10)
+  expect(heard).to_equal { new = 2 }
+end)
+
+it("keeps the identity of a table that was made in the middle of a step", function(t)
+  ball:after(0.1, function()
+    game.bag = { count = 0 }
+    ball:on("update", function()
+      game.bag.count = game.bag.count + 1
+    end)
+  end)
+  t:step(20)
+  local bag, count = game.bag, game.bag.count
+  t:step(100)
+  t:rewind(105)
+  expect({ bag == game.bag, bag.count }).to_equal { true, count - 5 }
+end)
+
+it("goes back to just after the last tick when given 0", function(t)
+  t:step(3)
+  local before = t:hash()
+  ball.y = 0
+  t:rewind(0)
+  expect(t:hash()).to_be(before)
 end)
 
 it("brings back a scene whose image was freed", { scene = "gallery" }, function(t)

@@ -95,6 +95,31 @@ fn a_loop_replays_its_input_with_each_save_and_draws_the_path() {
 }
 
 #[test]
+fn a_file_that_is_saved_in_the_past_waits_for_the_present() {
+    for replays_to_present in [true, false] {
+        let (game, desktop) = (Game::with_scene(COUNTER), Desktop::new());
+        let (mut process, _) = desktop.play(&game, "--record sitting --hash");
+        process.expect("second\t2");
+        open_inspector(&desktop);
+        let present: usize = after(&desktop, &mut process, PAUSE, "ms.time.tick").parse().unwrap();
+        after(&desktop, &mut process, &bar(0.6), "0");
+        game.write("scripts/main.lua", main_with(&COUNTER.replace("or 300", "or 400")));
+        if replays_to_present {
+            desktop.xdotool(&format!("sleep 0.5 {PAUSE}"));
+            process.expect("reloaded in");
+        }
+        process.signal("TERM");
+        let (printed, text) =
+            (process.finish().succeeds(), fs::read_to_string(game.path("sitting")).unwrap());
+        assert!(
+            text.split("\nmerge ").next().unwrap().lines().filter(|line| *line == "t").count() >= present
+        );
+        let replayed = game.run("--headless --replay sitting --hash");
+        assert_eq!((replayed.stderr.as_str(), replayed.stdout.lines().last()), ("", printed.lines().last()));
+    }
+}
+
+#[test]
 fn a_key_that_was_held_then_is_not_held_now() {
     let (game, desktop) = (Game::with_scene(COUNTER), Desktop::new());
     let (mut process, _) = desktop.play(&game, "");

@@ -6,6 +6,7 @@ local bindings = require("bindings")
 local journal = require("core/journal")
 local ownership = require("core/ownership")
 local scene_stack = require("core/scene_stack")
+local table_clear = require("luajit/tables").clear
 
 local voices = {}
 
@@ -39,7 +40,7 @@ local started
 
 ---Starts recording the names of the sounds that start, beginning with those that are already playing.
 function voices.keep_started()
-  started = {}
+  started = journal.timeless("started sounds", {})
   for index, voice in ipairs(playing) do
     started[index] = voice.sound.name
   end
@@ -47,8 +48,8 @@ end
 
 ---@return string[] names The sounds that have started since the last call.
 function voices.take_started()
-  local names = started
-  started = {}
+  local names = table.move(assert(started), 1, #started, 1, {})
+  table_clear(assert(started))
   return names --[[@as string[] ]]
 end
 

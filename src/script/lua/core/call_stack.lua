@@ -104,7 +104,7 @@ end
 ---One line of a traceback.
 ---@class StackFrame
 ---@field file string
----@field line integer Negative if LuaJIT has lost it, as it does for the frame that ended a coroutine.
+---@field line integer Negative if LuaJIT has lost it, as it may after a stack overflow.
 ---@field what string
 
 ---@param info debuginfo

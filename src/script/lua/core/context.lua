@@ -16,5 +16,7 @@ context.call = false
 context.build_log = false
 ---@type boolean A reload is repeating a build, which must have no effect outside the game.
 context.is_dry_run = false
+---@type boolean A debugger is evaluating an expression, which must leave no trace.
+context.is_looking = false
 
 return context

@@ -22,7 +22,6 @@ local failure = {}
 ---@field callback? function That mod's function which another's script called.
 ---@field needs_result? boolean That script uses what `callback` returns.
 ---@field locals? string[] A line for each variable of the frame that failed.
----@field is_uncaught? boolean
 ---@field target? Call It unwinds to this call of a wrap, past any others.
 local Failure = {}
 
@@ -57,13 +56,15 @@ function failure.set_examiner(given)
   examiner = given
 end
 
----@type (fun(failed: Failure, thread: thread): boolean)?
-local observer
----@type Failure? One that was observed inside a coroutine, and is on its way out.
-local observed
+---@alias FailureObserver fun(failed: Failure, thread: thread, source: thread?)
 
----@param given fun(failed: Failure, thread: thread): boolean Sees each error while the stack is still as it was. Returns
----whether no script will catch it.
+---@type FailureObserver?
+local observer
+---The last coroutine that an error has ended, and that error. Scripts often raise it again, as with `assert`.
+---@type { thread: thread?, value: any }
+local ended = setmetatable({}, { __mode = "v" })
+
+---@param given FailureObserver Sees each error while the stack is still as it was, and any coroutine that it came from.
 function failure.set_observer(given)
   observer = given
 end
@@ -79,13 +80,35 @@ local function value_for_script(problem, thread)
   return type(problem) == "string" and call_stack.relocate(problem, thread) or problem
 end
 
+local MAX_SHOWN_FIELDS, MAX_EXAMINED_FIELDS = 8, 100
+
+---A table that is raised as an error is shown by its plain fields, since its address differs from run to run.
+---@param value any
+---@return string
+local function text_of(value)
+  local kind = type(value)
+  if kind ~= "table" and kind ~= "function" and kind ~= "thread" or rawget(debug.getmetatable(value) or {}, "__tostring") then
+    return tostring(value)
+  end
+  local fields = {}
+  for key, field in next, kind == "table" and value or {} do
+    if #fields == MAX_EXAMINED_FIELDS then
+      return "a table"
+    elseif type(key) == "string" and (type(field) == "string" or type(field) == "number" or type(field) == "boolean") then
+      fields[#fields + 1] = string.format(type(field) == "string" and '%s = "%s"' or "%s = %s", key, tostring(field))
+    end
+  end
+  table.sort(fields)
+  return "a " .. kind .. (fields[1] and " with " .. table.concat(fields, ", ", 1, math.min(#fields, MAX_SHOWN_FIELDS)) or "")
+end
+
 ---@param problem any
 ---@param thread thread
 ---@param is_unobserved? boolean
 ---@return Failure
 local function new_failure(problem, thread, is_unobserved)
   local value = value_for_script(problem, thread)
-  local has_text, message = pcall(tostring, value)
+  local has_text, message = pcall(text_of, value)
   local failed = failure.new(
     has_text and type(message) == "string" and message or "an error whose __tostring fails",
     call_stack.frames(thread)
@@ -94,14 +117,11 @@ local function new_failure(problem, thread, is_unobserved)
   if examiner then
     examiner.examine(failed, thread)
   end
-  if observed and rawequal(observed.value, value) then
-    failed.locals, failed.is_uncaught = observed.locals, true
-  elseif observer and not is_unobserved then
+  if observer and not is_unobserved then
+    local quotes_last = type(ended.value) == "string" and string.find(failed.message, ended.value, 1, true)
     -- It may run out of memory, which must not hide the error.
-    local ok, is_uncaught = pcall(observer, failed, thread)
-    failed.is_uncaught = ok and is_uncaught
+    pcall(observer, failed, thread, (quotes_last or rawequal(ended.value, value)) and ended.thread or nil)
   end
-  observed = nil
   return failed
 end
 
@@ -131,13 +151,20 @@ function failure.capture(problem, thread)
   return (coroutine.wrap(new_failure)(problem, thread or coroutine.running()))
 end
 
----Like `for_script`, for the body of a coroutine whose error is raised again outside it, where its locals are gone.
+---Like `for_script`, for the error that has ended a script's own coroutine.
 ---@param problem any
+---@param thread thread
 ---@return any
-function failure.observe_early(problem)
-  local failed = failure.capture(problem)
-  observed = failed.is_uncaught and failed or nil
-  return failed.value
+function failure.of_coroutine(problem, thread)
+  local value = failure.for_script(problem, thread)
+  if observer and type(thread) == "thread" and debug.getinfo(thread, 0, "f") and coroutine.status(thread) == "dead" then
+    ended.thread, ended.value = thread, value
+  end
+  return value
+end
+
+function failure.forget_coroutine()
+  ended.thread, ended.value = nil, nil
 end
 
 ---Calls `work`, and returns its failure if it has one.

@@ -119,7 +119,7 @@ function ownership.fail(id, problem, fn)
   local failed = ownership.failure_of(problem)
   id = failed.owner or id
   failed.owner, failed.target = id, nil
-  if type(failed.value) ~= "string" and not (debug.getmetatable(failed.value) or {}).__tostring then
+  if type(failed.value) ~= "string" and type(failed.value) ~= "table" then
     failed.message = errors.show(failed.value)
   end
   if not ownership.isolates_errors then

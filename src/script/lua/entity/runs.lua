@@ -317,15 +317,7 @@ function callbacks.write(id, slot, index, value)
 end
 
 local run_task = call_stack.dispatcher(function(entity, body)
-  if not bindings.keeps_frames then
-    body(entity)
-    return
-  end
-  -- Once an error has ended a coroutine, its last frame has neither a line nor locals.
-  local ok, problem = xpcall(body, failure.capture, entity)
-  if not ok then
-    error(problem, 0)
-  end
+  body(entity)
 end)
 
 ---@param owner string|false

@@ -219,7 +219,10 @@ function store.identify(entity)
     local class = classes[slot] --[[@as table]]
     return class, fields[slot]
   end
-  return rawget(entity, CLASS) or fail("this entity has been tampered with, or a rewind has gone back to before it was made"), rawget(entity, FIELDS)
+  return rawget(entity, CLASS) or fail(
+    "this entity has been tampered with, or a rewind has gone back to before it was made"
+  ),
+    rawget(entity, FIELDS)
 end
 
 ---@param entity table
@@ -506,6 +509,11 @@ local function take_pooled_handle()
   local blank = handle_pool[left]
   handle_pool[left], handle_pool.left = false, left - 1
   return blank
+end
+
+---After a rewind, a test may still hold one of these, from the entity that it became.
+function store.drop_pooled_handles()
+  handle_pool.left = 0
 end
 
 ---@param class table

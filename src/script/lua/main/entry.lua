@@ -51,7 +51,7 @@ if next(bindings.module_functions) then
 end
 
 ---@type FailedFrame|false
-local failed_frame = bindings.keeps_frames and require("tools/failed_frame")
+local failed_frame = bindings.keeps_locals and require("tools/failed_frame")
 if failed_frame then
   failure.set_observer(failed_frame.observe)
 end
@@ -123,6 +123,7 @@ function entry.begin_tick(dt)
   context.mod, context.library, context.call = false, false, false
   if failed_frame then
     failed_frame.keep(nil)
+    failure.forget_coroutine()
   end
   runs.release()
   input.begin_tick()

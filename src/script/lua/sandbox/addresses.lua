@@ -35,6 +35,9 @@ end
 ---@param object any
 ---@return string
 local function address_of(object)
+  if context.is_looking and not numbers[object] then
+    return "not yet numbered"
+  end
   numbers[object] = numbers[object] or new_number()
   return string.format("0x%08x", numbers[object])
 end

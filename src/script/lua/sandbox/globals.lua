@@ -143,7 +143,7 @@ local function resumed(depth, thread, ok, ...)
   if ok then
     return true, ...
   end
-  return false, failure.for_script((...), thread)
+  return false, failure.of_coroutine((...), thread)
 end
 
 function env.coroutine.resume(thread, ...)
@@ -153,46 +153,32 @@ end
 local function rethrow(depth, thread, ok, ...)
   nesting.depth = depth
   if not ok then
-    error(failure.for_script((...), thread), 0)
+    error(failure.of_coroutine((...), thread), 0)
   end
   return ...
 end
 
-local function return_or_raise(ok, ...)
-  if not ok then
-    error((...), 0)
-  end
-  return ...
-end
-
----@param fn function
----@param is_observed boolean
+---@param fn any
 ---@return thread
-local function create_boxed(fn, is_observed)
+function env.coroutine.create(fn)
+  if not journal.is_enabled or type(fn) ~= "function" then
+    return coroutine.create(fn)
+  end
   -- A reload cannot reach the function of a coroutine that has not started, so it is boxed where one can.
   local box = { body = fn }
   local thread = coroutine.create(function(...)
     journal.unstarted[coroutine.running()] = nil
-    if is_observed then
-      return return_or_raise(xpcall(box.body, failure.observe_early, ...))
-    end
     return box.body(...)
   end)
   journal.unstarted[thread] = box
   return thread
 end
 
----@param fn any
----@return thread
-function env.coroutine.create(fn)
-  return journal.is_enabled and type(fn) == "function" and create_boxed(fn, false) or coroutine.create(fn)
-end
-
 function env.coroutine.wrap(fn)
   if type(fn) ~= "function" then
     return wrap(fn)
   end
-  local thread = bindings.keeps_frames and create_boxed(fn, true) or env.coroutine.create(fn)
+  local thread = env.coroutine.create(fn)
   return journal.wrapper(function(...)
     return rethrow(enter_coroutine(), thread, (ownership.has_mods and acting.resume or resume)(thread, ...))
   end)

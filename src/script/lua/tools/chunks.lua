@@ -24,7 +24,7 @@ end
 local INTRODUCTIONS = {
   { "function%s+([%w_.:]+)", "%s" },
   { "([%w_.]+)%s*=%s*function", "%s" },
-  { "([%w_]+%(%s*%b\"\").*function", "%s)" },
+  { '([%w_]+%(%s*%b"").*function', "%s)" },
   { "([%w_]+%(%s*%b'').*function", "%s)" },
   { "([%w_]+)%s*%([^()]*function", "%s callback" },
 }

@@ -22,7 +22,7 @@ local state = journal.timeless("debugger", { results = {} })
 ---@param number integer
 ---@return Frame?
 local function frame_at(number)
-  return frames.find(frames.threads(failed_frame.thread), number)
+  return frames.find(frames.threads(failed_frame.thread, failed_frame.source), number)
 end
 
 ---@param path { root: table<string, any>, names: string[] }
@@ -52,7 +52,7 @@ end
 ---@return any
 local function look(text, frame)
   local chunk = frames.compile(text, frame, {}, true)
-  context.is_dry_run = true
+  context.is_dry_run, context.is_looking = true, true
   return one_value(chunk())
 end
 
@@ -82,7 +82,7 @@ function answers.has_ended()
 end
 
 function answers.has_earlier_line()
-  local threads = frames.threads(failed_frame.thread)
+  local threads = frames.threads(failed_frame.thread, failed_frame.source)
   local frame, caller = frames.find(threads, 0), frames.find(threads, 1)
   if not frame or frame.thread == threads[#threads] then
     return false
@@ -96,7 +96,7 @@ end
 
 function answers.frames()
   local list = {}
-  frames.search(frames.threads(failed_frame.thread), function(thread, level, fn)
+  frames.search(frames.threads(failed_frame.thread, failed_frame.source), function(thread, level, fn)
     if frames.is_in_file(fn) then
       local line, address =
         debug.getinfo(thread, level, "l").currentline, bindings.address_of(bytecode.prototype_of(fn))
@@ -125,7 +125,7 @@ function answers.evaluate(question)
 end
 
 function answers.holds(condition)
-  return look("(" .. condition .. "\n)", frame_at(0)) and true or false
+  return look(condition, frame_at(0)) and true or false
 end
 
 function answers.interpolate(message)
@@ -210,8 +210,10 @@ function debugger.ask(name, question)
   local was_dry_run, entity, mod = context.is_dry_run, context.entity, context.mod
   local thread = coroutine.create(answers[name])
   local ok, answer = coroutine.resume(thread, question)
-  context.is_dry_run, context.entity, context.mod = was_dry_run, entity, mod
-  if ok then
+  context.is_dry_run, context.entity, context.mod, context.is_looking = was_dry_run, entity, mod, false
+  if ok and coroutine.status(thread) ~= "dead" then
+    return nil, "an expression cannot yield"
+  elseif ok then
     return answer
   end
   local problem = failure.for_script(answer, thread)

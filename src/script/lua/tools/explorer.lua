@@ -12,7 +12,8 @@ local widget = require("ui/widget")
 local explorer = {}
 
 local MAX_TARGETS = 200
-local POINTER_EVENTS = { "pointer_down", "pointer_up", "pointer_enter", "tap", "long_press", "drag_start", "drag" }
+local POINTER_EVENTS =
+  { "pointer_down", "pointer_up", "pointer_enter", "tap", "long_press", "drag_start", "drag" }
 local OTHER_EVENTS = { "key_down", "text_input", "pad_down", "wheel", "pinch", "blur", "pause" }
 
 ---@return string[]
@@ -36,10 +37,12 @@ end
 
 ---@return table # The `Controls` of src/script/inspection.rs.
 function explorer.controls()
-  local controls = { bound = bound_controls(), targets = {}, events = {}, has_widgets = false, takes_text = false }
+  local controls =
+    { bound = bound_controls(), targets = {}, events = {}, has_widgets = false, takes_text = false }
   local entities, seen = {}, {}
   local function add(entity)
-    local is_shown = store.handles[entity[0]] == entity and native.scene_of(entity[0]) == scene_stack.top_slot()
+    local is_shown = store.handles[entity[0]] == entity
+      and native.scene_of(entity[0]) == scene_stack.top_slot()
     entities[#entities + 1], seen[entity] = is_shown and not seen[entity] and entity or nil, true
     return is_shown
   end

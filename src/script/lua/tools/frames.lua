@@ -32,8 +32,9 @@ local main_thread = coroutine.running()
 
 ---The threads that are waiting for one another, innermost first.
 ---@param failed? thread One that an error has ended.
+---@param source? thread Another, whose error that one has raised again.
 ---@return thread[]
-function frames.threads(failed)
+function frames.threads(failed, source)
   local threads, thread = {}, main_thread
   while type(thread) == "thread" and coroutine.status(thread) == "normal" do
     table.insert(threads, 1, thread)
@@ -41,6 +42,9 @@ function frames.threads(failed)
   end
   if failed and coroutine.status(failed) == "dead" then
     table.insert(threads, 1, failed)
+  end
+  if source then
+    table.insert(threads, 1, source)
   end
   return threads
 end
@@ -77,7 +81,14 @@ end
 function frames.read(thread, level)
   local info, places = debug.getinfo(thread, level, "fl"), {}
   ---@type Frame
-  local frame = { thread = thread, level = level, fn = info.func, line = info.currentline, locals = {}, varargs = { n = 0 } }
+  local frame = {
+    thread = thread,
+    level = level,
+    fn = info.func,
+    line = info.currentline,
+    locals = {},
+    varargs = { n = 0 },
+  }
   for index = 1, 255 do
     local name, value = debug.getlocal(thread, level, index)
     if name and string.sub(name, 1, 1) ~= "(" and name ~= locals.HOOK then

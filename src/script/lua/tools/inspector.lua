@@ -81,7 +81,9 @@ local function properties_of(entity)
   local list = {}
   for index, field in ipairs(values.fields_of(entity)) do
     local value = field.value
-    local is_plain = type(value) == "string" and label(value) == value or type(value) == "number" or type(value) == "boolean"
+    local is_plain = type(value) == "string" and label(value) == value
+      or type(value) == "number"
+      or type(value) == "boolean"
     list[index] = { key = label(field.key), value = value, is_editable = is_plain and not field.is_read_only }
     if not is_plain then
       list[index].value = label(values.describe(value, 2))
@@ -128,7 +130,17 @@ end
 ---@return table
 function inspector.look()
   local entity, view =
-    selected(), { rows = {}, properties = {}, runs = {}, corners = {}, paths = {}, selected_age = state.age, assets = {}, mods = {} }
+    selected(),
+    {
+      rows = {},
+      properties = {},
+      runs = {},
+      corners = {},
+      paths = {},
+      selected_age = state.age,
+      assets = {},
+      mods = {},
+    }
   for _, record in ipairs(scene_stack.records) do
     add_rows(view.rows, record.slot, 0, "scene " .. record.name)
   end

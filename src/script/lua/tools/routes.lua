@@ -45,7 +45,8 @@ local ROOTS = {
 ---@param object any
 ---@return fun(): any, any # Its keys or the names of its upvalues, with their values.
 local function edges_of(object)
-  local upvalues, key = type(object) == "function" and frames.is_in_file(object) and frames.upvalues_of(object), nil
+  local upvalues, key =
+    type(object) == "function" and frames.is_in_file(object) and frames.upvalues_of(object), nil
   return function()
     local value
     key, value = ordered.next(upvalues or type(object) == "table" and object or {}, key)
@@ -62,7 +63,11 @@ end
 function routes.find(is_wanted)
   local queue, seen = {}, {}
   local function add(object, key, parent)
-    if (type(object) == "table" or type(object) == "function") and not seen[object] and IS_PLAIN[type(key)] then
+    if
+      (type(object) == "table" or type(object) == "function")
+      and not seen[object]
+      and IS_PLAIN[type(key)]
+    then
       queue[#queue + 1], seen[object] = { object = object, key = key, parent = parent }, true
     end
   end

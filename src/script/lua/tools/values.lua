@@ -8,7 +8,7 @@ local store = require("entity/store")
 
 local values = {}
 
-local MAX_ITEMS = 20
+local MAX_ITEMS, MAX_SORTED_KEYS = 20, 1000
 local LEADING_PROPERTIES =
   { "name", "x", "y", "z", "rotation", "scale_x", "scale_y", "width", "height", "color", "alpha", "visible" }
 
@@ -40,6 +40,20 @@ local function describe_opaque(value)
   return (is_described and text or "an entity") .. (is_gone and " (destroyed)" or "")
 end
 
+---Sorting the keys of a huge table would take too long for a glance at it.
+---@param subject table
+---@return boolean
+local function is_small(subject)
+  local key = next(subject)
+  for _ = 1, MAX_SORTED_KEYS do
+    if key == nil then
+      return true
+    end
+    key = next(subject, key)
+  end
+  return false
+end
+
 ---@param value any
 ---@param depth? integer How many levels of nested tables to expand.
 ---@return string
@@ -54,12 +68,13 @@ function values.describe(value, depth)
     return opaque or "{...}"
   end
   local items = {}
-  for key, item in ordered.next, value do
+  for key, item in is_small(value) and ordered.next or next, value do
     if #items == MAX_ITEMS then
       items[#items + 1] = "..."
       break
     end
-    local name = key == #items + 1 and "" or (values.is_name(key) and key or "[" .. values.describe(key) .. "]") .. " = "
+    local name = key == #items + 1 and ""
+      or (values.is_name(key) and key or "[" .. values.describe(key) .. "]") .. " = "
     items[#items + 1] = name .. values.describe(item, depth - 1)
   end
   return "{" .. table.concat(items, ", ") .. "}"
@@ -87,7 +102,8 @@ function values.fields_of(entity)
     for _, key in ipairs(keys) do
       local is_read, value = pcall(debug.getmetatable(entity).__index, entity, key)
       if is_read and value ~= nil and not seen[key] then
-        list[#list + 1], seen[key] = { key = key, value = value, is_read_only = known[key] and not known[key].set }, true
+        list[#list + 1], seen[key] =
+          { key = key, value = value, is_read_only = known[key] and not known[key].set }, true
       end
     end
   end

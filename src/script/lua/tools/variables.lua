@@ -27,16 +27,29 @@ local MAX_LISTED_ITEMS, MAX_LISTED_KEYS, MAX_PREVIEW_BYTES = 100, 5000, 200
 ---@return Place
 local function child_of(parent, key, value)
   local is_name, is_literal = values.is_name(key), type(key) == "string" or type(key) == "number"
-  local name = is_name and key or "[" .. (type(key) == "string" and string.format("%q", key) or values.describe(key)) .. "]"
+  local name = is_name and key
+    or "[" .. (type(key) == "string" and string.format("%q", key) or values.describe(key)) .. "]"
   local expression = parent.expression == "" and is_name and name
-    or is_literal and (parent.expression or "") ~= "" and parent.expression .. (is_name and "." or "") .. name
-  return { name = bindings.valid_text(name), value = value, key = key, expression = expression or nil, parent = parent }
+    or is_literal
+      and (parent.expression or "") ~= ""
+      and parent.expression .. (is_name and "." or "") .. name
+  return {
+    name = bindings.valid_text(name),
+    value = value,
+    key = key,
+    expression = expression or nil,
+    parent = parent,
+  }
 end
 
 ---@param value any
 ---@return integer?
 local function long_length(value)
-  return type(value) == "table" and not store.is_entity(value) and rawlen(value) > MAX_LISTED_ITEMS and rawlen(value) or nil
+  return type(value) == "table"
+      and not store.is_entity(value)
+      and rawlen(value) > MAX_LISTED_ITEMS
+      and rawlen(value)
+    or nil
 end
 
 ---@param place Place
@@ -56,7 +69,8 @@ local function members_of(place)
     local length, meta = long_length(value) or 0, debug.getmetatable(value)
     for key, item in ordered.next, value do
       if #list == MAX_LISTED_KEYS then
-        list[#list + 1] = { name = "(more)", value = "only the first " .. MAX_LISTED_KEYS .. " keys are listed" }
+        list[#list + 1] =
+          { name = "(more)", value = "only the first " .. MAX_LISTED_KEYS .. " keys are listed" }
         break
       elseif not (type(key) == "number" and key % 1 == 0 and key >= 1 and key <= length) then
         local child = child_of(place, key, item)
@@ -65,7 +79,8 @@ local function members_of(place)
         list[#list + 1] = child
       end
     end
-    list[#list + 1] = meta and not rawget(meta, "__metatable") and { name = "(metatable)", value = meta } or nil
+    list[#list + 1] = meta and not rawget(meta, "__metatable") and { name = "(metatable)", value = meta }
+      or nil
   end
   return list
 end
@@ -75,12 +90,14 @@ end
 ---@return Place
 function variables.member(place, name)
   local index = long_length(place.value) and tonumber(string.match(name, "^%[(%d+)%]$") or "")
-  for _, member in ipairs(index and { child_of(place, index, rawget(place.value, index)) } or members_of(place)) do
+  for _, member in
+    ipairs(index and { child_of(place, index, rawget(place.value, index)) } or members_of(place))
+  do
     if member.name == name then
       return member
     end
   end
-  error("there is no " .. name .. " here any more", 0)
+  error("there is no " .. name .. " here", 0)
 end
 
 ---@param kind string
@@ -105,12 +122,17 @@ end
 ---@return table # A `Variable` of src/script/probe.rs.
 function variables.describe(place)
   local value = place.value
-  local text = type(value) == "string" and string.gsub(string.format("%q", string.sub(value, 1, 10000)), "\\\n", "\\n")
+  local text = type(value) == "string"
+      and string.gsub(string.format("%q", string.sub(value, 1, 10000)), "\\\n", "\\n")
     or values.describe(value, 1)
+  for digits = 15, type(value) == "number" and 17 or 0 do
+    text = (tonumber(text) or value) ~= value and value == value and string.format("%." .. digits .. "g", value) or text
+  end
   if type(value) == "table" and #text > MAX_PREVIEW_BYTES then
     text = string.sub(text, 1, MAX_PREVIEW_BYTES) .. "...}"
   end
-  local has_members = type(value) == "table" and (ordered.next(value) ~= nil or type(getmetatable(value)) == "table")
+  local has_members = type(value) == "table"
+      and (ordered.next(value) ~= nil or type(getmetatable(value)) == "table")
     or type(value) == "function" and frames.is_in_file(value) and debug.getinfo(value, "u").nups > 0
   return {
     name = place.name,

@@ -32,7 +32,11 @@ local chosen = journal.exclude_from_snapshot {}
 ---@return table # A `Watch`.
 function watches.describe(place, id)
   local keys, parent, above = {}, place.parent, place
-  while above.parent and routes.IS_PLAIN[type(above.key)] and not values.is_alive(above ~= place and above.value) do
+  while
+    above.parent
+    and routes.IS_PLAIN[type(above.key)]
+    and not values.is_alive(above ~= place and above.value)
+  do
     table.insert(keys, 1, above.key)
     above = above.parent
   end
@@ -60,7 +64,12 @@ function watches.describe(place, id)
     return other == object and debug.upvalueid(object, index) == debug.upvalueid(holder, key)
   end
   chosen[id] = holder
-  return { description = place.expression or place.name, keys = { place.key }, route = routes.find(is_holder), id = id }
+  return {
+    description = place.expression or place.name,
+    keys = { place.key },
+    route = routes.find(is_holder),
+    id = id,
+  }
 end
 
 ---@param watched Watched

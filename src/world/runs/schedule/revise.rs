@@ -128,3 +128,12 @@ pub fn describe_runs(world: &World, slot: Slot) -> Vec<String> {
 pub fn is_run_paused(world: &World, id: RunId) -> bool {
     world.schedule.locate(id).is_some_and(|(queue, index)| world.schedule.queues[queue].entries[index].paused)
 }
+
+pub fn last_run_id(world: &World) -> RunId {
+    world.schedule.last_id
+}
+
+/// Makes sure that no id up to `last` is given out.
+pub fn skip_run_ids(world: &mut World, last: RunId) {
+    world.schedule.last_id = world.schedule.last_id.max(last);
+}
