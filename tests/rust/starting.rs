@@ -17,6 +17,10 @@ fn a_new_game_and_a_new_mod_pass_their_checks_and_tests() {
         let report = Process::start(place.command("test").arg(name)).finish().stderr;
         assert!(report.contains("3 passed, 0 failed"), "{report}");
         assert!(place.path(name).join(".moonstage/moonstage.lua").is_file());
+        for folder in [name, &format!("{name}/mods/{name}")] {
+            let launch = fs::read_to_string(place.path(folder).join(".vscode/launch.json")).unwrap();
+            assert!(launch.contains(r#""type": "moonstage""#), "{launch}");
+        }
     }
 }
 

@@ -157,7 +157,11 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
-        let started = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        Self::start_reading(Stdio::null(), command)
+    }
+
+    pub fn start_reading(input: impl Into<Stdio>, command: &mut Command) -> Self {
+        let started = command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = started
             .unwrap_or_else(|error| panic!("cannot start {command:?}: {error}; `make test` installs it"));
         let (sender, lines) = channel();

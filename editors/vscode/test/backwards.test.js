@@ -1,7 +1,7 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { test } = require("node:test");
-const { MAIN, debug, script, ticking } = require("./helper");
+const { MAIN, debug, limit, open, script, ticking } = require("./helper");
 
 const GAME = ticking(
   `local roll = math.random(1e9) + os.clock() --@roll
@@ -194,3 +194,17 @@ test("going back writes no older value to a save", async (t) => {
   await s.within(s.exit, "exit");
   assert.equal(s.play("--ticks", "1").stdout, "30\n");
 });
+
+for (const [name, seconds, interrupt] of [
+  ["a pause", 3600, (s) => s.printed("looping").then(() => s.ask("pause"))],
+  ["a timeout", 0.5, () => {}],
+]) {
+  test(`a step back from ${name} in an endless loop goes to the tick before`, async (t) => {
+    const body = 'if count == 3 then print("looping") while true do self.x = 1 end end';
+    const s = await open(t, { [MAIN]: ticking(body), ...limit(seconds) });
+    await s.begin({ ticks: 9 });
+    await interrupt(s);
+    await s.outcome();
+    assert.deepEqual([await s.go("stepBack"), await s.value("count")], ["step end", "2"]);
+  });
+}

@@ -1,5 +1,8 @@
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const { buffer } = require("node:stream/consumers");
 const { test } = require("node:test");
+const { ZipFile } = require("yazl");
 const { MAIN, debug, mod, open, script, ticking } = require("./helper");
 
 /** The values of `count` at each stop until the end. */
@@ -134,4 +137,33 @@ test("a breakpoint set during play hits in compiled code, and can be cleared", a
   await s.breakAt();
   await s.evaluate("ending = true", "repl");
   assert.equal(await s.go(), "exit 0");
+});
+
+test("a zipped mod takes breakpoints in the text that a step opens", async (t) => {
+  const zip = new ZipFile();
+  const main = "ms.on('ping', function()\nlocal hp = 7\nhp = hp + 1\nend)";
+  for (const [name, text] of Object.entries(mod(main, "lucky"))) zip.addBuffer(Buffer.from(text), name);
+  zip.end();
+  const s = await open(t, ticking("ms.emit('ping') --@emit"));
+  fs.mkdirSync(s.path("mods"));
+  fs.writeFileSync(s.path("mods/lucky.zip"), await buffer(zip.outputStream));
+  await s.begin({ ticks: 2 }, "emit");
+  await s.outcome();
+  await s.ask("stepIn");
+  await s.take("stopped", "exited");
+  const [{ source, line }] = await s.frames();
+  const { content } = await s.ask("source", { sourceReference: source.sourceReference });
+  assert.equal(content.split("\n")[line - 1], "local hp = 7");
+
+  await s.breakAt();
+  const { breakpoints } = await s.ask("setBreakpoints", { source, breakpoints: [{ line: line + 1 }] });
+  assert.equal(breakpoints[0].verified, true);
+  for (const tick of ["tick 1", "tick 2"]) {
+    await s.ask("continue");
+    await s.take("stopped", "exited");
+    assert.deepEqual(
+      [await s.thread(), (await s.frames())[0].line, await s.value("hp")],
+      [tick, line + 1, "7"],
+    );
+  }
 });

@@ -50,3 +50,21 @@ test("disconnect ends an adapter with no game", async (t) => {
   await s.ask("disconnect");
   assert.deepEqual(await s.within(s.exit, "exit"), [0, null]);
 });
+
+// Neovim ends an adapter in this way.
+test(
+  "a signal after stdin has closed leaves time for the last save",
+  { skip: process.platform === "win32" },
+  async (t) => {
+    const quit = 'ms.on("quit", function() for _ = 1, 3e8 do end ms.save.set("count", "kept") end)';
+    const s = await open(
+      t,
+      ticking('if count == 2 then print("running") end', `print(ms.save.get("count"))\n${quit}`),
+    );
+    await s.begin();
+    await s.printed("running");
+    s.process.stdin.end(() => setTimeout(() => s.process.kill("SIGINT"), 20));
+    assert.deepEqual(await s.within(s.exit, "exit"), [0, null]);
+    assert.equal(s.play("--ticks", "1").stdout, "kept\n");
+  },
+);

@@ -1,4 +1,6 @@
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
 const { test } = require("node:test");
 const { MAIN, debug, limit, mod, open, script, ticking } = require("./helper");
 
@@ -113,4 +115,24 @@ test("the game goes on from the next tick if the error is fixed while it is stop
 test("exceptionInfo needs an error", async (t) => {
   const s = await debug(t, FAILING, { ticks: 1 }, "count");
   await assert.rejects(s.ask("exceptionInfo"), { message: "the game is not stopped on an error" });
+});
+
+test("a coroutine's error that is raised again stops with that coroutine's frames", async (t) => {
+  const body = `local worker = coroutine.create(function()
+    local hp = 7
+    error("no") --@fail
+  end)
+  assert(coroutine.resume(worker)) --@again`;
+  const s = await debug(t, ticking(body), { ticks: 1 });
+  assert.deepEqual([s.first, (await locals(s)).hp], ["exception fail", "7"]);
+  assert.deepEqual((await s.frames()).map(s.nameOf), ["fail", "again"]);
+});
+
+test("debugging the replay of a failed run adds nothing to failed-runs", async (t) => {
+  const s = await open(t, FAILING);
+  assert.equal(s.play("--ticks", "3", "--record", s.path("run.replay")).status, 1);
+  await s.begin({ replay: "run.replay" });
+  assert.deepEqual([await s.outcome(), await s.go()], ["exception fail", "exit 1"]);
+  const recordings = fs.readdirSync(s.home, { recursive: true }).filter((it) => it.endsWith(".replay"));
+  assert.deepEqual(recordings, [path.join("my game", "run.replay")]);
 });

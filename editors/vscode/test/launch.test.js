@@ -150,3 +150,8 @@ test("it opens no port", { skip: process.platform !== "linux" }, async (t) => {
     [],
   );
 });
+
+test("a misspelt argument is named, and an editor's own are not", async (t) => {
+  const s = await debug(t, COUNTING, { ticks: 1, tests: "", name: "Play", __sessionId: "1" });
+  assert.deepEqual(s.output("important"), ["launch has no argument tests (did you mean test?)"]);
+});

@@ -162,3 +162,9 @@ test("looking changes no hash", async (t) => {
   await s.go("next");
   assert.deepEqual([await s.go("stepBack"), await s.go()], ["step move", "exit 0"]);
 });
+
+test("a watch that names a table leaves the game's own names as they were", async (t) => {
+  const s = await debug(t, ticking("print(tostring({})) --@print"), { ticks: 1 }, "print");
+  assert.match(await s.value("tostring({}) .. tostring({})"), /table/);
+  assert.deepEqual([await s.go(), s.output()], ["exit 0", [s.play("--ticks", "1").stdout.trim()]]);
+});

@@ -25,7 +25,7 @@ use session::Session;
 
 use super::{Reload, RunOptions, TestOptions, signals};
 use crate::engine::{Launch, Recording};
-use crate::report::{self, Fault, say, typo_of};
+use crate::report::{self, Fault, say};
 use crate::script::{Chunks, Probe, TraceEvent, Tracer};
 
 /// The arguments of `launch`.
@@ -52,11 +52,13 @@ pub struct LaunchArguments {
 
 impl LaunchArguments {
     fn warn_of_typos(&self) {
-        let known = ["program", "mods", "headless", "ticks", "seed", "replay", "test", "stopOnEntry"]
-            .map(String::from);
-        for (name, near) in self.others.keys().filter_map(|name| Some((name, typo_of(name, known.to_vec())?)))
-        {
-            send_output("important", &format!("launch has no argument {name} (did you mean {near}?)"));
+        let known = ["program", "mods", "headless", "ticks", "seed", "replay", "test", "stopOnEntry"];
+        for name in self.others.keys() {
+            let is_near =
+                |known: &&str| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= 1;
+            if let Some(near) = known.into_iter().find(is_near) {
+                send_output("important", &format!("launch has no argument {name} (did you mean {near}?)"));
+            }
         }
     }
 }

@@ -49,7 +49,12 @@ impl Desktop {
     }
 
     pub fn start(&self, command: &mut Command) -> Process {
-        Process::start(command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.folder.path()))
+        Process::start(self.show(command))
+    }
+
+    /// Gives a program this display.
+    pub fn show<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.folder.path())
     }
 
     /// Starts a game, and returns its process and the id of its window, which has the keyboard.

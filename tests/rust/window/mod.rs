@@ -1,6 +1,7 @@
 //! Real windows, with real keys and clicks.
 
 mod application;
+mod debugger;
 mod desktop;
 mod keyboard;
 mod sound;

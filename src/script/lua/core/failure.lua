@@ -87,19 +87,28 @@ local MAX_SHOWN_FIELDS, MAX_EXAMINED_FIELDS = 8, 100
 ---@return string
 local function text_of(value)
   local kind = type(value)
-  if kind ~= "table" and kind ~= "function" and kind ~= "thread" or rawget(debug.getmetatable(value) or {}, "__tostring") then
+  if
+    kind ~= "table" and kind ~= "function" and kind ~= "thread"
+    or rawget(debug.getmetatable(value) or {}, "__tostring")
+  then
     return tostring(value)
   end
   local fields = {}
   for key, field in next, kind == "table" and value or {} do
     if #fields == MAX_EXAMINED_FIELDS then
       return "a table"
-    elseif type(key) == "string" and (type(field) == "string" or type(field) == "number" or type(field) == "boolean") then
-      fields[#fields + 1] = string.format(type(field) == "string" and '%s = "%s"' or "%s = %s", key, tostring(field))
+    elseif
+      type(key) == "string"
+      and (type(field) == "string" or type(field) == "number" or type(field) == "boolean")
+    then
+      fields[#fields + 1] =
+        string.format(type(field) == "string" and '%s = "%s"' or "%s = %s", key, tostring(field))
     end
   end
   table.sort(fields)
-  return "a " .. kind .. (fields[1] and " with " .. table.concat(fields, ", ", 1, math.min(#fields, MAX_SHOWN_FIELDS)) or "")
+  return "a "
+    .. kind
+    .. (fields[1] and " with " .. table.concat(fields, ", ", 1, math.min(#fields, MAX_SHOWN_FIELDS)) or "")
 end
 
 ---@param problem any
@@ -157,7 +166,12 @@ end
 ---@return any
 function failure.of_coroutine(problem, thread)
   local value = failure.for_script(problem, thread)
-  if observer and type(thread) == "thread" and debug.getinfo(thread, 0, "f") and coroutine.status(thread) == "dead" then
+  if
+    observer
+    and type(thread) == "thread"
+    and debug.getinfo(thread, 0, "f")
+    and coroutine.status(thread) == "dead"
+  then
     ended.thread, ended.value = thread, value
   end
   return value

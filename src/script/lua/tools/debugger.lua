@@ -16,7 +16,7 @@ local watches = require("tools/watches")
 
 local debugger = {}
 
----@type { results: table<integer, Place>, stepped: thread? }
+---@type { results: table<integer, Variable>, stepped: thread? }
 local state = journal.timeless("debugger", { results = {} })
 
 ---@param number integer
@@ -26,11 +26,11 @@ local function frame_at(number)
 end
 
 ---@param path { root: table<string, any>, names: string[] }
----@return Place
+---@return Variable
 local function place_at(path)
   local kind, number = next(path.root)
   local place = kind == "result" and (state.results[number] or error("that value is gone", 0))
-    or variables.scope(kind, type(number) == "number" and frame_at(number) or nil)
+    or variables.scope(tostring(kind), type(number) == "number" and frame_at(number) or nil)
   for _, name in ipairs(path.names) do
     place = variables.member(place, name)
   end
@@ -173,7 +173,7 @@ end
 ---@param number integer The frame.
 ---@param name string
 ---@param parent? table
----@return Place
+---@return Variable
 local function place_to_watch(number, name, parent)
   if parent then
     return variables.member(place_at(parent), name)

@@ -34,9 +34,7 @@ local function is_caught_by_script(threads)
   threads[#threads + 1] = test_thread
   return frames.search(threads, function(thread, level, fn)
     local handler = fn == xpcall and select(2, debug.getlocal(thread, level, 1))
-    return fn == script_resume
-      or handler and handler ~= failure.capture
-      or nil
+    return fn == script_resume or handler and handler ~= failure.capture or nil
   end)
 end
 
@@ -47,7 +45,9 @@ local function describe(frame)
   for _, list in ipairs { frame.locals, frames.upvalues_of(frame.fn) } do
     for _, variable in ipairs(list) do
       -- An upvalue that is a function is seldom news.
-      if not rawequal(variable.value, api.ms) and (list == frame.locals or type(variable.value) ~= "function") then
+      if
+        not rawequal(variable.value, api.ms) and (list == frame.locals or type(variable.value) ~= "function")
+      then
         local text = values.describe(variable.value, 1)
         text = #text > MAX_DESCRIPTION_BYTES and string.sub(text, 1, MAX_DESCRIPTION_BYTES) .. "..." or text
         lines[#lines + 1] = variable.key .. " = " .. text

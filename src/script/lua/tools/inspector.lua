@@ -129,18 +129,9 @@ end
 
 ---@return table
 function inspector.look()
-  local entity, view =
-    selected(),
-    {
-      rows = {},
-      properties = {},
-      runs = {},
-      corners = {},
-      paths = {},
-      selected_age = state.age,
-      assets = {},
-      mods = {},
-    }
+  local entity = selected()
+  local view = { rows = {}, properties = {}, runs = {}, corners = {}, paths = {}, assets = {}, mods = {} }
+  view.selected_age = state.age
   for _, record in ipairs(scene_stack.records) do
     add_rows(view.rows, record.slot, 0, "scene " .. record.name)
   end

@@ -12,19 +12,19 @@ local variables = {}
 -- A longer list is sent a range at a time.
 local MAX_LISTED_ITEMS, MAX_LISTED_KEYS, MAX_PREVIEW_BYTES = 100, 5000, 200
 
----@class Place A variable, or a scope.
+---@class Variable A variable, or a scope.
 ---@field name string
 ---@field value any
 ---@field key any Its key in its parent, if it has one there.
 ---@field expression? string
----@field parent? Place
+---@field parent? Variable
 ---@field members? Field[] A scope's.
 ---@field frame? Frame A scope's.
 
----@param parent Place
+---@param parent Variable
 ---@param key any
 ---@param value any
----@return Place
+---@return Variable
 local function child_of(parent, key, value)
   local is_name, is_literal = values.is_name(key), type(key) == "string" or type(key) == "number"
   local name = is_name and key
@@ -52,8 +52,8 @@ local function long_length(value)
     or nil
 end
 
----@param place Place
----@return Place[] # Without the items of a long list.
+---@param place Variable
+---@return Variable[] # Without the items of a long list.
 local function members_of(place)
   local list, value, counts = {}, place.value, {}
   local fields = place.members or values.is_alive(value) and values.fields_of(value)
@@ -85,9 +85,9 @@ local function members_of(place)
   return list
 end
 
----@param place Place
+---@param place Variable
 ---@param name string
----@return Place
+---@return Variable
 function variables.member(place, name)
   local index = long_length(place.value) and tonumber(string.match(name, "^%[(%d+)%]$") or "")
   for _, member in
@@ -102,8 +102,9 @@ end
 
 ---@param kind string
 ---@param frame Frame?
----@return Place
+---@return Variable
 function variables.scope(kind, frame)
+  ---@type Variable
   local scope = { name = kind, expression = "", frame = frame }
   if kind == "globals" then
     scope.value = frames.globals_of(frame)
@@ -112,13 +113,15 @@ function variables.scope(kind, frame)
     for index, record in ipairs(scene_stack.records) do
       scope.members[index] = { key = index, value = store.handles[record.slot] }
     end
+  elseif frame then
+    scope.members = kind == "locals" and frame.locals or frames.upvalues_of(frame.fn)
   else
-    scope.members = not frame and {} or kind == "locals" and frame.locals or frames.upvalues_of(frame.fn)
+    scope.members = {}
   end
   return scope
 end
 
----@param place Place
+---@param place Variable
 ---@return table # A `Variable` of src/script/probe.rs.
 function variables.describe(place)
   local value = place.value
@@ -126,7 +129,10 @@ function variables.describe(place)
       and string.gsub(string.format("%q", string.sub(value, 1, 10000)), "\\\n", "\\n")
     or values.describe(value, 1)
   for digits = 15, type(value) == "number" and 17 or 0 do
-    text = (tonumber(text) or value) ~= value and value == value and string.format("%." .. digits .. "g", value) or text
+    text = (tonumber(text) or value) ~= value
+        and value == value
+        and string.format("%." .. digits .. "g", value)
+      or text
   end
   if type(value) == "table" and #text > MAX_PREVIEW_BYTES then
     text = string.sub(text, 1, MAX_PREVIEW_BYTES) .. "...}"
@@ -144,7 +150,7 @@ function variables.describe(place)
   }
 end
 
----@param place Place
+---@param place Variable
 ---@param range? integer[] The first item, from 0, and the count. Without it, the members.
 ---@return table[]
 function variables.children(place, range)

@@ -27,7 +27,7 @@ local state = journal.timeless("watches", { list = {} })
 ---@type table<integer, table|function>
 local chosen = journal.exclude_from_snapshot {}
 
----@param place Place
+---@param place Variable
 ---@param id integer
 ---@return table # A `Watch`.
 function watches.describe(place, id)
