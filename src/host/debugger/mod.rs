@@ -127,6 +127,11 @@ impl Debugger {
         std::mem::take(&mut self.session().has_diverged)
     }
 
+    /// Whether the run has changes that no recording holds.
+    pub fn has_changed_game(&self) -> bool {
+        self.session().has_interventions()
+    }
+
     pub fn begin_test(&self) {
         self.session().begin_test();
     }

@@ -347,6 +347,10 @@ impl Session {
         (self.interventions_done, self.has_diverged) = (self.interventions.len(), true);
     }
 
+    pub fn has_interventions(&self) -> bool {
+        !self.interventions.is_empty()
+    }
+
     pub fn wants_rewind(&self) -> bool {
         matches!(&self.mode, Mode::Travel(journey) if journey.wants_rewind())
     }

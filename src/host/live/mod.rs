@@ -1,14 +1,18 @@
 //! A game that runs in real time. The host calls `Live::step` with the messages received, and then sleeps for up to
 //! `Live::time_to_next_step`. Nothing here blocks or owns a thread; `thread.rs` has the loop for desktop platforms.
 
+mod messages;
 mod reload;
 pub mod thread;
+mod ticks;
 mod timeline;
 mod tools;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
+
+pub use messages::Message;
 
 use super::frame_exchange::{FrameExchange, TimedFrame};
 use super::inspector::{Inspector, TimeControl};
@@ -20,31 +24,10 @@ use crate::draw::Frame;
 use crate::engine::{Clock, Configured, Engine, HeldInput, Launch, RecordTo, Retention, WindowConfig};
 use crate::files::Backend;
 use crate::report::{Fault, say};
-use crate::script::{InputEvent, PointerPhase};
 use crate::world::Surface;
 
 /// The longest wait between two steps, which bounds the delay in noticing a signal.
 const MAX_SLEEP: Duration = Duration::from_millis(50);
-/// The time limit on catch-up ticks in one step, so that a slow game still publishes frames and receives input.
-const MAX_CATCH_UP_TIME: Duration = Duration::from_millis(50);
-
-/// Messages from the host to the game, delivered in order.
-pub enum Message {
-    Input(InputEvent),
-    Resized(Surface),
-    Minimized(bool),
-    /// The system has taken the surface away, or given it back.
-    Suspended(bool),
-    FilesChanged(Vec<String>),
-    Restart,
-    ToggleStats,
-    ToggleInspector,
-    TakeScreenshot,
-    Announce(String),
-    CloseRequested,
-    /// The window was destroyed or has failed. Unlike with `CloseRequested`, the game cannot veto this.
-    Quit,
-}
 
 /// The update thread's interface to the window.
 pub struct WindowLink {
@@ -174,13 +157,10 @@ impl Live {
         let run_result = run_result.and(self.animation.take().map_or(Ok(()), GifRecorder::finish));
         let run_result = run_result.and(self.return_to_present());
         let ended_cleanly = run_result.is_ok() && self.clock.is_some();
+        let keeps_recording = self.is_worth_replaying();
         match &mut self.engine {
             Some(engine) if ended_cleanly => RunOutcome::of(engine, &self.options),
             engine => {
-                // Keeping a replay once more would push older recordings out, perhaps the very one that it plays.
-                let is_new = self.launch.replay.is_none()
-                    && (self.screen.is_some() || self.options.debugger.is_none());
-                let keeps_recording = is_new || matches!(self.launch.record, Some(RecordTo::File(_)));
                 engine
                     .iter_mut()
                     .for_each(|engine| preserve_failed_run(engine, &self.launch, keeps_recording));
@@ -188,6 +168,18 @@ impl Live {
                 run_result.map(|()| RunOutcome { exit_code: 1, hash: None, frame: None })
             }
         }
+    }
+
+    /// Whether the recording of a failed run is kept, and offered.
+    fn is_worth_replaying(&self) -> bool {
+        // Keeping a replay once more would push older recordings out, perhaps the very one that it plays.
+        let is_new = self.launch.replay.is_none()
+            && self
+                .options
+                .debugger
+                .as_ref()
+                .is_none_or(|debugger| self.screen.is_some() && !debugger.has_changed_game());
+        is_new || matches!(self.launch.record, Some(RecordTo::File(_)))
     }
 
     /// Builds the first scene once the window reports its size or fails to open. Returns false while it is opening.
@@ -243,155 +235,12 @@ impl Live {
         self.engine.as_mut().filter(|_| self.clock.is_some())
     }
 
-    /// The clock, unless the game is stopped, suspended or paused by the inspector.
-    fn ticking(&mut self) -> Option<&mut Clock> {
-        let is_awake =
-            self.engine.as_ref().is_some_and(|engine| !engine.is_suspended() || engine.is_replaying());
-        self.clock.as_mut().filter(|_| is_awake && !self.time_control.is_paused)
-    }
-
     /// Calls `work` on the game outside a tick, and stops the game if it fails. Returns `None` if the game is stopped.
     fn with_game<T>(
         &mut self,
         work: impl FnOnce(&mut Engine) -> Result<T, Fault>,
     ) -> Result<Option<T>, Fault> {
         self.running().map(work).transpose().or_else(|fault| self.stop_on(fault).map(|()| None))
-    }
-
-    fn handle_messages(&mut self) -> Result<(), Fault> {
-        let (mut restarts, mut resized) = (false, None);
-        for message in std::mem::take(&mut self.inbox) {
-            match message {
-                Message::Input(event) => self.queue_input(event),
-                Message::Resized(surface) => resized = Some(surface),
-                Message::Minimized(is_minimized) => self.is_minimized = is_minimized,
-                Message::Suspended(is_suspended) => self.is_suspended = is_suspended,
-                Message::FilesChanged(paths) => self.saves.add(paths, self.engine.as_ref()),
-                Message::Restart => restarts = true,
-                Message::ToggleStats => self.toggle_stats(),
-                Message::ToggleInspector => self.toggle_inspector()?,
-                Message::TakeScreenshot => self.take_screenshot(),
-                Message::Announce(text) => self.announce(&text),
-                Message::CloseRequested | Message::Quit if self.quitting => {}
-                Message::CloseRequested | Message::Quit => {
-                    self.return_to_present()?;
-                    let agrees = self.with_game(Engine::ask_to_close)?;
-                    self.quitting = agrees != Some(false) || matches!(message, Message::Quit);
-                }
-            }
-        }
-        if let Some(surface) = resized.filter(|surface| Some(*surface) != self.surface) {
-            self.surface = Some(surface);
-            self.sync_surface()?;
-            self.publish(Duration::ZERO);
-        }
-        self.reload(restarts)?;
-        self.sync_suspension()
-    }
-
-    fn sync_surface(&mut self) -> Result<(), Fault> {
-        let differs =
-            |surface: &Surface| self.engine.as_ref().is_some_and(|engine| engine.surface() != *surface);
-        let Some(surface) = self.surface.filter(differs).filter(|_| !self.is_in_past()) else {
-            return Ok(());
-        };
-        self.with_game(|engine| engine.resize(surface)).map(drop)
-    }
-
-    fn queue_input(&mut self, event: InputEvent) {
-        let Some(event) = self.offer_to_inspector(event) else { return };
-        self.held.note(&event);
-        if self.is_in_past() {
-            return;
-        }
-        if self.offers_mod_menu() && asks_for_mod_menu(&event) {
-            self.engine.iter_mut().for_each(|engine| engine.queue_input(InputEvent::ModMenu));
-            self.reset_clock();
-            self.overlay.clear_error();
-            self.stopped_by = None;
-            return;
-        }
-        // A stopped game still receives releases, so that no key or button is stuck down when it resumes.
-        let should_deliver = self.clock.is_some() || event.is_release();
-        self.engine
-            .iter_mut()
-            .filter(|_| should_deliver)
-            .for_each(|engine| engine.queue_input(event.clone()));
-    }
-
-    /// The menu opens over the stopped game, which goes on from where it was once the menu is closed.
-    fn offers_mod_menu(&self) -> bool {
-        let has_mods = || self.engine.as_ref().is_some_and(Engine::has_mods);
-        self.stopped_by.is_some() && !self.is_in_past() && self.screen.is_some() && has_mods()
-    }
-
-    fn sync_suspension(&mut self) -> Result<(), Fault> {
-        let (is_minimized, is_suspended) = (self.is_minimized, self.is_suspended);
-        let is_in_past = self.is_in_past();
-        let Some(engine) = self.running().filter(|_| !is_in_past) else { return Ok(()) };
-        let wanted = is_suspended || (is_minimized && engine.settings().pause_when_minimized);
-        if wanted != engine.is_suspended() && !engine.is_replaying() {
-            self.reset_clock();
-            self.with_game(|engine| engine.set_suspended(wanted))?;
-        }
-        Ok(())
-    }
-
-    /// Restarts the clock from now, so that the game does not catch up on elapsed time.
-    fn reset_clock(&mut self) {
-        self.clock = self
-            .engine
-            .as_ref()
-            .map(|engine| Clock::new(engine.settings().tick_rate * self.time_control.speed, Instant::now()));
-    }
-
-    fn reset_clock_unless_stopped(&mut self) {
-        if self.clock.is_some() {
-            self.reset_clock();
-        }
-    }
-
-    fn run_due_ticks(&mut self) -> Result<(), Fault> {
-        let started = Instant::now();
-        let steps = if self.clock.is_some() { std::mem::take(&mut self.time_control.steps) } else { 0 };
-        let is_unthrottled = self.options.is_unthrottled(&self.launch);
-        let due =
-            self.ticking().map_or(steps, |clock| if is_unthrottled { 1 } else { clock.take_due(started) });
-        let (mut game_time, was_in_past) = (0.0, self.is_in_past());
-        (due > 0).then(|| self.undo_tried_edits());
-        for _ in 0..due {
-            let is_late = game_time > 0.0 && started.elapsed() > MAX_CATCH_UP_TIME;
-            let is_travelling =
-                self.options.debugger.as_ref().is_some_and(|debugger| debugger.is_travelling());
-            let should_stop =
-                self.is_over() || is_late || is_travelling || was_in_past && !self.has_more_past();
-            let Some(engine) = self.engine.as_mut().filter(|_| !should_stop) else { break };
-            self.ticks_run += u64::from(!was_in_past);
-            game_time += engine.dt();
-            let tick_started = Instant::now();
-            let ticked = if engine.is_rehearsing() {
-                engine.rehearse_tick().map(drop)
-            } else {
-                engine.tick(engine.dt())
-            };
-            if let Err(fault) = ticked {
-                return self.stop_on(fault);
-            }
-            self.stats.iter_mut().for_each(|stats| stats.ticks.add(tick_started.elapsed()));
-            // The time spent loading a scene is not caught up.
-            if engine.take_scene_changed() {
-                self.reset_clock();
-                break;
-            }
-        }
-        self.update_window();
-        if game_time > 0.0 && !self.is_minimized {
-            self.animation
-                .iter_mut()
-                .for_each(|animation| animation.advance(game_time / self.time_control.speed));
-            self.publish(Duration::from_secs_f64(game_time / self.time_control.speed));
-        }
-        Ok(())
     }
 
     fn update_window(&mut self) {
@@ -462,17 +311,5 @@ impl Live {
         (self.frame.published, self.frame.interpolation_time) = (Instant::now(), interpolation_time);
         screen.frame_exchange.publish(&mut self.frame);
         (screen.wake)();
-    }
-}
-
-/// None of these is likely to be pressed by a player who has not yet seen that the game has stopped.
-fn asks_for_mod_menu(event: &InputEvent) -> bool {
-    match event {
-        InputEvent::Key { key, down, .. } => key == "f10" && *down,
-        InputEvent::PadChanged { control, value, .. } => control == "pad_select" && *value > 0.5,
-        InputEvent::Pointer { phase, button, .. } => {
-            *phase == PointerPhase::Down && button.as_deref() == Some("right")
-        }
-        _ => false,
     }
 }
