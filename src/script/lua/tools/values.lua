@@ -80,14 +80,14 @@ function values.describe(value, depth)
   return "{" .. table.concat(items, ", ") .. "}"
 end
 
----@class Field
+---@class Member
 ---@field key any
 ---@field value any
 ---@field is_read_only? boolean
 
 ---The fields of a living entity's class, and then its properties.
 ---@param entity table
----@return Field[]
+---@return Member[]
 function values.fields_of(entity)
   local class = store.identify(entity)
   local known, declared, list, seen = store.class_info[class].properties, {}, {}, {}

@@ -18,7 +18,7 @@ local MAX_LISTED_ITEMS, MAX_LISTED_KEYS, MAX_PREVIEW_BYTES = 100, 5000, 200
 ---@field key any Its key in its parent, if it has one there.
 ---@field expression? string
 ---@field parent? Variable
----@field members? Field[] A scope's.
+---@field members? Member[] A scope's.
 ---@field frame? Frame A scope's.
 
 ---@param parent Variable
