@@ -67,6 +67,18 @@ describe("a game with every kind of asset", function()
     end)
   end
 
+  it("sounds the same after a rewind, and starts no sound again", function(t)
+    local function listen()
+      t:step(5)
+      return (t:mix(0.02))
+    end
+    local heard = listen()
+    t:rewind(5)
+    expect(t:sounds()).to_equal {}
+    expect(listen()).to_equal(heard)
+    expect(listen()).never.to_equal(heard)
+  end)
+
   it("takes new settings and tiles from its script", function(t)
     local count = t.scene:find("smoke").count
     t:edit("scripts/other.lua", function(text)

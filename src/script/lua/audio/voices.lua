@@ -4,6 +4,7 @@
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local journal = require("core/journal")
+local keyframe = require("luajit/keyframe")
 local ownership = require("core/ownership")
 local scene_stack = require("core/scene_stack")
 local table_clear = require("luajit/tables").clear
@@ -40,7 +41,8 @@ local started
 
 ---Starts recording the names of the sounds that start, beginning with those that are already playing.
 function voices.keep_started()
-  started = journal.timeless("started sounds", {})
+  -- A rewind leaves the list alone, but a reload's side builds must be taken out of it again.
+  started = keyframe.timeless("started sounds", {})
   for index, voice in ipairs(playing) do
     started[index] = voice.sound.name
   end
