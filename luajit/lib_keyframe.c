@@ -14,6 +14,7 @@ An upvalue that was open may have been closed since. So restoring closes all tho
 #include "lua.h"
 #include "lauxlib.h"
 
+#include "debugging.h"
 #include "lj_err.h"
 #include "lj_func.h"
 #include "lj_gc.h"
@@ -26,7 +27,6 @@ An upvalue that was open may have been closed since. So restoring closes all tho
 /* A bit of `marked` that the collector leaves alone. */
 #define VISITED 0x80
 #define serial_of(o) ((o)->gch.serial)
-#define has_file(proto) (*proto_chunknamestr(proto) == '@')
 
 enum { LOOK_AHEAD = 8 };
 
@@ -165,7 +165,7 @@ static void copy_function(Copier *c, GCfunc *fn)
     (FunctionRecord){ obj2gco(fn), fn->c.env, serial_of(obj2gco(fn)) };
   visit(c, gcref(fn->c.env));
   if (!isluafunc(fn)) return copy_values(c, records, fn->c.upvalue, fn->c.nupvalues);
-  if (has_file(funcproto(fn))) visit(c, obj2gco(funcproto(fn)));
+  if (debugging_has_file(proto_chunkname(funcproto(fn)))) visit(c, obj2gco(funcproto(fn)));
   for (i = 0; i < fn->l.nupvalues; i++) {
     GCobj *upvalue = gcref(fn->l.uvptr[i]);
     if (!upvalue->uv.closed) *(size_t *)extend(&c->links, sizeof(size_t)) = records->length;

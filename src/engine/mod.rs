@@ -26,7 +26,7 @@ pub use clock::Clock;
 pub use deduplicator::OutputDeduplicator;
 pub use held_input::HeldInput;
 use history::History;
-pub use history::{Destination, Moment, Retention, Timeline};
+pub use history::{Destination, Moment, RECENT_SECONDS, Retention, Timeline};
 use image::RgbaImage;
 pub use launch::{Configured, Launch};
 pub use outputs::WindowConfig;

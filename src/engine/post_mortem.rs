@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::Launch;
+use crate::files::lock;
 use crate::report::Fault;
 use crate::script::{InspectorEdit, Script};
 use crate::world::Surface;
@@ -26,7 +27,7 @@ impl Launch {
             Self { post_mortem: Some(Arc::clone(&post_mortem)), is_visitor: true, ..self.clone() };
         (launch.record, launch.tracer) = (None, None);
         _ = launch.configure().and_then(|game| game.start(surface));
-        post_mortem.answer.lock().expect("no panic while locked").clone()
+        lock(&post_mortem.answer).clone()
     }
 
     /// Called with a VM whose start has just failed.
@@ -34,7 +35,7 @@ impl Launch {
         let Some(post_mortem) = &self.post_mortem else { return };
         for (index, command) in (1..).zip(&post_mortem.commands) {
             script.set_muted(index < post_mortem.commands.len());
-            *post_mortem.answer.lock().expect("no panic while locked") = script.apply_inspector_edit(command);
+            *lock(&post_mortem.answer) = script.apply_inspector_edit(command);
         }
     }
 }

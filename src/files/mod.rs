@@ -32,7 +32,7 @@ pub use settings::{Backend, SETTINGS_FILE, Scaling, Settings};
 pub use settings::{CURSORS, Orientation};
 pub use versions::{Contents, FileChange, FileSet};
 
-use crate::report::nearest;
+use crate::report::{Fault, nearest};
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
@@ -169,7 +169,13 @@ impl GameFiles {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Writes a command's output, and makes its folder if need be.
+pub fn write_output(path: &Path, text: &str) -> Result<(), Fault> {
+    let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, text));
+    written.map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no panic while locked")
 }
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::stats::process_memory_mb;
 use super::{join, spawn_update_thread};
 use crate::draw::Frame;
-use crate::engine::{Destination, Launch, RecordTo, Retention, Timeline};
+use crate::engine::{Destination, Launch, RECENT_SECONDS, RecordTo, Retention, Timeline};
 use crate::render::Offscreen;
 use crate::report::{Fault, print_line};
 
@@ -61,7 +61,7 @@ pub fn bench_rewinds(mut launch: Launch, ticks: u32) -> Result<(), Fault> {
         }
         let ([_, mut engine], mut timeline) = (engines, Timeline::default());
         let (recent, history_mb) =
-            (u64::from(ticks).min((30.0 / engine.dt()) as u64), engine.history_bytes() >> 20);
+            (u64::from(ticks).min((RECENT_SECONDS / engine.dt()) as u64), engine.history_bytes() >> 20);
         let mut journey = |tick: u64| {
             let started = Instant::now();
             timeline.travel(&mut engine, &launch, Destination::Tick(tick), None)?;

@@ -75,7 +75,9 @@ impl Script {
         let last_run = runs::last_run_id(&shared.world.borrow());
         keyframe.state.restore(shared);
         // A test may hold the handle of a run that is now undone.
-        keyframe.saves.iter().for_each(|_| runs::skip_run_ids(&mut shared.world.borrow_mut(), last_run));
+        if shared.setup.saves.is_in_memory {
+            runs::skip_run_ids(&mut shared.world.borrow_mut(), last_run);
+        }
         self.call_without_memory_limit::<()>("restore", &keyframe.heap)?;
         shared.saved_states.replace(keyframe.saved_states.clone());
         shared.assets.borrow_mut().restore_atlas(&keyframe.atlas);

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap as HashMap;
 use super::luajit::{Tracing, lines_with_code};
 use super::probe::Probe;
 use super::{Script, Shared};
+use crate::files::lock;
 
 /// One version of a script. After a reload, a task may still be running an older one.
 pub struct Chunk {
@@ -36,7 +37,7 @@ impl Chunks {
         text: String,
         find_file: impl FnOnce(&str) -> Option<PathBuf>,
     ) -> Arc<Chunk> {
-        let mut all = self.0.lock().expect("no panic while locked");
+        let mut all = lock(&self.0);
         all.iter().find(|chunk| chunk.path == path && chunk.text == text).cloned().unwrap_or_else(|| {
             let (lines, number) = (lines_with_code(&text).unwrap_or_default(), all.len());
             all.push(Arc::new(Chunk { file: find_file(&path), path, text, lines, number }));
@@ -45,7 +46,7 @@ impl Chunks {
     }
 
     pub fn all(&self) -> Vec<Arc<Chunk>> {
-        self.0.lock().expect("no panic while locked").clone()
+        lock(&self.0).clone()
     }
 }
 

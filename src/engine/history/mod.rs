@@ -18,7 +18,7 @@ use crate::report::Fault;
 use crate::script::InspectorEdit;
 
 /// How much of a game's past is quick to reach.
-const RECENT_SECONDS: f64 = 30.0;
+pub const RECENT_SECONDS: f64 = 30.0;
 /// A journey leaves a keyframe this many steps before its end, so that the next steps back are quick.
 const LANDING_STEPS: u64 = 40;
 /// A game that has become too large for keyframes drops its last ones after this many steps.

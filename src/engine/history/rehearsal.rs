@@ -31,9 +31,19 @@ impl Engine {
             Playback::of_input(self.recorded_steps().take_while(is_within)).remaining().cloned().collect();
         let (origin, original_files) = (self.take_keyframe(true)?, self.script.files().original_versions());
         let rehearsal = Rehearsal { origin, lap_start: None, original_files, steps, next: 0 };
-        self.history.iter_mut().zip([rehearsal]).for_each(|(history, it)| history.rehearsal = Some(it));
+        self.keep_rehearsal(rehearsal);
         self.settle_in_time();
         Ok(())
+    }
+
+    fn keep_rehearsal(&mut self, rehearsal: Rehearsal) {
+        if let Some(history) = &mut self.history {
+            history.rehearsal = Some(rehearsal);
+        }
+    }
+
+    fn take_rehearsal(&mut self) -> Option<Rehearsal> {
+        self.history.as_mut()?.rehearsal.take()
     }
 
     /// The rehearsal is out of the history meanwhile, so that `work` can change the engine.
@@ -41,11 +51,11 @@ impl Engine {
         &mut self,
         work: impl FnOnce(&mut Self, &mut Rehearsal) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let Some(mut rehearsal) = self.history.as_mut().and_then(|history| history.rehearsal.take()) else {
+        let Some(mut rehearsal) = self.take_rehearsal() else {
             return Ok(T::default());
         };
         let result = work(self, &mut rehearsal);
-        self.history.iter_mut().zip([rehearsal]).for_each(|(history, it)| history.rehearsal = Some(it));
+        self.keep_rehearsal(rehearsal);
         result
     }
 
@@ -88,7 +98,7 @@ impl Engine {
 
     /// Leaves the game at the stretch's beginning, as it really was.
     pub fn end_rehearsal(&mut self) -> Result<(), Fault> {
-        let Some(rehearsal) = self.history.as_mut().and_then(|history| history.rehearsal.take()) else {
+        let Some(rehearsal) = self.take_rehearsal() else {
             return Ok(());
         };
         self.script.files().set_original_versions(rehearsal.original_files);

@@ -25,6 +25,7 @@ use session::Session;
 
 use super::{Reload, RunOptions, TestOptions, signals};
 use crate::engine::{Launch, Recording};
+use crate::files::lock;
 use crate::report::{self, Fault, say};
 use crate::script::{Chunks, Probe, TraceEvent, Tracer};
 
@@ -94,7 +95,7 @@ impl Tracer for Debugger {
 
 impl Debugger {
     fn session(&self) -> MutexGuard<'_, Session> {
-        self.session.lock().expect("no panic while locked")
+        lock(&self.session)
     }
 
     /// Lets a stopped game finish its step, so that it can answer its window.

@@ -7,6 +7,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::files::lock;
+
 const MAX_MESSAGE_BYTES: u64 = 16 << 20;
 const MAX_HEADER_BYTES: u64 = 1000;
 
@@ -49,7 +51,7 @@ pub fn send_output(category: &str, line: &str) {
 
 fn send(mut message: Value) {
     static SEQUENCE: Mutex<u64> = Mutex::new(0);
-    let mut sequence = SEQUENCE.lock().expect("no panic while locked");
+    let mut sequence = lock(&SEQUENCE);
     *sequence += 1;
     message["seq"] = (*sequence).into();
     drop_nulls(&mut message);

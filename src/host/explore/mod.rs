@@ -13,7 +13,7 @@ use player::Player;
 
 use super::{in_parallel, signals};
 use crate::engine::{Launch, RecordTo};
-use crate::files::{GameFiles, digest_of};
+use crate::files::{GameFiles, digest_of, lock, write_output};
 use crate::report::{Fault, say};
 
 const FOLDER: &str = "tests/explored";
@@ -110,8 +110,7 @@ fn search(launch: &Launch, options: &ExploreOptions) -> Vec<Finding> {
             let (fault, episode) =
                 ending.map_or_else(|fault| (Some(fault), None), |fault| (fault, Some(episode)));
             if let Some(fault) = fault {
-                let (mut findings, identity) =
-                    (findings.lock().expect("no panic while locked"), identity_of(&fault));
+                let (mut findings, identity) = (lock(&findings), identity_of(&fault));
                 let (earlier, found) =
                     (findings.remove(&identity), Finding { fault, episode, seed, times: 1 });
                 let times = 1 + earlier.as_ref().map_or(0, |earlier| earlier.times);
@@ -181,10 +180,6 @@ fn write_test(launch: &Launch, finding: &Finding, deadline: Instant) -> Result<S
 
 /// A test of the same name is for the same error, and the user may have added to it.
 fn write_file(launch: &Launch, name: &str, text: &str) -> Result<(), Fault> {
-    let folder = launch.layout.root.join(FOLDER);
-    let path = folder.join(name);
-    let is_kept = name.ends_with(".lua") && path.exists();
-    let written = std::fs::create_dir_all(folder)
-        .and_then(|()| if is_kept { Ok(()) } else { std::fs::write(&path, text) });
-    written.map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+    let path = launch.layout.root.join(FOLDER).join(name);
+    if name.ends_with(".lua") && path.exists() { Ok(()) } else { write_output(&path, text) }
 }

@@ -4,8 +4,8 @@ use egui::{Button, Color32, Rect, Sense, Slider, Stroke, Ui, pos2, vec2};
 
 use super::panels::HIGHLIGHT;
 use super::{TimeControl, TimeRequest, TimelineView};
+use crate::engine::RECENT_SECONDS;
 
-const RECENT_SECONDS: f64 = 30.0;
 const BAR_HEIGHT: f32 = 18.0;
 const PAST_COLOR: Color32 = Color32::from_rgb(70, 110, 170);
 const LOOP_COLOR: Color32 = Color32::from_rgb(96, 180, 120);

@@ -208,8 +208,7 @@ impl Live {
 
     fn is_over(&self) -> bool {
         let has_reached_end = |engine| self.options.has_reached_end(&self.launch, engine, self.ticks_run);
-        let is_travelling = self.options.debugger.as_ref().is_some_and(|debugger| debugger.is_travelling());
-        if is_travelling && !self.quitting && !signals::asked_to_quit() {
+        if self.is_debugger_travelling() && !self.quitting && !signals::asked_to_quit() {
             return false;
         }
         let reached_end =

@@ -179,7 +179,7 @@ impl Live {
                 Err(fault) => return self.report_failed_reload(fault).map(|()| false),
             };
         engine.match_input(&self.held);
-        engine.set_eager_history(self.inspector.is_some() || self.options.debugger.is_some());
+        engine.set_eager_history(self.wants_eager_history());
         self.time_control.is_paused &= !self.is_in_past();
         (self.engine, self.rewinding) = (Some(engine), Default::default());
         self.resume()?;

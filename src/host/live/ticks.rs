@@ -41,10 +41,10 @@ impl Live {
         (due > 0).then(|| self.undo_tried_edits());
         for _ in 0..due {
             let is_late = game_time > 0.0 && started.elapsed() > MAX_CATCH_UP_TIME;
-            let is_travelling =
-                self.options.debugger.as_ref().is_some_and(|debugger| debugger.is_travelling());
-            let should_stop =
-                self.is_over() || is_late || is_travelling || was_in_past && !self.has_more_past();
+            let should_stop = self.is_over()
+                || is_late
+                || self.is_debugger_travelling()
+                || was_in_past && !self.has_more_past();
             let Some(engine) = self.engine.as_mut().filter(|_| !should_stop) else { break };
             self.ticks_run += u64::from(!was_in_past);
             game_time += engine.dt();

@@ -40,6 +40,15 @@ impl Live {
             && self.engine.as_ref().is_some_and(|engine| engine.is_replaying() || engine.is_in_past())
     }
 
+    pub(super) fn is_debugger_travelling(&self) -> bool {
+        self.options.debugger.as_ref().is_some_and(|debugger| debugger.is_travelling())
+    }
+
+    /// A game that is being looked into takes keyframes even if it stutters for them.
+    pub(super) fn wants_eager_history(&self) -> bool {
+        self.inspector.is_some() || self.options.debugger.is_some()
+    }
+
     pub(super) fn timeline_view(&self) -> TimelineView {
         let Some(engine) = &self.engine else { return TimelineView::default() };
         let (Rewinding { timeline, journey, stretch, .. }, now) = (&self.rewinding, engine.moment());
@@ -159,12 +168,8 @@ impl Live {
         if !self.is_in_past() {
             return Ok(());
         }
-        let edits = std::mem::take(&mut self.rewinding.tried_edits);
-        if let Some(step) =
-            self.engine.as_ref().filter(|_| !edits.is_empty()).map(|engine| engine.moment().step)
-        {
-            self.travel(Destination::Step(step), None);
-        }
+        let edits = self.rewinding.tried_edits.clone();
+        self.undo_tried_edits();
         let Some(engine) = &mut self.engine else { return Ok(()) };
         self.rewinding.timeline.drop_future(engine, keeps_input)?;
         // They have been tried, so their output and their errors have been seen.

@@ -18,7 +18,7 @@ impl Live {
         if self.inspector.is_none() {
             self.obey(TimeRequest::PlayOn)?;
         }
-        let is_eager = self.inspector.is_some() || self.options.debugger.is_some();
+        let is_eager = self.wants_eager_history();
         self.engine.iter_mut().for_each(|engine| engine.set_eager_history(is_eager));
         self.set_time_control(TimeControl::default());
         self.publish(Duration::ZERO);

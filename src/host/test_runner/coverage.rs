@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
 use crate::engine::Launch;
-use crate::files::{Catalogue, GameFiles};
+use crate::files::{Catalogue, GameFiles, lock, write_output};
 use crate::host::line_map::LineMap;
 use crate::report::{Fault, say};
 use crate::script::{Chunks, Probe, TraceEvent, Tracer, Tracing, lines_with_code};
@@ -26,10 +26,6 @@ pub struct Coverage {
 pub struct Tally {
     coverage: Arc<Coverage>,
     counts: Mutex<Counts>,
-}
-
-fn lock(counts: &Mutex<Counts>) -> MutexGuard<'_, Counts> {
-    counts.lock().expect("no panic while locked")
 }
 
 impl Tally {
@@ -104,9 +100,7 @@ impl Coverage {
         paths.retain(|path| path.starts_with(prefix) && path.ends_with(".lua"));
         let counted = Vec::from_iter(paths.into_iter().filter_map(|path| self.count(&files, path)));
 
-        let written = std::fs::create_dir_all(output.parent().unwrap_or(output))
-            .and_then(|()| std::fs::write(output, lcov(&counted)));
-        written.map_err(|error| Fault::new(format!("cannot write {}: {error}", output.display())))?;
+        write_output(output, &lcov(&counted))?;
         say(summary(&counted));
         Ok(())
     }

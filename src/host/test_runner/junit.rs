@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::TestResult;
+use crate::files::write_output;
 use crate::report::Fault;
 
 pub fn write(path: &Path, test_results: &[TestResult]) -> Result<(), Fault> {
@@ -25,9 +26,7 @@ pub fn write(path: &Path, test_results: &[TestResult]) -> Result<(), Fault> {
         }
         xml += "  </testsuite>\n";
     }
-    let written = std::fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| std::fs::write(path, xml + "</testsuites>\n"));
-    written.map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+    write_output(path, &(xml + "</testsuites>\n"))
 }
 
 fn totals(test_results: &[TestResult]) -> String {

@@ -8,6 +8,13 @@ local function place_of(fn, ...)
   return (select(2, pcall(fn, ...)):match("^[^:]+:(%d+):"))
 end
 
+local function down(count)
+  if count > 0 then
+    return down(count - 1)
+  end
+  return "done"
+end
+
 describe("an error in a tail call", function()
   it("names the line of the call that failed", function()
     local function make(kind)
@@ -54,12 +61,6 @@ describe("a loop of tail calls", function()
       end
       return ping(keep(), ...)
     end
-    local function down(count)
-      if count > 0 then
-        return down(count - 1)
-      end
-      return "done"
-    end
     expect({ ping(300000, "a", "b") }).to_equal { "a", "b" }
     expect(coroutine.wrap(down)(3000000)).to_be("done")
   end)
@@ -67,12 +68,6 @@ describe("a loop of tail calls", function()
   it("never overflows on a stack that has grown as far as it can", function()
     local function deep(count)
       return count == 0 and 0 or 1 + deep(count - 1)
-    end
-    local function down(count)
-      if count > 0 then
-        return down(count - 1)
-      end
-      return "done"
     end
     expect(deep(11000)).to_be(11000)
     expect(down(100000)).to_be("done")

@@ -7,6 +7,13 @@ local errors = {}
 
 errors.where, errors.at_function = call_stack.where, call_stack.at_function
 
+---Where a function is defined, as "file:line".
+---@param fn function
+---@return string
+function errors.place_of(fn)
+  return string.sub(call_stack.at_function(fn), 1, -3)
+end
+
 ---@type table<function, true|"infallible"> The methods of the engine's classes.
 errors.engine_methods = {}
 

@@ -100,7 +100,7 @@ function leftovers.settle(warn)
           and "so what holds it was taken out of the game's lists"
         or "and cuts short whatever calls it"
       local problem = "a function that the mod %s has left in the game keeps failing, %s\n  %s"
-      warn(string.format(problem, ownership.of(fn), outcome, string.sub(errors.at_function(fn), 1, -3)))
+      warn(string.format(problem, ownership.of(fn), outcome, errors.place_of(fn)))
     end
     silenced, condemned = {}, {}
     compiler.flush()

@@ -73,7 +73,7 @@ local function describe_link(link, name)
     link.owner,
     link.is_replacement and "replaces" or "wraps",
     name,
-    string.sub(errors.at_function(link.fn --[[@as function]]), 1, -3)
+    errors.place_of(link.fn --[[@as function]])
   )
   return wrap_call.forgetful[link]
       and note .. ", and returns nothing in place of its result; is `return` missing?"
@@ -93,7 +93,7 @@ local function involve(involved, value, name)
   end
   local owner = ownership.of(value)
   if owner then
-    local place = string.sub(errors.at_function(value), 1, -3)
+    local place = errors.place_of(value)
     involved.notes[string.format("the mod %s supplies %s (%s)", owner, name, place)] = owner
   elseif kind == "function" and getfenv(value) ~= _G and not involved.names[value] then
     involved.callees[#involved.callees + 1], involved.names[value] = value, name

@@ -19,10 +19,15 @@ local debugger = {}
 ---@type { results: table<integer, Variable>, stepped: thread? }
 local state = journal.timeless("debugger", { results = {} })
 
+---@return thread[]
+local function stopped_threads()
+  return frames.threads(failed_frame.thread, failed_frame.source)
+end
+
 ---@param number integer
 ---@return Frame?
 local function frame_at(number)
-  return frames.find(frames.threads(failed_frame.thread, failed_frame.source), number)
+  return frames.find(stopped_threads(), number)
 end
 
 ---@param path { root: table<string, any>, names: string[] }
@@ -82,7 +87,7 @@ function answers.has_ended()
 end
 
 function answers.has_earlier_line()
-  local threads = frames.threads(failed_frame.thread, failed_frame.source)
+  local threads = stopped_threads()
   local frame, caller = frames.find(threads, 0), frames.find(threads, 1)
   if not frame or frame.thread == threads[#threads] then
     return false
@@ -96,7 +101,7 @@ end
 
 function answers.frames()
   local list = {}
-  frames.search(frames.threads(failed_frame.thread, failed_frame.source), function(thread, level, fn)
+  frames.search(stopped_threads(), function(thread, level, fn)
     if frames.is_in_file(fn) then
       local line, address =
         debug.getinfo(thread, level, "l").currentline, bindings.address_of(bytecode.prototype_of(fn))
@@ -180,10 +185,8 @@ local function place_to_watch(number, name, parent)
   end
   local frame, holder, key = frame_at(number), string.match(name, "^(.+)%.([%a_][%w_]*)$")
   if not holder then
-    for _, variable in ipairs(frame and frame.locals or {}) do
-      if variable.key == name then
-        return variables.member(variables.scope("locals", frame), name)
-      end
+    if frame and frames.named(frame.locals, name) then
+      return variables.member(variables.scope("locals", frame), name)
     end
     local scope = frame and frames.find_upvalue(frame.fn, name) and "upvalues" or "globals"
     return { name = name, key = name, parent = variables.scope(scope, frame) }

@@ -6,6 +6,7 @@ local errors = require("core/errors")
 local failure = require("core/failure")
 local opaque = require("core/opaque")
 local ordered = require("sandbox/ordered")
+local values = require("tools/values")
 
 local MAX_SHOWN_ITEMS, MAX_SHOWN_DEPTH = 20, 4
 
@@ -13,12 +14,6 @@ local MAX_SHOWN_ITEMS, MAX_SHOWN_DEPTH = 20, 4
 ---@return boolean
 local function is_data(value)
   return type(value) == "table" and not opaque.is_concealed(value)
-end
-
----@param key any
----@return boolean
-local function is_name(key)
-  return type(key) == "string" and string.match(key, "^[%a_][%w_]*$") ~= nil
 end
 
 ---Formats a value as Lua source, truncated if it is large.
@@ -42,7 +37,7 @@ local function render(value, depth)
       break
     end
     local label = key == #items + 1 and ""
-      or is_name(key) and key .. " = "
+      or values.is_name(key) and key .. " = "
       or "[" .. render(key, depth + 1) .. "] = "
     items[#items + 1] = label .. render(item, depth + 1)
   end
@@ -65,7 +60,7 @@ local function difference(got, wanted, path, compared)
   compared[got][wanted] = true
   for _, side in ipairs { wanted, got } do
     for key in ordered.next, side do
-      local step = is_name(key) and "." .. key or "[" .. errors.show(key) .. "]"
+      local step = values.is_name(key) and "." .. key or "[" .. errors.show(key) .. "]"
       local found = (side == wanted or rawget(wanted, key) == nil)
         and difference(rawget(got, key), rawget(wanted, key), path .. step, compared)
       if found then

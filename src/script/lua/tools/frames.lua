@@ -129,7 +129,7 @@ end
 ---@param list Local[]
 ---@param name any
 ---@return Local?
-local function named(list, name)
+function frames.named(list, name)
   for _, variable in ipairs(list) do
     if variable.key == name then
       return variable
@@ -142,7 +142,7 @@ end
 ---@param name any
 ---@return function? holder, integer index
 function frames.find_upvalue(fn, name)
-  local own = fn and named(frames.upvalues_of(fn), name)
+  local own = fn and frames.named(frames.upvalues_of(fn), name)
   if own or not fn then
     return fn, own and own.index or 0
   end
@@ -160,7 +160,7 @@ end
 ---@param name any
 ---@param value any
 function frames.assign(frame, name, value)
-  local variable = frame and named(frame.locals, name)
+  local variable = frame and frames.named(frame.locals, name)
   local holder, index = frames.find_upvalue(frame and frame.fn, name)
   if variable then
     variable.value = value
@@ -180,7 +180,7 @@ local function environment(frame, extras)
   local globals = frames.globals_of(frame)
   local meta = {}
   function meta.__index(_, name)
-    local variable = frame and named(frame.locals, name)
+    local variable = frame and frames.named(frame.locals, name)
     if variable then
       return variable.value
     end

@@ -59,7 +59,7 @@ end
 ---@return string
 function values.describe(value, depth)
   if type(value) == "function" and call_stack.is_script(value) then
-    return "function at " .. string.sub(errors.at_function(value), 1, -3)
+    return "function at " .. errors.place_of(value)
   elseif type(value) ~= "table" then
     return errors.show(value)
   end
