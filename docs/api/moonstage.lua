@@ -68,7 +68,9 @@ utf8 = {}
 ---@field mesh ms.MeshClass Triangles, with a colour and texture coordinates at each vertex.
 ---@field canvas ms.CanvasClass A render target: draws its children into a texture, and that texture like a sprite.
 ---@field text ms.TextClass Text.
----@field tilemap ms.TilemapClass A map from Tiled.
+---@field tilemap ms.TilemapClass A map from Tiled or LDtk, or from code.
+---@field grid ms.GridClass Costs to find paths over.
+---@field light ms.LightClass A light.
 ---@field particles ms.ParticlesClass A particle emitter.
 ---@field joint ms.JointClass A physics joint, which connects two bodies.
 ---@field button ms.ButtonClass A button.
@@ -194,6 +196,7 @@ function Director.in_transition() end
 ---@field transition? ms.Transition Default: none.
 ---@field duration? number Default 0.4.
 ---@field ease? ms.Ease|fun(t: number): number Default `"linear"`.
+---@field overwrite? boolean True takes its properties away from the entity's older modifiers, when it is run. Default false.
 ---@field direction? ms.Direction The direction in which a slide moves. Default `"left"`, and for `pop` `"right"`.
 ---@field color? ms.Color The colour that a fade passes through. Default black.
 
@@ -289,11 +292,17 @@ function Load.font(path, options) end
 ---@return ms.Effect
 function Load.effect(path, options) end
 
----Loads a map from Tiled, as TMX or JSON, with its tilesets, templates and images.
+---Loads a map from Tiled, or one level of a Tiled world or an LDtk project, with the files that it refers to.
 ---@param path string
 ---@param options? ms.MapOptions
 ---@return ms.Map
 function Load.tilemap(path, options) end
+
+---Loads one of Tiled's tilesets, as TSX or JSON, for a map that is made from code. A tile's id is one more than in Tiled.
+---@param path string
+---@param options? ms.TilesetOptions
+---@return ms.Tileset
+function Load.tileset(path, options) end
 
 ---Reads a text file at once. Its lines end in `\n`, whichever system saved it.
 ---@param path string
@@ -346,6 +355,7 @@ function Load.unload(asset) end
 ---@field colors? table<string, ms.Color> Up to 256 colours to replace, as in `{ ["#ff0000"] = "#3060ff" }`.
 ---@field wrap? ms.Wrap Default `"clamp"`, which stretches it over a sprite; `"repeat"` tiles it.
 ---@field borders? integer|integer[] Nine-slice borders in pixels: one number, or `{ left, top, right, bottom }`. Not allowed with `wrap = "repeat"` or `mipmaps`.
+---@field normal_map? string The path of its normal map, for lights. It has the same size and frames.
 ---@field mipmaps? boolean Generates mipmaps, for sprites and brushes that draw it scaled down. Default false.
 
 ---Give a count or a size for each axis. An axis with neither has one frame.
@@ -463,6 +473,8 @@ function Effect:uniforms() end
 ---@field children_visible boolean False hides only its children.
 ---@field paused boolean True freezes it and its children.
 ---@field children_paused boolean True freezes only its children.
+---@field time_scale number How fast time passes for it and its descendants, from 0 to 100. A scene's does not reach its hud. Default 1.
+---@field transient boolean True keeps it and its descendants out of `ms.save.capture` and `ms.save.restore`. Default false.
 ---@field parent ms.Entity? Read-only.
 ---@field alive boolean Read-only. False from the moment that it is destroyed.
 ---@field child_count integer Read-only.
@@ -621,6 +633,7 @@ function Entity:cancel_all(kind) end
 ---| "late_update" # `(self, dt)`, after motion, physics and overlaps.
 ---| "draw" # `(self, brush)` with an `ms.Brush`, once a tick, after scene changes. With `ms.on` it is an error.
 ---| "destroy" # `(self)`. `alive` is already false, but its numeric properties can still be read.
+---| "restored" # `(self)`: `ms.save.restore` has given it, and every other entity, its saved values.
 ---| "key_down" # `(self, e)` with an `ms.KeyEvent`, once for each press.
 ---| "key_up" # `(self, e)` with an `ms.KeyEvent`.
 ---| "key_repeat" # `(self, e)` with an `ms.KeyEvent`, while a key is held.
@@ -668,6 +681,9 @@ function Entity:cancel_all(kind) end
 ---What `run`, `animate`, `on`, `on_overlap`, `after`, `every` and `task` return.
 ---@class ms.Handle
 ---@field done boolean Read-only. It has finished or was cancelled, or its entity was destroyed.
+---@field elapsed number Read-only. The seconds that it has played. For an endless loop, of this round; for a task, of this wait. 0 once it is done.
+---@field remaining number Read-only. The seconds that are left of the same. 0 once it is done.
+---@field progress number Read-only. `elapsed` as a fraction of the whole. 1 once it is done.
 local Handle = {}
 
 ---Stops it where it is, without calling `on_finish`. Does nothing if it is done.
@@ -780,6 +796,10 @@ function Sprite:animate(options) end
 ---What scenes and layers share. The origin is at the top left, and `width` and `height` are the view's. Setting a field
 ---to nil restores its default.
 ---@class ms.LayerBase: ms.Entity
+---@field ambient ms.Color? The light that is everywhere. It multiplies this layer and all that is behind it. Default: none, which is as white.
+---@field ambient_red number From 0 to 1, the default.
+---@field ambient_green number From 0 to 1, the default.
+---@field ambient_blue number From 0 to 1, the default.
 ---@field camera ms.Camera Read-only.
 ---@field background ms.Color The colour behind its entities. Default: black for the lowest scene drawn, and otherwise none.
 ---@field viewport number[]? The part of the screen that it draws in, as `{ x, y, width, height }` in fractions.
@@ -792,6 +812,7 @@ function Sprite:animate(options) end
 ---A scene is the layer for the game world, and holds the other layers. They are not among its `children`.
 ---@class ms.Scene: ms.LayerBase
 ---@field hud ms.Layer Read-only. A layer that is fixed to the screen, with a `z` of 1000.
+---@field listener ms.Entity? Where sounds that come from its entities are heard. Default: the middle of the view.
 ---@field gravity_x number Gravity for its bodies, in pixels per second squared. Default 0.
 ---@field gravity_y number Default 980.
 ---@field show_shapes boolean Debug drawing: shows the outlines of its bodies, joints and hit boxes. Default false.
@@ -829,6 +850,7 @@ function Scene:bodies_at(x, y, options) end
 ---@field parallax_x number The fraction of the scene camera's movement that it follows. Default 0, fixed to the screen; 1 moves with the world.
 ---@field parallax_y number Default 0.
 ---@field source ms.LayerBase? The scene or another of its layers, whose entities this layer also draws, for a split screen or a minimap.
+---@field without ms.Entity[]? Up to 1,000 entities of its `source` that it leaves out, with their descendants.
 
 ---`x` and `y` are the point at the centre of the view. Modifiers and velocity move it like any entity.
 ---@class ms.Camera: ms.Entity
@@ -988,6 +1010,16 @@ function Mesh:move_vertex(index, x, y) end
 ---@field filter ms.Filter The texture filter. Default `"linear"`.
 ---@field trail number How many seconds earlier contents take to fade out. From 0, the default, to 5.
 
+---A light, in the entity's `color`. It shines on its layer and on all that is behind that, and has no size.
+---@class ms.Light: ms.Entity
+---@field radius number How far it reaches. Default 200.
+---@field intensity number Its brightness at the centre, from 0 to 100. Default 1.
+---@field falloff number How quickly it fades towards the radius, from 0, a flat disc, to 100. Default 2.
+---@field cone number The full angle of its beam in degrees, around the direction of its `rotation`. Default 360.
+---@field shadows boolean Whether bodies and solid tiles block it. Default true.
+---@field softness number The radius of its source, which blurs its shadows. 0 makes them sharp. Default 4.
+---@field elevation number Its height above the picture, for normal maps. A lower light brings out more relief. Default 32.
+
 -- # Physics
 
 ---A collision shape in an entity's local space. Omitted keys are taken from the entity.
@@ -1033,6 +1065,8 @@ function Mesh:move_vertex(index, x, y) end
 ---@field bullet? boolean Continuous collision detection against dynamic bodies, for small, fast objects. Default false.
 ---@field max_slope? number The steepest slope that a character treats as floor, from 0 to 80 degrees. Default 50.
 ---@field step_height? number The highest step that a character walks up. Default 4.
+---@field top_down? boolean For a character that is seen from above: it has no gravity and no floor, slides along every wall alike, and may be round. Default false.
+---@field casts_shadow? boolean Whether it blocks light. A sensor or a one-way body never does. Default true.
 
 ---What reading `body` returns. Its position and velocities are its entity's. Setting a field to nil restores its
 ---default.
@@ -1053,6 +1087,8 @@ function Mesh:move_vertex(index, x, y) end
 ---@field bullet boolean? See `ms.BodyOptions`.
 ---@field max_slope number? See `ms.BodyOptions`.
 ---@field step_height number? See `ms.BodyOptions`.
+---@field top_down boolean? See `ms.BodyOptions`.
+---@field casts_shadow boolean? See `ms.BodyOptions`.
 ---@field on_floor boolean? Read-only. Whether a character stood on something after the last physics step.
 ---@field floor ms.Entity? Read-only. The entity that it stood on.
 ---@field wall integer? Read-only. -1 if a wall stopped it on its left, and 1 on its right.
@@ -1213,8 +1249,32 @@ function Body:drop_through() end
 
 -- # Maps
 
----@class ms.MapOptions
+---@class ms.TilesetOptions
 ---@field filter? ms.Filter Default `"linear"`.
+---@field normal_maps? string A suffix, such as `"_normal"`. An image `rock.png` then has the normal map `rock_normal.png`, if that exists.
+
+---@class ms.MapOptions: ms.TilesetOptions
+---@field level? string For a `.ldtk` or a `.world` file: the level's name. Default: the first.
+
+---What `load.tileset` returns.
+---@class ms.Tileset
+---@field tile_width integer The width of a cell.
+---@field tile_height integer The height of a cell.
+---@field properties table<string, any> Its custom properties.
+---@field loaded boolean Whether it is in memory now.
+local Tileset = {}
+
+---A tile's class, custom properties and image.
+---@param id integer
+---@return ms.Tile
+function Tileset:tile(id) end
+
+---The names of its terrains.
+---@return string[]
+function Tileset:terrains() end
+
+---`image` is for a sprite, and has the frames of the tile's animation. It is loaded when it is first read.
+---@alias ms.Tile { type: string, properties: table<string, any>, image: ms.Image? }
 
 ---What `load.tilemap` returns: the map as it is in the file. The tables that it returns are copies.
 ---@class ms.Map
@@ -1226,7 +1286,10 @@ function Body:drop_through() end
 ---@field tile_height integer The height of a cell.
 ---@field type string Its class in Tiled.
 ---@field background string? As `"#rrggbbaa"`. It is not drawn.
----@field properties table<string, any> The map's custom properties.
+---@field properties table<string, any> The map's custom properties, or the level's fields.
+---@field level string? Its name, if it is a level of a project or a world.
+---@field world_x number? Where its left edge is in that world.
+---@field world_y number? Where its top edge is.
 ---@field loaded boolean Whether it is in memory now.
 local Map = {}
 
@@ -1239,36 +1302,171 @@ function Map:layers() end
 ---@return ms.MapObject[]
 function Map:objects(layer) end
 
----A tile's class and custom properties.
+---The object with this id. For an LDtk entity that is in another level, nil and the name of that level.
+---@param id integer|string
+---@return ms.MapObject?, string?
+function Map:object(id) end
+
+---A tile's class, custom properties and image.
 ---@param id integer A global tile id, as `get_tile` returns.
----@return { type: string, properties: table<string, any> }
+---@return ms.Tile
 function Map:tile(id) end
 
----`kind` is `"tiles"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled. `path` includes the names
----of its groups, as in `"/cave/ground"`, and distinguishes layers that share a name.
----@alias ms.MapLayer { name: string, path: string, kind: string, type: string, visible: boolean, properties: table<string, any> }
+---The names of the terrains of its tilesets.
+---@return string[]
+function Map:terrains() end
 
----`type` is its class in Tiled. `x` and `y` are the position of its anchor, in the map's pixels.
----@alias ms.MapObject { id: integer, name: string, type: string, layer: string, shape: string, x: number, y: number, width: number, height: number, anchor_x: number, anchor_y: number, rotation: number, flip_x: boolean, flip_y: boolean, alpha: number, visible: boolean, points: number[][]?, text: string?, tile: integer?, properties: table<string, any> }
+---Every level of its project or world.
+---@return ms.MapLevel[]
+function Map:levels() end
 
----Draws a map, and has the map's size. Its anchor defaults to 0.5, like any entity's. Columns and rows count from 0.
----@class ms.Tilemap: ms.Entity
----@field map ms.Map? Setting another map discards the changes made by `set_tile`.
+---The levels that touch this one, each with a `direction`.
+---@return ms.MapLevel[]
+function Map:neighbours() end
+
+---`direction` is `"north"`, `"northeast"` and so on, or `"above"`, `"below"` or `"overlap"`.
+---@alias ms.MapLevel { name: string, x: number, y: number, width: number, height: number, depth: integer, world: string?, direction: string? }
+
+---`kind` is `"tiles"`, `"values"`, `"objects"`, `"image"` or `"group"`, and `type` is its class in Tiled. `path` includes
+---the names of its groups, as in `"/cave/ground"`, and distinguishes layers that share a name. LDtk's layers have their own
+---`columns` and `rows`, and an IntGrid layer has its `values` by name.
+---@alias ms.MapLayer { name: string, path: string, kind: string, type: string, visible: boolean, properties: table<string, any>, columns: integer?, rows: integer?, values: table<string, integer>? }
+
+---`type` is its class in Tiled, or its identifier in LDtk. `x` and `y` are the position of its anchor, in the map's pixels.
+---@alias ms.MapObject { id: integer|string, name: string, type: string, layer: string, shape: string, x: number, y: number, width: number, height: number, anchor_x: number, anchor_y: number, rotation: number, flip_x: boolean, flip_y: boolean, alpha: number, visible: boolean, points: number[][]?, text: string?, tile: integer?, tags: string[]?, properties: table<string, any> }
+
+---What tilemaps and grids share. Columns and rows count from 0, and points are in scene coordinates.
+---@class ms.CellMap: ms.Entity
+---@field columns integer? Cells across. Read-only for a loaded map.
+---@field rows integer? Cells down. Read-only for a loaded map.
+local CellMap = {}
+
+---The column and row at a point.
+---@param x number
+---@param y number
+---@param layer? string For a layer that has an offset or a grid of its own.
+---@return integer, integer
+function CellMap:to_cell(x, y, layer) end
+
+---The centre of a cell.
+---@param column integer
+---@param row integer
+---@param layer? string For a layer that has an offset or a grid of its own.
+---@return number, number
+function CellMap:from_cell(column, row, layer) end
+
+---A cheapest path as a list of `{ x, y }` that begins at the start, or nil if there is none; and whether it reaches the
+---goal.
+---@param x number
+---@param y number
+---@param to_x number
+---@param to_y number
+---@param options? ms.FindPathOptions
+---@return number[][]?, boolean
+function CellMap:find_path(x, y, to_x, to_y, options) end
+
+---The way to one goal from everywhere, for a crowd to follow. It does not change when the map does.
+---@param x number
+---@param y number
+---@param options? ms.FlowOptions
+---@return ms.FlowField
+function CellMap:flow_field(x, y, options) end
+
+---Whether no solid cell lies between two points. Their own cells do not count.
+---@param x number
+---@param y number
+---@param to_x number
+---@param to_y number
+---@param options? ms.SightOptions
+---@return boolean
+function CellMap:can_see(x, y, to_x, to_y, options) end
+
+---The cells that can be seen from a point, walls included, as a list of `{ column, row }`.
+---@param x number
+---@param y number
+---@param range number
+---@param options? ms.SightOptions
+---@return integer[][]
+function CellMap:field_of_view(x, y, range, options) end
+
+---A tile's id, or the name of a terrain, of a class of tiles or of an IntGrid value.
+---@alias ms.TileSelector integer|string
+
+---@class ms.SightOptions
+---@field layers? string|string[] The solid layers. Default: those of the tilemap's body.
+---@field solid? ms.TileSelector|ms.TileSelector[] Which tiles are solid there. Default: the tilemap's `solid`, or for sight its `opaque`.
+---@field cells? boolean True makes points columns and rows, and lengths numbers of cells. Default false.
+
+---@class ms.WalkOptions: ms.SightOptions
+---@field costs? table<ms.TileSelector, number|false> The cost of crossing a tile, from 0.01 to 600, or false to block it. Other cells cost 1.
+---@field diagonals? boolean Whether it may step diagonally. It never cuts a solid corner. Default true.
+---@field radius? number Half the width of the body that walks. Default 0.
+
+---@class ms.FindPathOptions: ms.WalkOptions
+---@field smooth? boolean True keeps only the corners, with straight lines between them. Default: true with a `radius` and diagonals, unless `cells` is set.
+---@field closest? boolean True leads as near as it can to a goal that cannot be reached. Default false.
+
+---@class ms.FlowOptions: ms.WalkOptions
+---@field range? number The longest way that it covers. Default: the whole map.
+
+---What `flow_field` returns.
+---@class ms.FlowField
+local FlowField = {}
+
+---The direction to go from a point, with a length of 1. It is 0, 0 at the goal, and where there is no way.
+---@param x number
+---@param y number
+---@return number, number
+function FlowField:direction(x, y) end
+
+---The length of the way from a point's cell to the goal's, weighted by the costs, or nil if there is none.
+---@param x number
+---@param y number
+---@return number?
+function FlowField:distance(x, y) end
+
+---Draws a loaded map, or one that is made from `tiles` and a size. Its constructor also takes `cells`, which are rows as
+---for `set_tiles` or a table of those by layer, and their `legend`. Its anchor defaults to 0.5, like any entity's.
+---@class ms.Tilemap: ms.CellMap
+---@field map ms.Map? Setting another map discards the changed cells.
+---@field tiles ms.Image|ms.Tileset|nil For a map from code: a sheet, whose frames are the tiles, or a tileset.
+---@field tile_width number? The width of a cell. Default: that of a tile. Read-only for a loaded map.
+---@field tile_height number? The height of a cell. Default: that of a tile. Read-only for a loaded map.
+---@field layers string[]? The names of its layers, from the bottom up. Default `{ "tiles" }`. Read-only for a loaded map.
+---@field terrains table<string, ms.SheetTerrain|integer>? By name: where a terrain's tiles are on the sheet, or just the first. Read-only for a loaded map.
+---@field solid ms.TileSelector|ms.TileSelector[]|nil Which tiles of a solid layer are solid. Default: all.
+---@field opaque ms.TileSelector|ms.TileSelector[]|nil Which tiles of a solid layer block light and sight. Default: the solid ones.
+---@field sorted string|string[]|nil With `sort = "y"`: the layers whose tiles sort with its children. Default: its tile objects and tall tiles.
 ---@field layer string? Draws only this layer or group. Default: all.
 local Tilemap = {}
 
----A cell's tile id, or 0 for none, and whether the tile is flipped in x, in y and diagonally.
+---@class ms.SheetTerrain
+---@field first? integer The id of its top left tile. Default 1.
+---@field layout? ms.TerrainLayout|(integer|false)[] A named layout, or the mask of each tile in turn. Default `"godot"`.
+
+---@alias ms.TerrainLayout
+---| "godot" # 12 by 4 tiles, as in Godot's "3x3 minimal" template.
+---| "ascending" # 47 tiles in the order of their masks.
+
+---A cell's tile id, or 0 for none, and whether the tile is flipped in x, in y and diagonally. On an IntGrid layer, its value.
 ---@param layer string
 ---@param column integer
 ---@param row integer
 ---@return integer, boolean, boolean, boolean
 function Tilemap:get_tile(layer, column, row) end
 
+---The name of the terrain that a cell mostly shows, or of its IntGrid value.
+---@param layer string
+---@param column integer
+---@param row integer
+---@return string?
+function Tilemap:get_terrain(layer, column, row) end
+
 ---Changes a cell, for this entity only.
 ---@param layer string
 ---@param column integer
 ---@param row integer
----@param id integer 0 empties it.
+---@param id integer|string|false A tile's id, or 0 for none. A terrain's name paints that terrain, and false erases it.
 ---@param flips? ms.TileFlips
 function Tilemap:set_tile(layer, column, row, id, flips) end
 
@@ -1277,24 +1475,68 @@ function Tilemap:set_tile(layer, column, row, id, flips) end
 ---@field flip_y? boolean
 ---@field flip_diagonal? boolean
 
----The column and row at a point in scene coordinates.
----@param x number
----@param y number
----@return integer, integer
-function Tilemap:to_cell(x, y) end
+---Sets every cell of a rectangle, or of the whole layer.
+---@param layer string
+---@param id integer|string|false As for `set_tile`.
+---@param column? integer
+---@param row? integer
+---@param width? integer
+---@param height? integer
+function Tilemap:fill(layer, id, column, row, width, height) end
 
----The centre of a cell, in scene coordinates.
----@param column integer
----@param row integer
----@return number, number
-function Tilemap:from_cell(column, row) end
+---Sets many cells from rows of text or of numbers.
+---@param layer string
+---@param rows string|(string|any[])[] A block of text, or a list of strings or of lists.
+---@param options? ms.RowsOptions
+function Tilemap:set_tiles(layer, rows, options) end
+
+---@class ms.RowsOptions
+---@field column? integer Where the rows start. Default 0.
+---@field row? integer Default 0.
+---@field legend? table<any, any> What each letter or value stands for. Otherwise a digit or a number stands for itself, and a space leaves its cell alone.
 
 ---Creates a child for each object whose `type` is a key of `makers`, and returns them. The tilemap stops drawing those
 ---objects.
 ---@param makers table<string, any> A factory for each type: a class, or a function that receives the object. Its `x` and `y` are then its centre in the tilemap's local space.
----@param layer? string Default: every object layer.
+---@param options? string|ms.SpawnOptions A string is the `layer`.
 ---@return any[]
-function Tilemap:spawn(makers, layer) end
+function Tilemap:spawn(makers, options) end
+
+---@class ms.SpawnOptions
+---@field layer? string Default: every object layer.
+---@field fields? boolean True gives an object's properties to the class's fields of the same names, with references as entities. Default false.
+---@field anchored? boolean True spawns at each object's own anchor or pivot, and not at its centre. Default false.
+
+---A cost for each cell, to find paths over. It is not drawn, and its anchor defaults to 0. Its constructor also takes
+---`cells`, which are rows as for `set_costs`, and their `legend`.
+---@class ms.Grid: ms.CellMap
+---@field cell_size number The side of a cell. Default 1.
+local Grid = {}
+
+---A cell's cost, which is 1 until it is set. It is false for a blocked cell, and outside the grid.
+---@param column integer
+---@param row integer
+---@return number|false
+function Grid:get_cost(column, row) end
+
+---Changes a cell's cost.
+---@param column integer
+---@param row integer
+---@param cost number|false From 0.01 to 600. False, 0 or `math.huge` blocks it.
+function Grid:set_cost(column, row, cost) end
+
+---Sets the cost of every cell of a rectangle, or of the whole grid.
+---@param cost number|false
+---@param column? integer
+---@param row? integer
+---@param width? integer
+---@param height? integer
+function Grid:fill(cost, column, row, width, height) end
+
+---Sets many costs from rows of text or of numbers.
+---@param rows string|(string|any[])[]
+---@param options? ms.RowsOptions
+function Grid:set_costs(rows, options) end
 
 -- # Particles
 
@@ -1352,6 +1594,12 @@ function Sound:play(options) end
 ---@field pitch? number The playback speed, from 0.05 to 8. Default 1.
 ---@field pan? number From -1 for left to 1 for right. Default 0.
 ---@field loop? boolean Default false, and true for `play_music`.
+---@field loop_start? number The second that it goes back to when it loops. What comes before is an intro. Giving it turns `loop` on. Default 0.
+---@field loop_end? number The second at which it goes back. Giving it turns `loop` on. Default: its end.
+---@field position? number The second to start at. Default 0.
+---@field from? ms.Entity The entity that it comes from, which decides its volume and pan, and pauses it.
+---@field range? number With `from`: the distance at which it is no longer heard. Default: the width of the view.
+---@field near? number With `from`: the distance within which it has its full volume. Default: an eighth of `range`.
 ---@field bus? string The bus (volume group) that it plays on. Any name. Default `"sound"`, and `"music"` for music.
 ---@field fade? number The fade-in time, in seconds. Default 0.
 ---@field on_finish? fun() Called when it has played to its end, but not when it is stopped.
@@ -1361,7 +1609,7 @@ function Sound:play(options) end
 ---@field volume number From 0 to 1.
 ---@field pitch number From 0.05 to 8.
 ---@field pan number From -1 to 1.
----@field position number Read-only. The playback position in seconds, which advances tick by tick.
+---@field position number The playback position in seconds, which advances tick by tick. Setting it seeks.
 ---@field paused boolean Read-only.
 ---@field done boolean Read-only. It has finished or was stopped.
 local Voice = {}
@@ -1400,6 +1648,22 @@ function Audio.set_volume(bus, volume) end
 ---@param bus string
 ---@return number
 function Audio.volume(bus) end
+
+---The bus of this name, to read and change its settings.
+---@param name string
+---@return ms.Bus
+function Audio.bus(name) end
+
+---A group of voices. Setting a field other than `volume` to nil restores its default.
+---@class ms.Bus
+---@field volume number From 0 to 1, the default.
+---@field paused boolean True holds all its voices where they are. Default false.
+---@field low_pass number? The cutoff of a filter that muffles it, from 20 to 20,000 Hz. Default: no filter.
+---@field reverb number The share of its sound that is reverberation, from 0, the default, to 1.
+---@field room_size number How long the reverberation lasts, from 0 to 1. Default 0.5.
+---@field duck_under string? Another bus. While that one has a voice playing, this one is quieter.
+---@field duck_volume number Its gain while it ducks, from 0 to 1. Default 0.3.
+---@field duck_fade number The seconds that it takes to duck, and to come back. Default 0.25.
 
 -- # Classes
 
@@ -1443,6 +1707,12 @@ function Class:extend(fields) end
 
 ---@class ms.TilemapClass: ms.Class
 ---@overload fun(properties?: ms.Tilemap|{}): ms.Tilemap
+
+---@class ms.GridClass: ms.Class
+---@overload fun(properties?: ms.Grid|{}): ms.Grid
+
+---@class ms.LightClass: ms.Class
+---@overload fun(properties?: ms.Light|{}): ms.Light
 
 ---@class ms.ParticlesClass: ms.Class
 ---@overload fun(properties?: ms.Particles|{}): ms.Particles
@@ -1769,6 +2039,22 @@ function Save.flush() end
 ---Sets the migrations that upgrade the caller's older saved data. Call it before the first `get` or `set`.
 ---@param steps (fun(data: table): table?)[] The first step upgrades version 1 to 2, and so on. Each changes `data` or returns a new table.
 function Save.migrate(steps) end
+
+---Names the classes whose entities can be saved. It also takes metatables, and tables or functions that fields refer to.
+---@param names table<string, any> As in `{ Hero = Hero }`.
+function Save.register(names) end
+
+---An entity and its descendants as plain data, for `set`.
+---@param root ms.Entity
+---@return table
+function Save.capture(root) end
+
+---Makes an entity and its descendants what they were when they were captured. Returns a line for each thing that the
+---scripts no longer have, and that was left out.
+---@param root ms.Entity
+---@param data table What `capture` returned.
+---@return string[]
+function Save.restore(root, data) end
 
 ---@class ms.SaveErrorEvent
 ---@field message string The file and the cause.

@@ -10,12 +10,14 @@ use serde_json::json;
 
 use super::loading::Decoded;
 use super::reader::{Reader, lossy_text_of};
-use crate::draw::{COMMON_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_FLOATS};
+use crate::draw::{COMMON_WGSL, EFFECT_IMAGES, IMAGES_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_FLOATS};
 
 const MAX_BYTES: usize = 64 << 10;
 /// Shader compilers, naga and the driver's alike, recurse on each operator and bracket of a statement.
 const MAX_SYMBOLS_IN_A_STATEMENT: usize = 1000;
 const COMPILER_STACK: usize = 64 << 20;
+/// The size of an `Image` among the uniforms.
+const IMAGE_FLOATS: usize = 8;
 const SIGNATURE: &str = "fn effect(pixel: Pixel) -> vec4f";
 
 static NEXT_ID: AtomicU64 = AtomicU64::new(0);
@@ -38,8 +40,9 @@ pub fn decode_effect(reader: &mut Reader, name: &str, options: &EffectOptions) -
         let shader = outcome.map_err(|_| "the shader compiler failed on it")??;
         let uniforms: serde_json::Map<_, _> =
             shader.uniforms.iter().map(|(name, places)| (name.clone(), places.len().into())).collect();
+        let images = Vec::from_iter(shader.images.iter().map(|(name, _)| name.clone()));
         let shader = Shader { name: name.to_owned(), margin: options.margin, ..shader };
-        Ok(Decoded::without_images(shader, json!({ "uniforms": uniforms })))
+        Ok(Decoded::without_images(shader, json!({ "uniforms": uniforms, "images": images })))
     })
 }
 
@@ -50,8 +53,12 @@ fn compile(own: &str) -> Result<Shader, String> {
     );
     let has_uniforms = words.array_windows().any(|pair| pair == &["struct", "Uniforms"]);
     let binding = if has_uniforms { "@group(0) @binding(1) var<uniform> uniforms: Uniforms;" } else { "" };
+    let has_own_image_type =
+        words.array_windows().any(|pair| matches!(pair, ["struct" | "alias" | "const" | "fn", "Image"]));
+    let has_images = has_uniforms && words.contains(&"Image") && !has_own_image_type;
     // The game's source comes first, so that line numbers in errors match its file.
-    let wgsl = [own, "\n", COMMON_WGSL, TRIANGLES_WGSL, binding].concat();
+    let wgsl =
+        [own, "\n", COMMON_WGSL, TRIANGLES_WGSL, if has_images { IMAGES_WGSL } else { "" }, binding].concat();
     let explain = |place: Option<SourceLocation>, problem: String| match place
         .and_then(|place| Some((place.line_number, own.lines().nth(place.line_number as usize - 1)?)))
     {
@@ -73,18 +80,33 @@ fn compile(own: &str) -> Result<Shader, String> {
             explain(place, causes.last().map(ToString::to_string).unwrap_or_default())
         })?;
     let bound = module.global_variables.iter().filter(|(_, variable)| variable.binding.is_some()).count();
-    if bound != 3 + usize::from(has_uniforms)
+    if bound != 3 + usize::from(has_uniforms) + usize::from(has_images) * 2 * EFFECT_IMAGES
         || module.entry_points.len() != 3
         || !module.overrides.is_empty()
     {
         return Err(
-            "it may declare no bindings, overrides or entry points; put its numbers in `struct Uniforms`"
+            "it may declare no bindings, overrides or entry points; put its numbers and images in `struct Uniforms`"
                 .to_owned(),
         );
     }
     check_on_opengl(&module, &info).map_err(|error| format!("OpenGL cannot run it ({error})"))?;
-    let (id, uniforms) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), uniforms_of(&module)?);
-    Ok(Shader { id, name: String::new(), wgsl, uniforms, margin: 0.0 })
+    let (images, uniforms): (Vec<_>, _) =
+        uniforms_of(&module, has_images)?.into_iter().partition(|(_, places)| places.len() == IMAGE_FLOATS);
+    if has_images && !(1..=EFFECT_IMAGES).contains(&images.len()) {
+        return Err(format!(
+            "its `struct Uniforms` may have from 1 to {EFFECT_IMAGES} images, and has {}",
+            images.len()
+        ));
+    }
+    let images = images.into_iter().map(|(name, places)| (name, places.start)).collect();
+    Ok(Shader {
+        id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+        name: String::new(),
+        wgsl,
+        uniforms,
+        images,
+        margin: 0.0,
+    })
 }
 
 /// Translates the effect to GLSL ES 3.0, so that one which works on its author's backend also works on OpenGL.
@@ -121,7 +143,7 @@ fn without_comments(mut source: &str) -> String {
 }
 
 /// Each member of `struct Uniforms`, with the range of floats that it occupies in the uniform block.
-fn uniforms_of(module: &Module) -> Result<Vec<(String, std::ops::Range<usize>)>, String> {
+fn uniforms_of(module: &Module, has_images: bool) -> Result<Vec<(String, std::ops::Range<usize>)>, String> {
     let found = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("Uniforms"));
     let Some(TypeInner::Struct { members, .. }) = found.map(|(_, kind)| &kind.inner) else {
         return Ok(Vec::new());
@@ -131,7 +153,10 @@ fn uniforms_of(module: &Module) -> Result<Vec<(String, std::ops::Range<usize>)>,
         let count = match module.types[member.ty].inner {
             TypeInner::Scalar(Scalar::F32) => 1,
             TypeInner::Vector { size, scalar: Scalar::F32 } => size as usize,
-            _ => return Err(format!("its uniform {name} must be an f32, vec2f, vec3f or vec4f")),
+            _ if has_images && module.types[member.ty].name.as_deref() == Some("Image") => IMAGE_FLOATS,
+            _ => {
+                return Err(format!("its uniform {name} must be an f32, vec2f, vec3f or vec4f, or an Image"));
+            }
         };
         match first + count <= UNIFORM_FLOATS {
             true => Ok((name, first..first + count)),

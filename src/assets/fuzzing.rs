@@ -19,7 +19,7 @@ fn reader_with(name: &str, bytes: &[u8]) -> Reader {
 /// Decodes a Tiled map, as TMX or JSON.
 pub fn map(bytes: &[u8]) {
     let name = if bytes.starts_with(b"{") { "maps/input.tmj" } else { "maps/input.tmx" };
-    _ = decode_map(&mut reader_with(name, bytes), name);
+    _ = decode_map(&mut reader_with(name, bytes), name, &Default::default());
 }
 
 /// Decodes a packed atlas, in JSON or libGDX's format.

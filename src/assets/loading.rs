@@ -26,6 +26,8 @@ pub struct Decoded {
     pub content: Option<Content>,
     pub(super) fit: Fit,
     pub(super) mip_levels: u32,
+    /// The second half of `images` holds the normal maps of the first.
+    pub(super) has_normals: bool,
 }
 
 impl Decoded {
@@ -57,6 +59,7 @@ impl Loaded {
             size: self.decoded.size.as_dvec2(),
             fit: self.decoded.fit,
             mip_levels: self.decoded.mip_levels,
+            has_normals: self.decoded.has_normals,
         }
     }
 

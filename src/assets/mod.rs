@@ -8,8 +8,8 @@ mod fonts;
 pub mod fuzzing;
 mod images;
 mod loading;
+mod maps;
 mod reader;
-mod tiled;
 mod workers;
 
 use std::sync::Arc;
@@ -18,8 +18,8 @@ pub use effect::decode_effect;
 pub use fonts::decode_font;
 pub use images::{decode_blank, decode_image, load_icon};
 pub use loading::{Decoded, Loaded, Pending};
+pub use maps::{decode_map, decode_tile};
 pub use reader::{Overrides, Reader};
-pub use tiled::decode_map;
 
 use crate::draw::{AtlasAccess, Filter, GlyphImage, GlyphStyle, Page};
 use crate::world::{Content, Fit, Glyph, Region, TextLayout, TextShaper, TextStyle};

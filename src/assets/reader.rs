@@ -29,15 +29,30 @@ pub struct Reader {
     overrides: Arc<Overrides>,
     /// The asset name and file path of everything read so far, so that a change to any of them reloads the asset.
     pub sources: Vec<(String, String)>,
+    /// While set, an image that a map refers to is replaced by its normal map, whose name has this added.
+    pub(super) normal_map_suffix: Option<String>,
 }
 
 impl Reader {
     pub fn new(files: Arc<GameFiles>, overrides: Arc<Overrides>) -> Self {
-        Self { files, overrides, sources: Vec::new() }
+        Self { files, overrides, sources: Vec::new(), normal_map_suffix: None }
     }
 
     pub fn path_of(&self, name: &str) -> String {
         self.overrides.path_of(name)
+    }
+
+    /// Whether a file exists. Adding it later reloads the asset.
+    pub fn has(&mut self, name: &str) -> bool {
+        self.load(name, |_, _| Ok(())).is_ok()
+    }
+
+    /// The names of the files in the same folder as `name`.
+    pub fn files_beside(&self, name: &str) -> Result<Vec<String>, String> {
+        let path = self.path_of(name);
+        let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+        let entries = self.files.entries(folder).map_err(|error| error.explain(folder))?;
+        Ok(entries.into_iter().filter(|(_, is_folder)| !is_folder).map(|(file, _)| file).collect())
     }
 
     /// Reads a file and decodes it with `make`. An error is prefixed with the file's path.

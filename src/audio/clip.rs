@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use kira::Panning;
 use kira::backend::Backend;
-use kira::sound::Region;
 use kira::sound::static_sound::StaticSoundData;
 use kira::sound::streaming::StreamingSoundData;
-use kira::{AudioManager, Panning};
+use kira::sound::{EndPosition, PlaybackPosition, Region};
 
+use super::buses::Mixer;
 use super::decoder::Decoder;
 use super::stream::Stream;
 use super::{Handle, Voice, quirks, tracker};
@@ -58,7 +59,16 @@ impl Clip {
         Ok(Self::whole(StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None }))
     }
 
-    pub(super) fn play<B: Backend>(&self, manager: &mut AudioManager<B>, voice: Voice) -> Option<Handle> {
+    pub(super) fn play<B: Backend>(&self, mixer: &mut Mixer<B>, voice: Voice) -> Option<Handle> {
+        // kira never finishes with a loop that holds no frame.
+        let frames = (self.seconds * f64::from(self.sample_rate)).round() as usize;
+        let [start, end] = [voice.loop_start, voice.loop_end]
+            .map(|seconds| (seconds * f64::from(self.sample_rate)).round() as usize);
+        let (start, end) = (start.min(frames - 1), end.clamp(start.min(frames - 1) + 1, frames));
+        let region = Region {
+            start: PlaybackPosition::Samples(start),
+            end: EndPosition::Custom(PlaybackPosition::Samples(end)),
+        };
         macro_rules! set_up {
             ($data:expr) => {
                 $data
@@ -66,17 +76,17 @@ impl Clip {
                     .volume(voice.decibels())
                     .playback_rate(voice.pitch)
                     .panning(Panning(voice.pan))
-                    .loop_region(voice.loops.then(|| Region::from(..)))
+                    .loop_region(voice.loops.then_some(region))
             };
         }
         match &self.data {
             Data::Whole(whole) => {
-                manager.play(set_up!(StaticSoundData::clone(whole))).ok().map(Handle::Whole)
+                mixer.play(voice.bus, set_up!(StaticSoundData::clone(whole))).map(Handle::Whole)
             }
             Data::Encoded { bytes, frames } => {
                 let stream = Stream::new(Arc::clone(bytes), self.sample_rate, *frames);
                 let progress = Arc::clone(&stream.progress);
-                let handle = manager.play(set_up!(StreamingSoundData::from_decoder(stream))).ok()?;
+                let handle = mixer.play(voice.bus, set_up!(StreamingSoundData::from_decoder(stream)))?;
                 Some(Handle::Streamed(handle, progress))
             }
         }

@@ -3,6 +3,7 @@
 //! This module only plays what it is told to. The prelude tracks each voice's time, so a game runs the same with and
 //! without a device.
 
+mod buses;
 mod clip;
 mod decoder;
 mod device;
@@ -14,12 +15,11 @@ mod tracker;
 
 use std::convert::Infallible;
 
+pub use buses::{BusEffects, MAX_BUSES};
 pub use clip::Clip;
-use kira::backend::Backend;
+use kira::Decibels;
 use kira::sound::static_sound::StaticSoundHandle;
 use kira::sound::streaming::StreamingSoundHandle;
-use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Decibels};
 pub use offline::mix;
 use serde::Deserialize;
 pub use speaker::Speaker;
@@ -35,6 +35,11 @@ pub struct Voice {
     pub pitch: f64,
     pub pan: f32,
     pub loops: bool,
+    /// The part that repeats, in seconds.
+    pub loop_start: f64,
+    pub loop_end: f64,
+    /// The index of its bus among those that have effects. 0 is the master.
+    pub bus: usize,
 }
 
 impl Voice {
@@ -46,10 +51,4 @@ impl Voice {
 enum Handle {
     Whole(StaticSoundHandle),
     Streamed(StreamingSoundHandle<Infallible>, stream::Progress),
-}
-
-fn open<B: Backend<Settings: Default>>() -> Option<AudioManager<B>> {
-    // Leave room for stopped voices that are still fading out.
-    let main_track_builder = MainTrackBuilder::new().sound_capacity(2 * MAX_VOICES);
-    AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() }).ok()
 }

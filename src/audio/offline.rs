@@ -4,7 +4,8 @@ use std::sync::atomic::Ordering;
 
 use kira::backend::{Backend, Renderer};
 
-use super::{Clip, Handle, Voice, open};
+use super::buses::Mixer;
+use super::{BusEffects, Clip, Handle, Voice};
 
 const SAMPLE_RATE: u32 = 48_000;
 /// In frames. At the highest pitch and sample rate, one block consumes half of a stream's buffer.
@@ -28,16 +29,20 @@ impl Backend for Offline {
 }
 
 /// Mixes the next `seconds` of the voices into interleaved stereo samples.
-pub fn mix<'a>(voices: impl Iterator<Item = (&'a Clip, Voice)>, seconds: f64) -> Vec<f32> {
-    let mut manager = open::<Offline>().expect("it needs no device");
+pub fn mix<'a>(
+    voices: impl Iterator<Item = (&'a Clip, Voice)>,
+    buses: &[BusEffects],
+    seconds: f64,
+) -> Vec<f32> {
+    let mut mixer = Mixer::<Offline>::open(buses).expect("it needs no device");
     let mut streams = Vec::new();
     for (clip, voice) in voices {
-        if let Some(Handle::Streamed(_, progress)) = clip.play(&mut manager, voice) {
+        if let Some(Handle::Streamed(_, progress)) = clip.play(&mut mixer, voice) {
             streams.push((progress, f64::from(clip.sample_rate) / f64::from(SAMPLE_RATE) * voice.pitch));
         }
     }
     let mut samples = vec![0.0; (seconds * f64::from(SAMPLE_RATE)).round() as usize * 2];
-    let renderer = manager.backend_mut().0.as_mut().expect("the manager has started it");
+    let renderer = mixer.manager.backend_mut().0.as_mut().expect("the manager has started it");
     renderer.on_start_processing();
     for (count, block) in (1u32..).zip(samples.chunks_mut(BLOCK as usize * 2)) {
         // Music is streamed on kira's thread, as in a real game. Waiting for it makes the output deterministic.

@@ -8,10 +8,11 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
 use kira::clock::{ClockHandle, ClockSpeed};
-use kira::{AudioManager, Panning, Tween};
+use kira::{Panning, Tween};
 
+use super::buses::Mixer;
 use super::device::{Device, Output};
-use super::{Clip, Handle, Voice, open};
+use super::{BusEffects, Clip, Handle, Voice};
 
 /// A device that pulls no samples for this long is closed. It is also the interval between attempts to open one.
 const STALL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -28,7 +29,7 @@ macro_rules! with_handle {
 }
 
 /// An open device, and a clock that advances while the device pulls samples.
-type Opened<B> = (AudioManager<B>, ClockHandle);
+type Opened<B> = (Mixer<B>, ClockHandle);
 
 pub struct Speaker<B: Output = Device> {
     device: Option<Opened<B>>,
@@ -38,11 +39,12 @@ pub struct Speaker<B: Output = Device> {
     /// The time of the last check or attempt to open, and the device's clock then. `None` until the first sound.
     last_check: Option<(Instant, u64)>,
     handles: HashMap<u64, Handle>,
+    buses: Vec<BusEffects>,
 }
 
 impl<B: Output> Default for Speaker<B> {
     fn default() -> Self {
-        Self { device: None, search: None, last_check: None, handles: HashMap::new() }
+        Self { device: None, search: None, last_check: None, handles: HashMap::new(), buses: Vec::new() }
     }
 }
 
@@ -51,12 +53,13 @@ impl<B: Output> Speaker<B> {
         let ((found, search), old) = (channel(), self.device.take());
         self.last_check = Some((now, 0));
         self.handles.clear();
+        let buses = self.buses.clone();
         let look = move || {
             drop(old);
-            let mut manager: AudioManager<B> = open()?;
-            let mut clock = manager.add_clock(ClockSpeed::TicksPerSecond(100.0)).ok()?;
+            let mut mixer = Mixer::<B>::open(&buses)?;
+            let mut clock = mixer.manager.add_clock(ClockSpeed::TicksPerSecond(100.0)).ok()?;
             clock.start();
-            found.send((manager, clock)).ok()
+            found.send((mixer, clock)).ok()
         };
         std::thread::Builder::new().name("speaker".to_owned()).spawn(look).expect("a thread can be started");
         self.search.insert(search)
@@ -65,7 +68,8 @@ impl<B: Output> Speaker<B> {
     /// Polls the device's health. Returns `true` if a new device has opened, on which every voice must be restarted.
     pub fn check(&mut self, now: Instant) -> bool {
         match self.search.as_ref().map(Receiver::try_recv) {
-            Some(Ok(device)) => {
+            Some(Ok(mut device)) => {
+                device.0.set_buses(&self.buses);
                 (self.device, self.search, self.last_check) = (Some(device), None, Some((now, 0)));
                 return true;
             }
@@ -74,7 +78,8 @@ impl<B: Output> Speaker<B> {
         }
         let Some((then, old_ticks)) = self.last_check else { return false };
         let ticks = self.device.as_ref().map_or(old_ticks, |(_, clock)| clock.time().ticks);
-        let has_failed = self.device.as_mut().is_some_and(|(manager, _)| manager.backend_mut().has_failed());
+        let has_failed =
+            self.device.as_mut().is_some_and(|(mixer, _)| mixer.manager.backend_mut().has_failed());
         if now - then >= if has_failed { STALL_TIMEOUT / 8 } else { STALL_TIMEOUT } {
             self.last_check = Some((now, ticks));
             if has_failed || ticks == old_ticks {
@@ -88,8 +93,13 @@ impl<B: Output> Speaker<B> {
         if self.last_check.is_none() {
             self.device = self.begin_reopen(Instant::now()).recv_timeout(FIRST_WAIT).ok();
         }
-        let handle = self.device.as_mut().and_then(|(manager, _)| clip.play(manager, voice));
+        let handle = self.device.as_mut().and_then(|(mixer, _)| clip.play(mixer, voice));
         self.handles.extend(handle.map(|handle| (id, handle)));
+    }
+
+    pub fn set_buses(&mut self, buses: Vec<BusEffects>) {
+        self.device.iter_mut().for_each(|(mixer, _)| mixer.set_buses(&buses));
+        self.buses = buses;
     }
 
     pub fn adjust(&mut self, id: u64, voice: Voice) {
@@ -158,7 +168,16 @@ mod tests {
     #[test]
     fn sound_comes_back_with_the_device() {
         let clip = Clip::decode(include_bytes!("../../examples/sound/chime.wav"), false).unwrap();
-        let voice = Voice { position: 0.0, volume: 1.0, pitch: 1.0, pan: 0.0, loops: true };
+        let voice = Voice {
+            position: 0.0,
+            volume: 1.0,
+            pitch: 1.0,
+            pan: 0.0,
+            loops: true,
+            loop_start: 0.0,
+            loop_end: clip.seconds,
+            bus: 0,
+        };
         let mut speaker = Speaker::<Plug>::default();
         speaker.start(1, &clip, voice);
         let mut times = (1..).map(|step| Instant::now() + STALL_TIMEOUT * step);

@@ -1,13 +1,16 @@
 //! Fills a frame with instances and triangles, culling them and splitting them into batches. It never reorders them.
 
 use glam::{Affine2, DVec2, Vec2, Vec4, Vec4Swizzles};
+use rustc_hash::FxHashMap;
 
 use super::fast::quads::{CullRect, to_byte};
 use super::frame::BatchKey;
 use super::groups::SavedTarget;
+use super::kinds::tilemap::StandingTile;
+use super::lighting::PlacedLight;
 use super::{AtlasAccess, Batch, Frame, Instance, Painter, Scratch, Texture, Vertex};
 use crate::world::scene::viewport::Area;
-use crate::world::{Blend, Region, World};
+use crate::world::{Blend, Region, Slot, World};
 
 /// Once a frame has this many, repeating content starts no further copy, so that it cannot exhaust memory.
 pub(super) const MAX_INSTANCES: usize = 2_000_000;
@@ -32,6 +35,12 @@ pub(super) struct Batcher<'a> {
     pub canvas_depth: u32,
     /// The total size of the frame's passes so far.
     pub texels: u64,
+    /// By tilemap: its tiles that have yet to be drawn among its children.
+    pub standing: FxHashMap<Slot, Vec<StandingTile>>,
+    /// The lights of the layer that is being drawn.
+    pub lights: Vec<PlacedLight>,
+    /// The passes that have coordinates of their own.
+    pub canvas_passes: Vec<u32>,
 }
 
 /// The corners of a square, as two triangles.
@@ -104,6 +113,9 @@ impl<'a> Batcher<'a> {
             saved: Vec::new(),
             canvas_depth: 0,
             texels: 0,
+            standing: FxHashMap::default(),
+            lights: Vec::new(),
+            canvas_passes: Vec::new(),
             world,
             painter,
             frame,
@@ -311,7 +323,7 @@ pub(super) fn box_transform(corner: Vec2, size: Vec2) -> Affine2 {
     Affine2::from_cols(Vec2::X * size.x, Vec2::Y * size.y, corner)
 }
 
-fn cover(area: Area) -> Quad {
+pub(super) fn cover(area: Area) -> Quad {
     let size = area.size().as_vec2();
     Quad(Vec4::new(size.x, 0.0, 0.0, size.y), area.low.as_vec2())
 }

@@ -104,11 +104,9 @@ impl Composer<'_> {
                     self.background(layer, clip, alpha * layer_opacity(world, layer), shift);
                 }
                 self.batcher.set_clip(shift.apply(clip));
-                for content in world.source_of(layer).into_iter().chain([layer]) {
-                    self.contents(layer, content, clip, shift);
-                    if content == scene {
-                        self.batcher.physics_debug_lines(scene, self.painter.cameras[&layer]);
-                    }
+                self.lit_contents(layer, clip, shift);
+                if layer == scene || world.source_of(layer) == Some(scene) {
+                    self.batcher.physics_debug_lines(scene, self.painter.cameras[&layer]);
                 }
                 if layer != scene {
                     self.end_effect(layer);
@@ -137,14 +135,35 @@ impl Composer<'_> {
         self.batcher.fill(shift.apply(area), pack([red, green, blue, alpha]));
     }
 
+    fn lit_contents(&mut self, layer: Slot, clip: Area, shift: Shift) {
+        let ambient = self.world.layers[&layer].layer_view.ambient;
+        let first_batch = (ambient.is_some() || !self.world.components.lights.is_empty()).then(|| {
+            self.batcher.close_batch();
+            self.batcher.frame.batches.len()
+        });
+        if let Some(source) = self.world.source_of(layer) {
+            self.contents(layer, source, clip, shift);
+            self.batcher.lights.retain(|_| ambient.is_some());
+        }
+        self.contents(layer, layer, clip, shift);
+        if let Some(first_batch) = first_batch {
+            let cameras = [0, 1].map(|end| {
+                DAffine2::from_translation(shift.offsets[end]) * self.painter.cameras[&layer][end]
+            });
+            self.batcher.light_up(first_batch, ambient, cameras);
+        }
+    }
+
     /// Draws the entities of `content` through the camera of `layer`, once for each visible copy if `content` repeats.
     /// Their parent states were computed for the camera of `content`, so they are remapped.
     fn contents(&mut self, layer: Slot, content: Slot, clip: Area, shift: Shift) {
         let (world, painter) = (self.world, self.painter);
         let count = world.draw_order.layers[&content].len();
         let period = world.layers[&content].layer_view.repeat;
+        let without = world.layers[&layer].without.iter().filter(|_| layer != content);
+        let left_out = without.flat_map(|&root| world.tree.subtree(root)).collect();
         if layer == content && period == DVec2::ZERO && shift.offsets == [DVec2::ZERO; 2] {
-            return self.batcher.layer(content, None);
+            return self.batcher.layer(content, None, &left_out);
         }
         let (seen, placed) = (painter.cameras[&layer], painter.cameras[&content]);
         if placed.iter().any(|transform| transform.matrix2.determinant() == 0.0) {
@@ -165,7 +184,7 @@ impl Composer<'_> {
                     }
                 }
             });
-            self.batcher.layer(content, Some(remap));
+            self.batcher.layer(content, Some(remap), &left_out);
             if self.batcher.instance_count() > MAX_INSTANCES {
                 break;
             }

@@ -10,6 +10,7 @@
 
 use fearless_simd::{Level, dispatch};
 use glam::{Affine2, DAffine2, Vec2};
+use rustc_hash::FxHashSet;
 
 use super::batcher::{Batcher, Tint, pack};
 use super::fast::place::Placer;
@@ -19,6 +20,7 @@ use super::frame::{BatchKey, SEGMENT, Segment};
 use super::groups::inner_blend;
 use super::kinds::{Coordinates, DrawMethod, draw_method_of};
 use super::parents::opacity;
+use crate::world::entity::draw_order::marker;
 use crate::world::entity::transform::transform_of;
 use crate::world::util::lanes::LANES;
 use crate::world::util::threads;
@@ -29,13 +31,16 @@ pub(super) const MIN_PARALLEL_SEGMENTS: usize = 4;
 
 impl Batcher<'_> {
     /// Draws a layer's entities. `remap` is an extra transform for both ends, applied after the layer's own camera.
-    pub(super) fn layer(&mut self, layer: Slot, remap: Option<[DAffine2; 2]>) {
+    pub(super) fn layer(&mut self, layer: Slot, remap: Option<[DAffine2; 2]>, left_out: &FxHashSet<Slot>) {
         let (world, painter, mut culled_order) =
             (self.world, self.painter, std::mem::take(&mut self.scratch.culled_order));
         let cameras = painter.cameras[&layer];
         let views = remap.map_or(cameras, |remap| [0, 1].map(|end| remap[end] * cameras[end]));
         let slots =
             painter.static_index.entries_to_draw(world, layer, (views, self.cull_rect), &mut culled_order);
+        let is_shown = |entry: &Slot| !left_out.contains(&(entry & !marker::ALL));
+        let shown = (!left_out.is_empty()).then(|| Vec::from_iter(slots.iter().copied().filter(is_shown)));
+        let slots = shown.as_deref().unwrap_or(slots);
         if slots.len() >= SEGMENT * MIN_PARALLEL_SEGMENTS {
             match slot_order::segment_range_for(slots, world.appearances.len()) {
                 Some(segment_range) => self.entities_in_slot_order(slots, segment_range, remap),

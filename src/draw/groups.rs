@@ -14,11 +14,11 @@ use std::sync::Arc;
 use glam::{Affine2, DAffine2, DVec2, IVec2, UVec2, Vec2, vec2};
 
 use super::batcher::{Batcher, Material, SQUARE, Tint, box_transform, pack, to_pixels};
-use super::{EffectUniforms, Filter, Instance, Pass, Shader, Texture, UNIFORM_FLOATS};
+use super::{EFFECT_IMAGES, EffectUniforms, Filter, Instance, Pass, Shader, Texture, UNIFORM_FLOATS};
 use crate::world::entity::draw_order::marker;
 use crate::world::kinds::shape::bounds;
 use crate::world::scene::viewport::Area;
-use crate::world::{Blend, Kind, NO_SLOT, Slot, World, render_flags};
+use crate::world::{Blend, Field, Fit, Kind, NO_SLOT, Slot, World, render_flags};
 
 /// The budget for one frame. The contents of a pass that exceeds either limit are not drawn.
 const MAX_PASSES: usize = 512;
@@ -61,7 +61,14 @@ fn shader_of(world: &World, slot: Slot) -> Option<Arc<Shader>> {
 impl Batcher<'_> {
     #[cold]
     pub(super) fn handle_marker(&mut self, marked: u32, remap: Option<[DAffine2; 2]>) {
-        let (world, slot, marker) = (self.world, marked % marker::BEGIN, marked & marker::DRAWING);
+        let (world, slot, marker) = (self.world, marked & !marker::ALL, marked & marker::ALL);
+        match marker {
+            marker::TILES_BEHIND => {
+                return self.standing_tiles(world.tree.parent(slot), world.columns.get(slot, Field::Y));
+            }
+            marker::TILES_IN_FRONT => return self.standing_tiles(slot, f64::INFINITY),
+            _ => {}
+        }
         let (mut group, is_canvas) =
             (self.painter.groups[&slot], world.has_render_flag(slot, render_flags::CANVAS));
         self.canvas_depth -= u32::from(is_canvas && marker == marker::END);
@@ -246,13 +253,30 @@ impl Batcher<'_> {
             let values = self.world.components.effects[&slot].uniforms.get(name).copied().unwrap_or_default();
             numbers[places.clone()].copy_from_slice(&values[..places.len()]);
         }
+        let mut images = [Texture::White; EFFECT_IMAGES];
+        for (index, (name, first)) in shader.images.iter().enumerate() {
+            if let Some(&image) = self.world.components.effects[&slot].images.get(name) {
+                let assets = &self.world.assets;
+                let material =
+                    self.material(Some(assets.regions[assets.region_of(image, 0.0) as usize]), Blend::Alpha);
+                let (desc, own) = (assets.entries[image as usize].desc, &mut numbers[*first..]);
+                // The layout must match `Image` in images.wgsl.
+                own[..4].copy_from_slice(&material.shape);
+                own[4..8].copy_from_slice(&[
+                    desc.size.x as f32,
+                    desc.size.y as f32,
+                    index as f32,
+                    (desc.fit == Fit::Repeat).into(),
+                ]);
+                images[index] = material.source.unwrap_or(Texture::White);
+            }
+        }
         // Consecutive draws with equal uniforms share an entry, and so can share a batch.
         let effect_uniforms = &mut self.frame.effect_uniforms;
-        if effect_uniforms
-            .last()
-            .is_none_or(|last| (last.shader.id, last.numbers, last.size) != (shader.id, numbers, size))
-        {
-            effect_uniforms.push(EffectUniforms { shader, numbers, size });
+        if effect_uniforms.last().is_none_or(|last| {
+            (last.shader.id, last.numbers, last.size, last.images) != (shader.id, numbers, size, images)
+        }) {
+            effect_uniforms.push(EffectUniforms { shader, numbers, size, images });
         }
         let custom_effect = Some(effect_uniforms.len() as u32 - 1);
         self.square(Material { custom_effect, ..material }, ends, wider, color);

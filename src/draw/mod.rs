@@ -16,6 +16,7 @@ mod fast;
 mod frame;
 mod groups;
 mod kinds;
+mod lighting;
 mod parents;
 
 use std::sync::Arc;
@@ -25,8 +26,8 @@ use rustc_hash::FxHashMap as HashMap;
 
 pub use crate::world::Blend;
 pub use frame::{
-    Batch, COMMON_WGSL, EffectUniforms, Filter, Frame, Instance, Instances, Page, Pass, Patch, Shader,
-    TRIANGLES_WGSL, Texture, UNIFORM_FLOATS, Vertex,
+    Batch, COMMON_WGSL, EFFECT_IMAGES, EffectUniforms, Filter, Frame, IMAGES_WGSL, Instance, Instances, Page,
+    Pass, Patch, Shader, TRIANGLES_WGSL, Texture, UNIFORM_FLOATS, Vertex,
 };
 
 use crate::world::{Content, Fit, Glyph, Region, Slot, World};
@@ -94,6 +95,7 @@ struct Scratch {
     culled_order: CulledOrder,
     label_segments: Vec<SegmentLabels>,
     glyphs: kinds::text::GlyphCache,
+    casters: lighting::CasterCache,
 }
 
 impl Painter {

@@ -11,6 +11,7 @@ use crate::report::say;
 
 /// Above this many pipelines, those of effects that the frame does not use are evicted.
 const MAX_CACHED_PIPELINES: usize = 128;
+const NO_EFFECT: &str = "fn effect(pixel: Pixel) -> vec4f { return vec4f(); }";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TargetKind {
@@ -28,12 +29,14 @@ enum Program {
         instancing: bool,
     },
     Triangles,
+    /// Triangles whose blend mode is a step of lighting.
+    Lighting,
     Effect(u64),
 }
 
 pub struct Pipelines {
-    /// Without a backdrop, and with one.
-    layouts: [wgpu::PipelineLayout; 2],
+    /// The plain one, one with a backdrop, and one with an effect's images.
+    layouts: [wgpu::PipelineLayout; 3],
     modules: HashMap<Program, wgpu::ShaderModule>,
     by_key: HashMap<(TargetKind, Blend, Program), wgpu::RenderPipeline>,
 }
@@ -43,11 +46,12 @@ impl Pipelines {
         device: &wgpu::Device,
         uniforms: &wgpu::BindGroupLayout,
         page: &wgpu::BindGroupLayout,
+        images: &wgpu::BindGroupLayout,
     ) -> Self {
-        let layouts = [2, 3].map(|groups| {
+        let layouts = [None, Some(page), Some(images)].map(|third| {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: None,
-                bind_group_layouts: &[Some(uniforms), Some(page), Some(page)][..groups],
+                bind_group_layouts: &[Some(uniforms), Some(page), third][..2 + usize::from(third.is_some())],
                 immediate_size: 0,
             })
         });
@@ -76,6 +80,7 @@ impl Pipelines {
         shader: Option<&Shader>,
     ) -> wgpu::RenderPipeline {
         let plain = match batch.blend.backdrop_index() {
+            _ if matches!(batch.blend, Blend::Normals | Blend::Shadow | Blend::Light) => Program::Lighting,
             _ if batch.has_triangles => Program::Triangles,
             Some(_) => Program::Backdrop { instancing: shader_features.instancing },
             None => Program::Instances(shader_features),
@@ -117,11 +122,11 @@ impl Pipelines {
                 None if matches!(program, Program::Backdrop { .. }) => {
                     [COMMON_WGSL, include_str!("instances.wgsl"), include_str!("backdrop.wgsl")].concat()
                 }
-                None if program != Program::Triangles => {
-                    [COMMON_WGSL, include_str!("instances.wgsl")].concat()
+                None if program == Program::Triangles => [COMMON_WGSL, TRIANGLES_WGSL, NO_EFFECT].concat(),
+                None if program == Program::Lighting => {
+                    [COMMON_WGSL, TRIANGLES_WGSL, NO_EFFECT, include_str!("lighting.wgsl")].concat()
                 }
-                None => [COMMON_WGSL, TRIANGLES_WGSL, "fn effect(pixel: Pixel) -> vec4f { return vec4f(); }"]
-                    .concat(),
+                None => [COMMON_WGSL, include_str!("instances.wgsl")].concat(),
             };
             device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: None,
@@ -167,13 +172,23 @@ impl Pipelines {
                 quads(instancing, "mix_with_backdrop", constants)
             }
             Program::Triangles => (vertices, list, ["ms_vertex", "ms_plain"], Vec::new()),
+            Program::Lighting => {
+                let fragment = match blend {
+                    Blend::Normals => "ms_normals",
+                    Blend::Shadow => "ms_shadow",
+                    _ => "ms_light",
+                };
+                (vertices, list, ["ms_vertex", fragment], Vec::new())
+            }
             Program::Effect(_) => (vertices, list, ["ms_vertex", "ms_shaded"], Vec::new()),
         };
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let has_images = shader.is_some_and(|shader| !shader.images.is_empty());
+        let layout = if has_images { 2 } else { usize::from(matches!(program, Program::Backdrop { .. })) };
         let blend = Some(blend_state(blend, kind.is_opaque));
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: Some(&self.layouts[usize::from(matches!(program, Program::Backdrop { .. }))]),
+            layout: Some(&self.layouts[layout]),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(entries[0]),
@@ -211,11 +226,17 @@ fn blend_state(blend: Blend, is_opaque: bool) -> wgpu::BlendState {
         Blend::Screen => sum(BlendFactor::One, BlendFactor::OneMinusSrc),
         Blend::Replace => sum(BlendFactor::One, BlendFactor::Zero),
         Blend::Erase => sum(BlendFactor::Zero, BlendFactor::OneMinusSrcAlpha),
+        Blend::Shadow => sum(BlendFactor::One, BlendFactor::One),
+        Blend::Light => sum(BlendFactor::OneMinusDstAlpha, BlendFactor::One),
+        Blend::MultiplyTwice => sum(BlendFactor::Dst, BlendFactor::Src),
         _ => sum(BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
     };
-    let keeps_alpha = is_opaque || blend == Blend::Multiply;
-    wgpu::BlendState {
-        color,
-        alpha: if keeps_alpha { sum(BlendFactor::Zero, BlendFactor::One) } else { color },
-    }
+    let alpha = match blend {
+        Blend::Light => sum(BlendFactor::Zero, BlendFactor::Zero),
+        _ if is_opaque || matches!(blend, Blend::Multiply | Blend::MultiplyTwice) => {
+            sum(BlendFactor::Zero, BlendFactor::One)
+        }
+        _ => color,
+    };
+    wgpu::BlendState { color, alpha }
 }

@@ -50,7 +50,8 @@ struct Target {
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         let (textures, uniforms) = (Textures::new(&gpu), Uniforms::new(&gpu));
-        let pipelines = Pipelines::new(&gpu.device, &uniforms.layout, &textures.layout);
+        let pipelines =
+            Pipelines::new(&gpu.device, &uniforms.layout, &textures.layout, &textures.images_layout);
         let (quads, vertices) = (Quads::new(&gpu), GrowingBuffer::new(&gpu, BufferUsages::VERTEX));
         let info = gpu.adapter.get_info();
         // The environment variable lets tests run the hardware code paths on a software device.
@@ -229,11 +230,14 @@ impl Renderer {
             });
             let shader = custom_effect.map(|custom_effect| &*custom_effect.shader);
             let pipeline = self.pipelines.get(&self.gpu.device, kind, batch, needs.shader_features, shader);
-            let mut backdrop = None;
+            // The third group is an effect's images, or else the backdrop.
+            let with_images = custom_effect.filter(|custom_effect| !custom_effect.shader.images.is_empty());
+            let mut third_group = with_images
+                .map(|custom_effect| self.textures.images_binding(&self.gpu, frame, custom_effect.images));
             if batch.blend.backdrop_index().is_some() {
                 drop(pass);
                 let encoder = encoders.last_mut().expect("a frame begins with one");
-                backdrop = Some(self.textures.backdrop(&self.gpu, encoder, &target.texture));
+                third_group = Some(self.textures.backdrop(&self.gpu, encoder, &target.texture));
                 pass = self.begin(target, kind.samples, encoders, true);
             }
             let mut rest = batch.range.clone();
@@ -246,7 +250,7 @@ impl Renderer {
                 pass.set_pipeline(&pipeline);
                 pass.set_bind_group(0, &self.uniforms.binding, &blocks);
                 pass.set_bind_group(1, &source, &[]);
-                backdrop.iter().for_each(|backdrop| pass.set_bind_group(2, backdrop, &[]));
+                third_group.iter().for_each(|group| pass.set_bind_group(2, group, &[]));
                 if batch.has_triangles {
                     pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
                     pass.draw(std::mem::take(&mut rest), 0..1);

@@ -7,7 +7,7 @@ use glam::UVec2;
 use wgpu::TextureUsages;
 
 use super::gpu::{Gpu, create_texture, create_texture_as, extent, size_of_texture};
-use crate::draw::{Filter, Frame, Patch, Texture};
+use crate::draw::{EFFECT_IMAGES, Filter, Frame, Patch, Texture};
 use crate::report::Fault;
 
 /// A pass's texture size is rounded up to a multiple of this, so that small changes of size need no new texture.
@@ -15,6 +15,10 @@ const PASS_STEP: u32 = 64;
 
 pub struct Textures {
     pub layout: wgpu::BindGroupLayout,
+    /// For an effect's images: a texture and a sampler for each.
+    pub images_layout: wgpu::BindGroupLayout,
+    /// For the frame that was last uploaded.
+    image_bindings: HashMap<[Texture; EFFECT_IMAGES], wgpu::BindGroup>,
     by_page: HashMap<u64, PageTexture>,
     /// For frames that have only shapes.
     white: PageTexture,
@@ -24,6 +28,8 @@ pub struct Textures {
 
 struct PageTexture {
     texture: wgpu::Texture,
+    view: wgpu::TextureView,
+    sampler: wgpu::Sampler,
     binding: wgpu::BindGroup,
     unfiltered: wgpu::BindGroup,
     filter: Filter,
@@ -41,24 +47,37 @@ impl Textures {
             multisampled: false,
         };
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &[
-                entry(0, wgpu::ShaderStages::VERTEX_FRAGMENT, texture),
-                entry(1, wgpu::ShaderStages::FRAGMENT, sampler),
-            ],
+        let [layout, images_layout] = [1, EFFECT_IMAGES as u32].map(|count| {
+            let pair = |index: u32| {
+                [
+                    entry(2 * index, wgpu::ShaderStages::VERTEX_FRAGMENT, texture),
+                    entry(2 * index + 1, wgpu::ShaderStages::FRAGMENT, sampler),
+                ]
+            };
+            let entries = Vec::from_iter((0..count).flat_map(pair));
+            gpu.device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         });
         let mut white = PageTexture::new(gpu, &layout, UVec2::ONE, Filter::Nearest, TextureUsages::COPY_DST);
         white.upload(
             gpu,
             &[Patch { serial: 0, corner: UVec2::ZERO, size: UVec2::ONE, pixels: Arc::from([255; 4]) }],
         );
-        Self { layout, by_page: HashMap::new(), white, pass_textures: Vec::new(), backdrops: HashMap::new() }
+        Self {
+            layout,
+            images_layout,
+            image_bindings: HashMap::new(),
+            by_page: HashMap::new(),
+            white,
+            pass_textures: Vec::new(),
+            backdrops: HashMap::new(),
+        }
     }
 
     /// Uploads new patches, and frees the textures of pages that the frame no longer has.
     pub fn sync(&mut self, gpu: &Gpu, frame: &Frame) -> Result<(), Fault> {
         self.sync_passes(gpu, frame)?;
+        self.image_bindings.clear();
         let pages = &frame.pages;
         for page in pages.iter().flatten() {
             gpu.check_size("an image with its border", page.size)?;
@@ -138,14 +157,47 @@ impl Textures {
     }
 
     /// Returns `None` for a freed page, which a trail may still refer to.
-    pub fn binding(&self, frame: &Frame, source: Texture, filters: bool) -> Option<&wgpu::BindGroup> {
-        let texture = match source {
+    fn texture(&self, frame: &Frame, source: Texture) -> Option<&PageTexture> {
+        Some(match source {
             Texture::White => &self.white,
             Texture::Page(index) => &self.by_page[&frame.pages.get(index as usize)?.as_ref()?.id],
             Texture::Pass(index) => &self.pass_textures[index as usize],
-        };
-        Some(if filters { &texture.binding } else { &texture.unfiltered })
+        })
     }
+
+    pub fn binding(&self, frame: &Frame, source: Texture, filters: bool) -> Option<&wgpu::BindGroup> {
+        self.texture(frame, source)
+            .map(|texture| if filters { &texture.binding } else { &texture.unfiltered })
+    }
+
+    pub fn images_binding(
+        &mut self,
+        gpu: &Gpu,
+        frame: &Frame,
+        images: [Texture; EFFECT_IMAGES],
+    ) -> wgpu::BindGroup {
+        if !self.image_bindings.contains_key(&images) {
+            let textures = images.map(|image| self.texture(frame, image).unwrap_or(&self.white));
+            let binding =
+                bind(gpu, &self.images_layout, &textures.map(|texture| (&texture.view, &texture.sampler)));
+            self.image_bindings.insert(images, binding);
+        }
+        self.image_bindings[&images].clone()
+    }
+}
+
+fn bind(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    textures: &[(&wgpu::TextureView, &wgpu::Sampler)],
+) -> wgpu::BindGroup {
+    let resources = textures.iter().flat_map(|(view, sampler)| {
+        [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
+    });
+    let entries = Vec::from_iter(
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }),
+    );
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 impl PageTexture {
@@ -161,26 +213,20 @@ impl PageTexture {
 
     fn of(gpu: &Gpu, layout: &wgpu::BindGroupLayout, texture: wgpu::Texture, filter: Filter) -> Self {
         let view = texture.create_view(&Default::default());
-        let [binding, unfiltered] = [filter, Filter::Nearest].map(|filter| {
+        let [sampler, nearest] = [filter, Filter::Nearest].map(|filter| {
             let mode = match filter {
                 Filter::Linear => wgpu::FilterMode::Linear,
                 Filter::Nearest => wgpu::FilterMode::Nearest,
             };
-            let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: mode,
                 min_filter: mode,
                 ..Default::default()
-            });
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout,
-                entries: &[
-                    wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
-                    wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
-                ],
             })
         });
-        Self { texture, binding, unfiltered, filter, next_serial: 0 }
+        let [binding, unfiltered] =
+            [&sampler, &nearest].map(|sampler| bind(gpu, layout, &[(&view, sampler)]));
+        Self { texture, view, sampler, binding, unfiltered, filter, next_serial: 0 }
     }
 
     fn upload(&mut self, gpu: &Gpu, patches: &[Patch]) {

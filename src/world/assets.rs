@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::brush::pixels::PaintedImage;
-use super::kinds::text;
+use super::kinds::{text, tilemap};
 use super::{Field, Kind, Slot, TextShaper, World, flag, render_flags};
 
 /// A map, a font, a shader or a sound.
@@ -42,6 +42,8 @@ pub struct ImageDesc {
     pub fit: Fit,
     /// The number of mip levels after the full size. Each repeats all the frames at half the size of the last.
     pub mip_levels: u32,
+    /// Its regions are followed by as many again, which hold their normal maps.
+    pub has_normals: bool,
 }
 
 pub const NO_ASSET: u32 = 0;
@@ -104,9 +106,17 @@ impl AssetTable {
         entry.first_region + (frame as u32).min(entry.last_frame)
     }
 
+    /// Each region that has a normal map, with the region of that.
+    pub fn normal_maps(&self) -> impl Iterator<Item = (&Region, &Region)> {
+        self.entries.iter().filter(|entry| entry.desc.has_normals).flat_map(|entry| {
+            let regions = &self.regions[entry.first_region as usize..][..entry.region_count as usize];
+            regions.iter().zip(&regions[regions.len() / 2..])
+        })
+    }
+
     fn fill(&mut self, asset: u32, regions: &[Region], desc: ImageDesc, content: Option<Content>) {
         let (first_region, region_count) = (self.regions.len() as u32, regions.len() as u32);
-        let last_frame = region_count / (desc.mip_levels + 1) - 1;
+        let last_frame = (region_count >> u32::from(desc.has_normals)) / (desc.mip_levels + 1) - 1;
         self.entries[asset as usize] = AssetEntry { first_region, last_frame, region_count, desc };
         self.regions.extend(regions);
         self.contents.remove(&asset);
@@ -157,15 +167,25 @@ impl World {
         let last_frame = self.assets.entries[asset as usize].last_frame.into();
         for slot in 1..self.appearances.len() as Slot {
             if self.asset(slot) == asset {
-                self.follow_asset_size(slot, old);
+                let old = tilemap::generated_size(self, slot).unwrap_or(old);
+                tilemap::follow_asset(self, slot);
+                self.follow_natural_size(slot, old);
                 self.columns.set(slot, Field::Frame, self.columns.get(slot, Field::Frame).min(last_frame));
                 text::lay_out_text(self, slot, shaper);
             }
         }
     }
 
-    fn follow_asset_size(&mut self, slot: Slot, old: DVec2) {
-        let ImageDesc { size, fit, mip_levels } = self.assets.entries[self.asset(slot) as usize].desc;
+    /// The size that an entity has from its asset, or from the map that a script has made for it.
+    pub fn natural_size(&self, slot: Slot) -> DVec2 {
+        let generated = (self.kind(slot) == Kind::Tilemap).then(|| tilemap::generated_size(self, slot));
+        generated.flatten().unwrap_or(self.assets.size(self.asset(slot)))
+    }
+
+    /// Gives the entity its natural size, on each side that still has the `old` one.
+    pub fn follow_natural_size(&mut self, slot: Slot, old: DVec2) {
+        let ImageDesc { fit, mip_levels, .. } = self.assets.entries[self.asset(slot) as usize].desc;
+        let size = self.natural_size(slot);
         self.set_render_flag(slot, render_flags::FITTED, fit != Fit::Stretch || mip_levels > 0);
         for (axis, field) in [Field::Width, Field::Height].into_iter().enumerate() {
             let is_own = self.has_render_flag(slot, render_flags::OWN_SIZE[axis])
@@ -188,6 +208,7 @@ impl World {
 
     /// Shows the first frame of `asset`. A side that the script has not resized takes the new image's size.
     pub fn set_asset(&mut self, slot: Slot, asset: u32, shaper: &mut dyn TextShaper) {
+        let old_size = self.natural_size(slot);
         let old = std::mem::replace(&mut self.appearances[slot as usize].asset, asset);
         if old == asset {
             return;
@@ -195,7 +216,10 @@ impl World {
         if old == NO_ASSET && self.kind(slot) == Kind::Sprite {
             self.tree.set_flag(slot, flag::SNAPPED, true);
         }
-        self.follow_asset_size(slot, self.assets.size(old));
+        if self.kind(slot) == Kind::Tilemap {
+            tilemap::follow_asset(self, slot);
+        }
+        self.follow_natural_size(slot, old_size);
         text::lay_out_text(self, slot, shaper);
         if self.columns.get(slot, Field::Frame) != 0.0 {
             self.columns.set(slot, Field::Frame, 0.0);

@@ -3,7 +3,7 @@
 //! Kinds, flags and fields are hashed by name, and a field only if it differs from its default value, so adding a
 //! kind or a column does not change the checksums of existing games.
 
-use super::{Blend, Field, Slot, World, flag};
+use super::{Blend, Field, Kind, Slot, World, flag};
 use crate::files::Checksum;
 
 const STATE_FLAGS: [(&str, u16); 4] = [
@@ -30,6 +30,11 @@ pub fn add_world(world: &World, by_age: &[Slot], checksum: &mut Checksum) {
         checksum.text(Blend::NAMED[world.blend(slot) as usize].0);
         checksum.integer(rank(world.tree.parent(slot)));
         checksum.integer(rank(world.tree.next_sibling(slot)));
+        if world.kind(slot) == Kind::Tilemap {
+            checksum.text(
+                world.components.map_views.get(&slot).map(|view| view.changes.to_bytes()).unwrap_or_default(),
+            );
+        }
         for (name, _) in STATE_FLAGS.iter().filter(|(_, flag)| world.tree.has(slot, *flag)) {
             checksum.text(name);
         }

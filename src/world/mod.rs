@@ -11,6 +11,7 @@ pub mod checksum;
 pub mod collision;
 pub mod entity;
 pub mod kinds;
+pub mod paths;
 pub mod physics;
 pub mod random;
 pub mod runs;
@@ -33,8 +34,8 @@ pub use kinds::mesh::MeshVertex;
 pub use kinds::shape::ShapeStyle;
 pub use kinds::text::{Align, Font, Glyph, GlyphMode, TextDecoration, TextLayout, TextShaper, TextStyle};
 pub use kinds::tilemap::{
-    Cells, FLIP_X, FLIP_Y, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, Tile, TileMap,
-    TileObject,
+    Cells, FLIP_X, FLIP_Y, Grid, LayerContent, LayerRole, MapLayer, Orientation, Solid, TILE_ID, Tile,
+    TileMap, TileObject,
 };
 pub use kinds::{Container, Geometry, Kind, Sizing};
 pub use physics::{CastQuery, Hit, LimitError, LimitKind};
@@ -53,6 +54,7 @@ use entity::changes::Changes;
 use entity::columns::Columns;
 use entity::components::Components;
 use entity::draw_order::DrawOrder;
+use entity::time_scales::TimeScales;
 use entity::tree::Tree;
 use entity::update_order::UpdateOrder;
 use kinds::{particles, text};
@@ -94,6 +96,7 @@ pub struct World {
     pub tick: u64,
     /// Game time in seconds, at this tick and the one before.
     pub times: [f64; 2],
+    pub time_scales: TimeScales,
     /// The length of this tick, with the time scale and without it.
     dt: f64,
     real_dt: f64,
@@ -125,6 +128,7 @@ impl World {
             deadline: Deadline::default(),
             tick: 0,
             times: [0.0; 2],
+            time_scales: TimeScales::default(),
             dt: 0.0,
             real_dt: 1.0,
         }
@@ -162,6 +166,7 @@ impl World {
     pub fn begin_tick(&mut self, dt: f64, real_dt: f64) {
         (self.dt, self.real_dt) = (dt, real_dt);
         self.tree.latch_running();
+        self.latch_time_scales();
         self.propagate_reparenting();
         self.update_orders.refresh(&self.tree, &self.scenes.updated);
     }
@@ -174,10 +179,10 @@ impl World {
     pub fn advance_visuals(&mut self, dt: f64) {
         (self.tick, self.times) = (self.tick + 1, [self.times[0] + dt, self.times[0]]);
         particles::advance_particles(self, dt);
-        for (_, view) in
+        for (slot, view) in
             self.components.map_views.iter_mut().filter(|(slot, _)| self.tree.has(**slot, flag::RUNNING))
         {
-            view.age += dt;
+            view.age += dt * self.time_scales.of(*slot);
         }
     }
 
@@ -194,6 +199,7 @@ impl World {
         index::drop_unused(self);
         let destroyed = &self.tree.destroyed()[spared..];
         self.components.remove(destroyed);
+        self.layers.values_mut().for_each(|layer| layer.without.retain(|slot| !destroyed.contains(slot)));
         for &slot in destroyed {
             if self.has_render_flag(slot, render_flags::PHYSICS) {
                 self.physics.forget(slot);

@@ -11,7 +11,9 @@ local events = require("entity/events")
 local fonts = require("graphics/fonts")
 local images = require("graphics/images")
 local input = require("input/api")
+local maps = require("graphics/maps")
 local modifiers = require("entity/modifiers")
+local paths = require("physics/paths")
 local shapes = require("graphics/shape")
 local store = require("entity/store")
 local testing = require("tools/testing")
@@ -104,9 +106,21 @@ local names = {
   ["ms.Sound"] = keys(require("audio/api").sound_members),
   ["ms.Voice"] = keys(require("audio/api").voice_members),
   ["ms.PlayOptions"] = keys(require("audio/api").PLAY_KEYS),
-  ["ms.Map"] = keys(require("graphics/tilemap").members),
-  ["ms.MapOptions"] = keys(require("graphics/tilemap").KEYS),
-  ["ms.TileFlips"] = keys(require("graphics/tilemap").FLIP_KEYS),
+  ["ms.Bus"] = keys(require("audio/buses").Bus.members),
+  ["ms.Map"] = keys(maps.members),
+  ["ms.MapOptions"] = keys(maps.KEYS),
+  ["ms.Tileset"] = keys(maps.tileset_members),
+  ["ms.TilesetOptions"] = keys(maps.TILESET_KEYS),
+  ["ms.TileFlips"] = keys(require("graphics/map_cells").FLIP_KEYS),
+  ["ms.RowsOptions"] = keys(require("graphics/map_cells").ROWS_KEYS),
+  ["ms.SpawnOptions"] = keys(require("graphics/map_spawn").KEYS),
+  ["ms.SheetTerrain"] = keys(require("graphics/terrains").KEYS),
+  ["ms.TerrainLayout"] = keys(require("graphics/terrains").LAYOUTS),
+  ["ms.SightOptions"] = keys(paths.SIGHT_KEYS),
+  ["ms.WalkOptions"] = shared_by(paths.PATH_KEYS, paths.FLOW_KEYS),
+  ["ms.FindPathOptions"] = keys(paths.PATH_KEYS),
+  ["ms.FlowOptions"] = keys(paths.FLOW_KEYS),
+  ["ms.FlowField"] = keys(paths.flow_members),
   ["ms.EmitterShape"] = keys(require("graphics/particles").SHAPES),
   ["ms.Shape"] = keys(collision_shapes.KEYS),
   ["ms.ShapeKind"] = keys(collision_shapes.SHAPES),
@@ -150,6 +164,17 @@ end
 names["ms.LayerBase"] = only(in_scenes, function(name)
   return classes.kinds.layer[name] or store.class_info[classes.kinds.layer].properties[name]
 end)
+
+names["ms.CellMap"] = only(classes.kinds.grid, function(name)
+  return rawget(classes.kinds.tilemap, name) == classes.kinds.grid[name]
+end)
+table.move(
+  { "columns", "rows", unpack(names["ms.Entity"]) },
+  1,
+  #names["ms.Entity"] + 2,
+  #names["ms.CellMap"] + 1,
+  names["ms.CellMap"]
+)
 
 -- The fields of events are read from real ones.
 local hooks = require("main/entry").functions

@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod formats;
+mod normals;
 mod packed;
 mod svg;
 mod svg_limits;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 
 use glam::{UVec2, uvec2};
 use image::{DynamicImage, RgbaImage, imageops};
+pub(super) use normals::{attach_normals, flat_normals};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -25,9 +27,11 @@ const MAX_TAG_FRAMES: usize = 10_000;
 /// The limit on all frames together.
 pub(super) const MAX_PIXELS: u64 = 1 << 27;
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct ImageOptions {
+    /// The asset name of its normal map, which is cut up in the same way.
+    normal_map: Option<String>,
     /// Horizontal, then vertical.
     slicing: Option<[Slicing; 2]>,
     /// The image or animation to pick from a packed atlas.
@@ -121,6 +125,17 @@ fn check_size(size: UVec2, frames: usize) -> Result<(), String> {
 }
 
 pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> Result<Decoded, String> {
+    let mut decoded = decode_frames(reader, name, options)?;
+    if let Some(normal_map) = &options.normal_map {
+        let normals =
+            decode_frames(reader, normal_map, &ImageOptions { colors: Vec::new(), ..options.clone() })?;
+        attach_normals(&mut decoded, &normals)
+            .map_err(|problem| format!("cannot load {}: {problem}", reader.path_of(name)))?;
+    }
+    Ok(decoded)
+}
+
+fn decode_frames(reader: &mut Reader, name: &str, options: &ImageOptions) -> Result<Decoded, String> {
     reader.load(name, |reader, bytes| {
         let mut frames = match packed::read(reader, name, bytes, options.name.as_deref())? {
             Some(frames) => frames,
@@ -142,6 +157,7 @@ pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> 
                 .find(|[old, _]| pixel.0[..3] == *old)
                 .inspect(|[_, new]| pixel.0[..3].copy_from_slice(new));
         }
+        let whole_width = frames.images.first().map_or(0, RgbaImage::width);
         let cells = match (&frames.images[..], options.slicing) {
             ([whole], Some(slicing)) => slice_sheet(whole, slicing)?,
             (_, Some(_)) => return Err("it has frames of its own; leave out columns and rows".to_owned()),
@@ -152,7 +168,9 @@ pub fn decode_image(reader: &mut Reader, name: &str, options: &ImageOptions) -> 
             }
             _ => std::mem::take(&mut frames.images),
         };
-        pack(cells, frames, options)
+        let mut decoded = pack(cells, frames, options)?;
+        decoded.metadata["columns"] = options.slicing.map(|_| whole_width / decoded.size.x).into();
+        Ok(decoded)
     })
 }
 
@@ -191,7 +209,7 @@ fn pack(cells: Vec<RgbaImage>, frames: Frames, options: &ImageOptions) -> Result
     let durations =
         Some(frames.durations).filter(|durations| durations.len() == cells.len() && durations.len() > 1);
     let metadata = json!({ "frames": cells.len(), "durations": durations, "tags": frames.tags, "limited_tags": frames.limited_tags, "pivot": frames.pivot });
-    Ok(Decoded { images, size, metadata, content: None, fit, mip_levels })
+    Ok(Decoded { images, size, metadata, fit, mip_levels, ..Decoded::default() })
 }
 
 /// Builds the next mip level.
@@ -210,7 +228,11 @@ fn next_mip_level(picture: &BorderedImage, fit: Fit) -> BorderedImage {
 
 /// Loads a single image, such as a tileset's sheet or an atlas page. An animated file gives its first frame.
 pub(super) fn load_rgba(reader: &mut Reader, name: &str) -> Result<RgbaImage, String> {
-    reader.load(name, |_, bytes| decode_rgba(bytes))
+    let picture = reader.load(name, |_, bytes| decode_rgba(bytes))?;
+    match reader.normal_map_suffix.clone() {
+        Some(suffix) => normals::load_beside(reader, name, &suffix, &picture),
+        None => Ok(picture),
+    }
 }
 
 pub(super) fn decode_rgba(bytes: &[u8]) -> Result<RgbaImage, String> {

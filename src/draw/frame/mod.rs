@@ -66,6 +66,9 @@ impl Vertex {
 pub const COMMON_WGSL: &str = include_str!("shaders/common.wgsl");
 /// The triangle shader. It must be joined to source that defines a function `effect`.
 pub const TRIANGLES_WGSL: &str = include_str!("shaders/triangles.wgsl");
+/// The source that lets an effect read further images.
+pub const IMAGES_WGSL: &str = include_str!("shaders/images.wgsl");
+pub const EFFECT_IMAGES: usize = 4;
 /// How many floats an effect's `Uniforms` may hold.
 pub const UNIFORM_FLOATS: usize = 64;
 
@@ -77,6 +80,8 @@ pub struct Shader {
     pub wgsl: String,
     /// Each uniform's name, and its range in `EffectUniforms::numbers`.
     pub uniforms: Vec<(String, Range<usize>)>,
+    /// Each image's name, and where it starts there.
+    pub images: Vec<(String, usize)>,
     /// How far the effect draws outside its source image, in the entity's units.
     pub margin: f32,
 }
@@ -88,6 +93,8 @@ pub struct EffectUniforms {
     pub numbers: [f32; UNIFORM_FLOATS],
     /// The size of the source image, in the entity's units.
     pub size: Vec2,
+    /// The texture that holds each of the shader's images.
+    pub images: [Texture; EFFECT_IMAGES],
 }
 
 /// An off-screen render target. It is rendered before any pass with a lower index, and before the surface.
@@ -126,7 +133,7 @@ pub struct Batch {
 }
 
 /// The texture that a batch reads.
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Texture {
     White,
     /// An index into the frame's pages.
@@ -245,8 +252,8 @@ impl Frame {
         for vertex in &self.vertices {
             hasher.write(bytemuck::bytes_of(&Vertex { position_before: [0.0; 2], ..*vertex }));
         }
-        for EffectUniforms { shader, numbers, size } in &self.effect_uniforms {
-            (shader.id, numbers.map(f32::to_bits), [size.x, size.y, self.times[0]].map(f32::to_bits))
+        for EffectUniforms { shader, numbers, size, images } in &self.effect_uniforms {
+            (shader.id, images, numbers.map(f32::to_bits), [size.x, size.y, self.times[0]].map(f32::to_bits))
                 .hash(&mut hasher);
         }
         self.pages

@@ -78,6 +78,7 @@ impl Batcher<'_> {
             self.extend_trail(slot);
         }
         if let Some(index) = self.close_group() {
+            self.canvas_passes.push(index);
             let world = self.world;
             let [red, green, blue] =
                 [Field::Red, Field::Green, Field::Blue].map(|field| world.columns.get(slot, field) as f32);

@@ -6,7 +6,7 @@ mod particles;
 mod shape;
 mod sprite;
 pub mod text;
-mod tilemap;
+pub mod tilemap;
 
 use glam::Affine2;
 
@@ -45,6 +45,7 @@ pub fn draw_method_of<'a>(kind: Kind) -> DrawMethod<'a> {
         Kind::Sprite => DrawMethod::Quad(Batcher::sprite),
         Kind::Rect | Kind::Circle => DrawMethod::Quad(Batcher::rect_or_ellipse),
         Kind::Line | Kind::Polygon => DrawMethod::Custom(Coordinates::Local, Batcher::line_or_polygon),
+        Kind::Light => DrawMethod::Custom(Coordinates::Local, Batcher::light),
         Kind::Mesh => DrawMethod::Custom(Coordinates::Local, Batcher::mesh),
         Kind::Particles => DrawMethod::Custom(Coordinates::Local, Batcher::particles),
         Kind::Text => DrawMethod::Custom(Coordinates::BoxCorner, Batcher::text_entity),

@@ -159,7 +159,7 @@ impl<'a> OverlayBuilder<'a> {
         let [scene, camera] =
             [Kind::Scene, Kind::Camera].map(|kind| world.spawn(kind).expect("a new world has room"));
         world.init_layer(scene, camera);
-        world.set_layer_view(scene, LayerView { backdrop: Some(0.0), ..LayerView::default() });
+        world.set_layer_view(scene, LayerView { backdrop: Some(0.0), ..LayerView::default() }, Vec::new());
         world.set_scene_stack(Vec::new(), vec![scene]);
         Self { world, assets, size: surface.size.as_dvec2() / surface.density }
     }

@@ -3,7 +3,7 @@
 use mlua::{LuaSerdeExt, Table, Value};
 
 use super::{AssetLibrary, Bindings};
-use crate::audio::{Clip, MAX_VOICES, Voice, mix};
+use crate::audio::{BusEffects, Clip, MAX_BUSES, MAX_VOICES, Voice, mix};
 
 fn clip(library: &AssetLibrary, id: u32) -> Option<&Clip> {
     library.loaded.get(&id)?.decoded.content.as_ref()?.downcast_ref()
@@ -11,6 +11,7 @@ fn clip(library: &AssetLibrary, id: u32) -> Option<&Clip> {
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("voice_limit", MAX_VOICES)?;
+    bindings.table.set("bus_limit", MAX_BUSES)?;
     bindings.table.set("has_speaker", bindings.shared.setup.has_speaker)?;
     bindings.bind("start_voice", |lua, shared, (id, sound, voice): (u64, u32, Value)| {
         let (voice, library) = (lua.from_value(voice)?, shared.library.borrow());
@@ -25,18 +26,22 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("adjust_voice", |lua, shared, (id, voice): (u64, Value)| {
         lua.from_value(voice).map(|voice| shared.speaker.borrow_mut().adjust(id, voice))
     })?;
+    bindings.bind("set_buses", |lua, shared, buses: Value| {
+        lua.from_value(buses).map(|buses| shared.speaker.borrow_mut().set_buses(buses))
+    })?;
     bindings.bind("end_voice", |_, shared, (id, is_cut_short): (u64, bool)| {
         shared.speaker.borrow_mut().end(id, is_cut_short);
         Ok(())
     })?;
-    bindings.bind("mix", |lua, shared, (voices, seconds): (Vec<Table>, f64)| {
+    bindings.bind("mix", |lua, shared, (voices, buses, seconds): (Vec<Table>, Value, f64)| {
+        let buses: Vec<BusEffects> = lua.from_value(buses)?;
         let read = |voice: Table| {
             mlua::Result::<(u32, Voice)>::Ok((voice.raw_get("sound")?, lua.from_value(Value::Table(voice))?))
         };
         let (voices, library) =
             (voices.into_iter().map(read).collect::<mlua::Result<Vec<_>>>()?, shared.library.borrow());
         let samples = shared.watchdog_pause.during(|| {
-            mix(voices.iter().filter_map(|(id, voice)| Some((clip(&library, *id)?, *voice))), seconds)
+            mix(voices.iter().filter_map(|(id, voice)| Some((clip(&library, *id)?, *voice))), &buses, seconds)
         });
         let channel = |first: usize| Vec::from_iter(samples.iter().skip(first).step_by(2).copied());
         Ok((channel(0), channel(1)))

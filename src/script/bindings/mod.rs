@@ -13,13 +13,16 @@ mod effect;
 mod files;
 mod inspection;
 mod json;
+mod light;
 mod mesh;
 mod mods;
 mod modules;
 mod names;
 mod particles;
+mod paths;
 mod physics;
 mod reload;
+mod runs;
 mod runtime;
 mod saves;
 mod scene;
@@ -51,13 +54,16 @@ pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         files::install,
         inspection::install,
         json::install,
+        light::install,
         mesh::install,
         mods::install,
         modules::install,
         names::install,
         particles::install,
+        paths::install,
         physics::install,
         reload::install,
+        runs::install,
         runtime::install,
         saves::install,
         scene::install,

@@ -46,6 +46,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         ("draws", render_flags::DRAWS),
         ("effect", render_flags::EFFECT),
         ("hit_box", render_flags::HIT_BOX),
+        ("physics", render_flags::PHYSICS),
     ];
     bindings.table.set("render_flags", bindings.lua.create_table_from(render_flags)?)?;
     let default_shapes = Kind::ALL.iter().map(|&kind| (kind as u32, ShapeKind::default_for(kind)));

@@ -19,25 +19,33 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.world.borrow_mut().set_transition(transition);
         Ok(())
     })?;
-    bindings.bind("set_layer_view", |_, shared, (layer, own, source): (Slot, Table, Slot)| {
-        let pair = |x, y| mlua::Result::Ok([own.raw_get::<Option<f64>>(x)?, own.raw_get(y)?]);
-        let or_zero = |pair: [Option<f64>; 2]| pair.map(Option::unwrap_or_default).into();
-        let scaling: Option<String> = own.raw_get("scaling")?;
-        let layer_view = LayerView {
-            scaling: Scaling::NAMED
-                .into_iter()
-                .find(|(name, _)| Some(*name) == scaling.as_deref())
-                .map(|(_, rule)| rule),
-            view_size: pair("view_width", "view_height")?,
-            viewport: own.raw_get("viewport")?,
-            parallax: or_zero(pair("parallax_x", "parallax_y")?),
-            repeat: or_zero(pair("repeat_x", "repeat_y")?),
-            backdrop: own.raw_get("background_alpha")?,
-            source,
-        };
-        shared.world.borrow_mut().set_layer_view(layer, layer_view);
-        Ok(())
-    })?;
+    bindings.bind(
+        "set_layer_view",
+        |_, shared, (layer, own, source, without): (Slot, Table, Slot, Vec<Slot>)| {
+            let pair = |x, y| mlua::Result::Ok([own.raw_get::<Option<f64>>(x)?, own.raw_get(y)?]);
+            let or_zero = |pair: [Option<f64>; 2]| pair.map(Option::unwrap_or_default).into();
+            let scaling: Option<String> = own.raw_get("scaling")?;
+            let ambient: [Option<f32>; 3] =
+                [own.raw_get("ambient_red")?, own.raw_get("ambient_green")?, own.raw_get("ambient_blue")?];
+            let layer_view = LayerView {
+                scaling: Scaling::NAMED
+                    .into_iter()
+                    .find(|(name, _)| Some(*name) == scaling.as_deref())
+                    .map(|(_, rule)| rule),
+                view_size: pair("view_width", "view_height")?,
+                viewport: own.raw_get("viewport")?,
+                parallax: or_zero(pair("parallax_x", "parallax_y")?),
+                repeat: or_zero(pair("repeat_x", "repeat_y")?),
+                backdrop: own.raw_get("background_alpha")?,
+                ambient: Some(ambient)
+                    .filter(|channels| *channels != [None; 3])
+                    .map(|channels| channels.map(|own| own.unwrap_or(1.0))),
+                source,
+            };
+            shared.world.borrow_mut().set_layer_view(layer, layer_view, without);
+            Ok(())
+        },
+    )?;
     bindings.table.set("pointer_events", hit_test::POINTER_EVENTS)?;
     bindings.bind("pick", |_, shared, (events, x, y): (u32, f64, f64)| {
         Ok(hit_test::pick(&mut shared.world.borrow_mut(), events, dvec2(x, y)).unzip())

@@ -16,6 +16,7 @@ use crate::script::Shared;
 use crate::world::brush::commands;
 use crate::world::collision::Found;
 use crate::world::kinds::{particles, sprite, text, tilemap};
+use crate::world::paths::FlowField;
 use crate::world::random::RandomStreams;
 use crate::world::scene::hit_test;
 use crate::world::{
@@ -37,7 +38,7 @@ macro_rules! c_types {
 // No slot, count or index reaches 2^31, and LuaJIT keeps signed integers in registers.
 c_types!(
     () = "void", bool = "bool", u32 = "int32_t", f64 = "double",
-    *mut f64 = "double *", *mut u8 = "uint8_t *", *const u8 = "const char *", *const u16 = "const uint16_t *", *const u32 = "const int32_t *"
+    *mut f64 = "double *", *const f64 = "const double *", *mut u8 = "uint8_t *", *const u8 = "const char *", *const u16 = "const uint16_t *", *const u32 = "const int32_t *"
 );
 
 /// Turns each `fn name(arguments) -> result { body }` into a C function and an entry in the module.
@@ -109,6 +110,7 @@ natives! { shared, world;
     fn text_length(slot: Slot) -> u32 { text::text_length(world, slot) as u32 }
     fn changed_fields(slot: Slot) -> u32 { world.columns.changed_fields(slot) }
     fn has_own_size(slot: Slot, axis: u32) -> bool { world.has_own_size(slot, axis as usize) }
+    fn natural_size(slot: Slot, axis: u32) -> f64 { world.natural_size(slot)[axis as usize] }
     fn keep_size(slot: Slot, axis: u32) -> () { world.keep_size(slot, axis as usize) }
     fn drop_own_size(slot: Slot, axis: u32) -> () {
         world.drop_own_size(slot, axis as usize, &mut *shared.assets.borrow_mut())
@@ -194,6 +196,12 @@ natives! { shared, world;
     }
     fn layout_changes() -> *const u32 { shared.layout_changes.borrow().as_ptr() }
 
+    fn set_time_scale(slot: Slot, scale: f64) -> () { world.set_time_scale(slot, scale) }
+    /// With those of its ancestors, as it was when the tick began.
+    fn time_scale(slot: Slot) -> f64 { world.time_scales.of(slot) }
+    fn has_time_scales() -> bool { !world.time_scales.by_slot().is_empty() }
+    /// The same by slot, for the entities in the update order.
+    fn time_scales() -> *const f64 { world.time_scales.by_slot().as_ptr() }
     fn set_update_group(slot: Slot, phase: u32, group: u32) -> () {
         world.set_update_group(slot, update_phase(phase), group)
     }
@@ -214,6 +222,8 @@ natives! { shared, world;
     fn is_run_paused(id: f64) -> bool { runs::is_run_paused(world, id as u64) }
     fn start_task(slot: Slot) -> f64 { runs::start_task(world, slot).unwrap_or(0) as f64 }
     fn is_run_over(id: f64) -> bool { runs::is_run_over(world, id as u64) }
+    /// The elapsed time. `result_y` then has the length.
+    fn run_times(id: f64) -> f64 { return_point(shared, runs::run_times(world, id as u64).into()) }
     fn cancel_run(id: f64) -> () { runs::cancel_run(world, id as u64) }
     fn pause_run(id: f64, paused: bool) -> () { runs::pause_run(world, id as u64, paused) }
     fn cancel_queue(slot: Slot, queue: u32) -> () { runs::cancel_queue(world, slot, Queue::NAMED[queue as usize].1) }
@@ -223,6 +233,26 @@ natives! { shared, world;
     fn cell(slot: Slot, layer: u32, x: f64, y: f64) -> f64 {
         tilemap::cell(world, slot, layer as usize, dvec2(x, y).as_ivec2()).into()
     }
+    /// These return false if the map would have too many cells.
+    fn fill_cells(slot: Slot, layer: u32, x: f64, y: f64, width: f64, height: f64, paint: f64) -> bool {
+        tilemap::paint(world, slot, layer as usize, cell_area(x, y, width, height), |_| paint as u32)
+    }
+    fn write_cells(slot: Slot, layer: u32, x: f64, y: f64, width: f64, height: f64, buffer: *mut f64) -> bool {
+        let area = cell_area(x, y, width, height);
+        // SAFETY: graphics/map_cells.lua passes a buffer that it has made for this many cells.
+        let paints = unsafe { std::slice::from_raw_parts(buffer, area.count()) };
+        tilemap::paint(world, slot, layer as usize, area, |place| paints[area.index_of(place)] as u32)
+    }
+    fn flow_direction(bytes: *const u8, length: u32, x: f64, y: f64) -> f64 {
+        // SAFETY: physics/paths.lua passes a string and its length.
+        return_point(shared, FlowField::of(unsafe { std::slice::from_raw_parts(bytes, length as usize) }).direction(dvec2(x, y)))
+    }
+    /// -1 where there is no way.
+    fn flow_distance(bytes: *const u8, length: u32, x: f64, y: f64) -> f64 {
+        // SAFETY: as for `flow_direction`.
+        FlowField::of(unsafe { std::slice::from_raw_parts(bytes, length as usize) }).distance(dvec2(x, y)).unwrap_or(-1.0)
+    }
+
     fn burst(slot: Slot, count: u32) -> () { particles::burst(world, slot, count as usize) }
     fn clear_particles(slot: Slot) -> () { particles::clear_particles(world, slot) }
     fn particle_count(slot: Slot) -> u32 { particles::particle_count(world, slot) as u32 }
@@ -285,6 +315,10 @@ fn primitive(numbers: [f64; 6]) -> Primitive {
     let [x, y, width, height, radius, line] = numbers.map(|number| number as f32);
     let half = vec2(width, height) / 2.0;
     Primitive { centre: vec2(x, y) + half, half: half.abs(), radius, line }
+}
+
+fn cell_area(x: f64, y: f64, width: f64, height: f64) -> tilemap::CellArea {
+    tilemap::CellArea { corner: dvec2(x, y).as_ivec2(), size: dvec2(width, height).as_ivec2() }
 }
 
 fn update_phase(index: u32) -> UpdatePhase {

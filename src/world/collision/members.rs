@@ -121,5 +121,6 @@ pub fn displacement_of(world: &World, slot: Slot, dt: f64) -> DVec2 {
     }
     let parent = world.tree.parent(slot);
     let is_top = parent == NO_SLOT || world.kind(parent).is_layer();
-    dt * if is_top { velocity } else { world.scene_transform(parent).transform_vector2(velocity) }
+    dt * world.time_scales.of(slot)
+        * if is_top { velocity } else { world.scene_transform(parent).transform_vector2(velocity) }
 }

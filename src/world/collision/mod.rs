@@ -6,7 +6,7 @@ pub(super) mod hit_shape;
 pub(super) mod index;
 mod members;
 pub(super) mod overlap;
-pub(super) mod shapes;
+pub mod shapes;
 
 pub use find::{Found, members_along, members_in, members_near};
 pub use hit_shape::{collides, contains, hit_box, set_hit_box};

@@ -15,6 +15,11 @@ pub enum Blend {
     Screen,
     Replace,
     Erase,
+    // These four are the steps of lighting, which draw/lighting explains. The first three have shaders of their own.
+    Normals,
+    Shadow,
+    Light,
+    MultiplyTwice,
     // The rest are only for tilemap layers. They read the backdrop, which costs a copy of it.
     Overlay,
     Darken,

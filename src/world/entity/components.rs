@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap as HashMap;
 
 use super::effect::Effect;
 use crate::world::kinds::canvas::CanvasStyle;
+use crate::world::kinds::light::Light;
 use crate::world::kinds::particles::Emitter;
 use crate::world::kinds::shape::Shape;
 use crate::world::kinds::text::Text;
@@ -15,7 +16,8 @@ use crate::world::kinds::tilemap::MapView;
 use crate::world::{DrawCommand, MeshVertex, ShapeDesc, Slot};
 
 /// Components are not in the checksum, and a reload does not compare them. Both work from the properties in the
-/// prelude, so a component must be derived from those, or be purely visual.
+/// prelude, so a component must be derived from those, or be purely visual. The exception is a tilemap's changed cells,
+/// which are too many for Lua to hold.
 #[derive(Clone, Default)]
 pub struct Components {
     pub canvases: HashMap<Slot, CanvasStyle>,
@@ -25,6 +27,7 @@ pub struct Components {
     /// Ordered, because emitters share one particle budget.
     pub emitters: BTreeMap<Slot, Emitter>,
     pub hit_boxes: HashMap<Slot, ShapeDesc>,
+    pub lights: HashMap<Slot, Light>,
     pub map_views: HashMap<Slot, MapView>,
     /// Three vertices for each triangle.
     pub meshes: HashMap<Slot, Arc<[MeshVertex]>>,
@@ -34,6 +37,8 @@ pub struct Components {
     pub scrolls: HashMap<Slot, DVec2>,
     pub shapes: HashMap<Slot, Shape>,
     pub texts: HashMap<Slot, Text>,
+    /// Its own `time_scale`, unless that is 1.
+    pub time_scales: HashMap<Slot, f64>,
 }
 
 // Both methods name every field, so a new table does not compile until it is dealt with here.
@@ -50,23 +55,27 @@ impl Components {
             effects,
             emitters,
             hit_boxes,
+            lights,
             map_views,
             meshes,
             pointer_events,
             scrolls,
             shapes,
             texts,
+            time_scales,
         } = self;
         remove_from(canvases, slots);
         remove_from(drawings, slots);
         remove_from(effects, slots);
         remove_from(hit_boxes, slots);
+        remove_from(lights, slots);
         remove_from(map_views, slots);
         remove_from(meshes, slots);
         remove_from(pointer_events, slots);
         remove_from(scrolls, slots);
         remove_from(shapes, slots);
         remove_from(texts, slots);
+        remove_from(time_scales, slots);
         if !emitters.is_empty() {
             slots.iter().for_each(|slot| drop(emitters.remove(slot)));
         }
@@ -80,17 +89,21 @@ impl Components {
             canvases: _,
             emitters: _,
             hit_boxes: _,
+            lights: _,
             map_views: _,
             meshes: _,
             pointer_events: _,
             scrolls: _,
             shapes: _,
             texts: _,
+            time_scales: _,
         } = self;
         let drawn = drawings
             .iter()
             .flat_map(|(&slot, commands)| commands.iter().map(move |command| (slot, command.asset())));
-        drawn.chain(effects.iter().map(|(&slot, effect)| (slot, effect.shader)))
+        drawn.chain(effects.iter().flat_map(|(&slot, effect)| {
+            effect.images.values().chain([&effect.shader]).map(move |&asset| (slot, asset))
+        }))
     }
 }
 

@@ -9,6 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap as HashMap;
 
 use super::columns::DirtyConsumer;
+use crate::world::kinds::tilemap;
 use crate::world::util::sorting::Sorter;
 use crate::world::{Field, Slot, World, render_flags};
 
@@ -39,6 +40,11 @@ pub mod marker {
     pub const END: u32 = 2 << 30;
     /// The draw commands of the entity's draw handler.
     pub const DRAWING: u32 = 3 << 30;
+    /// The standing tiles of the entity's parent, a tilemap, that are behind the entity.
+    pub const TILES_BEHIND: u32 = 1 << 28;
+    /// The standing tiles of this tilemap that are in front of all its children.
+    pub const TILES_IN_FRONT: u32 = TILES_BEHIND | BEGIN;
+    pub const ALL: u32 = DRAWING | TILES_BEHIND;
 }
 
 impl DrawOrder {
@@ -113,6 +119,15 @@ impl World {
         }
         let behind = first + children.partition_point(|&child| has_z && z[child as usize] < 0.0);
         let expanded = if has_branches { EXPANDED } else { 0 };
+        if tilemap::sorts_tiles(self, parent) {
+            let level =
+                behind..behind + slots[behind..].partition_point(|&child| !has_z || z[child as usize] <= 0.0);
+            let marked = slots[level.clone()]
+                .iter()
+                .flat_map(|&child| [child | marker::TILES_BEHIND | expanded, child]);
+            let marked = Vec::from_iter(marked.chain([parent | marker::TILES_IN_FRONT | expanded]));
+            slots.splice(level, marked);
+        }
         for (is_there, place, marker) in [
             (is_wrapped, slots.len(), marker::END),
             (self.has_render_flag(parent, render_flags::DRAWS), behind, marker::DRAWING),

@@ -9,6 +9,8 @@ pub struct Effect {
     /// The id of its asset.
     pub shader: u32,
     pub uniforms: HashMap<String, [f32; 4]>,
+    /// The asset id of each of its images that is set.
+    pub images: HashMap<String, u32>,
 }
 
 impl World {

@@ -9,6 +9,7 @@ pub mod effect;
 pub mod motion;
 mod revise;
 pub mod size;
+pub mod time_scales;
 pub mod transform;
 pub mod tree;
 pub mod update_order;

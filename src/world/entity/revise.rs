@@ -19,6 +19,12 @@ impl World {
             });
             *differs = before.1 & flag::ALIVE != 0 && (*differs || before != after);
         }
+        for (&slot, view) in
+            self.components.map_views.iter().filter(|(slot, _)| self.tree.has(**slot, flag::ALIVE))
+        {
+            differs[slot as usize] |=
+                later.components.map_views.get(&slot).is_some_and(|new| new.revision != view.revision);
+        }
         (1..slots).filter(|&slot| differs[slot]).map(|slot| slot as Slot).collect()
     }
 

@@ -16,7 +16,7 @@ impl World {
             }
             Sizing::Text | Sizing::Intrinsic | Sizing::IntrinsicUntilSet => {
                 self.has_render_flag(slot, render_flags::OWN_SIZE[axis])
-                    || side != self.assets.size(self.asset(slot))[axis]
+                    || side != self.natural_size(slot)[axis]
             }
         }
     }
@@ -32,7 +32,7 @@ impl World {
 
     /// Reverts to the natural size on this axis.
     pub fn drop_own_size(&mut self, slot: Slot, axis: usize, shaper: &mut dyn TextShaper) {
-        let natural = self.assets.size(self.asset(slot))[axis];
+        let natural = self.natural_size(slot)[axis];
         let side = self.components.texts.get_mut(&slot).map_or(natural, |text| text.release_side(axis));
         self.set_render_flag(slot, render_flags::OWN_SIZE[axis], false);
         self.columns.set(slot, SIDES[axis], side);

@@ -4,6 +4,7 @@
 //! `draw/kinds` says how each is drawn, and the prelude defines its class under the same name.
 
 pub mod canvas;
+pub mod light;
 pub mod mesh;
 pub mod particles;
 pub mod shape;
@@ -53,6 +54,7 @@ kinds! {
     Mesh { "mesh", Geometry::Mesh, Sizing::Intrinsic, Container::Never },
     Canvas { "canvas", Geometry::Box, Sizing::Intrinsic, Container::Never },
     Joint { "joint", Geometry::Box, Sizing::Intrinsic, Container::Never },
+    Light { "light", Geometry::Box, Sizing::Intrinsic, Container::Always },
 }
 
 #[derive(Clone, Copy)]

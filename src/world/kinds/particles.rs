@@ -276,7 +276,8 @@ pub fn advance_particles(world: &mut World, dt: f64) {
             .tree
             .self_and_ancestors(slot)
             .any(|slot| world.tree.teleported.binary_search(&slot).is_ok());
-        let own_dt = if world.tree.has(slot, flag::RUNNING) { dt as f32 } else { 0.0 };
+        let own_dt =
+            if world.tree.has(slot, flag::RUNNING) { (dt * world.time_scales.of(slot)) as f32 } else { 0.0 };
         emitter.advance(world.scene_transform(slot), has_jumped, own_dt, &mut budget);
     }
     world.components.emitters = emitters;

@@ -1,4 +1,7 @@
 //! Keeps an entity and its Rapier body in sync.
+//!
+//! A scene has one Rapier world and so one clock. A body with a time scale of its own is given that many times its
+//! velocity and damping, and the square of it times its gravity and forces, which takes it along the same path.
 
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
@@ -50,7 +53,7 @@ struct ColliderKey {
     local_box: (DVec2, DVec2),
     scale_skew: DMat2,
     /// Identifies the version of its points or tiles.
-    source: (usize, u64),
+    source: u64,
 }
 
 /// The velocity that forces have added to a body. The step spreads it over its substeps, like gravity.
@@ -73,8 +76,9 @@ pub struct BodyLink {
     /// The `STATE` columns at the last sync. A difference means that something else has written them.
     state: [f64; 6],
     pose: Pose,
-    /// The entity is paused or new in this tick, so its body is treated as fixed.
+    /// The entity is paused, stopped in time or new in this tick, so its body is treated as fixed.
     is_frozen: bool,
+    pub time_scale: f64,
     /// Its pose at the start of the last step.
     pub start: Pose,
 }
@@ -164,6 +168,7 @@ impl BodyLink {
             state: [f64::NAN; 6],
             pose: Pose::IDENTITY,
             is_frozen: true,
+            time_scale: 1.0,
             start: Pose::IDENTITY,
         }
     }
@@ -175,7 +180,12 @@ impl BodyLink {
     /// Copies the entity's changes to its body. Returns whether its colliders were rebuilt or teleported.
     pub fn sync_from_world(&mut self, world: &mut World, rapier: &mut PhysicsWorld) -> bool {
         let (slot, decomposed_transform) = (self.slot, decomposed_transform(world, self.slot));
-        let (spec, is_frozen) = (&world.physics.bodies[&slot].1, !world.tree.has(slot, flag::ACTIVE));
+        let (spec, time_scale) = (&world.physics.bodies[&slot].1, world.time_scales.of(slot));
+        // A kinematic body stands still by itself, and so keeps its contacts.
+        let is_frozen =
+            !world.tree.has(slot, flag::ACTIVE) || time_scale == 0.0 && spec.body_type == BodyType::Dynamic;
+        let is_retimed = std::mem::replace(&mut self.time_scale, time_scale) != time_scale
+            && spec.body_type == BodyType::Dynamic;
         let collider_key = ColliderKey {
             local_box: world.local_box(slot),
             scale_skew: decomposed_transform.scale_skew,
@@ -186,7 +196,7 @@ impl BodyLink {
                 && old.scale_skew.abs_diff_eq(collider_key.scale_skew, 1e-6)
         };
         let is_remade = !Arc::ptr_eq(spec, &self.spec) || !self.collider_key.as_ref().is_some_and(fits);
-        let is_retyped = is_remade || is_frozen != self.is_frozen;
+        let is_retyped = is_remade || is_retimed || is_frozen != self.is_frozen;
         (self.is_frozen, self.collider_key) =
             (is_frozen, self.collider_key.filter(|_| !is_remade).or(Some(collider_key)));
         if is_remade {
@@ -206,8 +216,8 @@ impl BodyLink {
         // A simulated body does not move with its parent, so only its own columns count.
         let has_moved =
             if world.tree.has(slot, flag::SIMULATED) { old[..3] != state[..3] } else { pose != self.pose };
-        let reach = TELEPORT_DISTANCE * world.time_scale().max(1.0)
-            + DVec2::new(state[3], state[4]).length() * world.dt;
+        let reach = TELEPORT_DISTANCE * (world.time_scale() * time_scale).max(1.0)
+            + DVec2::new(state[3], state[4]).length() * world.dt * time_scale;
         let glides = self.body_type() == BodyType::Kinematic
             && !is_retyped
             && pose.translation.distance(self.pose.translation) <= reach;
@@ -225,8 +235,8 @@ impl BodyLink {
         }
         if self.body_type() == BodyType::Dynamic && (is_retyped || old[3..] != state[3..]) {
             let body = &mut rapier.bodies[self.handle];
-            body.set_linvel(clamp_to_world(DVec2::new(state[3], state[4])), true);
-            body.set_angvel(state[5].clamp(-WORLD_LIMIT, WORLD_LIMIT).to_radians(), true);
+            body.set_linvel(clamp_to_world(DVec2::new(state[3], state[4]) * time_scale), true);
+            body.set_angvel(state[5].clamp(-WORLD_LIMIT, WORLD_LIMIT).to_radians() * time_scale, true);
         }
         is_remade || (has_moved && !glides)
     }
@@ -251,9 +261,16 @@ impl BodyLink {
             BodyType::Fixed => RigidBodyType::Fixed,
         };
         body.set_body_type(kind, true);
-        body.set_gravity_scale(self.spec.gravity_scale, true);
-        body.set_linear_damping(self.spec.damping);
-        body.set_angular_damping(self.spec.angular_damping);
+        body.set_gravity_scale(self.spec.gravity_scale * self.time_scale * self.time_scale, true);
+        body.set_linear_damping(self.spec.damping * self.time_scale);
+        body.set_angular_damping(self.spec.angular_damping * self.time_scale);
+        if self.time_scale > 0.0 {
+            let activation = body.activation_mut();
+            activation.normalized_linear_threshold =
+                RigidBodyActivation::default_normalized_linear_threshold() * self.time_scale;
+            activation.angular_threshold = RigidBodyActivation::default_angular_threshold() * self.time_scale;
+            activation.time_until_sleep = RigidBodyActivation::default_time_until_sleep() / self.time_scale;
+        }
         body.lock_rotations(self.spec.fixed_rotation, true);
         body.enable_ccd(self.spec.bullet);
         // Otherwise Rapier limits rotation to 45 degrees per step.
@@ -284,7 +301,7 @@ impl BodyLink {
         }
         if self.body_type() == BodyType::Dynamic {
             let body = &mut rapier.bodies[self.handle];
-            body.set_linvel(clamp_to_world(body.linvel() + change), true);
+            body.set_linvel(clamp_to_world(body.linvel() + change * self.time_scale), true);
         }
     }
 
@@ -306,6 +323,7 @@ impl BodyLink {
         AppliedForce { velocity, radians }: AppliedForce,
     ) {
         let (body, dt) = (&mut rapier.bodies[self.handle], world.dt);
+        let (velocity, radians) = (velocity * self.time_scale, radians * self.time_scale);
         // A velocity that was clamped cannot be subtracted again, so it stays an impulse.
         if body.is_dynamic() && velocity.abs().max_element().max(radians.abs().to_degrees()) < WORLD_LIMIT {
             let mass = mass_properties(world, self.slot);
@@ -342,7 +360,8 @@ impl BodyLink {
             set_scene_position(world, slot, self.pose.translation);
             // Unwrap the angle, so that rotation accumulates past a full turn like any entity's. The mean angular
             // velocity tells how many whole turns were made.
-            let spun = (self.state[5].to_radians() + body.angvel()) / 2.0 * rapier.integration_parameters.dt;
+            let spun = (self.state[5].to_radians() * self.time_scale + body.angvel()) / 2.0
+                * rapier.integration_parameters.dt;
             let turned =
                 spun + (self.pose.rotation.angle() - old.rotation.angle() - spun + PI).rem_euclid(TAU) - PI;
             world.columns.set(slot, Field::Rotation, self.state[2] + turned.to_degrees());
@@ -350,7 +369,7 @@ impl BodyLink {
         for (field, value) in
             STATE[3..].iter().zip([body.linvel().x, body.linvel().y, body.angvel().to_degrees()])
         {
-            world.columns.set(slot, *field, value);
+            world.columns.set(slot, *field, value / self.time_scale);
         }
         self.state = state_of(world, slot);
     }

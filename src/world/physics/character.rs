@@ -1,5 +1,5 @@
 //! The kinematic character controller. A character is the AABB of its colliders, moved by `CharacterMover`; Rapier sees a
-//! kinematic body that is sent to the result. Before each Rapier step, the controller:
+//! kinematic body that is sent to the result. Before each Rapier step, the controller (unless it is top-down):
 //!
 //! 1. Integrates gravity and damping, and gathers the nearby colliders as convex polygons.
 //! 2. If the character was resized, grows its box as far as there is room.
@@ -19,6 +19,7 @@ use super::bodies::{
 use super::mover::{CharacterMover, Obstacle};
 use super::space::{CHARACTER, ONE_WAY, offset_of, slot_of};
 use super::sweep::outlines;
+use super::top_down::core_of;
 use crate::world::kinds::shape::bounds;
 use crate::world::{Field, NO_SLOT, Slot, World, flag};
 
@@ -61,7 +62,10 @@ impl BodyLink {
         glide: f64,
         is_first_step: bool,
     ) -> Vec<Hit> {
-        let dt = rapier.integration_parameters.dt;
+        let dt = rapier.integration_parameters.dt * self.time_scale;
+        if dt == 0.0 {
+            return Vec::new();
+        }
         let (slot, spec, body) = (self.slot, &self.spec, &rapier.bodies[self.handle]);
         let boxes = body
             .colliders()
@@ -72,7 +76,7 @@ impl BodyLink {
             world.physics.character_states.get(&slot).copied().unwrap_or_default(),
             decomposed_transform(world, slot).scene_position,
         );
-        let pull = rapier.gravity * spec.gravity_scale;
+        let pull = if spec.top_down { DVec2::ZERO } else { rapier.gravity * spec.gravity_scale };
         let kept = libm::pow(1.0 + spec.damping * world.real_dt, -dt / world.real_dt);
         let lost = if is_first_step { DVec2::ZERO } else { old.lost };
         let velocity = ((world.pair(slot, Field::VelocityX, Field::VelocityY) + lost + pull * dt) * kept)
@@ -81,6 +85,17 @@ impl BodyLink {
         let displacement = (velocity + pull * (world.real_dt - dt) / 2.0) * dt;
 
         let (centre, half) = (start + own.center(), own.half_extents());
+        if spec.top_down {
+            let (moved, hits) =
+                self.slide(world, rapier, Aabb::from_half_extents(centre, half), velocity, glide);
+            let state = CharacterState {
+                wall: moved.wall,
+                lost: velocity - moved.velocity,
+                ..CharacterState::default()
+            };
+            self.finish_move(world, rapier, (start + moved.centre - centre, moved.velocity), state);
+            return hits;
+        }
         let depth = spec.step_height + displacement.x.abs() * libm::tan(spec.max_slope.to_radians()) + 1.0;
         let reach = half * 3.0 + displacement.abs() + depth + TELEPORT_DISTANCE.max(2.0 * glide);
         let mut obstacles =
@@ -166,25 +181,36 @@ impl BodyLink {
         let is_stopped = BVec2::new(wall.is_some(), met.is_some()) | lost.cmpne(DVec2::ZERO);
         let stopped = DVec2::select(is_stopped, velocity, DVec2::ZERO);
         // If the box could not grow to full height, align the entity with its bottom edge.
-        set_scene_position(world, slot, start + mover.centre - centre - dvec2(0.0, half.y - mover.half.y));
-        world.columns.set(slot, Field::VelocityX, velocity.x - stopped.x);
-        world.columns.set(slot, Field::VelocityY, velocity.y - stopped.y);
+        let position = start + mover.centre - centre - dvec2(0.0, half.y - mover.half.y);
+        let lost = stopped.with_y(if pull.y == 0.0 { stopped.y } else { 0.0 });
+        let state = CharacterState { room: Some((mover.centre, mover.half)), lost, ..character_state };
+        self.finish_move(world, rapier, (position, velocity - stopped), state);
+        hits
+    }
+
+    /// Writes a step's result to the entity, and sends the body after it.
+    fn finish_move(
+        &mut self,
+        world: &mut World,
+        rapier: &mut PhysicsWorld,
+        (position, velocity): (DVec2, DVec2),
+        state: CharacterState,
+    ) {
+        let (slot, dt) = (self.slot, rapier.integration_parameters.dt * self.time_scale);
+        set_scene_position(world, slot, position);
+        world.columns.set(slot, Field::VelocityX, velocity.x);
+        world.columns.set(slot, Field::VelocityY, velocity.y);
         world.columns.set(
             slot,
             Field::Rotation,
             world.columns.get(slot, Field::Rotation) + world.columns.get(slot, Field::AngularVelocity) * dt,
         );
-        let lost = stopped.with_y(if pull.y == 0.0 { stopped.y } else { 0.0 });
-        world
-            .physics
-            .character_states
-            .insert(slot, CharacterState { room: Some((mover.centre, mover.half)), lost, ..character_state });
+        world.physics.character_states.insert(slot, state);
         self.glide(world, rapier);
-        hits
     }
 
     /// The colliders in `area` that can block this character. Kinematic ones are placed where this step ends.
-    fn obstacles(&self, rapier: &PhysicsWorld, area: Aabb) -> Vec<Obstacle> {
+    pub(super) fn obstacles(&self, rapier: &PhysicsWorld, area: Aabb) -> Vec<Obstacle> {
         let groups = rapier.colliders[rapier.bodies[self.handle].colliders()[0]].collision_groups();
         let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(self.handle).groups(groups);
         let mut obstacles = Vec::new();
@@ -194,12 +220,16 @@ impl BodyLink {
             let pose = if body.is_kinematic() { body.next_position() } else { body.position() }
                 * offset_of(collider);
             // Characters collide with each other as AABBs, so that both see the same shapes.
+            let round = core_of(collider.shape()).filter(|_| self.spec.top_down);
+            let radius = round.map_or(0.0, |(_, radius)| radius);
             let outlines = match collider.user_data & CHARACTER {
+                _ if let Some((ends, _)) = round => vec![ends.map(|end| pose * end).into()],
                 0 => outlines(collider.shape(), &pose, Some(area)),
                 _ => vec![collider.shape().compute_aabb(&pose).vertices().into()],
             };
             obstacles.extend(outlines.into_iter().map(|outline| Obstacle {
                 outline,
+                radius,
                 collider: handle,
                 body: parent,
                 is_one_way: collider.user_data & ONE_WAY != 0,

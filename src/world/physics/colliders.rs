@@ -1,7 +1,5 @@
 //! Builds Rapier colliders from a body's shape descriptions and tile layers.
 
-use std::sync::Arc;
-
 use glam::{DMat2, DVec2};
 use rapier2d::parry::shape::{Polyline, PolylineFlags};
 use rapier2d::parry::transformation::hertel_mehlhorn;
@@ -13,8 +11,7 @@ use super::terrain::terrain;
 use super::{BodySpec, BodyType};
 use crate::world::collision::shapes::LocalShape;
 use crate::world::kinds::shape::{Triangles, bounds};
-use crate::world::kinds::tilemap;
-use crate::world::{Geometry, ShapeStyle, Slot, World, collision};
+use crate::world::{Geometry, Kind, ShapeStyle, Slot, World, collision};
 
 /// At a density of 1, a square of 32 pixels has a mass of 1.
 const UNIT_AREA: f64 = 1024.0;
@@ -22,16 +19,15 @@ const UNIT_AREA: f64 = 1024.0;
 const MIN_EXTENT: f64 = 0.01;
 
 /// A cache key that changes whenever an entity's points or tiles do.
-pub(super) fn shape_version(world: &World, slot: Slot) -> (usize, u64) {
+pub(super) fn shape_version(world: &World, slot: Slot) -> u64 {
     match world.kind(slot).spec().geometry {
         Geometry::Polyline | Geometry::Polygon => {
-            (0, world.components.shapes.get(&slot).map_or(0, |outline| outline.revision))
+            world.components.shapes.get(&slot).map_or(0, |outline| outline.revision)
         }
-        Geometry::Box if tilemap::map_of(world, slot).is_some() => (
-            world.assets.content(world.asset(slot)).map_or(0, |map| Arc::as_ptr(map).addr()),
-            world.components.map_views.get(&slot).map_or(0, |view| view.revision),
-        ),
-        Geometry::Box | Geometry::Ellipse | Geometry::Mesh => (0, 0),
+        _ if world.kind(slot) == Kind::Tilemap => {
+            world.components.map_views.get(&slot).map_or(0, |view| view.revision)
+        }
+        Geometry::Box | Geometry::Ellipse | Geometry::Mesh => 0,
     }
 }
 

@@ -75,6 +75,8 @@ struct JointInstance {
     /// The joint's local frames: on the second body, then on the first.
     frames: [Pose; 2],
     first_length: f64,
+    /// That of its first body.
+    time_scale: f64,
 }
 
 impl Space {
@@ -153,11 +155,10 @@ impl JointLink {
             self.instance.iter().for_each(|instance| instance.refresh_contacts(rapier));
             self.is_new = false;
         }
-        let Some(instance) = self
-            .instance
-            .as_mut()
-            .filter(|instance| instance.state != state || !Arc::ptr_eq(&instance.spec, spec))
-        else {
+        let time_scale = time_scale_of(world, spec);
+        let Some(instance) = self.instance.as_mut().filter(|instance| {
+            (instance.state, instance.time_scale) != (state, time_scale) || !Arc::ptr_eq(&instance.spec, spec)
+        }) else {
             return;
         };
         if instance.ground.is_some() {
@@ -166,9 +167,9 @@ impl JointLink {
         if instance.spec.collide != spec.collide {
             instance.refresh_contacts(rapier);
         }
-        (instance.spec, instance.state) = (Arc::clone(spec), state);
+        (instance.spec, instance.state, instance.time_scale) = (Arc::clone(spec), state, time_scale);
         if let Some(joint) = rapier.impulse_joints.get_mut(instance.handle, true) {
-            joint.data = spec.build(instance.frames, instance.first_length);
+            joint.data = spec.at_pace(time_scale).build(instance.frames, instance.first_length);
             if spec.is_braked() {
                 let [first, second] =
                     [joint.body1(), joint.body2()].map(|body| rapier.bodies[body].position());
@@ -200,9 +201,28 @@ impl JointLink {
         });
         let frames = [0, 1].map(|end| rapier.bodies[handles[1 - end]].position().inv_mul(&holds[end]));
         let first_length = holds[0].translation.distance(holds[1].translation);
-        let handle = rapier.insert_impulse_joint(handles[1], first, spec.build(frames, first_length));
-        Some(JointInstance { handle, bodies, ground, spec: Arc::clone(spec), state, frames, first_length })
+        let time_scale = time_scale_of(world, spec);
+        let handle = rapier.insert_impulse_joint(
+            handles[1],
+            first,
+            spec.at_pace(time_scale).build(frames, first_length),
+        );
+        Some(JointInstance {
+            handle,
+            bodies,
+            ground,
+            spec: Arc::clone(spec),
+            state,
+            frames,
+            first_length,
+            time_scale,
+        })
     }
+}
+
+/// A stopped body is fixed, so its joints may as well run at the usual pace.
+fn time_scale_of(world: &World, spec: &JointSpec) -> f64 {
+    Some(world.time_scales.of(spec.bodies[0])).filter(|scale| *scale > 0.0).unwrap_or(1.0)
 }
 
 impl JointInstance {
@@ -238,6 +258,14 @@ impl JointInstance {
 }
 
 impl JointSpec {
+    fn at_pace(&self, scale: f64) -> Self {
+        let (motor_speed, motor_force) = (
+            self.motor_speed.map(|speed| speed * scale),
+            self.motor_force.map(|force| force * scale * scale),
+        );
+        Self { motor_speed, motor_force, frequency: self.frequency * scale, ..*self }
+    }
+
     fn has_length(&self) -> bool {
         matches!(self.kind, JointKind::Distance | JointKind::Rope | JointKind::Spring)
     }

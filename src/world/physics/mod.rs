@@ -16,11 +16,13 @@ mod links;
 mod mover;
 mod queries;
 mod seams;
+mod shadow_casters;
 mod space;
 mod sweep;
 mod swept_collider;
 mod sync;
 mod terrain;
+mod top_down;
 mod tunnelling;
 
 pub use bodies::{apply_impulse, mass};
@@ -28,6 +30,8 @@ pub use character::{character_state, drop_through};
 pub use debug::trace_shapes;
 pub use limits::{LimitError, LimitKind};
 pub use queries::{CastQuery, Hit, bodies_at, cast};
+pub use shadow_casters::{ShadowCaster, shadow_casters};
+pub use terrain::opaque_edges;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -78,6 +82,8 @@ pub struct BodySpec {
     bullet: bool,
     max_slope: f64,
     step_height: f64,
+    top_down: bool,
+    casts_shadow: bool,
 }
 
 /// A spec with its generation. Editing a body or joint keeps the generation; removing and adding it gives a new one.
@@ -222,7 +228,11 @@ fn playing_scenes(world: &World) -> Vec<Slot> {
 /// Call before entities move. At a time scale above 1, a new kinematic body would otherwise enter the simulation
 /// far from where it was spawned.
 pub(super) fn admit_new_bodies(world: &mut World) {
-    for scene in if world.time_scale() > 1.0 { playing_scenes(world) } else { Vec::new() } {
+    for scene in if world.time_scale() * world.time_scales.highest() > 1.0 {
+        playing_scenes(world)
+    } else {
+        Vec::new()
+    } {
         with_space(world, scene, |world, space| space.begin(world, scene));
     }
 }

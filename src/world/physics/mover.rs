@@ -14,11 +14,13 @@ use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 use super::sweep::{min_translation, sweep};
 
 /// The gap in pixels that a character keeps from surfaces, so that it does not catch on the one it moves along.
-const SKIN: f64 = 0.02;
-const MAX_SLIDES: usize = 5;
+pub const SKIN: f64 = 0.02;
+pub const MAX_SLIDES: usize = 5;
 
 pub struct Obstacle {
     pub outline: Vec<DVec2>,
+    /// How far it reaches beyond its outline. Only a top-down character is given round obstacles.
+    pub radius: f64,
     pub collider: ColliderHandle,
     pub body: RigidBodyHandle,
     pub is_one_way: bool,

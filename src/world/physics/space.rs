@@ -157,7 +157,7 @@ impl Space {
         let bodies = self.links.moving().take_while(|_| most > 1).map(|link| &rapier.bodies[link.handle]);
         let fastest = bodies.filter(rolls).map(|body| body.angvel().abs()).fold(0.0, f64::max);
         let parts = (fastest * usual / MAX_ROLL_ANGLE).ceil().clamp(1.0, most as f64);
-        (world.dt / usual * parts - 1e-6).ceil().max(1.0)
+        (world.dt * world.time_scales.highest() / usual * parts - 1e-6).ceil().max(1.0)
     }
 
     /// Simulates the tick's game time. A time scale above 1 takes more steps rather than longer ones, so it changes
@@ -222,7 +222,7 @@ impl Space {
                 .applied_forces
                 .get(&link.slot)
                 .filter(|_| link.body_type() == BodyType::Character);
-            world.pair(link.slot, Field::AccelerationX, Field::AccelerationY) * world.dt
+            world.pair(link.slot, Field::AccelerationX, Field::AccelerationY) * world.dt * link.time_scale
                 + push.map_or(DVec2::ZERO, |push| push.velocity)
         };
         let simulated = self

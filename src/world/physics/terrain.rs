@@ -10,12 +10,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DMat2, DVec2, IVec2, dvec2, ivec2};
+use glam::{DMat2, DVec2, IVec2, dvec2};
+use rustc_hash::FxHashMap;
 
 use super::bodies::{WORLD_LIMIT, clamp_to_world};
-use crate::world::kinds::tilemap;
-use crate::world::kinds::tilemap::CHUNK_SIDE;
-use crate::world::{Cells, LayerContent, Slot, Solid, TileMap, World};
+use crate::world::kinds::tilemap::{self, CHUNK_SIDE, CellArea, LayerCells, MapView};
+use crate::world::{LayerContent, LayerRole, MapLayer, Slot, Solid, TileMap, World};
 
 /// Grid steps per pixel. Vertices are snapped to this grid, so that they can be compared exactly.
 const STEPS: f64 = 4.0;
@@ -35,10 +35,10 @@ pub struct Segments {
     pub indices: Vec<[u32; 2]>,
 }
 
-/// For each line, keyed by its direction in lowest terms and its offset: the change in the signed edge count at each
-/// point on it.
+/// The ends of edges. Each has its line, as a direction in lowest terms and an offset, its point, and the change in the
+/// signed edge count there.
 #[derive(Default)]
-struct Edges(BTreeMap<(Point, i64), BTreeMap<Point, i32>>);
+struct Edges(Vec<((Point, i64), Point, i32)>);
 
 impl Edges {
     fn add(&mut self, from: Point, to: Point, is_polygon: bool) {
@@ -51,36 +51,33 @@ impl Edges {
         if divisor != 0 {
             let (direction, weight) =
                 (direction.map(|part| part / divisor), if from < to || !is_polygon { 1 } else { -1 });
-            let line = self.0.entry((direction, direction[0] * low[1] - direction[1] * low[0])).or_default();
-            for (end, change) in [(low, weight), (high, -weight)] {
-                *line.entry(end).or_default() += change;
-                if line[&end] == 0 {
-                    line.remove(&end);
-                }
-            }
+            let line = (direction, direction[0] * low[1] - direction[1] * low[0]);
+            self.0.extend([(line, low, weight), (line, high, -weight)]);
         }
     }
 
     /// The segments that remain after cancellation, all with the interior on the same side.
-    fn merged(&self) -> Vec<[Point; 2]> {
-        let mut merged = Vec::new();
-        for line in self.0.values() {
-            let (mut start, mut count) = ([0; 2], 0i32);
-            for (&point, change) in line {
-                let old = count.signum();
-                count += change;
-                if old != count.signum() {
-                    merged.extend((old != 0).then_some(if old > 0 {
-                        [start, point]
-                    } else {
-                        [point, start]
-                    }));
-                    start = point;
-                }
+    fn merged(mut self) -> Vec<[Point; 2]> {
+        self.0.sort_unstable_by_key(|(line, point, _)| (*line, *point));
+        let (mut merged, mut start, mut count) = (Vec::new(), [0; 2], 0i32);
+        for ends in self.0.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (point, old) = (ends[0].1, count.signum());
+            count += ends.iter().map(|end| end.2).sum::<i32>();
+            if old != count.signum() {
+                merged.extend((old != 0).then_some(if old > 0 { [start, point] } else { [point, start] }));
+                start = point;
             }
         }
         merged
     }
+}
+
+fn snap(point: DVec2) -> Point {
+    point.to_array().map(|part| (part.clamp(-WORLD_LIMIT, WORLD_LIMIT) * STEPS).round() as i64)
+}
+
+fn unsnap([x, y]: Point) -> DVec2 {
+    dvec2(x as f64, y as f64) / STEPS
 }
 
 #[derive(Default)]
@@ -88,12 +85,7 @@ struct Terrain(BTreeMap<SolidKind, Edges>);
 
 impl Terrain {
     fn add(&mut self, solid: &Solid, place: impl Fn(DVec2) -> DVec2) {
-        let snap = |point: &DVec2| {
-            place(*point)
-                .to_array()
-                .map(|part| (part.clamp(-WORLD_LIMIT, WORLD_LIMIT) * STEPS).round() as i64)
-        };
-        let mut points: Vec<Point> = solid.points.iter().map(snap).collect();
+        let mut points: Vec<Point> = solid.points.iter().map(|point| snap(place(*point))).collect();
         points.extend(points.first().copied().filter(|_| solid.is_closed));
         let area: f64 = points.array_windows().map(|[a, b]| (a[0] * b[1] - a[1] * b[0]) as f64).sum();
         let edges = self
@@ -106,10 +98,64 @@ impl Terrain {
         }
     }
 
-    fn add_cell(&mut self, map: &TileMap, cell: u32, corner: DVec2) {
-        let Some(tile) = map.tile(cell) else { return };
-        let solids = tile.transformed_solids(tile.in_cell(cell, &map.grid, corner), false);
-        solids.iter().for_each(|solid| self.add(solid, |point| point));
+    fn add_objects(&mut self, layer: &MapLayer, view: &MapView) {
+        if let LayerContent::Objects(_, solids) = &layer.content {
+            let unspawned = solids.iter().filter(|(index, _)| !view.settings.hidden_objects.contains(index));
+            unspawned.for_each(|(_, solid)| self.add(solid, |point| point + layer.offset));
+        }
+    }
+
+    /// Most solid cells are plain squares. Of those, only the sides that face no other are added, a row at a time.
+    fn add_chunk(
+        &mut self,
+        map: &TileMap,
+        layer: &MapLayer,
+        cells: LayerCells,
+        is_solid: impl Fn(u32) -> bool,
+        chunk: IVec2,
+    ) {
+        let (grid, area) = (map.grid_of(layer), CellArea::of_chunk(chunk));
+        let (window, cells) = (area.grown(1), cells.read(area.grown(1)));
+        let is_square = |&cell: &u32| {
+            is_solid(cell)
+                && (layer.role != LayerRole::Tiles
+                    || map.tile(cell).is_some_and(|tile| tile.is_solid_square(grid)))
+        };
+        let squares = Vec::from_iter(cells.iter().map(is_square));
+        area.places().for_each(|place| {
+            let (index, corner) = (window.index_of(place), || grid.corner(place) + layer.offset);
+            if !squares[index]
+                && is_solid(cells[index])
+                && let Some(tile) = map.tile(cells[index])
+            {
+                let solids = tile.transformed_solids(tile.in_cell(cells[index], grid, corner()), false);
+                solids.iter().for_each(|solid| self.add(solid, |point| point));
+            }
+        });
+        let edges = self.0.entry(SolidKind { is_polygon: true, is_one_way: false }).or_default();
+        // Clockwise around a cell: where each side starts, and its direction.
+        for (start, along) in [
+            (IVec2::ZERO, IVec2::X),
+            (IVec2::X, IVec2::Y),
+            (IVec2::ONE, IVec2::NEG_X),
+            (IVec2::Y, IVec2::NEG_Y),
+        ] {
+            let inwards = along.perp();
+            let is_open =
+                |place: IVec2| squares[window.index_of(place)] && !squares[window.index_of(place - inwards)];
+            for line in 0..CHUNK_SIDE {
+                let (first, mut run_start) = (area.corner + start * (CHUNK_SIDE - 1) + inwards * line, None);
+                for step in 0..=CHUNK_SIDE {
+                    let place = first + along * step;
+                    let point = || snap((place + start).as_dvec2() * grid.cell + layer.offset);
+                    if step < CHUNK_SIDE && is_open(place) {
+                        run_start.get_or_insert_with(point);
+                    } else if let Some(from) = run_start.take() {
+                        edges.add(from, point(), true);
+                    }
+                }
+            }
+        }
     }
 }
 
@@ -120,51 +166,49 @@ pub(super) fn terrain(
     layers: &[String],
     scale_skew: DMat2,
 ) -> Vec<(Segments, SolidKind)> {
-    let (Some(map), Some(view)) = (tilemap::map_of(world, slot), world.components.map_views.get(&slot))
-    else {
-        return Vec::new();
-    };
+    let Some((map, view)) = tilemap::map_and_view(world, slot) else { return Vec::new() };
     let mut terrain = Terrain::default();
-    let is_wanted = |names: &[String]| layers.iter().any(|wanted| names.iter().any(|name| name == wanted));
-    for (index, layer) in map.layers.iter().enumerate().filter(|(_, layer)| is_wanted(&layer.names)) {
-        match &layer.content {
-            LayerContent::Objects(_, solids) => {
-                let unspawned = solids.iter().filter(|(index, _)| !view.hidden_objects.contains(index));
-                unspawned.for_each(|(_, solid)| terrain.add(solid, |point| point + layer.offset));
+    for layer in map.layers.iter().filter(|layer| layer.is_solid_among(layers)) {
+        terrain.add_objects(layer, view);
+        if let Some(cells) = view.cells_of(layer) {
+            let chunks = [cells.loaded].into_iter().chain(cells.changed).flat_map(|own| own.chunks());
+            let is_solid = map.solidity(layer, view.settings.solid.as_deref());
+            for chunk in BTreeSet::from_iter(chunks.map(|chunk| chunk.to_array())) {
+                terrain.add_chunk(map, layer, cells, &is_solid, chunk.into());
             }
-            LayerContent::Cells(cells) => {
-                let changes = view.changes.get(&layer.key);
-                let chunks: BTreeSet<[i32; 2]> = changes
-                    .into_iter()
-                    .chain([cells])
-                    .flat_map(Cells::chunk_corners)
-                    .map(Into::into)
-                    .collect();
-                let inside = |at: i32| ivec2(at % CHUNK_SIDE, at / CHUNK_SIDE);
-                for place in chunks.into_iter().flat_map(|chunk| {
-                    (0..CHUNK_SIDE * CHUNK_SIDE).map(move |at| IVec2::from(chunk) + inside(at))
-                }) {
-                    terrain.add_cell(
-                        map,
-                        tilemap::cell(world, slot, index, place),
-                        map.grid.corner(place) + layer.offset,
-                    );
-                }
-            }
-            _ => {}
         }
     }
-    let (corner, size) = world.local_box(slot);
-    let scale = size / world.assets.size(world.asset(slot));
-    let place =
-        |[x, y]: Point| clamp_to_world(scale_skew * (corner + dvec2(x as f64, y as f64) / STEPS * scale));
-    let is_mirrored = scale_skew.determinant() * scale.element_product() < 0.0;
-    terrain.0.iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), *sides)).collect()
+    let to_local = tilemap::pixels_to_local(world, slot);
+    let place = |point: Point| clamp_to_world(scale_skew * to_local.transform_point2(unsnap(point)));
+    let is_mirrored = scale_skew.determinant() * to_local.matrix2.determinant() < 0.0;
+    terrain.0.into_iter().map(|(sides, edges)| (weld(edges.merged(), place, is_mirrored), sides)).collect()
+}
+
+/// The edges that block light in one chunk of a layer, or of all its objects, in the map's pixels. Each has the solid on its right, and
+/// a polyline's are there in both directions. One-way solids are left out.
+pub fn opaque_edges(map: &TileMap, view: &MapView, layer: &MapLayer, chunk: IVec2) -> Vec<[DVec2; 2]> {
+    let (mut terrain, mut found) = (Terrain::default(), Vec::new());
+    terrain.add_objects(layer, view);
+    if let Some(cells) = view.cells_of(layer) {
+        terrain.add_chunk(
+            map,
+            layer,
+            cells,
+            map.solidity(layer, view.settings.opaque.as_deref().or(view.settings.solid.as_deref())),
+            chunk,
+        );
+    }
+    for (kind, edges) in terrain.0.into_iter().filter(|(kind, _)| !kind.is_one_way) {
+        for [a, b] in edges.merged().into_iter().map(|edge| edge.map(unsnap)) {
+            found.extend([[a, b]].into_iter().chain((!kind.is_polygon).then_some([b, a])));
+        }
+    }
+    found
 }
 
 /// Builds an indexed polyline with shared vertices. A mirrored one has its edges reversed, to preserve the winding.
 fn weld(edges: Vec<[Point; 2]>, place: impl Fn(Point) -> DVec2, is_mirrored: bool) -> Segments {
-    let (mut segments, mut known) = (Segments::default(), BTreeMap::new());
+    let (mut segments, mut known) = (Segments::default(), FxHashMap::default());
     for [a, b] in edges.into_iter().filter(|[a, b]| place(*a).distance_squared(place(*b)) > 1e-6) {
         segments.indices.push(if is_mirrored { [b, a] } else { [a, b] }.map(|point| {
             *known.entry(point).or_insert_with(|| {
@@ -193,7 +237,7 @@ mod tests {
             };
             let mut terrain = Terrain::default();
             cells.iter().for_each(|cell| terrain.add(&square, |point| point + IVec2::from(*cell).as_dvec2()));
-            let edges = terrain.0.values().next().unwrap().merged();
+            let edges = terrain.0.into_values().next().unwrap().merged();
             let area: i64 = edges.iter().map(|[a, b]| a[0] * b[1] - a[1] * b[0]).sum();
             assert_eq!(area as f64, 2.0 * STEPS * STEPS * cells.len() as f64);
             let heading = |[a, b]: &[Point; 2]| [(b[0] - a[0]).signum(), (b[1] - a[1]).signum()];

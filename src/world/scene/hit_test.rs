@@ -94,7 +94,13 @@ fn pick_by(
     layers_under(world, pixel).into_iter().find_map(|layer| {
         let point = world.convert(layer, pixel, true, true);
         let mut contents = [Some(layer), world.source_of(layer)].into_iter().flatten();
-        Some((contents.find_map(|content| pick_in(world, content, point))?, layer))
+        let pick_shown = |content: Slot| {
+            let hit = pick_in(world, content, point)?;
+            let is_left_out =
+                world.tree.self_and_ancestors(hit).any(|slot| world.layers[&layer].without.contains(&slot));
+            (content == layer || !is_left_out).then_some(hit)
+        };
+        Some((contents.find_map(pick_shown)?, layer))
     })
 }
 

@@ -26,12 +26,16 @@ pub struct LayerView {
     pub source: Slot,
     /// The alpha of its background, if one was set.
     pub backdrop: Option<f32>,
+    /// The colour of the light that is everywhere, if one was set.
+    pub ambient: Option<[f32; 3]>,
 }
 
 #[derive(Clone)]
 pub struct Layer {
     pub camera: Slot,
     pub layer_view: LayerView,
+    /// The entities of its source that it does not show, nor their descendants.
+    pub without: Vec<Slot>,
     /// The camera shake's offset. It affects drawing, but not coordinate conversion or hit testing.
     shake: DVec2,
 }
@@ -47,7 +51,10 @@ pub fn remove(layers: &mut HashMap<Slot, Layer>, slot: Slot) {
 impl World {
     /// Makes a scene or layer look through `camera`, which starts at the middle of the view.
     pub fn init_layer(&mut self, layer: Slot, camera: Slot) {
-        self.layers.insert(layer, Layer { camera, layer_view: LayerView::default(), shake: DVec2::ZERO });
+        self.layers.insert(
+            layer,
+            Layer { camera, layer_view: LayerView::default(), without: Vec::new(), shake: DVec2::ZERO },
+        );
         self.tree.set_flag(camera, flag::PART, true);
         self.tree.set_flag(layer, flag::PART, self.kind(layer) == Kind::Layer);
         self.tree.add(layer, camera).expect("a new camera holds no older entity");
@@ -63,8 +70,10 @@ impl World {
         }
     }
 
-    pub fn set_layer_view(&mut self, layer: Slot, layer_view: LayerView) {
-        self.layers.entry(layer).and_modify(|layer| layer.layer_view = layer_view);
+    pub fn set_layer_view(&mut self, layer: Slot, layer_view: LayerView, without: Vec<Slot>) {
+        self.layers
+            .entry(layer)
+            .and_modify(|layer| (layer.layer_view, layer.without) = (layer_view, without));
         self.resize_layer(layer);
     }
 

@@ -1,13 +1,15 @@
 -- `load.sound`, `load.music` and `ms.audio`.
 
 local assets = require("storage/assets")
+local buses = require("audio/buses")
 local check = require("core/check")
 local context = require("core/context")
 local errors = require("core/errors")
 local opaque = require("core/opaque")
-local overrides = require("core/overrides")
 local ownership = require("core/ownership")
 local scene_stack = require("core/scene_stack")
+local space = require("audio/space")
+local store = require("entity/store")
 local voices = require("audio/voices")
 
 local audio = {}
@@ -15,8 +17,17 @@ local audio = {}
 local BOUNDS = { volume = { 0, 1, 1 }, pitch = { 0.05, 8, 1 }, pan = { -1, 1, 0 } }
 local INSTANT_RATE = 1e9
 
-audio.PLAY_KEYS =
-  { volume = true, pitch = true, pan = true, loop = true, bus = true, fade = true, on_finish = true }
+local MIN_LOOP_SECONDS = 0.01
+
+audio.PLAY_KEYS = {}
+for key in
+  string.gmatch(
+    "volume pitch pan loop loop_start loop_end position bus fade on_finish from range near",
+    "%S+"
+  )
+do
+  audio.PLAY_KEYS[key] = true
+end
 
 ---@param seconds any
 ---@return number
@@ -29,7 +40,7 @@ end
 local function stop(voice, fade)
   local rate = rate_of(fade)
   voice.fade_rate, voice.on_finish = -rate * voice.fade, nil
-  voice.done = voice.done or voice.paused or rate == INSTANT_RATE or voice.fade == 0
+  voice.done = voice.done or voices.is_held(voice) or rate == INSTANT_RATE or voice.fade == 0
 end
 
 local setters = {}
@@ -37,6 +48,11 @@ for key, bounds in pairs(BOUNDS) do
   setters[key] = function(voice, value)
     voice[key] = check.between(value, key, bounds[1], bounds[2])
   end
+end
+
+function setters.position(voice, value)
+  voice.position, voice.seeks = check.between(value, "position", 0, voice.duration), (voice.seeks or 0) + 1
+  voices.wrap(voice)
 end
 
 local Voice = opaque.type("voice", opaque.getters("volume", "pitch", "pan", "position", "paused", "done"), {
@@ -50,6 +66,42 @@ local Voice = opaque.type("voice", opaque.getters("volume", "pitch", "pan", "pos
 }, setters)
 audio.voice_members = Voice.members
 
+---@param voice Voice
+---@param options table
+local function read_loop(voice, options)
+  local has_points = options.loop_start ~= nil or options.loop_end ~= nil
+  voice.loop =
+    check.boolean(options.loop == nil and (voice.is_music or has_points) or options.loop or false, "loop")
+  -- A length that was rounded up for a script still means the end.
+  local stop = options.loop_end ~= nil
+    and check.between(options.loop_end, "loop_end", MIN_LOOP_SECONDS, voice.duration + 0.05)
+  voice.loop_start, voice.loop_end = 0, stop or nil
+  if options.loop_start ~= nil then
+    local latest = math.max(math.min(stop or math.huge, voice.duration) - MIN_LOOP_SECONDS, 0)
+    voice.loop_start = check.between(options.loop_start, "loop_start", 0, latest)
+  end
+  if options.position ~= nil then
+    setters.position(voice, options.position)
+  end
+end
+
+---@param voice Voice
+---@param options table
+local function read_source(voice, options)
+  for _, key in ipairs { "range", "near" } do
+    if options[key] ~= nil and options.from == nil then
+      errors.fail("%s needs the option from, the entity that the sound comes from", key)
+    end
+    voice[key] = options[key] ~= nil and check.between(options[key], key, key == "range" and 1 or 0, 1e9)
+      or nil
+  end
+  voice.from = options.from
+  if options.from ~= nil then
+    store.slot_of_argument(options.from, "from")
+  end
+  space.locate(voice)
+end
+
 ---@param sound Asset
 ---@param options table
 ---@param is_music boolean
@@ -60,12 +112,13 @@ local function make_voice(sound, options, is_music)
   for key, bounds in pairs(BOUNDS) do
     setters[key](voice, options[key] == nil and bounds[3] or options[key])
   end
-  voice.loop = check.boolean(options.loop == nil and is_music or options.loop or false, "loop")
   voice.bus =
     check.string(options.bus or ((is_music or sound.decoder == "music") and "music" or "sound"), "bus")
   voice.on_finish = options.on_finish ~= nil and check.func(options.on_finish, "on_finish") or nil
   voice.fade, voice.fade_rate, voice.is_music = rate == INSTANT_RATE and 1 or 0, rate, is_music
   voice.scene, voice.mod = not is_music and scene_stack.current() or nil, context.mod and ownership.caller()
+  read_loop(voice, options)
+  read_source(voice, options)
   return voice
 end
 
@@ -148,21 +201,24 @@ function audio.stop_mod(id)
   if displaced then
     local options =
       { volume = displaced.volume, pitch = displaced.pitch, pan = displaced.pan, bus = displaced.bus }
+    options.loop_start, options.loop_end = displaced.loop_start, displaced.loop_end
     start_music(make_voice(displaced.sound, options, true))
   end
 end
-
-local VOLUMES = overrides.entries_of(voices.bus_volumes)
 
 function api.set_volume(bus, volume)
   if rawequal(bus, api) then
     errors.fail("write ms.audio.set_volume, with a dot")
   end
-  overrides.set(VOLUMES, check.string(bus, "the bus"), check.between(volume, "the volume", 0, 1))
+  buses.set_volume(check.string(bus, "the bus"), volume)
 end
 
 function api.volume(bus)
-  return voices.bus_volumes[check.string(bus, "the bus")] or 1
+  return buses.volumes[check.string(bus, "the bus")] or 1
+end
+
+function api.bus(name)
+  return buses.Bus.new(check.string(name, "the bus"))
 end
 
 return audio

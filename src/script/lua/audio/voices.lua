@@ -3,10 +3,12 @@
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
+local buses = require("audio/buses")
 local journal = require("core/journal")
 local keyframe = require("luajit/keyframe")
 local ownership = require("core/ownership")
 local scene_stack = require("core/scene_stack")
+local space = require("audio/space")
 local table_clear = require("luajit/tables").clear
 
 local voices = {}
@@ -18,11 +20,20 @@ local voices = {}
 ---@field pitch number
 ---@field pan number
 ---@field loop boolean
+---@field loop_start number
+---@field loop_end? number Nil is the end of the sound.
 ---@field position number
+---@field seeks? integer How often a script has set its position.
+---@field from? table The entity that it comes from.
+---@field range? number
+---@field near? number
+---@field nearness? number A gain from its distance to the listener.
+---@field side? number Added to its pan.
 ---@field duration number
 ---@field fade number A gain from 0 to 1, multiplied with the volume.
 ---@field fade_rate number The change in `fade` per second. A voice ends when it has faded out to 0.
 ---@field paused boolean
+---@field was_held? boolean In the last tick.
 ---@field done boolean
 ---@field is_music? boolean
 ---@field scene? SceneRecord The scene that owns the voice. See `stop_for_scene`.
@@ -32,9 +43,31 @@ local voices = {}
 
 ---@type Voice[]
 local playing = {}
----@type table<string, number>
-local bus_volumes = {}
-voices.playing, voices.bus_volumes = playing, bus_volumes
+voices.playing = playing
+
+---Whether a voice stands still, by its own pause, its bus's or its entity's.
+---@param voice Voice
+---@return boolean
+local function is_held(voice)
+  return voice.paused or buses.is_paused(voice.bus) or space.is_frozen(voice)
+end
+voices.is_held = is_held
+
+---@param voice Voice
+---@return number start, number stop
+local function loop_of(voice)
+  local stop = math.min(voice.loop_end or math.huge, voice.duration)
+  return voice.loop_start < stop and voice.loop_start or 0, stop
+end
+
+---Brings a looping voice that has passed the end of its loop back into it.
+---@param voice Voice
+function voices.wrap(voice)
+  local start, stop = loop_of(voice)
+  if voice.loop and voice.position >= stop then
+    voice.position = start + (voice.position - start) % (stop - start)
+  end
+end
 
 ---@type string[]? The names of the sounds that have started. Nil unless a test is recording them.
 local started
@@ -89,7 +122,8 @@ local lingering = scene_stack.new_record("echoes")
 function voices.stop_for_scene(record)
   for _, voice in ipairs(playing) do
     if voice.scene == record then
-      voice.scene, voice.on_finish, voice.done = nil, nil, voice.done or voice.loop or voice.paused
+      voice.scene, voice.on_finish, voice.done =
+        nil, nil, voice.done or voice.loop or voice.paused or voice.was_held or false
     end
     if not voice.done and voice.sound.id and record.uses[voice.sound] then
       assets.acquire(voice.sound, lingering)
@@ -110,19 +144,33 @@ local function release_lingering()
   end
 end
 
+---@param bus string
+---@return boolean
+local function is_sounding(bus)
+  for _, voice in ipairs(playing) do
+    if voice.bus == bus and not voice.was_held and voice.nearness ~= 0 then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param dt number
 function voices.advance(dt)
   local kept, finished = 0, nil
   for index = 1, #playing do
     local voice = playing[index]
-    if not voice.done and not voice.paused then
+    voice.was_held, voice.done =
+      is_held(voice) or nil, voice.done or voice.loop and space.has_lost_source(voice)
+    space.locate(voice)
+    if not voice.done and not voice.was_held then
       voice.duration = voice.sound.metadata and voice.sound.metadata.duration or voice.duration
       voice.position, voice.fade =
         voice.position + dt * voice.pitch, math.min(voice.fade + voice.fade_rate * dt, 1)
       if voice.fade_rate < 0 and voice.fade <= 1e-6 then
         voice.done = true
       elseif voice.loop then
-        voice.position = voice.position % voice.duration
+        voices.wrap(voice)
       elseif voice.position >= voice.duration - 1e-6 then
         finished = finished or {}
         voice.done, voice.position, finished[#finished + 1] = true, voice.duration, voice.on_finish
@@ -134,6 +182,7 @@ function voices.advance(dt)
       playing[kept] = voice
     end
   end
+  buses.duck(dt, is_sounding)
   if lingering.assets[1] then
     release_lingering()
   end
@@ -143,29 +192,47 @@ function voices.advance(dt)
 end
 
 ---@param voice Voice
+---@param tracks table<string, integer>
 ---@return table
-local function mixer_voice(voice)
-  local is_on = bindings.setting(voice.bus == "music" and "music" or "sound")
-  local volume = voice.volume * voice.fade * (bus_volumes[voice.bus] or 1) * (bus_volumes.master or 1)
+local function mixer_voice(voice, tracks)
+  local is_on, loop_start, loop_end =
+    bindings.setting(voice.bus == "music" and "music" or "sound"), loop_of(voice)
   return {
     sound = voice.sound.id,
     position = voice.position,
-    volume = is_on and volume or 0,
+    volume = is_on and voice.volume * voice.fade * (voice.nearness or 1) * buses.gain(voice.bus) or 0,
     pitch = voice.pitch,
-    pan = voice.pan,
+    pan = math.min(math.max(voice.pan + (voice.side or 0), -1), 1),
     loops = voice.loop,
+    loop_start = loop_start,
+    loop_end = loop_end,
+    bus = tracks[voice.bus] or 0,
   }
 end
 
 ---@param seconds number
 ---@return number[] left, number[] right
 function voices.mix(seconds)
-  local audible = {}
+  local audible, effects, tracks = {}, buses.effects()
   for _, voice in ipairs(playing) do
-    audible[#audible + 1] = not voice.done and not voice.paused and voice.sound.id and mixer_voice(voice)
+    audible[#audible + 1] = not voice.done
+        and not is_held(voice)
+        and voice.sound.id
+        and mixer_voice(voice, tracks)
       or nil
   end
-  return bindings.mix(audible, seconds)
+  return bindings.mix(audible, effects, seconds)
+end
+
+---Whether the speaker can go on with what it is playing, and need not start the voice again.
+---@param old table
+---@param new table
+---@return boolean
+local function can_continue(old, new)
+  return old.loops == new.loops
+    and old.loop_start == new.loop_start
+    and old.loop_end == new.loop_end
+    and old.bus == new.bus
 end
 
 ---@type { count: integer, voices: table<Voice, table> } The last id given out, and each voice as the speaker has it.
@@ -177,22 +244,31 @@ function voices.sync(is_audible)
     return
   end
   local before, after = bindings.poll_audio_device() and {} or speaker.voices, {}
+  local effects, tracks = buses.effects()
+  if is_audible and playing[1] then
+    bindings.set_buses(effects)
+  end
   for _, voice in ipairs(is_audible and playing or {}) do
-    if not voice.done and not voice.paused then
-      local old, new, metadata = before[voice], mixer_voice(voice), voice.sound.metadata
-      if old and (old.metadata == metadata or not new.sound) and old.loops == new.loops then
-        new.id, new.metadata, before[voice] = old.id, old.metadata, nil
+    if not voice.done and not is_held(voice) then
+      local old, new, metadata = before[voice], mixer_voice(voice, tracks), voice.sound.metadata
+      if
+        old
+        and (old.metadata == metadata or not new.sound)
+        and old.seeks == voice.seeks
+        and can_continue(old, new)
+      then
         if new.volume ~= old.volume or new.pitch ~= old.pitch or new.pan ~= old.pan then
-          bindings.adjust_voice(new.id, mixer_voice(voice))
+          bindings.adjust_voice(old.id, new)
         end
+        new.id, new.metadata, before[voice] = old.id, old.metadata, nil
       elseif new.sound then
         speaker.count = speaker.count + 1
         -- Several ticks may have run since the voice started. Rewind it, so that its attack is not cut off.
-        new.position = not old and new.position < 0.15 and 0 or new.position
+        new.position = not old and not voice.seeks and new.position < 0.15 and 0 or new.position
         bindings.start_voice(speaker.count, new.sound, new)
         new.id, new.metadata = speaker.count, metadata
       end
-      after[voice] = new.id and new
+      after[voice], new.seeks = new.id and new, voice.seeks
     end
   end
   for voice, old in pairs(before) do

@@ -60,6 +60,7 @@ local function visit_early_keys(pass, to, from)
   pass(to, from, "parallax")
   pass(to, from, "effect")
   pass(to, from, "vertices")
+  pass(to, from, "ambient")
 end
 
 -- The keys with a fixed place in the order of assignment: those above, and these, which go last. Text is then laid out
@@ -167,10 +168,13 @@ local function construct(class, values)
       show(values)
     )
   end
+  local spec, given, for_finish = info.spec, values, values
+  if values and spec.prepare then
+    values, for_finish = spec.prepare(values, class)
+  end
   classes.discard_unfinished()
   local made, slot = store.spawn(class)
   scene_stack.owners[slot] = scene_stack.current() or false
-  local spec = info.spec
   if spec.setup then
     spec.setup(slot)
   end
@@ -192,7 +196,7 @@ local function construct(class, values)
     assign_if_present(made, initial, "hit_box")
   end
   if spec.finish then
-    spec.finish(slot, values or {})
+    spec.finish(slot, for_finish or {})
   end
   -- Only mods have aliases, and the game may have called the mod's code itself.
   if context.mod or info.alias_of then
@@ -206,7 +210,7 @@ local function construct(class, values)
   end
   local init = made.init
   if init then
-    initialise(init, made, values or {})
+    initialise(init, made, given or {})
   end
   return made
 end
@@ -325,6 +329,7 @@ end
 ---@field properties? table<string, Property>
 ---@field methods? table<string, function>
 ---@field setup? fun(slot: integer) Called before a new entity's properties are set. A reload calls `refresh` instead.
+---@field prepare? fun(values: table, class: table): table, table Splits the constructor's table into what is assigned, and what `finish` gets.
 ---@field finish? fun(slot: integer, values: table) Called for a new entity, after its properties are set.
 ---@field refresh? fun(slot: integer, private: table) Sends Rust everything derived from the private state.
 ---@field refresh_on_resize? boolean A reload also calls `refresh` when the entity's size or asset has changed.
@@ -332,6 +337,9 @@ end
 ---@field takes_children? boolean The list part of its constructor's table holds children.
 ---@field has_no_body? boolean
 ---@field is_group? boolean Rust has no kind of this name, and treats it as a plain group.
+---@field native_kind? string Rust has no kind of this name, and treats it as this other one.
+---@field capture? fun(slot: integer): table? Plain data for a save, of state that no property holds.
+---@field restore? fun(slot: integer, saved: table)
 ---@field is_hidden? boolean Scripts cannot make one, so it is not in `ms`.
 
 ---@type table<string, table> The engine's classes, by name.
@@ -354,13 +362,21 @@ end
 ---@param spec KindSpec
 ---@return table class
 function classes.define(name, spec)
-  local kind = bindings.kinds[spec.is_group and "entity" or name]
+  local kind = bindings.kinds[spec.is_group and "entity" or spec.native_kind or name]
   assert(kind, "world/kinds/mod.rs has no kind " .. name)
   register_engine_methods(spec.methods)
   local info = { name = name, kind = kind, spec = spec }
   info.properties = merge(spec.properties or {}, merge(common_properties, {}))
   classes.kinds[name] = make_class(classes.kinds.entity, info, spec.methods or {})
   return classes.kinds[name]
+end
+
+---Adds methods to one kind, from a module above the one that defines it.
+---@param name string
+---@param added table<string, function>
+function classes.add_methods(name, added)
+  register_engine_methods(added)
+  merge(added, classes.kinds[name])
 end
 
 ---Adds properties and methods to every kind, including later ones. A kind's own property of the same name wins.

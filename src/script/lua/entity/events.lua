@@ -62,6 +62,7 @@ local BUILT_IN = {
   submit = true,
   focused = true,
   widget = true,
+  restored = true,
 }
 for event in pairs(subscribers) do
   BUILT_IN[event] = true

@@ -39,9 +39,35 @@ local function control(action)
   end
 end
 
+---@param inside any
+---@return number elapsed, number length
+local function times_of(inside)
+  if type(inside) ~= "number" then
+    return 0, 0
+  end
+  local elapsed, length = native.run_times(inside), native.result_y()
+  return math.max(math.min(elapsed, length), 0), length
+end
+
+local getters = { done = control("is_done") }
+
+function getters.elapsed(inside)
+  return (times_of(inside))
+end
+
+function getters.remaining(inside)
+  local elapsed, length = times_of(inside)
+  return length - elapsed
+end
+
+function getters.progress(inside)
+  local elapsed, length = times_of(inside)
+  return length > 0 and elapsed / length or getters.done(inside) and 1 or 0
+end
+
 local Handle = opaque.type(
   "handle",
-  { done = control("is_done") },
+  getters,
   { cancel = control("cancel"), pause = control("pause"), resume = control("resume") }
 )
 

@@ -31,6 +31,7 @@ local NODE_CAPACITY = 13
 ---@field [0] number The total duration in seconds, including the delay.
 ---@field depth? integer
 ---@field steps? integer
+---@field overwrites? table<integer|string, true> The columns and other names that it takes from older modifiers.
 
 local Modifier = opaque.type("modifier", {}, {})
 modifiers.node_of = Modifier.inside
@@ -46,12 +47,12 @@ local function with_common_keys(...)
 end
 
 local KEYS = {
-  to = with_common_keys("duration", "ease", "from"),
-  by = with_common_keys("duration", "ease"),
-  jump = with_common_keys("duration", "ease", "from", "x", "y", "height", "jumps"),
-  path = with_common_keys("duration", "ease", "points", "on_waypoint"),
-  bezier = with_common_keys("duration", "ease", "points"),
-  spline = with_common_keys("duration", "ease", "points", "tension"),
+  to = with_common_keys("duration", "ease", "overwrite", "from"),
+  by = with_common_keys("duration", "ease", "overwrite"),
+  jump = with_common_keys("duration", "ease", "overwrite", "from", "x", "y", "height", "jumps"),
+  path = with_common_keys("duration", "ease", "overwrite", "points", "on_waypoint"),
+  bezier = with_common_keys("duration", "ease", "overwrite", "points"),
+  spline = with_common_keys("duration", "ease", "overwrite", "points", "tension"),
   sequence = with_common_keys(),
   parallel = with_common_keys(),
   loop = with_common_keys("count", "on_loop"),
@@ -88,13 +89,18 @@ local function leaf(kind, options)
     fail("ms.%s needs a duration, in seconds", kind)
   end
   local duration, ease = check.seconds(options.duration, "duration"), options.ease or "linear"
-  return new_node(
+  local node = new_node(
     kind,
     options,
     duration,
     duration,
     type(ease) == "function" and ease or check.choice(ease, "ease", bindings.eases)
   )
+  if options.overwrite ~= nil and check.boolean(options.overwrite, "overwrite") then
+    node.overwrites = (kind == "to" or kind == "by") and {}
+      or { [bindings.fields.x] = true, [bindings.fields.y] = true }
+  end
+  return node
 end
 
 ---@param node Node
@@ -113,12 +119,13 @@ for name, column in pairs(bindings.fields) do
   columns[name] = name ~= "frame" and column or nil
 end
 
----Returns `values` with the `scale` and `color` shorthands expanded. An explicit key overrides a shorthand.
+---Returns `values` with the `scale`, `color` and `ambient` shorthands expanded. An explicit key overrides a shorthand.
 ---@param values table
 ---@param call string
 ---@return table
 local function expand_shorthands(values, call)
-  if values.scale == nil and values.color == nil then
+  local has_ambient = values.ambient ~= nil and type(values.ambient) ~= "number"
+  if values.scale == nil and values.color == nil and not has_ambient then
     return values
   end
   local expanded = {}
@@ -132,8 +139,12 @@ local function expand_shorthands(values, call)
   elseif values.color ~= nil then
     expanded.red, expanded.green, expanded.blue, expanded.alpha = check.color(values.color, "color")
   end
+  if has_ambient then
+    expanded.ambient_red, expanded.ambient_green, expanded.ambient_blue =
+      check.color(values.ambient, "ambient")
+  end
   for key, value in pairs(values) do
-    if key ~= "scale" and key ~= "color" then
+    if key ~= "scale" and key ~= "color" and not (has_ambient and key == "ambient") then
       expanded[key] = value
     end
   end
@@ -203,6 +214,9 @@ local function tween(kind, call, options)
     end
   end
   node[7] = (at - 7) / 3
+  for index = 8, node.overwrites and at or 0, 3 do
+    node.overwrites[node[index]] = true
+  end
   return Modifier.new(node)
 end
 
@@ -304,6 +318,12 @@ local function append_children(node, children)
   for _, child in ipairs(children) do
     node[#node + 1] = child
     depth, steps = math.max(depth, child.depth or 1), steps + (child.steps or 1)
+    if child.overwrites then
+      node.overwrites = node.overwrites or {}
+      for target in pairs(child.overwrites) do
+        node.overwrites[target] = true
+      end
+    end
   end
   if depth >= MAX_DEPTH then
     fail("modifiers may be nested %d deep at most", MAX_DEPTH)

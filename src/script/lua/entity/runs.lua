@@ -171,6 +171,24 @@ function runs.restart_task(id)
   native.restart_task(id)
 end
 
+---Takes columns and other properties away from the modifiers that an entity is playing.
+---@param slot integer
+---@param targets table<integer|string, true>
+local function overwrite(slot, targets)
+  for _, id in ipairs(bindings.modifiers_of(slot)) do
+    for target in pairs(targets) do
+      if type(target) == "number" then
+        bindings.take_property(id, target)
+      end
+    end
+    for index, reference in ipairs(held[id] or {}) do
+      if targets[reference] then
+        bindings.take_property(id, -index)
+      end
+    end
+  end
+end
+
 ---@param slot integer
 ---@param queue integer
 ---@param node Node
@@ -178,6 +196,9 @@ end
 function runs.start(slot, queue, node)
   length = 0
   local references = flatten(node, nil, handles[slot] --[[@as table]])
+  if node.overwrites then
+    overwrite(slot, node.overwrites)
+  end
   return handle_of(
     register_run(native.start_modifier(slot, queue, scratch, length, references ~= nil), references),
     slot,

@@ -82,14 +82,27 @@ local function batch_loop(get_handler, slots, first, last, callees, dt)
   end
 end
 
+-- The same, for a game in which some entity has a time scale.
+local function scaled_batch_loop(get_handler, slots, first, last, callees, dt, scales)
+  for index = first, last do
+    local callee, entity = get_handler(slots, index, callees, last)
+    if callee then
+      callee(entity, dt * scales[slots[index]])
+    end
+  end
+end
+
+---@param loop function
 ---@return function
-local function new_loop()
-  return call_stack.dispatcher(compiler.clone(batch_loop))
+local function new_loop(loop)
+  return call_stack.dispatcher(compiler.clone(loop))
 end
 
 ---@type table<integer, function> By group; group 0 is the mixed one.
-local loops = journal.exclude_from_snapshot { [0] = new_loop() }
-compiler.never_compile(loops[0])
+local plain_loops = journal.exclude_from_snapshot { [0] = new_loop(batch_loop) }
+local scaled_loops = journal.exclude_from_snapshot { [0] = new_loop(scaled_batch_loop) }
+compiler.never_compile(plain_loops[0])
+compiler.never_compile(scaled_loops[0])
 
 ---@type table<any, integer> Group numbers, by prototype, and for the updaters of classes by function too.
 local groups = journal.exclude_from_snapshot(setmetatable({ count = 0 }, { __mode = "k" }))
@@ -107,8 +120,10 @@ end
 
 ---Drops the cloned loops, whose handlers a reload may have replaced.
 function update.discard_loops()
-  for group in pairs(loops) do
-    loops[group] = group == 0 and loops[0] or nil
+  for _, loops in ipairs { plain_loops, scaled_loops } do
+    for group in pairs(loops) do
+      loops[group] = group == 0 and loops[0] or nil
+    end
   end
 end
 
@@ -213,10 +228,12 @@ function update.run(event, dt)
   context.entity = 0
   emit(0, event, dt)
   local slots, batches, first = native.update_slots(phase.index), native.update_batches(phase.index), 0
+  local scales = native.has_time_scales() and native.time_scales()
+  local loops = scales and scaled_loops or plain_loops
   for index = 0, native.update_batch_count(phase.index) - 1 do
     local stop, group = batches[index * 2], batches[index * 2 + 1]
     context.entity = slots[first]
-    loops[group] = loops[group] or new_loop()
+    loops[group] = loops[group] or new_loop(scales and scaled_batch_loop or batch_loop)
     local is_scattered = datas[slots[first]] or phase.callees[slots[first]] ~= phase.callees[slots[stop - 1]]
     loops[group](
       is_scattered and prefetching_handler_at or handler_at,
@@ -224,7 +241,8 @@ function update.run(event, dt)
       first,
       stop - 1,
       phase.callees,
-      dt
+      dt,
+      scales
     )
     first = stop
   end

@@ -28,7 +28,11 @@ local Effect = assets.define("effect", {
   needs_content = false,
   methods = {
     uniforms = function(effect)
-      return errors.keys_of(assets.metadata(effect).uniforms)
+      local metadata, images = assets.metadata(effect), {}
+      for _, name in ipairs(metadata.images) do
+        images[name] = true
+      end
+      return errors.keys_of(metadata.uniforms, images)
     end,
   },
 })
@@ -37,14 +41,18 @@ effects.members = Effect.members
 ---@param slot integer
 ---@param private table
 local function refresh(slot, private)
-  local effect, uniforms = assets.inside(private.effect, "effect"), {}
+  local effect, uniforms, images = assets.inside(private.effect, "effect"), {}, {}
   for name, count in pairs(effect and effect.metadata.uniforms or {}) do
-    uniforms[name] = { private[PREFIX .. name] or 0, 0, 0, 0 }
+    uniforms[name] = { tonumber(private[PREFIX .. name]) or 0, 0, 0, 0 }
     for index = 1, count > 1 and count or 0 do
       uniforms[name][index] = private[PREFIX .. name .. COMPONENTS[index]] or 0
     end
   end
-  bindings.set_effect(slot, effect and effect.id, uniforms)
+  for _, name in ipairs(effect and effect.metadata.images or {}) do
+    local image = assets.inside(private[PREFIX .. name], "image")
+    images[name] = image and image.id
+  end
+  bindings.set_effect(slot, effect and effect.id, uniforms, images)
 end
 
 ---@param name string
@@ -82,6 +90,16 @@ local function vector(name, count)
   }
 end
 
+---@param value any
+---@param key string
+---@return table?
+local function check_image(value, key)
+  if value ~= nil and not assets.inside(value, "image") then
+    check.refuse(key, "an image from load.image", value)
+  end
+  return value
+end
+
 ---@type table<Metadata, table<string, Property>> A cache of each effect's uniform properties.
 local property_cache = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
 
@@ -90,6 +108,9 @@ store.set_dynamic_properties(function(private)
   local metadata = effect and assets.metadata(effect)
   if metadata and not property_cache[metadata] then
     property_cache[metadata] = {}
+    for _, name in ipairs(metadata.images) do
+      property_cache[metadata][PREFIX .. name] = properties.stored(PREFIX .. name, nil, check_image, refresh)
+    end
     for name, count in pairs(metadata.uniforms) do
       local key = PREFIX .. name
       property_cache[metadata][key] = count > 1 and vector(key, count)

@@ -68,6 +68,7 @@ for _, key in ipairs {
   "height",
   "color_key",
   "colors",
+  "normal_map",
 } do
   images.KEYS.image[key], images.KEYS.sheet[key] = true, true
 end
@@ -122,6 +123,7 @@ local function read_options(call, options, needs_frames)
     local across, down = slicing(options, "columns", "frame_width"), slicing(options, "rows", "frame_height")
     read.slicing = (across.count ~= 1 or down.count ~= 1) and { across, down } or nil
   end
+  read.normal_map = options.normal_map ~= nil and check.text(options.normal_map, "normal_map") or nil
   read.needs_frames = needs_frames
   read.name = options.name ~= nil and check.string(options.name, "name") or nil
   for _, side in ipairs { "width", "height" } do

@@ -1,260 +1,300 @@
--- `load.tilemap` and `ms.tilemap`. Columns and rows count from 0, as Tiled shows them.
+-- `ms.tilemap`, which shows a loaded map, or one that is made from a sheet or a tileset and a size.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
-local call_stack = require("core/call_stack")
 local check = require("core/check")
 local classes = require("entity/classes")
 local copy = require("core/copy")
 local errors = require("core/errors")
+local interned = require("core/interned")
+local map_cells = require("graphics/map_cells")
+local map_layout = require("graphics/map_layout")
+local map_spawn = require("graphics/map_spawn")
+local maps = require("graphics/maps")
 local native = require("native")
 local store = require("entity/store")
+local terrains = require("graphics/terrains")
 
 local tilemap = {}
 
-local MAX_CELL_COORDINATE, TILE_IDS = 2000000, 2 ^ 28
-local FLIPS = { flip_x = 2 ^ 31, flip_y = 2 ^ 30, flip_diagonal = 2 ^ 29 }
-tilemap.FLIP_KEYS, tilemap.KEYS = FLIPS, { filter = true }
-
----@param metadata Metadata
----@param name any
----@param kind? string
----@return integer index From 0.
-local function find_layer(metadata, name, kind)
-  local known = {}
-  for _, field in ipairs { "name", "path" } do
-    for index, layer in ipairs(metadata.layers) do
-      if layer[field] == name and (layer.kind == kind or not kind) then
-        return index - 1
-      end
-      known[layer[field]] = layer.kind == kind or not kind or nil
-    end
-  end
-  local what = kind == "tiles" and "tile layer" or kind == "objects" and "object layer" or "layer"
-  return errors.fail("the map has no %s named %s%s", what, errors.show(name), errors.hint(name, known)) or 0
-end
-
----@param metadata Metadata
----@param name any A layer name, which selects every layer so named, or a layer's path. Nil selects all layers.
----@return table[] objects, integer[] indices
-local function objects_of(metadata, name)
-  local objects, indices = {}, {}
-  if name ~= nil then
-    find_layer(metadata, name, "objects")
-  end
-  for list_index, layer in ipairs(metadata.layers) do
-    if name == nil or layer.name == name or layer.path == name then
-      for index = metadata.layer_links[list_index].first_object, metadata.layer_links[list_index].last_object do
-        objects[#objects + 1], indices[#indices + 1] = copy.deep(metadata.objects[index]), index
-      end
-    end
-  end
-  return objects, indices
-end
-
-local METADATA =
-  { "width", "height", "columns", "rows", "tile_width", "tile_height", "type", "background", "properties" }
-local map_methods = {
-  layers = function(map)
-    return copy.deep(assets.metadata(map).layers)
-  end,
-  objects = function(map, layer)
-    return (objects_of(assets.metadata(map), layer))
-  end,
-  tile = function(map, id)
-    local metadata = assets.metadata(map).tiles[string.format("%d", check.whole(id, "the tile's id", 0))]
-    return copy.deep(metadata) or { type = "", properties = {} }
-  end,
-}
-
-local function load_map(_, options)
-  local filter = check.options(options, "load.tilemap", tilemap.KEYS).filter or "linear"
-  return "tilemap", { is_nearest = check.choice(filter, "filter", assets.FILTERS) }
-end
-
-tilemap.members = assets.define("tilemap", {
-  loaders = { tilemap = load_map },
-  needs_content = true,
-  metadata = METADATA,
-  methods = map_methods,
-}).members
-
----Resends a script's edits of the map to Rust. They are kept in private state, so reloads and checksums include them.
----@param slot integer
----@param private table
-local function refresh(slot, private)
-  local spawned = {}
-  for index in pairs(private.spawned_objects) do
-    spawned[#spawned + 1] = index
-  end
-  bindings.reset_map_view(slot, private.layer, spawned)
-  for key, cell in pairs(private.changed_cells) do
-    local column, row, layer = string.match(key, "^(%S+) (%S+) (.*)$")
-    bindings.change_cell(slot, layer, tonumber(column), tonumber(row), cell)
-  end
-end
+local MAX_SIDE, MAX_LAYERS, LIMITS = 1000000, 64, bindings.map_limits
+local refresh = map_layout.refresh
 
 ---@param slot integer
 local function setup(slot)
-  local private = store.private_of(slot)
-  private.changed_cells, private.spawned_objects = {}, {}
-  refresh(slot, private)
+  store.private_of(slot).spawned_objects = {}
+  refresh(slot, store.private_of(slot))
+end
+
+---@param slot integer
+---@param kinds table<string, true>
+---@return table? # The entity's asset, if it is of one of these kinds.
+local function asset_among(slot, kinds)
+  local asset = assets.from_id(native.asset(slot))
+  return asset and kinds[asset.kind] and asset.object or nil
 end
 
 ---@param slot integer
 local function check_layer(slot)
-  local map, layer = assets.from_id(native.asset(slot)), store.private_of(slot).layer
-  if map and layer then
-    find_layer(assets.metadata(map), layer)
+  local layout, layer = map_layout.of(slot), store.private_of(slot).layer
+  if layout and layer then
+    maps.find_layer(layout.layers, layer)
   end
+end
+
+---A map has cells of its own, so the changes made to another are dropped. A new sheet or tileset keeps them.
+---@param kinds table<string, true>
+---@param wanted string
+---@return Property
+local function asset_property(kinds, wanted)
+  return {
+    get = function(slot)
+      return asset_among(slot, kinds)
+    end,
+    set = function(slot, value, key)
+      local asset = assets.inside(value)
+      if value ~= nil and not (asset and kinds[asset.kind]) then
+        check.refuse(key, wanted, value, type(value) == "string" and " (load it in resources)" or "")
+      elseif value ~= asset_among(slot, kinds) then
+        local keeps_cells = not kinds.tilemap and not asset_among(slot, { tilemap = true })
+        native.set_asset(slot, asset and asset.id or 0)
+        setup(slot)
+        if not keeps_cells then
+          bindings.restore_cells(slot, nil)
+          check_layer(slot)
+        end
+      end
+    end,
+  }
+end
+
+---A property of a map from code, which a loaded map has from its file.
+---@param key string
+---@param convert fun(value: any, key: string): any
+---@param get? fun(layout: MapLayout, private: table): any
+---@return Property
+local function map_property(key, convert, get)
+  return {
+    get = function(slot)
+      local layout = map_layout.of(slot)
+      return layout and (get and get(layout, store.private_of(slot)) or not get and layout[key]) or nil
+    end,
+    set = function(slot, value)
+      local private, changed = store.private_of(slot), { [key] = value ~= nil and convert(value, key) or nil }
+      local columns, rows = changed.columns or private.columns or 1, changed.rows or private.rows or 1
+      if asset_among(slot, { tilemap = true }) then
+        errors.fail("%s is read-only on a tilemap that has a loaded map", key)
+      elseif columns * rows > LIMITS.layer_cells then
+        errors.fail(
+          "a map from code may have %d cells in a layer, not %d by %d",
+          LIMITS.layer_cells,
+          columns,
+          rows
+        )
+      end
+      private[key] = changed[key]
+      refresh(slot, private)
+    end,
+  }
+end
+
+---@param key "columns"|"rows"
+---@return Property
+function tilemap.side(key)
+  return map_property(key, function(value)
+    if type(value) == "table" or type(value) == "string" then
+      check.refuse(key, "a number", value, "; give the rows themselves as cells")
+    end
+    return check.whole(value, key, 1, MAX_SIDE)
+  end)
+end
+
+---A stored list that is checked against the map.
+---@param key string
+---@param read fun(layout: MapLayout?, value: any, key: string): table
+---@return Property
+local function list_property(key, read)
+  return {
+    get = function(slot)
+      return copy.deep(store.private_of(slot)[key])
+    end,
+    set = function(slot, value)
+      store.private_of(slot)[key] = value ~= nil and read(map_layout.of(slot), value, key) or nil
+      refresh(slot, store.private_of(slot))
+    end,
+  }
+end
+
+---@param value any
+---@param key string
+---@return string[]
+local function read_layers(value, key)
+  local names, is_taken = interned.names(value, key), {}
+  check.whole(#names, "the number of layers", 1, MAX_LAYERS)
+  for _, name in ipairs(names) do
+    is_taken[name] = not is_taken[name] or errors.fail("two layers are named %s", errors.show(name))
+  end
+  return names
 end
 
 ---@type table<string, Property>
-local properties = {}
-
-properties.map = {
-  get = function(slot)
-    return assets.by_id[native.asset(slot)]
-  end,
-  set = function(slot, value, key)
-    local map = assets.inside(value, "tilemap")
-    if not map and value ~= nil then
-      check.refuse(
-        key,
-        "a map from load.tilemap",
-        value,
-        type(value) == "string" and " (load it in resources)" or ""
-      )
-    elseif native.asset(slot) ~= (map and map.id or 0) then
-      native.set_asset(slot, map and map.id or 0)
-      setup(slot)
-      check_layer(slot)
+local properties = {
+  map = asset_property({ tilemap = true }, "a map from load.tilemap"),
+  tiles = asset_property(
+    { image = true, tileset = true },
+    "a sheet from load.sheet or a tileset from load.tileset"
+  ),
+  columns = tilemap.side("columns"),
+  rows = tilemap.side("rows"),
+  tile_width = map_property("tile_width", check.ranged(1, 4000)),
+  tile_height = map_property("tile_height", check.ranged(1, 4000)),
+  layers = map_property("layers", read_layers, function(layout)
+    local names = {}
+    for index, layer in ipairs(layout.layers) do
+      names[index] = layer.name
     end
-  end,
+    return names
+  end),
+  terrains = map_property("terrains", terrains.read, function(_, private)
+    return private.terrains and terrains.describe(private.terrains)
+  end),
+  solid = list_property("solid", map_layout.selectors),
+  opaque = list_property("opaque", map_layout.selectors),
+  sorted = list_property("sorted", function(layout, value, key)
+    local names = interned.names(value, key)
+    if layout then
+      map_layout.check_layers(layout, names)
+    end
+    return names
+  end),
+  layer = {
+    get = function(slot)
+      return store.private_of(slot).layer
+    end,
+    set = function(slot, value, key)
+      local private, layout = store.private_of(slot), map_layout.of(slot)
+      if value ~= nil and check.text(value, key) and layout then
+        maps.find_layer(layout.layers, value)
+      end
+      private.layer = value
+      refresh(slot, private)
+    end,
+  },
 }
 
-properties.layer = {
-  get = function(slot)
-    return store.private_of(slot).layer
-  end,
-  set = function(slot, value, key)
-    local private, map = store.private_of(slot), assets.from_id(native.asset(slot))
-    if value ~= nil and check.text(value, key) and map then
-      find_layer(assets.metadata(map), value)
-    end
-    private.layer = value
-    refresh(slot, private)
-  end,
-}
+-- These name layers and terrains, so the constructor sets them once those exist.
+local LATE_KEYS = { "layer", "solid", "opaque", "sorted" }
 
----@param self any
----@param method string
----@return integer slot, Metadata metadata
-local function slot_and_metadata(self, method)
-  local slot = store.slot_of(self, method)
-  local map = native.kind(slot) == bindings.kinds.tilemap and assets.from_id(native.asset(slot))
-  if not map then
-    errors.fail("%s needs a tilemap that has a map", method)
+---The constructor's `cells` for each layer, as rows or as one tile to fill it with.
+---@param values table
+---@return table<string, CellRows|any>
+local function cells_by_layer(values)
+  local cells, by_layer = values.cells, {}
+  if type(cells) ~= "table" or cells[0] ~= nil or cells[1] ~= nil then
+    cells = { [interned.names(values.layers or map_layout.DEFAULT_LAYERS, "layers")[1] or ""] = cells }
   end
-  return slot, assets.metadata(map --[[@as Asset]])
-end
-
----The transform from map pixels to the entity's local space along one axis: pixel * scale + shift.
----@param slot integer
----@param metadata Metadata
----@param side "width"|"height"
----@return number scale, number shift
-local function pixel_transform(slot, metadata, side)
-  local size = store.get(slot, side)
-  return size / metadata[side], -size * store.get(slot, side == "width" and "anchor_x" or "anchor_y")
-end
-
-local function check_cell(column, row)
-  return check.whole(column, "the column", -MAX_CELL_COORDINATE, MAX_CELL_COORDINATE),
-    check.whole(row, "the row", -MAX_CELL_COORDINATE, MAX_CELL_COORDINATE)
-end
-
-local methods = {}
-
-function methods:get_tile(layer, column, row)
-  local slot, metadata = slot_and_metadata(self, "get_tile")
-  local cell = native.cell(slot, find_layer(metadata, layer, "tiles"), check_cell(column, row))
-  return cell % TILE_IDS,
-    cell >= FLIPS.flip_x,
-    cell % FLIPS.flip_x >= FLIPS.flip_y,
-    cell % FLIPS.flip_y >= FLIPS.flip_diagonal
-end
-
-function methods:set_tile(layer, column, row, id, flips)
-  local slot, metadata = slot_and_metadata(self, "set_tile")
-  local key = metadata.layer_links[find_layer(metadata, layer, "tiles") + 1].key
-  column, row = check_cell(column, row)
-  local cell = check.whole(id, "the tile's id", 0, metadata.last_tile)
-  for flip, value in pairs(check.options(flips, "set_tile", FLIPS)) do
-    cell = cell + (check.boolean(value, flip) and FLIPS[flip] or 0)
+  for name, given in pairs(cells) do
+    local is_rows = type(given) == "table"
+      or type(given) == "string"
+        and (string.find(given, "\n") or given == values.cells and not (values.terrains or {})[given])
+    by_layer[name] = is_rows and map_cells.read_rows(given, values.legend, "cells") or given
   end
-  store.private_of(slot).changed_cells[string.format("%d %d %s", column, row, key)] = cell
-  bindings.change_cell(slot, key, column, row, cell)
+  return by_layer
 end
 
-function methods:to_cell(x, y)
-  local slot, metadata = slot_and_metadata(self, "to_cell")
-  local scale_x, shift_x = pixel_transform(slot, metadata, "width")
-  local scale_y, shift_y = pixel_transform(slot, metadata, "height")
-  x, y = native.to_local(slot, check.number(x, "x"), check.number(y, "y")), native.result_y()
-  return bindings.cell_at(slot, (x - shift_x) / scale_x, (y - shift_y) / scale_y)
-end
-
-function methods:from_cell(column, row)
-  local slot, metadata = slot_and_metadata(self, "from_cell")
-  local scale_x, shift_x = pixel_transform(slot, metadata, "width")
-  local scale_y, shift_y = pixel_transform(slot, metadata, "height")
-  local x, y = bindings.cell_centre(slot, check_cell(column, row))
-  return native.to_scene(slot, x * scale_x + shift_x, y * scale_y + shift_y), native.result_y()
-end
-
----Spawns `class` for a map object. A flip uses the class's flip property if it has one, or else a negative scale.
+---@param values table
 ---@param class table
----@param object table
----@return table entity
-local function spawn_from_class(class, object)
-  local values = { x = object.x, y = object.y, name = object.name ~= "" and object.name or nil }
-  values.rotation = object.rotation ~= 0 and (class.rotation or 0) + object.rotation or nil
-  values.alpha = object.alpha ~= 1 and (class.alpha or 1) * object.alpha or nil
-  for _, axis in ipairs { "x", "y" } do
-    local flip, scale = "flip_" .. axis, "scale_" .. axis
-    if object[flip] and store.class_info[class].properties[flip] then
-      values[flip] = not class[flip]
-    elseif object[flip] then
-      values[scale] = -(class[scale] or class.scale or 1)
+---@return table values, table for_finish
+local function prepare(values, class)
+  -- A class may have fields of its own by these names.
+  local early, late = {}, { cells = class.cells == nil and cells_by_layer(values) or {} }
+  for key, value in pairs(values) do
+    early[key] = value
+  end
+  for _, key in ipairs(LATE_KEYS) do
+    late[key], early[key] = values[key], nil
+  end
+  if class.cells == nil then
+    early.cells, early.legend = nil, class.legend ~= nil and values.legend or nil
+  end
+  for _, rows in pairs(values.map == nil and late.cells or {}) do
+    if type(rows) == "table" then
+      early.columns = values.columns or math.max(early.columns or 1, rows.width)
+      early.rows = values.rows or math.max(early.rows or 1, #rows)
     end
   end
-  return (class(values))
+  return early, late
 end
 
-function methods:spawn(factories, layer)
-  local slot, metadata = slot_and_metadata(self, "spawn")
-  local scale_x, shift_x = pixel_transform(slot, metadata, "width")
-  local scale_y, shift_y = pixel_transform(slot, metadata, "height")
-  local private, made, objects, indices = store.private_of(slot), {}, objects_of(metadata, layer)
-  check.table(factories, "spawn's argument")
-  for list_index, object in ipairs(objects) do
-    local callee = factories[object.type]
-    if callee and self.alive then
-      local centre = metadata.middles[indices[list_index]]
-      object.x, object.y = centre[1] * scale_x + shift_x, centre[2] * scale_y + shift_y
-      object.anchor_x, object.anchor_y, private.spawned_objects[indices[list_index]] = 0.5, 0.5, true
-      local entity = store.class_info[callee] and spawn_from_class(callee, object)
-        or call_stack.call(check.func(callee, "the maker of " .. object.type), object)
-      made[#made + 1] = entity and self:add(entity) or nil
+---@param slot integer
+---@param late table
+local function finish(slot, late)
+  local entity = store.handles[slot] --[[@as table]]
+  for _, key in ipairs(LATE_KEYS) do
+    if late[key] ~= nil then
+      entity[key] = late[key]
     end
   end
-  if self.alive then
-    refresh(slot, private)
+  for name, given in pairs(late.cells or {}) do
+    if type(given) == "table" then
+      map_cells.write_tiles(slot, select(2, map_layout.of_self(entity, "cells")), name, given, {})
+    else
+      map_cells.tile_methods.fill(entity, name, given)
+    end
   end
-  return made
 end
 
-classes.define("tilemap", { properties = properties, methods = methods, setup = setup, refresh = refresh })
+---What a save holds besides the properties. Objects go by their ids, which survive edits of the map.
+---@param slot integer
+---@return table?
+function tilemap.capture(slot)
+  local saved, layout = { cells = bindings.changed_cells(slot, true) }, map_layout.of(slot)
+  for index, object in
+    ipairs(layout and (layout --[[@as Metadata]]).objects or {})
+  do
+    if store.private_of(slot).spawned_objects[index] then
+      saved.spawned = saved.spawned or {}
+      table.insert(saved.spawned, object.id)
+    end
+  end
+  return next(saved) and saved or nil
+end
+
+---@param slot integer
+---@param saved table
+function tilemap.restore(slot, saved)
+  local private, layout, was_spawned = store.private_of(slot), map_layout.of(slot), {}
+  for _, id in ipairs(saved.spawned or {}) do
+    was_spawned[id] = true
+  end
+  for index, object in
+    ipairs(layout and (layout --[[@as Metadata]]).objects or {})
+  do
+    private.spawned_objects[index] = private.spawned_objects[index] or was_spawned[object.id]
+  end
+  refresh(slot, private)
+  if not bindings.restore_cells(slot, saved.cells and check.string(saved.cells, "cells")) then
+    errors.fail("its cells are damaged")
+  end
+end
+
+local methods = { spawn = map_spawn.spawn }
+for _, some in ipairs { map_cells.tile_methods, map_cells.coordinate_methods } do
+  for name, method in pairs(some) do
+    methods[name] = method
+  end
+end
+
+classes.define("tilemap", {
+  properties = properties,
+  methods = methods,
+  setup = setup,
+  prepare = prepare,
+  finish = finish,
+  refresh = refresh,
+  refresh_on_resize = true,
+  capture = tilemap.capture,
+  restore = tilemap.restore,
+})
 
 return tilemap

@@ -1,12 +1,13 @@
 -- The `body` property. Its settings are a flat table in private state, which a reload merges value by value.
 
-local assets = require("storage/assets")
 local bindings = require("bindings")
 local check = require("core/check")
 local classes = require("entity/classes")
 local clock = require("core/clock")
 local copy = require("core/copy")
 local errors = require("core/errors")
+local interned = require("core/interned")
+local map_layout = require("graphics/map_layout")
 local native = require("native")
 local opaque = require("core/opaque")
 local shapes = require("physics/shapes")
@@ -40,10 +41,10 @@ local SETTINGS = {
   layer = {
     "default",
     function(value, key)
-      return shapes.names(check.string(value, key), key)[1]
+      return interned.names(check.string(value, key), key)[1]
     end,
   },
-  mask = { nil, shapes.names },
+  mask = { nil, interned.names },
   gravity_scale = { 1, check.ranged(-1000, 1000) },
   damping = { 0, check.ranged(0, 1000) },
   angular_damping = { 0, check.ranged(0, 1000) },
@@ -51,6 +52,8 @@ local SETTINGS = {
   bullet = { false, check.boolean },
   max_slope = { 50, check.ranged(0, 80) },
   step_height = { 4, check.ranged(0, 1000) },
+  top_down = { false, check.boolean },
+  casts_shadow = { true, check.boolean },
 }
 
 body.KEYS = { shapes = true, tiles = true }
@@ -64,6 +67,12 @@ local function send(slot, spec)
   if spec and spec.tiles and spec.type ~= "fixed" and spec.type ~= "kinematic" then
     errors.fail('a body of tiles must be "fixed" or "kinematic", not "%s"', spec.type)
   end
+  if spec and spec.top_down and spec.type ~= "character" then
+    errors.fail(
+      'top_down is for a body of type "character", not "%s"; for the others, set the scene\'s gravity_y to 0',
+      spec.type
+    )
+  end
   local problem = bindings.set_body(slot, spec)
   if problem then
     errors.fail("%s", problem)
@@ -75,19 +84,17 @@ end
 ---@param value any
 ---@return string[]
 local function read_tiles(slot, value)
-  local map, names, known =
-    native.kind(slot) == bindings.kinds.tilemap and assets.from_id(native.asset(slot)),
-    shapes.names(value, "tiles"),
-    {}
-  if not map then
+  local layout = native.kind(slot) == bindings.kinds.tilemap and map_layout.of(slot)
+  if not layout then
     errors.fail("only the body of a tilemap that has a map can be made of tiles")
   end
-  local metadata = assets.metadata(map --[[@as Asset]])
-  for _, layer in ipairs(metadata.layers) do
+  ---@cast layout MapLayout
+  local names, known = interned.names(value, "tiles"), {}
+  for _, layer in ipairs(layout.layers) do
     known[layer.name], known[layer.path] = layer.kind, layer.kind
   end
   for _, name in ipairs(names) do
-    if check.choice(name, "tiles", known) ~= "objects" and metadata.orientation ~= "orthogonal" then
+    if check.choice(name, "tiles", known) ~= "objects" and layout.orientation ~= "orthogonal" then
       errors.fail("only an orthogonal map's tiles can be solid; draw the shapes on an object layer")
     end
   end
@@ -183,8 +190,8 @@ end
 -- A force is applied at once as one tick's impulse, so it is in the velocities, which checksums and reloads cover.
 for name, is_force in pairs { impulse = false, force = true } do
   methods["apply_" .. name] = function(entity, x, y, at_x, at_y)
-    local slot, time, has_point =
-      slot_and_spec(entity), is_force and clock.dt or 1, at_x ~= nil or at_y ~= nil
+    local slot, has_point = slot_and_spec(entity), at_x ~= nil or at_y ~= nil
+    local time = is_force and clock.dt * native.time_scale(slot) or 1
     x, y = check_force(x, "the " .. name .. "'s x") * time, check_force(y, "the " .. name .. "'s y") * time
     at_x, at_y =
       has_point and check.coordinate(at_x, "the point's x") or 0,
@@ -194,14 +201,15 @@ for name, is_force in pairs { impulse = false, force = true } do
 end
 
 function methods.apply_torque(entity, torque)
+  local slot = slot_and_spec(entity)
   native.apply_impulse(
-    slot_and_spec(entity),
+    slot,
     0,
     0,
     false,
     0,
     0,
-    check_force(torque, "the torque") * clock.dt,
+    check_force(torque, "the torque") * clock.dt * native.time_scale(slot),
     true
   )
 end
@@ -213,29 +221,49 @@ end
 local Body = opaque.type("body", getters, methods, setters)
 body.members = Body.members
 
+---@param slot integer
+---@param value any
+---@param key string
+---@return table spec
+local function read_spec(slot, value, key)
+  local spec, given = {}, type(value) == "string" and { type = value } or check.table(value, key)
+  if Body.inside(value) then
+    errors.fail("each entity has a body of its own; give it the table of settings")
+  end
+  check.options(given, "body", body.KEYS)
+  for name, setting in pairs(SETTINGS) do
+    spec[name] = setting[1]
+    if given[name] ~= nil then
+      spec[name] = setting[2](given[name], name)
+    end
+  end
+  spec.tiles = given.tiles ~= nil and read_tiles(slot, given.tiles) or nil
+  spec.type, spec.shapes = given.type or spec.tiles and "fixed" or spec.type, read_shapes(slot, given)
+  return spec
+end
+
 local property = {
   get = function(slot)
     return store.private[slot] and store.private[slot].body and Body.new(store.handles[slot]) or nil
   end,
+  export = function(slot)
+    local spec, settings = store.private[slot].body, {}
+    for key, value in pairs(spec) do
+      settings[key] = copy.deep(value)
+      if SETTINGS[key] and value == SETTINGS[key][1] and key ~= "type" or key == "shapes" and #value == 0 then
+        settings[key] = nil
+      end
+    end
+    return settings
+  end,
+  equals = function(slot, value)
+    return value ~= nil and copy.is_equal(read_spec(slot, value, "body"), store.private[slot].body)
+  end,
   set = function(slot, value, key)
-    local spec = value ~= nil and {} or nil
     if store.info_of(slot).spec.has_no_body then
       errors.fail("%s cannot have a body", tostring(store.handles[slot]))
-    elseif spec then
-      local given = type(value) == "string" and { type = value } or check.table(value, key)
-      if Body.inside(value) then
-        errors.fail("each entity has a body of its own; give it the table of settings")
-      end
-      check.options(given, "body", body.KEYS)
-      for name, setting in pairs(SETTINGS) do
-        spec[name] = setting[1]
-        if given[name] ~= nil then
-          spec[name] = setting[2](given[name], name)
-        end
-      end
-      spec.tiles = given.tiles ~= nil and read_tiles(slot, given.tiles) or nil
-      spec.type, spec.shapes = given.type or spec.tiles and "fixed" or spec.type, read_shapes(slot, given)
     end
+    local spec = value ~= nil and read_spec(slot, value, key) or nil
     send(slot, spec)
     store.private_of(slot).body, body.source_locations[slot] = spec, errors.where()
   end,

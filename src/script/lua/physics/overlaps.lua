@@ -22,6 +22,10 @@ local hit_box = {
   get = function(slot)
     return copy.deep(store.private[slot] and store.private[slot].hit_box or nil)
   end,
+  equals = function(slot, value)
+    return value ~= nil
+      and shapes.intern(shapes.read(value, "the hit box", slot)) == store.private[slot].hit_box
+  end,
   set = function(slot, value, key)
     local given = value ~= nil and check.options(check.table(value, key), key, shapes.KEYS)
     local shape = given and shapes.intern(shapes.read(given, "the hit box", slot)) or nil

@@ -152,19 +152,4 @@ function shapes.intern_list(list)
   return interned.intern("shapes", "[" .. table.concat(fingerprints, ",") .. "]", list)
 end
 
----One name or a list of them, as an interned list.
----@param value any
----@param name string
----@return string[]
-function shapes.names(value, name)
-  local list = type(value) == "table" and value or { value }
-  for index = 1, math.max(#list, value == list and 0 or 1) do
-    if not string.find(check.string(list[index], name), "^[^\r\n]+$") then
-      check.refuse(name, "a name on one line", list[index])
-    end
-    check.text(list[index], name)
-  end
-  return interned.intern("names", table.concat(list, "\n"), table.move(list, 1, #list, 1, {}))
-end
-
 return shapes

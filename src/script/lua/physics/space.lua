@@ -7,6 +7,7 @@ local bindings = require("bindings")
 local body = require("physics/body")
 local check = require("core/check")
 local events = require("entity/events")
+local interned = require("core/interned")
 local joint = require("physics/joint")
 local native = require("native")
 local overlaps = require("physics/overlaps")
@@ -46,7 +47,7 @@ local function read_filter(method, options)
     return EVERY_LAYER, 0, false
   end
   check.options(options, method, space.CAST_KEYS)
-  return options.mask ~= nil and bindings.layer_bits(shapes.names(options.mask, "mask")) or EVERY_LAYER,
+  return options.mask ~= nil and bindings.layer_bits(interned.names(options.mask, "mask")) or EVERY_LAYER,
     options.ignore ~= nil and store.slot_of_argument(options.ignore, "ignore") or 0,
     check.boolean(options.sensors or false, "sensors")
 end

@@ -5,6 +5,7 @@ local assets = require("storage/assets")
 local bindings = require("bindings")
 local effects = require("graphics/effect")
 local journal = require("core/journal")
+local map_layout = require("graphics/map_layout")
 local native = require("native")
 local sprite = require("graphics/sprite")
 local store = require("entity/store")
@@ -98,6 +99,7 @@ function asset_swap.swap(notes)
   end
   if stale[1] then
     effects.refresh_all()
+    map_layout.refresh_all()
   end
 end
 

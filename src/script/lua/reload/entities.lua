@@ -16,7 +16,7 @@ local entities = journal.exclude_from_snapshot {}
 
 -- A view holds the columns that differ from their defaults (by index), the entity's fields (by name), and the keys
 -- below. It includes a size only if a script set it, and a camera's position only if it is off centre.
-local CLASS, PARENT, OWNER, IMAGE, BLEND, IS_DEAD = 101, 102, 103, 104, 105, 106
+local CLASS, PARENT, OWNER, IMAGE, BLEND, IS_DEAD, CELLS = 101, 102, 103, 104, 105, 106, 107
 local FLAG_NAMES =
   { [111] = "visible", [112] = "children_visible", [113] = "paused", [114] = "children_paused" }
 local FLAGS = {
@@ -27,7 +27,7 @@ local FLAGS = {
   [115] = FLAG.staged,
 }
 local ALL_FLAGS = FLAG.hidden + FLAG.children_hidden + FLAG.paused + FLAG.children_paused + FLAG.staged
-entities.OWNER, entities.BLEND, entities.FLAGS = OWNER, BLEND, FLAGS
+entities.OWNER, entities.BLEND, entities.FLAGS, entities.CELLS = OWNER, BLEND, FLAGS, CELLS
 entities.X, entities.Y, entities.WIDTH = FIELD.x, FIELD.y, FIELD.width
 entities.CLASS, entities.PARENT, entities.IMAGE, entities.IS_DEAD = CLASS, PARENT, IMAGE, IS_DEAD
 
@@ -181,6 +181,7 @@ function entities.view(handle)
   put(view, OWNER, scene_stack.owners[slot])
   put(view, IMAGE, assets.by_id[native.asset(slot)])
   put(view, BLEND, blend ~= 0 and blend)
+  put(view, CELLS, store.class_info[class].kind == KIND.tilemap and bindings.changed_cells(slot, false))
   return view
 end
 

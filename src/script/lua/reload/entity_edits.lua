@@ -145,6 +145,9 @@ local function write(edit, patch)
   if keys[BLEND] then
     native.set_blend(slot, new[BLEND] or 0)
   end
+  if keys[entities.CELLS] then
+    bindings.merge_cells(slot, edit.old and edit.old[entities.CELLS], new[entities.CELLS])
+  end
   if keys[OWNER] then
     scene_stack.owners[slot] = new[OWNER] or false
   end

@@ -2,12 +2,12 @@
 -- local variable or a module: `hero`, `game.quests[2]`.
 
 local actions = require("input/actions")
+local buses = require("audio/buses")
 local entities = require("reload/entities")
 local journal = require("core/journal")
 local modules = require("sandbox/modules")
 local theme = require("ui/theme")
 local view = require("reload/view")
-local voices = require("audio/voices")
 
 local paths = journal.exclude_from_snapshot {}
 
@@ -114,7 +114,8 @@ function paths.of(graphs)
     offer(search_path.env, "")
   end
   names[modules.game.package], names[modules.loaded] = "package", "package.loaded"
-  names[voices.bus_volumes], names[actions.bound], names[theme.values] = "volume", "binding", "theme"
+  names[buses.settings] = "bus"
+  names[buses.volumes], names[actions.bound], names[theme.values] = "volume", "binding", "theme"
   for name, path in pairs(modules.paths) do
     offer(modules.values[path], name == "main" and "game" or name)
   end

@@ -3,6 +3,7 @@
 local actions = require("input/actions")
 local api = require("game/api")
 local boot = require("game/boot")
+local buses = require("audio/buses")
 local context = require("core/context")
 local director = require("scene/director")
 local handle = require("entity/handle")
@@ -14,6 +15,7 @@ local opaque = require("core/opaque")
 local preload = require("scene/preload")
 local sandbox = require("sandbox/globals")
 local save = require("storage/save")
+local saved_names = require("storage/saved_names")
 local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
 local voices = require("audio/voices")
@@ -48,7 +50,9 @@ local VISIBLE = {
   preload.held,
   save.migrations,
   voices.playing,
-  voices.bus_volumes,
+  buses.volumes,
+  buses.settings,
+  saved_names.values,
   store.fields,
   store.private,
   store.datas,

@@ -143,9 +143,9 @@ function camera.move_all(dt)
     if store.handles[slot] ~= active_cameras[index] then
       table.remove(active_cameras, index)
     elseif store.is_active(active_cameras[index]) then
-      local private = store.private_of(slot)
-      update_camera(slot, private, dt)
-      if private.jolt and not shake(slot, private.jolt, dt) then
+      local private, own_dt = store.private_of(slot), dt * native.time_scale(slot)
+      update_camera(slot, private, own_dt)
+      if private.jolt and not shake(slot, private.jolt, own_dt) then
         private.jolt = nil
       end
     end

@@ -12,12 +12,21 @@ local store = require("entity/store")
 
 -- Puts the hud above every layer that does not set a higher z.
 local HUD_Z = 1000
+local MAX_WITHOUT = 1000
 
 ---@param slot integer
 ---@param private table
 local function refresh_view(slot, private)
-  local source = private.source
-  bindings.set_layer_view(slot, private, source and store.handles[source[0]] == source and source[0] or 0)
+  local source, without = private.source, {}
+  for _, entity in ipairs(private.without or {}) do
+    without[#without + 1] = store.handles[entity[0]] == entity and entity[0] or nil
+  end
+  bindings.set_layer_view(
+    slot,
+    private,
+    source and store.handles[source[0]] == source and source[0] or 0,
+    without
+  )
 end
 
 ---A property of the layer's view. Assigning nil restores its default.
@@ -78,6 +87,31 @@ local shared = {
   },
 }
 
+local AMBIENT = { "ambient_red", "ambient_green", "ambient_blue" }
+for _, key in ipairs(AMBIENT) do
+  shared[key] = properties.ranged(key, 1, 0, 1, refresh_view)
+end
+
+shared.ambient = {
+  get = function(slot)
+    local private = store.private_of(slot)
+    local is_set = private.ambient_red or private.ambient_green or private.ambient_blue
+    return is_set
+        and check.color_text(
+          { private.ambient_red or 1, private.ambient_green or 1, private.ambient_blue or 1 },
+          "ambient"
+        )
+      or nil
+  end,
+  set = function(slot, value, key)
+    local private, channels = store.private_of(slot), value ~= nil and { check.color(value, key) } or {}
+    for index, channel in ipairs(AMBIENT) do
+      private[channel] = channels[index]
+    end
+    refresh_view(slot, private)
+  end,
+}
+
 ---@param slot integer
 local function setup(slot)
   local own_camera, camera_slot = store.spawn(camera.class)
@@ -94,6 +128,16 @@ local layer_properties = {
     return (kind == bindings.kinds.scene or kind == bindings.kinds.layer) and value
       or check.refuse(key, "a scene or a layer", value)
   end),
+  without = properties.copied(view_property("without", nil, function(value, key)
+    local given, living = store.is_entity(value) and { value } or check.table(value, key), {}
+    for index = 1, check.whole(#given, "the length of " .. key, 0, MAX_WITHOUT) do
+      if not store.is_entity(given[index]) then
+        store.slot_of_argument(given[index], key .. "[" .. index .. "]")
+      end
+      living[#living + 1] = given[index].alive and given[index] or nil
+    end
+    return living
+  end)),
 }
 layer_properties.parallax = {
   get = layer_properties.parallax_x.get,
@@ -103,7 +147,12 @@ layer_properties.parallax = {
   end,
 }
 
-local scene_properties = { hud = read_only("hud") }
+local scene_properties = {
+  hud = read_only("hud"),
+  listener = properties.stored("listener", nil, function(value, key)
+    return value ~= nil and store.slot_of_argument(value, key) and value or nil
+  end, function() end),
+}
 for key, property in pairs(shared) do
   layer_properties[key], scene_properties[key] = property, property
 end

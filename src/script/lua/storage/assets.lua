@@ -305,14 +305,21 @@ end
 
 assets.FILTERS = { linear = false, nearest = true }
 
+---@param decoder string
+---@param path string
+---@param options table
+---@return string
+function assets.key_of(decoder, path, options)
+  return decoder .. " " .. serialize.encode(options, "options") .. " " .. path
+end
+
 ---@param kind string
 ---@param decoder string
 ---@param path string
 ---@param options table Checked, and as Rust reads them.
 ---@return table
 function request_asset(kind, decoder, path, options)
-  local key, record =
-    decoder .. " " .. serialize.encode(options, "options") .. " " .. path, scene_stack.current()
+  local key, record = assets.key_of(decoder, path, options), scene_stack.current()
   local asset = cache[key]
     or journal.exclude_from_snapshot {
       key = key,
@@ -336,6 +343,8 @@ function request_asset(kind, decoder, path, options)
   end
   return asset.object
 end
+
+assets.request, assets.asset_of = request_asset, asset_of
 
 function assets.load.unload(value)
   local asset, record =

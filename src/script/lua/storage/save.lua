@@ -2,11 +2,14 @@
 
 local bindings = require("bindings")
 local call_stack = require("core/call_stack")
+local capture = require("storage/capture")
 local check = require("core/check")
 local context = require("core/context")
 local errors = require("core/errors")
 local journal = require("core/journal")
 local ownership = require("core/ownership")
+local restore = require("storage/restore")
+local saved_names = require("storage/saved_names")
 local serialize = require("sandbox/serialize")
 
 local save = {}
@@ -287,6 +290,11 @@ end
 function save.api_for(owner)
   local api = slot_api(owner, DEFAULT)
   api.slots, api.flush = list_slots, flush
+  api.capture, api.restore = capture.capture, restore.restore
+
+  function api.register(names)
+    saved_names.register(owner == GAME and "" or owner .. ":", names)
+  end
 
   function api.slot(name)
     local file = file_of(name)

@@ -23,7 +23,11 @@ pub enum Orientation {
     },
 }
 
-#[derive(Clone, Copy)]
+impl Orientation {
+    pub const ORTHOGONAL: Self = Self::Orthogonal { backwards: [false; 2] };
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub struct Grid {
     pub orientation: Orientation,
     pub count: IVec2,
@@ -83,6 +87,14 @@ impl Grid {
                 self.projection().transform_point2((place.as_dvec2() + 0.5) * self.cell)
             }
             _ => self.corner(place) + self.cell / 2.0,
+        }
+    }
+
+    /// The `y` at which a tile that stands in a cell meets the ground.
+    pub fn foot(&self, place: IVec2) -> f64 {
+        match self.orientation {
+            Orientation::Orthogonal { .. } => self.corner(place).y + self.cell.y,
+            _ => self.centre(place).y,
         }
     }
 

@@ -1,29 +1,80 @@
 //! Tile maps. A loaded map is immutable and shared. Each entity that shows it keeps scripts' changes in an overlay.
 
+pub mod autotile;
+mod cells;
+mod changes;
+mod generated;
 mod grid;
 mod tile;
+mod view;
 
-use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
+pub use cells::{CHUNK_SIDE, CellArea, Cells};
+pub use changes::Changes;
 use glam::{DAffine2, DVec2, IVec2, Vec4};
 pub use grid::{Grid, Orientation};
-pub use tile::{FLIP_X, FLIP_Y, Solid, TILE_ID, Tile};
+use rustc_hash::FxHashMap as HashMap;
+use serde::Deserialize;
+pub use tile::{FLIP_DIAGONAL, FLIP_X, FLIP_Y, Solid, TILE_ID, Tile};
+pub use view::{
+    LayerCells, MapView, cell, edit_changes, follow_asset, generated_size, map_and_view, map_of, paint,
+    pixels_to_local, set_settings, sorts_tiles,
+};
 
-use crate::world::{Blend, Slot, World};
+use crate::world::Blend;
+use autotile::Terrains;
 
-const CHUNK_BITS: i32 = 5;
-pub const CHUNK_SIDE: i32 = 1 << CHUNK_BITS;
-const CHUNK_CELLS: usize = 1 << (2 * CHUNK_BITS);
+/// The limit on all of a map's layers together, and again on what scripts change of them.
+pub const MAX_CELLS: usize = 1 << 26;
+/// The limit on what is handled as one array: a layer of a map from code, a fill, or the area of a search.
+pub const MAX_LAYER_CELLS: usize = 1 << 24;
+pub const MAX_TILE_ID: u32 = 1 << 20;
 
 pub struct TileMap {
     pub grid: Grid,
     /// By global id.
-    pub tiles: Vec<Option<Tile>>,
+    pub tiles: Arc<[Option<Tile>]>,
+    pub terrains: Arc<Terrains>,
     /// Flattened, with each group before the layers in it.
     pub layers: Vec<MapLayer>,
     pub parallax_origin: DVec2,
     /// The furthest that any tile extends beyond its cell.
     pub overhang: f64,
+    /// Whether it has tile objects, or tiles that stand up from their cells.
+    pub has_standing_tiles: bool,
+}
+
+/// How a script names some of a layer's cells.
+#[derive(Clone, Deserialize, PartialEq)]
+#[serde(untagged)]
+pub enum Selector {
+    Id(u32),
+    /// A terrain, a tile's class, or the name of an IntGrid value.
+    Name(String),
+}
+
+/// What a layer's cells stand for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LayerRole {
+    Tiles,
+    /// Numbers that are not drawn, as on LDtk's IntGrid layers.
+    Values,
+    /// The tiles that LDtk's rules made from a layer of values. They are never solid, since the values are.
+    TilesOfValues,
+    /// The costs of an `ms.grid`.
+    Costs,
+}
+
+/// One of LDtk's tiles, which may share its cell with others, lie off the grid and be translucent.
+#[derive(Clone, Copy)]
+pub struct StackedTile {
+    /// Its place in the layer's draw order.
+    pub order: u32,
+    pub cell: u32,
+    /// Its top left, in the layer's pixels.
+    pub corner: DVec2,
+    pub opacity: f32,
 }
 
 /// A layer, with the properties that it inherits from its groups already applied.
@@ -43,6 +94,31 @@ pub struct MapLayer {
     pub offset: DVec2,
     pub parallax: DVec2,
     pub content: LayerContent,
+    pub role: LayerRole,
+    /// `None` uses the map's.
+    pub grid: Option<Grid>,
+    /// For a layer of values: the names that some of them have.
+    pub value_names: Vec<(String, u32)>,
+    /// If any, these are drawn in place of the loaded cells, which then hold only the top tile of each stack.
+    pub stacks: HashMap<IVec2, Vec<StackedTile>>,
+}
+
+impl MapLayer {
+    /// A layer that is in no group.
+    pub fn named(name: &str) -> Self {
+        let (name, path) = (name.to_owned(), format!("/{name}"));
+        Self { key: name.clone(), names: vec![name.clone(), path.clone()], name, path, ..Self::default() }
+    }
+
+    /// Whether it, or a group that it is in, has one of these names or paths.
+    pub fn is_among(&self, names: &[String]) -> bool {
+        names.iter().any(|name| self.names.contains(name))
+    }
+
+    /// Whether naming these layers makes it solid.
+    pub fn is_solid_among(&self, names: &[String]) -> bool {
+        self.role != LayerRole::TilesOfValues && self.is_among(names)
+    }
 }
 
 impl Default for MapLayer {
@@ -60,6 +136,10 @@ impl Default for MapLayer {
             offset,
             parallax,
             content: LayerContent::Group,
+            role: LayerRole::Tiles,
+            grid: None,
+            value_names: Vec::new(),
+            stacks: HashMap::default(),
         }
     }
 }
@@ -88,49 +168,8 @@ pub struct TileObject {
     pub opacity: f32,
 }
 
-/// A sparse grid of cells, in square chunks that are allocated only where a cell is set.
-#[derive(Clone, Default)]
-pub struct Cells {
-    chunks: HashMap<IVec2, Box<[u32; CHUNK_CELLS]>>,
-    /// The minimum and maximum coordinates of all cells that have been set.
-    pub bounds: Option<[IVec2; 2]>,
-}
-
-impl Cells {
-    fn locate(place: IVec2) -> (IVec2, usize) {
-        let inside = place & ((1 << CHUNK_BITS) - 1);
-        (place >> CHUNK_BITS, (inside.y << CHUNK_BITS | inside.x) as usize)
-    }
-
-    pub fn set(&mut self, place: IVec2, cell: u32) {
-        if cell != 0 {
-            let (chunk, index) = Self::locate(place);
-            self.chunks.entry(chunk).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] = cell;
-            self.bounds =
-                Some(self.bounds.map_or([place; 2], |[first, last]| [first.min(place), last.max(place)]));
-        }
-    }
-
-    /// The first cell of each allocated chunk. A chunk is `CHUNK_SIDE` cells square.
-    pub fn chunk_corners(&self) -> impl Iterator<Item = IVec2> {
-        self.chunks.keys().map(|chunk| chunk * CHUNK_SIDE)
-    }
-
-    /// Returns a cell reader that caches the last chunk, so that neighbouring reads skip the hash lookup.
-    pub fn cursor(&self) -> impl FnMut(IVec2) -> u32 {
-        let mut last = (IVec2::MAX, None);
-        move |place| {
-            let (chunk, index) = Self::locate(place);
-            if chunk != last.0 {
-                last = (chunk, self.chunks.get(&chunk));
-            }
-            last.1.map_or(0, |cells| cells[index])
-        }
-    }
-}
-
 impl TileMap {
-    pub fn new(grid: Grid, tiles: Vec<Option<Tile>>, layers: Vec<MapLayer>, parallax_origin: DVec2) -> Self {
+    pub fn new(grid: Grid, tiles: Arc<[Option<Tile>]>, layers: Vec<MapLayer>) -> Self {
         let reach = |tile: &Tile| {
             let size = if tile.fills_cell { grid.cell } else { tile.size };
             size.max_element() - grid.cell.min_element()
@@ -151,7 +190,50 @@ impl TileMap {
             } else {
                 0.0
             };
-        Self { grid, tiles, layers, parallax_origin, overhang }
+        let has_standing_tiles = layers
+            .iter()
+            .any(|layer| matches!(&layer.content, LayerContent::Objects(shown, _) if !shown.is_empty()))
+            || tiles.iter().flatten().any(|tile| tile.stands_up(&grid));
+        Self {
+            grid,
+            tiles,
+            terrains: Arc::default(),
+            layers,
+            parallax_origin: DVec2::ZERO,
+            overhang,
+            has_standing_tiles,
+        }
+    }
+
+    pub fn grid_of<'a>(&'a self, layer: &'a MapLayer) -> &'a Grid {
+        layer.grid.as_ref().unwrap_or(&self.grid)
+    }
+
+    /// The tile ids or values that a selector stands for on a layer.
+    pub fn select(&self, layer: &MapLayer, selector: &Selector) -> Vec<u32> {
+        match selector {
+            Selector::Id(id) => vec![*id],
+            Selector::Name(name) if layer.role == LayerRole::Values => {
+                layer.value_names.iter().filter(|(own, _)| own == name).map(|(_, value)| *value).collect()
+            }
+            Selector::Name(name) => {
+                let is_named = |id: &u32| {
+                    self.terrains.of(*id).is_some_and(|index| self.terrains.names[index] == *name)
+                        || self.tile(*id).is_some_and(|tile| tile.classes.contains(name))
+                };
+                (0..self.tiles.len() as u32).filter(is_named).collect()
+            }
+        }
+    }
+
+    /// Returns a test of whether a cell of a solid layer is solid. With no selectors, all but the empty cell are.
+    pub fn solidity(&self, layer: &MapLayer, solid: Option<&[Selector]>) -> impl Fn(u32) -> bool + use<> {
+        let (mut by_id, others) = (vec![false], solid.is_none());
+        for id in solid.into_iter().flatten().flat_map(|selector| self.select(layer, selector)) {
+            by_id.resize(by_id.len().max(id as usize + 1), false);
+            by_id[id as usize] = true;
+        }
+        move |cell| by_id.get((cell & TILE_ID) as usize).copied().unwrap_or(others)
     }
 
     #[inline]
@@ -176,59 +258,5 @@ impl TileMap {
             .find(is_now)
             .map_or(Some(tile), |(id, _)| self.tile(*id))
             .map(|frame| frame.picture)
-    }
-}
-
-/// One entity's state on top of its shared map.
-#[derive(Clone, Default)]
-pub struct MapView {
-    /// The one layer or group that it shows, if not all.
-    pub layer: Option<String>,
-    /// The objects that have become entities, which the map therefore does not draw.
-    pub hidden_objects: HashSet<u32>,
-    /// The changed cells, by layer key. A cleared cell is `EMPTIED`, since 0 means unchanged.
-    pub changes: HashMap<String, Cells>,
-    pub age: f64,
-    /// Incremented by every change.
-    pub revision: u64,
-}
-
-pub const EMPTIED: u32 = !TILE_ID;
-
-impl MapView {
-    pub fn change(&mut self, layer: &str, place: IVec2, cell: u32) {
-        self.revision += 1;
-        self.changes
-            .entry(layer.to_owned())
-            .or_default()
-            .set(place, if cell & TILE_ID == 0 { EMPTIED } else { cell });
-    }
-
-    pub fn forget_changes(&mut self) {
-        self.revision += 1;
-        self.changes.clear();
-    }
-}
-
-pub fn map_of(world: &World, slot: Slot) -> Option<&TileMap> {
-    world.assets.content(world.asset(slot))?.downcast_ref()
-}
-
-pub fn map_view(world: &mut World, slot: Slot) -> &mut MapView {
-    world.components.map_views.entry(slot).or_default()
-}
-
-/// A cell's tile id and flip bits, with the entity's changes applied. `layer` is an index.
-pub fn cell(world: &World, slot: Slot, layer: usize, place: IVec2) -> u32 {
-    let Some(MapLayer { key, content: LayerContent::Cells(cells), .. }) =
-        map_of(world, slot).and_then(|map| map.layers.get(layer))
-    else {
-        return 0;
-    };
-    let changes = world.components.map_views.get(&slot).and_then(|view| view.changes.get(key));
-    match changes.map_or(0, |changes| changes.cursor()(place)) {
-        0 => cells.cursor()(place),
-        EMPTIED => 0,
-        changed => changed,
     }
 }

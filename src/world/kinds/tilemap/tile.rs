@@ -10,7 +10,7 @@ pub const TILE_ID: u32 = 0x0fff_ffff;
 pub const FLIP_X: u32 = 1 << 31;
 pub const FLIP_Y: u32 = 1 << 30;
 /// On a hexagonal map, this means a rotation of 60 degrees instead.
-const FLIP_DIAGONAL: u32 = 1 << 29;
+pub const FLIP_DIAGONAL: u32 = 1 << 29;
 const ROTATE_120: u32 = 1 << 28;
 
 #[derive(Clone, Default)]
@@ -30,6 +30,10 @@ pub struct Tile {
     /// The outlines from Tiled's collision editor, relative to the tile's top left. With none, the whole tile is solid.
     pub solids: Vec<Solid>,
     pub is_one_way: bool,
+    /// Its class in Tiled, or its enum tags in LDtk.
+    pub classes: Vec<String>,
+    /// How far below its cell it sorts with entities. A tile that has this always sorts.
+    pub sort_offset: Option<f64>,
 }
 
 /// A collision outline.
@@ -54,6 +58,17 @@ impl Solid {
 }
 
 impl Tile {
+    /// Whether it sorts with entities by default: it rises above its cell, or its author has said so.
+    pub fn stands_up(&self, grid: &Grid) -> bool {
+        self.sort_offset.is_some() || !self.fills_cell && self.size.y - self.offset.y > grid.cell.y
+    }
+
+    /// Whether it collides as exactly its cell.
+    pub fn is_solid_square(&self, grid: &Grid) -> bool {
+        let fits = self.size == grid.cell || self.fills_cell && !self.keeps_aspect_ratio;
+        fits && self.solids.is_empty() && !self.is_one_way && self.offset == DVec2::ZERO
+    }
+
     /// From the tile's pixels to a box, flipped as the bits of `cell` say.
     #[inline]
     pub fn in_box(&self, cell: u32, corner: DVec2, size: DVec2) -> DAffine2 {

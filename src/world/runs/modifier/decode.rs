@@ -36,6 +36,12 @@ fn callback(number: f64) -> Option<CallbackId> {
     CallbackId::new(-number as u32)
 }
 
+impl Target {
+    pub fn decode(number: f64) -> Option<Self> {
+        callback(number).map(Self::Script).or_else(|| Some(Self::Field(Field::ALL.get(number as usize)?.0)))
+    }
+}
+
 fn tween(duration: f64, easing: Easing, tween_kind: TweenKind) -> Node {
     Node::new(Step::Tween(Tween::new(duration, easing, tween_kind)))
 }
@@ -108,10 +114,7 @@ impl Reader<'_> {
 
     fn channel(&mut self) -> Option<Channel> {
         let (target, from, end) = (self.number()?, self.optional()?, self.number()?);
-        let target = match callback(target) {
-            Some(name) => Target::Script(name),
-            None => Target::Field(Field::ALL.get(target as usize)?.0),
-        };
+        let target = Target::decode(target)?;
         Some(Channel { target, reads_start: from.is_none(), start: from.unwrap_or_default(), end })
     }
 

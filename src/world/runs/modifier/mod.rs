@@ -13,7 +13,7 @@ use std::num::NonZeroU32;
 
 pub use decode::NODE_KINDS;
 pub use decode::decode;
-pub use tween::{FastPath, Tween};
+pub use tween::{FastPath, Target, Tween};
 
 use super::schedule::{Interrupted, Player};
 use crate::files::Checksum;
@@ -29,6 +29,8 @@ pub struct Node {
     starts_with_duration: bool,
     on_start: Option<CallbackId>,
     pub on_finish: Option<CallbackId>,
+    /// The seconds of the steps before it in its sequence.
+    starts_at: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,10 +60,20 @@ impl Node {
             Step::Parallel(steps) => !steps.is_empty() && steps.iter().all(|step| step.starts_with_duration),
             Step::Loop { body, count, .. } => *count > 0.0 && body.starts_with_duration,
         };
-        Self { step, state: State::Waiting, starts_with_duration, on_start: None, on_finish: None }
+        Self {
+            step,
+            state: State::Waiting,
+            starts_with_duration,
+            on_start: None,
+            on_finish: None,
+            starts_at: 0.0,
+        }
     }
 
-    fn sequence(steps: Vec<Node>) -> Self {
+    fn sequence(mut steps: Vec<Node>) -> Self {
+        for index in 1..steps.len() {
+            steps[index].starts_at = steps[index - 1].starts_at + steps[index - 1].duration();
+        }
         Self::new(Step::Sequence { steps: steps.into(), current: 0 })
     }
 
@@ -75,6 +87,60 @@ impl Node {
             Step::Loop { body, count, .. } => *count > 0.0 && body.takes_time(),
             _ => self.starts_with_duration,
         }
+    }
+
+    fn duration(&self) -> f64 {
+        match &self.step {
+            Step::Tween(tween) => tween.times(None)[1],
+            Step::Waypoint { .. } | Step::Loop { count: 0.0, .. } => 0.0,
+            Step::Sequence { steps, .. } => steps.last().map_or(0.0, |last| last.starts_at + last.duration()),
+            Step::Parallel(steps) => steps.iter().map(Self::duration).fold(0.0, f64::max),
+            Step::Loop { body, count, .. } => count * body.duration(),
+        }
+    }
+
+    /// `fast` is the elapsed time in the run's `FastPath`, if any, as the playing tween's own is then stale.
+    fn elapsed(&self, fast: Option<f64>) -> f64 {
+        match &self.step {
+            _ if self.is_done() => self.duration(),
+            _ if self.state != State::Playing => 0.0,
+            Step::Tween(tween) => tween.times(fast)[0],
+            Step::Waypoint { .. } => 0.0,
+            Step::Sequence { steps, current } => {
+                steps.get(*current).map_or(self.duration(), |step| step.starts_at + step.elapsed(fast))
+            }
+            Step::Parallel(steps) => steps.iter().map(|step| step.elapsed(fast)).fold(0.0, f64::max),
+            Step::Loop { body, iterations: 0.0, .. } => body.elapsed(fast),
+            Step::Loop { body, iterations, .. } => iterations * body.duration() + body.elapsed(fast),
+        }
+    }
+
+    /// Its elapsed time and its length. If it is an endless loop, they are those of the current round.
+    pub fn times(&self, fast: Option<f64>) -> [f64; 2] {
+        match &self.step {
+            Step::Loop { body, count: f64::INFINITY, .. } => body.times(fast),
+            _ => [self.elapsed(fast), self.duration()],
+        }
+    }
+
+    fn any_tween(&mut self, visit: &mut impl FnMut(&mut Tween) -> bool) -> bool {
+        match &mut self.step {
+            Step::Tween(tween) => visit(tween),
+            Step::Waypoint { .. } => false,
+            Step::Sequence { steps, .. } | Step::Parallel(steps) => {
+                steps.iter_mut().fold(false, |any, step| any | step.any_tween(visit))
+            }
+            Step::Loop { body, .. } => body.any_tween(visit),
+        }
+    }
+
+    /// Stops every step from driving a property. Returns whether any did.
+    pub fn give_up(&mut self, target: Target) -> bool {
+        self.any_tween(&mut |tween| tween.give_up(target))
+    }
+
+    pub fn drives_anything(&mut self) -> bool {
+        self.any_tween(&mut |tween| tween.drives_anything())
     }
 
     /// Processes all that is due at this instant: starts and finishes steps, and calls their callbacks.

@@ -8,6 +8,8 @@ use crate::world::entity::columns::FieldAccess;
 use crate::world::runs::schedule::{Interrupted, Player};
 use crate::world::{Ease, Field, Slot};
 
+const AXES: [Field; 2] = [Field::X, Field::Y];
+
 #[derive(Clone)]
 pub struct Tween {
     duration: f64,
@@ -16,6 +18,8 @@ pub struct Tween {
     progress: f64,
     easing: Easing,
     tween_kind: TweenKind,
+    /// For a jump or a curve: whether it still drives `x`, and `y`.
+    drives_axes: [bool; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +48,7 @@ pub(super) struct Channel {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target {
+pub enum Target {
     Field(Field),
     Script(CallbackId),
 }
@@ -67,7 +71,27 @@ pub(super) struct Spline {
 
 impl Tween {
     pub(super) fn new(duration: f64, easing: Easing, tween_kind: TweenKind) -> Self {
-        Self { duration, elapsed: 0.0, progress: 0.0, easing, tween_kind }
+        let drives_axes = [!matches!(tween_kind, TweenKind::To(_) | TweenKind::By(_)); 2];
+        Self { duration, elapsed: 0.0, progress: 0.0, easing, tween_kind, drives_axes }
+    }
+
+    pub(super) fn times(&self, fast: Option<f64>) -> [f64; 2] {
+        [fast.unwrap_or(self.elapsed), self.duration]
+    }
+
+    pub(super) fn give_up(&mut self, target: Target) -> bool {
+        if let TweenKind::To(channels) | TweenKind::By(channels) = &mut self.tween_kind {
+            let drove = channels.iter().any(|channel| channel.target == target);
+            *channels = channels.iter().copied().filter(|channel| channel.target != target).collect();
+            return drove;
+        }
+        let axis = AXES.iter().position(|field| target == Target::Field(*field));
+        axis.is_some_and(|axis| std::mem::take(&mut self.drives_axes[axis]))
+    }
+
+    pub(super) fn drives_anything(&self) -> bool {
+        self.drives_axes != [false; 2]
+            || matches!(&self.tween_kind, TweenKind::To(channels) | TweenKind::By(channels) if !channels.is_empty())
     }
 
     pub fn remaining(&self) -> f64 {
@@ -119,8 +143,7 @@ impl Tween {
             TweenKind::Bezier(points) => bezier(points, progress),
             TweenKind::Spline(spline) => spline.at(progress),
         };
-        player.set(Field::X, position.x);
-        player.set(Field::Y, position.y);
+        (0..2).filter(|axis| self.drives_axes[*axis]).for_each(|axis| player.set(AXES[axis], position[axis]));
         Ok(())
     }
 

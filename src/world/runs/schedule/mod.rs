@@ -7,6 +7,7 @@
 //! A queue is an array sorted by id, so a handle is found by binary search. Ending or cancelling a run only flags
 //! it, which keeps indices valid while callbacks run. `sweep` compacts the arrays afterwards.
 
+pub(super) mod overwrite;
 mod parallel;
 mod phase;
 mod player;
@@ -20,7 +21,7 @@ pub use phase::advance;
 pub use player::Callbacks;
 pub use player::{Interrupted, Player};
 
-use super::modifier::{self, CallbackId, FastPath, Node};
+use super::modifier::{self, CallbackId, FastPath, Node, Target};
 use crate::files::Checksum;
 use crate::world::entity::tree::Tree;
 use crate::world::{Slot, World, flag};
@@ -88,6 +89,14 @@ struct RunBody {
     leftover_time: f64,
     /// Whether it has ever consumed any time.
     has_used_time: bool,
+    /// The properties that newer modifiers have taken from it.
+    overwritten: Box<[Target]>,
+}
+
+impl RunBody {
+    fn new(kind: RunKind) -> Box<Self> {
+        Box::new(Self { kind, leftover_time: 0.0, has_used_time: false, overwritten: Box::default() })
+    }
 }
 
 #[derive(Clone)]
@@ -122,12 +131,16 @@ pub struct Schedule {
     last_id_before_phase: RunId,
     needs_sweep: bool,
     released: Vec<RunId>,
+    overwrites: overwrite::Overwrites,
 }
 
 #[derive(Clone, Copy)]
 struct CallbackTime {
+    caller: Slot,
     time_left: f64,
     caller_has_used_time: bool,
+    /// What `run_times` gives for the caller, whose body is taken out.
+    times: [f64; 2],
 }
 
 impl RunQueue {
@@ -164,6 +177,7 @@ impl Schedule {
         if !std::mem::take(&mut self.needs_sweep) && !lost_an_owner {
             return;
         }
+        self.overwrites = overwrite::Overwrites::default();
         for RunQueue { entries, cancelled_below, reordered, chunk_ranges } in &mut self.queues {
             let count = entries.len();
             entries.retain(|entry| {
@@ -225,14 +239,20 @@ fn start(world: &mut World, slot: Slot, queue: Queue, kind: RunKind, has_callbac
     let entries = &mut schedule.queues[queue as usize].entries;
     // A run started by another's callback gets the rest of the tick. But if neither takes any time, the chain
     // could be endless (an `after(0)` that sets itself again), so the new run waits for the next tick.
-    if let Some(CallbackTime { time_left, caller_has_used_time }) = schedule.callback_time
+    if let Some(CallbackTime { caller, time_left, caller_has_used_time, .. }) = schedule.callback_time
         && (caller_has_used_time || matches!(&kind, RunKind::Modifier { root, .. } if root.takes_time()))
     {
-        schedule.deferred_runs.push_back((queue, entries.len(), time_left));
+        schedule.deferred_runs.push_back((
+            queue,
+            entries.len(),
+            world.time_scales.convert(time_left, caller, slot),
+        ));
     }
     schedule.last_id += 1;
-    let (id, body) =
-        (schedule.last_id, Some(Box::new(RunBody { kind, leftover_time: 0.0, has_used_time: false })));
+    let (id, body) = (schedule.last_id, Some(RunBody::new(kind)));
+    if queue == Queue::Modifiers {
+        schedule.overwrites.note_start(slot, id);
+    }
     entries.push(Entry { id, slot, paused: false, ended: false, has_callbacks, fast_path: None, body });
     world.tree.set_flag(slot, flag::SCHEDULED, true);
     Some(id)
@@ -243,6 +263,23 @@ pub fn is_run_over(world: &World, id: RunId) -> bool {
         let run_queue = &world.schedule.queues[queue];
         run_queue.is_over(&run_queue.entries[index], &world.tree)
     })
+}
+
+/// The seconds that a run has played, and its whole length. For an endless loop those are of its current round, and for
+/// a task of its current wait. Both are 0 once it is over.
+pub fn run_times(world: &World, id: RunId) -> [f64; 2] {
+    let Some((queue, index)) = world.schedule.locate(id).filter(|_| !is_run_over(world, id)) else {
+        return [0.0; 2];
+    };
+    let entry = &world.schedule.queues[queue].entries[index];
+    match (entry.body.as_ref().map(|body| &body.kind), entry.fast_path) {
+        (Some(RunKind::Modifier { root, .. }), fast_path) => {
+            root.times(fast_path.map(|fast_path| fast_path.elapsed))
+        }
+        (_, Some(wait)) => [wait.elapsed, wait.duration],
+        (None, None) => world.schedule.callback_time.map_or([0.0; 2], |time| time.times),
+        _ => [0.0; 2],
+    }
 }
 
 pub fn cancel_run(world: &mut World, id: RunId) {

@@ -13,6 +13,7 @@ use super::phase::prefetch_block;
 use super::player::{Interrupted, RunContext, advance_run};
 use super::{BLOCK_SIZE, Entry, Queue, Run, RunId, is_active};
 use crate::world::entity::columns::{CHUNK, ColumnSlice};
+use crate::world::entity::time_scales::TimeScales;
 use crate::world::entity::tree::Tree;
 use crate::world::util::threads;
 use crate::world::{Deadline, Slot, World};
@@ -46,6 +47,7 @@ impl Entry {
 struct ParallelPass<'a> {
     dt: f64,
     tree: &'a Tree,
+    time_scales: &'a TimeScales,
     deadline: &'a Deadline,
     cancelled_below: &'a HashMap<Slot, RunId>,
 }
@@ -79,6 +81,7 @@ pub(super) fn play_blocks_in_parallel(
         let tick = ParallelPass {
             dt,
             tree: &world.tree,
+            time_scales: &world.time_scales,
             deadline: &world.deadline,
             cancelled_below: &run_queue.cancelled_below,
         };
@@ -125,20 +128,14 @@ impl ParallelPass<'_> {
         for block in entries.chunks_mut(BLOCK_SIZE).take_while(|_| !self.deadline.has_passed()) {
             prefetch_block(block, self.dt);
             for entry in block {
-                if !is_active(entry, self.cancelled_below, self.tree)
-                    || entry.fast_path(self.dt, column_slice)
-                {
+                let dt = self.dt * self.time_scales.of(entry.slot);
+                if !is_active(entry, self.cancelled_below, self.tree) || entry.fast_path(dt, column_slice) {
                     continue;
                 }
                 let (run, body) = (Run { id: entry.id, slot: entry.slot }, entry.body.as_mut());
                 let context = RunContext::Parallel { column_slice, has_ended: &mut entry.ended };
-                match advance_run(
-                    context,
-                    run,
-                    body.expect("no run is playing"),
-                    entry.fast_path.take(),
-                    self.dt,
-                ) {
+                match advance_run(context, run, body.expect("no run is playing"), entry.fast_path.take(), dt)
+                {
                     Ok(fast_path) => {
                         (entry.fast_path, has_ended_any) = (fast_path, has_ended_any || entry.ended)
                     }

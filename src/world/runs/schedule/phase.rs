@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::parallel::play_blocks_in_parallel;
 use super::player::{Callbacks, Interrupted, RunContext, WorldAccess, advance_run};
-use super::{BLOCK_SIZE, Entry, Queue, Run, RunBody, RunKind, TOLERANCE, is_active};
+use super::{BLOCK_SIZE, Entry, Queue, Run, RunBody, RunKind, TOLERANCE, is_active, overwrite};
 use crate::report::Fault;
 use crate::world::World;
 use crate::world::entity::columns::FieldAccess;
@@ -34,7 +34,11 @@ pub fn advance(world: &RefCell<World>, callbacks: &dyn Callbacks, dt: f64) -> Re
                 prefetch_block(&world.borrow().schedule.queues[queue as usize].entries[next..end], dt);
             }
             while let Some(index) = { fast_path(&mut world.borrow_mut(), queue, next..end, dt) } {
-                play(world, callbacks, queue, index, dt)?;
+                let scale = {
+                    let world = world.borrow();
+                    world.time_scales.of(world.schedule.queues[queue as usize].entries[index].slot)
+                };
+                play(world, callbacks, queue, index, dt * scale)?;
                 next = index + 1;
                 if world.borrow().deadline.has_passed() {
                     return Ok(());
@@ -87,7 +91,8 @@ impl Entry {
 fn fast_path(world: &mut World, queue: Queue, range: Range<usize>, dt: f64) -> Option<usize> {
     let run_queue = &mut world.schedule.queues[queue as usize];
     let has_more_to_do = |entry: &mut Entry| {
-        is_active(entry, &run_queue.cancelled_below, &world.tree) && !entry.fast_path(dt, &mut world.columns)
+        is_active(entry, &run_queue.cancelled_below, &world.tree)
+            && !entry.fast_path(dt * world.time_scales.of(entry.slot), &mut world.columns)
     };
     Some(range.start + run_queue.entries[range].iter_mut().position(has_more_to_do)?)
 }
@@ -121,6 +126,7 @@ fn play(
         let entry = &mut world.borrow_mut().schedule.queues[queue as usize].entries[index];
         (entry.body, entry.fast_path) = (Some(body), *outcome.as_ref().unwrap_or(&None));
     }
+    overwrite::apply_waiting(&mut world.borrow_mut());
     match outcome {
         Ok(_) | Err(Interrupted::Stopped) => Ok(()),
         Err(Interrupted::Overran) => Err(run.overrun(callbacks)),

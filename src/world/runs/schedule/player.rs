@@ -66,7 +66,7 @@ pub(super) struct WorldAccess<'a> {
 pub(super) fn advance_run(
     context: RunContext,
     run: Run,
-    RunBody { kind, leftover_time, has_used_time }: &mut RunBody,
+    RunBody { kind, leftover_time, has_used_time, .. }: &mut RunBody,
     fast_path: Option<FastPath>,
     time: f64,
 ) -> Result<Option<FastPath>, Interrupted> {
@@ -77,6 +77,7 @@ pub(super) fn advance_run(
         has_used_time: *has_used_time,
         pretends_tick_ended: false,
         steps: 0,
+        times: [0.0; 2],
     };
     let outcome = match kind {
         RunKind::Modifier { root, on_finish } => player.play_modifier(root, *on_finish, fast_path),
@@ -96,6 +97,8 @@ pub struct Player<'a, 'b> {
     has_used_time: bool,
     pretends_tick_ended: bool,
     steps: u32,
+    /// The modifier's elapsed time and length at this instant.
+    times: [f64; 2],
 }
 
 impl<'a> Player<'a, '_> {
@@ -114,7 +117,10 @@ impl<'a> Player<'a, '_> {
     ) -> Result<Option<FastPath>, Interrupted> {
         match fast_path {
             Some(fast_path) => root.sole_tween().expect("the fast path came from it").resume_from(&fast_path),
-            None => root.process_instant(self)?,
+            None => {
+                self.note_times(root);
+                root.process_instant(self)?
+            }
         }
         while !root.is_done() {
             let boundary = root.time_to_boundary();
@@ -130,6 +136,7 @@ impl<'a> Player<'a, '_> {
             }
             let step = self.spend(boundary);
             root.advance_by(step, self)?;
+            self.note_times(root);
             root.process_instant(self)?;
         }
         self.end();
@@ -137,6 +144,12 @@ impl<'a> Player<'a, '_> {
             self.invoke_callback(|callbacks, run| callbacks.call(run, function, None))?;
         }
         Ok(None)
+    }
+
+    fn note_times(&mut self, root: &Node) {
+        if matches!(self.context, RunContext::Serial(_)) {
+            self.times = root.times(None);
+        }
     }
 
     fn play_task(
@@ -182,8 +195,10 @@ impl<'a> Player<'a, '_> {
         let world = &mut *world_access.world.borrow_mut();
         let (over, place) = (is_run_over(world, id), world.schedule.locate(id));
         let awaited =
-            place.and_then(|(queue, index)| world.schedule.queues[queue].entries[index].body.as_ref());
-        let left_over = awaited.filter(|_| over).map_or(0.0, |body| body.leftover_time);
+            place.map(|(queue, index)| &world.schedule.queues[queue].entries[index]).filter(|_| over);
+        let left_over = awaited.and_then(|entry| Some((entry.body.as_ref()?.leftover_time, entry.slot)));
+        let left_over =
+            left_over.map_or(0.0, |(seconds, slot)| world.time_scales.convert(seconds, slot, self.run.slot));
         self.spend((self.time_left - left_over).max(0.0));
         let may_end_yet = id > world.schedule.last_id_before_phase
             || place.is_some_and(|(queue, _)| queue == Queue::Tasks as usize);
@@ -210,14 +225,17 @@ impl<'a> Player<'a, '_> {
             // Tasks are the last queue and have not played yet, so there are no waiters to wake.
             RunContext::Parallel { has_ended, .. } => return **has_ended = true,
         };
-        let schedule = &mut world.borrow_mut().schedule;
+        let World { schedule, time_scales, .. } = &mut *world.borrow_mut();
         schedule.queues[queue as usize].entries[index].ended = true;
         schedule.needs_sweep = true;
         if !schedule.waiters.is_empty() {
             let waiters = schedule.waiters.remove(&self.run.id).unwrap_or_default();
+            let tasks = &schedule.queues[Queue::Tasks as usize].entries;
+            let time_left =
+                |index: usize| time_scales.convert(self.time_left, self.run.slot, tasks[index].slot);
             schedule
                 .deferred_runs
-                .extend(waiters.into_iter().map(|index| (Queue::Tasks, index, self.time_left)));
+                .extend(waiters.into_iter().map(|index| (Queue::Tasks, index, time_left(index))));
         }
     }
 
@@ -225,8 +243,12 @@ impl<'a> Player<'a, '_> {
         &self,
         callback: impl FnOnce(&dyn Callbacks, Run) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let callback_time =
-            CallbackTime { time_left: self.time_left, caller_has_used_time: self.has_used_time };
+        let callback_time = CallbackTime {
+            caller: self.run.slot,
+            time_left: self.time_left,
+            caller_has_used_time: self.has_used_time,
+            times: self.times,
+        };
         let WorldAccess { world, callbacks, .. } = self.world_access();
         world.borrow_mut().schedule.callback_time = Some(callback_time);
         let result = callback(callbacks, self.run);

@@ -11,8 +11,8 @@ pub fn revise_run(world: &mut World, id: RunId, numbers: &[f64], has_callbacks: 
     let (queue, index) = world.schedule.locate(id)?;
     world.schedule.queues[queue].chunk_ranges.clear();
     let entry = &mut world.schedule.queues[queue].entries[index];
-    let (RunKind::Modifier { root, on_finish }, mut new) =
-        (&mut entry.body.as_mut()?.kind, modifier::decode(numbers)?)
+    let (RunBody { kind: RunKind::Modifier { root, on_finish }, overwritten, .. }, mut new) =
+        (&mut **entry.body.as_mut()?, modifier::decode(numbers)?)
     else {
         return None;
     };
@@ -22,6 +22,7 @@ pub fn revise_run(world: &mut World, id: RunId, numbers: &[f64], has_callbacks: 
         .zip(root.sole_tween())
         .into_iter()
         .for_each(|(fast_path, tween)| tween.resume_from(&fast_path));
+    overwritten.iter().for_each(|target| _ = new.give_up(*target));
     new.adopt_progress(root);
     (*on_finish, entry.has_callbacks) = (new.on_finish.take(), entry.has_callbacks || has_callbacks);
     *root = new;
@@ -32,9 +33,7 @@ pub fn revise_run(world: &mut World, id: RunId, numbers: &[f64], has_callbacks: 
 pub fn restart_task(world: &mut World, id: RunId) {
     if let Some((queue, index)) = world.schedule.locate(id) {
         let entry = &mut world.schedule.queues[queue].entries[index];
-        let body =
-            RunBody { kind: RunKind::Task(Wait::Seconds(0.0)), leftover_time: 0.0, has_used_time: false };
-        (entry.fast_path, entry.body) = (None, Some(Box::new(body)));
+        (entry.fast_path, entry.body) = (None, Some(RunBody::new(RunKind::Task(Wait::Seconds(0.0)))));
     }
 }
 
@@ -92,6 +91,7 @@ pub fn restore_run(world: &mut World, RunCopy { queue, entry }: &RunCopy, slot: 
             sorted_from + run_queue.entries[sorted_from..].partition_point(|other| other.id < entry.id);
         run_queue.entries.insert(index, Entry { slot, ..entry.clone() });
         run_queue.chunk_ranges.clear();
+        world.schedule.overwrites = Default::default();
         world.tree.set_flag(slot, flag::SCHEDULED, true);
     }
 }

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use glam::{DAffine2, DVec2};
 use serde_json::Value;
 
-use super::document::Members;
 use super::properties::Properties;
+use crate::assets::maps::document::Members;
 use crate::world::Solid;
 
 const CORNERS_IN_AN_ELLIPSE: u32 = 24;

@@ -5,7 +5,7 @@ use std::io::Read;
 use base64::Engine;
 use serde_json::Value;
 
-use super::document::Members;
+use crate::assets::maps::document::Members;
 
 /// `holder` is a layer, or one of its chunks.
 pub fn decode(layer: &Value, holder: &Value, count: usize) -> Result<Vec<u32>, String> {

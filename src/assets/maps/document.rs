@@ -108,6 +108,10 @@ fn convert(element: Node) -> Result<Value, String> {
             (_, "property") => "properties",
             (_, "item") => "items",
             (_, "frame") => "animation",
+            (_, "wangset") => "wangsets",
+            (_, "wangcolor") => "colors",
+            (_, "wangtile") => "wangtiles",
+            (_, "terrain") => "terrains",
             _ => {
                 merge_child(&mut own, tag, value);
                 continue;
@@ -129,7 +133,9 @@ fn merge_child(own: &mut Map<String, Value>, tag: &str, mut value: Value) {
         json!({ "x": x, "y": y })
     };
     match (tag, &mut value) {
-        ("data" | "properties" | "animation", Value::Object(members)) => own.append(members),
+        ("data" | "properties" | "animation" | "wangsets" | "terraintypes", Value::Object(members)) => {
+            own.append(members)
+        }
         ("image", _) => own.extend([
             ("image".into(), value["source"].take()),
             ("transparentcolor".into(), value["trans"].take()),

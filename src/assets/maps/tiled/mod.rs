@@ -1,29 +1,30 @@
 //! Maps from Tiled, as TMX or JSON.
 
 mod cells;
-mod document;
 mod objects;
 mod properties;
 mod solids;
+mod terrain_sets;
 mod tilesets;
+mod world;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use document::{Members, color, parse};
 use glam::{DVec2, IVec2, Vec4, dvec2, ivec2};
 use properties::Properties;
 use serde_json::{Value, json};
 use tilesets::Tiles;
+pub use world::decode_world;
 
-use super::loading::Decoded;
-use super::reader::Reader;
+use super::document::{Members, color, parse};
+use crate::assets::loading::Decoded;
+use crate::assets::reader::Reader;
+use crate::world::kinds::tilemap::MAX_CELLS;
 use crate::world::{
     Blend, Cells, Grid, LayerContent, MapLayer, Orientation, Solid, TILE_ID, TileMap, TileObject,
 };
 
-/// The limit on all layers together.
-const MAX_CELLS: usize = 1 << 26;
 const MAX_SIDE: f64 = 1_000_000.0;
 
 struct Loader<'a> {
@@ -45,29 +46,39 @@ struct Loader<'a> {
     solids: Vec<(u32, Solid)>,
     templates: HashMap<String, (Value, Properties)>,
     cell_count: usize,
+    /// For each object, the names of its properties that refer to other objects.
+    references: Vec<Vec<String>>,
+    /// Only the tiles are wanted.
+    skips_cells: bool,
 }
 
-pub fn decode_map(reader: &mut Reader, name: &str) -> Result<Decoded, String> {
+pub fn decode(reader: &mut Reader, name: &str, skips_cells: bool) -> Result<Decoded, String> {
     reader.load(name, |reader, bytes| {
         let map = parse(bytes)?;
-        let mut loader = Loader::new(reader, name, grid_of(&map)?);
+        let mut loader = Loader { skips_cells, ..Loader::new(reader, name, grid_of(&map)?) };
         for entry in map.list("tilesets") {
             loader.tiles.add(loader.reader, name, entry, false)?;
         }
         loader.add_layers(&map, &MapLayer::default())?;
+        Ok(loader.finish(&map))
+    })
+}
 
-        let Loader { grid, tiles, layers, layer_metadata, layer_links, objects, object_centers, .. } = loader;
-        let background = color(map.text("backgroundcolor")).map(|[r, g, b, a]| format!("#{r:02x}{g:02x}{b:02x}{a:02x}"));
-        let metadata = json!({
-            "columns": grid.count.x, "rows": grid.count.y, "tile_width": grid.cell.x, "tile_height": grid.cell.y,
-            "orientation": map.text("orientation"), "type": map.text("class"), "background": background,
-            "properties": properties::of(&map), "layers": layer_metadata, "layer_links": layer_links,
-            "objects": objects, "middles": object_centers,
-            "tiles": tiles.metadata, "last_tile": tiles.tiles.len().saturating_sub(1),
+/// A map of one empty cell, whose first tile id is 1.
+pub fn decode_tileset(reader: &mut Reader, name: &str) -> Result<Decoded, String> {
+    reader.load(name, |reader, bytes| {
+        let set = parse(bytes)?;
+        if !set["orientation"].is_null() || set["tilewidth"].is_null() {
+            return Err("it is not one of Tiled's tilesets; load a map with load.tilemap".to_owned());
+        }
+        let size = |side: &str| set["grid"].number(side, set.number(&format!("tile{side}"), 0.0));
+        let map = json!({
+            "orientation": set["grid"]["orientation"].as_str().unwrap_or("orthogonal"), "width": 1, "height": 1,
+            "tilewidth": size("width"), "tileheight": size("height"), "class": set["class"], "properties": set["properties"],
         });
-        let parallax_origin = map.pair("parallaxoriginx", "parallaxoriginy", 0.0);
-        let map = TileMap::new(grid, tiles.tiles, layers, parallax_origin);
-        Ok(Decoded { images: tiles.images, size: grid.size().ceil().as_uvec2(), metadata, content: Some(Arc::new(map)), ..Decoded::default() })
+        let mut loader = Loader::new(reader, name, grid_of(&map)?);
+        loader.tiles.add_set(loader.reader, name, &set, 1)?;
+        Ok(loader.finish(&map))
     })
 }
 
@@ -139,6 +150,33 @@ impl<'a> Loader<'a> {
             solids: Vec::new(),
             templates: HashMap::new(),
             cell_count: 0,
+            references: Vec::new(),
+            skips_cells: false,
+        }
+    }
+
+    fn finish(self, map: &Value) -> Decoded {
+        let Self { grid, tiles: Tiles { table, terrains, .. }, layers, .. } = self;
+        let background =
+            color(map.text("backgroundcolor")).map(|[r, g, b, a]| format!("#{r:02x}{g:02x}{b:02x}{a:02x}"));
+        let metadata = json!({
+            "columns": grid.count.x, "rows": grid.count.y, "tile_width": grid.cell.x, "tile_height": grid.cell.y,
+            "orientation": map.text("orientation"), "type": map.text("class"), "background": background,
+            "properties": properties::of(map), "layers": self.layer_metadata, "layer_links": self.layer_links,
+            "objects": self.objects, "middles": self.object_centers, "references": self.references,
+            "tiles": table.metadata, "last_tile": table.tiles.len().saturating_sub(1), "terrains": terrains.names,
+        });
+        let map = TileMap {
+            terrains: Arc::new(terrains),
+            parallax_origin: map.pair("parallaxoriginx", "parallaxoriginy", 0.0),
+            ..TileMap::new(grid, table.tiles.into(), layers)
+        };
+        Decoded {
+            images: table.images,
+            size: grid.size().ceil().as_uvec2(),
+            metadata,
+            content: Some(Arc::new(map)),
+            ..Decoded::default()
         }
     }
 
@@ -178,7 +216,7 @@ impl<'a> Loader<'a> {
                 tint: outer.tint * tint * Vec4::ONE.with_w(layer.number("opacity", 1.0) as f32),
                 offset: outer.offset + old_offset + layer.pair("offsetx", "offsety", 0.0),
                 parallax: outer.parallax * layer.pair("parallaxx", "parallaxy", 1.0),
-                content: LayerContent::Group,
+                ..MapLayer::default()
             };
             let first_object = self.objects.len();
             let (kind, content) = self.content_of(layer, &own).map_err(in_layer)?;
@@ -195,6 +233,7 @@ impl<'a> Loader<'a> {
 
     fn content_of(&mut self, layer: &Value, own: &MapLayer) -> Result<(&'static str, LayerContent), String> {
         Ok(match layer.text("type") {
+            "tilelayer" if self.skips_cells => ("tiles", LayerContent::Group),
             "tilelayer" => ("tiles", LayerContent::Cells(self.cells_of(layer)?)),
             "objectgroup" => {
                 let objects = layer
@@ -226,7 +265,7 @@ impl<'a> Loader<'a> {
     fn check_tile(&self, cell: u32) -> Result<(), String> {
         match cell & TILE_ID {
             0 => Ok(()),
-            id if self.tiles.tiles.get(id as usize).is_some_and(Option::is_some) => Ok(()),
+            id if self.tiles.table.get(id).is_some() => Ok(()),
             id => Err(format!("the tile {id} is in no tileset; has a tileset's image been made smaller?")),
         }
     }

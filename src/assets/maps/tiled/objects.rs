@@ -4,9 +4,9 @@ use glam::{DAffine2, DVec2, dvec2};
 use serde_json::{Value, json};
 
 use super::Loader;
-use super::document::{Members, parse};
 use super::properties::{self, Properties};
 use super::solids::{SHAPES, is_one_way, object_transform, outline_of, shape_of};
+use crate::assets::maps::document::{Members, parse};
 use crate::assets::reader::resolve_relative;
 use crate::world::{FLIP_X, FLIP_Y, MapLayer, Orientation, TILE_ID, TileObject};
 
@@ -61,8 +61,8 @@ impl Loader<'_> {
         let (object, own_properties) = self.apply_template(written)?;
         let cell = object.number("gid", 0.0) as u32;
         self.check_tile(cell)?;
-        let tile = self.tiles.tiles.get((cell & TILE_ID) as usize).and_then(Option::as_ref);
-        let of_tile = self.tiles.metadata.get(&(cell & TILE_ID).to_string()).filter(|_| tile.is_some());
+        let tile = self.tiles.table.get(cell & TILE_ID);
+        let of_tile = self.tiles.table.metadata.get(&(cell & TILE_ID).to_string()).filter(|_| tile.is_some());
         let mut properties =
             of_tile.and_then(|metadata| metadata["properties"].as_object().cloned()).unwrap_or_default();
         properties.extend(own_properties);
@@ -114,6 +114,9 @@ impl Loader<'_> {
             "flip_x": cell & FLIP_X != 0, "flip_y": cell & FLIP_Y != 0, "alpha": opacity, "visible": is_visible,
             "points": points, "text": object["text"]["text"], "tile": tile.map(|_| cell & TILE_ID), "properties": properties,
         }));
+        let references =
+            object.list("properties").iter().filter(|property| property.text("type") == "object");
+        self.references.push(references.map(|property| property.text("name").to_owned()).collect());
         let shown = picture.filter(|_| is_visible);
         Ok(shown.map(|(_, place)| TileObject {
             index,

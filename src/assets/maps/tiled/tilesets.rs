@@ -5,32 +5,25 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{DAffine2, DVec2, IVec2, UVec2, dvec2, uvec2};
 use image::RgbaImage;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::document::{Members, color, parse};
 use super::solids::{is_one_way, object_transform, outline_of};
-use super::{cells, properties};
-use crate::assets::atlas::BorderedImage;
-use crate::assets::images::{apply_color_key, decode_rgba, extrude, load_rgba};
+use super::{cells, properties, terrain_sets};
+use crate::assets::images::{apply_color_key, decode_rgba, flat_normals, load_rgba};
+use crate::assets::maps::document::{Members, color, parse};
+use crate::assets::maps::tiles::TileTable;
 use crate::assets::reader::{Reader, resolve_relative};
-use crate::world::{Fit, Grid, Orientation, Tile};
-
-const MAX_ID: u32 = 1 << 20;
-const MAX_TILES: usize = 1 << 18;
-const MAX_BYTES: usize = 1 << 30;
+use crate::world::kinds::tilemap::autotile::Terrains;
+use crate::world::{Grid, Orientation, Tile};
 
 #[derive(Default)]
 pub struct Tiles {
     /// The map's asset name.
     map: String,
-    /// By global id.
-    pub tiles: Vec<Option<Tile>>,
-    pub images: Vec<BorderedImage>,
-    /// By global id, for those that have a type or properties.
-    pub metadata: Map<String, Value>,
+    pub table: TileTable,
+    pub terrains: Terrains,
     /// The first global id of each external tileset, by asset name.
     first_ids: HashMap<String, u32>,
-    bytes: usize,
 }
 
 impl Tiles {
@@ -47,7 +40,7 @@ impl Tiles {
         entry: &Value,
         is_of_template: bool,
     ) -> Result<u32, String> {
-        let first = if is_of_template { self.next_id() } else { entry.number("firstgid", 1.0) as u32 };
+        let first = if is_of_template { self.table.next_id() } else { entry.number("firstgid", 1.0) as u32 };
         let Some(source) = entry["source"].as_str() else {
             return self.add_set(reader, owner, entry, first).map(|()| first);
         };
@@ -62,15 +55,16 @@ impl Tiles {
 
     /// Adds an image layer's image as an extra tile, and returns its id.
     pub fn add_image(&mut self, reader: &mut Reader, owner: &str, holder: &Value) -> Result<u32, String> {
-        let (picture, id) = (image_of(reader, owner, holder)?, self.next_id());
-        self.put(id, &picture, [UVec2::ZERO, picture.dimensions().into()], Tile::default()).map(|()| id)
+        self.table.append(&image_of(reader, owner, holder)?)
     }
 
-    fn next_id(&self) -> u32 {
-        self.tiles.len().max(1) as u32
-    }
-
-    fn add_set(&mut self, reader: &mut Reader, owner: &str, set: &Value, first: u32) -> Result<(), String> {
+    pub fn add_set(
+        &mut self,
+        reader: &mut Reader,
+        owner: &str,
+        set: &Value,
+        first: u32,
+    ) -> Result<(), String> {
         let model = Tile {
             offset: set["tileoffset"].pair("x", "y", 0.0),
             alignment: alignment(set.text("objectalignment")),
@@ -92,7 +86,7 @@ impl Tiles {
                 (0..grid.y).flat_map(|row| (0..grid.x.min(columns)).map(move |column| uvec2(column, row)))
             {
                 let id = first.saturating_add(place.y * columns + place.x);
-                self.put(id, &sheet, [place * (size + spacing) + margin, size], model.clone())?;
+                self.table.put(id, &sheet, [place * (size + spacing) + margin, size], model.clone())?;
             }
         }
         for tile in tiles_of(set).iter() {
@@ -103,14 +97,16 @@ impl Tiles {
                 let corner = uvec2(whole(tile, "x", 0), whole(tile, "y", 0));
                 let size =
                     uvec2(whole(tile, "width", picture.width()), whole(tile, "height", picture.height()));
-                self.put(id, &picture, [corner, size], model.clone())?;
+                self.table.put(id, &picture, [corner, size], model.clone())?;
             }
-            if let Some(Some(own)) = self.tiles.get_mut(id as usize) {
+            if let Some(Some(own)) = self.table.tiles.get_mut(id as usize) {
                 let step = |frame: &Value| {
                     (id_of(frame, "tileid"), frame.number("duration", 100.0).max(0.0) / 1000.0)
                 };
                 own.animation = tile.list("animation").iter().map(step).collect();
                 own.is_one_way = is_one_way(&properties::of(tile));
+                own.classes.extend(Some(tile.class().to_owned()).filter(|class| !class.is_empty()));
+                own.sort_offset = properties::of(tile).get("sort_offset").and_then(Value::as_f64);
                 let projection = collision_projection(set, own.size);
                 let solid = |object: &Value| {
                     let outline = outline_of(object, own.is_one_way || is_one_way(&properties::of(object)))?;
@@ -123,31 +119,13 @@ impl Tiles {
                 own.solids = groups.flat_map(|group| group.list("objects")).filter_map(solid).collect();
             }
             let properties = properties::of_other_file(tile, owner, &self.map);
-            self.metadata.insert(id.to_string(), json!({ "type": tile.class(), "properties": properties }));
+            self.table
+                .metadata
+                .insert(id.to_string(), json!({ "type": tile.class(), "properties": properties }));
         }
-        Ok(())
-    }
-
-    fn put(
-        &mut self,
-        id: u32,
-        picture: &RgbaImage,
-        [corner, size]: [UVec2; 2],
-        model: Tile,
-    ) -> Result<(), String> {
-        if id > MAX_ID || self.images.len() >= MAX_TILES || self.bytes > MAX_BYTES {
-            return Err(format!(
-                "a map may have {MAX_TILES} different tiles, of 1 GB in all, with ids up to {MAX_ID}"
-            ));
-        } else if size.min_element() == 0 || (corner + size).cmpgt(picture.dimensions().into()).any() {
-            return Err(format!("its tile {id} lies outside its image"));
-        }
-        self.tiles.resize(self.tiles.len().max(id as usize + 1), None);
-        self.tiles[id as usize] =
-            Some(Tile { picture: self.images.len() as u32, size: size.as_dvec2(), ..model });
-        self.bytes += size.element_product() as usize * 4;
-        self.images.push(extrude(picture, corner, size, Fit::Stretch));
-        Ok(())
+        terrain_sets::add(&mut self.terrains, set, &tiles_of(set), |index| {
+            Some(first.saturating_add(index)).filter(|id| self.table.get(*id).is_some())
+        })
     }
 }
 
@@ -172,14 +150,18 @@ fn collision_projection(set: &Value, size: DVec2) -> DAffine2 {
 }
 
 fn image_of(reader: &mut Reader, owner: &str, holder: &Value) -> Result<RgbaImage, String> {
-    let mut picture =
-        match holder.text("image").strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-            Some((_, digits)) => cells::from_base64(digits)
-                .map_err(|error| error.to_string())
-                .and_then(|bytes| decode_rgba(&bytes))
-                .map_err(|problem| format!("in an image that it holds, {problem}"))?,
-            None => load_rgba(reader, &resolve_relative(owner, holder.text("image"))?)?,
-        };
+    let mut picture = match holder
+        .text("image")
+        .strip_prefix("data:")
+        .and_then(|rest| rest.split_once(";base64,"))
+    {
+        Some((_, digits)) => cells::from_base64(digits)
+            .map_err(|error| error.to_string())
+            .and_then(|bytes| decode_rgba(&bytes))
+            .map(|picture| if reader.normal_map_suffix.is_some() { flat_normals(&picture) } else { picture })
+            .map_err(|problem| format!("in an image that it holds, {problem}"))?,
+        None => load_rgba(reader, &resolve_relative(owner, holder.text("image"))?)?,
+    };
     color(holder.text("transparentcolor"))
         .inspect(|[red, green, blue, _]| apply_color_key(&mut picture, [*red, *green, *blue]));
     Ok(picture)

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::document::Members;
+use crate::assets::maps::document::Members;
 use crate::assets::reader::resolve_relative;
 
 pub type Properties = Map<String, Value>;

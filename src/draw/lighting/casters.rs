@@ -1,0 +1,133 @@
+//! Finds the edges that cast shadows near a light: those of bodies, and of the solid tiles of tilemaps.
+//!
+//! It reads bodies' settings and not Rapier's world, which drawing may not bring up to date.
+
+use glam::{Affine2, DAffine2, DVec2, IVec2, Vec2};
+use rustc_hash::FxHashMap as HashMap;
+
+use super::PlacedLight;
+use crate::world::collision::shapes::box_corners;
+use crate::world::kinds::shape::bounds;
+use crate::world::kinds::tilemap::{self, CellArea};
+use crate::world::physics::{self, ShadowCaster};
+use crate::world::{Slot, World};
+
+/// The cache starts again when it has this many chunks.
+const MAX_CACHED_CHUNKS: usize = 4096;
+/// A light that covers more of a layer's chunks gets no shadows from it.
+const MAX_CHUNKS_PER_LIGHT: usize = 1024;
+
+/// The edges of chunks of tiles, by their map's revision, their layer's index and their place.
+#[derive(Clone, Default)]
+pub struct CasterCache(HashMap<(u64, usize, IVec2), std::sync::Arc<[[DVec2; 2]]>>);
+
+struct Body<'a> {
+    caster: ShadowCaster<'a>,
+    layer: Option<Slot>,
+    /// Its edges in scene space, each with the solid on its right. They are made when a light first comes near.
+    edges: Option<Vec<[DVec2; 2]>>,
+}
+
+pub(super) struct Casters<'a> {
+    world: &'a World,
+    bodies: Vec<Body<'a>>,
+}
+
+/// From a light's unit space to the scene's.
+fn unit_to_scene(world: &World, placed: &PlacedLight) -> DAffine2 {
+    world.scene_transform(placed.slot) * DAffine2::from_scale(DVec2::splat(placed.light.radius.into()))
+}
+
+fn bounds_of_unit(transform: DAffine2) -> (DVec2, DVec2) {
+    bounds(&box_corners(DVec2::ZERO, DVec2::ONE).map(|corner| transform.transform_point2(corner)))
+}
+
+fn meet(a: (DVec2, DVec2), b: (DVec2, DVec2)) -> bool {
+    a.0.cmple(b.1).all() && a.1.cmpge(b.0).all()
+}
+
+impl<'a> Casters<'a> {
+    pub fn of(world: &'a World, lights: &[PlacedLight]) -> Self {
+        let areas = lights
+            .iter()
+            .filter(|placed| placed.light.shadows)
+            .map(|placed| bounds_of_unit(unit_to_scene(world, placed)));
+        let lit = areas.fold((DVec2::MAX, DVec2::MIN), |all, area| (all.0.min(area.0), all.1.max(area.1)));
+        let near = physics::shadow_casters(world)
+            .filter(|caster| caster.tiles().is_some() || meet(caster.bounds, lit));
+        let mut bodies = Vec::from_iter(near.map(|caster| Body {
+            layer: world.layer_of(caster.slot),
+            caster,
+            edges: None,
+        }));
+        // Any fixed order will do, so that equal scenes give equal frames.
+        bodies.sort_unstable_by_key(|body| body.caster.slot);
+        Self { world, bodies }
+    }
+
+    /// Visits edges in the light's unit space. A body casts no shadow from a light that it holds or encloses.
+    pub fn edges_near(
+        &mut self,
+        placed: &PlacedLight,
+        cache: &mut CasterCache,
+        mut visit: impl FnMut([Vec2; 2]),
+    ) {
+        let (world, to_scene) = (self.world, unit_to_scene(self.world, placed));
+        let (layer, lit, to_unit) =
+            (world.layer_of(placed.slot), bounds_of_unit(to_scene), to_scene.inverse());
+        let mut visit_all = |edges: &[[DVec2; 2]], to_unit: DAffine2, (low, high): (DVec2, DVec2)| {
+            let (origin, is_mirrored) = (to_unit.inverse().translation, to_unit.matrix2.determinant() < 0.0);
+            let narrow = Affine2::from_mat2(to_unit.matrix2.as_mat2());
+            for &[a, b] in edges.iter().filter(|[a, b]| meet((a.min(*b), a.max(*b)), (low, high))) {
+                visit(
+                    if is_mirrored { [b, a] } else { [a, b] }
+                        .map(|end| narrow.transform_vector2((end - origin).as_vec2())),
+                );
+            }
+        };
+        for body in self.bodies.iter_mut().filter(|body| body.layer == layer) {
+            let slot = body.caster.slot;
+            if meet(body.caster.bounds, lit)
+                && !world.tree.self_and_ancestors(placed.slot).any(|holder| holder == slot)
+            {
+                let edges = body.edges.get_or_insert_with(|| body.caster.edges(world));
+                if !edges.iter().all(|[a, b]| (b - a).perp_dot(to_scene.translation - a) > 0.0) {
+                    visit_all(edges, to_unit, lit);
+                }
+            }
+            let Some((names, (map, view))) = body.caster.tiles().zip(tilemap::map_and_view(world, slot))
+            else {
+                continue;
+            };
+            let from_pixels = to_unit * world.scene_transform(slot) * tilemap::pixels_to_local(world, slot);
+            let lit = bounds_of_unit(from_pixels.inverse());
+            for (index, layer) in
+                map.layers.iter().enumerate().filter(|(_, layer)| layer.is_solid_among(names))
+            {
+                let near = [lit.0 - map.overhang, lit.1 + map.overhang]
+                    .map(|corner| map.grid_of(layer).cell_at(corner - layer.offset));
+                let area = match view.cells_of(layer) {
+                    Some(cells) => cells.bounds().map(|filled| {
+                        CellArea::between([near[0].max(filled.corner), near[1].min(filled.last())])
+                    }),
+                    None => Some(CellArea { corner: IVec2::ZERO, size: IVec2::ONE }),
+                };
+                for chunk in area
+                    .into_iter()
+                    .filter(|area| area.chunks().nth(MAX_CHUNKS_PER_LIGHT).is_none())
+                    .flat_map(CellArea::chunks)
+                {
+                    if cache.0.len() >= MAX_CACHED_CHUNKS {
+                        cache.0.clear();
+                    }
+                    let make = || physics::opaque_edges(map, view, layer, chunk).into();
+                    visit_all(
+                        cache.0.entry((view.revision, index, chunk)).or_insert_with(make),
+                        from_pixels,
+                        lit,
+                    );
+                }
+            }
+        }
+    }
+}

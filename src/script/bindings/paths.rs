@@ -1,0 +1,50 @@
+//! Paths, flow fields and sight. Each call returns its result, or nil and a problem.
+
+use glam::{DVec2, dvec2};
+use mlua::{Lua, LuaSerdeExt, Table, Value};
+
+use super::Bindings;
+use crate::world::{Slot, paths};
+
+/// A list of pairs, as `ms.path` takes.
+fn pairs(lua: &Lua, points: impl IntoIterator<Item = DVec2>) -> mlua::Result<Table> {
+    lua.create_sequence_from(points.into_iter().map(|point| point.to_array()))
+}
+
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.table.set("cost_unit", paths::COST_UNIT)?;
+    bindings.table.set("blocked_cell", paths::BLOCKED_CELL)?;
+    bindings.bind(
+        "find_path",
+        |lua, shared, (slot, query, x, y, to_x, to_y): (Slot, Value, f64, f64, f64, f64)| {
+            let (query, ends) = (lua.from_value(query)?, [dvec2(x, y), dvec2(to_x, to_y)]);
+            let found = paths::find_path(&mut shared.world.borrow_mut(), slot, ends, &query);
+            Ok(match found {
+                Ok(Some(path)) => (Some(pairs(lua, path.points)?), None, path.reaches_goal),
+                other => (None, other.err(), false),
+            })
+        },
+    )?;
+    bindings.bind(
+        "flow_field",
+        |lua, shared, (slot, query, x, y, range): (Slot, Value, f64, f64, f64)| {
+            let query = lua.from_value(query)?;
+            let field = paths::flow_field(&mut shared.world.borrow_mut(), slot, dvec2(x, y), range, &query);
+            Ok((field.as_ref().ok().map(|bytes| lua.create_string(bytes)).transpose()?, field.err()))
+        },
+    )?;
+    bindings.bind(
+        "can_see",
+        |lua, shared, (slot, query, x, y, to_x, to_y): (Slot, Value, f64, f64, f64, f64)| {
+            let (query, ends) = (lua.from_value(query)?, [dvec2(x, y), dvec2(to_x, to_y)]);
+            let answer = paths::can_see(&mut shared.world.borrow_mut(), slot, ends, &query);
+            Ok((answer == Ok(true), answer.err()))
+        },
+    )?;
+    bindings.bind("field_of_view", |lua, shared, (slot, query, x, y, range): (Slot, Value, f64, f64, f64)| {
+        let query = lua.from_value(query)?;
+        let seen = paths::field_of_view(&mut shared.world.borrow_mut(), slot, dvec2(x, y), range, &query);
+        let cells = seen.as_ref().ok().map(|cells| pairs(lua, cells.iter().map(|cell| cell.as_dvec2())));
+        Ok((cells.transpose()?, seen.err()))
+    })
+}

@@ -1,0 +1,16 @@
+//! Overwriting modifiers.
+
+use super::Bindings;
+use crate::world::{Slot, runs};
+
+pub fn install(bindings: &Bindings) -> mlua::Result<()> {
+    bindings.bind("modifiers_of", |_, shared, slot: Slot| {
+        Ok(runs::modifiers_of(&mut shared.world.borrow_mut(), slot))
+    })?;
+    // The target is encoded as in a modifier's buffer.
+    bindings.bind("take_property", |_, shared, (id, target): (u64, f64)| {
+        runs::Target::decode(target)
+            .inspect(|target| runs::take_property(&mut shared.world.borrow_mut(), id, *target));
+        Ok(())
+    })
+}
