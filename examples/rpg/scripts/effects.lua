@@ -56,7 +56,7 @@ function effects.sparks(source, color, count)
   })
   emitter:burst(count or 10)
   emitter
-    :add(ms.light { radius = 44, color = color, shadows = false })
+    :add(ms.light { radius = 40, intensity = 0.35, color = color, shadows = false })
     :run(ms.to { intensity = 0, duration = 0.3 })
   emitter:after(LIFETIME, emitter.destroy)
 end

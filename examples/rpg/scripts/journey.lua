@@ -67,7 +67,11 @@ function journey.start()
 end
 
 function journey.resume()
-  play(ms.save.get("journey"))
+  if journey.is_saved() then
+    play(ms.save.get("journey"))
+  else
+    journey.start()
+  end
 end
 
 return journey

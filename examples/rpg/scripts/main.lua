@@ -21,13 +21,19 @@ function game.scene()
   scene.camera.x, scene.camera.y = 245, 200
   scene.camera:run(PAN)
 
-  scene.hud.background = menu.INK .. "40"
+  scene.hud.background = menu.INK .. "30"
   scene.hud
     :add(ms.sprite { image = art.things, x = 240, y = 42, scale = 3 })
     :animate { first = 13, last = 16 }
-  scene.hud:add(
-    menu.label { text = words.title, x = 240, y = 94, scale = 5, color = menu.GOLD, shadow_y = 1 }
-  )
+  scene.hud:add(menu.label {
+    text = words.title,
+    x = 240,
+    y = 94,
+    font_size = 50,
+    outline = 2,
+    color = menu.GOLD,
+    shadow_y = 4,
+  })
   scene.hud:add(menu.label { text = words.controls, pin = "bottom", margin = 8 })
   scene.hud:add(menu.column {
     x = 240,

@@ -15,6 +15,8 @@ return {
     beacon = "Bring the ember to the beacon",
     done = "",
   },
+  prompt = "E: %s",
+  more = "E",
   verbs = {
     talk = "Talk",
     read = "Read",

@@ -1,5 +1,4 @@
 -- Plays the game with a gamepad, steering along the map's own paths.
-local Guardian = require "monsters.guardian"
 local Monster = require "monsters.monster"
 
 local Player = {}
@@ -12,6 +11,15 @@ end
 
 function Player.new(t)
   return setmetatable({ t = t }, Player)
+end
+
+-- Replaces the one match of a pattern in a file, as saving it in an editor would.
+function Player:edit(path, old, new)
+  return self.t:edit(path, function(text)
+    local changed, count = text:gsub(old, new)
+    expect(count).to_be(1)
+    return changed
+  end)
 end
 
 function Player:hero()
@@ -67,13 +75,7 @@ function Player:fight(monster)
   local hero = self:hero()
   local distance, x, y = hero:distance_to(monster), hero:direction_to(monster)
   local guardian = self.t.scene:find("guardian")
-  if
-    guardian
-    and guardian:is(Guardian)
-    and guardian.health > 0
-    and guardian.warning.scale > 0
-    and hero:distance_to(guardian) < 64
-  then
+  if guardian and guardian.health > 0 and guardian.warning.scale > 0 and hero:distance_to(guardian) < 64 then
     x, y = hero:direction_to(guardian)
     self:tilt(-x, -y)
     self.t:step(2)

@@ -32,9 +32,9 @@ ms.save.register { Guardian = Guardian }
 function Guardian:init()
   Monster.init(self)
   self.sprite.frame = 3
-  self.gaze = self:add(ms.light { radius = 190, cone = 44, color = "#ff5030", intensity = 0, rotation = 90 })
+  self.gaze = self:add(ms.light { radius = 190, cone = 44, color = "#ff3020", intensity = 0, rotation = 90 })
   self.warning =
-    self:add(ms.circle { z = -1, radius = SLAM_RADIUS, color = "#ff402050", stroke = "#ffb060", scale = 0 })
+    self:add(ms.circle { z = -1, radius = SLAM_RADIUS, color = "#ff200048", stroke = "#ffffff", scale = 0 })
   sounds.growl:play { from = self, loop = true, range = 300 }
 end
 
@@ -54,7 +54,7 @@ function Guardian:behave()
       return self.is_hunting
     end)
     self.parent.hero:emit("duel", self.health / HEALTH)
-    self.gaze:run(ms.to { intensity = 1.2, duration = 0.8, overwrite = true })
+    self.gaze:run(ms.to { intensity = 0.9, duration = 0.8, overwrite = true })
     ms.wait(self.sprite:animate { frames = { 4, 3, 4, 1, 2 }, fps = 5, count = 1 })
     while self.is_hunting do
       self:chase()

@@ -94,7 +94,7 @@ function Monster:die()
   self:halt()
   self.sprite:cancel_all("animations")
   sounds.vanish:play { from = self }
-  self:add(effects.Firelight { y = -8, radius = 56, strength = 0.8 })
+  self:add(effects.Firelight { y = -8, radius = 44, strength = 0.5 })
   self:add(effects.Cinders { y = -8, rate = 50, area_width = self.girth * 3, area_height = self.girth * 2 })
   self.sprite:run(ms.to { effect_burn = 1, duration = self.burn_seconds })
   self:after(self.burn_seconds, self.destroy)

@@ -26,6 +26,8 @@ local Hero = Person:extend {
   sheet = art.hero,
   feet = 29 / 40,
   row_length = 10,
+  team = "hero",
+  blocked_by = { "default", "villagers" },
   speed = 88,
   health = 6,
   max_health = 6,
@@ -75,7 +77,7 @@ end
 ---The nearest thing that he could use.
 ---@return any
 function Hero:within_reach()
-  for _, thing in ipairs(self.parent:find_near(self.x, self.y - 4, 18)) do
+  for _, thing in ipairs(self.parent:find_near(self.x, self.y - 4, 20)) do
     if thing.verb then
       return thing
     end

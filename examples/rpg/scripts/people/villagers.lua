@@ -5,7 +5,7 @@ local ms = require "moonstage"
 local sounds = require "sounds"
 local words = require "words"
 
-local NOTICE = 28
+local NOTICE = 32
 local LOOKS = {
   Elder = { frame = 1, pitch = 0.75 },
   Farmer = { frame = 19, pitch = 0.6 },
@@ -21,7 +21,9 @@ local LOOKS = {
 local Villager = Person:extend {
   sheet = art.people,
   feet = 23 / 24,
-  hit_box = { radius = 6 },
+  team = "villagers",
+  blocked_by = { "default", "hero" },
+  hit_box = { y = -4, radius = 9 },
   speed = 28,
   verb = "talk",
   prompt_height = 31,
@@ -34,6 +36,7 @@ local Villager = Person:extend {
 function Villager:init()
   Person.init(self)
   self.first_frame = LOOKS[self.look].frame
+  self:add(ms.light { y = -10, radius = 30, color = "#ffd8a0", intensity = 0.35, shadows = false })
   self:show_heading()
   self:every(0.1, self.think)
 end

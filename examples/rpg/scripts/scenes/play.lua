@@ -49,7 +49,7 @@ function play.scene(_, state)
   hud.add(scene, hero)
   speech.add(scene, hero)
   pause.add(scene, hero)
-  if land:is(Cave) then
+  if land.is_dark then
     minimap.add(scene, land)
   end
   feel_blows(scene, world, hero)
@@ -68,7 +68,7 @@ function play.scene(_, state)
   end)
   hero:on("won", function()
     scene.hud.visible = false
-    scene:run(ms.to { ambient = "#a8809a", duration = 3 })
+    scene:run(ms.to { ambient = "#58487c", duration = 3 })
     scene.camera:follow(scene:find("beacon"), { smoothing = 0.8, offset_y = -10 })
     ms.director.push("scenes.ending", { coins = hero.coins }, { draw_below = true, update_below = true })
   end)

@@ -11,7 +11,8 @@ local Campfire = Thing:extend { name = "campfire", image = art.campfire, verb = 
 
 function Campfire:init()
   self:animate { first = 2, last = 7 }
-  self:add(effects.Firelight { y = -10, radius = 95 })
+  self:add(effects.Firelight { y = -10, radius = 85, strength = 0.7, color = "#ff9040" })
+  self:add(ms.light { y = -14, radius = 18, intensity = 0.5, shadows = false })
   self:add(effects.Cinders { y = -16 })
   sounds.fire:play { from = self, loop = true, range = 180 }
 end
@@ -30,7 +31,7 @@ local Ember = Thing:extend { name = "ember", anchor_y = 1.7, verb = "take", prom
 
 function Ember:init()
   self:animate { first = 13, last = 16, fps = 8 }
-  self:add(effects.Firelight { y = -10, radius = 130, color = "#ff8040", strength = 1.1 })
+  self:add(effects.Firelight { y = -10, radius = 90, color = "#ff8040", strength = 0.8 })
   self:add(effects.Cinders { y = -20, rate = 12 })
   sounds.fire:play { from = self, loop = true, range = 140, pitch = 1.4 }
 end
@@ -54,7 +55,7 @@ end
 local Beacon = Thing:extend {
   name = "beacon",
   image = art.beacon,
-  hit_box = { y = 16, width = 32, height = 32 },
+  hit_box = { y = 16, width = 16, height = 20 },
   verb = "light",
   prompt_height = 56,
 }
@@ -66,8 +67,8 @@ function Beacon:use(hero)
     return
   end
   self:animate { first = 2, last = 7 }
-  local light = self:add(effects.Firelight { y = -40, radius = 10, strength = 0.9 })
-  light:run(ms.to { radius = 300, duration = 2.5, ease = "quad_out" })
+  local light = self:add(effects.Firelight { y = -40, radius = 10, strength = 1 })
+  light:run(ms.to { radius = 210, duration = 2.5, ease = "quad_out" })
   self
     :add(effects.Cinders { y = -50, rate = 40, speed = { 20, 70 }, spread = 100, lifetime = { 1, 3 } })
     :burst(120)

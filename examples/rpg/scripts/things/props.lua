@@ -11,6 +11,10 @@ local words = require "words"
 ---@field contents "Coins"|"Heart"
 local Chest = Thing:extend { verb = "open", contents = "Coins" }
 
+function Chest:init()
+  self:add(ms.light { y = -8, radius = 28, color = "#ffd060", intensity = 0.5, shadows = false })
+end
+
 ---@param hero emberfall.Hero
 function Chest:use(hero)
   self.verb, self.frame = false, 3
@@ -81,6 +85,16 @@ function Door:update()
   end
 end
 
+---@class emberfall.Stairs: emberfall.Door
+local Stairs = Door:extend { place = "Pass" }
+
+---Moonlight falls down them.
+function Stairs:init()
+  self:add(
+    ms.light { x = -12, y = -70, rotation = 80, cone = 28, radius = 110, color = "#6090ff", shadows = false }
+  )
+end
+
 ---@class emberfall.Sign: emberfall.Thing
 ---@field text string
 local Sign = Thing:extend { verb = "read", prompt_height = 30, text = "" }
@@ -90,6 +104,6 @@ function Sign:use(hero)
   hero:emit("speech", { lines = { self.text } })
 end
 
-ms.save.register { Chest = Chest, Door = Door, Gate = Gate, Lever = Lever }
+ms.save.register { Chest = Chest, Door = Door, Gate = Gate, Lever = Lever, Stairs = Stairs }
 
-return { Chest = Chest, Door = Door, Gate = Gate, Lever = Lever, Sign = Sign }
+return { Chest = Chest, Door = Door, Gate = Gate, Lever = Lever, Sign = Sign, Stairs = Stairs }

@@ -35,7 +35,9 @@ local function add_markers(scene, hero)
     prompt.visible = thing and true or false
     if thing then
       prompt.text, prompt.x, prompt.y =
-        "E: " .. words.verbs[thing.verb], thing.x, thing.y - thing.prompt_height
+        words.prompt:format(words.verbs[thing.verb]),
+        thing.x,
+        math.min(thing.y - thing.prompt_height, hero.y - 30)
     end
     breath.visible = not hero.winded.done
     breath.x, breath.y, breath.scale_x = hero.x - 7, hero.y + 5, hero.winded.progress
@@ -45,19 +47,22 @@ end
 ---@param scene ms.Scene
 ---@param hero emberfall.Hero
 local function add_foe_bar(scene, hero)
-  local bar = ms.progress_bar { width = 180, height = 14 }
-  local box = scene.hud:add(menu.column {
+  local box = scene.hud:add(ms.rect {
     name = "foe",
-    pin = "bottom",
-    margin = 4,
-    gap = 0,
+    x = 240,
+    y = 244,
+    width = 162,
+    height = 6,
+    color = menu.INK,
+    stroke = "#8a78a8",
     visible = false,
-    focusable = false,
-    menu.label { text = words.guardian },
-    bar,
   })
+  local bar =
+    box:add(ms.rect { x = -80, width = 160, height = 4, anchor_x = 0, scale_x = 0, color = "#ff6a38" })
+  box:add(menu.label { text = words.guardian, y = -10 })
   hero:on("duel", function(_, share)
-    box.visible, bar.value = share > 0, share
+    box.visible = share > 0
+    bar:run(ms.to { scale_x = share, duration = 0.3, ease = "quad_out", overwrite = true })
   end)
 end
 

@@ -31,7 +31,10 @@ function minimap.add(scene, land)
 
   for _, thing in ipairs(land:children()) do
     if MARKS[thing.name] then
-      map:add(ms.circle { x = thing.x, y = thing.y, radius = 24, color = MARKS[thing.name] })
+      local mark = map:add(ms.circle { x = thing.x, y = thing.y, radius = 24, color = MARKS[thing.name] })
+      thing:on("destroy", function()
+        mark:destroy()
+      end)
     end
   end
   map:add(ms.circle { radius = 28, stroke = menu.INK, thickness = 10 }):on("late_update", function(mark)

@@ -28,7 +28,7 @@ function pause.add(scene, hero)
     hero.is_busy, scene.time_scale, music.low_pass = true, 0, 500
     veil = scene.hud:add(ms.entity {})
     veil:add(ms.rect { x = 240, y = 135, width = 480, height = 270, color = menu.INK .. "90" })
-    veil:add(menu.label { text = words.controls, x = 240, y = 256 })
+    veil:add(menu.label { text = words.controls, x = 240, y = 258 })
     local panel = menu.column {
       name = "pause",
       x = 240,

@@ -2,6 +2,7 @@
 local menu = require "ui.menu"
 local ms = require "moonstage"
 local sounds = require "sounds"
+local words = require "words"
 
 local LETTERS_PER_SECOND = 50
 
@@ -51,14 +52,14 @@ function speech.add(scene, hero)
     width = 340,
     height = 44,
     corner_radius = 4,
-    color = menu.INK .. "f0",
+    color = menu.INK,
     stroke = "#8a78a8",
     visible = false,
   })
   local name = box:add(menu.label { x = -160, y = -22, anchor_x = 0, color = menu.GOLD })
   local label =
     box:add(menu.label { name = "line", x = -160, y = -11, width = 320, anchor_x = 0, anchor_y = 0 })
-  box:add(menu.label { text = "E", x = 161, y = 14, color = menu.GOLD }):run(ms.loop {
+  box:add(menu.label { text = words.more, x = 161, y = 14, color = menu.GOLD }):run(ms.loop {
     ms.to { from = { alpha = 1 }, alpha = 0.3, duration = 0.8 },
   })
 

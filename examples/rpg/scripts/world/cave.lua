@@ -11,7 +11,7 @@ local ms = require "moonstage"
 local props = require "things.props"
 local sounds = require "sounds"
 
-local STAIRS, PEDESTAL, FIRST_STALAGMITE = 72, 21, 7
+local FLOOR, STAIRS, PEDESTAL, FIRST_STALAGMITE = 49, 72, 21, 7
 local CRYSTAL_COLORS = { "#30d0c0", "#a060ff", "#ffa030" }
 
 ---@class emberfall.Chamber
@@ -50,13 +50,13 @@ local CHAMBERS = {
     pillars = { { -4, 2 }, { -1, -4 }, { 3, -3 } },
   },
   { column = 12, row = 17, radius = 5, from = 5, crystal = 2, bats = 4, chest = "Heart" },
-  { column = 60, row = 25, radius = 4, from = 5, crystal = 2 },
+  { column = 60, row = 25, radius = 4, from = 5, crystal = 1 },
   {
     column = 52,
     row = 10,
     radius = 8,
     from = 7,
-    crystal = 3,
+    crystal = 2,
     pillars = { { -5, -3 }, { 4, -3 }, { -5, 2 }, { 4, 1 } },
   },
 }
@@ -69,7 +69,7 @@ local Cave = Land:extend {
   name = "Cave",
   seed = 0,
   is_dark = true,
-  dusk = "#28264a",
+  dusk = "#2c2a50",
   motes = "#4870a0",
   reverb = 0.35,
   footstep = sounds.step_stone,
@@ -78,34 +78,37 @@ local Cave = Land:extend {
 }
 ms.save.register { Cave = Cave }
 
+local function drip()
+  sounds.drip:play {
+    volume = math.random() * 0.6,
+    pan = math.random() * 2 - 1,
+    pitch = 0.7 + math.random() * 0.6,
+  }
+end
+
 function Cave:init()
   self.tiles, self.columns, self.rows = art.cave, 72, 48
   self.layers, self.terrains = { "floor", "walls" }, { rock = { first = 1 } }
   math.randomseed(self.seed)
   digger.dig(self, CHAMBERS)
-  self.body = { tiles = "walls" }
-  for index, chamber in ipairs(CHAMBERS) do
-    self:decorate(chamber)
-    self:fill_chamber(chamber, index)
-  end
+  self.body, self.opaque = { tiles = "walls" }, "rock"
 
   self.entry_x, self.entry_y = self:from_cell(MOUTH.column - 1, MOUTH.row)
   self:add_stairs(MOUTH.column - 3, MOUTH.row)
-  self:put(fires.Campfire {}, MOUTH.column + 1, MOUTH.row - 2)
-  self:put(fires.Campfire {}, CAMP.column, CAMP.row)
+  self:plant(fires.Campfire {}, MOUTH.column + 2, MOUTH.row + 2)
+  self:plant(fires.Campfire {}, CAMP.column, CAMP.row)
+  self:plant(Thing { frame = PEDESTAL }, LAIR.column, LAIR.row - 4)
+  self:plant(fires.Ember {}, LAIR.column, LAIR.row - 4)
   self:put(Guardian {}, LAIR.column, LAIR.row - 1)
-  self:put(Thing { frame = PEDESTAL }, LAIR.column, LAIR.row - 4)
-  self:put(fires.Ember {}, LAIR.column, LAIR.row - 4)
+  for number, chamber in ipairs(CHAMBERS) do
+    self:decorate(chamber)
+    self:populate(chamber, number)
+  end
+
   self:on("ember_taken", function()
-    self:add_stairs(LAIR.column, LAIR.row - 6)
+    self:add_stairs(LAIR.column + 2, LAIR.row - 6)
   end)
-  self:every(1.7, function()
-    sounds.drip:play {
-      volume = math.random() * 0.6,
-      pan = math.random() * 2 - 1,
-      pitch = 0.7 + math.random() * 0.6,
-    }
-  end)
+  self:every(1.7, drip)
 end
 
 ---@param thing ms.Entity
@@ -117,22 +120,21 @@ function Cave:put(thing, column, row)
   return self:add(thing)
 end
 
----@class emberfall.Stairs: emberfall.Door
-local Stairs = props.Door:extend { place = "Pass" }
-ms.save.register { Stairs = Stairs }
-
----Moonlight falls down them.
-function Stairs:init()
-  self:add(
-    ms.light { x = -10, y = -60, rotation = 80, cone = 36, radius = 150, color = "#90b0ff", shadows = false }
-  )
+---Puts a thing on a cell that blocks bodies and paths, but not light or sight.
+---@param thing ms.Entity
+---@param column integer
+---@param row integer
+function Cave:plant(thing, column, row)
+  self:set_tile("walls", column, row, FLOOR)
+  self:put(thing, column, row)
+  thing.y = thing.y + 7
 end
 
 ---@param column integer
 ---@param row integer
 function Cave:add_stairs(column, row)
   self:set_tile("floor", column, row, STAIRS)
-  self:put(Stairs {}, column, row)
+  self:put(props.Stairs {}, column, row)
 end
 
 ---The open cells within a distance of a chamber's middle, in a random order.
@@ -149,25 +151,19 @@ function Cave:open_cells(chamber, range)
   return cells
 end
 
----Stands crystals and stalagmites along a chamber's walls.
+---Stands crystals and stalagmites against a chamber's north walls, apart from each other.
 ---@param chamber emberfall.Chamber
 function Cave:decorate(chamber)
   local count = 0
-  for _, cell in ipairs(self:open_cells(chamber, chamber.radius + 3)) do
-    local column, row = cell[1], cell[2]
-    if count < chamber.radius + 2 and self:get_tile("walls", column, row - 1) ~= 0 then
+  for _, cell in ipairs(self:open_cells(chamber, chamber.radius + 2)) do
+    local x, y = self:from_cell(cell[1], cell[2])
+    if self:get_terrain("walls", cell[1], cell[2] - 1) == "rock" and #self:find_near(x, y, 22) == 0 then
       count = count + 1
-      local rock = self:put(Thing { image = art.rocks, frame = FIRST_STALAGMITE + count % 3 }, column, row) --[[@as ms.Sprite]]
-      if count % 3 == 1 then
-        rock.frame = chamber.crystal + (count == 4 and 3 or 0)
-        rock:add(
-          ms.light {
-            y = -2,
-            radius = count == 4 and 60 or 95,
-            color = CRYSTAL_COLORS[chamber.crystal],
-            elevation = 20,
-          }
-        )
+      local rock =
+        self:add(Thing { image = art.rocks, frame = FIRST_STALAGMITE + count % 3, x = x, y = y - 4 })
+      if count % 2 == 1 then
+        rock.frame = chamber.crystal + (count == 3 and 3 or 0)
+        rock:add(ms.light { y = 2, radius = 85, intensity = 0.6, color = CRYSTAL_COLORS[chamber.crystal] })
       end
     end
   end
@@ -175,18 +171,18 @@ end
 
 ---@param chamber emberfall.Chamber
 ---@param number integer
-function Cave:fill_chamber(chamber, number)
-  local cells, slimes = self:open_cells(chamber, chamber.radius - 1), chamber.slimes or 0
-  for index = 1, slimes + (chamber.bats or 0) do
-    local class = index <= slimes and Slime or Bat
-    self:put(class { name = "monster " .. number .. "." .. index }, unpack(cells[index]))
-  end
+function Cave:populate(chamber, number)
   if chamber.chest then
-    self:put(
+    self:plant(
       props.Chest { name = "chest " .. number, contents = chamber.chest },
       chamber.column,
       chamber.row - 1
     )
+  end
+  local cells, slimes = self:open_cells(chamber, chamber.radius - 1), chamber.slimes or 0
+  for index = 1, slimes + (chamber.bats or 0) do
+    local class = index <= slimes and Slime or Bat
+    self:put(class { name = "monster " .. number .. "." .. index }, unpack(cells[index]))
   end
 end
 

@@ -11,7 +11,7 @@ local words = require "words"
 -- By level, as columns and rows.
 local SLIMES = { Pass = { { 13, 15 }, { 21, 16 }, { 25, 17 }, { 28, 16 } } }
 
-local Glow = ms.light:extend { shadows = false, intensity = 0.8 }
+local Glow = ms.light:extend { shadows = false, intensity = 0.7 }
 
 -- By an entity's identifier in LDtk. Each gets the fields that it has there.
 local CLASSES = {
@@ -29,7 +29,7 @@ local CLASSES = {
 ---@field map ms.Map
 ---@overload fun(properties: table): emberfall.Outdoors
 local Outdoors = Land:extend {
-  dusk = "#6a62a0",
+  dusk = "#7a70ac",
   motes = "#e0ff80",
   footstep = sounds.step_grass,
   music = sounds.village_music,
