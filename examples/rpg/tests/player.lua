@@ -70,16 +70,29 @@ function Player:threat()
   end
 end
 
+-- Runs in the direction in which the walls let him get furthest from a monster.
+function Player:flee(monster)
+  local hero, furthest = self:hero(), 0
+  for angle = 0, 2 * math.pi, math.pi / 6 do
+    local x, y = math.cos(angle), math.sin(angle)
+    local hit = self.t.scene:cast_ray(hero.x, hero.y, hero.x + x * 40, hero.y + y * 40, { mask = "default" })
+    local room = hit and hit.distance - hero.girth or 40
+    local distance = monster:distance_to { x = hero.x + x * room, y = hero.y + y * room }
+    if distance > furthest then
+      furthest = distance
+      self:tilt(x, y)
+    end
+  end
+  self.t:step(2)
+end
+
 -- One move of a fight.
 function Player:fight(monster)
   local hero = self:hero()
   local distance, x, y = hero:distance_to(monster), hero:direction_to(monster)
   local guardian = self.t.scene:find("guardian")
   if guardian and guardian.health > 0 and guardian.warning.scale > 0 and hero:distance_to(guardian) < 64 then
-    x, y = hero:direction_to(guardian)
-    self:tilt(-x, -y)
-    self.t:step(2)
-    self:press("pad_east")
+    self:flee(guardian)
   elseif distance < monster.girth + 22 then
     self:tilt(x * 0.3, y * 0.3)
     self.t:step()

@@ -3,6 +3,7 @@ local Bat = require "monsters.bat"
 local Monster = require "monsters.monster"
 local art = require "art"
 local effects = require "effects"
+local loot = require "things.loot"
 local ms = require "moonstage"
 local sounds = require "sounds"
 
@@ -89,13 +90,14 @@ function Guardian:slam()
   ms.wait(1)
 end
 
----At each third of its health it calls for bats, and after that it is quicker.
+---At each third of its health it drops a heart, calls for bats and grows quicker.
 ---@param hero emberfall.Hero
 function Guardian:take_blow(hero)
   Monster.take_blow(self, hero)
   hero:emit("duel", self.health / HEALTH)
   if self.health > 0 and self.health % (HEALTH / 3) == 0 then
     self.speed = (self.speed + ANGRY_SPEED) / 2
+    loot.scatter(self, loot.Heart, 1)
     for side = -1, 1, 2 do
       self.parent:add(Bat { x = self.x + side * 6, y = self.y, push_x = side * 400, is_hunting = true })
     end
