@@ -97,7 +97,7 @@ end
 
 ---@class emberfall.Sign: emberfall.Thing
 ---@field text string
-local Sign = Thing:extend { verb = "read", prompt_height = 30, text = "" }
+local Sign = ms.sprite:extend { verb = "read", prompt_height = 30, text = "" }
 
 ---@param hero emberfall.Hero
 function Sign:use(hero)

@@ -67,6 +67,12 @@ local MOUTH, CAMP, LAIR = CHAMBERS[1], CHAMBERS[7], CHAMBERS[8]
 ---@overload fun(properties: table): emberfall.Cave
 local Cave = Land:extend {
   name = "Cave",
+  tiles = art.cave,
+  columns = 72,
+  rows = 48,
+  layers = { "floor", "walls" },
+  terrains = { rock = { first = 1 } },
+  opaque = "rock",
   seed = 0,
   is_dark = true,
   dusk = "#2c2a50",
@@ -87,11 +93,9 @@ local function drip()
 end
 
 function Cave:init()
-  self.tiles, self.columns, self.rows = art.cave, 72, 48
-  self.layers, self.terrains = { "floor", "walls" }, { rock = { first = 1 } }
   math.randomseed(self.seed)
   digger.dig(self, CHAMBERS)
-  self.body, self.opaque = { tiles = "walls" }, "rock"
+  self.body = { tiles = "walls" }
 
   self.entry_x, self.entry_y = self:from_cell(MOUTH.column - 1, MOUTH.row)
   self:add_stairs(MOUTH.column - 3, MOUTH.row)

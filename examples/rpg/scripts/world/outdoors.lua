@@ -13,6 +13,17 @@ local SLIMES = { Pass = { { 13, 15 }, { 21, 16 }, { 25, 17 }, { 28, 16 } } }
 
 local Glow = ms.light:extend { shadows = false, intensity = 0.7 }
 
+---@class emberfall.Lamp: ms.Sprite, ms.Class
+---@field radius number
+local Lamp = ms.sprite:extend { radius = 64 }
+
+---The colour from the map is meant for its light, not for its picture.
+function Lamp:init()
+  self:add(Glow { y = -14, color = self.color, radius = self.radius })
+  self:add(Glow { y = -32, color = self.color, radius = 14 })
+  self.color = "white"
+end
+
 -- By an entity's identifier in LDtk. Each gets the fields that it has there.
 local CLASSES = {
   Beacon = fires.Beacon,
@@ -21,7 +32,9 @@ local CLASSES = {
   Elder = villagers.Elder,
   Gate = props.Gate,
   Glow = Glow,
+  Lamp = Lamp,
   Lever = props.Lever,
+  Sign = props.Sign,
   Villager = villagers.Villager,
 }
 
@@ -52,18 +65,6 @@ function Outdoors:init()
     CaveMouth = function(object)
       self.entry_x, self.entry_y = object.x, object.y + 24
       return props.Door { x = object.x, y = object.y - 4 }
-    end,
-    Lamp = function(object)
-      local lamp =
-        ms.sprite { image = self.map:tile(object.tile).image, x = object.x, y = object.y, anchor_y = 1 }
-      local color, radius = object.properties.color, object.properties.radius
-      lamp:add(Glow { y = -14, color = color, radius = radius })
-      lamp:add(Glow { y = -32, color = color, radius = 14 })
-      return lamp
-    end,
-    Sign = function(object)
-      local image = self.map:tile(object.tile).image
-      return props.Sign { image = image, x = object.x, y = object.y, text = object.properties.text }
     end,
   }, { anchored = true })
   for index, cell in ipairs(SLIMES[self.name] or {}) do
