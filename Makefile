@@ -40,6 +40,7 @@ bench: build
 	@benches/heap $(MOONSTAGE)
 	@benches/mods $(MOONSTAGE)
 	@benches/maps $(MOONSTAGE)
+	@benches/worlds $(MOONSTAGE)
 	@benches/collisions $(MOONSTAGE)
 
 lint:

@@ -30,6 +30,11 @@ local SAMPLES = {
     '<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8"/>',
     "asset.width",
   },
+  tileset = {
+    '<tileset tilewidth="8" tileheight="8"/>',
+    '<tileset tilewidth="9" tileheight="8"/>',
+    "asset.tile_width",
+  },
   text = { "one", "three", "#asset", is_data = true },
   json = { '{ "hp": 1 }', '{ "hp": 2 }', "asset.hp", is_data = true },
   toml = { "hp = 1", "hp = 2", "asset.hp", is_data = true },

@@ -5,18 +5,29 @@ local kinds = require("kinds")
 local ms = require("moonstage")
 
 -- Names that the engine uses in an entity's private state, and that are no property.
-local PRIVATE = [[aim_x aim_y aim_zoom background_alpha caret changed_cells composition finger first_x first_y
+local PRIVATE = [[aim_x aim_y aim_zoom caret composition finger first_x first_y
   fitted_height fitted_width holds_pointer is_hovered is_pressed is_steered is_widget jolt overflow spawned_objects target
   wants_showing]]
 
+local function set(names)
+  local members = {}
+  for name in names:gmatch("%S+") do
+    members[name] = true
+  end
+  return members
+end
+
 -- Properties that a class's field of the same name hides, because a released game may have such a field.
-local HIDDEN_BY_FIELDS = { on_click = true, on_change = true, on_submit = true, tilt_x = true, tilt_y = true }
+local HIDDEN_BY_FIELDS =
+  set([[on_click on_change on_submit tilt_x tilt_y time_scale transient ambient ambient_red
+  ambient_green ambient_blue listener without]])
+local HIDDEN_ON_TILEMAPS =
+  set("tiles columns rows tile_width tile_height layers terrains solid opaque sorted")
+
+local NOT_SAVED = set("on_click on_change on_submit transient")
 
 -- Kinds that are hit all over their box, even where they draw nothing.
-local HIT_AS_A_BOX = {}
-for name in string.gmatch("canvas column entity layer list row scene stick text touch_button", "%S+") do
-  HIT_AS_A_BOX[name] = true
-end
+local HIT_AS_A_BOX = set("canvas column entity grid layer light list row scene stick text touch_button")
 
 ---Fails with advice for whoever is adding a kind.
 local function insist(holds, ...)
@@ -40,6 +51,10 @@ local function change(subject, key, choices)
     end
   end
   error("no value in tests/kinds.lua changes " .. key .. "; add one to VALUES")
+end
+
+local function read(subject, key)
+  return key == "body" and subject.body and subject.body.mass or subject[key]
 end
 
 local function spawn(name)
@@ -147,10 +162,49 @@ for _, name in ipairs(kinds.NAMES) do
           ms[name]:extend { [key] = coroutine.running() } {}
         end)
         insist(
-          is_field == (HIDDEN_BY_FIELDS[key] or false),
+          is_field == (HIDDEN_BY_FIELDS[key] or name == "tilemap" and HIDDEN_ON_TILEMAPS[key] or false),
           "%s must be in one of the kind's `defaultable` and this file's HIDDEN_BY_FIELDS",
           key
         )
+      end
+    end)
+
+    it("comes back from a saved game with each property", function(t)
+      for key, choices in pairs(kinds.properties_to_try(t, name)) do
+        local subject = spawn(name)
+        local statement = not NOT_SAVED[key] and change(subject, key, choices)
+        if statement then
+          local seen, value = kinds.observe(t, subject), read(subject, key)
+          subject.name = subject.name or "subject"
+          local own_name = subject.name
+          ms.save.set("game", ms.save.capture(t.scene))
+          subject:destroy()
+          expect(ms.save.restore(t.scene, ms.save.get("game"))).to_equal {}
+          subject = t.scene:find(own_name)
+          insist(
+            kinds.observe(t, subject) == seen and same(read(subject, key), value),
+            "a save loses `%s`",
+            statement
+          )
+        end
+        subject:destroy()
+      end
+    end)
+
+    it("goes back to a saved game from each property", function(t)
+      for key, choices in pairs(kinds.properties_to_try(t, name)) do
+        local subject = spawn(name)
+        local seen, value, data = kinds.observe(t, subject), read(subject, key), ms.save.capture(subject)
+        -- A root keeps its name, and a joint those of its bodies that a save cannot name.
+        local is_kept = NOT_SAVED[key] or key == "name" or key == "a" or key == "b"
+        local statement = not is_kept and change(subject, key, choices)
+        expect(ms.save.restore(subject, data)).to_equal {}
+        insist(
+          kinds.observe(t, subject) == seen and same(read(subject, key), value),
+          "`%s` outlasts a restore",
+          statement
+        )
+        subject:destroy()
       end
     end)
 

@@ -146,4 +146,34 @@ function workloads.text(scene, count)
   end)
 end
 
+---Lights that circle over the whole view.
+---@param scene ms.Scene
+---@param count integer
+local function add_lights(scene, count)
+  scene.ambient = "#202030"
+  for _ = 1, count do
+    local pivot = scene:add(ms.entity { x = random() * W, y = random() * H, angular_velocity = 40 })
+    pivot:add(ms.light { x = 30, radius = 200, intensity = 0.3 })
+  end
+end
+
+---500 square bodies in view, which have 2,000 edges.
+function workloads.lit_bodies(scene, count)
+  for index = 0, 499 do
+    local x, y = index % 25 * 32 + 8, math.floor(index / 25) * 30 + 8
+    scene:add(ms.rect { x = x, y = y, width = 12, height = 12, body = "fixed" })
+  end
+  add_lights(scene, count)
+end
+
+---The same, as solid tiles.
+function workloads.lit_tiles(scene, count, disc)
+  local map = scene:add(ms.tilemap { tiles = disc, columns = 50, rows = 40, x = W / 2, y = H / 2 })
+  for index = 0, 499 do
+    map:set_tile("tiles", index % 25 * 2, math.floor(index / 25) * 2, 1)
+  end
+  map.body = { tiles = "tiles" }
+  add_lights(scene, count)
+end
+
 return workloads

@@ -196,7 +196,6 @@ function Director.in_transition() end
 ---@field transition? ms.Transition Default: none.
 ---@field duration? number Default 0.4.
 ---@field ease? ms.Ease|fun(t: number): number Default `"linear"`.
----@field overwrite? boolean True takes its properties away from the entity's older modifiers, when it is run. Default false.
 ---@field direction? ms.Direction The direction in which a slide moves. Default `"left"`, and for `pop` `"right"`.
 ---@field color? ms.Color The colour that a fade passes through. Default black.
 
@@ -1771,6 +1770,7 @@ function Class:extend(fields) end
 ---@class ms.LeafOptions: ms.ModifierOptions
 ---@field duration number In seconds. With 0 it completes at once.
 ---@field ease? ms.Ease|fun(t: number): number Default `"linear"`.
+---@field overwrite? boolean True takes its properties away from the entity's older modifiers, when it is run. Default false.
 
 ---@alias ms.Ease "linear"|"quad_in"|"quad_out"|"quad_in_out"|"cubic_in"|"cubic_out"|"cubic_in_out"|"quart_in"|"quart_out"|"quart_in_out"|"quint_in"|"quint_out"|"quint_in_out"|"strong_in"|"strong_out"|"strong_in_out"|"sine_in"|"sine_out"|"sine_in_out"|"circular_in"|"circular_out"|"circular_in_out"|"exponential_in"|"exponential_out"|"exponential_in_out"|"back_in"|"back_out"|"back_in_out"|"elastic_in"|"elastic_out"|"elastic_in_out"|"bounce_in"|"bounce_out"|"bounce_in_out"
 

@@ -27,7 +27,7 @@ fn pixel_tests_pass_on_vulkan() {
 
 #[test]
 fn pixel_tests_pass_on_the_paths_of_a_real_gpu() {
-    for suite in ["tests/engine", "tests/graphics", "tests/physics", "tests/ui"] {
+    for suite in ["tests/engine", "tests/graphics", "tests/physics", "tests/ui", "tests/worlds"] {
         for backend in ["gl", "vulkan"] {
             let mut command = moonstage();
             command.env("MOONSTAGE_AS_GPU", "1");
@@ -49,6 +49,12 @@ fn reload_suite_passes() {
 fn graphics_suite_passes() {
     passes(&repository().join("tests/graphics"), &["--backend", "gl"]);
     passes(&repository().join("tests/graphics"), &["--backend", "vulkan", "--filter", "pixels_test"]);
+}
+
+#[test]
+fn worlds_suite_passes() {
+    passes(&repository().join("tests/worlds"), &["--backend", "gl"]);
+    passes(&repository().join("tests/worlds"), &["--backend", "vulkan", "--filter", "pixels_test"]);
 }
 
 #[test]

@@ -139,14 +139,14 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     // `request`, or else from the asset `id`.
     bindings.bind(
         "placeholder_asset",
-        |_, shared, (width, height, request, id): (f64, f64, Option<u64>, Option<u32>)| {
+        |_, shared, (width, height, frames, request, id): (f64, f64, usize, Option<u64>, Option<u32>)| {
             let (library, world) = (shared.library.borrow(), &mut *shared.world.borrow_mut());
             let asset = request
                 .and_then(|request| library.finished.get(&request))
                 .or(id.and_then(|id| library.loaded.get(&id)));
             let desc = ImageDesc { size: glam::dvec2(width, height), ..ImageDesc::default() };
             let placeholder = world.assets.add(
-                &[Region::BLANK],
+                &vec![Region::BLANK; frames],
                 desc,
                 asset.and_then(|asset| asset.decoded.content.clone()),
             );

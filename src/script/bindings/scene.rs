@@ -36,7 +36,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
                 viewport: own.raw_get("viewport")?,
                 parallax: or_zero(pair("parallax_x", "parallax_y")?),
                 repeat: or_zero(pair("repeat_x", "repeat_y")?),
-                backdrop: own.raw_get("background_alpha")?,
+                backdrop: own.raw_get("background")?,
                 ambient: Some(ambient)
                     .filter(|channels| *channels != [None; 3])
                     .map(|channels| channels.map(|own| own.unwrap_or(1.0))),

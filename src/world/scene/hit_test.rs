@@ -57,11 +57,12 @@ pub fn pick(world: &mut World, events: u32, pixel: DVec2) -> Option<(Slot, Slot)
     if events == 0 {
         return None;
     }
-    pick_by(world, pixel, |world, layer, point| {
+    pick_by(world, pixel, |world, layer, point, without| {
         index::prepare(world, Scope::Pointer(layer));
         world.refresh_draw_order();
         let question = (point, events, [world.indices.version, world.draw_order.version]);
-        if let Some(&(_, answer)) = world.last_pick.get(&layer).filter(|(asked, _)| *asked == question) {
+        let last = world.last_pick.get(&layer).filter(|(asked, _)| *asked == question && without.is_empty());
+        if let Some(&(_, answer)) = last {
             return answer;
         }
         let mut near = Vec::new();
@@ -71,8 +72,10 @@ pub fn pick(world: &mut World, events: u32, pixel: DVec2) -> Option<(Slot, Slot)
             near.extend(under.map(|member| member.slot));
         });
         let listens = |slot| world.components.pointer_events.get(&slot).is_some_and(|own| own & events != 0);
-        let answer = frontmost(world, near, point, listens);
-        world.last_pick.insert(layer, (question, answer));
+        let answer = frontmost(world, near, point, without, listens);
+        if without.is_empty() {
+            world.last_pick.insert(layer, (question, answer));
+        }
         answer
     })
 }
@@ -80,35 +83,34 @@ pub fn pick(world: &mut World, events: u32, pixel: DVec2) -> Option<(Slot, Slot)
 /// Like `pick`, as if `listeners`, which is sorted, listened. It searches the whole scene.
 pub fn pick_among(world: &mut World, listeners: &[Slot], pixel: DVec2) -> Option<(Slot, Slot)> {
     world.refresh_draw_order();
-    pick_by(world, pixel, |world, layer, point| {
+    pick_by(world, pixel, |world, layer, point, without| {
         let all = world.tree.subtree(layer).filter(|&slot| world.layer_of(slot) == Some(layer)).collect();
-        frontmost(world, all, point, |slot| listeners.binary_search(&slot).is_ok())
+        frontmost(world, all, point, without, |slot| listeners.binary_search(&slot).is_ok())
     })
 }
 
 fn pick_by(
     world: &mut World,
     pixel: DVec2,
-    pick_in: impl Fn(&mut World, Slot, DVec2) -> Option<Slot>,
+    pick_in: impl Fn(&mut World, Slot, DVec2, &[Slot]) -> Option<Slot>,
 ) -> Option<(Slot, Slot)> {
     layers_under(world, pixel).into_iter().find_map(|layer| {
         let point = world.convert(layer, pixel, true, true);
         let mut contents = [Some(layer), world.source_of(layer)].into_iter().flatten();
         let pick_shown = |content: Slot| {
-            let hit = pick_in(world, content, point)?;
-            let is_left_out =
-                world.tree.self_and_ancestors(hit).any(|slot| world.layers[&layer].without.contains(&slot));
-            (content == layer || !is_left_out).then_some(hit)
+            let without = if content == layer { Vec::new() } else { world.layers[&layer].without.clone() };
+            pick_in(world, content, point, &without)
         };
         Some((contents.find_map(pick_shown)?, layer))
     })
 }
 
-/// The listener for the frontmost of `candidates` that has one and is under the point.
+/// The listener for the frontmost of `candidates` that has one, is under the point and is not left out.
 fn frontmost(
     world: &World,
     candidates: Vec<Slot>,
     point: DVec2,
+    without: &[Slot],
     listens: impl Fn(Slot) -> bool,
 ) -> Option<Slot> {
     let hit = |slot: Slot| {
@@ -116,7 +118,8 @@ fn frontmost(
             stand_ins(world, slot).find(|&slot| listens(slot) && world.tree.has(slot, flag::ACTIVE))?;
         (collision::contains(world, slot, point)
             && is_shown(world, slot)
-            && !is_clipped_off(world, slot, point))
+            && !is_clipped_off(world, slot, point)
+            && (without.is_empty() || !world.tree.self_and_ancestors(slot).any(|above| without.contains(&above))))
         .then_some((slot, listener))
     };
     let hits: HashMap<Slot, Slot> = candidates.into_iter().filter_map(hit).collect();

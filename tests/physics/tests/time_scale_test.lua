@@ -119,3 +119,45 @@ it("a rod to a hook that is made on the move has its length at a scale of 30", f
   t:step(10)
   expect(physics.distance(hook, bob)).to_be_near(100, 2)
 end)
+
+it("takes a subtree's bodies along the same paths at their own pace", function(t)
+  local function launch(scale, x)
+    local group = t.scene:add(ms.entity { time_scale = scale })
+    local ball = group:add(
+      ms.circle { x = x, radius = 5, velocity_x = 40, angular_velocity = 90, body = { damping = 0.5 } }
+    )
+    local hero =
+      group:add(ms.rect { x = x + 100, width = 9, height = 9, velocity_y = -200, body = "character" })
+    local wheel = group:add(ms.circle { x = x + 200, radius = 9, body = "dynamic" })
+    group:add(ms.joint { x = x + 200, a = wheel, motor_speed = 120 })
+    ball:on("update", function()
+      ball.body:apply_force(5, 0)
+    end)
+    return group,
+      function()
+        return { ball.x - x, ball.y, ball.rotation, ball.velocity_y, hero.y, wheel.rotation }
+      end
+  end
+  local plain, plain_state = launch(1, 0)
+  local _, slow_state = launch(0.25, 1000)
+  local _, stopped_state = launch(0, 2000)
+  t:step(30)
+  plain.time_scale = 0
+  t:step(90)
+  physics.near(slow_state(), plain_state(), 3)
+  expect(stopped_state()).to_equal { 0, 0, 0, 0, 0, 0 }
+end)
+
+it("sends no contact again after a subtree has been stopped", function(t)
+  local group = t.scene:add(ms.entity {})
+  group:add(physics.floor(t))
+  local crate = group:add(physics.crate(t, 400, 400))
+  local log = physics.log(crate, "contact", "contact_end")
+  t:step(90)
+  local count = #log
+  for _, scale in ipairs { 0, 1 } do
+    group.time_scale = scale
+    t:step(5)
+  end
+  expect({ count > 0, #log }).to_equal { true, count }
+end)

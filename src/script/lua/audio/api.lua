@@ -73,11 +73,11 @@ local function read_loop(voice, options)
   voice.loop =
     check.boolean(options.loop == nil and (voice.is_music or has_points) or options.loop or false, "loop")
   -- A length that was rounded up for a script still means the end.
-  local stop = options.loop_end ~= nil
+  local last = options.loop_end ~= nil
     and check.between(options.loop_end, "loop_end", MIN_LOOP_SECONDS, voice.duration + 0.05)
-  voice.loop_start, voice.loop_end = 0, stop or nil
+  voice.loop_start, voice.loop_end = 0, last or nil
   if options.loop_start ~= nil then
-    local latest = math.max(math.min(stop or math.huge, voice.duration) - MIN_LOOP_SECONDS, 0)
+    local latest = math.max(math.min(last or math.huge, voice.duration) - MIN_LOOP_SECONDS, 0)
     voice.loop_start = check.between(options.loop_start, "loop_start", 0, latest)
   end
   if options.position ~= nil then

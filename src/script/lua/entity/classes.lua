@@ -169,8 +169,8 @@ local function construct(class, values)
     )
   end
   local spec, given, for_finish = info.spec, values, values
-  if values and spec.prepare then
-    values, for_finish = spec.prepare(values, class)
+  if spec.prepare then
+    values, for_finish = spec.prepare(values or {}, class)
   end
   classes.discard_unfinished()
   local made, slot = store.spawn(class)
@@ -289,12 +289,16 @@ function methods.extend(parent, declared)
   for _, key in ipairs(base.initial_keys or {}) do
     initial[key] = true
   end
+  local defaultable = base.spec.defaultable or {}
+  if type(defaultable) == "function" then
+    defaultable = defaultable(setmetatable(merge(declared or {}, {}), { __index = parent }))
+  end
   for key, value in pairs(declared or {}) do
     if type(key) ~= "string" then
       fail("a field's name must be a string, not %s; write name = default", show(key))
     elseif value ~= value then
       fail("%s must be a number, not NaN", key)
-    elseif not DEFAULTS[key] and not (base.spec.defaultable or {})[key] then
+    elseif not DEFAULTS[key] and not defaultable[key] then
       info.properties[key] = nil
     elseif base.properties[key] and not base.properties[key].set then
       fail("%s is read-only, so a class cannot declare it", key)
@@ -303,6 +307,9 @@ function methods.extend(parent, declared)
     info.declares_uniforms = info.declares_uniforms or sets_uniform or nil
     -- Each entity gets its own copy of a table, or all would share the one list of `items = {}`.
     initial[key] = (info.properties[key] or is_plain_table(value) or sets_uniform) and true or nil
+    if info.properties[key] and (base.spec.set_by_finish or {})[key] then
+      initial[key] = nil
+    end
   end
   info.initial_keys = next(initial) and errors.keys_of(initial)
   local class, names = make_class(parent, info, merge(declared or {}, {})), errors.keys_of(declared or {})
@@ -333,7 +340,9 @@ end
 ---@field finish? fun(slot: integer, values: table) Called for a new entity, after its properties are set.
 ---@field refresh? fun(slot: integer, private: table) Sends Rust everything derived from the private state.
 ---@field refresh_on_resize? boolean A reload also calls `refresh` when the entity's size or asset has changed.
----@field defaultable? table<string, true> More names, like `DEFAULTS`, that set a property's default in `extend`.
+---More names, like `DEFAULTS`, that set a property's default in `extend`. A function chooses them for each class.
+---@field defaultable? table<string, true>|fun(class: table): table<string, true>
+---@field set_by_finish? table<string, true> Properties whose defaults are left to `prepare` and `finish`.
 ---@field takes_children? boolean The list part of its constructor's table holds children.
 ---@field has_no_body? boolean
 ---@field is_group? boolean Rust has no kind of this name, and treats it as a plain group.

@@ -51,6 +51,18 @@ local function values_for(class, object, fields)
   return values
 end
 
+---Makes a sprite class that has no image look as its tile object did on the map.
+---@param values table
+---@param class table
+---@param object table
+---@param map table
+local function add_tile(values, class, object, map)
+  if object.tile and store.class_info[class].name == "sprite" and class.image == nil then
+    values.image, values.width, values.height = map:tile(object.tile).image, object.width, object.height
+    values.anchor_x, values.anchor_y = object.anchor_x, object.anchor_y
+  end
+end
+
 ---An object's properties, apart from its references.
 ---@param object table
 ---@param references string[]
@@ -112,15 +124,16 @@ function map_spawn.spawn(self, factories, options)
       end
       object.x, object.y, private.spawned_objects[index] =
         object.x * scale_x + shift_x, object.y * scale_y + shift_y, true
-      local entity = store.class_info[callee]
-          and callee(
-            values_for(
-              callee,
-              object,
-              has_fields and plain_properties(object, metadata.references[index]) or {}
-            )
-          )
-        or call_stack.call(check.func(callee, "the maker of " .. object.type), object)
+      local entity
+      if not store.class_info[callee] then
+        entity = call_stack.call(check.func(callee, "the maker of " .. object.type), object)
+      elseif has_fields then
+        local values = values_for(callee, object, plain_properties(object, metadata.references[index]))
+        add_tile(values, callee, object, self.map)
+        entity = callee(values)
+      else
+        entity = callee(values_for(callee, object, {}))
+      end
       if entity then
         made[#made + 1], entities[list_index], by_id[object.id] = self:add(entity), entity, entity
       end

@@ -183,7 +183,24 @@ local properties = {
 }
 
 -- These name layers and terrains, so the constructor sets them once those exist.
-local LATE_KEYS = { "layer", "solid", "opaque", "sorted" }
+local LATE_KEYS = { layer = true, solid = true, opaque = true, sorted = true }
+
+-- What describes a map from code.
+local SHAPE_KEYS = { "tiles", "columns", "rows", "tile_width", "tile_height", "layers", "terrains" }
+
+---Whether a class describes a map from code. Any other may use these names for fields of its own.
+---@param class table
+---@return boolean
+local function is_from_code(class)
+  return class.map == nil
+    and (assets.inside(class.tiles) ~= nil or class.columns ~= nil and class.rows ~= nil)
+end
+
+---@param class table
+---@return table<string, true>
+local function defaultable(class)
+  return is_from_code(class) and properties --[[@as table<string, true>]] or {}
+end
 
 ---The constructor's `cells` for each layer, as rows or as one tile to fill it with.
 ---@param values table
@@ -204,23 +221,43 @@ end
 
 ---@param values table
 ---@param class table
+local function refuse_hidden_shape(values, class)
+  local own = store.class_info[class].properties
+  for _, key in ipairs((values.tiles and own.tiles or values.columns and own.columns) and SHAPE_KEYS or {}) do
+    if not own[key] then
+      errors.fail(
+        "%s is only a field of this class; for a default, declare tiles, or columns and rows, with it",
+        key
+      )
+    end
+  end
+end
+
+---@param values table
+---@param class table
 ---@return table values, table for_finish
 local function prepare(values, class)
-  -- A class may have fields of its own by these names.
-  local early, late = {}, { cells = class.cells == nil and cells_by_layer(values) or {} }
+  refuse_hidden_shape(values, class)
+  local own = store.class_info[class].properties
+  local given =
+    setmetatable({ map = class.map, layer = class.layer }, is_from_code(class) and { __index = class } or nil)
+  local early, late = {}, { cells = {} }
   for key, value in pairs(values) do
-    early[key] = value
+    early[key], given[key] = value, value
   end
-  for _, key in ipairs(LATE_KEYS) do
-    late[key], early[key] = values[key], nil
+  for key in pairs(LATE_KEYS) do
+    if own[key] then
+      late[key], early[key] = given[key], nil
+    end
   end
-  if class.cells == nil then
-    early.cells, early.legend = nil, class.legend ~= nil and values.legend or nil
+  if class.cells == nil or is_from_code(class) then
+    late.cells, early.cells, early.legend =
+      cells_by_layer(given), nil, class.legend ~= nil and values.legend or nil
   end
-  for _, rows in pairs(values.map == nil and late.cells or {}) do
+  for _, rows in pairs(given.map == nil and late.cells or {}) do
     if type(rows) == "table" then
-      early.columns = values.columns or math.max(early.columns or 1, rows.width)
-      early.rows = values.rows or math.max(early.rows or 1, #rows)
+      early.columns = given.columns or math.max(early.columns or 1, rows.width)
+      early.rows = given.rows or math.max(early.rows or 1, #rows)
     end
   end
   return early, late
@@ -230,7 +267,7 @@ end
 ---@param late table
 local function finish(slot, late)
   local entity = store.handles[slot] --[[@as table]]
-  for _, key in ipairs(LATE_KEYS) do
+  for _, key in ipairs(errors.keys_of(LATE_KEYS)) do
     if late[key] ~= nil then
       entity[key] = late[key]
     end
@@ -291,6 +328,8 @@ classes.define("tilemap", {
   setup = setup,
   prepare = prepare,
   finish = finish,
+  defaultable = defaultable,
+  set_by_finish = LATE_KEYS,
   refresh = refresh,
   refresh_on_resize = true,
   capture = tilemap.capture,

@@ -123,6 +123,23 @@ local function add_contact(entity, other)
   touching[entity][other] = true
 end
 
+---Whether a time scale of 0 holds two bodies together. A stopped body is fixed, and Rust lists no pair of fixed bodies.
+---@param entity table
+---@param other table
+---@return boolean
+local function is_at_standstill(entity, other)
+  local stopped = 0
+  for _, one in ipairs { entity, other } do
+    local spec = store.is_active(one) and store.private_of(one[0]).body
+    if spec and native.time_scale(one[0]) == 0 then
+      stopped = stopped + 1
+    elseif not spec or spec.type == "dynamic" or spec.type == "character" then
+      return false
+    end
+  end
+  return stopped > 0
+end
+
 ---Steps the physics. Contact handlers run after the step has finished, so they may change or destroy bodies.
 function space.step()
   if not body.is_in_use then
@@ -161,11 +178,14 @@ function space.step()
   end
   for at = 1, #previous_contacts, 2 do
     local entity, other = previous_contacts[at], previous_contacts[at + 1]
+    local has_ended = not (touching[entity] and touching[entity][other])
     if not store.is_active(entity) then
       if entity.alive then
         add_contact(entity, other)
       end
-    elseif not (touching[entity] and touching[entity][other]) then
+    elseif has_ended and is_at_standstill(entity, other) then
+      add_contact(entity, other)
+    elseif has_ended then
       events.emit(entity[0], "contact_end", other)
     end
   end

@@ -51,10 +51,10 @@ function asset_swap.placeholder(asset)
     if found.problem then
       error(asset.where .. found.problem, 0)
     end
-    local id =
-      bindings.placeholder_asset(found.metadata.width, found.metadata.height, found.request, asset.id)
+    local metadata = found.metadata
+    local id = bindings.placeholder_asset(metadata.width, metadata.height, metadata.frames or 1, found.request, asset.id)
     placeholders[asset], assets.by_id[id] =
-      { id = id, metadata = found.metadata, is_placeholder = true }, asset.object
+      { id = id, kind = asset.kind, metadata = metadata, is_placeholder = true }, asset.object
   end
   return placeholders[asset]
 end

@@ -6,6 +6,7 @@ local heap = require("luajit/heap")
 local journal = require("core/journal")
 local objects = require("reload/objects")
 local paths = require("reload/paths")
+local store = require("entity/store")
 local undo = require("reload/undo")
 local view = require("reload/view")
 
@@ -96,6 +97,9 @@ end
 local function show(value, is_nested)
   if type(value) == "number" and value % 1 ~= 0 and math.abs(value) < 1e5 then
     return string.format("%.6g", value)
+  elseif store.is_entity(value) and not pcall(store.identify, value) then
+    -- Only a dry run had it.
+    return "another entity"
   elseif type(value) ~= "table" or is_nested or debug.getmetatable(value) then
     return errors.show(value)
   end

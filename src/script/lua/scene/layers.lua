@@ -76,13 +76,18 @@ local shared = {
     end
     return area
   end)),
+  -- Its colour is the layer's own, so the private state holds only its alpha.
   background = {
     get = properties.common.color.get,
     set = function(slot, value, key)
       local private, red, green, blue, alpha = store.private_of(slot), check.color(value, key)
       native.set_background(slot, red, green, blue)
-      private.background_alpha = alpha or 1
+      private.background = alpha or 1
       refresh_view(slot, private)
+    end,
+    export = function(slot)
+      local red, green, blue = check.color(properties.common.color.get(slot), "background")
+      return { red, green, blue, store.private_of(slot).background }
     end,
   },
 }

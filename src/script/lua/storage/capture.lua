@@ -63,6 +63,20 @@ function capture.is_built_in(class)
   return classes.kinds[store.class_info[class].name] == class
 end
 
+---An entity's children. A scene's include its layers, but not its hud or its camera.
+---@param entity table
+---@return table[]
+function capture.children_of(entity)
+  local children, slot = {}, native.first_child(entity[0])
+  while slot ~= 0 do
+    local is_fixture = native.kind(slot) == bindings.kinds.camera
+      or bit.band(store.flags[slot], bindings.flags.staged) ~= 0
+    children[#children + 1] = not is_fixture and store.handles[slot] or nil
+    slot = native.next_sibling(slot)
+  end
+  return children
+end
+
 ---Whether an entity is left to the scripts: it is transient, or a plain part that its parent's `init` is taken to make.
 ---@param entity table
 ---@param names table<any, string>
@@ -93,7 +107,7 @@ end
 ---@param slot integer
 ---@param class table
 ---@return table<string, any>
-local function properties_of(slot, class)
+function capture.properties_of(slot, class)
   local info, own = store.info_of(slot), {}
   local entity = store.handles[slot] --[[@as table]]
   for key in pairs(NATIVE) do
@@ -135,7 +149,7 @@ local function describe(encoder, entity, record)
     return saved_values.encode(encoder, value)
   end
   record.name, record.properties, record.fields = entity.name, {}, {}
-  for key, value in pairs(properties_of(slot, class)) do
+  for key, value in pairs(capture.properties_of(slot, class)) do
     record.properties[key] = encode(key, value)
   end
   if
@@ -194,7 +208,7 @@ function capture.capture(root)
       parent = index > 1 and encoder.indices[entity.parent] or nil,
     }
     local holds_parts = class.init ~= nil or is_inside_init[index] and capture.is_built_in(class)
-    for _, child in ipairs(entity:children()) do
+    for _, child in ipairs(capture.children_of(entity)) do
       if not capture.is_left_out(child, encoder.names, holds_parts) then
         entities[#entities + 1], is_inside_init[#entities + 1] = child, holds_parts
       end

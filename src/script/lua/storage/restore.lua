@@ -9,6 +9,8 @@ local bindings = require("bindings")
 local capture = require("storage/capture")
 local check = require("core/check")
 local classes = require("entity/classes")
+local context = require("core/context")
+local copy = require("core/copy")
 local errors = require("core/errors")
 local events = require("entity/events")
 local native = require("native")
@@ -19,7 +21,7 @@ local tree = require("entity/tree")
 
 local restore = {}
 
--- Where a save has no value, these go back to their defaults. The rest may be what a newer `init` has set.
+-- Where a save has no value, a new entity gets the default for these. The rest may be what a newer `init` has set.
 local MOTION = {}
 for key in
   string.gmatch(
@@ -27,9 +29,8 @@ for key in
     "%S+"
   )
 do
-  MOTION[key] = true
+  MOTION[#MOTION + 1] = key
 end
-local RESET_IF_REUSED = { flip_x = false, flip_y = false, time_scale = 1, frame = 1 }
 -- The others may need these to be set first.
 local FIRST = { "image", "font", "map", "tiles", "layers", "terrains", "points", "vertices", "effect" }
 
@@ -40,6 +41,7 @@ local FIRST = { "image", "font", "map", "tiles", "layers", "terrains", "points",
 ---@field problems string[]
 ---@field is_reported table<string, true>
 ---@field is_reused table<table, true>
+---@field last_played integer The age of the youngest entity that play may have changed.
 
 ---@param job Restoration
 ---@param record table
@@ -161,7 +163,7 @@ end
 ---@param holds_parts boolean
 ---@return table<table, table<string, table[]>>
 local function candidates_of(job, parent, holds_parts)
-  local by_class, children = {}, parent:children()
+  local by_class, children = {}, capture.children_of(parent)
   for index = #children, 1, -1 do
     local child, class = children[index], capture.class_of(children[index])
     local is_newer = not capture.is_built_in(class) and not job.known[class]
@@ -213,21 +215,42 @@ local function restore_children(job, parent, indices, holds_parts, joints)
   end
 end
 
+---Takes back the properties that play has set since the save was made.
+---@param job Restoration
+---@param entity table
+---@param record table
+local function reset_played(job, entity, record)
+  local class, slot = capture.class_of(entity), entity[0]
+  local private, later = store.private_of(slot), {}
+  for key in pairs(capture.properties_of(slot, class)) do
+    later[key] = record.properties[key] == nil or nil
+  end
+  for _, key in ipairs(ordered_keys(later)) do
+    attempt(job, record, key, function()
+      if capture.NATIVE[key] ~= nil or key == "frame" then
+        entity[key] = key == "frame" and (class.frame or 1) or capture.default_of(class, key)
+      elseif class[key] ~= nil or private[key] == nil or key == "body" then
+        entity[key] = copy.deep(class[key])
+      else
+        private[key] = nil
+        classes.refresh(slot)
+      end
+    end)
+  end
+end
+
 ---@param job Restoration
 ---@param entity table
 ---@param record table
 local function reset_unsaved(job, entity, record)
   local class, is_reused = capture.class_of(entity), job.is_reused[entity]
   local info = store.class_info[class]
-  for key in pairs(is_reused and capture.NATIVE or MOTION) do
-    local is_own = key ~= "anchor_x" and key ~= "anchor_y" and key ~= "z" and key ~= "blend"
-    if is_own and record.properties[key] == nil then
-      entity[key] = capture.default_of(class, key)
-    end
+  if store.age(entity) <= job.last_played then
+    reset_played(job, entity, record)
   end
-  for key, default in pairs(is_reused and RESET_IF_REUSED or {}) do
-    if info.properties[key] and record.properties[key] == nil and entity[key] ~= (class[key] or default) then
-      entity[key] = class[key] or default
+  for _, key in ipairs(MOTION) do
+    if record.properties[key] == nil then
+      entity[key] = capture.default_of(class, key)
     end
   end
   for _, key in ipairs(job.data.classes[record.class] or {}) do
@@ -318,6 +341,7 @@ function restore.restore(root, data)
     problems = {},
     is_reported = {},
     is_reused = { [root] = true },
+    last_played = context.building_scene and 0 or store.spawn_count(),
   }
   for name in pairs(data.classes) do
     job.known[saved_names.values[name] or name] = true
