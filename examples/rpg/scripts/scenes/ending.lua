@@ -11,8 +11,15 @@ local ending = {}
 ---@return ms.Scene
 function ending.scene(_, params)
   local scene = ms.scene {}
-  local heading =
-    menu.label { text = words.ending, x = 240, y = 36, font_size = 30, color = menu.GOLD, alpha = 0 }
+  local heading = menu.label {
+    text = words.ending,
+    x = 240,
+    y = 36,
+    font_size = 30,
+    outline = 2,
+    color = menu.GOLD,
+    alpha = 0,
+  }
   scene.hud:add(heading):run(ms.to { alpha = 1, delay = 1, duration = 1.5 })
   sounds.victory:play { bus = "speech" }
   scene:after(3, function()
