@@ -15,7 +15,7 @@ use crate::world::{Blend, Region, Slot, World};
 /// Once a frame has this many, repeating content starts no further copy, so that it cannot exhaust memory.
 pub(super) const MAX_INSTANCES: usize = 2_000_000;
 /// Past this many, no more triangles are drawn.
-const MAX_VERTICES: usize = 4_000_000;
+pub const MAX_VERTICES: usize = 4_000_000;
 
 pub(super) struct Batcher<'a> {
     pub world: &'a World,

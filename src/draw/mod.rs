@@ -96,6 +96,7 @@ struct Scratch {
     label_segments: Vec<SegmentLabels>,
     glyphs: kinds::text::GlyphCache,
     casters: lighting::CasterCache,
+    shadow_edges: Vec<[glam::Vec2; 2]>,
 }
 
 impl Painter {

@@ -153,6 +153,8 @@ pub struct Shared {
     pub result_y: Cell<f64>,
     /// What the last search of a group found.
     pub found: RefCell<Vec<Found>>,
+    /// The last path or field of view.
+    pub points: RefCell<Vec<glam::DVec2>>,
     /// The point, the normal and the distance of the last cast that hit.
     pub last_hit: Cell<[f64; 5]>,
     pub layout_changes: RefCell<Vec<Slot>>,
@@ -203,6 +205,7 @@ impl Shared {
             buffered_lines: RefCell::default(),
             result_y: Cell::new(0.0),
             found: RefCell::default(),
+            points: RefCell::default(),
             last_hit: Cell::default(),
             layout_changes: RefCell::default(),
             stack_base: luajit::stack_position(),

@@ -2,7 +2,7 @@
 //!
 //! It reads bodies' settings and not Rapier's world, which drawing may not bring up to date.
 
-use glam::{Affine2, DAffine2, DVec2, IVec2, Vec2};
+use glam::{DAffine2, DVec2, IVec2, Mat2, Vec2};
 use rustc_hash::FxHashMap as HashMap;
 
 use super::PlacedLight;
@@ -43,7 +43,38 @@ fn bounds_of_unit(transform: DAffine2) -> (DVec2, DVec2) {
 }
 
 fn meet(a: (DVec2, DVec2), b: (DVec2, DVec2)) -> bool {
-    a.0.cmple(b.1).all() && a.1.cmpge(b.0).all()
+    (a.0.cmple(b.1) & a.1.cmpge(b.0)).all()
+}
+
+/// The way into a light's unit space. Points are taken from the light first, so that far from the origin they keep their
+/// precision.
+struct UnitSpace {
+    light: DVec2,
+    matrix: Mat2,
+    is_mirrored: bool,
+}
+
+impl UnitSpace {
+    fn new(to_unit: DAffine2) -> Self {
+        let (light, matrix) = (to_unit.inverse().translation, to_unit.matrix2.as_mat2());
+        Self { light, matrix, is_mirrored: to_unit.matrix2.determinant() < 0.0 }
+    }
+
+    /// Adds the edges that face away from the light, and whose bounds reach it. Which do is as good as random, so it
+    /// writes each and does not branch.
+    #[inline]
+    fn add_far_sides(&self, edges: &[[DVec2; 2]], found: &mut Vec<[Vec2; 2]>) {
+        let (mut count, first) = (found.len(), usize::from(self.is_mirrored));
+        found.resize(count + edges.len(), [Vec2::ZERO; 2]);
+        for edge in edges {
+            let from = self.matrix * (edge[first] - self.light).as_vec2();
+            let to = self.matrix * (edge[1 - first] - self.light).as_vec2();
+            let nearest = Vec2::ZERO.max(from.min(to)).min(from.max(to));
+            found[count] = [from, to];
+            count += usize::from((from.perp_dot(to) > 0.0) & (nearest.length_squared() < 1.0));
+        }
+        found.truncate(count);
+    }
 }
 
 impl<'a> Casters<'a> {
@@ -65,40 +96,27 @@ impl<'a> Casters<'a> {
         Self { world, bodies }
     }
 
-    /// Visits edges in the light's unit space. A body casts no shadow from a light that it holds or encloses.
-    pub fn edges_near(
-        &mut self,
-        placed: &PlacedLight,
-        cache: &mut CasterCache,
-        mut visit: impl FnMut([Vec2; 2]),
-    ) {
+    /// Lists the edges that may shade a light, in its unit space. A body casts no shadow from a light that it holds or
+    /// encloses.
+    pub fn edges_near(&mut self, placed: &PlacedLight, cache: &mut CasterCache, found: &mut Vec<[Vec2; 2]>) {
         let (world, to_scene) = (self.world, unit_to_scene(self.world, placed));
         let (layer, lit, to_unit) =
             (world.layer_of(placed.slot), bounds_of_unit(to_scene), to_scene.inverse());
-        let mut visit_all = |edges: &[[DVec2; 2]], to_unit: DAffine2, (low, high): (DVec2, DVec2)| {
-            let (origin, is_mirrored) = (to_unit.inverse().translation, to_unit.matrix2.determinant() < 0.0);
-            let narrow = Affine2::from_mat2(to_unit.matrix2.as_mat2());
-            for &[a, b] in edges.iter().filter(|[a, b]| meet((a.min(*b), a.max(*b)), (low, high))) {
-                visit(
-                    if is_mirrored { [b, a] } else { [a, b] }
-                        .map(|end| narrow.transform_vector2((end - origin).as_vec2())),
-                );
-            }
-        };
+        let from_scene = UnitSpace::new(to_unit);
+        found.clear();
         for body in self.bodies.iter_mut().filter(|body| body.layer == layer) {
             let slot = body.caster.slot;
             if meet(body.caster.bounds, lit)
                 && !world.tree.self_and_ancestors(placed.slot).any(|holder| holder == slot)
             {
                 let edges = body.edges.get_or_insert_with(|| body.caster.edges(world));
-                if !edges.iter().all(|[a, b]| (b - a).perp_dot(to_scene.translation - a) > 0.0) {
-                    visit_all(edges, to_unit, lit);
+                let is_outside = |[a, b]: &[DVec2; 2]| (b - a).perp_dot(to_scene.translation - a) <= 0.0;
+                if edges.iter().fold(false, |any, edge| any | is_outside(edge)) {
+                    from_scene.add_far_sides(edges, found);
                 }
             }
-            let Some((names, (map, view))) = body.caster.tiles().zip(tilemap::map_and_view(world, slot))
-            else {
-                continue;
-            };
+            let Some(names) = body.caster.tiles() else { continue };
+            let Some((map, view)) = tilemap::map_and_view(world, slot) else { continue };
             let from_pixels = to_unit * world.scene_transform(slot) * tilemap::pixels_to_local(world, slot);
             let lit = bounds_of_unit(from_pixels.inverse());
             for (index, layer) in
@@ -121,11 +139,8 @@ impl<'a> Casters<'a> {
                         cache.0.clear();
                     }
                     let make = || physics::opaque_edges(map, view, layer, chunk).into();
-                    visit_all(
-                        cache.0.entry((view.revision, index, chunk)).or_insert_with(make),
-                        from_pixels,
-                        lit,
-                    );
+                    let edges = cache.0.entry((view.revision, index, chunk)).or_insert_with(make);
+                    UnitSpace::new(from_pixels).add_far_sides(edges, found);
                 }
             }
         }

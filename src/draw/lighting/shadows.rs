@@ -7,33 +7,34 @@ use glam::{Affine2, Vec2, vec2};
 
 use super::PlacedLight;
 use super::casters::Casters;
-use crate::draw::batcher::{Batcher, Material};
+use crate::draw::Vertex;
+use crate::draw::batcher::{Batcher, MAX_VERTICES};
 use crate::world::Blend;
 
 /// The part of an edge that is inside the unit circle, as its two ends, and a convex quad around its shadow. `None` if
 /// it faces the light, which is at the origin and has the radius `source`. The solid is on the edge's right.
+#[inline(always)]
 fn shadow_of([from, to]: [Vec2; 2], source: f32) -> Option<([Vec2; 2], [Vec2; 4])> {
-    let along = (to - from).try_normalize()?;
+    let along = (to - from) * (to - from).length_recip();
     let (outwards, distance) = (-along.perp(), from.dot(-along.perp()));
-    if distance <= 0.0 || distance >= 1.0 {
-        return None;
-    }
     let half_chord = (1.0 - distance * distance).sqrt();
-    let (first, last) = (from.dot(along).max(-half_chord), to.dot(along).min(half_chord));
-    // How far along the edge's line a side of the shadow is, at the edge and at the rim of the light.
-    let side = |at: f32, sign: f32| {
-        let reach = at * sign + source;
-        let spread = reach / if reach > 0.0 { (distance - source).max(1e-6) } else { distance + source };
-        let far = at * sign + spread * (1.0 - distance);
-        (if far > 2.0 { Vec2::ONE } else { vec2(at * sign, far.max(-2.0)) }) * sign
-    };
-    let (left, right) = (side(first, -1.0), side(last, 1.0));
+    let (own_first, own_last) = (from.dot(along), to.dot(along));
+    let (first, last) = (own_first.max(-half_chord), own_last.min(half_chord));
+    // How far along the edge's line each side of the shadow is, at the edge and at the rim of the light.
+    let near = vec2(-first, last);
+    let reach = near + source;
+    let widest = Vec2::splat((distance - source).max(1e-6));
+    let far = near + reach / Vec2::select(reach.cmpgt(Vec2::ZERO), widest, Vec2::splat(distance + source)) * (1.0 - distance);
+    let is_whole_rim = far.cmpgt(Vec2::splat(2.0));
+    let near = Vec2::select(is_whole_rim, Vec2::ONE, near);
+    let far = Vec2::select(is_whole_rim, Vec2::ONE, far.max(Vec2::splat(-2.0)));
     let point = |at: f32, out: f32| along * at + outwards * out;
-    let corners =
-        [point(left.x, distance), point(right.x, distance), point(right.y, 1.0), point(left.y, 1.0)];
-    let ends = [(from, first), (to, last)]
-        .map(|(end, at)| if end.dot(along) == at { end } else { point(at, distance) });
-    (first < last).then_some((ends, corners))
+    let corners = [point(-near.x, distance), point(near.y, distance), point(far.y, 1.0), point(-far.x, 1.0)];
+    let ends = [
+        if own_first == first { from } else { point(first, distance) },
+        if own_last == last { to } else { point(last, distance) },
+    ];
+    (distance > 0.0 && distance < 1.0 && first < last).then_some((ends, corners))
 }
 
 impl Batcher<'_> {
@@ -46,19 +47,26 @@ impl Batcher<'_> {
     ) -> bool {
         let (source, count) =
             ((placed.light.softness / placed.light.radius).clamp(1e-4, 0.5), self.frame.vertices.len());
-        let mut cache = std::mem::take(&mut self.scratch.casters);
-        casters.edges_near(placed, &mut cache, |edge| {
-            if let Some(([from, to], [a, b, c, d])) = shadow_of(edge, source) {
-                // The shader has no other place for the source's radius. The lowest bits are flags.
-                let (shape, style) = ([from.x, from.y, to.x, to.y], source.to_bits() & !0xff);
-                let material =
-                    Material { source: None, shape, style, blend: Blend::Shadow, custom_effect: None };
-                let [a, b, c, d] =
-                    [a, b, c, d].map(|point| (ends.map(|end| end.transform_point2(point)), point, u32::MAX));
-                self.triangles(material, [a, b, c, a, c, d].into_iter());
-            }
-        });
-        self.scratch.casters = cache;
+        casters.edges_near(placed, &mut self.scratch.casters, &mut self.scratch.shadow_edges);
+        if count + self.scratch.shadow_edges.len() * 6 >= MAX_VERTICES {
+            return false;
+        }
+        self.switch_batch(Blend::Shadow, None, true, None);
+        // The shader has no other place for the source's radius. The lowest bits are flags.
+        let style = source.to_bits() & !0xff;
+        for &edge in &self.scratch.shadow_edges {
+            let Some(([from, to], [a, b, c, d])) = shadow_of(edge, source) else { continue };
+            let vertex = |point: Vec2| Vertex {
+                position: ends[0].transform_point2(point).into(),
+                position_before: ends[1].transform_point2(point).into(),
+                uv: point.into(),
+                shape: [from.x, from.y, to.x, to.y],
+                color: u32::MAX,
+                style,
+            };
+            let (a, c) = (vertex(a), vertex(c));
+            self.frame.vertices.extend([a, vertex(b), c, a, c, vertex(d)]);
+        }
         self.frame.vertices.len() > count
     }
 }

@@ -1,14 +1,17 @@
 //! Paths, flow fields and sight. Each call returns its result, or nil and a problem.
 
 use glam::{DVec2, dvec2};
-use mlua::{Lua, LuaSerdeExt, Table, Value};
+use mlua::{LuaSerdeExt, Value};
 
 use super::Bindings;
+use crate::script::Shared;
 use crate::world::{Slot, paths};
 
-/// A list of pairs, as `ms.path` takes.
-fn pairs(lua: &Lua, points: impl IntoIterator<Item = DVec2>) -> mlua::Result<Table> {
-    lua.create_sequence_from(points.into_iter().map(|point| point.to_array()))
+/// Leaves points for `native.points`, and returns how many. Compiled Lua makes their tables far faster than mlua does.
+fn hand_over(shared: &Shared, points: Vec<DVec2>) -> usize {
+    let count = points.len();
+    shared.points.replace(points);
+    count
 }
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
@@ -20,7 +23,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             let (query, ends) = (lua.from_value(query)?, [dvec2(x, y), dvec2(to_x, to_y)]);
             let found = paths::find_path(&mut shared.world.borrow_mut(), slot, ends, &query);
             Ok(match found {
-                Ok(Some(path)) => (Some(pairs(lua, path.points)?), None, path.reaches_goal),
+                Ok(Some(path)) => (Some(hand_over(shared, path.points)), None, path.reaches_goal),
                 other => (None, other.err(), false),
             })
         },
@@ -44,7 +47,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("field_of_view", |lua, shared, (slot, query, x, y, range): (Slot, Value, f64, f64, f64)| {
         let query = lua.from_value(query)?;
         let seen = paths::field_of_view(&mut shared.world.borrow_mut(), slot, dvec2(x, y), range, &query);
-        let cells = seen.as_ref().ok().map(|cells| pairs(lua, cells.iter().map(|cell| cell.as_dvec2())));
-        Ok((cells.transpose()?, seen.err()))
+        let cells = seen.as_ref().ok().map(|cells| cells.iter().map(|cell| cell.as_dvec2()).collect());
+        Ok((cells.map(|cells| hand_over(shared, cells)), seen.err()))
     })
 }

@@ -163,6 +163,8 @@ natives! { shared, world;
     }
     /// Valid until the next search.
     fn found() -> *mut f64 { shared.found.borrow_mut().as_mut_ptr().cast() }
+    /// The x and y of each point of the last path or field of view.
+    fn points() -> *mut f64 { shared.points.borrow_mut().as_mut_ptr().cast() }
     /// Returns the slot that was hit, or 0. `last_hit` then has the point, the normal and the distance.
     fn cast_ray(scene: Slot, x: f64, y: f64, to_x: f64, to_y: f64, mask: f64, ignored: Slot, sensors: bool) -> Slot {
         let query = CastQuery { from: dvec2(x, y), to: dvec2(to_x, to_y), shape: None, mask: mask as u32, ignored, sensors };

@@ -10,7 +10,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DMat2, DVec2, IVec2, dvec2};
+use glam::{DMat2, DVec2, IVec2, Vec2Swizzles, dvec2};
 use rustc_hash::FxHashMap;
 
 use super::bodies::{WORLD_LIMIT, clamp_to_world};
@@ -19,6 +19,9 @@ use crate::world::{LayerContent, LayerRole, MapLayer, Slot, Solid, TileMap, Worl
 
 /// Grid steps per pixel. Vertices are snapped to this grid, so that they can be compared exactly.
 const STEPS: f64 = 4.0;
+
+/// A chunk and a border of one cell.
+const WINDOW_SIDE: usize = CHUNK_SIDE as usize + 2;
 
 type Point = [i64; 2];
 
@@ -116,43 +119,46 @@ impl Terrain {
     ) {
         let (grid, area) = (map.grid_of(layer), CellArea::of_chunk(chunk));
         let (window, cells) = (area.grown(1), cells.read(area.grown(1)));
-        let is_square = |&cell: &u32| {
+        let is_square = |cell: u32| {
             is_solid(cell)
                 && (layer.role != LayerRole::Tiles
                     || map.tile(cell).is_some_and(|tile| tile.is_solid_square(grid)))
         };
-        let squares = Vec::from_iter(cells.iter().map(is_square));
-        area.places().for_each(|place| {
-            let (index, corner) = (window.index_of(place), || grid.corner(place) + layer.offset);
-            if !squares[index]
-                && is_solid(cells[index])
-                && let Some(tile) = map.tile(cells[index])
-            {
-                let solids = tile.transformed_solids(tile.in_cell(cells[index], grid, corner()), false);
-                solids.iter().for_each(|solid| self.add(solid, |point| point));
-            }
-        });
-        let edges = self.0.entry(SolidKind { is_polygon: true, is_one_way: false }).or_default();
-        // Clockwise around a cell: where each side starts, and its direction.
-        for (start, along) in [
-            (IVec2::ZERO, IVec2::X),
-            (IVec2::X, IVec2::Y),
-            (IVec2::ONE, IVec2::NEG_X),
-            (IVec2::Y, IVec2::NEG_Y),
-        ] {
-            let inwards = along.perp();
-            let is_open =
-                |place: IVec2| squares[window.index_of(place)] && !squares[window.index_of(place - inwards)];
-            for line in 0..CHUNK_SIDE {
-                let (first, mut run_start) = (area.corner + start * (CHUNK_SIDE - 1) + inwards * line, None);
-                for step in 0..=CHUNK_SIDE {
-                    let place = first + along * step;
-                    let point = || snap((place + start).as_dvec2() * grid.cell + layer.offset);
-                    if step < CHUNK_SIDE && is_open(place) {
-                        run_start.get_or_insert_with(point);
-                    } else if let Some(from) = run_start.take() {
-                        edges.add(from, point(), true);
+        // A bit for each square of the window, by rows and by columns.
+        let mut squares = [[0u64; WINDOW_SIDE]; 2];
+        for (y, row) in cells.chunks(WINDOW_SIDE).enumerate() {
+            let mut x = 0;
+            for run in row.chunk_by(|a, b| a == b) {
+                let (cell, columns) = (run[0], x..x + run.len());
+                x = columns.end;
+                if is_square(cell) {
+                    squares[0][y] |= ((1 << run.len()) - 1) << columns.start;
+                    squares[1][columns].iter_mut().for_each(|column| *column |= 1 << y);
+                } else if let Some(tile) = map.tile(cell).filter(|_| is_solid(cell)) {
+                    let places = columns.map(|x| window.corner + IVec2::new(x as i32, y as i32));
+                    for corner in places.filter(|place| area.contains(*place)).map(|place| grid.corner(place)) {
+                        let solids = tile.transformed_solids(tile.in_cell(cell, grid, corner + layer.offset), false);
+                        solids.iter().for_each(|solid| self.add(solid, |point| point));
                     }
+                }
+            }
+        }
+        let edges = self.0.entry(SolidKind { is_polygon: true, is_one_way: false }).or_default();
+        for (is_column, lines) in [false, true].into_iter().zip(squares) {
+            for (line, beside) in (1..WINDOW_SIDE - 1).flat_map(|line| [(line, line - 1), (line, line + 1)]) {
+                let point = |along: u32| {
+                    let place = IVec2::new(along as i32, line.max(beside) as i32);
+                    let place = window.corner + if is_column { place.yx() } else { place };
+                    snap(place.as_dvec2() * grid.cell + layer.offset)
+                };
+                let mut open = lines[line] & !lines[beside] & ((1 << CHUNK_SIDE) - 1) << 1;
+                while open != 0 {
+                    let first = open.trailing_zeros();
+                    let end = first + (open >> first).trailing_ones();
+                    open &= u64::MAX << end;
+                    // Sides run clockwise around a cell.
+                    let [from, to] = if (beside < line) != is_column { [first, end] } else { [end, first] };
+                    edges.add(point(from), point(to), true);
                 }
             }
         }

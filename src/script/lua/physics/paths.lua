@@ -9,6 +9,7 @@ local map_layout = require("graphics/map_layout")
 local native = require("native")
 local opaque = require("core/opaque")
 local store = require("entity/store")
+local table_new = require("luajit/tables").new
 
 require("graphics/tilemap")
 
@@ -114,6 +115,17 @@ local function checked(result, problem)
   return result
 end
 
+---The points that Rust has just found, as `ms.path` takes them.
+---@param count integer?
+---@return number[][]?
+local function found_points(count)
+  local list, numbers = count and table_new(count, 0), native.points()
+  for index = 1, count or 0 do
+    list[index] = { numbers[index * 2 - 2], numbers[index * 2 - 1] }
+  end
+  return list
+end
+
 local FlowField = opaque.type("flow field", {}, {
   direction = function(bytes, x, y)
     return native.flow_direction(bytes, #bytes, check.number(x, "x"), check.number(y, "y")), native.result_y()
@@ -130,7 +142,7 @@ paths.methods = methods
 
 function methods:find_path(x, y, to_x, to_y, options)
   local slot, query = read_query(self, "find_path", options, paths.PATH_KEYS)
-  local points, problem, reaches_goal = bindings.find_path(
+  local count, problem, reaches_goal = bindings.find_path(
     slot,
     query,
     number(x, "x"),
@@ -138,7 +150,7 @@ function methods:find_path(x, y, to_x, to_y, options)
     number(to_x, "the goal's x"),
     number(to_y, "the goal's y")
   )
-  return checked(points, problem), reaches_goal
+  return found_points(checked(count, problem)), reaches_goal
 end
 
 function methods:flow_field(x, y, options)
@@ -165,7 +177,7 @@ end
 
 function methods:field_of_view(x, y, range, options)
   local slot, query = read_query(self, "field_of_view", options, paths.SIGHT_KEYS)
-  return (
+  return found_points(
     checked(
       bindings.field_of_view(
         slot,
