@@ -24,6 +24,8 @@ pub struct CasterCache(HashMap<(u64, usize, IVec2), std::sync::Arc<[[DVec2; 2]]>
 struct Body<'a> {
     caster: ShadowCaster<'a>,
     layer: Option<Slot>,
+    /// Covers it in scene space. Tiles are culled by the chunk, so theirs is everything.
+    reach: (DVec2, DVec2),
     /// Its edges in scene space, each with the solid on its right. They are made when a light first comes near.
     edges: Option<Vec<[DVec2; 2]>>,
 }
@@ -31,6 +33,8 @@ struct Body<'a> {
 pub(super) struct Casters<'a> {
     world: &'a World,
     bodies: Vec<Body<'a>>,
+    /// Room for the indices of the bodies that are near one light.
+    near: Vec<usize>,
 }
 
 /// From a light's unit space to the scene's.
@@ -88,12 +92,13 @@ impl<'a> Casters<'a> {
             .filter(|caster| caster.tiles().is_some() || meet(caster.bounds, lit));
         let mut bodies = Vec::from_iter(near.map(|caster| Body {
             layer: world.layer_of(caster.slot),
+            reach: if caster.tiles().is_some() { (DVec2::MIN, DVec2::MAX) } else { caster.bounds },
             caster,
             edges: None,
         }));
         // Any fixed order will do, so that equal scenes give equal frames.
         bodies.sort_unstable_by_key(|body| body.caster.slot);
-        Self { world, bodies }
+        Self { world, near: vec![0; bodies.len()], bodies }
     }
 
     /// Lists the edges that may shade a light, in its unit space. A body casts no shadow from a light that it holds or
@@ -104,11 +109,19 @@ impl<'a> Casters<'a> {
             (world.layer_of(placed.slot), bounds_of_unit(to_scene), to_scene.inverse());
         let from_scene = UnitSpace::new(to_unit);
         found.clear();
-        for body in self.bodies.iter_mut().filter(|body| body.layer == layer) {
+        // Branching on each body would cost more than writing them all.
+        let mut count = 0;
+        for (index, body) in self.bodies.iter().enumerate() {
+            self.near[count] = index;
+            count += usize::from(meet(body.reach, lit));
+        }
+        let holder = |slot| world.tree.self_and_ancestors(placed.slot).any(|above| above == slot);
+        for &index in &self.near[..count] {
+            let body = &mut self.bodies[index];
             let slot = body.caster.slot;
-            if meet(body.caster.bounds, lit)
-                && !world.tree.self_and_ancestors(placed.slot).any(|holder| holder == slot)
-            {
+            if body.layer != layer {
+                continue;
+            } else if !holder(slot) {
                 let edges = body.edges.get_or_insert_with(|| body.caster.edges(world));
                 let is_outside = |[a, b]: &[DVec2; 2]| (b - a).perp_dot(to_scene.translation - a) <= 0.0;
                 if edges.iter().fold(false, |any, edge| any | is_outside(edge)) {

@@ -56,16 +56,16 @@ impl Batcher<'_> {
         let style = source.to_bits() & !0xff;
         for &edge in &self.scratch.shadow_edges {
             let Some(([from, to], [a, b, c, d])) = shadow_of(edge, source) else { continue };
-            let vertex = |point: Vec2| Vertex {
-                position: ends[0].transform_point2(point).into(),
-                position_before: ends[1].transform_point2(point).into(),
-                uv: point.into(),
+            let points = [a, b, c, a, c, d];
+            // An iterator over a range is written in place, where an array would be copied.
+            self.frame.vertices.extend((0..6).map(|index| Vertex {
+                position: ends[0].transform_point2(points[index]).into(),
+                position_before: ends[1].transform_point2(points[index]).into(),
+                uv: points[index].into(),
                 shape: [from.x, from.y, to.x, to.y],
                 color: u32::MAX,
                 style,
-            };
-            let (a, c) = (vertex(a), vertex(c));
-            self.frame.vertices.extend([a, vertex(b), c, a, c, vertex(d)]);
+            }));
         }
         self.frame.vertices.len() > count
     }
