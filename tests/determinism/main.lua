@@ -59,10 +59,32 @@ local function add_bodies(scene)
   end
 end
 
+-- A crowd that hunts through a random cave, in slow motion.
+local function add_hunt(scene)
+  local cave = scene:add(ms.tilemap { columns = 30, rows = 20, tile_width = 16, tile_height = 16, x = 1240, y = 160 })
+  cave.body, cave.time_scale = { tiles = "tiles" }, 0.7
+  for _ = 1, 80 do
+    cave:set_tile("tiles", math.random(0, 29), math.random(2, 17), 1)
+  end
+  local field = cave:flow_field(1240, 310, { radius = 6 })
+  for index = 1, 12 do
+    local body = { type = "character", top_down = true }
+    local rat = cave:add(ms.circle { x = index * 36 - 240, y = -150, radius = 6, body = body })
+    rat:on("update", function(self)
+      local x, y = self:to_scene(0, 0)
+      local dx, dy = field:direction(x, y)
+      self.velocity_x, self.velocity_y = dx * 90, dy * 90
+      self.data.path = cave:find_path(x, y, 1240, 310, { radius = 6 })
+      self.data.seen = #cave:field_of_view(x, y, 70)
+    end)
+  end
+end
+
 return {
   scene = function()
     local scene, timers, cells = ms.scene { data = { sum = 0 } }, {}, {}
     add_bodies(scene)
+    add_hunt(scene)
     scene:on("update", function()
       local data = scene.data
       use_maths(data)

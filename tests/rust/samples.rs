@@ -59,6 +59,14 @@ fn every_picture_sheet_font_map_and_sound_loads() {
         (&["fnt", "ttf"], "assert(ms.measure_text('ABCD', { font = ms.load.font(name) }) > 20)"),
         (&["tmx", "tmj"], "assert(ms.load.tilemap(name).columns > 0)"),
         (
+            &["ldtk"],
+            "for _, level in ipairs(ms.load.tilemap(name):levels()) do
+              local map = ms.load.tilemap(name, { level = level.name })
+              assert(t.scene:add(ms.tilemap { map = map }).width == level.width and #map:layers() > 0)
+            end
+            t:pixel(0, 0)",
+        ),
+        (
             &["wav", "ogg", "mp3", "flac"],
             "expect(ms.load.sound(name).duration).to_be_near(ms.load.music(name).duration, 0.1)",
         ),

@@ -19,6 +19,7 @@ local NUMBERS = {
 ---@param slot integer
 ---@param private table
 local function refresh(slot, private)
+  ---@type table<string, number|boolean>
   local light = { shadows = private.shadows ~= false }
   for key, range in pairs(NUMBERS) do
     light[key] = private[key] or range[1]

@@ -120,7 +120,7 @@ function map_cells.read_rows(value, legend, key)
     check.refuse(key, "text, or a list of rows", value)
   end
   for index = given[0] ~= nil and 0 or 1, #given do
-    local row = given[index]
+    local row = given[index] --[[@as any]]
     if type(row) == "string" and string.find(row, "[\128-\255]") then
       local letters = {}
       for letter in string.gmatch(check.text(row, key), "[%z\1-\127\194-\244][\128-\191]*") do

@@ -52,7 +52,13 @@ function asset_swap.placeholder(asset)
       error(asset.where .. found.problem, 0)
     end
     local metadata = found.metadata
-    local id = bindings.placeholder_asset(metadata.width, metadata.height, metadata.frames or 1, found.request, asset.id)
+    local id = bindings.placeholder_asset(
+      metadata.width,
+      metadata.height,
+      metadata.frames or 1,
+      found.request,
+      asset.id
+    )
     placeholders[asset], assets.by_id[id] =
       { id = id, kind = asset.kind, metadata = metadata, is_placeholder = true }, asset.object
   end

@@ -111,7 +111,7 @@ local function drop_refused(class, values, saved)
   local kind, accepted = classes.kinds[store.class_info[class].name], {}
   for _, key in ipairs(ordered_keys(saved)) do
     accepted[key] = values[key]
-    local ok, probe = pcall(kind, accepted)
+    local ok, probe = pcall(kind --[[@as function]], accepted)
     if ok then
       tree.destroy(probe[0], true)
     else
@@ -136,7 +136,7 @@ local function construct(job, record, class)
       end
     end
   end
-  local ok, entity = pcall(class, values)
+  local ok, entity = pcall(class --[[@as function]], values)
   if ok then
     return entity
   end

@@ -148,7 +148,9 @@ local function asset_for(marker)
     end
   end
   local object = alike or assets.request(marker.kind, marker.decoder, marker.path, marker.options)
-  return assets.inside(object) and object
+  -- Loading it now makes a missing file this value's problem.
+  assets.inside(object)
+  return object
 end
 
 ---@param name any
