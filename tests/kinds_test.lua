@@ -6,7 +6,7 @@ local ms = require("moonstage")
 
 -- Names that the engine uses in an entity's private state, and that are no property.
 local PRIVATE = [[aim_x aim_y aim_zoom caret composition finger first_x first_y
-  fitted_height fitted_width holds_pointer is_hovered is_pressed is_steered is_widget jolt overflow spawned_objects target
+  fitted_height fitted_width holds_pointer is_hovered is_pressed is_steered is_widget jolt made_by overflow part_count rest spawned_objects target
   wants_showing]]
 
 local function set(names)

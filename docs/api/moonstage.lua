@@ -1323,6 +1323,12 @@ function Map:levels() end
 ---@return ms.MapLevel[]
 function Map:neighbours() end
 
+---The neighbour that holds a point of this level's pixels, and the point in that level. Nil if there is none.
+---@param x number
+---@param y number
+---@return string? level, number x, number y
+function Map:level_at(x, y) end
+
 ---`direction` is `"north"`, `"northeast"` and so on, or `"above"`, `"below"` or `"overlap"`.
 ---@alias ms.MapLevel { name: string, x: number, y: number, width: number, height: number, depth: integer, world: string?, direction: string? }
 
@@ -1370,6 +1376,13 @@ function CellMap:find_path(x, y, to_x, to_y, options) end
 ---@param options? ms.FlowOptions
 ---@return ms.FlowField
 function CellMap:flow_field(x, y, options) end
+
+---Whether a point's cell is blocked, or is outside the map.
+---@param x number
+---@param y number
+---@param options? ms.SightOptions
+---@return boolean
+function CellMap:is_solid(x, y, options) end
 
 ---Whether no solid cell lies between two points. Their own cells do not count.
 ---@param x number
@@ -1810,6 +1823,8 @@ function ms.path(options) end
 
 ---@class ms.PathOptions: ms.LeafOptions
 ---@field points number[][] Two or more `{ x, y }`.
+---@field duration? number In seconds.
+---@field speed? number In pixels per second, in place of a duration.
 ---@field on_waypoint? fun(self: any, index: integer) Called at each point, including the first.
 
 ---Moves along a Bezier curve.

@@ -84,7 +84,8 @@ impl Clip {
                 mixer.play(voice.bus, set_up!(StaticSoundData::clone(whole))).map(Handle::Whole)
             }
             Data::Encoded { bytes, frames } => {
-                let stream = Stream::new(Arc::clone(bytes), self.sample_rate, *frames);
+                let looped = if voice.loops { start..end } else { 0..*frames };
+                let stream = Stream::new(Arc::clone(bytes), self.sample_rate, *frames, looped);
                 let progress = Arc::clone(&stream.progress);
                 let handle = mixer.play(voice.bus, set_up!(StreamingSoundData::from_decoder(stream)))?;
                 Some(Handle::Streamed(handle, progress))

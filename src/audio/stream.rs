@@ -4,6 +4,7 @@
 //! returns silence past the end of the file, and for data that cannot be read.
 
 use std::convert::Infallible;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -22,6 +23,8 @@ pub struct Stream {
     bytes: Arc<[u8]>,
     sample_rate: u32,
     frames: usize,
+    /// The part that repeats, or else the whole.
+    looped: Range<usize>,
     /// Opened lazily by the first `decode` after a seek, so that seeking costs the calling thread nothing.
     decoder: Option<Decoder>,
     /// The index in the file of the first frame in `decoded`.
@@ -34,12 +37,13 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(bytes: Arc<[u8]>, sample_rate: u32, frames: usize) -> Self {
+    pub fn new(bytes: Arc<[u8]>, sample_rate: u32, frames: usize, looped: Range<usize>) -> Self {
         let (decoder, decoded, progress) = Default::default();
         Self {
             bytes,
             sample_rate,
             frames,
+            looped,
             decoder,
             start: 0,
             decoded,
@@ -79,7 +83,9 @@ impl kira::sound::streaming::Decoder for Stream {
             Some(()) => self.decoded[self.position - self.start..].iter().take(CHUNK).copied().collect(),
             None => vec![Frame::ZERO; CHUNK],
         };
-        chunk.truncate(self.frames.saturating_sub(self.position).max(1));
+        // `progress` is right only if kira plays each frame once: none past the loop's end, and no chunk twice.
+        let end = if self.position < self.looped.end { self.looped.end } else { self.frames };
+        chunk.truncate(end.saturating_sub(self.position).min(self.looped.len() / 2).max(1));
         (self.position, self.frames_returned) =
             (self.position + chunk.len(), self.frames_returned + chunk.len());
         Ok(chunk)

@@ -61,7 +61,8 @@ end
 
 -- A crowd that hunts through a random cave, in slow motion.
 local function add_hunt(scene)
-  local cave = scene:add(ms.tilemap { columns = 30, rows = 20, tile_width = 16, tile_height = 16, x = 1240, y = 160 })
+  local cave =
+    scene:add(ms.tilemap { columns = 30, rows = 20, tile_width = 16, tile_height = 16, x = 1240, y = 160 })
   cave.body, cave.time_scale = { tiles = "tiles" }, 0.7
   for _ = 1, 80 do
     cave:set_tile("tiles", math.random(0, 29), math.random(2, 17), 1)

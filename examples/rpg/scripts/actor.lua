@@ -41,7 +41,7 @@ function Actor:init()
     casts_shadow = false,
   }
   self:add(ms.sprite { image = art.shadow, scale = self.girth / 5 })
-  self.sprite = self:add(ms.sprite { image = self.sheet, anchor_y = self.feet, y = 1 })
+  self.sprite = self:add(ms.sprite { image = self.sheet, anchor_y = self.feet, y = 1, transient = true })
 end
 
 ---@param dt number

@@ -9,7 +9,7 @@ local effects = {}
 ---@class emberfall.Firelight: ms.Light, ms.Class
 ---@field strength number The intensity that it flickers around.
 ---@overload fun(properties: table): emberfall.Firelight
-local Firelight = ms.light:extend { color = "#ffa858", shadows = false, strength = 1 }
+local Firelight = ms.light:extend { color = "#ffa858", shadows = false, strength = 1, transient = true }
 effects.Firelight = Firelight
 
 function Firelight:init()
@@ -33,6 +33,7 @@ effects.Cinders = ms.particles:extend {
   lifetime = { 0.6, 1.5 },
   colors = { "#fff0a0", "#ff9030", "#ff402000" },
   blend = "add",
+  transient = true,
 }
 
 ---A burst with a flash, beside its source so that it outlives one that is destroyed.
@@ -48,6 +49,7 @@ function effects.sparks(source, color, count)
     height = 3,
     color = color,
     emitting = false,
+    transient = true,
     speed = { 40, 130 },
     drag = 5,
     lifetime = { LIFETIME / 2, LIFETIME },

@@ -24,7 +24,9 @@ fn shadow_of([from, to]: [Vec2; 2], source: f32) -> Option<([Vec2; 2], [Vec2; 4]
     let near = vec2(-first, last);
     let reach = near + source;
     let widest = Vec2::splat((distance - source).max(1e-6));
-    let far = near + reach / Vec2::select(reach.cmpgt(Vec2::ZERO), widest, Vec2::splat(distance + source)) * (1.0 - distance);
+    let far = near
+        + reach / Vec2::select(reach.cmpgt(Vec2::ZERO), widest, Vec2::splat(distance + source))
+            * (1.0 - distance);
     let is_whole_rim = far.cmpgt(Vec2::splat(2.0));
     let near = Vec2::select(is_whole_rim, Vec2::ONE, near);
     let far = Vec2::select(is_whole_rim, Vec2::ONE, far.max(Vec2::splat(-2.0)));
@@ -45,12 +47,21 @@ impl Batcher<'_> {
         ends: [Affine2; 2],
         casters: &mut Casters,
     ) -> bool {
-        let (source, count) =
-            ((placed.light.softness / placed.light.radius).clamp(1e-4, 0.5), self.frame.vertices.len());
+        let count = self.frame.vertices.len();
         casters.edges_near(placed, &mut self.scratch.casters, &mut self.scratch.shadow_edges);
         if count + self.scratch.shadow_edges.len() * 6 >= MAX_VERTICES {
             return false;
         }
+        // A source that reached through a wall would shine on the other side.
+        let wanted = (placed.light.softness / placed.light.radius).min(0.5);
+        let is_near = |[from, to]: &&[Vec2; 2]| {
+            Vec2::ZERO.max(from.min(*to)).min(from.max(*to)).length_squared() < wanted * wanted
+        };
+        let distance = |[from, to]: &[Vec2; 2]| {
+            from.lerp(*to, (from.dot(from - to) / from.distance_squared(*to)).clamp(0.0, 1.0)).length()
+        };
+        let source =
+            self.scratch.shadow_edges.iter().filter(is_near).map(distance).fold(wanted, f32::min).max(1e-4);
         self.switch_batch(Blend::Shadow, None, true, None);
         // The shader has no other place for the source's radius. The lowest bits are flags.
         let style = source.to_bits() & !0xff;

@@ -44,6 +44,11 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             Ok((answer == Ok(true), answer.err()))
         },
     )?;
+    bindings.bind("is_solid", |lua, shared, (slot, query, x, y): (Slot, Value, f64, f64)| {
+        let answer =
+            paths::is_solid(&mut shared.world.borrow_mut(), slot, dvec2(x, y), &lua.from_value(query)?);
+        Ok((answer == Ok(true), answer.err()))
+    })?;
     bindings.bind("field_of_view", |lua, shared, (slot, query, x, y, range): (Slot, Value, f64, f64, f64)| {
         let query = lua.from_value(query)?;
         let seen = paths::field_of_view(&mut shared.world.borrow_mut(), slot, dvec2(x, y), range, &query);

@@ -46,6 +46,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("set_joint", |lua, shared, (slot, spec): (Slot, Value)| {
         lua.from_value(spec).map(|spec| physics::set_joint(&mut shared.world.borrow_mut(), slot, spec))
     })?;
+    bindings.bind("rest_poses", |lua, shared, scene: Slot| {
+        lua.create_table_from(physics::rest_poses(&mut shared.world.borrow_mut(), scene))
+    })?;
     bindings.bind("set_hit_box", |lua, shared, (slot, shape): (Slot, Value)| {
         lua.from_value(shape).map(|shape| collision::set_hit_box(&mut shared.world.borrow_mut(), slot, shape))
     })?;

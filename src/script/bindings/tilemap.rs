@@ -67,16 +67,17 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         };
         bytes.filter(|bytes| !bytes.is_empty()).map(|bytes| lua.create_string(bytes)).transpose()
     })?;
-    bindings.bind(
-        "merge_cells",
-        |_, shared, (slot, old, new): (Slot, Option<LuaString>, Option<LuaString>)| {
-            let [old, new] = [old, new].map(|bytes| {
-                bytes.and_then(|bytes| Changes::from_bytes(&bytes.as_bytes())).unwrap_or_default()
-            });
-            tilemap::edit_changes(&mut shared.world.borrow_mut(), slot, |changes| changes.merge(&old, &new));
-            Ok(())
-        },
-    )?;
+    type Edit = (Slot, Option<LuaString>, Option<LuaString>);
+    let read = |bytes: Option<LuaString>| {
+        bytes.and_then(|bytes| Changes::from_bytes(&bytes.as_bytes())).unwrap_or_default()
+    };
+    bindings.bind("merge_cells", move |_, shared, (slot, old, new): Edit| {
+        tilemap::merging::merge(&mut shared.world.borrow_mut(), slot, &read(old), &read(new));
+        Ok(())
+    })?;
+    bindings.bind("count_overwritten_cells", move |_, shared, (slot, old, new): Edit| {
+        Ok(tilemap::merging::count_overwritten(&shared.world.borrow(), slot, &read(old), &read(new)))
+    })?;
     // Replaces the changed cells with those of a save, or with none. Returns false if the text is damaged.
     bindings.bind("restore_cells", |_, shared, (slot, text): (Slot, Option<LuaString>)| {
         let saved = text.map_or(Some(Changes::default()), |text| Changes::from_text(&text.as_bytes()));

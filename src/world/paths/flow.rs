@@ -14,6 +14,8 @@ const UNREACHED: u32 = u32::MAX;
 const MOVE_BITS: u32 = 4;
 /// Distances are stored in this many parts of a cell.
 const PRECISION: f64 = 64.0;
+/// In cells.
+const LINING_UP_STRIDE: f64 = 0.2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -21,13 +23,15 @@ struct Header {
     /// From the script's coordinates to a space in which a node's centre is at a half.
     to_nodes: [f64; 6],
     goal: [f64; 2],
+    /// How far the body may be from a node's centre, and still be within the node's cells.
+    slack: [f64; 2],
     /// In the script's units.
     cell_size: f64,
     corner: [i32; 2],
     size: [i32; 2],
 }
 
-pub(super) fn build(walker: &Walker, to_grid: DAffine2, goal: DVec2, range: f64) -> Vec<u8> {
+pub(super) fn build(walker: &Walker, to_grid: DAffine2, goal: DVec2, half: DVec2, range: f64) -> Vec<u8> {
     let (grid, cell_size) = (walker.grid, to_grid.inverse().matrix2.x_axis.length());
     let mut reached = Vec::new();
     if let Some(node) = grid.node_beside(goal) {
@@ -52,6 +56,7 @@ pub(super) fn build(walker: &Walker, to_grid: DAffine2, goal: DVec2, range: f64)
     let header = Header {
         to_nodes: (DAffine2::from_translation(shift) * to_grid).to_cols_array(),
         goal: (goal + shift).into(),
+        slack: (grid.footprint.as_dvec2() / 2.0 - half).into(),
         cell_size,
         corner: area.corner.into(),
         size: area.size.into(),
@@ -77,6 +82,15 @@ impl<'a> FlowField<'a> {
             .filter(|word| *word != UNREACHED)
     }
 
+    /// A step, or only its start while the body would catch on a corner, so that it lines up first.
+    fn stride(&self, place: IVec2, step: IVec2, offset: DVec2) -> DVec2 {
+        let sticks_out = offset.abs().cmpgt(DVec2::from(self.header.slack) + 1e-3) & step.cmpeq(IVec2::ZERO);
+        let side = IVec2::select(sticks_out, offset.signum().as_ivec2(), IVec2::ZERO);
+        let catches = sticks_out.any() && self.word_at(place + step + side).is_none();
+        let start = (offset.dot(step.as_dvec2()).max(0.0) + LINING_UP_STRIDE).min(1.0);
+        step.as_dvec2() * if catches { start } else { 1.0 }
+    }
+
     /// The way from a point to the next place to head for, and the distance that remains from its cell. A point that is
     /// just off the field, as in a partly solid cell, is led back onto it.
     fn lead(&self, point: DVec2) -> Option<(DVec2, u32)> {
@@ -85,9 +99,9 @@ impl<'a> FlowField<'a> {
         let (place, centre) = (point.floor().as_ivec2(), |place: IVec2| place.as_dvec2() + 0.5);
         let (target, word) = match self.word_at(place) {
             Some(word) => (
-                MOVES
-                    .get(word as usize % (1 << MOVE_BITS))
-                    .map_or(self.header.goal.into(), |step| centre(place + step)),
+                MOVES.get(word as usize % (1 << MOVE_BITS)).map_or(self.header.goal.into(), |step| {
+                    centre(place) + self.stride(place, *step, point - centre(place))
+                }),
                 word,
             ),
             None => {

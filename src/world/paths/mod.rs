@@ -134,12 +134,21 @@ pub fn flow_field(
     let setting = Setting::of(world, slot, query)?;
     let nodes = setting.clearance(world, slot, query)?;
     let walker = Walker::new(&nodes, query.diagonals, &world.deadline);
-    Ok(flow::build(&walker, setting.to_grid, setting.place(goal), range))
+    Ok(flow::build(&walker, setting.to_grid, setting.place(goal), setting.half_of(query.radius), range))
 }
 
 pub fn can_see(world: &mut World, slot: Slot, ends: [DVec2; 2], query: &Query) -> Result<bool, String> {
     let setting = Setting::of(world, slot, query)?;
-    Ok(sight::can_see(&setting.grid, ends.map(|end| setting.place(end))))
+    let ends = ends.map(|end| setting.place(end));
+    Ok(match query.cells {
+        true => sight::sees_cell(&setting.grid, ends.map(|end| end.floor().as_ivec2())),
+        false => sight::can_see(&setting.grid, ends),
+    })
+}
+
+pub fn is_solid(world: &mut World, slot: Slot, point: DVec2, query: &Query) -> Result<bool, String> {
+    let setting = Setting::of(world, slot, query)?;
+    Ok(setting.grid.cost_at(setting.place(point).floor().as_ivec2()) == 0)
 }
 
 /// The columns and rows of the cells that can be seen, row by row.

@@ -3,7 +3,7 @@
 //! A step costs the sum of its two cells' costs, times its length. A diagonal step never cuts a blocked corner. A*
 //! treats a corridor as one edge and skips dead ends, so a maze puts only its junctions on the heap.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use glam::{DVec2, IVec2, ivec2};
 use pathfinding::directed::astar::astar;
@@ -110,23 +110,38 @@ impl<'a> Walker<'a> {
         if goal.is_none() && near.is_none() {
             return None;
         }
-        let (stops, target) = ([start, goal.unwrap_or(start)], goal.map(|goal| self.grid.place_of(goal)));
-        let nearest = Cell::new((f64::MAX, start));
+        let nearest = RefCell::new((f64::MAX, Vec::new()));
         let note = |node: u32| {
-            if let Some(distance) = near.map(|near| self.grid.centre_of(node).distance_squared(near)) {
-                nearest.set(if distance < nearest.get().0 { (distance, node) } else { nearest.get() });
+            let Some(distance) = near.map(|near| self.grid.centre_of(node).distance_squared(near)) else {
+                return;
+            };
+            let (least, nodes) = &mut *nearest.borrow_mut();
+            if distance < *least {
+                *least = distance;
+                nodes.clear();
+            }
+            if distance == *least && !nodes.contains(&node) {
+                nodes.push(node);
             }
         };
         note(start);
+        let closest = || {
+            let routes = nearest.take().1.into_iter().filter_map(|end| self.search(start, Some(end), drop));
+            routes.min_by_key(|(_, cost)| *cost)
+        };
+        self.search(start, goal, note).or_else(closest).map(|(route, _)| route)
+    }
+
+    /// A cheapest route and its cost. With no route, `note` has been told of every node that can be reached.
+    fn search(&self, start: u32, goal: Option<u32>, note: impl Fn(u32) + Copy) -> Option<(Vec<u32>, u64)> {
+        let (stops, target) = ([start, goal.unwrap_or(start)], goal.map(|goal| self.grid.place_of(goal)));
         let runs = |&node: &u32| {
             let ways = bits(if self.deadline.has_passed() { 0 } else { self.moves(node) });
             ways.filter_map(move |way| self.follow(node, way, stops, note))
         };
         let estimate =
             |node: &u32| target.map_or(0, |target| self.estimate(self.grid.place_of(*node), target));
-        let Some((junctions, _)) = astar(&start, runs, estimate, |node| Some(*node) == goal) else {
-            return near.and_then(|_| self.route(start, Some(nearest.get().1), None));
-        };
+        let (junctions, cost) = astar(&start, runs, estimate, |node| Some(*node) == goal)?;
         let mut route = vec![start];
         for &[from, to] in junctions.array_windows() {
             let cost_to = |way: usize| {
@@ -135,7 +150,7 @@ impl<'a> Walker<'a> {
             let (_, way) = bits(self.moves(from)).filter_map(cost_to).min()?;
             self.follow(from, way, stops, |node| route.push(node));
         }
-        Some(route)
+        Some((route, cost))
     }
 }
 

@@ -33,6 +33,9 @@ enum JointKind {
     Mouse,
 }
 
+/// What a joint took from its bodies when it was made: the x, y and angle of each frame, and its first length.
+pub type RestPose = [f64; 7];
+
 #[derive(Deserialize, PartialEq)]
 pub struct JointSpec {
     #[serde(rename = "type")]
@@ -43,6 +46,8 @@ pub struct JointSpec {
     ends: [[f64; 2]; 2],
     /// The `x` and `y` that the joint was created with.
     first_place: Option<[f64; 2]>,
+    /// From a saved game, with the number of the load.
+    rest: Option<(RestPose, u32)>,
     length: Option<f64>,
     lower: Option<f64>,
     upper: Option<f64>,
@@ -60,6 +65,7 @@ pub struct JointLink {
     pub spec_generation: u64,
     instance: Option<JointInstance>,
     is_new: bool,
+    applied_rest: Option<(RestPose, u32)>,
 }
 
 /// A Rapier joint, and what it was built from.
@@ -95,7 +101,7 @@ impl Space {
 
 impl JointLink {
     pub fn new(slot: Slot, spec_generation: u64) -> Self {
-        Self { slot, spec_generation, instance: None, is_new: true }
+        Self { slot, spec_generation, instance: None, is_new: true, applied_rest: None }
     }
 
     pub fn first_length(&self) -> Option<f64> {
@@ -103,6 +109,14 @@ impl JointLink {
             .as_ref()
             .filter(|instance| instance.spec.has_length())
             .map(|instance| instance.first_length)
+    }
+
+    pub fn rest_pose(&self) -> Option<RestPose> {
+        let JointInstance { frames: [a, b], first_length, .. } = self.instance.as_ref()?;
+        let [a, b] = [a, b].map(|frame| {
+            [frame.translation.x, frame.translation.y, libm::atan2(frame.rotation.im, frame.rotation.re)]
+        });
+        Some([a[0], a[1], a[2], b[0], b[1], b[2], *first_length])
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
@@ -156,11 +170,18 @@ impl JointLink {
             self.is_new = false;
         }
         let time_scale = time_scale_of(world, spec);
+        let rest = spec.rest.filter(|_| spec.rest != self.applied_rest);
         let Some(instance) = self.instance.as_mut().filter(|instance| {
-            (instance.state, instance.time_scale) != (state, time_scale) || !Arc::ptr_eq(&instance.spec, spec)
+            (instance.state, instance.time_scale) != (state, time_scale)
+                || rest.is_some()
+                || !Arc::ptr_eq(&instance.spec, spec)
         }) else {
             return;
         };
+        if let Some((pose, _)) = rest {
+            instance.frames = [0, 3].map(|at| Pose::new(DVec2::new(pose[at], pose[at + 1]), pose[at + 2]));
+            (instance.first_length, self.applied_rest) = (pose[6], rest);
+        }
         if instance.ground.is_some() {
             instance.frames[0] = decomposed_transform(world, self.slot).pose();
         }

@@ -214,6 +214,14 @@ pub fn first_length(world: &mut World, joint: Slot) -> Option<f64> {
     })
 }
 
+/// The rest poses of a scene's joints.
+pub fn rest_poses(world: &mut World, scene: Slot) -> Vec<(Slot, joints::RestPose)> {
+    with_space(world, scene, |world, space| {
+        space.sync_joints(world);
+        space.joints.iter().filter_map(|link| Some((link.slot, link.rest_pose()?))).collect()
+    })
+}
+
 fn playing_scenes(world: &World) -> Vec<Slot> {
     let has_bodies = !world.physics.bodies.is_empty();
     world

@@ -182,7 +182,17 @@ impl Space {
         if std::mem::replace(&mut rapier.gravity, gravity) != gravity {
             rapier.wake_up_all(true);
         }
-        rapier.integration_parameters.dt = world.dt / steps;
+        // A fast subtree has a stronger gravity, which would press its piles together.
+        let (usual, pace, own) = (
+            IntegrationParameters::default(),
+            world.time_scales.highest(),
+            &mut rapier.integration_parameters,
+        );
+        own.contact_softness.natural_frequency = usual.contact_softness.natural_frequency * pace;
+        own.static_contact_softness.natural_frequency =
+            usual.static_contact_softness.natural_frequency * pace;
+        own.normalized_max_corrective_velocity = usual.normalized_max_corrective_velocity * pace;
+        own.dt = world.dt / steps;
         let pushed = self.links.of(world.physics.applied_forces.keys().copied());
         let pushed_bodies = Vec::from_iter(pushed.iter().map(|link| link.handle));
         for link in pushed {

@@ -136,8 +136,10 @@ impl Terrain {
                     squares[1][columns].iter_mut().for_each(|column| *column |= 1 << y);
                 } else if let Some(tile) = map.tile(cell).filter(|_| is_solid(cell)) {
                     let places = columns.map(|x| window.corner + IVec2::new(x as i32, y as i32));
-                    for corner in places.filter(|place| area.contains(*place)).map(|place| grid.corner(place)) {
-                        let solids = tile.transformed_solids(tile.in_cell(cell, grid, corner + layer.offset), false);
+                    for corner in places.filter(|place| area.contains(*place)).map(|place| grid.corner(place))
+                    {
+                        let solids =
+                            tile.transformed_solids(tile.in_cell(cell, grid, corner + layer.offset), false);
                         solids.iter().for_each(|solid| self.add(solid, |point| point));
                     }
                 }

@@ -16,7 +16,7 @@ use super::sweep::{min_translation, sweep};
 use crate::world::World;
 use crate::world::collision::shapes::box_corners;
 
-/// A penetration of up to this many pixels does not count, so a body fits a gap of just its width.
+/// A penetration of up to this many pixels does not count.
 const TOLERANCE: f64 = 1e-3;
 /// How far another character may be from where the broad phase has it.
 const SEARCH_MARGIN: f64 = 24.0;
@@ -213,6 +213,9 @@ impl BodyLink {
         let obstacles =
             self.obstacles(rapier, Aabb::new(clamp_to_world(near.mins), clamp_to_world(near.maxs)));
         let core = (bounds.half_extents() - radius).map(|side| if side < 1e-6 { 0.0 } else { side });
+        // With its skin it is then just its own size, so it can turn into a gap of that width.
+        let thinned = |length: f64| (length - SKIN).max(length / 2.0);
+        let (core, radius) = if radius > 0.0 { (core, thinned(radius)) } else { (core.map(thinned), 0.0) };
         let mut slider = Slider::new(bounds.center(), core, radius, &obstacles);
         slider.depenetrate();
 

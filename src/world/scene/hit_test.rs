@@ -119,7 +119,8 @@ fn frontmost(
         (collision::contains(world, slot, point)
             && is_shown(world, slot)
             && !is_clipped_off(world, slot, point)
-            && (without.is_empty() || !world.tree.self_and_ancestors(slot).any(|above| without.contains(&above))))
+            && (without.is_empty()
+                || !world.tree.self_and_ancestors(slot).any(|above| without.contains(&above))))
         .then_some((slot, listener))
     };
     let hits: HashMap<Slot, Slot> = candidates.into_iter().filter_map(hit).collect();

@@ -161,3 +161,35 @@ it("explains mistakes", function()
     end
   end).to_fail('"bus14" would be one more')
 end)
+
+it("mixes a streamed loop with no gap, however short it is", function(t)
+  for _, length in ipairs { 0.01, 0.33 } do
+    local voice = ms.load.music("sounds/long.flac"):play { loop_start = 0.1, loop_end = 0.1 + length }
+    local silent, longest = 0, 0
+    for _, sample in ipairs((t:mix(3))) do
+      silent = sample == 0 and silent + 1 or 0
+      longest = math.max(longest, silent)
+    end
+    expect(longest).to_be_less_than(8)
+    voice:stop()
+  end
+end)
+
+it("drops the most distant loop at the limit of voices", function(t)
+  local near, far = hum { from = at(t, 0) }, at(t, 5000)
+  for _ = 1, 300 do
+    hum { from = far }
+  end
+  expect(near.done).to_be_false()
+end)
+
+it("hears what a camera that is zoomed out shows, and the hud from nowhere", function(t)
+  t.scene.camera.zoom = 0.25
+  local voice = hum { from = at(t, t.scene.width * 1.5) }
+  expect(select(2, levels(t))).to_be_greater_than(0.05)
+  voice:stop()
+  t.scene.listener = at(t, 900)
+  hum { from = t.scene.hud:add(ms.entity {}) }
+  local left, right = levels(t)
+  expect({ left > 0.1, left }).to_equal { true, right }
+end)

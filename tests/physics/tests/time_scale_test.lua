@@ -161,3 +161,28 @@ it("sends no contact again after a subtree has been stopped", function(t)
   end
   expect({ count > 0, #log }).to_equal { true, count }
 end)
+
+it("keeps a pile as high in a fast subtree", function(t)
+  local group, top = t.scene:add(ms.entity { time_scale = 8 }), nil
+  group:add(ms.rect { x = 400, y = 510, width = 400, height = 20, body = "fixed" })
+  for index = 1, 6 do
+    top = group:add(ms.rect { x = 400, y = 520 - index * 40, width = 40, height = 40, body = "dynamic" })
+  end
+  t:step(60)
+  expect(top.y).to_be_near(281, 1)
+end)
+
+it("reports no overlap in a subtree that is stopped", function(t)
+  local group, count = t.scene:add(ms.entity {}), 0
+  group:add(ms.rect { width = 9, height = 9 })
+  group:add(ms.rect { width = 9, height = 9 })
+  group:on_overlap(group, function()
+    count = count + 1
+  end)
+  t:step(2)
+  group.time_scale = 0
+  t:step()
+  local before = count
+  t:step(5)
+  expect({ before > 0, count }).to_equal { true, before }
+end)

@@ -87,3 +87,38 @@ it("repeats a build with the paths and sight that it had", function(t)
   expect({ game.is_seen, game.steps }).to_equal { true, 6 }
   expect({ save(), game.is_seen, game.steps }).to_equal { {}, false, 6 }
 end)
+
+it(
+  "keeps holes in a terrain that an edit only retiles, joins them up, and names what it overwrites",
+  function(t)
+    local game, save = author.start(t, {
+      ["assets/rock.svg"] = '<svg xmlns="http://www.w3.org/2000/svg" width="12" height="4"/>',
+      top = [[
+      function game.make(width)
+        local tiles = ms.load.sheet("rock.svg", { columns = 12, rows = 4 })
+        local map = ms.tilemap { tiles = tiles, columns = 40, rows = 8, terrains = { rock = 1 }, cells = "rock" }
+        map:fill("tiles", 0, 29, 1, width, 2)
+        return map
+      end
+    ]],
+      scene = [[
+      game.map = scene:add(game.make(<<2|3>>))
+      <<||game.map:set_tile("tiles", 32, 5, 23)>>
+    ]],
+    })
+    local function cells(map)
+      local ids = {}
+      for cell = 0, 319 do
+        ids[cell + 1] = map:get_tile("tiles", cell % 40, math.floor(cell / 40))
+      end
+      return ids
+    end
+    local wanted = game.make(3)
+    for _, map in ipairs { game.map, wanted } do
+      map:fill("tiles", 0, 32, 3, 1, 3)
+    end
+    t:step()
+    expect({ save(), cells(game.map) }).to_equal { {}, cells(wanted) }
+    expect(save()).to_equal { "game.map.changed_cells: 1 -> dropped" }
+  end
+)

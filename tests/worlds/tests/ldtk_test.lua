@@ -223,3 +223,38 @@ it("gives a sprite class the tile of its entity", function(t)
   local lamp = map:spawn({ Lamp = ms.sprite:extend {} }, { fields = true, anchored = true })[1]
   expect({ lamp.image.width, lamp.width, lamp.height, lamp.anchor_y, lamp.y }).to_equal { 8, 16, 8, 1, 8 }
 end)
+
+it("spawns entities that have no iid, and gives a rect its entity's size", function(t)
+  local doors = { project.entity("Door", nil, 8, 8, { width = 16 }), project.entity("Door", nil, 24, 8) }
+  local things = project.layer("Things", "Entities", { entityInstances = doors })
+  local made = worlds
+    .tilemap(t, { map = project.load(t, { level("A", { things }) }) })
+    :spawn({ Door = ms.rect }, { fields = true })
+  expect({ made[1].width, made[2].width, made[2].height, made[2].y }).to_equal { 16, 8, 8, 4 }
+end)
+
+it("finds the level beyond an edge, and leaves out tiles that lie there", function(t)
+  local floor = project.tiles("Floor", { tile(24, 0, 1), tile(32, 0, 2), tile(-8, 0, 2) })
+  local map =
+    project.load(t, { level("A", { floor }, { worldX = 100 }), level("B", {}, { worldX = 132, worldY = 8 }) })
+  expect({ { map:level_at(33, 10) }, { map:level_at(33, 2) }, { map:level_at(5, 5) } }).to_equal {
+    { "B", 1, 2 },
+    {},
+    {},
+  }
+  local shown = worlds.tilemap(t, { map = map })
+  expect({
+    (shown:get_tile("Floor", 3, 0)),
+    (shown:get_tile("Floor", 4, 0)),
+    (shown:get_tile("Floor", -1, 0)),
+  }).to_equal { 1, 0, 0 }
+end)
+
+it("refuses to make the tiles of an IntGrid layer solid", function(t)
+  local values =
+    project.layer("Walls", "IntGrid", { intGridCsv = { 1, 0, 0, 0, 0, 0, 0, 0 }, __tilesetDefUid = 9 })
+  local map = project.load(t, { level("A", { values }) })
+  expect(function()
+    ms.tilemap { map = map, body = { tiles = "Walls tiles" } }
+  end).to_fail('the layer "Walls tiles" only shows the tiles of an IntGrid layer')
+end)

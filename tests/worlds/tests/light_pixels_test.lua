@@ -168,3 +168,19 @@ it("finds the normal maps of a tileset by their suffix", function(t)
     return ms.load.image("gray.svg", { normal_map = "tall.svg" }).width
   end).to_fail("its normal map must have the same size and frames")
 end)
+
+it("keeps a very soft light inside a closed room", function(t)
+  lit(t, { x = 10, y = 10, softness = 40 })
+  worlds.tilemap(t, {
+    cells = { "11111", "10001", "10001", "11111" },
+    tile_width = 8,
+    tile_height = 8,
+    body = { tiles = "tiles" },
+  }).x =
+    40
+  t.scene:children()[1].x = 50
+  for x = 2, 126, 4 do
+    expect(seen(t, x, 36, x, 60, 36, x / 2)).to_be("...")
+  end
+  expect(seen(t, 60, 16)).to_be("#")
+end)

@@ -75,6 +75,7 @@ it("saves a mod's registered entities under its own names, and skips its others"
       ms.on("adopt", function(world)
         world:add(Pet { tricks = 2 })
         world:add(Spark {})
+        world:add(ms.rect {})
       end)
     ]],
   })

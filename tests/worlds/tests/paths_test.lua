@@ -200,8 +200,8 @@ it("sees walls, past one corner, and not between two", function()
   expect({
     costs:can_see(0, 0, 1, 0, options),
     costs:can_see(0, 0, 2, 0, options),
-    costs:can_see(0, 0, 1, 1, options),
-    costs:can_see(2, 1, 3, 2, options),
+    costs:can_see(0.5, 0.5, 1.5, 1.5),
+    costs:can_see(2.5, 1.5, 3.5, 2.5),
   }).to_equal { true, false, true, false }
 end)
 
@@ -228,4 +228,66 @@ it("sees a round area, and all the walls of a room", function()
   expect(#grid({ "#####.", "#...#.", "#...#.", "#####." }):field_of_view(1, 1, 50, { cells = true })).to_be(
     20
   )
+end)
+
+it("sees from cell to cell just what is in the field of view", function()
+  local costs, options, hidden = grid(worlds.noise(14, 14, 0.25)), { cells = true }, 0
+  for _ = 1, 40 do
+    local x, y = free_cell(costs)
+    local listed, asked = costs:field_of_view(x, y, math.huge, options), {}
+    for cell = 0, 195 do
+      local column, row = cell % 14, math.floor(cell / 14)
+      asked[#asked + 1] = costs:can_see(x, y, column, row, options) and { column, row } or nil
+    end
+    expect(asked).to_equal(listed)
+    hidden = hidden + 196 - #listed
+  end
+  expect(hidden).to_be_greater_than(1000)
+end)
+
+it("takes the shortest way to the cells that are equally near a goal out of reach", function()
+  local path = grid({ ".....", ".#...", ".###.", "....." }):find_path(
+    0,
+    0,
+    2,
+    2,
+    { cells = true, closest = true, diagonals = false }
+  )
+  expect(path).to_equal { { 0, 0 }, { 1, 0 }, { 2, 0 }, { 2, 1 } }
+end)
+
+it("says which places are solid", function(t)
+  local map = worlds.tilemap(t, { tiles = worlds.sheet(), cells = { "120" }, solid = { 1, 2 }, opaque = 1 })
+  expect({
+    map:is_solid(4, 4),
+    map:is_solid(12, 4),
+    map:is_solid(2, 0, { cells = true }),
+    map:is_solid(-1, 4),
+  }).to_equal { true, true, false, true }
+end)
+
+for _, kind in ipairs { "circle", "rect" } do
+  it("leads a " .. kind .. " that is just one tile wide around a bend", function(t)
+    local rows = { "11111", "10011", "11011", "11001", "11111" }
+    local map =
+      worlds.tilemap(t, { cells = rows, tile_width = 16, tile_height = 16, body = { tiles = "tiles" } })
+    local hero = t.scene:add(
+      ms[kind] { x = 24, y = 24, width = 16, height = 16, body = { type = "character", top_down = true } }
+    )
+    local field = map:flow_field(56, 56, { radius = 8 })
+    hero:on("update", function(self)
+      local dx, dy = field:direction(self.x, self.y)
+      self.velocity_x, self.velocity_y = dx * 70, dy * 70
+    end)
+    t:step(120)
+    expect(math.abs(hero.x - 56) + math.abs(hero.y - 56)).to_be_less_than(2)
+  end)
+end
+
+it("follows a path at a speed", function(t)
+  local walker, points = t.scene:add(ms.entity {}), { { 0, 0 }, { 30, 40 }, { 30, 90 } }
+  expect(walker:run(ms.path { points = points, speed = 50 }).remaining).to_be(2)
+  expect(function()
+    ms.path { points = points, speed = 50, duration = 1 }
+  end).to_fail("ms.path takes a duration or a speed, not both")
 end)

@@ -184,7 +184,7 @@ it("refuses what it would lose, and data that is not its own", function(t)
   local stranger = world:add(ms.rect:extend {} { name = "stranger" })
   expect(function()
     ms.save.capture(world)
-  end).to_fail('cannot save rect "stranger": its class has no name')
+  end).to_fail('cannot save rect "stranger" in entity "world": its class has no name')
   stranger.transient, world.data.items = true, { setmetatable({}, {}) }
   expect(function()
     ms.save.capture(world)
@@ -205,9 +205,9 @@ it("refuses what it would lose, and data that is not its own", function(t)
   expect(stranger.alive).to_be_true()
 end)
 
-it("saves tables as deep as the manual says, and trees of any depth", function(t)
+it("saves tables and trees of any depth", function(t)
   local world, deep = t.scene:add(ms.entity {}), {}
-  for _ = 2, 26 do
+  for _ = 2, 90 do
     deep = { [true] = deep, ["$"] = 1 }
   end
   local leaf = world
@@ -216,4 +216,158 @@ it("saves tables as deep as the manual says, and trees of any depth", function(t
   end
   leaf.name, leaf.data = "leaf", deep
   expect(restored(t, world):find("leaf").data).to_equal(deep)
+end)
+
+it("saves a long ring of tables", function(t)
+  local world, ring = t.scene:add(ms.entity {}), {}
+  for index = 1, 20000 do
+    ring[index] = { number = index, previous = ring[index - 1] }
+  end
+  ring[1].previous, world.data.last = ring[#ring], ring[#ring]
+  local node, sum = restored(t, world).data.last, 0
+  for _ = 1, 20001 do
+    node, sum = node.previous, sum + node.number
+  end
+  expect(sum).to_be(20000 * 20001 / 2 + 20000)
+end)
+
+it("saves what init has made and what play has added to it, and a detached item", function(t)
+  local Chest, Glint = ms.entity:extend { items = {} }, ms.circle:extend {}
+  function Chest:init()
+    self:add(ms.rect { name = "lid" })
+    self:add(ms.text { name = "label", text = "0" })
+    self:add(Glint {})
+  end
+  ms.save.register { Chest = Chest }
+  local world = t.scene:add(ms.entity {})
+  local chest = world:add(Chest {})
+  chest:find("lid"):destroy()
+  chest:find("label").text = "4"
+  chest.items = { chest:add(ms.rect { width = 7 }), print, ms.circle { radius = 3 } }
+  local copy = restored(t, world):children()[1]
+  expect({ copy:find("lid"), copy:find("label").text, copy.child_count }).to_equal { nil, "4", 3 }
+  expect({ copy.items[1].parent == copy, copy.items[2], copy.items[3].radius, copy.items[3].parent }).to_equal {
+    true,
+    false,
+    3,
+  }
+  chest:add(Glint {})
+  expect(function()
+    ms.save.capture(world)
+  end).to_fail("cannot save circle in entity in entity: its class has no name")
+end)
+
+it("gives an older save the parts of a newer init, and doubles nothing that init adds elsewhere", function(t)
+  local Lamp, world, shapes = ms.entity:extend {}, t.scene:add(ms.entity {}), { "rect" }
+  function Lamp:init()
+    for _, shape in ipairs(shapes) do
+      self:add(ms[shape] { name = shape })
+    end
+  end
+  local Twin = ms.entity:extend {}
+  function Twin.init()
+    world:add(ms.rect {})
+  end
+  ms.save.register { Lamp = Lamp, Twin = Twin }
+  world:add(Lamp {})
+  world:add(Twin {})
+  local data = stored(world)
+  shapes = { "circle", "light" }
+  ms.save.restore(world, data)
+  local lamp = world:children()[1]
+  expect({ world.child_count, lamp.child_count, lamp:find("rect"), lamp:find("light").name }).to_equal {
+    3,
+    2,
+    nil,
+    "light",
+  }
+end)
+
+it("takes back a later tween, and keeps the table data", function(t)
+  local world = t.scene:add(ms.entity {})
+  local hero, own = world:add(ms.rect { name = "hero" }), world.data
+  local bobbing = hero:run(ms.loop { ms.by { rotation = 9, duration = 1 } })
+  own.gold = 1
+  local data = stored(world)
+  own.gold, own.key = 5, true
+  hero:run(ms.to { alpha = 0, duration = 0.1, on_finish = hero.destroy })
+  t:step(2)
+  ms.save.restore(world, data)
+  t:step(30)
+  expect({ hero.alive, hero.alpha, bobbing.done, own, own == world.data }).to_equal {
+    true,
+    1,
+    false,
+    { gold = 1 },
+    true,
+  }
+end)
+
+it("keeps a joint's rest pose", function(t)
+  local world = t.scene:add(ms.entity {})
+  local door = world:add(ms.rect { name = "door", x = 20, width = 40, height = 4, body = "dynamic" })
+  world:add(ms.joint { a = door, lower = -40, upper = 40 })
+  local weight = world:add(ms.circle { x = 200, y = 100, radius = 4, body = "dynamic" })
+  world:add(ms.joint { name = "spring", type = "spring", a = weight, x = 200, frequency = 1 })
+  for _ = 1, 3 do
+    t:step(120)
+    expect(world:find("door").rotation).to_be_near(40, 0.5)
+    expect(world:find("spring").length).to_be_near(100, 1e-6)
+    local old = world
+    world = restored(t, old)
+    old:destroy()
+  end
+end)
+
+describe("continuing in a scene that has just been built", function()
+  local GAME = [[
+    local ms = require "moonstage"
+    return { scene = function(_, data)
+      local scene = ms.scene {}
+      local world = scene:add(ms.entity { name = "world" })
+      %s
+      for index, kind in ipairs { "coin", "trap", "door" } do
+        world:add(ms.rect { x = index * 10, width = 8, height = 8 }):on("ask", function(_, found) found[#found + 1] = kind end)
+      end
+      world:add(ms.rect { name = "key" })
+      if data.format then ms.save.restore(world, data) end
+      return scene
+    end }
+  ]]
+
+  local function continue(t, before, after)
+    t:edit { ["scripts/old.lua"] = GAME:format(before), ["scripts/new.lua"] = GAME:format(after) }
+    ms.director.replace("old")
+    t:step()
+    local world = t.scene:find("world")
+    world:children()[world.child_count - 3]:destroy()
+    world:find("key"):destroy()
+    world:add(ms.circle {})
+    for _ = 1, 2 do
+      ms.director.replace("new", stored(t.scene:find("world")))
+      t:step()
+    end
+    local found = {}
+    for _, child in ipairs(t.scene:find("world"):children()) do
+      child:emit("ask", found)
+      found[#found + 1] = child.name
+    end
+    return found
+  end
+
+  it("leaves each handler on its entity", function(t)
+    expect(continue(t, "", "")).to_equal { "trap", "door" }
+  end)
+
+  it("keeps a named entity that the build has gained", function(t)
+    expect(continue(t, "", 'world:add(ms.entity { name = "shots" })')).to_equal { "shots", "trap", "door" }
+  end)
+
+  it("keeps nothing of another level's build", function(t)
+    expect(continue(t, 'world:add(ms.entity { name = "cave" })', 'world:add(ms.entity { name = "town" })')).to_equal {
+      "cave",
+      "trap",
+      "door",
+    }
+  end)
 end)

@@ -166,3 +166,19 @@ it("names a terrain that is not there", function(t)
     blob(t, 1, { columns = 2, rows = 2 }):fill("tiles", "rok")
   end).to_fail('the map has no terrain named "rok" (did you mean "rock"?)')
 end)
+
+it("refuses a terrain that does not fit its sheet", function(t)
+  for layout, message in pairs {
+    godot = "needs 12 columns from its first tile",
+    ascending = "needs tiles up to 47, and the sheet has 4",
+  } do
+    expect(function()
+      worlds.tilemap(t, {
+        tiles = worlds.sheet(),
+        cells = { "r" },
+        legend = { r = "rock" },
+        terrains = { rock = { layout = layout } },
+      })
+    end).to_fail(message)
+  end
+end)

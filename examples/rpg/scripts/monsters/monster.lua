@@ -48,7 +48,8 @@ function Monster:watch()
     and land:can_see(self.x, self.y, hero.x, hero.y)
   then
     self.is_hunting = true
-    local alarm = self:add(menu.label { text = "!", y = -self.sprite.height, color = menu.GOLD })
+    local alarm =
+      self:add(menu.label { text = "!", y = -self.sprite.height, color = menu.GOLD, transient = true })
     alarm:run(ms.by { y = -6, duration = 0.5, ease = "quart_out", on_finish = alarm.destroy })
   end
 end

@@ -102,7 +102,7 @@ function Hero:swing()
   self.swinging = self:pose("swing") --[[@as ms.Handle]]
   sounds.swing:play { pitch = 0.9 + math.random() * 0.2 }
   local angle = math.deg(math.atan2(self.facing_y, self.facing_x))
-  local slash = self:add(ms.sprite { image = art.slash, y = -7, rotation = angle })
+  local slash = self:add(ms.sprite { image = art.slash, y = -7, rotation = angle, transient = true })
   slash:animate { fps = 20, count = 1, on_finish = slash.destroy }
   self:after(0.05, self.strike)
 end

@@ -83,11 +83,9 @@ function Outdoors:update()
     hero:emit("speech", { lines = words.unarmed })
     return
   end
-  for _, level in ipairs(self.map:neighbours()) do
-    local x, y = self.map.world_x + hero.x - level.x, self.map.world_y + hero.y - level.y
-    if x >= 0 and x <= level.width and y >= 0 and y <= level.height then
-      hero:emit("leaving", level.name, x, y)
-    end
+  local level, x, y = self.map:level_at(hero.x, hero.y)
+  if level then
+    hero:emit("leaving", level, x, y)
   end
 end
 

@@ -154,8 +154,11 @@ impl Loader<'_> {
                 "Ellipse" => "ellipse",
                 _ => "rectangle",
             };
+            // LDtk gave entities no iid before 1.0.
+            let id =
+                entity["iid"].as_str().map_or_else(|| format!("#{}", self.objects.len() + 1), str::to_owned);
             self.objects.push(json!({
-                "id": entity["iid"], "name": "", "type": entity.text("__identifier"), "layer": own.name, "shape": shape,
+                "id": id, "name": "", "type": entity.text("__identifier"), "layer": own.name, "shape": shape,
                 "x": position.x + own.offset.x, "y": position.y + own.offset.y, "width": size.x, "height": size.y,
                 "anchor_x": pivot.x, "anchor_y": pivot.y, "rotation": 0, "flip_x": false, "flip_y": false, "alpha": 1,
                 "visible": true, "tile": picture.map(|(id, _)| id), "tags": entity["__tags"], "properties": properties,

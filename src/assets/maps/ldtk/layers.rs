@@ -31,7 +31,7 @@ impl Loader<'_> {
             "values": values, "columns": layer.grid.map(|grid| grid.count.x), "rows": layer.grid.map(|grid| grid.count.y),
         }));
         self.layer_links.push(
-            json!({ "key": layer.key, "first_object": first_object + 1, "last_object": self.objects.len() }),
+            json!({ "key": layer.key, "is_never_solid": layer.role == LayerRole::TilesOfValues, "first_object": first_object + 1, "last_object": self.objects.len() }),
         );
         self.layers.push(layer);
     }
@@ -156,6 +156,12 @@ impl Loader<'_> {
                     point(&tile["px"], 0).clamp(-self.size - 4000.0, self.size + 4000.0),
                     tile.number("a", 1.0) as f32,
                 );
+                // A rule's stamp may reach past the level, where the editor does not show it.
+                let corner = at + shift;
+                if corner.cmpge(self.size).any() || (corner + f64::from(layout.side)).cmple(DVec2::ZERO).any()
+                {
+                    continue;
+                }
                 let place = grid.cell_at(at + grid.cell / 2.0);
                 let stack = own.stacks.entry(place).or_default();
                 is_plain &= stack.is_empty()

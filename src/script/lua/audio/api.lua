@@ -73,8 +73,10 @@ local function read_loop(voice, options)
   voice.loop =
     check.boolean(options.loop == nil and (voice.is_music or has_points) or options.loop or false, "loop")
   -- A length that was rounded up for a script still means the end.
-  local last = options.loop_end ~= nil
-    and check.between(options.loop_end, "loop_end", MIN_LOOP_SECONDS, voice.duration + 0.05)
+  local last = options.loop_end ~= nil and check.number(options.loop_end, "loop_end")
+  if last and (last < MIN_LOOP_SECONDS or last > voice.duration + 0.05) then
+    check.between(last, "loop_end", MIN_LOOP_SECONDS, voice.duration)
+  end
   voice.loop_start, voice.loop_end = 0, last or nil
   if options.loop_start ~= nil then
     local latest = math.max(math.min(last or math.huge, voice.duration) - MIN_LOOP_SECONDS, 0)
@@ -96,7 +98,11 @@ local function read_source(voice, options)
       or nil
   end
   voice.from = options.from
-  if options.from ~= nil then
+  if voice.near and voice.range and voice.near > voice.range then
+    errors.fail("near must be no more than range, which is %s, not %s", voice.range, voice.near)
+  elseif store.is_entity(options.from) and not options.from.alive then
+    errors.fail("from has been destroyed, and has no place; play the sound before destroying it")
+  elseif options.from ~= nil then
     store.slot_of_argument(options.from, "from")
   end
   space.locate(voice)

@@ -35,17 +35,25 @@ local function listener_of(layer)
   return x, y
 end
 
+---@param layer integer
+---@return number
+local function visible_width(layer)
+  local left_x, left_y = native.convert(layer, 0, 0, false, true), native.result_y()
+  local right_x, right_y = native.convert(layer, store.get(layer, "width"), 0, false, true), native.result_y()
+  return math.max(math.sqrt((right_x - left_x) ^ 2 + (right_y - left_y) ^ 2), 1)
+end
+
 ---Updates a voice's `nearness` and `side`. They stay as they were once its entity is gone.
 ---@param voice Voice
 function space.locate(voice)
   local slot = slot_of(voice.from)
   local layer = slot and native.layer_of(slot) or 0
-  if layer == 0 then
+  if layer == 0 or handles[layer] == store.private_of(native.scene_of(layer)).hud then
     return
   end
   local x, y = native.to_scene(slot, 0, 0), native.result_y()
   local ear_x, ear_y = listener_of(layer)
-  local range = voice.range or store.get(layer, "width")
+  local range = voice.range or visible_width(layer)
   local near, distance =
     math.min(voice.near or range / 8, range), math.sqrt((x - ear_x) ^ 2 + (y - ear_y) ^ 2)
   -- Squared, since loudness is not heard linearly.

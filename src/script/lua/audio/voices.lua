@@ -91,9 +91,9 @@ end
 ---@param voice Voice
 function voices.start(voice)
   if #playing >= bindings.voice_limit then
-    -- Voice stealing: drop the oldest one-shot sound, or the newest voice if all are loops or music.
+    -- Voice stealing: drop the oldest one-shot sound, or else the most distant loop. Music goes last.
     local function rank(index)
-      return playing[index].is_music and 2 or playing[index].loop and 1 or 0
+      return playing[index].is_music and 3 or playing[index].loop and 1 + (playing[index].nearness or 1) or 0
     end
     local oldest = 1
     for index = 2, #playing do

@@ -200,7 +200,9 @@ local function construct(class, values)
   end
   -- Only mods have aliases, and the game may have called the mod's code itself.
   if context.mod or info.alias_of then
-    ownership.claim(ownership.caller(), "entities", made)
+    local maker = ownership.caller()
+    ownership.claim(maker, "entities", made)
+    store.private_of(slot).made_by = maker or nil
   end
   unfinished = false
 
@@ -210,7 +212,12 @@ local function construct(class, values)
   end
   local init = made.init
   if init then
+    local count = store.spawn_count()
     initialise(init, made, given or {})
+    -- A saved game tells these from the children that play adds.
+    if store.spawn_count() > count and store.handles[slot] == made then
+      store.private_of(slot).part_count = store.spawn_count() - store.age(made)
+    end
   end
   return made
 end
@@ -347,7 +354,7 @@ end
 ---@field has_no_body? boolean
 ---@field is_group? boolean Rust has no kind of this name, and treats it as a plain group.
 ---@field native_kind? string Rust has no kind of this name, and treats it as this other one.
----@field capture? fun(slot: integer): table? Plain data for a save, of state that no property holds.
+---@field capture? fun(slot: integer, memo: table): table? State that no property holds. `memo` lasts for one save.
 ---@field restore? fun(slot: integer, saved: table)
 ---@field is_hidden? boolean Scripts cannot make one, so it is not in `ms`.
 

@@ -50,7 +50,7 @@ local KEYS = {
   to = with_common_keys("duration", "ease", "overwrite", "from"),
   by = with_common_keys("duration", "ease", "overwrite"),
   jump = with_common_keys("duration", "ease", "overwrite", "from", "x", "y", "height", "jumps"),
-  path = with_common_keys("duration", "ease", "overwrite", "points", "on_waypoint"),
+  path = with_common_keys("duration", "ease", "overwrite", "points", "on_waypoint", "speed"),
   bezier = with_common_keys("duration", "ease", "overwrite", "points"),
   spline = with_common_keys("duration", "ease", "overwrite", "points", "tension"),
   sequence = with_common_keys(),
@@ -256,8 +256,18 @@ end
 
 function constructors.path(options)
   options = check.options(options, "ms.path", KEYS.path)
-  local node = append(leaf("path", options), callback(options, "on_waypoint"))
-  return with_points(node, check.points(options.points, "points", 2))
+  local points = check.points(options.points, "points", 2)
+  if options.speed ~= nil then
+    local length = options.duration == nil and 0 or fail("ms.path takes a duration or a speed, not both")
+    for at = 3, #points, 2 do
+      length = length + math.sqrt((points[at] - points[at - 2]) ^ 2 + (points[at + 1] - points[at - 1]) ^ 2)
+    end
+    options = setmetatable(
+      { duration = length / check.between(options.speed, "speed", 1e-6, 1e12) },
+      { __index = options }
+    )
+  end
+  return with_points(append(leaf("path", options), callback(options, "on_waypoint")), points)
 end
 
 function constructors.bezier(options)

@@ -153,7 +153,7 @@ function map_cells.write_rows(slot, layer, rows, place, paint_of)
   local paints = buffer.new(width * #rows + 1)
 
   local function learn(symbol, x, y)
-    local value, name = legend[symbol], string.format("the cell %d, %d", x, y)
+    local value, name = legend[symbol], string.format("the cell %d, %d", column + x, row + y)
     if
       value == nil
       and type(symbol) == "string"
@@ -216,6 +216,8 @@ function map_cells.paint_of_tile(layout, layer, value, name)
       errors.show(value),
       errors.hint(value, known)
     )
+  elseif layout.misfits and layout.misfits[value] then
+    errors.fail("the terrain %s %s", errors.show(value), layout.misfits[value])
   elseif layout.orientation == "staggered" or layout.orientation == "hexagonal" then
     errors.fail("a terrain cannot be painted on a %s map; give a tile's id", layout.orientation)
   end

@@ -30,6 +30,7 @@ map_layout.DEFAULT_LAYERS = interned.names("tiles", "layers")
 ---@field terrains string[]
 ---@field tiles table<string, table>
 ---@field target_levels? table<string, string> Only an LDtk level has this.
+---@field misfits? table<string, string> By terrain: why its tiles are not all on the sheet.
 ---@field source? Metadata For a map from code: that of its sheet or tileset.
 ---@field spec? table For a map from code: what Rust makes it from.
 
@@ -50,6 +51,23 @@ local function masked_tiles(terrain, sheet_columns)
   return tiles
 end
 
+---@param terrain table
+---@param tiles integer[][]
+---@param sheet table
+---@return string?
+local function misfit(terrain, tiles, sheet)
+  local last, count = tiles[1] and tiles[#tiles][1] or 0, sheet.last_tile or sheet.frames
+  local columns = sheet.frames and sheet.columns
+  if terrain.columns and columns and math.fmod(terrain.first - 1, columns) + terrain.columns > columns then
+    return string.format(
+      "needs %d columns from its first tile, and the sheet has %d in all",
+      terrain.columns,
+      columns
+    )
+  end
+  return last > count and string.format("needs tiles up to %d, and the sheet has %d", last, count) or nil
+end
+
 ---@param private table
 ---@param source? Metadata
 ---@param holds_costs boolean
@@ -65,13 +83,14 @@ local function generate(private, source, holds_costs)
     terrains = {},
     holds_costs = holds_costs,
   }
-  local layers, terrains = {}, { unpack(own.terrains or {}) }
+  local layers, terrains, misfits = {}, { unpack(own.terrains or {}) }, {}
   for index, name in ipairs(spec.layers) do
     layers[index] = { name = name, path = "/" .. name, kind = "tiles" }
   end
   for index, terrain in ipairs(private.terrains or {}) do
     spec.terrains[index] = { name = terrain.name, tiles = masked_tiles(terrain, own.frames and own.columns) }
-    terrains[#terrains + 1] = terrain.name
+    terrains[#terrains + 1], misfits[terrain.name] =
+      terrain.name, misfit(terrain, spec.terrains[index].tiles, own)
   end
   local tile_width, tile_height = spec.tile_width or own.width, spec.tile_height or own.height
   return {
@@ -86,6 +105,7 @@ local function generate(private, source, holds_costs)
     last_tile = own.last_tile or own.frames,
     terrains = terrains,
     tiles = own.tiles or {},
+    misfits = misfits,
     source = source,
     spec = spec,
     given_terrains = private.terrains,

@@ -1,5 +1,6 @@
 -- `tilemap:spawn`, which turns a map's objects into entities.
 
+local bindings = require("bindings")
 local call_stack = require("core/call_stack")
 local check = require("core/check")
 local errors = require("core/errors")
@@ -51,15 +52,37 @@ local function values_for(class, object, fields)
   return values
 end
 
----Makes a sprite class that has no image look as its tile object did on the map.
+---Gives its object's looks to a class that has none: to a sprite the tile, and to a rect the size.
 ---@param values table
 ---@param class table
 ---@param object table
 ---@param map table
-local function add_tile(values, class, object, map)
-  if object.tile and store.class_info[class].name == "sprite" and class.image == nil then
-    values.image, values.width, values.height = map:tile(object.tile).image, object.width, object.height
+local function add_looks(values, class, object, map)
+  local kind = store.class_info[class].name
+  local takes_tile = kind == "sprite" and object.tile and class.image == nil
+  if takes_tile or kind == "rect" and class.width == nil and class.height == nil then
+    values.image = takes_tile and map:tile(object.tile).image or values.image
+    values.width, values.height = values.width or object.width, values.height or object.height
     values.anchor_x, values.anchor_y = object.anchor_x, object.anchor_y
+  end
+end
+
+---A level may well lack a type, so only one that nearly matches an unspawned one is taken for a mistake.
+---@param factories table
+---@param objects table[]
+local function warn_of_typos(factories, objects)
+  local types, unspawned = {}, {}
+  for _, object in ipairs(objects) do
+    types[object.type], unspawned[string.lower(object.type)] =
+      true, not factories[object.type] and object.type or nil
+  end
+  for _, name in ipairs(errors.keys_of(factories)) do
+    local near = not types[name] and unspawned[string.lower(name)]
+    if near then
+      bindings.warn(
+        string.format('%sno object has the type "%s" (did you mean "%s"?)', errors.where(), name, near)
+      )
+    end
   end
 end
 
@@ -114,7 +137,7 @@ function map_spawn.spawn(self, factories, options)
   local scale_y, shift_y = map_cells.pixel_transform(slot, "height")
   local private, objects, indices = store.private_of(slot), maps.objects_of(metadata, options.layer)
   local made, entities, by_id = {}, {}, {}
-  check.table(factories, "spawn's argument")
+  warn_of_typos(check.table(factories, "spawn's argument"), objects)
   for list_index, object in ipairs(objects) do
     local callee, index = factories[object.type], indices[list_index]
     if callee and self.alive then
@@ -129,7 +152,7 @@ function map_spawn.spawn(self, factories, options)
         entity = call_stack.call(check.func(callee, "the maker of " .. object.type), object)
       elseif has_fields then
         local values = values_for(callee, object, plain_properties(object, metadata.references[index]))
-        add_tile(values, callee, object, self.map)
+        add_looks(values, callee, object, self.map)
         entity = callee(values)
       else
         entity = callee(values_for(callee, object, {}))

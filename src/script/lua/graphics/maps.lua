@@ -100,6 +100,24 @@ function methods.object(map, id)
   return nil, (metadata.target_levels or {})[id]
 end
 
+function methods.level_at(map, x, y)
+  local metadata = assets.metadata(map)
+  x, y = check.number(x, "x") + (metadata.world_x or 0), check.number(y, "y") + (metadata.world_y or 0)
+  for _, level in ipairs(metadata.neighbours or {}) do
+    local is_beside = level.direction ~= "above" and level.direction ~= "below"
+    if
+      is_beside
+      and x >= level.x
+      and x < level.x + level.width
+      and y >= level.y
+      and y < level.y + level.height
+    then
+      return level.name, x - level.x, y - level.y
+    end
+  end
+  return nil
+end
+
 for _, name in ipairs { "levels", "neighbours", "terrains" } do
   methods[name] = function(map)
     return copy.deep(assets.metadata(map)[name] or {})

@@ -8,6 +8,7 @@ local copy = require("core/copy")
 local errors = require("core/errors")
 local interned = require("core/interned")
 local map_layout = require("graphics/map_layout")
+local maps = require("graphics/maps")
 local native = require("native")
 local opaque = require("core/opaque")
 local shapes = require("physics/shapes")
@@ -94,7 +95,13 @@ local function read_tiles(slot, value)
     known[layer.name], known[layer.path] = layer.kind, layer.kind
   end
   for _, name in ipairs(names) do
-    if check.choice(name, "tiles", known) ~= "objects" and layout.orientation ~= "orthogonal" then
+    local links = known[name] and (layout --[[@as Metadata]]).layer_links
+    if links and links[maps.find_layer(layout.layers, name) + 1].is_never_solid then
+      errors.fail(
+        "the layer %s only shows the tiles of an IntGrid layer; make that one solid",
+        errors.show(name)
+      )
+    elseif check.choice(name, "tiles", known) ~= "objects" and layout.orientation ~= "orthogonal" then
       errors.fail("only an orthogonal map's tiles can be solid; draw the shapes on an object layer")
     end
   end

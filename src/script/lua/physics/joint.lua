@@ -11,7 +11,7 @@ local tree = require("entity/tree")
 
 local joint = {}
 
-local MAX_VALUE = 1e6
+local MAX_VALUE, REST_NUMBERS = 1e6, 7
 
 joint.TYPES = {
   revolute = true,
@@ -47,6 +47,7 @@ local function refresh(slot, private)
     bodies = { slot_of(private.a), slot_of(private.b) },
     ends = { { private.a_x or 0, private.a_y or 0 }, { private.b_x or 0, private.b_y or 0 } },
     first_place = private.first_x and { private.first_x, private.first_y },
+    rest = private.rest,
     length = private.length,
     lower = private.lower,
     upper = private.upper,
@@ -115,6 +116,19 @@ classes.define("joint", {
   properties = own_properties,
   has_no_body = true,
   refresh = refresh,
+  capture = function(slot, memo)
+    memo.rest_poses = memo.rest_poses or bindings.rest_poses(native.scene_of(slot))
+    return memo.rest_poses[slot]
+  end,
+  -- The count makes Rust apply a pose that it has had before.
+  restore = function(slot, saved)
+    local private, pose = store.private_of(slot), {}
+    for index = 1, saved[1] and REST_NUMBERS or 0 do
+      pose[index] = check.between(saved[index], "a number of it", -1e12, 1e12)
+    end
+    private.rest = pose[1] and { pose, private.rest and private.rest[2] + 1 or 1 } or nil
+    refresh(slot, private)
+  end,
   finish = function(slot)
     local private = store.private_of(slot)
     if not private.a then

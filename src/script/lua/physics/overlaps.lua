@@ -150,7 +150,7 @@ function overlaps.run_handlers()
   for _, group in
     ipairs(events.has_subscribers(events.OVERLAPS) and events.subscribers_by_age(events.OVERLAPS) or {})
   do
-    if store.is_active(group) then
+    if store.is_active(group) and native.time_scale(group[0]) > 0 then
       events.emit(group[0], events.OVERLAPS)
     end
   end

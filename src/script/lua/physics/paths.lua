@@ -18,10 +18,11 @@ local paths = {}
 local MAX_COST, MAX_LENGTH = 600, 1e9
 
 paths.SIGHT_KEYS = { layers = true, solid = true, cells = true }
+paths.SOLID_KEYS = {}
 paths.FLOW_KEYS = { costs = true, diagonals = true, radius = true, range = true }
 paths.PATH_KEYS = { costs = true, diagonals = true, radius = true, smooth = true, closest = true }
 for key in pairs(paths.SIGHT_KEYS) do
-  paths.FLOW_KEYS[key], paths.PATH_KEYS[key] = true, true
+  paths.SOLID_KEYS[key], paths.FLOW_KEYS[key], paths.PATH_KEYS[key] = true, true, true
 end
 
 ---A cost as Rust holds it, in which 0 is a blocked cell.
@@ -175,6 +176,11 @@ function methods:can_see(x, y, to_x, to_y, options)
   )
 end
 
+function methods:is_solid(x, y, options)
+  local slot, query = read_query(self, "is_solid", options, paths.SOLID_KEYS)
+  return (checked(bindings.is_solid(slot, query, number(x, "x"), number(y, "y"))))
+end
+
 function methods:field_of_view(x, y, range, options)
   local slot, query = read_query(self, "field_of_view", options, paths.SIGHT_KEYS)
   return found_points(
@@ -184,7 +190,7 @@ function methods:field_of_view(x, y, range, options)
         query,
         number(x, "x"),
         number(y, "y"),
-        check.between(range, "the range", 0, MAX_LENGTH)
+        range == math.huge and MAX_LENGTH or check.between(range, "the range", 0, MAX_LENGTH)
       )
     )
   )

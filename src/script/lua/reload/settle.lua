@@ -1,6 +1,7 @@
 -- Decides what each edit writes, given what play has done: the edited value, or the one that an undone edit took, or
 -- that of a variable which has moved. It notes each value of play's that this costs.
 
+local bindings = require("bindings")
 local entities = require("reload/entities")
 local journal = require("core/journal")
 local lists = require("reload/lists")
@@ -88,6 +89,12 @@ local function settled(edit, made, words, list)
     copy.items, copy.listed, reordered = lists.merge(object, old, edit.new, made.replaced)
     list[#list + 1] = reordered and { object = object, is_whole = true, live = reordered, value = copy.items }
   end
+  local cells = kind == "entity"
+      and edit.keys[entities.CELLS]
+      and bindings.count_overwritten_cells(object[0], old[entities.CELLS], edit.new[entities.CELLS])
+    or 0
+  list[#list + 1] = cells > 0 and { object = object, key = "changed_cells", live = cells, is_dropped = true }
+    or nil
   for key in pairs(edit.keys) do
     local is_own = kind ~= "entity" and key ~= view.META and key ~= view.SHAPE
       or kind == "entity" and entities.name_of_key(edit.new, key)

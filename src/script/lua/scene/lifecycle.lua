@@ -12,6 +12,7 @@ local layout = require("ui/layout")
 local modules = require("sandbox/modules")
 local native = require("native")
 local ownership = require("core/ownership")
+local saved_tree = require("storage/saved_tree")
 local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
 local tree = require("entity/tree")
@@ -150,6 +151,9 @@ function lifecycle.populate(record)
   lifecycle.call(record.module, "populate", store.handles[record.slot], record.res)
   announce_built(store.handles[record.slot], record.name, record.res)
   layout.arrange()
+  if not context.is_dry_run then
+    saved_tree.note_built_names(store.handles[record.slot] --[[@as table]])
+  end
   -- Collect a large scene's garbage while the clock is waiting, so that it does not slow the first seconds of play.
   if not context.is_dry_run and collectgarbage("count") > kb_before.build + LARGE_KB then
     collectgarbage()

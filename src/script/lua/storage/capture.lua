@@ -3,11 +3,14 @@
 local bindings = require("bindings")
 local check = require("core/check")
 local classes = require("entity/classes")
+local context = require("core/context")
 local copy = require("core/copy")
 local errors = require("core/errors")
+local journal = require("core/journal")
 local native = require("native")
 local properties = require("entity/properties")
 local saved_names = require("storage/saved_names")
+local saved_tree = require("storage/saved_tree")
 local saved_values = require("storage/saved_values")
 local store = require("entity/store")
 
@@ -50,59 +53,6 @@ function capture.default_of(class, key)
   return value
 end
 
----@param entity table
----@return table class Never a mod's alias of one.
-function capture.class_of(entity)
-  local class = store.identify(entity)
-  return store.class_info[class].alias_of or class
-end
-
----@param class table
----@return boolean
-function capture.is_built_in(class)
-  return classes.kinds[store.class_info[class].name] == class
-end
-
----An entity's children. A scene's include its layers, but not its hud or its camera.
----@param entity table
----@return table[]
-function capture.children_of(entity)
-  local children, slot = {}, native.first_child(entity[0])
-  while slot ~= 0 do
-    local is_fixture = native.kind(slot) == bindings.kinds.camera
-      or bit.band(store.flags[slot], bindings.flags.staged) ~= 0
-    children[#children + 1] = not is_fixture and store.handles[slot] or nil
-    slot = native.next_sibling(slot)
-  end
-  return children
-end
-
----Whether an entity is left to the scripts: it is transient, or a plain part that its parent's `init` is taken to make.
----@param entity table
----@param names table<any, string>
----@param is_inside_init boolean
----@return boolean
-function capture.is_left_out(entity, names, is_inside_init)
-  local class = capture.class_of(entity)
-  local is_unnamed = not names[class] and (is_inside_init or store.class_info[class].owner ~= nil)
-  if entity.transient == true or not is_unnamed then
-    return entity.transient == true
-  end
-  -- A plain group still counts if it holds something that is saved.
-  local slot = native.after(entity[0], entity[0])
-  while slot ~= 0 and capture.is_built_in(class) do
-    if
-      names[
-        capture.class_of(store.handles[slot] --[[@as table]])
-      ]
-    then
-      return false
-    end
-    slot = native.after(slot, entity[0])
-  end
-  return true
-end
-
 ---The properties in which an entity differs from its class.
 ---@param slot integer
 ---@param class table
@@ -142,11 +92,11 @@ end
 ---@param encoder ValueEncoder
 ---@param entity table
 ---@param record table
-local function describe(encoder, entity, record)
-  local slot, class, path = entity[0], capture.class_of(entity), encoder.path
+---@param memo table
+local function describe(encoder, entity, record, memo)
+  local slot, class = entity[0], saved_tree.class_of(entity)
   local function encode(key, value)
-    path[1], path[2] = entity, key
-    return saved_values.encode(encoder, value)
+    return saved_values.encode_field(encoder, entity, key, value)
   end
   record.name, record.properties, record.fields = entity.name, {}, {}
   for key, value in pairs(capture.properties_of(slot, class)) do
@@ -166,7 +116,7 @@ local function describe(encoder, entity, record)
     end
   end
   local capture_more = store.info_of(slot).spec.capture
-  record.more = capture_more and capture_more(slot)
+  record.more = capture_more and capture_more(slot, memo)
 end
 
 ---The fields that a class and its ancestors declare.
@@ -174,7 +124,7 @@ end
 ---@return string[]
 local function declared_fields(class)
   local own_properties, found = store.class_info[class].properties, {}
-  while not capture.is_built_in(class) do
+  while not saved_tree.is_built_in(class) do
     for key, value in pairs(class) do
       found[key] = type(value) ~= "function" and not own_properties[key] or nil
     end
@@ -183,40 +133,90 @@ local function declared_fields(class)
   return errors.keys_of(found)
 end
 
+---@param entity table
+---@param root table
+---@return string
+local function path_to(entity, root)
+  local path = tostring(entity)
+  while entity ~= root and entity.parent do
+    entity = entity.parent
+    path = path .. " in " .. tostring(entity)
+  end
+  return path
+end
+
+---@param entity table
+---@return table
+local function top_of(entity)
+  while entity.parent do
+    entity = entity.parent
+  end
+  return entity
+end
+
+---Lists `top` and its descendants, parents first.
+---@param data table
+---@param encoder ValueEncoder
+---@param top table
+local function list_subtree(data, encoder, top)
+  local entities, names, index = encoder.entities, encoder.names, #encoder.entities + 1
+  entities[index] = top
+  while entities[index] do
+    local entity = entities[index]
+    local class, parent = saved_tree.class_of(entity), entity ~= top and entity.parent or nil
+    if index > 1 and not names[class] and not saved_tree.is_built_in(class) then
+      errors.fail(
+        "cannot save %s: its class has no name; give it one with ms.save.register, or set transient = true",
+        path_to(entity, entities[1])
+      )
+    end
+    local is_part = parent and saved_tree.is_part(entity) or nil
+    encoder.indices[entity] = index
+    data.entities[index] = {
+      class = names[class],
+      kind = store.class_info[class].name,
+      parent = parent and encoder.indices[parent],
+      birth = parent and (is_part or entity.name or not names[class]) and store.age(entity) - store.age(
+        parent
+      ) or nil,
+      part = is_part,
+      parts = saved_tree.part_count(entity),
+    }
+    for _, child in ipairs(saved_tree.children_of(entity, names)) do
+      entities[#entities + 1] = child
+    end
+    index = index + 1
+  end
+end
+
+---@type table<table, number> By root: the id of the last run that had started when it was last captured.
+capture.last_runs = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
+
 ---@param root any
 ---@return table
 function capture.capture(root)
   store.slot_of_argument(root, "capture's argument")
-  local encoder = { indices = {}, names = saved_names.by_value(), shared = {}, seen = {}, path = {} }
+  local names, built = saved_names.by_value(), saved_tree.built_names[root]
+  local encoder = saved_values.encoder(names)
   local data = { format = capture.FORMAT, classes = {}, entities = {}, shared = encoder.shared }
-  for value, name in pairs(encoder.names) do
+  data.built = built and errors.keys_of(built)
+  for value, name in pairs(names) do
     data.classes[name] = store.class_info[value] and declared_fields(value) or nil
   end
-  local entities, is_inside_init = { root }, { false }
-  for index, entity in ipairs(entities) do
-    local class = capture.class_of(entity)
-    if index > 1 and not encoder.names[class] and not capture.is_built_in(class) then
-      errors.fail(
-        "cannot save %s: its class has no name; give it one with ms.save.register, or set transient = true",
-        tostring(entity)
-      )
-    end
-    encoder.indices[entity] = index
-    data.entities[index] = {
-      class = encoder.names[class],
-      kind = store.class_info[class].name,
-      parent = index > 1 and encoder.indices[entity.parent] or nil,
-    }
-    local holds_parts = class.init ~= nil or is_inside_init[index] and capture.is_built_in(class)
-    for _, child in ipairs(capture.children_of(entity)) do
-      if not capture.is_left_out(child, encoder.names, holds_parts) then
-        entities[#entities + 1], is_inside_init[#entities + 1] = child, holds_parts
-      end
+  -- A detached entity, such as an item in a bag, is saved with what refers to it.
+  function encoder.include(entity)
+    local top = top_of(entity)
+    local is_loose = native.kind(top[0]) ~= bindings.kinds.scene and top ~= top_of(root)
+    if is_loose and not encoder.indices[top] and not saved_tree.is_left_out(top, names) then
+      list_subtree(data, encoder, top)
     end
   end
-  for index, entity in ipairs(entities) do
-    describe(encoder, entity, data.entities[index])
+  list_subtree(data, encoder, root)
+  local memo = {}
+  for index, entity in ipairs(encoder.entities) do
+    describe(encoder, entity, data.entities[index], memo)
   end
+  capture.last_runs[root] = not context.is_dry_run and bindings.last_run_id() or capture.last_runs[root]
   return data
 end
 

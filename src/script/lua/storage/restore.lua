@@ -5,6 +5,7 @@
 --
 -- Whatever no longer fits the scripts is left out and reported, so that an old save always loads.
 
+local assets = require("storage/assets")
 local bindings = require("bindings")
 local capture = require("storage/capture")
 local check = require("core/check")
@@ -14,7 +15,9 @@ local copy = require("core/copy")
 local errors = require("core/errors")
 local events = require("entity/events")
 local native = require("native")
+local pairing = require("storage/pairing")
 local saved_names = require("storage/saved_names")
+local saved_tree = require("storage/saved_tree")
 local saved_values = require("storage/saved_values")
 local store = require("entity/store")
 local tree = require("entity/tree")
@@ -36,7 +39,10 @@ local FIRST = { "image", "font", "map", "tiles", "layers", "terrains", "points",
 
 ---@class Restoration: ValueDecoder
 ---@field data table
+---@field entities table<integer, table> Those that have been paired or made so far.
 ---@field names table<any, string>
+---@field newer_names table<string, true> Those that the scene's build has gained since.
+---@field last_run? number Set if this root has been captured in this run.
 ---@field known table<any, true> The classes that were registered when the data was captured.
 ---@field problems string[]
 ---@field is_reported table<string, true>
@@ -157,71 +163,131 @@ local function class_for(job, record)
   return class
 end
 
----The children that a save decides about, in lists by class and name.
+---@param record table
+---@return Likeness
+local function likeness_of_saved(record)
+  local image = type(record.properties.image) == "table" and record.properties.image.path
+  return pairing.likeness(tonumber(record.birth) or 0, record.properties, image and tostring(image) or nil)
+end
+
+---@param entity table
+---@return Likeness
+local function likeness_of(entity)
+  local own = capture.properties_of(entity[0], saved_tree.class_of(entity))
+  local image = own.image and assets.asset_of(own.image)
+  return pairing.likeness(store.age(entity) - store.age(entity.parent), own, image and image.name)
+end
+
+---Finds the children that are there already. One of many alike is made anew, so that `init` sees its own fields.
 ---@param job Restoration
----@param parent table
----@param holds_parts boolean
----@return table<table, table<string, table[]>>
-local function candidates_of(job, parent, holds_parts)
-  local by_class, children = {}, capture.children_of(parent)
-  for index = #children, 1, -1 do
-    local child, class = children[index], capture.class_of(children[index])
-    local is_newer = not capture.is_built_in(class) and not job.known[class]
-    if not is_newer and not capture.is_left_out(child, job.names, holds_parts) then
-      by_class[class] = by_class[class] or {}
-      by_class[class][child.name or ""] = by_class[class][child.name or ""] or {}
-      table.insert(by_class[class][child.name or ""], child)
+---@param children table[]
+---@param indices integer[]
+local function pair_children(job, children, indices)
+  local groups, last_birth = {}, 0
+  for _, child in ipairs(children) do
+    local class, name = saved_tree.class_of(child), child.name or ""
+    groups[class] = groups[class] or {}
+    groups[class][name] = groups[class][name] or { indices = {} }
+    table.insert(groups[class][name], child)
+    last_birth = math.max(last_birth, store.age(child) - store.age(child.parent))
+  end
+  local sought = {}
+  for _, index in ipairs(indices) do
+    local record = job.data.entities[index]
+    local group = record.birth and (groups[class_for(job, record)] or {})[record.name or ""]
+    if group then
+      sought[#sought + 1] = not group.indices[1] and group or nil
+      table.insert(group.indices, index)
     end
   end
-  return by_class
+  for _, group in ipairs(sought) do
+    local saved, present = {}, {}
+    for at, index in ipairs(group.indices) do
+      saved[at] = likeness_of_saved(job.data.entities[index])
+    end
+    for at, child in ipairs(group) do
+      present[at] = likeness_of(child)
+    end
+    local partners = group[1].name and #saved == 1 and #present == 1 and { 1 }
+      or pairing.match(saved, present, not job.last_run and last_birth or nil)
+    for at, partner in pairs(partners) do
+      job.entities[group.indices[at]], job.is_reused[group[partner]] = group[partner], true
+    end
+  end
+end
+
+---Whether the scripts have gained an entity since the save was made.
+---@param job Restoration
+---@param entity table
+---@param is_reshaped boolean The `init` that made its parent's parts makes other ones now.
+---@return boolean
+local function is_newer(job, entity, is_reshaped)
+  local class = saved_tree.class_of(entity)
+  if saved_tree.is_built_in(class) then
+    return job.newer_names[entity.name] or is_reshaped and saved_tree.is_part(entity)
+  end
+  return job.newer_names[entity.name] or not job.known[class]
 end
 
 ---Pairs or makes the children of one entity, and destroys those that the save does not have.
 ---@param job Restoration
 ---@param parent table
 ---@param indices integer[] Of its saved children.
----@param holds_parts boolean
+---@param is_reshaped boolean
 ---@param joints integer[] Collects the joints to make, which need their bodies first.
-local function restore_children(job, parent, indices, holds_parts, joints)
-  local candidates, wanted = candidates_of(job, parent, holds_parts), {}
+local function restore_children(job, parent, indices, is_reshaped, joints)
+  local children, has_new = saved_tree.children_of(parent, job.names), false
+  pair_children(job, children, indices)
+  for _, child in ipairs(children) do
+    if not job.is_reused[child] and not is_newer(job, child, is_reshaped) then
+      tree.destroy(child[0], true)
+    end
+  end
   for _, index in ipairs(indices) do
     local record = job.data.entities[index]
-    local class = class_for(job, record)
-    -- One of many alike is made anew, so that `init` sees its own fields.
-    local can_pair = class and (record.name or holds_parts or capture.is_built_in(class))
-    local entity = can_pair and table.remove((candidates[class] or {})[record.name or ""] or {})
-    job.entities[index], wanted[index] = entity or nil, class
-    if entity then
-      job.is_reused[entity] = true
-    end
-  end
-  for _, by_name in pairs(candidates) do
-    for _, unpaired in pairs(by_name) do
-      for _, entity in ipairs(unpaired) do
-        tree.destroy(entity[0], true)
-      end
-    end
-  end
-  local has_new = false
-  for _, index in ipairs(indices) do
-    local class = wanted[index]
+    local is_obsolete = is_reshaped and record.part and not record.class
+    local class = not job.entities[index] and not is_obsolete and class_for(job, record)
     if job.entities[index] and has_new then
       parent:add(job.entities[index])
-    elseif not job.entities[index] and class and store.class_info[class].kind == bindings.kinds.joint then
+    elseif class and store.class_info[class].kind == bindings.kinds.joint then
       joints[#joints + 1] = index
-    elseif not job.entities[index] and class then
-      job.entities[index], has_new = parent:add(construct(job, job.data.entities[index], class)), true
+    elseif class then
+      job.entities[index], has_new = parent:add(construct(job, record, class)), true
     end
   end
 end
 
----Takes back the properties that play has set since the save was made.
+---Destroys what an `init` has added to other entities, since the save has those too.
+---@param job Restoration
+---@param first_age integer
+local function drop_side_effects(job, first_age)
+  local is_saved = {}
+  for _, entity in pairs(job.entities) do
+    is_saved[entity] = true
+  end
+  for index = 1, #job.data.entities do
+    local entity = job.entities[index]
+    for _, child in ipairs(entity and entity.alive and saved_tree.children_of(entity, job.names) or {}) do
+      local is_extra = not is_saved[child] and store.age(child) >= first_age and not saved_tree.is_part(child)
+      if is_extra and not is_newer(job, child, false) then
+        tree.destroy(child[0], true)
+      end
+    end
+  end
+end
+
+---Takes back the properties that play has set, and the modifiers that it has started, since the save was made.
 ---@param job Restoration
 ---@param entity table
 ---@param record table
 local function reset_played(job, entity, record)
-  local class, slot = capture.class_of(entity), entity[0]
+  local class, slot = saved_tree.class_of(entity), entity[0]
   local private, later = store.private_of(slot), {}
+  for _, id in ipairs(job.last_run and bindings.modifiers_of(slot) or {}) do
+    if id > job.last_run then
+      native.cancel_run(id)
+    end
+  end
   for key in pairs(capture.properties_of(slot, class)) do
     later[key] = record.properties[key] == nil or nil
   end
@@ -243,7 +309,7 @@ end
 ---@param entity table
 ---@param record table
 local function reset_unsaved(job, entity, record)
-  local class, is_reused = capture.class_of(entity), job.is_reused[entity]
+  local class, is_reused = saved_tree.class_of(entity), job.is_reused[entity]
   local info = store.class_info[class]
   if store.age(entity) <= job.last_played then
     reset_played(job, entity, record)
@@ -258,8 +324,8 @@ local function reset_unsaved(job, entity, record)
       store.put_field(entity[0], key, nil)
     end
   end
-  if is_reused and record.fields.data == nil and next(entity.data) ~= nil then
-    entity.data = {}
+  for key in pairs(is_reused and record.fields.data == nil and entity.data or {}) do
+    entity.data[key] = nil
   end
 end
 
@@ -267,7 +333,7 @@ end
 ---@param entity table
 ---@param record table
 local function set_values(job, entity, record)
-  local class, slot = capture.class_of(entity), entity[0]
+  local class, slot = saved_tree.class_of(entity), entity[0]
   reset_unsaved(job, entity, record)
   for _, key in ipairs(ordered_keys(record.properties)) do
     attempt(job, record, key, function()
@@ -283,12 +349,16 @@ local function set_values(job, entity, record)
       if class[key] == nil and key ~= "data" then
         errors.fail("the class has no such field now")
       end
+      -- Scripts keep an entity's `data` in locals, so it stays the same table.
+      if key == "data" and job.is_reused[entity] and type(saved) == "table" and not saved["$"] then
+        job.made[saved] = entity.data
+      end
       entity[key] = saved_values.decode(job, saved, entity[key])
     end)
   end
   local restore_more = store.info_of(slot).spec.restore
   if restore_more then
-    attempt(job, record, "its map", function()
+    attempt(job, record, record.kind == "joint" and "its rest pose" or "its map", function()
       restore_more(slot, record.more or {})
     end)
   end
@@ -317,11 +387,32 @@ local function read_tree(data)
     check.table(record.fields, name .. ".fields")
     check.string(record.name or "", name .. ".name")
     children[index] = {}
-    if index > 1 then
+    if index > 1 and record.parent ~= nil then
       table.insert(children[check.whole(record.parent, name .. ".parent", 1, index - 1)], index)
     end
   end
   return children
+end
+
+---The names that the build of `root` has and the save's had not. If it also lacks some, it is another level's build.
+---@param root table
+---@param data table
+---@return table<string, true>
+local function newer_names(root, data)
+  if context.building_scene then
+    saved_tree.note_built_names(root)
+  end
+  local newer = copy.deep(saved_tree.built_names[root] or {})
+  for _, name in ipairs(data.built or {}) do
+    if not newer[name] then
+      return {}
+    end
+    newer[name] = nil
+  end
+  for _, record in ipairs(data.entities) do
+    newer[record.name or ""] = nil
+  end
+  return data.built and newer or {}
 end
 
 ---@param root any
@@ -329,34 +420,49 @@ end
 ---@return string[] problems
 function restore.restore(root, data)
   local root_slot, children = store.slot_of_argument(root, "restore's first argument"), read_tree(data)
+  if (data.entities[1].kind == "scene") ~= (native.kind(root_slot) == bindings.kinds.scene) then
+    errors.fail(
+      "this data is of the kind %s, and %s cannot take it; restore what was captured",
+      errors.show(data.entities[1].kind),
+      tostring(root)
+    )
+  end
   local job = {
     data = data,
     shared = data.shared or {},
     root = store.handles[native.scene_of(root_slot)],
     entities = { root },
+    linked = {},
+    outsiders = {},
+    pending = {},
     names = saved_names.by_value(),
     known = {},
+    newer_names = newer_names(root, data),
     made = {},
     filled = {},
     problems = {},
     is_reported = {},
     is_reused = { [root] = true },
     last_played = context.building_scene and 0 or store.spawn_count(),
+    last_run = capture.last_runs[root],
   }
   for name in pairs(data.classes) do
     job.known[saved_names.values[name] or name] = true
   end
-  local joints, holds_parts = {}, {}
+  local joints, is_reshaped, first_age = {}, {}, store.spawn_count() + 1
   for index, record in ipairs(data.entities) do
-    local entity = job.entities[index]
+    local class = index > 1 and not record.parent and class_for(job, record)
+    local entity = class and construct(job, record, class) or job.entities[index]
     if entity and entity.alive then
-      local class = capture.class_of(entity)
-      holds_parts[index] = class.init ~= nil
-        or holds_parts[record.parent] and capture.is_built_in(class)
+      job.entities[index] = entity
+      is_reshaped[index] = saved_tree.part_count(entity) ~= record.parts
+        or record.part and is_reshaped[record.parent]
         or false
-      restore_children(job, entity, children[index], holds_parts[index], joints)
+      restore_children(job, entity, children[index], is_reshaped[index], joints)
     end
   end
+  drop_side_effects(job, first_age)
+  job.linked, job.outsiders = job.entities, {}
   for _, index in ipairs(joints) do
     local record = data.entities[index]
     attempt(job, record, "a joint", function()

@@ -2,6 +2,7 @@
 
 local check = require("core/check")
 local errors = require("core/errors")
+local store = require("entity/store")
 
 local saved_names = {}
 
@@ -13,7 +14,7 @@ saved_names.values = values
 ---@param given any
 function saved_names.register(prefix, given)
   for name, value in pairs(check.table(given, "register's argument")) do
-    if type(name) ~= "string" then
+    if type(name) ~= "string" or store.class_info[given] then
       errors.fail("register takes names and their classes, as in ms.save.register { Hero = Hero }")
     elseif type(value) ~= "table" and type(value) ~= "function" then
       check.refuse(name, "a class, a table or a function", value)

@@ -9,15 +9,34 @@ local store = require("entity/store")
 
 local saved_values = {}
 
--- A save may be 100 tables deep, and a marker adds to that.
-local MAX_DEPTH = 28
+-- A save may be 100 tables deep, and a marker adds to that. A table that lies deeper goes to the list of shared ones.
+local MAX_DEPTH = 16
 
 ---@class ValueEncoder
----@field indices table<table, integer> Of the entities that are being saved.
+---@field entities table[] Those that are being saved.
+---@field indices table<table, integer> Their places in that list.
+---@field include fun(entity: table) Adds an entity that a value refers to, if it is to be saved too.
 ---@field names table<any, string>
----@field shared table[] The tables that are referred to more than once.
----@field seen table<table, table>
+---@field shared table[] The tables that are referred to more than once, or that lie deep.
+---@field seen table<table, table> The marker of each table.
+---@field pending table[] Deep tables that are yet to be encoded.
 ---@field path any[]
+
+---@param names table<any, string>
+---@return ValueEncoder
+function saved_values.encoder(names)
+  local function include() end
+  return {
+    entities = {},
+    indices = {},
+    include = include,
+    names = names,
+    shared = {},
+    seen = {},
+    pending = {},
+    path = {},
+  }
+end
 
 ---@param encoder ValueEncoder
 ---@param problem string
@@ -34,6 +53,9 @@ end
 ---@param entity table
 ---@return table|false
 local function encode_entity(encoder, entity)
+  if not encoder.indices[entity] and entity.alive then
+    encoder.include(entity)
+  end
   if encoder.indices[entity] then
     return { ["$"] = "entity", index = encoder.indices[entity] }
   end
@@ -63,21 +85,22 @@ end
 ---@param value table
 ---@return table
 local function encode_table(encoder, value)
-  local meta, path, marker, items = debug.getmetatable(value), encoder.path, {}, {}
+  local meta, path, marker, items = debug.getmetatable(value), encoder.path, encoder.seen[value] or {}, {}
+  encoder.seen[value] = marker
   if meta and not encoder.names[meta] and not rawget(meta, "__mode") then
     refuse(encoder, "its metatable has no name; give it one with ms.save.register")
   elseif #path > MAX_DEPTH then
-    refuse(encoder, string.format("tables may be nested %d deep at most", MAX_DEPTH))
+    table.insert(encoder.pending, value)
+    return share(encoder, marker)
   end
   local is_plain = not encoder.names[meta]
-  encoder.seen[value] = marker
   for key, item in next, value do
     path[#path + 1] = key
     items[#items + 1] = { saved_values.encode(encoder, key), saved_values.encode(encoder, item) }
     path[#path], is_plain =
       nil, is_plain and key ~= "$" and type(items[#items][1]) == type(key) and type(key) ~= "table"
   end
-  -- A cycle has shared it already.
+  -- A cycle or its depth may have shared it already.
   local into = marker["$"] == "shared" and encoder.shared[marker.index] or marker
   if is_plain then
     for _, pair in ipairs(items) do
@@ -105,8 +128,7 @@ function saved_values.encode(encoder, value)
   end
   local asset = kind == "table" and assets.asset_of(value)
   if asset then
-    local options =
-      saved_values.encode({ indices = {}, names = {}, shared = {}, seen = {}, path = {} }, asset.options)
+    local options = saved_values.encode(saved_values.encoder({}), asset.options)
     return {
       ["$"] = "asset",
       kind = asset.kind,
@@ -120,10 +142,29 @@ function saved_values.encode(encoder, value)
   return encoder.seen[value] and share(encoder, encoder.seen[value]) or encode_table(encoder, value)
 end
 
+---@param encoder ValueEncoder
+---@param entity table
+---@param key any
+---@param value any
+---@return any
+function saved_values.encode_field(encoder, entity, key, value)
+  local path = encoder.path
+  path[1], path[2] = entity, key
+  local encoded = saved_values.encode(encoder, value)
+  while encoder.pending[1] do
+    path[3] = ".."
+    encode_table(encoder, table.remove(encoder.pending))
+    path[3] = nil
+  end
+  return encoded
+end
+
 ---@class ValueDecoder
 ---@field shared table[]
----@field entities table<integer, table> Those that have been made so far.
+---@field linked table<integer, table> The entities that references lead to, by their indices.
 ---@field root table
+---@field outsiders table<string, table|false> The entities that have been looked for by name.
+---@field pending { [1]: table, [2]: any }[] Shared tables that are yet to be filled, with what was in their places.
 ---@field made table<table, table> By its saved form: each table, so that a second pass fills the same one.
 ---@field filled table<table, true> In this pass.
 
@@ -159,6 +200,9 @@ local function named(name)
   return saved_names.values[name] or errors.fail("nothing is registered as %s", errors.show(name))
 end
 
+---@type fun(decoder: ValueDecoder, saved: any, present: any, depth: integer): any
+local decode
+
 ---@param decoder ValueDecoder
 ---@param saved table
 ---@param present any
@@ -175,11 +219,14 @@ local function decode_table(decoder, saved, present, depth)
   present = type(present) == "table" and not opaque.is_concealed(present) and present or {}
   for key, item in pairs(saved["$"] and saved.pairs or saved) do
     if saved["$"] then
-      key, item =
-        saved_values.decode(decoder, item[1], nil, depth + 1) or item[1] == false and false or nil, item[2]
+      key, item = decode(decoder, item[1], nil, depth + 1) or item[1] == false and false or nil, item[2]
     end
     if key ~= nil then
-      items[key] = saved_values.decode(decoder, item, rawget(present, key), depth + 1)
+      items[key] = decode(decoder, item, rawget(present, key), depth + 1)
+      -- A list gets no hole where a value could not be saved.
+      if items[key] == nil and type(key) == "number" then
+        items[key] = false
+      end
     end
   end
   for key in next, made do
@@ -192,37 +239,54 @@ local function decode_table(decoder, saved, present, depth)
 end
 
 ---@param decoder ValueDecoder
----@param saved any
----@param present any What is in its place now, which stays if the value could not be saved.
----@param depth? integer
+---@param name string
+---@param present any
 ---@return any
-function saved_values.decode(decoder, saved, present, depth)
+local function outsider(decoder, name, present)
+  if store.is_entity(present) and present.alive and present.name == name then
+    return present
+  elseif decoder.outsiders[name] == nil then
+    decoder.outsiders[name] = decoder.root and decoder.root:find(name) or false
+  end
+  return decoder.outsiders[name] or present
+end
+
+function decode(decoder, saved, present, depth)
   if type(saved) ~= "table" then
     return saved
   end
   local marker = saved["$"]
-  if marker == nil or marker == "table" or marker == "shared" then
-    return decode_table(
-      decoder,
-      marker == "shared" and decoder.shared[saved.index] or saved,
-      present,
-      depth or 0
-    )
+  if marker == nil or marker == "table" then
+    return decode_table(decoder, saved, present, depth)
+  elseif marker == "shared" then
+    local contents = decoder.shared[saved.index]
+    decoder.made[contents] = decoder.made[contents] or {}
+    decoder.pending[#decoder.pending + 1] = not decoder.filled[contents] and { contents, present } or nil
+    return decoder.made[contents]
   elseif marker == "entity" then
-    return decoder.entities[saved.index] or false
+    return decoder.linked[saved.index] or false
   elseif marker == "named" then
     return named(saved.name)
   elseif marker == "asset" then
     return asset_for(saved)
-  elseif
-    marker == "kept"
-    and saved.name
-    and not (store.is_entity(present) and present.alive and present.name == saved.name)
-  then
-    return decoder.root:find(saved.name) or present
+  elseif marker == "kept" and saved.name then
+    return outsider(decoder, saved.name, present)
   elseif marker == "kept" then
     return present
   end
+end
+
+---@param decoder ValueDecoder
+---@param saved any
+---@param present any What is in its place now, which stays if the value could not be saved.
+---@return any
+function saved_values.decode(decoder, saved, present)
+  local value = decode(decoder, saved, present, 0)
+  while decoder.pending[1] do
+    local next_table = table.remove(decoder.pending)
+    decode_table(decoder, next_table[1], next_table[2], 0)
+  end
+  return value
 end
 
 return saved_values

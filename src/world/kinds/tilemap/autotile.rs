@@ -146,6 +146,11 @@ impl Terrains {
             .map(|index| usize::from(*index))
     }
 
+    /// The same, for a terrain whose tiles follow from their neighbours.
+    pub fn joined(&self, cell: u32) -> Option<usize> {
+        self.of(cell).filter(|index| matches!(self.terrains[*index], Terrain::Joined { .. }))
+    }
+
     /// A tile that is in several sets belongs to the first.
     fn claim(&mut self, cell: u32, terrain: usize) {
         let id = (cell & TILE_ID) as usize;
@@ -184,7 +189,8 @@ impl Terrains {
         let colors = 1..=names.len() as u8;
         let most_shown = |tile: &WangTile, ground: u8| {
             let shown = colors.clone().filter(|color| tile.mask(*color) != 0);
-            shown.max_by_key(|color| (*color != ground, tile.mask(*color).count_ones()))
+            // A tie goes to the earlier colour, so that the cells around a painted one stay what they were.
+            shown.rev().max_by_key(|color| (*color != ground, tile.mask(*color).count_ones()))
         };
         if kind == SetKind::Corner {
             let (first, mut set) = (self.terrains.len(), CornerSet::default());

@@ -8,7 +8,7 @@
 //!
 //! A run's length has 16 bits and all else 32, little-endian. Equal changes give equal bytes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -103,6 +103,19 @@ impl Changes {
             .read_to_end(&mut bytes)
             .ok()?;
         Self::from_bytes(&bytes)
+    }
+
+    /// The chunks of a layer in which two sets of changes differ, in a fixed order.
+    pub fn differing_chunks(&self, other: &Self, key: &str) -> Vec<IVec2> {
+        let sides = [self, other].map(|side| side.0.get(key));
+        let all = BTreeSet::from_iter(
+            sides.iter().flatten().flat_map(|cells| cells.chunks()).map(|place| place.to_array()),
+        );
+        let differs = |place: &IVec2| {
+            let [own, other] = sides.map(|cells| cells?.chunks.get(place));
+            own != other
+        };
+        all.into_iter().map(IVec2::from).filter(differs).collect()
     }
 
     /// A three-way merge: takes from `new` each cell at which it differs from `old`.

@@ -5,6 +5,7 @@ mod cells;
 mod changes;
 mod generated;
 mod grid;
+pub mod merging;
 mod tile;
 mod view;
 
