@@ -1,4 +1,4 @@
--- Times the making of large maps, and paths and sight on them. Prints the median milliseconds of each.
+-- Times the making of large maps, paths and sight on them, and saved games. Prints the median milliseconds of each.
 local ms = require "moonstage"
 
 local FLOOR, ROCK = 49, 34
@@ -162,12 +162,32 @@ local function time_paths()
   end
 end
 
+---@param scene ms.Scene
+local function time_saves(scene)
+  local Unit = ms.rect:extend { width = 8, height = 8, health = 3, bag = {}, friend = false }
+  ms.save.register { Unit = Unit }
+  for _, count in ipairs { 2000, 20000 } do
+    local world, last = scene:add(ms.entity {}), false --[[@as any]]
+    for index = 1, count do
+      last = world:add(Unit { x = index, health = index % 3, bag = { "rope" }, friend = last })
+    end
+    time(count .. " entities: capture and set", 5, function()
+      ms.save.set("game", ms.save.capture(world))
+    end)
+    time(count .. " entities: get and restore", 5, function()
+      ms.save.restore(world, ms.save.get("game"))
+    end)
+    world:destroy()
+  end
+end
+
 return {
   scene = function()
     local scene, tiles = ms.scene {}, ms.load.sheet("tiles.svg", { columns = 12, rows = 5 })
     scene:task(function()
       time_maps(scene, tiles)
       time_paths()
+      time_saves(scene)
       ms.quit()
     end)
     return scene

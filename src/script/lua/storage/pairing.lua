@@ -32,7 +32,7 @@ local function index_by(present, key, is_taken)
   local by_value = {}
   for index = #present, 1, -1 do
     if not is_taken[index] then
-      local value = present[index][key] or false
+      local value = present[index][key] or ""
       by_value[value] = by_value[value] or {}
       table.insert(by_value[value], index)
     end
@@ -67,7 +67,7 @@ function pairing.match(saved, present, last_birth)
     local by_value = index_by(present, key, is_taken)
     for index, one in ipairs(saved) do
       local is_sought = not partners[index] and (key ~= "order" or one.birth <= (last_birth or math.huge))
-      local partner = is_sought and table.remove(by_value[one[key] or false] or {})
+      local partner = is_sought and table.remove(by_value[one[key] or ""] or {})
       if partner then
         partners[index], is_taken[partner] = partner, true
       end

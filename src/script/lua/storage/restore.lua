@@ -16,26 +16,13 @@ local errors = require("core/errors")
 local events = require("entity/events")
 local native = require("native")
 local pairing = require("storage/pairing")
+local restored_values = require("storage/restored_values")
 local saved_names = require("storage/saved_names")
 local saved_tree = require("storage/saved_tree")
-local saved_values = require("storage/saved_values")
 local store = require("entity/store")
 local tree = require("entity/tree")
 
 local restore = {}
-
--- Where a save has no value, a new entity gets the default for these. The rest may be what a newer `init` has set.
-local MOTION = {}
-for key in
-  string.gmatch(
-    "x y rotation velocity_x velocity_y acceleration_x acceleration_y angular_velocity visible paused",
-    "%S+"
-  )
-do
-  MOTION[#MOTION + 1] = key
-end
--- The others may need these to be set first.
-local FIRST = { "image", "font", "map", "tiles", "layers", "terrains", "points", "vertices", "effect" }
 
 ---@class Restoration: ValueDecoder
 ---@field data table
@@ -51,113 +38,12 @@ local FIRST = { "image", "font", "map", "tiles", "layers", "terrains", "points",
 
 ---@param job Restoration
 ---@param record table
----@param format string
----@param ... any
-local function report(job, record, format, ...)
-  local problem = tostring(record.class or record.kind) .. ": " .. string.format(format, ...)
-  if not job.is_reported[problem] then
-    job.is_reported[problem], job.problems[#job.problems + 1] = true, problem
-  end
-end
-
----Calls `work`, and reports its failure as a problem with one key.
----@param job Restoration
----@param record table
----@param key any
----@param work function
----@return boolean succeeded
-local function attempt(job, record, key, work)
-  local ok, problem = pcall(work)
-  if not ok then
-    report(
-      job,
-      record,
-      "%s was left out: %s",
-      tostring(key),
-      (string.gsub(tostring(problem), "^[^\n]-%.lua:%d+: ", ""))
-    )
-  end
-  return ok
-end
-
----The saved keys, in an order in which they can be set.
----@param values table<string, any>
----@return string[]
-local function ordered_keys(values)
-  local keys, is_placed = {}, { body = true, hit_box = true }
-  for _, key in ipairs(FIRST) do
-    keys[#keys + 1], is_placed[key] = values[key] ~= nil and key or nil, true
-  end
-  for _, key in ipairs(errors.keys_of(values)) do
-    keys[#keys + 1] = not is_placed[key] and key or nil
-  end
-  keys[#keys + 1] = values.body ~= nil and "body" or nil
-  keys[#keys + 1] = values.hit_box ~= nil and "hit_box" or nil
-  return keys
-end
-
----Whether a class still has a field that can take a value.
----@param class table
----@param key any
----@param value any
----@return boolean
-local function takes(class, key, value)
-  local default = class[key]
-  return key == "data"
-    or default ~= nil
-      and not store.engine_methods[default]
-      and (type(default) ~= "number" or type(value) == "number")
-end
-
----Drops the properties that the class's kind refuses, by trying them on an entity that is thrown away.
----@param class table
----@param values table
----@param saved table<string, any>
-local function drop_refused(class, values, saved)
-  local kind, accepted = classes.kinds[store.class_info[class].name], {}
-  for _, key in ipairs(ordered_keys(saved)) do
-    accepted[key] = values[key]
-    local ok, probe = pcall(kind --[[@as function]], accepted)
-    if ok then
-      tree.destroy(probe[0], true)
-    else
-      accepted[key], values[key] = nil, nil
-    end
-  end
-end
-
----Calls a class with what can be known before the other entities exist. The second step reports any problem.
----@param job Restoration
----@param record table
----@param class table
----@return table
-local function construct(job, record, class)
-  local values = { name = record.name }
-  for _, part in ipairs { "properties", "fields" } do
-    for key, saved in pairs(record[part]) do
-      local ok, value = pcall(saved_values.decode, job, saved)
-      local is_unlinked = value == false and saved ~= false
-      if ok and not is_unlinked and (part == "properties" or takes(class, key, value)) then
-        values[key] = value
-      end
-    end
-  end
-  local ok, entity = pcall(class --[[@as function]], values)
-  if ok then
-    return entity
-  end
-  drop_refused(class, values, record.properties)
-  return (class(values))
-end
-
----@param job Restoration
----@param record table
 ---@return table? class
 local function class_for(job, record)
   local class = record.class and saved_names.values[record.class]
     or not record.class and classes.kinds[record.kind]
   if not store.class_info[class] or store.class_info[class].spec.is_hidden then
-    report(job, record, "no class has this name now, so its entities were left out")
+    restored_values.report(job, record, "no class has this name now, so its entities were left out")
     return nil
   end
   return class
@@ -252,7 +138,7 @@ local function restore_children(job, parent, indices, is_reshaped, joints)
     elseif class and store.class_info[class].kind == bindings.kinds.joint then
       joints[#joints + 1] = index
     elseif class then
-      job.entities[index], has_new = parent:add(construct(job, record, class)), true
+      job.entities[index], has_new = parent:add(restored_values.construct(job, record, class)), true
     end
   end
 end
@@ -274,95 +160,6 @@ local function drop_side_effects(job, first_age)
       end
     end
   end
-end
-
----Takes back the properties that play has set, and the modifiers that it has started, since the save was made.
----@param job Restoration
----@param entity table
----@param record table
-local function reset_played(job, entity, record)
-  local class, slot = saved_tree.class_of(entity), entity[0]
-  local private, later = store.private_of(slot), {}
-  for _, id in ipairs(job.last_run and bindings.modifiers_of(slot) or {}) do
-    if id > job.last_run then
-      native.cancel_run(id)
-    end
-  end
-  for key in pairs(capture.properties_of(slot, class)) do
-    later[key] = record.properties[key] == nil or nil
-  end
-  for _, key in ipairs(ordered_keys(later)) do
-    attempt(job, record, key, function()
-      if capture.NATIVE[key] ~= nil or key == "frame" then
-        entity[key] = key == "frame" and (class.frame or 1) or capture.default_of(class, key)
-      elseif class[key] ~= nil or private[key] == nil or key == "body" then
-        entity[key] = copy.deep(class[key])
-      else
-        private[key] = nil
-        classes.refresh(slot)
-      end
-    end)
-  end
-end
-
----@param job Restoration
----@param entity table
----@param record table
-local function reset_unsaved(job, entity, record)
-  local class, is_reused = saved_tree.class_of(entity), job.is_reused[entity]
-  local info = store.class_info[class]
-  if store.age(entity) <= job.last_played then
-    reset_played(job, entity, record)
-  end
-  for _, key in ipairs(MOTION) do
-    if record.properties[key] == nil then
-      entity[key] = capture.default_of(class, key)
-    end
-  end
-  for _, key in ipairs(job.data.classes[record.class] or {}) do
-    if record.fields[key] == nil and type(class[key]) ~= "table" and not info.properties[key] then
-      store.put_field(entity[0], key, nil)
-    end
-  end
-  for key in pairs(is_reused and record.fields.data == nil and entity.data or {}) do
-    entity.data[key] = nil
-  end
-end
-
----@param job Restoration
----@param entity table
----@param record table
-local function set_values(job, entity, record)
-  local class, slot = saved_tree.class_of(entity), entity[0]
-  reset_unsaved(job, entity, record)
-  for _, key in ipairs(ordered_keys(record.properties)) do
-    attempt(job, record, key, function()
-      local value = saved_values.decode(job, record.properties[key], entity[key])
-      if not rawequal(value, entity[key]) then
-        entity[key] = value
-      end
-    end)
-  end
-  for _, key in ipairs(errors.keys_of(record.fields)) do
-    attempt(job, record, key, function()
-      local saved = record.fields[key]
-      if class[key] == nil and key ~= "data" then
-        errors.fail("the class has no such field now")
-      end
-      -- Scripts keep an entity's `data` in locals, so it stays the same table.
-      if key == "data" and job.is_reused[entity] and type(saved) == "table" and not saved["$"] then
-        job.made[saved] = entity.data
-      end
-      entity[key] = saved_values.decode(job, saved, entity[key])
-    end)
-  end
-  local restore_more = store.info_of(slot).spec.restore
-  if restore_more then
-    attempt(job, record, record.kind == "joint" and "its rest pose" or "its map", function()
-      restore_more(slot, record.more or {})
-    end)
-  end
-  native.set_flag(slot, bindings.flags.snapped, true)
 end
 
 ---Checks the outline of the data before anything is changed, and returns the indices of each record's children.
@@ -452,7 +249,7 @@ function restore.restore(root, data)
   local joints, is_reshaped, first_age = {}, {}, store.spawn_count() + 1
   for index, record in ipairs(data.entities) do
     local class = index > 1 and not record.parent and class_for(job, record)
-    local entity = class and construct(job, record, class) or job.entities[index]
+    local entity = class and restored_values.construct(job, record, class) or job.entities[index]
     if entity and entity.alive then
       job.entities[index] = entity
       is_reshaped[index] = saved_tree.part_count(entity) ~= record.parts
@@ -465,15 +262,16 @@ function restore.restore(root, data)
   job.linked, job.outsiders = job.entities, {}
   for _, index in ipairs(joints) do
     local record = data.entities[index]
-    attempt(job, record, "a joint", function()
-      job.entities[index] =
-        job.entities[record.parent]:add(construct(job, record, assert(class_for(job, record))))
+    restored_values.attempt(job, record, "a joint", function()
+      job.entities[index] = job.entities[record.parent]:add(
+        restored_values.construct(job, record, assert(class_for(job, record)))
+      )
     end)
   end
   job.filled = {}
   for index, record in ipairs(data.entities) do
     if job.entities[index] and job.entities[index].alive then
-      set_values(job, job.entities[index], record)
+      restored_values.set_values(job, job.entities[index], record)
     end
   end
   for index = 1, #data.entities do

@@ -85,7 +85,7 @@ function saved_tree.note_built_names(root)
   while slot ~= 0 do
     local name = store.fields[slot] and store.fields[slot].name
     local above = name and store.handles[native.parent(slot)]
-    while above do
+    while name and above do
       built[above] = built[above] or {}
       built[above][name], above = true, above ~= root and above.parent
     end
