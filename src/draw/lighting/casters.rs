@@ -19,7 +19,9 @@ const MAX_CHUNKS_PER_LIGHT: usize = 1024;
 
 /// The edges of chunks of tiles, by their map's revision, their layer's index and their place.
 #[derive(Clone, Default)]
-pub struct CasterCache(HashMap<(u64, usize, IVec2), std::sync::Arc<[[DVec2; 2]]>>);
+pub struct CasterCache(HashMap<(u64, usize, IVec2), SharedEdges>);
+
+type SharedEdges = std::sync::Arc<[[DVec2; 2]]>;
 
 struct Body<'a> {
     caster: ShadowCaster<'a>,
