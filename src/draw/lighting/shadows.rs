@@ -11,7 +11,7 @@ use crate::draw::Vertex;
 use crate::draw::batcher::{Batcher, MAX_VERTICES};
 use crate::world::Blend;
 
-/// The part of an edge that is inside the unit circle, as its two ends, and a convex quad around its shadow. `None` if
+/// The part of an edge that is inside the unit circle, as its two ends, and a quad around its shadow. `None` if
 /// it faces the light, which is at the origin and has the radius `source`. The solid is on the edge's right.
 #[inline(always)]
 fn shadow_of([from, to]: [Vec2; 2], source: f32) -> Option<([Vec2; 2], [Vec2; 4])> {
@@ -97,8 +97,17 @@ mod tests {
                 && side(from, to, source) > 0.0
                 && side(from, to, pixel) < -1e-3;
             if is_behind && side(source, pixel, from) * side(source, pixel, to) < -1e-4 {
-                let (_, corners) = shadow_of([from, to], source.length()).unwrap();
-                assert!((0..4).all(|at| side(corners[at], corners[(at + 1) % 4], pixel) <= 1e-4));
+                let (_, [a, b, c, d]) = shadow_of([from, to], source.length()).unwrap();
+                let depth = |[a, b, c]: [Vec2; 3]| {
+                    let sides = glam::vec3(side(a, b, pixel), side(b, c, pixel), side(c, a, pixel));
+                    sides.min_element().max(-sides.max_element())
+                };
+                // Shadows add up, so it must be in one triangle and not in both.
+                let depths = vec2(depth([a, b, c]), depth([a, c, d]));
+                assert!(
+                    depths.max_element() > -1e-4 && depths.min_element() < 1e-4,
+                    "{from} {to} {pixel} {source}"
+                );
                 hidden += 1;
             }
         }
