@@ -8,7 +8,7 @@ use twox_hash::XxHash3_64;
 
 /// Stored in each recording; checksums of another version are not compared. Increment it with any change to the
 /// encoding in this file, or to what is written into a `Checksum`.
-pub const CHECKSUM_VERSION: u32 = 1;
+pub const CHECKSUM_VERSION: u32 = 2;
 
 #[derive(Default)]
 pub struct Checksum(XxHash3_64);

@@ -46,7 +46,9 @@ fn every_sample_runs() {
                     game.write(path, block);
                     check(&game, if path.contains("tests/") { "test" } else { PLAY }, &page, block);
                 }
-                None => check(&Game::with_scene(block), PLAY, &page, block),
+                None => {
+                    check(&game_with_assets().with("scripts/main.lua", main_with(block)), PLAY, &page, block)
+                }
             }
             samples += 1;
         }

@@ -61,10 +61,10 @@ fn another_release_is_named_and_a_newer_format_refused() {
 fn checksums_of_another_version_are_not_compared() {
     let (game, _) = recorded();
     let text = fs::read_to_string(game.path("runs/a.replay")).unwrap();
-    game.write("later.replay", text.replacen("\"checksums\":1", "\"checksums\":2", 1));
+    game.write("later.replay", text.replacen("\"checksums\":2", "\"checksums\":3", 1));
     game.write("scripts/main.lua", main_with(&BODY.replace("box.z = 1", "print 'late' box.z = 2")));
     let outcome = game.run("--headless --replay later.replay");
-    outcome.fails(0, &["checksums were not compared", "version 2"]);
+    outcome.fails(0, &["checksums were not compared", "version 3"]);
     assert_eq!((outcome.stderr.lines().count(), outcome.stdout.lines().count()), (1, 31));
 }
 
