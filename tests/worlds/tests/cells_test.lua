@@ -15,6 +15,7 @@ end)
 for name, cells in pairs {
   ["a block of text"] = "\n    #.#\n    .#.\n  ",
   ["text with Windows line ends"] = "#.#\r\n.#.\r\n",
+  ["text with spaces at the ends of lines"] = "#.#  \n.#.\t\n",
   ["strings"] = { "#.#", ".#." },
   ["digits"] = { "121", "212" },
   ["numbers"] = { { 1, 2, 1 }, { 2, 1, 2 } },

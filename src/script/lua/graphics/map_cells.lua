@@ -86,7 +86,7 @@ end
 local function lines_of(text, legend)
   local lines, indent = {}, math.huge
   for line in string.gmatch(text .. "\n", "([^\n]*)\n") do
-    lines[#lines + 1] = string.byte(line, -1) == 13 and string.sub(line, 1, -2) or line
+    lines[#lines + 1] = string.match(line, legend[" "] == nil and "^.*%S" or "^.*[^\r]") or ""
   end
   while lines[1] and not string.find(lines[#lines], "%S") do
     lines[#lines] = nil
