@@ -5,7 +5,7 @@
 use glam::{DAffine2, DVec2, IVec2, Mat2, Vec2};
 use rustc_hash::FxHashMap as HashMap;
 
-use super::PlacedLight;
+use super::{PlacedLight, may_be_within};
 use crate::world::collision::shapes::box_corners;
 use crate::world::kinds::shape::bounds;
 use crate::world::kinds::tilemap::{self, CellArea};
@@ -75,9 +75,8 @@ impl UnitSpace {
         for edge in edges {
             let from = self.matrix * (edge[first] - self.light).as_vec2();
             let to = self.matrix * (edge[1 - first] - self.light).as_vec2();
-            let nearest = Vec2::ZERO.max(from.min(to)).min(from.max(to));
             found[count] = [from, to];
-            count += usize::from((from.perp_dot(to) > 0.0) & (nearest.length_squared() < 1.0));
+            count += usize::from((from.perp_dot(to) > 0.0) & may_be_within([from, to], 1.0));
         }
         found.truncate(count);
     }

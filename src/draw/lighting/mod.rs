@@ -21,8 +21,8 @@ use casters::Casters;
 
 /// Further lights in a layer's view are not drawn.
 const MAX_LIGHTS: usize = 4096;
-/// A flag of a light's vertices.
-const READS_NORMALS: u32 = 16;
+/// A flag of vertices, which is `MS_HAS_NORMALS` in lighting.wgsl: their texture holds normals.
+const HAS_NORMALS: u32 = 16;
 
 pub struct PlacedLight {
     slot: Slot,
@@ -30,6 +30,12 @@ pub struct PlacedLight {
     /// From its *unit space*, in which its radius is 1, to the surface.
     ends: [Affine2; 2],
     color: u32,
+}
+
+/// Whether an edge's bounds come within `reach` of the light, in its unit space.
+#[inline]
+fn may_be_within([from, to]: [Vec2; 2], reach: f32) -> bool {
+    Vec2::ZERO.max(from.min(to)).min(from.max(to)).length_squared() < reach * reach
 }
 
 fn around_unit_circle(extent: f32) -> Affine2 {
@@ -102,7 +108,7 @@ impl Batcher<'_> {
             let material = Material {
                 source: normals.map(Texture::Pass),
                 shape: [cone.to_radians() / 2.0, falloff, elevation / radius, intensity / 2.0],
-                style: if normals.is_some() { READS_NORMALS } else { 0 },
+                style: if normals.is_some() { HAS_NORMALS } else { 0 },
                 blend: Blend::Light,
                 custom_effect: None,
             };

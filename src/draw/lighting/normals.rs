@@ -6,14 +6,13 @@ use std::ops::Range;
 use glam::{Affine2, IVec2, Vec2};
 use rustc_hash::FxHashMap as HashMap;
 
+use super::HAS_NORMALS;
 use crate::draw::batcher::{Batcher, Material, SQUARE};
 use crate::draw::{Batch, Instance, Texture, Vertex};
 use crate::world::Blend;
 use crate::world::scene::viewport::Area;
 
 const FLAT: u32 = u32::from_le_bytes([128, 128, 255, 255]);
-/// A flag of this pass's vertices.
-const HAS_NORMALS: u32 = 16;
 
 /// By an image's texture and texels: the texture of its normal map, and the shift from the image's texels to that.
 type NormalMaps = HashMap<(Texture, [u16; 4]), (Option<Texture>, Vec2)>;

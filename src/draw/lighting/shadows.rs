@@ -5,8 +5,8 @@
 
 use glam::{Affine2, Vec2, vec2};
 
-use super::PlacedLight;
 use super::casters::Casters;
+use super::{PlacedLight, may_be_within};
 use crate::draw::Vertex;
 use crate::draw::batcher::{Batcher, MAX_VERTICES};
 use crate::world::Blend;
@@ -54,9 +54,7 @@ impl Batcher<'_> {
         }
         // A source that reached through a wall would shine on the other side.
         let wanted = (placed.light.softness / placed.light.radius).min(0.5);
-        let is_near = |[from, to]: &&[Vec2; 2]| {
-            Vec2::ZERO.max(from.min(*to)).min(from.max(*to)).length_squared() < wanted * wanted
-        };
+        let is_near = |edge: &&[Vec2; 2]| may_be_within(**edge, wanted);
         let distance = |[from, to]: &[Vec2; 2]| {
             from.lerp(*to, (from.dot(from - to) / from.distance_squared(*to)).clamp(0.0, 1.0)).length()
         };

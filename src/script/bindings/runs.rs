@@ -1,4 +1,4 @@
-//! Overwriting modifiers.
+//! An entity's modifiers, for `overwrite` and for restoring a saved game.
 
 use super::Bindings;
 use crate::world::{Slot, runs};

@@ -155,8 +155,7 @@ impl Loader<'_> {
                 _ => "rectangle",
             };
             // LDtk gave entities no iid before 1.0.
-            let id =
-                entity["iid"].as_str().map_or_else(|| format!("#{}", self.objects.len() + 1), str::to_owned);
+            let id = entity["iid"].as_str().map_or_else(|| format!("#{index}"), str::to_owned);
             self.objects.push(json!({
                 "id": id, "name": "", "type": entity.text("__identifier"), "layer": own.name, "shape": shape,
                 "x": position.x + own.offset.x, "y": position.y + own.offset.y, "width": size.x, "height": size.y,

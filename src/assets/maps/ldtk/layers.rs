@@ -168,7 +168,7 @@ impl Loader<'_> {
                     && at == grid.corner(place)
                     && opacity == 1.0
                     && f64::from(layout.side) == grid.cell.x;
-                stack.push(StackedTile { order, cell, corner: at + shift, opacity });
+                stack.push(StackedTile { order, cell, corner, opacity });
                 cells.set(place, cell);
             }
         }

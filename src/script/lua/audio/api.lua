@@ -220,7 +220,7 @@ function api.set_volume(bus, volume)
 end
 
 function api.volume(bus)
-  return buses.volumes[check.string(bus, "the bus")] or 1
+  return buses.volume(check.string(bus, "the bus"))
 end
 
 function api.bus(name)

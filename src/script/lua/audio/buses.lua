@@ -75,8 +75,14 @@ end
 
 ---@param bus string
 ---@return number
+function buses.volume(bus)
+  return volumes[bus] or 1
+end
+
+---@param bus string
+---@return number
 function buses.gain(bus)
-  return (volumes[bus] or 1) * (duck_gains[bus] or 1) * (volumes.master or 1)
+  return buses.volume(bus) * (duck_gains[bus] or 1) * buses.volume("master")
 end
 
 ---@param dt number
@@ -106,11 +112,7 @@ function buses.set_volume(bus, volume)
   overrides.set(VOLUMES, bus, check.between(volume, "the volume", 0, 1))
 end
 
-local getters, setters = {}, { volume = buses.set_volume }
-
-function getters.volume(bus)
-  return volumes[bus] or 1
-end
+local getters, setters = { volume = buses.volume }, { volume = buses.set_volume }
 
 for key, kind in pairs(KINDS) do
   local is_effect = key == "low_pass" or key == "reverb"

@@ -7,15 +7,9 @@ local store = require("entity/store")
 
 local space = {}
 
-local handles = store.handles
+local slot_of = store.living_slot
 -- A sound that is heard in one ear alone is tiring on headphones.
 local WIDEST_PAN = 0.8
-
----@param entity table?
----@return integer|false
-local function slot_of(entity)
-  return entity ~= nil and handles[entity[0]] == entity and entity[0]
-end
 
 ---Where a layer's entities are heard from, in its own coordinates.
 ---@param layer integer
@@ -48,7 +42,7 @@ end
 function space.locate(voice)
   local slot = slot_of(voice.from)
   local layer = slot and native.layer_of(slot) or 0
-  if layer == 0 or handles[layer] == store.private_of(native.scene_of(layer)).hud then
+  if layer == 0 or store.handles[layer] == store.private_of(native.scene_of(layer)).hud then
     return
   end
   local x, y = native.to_scene(slot, 0, 0), native.result_y()
@@ -72,10 +66,11 @@ end
 ---@return boolean
 function space.is_frozen(voice)
   local slot = slot_of(voice.from)
-  return slot
-    and (
-      bit.band(store.flags[slot], bindings.flags.running) == 0 or clock.scale * native.time_scale(slot) == 0
-    )
+  if not slot then
+    return false
+  end
+  return bit.band(store.flags[slot], bindings.flags.running) == 0
+    or clock.scale * native.time_scale(slot) == 0
 end
 
 ---@param voice Voice

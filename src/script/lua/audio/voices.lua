@@ -244,8 +244,10 @@ function voices.sync(is_audible)
     return
   end
   local before, after = bindings.poll_audio_device() and {} or speaker.voices, {}
-  local effects, tracks = buses.effects()
+  local tracks
   if is_audible and playing[1] then
+    local effects
+    effects, tracks = buses.effects()
     bindings.set_buses(effects)
   end
   for _, voice in ipairs(is_audible and playing or {}) do

@@ -143,7 +143,7 @@ local unfinished = false
 
 function classes.discard_unfinished()
   if unfinished then
-    local slot = store.handles[unfinished[0]] == unfinished and unfinished[0]
+    local slot = store.living_slot(unfinished)
     unfinished = false
     if slot then
       tree.destroy(slot)
@@ -352,7 +352,6 @@ end
 ---@field set_by_finish? table<string, true> Properties whose defaults are left to `prepare` and `finish`.
 ---@field takes_children? boolean The list part of its constructor's table holds children.
 ---@field has_no_body? boolean
----@field is_group? boolean Rust has no kind of this name, and treats it as a plain group.
 ---@field native_kind? string Rust has no kind of this name, and treats it as this other one.
 ---@field capture? fun(slot: integer, memo: table): table? State that no property holds. `memo` lasts for one save.
 ---@field restore? fun(slot: integer, saved: table)
@@ -378,7 +377,7 @@ end
 ---@param spec KindSpec
 ---@return table class
 function classes.define(name, spec)
-  local kind = bindings.kinds[spec.is_group and "entity" or spec.native_kind or name]
+  local kind = bindings.kinds[spec.native_kind or name]
   assert(kind, "world/kinds/mod.rs has no kind " .. name)
   register_engine_methods(spec.methods)
   local info = { name = name, kind = kind, spec = spec }
@@ -387,7 +386,7 @@ function classes.define(name, spec)
   return classes.kinds[name]
 end
 
----Adds methods to one kind, from a module above the one that defines it.
+---Adds methods from another module to one kind.
 ---@param name string
 ---@param added table<string, function>
 function classes.add_methods(name, added)

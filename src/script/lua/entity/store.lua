@@ -227,6 +227,12 @@ function store.identify(entity)
     rawget(entity, FIELDS)
 end
 
+---@param entity table|false|nil
+---@return integer|false|nil # Its slot, if it is there and alive.
+function store.living_slot(entity)
+  return entity and handles[entity[0]] == entity and entity[0]
+end
+
 ---@param entity table
 ---@return integer
 function store.age(entity)

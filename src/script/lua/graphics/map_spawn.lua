@@ -3,6 +3,7 @@
 local bindings = require("bindings")
 local call_stack = require("core/call_stack")
 local check = require("core/check")
+local copy = require("core/copy")
 local errors = require("core/errors")
 local map_cells = require("graphics/map_cells")
 local map_layout = require("graphics/map_layout")
@@ -91,10 +92,7 @@ end
 ---@param references string[]
 ---@return table<string, any>
 local function plain_properties(object, references)
-  local plain = {}
-  for name, value in pairs(object.properties) do
-    plain[name] = value
-  end
+  local plain = copy.deep(object.properties)
   for _, name in ipairs(references) do
     plain[name] = nil
   end

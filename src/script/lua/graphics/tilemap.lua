@@ -77,7 +77,10 @@ local function map_property(key, convert, get)
   return {
     get = function(slot)
       local layout = map_layout.of(slot)
-      return layout and (get and get(layout, store.private_of(slot)) or not get and layout[key]) or nil
+      if layout and get then
+        return get(layout, store.private_of(slot))
+      end
+      return layout and layout[key]
     end,
     set = function(slot, value)
       local private, changed = store.private_of(slot), { [key] = value ~= nil and convert(value, key) or nil }
@@ -315,16 +318,9 @@ function tilemap.restore(slot, saved)
   end
 end
 
-local methods = { spawn = map_spawn.spawn }
-for _, some in ipairs { map_cells.tile_methods, map_cells.coordinate_methods } do
-  for name, method in pairs(some) do
-    methods[name] = method
-  end
-end
-
 classes.define("tilemap", {
   properties = properties,
-  methods = methods,
+  methods = { spawn = map_spawn.spawn },
   setup = setup,
   prepare = prepare,
   finish = finish,
@@ -335,5 +331,7 @@ classes.define("tilemap", {
   capture = tilemap.capture,
   restore = tilemap.restore,
 })
+classes.add_methods("tilemap", map_cells.tile_methods)
+classes.add_methods("tilemap", map_cells.coordinate_methods)
 
 return tilemap

@@ -22,11 +22,6 @@ local function paint_of(cost, name)
 end
 
 local methods = {}
-for _, some in ipairs { paths.methods, map_cells.coordinate_methods } do
-  for name, method in pairs(some) do
-    methods[name] = method
-  end
-end
 
 function methods:get_cost(column, row)
   local slot, layout = map_layout.of_self(self, "get_cost")
@@ -86,3 +81,5 @@ local Grid = classes.define("grid", {
   end,
 })
 Grid.anchor_x, Grid.anchor_y = 0, 0
+classes.add_methods("grid", paths.methods)
+classes.add_methods("grid", map_cells.coordinate_methods)

@@ -29,7 +29,7 @@ local joints = {}
 ---@param other table?
 ---@return integer
 local function slot_of(other)
-  return other and store.handles[other[0]] == other and other[0] or 0
+  return store.living_slot(other) or 0
 end
 
 ---@param private table

@@ -18,11 +18,10 @@ local paths = {}
 local MAX_COST, MAX_LENGTH = 600, 1e9
 
 paths.SIGHT_KEYS = { layers = true, solid = true, cells = true }
-paths.SOLID_KEYS = {}
 paths.FLOW_KEYS = { costs = true, diagonals = true, radius = true, range = true }
 paths.PATH_KEYS = { costs = true, diagonals = true, radius = true, smooth = true, closest = true }
 for key in pairs(paths.SIGHT_KEYS) do
-  paths.SOLID_KEYS[key], paths.FLOW_KEYS[key], paths.PATH_KEYS[key] = true, true, true
+  paths.FLOW_KEYS[key], paths.PATH_KEYS[key] = true, true
 end
 
 ---A cost as Rust holds it, in which 0 is a blocked cell.
@@ -79,15 +78,16 @@ end
 ---@param method string
 ---@param options any
 ---@param keys table<string, true>
+---@param is_sight? boolean The map's `opaque` then stands in for its `solid`.
 ---@return integer slot, table query, table options
-local function read_query(self, method, options, keys)
+local function read_query(self, method, options, keys, is_sight)
   local slot, layout = map_layout.of_self(self, method)
   options = check.options(options, method, keys)
   local rules = { layers = solid_layers(slot, layout, options, method), costs = {} }
   rules.solid = options.solid ~= nil and map_layout.selectors(layout, options.solid, "solid")
-    or keys == paths.SIGHT_KEYS and store.private_of(slot).opaque
+    or is_sight and store.private_of(slot).opaque
     or nil
-  for selector, cost in pairs(options.costs ~= nil and check.table(options.costs, "costs") or rules.costs) do
+  for selector, cost in pairs(options.costs ~= nil and check.table(options.costs, "costs") or {}) do
     local name = "costs[" .. errors.show(selector) .. "]"
     table.insert(
       rules.costs,
@@ -161,7 +161,7 @@ function methods:flow_field(x, y, options)
 end
 
 function methods:can_see(x, y, to_x, to_y, options)
-  local slot, query = read_query(self, "can_see", options, paths.SIGHT_KEYS)
+  local slot, query = read_query(self, "can_see", options, paths.SIGHT_KEYS, true)
   return (
     checked(
       bindings.can_see(
@@ -177,12 +177,12 @@ function methods:can_see(x, y, to_x, to_y, options)
 end
 
 function methods:is_solid(x, y, options)
-  local slot, query = read_query(self, "is_solid", options, paths.SOLID_KEYS)
+  local slot, query = read_query(self, "is_solid", options, paths.SIGHT_KEYS)
   return (checked(bindings.is_solid(slot, query, number(x, "x"), number(y, "y"))))
 end
 
 function methods:field_of_view(x, y, range, options)
-  local slot, query = read_query(self, "field_of_view", options, paths.SIGHT_KEYS)
+  local slot, query = read_query(self, "field_of_view", options, paths.SIGHT_KEYS, true)
   return found_points(
     checked(
       bindings.field_of_view(

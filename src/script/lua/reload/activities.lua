@@ -55,7 +55,7 @@ end
 ---@param view table
 ---@return integer|false
 local function slot_of(view)
-  return not view.owner and events.GAME or entities.slot_of(view.owner)
+  return not view.owner and events.GAME or entities.slot_of(view.owner) or false
 end
 
 ---@param view table

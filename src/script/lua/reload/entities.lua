@@ -128,11 +128,7 @@ local SIZE_BITS = 2 ^ FIELD.width + 2 ^ FIELD.height
 local CENTRED_BY = { [FIELD.x] = "width", [FIELD.y] = "height" }
 entities.SIZE_AXES, entities.CENTRED_BY = SIZE_AXES, CENTRED_BY
 
----@param handle any
----@return integer|false
-local function slot_of(handle)
-  return handle and handles[handle[0]] == handle and handle[0]
-end
+local slot_of = store.living_slot
 entities.slot_of = slot_of
 
 ---Skips nil and false, since even assigning nil would allocate a table slot.

@@ -169,7 +169,7 @@ end
 function renamed_keys.in_instances(instances, moves)
   local slots = {}
   for _, entity in ipairs(instances) do
-    local slot = store.handles[entity[0]] == entity and entity[0]
+    local slot = store.living_slot(entity)
     local _, own = store.identify(entity)
     slots[#slots + 1] = slot or nil
     if slot then

@@ -82,7 +82,7 @@ end
 ---@return number[]?
 local function followed_point(private)
   local target = private.target
-  local slot = target and store.handles[target[0]] == target and target[0]
+  local slot = store.living_slot(target)
   if not slot then
     private.target = nil
   elseif native.layer_of(slot) ~= 0 then

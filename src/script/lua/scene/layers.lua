@@ -17,16 +17,11 @@ local MAX_WITHOUT = 1000
 ---@param slot integer
 ---@param private table
 local function refresh_view(slot, private)
-  local source, without = private.source, {}
+  local without = {}
   for _, entity in ipairs(private.without or {}) do
-    without[#without + 1] = store.handles[entity[0]] == entity and entity[0] or nil
+    without[#without + 1] = store.living_slot(entity) or nil
   end
-  bindings.set_layer_view(
-    slot,
-    private,
-    source and store.handles[source[0]] == source and source[0] or 0,
-    without
-  )
+  bindings.set_layer_view(slot, private, store.living_slot(private.source) or 0, without)
 end
 
 ---A property of the layer's view. Assigning nil restores its default.

@@ -128,7 +128,7 @@ function lifecycle.construct(record, params)
   assets.finish(record.assets)
   kb_before.build = collectgarbage("count")
   local built = lifecycle.call(record.module, "scene", record.res, params == nil and {} or params)
-  local slot = store.is_entity(built) and store.handles[built[0]] == built and built[0]
+  local slot = store.is_entity(built) and store.living_slot(built)
   if not slot or native.kind(slot) ~= bindings.kinds.scene then
     lifecycle.refuse_result(record.module, "scene", "the scene that ms.scene { ... } made", built)
   elseif bit.band(store.flags[slot], bindings.flags.staged) ~= 0 then

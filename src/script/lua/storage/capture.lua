@@ -145,15 +145,6 @@ local function path_to(entity, root)
   return path
 end
 
----@param entity table
----@return table
-local function top_of(entity)
-  while entity.parent do
-    entity = entity.parent
-  end
-  return entity
-end
-
 ---Lists `top` and its descendants, parents first.
 ---@param data table
 ---@param encoder ValueEncoder
@@ -171,14 +162,13 @@ local function list_subtree(data, encoder, top)
       )
     end
     local is_part = parent and saved_tree.is_part(entity) or nil
+    local can_be_paired = parent and (is_part or entity.name or not names[class])
     encoder.indices[entity] = index
     data.entities[index] = {
       class = names[class],
       kind = store.class_info[class].name,
       parent = parent and encoder.indices[parent],
-      birth = parent and (is_part or entity.name or not names[class]) and store.age(entity) - store.age(
-        parent
-      ) or nil,
+      birth = can_be_paired and saved_tree.birth_of(entity) or nil,
       part = is_part,
       parts = saved_tree.part_count(entity),
     }
@@ -205,8 +195,8 @@ function capture.capture(root)
   end
   -- A detached entity, such as an item in a bag, is saved with what refers to it.
   function encoder.include(entity)
-    local top = top_of(entity)
-    local is_loose = native.kind(top[0]) ~= bindings.kinds.scene and top ~= top_of(root)
+    local top = store.handles[native.scene_of(entity[0])] --[[@as table]]
+    local is_loose = native.kind(top[0]) ~= bindings.kinds.scene and top[0] ~= native.scene_of(root[0])
     if is_loose and not encoder.indices[top] and not saved_tree.is_left_out(top, names) then
       list_subtree(data, encoder, top)
     end

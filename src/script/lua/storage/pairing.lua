@@ -1,7 +1,7 @@
 -- Decides which of a parent's children of one class and name is which of the saved ones, so that each keeps its handlers.
 --
--- An entity's *birth* is how many entities were made between its parent and itself. The same scripts give the same births.
--- Edited ones may not, which shows when entities that look alike and stand in one place have different births.
+-- The same scripts give an entity the same birth (`saved_tree.birth_of`). Edited ones may not, which shows when entities
+-- that look alike and stand in one place have different births.
 
 local pairing = {}
 

@@ -61,7 +61,25 @@ end
 local function likeness_of(entity)
   local own = capture.properties_of(entity[0], saved_tree.class_of(entity))
   local image = own.image and assets.asset_of(own.image)
-  return pairing.likeness(store.age(entity) - store.age(entity.parent), own, image and image.name)
+  return pairing.likeness(saved_tree.birth_of(entity), own, image and image.name)
+end
+
+---@param job Restoration
+---@param group { [integer]: table, indices: integer[] } The children of one class and name, and the saved ones.
+---@param last_birth integer
+---@return table<integer, integer> # As from `pairing.match`.
+local function partners_in(job, group, last_birth)
+  if group[1].name and #group == 1 and #group.indices == 1 then
+    return { 1 }
+  end
+  local saved, present = {}, {}
+  for at, index in ipairs(group.indices) do
+    saved[at] = likeness_of_saved(job.data.entities[index])
+  end
+  for at, child in ipairs(group) do
+    present[at] = likeness_of(child)
+  end
+  return pairing.match(saved, present, not job.last_run and last_birth or nil)
 end
 
 ---Finds the children that are there already. One of many alike is made anew, so that `init` sees its own fields.
@@ -75,7 +93,7 @@ local function pair_children(job, children, indices)
     groups[class] = groups[class] or {}
     groups[class][name] = groups[class][name] or { indices = {} }
     table.insert(groups[class][name], child)
-    last_birth = math.max(last_birth, store.age(child) - store.age(child.parent))
+    last_birth = math.max(last_birth, saved_tree.birth_of(child))
   end
   local sought = {}
   for _, index in ipairs(indices) do
@@ -87,16 +105,7 @@ local function pair_children(job, children, indices)
     end
   end
   for _, group in ipairs(sought) do
-    local saved, present = {}, {}
-    for at, index in ipairs(group.indices) do
-      saved[at] = likeness_of_saved(job.data.entities[index])
-    end
-    for at, child in ipairs(group) do
-      present[at] = likeness_of(child)
-    end
-    local partners = group[1].name and #saved == 1 and #present == 1 and { 1 }
-      or pairing.match(saved, present, not job.last_run and last_birth or nil)
-    for at, partner in pairs(partners) do
+    for at, partner in pairs(partners_in(job, group, last_birth)) do
       job.entities[group.indices[at]], job.is_reused[group[partner]] = group[partner], true
     end
   end

@@ -42,7 +42,6 @@ end
 ---@param record table
 ---@param key any
 ---@param work function
----@return boolean succeeded
 function restored_values.attempt(job, record, key, work)
   local ok, problem = pcall(work)
   if not ok then
@@ -54,7 +53,6 @@ function restored_values.attempt(job, record, key, work)
       (string.gsub(tostring(problem), "^[^\n]-%.lua:%d+: ", ""))
     )
   end
-  return ok
 end
 
 ---The saved keys, in an order in which they can be set.

@@ -22,6 +22,13 @@ function saved_tree.is_built_in(class)
   return classes.kinds[store.class_info[class].name] == class
 end
 
+---How many entities were made between its parent and itself.
+---@param entity table
+---@return integer
+function saved_tree.birth_of(entity)
+  return store.age(entity) - store.age(entity.parent)
+end
+
 ---How many entities its `init` made.
 ---@param entity table
 ---@return integer?

@@ -168,11 +168,10 @@ end
 ---@field made table<table, table> By its saved form: each table, so that a second pass fills the same one.
 ---@field filled table<table, true> In this pass.
 
----The asset as the scripts load it now, if they load the same file with other options, and otherwise as it was.
+---A loaded asset from the same part of the same file.
 ---@param marker table
----@return table
-local function asset_for(marker)
-  local alike
+---@return table?
+local function loaded_alike(marker)
   for _, key in ipairs(errors.keys_of(assets.cache)) do
     local asset = assets.cache[key]
     local is_same_file = asset and asset.id and asset.name == marker.path and asset.decoder == marker.decoder
@@ -182,13 +181,21 @@ local function asset_for(marker)
       and asset.options.level == marker.options.level
       and asset.options.tile == marker.options.tile
     then
-      if key == assets.key_of(marker.decoder, marker.path, marker.options) then
-        return asset.object
-      end
-      alike = alike or asset.object
+      return asset.object
     end
   end
-  local object = alike or assets.request(marker.kind, marker.decoder, marker.path, marker.options)
+end
+
+---The asset as the scripts load it now, if they load the same file with other options, and otherwise as it was.
+---@param marker table
+---@return table
+local function asset_for(marker)
+  local exact = assets.cache[assets.key_of(marker.decoder, marker.path, marker.options)]
+  if exact and exact.id then
+    return exact.object
+  end
+  local object = loaded_alike(marker)
+    or assets.request(marker.kind, marker.decoder, marker.path, marker.options)
   -- Loading it now makes a missing file this value's problem.
   assets.inside(object)
   return object

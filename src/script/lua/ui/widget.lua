@@ -291,7 +291,7 @@ function widget.define(name, kind)
   defined[#defined + 1] = classes.define(name, {
     properties = kind.properties,
     refresh = refresh,
-    is_group = true,
+    native_kind = "entity",
     takes_children = kind.arrange ~= nil,
     setup = function(slot)
       refresh(slot)
