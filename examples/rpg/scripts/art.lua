@@ -17,6 +17,19 @@ local function sheet(name, width, height, has_relief)
   })
 end
 
+---@param name string
+---@param side integer Of a frame.
+---@param borders integer
+---@return ms.Image
+local function nine_slices(name, side, borders)
+  return ms.load.sheet("images/" .. name .. ".png", {
+    frame_width = side,
+    frame_height = side,
+    filter = "nearest",
+    borders = borders,
+  })
+end
+
 return {
   bat = sheet("bat", 32, 24, true),
   beacon = sheet("beacon", 32, 64),
@@ -26,6 +39,8 @@ return {
   gate = sheet("gate", 48, 48),
   guardian = sheet("guardian", 48, 48, true),
   hero = sheet("hero", 40, 40, true),
+  icons = sheet("icons", 12, 12),
+  items = sheet("items", 16, 16),
   people = sheet("people", 16, 24),
   rocks = sheet("rocks", 32, 32, true),
   slash = sheet("slash", 48, 48),
@@ -35,6 +50,8 @@ return {
   palette = ms.load.image("images/palette.png", CRISP),
   shadow = ms.load.image("images/shadow.png", CRISP),
   spark = ms.load.image("images/spark.png"),
-  font = ms.load.font("images/font.fnt", CRISP),
+  cursor = ms.load.image("images/cursor.png", CRISP),
+  skin = nine_slices("skin", 16, 5),
+  bars = nine_slices("bars", 6, 2),
   dissolve = ms.load.effect("dissolve.wgsl"),
 }

@@ -44,6 +44,13 @@ end
 ---@param land emberfall.Land
 function journey.save(state, land)
   ms.save.set("journey", capture(state, land))
+  ms.save.set("postcard", { place = land.name, picture = ms.save.thumbnail(336) })
+end
+
+---What the title shows of the save.
+---@return { place: string, picture: string? }?
+function journey.postcard()
+  return ms.save.get("postcard")
 end
 
 ---@param state emberfall.Journey

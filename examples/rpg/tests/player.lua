@@ -1,5 +1,6 @@
--- Plays the game with a gamepad, steering along the map's own paths.
+-- Plays the game, steering along the map's own paths. Its hands are on a gamepad, the keys or the mouse.
 local Monster = require "monsters.monster"
+local hands = require "hands"
 
 local Player = {}
 Player.__index = Player
@@ -9,8 +10,8 @@ function Player.start_in(place, seed)
   return { scene = "scenes.play", params = { place = place, seed = seed or 7, lands = {} } }
 end
 
-function Player.new(t)
-  return setmetatable({ t = t }, Player)
+function Player.new(t, device)
+  return setmetatable({ t = t, hands = hands[device or "pad"] }, Player)
 end
 
 -- Replaces the one match of a pattern in a file, as saving it in an editor would.
@@ -49,8 +50,23 @@ function Player:press(button)
 end
 
 function Player:tilt(x, y)
-  self.t:pad_axis("pad_left_x", x)
-  self.t:pad_axis("pad_left_y", y)
+  self.hands.tilt(self, x, y)
+end
+
+-- Clicks the middle of an entity, or a point so far from it.
+function Player:click(entity, button, dx, dy)
+  local x, y = entity:to_scene(dx or 0, dy or 0)
+  if not self.t.scene.hud:find(entity.name or "") then
+    x, y = self.t.scene.camera:scene_to_window(x, y)
+  end
+  self.t:click(x, y, button)
+  self.t:step(2)
+end
+
+-- Presses a menu's button.
+function Player:choose(name)
+  self.t:step(12)
+  self.hands.choose(self, self.t.scene:find(name))
 end
 
 function Player:steer(goal)
@@ -89,14 +105,12 @@ end
 -- One move of a fight.
 function Player:fight(monster)
   local hero = self:hero()
-  local distance, x, y = hero:distance_to(monster), hero:direction_to(monster)
+  local distance = hero:distance_to(monster)
   local guardian = self.t.scene:find("guardian")
   if guardian and guardian.health > 0 and guardian.warning.scale > 0 and hero:distance_to(guardian) < 64 then
     self:flee(guardian)
   elseif distance < monster.girth + 22 then
-    self:tilt(x * 0.3, y * 0.3)
-    self.t:step()
-    self:press("pad_west")
+    self.hands.attack(self, monster)
   else
     self:steer(monster)
     self.t:step(3)
@@ -131,9 +145,9 @@ function Player:use(thing)
   self:walk(thing, function()
     return hero:within_reach() == thing and not self:threat()
   end)
-  self:press("pad_south")
+  self.hands.use(self, thing)
   while box.visible do
-    self:press("pad_south")
+    self.hands.use(self, box)
   end
 end
 

@@ -3,13 +3,13 @@ local fires = require "things.fires"
 local ms = require "moonstage"
 local props = require "things.props"
 
-it("is played from the title to the ending", function(t)
-  local player = Player.new(t)
+local function play_through(t, device)
+  local player = Player.new(t, device)
   local function find(name)
     return t.scene:find(name)
   end
-  player:press("pad_south")
-  player:use(find("Elder Maren"))
+  player:choose("new-game")
+  player:use(find("elder-name"))
   expect(player:hero().goal).to_be("ember")
   player:use(player:all(props.Chest)[1])
   expect(player:hero().max_health).to_be(8)
@@ -32,6 +32,20 @@ it("is played from the title to the ending", function(t)
   t:step(200)
   expect(beacon.frame).to_be_greater_than(1)
   expect(find("tally").text).to_contain(coins .. " coins")
-  player:press("pad_south")
+
+  player:choose("send-score")
+  local score = t:requests()[1]
+  expect({ score.json.name, score.json.coins }).to_equal { "Traveller", coins }
+  expect(score.json.seconds).to_be_greater_than(30)
+  score:reply { json = { scores = { score.json } } }
+  t:step(2)
+  expect(find("board"):children()[6].text).to_be("Traveller")
+  player:choose("back")
   expect(ms.director.stack()).to_equal { "main" }
-end)
+end
+
+for _, device in ipairs { "keys", "pointer" } do
+  it("is played from the title to the score board by the " .. device, function(t)
+    play_through(t, device)
+  end)
+end

@@ -16,10 +16,9 @@ end
 
 local function go_to_title(t)
   player:press("pad_start")
-  player:press("pad_down")
-  player:press("pad_south")
+  player:choose("to-title")
   expect(ms.director.stack()).to_equal { "main" }
-  expect(t.scene:find("Continue").focused).to_be_true()
+  expect(t.scene:find("continue").focused).to_be_true()
 end
 
 local function walls()
@@ -31,8 +30,8 @@ local function walls()
 end
 
 it("offers no Continue without a save", function(t)
-  expect(t.scene:find("Continue")).to_be(nil)
-  expect(t.scene:find("New game").focused).to_be_true()
+  expect(t.scene:find("continue")).to_be(nil)
+  expect(t.scene:find("new-game").focused).to_be_true()
 end)
 
 it("continues with the gate and the chest open", Player.start_in("Pass"), function(t)

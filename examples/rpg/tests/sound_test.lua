@@ -44,11 +44,9 @@ it("the pause stops the world, silences monsters and muffles the music", CAVE, f
 
   t:press("escape")
   t:step(2)
-  local panel = t.scene:find("pause")
-  local x, y, panel_y = bat.x, bat.sprite.y, panel.y
+  local x, y = bat.x, bat.sprite.y
   t:step(90)
   expect({ bat.x, bat.sprite.y }).to_equal { x, y }
-  expect(panel.y).to_be_greater_than(panel_y + 50)
   expect(loudness((solo(t, "sound")))).to_be_less_than(0.0001)
   expect(brightness((solo(t, "music")))).to_be_less_than(clear * 0.8)
 

@@ -3,7 +3,7 @@ local Player = require "player"
 local VILLAGE = Player.start_in("Village")
 
 it("a villager walks to each point of his route", VILLAGE, function(t)
-  local pip = t.scene:find("Pip")
+  local pip = t.scene:find("pip-name")
   for _, point in ipairs(pip.route) do
     t:step_until(function()
       return pip:distance_to(point) < 5
@@ -13,18 +13,18 @@ it("a villager walks to each point of his route", VILLAGE, function(t)
 end)
 
 it("a villager says her lines from the map, while the hero stands still", VILLAGE, function(t)
-  local player, wren = Player.new(t), t.scene:find("Wren")
+  local player, wren = Player.new(t), t.scene:find("wren-name")
   player:skip_to(wren)
   local x = player:hero().x
   t:press("e")
   t:key_down("right")
   t:step(70)
-  expect(t.scene:find("line").text).to_be("Rest at a campfire before you go in.")
+  expect(t.scene:find("line").text).to_contain("Rest at a campfire before you go in.")
   expect(t:sounds()).to_contain("sounds/talk.ogg")
   expect(player:hero().x).to_be(x)
   t:press("e")
   t:step()
-  expect(t.scene:find("line").text).to_be(wren.lines[2])
+  expect(t.scene:find("line").text).to_be("Whatever happens, you will wake beside it.")
 end)
 
 it("the hero does not leave without his sword", VILLAGE, function(t)

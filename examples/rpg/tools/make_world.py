@@ -150,24 +150,21 @@ def put(kind, x, y, **fields):
 
 put("Start", 7, 23)
 put("Beacon", 20, 15)
-put("Elder", 23, 16, name="Elder Maren", lines=[
-    "The beacon has gone out, and night is almost here.", "Its fire came from an ember, deep in the cave beyond the pass.",
-    "Take this torch and sword. Cross the bridge, and bring the ember home."])
-put("Villager", 20, 25, name="Tobin", look="Farmer", route=[(20, 25), (21, 22), (21, 19), (17, 18), (21, 19), (21, 22)], lines=[
-    "My pumpkins will freeze without the beacon.", "The old gate in the pass? Look for a lever among the pines."])
-put("Villager", 14, 14, name="Wren", look="Baker", route=[], lines=["Rest at a campfire before you go in.", "Whatever happens, you will wake beside it."])
-put("Villager", 26, 17, name="Pip", look="Child", route=[(26, 17), (24, 19), (18, 18), (18, 12), (24, 12), (26, 15)], lines=[
-    "I heard wings in the cave. Lots of wings!", "There is a chest by the waterfall. I did not peek."])
+# Names, lines and signs are the ids of messages in assets/languages.
+put("Elder", 23, 16, name="elder-name", lines=["elder-1", "elder-2", "elder-3"])
+put("Villager", 20, 25, name="tobin-name", look="Farmer", route=[(20, 25), (21, 22), (21, 19), (17, 18), (21, 19), (21, 22)], lines=["tobin-1", "tobin-2"])
+put("Villager", 14, 14, name="wren-name", look="Baker", route=[], lines=["wren-1", "wren-2"])
+put("Villager", 26, 17, name="pip-name", look="Child", route=[(26, 17), (24, 19), (18, 18), (18, 12), (24, 12), (26, 15)], lines=["pip-1", "pip-2"])
 put("Campfire", 41, 13)
 put("Campfire", 66, 8)
-put("Chest", 38, 8, contents="Coins")
-put("Chest", 8, 7, contents="Heart")
-put("Chest", 76, 9, contents="Coins")
+put("Chest", 38, 8, contents="Coins", item="potion")
+put("Chest", 8, 7, contents="Heart", item="potion")
+put("Chest", 76, 9, contents="Coins", item="ring")
 put("Lever", 75, 18, gate="Gate")
 put("Gate", 70, 11)
 put("CaveMouth", 70, 5)
-put("Sign", 44, 14, text="East: the pass, and the Ember Cave.")
-put("Sign", 67, 13, text="Keep the gate shut after dusk.")
+put("Sign", 44, 14, text="sign-village-1")
+put("Sign", 67, 13, text="sign-pass-1")
 for x, y in (16, 12), (25, 12), (16, 20), (25, 20), (32, 14), (38, 19), (9, 22), (53, 14):
     put("Lamp", x, y, color="#FFC070", radius=64)
 for x, y in (68, 12), (72, 12):
@@ -222,7 +219,7 @@ TALK, LIGHT = {"name": "String", "lines": "Array<String>"}, {"color": "Color", "
 KINDS = {  # The size, the colour in the editor, and the fields.
     "Start": (16, 16, "#63C74D", {}), "Elder": (16, 24, "#B55088", TALK),
     "Villager": (16, 24, "#0099DB", TALK | {"look": "LocalEnum.Look", "route": "Array<Point>"}),
-    "Beacon": (32, 64, "#F77622", {}), "Campfire": (16, 16, "#FEAE34", {}), "Chest": (16, 16, "#E4A672", {"contents": "LocalEnum.Contents"}),
+    "Beacon": (32, 64, "#F77622", {}), "Campfire": (16, 16, "#FEAE34", {}), "Chest": (16, 16, "#E4A672", {"contents": "LocalEnum.Contents", "item": "String"}),
     "Lever": (16, 16, "#E43B44", {"gate": "EntityRef"}), "Gate": (48, 16, "#8B9BB4", {}), "CaveMouth": (16, 16, "#68386C", {}),
     "Glow": (16, 16, "#FEE761", LIGHT),
 } | {name: (r["w"], r["h"], "#3E8948", {"Lamp": LIGHT, "Sign": {"text": "String"}}.get(name, {})) for name, r in rects.items()}

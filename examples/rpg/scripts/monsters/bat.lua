@@ -20,6 +20,7 @@ local Bat = Monster:extend {
   speed = 62,
   sight = 130,
   health = 2,
+  drops = { wing = 0.4, potion = 0.1 },
 }
 ms.save.register { Bat = Bat }
 

@@ -24,6 +24,7 @@ local Guardian = Monster:extend {
   recoil_speed = 30,
   health = HEALTH,
   coins = 15,
+  drops = { potion = 1 },
   burn_seconds = 2.2,
   gaze = false,
   warning = false,

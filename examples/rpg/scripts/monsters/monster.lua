@@ -6,6 +6,7 @@ local loot = require "things.loot"
 local menu = require "ui.menu"
 local ms = require "moonstage"
 local sounds = require "sounds"
+local theme = require "ui.theme"
 
 local FLINCH = ms.to { from = { effect_flash = 1 }, effect_flash = 0, duration = 0.2, overwrite = true }
 
@@ -14,6 +15,7 @@ local FLINCH = ms.to { from = { effect_flash = 1 }, effect_flash = 0, duration =
 ---@field sight number How far it sees.
 ---@field recoil_speed number
 ---@field coins integer How many it leaves.
+---@field drops table<string, number> The chance that it leaves each item.
 ---@field burn_seconds number
 ---@field is_hunting boolean
 ---@field behave fun(self: any) Its life, which runs as a task.
@@ -24,6 +26,7 @@ local Monster = Actor:extend {
   sight = 110,
   recoil_speed = 260,
   coins = 1,
+  drops = {},
   burn_seconds = 0.7,
   is_hunting = false,
 }
@@ -49,7 +52,7 @@ function Monster:watch()
   then
     self.is_hunting = true
     local alarm =
-      self:add(menu.label { text = "!", y = -self.sprite.height, color = menu.GOLD, transient = true })
+      self:add(menu.label { text = "!", y = -self.sprite.height, color = theme.GOLD, transient = true })
     alarm:run(ms.by { y = -6, duration = 0.5, ease = "quart_out", on_finish = alarm.destroy })
   end
 end
@@ -100,6 +103,11 @@ function Monster:die()
   self.sprite:run(ms.to { effect_burn = 1, duration = self.burn_seconds })
   self:after(self.burn_seconds, self.destroy)
   loot.scatter(self, loot.Coin, self.coins)
+  for item, chance in pairs(self.drops) do
+    if math.random() < chance then
+      loot.drop(self, item)
+    end
+  end
   if math.random() < 0.25 then
     loot.scatter(self, loot.Heart, 1)
   end

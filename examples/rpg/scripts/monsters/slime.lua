@@ -15,6 +15,7 @@ local Slime = Monster:extend {
   speed = 95,
   health = 3,
   coins = 2,
+  drops = { jelly = 0.5, potion = 0.15 },
 }
 ms.save.register { Slime = Slime }
 

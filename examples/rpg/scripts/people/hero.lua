@@ -2,19 +2,27 @@
 local Person = require "people.person"
 local Torch = require "people.torch"
 local art = require "art"
+local controls = require "controls"
 local effects = require "effects"
+local items = require "items"
 local ms = require "moonstage"
+local preferences = require "preferences"
 local sounds = require "sounds"
-local words = require "words"
 
 local DASH_SPEED, DASH_SECONDS, DASH_SAFE_SECONDS = 400, 0.8, 0.25
 local SWORD_REACH, SWORD_RADIUS = 13, 15
-local SAFE_SECONDS = 1.1
+local SPEED, SAFE_SECONDS = 88, 1.1
 
 ---@class emberfall.Hero: emberfall.Person
 ---@field health integer In half hearts.
 ---@field max_health integer
 ---@field coins integer
+---@field seconds number How long the journey has taken.
+---@field bag table<integer, { id: string, count: integer }>
+---@field worn { jewel: { id: string, count: integer }? }
+---@field lead_x number With `lead_y`, the direction in which the pointer leads him.
+---@field lead_y number
+---@field has_warded boolean The charm stops every other blow.
 ---@field goal "elder"|"ember"|"beacon"|"done"
 ---@field is_busy boolean He takes neither orders nor harm.
 ---@field swinging ms.Handle
@@ -28,10 +36,15 @@ local Hero = Person:extend {
   row_length = 10,
   team = "hero",
   blocked_by = { "default", "villagers" },
-  speed = 88,
   health = 6,
   max_health = 6,
   coins = 0,
+  seconds = 0,
+  bag = {},
+  worn = {},
+  lead_x = 0,
+  lead_y = 0,
+  has_warded = false,
   goal = "elder",
   is_busy = false,
   swinging = false,
@@ -45,7 +58,9 @@ function Hero:init()
   local over = self:run(ms.delay(0))
   self.swinging, self.winded, self.reeling = over, over, over
   self:add(Torch {})
-  self:on("action_down", self.obey)
+  self:on("action_down", function(_, e)
+    self:obey(e.action)
+  end)
   self:every(0.28, function()
     if self:is_walking() then
       self.parent.footstep:play { volume = 0.5, pitch = 0.9 + math.random() * 0.2 }
@@ -55,10 +70,12 @@ end
 
 ---@param dt number
 function Hero:update(dt)
+  self.seconds, self.speed = self.seconds + dt, SPEED * (self:jewel().pace or 1)
   if self.is_busy then
     self:halt()
   else
-    local x, y = ms.input.axis("walk_x"), ms.input.axis("walk_y")
+    local x, y = controls.heading()
+    x, y = x + self.lead_x, y + self.lead_y
     local length = math.max(math.sqrt(x * x + y * y), 1) * (self.swinging.done and 1 or 3)
     self.heading_x, self.heading_y = x / length, y / length
   end
@@ -74,6 +91,12 @@ function Hero:is_armed()
   return self.goal ~= "elder"
 end
 
+---The catalog's entry for what he wears, or an empty table.
+---@return table
+function Hero:jewel()
+  return self.worn.jewel and items.CATALOG[self.worn.jewel.id] or {}
+end
+
 ---The nearest thing that he could use.
 ---@return any
 function Hero:within_reach()
@@ -84,15 +107,20 @@ function Hero:within_reach()
   end
 end
 
----@param e ms.ActionEvent
-function Hero:obey(e)
+---@param action string
+---@param target? { x: number, y: number } Where to aim, if not ahead.
+function Hero:obey(action, target)
   if self.is_busy then
     return
-  elseif e.action == "attack" and self:is_armed() and self.swinging.remaining < 0.08 then
+  elseif target then
+    self:halt()
+    self.facing_x, self.facing_y = self:direction_to(target)
+  end
+  if action == "attack" and self:is_armed() and self.swinging.remaining < 0.08 then
     self:swing()
-  elseif e.action == "dash" and self.winded.done then
+  elseif action == "dash" and self.winded.done then
     self:dash()
-  elseif e.action == "use" and self:within_reach() then
+  elseif action == "use" and self:within_reach() then
     self:within_reach():use(self)
   end
 end
@@ -130,9 +158,16 @@ function Hero:hurt(damage, source)
   if self.is_busy or is_dashing or not self.reeling.done then
     return
   end
-  self.health = math.max(self.health - damage, 0)
   self.reeling = self:run(ms.delay(SAFE_SECONDS))
   self:recoil(source, 240)
+  self.has_warded = self:jewel().wards == true and not self.has_warded
+  if self.has_warded then
+    sounds.hit:play { pitch = 1.6 }
+    effects.sparks(self, "#60f0d0", 20)
+    return
+  end
+  self.health = math.max(self.health - damage, 0)
+  preferences.rumble(damage / 2)
   sounds.hurt:play()
   effects.sparks(self, "#ff5060")
   if self.health > 0 then
@@ -140,7 +175,7 @@ function Hero:hurt(damage, source)
   else
     self.is_busy = true
     self.sprite:run(ms.to { rotation = 90, duration = 0.15 })
-    self:emit("news", words.fallen)
+    self:emit("news", ms.tr "news-fallen")
     self:emit("fallen")
   end
 end

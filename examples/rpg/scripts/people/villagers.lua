@@ -1,9 +1,9 @@
--- The people of the village. Their names, lines, looks and routes are fields in world.ldtk.
+-- The people of the village. Their looks and routes, and the ids of their names and lines, are in world.ldtk.
 local Person = require "people.person"
 local art = require "art"
+local items = require "items"
 local ms = require "moonstage"
 local sounds = require "sounds"
-local words = require "words"
 
 local NOTICE = 32
 local LOOKS = {
@@ -75,11 +75,12 @@ local Elder = Villager:extend { look = "Elder" }
 ---@param hero emberfall.Hero
 function Elder:use(hero)
   if hero:is_armed() then
-    self:say(hero, words.elder[hero.goal])
+    self:say(hero, { "elder-" .. hero.goal .. "-1" })
     return
   end
   self:say(hero, self.lines, function()
     hero.goal = "ember"
+    items.add(hero.bag, "sword")
     sounds.chest:play()
     hero:emit("checkpoint")
   end)

@@ -6,9 +6,8 @@ local journey = require "journey"
 local menu = require "ui.menu"
 local minimap = require "ui.minimap"
 local ms = require "moonstage"
-local pause = require "ui.pause"
+local pointer = require "ui.pointer"
 local speech = require "ui.speech"
-local words = require "words"
 
 local play = {}
 
@@ -23,6 +22,31 @@ local function feel_blows(scene, world, hero)
     scene:after(0.03 + strength * 0.015, function()
       world.time_scale = 1
     end)
+  end)
+end
+
+---Stops the world under the pause menu or the bag.
+---@param scene ms.Scene
+---@param hero emberfall.Hero
+local function add_menus(scene, hero)
+  local function open(name)
+    if not hero.is_busy then
+      hero.is_busy, scene.time_scale, ms.audio.bus("music").low_pass = true, 0, 500
+      ms.director.push("scenes." .. name, { hero = hero }, menu.OVER)
+    end
+  end
+  hud.add_buttons(scene, open)
+  menu.hide_when_covered(scene)
+  scene:on("action_down", function(_, e)
+    if e.action == "pause" or e.action == "bag" then
+      open(e.action)
+    end
+  end)
+  scene:on("blur", function()
+    open("pause")
+  end)
+  scene:on("show", function()
+    hero.is_busy, scene.time_scale = false, 1
   end)
 end
 
@@ -48,15 +72,19 @@ function play.scene(_, state)
 
   hud.add(scene, hero)
   speech.add(scene, hero)
-  pause.add(scene, hero)
+  pointer.add(scene, hero)
+  add_menus(scene, hero)
   if land.is_dark then
     minimap.add(scene, land)
   end
   feel_blows(scene, world, hero)
-  hero:emit("news", words.places[state.place])
+  hero:emit("news", ms.tr("place-" .. state.place:lower()))
 
   hero:on("checkpoint", function()
+    -- The hud stays out of the save's picture.
+    scene.hud.visible = false
     journey.save(state, land)
+    scene.hud.visible = true
   end)
   hero:on("leaving", function(_, place, x, y)
     journey.travel(state, land, place, x, y)
@@ -67,13 +95,12 @@ function play.scene(_, state)
     scene:after(2, journey.resume)
   end)
   hero:on("won", function()
-    scene.hud.visible = false
     scene:run(ms.to { ambient = "#58487c", duration = 3 })
     scene.camera:follow(scene:find("beacon"), { smoothing = 0.8, offset_y = -10 })
-    ms.director.push("scenes.ending", { coins = hero.coins }, { draw_below = true, update_below = true })
+    ms.director.push("scenes.ending", { coins = hero.coins, seconds = math.floor(hero.seconds) }, menu.OVER)
   end)
   scene:on("show", function(_, choice)
-    if choice == "title" then
+    if choice == "title" or hero.goal == "done" then
       ms.director.replace("main", nil, menu.FADE)
     end
   end)

@@ -2,9 +2,9 @@
 local Thing = require "things.thing"
 local art = require "art"
 local effects = require "effects"
+local items = require "items"
 local ms = require "moonstage"
 local sounds = require "sounds"
-local words = require "words"
 
 ---@class emberfall.Campfire: emberfall.Thing
 local Campfire = Thing:extend { name = "campfire", image = art.campfire, verb = "rest", prompt_height = 36 }
@@ -21,7 +21,7 @@ end
 function Campfire:use(hero)
   hero:heal(hero.max_health)
   hero:emit("checkpoint")
-  hero:emit("news", words.rested)
+  hero:emit("news", ms.tr "news-rested")
   sounds.save:play()
   effects.sparks(self, "#ffc060", 30)
 end
@@ -39,11 +39,12 @@ end
 ---@param hero emberfall.Hero
 function Ember:use(hero)
   if self.parent:find("guardian") then
-    hero:emit("speech", { lines = words.guarded_ember })
+    hero:emit("speech", { lines = { "guarded-ember-1" } })
     return
   end
   hero.goal = "beacon"
-  hero:emit("news", words.took_ember)
+  items.add(hero.bag, "ember")
+  hero:emit("news", ms.tr "news-took-ember")
   sounds.save:play()
   effects.sparks(self, "#ff9040", 40)
   self.parent:emit("ember_taken")
@@ -63,7 +64,7 @@ local Beacon = Thing:extend {
 ---@param hero emberfall.Hero
 function Beacon:use(hero)
   if hero.goal ~= "beacon" then
-    hero:emit("speech", { lines = words.cold_beacon })
+    hero:emit("speech", { lines = { "cold-beacon-1" } })
     return
   end
   self:animate { first = 2, last = 7 }

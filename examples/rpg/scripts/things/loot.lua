@@ -1,5 +1,6 @@
 -- What monsters and chests leave, for the hero to pick up.
 local art = require "art"
+local items = require "items"
 local ms = require "moonstage"
 local sounds = require "sounds"
 
@@ -9,11 +10,15 @@ local PULL_RANGE, PULL_SPEED = 44, 150
 ---@field parent emberfall.Land
 ---@field frames integer[]
 ---@field flight ms.Handle
----@field reward fun(self: any, hero: emberfall.Hero)
+---@field reward fun(self: any, hero: emberfall.Hero): boolean? False if he cannot take it.
 local Loot = ms.sprite:extend { image = art.things, anchor_y = 0.9, frames = {}, flight = false }
 
 function Loot:init()
   self:animate { frames = self.frames }
+  self:leap()
+end
+
+function Loot:leap()
   local x, y = self.x + math.random(-14, 14), self.y + math.random(-4, 14)
   self.flight = self:run(ms.jump { x = x, y = y, height = 16, duration = 0.4 + math.random() * 0.2 })
 end
@@ -25,8 +30,11 @@ function Loot:update()
   local speed = self.flight.done and distance < PULL_RANGE and PULL_SPEED or 0
   self.velocity_x, self.velocity_y = -x * speed, -y * speed
   if speed > 0 and distance < 6 and hero.health > 0 then
-    self:reward(hero)
-    self:destroy()
+    if self:reward(hero) == false then
+      self:leap()
+    else
+      self:destroy()
+    end
   end
 end
 
@@ -48,7 +56,29 @@ function Heart:reward(hero)
   sounds.coin:play { pitch = 0.7 }
 end
 
-ms.save.register { Coin = Coin, Heart = Heart }
+---@class emberfall.Item: emberfall.Loot
+---@field item string
+---@overload fun(properties: table): emberfall.Item
+local Item = Loot:extend { image = art.items, scale = 0.75, item = "potion" }
+
+function Item:init()
+  self.frame = items.CATALOG[self.item].frame
+  self:leap()
+end
+
+---@param hero emberfall.Hero
+---@return boolean
+function Item:reward(hero)
+  if not items.add(hero.bag, self.item) then
+    hero:emit("news", ms.tr "news-bag-full")
+    return false
+  end
+  hero:emit("news", ms.tr("news-found", { item = items.CATALOG[self.item].name }))
+  sounds.coin:play { pitch = 1.3 }
+  return true
+end
+
+ms.save.register { Coin = Coin, Heart = Heart, Item = Item }
 
 local loot = { Coin = Coin, Heart = Heart }
 
@@ -59,6 +89,12 @@ function loot.scatter(source, class, count)
   for _ = 1, count do
     source.parent:add(class { x = source.x, y = source.y })
   end
+end
+
+---@param source ms.Entity
+---@param item string
+function loot.drop(source, item)
+  source.parent:add(Item { x = source.x, y = source.y, item = item })
 end
 
 return loot

@@ -5,11 +5,11 @@ local effects = require "effects"
 local loot = require "things.loot"
 local ms = require "moonstage"
 local sounds = require "sounds"
-local words = require "words"
 
 ---@class emberfall.Chest: emberfall.Thing
 ---@field contents "Coins"|"Heart"
-local Chest = Thing:extend { verb = "open", contents = "Coins" }
+---@field item string What else it holds.
+local Chest = Thing:extend { verb = "open", contents = "Coins", item = "potion" }
 
 function Chest:init()
   self:add(ms.light { y = -8, radius = 28, color = "#ffd060", intensity = 0.5, shadows = false })
@@ -24,11 +24,12 @@ function Chest:use(hero)
   if self.contents == "Heart" then
     hero.max_health = hero.max_health + 2
     hero:heal(hero.max_health)
-    hero:emit("news", words.new_heart)
+    hero:emit("news", ms.tr "news-new-heart")
     loot.scatter(self, loot.Heart, 1)
   else
     loot.scatter(self, loot.Coin, 10)
   end
+  loot.drop(self, self.item)
 end
 
 ---@class emberfall.Gate: emberfall.Thing
@@ -70,7 +71,7 @@ function Lever:use(hero)
   self:animate { first = 5, last = 6, count = 1 }
   sounds.lever:play()
   self.gate:open()
-  hero:emit("news", words.gate_opens)
+  hero:emit("news", ms.tr "news-gate-opens")
 end
 
 ---@class emberfall.Door: ms.Entity, ms.Class
@@ -96,7 +97,7 @@ function Stairs:init()
 end
 
 ---@class emberfall.Sign: emberfall.Thing
----@field text string
+---@field text string The id of a message.
 local Sign = ms.sprite:extend { verb = "read", prompt_height = 30, text = "" }
 
 ---@param hero emberfall.Hero

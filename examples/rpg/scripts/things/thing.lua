@@ -4,7 +4,7 @@ local ms = require "moonstage"
 
 ---@class emberfall.Thing: ms.Sprite, ms.Class
 ---@field parent emberfall.Land
----@field verb string|false What the prompt offers, from `words.verbs`. False if it cannot be used.
+---@field verb string|false What the prompt offers, as the end of a `verb-` message's id. False if it cannot be used.
 ---@field prompt_height number
 local Thing = ms.sprite:extend { image = art.things, anchor_y = 1, verb = false, prompt_height = 24 }
 

@@ -1,6 +1,6 @@
 -- The whole cave in a corner of the screen: its cells, unlit, with marks in place of what is in it.
-local menu = require "ui.menu"
 local ms = require "moonstage"
+local theme = require "ui.theme"
 
 local ZOOM, MARGIN = 1 / 16, 6
 local MARKS = { campfire = "#ff8a30", ember = "#ff3050" }
@@ -11,23 +11,27 @@ local minimap = {}
 ---@param land emberfall.Land
 function minimap.add(scene, land)
   local width, height = land.width * ZOOM, land.height * ZOOM
-  local left = scene.width - width - MARGIN
   local map = scene:add(ms.layer {
     name = "minimap",
     z = 3,
     source = scene,
     without = land:children(),
-    viewport = { left / scene.width, MARGIN / scene.height, width / scene.width, height / scene.height },
+    viewport = { 0, 0, width / scene.width, height / scene.height },
   })
   map.camera.x, map.camera.y, map.camera.zoom = land.width / 2, land.height / 2, ZOOM
-  scene.hud:add(ms.rect {
-    x = left + width / 2,
-    y = MARGIN + height / 2,
+  local frame = scene.hud:add(ms.rect {
+    pin = "top_end",
+    margin = MARGIN,
     width = width + 1,
     height = height + 1,
     filled = false,
     color = "#8a78a8",
   })
+  -- The frame changes sides with the language, and the map goes with it.
+  frame:on("draw", function()
+    local left, top = frame.x - width / 2, frame.y - height / 2
+    map.viewport = { left / scene.width, top / scene.height, width / scene.width, height / scene.height }
+  end)
 
   for _, thing in ipairs(land:children()) do
     if MARKS[thing.name] then
@@ -37,7 +41,7 @@ function minimap.add(scene, land)
       end)
     end
   end
-  map:add(ms.circle { radius = 28, stroke = menu.INK, thickness = 10 }):on("late_update", function(mark)
+  map:add(ms.circle { radius = 28, stroke = theme.INK, thickness = 10 }):on("late_update", function(mark)
     mark.x, mark.y = land.hero.x, land.hero.y
   end)
 end

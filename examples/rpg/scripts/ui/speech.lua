@@ -1,21 +1,22 @@
 -- The box that shows what someone says, a line at a time.
+local controls = require "controls"
 local menu = require "ui.menu"
 local ms = require "moonstage"
 local sounds = require "sounds"
-local words = require "words"
+local theme = require "ui.theme"
 
-local LETTERS_PER_SECOND = 50
+local LETTERS_PER_SECOND, WIDTH = 50, 350
 
 local speech = {}
 
 ---@return boolean
 local function is_hurried()
-  return ms.input.pressed("use") or ms.input.pressed("attack")
+  return ms.input.pressed("use") or ms.input.pressed("attack") or ms.input.pressed("mouse_left")
 end
 
 ---Types a line, and waits until it has been read.
 ---@param label ms.Text
----@param line string
+---@param line ms.Phrase
 ---@param pitch? number Of the voice, if it has one.
 local function type_line(label, line, pitch)
   label.text, label.reveal = line, 0
@@ -37,38 +38,45 @@ local function type_line(label, line, pitch)
 end
 
 ---@class emberfall.Speech
----@field lines string[]
----@field name? string
+---@field lines string[] The ids of messages.
+---@field name? string The id of the speaker's name.
 ---@field pitch? number
 ---@field on_finish? fun()
 
 ---@param scene ms.Scene
 ---@param hero emberfall.Hero
 function speech.add(scene, hero)
-  local box = scene.hud:add(ms.rect {
+  local name = ms.label { name = "speaker", theme = { text = theme.GOLD } }
+  local label = ms.text { name = "line", width = WIDTH - 18, font_size = 10, color = theme.CREAM }
+  local more = menu.live(
+    menu.label { pin = "bottom_end", margin = 8, font_size = 8, color = theme.GOLD },
+    function()
+      return controls.name_of("use")
+    end
+  )
+  more:run(ms.loop { ms.to { from = { alpha = 1 }, alpha = 0.3, duration = 0.8 } })
+  local box = scene.hud:add(ms.column {
     name = "speech",
-    x = 240,
-    y = 238,
-    width = 340,
-    height = 44,
-    corner_radius = 4,
-    color = menu.INK,
-    stroke = "#8a78a8",
+    pin = "bottom",
+    margin = 5,
+    width = WIDTH,
+    height = 68,
+    panel = true,
+    justify = "start",
+    gap = 1,
     visible = false,
-  })
-  local name = box:add(menu.label { x = -160, y = -22, anchor_x = 0, color = menu.GOLD })
-  local label =
-    box:add(menu.label { name = "line", x = -160, y = -11, width = 320, anchor_x = 0, anchor_y = 0 })
-  box:add(menu.label { text = words.more, x = 161, y = 14, color = menu.GOLD }):run(ms.loop {
-    ms.to { from = { alpha = 1 }, alpha = 0.3, duration = 0.8 },
+    name,
+    label,
+    more,
   })
 
   ---@param said emberfall.Speech
   hero:on("speech", function(_, said)
-    hero.is_busy, box.visible, name.text = true, true, said.name or ""
+    hero.is_busy, box.visible, name.text = true, true, said.name and ms.tr(said.name) or ""
+    name.visible = said.name ~= nil
     box:task(function()
       for _, line in ipairs(said.lines) do
-        type_line(label, line, said.pitch)
+        type_line(label, ms.tr(line), said.pitch)
       end
       hero.is_busy, box.visible = false, false
       if said.on_finish then

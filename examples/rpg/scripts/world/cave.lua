@@ -24,6 +24,7 @@ local CRYSTAL_COLORS = { "#30d0c0", "#a060ff", "#ffa030" }
 ---@field slimes? integer
 ---@field bats? integer
 ---@field chest? string Its contents.
+---@field item? string What else is in the chest.
 
 ---@type emberfall.Chamber[]
 local CHAMBERS = {
@@ -38,7 +39,7 @@ local CHAMBERS = {
     pillars = { { -2, -3 }, { 1, 2 } },
   },
   { column = 46, row = 38, radius = 6, from = 2, crystal = 2, bats = 3, pillars = { { -3, 2 }, { 2, -3 } } },
-  { column = 63, row = 40, radius = 4, from = 3, crystal = 3, slimes = 2, chest = "Coins" },
+  { column = 63, row = 40, radius = 4, from = 3, crystal = 3, slimes = 2, chest = "Coins", item = "charm" },
   {
     column = 33,
     row = 23,
@@ -178,7 +179,7 @@ end
 function Cave:populate(chamber, number)
   if chamber.chest then
     self:plant(
-      props.Chest { name = "chest " .. number, contents = chamber.chest },
+      props.Chest { name = "chest " .. number, contents = chamber.chest, item = chamber.item },
       chamber.column,
       chamber.row - 1
     )

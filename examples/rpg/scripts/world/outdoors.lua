@@ -6,7 +6,6 @@ local ms = require "moonstage"
 local props = require "things.props"
 local sounds = require "sounds"
 local villagers = require "people.villagers"
-local words = require "words"
 
 -- By level, as columns and rows.
 local SLIMES = { Pass = { { 13, 15 }, { 21, 16 }, { 25, 17 }, { 28, 16 } } }
@@ -80,7 +79,7 @@ function Outdoors:update()
     return
   elseif not hero:is_armed() then
     hero:recoil({ x = hero.x + 1, y = hero.y }, 160)
-    hero:emit("speech", { lines = words.unarmed })
+    hero:emit("speech", { lines = { "unarmed-1" } })
     return
   end
   local level, x, y = self.map:level_at(hero.x, hero.y)

@@ -1,0 +1,79 @@
+-- The actions of runtime.toml: what their keys are called, and the player's changes to them.
+local ms = require "moonstage"
+
+---@type table<string, string[]>
+local defaults = {}
+
+local controls = {
+  ACTIONS = { "walk_up", "walk_down", "walk_left", "walk_right", "attack", "use", "dash", "bag", "pause" },
+}
+
+---@param control string
+---@return ms.Device
+function controls.device_of(control)
+  return control:find("^pad_") and "pad" or "keyboard"
+end
+
+---@param action string
+---@param device? ms.Device
+---@return ms.Words
+function controls.name_of(action, device)
+  return ms.input.name_of(action, device) or ms.tr "unbound"
+end
+
+---@return ms.Phrase
+function controls.hint()
+  local keys = {}
+  for _, action in ipairs(controls.ACTIONS) do
+    keys[action] = controls.name_of(action)
+  end
+  return ms.tr("controls-hint", keys)
+end
+
+---The way that the keys and the stick point.
+---@return number x, number y
+function controls.heading()
+  local function held(action)
+    return ms.input.down(action) and 1 or 0
+  end
+  return ms.input.axis("pad_left_x") + held("walk_right") - held("walk_left"),
+    ms.input.axis("pad_left_y") + held("walk_down") - held("walk_up")
+end
+
+local function apply()
+  local saved = ms.save.get("bindings", {})
+  for action, default in pairs(defaults) do
+    ms.input.bind(action, saved[action] or default)
+  end
+end
+
+---Remembers the bindings of runtime.toml, and puts the player's in their place.
+function controls.start()
+  defaults = ms.input.bindings()
+  apply()
+end
+
+---Makes a control the action's only one on its device, and takes it from any other action.
+---@param action string
+---@param control string
+function controls.rebind(action, control)
+  local bindings = ms.input.bindings()
+  for other, list in pairs(bindings) do
+    for index = #list, 1, -1 do
+      local is_replaced = other == action and controls.device_of(list[index]) == controls.device_of(control)
+      if is_replaced or list[index] == control then
+        table.remove(list, index)
+      end
+    end
+  end
+  table.insert(bindings[action], control)
+  ms.save.set("bindings", bindings)
+  apply()
+end
+
+function controls.restore_defaults()
+  ms.save.set("bindings", nil)
+  apply()
+end
+
+return controls
