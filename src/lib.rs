@@ -18,6 +18,7 @@ mod script;
 
 mod assets;
 mod audio;
+mod platform;
 mod render;
 
 mod draw;

@@ -40,7 +40,7 @@ local SAMPLES = {
   toml = { "hp = 1", "hp = 2", "asset.hp", is_data = true },
   csv = { "hp\n1", "hp\n2", "asset[1].hp", is_data = true },
 }
-local WITHOUT_FILE = { blank = true, unload = true, list = true }
+local WITHOUT_FILE = { blank = true, thumbnail = true, unload = true, list = true }
 
 local GAME = [[
 local ms = require "moonstage"

@@ -5,9 +5,11 @@ local kinds = require("kinds")
 local ms = require("moonstage")
 
 -- Names that the engine uses in an entity's private state, and that are no property.
-local PRIVATE = [[aim_x aim_y aim_zoom caret composition finger first_x first_y
-  fitted_height fitted_width holds_pointer is_hovered is_pressed is_steered is_widget jolt made_by overflow part_count rest spawned_objects target
-  wants_showing]]
+local PRIVATE =
+  [[aim_x aim_y aim_zoom caret composition caret_clings dragged_by finger first_x first_y fitted_height
+  fitted_width goal_x hovered_tab is_carried is_editing is_hovered is_of_inventory is_pressed is_steered is_target
+  is_wheeled is_widget jolt last_edit made_by overflow part_count redos rest selection_anchor spawned_objects target
+  text_scroll undos wants_showing]]
 
 local function set(names)
   local members = {}
@@ -18,16 +20,20 @@ local function set(names)
 end
 
 -- Properties that a class's field of the same name hides, because a released game may have such a field.
-local HIDDEN_BY_FIELDS =
-  set([[on_click on_change on_submit tilt_x tilt_y time_scale transient ambient ambient_red
-  ambient_green ambient_blue listener without]])
+local HIDDEN_BY_FIELDS = set(
+  [[on_click on_change on_submit on_drop item is_open selected_text tilt_x tilt_y time_scale transient ambient ambient_red
+  ambient_green ambient_blue listener without]]
+)
 local HIDDEN_ON_TILEMAPS =
   set("tiles columns rows tile_width tile_height layers terrains solid opaque sorted")
+local HIDDEN_ON_OLDER_WIDGETS = set("grow tooltip accepts icon payload lines justify wrap columns horizontal")
+local OLDER_WIDGETS = set("button toggle slider progress_bar text_field row column list stick touch_button")
 
-local NOT_SAVED = set("on_click on_change on_submit transient")
+local NOT_SAVED = set("on_click on_change on_submit on_drop transient")
 
 -- Kinds that are hit all over their box, even where they draw nothing.
-local HIT_AS_A_BOX = set("canvas column entity grid layer light list row scene stick text touch_button")
+local HIT_AS_A_BOX =
+  set("canvas column entity grid inventory label layer light list row scene stick tabs text touch_button")
 
 ---Fails with advice for whoever is adding a kind.
 local function insist(holds, ...)
@@ -161,8 +167,11 @@ for _, name in ipairs(kinds.NAMES) do
         local is_field = pcall(function()
           ms[name]:extend { [key] = coroutine.running() } {}
         end)
+        local hidden = name == "tilemap" and HIDDEN_ON_TILEMAPS
+          or OLDER_WIDGETS[name] and HIDDEN_ON_OLDER_WIDGETS
+          or {}
         insist(
-          is_field == (HIDDEN_BY_FIELDS[key] or name == "tilemap" and HIDDEN_ON_TILEMAPS[key] or false),
+          is_field == (HIDDEN_BY_FIELDS[key] or hidden[key] or false),
           "%s must be in one of the kind's `defaultable` and this file's HIDDEN_BY_FIELDS",
           key
         )

@@ -24,6 +24,7 @@ utf8 = {}
 ---@field height? integer The view's height. Default 600.
 ---@field window_width? integer Default: the view's.
 ---@field window_height? integer Default: the view's.
+---@field monitor? integer The monitor to open on, counted from 1. Default: the system chooses.
 ---@field scaling? ms.Scaling How the view is scaled to a window of another size. Default `"fit"`.
 ---@field fullscreen? boolean Default false.
 ---@field resizable? boolean Default true.
@@ -32,6 +33,7 @@ utf8 = {}
 ---@field orientation? ms.Orientation Which side of the window is longer. Default `"any"`.
 ---@field icon? string An image in `assets/`.
 ---@field cursor? ms.Cursor Default `"default"`.
+---@field pointer_locked? boolean Hides the pointer and holds it in the window. The mouse then sends `pointer_motion`. Default false.
 ---@field max_fps? integer The frame rate limit. Default 0, for none.
 ---@field multisampling? integer MSAA samples per pixel, up to 16. Smooths the edges of sprites, meshes and plain rectangles. Default 1, for none.
 ---@field dithering? boolean Reduces banding in subtle gradients. Default false.
@@ -39,6 +41,9 @@ utf8 = {}
 ---@field dead_zone? number How far a gamepad stick must move before it registers. Default 0.2.
 ---@field sound? boolean False mutes every bus but `"music"`. Default true.
 ---@field music? boolean False mutes the bus `"music"`. Default true.
+---@field font? string|string[] The default font, and its fallbacks: TTF or OTF files in `assets/`. It takes the place of `"sans"`.
+---@field font_filter? ms.Filter The default font's filter. Default `"linear"`.
+---@field language? string The language that the game is written in, which the others fall back on. Default `"en"`.
 ---@field tick_rate? number Ticks per second, from 1 to 1000. Default 60.
 ---@field id? string Names the folder for the game's saves and the player's mods. Default: the name of the game's folder. Required to pack the game.
 ---@field api? integer The version of this API that the game was written for. Default 1.
@@ -73,14 +78,19 @@ utf8 = {}
 ---@field light ms.LightClass A light.
 ---@field particles ms.ParticlesClass A particle emitter.
 ---@field joint ms.JointClass A physics joint, which connects two bodies.
+---@field label ms.LabelClass Text in the theme's font, which wraps to fit its container.
 ---@field button ms.ButtonClass A button.
 ---@field toggle ms.ToggleClass An on/off switch.
 ---@field slider ms.SliderClass A slider for a number.
----@field text_field ms.TextFieldClass A single-line text input.
+---@field text_field ms.TextFieldClass A text input.
+---@field drop_down ms.DropDownClass A choice from a list.
+---@field tabs ms.TabsClass Shows one of its children at a time.
+---@field slot ms.SlotClass One item of a table, which can be dragged to another slot.
+---@field inventory ms.InventoryClass A grid of slots.
 ---@field progress_bar ms.ProgressBarClass A bar that shows a number.
 ---@field row ms.RowClass Lays out its children from left to right.
 ---@field column ms.ColumnClass Lays out its children from top to bottom.
----@field list ms.ListClass A column that scrolls.
+---@field list ms.ListClass A container that scrolls.
 ---@field stick ms.StickClass An on-screen gamepad stick.
 ---@field touch_button ms.TouchButtonClass An on-screen key or gamepad button.
 ---@field scene ms.SceneClass The root entity, which a `scene` function returns.
@@ -95,6 +105,10 @@ utf8 = {}
 ---@field json ms.Json Converts between Lua values and JSON text.
 ---@field mod ms.Mods The installed mods.
 ---@field theme ms.Theme The style of all widgets. Set its fields.
+---@field text_styles table<string, ms.TextStyle|ms.Image> The tags of the markup, by name. Set its fields.
+---@field language ms.Language The player's language.
+---@field clipboard ms.Clipboard The system's clipboard. A mod cannot use it.
+---@field http ms.Http Requests to servers.
 ---@field ease table<ms.Ease, fun(t: number): number> The easing functions, which take `t` from 0 to 1.
 local ms = {}
 
@@ -111,20 +125,45 @@ function ms.on(event, fn) end
 function ms.emit(event, ...) end
 
 ---Inside a task: waits for a number of seconds, until a handle is done, or until a function returns true. With no
----argument or 0, waits for the next tick.
----@param what? number|ms.Handle|fun(): any
+---argument or 0, waits for the next tick. For a request it returns the reply, and for a capture the control.
+---@param what? number|ms.Handle|ms.Request|ms.Capture|fun(): any
+---@return any
 function ms.wait(what) end
 
 ---Shows a short message over the game. With no window it is printed to stderr.
----@param text string|number
+---@param text ms.Words
 ---@param seconds? number Default 3.
 function ms.toast(text, seconds) end
 
 ---The width and height that an `ms.text` would have. With the option `width`, it returns the widest line's width.
----@param text string|number
+---@param text ms.Words
 ---@param options? ms.MeasureOptions
 ---@return number, number
 function ms.measure_text(text, options) end
+
+---A message from the game's Fluent files, as a phrase. A text or a widget that shows it follows the language.
+---@param id string The message's id, or `"id.attribute"`.
+---@param values? table<string, ms.Words|boolean> Its variables.
+---@return ms.Phrase
+function ms.tr(id, values) end
+
+---Rich text, as a phrase: `ms.markup("[b]{name}[/b] wins", { name = name })`. A string among the values stays text.
+---@param markup string
+---@param values? table<string, ms.Words|boolean>
+---@return ms.Phrase
+function ms.markup(markup, values) end
+
+---Opens a WebSocket to a `wss://` or `ws://` address. Messages may be sent at once.
+---@param url string
+---@param options? ms.SocketOptions
+---@return ms.Socket
+function ms.websocket(url, options) end
+
+---Opens an `https://` or `http://` address in the player's browser. Returns false if one was opened less than a second
+---ago, or if a mod may not reach its host.
+---@param url string
+---@return boolean
+function ms.open_link(url) end
 
 ---Ends the run after this tick.
 ---@param code? integer The exit code, from 0 (the default) to 255.
@@ -140,7 +179,10 @@ function ms.quit(code) end
 ---`ms.window`. Changes are applied to the real window after the tick.
 ---@class ms.Window
 ---@field title string See `ms.Options`.
----@field cursor ms.Cursor See `ms.Options`.
+---@field cursor ms.Cursor|ms.Image|ms.CursorImage A shape, or an image.
+---@field pointer_locked boolean See `ms.Options`.
+---@field monitor integer The one of `monitors` that the window is on. Setting it moves the window.
+---@field monitors ms.Monitor[] Read-only.
 ---@field fullscreen boolean See `ms.Options`.
 ---@field vsync boolean See `ms.Options`.
 ---@field max_fps integer See `ms.Options`.
@@ -149,6 +191,38 @@ function ms.quit(code) end
 ---@field height integer Read-only. In physical pixels.
 ---@field density number Read-only. The DPI scale: physical pixels per logical pixel of the desktop.
 ---@field focused boolean Read-only.
+local Window = {}
+
+---Asks for a size, in logical pixels. `resize` is sent once the window has it.
+---@param width integer
+---@param height integer
+function Window:resize(width, height) end
+
+---@class ms.CursorImage
+---@field image ms.Image
+---@field frame? integer Default 1.
+---@field x? integer The pixel of the image that points. Default 0.
+---@field y? integer Default 0.
+---@field scale? number Default 1. The result may be 256 pixels a side.
+
+---@class ms.Monitor
+---@field name string As the system gives it.
+---@field width integer In logical pixels.
+---@field height integer
+---@field density number
+---@field has_window boolean
+
+---`ms.clipboard`. Without a window it is the game's own.
+---@class ms.Clipboard
+local Clipboard = {}
+
+---The text on the clipboard, or `""`. A recording keeps it.
+---@return string
+function Clipboard.get() end
+
+---Puts text on the clipboard.
+---@param text ms.Words
+function Clipboard.set(text) end
 
 -- # Scenes
 
@@ -341,6 +415,12 @@ function Load.sound(path) end
 ---@return ms.Sound
 function Load.music(path) end
 
+---Makes an image from what `ms.save.thumbnail` returned.
+---@param thumbnail string
+---@param options? ms.ThumbnailOptions
+---@return ms.Image
+function Load.thumbnail(thumbnail, options) end
+
 ---Releases this scene's use of an asset. It is freed if no other scene uses it and no entity displays it.
 ---@param asset ms.Image|ms.LoadedFont|ms.Effect|ms.Map|ms.Sound
 function Load.unload(asset) end
@@ -370,6 +450,9 @@ function Load.unload(asset) end
 ---@field filter? ms.Filter Default `"linear"`.
 ---@field wrap? ms.Wrap Default `"clamp"`.
 ---@field borders? integer|integer[] As for `load.image`.
+
+---@class ms.ThumbnailOptions
+---@field filter? ms.Filter
 
 ---@alias ms.Filter "linear"|"nearest"
 
@@ -649,6 +732,7 @@ function Entity:cancel_all(kind) end
 ---| "pointer_up" # `(self, e)` with an `ms.ReleaseEvent`.
 ---| "pointer_enter" # `(self, e)` with an `ms.PointerEvent`. It does not bubble up to parents.
 ---| "pointer_leave" # `(self, e)` with an `ms.PointerEvent`. It does not bubble up to parents.
+---| "pointer_motion" # `(self, e)` with an `ms.MotionEvent`, while `ms.window.pointer_locked` is set.
 ---| "wheel" # `(self, e)` with an `ms.WheelEvent`.
 ---| "tap" # `(self, e)` with an `ms.PointerEvent`: a press and release within 8 pixels.
 ---| "long_press" # `(self, e)` with an `ms.PointerEvent`, after half a second. No tap follows.
@@ -658,11 +742,12 @@ function Entity:cancel_all(kind) end
 ---| "pinch" # `(self, e)` with an `ms.PinchEvent`.
 ---| "contact" # `(self, other, contact)` with an `ms.Contact`: its body has begun to touch another.
 ---| "contact_end" # `(self, other)`: the bodies no longer touch. `other` may already be destroyed.
----| "click" # `(self)`: a button was clicked.
----| "change" # `(self, value)`: the player changed a toggle, a slider or a text field.
+---| "click" # `(self)`: a button was clicked. A slot adds its item and its key.
+---| "change" # `(self, value)`: the player changed a widget's value. A slot gives its item and its key.
 ---| "submit" # `(self, value)`: Enter was pressed in a text field.
+---| "drop" # `(self, payload, source)`: something was dragged from the widget `source` to this one.
 ---| "focused" # `(self)`: the player moved the focus to this widget.
----| "widget" # `(widget, event)`, for `ms.on` only: any widget's `click`, `change`, `submit` or `focused`.
+---| "widget" # `(widget, event)`, for `ms.on` only: any widget's `click`, `change`, `submit`, `drop` or `focused`.
 ---| "show" # `(scene, result)`, whenever it becomes the top scene. `result` is the value passed to `pop`.
 ---| "resize" # `(scene, width, height)`, after `show` and whenever the window changes size.
 ---| "hide" # `(scene)`, whenever it stops being the top scene, and when the run ends.
@@ -675,6 +760,7 @@ function Entity:cancel_all(kind) end
 ---| "mods_loaded" # `()`, for `ms.on` only: every mod's main.lua has run, and the first scene is yet to be built.
 ---| "scene_built" # `(scene, name)`, for `ms.on` only: a scene has been built and populated. `name` is its module's name.
 ---| "mods_changed" # `(self)`, after a mod was switched on or off, configured, added or removed, or has failed.
+---| "language_changed" # `(self, e)`, in the tick in which `ms.language.current` has become `e.language`.
 ---| "save_error" # `(self, e)` with an `ms.SaveErrorEvent`: a save could not be written.
 
 ---What `run`, `animate`, `on`, `on_overlap`, `after`, `every` and `task` return.
@@ -759,8 +845,8 @@ function Sprite:animate(options) end
 
 ---Text. `width` and `height` are updated to fit it. Once you set `width`, it keeps that value and lines wrap at it.
 ---@class ms.Text: ms.Entity
----@field text string|number UTF-8, with `\n` between lines. Reading returns a string.
----@field spans (string|number|ms.Span)[] Rich text: a list of pieces, each with an optional colour. Setting `text` clears it. Reading returns a copy.
+---@field text ms.Words UTF-8 with `\n` between lines, or a phrase. Reading returns the string that is shown.
+---@field spans (string|number|ms.Span|ms.Image)[] Rich text: a list of pieces, each with its own style. Setting `text` clears it. Reading returns a copy.
 ---@field font ms.Font|ms.LoadedFont Default `"sans"`.
 ---@field font_size number In pixels. Default: the font's `size`, or 16.
 ---@field line_height number? In multiples of `font_size`. Default 1.25, or a bitmap font's own.
@@ -772,12 +858,40 @@ function Sprite:animate(options) end
 ---@field shadow_color ms.Color Default `"#00000099"`.
 ---@field reveal number? How many characters are visible. Nil, the default, shows all, and reading then returns `length`.
 ---@field length integer Read-only. The number of characters (grapheme clusters).
----@field align ms.Align The alignment of lines within the width. Default `"left"`.
+---@field align ms.Align The alignment of lines within the width. Default `"left"`, or `"start"` for a phrase.
+
+---What `ms.tr` and `ms.markup` return. `tostring` and `..` give its text as it is now, without tags.
+---@alias ms.Phrase table
+
+---@alias ms.Words string|number|ms.Phrase
+
+---How a span, or a tag of the markup, differs from the text around it.
+---@class ms.TextStyle
+---@field color? ms.Color Overrides the entity's colour, or tints an image.
+---@field font? ms.Font|ms.LoadedFont
+---@field font_size? number For an image, its height.
+---@field scale? number Multiplies the size.
+---@field wave? boolean|number Moves the letters up and down, by this many times their size. True is 0.15.
+---@field shake? boolean|number Makes them tremble. True is 0.06.
+---@field image? ms.Image Shown in place of text.
+---@field frame? integer Default 1.
 
 ---A piece of text: `{ "gold", color = "yellow" }`.
----@class ms.Span
----@field [1] string|number
----@field color? ms.Color Overrides the entity's colour.
+---@class ms.Span: ms.TextStyle
+---@field [1]? string|number
+
+---`ms.language`.
+---@class ms.Language
+---@field current string? The tag of the language that is shown. Setting it chooses the nearest that the game has, and nil follows the system.
+---@field system string Read-only. The tag of the player's own language.
+---@field direction "ltr"|"rtl" Read-only.
+---@field available { value: string, text: string }[] Read-only. Each language's tag and its `language-name`, as a drop-down's `options`.
+local Language = {}
+
+---Whether the current language, or one that it falls back on, has a message.
+---@param id string
+---@return boolean
+function Language:has(id) end
 
 ---These mean the same as the properties of `ms.Text`.
 ---@class ms.MeasureOptions
@@ -976,7 +1090,7 @@ function Brush:polygon(points, ...) end
 function Brush:image(image, x, y, width, height, frame) end
 
 ---Draws text with its top left at `x`, `y`. Only in a `draw` handler.
----@param text string|number
+---@param text ms.Words
 ---@param x number
 ---@param y number
 function Brush:text(text, x, y) end
@@ -1163,37 +1277,84 @@ function Body:drop_through() end
 ---@field focusable boolean False stops it and the widgets inside it from taking the focus. Default true.
 ---@field focused boolean Whether it has the keyboard and gamepad focus. At most one widget in a scene has.
 ---@field theme ms.Theme? Overrides fields of `ms.theme`, for it and the widgets inside it. Reading returns a copy.
+---@field grow number Its share of the room that is left over in its row or column. It also gives up room that is lacking. Default 0.
+---@field tooltip ms.Words Shown when the pointer or the focus has rested on it for half a second.
+---@field on_drop fun(self: any, payload: any, source: any)? A handler for the event `drop`. A widget that has one takes drops.
+---@field accepts string|string[]|fun(self: any, payload: any): boolean? Which drops it takes: kinds, or a test. Default: all.
+
+---An image, or one frame of a sheet with a tint.
+---@class ms.Picture
+---@field image ms.Image
+---@field frame? integer Default 1.
+---@field color? ms.Color
+
+---A look for each state of a widget. `pressed` falls back on `hover`, and the others on `normal`.
+---@class ms.StateLooks
+---@field normal ms.Color|ms.Image|ms.Picture
+---@field hover? ms.Color|ms.Image|ms.Picture Also while it has the focus.
+---@field pressed? ms.Color|ms.Image|ms.Picture
+---@field disabled? ms.Color|ms.Image|ms.Picture Without one, it is dimmed.
+
+---An image is stretched over its part, as a nine-slice if it has `borders`.
+---@alias ms.Look ms.Color|ms.Image|ms.Picture|ms.StateLooks
+
+---An image that keeps its size.
+---@alias ms.Icon ms.Image|ms.Picture|ms.StateLooks
+
+---`"auto"` follows the language.
+---@alias ms.TextDirection "auto"|"ltr"|"rtl"
 
 ---@class ms.Theme
 ---@field font? ms.Font|ms.LoadedFont Default `"sans"`.
 ---@field font_size? number Default 18.
----@field text? ms.Color Labels and knobs.
----@field muted? ms.Color Placeholders, scroll bars and the knob of a toggle that is off.
----@field panel? ms.Color The background of a container with `panel`, and of a stick.
----@field surface? ms.Color An idle control.
----@field hover? ms.Color A hovered or focused control.
----@field pressed? ms.Color A pressed control.
----@field track? ms.Color The empty part of a slider, bar or toggle, and a text field's background.
----@field accent? ms.Color The filled part of a slider, bar or toggle, and a text field's caret.
----@field focus? ms.Color The focus ring.
+---@field text? ms.Color|ms.StateLooks Labels.
+---@field muted? ms.Color|ms.StateLooks Placeholders, and the knob of a toggle that is off.
+---@field selection? ms.Color|ms.StateLooks Behind selected text.
+---@field panel? ms.Look The background of a container with `panel`, and of a stick.
+---@field surface? ms.Look An idle control.
+---@field hover? ms.Look A hovered or focused control.
+---@field pressed? ms.Look A pressed control.
+---@field disabled? ms.Look A disabled control. Default: `surface`, dimmed.
+---@field selected? ms.Look The chosen tab. Default: `hover`, underlined.
+---@field track? ms.Look The empty part of a slider, bar or toggle.
+---@field field? ms.Look The background of a text field or a slot. Default: `track`.
+---@field accent? ms.Look The filled part of a slider, bar or toggle, and as a colour the caret.
+---@field focus? ms.Look The focus ring.
+---@field popup? ms.Look The background of a tooltip or of a drop-down's list. Default: `panel`.
+---@field scroll_bar? ms.Look Default: `muted`.
+---@field knob? ms.Look A slider's. An image keeps its size. Default: `text`.
+---@field check_on? ms.Icon Takes the place of a toggle's switch.
+---@field check_off? ms.Icon
+---@field arrow? ms.Icon A drop-down's.
+---@field art_scale? number Enlarges icons, and the borders of nine-slices. Default 1.
 ---@field radius? number The corner radius. Default 8.
 ---@field padding? number The space around a label. Default 12.
 ---@field gap? number The space between a container's children. Default 10.
+---@field direction? ms.TextDirection Right to left mirrors the widgets. Default `"auto"`.
+
+---Text in the theme's font and colour. It wraps at the width that its container or a script gives it.
+---@class ms.Label: ms.Widget
+---@field text ms.Words
+---@field align ms.LabelAlign Default `"start"`.
+
+---@alias ms.LabelAlign "start"|"center"|"end"
 
 ---A button.
 ---@class ms.Button: ms.Widget
----@field text string|number Its label.
+---@field text ms.Words Its label.
+---@field icon ms.Icon? Shown before the label.
+---@field payload any With one, the button can be dragged to a widget that takes drops.
 ---@field on_click fun(self: any)? A handler for the event `click`.
 
 ---An on/off switch.
 ---@class ms.Toggle: ms.Widget
----@field text string|number Its label.
+---@field text ms.Words Its label.
 ---@field value boolean Default false.
 ---@field on_change fun(self: any, value: boolean)? A handler for the event `change`.
 
 ---A bar that shows a number.
 ---@class ms.ProgressBar: ms.Widget
----@field text string|number Its label.
+---@field text ms.Words Its label.
 ---@field value number Reading returns it clamped between `min` and `max`. Default: `min`.
 ---@field min number Default 0.
 ---@field max number Default 1.
@@ -1203,20 +1364,76 @@ function Body:drop_through() end
 ---@field step number? Values that the player sets snap to multiples of this from `min`. Without it, a key press moves a twentieth of the range.
 ---@field on_change fun(self: any, value: number)? A handler for the event `change`.
 
----A single-line text input.
+---A text input.
 ---@class ms.TextField: ms.Widget
----@field value string Default `""`.
----@field placeholder string Shown while it is empty.
----@field max_length number The maximum number of characters that the player may type, up to 1000. Default 200.
+---@field value string Default `""`. Setting it clears the selection and the undo history.
+---@field placeholder ms.Words Shown while it is empty.
+---@field max_length number The maximum number of characters that the player may type, up to 10,000. Default 200.
+---@field lines integer How many lines high it is. With more than 1, the default, text wraps, and Enter starts a line.
+---@field selected_text string Read-only.
 ---@field on_change fun(self: any, value: string)? A handler for the event `change`.
 ---@field on_submit fun(self: any, value: string)? A handler for the event `submit`.
+local TextField = {}
+
+---Selects characters, counted from 1. With `last` before `first`, it puts the caret before `first`.
+---@param first? integer Default 1.
+---@param last? integer Default: the last.
+function TextField:select(first, last) end
+
+---@class ms.Option
+---@field text ms.Words
+---@field value? string|number|boolean Default: the text, or for a phrase the option's place in the list.
+
+---A choice from a list that opens over the other widgets.
+---@class ms.DropDown: ms.Widget
+---@field text ms.Words Its label.
+---@field options (ms.Words|ms.Option)[]? Reading returns a copy.
+---@field value string|number|boolean The chosen option's value. Default: the first one's.
+---@field is_open boolean Read-only.
+---@field on_change fun(self: any, value: any)? A handler for the event `change`.
+
+---A bar of titles, and beneath it one of its children, which are its pages. It sets their `visible`.
+---@class ms.Tabs: ms.Widget
+---@field titles ms.Words[]? Reading returns a copy.
+---@field value integer The page that is shown. Default 1.
+---@field gap number? The space under the bar. Default: the theme's.
+---@field padding number? See `ms.Container`.
+---@field panel boolean Draws a background. Default false.
+---@field on_change fun(self: any, value: integer)? A handler for the event `change`.
+
+---Shows `items[key]`. Dragging it to another slot swaps the two entries, or stacks them.
+---@class ms.Slot: ms.Widget
+---@field items table? The game's own table, which is read and changed in place.
+---@field key integer|string Default 1.
+---@field catalog table? By an item or its `id`: the `icon`, `text`, `tooltip`, `kind` and `stack` that the item itself lacks.
+---@field item any Read-only.
+---@field icon ms.Icon? Shown faintly while it is empty.
+---@field on_click fun(self: any, item: any, key: any)? A handler for the event `click`.
+---@field on_change fun(self: any, item: any, key: any)? A handler for the event `change`.
+
+---A grid of slots for the keys 1 to `size`. Their events come from the inventory.
+---@class ms.Inventory: ms.Widget
+---@field items table? See `ms.Slot`.
+---@field catalog table? See `ms.Slot`.
+---@field size integer Up to 10,000. Default 0.
+---@field columns integer Default 5.
+---@field gap number? See `ms.Container`.
+---@field padding number? See `ms.Container`.
+---@field panel boolean Draws a background. Default false.
+---@field on_click fun(self: any, item: any, key: integer)? A handler for the event `click`.
+---@field on_change fun(self: any, item: any, key: integer)? A handler for the event `change`.
 
 ---What rows, columns and lists share. The array part of the constructor's table becomes the children.
 ---@class ms.Container: ms.Widget
 ---@field gap number? The space between its children. Default: the theme's.
 ---@field padding number? The space around its children. Default 0, or with `panel` one and a half times the theme's.
 ---@field align ms.CrossAlign Cross-axis alignment. Default: `"center"` in a row, and otherwise `"stretch"`.
+---@field justify ms.Justify Where the children go along the main axis if none grows. Default `"center"`, or `"start"` in a list and with `wrap`.
+---@field wrap boolean Lays out the children side by side, in as many lines as its width needs. Default false.
+---@field columns integer? Makes it a grid, with this many children in each line.
 ---@field panel boolean Draws a background. Default false.
+
+---@alias ms.Justify "start"|"center"|"end"|"space_between"
 
 ---`"stretch"` resizes the widgets whose size on the cross axis no script has set, and centres the other children.
 ---@alias ms.CrossAlign "start"|"center"|"end"|"stretch"
@@ -1227,9 +1444,10 @@ function Body:drop_through() end
 ---Lays out its children from top to bottom.
 ---@class ms.Column: ms.Container
 
----A column that scrolls with the mouse wheel, by dragging, and to keep the focused widget in view.
+---A container that scrolls with the mouse wheel, by dragging, by keys, and to keep the focused widget in view.
 ---@class ms.List: ms.Container
----@field scroll number The scroll offset, in pixels from the top.
+---@field scroll number The scroll offset, in pixels from its start.
+---@field horizontal boolean It is a row, and scrolls sideways. Default false.
 
 ---An on-screen stick, which acts as a gamepad's stick while a finger or the mouse holds it.
 ---@class ms.Stick: ms.Widget
@@ -1241,10 +1459,11 @@ function Body:drop_through() end
 
 ---An on-screen button, which holds down a key or a gamepad button while a finger or the mouse presses it.
 ---@class ms.TouchButton: ms.Widget
----@field text string|number Its label.
+---@field text ms.Words Its label.
 ---@field control ms.Control Default `"pad_south"`.
 
----@alias ms.Pin "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"
+---`start` is left and `end` is right, unless the widgets are mirrored.
+---@alias ms.Pin "top_start"|"top_end"|"start"|"end"|"bottom_start"|"bottom_end"|"top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"
 
 -- # Maps
 
@@ -1744,6 +1963,21 @@ function Class:extend(fields) end
 ---@class ms.TextFieldClass: ms.Class
 ---@overload fun(properties?: ms.TextField|{}): ms.TextField
 
+---@class ms.LabelClass: ms.Class
+---@overload fun(properties?: ms.Label|{}): ms.Label
+
+---@class ms.DropDownClass: ms.Class
+---@overload fun(properties?: ms.DropDown|{}): ms.DropDown
+
+---@class ms.TabsClass: ms.Class
+---@overload fun(properties?: ms.Tabs|{}): ms.Tabs
+
+---@class ms.SlotClass: ms.Class
+---@overload fun(properties?: ms.Slot|{}): ms.Slot
+
+---@class ms.InventoryClass: ms.Class
+---@overload fun(properties?: ms.Inventory|{}): ms.Inventory
+
 ---@class ms.ProgressBarClass: ms.Class
 ---@overload fun(properties?: ms.ProgressBar|{}): ms.ProgressBar
 
@@ -1923,10 +2157,57 @@ function Input.bind_axis(axis, controls) end
 ---@field positive? string|string[] Any of these gives 1.
 ---@field analog? ms.PadAxis|ms.PadAxis[] Analogue axes, whose values are added to that of `negative` and `positive`.
 
----A copy of what an action or axis is bound to.
----@param name string
+---A copy of what an action or axis is bound to. With no name, a table of every action's.
+---@param name? string
 ---@return any
 function Input.bindings(name) end
+
+---A name to show for a key or a button, such as `"Left Shift"`, or for an action's first binding on a device.
+---@param name ms.Control|string
+---@param device? ms.Device Default: the one last used, or the other if the action is not bound on that.
+---@return string?
+function Input.name_of(name, device) end
+
+---The same as a phrase, so that what shows it follows the bindings, the device last used and the language.
+---@param name ms.Control|string
+---@param device? ms.Device
+---@return ms.Phrase
+function Input.prompt(name, device) end
+
+---What the player last pressed something on.
+---@return ms.Device
+function Input.last_device() end
+
+---`"keyboard"` includes the mouse.
+---@alias ms.Device "keyboard"|"pad"
+
+---Takes the next press of a key, a mouse button or a gamepad's button, which then does nothing else. If `fn` returns false,
+---it goes on listening.
+---@param fn? fun(control: string, details: { label: string?, pad: integer? }): boolean?
+---@return ms.Capture
+function Input.capture(fn) end
+
+---@class ms.Capture
+---@field done boolean
+local Capture = {}
+
+---Stops listening.
+function Capture:cancel() end
+
+---Shakes gamepads, in place of any earlier rumble.
+---@param options? ms.RumbleOptions
+function Input.rumble(options) end
+
+---@class ms.RumbleOptions
+---@field strength? number From 0 to 1, for both motors. Default 1.
+---@field heavy? number For the low motor alone.
+---@field light? number For the high motor alone.
+---@field duration? number In real seconds, up to 10. Default 0.2.
+---@field pad? integer Default: every gamepad.
+
+---How far a locked pointer has moved in this tick.
+---@return number, number
+function Input.motion() end
 
 ---The position of the mouse or finger that moved last, in scene coordinates.
 ---@return number, number
@@ -1979,6 +2260,10 @@ function Input.stop_text() end
 ---@field dx number The movement since the last event, or since the press.
 ---@field dy number The movement since the last event, or since the press.
 
+---@class ms.MotionEvent
+---@field dx number In the mouse's own counts, which are about pixels.
+---@field dy number
+
 ---@class ms.WheelEvent
 ---@field x number The mouse position.
 ---@field y number The mouse position.
@@ -2006,6 +2291,124 @@ function Input.stop_text() end
 
 ---Any key or button. Triggers and the left stick's directions count as held from halfway.
 ---@alias ms.Control "mouse_left"|"mouse_right"|"mouse_middle"|"pad_left_trigger"|"pad_right_trigger"|"pad_stick_left"|"pad_stick_right"|"pad_stick_up"|"pad_stick_down"|ms.Key|ms.PadButton
+
+-- # Online
+
+---`ms.http`. No call waits: the reply comes in a later tick, to the callback or to `ms.wait`.
+---@class ms.Http
+local Http = {}
+
+---Sends a GET request.
+---@param url string
+---@param options? ms.RequestOptions|fun(reply: ms.Reply)
+---@param callback? fun(reply: ms.Reply)
+---@return ms.Request
+function Http.get(url, options, callback) end
+
+---Sends a POST request.
+---@param url string
+---@param options? ms.RequestOptions|fun(reply: ms.Reply)
+---@param callback? fun(reply: ms.Reply)
+---@return ms.Request
+function Http.post(url, options, callback) end
+
+---Sends a request with the option `method`.
+---@param url string
+---@param options? ms.RequestOptions|fun(reply: ms.Reply)
+---@param callback? fun(reply: ms.Reply)
+---@return ms.Request
+function Http.request(url, options, callback) end
+
+---Percent-encodes a text, for a part of a path or a header's value.
+---@param text string|number
+---@return string
+function Http.encode(text) end
+
+---Whether the caller may reach an address.
+---@param url string
+---@return boolean
+function Http.allows(url) end
+
+---@alias ms.Method "GET"|"HEAD"|"POST"|"PUT"|"PATCH"|"DELETE"|"OPTIONS"
+
+---@class ms.RequestOptions
+---@field method? ms.Method For `request` only. Default `"GET"`.
+---@field headers? table<string, string|number> Each value is printable ASCII on one line.
+---@field query? table<string, string|number|boolean> Encoded, and added to the address.
+---@field body? string Any bytes.
+---@field json? any Sent as the body, in JSON.
+---@field form? table<string, string|number|boolean> Sent as the body, as a form.
+---@field timeout? number For the whole request, in real seconds. Default 10.
+---@field max_size? integer Of the reply's body, in bytes. Default 4 MiB.
+---@field owner? ms.Entity The callback is not called once this is destroyed.
+
+---@class ms.Request
+---@field done boolean
+---@field reply ms.Reply? Nil until it is done, and if it was cancelled.
+local Request = {}
+
+---Drops the reply. The server may have got the request already.
+function Request:cancel() end
+
+---@class ms.Reply
+---@field ok boolean The status is from 200 to 299.
+---@field status integer? Nil if no whole reply came.
+---@field body string
+---@field json any The decoded body, if it is sound JSON and its content type says so.
+---@field headers table<string, string> By name, in lower case.
+---@field url string Where the redirects led.
+---@field error ms.NetworkError|"status"? Set unless `ok`.
+---@field message string? What went wrong, in English.
+
+---@alias ms.NetworkError
+---| "forbidden" # The host is not listed, or the player has not allowed the mod to go online.
+---| "unreachable" # The name is unknown, the connection was refused, or there is no network.
+---| "certificate" # The server's certificate cannot be trusted.
+---| "timeout" # It did not answer in time.
+---| "cut_short" # The connection ended too soon.
+---| "too_large" # It sent more than `max_size`.
+---| "protocol" # Its answer made no sense, or it redirected too often.
+---| "busy" # One of the limits is reached.
+---| "interrupted" # The game has played on from a replay or a rewind.
+
+---@class ms.SocketOptions
+---@field headers? table<string, string|number>
+---@field query? table<string, string|number|boolean>
+---@field protocols? string[] The subprotocols to offer.
+---@field timeout? number For connecting, and for the answer to a ping. Default 10.
+---@field max_size? integer Of each message that comes, in bytes. Default 4 MiB.
+---@field owner? ms.Entity The socket closes when this is destroyed.
+---@field on_open? fun(socket: ms.Socket)
+---@field on_message? fun(socket: ms.Socket, data: string, is_binary: boolean) Without one, messages wait for `receive`.
+---@field on_close? fun(socket: ms.Socket, ending: ms.SocketEnding) Called once, however it ends.
+
+---A socket that was closed has a `code` and a `reason`, and one that failed has an `error` and a `message`.
+---@alias ms.SocketEnding { code: integer?, reason: string?, error: ms.NetworkError?, message: string? }
+
+---@class ms.Socket
+---@field state "connecting"|"open"|"closed"
+---@field protocol string? The subprotocol that the server chose.
+---@field ending ms.SocketEnding? Set once it is closed.
+local Socket = {}
+
+---Sends text, or a table as JSON. Returns false if the socket is closed.
+---@param data string|table
+---@return boolean
+function Socket:send(data) end
+
+---Sends a binary message. Returns false if the socket is closed.
+---@param bytes string
+---@return boolean
+function Socket:send_bytes(bytes) end
+
+---Inside a task: waits for the next message, and also says whether it is binary. Nil once the socket is closed.
+---@return string?, boolean?
+function Socket:receive() end
+
+---Closes it, after what has been sent.
+---@param code? integer 1000, the default, or from 3000 to 4999.
+---@param reason? string
+function Socket:close(code, reason) end
 
 -- # Saves
 
@@ -2039,6 +2442,11 @@ local Save = {}
 ---@param name string Any string of 1 to 64 bytes.
 ---@return ms.SaveSlot
 function Save.slot(name) end
+
+---A small picture of the game as it is now, as a string for a save and for `load.thumbnail`. Nil if nothing can render it.
+---@param size? integer Its longer side, up to 640. Default 160.
+---@return string?
+function Save.thumbnail(size) end
 
 ---The names of the slots that exist, sorted.
 ---@return string[]
@@ -2152,6 +2560,8 @@ function ModCaller.run(fn, ...) end
 ---@field problem string? Why it is not loaded.
 ---@field settings table<string, any> The current values of its settings.
 ---@field options ms.ModOption[] What its settings are, in the order of its manifest.
+---@field hosts string[] The hosts that it asks for.
+---@field online boolean Whether the player has allowed them.
 
 ---One of a mod's `[settings]`.
 ---@class ms.ModOption
@@ -2204,6 +2614,8 @@ function fixture(path) end
 ---@field mods? string[] Only these mods and their dependencies are on. Default: the game's mods, or in a mod's tests that mod.
 ---@field save? table<string, any> What the game's default slot holds at the start.
 ---@field allow_mod_failures? boolean A mod that fails is switched off, as in play. By default it fails the test.
+---@field language? string The system's language. Default: the game's own.
+---@field online? boolean Requests go to the real network. By default they go only to `t:requests`.
 
 ---The `t` that a test receives. Simulated input is delivered at the next step, and system events (`resize`, `suspend`,
 ---`resume`, `close`) at once. Coordinates are window pixels, which equal view units until `resize`.
@@ -2406,6 +2818,87 @@ function Test:read(path) end
 ---@param text? string|false|fun(old: string): string The new text, or a function that returns it given the old text. Without it the file is deleted.
 ---@return string[]
 function Test:edit(path, text) end
+
+---Moves a locked pointer.
+---@param dx number
+---@param dy number
+function Test:pointer_motion(dx, dy) end
+
+---The requests that the game has sent since the last call.
+---@return ms.TestRequest[]
+function Test:requests() end
+
+---The sockets that the game has opened since the last call.
+---@return ms.TestSocket[]
+function Test:sockets() end
+
+---The addresses that `ms.open_link` has opened since the last call.
+---@return string[]
+function Test:links() end
+
+---What `ms.input.rumble` has played since the last call.
+---@return { pad: integer, heavy: number, light: number, duration: number }[]
+function Test:rumbles() end
+
+---Flips a mod's switch for going online, as the player would, and runs a tick that takes no time.
+---@param id string
+---@param is_allowed? boolean Default true.
+function Test:allow_online(id, is_allowed) end
+
+---A request, as its server sees it. An answer is delivered at the next step.
+---@class ms.TestRequest
+---@field method string
+---@field url string
+---@field headers table<string, string>
+---@field body string
+---@field query table<string, string> Decoded from the address.
+---@field form table<string, string> Decoded from the body.
+---@field json any Decoded from the body.
+---@field cancelled boolean
+local TestRequest = {}
+
+---Answers it.
+---@param reply? ms.TestReply
+function TestRequest:reply(reply) end
+
+---Makes it fail.
+---@param error? ms.NetworkError Default `"unreachable"`.
+function TestRequest:fail(error) end
+
+---@class ms.TestReply
+---@field status? integer Default 200.
+---@field headers? table<string, string>
+---@field body? string
+---@field json? any
+
+---A socket, as its server sees it. What it does is delivered at the next step.
+---@class ms.TestSocket
+---@field url string
+---@field headers table<string, string>
+---@field closed boolean The game has closed it.
+local TestSocket = {}
+
+---Lets it open.
+---@param protocol? string
+function TestSocket:accept(protocol) end
+
+---Sends the game a message, or a table as JSON. It accepts the socket first if need be.
+---@param data string|table
+---@param is_binary? boolean
+function TestSocket:send(data, is_binary) end
+
+---The messages that the game has sent since the last call.
+---@return string[]
+function TestSocket:messages() end
+
+---Closes it.
+---@param code? integer Default 1000.
+---@param reason? string
+function TestSocket:close(code, reason) end
+
+---Makes it fail.
+---@param error? ms.NetworkError Default `"unreachable"`.
+function TestSocket:fail(error) end
 
 ---@class ms.SnapshotOptions
 ---@field tolerance? integer How much a channel may differ and still match, from 0 to 255. Default 2.

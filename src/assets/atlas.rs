@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
+use image::{Rgba, RgbaImage};
 
 use crate::draw::{Filter, Page, Patch};
 use crate::world::Region;
@@ -83,6 +84,19 @@ impl Atlas {
         let region =
             Region { page: index as u32, texels: [low.x, low.y, high.x, high.y].map(|side| side as u16) };
         AtlasEntry { region, allocation }
+    }
+
+    /// A region's pixels, with straight alpha.
+    pub fn picture_of(&self, region: Region) -> Option<RgbaImage> {
+        let (_, page) = self.page_slots.get(region.page as usize)?.as_ref()?;
+        let patch = page.patches.iter().find(|patch| patch.corner == corner_of(region).into())?;
+        Some(RgbaImage::from_fn(patch.size.x - 2, patch.size.y - 2, |x, y| {
+            let pixel @ [.., alpha] =
+                patch.pixels.as_chunks::<4>().0[((y + 1) * patch.size.x + x + 1) as usize];
+            let [red, green, blue, _] =
+                pixel.map(|it| (u32::from(it) * 255).checked_div(alpha.into()).unwrap_or(0) as u8);
+            Rgba([red, green, blue, alpha])
+        }))
     }
 
     /// Replaces a region's pixels. The new image must have the same size as the old one.

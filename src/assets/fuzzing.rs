@@ -36,7 +36,7 @@ pub fn bitmap_font(bytes: &[u8]) {
         super::fonts::BuiltInFonts::default().typeset(
             text,
             style,
-            font.content.as_ref(),
+            crate::world::Fonts { own: font.content.as_ref(), default: None },
             Some(40.0),
             &mut TextLayout::default(),
         );

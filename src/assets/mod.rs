@@ -1,4 +1,4 @@
-//! Images, maps, fonts and effects: decoding on worker threads, text layout, and the texture atlas.
+//! Images, maps, fonts, effects and translations: decoding on worker threads, text layout, and the texture atlas.
 
 mod atlas;
 pub mod data;
@@ -10,19 +10,20 @@ mod images;
 mod loading;
 mod maps;
 mod reader;
+pub mod strings;
 mod workers;
 
 use std::sync::Arc;
 
 pub use effect::decode_effect;
-pub use fonts::decode_font;
-pub use images::{decode_blank, decode_image, load_icon};
+pub use fonts::{decode_font, missing_letters};
+pub use images::{decode_blank, decode_image, decode_thumbnail, encode_thumbnail, load_icon};
 pub use loading::{Decoded, Loaded, Pending};
 pub use maps::{decode_map, decode_tile};
 pub use reader::{Overrides, Reader};
 
 use crate::draw::{AtlasAccess, Filter, GlyphImage, GlyphStyle, Page};
-use crate::world::{Content, Fit, Glyph, Region, TextLayout, TextShaper, TextStyle};
+use crate::world::{Content, Fit, Fonts, Glyph, Region, TextLayout, TextShaper, TextStyle};
 
 #[derive(Default)]
 pub struct Assets {
@@ -43,6 +44,10 @@ impl Assets {
     pub fn restore_atlas(&mut self, AtlasCopy(atlas, glyphs): &AtlasCopy) {
         self.atlas.restore(atlas);
         self.glyphs = glyphs.clone();
+    }
+
+    pub fn picture_of(&self, region: Region) -> Option<image::RgbaImage> {
+        self.atlas.picture_of(region)
     }
 
     /// Starts reading and decoding on a worker.
@@ -69,11 +74,11 @@ impl TextShaper for Assets {
         &mut self,
         text: &str,
         style: TextStyle,
-        font: Option<&Content>,
+        fonts: Fonts,
         width: Option<f32>,
         layout: &mut TextLayout,
     ) {
-        self.fonts.typeset(text, style, font, width, layout);
+        self.fonts.typeset(text, style, fonts, width, layout);
     }
 }
 

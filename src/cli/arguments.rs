@@ -168,6 +168,9 @@ pub struct Game {
     /// Store save files in this folder instead of the game's data folder
     #[arg(long, value_name = "DIR")]
     pub save_dir: Option<PathBuf>,
+    /// Act as if this were the system's language, such as ja or pt-BR
+    #[arg(long, value_name = "TAG", value_parser = language_tag)]
+    pub language: Option<String>,
 }
 
 #[derive(Args)]
@@ -236,6 +239,10 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
     shard
         .filter(|shard| (1..=shard.count).contains(&shard.number))
         .ok_or("write it like 2/4, counting from 1")
+}
+
+fn language_tag(text: &str) -> Result<String, &'static str> {
+    crate::files::canonical_tag(text).ok_or("write a language tag, such as ja or pt-BR")
 }
 
 fn backend_parser() -> impl TypedValueParser<Value = Backend> {

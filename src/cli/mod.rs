@@ -155,6 +155,7 @@ impl Program {
         (launch.seed, launch.backend) = (game.seed.unwrap_or(0), game.backend);
         (launch.mods.search_paths, launch.mods.are_ignored) = (game.mods.clone(), game.no_mods);
         launch.saves.folder.clone_from(&game.save_dir);
+        launch.host.language.clone_from(&game.language);
         Ok(launch)
     }
 

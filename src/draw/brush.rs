@@ -31,9 +31,9 @@ impl Batcher<'_> {
             match &command.kind {
                 DrawKind::Primitive(primitive) => self.primitive(*primitive, ends, tint),
                 DrawKind::Path(triangles) => self.path(triangles, ends, tint),
-                DrawKind::Image { image, frame, place } => {
+                DrawKind::Image { image, frame, place, scale } => {
                     let entry = world.assets.entries[*image as usize];
-                    let size = vec2(place.matrix2.x_axis.length(), place.matrix2.y_axis.length());
+                    let size = vec2(place.matrix2.x_axis.length(), place.matrix2.y_axis.length()) / *scale;
                     let region = entry.first_region + entry.last_frame.min(*frame);
                     self.draw_image(*image, region, ends.map(|end| end * *place), [size, Vec2::ZERO], tint);
                 }

@@ -8,8 +8,8 @@ use super::{Engine, History, OutputDeduplicator, Retention, Stopwatch, WindowCon
 use crate::files::{Backend, GameFiles, Layout, ReadSet, SETTINGS_FILE};
 use crate::report::{Fault, print_line, say};
 use crate::script::{
-    HangHandler, InputEvent, ModOptions, Module, Output, Params, SaveOptions, Script, Setup, TraceEvent,
-    Tracer,
+    HangHandler, HostOptions, InputEvent, ModOptions, Module, Output, Params, SaveOptions, Script, Setup,
+    TraceEvent, Tracer,
 };
 use crate::world::Surface;
 
@@ -44,6 +44,7 @@ pub struct Launch {
     pub on_hang: HangHandler,
     pub mods: ModOptions,
     pub saves: SaveOptions,
+    pub host: HostOptions,
     pub modules: Arc<[Module]>,
     /// Overrides the contents of runtime.toml.
     pub settings_text: Option<Vec<u8>>,
@@ -88,6 +89,7 @@ impl Launch {
             on_hang,
             mods,
             saves,
+            host: HostOptions::default(),
             modules: Arc::default(),
             settings_text: None,
         }
@@ -131,6 +133,7 @@ impl Launch {
             on_hang,
             mods,
             saves,
+            host,
             modules,
             ..
         } = self.clone();
@@ -146,6 +149,7 @@ impl Launch {
             on_hang,
             mods,
             saves,
+            host,
             modules,
         })
     }
@@ -195,7 +199,7 @@ impl Launch {
             return self.try_to_configure(deduplicator);
         }
         let icon = script.take_icon();
-        let window = WindowConfig { settings: script.settings().clone(), icon, text_input: None };
+        let window = WindowConfig { settings: script.settings().clone(), icon, ..WindowConfig::default() };
         Ok(Configured { window, launch: self, deduplicator, script, recorder, playback })
     }
 

@@ -9,6 +9,7 @@ mod history;
 mod launch;
 mod mod_trials;
 mod outputs;
+mod outside;
 mod post_mortem;
 mod profile;
 mod recording;
@@ -36,8 +37,9 @@ pub use recording::{RecordTo, Recording};
 
 use crate::draw::Frame;
 use crate::files::{Checksum, Settings};
+use crate::platform::network::Network;
 use crate::report::Fault;
-use crate::script::{Actor, InputEvent, Script, TraceEvent};
+use crate::script::{Actor, InputEvent, Rumble, Script, TraceEvent};
 use crate::world::entity::motion;
 use crate::world::{Surface, UpdatePhase, checksum, runs};
 
@@ -84,6 +86,9 @@ pub struct Engine {
     recorder: Option<Recorder>,
     playback: Option<Playback>,
     stopwatch: Option<Stopwatch>,
+    network: Network,
+    /// For the host to pass on.
+    rumbles: Vec<Rumble>,
 }
 
 impl Engine {
@@ -111,6 +116,8 @@ impl Engine {
             recorder,
             playback,
             stopwatch: None,
+            network: Network::default(),
+            rumbles: Vec::new(),
         }
     }
 
@@ -238,7 +245,9 @@ impl Engine {
         let ended =
             launch::stage(&self.script, "the scene's hide and dispose handlers", || self.script.shut_down());
         let ended = ended.or_else(|fault| self.script.blame_mod(&fault)?.map(drop).ok_or(fault));
-        self.flush_saves().and(ended)
+        let ended = self.flush_saves().and(ended).and(self.perform_deeds(true));
+        self.network.finish();
+        ended
     }
 
     /// Lets saves reach the disk again, once a replay has caught up with the live game.

@@ -10,12 +10,15 @@ use super::{Engine, Phase, Stopwatch};
 use crate::draw::Frame;
 use crate::files::Settings;
 use crate::report::Fault;
+use crate::script::CursorImage;
+use crate::world::Content;
 
 /// The window configuration that a game requests.
 #[derive(Clone, Default)]
 pub struct WindowConfig {
     pub settings: Settings,
     pub icon: Option<Arc<RgbaImage>>,
+    pub cursor: Option<Arc<CursorImage>>,
     /// The active text input area, if any: left, top, width and height in pixels.
     pub text_input: Option<[f64; 4]>,
 }
@@ -35,16 +38,27 @@ impl Engine {
         let has_changed = std::mem::take(&mut self.window_is_stale) | self.script.take_window_changed();
         has_changed.then(|| {
             let mut settings = self.settings().clone();
+            let cursor = self.script.cursor_image().filter(|_| !self.script.is_cursor_forced());
             if self.script.is_cursor_forced() {
-                settings.cursor = Settings::default().cursor;
+                (settings.cursor, settings.pointer_locked) = (Settings::default().cursor, false);
             }
-            WindowConfig { settings, icon: self.icon.clone(), text_input: self.script.text_input_area() }
+            WindowConfig {
+                settings,
+                icon: self.icon.clone(),
+                cursor,
+                text_input: self.script.text_input_area(),
+            }
         })
     }
 
     /// Returns the pending toasts, each with how long to show it.
     pub fn take_toasts(&self) -> Vec<(String, Duration)> {
         self.script.take_toasts()
+    }
+
+    /// The game's default font, for its toasts.
+    pub fn default_font(&self) -> Option<Content> {
+        self.script.world().borrow().assets.fonts(0).default.cloned()
     }
 
     /// Whether the scene stack has changed since the last call.

@@ -21,6 +21,9 @@ impl Engine {
             say(format!("warning: {message}"));
             self.input.push(InputEvent::SaveError { message });
         }
+        if !self.is_replaying() {
+            self.collect_replies()?;
+        }
         let input = std::mem::take(&mut self.input);
         match self.is_replaying() {
             true => self.replay_step()?,
@@ -117,7 +120,7 @@ impl Engine {
 
     /// Performs a step that is not to be recorded, as the game is in its past.
     pub(super) fn repeat_step(&mut self, step: Step, dt: f64) -> Result<Lines, Fault> {
-        let result = self.execute(step, dt, &|| true);
+        let result = self.execute(Step { is_replayed: true, ..step }, dt, &|| true);
         self.script.take_external_values();
         self.script.files().take_changes();
         self.recorder.iter().for_each(Recorder::skip_reads);
@@ -136,7 +139,7 @@ impl Engine {
         self.script.files().pin(&step.files);
         self.moment.step += 1;
         self.moment.follows_tick = matches!(step.action, Action::Start(_) | Action::Tick(_));
-        let is_edit = step.action.is_edit();
+        let (is_edit, is_live) = (step.action.is_edit(), !step.is_replayed);
         let result = match step.action {
             Action::Merge(paths) => self.merge_files(paths, proceeds),
             Action::Inspect(edit) => self.apply_inspector_edit(&edit).map(Some),
@@ -146,7 +149,8 @@ impl Engine {
             }
         };
         self.script.trace(TraceEvent::EndStep(result.as_ref().err().filter(|_| !is_edit)));
-        result
+        let performed = self.perform_deeds(is_live);
+        result.and_then(|lines| performed.map(|()| lines))
     }
 
     fn notify_game(&mut self, action: Action, dt: f64) -> Result<(), Fault> {

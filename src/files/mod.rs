@@ -3,6 +3,7 @@
 mod archive;
 mod checksum;
 pub mod data_folder;
+pub mod hosts;
 mod layout;
 mod listing;
 mod mods;
@@ -26,7 +27,7 @@ pub use mods::Catalogue;
 pub use pack::{ARCHIVE_EXTENSION, NOTICES, Packer};
 pub use read_set::ReadSet;
 pub use saves::{SaveContents, Saves};
-pub use setting_value::{SettingValue, is_folder_name};
+pub use setting_value::{SettingValue, canonical_tag, is_folder_name};
 pub use settings::{Backend, SETTINGS_FILE, Scaling, Settings};
 #[cfg(test)]
 pub use settings::{CURSORS, Orientation};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
+use super::hosts::Hosts;
 use crate::report::one_of;
 
 /// A value as Lua or TOML gave it.
@@ -26,6 +27,21 @@ impl SettingValue {
             Self::Texts(texts) => Ok(texts.clone()),
             _ => Err("a list of strings".to_owned()),
         }
+    }
+
+    /// One string, or a list of them.
+    pub(super) fn paths(&self, most: usize) -> Result<Vec<String>, String> {
+        let paths = self.text().map(|path| vec![path]).or_else(|_| self.texts()).ok();
+        paths.filter(|paths| paths.len() <= most).ok_or_else(|| format!("a path, or a list of up to {most}"))
+    }
+
+    pub(super) fn hosts(&self) -> Result<Vec<String>, String> {
+        self.texts().and_then(|entries| Hosts::parse(&entries).map(|_| entries))
+    }
+
+    pub(super) fn language(&self) -> Result<String, String> {
+        let tag = self.text().ok().and_then(|tag| canonical_tag(&tag));
+        tag.ok_or_else(|| "a language tag, such as \"en\" or \"pt-BR\"".to_owned())
     }
 
     pub(super) fn flag(&self) -> Result<bool, String> {
@@ -79,6 +95,12 @@ impl fmt::Display for SettingValue {
             Self::Other(description) => write!(f, "{description:.60}"),
         }
     }
+}
+
+/// A language tag in its usual spelling, such as "pt-BR" for "pt_br".
+pub fn canonical_tag(tag: &str) -> Option<String> {
+    let parsed: unic_langid::LanguageIdentifier = tag.parse().ok()?;
+    (parsed.language.as_str().len() <= 3 && !parsed.language.is_empty()).then(|| parsed.to_string())
 }
 
 pub fn is_folder_name(name: &str) -> bool {

@@ -15,7 +15,7 @@ pub const SETTINGS_FILE: &str = "runtime.toml";
 /// The newest version of the Lua API.
 pub(super) const API: u32 = 1;
 const SIDE: RangeInclusive<u32> = 1..=8192;
-const SECTIONS: [&str; 6] = ["window", "engine", "limits", "mods", "actions", "axes"];
+const SECTIONS: [&str; 8] = ["window", "engine", "text", "network", "limits", "mods", "actions", "axes"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -24,6 +24,11 @@ pub struct Settings {
     pub height: u32,
     window_width: Option<u32>,
     window_height: Option<u32>,
+    /// Counted from 1.
+    pub monitor: Option<u32>,
+    /// How often scripts have asked for a size, and for a monitor. The player may have changed either in between, so
+    /// the same wish counts again.
+    pub placement_requests: [u32; 2],
     pub scaling: Scaling,
     pub fullscreen: bool,
     pub resizable: bool,
@@ -33,6 +38,7 @@ pub struct Settings {
     /// A path under assets/.
     pub icon: Option<String>,
     pub cursor: &'static str,
+    pub pointer_locked: bool,
     /// 0 for no cap.
     pub max_fps: u32,
     pub multisampling: u32,
@@ -43,6 +49,12 @@ pub struct Settings {
     pub music: bool,
     /// The input bindings from [actions] and [axes]. The prelude validates the control names in them.
     pub bindings: Vec<Binding>,
+    /// The default font and its fallbacks, as paths under assets/.
+    pub font: Vec<String>,
+    pub font_filter: &'static str,
+    /// The language that the game is written in, which the others fall back on.
+    pub language: String,
+    pub hosts: Vec<String>,
     pub tick_rate: f64,
     pub id: Option<String>,
     pub api: u32,
@@ -138,6 +150,8 @@ impl Default for Settings {
             height: 600,
             window_width: None,
             window_height: None,
+            monitor: None,
+            placement_requests: [0; 2],
             scaling: Scaling::Fit,
             fullscreen: false,
             resizable: true,
@@ -146,6 +160,7 @@ impl Default for Settings {
             orientation: Orientation::Any,
             icon: None,
             cursor: CURSORS[0],
+            pointer_locked: false,
             max_fps: 0,
             multisampling: 1,
             dithering: false,
@@ -154,6 +169,10 @@ impl Default for Settings {
             sound: true,
             music: true,
             bindings: Vec::new(),
+            font: Vec::new(),
+            font_filter: "linear",
+            language: "en".to_owned(),
+            hosts: Vec::new(),
             tick_rate: 60.0,
             id: None,
             api: 1,
@@ -191,6 +210,7 @@ const KEYS: &[Key] = &[
     key("window", "height", |s, v| v.whole(SIDE).map(|v| s.height = v)),
     key("window", "window_width", |s, v| v.whole(SIDE).map(|v| s.window_width = Some(v))),
     key("window", "window_height", |s, v| v.whole(SIDE).map(|v| s.window_height = Some(v))),
+    key("window", "monitor", |s, v| v.whole(1..=64).map(|v| s.monitor = Some(v))),
     key("window", "scaling", |s, v| v.choice(&Scaling::NAMED).map(|v| s.scaling = v)),
     key("window", "fullscreen", |s, v| v.flag().map(|v| s.fullscreen = v)),
     key("window", "resizable", |s, v| v.flag().map(|v| s.resizable = v)),
@@ -199,6 +219,7 @@ const KEYS: &[Key] = &[
     key("window", "orientation", |s, v| v.choice(&Orientation::NAMED).map(|v| s.orientation = v)),
     key("window", "icon", |s, v| v.text().map(|v| s.icon = Some(v))),
     key("window", "cursor", |s, v| v.choice(&CURSORS.map(|name| (name, name))).map(|v| s.cursor = v)),
+    key("window", "pointer_locked", |s, v| v.flag().map(|v| s.pointer_locked = v)),
     key("window", "max_fps", |s, v| v.whole(0..=1000).map(|v| s.max_fps = v)),
     key("window", "multisampling", |s, v| v.whole(0..=16).map(|v| s.multisampling = v)),
     key("window", "dithering", |s, v| v.flag().map(|v| s.dithering = v)),
@@ -212,6 +233,12 @@ const KEYS: &[Key] = &[
         let newest = |_| format!("{API}, the newest API that this release has");
         v.whole(1..=API).map(|v| s.api = v).map_err(newest)
     }),
+    key("text", "font", |s, v| v.paths(9).map(|v| s.font = v)),
+    key("text", "font_filter", |s, v| {
+        v.choice(&["linear", "nearest"].map(|name| (name, name))).map(|v| s.font_filter = v)
+    }),
+    key("text", "language", |s, v| v.language().map(|v| s.language = v)),
+    key("network", "hosts", |s, v| v.hosts().map(|v| s.hosts = v)),
     key("limits", "script_seconds", |s, v| {
         v.number(0.05..=86_400.0).map(|v| s.limits.script_time = Duration::from_secs_f64(v))
     }),
@@ -224,7 +251,7 @@ const KEYS: &[Key] = &[
 
 impl Key {
     fn is_for_scripts(&self) -> bool {
-        matches!(self.section, "window" | "engine")
+        matches!(self.section, "window" | "engine" | "text")
     }
 
     fn named(name: &str) -> Option<&'static Key> {
@@ -257,6 +284,13 @@ impl Settings {
             height,
             window_width,
             window_height,
+            monitor,
+            placement_requests,
+            pointer_locked,
+            font,
+            font_filter,
+            language,
+            hosts,
             scaling,
             fullscreen,
             resizable,
@@ -305,7 +339,7 @@ impl Settings {
             None if !SECTIONS.contains(&name) => {
                 Err(format!("there is no option \"{name}\"{}", did_you_mean(name, Self::script_keys())))
             }
-            None if matches!(name, "window" | "engine") => {
+            None if matches!(name, "window" | "engine" | "text") => {
                 Err(format!("options are not grouped here; move the keys of \"{name}\" up one level"))
             }
             None if matches!(name, "actions" | "axes") => {
@@ -360,8 +394,7 @@ impl Settings {
                 (DeValue::Table(table), _) if SECTIONS.contains(&section) => table,
                 (_, Some(key)) => return Err((offset, format!("{section} belongs under [{}]", key.section))),
                 _ => {
-                    let sections =
-                        "the sections are [window], [engine], [actions], [axes], [limits] and [mods]";
+                    let sections = "the sections are [window], [engine], [text], [network], [actions], [axes], [limits] and [mods]";
                     let hint = did_you_mean(section, SECTIONS);
                     return Err((offset, format!("\"{section}\" is not a section{hint}; {sections}")));
                 }

@@ -1,53 +1,66 @@
 //! Gamepads, read through gilrs on a thread of their own.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::collections::HashMap;
+use std::sync::mpsc::{Sender, TryRecvError, channel};
 use std::thread;
 use std::time::Duration;
 
-use gilrs::{Axis, Button, EventType, GilrsBuilder};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
+use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 
 use crate::report::say;
-use crate::script::{InputEvent, PAD_BUTTONS};
+use crate::script::{InputEvent, PAD_BUTTONS, Rumble};
 
-/// The timeout of one blocking read, which bounds how long the thread takes to stop.
-const WAIT: Duration = Duration::from_millis(100);
+/// The timeout of one blocking read, which bounds how late a rumble starts.
+const WAIT: Duration = Duration::from_millis(10);
 
-/// Dropping this stops the thread without joining it, since a join would delay the exit.
-pub struct Gamepads {
-    stop: Arc<AtomicBool>,
-}
-
-impl Gamepads {
-    pub fn start(send: impl Fn(InputEvent) + Send + 'static) -> Self {
-        let stop = Arc::<AtomicBool>::default();
-        let stopped = Arc::clone(&stop);
-        let read = move || {
-            // Dead zones are the game's setting, so gilrs's own filters are off.
-            let mut gilrs =
-                match GilrsBuilder::new().with_default_filters(false).with_force_feedback(false).build() {
-                    Ok(gilrs) => gilrs,
-                    Err(error) => return say(format!("note: gamepads cannot be used here: {error}")),
-                };
-            for (id, pad) in gilrs.gamepads() {
-                send(InputEvent::PadConnected { device: id.into(), name: pad.name().to_owned() });
-            }
-            while !stopped.load(Ordering::Relaxed) {
-                if let Some(event) = gilrs.next_event_blocking(Some(WAIT)) {
-                    let name = || gilrs.gamepad(event.id).name().to_owned();
-                    translate(event.id.into(), event.event, name).into_iter().for_each(&send);
+/// Reads gamepads until the sender that it returns is dropped.
+pub fn start(send: impl Fn(InputEvent) + Send + 'static) -> Sender<Rumble> {
+    let (sender, rumbles) = channel::<Rumble>();
+    let read = move || {
+        // Dead zones are the game's setting, so gilrs's own filters are off.
+        let mut gilrs = match GilrsBuilder::new().with_default_filters(false).build() {
+            Ok(gilrs) => gilrs,
+            Err(error) => return say(format!("note: gamepads cannot be used here: {error}")),
+        };
+        for (id, pad) in gilrs.gamepads() {
+            send(InputEvent::PadConnected { device: id.into(), name: pad.name().to_owned() });
+        }
+        // By device. An effect stops when it is dropped.
+        let mut effects = HashMap::new();
+        loop {
+            match rumbles.try_recv() {
+                Ok(rumble) => _ = effects.insert(rumble.device, play(&mut gilrs, rumble)),
+                Err(TryRecvError::Disconnected) => break,
+                Err(TryRecvError::Empty) => {
+                    if let Some(event) = gilrs.next_event_blocking(Some(WAIT)) {
+                        let name = || gilrs.gamepad(event.id).name().to_owned();
+                        translate(event.id.into(), event.event, name).into_iter().for_each(&send);
+                    }
                 }
             }
-        };
-        thread::Builder::new().name("gamepads".to_owned()).spawn(read).expect("a thread can be started");
-        Self { stop }
-    }
+        }
+    };
+    thread::Builder::new().name("gamepads".to_owned()).spawn(read).expect("a thread can be started");
+    sender
 }
 
-impl Drop for Gamepads {
-    fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
+/// `None` for a gamepad that has no motors.
+fn play(gilrs: &mut Gilrs, Rumble { device, strengths, length }: Rumble) -> Option<Effect> {
+    let (id, _) = gilrs
+        .gamepads()
+        .find(|(id, pad)| usize::from(*id) == device && pad.is_ff_supported() && !length.is_zero())?;
+    let [heavy, light] = strengths.map(|strength| (strength * f32::from(u16::MAX)) as u16);
+    let (mut builder, play_for) = (EffectBuilder::new(), Ticks::from_ms((length.as_millis() as u32).max(1)));
+    for kind in [BaseEffectType::Strong { magnitude: heavy }, BaseEffectType::Weak { magnitude: light }] {
+        builder.add_effect(BaseEffect {
+            kind,
+            scheduling: Replay { play_for, ..Replay::default() },
+            ..BaseEffect::default()
+        });
     }
+    let effect = builder.repeat(Repeat::For(play_for)).gamepads(&[id]).finish(gilrs).ok()?;
+    effect.play().ok().map(|()| effect)
 }
 
 fn translate(device: usize, event: EventType, name: impl FnOnce() -> String) -> Vec<InputEvent> {

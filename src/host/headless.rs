@@ -4,6 +4,7 @@ use std::sync::mpsc::channel;
 
 use super::live;
 use super::screen_capture::GifRecorder;
+use super::shared_renderer::SharedRenderer;
 use super::{
     RunOptions, RunOutcome, error_report, join, preserve_failed_run, print_toasts, signals,
     spawn_update_thread,
@@ -11,15 +12,17 @@ use super::{
 use crate::draw::Frame;
 use crate::engine::{Engine, Launch, RecordTo};
 use crate::files::Backend;
-use crate::render::{Offscreen, Picture};
+use crate::render::Picture;
 use crate::report::{Fault, say};
 
-pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Picture>), Fault> {
+pub fn run(mut launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Picture>), Fault> {
+    let renderer = SharedRenderer::default();
+    launch.host.photographer = Some(renderer.photographer());
     let outcome = join(spawn_update_thread(move || match options.watch {
         true => live::thread::run(launch, options, channel(), None),
         false => run_unthrottled(launch, &options),
     }))?;
-    let capture = |(frame, backend): &(_, Backend)| Offscreen::open(*backend)?.capture(frame);
+    let capture = |(frame, backend): &(_, Backend)| renderer.with(*backend, |it| it.capture(frame));
     let picture = outcome.frame.as_ref().map(capture).transpose()?;
     Ok((outcome, picture))
 }

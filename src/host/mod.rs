@@ -13,6 +13,7 @@ mod live;
 mod overlay;
 mod pool;
 mod screen_capture;
+mod shared_renderer;
 mod signals;
 mod stats;
 mod test_runner;
@@ -75,8 +76,9 @@ impl RunOptions {
 }
 
 /// Plays a game, and returns the code to exit with.
-pub fn run(launch: Launch, options: RunOptions) -> Result<u8, Fault> {
+pub fn run(mut launch: Launch, options: RunOptions) -> Result<u8, Fault> {
     signals::listen();
+    (launch.host.is_online, launch.host.has_window) = (true, !options.headless);
     let warnings = launch.replay.iter().flat_map(|recording| recording.warnings(&launch.layout));
     warnings.for_each(|warning| say(format!("warning: {warning}")));
     let (outcome, picture) = match options.headless {

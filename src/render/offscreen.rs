@@ -115,6 +115,10 @@ impl Picture {
         Ok(Self { size: image.dimensions().into(), rgba: image.into_raw() })
     }
 
+    pub fn into_image(self) -> Option<image::RgbaImage> {
+        image::RgbaImage::from_raw(self.size.x, self.size.y, self.rgba)
+    }
+
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
         (x < self.size.x && y < self.size.y).then(|| self.rgba.as_chunks().0[(y * self.size.x + x) as usize])
     }

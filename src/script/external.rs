@@ -15,6 +15,11 @@ pub enum ExternalValue {
     Date {
         date: String,
     },
+    /// A text that is told from the others by where it came from, such as "clipboard".
+    Named {
+        source: String,
+        text: String,
+    },
 }
 
 #[derive(Default)]
@@ -47,6 +52,16 @@ impl ExternalInputs {
             .iter_mut()
             .for_each(|captured| captured.push(ExternalValue::Date { date: date.clone() }));
         date
+    }
+
+    /// Takes the first recorded text from this source.
+    pub(super) fn take_named(&mut self, wanted: &str) -> Option<String> {
+        let is_wanted =
+            |next: &ExternalValue| matches!(next, ExternalValue::Named { source, .. } if source == wanted);
+        match self.recorded.remove(self.recorded.iter().position(is_wanted)?) {
+            Some(ExternalValue::Named { text, .. }) => Some(text),
+            _ => None,
+        }
     }
 
     /// Returns the first recorded text, even from behind numbers. `real` is called only if there is none.

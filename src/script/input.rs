@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::platform::network::NetworkEvent;
+
 /// Keys are named by their physical position on a US keyboard, so WASD is the same cluster on every layout.
 const KEYS: &str = "a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9 \
     left right up down space enter escape tab backspace delete insert home end page_up page_down \
@@ -66,6 +68,11 @@ pub enum InputEvent {
         y: f64,
         button: Option<String>,
     },
+    /// The mouse has moved while the pointer is locked. It is in the mouse's own counts.
+    Motion {
+        dx: f64,
+        dy: f64,
+    },
     /// In notches, with y down.
     Wheel {
         dx: f64,
@@ -93,6 +100,11 @@ pub enum InputEvent {
     },
     /// The player has asked for the mod menu outside the game: with a flag, or on the error screen.
     ModMenu,
+    /// `id` names a request or a socket.
+    Network {
+        id: u32,
+        event: NetworkEvent,
+    },
 }
 
 impl InputEvent {
@@ -106,8 +118,13 @@ impl InputEvent {
             Self::PadConnected { .. }
             | Self::PadDisconnected { .. }
             | Self::Focus { .. }
-            | Self::SaveError { .. } => true,
-            Self::Text { .. } | Self::Composition { .. } | Self::Wheel { .. } | Self::ModMenu => false,
+            | Self::SaveError { .. }
+            | Self::Network { .. } => true,
+            Self::Motion { .. }
+            | Self::Text { .. }
+            | Self::Composition { .. }
+            | Self::Wheel { .. }
+            | Self::ModMenu => false,
         }
     }
 

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::external::ExternalInputs;
 use super::state::SavedStates;
 use super::tracing::{TraceState, Tracer};
-use super::{Module, Params, bindings, luajit};
+use super::{CursorImage, ExternalValue, HostOptions, Module, Params, bindings, luajit};
 use crate::assets::Assets;
 use crate::audio::Speaker;
 use crate::draw::Painter;
@@ -47,6 +47,7 @@ pub struct Setup {
     pub on_hang: luajit::HangHandler,
     pub mods: ModOptions,
     pub saves: SaveOptions,
+    pub host: HostOptions,
     pub modules: Arc<[Module]>,
 }
 
@@ -107,6 +108,8 @@ pub struct Shared {
     pub settings: RefCell<Settings>,
     /// The window's icon, loaded when the settings are applied, until the engine takes it.
     pub icon: Cell<Option<Arc<RgbaImage>>>,
+    /// It replaces the cursor in the settings.
+    pub cursor_image: RefCell<Option<Arc<CursorImage>>>,
     /// The active text input area: left, top, width and height in the surface's pixels.
     pub text_input: Cell<Option<[f64; 4]>>,
     /// Whether `settings` or `text_input` has changed since the host last checked.
@@ -179,6 +182,7 @@ impl Shared {
             exit_code: Cell::new(None),
             settings: RefCell::new(settings),
             icon: Cell::new(None),
+            cursor_image: RefCell::default(),
             text_input: Cell::new(None),
             window_changed: Cell::new(false),
             is_cursor_forced: Cell::new(false),
@@ -263,6 +267,16 @@ impl Shared {
             self.last_hit.set([point.x, point.y, normal.x, normal.y, amount]);
             slot
         })
+    }
+
+    /// A text from outside the game, as a recording has it or else as `real` gives it. A dry run is not recorded.
+    pub fn external_text(&self, source: &str, is_recorded: bool, real: impl FnOnce() -> String) -> String {
+        let recorded = is_recorded.then(|| self.external_inputs.borrow_mut().take_named(source)).flatten();
+        let text = recorded.unwrap_or_else(|| self.watchdog_pause.during(real));
+        if let Some(captured) = self.external_inputs.borrow_mut().captured.as_mut().filter(|_| is_recorded) {
+            captured.push(ExternalValue::Named { source: source.to_owned(), text: text.clone() });
+        }
+        text
     }
 
     pub fn print(&self, line: &[u8]) {

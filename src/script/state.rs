@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::Shared;
+use super::{CursorImage, Shared};
 use crate::files::Settings;
 use crate::world::World;
 
@@ -14,6 +15,7 @@ pub struct GameState {
     pub world: World,
     settings: Settings,
     exit_code: Option<u8>,
+    cursor_image: Option<Arc<CursorImage>>,
     text_input: Option<[f64; 4]>,
     toasts: Vec<(String, Duration)>,
     changed: [bool; 2],
@@ -25,6 +27,7 @@ impl GameState {
             world: shared.world.borrow().clone(),
             settings: shared.settings.borrow().clone(),
             exit_code: shared.exit_code.get(),
+            cursor_image: shared.cursor_image.borrow().clone(),
             text_input: shared.text_input.get(),
             toasts: shared.toasts.borrow().clone(),
             changed: [shared.window_changed.get(), shared.scene_changed.get()],
@@ -32,10 +35,11 @@ impl GameState {
     }
 
     pub fn restore(&self, shared: &Shared) {
-        let Self { world, settings, exit_code, text_input, toasts, changed } = self.clone();
+        let Self { world, settings, exit_code, cursor_image, text_input, toasts, changed } = self.clone();
         shared.world.replace(world);
         shared.settings.replace(settings);
         shared.exit_code.set(exit_code);
+        shared.cursor_image.replace(cursor_image);
         shared.text_input.set(text_input);
         shared.toasts.replace(toasts);
         shared.window_changed.set(changed[0]);

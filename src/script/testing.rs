@@ -21,6 +21,8 @@ pub struct TestCase {
     pub mods: Option<Vec<String>>,
     pub allows_mod_failures: bool,
     pub save: Option<Params>,
+    pub language: Option<String>,
+    pub is_online: bool,
 }
 
 /// What a suspended test asks the runner to do.
@@ -78,6 +80,8 @@ impl Script {
                 mods: options.raw_get("mods")?,
                 allows_mod_failures: options.raw_get("allow_mod_failures")?,
                 save: options.raw_get("save")?,
+                language: options.raw_get("language")?,
+                is_online: options.raw_get("online")?,
                 params: options.raw_get("params")?,
                 timeout: options.raw_get::<Option<f64>>("timeout")?.map(Duration::from_secs_f64),
             })

@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::brush::pixels::PaintedImage;
 use super::kinds::{text, tilemap};
-use super::{Field, Kind, Slot, TextShaper, World, flag, render_flags};
+use super::{Field, Fonts, Kind, Slot, TextShaper, World, flag, render_flags};
 
 /// A map, a font, a shader or a sound.
 pub type Content = Arc<dyn Any + Send + Sync>;
@@ -56,6 +56,8 @@ pub struct AssetTable {
     contents: HashMap<u32, Content>,
     /// The pixels of the images that scripts paint on.
     pub painted: HashMap<u32, PaintedImage>,
+    /// The game's default font, or `NO_ASSET`.
+    pub default_font: u32,
     free: Vec<u32>,
 }
 
@@ -74,6 +76,7 @@ impl Default for AssetTable {
             entries: vec![AssetEntry::default()],
             contents: HashMap::default(),
             painted: HashMap::default(),
+            default_font: NO_ASSET,
             free: Vec::new(),
         }
     }
@@ -96,6 +99,11 @@ impl AssetTable {
 
     pub fn content(&self, asset: u32) -> Option<&Content> {
         self.contents.get(&asset)
+    }
+
+    /// What a text in this font is laid out with.
+    pub fn fonts(&self, font: u32) -> Fonts<'_> {
+        Fonts { own: self.content(font), default: self.content(self.default_font) }
     }
 
     /// The index of a frame's region. The frame is clamped, as a reloaded sheet may have fewer frames than a
@@ -143,6 +151,7 @@ impl World {
         for (slot, asset) in self.components.assets() {
             in_use[asset as usize] |= self.tree.has(slot, flag::ALIVE);
         }
+        in_use[self.assets.default_font as usize] = true;
         assets.retain(|&asset| !in_use[asset as usize]);
         for asset in &assets {
             self.assets.entries[*asset as usize] = AssetEntry::default();
@@ -174,6 +183,7 @@ impl World {
                 text::lay_out_text(self, slot, shaper);
             }
         }
+        text::lay_out_texts(self, (asset != self.assets.default_font).then_some(asset), shaper);
     }
 
     /// The size that an entity has from its asset, or from the map that a script has made for it.

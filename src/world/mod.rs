@@ -32,7 +32,9 @@ pub use entity::tree::{Change, NO_SLOT, Slot, flag};
 pub use entity::update_order::UpdatePhase;
 pub use kinds::mesh::MeshVertex;
 pub use kinds::shape::ShapeStyle;
-pub use kinds::text::{Align, Font, Glyph, GlyphMode, TextDecoration, TextLayout, TextShaper, TextStyle};
+pub use kinds::text::{
+    Align, Font, Fonts, Glyph, GlyphMode, TextDecoration, TextLayout, TextShaper, TextStyle,
+};
 pub use kinds::tilemap::{
     Cells, FLIP_X, FLIP_Y, Grid, LayerContent, LayerRole, MapLayer, Orientation, Solid, TILE_ID, Tile,
     TileMap, TileObject,
@@ -44,7 +46,7 @@ pub use runs::modifier::{CallbackId, NODE_KINDS};
 pub use runs::schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait};
 pub use scene::layers::LayerView;
 pub use scene::stack::{Transition, TransitionKind};
-pub use scene::viewport::{Surface, View};
+pub use scene::viewport::{Area, Surface, View};
 pub use util::deadline::Deadline;
 
 use assets::AssetTable;
@@ -169,6 +171,11 @@ impl World {
         self.latch_time_scales();
         self.propagate_reparenting();
         self.update_orders.refresh(&self.tree, &self.scenes.updated);
+    }
+
+    /// Seconds of real time, at this tick and the one before.
+    pub fn real_times(&self) -> [f64; 2] {
+        [self.tick, self.tick.saturating_sub(1)].map(|ticks| ticks as f64 * self.real_dt)
     }
 
     fn time_scale(&self) -> f64 {

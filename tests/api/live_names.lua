@@ -53,8 +53,33 @@ local names = {
   ["ms.Wrap"] = keys(images.WRAPS),
   ["ms.FontOptions"] = keys(fonts.KEYS),
   ["ms.LoadedFont"] = keys(fonts.members),
-  ["ms.MeasureOptions"] = keys(fonts.MEASURE_KEYS),
-  ["ms.Span"] = keys(require("graphics/text").SPAN_KEYS),
+  ["ms.MeasureOptions"] = keys(require("graphics/spans").MEASURE_KEYS),
+  ["ms.Span"] = keys(require("graphics/spans").KEYS),
+  ["ms.TextStyle"] = keys(require("graphics/spans").STYLE_KEYS),
+  ["ms.Language"] = keys(require("language/api").members),
+  ["ms.ThumbnailOptions"] = keys(images.THUMBNAIL_KEYS),
+  ["ms.CursorImage"] = keys(require("input/cursor").KEYS),
+  ["ms.Monitor"] = keys(api.ms.window.monitors[1]),
+  ["ms.Clipboard"] = keys(api.ms.clipboard),
+  ["ms.Picture"] = keys(require("ui/looks").PICTURE_KEYS),
+  ["ms.StateLooks"] = keys(require("ui/looks").STATES),
+  ["ms.TextDirection"] = keys(require("ui/theme").DIRECTIONS),
+  ["ms.LabelAlign"] = keys(require("ui/controls").LABEL_ALIGNS),
+  ["ms.Option"] = keys(require("ui/drop_down").OPTION_KEYS),
+  ["ms.Justify"] = keys(require("ui/flow").JUSTIFIES),
+  ["ms.Device"] = keys(require("input/names").DEVICES),
+  ["ms.Capture"] = keys(require("input/capture").members),
+  ["ms.RumbleOptions"] = keys(require("input/pads").RUMBLE_KEYS),
+  ["ms.Http"] = keys(api.ms.http),
+  ["ms.Method"] = keys(require("network/http").METHODS),
+  ["ms.RequestOptions"] = keys(require("network/http").KEYS),
+  ["ms.Request"] = keys(require("network/http").members),
+  ["ms.NetworkError"] = keys(require("tools/test_outside").CAUSES),
+  ["ms.SocketOptions"] = keys(require("network/socket").KEYS),
+  ["ms.Socket"] = keys(require("network/socket").members),
+  ["ms.TestRequest"] = keys(require("tools/test_outside").request_members),
+  ["ms.TestReply"] = keys(require("tools/test_outside").REPLY_KEYS),
+  ["ms.TestSocket"] = keys(require("tools/test_outside").socket_members),
   ["ms.EffectOptions"] = keys(require("graphics/effect").KEYS),
   ["ms.Effect"] = keys(require("graphics/effect").members),
   ["ms.Brush"] = keys(require("graphics/brush").members),
@@ -130,7 +155,7 @@ local names = {
   ["ms.CastOptions"] = keys(require("physics/space").CAST_KEYS),
   ["ms.JointType"] = keys(require("physics/joint").TYPES),
   ["ms.Theme"] = keys(require("ui/theme").KEYS),
-  ["ms.CrossAlign"] = keys(require("ui/containers").ALIGNS),
+  ["ms.CrossAlign"] = keys(require("ui/flow").ALIGNS),
   ["ms.Side"] = keys(require("ui/touch").SIDES),
   ["ms.Pin"] = keys(require("ui/pin").POSITIONS),
   ["ms.Class"] = { "extend" },
@@ -195,6 +220,7 @@ local CLASSES = {
   pointer_up = "Release",
   drag = "Drag",
   wheel = "Wheel",
+  pointer_motion = "Motion",
   pinch = "Pinch",
   quit = "Quit",
   save_error = "SaveError",
@@ -211,6 +237,7 @@ for _, event in ipairs {
   { kind = "save_error", message = "a" },
   { kind = "pad_changed", device = 1, control = "pad_south", value = 1 },
   { kind = "wheel", dx = 0, dy = 1 },
+  { kind = "motion", dx = 0, dy = 1 },
   { kind = "pointer", phase = "down", x = 0, y = 0 },
   { kind = "pointer", phase = "up", x = 50, y = 0 },
   { kind = "pointer", touch = 1, phase = "down", x = 0, y = 0 },
@@ -221,10 +248,18 @@ for _, event in ipairs {
 end
 hooks.announce_quit("close")
 
+local connections = require("network/connections")
+require("network/addresses").refusal = function() end
+local request = api.ms.http.get("https://example.com")
+connections.flush()
+local headers = { ["content-type"] = "application/json" }
+connections.deliver(1, { what = "reply", status = 500, url = "", headers = headers, body = { text = "1" } })
+names["ms.Reply"] = keys(request.reply)
+
 local mod_plan = require("mods/plan")
 local broken = { id = "a", version = "1.0.0", prefix = "mods/a/", problem = "broken" }
 broken.settings = { { key = "size", default = 1, min = 0, max = 2, step = 1, choices = { 1 } } }
-broken.depends, broken.optional, broken.conflicts = {}, {}, {}
+broken.depends, broken.optional, broken.conflicts, broken.hosts, broken.assets = {}, {}, {}, {}, {}
 mod_plan.use(mod_plan.make { mods = { broken } })
 names["ms.ModInfo"] = keys(api.ms.mod.list()[1])
 names["ms.ModOption"] = keys(api.ms.mod.list()[1].options[1])

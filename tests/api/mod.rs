@@ -35,6 +35,7 @@ pub(super) fn script() -> Script {
         on_hang: Arc::new(drop),
         mods: Default::default(),
         saves: Default::default(),
+        host: Default::default(),
         modules: Default::default(),
     };
     Script::new(setup).unwrap()

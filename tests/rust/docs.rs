@@ -38,10 +38,13 @@ fn every_sample_runs() {
         let (text, game) =
             (fs::read_to_string(&page).unwrap(), game_with_assets().with("main.lua", main_with("")));
         let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-        for (language, block) in blocks.filter(|(language, _)| matches!(*language, "lua" | "toml")) {
+        for (language, block) in blocks.filter(|(language, _)| matches!(*language, "lua" | "toml" | "fluent"))
+        {
             let comment =
                 block.lines().next().and_then(|line| line.strip_prefix("-- ").or(line.strip_prefix("# ")));
-            match comment.filter(|path| !path.contains(' ') && path.ends_with(language)) {
+            match comment.filter(|path| {
+                !path.contains(' ') && path.ends_with(if language == "fluent" { "ftl" } else { language })
+            }) {
                 Some(path) => {
                     game.write(path, block);
                     check(&game, if path.contains("tests/") { "test" } else { PLAY }, &page, block);

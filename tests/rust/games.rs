@@ -73,6 +73,16 @@ fn ui_suite_passes() {
 }
 
 #[test]
+fn languages_suite_passes() {
+    passes(&repository().join("tests/languages"), &[]);
+}
+
+#[test]
+fn online_suite_passes() {
+    passes(&repository().join("tests/online"), &[]);
+}
+
+#[test]
 fn mods_suite_passes() {
     Process::start(moonstage().arg("test").arg(repository().join("tests/mods"))).finish().succeeds();
 }

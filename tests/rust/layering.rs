@@ -8,7 +8,7 @@ const RUST_LAYERS: &[&[&str]] = &[
     &["host"],
     &["engine"],
     &["script"],
-    &["render", "assets", "audio"],
+    &["render", "assets", "audio", "platform"],
     &["draw"],
     &["world"],
     &["files"],
@@ -17,8 +17,8 @@ const RUST_LAYERS: &[&[&str]] = &[
 
 /// The prelude's folders, from the top.
 const LUA_LAYERS: &[&str] = &[
-    "main", "tools", "reload", "mods", "game", "scene", "ui", "input", "physics", "audio", "graphics",
-    "storage", "sandbox", "entity", "core", "luajit",
+    "main", "tools", "reload", "mods", "game", "scene", "ui", "input", "network", "physics", "audio",
+    "graphics", "language", "storage", "sandbox", "entity", "core", "luajit",
 ];
 /// What Rust provides to every layer.
 /// game/api.lua loads every module in these.
@@ -35,6 +35,8 @@ const CONFINED_IN_RUST: &[(&str, &[&str])] = &[
     ("lua_sethook(", &["script/luajit/hook.rs"]),
     ("egui", &["host/inspector"]),
     ("kira::", &["audio"]),
+    ("ureq", &["platform/network"]),
+    ("TcpStream", &["platform/network"]),
     ("wgpu::", &["render"]),
     ("winit::", &["host", "render/window.rs"]),
     ("unsafe {", &["script/luajit", "audio/device.rs"]),

@@ -10,12 +10,14 @@ mod embedding;
 mod exploring;
 mod failures;
 mod games;
+mod languages;
 mod laws;
 mod layering;
 #[cfg(target_os = "linux")]
 mod libraries;
 mod mod_tools;
 mod mods;
+mod online;
 mod packing;
 mod refactoring;
 mod released;

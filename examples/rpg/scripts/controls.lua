@@ -1,8 +1,7 @@
 -- The actions of runtime.toml: what their keys are called, and the player's changes to them.
 local ms = require "moonstage"
 
----@type table<string, string[]>
-local defaults = {}
+local DEFAULTS = ms.input.bindings()
 
 local controls = {
   ACTIONS = { "walk_up", "walk_down", "walk_left", "walk_right", "attack", "use", "dash", "bag", "pause" },
@@ -14,18 +13,11 @@ function controls.device_of(control)
   return control:find("^pad_") and "pad" or "keyboard"
 end
 
----@param action string
----@param device? ms.Device
----@return ms.Words
-function controls.name_of(action, device)
-  return ms.input.name_of(action, device) or ms.tr "unbound"
-end
-
 ---@return ms.Phrase
 function controls.hint()
   local keys = {}
   for _, action in ipairs(controls.ACTIONS) do
-    keys[action] = controls.name_of(action)
+    keys[action] = ms.input.prompt(action)
   end
   return ms.tr("controls-hint", keys)
 end
@@ -40,17 +32,12 @@ function controls.heading()
     ms.input.axis("pad_left_y") + held("walk_down") - held("walk_up")
 end
 
-local function apply()
+---Puts the player's bindings in the place of those of runtime.toml.
+function controls.apply()
   local saved = ms.save.get("bindings", {})
-  for action, default in pairs(defaults) do
+  for action, default in pairs(DEFAULTS) do
     ms.input.bind(action, saved[action] or default)
   end
-end
-
----Remembers the bindings of runtime.toml, and puts the player's in their place.
-function controls.start()
-  defaults = ms.input.bindings()
-  apply()
 end
 
 ---Makes a control the action's only one on its device, and takes it from any other action.
@@ -68,12 +55,12 @@ function controls.rebind(action, control)
   end
   table.insert(bindings[action], control)
   ms.save.set("bindings", bindings)
-  apply()
+  controls.apply()
 end
 
 function controls.restore_defaults()
   ms.save.set("bindings", nil)
-  apply()
+  controls.apply()
 end
 
 return controls

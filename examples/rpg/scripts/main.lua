@@ -76,7 +76,7 @@ end
 ---Sets up what outlives scenes.
 function game.created()
   preferences.apply()
-  controls.start()
+  controls.apply()
   ms.audio.bus("music").duck_under = "speech"
   ms.on("widget", function()
     sounds.talk:play { pitch = 1.5, volume = 0.6 }

@@ -10,10 +10,10 @@ use serde_json::json;
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
 use super::bmfont::Description;
-use super::{align_fraction, with_slack};
 use crate::assets::images::{MAX_FRAMES, MAX_PIXELS, extrude, load_rgba};
 use crate::assets::loading::Decoded;
 use crate::assets::reader::{Reader, resolve_relative};
+use crate::world::kinds::text::{Cell, Row, with_slack};
 use crate::world::{Align, Fit, Glyph, GlyphMode, TextLayout, TextStyle};
 
 /// Replacements for a missing character. The first one that the font has is used.
@@ -22,6 +22,8 @@ const REPLACEMENT_CHARS: [u32; 4] = [u32::MAX, 0xfffd, '?' as u32, ' ' as u32];
 pub struct BitmapFont {
     size: f32,
     line_height: f32,
+    /// From the top of a line to its baseline.
+    base: f32,
     characters: HashMap<u32, BitmapGlyph>,
     kerning: HashMap<(u32, u32), f32>,
 }
@@ -84,6 +86,7 @@ impl BitmapFont {
         let font = Self {
             size: description.size,
             line_height: description.line_height,
+            base: description.base,
             characters,
             kerning: description.kerning,
         };
@@ -95,6 +98,10 @@ impl BitmapFont {
             content: Some(Arc::new(font)),
             ..Decoded::default()
         })
+    }
+
+    pub fn has(&self, letter: char) -> bool {
+        self.characters.contains_key(&letter.into())
     }
 
     fn set(&self, text: &str, scale: f32, spacing: f32) -> Vec<PlacedChar> {
@@ -130,8 +137,8 @@ impl BitmapFont {
         let line_height = style.line_height.map_or(self.line_height * scale, |factor| factor * style.size);
         let all = self.set(text, scale, style.letter_spacing);
         let lines = break_lines(text, &all, width.map_or(f32::INFINITY, with_slack));
-        let widest = lines.iter().map(|(line, is_wrapped)| extent(line, *is_wrapped)).fold(0.0, f32::max);
-        for (row, (line, is_wrapped)) in lines.iter().enumerate() {
+        let widest = lines.iter().map(|(_, line, is_wrapped)| extent(line, *is_wrapped)).fold(0.0, f32::max);
+        for (row, (first, line, is_wrapped)) in lines.iter().enumerate() {
             let (spare, gaps) = (
                 width.unwrap_or(widest) - extent(line, *is_wrapped),
                 line.iter().filter(|set| set.is_space).count(),
@@ -139,7 +146,24 @@ impl BitmapFont {
             let stretch =
                 if style.align == Align::Justify && *is_wrapped { spare / gaps.max(1) as f32 } else { 0.0 };
             let mut left =
-                spare * align_fraction(style.align, false) - line.first().map_or(0.0, |set| set.span.start);
+                spare * style.align.fraction(false) - line.first().map_or(0.0, |set| set.span.start);
+            if let Some(geometry) = &mut layout.geometry {
+                let across = |set: &PlacedChar| left + set.span.start..left + set.span.end;
+                let cell = |set: &PlacedChar| Cell {
+                    bytes: set.start..set.start + 1,
+                    across: across(set),
+                    row,
+                    is_rtl: false,
+                };
+                geometry.clusters.extend(line.iter().map(cell));
+                let indent = spare * style.align.fraction(false);
+                geometry.rows.push(Row {
+                    start: all.get(*first).map_or(text.len(), |set| set.start),
+                    across: indent..indent + extent(line, false),
+                    baseline: row as f32 * line_height + self.base * scale,
+                    is_rtl: false,
+                });
+            }
             for (index, set) in line.iter().enumerate() {
                 let hyphen = set.hyphen.filter(|_| *is_wrapped && index + 1 == line.len());
                 left += if set.is_space { stretch } else { 0.0 };
@@ -174,8 +198,8 @@ fn load_page(reader: &mut Reader, name: &str, lacks_alpha: bool) -> Result<image
 }
 
 /// Soft hyphens, joiners, direction marks, variation selectors and the byte order mark.
-fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+pub fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
 }
 
 fn extent(line: &[PlacedChar], is_wrapped: bool) -> f32 {
@@ -183,8 +207,9 @@ fn extent(line: &[PlacedChar], is_wrapped: bool) -> f32 {
     line.first().zip(line.last()).map_or(0.0, |(first, last)| last.span.end + hyphen(last) - first.span.start)
 }
 
-/// Returns each line, and whether it was wrapped for lack of room. A word wider than a line is broken anywhere.
-fn break_lines<'a>(text: &str, all: &'a [PlacedChar], width: f32) -> Vec<(&'a [PlacedChar], bool)> {
+/// Returns each line, with the index of its start and whether it was wrapped for lack of room. A word wider than a line
+/// is broken anywhere.
+fn break_lines<'a>(text: &str, all: &'a [PlacedChar], width: f32) -> Vec<(usize, &'a [PlacedChar], bool)> {
     let trimmed = |line: &'a [PlacedChar]| {
         &line[..line.iter().rposition(|set| !set.is_space).map_or(0, |last| last + 1)]
     };
@@ -192,7 +217,7 @@ fn break_lines<'a>(text: &str, all: &'a [PlacedChar], width: f32) -> Vec<(&'a [P
     for (index, set) in all.iter().enumerate() {
         match breaks.next_if(|(at, _)| *at <= set.start) {
             Some((_, BreakOpportunity::Mandatory)) => {
-                lines.push((trimmed(&all[std::mem::replace(&mut first, index)..index]), false))
+                lines.push((first, trimmed(&all[std::mem::replace(&mut first, index)..index]), false))
             }
             Some(_) if all[index - 1].hyphen.is_none() || extent(&all[first..index], true) <= width => {
                 last_break = index
@@ -203,14 +228,14 @@ fn break_lines<'a>(text: &str, all: &'a [PlacedChar], width: f32) -> Vec<(&'a [P
             // A soft hyphen that was rejected as a break has no room for its glyph, so it moves to the next line.
             let forced = index - usize::from(index > first + 1 && all[index - 1].hyphen.is_some());
             let end = if last_break > first { last_break } else { forced };
-            lines.push((trimmed(&all[std::mem::replace(&mut first, end)..end]), true));
+            lines.push((first, trimmed(&all[std::mem::replace(&mut first, end)..end]), true));
         }
     }
     let last = &all[first..];
     lines.extend(if text.ends_with('\n') {
-        vec![(trimmed(last), false), (&[], false)]
+        vec![(first, trimmed(last), false), (all.len(), &[], false)]
     } else {
-        vec![(last, false)]
+        vec![(first, last, false)]
     });
     lines
 }

@@ -10,6 +10,7 @@ use crate::assets::reader::{check_nesting, lossy_text_of};
 pub struct Description {
     pub size: f32,
     pub line_height: f32,
+    pub base: f32,
     /// File names, by page id.
     pub pages: HashMap<i32, String>,
     pub characters: Vec<CharInfo>,
@@ -83,6 +84,7 @@ impl Description {
             }
             "common" => {
                 self.line_height = record.number("lineHeight")? as f32;
+                self.base = record.number_or_zero("base")? as f32;
                 self.lacks_alpha = record.number_or_zero("alphaChnl")? >= 3;
             }
             "distanceField" => {
@@ -161,7 +163,7 @@ fn from_xml(xml: &str) -> Result<Vec<Record>, String> {
 type Layout = &'static [(&'static str, usize, usize)];
 
 const INFO: Layout = &[("size", 0, 2)];
-const COMMON: Layout = &[("lineHeight", 0, 2), ("alphaChnl", 11, 1)];
+const COMMON: Layout = &[("lineHeight", 0, 2), ("base", 2, 2), ("alphaChnl", 11, 1)];
 const KERNING: Layout = &[("first", 0, 4), ("second", 4, 4), ("amount", 8, 2)];
 const CHAR: Layout = &[
     ("id", 0, 4),

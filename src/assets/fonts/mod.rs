@@ -16,7 +16,7 @@ use serde_json::json;
 use super::loading::Decoded;
 use super::reader::Reader;
 use crate::report::catch_panic_silently;
-use crate::world::{Align, Content, Font, TextLayout, TextStyle};
+use crate::world::{Content, Font, Fonts, TextLayout, TextStyle};
 use bitmap::BitmapFont;
 use scalable::{Face, Family};
 
@@ -27,6 +27,8 @@ pub struct FontOptions {
     fallback: Vec<String>,
     size: Option<f32>,
     is_nearest: bool,
+    /// It is the game's default font, which toasts and every other font must be able to use.
+    is_default: bool,
 }
 
 pub fn decode_font(reader: &mut Reader, name: &str, options: &FontOptions) -> Result<Decoded, String> {
@@ -35,6 +37,9 @@ pub fn decode_font(reader: &mut Reader, name: &str, options: &FontOptions) -> Re
     let mut faces = Vec::from_iter(built_in(name));
     if faces.is_empty() {
         let read = |reader: &mut Reader, bytes: &[u8]| match bmfont::read(bytes)? {
+            Some(_) if options.is_default => {
+                Err("the default font cannot be a bitmap font; use a TTF or OTF".to_owned())
+            }
             Some(_) if !options.fallback.is_empty() => Err("a bitmap font can have no fallback".to_owned()),
             Some(description) => BitmapFont::load(reader, name, description, options.size).map(Some),
             None => Face::read(bytes).map(|face| faces.push(face)).map(|()| None),
@@ -63,13 +68,19 @@ impl BuiltInFonts {
         &mut self,
         text: &str,
         style: TextStyle,
-        font: Option<&Content>,
+        fonts: Fonts,
         width: Option<f32>,
         layout: &mut TextLayout,
     ) {
         layout.glyphs.clear();
         let make = || Arc::new(Family::new("", vec![Face::built_in(style.font)], false)) as Content;
+        let font = fonts.own.or(fonts.default.filter(|_| style.font == Font::Sans));
         let font = font.unwrap_or_else(|| self.0[style.font as usize].get_or_insert_with(make));
+        let default =
+            fonts.default.filter(|default| !Arc::ptr_eq(default, font)).and_then(|it| it.downcast_ref());
+        let extended =
+            font.downcast_ref::<Family>().zip(default).map(|(own, default)| own.followed_by(default));
+        let font = extended.as_ref().unwrap_or(font);
         if let Some(family) = font.downcast_ref::<Family>() {
             if catch_panic_silently(|| family.typeset(text, style, width, layout)).is_none() {
                 family.report_damage();
@@ -83,17 +94,13 @@ impl BuiltInFonts {
     }
 }
 
-/// Pads a wrap width against rounding. `f32` sums depend on their order, and a text must fit in its own measured width.
-fn with_slack(width: f32) -> f32 {
-    width * (1.0 + 1e-5) + 1e-3
-}
-
-/// The fraction of a line's spare width that goes to its left.
-fn align_fraction(align: Align, is_rtl: bool) -> f32 {
-    match align {
-        Align::Left => 0.0,
-        Align::Center => 0.5,
-        Align::Right => 1.0,
-        Align::Start | Align::Justify => f32::from(is_rtl),
-    }
+/// The characters of `text` that take up room, and that the font and its fallbacks lack.
+pub fn missing_letters(font: &Content, text: &str) -> String {
+    let has = |letter: char| match font.downcast_ref::<Family>() {
+        Some(family) => family.faces.iter().any(|face| face.font().charmap().map(letter) != 0),
+        None => font.downcast_ref::<BitmapFont>().is_some_and(|bitmap| bitmap.has(letter)),
+    };
+    let shows =
+        |letter: char| !letter.is_whitespace() && !letter.is_control() && !bitmap::is_invisible(letter);
+    text.chars().filter(|letter| shows(*letter) && !has(*letter)).collect()
 }

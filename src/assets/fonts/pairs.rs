@@ -7,7 +7,6 @@
 use glam::{dvec2, vec2};
 use swash::{FontRef, tag_from_bytes};
 
-use super::align_fraction;
 use crate::world::{Align, Glyph, TextLayout, TextStyle};
 
 /// The font size at which pairs are shaped. It is a power of two, so dividing by it is exact.
@@ -76,7 +75,7 @@ impl PairCache {
             layout.glyphs.clear();
             return false;
         }
-        let indent = width.map_or(0.0, |width| (width - x) * align_fraction(style.align, false));
+        let indent = width.map_or(0.0, |width| (width - x) * style.align.fraction(false));
         layout.glyphs.iter_mut().for_each(|glyph| glyph.position.x += indent);
         layout.size = dvec2(x.into(), layout.size.y);
         true

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, Once, PoisonError};
 
 use cosmic_text::fontdb::{self, Database, FaceInfo, ID, Language, Source};
 use cosmic_text::{Attrs, Buffer, Fallback, FontSystem, LayoutGlyph, LayoutRun, Metrics, Shaping};
@@ -11,17 +11,21 @@ use swash::{CacheKey, FontRef};
 
 use super::hyphens::{self, SOFT_HYPHEN};
 use super::pairs::{PROBE_SIZE, PairCache};
-use super::{align_fraction, with_slack};
 use crate::report::say;
-use crate::world::{Align, Font, Glyph, GlyphMode, TextLayout, TextStyle};
+use crate::world::kinds::text::{Cell, Row, with_slack};
+use crate::world::{Align, Content, Font, Glyph, GlyphMode, TextLayout, TextStyle};
 
 const LINE_HEIGHT: f32 = 1.25;
 /// Faces are registered under their index as the family name, so that their real names and weights cannot affect the
 /// order of fallback.
-const FACE_NAMES: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+static FACE_NAMES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| (0..MAX_FACES).map(|index| &*index.to_string().leak()).collect());
+/// Enough for a font with its fallbacks, followed by the default font with its own.
+const MAX_FACES: usize = 64;
 
 static NEXT_FAMILY_ID: AtomicU64 = AtomicU64::new(0);
 
+#[derive(Clone)]
 pub struct Face {
     data: Arc<dyn AsRef<[u8]> + Send + Sync>,
     offset: u32,
@@ -77,6 +81,8 @@ pub struct Family {
     ids: Vec<ID>,
     is_pixelated: bool,
     shaper: Mutex<((FontSystem, Buffer), Option<PairCache>)>,
+    /// The last result of `followed_by`, and the id of its argument.
+    extended: Mutex<Option<(u64, Content)>>,
 }
 
 /// Makes cosmic-text try a family's faces strictly in order.
@@ -111,7 +117,11 @@ impl Family {
             stretch: fontdb::Stretch::Normal,
             monospaced: false,
         };
-        let ids = faces.iter().zip(FACE_NAMES).map(|face| database.push_face_info(describe(face))).collect();
+        let ids = faces
+            .iter()
+            .zip(FACE_NAMES.iter().copied())
+            .map(|face| database.push_face_info(describe(face)))
+            .collect();
         let system = FontSystem::new_with_locale_and_db_and_fallback("en-US".to_owned(), database, InOrder);
         let shaper =
             Mutex::new(((system, Buffer::new_empty(Metrics::new(1.0, 1.0))), PairCache::of(faces[0].font())));
@@ -123,7 +133,19 @@ impl Family {
             ids,
             is_pixelated,
             shaper,
+            extended: Mutex::default(),
         }
+    }
+
+    /// This family, with the faces of another as further fallbacks.
+    pub fn followed_by(&self, other: &Self) -> Content {
+        let mut extended = self.extended.lock().unwrap_or_else(PoisonError::into_inner);
+        extended.take_if(|(id, _)| *id != other.id);
+        let (_, family) = extended.get_or_insert_with(|| {
+            let own_faces = [self, other].map(|family| &family.faces[..family.faces.len() - 1]);
+            (other.id, Arc::new(Self::new(&self.name, own_faces.concat(), self.is_pixelated)))
+        });
+        Arc::clone(family)
     }
 
     /// Warns once. Some damage is found only when the affected glyph is shaped or rasterised.
@@ -147,7 +169,8 @@ impl Family {
             self.shape(shaper, (pair, style, None), &mut layout);
             layout
         };
-        if !pairs.as_mut().is_some_and(|pairs| pairs.lay_out_line((text, style, width), layout, probe)) {
+        let pairs = pairs.as_mut().filter(|_| layout.geometry.is_none());
+        if !pairs.is_some_and(|pairs| pairs.lay_out_line((text, style, width), layout, probe)) {
             self.shape(shaper, (text, style, width), layout);
         }
         if self.is_pixelated {
@@ -199,7 +222,7 @@ impl Family {
         for (line, paragraph_start, place) in hyphens::lines(buffer) {
             let (extent, hyphen) = (extent(&line, place), hyphen_at(place));
             let hyphen_width = hyphen.map_or(0.0, |(hyphen, _)| hyphen.w);
-            let indent = (width.unwrap_or(widest) - extent) * align_fraction(style.align, line.rtl);
+            let indent = (width.unwrap_or(widest) - extent) * style.align.fraction(line.rtl);
             let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
             let spaces = line
                 .glyphs
@@ -214,11 +237,28 @@ impl Family {
                 position: vec2(indent + x, line.line_y + glyph.y)
                     + vec2(glyph.x_offset, -glyph.y_offset) * glyph.font_size,
             };
-            layout.glyphs.extend(line.glyphs.iter().map(|glyph| {
+            let x_of = |glyph: &LayoutGlyph| {
                 let given_back = squeeze * spaces.iter().filter(|space| **space < glyph.x).count() as f32;
-                let x = glyph.x - left - given_back + if line.rtl { hyphen_width } else { 0.0 };
-                set(glyph, x, paragraph_start + glyph.start)
-            }));
+                glyph.x - left - given_back + if line.rtl { hyphen_width } else { 0.0 }
+            };
+            layout.glyphs.extend(
+                line.glyphs.iter().map(|glyph| set(glyph, x_of(glyph), paragraph_start + glyph.start)),
+            );
+            if let Some(geometry) = &mut layout.geometry {
+                let row = geometry.rows.len();
+                geometry.clusters.extend(line.glyphs.iter().map(|glyph| Cell {
+                    bytes: paragraph_start + glyph.start..paragraph_start + glyph.end,
+                    across: indent + x_of(glyph)..indent + x_of(glyph) + glyph.w,
+                    row,
+                    is_rtl: glyph.level.is_rtl(),
+                }));
+                geometry.rows.push(Row {
+                    start: paragraph_start + line.glyphs.iter().map(|glyph| glyph.start).min().unwrap_or(0),
+                    across: indent..indent + extent,
+                    baseline: line.line_y,
+                    is_rtl: line.rtl,
+                });
+            }
             layout.glyphs.extend(
                 hyphen.map(|(hyphen, start)| {
                     set(hyphen, if line.rtl { 0.0 } else { extent - hyphen.w }, start)

@@ -6,6 +6,7 @@ mod normals;
 mod packed;
 mod svg;
 mod svg_limits;
+mod thumbnail;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,8 @@ use image::{DynamicImage, RgbaImage, imageops};
 pub(super) use normals::{attach_normals, flat_normals};
 use serde::Deserialize;
 use serde_json::json;
+
+pub use thumbnail::{decode_thumbnail, encode_thumbnail};
 
 use super::atlas::BorderedImage;
 use super::loading::Decoded;

@@ -6,6 +6,7 @@ mod particles;
 mod shape;
 mod sprite;
 pub mod text;
+mod text_motion;
 pub mod tilemap;
 
 use glam::Affine2;

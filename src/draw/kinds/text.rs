@@ -15,10 +15,11 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine2, Mat2, Vec2, vec2};
 
-use crate::draw::batcher::{Batcher, Tint, multiply_alpha};
+use super::text_motion::displacement;
+use crate::draw::batcher::{Batcher, Tint, box_transform, multiply_alpha};
 use crate::draw::{AtlasAccess, GlyphImage, GlyphStyle};
 use crate::world::kinds::text::Text;
-use crate::world::{Content, Glyph, GlyphMode, Region, Slot};
+use crate::world::{Content, Glyph, GlyphMode, Region, Slot, TextLayout};
 
 /// Up to this many pixels per em, axis-aligned text is drawn one texel to a pixel.
 const MAX_EXACT_EM: f32 = 128.0;
@@ -77,7 +78,16 @@ struct TextLayer {
     color: Option<u32>,
 }
 
-/// How a text's glyphs are rasterised and mapped to the surface.
+/// The glyphs of a text that have one font and size.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    text: &'a Text,
+    layout: &'a TextLayout,
+    size: f32,
+    font: u32,
+}
+
+/// How a run's glyphs are rasterised and mapped to the surface.
 #[derive(Clone, Copy)]
 struct Projection {
     now: Affine2,
@@ -94,17 +104,17 @@ struct Projection {
 }
 
 impl Projection {
-    fn new(text: &Text, [now, before]: [Affine2; 2]) -> Self {
-        let snaps_to_pixels = text.layout.glyph_mode != GlyphMode::Smooth && now.matrix2.x_axis.y == 0.0;
-        let (x_axis, y_axis, size) = (now.matrix2.x_axis, now.matrix2.y_axis, text.style.size);
+    fn new(run: Run, [now, before]: [Affine2; 2]) -> Self {
+        let snaps_to_pixels = run.layout.glyph_mode != GlyphMode::Smooth && now.matrix2.x_axis.y == 0.0;
+        let (x_axis, y_axis, size) = (now.matrix2.x_axis, now.matrix2.y_axis, run.size);
         let wanted = size * x_axis.length().max(y_axis.length());
         let is_axis_aligned =
             x_axis.y == 0.0 && y_axis.x == 0.0 && x_axis.x > 0.0 && (y_axis.y / x_axis.x - 1.0).abs() < 0.01;
         let is_exact =
-            is_axis_aligned && wanted <= MAX_EXACT_EM && text.layout.glyph_mode == GlyphMode::Smooth;
+            is_axis_aligned && wanted <= MAX_EXACT_EM && run.layout.glyph_mode == GlyphMode::Smooth;
         let quarters = |pixels: f32| (pixels.min(MAX_RASTER_EM) * 4.0).round() / 4.0;
         // Sizes are quantised, so that text that scales or rotates does not fill the atlas.
-        let pixels = match text.layout.glyph_mode {
+        let pixels = match run.layout.glyph_mode {
             GlyphMode::Bitmap(scale) => size / scale,
             GlyphMode::Pixelated => quarters(size),
             GlyphMode::Smooth if is_exact => quarters(wanted),
@@ -139,10 +149,7 @@ impl Batcher<'_> {
     }
 
     fn layers(&mut self, text: &Text, font: u32, ends: [Affine2; 2], tint: Tint) {
-        let (projection, hidden_from) = (Projection::new(text, ends), text.hidden_from());
-        if projection.pixels.is_nan() || projection.pixels < 1.0 {
-            return;
-        }
+        let hidden_from = text.hidden_from();
         let ((outline, outline_color), (shadow, shadow_color)) =
             (text.decoration.outline, text.decoration.shadow);
         let layers = [
@@ -154,9 +161,13 @@ impl Batcher<'_> {
             (outline > 0.0).then_some(TextLayer { offset: Vec2::ZERO, outline, color: Some(outline_color) }),
             Some(TextLayer { offset: Vec2::ZERO, outline: 0.0, color: None }),
         ];
-        let draw = |batcher: &mut Self, layer: TextLayer, tint: Tint| {
+        let draw_run = |batcher: &mut Self, run: Run, layer: TextLayer, tint: Tint| {
+            let projection = Projection::new(run, ends);
+            if projection.pixels.is_nan() || projection.pixels < 1.0 {
+                return;
+            }
             // Pixelated and bitmap glyphs are outlined by stamping them in eight directions.
-            let is_stamped = layer.outline > 0.0 && text.layout.glyph_mode != GlyphMode::Smooth;
+            let is_stamped = layer.outline > 0.0 && run.layout.glyph_mode != GlyphMode::Smooth;
             for direction in 0..if is_stamped { 8 } else { 1 } {
                 let around = Vec2::from_angle(direction as f32 * FRAC_PI_4).round() * layer.outline;
                 let layer = if is_stamped {
@@ -164,8 +175,24 @@ impl Batcher<'_> {
                 } else {
                     layer
                 };
-                dispatch!(Level::new(), _ => draw_layer(batcher, (text, font), hidden_from, projection, (layer, tint)));
+                dispatch!(Level::new(), _ => draw_layer(batcher, run, hidden_from, projection, (layer, tint)));
             }
+        };
+        let draw = |batcher: &mut Self, layer: TextLayer, tint: Tint| match &text.rich {
+            None => draw_run(
+                batcher,
+                Run { text, layout: &text.layout, size: text.style.size, font },
+                layer,
+                tint,
+            ),
+            Some(rich) => rich.runs.iter().for_each(|run| {
+                draw_run(
+                    batcher,
+                    Run { text, layout: &run.layout, size: run.size, font: run.font },
+                    layer,
+                    tint,
+                )
+            }),
         };
         for layer in layers.into_iter().flatten() {
             // Dilated glyphs overlap, which would show in a translucent colour.
@@ -179,19 +206,45 @@ impl Batcher<'_> {
                 None => draw(self, layer, tint),
             }
         }
+        self.inline_images(text, hidden_from, ends, tint);
+    }
+
+    /// They keep their own colours, unless their span has one.
+    fn inline_images(&mut self, text: &Text, hidden_from: u32, ends: [Affine2; 2], tint: Tint) {
+        let images =
+            text.rich.iter().flat_map(|rich| &rich.images).filter(|(_, start, _)| *start < hidden_from);
+        for &(image, start, corner) in images {
+            let moved = displacement(text, (start, corner.x, text.style.size), self.world.real_times());
+            let ends = [0, 1].map(|end| ends[end] * box_transform(corner + moved[end], image.size));
+            let color = multiply_alpha(
+                text.span_at(start).and_then(|span| span.color).unwrap_or(u32::MAX),
+                tint.color,
+            );
+            let region = self.world.assets.region_of(image.asset, image.frame.into());
+            self.draw_image(image.asset, region, ends, [image.size, Vec2::ZERO], Tint { color, ..tint });
+        }
     }
 
     #[inline(always)]
     fn glyph(
         &mut self,
-        (text, font): (&Text, u32),
+        run: Run,
         glyph: Glyph,
         projection: &Projection,
         layer: TextLayer,
         tint: Tint,
     ) -> Option<()> {
-        let Projection { now, to_previous, pixels, texel, is_exact, is_still, snaps_to_pixels } = *projection;
-        let mut origin = now.transform_point2(glyph.position + layer.offset);
+        let Projection { now, mut to_previous, pixels, texel, is_exact, mut is_still, snaps_to_pixels } =
+            *projection;
+        let (span, mut origin) =
+            (run.text.span_at(glyph.start), now.transform_point2(glyph.position + layer.offset));
+        if span.is_some_and(|span| span.wave != 0.0 || span.shake != 0.0) {
+            let moved =
+                displacement(run.text, (glyph.start, glyph.position.x, run.size), self.world.real_times());
+            let [at_now, at_previous] = moved.map(|moved| now.transform_vector2(moved));
+            (origin, is_still) = (origin + at_now, false);
+            to_previous *= Affine2::from_translation(at_previous - at_now);
+        }
         let travel =
             if is_still { 0.0 } else { (origin - to_previous.transform_point2(origin)).abs().max_element() };
         let em = pixels * (texel.x_axis.abs() + texel.y_axis.abs()).max_element();
@@ -206,9 +259,9 @@ impl Batcher<'_> {
             let x = (origin.x * 4.0).round();
             (shift, origin) = (x as i32 as u8 % 4, vec2((x / 4.0).floor(), origin.y.round()));
         }
-        let (region, offset, is_colored): (Region, _, _) = match text.layout.glyph_mode {
+        let (region, offset, is_colored): (Region, _, _) = match run.layout.glyph_mode {
             GlyphMode::Bitmap(_) => {
-                let entry = self.world.assets.entries[font as usize];
+                let entry = self.world.assets.entries[run.font as usize];
                 (
                     self.world.assets.regions
                         [(entry.first_region + entry.last_frame.min(glyph.id.into())) as usize],
@@ -217,11 +270,11 @@ impl Batcher<'_> {
                 )
             }
             glyph_mode => {
-                let outline = (layer.outline / text.style.size).min(1.0) * pixels;
+                let outline = (layer.outline / run.size).min(1.0) * pixels;
                 let (em, outline) = ((pixels * 4.0) as u16, (outline * 4.0).ceil() as u16);
                 let glyph_style =
                     GlyphStyle { em, shift, outline, is_pixelated: glyph_mode == GlyphMode::Pixelated };
-                let (recent, font) = (&mut self.scratch.glyphs, text.layout.font.as_ref()?);
+                let (recent, font) = (&mut self.scratch.glyphs, run.layout.font.as_ref()?);
                 let mut image = recent.get(self.atlas, font, glyph, glyph_style)?;
                 // A colour glyph's shadow needs a silhouette, which the smallest outline gives.
                 if image.is_colored && layer.color.is_some() {
@@ -230,13 +283,7 @@ impl Batcher<'_> {
                 (image.region, image.offset.as_vec2(), image.is_colored)
             }
         };
-        let of_span = || {
-            text.decoration
-                .spans
-                .get(text.decoration.spans.partition_point(|(end, _)| *end <= glyph.start))?
-                .1
-        };
-        let own = layer.color.or(is_colored.then_some(u32::MAX)).or_else(of_span);
+        let own = layer.color.or(is_colored.then_some(u32::MAX)).or(span.and_then(|span| span.color));
         let tint = Tint { color: own.map_or(tint.color, |own| multiply_alpha(own, tint.color)), ..tint };
         let [left, top, right, bottom] = region.texels.map(f32::from);
         let quad = Affine2::from_cols(
@@ -259,14 +306,14 @@ impl Batcher<'_> {
 #[inline(always)]
 fn draw_layer(
     batcher: &mut Batcher,
-    subject: (&Text, u32),
+    run: Run,
     hidden_from: u32,
     projection: Projection,
     paint: (TextLayer, Tint),
 ) {
-    for &glyph in &subject.0.layout.glyphs {
+    for &glyph in &run.layout.glyphs {
         if glyph.start < hidden_from {
-            batcher.glyph(subject, glyph, &projection, paint.0, paint.1);
+            batcher.glyph(run, glyph, &projection, paint.0, paint.1);
         }
     }
 }

@@ -287,6 +287,7 @@ impl Engine {
             history.keyframes.drop_after(self.moment);
         }
         self.is_visitor = false;
+        self.network.disconnect();
         self.script.files().forget_later_versions();
         self.script.files().unpin();
         self.settle_in_time();

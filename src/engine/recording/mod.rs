@@ -74,11 +74,20 @@ pub struct Step {
     /// The low 16 bits of the state hash after the action.
     pub checksum: Option<u16>,
     pub has_failed: bool,
+    /// It has happened before, so it must do nothing outside the game.
+    pub is_replayed: bool,
 }
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
-        Self { action, values: Vec::new(), files: FileSet::new(), checksum: None, has_failed: false }
+        Self {
+            action,
+            values: Vec::new(),
+            files: FileSet::new(),
+            checksum: None,
+            has_failed: false,
+            is_replayed: false,
+        }
     }
 }
 

@@ -43,13 +43,16 @@ impl Playback {
     /// Returns the recorded final quit if it is next, and discards the rest of the recording.
     pub fn skip_to_ending(&mut self) -> Option<Step> {
         let next = std::mem::replace(&mut self.next, self.steps.len());
-        self.steps.get(next).filter(|step| Self::is_ending(step)).cloned()
+        self.steps
+            .get(next)
+            .filter(|step| Self::is_ending(step))
+            .map(|step| Step { is_replayed: true, ..step.clone() })
     }
 
     pub fn take_step(&mut self) -> Option<Step> {
         let step = self.remaining().next()?.clone();
         self.next += 1;
-        Some(step)
+        Some(Step { is_replayed: true, ..step })
     }
 
     pub fn check(

@@ -12,7 +12,7 @@ use crate::files::{SettingValue, Settings, decode_text, with_line_feeds};
 use crate::report::{did_you_mean, lookalike_note};
 
 const MAX_BYTES: usize = 64 << 10;
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "id",
     "version",
     "api",
@@ -27,6 +27,7 @@ const KEYS: [&str; 14] = [
     "conflicts",
     "settings",
     "window",
+    "network",
 ];
 
 pub type Ranges = BTreeMap<String, VersionReq>;
@@ -43,6 +44,8 @@ pub struct Manifest {
     pub settings: Vec<Setting>,
     /// Overrides the game's `[window]`.
     pub window: BTreeMap<String, toml::Value>,
+    /// The hosts that it asks the player for.
+    pub hosts: Vec<String>,
 }
 
 /// The manifest as deserialised, before validation.
@@ -59,6 +62,7 @@ struct RawManifest {
     conflicts: BTreeMap<String, Spanned<String>>,
     settings: Section,
     window: Section,
+    network: Section,
 }
 
 /// A byte offset in the manifest, and a message.
@@ -135,6 +139,7 @@ impl Manifest {
             conflicts: ranges(written.conflicts)?,
             settings: settings(written.settings, warnings)?,
             window: window(written.window, warnings),
+            hosts: hosts(written.network, warnings),
         })
     }
 }
@@ -154,14 +159,26 @@ fn settings(written: Section, warnings: &mut Vec<Problem>) -> Result<Vec<Setting
 /// The settings that can be applied. Each of the others gives a warning.
 fn window(written: Section, warnings: &mut Vec<Problem>) -> BTreeMap<String, toml::Value> {
     let is_valid = |(key, value): &(Spanned<String>, toml::Value)| {
-        let given = value.clone().try_into().unwrap_or_else(|_| SettingValue::Other(value.to_string()));
         let checked = match key.get_ref().as_str() {
             "backend" => Err("a mod cannot choose the backend; a player can, with --backend".to_owned()),
-            name => Settings::default().set_from_file("window", name, &given),
+            name => Settings::default().set_from_file("window", name, &setting_value(value)),
         };
         checked.map_err(|problem| warnings.push((key.span().start, problem))).is_ok()
     };
     written.into_iter().filter(is_valid).map(|(key, value)| (key.into_inner(), value)).collect()
+}
+
+fn hosts(written: Section, warnings: &mut Vec<Problem>) -> Vec<String> {
+    let mut settings = Settings::default();
+    for (key, value) in written {
+        let checked = settings.set_from_file("network", key.get_ref(), &setting_value(&value));
+        warnings.extend(checked.err().map(|problem| (key.span().start, problem)));
+    }
+    settings.hosts
+}
+
+fn setting_value(value: &toml::Value) -> SettingValue {
+    value.clone().try_into().unwrap_or_else(|_| SettingValue::Other(value.to_string()))
 }
 
 fn ranges(written: BTreeMap<String, Spanned<String>>) -> Result<Ranges, Problem> {

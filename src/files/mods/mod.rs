@@ -46,6 +46,7 @@ pub struct ModInfo {
     has_main: bool,
     settings: Vec<Setting>,
     window: BTreeMap<String, toml::Value>,
+    hosts: Vec<String>,
 }
 
 impl Catalogue {
@@ -190,6 +191,7 @@ impl ModInfo {
         (self.depends, self.settings) =
             (manifest.depends.keys().cloned().collect(), manifest.settings.clone());
         (self.optional, self.window) = (manifest.optional.keys().cloned().collect(), manifest.window.clone());
+        self.hosts.clone_from(&manifest.hosts);
         self.assets = files.files_under(&format!("{}assets", self.prefix))?;
         self.has_main =
             files.files_under(&format!("{}scripts", self.prefix))?.iter().any(|path| path == "main.lua");

@@ -24,6 +24,7 @@ use crate::draw::Frame;
 use crate::engine::{Clock, Configured, Engine, HeldInput, Launch, RecordTo, Retention, WindowConfig};
 use crate::files::Backend;
 use crate::report::{Fault, say};
+use crate::script::Rumble;
 use crate::world::Surface;
 
 /// The longest wait between two steps, which bounds the delay in noticing a signal.
@@ -34,6 +35,9 @@ pub struct WindowLink {
     pub frame_exchange: Arc<FrameExchange>,
     /// Opens or reconfigures the window, which replies with `Message::Resized` once it is open.
     pub apply: Box<dyn Fn(WindowConfig) + Send>,
+    /// Lets go of a locked pointer for as long as the runtime needs it.
+    pub free_pointer: Box<dyn Fn(bool) + Send>,
+    pub rumble: Box<dyn Fn(Rumble) + Send>,
     pub wake: Arc<dyn Fn() + Send + Sync>,
     /// Renders a frame to an image file. The window replies with `Message::Announce`.
     pub save_screenshot: Box<dyn Fn(Frame, std::path::PathBuf) + Send>,
@@ -67,6 +71,7 @@ pub struct Live {
     held: HeldInput,
     is_minimized: bool,
     is_suspended: bool,
+    is_pointer_free: bool,
     draw_calls: usize,
     frame: TimedFrame,
     last_published: Instant,
@@ -107,6 +112,7 @@ impl Live {
             held: HeldInput::default(),
             is_minimized: false,
             is_suspended: false,
+            is_pointer_free: false,
             draw_calls: 0,
             frame: TimedFrame::default(),
             last_published: Instant::now(),
@@ -138,7 +144,16 @@ impl Live {
         let is_audible = self.ticking().is_some();
         self.engine.as_ref().map_or(Ok(()), |engine| engine.sync_sound(is_audible))?;
         self.refresh_overlay();
+        self.lend_pointer();
         Ok(())
+    }
+
+    /// The error screen and the inspector need a pointer, even if the game has locked it.
+    fn lend_pointer(&mut self) {
+        let is_needed = self.clock.is_none() || self.inspector.is_some();
+        if std::mem::replace(&mut self.is_pointer_free, is_needed) != is_needed {
+            self.screen.iter().for_each(|screen| (screen.free_pointer)(is_needed));
+        }
     }
 
     /// How long the host may wait for a message before the next step. `None` when the run is over.
@@ -246,7 +261,10 @@ impl Live {
         match (&mut self.engine, &self.screen) {
             (Some(engine), Some(screen)) => {
                 engine.take_window_config().into_iter().for_each(&screen.apply);
-                engine.take_toasts().into_iter().for_each(|(text, length)| self.overlay.toast(&text, length));
+                engine.take_rumbles().into_iter().for_each(&screen.rumble);
+                for (text, length) in engine.take_toasts() {
+                    self.overlay.toast(&text, length, engine.default_font());
+                }
             }
             (Some(engine), None) => print_toasts(engine),
             (None, _) => {}

@@ -101,7 +101,7 @@ impl Live {
         let selected = self.inspector.as_ref().and_then(|inspector| inspector.selected_age);
         selected.inspect(|age| _ = engine.run_inspector_command(&InspectorCommand::SelectAge(*age)));
         arrived.unwrap_or_else(|fault| {
-            self.overlay.toast(&format!("cannot rewind: {}", fault.message), Duration::from_secs(8));
+            self.overlay.toast(&format!("cannot rewind: {}", fault.message), Duration::from_secs(8), None);
             true
         })
     }

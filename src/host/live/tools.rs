@@ -78,7 +78,7 @@ impl Live {
 
     pub(super) fn announce(&mut self, text: &str) {
         say(text);
-        self.overlay.toast(text, Duration::from_secs(3));
+        self.overlay.toast(text, Duration::from_secs(3), None);
         self.publish(Duration::ZERO);
     }
 

@@ -14,7 +14,9 @@ use crate::draw::{Frame, Painter};
 use crate::files::{Layout, Scaling};
 use crate::report::Fault;
 use crate::world::kinds::text;
-use crate::world::{Field, Font, Kind, LayerView, Slot, Surface, TextStyle, View, World};
+use crate::world::{
+    Align, Content, Field, Font, ImageDesc, Kind, LayerView, Region, Slot, Surface, TextStyle, View, World,
+};
 
 const MARGIN: f64 = 20.0;
 const PADDING: DVec2 = dvec2(12.0, 8.0);
@@ -53,6 +55,8 @@ pub struct Overlay {
     toasts: VecDeque<(Paragraph, Instant)>,
     reload_notice: Option<(Paragraph, Instant)>,
     stats: Option<Paragraph>,
+    /// The game's default font.
+    font: Option<Content>,
     assets: Assets,
     /// The cached layout. It is rebuilt when the contents or the surface change.
     world: Option<(World, Painter)>,
@@ -72,8 +76,11 @@ impl Overlay {
             (text.map(|text| Paragraph::new(text, Font::Mono, 13.0, BRIGHT, 0.0)), None);
     }
 
-    pub fn toast(&mut self, text: &str, length: Duration) {
-        self.toasts.push_back((Paragraph::new(text, Font::Sans, 15.0, BRIGHT, 0.0), Instant::now() + length));
+    pub fn toast(&mut self, text: &str, length: Duration, font: Option<Content>) {
+        self.font = font.or(self.font.take());
+        let mut toast = Paragraph::new(text, Font::Sans, 15.0, BRIGHT, 0.0);
+        toast.style.align = Align::Start;
+        self.toasts.push_back((toast, Instant::now() + length));
         self.toasts.drain(..self.toasts.len().saturating_sub(MAX_TOASTS));
         self.world = None;
     }
@@ -135,6 +142,8 @@ impl Overlay {
             builder.boxed(notice, widest, |extent| dvec2(size.x - extent.x - PADDING.y, top + PADDING.y));
         }
         let mut bottom = size.y - MARGIN;
+        let assets = &mut builder.world.assets;
+        assets.default_font = assets.add(&[Region::BLANK], ImageDesc::default(), self.font.clone());
         for (toast, _) in self.toasts.iter().rev() {
             builder.boxed(toast, size.x, |extent| {
                 bottom -= extent.y + PADDING.y;

@@ -1,7 +1,7 @@
 //! Runs one test: launches its game, and serves the requests that the test makes, such as to step or read pixels.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{DVec2, UVec2};
@@ -12,6 +12,7 @@ use super::snapshot::Snapshot;
 use crate::draw::Frame;
 use crate::engine::{Engine, Launch, OutputDeduplicator, QuitReason, Recording, Retention};
 use crate::files::GameFiles;
+use crate::host::shared_renderer::SharedRenderer;
 use crate::host::{Debugger, signals};
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
@@ -30,8 +31,7 @@ pub fn mods_for(file: &str) -> Option<Vec<String>> {
 
 /// The state that all tests share.
 pub struct Harness {
-    /// Opened when a test first asks for pixels.
-    renderer: Mutex<Option<Result<Offscreen, Fault>>>,
+    renderer: SharedRenderer,
     updates_snapshots: bool,
     allowance: u32,
     debugger: Option<Arc<Debugger>>,
@@ -41,7 +41,7 @@ impl Harness {
     pub fn new(options: &TestOptions) -> Self {
         let allowance = options.debugger.as_ref().map(|_| DEBUGGER_ALLOWANCE);
         Self {
-            renderer: Mutex::default(),
+            renderer: SharedRenderer::default(),
             updates_snapshots: options.update_snapshots,
             allowance: allowance.or(options.coverage.as_ref().map(|_| COVERAGE_ALLOWANCE)).unwrap_or(1),
             debugger: options.debugger.clone(),
@@ -70,6 +70,9 @@ impl Harness {
         launch.mods.only = case.mods.clone().or(mods_for(file));
         (launch.mods.is_strict, launch.mods.is_quiet) = (!case.allows_mod_failures, true);
         launch.saves.preset.clone_from(&case.save);
+        launch.host.language = case.language.clone().or(launch.host.language);
+        (launch.host.is_online, launch.host.photographer) =
+            (case.is_online, Some(self.renderer.photographer()));
         let deduplicator = OutputDeduplicator::new(Arc::clone(&launch.output));
         let mut rewinds = Rewinds::default();
         self.debugger.iter().for_each(|debugger| debugger.begin_test());
@@ -143,9 +146,7 @@ impl Harness {
         engine: &Engine,
         work: impl FnOnce(&mut Offscreen) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let mut renderer = self.renderer.lock().unwrap_or_else(PoisonError::into_inner);
-        let opened = renderer.get_or_insert_with(|| Offscreen::open(engine.settings().backend));
-        opened.as_mut().map_err(|fault| fault.clone()).and_then(work)
+        self.renderer.with(engine.settings().backend, work)
     }
 }
 
@@ -301,6 +302,10 @@ impl Session<'_> {
         let goes_on = |_: &u64| plays && Instant::now() <= self.deadline && !self.harness.is_interrupted();
         for tick in (1..=ticks).take_while(goes_on) {
             let dt = dt.unwrap_or(self.engine.dt());
+            // A real server answers in real time.
+            if self.engine.is_connected() {
+                std::thread::sleep(Duration::from_secs_f64(self.engine.dt()));
+            }
             self.rewinds.tick(&mut self.engine, dt, tick == ticks)?;
         }
         Ok(())

@@ -4,38 +4,45 @@ mod input;
 mod keys;
 mod open;
 mod pacing;
+mod pointer;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use open::OpenWindow;
 use pacing::Pacing;
 use winit::application::ApplicationHandler;
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
 use super::frame_exchange::{FrameExchange, TimedFrame};
-use super::gamepads::Gamepads;
 use super::live::{self, Message, WindowLink};
-use super::{Debugger, RunOptions, RunOutcome, error_report, join, spawn_update_thread};
+use super::{Debugger, RunOptions, RunOutcome, error_report, gamepads, join, spawn_update_thread};
 use crate::draw::Frame;
 use crate::engine::{Launch, WindowConfig};
+use crate::files::lock;
 use crate::render::{Picture, load_software_driver};
 use crate::report::{Fault, say};
+use crate::script::{InputEvent, Monitor};
 
 /// X11 and Wayland send no event on minimising, so an unfocused window polls its state at this interval.
 const MINIMIZED_POLL: Duration = Duration::from_millis(200);
+
+/// How long a script waits for a thumbnail from a window that does not answer.
+const PHOTOGRAPH_WAIT: Duration = Duration::from_secs(2);
 
 /// Events that the update thread sends to the window thread.
 enum WindowCommand {
     Apply(Box<WindowConfig>),
     FrameReady,
     SaveScreenshot(Box<Frame>, PathBuf),
+    Photograph(Box<Frame>, Sender<Picture>),
+    FreePointer(bool),
     Ended,
 }
 
@@ -63,7 +70,7 @@ fn open_event_loop() -> Result<EventLoop<WindowCommand>, Fault> {
     })
 }
 
-pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Picture>), Fault> {
+pub fn run(mut launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Picture>), Fault> {
     let (event_loop, _libraries) = std::thread::scope(|scope| {
         scope.spawn(crate::script::precompile_prelude);
         let loading = scope.spawn(|| load_software_driver(None));
@@ -71,10 +78,19 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Pi
     });
     let event_loop = event_loop?;
     let (frame_exchange, (messages, inbox)) = (Arc::<FrameExchange>::default(), channel());
-    let [apply, wake, save, ended] = [(); 4].map(|()| event_loop.create_proxy());
+    let [apply, free, wake, save, photograph, ended] = [(); 6].map(|()| event_loop.create_proxy());
+    let pad_messages = messages.clone();
+    let rumbles = gamepads::start(move |event| _ = pad_messages.send(Message::Input(event)));
+    launch.host.photographer = Some(Arc::new(move |frame, _| {
+        let (sender, picture) = channel();
+        photograph.send_event(WindowCommand::Photograph(Box::new(frame), sender)).ok()?;
+        picture.recv_timeout(PHOTOGRAPH_WAIT).ok()?.into_image()
+    }));
     let screen = WindowLink {
         frame_exchange: Arc::clone(&frame_exchange),
         apply: Box::new(move |config| _ = apply.send_event(WindowCommand::Apply(Box::new(config)))),
+        free_pointer: Box::new(move |is_free| _ = free.send_event(WindowCommand::FreePointer(is_free))),
+        rumble: Box::new(move |rumble| _ = rumbles.send(rumble)),
         wake: Arc::new(move || _ = wake.send_event(WindowCommand::FrameReady)),
         save_screenshot: Box::new(move |frame, path| {
             _ = save.send_event(WindowCommand::SaveScreenshot(Box::new(frame), path))
@@ -86,6 +102,7 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Pi
         restarts_on_f5: options.watch,
         has_tools: options.has_tools,
         debugger: options.debugger.clone(),
+        monitors: Arc::clone(&launch.host.monitors),
         open: None,
         frame: TimedFrame::default(),
         needs_redraw: false,
@@ -98,8 +115,6 @@ pub fn run(launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Pi
         fault: None,
     };
     let packed = launch.layout.pack.as_ref().map(|_| launch.clone());
-    let pad_messages = messages.clone();
-    let _gamepads = Gamepads::start(move |event| _ = pad_messages.send(Message::Input(event)));
     let update_thread = spawn_update_thread(move || {
         let _ended = ExitGuard(ended);
         live::thread::run(launch, options, (messages, inbox), Some(screen))
@@ -126,6 +141,7 @@ struct App {
     restarts_on_f5: bool,
     has_tools: bool,
     debugger: Option<Arc<Debugger>>,
+    monitors: Arc<Mutex<Vec<Monitor>>>,
     open: Option<OpenWindow>,
     frame: TimedFrame,
     /// A redraw is needed: the newest frame has not been shown, or its interpolation has not finished.
@@ -162,6 +178,7 @@ impl App {
 
     fn report_state(&mut self) {
         let Some(open) = &self.open else { return };
+        *lock(&self.monitors) = open.monitors();
         let is_unseen = open.window.is_minimized().is_none()
             && !open.window.has_focus()
             && self.pacing.is_starved(Instant::now());
@@ -170,6 +187,10 @@ impl App {
         if std::mem::replace(&mut self.is_minimized, is_minimized) != is_minimized {
             self.send(Message::Minimized(is_minimized));
         }
+    }
+
+    fn is_pointer_locked(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.pointer.is_locked())
     }
 
     fn draw(&mut self) -> Result<(), Fault> {
@@ -223,7 +244,7 @@ impl ApplicationHandler<WindowCommand> for App {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: WindowCommand) {
         match (signal, &mut self.open) {
             (WindowCommand::Apply(config), Some(open)) => {
-                open.apply(*config);
+                open.apply(event_loop, *config);
                 // Wayland applies a new size immediately, and sends no resize event.
                 self.report_state();
             }
@@ -248,6 +269,13 @@ impl ApplicationHandler<WindowCommand> for App {
                 ));
                 self.needs_upload = true;
             }
+            (WindowCommand::Photograph(frame, reply), open) => {
+                open.as_mut().and_then(|open| reply.send(open.renderer().ok()?.0.capture(&frame).ok()?).ok());
+                self.needs_upload = true;
+            }
+            (WindowCommand::FreePointer(is_free), open) => {
+                open.iter_mut().for_each(|open| open.pointer.set_lent(&open.window, is_free))
+            }
             (WindowCommand::Ended, _) => event_loop.exit(),
         }
     }
@@ -260,7 +288,12 @@ impl ApplicationHandler<WindowCommand> for App {
             WindowEvent::Resized(_)
             | WindowEvent::ScaleFactorChanged { .. }
             | WindowEvent::Occluded(_)
-            | WindowEvent::Focused(_) => self.report_state(),
+            | WindowEvent::Moved(_) => self.report_state(),
+            WindowEvent::Focused(has_focus) => {
+                self.open.iter_mut().for_each(|open| open.pointer.set_focused(&open.window, *has_focus));
+                self.report_state();
+            }
+            WindowEvent::CursorMoved { .. } if self.is_pointer_locked() => return,
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 if let Some(message) = self.shortcut(event) {
                     (event.state.is_pressed() && !event.repeat && !is_synthetic).then(|| self.send(message));
@@ -270,6 +303,12 @@ impl ApplicationHandler<WindowCommand> for App {
             _ => {}
         }
         self.input.translate(event, |event| _ = self.messages.send(Message::Input(event)));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta: (dx, dy) }, true) = (event, self.is_pointer_locked()) {
+            self.send(Message::Input(InputEvent::Motion { dx, dy }));
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -16,6 +16,7 @@ pub enum Decoder {
     Image,
     Music,
     Sound,
+    Thumbnail,
     Tile,
     Tilemap,
 }
@@ -30,6 +31,7 @@ impl Decoder {
             Self::Image => assets::decode_image(reader, name, &read(options)?),
             Self::Music => decode_clip(reader, name, true),
             Self::Sound => decode_clip(reader, name, false),
+            Self::Thumbnail => assets::decode_thumbnail(&read(options)?),
             Self::Tile => assets::decode_tile(reader, name, &read(options)?),
             Self::Tilemap => assets::decode_map(reader, name, &read(options)?),
         }

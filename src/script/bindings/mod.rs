@@ -13,11 +13,13 @@ mod effect;
 mod files;
 mod inspection;
 mod json;
+mod languages;
 mod light;
 mod mesh;
 mod mods;
 mod modules;
 mod names;
+mod network;
 mod particles;
 mod paths;
 mod physics;
@@ -32,6 +34,7 @@ mod source;
 mod text;
 mod tilemap;
 mod tracing;
+mod window;
 
 use std::rc::Rc;
 
@@ -54,11 +57,13 @@ pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         files::install,
         inspection::install,
         json::install,
+        languages::install,
         light::install,
         mesh::install,
         mods::install,
         modules::install,
         names::install,
+        network::install,
         particles::install,
         paths::install,
         physics::install,
@@ -73,6 +78,7 @@ pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         text::install,
         tilemap::install,
         tracing::install,
+        window::install,
     ];
     installers.into_iter().try_for_each(|install| install(&bindings))?;
     Ok(bindings.table)

@@ -32,6 +32,11 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         match name.as_str() {
             "title" => settings.title.as_str().into_lua(lua),
             "cursor" => settings.cursor.into_lua(lua),
+            "pointer_locked" => settings.pointer_locked.into_lua(lua),
+            "font" => settings.font.clone().into_lua(lua),
+            "font_filter" => settings.font_filter.into_lua(lua),
+            "language" => settings.language.as_str().into_lua(lua),
+            "hosts" => settings.hosts.clone().into_lua(lua),
             "fullscreen" => settings.fullscreen.into_lua(lua),
             "vsync" => settings.vsync.into_lua(lua),
             "max_fps" => settings.max_fps.into_lua(lua),
@@ -59,6 +64,8 @@ fn setting_value(value: Value) -> SettingValue {
         Value::Integer(number) => SettingValue::Number(number as f64),
         Value::Number(number) => SettingValue::Number(number),
         Value::String(text) => SettingValue::Text(text.to_string_lossy()),
+        Value::Table(list) if list.raw_len() > 0 => (list.sequence_values().collect::<mlua::Result<_>>())
+            .map_or_else(|_| SettingValue::Other("a table".to_owned()), SettingValue::Texts),
         Value::Nil => SettingValue::Other("nil".to_owned()),
         other => SettingValue::Other(format!("a {}", other.type_name())),
     }

@@ -275,9 +275,9 @@ natives! { shared, world;
     fn draw_primitive(slot: Slot, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64) -> () {
         commands::push(world, slot, DrawCommand::primitive(primitive([x, y, width, height, radius, line]), color as u32))
     }
-    fn draw_image(slot: Slot, image: u32, frame: u32, x: f64, y: f64, width: f64, height: f64, color: f64) -> () {
+    fn draw_image(slot: Slot, image: u32, frame: u32, x: f64, y: f64, width: f64, height: f64, scale: f64, color: f64) -> () {
         let transform = DAffine2::from_cols(dvec2(width, 0.0), dvec2(0.0, height), dvec2(x, y)).as_affine2();
-        commands::push(world, slot, DrawCommand::image(image, frame, transform, color as u32))
+        commands::push(world, slot, DrawCommand::image(image, frame, transform, scale as f32, color as u32))
     }
     fn paint_primitive(image: u32, x: f64, y: f64, width: f64, height: f64, radius: f64, line: f64, color: f64, erases: bool) -> () {
         world.assets.painted(image).primitive(primitive([x, y, width, height, radius, line]), color as u32, erases)

@@ -21,6 +21,7 @@ struct Mention {
 pub struct Mentions {
     assets: Vec<Mention>,
     scenes: Vec<Mention>,
+    messages: Vec<Mention>,
     /// Whether the file looks like a scene module: it has `function NAME.scene(res` and ends with `return NAME`.
     is_scene: bool,
 }
@@ -29,6 +30,7 @@ pub struct Mentions {
 pub fn mentions(source: &[u8], loaders: &[String]) -> Mentions {
     let (tokens, mut found) = (tokens(source), Mentions::default());
     let words = Vec::from_iter(tokens.iter().map(|token| str::from_utf8(token.text).unwrap_or_default()));
+    let has_short_tr = words.windows(5).any(|words| words == ["tr", "=", "ms", ".", "tr"]);
     for (at, token) in tokens.iter().enumerate() {
         let (list, argument) = match &words[at..] {
             ["load", ".", loader, rest @ ..] if loaders.iter().any(|known| known == loader) => {
@@ -36,6 +38,10 @@ pub fn mentions(source: &[u8], loaders: &[String]) -> Mentions {
             }
             ["director", ".", change, rest @ ..] if SCENE_CHANGES.contains(change) => {
                 (&mut found.scenes, rest)
+            }
+            ["ms", ".", "tr", rest @ ..] => (&mut found.messages, rest),
+            [before, "tr", rest @ ..] if has_short_tr && ![".", ":"].contains(before) => {
+                (&mut found.messages, rest)
             }
             ["function", name, ".", "scene", "(", ")" | "res" | "resources" | "_", ..] => {
                 found.is_scene |= words.ends_with(&["return", name]);
@@ -51,7 +57,7 @@ pub fn mentions(source: &[u8], loaders: &[String]) -> Mentions {
         {
             let has_options = matches!(argument, ["(", _, ",", ..]);
             list.push(Mention {
-                line: token.line,
+                line: tokens.get(at + 1).unwrap_or(token).line,
                 name: inside.to_owned(),
                 call: words[at + 2].to_owned(),
                 has_options,

@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2};
 
 use crate::world::kinds::shape::{ShapeStyle, Triangles};
 use crate::world::kinds::text::Text;
-use crate::world::{Slot, TextShaper, TextStyle, World};
+use crate::world::{Slot, World};
 
 /// A rounded box, or an ellipse.
 #[derive(Clone, Copy)]
@@ -34,6 +34,8 @@ pub enum DrawKind {
         image: u32,
         frame: u32,
         place: Affine2,
+        /// Enlarges the borders of a nine-slice, and the tiles of a repeating image.
+        scale: f32,
     },
     /// The text, its font's asset id, and its top left corner.
     Text(Arc<Text>, u32, Vec2),
@@ -50,15 +52,21 @@ impl DrawCommand {
         Ok(Self { kind: DrawKind::Path(Arc::new(triangles?)), color })
     }
 
-    pub fn image(image: u32, frame: u32, place: Affine2, color: u32) -> Self {
-        Self { kind: DrawKind::Image { image, frame, place }, color }
+    pub fn image(image: u32, frame: u32, place: Affine2, scale: f32, color: u32) -> Self {
+        Self { kind: DrawKind::Image { image, frame, place, scale }, color }
     }
 
-    pub fn asset(&self) -> u32 {
-        match self.kind {
-            DrawKind::Image { image, .. } | DrawKind::Text(_, image, _) => image,
-            _ => 0,
-        }
+    pub fn text(text: Text, font: u32, corner: Vec2, color: u32) -> Self {
+        Self { kind: DrawKind::Text(Arc::new(text), font, corner), color }
+    }
+
+    pub fn assets(&self) -> impl Iterator<Item = u32> {
+        let (own, text) = match &self.kind {
+            DrawKind::Image { image, .. } => (Some(*image), None),
+            DrawKind::Text(text, font, _) => (Some(*font), Some(text)),
+            _ => (None, None),
+        };
+        own.into_iter().chain(text.into_iter().flat_map(|text| text.span_assets()))
     }
 }
 
@@ -68,16 +76,4 @@ pub fn push(world: &mut World, slot: Slot, command: DrawCommand) {
 
 pub fn clear_drawing(world: &mut World, slot: Slot) {
     world.components.drawings.entry(slot).and_modify(Vec::clear);
-}
-
-pub fn text_command(
-    world: &World,
-    (string, style, font): (&str, TextStyle, u32),
-    corner: Vec2,
-    color: u32,
-    shaper: &mut dyn TextShaper,
-) -> DrawCommand {
-    let mut text = Text::new(style);
-    shaper.typeset(string, style, world.assets.content(font), None, &mut text.layout);
-    DrawCommand { kind: DrawKind::Text(Arc::new(text), font, corner), color }
 }

@@ -95,13 +95,15 @@ impl Components {
             pointer_events: _,
             scrolls: _,
             shapes: _,
-            texts: _,
+            texts,
             time_scales: _,
         } = self;
-        let drawn = drawings
-            .iter()
-            .flat_map(|(&slot, commands)| commands.iter().map(move |command| (slot, command.asset())));
-        drawn.chain(effects.iter().flat_map(|(&slot, effect)| {
+        let drawn = drawings.iter().flat_map(|(&slot, commands)| {
+            commands.iter().flat_map(DrawCommand::assets).map(move |asset| (slot, asset))
+        });
+        let in_spans =
+            texts.iter().flat_map(|(&slot, text)| text.span_assets().map(move |asset| (slot, asset)));
+        drawn.chain(in_spans).chain(effects.iter().flat_map(|(&slot, effect)| {
             effect.images.values().chain([&effect.shader]).map(move |&asset| (slot, asset))
         }))
     }

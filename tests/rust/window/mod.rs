@@ -4,6 +4,7 @@ mod application;
 mod debugger;
 mod desktop;
 mod keyboard;
+mod settings;
 mod sound;
 mod timeline;
 mod tools;

@@ -11,20 +11,22 @@ local bindings = {}
 ---@param device ms.Device
 ---@return ms.Button
 local function binding_button(action, device)
-  ---@type ms.Capture?
-  local capture
-  local button = ms.button { name = action .. " " .. device, width = 104 }
-  button:on("click", function()
-    capture = ms.input.capture(function(control)
-      -- Anything else cancels, so that no device can be left with no way out.
-      if controls.device_of(control) == device and control ~= "escape" and not control:find("^mouse_") then
-        controls.rebind(action, control)
-      end
-    end)
-  end)
-  return menu.live(button, function()
-    return capture and not capture.done and ms.tr("press-" .. device) or controls.name_of(action, device)
-  end)
+  local prompt = ms.input.prompt(action, device)
+  return ms.button {
+    name = action .. " " .. device,
+    text = prompt,
+    width = 104,
+    on_click = function(self)
+      self.text = ms.tr("press-" .. device)
+      ms.input.capture(function(control)
+        -- Anything else cancels, so that no device can be left with no way out.
+        if controls.device_of(control) == device and control ~= "escape" and not control:find("^mouse_") then
+          controls.rebind(action, control)
+        end
+        self.text = prompt
+      end)
+    end,
+  }
 end
 
 ---@return ms.Column

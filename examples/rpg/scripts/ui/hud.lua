@@ -1,6 +1,5 @@
 -- What is drawn over the world: hearts, coins, the goal, news, and what the hero could use.
 local art = require "art"
-local controls = require "controls"
 local menu = require "ui.menu"
 local ms = require "moonstage"
 local theme = require "ui.theme"
@@ -59,7 +58,7 @@ local function add_markers(scene, hero)
     prompt.visible = thing and true or false
     if thing then
       prompt.text, prompt.x, prompt.y =
-        ms.tr("prompt", { key = controls.name_of("use"), verb = ms.tr("verb-" .. thing.verb) }),
+        ms.tr("prompt", { key = ms.input.prompt "use", verb = ms.tr("verb-" .. thing.verb) }),
         thing.x,
         math.min(thing.y - thing.prompt_height, hero.y - 30)
     end

@@ -14,7 +14,7 @@ local menu = {
 ---Text that can be read over any backdrop.
 menu.label = ms.text:extend { font_size = 9, color = theme.CREAM, outline = 1, outline_color = theme.INK }
 
----Keeps a text up to date with what changes by itself, such as the name of a key.
+---Keeps a text up to date with what changes by itself, such as the count of coins.
 ---@param entity ms.Text|ms.Label|ms.Button
 ---@param words fun(): ms.Words
 ---@return any
@@ -69,7 +69,7 @@ function menu.hints()
     pin = "bottom",
     margin = 4,
     gap = 1,
-    menu.live(menu.label { name = "hint", font_size = 8 }, controls.hint),
+    menu.label { name = "hint", font_size = 8, text = controls.hint() },
     menu.label { text = ms.tr "pointer-hint", font_size = 8, color = "#e0d4f0" },
   }
 end

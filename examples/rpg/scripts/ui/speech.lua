@@ -1,5 +1,4 @@
 -- The box that shows what someone says, a line at a time.
-local controls = require "controls"
 local menu = require "ui.menu"
 local ms = require "moonstage"
 local sounds = require "sounds"
@@ -48,12 +47,13 @@ end
 function speech.add(scene, hero)
   local name = ms.label { name = "speaker", theme = { text = theme.GOLD } }
   local label = ms.text { name = "line", width = WIDTH - 18, font_size = 10, color = theme.CREAM }
-  local more = menu.live(
-    menu.label { pin = "bottom_end", margin = 8, font_size = 8, color = theme.GOLD },
-    function()
-      return controls.name_of("use")
-    end
-  )
+  local more = menu.label {
+    text = ms.input.prompt "use",
+    pin = "bottom_end",
+    margin = 8,
+    font_size = 8,
+    color = theme.GOLD,
+  }
   more:run(ms.loop { ms.to { from = { alpha = 1 }, alpha = 0.3, duration = 0.8 } })
   local box = scene.hud:add(ms.column {
     name = "speech",

@@ -56,6 +56,7 @@ end
 ---@field inside fun(value: any): any The payload given to `new`; nil for a value of another type.
 ---@field rebind fun(value: table, inside: any)
 ---@field members table<string, true> The names that scripts can read.
+---@field meta table
 
 ---@param name string
 ---@param getters table<string, fun(inside: any): any>
@@ -104,6 +105,7 @@ function opaque.type(name, getters, methods, setters)
   return {
     inside = inside,
     members = members,
+    meta = meta,
     rebind = function(value, contents)
       rawset(value, PAYLOAD, contents)
     end,

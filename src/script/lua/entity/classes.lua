@@ -222,6 +222,18 @@ local function construct(class, values)
   return made
 end
 
+---Constructs an entity for another, which may itself be under construction.
+---@param class table
+---@param values table
+---@return table
+function classes.construct_part(class, values)
+  local whole = unfinished
+  unfinished = false
+  local part = construct(class, values)
+  unfinished = whole
+  return part
+end
+
 ---@param parent table?
 ---@param info table
 ---@param members table

@@ -40,7 +40,8 @@ for event in
   string.gmatch(
     [[key_down key_up key_repeat text_input text_edit action_down action_up pad_down pad_up pad_connected
     pad_disconnected pointer_down pointer_move pointer_up pointer_enter pointer_leave wheel tap long_press
-    drag_start drag drag_end pinch focus blur pause resume quit save_error mods_changed draw contact contact_end]],
+    drag_start drag drag_end pinch pointer_motion focus blur pause resume quit save_error mods_changed language_changed
+    draw contact contact_end]],
     "%S+"
   )
 do
@@ -60,6 +61,7 @@ local BUILT_IN = {
   click = true,
   change = true,
   submit = true,
+  drop = true,
   focused = true,
   widget = true,
   restored = true,
@@ -163,7 +165,12 @@ end
 
 -- Every handler receives these, whatever an earlier one returns.
 local UNSTOPPABLE = {}
-for event in string.gmatch("update late_update draw destroy scene_built mods_loaded mods_changed", "%S+") do
+for event in
+  string.gmatch(
+    "update late_update draw destroy scene_built mods_loaded mods_changed language_changed",
+    "%S+"
+  )
+do
   UNSTOPPABLE[event] = true
 end
 
@@ -172,7 +179,7 @@ local HELD_BACK = {}
 for event in
   string.gmatch(
     [[update late_update widget key_down key_repeat text_input text_edit action_down pad_down pointer_down pointer_move
-    wheel tap long_press drag_start drag pinch]],
+    wheel tap long_press drag_start drag pinch pointer_motion]],
     "%S+"
   )
 do

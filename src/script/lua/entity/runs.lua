@@ -276,12 +276,34 @@ local WAIT_SENTINEL = {}
 ---@type thread?
 local running_task
 
----@param what? number|table|function
-function runs.wait(what)
+---@type OpaqueType[] Their payloads have `is_done`, and then a `result`.
+local awaitables = {}
+
+---@param awaitable OpaqueType
+function runs.add_awaitable(awaitable)
+  awaitables[#awaitables + 1] = awaitable
+end
+
+---@param call string
+function runs.check_in_task(call)
   if running_task == nil or running_task ~= coroutine.running() then
-    fail("ms.wait works only inside a task, as in entity:task(function(self) ms.wait(1) end)")
+    fail("%s works only inside a task, as in entity:task(function(self) ms.wait(1) end)", call)
   end
+end
+
+---@param what? number|table|function
+---@return any
+function runs.wait(what)
+  runs.check_in_task("ms.wait")
   local inside = handle.inside(what)
+  for index = 1, type(what) == "table" and not inside and #awaitables or 0 do
+    if awaitables[index].inside(what) then
+      while not awaitables[index].inside(what).is_done do
+        acting.yield()
+      end
+      return awaitables[index].inside(what).result
+    end
+  end
   if what == nil or what == 0 then
     acting.yield()
   elseif type(what) == "number" then

@@ -28,6 +28,7 @@ local store = {}
 ---@field get fun(slot: integer): any
 ---@field set? fun(slot: integer, value: any, key: string)
 ---@field nearest? fun(slot: integer, value: number): number Maps a modifier's value to the nearest valid one.
+---@field after_reset? fun(slot: integer, private: table) Called when a restore has cleared its stored value.
 ---@field export? fun(slot: integer): any A plain value that `set` takes, where `get` returns an object.
 ---@field equals? fun(slot: integer, value: any): boolean Whether setting this value would change nothing.
 ---@field is_component? boolean Whether it is one number of a vector uniform.

@@ -5,18 +5,24 @@ local audio = require("audio/api")
 local bindings = require("bindings")
 local check = require("core/check")
 local classes = require("entity/classes")
+local clipboard = require("input/clipboard")
 local clock = require("core/clock")
 local director = require("scene/director")
 local errors = require("core/errors")
 local events = require("entity/events")
-local fonts = require("graphics/fonts")
+local http = require("network/http")
 local input = require("input/api")
 local json = require("storage/json")
+local language = require("language/api")
+local links = require("network/links")
 local modifiers = require("entity/modifiers")
 local opaque = require("core/opaque")
 local overrides = require("core/overrides")
+local phrase = require("core/phrase")
 local runs = require("entity/runs")
 local save = require("storage/save")
+local socket = require("network/socket")
+local spans = require("graphics/spans")
 local store = require("entity/store")
 local theme = require("ui/theme")
 local window = require("input/window")
@@ -68,7 +74,15 @@ local ms = {
   save = save.api_for("game"),
   theme = theme.facade,
   wait = runs.wait,
-  measure_text = fonts.measure,
+  measure_text = spans.measure,
+  text_styles = spans.styles,
+  tr = language.tr,
+  markup = language.markup,
+  language = language.new(),
+  clipboard = clipboard.api,
+  http = http.api,
+  websocket = socket.open,
+  open_link = links.open,
 }
 api.ms = ms
 
@@ -100,7 +114,7 @@ function ms.emit(event, ...)
 end
 
 function ms.toast(text, seconds)
-  text = type(text) == "number" and tostring(text) or check.string(text, "the toast")
+  text = (type(text) == "number" or phrase.inside(text)) and tostring(text) or check.string(text, "the toast")
   bindings.toast(
     string.sub(text, 1, MAX_TOAST_BYTES),
     check.between(seconds or 3, "the toast's seconds", 0, 3600)

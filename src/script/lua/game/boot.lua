@@ -3,6 +3,7 @@
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local camera = require("scene/camera")
+local catalogue = require("language/catalogue")
 local classes = require("entity/classes")
 local clock = require("core/clock")
 local context = require("core/context")
@@ -11,6 +12,7 @@ local errors = require("core/errors")
 local input = require("input/api")
 local lifecycle = require("scene/lifecycle")
 local scene_stack = require("core/scene_stack")
+local text = require("graphics/text")
 
 local boot = {}
 
@@ -31,6 +33,8 @@ end
 local game, first_params
 
 function boot.load_main()
+  catalogue.forget()
+  input.bind_from_settings()
   game = lifecycle.require("main")
 end
 
@@ -60,6 +64,9 @@ local BLANK = {
 function boot.resources(name, params, is_blank)
   clock.prime(bindings.setting("tick_rate"))
   input.apply_settings()
+  -- The mods and the settings are final only now.
+  catalogue.forget()
+  text.follow_language()
   first.name, first.module, first_params = name, lifecycle.require(name), params or default_params
   first.module = is_blank and BLANK or first.module
   lifecycle.request_resources(first)

@@ -11,6 +11,7 @@ local fonts = require("graphics/fonts")
 local native = require("native")
 local opaque = require("core/opaque")
 local shapes = require("graphics/shape")
+local spans = require("graphics/spans")
 local store = require("entity/store")
 
 local coordinate = check.coordinate
@@ -167,6 +168,7 @@ function methods.image(state, value, x, y, width, height, frame)
     coordinate(y, "y"),
     width,
     height,
+    1,
     state.packed_color
   )
 end
@@ -174,16 +176,18 @@ end
 function methods.text(state, text, x, y)
   reject_if_image(state, "text")
   local font = fonts.loaded(state.font, "font")
-  text = fonts.check_text(text, "the text")
-  prepare(state, #text + 1)
+  text = spans.check_text(text, "the text")
+  prepare(state, #spans.plain_text(text) + 1)
+  local content = spans.content(text, state.font_size or fonts.size_of(font))
+  x, y = coordinate(x, "x"), coordinate(y, "y")
   bindings.draw_text(
     state.target,
-    text,
+    x,
+    y,
+    state.packed_color,
+    content,
     fonts.style(state, font),
-    font and font.id or 0,
-    coordinate(x, "x"),
-    coordinate(y, "y"),
-    state.packed_color
+    font and font.id or 0
   )
 end
 

@@ -1,4 +1,4 @@
--- `load.font`, and the validation, styling and measuring shared by everything that draws text.
+-- `load.font`, and the validation and styling shared by everything that draws text.
 
 local assets = require("storage/assets")
 local bindings = require("bindings")
@@ -56,6 +56,14 @@ function fonts.loaded(value, name)
   return font
 end
 
+---@param value any
+---@param name string
+---@return any value
+function fonts.check(value, name)
+  fonts.loaded(value, name)
+  return value
+end
+
 ---@param font Asset?
 ---@return number
 function fonts.size_of(font)
@@ -73,23 +81,6 @@ function fonts.style(settings, font)
   style[3], style[4], style[5] =
     bindings.aligns[settings.align or "left"], settings.line_height or 0, settings.letter_spacing or 0
   return style
-end
-
-fonts.MEASURE_KEYS =
-  { font = true, font_size = true, line_height = true, letter_spacing = true, width = true }
-
----@param text any
----@param options any
----@return number width, number height
-function fonts.measure(text, options)
-  text, options =
-    fonts.check_text(text, "the text"), check.options(options, "measure_text", fonts.MEASURE_KEYS)
-  local font, settings = fonts.loaded(options.font or "sans", "font"), { font = options.font }
-  for key, range in pairs(fonts.RANGES) do
-    settings[key] = options[key] ~= nil and check.between(options[key], key, range[1], range[2]) or nil
-  end
-  local width = options.width ~= nil and check.between(options.width, "width", 0, 1e6) or nil
-  return bindings.measure_text(text, fonts.style(settings, font), font and font.id or 0, width)
 end
 
 return fonts

@@ -1,4 +1,4 @@
--- `load.image`, `load.sheet`, and `load.blank` for images that a script paints.
+-- `load.image`, `load.sheet`, `load.thumbnail`, and `load.blank` for images that a script paints.
 
 local assets = require("storage/assets")
 local brush = require("graphics/brush")
@@ -175,5 +175,16 @@ images.members = assets.define("image", {
   metadata = { "width", "height", "frames" },
   methods = methods,
 }).members
+
+images.THUMBNAIL_KEYS = { filter = true }
+
+assets.add_loader("thumbnail", function(data, options)
+  local filter = check.options(options, "load.thumbnail", images.THUMBNAIL_KEYS).filter
+  local read = {
+    data = check.text(data, "the thumbnail"),
+    is_nearest = check.choice(filter or "linear", "filter", assets.FILTERS),
+  }
+  return (assets.request("image", "thumbnail", "thumbnail", read))
+end)
 
 return images

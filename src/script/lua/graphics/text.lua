@@ -4,16 +4,22 @@ local assets = require("storage/assets")
 local bindings = require("bindings")
 local check = require("core/check")
 local classes = require("entity/classes")
+local copy = require("core/copy")
+local default_font = require("graphics/default_font")
 local fonts = require("graphics/fonts")
+local journal = require("core/journal")
+local language = require("language/api")
 local native = require("native")
 local properties = require("entity/properties")
+local spans = require("graphics/spans")
 local store = require("entity/store")
 
 local text = {}
 
 local BLACK, SHADOW = "#000000", "#00000099"
 
-text.SPAN_KEYS = { true, color = true }
+---@type table<table, true> The texts that have shown a phrase.
+local with_phrases = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
 
 ---@param slot integer
 ---@return Asset?
@@ -25,18 +31,19 @@ end
 ---@param slot integer
 ---@param private table
 local function lay_out(slot, private)
-  bindings.set_text(slot, private.text or "", fonts.style(private, font_of(slot)))
+  local font, settings = font_of(slot), private
+  if type(private.text) == "table" then
+    with_phrases[store.handles[slot]] = true
+    settings = setmetatable({ align = private.align or "start" }, { __index = private })
+  end
+  local content = spans.content(private.spans or private.text or "", private.font_size or fonts.size_of(font))
+  bindings.set_text(slot, content, fonts.style(settings, font))
 end
 
 ---@param slot integer
 ---@param private table
 local function decorate(slot, private)
-  local spans = {}
-  for index, span in ipairs(private.spans or {}) do
-    spans[index] = { span[1], span.color and check.packed_color(span.color, "color") }
-  end
   bindings.set_text_decoration(slot, {
-    spans = spans,
     outline = private.outline or 0,
     outline_color = check.packed_color(private.outline_color or BLACK, "outline_color"),
     shadow_x = private.shadow_x or 0,
@@ -78,35 +85,31 @@ function own_properties.reveal.get(slot)
   return store.private_of(slot).reveal or native.text_length(slot)
 end
 
-own_properties.text = properties.stored("text", "", fonts.check_text, function(slot, private)
-  if not native.set_string(slot, private.text, #private.text) then
+own_properties.text = spans.property("text", function(slot, private)
+  local shown = private.text
+  private.spans = nil
+  if
+    type(shown) == "table"
+    or with_phrases[store.handles[slot]]
+    or not native.set_string(slot, shown, #shown)
+  then
     lay_out(slot, private)
-  end
-  if private.spans then
-    private.spans = nil
-    decorate(slot, private)
   end
 end)
 
 own_properties.spans = {
   get = function(slot)
-    local private, list = store.private_of(slot), {}
-    for index, span in ipairs(private.spans or { { private.text or "" } }) do
-      list[index] = { span[1], color = span.color }
-    end
-    return list
+    local private = store.private_of(slot)
+    return copy.deep(
+      private.spans
+        or type(private.text) == "table" and spans.of_phrase(private.text)
+        or { { private.text or "" } }
+    )
   end,
   set = function(slot, value, key)
-    local private, spans, pieces = store.private_of(slot), {}, {}
-    for index = 1, #check.table(value, key) do
-      local span, name = value[index], key .. "[" .. index .. "]"
-      span = type(span) == "table" and check.options(span, name, text.SPAN_KEYS) or { span }
-      pieces[index] = fonts.check_text(span[1], name)
-      spans[index] =
-        { pieces[index], color = span.color ~= nil and check.color_text(span.color, name .. ".color") or nil }
-    end
-    private.text, private.spans = fonts.check_text(table.concat(pieces), key), spans
-    refresh(slot, private)
+    local private, list = store.private_of(slot), spans.read(value, key)
+    private.text, private.spans = fonts.check_text(spans.join(list), key), list
+    lay_out(slot, private)
   end,
 }
 
@@ -134,5 +137,29 @@ for _, name in ipairs { "width", "height" } do
 end
 
 classes.define("text", { properties = own_properties, refresh = refresh, refresh_on_resize = true })
+
+---What the texts were last laid out for. Nothing, until the game's first scene is about to be built.
+local applied = journal.exclude_from_snapshot {}
+
+---Brings the default font and the texts that show phrases up to date with the language and the text styles.
+function text.follow_language()
+  local revision = spans.revision()
+  if applied.revision ~= revision then
+    default_font.apply()
+    applied.revision = revision
+    for entity in pairs(with_phrases) do
+      local slot = store.living_slot(entity)
+      if slot and native.kind(slot) == bindings.kinds.text then
+        lay_out(slot, store.private_of(slot))
+      end
+    end
+  end
+end
+
+language.set_listener(function()
+  if applied.revision then
+    text.follow_language()
+  end
+end)
 
 return text

@@ -77,6 +77,12 @@ end
 
 ---@type boolean The bindings have changed, so a held action may no longer be bound to the key that is down.
 local were_rebound = false
+local times_rebound = 0
+
+---@return integer
+function actions.times_rebound()
+  return times_rebound
+end
 
 ---@return boolean
 function actions.take_rebound()
@@ -86,7 +92,7 @@ function actions.take_rebound()
 end
 
 function actions.bindings_changed()
-  names, were_rebound = errors.keys_of(bound), true
+  names, were_rebound, times_rebound = errors.keys_of(bound), true, times_rebound + 1
 end
 
 local ACTIONS, AXES = overrides.entries_of(bound, actions.bindings_changed), overrides.entries_of(axes)
@@ -126,7 +132,13 @@ local function copy(list)
 end
 
 function actions.bindings(name)
-  if bound[name] then
+  if name == nil then
+    local all = {}
+    for action, sources in pairs(bound) do
+      all[action] = copy(sources)
+    end
+    return all
+  elseif bound[name] then
     return copy(bound[name])
   end
   local axis = axes[actions.check_name(name, axes, "action or axis", bound)]

@@ -2,10 +2,13 @@
 
 local actions = require("input/actions")
 local bindings = require("bindings")
+local capture = require("input/capture")
 local check = require("core/check")
+local connections = require("network/connections")
 local controls = require("input/controls")
 local errors = require("core/errors")
 local events = require("entity/events")
+local names = require("input/names")
 local pads = require("input/pads")
 local pointers = require("input/pointer")
 
@@ -13,6 +16,11 @@ local input = { has_focus = true }
 
 ---@type table<string, string> Each held key's label when it was pressed, since the keyboard layout can change.
 local labels = {}
+
+---@type string? A key that was captured, and is still down. What it types is dropped.
+local captured_key
+-- How far a locked pointer has moved in this tick.
+local motion = { 0, 0 }
 
 local receivers = {
   pointer = pointers.change,
@@ -56,19 +64,26 @@ end
 ---@param key string
 ---@return boolean
 local function is_mod_menu_shortcut(key)
-  return key == "f10"
-    and (controls.is("held", "left_shift", 0) or controls.is("held", "right_shift", 0))
-    and not actions.is_bound_by_game(key)
+  return key == "f10" and controls.has_modifier("shift") and not actions.is_bound_by_game(key)
 end
 
 function receivers.key(event)
   local key, is_down = event.key, event.down
   local label = labels[key] or event.label
   if event.repeats then
-    if controls.is("held", key, 0) and not controls.try_intercept(key, 0, true) then
+    if controls.is("held", key, 0) and not controls.try_intercept(key, 0, true, latin_label(key, label)) then
       events.broadcast("key_repeat", { key = key, label = label })
     end
     return
+  end
+  captured_key = not is_down and captured_key ~= key and captured_key or nil
+  if is_down then
+    pads.note_other_device()
+    names.learn(key, label)
+    if capture.offer(key, 0, label) then
+      captured_key = key
+      return
+    end
   end
   local changed, was_muted = controls.set(0, key, is_down)
   if changed then
@@ -76,7 +91,7 @@ function receivers.key(event)
     update_label(label)
     update_label(latin_label(key, label))
     local changes = actions.update_device(0, is_down)
-    local is_consumed = is_down and controls.try_intercept(key, 0)
+    local is_consumed = is_down and controls.try_intercept(key, 0, false, latin_label(key, label))
       or events.broadcast(is_down and "key_down" or "key_up", { key = key, label = label }, was_muted)
     local is_free = not is_consumed or events.was_consumed_by_mod
     actions.emit_changes(0, changes, is_consumed)
@@ -90,8 +105,19 @@ function receivers.save_error(event)
   events.broadcast("save_error", { message = event.message })
 end
 
+function receivers.network(event)
+  connections.deliver(event.id, event.event)
+end
+
+function receivers.motion(event)
+  motion[1], motion[2] = motion[1] + event.dx, motion[2] + event.dy
+  events.broadcast("pointer_motion", { dx = event.dx, dy = event.dy })
+end
+
 function receivers.text(event)
-  events.broadcast("text_input", { text = event.text })
+  if not captured_key then
+    events.broadcast("text_input", { text = event.text })
+  end
 end
 
 function receivers.composition(event)
@@ -109,7 +135,7 @@ function receivers.focus(event)
   if event.focused == input.has_focus then
     return
   end
-  input.has_focus = event.focused
+  input.has_focus, captured_key = event.focused, nil
   if not event.focused then
     -- An unfocused window receives no release events, so release everything that is held.
     for _, key in ipairs(errors.keys_of(labels)) do
@@ -137,8 +163,12 @@ function input.finish(dt)
   pointers.finish_input(dt)
 end
 
-input.begin_tick, input.forget_presses, input.leave_scene =
-  controls.begin_tick, controls.mute_presses, pointers.leave_scene
+function input.begin_tick()
+  controls.begin_tick()
+  motion[1], motion[2] = 0, 0
+end
+
+input.forget_presses, input.leave_scene = controls.mute_presses, pointers.leave_scene
 
 input.bind_from_settings, input.apply_settings = actions.bind_from_settings, pads.apply_settings
 
@@ -149,8 +179,20 @@ local api = {
   pointer = pointers.position,
   touches = pointers.touches,
   pads = pads.list,
+  rumble = pads.rumble,
+  capture = capture.start,
+  name_of = names.name_of,
+  prompt = names.prompt,
 }
 input.api = api
+
+function api.motion()
+  return motion[1], motion[2]
+end
+
+function api.last_device()
+  return pads.last_device > 0 and "pad" or "keyboard"
+end
 
 ---@param pad any
 ---@return integer?

@@ -50,6 +50,12 @@ function controls.is(state, name, only)
   return false
 end
 
+---@param name "shift"|"ctrl"|"alt"|"super"
+---@return boolean
+function controls.has_modifier(name)
+  return controls.is("held", "left_" .. name, 0) or controls.is("held", "right_" .. name, 0)
+end
+
 function controls.begin_tick()
   for _, device in pairs(devices) do
     if next(device.pressed) or next(device.released) then
@@ -77,11 +83,13 @@ function controls.mute_presses()
   end
 end
 
----@type (fun(name: string, device: integer, is_repeat: boolean?): boolean)?
+---@alias Interceptor fun(name: string, device: integer, is_repeat: boolean?, label: string?): boolean
+
+---@type Interceptor?
 local interceptor
 
 ---Sets the function that receives each key or gamepad button press before the game. It returns true to consume one.
----@param fn fun(name: string, device: integer, is_repeat: boolean?): boolean
+---@param fn Interceptor
 function controls.intercept(fn)
   interceptor = fn
 end
@@ -89,9 +97,10 @@ end
 ---@param name string
 ---@param device integer
 ---@param is_repeat? boolean
+---@param label? string A key's, for shortcuts.
 ---@return boolean consumed
-function controls.try_intercept(name, device, is_repeat)
-  return interceptor ~= nil and interceptor(name, device, is_repeat)
+function controls.try_intercept(name, device, is_repeat, label)
+  return interceptor ~= nil and interceptor(name, device, is_repeat, label)
 end
 
 return controls

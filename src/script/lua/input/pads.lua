@@ -2,9 +2,12 @@
 
 local actions = require("input/actions")
 local bindings = require("bindings")
+local capture = require("input/capture")
+local check = require("core/check")
 local controls = require("input/controls")
 local errors = require("core/errors")
 local events = require("entity/events")
+local outside = require("core/outside")
 
 local pads = {}
 
@@ -25,10 +28,17 @@ local AS_BUTTONS = {
   pad_right_trigger = { false, "pad_right_trigger" },
 }
 
----@type table<integer, { device: integer, name: string, axes: table<string, number> }|false> By number, from 1.
+---@type table<integer, { device: integer, name: string, axes: table<string, number>, captured: table<string, true> }|false> By number, from 1.
 local connected = {}
 
 pads.dead_zone = 0
+
+---@type integer The number of the gamepad on which something was pressed last, or 0 for the keyboard and the mouse.
+pads.last_device = 0
+
+function pads.note_other_device()
+  pads.last_device = 0
+end
 
 function pads.apply_settings()
   pads.dead_zone = bindings.setting("dead_zone")
@@ -48,6 +58,13 @@ end
 ---@param button string
 ---@param is_down boolean
 local function set_button(number, button, is_down)
+  local pad = connected[number] --[[@as table]]
+  pads.last_device = is_down and number or pads.last_device
+  -- A stick that is held keeps reporting, so a captured press is ignored until its release.
+  if pad.captured[button] or is_down and capture.offer(button, number) then
+    pad.captured[button] = is_down or nil
+    return
+  end
   local changed, was_muted = controls.set(number, button, is_down)
   if changed then
     local changes = actions.update_device(number, is_down)
@@ -79,7 +96,7 @@ end
 local function release(number)
   local pad = connected[number]
   if pad then
-    pad.axes = {}
+    pad.axes, pad.captured = {}, {}
     for _, button in ipairs(errors.keys_of(controls.device(number).held)) do
       if actions.HOLDABLE[button] then
         set_button(number, button, false)
@@ -102,7 +119,7 @@ function pads.connect(event)
     while connected[number] do
       number = number + 1
     end
-    connected[number] = { device = event.device, name = event.name, axes = {} }
+    connected[number] = { device = event.device, name = event.name, axes = {}, captured = {} }
     events.broadcast("pad_connected", { pad = number, name = event.name })
   end
 end
@@ -131,7 +148,8 @@ function pads.change(event)
   for _, side in ipairs(value < 0 and { 2, 1 } or { 1, 2 }) do
     local button = AS_BUTTONS[control] and AS_BUTTONS[control][side]
     if button then
-      local threshold = controls.device(number).held[button] and RELEASE_THRESHOLD or PRESS_THRESHOLD
+      local threshold = (controls.device(number).held[button] or pad.captured[button]) and RELEASE_THRESHOLD
+        or PRESS_THRESHOLD
       set_button(number, button, (side == 1 and -value or value) >= threshold)
     end
   end
@@ -163,6 +181,38 @@ function pads.list()
     list[#list + 1] = pad and { pad = number, name = pad.name } or nil
   end
   return list
+end
+
+---@param number integer
+---@return string?
+function pads.name_of(number)
+  return connected[number] and connected[number].name or nil
+end
+
+pads.RUMBLE_KEYS = { strength = true, heavy = true, light = true, duration = true, pad = true }
+
+---@param options any
+function pads.rumble(options)
+  options = check.options(options, "rumble", pads.RUMBLE_KEYS)
+  local strength =
+    check.between(options.strength or (options.heavy or options.light) and 0 or 1, "strength", 0, 1)
+  local heavy, light =
+    check.between(options.heavy or strength, "heavy", 0, 1),
+    check.between(options.light or strength, "light", 0, 1)
+  local seconds = check.between(options.duration or 0.2, "duration", 0, 10)
+  local only = options.pad ~= nil and check.whole(options.pad, "pad", 1)
+  for number, pad in ipairs(connected) do
+    if pad and (not only or number == only) then
+      outside.request {
+        kind = "rumble",
+        device = pad.device,
+        pad = number,
+        heavy = heavy,
+        light = light,
+        seconds = seconds,
+      }
+    end
+  end
 end
 
 return pads

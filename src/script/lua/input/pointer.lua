@@ -1,10 +1,12 @@
 -- The mouse and fingers: presses, capture, enter and leave, and the wheel.
 
 local actions = require("input/actions")
+local capture = require("input/capture")
 local controls = require("input/controls")
 local errors = require("core/errors")
 local events = require("entity/events")
 local gestures = require("input/gestures")
+local pads = require("input/pads")
 local routing = require("input/routing")
 
 local pointers = {}
@@ -59,8 +61,8 @@ end
 ---@param name string
 ---@return RouteNode[]
 local function route_for(pointer, name)
-  local capture = pointer.capture
-  return capture and (not capture[1] or capture[1].entity.alive) and capture
+  local route = pointer.capture
+  return route and (not route[1] or route[1].entity.alive) and route
     or (routing.route_at(pointer.x, pointer.y, name))
 end
 
@@ -101,6 +103,10 @@ end
 ---@param pointer Pointer
 ---@param button string
 local function press(pointer, button)
+  pads.note_other_device()
+  if pointer == mouse and capture.offer("mouse_" .. button, 0) then
+    return
+  end
   local is_first, changes = next(pointer.buttons) == nil, hold(pointer, button, true)
   local route, found = routing.route_at(pointer.x, pointer.y, "pointer_down")
   if is_first then
@@ -208,12 +214,12 @@ end
 ---Cancels the presses in the outgoing scene. The next scene receives no events from presses that began before it.
 function pointers.leave_scene()
   for _, pointer in ipairs(all) do
-    local capture, hover = pointer.capture or pointer.press_route, pointer.hover
+    local route, hover = pointer.capture or pointer.press_route, pointer.hover
     pointer.capture, pointer.hover = next(pointer.buttons) and {} or nil, nil
     for _, button in ipairs(errors.keys_of(pointer.buttons)) do
       local event = event_of(pointer, button)
       event.cancelled = true
-      routing.bubble(capture or {}, "pointer_up", event)
+      routing.bubble(route or {}, "pointer_up", event)
     end
     gestures.finish(pointer, true)
     if hover then
@@ -231,6 +237,12 @@ end
 ---@return number x, number y
 function pointers.position()
   return in_scene(latest)
+end
+
+---The pointer that moved last.
+---@return Pointer
+function pointers.latest()
+  return latest
 end
 
 ---@return { id: integer, x: number, y: number }[]

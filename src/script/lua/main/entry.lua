@@ -15,6 +15,8 @@ local blame = require("mods/blame")
 local brush = require("graphics/brush")
 local camera = require("scene/camera")
 local classes = require("entity/classes")
+local connections = require("network/connections")
+local cursor = require("input/cursor")
 local director = require("scene/director")
 local events = require("entity/events")
 local failure = require("core/failure")
@@ -25,12 +27,15 @@ local io_library = require("sandbox/io")
 local journal = require("core/journal")
 local layout = require("ui/layout")
 local loader = require("mods/loader")
+local locale = require("language/locale")
 local menu = require("mods/menu")
 local mesh = require("graphics/mesh")
 local modules = require("sandbox/modules")
+local outside = require("core/outside")
 local overlaps = require("physics/overlaps")
 local ownership = require("core/ownership")
 local particles = require("graphics/particles")
+local popups = require("ui/popups")
 local preload = require("scene/preload")
 local runs = require("entity/runs")
 local save = require("storage/save")
@@ -77,6 +82,7 @@ local entry = {
   load_mod = loader.load,
   blame_mod = loader.blame,
   settle_mods = loader.settle,
+  open_connections = connections.list_open,
 }
 
 function entry.load_main()
@@ -91,9 +97,21 @@ function entry.resources(name, params)
   boot.resources(name, params)
 end
 
+-- The language that the game was last told of.
+local announced = journal.exclude_from_snapshot {}
+
 function entry.show()
   boot.show()
   journal.reloader.end_start()
+  announced.language = locale.get().tag
+  cursor.sync()
+end
+
+---@param is_live boolean
+---@return Deed[]?
+function entry.take_deeds(is_live)
+  connections.flush()
+  return outside.take(is_live)
 end
 
 function entry.shut_down()
@@ -149,6 +167,7 @@ function entry.finish_input()
   input.finish(clock.real_dt)
   focus.repeat_held(clock.real_dt)
   touch.sync()
+  connections.advance(clock.real_dt)
   preload.advance_all()
   voices.advance(clock.real_dt)
 end
@@ -166,7 +185,12 @@ function entry.change_scenes()
 end
 
 function entry.draw()
+  if announced.language ~= locale.get().tag then
+    announced.language = locale.get().tag
+    events.broadcast("language_changed", { language = announced.language })
+  end
   layout.arrange()
+  popups.update(clock.real_dt)
   brush.run_handlers()
   mesh.send_changes()
 end
@@ -174,6 +198,7 @@ end
 function entry.end_tick()
   classes.discard_unfinished()
   tree.release_destroyed()
+  cursor.sync()
   save.end_tick()
   io_library.flush()
   gc.end_tick()

@@ -38,6 +38,8 @@ local function list()
       problem = plan.problems[mod.id] or mod.problem,
       settings = copy.deep(plan.settings[mod.id]),
       options = options,
+      hosts = copy.deep(mod.hosts),
+      online = plan.online[mod.id],
     }
   end
   return entries

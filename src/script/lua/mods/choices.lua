@@ -31,6 +31,14 @@ function choices.enable_with_dependencies(mod)
   end
 end
 
+---Only the player may do this, so no script can call it.
+---@param mod Mod
+---@param is_allowed boolean
+function choices.allow_hosts(mod, is_allowed)
+  mod_plan.choose_hosts(mod.id, is_allowed and table.concat(mod.hosts, " ") or nil)
+  bindings.request_merge()
+end
+
 ---@param setting ModSetting
 ---@param value any
 local function check_value(setting, value)

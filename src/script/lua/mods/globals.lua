@@ -11,6 +11,7 @@ local context = require("core/context")
 local errors = require("core/errors")
 local io_library = require("sandbox/io")
 local journal = require("core/journal")
+local language = require("language/api")
 local mod_api = require("mods/api")
 local modules = require("sandbox/modules")
 local ownership = require("core/ownership")
@@ -18,6 +19,7 @@ local packages = require("sandbox/package")
 local random = require("sandbox/random")
 local sandbox = require("sandbox/globals")
 local save = require("storage/save")
+local spans = require("graphics/spans")
 local store = require("entity/store")
 local strings = require("mods/strings")
 local theme = require("ui/theme")
@@ -85,8 +87,8 @@ local function make_ms(mod, settings)
   end
   ms.time, ms.window, ms.save, ms.mod =
     api.new_clock(), window.new(), save.api_for(id), mod_api.api_for(id, settings)
-  -- The theme is shared, not copied: mods are meant to change it, like the game's own tables.
-  ms.theme = theme.facade
+  -- The theme and the styles are shared, not copied: mods are meant to change them, like the game's own tables.
+  ms.theme, ms.text_styles, ms.language = theme.facade, spans.styles, language.new()
   function ms.toast(...)
     if may_log(id) then
       PRISTINE_MS.toast(...)

@@ -24,7 +24,6 @@ local errors = require("core/errors")
 local events = require("entity/events")
 local files = require("sandbox/files")
 local footprints = require("mods/footprints")
-local input = require("input/api")
 local journal = require("core/journal")
 local leftovers = require("mods/leftovers")
 local lifecycle = require("scene/lifecycle")
@@ -150,9 +149,8 @@ end
 
 local function prepare_mods()
   local plan = mod_plan.current
-  -- Before the mods run, so that they see the game's view and can change its bindings.
+  -- Before the mods run, so that they see the game's view.
   bindings.apply_first_surface()
-  input.bind_from_settings()
   for _, mod in ipairs(plan.active) do
     local env = require("mods/globals").make(mod, copy.deep(plan.settings[mod.id]))
     modules.mods[mod.id] = {
@@ -328,7 +326,7 @@ local function summary_of(plan)
   for index, mod in ipairs(plan.catalogue.mods) do
     local id = mod.id
     pieces[index] = serialize.encode(
-      { id, mod.version, plan.wanted[id] or false, plan.ranks[id] or 0, plan.settings[id] },
+      { id, mod.version, plan.wanted[id] or false, plan.ranks[id] or 0, plan.settings[id], plan.online[id] },
       id
     )
   end

@@ -6,6 +6,7 @@ local conflicts = require("mods/conflicts")
 local focus = require("ui/focus")
 local menu_settings = require("mods/menu_settings")
 local mod_plan = require("mods/plan")
+local outside = require("core/outside")
 local ownership = require("core/ownership")
 local store = require("entity/store")
 local style = require("mods/menu_style")
@@ -50,16 +51,30 @@ local function entry_of(mod, width)
     choices.switch(mod.id, true, true)
   end)
 
+  local online = ms.toggle { name = mod.id .. " online", text = "Let it go online" }
+  local hosts = note(inner_width, "")
+  online:on("change", function(_, is_allowed)
+    -- A mod that sends the event itself is not the player.
+    if not outside.actor() then
+      choices.allow_hosts(mod, is_allowed == true)
+    end
+  end)
+
   local function refresh(plan)
     local reason, is_wanted = plan.problems[mod.id] or mod.problem, plan.wanted[mod.id] or false
     toggle.value, settings.visible = is_wanted, is_wanted and mod.settings[1] ~= nil
     retry.visible = is_wanted and ownership.failed[mod.id] ~= nil
+    online.value, online.visible = plan.online[mod.id], is_wanted and mod.hosts[1] ~= nil
+    -- In full, since it is what the player agrees to.
+    hosts.text, hosts.visible =
+      "It could then send anything in the game to: " .. table.concat(mod.hosts, ", "), online.visible
     style.set_note(problem, reason and "Not running: " .. reason or "")
     style.set_note(clashes, table.concat(conflicts.of(plan)[mod.id] or {}, "\n"))
     show_values(plan.settings[mod.id])
   end
   local description = note(inner_width, mod.description and about .. "  ·  " .. mod.description or about)
-  local details = ms.column { width = inner_width, description, problem, clashes, retry, settings }
+  local details =
+    ms.column { width = inner_width, description, problem, clashes, retry, online, hosts, settings }
   return ms.column { align = "end", toggle, details }, refresh
 end
 

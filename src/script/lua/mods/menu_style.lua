@@ -1,7 +1,7 @@
 -- The mod menu's look, and its text.
 
 local classes = require("entity/classes")
-local fonts = require("graphics/fonts")
+local spans = require("graphics/spans")
 local theme = require("ui/theme")
 
 local style = {}
@@ -14,6 +14,8 @@ for key, setting in pairs(theme.KEYS) do
   style.THEME[key] = setting[1]
 end
 style.THEME.panel, style.THEME.padding, style.THEME.gap = "#151a2c", 10, 6
+-- Its own words are English.
+style.THEME.direction = "ltr"
 
 ---@param text string
 ---@param bytes integer
@@ -30,7 +32,7 @@ end
 function style.fit(text, width)
   text = string.gsub(text, "%c", " ")
   local bytes, options = math.min(#text, MAX_LINE_BYTES), { font_size = style.THEME.font_size }
-  while bytes > 1 and fonts.measure(cut(text, bytes), options) > width do
+  while bytes > 1 and spans.measure(cut(text, bytes), options) > width do
     bytes = math.floor(bytes * 0.95)
   end
   return cut(text, bytes)

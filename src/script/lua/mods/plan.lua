@@ -1,6 +1,8 @@
 -- The plan: which of the installed mods are active, why the others are not, and which mod provides each asset.
 
+local addresses = require("network/addresses")
 local bindings = require("bindings")
+local catalogue_of_languages = require("language/catalogue")
 local journal = require("core/journal")
 local ownership = require("core/ownership")
 
@@ -23,6 +25,7 @@ local mod_plan = journal.exclude_from_snapshot {}
 ---@field has_main boolean
 ---@field settings ModSetting[]
 ---@field window table<string, any>
+---@field hosts string[] Those that it asks the player for.
 
 ---A `Setting` of src/files/mods.
 ---@class ModSetting
@@ -50,13 +53,22 @@ local mod_plan = journal.exclude_from_snapshot {}
 ---@field problems table<string, string> By id: why an enabled mod is left out.
 ---@field providers table<string, Mod[]> By asset: the mods that have it. The last wins.
 ---@field settings table<string, table<string, any>>
+---@field online table<string, boolean> By id: whether the player has allowed the mod its hosts.
 
----@type { enabled: table<string, boolean>, settings: table<string, table> } The player's choices, which are saved.
+---The player's choices, which are saved. `hosts` has the list that each mod was allowed, with spaces between.
+---@type { enabled: table<string, boolean>, settings: table<string, table>, hosts: table<string, string>? }
 mod_plan.choices = { enabled = {}, settings = {} }
 
 ---@param choices table
 function mod_plan.set_choices(choices)
   mod_plan.choices = choices
+end
+
+---@param id string
+---@param hosts string?
+function mod_plan.choose_hosts(id, hosts)
+  mod_plan.choices.hosts = mod_plan.choices.hosts or {}
+  mod_plan.choices.hosts[id] = hosts
 end
 
 ---@param catalogue Catalogue
@@ -140,6 +152,19 @@ local function value_of(setting, chosen)
   return chosen
 end
 
+---The player's leave holds for the hosts that were asked for then, so an update that adds one must ask again.
+---@param mod Mod
+---@return boolean
+local function is_online(mod)
+  local allowed = " " .. ((mod_plan.choices.hosts or {})[mod.id] or "") .. " "
+  for _, host in ipairs(mod.hosts) do
+    if not string.find(allowed, " " .. host .. " ", 1, true) then
+      return false
+    end
+  end
+  return mod.hosts[1] ~= nil
+end
+
 ---@param catalogue Catalogue
 ---@return Plan
 function mod_plan.make(catalogue)
@@ -151,6 +176,7 @@ function mod_plan.make(catalogue)
     problems = {},
     providers = {},
     settings = {},
+    online = {},
   }
   local undecided = {}
   plan.wanted = wanted_of(catalogue)
@@ -160,6 +186,7 @@ function mod_plan.make(catalogue)
       may_load = may_load and undecided[id]
     end
     plan.by_id[mod.id], undecided[mod.id], plan.settings[mod.id] = mod, may_load or nil, {}
+    plan.online[mod.id] = is_online(mod)
     local chosen = mod_plan.choices.settings[mod.id] or {}
     for _, setting in ipairs(mod.settings) do
       plan.settings[mod.id][setting.key] = value_of(setting, chosen[setting.key])
@@ -202,6 +229,15 @@ end
 ---@type Plan
 mod_plan.current = mod_plan.make { mods = {}, warnings = {}, searched = {} }
 mod_plan.use(mod_plan.current)
+
+addresses.set_mod_hosts(function(id)
+  local mod = mod_plan.current.by_id[id]
+  return mod_plan.current.online[id] and mod.hosts or {}, mod and mod.hosts or {}
+end)
+
+catalogue_of_languages.set_mod_lister(function()
+  return mod_plan.current.active
+end)
 
 ---Whether a mod lists another under [depends] or [optional].
 ---@param mod Mod?

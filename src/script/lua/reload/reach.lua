@@ -4,6 +4,7 @@ local actions = require("input/actions")
 local api = require("game/api")
 local boot = require("game/boot")
 local buses = require("audio/buses")
+local connections = require("network/connections")
 local context = require("core/context")
 local director = require("scene/director")
 local handle = require("entity/handle")
@@ -47,6 +48,7 @@ local VISIBLE = {
   actions.bound,
   actions.axes,
   director.pending,
+  connections.outbox,
   preload.held,
   save.migrations,
   voices.playing,

@@ -270,7 +270,16 @@ function sandbox.compile_script(path, source, globals)
   return (journal.reloader.compile_script or sandbox.compile_file)(path, source, globals)
 end
 
+---Code with the game's globals counts as the game's, and may use its hosts and the clipboard.
+---@param globals table?
+local function check_not_disguised(globals)
+  if ownership.has_mods and not ownership.envs[globals or env] and ownership.caller() then
+    fail("a mod's code cannot run with the globals of another")
+  end
+end
+
 function env.load(source, name, _, globals)
+  check_not_disguised(globals)
   check_stack_depth()
   if type(source) == "function" then
     local pieces = {}
@@ -312,6 +321,7 @@ end
 
 function env.setfenv(target, globals)
   local fn = script_function(target) or fail("setfenv can change only a script's own functions")
+  check_not_disguised(globals)
   return setfenv(fn --[[@as function]], check.table(globals, "the environment"))
 end
 

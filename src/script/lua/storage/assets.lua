@@ -161,6 +161,13 @@ function assets.add_data_loader(name, load, takes_folder)
   end
 end
 
+---Adds a function to `load` that makes an asset of something other than a file.
+---@param name string
+---@param load function
+function assets.add_loader(name, load)
+  assets.load[name] = load
+end
+
 ---The definition of a kind of asset.
 ---@class AssetSpec
 ---A loader checks its options, and returns the name of a `Decoder` in script/bindings/decoders.rs and its options.

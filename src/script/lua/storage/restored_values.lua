@@ -147,8 +147,12 @@ local function reset_played(job, entity, record)
       elseif class[key] ~= nil or private[key] == nil or key == "body" then
         entity[key] = copy.deep(class[key])
       else
+        local property = store.info_of(slot).properties[key]
         private[key] = nil
         classes.refresh(slot)
+        if property and property.after_reset then
+          property.after_reset(slot, private)
+        end
       end
     end)
   end

@@ -16,6 +16,7 @@ local save = {}
 
 local GAME, DEFAULT = "game", "default"
 local MAX_MOD_BYTES, MAX_SLOTS, MAX_NAME_BYTES = 2 ^ 20, 1000, 64
+local THUMBNAIL_SIDE, MAX_THUMBNAIL_SIDE = 160, 640
 -- Throttles writes, for a game that saves in every tick.
 local TICKS_BETWEEN_WRITES = 10
 
@@ -285,12 +286,20 @@ local function slot_api(owner, file)
   return api
 end
 
+---@param side any
+---@return string?
+local function take_thumbnail(side)
+  side = check.whole(side or THUMBNAIL_SIDE, "the thumbnail's size", 1, MAX_THUMBNAIL_SIDE)
+  local picture = journal.external_text("thumbnail", bindings.take_thumbnail, side)
+  return picture ~= "" and picture or nil
+end
+
 ---@param owner string A mod's id, or "game".
 ---@return table
 function save.api_for(owner)
   local api = slot_api(owner, DEFAULT)
   api.slots, api.flush = list_slots, flush
-  api.capture, api.restore = capture.capture, restore.restore
+  api.capture, api.restore, api.thumbnail = capture.capture, restore.restore, take_thumbnail
 
   function api.register(names)
     saved_names.register(owner == GAME and "" or owner .. ":", names)

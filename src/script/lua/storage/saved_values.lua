@@ -4,6 +4,7 @@
 local assets = require("storage/assets")
 local errors = require("core/errors")
 local opaque = require("core/opaque")
+local phrase = require("core/phrase")
 local saved_names = require("storage/saved_names")
 local store = require("entity/store")
 
@@ -126,8 +127,11 @@ function saved_values.encode(encoder, value)
   elseif encoder.names[value] then
     return { ["$"] = "named", name = encoder.names[value] }
   end
-  local asset = kind == "table" and assets.asset_of(value)
-  if asset then
+  local asset, said = kind == "table" and assets.asset_of(value), phrase.inside(value)
+  if said then
+    local values = saved_values.encode(saved_values.encoder({}), said.values)
+    return { ["$"] = "phrase", id = said.id, source = said.source, values = values }
+  elseif asset then
     local options = saved_values.encode(saved_values.encoder({}), asset.options)
     return {
       ["$"] = "asset",
@@ -180,6 +184,7 @@ local function loaded_alike(marker)
       and asset.options.name == marker.options.name
       and asset.options.level == marker.options.level
       and asset.options.tile == marker.options.tile
+      and asset.options.data == marker.options.data
     then
       return asset.object
     end
@@ -274,6 +279,8 @@ function decode(decoder, saved, present, depth)
     return decoder.linked[saved.index] or false
   elseif marker == "named" then
     return named(saved.name)
+  elseif marker == "phrase" then
+    return phrase.new(saved.id, saved.source, decode(decoder, saved.values, nil, depth + 1))
   elseif marker == "asset" then
     return asset_for(saved)
   elseif marker == "kept" and saved.name then

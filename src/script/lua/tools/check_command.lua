@@ -3,11 +3,13 @@
 local assets = require("storage/assets")
 local bindings = require("bindings")
 local boot = require("game/boot")
+local check_languages = require("tools/check_languages")
 local data = require("mods/data")
 local errors = require("core/errors")
 local failure = require("core/failure")
 local files = require("sandbox/files")
 local lint = require("mods/lint")
+local locale = require("language/locale")
 local mod_plan = require("mods/plan")
 local modules = require("sandbox/modules")
 local sandbox = require("sandbox/globals")
@@ -16,6 +18,12 @@ local check_command = {}
 
 ---@type table<string, true> The scenes found so far, by module name.
 local scenes = { main = true }
+
+---@type string[] What was wrong with the messages that the scene showed.
+local unsound_messages = {}
+locale.divert_warnings(function(problem)
+  unsound_messages[#unsound_messages + 1] = problem
+end)
 
 ---@param name string
 ---@return string? path
@@ -56,8 +64,16 @@ end
 ---@param path string
 ---@param source string
 ---@param problems string[]
-local function check_mentions(path, source, problems)
+---@param messages table<string, any>? Nil if the languages cannot be read.
+local function check_mentions(path, source, problems, messages)
   local found, is_games = bindings.mentions(source, assets.file_loaders), not string.find(path, "^mods/")
+  for _, message in ipairs(found.messages) do
+    if messages and not messages[message.name] then
+      local hint = errors.hint(message.name, messages)
+      problems[#problems + 1] =
+        string.format("%s:%d: there is no message %s%s", path, message.line, errors.show(message.name), hint)
+    end
+  end
   for _, folder in ipairs(bindings.mentions(source, { "list" }).assets) do
     local problem = not folder.has_options and problem_of(check_listed, folder.name, problems) or nil
     problems[#problems + 1] = problem and string.format("%s:%d: %s", path, folder.line, problem)
@@ -96,6 +112,11 @@ function check_command.read_sources(paths)
     end
   end
   parse_patches(problems)
+  local messages
+  local unreadable_language = problem_of(function()
+    messages = check_languages.run(mod_plan.current.active, problems)
+  end)
+  problems[#problems + 1] = unreadable_language
   for _, path in ipairs(paths) do
     local source, unreadable = bindings.read_text(path)
     local problem = failure.attempt(sandbox.compile_file, path, source or "")
@@ -112,7 +133,7 @@ function check_command.read_sources(paths)
         is_off = is_off
           or string.sub(path, 1, #mod.prefix) == mod.prefix and not mod_plan.current.ranks[mod.id]
       end
-      check_mentions(path, is_off and "" or source, problems)
+      check_mentions(path, is_off and "" or source, problems, messages)
     end
   end
   return problems
@@ -141,7 +162,8 @@ end
 
 ---@return string[]
 function check_command.problems_so_far()
-  local plan, problems = mod_plan.current, {}
+  -- A message may lack a value only because the scene lacks its params.
+  local plan, problems = mod_plan.current, has_read_params and {} or { unpack(unsound_messages) }
   for _, asset in ipairs(boot.record.assets) do
     local arrives, problem = pcall(assets.finish, { asset })
     problems[#problems + 1] = not arrives and problem or nil

@@ -71,6 +71,10 @@ return function(methods, send_request)
     methods.pointer_up(x, y, button)
   end
 
+  function methods.pointer_motion(dx, dy)
+    inject("motion", { dx = check.number(dx, "dx"), dy = check.number(dy, "dy") })
+  end
+
   function methods.wheel(dx, dy)
     inject("wheel", { dx = check.number(dx, "dx"), dy = check.number(dy, "dy") })
   end

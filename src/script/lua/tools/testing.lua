@@ -43,6 +43,8 @@ testing.OPTIONS = {
   mods = true,
   save = true,
   allow_mod_failures = true,
+  language = true,
+  online = true,
 }
 
 ---@param caller string
@@ -75,6 +77,10 @@ function globals.it(name, options, fn)
   check.table(options.params or {}, "params")
   check.table(options.save or {}, "save")
   check.boolean(options.allow_mod_failures or false, "allow_mod_failures")
+  check.boolean(options.online or false, "online")
+  if not bindings.language_tag(check.string(options.language or "en", "language")) then
+    check.refuse("language", 'a tag such as "en", "ja" or "pt-BR"', options.language)
+  end
   for _, id in pairs(check.table(options.mods or {}, "mods")) do
     check.string(id, "a mod's id")
   end
@@ -241,6 +247,7 @@ function methods.edit(path, text)
 end
 
 require("tools/test_input")(methods, send_request)
+require("tools/test_outside").install(methods, send_request)
 
 local t = {}
 for name, method in pairs(methods) do

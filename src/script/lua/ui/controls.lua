@@ -1,73 +1,44 @@
--- `ms.button`, `ms.toggle`, `ms.slider` and `ms.progress_bar`.
+-- `ms.label`, `ms.button`, `ms.toggle`, `ms.slider` and `ms.progress_bar`.
 
+local Pen = require("ui/pen")
 local check = require("core/check")
-local focus = require("ui/focus")
+local drag = require("ui/drag")
+local looks = require("ui/looks")
+local pressing = require("ui/pressing")
 local properties = require("entity/properties")
 local store = require("entity/store")
-local theme = require("ui/theme")
 local widget = require("ui/widget")
 
-local MAX_VALUE, CIRCLE = 1e12, -1
+local controls = {}
+
+local MAX_VALUE, CIRCLE = 1e12, Pen.CIRCLE
+
+controls.LABEL_ALIGNS = { start = true, center = true, ["end"] = true }
 
 ---@param private table
 ---@param appearance table
 ---@param extra number Additional width, in multiples of the font size.
 ---@return number width, number height
 local function size_with(private, appearance, extra)
-  local width, height = widget.measure(private.text or "", appearance)
+  local width, height = Pen.measure(private.text or "", appearance)
   return width + appearance.padding * 2 + appearance.font_size * extra, height + appearance.padding * 1.5
 end
 
----Handlers for a control that the pointer can hover over and hold.
----@param on_move? fun(entity: table, event: table)
----@param on_release? fun(slot: integer, private: table)
----@return table<string, function>
-local function pointer_handlers(on_move, on_release)
-  local handlers = {}
-  function handlers.pointer_enter(entity)
-    widget.set(entity[0], "is_hovered", true)
-  end
-  function handlers.pointer_leave(entity)
-    widget.set(entity[0], "is_hovered", nil)
-  end
-  function handlers.pointer_move(entity, event)
-    local private = store.private_of(entity[0])
-    if on_move and private.is_pressed and widget.allows(entity[0], "enabled") then
-      on_move(entity, event)
-    elseif private.is_hovered then
-      -- The focus follows moves, not `pointer_enter`, which also fires when a menu opens under a stationary pointer.
-      focus.follow_pointer(entity[0])
-    end
-  end
-  function handlers.pointer_down(entity, event)
-    if event.button == "left" and widget.allows(entity[0], "enabled") then
-      widget.set(entity[0], "is_pressed", true)
-      store.private_of(entity[0]).holds_pointer = on_move and true or nil
-      focus.follow_pointer(entity[0], focus.holder() ~= nil)
-      if entity.alive then
-        handlers.pointer_move(entity, event)
-      end
-    end
-    return true
-  end
-  function handlers.pointer_up(entity, event)
-    local private = store.private_of(entity[0])
-    if private.is_pressed and event.button == "left" then
-      widget.set(entity[0], "is_pressed", nil)
-      private.holds_pointer = nil
-      if
-        on_release
-        and not event.cancelled
-        and entity:contains(event.x, event.y)
-        and widget.allows(entity[0], "enabled")
-      then
-        on_release(entity[0], private)
-      end
-      return true
-    end
-  end
-  return handlers
-end
+widget.define("label", {
+  properties = {
+    text = widget.text,
+    align = properties.choice("align", "start", controls.LABEL_ALIGNS, widget.changed),
+  },
+  size = function(_, private, appearance)
+    return Pen.measure(private.text or "", appearance)
+  end,
+  height_for = function(private, appearance, width)
+    return (select(2, Pen.measure(private.text or "", appearance, width)))
+  end,
+  paint = function(private, _, pen)
+    pen:wrapped_text("text", private.text or "", private.align or "start")
+  end,
+})
 
 ---@param act fun(slot: integer, private: table)
 ---@return fun(slot: integer, private: table, name: string): boolean
@@ -85,17 +56,54 @@ local function click(slot)
   widget.emit_event(slot, "click")
 end
 
+---@param private table
+---@param appearance table
+---@return Look? icon, number room Its width, with the gap before the text.
+---@return number height
+local function icon_of(private, appearance)
+  local icon = private.icon and looks.read_icon(private.icon, "icon")
+  local width, height = looks.size_of(icon, appearance.art_scale)
+  return icon, width + (icon and (private.text or "") ~= "" and appearance.padding / 2 or 0), height
+end
+
+---@param private table
+---@param appearance table
+---@param pen WidgetPen
+local function paint_button(private, appearance, pen)
+  local text, icon, room = private.text or "", icon_of(private, appearance)
+  local start = (pen.width - room - Pen.measure(text, appearance)) / 2
+  pen:background(private)
+  if icon then
+    pen:icon(icon, start + looks.size_of(icon, appearance.art_scale) / 2, pen.height / 2)
+  end
+  pen:text("text", text, start + room)
+end
+
 widget.define("button", {
-  properties = { text = widget.text },
+  properties = {
+    text = widget.text,
+    icon = widget.icon,
+    payload = properties.stored("payload", nil, function(value)
+      return value
+    end, widget.changed),
+  },
   events = { "click" },
-  handlers = pointer_handlers(nil, click),
+  handlers = drag.add_handlers(pressing.handlers { on_drag = drag.begin, on_release = click }),
   command = on_accept(click),
-  size = function(_, private, appearance)
-    return size_with(private, appearance, 1)
+  payload = function(_, private)
+    return private.payload
   end,
-  paint = function(private, _, pen)
-    pen:background(private)
-    pen:text("text", private.text or "", pen.width / 2, 0.5)
+  size = function(_, private, appearance)
+    local icon, room, icon_height = icon_of(private, appearance)
+    local width, height = size_with(private, appearance, 1)
+    height = math.max(height, icon and icon_height + appearance.padding or 0)
+    return icon and (private.text or "") == "" and math.max(room + appearance.padding, height) or width + room,
+      height
+  end,
+  paint = paint_button,
+  paint_carried = function(slot, pen)
+    local private = store.private_of(slot)
+    paint_button({ text = private.text, icon = private.icon }, pen.appearance, pen)
   end,
 })
 
@@ -112,7 +120,7 @@ widget.define("toggle", {
     value = properties.stored("value", false, check.boolean, widget.changed),
   },
   events = { "change" },
-  handlers = pointer_handlers(nil, toggle_value),
+  handlers = pressing.handlers { on_release = toggle_value },
   command = on_accept(toggle_value),
   size = function(_, private, appearance)
     return size_with(private, appearance, private.text and 3 or 2)
@@ -122,6 +130,15 @@ widget.define("toggle", {
     local left, top = pen.width - appearance.padding - size * 2, (pen.height - size * 1.1) / 2
     pen:background(private)
     pen:text("text", private.text or "", appearance.padding)
+    if appearance.check_on or appearance.check_off then
+      local mark = appearance[private.value and "check_on" or "check_off"]
+      return mark
+        and pen:icon(
+          mark,
+          pen.width - appearance.padding - looks.size_of(mark, appearance.art_scale) / 2,
+          pen.height / 2
+        )
+    end
     pen:box(private.value and "accent" or "track", left, top, size * 2, size * 1.1, size)
     pen:box(
       private.value and "text" or "muted",
@@ -185,7 +202,7 @@ end
 local function track_of(private, appearance, width)
   local margin = appearance.padding + appearance.font_size / 2
   local left = private.text
-      and math.max(widget.measure(private.text, appearance) + margin + appearance.padding, width * 0.45)
+      and math.max(Pen.measure(private.text, appearance) + margin + appearance.padding, width * 0.45)
     or margin
   return left, math.max(width - margin - left, 1)
 end
@@ -196,14 +213,18 @@ slider_properties.step = properties.ranged("step", nil, 1e-9, MAX_VALUE, widget.
 widget.define("slider", {
   properties = slider_properties,
   events = { "change" },
-  handlers = pointer_handlers(function(entity, event)
-    local private = store.private_of(entity[0])
-    local left, length = track_of(private, widget.appearance(entity[0], theme.current()), entity.width)
-    local _, min, max = range_of(private)
-    slide(entity[0], private, min + (widget.local_point(entity, event) - left) / length * (max - min))
-  end),
+  handlers = pressing.handlers {
+    on_move = function(entity, event)
+      local private = store.private_of(entity[0])
+      local left, length = track_of(private, widget.current_appearance(entity[0]), entity.width)
+      local _, min, max = range_of(private)
+      slide(entity[0], private, min + (widget.flow_point(entity, event) - left) / length * (max - min))
+    end,
+  },
   command = function(slot, private, name)
-    local direction, value, min, max = name == "left" and -1 or name == "right" and 1, range_of(private)
+    local forward = widget.current_appearance(slot).is_rtl and -1 or 1
+    local direction, value, min, max =
+      name == "left" and -forward or name == "right" and forward, range_of(private)
     if direction then
       slide(slot, private, value + direction * (private.step or (max - min) / 20))
     end
@@ -217,9 +238,15 @@ widget.define("slider", {
     local filled, middle = length * fraction_of(private), pen.height / 2
     pen:background(private)
     pen:text("text", private.text or "", appearance.padding)
-    pen:box("track", left, middle - size / 6, length, size / 3, size)
-    pen:box("accent", left, middle - size / 6, filled, size / 3, size)
-    pen:box("text", left + filled - size / 2, middle - size / 2, size, size, CIRCLE)
+    local thickness = math.max(select(2, looks.size_of(appearance.track, appearance.art_scale)), size / 3)
+    thickness = math.min(thickness, pen.height / 2)
+    pen:box("track", left, middle - thickness / 2, length, thickness, size)
+    pen:box("accent", left, middle - thickness / 2, filled, thickness, size)
+    if select(2, pen:choose("knob")) then
+      pen:icon(appearance.knob, left + filled, middle)
+    else
+      pen:box("knob", left + filled - size / 2, middle - size / 2, size, size, CIRCLE)
+    end
   end,
 })
 
@@ -235,3 +262,5 @@ widget.define("progress_bar", {
     pen:text("text", private.text or "", pen.width / 2, 0.5)
   end,
 })
+
+return controls

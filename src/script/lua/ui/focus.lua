@@ -4,18 +4,27 @@ local bindings = require("bindings")
 local check = require("core/check")
 local controls = require("input/controls")
 local native = require("native")
+local navigation = require("ui/navigation")
 local scene_stack = require("core/scene_stack")
 local store = require("entity/store")
 local tree = require("entity/tree")
 local widget = require("ui/widget")
 
-local handles, all = store.handles, widget.all
+local handles, all, can_focus = store.handles, widget.all, navigation.can_focus
 
 local focus = {}
 
 local FIRST_REPEAT, NEXT_REPEAT = 0.4, 0.08
-local DIRECTIONS = { up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 } }
-local COMMANDS = { enter = "accept", numpad_enter = "accept", space = "accept", pad_south = "accept" }
+-- Each is an axis and a sign.
+local DIRECTIONS = { up = { 2, -1 }, down = { 2, 1 }, left = { 1, -1 }, right = { 1, 1 } }
+local COMMANDS = {
+  enter = "accept",
+  numpad_enter = "accept",
+  space = "accept",
+  pad_south = "accept",
+  escape = "back",
+  pad_east = "back",
+}
 for name in pairs(DIRECTIONS) do
   COMMANDS["pad_" .. name], COMMANDS["pad_stick_" .. name] = name, name
 end
@@ -24,29 +33,6 @@ end
 ---@return any
 local function owner_of(slot)
   return scene_stack.owners[native.scene_of(slot)]
-end
-
----@param slot integer
----@return boolean
-local function can_focus(slot)
-  local above = slot
-  while above ~= 0 and bit.band(store.flags[above], bindings.flags.hidden) == 0 do
-    above = native.parent(above)
-  end
-  return above == 0
-    and all[handles[slot]].command ~= nil
-    and widget.allows(slot, "enabled")
-    and widget.allows(slot, "focusable")
-end
-
----The widgets of the top scene that can take the focus, in tree order.
----@return integer[]
-local function candidates()
-  local slots = {}
-  for entity in pairs(all) do
-    slots[#slots + 1] = handles[entity[0]] == entity and can_focus(entity[0]) and entity[0] or nil
-  end
-  return bindings.in_tree_order(slots)
 end
 
 ---@type table<table, table> Maps each focused widget to the root of its tree, as of the last check.
@@ -86,7 +72,7 @@ local function set_focus(slot)
 end
 
 ---@param slot integer
-local function move_to(slot)
+function focus.move_to(slot)
   if not store.private_of(slot).focused then
     set_focus(slot)
     widget.emit_event(slot, "focused")
@@ -101,7 +87,7 @@ function focus.follow_pointer(slot, force)
   local holder = focus.holder()
   local is_typing = holder and all[handles[holder]].accepts_text
   if can_focus(slot) and (force or holder and not is_typing) then
-    move_to(slot)
+    focus.move_to(slot)
     store.private_of(slot).wants_showing = nil
   end
 end
@@ -127,7 +113,7 @@ function focus.follow_merge()
 end
 
 ---Rebuilds `holders` from private state, which a reload may have changed. If the focused widget can no longer have the
----focus, it passes to the first candidate.
+---focus, it passes to the first candidate in it, or else in the scene.
 ---@param changed table[] The widgets that have changed since the last call.
 ---@return boolean has_moved_focus
 function focus.validate(changed)
@@ -146,79 +132,57 @@ function focus.validate(changed)
   end
   local holder = focus.holder()
   local is_lost = holder and not can_focus(holder) or has_left and not holder
-  local successor = is_lost and candidates()[1]
+  local successor = is_lost and (holder and navigation.candidates(holder)[1] or navigation.candidates()[1])
   if successor then
     set_focus(successor)
   end
   return has_moved or successor ~= nil and successor ~= false
 end
 
----@param slot integer
----@return number x, number y, number height In the scene, where an ancestor may scale it.
-local function centre_of(slot)
-  local entity = handles[slot] --[[@as table]]
-  local middle, top = entity.width * (0.5 - entity.anchor_x), -entity.height * entity.anchor_y
-  local top_x, top_y = native.to_scene(slot, middle, top), native.result_y()
-  local x, y = native.to_scene(slot, middle, top + entity.height / 2), native.result_y()
-  return x, y, 2 * math.sqrt((x - top_x) ^ 2 + (y - top_y) ^ 2)
+---Counts the presses that widgets have been offered, so that a tooltip can tell when the keys are in use.
+focus.presses = 0
+
+---@alias PopupKeys fun(command: string, control: string, label: string?): boolean
+
+---@type PopupKeys[]
+local interceptors = {}
+
+---@param fn PopupKeys Gets each press before the focused widget, and returns true to consume it.
+function focus.intercept(fn)
+  interceptors[#interceptors + 1] = fn
 end
 
----@param slot integer
----@return integer # The list that scrolls it, or 0.
-local function list_around(slot)
-  while slot ~= 0 and not (all[handles[slot]] and all[handles[slot]].clips_off) do
-    slot = native.parent(slot)
+---Offers a key to the focused widget and the containers around it, and then moves the focus if it is a direction.
+---@param holder integer
+---@param command string
+---@param control string
+---@param label? string
+---@return boolean consumed
+local function obey(holder, command, control, label)
+  if assert(all[handles[holder]].command)(holder, store.private_of(holder), command, control, label) then
+    return true
   end
-  return slot
-end
-
----Spatial navigation: the nearest candidate in a direction, wrapping round to the furthest one in the opposite
----direction. Sideways offset adds to the distance, and left and right consider only widgets in the same row. A list
----is left only at its end, although what is scrolled out of view lies beyond its neighbours.
----@param from integer
----@param direction number[]
----@return integer?
-local function neighbour(from, direction)
-  local best, least, list, x, y, height = nil, math.huge, list_around(from), centre_of(from)
-  for _, slot in ipairs(candidates()) do
-    local other_x, other_y, other_height = centre_of(slot)
-    local along = (other_x - x) * direction[1] + (other_y - y) * direction[2]
-    local across = math.abs((other_x - x) * direction[2] + (other_y - y) * direction[1])
-    local is_same_row, is_beside =
-      across < (other_height + height) / 2, math.abs(along) < (other_height + height) / 4
-    local other_list = direction[1] == 0 and list_around(slot) or list
-    if other_list ~= list then
-      local _, from_y = centre_of(list ~= 0 and list or from)
-      local _, to_y = centre_of(other_list ~= 0 and other_list or slot)
-      -- A list is entered at its nearer end.
-      along, is_beside =
-        (to_y - from_y) * direction[2] + along * 1e-6, is_beside and math.abs(to_y - from_y) < height
-    end
-    local cost = along + across * (direction[1] == 0 and 0.1 or 2) + (along < 0 and 1e9 or 0)
-    if other_list ~= list and list ~= 0 then
-      cost = cost + (along < 0 and -1e6 or 1e6)
-    end
+  local direction = DIRECTIONS[command]
+  local target, above =
+    direction and (navigation.neighbour(holder, direction[1], direction[2]) or holder), holder
+  while above ~= 0 do
+    local kind = all[handles[above]] or {}
     if
-      (direction[1] == 0 and not is_beside or direction[1] ~= 0 and is_same_row and math.abs(along) > 1)
-      and cost < least
+      direction
+      and kind.scrolls_first
+      and kind.scrolls_first(above, direction[1], direction[2], holder, target)
     then
-      best, least = slot, cost
+      return true
+    elseif kind.inner_command and kind.inner_command(above, command, holder) then
+      return true
     end
+    above = native.parent(above)
   end
-  return best
-end
-
----@param holder integer?
----@return integer?
-local function next_in_order(holder)
-  local slots, is_back =
-    candidates(), controls.is("held", "left_shift", 0) or controls.is("held", "right_shift", 0)
-  for index, slot in ipairs(slots) do
-    if slot == holder then
-      return slots[(index - (is_back and 2 or 0)) % #slots + 1]
-    end
+  target = target or command == "tab" and navigation.next_in_order(holder, controls.has_modifier("shift"))
+  if target then
+    focus.move_to(target)
   end
-  return slots[is_back and #slots or 1]
+  return target and true or false
 end
 
 ---@type { name: string, device: integer, wait: number }? The held gamepad direction. Gamepads have no auto-repeat.
@@ -227,39 +191,41 @@ local held
 ---@param name string The key or gamepad button that was pressed or is repeating.
 ---@param device integer
 ---@param is_repeat? boolean
+---@param label? string
 ---@return boolean consumed
-function focus.handle_press(name, device, is_repeat)
+function focus.handle_press(name, device, is_repeat, label)
   local holder, command = focus.holder(), COMMANDS[name] or name
-  local target = name == "tab" and holder and next_in_order(holder)
-  if
-    holder
-    and not target
-    and can_focus(holder)
-    and store.is_active(handles[holder] --[[@as table]])
-  then
-    local kind = all[handles[holder]]
-    held = device > 0
-        and DIRECTIONS[command]
-        and (is_repeat and held or { name = name, device = device, wait = FIRST_REPEAT })
-      or nil
-    if command == "accept" and is_repeat then
+  held = device > 0
+      and DIRECTIONS[command]
+      and (is_repeat and held or { name = name, device = device, wait = FIRST_REPEAT })
+    or nil
+  local private = holder and store.private_of(holder) or {}
+  local is_typing = holder
+    and all[handles[holder]].accepts_text
+    and (name == "space" or (private.lines or 1) > 1)
+  local is_echo = is_repeat and (command == "accept" or command == "back") and not is_typing
+  for _, intercept in ipairs(is_echo and {} or interceptors) do
+    if intercept(command, name, label) then
       return true
-    elseif
-      kind.command(
-        holder,
-        store.private_of(holder),
-        kind.accepts_text and name == "space" and name or command
-      )
-    then
-      return true
-    elseif DIRECTIONS[command] then
-      target = neighbour(holder, DIRECTIONS[command]) or holder
     end
   end
-  if target then
-    move_to(target)
+  if
+    not (
+      holder
+      and can_focus(holder)
+      and store.is_active(handles[holder] --[[@as table]])
+    )
+  then
+    local target = name == "tab"
+      and holder
+      and navigation.next_in_order(holder, controls.has_modifier("shift"))
+    if target then
+      focus.move_to(target)
+    end
+    return target and true or false
   end
-  return target and true or false
+  focus.presses = focus.presses + 1
+  return is_echo and command == "accept" or obey(holder, command, name, label)
 end
 
 controls.intercept(focus.handle_press)
@@ -282,7 +248,7 @@ local typing_area
 function focus.follow_text_input()
   local holder, area = next(holders) and focus.holder(), nil
   if holder and all[handles[holder]].accepts_text then
-    local pen, layer = widget.pen(holder, {}), native.layer_of(holder)
+    local pen, layer = widget.pen(holder, widget.current_appearance(holder)), native.layer_of(holder)
     local x, y = native.to_scene(holder, pen.left, pen.top), native.result_y()
     area = { native.convert(layer, x, y, true, false), native.result_y(), pen.width, pen.height }
   end

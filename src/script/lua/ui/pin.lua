@@ -5,10 +5,11 @@ local classes = require("entity/classes")
 local native = require("native")
 local properties = require("entity/properties")
 local store = require("entity/store")
+local widget = require("ui/widget")
 
 local pin = {}
 
--- In fractions of the width and the height.
+-- In fractions of the width and the height. Some change sides in a right-to-left language.
 pin.POSITIONS = {
   top_left = { 0, 0 },
   top = { 0.5, 0 },
@@ -19,6 +20,12 @@ pin.POSITIONS = {
   bottom_left = { 0, 1 },
   bottom = { 0.5, 1 },
   bottom_right = { 1, 1 },
+  top_start = { 0, 0, is_mirrored = true },
+  top_end = { 1, 0, is_mirrored = true },
+  start = { 0, 0.5, is_mirrored = true },
+  ["end"] = { 1, 0.5, is_mirrored = true },
+  bottom_start = { 0, 1, is_mirrored = true },
+  bottom_end = { 1, 1, is_mirrored = true },
 }
 
 local AXES = { { "x", "width", "anchor_x" }, { "y", "height", "anchor_y" } }
@@ -61,9 +68,13 @@ local function apply_pin(slot, private)
   local parent = native.parent(slot)
   local is_view = native.kind(parent) == bindings.kinds.scene or native.kind(parent) == bindings.kinds.layer
   local camera = is_view and store.handles[parent].camera
+  local position = pin.POSITIONS[private.pin]
+  position = position.is_mirrored
+      and widget.current_appearance(slot).is_rtl
+      and { 1 - position[1], position[2] }
+    or position
   for axis, names in ipairs(AXES) do
-    local fraction, room =
-      pin.POSITIONS[private.pin][axis], store.get(parent, names[2]) / (camera and camera.zoom or 1)
+    local fraction, room = position[axis], store.get(parent, names[2]) / (camera and camera.zoom or 1)
     local size, anchor =
       store.get(slot, names[2]) * store.get(slot, "scale_" .. names[1]), store.get(slot, names[3])
     local start = camera and camera[names[1]] - room / 2 or -room * store.get(parent, names[3])

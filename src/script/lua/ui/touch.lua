@@ -121,6 +121,7 @@ widget.define("stick", {
   end,
   paint = function(private, _, pen)
     local width, height = pen.width, pen.height
+    pen.is_mirrored = false
     local x, y = (1 + (private.tilt_x or 0)) * (1 - KNOB) / 2, (1 + (private.tilt_y or 0)) * (1 - KNOB) / 2
     pen:box("panel", 0, 0, width, height, CIRCLE)
     pen:box("surface", 1, 1, width - 2, height - 2, CIRCLE, 2)

@@ -1,15 +1,19 @@
 -- The base of all widgets. Each is one entity that draws itself, and keeps all of its data in its private state.
 
+local Pen = require("ui/pen")
 local bindings = require("bindings")
 local check = require("core/check")
 local classes = require("entity/classes")
 local copy = require("core/copy")
 local errors = require("core/errors")
 local events = require("entity/events")
-local fonts = require("graphics/fonts")
+local interned = require("core/interned")
+local looks = require("ui/looks")
 local native = require("native")
 local ownership = require("core/ownership")
 local properties = require("entity/properties")
+local scene_stack = require("core/scene_stack")
+local spans = require("graphics/spans")
 local store = require("entity/store")
 local theme = require("ui/theme")
 
@@ -18,12 +22,27 @@ local widget = {}
 ---The behaviour of one kind of widget. `appearance` is the widget's resolved theme.
 ---@class WidgetKind
 ---@field properties table<string, Property>
----@field size fun(slot: integer, private: table, appearance: table): number, number Returns the preferred size.
+---@field size? fun(slot: integer, private: table, appearance: table): number, number A leaf's preferred size.
+---@field height_for? fun(private: table, appearance: table, width: number): number For a leaf that wraps.
+---@field flow? Flow How a container lays out its children.
 ---@field paint fun(private: table, appearance: table, pen: WidgetPen)
----@field arrange? fun(slot: integer, private: table, appearance: table) Positions the children of a container.
 ---@field clips_off? fun(slot: integer, child: integer): boolean Whether nothing of a child can be seen.
 ---@field handlers? table<string, function> Input handlers, by event name.
----@field command? fun(slot: integer, private: table, name: string): boolean? Handles a key. Required to take the focus.
+---Handles a key or a button. Required to take the focus.
+---@field command? fun(slot: integer, private: table, name: string, control: string, label: string?): boolean?
+---@field takes_focus? fun(slot: integer, private: table): boolean A further condition for that.
+---@field focus_height? fun(slot: integer): number If only its top part has the focus.
+---@field inner_command? fun(slot: integer, name: string, holder: integer): boolean? For a key that a widget in it has left.
+---@field scrolls_first? fun(slot: integer, axis: integer, sign: integer, holder: integer, target: integer): boolean
+---@field scroll_axis? fun(private: table): integer
+---@field payload? fun(slot: integer, private: table): any What dragging it carries.
+---@field payload_kind? fun(slot: integer): string? What `accepts` compares.
+---@field accepts? fun(slot: integer, payload: any, source: integer): boolean For a kind that takes drops by itself.
+---@field receive? fun(slot: integer, source: integer)
+---@field paint_carried? fun(slot: integer, pen: WidgetPen) Draws what is being carried.
+---@field tooltip? fun(slot: integer): any
+---@field refresh? fun(slot: integer, private: table)
+---@field methods? table<string, function>
 ---@field events? string[] Each has a property `on_NAME`.
 ---@field setup? fun(slot: integer)
 ---@field accepts_text? boolean
@@ -32,8 +51,18 @@ local widget = {}
 widget.all = {}
 ---@type table<integer, table> The same widgets. One that is destroyed stays in both until the next layout.
 widget.by_slot = {}
----By entity: the inputs of its last layout and paint. Removing an entry makes the widget measure and paint again.
----@type table<table, { appearance: table, preferred_size: number[]?, pen: WidgetPen? }>
+
+---The inputs and results of a widget's last layout and paint.
+---@class Drawn
+---@field appearance table
+---@field preferred number[] Its width and height.
+---@field wrapped_at? number
+---@field children? integer[]
+---@field lines? FlowLine[]
+---@field content? number[] The width and height of what is in a container, with its padding.
+---@field pen? WidgetPen
+
+---@type table<table, Drawn> By entity. Removing an entry makes the widget measure and paint again.
 widget.drawn = {}
 
 ---@param slot integer
@@ -110,99 +139,60 @@ function widget.appearance(slot, base)
   return overrides and appearance_cache[appearance][overrides] or appearance
 end
 
----@param text string
----@param appearance table
----@return number width, number height
-function widget.measure(text, appearance)
-  local font = fonts.loaded(appearance.font, "the theme's font")
-  return bindings.measure_text(text, fonts.style(appearance, font), font and font.id or 0)
+---@param slot integer
+---@return table
+function widget.current_appearance(slot)
+  return widget.appearance(slot, theme.current())
 end
 
----Records a widget's draw commands, in coordinates relative to its top left corner.
----@class WidgetPen
----@field slot integer
----@field left number
----@field top number
----@field width number
----@field height number
----@field appearance table
----@field is_enabled boolean
-local Pen = {}
-Pen.__index = Pen
+---@param slot integer
+---@return WidgetKind?
+function widget.kind_of(slot)
+  return widget.all[store.handles[slot]]
+end
+
+---@param slot integer
+---@param outer integer
+---@return boolean
+function widget.is_within(slot, outer)
+  while slot ~= 0 and slot ~= outer do
+    slot = native.parent(slot)
+  end
+  return slot ~= 0
+end
+
+---Whether neither it nor an ancestor is hidden.
+---@param slot integer
+---@return boolean
+function widget.is_shown(slot)
+  while slot ~= 0 and bit.band(store.flags[slot], bindings.flags.hidden) == 0 do
+    slot = native.parent(slot)
+  end
+  return slot == 0
+end
+
+---Whether the player can operate it.
+---@param entity table?
+---@return boolean
+function widget.is_in_play(entity)
+  local slot = entity and store.living_slot(entity)
+  return slot
+      and native.scene_of(slot) == scene_stack.top_slot()
+      and widget.is_shown(slot)
+      and widget.allows(slot, "enabled")
+    or false
+end
 
 ---@param slot integer
 ---@param appearance table
 ---@return WidgetPen
 function widget.pen(slot, appearance)
-  local width, height = store.get(slot, "width"), store.get(slot, "height")
-  local left, top = -width * store.get(slot, "anchor_x"), -height * store.get(slot, "anchor_y")
-  return setmetatable(
-    { slot = slot, left = left, top = top, width = width, height = height, appearance = appearance },
-    Pen
-  )
-end
-
----@param name string
----@return number
-function Pen:tint(name)
-  local color = self.appearance[name]
-  return self.is_enabled and color or color - math.floor(color / 2 ^ 24 * 0.55) * 2 ^ 24
-end
-
----@param color string The name of a colour in the theme.
----@param x number
----@param y number
----@param width number
----@param height number
----@param radius number
----@param line? number
-function Pen:box(color, x, y, width, height, radius, line)
-  if width > 0 and height > 0 then
-    native.draw_primitive(
-      self.slot,
-      self.left + x,
-      self.top + y,
-      width,
-      height,
-      radius,
-      line or 0,
-      self:tint(color)
-    )
-  end
-end
-
----@param color string
----@param text string
----@param x number
----@param fraction? number The fraction of the text's width that lies to the left of `x`.
-function Pen:text(color, text, x, fraction)
-  local font, width, height =
-    fonts.loaded(self.appearance.font, "the theme's font"), widget.measure(text, self.appearance)
-  x = self.left + x - width * (fraction or 0)
-  bindings.draw_text(
-    self.slot,
-    text,
-    fonts.style(self.appearance, font),
-    font and font.id or 0,
-    x,
-    self.top + (self.height - height) / 2,
-    self:tint(color)
-  )
-end
-
----Draws a control's background and its focus ring.
----@param private table
----@param color? string
-function Pen:background(private, color)
-  local radius = self.appearance.radius
-  color = color
+  local pen, private = Pen.new(slot, appearance), store.private_of(slot)
+  pen.state = not widget.allows(slot, "enabled") and "disabled"
     or private.is_pressed and "pressed"
     or (private.is_hovered or private.focused) and "hover"
-    or "surface"
-  self:box(color, 0, 0, self.width, self.height, radius)
-  if private.focused then
-    self:box("focus", 1, 1, self.width - 2, self.height - 2, math.max(radius - 1, 0), 2)
-  end
+    or "normal"
+  return pen
 end
 
 ---Returns an event's position relative to the widget's top left corner.
@@ -214,21 +204,64 @@ function widget.local_point(entity, event)
   return x + entity.width * entity.anchor_x, y + entity.height * entity.anchor_y
 end
 
-local themed = properties.stored("theme", nil, function(value, key)
-  theme.resolve(value ~= nil and check.table(value, key) or {})
-  return copy.deep(value)
-end, widget.changed)
+---Like `local_point`, but from the top right corner if the widget is mirrored.
+---@param entity table
+---@param event { x: number, y: number }
+---@return number x, number y
+function widget.flow_point(entity, event)
+  local x, y = widget.local_point(entity, event)
+  return widget.current_appearance(entity[0]).is_rtl and entity.width - x or x, y
+end
+
+---A property that holds a copy of a table, and gives out copies. Nil clears it.
+---@param key string
+---@param validate fun(value: any, key: string): any
+---@return Property
+function widget.copied_property(key, validate)
+  local stored = properties.stored(key, nil, function(value)
+    if value ~= nil then
+      validate(value, key)
+    end
+    return copy.deep(value)
+  end, widget.changed)
+  return {
+    set = stored.set,
+    get = function(slot)
+      return copy.deep(stored.get(slot))
+    end,
+  }
+end
+
+---@param key string
+---@return Property
+function widget.handler_property(key)
+  return properties.stored(key, nil, function(value)
+    return value ~= nil and check.func(value, key) or nil
+  end, widget.changed)
+end
+
+---A widget with a tooltip must be found under the pointer, even if it takes no other input.
+---@param slot integer
+---@param private table
+local function watch_hovering(slot, private)
+  if private.tooltip and not events.has_listener(slot, "pointer_enter") then
+    events.listen(slot, "pointer_enter", type)
+  end
+end
 
 ---@type table<string, Property>
 widget.shared = {
   enabled = properties.stored("enabled", true, check.boolean, widget.changed),
   focusable = properties.stored("focusable", true, check.boolean, widget.changed),
-  theme = {
-    set = themed.set,
-    get = function(slot)
-      return copy.deep(themed.get(slot))
-    end,
-  },
+  grow = properties.ranged("grow", 0, 0, 1e6, widget.changed),
+  tooltip = spans.property("tooltip", watch_hovering),
+  on_drop = widget.handler_property("on_drop"),
+  accepts = widget.copied_property("accepts", function(value, key)
+    return type(value) == "function" or interned.names(value, key)
+  end),
+  theme = widget.copied_property("theme", function(value, key)
+    theme.resolve(check.table(value, key))
+  end),
 }
 -- Setting the width or height turns off its automatic sizing, even if the value is the one that layout computed.
 for _, name in ipairs { "width", "height" } do
@@ -242,7 +275,8 @@ for _, name in ipairs { "width", "height" } do
   }
 end
 
-widget.text = properties.stored("text", "", fonts.check_text, widget.changed)
+widget.text, widget.icon =
+  spans.property("text", widget.changed), widget.copied_property("icon", looks.read_icon)
 
 ---@type table[] The widgets' classes.
 local defined = {}
@@ -257,6 +291,14 @@ function widget.add_shared(name, property)
   end
 end
 
+-- A class of one of these may have a field that is named like a newer property.
+local RELEASED = {}
+for name in
+  string.gmatch("button toggle slider progress_bar text_field row column list stick touch_button", "%S+")
+do
+  RELEASED[name] = true
+end
+
 ---@param name string
 ---@param kind WidgetKind
 function widget.define(name, kind)
@@ -264,9 +306,11 @@ function widget.define(name, kind)
     kind.properties[key] = property
   end
   for _, event in ipairs(kind.events or {}) do
-    kind.properties["on_" .. event] = properties.stored("on_" .. event, nil, function(value, key)
-      return value ~= nil and check.func(value, key) or nil
-    end, widget.changed)
+    kind.properties["on_" .. event] = widget.handler_property("on_" .. event)
+  end
+  local defaultable = {}
+  for key, property in pairs(RELEASED[name] and {} or kind.properties) do
+    defaultable[key] = property.set and not string.find(key, "^on_") or nil
   end
   local function refresh(slot)
     local private = store.private_of(slot)
@@ -277,6 +321,10 @@ function widget.define(name, kind)
     -- A reload may have changed the overrides in place, so drop the themes that were resolved from them.
     for _, known in pairs(private.theme and appearance_cache or {}) do
       known[private.theme] = nil
+    end
+    watch_hovering(slot, private)
+    if kind.refresh then
+      kind.refresh(slot, private)
     end
   end
   local order, handlers = errors.keys_of(kind.handlers or {}), {}
@@ -290,9 +338,11 @@ function widget.define(name, kind)
   end
   defined[#defined + 1] = classes.define(name, {
     properties = kind.properties,
+    methods = kind.methods,
+    defaultable = defaultable,
     refresh = refresh,
     native_kind = "entity",
-    takes_children = kind.arrange ~= nil,
+    takes_children = kind.flow ~= nil,
     setup = function(slot)
       refresh(slot)
       for _, event in ipairs(order) do
@@ -303,10 +353,13 @@ function widget.define(name, kind)
       end
     end,
     finish = function(slot, values)
-      for index = 1, kind.arrange and table.maxn(values) or 0 do
+      for index = 1, kind.flow and table.maxn(values) or 0 do
         if values[index] then
           store.handles[slot]:add(values[index])
         end
+      end
+      if kind.refresh then
+        kind.refresh(slot, store.private_of(slot))
       end
     end,
   })

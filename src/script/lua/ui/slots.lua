@@ -1,0 +1,284 @@
+-- `ms.slot` and `ms.inventory`: views of a table of items, which the player rearranges by drag and drop.
+
+local Pen = require("ui/pen")
+local check = require("core/check")
+local classes = require("entity/classes")
+local containers = require("ui/containers")
+local drag = require("ui/drag")
+local events = require("entity/events")
+local journal = require("core/journal")
+local looks = require("ui/looks")
+local native = require("native")
+local pressing = require("ui/pressing")
+local properties = require("entity/properties")
+local spans = require("graphics/spans")
+local store = require("entity/store")
+local widget = require("ui/widget")
+
+local slots = {}
+
+local MAX_SIZE, USUAL_COLUMNS = 10000, 5
+-- In multiples of the font's size.
+local USUAL_SIDE = 2
+local WATCHED = { "icon", "text", "count" }
+
+---@type table<table, table> By slot widget: the item that it was drawn with, and that item's `WATCHED` fields.
+local shown = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
+
+---@param slot integer
+---@return integer # The inventory that made it, or else the slot itself.
+local function owner_of(slot)
+  return store.private_of(slot).is_of_inventory and native.parent(slot) ~= 0 and native.parent(slot) or slot
+end
+
+---@param slot integer
+---@param key string
+---@return any
+local function inherited(slot, key)
+  return store.private_of(slot)[key] or store.private_of(owner_of(slot))[key]
+end
+
+---@param slot integer
+---@return any
+local function item_of(slot)
+  local items = inherited(slot, "items")
+  return items and items[store.private_of(slot).key or 1] or nil
+end
+
+---A field of an item, or else of its entry in the catalog.
+---@param slot integer
+---@param item any
+---@param key string
+---@return any
+local function field_of(slot, item, key)
+  local is_table, catalog = type(item) == "table", inherited(slot, "catalog")
+  local entry = item and catalog and catalog[is_table and item.id or item]
+  return is_table and item[key] or type(entry) == "table" and entry[key] or nil
+end
+
+---Repaints the slots whose items a script has changed.
+function slots.follow_items()
+  for entity, last in pairs(shown) do
+    local slot = store.living_slot(entity)
+    local item = slot and item_of(slot)
+    local is_same = rawequal(last.item, item)
+    for _, key in ipairs(slot and item and WATCHED or {}) do
+      local value = field_of(slot --[[@as integer]], item, key)
+      is_same, last[key] = is_same and rawequal(last[key], value), value
+    end
+    last.item = item
+    if slot and not is_same then
+      widget.changed(slot)
+    end
+  end
+end
+
+---@param slot integer
+---@param item any
+---@param source integer
+---@return boolean
+local function takes(slot, item, source)
+  return item == nil
+    or drag.passes(
+      inherited(slot, "accepts"),
+      store.handles[slot] --[[@as table]],
+      item,
+      field_of(source, item, "kind")
+    )
+end
+
+---How many of the source's stack fit on the target's.
+---@param slot integer
+---@param source integer
+---@return integer
+local function room_in_stack(slot, source)
+  local here, coming = item_of(slot), item_of(source)
+  local is_alike = type(here) == "table"
+    and type(coming) == "table"
+    and here ~= coming
+    and here.id ~= nil
+    and here.id == coming.id
+  return is_alike and math.min((field_of(slot, here, "stack") or 1) - (here.count or 1), coming.count or 1)
+    or 0
+end
+
+---@param slot integer
+---@param name string
+local function announce(slot, name)
+  widget.emit_event(owner_of(slot), name, item_of(slot), store.private_of(slot).key or 1)
+end
+
+---@param slot integer
+---@param item any
+local function put(slot, item)
+  inherited(slot, "items")[store.private_of(slot).key or 1] = item
+end
+
+---@param slot integer
+---@param source integer
+local function receive(slot, source)
+  local here, coming, moved, target =
+    item_of(slot), item_of(source), room_in_stack(slot, source), store.handles[slot]
+  if moved > 0 then
+    here.count, coming.count = (here.count or 1) + moved, (coming.count or 1) - moved
+    put(source, coming.count > 0 and coming or nil)
+  else
+    put(source, here)
+    put(slot, coming)
+  end
+  announce(source, "change")
+  if store.handles[slot] == target then
+    announce(slot, "change")
+  end
+end
+
+---@param slot integer
+---@return boolean
+local function has_click_handler(slot)
+  local owner = owner_of(slot)
+  return (
+    store.private_of(owner).on_click
+    or store.member(owner, "on_click")
+    or events.has_listener(owner, "click")
+  )
+      and true
+    or false
+end
+
+---@param slot integer
+local function click(slot)
+  if item_of(slot) then
+    announce(slot, "click")
+  end
+end
+
+---@param slot integer
+---@param pen WidgetPen
+local function paint_item(slot, pen)
+  local item, appearance = item_of(slot), pen.appearance
+  local icon, count = field_of(slot, item, "icon"), field_of(slot, item, "count")
+  if icon then
+    pen:icon(looks.read_icon(icon, "an item's icon"), pen.width / 2, pen.height / 2)
+  else
+    local text = spans.check_text(
+      field_of(slot, item, "text")
+        or type(item) == "table" and item.id
+        or type(item) ~= "table" and item
+        or "?",
+      "an item's text"
+    )
+    pen:short_text("text", text, math.max((pen.width - Pen.measure(text, appearance)) / 2, 0), pen.width)
+  end
+  if type(count) == "number" and count ~= 1 then
+    local height = select(2, Pen.measure("", appearance))
+    pen
+      :within(0, pen.height - height, pen.width, height)
+      :text("text", tostring(count), pen.width - appearance.padding / 3, 1)
+  end
+end
+
+---@param key string
+---@return Property
+local function table_property(key)
+  return properties.stored(key, nil, function(value)
+    return value ~= nil and check.table(value, key) or nil
+  end, widget.changed)
+end
+
+---@type WidgetKind
+local SLOT
+
+SLOT = {
+  properties = {
+    items = table_property("items"),
+    catalog = table_property("catalog"),
+    icon = widget.icon,
+    item = { get = item_of },
+    key = properties.stored("key", 1, function(value, key)
+      return type(value) == "string" and value or check.whole(value, key, 1)
+    end, widget.changed),
+  },
+  events = { "click", "change" },
+  handlers = drag.add_handlers(pressing.handlers { on_drag = drag.begin, on_release = click }),
+  refresh = function(slot)
+    shown[store.handles[slot]] = {}
+  end,
+  command = function(slot, _, name)
+    if name == "accept" and (has_click_handler(slot) or not drag.pick_up_by_key(slot)) then
+      click(slot)
+    end
+    return name == "accept"
+  end,
+  payload = item_of,
+  payload_kind = function(slot)
+    return field_of(slot, item_of(slot), "kind")
+  end,
+  accepts = function(slot, item, source)
+    return widget.kind_of(source) == SLOT
+      and inherited(slot, "items") ~= nil
+      and takes(slot, item, source)
+      and (room_in_stack(slot, source) > 0 or takes(source, item_of(slot), slot))
+  end,
+  receive = receive,
+  tooltip = function(slot)
+    local text = field_of(slot, item_of(slot), "tooltip")
+    return text and spans.check_text(text, "an item's tooltip")
+  end,
+  size = function(_, _, appearance)
+    local side = appearance.font_size * USUAL_SIDE + appearance.padding
+    return side, side
+  end,
+  paint_carried = paint_item,
+  paint = function(private, _, pen)
+    pen:background(private, "field")
+    local faded = pen:within(0, 0, pen.width, pen.height, "disabled")
+    if item_of(pen.slot) then
+      paint_item(pen.slot, private.is_carried and faded or pen)
+    elseif private.icon then
+      faded:icon(looks.read_icon(private.icon, "icon"), pen.width / 2, pen.height / 2)
+    end
+  end,
+}
+widget.define("slot", SLOT)
+
+---Adds or removes slots. A reload need not, as it merges those that the builds made.
+---@param slot integer
+---@param private table
+local function resize(slot, private)
+  local entity, size, count = assert(store.handles[slot]), private.size or 0, 0
+  for _, child in ipairs(entity:children()) do
+    if store.private_of(child[0]).is_of_inventory then
+      count = count + 1
+      if count > size then
+        child:destroy()
+      end
+    end
+  end
+  for key = count + 1, size do
+    local added = entity:add(classes.construct_part(classes.kinds.slot, { key = key, transient = true }))
+    store.private_of(added[0]).is_of_inventory = true
+  end
+end
+
+local inventory_properties = containers.box_properties()
+inventory_properties.items, inventory_properties.catalog = table_property("items"), table_property("catalog")
+inventory_properties.columns = properties.stored("columns", USUAL_COLUMNS, function(value, key)
+  return check.whole(value, key, 1, MAX_SIZE)
+end, widget.changed)
+inventory_properties.size = properties.stored("size", 0, function(value, key)
+  return check.whole(value, key, 0, MAX_SIZE)
+end, resize)
+inventory_properties.size.after_reset = resize
+
+widget.define("inventory", {
+  properties = inventory_properties,
+  events = { "click", "change" },
+  paint = containers.paint_panel,
+  flow = containers.flow_by(function(box)
+    local rules = containers.rules_of(box, false, "start")
+    rules.columns, rules.align = rules.columns or USUAL_COLUMNS, "center"
+    return rules
+  end),
+})
+
+return slots

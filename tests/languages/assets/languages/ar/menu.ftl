@@ -1,0 +1,3 @@
+language-name = العربية
+play = العب
+control-space = مسافة

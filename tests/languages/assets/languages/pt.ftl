@@ -1,0 +1,3 @@
+play = Jogar
+login = Entrar
+amount = { $count }

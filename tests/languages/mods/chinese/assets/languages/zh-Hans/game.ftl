@@ -1,0 +1,2 @@
+language-name = 游戏
+play = 开始

@@ -1,0 +1,19 @@
+local ms = require("moonstage")
+
+local game = { ms = ms }
+
+function game.fetch(url)
+  local request = ms.http.get(url)
+  return request
+end
+
+function game.paste()
+  local text = ms.clipboard.get()
+  return text
+end
+
+function game.scene()
+  return ms.scene {}
+end
+
+return game
