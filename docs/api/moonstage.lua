@@ -861,7 +861,7 @@ function Sprite:animate(options) end
 ---@field align ms.Align The alignment of lines within the width. Default `"left"`, or `"start"` for a phrase.
 
 ---What `ms.tr` and `ms.markup` return. `tostring` and `..` give its text as it is now, without tags.
----@alias ms.Phrase table
+---@class ms.Phrase: string
 
 ---@alias ms.Words string|number|ms.Phrase
 
@@ -2682,6 +2682,12 @@ function Test:pointer_up(x, y, button) end
 ---@param y number
 ---@param button? ms.MouseButton Default `"left"`.
 function Test:click(x, y, button) end
+
+---Where an entity's middle is in the window, for `t:click` and the like.
+---@param entity ms.Entity
+---@return number x
+---@return number y
+function Test:position_of(entity) end
 
 ---Moves the mouse out of the window.
 function Test:pointer_leave() end

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 use super::CommandError;
-use crate::engine::Launch;
+use crate::engine::{Findings, Launch};
 use crate::files::{ARCHIVE_EXTENSION, Layout, Packer, data_folder, is_folder_name};
 use crate::host;
 use crate::report::{Fault, print_line, say};
@@ -16,6 +16,10 @@ fn counted(count: usize, noun: &str) -> String {
 
 /// Prints the problems found, and returns true if there are none.
 pub fn check(launch: Launch) -> Result<bool, Fault> {
+    report_findings(launch).map(|findings| findings.lines().len() == 0)
+}
+
+fn report_findings(launch: Launch) -> Result<Findings, Fault> {
     let findings = host::check(launch)?;
     findings.lines().for_each(|line| print_line(line.as_bytes()));
     for (scene, problem) in &findings.skipped {
@@ -28,7 +32,7 @@ pub fn check(launch: Launch) -> Result<bool, Fault> {
         counted(findings.scripts, "script"),
         counted(findings.scenes.len(), "scene")
     ));
-    Ok(problems == 0)
+    Ok(findings)
 }
 
 pub fn pack(
@@ -51,7 +55,7 @@ pub fn pack(
         (_, runtime) => runtime,
     };
     let layout = launch.layout.clone();
-    if !no_check && !check(launch.clone())? {
+    if !no_check && !report_findings(launch.clone())?.is_fit_to_pack() {
         return Err(Fault::new("nothing was packed. Mend those problems, or add --no-check").into());
     }
     if host::game_id(launch)?.is_none() {

@@ -26,6 +26,13 @@ impl Findings {
         self.problems.iter().map(|(file, line, message)| format!("{file}:{line}: {message}"))
     }
 
+    /// Whether all that is wrong is that messages are not translated yet, in which case players see the original.
+    pub fn is_fit_to_pack(&self) -> bool {
+        self.problems
+            .iter()
+            .all(|(file, _, message)| file.contains(".ftl") && message.contains(" lacks the message "))
+    }
+
     /// `file` is the fallback for a message without a location.
     fn add(&mut self, text: &str, file: &str) {
         let fault = Fault::new(text.trim().replace(char::is_control, " "));

@@ -35,6 +35,25 @@ fn check_lists_missing_strings_mistyped_values_and_letters_that_no_font_has() {
 }
 
 #[test]
+fn check_finds_what_would_go_wrong_in_showing_a_message() {
+    for (message, problem) in [
+        ("{ DATETIME($name) }", "Unknown function"),
+        ("{ hello }", "Cyclical"),
+        ("{ name }", "did you mean $name?"),
+        ("{ $name ->\n [One] a\n *[other] b\n}", "did you mean [one]?"),
+    ] {
+        let found = problems(&game_with("", &format!("play = Spielen\nhello = {message}\n")));
+        assert!(found.concat().contains(problem), "{found:?}");
+    }
+}
+
+#[test]
+fn a_translation_that_is_not_finished_can_be_packed() {
+    let game = game_with("", "play = Spielen\n").with_id();
+    assert!(game.run("pack --output out/game.moonstage").succeeds().contains("lacks the message hello"));
+}
+
+#[test]
 fn check_reports_an_unknown_message_once() {
     let found = problems(&game_with("scene:add(ms.text { text = ms.tr 'paly' })", GERMAN));
     assert!(

@@ -7,6 +7,7 @@ mod plurals;
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
 use fluent_langneg::{NegotiationStrategy, negotiate_languages};
 use fluent_syntax::parser::{ErrorKind, ParserError};
+use icu_locale_fallback::LocaleFallbacker;
 use intl_memoizer::IntlLangMemoizer;
 pub use outline::outline;
 use unic_langid::{CharacterDirection, LanguageIdentifier};
@@ -21,6 +22,9 @@ const MARKED: char = '\u{3}';
 /// The parser is recursive.
 const MAX_NESTING: usize = 100;
 
+/// Systems differ in which of these they report.
+const SYNONYMS: [[&str; 2]; 4] = [["nb", "no"], ["he", "iw"], ["id", "in"], ["fil", "tl"]];
+
 /// A line, and what is wrong in it.
 pub type Problem = (usize, String);
 
@@ -31,12 +35,38 @@ pub fn is_rtl(tag: &str) -> bool {
     })
 }
 
+/// A tag and its parents, such as es-MX, es-419 and es.
+fn lineage(tag: &str) -> Vec<String> {
+    let mut tags = Vec::new();
+    if let Ok(locale) = tag.parse() {
+        let mut chain = LocaleFallbacker::new().for_config(Default::default()).fallback_for(locale);
+        while !chain.get().is_unknown() {
+            tags.push(chain.get().to_string());
+            chain.step();
+        }
+    }
+    tags
+}
+
 /// Those of `available` that suit a reader of `wanted`, the best first.
 pub fn negotiate(wanted: &[String], available: &[String]) -> Vec<String> {
-    let [wanted, available] = [wanted, available]
-        .map(|tags| Vec::from_iter(tags.iter().filter_map(|tag| tag.parse::<LanguageIdentifier>().ok())));
-    let found = negotiate_languages(&wanted, &available, None, NegotiationStrategy::Filtering);
-    found.iter().map(ToString::to_string).collect()
+    let available = Vec::from_iter(available.iter().filter_map(|tag| tag.parse::<LanguageIdentifier>().ok()));
+    let mut found = Vec::new();
+    for tag in wanted {
+        let (language, lineage) = (tag.split('-').next(), lineage(tag));
+        let synonyms =
+            SYNONYMS.iter().filter(|names| names.iter().any(|name| Some(*name) == language)).flatten();
+        let asked = [tag.as_str()].into_iter().chain(synonyms.copied());
+        let asked = Vec::from_iter(asked.filter_map(|tag| tag.parse::<LanguageIdentifier>().ok()));
+        let related = negotiate_languages(&asked, &available, None, NegotiationStrategy::Filtering);
+        let mut related = Vec::from_iter(related.iter().map(ToString::to_string));
+        related.sort_by_key(|it| {
+            (it != tag, lineage.iter().position(|parent| parent == it).unwrap_or(usize::MAX))
+        });
+        related.retain(|it| !found.contains(it));
+        found.extend(related);
+    }
+    found
 }
 
 fn line_at(source: &str, offset: usize) -> usize {
@@ -75,16 +105,25 @@ fn explain(source: &str, error: &ParserError) -> Problem {
     let is_empty = matches!(error.kind, ErrorKind::ExpectedMessageField { .. });
     let text = if is_empty { source.lines().nth(number).unwrap_or_default() } else { &line };
     let begins_like_syntax = text.starts_with(' ') && text.trim_start().starts_with(['[', '*', '.']);
+    let message = error.slice.clone().and_then(|range| source.get(range)).unwrap_or_default();
+    if line.split_once("->").is_some_and(|(_, rest)| rest.contains('[')) {
+        return (number, format!("each variant needs a line of its own, in `{}`", line.trim()));
+    }
     let advice = match error.kind {
         _ if first == Some('\t') => "; indent with spaces, not tabs",
         ErrorKind::MissingDefaultVariant => "; put * before one of them, as in *[other]",
         _ if is_empty && !begins_like_syntax => "; for an empty text write {\"\"}",
         ErrorKind::UnbalancedClosingBrace => "; to show a brace write {\"}\"}",
+        ErrorKind::ExpectedToken('}') if message.contains("->") => "; close the variants with }",
+        ErrorKind::ForbiddenCallee => "; a function's name is in capitals, as in NUMBER($count)",
+        ErrorKind::ExpectedCharRange { .. } if line.contains('$') => {
+            "; a variable keeps its name from the original"
+        }
         _ if begins_like_syntax => {
             "; a line of text cannot begin with [, * or a dot, so put {\"\"} before it"
         }
         ErrorKind::ExpectedToken('=') | ErrorKind::ExpectedCharRange { .. } if !line.contains('{') => {
-            "; write id = text, with an id of letters, digits, - and _, and indent the text's further lines"
+            "; write id = text, with an id of Latin letters, digits, - and _, and indent the text's further lines"
         }
         _ => "",
     };

@@ -1,6 +1,6 @@
 //! What a Fluent file defines and uses, for `moonstage check` and for suggestions.
 
-use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
+use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement, VariantKey};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
@@ -13,6 +13,8 @@ pub struct Definition {
     variables: Vec<String>,
     /// The ids of the messages and terms that it includes.
     references: Vec<String>,
+    /// The names of the variants, in those selectors whose default is `other`.
+    variants: Vec<String>,
 }
 
 /// Empty for a file that has an error.
@@ -58,6 +60,13 @@ impl Definition {
             Expression::Inline(inline) => self.add_inline(inline),
             Expression::Select { selector, variants } => {
                 self.add_inline(selector);
+                let other = VariantKey::Identifier { name: "other" };
+                if variants.iter().any(|variant| variant.default && variant.key == other) {
+                    self.variants.extend(variants.iter().filter_map(|variant| match variant.key {
+                        VariantKey::Identifier { name } => Some(name.to_owned()),
+                        VariantKey::NumberLiteral { .. } => None,
+                    }));
+                }
                 variants.iter().for_each(|variant| self.add_pattern(&variant.value));
             }
         }

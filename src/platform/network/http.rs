@@ -87,10 +87,15 @@ pub fn fetch(agent: &Agent, mut request: Request, deadline: Instant) -> Result<N
     for _ in 0..=MAX_REDIRECTS {
         let has_body =
             !request.body.is_empty() || matches!(request.method.as_deref(), Some("POST" | "PUT" | "PATCH"));
-        let mut response = match has_body {
-            true => send(agent, &request, &request.body[..], deadline)?,
-            false => send(agent, &request, (), deadline)?,
+        let attempt = || match has_body {
+            true => send(agent, &request, &request.body[..], deadline).map_err(Failure::from),
+            false => send(agent, &request, (), deadline).map_err(Failure::from),
         };
+        let mut response = match attempt() {
+            // A server may close a kept connection just as it is used again.
+            Err(failure) if failure.cause == Cause::CutShort && request.only_reads() => attempt(),
+            first => first,
+        }?;
         let status = response.status().as_u16();
         match response.headers().get(header::LOCATION).filter(|_| matches!(status, 301..=303 | 307 | 308)) {
             Some(location) => redirect(&mut request, status, &String::from_utf8_lossy(location.as_bytes()))?,

@@ -37,6 +37,12 @@ pub struct Request {
     pub hosts: Hosts,
 }
 
+impl Request {
+    fn only_reads(&self) -> bool {
+        matches!(self.method.as_deref(), Some("GET" | "HEAD"))
+    }
+}
+
 pub enum Command {
     Open(Box<Request>),
     Send { data: Vec<u8>, is_binary: bool },
@@ -91,8 +97,7 @@ impl Network {
         }
         let ((sender, events), deadline) = (sync_channel(MAX_EVENTS), Instant::now() + request.timeout);
         let (outbox, commands) = request.method.is_none().then(socket::Outbox::new).unzip();
-        let only_reads = matches!(request.method.as_deref(), Some("GET" | "HEAD"));
-        let tokens = (Arc::clone(&self.threads), (!only_reads).then(|| Arc::clone(&self.writers)));
+        let tokens = (Arc::clone(&self.threads), (!request.only_reads()).then(|| Arc::clone(&self.writers)));
         let agent = Arc::clone(&self.agent);
         let work = move || {
             let (_tokens, sender): (_, SyncSender<_>) = (tokens, sender);

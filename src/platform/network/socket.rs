@@ -178,9 +178,11 @@ pub fn converse(
     _ = events.send(NetworkEvent::Opened { protocol });
     let (mut last_heard, mut has_pinged) = (Instant::now(), false);
     let mut closing: Option<(Instant, NetworkEvent)> = None;
+    // After a failed write, what has arrived is still read, since it may say why the server has closed.
+    let mut unsent: Option<Error> = None;
     loop {
-        while let Some(command) = closing.is_none().then(|| commands.take()).flatten() {
-            match command {
+        while let Some(command) = (closing.is_none() && unsent.is_none()).then(|| commands.take()).flatten() {
+            unsent = match command {
                 Command::Send { data, is_binary: true } => socket.send(Message::binary(data)),
                 Command::Send { data, .. } => {
                     socket.send(Message::text(String::from_utf8_lossy(&data).into_owned()))
@@ -192,7 +194,7 @@ pub fn converse(
                 }
                 Command::Open(_) | Command::Cancel => Ok(()),
             }
-            .map_err(explain)?;
+            .err();
         }
         let read = match socket.read() {
             Err(Error::Io(error)) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),
@@ -217,6 +219,7 @@ pub fn converse(
                 }
                 (last_heard, has_pinged) = (Instant::now(), false);
             }
+            None if let Some(error) = unsent.take() => return Err(explain(error)),
             None if last_heard.elapsed() < request.timeout || closing.is_some() => {}
             None if has_pinged => return Err(Failure::timeout()),
             None => {

@@ -47,6 +47,9 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.window_changed.set(true);
         Ok(())
     })?;
+    bindings.bind("is_pointer_locked", |_, shared, ()| {
+        Ok(shared.settings.borrow().pointer_locked && !shared.is_cursor_forced.get())
+    })?;
     bindings.bind("request_merge", |_, shared, ()| {
         shared.mods_changed.set(true);
         Ok(())

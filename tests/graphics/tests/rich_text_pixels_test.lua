@@ -21,10 +21,10 @@ describe("a span", function()
   end)
 
   it("shows an image, which counts as one character and is revealed in its turn", function(t)
-    local text = graphics.text(
-      t.scene,
-      { spans = { "a", ms.load.image("images/quarters.png", { filter = "nearest" }), "a" }, color = "magenta" }
-    )
+    local text = graphics.text(t.scene, {
+      spans = { "a", ms.load.image("images/quarters.png", { filter = "nearest" }), "a" },
+      color = "magenta",
+    })
     expect({ text.width, text.length, text.text, graphics.quarters(t, 8, 1) }).to_equal { 24, 3, "aa", "RGBW" }
     text.reveal = 1
     expect(graphics.quarters(t, 8, 1)).to_be("....")
@@ -45,17 +45,14 @@ describe("a span", function()
 
   it("is put in visual order in a right-to-left line", function(t)
     local font = graphics.font("arabic.ttf", "latin.ttf")
-    graphics.text(
-      t.scene,
-      {
-        font = font,
-        spans = {
-          { "ا ", color = "red", scale = 1 },
-          { "a", color = "blue", font_size = 8 },
-          { " ا", color = "#00ff00" },
-        },
-      }
-    )
+    graphics.text(t.scene, {
+      font = font,
+      spans = {
+        { "ا ", color = "red", scale = 1 },
+        { "a", color = "blue", font_size = 8 },
+        { " ا", color = "#00ff00" },
+      },
+    })
     expect(graphics.row(t, 1, 7, 5, 8)).to_be("G.B.R")
   end)
 

@@ -110,6 +110,9 @@ it("refuses a file with a mistake at its line, and keeps the old strings", funct
   for source, problem in pairs {
     ["a = 1\nplay now = Go"] = "en.ftl:2: .*write id = text",
     ["play = { $n ->\n  [one] a\n  [other] b\n}"] = "en.ftl:4: .*%*%[other%]",
+    ["play = { $n -> [one] a *[other] b }"] = "en.ftl:1: each variant needs a line",
+    ["play = { $n ->\n  [one] a\n *[other] b"] = "en.ftl:3: .*close the variants",
+    ["play = { $имя }"] = "en.ftl:1: .*keeps its name",
     ["play = a\n\tb"] = "en.ftl:2: .*not tabs",
     ["play =\n  [b]a"] = "en.ftl:.*cannot begin with %[",
     ["play = caf\233"] = "en.ftl:1: this is not UTF%-8",

@@ -106,3 +106,19 @@ describe("a mod with no code", function()
     }
   end)
 end)
+
+it("chooses the nearest of several relatives", function(t)
+  for _, tag in ipairs { "sr", "sr-Latn", "es-ES", "es-419", "nb", "he" } do
+    t:edit("assets/languages/" .. tag .. ".ftl", "play = " .. tag)
+  end
+  for wanted, chosen in pairs {
+    ["sr-Latn-RS"] = "sr-Latn",
+    ["sr-RS"] = "sr",
+    ["es-MX"] = "es-419",
+    no = "nb",
+    iw = "he",
+  } do
+    ms.language.current = wanted
+    expect(ms.language.current).to_be(chosen)
+  end
+end)

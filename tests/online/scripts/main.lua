@@ -7,6 +7,11 @@ function game.fetch(url)
   return request
 end
 
+function game.say(socket)
+  local is_sent = socket:send("hello")
+  return is_sent
+end
+
 function game.paste()
   local text = ms.clipboard.get()
   return text

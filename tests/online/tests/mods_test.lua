@@ -75,3 +75,27 @@ for name, stop in pairs {
     expect(server.closed).to_be_true()
   end)
 end
+
+it("cannot go online from a function that the game calls itself", WITH_MOD, function(t)
+  _G.socket = ms.websocket("wss://a.cdn.example.com")
+  local listener = as_mod([[return function()
+    local request, is_sent = game.fetch("https://a.cdn.example.com"), game.say(ms.mod.globals("game").socket)
+    return request, is_sent
+  end]])
+  local request, is_sent = listener()
+  t:step(2)
+  expect({ request.reply.error, is_sent, t:requests(), t:sockets()[1]:messages() }).to_equal {
+    "forbidden",
+    false,
+    {},
+    {},
+  }
+end)
+
+it("leaves the game online inside a function that it wraps", WITH_MOD, function(t)
+  as_mod(
+    'ms.mod.wrap(game, "fetch", function(original, url) local request = original(url) return request end)'
+  )
+  require("main").fetch("https://example.com")
+  expect(t:requests()).to_have_length(1)
+end)

@@ -77,6 +77,21 @@ for _, scene in ipairs { "main", "level" } do
       expect(t.scene.data.new).to_be(200)
     end)
 
+    it("a socket whose address is edited connects again, and one whose host is taken away ends", function(t)
+      t:edit(path, (GAME:gsub("wss://example.com", "%0/other")))
+      t:step()
+      local opened = t:sockets()
+      expect({ #opened, opened[1].url, opened[1]:messages(), server.closed }).to_equal {
+        1,
+        "wss://example.com/other",
+        { "hello" },
+        true,
+      }
+      t:edit("runtime.toml", (t:read("runtime.toml"):gsub('"example.com", ', "")))
+      t:step()
+      expect(opened[1].closed).to_be(true)
+    end)
+
     it("a rewind brings back the replies, and sends nothing", function(t)
       t:press("a")
       t:step()

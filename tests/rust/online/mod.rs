@@ -70,6 +70,19 @@ fn each_way_of_failing_has_its_word() {
 }
 
 #[test]
+fn a_get_is_sent_again_if_a_kept_connection_closes() {
+    assert_eq!(printed(&[Server::plain().port], "get '/keep' get '/keep'"), ["ok 200 kept"; 2]);
+}
+
+#[test]
+fn a_test_sees_what_the_first_scene_has_sent() {
+    let game = game_with(&[1], "")
+        .with("tests/a_test.lua", "it('sees', function(t) expect(#t:sockets()).to_be(1) end)");
+    game.write("scripts/main.lua", main_with("ms.websocket 'ws://127.0.0.1:1'"));
+    game.run("test").succeeds();
+}
+
+#[test]
 fn the_cap_is_on_the_decompressed_size() {
     let body = "for _, path in ipairs { '/bytes?5000', '/bytes?5001', '/gzip?5000', '/gzip?5001', '/gzip?1000000' } do
                   get(path, { max_size = 5000 })

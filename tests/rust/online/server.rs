@@ -95,6 +95,10 @@ fn serve(mut stream: impl Read + Write, heard: &Mutex<Vec<String>>) -> Option<()
         ("/json", _) => reply(&mut stream, "200 OK", "content-type: application/json\r\n", br#"{"rank":3}"#),
         ("/302" | "/307", to) => reply(&mut stream, &target[1..4], &format!("location: {to}\r\n"), b""),
         ("/loop", _) => reply(&mut stream, "302 Found", "location: /loop\r\n", b""),
+        ("/keep", _) => {
+            stream.write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 4\r\n\r\nkept").ok()?;
+            wait_for_hang_up(Box::new(stream))
+        }
         ("/silent", _) => wait_for_hang_up(Box::new(stream)),
         ("/stalled", _) => {
             stream.write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 9\r\n\r\nabc").ok()?;

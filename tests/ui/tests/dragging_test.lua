@@ -150,3 +150,56 @@ it("never loses or doubles an item, whatever the player does", function(t)
   end
   expect(moves).to_be_greater_than(20)
 end)
+
+it("keeps the total when stacks are strings, or tables that are used twice", function(t)
+  local potion = { id = "potion" }
+  bag[1], bag[2], bag[3], bag[4], bag[5] = potion, potion, { id = "potion", count = 2 }, "potion", "potion"
+  drag(t, slots[3], slots[1])
+  drag(t, slots[4], slots[5])
+  expect(bag).to_equal { { id = "potion", count = 3 }, { id = "potion" }, [5] = { id = "potion", count = 2 } }
+end)
+
+it("drops nothing through a widget or a panel that covers a slot", function(t)
+  local x, y = t:position_of(slots[6])
+  for _, cover in ipairs { ms.button { enabled = false }, ms.column { panel = true } } do
+    cover.x, cover.y, cover.width, cover.height = x, y, 30, 30
+    t.scene.hud:add(cover)
+    drag(t, slots[1], slots[6])
+    expect(bag[1]).to_be("ring")
+    cover:destroy()
+  end
+end)
+
+it("tells an inventory of a button's payload", function(t)
+  bin.payload = "coin"
+  inventory.on_drop = function(_, payload)
+    bag[6] = payload
+  end
+  drag(t, bin, slots[5])
+  expect(bag[6]).to_be("coin")
+end)
+
+it("has whole rows for its items unless it is given a size", function()
+  expect({ ms.inventory({ items = { [7] = "a" } }).size, ms.inventory({ items = {}, columns = 2 }).size }).to_equal {
+    10,
+    2,
+  }
+end)
+
+it("stays on its table, and keeps its catalog, when a game is restored", function(t)
+  local world, catalog, chest = t.scene:add(ms.entity { data = { bag = bag } }), { gem = {} }, { "gem" }
+  local in_world = world:add(ms.inventory { name = "chest", items = chest, catalog = catalog })
+  local saved = ms.save.capture(world)
+  bag[1], chest[1], catalog.gem.stack = nil, nil, 9
+  expect(ms.save.restore(world, saved)).to_equal {}
+  expect({ bag[1], chest[1], in_world.catalog.gem.stack }).to_equal { "ring", "gem", 9 }
+  expect({ world.data.bag == bag, in_world.items == chest }).to_equal { true, true }
+end)
+
+it("is told of a handler that a restore could not bring back", function(t)
+  local world = t.scene:add(ms.entity {})
+  world:add(ms.button { on_click = function() end })
+  local saved = ms.save.capture(world)
+  world:children()[1]:destroy()
+  expect(ms.save.restore(world, saved)[1]).to_contain("on_click was left out")
+end)

@@ -172,3 +172,27 @@ it("goes right to what lies that way in another row, before it wraps", function(
   ui.press(t, "right")
   expect(beyond.focused).to_be(true)
 end)
+
+it("wraps a label that its row has no room for", function(t)
+  local label = ms.label { text = ("long words "):rep(12) }
+  show(t, ms.column { width = 400, ms.row { gap = 0, label, box(100, 20) } })
+  expect(label.width).to_be_near(300)
+end)
+
+it("gives the focus to a widget that is made again under its name", function(t)
+  local menu = ms.column { box(20, 20), box(20, 20, { name = "second", focused = true }) }
+  show(t, menu)
+  menu:find("second"):destroy()
+  local again = menu:add(box(20, 20, { name = "second" }))
+  t:step()
+  expect(again.focused).to_be(true)
+end)
+
+it("names the property that was meant", function()
+  ui.refuses("theme = { font_size", function()
+    ms.label { font_size = 30 }
+  end)
+  ui.refuses("use options", function()
+    ms.drop_down { items = {} }
+  end)
+end)

@@ -206,3 +206,13 @@ it("checks a cursor, a size and a monitor", function()
     ms.window:resize(100, 0)
   end)
 end)
+
+it("gives a locked pointer's click to the game, whatever it was over", function(t)
+  local button = t.scene.hud:add(ms.button { text = "Quit", pin = "center" })
+  local clicks, heard = ui.log(button, "click"), ui.log(t.scene, "pointer_down")
+  t:step()
+  ms.window.pointer_locked = true
+  t:click(t:position_of(button))
+  t:step()
+  expect({ #clicks, #heard }).to_equal { 0, 1 }
+end)

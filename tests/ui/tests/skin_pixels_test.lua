@@ -82,3 +82,9 @@ it("names what is wrong in a look", function()
     end)
   end
 end)
+
+it("draws a label in a colour of its own", function(t)
+  t.scene.hud:add(ms.label { text = "█", color = "red", pin = "center", theme = { font_size = 60 } })
+  t:step()
+  expect({ t:pixel(400, 300) }).to_equal { 255, 0, 0, 255 }
+end)

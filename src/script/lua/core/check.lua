@@ -132,8 +132,8 @@ function check.choice(value, name, choices)
   if chosen == nil then
     local names = errors.keys_of(choices)
     local listed = '"'
-      .. table.concat(names, '", "', 1, math.min(#names, 8))
-      .. (#names > 8 and '", ...' or '"')
+      .. table.concat(names, '", "', 1, math.min(#names, 10))
+      .. (#names > 10 and '", ...' or '"')
     refuse(name, "one of " .. listed, value, errors.hint(value, choices))
   end
   return chosen

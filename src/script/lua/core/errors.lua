@@ -35,6 +35,9 @@ function errors.show(value)
     return "NaN"
   elseif type(value) == "table" then
     local meta = debug.getmetatable(value)
+    if meta and rawget(meta, "__metatable") == "phrase" then
+      return "the phrase " .. errors.show(tostring(value))
+    end
     return meta and rawget(meta, "__metatable") and rawget(meta, "__tostring") and tostring(value)
       or "a table"
   elseif type(value) == "function" or type(value) == "thread" then

@@ -41,7 +41,8 @@ end
 ---@return string|number|table
 local function read_value(value, name)
   if type(value) == "number" then
-    return check.between(value, name, -MAX_NUMBER, MAX_NUMBER)
+    -- Minus zero would show its sign.
+    return value == 0 and 0 or check.between(value, name, -MAX_NUMBER, MAX_NUMBER)
   elseif type(value) == "boolean" then
     return tostring(value)
   elseif type(value) == "string" and #value > MAX_BYTES then

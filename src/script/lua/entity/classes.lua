@@ -363,6 +363,7 @@ end
 ---@field defaultable? table<string, true>|fun(class: table): table<string, true>
 ---@field set_by_finish? table<string, true> Properties whose defaults are left to `prepare` and `finish`.
 ---@field takes_children? boolean The list part of its constructor's table holds children.
+---@field advice? table<string|integer, string> What to use in place of a key that it does not have.
 ---@field has_no_body? boolean
 ---@field native_kind? string Rust has no kind of this name, and treats it as this other one.
 ---@field capture? fun(slot: integer, memo: table): table? State that no property holds. `memo` lasts for one save.

@@ -29,6 +29,7 @@ local store = {}
 ---@field set? fun(slot: integer, value: any, key: string)
 ---@field nearest? fun(slot: integer, value: number): number Maps a modifier's value to the nearest valid one.
 ---@field after_reset? fun(slot: integer, private: table) Called when a restore has cleared its stored value.
+---@field outlasts_restore? boolean An entity that has a value keeps it when a save is restored.
 ---@field export? fun(slot: integer): any A plain value that `set` takes, where `get` returns an object.
 ---@field equals? fun(slot: integer, value: any): boolean Whether setting this value would change nothing.
 ---@field is_component? boolean Whether it is one number of a vector uniform.
@@ -400,7 +401,7 @@ end
 ---@param key any
 function store.fail_unknown(entity, key)
   local class = store.identify(entity)
-  local known = {}
+  local known, advice = {}, (class_info[class].spec.advice or {})[key]
   for name in pairs(store.dynamic_properties(entity[0])) do
     known[name] = true
   end
@@ -413,7 +414,7 @@ function store.fail_unknown(entity, key)
     end
     class = getmetatable(class).__index
   end
-  local hint = errors.hint(key, known)
+  local hint = advice and "; " .. advice or errors.hint(key, known)
   if hint == "" and type(key) == "string" then
     hint = "; keep your own values in .data, or declare them with :extend"
   end

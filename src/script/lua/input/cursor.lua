@@ -57,6 +57,7 @@ function cursor.sync()
   local given = state.current
   local asset = given and assets.asset_of(given.image)
   local key = given
+    and asset
     and table.concat(
       { asset.key, given.frame, given.x, given.y, given.scale, bindings.setting("density") },
       " "
@@ -65,7 +66,7 @@ function cursor.sync()
     return
   end
   local packed
-  if given then
+  if given and asset then
     local metadata = assets.loaded(asset).metadata
     local scale = math.min(
       given.scale * bindings.setting("density"),

@@ -1,6 +1,7 @@
 -- The mouse and fingers: presses, capture, enter and leave, and the wheel.
 
 local actions = require("input/actions")
+local bindings = require("bindings")
 local capture = require("input/capture")
 local controls = require("input/controls")
 local errors = require("core/errors")
@@ -58,12 +59,21 @@ local function event_of(pointer, button)
 end
 
 ---@param pointer Pointer
+---@param ... string The events that an entity must listen for.
+---@return RouteNode[] route, boolean found
+local function route_under(pointer, ...)
+  if pointer == mouse and bindings.is_pointer_locked() then
+    return routing.route_to_scene(), false
+  end
+  return routing.route_at(pointer.x, pointer.y, ...)
+end
+
+---@param pointer Pointer
 ---@param name string
 ---@return RouteNode[]
 local function route_for(pointer, name)
   local route = pointer.capture
-  return route and (not route[1] or route[1].entity.alive) and route
-    or (routing.route_at(pointer.x, pointer.y, name))
+  return route and (not route[1] or route[1].entity.alive) and route or (route_under(pointer, name))
 end
 
 ---@param pointer Pointer
@@ -73,7 +83,7 @@ local function update_hover(pointer)
     pointer.is_present
     and (events.has_subscribers("pointer_enter") or events.has_subscribers("pointer_leave"))
   then
-    local route, found = routing.route_at(pointer.x, pointer.y, "pointer_enter", "pointer_leave")
+    local route, found = route_under(pointer, "pointer_enter", "pointer_leave")
     new = found and route[1] or nil
   end
   pointer.hover = new
@@ -108,7 +118,7 @@ local function press(pointer, button)
     return
   end
   local is_first, changes = next(pointer.buttons) == nil, hold(pointer, button, true)
-  local route, found = routing.route_at(pointer.x, pointer.y, "pointer_down")
+  local route, found = route_under(pointer, "pointer_down")
   if is_first then
     pointer.capture, pointer.press_route = found and route or nil, route
   end
@@ -185,7 +195,7 @@ end
 ---@param event { dx: number, dy: number }
 function pointers.wheel(event)
   routing.send(
-    routing.route_at(mouse.x, mouse.y, "wheel"),
+    route_under(mouse, "wheel"),
     "wheel",
     { x = mouse.x, y = mouse.y, dx = event.dx, dy = event.dy }
   )

@@ -42,6 +42,13 @@ function routing.convert(view, x, y)
   return native.convert(view[0], x, y, true, true), native.result_y()
 end
 
+---The route of a locked pointer, which is over nothing.
+---@return RouteNode[]
+function routing.route_to_scene()
+  local scene = handles[scene_stack.top_slot()]
+  return { { entity = scene, view = scene } }
+end
+
 ---Builds the route for an event at a pixel. It is computed in advance, since handlers may move or destroy its entities.
 ---@param x number
 ---@param y number

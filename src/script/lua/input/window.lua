@@ -8,6 +8,7 @@ local input = require("input/api")
 local journal = require("core/journal")
 local opaque = require("core/opaque")
 local overrides = require("core/overrides")
+local phrase = require("core/phrase")
 
 ---@type Overridable
 local SETTINGS = {
@@ -31,6 +32,9 @@ do
   setters[key] = function(_, value)
     overrides.set(SETTINGS, key, value)
   end
+end
+function setters.title(_, value)
+  overrides.set(SETTINGS, "title", phrase.inside(value) and tostring(value) or value)
 end
 setters.width, setters.height, setters.density = nil, nil, nil
 

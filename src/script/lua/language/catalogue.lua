@@ -73,6 +73,8 @@ end
 local function add_file(by_tag, name, mod)
   local written, ending = string.match(name, "^" .. FOLDER .. "([^/.]+).-([^.]*)$")
   ending = string.lower(ending or "")
+  -- An editor may have added .txt, which the system then hides.
+  ending = ending == "txt" and string.find(string.lower(name), "%.ftl%.txt$") and "ftl" or ending
   if ending ~= "ftl" and not FONT_ENDINGS[ending] then
     return
   end
@@ -106,7 +108,10 @@ local function parse(language)
     return
   end
   local strings, index, line, problem = bindings.parse_strings(language.tag, sources)
-  language.strings = strings or fail_in(language.files[index], line, problem)
+  if not strings then
+    fail_in(language.files[index], line, problem)
+  end
+  language.strings = strings
 end
 
 ---@return Languages

@@ -133,11 +133,17 @@ local function hint_for(id)
   local chain, ids = locale.get().chain, {}
   for _, file in ipairs(chain[1] and chain[#chain].files or {}) do
     for _, definition in ipairs(bindings.outline_strings(file.bytes)) do
-      ids[definition.id] = true
+      ids[definition.id] = not string.find(definition.id, "^%-") or nil
     end
   end
   return chain[1] and errors.hint(id, ids)
     or "; add it to " .. bindings.assets_prefix .. "languages/" .. bindings.setting("language") .. ".ftl"
+end
+
+---@param text string
+---@return string
+local function as_text(text)
+  return "\1" .. text .. "\2"
 end
 
 ---A message that has a mistake gives way to a sound one further down the chain.
@@ -160,7 +166,7 @@ local function format_message(id, values)
       return hint_for(id)
     end)
   end
-  return flawed or "\1" .. id .. "\2"
+  return flawed or as_text(id)
 end
 
 ---@param value table A phrase.
@@ -169,7 +175,7 @@ function locale.marked_text(value)
   local said, values = phrase.inside(value), {}
   if said.id == locale.CONTROL then
     locale.get().controls = control_names.state()
-    return "\1" .. control_names.name_of(said.values.name, said.values.device) .. "\2"
+    return as_text(control_names.name_of(said.values.name, said.values.device))
   end
   for name, item in pairs(said.values) do
     -- src/assets/strings marks each string, unless that begins with the byte 3.
@@ -182,7 +188,7 @@ function locale.marked_text(value)
     or string.gsub(said.source, "{%s*([%a_][%w_]*)%s*}", function(name)
       local item = values[name] and tostring(values[name])
       size = size + #(item or "")
-      return item and size <= MAX_BYTES and (string.match(item, "^\3(.*)") or "\1" .. item .. "\2")
+      return item and size <= MAX_BYTES and (string.match(item, "^\3(.*)") or as_text(item))
     end)
   return string.sub(text, 1, MAX_BYTES)
 end

@@ -114,6 +114,8 @@ local function problem_of(path, mod, sources)
     return "it is never run; rename it to main.lua"
   elseif top == "assets" and not string.find(path, "%.lua$") then
     return problem_of_asset(rest)
+  elseif top ~= "tests" and string.find(path, "%.ftl$") then
+    return "it is not used; move it to assets/languages/"
   elseif top == "tests" or is_mentioned(path, sources) then
     return nil
   elseif string.find(path, "%.lua$") then

@@ -5,6 +5,7 @@ local classes = require("entity/classes")
 local conflicts = require("mods/conflicts")
 local focus = require("ui/focus")
 local menu_settings = require("mods/menu_settings")
+local locale = require("language/locale")
 local mod_plan = require("mods/plan")
 local outside = require("core/outside")
 local ownership = require("core/ownership")
@@ -21,6 +22,13 @@ local MARGIN, PADDING, INDENT, FRAME_HEIGHT, SCROLL_BAR_WIDTH, SWITCH_WIDTH = 16
 local PROBLEM_COLOR, CONFLICT_COLOR = "#ff8a7a", "#ffd866"
 local CLOSE = "close mod menu"
 
+---@param id string
+---@param english string
+---@return string
+local function words(id, english)
+  return locale.find("mod-menu-" .. id) or english
+end
+
 ---@class MenuPage
 ---@field scene table
 ---@field refresh fun() Shows the mods as they are now.
@@ -36,7 +44,7 @@ local function entry_of(mod, width)
   local toggle = ms.toggle { name = mod.id, text = style.fit(name, width - SWITCH_WIDTH), width = width }
   local about = mod.version ~= "" and mod.id .. " " .. mod.version or ""
   local problem, clashes = note(inner_width, "", PROBLEM_COLOR), note(inner_width, "", CONFLICT_COLOR)
-  local retry = ms.button { name = mod.id .. " again", text = "Try again" }
+  local retry = ms.button { name = mod.id .. " again", text = words("retry", "Try again") }
   local settings, show_values = menu_settings.new(mod, inner_width)
   problem.name, clashes.name = mod.id .. " problem", mod.id .. " conflicts"
   toggle:on("change", function(_, is_enabled)
@@ -51,7 +59,7 @@ local function entry_of(mod, width)
     choices.switch(mod.id, true, true)
   end)
 
-  local online = ms.toggle { name = mod.id .. " online", text = "Let it go online" }
+  local online = ms.toggle { name = mod.id .. " online", text = words("online", "Let it go online") }
   local hosts = note(inner_width, "")
   online:on("change", function(_, is_allowed)
     -- A mod that sends the event itself is not the player.
@@ -67,8 +75,9 @@ local function entry_of(mod, width)
     online.value, online.visible = plan.online[mod.id], is_wanted and mod.hosts[1] ~= nil
     -- In full, since it is what the player agrees to.
     hosts.text, hosts.visible =
-      "It could then send anything in the game to: " .. table.concat(mod.hosts, ", "), online.visible
-    style.set_note(problem, reason and "Not running: " .. reason or "")
+      words("hosts", "It could then send anything in the game to:") .. " " .. table.concat(mod.hosts, ", "),
+      online.visible
+    style.set_note(problem, reason and words("stopped", "Not running:") .. " " .. reason or "")
     style.set_note(clashes, table.concat(conflicts.of(plan)[mod.id] or {}, "\n"))
     show_values(plan.settings[mod.id])
   end
@@ -92,10 +101,10 @@ local function build(scene, close)
     entry, refreshers[index] = entry_of(mod, width - SCROLL_BAR_WIDTH)
     list:add(entry)
   end
-  list:add(note(width - SCROLL_BAR_WIDTH, mods[1] and "" or "No mod is installed."))
-  local done = ms.button { name = CLOSE, text = "Close" }
+  list:add(note(width - SCROLL_BAR_WIDTH, mods[1] and "" or words("empty", "No mod is installed.")))
+  local done = ms.button { name = CLOSE, text = words("close", "Close") }
   done:on("click", close)
-  local title = ms.text { text = "Mods", font = "bold", font_size = 26 }
+  local title = ms.text { text = words("title", "Mods"), font = "bold", font_size = 26 }
   local root = scene.hud:add(ms.entity { x = scene.width / 2, y = scene.height / 2, scale = scale })
   root:add(ms.column { theme = style.THEME, panel = true, padding = PADDING, gap = 10, title, list, done })
   return root, refreshers

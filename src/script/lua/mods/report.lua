@@ -55,7 +55,10 @@ local function asset_lines(plan)
     for _, mod in ipairs(plan.providers[name]) do
       providers[#providers + 1] = mod.id
     end
-    lines[index] = name .. ": " .. table.concat(providers, ", ")
+    lines[index] = name
+      .. ": "
+      .. table.concat(providers, ", ")
+      .. (string.find(name, "^languages/.*%.ftl$") and " (merged)" or "")
   end
   return lines
 end

@@ -7,6 +7,7 @@ local call_stack = require("core/call_stack")
 local context = require("core/context")
 local failure = require("core/failure")
 local journal = require("core/journal")
+local outside = require("core/outside")
 local ownership = require("core/ownership")
 
 local wrap_call = journal.exclude_from_snapshot {}
@@ -156,6 +157,7 @@ function wrap_call.dispatch(link, ...)
   return finish_call(call, ownership.protect(callee, link.original, ...))
 end
 call_stack.dispatcher(wrap_call.dispatch)
+outside.set_wrap_callers(wrap_call.call_inner, wrap_call.dispatch)
 
 ---Ends a mod's wraps in a suspended coroutine. One that waits itself ends as soon as the coroutine is resumed, and one
 ---that waits for the wrapped function when that returns.

@@ -118,7 +118,10 @@ end
 ---@param mod string|false
 ---@return string[]
 function addresses.hosts_of(mod)
-  return not mod and bindings.setting("hosts") or ownership.running[mod] and find_mod_hosts(mod) or {}
+  if not mod then
+    return bindings.setting("hosts")
+  end
+  return ownership.running[mod] and find_mod_hosts(mod) or {}
 end
 
 ---Why the game or a mod may not reach an address. Nil if it may.

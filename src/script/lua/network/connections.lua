@@ -2,7 +2,7 @@
 --
 -- A script's call only adds to `outbox`. Ids are given out after the step, and so never during a build. A reload merges
 -- the outbox like any list that a build filled: what the real build sent is not sent again, and what an edit or a new mod
--- adds is sent once.
+-- adds is sent once. So is one whose address it changes.
 
 local addresses = require("network/addresses")
 local bindings = require("bindings")
@@ -30,6 +30,8 @@ connections.MAX_BYTES = 64 * 2 ^ 20
 ---@field mod string|false
 ---@field owner? table The entity that it ends with.
 ---@field id? integer Set once it is sent.
+---@field sent_to? string Its `url` then, which an edit may have changed since.
+---@field opening? Deed[] What a build has posted for it, to be repeated if an edit changes its address.
 ---@field waited? number Seconds, until its first event.
 ---@field is_done? boolean
 ---@field is_cancelled? boolean
@@ -46,6 +48,8 @@ local live = {
   ---@type table[] The events of those that could not be sent, for the next tick.
   refusals = {},
 }
+---@type table<Connection, true> Those that builds have made. Their graphs keep them alive.
+local built = journal.exclude_from_snapshot(setmetatable({}, { __mode = "k" }))
 local warned = journal.exclude_from_snapshot {}
 
 ---@type table<string, fun(connection: Connection, event: table)> For "request" and "socket".
@@ -61,6 +65,32 @@ end
 ---@param deed Deed
 function connections.post(connection, deed)
   outbox[#outbox + 1] = not context.is_looking and { connection = connection, deed = deed } or nil
+  if connection.opening and context.build_log then
+    table.insert(connection.opening, deed)
+  end
+end
+
+---@param problem string
+local function warn_once(problem)
+  if not context.is_dry_run and not warned[errors.where()] then
+    warned[errors.where()] = true
+    bindings.warn(errors.where() .. problem)
+  end
+end
+
+---Whether the running code may send on a socket, which may be another's.
+---@param connection Connection
+---@return boolean
+function connections.may_use(connection)
+  local mod = outside.actor()
+  if not mod or mod == connection.mod then
+    return true
+  end
+  local refusal, is_mistake = addresses.refusal(mod, connection.url, connection.host)
+  if is_mistake then
+    warn_once(connection.host .. ": " .. refusal)
+  end
+  return not refusal
 end
 
 ---@param url any
@@ -74,14 +104,14 @@ function connections.new(url, scheme, options)
     timeout = check.between(options.timeout or DEFAULT_TIMEOUT, "timeout", 0.001, 3600),
     max_size = check.whole(options.max_size or DEFAULT_MAX_SIZE, "max_size", 1, connections.MAX_BYTES),
     mod = outside.actor(),
+    opening = context.build_log and {} or nil,
     owner = options.owner ~= nil and store.handles[store.slot_of_argument(options.owner, "owner")] or nil,
   }
   url, connection.host = addresses.read(url, scheme, options.query)
   connection.url = string.match(url, "^[^#]*")
   local refusal, is_mistake = addresses.refusal(connection.mod, url, connection.host)
-  if is_mistake and not context.is_dry_run and not warned[errors.where()] then
-    warned[errors.where()] = true
-    bindings.warn(errors.where() .. connection.host .. ": " .. refusal)
+  if is_mistake then
+    warn_once(connection.host .. ": " .. refusal)
   end
   return connection
 end
@@ -122,6 +152,7 @@ end
 
 ---@param connection Connection
 local function open(connection)
+  connection.sent_to, built[connection] = connection.url, connection.opening and true
   local cause, detail = refusal_of(connection)
   if cause then
     table.insert(live.refusals, { connection, { what = "failed", cause = cause, detail = detail } })
@@ -137,12 +168,26 @@ local function open(connection)
   outside.request(deed)
 end
 
+---@param connection Connection
+local function start_again(connection)
+  if connection.id then
+    outside.request { kind = "cancel", id = connection.id }
+  end
+  connections.finish(connection)
+  for key in string.gmatch("id sent_to is_done is_open result ending", "%S+") do
+    connection[key] = nil
+  end
+  for _, deed in ipairs(assert(connection.opening)) do
+    connections.post(connection, deed)
+  end
+end
+
 ---Turns what scripts have posted into deeds.
 function connections.flush()
   for index = 1, #outbox do
     local connection, deed = outbox[index].connection, outbox[index].deed
     outbox[index] = nil
-    if deed.kind == "open" and not connection.id and not connection.is_cancelled then
+    if deed.kind == "open" and not connection.sent_to and not connection.is_cancelled then
       open(connection)
     elseif deed.kind ~= "open" and connection.id then
       outside.request {
@@ -189,16 +234,27 @@ function connections.notify(connection, callee, ...)
   end
 end
 
+---An edit may have changed an address, or taken a host off its list.
+function connections.follow_merge()
+  for connection in pairs(built) do
+    if connection.sent_to and connection.sent_to ~= connection.url and not connection.is_cancelled then
+      start_again(connection)
+    end
+  end
+  live.has_merged = true
+end
+
 ---@param dt number
 function connections.advance(dt)
+  local has_merged = live.has_merged
+  live.has_merged = nil
   for _, connection in ipairs(live.open[1] and { unpack(live.open) } or live.open) do
     connection.waited = connection.waited and connection.waited + dt
-    if connection.mod and not addresses.hosts_of(connection.mod)[1] then
+    local refusal = has_merged and addresses.refusal(connection.mod, connection.url, connection.host)
+      or connection.mod and not addresses.hosts_of(connection.mod)[1] and "the mod may no longer go online"
+    if refusal then
       connections.post(connection, { kind = "cancel" })
-      receive(
-        connection,
-        { what = "failed", cause = "forbidden", detail = "the mod may no longer go online" }
-      )
+      receive(connection, { what = "failed", cause = "forbidden", detail = refusal })
     elseif not connection.method and connection.owner and not connection.owner.alive then
       connections.cancel(connection)
     end

@@ -32,7 +32,7 @@ end
 local function send(connection, data, is_binary)
   if #data > connections.MAX_BYTES then
     errors.fail("a message may have %d bytes at most, and this has %d", connections.MAX_BYTES, #data)
-  elseif connection.is_done then
+  elseif connection.is_done or not connections.may_use(connection) then
     return false
   end
   connections.post(connection, { kind = "send", text = data, is_binary = is_binary })

@@ -38,6 +38,7 @@ local bulk = require("reload/bulk")
 local catalogue = require("language/catalogue")
 local code = require("reload/code")
 local compiler = require("luajit/compiler")
+local connections = require("network/connections")
 local context = require("core/context")
 local data_files = require("reload/data_files")
 local director = require("scene/director")
@@ -210,6 +211,7 @@ local function apply_to_live_game(state, patches, is_start_only)
   catalogue.forget()
   text.follow_language()
   focus.follow_merge()
+  connections.follow_merge()
   merges_since_flush = merges_since_flush + 1
   if applied.needs_flush or not is_start_only or merges_since_flush >= MERGES_BETWEEN_FLUSHES then
     merges_since_flush = 0

@@ -191,7 +191,14 @@ function restored_values.set_values(job, entity, record)
   for _, key in ipairs(ordered_keys(record.properties)) do
     restored_values.attempt(job, record, key, function()
       local value = saved_values.decode(job, record.properties[key], entity[key])
-      if not rawequal(value, entity[key]) then
+      local is_kept = entity[key] ~= nil and (store.info_of(slot).properties[key] or {}).outlasts_restore
+      if
+        value == nil
+        and type(record.properties[key]) == "table"
+        and record.properties[key]["$"] == "kept"
+      then
+        errors.fail("it could not be saved; register it, or name the entity so that it stays")
+      elseif not is_kept and not rawequal(value, entity[key]) then
         entity[key] = value
       end
     end)

@@ -171,6 +171,29 @@ end
 ---@field pending { [1]: table, [2]: any }[] Shared tables that are yet to be filled, with what was in their places.
 ---@field made table<table, table> By its saved form: each table, so that a second pass fills the same one.
 ---@field filled table<table, true> In this pass.
+---@field viewed? table<table, true> The tables that widgets show, and that have not been taken yet.
+
+---@type fun(): table<table, true>
+local list_viewed
+
+---@param lister fun(): table<table, true> Gives the tables that widgets show. A restore fills those, and does not replace them.
+function saved_values.set_viewed_lister(lister)
+  list_viewed = lister
+end
+
+---The table that stands for a saved one.
+---@param decoder ValueDecoder
+---@param saved table
+---@param present any
+---@return table
+local function table_for(decoder, saved, present)
+  decoder.viewed = decoder.viewed or list_viewed()
+  if not decoder.made[saved] and present and decoder.viewed[present] then
+    decoder.made[saved], decoder.viewed[present] = present, nil
+  end
+  decoder.made[saved] = decoder.made[saved] or {}
+  return decoder.made[saved]
+end
 
 ---A loaded asset from the same part of the same file.
 ---@param marker table
@@ -221,13 +244,13 @@ local decode
 ---@param depth integer
 ---@return table
 local function decode_table(decoder, saved, present, depth)
-  local made, items = decoder.made[saved] or {}, {}
+  local made, items = table_for(decoder, saved, present), {}
   if decoder.filled[saved] then
     return made
   elseif depth > 4 * MAX_DEPTH then
     errors.fail("its tables are nested too deeply")
   end
-  decoder.made[saved], decoder.filled[saved] = made, true
+  decoder.filled[saved] = true
   present = type(present) == "table" and not opaque.is_concealed(present) and present or {}
   for key, item in pairs(saved["$"] and saved.pairs or saved) do
     if saved["$"] then
@@ -272,9 +295,8 @@ function decode(decoder, saved, present, depth)
     return decode_table(decoder, saved, present, depth)
   elseif marker == "shared" then
     local contents = decoder.shared[saved.index]
-    decoder.made[contents] = decoder.made[contents] or {}
     decoder.pending[#decoder.pending + 1] = not decoder.filled[contents] and { contents, present } or nil
-    return decoder.made[contents]
+    return table_for(decoder, contents, present)
   elseif marker == "entity" then
     return decoder.linked[saved.index] or false
   elseif marker == "named" then

@@ -12,6 +12,7 @@ local check_languages = {}
 
 local FONT_ENDINGS = { ttf = true, otf = true, ttc = true, fnt = true }
 local MAX_LETTERS_SHOWN = 40
+local PLURAL_FORMS = { "zero", "one", "two", "few", "many", "other" }
 
 ---A `Definition` of src/assets/strings/outline.rs.
 ---@class Definition
@@ -20,6 +21,7 @@ local MAX_LETTERS_SHOWN = 40
 ---@field text string
 ---@field variables string[]
 ---@field references string[]
+---@field variants string[]
 ---@field file LanguageFile
 
 ---@alias Report fun(file: LanguageFile, line: integer, format: string, ...: any)
@@ -111,6 +113,10 @@ end
 ---@param original Definition?
 ---@param report Report
 local function check_definition(definition, own, original, report)
+  local known, unused = {}, {}
+  for _, name in ipairs(original and original.variables or {}) do
+    known[name], unused[name] = true, true
+  end
   for _, id in ipairs(definition.references) do
     if not own[id] then
       report(
@@ -119,13 +125,9 @@ local function check_definition(definition, own, original, report)
         "%s includes %s, which its language lacks%s",
         definition.id,
         id,
-        errors.hint(id, own)
+        known[id] and " (did you mean $" .. id .. "?)" or errors.hint(id, own)
       )
     end
-  end
-  local known, unused = {}, {}
-  for _, name in ipairs(original and original.variables or {}) do
-    known[name], unused[name] = true, true
   end
   for _, name in ipairs(definition.variables) do
     unused[name] = nil
@@ -141,6 +143,39 @@ local function check_definition(definition, own, original, report)
         "%s uses $%s, and the original $%s",
         definition.id,
         name,
+        meant
+      )
+    end
+  end
+end
+
+---Finds what goes wrong only when a message is shown, or is never shown.
+---@param definition Definition
+---@param language Language
+---@param report Report
+local function check_formatting(definition, language, report)
+  local values = {}
+  for _, name in ipairs(definition.variables) do
+    values[name] = 1
+  end
+  local _, problem = bindings.format_message(language.strings, definition.id, values)
+  if problem and (string.find(problem, "^Unknown function") or string.find(problem, "^Cyclical")) then
+    report(definition.file, definition.line, "in %s: %s", definition.id, problem)
+  end
+  for _, key in ipairs(definition.variants) do
+    local meant = bindings.likely_typo_of(key, PLURAL_FORMS)
+    if
+      meant
+      and meant ~= key
+      and #key >= #meant - 1
+      and string.lower(string.sub(key, 1, 1)) == string.sub(meant, 1, 1)
+    then
+      report(
+        definition.file,
+        definition.line,
+        "%s has the variant [%s] (did you mean [%s]?)",
+        definition.id,
+        key,
         meant
       )
     end
@@ -208,6 +243,7 @@ function check_languages.run(mods, problems)
     check_letters(by_id, fonts, report)
     for id, definition in pairs(by_id) do
       check_definition(definition, by_id, originals[id], report)
+      check_formatting(definition, languages.by_tag[tag], report)
     end
   end
   return originals

@@ -3,6 +3,8 @@
 local actions = require("input/actions")
 local bindings = require("bindings")
 local check = require("core/check")
+local native = require("native")
+local store = require("entity/store")
 
 ---@param methods table<string, function>
 ---@param send_request fun(request: table): any
@@ -69,6 +71,13 @@ return function(methods, send_request)
   function methods.click(x, y, button)
     methods.pointer_down(x, y, button)
     methods.pointer_up(x, y, button)
+  end
+
+  function methods.position_of(entity)
+    local slot = store.slot_of_argument(entity, "position_of's argument")
+    local x, y = entity.width * (0.5 - entity.anchor_x), entity.height * (0.5 - entity.anchor_y)
+    x, y = native.to_scene(slot, x, y), native.result_y()
+    return native.convert(native.layer_of(slot), x, y, true, false), native.result_y()
   end
 
   function methods.pointer_motion(dx, dy)

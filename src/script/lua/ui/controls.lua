@@ -28,6 +28,7 @@ widget.define("label", {
   properties = {
     text = widget.text,
     align = properties.choice("align", "start", controls.LABEL_ALIGNS, widget.changed),
+    color = widget.copied_property("color", check.color),
   },
   size = function(_, private, appearance)
     return Pen.measure(private.text or "", appearance)
@@ -36,7 +37,11 @@ widget.define("label", {
     return (select(2, Pen.measure(private.text or "", appearance, width)))
   end,
   paint = function(private, _, pen)
-    pen:wrapped_text("text", private.text or "", private.align or "start")
+    pen:wrapped_text(
+      private.color and check.packed_color(private.color, "color") or "text",
+      private.text or "",
+      private.align or "start"
+    )
   end,
 })
 
@@ -132,12 +137,11 @@ widget.define("toggle", {
     pen:text("text", private.text or "", appearance.padding)
     if appearance.check_on or appearance.check_off then
       local mark = appearance[private.value and "check_on" or "check_off"]
-      return mark
-        and pen:icon(
-          mark,
-          pen.width - appearance.padding - looks.size_of(mark, appearance.art_scale) / 2,
-          pen.height / 2
-        )
+      if mark then
+        local width = looks.size_of(mark, appearance.art_scale)
+        pen:icon(mark, pen.width - appearance.padding - width / 2, pen.height / 2)
+      end
+      return
     end
     pen:box(private.value and "accent" or "track", left, top, size * 2, size * 1.1, size)
     pen:box(

@@ -7,6 +7,7 @@ local native = require("native")
 local overlay = require("ui/overlay")
 local ownership = require("core/ownership")
 local pointers = require("input/pointer")
+local scene_stack = require("core/scene_stack")
 local scrolling = require("ui/scrolling")
 local sizes = require("ui/sizes")
 local store = require("entity/store")
@@ -70,11 +71,21 @@ local function has_drop_handler(slot)
     or false
 end
 
+---Whether it has a say in a drop. A slot has none in what comes from a button.
 ---@param slot integer
+---@param source table
 ---@return boolean
-local function takes_drops(slot)
+local function takes_drops(slot, source)
   local kind = widget.kind_of(slot)
-  return kind ~= nil and (kind.accepts ~= nil or has_drop_handler(slot))
+  return kind ~= nil and (kind.accepts ~= nil and widget.all[source].accepts ~= nil or has_drop_handler(slot))
+end
+
+---Whether nothing can be dropped through it.
+---@param slot integer
+---@return any
+local function is_solid(slot)
+  local kind = assert(widget.kind_of(slot))
+  return kind.handlers and not kind.flow or store.private_of(slot).panel or has_drop_handler(slot)
 end
 
 ---@param slot integer
@@ -121,7 +132,7 @@ local function is_under(slot, pointer)
     end
     above = native.parent(above)
   end
-  return widget.is_in_play(store.handles[slot])
+  return true
 end
 
 ---@param pointer Pointer
@@ -133,7 +144,8 @@ local function topmost_under(pointer, is_wanted)
     local slot = store.living_slot(entity)
     found[#found + 1] = slot
         and is_wanted(slot)
-        and widget.is_in_play(entity)
+        and native.scene_of(slot) == scene_stack.top_slot()
+        and widget.is_shown(slot)
         and is_under(slot, pointer)
         and slot
       or nil
@@ -145,10 +157,10 @@ end
 ---@param carried Carried
 ---@return table?
 local function target_of(carried)
-  local slot = carried.pointer and topmost_under(carried.pointer, takes_drops)
+  local slot = carried.pointer and topmost_under(carried.pointer, is_solid)
     or not carried.pointer and focus.holder()
     or 0
-  while slot ~= 0 and not takes_drops(slot) do
+  while slot ~= 0 and not takes_drops(slot, carried.source) do
     slot = native.parent(slot)
   end
   return slot ~= 0 and accepts(slot, carried) and store.handles[slot] or nil
@@ -259,7 +271,9 @@ end)
 ---@param dt number
 local function scroll_at_edge(pointer, dt)
   local list = topmost_under(pointer, function(slot)
-    return assert(widget.kind_of(slot)).scroll_axis and scrolling.overflow_of(slot) > 0
+    return assert(widget.kind_of(slot)).scroll_axis
+      and scrolling.overflow_of(slot) > 0
+      and widget.allows(slot, "enabled")
   end)
   if list then
     local axis, step =

@@ -26,7 +26,7 @@ drop_down.OPTION_KEYS = { text = true, value = true }
 ---@field first number The option in the top row.
 ---@field has_focus boolean The drop-down had it on opening.
 ---@field box? WidgetPen The rows' place on the overlay.
----@field start? number How far the list is from the start of the drop-down.
+---@field width? number
 ---@field rows? integer How many of them fit.
 
 ---@type { open: OpenList? }
@@ -243,10 +243,15 @@ local function paint_list(list)
   list.rows = math.max(math.min(count, MAX_ROWS, math.floor((room - 2 * inset) / row_height)), 1)
   list.first = list.box and list.first or list.highlighted - math.floor(list.rows / 2)
   list.first = math.max(math.min(list.first, count - list.rows + 1), 1)
-  list.start = list.start or value_start(private, appearance, box.width) - appearance.padding
-  local width, height = box.width - list.start, list.rows * row_height + 2 * inset
+  list.width = list.width
+    or math.max(
+      box.width - value_start(private, appearance, box.width) + appearance.padding,
+      math.min(widest_option(private, appearance) + 4 * inset, pen.width)
+    )
+  local width, height = assert(list.width), list.rows * row_height + 2 * inset
   local x, y =
-    box.x + (appearance.is_rtl and 0 or list.start), room == below and box.y + box.height or box.y - height
+    box.x + (appearance.is_rtl and 0 or box.width - width),
+    room == below and box.y + box.height or box.y - height
   local panel = overlay.box_in_view(pen, x, y, width, height)
   overlay.paint_popup(panel)
   list.box = panel:within(inset, inset, width - 2 * inset, height - 2 * inset)
@@ -313,6 +318,7 @@ widget.define("drop_down", {
     },
   },
   events = { "change" },
+  advice = { [1] = "write options = { ... }", items = "use options" },
   handlers = pressing.handlers { on_release = open },
   command = function(slot, _, name)
     if name == "accept" then

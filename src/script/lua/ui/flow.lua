@@ -39,6 +39,9 @@ local flow = {}
 ---@field scroll_axis? integer Along it, what does not fit overflows at the end and is not squeezed.
 ---@field reserved number[] The width and the height that a scroll bar takes.
 
+---@class Growths: number[]
+---@field can_wrap? number[] 1 for each that has a label, and so gives up room if none grows.
+
 -- The fraction of the free room that goes before a child. A child that cannot stretch is centred.
 flow.ALIGNS = { start = 0, center = 0.5, ["end"] = 1, stretch = 0.5 }
 flow.JUSTIFIES = { start = 0, center = 0.5, ["end"] = 1, space_between = 0 }
@@ -56,14 +59,16 @@ end
 
 ---Shares out the room on one axis, changing `lengths`. Returns the offset of each.
 ---@param lengths number[]
----@param growths number[]
+---@param growths Growths
 ---@param room number
 ---@param rules FlowRules
 ---@param axis integer
 ---@param justify string
 ---@return number[]
 local function distribute(lengths, growths, room, rules, axis, justify)
-  local free, all_growth, offsets = room - total(lengths, rules.gap), total(growths, 0), {}
+  local free, offsets = room - total(lengths, rules.gap), {}
+  growths = free < 0 and total(growths, 0) == 0 and growths.can_wrap or growths
+  local all_growth = total(growths, 0)
   free = rules.scroll_axis == axis and math.max(free, 0) or free
   if all_growth > 0 then
     -- Those that grow give up room too, in proportion to what they have.
@@ -89,13 +94,14 @@ end
 ---The preferred width and the growth of each column, or of each child of a row.
 ---@param children integer[]
 ---@param columns integer
----@return number[] widths, number[] growths
+---@return number[] widths, Growths growths
 local function columns_of(children, columns)
-  local widths, growths = {}, {}
+  local widths, growths = {}, { can_wrap = {} }
   for index, child in ipairs(children) do
     local column = (index - 1) % columns + 1
     widths[column] = math.max(widths[column] or -math.huge, sizes.preferred(child, 1))
     growths[column] = math.max(growths[column] or 0, sizes.growth(child, 1))
+    growths.can_wrap[column] = sizes.can_wrap(child) and 1 or growths.can_wrap[column] or 0
   end
   return widths, growths
 end

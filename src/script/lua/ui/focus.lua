@@ -112,8 +112,23 @@ function focus.follow_merge()
   end
 end
 
+---@type string? The name of the widget that had the focus at the last check.
+local last_name
+
+---A menu that is made again keeps its place.
+---@return integer?
+local function namesake_or_first()
+  local candidates = navigation.candidates()
+  for _, slot in ipairs(last_name and candidates or {}) do
+    if handles[slot].name == last_name then
+      return slot
+    end
+  end
+  return candidates[1]
+end
+
 ---Rebuilds `holders` from private state, which a reload may have changed. If the focused widget can no longer have the
----focus, it passes to the first candidate in it, or else in the scene.
+---focus, it passes to the first candidate in it, or else to one in the scene.
 ---@param changed table[] The widgets that have changed since the last call.
 ---@return boolean has_moved_focus
 function focus.validate(changed)
@@ -132,10 +147,11 @@ function focus.validate(changed)
   end
   local holder = focus.holder()
   local is_lost = holder and not can_focus(holder) or has_left and not holder
-  local successor = is_lost and (holder and navigation.candidates(holder)[1] or navigation.candidates()[1])
+  local successor = is_lost and (holder and navigation.candidates(holder)[1] or namesake_or_first())
   if successor then
     set_focus(successor)
   end
+  last_name = (successor or holder) and handles[successor or holder].name or nil
   return has_moved or successor ~= nil and successor ~= false
 end
 

@@ -38,9 +38,8 @@ end
 ---@param slot integer
 ---@param base table
 local function measure(slot, base)
-  local entity, private =
-    handles[slot], --[[@as table]]
-    store.private_of(slot)
+  local entity = handles[slot] --[[@as table]]
+  local private = store.private_of(slot)
   local kind, appearance, last = all[entity], widget.appearance(slot, base), drawn[entity]
   if kind.flow then
     local box = {

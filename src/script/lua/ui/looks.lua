@@ -67,7 +67,8 @@ end)
 ---@return number|Picture chosen, boolean is_for_state
 function looks.in_state(look, state)
   if type(look) ~= "table" or look.normal == nil then
-    return look, false
+    local only = look --[[@as number|Picture]]
+    return only, false
   end
   return look[state] or state == "pressed" and look.hover or look.normal, look[state] ~= nil
 end

@@ -48,9 +48,8 @@ end
 ---@param slot integer
 ---@return { centre: number[], size: number[] }
 local function box_of(slot)
-  local entity, kind =
-    handles[slot], --[[@as table]]
-    all[handles[slot]]
+  local entity = handles[slot] --[[@as table]]
+  local kind = all[entity]
   local height = kind.focus_height and kind.focus_height(slot) or entity.height
   local left, top = -entity.width * entity.anchor_x, -entity.height * entity.anchor_y
   local centre = { native.to_scene(slot, left + entity.width / 2, top + height / 2), native.result_y() }

@@ -38,10 +38,8 @@ function overlay.show(own, slot)
       own.entity:on(event, handler)
     end
   end
-  local entity, camera, corner =
-    own.entity, --[[@as table]]
-    layer.camera,
-    widget.pen(slot, widget.current_appearance(slot))
+  local entity = own.entity --[[@as table]]
+  local camera, corner = layer.camera, widget.pen(slot, widget.current_appearance(slot))
   local x, y = native.to_scene(slot, corner.left, corner.top), native.result_y()
   local next_x, next_y = native.to_scene(slot, corner.left + 1, corner.top), native.result_y()
   local scale = math.max(math.sqrt((next_x - x) ^ 2 + (next_y - y) ^ 2), 1e-3)

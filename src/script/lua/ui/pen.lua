@@ -186,7 +186,7 @@ function Pen:short_text(color, text, x, room)
 end
 
 ---Draws a text that wraps at the pen's width, and is centred from top to bottom.
----@param color string
+---@param color string|Look
 ---@param text string|table
 ---@param align "start"|"center"|"end"
 function Pen:wrapped_text(color, text, align)

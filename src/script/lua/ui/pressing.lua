@@ -10,11 +10,13 @@ local pressing = {}
 
 -- A finger that has rested on a control this long keeps it, whichever way it then moves.
 local HOLD_SECONDS = 0.3
+local TICKS_BETWEEN_REPEATS = 4
 
 ---@class Press
 ---@field entity table
 ---@field tick integer When it began.
 ---@field is_held? boolean The control has the pointer's movement, so no list scrolls by it.
+---@field beyond? { on_move: function, event: table } The last move, if that was outside a text field.
 
 ---@type table<integer, Press> By the pointer's id.
 local presses = {}
@@ -37,6 +39,15 @@ function pressing.cancel(id)
   presses[id] = nil
   if slot then
     widget.set(slot, "is_pressed", nil)
+  end
+end
+
+---A selection goes on growing while the pointer rests outside its field.
+function pressing.repeat_moves()
+  for _, press in pairs(clock.tick % TICKS_BETWEEN_REPEATS == 0 and presses or {}) do
+    if press.beyond and widget.is_in_play(press.entity) then
+      press.beyond.on_move(press.entity, press.beyond.event, false)
+    end
   end
 end
 
@@ -64,6 +75,8 @@ function pressing.handlers(own)
   function handlers.pointer_move(entity, event)
     local press = press_on(entity, event)
     if own.on_move and press and press.is_held then
+      local is_beyond = widget.kind_of(entity[0]).accepts_text and not entity:contains(event.x, event.y)
+      press.beyond = is_beyond and { on_move = own.on_move, event = event } or nil
       own.on_move(entity, event, false)
     elseif store.private_of(entity[0]).is_hovered and not widget.kind_of(entity[0]).accepts_text then
       -- The focus follows moves, not `pointer_enter`, which also fires when a menu opens under a stationary pointer.

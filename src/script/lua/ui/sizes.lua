@@ -52,6 +52,12 @@ function sizes.growth(slot, axis)
   return sizes.is_automatic(slot, axis) and store.private_of(slot).grow or 0
 end
 
+---@param slot integer
+---@return boolean
+function sizes.can_wrap(slot)
+  return sizes.is_automatic(slot, 1) and assert(widget.kind_of(slot)).height_for ~= nil
+end
+
 ---Puts a child's box at an offset from the corner of its parent's.
 ---@param slot integer
 ---@param parent integer

@@ -5,12 +5,14 @@ local check = require("core/check")
 local classes = require("entity/classes")
 local containers = require("ui/containers")
 local drag = require("ui/drag")
+local errors = require("core/errors")
 local events = require("entity/events")
 local journal = require("core/journal")
 local looks = require("ui/looks")
 local native = require("native")
 local pressing = require("ui/pressing")
 local properties = require("entity/properties")
+local saved_values = require("storage/saved_values")
 local spans = require("graphics/spans")
 local store = require("entity/store")
 local widget = require("ui/widget")
@@ -87,19 +89,26 @@ local function takes(slot, item, source)
     )
 end
 
+---@param item any
+---@return any
+local function id_of(item)
+  return type(item) ~= "table" and item or type(item) == "table" and item.id or nil
+end
+
+---@param slot integer
+---@return integer
+local function count_in(slot)
+  return field_of(slot, item_of(slot), "count") or 1
+end
+
 ---How many of the source's stack fit on the target's.
 ---@param slot integer
 ---@param source integer
 ---@return integer
 local function room_in_stack(slot, source)
-  local here, coming = item_of(slot), item_of(source)
-  local is_alike = type(here) == "table"
-    and type(coming) == "table"
-    and here ~= coming
-    and here.id ~= nil
-    and here.id == coming.id
-  return is_alike and math.min((field_of(slot, here, "stack") or 1) - (here.count or 1), coming.count or 1)
-    or 0
+  local here = item_of(slot)
+  local is_alike = id_of(here) ~= nil and id_of(here) == id_of(item_of(source))
+  return is_alike and math.min((field_of(slot, here, "stack") or 1) - count_in(slot), count_in(source)) or 0
 end
 
 ---@param slot integer
@@ -114,14 +123,47 @@ local function put(slot, item)
   inherited(slot, "items")[store.private_of(slot).key or 1] = item
 end
 
+---Whether a table that is in one slot is in another too, or is an entry of the catalog.
+---@param item table
+---@param slot integer
+---@param other integer
+---@return boolean
+local function is_shared(item, slot, other)
+  local uses = 0
+  for list in pairs { [inherited(slot, "items")] = true, [inherited(other, "items")] = true } do
+    for _, entry in next, list do
+      uses = uses + (rawequal(entry, item) and 1 or 0)
+    end
+  end
+  return uses > 1 or rawequal((inherited(slot, "catalog") or {})[item.id], item)
+end
+
+---@param slot integer
+---@param count integer
+---@param other integer The other slot of the drop.
+local function set_count(slot, count, other)
+  local item = item_of(slot)
+  if type(item) ~= "table" then
+    item = { id = item }
+  elseif is_shared(item, slot, other) then
+    local shared = item
+    item = setmetatable({}, debug.getmetatable(shared))
+    for key, value in next, shared do
+      rawset(item, key, value)
+    end
+  end
+  item.count = count
+  put(slot, count > 0 and item or nil)
+end
+
 ---@param slot integer
 ---@param source integer
 local function receive(slot, source)
   local here, coming, moved, target =
     item_of(slot), item_of(source), room_in_stack(slot, source), store.handles[slot]
   if moved > 0 then
-    here.count, coming.count = (here.count or 1) + moved, (coming.count or 1) - moved
-    put(source, coming.count > 0 and coming or nil)
+    set_count(slot, count_in(slot) + moved, source)
+    set_count(source, count_in(source) - moved, slot)
   else
     put(source, here)
     put(slot, coming)
@@ -158,7 +200,12 @@ local function paint_item(slot, pen)
   local item, appearance = item_of(slot), pen.appearance
   local icon, count = field_of(slot, item, "icon"), field_of(slot, item, "count")
   if icon then
-    pen:icon(looks.read_icon(icon, "an item's icon"), pen.width / 2, pen.height / 2)
+    local look =
+      looks.read_icon(icon, "the icon of the item " .. errors.show(id_of(item) or store.private_of(slot).key))
+    local width, height = looks.size_of(look, appearance.art_scale)
+    local scale = math.min(pen.width / width, pen.height / height, 1)
+    width, height = width * scale, height * scale
+    pen:box(look, (pen.width - width) / 2, (pen.height - height) / 2, width, height, 0)
   else
     local text = spans.check_text(
       field_of(slot, item, "text")
@@ -185,13 +232,26 @@ local function table_property(key)
   end, widget.changed)
 end
 
+-- It holds the game's constants, so an older copy from a save must not replace it.
+local CATALOG = table_property("catalog")
+CATALOG.outlasts_restore = true
+
+saved_values.set_viewed_lister(function()
+  local viewed = {}
+  for entity in pairs(shown) do
+    local slot = store.living_slot(entity)
+    viewed[slot and inherited(slot, "items") or viewed] = true
+  end
+  return viewed
+end)
+
 ---@type WidgetKind
 local SLOT
 
 SLOT = {
   properties = {
     items = table_property("items"),
-    catalog = table_property("catalog"),
+    catalog = CATALOG,
     icon = widget.icon,
     item = { get = item_of },
     key = properties.stored("key", 1, function(value, key)
@@ -241,11 +301,21 @@ SLOT = {
 }
 widget.define("slot", SLOT)
 
+---@param private table
+---@return integer
+local function size_of(private)
+  local columns = private.columns or USUAL_COLUMNS
+  local rows = private.items and math.ceil(math.max(table.maxn(private.items), 1) / columns) or 0
+  return private.size or math.min(rows * columns, MAX_SIZE)
+end
+
 ---Adds or removes slots. A reload need not, as it merges those that the builds made.
 ---@param slot integer
 ---@param private table
 local function resize(slot, private)
-  local entity, size, count = assert(store.handles[slot]), private.size or 0, 0
+  local entity = store.handles[slot] --[[@as table]]
+  local size, count = private.is_finished and size_of(private) or 0, 0
+  widget.changed(slot)
   for _, child in ipairs(entity:children()) do
     if store.private_of(child[0]).is_of_inventory then
       count = count + 1
@@ -261,17 +331,37 @@ local function resize(slot, private)
 end
 
 local inventory_properties = containers.box_properties()
-inventory_properties.items, inventory_properties.catalog = table_property("items"), table_property("catalog")
-inventory_properties.columns = properties.stored("columns", USUAL_COLUMNS, function(value, key)
-  return check.whole(value, key, 1, MAX_SIZE)
-end, widget.changed)
-inventory_properties.size = properties.stored("size", 0, function(value, key)
-  return check.whole(value, key, 0, MAX_SIZE)
-end, resize)
-inventory_properties.size.after_reset = resize
+inventory_properties.catalog = CATALOG
+for key, read in pairs {
+  items = check.table,
+  columns = function(value, key)
+    return check.whole(value, key, 1, MAX_SIZE)
+  end,
+  size = function(value, key)
+    return check.whole(value, key, 0, MAX_SIZE)
+  end,
+} do
+  inventory_properties[key] = properties.stored(
+    key,
+    key == "columns" and USUAL_COLUMNS or nil,
+    function(value)
+      return value ~= nil and read(value, key) or nil
+    end,
+    resize
+  )
+  inventory_properties[key].after_reset = resize
+end
+
+function inventory_properties.size.get(slot)
+  return size_of(store.private_of(slot))
+end
 
 widget.define("inventory", {
   properties = inventory_properties,
+  finish = function(slot, private)
+    private.is_finished = true
+    resize(slot, private)
+  end,
   events = { "click", "change" },
   paint = containers.paint_panel,
   flow = containers.flow_by(function(box)

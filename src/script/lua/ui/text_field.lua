@@ -32,10 +32,8 @@ end
 ---@param text? string In place of its value.
 ---@return TextGeometry
 local function geometry_of(slot, text)
-  local entity, private, appearance =
-    store.handles[slot], --[[@as table]]
-    store.private_of(slot),
-    widget.current_appearance(slot)
+  local entity = store.handles[slot] --[[@as table]]
+  local private, appearance = store.private_of(slot), widget.current_appearance(slot)
   local wrap = has_lines(private) and math.max(entity.width - 2 * appearance.padding, 1) or nil
   local known = laid_out[entity]
   text = text or editing.state_of(private)
@@ -198,6 +196,15 @@ end, function(slot, private)
   widget.changed(slot)
 end)
 
+local replace_value = assert(value.set)
+
+-- A game may copy its own string into the field on every tick.
+function value.set(slot, text, key)
+  if text ~= (store.private_of(slot).value or "") then
+    replace_value(slot, text, key)
+  end
+end
+
 function value.get(slot)
   return (editing.state_of(store.private_of(slot)))
 end
@@ -214,6 +221,12 @@ end
 
 widget.define("text_field", {
   accepts_text = true,
+  advice = {
+    [1] = "name it, as in value = ...",
+    text = "use value",
+    label = "use placeholder",
+    multiline = "use lines",
+  },
   events = { "change", "submit" },
   handlers = handlers,
   methods = methods,

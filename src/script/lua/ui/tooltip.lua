@@ -34,7 +34,7 @@ local function find_subject()
     local kind = widget.kind_of(slot)
     local text = kind and (kind.tooltip and kind.tooltip(slot) or store.private_of(slot).tooltip)
     if text and text ~= "" and widget.is_shown(slot) and native.scene_of(slot) == scene_stack.top_slot() then
-      return store.handles[slot], text
+      return store.handles[slot] or nil, text
     end
     slot = native.parent(slot)
   end

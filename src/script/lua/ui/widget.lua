@@ -45,6 +45,8 @@ local widget = {}
 ---@field methods? table<string, function>
 ---@field events? string[] Each has a property `on_NAME`.
 ---@field setup? fun(slot: integer)
+---@field finish? fun(slot: integer, private: table) Called for a new widget, after its properties are set.
+---@field advice? table<string|integer, string> For keys that people expect it to have.
 ---@field accepts_text? boolean
 
 ---@type table<table, WidgetKind> By entity.
@@ -299,6 +301,13 @@ do
   RELEASED[name] = true
 end
 
+local ADVICE = {
+  [1] = "name it, as in text = ...",
+  label = "use text",
+  font = "write theme = { font = ... }",
+  font_size = "write theme = { font_size = ... }",
+}
+
 ---@param name string
 ---@param kind WidgetKind
 function widget.define(name, kind)
@@ -342,6 +351,7 @@ function widget.define(name, kind)
     defaultable = defaultable,
     refresh = refresh,
     native_kind = "entity",
+    advice = setmetatable(kind.advice or {}, { __index = ADVICE }),
     takes_children = kind.flow ~= nil,
     setup = function(slot)
       refresh(slot)
@@ -360,6 +370,9 @@ function widget.define(name, kind)
       end
       if kind.refresh then
         kind.refresh(slot, store.private_of(slot))
+      end
+      if kind.finish then
+        kind.finish(slot, store.private_of(slot))
       end
     end,
   })
