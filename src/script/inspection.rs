@@ -1,6 +1,6 @@
 //! The calls that the profiler, `moonstage check` and the inspector make into a game. The other side is in lua/tools.
 
-use mlua::{FromLuaMulti, IntoLua, LuaSerdeExt, LuaString, Value};
+use mlua::{BString, FromLuaMulti, IntoLua, LuaSerdeExt, Value};
 use serde::{Deserialize, Serialize};
 
 use super::Script;
@@ -98,7 +98,7 @@ impl Script {
 
     fn texts(&self, module: &str, name: &str, argument: impl IntoLua) -> Result<Vec<String>, Fault> {
         self.tool(module, name, argument)
-            .map(|texts: Vec<LuaString>| texts.iter().map(LuaString::to_string_lossy).collect())
+            .map(|texts: Vec<BString>| texts.iter().map(BString::to_string).collect())
     }
 
     pub fn start_sampling(&self) -> Result<(), Fault> {

@@ -48,6 +48,16 @@ fn check_finds_what_would_go_wrong_in_showing_a_message() {
 }
 
 #[test]
+fn check_copes_with_ten_thousand_messages() {
+    let english = String::from_iter((0..10_000).map(|number| format!("line-{number} = Line\n")));
+    let game = game_with("scene:add(ms.text { text = ms.tr 'lien-7' })", "")
+        .with("assets/languages/en.ftl", english);
+    let found = problems(&game);
+    assert_eq!(found.len(), 10_001);
+    assert!(found[10_000].contains("did you mean \"line-7\""), "{}", found[10_000]);
+}
+
+#[test]
 fn a_translation_that_is_not_finished_can_be_packed() {
     let game = game_with("", "play = Spielen\n").with_id();
     assert!(game.run("pack --output out/game.moonstage").succeeds().contains("lacks the message hello"));

@@ -77,6 +77,7 @@ end
 function hands.pointer.tilt(player, x, y)
   local t, hero = player.t, player:hero()
   local to_x, to_y = t.scene.camera:scene_to_window(hero.x + x * 70, hero.y + y * 70)
+  to_x, to_y = math.min(math.max(to_x, 0), 479), math.min(math.max(to_y, 0), 269)
   local is_still = x == 0 and y == 0
   t:pointer_move(to_x, to_y)
   if is_still and player.is_holding then

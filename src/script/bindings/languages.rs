@@ -1,7 +1,7 @@
 //! Language tags, and the strings of a language. Those never change once made, so a keyframe need not copy them.
 
 use fluent_bundle::FluentArgs;
-use mlua::{IntoLuaMulti, LuaSerdeExt, LuaString, Table, UserDataRef, Value};
+use mlua::{BString, IntoLuaMulti, LuaSerdeExt, LuaString, Table, UserDataRef, Value};
 
 use super::Bindings;
 use crate::assets::strings::{self, Strings};
@@ -25,10 +25,10 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         }))
     })?;
     // Returns the strings; or nil, the index of a file, a line and a message.
-    bindings.bind("parse_strings", |lua, _, (tag, files): (String, Vec<LuaString>)| {
+    bindings.bind("parse_strings", |lua, _, (tag, files): (String, Vec<BString>)| {
         let mut strings = Strings::new(&tag);
         for (index, file) in files.iter().enumerate() {
-            if let Err((line, problem)) = strings.add_file(&file.as_bytes()) {
+            if let Err((line, problem)) = strings.add_file(file) {
                 return (mlua::Nil, index + 1, line, problem).into_lua_multi(lua);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mlua::{LuaSerdeExt, LuaString, Table};
+use mlua::{BString, LuaSerdeExt, LuaString, Table};
 
 use super::Bindings;
 use crate::report::{did_you_mean, say, typo_of};
@@ -47,8 +47,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         shared.exit_code.set(Some(code));
         Ok(())
     })?;
-    bindings.bind("did_you_mean", |_, _, (name, known): (LuaString, Vec<LuaString>)| {
-        Ok(did_you_mean(&name.to_string_lossy(), known.iter().map(LuaString::to_string_lossy)))
+    bindings.bind("did_you_mean", |_, _, (name, known): (LuaString, Vec<BString>)| {
+        Ok(did_you_mean(&name.to_string_lossy(), known.iter().map(BString::to_string)))
     })?;
     bindings.bind("likely_typo_of", |_, _, (name, known): (LuaString, Vec<String>)| {
         Ok(typo_of(&name.to_string_lossy(), known))

@@ -122,12 +122,19 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             numbers.iter().try_for_each(|(key, number)| table.raw_set(*key, *number))?;
             table.raw_set("is_rtl", is_rtl).map(|()| table)
         };
-        let rows = geometry.rows.iter().map(|row| table(&row.across, row.is_rtl, &[("start", row.start)]));
-        let rows = rows.collect::<mlua::Result<Vec<_>>>()?;
-        let cells = geometry.cells(&text.string).into_iter().map(|Cell { bytes, across, row, is_rtl }| {
-            table(&across, is_rtl, &[("start", bytes.start), ("stop", bytes.end), ("row", row + 1)])
-        });
-        Ok((cells.collect::<mlua::Result<Vec<_>>>()?, rows))
+        // mlua can hold only a few thousand tables at once, so each goes straight into its list.
+        let (cells, rows) = (lua.create_table()?, lua.create_table()?);
+        for row in &geometry.rows {
+            rows.raw_push(table(&row.across, row.is_rtl, &[("start", row.start)])?)?;
+        }
+        for Cell { bytes, across, row, is_rtl } in geometry.cells(&text.string) {
+            cells.raw_push(table(
+                &across,
+                is_rtl,
+                &[("start", bytes.start), ("stop", bytes.end), ("row", row + 1)],
+            )?)?;
+        }
+        Ok((cells, rows))
     })?;
     bindings.bind("set_default_font", |_, shared, font: u32| {
         let world = &mut *shared.world.borrow_mut();

@@ -256,3 +256,11 @@ it("goes on selecting while the pointer rests beyond it", function(t)
   t:step(300)
   expect(#field.selected_text).to_be(150)
 end)
+
+it("can be edited at its greatest length", function(t)
+  field.max_length, field.lines, field.value = 10000, 5, ("a\n"):rep(4999)
+  t:type("bcd")
+  t:step()
+  keys(t, "ctrl+left", "ctrl+shift+home")
+  expect({ #field.value, #field.selected_text }).to_equal { 10000, 9998 }
+end)

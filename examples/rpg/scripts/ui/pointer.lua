@@ -1,7 +1,7 @@
 -- Lets the pointer alone play: hold to walk, click to use or strike, right-click to swing, double-click to dash.
 local ms = require "moonstage"
 
-local SLACK, STRIKE_RANGE, DEAD_ZONE = 4, 26, 3
+local SLACK, STRIKE_RANGE, DEAD_ZONE, EDGE = 4, 26, 3, 8
 local DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_RANGE = 0.3, 24
 
 local pointer = {}
@@ -26,6 +26,14 @@ local function aim(hero, e)
   then
     return "use", thing
   end
+end
+
+---In full screen the pointer cannot leave the map, so at its edge it leads off it.
+---@param along number
+---@param length number
+---@return number
+local function past_edge(along, length)
+  return along < EDGE and along - 2 * EDGE or along > length - EDGE and along + 2 * EDGE or along
 end
 
 ---@param scene ms.Scene
@@ -56,6 +64,7 @@ function pointer.add(scene, hero)
   -- It is polled, since the ground moves under a pointer that is still.
   scene:on("update", function()
     local x, y = ms.input.pointer()
+    x, y = past_edge(x, hero.parent.width), past_edge(y, hero.parent.height)
     hero.lead_x, hero.lead_y = 0, 0
     if is_leading and hero:distance_to { x = x, y = y } > DEAD_ZONE then
       hero.lead_x, hero.lead_y = hero:direction_to { x = x, y = y }
