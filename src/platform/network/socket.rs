@@ -71,6 +71,8 @@ impl Commands {
 trait Stream: Read + Write {}
 impl<T: Read + Write> Stream for T {}
 
+type Socket = WebSocket<Box<dyn Stream>>;
+
 fn failure_of(error: Error, request: &Request) -> Failure {
     match error {
         Error::Io(error) => error.into(),
@@ -132,10 +134,7 @@ fn encrypt(stream: Polled, request: &Request) -> Result<impl Stream + use<>, rus
 }
 
 /// Returns the socket, and the subprotocol that the server chose.
-fn open(
-    request: &Request,
-    deadline: Instant,
-) -> Result<(WebSocket<Box<dyn Stream>>, Option<String>), Failure> {
+fn open(request: &Request, deadline: Instant) -> Result<(Socket, Option<String>), Failure> {
     let stream = Polled(connect(request, deadline)?);
     let stream: Box<dyn Stream> = match is_encrypted(&request.url) {
         true => Box::new(encrypt(stream, request).map_err(|error| Failure::from(&error))?),
