@@ -83,7 +83,8 @@ local function time(scene, workload, count)
     if made then
       workload.change(made, round)
     else
-      scene.hud:add(workload.make(count)):after(0, ms.entity.destroy)
+      local shown = scene.hud:add(workload.make(count))
+      shown:after(0, shown.destroy)
     end
     ms.wait()
     times[round] = os.clock() - start

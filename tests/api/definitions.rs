@@ -160,7 +160,7 @@ impl Definitions {
         }
         let inherited = |name| {
             std::iter::successors(Some(name), |name| parents.get(name).copied())
-                .flat_map(|name| own[name].clone())
+                .flat_map(|name| own.get(name).cloned().unwrap_or_default())
                 .collect()
         };
         own.keys().map(|&name| (name.to_owned(), inherited(name))).collect()

@@ -148,11 +148,10 @@ describe("a name", function()
     expect(shown()).to_be("Press B")
   end)
 
-  it("has the bindings of runtime.toml from the first line of main.lua, which may replace them", function(t)
-    local prefix =
-      'local ms = require "moonstage"; first = ms.input.bindings("jump")[1]; ms.input.bind("jump", "k")\n'
+  it("has the bindings of runtime.toml from the first line of main.lua", function(t)
+    local prefix = 'local ms = require "moonstage"; first = ms.input.bindings("jump")[1]\n'
     t:edit("scripts/main.lua", prefix .. t:read("scripts/main.lua"))
-    expect({ _G.first, ms.input.bindings("jump") }).to_equal { "space", { "k" } }
+    expect(_G.first).to_be("space")
   end)
 end)
 

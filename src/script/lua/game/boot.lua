@@ -34,6 +34,7 @@ local game, first_params
 
 function boot.load_main()
   catalogue.forget()
+  -- So that main.lua can read them. They are set again after it, since the file has priority.
   input.bind_from_settings()
   game = lifecycle.require("main")
 end

@@ -24,6 +24,7 @@ local errors = require("core/errors")
 local events = require("entity/events")
 local files = require("sandbox/files")
 local footprints = require("mods/footprints")
+local input = require("input/api")
 local journal = require("core/journal")
 local leftovers = require("mods/leftovers")
 local lifecycle = require("scene/lifecycle")
@@ -149,8 +150,9 @@ end
 
 local function prepare_mods()
   local plan = mod_plan.current
-  -- Before the mods run, so that they see the game's view.
+  -- Before the mods run, so that they see the game's view and can change its bindings.
   bindings.apply_first_surface()
+  input.bind_from_settings()
   for _, mod in ipairs(plan.active) do
     local env = require("mods/globals").make(mod, copy.deep(plan.settings[mod.id]))
     modules.mods[mod.id] = {

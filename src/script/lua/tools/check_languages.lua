@@ -12,7 +12,7 @@ local check_languages = {}
 
 local FONT_ENDINGS = { ttf = true, otf = true, ttc = true, fnt = true }
 local MAX_LETTERS_SHOWN = 40
-local PLURAL_FORMS = { "zero", "one", "two", "few", "many", "other" }
+local PLURAL_FORMS = { zero = true, one = true, two = true, few = true, many = true, other = true }
 
 ---A `Definition` of src/assets/strings/outline.rs.
 ---@class Definition
@@ -163,13 +163,8 @@ local function check_formatting(definition, language, report)
     report(definition.file, definition.line, "in %s: %s", definition.id, problem)
   end
   for _, key in ipairs(definition.variants) do
-    local meant = bindings.likely_typo_of(key, PLURAL_FORMS)
-    if
-      meant
-      and meant ~= key
-      and #key >= #meant - 1
-      and string.lower(string.sub(key, 1, 1)) == string.sub(meant, 1, 1)
-    then
+    local meant = PLURAL_FORMS[string.lower(key)] and string.lower(key)
+    if meant and meant ~= key then
       report(
         definition.file,
         definition.line,
