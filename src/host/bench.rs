@@ -103,6 +103,9 @@ mod tests {
                     std::fs::copy(file.path(), game.path().join(file.file_name())).unwrap();
                 }
                 let chosen = main.replace(r#""script", 100000"#, &format!("{workload:?}, 20000"));
+                // Otherwise the sweep of the start-up's garbage falls among the counted ticks in some runs.
+                let collects = "scene:after(5, function() collectgarbage() end) return scene";
+                let chosen = chosen.replace("return scene", collects);
                 std::fs::write(game.path().join("main.lua"), chosen).unwrap();
                 let mut engine =
                     Launch::new(Layout::find(game.path()).unwrap(), 0, None).start_headless().unwrap();
