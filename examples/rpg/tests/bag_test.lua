@@ -1,4 +1,5 @@
 local Player = require "player"
+local hands = require "hands"
 local items = require "items"
 local ms = require "moonstage"
 local props = require "things.props"
@@ -18,12 +19,7 @@ local function give(id, count)
   end
 end
 
-local function press(t, ...)
-  for _, key in ipairs { ... } do
-    t:press(key)
-    t:step(2)
-  end
-end
+local press = hands.press
 
 it("stacks potions, and drinks one only when he is hurt", PASS, function(t)
   give("potion", 6)

@@ -1,9 +1,11 @@
 -- How the test's player walks, strikes, uses a thing and presses a menu's button, on each device.
 local hands = { pad = {}, keys = {}, pointer = {} }
 
-local function tap(player, key)
-  player.t:press(key)
-  player.t:step(2)
+function hands.press(t, ...)
+  for _, key in ipairs { ... } do
+    t:press(key)
+    t:step(2)
+  end
 end
 
 local function turn_to(player, monster)
@@ -60,18 +62,18 @@ end
 function hands.keys.attack(player, monster)
   turn_to(player, monster)
   player:tilt(0, 0)
-  tap(player, "space")
+  hands.press(player.t, "space")
 end
 
 function hands.keys.use(player)
-  tap(player, "e")
+  hands.press(player.t, "e")
 end
 
 function hands.keys.choose(player, button)
   move_focus(button, function()
-    tap(player, "tab")
+    hands.press(player.t, "tab")
   end)
-  tap(player, "enter")
+  hands.press(player.t, "enter")
 end
 
 function hands.pointer.tilt(player, x, y)

@@ -1,12 +1,8 @@
 local Player = require "player"
+local hands = require "hands"
 local ms = require "moonstage"
 
-local function press(t, ...)
-  for _, key in ipairs { ... } do
-    t:press(key)
-    t:step(2)
-  end
-end
+local press = hands.press
 
 -- Opens the settings at a page, and gives one of its widgets the focus.
 local function open(t, page, name)

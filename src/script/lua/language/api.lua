@@ -33,6 +33,17 @@ function language.markup(source, values)
   return (phrase.new(nil, (string.gsub(source, "[\1-\3]", "")), values))
 end
 
+---@param value any
+---@param name string
+---@return string # In its usual spelling.
+function language.check_tag(value, name)
+  local tag = bindings.language_tag(check.string(value, name))
+  if not tag then
+    check.refuse(name, 'a tag such as "en", "ja" or "pt-BR"', value)
+  end
+  return tag
+end
+
 ---@type fun()?
 local on_choice
 
@@ -50,11 +61,7 @@ function getters.current()
 end
 
 function setters.current(_, value)
-  local tag = value ~= nil and bindings.language_tag(check.string(value, "the language")) or nil
-  if value ~= nil and not tag then
-    check.refuse("the language", 'a tag such as "en", "ja" or "pt-BR"', value)
-  end
-  overrides.set(CHOICE, "tag", tag)
+  overrides.set(CHOICE, "tag", value ~= nil and language.check_tag(value, "the language") or nil)
   assert(on_choice)()
 end
 

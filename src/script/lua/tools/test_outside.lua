@@ -54,20 +54,14 @@ local function answer_within_limit(peer, bytes, event)
   answer(peer, event)
 end
 
----@param text string
----@return table<string, string>
-local function fields_in(text)
-  return bindings.decode_form(text)
-end
-
 local request_getters = opaque.getters("method", "url", "headers", "body", "cancelled")
 
 function request_getters.query(request)
-  return fields_in(string.match(request.url, "%?(.*)") or "")
+  return bindings.decode_form(string.match(request.url, "%?(.*)") or "")
 end
 
 function request_getters.form(request)
-  return fields_in(request.body)
+  return bindings.decode_form(request.body)
 end
 
 function request_getters.json(request)

@@ -12,6 +12,7 @@ local expect = require("tools/expect")
 local failed_frame = require("tools/failed_frame")
 local failure = require("core/failure")
 local keyframe = require("luajit/keyframe")
+local language = require("language/api")
 local modules = require("sandbox/modules")
 local sandbox = require("sandbox/globals")
 local scene_stack = require("core/scene_stack")
@@ -78,9 +79,7 @@ function globals.it(name, options, fn)
   check.table(options.save or {}, "save")
   check.boolean(options.allow_mod_failures or false, "allow_mod_failures")
   check.boolean(options.online or false, "online")
-  if not bindings.language_tag(check.string(options.language or "en", "language")) then
-    check.refuse("language", 'a tag such as "en", "ja" or "pt-BR"', options.language)
-  end
+  language.check_tag(options.language or "en", "language")
   for _, id in pairs(check.table(options.mods or {}, "mods")) do
     check.string(id, "a mod's id")
   end

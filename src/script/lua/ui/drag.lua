@@ -1,13 +1,11 @@
 -- Drag and drop between widgets, by the pointer or by keys. One thing is carried at a time.
 
 local bindings = require("bindings")
-local events = require("entity/events")
 local focus = require("ui/focus")
 local native = require("native")
 local overlay = require("ui/overlay")
 local ownership = require("core/ownership")
 local pointers = require("input/pointer")
-local scene_stack = require("core/scene_stack")
 local scrolling = require("ui/scrolling")
 local sizes = require("ui/sizes")
 local store = require("entity/store")
@@ -59,25 +57,14 @@ function drag.passes(accepts, entity, payload, payload_kind)
   return accepts == nil
 end
 
----@param slot integer
----@return boolean
-local function has_drop_handler(slot)
-  return (
-    store.private_of(slot).on_drop
-    or store.member(slot, "on_drop")
-    or events.has_listener(slot, "drop")
-  )
-      and true
-    or false
-end
-
 ---Whether it has a say in a drop. A slot has none in what comes from a button.
 ---@param slot integer
 ---@param source table
 ---@return boolean
 local function takes_drops(slot, source)
   local kind = widget.kind_of(slot)
-  return kind ~= nil and (kind.accepts ~= nil and widget.all[source].accepts ~= nil or has_drop_handler(slot))
+  return kind ~= nil
+    and (kind.accepts ~= nil and widget.all[source].accepts ~= nil or widget.has_handler(slot, "drop"))
 end
 
 ---Whether nothing can be dropped through it.
@@ -85,7 +72,7 @@ end
 ---@return any
 local function is_solid(slot)
   local kind = assert(widget.kind_of(slot))
-  return kind.handlers and not kind.flow or store.private_of(slot).panel or has_drop_handler(slot)
+  return kind.handlers and not kind.flow or store.private_of(slot).panel or widget.has_handler(slot, "drop")
 end
 
 ---@param slot integer
@@ -102,7 +89,7 @@ local function accepts(slot, carried)
   local payload_kind = source_kind.payload_kind and source_kind.payload_kind(source)
     or type(carried.payload) == "table" and carried.payload.kind
     or carried.payload
-  return has_drop_handler(slot)
+  return widget.has_handler(slot, "drop")
     and not (kind.accepts and source_kind.accepts)
     and drag.passes(
       store.private_of(slot).accepts,
@@ -144,8 +131,7 @@ local function topmost_under(pointer, is_wanted)
     local slot = store.living_slot(entity)
     found[#found + 1] = slot
         and is_wanted(slot)
-        and native.scene_of(slot) == scene_stack.top_slot()
-        and widget.is_shown(slot)
+        and widget.is_shown_on_top(slot)
         and is_under(slot, pointer)
         and slot
       or nil
@@ -206,7 +192,7 @@ local function drop()
   then
     kind.receive(target[0], carried.source[0])
   end
-  if target and target.alive and has_drop_handler(target[0]) then
+  if target and target.alive and widget.has_handler(target[0], "drop") then
     widget.emit_event(target[0], "drop", carried.payload, carried.source)
   end
 end

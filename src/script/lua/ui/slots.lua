@@ -6,7 +6,6 @@ local classes = require("entity/classes")
 local containers = require("ui/containers")
 local drag = require("ui/drag")
 local errors = require("core/errors")
-local events = require("entity/events")
 local journal = require("core/journal")
 local looks = require("ui/looks")
 local native = require("native")
@@ -175,19 +174,6 @@ local function receive(slot, source)
 end
 
 ---@param slot integer
----@return boolean
-local function has_click_handler(slot)
-  local owner = owner_of(slot)
-  return (
-    store.private_of(owner).on_click
-    or store.member(owner, "on_click")
-    or events.has_listener(owner, "click")
-  )
-      and true
-    or false
-end
-
----@param slot integer
 local function click(slot)
   if item_of(slot) then
     announce(slot, "click")
@@ -264,7 +250,9 @@ SLOT = {
     shown[store.handles[slot]] = {}
   end,
   command = function(slot, _, name)
-    if name == "accept" and (has_click_handler(slot) or not drag.pick_up_by_key(slot)) then
+    if
+      name == "accept" and (widget.has_handler(owner_of(slot), "click") or not drag.pick_up_by_key(slot))
+    then
       click(slot)
     end
     return name == "accept"

@@ -5,7 +5,6 @@ local focus = require("ui/focus")
 local native = require("native")
 local overlay = require("ui/overlay")
 local pointers = require("input/pointer")
-local scene_stack = require("core/scene_stack")
 local spans = require("graphics/spans")
 local store = require("entity/store")
 local widget = require("ui/widget")
@@ -33,7 +32,7 @@ local function find_subject()
   while slot ~= 0 do
     local kind = widget.kind_of(slot)
     local text = kind and (kind.tooltip and kind.tooltip(slot) or store.private_of(slot).tooltip)
-    if text and text ~= "" and widget.is_shown(slot) and native.scene_of(slot) == scene_stack.top_slot() then
+    if text and text ~= "" and widget.is_shown_on_top(slot) then
       return store.handles[slot] or nil, text
     end
     slot = native.parent(slot)

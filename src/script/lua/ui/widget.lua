@@ -109,6 +109,16 @@ function widget.emit_event(slot, name, ...)
   events.emit(events.GAME, "widget", entity, name)
 end
 
+---Whether `emit_event` would call anything of the widget's own.
+---@param slot integer
+---@param name string
+---@return boolean
+function widget.has_handler(slot, name)
+  local key = "on_" .. name
+  return (store.private_of(slot)[key] or store.member(slot, key) or events.has_listener(slot, name)) and true
+    or false
+end
+
 ---Whether `key` is true for the widget and for all of its ancestor widgets.
 ---@param slot integer
 ---@param key "enabled"|"focusable"
@@ -173,16 +183,19 @@ function widget.is_shown(slot)
   return slot == 0
 end
 
+---Whether it is shown, and in the top scene.
+---@param slot integer
+---@return boolean
+function widget.is_shown_on_top(slot)
+  return native.scene_of(slot) == scene_stack.top_slot() and widget.is_shown(slot)
+end
+
 ---Whether the player can operate it.
 ---@param entity table?
 ---@return boolean
 function widget.is_in_play(entity)
   local slot = entity and store.living_slot(entity)
-  return slot
-      and native.scene_of(slot) == scene_stack.top_slot()
-      and widget.is_shown(slot)
-      and widget.allows(slot, "enabled")
-    or false
+  return slot and widget.is_shown_on_top(slot) and widget.allows(slot, "enabled") or false
 end
 
 ---@param slot integer
