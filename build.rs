@@ -1,4 +1,4 @@
-//! Builds LuaJIT with the changes in luajit/, and lists the prelude's modules.
+//! Builds LuaJIT with the changes in luajit/, lists the prelude's modules, and sets up the browser's runtime.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -8,30 +8,44 @@ const LUAJIT_CHANGES: &str = "luajit";
 /// Without the first, compiled loops never look at hooks. The second keeps rounding the same on every CPU.
 const LUAJIT_FLAGS: &str = "-DLUAJIT_ENABLE_CHECKHOOK -ffp-contract=off";
 
+/// What the page gets. web/page/engine.js is its other side.
+const EMSCRIPTEN_FLAGS: &str = "-O1 --js-library=web/bridge.js -Wl,--wrap=eglGetProcAddress -sENVIRONMENT=web \
+    -sEXPORT_ES6 -sINVOKE_RUN=0 -sASSERTIONS=0 -sEXPORTED_FUNCTIONS=_main,_moonstage_wake \
+    -sEXPORTED_RUNTIME_METHODS=FS,ENV,callMain -sFORCE_FILESYSTEM -sSUPPORT_LONGJMP=wasm -sALLOW_MEMORY_GROWTH \
+    -sSTACK_SIZE=8MB -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sFULL_ES3 -sGL_ENABLE_GET_PROC_ADDRESS";
+
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
     println!("cargo:rerun-if-changed={PRELUDE}");
     println!("cargo:rerun-if-changed={LUAJIT_CHANGES}");
+    println!("cargo:rustc-check-cfg=cfg(browser)");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    link_luajit(&out);
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    if target.ends_with("emscripten") {
+        println!("cargo:rustc-cfg=browser");
+        println!("cargo:rerun-if-changed=web/bridge.js");
+        EMSCRIPTEN_FLAGS.split_whitespace().for_each(|flag| println!("cargo:rustc-link-arg-bins={flag}"));
+    }
+    link_luajit(&out, &target);
     list_prelude(&out);
 }
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-fn link_luajit(out: &Path) {
-    let target = env::var("TARGET").expect("cargo sets TARGET");
+fn link_luajit(out: &Path, target: &str) {
     assert!(
         !target.contains("msvc"),
         "LuaJIT's MSVC build takes neither patches nor flags, which Moonstage needs. Build for \
          x86_64-pc-windows-gnu instead."
     );
     // This script runs after every edit of the prelude, which cannot change LuaJIT.
-    let mut files = Vec::from_iter(entries(Path::new(LUAJIT_CHANGES)));
+    let (own, is_wasm) = (Path::new(LUAJIT_CHANGES), target.starts_with("wasm"));
+    let interpreter = entries(&own.join("wasm")).filter(|_| is_wasm);
+    let mut files = Vec::from_iter(entries(own).filter(|path| path.is_file()).chain(interpreter));
     files.sort();
-    let read = |file: &PathBuf| fs::read(file).expect("luajit/ holds only files");
+    let read = |file: &PathBuf| fs::read(file).expect("luajit/ is readable");
     let inputs = Vec::from_iter(files.iter().flat_map(read).chain(*include_bytes!("build.rs")));
     let stamp = out.join("luajit-built-from");
     if !fs::read(&stamp).is_ok_and(|earlier| earlier == inputs) {
@@ -47,6 +61,12 @@ fn link_luajit(out: &Path) {
         unsafe {
             env::set_var("TARGET_CFLAGS", LUAJIT_FLAGS);
             env::set_var("MAKEFILES", "../../luajit-changes/apply.mk");
+            if is_wasm {
+                env::set_var("MAKEFILES", "../../luajit-changes/apply.mk ../../luajit-changes/wasm.mk");
+                ["HOST_CC", "STATIC_CC", "TARGET_AR", "TARGET_STRIP"]
+                    .iter()
+                    .for_each(|tool| env::set_var(tool, "cc"));
+            }
         }
         luajit_src::Build::new().lua52compat(true).debug(false).build();
         fs::write(stamp, inputs).expect("OUT_DIR is writable");

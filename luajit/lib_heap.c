@@ -391,9 +391,10 @@ static int heap_call_site(lua_State *L)
 /* is_compiled_in(set) */
 static int heap_is_compiled_in(lua_State *L)
 {
+  int is_found = 0;
+#if LJ_HASJIT
   jit_State *J = L2J(L);
   List marked = { 0 };
-  int is_found = 0;
   TraceNo number;
   IRRef ref;
   mark_keys(L, lj_lib_checktab(L, 1), &marked);
@@ -406,6 +407,7 @@ static int heap_is_compiled_in(lua_State *L)
     }
   }
   release(L, &marked);
+#endif
   setboolV(L->top++, is_found);
   return 1;
 }

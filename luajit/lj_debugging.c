@@ -58,8 +58,10 @@ int debugging_resume_tail_calls(lua_State *L)
       setbc_op(call, bc_op(*call) + TO_TAIL_CALL);
       has_found = 1;
     }
+#if LJ_HASJIT
     lj_trace_abort(G(L));
     lj_trace_flushproto(G(L), funcproto(frame_func(frame)));
+#endif
   }
   return has_found;
 }

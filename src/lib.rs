@@ -7,7 +7,9 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(browser, allow(dead_code, unused_imports, reason = "a page has fewer commands"))]
 
+#[cfg_attr(browser, path = "cli/mod_browser.rs")]
 mod cli;
 
 mod host;
@@ -26,6 +28,9 @@ mod draw;
 mod world;
 
 mod files;
+
+#[cfg_attr(browser, path = "system/mod_browser.rs")]
+mod system;
 
 mod report;
 

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::loading::Decoded;
 use super::reader::{Reader, lossy_text_of};
 use crate::draw::{COMMON_WGSL, EFFECT_IMAGES, IMAGES_WGSL, Shader, TRIANGLES_WGSL, UNIFORM_FLOATS};
+use crate::system::with_stack;
 
 const MAX_BYTES: usize = 64 << 10;
 /// Shader compilers, naga and the driver's alike, recurse on each operator and bracket of a statement.
@@ -35,8 +36,7 @@ pub fn decode_effect(reader: &mut Reader, name: &str, options: &EffectOptions) -
         if own.len() > MAX_BYTES || own.split(';').any(|statement| symbols(statement) > MAX_SYMBOLS_IN_A_STATEMENT) {
             return Err(format!("an effect may have {MAX_BYTES} bytes, and {MAX_SYMBOLS_IN_A_STATEMENT} symbols in a statement"));
         }
-        let compiler = std::thread::Builder::new().stack_size(COMPILER_STACK).spawn(move || compile(&own));
-        let outcome = compiler.map_err(|error| error.to_string())?.join();
+        let outcome = with_stack("compiler", COMPILER_STACK, || compile(&own));
         let shader = outcome.map_err(|_| "the shader compiler failed on it")??;
         let uniforms: serde_json::Map<_, _> =
             shader.uniforms.iter().map(|(name, places)| (name.clone(), places.len().into())).collect();

@@ -2,13 +2,17 @@
 //!
 //! A hung thread cannot be killed. Its job is reported as failed after `JOB_TIMEOUT`, and a caller that is waiting for
 //! a job which is still queued starts an extra thread each second.
+//!
+//! Without threads, a job is done when it is waited for, or when it is asked about in a tick that has time left.
 
+use std::cell::Cell;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::report::{catch_panic_silently, with_double_panic_handler};
+use crate::system::HAS_THREADS;
 
 const MAX_WORKERS: usize = 8;
 /// Includes the threads that are started to replace hung ones.
@@ -16,6 +20,10 @@ const MAX_THREADS: usize = 64;
 /// Parsers recurse, and a stack overflow would abort the process.
 const STACK_BYTES: usize = 32 << 20;
 pub const JOB_TIMEOUT: Duration = Duration::from_secs(30);
+/// Without threads: how long to decode before a loading screen gets to move.
+const WORK_IN_A_TICK: Duration = Duration::from_millis(8);
+
+thread_local!(static RESTED_AT: Cell<Option<Instant>> = const { Cell::new(None) });
 
 type Work = Box<dyn FnOnce() + Send>;
 
@@ -33,7 +41,7 @@ enum Stage<T> {
 type Shared<T> = (Mutex<Stage<T>>, Condvar);
 
 /// A handle to a job's result. Dropping it before the job starts cancels the job.
-pub struct Job<T>(Arc<Shared<T>>);
+pub struct Job<T>(Arc<Shared<T>>, Weak<Mutex<Receiver<Work>>>);
 
 pub struct Workers {
     jobs: Sender<Work>,
@@ -53,8 +61,21 @@ impl<T> Job<T> {
         self.0.0.lock().expect("no panic while locked")
     }
 
+    /// Does the next job here, unless this one has begun.
+    fn advance_queue(&self) -> bool {
+        let is_queued = matches!(*self.stage(), Stage::Queued);
+        let next =
+            self.1.upgrade().filter(|_| is_queued).and_then(|queue| queue.lock().ok()?.try_recv().ok());
+        next.map(|work| work()).is_some()
+    }
+
     /// Whether the job has finished or timed out.
     pub fn is_finished(&self) -> bool {
+        if !HAS_THREADS && RESTED_AT.get().is_none_or(|then| then <= Instant::now()) {
+            let started = Instant::now();
+            while started.elapsed() < WORK_IN_A_TICK && self.advance_queue() {}
+            RESTED_AT.set(Some(Instant::now() + WORK_IN_A_TICK / 2));
+        }
         match &*self.stage() {
             Stage::Queued => false,
             Stage::Begun(then) => then.elapsed() > JOB_TIMEOUT,
@@ -73,7 +94,9 @@ fn set_stage<T>(job: &Weak<Shared<T>>, stage: Stage<T>) -> Option<()> {
 
 impl Workers {
     pub fn run<T: Send + 'static>(&mut self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
-        if self.started < MAX_WORKERS.min(thread::available_parallelism().map_or(1, usize::from)) {
+        if HAS_THREADS
+            && self.started < MAX_WORKERS.min(thread::available_parallelism().map_or(1, usize::from))
+        {
             self.start_thread();
         }
         let job = Arc::new((Mutex::new(Stage::Queued), Condvar::new()));
@@ -81,11 +104,12 @@ impl Workers {
         let give_up = move || _ = set_stage(&if_stuck, Stage::Ended(Err(Failure::Panicked)));
         _ = self.jobs.send(Box::new(move || {
             if set_stage(&own, Stage::Begun(Instant::now())).is_some() {
-                let result = with_double_panic_handler(give_up, || catch_panic_silently(work));
+                let work = || catch_panic_silently(work);
+                let result = if HAS_THREADS { with_double_panic_handler(give_up, work) } else { work() };
                 set_stage(&own, Stage::Ended(result.ok_or(Failure::Panicked)));
             }
         }));
-        Job(job)
+        Job(job, Arc::downgrade(&self.queue))
     }
 
     fn start_thread(&mut self) {
@@ -102,6 +126,7 @@ impl Workers {
     }
 
     pub fn wait<T>(&mut self, job: Job<T>) -> Result<T, Failure> {
+        while !HAS_THREADS && job.advance_queue() {}
         loop {
             let is_busy = |stage: &mut Stage<T>| !matches!(stage, Stage::Ended(_));
             let waited = job.0.1.wait_timeout_while(job.stage(), Duration::from_secs(1), is_busy);

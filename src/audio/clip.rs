@@ -5,13 +5,12 @@ use std::sync::Arc;
 use kira::Panning;
 use kira::backend::Backend;
 use kira::sound::static_sound::StaticSoundData;
-use kira::sound::streaming::StreamingSoundData;
 use kira::sound::{EndPosition, PlaybackPosition, Region};
 
 use super::buses::Mixer;
 use super::decoder::Decoder;
 use super::stream::Stream;
-use super::{Handle, Voice, quirks, tracker};
+use super::{Handle, Voice, quirks, streaming, tracker};
 
 /// Decoded, ten minutes take 230 MB.
 const LONGEST_WHOLE_SECONDS: f64 = 600.0;
@@ -69,25 +68,22 @@ impl Clip {
             start: PlaybackPosition::Samples(start),
             end: EndPosition::Custom(PlaybackPosition::Samples(end)),
         };
-        macro_rules! set_up {
-            ($data:expr) => {
-                $data
+        let repeated = voice.loops.then_some(region);
+        match &self.data {
+            Data::Whole(whole) => {
+                let sound = whole
                     .start_position(voice.position)
                     .volume(voice.decibels())
                     .playback_rate(voice.pitch)
                     .panning(Panning(voice.pan))
-                    .loop_region(voice.loops.then_some(region))
-            };
-        }
-        match &self.data {
-            Data::Whole(whole) => {
-                mixer.play(voice.bus, set_up!(StaticSoundData::clone(whole))).map(Handle::Whole)
+                    .loop_region(repeated);
+                mixer.play(voice.bus, sound).map(Handle::Whole)
             }
             Data::Encoded { bytes, frames } => {
                 let looped = if voice.loops { start..end } else { 0..*frames };
                 let stream = Stream::new(Arc::clone(bytes), self.sample_rate, *frames, looped);
                 let progress = Arc::clone(&stream.progress);
-                let handle = mixer.play(voice.bus, set_up!(StreamingSoundData::from_decoder(stream)))?;
+                let handle = mixer.play(voice.bus, streaming::sound_of(stream, voice, repeated))?;
                 Some(Handle::Streamed(handle, progress))
             }
         }

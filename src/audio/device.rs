@@ -8,10 +8,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample, SupportedStreamConfig};
 use kira::backend::{Backend, Renderer};
 
-/// What `Speaker` needs beyond kira's backend.
-pub trait Output: Backend<Settings: Default> + Send + 'static {
-    fn has_failed(&self) -> bool;
-}
+use super::speaker::Output;
 
 pub struct Device {
     device: cpal::Device,

@@ -6,20 +6,20 @@
 mod buses;
 mod clip;
 mod decoder;
-mod device;
+#[cfg_attr(browser, path = "device_browser.rs")]
+pub mod device;
 mod offline;
 mod quirks;
 mod speaker;
 mod stream;
+#[cfg_attr(browser, path = "streaming_browser.rs")]
+mod streaming;
 mod tracker;
-
-use std::convert::Infallible;
 
 pub use buses::{BusEffects, MAX_BUSES};
 pub use clip::Clip;
 use kira::Decibels;
 use kira::sound::static_sound::StaticSoundHandle;
-use kira::sound::streaming::StreamingSoundHandle;
 pub use offline::mix;
 use serde::Deserialize;
 pub use speaker::Speaker;
@@ -50,5 +50,5 @@ impl Voice {
 
 enum Handle {
     Whole(StaticSoundHandle),
-    Streamed(StreamingSoundHandle<Infallible>, stream::Progress),
+    Streamed(streaming::StreamHandle, stream::Progress),
 }

@@ -6,6 +6,7 @@ use kira::backend::{Backend, Renderer};
 
 use super::buses::Mixer;
 use super::{BusEffects, Clip, Handle, Voice};
+use crate::system::HAS_THREADS;
 
 const SAMPLE_RATE: u32 = 48_000;
 /// In frames. At the highest pitch and sample rate, one block consumes half of a stream's buffer.
@@ -46,7 +47,7 @@ pub fn mix<'a>(
     renderer.on_start_processing();
     for (count, block) in (1u32..).zip(samples.chunks_mut(BLOCK as usize * 2)) {
         // Music is streamed on kira's thread, as in a real game. Waiting for it makes the output deterministic.
-        for (progress, pace) in &streams {
+        for (progress, pace) in streams.iter().filter(|_| HAS_THREADS) {
             while (progress.load(Ordering::Acquire) as f64)
                 < f64::from(count * BLOCK) * pace + INTERPOLATED_FRAMES
             {

@@ -7,12 +7,14 @@ use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
+use kira::backend::Backend;
 use kira::clock::{ClockHandle, ClockSpeed};
 use kira::{Panning, Tween};
 
 use super::buses::Mixer;
-use super::device::{Device, Output};
+use super::device::Device;
 use super::{BusEffects, Clip, Handle, Voice};
+use crate::system::spawn;
 
 /// A device that pulls no samples for this long is closed. It is also the interval between attempts to open one.
 const STALL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -26,6 +28,11 @@ macro_rules! with_handle {
             Handle::Streamed($name, _) => $work,
         }
     };
+}
+
+/// What `Speaker` needs beyond kira's backend.
+pub trait Output: Backend<Settings: Default> + Send + 'static {
+    fn has_failed(&self) -> bool;
 }
 
 /// An open device, and a clock that advances while the device pulls samples.
@@ -61,7 +68,7 @@ impl<B: Output> Speaker<B> {
             clock.start();
             found.send((mixer, clock)).ok()
         };
-        std::thread::Builder::new().name("speaker".to_owned()).spawn(look).expect("a thread can be started");
+        spawn("speaker", || _ = look());
         self.search.insert(search)
     }
 
@@ -125,7 +132,7 @@ mod tests {
     use std::sync::Mutex;
     use std::sync::atomic::{AtomicBool, Ordering};
 
-    use kira::backend::{Backend, Renderer};
+    use kira::backend::Renderer;
 
     use super::*;
 

@@ -3,7 +3,6 @@
 //! kira's decoding thread retries for ever after an error or an empty chunk, so this decoder returns neither. It
 //! returns silence past the end of the file, and for data that cannot be read.
 
-use std::convert::Infallible;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,7 +12,7 @@ use kira::Frame;
 use super::decoder::Decoder;
 use crate::report::catch_panic_silently;
 
-/// The most frames that one `decode` returns. It is well under the 16,384 that kira buffers.
+/// The most frames that one `next_chunk` returns. It is well under the 16,384 that kira buffers.
 const CHUNK: usize = 1024;
 
 /// How many frames kira has buffered in total, or `usize::MAX` once it has dropped the stream.
@@ -21,11 +20,11 @@ pub type Progress = Arc<AtomicUsize>;
 
 pub struct Stream {
     bytes: Arc<[u8]>,
-    sample_rate: u32,
-    frames: usize,
+    pub sample_rate: u32,
+    pub frames: usize,
     /// The part that repeats, or else the whole.
-    looped: Range<usize>,
-    /// Opened lazily by the first `decode` after a seek, so that seeking costs the calling thread nothing.
+    pub looped: Range<usize>,
+    /// Opened lazily by the first `next_chunk` after a seek, so that seeking costs the calling thread nothing.
     decoder: Option<Decoder>,
     /// The index in the file of the first frame in `decoded`.
     start: usize,
@@ -64,20 +63,8 @@ impl Stream {
         }
         Some(())
     }
-}
 
-impl kira::sound::streaming::Decoder for Stream {
-    type Error = Infallible;
-
-    fn sample_rate(&self) -> u32 {
-        self.sample_rate
-    }
-
-    fn num_frames(&self) -> usize {
-        self.frames
-    }
-
-    fn decode(&mut self) -> Result<Vec<Frame>, Infallible> {
+    pub fn next_chunk(&mut self) -> Vec<Frame> {
         self.progress.store(self.frames_returned, Ordering::Release);
         let mut chunk = match catch_panic_silently(|| self.refill()).flatten() {
             Some(()) => self.decoded[self.position - self.start..].iter().take(CHUNK).copied().collect(),
@@ -88,12 +75,11 @@ impl kira::sound::streaming::Decoder for Stream {
         chunk.truncate(end.saturating_sub(self.position).min(self.looped.len() / 2).max(1));
         (self.position, self.frames_returned) =
             (self.position + chunk.len(), self.frames_returned + chunk.len());
-        Ok(chunk)
+        chunk
     }
 
-    fn seek(&mut self, frame: usize) -> Result<usize, Infallible> {
+    pub fn move_to(&mut self, frame: usize) {
         (self.decoder, self.decoded, self.position) = (None, Vec::new(), frame);
-        Ok(frame)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+use std::net::IpAddr;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -17,6 +18,7 @@ Examples:
   moonstage explore my_game --seconds 60      Find its errors, and write tests for them
   moonstage new --mod my_game/mods/my_mod     Start a mod
   moonstage pack my_game --output dist/game   Make one file for players
+  moonstage serve my_game                     Play it in a browser
 
 Exit codes: 0 for success, 1 for a failed script, asset, test or check, 2 for wrong usage.";
 
@@ -57,24 +59,46 @@ pub enum Command {
     Check {
         #[command(flatten)]
         game: Game,
+        /// Also list what would not work in a browser
+        #[arg(long)]
+        web: bool,
     },
-    /// Pack a game into one file for players
+    /// Pack a game into one file for players, or into a web site
     #[command(
-        after_help = "Examples:\n  moonstage pack --output dist/game\n  moonstage pack --output dist/game.exe --runtime moonstage.exe\n  moonstage pack --output dist/game.moonstage"
+        after_help = "Examples:\n  moonstage pack --output dist/game\n  moonstage pack --output dist/game.exe --runtime moonstage.exe\n  moonstage pack --output dist/game.moonstage\n  moonstage pack --web --output dist/site\n  moonstage pack --web --output dist/site.zip"
     )]
     Pack {
         /// The game's folder
         #[arg(value_name = "DIR", default_value = ".")]
         path: PathBuf,
-        /// The executable to write; with the extension .moonstage, an archive that moonstage can run on any system
+        /// The executable to write; with the extension .moonstage, an archive that moonstage can run on any system; with --web, a folder or a .zip
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
-        /// The moonstage executable to pack onto instead of this one, such as another system's
+        /// The moonstage executable to pack onto instead of this one, such as another system's; with --web, moonstage-web.zip
         #[arg(long, value_name = "FILE", value_parser = existing_path)]
         runtime: Option<PathBuf>,
         /// Pack it even if `moonstage check` finds problems
         #[arg(long)]
         no_check: bool,
+        /// Write static files that play in a browser
+        #[arg(long)]
+        web: bool,
+    },
+    /// Play a game in a browser, and restart it at each save
+    #[command(after_help = "Examples:\n  moonstage serve my_game\n  moonstage serve my_game --host 0.0.0.0")]
+    Serve {
+        /// The game's folder
+        #[arg(value_name = "DIR", default_value = ".")]
+        path: PathBuf,
+        /// The address to listen on; with 0.0.0.0, anyone on your network can fetch the game
+        #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+        host: IpAddr,
+        /// The port to listen on; 0 takes any that is free
+        #[arg(long, value_name = "N", default_value_t = 8400)]
+        port: u16,
+        /// The browser's runtime [default: moonstage-web.zip beside this program]
+        #[arg(long, value_name = "FILE", value_parser = existing_path)]
+        runtime: Option<PathBuf>,
     },
     /// Print a shell completion script
     #[command(after_help = "Example:\n  source <(moonstage completions bash)")]

@@ -2,7 +2,9 @@
 
 mod arguments;
 mod new;
+mod serve;
 mod shipping;
+mod site;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -80,12 +82,16 @@ impl Program {
         match command {
             Command::Run(run) => self.play(run),
             Command::New { folder, is_mod } => new::create(&folder, is_mod).map(|()| 0).map_err(Into::into),
-            Command::Check { game } => {
-                Ok(if shipping::check(require_unpacked(self.launch(&game)?)?)? { 0 } else { FAILURE })
+            Command::Check { game, web } => {
+                Ok(if shipping::check(require_unpacked(self.launch(&game)?)?, web)? { 0 } else { FAILURE })
             }
-            Command::Pack { path, output, runtime, no_check } => {
+            Command::Pack { path, output, runtime, no_check, web } => {
+                let pack = if web { shipping::pack_site } else { shipping::pack };
+                pack(require_unpacked(self.launch_at(&path)?)?, &output, runtime, no_check).map(|()| 0)
+            }
+            Command::Serve { path, host, port, runtime } => {
                 let launch = require_unpacked(self.launch_at(&path)?)?;
-                shipping::pack(launch, &output, runtime, no_check).map(|()| 0)
+                Ok(serve::serve(&launch, &site::Runtime::find(runtime)?, (host, port).into()).map(|()| 0)?)
             }
             Command::Test { game, filter, update_snapshots, junit, shard, watch, jobs, coverage } => {
                 let (prefix, jobs, debugger) = (test_prefix(&game.path), job_count(jobs), None);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 use super::CommandError;
+use super::site::{Runtime, Site};
 use crate::engine::{Findings, Launch};
 use crate::files::{ARCHIVE_EXTENSION, Layout, Packer, data_folder, is_folder_name};
 use crate::host;
@@ -15,12 +16,12 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Prints the problems found, and returns true if there are none.
-pub fn check(launch: Launch) -> Result<bool, Fault> {
-    report_findings(launch).map(|findings| findings.lines().len() == 0)
+pub fn check(launch: Launch, is_for_browser: bool) -> Result<bool, Fault> {
+    report_findings(launch, is_for_browser).map(|findings| findings.lines().len() == 0)
 }
 
-fn report_findings(launch: Launch) -> Result<Findings, Fault> {
-    let findings = host::check(launch)?;
+fn report_findings(launch: Launch, is_for_browser: bool) -> Result<Findings, Fault> {
+    let findings = host::check(launch, is_for_browser)?;
     findings.lines().for_each(|line| print_line(line.as_bytes()));
     for (scene, problem) in &findings.skipped {
         say(format!("note: {scene} was not built, as it seems to need params ({problem})"));
@@ -54,23 +55,53 @@ pub fn pack(
         ),
         (_, runtime) => runtime,
     };
-    let layout = launch.layout.clone();
-    if !no_check && !report_findings(launch.clone())?.is_fit_to_pack() {
-        return Err(Fault::new("nothing was packed. Mend those problems, or add --no-check").into());
+    let packer = approve(&launch, no_check, false)?;
+    with_progress(&packer, |progress| packer.write(output, runtime.as_deref(), progress))?;
+    report_packed(&packer, output, output.metadata().map_or(0, |file| file.len()));
+    Ok(())
+}
+
+pub fn pack_site(
+    launch: Launch,
+    output: &Path,
+    runtime: Option<PathBuf>,
+    no_check: bool,
+) -> Result<(), CommandError> {
+    let runtime = Runtime::find(runtime)?;
+    Site::check_output(output)?;
+    let packer = approve(&launch, no_check, true)?;
+    let pack = with_progress(&packer, |progress| packer.archive(progress))?;
+    let site = Site::new(&runtime, &host::window_config(launch.clone())?, &launch.layout, pack, None);
+    site.write(output)?;
+    report_packed(&packer, output, site.bytes());
+    Ok(())
+}
+
+fn approve(launch: &Launch, no_check: bool, is_for_browser: bool) -> Result<Packer<'_>, Fault> {
+    if !no_check && !report_findings(launch.clone(), is_for_browser)?.is_fit_to_pack() {
+        return Err(Fault::new("nothing was packed. Mend those problems, or add --no-check"));
     }
-    if host::game_id(launch)?.is_none() {
-        return Err(Fault::new(ask_for_id(&layout)).into());
+    if host::game_id(launch.clone())?.is_none() {
+        return Err(Fault::new(ask_for_id(&launch.layout)));
     }
-    let packer = Packer::new(&layout).map_err(Fault::new)?;
+    Packer::new(&launch.layout).map_err(Fault::new)
+}
+
+fn with_progress<T>(
+    packer: &Packer,
+    work: impl FnOnce(&dyn Fn(u64)) -> Result<T, String>,
+) -> Result<T, Fault> {
     let style = ProgressStyle::with_template("packing {wide_bar} {bytes}/{total_bytes}")
         .expect("the template is valid");
     let bar = ProgressBar::new(packer.bytes).with_style(style);
-    let written = packer.write(output, runtime.as_deref(), |bytes| bar.inc(bytes));
+    let result = work(&|bytes| bar.inc(bytes));
     bar.finish_and_clear();
-    written.map_err(Fault::new)?;
-    let size = DecimalBytes(output.metadata().map_or(0, |file| file.len()));
-    say(format!("packed {} into {} ({size})", counted(packer.paths.len(), "file"), output.display()));
-    Ok(())
+    result.map_err(Fault::new)
+}
+
+fn report_packed(packer: &Packer, output: &Path, bytes: u64) {
+    let files = counted(packer.paths.len(), "file");
+    say(format!("packed {files} into {} ({})", output.display(), DecimalBytes(bytes)));
 }
 
 fn ask_for_id(layout: &Layout) -> String {

@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Launch;
-use crate::files::{SETTINGS_FILE, Settings};
+use crate::files::hosts::Hosts;
+use crate::files::{Packer, SETTINGS_FILE, Settings};
 use crate::report::Fault;
 
 /// After this many errors in runtime.toml, the file is treated as empty.
 const MAX_SETTINGS_ERRORS: usize = 50;
+/// A page holds the pack three times over as it starts, in 2 GB.
+const MAX_MB_IN_BROWSER: u64 = 500;
 
 #[derive(Default)]
 pub struct Findings {
@@ -50,10 +53,13 @@ impl Findings {
 }
 
 impl Launch {
-    pub fn check(mut self) -> Result<Findings, Fault> {
+    pub fn check(mut self, is_for_browser: bool) -> Result<Findings, Fault> {
         (self.output, self.saves.is_in_memory, self.mods.is_quiet) = (Arc::new(|_: &[u8]| {}), true, true);
         let (mut findings, prefix) = (Findings::default(), self.layout.scripts_prefix());
         self.check_settings(&mut findings);
+        if is_for_browser {
+            self.check_for_browser(&mut findings)?;
+        }
 
         let mut scripts = self.layout.all_files().map_err(Fault::new)?;
         scripts.retain(|path| {
@@ -110,6 +116,29 @@ impl Launch {
             }
             self.settings_text = Some(lines.join(&b'\n'));
         }
+    }
+
+    /// A browser runs the same Lua and the same engine, so only its rules and its memory are in question.
+    fn check_for_browser(&self, findings: &mut Findings) -> Result<(), Fault> {
+        let (settings, main) =
+            (Settings::read(&self.files())?, format!("{}main.lua", self.layout.scripts_prefix()));
+        for entry in &settings.hosts {
+            let line = 1 + settings.source.lines().position(|line| line.contains(entry)).unwrap_or(0);
+            if let Some(problem) =
+                Hosts::parse(std::slice::from_ref(entry)).unwrap_or_default().problem_in_browser()
+            {
+                findings
+                    .add(&format!("{SETTINGS_FILE}:{line}: the host {entry:?}: {problem}"), SETTINGS_FILE);
+            }
+        }
+        let size = Packer::new(&self.layout).map_err(Fault::new)?.bytes >> 20;
+        if size > MAX_MB_IN_BROWSER {
+            findings.add(
+                &format!("the game has {size} MB of files, and a browser takes {MAX_MB_IN_BROWSER}"),
+                &main,
+            );
+        }
+        Ok(())
     }
 
     fn check_scene(&self, scene: &str, findings: &mut Findings) -> Result<Vec<String>, Fault> {

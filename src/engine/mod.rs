@@ -139,6 +139,9 @@ impl Engine {
         if let (InputEvent::PadChanged { device, control, .. }, true) = (&event, self.suspended) {
             self.input.retain(|old| !matches!(old, InputEvent::PadChanged { device: d, control: c, .. } if (d, c) == (device, control)));
         }
+        if matches!(event, InputEvent::Tilt { .. }) {
+            self.input.retain(|old| !matches!(old, InputEvent::Tilt { .. }));
+        }
         self.input.push(event);
     }
 

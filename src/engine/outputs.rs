@@ -21,6 +21,8 @@ pub struct WindowConfig {
     pub cursor: Option<Arc<CursorImage>>,
     /// The active text input area, if any: left, top, width and height in pixels.
     pub text_input: Option<[f64; 4]>,
+    #[allow(dead_code, reason = "a desktop has no sensor")]
+    pub wants_tilt: bool,
 }
 
 impl Engine {
@@ -47,6 +49,7 @@ impl Engine {
                 icon: self.icon.clone(),
                 cursor,
                 text_input: self.script.text_input_area(),
+                wants_tilt: self.script.wants_tilt(),
             }
         })
     }

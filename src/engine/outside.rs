@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::platform::network::{Cause, Failure, NetworkEvent};
-use crate::platform::{clipboard, open_link};
+use crate::platform::{open_link, vibrate, write_clipboard};
 use crate::report::Fault;
 use crate::script::{Deed, InputEvent, Rumble};
 
@@ -14,9 +14,10 @@ impl Engine {
         for deed in self.script.take_deeds(is_live)? {
             match deed {
                 Deed::Network(id, command) if host.is_online => self.network.perform(id, command),
-                Deed::Copy(text) if host.has_window => clipboard::write(&text),
+                Deed::Copy(text) if host.has_window => write_clipboard(&text),
                 Deed::OpenLink(url) if host.has_window => open_link(url),
                 Deed::Rumble(rumble) if host.has_window => self.rumbles.push(rumble),
+                Deed::Vibrate(length) if host.has_window => vibrate(length),
                 _ => {}
             }
         }

@@ -83,6 +83,33 @@ impl Hosts {
         self.0.iter().any(|rule| rule.allows(url))
     }
 
+    /// The same rules as the sources of a browser's Content Security Policy.
+    pub fn policy_sources(&self) -> Vec<String> {
+        let sources = |rule: &Rule| {
+            let (prefix, host) = (if rule.covers_subdomains { "*." } else { "" }, rule.host.to_string());
+            let port = rule.port.map(|port| format!(":{port}")).unwrap_or_default();
+            let schemes = &["https", "wss", "http", "ws"][..if rule.allows_plain { 4 } else { 2 }];
+            // A policy can name nothing else, and no name may end the list or add to it.
+            let is_plain_name =
+                host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte));
+            schemes
+                .iter()
+                .filter(move |_| is_plain_name)
+                .map(move |scheme| format!("{scheme}://{prefix}{host}{port}"))
+        };
+        self.0.iter().flat_map(sources).collect()
+    }
+
+    /// Why a page may be unable to reach some of them.
+    pub fn problem_in_browser(&self) -> Option<&'static str> {
+        if self.0.iter().any(|rule| rule.allows_plain && !is_loopback(&rule.host)) {
+            return Some("a page that is served over https cannot reach it without encryption; use https");
+        }
+        self.policy_sources()
+            .is_empty()
+            .then_some("a page cannot list it among its hosts; give it a plain domain name")
+    }
+
     /// The entry that would allow an address.
     pub fn entry_for(url: &Url) -> String {
         let needs_scheme =

@@ -24,13 +24,13 @@ use std::sync::{Arc, Mutex, MutexGuard};
 pub use checksum::{CHECKSUM_VERSION, Checksum, digest_of};
 pub use layout::Layout;
 pub use mods::Catalogue;
-pub use pack::{ARCHIVE_EXTENSION, NOTICES, Packer};
+pub use pack::{ARCHIVE_EXTENSION, NOTICES, Packer, SITE_RECORD, is_site, replace_file};
 pub use read_set::ReadSet;
 pub use saves::{SaveContents, Saves};
 pub use setting_value::{SettingValue, canonical_tag, is_folder_name};
-pub use settings::{Backend, SETTINGS_FILE, Scaling, Settings};
 #[cfg(test)]
-pub use settings::{CURSORS, Orientation};
+pub use settings::CURSORS;
+pub use settings::{Backend, Orientation, SETTINGS_FILE, Scaling, Settings};
 pub use versions::{Contents, FileChange, FileSet};
 
 use crate::report::{Fault, nearest};
@@ -219,7 +219,7 @@ pub fn stem(name: &str) -> &str {
 }
 
 /// The names in a folder, sorted; none if it cannot be read.
-fn list(folder: &Path) -> BTreeSet<String> {
+pub fn list(folder: &Path) -> BTreeSet<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
@@ -232,7 +232,7 @@ fn is_junk_file(name: &str) -> bool {
         || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
-fn validate_path(path: &str) -> Result<(), ReadError> {
+pub fn validate_path(path: &str) -> Result<(), ReadError> {
     let problem = if path.contains('\\') {
         "paths use / between folders on every system"
     } else if path.split('/').any(|part| matches!(part, "" | "." | "..") || part.ends_with(':')) {

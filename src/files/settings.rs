@@ -34,7 +34,7 @@ pub struct Settings {
     pub resizable: bool,
     pub vsync: bool,
     pub backend: Backend,
-    orientation: Orientation,
+    pub orientation: Orientation,
     /// A path under assets/.
     pub icon: Option<String>,
     pub cursor: &'static str,

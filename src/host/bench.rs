@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
+use super::on_update_thread;
 use super::stats::process_memory_mb;
-use super::{join, spawn_update_thread};
 use crate::draw::Frame;
 use crate::engine::{Destination, Launch, RECENT_SECONDS, RecordTo, Retention, Timeline};
 use crate::render::Offscreen;
@@ -15,7 +15,7 @@ const JOURNEYS: usize = 50;
 /// The first `warm_up` ticks are not timed, because the JIT is still compiling and buffers are still growing.
 pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result<(), Fault> {
     launch.saves.is_in_memory = true;
-    join(spawn_update_thread(move || {
+    on_update_thread(move || {
         let mut engine = launch.start_headless()?;
         let mut renderer = draw.then(|| Offscreen::open(engine.settings().backend)).transpose()?;
         let (mut frame, mut times) = (Frame::default(), Vec::new());
@@ -38,14 +38,14 @@ pub fn bench(mut launch: Launch, warm_up: u32, ticks: u32, draw: bool) -> Result
         );
         print_line(line.as_bytes());
         engine.report_profile()
-    }))
+    })
 }
 
 /// Plays as a watched game in a window does, with and without keyframes, and then times journeys into its past.
 pub fn bench_rewinds(mut launch: Launch, ticks: u32) -> Result<(), Fault> {
     (launch.saves.is_in_memory, launch.is_editable, launch.keeps_locals) = (true, true, true);
     (launch.record, launch.retention) = (Some(RecordTo::Memory), Retention::Recent);
-    join(spawn_update_thread(move || {
+    on_update_thread(move || {
         let start = |retention| Launch { retention, ..launch.clone() }.start_headless();
         let mut engines = [start(Retention::Nothing)?, start(Retention::Recent)?];
         let (mut frame, mut totals, mut worst) = (Frame::default(), [0.0; 2], [0.0_f64; 2]);
@@ -80,7 +80,7 @@ pub fn bench_rewinds(mut launch: Launch, ticks: u32) -> Result<(), Fault> {
         );
         print_line(line.as_bytes());
         Ok(())
-    }))
+    })
 }
 
 fn milliseconds_since(start: Instant) -> f64 {
@@ -96,7 +96,7 @@ mod tests {
     fn a_steady_tick_allocates_nothing() {
         let workloads = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/workloads");
         for workload in ["script", "modifiers", "tree", "sorted", "waiting", "particles"] {
-            let counts = join(spawn_update_thread(move || {
+            let counts = on_update_thread(move || {
                 let main = std::fs::read_to_string(format!("{workloads}/main.lua")).unwrap();
                 let game = tempfile::tempdir().unwrap();
                 for file in std::fs::read_dir(workloads).unwrap().flatten() {
@@ -120,7 +120,7 @@ mod tests {
                     (before + all.bytes_total).abs_diff(engine.memory_bytes() as u64)
                 };
                 Vec::from_iter((0..500).map(|_| bytes_in_rust())).split_off(400)
-            }));
+            });
             // Memory that Lua's collector or JIT frees during a tick skews that tick's count, so some may be non-zero.
             assert!(counts.iter().filter(|bytes| **bytes == 0).count() >= 80, "{workload}: {counts:?}");
         }

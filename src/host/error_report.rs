@@ -6,6 +6,7 @@ use std::io::Write;
 use crate::engine::{Engine, Launch};
 use crate::files::{GameFiles, Settings, data_folder, private};
 use crate::report::Fault;
+use crate::system::offer_files;
 
 const LOG: &str = "last-error.log";
 const RECORDING: &str = "last-error.replay";
@@ -32,10 +33,11 @@ pub fn write_report(launch: &Launch, engine: Option<&Engine>, fault: &Fault) -> 
     let written = private::create_folder(&folder)
         .and_then(|()| replace(LOG, Some(&log)))
         .and_then(|()| replace(RECORDING, recording.as_ref()));
-    let files = if recording.is_some() { format!("{LOG} and {RECORDING}") } else { LOG.to_owned() };
+    let files = &[LOG, RECORDING][..1 + usize::from(recording.is_some())];
     match written {
         Ok(()) => {
-            format!("The game cannot go on. Its author can tell why from {files} in {}", folder.display())
+            let (names, place) = (files.join(" and "), offer_files(&folder, files));
+            format!("The game cannot go on. Its author can tell why from {names}{place}")
         }
         Err(error) => {
             format!("The game cannot go on, and no log can be kept in {}: {error}", folder.display())

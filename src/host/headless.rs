@@ -6,22 +6,22 @@ use super::live;
 use super::screen_capture::GifRecorder;
 use super::shared_renderer::SharedRenderer;
 use super::{
-    RunOptions, RunOutcome, error_report, join, preserve_failed_run, print_toasts, signals,
-    spawn_update_thread,
+    RunOptions, RunOutcome, error_report, on_update_thread, preserve_failed_run, print_toasts, signals,
 };
 use crate::draw::Frame;
 use crate::engine::{Engine, Launch, RecordTo};
 use crate::files::Backend;
 use crate::render::Picture;
 use crate::report::{Fault, say};
+use crate::system::HAS_THREADS;
 
 pub fn run(mut launch: Launch, options: RunOptions) -> Result<(RunOutcome, Option<Picture>), Fault> {
     let renderer = SharedRenderer::default();
     launch.host.photographer = Some(renderer.photographer());
-    let outcome = join(spawn_update_thread(move || match options.watch {
+    let outcome = on_update_thread(move || match options.watch && HAS_THREADS {
         true => live::thread::run(launch, options, channel(), None),
         false => run_unthrottled(launch, &options),
-    }))?;
+    })?;
     let capture = |(frame, backend): &(_, Backend)| renderer.with(*backend, |it| it.capture(frame));
     let picture = outcome.frame.as_ref().map(capture).transpose()?;
     Ok((outcome, picture))

@@ -2,10 +2,10 @@
 
 mod bench;
 mod debugger;
+mod desktop_only;
 mod error_report;
 mod explore;
 mod frame_exchange;
-mod gamepads;
 mod headless;
 mod inspector;
 mod line_map;
@@ -18,11 +18,12 @@ mod signals;
 mod stats;
 mod test_runner;
 mod watcher;
+#[cfg_attr(browser, path = "page/mod.rs")]
 mod window;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread;
 
 pub use bench::{bench, bench_rewinds};
 use debugger::Debugger;
@@ -32,13 +33,14 @@ use pool::in_parallel;
 pub use test_runner::{Shard, TestOptions, test};
 
 use crate::draw::Frame;
-use crate::engine::{Engine, Findings, Launch, QuitReason};
+use crate::engine::{Engine, Findings, Launch, QuitReason, WindowConfig};
 use crate::files::{Backend, GameFiles, Settings};
 use crate::render::Picture;
 use crate::report::{Fault, print_line, say, shell_word};
 use crate::script::STACK_BYTES;
+use crate::system::with_stack;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct RunOptions {
     pub headless: bool,
     pub watch: bool,
@@ -53,9 +55,10 @@ pub struct RunOptions {
 }
 
 /// The reload mode: how a saved file is applied to the running game.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Reload {
     /// Merge the edit into the running game, which keeps its state
+    #[default]
     Merge,
     /// Restart the game
     Restart,
@@ -95,7 +98,7 @@ pub fn run(mut launch: Launch, options: RunOptions) -> Result<u8, Fault> {
 /// `moonstage mods`: starts the game, and prints each mod's status.
 pub fn list_mods(mut launch: Launch) -> Result<(), Fault> {
     (launch.output, launch.mods.is_quiet) = (Arc::new(|_: &[u8]| {}), true);
-    let report = join(spawn_update_thread(move || launch.start_headless()?.report_mods()))?;
+    let report = on_update_thread(move || launch.start_headless()?.report_mods())?;
     print_line(report.as_bytes());
     Ok(())
 }
@@ -104,23 +107,28 @@ pub fn list_mods(mut launch: Launch) -> Result<(), Fault> {
 pub fn list_mod_api(mut launch: Launch) -> Result<(), Fault> {
     (launch.output, launch.is_editable, launch.saves.is_in_memory) = (Arc::new(|_: &[u8]| {}), true, true);
     (launch.mods.are_ignored, launch.mods.keeps_reach) = (true, true);
-    let report = join(spawn_update_thread(move || launch.start_headless()?.report_mod_api()))?;
+    let report = on_update_thread(move || launch.start_headless()?.report_mod_api())?;
     print_line(report.as_bytes());
     Ok(())
 }
 
-pub fn check(launch: Launch) -> Result<Findings, Fault> {
-    join(spawn_update_thread(move || launch.check()))
+pub fn check(launch: Launch, is_for_browser: bool) -> Result<Findings, Fault> {
+    on_update_thread(move || launch.check(is_for_browser))
 }
 
 /// The game's `id` setting. If runtime.toml has none, this runs the scripts as far as `engine_options`.
-pub fn game_id(mut launch: Launch) -> Result<Option<String>, Fault> {
-    if let id @ Some(_) = Settings::read(&GameFiles::new(launch.layout.clone(), None))?.id {
-        return Ok(id);
+pub fn game_id(launch: Launch) -> Result<Option<String>, Fault> {
+    match Settings::read(&GameFiles::new(launch.layout.clone(), None))?.id {
+        None => Ok(window_config(launch)?.settings.id),
+        id => Ok(id),
     }
+}
+
+/// What the game asks of its window when it starts without mods.
+pub fn window_config(mut launch: Launch) -> Result<WindowConfig, Fault> {
     (launch.output, launch.saves.is_in_memory, launch.mods.are_ignored) =
         (Arc::new(|_: &[u8]| {}), true, true);
-    join(spawn_update_thread(move || Ok(launch.configure()?.window.settings.id)))
+    on_update_thread(move || Ok(launch.configure()?.window))
 }
 
 /// The outcome of a run, collected after its last tick.
@@ -175,10 +183,6 @@ fn update_thread() -> thread::Builder {
     thread::Builder::new().name("update".to_owned()).stack_size(STACK_BYTES)
 }
 
-fn spawn_update_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
-    update_thread().spawn(work).expect("a thread can be started")
-}
-
-fn join<T>(thread: JoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+fn on_update_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    with_stack("update", STACK_BYTES, work).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -5,6 +5,7 @@ use std::sync::mpsc::channel;
 use std::thread;
 
 use super::update_thread;
+use crate::system::HAS_THREADS;
 
 /// Runs `work` for each index below `count` on a pool of threads, and passes the results to `take` in index order.
 pub fn in_parallel<T: Send>(
@@ -13,6 +14,9 @@ pub fn in_parallel<T: Send>(
     work: impl Fn(usize) -> T + Sync,
     mut take: impl FnMut(T),
 ) {
+    if !HAS_THREADS {
+        return (0..count).map(work).for_each(take);
+    }
     let (next, (sender, results)) = (AtomicUsize::new(0), channel());
     thread::scope(|scope| {
         let mut workers = Vec::new();

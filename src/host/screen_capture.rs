@@ -13,6 +13,7 @@ use crate::draw::Frame;
 use crate::files::Backend;
 use crate::render::{Offscreen, Picture};
 use crate::report::Fault;
+use crate::system::HAS_THREADS;
 
 /// The minimum time between GIF frames, in hundredths of a second, which is the GIF format's unit.
 const PERIOD: f64 = 5.0;
@@ -29,6 +30,7 @@ pub struct GifRecorder {
 
 impl GifRecorder {
     pub fn start(path: &Path, backend: Backend) -> Result<Self, Fault> {
+        assert!(HAS_THREADS, "a page has no flag for this");
         let shown = path.display().to_string();
         let explain =
             move |error: &dyn std::fmt::Display| Fault::new(format!("cannot save {shown}: {error}"));
@@ -55,7 +57,7 @@ impl GifRecorder {
 
     pub fn finish(self) -> Result<(), Fault> {
         drop(self.frames);
-        super::join(self.writer)
+        self.writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
 

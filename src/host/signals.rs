@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::system::HAS_THREADS;
+
 /// The exit code that shells report for a process killed by Ctrl-C (128 + SIGINT).
 const INTERRUPTED: i32 = 130;
 
@@ -10,6 +12,9 @@ static ASKED_TO_QUIT: AtomicBool = AtomicBool::new(false);
 static HAS_HAD_SIGNAL: AtomicBool = AtomicBool::new(false);
 
 pub fn listen() {
+    if !HAS_THREADS {
+        return;
+    }
     // This fails if an embedding program has already set a handler, which then stays in place.
     let _ = ctrlc::set_handler(|| {
         ask_to_quit();

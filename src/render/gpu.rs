@@ -56,7 +56,8 @@ pub fn surely_no_gpu() -> bool {
 }
 
 pub fn new_instance(backends: Backends, display: Option<Box<dyn WgpuHasDisplayHandle>>) -> wgpu::Instance {
-    let plain = wgpu::InstanceDescriptor::new_without_display_handle();
+    let mut plain = wgpu::InstanceDescriptor::new_without_display_handle();
+    plain.backend_options.gl.fence_behavior = super::target::FENCES;
     wgpu::Instance::new(wgpu::InstanceDescriptor { backends, display, ..plain })
 }
 

@@ -10,9 +10,11 @@ mod pipelines;
 mod quads;
 mod renderer;
 mod software;
+#[cfg_attr(browser, path = "target_browser.rs")]
+pub mod target;
 mod textures;
 mod uniforms;
 mod window;
 
 pub use offscreen::{Offscreen, Picture};
-pub use window::{WindowRenderer, load_software_driver};
+pub use window::WindowRenderer;

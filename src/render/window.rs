@@ -1,15 +1,12 @@
 //! Drawing on a window's surface.
 
-use std::sync::Arc;
-
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
-use winit::event_loop::OwnedDisplayHandle;
-use winit::window::Window;
 
 use super::Picture;
-use super::gpu::{Gpu, first_that_opens, new_instance, surely_no_gpu};
+use super::gpu::{Gpu, first_that_opens};
 use super::renderer::Renderer;
+use super::target::Target;
 use crate::draw::Frame;
 use crate::files::Backend;
 use crate::report::Fault;
@@ -18,25 +15,18 @@ pub struct WindowRenderer {
     surface: wgpu::Surface<'static>,
     renderer: Renderer,
     instance: wgpu::Instance,
-    window: Arc<Window>,
+    target: Target,
     /// The size and vsync that the surface is set up for.
     configured: Option<(UVec2, bool)>,
 }
 
-/// Preloads Mesa's software OpenGL, which is slow to load and to initialise for a display. It stays loaded while the
-/// result is kept. A hardware driver is not loaded until the game's settings have chosen a backend.
-pub fn load_software_driver(display: Option<OwnedDisplayHandle>) -> Option<impl Send> {
-    surely_no_gpu().then(|| new_instance(wgpu::Backends::GL, display.map(|display| Box::new(display) as _)))
-}
-
 impl WindowRenderer {
-    pub fn open(window: Arc<Window>, display: OwnedDisplayHandle, backend: Backend) -> Result<Self, Fault> {
+    pub fn open(target: &Target, backend: Backend) -> Result<Self, Fault> {
         first_that_opens(backend, |backends, allow_software| {
-            let instance = new_instance(backends, Some(Box::new(display.clone())));
-            let surface =
-                instance.create_surface(Arc::clone(&window)).map_err(|_| "none can draw on this window")?;
+            let instance = target.instance(backends);
+            let surface = target.surface(&instance).map_err(|_| "none can draw on this window")?;
             let renderer = Renderer::new(Gpu::open(&instance, Some(&surface), allow_software)?);
-            Ok(Self { surface, renderer, instance, window: Arc::clone(&window), configured: None })
+            Ok(Self { surface, renderer, instance, target: target.clone(), configured: None })
         })
     }
 
@@ -56,7 +46,7 @@ impl WindowRenderer {
 
     /// Shows the frame last uploaded. `false` means that the surface was not ready and it should be tried again.
     pub fn present(&mut self, frame: &Frame, progress: f32, vsync: bool) -> Result<bool, Fault> {
-        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(self.largest_size());
+        let size = self.target.size().min(self.largest_size());
         if size.min_element() == 0 {
             // Staged uploads pile up in memory until something is submitted.
             self.renderer.gpu.queue.submit([]);
@@ -73,7 +63,7 @@ impl WindowRenderer {
             }
             unready => {
                 if matches!(unready, CurrentSurfaceTexture::Lost) {
-                    let surface = self.instance.create_surface(Arc::clone(&self.window));
+                    let surface = self.target.surface(&self.instance);
                     self.surface = surface
                         .map_err(|error| Fault::new(format!("the window's surface was lost: {error}")))?;
                 }
@@ -85,7 +75,7 @@ impl WindowRenderer {
             }
         };
         self.renderer.draw(frame, progress, &target.texture)?;
-        self.window.pre_present_notify();
+        self.target.before_present();
         self.renderer.gpu.queue.present(target);
         Ok(true)
     }

@@ -57,6 +57,10 @@ impl Script {
     }
 
     /// The active text input area: left, top, width and height in the surface's pixels.
+    pub fn wants_tilt(&self) -> bool {
+        self.shared.wants_tilt.get()
+    }
+
     pub fn text_input_area(&self) -> Option<[f64; 4]> {
         self.shared.text_input.get()
     }

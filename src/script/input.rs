@@ -42,6 +42,30 @@ pub fn key_names() -> impl Iterator<Item = &'static str> {
     KEYS.split_ascii_whitespace()
 }
 
+/// The name of the key that has one of the W3C's UI Events codes, such as "KeyA", "ShiftLeft" or "Numpad0".
+pub fn key_of_code(code: &str) -> Option<&'static str> {
+    let mut words: Vec<String> = Vec::new();
+    for character in code.chars() {
+        match words.last_mut() {
+            Some(word)
+                if character.is_ascii_lowercase()
+                    || (character.is_ascii_digit() && word.starts_with('f')) =>
+            {
+                word.push(character)
+            }
+            _ => words.push(character.to_ascii_lowercase().to_string()),
+        }
+    }
+    let name = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["key" | "digit" | "arrow" | "context", name] => name.to_owned(),
+        ["control", side] => format!("{side}_ctrl"),
+        ["meta", side] => format!("{side}_super"),
+        [name, side @ ("left" | "right")] => format!("{side}_{name}"),
+        _ => words.join("_"),
+    };
+    key_names().find(|known| *known == name)
+}
+
 /// Lua receives each as a table with a `kind` field. Positions are in the surface's pixels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -91,6 +115,16 @@ pub enum InputEvent {
         control: String,
         value: f32,
     },
+    /// The direction of gravity, with x to the right on the screen, y down it and z into it.
+    Tilt {
+        x: f64,
+        y: f64,
+        z: f64,
+    },
+    /// The player has entered or left full screen by the browser's own means.
+    Fullscreen {
+        is_on: bool,
+    },
     Focus {
         focused: bool,
     },
@@ -117,6 +151,8 @@ impl InputEvent {
             Self::PadChanged { value, .. } => value.abs() < 0.2,
             Self::PadConnected { .. }
             | Self::PadDisconnected { .. }
+            | Self::Tilt { .. }
+            | Self::Fullscreen { .. }
             | Self::Focus { .. }
             | Self::SaveError { .. }
             | Self::Network { .. } => true,
@@ -136,6 +172,7 @@ impl InputEvent {
             Self::PadChanged { control, value, .. } => {
                 PAD_BUTTONS.iter().chain(&PAD_AXES).any(|name| name == control) && value.abs() <= 1.0
             }
+            Self::Tilt { x, y, z } => [x, y, z].iter().all(|part| part.abs() <= 1.0),
             _ => true,
         }
     }

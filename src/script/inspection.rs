@@ -4,6 +4,7 @@ use mlua::{BString, FromLuaMulti, IntoLua, LuaSerdeExt, Value};
 use serde::{Deserialize, Serialize};
 
 use super::Script;
+use super::plain_data::from_value;
 use crate::report::Fault;
 
 /// An action from the inspector's UI that changes only what it shows. Entities are identified by slot.
@@ -132,7 +133,7 @@ impl Script {
     }
 
     pub fn inspect(&self) -> Result<InspectorView, Fault> {
-        self.lua.from_value(self.tool("inspector", "look", Value::Nil)?).map_err(|error| self.fault(error))
+        from_value(self.tool("inspector", "look", Value::Nil)?).map_err(|error| self.fault(error))
     }
 
     pub fn run_inspector_command(&self, command: &InspectorCommand) -> Result<(), Fault> {
@@ -145,7 +146,7 @@ impl Script {
     }
 
     pub fn controls(&self) -> Result<Controls, Fault> {
-        self.lua.from_value(self.tool("explorer", "controls", Value::Nil)?).map_err(|error| self.fault(error))
+        from_value(self.tool("explorer", "controls", Value::Nil)?).map_err(|error| self.fault(error))
     }
 
     fn to_lua(&self, value: &impl Serialize) -> Result<Value, Fault> {

@@ -16,6 +16,7 @@ mod mods;
 mod module;
 mod outside;
 mod pattern;
+mod plain_data;
 mod prelude;
 mod probe;
 mod shared;
@@ -31,7 +32,7 @@ use std::time::Duration;
 use mlua::{BString, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString};
 
 pub use external::ExternalValue;
-pub use input::{InputEvent, PAD_AXES, PAD_BUTTONS, PointerPhase, key_names};
+pub use input::{InputEvent, PAD_AXES, PAD_BUTTONS, PointerPhase, key_names, key_of_code};
 pub use inspection::{Controls, InspectorCommand, InspectorEdit, InspectorView, Property, PropertyValue};
 pub use keyframe::Keyframe;
 pub use luajit::{HangHandler, Stack, Tracing, lines_with_code};

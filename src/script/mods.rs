@@ -1,8 +1,9 @@
 //! The entry points of the prelude that concern mods.
 
-use mlua::{FromLuaMulti, LuaSerdeExt, LuaString, Value};
+use mlua::{FromLuaMulti, LuaString, Value};
 use serde::Deserialize;
 
+use super::plain_data::from_value;
 use super::{ModFailure, Script};
 use crate::report::Fault;
 
@@ -46,13 +47,13 @@ impl Script {
     /// Switches off the mod that caused `fault`, if any, and returns its id and failure.
     pub fn blame_mod(&self, fault: &Fault) -> Result<Option<(String, ModFailure)>, Fault> {
         let (id, failure): (Option<String>, Value) = self.call_with_fault("blame_mod", fault, false)?;
-        Ok(id.zip(self.lua.from_value(failure).map_err(|error| self.fault(error))?))
+        Ok(id.zip(from_value(failure).map_err(|error| self.fault(error))?))
     }
 
     /// Tries to remove the cause of a failed merge. `is_edit` says whether files have changed.
     pub fn recover_from_merge(&self, fault: &Fault, is_edit: bool) -> Result<Option<Recovery>, Fault> {
         let recover = || self.call_with_fault("recover_from_merge", fault, is_edit);
-        self.lua.from_value(self.guarded("leaving a scene", recover)?).map_err(|error| self.fault(error))
+        from_value(self.guarded("leaving a scene", recover)?).map_err(|error| self.fault(error))
     }
 
     fn call_with_fault<R: FromLuaMulti>(&self, name: &str, fault: &Fault, is_edit: bool) -> Result<R, Fault> {

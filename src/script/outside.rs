@@ -63,6 +63,7 @@ pub enum Deed {
     Copy(String),
     OpenLink(String),
     Rumble(Rumble),
+    Vibrate(Duration),
 }
 
 fn read_request(deed: &Table) -> mlua::Result<Request> {
@@ -85,6 +86,7 @@ impl FromLua for Deed {
         let command = match deed.raw_get::<String>("kind")?.as_str() {
             "copy" => return Ok(Self::Copy(text()?.to_string())),
             "link" => return Ok(Self::OpenLink(text()?.to_string())),
+            "vibrate" => return Ok(Self::Vibrate(Duration::from_secs_f64(deed.raw_get("seconds")?))),
             "rumble" => {
                 let (device, strengths) =
                     (deed.raw_get("device")?, [deed.raw_get("heavy")?, deed.raw_get("light")?]);

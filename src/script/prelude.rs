@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use mlua::{Function, Lua, Table};
 
 /// Each module's name and source. build.rs lists the folder.
-pub const MODULES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/prelude_modules.rs"));
+pub static MODULES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/prelude_modules.rs"));
 
 /// Registers the two modules that Rust provides, loads the prelude, and returns the table of main/entry.lua.
 pub fn load(lua: &Lua, bindings: Table, native: Table) -> mlua::Result<Table> {

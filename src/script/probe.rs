@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::luajit::{self, Stack, Tracing};
+use super::plain_data::from_value;
 use super::tracing::Chunk;
 use super::{Shared, faults};
 
@@ -130,7 +131,7 @@ impl Probe<'_> {
             let debugger: Table = self.lua.globals().get::<Function>("require")?.call("tools/debugger")?;
             let (answer, problem): (Value, Option<String>) =
                 debugger.get::<Function>("ask")?.call((name, self.lua.to_value_with(&question, options)?))?;
-            problem.map_or_else(|| self.lua.from_value(answer).map(Ok), |problem| Ok(Err(problem)))
+            problem.map_or_else(|| from_value(answer).map(Ok), |problem| Ok(Err(problem)))
         };
         call()
             .map_err(|error| faults::message_of(&error).unwrap_or_else(|| "not enough memory".to_owned()))?

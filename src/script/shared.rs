@@ -112,7 +112,9 @@ pub struct Shared {
     pub cursor_image: RefCell<Option<Arc<CursorImage>>>,
     /// The active text input area: left, top, width and height in the surface's pixels.
     pub text_input: Cell<Option<[f64; 4]>>,
-    /// Whether `settings` or `text_input` has changed since the host last checked.
+    /// A phone's sensor stays off, and asks the player nothing, until a script reads the tilt.
+    pub wants_tilt: Cell<bool>,
+    /// Whether `settings`, `text_input` or `wants_tilt` has changed since the host last checked.
     pub window_changed: Cell<bool>,
     /// The mod menu needs the usual cursor, whatever the game has chosen.
     pub is_cursor_forced: Cell<bool>,
@@ -184,6 +186,7 @@ impl Shared {
             icon: Cell::new(None),
             cursor_image: RefCell::default(),
             text_input: Cell::new(None),
+            wants_tilt: Cell::new(false),
             window_changed: Cell::new(false),
             is_cursor_forced: Cell::new(false),
             scene_changed: Cell::new(false),
@@ -292,9 +295,9 @@ impl Shared {
     }
 
     pub fn limit_memory(&self, lua: &Lua) -> mlua::Result<()> {
-        let own = (self.settings.borrow().limits.memory_mb as usize) << 20;
+        let own = (self.settings.borrow().limits.memory_mb as usize).saturating_mul(1 << 20);
         let extra = self.retained_bytes.get() + self.spare_bytes.get() + self.keyframe_bytes.get();
-        lua.set_memory_limit(own + extra).map(drop)
+        lua.set_memory_limit(own.saturating_add(extra).min(isize::MAX as usize)).map(drop)
     }
 
     pub fn guard(&self) -> &luajit::Guard {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use mlua::{FromLua, FromLuaMulti, IntoLua, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table, Value};
 use serde::{Deserialize, Serialize};
 
+use super::plain_data::from_value;
 use super::{InputEvent, Script};
 use crate::report::Fault;
 
@@ -31,7 +32,7 @@ pub struct TestCase {
 pub enum TestRequest {
     Step { ticks: f64, dt: Option<f64> },
     Input { event: InputEvent },
-    Resize { width: u32, height: u32, density: f64 },
+    Resize { width: u32, height: u32, density: f64, insets: [u32; 4] },
     Suspend { suspended: bool },
     Close,
     LoseDevice,
@@ -116,7 +117,7 @@ impl Script {
                 self.call_testing("resume", (fault.message, frames))
             }
         })?;
-        self.lua.from_value(request).map_err(|error| self.fault(error))
+        from_value(request).map_err(|error| self.fault(error))
     }
 
     fn call_testing<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {

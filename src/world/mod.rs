@@ -46,7 +46,7 @@ pub use runs::modifier::{CallbackId, NODE_KINDS};
 pub use runs::schedule::{Callbacks, MAX_RUNS, Queue, Run, Wait};
 pub use scene::layers::LayerView;
 pub use scene::stack::{Transition, TransitionKind};
-pub use scene::viewport::{Area, Surface, View};
+pub use scene::viewport::{Surface, View};
 pub use util::deadline::Deadline;
 
 use assets::AssetTable;

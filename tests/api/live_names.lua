@@ -78,6 +78,7 @@ local names = {
   ["ms.SocketOptions"] = keys(require("network/socket").KEYS),
   ["ms.Socket"] = keys(require("network/socket").members),
   ["ms.TestRequest"] = keys(require("tools/test_outside").request_members),
+  ["ms.TestInsets"] = keys(require("tools/test_input").INSET_KEYS),
   ["ms.TestReply"] = keys(require("tools/test_outside").REPLY_KEYS),
   ["ms.TestSocket"] = keys(require("tools/test_outside").socket_members),
   ["ms.EffectOptions"] = keys(require("graphics/effect").KEYS),

@@ -282,7 +282,13 @@ fn count_ticks(steps: &[Step]) -> usize {
 }
 
 fn parse_surface(text: &str) -> Option<Surface> {
+    let (text, insets) =
+        text.split_once("] ").map_or((text, "[0,0,0,0]"), |(size, insets)| (&text[..=size.len()], insets));
+    let insets = serde_json::from_str(insets).ok()?;
     let (width, height, density): (u16, u16, f64) = serde_json::from_str(text).ok()?;
-    (width > 0 && height > 0 && (0.01..=100.0).contains(&density))
-        .then(|| Surface { size: glam::UVec2::new(width.into(), height.into()), density })
+    (width > 0 && height > 0 && (0.01..=100.0).contains(&density)).then(|| Surface {
+        size: glam::UVec2::new(width.into(), height.into()),
+        density,
+        insets,
+    })
 }

@@ -73,7 +73,11 @@ impl Recorder {
     /// Writes an action before it is performed, so that one which crashes is recorded too. Returns where it begins.
     pub fn begin(&mut self, action: &Action) -> Result<usize, Fault> {
         let offset = self.text.len();
-        let surface = |Surface { size, density }: &Surface| format!(" [{},{},{density}]", size.x, size.y);
+        let surface = |Surface { size, density, insets }: &Surface| {
+            let insets =
+                if *insets == [0; 4] { String::new() } else { format!(" {insets:?}").replace(", ", ",") };
+            format!(" [{},{},{density}]{insets}", size.x, size.y)
+        };
         match action {
             Action::Start(window) => {
                 self.line(format_args!("start{}", window.iter().map(surface).collect::<String>()))

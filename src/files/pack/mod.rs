@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-pub use write::{ARCHIVE_EXTENSION, NOTICES, Packer};
+pub use write::{ARCHIVE_EXTENSION, NOTICES, Packer, SITE_RECORD, is_site, replace_file};
 
 use super::ReadError;
 use super::archive::{Archive, Limits};

@@ -6,7 +6,7 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, ZipWriter};
+use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use super::{FORMAT_VERSION, LIMITS, NAME_ENTRY, Pack, Trailer, runtime};
 use crate::files::{Layout, read_regular_file, validate_path};
@@ -15,12 +15,21 @@ pub const ARCHIVE_EXTENSION: &str = "moonstage";
 /// The licence notices of everything that is linked into the runtime.
 pub const NOTICES: &str = include_str!("../../../NOTICES.txt");
 pub(super) const NOTICES_ENTRY: &str = ".notices.txt";
+/// The list of files that marks a folder or a zip as the work of `pack --web`.
+pub const SITE_RECORD: &str = "moonstage-site.json";
 
 const COMPRESSED_ALREADY: [&str; 9] = ["png", "jpg", "jpeg", "webp", "gif", "ogg", "mp3", "flac", "zip"];
 
 pub(super) fn is_notice(path: &str) -> bool {
     let starts = ["LICENSE", "LICENCE", "COPYING", "CREDITS"];
     !path.contains('/') && starts.iter().any(|start| path.to_uppercase().starts_with(start))
+}
+
+pub fn is_site(path: &Path) -> bool {
+    let open = || ZipArchive::new(fs::File::open(path).ok()?).ok();
+    let is_zip = path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
+    path.join(SITE_RECORD).is_file()
+        || is_zip && open().is_some_and(|zip| zip.index_for_name(SITE_RECORD).is_some())
 }
 
 pub struct Packer<'a> {
@@ -36,7 +45,13 @@ impl<'a> Packer<'a> {
             path.starts_with("tests/") || path.starts_with("mods/") && path.split('/').nth(2) == Some("tests")
         };
         // A flat game's folder may contain an earlier pack.
-        paths.retain(|path| !is_of_tests(path) && !Pack::is_at(&layout.root.join(path)));
+        let sites =
+            Vec::from_iter(paths.iter().filter_map(|path| path.strip_suffix(SITE_RECORD)).map(str::to_owned));
+        paths.retain(|path| {
+            let (on_disk, is_in_site) =
+                (layout.root.join(path), sites.iter().any(|site| path.starts_with(site)));
+            !is_of_tests(path) && !is_in_site && !Pack::is_at(&on_disk) && !is_site(&on_disk)
+        });
         paths.extend(
             crate::files::list(&layout.root)
                 .into_iter()
@@ -82,17 +97,23 @@ impl<'a> Packer<'a> {
             }
             (false, true) => {
                 return Err(format!(
-                    "{} would not be what its name says. For Windows, add --runtime moonstage.exe; for an archive, end the name in .{ARCHIVE_EXTENSION}",
+                    "{} would not be what its name says. For Windows, add --runtime moonstage.exe; for a browser, add --web; for an archive, end the name in .{ARCHIVE_EXTENSION}",
                     output.display()
                 ));
             }
             _ => {}
         }
-        let zip = self.zip(progress).map_err(|error| error.to_string())?;
+        replace_file(output, &[&program, &self.archive(progress)?], runtime.is_some())
+            .map_err(|error| format!("cannot write {}: {error}", output.display()))
+    }
+
+    /// The pack without a runtime.
+    pub fn archive(&self, progress: impl Fn(u64)) -> Result<Vec<u8>, String> {
+        let mut zip = self.zip(progress).map_err(|error| error.to_string())?;
         let trailer =
             Trailer { zip_bytes: zip.len() as u64, checksum: crc32fast::hash(&zip), version: FORMAT_VERSION };
-        replace(output, [&program, &zip, &trailer.to_bytes()], runtime.is_some())
-            .map_err(|error| format!("cannot write {}: {error}", output.display()))
+        zip.extend(trailer.to_bytes());
+        Ok(zip)
     }
 
     fn zip(&self, progress: impl Fn(u64)) -> Result<Vec<u8>, Box<dyn Error>> {
@@ -120,7 +141,7 @@ impl<'a> Packer<'a> {
 }
 
 /// Writes a temporary file and renames it over `output`, so that a failure leaves the old file intact.
-fn replace(output: &Path, parts: [&[u8]; 3], is_program: bool) -> std::io::Result<()> {
+pub fn replace_file(output: &Path, parts: &[&[u8]], is_program: bool) -> std::io::Result<()> {
     fs::create_dir_all(output.parent().unwrap_or(output))?;
     let mut name = std::ffi::OsString::from(".");
     name.extend([output.file_name().unwrap_or_default(), format!(".{:08x}", fastrand::u32(..)).as_ref()]);

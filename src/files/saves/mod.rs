@@ -7,9 +7,10 @@ mod format;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use super::{list, lock};
+use crate::system;
 
 #[derive(Clone, Default)]
 pub struct Saves(Arc<(Mutex<State>, Condvar)>);
@@ -59,7 +60,7 @@ impl Saves {
         state.newest.insert(path.clone(), body.map(Into::into));
         if on_disk && !state.is_scratch {
             state.unwritten.insert(path);
-            self.wake_writer(&mut state);
+            self.wake_writer(state);
         }
     }
 
@@ -85,8 +86,9 @@ impl Saves {
             let again = std::mem::take(&mut state.failed).into_keys();
             state.unwritten.extend(again);
         }
-        self.wake_writer(&mut state);
-        state = self.0.1.wait_while(state, |state| state.has_writer).expect("no panic while locked");
+        self.wake_writer(state);
+        let waited = self.0.1.wait_while(lock(&self.0.0), |state| state.has_writer);
+        state = waited.expect("no panic while locked");
         state.unreported.clear();
         state.failed.values().next().cloned().map_or(Ok(()), Err)
     }
@@ -96,11 +98,11 @@ impl Saves {
         std::mem::take(&mut lock(&self.0.0).unreported)
     }
 
-    fn wake_writer(&self, state: &mut State) {
+    fn wake_writer(&self, mut state: MutexGuard<State>) {
         if !state.unwritten.is_empty() && !std::mem::replace(&mut state.has_writer, true) {
+            drop(state);
             let saves = self.clone();
-            let writer = std::thread::Builder::new().name("saves".to_owned());
-            writer.spawn(move || saves.write_all()).expect("a thread can be started");
+            system::spawn("saves", move || saves.write_all());
         }
     }
 
@@ -111,6 +113,7 @@ impl Saves {
                 let body = state.newest[&path].clone();
                 drop(state);
                 let written = body.map_or_else(|| format::delete(&path), |body| format::write(&path, &body));
+                system::keep_files(path.parent().unwrap_or(&path));
                 state = lock(&self.0.0);
                 let earlier = state.failed.remove(&path);
                 if let Err(error) = written {

@@ -122,8 +122,7 @@ mod tests {
     fn shrinking_keeps_just_the_gestures_and_the_wait_that_matter() {
         let mut random = fastrand::Rng::with_seed(11);
         for _ in 0..50 {
-            let size =
-                |side| Deed::Resize(crate::world::Surface { size: glam::UVec2::splat(side), density: 1.0 });
+            let size = |side| Deed::Resize(crate::world::Surface::new(glam::UVec2::splat(side), 1.0));
             let gestures = Vec::from_iter((0..60).map(|index| vec![(u64::from(index) * 50, size(index))]));
             let (first, second, wait) = (random.u32(..30), random.u32(30..60), random.u64(1..50));
             let mut episode = Episode { seed: 0, gestures, ticks: 3000 };

@@ -79,7 +79,7 @@ pub fn explore(mut launch: Launch, options: &ExploreOptions) -> Result<bool, Fau
     (launch.saves.is_in_memory, launch.keeps_locals, launch.output) = (true, true, Arc::new(|_: &[u8]| {}));
     (launch.mods.is_strict, launch.mods.is_quiet) = (true, true);
     let first = launch.clone();
-    super::join(super::spawn_update_thread(move || first.start_headless().map(drop)))?;
+    super::on_update_thread(move || first.start_headless().map(drop))?;
 
     let findings = search(&launch, options);
     let rounds = findings.len().div_ceil(options.jobs).max(1) as u32;

@@ -127,10 +127,7 @@ impl Player {
                 Some(input(InputEvent::Wheel { dx: 0.0, dy: self.random.i32(-3..=3).into() }))
             }
             Habit::System => Some(match self.random.u32(..3) {
-                0 => vec![(
-                    tick,
-                    Deed::Resize(Surface { size: self.random.choice(SIZES)?.into(), density: 1.0 }),
-                )],
+                0 => vec![(tick, Deed::Resize(Surface::new(self.random.choice(SIZES)?.into(), 1.0)))],
                 1 => vec![(tick, Deed::Minimize)],
                 _ => [false, true]
                     .map(|focused| (tick + u64::from(focused), Deed::Input(InputEvent::Focus { focused })))

@@ -195,7 +195,7 @@ impl Inspector {
         let [low, high, free] = [picture.min, picture.max, self.panels.free.max]
             .map(|it| (Vec2::new(it.x, it.y) * scale).round());
         frame.shrink_into([low, high], surface.size, BACKGROUND);
-        Surface { size: free.max(Vec2::ONE).as_uvec2(), density: scale.into() }
+        Surface::new(free.max(Vec2::ONE).as_uvec2(), scale.into())
     }
 
     pub fn paint(&self, frame: &mut Frame) {

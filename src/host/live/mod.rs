@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 pub use messages::Message;
 
+use super::desktop_only::DesktopOnly;
 use super::frame_exchange::{FrameExchange, TimedFrame};
 use super::inspector::{Inspector, TimeControl};
 use super::overlay::{Notice, Overlay};
@@ -59,7 +60,7 @@ pub struct Live {
     rewinding: timeline::Rewinding,
     overlay: Overlay,
     stats: Option<Stats>,
-    inspector: Option<Inspector>,
+    inspector: DesktopOnly<Inspector>,
     saves: reload::Saves,
     /// The lines of the latest one, in full.
     reload_notice: Vec<String>,
@@ -103,7 +104,7 @@ impl Live {
             rewinding: timeline::Rewinding::default(),
             overlay: Overlay::default(),
             stats: None,
-            inspector: None,
+            inspector: DesktopOnly::NONE,
             saves: reload::Saves::default(),
             reload_notice: Vec::new(),
             time_control: TimeControl::default(),
@@ -156,10 +157,14 @@ impl Live {
         }
     }
 
+    /// When the next tick is due, unless the game stands still.
+    pub fn next_tick(&mut self) -> Option<Instant> {
+        self.ticking().map(|clock| clock.next_tick())
+    }
+
     /// How long the host may wait for a message before the next step. `None` when the run is over.
     pub fn time_to_next_step(&mut self) -> Option<Duration> {
-        let until_tick =
-            self.ticking().map(|clock| clock.next_tick().saturating_duration_since(Instant::now()));
+        let until_tick = self.next_tick().map(|due| due.saturating_duration_since(Instant::now()));
         let is_busy = self.rewinding.is_travelling()
             || self.inspector.as_ref().is_some_and(Inspector::has_requests)
             || until_tick.is_some() && self.options.is_unthrottled(&self.launch);

@@ -56,7 +56,7 @@ pub fn run(
 fn show_stuck(fault: &Fault, frame_exchange: &FrameExchange, layout: &Layout) {
     say(format!("error: {fault}"));
     let (mut overlay, mut frame) = (Overlay::default(), TimedFrame::default());
-    let surface = Surface { size: glam::uvec2(800, 600), density: 1.0 };
+    let surface = Surface::new(glam::uvec2(800, 600), 1.0);
     frame.frame.reset(surface.size);
     overlay.show_error(fault, Notice::Stuck, false, layout);
     overlay.paint(&mut frame.frame, surface);

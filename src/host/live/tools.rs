@@ -13,7 +13,7 @@ use crate::script::{InputEvent, PointerPhase};
 impl Live {
     /// Closing it plays on from what is shown.
     pub(super) fn toggle_inspector(&mut self) -> Result<(), Fault> {
-        self.inspector = self.inspector.is_none().then(Inspector::new);
+        self.inspector.toggle(Inspector::new);
         self.inspector.iter_mut().for_each(|inspector| inspector.show_reload_notice(&self.reload_notice));
         if self.inspector.is_none() {
             self.obey(TimeRequest::PlayOn)?;

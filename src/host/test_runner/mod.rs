@@ -22,6 +22,7 @@ use crate::engine::Launch;
 use crate::files::{Catalogue, GameFiles, ReadSet};
 use crate::report::{Fault, say};
 use crate::script::{TestCase, Tracer};
+use crate::system::HAS_THREADS;
 
 /// With `--watch`, how often the runner checks for new test files and for signals.
 const POLL: Duration = Duration::from_millis(200);
@@ -82,7 +83,7 @@ struct TestResult<'a> {
 pub fn test(mut launch: Launch, options: TestOptions) -> Result<bool, Fault> {
     (launch.saves.is_in_memory, launch.keeps_locals) = (true, true);
     let harness = Harness::new(&options);
-    if !options.watch {
+    if !options.watch || !HAS_THREADS {
         return run_all(&launch, &options, &harness);
     }
     signals::listen();

@@ -173,8 +173,8 @@ impl Session<'_> {
                 engine.queue_input(event);
                 Ok(TestReply::Done)
             }
-            TestRequest::Resize { width, height, density } => {
-                engine.resize(Surface { size: UVec2::new(width, height), density }).map(done)
+            TestRequest::Resize { width, height, density, insets } => {
+                engine.resize(Surface { size: UVec2::new(width, height), density, insets }).map(done)
             }
             TestRequest::Suspend { suspended } => engine.set_suspended(suspended).map(done),
             TestRequest::Close => self.close().map(TestReply::Closed),

@@ -3,30 +3,11 @@
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use crate::script::key_names;
+use crate::script::key_of_code;
 
 pub fn key_name(code: KeyCode) -> Option<&'static str> {
-    // The name is derived from the variant's. These follow the W3C UI Events codes, so they are stable: "KeyA",
-    // "ShiftLeft", "Numpad0".
-    let mut words: Vec<String> = Vec::new();
-    for character in format!("{code:?}").chars() {
-        match words.last_mut() {
-            Some(word)
-                if character.is_ascii_lowercase()
-                    || (character.is_ascii_digit() && word.starts_with('f')) =>
-            {
-                word.push(character)
-            }
-            _ => words.push(character.to_ascii_lowercase().to_string()),
-        }
-    }
-    let name = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["key" | "digit" | "arrow" | "context", name] => name.to_owned(),
-        ["control", side] => format!("{side}_ctrl"),
-        [name, side @ ("left" | "right")] => format!("{side}_{name}"),
-        _ => words.join("_"),
-    };
-    key_names().find(|known| *known == name)
+    // The variants are named after the W3C's codes.
+    key_of_code(&format!("{code:?}"))
 }
 
 pub fn button_name(button: MouseButton) -> Option<&'static str> {

@@ -1,5 +1,6 @@
 //! The main thread of a windowed game: it handles system events and renders. It never waits for a script.
 
+mod gamepads;
 mod input;
 mod keys;
 mod open;
@@ -22,11 +23,12 @@ use winit::window::WindowId;
 
 use super::frame_exchange::{FrameExchange, TimedFrame};
 use super::live::{self, Message, WindowLink};
-use super::{Debugger, RunOptions, RunOutcome, error_report, gamepads, join, spawn_update_thread};
+use super::{Debugger, RunOptions, RunOutcome, error_report, update_thread};
 use crate::draw::Frame;
 use crate::engine::{Launch, WindowConfig};
 use crate::files::lock;
-use crate::render::{Picture, load_software_driver};
+use crate::render::Picture;
+use crate::render::target::load_software_driver;
 use crate::report::{Fault, say};
 use crate::script::{InputEvent, Monitor};
 
@@ -115,15 +117,16 @@ pub fn run(mut launch: Launch, options: RunOptions) -> Result<(RunOutcome, Optio
         fault: None,
     };
     let packed = launch.layout.pack.as_ref().map(|_| launch.clone());
-    let update_thread = spawn_update_thread(move || {
+    let updating = update_thread().spawn(move || {
         let _ended = ExitGuard(ended);
         live::thread::run(launch, options, (messages, inbox), Some(screen))
     });
+    let updating = updating.expect("a thread can be started");
 
     let _driver = load_software_driver(Some(event_loop.owned_display_handle()));
     let looped = event_loop.run_app(&mut app);
     app.send(Message::Quit);
-    let outcome = join(update_thread);
+    let outcome = updating.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     looped.map_err(|error| Fault::new(format!("the window was lost: {error}")))?;
     packed
         .iter()

@@ -13,6 +13,7 @@ use super::pointer::Pointer;
 use crate::draw::Frame;
 use crate::engine::WindowConfig;
 use crate::render::WindowRenderer;
+use crate::render::target::Target;
 use crate::report::Fault;
 use crate::script::Monitor;
 use crate::world::Surface;
@@ -111,7 +112,7 @@ impl OpenWindow {
     /// `None` while the window's size is zero, as it is when minimised on some systems.
     pub fn surface(&self) -> Option<Surface> {
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(self.largest_size);
-        (size.min_element() > 0).then(|| Surface { size, density: self.window.scale_factor() })
+        (size.min_element() > 0).then(|| Surface::new(size, self.window.scale_factor()))
     }
 
     pub fn monitors(&self) -> Vec<Monitor> {
@@ -138,10 +139,9 @@ impl OpenWindow {
         // The old surface must be dropped before a new one is created for the same window.
         let kept = self.renderer.take().filter(|renderer| !renderer.is_lost());
         let is_new = kept.is_none();
-        let open = || {
-            WindowRenderer::open(Arc::clone(&self.window), self.display.clone(), self.config.settings.backend)
-        };
-        let renderer = kept.map_or_else(open, Ok)?;
+        let target = Target { window: Arc::clone(&self.window), display: self.display.clone() };
+        let renderer =
+            kept.map_or_else(|| WindowRenderer::open(&target, self.config.settings.backend), Ok)?;
         if is_new {
             self.largest_size = renderer.largest_size();
         }

@@ -1,7 +1,6 @@
 //! What the network tells a game. Recordings hold these as they are.
 
 use std::collections::BTreeMap;
-use std::io;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -91,34 +90,11 @@ impl Failure {
         Cause::TooLarge.with(format!("it sent more than the max_size of {limit} bytes"))
     }
 
+    pub(super) fn backlog() -> Self {
+        Cause::Busy.with(format!("more than {} MB were waiting to be sent", super::MAX_BACKLOG_BYTES >> 20))
+    }
+
     pub(super) fn cut_short() -> Self {
         Cause::CutShort.with("the connection was cut short")
-    }
-}
-
-impl From<&rustls::Error> for Failure {
-    fn from(error: &rustls::Error) -> Self {
-        match error {
-            rustls::Error::InvalidCertificate(problem) => {
-                Cause::Certificate.with(format!("its certificate cannot be trusted: {problem}"))
-            }
-            other => Cause::Protocol.with(format!("no secure connection could be made: {other}")),
-        }
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        use io::ErrorKind::{
-            BrokenPipe, ConnectionAborted, ConnectionReset, TimedOut, UnexpectedEof, WouldBlock,
-        };
-        if let Some(tls) = error.get_ref().and_then(|inner| inner.downcast_ref::<rustls::Error>()) {
-            return tls.into();
-        }
-        match error.kind() {
-            TimedOut | WouldBlock => Self::timeout(),
-            UnexpectedEof | ConnectionReset | ConnectionAborted | BrokenPipe => Self::cut_short(),
-            _ => Cause::Unreachable.with(format!("it cannot be reached: {error}")),
-        }
     }
 }

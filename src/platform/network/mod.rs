@@ -1,28 +1,22 @@
-//! HTTP requests and WebSockets. Each has a thread of its own, and the engine collects their events before a tick.
+//! HTTP requests and WebSockets. They go on while the game runs, and the engine collects their events before a tick.
 
 mod event;
-mod http;
-mod socket;
+#[cfg_attr(browser, path = "transport/mod_browser.rs")]
+mod transport;
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
-use std::sync::{Arc, OnceLock};
-use std::thread;
 use std::time::{Duration, Instant};
 
 pub use event::{Cause, Failure, NetworkEvent, Payload};
-use rustls::crypto::CryptoProvider;
+use transport::{Line, Transport};
 use url::Url;
 
 use crate::files::hosts::Hosts;
 
-const USER_AGENT: &str = concat!("Moonstage/", env!("CARGO_PKG_VERSION"));
-/// A request that was cancelled keeps its thread until it ends, so the prelude's own limit does not bound these.
-const MAX_THREADS: usize = 256;
-/// A connection gives a tick this many events at most. With that many waiting, it stops reading.
+/// A connection gives a tick this many events at most.
 const MAX_EVENTS: usize = 64;
-/// How long a game that quits waits for what it has sent to go out.
-const FAREWELL: Duration = Duration::from_secs(2);
+/// What may be waiting to go out on one socket.
+const MAX_BACKLOG_BYTES: usize = 64 << 20;
 
 /// The prelude has checked all of it.
 pub struct Request {
@@ -51,8 +45,7 @@ pub enum Command {
 }
 
 struct Connection {
-    events: Receiver<NetworkEvent>,
-    outbox: Option<socket::Outbox>,
+    line: Line,
     /// Until its first event. Looking up a name cannot be interrupted, so the thread may be late.
     deadline: Option<Instant>,
 }
@@ -60,20 +53,8 @@ struct Connection {
 #[derive(Default)]
 pub struct Network {
     connections: BTreeMap<u32, Connection>,
-    /// Each thread holds a clone of the first, and each that changes something on its server a clone of the second.
-    threads: Arc<()>,
-    writers: Arc<()>,
-    /// Keeps connections open between requests.
-    agent: Arc<OnceLock<ureq::Agent>>,
+    transport: Transport,
     refused: Vec<(u32, NetworkEvent)>,
-}
-
-#[expect(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but it builds quickly, and for Windows from Linux"
-)]
-fn crypto() -> Arc<CryptoProvider> {
-    Arc::new(rustls::crypto::ring::default_provider())
 }
 
 impl Network {
@@ -81,7 +62,7 @@ impl Network {
         let refusal = match command {
             Command::Open(request) => self.open(id, *request).err(),
             Command::Cancel => self.connections.remove(&id).and(None),
-            for_socket => self.connections.get(&id).and_then(|it| it.outbox.as_ref()?.post(for_socket).err()),
+            for_socket => self.connections.get(&id).and_then(|it| it.line.post(for_socket).err()),
         };
         if let Some(failure) = refusal {
             self.connections.remove(&id);
@@ -92,26 +73,10 @@ impl Network {
     fn open(&mut self, id: u32, request: Request) -> Result<(), Failure> {
         if !request.hosts.allows(&request.url) {
             return Err(Cause::Forbidden.with("it is not among the hosts"));
-        } else if Arc::strong_count(&self.threads) > MAX_THREADS {
-            return Err(Cause::Busy.with(format!("{MAX_THREADS} earlier requests have not ended yet")));
         }
-        let ((sender, events), deadline) = (sync_channel(MAX_EVENTS), Instant::now() + request.timeout);
-        let (outbox, commands) = request.method.is_none().then(socket::Outbox::new).unzip();
-        let tokens = (Arc::clone(&self.threads), (!request.only_reads()).then(|| Arc::clone(&self.writers)));
-        let agent = Arc::clone(&self.agent);
-        let work = move || {
-            let (_tokens, sender): (_, SyncSender<_>) = (tokens, sender);
-            let last = match commands {
-                Some(commands) => socket::converse(&request, deadline, &commands, &sender),
-                None => http::fetch(agent.get_or_init(http::agent), request, deadline),
-            };
-            _ = sender.send(last.unwrap_or_else(NetworkEvent::Failed));
-        };
-        thread::Builder::new()
-            .name("network".to_owned())
-            .spawn(work)
-            .map_err(|error| Cause::Busy.with(error))?;
-        self.connections.insert(id, Connection { events, outbox, deadline: Some(deadline) });
+        let deadline = Instant::now() + request.timeout;
+        let line = self.transport.open(request, deadline)?;
+        self.connections.insert(id, Connection { line, deadline: Some(deadline) });
         Ok(())
     }
 
@@ -129,14 +94,9 @@ impl Network {
         let mut taken = std::mem::take(&mut self.refused);
         self.connections.retain(|id, connection| {
             for _ in 0..MAX_EVENTS {
-                let event = match connection.events.try_recv() {
-                    Ok(event) => event,
-                    Err(TryRecvError::Disconnected) => NetworkEvent::Failed(Failure::cut_short()),
-                    Err(_) if connection.deadline.is_some_and(|it| it < Instant::now()) => {
-                        NetworkEvent::Failed(Failure::timeout())
-                    }
-                    Err(_) => break,
-                };
+                let is_late = || connection.deadline.is_some_and(|it| it < Instant::now());
+                let timeout = || is_late().then(|| NetworkEvent::Failed(Failure::timeout()));
+                let Some(event) = connection.line.next_event().or_else(timeout) else { break };
                 let goes_on = matches!(event, NetworkEvent::Opened { .. } | NetworkEvent::Message { .. });
                 taken.push((*id, event));
                 connection.deadline = None;
@@ -155,12 +115,8 @@ impl Network {
         self.refused.clear();
     }
 
-    /// Gives a score that was sent just before quitting a moment to arrive.
     pub fn finish(&mut self) {
         self.disconnect();
-        let started = Instant::now();
-        while Arc::strong_count(&self.writers) > 1 && started.elapsed() < FAREWELL {
-            thread::sleep(Duration::from_millis(2));
-        }
+        self.transport.finish();
     }
 }

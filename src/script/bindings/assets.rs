@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use mlua::{IntoLuaMulti, LuaSerdeExt, LuaString, Table, Value};
+use mlua::{IntoLuaMulti, LuaString, Table, Value};
 
 use super::Bindings;
 use super::data::from_json;
@@ -14,6 +14,7 @@ use super::decoders::Decoder;
 use crate::assets::{Loaded, Overrides, Pending, Reader};
 use crate::draw::Filter;
 use crate::script::Shared;
+use crate::script::plain_data::from_value;
 use crate::world::{ImageDesc, Region};
 
 #[derive(Default)]
@@ -85,11 +86,11 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("asset_path", |_, shared, name: LuaString| {
         Ok(shared.library.borrow().overrides.path_of(&name.to_string_lossy()))
     })?;
-    bindings.bind("request_asset", |lua, shared, (name, decoder, options): (LuaString, Value, Table)| {
-        let decoder: Decoder = lua.from_value(decoder)?;
+    bindings.bind("request_asset", |_, shared, (name, decoder, options): (LuaString, Value, Table)| {
+        let decoder: Decoder = from_value(decoder)?;
         let filter = if options.raw_get("is_nearest")? { Filter::Nearest } else { Filter::Linear };
         let (options, library): (serde_json::Value, _) =
-            (lua.from_value(Value::Table(options))?, &mut *shared.library.borrow_mut());
+            (from_value(Value::Table(options))?, &mut *shared.library.borrow_mut());
         let (name, overrides) = (name.to_string_lossy(), Arc::clone(&library.overrides));
         library.last_request += 1;
         library.pending.insert(

@@ -1,10 +1,11 @@
 //! Turns data files into Lua values.
 
-use mlua::{IntoLua, Lua, LuaSerdeExt, LuaString, Table, Value};
+use mlua::{IntoLua, Lua, LuaString, Table, Value};
 use serde_json::Value as Json;
 
 use super::Bindings;
 use crate::assets::data::{self, Cell, DataError, Records};
+use crate::script::plain_data::from_value;
 
 /// The value; or nil, the line and the problem.
 type Parsed = (Value, Option<usize>, Option<String>);
@@ -18,7 +19,7 @@ fn parsed(result: Result<mlua::Result<Value>, DataError>) -> mlua::Result<Parsed
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.bind("parse_data", |lua, _, (format, bytes, options): (String, LuaString, Value)| {
-        let options = if options.is_nil() { Default::default() } else { lua.from_value(options)? };
+        let options = if options.is_nil() { Default::default() } else { from_value(options)? };
         parsed(data::data_text(&bytes.as_bytes()).and_then(|text| match &*format {
             "json" => data::parse_json(&text).map(|json| from_json(lua, json)),
             "toml" => data::parse_toml(&text).map(|table| from_toml(lua, table.into())),

@@ -11,6 +11,7 @@ use serde_json::ser::PrettyFormatter;
 
 use super::Bindings;
 use crate::assets::data::{MAX_DATA_BYTES, MAX_DATA_DEPTH};
+use crate::script::plain_data::as_whole;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     // Returns the text; or nil and the problem.
@@ -73,7 +74,8 @@ impl Serialize for Encoded<'_> {
         match &self.value {
             Value::Nil => serializer.serialize_none(),
             Value::Boolean(flag) => serializer.serialize_bool(*flag),
-            Value::Integer(number) => serializer.serialize_i64(*number),
+            Value::Integer(number) => number.serialize(serializer),
+            Value::Number(number) if let Some(whole) = as_whole(*number) => serializer.serialize_i64(whole),
             Value::Number(number) if number.is_finite() => serializer.serialize_f64(*number),
             Value::Number(number) => {
                 Err(Error::custom(format!("it is {number}, and JSON has only finite numbers")))

@@ -3,20 +3,20 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use mlua::{LuaSerdeExt, MultiValue};
+use mlua::MultiValue;
 use serde_json::Value;
 
 use super::Bindings;
 use super::data::from_json;
+use crate::script::plain_data::from_value;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     let modules = bindings.shared.setup.modules.iter();
     let names = modules
         .map(|module| (module.name.as_str(), Vec::from_iter(module.functions.keys().map(String::as_str))));
     bindings.table.set("module_functions", bindings.lua.create_table_from(names)?)?;
-    bindings.bind("encode_arguments", |lua, _, arguments: MultiValue| {
-        let values: mlua::Result<Vec<Value>> =
-            arguments.into_iter().map(|value| lua.from_value(value)).collect();
+    bindings.bind("encode_arguments", |_, _, arguments: MultiValue| {
+        let values: mlua::Result<Vec<Value>> = arguments.into_iter().map(from_value).collect();
         Ok(values.ok().map(|values| Value::Array(values).to_string()))
     })?;
     bindings.bind(

@@ -6,6 +6,7 @@ use url::{Url, form_urlencoded};
 use super::Bindings;
 use crate::files::hosts::Hosts;
 use crate::platform::network::Payload;
+use crate::script::plain_data::from_value;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     // Returns the address in its usual spelling, its scheme, and the entry among the hosts that allows it; or nil and a
@@ -30,6 +31,6 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         .bind("decode_form", |lua, _, text: BString| lua.create_table_from(form_urlencoded::parse(&text)))?;
     bindings.bind("payload_of", |lua, _, bytes: BString| lua.to_value(&Payload::from(Vec::from(bytes))))?;
     bindings.bind("bytes_of_payload", |lua, _, payload: Value| {
-        lua.create_string(lua.from_value::<Payload>(payload)?.into_bytes())
+        lua.create_string(from_value::<Payload>(payload)?.into_bytes())
     })
 }

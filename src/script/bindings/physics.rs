@@ -2,12 +2,13 @@
 
 use glam::dvec2;
 use mlua::function::FunctionInfo;
-use mlua::{Function, LuaSerdeExt, Value};
+use mlua::{Function, Value};
 
 use super::Bindings;
 use crate::report::Fault;
 use crate::script::Shared;
 use crate::script::faults::overrun;
+use crate::script::plain_data::from_value;
 use crate::world::{CastQuery, Hit, LimitError, LimitKind, MAX_PAIRS, Slot, collision, physics};
 
 fn numbers(Hit { slot, point, normal, amount }: Hit) -> [f64; 6] {
@@ -40,17 +41,17 @@ fn describe_limit(LimitError { place, excess, most, .. }: &LimitError) -> String
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("pair_limit", MAX_PAIRS)?;
-    bindings.bind("set_body", |lua, shared, (slot, spec): (Slot, Value)| {
-        lua.from_value(spec).map(|spec| physics::set_body(&mut shared.world.borrow_mut(), slot, spec).err())
+    bindings.bind("set_body", |_, shared, (slot, spec): (Slot, Value)| {
+        from_value(spec).map(|spec| physics::set_body(&mut shared.world.borrow_mut(), slot, spec).err())
     })?;
-    bindings.bind("set_joint", |lua, shared, (slot, spec): (Slot, Value)| {
-        lua.from_value(spec).map(|spec| physics::set_joint(&mut shared.world.borrow_mut(), slot, spec))
+    bindings.bind("set_joint", |_, shared, (slot, spec): (Slot, Value)| {
+        from_value(spec).map(|spec| physics::set_joint(&mut shared.world.borrow_mut(), slot, spec))
     })?;
     bindings.bind("rest_poses", |lua, shared, scene: Slot| {
         lua.create_table_from(physics::rest_poses(&mut shared.world.borrow_mut(), scene))
     })?;
-    bindings.bind("set_hit_box", |lua, shared, (slot, shape): (Slot, Value)| {
-        lua.from_value(shape).map(|shape| collision::set_hit_box(&mut shared.world.borrow_mut(), slot, shape))
+    bindings.bind("set_hit_box", |_, shared, (slot, shape): (Slot, Value)| {
+        from_value(shape).map(|shape| collision::set_hit_box(&mut shared.world.borrow_mut(), slot, shape))
     })?;
     // Returns a flat list with seven numbers for each contact: the listener's slot and a hit. If a limit on pairs or
     // joints was exceeded, returns nil, the slot of a body involved, and the message.
@@ -80,8 +81,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     type Cast = (Value, Slot, f64, f64, f64, f64, u32, Slot, bool);
     bindings.bind(
         "cast_shape",
-        |lua, shared, (shape, scene, x, y, to_x, to_y, mask, ignored, sensors): Cast| {
-            let (from, to, shape) = (dvec2(x, y), dvec2(to_x, to_y), Some(lua.from_value(shape)?));
+        |_, shared, (shape, scene, x, y, to_x, to_y, mask, ignored, sensors): Cast| {
+            let (from, to, shape) = (dvec2(x, y), dvec2(to_x, to_y), Some(from_value(shape)?));
             let query = CastQuery { from, to, shape, mask, ignored, sensors };
             Ok(shared.keep_hit(physics::cast(&mut shared.world.borrow_mut(), scene, &query)))
         },

@@ -34,6 +34,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
                     .map(|(_, rule)| rule),
                 view_size: pair("view_width", "view_height")?,
                 viewport: own.raw_get("viewport")?,
+                keeps_to_safe_area: own.raw_get("safe_area")?,
                 parallax: or_zero(pair("parallax_x", "parallax_y")?),
                 repeat: or_zero(pair("repeat_x", "repeat_y")?),
                 backdrop: own.raw_get("background")?,

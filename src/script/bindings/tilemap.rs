@@ -1,9 +1,10 @@
 //! Tilemaps.
 
 use glam::{DVec2, dvec2, ivec2};
-use mlua::{LuaSerdeExt, LuaString, Value};
+use mlua::{LuaString, Value};
 
 use super::Bindings;
+use crate::script::plain_data::from_value;
 use crate::world::kinds::tilemap::{self, Changes, autotile};
 use crate::world::{Grid, LayerRole, Slot, TILE_ID, World};
 
@@ -26,8 +27,8 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         ("id", tilemap::MAX_TILE_ID as usize),
     ];
     bindings.table.set("map_limits", bindings.lua.create_table_from(limits)?)?;
-    bindings.bind("set_map_settings", |lua, shared, (slot, settings): (Slot, Value)| {
-        lua.from_value(settings)
+    bindings.bind("set_map_settings", |_, shared, (slot, settings): (Slot, Value)| {
+        from_value(settings)
             .map(|settings| tilemap::set_settings(&mut shared.world.borrow_mut(), slot, settings))
     })?;
     bindings.bind("cell_at", |_, shared, (slot, x, y, layer): (Slot, f64, f64, Option<usize>)| {

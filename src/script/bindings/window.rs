@@ -12,9 +12,9 @@ use super::Bindings;
 use crate::assets::encode_thumbnail;
 use crate::draw::Frame;
 use crate::files::lock;
-use crate::platform::clipboard;
+use crate::platform::read_clipboard;
 use crate::script::{CursorImage, Monitor, Shared};
-use crate::world::Area;
+use crate::world::LayerView;
 
 pub fn install(bindings: &Bindings) -> mlua::Result<()> {
     bindings.table.set("has_window", bindings.shared.setup.host.has_window)?;
@@ -33,6 +33,15 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
             }
             serde_json::to_string(&monitors).expect("it is plain data")
         }))
+    })?;
+    bindings.bind("safe_area", |_, shared, ()| {
+        let area = shared.world.borrow().surface().safe_area();
+        Ok([area.low.x, area.low.y, area.size().x, area.size().y])
+    })?;
+    bindings.bind("watch_tilt", |_, shared, ()| {
+        shared.wants_tilt.set(true);
+        shared.window_changed.set(true);
+        Ok(())
     })?;
     // 0 asks for the size in the settings, and 1 for the monitor.
     bindings.bind("request_placement", |_, shared, which: usize| {
@@ -60,7 +69,7 @@ pub fn install(bindings: &Bindings) -> mlua::Result<()> {
         "read_clipboard",
         |_, shared, (is_recorded, own, most): (bool, Option<LuaString>, usize)| {
             Ok(shared.external_text("clipboard", is_recorded, || {
-                own.map_or_else(clipboard::read, |own| own.to_string_lossy())
+                own.map_or_else(read_clipboard, |own| own.to_string_lossy())
                     .graphemes(true)
                     .take(most)
                     .collect()
@@ -84,7 +93,7 @@ fn take_thumbnail(shared: &Shared, side: u32) -> Option<String> {
     shared.painter.borrow_mut().paint(world, &mut frame, &mut *shared.assets.borrow_mut());
     let picture = DynamicImage::from(photographer(frame, shared.settings.borrow().backend)?);
     // Without the bars around the view.
-    let placement = world.view.place(Area::of(surface.size), surface.density);
+    let placement = world.place(&LayerView::default());
     let [corner, size] = [placement.clip.low, placement.clip.size()].map(DVec2::as_uvec2);
     let shape = placement.clip.size() / placement.scale;
     let wanted = (shape * f64::from(side) / shape.max_element()).round().as_uvec2().max(UVec2::ONE);

@@ -9,14 +9,18 @@ use super::hook::{Hook, Reason};
 
 thread_local!(static MESSAGE: RefCell<String> = const { RefCell::new(String::new()) });
 
+pub fn set_message(message: String) {
+    MESSAGE.set(message);
+}
+
 #[cold]
 pub fn raise_on_return(hook: &Hook, message: String) {
-    MESSAGE.set(message);
+    set_message(message);
     hook.set(Reason::DeferredError, true);
 }
 
 /// # Safety
-/// Call it only from the hook, with the hook's state.
+/// Call it only from the hook or a C function, with its state.
 pub(super) unsafe fn raise(state: *mut ffi::lua_State) -> ! {
     let (text, length) = MESSAGE.with_borrow(|message| (message.as_ptr(), message.len()));
     // SAFETY: a hook may push a few values and raise an error. The text is valid until this thread's next error.

@@ -3,6 +3,8 @@
 
 #![allow(unsafe_code, reason = "the FFI and the debug hook have no safe form")]
 
+#[cfg_attr(browser, path = "calls_browser.rs")]
+mod calls;
 mod debugging;
 mod deferred_error;
 mod frames;

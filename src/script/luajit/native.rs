@@ -1,17 +1,15 @@
-//! The calls that Lua makes through the FFI, as `native.NAME`.
+//! The calls that Lua makes as `native.NAME`. calls.rs says how they reach Rust.
 //!
 //! Unlike mlua's functions they compile into traces, where they cost a few nanoseconds. They take and return only
 //! numbers, booleans and pointers, and can neither call back into Lua nor raise an error, so the prelude checks every
-//! argument first. A panic is caught, and raised as a Lua error just after the call returns (deferred_error.rs).
+//! argument first. A panic is caught, and raised as a Lua error.
 
-use std::ffi::c_void;
 use std::rc::Rc;
 
 use glam::{DAffine2, DVec2, dvec2, vec2};
-use mlua::{LightUserData, Lua, Table};
+use mlua::{Lua, Table};
 
-use super::deferred_error::raise_on_return;
-use crate::report::catch_engine_bug;
+use super::calls::{self, STACK_BUDGET};
 use crate::script::Shared;
 use crate::world::brush::commands;
 use crate::world::collision::Found;
@@ -24,49 +22,22 @@ use crate::world::{
     ShapeKind, Slot, UpdatePhase, collision, physics, runs,
 };
 
-/// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.
-const STACK_BUDGET: usize = 1 << 20;
-
-/// A type's name in a C declaration.
-trait CType {
-    const NAME: &str;
-}
-
-macro_rules! c_types {
-    ($($rust:ty = $name:literal),*) => { $(impl CType for $rust { const NAME: &str = $name; })* };
-}
-// No slot, count or index reaches 2^31, and LuaJIT keeps signed integers in registers.
-c_types!(
-    () = "void", bool = "bool", u32 = "int32_t", f64 = "double",
-    *mut f64 = "double *", *const f64 = "const double *", *mut u8 = "uint8_t *", *const u8 = "const char *", *const u16 = "const uint16_t *", *const u32 = "const int32_t *"
-);
-
-/// Turns each `fn name(arguments) -> result { body }` into a C function and an entry in the module.
+/// Turns each `fn name(arguments) -> result { body }` into a function and an entry in `exported`.
 macro_rules! natives {
     ($shared:ident, $world:ident; $($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {
         $(
             $(#[$doc])*
-            extern "C" fn $name($shared: &Shared, $($argument: $type),*) -> $result {
-                let result = catch_engine_bug(|| {
-                    #[allow(unused_variables, reason = "a few calls have no use for the world")]
-                    let $world = &mut *$shared.world.borrow_mut();
-                    $body
-                });
-                result.unwrap_or_else(|problem| {
-                    raise_on_return(&$shared.hook, problem);
-                    Default::default()
-                })
+            #[inline(always)]
+            #[allow(clippy::too_many_arguments, clippy::unused_unit, reason = "the FFI passes only numbers")]
+            fn $name($shared: &Shared, $($argument: $type),*) -> $result {
+                #[allow(unused_variables, reason = "a few calls have no use for the world")]
+                let $world = &mut *$shared.world.borrow_mut();
+                $body
             }
         )*
 
-        /// Each function's name, arguments, C type and address.
-        fn declarations() -> Vec<(&'static str, &'static [&'static str], String, *const c_void)> {
-            vec![$((
-                stringify!($name),
-                &[$(stringify!($argument)),*],
-                format!("{} (*)({})", <$result>::NAME, ["void *" $(, <$type>::NAME)*].join(", ")),
-                $name as *const c_void,
-            )),*]
+        fn exported() -> Vec<calls::Export> {
+            vec![$(calls::export!($name($($argument: $type),*) -> $result)),*]
         }
     };
 }
@@ -79,17 +50,7 @@ natives! { shared, world;
     fn column(index: u32) -> *mut f64 { world.columns.column_ptr(index as usize) }
     fn dirty_bits(field: u32) -> *mut u8 { world.columns.dirty_bits_ptr().wrapping_add(field as usize * world.columns.capacity() / CHUNK) }
     fn flags() -> *const u16 { world.tree.flags_ptr() }
-    /// Returns freed memory to the OS. Otherwise mimalloc would keep it until its next use, and even then return only
-    /// whole huge pages.
-    fn release_memory() -> () {
-        use libmimalloc_sys::{mi_collect, mi_option_arena_purge_min_size as MIN_PURGE_KB, mi_option_set};
-        // SAFETY: these may be called at any time, and have nothing to do where another allocator is in use.
-        unsafe {
-            mi_option_set(MIN_PURGE_KB, 64);
-            mi_collect(true);
-            mi_option_set(MIN_PURGE_KB, 0);
-        }
-    }
+    fn release_memory() -> () { calls::release_memory() }
     fn grow() -> bool { world.grow() }
     fn spawn(kind: u32) -> Slot { world.spawn(Kind::ALL[kind as usize]).unwrap_or(NO_SLOT) }
 
@@ -334,25 +295,9 @@ pub fn stack_position() -> usize {
     std::hint::black_box(&raw const marker).addr()
 }
 
-/// The prelude's `native` module. Each function is wrapped in a Lua one that passes `shared`.
+/// The prelude's `native` module.
 pub fn native_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     // The VM holds a strong reference, so the pointer is valid for as long as Lua can use it.
     lua.set_app_data(Rc::clone(shared));
-    let addresses = lua.create_table()?;
-    let mut source = "local ffi, native, shared, addresses = require('ffi'), {}, ...\n\
-                      shared = ffi.cast('void *', shared)\n"
-        .to_owned();
-    for (name, arguments, c_type, address) in declarations() {
-        addresses.raw_set(name, LightUserData(address.cast_mut()))?;
-        let (taken, passed) = (arguments.join(", "), [&["shared"], arguments].concat().join(", "));
-        // The parentheses prevent a tail call, which the JIT compiler cannot follow out of a trace's first function.
-        source += &format!(
-            "do local call = ffi.cast('{c_type}', addresses.{name}) \
-             function native.{name}({taken}) return (call({passed})) end end\n"
-        );
-    }
-    source += "return native";
-    lua.load(source)
-        .set_name("=moonstage:native")
-        .call((LightUserData(Rc::as_ptr(shared).cast_mut().cast()), addresses))
+    calls::module(lua, mlua::LightUserData(Rc::as_ptr(shared).cast_mut().cast()), exported())
 }

@@ -2,7 +2,7 @@
 //!
 //! A thread arms the VM's hook when the time is up; until then scripts pay nothing. The hook raises an error at every
 //! instruction, so `pcall` cannot keep the script alive. No hook fires in native code, so long loops in Rust poll the
-//! `Deadline`, which the thread also sets.
+//! `Deadline`, which the thread also sets. In a browser, the interpreter and those loops do the thread's work.
 //!
 //! With per-mod timeouts, the errors stop once they have unwound to `ownership.protect`, through which the prelude calls
 //! into mods, and the time limit restarts. That mod is then switched off, and the rest of the tick runs.
@@ -14,14 +14,14 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ffi::{CStr, c_int, c_void};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard};
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use mlua::{Function, Lua, Table, ffi};
 
 use super::hook::{Hook, Reason};
 use crate::script::faults::Circumstances;
+use crate::system::{HAS_THREADS, Periodic};
 use crate::world::Deadline;
 
 /// How often the thread checks the deadline. It rearms the hook each time, as LuaJIT loses about 1 arming in 4,000.
@@ -100,13 +100,15 @@ impl WatchdogPause {
     }
 
     pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
-        let before = self.is_paused.swap(true, Ordering::Relaxed);
+        let before = self.is_paused.load(Ordering::Relaxed);
+        self.set(true);
         let result = wait();
         self.set(before);
         result
     }
 
     pub fn set(&self, is_paused: bool) {
+        Periodic::catch_up();
         self.is_paused.store(is_paused, Ordering::Relaxed);
     }
 }
@@ -114,7 +116,7 @@ impl WatchdogPause {
 pub struct Watchdog {
     watched: Arc<WatchdogState>,
     mod_guard: Function,
-    thread: Option<JoinHandle<()>>,
+    _checks: Periodic,
     /// Keeps the VM open until the thread has been joined.
     _lua: Lua,
 }
@@ -122,7 +124,6 @@ pub struct Watchdog {
 /// The state that the script thread shares with the watchdog's.
 struct WatchdogState {
     timer: Mutex<Timer>,
-    shutdown: Condvar,
     hook: Arc<Hook>,
     pause: WatchdogPause,
     attention: Arc<AtomicBool>,
@@ -136,7 +137,6 @@ struct Timer {
     /// The deadline, and the name of the guarded activity.
     running: Option<(Instant, &'static str)>,
     has_expired: bool,
-    is_shut_down: bool,
 }
 
 impl WatchdogState {
@@ -169,22 +169,13 @@ impl Watchdog {
             Circumstances::of(&failure).map(|stop| note_stack(stop, has_several_mods))
         })?;
         lua.set_named_registry_value(&RECORD_STACK_KEY.to_string_lossy(), record_stack)?;
-        let watched = Arc::new(WatchdogState {
-            timer: Mutex::default(),
-            shutdown: Condvar::new(),
-            hook,
-            pause,
-            attention,
+        let watched = Arc::new(WatchdogState { timer: Mutex::default(), hook, pause, attention });
+        let (shared, mut last_check, mut overdue) = (Arc::clone(&watched), Instant::now(), Duration::ZERO);
+        let checks = Periodic::start("watchdog", CHECK_INTERVAL, move || {
+            let slept = std::mem::replace(&mut last_check, Instant::now()).elapsed();
+            check(&shared, slept, &mut overdue, &on_hang);
         });
-        let shared = Arc::clone(&watched);
-        let thread =
-            thread::Builder::new().name("watchdog".to_owned()).spawn(move || watch(&shared, &on_hang));
-        Ok(Self {
-            watched,
-            mod_guard: entry.get("mod_guard")?,
-            thread: Some(thread.expect("a thread can be started")),
-            _lua: lua.clone(),
-        })
+        Ok(Self { watched, mod_guard: entry.get("mod_guard")?, _checks: checks, _lua: lua.clone() })
     }
 
     pub fn guard(&self) -> Guard {
@@ -242,6 +233,7 @@ impl Guard {
             mod_stopped_at: None,
             excused: BTreeSet::new(),
         }));
+        Periodic::catch_up();
         let mut timer = self.watched.timer();
         (timer.running, timer.is_cut_short) = (Some((Instant::now() + limit, activity)), false);
         drop(timer);
@@ -254,47 +246,34 @@ impl Guard {
     }
 }
 
-impl Drop for Watchdog {
-    fn drop(&mut self) {
-        self.watched.timer().is_shut_down = true;
-        self.watched.shutdown.notify_one();
-        let _ = self.thread.take().map(JoinHandle::join);
-    }
-}
-
-/// The watchdog's thread.
-fn watch(watched: &WatchdogState, on_hang: &HangHandler) {
+/// `overdue` is how long the script has run on since its time was up.
+fn check(watched: &WatchdogState, slept: Duration, overdue: &mut Duration, on_hang: &HangHandler) {
     let mut timer = watched.timer();
-    let (mut last_check, mut overdue) = (Instant::now(), Duration::ZERO);
-    while !timer.is_shut_down {
-        // A very late wake-up means that the process was suspended (Ctrl-Z, a debugger), which is not the script's
-        // time.
-        let slept = std::mem::replace(&mut last_check, Instant::now()).elapsed();
-        let is_paused = slept > CHECK_INTERVAL * 25 || watched.pause.is_paused.load(Ordering::Relaxed);
-        match timer.running {
-            Some((deadline, activity)) if is_paused => timer.running = Some((deadline + slept, activity)),
-            Some((deadline, activity)) if deadline <= Instant::now() => {
-                let before = overdue;
-                overdue = if timer.has_expired { overdue + slept } else { Duration::ZERO };
-                if before <= HANG_GRACE && overdue > HANG_GRACE {
-                    on_hang(format!(
-                        "{activity} is stuck inside one library call, which cannot be interrupted. \
-                         Look for a huge string or table, or for huge shapes that lie on one another."
-                    ));
-                }
-                watched.set_expired(&mut timer, true);
+    // A very late wake-up means that the process was suspended (Ctrl-Z, a debugger), which is not the script's time.
+    let was_suspended = HAS_THREADS && slept > CHECK_INTERVAL * 25;
+    let is_paused = was_suspended || watched.pause.is_paused.load(Ordering::Relaxed);
+    match timer.running {
+        Some((deadline, activity)) if is_paused => timer.running = Some((deadline + slept, activity)),
+        Some((deadline, activity)) if deadline <= Instant::now() => {
+            let before = *overdue;
+            *overdue = if timer.has_expired { before + slept } else { Duration::ZERO };
+            if HAS_THREADS && before <= HANG_GRACE && *overdue > HANG_GRACE {
+                on_hang(format!(
+                    "{activity} is stuck inside one library call, which cannot be interrupted. \
+                     Look for a huge string or table, or for huge shapes that lie on one another."
+                ));
             }
-            Some((deadline, activity))
-                if !timer.is_set_aside && !timer.is_cut_short && watched.hook.is_armed(Reason::Lines) =>
-            {
-                timer.running = Some((deadline + slept - slept / TRACED_ALLOWANCE, activity));
-            }
-            _ => {}
+            watched.set_expired(&mut timer, true);
         }
-        if timer.running.is_some() && !timer.is_set_aside && watched.attention.load(Ordering::Relaxed) {
-            watched.hook.set(Reason::Attention, true);
+        Some((deadline, activity))
+            if !timer.is_set_aside && !timer.is_cut_short && watched.hook.is_armed(Reason::Lines) =>
+        {
+            timer.running = Some((deadline + slept - slept / TRACED_ALLOWANCE, activity));
         }
-        timer = watched.shutdown.wait_timeout(timer, CHECK_INTERVAL).expect("no panic while locked").0;
+        _ => {}
+    }
+    if timer.running.is_some() && !timer.is_set_aside && watched.attention.load(Ordering::Relaxed) {
+        watched.hook.set(Reason::Attention, true);
     }
 }
 

@@ -18,6 +18,8 @@ pub struct LayerView {
     pub view_size: [Option<f64>; 2],
     /// Left, top, width and height, as fractions.
     pub viewport: Option<[f64; 4]>,
+    /// Whether it keeps clear of a phone's notch and bars.
+    pub keeps_to_safe_area: bool,
     /// The fraction of the scene camera's movement that it follows, by axis.
     pub parallax: DVec2,
     /// The period at which its contents repeat, by axis; 0 for no repetition.
@@ -109,15 +111,15 @@ impl World {
     }
 
     pub fn place(&self, layer_view: &LayerView) -> Placement {
-        let (window, density) = (Area::of(self.surface.size), self.surface.density);
+        let (scaling, density) = (layer_view.scaling.unwrap_or(self.view.scaling), self.surface.density);
+        // A view that is shown whole, between bars, loses nothing by keeping to it.
+        let is_safe = layer_view.keeps_to_safe_area || matches!(scaling, Scaling::Fit | Scaling::Integer);
+        let window = if is_safe { self.surface.safe_area() } else { Area::of(self.surface.size) };
         let viewport = layer_view.viewport.unwrap_or([0.0, 0.0, 1.0, 1.0]);
         if layer_view.scaling.is_some() || layer_view.view_size != [None; 2] {
             let side =
                 |axis: usize| layer_view.view_size[axis].unwrap_or(self.view.size[axis] * viewport[2 + axis]);
-            let view = View {
-                size: DVec2::new(side(0), side(1)),
-                scaling: layer_view.scaling.unwrap_or(self.view.scaling),
-            };
+            let view = View { size: DVec2::new(side(0), side(1)), scaling };
             return view.place(window.part(viewport), density);
         }
         let game = self.view.place(window, density);

@@ -24,11 +24,25 @@ pub struct Surface {
     pub size: UVec2,
     /// The scale factor: physical pixels per logical pixel.
     pub density: f64,
+    /// How many pixels a notch or a system bar takes from the left, the top, the right and the bottom.
+    pub insets: [u32; 4],
 }
 
 impl Surface {
+    pub fn new(size: UVec2, density: f64) -> Self {
+        Self { size, density, insets: [0; 4] }
+    }
+
     pub fn showing(view: View) -> Self {
-        Self { size: view.size.as_uvec2(), density: 1.0 }
+        Self::new(view.size.as_uvec2(), 1.0)
+    }
+
+    /// The part that nothing covers. It has at least one pixel.
+    pub fn safe_area(self) -> Area {
+        let [left, top, right, bottom] = self.insets;
+        let low = UVec2::new(left, top).min(self.size.saturating_sub(UVec2::ONE));
+        let high = self.size.saturating_sub(UVec2::new(right, bottom)).max(low + 1);
+        Area { low: low.as_dvec2(), high: high.as_dvec2() }
     }
 }
 

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::system::Periodic;
+
 /// Clones share one flag.
 #[derive(Clone, Default)]
 pub struct Deadline(Arc<AtomicBool>);
 
 impl Deadline {
     pub fn has_passed(&self) -> bool {
+        Periodic::catch_up_sometimes();
         self.0.load(Ordering::Relaxed)
     }
 

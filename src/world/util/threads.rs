@@ -3,6 +3,8 @@
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
+use crate::system::HAS_THREADS;
+
 /// The passes are memory-bound, so more threads than this would not help.
 const MAX_THREADS: usize = 4;
 
@@ -37,7 +39,7 @@ pub fn for_each_pair<A: Send, B: Send>(
 /// Runs two jobs, in parallel if there is more than one core.
 pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     // Checked first, so that a worker thread does not initialise a thread-local pool of its own.
-    if rayon_core::current_thread_index().is_some() || POOL.with(Option::is_some) {
+    if HAS_THREADS && (rayon_core::current_thread_index().is_some() || POOL.with(Option::is_some)) {
         rayon_core::join(first, second);
     } else {
         first();

@@ -10,7 +10,7 @@ local outside = journal.exclude_from_snapshot {}
 local SEARCHED_LEVELS = 300
 
 ---@class Deed
----@field kind "open"|"send"|"close"|"cancel"|"copy"|"link"|"rumble"
+---@field kind "open"|"send"|"close"|"cancel"|"copy"|"link"|"rumble"|"vibrate"
 ---@field id? integer Of a request or a socket.
 ---@field text? string What is sent, copied or opened; or the reason for closing.
 ---@field [string] any

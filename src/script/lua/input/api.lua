@@ -10,6 +10,7 @@ local errors = require("core/errors")
 local events = require("entity/events")
 local names = require("input/names")
 local pads = require("input/pads")
+local phone = require("input/phone")
 local pointers = require("input/pointer")
 
 local input = { has_focus = true }
@@ -27,6 +28,7 @@ local receivers = {
   wheel = pointers.wheel,
   pad_connected = pads.connect,
   pad_disconnected = pads.disconnect,
+  tilt = phone.set_tilt,
 }
 
 ---On a non-Latin layout, a letter key also matches its Latin letter, as shortcuts do in other programs.
@@ -105,6 +107,10 @@ function receivers.save_error(event)
   events.broadcast("save_error", { message = event.message })
 end
 
+function receivers.fullscreen(event)
+  bindings.set_setting("fullscreen", event.is_on)
+end
+
 function receivers.network(event)
   connections.deliver(event.id, event.event)
 end
@@ -180,6 +186,8 @@ local api = {
   touches = pointers.touches,
   pads = pads.list,
   rumble = pads.rumble,
+  tilt = phone.tilt,
+  vibrate = phone.vibrate,
   capture = capture.start,
   name_of = names.name_of,
   prompt = names.prompt,

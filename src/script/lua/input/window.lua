@@ -42,6 +42,10 @@ function getters.focused()
   return input.has_focus
 end
 
+function getters.safe_area()
+  return bindings.safe_area()
+end
+
 function getters.cursor()
   return cursor.get() or bindings.setting("cursor")
 end

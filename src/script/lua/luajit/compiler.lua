@@ -4,11 +4,15 @@ local bindings = require("bindings")
 
 local compiler = {}
 
+-- A browser has only the interpreter.
+local has_compiler = jit.opt ~= nil
+local set_options = has_compiler and jit.opt.start or function() end
+
 compiler.pause = jit.off
 
 ---Compiled code reports no lines, so it stays off while a debugger or coverage wants them.
 function compiler.resume()
-  if not bindings.is_traced() then
+  if has_compiler and not bindings.is_traced() then
     jit.on()
   end
 end
@@ -24,17 +28,17 @@ end
 
 ---Raises the trace and machine code limits. The defaults run out before a game with hundreds of handlers is compiled.
 function compiler.raise_limits()
-  jit.opt.start("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxside=200")
-  jit.opt.start("maxrecord=8000", "maxirconst=2000", "maxsnap=1000")
+  set_options("maxtrace=16000", "maxmcode=65536", "sizemcode=256", "maxside=200")
+  set_options("maxrecord=8000", "maxirconst=2000", "maxsnap=1000")
 end
 
 ---Raises the JIT's hotness thresholds, or restores LuaJIT's defaults.
 ---@param is_reluctant boolean
 function compiler.set_high_thresholds(is_reluctant)
   if is_reluctant then
-    jit.opt.start("hotloop=400", "hotexit=100")
+    set_options("hotloop=400", "hotexit=100")
   else
-    jit.opt.start("hotloop=56", "hotexit=10")
+    set_options("hotloop=56", "hotexit=10")
   end
 end
 

@@ -52,6 +52,7 @@ local shared = {
   view_height = view_property("view_height", nil, check.ranged(1, 1e6)),
   repeat_x = view_property("repeat_x", 0, check.ranged(0, 1e7)),
   repeat_y = view_property("repeat_y", 0, check.ranged(0, 1e7)),
+  safe_area = view_property("safe_area", false, check.boolean),
   scaling = view_property("scaling", nil, function(value, key)
     return check.choice(value, key, bindings.scalings) and value
   end),

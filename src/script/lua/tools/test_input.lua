@@ -6,9 +6,13 @@ local check = require("core/check")
 local native = require("native")
 local store = require("entity/store")
 
+local test_input = {}
+
+test_input.INSET_KEYS = { left = true, top = true, right = true, bottom = true }
+
 ---@param methods table<string, function>
 ---@param send_request fun(request: table): any
-return function(methods, send_request)
+function test_input.install(methods, send_request)
   ---@param kind string
   ---@param event table
   local function inject(kind, event)
@@ -124,13 +128,25 @@ return function(methods, send_request)
     inject("focus", { focused = check.boolean(focused, "focus's argument") })
   end
 
-  function methods.resize(width, height, density)
+  function methods.tilt(x, y, z)
+    x, y = check.between(x, "x", -1, 1), check.between(y, "y", -1, 1)
+    z = check.between(z or math.sqrt(math.max(1 - x * x - y * y, 0)), "z", -1, 1)
+    inject("tilt", { x = x, y = y, z = z })
+  end
+
+  function methods.resize(width, height, density, covered)
     width, height = check.whole(width, "the width", 1, 8192), check.whole(height, "the height", 1, 8192)
+    covered = check.options(covered, "resize", test_input.INSET_KEYS)
+    local insets = {}
+    for index, side in ipairs { "left", "top", "right", "bottom" } do
+      insets[index] = check.whole(covered[side] or 0, side, 0, index % 2 == 1 and width or height)
+    end
     send_request {
       request = "resize",
       width = width,
       height = height,
       density = check.between(density or 1, "the density", 0.25, 8),
+      insets = insets,
     }
   end
 
@@ -146,3 +162,5 @@ return function(methods, send_request)
     end
   end
 end
+
+return test_input

@@ -1,4 +1,4 @@
--- The methods of `t` that stand in for the world outside: servers, the browser and a gamepad's motors.
+-- The methods of `t` that stand in for the world outside: servers, the browser and the motors of gamepads and phones.
 
 local bindings = require("bindings")
 local check = require("core/check")
@@ -26,7 +26,7 @@ end
 test_outside.REPLY_KEYS = { status = true, headers = true, body = true, json = true }
 
 -- What the game has done since the test last asked. A rewind does not take it back.
-local seen = journal.timeless("deeds", { requests = {}, sockets = {}, links = {}, rumbles = {}, peers = {} })
+local seen = journal.timeless("deeds", { requests = {}, sockets = {}, links = {}, rumbles = {}, vibrations = {}, peers = {} })
 
 ---@type fun(request: table): any
 local send_request
@@ -146,6 +146,8 @@ outside.set_observer(function(deed)
     table.insert(deed.method and seen.requests or seen.sockets, (deed.method and Request or Socket).new(peer))
   elseif deed.kind == "link" then
     table.insert(seen.links, deed.text)
+  elseif deed.kind == "vibrate" then
+    table.insert(seen.vibrations, deed.seconds)
   elseif deed.kind == "rumble" then
     table.insert(
       seen.rumbles,
@@ -162,7 +164,7 @@ end)
 ---@param send fun(request: table): any
 function test_outside.install(methods, send)
   send_request = send
-  for _, name in ipairs { "requests", "sockets", "links", "rumbles" } do
+  for _, name in ipairs { "requests", "sockets", "links", "rumbles", "vibrations" } do
     methods[name] = function()
       return take(seen, name)
     end

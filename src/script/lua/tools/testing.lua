@@ -245,7 +245,7 @@ function methods.edit(path, text)
   return send_request { request = "merge", paths = paths }
 end
 
-require("tools/test_input")(methods, send_request)
+require("tools/test_input").install(methods, send_request)
 require("tools/test_outside").install(methods, send_request)
 
 local t = {}

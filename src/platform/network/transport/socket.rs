@@ -15,14 +15,13 @@ use tungstenite::error::ProtocolError;
 use tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
-use super::{Cause, Command, Failure, NetworkEvent, Request, USER_AGENT, crypto};
+use super::{Cause, Command, Failure, MAX_BACKLOG_BYTES, NetworkEvent, Request, USER_AGENT, crypto};
 use crate::files::hosts::is_encrypted;
 
 /// The longest that a posted message waits for its turn.
 const READ_WAIT: Duration = Duration::from_millis(2);
 /// How long the server has to agree to closing.
 const CLOSE_WAIT: Duration = Duration::from_secs(1);
-const MAX_BACKLOG_BYTES: usize = 64 << 20;
 /// The close codes for a game that has ended, and for a server that gave none.
 const GOING_AWAY: u16 = 1001;
 const NO_CODE: u16 = 1005;
@@ -43,9 +42,7 @@ impl Outbox {
 
     pub fn post(&self, command: Command) -> Result<(), Failure> {
         if self.1.fetch_add(weight(&command), Ordering::Relaxed) > MAX_BACKLOG_BYTES {
-            return Err(
-                Cause::Busy.with(format!("more than {} MB were waiting to be sent", MAX_BACKLOG_BYTES >> 20))
-            );
+            return Err(Failure::backlog());
         }
         // If the thread has ended, its last event says why.
         _ = self.0.send(command);

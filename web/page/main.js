@@ -1,0 +1,183 @@
+// Loads the game, and gives the engine a turn in each animation frame.
+
+import { ignoreRefusal } from "./dom.js";
+import { loadEngine } from "./engine.js";
+import { showButton, watchFullscreen } from "./fullscreen.js";
+import { watchKeyboard } from "./keyboard.js";
+import { allowOnly, network } from "./network.js";
+import { download, hideNotice, offerFile, showEnding } from "./notice.js";
+import { pollPads, rumble } from "./pads.js";
+import { watchPointer } from "./pointer.js";
+import { canvas, fitCanvas, view } from "./screen.js";
+import { followServer } from "./serving.js";
+import { createSpeaker } from "./sound.js";
+import { SAVES, openStorage } from "./storage.js";
+import { pollTilt, watchTilt } from "./tilt.js";
+
+const GAME = "/game.moonstage";
+
+/** @type {Site} */
+const site = JSON.parse(document.body.dataset.site ?? "");
+const passToServer = site.stamp ? followServer(site.stamp) : undefined;
+
+/** @type {PageEvent[]} What has happened since the engine's last turn. */
+const events = [];
+/** @type {Awaited<ReturnType<typeof loadEngine>>} */
+let engine;
+/** @type {Awaited<ReturnType<typeof openStorage>>} */
+let storage;
+let [isOver, hasStarted, frameInterval, nextDraw] = [false, false, 0, 0];
+
+/** @type {Report} */
+const report = (event) => void (isOver || events.push(event));
+const [keyboard, pointer, setFullscreen] = [watchKeyboard(report), watchPointer(report), watchFullscreen(report)];
+const speaker = createSpeaker((frames) => engine.send({ request: "mix", frames }));
+// The engine gets this same context. Its own would have buffers that it never uses.
+const context = canvas.getContext("webgl2", {
+  alpha: false,
+  antialias: false,
+  depth: false,
+  powerPreference: "high-performance",
+});
+
+/**
+ * @param {string} line
+ * @param {boolean} isOwn
+ */
+function print(line, isOwn) {
+  (isOwn ? console.warn : console.log)(line);
+  passToServer?.(line);
+}
+
+/** @param {string} message */
+function end(message) {
+  if (!isOver) {
+    isOver = true;
+    pointer.free(true);
+    showEnding(message);
+  }
+}
+
+/** @param {unknown} error */
+function crash(error) {
+  const message = `The game cannot ${hasStarted ? "go on" : "be loaded"}: ${error instanceof Error ? error.message : error}`;
+  print(message, true);
+  console.error(error);
+  end(message);
+}
+
+/** @type {import("./engine.js").Host} */
+const host = {
+  ...network,
+  crash,
+  rumble,
+  /**
+   * @param {WindowConfig} config
+   * @param {Uint8Array<ArrayBuffer>} cursorPicture
+   */
+  configure(config, cursorPicture) {
+    document.title = config.title;
+    view.orientation = config.orientation;
+    frameInterval = config.maxFps ? 1000 / config.maxFps : 0;
+    allowOnly(config.hosts);
+    keyboard.configure(config);
+    pointer.configure(config, cursorPicture);
+    setFullscreen(config);
+    if (config.wantsTilt) {
+      watchTilt();
+    }
+  },
+  end: (problem) => end(problem ? `Error: ${problem}` : "The game has ended."),
+  freePointer: pointer.free,
+  isContextLost: () => context?.isContextLost() ?? false,
+  keepFiles: () => storage.noteChange(),
+  offerFiles: (folder, /** @type {string[]} */ names) =>
+    names.forEach((name) => offerFile(name, engine.files.readFile(`${folder}/${name}`))),
+  openLink: (url) => void open(url, "_blank", "noopener,noreferrer"),
+  openSpeaker: speaker.open,
+  playSamples: speaker.play,
+  readClipboard: keyboard.readClipboard,
+  writeClipboard: (text) => void keyboard.writeClipboard(text),
+  vibrate: (milliseconds) => void navigator.vibrate?.(milliseconds),
+};
+
+/** @param {number} [frameTime] None when the page is about to stop getting frames. */
+function giveTurn(frameTime) {
+  try {
+    const resized = fitCanvas();
+    pollPads(report);
+    pollTilt(report);
+    const draws = frameTime !== undefined && (Boolean(resized) || frameTime >= nextDraw - 1);
+    nextDraw = draws ? Math.max(nextDraw + frameInterval, frameTime) : nextDraw;
+    engine.send({ request: "frame", events: [...(resized ? [resized] : []), ...events.splice(0)], draws });
+    speaker.feed();
+  } catch (error) {
+    crash(error);
+  }
+  storage.write(isOver || frameTime === undefined);
+}
+
+/** @param {number} time */
+function animate(time) {
+  giveTurn(time);
+  if (!isOver && !hasStarted) {
+    hasStarted = true;
+    hideNotice();
+    showButton();
+  }
+  if (!isOver) {
+    requestAnimationFrame(animate);
+  }
+}
+
+/** @param {PageEvent} event */
+function reportAtOnce(event) {
+  report(event);
+  if (hasStarted && !isOver) {
+    giveTurn();
+  }
+}
+
+function watchPage() {
+  addEventListener("focus", () => report({ kind: "focus", focused: true }));
+  addEventListener("blur", () => report({ kind: "focus", focused: false }));
+  document.addEventListener("visibilitychange", () => reportAtOnce({ kind: "hidden", is_hidden: document.hidden }));
+  // A page that is `persisted` comes back as it was with the Back button.
+  addEventListener("pagehide", ({ persisted }) => reportAtOnce(persisted ? { kind: "hidden", is_hidden: true } : { kind: "closed" }));
+  canvas.addEventListener("webglcontextlost", (event) => {
+    event.preventDefault();
+    report({ kind: "context", is_lost: true });
+  });
+  canvas.addEventListener("webglcontextrestored", () => report({ kind: "context", is_lost: false }));
+}
+
+async function start() {
+  // That function is as new as anything else that the runtime needs.
+  if (!context || !("toWellFormed" in String.prototype)) {
+    throw new Error(context ? "this browser is too old" : "it needs WebGL 2, which this browser lacks or has switched off");
+  }
+  watchPage();
+  const [runtime, game] = download([site.runtime, site.game]);
+  const environment = { LANGUAGE: navigator.languages.join(":") };
+  const [loaded, pack] = await Promise.all([
+    runtime.then((stream) => loadEngine(stream, canvas, host, print, environment)),
+    game.then((stream) => new Response(stream).arrayBuffer()),
+  ]);
+  engine = loaded;
+  storage = await openStorage(site.id, engine.files, report);
+  engine.files.writeFile(GAME, new Uint8Array(pack), { canOwn: true });
+  engine.run({ command: "play", game: GAME, saves: SAVES, is_served: Boolean(site.stamp) });
+  // What was pressed during the loading was not meant for the game.
+  events.splice(0, Infinity, ...events.filter(({ kind }) => ["context", "fullscreen"].includes(kind)));
+  if (window === top) {
+    keyboard.takeFocus();
+  }
+  if (!isOver) {
+    requestAnimationFrame(animate);
+  }
+  if (!site.stamp) {
+    navigator.serviceWorker?.register("offline.js").catch(ignoreRefusal);
+  }
+}
+
+start().catch(crash);
