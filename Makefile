@@ -6,7 +6,7 @@ ON_DISPLAY := xvfb-run -a -s '-screen 0 1280x800x24'
 LUA_SOURCES := src scripts examples tests benches docs templates
 EXTENSION := editors/vscode
 
-.PHONY: run test bench build lint format reference notices windows test-windows
+.PHONY: run test bench build lint format reference notices windows test-windows web test-web
 
 build:
 	@.ci/install build
@@ -50,12 +50,14 @@ lint:
 	cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
 	@.ci/lint-lua $(LUA_SOURCES)
 	npm run lint --prefix $(EXTENSION)
+	npm run lint --prefix web
 
 format:
 	@.ci/install lint node
 	cargo fmt
 	PATH="$$PATH:target/tools/bin" stylua $(LUA_SOURCES)
 	npm run format --prefix $(EXTENSION)
+	npm run format --prefix web
 
 # Writes docs/reference.md from docs/api/moonstage.lua.
 reference:
@@ -72,3 +74,14 @@ windows:
 test-windows: build windows
 	@.ci/install test wine
 	@.ci/windows test $(MOONSTAGE)
+
+# The browser's runtime, moonstage-web.zip, beside the desktop's.
+web:
+	@.ci/install build web node
+	@.ci/web
+
+test-web: build web
+	@.ci/install run browser
+	@.ci/web lint
+	MOONSTAGE="$(abspath $(MOONSTAGE))" npm test --prefix web
+	MOONSTAGE="$(abspath $(MOONSTAGE))" node web/bench.js

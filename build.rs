@@ -9,7 +9,7 @@ const LUAJIT_CHANGES: &str = "luajit";
 const LUAJIT_FLAGS: &str = "-DLUAJIT_ENABLE_CHECKHOOK -ffp-contract=off";
 
 /// What the page gets. web/page/engine.js is its other side.
-const EMSCRIPTEN_FLAGS: &str = "-O1 --js-library=web/bridge.js -Wl,--wrap=eglGetProcAddress -sENVIRONMENT=web \
+const EMSCRIPTEN_FLAGS: &str = "-O1 --profiling-funcs --js-library=web/bridge.js -Wl,--wrap=eglGetProcAddress -sENVIRONMENT=web \
     -sEXPORT_ES6 -sINVOKE_RUN=0 -sASSERTIONS=0 -sEXPORTED_FUNCTIONS=_main,_moonstage_wake \
     -sEXPORTED_RUNTIME_METHODS=FS,ENV,callMain -sFORCE_FILESYSTEM -sSUPPORT_LONGJMP=wasm -sALLOW_MEMORY_GROWTH \
     -sSTACK_SIZE=8MB -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sFULL_ES3 -sGL_ENABLE_GET_PROC_ADDRESS";
@@ -27,7 +27,7 @@ fn main() {
         EMSCRIPTEN_FLAGS.split_whitespace().for_each(|flag| println!("cargo:rustc-link-arg-bins={flag}"));
     }
     link_luajit(&out, &target);
-    list_prelude(&out);
+    list_prelude(&out, target.ends_with("emscripten"));
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -77,7 +77,7 @@ fn link_luajit(out: &Path, target: &str) {
 }
 
 /// Writes an array of each module's name and source, sorted by name, for src/script/prelude.rs.
-fn list_prelude(out: &Path) {
+fn list_prelude(out: &Path, is_downloaded: bool) {
     let mut names = Vec::new();
     for folder in entries(Path::new(PRELUDE)) {
         for file in entries(&folder).filter(|file| file.extension().is_some_and(|ending| ending == "lua")) {
@@ -87,9 +87,11 @@ fn list_prelude(out: &Path) {
     }
     names.sort();
     let row = |name| {
-        format!(
-            "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{PRELUDE}/{name}.lua\"))),\n"
-        )
+        let source = fs::read_to_string(format!("{PRELUDE}/{name}.lua")).expect("the prelude is UTF-8");
+        // Players need no comments and no indentation. The lines stay, for their numbers.
+        let code = source.lines().map(str::trim).map(|line| if line.starts_with("--") { "" } else { line });
+        let source = if is_downloaded { &Vec::from_iter(code).join("\n") } else { &source };
+        format!("({name:?}, {source:?}),\n")
     };
     let rows: String = names.iter().map(row).collect();
     fs::write(out.join("prelude_modules.rs"), format!("[\n{rows}]")).expect("OUT_DIR is writable");

@@ -65,7 +65,7 @@ typedef struct FunctionRecord {
 } FunctionRecord;
 
 /* A closed upvalue, or with the lowest bit set, twice the index of an `OpenRecord`. */
-typedef uintptr_t Link;
+typedef uint64_t Link;
 
 typedef struct UpvalueRecord {
   GCobj *object;
@@ -179,10 +179,10 @@ static void copy_function(Copier *c, GCfunc *fn)
 /* A reload renames the string constants of code that is still running. */
 static void copy_prototype(Copier *c, GCproto *proto)
 {
-  GCobj **record = extend(&c->keyframe->records, (1 + proto->sizekgc) * sizeof(GCobj *));
+  GCRef *record = extend(&c->keyframe->records, (1 + proto->sizekgc) * sizeof(GCRef));
   MSize i;
-  record[0] = obj2gco(proto);
-  for (i = 0; i < proto->sizekgc; i++) visit(c, record[1 + i] = gcref(constants_of(proto)[i]));
+  setgcref(record[0], obj2gco(proto));
+  for (i = 0; i < proto->sizekgc; i++) visit(c, gcref(record[1 + i] = constants_of(proto)[i]));
 }
 
 static void copy_thread(Copier *c, lua_State *thread)
@@ -384,13 +384,13 @@ static char *restore_upvalue(lua_State *L, UpvalueRecord *record)
   return (char *)(record + 1);
 }
 
-static char *restore_prototype(lua_State *L, GCobj **record)
+static char *restore_prototype(lua_State *L, GCRef *record)
 {
-  GCproto *proto = &record[0]->pt;
+  GCproto *proto = &gcref(record[0])->pt;
   MSize i;
   for (i = 0; i < proto->sizekgc; i++) {
-    setgcref(constants_of(proto)[i], record[1 + i]);
-    lj_gc_objbarrier(L, proto, record[1 + i]);
+    constants_of(proto)[i] = record[1 + i];
+    lj_gc_objbarrier(L, proto, gcref(record[1 + i]));
   }
   return (char *)(record + 1 + proto->sizekgc);
 }
@@ -438,7 +438,7 @@ static int keyframe_restore(lua_State *L)
     case ~LJ_TTAB: at = restore_table(L, (TableRecord *)at); break;
     case ~LJ_TFUNC: at = restore_function(L, keyframe, (FunctionRecord *)at); break;
     case ~LJ_TUPVAL: at = restore_upvalue(L, (UpvalueRecord *)at); break;
-    default: at = restore_prototype(L, (GCobj **)at);
+    default: at = restore_prototype(L, (GCRef *)at);
     }
   for (i = 0; i < count_of(keyframe->weaks, WeakRecord); i++) {
     WeakRecord *weak = items_of(keyframe->weaks, WeakRecord) + i;

@@ -1,4 +1,4 @@
-// Linked into the runtime by Emscripten: the other end of src/system/page.rs.
+// Linked into the runtime by Emscripten: the other end of src/system/page.rs and src/report/panics_browser.rs.
 addToLibrary({
   $pageReply: null,
 
@@ -14,6 +14,21 @@ addToLibrary({
 
   page_take_reply__deps: ["$pageReply"],
   page_take_reply: (into) => HEAPU8.set(pageReply, into),
+
+  // Emscripten's own would mark the runtime as dead, though `page_attempt` may catch this.
+  _abort_js: () => {
+    throw new Error("the engine failed. That is a bug in Moonstage; please report it");
+  },
+
+  page_attempt__deps: ["$stackSave", "$stackRestore", "$getWasmTableEntry"],
+  page_attempt: (call, work) => {
+    const stack = stackSave();
+    try {
+      getWasmTableEntry(call)(work);
+    } catch {
+      stackRestore(stack);
+    }
+  },
 
   // wgpu links to these, and never calls them here.
   eglGetPlatformDisplay: () => 0,

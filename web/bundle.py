@@ -10,7 +10,7 @@ WEB = Path(__file__).resolve().parent
 # The licences of what Emscripten links in, within its folder.
 NOTICES = ["LICENSE", "system/lib/libc/musl/COPYRIGHT", "system/lib/libcxxabi/LICENSE.TXT"]
 # A quarter smaller than gzip, and the page unpacks it, so it does not matter whether the host compresses.
-XZ = [{"id": lzma.FILTER_LZMA2, "preset": 9 | lzma.PRESET_EXTREME, "dict_size": 16 << 20, "pb": 0}]
+XZ = [{"id": lzma.FILTER_LZMA2, "preset": 9 | lzma.PRESET_EXTREME, "dict_size": 16 << 20, "pb": 0, "lc": 4}]
 
 
 def main(built: Path, emscripten: Path, output: Path) -> None:
@@ -27,7 +27,7 @@ def main(built: Path, emscripten: Path, output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(output, "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED, 9)
 
 
 main(*map(Path, sys.argv[1:]))

@@ -14,7 +14,9 @@ async function keepFiles() {
   const keep = async (/** @type {string} */ url) => {
     // The other files have their digests in their names.
     const isFixed = /\/(engine|game)-[0-9a-f]{16}/.test(url);
-    const response = (isFixed && (await caches.match(url))) || (await fetch(url, { cache: isFixed ? "default" : "no-cache" }));
+    const response =
+      (isFixed && (await caches.match(url))) ||
+      (await fetch(url, { cache: isFixed ? "default" : "no-cache" }));
     if (!response.ok) {
       throw new Error(`${url} answered ${response.status}`);
     }

@@ -37,6 +37,20 @@ jobs:
           name: linux-and-windows
           path: dist
 
+  web:
+    runs-on: ubuntu-latest
+    container: rust:1.95-trixie
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
+      - uses: Swatinem/rust-cache@v2
+      - run: make test-web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: target/release/moonstage-web.zip
+
   windows:
     needs: linux
     runs-on: windows-latest
@@ -68,7 +82,7 @@ jobs:
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [linux, windows, macos]
+    needs: [linux, web, windows, macos]
     runs-on: ubuntu-latest
     permissions:
       contents: write

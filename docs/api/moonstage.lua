@@ -190,6 +190,7 @@ function ms.quit(code) end
 ---@field width integer Read-only. In physical pixels.
 ---@field height integer Read-only. In physical pixels.
 ---@field density number Read-only. The DPI scale: physical pixels per logical pixel of the desktop.
+---@field safe_area number[] Read-only. The part that no notch or system bar covers, as `{ x, y, width, height }` in physical pixels.
 ---@field focused boolean Read-only.
 local Window = {}
 
@@ -916,6 +917,7 @@ function Language:has(id) end
 ---@field camera ms.Camera Read-only.
 ---@field background ms.Color The colour behind its entities. Default: black for the lowest scene drawn, and otherwise none.
 ---@field viewport number[]? The part of the screen that it draws in, as `{ x, y, width, height }` in fractions.
+---@field safe_area boolean Whether it is placed within `ms.window.safe_area`. Default false. With `fit` or `integer` scaling it always is.
 ---@field scaling ms.Scaling? If this, `view_width` or `view_height` is set, it is scaled to the window independently of the game's view.
 ---@field view_width number? Default: the game's view width, times the viewport's width.
 ---@field view_height number? Default: the game's view height, times the viewport's height.
@@ -2198,6 +2200,16 @@ function Capture:cancel() end
 ---@param options? ms.RumbleOptions
 function Input.rumble(options) end
 
+---The direction of gravity, for a phone. Each part is from -1 to 1. A device that lies flat, or has no sensor, gives 0, 0, 1.
+---@return number x Positive when the right edge of the game's picture is the lower.
+---@return number y Positive when its bottom edge is.
+---@return number z Positive when the screen faces up.
+function Input.tilt() end
+
+---Vibrates a phone, in place of any earlier vibration.
+---@param duration? number In real seconds, up to 10. Default 0.05, and 0 stops it.
+function Input.vibrate(duration) end
+
 ---@class ms.RumbleOptions
 ---@field strength? number From 0 to 1, for both motors. Default 1.
 ---@field heavy? number For the low motor alone.
@@ -2752,7 +2764,21 @@ function Test:focus(focused) end
 ---@param width integer In physical pixels.
 ---@param height integer
 ---@param density? number The desktop's DPI scale. Default 1.
-function Test:resize(width, height, density) end
+---@param covered? ms.TestInsets What lies outside the safe area.
+function Test:resize(width, height, density, covered) end
+
+---How many physical pixels a notch or a system bar takes from each side. Each is 0 by default.
+---@class ms.TestInsets
+---@field left? integer
+---@field top? integer
+---@field right? integer
+---@field bottom? integer
+
+---Tilts the device, so that `ms.input.tilt` returns these from the next step on.
+---@param x number
+---@param y number
+---@param z? number Default: what gives the direction a length of 1.
+function Test:tilt(x, y, z) end
 
 ---Suspends the game, as minimising does. Steps do nothing until `resume`.
 function Test:suspend() end
@@ -2845,6 +2871,10 @@ function Test:links() end
 ---What `ms.input.rumble` has played since the last call.
 ---@return { pad: integer, heavy: number, light: number, duration: number }[]
 function Test:rumbles() end
+
+---The durations that `ms.input.vibrate` has been given since the last call.
+---@return number[]
+function Test:vibrations() end
 
 ---Flips a mod's switch for going online, as the player would, and runs a tick that takes no time.
 ---@param id string

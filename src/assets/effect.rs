@@ -102,11 +102,28 @@ fn compile(own: &str) -> Result<Shader, String> {
     Ok(Shader {
         id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
         name: String::new(),
-        wgsl,
+        wgsl: with_whole_rows(wgsl, &module),
         uniforms,
         images,
         margin: 0.0,
     })
+}
+
+/// WebGL takes uniforms only in rows of 16 bytes. Aligning the first member rounds the struct up, and moves no member.
+fn with_whole_rows(mut wgsl: String, module: &Module) -> String {
+    let is_ragged = |kind: &naga::Type| {
+        kind.name.as_deref() == Some("Uniforms")
+            && matches!(kind.inner, TypeInner::Struct { span, .. } if span % 16 != 0)
+    };
+    let start = module
+        .types
+        .iter()
+        .find(|(_, kind)| is_ragged(kind))
+        .and_then(|(it, _)| module.types.get_span(it).to_range());
+    if let Some(brace) = start.and_then(|span| Some(span.start + wgsl[span].find('{')?)) {
+        wgsl.insert_str(brace + 1, "@align(16) ");
+    }
+    wgsl
 }
 
 /// Translates the effect to GLSL ES 3.0, so that one which works on its author's backend also works on OpenGL.

@@ -104,8 +104,7 @@ impl Workers {
         let give_up = move || _ = set_stage(&if_stuck, Stage::Ended(Err(Failure::Panicked)));
         _ = self.jobs.send(Box::new(move || {
             if set_stage(&own, Stage::Begun(Instant::now())).is_some() {
-                let work = || catch_panic_silently(work);
-                let result = if HAS_THREADS { with_double_panic_handler(give_up, work) } else { work() };
+                let result = with_double_panic_handler(give_up, || catch_panic_silently(work));
                 set_stage(&own, Stage::Ended(result.ok_or(Failure::Panicked)));
             }
         }));

@@ -36,7 +36,6 @@ enum Command {
     },
     Test {
         filter: Option<String>,
-        junit: PathBuf,
     },
     Bench {
         warm_up: u32,
@@ -83,8 +82,8 @@ fn execute(Arguments { game, command }: Arguments, modules: Arc<[Module]>) -> Re
             let screenshot = Some(screenshot);
             host::run(launch, RunOptions { headless: true, hash: true, screenshot, ..RunOptions::default() })
         }
-        Command::Test { filter, junit } => {
-            let options = TestOptions { filter, junit: Some(junit), ..TestOptions::default() };
+        Command::Test { filter } => {
+            let options = TestOptions { filter, ..TestOptions::default() };
             host::test(launch, options).map(|has_passed| u8::from(!has_passed))
         }
         Command::Bench { warm_up, ticks } => host::bench(launch, warm_up, ticks, false).map(|()| 0),

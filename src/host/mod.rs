@@ -2,11 +2,11 @@
 
 mod bench;
 mod debugger;
-mod desktop_only;
 mod error_report;
 mod explore;
 mod frame_exchange;
 mod headless;
+#[cfg_attr(browser, path = "inspector/mod_browser.rs")]
 mod inspector;
 mod line_map;
 mod live;
@@ -17,6 +17,7 @@ mod shared_renderer;
 mod signals;
 mod stats;
 mod test_runner;
+mod time_control;
 mod watcher;
 #[cfg_attr(browser, path = "page/mod.rs")]
 mod window;

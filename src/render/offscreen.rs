@@ -13,47 +13,48 @@ use crate::files::Backend;
 use crate::report::Fault;
 
 pub struct Offscreen {
-    renderer: Renderer,
-    target: Option<wgpu::Texture>,
+    /// With its target. `None` once the device is lost.
+    opened: Option<(Renderer, Option<wgpu::Texture>)>,
     backend: Backend,
 }
 
 impl Offscreen {
     pub fn open(backend: Backend) -> Result<Self, Fault> {
-        let gpu = first_that_opens(backend, |backends, allow_software| {
-            Gpu::open(&new_instance(backends, None), None, allow_software)
-        })?;
-        Ok(Self { renderer: Renderer::new(gpu), target: None, backend })
+        let mut offscreen = Self { opened: None, backend };
+        offscreen.renderer()?;
+        Ok(offscreen)
     }
 
     /// How many atlas pages the device holds.
     pub fn texture_count(&self) -> usize {
-        self.renderer.textures.count()
+        self.opened.as_ref().map_or(0, |(renderer, _)| renderer.textures.count())
     }
 
     /// Simulates a device loss, as after a driver reset.
     pub fn destroy_device(&self) {
-        self.renderer.gpu.device.destroy();
+        self.opened.iter().for_each(|(renderer, _)| renderer.gpu.device.destroy());
     }
 
-    fn replace_lost_device(&mut self) -> Result<(), Fault> {
-        if self.renderer.gpu.is_lost() {
-            *self = Self::open(self.backend)?;
-        }
-        Ok(())
+    /// A lost device is dropped before another is opened, as a page has only one context.
+    fn renderer(&mut self) -> Result<&mut (Renderer, Option<wgpu::Texture>), Fault> {
+        let kept = self.opened.take().filter(|(renderer, _)| !renderer.gpu.is_lost());
+        let open = |backends, allow_software| Gpu::open(&new_instance(backends, None), None, allow_software);
+        let opened = kept
+            .map_or_else(|| first_that_opens(self.backend, open).map(|gpu| (Renderer::new(gpu), None)), Ok)?;
+        Ok(self.opened.insert(opened))
     }
 
     /// Draws a frame and waits until the device has finished.
     pub fn draw(&mut self, frame: &Frame) -> Result<(), Fault> {
-        self.replace_lost_device()?;
-        render(&mut self.renderer, &mut self.target, frame)?;
-        wait(&self.renderer.gpu)
+        let (renderer, target) = self.renderer()?;
+        render(renderer, target, frame)?;
+        wait(&renderer.gpu)
     }
 
     /// Renders the frame without interpolation, and reads it back.
     pub fn capture(&mut self, frame: &Frame) -> Result<Picture, Fault> {
-        self.replace_lost_device()?;
-        capture(&mut self.renderer, &mut self.target, frame)
+        let (renderer, target) = self.renderer()?;
+        capture(renderer, target, frame)
     }
 }
 
@@ -111,7 +112,7 @@ pub struct Picture {
 
 impl Picture {
     pub fn load(path: &Path) -> Result<Self, image::ImageError> {
-        let image = image::open(path)?.into_rgba8();
+        let image = image::load_from_memory(&std::fs::read(path)?)?.into_rgba8();
         Ok(Self { size: image.dimensions().into(), rgba: image.into_raw() })
     }
 

@@ -1,6 +1,7 @@
 //! Error reporting and console output, shared by every layer.
 
 mod fault;
+#[cfg_attr(browser, path = "panics_browser.rs")]
 mod panics;
 mod suggest;
 

@@ -7,6 +7,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 pub const HAS_THREADS: bool = true;
+/// How many times as long as their limits scripts may take.
+pub const TIME_ALLOWANCE: u32 = 1;
 
 /// Does `work` without waiting for it.
 pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) {

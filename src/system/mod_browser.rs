@@ -3,12 +3,13 @@
 pub mod page;
 
 use std::cell::{Cell, RefCell};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 pub const HAS_THREADS: bool = false;
+/// Scripts have no JIT here, and a game's limits were chosen on the desktop.
+pub const TIME_ALLOWANCE: u32 = 4;
 
 /// Reading the clock is a call into the page, which costs as much as several turns of a loop.
 const CALLS_BETWEEN_DUTIES: u32 = 64;
@@ -25,7 +26,7 @@ pub fn spawn(_: &str, work: impl FnOnce() + Send + 'static) {
 }
 
 pub fn with_stack<T: Send>(_: &str, _: usize, work: impl FnOnce() -> T + Send) -> std::thread::Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
+    Ok(work())
 }
 
 pub struct Periodic(Rc<Duty>);

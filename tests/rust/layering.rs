@@ -12,6 +12,7 @@ const RUST_LAYERS: &[&[&str]] = &[
     &["draw"],
     &["world"],
     &["files"],
+    &["system"],
     &["report"],
 ];
 
@@ -38,9 +39,27 @@ const CONFINED_IN_RUST: &[(&str, &[&str])] = &[
     ("ureq", &["platform/network"]),
     ("TcpStream", &["platform/network"]),
     ("wgpu::", &["render"]),
-    ("winit::", &["host", "render/window.rs"]),
-    ("unsafe {", &["script/luajit", "audio/device.rs"]),
-    ("allow(unsafe_code", &["script/luajit/mod.rs", "audio/device.rs"]),
+    ("winit::", &["host", "render/target.rs"]),
+    (
+        "unsafe {",
+        &[
+            "script/luajit",
+            "audio/device.rs",
+            "render/target_browser.rs",
+            "system/page.rs",
+            "report/panics_browser.rs",
+        ],
+    ),
+    (
+        "allow(unsafe_code",
+        &[
+            "script/luajit/mod.rs",
+            "audio/device.rs",
+            "render/target_browser.rs",
+            "system/page.rs",
+            "report/panics_browser.rs",
+        ],
+    ),
     // Its results may change with the compiler, so nothing that is stored may depend on it.
     ("DefaultHasher", &["draw/frame/mod.rs", "script/source/outline.rs"]),
 ];
@@ -106,6 +125,17 @@ fn each_outside_interface_has_one_user() {
         for (word, allowed) in CONFINED_IN_RUST {
             let is_allowed = allowed.iter().any(|prefix| path.starts_with(prefix));
             assert!(is_allowed || !source.contains(word), "{path} has {word}");
+        }
+    }
+}
+
+#[test]
+fn the_browser_differs_only_by_whole_modules() {
+    let is_a_condition =
+        |line: &&str| line.contains("cfg") && (line.contains("browser") || line.contains("wasm"));
+    for (path, source) in sources("src", "rs").into_iter().filter(|(path, _)| path.contains('/')) {
+        for line in source.lines().filter(is_a_condition) {
+            assert!(line.starts_with("#[cfg_attr(browser, path = "), "{path} has {line}");
         }
     }
 }

@@ -32,5 +32,6 @@ mod starting;
 mod support;
 mod test_runner;
 mod watching;
+mod web;
 #[cfg(target_os = "linux")]
 mod window;

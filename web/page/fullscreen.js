@@ -14,7 +14,9 @@ let hiding;
 
 function follow() {
   if (document.fullscreenEnabled && isWanted !== Boolean(document.fullscreenElement)) {
-    (isWanted ? document.documentElement.requestFullscreen() : document.exitFullscreen()).catch(ignoreRefusal);
+    (isWanted ? document.documentElement.requestFullscreen() : document.exitFullscreen()).catch(
+      ignoreRefusal,
+    );
   }
 }
 
@@ -24,7 +26,7 @@ export function showButton() {
   hiding = setTimeout(() => (button.hidden = true), SHOWN_MS);
 }
 
-/** @param {Report} report */
+/** @param {Reporter} report */
 export function watchFullscreen(report) {
   let askedByGame = false;
   onGesture(follow);
@@ -32,7 +34,11 @@ export function watchFullscreen(report) {
   button.addEventListener("click", () => document.documentElement.requestFullscreen().catch(ignoreRefusal));
   addEventListener("resize", showButton);
   addEventListener("pointermove", ({ pointerType, buttons, clientX, clientY }) => {
-    if (pointerType === "mouse" && !buttons && Math.hypot(innerWidth - clientX, innerHeight - clientY) < REACH) {
+    if (
+      pointerType === "mouse" &&
+      !buttons &&
+      Math.hypot(innerWidth - clientX, innerHeight - clientY) < REACH
+    ) {
       showButton();
     }
   });

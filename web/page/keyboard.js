@@ -32,12 +32,13 @@ function isShortcut(event) {
  * @param {KeyboardEvent} event
  */
 function isLeftToBrowser({ code, key, ctrlKey, metaKey, shiftKey }) {
-  const pastes = ((ctrlKey || metaKey) && (code === "KeyV" || key === "v")) || (shiftKey && code === "Insert");
+  const pastes =
+    ((ctrlKey || metaKey) && (code === "KeyV" || key === "v")) || (shiftKey && code === "Insert");
   const isCommand = (ctrlKey || metaKey) && (/^[rl+=0-]$/i.test(key) || (shiftKey && /^[ij]$/i.test(key)));
   return pastes || isCommand || ["F5", "F11", "F12"].includes(code);
 }
 
-/** @param {Report} report */
+/** @param {Reporter} report */
 export function watchKeyboard(report) {
   let [takesText, clipboard, isPastingByKey] = [false, "", false];
   /** @type {Map<string, string>} What each key shows, as far as it has been pressed with no modifier. */
@@ -133,7 +134,9 @@ export function watchKeyboard(report) {
     takeFocus,
     /** @param {WindowConfig} config */
     configure({ textArea }) {
-      const [left, top, width, height] = (textArea ?? [0, 0, 1, 1]).map((length) => `${length / view.density}px`);
+      const [left, top, width, height] = (textArea ?? [0, 0, 1, 1]).map(
+        (length) => `${length / view.density}px`,
+      );
       Object.assign(typing.style, { left, top, width, height, minWidth: "1px", minHeight: "1px" });
       if (takesText !== Boolean(textArea)) {
         takesText = Boolean(textArea);

@@ -28,9 +28,13 @@ let engine;
 let storage;
 let [isOver, hasStarted, frameInterval, nextDraw] = [false, false, 0, 0];
 
-/** @type {Report} */
+/** @type {Reporter} */
 const report = (event) => void (isOver || events.push(event));
-const [keyboard, pointer, setFullscreen] = [watchKeyboard(report), watchPointer(report), watchFullscreen(report)];
+const [keyboard, pointer, setFullscreen] = [
+  watchKeyboard(report),
+  watchPointer(report),
+  watchFullscreen(report),
+];
 const speaker = createSpeaker((frames) => engine.send({ request: "mix", frames }));
 // The engine gets this same context. Its own would have buffers that it never uses.
 const context = canvas.getContext("webgl2", {
@@ -141,9 +145,13 @@ function reportAtOnce(event) {
 function watchPage() {
   addEventListener("focus", () => report({ kind: "focus", focused: true }));
   addEventListener("blur", () => report({ kind: "focus", focused: false }));
-  document.addEventListener("visibilitychange", () => reportAtOnce({ kind: "hidden", is_hidden: document.hidden }));
+  document.addEventListener("visibilitychange", () =>
+    reportAtOnce({ kind: "hidden", is_hidden: document.hidden }),
+  );
   // A page that is `persisted` comes back as it was with the Back button.
-  addEventListener("pagehide", ({ persisted }) => reportAtOnce(persisted ? { kind: "hidden", is_hidden: true } : { kind: "closed" }));
+  addEventListener("pagehide", ({ persisted }) =>
+    reportAtOnce(persisted ? { kind: "hidden", is_hidden: true } : { kind: "closed" }),
+  );
   canvas.addEventListener("webglcontextlost", (event) => {
     event.preventDefault();
     report({ kind: "context", is_lost: true });
@@ -154,7 +162,9 @@ function watchPage() {
 async function start() {
   // That function is as new as anything else that the runtime needs.
   if (!context || !("toWellFormed" in String.prototype)) {
-    throw new Error(context ? "this browser is too old" : "it needs WebGL 2, which this browser lacks or has switched off");
+    throw new Error(
+      context ? "this browser is too old" : "it needs WebGL 2, which this browser lacks or has switched off",
+    );
   }
   watchPage();
   const [runtime, game] = download([site.runtime, site.game]);
@@ -169,9 +179,7 @@ async function start() {
   engine.run({ command: "play", game: GAME, saves: SAVES, is_served: Boolean(site.stamp) });
   // What was pressed during the loading was not meant for the game.
   events.splice(0, Infinity, ...events.filter(({ kind }) => ["context", "fullscreen"].includes(kind)));
-  if (window === top) {
-    keyboard.takeFocus();
-  }
+  keyboard.takeFocus();
   if (!isOver) {
     requestAnimationFrame(animate);
   }

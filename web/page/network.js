@@ -45,7 +45,9 @@ function payloadOf(bytes) {
 export function allowOnly(hosts) {
   if (!hasPolicy) {
     const content = `connect-src 'self' ${hosts.join(" ")}`;
-    document.head.append(Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content }));
+    document.head.append(
+      Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content }),
+    );
   }
   hasPolicy = true;
 }
@@ -69,8 +71,10 @@ async function fetchReply({ method, url, headers, onlyReads, maxSize }, body, si
   if (!response) {
     return failure("unreachable", UNREACHABLE);
   }
-  const [reader, chunks] = [response.body?.getReader(), []];
-  for (let size = 0, read; (read = await reader?.read())?.value; ) {
+  const reader = response.body?.getReader();
+  /** @type {Uint8Array<ArrayBuffer>[]} */
+  const chunks = [];
+  for (let size = 0, read; (read = await reader?.read())?.value;) {
     chunks.push(read.value);
     if ((size += read.value.length) > maxSize) {
       await reader?.cancel();
@@ -79,7 +83,13 @@ async function fetchReply({ method, url, headers, onlyReads, maxSize }, body, si
   }
   const whole = new Uint8Array(await new Blob(chunks).arrayBuffer());
   const { status } = response;
-  return { what: "reply", status, url: response.url, headers: Object.fromEntries(response.headers), body: payloadOf(whole) };
+  return {
+    what: "reply",
+    status,
+    url: response.url,
+    headers: Object.fromEntries(response.headers),
+    body: payloadOf(whole),
+  };
 }
 
 /**
@@ -106,11 +116,15 @@ function openSocket({ url, headers, maxSize }, line) {
     if (bytes.length <= maxSize && line.unread <= MAX_UNREAD_BYTES + maxSize) {
       return tell({ what: "message", data: payloadOf(bytes), is_binary: isBinary }, bytes.length);
     }
-    tell(bytes.length > maxSize ? { what: "too_large" } : failure("busy", "it sent more than the game has read"));
+    tell(
+      bytes.length > maxSize ? { what: "too_large" } : failure("busy", "it sent more than the game has read"),
+    );
     return socket.close();
   };
   socket.onclose = ({ code, reason }) => {
-    const lost = isOpen ? { what: "cut_short" } : failure("unreachable", "it cannot be reached, or opened no WebSocket");
+    const lost = isOpen
+      ? { what: "cut_short" }
+      : failure("unreachable", "it cannot be reached, or opened no WebSocket");
     tell(code === CONNECTION_LOST ? lost : { what: "closed", code, reason });
   };
   Object.assign(line, { socket, cancel: () => socket.close() });
@@ -131,7 +145,9 @@ export const network = {
     try {
       if (request.method) {
         const headers = [...new Headers(request.headers)];
-        fetchReply({ ...request, headers }, body, aborter.signal).then(tell, () => tell({ what: "cut_short" }));
+        fetchReply({ ...request, headers }, body, aborter.signal).then(tell, () =>
+          tell({ what: "cut_short" }),
+        );
       } else {
         openSocket(request, line);
       }

@@ -26,7 +26,8 @@ export function download(downloads) {
         progress.value += chunk.length;
         next.enqueue(chunk);
       },
-      flush: (next) => (received === bytes ? undefined : next.error(new Error(`${url} is damaged or cut short`))),
+      flush: (next) =>
+        received === bytes ? undefined : next.error(new Error(`${url} is damaged or cut short`)),
     });
     return response.body.pipeThrough(counter);
   });

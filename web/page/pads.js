@@ -3,7 +3,8 @@
 import { ignoreRefusal } from "./dom.js";
 
 // In the order of the standard layout.
-const BUTTONS = `south east west north left_shoulder right_shoulder left_trigger right_trigger select start left_stick
+const BUTTONS =
+  `south east west north left_shoulder right_shoulder left_trigger right_trigger select start left_stick
   right_stick up down left right home`.split(/\s+/);
 const AXES = ["left_x", "left_y", "right_x", "right_y"];
 
@@ -21,7 +22,7 @@ function connectedPads() {
   }
 }
 
-/** @param {Report} report */
+/** @param {Reporter} report */
 export function pollPads(report) {
   const pads = connectedPads();
   for (const device of known.keys()) {
@@ -43,10 +44,17 @@ export function pollPads(report) {
     const update = (name, value) => {
       if (value !== (values.get(name) ?? 0) && Number.isFinite(value)) {
         values.set(name, value);
-        report({ kind: "pad_changed", device, control: `pad_${name}`, value: Math.max(-1, Math.min(value, 1)) });
+        report({
+          kind: "pad_changed",
+          device,
+          control: `pad_${name}`,
+          value: Math.max(-1, Math.min(value, 1)),
+        });
       }
     };
-    BUTTONS.forEach((name, index) => update(name, Number(buttons[index]?.[name.endsWith("trigger") ? "value" : "pressed"])));
+    BUTTONS.forEach((name, index) =>
+      update(name, Number(buttons[index]?.[name.endsWith("trigger") ? "value" : "pressed"])),
+    );
     AXES.forEach((name, index) => update(name, axes[index]));
   }
 }

@@ -19,7 +19,7 @@ function pictureCursor({ width, tip }, rgba) {
   return `url(${sheet.toDataURL()}) ${tip.join(" ")}, default`;
 }
 
-/** @param {Report} report */
+/** @param {Reporter} report */
 export function watchPointer(report) {
   let [heldButtons, wantsLock, isLent, cursor] = [0, false, false, "default"];
   const isLocked = () => document.pointerLockElement === canvas;
@@ -57,7 +57,12 @@ export function watchPointer(report) {
   for (const type of /** @type {(keyof typeof phases)[]} */ (Object.keys(phases))) {
     canvas.addEventListener(type, (event) => {
       if (event.pointerType === "touch") {
-        return report({ kind: "pointer", touch: event.pointerId >>> 0, phase: phases[type], ...positionOf(event) });
+        return report({
+          kind: "pointer",
+          touch: event.pointerId >>> 0,
+          phase: phases[type],
+          ...positionOf(event),
+        });
       }
       reportMouse(event);
       if (type === "pointerdown" && !isLocked()) {

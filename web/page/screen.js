@@ -56,7 +56,13 @@ export function fitCanvas() {
   const toPixels = (/** @type {number} */ length) => Math.round(length * view.density);
   const size = (view.isTurned ? [height, width] : [width, height]).map((side) => Math.max(toPixels(side), 1));
   const insets = margins.map((_, side) => toPixels(parseFloat(margins[(side + Number(view.isTurned)) % 4])));
-  const event = { kind: "resized", size, insets, density: view.density, screen: [screen.width, screen.height] };
+  const event = {
+    kind: "resized",
+    size,
+    insets,
+    density: view.density,
+    screen: [screen.width, screen.height],
+  };
 
   const measure = JSON.stringify([event, view.isTurned]);
   if (measure === lastMeasure) {

@@ -41,7 +41,10 @@ export function createSpeaker(mix) {
         return isAllowed ? undefined : mix(Math.round(Math.min(waited, MOST_LEAD) * rate));
       }
       const hasRunDry = nextFrame < context.currentTime * rate;
-      lead = hasRunDry && nextFrame > 0 ? Math.min(lead * 1.5, MOST_LEAD) : Math.max(lead * LEAD_DECAY, LEAST_LEAD);
+      lead =
+        hasRunDry && nextFrame > 0
+          ? Math.min(lead * 1.5, MOST_LEAD)
+          : Math.max(lead * LEAD_DECAY, LEAST_LEAD);
       nextFrame = hasRunDry ? Math.ceil((context.currentTime + START_DELAY) * rate) : nextFrame;
       const frames = Math.ceil((context.currentTime + lead) * rate - nextFrame);
       if (frames >= SHORTEST_BUFFER) {

@@ -26,12 +26,12 @@ function openDatabase(id) {
 /**
  * @param {string} id The game's.
  * @param {Files} files
- * @param {Report} report
+ * @param {Reporter} report
  */
 export async function openStorage(id, files, report) {
   /** @type {IDBDatabase | undefined} */
   let database;
-  /** @type {unknown} Why there is none. Saves that could not be read are never written over. */
+  /** @type {unknown} Why the saves could not be read. They are then never written over. */
   let problem;
   /** @type {Map<string, number>} The inode of each file that is stored. Every write makes a new one. */
   let stored = new Map();
@@ -45,9 +45,9 @@ export async function openStorage(id, files, report) {
   async function connect() {
     const opened = await openDatabase(id);
     // The player has cleared the site's data, or a phone has dropped the connection in the background.
-    opened.onclose = opened.onversionchange = async () => {
+    opened.onclose = opened.onversionchange = () => {
       opened.close();
-      database = await connect().catch(() => database);
+      database = undefined;
       stored = new Map([...stored.keys()].map((name) => [name, 0]));
     };
     return opened;
@@ -64,11 +64,12 @@ export async function openStorage(id, files, report) {
     problem = error;
   }
 
-  /** @param {Map<string, number>} present */
-  async function copy(present) {
-    if (!database) {
+  async function copy() {
+    if (problem) {
       throw problem;
     }
+    database ??= await connect();
+    const present = list();
     const transaction = database.transaction(STORE, "readwrite", { durability: "strict" });
     const store = transaction.objectStore(STORE);
     for (const name of new Set([...stored.keys(), ...present.keys()])) {
@@ -95,12 +96,15 @@ export async function openStorage(id, files, report) {
     isChanged = false;
     underWay++;
     try {
-      await copy(list());
+      await copy();
       isFailing = false;
     } catch (error) {
       if (!isFailing) {
         const reason = error instanceof Error ? error.name : error;
-        report({ kind: "save_error", message: `cannot write the save: the browser refuses to store it (${reason}); the old one stays` });
+        report({
+          kind: "save_error",
+          message: `cannot write the save: the browser refuses to store it (${reason}); the old one stays`,
+        });
       }
       isFailing = true;
     }

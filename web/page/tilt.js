@@ -23,11 +23,13 @@ export function watchTilt() {
     }
   });
   // An iPhone asks the player first.
-  const sensor = /** @type {{ requestPermission?: () => Promise<string> } | undefined} */ (window.DeviceOrientationEvent);
+  const sensor = /** @type {{ requestPermission?: () => Promise<string> } | undefined} */ (
+    window.DeviceOrientationEvent
+  );
   onGesture(() => gravity ?? sensor?.requestPermission?.().catch(ignoreRefusal));
 }
 
-/** @param {Report} report */
+/** @param {Reporter} report */
 export function pollTilt(report) {
   if (!gravity) {
     return;

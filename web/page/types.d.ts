@@ -4,7 +4,7 @@ type Download = { url: string; bytes: number };
 
 /** A `PageEvent` of src/host/page/events.rs, or an `InputEvent` of src/script/input.rs. */
 type PageEvent = { kind: string; [field: string]: unknown };
-type Report = (event: PageEvent) => void;
+type Reporter = (event: PageEvent) => void;
 
 /** What the game asks of its window. Positions are in the canvas's pixels. */
 type WindowConfig = {

@@ -33,7 +33,9 @@ async function runInPage({ sizes, command, outputs, environment }) {
     const code = engine.run(command);
     return { code, lines, outputs: outputs.map((name) => engine.files.readFile(name).toBase64()) };
   } catch (error) {
-    throw new Error(`${error.stack ?? error.message}\nafter:\n${lines.slice(-20).join("\n")}`, { cause: error });
+    throw new Error(`${error.stack ?? error.message}\nafter:\n${lines.slice(-20).join("\n")}`, {
+      cause: error,
+    });
   }
 }
 

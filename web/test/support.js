@@ -6,7 +6,6 @@ import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
 import path from "node:path";
-import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
@@ -16,17 +15,19 @@ export const MOONSTAGE = process.env.MOONSTAGE ?? path.join(ROOT, "target/releas
 export const RUNTIME = path.join(path.dirname(MOONSTAGE), "moonstage-web.zip");
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".png": "image/png" };
-const FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"];
+const SWIFTSHADER = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+const MESA = ["--use-angle=gles-egl", "--ignore-gpu-blocklist", "--enable-gpu"];
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "moonstage-web-"));
 const cleanUps = [];
 let browser;
+let driver = SWIFTSHADER;
 
-after(async () => {
+export async function cleanUp() {
   await (await browser)?.close();
-  await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
+  cleanUps.forEach((stop) => stop());
   fs.rmSync(scratch, { recursive: true, force: true });
-});
+}
 
 export const newFolder = () => fs.mkdtempSync(path.join(scratch, "folder-"));
 
@@ -39,14 +40,23 @@ export function writeFiles(files, folder = newFolder()) {
 }
 
 export function moonstage(...words) {
-  const env = { ...process.env, XDG_DATA_HOME: scratch };
+  const env = { ...process.env, XDG_DATA_HOME: scratch, LIBGL_ALWAYS_SOFTWARE: "1" };
   return execFileSync(MOONSTAGE, words, { encoding: "utf8", stdio: "pipe", env });
 }
 
 export function browserOptions(flags = []) {
   const folders = process.env.PATH.split(path.delimiter);
   const onPath = folders.map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
-  return { executablePath: process.env.CHROMIUM ?? onPath, args: [...FLAGS, ...flags] };
+  return {
+    executablePath: process.env.CHROMIUM ?? onPath,
+    args: [...driver, "--disable-background-networking", ...flags],
+    env: { ...process.env, EGL_PLATFORM: "surfaceless", LIBGL_ALWAYS_SOFTWARE: "1" },
+  };
+}
+
+/** The desktop's driver, for comparing pictures. Chromium's own rounds each corner to a sixteenth of a pixel. */
+export function drawWithMesa() {
+  driver = MESA;
 }
 
 export async function newContext(options = {}) {
@@ -67,7 +77,10 @@ export async function listen(handle) {
 /** Serves a folder as the plainest host would: with no header but the type. */
 export function serveFolder(folder) {
   return listen((request, response) => {
-    const name = path.join(folder, new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html"));
+    const name = path.join(
+      folder,
+      new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html"),
+    );
     if (!fs.existsSync(name)) {
       return response.writeHead(404).end();
     }

@@ -15,7 +15,6 @@ use serde_json::json;
 
 use super::loading::Decoded;
 use super::reader::Reader;
-use crate::report::catch_panic_silently;
 use crate::world::{Content, Font, Fonts, TextLayout, TextStyle};
 use bitmap::BitmapFont;
 use scalable::{Face, Family};
@@ -82,9 +81,7 @@ impl BuiltInFonts {
             font.downcast_ref::<Family>().zip(default).map(|(own, default)| own.followed_by(default));
         let font = extended.as_ref().unwrap_or(font);
         if let Some(family) = font.downcast_ref::<Family>() {
-            if catch_panic_silently(|| family.typeset(text, style, width, layout)).is_none() {
-                family.report_damage();
-            }
+            family.typeset(text, style, width, layout);
         } else if let Some(bitmap) = font.downcast_ref::<BitmapFont>() {
             bitmap.typeset(text, style, width, layout);
         }

@@ -11,7 +11,7 @@ use swash::{CacheKey, FontRef};
 
 use super::hyphens::{self, SOFT_HYPHEN};
 use super::pairs::{PROBE_SIZE, PairCache};
-use crate::report::say;
+use crate::report::{catch_panic_silently, say};
 use crate::world::kinds::text::{Cell, Row, with_slack};
 use crate::world::{Align, Content, Font, Glyph, GlyphMode, TextLayout, TextStyle};
 
@@ -163,15 +163,20 @@ impl Family {
             return;
         }
         let (shaper, pairs) = &mut *self.shaper.lock().unwrap_or_else(PoisonError::into_inner);
-        let probe = |pair: &str| {
-            let mut layout = TextLayout::default();
-            let style = TextStyle { line_height: Some(1.0), ..TextStyle::plain(style.font, PROBE_SIZE) };
-            self.shape(shaper, (pair, style, None), &mut layout);
-            layout
-        };
-        let pairs = pairs.as_mut().filter(|_| layout.geometry.is_none());
-        if !pairs.is_some_and(|pairs| pairs.lay_out_line((text, style, width), layout, probe)) {
-            self.shape(shaper, (text, style, width), layout);
+        let shaped = catch_panic_silently(|| {
+            let probe = |pair: &str| {
+                let mut layout = TextLayout::default();
+                let style = TextStyle { line_height: Some(1.0), ..TextStyle::plain(style.font, PROBE_SIZE) };
+                self.shape(shaper, (pair, style, None), &mut layout);
+                layout
+            };
+            let pairs = pairs.as_mut().filter(|_| layout.geometry.is_none());
+            if !pairs.is_some_and(|pairs| pairs.lay_out_line((text, style, width), layout, probe)) {
+                self.shape(shaper, (text, style, width), layout);
+            }
+        });
+        if shaped.is_none() {
+            self.report_damage();
         }
         if self.is_pixelated {
             layout.glyphs.iter_mut().for_each(|glyph| glyph.position = glyph.position.round());

@@ -12,6 +12,7 @@ use std::time::Instant;
 use egui::{Context, FontData, FontDefinitions, FontFamily, RawInput, Rect, pos2};
 use glam::Vec2;
 
+use super::time_control::{TimeControl, TimeRequest, TimelineView};
 use crate::draw::Frame;
 use crate::engine::Engine;
 use crate::report::Fault;
@@ -22,45 +23,6 @@ use crate::world::Surface;
 const FULL_SIZE_WIDTH: f64 = 760.0;
 const MIN_ZOOM: f64 = 0.65;
 const BACKGROUND: [u8; 3] = [12, 12, 16];
-
-/// The inspector's control over the game's clock: pause, single steps and slow motion.
-#[derive(Clone, Copy, PartialEq)]
-pub struct TimeControl {
-    pub is_paused: bool,
-    /// Ticks to run while paused.
-    pub steps: u32,
-    /// Scales the tick rate but not `dt`, so slow motion does not change the simulation.
-    pub speed: f64,
-}
-
-impl Default for TimeControl {
-    fn default() -> Self {
-        Self { is_paused: false, steps: 0, speed: 1.0 }
-    }
-}
-
-/// What the timeline shows.
-#[derive(Default)]
-pub struct TimelineView {
-    pub tick: u64,
-    pub last_tick: u64,
-    pub tick_rate: f64,
-    pub is_in_past: bool,
-    /// From 0 to 1, on a long way to `tick`.
-    pub progress: Option<f32>,
-    /// The first and last tick of the stretch that loops.
-    pub stretch: Option<(u64, u64)>,
-    /// The error screen covers the game.
-    pub shows_error: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum TimeRequest {
-    Seek(u64),
-    Step,
-    PlayOn,
-    Loop(u64, u64),
-}
 
 /// Pixels per point.
 fn scale_for(surface: Surface) -> f32 {
@@ -81,7 +43,7 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    pub fn new() -> Self {
+    pub fn open() -> Option<Self> {
         let (context, mut fonts) = (Context::default(), FontDefinitions::empty());
         let faces = [
             (FontFamily::Proportional, dejavu::sans::regular()),
@@ -98,7 +60,7 @@ impl Inspector {
             (style.animation_time, style.scroll_animation) = (0.0, egui::style::ScrollAnimation::none())
         });
         let (input, canvas, panels) = Default::default();
-        Self {
+        Some(Self {
             selected_age: None,
             context,
             input,
@@ -106,7 +68,7 @@ impl Inspector {
             panels,
             opened: Instant::now(),
             needs_repaint: Cell::new(true),
-        }
+        })
     }
 
     /// Passes an event to egui. Unless that consumes it, returns it as the game is to get it.

@@ -14,12 +14,12 @@ use std::time::{Duration, Instant};
 
 pub use messages::Message;
 
-use super::desktop_only::DesktopOnly;
 use super::frame_exchange::{FrameExchange, TimedFrame};
-use super::inspector::{Inspector, TimeControl};
+use super::inspector::Inspector;
 use super::overlay::{Notice, Overlay};
 use super::screen_capture::GifRecorder;
 use super::stats::Stats;
+use super::time_control::TimeControl;
 use super::{Reload, RunOptions, RunOutcome, error_report, preserve_failed_run, print_toasts, signals};
 use crate::draw::Frame;
 use crate::engine::{Clock, Configured, Engine, HeldInput, Launch, RecordTo, Retention, WindowConfig};
@@ -60,7 +60,7 @@ pub struct Live {
     rewinding: timeline::Rewinding,
     overlay: Overlay,
     stats: Option<Stats>,
-    inspector: DesktopOnly<Inspector>,
+    inspector: Option<Inspector>,
     saves: reload::Saves,
     /// The lines of the latest one, in full.
     reload_notice: Vec<String>,
@@ -104,7 +104,7 @@ impl Live {
             rewinding: timeline::Rewinding::default(),
             overlay: Overlay::default(),
             stats: None,
-            inspector: DesktopOnly::NONE,
+            inspector: None,
             saves: reload::Saves::default(),
             reload_notice: Vec::new(),
             time_control: TimeControl::default(),

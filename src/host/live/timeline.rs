@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::Live;
 use crate::engine::{Destination, Engine, Moment, Timeline};
-use crate::host::inspector::{TimeRequest, TimelineView};
 use crate::host::overlay::Notice;
+use crate::host::time_control::{TimeRequest, TimelineView};
 use crate::report::{Fault, say};
 use crate::script::{InspectorCommand, InspectorEdit};
 

@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use super::{Live, WindowLink};
 use crate::draw::Frame;
-use crate::host::inspector::{Inspector, TimeControl, TimeRequest};
+use crate::host::inspector::Inspector;
 use crate::host::screen_capture::next_screenshot;
 use crate::host::stats::Stats;
+use crate::host::time_control::{TimeControl, TimeRequest};
 use crate::report::{Fault, say};
 use crate::script::{InputEvent, PointerPhase};
 
 impl Live {
     /// Closing it plays on from what is shown.
     pub(super) fn toggle_inspector(&mut self) -> Result<(), Fault> {
-        self.inspector.toggle(Inspector::new);
+        self.inspector = if self.inspector.is_some() { None } else { Inspector::open() };
         self.inspector.iter_mut().for_each(|inspector| inspector.show_reload_notice(&self.reload_notice));
         if self.inspector.is_none() {
             self.obey(TimeRequest::PlayOn)?;

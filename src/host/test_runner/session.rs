@@ -17,6 +17,7 @@ use crate::host::{Debugger, signals};
 use crate::render::{Offscreen, Picture};
 use crate::report::{Fault, say};
 use crate::script::{TestCase, TestReply, TestRequest, TestStats};
+use crate::system::TIME_ALLOWANCE;
 use crate::world::Surface;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -43,7 +44,9 @@ impl Harness {
         Self {
             renderer: SharedRenderer::default(),
             updates_snapshots: options.update_snapshots,
-            allowance: allowance.or(options.coverage.as_ref().map(|_| COVERAGE_ALLOWANCE)).unwrap_or(1),
+            allowance: allowance
+                .or(options.coverage.as_ref().map(|_| COVERAGE_ALLOWANCE))
+                .unwrap_or(TIME_ALLOWANCE),
             debugger: options.debugger.clone(),
         }
     }

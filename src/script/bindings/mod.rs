@@ -43,6 +43,7 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 pub use assets::{AssetLibrary, LibraryCopy};
 
 use super::Shared;
+use super::luajit::create_binding;
 use crate::report::catch_engine_bug;
 
 pub fn bindings_module(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
@@ -101,6 +102,6 @@ impl Bindings<'_> {
             catch_engine_bug(|| function(lua, &shared, arguments))
                 .unwrap_or_else(|problem| Err(mlua::Error::runtime(problem)))
         };
-        self.table.set(name, self.lua.create_function(guarded)?)
+        self.table.set(name, create_binding(self.lua, guarded)?)
     }
 }

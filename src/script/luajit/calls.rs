@@ -2,10 +2,17 @@
 
 use std::ffi::c_void;
 
-use mlua::{LightUserData, Lua, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table};
 
 /// How much of the thread's stack scripts may use. Every thread that runs them has several times as much.
 pub const STACK_BUDGET: usize = 1 << 20;
+
+pub fn create_binding<A: FromLuaMulti, R: IntoLuaMulti>(
+    lua: &Lua,
+    function: impl Fn(&Lua, A) -> mlua::Result<R> + 'static,
+) -> mlua::Result<Function> {
+    lua.create_function(function)
+}
 
 /// A type's name in a C declaration.
 pub trait CType {

@@ -4,7 +4,7 @@
 use std::ffi::{c_int, c_void};
 
 use mlua::ffi::{self, lua_State};
-use mlua::{Function, LightUserData, Lua, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, MultiValue, Table};
 
 use super::deferred_error;
 use crate::script::Shared;
@@ -12,6 +12,18 @@ use crate::system::Periodic;
 
 /// The browser's own stack, which we cannot measure, fills faster than this one and has about a megabyte.
 pub const STACK_BUDGET: usize = 96 << 10;
+
+type AnyBinding = Box<dyn Fn(&Lua, MultiValue) -> mlua::Result<MultiValue>>;
+
+/// Boxed, so that players download mlua's side of a call once, and not once for each binding.
+pub fn create_binding<A: FromLuaMulti, R: IntoLuaMulti>(
+    lua: &Lua,
+    function: impl Fn(&Lua, A) -> mlua::Result<R> + 'static,
+) -> mlua::Result<Function> {
+    let boxed: AnyBinding =
+        Box::new(move |lua, values| function(lua, A::from_lua_multi(values, lua)?)?.into_lua_multi(lua));
+    lua.create_function(boxed)
+}
 
 unsafe extern "C-unwind" {
     fn memory_check_number(state: *mut lua_State, argument: c_int) -> f64;

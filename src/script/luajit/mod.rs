@@ -15,6 +15,7 @@ mod watchdog;
 
 use mlua::{Lua, LuaOptions, StdLib};
 
+pub use calls::create_binding;
 pub use debugging::{
     Stack, Tracing, keep_locals, lines_with_code, outside_hook, prototype_address, set_trace_listener,
 };

@@ -1,0 +1,33 @@
+// The Lua suites and the examples' tests, in Chromium.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, describe, it } from "node:test";
+
+import { commandRunner } from "./commands.js";
+import { ROOT, cleanUp } from "./support.js";
+
+const SUITES = "mods engine graphics reload rewind ui worlds physics audio languages online".split(" ");
+const examples = fs.readdirSync(`${ROOT}/examples`).filter((name) => !name.includes("."));
+const games = [...SUITES.map((name) => `tests/${name}`), ".", ...examples.map((name) => `examples/${name}`)];
+
+const run = await commandRunner(ROOT, ["tests", "examples", "scripts", "assets", "runtime.toml", "docs/api"]);
+after(cleanUp);
+
+async function passes(context, game, filter, environment) {
+  const command = { command: "test", game: `/work/${game}`, filter };
+  const { code, lines } = await run(command, [], environment);
+  assert.equal(code, 0, lines.filter((line) => !line.startsWith("ok ")).join("\n"));
+  assert.match(lines.at(-1), /^[1-9]\d* passed/);
+  context.diagnostic(lines.at(-1));
+}
+
+describe("the Lua tests", { concurrency: 2 }, () => {
+  for (const game of games) {
+    it(game, (context) => passes(context, game));
+  }
+  for (const suite of ["engine", "graphics", "ui", "worlds"]) {
+    it(`tests/${suite} on the paths of a real GPU`, (context) =>
+      passes(context, `tests/${suite}`, "pixels_test", { MOONSTAGE_AS_GPU: "1" }));
+  }
+});
