@@ -23,15 +23,23 @@ end
 ---@return ms.Scene
 function game.scene()
   local scene, score = ms.scene { background = "#1d3a35" }, 0
-  local ring =
-    ms.circle { name = "ring", x = 180, y = 160, radius = 26, filled = false, thickness = 5, color = "#ffd166" }
+  local ring = ms.circle {
+    name = "ring",
+    x = 180,
+    y = 160,
+    radius = 26,
+    filled = false,
+    thickness = 5,
+    color = "#ffd166",
+  }
   local marble = ms.circle { name = "marble", x = 180, y = 420, radius = RADIUS, color = "#e8f4ff" }
   scene:add(ring)
   scene:add(marble)
 
   -- The table goes on under a notch, and the text keeps clear of it.
   scene.hud.safe_area = true
-  local label = scene.hud:add(ms.text { name = "score", text = score, font_size = 36, pin = "top", margin = 8 })
+  local label =
+    scene.hud:add(ms.text { name = "score", text = score, font_size = 36, pin = "top", margin = 8 })
   scene.hud:add(ms.text { text = "Tilt, or use the arrow keys", font_size = 16, pin = "bottom", margin = 8 })
 
   marble:on("update", function(self)

@@ -95,7 +95,9 @@ describe("the interpreter", function()
 
   it("keeps whole numbers of more than 32 bits whole", function()
     expect(("%d %x"):format(2 ^ 40, -1)).to_be("1099511627776 ffffffffffffffff")
-    expect(ms.json.encode { 2 ^ 31, -2 ^ 40, 2 ^ 53, 0.5 }).to_be("[2147483648,-1099511627776,9007199254740992,0.5]")
+    expect(ms.json.encode { 2 ^ 31, -2 ^ 40, 2 ^ 53, 0.5 }).to_be(
+      "[2147483648,-1099511627776,9007199254740992,0.5]"
+    )
     expect(ms.json.decode("[4294967296]")).to_equal { 2 ^ 32 }
   end)
 

@@ -53,7 +53,8 @@ end)
 
 describe("the safe area", function()
   local function corners(t, layer)
-    local first, last = layer:add(ms.entity { pin = "top_left" }), layer:add(ms.entity { pin = "bottom_right" })
+    local first, last =
+      layer:add(ms.entity { pin = "top_left" }), layer:add(ms.entity { pin = "bottom_right" })
     t:step()
     local left, top = t:position_of(first)
     return { left, top, t:position_of(last) }

@@ -26,7 +26,10 @@ end
 test_outside.REPLY_KEYS = { status = true, headers = true, body = true, json = true }
 
 -- What the game has done since the test last asked. A rewind does not take it back.
-local seen = journal.timeless("deeds", { requests = {}, sockets = {}, links = {}, rumbles = {}, vibrations = {}, peers = {} })
+local seen = journal.timeless(
+  "deeds",
+  { requests = {}, sockets = {}, links = {}, rumbles = {}, vibrations = {}, peers = {} }
+)
 
 ---@type fun(request: table): any
 local send_request
