@@ -22,7 +22,7 @@ end
 -- Properties that a class's field of the same name hides, because a released game may have such a field.
 local HIDDEN_BY_FIELDS = set(
   [[on_click on_change on_submit on_drop item is_open selected_text tilt_x tilt_y time_scale transient ambient ambient_red
-  ambient_green ambient_blue listener without]]
+  ambient_green ambient_blue listener without safe_area]]
 )
 local HIDDEN_ON_TILEMAPS =
   set("tiles columns rows tile_width tile_height layers terrains solid opaque sorted")

@@ -2,7 +2,13 @@
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const VERSION = "{{version}}";
-const FILES = "{{files}}".split(" ").map((name) => new URL(name, worker.registration.scope).href);
+/** The size of each file, by its address. */
+const FILES = new Map(
+  "{{files}}".split(" ").map((entry) => {
+    const [name, size] = entry.split("=");
+    return [new URL(name, worker.registration.scope).href, Number(size)];
+  }),
+);
 const PAGE = new URL("index.html", worker.registration.scope).href;
 // Other games may share this origin, and with it the caches.
 const PREFIX = `moonstage ${worker.registration.scope} `;
@@ -17,13 +23,15 @@ async function keepFiles() {
     const response =
       (isFixed && (await caches.match(url))) ||
       (await fetch(url, { cache: isFixed ? "default" : "no-cache" }));
-    if (!response.ok) {
-      throw new Error(`${url} answered ${response.status}`);
+    const body = await response.blob();
+    // An upload may be under way. Some hosts rewrite text, so only the other files have known sizes.
+    if (!response.ok || (url.endsWith(".bin") && body.size !== FILES.get(url))) {
+      throw new Error(`${url} is missing or cut short`);
     }
     // A copy, since a page may not be answered with what a redirect led to, and many hosts redirect index.html.
-    await cache.put(url, new Response(response.body, response));
+    await cache.put(url, new Response(body, response));
   };
-  await Promise.all(FILES.map(keep));
+  await Promise.all([...FILES.keys()].map(keep));
   await worker.skipWaiting();
 }
 
@@ -53,7 +61,7 @@ worker.addEventListener("fetch", (event) => {
   const [url] = event.request.url.split(/[?#]/);
   if (event.request.mode === "navigate" && (url === PAGE || url === worker.registration.scope)) {
     event.respondWith(newestPage(event.request));
-  } else if (event.request.method === "GET" && FILES.includes(url)) {
+  } else if (event.request.method === "GET" && FILES.has(url)) {
     event.respondWith(findKept(url).then((kept) => kept ?? fetch(event.request)));
   }
 });

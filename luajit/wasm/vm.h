@@ -37,6 +37,7 @@ typedef uintptr_t Link;
 typedef enum {
   START_CALL, /* `values` are the arguments of the function below them. */
   START_PROTECTED_CALL,
+  START_IN_LOOP, /* At the instruction that the `CFrame` has. */
   START_RETURN /* `values` are the results of the running function: a yield, or a pcall that caught an error. */
 } Start;
 

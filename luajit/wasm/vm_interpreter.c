@@ -82,7 +82,8 @@ static void return_to_c(lua_State *L, CFrame *cframe, TValue *base, Link link, T
 #define SPEND(work) \
   if (LJ_UNLIKELY((work_left -= (work)) < 0)) \
     work_left = WORK_BETWEEN_CHECKS, moonstage_check_time(), hooked = (g->hookmask & HOOK_EVENTMASK) ? HOOKED : 0
-#define LOOP_BACK(jump) { pc += bc_j(jump); SPEND(1); NEXT; }
+/* A browser switches to its optimised code only at a call, so a long loop leaves this function and comes back. */
+#define LOOP_BACK(jump) { pc += bc_j(jump); if (LJ_LIKELY(--work_left >= 0)) NEXT; SAVE(); return UNFINISHED; }
 /* Every test is followed by the jump that it takes if it holds. */
 #define JUMP_IF(condition) { pc += (condition) ? bc_j(*pc) + 1 : 1; NEXT; }
 
@@ -106,7 +107,9 @@ static void return_to_c(lua_State *L, CFrame *cframe, TValue *base, Link link, T
   { int32_t x = to_bits((first)->n), y = to_bits((second)->n); A->n = (int32_t)(result); } \
   NEXT
 
-int vm_interpret(lua_State *L, CFrame *cframe, Start start, TValue *values)
+enum { UNFINISHED = -1 };
+
+static LJ_NOINLINE int interpret_for_a_while(lua_State *L, CFrame *cframe, Start start, TValue *values)
 {
   global_State *g = G(L);
   TValue *base;
@@ -126,6 +129,12 @@ int vm_interpret(lua_State *L, CFrame *cframe, Start start, TValue *values)
 
   setvmstate(g, INTERP);
   RELOAD();
+  if (start == START_IN_LOOP) {
+    pc = mref(cframe->pc, const BCIns);
+    RELOAD_CONSTANTS();
+    SPEND(1);
+    NEXT;
+  }
   if (start == START_RETURN) {
     link = link_of(base);
     goto return_values;
@@ -687,4 +696,11 @@ return_values:
     return_to_c(L, cframe, base, link, values, count);
     return LUA_OK;
   }
+}
+
+int vm_interpret(lua_State *L, CFrame *cframe, Start start, TValue *values)
+{
+  int status;
+  while ((status = interpret_for_a_while(L, cframe, start, values)) == UNFINISHED) start = START_IN_LOOP;
+  return status;
 }

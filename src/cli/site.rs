@@ -27,6 +27,8 @@ const REQUIRED: [&str; 6] =
     ["version", "index.html", "offline.js", "icon.png", "NOTICES.txt", "engine/runtime.bin"];
 /// The sizes that a browser wants before it offers to install a page.
 const ICON_SIDES: [u32; 2] = [192, 512];
+/// Whoever gives one of these does not expect a folder.
+const FILE_ENDINGS: [&str; 10] = ["html", "htm", "js", "wasm", "exe", "moonstage", "gz", "tar", "7z", "rar"];
 pub const PAGE: &str = "index.html";
 
 type Files = BTreeMap<String, Vec<u8>>;
@@ -138,8 +140,10 @@ impl Site {
         files.insert("manifest.json".to_owned(), manifest.to_string().into_bytes());
 
         let digests = Vec::from_iter(files.values().flat_map(|bytes| digest_of(bytes).to_le_bytes()));
-        let (version, names) =
-            (format!("{:016x}", digest_of(&digests)), Vec::from_iter(files.keys().map(String::as_str)));
+        let (version, names) = (
+            format!("{:016x}", digest_of(&digests)),
+            Vec::from_iter(files.iter().map(|(name, bytes)| format!("{name}={}", bytes.len()))),
+        );
         let worker = runtime.fill("offline.js", &[("version", &version), ("files", &names.join(" "))]);
         files.insert("offline.js".to_owned(), worker);
         files.insert("NOTICES.txt".to_owned(), runtime.files["NOTICES.txt"].clone());
@@ -153,6 +157,11 @@ impl Site {
 
     /// Only an earlier site is written over. A folder may have dot-files, such as those of git.
     pub fn check_output(output: &Path) -> Result<(), Fault> {
+        let ending = output.extension().unwrap_or_default().to_ascii_lowercase();
+        if !output.is_dir() && FILE_ENDINGS.iter().any(|known| ending == *known) {
+            let shown = output.display();
+            return Err(Fault::new(format!("a site cannot be {shown}; name a folder, or a .zip")));
+        }
         let is_empty =
             || output.is_dir() && !is_zip(output) && list(output).iter().all(|name| name.starts_with('.'));
         match !output.exists() || is_site(output) || is_empty() {

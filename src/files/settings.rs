@@ -9,6 +9,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::{GameFiles, ReadError, SettingValue, decode_text, with_line_feeds};
 use crate::report::{Fault, did_you_mean, lookalike_note};
+use crate::system::TIME_ALLOWANCE;
 
 pub const SETTINGS_FILE: &str = "runtime.toml";
 
@@ -177,7 +178,7 @@ impl Default for Settings {
             id: None,
             api: 1,
             limits: Limits {
-                script_time: Duration::from_secs(5),
+                script_time: Duration::from_secs(5) * TIME_ALLOWANCE,
                 memory_mb: 1024,
                 entities: 2_000_000,
                 mod_entities: 100_000,
@@ -240,7 +241,7 @@ const KEYS: &[Key] = &[
     key("text", "language", |s, v| v.language().map(|v| s.language = v)),
     key("network", "hosts", |s, v| v.hosts().map(|v| s.hosts = v)),
     key("limits", "script_seconds", |s, v| {
-        v.number(0.05..=86_400.0).map(|v| s.limits.script_time = Duration::from_secs_f64(v))
+        v.number(0.05..=86_400.0).map(|v| s.limits.script_time = Duration::from_secs_f64(v) * TIME_ALLOWANCE)
     }),
     key("limits", "memory_mb", |s, v| v.whole(16..=65_536).map(|v| s.limits.memory_mb = v)),
     key("limits", "entities", |s, v| v.whole(16..=16_000_000).map(|v| s.limits.entities = v)),

@@ -30,7 +30,9 @@ pub struct GifRecorder {
 
 impl GifRecorder {
     pub fn start(path: &Path, backend: Backend) -> Result<Self, Fault> {
-        assert!(HAS_THREADS, "a page has no flag for this");
+        if !HAS_THREADS {
+            return Err(Fault::new("a page cannot save an animation"));
+        }
         let shown = path.display().to_string();
         let explain =
             move |error: &dyn std::fmt::Display| Fault::new(format!("cannot save {shown}: {error}"));

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 pub const HAS_THREADS: bool = false;
 /// Scripts have no JIT here, and a game's limits were chosen on the desktop.
-pub const TIME_ALLOWANCE: u32 = 4;
+pub const TIME_ALLOWANCE: u32 = 10;
 
 /// Reading the clock is a call into the page, which costs as much as several turns of a loop.
 const CALLS_BETWEEN_DUTIES: u32 = 64;

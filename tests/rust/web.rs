@@ -56,6 +56,10 @@ fn a_site_replaces_only_an_earlier_site() {
     for output in ["mine", "mine.zip", "g"] {
         game.run(&format!("{PACK} {output}")).fails(1, &["left alone"]);
     }
+    game.run(&format!("{PACK} index.html")).fails(1, &["a folder, or a .zip"]);
+    for output in ["mine", "new/"] {
+        game.run(&format!("pack g --output {output}")).fails(1, &["is a folder", "--web"]);
+    }
     assert_eq!(fs::read(game.path("mine/index.html")).unwrap(), b"mine");
 
     game.run(&format!("{PACK} site")).succeeds();

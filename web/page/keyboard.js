@@ -13,6 +13,7 @@ const KEYS_BY_EFFECT = new Map([
   ["insertLineBreak", "Enter"],
   ["insertParagraph", "Enter"],
 ]);
+const MODIFIERS = ["Meta", "Shift", "Control", "Alt"];
 /** The key code of whatever an input method is handling. */
 const HANDLED_BY_IME = 229;
 
@@ -40,7 +41,7 @@ function isLeftToBrowser({ code, key, ctrlKey, metaKey, shiftKey }) {
 
 /** @param {Reporter} report */
 export function watchKeyboard(report) {
-  let [takesText, clipboard, isPastingByKey] = [false, "", false];
+  let [takesText, clipboard, isPastingByKey, isComposing] = [false, "", false, false];
   /** @type {Map<string, string>} What each key shows, as far as it has been pressed with no modifier. */
   const labels = new Map();
   /** @type {Set<string>} macOS reports no release of a key that is pressed with Command. */
@@ -70,7 +71,7 @@ export function watchKeyboard(report) {
       labels.set(code, event.key.toLowerCase());
     }
     reportKey(code, true, event.repeat);
-    if (event.metaKey && isCharacter) {
+    if (event.metaKey && !MODIFIERS.includes(event.key)) {
       pressedWithCommand.add(code);
     }
     const types = (isCharacter || event.key === "Dead") && !isShortcut(event);
@@ -110,7 +111,9 @@ export function watchKeyboard(report) {
     }
   });
   typing.addEventListener("compositionupdate", ({ data }) => report({ kind: "composition", text: data }));
+  typing.addEventListener("compositionstart", () => (isComposing = true));
   typing.addEventListener("compositionend", ({ data }) => {
+    isComposing = false;
     report({ kind: "composition", text: "" });
     if (data) {
       report({ kind: "text", text: data });
@@ -125,6 +128,14 @@ export function watchKeyboard(report) {
     }
   });
 
+  // A phone's keyboard composes every word. Losing the focus types it, before the game sees the touch.
+  const finishWord = () => {
+    if (isComposing) {
+      typing.blur();
+      takeFocus();
+    }
+  };
+  addEventListener("pointerdown", finishWord, { capture: true });
   // The browser would move the focus, and close the keyboard.
   canvas.addEventListener("mousedown", (event) => event.preventDefault());
   canvas.addEventListener("mousedown", takeFocus);

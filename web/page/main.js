@@ -26,7 +26,7 @@ const events = [];
 let engine;
 /** @type {Awaited<ReturnType<typeof openStorage>>} */
 let storage;
-let [isOver, hasStarted, frameInterval, nextDraw] = [false, false, 0, 0];
+let [isOver, hasStarted, isHidden, frameInterval, nextDraw] = [false, false, false, 0, 0];
 
 /** @type {Reporter} */
 const report = (event) => void (isOver || events.push(event));
@@ -70,6 +70,10 @@ function crash(error) {
   end(message);
 }
 
+function giveWay() {
+  end("This game has been saved in another tab. Start again to go on from there.");
+}
+
 /** @type {import("./engine.js").Host} */
 const host = {
   ...network,
@@ -109,6 +113,10 @@ const host = {
 function giveTurn(frameTime) {
   try {
     const resized = fitCanvas();
+    if (isHidden !== (document.hidden || view.isCollapsed)) {
+      isHidden = !isHidden;
+      report({ kind: "hidden", is_hidden: isHidden });
+    }
     pollPads(report);
     pollTilt(report);
     const draws = frameTime !== undefined && (Boolean(resized) || frameTime >= nextDraw - 1);
@@ -123,7 +131,9 @@ function giveTurn(frameTime) {
 
 /** @param {number} time */
 function animate(time) {
-  giveTurn(time);
+  if (!isOver) {
+    giveTurn(time);
+  }
   if (!isOver && !hasStarted) {
     hasStarted = true;
     hideNotice();
@@ -134,9 +144,7 @@ function animate(time) {
   }
 }
 
-/** @param {PageEvent} event */
-function reportAtOnce(event) {
-  report(event);
+function giveLastTurn() {
   if (hasStarted && !isOver) {
     giveTurn();
   }
@@ -145,18 +153,25 @@ function reportAtOnce(event) {
 function watchPage() {
   addEventListener("focus", () => report({ kind: "focus", focused: true }));
   addEventListener("blur", () => report({ kind: "focus", focused: false }));
-  document.addEventListener("visibilitychange", () =>
-    reportAtOnce({ kind: "hidden", is_hidden: document.hidden }),
-  );
-  // A page that is `persisted` comes back as it was with the Back button.
-  addEventListener("pagehide", ({ persisted }) =>
-    reportAtOnce(persisted ? { kind: "hidden", is_hidden: true } : { kind: "closed" }),
-  );
+  document.addEventListener("visibilitychange", giveLastTurn);
+  addEventListener("resize", () => innerWidth * innerHeight === 0 && giveLastTurn());
+  // A page that is `persisted` is only hidden, and comes back as it was with the Back button.
+  addEventListener("pagehide", ({ persisted }) => {
+    if (!persisted) {
+      report({ kind: "closed" });
+      giveLastTurn();
+    }
+  });
   canvas.addEventListener("webglcontextlost", (event) => {
     event.preventDefault();
     report({ kind: "context", is_lost: true });
   });
   canvas.addEventListener("webglcontextrestored", () => report({ kind: "context", is_lost: false }));
+}
+
+async function keepForOffline() {
+  const registration = await navigator.serviceWorker.register("offline.js");
+  await registration.update();
 }
 
 async function start() {
@@ -167,24 +182,31 @@ async function start() {
     );
   }
   watchPage();
-  const [runtime, game] = download([site.runtime, site.game]);
+  const [runtime, game] = download([site.runtime, site.game], crash);
   const environment = { LANGUAGE: navigator.languages.join(":") };
   const [loaded, pack] = await Promise.all([
     runtime.then((stream) => loadEngine(stream, canvas, host, print, environment)),
     game.then((stream) => new Response(stream).arrayBuffer()),
   ]);
+  if (isOver) {
+    return;
+  }
   engine = loaded;
-  storage = await openStorage(site.id, engine.files, report);
+  // An author may want two tabs, as two players.
+  storage = await openStorage(site.id, engine.files, report, site.stamp ? undefined : giveWay);
   engine.files.writeFile(GAME, new Uint8Array(pack), { canOwn: true });
   engine.run({ command: "play", game: GAME, saves: SAVES, is_served: Boolean(site.stamp) });
   // What was pressed during the loading was not meant for the game.
   events.splice(0, Infinity, ...events.filter(({ kind }) => ["context", "fullscreen"].includes(kind)));
-  keyboard.takeFocus();
+  // The player may be typing in the page around this one.
+  if (window === top || document.hasFocus()) {
+    keyboard.takeFocus();
+  }
   if (!isOver) {
     requestAnimationFrame(animate);
   }
   if (!site.stamp) {
-    navigator.serviceWorker?.register("offline.js").catch(ignoreRefusal);
+    keepForOffline().catch(ignoreRefusal);
   }
 }
 

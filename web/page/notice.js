@@ -1,6 +1,6 @@
 // What covers the game: the loading screen, and the message when it ends or fails.
 
-import { element } from "./dom.js";
+import { element, ignoreRefusal } from "./dom.js";
 
 const notice = element("notice", HTMLElement);
 const progress = element("progress", HTMLProgressElement);
@@ -10,8 +10,9 @@ again.addEventListener("click", () => location.reload());
 /**
  * Fetches files side by side, and shows how much of them has come.
  * @param {Download[]} downloads
+ * @param {(error: Error) => void} fail A stream's reader would not be given the reason.
  */
-export function download(downloads) {
+export function download(downloads, fail) {
   progress.max = downloads.reduce((total, { bytes }) => total + bytes, 0);
   return downloads.map(async ({ url, bytes }) => {
     const response = await fetch(url);
@@ -26,8 +27,13 @@ export function download(downloads) {
         progress.value += chunk.length;
         next.enqueue(chunk);
       },
-      flush: (next) =>
-        received === bytes ? undefined : next.error(new Error(`${url} is damaged or cut short`)),
+      flush() {
+        if (received !== bytes) {
+          fail(new Error(`${url} is damaged or cut short`));
+          // So that the browser's cache does not keep it.
+          fetch(url, { cache: "reload" }).then((fresh) => fresh.blob(), ignoreRefusal);
+        }
+      },
     });
     return response.body.pipeThrough(counter);
   });

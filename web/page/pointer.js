@@ -77,6 +77,12 @@ export function watchPointer(report) {
       report({ kind: "pointer", phase: "gone", ...positionOf(event) });
     }
   });
+  // The browser keeps to itself the Escape that ends a lock.
+  document.addEventListener("pointerlockchange", () => {
+    if (wantsLock && !isLent && !isLocked() && document.hasFocus()) {
+      [true, false].forEach((down) => report({ kind: "key_code", code: "Escape", down, repeats: false }));
+    }
+  });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   // An iPhone would magnify at a long press, and go back at a swipe from the edge.
   canvas.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });

@@ -17,6 +17,8 @@ export const view = {
   density: 1,
   /** By a quarter turn clockwise. */
   isTurned: false,
+  /** The page around this one has left it no room. */
+  isCollapsed: false,
 };
 let frameWidth = 0;
 let lastMeasure = "";
@@ -44,6 +46,10 @@ export function positionOf({ clientX, clientY }) {
  */
 export function fitCanvas() {
   const { width, height } = frame.getBoundingClientRect();
+  view.isCollapsed = width * height === 0;
+  if (view.isCollapsed) {
+    return undefined;
+  }
   const held = width > height ? "landscape" : "portrait";
   // A frame's shape alone says nothing of the phone's.
   const isHeldSo = screen.orientation.type.startsWith(held);

@@ -2,9 +2,9 @@
 
 import { ignoreRefusal, onGesture } from "./dom.js";
 
-/** How far the mix runs ahead of what is heard, in seconds. It grows when a slow frame leaves a gap, and shrinks again. */
+/** How far the mix runs ahead of what is heard, in seconds. It grows when a slow frame leaves a gap that it could fill, and shrinks again. */
 const [LEAST_LEAD, MOST_LEAD] = [0.06, 0.3];
-const LEAD_DECAY = 0.999;
+const LEAD_DECAY = 0.997;
 const SHORTEST_BUFFER = 256;
 /** A buffer that starts sooner than this may be played late, and overlap the next. */
 const START_DELAY = 0.015;
@@ -42,7 +42,7 @@ export function createSpeaker(mix) {
       }
       const hasRunDry = nextFrame < context.currentTime * rate;
       lead =
-        hasRunDry && nextFrame > 0
+        hasRunDry && nextFrame > 0 && waited < MOST_LEAD
           ? Math.min(lead * 1.5, MOST_LEAD)
           : Math.max(lead * LEAD_DECAY, LEAST_LEAD);
       nextFrame = hasRunDry ? Math.ceil((context.currentTime + START_DELAY) * rate) : nextFrame;

@@ -27,8 +27,9 @@ function openDatabase(id) {
  * @param {string} id The game's.
  * @param {Files} files
  * @param {Reporter} report
+ * @param {() => void} [onOutdated] Called when another tab has saved. This one would write old data over that.
  */
-export async function openStorage(id, files, report) {
+export async function openStorage(id, files, report, onOutdated) {
   /** @type {IDBDatabase | undefined} */
   let database;
   /** @type {unknown} Why the saves could not be read. They are then never written over. */
@@ -36,6 +37,9 @@ export async function openStorage(id, files, report) {
   /** @type {Map<string, number>} The inode of each file that is stored. Every write makes a new one. */
   let stored = new Map();
   let [isChanged, isFailing, underWay] = [false, false, 0];
+
+  const otherTabs = new BroadcastChannel(`moonstage ${id}`);
+  otherTabs.onmessage = () => onOutdated?.();
 
   const list = () => {
     const names = files.readdir(SAVES).filter((name) => name.includes(".save"));
@@ -81,6 +85,7 @@ export async function openStorage(id, files, report) {
     }
     // Without this it would wait for the page, which may be going.
     transaction.commit();
+    otherTabs.postMessage("saved");
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);

@@ -40,8 +40,10 @@ async function runInPage({ sizes, command, outputs, environment }) {
 }
 
 /** Returns a function that runs a command with those files of `root` in /work, and reads back `outputs`. */
-export async function commandRunner(root, names) {
-  const files = filesUnder(root, names).map((name) => [name, fs.readFileSync(path.join(root, name))]);
+export async function commandRunner(root, names, replaced = {}) {
+  const read = (name) =>
+    name in replaced ? Buffer.from(replaced[name]) : fs.readFileSync(path.join(root, name));
+  const files = filesUnder(root, names).map((name) => [name, read(name)]);
   const folder = newFolder();
   execFileSync("python3", ["-m", "zipfile", "-e", RUNTIME, folder]);
   writeFiles({ "index.html": PAGE, "files.bin": Buffer.concat(files.map(([, bytes]) => bytes)) }, folder);

@@ -33,8 +33,12 @@ it("reports keys by their place, with their labels, and what they type", async (
   await expect("key_repeat w");
   await page.keyboard.press("Control+KeyS");
   await page.keyboard.press("Tab");
-  await page.keyboard.press("MetaRight");
+  // A Mac reports no release of the arrow.
+  await page.keyboard.down("MetaRight");
+  await page.keyboard.down("ArrowLeft");
+  await page.keyboard.up("MetaRight");
   await expect("key_down right_super right_super");
+  await expect("key_up left");
   assert.ok(lines.includes("key_up tab") && !lines.includes("text_input s"));
   await page.evaluate(() => dispatchEvent(new Event("blur")));
   await expect("key_up w");
@@ -60,7 +64,7 @@ it("reports the mouse in the game's coordinates, with two buttons at once and th
 });
 
 it("locks the pointer at a click, and takes a picture for the cursor", async (test) => {
-  const body = `tell("pointer_motion", "dx") ms.window.cursor = { image = ms.load.blank("square", { width = 8, height = 8 }), x = 2, y = 3 }`;
+  const body = `tell("pointer_motion", "dx") tell("key_down", "key") ms.window.cursor = { image = ms.load.blank("square", { width = 8, height = 8 }), x = 2, y = 3 }`;
   const { page, expect } = await play(test, gameFiles(body, "[window]\npointer_locked = true"));
   assert.match(
     await page.locator("canvas").evaluate((canvas) => canvas.style.cursor),
@@ -70,6 +74,8 @@ it("locks the pointer at a click, and takes a picture for the cursor", async (te
   await page.waitForFunction(() => document.pointerLockElement);
   await page.mouse.move(130, 100);
   await expect(/^pointer_motion/);
+  await page.evaluate(() => document.exitPointerLock());
+  await expect("key_down escape");
 });
 
 it("types into a field, through an input method too, and copies and pastes", async (test) => {

@@ -77,15 +77,55 @@ it("plays from a zip, in a subfolder, inside another site's frame", async (test)
   const { page, expect } = await openPage(context, outer.url);
   await expect("400x300 1");
   await expect("ready");
-  await page.keyboard.press("a");
-  await expect("key_down a");
-  await page.mouse.click(600, 500);
+  assert.equal(await page.evaluate(() => document.activeElement.tagName), "BODY");
   await page.mouse.click(100, 100);
   for (const [key, name] of Object.entries({ Space: "space", ArrowDown: "down" })) {
     await page.keyboard.press(key);
     await expect(`key_down ${name}`);
   }
   assert.equal(await page.evaluate(() => scrollY), 0);
+});
+
+it("pauses in a frame with no room, and says what a sandbox lacks", async (test) => {
+  const { page, expect, lines, site, server } = await play(
+    test,
+    gameFiles(`${TELL_SIZE} tell("pause") tell("resume")`),
+  );
+  writeFiles({ "outer.html": `<iframe src="index.html" width="400" height="300"></iframe>` }, site);
+  await page.goto(`${server.url}outer.html`);
+  await expect("ready");
+  for (const [height, event] of [
+    [0, "pause"],
+    [300, "resume"],
+  ]) {
+    await page.locator("iframe").evaluate((frame, it) => (frame.height = it), height);
+    await expect(event);
+  }
+  assert.ok(!lines.includes("400x1 1"));
+  await page
+    .locator("iframe")
+    .evaluate((frame) => Object.assign(frame, { sandbox: "allow-scripts", src: "./" }));
+  await page.frameLocator("iframe").getByText("allow-same-origin").waitFor();
+});
+
+it("keeps nothing of an upload that is half done", async (test) => {
+  const { page, expect, site } = await play(test, gameFiles(""));
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  pack(gameFiles(`print("second")`), site);
+  const game = `${site}/${fs.readdirSync(site).find((name) => name.startsWith("game-"))}`;
+  const whole = fs.readFileSync(game);
+  fs.truncateSync(game, 9000);
+  await page.reload();
+  await page.getByText("damaged or cut short").waitFor();
+  await page.evaluate(async () => {
+    const { installing } = await (await navigator.serviceWorker.ready).update();
+    while (installing && !["redundant", "activated"].includes(installing.state)) {
+      await new Promise((resolve) => installing.addEventListener("statechange", resolve));
+    }
+  });
+  fs.writeFileSync(game, whole);
+  await page.getByText("Start again").click();
+  await expect("second");
 });
 
 it("keeps the title as text", async (test) => {
@@ -133,9 +173,9 @@ it("stops an endless loop, whatever it is made of", async (test) => {
     `("a"):rep(99):find(("a-"):rep(30) .. "b")`,
   ]) {
     const body = `scene:on("key_down", function() ${loop.startsWith("(") ? "local _ = " : ""}${loop} end)`;
-    const { page, expect } = await play(test, gameFiles(body, "[limits]\nscript_seconds = 0.3"));
+    const { page, expect } = await play(test, gameFiles(body, "[limits]\nscript_seconds = 0.1"));
     await page.keyboard.press("a");
-    await expect(/^error: main.lua:2: .*ran for more than 0.3 s/);
+    await expect(/^error: main.lua:2: .*ran for more than 1 s/);
   }
 });
 

@@ -106,6 +106,17 @@ it("vibrates, and leaves the sensor off for a game that does not read it", async
   await expect("deviceorientation");
 });
 
+it("types the word that is being composed when a button is tapped", async (test) => {
+  const body = `local field = scene.hud:add(ms.text_field { pin = "center", width = 300 })
+    scene.hud:add(ms.button { text = "OK", pin = "top", on_click = function() print("name " .. field.value) end })`;
+  const { page, expect, devtools } = await play(test, gameFiles(body, UNSCALED), PHONE);
+  await page.touchscreen.tap(195, 422);
+  await page.waitForFunction(() => document.activeElement.id === "typing");
+  await devtools.send("Input.imeSetComposition", { text: "Ada", selectionStart: 3, selectionEnd: 3 });
+  await page.touchscreen.tap(195, 15);
+  await expect("name Ada");
+});
+
 it("takes text from an on-screen keyboard, which reports no keys", async (test) => {
   const body = `scene.hud:add(ms.text_field { pin = "center", width = 300, on_change = function(_, value) print("field " .. value) end, on_submit = function(self) print("submit") self:destroy() end })`;
   const { page, expect, devtools } = await play(test, gameFiles(body, UNSCALED), PHONE);

@@ -116,6 +116,19 @@ it("saves again after the player has cleared the site's data", async (test) => {
   await expect("count 2");
 });
 
+it("is not written over by a tab that was left open", async (test) => {
+  const old = await play(
+    test,
+    gameFiles(`${AT_A_KEY} ms.on("quit", function() ms.save.set("volume", 5) end)`),
+  );
+  const { page, expect } = await openPage(old.context, old.server.url);
+  await expect("ready");
+  await page.keyboard.type("ab");
+  await untilStored(page, /count\W+2/);
+  await old.page.getByText("Start again").click();
+  await old.expect("count 2");
+});
+
 it("takes a thumbnail", async (test) => {
   const body = `scene:on("key_down", function()
     scene:add(ms.sprite { image = ms.load.thumbnail(ms.save.thumbnail()), x = 400, y = 300 }) scene.background = "#ff0000" end)`;

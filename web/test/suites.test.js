@@ -11,7 +11,15 @@ const SUITES = "mods engine graphics reload rewind ui worlds physics audio langu
 const examples = fs.readdirSync(`${ROOT}/examples`).filter((name) => !name.includes("."));
 const games = [...SUITES.map((name) => `tests/${name}`), ".", ...examples.map((name) => `examples/${name}`)];
 
-const run = await commandRunner(ROOT, ["tests", "examples", "scripts", "assets", "runtime.toml", "docs/api"]);
+// This suite waits for many endless loops, and a browser gives each ten times the limit.
+const modSettings = fs.readFileSync(`${ROOT}/tests/mods/runtime.toml`, "utf8");
+const run = await commandRunner(
+  ROOT,
+  ["tests", "examples", "scripts", "assets", "runtime.toml", "docs/api"],
+  {
+    "tests/mods/runtime.toml": modSettings.replace("script_seconds = 1", "script_seconds = 0.2"),
+  },
+);
 after(cleanUp);
 
 async function passes(context, game, filter, environment) {

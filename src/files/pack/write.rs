@@ -77,6 +77,12 @@ impl<'a> Packer<'a> {
 
     /// Writes the pack, as a plain archive if `runtime` is `None`. `progress` is called with each file's size.
     pub fn write(&self, output: &Path, runtime: Option<&Path>, progress: impl Fn(u64)) -> Result<(), String> {
+        if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
+            let shown = output.display();
+            return Err(format!(
+                "{shown} is a folder, so it is left alone; name a file, or add --web for a site"
+            ));
+        }
         if output.exists() && !Pack::is_at(output) {
             return Err(format!(
                 "{} exists and is no pack, so it is left alone; choose another name",

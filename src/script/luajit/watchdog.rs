@@ -21,7 +21,7 @@ use mlua::{Function, Lua, Table, ffi};
 
 use super::hook::{Hook, Reason};
 use crate::script::faults::Circumstances;
-use crate::system::{HAS_THREADS, Periodic, TIME_ALLOWANCE};
+use crate::system::{HAS_THREADS, Periodic};
 use crate::world::Deadline;
 
 /// How often the thread checks the deadline. It rearms the hook each time, as LuaJIT loses about 1 arming in 4,000.
@@ -224,7 +224,6 @@ impl Guard {
         has_mod_timeouts: bool,
         work: impl FnOnce() -> T,
     ) -> (T, Option<Circumstances>) {
-        let limit = limit * TIME_ALLOWANCE;
         let outer = GUARD_STATE.replace(Some(GuardState {
             watched: Arc::clone(&self.watched),
             mod_guard: self.mod_guard,

@@ -267,3 +267,42 @@ describe("maths", function()
     }
   end)
 end)
+
+it("spells dates alike on every system", function()
+  expect(os.date("!%b %-d, %l:%M %p", 1e9)).to_be("Sep 9,  1:46 AM")
+  expect(os.date("!%k|%P|%_d|%0e|%^a|%-j|%-H|%%d|%Y", 1e9)).to_be(" 1|am| 9|09|SUN|252|1|%d|2001")
+  expect(os.date("!%-H:%-M", 0)).to_be("0:0")
+  expect(os.date("!", 0)).to_be("")
+end)
+
+it("rounds a sum alike before and after its loop is compiled", function()
+  local sums = {
+    function(x)
+      return bit.band(x * 1103515245 + 12345, 0x7fffffff)
+    end,
+    function(x)
+      return bit.band(x / 2 + 1, 255) + bit.band(x / 2, 255)
+    end,
+    function(x)
+      return #string.sub("abcdef", 1, x % 2 / 2 - 1)
+    end,
+  }
+  local rounded_first = {
+    function(x)
+      return bit.band(tonumber(("%.17g"):format(x * 1103515245 + 12345)), 0x7fffffff)
+    end,
+    function(x)
+      return bit.band(tonumber(x / 2 + 1 .. ""), 255) + bit.band(x / 2, 255)
+    end,
+    function(x)
+      return x % 2 == 0 and 6 or 0
+    end,
+  }
+  for index, sum in ipairs(sums) do
+    local results =
+      load("local sum, all = ..., {} for i = 1, 2000 do all[i] = sum(i * 999983) end return all")(sum)
+    for i, result in ipairs(results) do
+      expect(result).to_be(rounded_first[index](i * 999983))
+    end
+  end
+end)
