@@ -200,7 +200,8 @@ static GCfunc *new_walk(lua_State *L, uint32_t count, uint32_t kind)
     setmref(storage->array, lj_mem_newvec(L, size, TValue));
     storage->asize = size;
   }
-  walk_of(iterator) = (Walk *)tvref(storage->array);
+  /* All 64 bits, even where a pointer has 32. Stale ones could make the collector take it for an object. */
+  iterator->c.upvalue[1].u64 = storage->array.ptr64;
   *walk_of(iterator) = (Walk){ count, kind, 0, 0 };
   return iterator;
 }

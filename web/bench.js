@@ -15,7 +15,7 @@ const WORKLOADS = [
 const [RUNS, WARM_UP, TICKS] = [3, 300, 300];
 
 const range = (numbers, digits = 2) =>
-  [Math.min, Math.max].map((pick) => pick(...numbers).toFixed(digits)).join(" to ");
+  [...new Set([Math.min, Math.max].map((pick) => pick(...numbers).toFixed(digits)))].join(" to ");
 
 console.log("| Workload | Sprites | Chromium, ms | Desktop, ms | Times as long |\n|---|---|---|---|---|");
 for (const [workload, count] of WORKLOADS) {

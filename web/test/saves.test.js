@@ -125,7 +125,7 @@ it("is not written over by a tab that was left open", async (test) => {
   await expect("ready");
   await page.keyboard.type("ab");
   await untilStored(page, /count\W+2/);
-  await old.page.getByText("Start again").click();
+  await old.page.locator("#again").click();
   await old.expect("count 2");
 });
 
