@@ -22,13 +22,18 @@ local function recorded(question, real)
   return serialize.decode(journal.external_text(question, record_date, text))[1]
 end
 
+---@return number
+local function current_time()
+  return journal.external_number("time", os.time())
+end
+
 local DATE_FIELDS = { "year", "month", "day", "hour", "min", "sec", "isdst" }
 
 ---@param date? table
 ---@return number?
 function library.time(date)
   if date == nil then
-    return journal.external_number("time", os.time())
+    return current_time()
   end
   local fields, question = {}, "time of"
   for _, name in ipairs(type(date) == "table" and DATE_FIELDS or {}) do
@@ -69,7 +74,7 @@ end
 ---@param time? number
 ---@return string|table
 function library.date(form, time)
-  form, time = form or "%c", time or library.time()
+  form, time = form or "%c", time or current_time()
   local real = os.date(form, time)
   if real and type(real) ~= "table" then
     local zone, fields = string.match(form, "^(!?)(.*)")
