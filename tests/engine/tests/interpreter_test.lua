@@ -118,4 +118,22 @@ describe("the interpreter", function()
       expect(runaway).to_fail("stack overflow")
     end
   end)
+
+  it("names the line of a stack overflow, whichever frame did not fit", function()
+    for _, rest in ipairs {
+      "() %s return 1 + recur()",
+      "(...) %s return 1 + recur(1, 2)",
+      "() %s return setmetatable({}, { __index = recur }).key + 1",
+      "() %s local ok, problem = pcall(recur) if not ok then error(problem, 0) end",
+      "() %s return math.random(1) + recur()",
+    } do
+      for locals = 1, 8 do
+        local source = "\nlocal function recur"
+          .. rest:format(string.rep("local _ ", locals))
+          .. " end recur()"
+        local _, problem = pcall(assert(load(source, "=runaway")))
+        expect(problem).to_match("^runaway:2: stack overflow")
+      end
+    end
+  end)
 end)
