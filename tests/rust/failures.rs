@@ -24,6 +24,19 @@ fn wrong_usage() {
 }
 
 #[test]
+fn a_handler_that_the_engine_would_never_call() {
+    for (call, message) in [
+        ("scene:on('updat', print)", "sends no event \"updat\" (did you mean \"update\"?)"),
+        ("ms.on('resize', print)", "sends \"resize\" only to scenes; use scene:on"),
+    ] {
+        let outcome = Game::with_scene(&format!("{call} {call}")).run_headless();
+        outcome.fails(0, &["main.lua:", message]);
+        assert_eq!(outcome.stderr.matches("warning:").count(), 1, "{}", outcome.stderr);
+    }
+    assert_eq!(Game::with_scene("scene:on('resize', print)").run_headless().stderr, "");
+}
+
+#[test]
 fn a_main_that_is_no_game() {
     for (source, message) in [
         ("", "main.lua:1: this file must return a table with a scene function, but it returns nothing"),

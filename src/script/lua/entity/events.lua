@@ -285,6 +285,9 @@ handle.set_listener_controls {
 
 local typo_checked = {}
 
+---@type table<string, boolean> The events that only a scene gets, until `ms.on` has been warned of each.
+local scene_only = { show = true, hide = true, resize = true, dispose = true }
+
 ---Any name may be the game's own event, so a likely typo is a warning and not an error.
 ---@param event string
 local function warn_if_typo(event)
@@ -394,6 +397,9 @@ function events.on(slot, event, fn)
   check.func(fn, "the handler")
   if not BUILT_IN[event] and not typo_checked[event] then
     warn_if_typo(event)
+  elseif slot == GAME and scene_only[event] then
+    scene_only[event] = false
+    bindings.warn(string.format("%sthe engine sends %q only to scenes; use scene:on", errors.where(), event))
   end
   local callee = ownership.on_behalf(fn)
   local made = events.handle_of(events.listen(slot, event, callee))
