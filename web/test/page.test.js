@@ -320,7 +320,7 @@ it("starts its sound at the first click, and streams music", async (test) => {
 });
 
 it("follows the browser's language and time zone", async (test) => {
-  const files = gameFiles(`print(ms.language.system) print(os.date("%H", 0))`);
+  const files = gameFiles(`print(ms.language.system) print(os.date("%H %z", 0))`);
   const { lines } = await play(test, files, { locale: "pt-BR", timezoneId: "Asia/Tokyo" });
-  assert.deepEqual(lines.slice(0, 2), ["pt-BR", "09"]);
+  assert.deepEqual(lines.slice(0, 2), ["pt-BR", "09 +0900"]);
 });

@@ -273,6 +273,22 @@ it("spells dates alike on every system", function()
   expect(os.date("!%k|%P|%_d|%0e|%^a|%-j|%-H|%%d|%Y", 1e9)).to_be(" 1|am| 9|09|SUN|252|1|%d|2001")
   expect(os.date("!%-H:%-M", 0)).to_be("0:0")
   expect(os.date("!", 0)).to_be("")
+  expect(os.date("!%c|%F %T|%D %R|%h%t%r%n", 1e9)).to_be(
+    "Sun Sep  9 01:46:40 2001|2001-09-09 01:46:40|09/09/01 01:46|Sep\t01:46:40 AM\n"
+  )
+  expect(os.date("!%C|%e|%s|%z", 1e9)).to_be("20| 9|1000000000|+0000")
+end)
+
+it("numbers weeks by ISO 8601 around a new year", function()
+  for time, expected in pairs {
+    [1104537600] = "2005-01-01 2004-W53-6 04",
+    [1136073600] = "2006-01-01 2005-W52-7 05",
+    [1167609600] = "2007-01-01 2007-W01-1 07",
+    [1230508800] = "2008-12-29 2009-W01-1 09",
+    [1609372800] = "2020-12-31 2020-W53-4 20",
+  } do
+    expect(os.date("!%F %G-W%V-%u %g", time)).to_be(expected)
+  end
 end)
 
 it("rounds a sum alike before and after its loop is compiled", function()

@@ -1,6 +1,7 @@
 -- The `os` that scripts get. The clocks and the time zone are external inputs, so a recording keeps what they gave.
 
 local bindings = require("bindings")
+local date_format = require("sandbox/date_format")
 local journal = require("core/journal")
 local serialize = require("sandbox/serialize")
 
@@ -48,28 +49,6 @@ function library.clock()
   return journal.external_number("clock", os.clock())
 end
 
-local PADDING = { ["-"] = "", ["_"] = " ", ["0"] = "0" }
-local HOURS_WITH_A_SPACE = { k = "H", l = "I" }
-
----Spells one field with GNU's flags and letters, which other systems lack. One that is unknown stays as it is.
----@param zone string "!" for UTC.
----@param time number
----@param flag string
----@param field string
----@return string?
-local function spell_field(zone, time, flag, field)
-  local hours = HOURS_WITH_A_SPACE[field]
-  local text = os.date(zone .. "%" .. (hours or field == "P" and "p" or field), time)
-  if type(text) ~= "string" then
-    return nil
-  end
-  local padding, pad, digits = PADDING[flag] or hours and " ", string.match(text, "^([0 ]+)(%d+)$")
-  if padding and pad then
-    return string.rep(padding, #pad) .. digits
-  end
-  return field == "P" and string.lower(text) or flag == "^" and string.upper(text) or text
-end
-
 ---@param form? string
 ---@param time? number
 ---@return string|table
@@ -78,9 +57,7 @@ function library.date(form, time)
   local real = os.date(form, time)
   if real and type(real) ~= "table" then
     local zone, fields = string.match(form, "^(!?)(.*)")
-    real = string.gsub(fields, "%%([-_0^]?)([%d#EO]*.?)", function(flag, field)
-      return spell_field(zone, time, flag, field)
-    end)
+    real = date_format.spell(zone, fields, time)
   end
   return recorded(string.format("date %s %s", time, form), real)
 end
