@@ -52,10 +52,10 @@ local BUILT_IN = {
   update = true,
   late_update = true,
   destroy = true,
-  show = true,
-  hide = true,
-  resize = true,
-  dispose = true,
+  show = "scenes only",
+  hide = "scenes only",
+  resize = "scenes only",
+  dispose = "scenes only",
   scene_built = true,
   mods_loaded = true,
   click = true,
@@ -283,15 +283,12 @@ handle.set_listener_controls {
   end,
 }
 
-local typo_checked = {}
-
----@type table<string, boolean> The events that only a scene gets, until `ms.on` has been warned of each.
-local scene_only = { show = true, hide = true, resize = true, dispose = true }
+local checked_names = {}
 
 ---Any name may be the game's own event, so a likely typo is a warning and not an error.
 ---@param event string
 local function warn_if_typo(event)
-  typo_checked[event] = true
+  checked_names[event] = true
   local near = bindings.likely_typo_of(event, errors.keys_of(BUILT_IN))
   if near then
     bindings.warn(
@@ -395,10 +392,10 @@ end
 function events.on(slot, event, fn)
   check.string(event, "the event's name")
   check.func(fn, "the handler")
-  if not BUILT_IN[event] and not typo_checked[event] then
+  if not BUILT_IN[event] and not checked_names[event] then
     warn_if_typo(event)
-  elseif slot == GAME and scene_only[event] then
-    scene_only[event] = false
+  elseif slot == GAME and BUILT_IN[event] == "scenes only" and not checked_names[event] then
+    checked_names[event] = true
     bindings.warn(string.format("%sthe engine sends %q only to scenes; use scene:on", errors.where(), event))
   end
   local callee = ownership.on_behalf(fn)
