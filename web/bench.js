@@ -26,7 +26,7 @@ for (const [workload, count] of WORKLOADS) {
   fs.writeFileSync(`${folder}/game/main.lua`, main.replace(/^local WORKLOAD, COUNT = .*/m, chosen));
   const [run, browser, desktop] = [await commandRunner(folder, ["game"]), [], []];
   for (let turn = 0; turn < RUNS; turn++) {
-    const { lines } = await run({ command: "bench", game: "/work/game", warm_up: WARM_UP, ticks: TICKS });
+    const { lines } = await run({ command: "bench", game: "/files/game", warm_up: WARM_UP, ticks: TICKS });
     browser.push(JSON.parse(lines.at(-1)).median_ms);
     desktop.push(
       JSON.parse(moonstage("bench", `${folder}/game`, `--warm-up=${WARM_UP}`, `--ticks=${TICKS}`)).median_ms,

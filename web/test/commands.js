@@ -25,8 +25,8 @@ async function runInPage({ sizes, command, outputs, environment }) {
   const engine = await loadEngine(body, document.querySelector("canvas"), host, print, environment);
   let bytes = new Uint8Array(await (await fetch("files.bin")).arrayBuffer());
   for (const [name, size] of sizes) {
-    engine.files.mkdirTree(`/work/${name}`.replace(/\/[^/]*$/, ""));
-    engine.files.writeFile(`/work/${name}`, bytes.subarray(0, size));
+    engine.files.mkdirTree(`/files/${name}`.replace(/\/[^/]*$/, ""));
+    engine.files.writeFile(`/files/${name}`, bytes.subarray(0, size));
     bytes = bytes.subarray(size);
   }
   try {
@@ -39,7 +39,7 @@ async function runInPage({ sizes, command, outputs, environment }) {
   }
 }
 
-/** Returns a function that runs a command with those files of `root` in /work, and reads back `outputs`. */
+/** Returns a function that runs a command with those files of `root` in the page's /files, and reads back `outputs`. */
 export async function commandRunner(root, names, replaced = {}) {
   const read = (name) =>
     name in replaced ? Buffer.from(replaced[name]) : fs.readFileSync(path.join(root, name));

@@ -73,7 +73,7 @@ async function recordOnDesktop(game) {
     writeFiles({ "desktop.replay": text }, folder);
     const run = await commandRunner(folder, ["game", "desktop.replay"]);
     return run(
-      { command: "replay", game: "/work/game", recording: "/work/desktop.replay", screenshot: "/last.png" },
+      { command: "replay", game: "/files/game", recording: "/files/desktop.replay", screenshot: "/last.png" },
       ["/last.png"],
     );
   };

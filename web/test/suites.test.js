@@ -23,7 +23,7 @@ const run = await commandRunner(
 after(cleanUp);
 
 async function passes(context, game, filter, environment) {
-  const command = { command: "test", game: `/work/${game}`, filter };
+  const command = { command: "test", game: `/files/${game}`, filter };
   const { code, lines } = await run(command, [], environment);
   assert.equal(code, 0, lines.filter((line) => !line.startsWith("ok ")).join("\n"));
   assert.match(lines.at(-1), /^[1-9]\d* passed/);
